@@ -1,0 +1,1 @@
+"""Wayscope: pathfinding on square, isometric and hex grids."""

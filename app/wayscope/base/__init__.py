@@ -1,0 +1,1 @@
+"""What every other layer needs: errors, limits, settings, folders and the registry."""

@@ -1,0 +1,39 @@
+"""The one error that bad input raises, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+KeyPath = tuple[str | int, ...]
+
+
+class WayscopeError(ValueError):
+    """Bad input. The message names the cause and the place.
+
+    `key` leads to the faulty value in a map's description, such as `("agents", 2, "start")`,
+    so that a reader can turn it into a line of the file.
+    """
+
+    def __init__(self, message: str, key: KeyPath = ()) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def listed(words: Iterable[object], last: str = "or") -> str:
+    """Join words as a sentence does: "a, b or c"."""
+    texts = [str(word) for word in words]
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it, cut short so that a huge one cannot flood the screen."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, given: object, known: Iterable[str]) -> str:
+    """The message for a name that is not among `known`, with the right word for a near miss."""
+    names = list(known)
+    near = difflib.get_close_matches(str(given).lower()[:60], names, n=1)
+    if near:
+        return f"unknown {kind} {quoted(given)}: did you mean '{near[0]}'?"
+    return f"unknown {kind} {quoted(given)}: " + (f"use {listed(names)}" if names else "there are none")

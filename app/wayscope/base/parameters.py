@@ -1,0 +1,70 @@
+"""Parameters that an algorithm declares, and the checking of values given for them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+from wayscope.base.errors import WayscopeError, listed, quoted, unknown
+from wayscope.base.registry import choose, spelling
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    summary: str
+    default: float
+    least: float
+    most: float
+    slider_most: float  # the window's slider ends here; more can be typed
+    whole: bool = False
+
+    def read(self, given: object) -> Value:
+        value = as_number(given)
+        if not self.least <= value <= self.most or (self.whole and value != int(value)):
+            kind = "a whole number" if self.whole else "a number"
+            span = f"from {self.least:,.10g} to {self.most:,.10g}"
+            raise WayscopeError(f"{self.name} must be {kind} {span}, not {quoted(given)}")
+        return int(value) if self.whole else value
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    summary: str
+    default: str
+    options: tuple[str, ...]
+
+    def read(self, given: object) -> Value:
+        return choose(self.name, given, self.options)
+
+
+Parameter = Number | Choice
+
+
+def as_number(given: object) -> float:
+    """`given` as a float, or NaN, which fails every range check."""
+    if isinstance(given, bool) or not isinstance(given, Real | str):
+        return math.nan
+    try:
+        return float(given)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def read_parameters(owner: str, declared: Sequence[Parameter], given: Mapping[str, object]) -> dict[str, Value]:
+    """Check `given` against what `owner` declares. Defaults are not filled in."""
+    values = {}
+    for name, value in given.items():
+        parameter = next((one for one in declared if spelling(one.name) == spelling(str(name))), None)
+        if parameter is None:
+            names = [one.name for one in declared]
+            message = unknown("parameter", name, names) if names else f"unknown parameter {quoted(name)}"
+            raise WayscopeError(f"{message} ({owner} takes {listed(names, 'and') or 'none'})", ("params", name))
+        try:
+            values[parameter.name] = parameter.read(value)
+        except WayscopeError as error:
+            raise WayscopeError(str(error), ("params", name)) from None
+    return values

@@ -1,0 +1,27 @@
+"""An agent as a map describes it: where it goes, and how it searches."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wayscope.base.parameters import Value
+from wayscope.world.grid import Cell
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to search, by registry names. What is None or missing takes its default."""
+
+    algorithm: str | None = None
+    heuristic: str | None = None
+    open_list: str | None = None
+    params: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    start: Cell
+    goal: Cell
+    method: Method = field(default_factory=Method)
+    priority: int | None = None  # 1 goes first
+    costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall

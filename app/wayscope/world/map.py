@@ -1,0 +1,215 @@
+"""The map: an immutable snapshot, so that a search can read it while the editor goes on."""
+
+import math
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MAX_AGENTS, MAX_COST, MIN_COST, check_map_size
+from wayscope.base.parameters import Value
+from wayscope.world.agent import Agent
+from wayscope.world.derived import Derived
+from wayscope.world.grid import Cell, Floats, Grid, Ints
+from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
+from wayscope.world.traps import Traps
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Map:
+    """A grid of terrain, with its traps and agents. Get one from `wayscope.load` or `Map.from_array`."""
+
+    kinds: Ints  # kinds[y, x], which the legend explains
+    legend: Legend = field(default_factory=Legend)
+    geometry: Grid = field(default_factory=Grid)
+    traps: Traps = field(default_factory=Traps)
+    agents: tuple[Agent, ...] = ()
+    name: str = ""
+    description: str = ""
+    distance_rate: float = 1.0
+    scheme: str | None = None
+    planner: str | None = None
+    at_goal: str | None = None
+    params: Mapping[str, Value] = field(default_factory=dict)  # the planner's
+    racers: tuple[str, ...] = ()
+    derived: Derived = field(default_factory=Derived, init=False)
+
+    def __post_init__(self) -> None:
+        self.kinds.flags.writeable = False
+
+    @classmethod
+    def from_array(
+        cls,
+        costs: ArrayLike,
+        grid: str = "square",
+        *,
+        layout: str | None = None,
+        moves: int | None = None,
+        corners: str | None = None,
+        diagonal: float | None = None,
+        name: str = "",
+    ) -> "Map":
+        """A map of `costs[y, x]`, where 0 or inf is a wall. In a bool array, True is free."""
+        geometry = Grid().changed(grid, layout, moves, corners, diagonal)
+        kinds, legend = kinds_for_costs(_checked_costs(costs))
+        return cls(kinds, legend, geometry, name=str(name))
+
+    @property
+    def width(self) -> int:
+        return int(self.kinds.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.kinds.shape[0])
+
+    @property
+    def grid(self) -> str:
+        return self.geometry.kind
+
+    @property
+    def layout(self) -> str | None:
+        return self.geometry.layout
+
+    @property
+    def moves(self) -> int:
+        return self.geometry.moves
+
+    @property
+    def corners(self) -> str:
+        return self.geometry.corners
+
+    @property
+    def diagonal(self) -> float:
+        return self.geometry.diagonal
+
+    @property
+    def costs(self) -> Floats:
+        """`costs[y, x]`, read-only, with inf for walls."""
+        return self.derived.get("costs", lambda: _read_only(self.legend.costs[self.kinds]))
+
+    @property
+    def cost_range(self) -> tuple[float, float]:
+        """The cheapest and the dearest free cell."""
+        return self.derived.get("cost range", self._find_cost_range)
+
+    def _find_cost_range(self) -> tuple[float, float]:
+        present = np.zeros(len(self.legend.costs), bool)
+        present[self.kinds.ravel()] = True
+        costs = self.legend.costs[present & (self.legend.costs < WALL_COST)]
+        return (float(costs.min()), float(costs.max())) if len(costs) else (1.0, 1.0)
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def cost_at(self, cell: Cell) -> float:
+        return float(self.legend.costs[self.kinds[cell[1], cell[0]]])
+
+    def is_free(self, cell: Cell) -> bool:
+        return self.contains(cell) and self.cost_at(cell) < WALL_COST
+
+    def number(self, cell: Cell) -> int:
+        return cell[1] * self.width + cell[0]
+
+    def cell(self, number: int) -> Cell:
+        return int(number) % self.width, int(number) // self.width
+
+    def cells(self, numbers: Ints) -> Ints:
+        """Cell numbers as an (n, 2) array of (x, y)."""
+        cells = np.empty((len(numbers), 2), np.int64)
+        np.divmod(numbers, self.width, out=(cells[:, 1], cells[:, 0]))
+        return cells
+
+    def free_cell(self, given: Any, role: str) -> Cell:
+        """`given` as a cell that can be stood on. `role` names it in the message if it is not one."""
+        try:
+            x, y = (_whole(part) for part in (given.split(",") if isinstance(given, str) else given))
+        except (TypeError, ValueError):
+            raise WayscopeError(f"{role} must be a cell (x, y) of two whole numbers, not {quoted(given)}") from None
+        if not self.contains((x, y)):
+            span = f"x runs from 0 to {self.width - 1} and y from 0 to {self.height - 1}"
+            raise WayscopeError(f"{role} ({x}, {y}) is off the map: {span}")
+        if self.cost_at((x, y)) == WALL_COST:
+            raise WayscopeError(f"{role} ({x}, {y}) is in a wall")
+        return x, y
+
+    def changed(self, **changes: Any) -> "Map":
+        """A snapshot with other values for some fields. It shares what was derived, if the ground is the same."""
+        successor = replace(self, **changes)
+        if all(getattr(successor, name) is getattr(self, name) for name in ("kinds", "legend", "geometry")):
+            object.__setattr__(successor, "derived", self.derived)
+        return successor
+
+    def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
+        """A snapshot with some cells repainted. What was derived is mended from `cells` when next asked for."""
+        painted = self.kinds.copy()
+        painted.ravel()[cells] = kinds
+        successor = replace(self, kinds=painted)
+        object.__setattr__(successor, "derived", self.derived.after_edit(cells))
+        return successor
+
+    def as_seen_by(self, agent: Agent) -> "Map":
+        """This map with the agent's own terrain costs."""
+        if not agent.costs:
+            return self
+        own = tuple(replace(old, cost=cost) for name, cost in agent.costs.items() for old in self.legend.called(name))
+        ground = self.derived.get(own, lambda: Map(self.kinds, self.legend.with_terrains(own), self.geometry))
+        seen = replace(self, legend=ground.legend)
+        object.__setattr__(seen, "derived", ground.derived)
+        return seen
+
+    def check_agents(self) -> None:
+        """Refuse agents that could not stand where they are put."""
+        if len(self.agents) > MAX_AGENTS:
+            raise WayscopeError(f"{len(self.agents):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
+        for place, agent in enumerate(self.agents):
+            key = "costs"
+            try:
+                seen = self.as_seen_by(agent)
+                for key in ("start", "goal"):
+                    seen.free_cell(getattr(agent, key), f"its {key}")
+            except WayscopeError as error:
+                raise WayscopeError(f"agent '{agent.name}': {error}", ("agents", place, key)) from None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Map):
+            return NotImplemented
+        names = [one.name for one in fields(self) if one.name not in ("kinds", "derived")]
+        return np.array_equal(self.kinds, other.kinds) and all(getattr(self, n) == getattr(other, n) for n in names)
+
+    def __repr__(self) -> str:
+        return f"<Map {self.name!r}: {self.width} x {self.height} {self.grid}, {len(self.agents)} agents>"
+
+
+def _whole(part: Any) -> int:
+    if isinstance(part, str) or (isinstance(part, float | np.floating) and float(part).is_integer()):
+        return int(part)
+    return operator.index(part)
+
+
+def _read_only(array: Floats) -> Floats:
+    array.flags.writeable = False
+    return array
+
+
+def _checked_costs(given: ArrayLike) -> Floats:
+    try:
+        array: NDArray[Any] = np.asarray(given)
+    except ValueError:
+        raise WayscopeError("costs must be a 2-D array, and its rows differ in length") from None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise WayscopeError(f"costs must be a 2-D array of numbers, not a {array.ndim}-D one of {array.dtype}")
+    check_map_size(array.shape[1], array.shape[0])
+    costs = np.array(array, np.float64, order="C")
+    costs[costs == 0] = WALL_COST
+    bad = ~(((costs >= MIN_COST) & (costs <= MAX_COST)) | (costs == WALL_COST))
+    if bad.any():
+        y, x = np.unravel_index(np.argmax(bad), bad.shape)
+        cost = costs[y, x]
+        fault = "NaN" if math.isnan(cost) else f"negative ({cost:g})" if cost < 0 else f"out of range ({cost:g})"
+        span = f"use a number from {MIN_COST:g} to {MAX_COST:g}, or 0 or inf for a wall"
+        raise WayscopeError(f"the cost of cell ({x}, {y}) is {fault}: {span}")
+    return costs
