@@ -1,0 +1,38 @@
+"""Sentences with emphasis, as data that any layer can write and the window can draw."""
+
+import re
+from typing import NamedTuple
+
+TAGGED = re.compile(r"<(\w+)>(.*?)</\1>")
+
+
+class Span(NamedTuple):
+    text: str
+    tone: str = ""  # "", "b" for bold, or the name of a theme colour
+
+
+Prose = tuple[Span, ...]
+
+
+def prose(template: str, **values: object) -> Prose:
+    """Fill a template such as `"Opened <b>{cell}</b>."`. Values are never read as tags."""
+    parts = TAGGED.split(template)  # plain text, then (tone, tagged text, plain text) for each tag
+    spans = [Span(parts[0])]
+    for tone, tagged, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        spans += [Span(tagged, tone), Span(plain)]
+    return tuple(Span(span.text.format(**values), span.tone) for span in spans if span.text)
+
+
+def plain(sentence: Prose) -> str:
+    return "".join(span.text for span in sentence)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def figure(value: float, decimals: int = 2) -> str:
+    """A cost as people read it: no trailing zeros, and never rounded to nothing."""
+    if value and not 0.1**decimals <= abs(value) < 1e9:
+        return f"{value:.3g}"
+    return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:,.0f}"

@@ -1,0 +1,1 @@
+"""One agent: the compiled best-first loop, its parts, the algorithms and their traces."""

@@ -1,0 +1,47 @@
+"""A*: expand the cell with the lowest f = g + h, the cost so far plus an estimate of the rest."""
+
+from wayscope.base.parameters import Number
+from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.script import Script
+
+WEIGHT = Number("weight", "Multiplies h: above 1 is quicker, but may miss the best route", 1.0, 0, 1e6, slider_most=5)
+
+SCRIPT = Script(
+    pseudocode=("while open is not empty:", "    n = pop the lowest f; close n", *RELAXING_LINES),
+    kinds=(
+        *expansion_kinds("it has the lowest <b>f = {f}</b> (g {g} + {weighted_h}) of {open_cells}"),
+        *relaxing_kinds(),
+    ),
+    order="lowest f first",
+    rank="f",
+    shows_g=True,
+    shows_h=True,
+)
+
+
+def run(query: Query) -> Outcome:
+    ranking = Ranking(1.0, float(query.params["weight"]), tie_rule(query), IF_CHEAPER)
+    return run_best_first(query, SCRIPT, ranking)
+
+
+def is_optimal(query: Query) -> bool:
+    admissible = query.heuristic.is_admissible(query.world.geometry)
+    return admissible and float(query.params["weight"]) <= 1 and query.open_list.exact
+
+
+ASTAR = Algorithm(
+    name="astar",
+    title="A*",
+    summary="Dijkstra, steered toward the goal by a heuristic",
+    group="Least cost",
+    guarantee="least cost with an admissible heuristic; within `weight` times that for a weight above 1",
+    source="Hart, Nilsson and Raphael 1968",
+    script=SCRIPT,
+    run=run,
+    is_optimal=is_optimal,
+    parameters=(WEIGHT, TIE),
+    uses_heuristic=True,
+)

@@ -1,0 +1,83 @@
+"""Sets up the best-first loop for a query, drives it, and collects what it found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, Search, best_first, walk_back
+from wayscope.search.driver import FOUND, drive
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
+from wayscope.search.open_lists.entry import Frontier
+from wayscope.search.query import Outcome, Query
+from wayscope.search.ranking import TIE, Ranking
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.scratch import SCRATCH
+from wayscope.search.script import Script
+from wayscope.search.trace import trace_of
+from wayscope.world.grid import Ints
+
+
+@dataclass
+class BestFirstTask:
+    search: Search
+    lattice: Lattice
+    ranking: Ranking
+    heuristic: Estimator
+    frontier: Frontier
+    recorder: Recorder
+    trace_memory: int
+
+    def advance(self, allowance: int) -> int:
+        return best_first(
+            self.search, self.lattice, self.ranking, self.heuristic, self.frontier, self.recorder, allowance
+        )
+
+    def make_room(self) -> None:
+        if not self.frontier.has_room(MOST_MOVES):
+            self.frontier = self.frontier.grown()
+        if not self.recorder.has_room(MOST_MOVES + 1):
+            self.recorder = with_more_room(self.recorder, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        return self.search.nodes.nbytes + self.frontier.bytes_held()
+
+    def work_done(self) -> int:
+        return int(self.search.counts[EXPANSIONS])
+
+
+def tie_rule(query: Query) -> int:
+    return TIE.options.index(str(query.params[TIE.name]))
+
+
+def run_best_first(
+    query: Query,
+    script: Script,
+    ranking: Ranking,
+    lattice: Lattice | None = None,
+    make_frontier: Callable[[], Frontier] | None = None,
+) -> Outcome:
+    """`lattice` and `make_frontier` stand in for the map's own costs and the query's open list."""
+    world = query.world
+    nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
+    search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(4, np.int64))
+    task = BestFirstTask(
+        search,
+        lattice or lattice_of(world),
+        ranking,
+        query.heuristic.toward(world, query.goal),
+        SCRATCH.empty_frontier(make_frontier or query.open_list.make),
+        new_recorder() if query.record else NOT_RECORDING,
+        query.budget.trace_memory,
+    )
+    ending = drive(task, query.budget)
+    route = _route(search) if ending.stop == FOUND else np.empty(0, np.int64)
+    trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
+    counts = search.counts.tolist()
+    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+
+
+def _route(search: Search) -> Ints:
+    backwards = np.empty(search.counts[EXPANSIONS], np.int64)  # a route holds only cells that were expanded
+    return backwards[: walk_back(search.nodes, search.goal, backwards)][::-1]

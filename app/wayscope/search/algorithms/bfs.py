@@ -1,0 +1,51 @@
+"""Breadth-first search: a queue, so cells are expanded in order of their number of steps."""
+
+from wayscope.search.algorithms.best_first_run import run_best_first
+from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
+from wayscope.search.lattice import step_lattice_of
+from wayscope.search.open_lists.deque import empty_queue
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.ranking import FIFO, NEVER, Ranking
+from wayscope.search.script import Script
+
+SCRIPT = Script(
+    pseudocode=(
+        "while the queue is not empty:",
+        "    n = pop the oldest; close n",
+        "    if n is the goal: return path",
+        "    for each neighbour m of n:",
+        "        if m is not open or closed:",
+        "            queue m via n",
+    ),
+    kinds=(
+        *expansion_kinds("at <b>depth {g}</b>, it has waited longest of {open_cells}"),
+        *visiting_kinds("at the back of the queue"),
+    ),
+    order="oldest first",
+    rank="depth",
+    shows_g=False,
+    shows_h=False,
+)
+
+
+def run(query: Query) -> Outcome:
+    return run_best_first(query, SCRIPT, Ranking(0.0, 0.0, FIFO, NEVER), step_lattice_of(query.world), empty_queue)
+
+
+def all_moves_cost_the_same(query: Query) -> bool:
+    cheapest, dearest = query.world.cost_range
+    return cheapest == dearest and bool((query.world.geometry.lengths == 1).all())
+
+
+BFS = Algorithm(
+    name="bfs",
+    title="Breadth-first",
+    summary="Spreads out one step at a time, blind to costs",
+    group="Fewest steps",
+    guarantee="fewest steps; least cost only where all moves cost the same",
+    source="Moore 1959",
+    script=SCRIPT,
+    run=run,
+    is_optimal=all_moves_cost_the_same,
+    uses_open_list=False,
+)

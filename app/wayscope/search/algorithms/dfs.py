@@ -1,0 +1,47 @@
+"""Depth-first search: a stack, so it follows one branch to its end before it tries another."""
+
+from wayscope.search.algorithms.best_first_run import run_best_first
+from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
+from wayscope.search.lattice import step_lattice_of
+from wayscope.search.open_lists.deque import empty_stack
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.ranking import ALWAYS, LIFO, Ranking
+from wayscope.search.script import Script
+
+SCRIPT = Script(
+    pseudocode=(
+        "while the stack is not empty:",
+        "    n = pop the newest; close n",
+        "    if n is the goal: return path",
+        "    for each neighbour m of n:",
+        "        if m is not closed:",
+        "            put m on top, via n",
+    ),
+    kinds=(
+        *expansion_kinds("at <b>depth {g}</b>, it is the newest of {open_cells}"),
+        *visiting_kinds("on top of the stack"),
+    ),
+    order="newest first",
+    rank="depth",
+    shows_g=False,
+    shows_h=False,
+)
+
+
+def run(query: Query) -> Outcome:
+    # An open cell that is met again goes back on top. Without that the order would not be depth-first.
+    return run_best_first(query, SCRIPT, Ranking(0.0, 0.0, LIFO, ALWAYS), step_lattice_of(query.world), empty_stack)
+
+
+DFS = Algorithm(
+    name="dfs",
+    title="Depth-first",
+    summary="Follows one branch to its end before it tries another",
+    group="Any route",
+    guarantee="a route if there is one",
+    source="Tarjan 1972",
+    script=SCRIPT,
+    run=run,
+    is_optimal=lambda _: False,
+    uses_open_list=False,
+)

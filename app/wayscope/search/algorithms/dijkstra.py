@@ -1,0 +1,34 @@
+"""Dijkstra's algorithm: expand the cell with the lowest g, the cost so far."""
+
+from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.script import Script
+
+SCRIPT = Script(
+    pseudocode=("while open is not empty:", "    n = pop the lowest g; close n", *RELAXING_LINES),
+    kinds=(*expansion_kinds("it has the lowest <b>g = {g}</b> of {open_cells}"), *relaxing_kinds()),
+    order="lowest g first",
+    rank="g",
+    shows_g=False,
+    shows_h=False,
+)
+
+
+def run(query: Query) -> Outcome:
+    return run_best_first(query, SCRIPT, Ranking(1.0, 0.0, tie_rule(query), IF_CHEAPER))
+
+
+DIJKSTRA = Algorithm(
+    name="dijkstra",
+    title="Dijkstra",
+    summary="Spreads out evenly, cheapest cell first",
+    group="Least cost",
+    guarantee="least cost",
+    source="Dijkstra 1959",
+    script=SCRIPT,
+    run=run,
+    is_optimal=lambda query: query.open_list.exact,
+    parameters=(TIE,),
+)

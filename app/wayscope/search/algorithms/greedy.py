@@ -1,0 +1,43 @@
+"""Greedy best-first search: expand the cell with the lowest h, whatever it cost to get there."""
+
+from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.ranking import NEVER, TIE, Ranking
+from wayscope.search.script import Script
+
+SCRIPT = Script(
+    pseudocode=(
+        "while open is not empty:",
+        "    n = pop the lowest h; close n",
+        "    if n is the goal: return path",
+        "    for each neighbour m of n:",
+        "        if m is not open or closed:",
+        "            open m via n",
+    ),
+    kinds=(*expansion_kinds("it has the lowest <b>h = {h}</b> of {open_cells}"), *visiting_kinds("on the open list")),
+    order="lowest h first",
+    rank="h",
+    shows_g=True,
+    shows_h=False,
+)
+
+
+def run(query: Query) -> Outcome:
+    return run_best_first(query, SCRIPT, Ranking(0.0, 1.0, tie_rule(query), NEVER))
+
+
+GREEDY = Algorithm(
+    name="greedy",
+    title="Greedy",
+    summary="Heads straight for the goal, and ignores what that costs",
+    aliases=("greedy best-first",),
+    group="Any route",
+    guarantee="a route if there is one",
+    source="Doran and Michie 1966",
+    script=SCRIPT,
+    run=run,
+    is_optimal=lambda _: False,
+    parameters=(TIE,),
+    uses_heuristic=True,
+)

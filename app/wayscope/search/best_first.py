@@ -1,0 +1,113 @@
+"""The one best-first loop. Its parts make it A*, Dijkstra, greedy, breadth-first or depth-first search."""
+
+from typing import NamedTuple
+
+from wayscope.search.compiled import helper, kernel, lowest_bit, u
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.lattice import MOST_MOVES, Lattice
+from wayscope.search.open_lists.entry import Frontier
+from wayscope.search.ranking import Ranking
+from wayscope.search.recorder import Recorder
+from wayscope.search.scratch import Nodes
+from wayscope.world.grid import Ints
+
+# The kinds of event that the loop records.
+STARTED, EXPANDED, ARRIVED, OPENED, IMPROVED, KEPT, PASSED_CLOSED = range(7)
+
+# The places in `Search.counts`.
+EXPANSIONS, GENERATED, PUSHES, MOST_OPEN = range(4)
+
+NO_PARENT = -1
+
+
+class Search(NamedTuple):
+    start: int
+    goal: int
+    nodes: Nodes
+    open_stamp: int
+    counts: Ints
+
+
+@kernel
+def best_first(
+    search: Search,
+    lattice: Lattice,
+    ranking: Ranking,
+    heuristic: Estimator,
+    frontier: Frontier,
+    recorder: Recorder,
+    allowance: int,
+) -> int:
+    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
+    if counts[PUSHES] == 0:
+        _open_start(search, lattice, ranking, heuristic, frontier, recorder)
+
+    while not frontier.is_empty():
+        if allowance == 0:
+            return PAUSED
+        if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_MOVES + 1)):
+            return NEEDS_ROOM
+
+        current = frontier.pop()
+        node = nodes[u(current)]
+        if node["stamp"] == closed_stamp:  # an outdated copy of a cell that was improved
+            continue
+        node["stamp"] = closed_stamp
+        counts[EXPANSIONS] += 1
+        allowance -= 1
+        g = node["g"]
+        x, y = lattice.place(current)
+        if recorder.on:
+            kind = ARRIVED if current == search.goal else EXPANDED
+            recorder.note(kind, current, node["parent"], g, heuristic.estimate(x, y))
+        if current == search.goal:
+            return FOUND
+
+        moves = lattice.moves_from(current)
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            neighbour, next_x, next_y = lattice.step(x, y, move)
+            other = nodes[u(neighbour)]
+            new_g = g + lattice.cost(move, neighbour)
+            unseen = other["stamp"] < search.open_stamp
+            if unseen or (ranking.prefers(new_g, other["g"]) and other["stamp"] != closed_stamp):
+                other["g"], other["parent"], other["stamp"] = new_g, current, search.open_stamp
+                h = heuristic.estimate(next_x, next_y)
+                key = ranking.key(new_g, h, neighbour, counts[PUSHES])
+                counts[PUSHES] += 1
+                counts[GENERATED] += unseen
+                if unseen:
+                    frontier.push(key)
+                else:
+                    frontier.improve(key)
+                recorder.note(OPENED if unseen else IMPROVED, neighbour, current, new_g, h)
+            elif recorder.wants_detail():
+                recorder.note(PASSED_CLOSED if other["stamp"] == closed_stamp else KEPT, neighbour, current, new_g, 0.0)
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+    return EXHAUSTED
+
+
+@helper
+def _open_start(
+    search: Search, lattice: Lattice, ranking: Ranking, heuristic: Estimator, frontier: Frontier, recorder: Recorder
+) -> None:
+    node = search.nodes[search.start]
+    node["g"], node["parent"], node["stamp"] = 0.0, NO_PARENT, search.open_stamp
+    x, y = lattice.place(search.start)
+    h = heuristic.estimate(x, y)
+    frontier.push(ranking.key(0.0, h, search.start, 0))
+    search.counts[GENERATED] = search.counts[PUSHES] = search.counts[MOST_OPEN] = 1
+    recorder.note(STARTED, search.start, NO_PARENT, 0.0, h)
+
+
+@kernel
+def walk_back(nodes: Nodes, goal: int, route: Ints) -> int:
+    """Write the cells from `goal` back to the start into `route`, and count them."""
+    count, cell = 0, goal
+    while cell != NO_PARENT:
+        route[count] = cell
+        count, cell = count + 1, nodes[cell]["parent"]
+    return count

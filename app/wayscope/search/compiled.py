@@ -1,0 +1,135 @@
+"""Decorators that hand plain Python to Numba, which is imported only when a kernel first runs.
+
+A `kernel` is called from Python. A `helper`, or a method of a `part`, is inlined into the kernels that use it, and
+stays an ordinary function for everyone else. None of them may allocate: all their state is in arrays passed in.
+"""
+
+import functools
+import hashlib
+import inspect
+import os
+import threading
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from wayscope.base.folders import PACKAGE, cache_folder
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+# `_nrt=False` drops reference counting, which would otherwise cost more than the search itself.
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
+INLINED = {"forceinline": True, **OPTIONS}
+ENGINE_FOLDERS = ("world", "search", "agents")
+
+u = np.uint64  # an unsigned index skips Numba's test for negative ones
+wide = cast(Callable[[Any], int], np.int64)  # Numba's `int` would keep a narrow or unsigned type
+
+_unregistered: list[Callable[[], None]] = []
+_methods: dict[str, dict[type, Callable[..., Any]]] = {}
+_lock = threading.RLock()
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on the first call, once for each combination of parts, and keep the result on disk."""
+    compiled: Callable[P, R] | None = None
+
+    @functools.wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        nonlocal compiled
+        if compiled is None or _unregistered:
+            with _lock:
+                while _unregistered:
+                    _unregistered[-1]()
+                    _unregistered.pop()
+                compiled = compiled or _dispatcher(function)
+        return compiled(*args, **kwargs)
+
+    return call
+
+
+def helper(function: Function) -> Function:
+    def register() -> None:
+        from numba.extending import register_jitable
+
+        register_jitable(**INLINED)(function)
+
+    _unregistered.append(register)
+    return function
+
+
+def part(cls: Class) -> Class:
+    """Make a NamedTuple's methods callable from kernels. Methods of one name must take as many arguments."""
+    for name, method in vars(cls).items():
+        if inspect.isfunction(method) and not name.startswith("_"):
+            _unregistered.append(functools.partial(_register_method, cls, name, method))
+    return cls
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest 1 in `bits`: a single instruction once compiled."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+def _register_lowest_bit() -> None:
+    from numba.cpython.unsafe.numbers import trailing_zeros
+    from numba.extending import overload
+
+    def with_intrinsic(bits: int) -> int:
+        return trailing_zeros(bits)  # type: ignore[no-any-return]
+
+    overload(lowest_bit, strict=False, jit_options=INLINED)(lambda bits: with_intrinsic)
+
+
+_unregistered.append(_register_lowest_bit)
+
+
+def _register_method(cls: type, name: str, method: Callable[..., Any]) -> None:
+    from numba import types
+    from numba.extending import overload_method
+
+    def select(self: Any, *_: Any) -> Callable[..., Any] | None:
+        return _methods[name].get(self.instance_class)
+
+    # Numba asks only the first overload of a name, so that one has to choose among all the parts.
+    if name not in _methods:
+        select.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
+        overload_method(types.BaseNamedTuple, name, strict=False, jit_options=INLINED)(select)
+    _methods.setdefault(name, {})[cls] = method
+
+
+def _dispatcher(function: Callable[P, R]) -> Callable[P, R]:
+    import numba
+
+    folder = compiled_code_folder()
+    # Numba reads its cache folder when it wraps a function, so other users of Numba keep theirs.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher: Callable[P, R] = numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = theirs
+    return dispatcher
+
+
+@functools.cache
+def compiled_code_folder() -> Path | None:
+    """Where compiled code is kept, or None if nowhere can be written.
+
+    Numba misses a change to a function in another file, so the folder is named after all that the code depends on.
+    """
+    digest = hashlib.sha256(f"{version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')} {PACKAGE}".encode())
+    digest.update(f"{os.environ.get('NUMBA_DISABLE_JIT')} {np.__version__}".encode())
+    for source in sorted(path for name in ENGINE_FOLDERS for path in (PACKAGE / name).rglob("*.py")):
+        digest.update(source.read_bytes())
+    folder = cache_folder() / f"kernels-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,84 @@
+"""Runs a kernel in short slices, and between them sees to buffers, limits, cancel, Ctrl+C and progress."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MEGABYTE, MEMORY_BYTES, TIME_LIMIT_SECONDS
+from wayscope.base.parameters import as_number
+from wayscope.base.settings import SearchSettings
+
+# Why a kernel returned.
+PAUSED, NEEDS_ROOM, FOUND, EXHAUSTED = range(4)
+GAVE_UP = 4  # only the driver says this
+
+SLICE = 20_000  # expansions: a few milliseconds
+CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = TIME_LIMIT_SECONDS
+    memory: int = MEMORY_BYTES
+    trace_memory: int = 512 * MEGABYTE
+    cancel: threading.Event | None = None
+    on_progress: Callable[[int], None] | None = None  # given the work done so far
+
+    @classmethod
+    def from_settings(cls, settings: SearchSettings) -> "Budget":
+        return cls(settings.time_limit, settings.memory_mb * MEGABYTE, settings.trace_mb * MEGABYTE)
+
+
+def read_time_limit(given: object) -> float:
+    seconds = as_number(given)
+    if not seconds > 0:
+        raise WayscopeError(f"the time limit must be a number of seconds above 0, not {quoted(given)}")
+    return seconds
+
+
+class Task(Protocol):
+    """Work whose whole state is in arrays, so that it can stop after any expansion and go on."""
+
+    def advance(self, allowance: int) -> int: ...
+    def make_room(self) -> None: ...
+    def bytes_held(self) -> int: ...
+    def work_done(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Ending:
+    stop: int  # FOUND, EXHAUSTED or GAVE_UP
+    reason: str
+    seconds: float
+
+
+def drive(task: Task, budget: Budget) -> Ending:
+    task.advance(0)  # compiles or loads the kernel, which is no part of the search's time
+    began = time.perf_counter()
+    reason = _over_memory(task, budget)
+    while not reason:
+        stop = task.advance(SLICE)
+        if stop in (FOUND, EXHAUSTED):
+            return Ending(stop, "", time.perf_counter() - began)
+        if stop == NEEDS_ROOM:
+            task.make_room()
+        if budget.on_progress:
+            budget.on_progress(task.work_done())
+        reason = _over_memory(task, budget) or interruption(budget, began)
+    return Ending(GAVE_UP, reason, time.perf_counter() - began)
+
+
+def interruption(budget: Budget, began: float) -> str:
+    """Why work that `began` must stop now, or "" if it may go on."""
+    if budget.cancel and budget.cancel.is_set():
+        return CANCELLED
+    if time.perf_counter() - began > budget.seconds:
+        return f"the time limit of {budget.seconds:g} s ran out"
+    return ""
+
+
+def _over_memory(task: Task, budget: Budget) -> str:
+    return f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out" if task.bytes_held() > budget.memory else ""

@@ -1,0 +1,6 @@
+"""The registry of heuristics."""
+
+from wayscope.base.registry import Registry
+from wayscope.search.heuristics.geometric import GEOMETRIC
+
+HEURISTICS = Registry("heuristic", GEOMETRIC)

@@ -1,0 +1,98 @@
+"""Heuristics that measure the distance to the goal as if there were no walls.
+
+They are one part with a switch, so that changing between them needs no compiling.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from wayscope.search.compiled import part
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.world.grid import Cell, Grid
+from wayscope.world.map import Map
+
+ZERO, MANHATTAN, OCTILE, CHEBYSHEV, EUCLIDEAN, HEX = range(6)
+
+
+@part
+class Distance(NamedTuple):
+    formula: int
+    scale: float  # the cheapest terrain, which no route can beat
+    diagonal: float
+    goal_x: int
+    goal_y: int
+    shifts_rows: bool
+    shifts_columns: bool
+    shifts_even: int
+    hexagonal: bool
+
+    def estimate(self, x: int, y: int) -> float:
+        dq, dr = self.axial_offset(x, y)
+        longer, shorter = max(abs(dq), abs(dr)), min(abs(dq), abs(dr))
+        if self.formula == OCTILE:
+            return self.scale * (longer + (self.diagonal - 1.0) * shorter)
+        if self.formula == MANHATTAN:
+            return self.scale * (longer + shorter)
+        if self.formula == HEX:
+            return self.scale * max(longer, abs(dq + dr))
+        if self.formula == CHEBYSHEV:
+            return self.scale * longer
+        if self.formula == EUCLIDEAN:
+            return self.scale * math.sqrt(dq * dq + dr * dr + (dq * dr if self.hexagonal else 0))
+        return 0.0
+
+    def axial_offset(self, x: int, y: int) -> tuple[int, int]:
+        """From the goal to (x, y), in the coordinates of `Grid.to_axial`."""
+        dx, dy = x - self.goal_x, y - self.goal_y
+        if self.shifts_rows:
+            dq = dx - ((y + self.shifts_even) >> 1) + ((self.goal_y + self.shifts_even) >> 1)
+            return (dq, dy) if self.hexagonal else (dq + dy, -dq)
+        if self.shifts_columns:
+            dr = dy - ((x + self.shifts_even) >> 1) + ((self.goal_x + self.shifts_even) >> 1)
+            return (dx, dr) if self.hexagonal else (dx + dr, dr)
+        return dx, dy
+
+
+def distance_to(goal: Cell, formula: int, grid: Grid, scale: float) -> Distance:
+    shifts = grid.shifts_rows, grid.shifts_columns, int(grid.shifts_even)
+    return Distance(formula, scale, grid.diagonal, goal[0], goal[1], *shifts, grid.kind == "hex")
+
+
+def tightest(grid: Grid) -> int:
+    """The formula that gives the true distance on an empty map."""
+    return {4: MANHATTAN, 6: HEX, 8: OCTILE}[grid.moves]
+
+
+@cache
+def _never_overestimates(formula: int, grid: Grid) -> bool:
+    """Each formula is a norm, so if it overestimates no single move then it overestimates no route."""
+    distance = distance_to((0, 0), formula, grid, 1.0)
+    moves = zip(grid.offsets[0].tolist(), grid.lengths, strict=True)
+    return all(distance.estimate(dx, dy) <= length * (1 + 1e-9) for (dx, dy), length in moves)
+
+
+def _entry(name: str, formula: Callable[[Grid], int], summary: str, aliases: tuple[str, ...] = ()) -> Heuristic:
+    def toward(world: Map, goal: Cell) -> Distance:
+        return distance_to(goal, formula(world.geometry), world.geometry, world.cost_range[0])
+
+    return Heuristic(
+        name=name,
+        title=name.capitalize(),
+        summary=summary,
+        aliases=aliases,
+        toward=toward,
+        is_admissible=lambda grid: _never_overestimates(formula(grid), grid),
+    )
+
+
+GEOMETRIC = (
+    _entry("auto", tightest, "The tightest one that is admissible on this grid"),
+    _entry("manhattan", lambda _: MANHATTAN, "Straight moves only: dx + dy"),
+    _entry("euclidean", lambda _: EUCLIDEAN, "The straight line between the centres"),
+    _entry("octile", lambda _: OCTILE, "Straight and diagonal moves, at the map's diagonal length", ("diagonal",)),
+    _entry("chebyshev", lambda _: CHEBYSHEV, "A diagonal counts as 1: the larger of dx and dy"),
+    _entry("hex", lambda _: HEX, "The number of steps on a hex grid"),
+    _entry("zero", lambda _: ZERO, "No estimate: A* becomes Dijkstra"),
+)

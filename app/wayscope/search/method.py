@@ -1,0 +1,68 @@
+"""Checking, combining, reading and naming a `Method`: an algorithm with its heuristic, open list and parameters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.parameters import read_parameters
+from wayscope.base.registry import Registry, spelling
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.query import Algorithm
+from wayscope.world.agent import Method
+
+
+def algorithm_of(method: Method) -> Algorithm:
+    return ALGORITHMS[DEFAULT_ALGORITHM if method.algorithm is None else method.algorithm]
+
+
+def checked_method(method: Method) -> Method:
+    """The same method with the registries' own spellings, and its parameters as their types."""
+    name = _registered(ALGORITHMS, method.algorithm, "algorithm")
+    algorithm = ALGORITHMS[name or DEFAULT_ALGORITHM]
+    return Method(
+        name,
+        _registered(HEURISTICS, method.heuristic, "heuristic"),
+        _registered(OPEN_LISTS, method.open_list, "open_list"),
+        read_parameters(algorithm.name, algorithm.parameters, method.params),
+    )
+
+
+def overridden(base: Method, changes: Method) -> Method:
+    """`base` with whatever `changes` gives. It keeps only those parameters that the new algorithm takes."""
+    algorithm = base.algorithm if changes.algorithm is None else changes.algorithm
+    taken = {parameter.name for parameter in algorithm_of(Method(algorithm)).parameters}
+    kept = {name: value for name, value in base.params.items() if name in taken}
+    heuristic = base.heuristic if changes.heuristic is None else changes.heuristic
+    open_list = base.open_list if changes.open_list is None else changes.open_list
+    return checked_method(Method(algorithm, heuristic, open_list, {**kept, **changes.params}))
+
+
+def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> Method:
+    """A method from one flat set of settings, in which `heuristic` and `open_list` stand among the parameters."""
+    parts = {spelling(name): value for name, value in settings.items()}
+    params = {name: value for name, value in settings.items() if spelling(name) not in ("heuristic", "openlist")}
+    return Method(algorithm, parts.get("heuristic"), parts.get("openlist"), params)
+
+
+def read_assignments(texts: list[str]) -> dict[str, str]:
+    """Texts of the form KEY=VALUE."""
+    pairs = [[side.strip() for side in text.partition("=")] for text in texts]
+    for text, (key, _, value) in zip(texts, pairs, strict=True):
+        if not (key and value):
+            raise WayscopeError(f"a parameter is written KEY=VALUE, such as weight=2, not {quoted(text)}")
+    return {key: value for key, _, value in pairs}
+
+
+def parse_method(text: str) -> Method:
+    """Read `ALGORITHM[:KEY=VALUE,...]`, such as `astar:heuristic=euclidean,weight=2`."""
+    algorithm, _, rest = text.partition(":")
+    return checked_method(method_from(algorithm.strip(), read_assignments(rest.split(",") if rest.strip() else [])))
+
+
+def _registered(registry: Registry[Any], name: str | None, key: str) -> str | None:
+    try:
+        return None if name is None else str(registry[name].name)
+    except WayscopeError as error:
+        raise WayscopeError(str(error), (key,)) from None

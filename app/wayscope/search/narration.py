@@ -1,0 +1,53 @@
+"""The sentence that explains a moment of a replay, filled in from the algorithm's script."""
+
+import numpy as np
+
+from wayscope.base.prose import Prose, Span, counted, figure, prose
+from wayscope.search.replay import Replay
+from wayscope.search.script import Mark
+from wayscope.search.trace import NO_EVENT
+
+
+def narrate(replay: Replay) -> Prose:
+    if replay.beat or replay.step == 0:
+        event, beat = replay.current_beat
+        return prose(replay.kind(event).beats[beat].sentence, **event_values(replay, event))
+    first, *rest = replay.events_of_step().tolist()
+    sentence = prose(replay.kind(first).step_sentence, **event_values(replay, first))
+    tallies = []
+    for number, kind in enumerate(replay.trace.script.kinds):
+        if kind.tally and (count := int(np.count_nonzero(replay.trace.kinds[rest] == number))):
+            tallies.append(prose(kind.tally, count=count, neighbours=counted(count, "neighbour")))
+    if not tallies:
+        return (*sentence, Span(" No neighbour changed.")) if rest else sentence
+    for place, tally in enumerate(tallies):
+        sentence += (Span(", " if place else " "), *tally)
+    return (*sentence, Span("."))
+
+
+def event_values(replay: Replay, event: int) -> dict[str, str]:
+    """What a script's sentences may say of an event."""
+    trace = replay.trace
+    width, weight, previous = trace.shape[1], trace.ranking.h_weight, int(trace.previous[event])
+
+    def cell(number: int) -> str:
+        return f"({number % width}, {number // width})"
+
+    return {
+        "cell": cell(trace.states[event]),
+        "parent": cell(trace.parents[event]),
+        "g": figure(trace.g[event]),
+        "h": figure(trace.h[event]),
+        "weighted_h": ("" if weight == 1 else f"{figure(weight)} × ") + f"h {figure(trace.h[event])}",
+        "f": figure(trace.ranks(np.array([event]))[0]),
+        "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
+        "open_cells": counted(_open_before_step(replay), "open cell"),
+    }
+
+
+def _open_before_step(replay: Replay) -> int:
+    trace, events = replay.trace, replay.events_of_step()
+    marks, previous = trace.marks(events), trace.previous[events]
+    was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
+    gained = np.count_nonzero((marks == Mark.OPEN) & ~was_open) - np.count_nonzero((marks == Mark.CLOSED) & was_open)
+    return replay.open_count() - int(gained)

@@ -1,0 +1,30 @@
+"""What an open list offers, and what it declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from wayscope.base.registry import Entry
+from wayscope.search.ranking import Key
+
+
+class Frontier(Protocol):
+    """The part that the compiled loop calls. After `improve`, `pop` may still give the state's outdated copy."""
+
+    def push(self, key: Key) -> None: ...
+    def improve(self, key: Key) -> None: ...
+    def peek(self) -> int: ...
+    def pop(self) -> int: ...
+    def is_empty(self) -> bool: ...
+    def has_room(self, count: int) -> bool: ...
+
+    # Only the driver calls these, between runs of the kernel.
+    def clear(self) -> None: ...
+    def grown(self) -> Self: ...
+    def bytes_held(self) -> int: ...
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OpenList(Entry):
+    make: Callable[[], Frontier]
+    exact: bool = True

@@ -1,0 +1,53 @@
+"""What an algorithm declares, is asked, and answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from wayscope.base.parameters import Parameter, Value
+from wayscope.base.registry import Entry
+from wayscope.search.driver import Budget, Ending
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.open_lists.entry import OpenList
+from wayscope.search.script import Script
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+
+
+@dataclass(frozen=True)
+class Query:
+    """Everything in it has been checked: compiled code checks nothing."""
+
+    world: Map
+    start: Cell
+    goal: Cell
+    heuristic: Heuristic
+    open_list: OpenList
+    params: Mapping[str, Value]  # with the defaults filled in
+    budget: Budget
+    record: bool
+    seed: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    route: Ints  # cell numbers, one a tick; empty without a route
+    expanded: int
+    generated: int
+    max_open: int
+    trace: Trace | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Algorithm(Entry):
+    group: str  # its heading in the menu
+    guarantee: str
+    source: str
+    script: Script
+    run: Callable[[Query], Outcome]
+    is_optimal: Callable[[Query], bool]
+    parameters: tuple[Parameter, ...] = ()
+    uses_heuristic: bool = False
+    uses_open_list: bool = True
+    refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative

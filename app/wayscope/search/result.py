@@ -1,0 +1,36 @@
+"""The result of a search, with the same fields as the JSON of `wayscope solve`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Without a route, `path` and `waypoints` are empty and the route's figures are None."""
+
+    status: str  # found, no_path or gave_up
+    reason: str | None  # why there is no route
+    algorithm: str
+    optimal: bool
+    path: Ints = field(repr=False)  # (n, 2): one (x, y) a tick, start and goal included
+    waypoints: Ints = field(repr=False)  # joined by straight lines
+    expanded: int
+    generated: int
+    max_open: int
+    search_ms: float
+    cost: float | None = None
+    steps: int | None = None
+    trap_hits: int | None = None
+    resources: dict[str, float] = field(default_factory=dict)
+    weighted_cost: float | None = None
+    risk: float | None = None
+    trace: Trace | None = field(default=None, repr=False)  # for the window; not public
+
+    def to_json(self) -> dict[str, Any]:
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "trace"}
+        return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

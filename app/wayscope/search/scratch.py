@@ -1,0 +1,38 @@
+"""Working arrays, one set a thread, reused so that a short search on a huge map allocates and clears nothing."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.search.open_lists.entry import Frontier
+
+# Side by side, so that looking at a cell touches one line of the processor's cache.
+NODE = np.dtype([("g", np.float64), ("parent", np.int32), ("stamp", np.int32)], align=True)
+Nodes = NDArray[Any]
+
+LAST_STAMP = 2**31 - 2
+
+
+class Scratch(threading.local):
+    def __init__(self) -> None:
+        self.nodes: Nodes = np.zeros(0, NODE)
+        self.stamp = 0
+        self.frontiers: dict[Callable[[], Frontier], Frontier] = {}
+
+    def fresh_nodes(self, count: int) -> tuple[Nodes, int]:
+        """Nodes, and the stamp that means "open" in this search. One more means closed, and less means unseen."""
+        if len(self.nodes) < count or self.stamp >= LAST_STAMP:
+            self.nodes, self.stamp = np.zeros(count, NODE), 0
+        self.stamp += 2
+        return self.nodes[:count], self.stamp
+
+    def empty_frontier(self, make: Callable[[], Frontier]) -> Frontier:
+        frontier = self.frontiers.get(make) or self.frontiers.setdefault(make, make())
+        frontier.clear()
+        return frontier
+
+
+SCRATCH = Scratch()

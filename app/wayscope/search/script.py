@@ -1,0 +1,40 @@
+"""What an algorithm says about itself as it is replayed: its pseudocode, its kinds of event and their sentences."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Mark(IntEnum):
+    """What an event does to its cell. This is all that drawing knows of an algorithm."""
+
+    UNCHANGED = 0
+    OPEN = 1
+    CLOSED = 2
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One line of pseudocode being run. Its sentence may use the values of `narration.event_values`."""
+
+    line: int
+    sentence: str
+    acts: bool = False  # the event's mark appears on this beat, and not on the event's last
+
+
+@dataclass(frozen=True)
+class EventKind:
+    name: str
+    mark: Mark
+    beats: tuple[Beat, ...]
+    step_sentence: str = ""  # only for the kinds that begin a step
+    tally: str = ""  # how a step's sentence counts these, such as "{count} improved"
+
+
+@dataclass(frozen=True)
+class Script:
+    pseudocode: tuple[str, ...]
+    kinds: tuple[EventKind, ...]  # by the number that the kernel records
+    order: str  # of the open list, such as "lowest f first"
+    rank: str  # the name of the value in the middle of a cell
+    shows_g: bool
+    shows_h: bool

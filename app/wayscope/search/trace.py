@@ -1,0 +1,73 @@
+"""A search's recording, indexed so that it can be replayed in either direction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.search.compiled import kernel
+from wayscope.search.ranking import Ranking
+from wayscope.search.recorder import Recorder
+from wayscope.search.script import Script
+from wayscope.world.grid import Floats, Ints
+
+NO_EVENT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    script: Script
+    ranking: Ranking
+    shape: tuple[int, int]  # the map's height and width
+    complete: bool  # False if recording stopped at its budget
+    # One entry an event. A state is a cell's number.
+    kinds: Ints
+    states: Ints
+    parents: Ints
+    g: Floats
+    h: Floats
+    previous: Ints  # the event that last marked the same cell
+    # `step_ends[k]` events have happened when k steps have.
+    step_ends: Ints
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    @property
+    def steps(self) -> int:
+        return len(self.step_ends) - 1
+
+    def marks(self, events: Ints | slice) -> Ints:
+        return _mark_of_kind(self.script).take(self.kinds[events])
+
+    def lines(self, events: Ints | slice) -> Ints:
+        """The line of pseudocode on which each event ends."""
+        return np.array([kind.beats[-1].line for kind in self.script.kinds]).take(self.kinds[events])
+
+    def ranks(self, events: Ints) -> Floats:
+        """The value that the search orders by: f for A*. A search that orders by none shows g."""
+        if not (self.ranking.g_weight or self.ranking.h_weight):
+            return self.g[events]
+        return self.ranking.g_weight * self.g[events] + self.ranking.h_weight * self.h[events]
+
+
+def trace_of(recorder: Recorder, script: Script, ranking: Ranking, shape: tuple[int, int]) -> Trace:
+    size = int(recorder.size[0])
+    kinds, states, parents = recorder.kinds[:size], recorder.states[:size], recorder.parents[:size]
+    g, h = recorder.g[:size], recorder.h[:size]
+    previous = np.empty(size, np.int32)
+    _link_events(_mark_of_kind(script).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
+    begins_step = np.array([bool(kind.step_sentence) for kind in script.kinds])
+    step_ends = np.append(np.flatnonzero(begins_step.take(kinds)), size)
+    return Trace(script, ranking, shape, recorder.on, kinds, states, parents, g, h, previous, step_ends)
+
+
+def _mark_of_kind(script: Script) -> Ints:
+    return np.array([kind.mark for kind in script.kinds], np.uint8)
+
+
+@kernel
+def _link_events(marks: Ints, states: Ints, after_latest: Ints, previous: Ints) -> None:
+    for event in range(len(states)):
+        previous[event] = after_latest[states[event]] - 1
+        if marks[event]:
+            after_latest[states[event]] = event + 1

@@ -1,0 +1,51 @@
+"""Compiling ahead of need: here, or in a child process so that the window stays smooth meanwhile."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.compiled import compiled_code_folder
+from wayscope.search.replay import Replay
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Method
+from wayscope.world.map import Map
+
+POLL_SECONDS = 0.05
+
+
+def warm_algorithm(name: str) -> None:
+    """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
+    algorithm = ALGORITHMS[name]
+    result = find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), Method(algorithm.name), record=True)
+    if result.trace:
+        Replay(result.trace).route_to(0)
+    mark_warm(warm_algorithm, algorithm.name)
+
+
+def is_warm(warm: Callable[[str], None], name: str) -> bool:
+    """Whether `warm(name)` has left its kernels on disk. With nowhere to keep them, a child process is no help."""
+    folder = compiled_code_folder()
+    return folder is None or (folder / f"{warm.__name__}-{name}").exists()
+
+
+def mark_warm(warm: Callable[[str], None], name: str) -> None:
+    if folder := compiled_code_folder():
+        (folder / f"{warm.__name__}-{name}").touch()
+
+
+def warm_in_child(warm: Callable[[str], None], names: list[str], cancel: threading.Event) -> None:
+    """Wait while another process calls `warm` on each name. If it fails, the kernels compile where they are used."""
+    code = f"from {warm.__module__} import {warm.__name__} as warm\nfor name in {names!r}: warm(name)"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    quiet = subprocess.DEVNULL
+    # -P keeps the current folder, which may hold anyone's files, off the child's import path.
+    command = [sys.executable, "-P", "-c", code]
+    with subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet) as child:
+        while child.poll() is None:
+            if cancel.wait(POLL_SECONDS):
+                child.kill()
