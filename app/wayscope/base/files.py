@@ -1,0 +1,101 @@
+"""Reading and writing whole files, with one plain message for each way it can fail."""
+
+import contextlib
+import os
+import stat
+import time
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.limits import MAX_FILE_BYTES, MEGABYTE
+
+FilePath = str | os.PathLike[str]
+
+FILE_LIMIT = f"the limit of {MAX_FILE_BYTES // MEGABYTE} MB"
+
+# On Windows a sync tool or a virus scanner holds a file for a moment after it changes.
+RETRY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but a name that is too long or out of reach is simply not a file."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def read_bytes(path: FilePath, *, may_be_empty: bool = False) -> bytes:
+    path = Path(path)
+    try:
+        status = path.stat()
+        _refuse_what_is_no_file(status)
+        if status.st_size > MAX_FILE_BYTES:
+            raise WayscopeError(f"its {status.st_size / MEGABYTE:,.1f} MB are past {FILE_LIMIT}")
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise WayscopeError(f"cannot read {path}: there is no such file") from None
+    except (OSError, ValueError) as error:
+        raise WayscopeError(f"cannot read {path}: {_cause(error)}") from None
+    if not data and not may_be_empty:
+        raise WayscopeError(f"cannot read {path}: the file is empty")
+    return data
+
+
+def write_atomically(path: FilePath, data: bytes) -> None:
+    """Write `data` so that the old file stays whole until the new one is. A symlink is followed, not replaced."""
+    try:
+        _write_beside_and_swap(Path(os.path.realpath(path)), data)
+    except FileNotFoundError:
+        raise WayscopeError(f"cannot write {path}: its folder does not exist") from None
+    except (OSError, ValueError) as error:
+        raise WayscopeError(f"cannot write {path}: {_cause(error)}") from None
+
+
+def _write_beside_and_swap(target: Path, data: bytes) -> None:
+    mode = _mode_to_keep(target)
+    draft = target.with_name(f".wayscope-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if mode is not None:
+                with contextlib.suppress(OSError):  # a memory stick or a network share may have no modes
+                    draft.chmod(mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace_patiently(draft, target)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _mode_to_keep(target: Path) -> int | None:
+    try:
+        status = target.stat()
+    except FileNotFoundError:
+        return None
+    _refuse_what_is_no_file(status)
+    if not os.access(target, os.W_OK):  # a rename would go through regardless
+        raise WayscopeError("the file is read-only")
+    return stat.S_IMODE(status.st_mode)
+
+
+def _replace_patiently(draft: Path, target: Path) -> None:
+    for pause in RETRY_PAUSES_SECONDS:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    draft.replace(target)
+
+
+def _refuse_what_is_no_file(status: os.stat_result) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        raise WayscopeError("it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not an ordinary file")
+
+
+def _cause(error: Exception) -> str:
+    text = (error.strerror if isinstance(error, OSError) else None) or str(error)
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,134 @@
+"""Finding, opening and saving maps, whatever their format."""
+
+import contextlib
+import difflib
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError, listed, quoted
+from wayscope.base.files import FilePath, is_file, write_atomically
+from wayscope.base.folders import bundled
+from wayscope.base.parameters import as_number
+from wayscope.base.registry import spelling
+from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.native.read import map_from_text
+from wayscope.formats.native.write import map_to_bytes, map_to_text
+from wayscope.formats.registry import FORMATS, format_of
+from wayscope.formats.source import Source
+from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
+from wayscope.world.map import Map
+
+__all__ = ["Opened", "bundled_maps", "locate", "map_from_text", "map_to_text", "open_map", "save_map"]
+
+# Other programs would misread YAML under these names, and saving could overwrite the picture or table it came from.
+FOREIGN_EXTENSIONS = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".svg", ".pgm", ".pbm", ".ppm"),
+    *(".json", ".csv", ".tsv", ".txt", ".xml", ".tmx", ".tmj", ".tsx", ".tsj", ".xlsx", ".npy", ".npz"),
+    *(".pdf", ".html", ".md", ".py", ".zip", ".gz"),
+)
+
+
+@dataclass(frozen=True)
+class Opened:
+    world: Map
+    path: Path
+    native: bool  # in our own YAML, so that saving may go back to `path`
+
+
+def bundled_maps() -> list[Path]:
+    return sorted(bundled("maps").glob("*.yaml"))
+
+
+def locate(name: FilePath) -> Path:
+    """The file of this name, or else the bundled map."""
+    path = _as_path(name)
+    if is_file(path):
+        return path
+    for candidate in bundled_maps():
+        if spelling(str(path)) in (spelling(candidate.stem), spelling(candidate.name)):
+            return candidate
+    with contextlib.suppress(OSError, ValueError):
+        path.stat()
+        return path  # it is there but is no file, and reading it will say what it is
+    raise WayscopeError(_not_found(path))
+
+
+def open_map(
+    name: FilePath,
+    *,
+    grid: str | None = None,
+    layout: str | None = None,
+    moves: int | str | None = None,
+    corners: str | None = None,
+    diagonal: float | str | None = None,
+    traps: TrapsOption | None = None,
+    agents: int | None = None,
+) -> Opened:
+    """Read a map in any format. A keyword that is not None overrides what the file says."""
+    trap_of = {} if traps is None else read_traps_option(traps)
+    options = ReadOptions(agents=None if agents is None else _agent_count(agents))
+    path = locate(name)
+    source = Source.from_file(path)
+    entry = format_of(source)
+    _refuse_unheeded(options, entry, source)
+    world = with_symbol_traps(entry.read(source, options), trap_of)
+    world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
+    if trap_of:
+        world.check_agents()  # ground may be a wall to one of them
+    return Opened(world, path, native=entry is NATIVE)
+
+
+def save_map(world: Map, path: FilePath) -> None:
+    """Write our YAML. The old file stays whole until the new one is."""
+    path = _as_path(path)
+    suffix = path.suffix.lower()
+    if suffix in FOREIGN_EXTENSIONS or any(suffix in entry.extensions for entry in FORMATS if entry is not NATIVE):
+        advice = f"maps are saved as YAML, so use .yaml, as in {path.stem}.yaml"
+        raise WayscopeError(f"cannot save {path}: {suffix} belongs to another format, and {advice}")
+    try:
+        data = map_to_bytes(world)
+    except WayscopeError as error:
+        raise WayscopeError(f"cannot save {path}: {error}", error.key) from None
+    write_atomically(path, data)
+
+
+def _as_path(name: object) -> Path:
+    text = os.fspath(name) if isinstance(name, str | os.PathLike) else None
+    if not text or not isinstance(text, str):
+        raise WayscopeError(f"expected the name of a file, not {quoted(name)}")
+    try:
+        return Path(text).expanduser()
+    except (RuntimeError, ValueError):  # the name starts with a ~ that stands for nobody's home
+        return Path(text)
+
+
+def _not_found(path: Path) -> str:
+    if "\n" in str(path):
+        return f"expected the name of a file, not {quoted(str(path))}"
+    is_bare_name = len(path.parts) == 1
+    examples = [one.stem for one in bundled_maps()] if is_bare_name else []
+    suggestion_for = {name.lower(): name for name in examples}
+    extensions = {extension for entry in FORMATS for extension in entry.extensions}
+    with contextlib.suppress(OSError, ValueError):
+        beside = (one for one in path.parent.iterdir() if one.suffix.lower() in extensions and one != path)
+        suggestion_for |= {one.name.lower(): str(one) for one in beside}
+    message = f"cannot read {path}: there is no such file{' or bundled map' if is_bare_name else ''}"
+    if near := difflib.get_close_matches(path.name.lower()[:255], suggestion_for, n=1, cutoff=0.7):
+        return f"{message}: did you mean '{suggestion_for[near[0]]}'?"
+    return f"{message} (those are {listed(examples, 'and')})" if examples and not path.suffix else message
+
+
+def _agent_count(given: object) -> int:
+    count = as_number(given)
+    if not (count >= 1 and count.is_integer()):
+        raise WayscopeError(f"the number of agents must be a whole number from 1, not {quoted(given)}")
+    return int(count)
+
+
+def _refuse_unheeded(options: ReadOptions, entry: Format, source: Source) -> None:
+    for option, value in asdict(options).items():
+        if value is not None and option not in entry.options:
+            takers = listed(other.title for other in FORMATS if option in other.options)
+            raise source.error(f"the option '{option}' is for a {takers}, and this is a {entry.title}")

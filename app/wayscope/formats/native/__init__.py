@@ -1,0 +1,1 @@
+"""Our own map file, in YAML."""

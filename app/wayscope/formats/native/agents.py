@@ -1,0 +1,63 @@
+"""Reading a map file's agents and racers."""
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MAX_AGENTS
+from wayscope.base.parameters import Value
+from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.terrain import cost_of
+from wayscope.formats.yaml_node import SCALAR, Node
+from wayscope.formats.yaml_tree import key_identity
+from wayscope.search.method import checked_method, parse_method
+from wayscope.world.agent import Agent, Method
+
+METHOD_KEYS = ("algorithm", "heuristic", "open_list")
+KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
+
+
+def read_agents(node: Node | None) -> tuple[Agent, ...]:
+    items = node.items("agents") if node else []
+    if len(items) > MAX_AGENTS:
+        raise WayscopeError(f"{len(items):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
+    return tuple(_read_agent(item, f"Agent {number}") for number, item in enumerate(items, 1))
+
+
+def read_params(node: Node | None) -> dict[str, Value]:
+    entries = node.entries("params") if node else []
+    for key, value in entries:
+        if value.is_blank:
+            raise key.error(f"the parameter {quoted(key.typed)} has no value: write it as 'weight: 1.5' is written")
+    return {key.typed: value.value(key.typed) for key, value in entries}
+
+
+def read_racers(node: Node | None) -> tuple[str, ...]:
+    items = [] if node is None else [node] if node.kind == SCALAR else node.items("racers")
+    for item in items:
+        with item.blamed():
+            parse_method(item.text("a racer"))
+    return tuple(item.typed for item in items)
+
+
+def refuse_resources(node: Node | None) -> None:
+    """Opening such a map without its resources would give wrong answers, and saving it would lose them."""
+    if node and (node.children or node.typed):
+        raise node.error("this version of Wayscope cannot read resources or their rates")
+
+
+def _read_agent(node: Node, default_name: str) -> Agent:
+    given = node.fields("an agent", KEYS, required=("start", "goal"))
+    refuse_resources(given.get("rates"))
+    algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
+    with node.blamed():
+        method = checked_method(Method(algorithm, heuristic, open_list, read_params(given.get("params"))))
+    priority = given["priority"].whole("priority") if "priority" in given else None
+    if priority is not None and priority < 1:
+        raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
+    costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
+    return Agent(
+        name=given["name"].text("name") if "name" in given else default_name,
+        start=read_cell(given["start"], "start"),
+        goal=read_cell(given["goal"], "goal"),
+        method=method,
+        priority=priority,
+        costs={terrain.typed: cost_of(cost) for terrain, cost in costs},
+    )

@@ -1,0 +1,96 @@
+"""Reading a map file: its keys, its grid and its set-up."""
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.limits import MAX_COST
+from wayscope.base.registry import choose
+from wayscope.formats.native.agents import read_agents, read_params, read_racers, refuse_resources
+from wayscope.formats.native.packing import Unpacker
+from wayscope.formats.native.terrain import read_legend, read_terrain
+from wayscope.formats.native.traps import read_traps
+from wayscope.formats.source import Source
+from wayscope.formats.yaml_node import MAPPING, Node
+from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.world.grid import Grid
+from wayscope.world.map import Map
+
+VERSION = 1
+
+GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
+KEYS = (
+    *("wayscope", "name", "description", *GRID_KEYS, "legend", "terrain", "traps", "distance_rate", "resources"),
+    *("scheme", "planner", "at_goal", "params", "agents", "racers"),
+)
+PLANNING_CHOICES = {"scheme": ("cooperative", "non-cooperative", "competitive"), "at_goal": ("auto", "stay", "leave")}
+
+
+def map_from_text(text: str, source: str = "<text>") -> Map:
+    """The map that `text` describes. Errors call it `source`."""
+    return read_map(Source.from_text(text, source))
+
+
+def read_map(source: Source) -> Map:
+    root = parse_yaml(source)
+    if root.kind != MAPPING:
+        fault = "there is no map in this file" if root.is_blank else "this is not a Wayscope map"
+        raise root.error(f"{fault}: one needs the line 'terrain: |', with its rows indented below")
+    _check_version(root)  # first, as a newer file may well have keys that are unknown here
+    given = root.fields("the map", KEYS)
+    refuse_resources(given.get("resources"))
+
+    def texts(*keys: str) -> dict[str, str]:
+        return {key: given[key].text(key) for key in keys if key in given}
+
+    unpacker = Unpacker()
+    with root.blamed():
+        geometry = Grid().changed(**texts(*GRID_KEYS))
+        planning = checked_planning(texts("scheme", "planner", "at_goal"))
+        kinds, legend = read_terrain(root, read_legend(root), unpacker)
+        height, width = kinds.shape
+        world = Map(
+            kinds,
+            legend,
+            geometry,
+            traps=read_traps(given.get("traps"), width, height, unpacker),
+            agents=read_agents(given.get("agents")),
+            name=texts("name").get("name", ""),
+            description=texts("description").get("description", ""),
+            distance_rate=_read_distance_rate(given.get("distance_rate")),
+            scheme=planning.get("scheme"),
+            planner=planning.get("planner"),
+            at_goal=planning.get("at_goal"),
+            params=read_params(given.get("params")),
+            racers=read_racers(given.get("racers")),
+        )
+        world.check_agents()
+    return world
+
+
+def checked_planning(given: dict[str, str]) -> dict[str, str]:
+    """Those of `scheme`, `planner` and `at_goal` that are given, by their proper names."""
+    checked = {}
+    for key, name in given.items():
+        try:
+            checked[key] = choose(key, name, PLANNING_CHOICES[key]) if key in PLANNING_CHOICES else name.lower()
+        except WayscopeError as error:
+            raise WayscopeError(str(error), (key,)) from None
+    return checked
+
+
+def _check_version(root: Node) -> None:
+    node = root.child("wayscope")
+    if node is None:
+        return
+    version = node.number("the format version 'wayscope'")
+    if version > VERSION:
+        raise node.error(f"this map is in format {version:g}, and this program reads up to {VERSION}: update Wayscope")
+    if version != VERSION:
+        raise node.mismatch("the format version 'wayscope'", str(VERSION))
+
+
+def _read_distance_rate(node: Node | None) -> float:
+    if node is None:
+        return 1.0
+    rate = node.number("distance_rate")
+    if not 0 <= rate <= MAX_COST:
+        raise node.mismatch("distance_rate", f"from 0 to {MAX_COST:g}")
+    return rate

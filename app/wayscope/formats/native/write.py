@@ -1,0 +1,135 @@
+"""Writing a map file, laid out to be read and diffed, with every default left out."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.files import FILE_LIMIT
+from wayscope.base.limits import MAX_FILE_BYTES
+from wayscope.base.parameters import Value
+from wayscope.formats.native.agents import METHOD_KEYS
+from wayscope.formats.native.packing import packed_lines
+from wayscope.formats.native.read import VERSION, read_map
+from wayscope.formats.native.scalars import as_cost, as_decimal, as_mapping, as_paragraph, as_text, as_value, in_quotes
+from wayscope.formats.native.terrain import is_symbol, symbols_of
+from wayscope.formats.native.traps import TIMING_KEYS
+from wayscope.formats.rows import text_from_kinds
+from wayscope.formats.source import Source
+from wayscope.world.agent import Agent
+from wayscope.world.grid import Cell, Grid
+from wayscope.world.map import Map
+from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, Legend
+
+MOST_TRAPS_TO_LIST = 1000
+
+
+def map_to_text(world: Map) -> str:
+    return map_to_bytes(world).decode()
+
+
+def map_to_bytes(world: Map) -> bytes:
+    world.check_agents()
+    data = "\n".join([*_lines(world), ""]).encode()
+    if len(data) > MAX_FILE_BYTES:
+        raise WayscopeError(f"the file would be past {FILE_LIMIT}")
+    read_map(Source("", data))  # the one sure way never to write what a load would refuse
+    return data
+
+
+def _lines(world: Map) -> Iterator[str]:
+    yield f"wayscope: {VERSION}"
+    if world.name:
+        yield f"name: {as_paragraph(world.name)}"
+    if world.description:
+        yield f"description: {as_paragraph(world.description)}"
+    yield from _grid_lines(world.geometry)
+    yield from _legend_lines(world.legend)
+    yield from _terrain_lines(world)
+    yield from _trap_lines(world)
+    if world.distance_rate != 1:
+        yield f"distance_rate: {as_decimal(world.distance_rate)}"
+    for key, name in (("scheme", world.scheme), ("planner", world.planner), ("at_goal", world.at_goal)):
+        if name is not None:
+            yield f"{key}: {as_text(name)}"
+    if world.params:
+        yield f"params: {_params(world.params)}"
+    if world.agents:
+        yield "agents:"
+        yield from (f"  - {_agent(agent)}" for agent in world.agents)
+    if world.racers:
+        yield f"racers: [{', '.join(map(in_quotes, world.racers))}]"
+
+
+def _grid_lines(grid: Grid) -> Iterator[str]:
+    usual = Grid().changed(grid.kind)
+    if grid.kind != Grid().kind:
+        yield f"grid: {grid.kind}"
+    if grid.layout != usual.layout:
+        yield f"layout: {grid.layout}"
+    if grid.chosen_moves is not None:
+        yield f"moves: {grid.chosen_moves}"
+    if grid.corners != usual.corners:
+        yield f"corners: {grid.corners}"
+    if grid.diagonal != usual.diagonal:
+        yield f"diagonal: {as_decimal(grid.diagonal)}"
+
+
+def _legend_lines(legend: Legend) -> Iterator[str]:
+    own = [terrain for terrain in legend.terrains if terrain not in BUILT_IN]
+    if own:
+        yield "legend:"
+    for terrain in own:
+        if not is_symbol(terrain.symbol):
+            raise WayscopeError(f"a legend's symbol must be one visible character, not {quoted(terrain.symbol)}")
+        cost = as_cost(terrain.cost)
+        meaning = as_mapping({"name": as_text(terrain.name), "cost": cost}) if terrain.name else cost
+        yield f"  {in_quotes(terrain.symbol)}: {meaning}"
+
+
+def _terrain_lines(world: Map) -> Iterator[str]:
+    symbols, costs = symbols_of(world.legend), world.legend.bare_costs
+    if not len(costs):
+        yield "terrain: |"
+        yield text_from_kinds(world.kinds, symbols, indent="  ")
+        return
+    yield from ("terrain:", f"  width: {world.width}", f"  height: {world.height}")
+    yield from (f"  symbols: {in_quotes(symbols)}", f"  cost_count: {len(costs)}")
+    yield from packed_lines("costs", costs)
+    unused_slots = np.uint32(SYMBOL_SLOTS - len(symbols))
+    yield from packed_lines("cells", world.kinds - (world.kinds >= SYMBOL_SLOTS) * unused_slots)
+
+
+def _trap_lines(world: Map) -> Iterator[str]:
+    traps = world.traps
+    if len(traps):
+        yield "traps:"
+    if len(traps) > MOST_TRAPS_TO_LIST:
+        yield f"  count: {len(traps)}"
+        yield from packed_lines("gaps", np.diff(traps.cells, prepend=0))
+        for key, column in zip(TIMING_KEYS, traps.timings.T, strict=True):
+            yield from packed_lines(key, column)
+        return
+    for cell, (period, phase, active) in zip(traps.cells.tolist(), traps.timings.tolist(), strict=True):
+        unusual = (f", phase: {phase}" if phase else "") + (f", active: {active}" if active != 1 else "")
+        yield f"  - {{at: {_cell(world.cell(cell))}, period: {period}{unusual}}}"
+
+
+def _agent(agent: Agent) -> str:
+    entries = {"name": as_text(agent.name), "start": _cell(agent.start), "goal": _cell(agent.goal)}
+    entries |= {key: as_text(name) for key in METHOD_KEYS if (name := getattr(agent.method, key)) is not None}
+    if agent.method.params:
+        entries["params"] = _params(agent.method.params)
+    if agent.priority is not None:
+        entries["priority"] = str(agent.priority)
+    if agent.costs:
+        entries["costs"] = as_mapping({name: as_cost(cost) for name, cost in agent.costs.items()})
+    return as_mapping(entries)
+
+
+def _params(params: Mapping[str, Value]) -> str:
+    return as_mapping({name: as_value(value) for name, value in params.items()})
+
+
+def _cell(cell: Cell) -> str:
+    return f"[{cell[0]}, {cell[1]}]"

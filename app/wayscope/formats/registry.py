@@ -1,0 +1,32 @@
+"""Every file format, and which of them a file is in."""
+
+from wayscope.base.errors import listed
+from wayscope.base.registry import Registry
+from wayscope.formats.format import Format
+from wayscope.formats.movingai import MOVINGAI_MAP
+from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.scenario import MOVINGAI_SCENARIO
+from wayscope.formats.source import Source
+
+__all__ = ["FORMATS", "Format", "format_of"]
+
+FORMATS: Registry[Format] = Registry(
+    "format",
+    [
+        NATIVE,
+        MOVINGAI_MAP,
+        MOVINGAI_SCENARIO,
+    ],
+)
+
+
+def format_of(source: Source) -> Format:
+    """By content first. The extension only decides whose reader explains what is wrong with a damaged file."""
+    suffix = source.path.suffix.lower()
+    by_content = [entry for entry in FORMATS if entry.recognises(source)]
+    by_extension = [entry for entry in FORMATS if suffix in entry.extensions]
+    if found := by_content or by_extension:
+        return found[0]
+    known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS), "and")
+    kind = "binary file" if "\0" in source.head else "file"
+    raise source.error(f"this {kind} is in no format that Wayscope reads: those are {known}")

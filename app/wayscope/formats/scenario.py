@@ -1,0 +1,178 @@
+"""Moving AI `.scen` files: queries on one map, each with the length of its best route."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path, PureWindowsPath
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.files import FilePath, is_file
+from wayscope.base.limits import MAX_AGENTS
+from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.movingai import read_movingai_map
+from wayscope.formats.source import Source
+from wayscope.world.agent import Agent
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+COLUMNS = ("bucket", "map", "width", "height", "start x", "start y", "goal x", "goal y", "length")
+OPENING = re.compile(r"\s*version[ \t]+[0-9]", re.IGNORECASE)
+VERSION_1 = re.compile(r"version\s+1(\.0*)?", re.IGNORECASE)
+WHOLE_NUMBER = re.compile("[0-9]{1,18}")
+LENGTH = re.compile(r"[0-9]{1,30}(\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
+
+FEWEST_SIGNIFICANT_DIGITS = 6  # what C++ prints by default, dropping trailing zeros: `7` means 7.00000
+DRIFT = 1e-9  # of a length, from adding up its steps in floating point
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    bucket: int
+    start: Cell
+    goal: Cell
+    length: float
+    tolerance: float
+
+    @property
+    def has_route(self) -> bool:
+        """A length of 0 between two different cells says that there is no route."""
+        return self.length > 0 or self.start == self.goal
+
+    def agrees_with(self, cost: float | None) -> bool:
+        """Whether a route of this cost, or None for no route, is what the row says."""
+        if cost is None:
+            return not self.has_route
+        return self.has_route and abs(cost - self.length) <= self.tolerance
+
+
+@dataclass(frozen=True)
+class Scenario:
+    path: Path
+    map_name: str  # as the rows give it, often with a folder that does not exist
+    width: int
+    height: int
+    rows: tuple[Row, ...]
+
+    def find_map(self) -> Path:
+        """The map beside the scenario: the one that its rows name, or else `x.map` for `x.map.scen`."""
+        named = PureWindowsPath(self.map_name).name  # this splits at both kinds of slash
+        for name in (named, self.path.stem.removesuffix(".map") + ".map"):
+            if is_file(self.path.parent / name):
+                return self.path.parent / name
+        raise self._error(self.rows[0], f"its map {quoted(named)} is missing: put it in the same folder")
+
+    def check_against(self, world: Map, count: int | None = None) -> None:
+        """Refuse a map of another size, or one on which any of the first `count` rows starts or ends in a wall."""
+        if (world.width, world.height) != (self.width, self.height):
+            sizes = f"{self.width} x {self.height}, and this map is {world.width} x {world.height}"
+            raise self._error(self.rows[0], f"the scenario is for {quoted(self.map_name)}, which is {sizes}")
+        for row in self.rows[:count]:
+            try:
+                world.free_cell(row.start, "the start")
+                world.free_cell(row.goal, "the goal")
+            except WayscopeError as error:
+                raise self._error(row, str(error)) from None
+
+    def agents_on(self, world: Map, count: int) -> tuple[Agent, ...]:
+        """The first `count` rows as agents that can stand on `world`."""
+        if count > len(self.rows):
+            raise WayscopeError(f"{self.path}: {count:,} agents need as many rows, and it has {len(self.rows):,}")
+        if count > MAX_AGENTS:
+            raise WayscopeError(f"{count:,} agents are past the limit of {MAX_AGENTS:,}")
+        self.check_against(world, count)
+        return tuple(Agent(f"Agent {n}", row.start, row.goal) for n, row in enumerate(self.rows[:count], 1))
+
+    def _error(self, row: Row, cause: str) -> WayscopeError:
+        return WayscopeError(f"{self.path}, line {row.line}: {cause}")
+
+
+def read_scenario(path: FilePath) -> Scenario:
+    return _parse(Source.from_file(path))
+
+
+def _read_as_map(source: Source, options: ReadOptions) -> Map:
+    scenario = _parse(source)
+    world = read_movingai_map(Source.from_file(scenario.find_map()))
+    return world.changed(agents=scenario.agents_on(world, options.agents or 1), name=source.stem.removesuffix(".map"))
+
+
+def _parse(source: Source) -> Scenario:
+    table = list(_table(source))
+    if not table:
+        raise source.error(f"this is not a Moving AI scenario: it has no rows of {', '.join(COLUMNS)}")
+    first_line, (_, map_name, width, height, *_) = table[0]
+    size = int(width), int(height)
+    precision = _Precision.of([Decimal(fields[-1]) for _, fields in table])
+    rows = []
+    for line, (bucket, name, *numbers, length) in table:
+        row_width, row_height, start_x, start_y, goal_x, goal_y = map(int, numbers)
+        if (name, (row_width, row_height)) != (map_name, size):
+            raise source.error(f"this row's map or size is not that of line {first_line}: use one map a file", line)
+        start, goal = (start_x, start_y), (goal_x, goal_y)
+        for role, (x, y) in (("start", start), ("goal", goal)):
+            if x >= row_width or y >= row_height:
+                raise source.error(f"the {role} ({x}, {y}) is off the map, which is {width} x {height}", line)
+        rows.append(Row(line, int(bucket), start, goal, float(length), precision.tolerance(Decimal(length))))
+    return Scenario(source.path, map_name, *size, tuple(rows))
+
+
+def _table(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and checked fields. Text may follow the last row, but a damaged row is never taken for text."""
+    first_text_line = None
+    for number, line in enumerate(source.lines, 1):
+        words = line.split()
+        if not words or words[0].startswith("#") or VERSION_1.fullmatch(line.strip()):
+            continue
+        if OPENING.match(line):
+            raise source.error(f"only scenarios of version 1 can be read, not {quoted(line)}", number)
+        if not WHOLE_NUMBER.fullmatch(words[0]) and sum(word.isdecimal() for word in words) < 4:
+            first_text_line = first_text_line or number
+        elif first_text_line:
+            raise source.error(f"expected a row of {', '.join(COLUMNS)}", first_text_line)
+        else:
+            yield number, _fields(source, number, words)
+
+
+def _fields(source: Source, line: int, words: list[str]) -> list[str]:
+    if len(words) > len(COLUMNS) and words[-8].lower().endswith(".map"):  # a name with spaces in it
+        words = [words[0], " ".join(words[1:-7]), *words[-7:]]
+    if len(words) != len(COLUMNS):
+        raise source.error(f"a row has {len(COLUMNS)} columns ({', '.join(COLUMNS)}), not {len(words)}", line)
+    for column, word in zip(COLUMNS, words, strict=True):
+        if column == "length" and not LENGTH.fullmatch(word):
+            raise source.error(f"length must be a number from 0, such as 2.5, not {quoted(word)}", line)
+        if column not in ("map", "length") and not WHOLE_NUMBER.fullmatch(word):
+            raise source.error(f"{column} must be a whole number from 0, not {quoted(word)}", line)
+    return words
+
+
+@dataclass(frozen=True)
+class _Precision:
+    """How finely a file prints its lengths: to so many decimals or so many significant digits, whichever is coarser."""
+
+    decimals: int
+    digits: int
+
+    @classmethod
+    def of(cls, lengths: list[Decimal]) -> "_Precision":
+        printed = [length.as_tuple() for length in lengths]
+        decimals = max(0, *(-int(length.exponent) for length in printed))
+        digits = max(FEWEST_SIGNIFICANT_DIGITS, *(len(length.digits) for length in printed))
+        return cls(decimals or FEWEST_SIGNIFICANT_DIGITS - 1, digits)
+
+    def tolerance(self, length: Decimal) -> float:
+        last_place = max(-self.decimals, length.adjusted() + 1 - self.digits)
+        return 10.0**last_place + DRIFT * float(length)
+
+
+MOVINGAI_SCENARIO = Format(
+    name="scenario",
+    title="Moving AI scenario",
+    summary="Starts and goals on the Moving AI map beside it",
+    extensions=(".scen",),
+    recognises=lambda source: bool(OPENING.match(source.head)),
+    read=_read_as_map,
+    options=("agents",),
+)

@@ -1,0 +1,148 @@
+"""Parsing YAML into a tree of nodes, within limits.
+
+The tree is put together here from the parser's events. PyYAML's C composer recurses, so deep nesting can crash it,
+and it does not notice a few aliases that expand into gigabytes.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from wayscope.base.errors import quoted
+from wayscope.base.files import FILE_LIMIT
+from wayscope.base.limits import MAX_FILE_BYTES
+from wayscope.base.registry import spelling
+from wayscope.formats.source import FileError, Source
+from wayscope.formats.yaml_node import LIST, MAPPING, SCALAR, Node
+
+MAX_DEPTH = 32
+MAX_VALUES = 1_000_000
+
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
+FORBIDDEN_CHARACTER = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+MERGE_KEY = "<<"
+
+
+def parse_yaml(source: Source) -> Node:
+    """The file's one document. A file with nothing but comments gives a blank node."""
+    builder = _TreeBuilder(source)
+    try:
+        for event in yaml.parse("\n".join(source.lines) + "\n", LOADER):
+            builder.take(event)
+    except FileError:
+        raise
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # a bad escape can raise the last two
+        raise _syntax_error(source, error) from None
+    documents = [document for document in builder.documents if not document.is_blank]
+    if len(documents) > 1:
+        raise documents[1].error("a second YAML document starts here, and a file holds only one")
+    return documents[0] if documents else Node(source, SCALAR, (0, 0), (0, 0))
+
+
+@dataclass(slots=True)
+class _Unfinished:
+    node: Node
+    anchor: str | None
+    values_before: int
+    characters_before: int
+
+
+class _TreeBuilder:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.documents: list[Node] = []
+        self.unfinished: list[_Unfinished] = []
+        self.anchored: dict[str, tuple[Node, int, int]] = {}  # each with the values and characters it expands to
+        self.values = self.characters = 0
+
+    def take(self, event: Any) -> None:
+        if isinstance(event, yaml.ScalarEvent):
+            self._begin(event, SCALAR, event.value, event.style or "")
+            self._finish(event)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            self._begin(event, LIST if isinstance(event, yaml.SequenceStartEvent) else MAPPING)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            self._finish(event)
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchored:
+                raise self._error(event, f"the alias {quoted(event.anchor)} has no anchor: put a '*' in quotes")
+            node, values, characters = self.anchored[event.anchor]
+            self._count(event, values, characters)
+            self._attach(node)
+
+    def _begin(self, event: Any, kind: str, typed: str = "", style: str = "") -> None:
+        if event.tag is not None and event.tag not in HARMLESS_TAGS:
+            raise self._error(event, f"the YAML tag {quoted(event.tag)} has no meaning here: put a '!' in quotes")
+        if len(self.unfinished) > MAX_DEPTH:
+            raise self._error(event, f"this is nested past the limit of {MAX_DEPTH} levels")
+        start = event.start_mark.line, event.start_mark.column
+        node = Node(self.source, kind, start, start, typed, style)
+        self.unfinished.append(_Unfinished(node, event.anchor, self.values, self.characters))
+        self._count(event, 1, len(typed))
+
+    def _finish(self, event: Any) -> None:
+        done = self.unfinished.pop()
+        done.node.end = event.end_mark.line, event.end_mark.column
+        if done.node.kind == MAPPING:
+            _merge(done.node)
+        if done.anchor:
+            expanded = self.values - done.values_before, self.characters - done.characters_before
+            self.anchored[done.anchor] = done.node, *expanded
+        self._attach(done.node)
+
+    def _attach(self, node: Node) -> None:
+        (self.unfinished[-1].node.children if self.unfinished else self.documents).append(node)
+
+    def _count(self, event: Any, values: int, characters: int) -> None:
+        self.values += values
+        self.characters += characters
+        if self.values > MAX_VALUES or self.characters > MAX_FILE_BYTES:
+            limit = f"the limit of {MAX_VALUES:,} values" if self.values > MAX_VALUES else FILE_LIMIT
+            raise self._error(event, f"the file, with any aliases written out, is past {limit}")
+
+    def _error(self, event: Any, cause: str) -> FileError:
+        return self.source.error(cause, event.start_mark.line + 1)
+
+
+def _merge(mapping: Node) -> None:
+    """Put in place of `<<: *other` those of the other's keys that the mapping does not have itself."""
+    merges = [value for key, value in mapping.pairs if key.typed == MERGE_KEY]
+    if not merges:
+        return
+    pairs = [(key, value) for key, value in mapping.pairs if key.typed != MERGE_KEY]
+    taken = {key_identity(key.typed) for key, _ in pairs}
+    for merge in merges:
+        for other in merge.children if merge.kind == LIST else [merge]:
+            added = [pair for pair in other.entries(MERGE_KEY, str) if key_identity(pair[0].typed) not in taken]
+            taken.update(key_identity(key.typed) for key, _ in added)
+            pairs += added
+    mapping.children = [node for pair in pairs for node in pair]
+
+
+def key_identity(key: str) -> str:
+    """Letter case tells symbols apart, but not words."""
+    return key if len(key) == 1 else spelling(key)
+
+
+def _syntax_error(source: Source, error: Exception) -> FileError:
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        for number, line in enumerate(source.lines, 1):
+            if found := FORBIDDEN_CHARACTER.search(line):
+                return source.error(f"the control character {quoted(found[0])} is not text", number, found.end())
+        return source.error("this is not valid YAML")
+    last = len(source.lines)
+    number = min(error.problem_mark.line + 1, last)
+    began = min(error.context_mark.line + 1, last) if error.context_mark else number
+    context = error.context or ""
+    if "simple key" in context:  # the parser only notices a missing colon on the line after
+        return source.error("expected 'key: value' here: add the colon, or indent the line as those above it", began)
+    if re.match(r" *\t", source.lines[number - 1]):
+        return source.error("this line is indented with a tab, and YAML takes only spaces", number)
+    if "flow" in context or "quoted" in context:
+        advice = f"check the brackets, commas and quotes from line {began} on"
+    else:
+        advice = "check the indentation, and put quotes round symbols and round text with a colon"
+    return source.error(f"this is not valid YAML ({error.problem}): {advice}", number)
