@@ -1,1 +1,20 @@
-"""Wayscope: pathfinding on square, isometric and hex grids."""
+"""Wayscope: pathfinding on square, isometric and hex grids.
+
+The names in `__all__` are the public Python API. The modules beneath are not, and may change.
+"""
+
+from wayscope.api import checked_map as _checked_map
+from wayscope.api import load, save, solve
+from wayscope.base.errors import WayscopeError
+from wayscope.base.version import __version__
+from wayscope.search.result import Result
+from wayscope.world.map import Map
+
+__all__ = ["Map", "Result", "WayscopeError", "__version__", "load", "save", "show", "solve"]
+
+
+def show(world: Map) -> None:
+    """Open a map in the window, and return when the window is closed."""
+    from wayscope.ui.launch import open_window  # pygame loads only for those who want a window
+
+    open_window(world=_checked_map(world))

@@ -10,6 +10,7 @@ import numpy as np
 
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.compiled import compiled_code_folder
+from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
@@ -21,9 +22,11 @@ POLL_SECONDS = 0.05
 def warm_algorithm(name: str) -> None:
     """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
     algorithm = ALGORITHMS[name]
-    result = find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), Method(algorithm.name), record=True)
-    if result.trace:
-        Replay(result.trace).route_to(0)
+    for open_list in OPEN_LISTS:
+        method = Method(algorithm.name, open_list=open_list.name)
+        result = find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), method, record=True)
+        if result.trace:
+            Replay(result.trace).route_to(0)
     mark_warm(warm_algorithm, algorithm.name)
 
 

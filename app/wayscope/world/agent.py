@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from wayscope.base.parameters import Value
 from wayscope.world.grid import Cell
 
 
@@ -14,7 +14,7 @@ class Method:
     algorithm: str | None = None
     heuristic: str | None = None
     open_list: str | None = None
-    params: Mapping[str, Value] = field(default_factory=dict)
+    params: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def run_best_first(
         lattice or lattice_of(world),
         ranking,
         query.heuristic.toward(world, query.goal),
-        SCRATCH.empty_frontier(make_frontier or query.open_list.make),
+        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking)),
         new_recorder() if query.record else NOT_RECORDING,
         query.budget.trace_memory,
     )

@@ -78,5 +78,5 @@ BINARY_HEAP = OpenList(
     title="Binary heap",
     summary="The usual one: push and pop take log n steps",
     aliases=("heap",),
-    make=empty_heap,
+    maker_for=lambda _: empty_heap,
 )

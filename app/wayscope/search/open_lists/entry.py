@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from wayscope.base.registry import Entry
-from wayscope.search.ranking import Key
+from wayscope.search.ranking import Key, Ranking
 
 
 class Frontier(Protocol):
@@ -26,5 +26,5 @@ class Frontier(Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OpenList(Entry):
-    make: Callable[[], Frontier]
+    maker_for: Callable[[Ranking], Callable[[], Frontier]]
     exact: bool = True

@@ -1,0 +1,97 @@
+"""The public functions. The commands call them too."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wayscope.base.errors import WayscopeError, quoted, unknown
+from wayscope.base.limits import TIME_LIMIT_SECONDS
+from wayscope.formats.loading import open_map, save_map
+from wayscope.search.driver import Budget, read_time_limit
+from wayscope.search.method import overridden
+from wayscope.search.result import Result
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Agent, Method
+from wayscope.world.map import Map
+
+FileName = str | os.PathLike[str]
+
+
+def load(
+    file: FileName,
+    *,
+    grid: str | None = None,
+    layout: str | None = None,
+    moves: int | None = None,
+    corners: str | None = None,
+    traps: str | Sequence[str] | Mapping[str, int] | None = None,
+) -> Map:
+    """Open a map file of any readable format, or a bundled map by name. The keywords override the file."""
+    return open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps).world
+
+
+def save(world: Map, file: FileName) -> None:
+    """Write a map as YAML. The old file stays whole until the new one is."""
+    save_map(checked_map(world), file)
+
+
+def solve(
+    world: Map,
+    start: object = None,
+    goal: object = None,
+    algorithm: str | None = None,
+    *,
+    heuristic: str | None = None,
+    open_list: str | None = None,
+    agent: str | None = None,
+    time_limit: float = TIME_LIMIT_SECONDS,
+    seed: int = 0,
+    **params: object,
+) -> Result:
+    """Search from `start` to `goal`, each an (x, y). Other keywords are the algorithm's parameters.
+
+    What is not given comes from the map's first agent, or the one named. Without one, it is A*.
+    """
+    question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
+    return question.answer(Budget(read_time_limit(time_limit)), seed=seed)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A search with nothing left to default."""
+
+    world: Map
+    start: object
+    goal: object
+    method: Method
+
+    def answer(self, budget: Budget, record: bool = False, seed: int = 0) -> Result:
+        return find_route(self.world, self.start, self.goal, self.method, budget, record, seed)
+
+
+def ask(world: Map, start: object, goal: object, method: Method, agent_name: str | None = None) -> Question:
+    """Fill in what a search leaves out from one of the map's agents."""
+    agent = _agent_called(world, agent_name)
+    if agent is None:
+        if start is None or goal is None:
+            missing = "a start (--from X,Y)" if start is None else "a goal (--to X,Y)"
+            raise WayscopeError(f"give {missing}: the map has no agent to take it from")
+        return Question(world, start, goal, method)
+    start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
+    return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method))
+
+
+def checked_map(world: object) -> Map:
+    if not isinstance(world, Map):
+        raise WayscopeError(f"expected a map from wayscope.load or Map.from_array, not {quoted(world)}")
+    return world
+
+
+def _agent_called(world: Map, name: str | None) -> Agent | None:
+    if name is None:
+        return world.agents[0] if world.agents else None
+    matches = [agent for agent in world.agents if agent.name == name]
+    matches = matches or [agent for agent in world.agents if agent.name.lower() == str(name).lower()]
+    if not matches:
+        raise WayscopeError(unknown("agent", name, [agent.name for agent in world.agents[:20]]))
+    return matches[0]
