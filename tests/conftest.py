@@ -1,0 +1,37 @@
+"""What every test gets: its own user folders, no real window, and one cache of compiled code."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHARED_DATA = REPOSITORY.parent / "shared" / "data"
+
+# These are set on import, before pygame or Numba loads. Child processes inherit them.
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+os.environ["XDG_CACHE_HOME"] = str(REPOSITORY / ".pytest_cache" / "compiled")
+os.environ["PYTHONPATH"] = os.pathsep.join([str(REPOSITORY / "app"), str(REPOSITORY)])
+
+# There is no deadline, because a first example may have to wait for the compiler.
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """Empty config and state folders, so that no test reads or writes the real ones."""
+    home = tmp_path_factory.mktemp("user")
+    for variable in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(home / variable.lower()))
+    return home
+
+
+@pytest.fixture(scope="session")
+def shared_data() -> Path:
+    """Published maps and scenarios, which are kept beside the repository and not in it."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the published test data is not in ../shared/data")
+    return SHARED_DATA
