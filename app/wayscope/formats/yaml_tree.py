@@ -23,7 +23,7 @@ MAX_VALUES = 1_000_000
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 FORBIDDEN_CHARACTER = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
-MERGE_KEY = "<<"
+MERGE_KEY, NO_BREAK_SPACE = "<<", "\xa0"
 
 
 def parse_yaml(source: Source) -> Node:
@@ -109,10 +109,10 @@ class _TreeBuilder:
 
 def _merge(mapping: Node) -> None:
     """Put in place of `<<: *other` those of the other's keys that the mapping does not have itself."""
-    merges = [value for key, value in mapping.pairs if key.typed == MERGE_KEY]
+    merges = [value for key, value in mapping.pairs if key.typed == MERGE_KEY and not key.style]
     if not merges:
         return
-    pairs = [(key, value) for key, value in mapping.pairs if key.typed != MERGE_KEY]
+    pairs = [(key, value) for key, value in mapping.pairs if key.typed != MERGE_KEY or key.style]
     taken = {key_identity(key.typed) for key, _ in pairs}
     for merge in merges:
         for other in merge.children if merge.kind == LIST else [merge]:
@@ -141,6 +141,9 @@ def _syntax_error(source: Source, error: Exception) -> FileError:
         return source.error("expected 'key: value' here: add the colon, or indent the line as those above it", began)
     if re.match(r" *\t", source.lines[number - 1]):
         return source.error("this line is indented with a tab, and YAML takes only spaces", number)
+    for suspect in (number, number - 1):  # after a key, the parser notices one only on the next line
+        if suspect and re.search(f"(^ *|[:-]){NO_BREAK_SPACE}", source.lines[suspect - 1]):
+            return source.error("this line has a no-break space, as text from a web page may: type it again", suspect)
     if "flow" in context or "quoted" in context:
         advice = f"check the brackets, commas and quotes from line {began} on"
     else:

@@ -15,7 +15,7 @@ from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, WALL_COST, Legend, Te
 
 PACKED_KEYS = ("width", "height", "symbols", "cost_count", "costs", "cells")
 INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs", "Zs", "Zl", "Zp")
-UNQUOTED_WALL_ENTRY = re.compile(r"#:\s+(?!wall\b)", re.IGNORECASE)
+UNQUOTED_WALL_ENTRY = re.compile(r" +#: +(?! |wall\b)", re.IGNORECASE)
 
 
 def is_symbol(text: str) -> bool:
@@ -36,8 +36,8 @@ def read_legend(root: Node) -> Legend:
     node = root.child("legend")
     if node is None:
         return Legend()
-    for line, comment in comments_in(root, node, []):
-        if UNQUOTED_WALL_ENTRY.match(comment):
+    for line, _ in comments_in(root, node, []):
+        if UNQUOTED_WALL_ENTRY.match(root.source.lines[line - 1]):
             raise root.source.error('YAML takes this entry for a comment: write the symbol as "#"', line)
     return Legend().with_terrains([_read_entry(key, value) for key, value in node.entries("the legend", str)])
 

@@ -15,6 +15,7 @@ from wayscope.formats.yaml_node import LIST, Node
 from wayscope.world.grid import Ints
 
 COMMENT = re.compile(r"(?:^|(?<=[\s\[,]))#.*")
+UNQUOTED_ROW = re.compile(r" *- +(#\S*)")
 BLOCK_ADVICE = "write 'terrain: |' and below it the rows, all indented alike"
 
 
@@ -27,19 +28,10 @@ def read_rows(root: Node, node: Node, symbols: str) -> Ints:
         check_map_size(width, len(rows))
 
     def error_at(cause: str, y: int, x: int | None) -> WayscopeError:
-        indent = node.source.lines[lines[y] - 1].find(rows[y])
-        if node.style == "|":
-            indent = len(node.source.lines[lines[y] - 1]) - len(rows[y])
-        if x is None:
-            return node.source.error(cause, lines[y])
-        return node.source.error(f"{cause} (in cell {x}, {y})", lines[y], indent + x + 1 if indent >= 0 else None)
+        indent = node.source.lines[lines[y] - 1].rfind(rows[y])  # not found if it was typed with escapes
+        return node.source.error(cause, lines[y], None if x is None or indent < 0 else indent + x + 1)
 
-    row_lines = set(lines) if node.kind == LIST else set()
-    for line, comment in comments_in(root, node, node.children if node.kind == LIST else [node]):
-        lost = comment.split()[0].rstrip(",]")
-        is_row = len(lost) == width and set(lost) <= set(symbols) and (width > 1 or lost == comment)
-        if is_row and not (line in row_lines and _is_bare_item(node, line)):
-            raise node.source.error(f"YAML takes this row for a comment: {BLOCK_ADVICE}", line)
+    _refuse_lost_rows(root, node, width, symbols)
     return kinds_from_rows(rows, width, symbols, error_at)
 
 
@@ -49,7 +41,8 @@ def comments_in(root: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[
     place = root.children.index(value)
     begin = root.children[place - 1].end
     end = root.children[place + 1].start if place + 1 < len(root.children) else (len(lines), 0)
-    edges = [begin, *(edge for scalar in scalars for edge in (scalar.start, scalar.end)), end]
+    spans = sorted({(scalar.start, scalar.end) for scalar in scalars})  # an alias repeats an earlier one
+    edges = [begin, *(edge for span in spans for edge in span), end]
     for (first, from_column), (last, to_column) in zip(edges[::2], edges[1::2], strict=True):
         for line in range(first, min(last + 1, len(lines))):
             text = lines[line][from_column if line == first else 0 : to_column if line == last else None]
@@ -57,18 +50,24 @@ def comments_in(root: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[
                 yield line + 1, comment[0]
 
 
-def _is_bare_item(node: Node, line: int) -> bool:
-    return node.source.lines[line - 1].lstrip(" -").startswith("#")
+def _refuse_lost_rows(root: Node, node: Node, width: int, symbols: str) -> None:
+    rescued = {item.line for item in node.children if not item.typed}
+    for line, comment in comments_in(root, node, node.children if node.kind == LIST else [node]):
+        word = comment.split()[0].rstrip(",]")
+        is_row = len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
+        if is_row and line not in rescued:
+            raise node.source.error(f"YAML takes this row for a comment: {BLOCK_ADVICE}", line)
 
 
 def _listed_rows(node: Node) -> tuple[list[str], list[int]]:
-    rows = []
-    for item in node.children:
-        row = item.text("a row of terrain").strip()
-        if not row and not item.style and _is_bare_item(node, item.line):  # `- #..#` can only mean a row
-            row = node.source.lines[item.line - 1].lstrip(" -").split(" #")[0].rstrip()
-        rows.append(row)
+    rows = [item.text("a row of terrain").strip() or _rescued_row(item) for item in node.children]
     return rows, [item.line for item in node.children]
+
+
+def _rescued_row(item: Node) -> str:
+    """To YAML `- #..#` is an empty item and a comment, but it can only have been meant as a row."""
+    found = UNQUOTED_ROW.match(item.source.lines[item.line - 1])
+    return found[1] if found else ""
 
 
 def _block_rows(node: Node) -> tuple[list[str], list[int]]:
