@@ -1,0 +1,91 @@
+"""`wayscope check`: run a Moving AI scenario, and compare each cost with its published length."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import is_file
+from wayscope.base.prose import counted, figure
+from wayscope.base.settings import Settings
+from wayscope.checking import Mismatch, Verdict, check_rows
+from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.console import columns
+from wayscope.cli.describing import describe_map, describe_method, describe_parameters
+from wayscope.cli.flags import add_map_flags, add_search_flags, method_from_flags, open_with_flags, whole_number
+from wayscope.cli.waiting import wait_for
+from wayscope.formats.loading import locate
+from wayscope.formats.registry import format_of
+from wayscope.formats.scenario import MOVINGAI_SCENARIO, Scenario, read_scenario
+from wayscope.formats.source import Source
+from wayscope.search.driver import Budget
+
+MISMATCHES_SHOWN = 10  # --json has them all
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="MAP", help="a map, or a scenario that has its map beside it")
+    parser.add_argument("scenario", metavar="SCEN", nargs="?", help="a Moving AI scenario (default: MAP.scen)")
+    parser.add_argument("--limit", metavar="N", help="check only the first N rows")
+    add_search_flags(parser)
+    add_map_flags(parser)
+
+
+def run(flags: Namespace, settings: Settings) -> Report:
+    limit = None if flags.limit is None else whole_number("--limit", flags.limit, least=1)
+    method = method_from_flags(flags)
+    map_path, scenario = _map_and_scenario(locate(flags.file), flags.scenario)
+    world = open_with_flags(map_path, flags).world
+    scenario.check_against(world, limit)
+    rows = scenario.rows[:limit]
+    check = partial(check_rows, world, rows, method, Budget.from_settings(settings.search), settings.search.seed)
+    verdict = wait_for(check, "Checking", "rows", total=len(rows))
+    details = [
+        ("map", describe_map(world)),
+        *describe_method(method, world),
+        ("search", f"{verdict.expanded:,} expanded, {figure(verdict.search_ms)} ms"),
+        *((f"line {one.line}", _explained(one)) for one in verdict.mismatches[:MISMATCHES_SHOWN]),
+    ]
+    if len(verdict.mismatches) > MISMATCHES_SHOWN:
+        details.append(("...", f"and {len(verdict.mismatches) - MISMATCHES_SHOWN:,} more, which --json lists"))
+    text = f"{_headline(verdict, scenario)}\n{columns(details)}"
+    return Report(text, asdict(verdict), UNSOLVED if verdict.mismatches else DONE)
+
+
+def _map_and_scenario(first: Path, second: str | None) -> tuple[Path, Scenario]:
+    if format_of(Source.from_file(first)) is MOVINGAI_SCENARIO:
+        if second is not None:
+            raise WayscopeError(f"{first} is a scenario: give the map first, as in 'wayscope check MAP SCEN'")
+        scenario = read_scenario(first)
+        return scenario.find_map(), scenario
+    if second is not None:
+        return first, read_scenario(second)
+    for beside in (first.with_name(f"{first.name}.scen"), first.with_suffix(".scen")):
+        if is_file(beside):
+            return first, read_scenario(beside)
+    raise WayscopeError(f"there is no {first}.scen: name the scenario too, as in 'wayscope check MAP SCEN'")
+
+
+def _headline(verdict: Verdict, scenario: Scenario) -> str:
+    count = len(verdict.mismatches)
+    finding = "no mismatch" if count == 0 else "1 mismatch" if count == 1 else f"{count:,} mismatches"
+    return f"Checked {counted(verdict.rows, 'row')} of {scenario.path.name}: {finding}."
+
+
+def _explained(mismatch: Mismatch) -> str:
+    def length(cost: float | None) -> str:
+        return "no route" if cost is None else figure(cost, 8)
+
+    got = f"gave up: {mismatch.reason}" if mismatch.status == "gave_up" else f"found {length(mismatch.cost)}"
+    return f"{mismatch.start} to {mismatch.goal}: expected {length(mismatch.expected)}, {got}"
+
+
+CHECK = Command(
+    name="check",
+    summary="Run every row of a Moving AI scenario, and compare with its length",
+    usage="MAP [SCEN] [flags]",
+    add_flags=add_flags,
+    run=run,
+    epilogue=describe_parameters,
+)

@@ -1,0 +1,78 @@
+"""`wayscope solve`: one search, and its figures."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from wayscope.api import Question
+from wayscope.base.prose import counted, figure
+from wayscope.base.settings import Settings
+from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.console import columns
+from wayscope.cli.describing import describe_map, describe_method, describe_parameters
+from wayscope.cli.flags import (
+    FILE_HELP,
+    add_map_flags,
+    add_route_flags,
+    add_search_flags,
+    open_with_flags,
+    question_from,
+)
+from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.search.driver import Budget
+from wayscope.search.result import Result
+from wayscope.world.grid import Ints
+
+CELLS_SHOWN = 12  # of a long route; --json has them all
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    add_route_flags(parser)
+    add_search_flags(parser)
+    add_map_flags(parser)
+
+
+def run(flags: Namespace, settings: Settings) -> Report:
+    question = question_from(open_with_flags(flags.file, flags).world, flags)
+    return report_on(question, answer(question, settings))
+
+
+def answer(question: Question, settings: Settings, record: bool = False) -> Result:
+    def search(on_progress: OnProgress) -> Result:
+        budget = replace(Budget.from_settings(settings.search), on_progress=on_progress)
+        return question.answer(budget, record, settings.search.seed)
+
+    return wait_for(search, "Searching", "expanded")
+
+
+def report_on(question: Question, result: Result) -> Report:
+    rows = [("map", describe_map(question.world)), *describe_method(question.method, question.world)]
+    if result.cost is None:
+        headline = f"{'No route' if result.status == 'no_path' else 'Gave up'}: {result.reason}."
+    else:
+        promise = "optimal" if result.optimal else "not guaranteed optimal"
+        headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'step')}: {promise}."
+        rows.append(("route", _shortened(result.path)))
+        if len(question.world.traps):
+            rows.append(("trap hits", f"{result.trap_hits:,}"))
+    effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
+    rows.append(("search", f"{effort}, {figure(result.search_ms)} ms"))
+    return Report(f"{headline}\n{columns(rows)}", result.to_json(), DONE if result.status == "found" else UNSOLVED)
+
+
+def _shortened(path: Ints) -> str:
+    def spelled(cells: Ints) -> str:
+        return " ".join(f"{x},{y}" for x, y in cells.tolist())
+
+    half = CELLS_SHOWN // 2
+    return spelled(path) if len(path) <= CELLS_SHOWN else f"{spelled(path[:half])} ... {spelled(path[-half:])}"
+
+
+SOLVE = Command(
+    name="solve",
+    summary="Find a route, and print its cost and the work that it took",
+    usage="FILE [--from X,Y] [--to X,Y] [flags]",
+    add_flags=add_flags,
+    run=run,
+    epilogue=describe_parameters,
+)

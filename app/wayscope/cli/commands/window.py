@@ -1,0 +1,38 @@
+"""`wayscope [FILE]`: the window."""
+
+from argparse import ArgumentParser, Namespace
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.settings import Settings
+from wayscope.cli.command import Command, Report
+from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", help=FILE_HELP)
+    add_map_flags(parser)
+
+
+def run(flags: Namespace, settings: Settings) -> Report:
+    overrides = [name for name in MAP_FLAGS if getattr(flags, name) is not None]
+    if flags.file is None and overrides:
+        raise WayscopeError(f"--{overrides[0]} changes a map as it is opened: name a FILE too")
+    opened = None if flags.file is None else open_with_flags(flags.file, flags)
+
+    from wayscope.draw.backend import require_pygame_ce
+
+    require_pygame_ce()
+
+    from wayscope.ui.launch import open_window
+
+    open_window(opened=opened, settings=settings)
+    return Report("", {})
+
+
+WINDOW = Command(
+    name="",
+    summary="Paint a map, and watch a search on it. With no command, this opens the window",
+    usage="[FILE] [flags]\n       wayscope COMMAND ...",
+    add_flags=add_flags,
+    run=run,
+)

@@ -1,0 +1,52 @@
+"""Maps, methods and parameters in the words that several commands print."""
+
+from wayscope.base.errors import listed
+from wayscope.base.parameters import Choice, Parameter, Value
+from wayscope.cli.console import columns
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.method import algorithm_of, checked_method
+from wayscope.world.agent import Method
+from wayscope.world.map import Map
+
+
+def describe_map(world: Map) -> str:
+    parts = [f"{world.width} x {world.height} {world.grid}", *world.geometry.describe().split(" · ")]
+    return (f"{world.name}: " if world.name else "") + ", ".join(parts)
+
+
+def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
+    """Rows for a summary. They say so when a choice was not used, or gives up the guarantee."""
+    method = checked_method(method)
+    algorithm = algorithm_of(method)
+    settings = [f"{name}={_shown(value)}" for name, value in method.params.items()]
+    rows = [("algorithm", ", ".join([algorithm.title, *settings]))]
+    if algorithm.uses_heuristic:
+        heuristic = HEURISTICS[method.heuristic or "auto"]
+        warning = "" if heuristic.is_admissible(world.geometry) else " (inadmissible here: it can overestimate)"
+        rows.append(("heuristic", heuristic.name + warning))
+    elif method.heuristic:
+        rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
+    if method.open_list:
+        unused = "" if algorithm.uses_open_list else f" was not used: {algorithm.title} has its own"
+        rows.append(("open list", method.open_list + unused))
+    return rows
+
+
+def describe_parameters() -> str:
+    takers: dict[Parameter, list[str]] = {}
+    for algorithm in ALGORITHMS:
+        for parameter in algorithm.parameters:
+            takers.setdefault(parameter, []).append(algorithm.name)
+    rows = [(one.name, f"{one.summary}. For {listed(names, 'and')}: {_values(one)}") for one, names in takers.items()]
+    return "parameters, for -p:\n" + columns(rows)
+
+
+def _values(parameter: Parameter) -> str:
+    if isinstance(parameter, Choice):
+        return f"{listed(parameter.options)} (default: {parameter.default})"
+    return f"{parameter.least:,.10g} to {parameter.most:,.10g} (default: {_shown(parameter.default)})"
+
+
+def _shown(value: Value) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,104 @@
+"""The groups of flags that commands share, and what they mean. Values are checked by the layers that use them."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from msgspec.structs import replace
+
+from wayscope.api import Question, ask
+from wayscope.base.errors import WayscopeError, listed, quoted
+from wayscope.base.files import FilePath
+from wayscope.base.settings import Settings
+from wayscope.formats.config import load_settings
+from wayscope.formats.loading import Opened, open_map
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.driver import read_time_limit
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.method import method_from, read_assignments
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.world.agent import Method
+from wayscope.world.grid import CORNERS, GRIDS, LAYOUTS
+from wayscope.world.map import Map
+
+FILE_HELP = "a map in any readable format, or the name of a bundled map"
+MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps")
+
+
+def add_anywhere_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("anywhere, before or after the command").add_argument
+    add("--json", action="store_true", help="print one JSON object and nothing else")
+    add("--seed", metavar="N", help="the seed of everything that is random")
+    add("--time-limit", metavar="SECONDS", help="when a search gives up")
+    add("--config", metavar="FILE", help="settings to use in place of your own config.yaml")
+    add("-h", "--help", action="store_true", help="show this help")
+    add("--version", action="store_true", help="show the version")
+
+
+def settings_from(flags: Namespace) -> Settings:
+    settings = load_settings(flags.config)
+    search = settings.search
+    if flags.time_limit is not None:
+        search = replace(search, time_limit=read_time_limit(flags.time_limit))
+    if flags.seed is not None:
+        search = replace(search, seed=whole_number("--seed", flags.seed, least=0))
+    return replace(settings, search=search)
+
+
+def add_map_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("any map, in place of what its file says").add_argument
+    add("--grid", metavar="G", help=listed(GRIDS))
+    add("--layout", metavar="L", help=f"the shifted rows or columns of a hex or staggered iso grid: {listed(LAYOUTS)}")
+    add("--moves", metavar="4|8", help="neighbours on a square or iso grid")
+    add("--corners", metavar="C", help=f"when a diagonal may pass a wall: {listed(CORNERS)}")
+    add("--traps", metavar="SYMBOL:PERIOD", action="append", help="make every cell of this symbol a trap, as in T:3")
+
+
+def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
+    overrides: dict[str, Any] = {name: getattr(flags, name) for name in MAP_FLAGS}
+    return open_map(file, **overrides)
+
+
+def add_search_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("search").add_argument
+    add("-a", "--algorithm", metavar="A", help=f"{listed(ALGORITHMS.names)} (default: {DEFAULT_ALGORITHM})")
+    add("--heuristic", metavar="H", help=listed(HEURISTICS.names))
+    add("--open-list", metavar="O", help=listed(OPEN_LISTS.names))
+    add("-p", "--param", metavar="KEY=VALUE", action="append", help="a parameter of the algorithm; may be repeated")
+
+
+def method_from_flags(flags: Namespace) -> Method:
+    method = method_from(flags.algorithm, read_assignments(flags.param or []))
+    return Method(
+        method.algorithm,
+        _given_once("--heuristic", flags.heuristic, method.heuristic),
+        _given_once("--open-list", flags.open_list, method.open_list),
+        method.params,
+    )
+
+
+def add_route_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("route, by default that of the map's first agent").add_argument
+    add("--from", metavar="X,Y", dest="start", type=_without_brackets, help="the start: column and row, from 0")
+    add("--to", metavar="X,Y", dest="goal", type=_without_brackets, help="the goal")
+    add("--agent", metavar="NAME", help="take the start, goal and settings from this agent")
+
+
+def question_from(world: Map, flags: Namespace) -> Question:
+    return ask(world, flags.start, flags.goal, method_from_flags(flags), flags.agent)
+
+
+def whole_number(flag: str, given: str, least: int) -> int:
+    if not (given.isdecimal() and len(given) <= 18 and int(given) >= least):
+        raise WayscopeError(f"{flag} must be a whole number from {least}, of at most 18 digits, not {quoted(given)}")
+    return int(given)
+
+
+def _without_brackets(cell: str) -> str:
+    """A cell may be pasted as messages print it, (3, 4), or as a map file has it, [3, 4]."""
+    return cell.strip(" ()[]")
+
+
+def _given_once(flag: str, as_flag: str | None, as_parameter: str | None) -> str | None:
+    if None not in (as_flag, as_parameter) and as_flag != as_parameter:
+        raise WayscopeError(f"{flag} says {quoted(as_flag)} and -p says {quoted(as_parameter)}: give only one")
+    return as_parameter if as_flag is None else as_flag

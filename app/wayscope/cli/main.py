@@ -1,0 +1,38 @@
+"""The entry point: run one command, print its report, and turn every ending into an exit status."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.version import __version__
+from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
+from wayscope.cli.console import complain, say
+from wayscope.cli.flags import settings_from
+from wayscope.cli.parsing import help_for, parse_flags, split_command
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        report = _run(arguments)
+        say(json.dumps(report.data, allow_nan=False) if "--json" in arguments else report.text)
+    except WayscopeError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        complain("interrupted")
+        os._exit(INTERRUPTED)  # an ordinary exit would tear down the compiler under a thread that is still in it
+    return report.status
+
+
+def _run(arguments: Sequence[str]) -> Report:
+    if "--version" in arguments:
+        return Report(f"wayscope {__version__}", {"version": __version__})
+    command, rest = split_command(["--help", *arguments[1:]] if [*arguments[:1]] == ["help"] else arguments)
+    if "--help" in rest or "-h" in rest:
+        text = help_for(command)
+        return Report(text, {"help": text})
+    flags = parse_flags(command, rest)
+    return command.run(flags, settings_from(flags))

@@ -1,0 +1,108 @@
+"""Finding the command among the arguments, parsing its flags, and writing its help."""
+
+import difflib
+import re
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NoReturn
+
+from wayscope.base.errors import WayscopeError, listed, quoted, unknown
+from wayscope.cli.command import Command
+from wayscope.cli.commands import COMMANDS
+from wayscope.cli.commands.window import WINDOW
+from wayscope.cli.console import columns
+from wayscope.cli.flags import add_anywhere_flags
+from wayscope.formats.loading import locate
+
+NEGATIVE = re.compile(r"-[0-9.]")
+EXIT_STATUSES = "exit status: 0 done; 1 no route, or a mismatch; 2 bad input; 130 interrupted"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        plain = message.replace("the following arguments are required:", "missing").removeprefix("argument ")
+        raise WayscopeError(f"{plain} (see '{self.prog} --help')")
+
+    def flags(self) -> dict[str, Action]:
+        return {name: action for action in self._actions for name in action.option_strings}
+
+
+def split_command(arguments: Sequence[str]) -> tuple[Command, list[str]]:
+    """The command, and the arguments round it. If the first word is no command, it is a file for the window."""
+    places = list(_places_of_words(arguments))
+    if not places:
+        return WINDOW, list(arguments)
+    first = arguments[places[0]]
+    if first in COMMANDS:
+        return COMMANDS[first], [*arguments[: places[0]], *arguments[places[0] + 1 :]]
+    could_be_command = len(places) > 1 or difflib.get_close_matches(first.lower(), COMMANDS, cutoff=0.7)
+    if first.isalpha() and could_be_command and not _is_a_file(first):
+        raise WayscopeError(unknown("command", first, COMMANDS))
+    return WINDOW, list(arguments)
+
+
+def parse_flags(command: Command, arguments: Sequence[str]) -> Namespace:
+    parser = _parser_for(command)
+    flags, extras = parser.parse_known_intermixed_args(_with_negatives_attached(arguments))
+    if strange := [extra.partition("=")[0] for extra in extras if extra.startswith("-")]:
+        parser.error(_unknown_flag(strange[0], parser))
+    if extras:
+        parser.error(f"unexpected argument {quoted(extras[0])}")
+    return flags
+
+
+def help_for(command: Command) -> str:
+    commands = "commands, each with its own --help:\n" + columns((one.name, one.summary) for one in COMMANDS.values())
+    parser = _parser_for(command)
+    parser.description = f"{command.summary}." + (f"\n\n{commands}" if command is WINDOW else "")
+    return "\n\n".join(filter(None, [parser.format_help().rstrip(), command.epilogue(), EXIT_STATUSES]))
+
+
+def _parser_for(command: Command) -> _Parser:
+    name = f"wayscope {command.name}".rstrip()
+    parser = _Parser(
+        name,
+        usage=f"{name} {command.usage}",
+        formatter_class=partial(RawDescriptionHelpFormatter, max_help_position=32),
+        add_help=False,
+        allow_abbrev=False,  # a short form would stop working as soon as another flag began the same way
+    )
+    command.add_flags(parser)
+    add_anywhere_flags(parser)
+    return parser
+
+
+def _places_of_words(arguments: Sequence[str]) -> Iterator[int]:
+    """Where the arguments are that are neither flags nor their values."""
+    parsers = map(_parser_for, (WINDOW, *COMMANDS.values()))
+    take_values = {name for parser in parsers for name, action in parser.flags().items() if action.nargs != 0}
+    for place, argument in enumerate(arguments):
+        if not argument.startswith("-") and not (place and arguments[place - 1] in take_values):
+            yield place
+
+
+def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--from -1,0` for a flag, and miss the real fault."""
+    attached: list[str] = []
+    for argument in arguments:
+        if NEGATIVE.match(argument) and attached and re.fullmatch("--[a-z-]+", attached[-1]):
+            attached[-1] += f"={argument}"
+        else:
+            attached.append(argument)
+    return attached
+
+
+def _unknown_flag(flag: str, parser: _Parser) -> str:
+    if takers := [name for name, command in COMMANDS.items() if flag in _parser_for(command).flags()]:
+        return f"{flag} is a flag of {listed(takers, 'and')}, not of '{parser.prog}'"
+    near = difflib.get_close_matches(flag.lower()[:60], parser.flags(), n=1, cutoff=0.75)
+    return f"unknown flag {quoted(flag)}" + (f": did you mean '{near[0]}'?" if near else "")
+
+
+def _is_a_file(word: str) -> bool:
+    try:
+        locate(word)
+    except WayscopeError:
+        return False
+    return True

@@ -1,0 +1,61 @@
+"""Waiting for long work: Ctrl+C is heard at once, and a terminal shows a progress bar."""
+
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+OnProgress = Callable[[int], None]
+
+POLL_SECONDS = 0.1
+QUIET_SECONDS = 0.5  # work that ends sooner shows no bar
+
+
+@dataclass
+class _Job(Generic[T]):
+    work: Callable[[OnProgress], T]
+    done: int = 0
+    ending: tuple[T] | BaseException | None = None
+
+    def run(self) -> None:
+        try:
+            self.ending = (self.work(self.note_progress),)
+        except BaseException as error:
+            self.ending = error
+
+    def note_progress(self, done: int) -> None:
+        self.done = done
+
+
+def wait_for(work: Callable[[OnProgress], T], label: str, unit: str, total: int | None = None) -> T:
+    """Do `work`, which reports how many `unit`s it has done.
+
+    It runs in a thread, since Python cannot interrupt the compiler, and Numba may swallow a KeyboardInterrupt.
+    """
+    job = _Job(work)
+    worker = threading.Thread(target=job.run, daemon=True)
+    worker.start()
+    worker.join(QUIET_SECONDS)
+    if worker.is_alive() and sys.stderr is not None and sys.stderr.isatty():
+        _show_progress(worker, job, label, unit, total)
+    while job.ending is None:
+        worker.join(POLL_SECONDS)  # on Windows a wait with no end is deaf to Ctrl+C
+    if isinstance(job.ending, BaseException):
+        raise job.ending
+    return job.ending[0]
+
+
+def _show_progress(worker: threading.Thread, job: _Job[T], label: str, unit: str, total: int | None) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    count = "{task.completed:,} " + ("" if total is None else f"of {total:,} ") + unit
+    parts = TextColumn(label), BarColumn(), TextColumn(count), TimeElapsedColumn()
+    with Progress(*parts, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=total)
+        while worker.is_alive():
+            bar.update(task, completed=job.done, refresh=True)
+            worker.join(POLL_SECONDS)
