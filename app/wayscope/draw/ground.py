@@ -1,0 +1,83 @@
+"""How each terrain looks: a colour and, since hue never stands alone, a pattern."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wayscope.draw.theme import BLACK, Colour, Theme, mix
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import WALL_COST, Terrain
+
+# A style is a number: those of terrains with a known name, then a ramp by cost, then the wall.
+NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"))
+SYNONYMS = {"swamp": "mud", "marsh": "mud", "river": "water", "sea": "water", "bridge": "road", "trees": "forest"}
+CHEAPEST_RUNG, DEAREST_RUNG = -4, 10  # a rung is half a doubling of cost
+PLAIN = len(NAMED) - CHEAPEST_RUNG
+WALL = PLAIN + DEAREST_RUNG + 1
+
+# What a search has done to a cell. Between UNTOUCHED and OPENED are the closed ones, the higher the later.
+UNTOUCHED, LATEST, OPENED, JUST_OPENED = 0, 8, 9, 10
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: Colour
+    pattern: str = ""
+
+
+def style_of(terrain: Terrain) -> int:
+    words = [SYNONYMS.get(word, word) for word in terrain.name.lower().split()]
+    named = [style for style, (name, _) in enumerate(NAMED) if name in words]
+    return named[0] if named and not terrain.is_wall else int(_styles_by_cost(np.array([terrain.cost]))[0])
+
+
+def styles_of(world: Map) -> Ints:
+    """The style of every cell."""
+
+    def table() -> Ints:
+        styles = _styles_by_cost(world.legend.costs)
+        styles[: len(world.legend.terrains)] = [style_of(terrain) for terrain in world.legend.terrains]
+        return styles
+
+    def mend(old: Ints, changed: Ints) -> Ints:
+        styles = old.copy()
+        styles.ravel()[changed] = table()[world.kinds.ravel()[changed]]
+        return styles
+
+    return world.derived.get("styles", lambda: table()[world.kinds], mend)
+
+
+def _styles_by_cost(costs: Floats) -> Ints:
+    rungs = 2 * np.log2(costs)
+    rungs = np.clip(np.sign(rungs) * np.ceil(np.abs(rungs) - 1e-9), CHEAPEST_RUNG, DEAREST_RUNG)
+    return np.where(costs == WALL_COST, WALL, PLAIN + rungs).astype(np.uint8)
+
+
+@cache
+def look_of(style: int, theme: Theme) -> Look:
+    rung = style - PLAIN
+    if style < len(NAMED):
+        return Look(theme.tone(NAMED[style][0]), NAMED[style][1])
+    if style == WALL:
+        return Look(theme.wall)
+    if rung <= 0:
+        return Look(mix(theme.grass, theme.road, rung / CHEAPEST_RUNG), "lanes" if rung else "")
+    if rung <= 2:
+        return Look(mix(theme.grass, theme.sand, rung / 2), "dots")
+    if rung <= 5:
+        return Look(mix(theme.sand, theme.mud, (rung - 2) / 3), "dots" if rung < 5 else "dashes")
+    return Look(mix(theme.mud, mix(theme.trap, BLACK, 0.45), (rung - 5) / 8), "dashes")
+
+
+@cache
+def floor_colour(style: int, touch: int, theme: Theme) -> Colour:
+    """The search's colours are blended over costly terrain, so that it still shows."""
+    ground = look_of(style, theme).colour
+    if touch == UNTOUCHED:
+        return ground
+    if touch >= OPENED:
+        return mix(ground, theme.open, 0.17 if style == PLAIN else 0.08)
+    closed = mix(theme.closed_early, theme.closed_late, 0.9 * (touch / LATEST) ** 2)
+    return closed if style == PLAIN else mix(ground, closed, 0.42)

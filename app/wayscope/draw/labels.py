@@ -1,0 +1,132 @@
+"""What is written in cells close up: f, g, h, and the arrow to the parent."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from wayscope.draw.ground import OPENED
+from wayscope.draw.near import Blit, Visible, stamps
+from wayscope.draw.scene import Scene
+from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
+from wayscope.draw.text import number_sprite
+from wayscope.draw.theme import Colour, Theme, legible_on, mix
+from wayscope.draw.tiles import Tiles
+from wayscope.draw.view import View
+from wayscope.world.grid import Floats, Ints
+
+SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
+FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28)  # few, so that zooming finds its glyphs cached
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where things go in a cell, in cell sizes from its centre."""
+
+    g: Point
+    h: Point
+    open_arrow: Point
+    closed_rank: Point
+    closed_arrow: Point
+
+
+LAYOUTS = {
+    "square": Layout((-0.17, -0.32), (0.14, 0.3), (-0.3, 0.29), (0, -0.15), (0, 0.2)),
+    "hex": Layout((0, -0.31), (0.1, 0.3), (-0.29, 0.27), (0, -0.13), (0, 0.22)),
+    "iso": Layout((0, -0.26), (0, 0.26), (-0.54, 0), (0.12, 0), (-0.42, 0)),
+}
+
+
+def cell_text(value: float) -> str:
+    """A value in four or five letters."""
+    if value >= 1e6 or 0 < value < 0.01:
+        return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
+    if value >= 9999.5:
+        return f"{value / 1000:.0f}k"
+    return f"{value:.0f}" if value >= 99.95 or value == round(value) else f"{value:.{2 if value < 1 else 1}f}"
+
+
+def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    if scene.values_of is None or tiles.zoom < SMALLEST_ARROWS:
+        return
+    covered = np.isin(cells.numbers, scene.route_cells) | (scene.world.traps.find(cells.numbers) >= 0)
+    for is_open in (False, True):
+        chosen = (cells.touches > 0) & ((cells.touches >= OPENED) == is_open) & ~covered
+        _draw_values(surface, view, scene, cells.numbers[chosen], cells.centres[chosen], tiles, is_open)
+
+
+def _draw_values(
+    surface: pygame.Surface, view: View, scene: Scene, numbers: Ints, centres: Ints, tiles: Tiles, is_open: bool
+) -> None:
+    if scene.values_of is None or not len(numbers):
+        return
+    values, theme, layout = scene.values_of(numbers), tiles.theme, LAYOUTS[view.grid.kind]
+    size, soft = tiles.projection.size, mix(theme.text, theme.closed_late, 0.22)
+    ranked = values.rank is not None and tiles.zoom >= SMALLEST_RANKS
+    detailed = is_open and ranked and tiles.zoom >= SMALLEST_DETAIL and values.g is not None
+
+    def write(column: Floats | None, offset: Point, share: float, colour: Colour, bold: bool = False) -> None:
+        if column is not None:
+            font, at = font_size(tiles, share), centres + np.round(np.multiply(offset, size)).astype(int)
+            surface.fblits(_numbers(column, at, font, colour, bold))
+
+    if ranked:
+        write(values.rank, (0, 0) if detailed else layout.closed_rank, 0.31, theme.text if is_open else soft, is_open)
+    if detailed:
+        write(values.g, layout.g, 0.23, mix(theme.text, theme.open, 0.25))
+        write(values.h, layout.h, 0.23, mix(theme.text, theme.open, 0.25))
+    if values.parents is not None:
+        has_parent = values.parents >= 0
+        toward = view.centres(values.parents[has_parent]) - centres[has_parent]
+        degrees = np.round(np.degrees(np.arctan2(toward[:, 1], toward[:, 0]))).astype(int)
+        offset = layout.open_arrow if detailed else layout.closed_arrow if ranked else (0, 0)
+        length = round(size * (0.17 if detailed else 0.25 if ranked else 0.36))
+        colour = theme.open if is_open else mix(theme.text, theme.closed_late, 0.45)
+        corners = centres[has_parent] + np.round(np.multiply(offset, size)).astype(int) - (length + 4) // 2
+        surface.fblits(stamps(degrees, corners, lambda angle: arrow_sprite(angle, length, colour)))
+
+
+def _numbers(values: Floats, centres: Ints, font: int, colour: Colour, bold: bool) -> list[Blit]:
+    different, places = np.unique(values.round(9) if values.max() > 0.01 else values, return_inverse=True)
+    sprites = [number_sprite(cell_text(value), font, colour, bold) for value in different.tolist()]
+    corners = centres - np.array([sprite.size for sprite in sprites])[places] // 2
+    return [(sprites[place], (x, y)) for place, (x, y) in zip(places.tolist(), corners.tolist(), strict=True)]
+
+
+def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    """The values of the route's cells, as pills on the line."""
+    on_route = np.isin(cells.numbers, scene.route_cells[1:]) & (scene.world.traps.find(cells.numbers) < 0)
+    if scene.values_of and tiles.zoom >= SMALLEST_RANKS and on_route.any():
+        ranks = scene.values_of(cells.numbers[on_route]).rank
+        for rank, (x, y) in zip(
+            [] if ranks is None else ranks.tolist(), cells.centres[on_route].tolist(), strict=False
+        ):
+            blit_centred(surface, _pill(cell_text(round(rank, 9)), font_size(tiles, 0.28), tiles.theme), x, y)
+
+
+def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
+    if scene.current is None:
+        return
+    numbers, theme, scale = np.array([scene.current]), tiles.theme, view.projection.scale
+    x, y = view.centres(numbers)[0]
+    rank = scene.values_of(numbers).rank if scene.values_of and tiles.zoom >= SMALLEST_RANKS else None
+    across = round(max(view.projection.size * 0.92, 12 * scale))
+    blit_centred(surface, disc_sprite(across, None if rank is None else theme.canvas, theme.ring, 2.2 * scale), x, y)
+    if rank is not None:
+        text = number_sprite(cell_text(round(rank[0], 9)), font_size(tiles, 0.29), theme.text, True)
+        blit_centred(surface, text, x, y)
+
+
+def font_size(tiles: Tiles, share: float) -> int:
+    wanted = share * tiles.zoom
+    return round(max(size for size in FONT_SIZES if size <= max(wanted, FONT_SIZES[0])) * tiles.projection.scale)
+
+
+@lru_cache(maxsize=1024)
+def _pill(text: str, font: int, theme: Theme) -> pygame.Surface:
+    label = number_sprite(text, font, legible_on(theme.path), True)
+    height = round(1.55 * font)
+    pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, theme.path).copy()
+    blit_centred(pill, label, pill.width / 2, height // 2)
+    return pill

@@ -1,0 +1,103 @@
+"""Draws a scene, layer by layer: floor, routes, walls and pieces by depth, then what must stay on top."""
+
+import numpy as np
+import pygame
+
+from wayscope.draw.far import draw_far
+from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
+from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
+from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette
+from wayscope.draw.routes import draw_route
+from wayscope.draw.scene import Scene
+from wayscope.draw.shapes import blit_centred, disc_sprite
+from wayscope.draw.theme import Colour, Theme
+from wayscope.draw.tiles import Tiles, tiles_for
+from wayscope.draw.view import View, within
+
+
+def draw_scene(
+    surface: pygame.Surface, view: View, scene: Scene, theme: Theme, background: Colour | None = None
+) -> None:
+    """The caller has filled the view with `background`, which is the theme's canvas unless given."""
+    outer = surface.get_clip()
+    surface.set_clip(outer.clip(view.rect))
+    tiles = tiles_for(view.projection, theme)
+    cells = visible_in(view, scene) if view.projection.close_up else None
+    if cells:
+        draw_floor(surface, scene, cells, tiles)
+        if scene.show_edges:
+            draw_edges(surface, scene.world, cells, tiles)
+        draw_labels(surface, view, scene, cells, tiles)
+    else:
+        draw_far(surface, view, scene, theme, background or theme.canvas)
+    for route in scene.routes:
+        draw_route(surface, view, route, theme)
+    _draw_standing(surface, view, scene, cells, tiles)
+    _draw_outlines(surface, view, scene, tiles)
+    _draw_badges(surface, view, scene, theme)
+    surface.set_clip(outer)
+
+
+def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Visible | None, tiles: Tiles) -> None:
+    depths, pieces = _pieces(view, scene, tiles.theme)
+    raised = cells is not None and view.grid.kind == "iso"
+    if cells and raised:
+        wall_depths, blits = raised_walls(cells, tiles)
+        for place, piece in reversed(list(zip(np.searchsorted(wall_depths, depths, "right"), pieces, strict=True))):
+            blits.insert(place, piece)
+        surface.fblits(blits)
+    if cells:
+        draw_route_values(surface, scene, cells, tiles)
+    draw_current(surface, view, scene, tiles)
+    if not raised:
+        surface.fblits(pieces)
+    elif len(scene.route_cells):  # the values on a route are above the walls, and its two ends above those
+        surface.fblits(pieces)
+    else:
+        surface.fblits([(silhouette(sprite), corner) for sprite, corner in pieces])
+
+
+def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[Blit]]:
+    """The pieces in view and their depths: from back to front in 2.5D, and otherwise as listed."""
+    if not scene.pieces:
+        return [], []
+    points = view.points(np.array([piece.at for piece in scene.pieces], float))
+    shown = np.flatnonzero(
+        within(points, view.rect.inflate(4 * view.projection.size + 40, 4 * view.projection.size + 40))
+    )
+    if view.grid.kind == "iso":
+        shown = shown[np.argsort(points[shown, 1], kind="stable")]
+    blits = []
+    for place, (x, y) in zip(shown.tolist(), points[shown].round().astype(int).tolist(), strict=True):
+        piece = scene.pieces[place]
+        sprite, foot = piece_sprite(piece.shape, piece.colour, piece.letter, view.projection, theme)
+        blits.append((sprite, (x - foot[0], y - foot[1])))
+    return points[shown, 1].tolist(), blits
+
+
+def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
+    projection = view.projection
+    for numbers, colour in scene.outlines:
+        centres = view.centres(numbers)
+        if not len(numbers):
+            continue
+        if projection.close_up:
+            on_wall = np.isinf(scene.world.legend.costs[scene.world.kinds.take(numbers)])
+            centres[:, 1] -= on_wall * projection.rise
+            sprite = tiles.outline(colour)
+            surface.fblits([(sprite, corner) for corner in (centres - tiles.anchor).tolist()])
+        else:
+            across = max(np.ptp(centres[:, 0]) + projection.extent[0], 8 * projection.scale)
+            blit_centred(
+                surface, disc_sprite(round(across), None, colour, 1.5 * projection.scale), *centres.mean(axis=0)
+            )
+
+
+def _draw_badges(surface: pygame.Surface, view: View, scene: Scene, theme: Theme) -> None:
+    if scene.badges:
+        size, scale = view.projection.size, view.projection.scale
+        across = round(min(max(0.5 * size, 12 * scale), 24 * scale))
+        points = view.points(np.array([badge.at for badge in scene.badges], float)) + np.array([0.33, -0.33]) * size
+        for place in np.flatnonzero(within(points, view.rect.inflate(across, across))).tolist():
+            badge = scene.badges[place]
+            blit_centred(surface, badge_sprite(badge.icon, across, badge.colour, theme), *points[place])

@@ -1,0 +1,106 @@
+"""The map from close up: a sprite for each of the few cells in view."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+
+from wayscope.draw.ground import JUST_OPENED, OPENED, PLAIN, WALL, styles_of
+from wayscope.draw.scene import Scene
+from wayscope.draw.theme import mix
+from wayscope.draw.tiles import EAST, NORTH, SOUTH, WEST, Tiles
+from wayscope.draw.view import View
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.moves import legal_moves
+
+Blit = tuple[pygame.Surface, tuple[int, int]]
+SMALLEST_EDGES = 18
+
+
+@dataclass(frozen=True)
+class Visible:
+    """The cells in view, a column for each fact about them."""
+
+    numbers: Ints
+    centres: Ints
+    styles: Ints
+    touches: Ints
+
+
+def visible_in(view: View, scene: Scene) -> Visible:
+    numbers, centres = view.visible_cells()
+    touches = np.zeros(len(numbers), np.uint8)
+    if scene.marks:
+        touches = scene.marks.touches()[scene.marks.shades.take(numbers)]
+        touches[(touches == OPENED) & np.isin(numbers, scene.marks.just_opened)] = JUST_OPENED
+    return Visible(numbers, centres, styles_of(scene.world).take(numbers), touches)
+
+
+def stamps(keys: Ints, corners: Ints, sprite_for: Callable[[int], pygame.Surface]) -> Iterable[Blit]:
+    """Pair each corner with its key's sprite, asking for each sprite once."""
+    different, places = np.unique(keys, return_inverse=True)
+    sprites = [sprite_for(key) for key in different.tolist()]
+    positions = zip(corners[:, 0].tolist(), corners[:, 1].tolist(), strict=True)
+    return zip(map(sprites.__getitem__, places.tolist()), positions, strict=True)
+
+
+def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    world, corners, walls = scene.world, cells.centres - tiles.anchor, cells.styles == WALL
+    if world.grid == "iso":
+        _draw_slab(surface, world, cells, tiles)
+    free = ~walls
+    keys = cells.styles[free].astype(np.int64) << 8 | cells.touches[free]
+    surface.fblits(stamps(keys, corners[free], lambda key: tiles.floor(key >> 8, key & 255)))
+    trapped = free & (world.traps.find(cells.numbers) >= 0)
+    if trapped.any():
+        numbers = cells.numbers[trapped]
+        armed = world.traps.armed(numbers, scene.tick) if scene.tick is not None else False
+        keys = world.traps.timings_at(numbers)[:, 0] << 1 | armed
+        surface.fblits(stamps(keys, corners[trapped], lambda key: tiles.trap(key >> 1, bool(key & 1))))
+        if (touched := trapped & (cells.touches > 0)).any():
+            colours = tiles.theme.closed_late, tiles.theme.open
+            is_open = cells.touches[touched] >= OPENED
+            surface.fblits(stamps(is_open, corners[touched], lambda key: tiles.outline(colours[key], 1.5)))
+    if world.grid != "iso":
+        joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
+        surface.fblits(stamps(joins, corners[walls], tiles.wall))
+
+
+def raised_walls(cells: Visible, tiles: Tiles) -> tuple[Ints, list[Blit]]:
+    """The iso walls from back to front, with the depth of each."""
+    centres = cells.centres[cells.styles == WALL]
+    centres = centres[np.argsort(centres[:, 1], kind="stable")]
+    corners = centres - (tiles.anchor[0], tiles.anchor[1] + tiles.projection.rise)
+    return centres[:, 1], list(stamps(np.zeros(len(corners), int), corners, tiles.wall))
+
+
+def draw_edges(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles) -> None:
+    """The graph that the search sees: a line for each legal move."""
+    if tiles.zoom < SMALLEST_EDGES:
+        return
+    legal, projection = legal_moves(world).take(cells.numbers), tiles.projection
+    colour = mix(tiles.theme.grass, tiles.theme.text, 0.3)
+    for move, step in enumerate(world.geometry.steps):
+        if step > (0, 0):  # the opposite move is the same line
+            dx, dy = projection.to_pixels(*step)
+            for x, y in cells.centres[legal >> move & 1 > 0].tolist():
+                pygame.draw.aaline(surface, colour, (x, y), (x + dx, y + dy))
+
+
+def _draw_slab(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles) -> None:
+    q, r = world.geometry.to_axial(cells.numbers % world.width, cells.numbers // world.width)
+    for side, (x, y) in ((-1, world.geometry.from_axial(q, r + 1)), (1, world.geometry.from_axial(q + 1, r))):
+        at_edge = (x < 0) | (x >= world.width) | (y < 0) | (y >= world.height)
+        corners = cells.centres[at_edge] - (tiles.anchor[0], 0)
+        surface.fblits(stamps(np.full(len(corners), side), corners, tiles.slab))
+
+
+def _joins(world: Map, walls: Ints) -> Ints:
+    styles, x, y = styles_of(world), walls % world.width, walls // world.width
+    joins = np.zeros(len(walls), np.int64)
+    for side, dx, dy in ((NORTH, 0, -1), (EAST, 1, 0), (SOUTH, 0, 1), (WEST, -1, 0)):
+        inside = (x + dx >= 0) & (x + dx < world.width) & (y + dy >= 0) & (y + dy < world.height)
+        joins += side * (np.where(inside, styles.take(walls + dy * world.width + dx, mode="clip"), PLAIN) == WALL)
+    return joins

@@ -1,0 +1,64 @@
+"""Routes as smooth lines that keep their width at any zoom."""
+
+import numpy as np
+import pygame
+
+from wayscope.draw.scene import Route
+from wayscope.draw.shapes import disc_sprite
+from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.draw.view import View, within
+from wayscope.world.grid import Floats
+
+MOST_SMOOTH_SEGMENTS = 400
+MOST_SEGMENTS = 4000
+DOT_PITCH = 7
+
+
+def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) -> None:
+    if len(route.points) < 2:
+        return
+    projection = view.projection
+    points = view.points(route.points) + route.lane * projection.size * np.array(
+        [0.7, 0.7 - 0.3 * bool(projection.rise)]
+    )
+    zoom = projection.size / projection.scale
+    width = max(1, round(projection.scale * route.width * min(max(zoom / 36, 0.65), 1.6)))
+    shown = within(points, view.rect.inflate(6 * projection.size + 8, 6 * projection.size + 8))
+    starts, ends = _straight_runs(points, shown)
+    if len(starts) > MOST_SEGMENTS:
+        _scatter(surface, points[shown], route.colour)
+    elif route.dotted:
+        _dot(surface, starts, ends, DOT_PITCH * projection.scale, disc_sprite(max(width, 2), route.colour))
+    else:
+        segments = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        if len(segments) > MOST_SMOOTH_SEGMENTS:
+            for start, end in segments:
+                pygame.draw.line(surface, route.colour, start, end, width)
+            return
+        casing = mix(theme.canvas, route.colour, 0.1), width + 2 * round(projection.scale)
+        for colour, thickness in ([casing] if projection.close_up else []) + [(route.colour, width)]:
+            for start, end in segments:
+                pygame.draw.aaline(surface, colour, start, end, thickness)
+                pygame.draw.circle(surface, colour, end, thickness / 2)
+
+
+def _straight_runs(points: Floats, shown: Floats) -> tuple[Floats, Floats]:
+    """The starts and ends of the segments in view, with those in line joined into one."""
+    steps = np.diff(points, axis=0)
+    drawn = np.logical_or(shown[:-1], shown[1:]) & steps.any(axis=1)
+    goes_on = (np.abs(np.diff(steps, axis=0)) < 1e-6).all(axis=1) & drawn[:-1] & drawn[1:]
+    return points[:-1][drawn & np.append(True, ~goes_on)], points[1:][drawn & np.append(~goes_on, True)]
+
+
+def _dot(surface: pygame.Surface, starts: Floats, ends: Floats, pitch: float, dot: pygame.Surface) -> None:
+    counts = np.maximum(np.hypot(*(ends - starts).T) // pitch, 1).astype(int)
+    segment = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+    corners = starts[segment] + (ends - starts)[segment] * shares[:, None] - dot.width / 2
+    surface.fblits([(dot, corner) for corner in corners.round().tolist()])
+
+
+def _scatter(surface: pygame.Surface, points: Floats, colour: Colour) -> None:
+    """A route that winds through a whole huge map is a pixel a cell."""
+    x, y = points[within(points, surface.get_clip())].astype(int).T
+    pygame.surfarray.pixels2d(surface)[x, y] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF

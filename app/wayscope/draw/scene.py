@@ -1,0 +1,80 @@
+"""What there is to draw on a map: marks, labels, lines and pieces. Nothing here knows of an algorithm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
+from wayscope.draw.shapes import Point
+from wayscope.draw.theme import Colour
+from wayscope.search.replay import OPEN
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+
+
+@dataclass(frozen=True)
+class Marks:
+    shades: Ints  # as `Replay.shades`
+    latest_shade: int
+    just_opened: Ints
+    show_open: bool = True
+    show_closed: bool = True
+
+    def touches(self) -> Ints:
+        """For each shade, how it is drawn. The latest closed cell is the brightest, however far the search is."""
+        table = np.clip(np.ceil(np.arange(256) * LATEST / self.latest_shade), UNTOUCHED, LATEST).astype(np.uint8)
+        table *= self.show_closed
+        table[OPEN] = OPENED * self.show_open
+        return table
+
+
+@dataclass(frozen=True)
+class Values:
+    """What is written in some cells. None hides a column."""
+
+    rank: Floats | None
+    g: Floats | None
+    h: Floats | None
+    parents: Ints | None
+
+
+@dataclass(frozen=True)
+class Route:
+    points: Floats  # (n, 2), axial
+    colour: Colour
+    width: float = 3.0
+    dotted: bool = False
+    lane: float = 0.0  # sideways, in cells, so that routes through the same cells stay apart
+
+
+@dataclass(frozen=True)
+class Piece:
+    shape: str  # "pawn" or "flag"
+    at: Point  # axial
+    colour: Colour
+    letter: str = ""
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A small round icon on a point, such as that of a trap hit."""
+
+    at: Point
+    icon: str
+    colour: Colour
+
+
+@dataclass
+class Scene:
+    world: Map
+    marks: Marks | None = None
+    values_of: Callable[[Ints], Values] | None = None  # for the numbers of marked cells
+    route_cells: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # their values go on the route
+    current: int | None = None
+    routes: list[Route] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    badges: list[Badge] = field(default_factory=list)
+    outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
+    tick: int | None = None  # shows which traps are armed
+    show_edges: bool = False

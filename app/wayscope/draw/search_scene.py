@@ -1,0 +1,95 @@
+"""Turns a moment of a search, or of the walk along its route, into a scene."""
+
+from collections.abc import Set
+
+import numpy as np
+
+from wayscope.draw.scene import Badge, Marks, Piece, Route, Scene, Values
+from wayscope.draw.shapes import Point
+from wayscope.draw.theme import Theme
+from wayscope.draw.view import axial_points
+from wayscope.search.replay import Replay
+from wayscope.search.result import Result
+from wayscope.search.trace import NO_EVENT
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.scorer import trap_hit_ticks
+
+LAYERS = {
+    "open": "Open set",
+    "closed": "Closed set",
+    "numbers": "Numbers",
+    "parents": "Parents",
+    "path": "Path",
+    "edges": "Edges",
+}
+USUAL_LAYERS = frozenset(LAYERS) - {"edges"}
+MOST_BADGES = 300
+
+
+def search_scene(world: Map, result: Result | None, replay: Replay | None, theme: Theme, layers: Set[str]) -> Scene:
+    scene = Scene(world, show_edges="edges" in layers)
+    if result is None or replay is None:
+        return scene
+    trace, current = replay.trace, replay.current_event
+    scene.marks = marks_of(replay, layers)
+    scene.values_of = lambda cells: _values(replay, cells, layers)
+    if current != NO_EVENT and not replay.at_end:
+        scene.current = int(trace.states[current])
+    if "path" in layers:
+        if replay.at_end and result.status == "found":
+            scene.route_cells = result.path[:, 1] * world.width + result.path[:, 0]
+            scene.badges = trap_badges(world, result.path, len(result.path), theme)
+            scene.values_of = scene.values_of if trace.complete else None
+        elif scene.current is not None:
+            scene.route_cells = replay.route_to(scene.current)
+        scene.routes.append(Route(route_points(world, world.cells(scene.route_cells)), theme.path))
+    return scene
+
+
+def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[str]) -> Scene:
+    """The agent at `time` ticks along `path`. Its goal's flag is left to the caller."""
+    points, tick = route_points(world, path), round(time)
+    here = point_along(points, time)
+    scene = Scene(world, tick=tick, show_edges="edges" in layers, badges=trap_badges(world, path, tick, theme))
+    if "path" in layers:
+        scene.routes.append(Route(np.vstack([here, points[int(time) + 1 :]]), theme.path, dotted=True))
+        scene.routes.append(Route(np.vstack([points[: int(time) + 1], here]), theme.path))
+    scene.pieces.append(Piece("pawn", here, theme.path))
+    return scene
+
+
+def end_pieces(world: Map, start: Cell, goal: Cell, theme: Theme) -> list[Piece]:
+    grid = world.geometry
+    return [Piece("flag", grid.to_axial(*goal), theme.path), Piece("pawn", grid.to_axial(*start), theme.path)]
+
+
+def marks_of(replay: Replay, layers: Set[str]) -> Marks:
+    events = replay.events_of_step()
+    changed = replay.trace.states[events[replay.trace.marks(events) > 0]]
+    return Marks(replay.shades, replay.latest_shade, changed, "open" in layers, "closed" in layers)
+
+
+def route_points(world: Map, path: Ints) -> Floats:
+    return axial_points(world.geometry, path[:, 0], path[:, 1])
+
+
+def point_along(points: Floats, time: float) -> Point:
+    before = min(int(time), len(points) - 1)
+    q, r = points[before] + (points[min(before + 1, len(points) - 1)] - points[before]) * (time - before)
+    return float(q), float(r)
+
+
+def trap_badges(world: Map, path: Ints, until: int, theme: Theme) -> list[Badge]:
+    ticks = trap_hit_ticks(world, path[: until + 1])[-MOST_BADGES:]
+    return [Badge((q, r), "x", theme.trap) for q, r in route_points(world, path[ticks]).tolist()]
+
+
+def _values(replay: Replay, cells: Ints, layers: Set[str]) -> Values:
+    trace, events, numbered = replay.trace, replay.latest(cells), "numbers" in layers
+    return Values(
+        trace.ranks(events) if numbered else None,
+        trace.g[events] if numbered and trace.script.shows_g else None,
+        trace.h[events] if numbered and trace.script.shows_h else None,
+        trace.parents[events] if "parents" in layers else None,
+    )

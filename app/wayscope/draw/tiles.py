@@ -1,0 +1,160 @@
+"""The sprites of single cells at one zoom: floors, walls, traps and outlines."""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+
+import pygame
+
+from wayscope.draw.ground import JUST_OPENED, OPENED, floor_colour, look_of
+from wayscope.draw.icons import icon_sprite
+from wayscope.draw.projection import Projection
+from wayscope.draw.shapes import Point, Sketch, blit_centred, tinted
+from wayscope.draw.text import number_sprite
+from wayscope.draw.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
+
+NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8  # the sides on which a wall meets another
+
+# Strokes, in a cell that runs from -1 to 1.
+PATTERNS: dict[str, list[list[Point]]] = {
+    "dots": [[(-0.45, -0.4)], [(0.3, -0.5)], [(0.05, 0.05)], [(-0.35, 0.45)], [(0.5, 0.4)]],
+    "dashes": [[(x - 0.1, y + 0.06), (x + 0.1, y - 0.06)] for x, y in ((-0.35, -0.3), (0.4, -0.15), (-0.1, 0.4))],
+    "waves": [[(x / 10, y + 0.07 * math.sin(x * 1.05)) for x in range(-6, 7)] for y in (-0.25, 0.25)],
+    "lanes": [[(-0.5, 0), (-0.2, 0)], [(0.2, 0), (0.5, 0)]],
+    "trees": [[(x - 0.17, y + 0.17), (x, y - 0.17), (x + 0.17, y + 0.17)] for x, y in ((-0.3, -0.25), (0.3, 0.25))],
+}
+SMALLEST_PATTERN, SMALLEST_TRAP_TEXT, SMALLEST_TRAP_ICON = 16, 16, 32
+
+
+class Tiles:
+    """Every sprite is as large as `self.size`, with the cell's centre at `self.anchor`; iso walls reach higher."""
+
+    def __init__(self, projection: Projection, theme: Theme) -> None:
+        self.projection, self.theme = projection, theme
+        wide, high = projection.extent
+        self.size = (int(wide), int(high)) if projection.kind == "square" else (_even(wide), _even(high))
+        self.anchor = self.size[0] // 2, self.size[1] // 2
+        self.zoom = projection.size / projection.scale
+        self.gap = round(projection.scale) if self.zoom >= 14 else 0.5 * projection.scale
+        self._made: dict[Hashable, pygame.Surface] = {}
+
+    def floor(self, style: int, touch: int) -> pygame.Surface:
+        def make() -> pygame.Surface:
+            colour, look = floor_colour(style, touch, self.theme), look_of(style, self.theme)
+            sprite = tinted(self._mask(), colour)
+            if look.pattern and self.zoom >= SMALLEST_PATTERN:
+                ink = mix(colour, mix(look.colour, self.theme.text, 0.4), 0.3 if touch else 0.6)
+                sprite.blit(tinted(self._pattern(look.pattern), ink))
+            if touch >= OPENED:
+                fresh = touch == JUST_OPENED
+                sprite.blit(self.outline(mix(colour, self.theme.open, 1 if fresh else 0.7), 2 if fresh else 1))
+            return sprite
+
+        return self._once(("floor", style, touch), make)
+
+    def outline(self, colour: Colour, width: float = 2) -> pygame.Surface:
+        return self._once(("outline", colour, width), lambda: tinted(self._mask(width * self.projection.scale), colour))
+
+    def trap(self, period: int, armed: bool) -> pygame.Surface:
+        def make() -> pygame.Surface:
+            theme = self.theme
+            sprite = tinted(self._mask(), theme.trap if armed else theme.trap_idle)
+            sprite.blit(self.outline(theme.trap if armed else mix(theme.trap_idle, theme.trap, 0.55), 1))
+            if self.zoom >= SMALLEST_TRAP_TEXT:
+                ink = legible_on(theme.trap) if armed else mix(theme.trap, theme.text, 0.3)
+                size = round(min(max(0.32 * self.zoom, 9), 20) * self.projection.scale)
+                text = number_sprite(str(period) if period < 1000 else "1k+", size, ink, True)
+                with_icon = self.zoom >= SMALLEST_TRAP_ICON and period < 100
+                blit_centred(sprite, text, self.anchor[0] + with_icon * size / 2, self.anchor[1])
+                if with_icon:
+                    bolt = icon_sprite("zap", size, ink if armed else theme.trap, True)
+                    blit_centred(sprite, bolt, self.anchor[0] - text.width / 2 - 1, self.anchor[1])
+            return sprite
+
+        return self._once(("trap", period, armed), make)
+
+    def wall(self, joins: int) -> pygame.Surface:
+        makers = {"square": self._square_wall, "hex": self._hex_wall, "iso": self._block}
+        return self._once(("wall", joins), lambda: makers[self.projection.kind](joins))
+
+    def slab(self, side: int) -> pygame.Surface:
+        """The edge of the ground under an iso cell's left (-1) or right (1) side, placed half a cell lower."""
+
+        def make() -> pygame.Surface:
+            wide, high = self.size[0] / 2, self.size[1] / 2
+            colour, depth = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side), 0.7 * high
+            sketch = Sketch(*self.size, edge=colour)
+            sketch.polygon(colour, [(side * wide, -high), (0, 0), (0, depth), (side * wide, depth - high)])
+            return sketch.finish()
+
+        return self._once(("slab", side), make)
+
+    def _square_wall(self, joins: int) -> pygame.Surface:
+        sketch, side = Sketch(*self.size, edge=self.theme.wall), self.size[0]
+        width, height = side - (0 if joins & EAST else self.gap), side - (0 if joins & SOUTH else self.gap)
+        radii = [0 if joins & sides else side / 6 for sides in (NORTH | WEST, NORTH | EAST, SOUTH | WEST, SOUTH | EAST)]
+        sketch.box(mix(self.theme.wall, BLACK, 0.28), (-side / 2, -side / 2), (width, height), radii)
+        sketch.box(self.theme.wall, (-side / 2, -side / 2), (width, height - (0 if joins & SOUTH else side / 9)), radii)
+        return sketch.finish()
+
+    def _hex_wall(self, _: int) -> pygame.Surface:
+        sketch, corners = Sketch(*self.size, edge=self.theme.wall), self._inset(self.gap / 2)
+        sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
+        lip = self.projection.size / 11
+        sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
+        return sketch.finish()
+
+    def _block(self, _: int) -> pygame.Surface:
+        theme, rise = self.theme, self.projection.rise
+        sketch = Sketch(self.size[0], self.size[1] + rise, edge=theme.wall_left)
+        north, east, south, west = ((x, y - rise / 2) for x, y in self.projection.outline)
+        for colour, corner in ((theme.wall_left, west), (theme.wall_right, east)):
+            sketch.polygon(colour, [corner, south, (south[0], south[1] + rise), (corner[0], corner[1] + rise)])
+        sketch.polygon(theme.wall_top, [north, east, south, west])
+        sketch.stroke(mix(theme.wall_top, WHITE, 0.22), [west, south, east], self.gap * 0.8)
+        return sketch.finish()
+
+    def _mask(self, stroke: float = 0) -> pygame.Surface:
+        """The cell in white: filled, or only its edge."""
+
+        def make() -> pygame.Surface:
+            sketch, side = Sketch(*self.size), self.size[0]
+            for colour, inset in [(WHITE, 0.0), (sketch.clear, stroke)][: 2 if stroke else 1]:
+                if self.projection.kind == "square":
+                    corner, length = inset - side / 2, side - self.gap - 2 * inset
+                    sketch.box(colour, (corner, corner), (length, length), [max(side / 12 - inset, 0)] * 4)
+                else:
+                    sketch.polygon(colour, self._inset(self.gap * 0.6 + inset))
+            return sketch.finish()
+
+        return self._once(("mask", stroke), make)
+
+    def _pattern(self, name: str) -> pygame.Surface:
+        def make() -> pygame.Surface:
+            sketch, size = Sketch(*self.size), self.projection.size
+            across, down = (0.62 * size, 0.33 * size) if self.projection.kind == "iso" else (size / 2, size / 2)
+            for stroke in PATTERNS[name]:
+                width = max(1.0, size / 32) * (2 if len(stroke) == 1 else 1)
+                sketch.stroke(WHITE, [(x * across, y * down) for x, y in stroke], width)
+            return sketch.finish()
+
+        return self._once(("pattern", name), make)
+
+    def _inset(self, distance: float) -> list[Point]:
+        (ax, ay), (bx, by) = self.projection.outline[:2]
+        share = 1 - distance * math.hypot(bx - ax, by - ay) / abs(ax * by - ay * bx)
+        return [(x * share, y * share) for x, y in self.projection.outline]
+
+    def _once(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+
+def _even(length: float) -> int:
+    return 2 * math.ceil(length / 2)
+
+
+@lru_cache(maxsize=48)
+def tiles_for(projection: Projection, theme: Theme) -> Tiles:
+    return Tiles(projection, theme)
