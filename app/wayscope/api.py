@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wayscope.base.errors import WayscopeError, quoted, unknown
 from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.formats.loading import open_map, save_map
-from wayscope.search.driver import Budget, read_time_limit
+from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.method import overridden
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
@@ -53,7 +53,7 @@ def solve(
     What is not given comes from the map's first agent, or the one named. Without one, it is A*.
     """
     question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
-    return question.answer(Budget(read_time_limit(time_limit)), seed=seed)
+    return question.answer(Budget(read_time_limit(time_limit)), seed=read_seed(seed))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Protocol
 
 from wayscope.base.errors import WayscopeError, quoted
@@ -37,6 +38,12 @@ def read_time_limit(given: object) -> float:
     if not seconds > 0:
         raise WayscopeError(f"the time limit must be a number of seconds above 0, not {quoted(given)}")
     return seconds
+
+
+def read_seed(given: object) -> int:
+    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 0:
+        raise WayscopeError(f"the seed must be a whole number from 0, not {quoted(given)}")
+    return int(given)
 
 
 class Task(Protocol):

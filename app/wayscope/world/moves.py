@@ -22,6 +22,8 @@ def _build(world: Map) -> Bits:
 
 
 def _mend(world: Map, old: Bits, changed: Ints) -> Bits:
+    if not len(changed):
+        return old
     cells = world.cells(changed)
     low, high = np.maximum(cells.min(axis=0) - REACH, 0), cells.max(axis=0) + REACH + 1
     corner = np.maximum(low - REACH, 0) & ~1  # an even corner keeps each cell's parity

@@ -1,0 +1,57 @@
+"""The order of expansion, which a lecturer must be able to match with a textbook's."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wayscope as ws
+from tests.support.boards import SHAPES, expansion_order, map_of, problems, random_problem, shape_name
+from tests.support.reference import astar_order, depth_first_order
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Method
+
+EXACT_OPEN_LISTS = [open_list.name for open_list in OPEN_LISTS if open_list.exact]
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@settings(max_examples=15)
+@given(data=st.data(), weight=st.sampled_from([1, 1, 0, 2]))
+def test_astar_expands_what_the_textbook_does(shape, data, weight):
+    problem = data.draw(problems((shape,)))
+    for tie in ("low-h", "fifo", "lifo"):
+        expected = astar_order(problem.board, problem.start, problem.goal, tie, weight)
+        for open_list in EXACT_OPEN_LISTS:
+            method = Method("astar", open_list=open_list, params={"tie": tie, "weight": weight})
+            assert expansion_order(problem.solve(method, record=True)) == expected, (tie, open_list)
+
+
+@given(problems())
+def test_depth_first_is_the_order_of_the_recursion(problem):
+    expected = depth_first_order(problem.board, problem.start, problem.goal)
+    assert expansion_order(problem.solve(Method("dfs"), record=True)) == expected
+
+
+@pytest.mark.parametrize("seed", range(2 * len(SHAPES)))
+def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed):
+    problem = random_problem(SHAPES[seed % len(SHAPES)], seed, longest_side=200)
+    world = map_of(problem.board)
+    for algorithm, heuristic, params in [
+        ("astar", "auto", {}),
+        ("astar", "manhattan", {}),
+        ("astar", "euclidean", {"weight": 1.2}),
+        ("astar", "zero", {}),
+        ("dijkstra", None, {}),
+        ("greedy", "auto", {}),
+    ]:
+        methods = [Method(algorithm, heuristic, name, params) for name in EXACT_OPEN_LISTS]
+        first, *others = (find_route(world, problem.start, problem.goal, one, record=True) for one in methods)
+        for other in others:
+            assert np.array_equal(other.trace.states, first.trace.states), (algorithm, heuristic)
+            assert (other.generated, other.max_open) == (first.generated, first.max_open)
+
+
+def test_rounding_noise_does_not_break_ties():
+    result = ws.solve(ws.Map.from_array(np.ones((300, 500))), (0, 0), (499, 299))
+    assert result.expanded == len(result.path) == 500
