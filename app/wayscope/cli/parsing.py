@@ -48,7 +48,9 @@ def parse_flags(command: Command, arguments: Sequence[str]) -> Namespace:
     if strange := [extra.partition("=")[0] for extra in extras if extra.startswith("-")]:
         parser.error(_unknown_flag(strange[0], parser))
     if extras:
-        parser.error(f"unexpected argument {quoted(extras[0])}")
+        is_split_cell = any(argument.endswith(",") for argument in arguments)
+        advice = ": write a cell with no space, as in 3,4" if is_split_cell else ""
+        parser.error(f"unexpected argument {quoted(extras[0])}{advice}")
     return flags
 
 

@@ -20,6 +20,7 @@ from wayscope.formats.registry import format_of
 from wayscope.formats.scenario import MOVINGAI_SCENARIO, Scenario, read_scenario
 from wayscope.formats.source import Source
 from wayscope.search.driver import Budget
+from wayscope.world.map import Map
 
 MISMATCHES_SHOWN = 10  # --json has them all
 
@@ -35,8 +36,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(flags: Namespace, settings: Settings) -> Report:
     limit = None if flags.limit is None else whole_number("--limit", flags.limit, least=1)
     method = method_from_flags(flags)
-    map_path, scenario = _map_and_scenario(locate(flags.file), flags.scenario)
-    world = open_with_flags(map_path, flags).world
+    world, scenario = _map_and_scenario(flags)
     scenario.check_against(world, limit)
     rows = scenario.rows[:limit]
     check = partial(check_rows, world, rows, method, Budget.from_settings(settings.search), settings.search.seed)
@@ -53,18 +53,21 @@ def run(flags: Namespace, settings: Settings) -> Report:
     return Report(text, asdict(verdict), UNSOLVED if verdict.mismatches else DONE)
 
 
-def _map_and_scenario(first: Path, second: str | None) -> tuple[Path, Scenario]:
+def _map_and_scenario(flags: Namespace) -> tuple[Map, Scenario]:
+    first, second = locate(flags.file), flags.scenario
     if format_of(Source.from_file(first)) is MOVINGAI_SCENARIO:
         if second is not None:
             raise WayscopeError(f"{first} is a scenario: give the map first, as in 'wayscope check MAP SCEN'")
         scenario = read_scenario(first)
-        return scenario.find_map(), scenario
-    if second is not None:
-        return first, read_scenario(second)
-    for beside in (first.with_name(f"{first.name}.scen"), first.with_suffix(".scen")):
+        return open_with_flags(scenario.find_map(), flags).world, scenario
+    return open_with_flags(first, flags).world, read_scenario(_scenario_beside(first) if second is None else second)
+
+
+def _scenario_beside(file: Path) -> Path:
+    for beside in (file.with_name(f"{file.name}.scen"), file.with_suffix(".scen")):
         if is_file(beside):
-            return first, read_scenario(beside)
-    raise WayscopeError(f"there is no {first}.scen: name the scenario too, as in 'wayscope check MAP SCEN'")
+            return beside
+    raise WayscopeError(f"there is no {file}.scen: name the scenario too, as in 'wayscope check MAP SCEN'")
 
 
 def _headline(verdict: Verdict, scenario: Scenario) -> str:

@@ -1,0 +1,64 @@
+"""`wayscope render`. What the pictures show is tested with `draw`."""
+
+import struct
+from pathlib import Path
+
+import pytest
+
+from tests.support.commands import WAYSCOPE, in_child, wayscope
+
+
+def size_of(file: str) -> tuple[int, int]:
+    data = Path(file).read_bytes()
+    assert data.startswith(b"\x89PNG")
+    return struct.unpack(">II", data[16:24])
+
+
+def picture(*flags: str) -> bytes:
+    assert wayscope("render", "yard.yaml", "-o", "out.png", "--size", "320x200", *flags).status == 0
+    return Path("out.png").read_bytes()
+
+
+def test_it_needs_no_display_and_prints_only_json():
+    command = (*WAYSCOPE, "render", "yard.yaml", "-o", "out.png", "--json")
+    ran = in_child(*command, DISPLAY="", WAYLAND_DISPLAY="", SDL_VIDEODRIVER="")
+    assert (ran.status, ran.err, ran.json["view"], ran.json["cost"]) == (0, "", "search", 8)
+    assert size_of("out.png") == (1440, 900)
+
+
+def test_a_map_with_no_agent_is_drawn_alone():
+    ran = wayscope("render", "bare.yaml", "-o", "bare.PNG", "--size", "100x64", "--json")
+    assert (ran.status, ran.json["view"], size_of("bare.PNG")) == (0, "map", (100, 64))
+
+
+def test_each_flag_changes_the_picture():
+    choices = ["--view=search", "--view=map", "--step=0", "--step=2", "--theme=light", "--grid=iso", "--grid=hex"]
+    assert len({picture(flag) for flag in choices}) == len(choices)
+
+
+def test_a_step_past_the_end_shows_the_end():
+    assert picture("--step", "9999") == picture()
+
+
+def test_a_search_with_no_route_is_drawn_and_is_status_1():
+    assert wayscope("render", "yard.yaml", "--to", "5,0", "-o", "out.png", "--size", "64x64").status == 1
+    assert size_of("out.png") == (64, 64)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("", "missing -o/--output"),
+        ("-o out.gif", "must end in .png"),
+        ("-o nowhere/out.png", "its folder does not exist"),
+        ("-o out.png --size big", "--size is written WxH"),
+        ("-o out.png --size 9000x100", "from 64 to 8192 pixels"),
+        ("-o out.png --theme drak", "did you mean 'dark'?"),
+        ("-o out.png --step -1", "--step must be a whole number from 0"),
+        ("-o out.png --view map --step 1", "--view map shows none"),
+        ("-o out.png --view map --from 1,0", "the start (1, 0) is in a wall"),
+    ],
+)
+def test_a_bad_flag_is_refused_and_nothing_is_written(folder, flags, message):
+    assert message in wayscope("render", "yard.yaml", *flags.split()).refusal
+    assert not list(folder.glob("out.*"))

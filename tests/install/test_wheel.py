@@ -1,0 +1,30 @@
+"""A wheel, built by way of the source archive, carries all that the product needs."""
+
+import os
+import sys
+
+from tests.support.commands import REPOSITORY, in_child
+
+
+def test_an_installed_wheel_works_from_any_folder(tmp_path):
+    dist, site, elsewhere = tmp_path / "dist", tmp_path / "site", tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    built = in_child(sys.executable, "-m", "build", "--no-isolation", "--outdir", dist, REPOSITORY)
+    assert built.status == 0, built.out + built.err
+    pip = (sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--target", site)
+    installed = in_child(*pip, *dist.glob("*.whl"))
+    assert installed.status == 0, installed.err
+
+    def run(*command):
+        ran = in_child(*command, cwd=elsewhere, PYTHONPATH=str(site))
+        assert (ran.status, ran.err) == (0, "")
+        return ran
+
+    assert run(sys.executable, "-c", "import wayscope; print(wayscope.__file__)").out.startswith(str(site))
+    command = site / "bin" / ("wayscope.exe" if os.name == "nt" else "wayscope")
+    before = set(site.rglob("*"))
+    maps = [entry["name"] for entry in run(command, "list", "--json").json["maps"]]
+    assert maps == [path.stem for path in sorted((REPOSITORY / "maps").glob("*.yaml"))]
+    assert run(command, "render", maps[0], "-o", "out.png", "--size", "320x200", "--json").json["status"] == "found"
+    assert (elsewhere / "out.png").read_bytes().startswith(b"\x89PNG")
+    assert {path.suffix for path in set(site.rglob("*")) - before} <= {"", ".pyc"}  # compiled kernels go elsewhere
