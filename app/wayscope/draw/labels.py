@@ -12,7 +12,7 @@ from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import Colour, Theme, legible_on, mix
-from wayscope.draw.tiles import Tiles
+from wayscope.draw.tiles import Tiles, stepped
 from wayscope.draw.view import View
 from wayscope.world.grid import Floats, Ints
 
@@ -50,7 +50,7 @@ def cell_text(value: float) -> str:
 def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visible, tiles: Tiles) -> None:
     if scene.values_of is None or tiles.zoom < SMALLEST_ARROWS:
         return
-    covered = np.isin(cells.numbers, scene.route_cells) | (scene.world.traps.find(cells.numbers) >= 0)
+    covered = cells.among(scene.route_cells) | cells.among(scene.world.traps.cells)
     for is_open in (False, True):
         chosen = (cells.touches > 0) & ((cells.touches >= OPENED) == is_open) & ~covered
         _draw_values(surface, view, scene, cells.numbers[chosen], cells.centres[chosen], tiles, is_open)
@@ -81,7 +81,7 @@ def _draw_values(
         toward = view.centres(values.parents[has_parent]) - centres[has_parent]
         degrees = np.round(np.degrees(np.arctan2(toward[:, 1], toward[:, 0]))).astype(int)
         offset = layout.open_arrow if detailed else layout.closed_arrow if ranked else (0, 0)
-        length = round(size * (0.17 if detailed else 0.25 if ranked else 0.36))
+        length = stepped(size * (0.18 if detailed else 0.27 if ranked else 0.39))
         colour = theme.open if is_open else mix(theme.text, theme.closed_late, 0.45)
         corners = centres[has_parent] + np.round(np.multiply(offset, size)).astype(int) - (length + 4) // 2
         surface.fblits(stamps(degrees, corners, lambda angle: arrow_sprite(angle, length, colour)))
@@ -89,20 +89,44 @@ def _draw_values(
 
 def _numbers(values: Floats, centres: Ints, font: int, colour: Colour, bold: bool) -> list[Blit]:
     different, places = np.unique(values.round(9) if values.max() > 0.01 else values, return_inverse=True)
-    sprites = [number_sprite(cell_text(value), font, colour, bold) for value in different.tolist()]
+    sprites = [_value_sprite(value, font, colour, bold) for value in different.tolist()]
     corners = centres - np.array([sprite.size for sprite in sprites])[places] // 2
-    return [(sprites[place], (x, y)) for place, (x, y) in zip(places.tolist(), corners.tolist(), strict=True)]
+    positions = zip(corners[:, 0].tolist(), corners[:, 1].tolist(), strict=True)
+    return list(zip(map(sprites.__getitem__, places.tolist()), positions, strict=True))
+
+
+@lru_cache(maxsize=1 << 13)
+def _value_sprite(value: float, font: int, colour: Colour, bold: bool) -> pygame.Surface:
+    return _typeset(cell_text(value), font, colour, bold)
+
+
+@lru_cache(maxsize=1 << 12)
+def _typeset(text: str, font: int, colour: Colour, bold: bool) -> pygame.Surface:
+    """Set from single letters in one call, as a zoom asks for hundreds of new numbers in a frame."""
+    x, glyphs = 0, []
+    for letter in text:
+        glyph = number_sprite(letter, font, colour, bold)
+        glyphs.append((glyph, (x, 0)))
+        x += glyph.width - 1
+    sprite = pygame.Surface((x + 1, glyph.height), pygame.SRCALPHA)
+    sprite.fblits(glyphs, pygame.BLEND_RGBA_MAX)
+    return sprite
 
 
 def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    """The values of the route's cells, as pills on the line."""
-    on_route = np.isin(cells.numbers, scene.route_cells[1:]) & (scene.world.traps.find(cells.numbers) < 0)
-    if scene.values_of and tiles.zoom >= SMALLEST_RANKS and on_route.any():
-        ranks = scene.values_of(cells.numbers[on_route]).rank
-        for rank, (x, y) in zip(
-            [] if ranks is None else ranks.tolist(), cells.centres[on_route].tolist(), strict=False
-        ):
-            blit_centred(surface, _pill(cell_text(round(rank, 9)), font_size(tiles, 0.28), tiles.theme), x, y)
+    """The values of the route's cells, as pills on the line. A trap shows its period instead."""
+    if tiles.zoom < SMALLEST_RANKS:
+        return
+    on_route, trapped = cells.among(scene.route_cells[1:]), cells.among(scene.world.traps.cells)
+    if (crossed := on_route & trapped).any():
+        periods = scene.world.traps.timings_at(cells.numbers[crossed])[:, 0]
+        surface.fblits(stamps(periods, cells.centres[crossed] - tiles.anchor, tiles.trap_tag))
+    on_route &= ~trapped
+    ranks = scene.values_of(cells.numbers[on_route]).rank if scene.values_of and on_route.any() else None
+    if ranks is not None:
+        font = font_size(tiles, 0.28)
+        for rank, (x, y) in zip(ranks.tolist(), cells.centres[on_route].tolist(), strict=True):
+            blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme), x, y)
 
 
 def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
@@ -114,7 +138,7 @@ def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles
     across = round(max(view.projection.size * 0.92, 12 * scale))
     blit_centred(surface, disc_sprite(across, None if rank is None else theme.canvas, theme.ring, 2.2 * scale), x, y)
     if rank is not None:
-        text = number_sprite(cell_text(round(rank[0], 9)), font_size(tiles, 0.29), theme.text, True)
+        text = _typeset(cell_text(round(rank[0], 9)), font_size(tiles, 0.29), theme.text, True)
         blit_centred(surface, text, x, y)
 
 
@@ -125,7 +149,7 @@ def font_size(tiles: Tiles, share: float) -> int:
 
 @lru_cache(maxsize=1024)
 def _pill(text: str, font: int, theme: Theme) -> pygame.Surface:
-    label = number_sprite(text, font, legible_on(theme.path), True)
+    label = _typeset(text, font, legible_on(theme.path), True)
     height = round(1.55 * font)
     pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, theme.path).copy()
     blit_centred(pill, label, pill.width / 2, height // 2)

@@ -49,9 +49,7 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
     if cells:
         draw_route_values(surface, scene, cells, tiles)
     draw_current(surface, view, scene, tiles)
-    if not raised:
-        surface.fblits(pieces)
-    elif len(scene.route_cells):  # the values on a route are above the walls, and its two ends above those
+    if not raised or len(scene.route_cells):  # a route's values are above the walls, and its two ends above those
         surface.fblits(pieces)
     else:
         surface.fblits([(silhouette(sprite), corner) for sprite, corner in pieces])

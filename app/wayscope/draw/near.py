@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 import pygame
@@ -28,22 +29,31 @@ class Visible:
     styles: Ints
     touches: Ints
 
+    def among(self, numbers: Ints) -> Ints:
+        """Which of these cells are in `numbers`. Theirs are sorted, which makes this quicker than `np.isin`."""
+        found = np.zeros(len(self.numbers), bool)
+        if len(found):
+            places = np.searchsorted(self.numbers, numbers).clip(max=len(found) - 1)
+            found[places[self.numbers[places] == numbers]] = True
+        return found
+
 
 def visible_in(view: View, scene: Scene) -> Visible:
     numbers, centres = view.visible_cells()
-    touches = np.zeros(len(numbers), np.uint8)
+    cells = Visible(numbers, centres, styles_of(scene.world).take(numbers), np.zeros(len(numbers), np.uint8))
     if scene.marks:
-        touches = scene.marks.touches()[scene.marks.shades.take(numbers)]
-        touches[(touches == OPENED) & np.isin(numbers, scene.marks.just_opened)] = JUST_OPENED
-    return Visible(numbers, centres, styles_of(scene.world).take(numbers), touches)
+        cells.touches[:] = scene.marks.touches()[scene.marks.shades.take(numbers)]
+        cells.touches[(cells.touches == OPENED) & cells.among(scene.marks.just_opened)] = JUST_OPENED
+    return cells
 
 
 def stamps(keys: Ints, corners: Ints, sprite_for: Callable[[int], pygame.Surface]) -> Iterable[Blit]:
     """Pair each corner with its key's sprite, asking for each sprite once."""
-    different, places = np.unique(keys, return_inverse=True)
-    sprites = [sprite_for(key) for key in different.tolist()]
-    positions = zip(corners[:, 0].tolist(), corners[:, 1].tolist(), strict=True)
-    return zip(map(sprites.__getitem__, places.tolist()), positions, strict=True)
+    order = np.argsort(keys, kind="stable")
+    keys, positions = keys[order], zip(corners[:, 0][order].tolist(), corners[:, 1][order].tolist(), strict=True)
+    bounds = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist(), len(keys)]
+    runs = [repeat(sprite_for(int(keys[first])), end - first) for first, end in pairwise(bounds) if end]
+    return zip(chain.from_iterable(runs), positions, strict=True)
 
 
 def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
@@ -51,9 +61,9 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
     if world.grid == "iso":
         _draw_slab(surface, world, cells, tiles)
     free = ~walls
-    keys = cells.styles[free].astype(np.int64) << 8 | cells.touches[free]
-    surface.fblits(stamps(keys, corners[free], lambda key: tiles.floor(key >> 8, key & 255)))
-    trapped = free & (world.traps.find(cells.numbers) >= 0)
+    keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
+    surface.fblits(stamps(keys, corners.compress(free, axis=0), lambda key: tiles.floor(key >> 8, key & 255)))
+    trapped = free & cells.among(world.traps.cells)
     if trapped.any():
         numbers = cells.numbers[trapped]
         armed = world.traps.armed(numbers, scene.tick) if scene.tick is not None else False
@@ -70,8 +80,8 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
 
 def raised_walls(cells: Visible, tiles: Tiles) -> tuple[Ints, list[Blit]]:
     """The iso walls from back to front, with the depth of each."""
-    centres = cells.centres[cells.styles == WALL]
-    centres = centres[np.argsort(centres[:, 1], kind="stable")]
+    centres = cells.centres.compress(cells.styles == WALL, axis=0)
+    centres = centres.take(np.argsort(centres[:, 1], kind="stable"), axis=0)
     corners = centres - (tiles.anchor[0], tiles.anchor[1] + tiles.projection.rise)
     return centres[:, 1], list(stamps(np.zeros(len(corners), int), corners, tiles.wall))
 
@@ -90,10 +100,14 @@ def draw_edges(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles
 
 
 def _draw_slab(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles) -> None:
-    q, r = world.geometry.to_axial(cells.numbers % world.width, cells.numbers // world.width)
+    rows, columns = np.divmod(cells.numbers, world.width)
+    rim = np.flatnonzero((columns == 0) | (columns == world.width - 1) | (rows == world.height - 1))
+    if not len(rim):
+        return
+    q, r = world.geometry.to_axial(columns[rim], rows[rim])
     for side, (x, y) in ((-1, world.geometry.from_axial(q, r + 1)), (1, world.geometry.from_axial(q + 1, r))):
         at_edge = (x < 0) | (x >= world.width) | (y < 0) | (y >= world.height)
-        corners = cells.centres[at_edge] - (tiles.anchor[0], 0)
+        corners = cells.centres[rim[at_edge]] - (tiles.anchor[0], 0)
         surface.fblits(stamps(np.full(len(corners), side), corners, tiles.slab))
 
 

@@ -6,7 +6,7 @@ import pygame
 
 from wayscope.draw.icons import icon_sprite
 from wayscope.draw.projection import Projection
-from wayscope.draw.shapes import Sketch, blit_centred, disc_sprite
+from wayscope.draw.shapes import Sketch, blit_centred, disc_sprite, zoomed_icon
 from wayscope.draw.text import text_sprite
 from wayscope.draw.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
@@ -36,10 +36,10 @@ def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -
     stroke, middle = max(1.5, across / 16), across // 2
     if shape == "pawn":
         sprite, ink = disc_sprite(across, colour, theme.canvas, stroke).copy(), legible_on(colour)
-        face = icon_sprite("chess-pawn", round(0.6 * across), ink)
+        face = zoomed_icon("chess-pawn", round(0.6 * across), ink)
     else:
         sprite, ink = disc_sprite(across, theme.canvas, colour, stroke).copy(), colour
-        face = icon_sprite("flag", round(0.5 * across), ink, True)
+        face = zoomed_icon("flag", round(0.5 * across), ink, True)
     if letter:
         face = text_sprite(letter, round(across * (0.5 if len(letter) < 2 else 0.42)), ink, True)
     blit_centred(sprite, face, middle + bool(letter) / 2, middle)

@@ -10,7 +10,7 @@ from wayscope.world.grid import Cell, Grid
 FULL_SIZE = 36  # a square cell at 100%, in logical units
 HEX_ACROSS = 42 / FULL_SIZE
 ISO_WIDTH, ISO_HEIGHT, ISO_RISE = 64 / FULL_SIZE, 34 / FULL_SIZE, 17 / FULL_SIZE
-SMALLEST_SPRITE = 10  # below this size, in logical units, cells are drawn by pixel
+SMALLEST_SPRITE = 12  # below this size, in logical units, cells are drawn by pixel
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from wayscope.draw.theme import Colour, Theme, mix
 from wayscope.draw.view import View, within
 from wayscope.world.grid import Floats
 
-MOST_SMOOTH_SEGMENTS = 400
+MOST_SMOOTH_SEGMENTS = 250
 MOST_SEGMENTS = 4000
 DOT_PITCH = 7
 
@@ -18,9 +18,9 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
     if len(route.points) < 2:
         return
     projection = view.projection
-    points = view.points(route.points) + route.lane * projection.size * np.array(
-        [0.7, 0.7 - 0.3 * bool(projection.rise)]
-    )
+    stride = max(1, int(1.5 / projection.size))  # turns within a pixel cannot be seen
+    points = view.points(np.vstack([route.points[:-1:stride], route.points[-1:]]))
+    points += route.lane * projection.size * np.array([0.7, 0.7 - 0.3 * bool(projection.rise)])
     zoom = projection.size / projection.scale
     width = max(1, round(projection.scale * route.width * min(max(zoom / 36, 0.65), 1.6)))
     shown = within(points, view.rect.inflate(6 * projection.size + 8, 6 * projection.size + 8))
@@ -38,8 +38,9 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
         casing = mix(theme.canvas, route.colour, 0.1), width + 2 * round(projection.scale)
         for colour, thickness in ([casing] if projection.close_up else []) + [(route.colour, width)]:
             for start, end in segments:
-                pygame.draw.aaline(surface, colour, start, end, thickness)
-                pygame.draw.circle(surface, colour, end, thickness / 2)
+                pygame.draw.aaline(surface, colour, start, end, thickness + 1)  # it draws a pixel too thin
+            joint = disc_sprite(thickness, colour)
+            surface.fblits([(joint, corner) for corner in (ends - (thickness - 1) / 2).round().tolist()])
 
 
 def _straight_runs(points: Floats, shown: Floats) -> tuple[Floats, Floats]:

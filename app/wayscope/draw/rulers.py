@@ -14,7 +14,8 @@ NEAREST_LABELS = 26
 
 def round_stride(least: float) -> int:
     """The first of 1, 2, 5, 10, 20, 50 and so on that is at least `least`."""
-    return next(step * 10**power for power in range(12) for step in (1, 2, 5) if step * 10**power >= least)
+    strides: list[int] = [step * 10**power for power in range(12) for step in (1, 2, 5)]
+    return next(stride for stride in strides if stride >= least)
 
 
 def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | None = None) -> None:

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import pygame
 
+from wayscope.draw.icons import icon_sprite
 from wayscope.draw.theme import WHITE, Colour
 
 Point = tuple[float, float]
+MASTER_ICON = 96
 
 
 class Sketch:
@@ -16,10 +19,10 @@ class Sketch:
 
     def __init__(self, width: int, height: int, edge: Colour = WHITE) -> None:
         self.size = max(width, 1), max(height, 1)
-        self.factor = 4 if max(self.size) <= 48 else 3 if max(self.size) <= 96 else 2
+        self.factor = 4 if max(self.size) <= 40 else 3 if max(self.size) <= 64 else 2
         self.surface = pygame.Surface((self.size[0] * self.factor, self.size[1] * self.factor), pygame.SRCALPHA)
         self.clear = (*edge, 0)  # scaling down blends edges with this, and black would leave a fringe
-        self.surface.fill(self.clear)
+        self.surface.fill(self.clear, special_flags=pygame.BLEND_RGBA_MAX)  # a plain fill bypasses the CPU cache
 
     def _at(self, point: Point) -> Point:
         return (point[0] + self.size[0] / 2) * self.factor, (point[1] + self.size[1] / 2) * self.factor
@@ -40,7 +43,7 @@ class Sketch:
         pygame.draw.rect(self.surface, colour, rect, 0, 0, *(round(radius * self.factor) for radius in radii))
 
     def stroke(self, colour: Sequence[int], points: Sequence[Point], width: float) -> None:
-        for (ax, ay), (bx, by) in zip(points, points[1:], strict=False):
+        for (ax, ay), (bx, by) in pairwise(points):
             share = width / 2 / (math.hypot(bx - ax, by - ay) or 1)
             nx, ny = (ay - by) * share, (bx - ax) * share
             self.polygon(colour, [(ax + nx, ay + ny), (bx + nx, by + ny), (bx - nx, by - ny), (ax - nx, ay - ny)])
@@ -114,6 +117,13 @@ def _arrow_mask(degrees: int, length: int) -> pygame.Surface:
     sketch.stroke(WHITE, [(-tip.x, -tip.y), (tip.x, tip.y)], width)
     sketch.stroke(WHITE, [(point.x, point.y) for point in (barbs[0], tip, barbs[1])], width)
     return sketch.finish()
+
+
+def zoomed_icon(name: str, size: int, colour: Colour, filled: bool = False) -> pygame.Surface:
+    """An icon whose size follows the zoom. Scaling one down is quicker than reading the SVG for each size."""
+    master = icon_sprite(name, MASTER_ICON * math.ceil(size / MASTER_ICON), WHITE, filled).copy()
+    master.fill((*WHITE, 0), special_flags=pygame.BLEND_RGBA_MAX)
+    return tinted(pygame.transform.smoothscale(master, (size, size)), colour)
 
 
 def blit_centred(surface: pygame.Surface, sprite: pygame.Surface, x: float, y: float) -> None:

@@ -7,9 +7,8 @@ from functools import lru_cache
 import pygame
 
 from wayscope.draw.ground import JUST_OPENED, OPENED, floor_colour, look_of
-from wayscope.draw.icons import icon_sprite
 from wayscope.draw.projection import Projection
-from wayscope.draw.shapes import Point, Sketch, blit_centred, tinted
+from wayscope.draw.shapes import Point, Sketch, blit_centred, box_sprite, tinted, zoomed_icon
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
@@ -44,7 +43,8 @@ class Tiles:
             sprite = tinted(self._mask(), colour)
             if look.pattern and self.zoom >= SMALLEST_PATTERN:
                 ink = mix(colour, mix(look.colour, self.theme.text, 0.4), 0.3 if touch else 0.6)
-                sprite.blit(tinted(self._pattern(look.pattern), ink))
+                pattern = _pattern(look.pattern, stepped(self.projection.size), self.projection.kind == "iso")
+                blit_centred(sprite, tinted(pattern, ink), *self.anchor)
             if touch >= OPENED:
                 fresh = touch == JUST_OPENED
                 sprite.blit(self.outline(mix(colour, self.theme.open, 1 if fresh else 0.7), 2 if fresh else 1))
@@ -61,17 +61,27 @@ class Tiles:
             sprite = tinted(self._mask(), theme.trap if armed else theme.trap_idle)
             sprite.blit(self.outline(theme.trap if armed else mix(theme.trap_idle, theme.trap, 0.55), 1))
             if self.zoom >= SMALLEST_TRAP_TEXT:
-                ink = legible_on(theme.trap) if armed else mix(theme.trap, theme.text, 0.3)
-                size = round(min(max(0.32 * self.zoom, 9), 20) * self.projection.scale)
-                text = number_sprite(str(period) if period < 1000 else "1k+", size, ink, True)
-                with_icon = self.zoom >= SMALLEST_TRAP_ICON and period < 100
-                blit_centred(sprite, text, self.anchor[0] + with_icon * size / 2, self.anchor[1])
-                if with_icon:
-                    bolt = icon_sprite("zap", size, ink if armed else theme.trap, True)
-                    blit_centred(sprite, bolt, self.anchor[0] - text.width / 2 - 1, self.anchor[1])
+                blit_centred(sprite, self._trap_label(period, armed), *self.anchor)
             return sprite
 
         return self._once(("trap", period, armed), make)
+
+    def trap_tag(self, period: int) -> pygame.Surface:
+        """A trap's label on a pill, to go over a route that would hide it."""
+
+        def make() -> pygame.Surface:
+            sprite, label = pygame.Surface(self.size, pygame.SRCALPHA), self._trap_label(period, True)
+            high = label.height + 2 * self.gap
+            pill = box_sprite(round(label.width + high / 2), round(high), round(high / 2), self.theme.trap)
+            for layer in (pill, label):
+                blit_centred(sprite, layer, *self.anchor)
+            return sprite
+
+        return self._once(("trap tag", period), make)
+
+    def _trap_label(self, period: int, armed: bool) -> pygame.Surface:
+        size = stepped(min(max(0.35 * self.zoom, 10), 20) * self.projection.scale)
+        return _trap_label(period, armed, size, self.zoom >= SMALLEST_TRAP_ICON and period < 100, self.theme)
 
     def wall(self, joins: int) -> pygame.Surface:
         makers = {"square": self._square_wall, "hex": self._hex_wall, "iso": self._block}
@@ -90,15 +100,26 @@ class Tiles:
         return self._once(("slab", side), make)
 
     def _square_wall(self, joins: int) -> pygame.Surface:
-        sketch, side = Sketch(*self.size, edge=self.theme.wall), self.size[0]
-        width, height = side - (0 if joins & EAST else self.gap), side - (0 if joins & SOUTH else self.gap)
-        radii = [0 if joins & sides else side / 6 for sides in (NORTH | WEST, NORTH | EAST, SOUTH | WEST, SOUTH | EAST)]
-        sketch.box(mix(self.theme.wall, BLACK, 0.28), (-side / 2, -side / 2), (width, height), radii)
-        sketch.box(self.theme.wall, (-side / 2, -side / 2), (width, height - (0 if joins & SOUTH else side / 9)), radii)
+        side, half = self.size[0], self.size[0] // 2
+        if joins:  # a lone wall, with its middle stretched to each side that is joined
+            sprite = self.wall(0).copy()
+            row, column = (0, half, side, 1), (half, 0, 1, side)
+            for join, middle, part in (
+                (NORTH, row, (0, 0, side, half)),
+                (SOUTH, row, (0, half, side, side - half)),
+                (WEST, column, (0, 0, half, side)),
+                (EAST, column, (half, 0, side - half, side)),
+            ):
+                if joins & join:
+                    pygame.transform.scale(sprite.subsurface(middle).copy(), part[2:], sprite.subsurface(part))
+            return sprite
+        sketch, corner, length = Sketch(*self.size, edge=self.theme.wall), (-side / 2, -side / 2), side - self.gap
+        sketch.box(mix(self.theme.wall, BLACK, 0.28), corner, (length, length), [side / 6] * 4)
+        sketch.box(self.theme.wall, corner, (length, length - side / 9), [side / 6] * 4)
         return sketch.finish()
 
     def _hex_wall(self, _: int) -> pygame.Surface:
-        sketch, corners = Sketch(*self.size, edge=self.theme.wall), self._inset(self.gap / 2)
+        sketch, corners = Sketch(*self.size, edge=self.theme.wall), self._inset(self.gap * 0.85)
         sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
         lip = self.projection.size / 11
         sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
@@ -124,21 +145,10 @@ class Tiles:
                     corner, length = inset - side / 2, side - self.gap - 2 * inset
                     sketch.box(colour, (corner, corner), (length, length), [max(side / 12 - inset, 0)] * 4)
                 else:
-                    sketch.polygon(colour, self._inset(self.gap * 0.6 + inset))
+                    sketch.polygon(colour, self._inset(self.gap * 0.8 + inset))
             return sketch.finish()
 
         return self._once(("mask", stroke), make)
-
-    def _pattern(self, name: str) -> pygame.Surface:
-        def make() -> pygame.Surface:
-            sketch, size = Sketch(*self.size), self.projection.size
-            across, down = (0.62 * size, 0.33 * size) if self.projection.kind == "iso" else (size / 2, size / 2)
-            for stroke in PATTERNS[name]:
-                width = max(1.0, size / 32) * (2 if len(stroke) == 1 else 1)
-                sketch.stroke(WHITE, [(x * across, y * down) for x, y in stroke], width)
-            return sketch.finish()
-
-        return self._once(("pattern", name), make)
 
     def _inset(self, distance: float) -> list[Point]:
         (ax, ay), (bx, by) = self.projection.outline[:2]
@@ -149,6 +159,33 @@ class Tiles:
         if key not in self._made:
             self._made[key] = make()
         return self._made[key]
+
+
+def stepped(length: float) -> int:
+    """Rounded down to one of three lengths an octave, so that most steps of a zoom find small sprites cached."""
+    return round(math.pow(2, math.floor(3 * math.log2(length)) / 3))
+
+
+@lru_cache(maxsize=256)
+def _pattern(name: str, size: int, slanted: bool) -> pygame.Surface:
+    across, down = (0.68 * size, 0.36 * size) if slanted else (0.55 * size, 0.55 * size)
+    sketch = Sketch(_even(1.3 * across + 2), _even(1.2 * down + 2))
+    for stroke in PATTERNS[name]:
+        width = max(1.0, size / 30) * (2 if len(stroke) == 1 else 1)
+        sketch.stroke(WHITE, [(x * across, y * down) for x, y in stroke], width)
+    return sketch.finish()
+
+
+@lru_cache(maxsize=256)
+def _trap_label(period: int, armed: bool, size: int, with_icon: bool, theme: Theme) -> pygame.Surface:
+    ink = legible_on(theme.trap) if armed else mix(theme.trap, theme.text, 0.3)
+    text = number_sprite(str(period) if period < 1000 else "1k+", size, ink, True)
+    if not with_icon:
+        return text
+    label = pygame.Surface((size + 1 + text.width, text.height), pygame.SRCALPHA)
+    label.blit(zoomed_icon("zap", size, ink if armed else theme.trap, True), (0, (text.height - size) // 2))
+    label.blit(text, (size + 1, 0))
+    return label
 
 
 def _even(length: float) -> int:

@@ -57,13 +57,16 @@ class View:
         return left, top, max(left, min(max(xs) + 3, self.width)), max(top, min(max(ys) + 3, self.height))
 
     def visible_cells(self) -> tuple[Ints, Ints]:
-        """The numbers of the cells in view, and their centres as (n, 2) pixels. Only for a close-up."""
+        """The numbers of the cells in view, in order, and their centres as (n, 2) pixels. Only for a close-up."""
         left, top, right, bottom = self.window()
-        numbers = (np.arange(top, bottom)[:, None] * self.width + np.arange(left, right)).ravel()
-        centres = self.centres(numbers).astype(np.int64)
+        columns, rows = np.arange(left, right)[None, :], np.arange(top, bottom)[:, None]
+        (ax, ay), (dx, dy) = np.array([self.projection.across, self.projection.down], np.int64)
+        q, r = self.grid.to_axial(columns, rows)
+        x, y = self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy
         wide, high = self.projection.extent
-        shown = within(centres, self.rect.inflate(wide + 2, high + 2 * self.projection.rise + 2))
-        return numbers[shown], centres[shown]
+        rect = self.rect.inflate(wide + 2, high + 2 * self.projection.rise + 2)
+        shown = (x >= rect.left) & (x < rect.right) & (y >= rect.top) & (y < rect.bottom)
+        return (rows * self.width + columns)[shown], np.stack([x[shown], y[shown]], axis=1)
 
 
 def axial_points(grid: Grid, x: Ints, y: Ints) -> Floats:
