@@ -1,6 +1,6 @@
 wayscope: 1
 name: Blinking pass
-description: Traps never block, and A* does not look at them. Finish the search, then press W to walk the route and see which ones fire.
+description: Traps never block, and A* ignores them. Finish the search, then press W to walk the route and see which ones fire.
 grid: hex
 layout: odd-q
 legend:
@@ -24,7 +24,7 @@ terrain: |
 traps:
   - {at: [7, 4], period: 3}
   - {at: [7, 10], period: 4}
-  - {at: [11, 2], period: 2}
+  - {at: [11, 2], period: 4}
   - {at: [11, 7], period: 5, active: 2}
   - {at: [13, 6], period: 3, phase: 1}
   - {at: [15, 3], period: 4, phase: 2}

@@ -1,6 +1,6 @@
 wayscope: 1
 name: River delta
-description: Dijkstra spreads by cost, so it crawls through marsh and pours over the ford. Choose A* to aim it at the goal.
+description: Dijkstra spreads by cost, so it crawls through marsh and hurries over the sandy ford. Choose A* to aim it at the goal.
 grid: hex
 legend:
   ":": {name: sand, cost: 2}

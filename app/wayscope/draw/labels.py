@@ -117,7 +117,7 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
     """The values of the route's cells, as pills on the line. A trap shows its period instead."""
     if tiles.zoom < SMALLEST_RANKS:
         return
-    on_route, trapped = cells.among(scene.route_cells[1:]), cells.among(scene.world.traps.cells)
+    on_route, trapped = cells.among(scene.route_cells[1:-1]), cells.among(scene.world.traps.cells)
     if (crossed := on_route & trapped).any():
         periods = scene.world.traps.timings_at(cells.numbers[crossed])[:, 0]
         surface.fblits(stamps(periods, cells.centres[crossed] - tiles.anchor, tiles.trap_tag))

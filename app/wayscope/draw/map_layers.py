@@ -7,12 +7,14 @@ from wayscope.draw.far import draw_far
 from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
 from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette
-from wayscope.draw.routes import draw_route
+from wayscope.draw.routes import draw_route, scatter
 from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import blit_centred, disc_sprite
 from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.tiles import Tiles, tiles_for
 from wayscope.draw.view import View, within
+
+LARGEST_RING = 64  # far out, cells that lie within this many logical units share one ring; others get a dot each
 
 
 def draw_scene(
@@ -27,7 +29,6 @@ def draw_scene(
         draw_floor(surface, scene, cells, tiles)
         if scene.show_edges:
             draw_edges(surface, scene.world, cells, tiles)
-        draw_labels(surface, view, scene, cells, tiles)
     else:
         draw_far(surface, view, scene, theme, background or theme.canvas)
     for route in scene.routes:
@@ -46,10 +47,11 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
         for place, piece in reversed(list(zip(np.searchsorted(wall_depths, depths, "right"), pieces, strict=True))):
             blits.insert(place, piece)
         surface.fblits(blits)
-    if cells:
+    if cells:  # after the walls, which would cut the numbers behind them in half
+        draw_labels(surface, view, scene, cells, tiles)
         draw_route_values(surface, scene, cells, tiles)
     draw_current(surface, view, scene, tiles)
-    if not raised or len(scene.route_cells):  # a route's values are above the walls, and its two ends above those
+    if not raised or scene.marks:  # a search's values are above the walls, and its two ends above those
         surface.fblits(pieces)
     else:
         surface.fblits([(silhouette(sprite), corner) for sprite, corner in pieces])
@@ -77,6 +79,8 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
     projection = view.projection
     for numbers, colour in scene.outlines:
         centres = view.centres(numbers)
+        shown = within(centres, view.rect.inflate(3 * projection.size, 3 * projection.size))
+        numbers, centres = numbers[shown], centres[shown]
         if not len(numbers):
             continue
         if projection.close_up:
@@ -84,11 +88,11 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
             centres[:, 1] -= on_wall * projection.rise
             sprite = tiles.outline(colour)
             surface.fblits([(sprite, corner) for corner in (centres - tiles.anchor).tolist()])
+        elif (span := np.ptp(centres, axis=0).max()) <= LARGEST_RING * projection.scale:
+            across = round(max(span + projection.extent[0], 8 * projection.scale))
+            blit_centred(surface, disc_sprite(across, None, colour, 1.5 * projection.scale), *centres.mean(axis=0))
         else:
-            across = max(np.ptp(centres[:, 0]) + projection.extent[0], 8 * projection.scale)
-            blit_centred(
-                surface, disc_sprite(round(across), None, colour, 1.5 * projection.scale), *centres.mean(axis=0)
-            )
+            scatter(surface, centres, colour, 1 + (projection.size > 2) + (projection.size > 6))
 
 
 def _draw_badges(surface: pygame.Surface, view: View, scene: Scene, theme: Theme) -> None:

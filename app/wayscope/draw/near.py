@@ -18,6 +18,7 @@ from wayscope.world.moves import legal_moves
 
 Blit = tuple[pygame.Surface, tuple[int, int]]
 SMALLEST_EDGES = 18
+MANY_SPRITES = 800
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
         _draw_slab(surface, world, cells, tiles)
     free = ~walls
     keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
-    surface.fblits(stamps(keys, corners.compress(free, axis=0), lambda key: tiles.floor(key >> 8, key & 255)))
+    _stamp_floors(surface, keys, corners.compress(free, axis=0), tiles)
     trapped = free & cells.among(world.traps.cells)
     if trapped.any():
         numbers = cells.numbers[trapped]
@@ -76,6 +77,14 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
     if world.grid != "iso":
         joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
         surface.fblits(stamps(joins, corners[walls], tiles.wall))
+
+
+def _stamp_floors(surface: pygame.Surface, keys: Ints, corners: Ints, tiles: Tiles) -> None:
+    if len(keys) < MANY_SPRITES:
+        surface.fblits(stamps(keys, corners, lambda key: tiles.floor(*divmod(key, 256))))
+    else:  # premultiplied sprites blend a third quicker, which repays making them
+        sprites = stamps(keys, corners, lambda key: tiles.floor(*divmod(key, 256)).premul_alpha())
+        surface.fblits(sprites, pygame.BLEND_PREMULTIPLIED)
 
 
 def raised_walls(cells: Visible, tiles: Tiles) -> tuple[Ints, list[Blit]]:

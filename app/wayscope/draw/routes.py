@@ -26,7 +26,7 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
     shown = within(points, view.rect.inflate(6 * projection.size + 8, 6 * projection.size + 8))
     starts, ends = _straight_runs(points, shown)
     if len(starts) > MOST_SEGMENTS:
-        _scatter(surface, points[shown], route.colour)
+        scatter(surface, points[shown], route.colour)
     elif route.dotted:
         _dot(surface, starts, ends, DOT_PITCH * projection.scale, disc_sprite(max(width, 2), route.colour))
     else:
@@ -59,7 +59,10 @@ def _dot(surface: pygame.Surface, starts: Floats, ends: Floats, pitch: float, do
     surface.fblits([(dot, corner) for corner in corners.round().tolist()])
 
 
-def _scatter(surface: pygame.Surface, points: Floats, colour: Colour) -> None:
-    """A route that winds through a whole huge map is a pixel a cell."""
-    x, y = points[within(points, surface.get_clip())].astype(int).T
-    pygame.surfarray.pixels2d(surface)[x, y] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF
+def scatter(surface: pygame.Surface, points: Floats, colour: Colour, side: int = 1) -> None:
+    """A square dot on each point, for when there are too many for sprites or lines."""
+    clip, pixels = surface.get_clip(), pygame.surfarray.pixels2d(surface)
+    corners = points - side // 2
+    x, y = corners[within(corners, clip.inflate(-2 * side, -2 * side))].astype(int).T
+    for dx, dy in np.ndindex(side, side):
+        pixels[x + dx, y + dy] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF

@@ -29,7 +29,7 @@ def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | N
         if slanted:
             x, y = view.centre((number, view.height - 1) if axis == 0 else (view.width - 1, number))
             return x + (wide / 4 + gap) * (2 * axis - 1), y + 0.6 * high + gap
-        first = [view.centre(cell) for cell in ((0, 0), (1, 1))]
+        first = [view.centre(cell) for cell in ((0, 0), (1, 0), (0, 1))]
         if axis == 0:
             return view.centre((number, 0))[0], max(min(y for _, y in first) - high / 2 - gap, rect.top + gap)
         return max(min(x for x, _ in first) - wide / 2 - 1.2 * gap, rect.left + 1.2 * gap), view.centre((0, number))[1]

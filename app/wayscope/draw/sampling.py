@@ -26,7 +26,7 @@ class Blocks:
 
 def levels_for(view: View) -> tuple[int, int]:
     """The smallest blocks that no pixel can step over."""
-    wide, high = (view.projection.size / 2,) * 2 if _is_slanted(view) else _pitch(view)
+    wide, high = (0.6 * view.projection.size,) * 2 if _is_slanted(view) else _pitch(view)
     return max(0, math.ceil(-math.log2(wide))), max(0, math.ceil(-math.log2(high)))
 
 
