@@ -1,11 +1,13 @@
 """What is drawn agrees with what is on the map, near and far."""
 
 import numpy as np
+import pygame
 import pytest
 
 import wayscope as ws
 from tests.support.pictures import AREA, DARK, GRIDS, drawn, field, is_like, view_of
 from wayscope.draw.ground import LATEST, OPENED, PLAIN, floor_colour
+from wayscope.draw.rulers import draw_rulers
 from wayscope.draw.scene import Marks, Piece, Route, Scene, Values
 from wayscope.draw.search_scene import route_points
 from wayscope.draw.theme import THEMES, theme_named
@@ -113,3 +115,13 @@ def test_a_dense_screen_gets_the_same_picture_in_finer_detail(grid, layout):
     assert widths[1] == pytest.approx(np.multiply(widths[0], 2), rel=0.12)
     fine = pictures[1][x - 16 : x + 16, y - 24 : y + 16]
     assert (fine[:-1] != fine[1:]).any(axis=(1, 2)).mean() > 0.75  # doubled pixels would give a half
+
+
+@on_every_grid
+def test_rulers_lie_beside_the_map_and_not_on_it(grid, layout):
+    world = field(grid, layout)
+    view, surface = view_of(world, 20), pygame.Surface(AREA.bottomright, depth=32)
+    draw_rulers(surface, view, DARK)
+    inked = np.argwhere(pygame.surfarray.array_red(surface) > 40).tolist()
+    assert inked
+    assert not any(world.contains(view.cell_at(x, y)) for x, y in inked)

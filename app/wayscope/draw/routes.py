@@ -22,7 +22,7 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
     points = view.points(np.vstack([route.points[:-1:stride], route.points[-1:]]))
     points += route.lane * projection.size * np.array([0.7, 0.7 - 0.3 * bool(projection.rise)])
     zoom = projection.size / projection.scale
-    width = max(1, round(projection.scale * route.width * min(max(zoom / 36, 0.65), 1.6)))
+    width = max(1, round(projection.scale * route.width * min(max(zoom / 30, 0.65), 1.6)))
     shown = within(points, view.rect.inflate(6 * projection.size + 8, 6 * projection.size + 8))
     starts, ends = _straight_runs(points, shown)
     if len(starts) > MOST_SEGMENTS:
@@ -36,9 +36,11 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
                 pygame.draw.line(surface, route.colour, start, end, width)
             return
         casing = mix(theme.canvas, route.colour, 0.1), width + 2 * round(projection.scale)
+        # pygame measures a line's width along an axis, which would leave slanted ones thin.
+        slants = (np.hypot(*(ends - starts).T) / np.abs(ends - starts).max(axis=1)).tolist()
         for colour, thickness in ([casing] if projection.close_up else []) + [(route.colour, width)]:
-            for start, end in segments:
-                pygame.draw.aaline(surface, colour, start, end, thickness + 1)  # it draws a pixel too thin
+            for (start, end), slant in zip(segments, slants, strict=True):
+                pygame.draw.aaline(surface, colour, start, end, round(thickness * slant))
             joint = disc_sprite(thickness, colour)
             surface.fblits([(joint, corner) for corner in (ends - (thickness - 1) / 2).round().tolist()])
 
