@@ -4,7 +4,7 @@ import sys
 import threading
 
 from tests.support.commands import REPOSITORY, in_child
-from wayscope.search.compiled import compiled_code_folder
+from wayscope.base.compiled import compiled_code_folder
 from wayscope.search.warm import is_warm, warm_algorithm, warm_in_child
 
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider")

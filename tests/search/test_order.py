@@ -33,9 +33,10 @@ def test_depth_first_is_the_order_of_the_recursion(problem):
     assert expansion_order(problem.solve(Method("dfs"), record=True)) == expected
 
 
-@pytest.mark.parametrize("seed", range(2 * len(SHAPES)))
-def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed):
-    problem = random_problem(SHAPES[seed % len(SHAPES)], seed, longest_side=200)
+@pytest.mark.parametrize("seed", range(len(SHAPES)))
+@pytest.mark.parametrize("tie", ["low-h", "lifo"])
+def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
+    problem = random_problem(SHAPES[seed], seed, longest_side=200)
     world = map_of(problem.board)
     for algorithm, heuristic, params in [
         ("astar", "auto", {}),
@@ -45,13 +46,21 @@ def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed):
         ("dijkstra", None, {}),
         ("greedy", "auto", {}),
     ]:
-        methods = [Method(algorithm, heuristic, name, params) for name in EXACT_OPEN_LISTS]
+        methods = [Method(algorithm, heuristic, name, params | {"tie": tie}) for name in EXACT_OPEN_LISTS]
         first, *others = (find_route(world, problem.start, problem.goal, one, record=True) for one in methods)
         for other in others:
             assert np.array_equal(other.trace.states, first.trace.states), (algorithm, heuristic)
             assert (other.generated, other.max_open) == (first.generated, first.max_open)
 
 
-def test_rounding_noise_does_not_break_ties():
-    result = ws.solve(ws.Map.from_array(np.ones((300, 500))), (0, 0), (499, 299))
+@given(problems())
+def test_with_no_tie_given_only_auto_departs_from_low_h(problem):
+    for open_list, tie in [("binary-heap", "low-h"), ("auto", "lifo")]:
+        expected = astar_order(problem.board, problem.start, problem.goal, tie, 1)
+        assert expansion_order(problem.solve(Method(open_list=open_list), record=True)) == expected
+
+
+@pytest.mark.parametrize("open_list", EXACT_OPEN_LISTS)
+def test_rounding_noise_does_not_break_ties(open_list):
+    result = ws.solve(ws.Map.from_array(np.ones((300, 500))), (0, 0), (499, 299), open_list=open_list)
     assert result.expanded == len(result.path) == 500

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wayscope.search.compiled import helper, kernel, lowest_bit, u
+from wayscope.base.compiled import helper, kernel, lowest_bit, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice

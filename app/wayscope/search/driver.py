@@ -49,6 +49,7 @@ def read_seed(given: object) -> int:
 class Task(Protocol):
     """Work whose whole state is in arrays, so that it can stop after any expansion and go on."""
 
+    def prepare(self) -> None: ...
     def advance(self, allowance: int) -> int: ...
     def make_room(self) -> None: ...
     def bytes_held(self) -> int: ...
@@ -63,7 +64,7 @@ class Ending:
 
 
 def drive(task: Task, budget: Budget) -> Ending:
-    task.advance(0)  # compiles or loads the kernel, which is no part of the search's time
+    task.prepare()  # compiles or loads the kernel, which is no part of the search's time
     began = time.perf_counter()
     reason = _over_memory(task, budget)
     while not reason:

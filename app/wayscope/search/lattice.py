@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.compiled import part, u, wide
+from wayscope.base.compiled import part, u, wide
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves

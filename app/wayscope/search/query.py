@@ -1,6 +1,6 @@
 """What an algorithm declares, is asked, and answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from wayscope.base.parameters import Parameter, Value
@@ -24,6 +24,7 @@ class Query:
     heuristic: Heuristic
     open_list: OpenList
     params: Mapping[str, Value]  # with the defaults filled in
+    given: Collection[str]  # the names of those that are no defaults
     budget: Budget
     record: bool
     seed: int

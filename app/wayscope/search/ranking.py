@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wayscope.base.compiled import helper, part
 from wayscope.base.parameters import Choice
-from wayscope.search.compiled import helper, part
 from wayscope.world.grid import Floats, Ints
 
 Key = tuple[int, int]
@@ -20,6 +20,7 @@ NOISE_BITS = 22
 TIE_BITS = 41
 LOWER_TIE_BITS = TIE_BITS - NOISE_BITS
 STATE_BITS = 32
+LAST_KEY = (2**63 - 2, 0)  # comes after every real one
 
 LOW_H, FIFO, LIFO = range(3)
 TIE = Choice("tie", "Which of two cells with the same f goes first", "low-h", ("low-h", "fifo", "lifo"))
@@ -38,6 +39,11 @@ def rounded(value: float) -> int:
 def comes_before(a: Key, b: Key) -> bool:
     """`a < b`, without a branch for the processor to guess wrong."""
     return a[0] < b[0] + (a[1] < b[1])
+
+
+@helper
+def f_of(key: Key) -> float:
+    return np.int64(key[0] >> NOISE_BITS << NOISE_BITS).view(np.float64)  # type: ignore[return-value]
 
 
 @helper

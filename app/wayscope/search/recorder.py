@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.compiled import part, u
+from wayscope.base.compiled import part, u
 from wayscope.world.grid import Floats, Ints
 
 EVENT_BYTES = 29  # the five columns, and the trace's index

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wayscope.search.compiled import kernel
+from wayscope.base.compiled import kernel
 from wayscope.search.ranking import lowest_first
 from wayscope.search.script import EventKind, Mark
 from wayscope.search.trace import NO_EVENT, Trace

@@ -29,9 +29,9 @@ class Scratch(threading.local):
         self.stamp += 2
         return self.nodes[:count], self.stamp
 
-    def empty_frontier(self, make: Callable[[], Frontier]) -> Frontier:
+    def empty_frontier(self, make: Callable[[], Frontier], f_spread: float) -> Frontier:
         frontier = self.frontiers.get(make) or self.frontiers.setdefault(make, make())
-        frontier.clear()
+        frontier.clear(f_spread)
         return frontier
 
 

@@ -35,6 +35,7 @@ def find_route(
         HEURISTICS[(method.heuristic or "auto") if algorithm.uses_heuristic else "zero"],
         OPEN_LISTS[method.open_list or "auto"],
         {parameter.name: parameter.default for parameter in algorithm.parameters} | dict(method.params),
+        method.params.keys(),
         budget,
         record,
         seed,

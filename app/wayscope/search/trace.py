@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.search.compiled import kernel
+from wayscope.base.compiled import kernel
 from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import Recorder
 from wayscope.search.script import Script

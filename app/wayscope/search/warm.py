@@ -5,11 +5,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
+from wayscope.base.compiled import compiled_code_folder
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.compiled import compiled_code_folder
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
@@ -22,9 +23,11 @@ POLL_SECONDS = 0.05
 def warm_algorithm(name: str) -> None:
     """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
     algorithm = ALGORITHMS[name]
-    for open_list in OPEN_LISTS:
+    # A map of many different costs stores its cells in a wider type.
+    worlds = Map.from_array(np.ones((2, 2))), Map.from_array(np.arange(1, 65).reshape(8, 8))
+    for world, open_list in product(worlds, OPEN_LISTS):
         method = Method(algorithm.name, open_list=open_list.name)
-        result = find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), method, record=True)
+        result = find_route(world, (0, 0), (1, 1), method, record=True)
         if result.trace:
             Replay(result.trace).route_to(0)
     mark_warm(warm_algorithm, algorithm.name)

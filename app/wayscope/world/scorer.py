@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
+from wayscope.base.compiled import kernel
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, legal_moves
 
 WAIT_COST = 1.0
-WAIT, NO_MOVE = 8, 9  # beside the grid's own moves, 0 to 7
-SPAN = 2 * REACH + 3  # offsets from -3 to 3: anything further is clipped to 3, which is no move
+NO_MOVE = 8  # a grid's own moves are 0 to 7, so this one is never legal
 
 
 @dataclass(frozen=True)
@@ -27,28 +27,44 @@ class Score:
 
 def score(world: Map, path: Ints) -> Score:
     """Walk `path`, an (n, 2) array of one cell a tick. An illegal step is refused."""
-    cost = float(step_costs(world, path).sum())
+    cost = _cost_of(world, path)
     return Score(cost, len(path) - 1, len(trap_hit_ticks(world, path)), {}, world.distance_rate * cost, 0.0)
 
 
-def step_costs(world: Map, path: Ints) -> Floats:
-    """What each move or wait of `path` costs."""
-    x, y = path[:, 0], path[:, 1]
-    try:
-        numbers = np.ravel_multi_index((y, x), world.kinds.shape)
-    except ValueError:
-        raise WayscopeError("the route leaves the map") from None
-    move_of, lengths = _move_tables(world.geometry)
-    offsets = np.minimum(np.maximum(path[1:] - path[:-1] + SPAN // 2, 0), SPAN - 1)
-    moves = move_of[world.geometry.parity(x[:-1], y[:-1]), offsets[:, 0], offsets[:, 1]]
-    legal = (legal_moves(world).take(numbers[:-1]) >> moves & 1) | (moves == WAIT)
-    if not legal.all():
-        tick = int(np.argmin(legal))
-        cells = [tuple(cell) for cell in path[tick : tick + 2].tolist()]
-        raise WayscopeError(f"the route's step {tick + 1}, from {cells[0]} to {cells[1]}, is not a legal move")
-    costs: Floats = lengths[moves] * world.legend.costs.take(world.kinds.take(numbers[1:]))
-    costs[moves == WAIT] = WAIT_COST
-    return costs
+def _cost_of(world: Map, path: Ints) -> float:
+    grid, cells = world.geometry, np.ascontiguousarray(path, np.int64)
+    tick, cost = _walk(cells, legal_moves(world), world.kinds, world.legend.costs, *_move_table(grid))
+    if tick == len(cells):
+        return float(cost)
+    before, after = (tuple(cells[place].tolist()) for place in (tick - 1, tick))
+    if not world.contains(after):
+        raise WayscopeError("the route leaves the map")
+    raise WayscopeError(f"the route's step {tick}, from {before} to {after}, is not a legal move")
+
+
+@kernel
+def _walk(
+    path: Ints, legal: Ints, kinds: Ints, costs: Floats, move_of: Ints, lengths: Floats, parity_by_column: bool
+) -> tuple[int, float]:
+    """How many of the cells can be walked, and at what cost."""
+    cost, (height, width) = 0.0, kinds.shape
+    for tick in range(len(path)):
+        x, y = path[tick, 0], path[tick, 1]
+        if not (0 <= x < width and 0 <= y < height):
+            return tick, cost
+        if tick == 0:
+            continue
+        last_x, last_y = path[tick - 1, 0], path[tick - 1, 1]
+        dx, dy = x - last_x, y - last_y
+        if dx == dy == 0:
+            cost += WAIT_COST
+            continue
+        parity = (last_x if parity_by_column else last_y) & 1
+        move = move_of[parity, dx + REACH, dy + REACH] if max(abs(dx), abs(dy)) <= REACH else NO_MOVE
+        if not legal[last_y, last_x] >> move & 1:
+            return tick, cost
+        cost += lengths[move] * costs[kinds[y, x]]
+    return len(path), cost
 
 
 def trap_hit_ticks(world: Map, path: Ints) -> Ints:
@@ -60,13 +76,10 @@ def trap_hit_ticks(world: Map, path: Ints) -> Ints:
 
 
 @cache
-def _move_tables(grid: Grid) -> tuple[Ints, Floats]:
-    """The move that each (parity, dx, dy) is, and each move's length."""
-    move_of = np.full((2, SPAN, SPAN), NO_MOVE)
-    move_of[:, SPAN // 2, SPAN // 2] = WAIT
+def _move_table(grid: Grid) -> tuple[Ints, Floats, bool]:
+    """The move that each (parity, dx, dy) is, each move's length, and whether parity is that of the column."""
+    move_of = np.full((2, 2 * REACH + 1, 2 * REACH + 1), NO_MOVE)
     for parity in (0, 1):
-        dx, dy = grid.offsets[parity].T + SPAN // 2
+        dx, dy = grid.offsets[parity].T + REACH
         move_of[parity, dx, dy] = np.arange(grid.moves)
-    lengths = np.ones(NO_MOVE + 1)
-    lengths[: grid.moves] = grid.lengths
-    return move_of, lengths
+    return move_of, grid.lengths, grid.shifts_columns

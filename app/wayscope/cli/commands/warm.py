@@ -3,13 +3,13 @@
 import time
 from argparse import Namespace
 
+from wayscope.base.compiled import compiled_code_folder
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.folders import cache_folder
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.compiled import compiled_code_folder
 from wayscope.search.warm import warm_algorithm
 
 

@@ -17,6 +17,9 @@ from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+_ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
 
 
 @dataclass
@@ -28,6 +31,12 @@ class BestFirstTask:
     frontier: Frontier
     recorder: Recorder
     trace_memory: int
+
+    def prepare(self) -> None:
+        parts = type(self.lattice), type(self.heuristic), type(self.frontier)
+        if parts not in _ready:
+            self.advance(0)
+            _ready.add(parts)
 
     def advance(self, allowance: int) -> int:
         return best_first(
@@ -60,6 +69,8 @@ def run_best_first(
 ) -> Outcome:
     """`lattice` and `make_frontier` stand in for the map's own costs and the query's open list."""
     world = query.world
+    if make_frontier is None and TIE.name not in query.given:
+        ranking = query.open_list.with_own_ties(ranking)
     nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
     search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(4, np.int64))
     task = BestFirstTask(
@@ -67,7 +78,7 @@ def run_best_first(
         lattice or lattice_of(world),
         ranking,
         query.heuristic.toward(world, query.goal),
-        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking)),
+        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking), _f_spread(world, ranking)),
         new_recorder() if query.record else NOT_RECORDING,
         query.budget.trace_memory,
     )
@@ -76,6 +87,13 @@ def run_best_first(
     trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
     counts = search.counts.tolist()
     return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+
+
+def _f_spread(world: Map, ranking: Ranking) -> float:
+    """The most that one move can add to f, if the heuristic is admissible."""
+    cheapest, dearest = world.cost_range
+    longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
+    return longest_move * (ranking.g_weight * dearest + ranking.h_weight * cheapest)
 
 
 def _route(search: Search) -> Ints:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from wayscope.search.compiled import part
+from wayscope.base.compiled import part
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map

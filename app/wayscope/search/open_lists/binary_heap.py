@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.compiled import part, u
+from wayscope.base.compiled import part, u
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.ranking import Key, comes_before, state_of
 from wayscope.world.grid import Ints
@@ -59,7 +59,7 @@ class BinaryHeap(NamedTuple):
     def has_room(self, count: int) -> bool:
         return bool(self.size[0] + count < len(self.majors))
 
-    def clear(self) -> None:
+    def clear(self, f_spread: float) -> None:
         self.size[0] = 0
 
     def grown(self) -> "BinaryHeap":

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.compiled import part, u, wide
+from wayscope.base.compiled import part, u, wide
 from wayscope.search.ranking import Key, state_of
 from wayscope.world.grid import Ints
 
@@ -42,7 +42,7 @@ class Deque(NamedTuple):
     def has_room(self, count: int) -> bool:
         return bool(self.ends[TAIL] + count <= len(self.states))
 
-    def clear(self) -> None:
+    def clear(self, f_spread: float) -> None:
         self.ends[:] = 0
 
     def grown(self) -> "Deque":

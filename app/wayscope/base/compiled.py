@@ -26,7 +26,7 @@ Class = TypeVar("Class", bound=type)
 # `_nrt=False` drops reference counting, which would otherwise cost more than the search itself.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 INLINED = {"forceinline": True, **OPTIONS}
-ENGINE_FOLDERS = ("world", "search", "agents")
+ENGINE_FOLDERS = ("base", "world", "search", "agents")
 
 u = np.uint64  # an unsigned index skips Numba's test for negative ones
 wide = cast(Callable[[Any], int], np.int64)  # Numba's `int` would keep a narrow or unsigned type
