@@ -1,0 +1,94 @@
+"""What the palette holds, and what painting with it does to a map."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import figure
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import BUILT_IN, GROUND, SPARE_SYMBOLS, SYMBOL_SLOTS, WALL, WALL_COST, Legend, Terrain
+from wayscope.world.traps import Trap
+
+Paint = Terrain | Trap | None  # None erases
+
+WALL_PAINT = BUILT_IN[WALL]
+STOCK = (Terrain(":", 2.0, "sand"), Terrain("%", 5.0, "mud"), Terrain("~", 9.0, "water"))
+NO_TRAP = np.zeros(3, np.int64)
+
+
+def terrains_on_offer(world: Map) -> list[Terrain]:
+    """The map's own terrains, cheapest first, with the stock ones that it lacks."""
+    terrains = world.legend.terrains
+    used = np.zeros(len(world.legend.costs), bool)
+    used[world.kinds.ravel()] = True
+    own = [one for kind, one in enumerate(terrains) if kind == GROUND or used[kind] or one not in BUILT_IN]
+    names = {one.name.lower() for one in terrains}
+    offered = [one for one in own if not one.is_wall] + [one for one in STOCK if one.name not in names]
+    return sorted(offered, key=lambda terrain: terrain.cost)
+
+
+def title_of(terrain: Terrain) -> str:
+    if terrain.name:
+        return terrain.name[0].upper() + terrain.name[1:]
+    return "Wall" if terrain.is_wall else "Ground" if terrain.symbol == "." else f"Cost {figure(terrain.cost)}"
+
+
+def is_same_paint(a: Paint, b: Paint) -> bool:
+    """A stock terrain is still itself after it has had to take another symbol."""
+    if isinstance(a, Terrain) and isinstance(b, Terrain):
+        return a == b or (bool(a.name) and (a.name, a.cost) == (b.name, b.cost))
+    return type(a) is type(b)
+
+
+def painted(world: Map, cells: Ints, paint: Paint) -> Map:
+    """`world` itself if nothing changes. A trap clears a wall beneath it, and a wall a trap."""
+    if isinstance(paint, Trap):
+        world = _with_terrain(world, cells[_are_walls(world, cells)], _ground(world.legend))
+        timing = np.array([paint.period, paint.phase, paint.active])
+        cells = cells[(world.traps.timings_at(cells) != timing).any(axis=1)]
+        traps = world.traps.with_timings(cells, timing)
+    else:
+        world = _with_terrain(world, cells, paint or _ground(world.legend))
+        traps = world.traps.with_timings(cells if paint is None else cells[_are_walls(world, cells)], NO_TRAP)
+    return world if traps is world.traps else world.changed(traps=traps)
+
+
+def _are_walls(world: Map, cells: Ints) -> Ints:
+    walls: Ints = world.legend.costs[world.kinds.take(cells)] == WALL_COST
+    return walls
+
+
+def _ground(legend: Legend) -> Terrain:
+    return Terrain(".", 1.0, "ground") if legend.terrains[GROUND].is_wall else legend.terrains[GROUND]
+
+
+def _with_terrain(world: Map, cells: Ints, terrain: Terrain) -> Map:
+    legend, kind = _legend_with(world.legend, terrain)
+    extended = world if legend is world.legend else world.changed(legend=legend)
+    cells = cells[world.kinds.take(cells) != kind]
+    if len(cells):
+        cells = cells[~np.isin(cells, _must_stay(extended, kind))]
+    return extended.with_kinds(cells, kind) if len(cells) else world
+
+
+def _must_stay(world: Map, kind: int) -> list[int]:
+    """The starts and goals of the agents to whom `kind` is a wall: a map that buried one could not be saved."""
+    for_all = world.legend.costs[kind] == WALL_COST
+    barred = [a for a in world.agents if (world.as_seen_by(a).legend.costs[kind] == WALL_COST if a.costs else for_all)]
+    width = world.width
+    return [y * width + x for agent in barred for x, y in (agent.start, agent.goal)]
+
+
+def _legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:
+    if terrain in legend.terrains:
+        return legend, legend.terrains.index(terrain)
+    for kind, known in enumerate(legend.terrains):
+        if is_same_paint(known, terrain) or (known.is_wall and terrain.is_wall):
+            return legend, kind
+    taken = {known.symbol for known in legend.terrains}
+    symbol = next((one for one in terrain.symbol + SPARE_SYMBOLS + "$&+=^_" if one not in taken), None)
+    if symbol is None or len(taken) >= SYMBOL_SLOTS:
+        raise WayscopeError(f"the map's legend has no symbol left for {title_of(terrain).lower()}")
+    return legend.with_terrains([replace(terrain, symbol=symbol)]), len(legend.terrains)

@@ -1,0 +1,71 @@
+"""The cells that a tool covers, as sorted cell numbers. Whatever is off the map is left out."""
+
+import numpy as np
+
+from wayscope.world.grid import Cell, Grid, Ints
+from wayscope.world.map import Map
+from wayscope.world.regions import regions
+
+
+def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
+    """Each cell shares an edge with the next, so a wall holds under every corner rule."""
+    grid = world.geometry
+    a, b = np.array(grid.to_axial(*start)), np.array(grid.to_axial(*end))
+    spine = _hex_line(a, b) if grid.kind == "hex" else _stepped_line(a, b)
+    q, r = (spine[:, None] + _nib(grid, size)).reshape(-1, 2).T
+    return _on_map(world, *grid.from_axial(q, r))
+
+
+def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) -> Ints:
+    """On a staggered grid its sides follow the diamonds' edges, as they do on a plain isometric one."""
+    grid = world.geometry
+    x, y = np.arange(world.width)[None, :], np.arange(world.height)[:, None]
+    if grid.staggered:
+        (x, y), corner, opposite = grid.to_axial(x, y), grid.to_axial(*corner), grid.to_axial(*opposite)
+    (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
+    covered = ((x >= left) & (x <= right)) & ((y >= top) & (y <= bottom))
+    if hollow:
+        covered &= ((x == left) | (x == right)) | ((y == top) | (y == bottom))
+    return np.flatnonzero(covered)
+
+
+def flood(world: Map, cell: Cell) -> Ints:
+    """The cells like `cell`, in terrain and in having a trap or none, that are joined to it."""
+    if not world.contains(cell):
+        return np.empty(0, np.int64)
+    trapped = np.zeros(world.kinds.shape, bool)
+    trapped.ravel()[world.traps.cells] = True
+    at = cell[1], cell[0]
+    numbers = regions((world.kinds == world.kinds[at]) & (trapped == trapped[at]), world.geometry)
+    return np.flatnonzero(numbers == numbers[at])
+
+
+def _stepped_line(a: Ints, b: Ints) -> Ints:
+    across, down = np.abs(b - a)
+    steps = np.arange(across + down + 1)
+    taken_across = (2 * steps * across + across + down) // max(2 * (across + down), 1)
+    cells: Ints = a + np.sign(b - a) * np.stack([taken_across, steps - taken_across], axis=1)
+    return cells
+
+
+def _hex_line(a: Ints, b: Ints) -> Ints:
+    count = max(*np.abs(b - a), abs((b - a).sum())) + 1
+    points = np.linspace(a, b, count) + np.array([1e-6, 2e-6])  # off the edges between hexes
+    cube = np.column_stack([points, -points.sum(axis=1)])
+    nearest = cube.round().astype(np.int64)
+    nearest[np.arange(count), np.abs(nearest - cube).argmax(axis=1)] -= nearest.sum(axis=1)
+    return nearest[:, :2]
+
+
+def _nib(grid: Grid, size: int) -> Ints:
+    """Axial offsets: a square `size` cells wide, or a hexagon with `size` cells a side."""
+    if grid.kind == "hex":
+        span = range(1 - size, size)
+        return np.array([(q, r) for q in span for r in span if abs(q + r) < size])
+    span = range(-((size - 1) // 2), size // 2 + 1)
+    return np.array([(q, r) for q in span for r in span])
+
+
+def _on_map(world: Map, x: Ints, y: Ints) -> Ints:
+    inside = (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
+    return np.unique((y * world.width + x)[inside])

@@ -1,0 +1,1 @@
+"""The window: its event loop, its widgets and its workspaces."""

@@ -1,0 +1,140 @@
+"""Every action, in one table."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from pygame import Rect
+
+from wayscope.base.version import __version__
+from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
+from wayscope.ui import filing
+from wayscope.ui.canvas import zoom_by
+from wayscope.ui.desk import Action, Desk
+from wayscope.ui.dialogs.keys import KeySheet
+from wayscope.ui.dialogs.question import tell
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.gui import Gui, Item
+
+ABOUT = "Paint a map, and watch a search on it step by step.\nThe font is Inter, and the icons are Lucide's."
+
+
+def change_grid(desk: Desk, **settings: Any) -> None:
+    geometry = desk.world.geometry.changed(**settings)
+    if geometry != desk.world.geometry:
+        desk.document.amend("the change of grid", desk.world.changed(geometry=geometry))
+        desk.camera.fitted = desk.camera.fitted or "grid" in settings or "layout" in settings
+
+
+def _fit(desk: Desk) -> None:
+    desk.camera.fitted = True
+
+
+def _switch_theme(desk: Desk) -> None:
+    desk.theme = "light" if desk.theme == "dark" else "dark"
+
+
+def _take_tool(tool: Tool, desk: Desk) -> None:
+    desk.tool = tool
+
+
+def _resize_nib(change: int, desk: Desk) -> None:
+    desk.nib.size = min(max(desk.nib.size + change, 1), LARGEST_NIB)
+
+
+def _escape(desk: Desk) -> None:
+    if desk.document.is_editing or desk.pointer.gesture:
+        desk.document.abandon()
+        desk.pointer.gesture = None
+    elif desk.workspace.busy:
+        desk.workspace.cancel()
+    else:
+        desk.selected_cell = desk.notice = None
+
+
+def _show_keys(desk: Desk) -> None:
+    desk.dialog = KeySheet({**GROUPS, desk.workspace.title: tuple(desk.workspace.actions)})
+
+
+def _go_to(share: int, desk: Desk) -> None:
+    desk.workspace.playhead.seek(share * desk.workspace.playhead.end)
+
+
+GROUPS: dict[str, tuple[Action, ...]] = {
+    "File": (
+        Action("new", "New map…", filing.ask_for_new_map, ("Ctrl+N",)),
+        Action("open", "Open…", filing.ask_what_to_open, ("Ctrl+O",)),
+        Action("save", "Save", filing.save, ("Ctrl+S",)),
+        Action("save-as", "Save as…", filing.save_as, ("Ctrl+Shift+S",)),
+        Action("quit", "Quit", filing.quit_safely, ("Ctrl+Q",)),
+    ),
+    "Edit": (
+        Action(
+            "undo",
+            "Undo",
+            lambda d: d.document.undo(),
+            ("Ctrl+Z",),
+            lambda d: bool(d.document.undo_label),
+            repeats=True,
+        ),
+        Action(
+            "redo",
+            "Redo",
+            lambda d: d.document.redo(),
+            ("Ctrl+Y", "Ctrl+Shift+Z"),
+            lambda d: bool(d.document.redo_label),
+            repeats=True,
+        ),
+        Action("escape", "Cancel", _escape, ("Esc",)),
+    ),
+    "Tools": (
+        *(Action(f"tool.{tool.name}", tool.title, partial(_take_tool, tool), (tool.key,)) for tool in TOOLS),
+        Action("smaller", "Smaller brush", partial(_resize_nib, -1), ("[",), repeats=True),
+        Action("larger", "Larger brush", partial(_resize_nib, 1), ("]",), repeats=True),
+    ),
+    "Timeline": (
+        Action("play", "Play or pause", lambda d: d.workspace.playhead.toggle(), ("Space",)),
+        Action("forward", "Step forward", lambda d: d.workspace.playhead.step(1), ("Right", "PageDown"), repeats=True),
+        Action("back", "Step back", lambda d: d.workspace.playhead.step(-1), ("Left", "PageUp"), repeats=True),
+        Action("to-start", "To the start", partial(_go_to, 0), ("Home",)),
+        Action("to-end", "To the end", partial(_go_to, 1), ("End",)),
+        Action("faster", "Faster", lambda d: d.workspace.playhead.change_speed(1), ("+", "=")),
+        Action("slower", "Slower", lambda d: d.workspace.playhead.change_speed(-1), ("-",)),
+    ),
+    "View": (
+        Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
+        Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
+        Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
+        Action("theme", "Light theme", _switch_theme, checked=lambda d: d.theme == "light"),
+    ),
+    "Help": (
+        Action("keys", "Keys and gestures", _show_keys, ("?", "F1")),
+        Action("about", "About Wayscope", lambda d: tell(d, f"Wayscope {__version__}", ABOUT)),
+    ),
+}
+ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+
+
+def actions_of(desk: Desk) -> Iterator[Action]:
+    yield from ACTIONS.values()
+    yield from desk.workspace.actions
+
+
+def run_key(gui: Gui, desk: Desk) -> None:
+    """In the middle of a drag only Esc counts, so that no action meets half an edit."""
+    frame = gui.input
+    if frame.chord and (frame.chord == "Esc" or not frame.held):
+        action = next((action for action in actions_of(desk) if frame.chord in action.keys), None)
+        if action and action.enabled(desk) and (action.repeats or not frame.repeat):
+            action.run(desk)
+
+
+def action_item(desk: Desk, action: Action, label: str = "") -> Item:
+    run = partial(action.run, desk)
+    return Item(label or action.title, run, action.name, "", action.key, action.checked(desk), action.enabled(desk))
+
+
+def action_button(gui: Gui, desk: Desk, name: str, rect: Rect, icon: str, size: int = 16, chosen: bool = False) -> None:
+    action = ACTIONS[name]
+    if icon_button(gui, name, rect, icon, action.title, action.key, chosen, action.enabled(desk), size):
+        action.run(desk)

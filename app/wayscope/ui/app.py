@@ -1,0 +1,151 @@
+"""One frame of the window, as a function of its state, the events and the time that has passed."""
+
+import math
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pygame
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.folders import state_folder
+from wayscope.base.settings import Settings
+from wayscope.draw.painter import Painter
+from wayscope.draw.theme import theme_named
+from wayscope.editor.document import Document
+from wayscope.ui import filing
+from wayscope.ui.actions import run_key
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.question import tell
+from wayscope.ui.input import InputQueue
+from wayscope.ui.search.workspace import SearchWorkspace
+from wayscope.ui.side_bars import palette, tool_strip
+from wayscope.ui.status_line import status_line
+from wayscope.ui.top_bar import top_bar
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
+
+TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
+SMALLEST_WINDOW = 1024, 640
+
+
+class App:
+    def __init__(
+        self, settings: Settings, document: Document, notice: Notice | None = None, strict: bool = False
+    ) -> None:
+        """With `strict`, a fault in a frame is raised, as tests want. Otherwise it is logged and shown."""
+        workspaces = [SearchWorkspace(settings.window.steps_per_second)]
+        self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
+        self.gui = Gui()
+        self.strict = strict
+        self._inputs = InputQueue()
+        self._now = 0.0
+        self._faults: set[str] = set()
+
+    @property
+    def title(self) -> str:
+        document = self.desk.document
+        return f"{document.name[:80]}{'*' * document.modified} - Wayscope".replace("\0", "")
+
+    @property
+    def has_input(self) -> bool:
+        return self._inputs.waiting
+
+    @property
+    def idle_seconds(self) -> float:
+        """How long the picture stays as it is if no event comes."""
+        workspace = self.desk.workspace
+        if self.has_input or workspace.playhead.moving or workspace.busy:
+            return 0.0
+        return max(self.gui.wake_at - self._now, 0.0)
+
+    def frame(
+        self, surface: pygame.Surface, events: Iterable[pygame.Event], elapsed: float, density: float = 1
+    ) -> None:
+        """`density` is the display's own scale: the pixels of `surface` in a unit of the events' coordinates."""
+        gui, desk = self.gui, self.desk
+        self._now += elapsed
+        most = min(side / density / least for side, least in zip(surface.size, SMALLEST_WINDOW, strict=True))
+        unit = min(desk.settings.window.ui_scale, max(math.floor(4 * most) / 4, 1))  # or the panels would not fit
+        painter = Painter(surface, unit * density, theme_named(desk.theme))
+        gui.begin(painter, self._inputs.next(events, self._now, unit), self._now)
+        has_keys, dialog = not (gui.focus or gui.menu or desk.dialog), desk.dialog
+        with self._surviving():
+            read_menu_keys(gui)
+            self._pass_time(elapsed)
+        self._draw_panels()
+        with self._surviving():
+            if dialog and dialog is desk.dialog:
+                dialog.draw(gui, desk)
+            draw_menu(gui)
+            draw_tip(gui)
+            if has_keys or (not dialog and gui.input.chord in ("Ctrl+S", "Ctrl+Q")):
+                run_key(gui, desk)
+            if gui.input.dropped:
+                filing.open_file(desk, Path(gui.input.dropped))
+            if gui.input.quit:
+                gui.menu = None
+                filing.quit_safely(desk)
+        if not gui.input.held:
+            desk.pointer.gesture = desk.pointer.pan_from = None
+            desk.document.commit()
+
+    def close(self) -> None:
+        for workspace in self.desk.workspaces:
+            workspace.close()
+
+    def _pass_time(self, elapsed: float) -> None:
+        desk, playhead = self.desk, self.desk.workspace.playhead
+        if playhead.end or not desk.workspace.busy:  # play pressed before the first result waits for it
+            playhead.advance(elapsed)
+        if notice := desk.notice:
+            if notice.seconds is not None:
+                notice.seconds -= elapsed
+                self.gui.wake_in(notice.seconds)
+            if playhead.position > 0 if notice.seconds is None else notice.seconds <= 0:
+                desk.notice = None
+
+    def _draw_panels(self) -> None:
+        gui, desk, bounds = self.gui, self.desk, self.gui.painter.bounds
+        top, height, left = TOP_BAR, bounds.height - TOP_BAR - STATUS_LINE, TOOL_STRIP + PALETTE
+        inspector = Rect(bounds.right - INSPECTOR, top, INSPECTOR, height)
+        stage = Rect(left, top, inspector.x - left, height)
+        desk.pointer.cell = None
+        with self._surviving():
+            top_bar(gui, desk, Rect(0, 0, bounds.width, TOP_BAR))
+            tool_strip(gui, desk, Rect(0, top, TOOL_STRIP, height))
+            palette(gui, desk, Rect(TOOL_STRIP, top, PALETTE, height))
+        gui.painter.fill(stage, gui.theme.canvas)
+        gui.painter.fill(inspector, gui.theme.panel)
+        with self._surviving():
+            desk.workspace.draw(gui, desk, stage, inspector)
+        gui.painter.rule(inspector.x, top, 1, height)
+        with self._surviving():
+            status_line(gui, desk, Rect(0, top + height, bounds.width, STATUS_LINE))
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """Whatever goes wrong in a part of the frame, the rest is drawn and the map can still be saved."""
+        try:
+            yield
+        except WayscopeError as error:
+            tell(self.desk, "That did not work", str(error))
+        except Exception as error:
+            if self.strict:
+                raise
+            self.gui.painter.surface.set_clip(None)
+            self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        where = str(traceback.extract_tb(error.__traceback__)[-1])
+        if where not in self._faults:
+            self._faults.add(where)
+            log = state_folder() / "errors.log"
+            with suppress(OSError):
+                log.parent.mkdir(parents=True, exist_ok=True)
+                with log.open("a", encoding="utf-8") as file:
+                    traceback.print_exception(error, file=file)
+            text = f"{type(error).__name__}: {error}\nYour map is unharmed, and can be saved. The details are in {log}"
+            tell(self.desk, "Wayscope has a fault", text)

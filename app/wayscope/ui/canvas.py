@@ -1,0 +1,177 @@
+"""The pointer on the map: panning, zooming, painting, and dragging starts and goals."""
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from wayscope.base.prose import prose
+from wayscope.draw.ground import WALL, styles_of
+from wayscope.draw.map_layers import draw_scene
+from wayscope.draw.rulers import RULER, draw_rulers
+from wayscope.draw.scene import Scene
+from wayscope.draw.shapes import Point
+from wayscope.draw.view import View
+from wayscope.editor import shapes
+from wayscope.editor.roster import Role
+from wayscope.editor.tools import ERASER, Gesture, Stroke
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.input import LEFT, MIDDLE, RIGHT
+from wayscope.ui.widgets.gui import Gui, Touch
+from wayscope.world.grid import Cell
+
+ZOOM_STEP = 2 ** (1 / 8)  # whole steps, so that zooming back finds its sprites cached
+PAN_STEP = 40
+GRAB_RADIUS = 9  # far out, a piece is larger than its cell
+
+
+def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 2) -> View:
+    """Act on the input over `rect`, and give the view to draw. Several canvases may share the desk's camera."""
+    painter, frame = gui.painter, gui.input
+
+    def current_view() -> View:
+        return desk.camera.view(desk.world, painter.pixels(rect), painter.scale, painter.px(margin))
+
+    touch, wheel = gui.touch(id, rect), gui.wheel(id, rect)
+    if touch.held and frame.pressed:
+        _press(gui, desk, current_view())
+    if touch.held:
+        _drag(gui, desk, current_view())
+    elif any(wheel):
+        _scroll(gui, desk, current_view(), wheel)
+    view = desk.view = current_view()
+    _hover(gui, desk, view, touch)
+    return view
+
+
+def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
+    add_pointer_marks(gui, desk, scene)
+    draw_scene(gui.painter.surface, view, scene, gui.theme)
+    outer = gui.painter.surface.get_clip()
+    gui.painter.surface.set_clip(view.rect)
+    draw_rulers(gui.painter.surface, view, gui.theme, desk.pointer.cell)
+    gui.painter.surface.set_clip(outer)
+
+
+def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
+    world, cell = desk.world, desk.pointer.cell
+    if desk.selected_cell:
+        scene.outlines.append((np.array([world.number(desk.selected_cell)]), gui.theme.ring))
+    if cell and desk.pointer.pan_from is None:
+        size = desk.nib.size if "size" in desk.tool.options else 1
+        scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
+
+
+def zoom_by(desk: Desk, steps: int, pixel: Point | None = None) -> None:
+    if desk.view and steps:
+        desk.camera.zoom(desk.view, ZOOM_STEP**steps, pixel)
+
+
+def _pixel(gui: Gui, point: Point) -> Point:
+    return point[0] * gui.painter.scale, point[1] * gui.painter.scale
+
+
+def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
+    """With `raised`, a wall in 2.5D is found where it is seen: by its top or its side, not its foot."""
+    world, rise = desk.document.base, view.projection.rise
+    if raised and rise and view.projection.close_up:
+        for lift in (rise, 2 * rise / 3, rise / 3):
+            x, y = view.cell_at(pixel[0], pixel[1] + lift)
+            if world.contains((x, y)) and styles_of(world)[y, x] == WALL:
+                return x, y
+    return view.cell_at(*pixel)
+
+
+def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
+    erasing = desk.tool.erases or gui.input.held == RIGHT
+    stroke = desk.pointer.gesture
+    erasing = stroke.paint is None if isinstance(stroke, Stroke) else erasing and stroke is None
+    return erasing or (stroke is None and desk.tool.covers is None and desk.tool.places is None)
+
+
+def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[int, Role] | None:
+    (x, y), projection = _pixel(gui, gui.input.mouse), view.projection
+    if projection.close_up:
+        lifts = (0, 0.5, 1.0) if projection.kind == "iso" else (0,)  # there, a piece stands above its cell
+        cells = [view.cell_at(x, y + lift * projection.size) for lift in lifts]
+        cells = cells[:1] + [cell for cell in cells[1:] if abs(view.centre(cell)[0] - x) < 0.3 * projection.size]
+    else:
+        ends = [desk.agent.start, desk.agent.goal] if desk.agent else []
+        near = [end for end in ends if pygame.Vector2(x, y).distance_to(view.centre(end)) < gui.painter.px(GRAB_RADIUS)]
+        cells = [view.cell_at(x, y), *near]
+    return next(filter(None, (desk.workspace.piece_at(desk, cell) for cell in cells)), None)
+
+
+def _press(gui: Gui, desk: Desk, view: View) -> None:
+    frame, pointer = gui.input, desk.pointer
+    pointer.gesture = pointer.pan_from = None
+    if frame.pressed == MIDDLE or frame.space:
+        pointer.pan_from = frame.mouse
+        return
+    cell = _cell_at(desk, view, _pixel(gui, frame.mouse), _aims_at_walls(gui, desk))
+    piece = _piece_under(gui, desk, view) if frame.pressed == LEFT else None
+    if piece and not (desk.tool.places == "goal" and piece != (desk.agent_index, "goal")):
+        pointer.gesture = desk.workspace.pick_up(desk, *piece)
+    else:
+        pointer.gesture = _begin_with_tool(gui, desk, cell)
+        if pointer.gesture:
+            pointer.gesture.reach(cell)
+    pointer.reached = cell
+
+
+def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
+    frame, tool, world = gui.input, desk.tool, desk.world
+    if tool.covers or frame.pressed == RIGHT:
+        tool = tool if tool.covers else ERASER
+        paint = None if tool.erases or frame.pressed == RIGHT else desk.paint
+        anchor = desk.pointer.reached if frame.shift and tool.drags and desk.pointer.reached else cell
+        return Stroke(desk.document, tool, paint, desk.nib, anchor)
+    if tool.places is None:
+        desk.selected_cell = cell if world.contains(cell) else None
+        desk.pointer.pan_from = frame.mouse
+    elif world.is_free(cell):
+        return desk.workspace.place(desk, tool.places, cell)
+    elif world.contains(cell):
+        sentence = prose(
+            "<b>({x}, {y})</b> is a wall: a {role} needs a free cell.", x=cell[0], y=cell[1], role=tool.places
+        )
+        desk.notice = Notice(sentence)
+    return None
+
+
+def _drag(gui: Gui, desk: Desk, view: View) -> None:
+    frame, pointer = gui.input, desk.pointer
+    if pointer.pan_from and pointer.pan_from != frame.mouse:
+        desk.camera.pan(
+            view, *_pixel(gui, (frame.mouse[0] - pointer.pan_from[0], frame.mouse[1] - pointer.pan_from[1]))
+        )
+        pointer.pan_from = frame.mouse
+    elif gesture := pointer.gesture:
+        freehand = isinstance(gesture, Stroke) and gesture.tool.freehand
+        for point in [] if frame.pressed else frame.trail if freehand else frame.trail[-1:]:
+            cell = _cell_at(desk, view, _pixel(gui, point), _aims_at_walls(gui, desk))
+            if cell != pointer.reached:
+                gesture.reach(cell)
+                pointer.reached = cell
+
+
+def _scroll(gui: Gui, desk: Desk, view: View, wheel: Point) -> None:
+    frame, pointer = gui.input, desk.pointer
+    if frame.ctrl != (desk.settings.window.scroll == "zoom"):
+        steps, pointer.zoom_owed = divmod(pointer.zoom_owed + 2 * wheel[1] + 0.5, 1)
+        pointer.zoom_owed -= 0.5
+        desk.view = view
+        zoom_by(desk, int(steps), _pixel(gui, frame.mouse))
+    else:
+        across, down = (-wheel[1], 0.0) if frame.shift and not wheel[0] else wheel
+        desk.camera.pan(view, *_pixel(gui, (-across * PAN_STEP, down * PAN_STEP)))
+
+
+def _hover(gui: Gui, desk: Desk, view: View, touch: Touch) -> None:
+    if not (touch.hovered or touch.held):
+        return
+    cell = _cell_at(desk, view, _pixel(gui, gui.input.mouse), _aims_at_walls(gui, desk))
+    desk.pointer.cell = cell if desk.world.contains(cell) else None
+    if gui.input.space or desk.pointer.pan_from:
+        gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL
+    elif not isinstance(desk.pointer.gesture, Stroke) and _piece_under(gui, desk, view):
+        gui.cursor = pygame.SYSTEM_CURSOR_HAND

@@ -1,0 +1,43 @@
+"""The row of large figures at the foot of the inspector."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pygame import Rect
+
+from wayscope.ui.widgets.gui import Gui
+
+COUNTERS_HEIGHT = 72
+
+
+class Counter(NamedTuple):
+    label: str
+    value: str
+    before: str = ""
+    tip: str = ""
+
+
+def brief(count: float) -> str:
+    """A count in at most six letters."""
+    return f"{count:,.0f}" if count < 1e5 else f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.3g}M"
+
+
+def duration(milliseconds: float) -> str:
+    if milliseconds >= 999.5:
+        return f"{milliseconds / 1000:.1f} s"
+    return f"{milliseconds:.{2 if milliseconds < 1 else 1 if milliseconds < 10 else 0}f} ms"
+
+
+def counters(gui: Gui, inspector: Rect, figures: Sequence[Counter]) -> Rect:
+    """Draw them, and give what is left of the inspector."""
+    painter, theme, top = gui.painter, gui.theme, inspector.bottom - COUNTERS_HEIGHT
+    painter.rule(inspector.x, top, inspector.width)
+    width = (inspector.width - 24) // len(figures)
+    for place, counter in enumerate(figures):
+        x = inspector.x + 16 + place * width
+        gui.touch(f"counter.{counter.label.lower()}", Rect(x, top, width, COUNTERS_HEIGHT), counter.tip)
+        painter.text(counter.label, (x, top + 17), theme.faint, 11)
+        painter.number(counter.value, (x, top + 37), size=16, bold=True, align="left")
+        if counter.before:
+            painter.number(f"was {counter.before}", (x, top + 57), theme.faint, 10, align="left")
+    return Rect(inspector.topleft, (inspector.width, inspector.height - COUNTERS_HEIGHT))

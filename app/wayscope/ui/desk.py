@@ -1,0 +1,171 @@
+"""What all the workspaces share: the document, the camera, the tool in hand, and what is being said to the user."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pygame import Rect
+
+from wayscope.base.prose import Prose
+from wayscope.base.settings import Settings
+from wayscope.draw.view import Camera, View
+from wayscope.editor.document import Document
+from wayscope.editor.paints import WALL_PAINT, Paint, terrains_on_offer
+from wayscope.editor.roster import EndDrag, Role, with_new_agent
+from wayscope.editor.tools import BRUSH, Gesture, Nib, Tool
+from wayscope.search.driver import Budget
+from wayscope.ui.playhead import Playhead
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.agent import Agent
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+from wayscope.world.terrain import Legend, Terrain
+from wayscope.world.traps import Trap
+
+
+class Dialog(Protocol):
+    def draw(self, gui: Gui, desk: "Desk") -> None: ...
+
+
+@dataclass(frozen=True)
+class Action:
+    """One entry feeds the menus, the keys, the tooltips and the sheet of keys."""
+
+    name: str
+    title: str
+    run: Callable[["Desk"], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[["Desk"], bool] = lambda _: True
+    checked: Callable[["Desk"], bool] = lambda _: False
+    repeats: bool = False  # while its key is held
+
+    @property
+    def key(self) -> str:
+        return self.keys[0] if self.keys else ""
+
+
+@dataclass
+class Notice:
+    """It takes the legend's place for a while."""
+
+    sentence: Prose
+    seconds: float | None = 4.0  # None: until it is dismissed, or the timeline plays
+    icon: str = "info"
+
+
+@dataclass
+class Pointer:
+    """What the pointer is doing on the map."""
+
+    cell: Cell | None = None
+    gesture: Gesture | None = None
+    reached: Cell | None = None  # the last cell of the last gesture, where Shift+click starts its line
+    pan_from: tuple[float, float] | None = None
+    zoom_owed: float = 0.0  # a trackpad scrolls in fractions of a step
+
+
+class Workspace(ABC):
+    name: str
+    title: str
+    icon: str
+    layers: dict[str, str]  # the Show boxes
+    shown: set[str]
+    actions: Sequence[Action] = ()
+
+    @property
+    @abstractmethod
+    def playhead(self) -> Playhead: ...
+
+    @property
+    @abstractmethod
+    def busy(self) -> bool: ...
+
+    @abstractmethod
+    def draw(self, gui: Gui, desk: "Desk", stage: Rect, inspector: Rect) -> None: ...
+
+    @abstractmethod
+    def describe(self, desk: "Desk", cell: Cell) -> str:
+        """What the status line says of a cell, beyond its terrain."""
+
+    @abstractmethod
+    def cancel(self) -> None: ...
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget the last document."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def hint(self, desk: "Desk") -> str:
+        return desk.tool.summary
+
+    def piece_at(self, desk: "Desk", cell: Cell) -> tuple[int, Role] | None:
+        """The agent whose start or goal can be picked up at `cell`."""
+        agent = desk.agent
+        if agent is None or cell not in (agent.start, agent.goal):
+            return None
+        return desk.agent_index, "start" if cell == agent.start else "goal"
+
+    def pick_up(self, desk: "Desk", index: int, role: Role) -> Gesture | None:
+        return EndDrag(desk.document, index, role)
+
+    def place(self, desk: "Desk", role: Role, cell: Cell) -> Gesture | None:
+        """Begin what the Agent or the Goal tool does."""
+        if desk.agent:
+            return EndDrag(desk.document, desk.agent_index, role)
+        desk.document.amend("adding an agent", with_new_agent(desk.world, cell, cell))
+        return EndDrag(desk.document, 0, "goal", "adding an agent")
+
+
+@dataclass
+class Desk:
+    settings: Settings
+    document: Document
+    workspaces: Sequence[Workspace]
+    workspace: Workspace
+    theme: str
+    camera: Camera = field(default_factory=Camera)
+    view: View | None = None  # of the map as last drawn
+    pointer: Pointer = field(default_factory=Pointer)
+    tool: Tool = BRUSH
+    nib: Nib = field(default_factory=Nib)
+    paint: Paint = WALL_PAINT
+    trap: Trap = field(default_factory=lambda: Trap(3))  # the palette's, whether or not it is the paint
+    selected_cell: Cell | None = None
+    chosen_agent: int = 0
+    dialog: Dialog | None = None
+    notice: Notice | None = None
+    closed: bool = False
+    _offered: tuple[Legend, list[Terrain]] | None = None
+
+    @property
+    def world(self) -> Map:
+        return self.document.world
+
+    @property
+    def agent_index(self) -> int:
+        return max(0, min(self.chosen_agent, len(self.world.agents) - 1))
+
+    @property
+    def agent(self) -> Agent | None:
+        return self.world.agents[self.agent_index] if self.world.agents else None
+
+    @property
+    def budget(self) -> Budget:
+        return Budget.from_settings(self.settings.search)
+
+    @property
+    def terrains(self) -> list[Terrain]:
+        if self._offered is None or self._offered[0] is not self.world.legend:
+            self._offered = self.world.legend, terrains_on_offer(self.world)
+        return self._offered[1]
+
+    def take_up(self, document: Document) -> None:
+        self.document, self.camera, self.pointer, self.view = document, Camera(), Pointer(), None
+        self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
+        if isinstance(self.paint, Terrain) and self.paint not in self.terrains:
+            self.paint = WALL_PAINT
+        for workspace in self.workspaces:
+            workspace.reset()

@@ -1,0 +1,1 @@
+"""Dialogs. While one is open it gets all the input."""

@@ -1,0 +1,131 @@
+"""The dialog for opening and saving a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import is_file
+from wayscope.draw.theme import mix
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.browsing import Listed, contents, is_folder, places, typed_path
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.widgets.column import scroll_to, scrolling
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.fields import focus_on, text_field
+from wayscope.ui.widgets.gui import Gui
+
+ROW, SIDEBAR = 26, 140
+
+
+class FileDialog:
+    """With a `suggestion` for the name it saves; without one it opens."""
+
+    def __init__(self, folder: Path, accept: Callable[[Path], None], suggestion: str = "") -> None:
+        self.accept, self.saving, self.name = accept, bool(suggestion), suggestion
+        self.places = places(with_examples=not self.saving)
+        self.folder, self.error = folder, ""
+        self.listed: list[Listed] = []
+        self._moved = True
+        self._go_to(folder)
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        painter = gui.painter
+        error = as_sentence(self.error[:600], "trap")
+        error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
+        body = dialog_card(gui, "Save the map as" if self.saving else "Open a map", 640, 400 + error_height)
+        field = Rect(body.x + SIDEBAR, body.bottom - error_height - 28, body.width - SIDEBAR, 28)
+        files = Rect(field.x, body.y + 34, field.width, field.y - body.y - 44)
+        self._draw_places(gui, Rect(body.x, body.y, SIDEBAR - 10, files.bottom - body.y))
+        self._draw_address(gui, Rect(files.x, body.y, files.width, 28))
+        entered = self._draw_files(gui, files)
+        if self._moved:
+            gui.scrolls.pop("files", None)
+        if self._moved or (gui.focus != "file.name" and not gui.input.held):
+            focus_on(gui, "file.name", self.name)
+            self._moved = False
+        painter.text("Name or path", (body.x + 8, field.centery), gui.theme.muted)
+        if (typed := text_field(gui, "file.name", field, self.name, live=True)) is not None:
+            self.name = typed
+        painter.prose(error, Rect(body.x, field.bottom + 8, body.width, 0), 12, 17)
+        chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("accept", "Save" if self.saving else "Open")])
+        if chosen == "cancel":
+            desk.dialog = None
+        elif (chosen or entered) and self.name.strip():
+            self._enter(desk, typed_path(self.name, self.folder))
+
+    def _draw_places(self, gui: Gui, rect: Rect) -> None:
+        with scrolling(gui, "places", rect, 0) as column:
+            for place in self.places:
+                row = column.take(28, 2)
+                if self._row(gui, f"place.{place.label}", row, place.icon, place.label, place.path == self.folder):
+                    self._go_to(place.path)
+
+    def _draw_address(self, gui: Gui, rect: Rect) -> None:
+        up, has_parent = Rect(rect.topleft, (28, 28)), self.folder.parent != self.folder
+        if icon_button(gui, "file.up", up, "arrow-up", "The folder above", enabled=has_parent):
+            self._go_to(self.folder.parent)
+        address = str(self.folder)[-120:]
+        while gui.painter.width_of(address) > rect.width - 40:
+            address = "…" + address[4:]
+        gui.painter.text(address, (up.right + 8, rect.centery), gui.theme.muted)
+
+    def _draw_files(self, gui: Gui, rect: Rect) -> bool:
+        """Whether a file was double-clicked."""
+        gui.painter.box(rect, mix(gui.theme.panel, gui.theme.canvas, 0.6), gui.theme.border, 8)
+        if not self.listed:
+            gui.painter.text("No maps in this folder", rect.center, gui.theme.faint, align="centre")
+        elif gui.input.chord in ("Up", "Down"):
+            names = [one.name for one in self.listed]
+            place = names.index(self.name) if self.name in names else -1
+            place = min(max(place + (1 if gui.input.chord == "Down" else -1), 0), len(names) - 1)
+            self.name, gui.focus = names[place], ""
+            scroll_to(gui, "files", place * ROW, (place + 1) * ROW, rect.height - 8)
+        listed, entered = self.listed, False
+        with scrolling(gui, "files", rect.inflate(-2, -8), 4) as column:
+            for index, row in column.rows(len(listed), ROW):
+                name, folder = listed[index]
+                if self._row(gui, f"files.{name}", row, "folder" if folder else "file", name, name == self.name):
+                    if folder and not gui.input.double:
+                        self._go_to(self.folder / name)
+                    elif not folder:
+                        entered, self.name, gui.focus = gui.input.double and name == self.name, name, ""
+        return entered
+
+    def _row(self, gui: Gui, id: str, rect: Rect, icon: str, label: str, chosen: bool) -> bool:
+        touch, theme = gui.touch(id, rect), gui.theme
+        gui.painter.box(
+            rect, mix(theme.panel, theme.accent, 0.25) if chosen else theme.hover if touch.hovered else None
+        )
+        gui.painter.icon(icon, (rect.x + 16, rect.centery), 14, theme.accent_text if icon == "folder" else theme.faint)
+        gui.painter.text(label, (rect.x + 32, rect.centery), room=rect.width - 40)
+        return touch.pressed
+
+    def _go_to(self, folder: Path) -> None:
+        try:
+            self.listed = contents(folder)
+        except WayscopeError as error:
+            self.error = str(error)
+        else:
+            self.folder, self.error, self._moved = folder, "", True
+            self.name = self.name if self.saving else ""
+
+    def _enter(self, desk: Desk, path: Path) -> None:
+        if is_folder(path):
+            self.name = ""
+            self._go_to(path)
+            return
+        path = path.with_name(f"{path.name}.yaml") if self.saving and not path.suffix else path
+        if self.saving and is_file(path) and not (desk.document.native and path == desk.document.source):
+            answers = Answer("cancel", "Cancel"), Answer("replace", "Replace", lambda: self._accept(path))
+            desk.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)
+        else:
+            self._accept(path)
+
+    def _accept(self, path: Path) -> None:
+        try:
+            self.accept(path)
+        except WayscopeError as error:
+            self.error = str(error)

@@ -1,0 +1,41 @@
+"""A message, or a question with a few answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from wayscope.ui.desk import Desk, Dialog
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.widgets.gui import Gui
+
+WIDTH = 420
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str
+    label: str
+    run: Callable[[], object] | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    text: str
+    answers: Sequence[Answer]
+    beneath: Dialog | None = None  # the dialog to go back to
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        sentence = as_sentence(self.text[:1500])
+        body = dialog_card(gui, self.title, WIDTH, gui.painter.prose_height(sentence, WIDTH))
+        gui.painter.prose(sentence, body)
+        chosen = dialog_buttons(gui, body, [(answer.name, answer.label) for answer in self.answers])
+        for answer in self.answers:
+            if answer.name == chosen:
+                desk.dialog = self.beneath
+                if answer.run:
+                    answer.run()
+
+
+def tell(desk: Desk, title: str, text: str) -> None:
+    if not (isinstance(desk.dialog, Question) and desk.dialog.text == text):
+        desk.dialog = Question(title, text, [Answer("ok", "OK")], desk.dialog)

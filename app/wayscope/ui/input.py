@@ -1,0 +1,160 @@
+"""Turns pygame's events into one frame's input."""
+
+import sys
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import pygame
+
+from wayscope.draw.shapes import Point
+
+LEFT, MIDDLE, RIGHT = 1, 2, 3
+ON_MAC = sys.platform == "darwin"
+NOWHERE = (-1e4, -1e4)
+DOUBLE_CLICK_SECONDS = 0.4
+
+KEY_NAMES = {
+    pygame.K_LEFT: "Left",
+    pygame.K_RIGHT: "Right",
+    pygame.K_UP: "Up",
+    pygame.K_DOWN: "Down",
+    pygame.K_HOME: "Home",
+    pygame.K_END: "End",
+    pygame.K_PAGEUP: "PageUp",
+    pygame.K_PAGEDOWN: "PageDown",
+    pygame.K_RETURN: "Enter",
+    pygame.K_KP_ENTER: "Enter",
+    pygame.K_ESCAPE: "Esc",
+    pygame.K_TAB: "Tab",
+    pygame.K_BACKSPACE: "Backspace",
+    pygame.K_DELETE: "Delete",
+    pygame.K_F1: "F1",
+}
+SYMBOLS = ("?", "+", "-", "=", "[", "]")  # known by what they type, since layouts put them on different keys
+
+
+@dataclass
+class Input:
+    """Positions are in logical units."""
+
+    mouse: Point = NOWHERE
+    trail: list[Point] = field(default_factory=list)  # every position since the last frame
+    pressed: int = 0
+    double: bool = False
+    held: int = 0
+    released: bool = False
+    wheel: Point = (0.0, 0.0)
+    chord: str = ""  # such as "Ctrl+Shift+Z". Whoever acts on it clears it
+    repeat: bool = False
+    text: str = ""
+    shift: bool = False
+    ctrl: bool = False  # Cmd on a Mac
+    space: bool = False
+    dropped: str = ""
+    quit: bool = False
+
+
+class InputQueue:
+    """A click or a key gets a frame to itself and a quiet one after, so it always meets an up-to-date screen."""
+
+    def __init__(self) -> None:
+        self._events: deque[pygame.Event] = deque()
+        self._last = Input()
+        self._settling = False
+        self._keys_down: set[int] = set()
+        self._space_is_tap = False
+        self._mods = 0
+        self._last_click = -1.0, NOWHERE
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._events) or self._settling
+
+    def next(self, events: Iterable[pygame.Event], now: float, unit: float) -> Input:
+        """`unit` is the length of a logical unit in the events' coordinates."""
+        self._events.extend(events)
+        frame = Input(self._last.mouse, held=self._last.held)
+        settling, self._settling = self._settling, False
+        while self._events and not settling and not self._settling:
+            if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
+                break
+            self._settling = self._read(self._events.popleft(), frame, now, unit)
+        frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), _is_command(self._mods)
+        frame.space = pygame.K_SPACE in self._keys_down
+        self._last = frame
+        return frame
+
+    def _read(self, event: pygame.Event, frame: Input, now: float, unit: float) -> bool:
+        """Whether the event needs the frame to itself."""
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            frame.mouse = event.pos[0] / unit, event.pos[1] / unit
+            frame.trail.append(frame.mouse)
+            return event.type != pygame.MOUSEMOTION and self._read_button(event, frame, now)
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            return self._read_key(event, frame)
+        if event.type == pygame.MOUSEWHEEL:
+            frame.wheel = frame.wheel[0] + event.precise_x, frame.wheel[1] + event.precise_y
+        elif event.type == pygame.TEXTINPUT:
+            frame.text = event.text
+        elif event.type == pygame.DROPFILE:
+            frame.dropped = event.file
+        elif event.type == pygame.QUIT:
+            frame.quit = True
+        elif event.type == pygame.WINDOWLEAVE and not frame.held:
+            frame.mouse = NOWHERE
+        elif event.type == pygame.WINDOWFOCUSLOST:  # the releases will go to another window
+            self._keys_down, self._mods, frame.held = set(), 0, 0
+        return bool(frame.text or frame.dropped or frame.quit)
+
+    def _read_button(self, event: pygame.Event, frame: Input, now: float) -> bool:
+        if event.button > RIGHT:  # the wheel, which also has events of its own
+            return False
+        if event.type == pygame.MOUSEBUTTONUP:
+            frame.released, frame.held = bool(frame.held), 0
+        elif not frame.held:
+            control_click = ON_MAC and event.button == LEFT and self._mods & pygame.KMOD_CTRL
+            frame.pressed = frame.held = RIGHT if control_click else event.button
+            when, where = self._last_click
+            frame.double = now - when < DOUBLE_CLICK_SECONDS and pygame.Vector2(where).distance_to(frame.mouse) < 5
+            frame.trail, self._space_is_tap = [frame.mouse], False
+            self._last_click = (-1.0, NOWHERE) if frame.double else (now, frame.mouse)
+        return True
+
+    def _read_key(self, event: pygame.Event, frame: Input) -> bool:
+        if any(frame.wheel) and event.mod != self._mods:  # the scrolling so far belongs to the old modifiers
+            self._events.appendleft(event)
+            return True
+        self._mods = event.mod
+        if event.type == pygame.KEYUP:
+            self._keys_down.discard(event.key)
+            if event.key == pygame.K_SPACE and self._space_is_tap:
+                frame.chord, self._space_is_tap = "Space", False
+        else:
+            frame.repeat = event.key in self._keys_down
+            self._keys_down.add(event.key)
+            if event.key == pygame.K_SPACE and not frame.repeat:
+                self._space_is_tap = True
+            frame.chord = _chord_of(event)
+        return bool(frame.chord)
+
+
+def _is_command(mods: int) -> bool:
+    return bool(mods & (pygame.KMOD_GUI if ON_MAC else pygame.KMOD_CTRL)) and not mods & pygame.KMOD_RALT
+
+
+def _chord_of(event: pygame.Event) -> str:
+    command = _is_command(event.mod)
+    if event.unicode in SYMBOLS and not command:
+        return str(event.unicode)
+    name = KEY_NAMES.get(event.key) or (chr(event.key).upper() if 32 < event.key < 127 else "")
+    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_0:  # on a French keyboard the digits need Shift
+        name = str((event.scancode - pygame.KSCAN_1 + 1) % 10)
+    held = ("Ctrl+", command), ("Alt+", event.mod & pygame.KMOD_ALT), ("Shift+", event.mod & pygame.KMOD_SHIFT)
+    return "".join(prefix for prefix, down in held if down) + name if name else ""
+
+
+def shown_chord(chord: str) -> str:
+    """A chord as menus and tooltips write it."""
+    chord = chord.replace("Left", "←").replace("Right", "→")
+    return chord.replace("Ctrl", "Cmd") if ON_MAC else chord

@@ -1,0 +1,100 @@
+"""Opens the real window, and runs frames until it is closed."""
+
+import os
+import sys
+import time
+
+import pygame
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.settings import Settings
+from wayscope.draw.icons import icon_sprite
+from wayscope.draw.shapes import blit_centred, box_sprite
+from wayscope.draw.theme import WHITE, theme_named
+from wayscope.editor.document import Document
+from wayscope.editor.roster import with_an_agent
+from wayscope.formats.config import load_settings
+from wayscope.formats.loading import Opened
+from wayscope.ui import filing
+from wayscope.ui.app import SMALLEST_WINDOW, App
+from wayscope.ui.top_bar import LOGO
+from wayscope.world.map import Map
+
+FRAME_SECONDS = 1 / 60
+LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps
+SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
+NO_DISPLAY = "there is no display to open the window on. These commands need none: solve, check, render, list, warm"
+
+
+def open_window(*, opened: Opened | None = None, world: Map | None = None, settings: Settings | None = None) -> None:
+    settings = settings or load_settings()
+    window = _new_window(settings)
+    if document := filing.document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
+        app = App(settings, document, filing.description_of(document))
+        filing.remember(document)
+    else:
+        app = App(settings, *filing.start_document(settings))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    try:
+        _run(app, window)
+    finally:
+        sys.setswitchinterval(interval)
+        window.destroy()
+        pygame.display.quit()
+        app.close()
+
+
+def _new_window(settings: Settings) -> pygame.Window:
+    for hint in ("SDL_WINDOWS_DPI_SCALING", "SDL_MOUSE_FOCUS_CLICKTHROUGH", "SDL_VIDEO_ALLOW_SCREENSAVER"):
+        os.environ.setdefault(hint, "1")
+    os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+        raise WayscopeError(NO_DISPLAY)
+    try:
+        pygame.display.init()
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
+            raise WayscopeError(NO_DISPLAY)
+        room = pygame.display.get_desktop_sizes()[0]
+        wanted = settings.window.width * settings.window.ui_scale, settings.window.height * settings.window.ui_scale
+        size = [
+            max(min(round(side), most - 80), least)
+            for side, most, least in zip(wanted, room, SMALLEST_WINDOW, strict=True)
+        ]
+        window = pygame.Window("Wayscope", size, resizable=True, allow_high_dpi=True)
+    except pygame.error:
+        raise WayscopeError(NO_DISPLAY) from None
+    window.minimum_size = SMALLEST_WINDOW
+    icon = box_sprite(128, 128, 34, theme_named("dark").accent).copy()
+    blit_centred(icon, icon_sprite(LOGO, 80, WHITE), 64, 64)
+    window.set_icon(icon)
+    pygame.key.set_repeat(350, 35)
+    pygame.key.start_text_input()
+    return window
+
+
+def _run(app: App, window: pygame.Window) -> None:
+    last, cursor = time.perf_counter(), pygame.SYSTEM_CURSOR_ARROW
+    events: list[pygame.Event] = []
+    while not app.desk.closed:
+        events += pygame.event.get()
+        began, surface = time.perf_counter(), window.get_surface()
+        closing = [pygame.Event(pygame.QUIT) for event in events if event.type == pygame.WINDOWCLOSE]
+        app.frame(surface, events + closing, began - last, surface.width / window.size[0])
+        window.flip()
+        if window.title != app.title:
+            window.title = app.title
+        if app.gui.cursor != cursor and pygame.display.get_driver() != "dummy":
+            pygame.mouse.set_cursor(cursor := app.gui.cursor)
+        if not app.has_input:
+            time.sleep(max(0.0, began + FRAME_SECONDS - time.perf_counter()))
+        last, events = began, _wait_for_event(0 if app.desk.closed else app.idle_seconds)
+
+
+def _wait_for_event(seconds: float) -> list[pygame.Event]:
+    deadline = time.perf_counter() + seconds
+    while (left := deadline - time.perf_counter()) > 0:
+        event = pygame.event.wait(max(1, round(1000 * min(left, LONGEST_SLEEP_SECONDS))))
+        if event.type != pygame.NOEVENT:
+            return [event]
+    return []

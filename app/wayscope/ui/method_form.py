@@ -1,0 +1,114 @@
+"""The controls that choose an algorithm, its heuristic, its open list and its parameters, all from the registries."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from pygame import Rect
+
+from wayscope.base.parameters import Choice, Number, Parameter, Value
+from wayscope.base.prose import figure, prose
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.method import algorithm_of, overridden
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import slider
+from wayscope.ui.widgets.fields import text_field
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.world.agent import Method
+from wayscope.world.map import Map
+
+WINDOW_OPEN_LIST = "binary-heap"
+OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the route may not be the best.")
+
+
+def as_watched(method: Method) -> Method:
+    """The window starts with the open list that textbooks draw."""
+    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
+
+
+def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    items, chosen = [], algorithm_of(method)
+    for group, algorithms in groupby(ALGORITHMS, lambda algorithm: algorithm.group):
+        items.append(Item(group))
+        for one in algorithms:
+            refusal, choose = one.refusal(world), partial(change, overridden(method, Method(one.name)))
+            items.append(Item(one.title, choose, one.name, refusal or one.summary, "", one is chosen, not refusal))
+    return items
+
+
+def method_form(
+    gui: Gui, column: Column, id: str, world: Map, method: Method, change: Callable[[Method], None]
+) -> None:
+    algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
+    open_list = OPEN_LISTS[as_watched(method).open_list]
+
+    def heuristic_item(one: Heuristic) -> Item:
+        label = one.title + ("" if one.is_admissible(world.geometry) else " (overestimates here)")
+        return Item(
+            label, lambda: change(replace(method, heuristic=one.name)), one.name, one.summary, "", one is heuristic
+        )
+
+    def open_lists() -> list[Item]:
+        return [
+            Item(
+                one.title,
+                partial(change, replace(method, open_list=one.name)),
+                one.name,
+                one.summary,
+                "",
+                one is open_list,
+            )
+            for one in OPEN_LISTS
+        ]
+
+    menu = partial(algorithm_menu, world, method, change)
+    dropdown(gui, f"{id}.algorithm", column.labelled("Algorithm"), algorithm.title, menu, algorithm.summary)
+    if algorithm.uses_heuristic:
+        rect = column.labelled("Heuristic")
+        dropdown(
+            gui, f"{id}.heuristic", rect, heuristic.title, lambda: [*map(heuristic_item, HEURISTICS)], heuristic.summary
+        )
+        if not heuristic.is_admissible(world.geometry):
+            column.prose(OVERESTIMATES, 11)
+    if algorithm.uses_open_list:
+        dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, open_lists, open_list.summary)
+    parameter_rows(
+        gui, column, id, algorithm.parameters, method.params, lambda new: change(replace(method, params=new))
+    )
+
+
+def parameter_rows(
+    gui: Gui,
+    column: Column,
+    id: str,
+    parameters: Sequence[Parameter],
+    values: Mapping[str, Value],
+    change: Callable[[dict[str, Value]], None],
+) -> None:
+    def set_value(parameter: Parameter, given: object) -> None:
+        value = parameter.read(given)
+        if value != values.get(parameter.name, parameter.default):
+            change({**values, parameter.name: value})
+
+    for parameter in parameters:
+        rect = column.labelled(parameter.name.replace("_", " ").capitalize())
+        value, choose = values.get(parameter.name, parameter.default), partial(set_value, parameter)
+        if isinstance(parameter, Choice):
+            items = [Item(one, partial(choose, one), one, checked=one == value) for one in parameter.options]
+            dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
+        else:
+            _number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
+
+
+def _number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:
+    field, span = Rect(rect.right - 56, rect.y, 56, rect.height), number.slider_most - number.least
+    track = Rect(rect.x + 7, rect.y, rect.width - 78, rect.height)
+    if (share := slider(gui, id, track, (value - number.least) / span, number.summary)) is not None:
+        choose(round(number.least + share * span, 0 if number.whole or span > 20 else 1))
+    if (typed := text_field(gui, f"{id}.text", field, figure(value, 4).replace(",", ""))) is not None:
+        choose(typed.replace(",", "."))

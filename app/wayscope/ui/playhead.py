@@ -1,0 +1,70 @@
+"""A position on a timeline, which plays, pauses and steps."""
+
+import math
+from dataclasses import dataclass
+
+INSTANT = math.inf
+LONGEST_FRAME_SECONDS = 0.1  # after a stall, play goes on from where it was
+GLIDE_SPEED = 6.0
+
+
+@dataclass
+class Playhead:
+    unit: str
+    speeds: tuple[float, ...]  # in units a second
+    speed: float
+    glides: bool = False  # whether what is between two whole positions can be shown
+    position: float = 0.0
+    end: float = 0.0
+    playing: bool = False
+    _glide_to: float | None = None
+
+    @property
+    def at_end(self) -> bool:
+        return self.position >= self.end
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self._glide_to is not None
+
+    def advance(self, seconds: float) -> None:
+        seconds = min(seconds, LONGEST_FRAME_SECONDS)
+        if self.playing:
+            self.position = self.end if self.speed == INSTANT else min(self.position + seconds * self.speed, self.end)
+            self.playing = not self.at_end
+        elif self._glide_to is not None:
+            left = self._glide_to - self.position
+            reach = seconds * GLIDE_SPEED * max(1, abs(left))
+            self.position += math.copysign(reach, left)
+            if abs(left) <= reach:
+                self.seek(self._glide_to)
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.playing, self._glide_to = False, min(math.ceil(self.position), self.end) if self.glides else None
+            self.position = self.position if self.glides else math.floor(self.position)
+        else:
+            self.seek(0 if self.at_end else self.position)
+            self.playing = True
+
+    def step(self, direction: int) -> None:
+        here = self.position if self._glide_to is None else self._glide_to
+        target = min(max(math.floor(here) + 1 if direction > 0 else math.ceil(here) - 1, 0), self.end)
+        if self.glides:
+            self.playing, self._glide_to = False, target
+        else:
+            self.seek(target)
+
+    def seek(self, position: float) -> None:
+        self.position, self.playing, self._glide_to = min(max(position, 0), self.end), False, None
+
+    def set_end(self, end: float, keep_finished: bool = True) -> None:
+        finished = keep_finished and self.end > 0 and self.at_end
+        self.end, self.position, self._glide_to = end, end if finished else min(self.position, end), None
+
+    def change_speed(self, direction: int) -> None:
+        faster, slower = [s for s in self.speeds if s > self.speed], [s for s in self.speeds if s < self.speed]
+        self.speed = (faster or [self.speed])[0] if direction > 0 else (slower or [self.speed])[-1]
+
+    def speed_label(self, speed: float) -> str:
+        return "Instant" if speed == INSTANT else f"{speed:,g} {self.unit}{'' if speed == 1 else 's'}/s"

@@ -1,0 +1,1 @@
+"""The Search workspace: one agent's search, step by step."""

@@ -1,0 +1,52 @@
+"""The card beside the selected cell: its terrain, its trap, and what the search has done to it."""
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.prose import Prose, Span, prose
+from wayscope.draw.view import View
+from wayscope.search.narration import event_values
+from wayscope.search.script import Mark
+from wayscope.ui.desk import Desk
+from wayscope.ui.search.recording import Recording
+from wayscope.ui.status_line import terrain_words, trap_words
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
+
+WIDTH, PADDING, MOST_EVENTS = 276, 12, 8
+
+
+def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None) -> None:
+    painter, world = gui.painter, desk.world
+    lines: list[Prose] = [(Span(words),) for words in (terrain_words(world, cell), trap_words(world, cell)) if words]
+    if recording and recording.world.is_free(cell):
+        lines += _history(recording, world.number(cell)) or [prose("The search has not reached it.")]
+    height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)
+    area = Rect([round(side / painter.scale) for side in view.area]).inflate(-16, -16)
+    x, y = (round(side / painter.scale) for side in view.centre(cell))
+    gap = round(view.projection.extent[0] / painter.scale / 2) + 12
+    card = Rect(x + gap if x + gap + WIDTH < area.right else x - gap - WIDTH, y - 24, WIDTH, height).clamp(area)
+    painter.floating_card(card)
+    gui.cover("cell-card", card)
+    column = Column(gui, card, PADDING)
+    heading = column.heading(f"Cell ({cell[0]}, {cell[1]})")
+    for line in lines:
+        column.prose(line, 12, gap=3)
+    if icon_button(
+        gui, "cell-card.close", Rect(heading.right - 18, heading.y + 4, 22, 22), "x", "Close", "Esc", size=13
+    ):
+        desk.selected_cell = None
+
+
+def _history(recording: Recording, cell: int) -> list[Prose]:
+    replay, trace, lines = recording.replay, recording.replay.trace, []
+    for event in replay.history(cell)[-MOST_EVENTS:]:
+        kind, values = replay.kind(event), event_values(replay, event)
+        step = int(np.searchsorted(trace.step_ends, event, "right"))
+        detail = "{rank} = {f}" if kind.mark == Mark.CLOSED or trace.parents[event] < 0 else "g = {g}, from {parent}"
+        lines.append(
+            prose("<b>Step {step:,}</b> {name}: " + detail, step=step, name=kind.name, rank=trace.script.rank, **values)
+        )
+    return lines

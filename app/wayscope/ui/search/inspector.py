@@ -1,0 +1,174 @@
+"""The Search workspace's inspector: settings, the current step, the outcome, the open list and the counters."""
+
+import re
+from functools import partial
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.prose import Prose, counted, figure, prose
+from wayscope.draw.theme import mix
+from wayscope.editor.roster import with_agent_changed
+from wayscope.search.narration import narrate
+from wayscope.search.replay import Replay
+from wayscope.ui.counters import Counter, brief, counters, duration
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.frame import as_sentence
+from wayscope.ui.method_form import method_form
+from wayscope.ui.search.open_table import open_table
+from wayscope.ui.search.recording import Recording
+from wayscope.ui.search.session import Session
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import button, icon_button, tag
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.world.agent import Agent, Method
+from wayscope.world.scorer import step_costs, trap_hit_ticks
+
+KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
+CODE_PITCH = 21
+MOST_AGENTS_LISTED = 100
+TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
+
+
+def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
+    """The number of the cell whose row in the open list is under the pointer."""
+    recording, agent = session.recording, desk.agent
+    with scrolling(gui, "inspector", counters(gui, rect, _figures(session))) as column:
+        if agent is None:
+            column.heading("No agent yet")
+            column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
+            return None
+        _settings(gui, desk, column, agent)
+        column.divider()
+        if recording is None:
+            column.heading("Cannot search" if session.refusal else "Getting ready…")
+            column.prose(as_sentence(session.refusal))
+        elif session.walking:
+            _walk(gui, column, session, recording)
+        else:
+            _step(gui, column, session, recording)
+            return open_table(gui, column, recording.replay)
+    return None
+
+
+def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:
+    def change(method: Method) -> None:
+        desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
+
+    def agents() -> list[Item]:
+        first = max(0, desk.agent_index - MOST_AGENTS_LISTED // 2)
+        return [
+            Item(one.name, partial(setattr, desk, "chosen_agent", index), str(index), checked=one is agent)
+            for index, one in enumerate(desk.world.agents[first : first + MOST_AGENTS_LISTED], first)
+        ]
+
+    heading = column.heading("Settings")
+    reset = Rect(heading.right - 20, heading.y + 3, 24, 24)
+    if icon_button(gui, "reset", reset, "rotate-ccw", "Back to plain A*", enabled=agent.method != Method(), size=14):
+        change(Method())
+    if len(desk.world.agents) > 1:
+        dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
+    method_form(gui, column, "method", desk.world, agent.method, change)
+
+
+def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+    replay, result, theme = recording.replay, recording.result, gui.theme
+    heading = column.heading(f"Step {replay.step:,}")
+    if replay.at_end:
+        label = {"found": "Route found", "no_path": "No route", "gave_up": "Stopped"}[result.status]
+        tag(gui, heading.right, heading.centery, label, theme.open if result.status == "found" else theme.trap)
+        column.prose(_outcome(recording), least_lines=2)
+        if session.can_walk and button(
+            gui, "walk", column.take(28, 12), "Walk the route", "footprints", tip="Watch the agent follow it", keys="W"
+        ):
+            session.toggle_walk()
+    else:
+        tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
+        column.prose(narrate(replay), least_lines=4, gap=0)
+    _pseudocode(gui, column, replay)
+
+
+def _outcome(recording: Recording) -> Prose:
+    result, optimum = recording.result, recording.optimum
+    cut = "" if recording.replay.trace.complete else " The recording ends early: it outgrew trace_mb."
+    if result.cost is None:
+        return as_sentence(f"{result.reason}.{cut}")
+    if optimum is None:
+        verdict = "The optimum is not known."
+    elif result.cost > optimum * (1 + 1e-9):
+        excess = figure(100 * (result.cost / optimum - 1), 1)
+        verdict = f"<path>That is {excess}% above the optimum,</path> {figure(optimum)}."
+    else:
+        verdict = "<open>That is the optimum</open>" + ("." if result.optimal else ", though not by guarantee.")
+    hits = f", with <trap>{counted(result.trap_hits, 'trap hit')}</trap>" if result.trap_hits else ""
+    return prose(f"<b>Cost {figure(result.cost)}</b> in {counted(result.steps or 0, 'move')}{hits}. {verdict}{cut}")
+
+
+def _pseudocode(gui: Gui, column: Column, replay: Replay) -> None:
+    painter, theme, lines, lit = gui.painter, gui.theme, replay.trace.script.pseudocode, replay.line
+    card = column.take(len(lines) * CODE_PITCH + 10, 4)
+    painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
+    gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
+    for number, line in enumerate(lines, 1):
+        row = Rect(card.x + 4, card.y + 5 + (number - 1) * CODE_PITCH, card.width - 8, CODE_PITCH)
+        painter.box(row, mix(theme.panel, theme.accent, 0.32) if number == lit else None, radius=5)
+        painter.number(str(number), (row.x + 17, row.centery), theme.text if number == lit else theme.faint, 11)
+        x = row.x + 28 + 3 * (len(line) - len(line.lstrip()))
+        for place, words in enumerate(KEYWORDS.split(line.strip())):
+            ink = theme.accent_text if place % 2 else theme.text if number == lit else theme.muted
+            x += painter.text(words, (x, row.centery), ink, room=row.right - x) if words else 0
+
+
+def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+    tick, world = round(session.ticks.position), recording.world
+    path = recording.result.path[: tick + 1]
+    hits, (x, y) = trap_hit_ticks(world, path), path[-1].tolist()
+    heading = column.heading(f"Tick {tick:,}")
+    tag(
+        gui,
+        heading.right,
+        heading.centery,
+        "Arrived" if session.ticks.at_end else "Walking" if session.ticks.playing else "Paused",
+    )
+    if np.any(hits == tick):
+        words = "<trap>Hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
+    elif world.traps.at(world.number((x, y))):
+        words = "<b>{name}</b> is on the trap at <b>({x}, {y})</b> while it is idle."
+    else:
+        words = "<b>{name}</b> is at <b>({x}, {y})</b>."
+    column.prose(prose(words, name=recording.agent.name, x=x, y=y), least_lines=2)
+    column.fact("Cost so far", f"{figure(step_costs(world, path).sum())} of {figure(recording.result.cost or 0)}")
+    column.fact("Trap hits so far", f"{len(hits)} of {recording.result.trap_hits}")
+    column.y += 8
+    column.prose(TIME_NOTE, 11, gap=12)
+    if button(gui, "walk", column.take(28, 12), "Back to the search", "search", tip="Show the search again", keys="W"):
+        session.toggle_walk()
+
+
+def _figures(session: Session) -> list[Counter]:
+    recording, previous = session.recording, session.previous
+    now, before = ["–"] * 4, [""] * 4
+    if recording:
+        replay, result = recording.replay, recording.result
+        counts = (result.expanded, result.generated) if replay.at_end else (replay.step, replay.generated_count())
+        now = [
+            *map(brief, counts),
+            "–" if result.cost is None or not replay.at_end else _cost(result.cost),
+            duration(result.search_ms),
+        ]
+    if previous:
+        cost = "none" if previous.cost is None else _cost(previous.cost)
+        before = [brief(previous.expanded), brief(previous.generated), cost, duration(previous.search_ms)]
+    tips = {
+        "Expanded": "Cells taken from the open list and closed",
+        "Generated": "Cells that have been opened",
+        "Cost": "Of the route found",
+        "Time": "Of the whole search, at full speed",
+    }
+    again = ". Beneath it: the run before the last change" * bool(previous)
+    return [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
+
+
+def _cost(cost: float) -> str:
+    return figure(cost, 2 if cost < 100 else 1) if cost < 1000 else brief(cost) if cost < 1e9 else f"{cost:.0e}"

@@ -1,0 +1,53 @@
+"""The open list as a table, in the order in which it will be emptied."""
+
+from functools import lru_cache
+
+from wayscope.base.prose import counted
+from wayscope.draw.labels import cell_text
+from wayscope.draw.theme import mix
+from wayscope.search.replay import Replay
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Ints
+
+MOST_ROWS, ROW, COLUMN = 40, 26, 56
+
+
+def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
+    """The number of the cell whose row is under the pointer."""
+    painter, theme, trace = gui.painter, gui.theme, replay.trace
+    count, events = _head_of_open_list(replay, replay.step, replay.beat)
+    column.divider()
+    column.heading("Open list", f"{counted(count, 'cell')}, {trace.script.order}")
+    columns = {trace.script.rank: trace.ranks(events)}
+    columns |= {"g": trace.g[events]} if trace.script.shows_g else {}
+    columns |= {"h": trace.h[events]} if trace.script.shows_h else {}
+    header, pointed_at = column.take(22), None
+    rights = [header.right - COLUMN * place for place in range(len(columns))][::-1]
+    painter.text("Cell", header.midleft, theme.faint, 11)
+    for name, right in zip(columns, rights, strict=True):
+        painter.text(name, (right, header.centery), theme.faint, 11, align="right")
+    for index, row in column.rows(len(events), ROW):
+        cell, band = int(trace.states[events[index]]), row.inflate(16, -2)
+        is_next = index == 0 and not replay.at_end
+        if gui.touch(f"open.{index}", band).hovered:
+            pointed_at = cell
+        painter.box(
+            band, theme.hover if pointed_at == cell else mix(theme.panel, theme.open, 0.12) if is_next else None
+        )
+        width = painter.number(f"({cell % trace.shape[1]}, {cell // trace.shape[1]})", row.midleft, align="left")
+        if is_next and row.x + width + 80 < rights[0]:
+            painter.text("next", (row.x + width + 10, row.centery), theme.open, 11)
+        for place, (values, right) in enumerate(zip(columns.values(), rights, strict=True)):
+            value = float(values[index])
+            text = f"{value:.{2 if value < 1000 else 1}f}" if value == 0 or 0.01 <= value < 1e4 else cell_text(value)
+            painter.number(text, (right, row.centery), theme.muted if place else theme.text, bold=not place)
+    if count > len(events):
+        painter.text(f"and {count - len(events):,} more", column.take(ROW).midleft, theme.faint, 11)
+    column.y += 8
+    return pointed_at
+
+
+@lru_cache(maxsize=1)
+def _head_of_open_list(replay: Replay, _step: int, _beat: tuple[int, int] | None) -> tuple[int, Ints]:
+    return replay.open_count(), replay.next_open(MOST_ROWS)

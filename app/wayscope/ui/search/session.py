@@ -1,0 +1,97 @@
+"""Keeps a recording in step with the document, and its replay in step with the timeline."""
+
+import math
+from functools import partial
+
+from wayscope.base.errors import WayscopeError
+from wayscope.search.result import Result
+from wayscope.ui.desk import Desk
+from wayscope.ui.playhead import INSTANT, Playhead
+from wayscope.ui.search.recording import Recording, record
+from wayscope.ui.worker import Worker
+from wayscope.world.map import Map
+
+SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
+WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
+
+# On a small map the new route is worth this wait: it then moves in the same frame as the wall.
+PATIENCE_SECONDS, SMALL_MAP = 0.004, 10_000
+
+
+class Session:
+    def __init__(self, steps_per_second: float) -> None:
+        self.worker: Worker[Recording] = Worker()
+        self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second)
+        self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
+        self.recording: Recording | None = None
+        self.previous: Result | None = None  # from before the last edit
+        self.refusal = ""
+        self.walking = False
+        self._asked: tuple[Map, int] | None = None
+        self._edit_began_at: Map | None = None
+        self._shown_position = 0.0
+
+    @property
+    def can_walk(self) -> bool:
+        return self.recording is not None and self.recording.result.status == "found"
+
+    def reset(self) -> None:
+        self.worker.forget()
+        self.recording = self.previous = self._asked = None
+        self.refusal, self.walking = "", False
+        for playhead in (self.steps, self.ticks):
+            playhead.seek(0)
+            playhead.set_end(0)
+
+    def follow(self, desk: Desk) -> None:
+        world, patience = desk.world, 0.0
+        if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
+            self._ask(desk)
+            patience = PATIENCE_SECONDS if self.recording and world.kinds.size <= SMALL_MAP else 0.0
+        try:
+            if fresh := self.worker.collect(patience):
+                self._adopt(fresh)
+        except WayscopeError as error:
+            self.recording, self.refusal, self.walking = None, str(error), False
+        if self.recording and not self.recording.fits(world):
+            self.recording = None
+        if self.recording and self.steps.position != self._shown_position:
+            self.recording.replay.go_to_step(int(self.steps.position))
+            self._shown_position = self.steps.position
+
+    def toggle_walk(self) -> None:
+        self.walking = not self.walking and self.can_walk
+        self.ticks.seek(0)
+        if self.walking:
+            self.steps.seek(self.steps.end)
+            self.ticks.toggle()
+
+    def move_by_line(self, direction: int) -> None:
+        if self.recording and not self.walking:
+            replay = self.recording.replay
+            replay.move_by_line(direction)
+            # Within a step the playhead is just short of its end, so that → finishes it and ← undoes it.
+            self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
+            self._shown_position = self.steps.position
+
+    def _ask(self, desk: Desk) -> None:
+        document, agent = desk.document, desk.agent
+        if agent is None:
+            self.reset()
+        else:
+            if self.recording and not (document.is_editing and document.base is self._edit_began_at):
+                self.previous = self.recording.result
+            step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
+            self.worker.submit(partial(record, desk.world, agent, step, desk.budget, desk.settings.search.seed))
+        self._asked, self._edit_began_at = (
+            (desk.world, desk.agent_index),
+            document.base if document.is_editing else None,
+        )
+
+    def _adopt(self, recording: Recording) -> None:
+        self.recording, self.refusal, self._shown_position = recording, "", -1.0
+        self.steps.set_end(recording.replay.trace.steps)
+        self.ticks.set_end(recording.result.steps or 0)
+        if recording.result.status == "gave_up":
+            self.steps.seek(self.steps.end)
+        self.walking = self.walking and self.can_walk

@@ -1,0 +1,141 @@
+"""The Search workspace's stage, and how it meets the rest of the window."""
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.prose import figure
+from wayscope.draw.picture import describe_map
+from wayscope.draw.scene import Scene
+from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, end_pieces, search_scene, walk_scene
+from wayscope.draw.theme import Colour, Theme
+from wayscope.search.method import algorithm_of
+from wayscope.search.replay import OPEN
+from wayscope.search.trace import NO_EVENT
+from wayscope.ui.canvas import draw_canvas, map_canvas
+from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.playhead import Playhead
+from wayscope.ui.search.cell_card import cell_card
+from wayscope.ui.search.inspector import inspector
+from wayscope.ui.search.session import Session
+from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.timeline import split_off_timeline, timeline
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
+from wayscope.world.scorer import trap_hit_ticks
+
+
+class SearchWorkspace(Workspace):
+    name, title, icon, layers = "search", "Search", "search", LAYERS
+
+    def __init__(self, steps_per_second: float) -> None:
+        session = self.session = Session(steps_per_second)
+        self.shown = set(USUAL_LAYERS)
+        self.actions = (
+            Action(
+                "next-line",
+                "Next line of pseudocode",
+                lambda _: session.move_by_line(1),
+                ("Shift+Right",),
+                repeats=True,
+            ),
+            Action("last-line", "Previous line", lambda _: session.move_by_line(-1), ("Shift+Left",), repeats=True),
+            Action(
+                "walk",
+                "Walk the route",
+                lambda _: session.toggle_walk(),
+                ("W",),
+                enabled=lambda _: session.can_walk,
+                checked=lambda _: session.walking,
+            ),
+        )
+
+    @property
+    def playhead(self) -> Playhead:
+        return self.session.ticks if self.session.walking else self.session.steps
+
+    @property
+    def busy(self) -> bool:
+        return self.session.worker.busy
+
+    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+        stage, strip = split_off_timeline(gui, stage)
+        timeline(gui, desk, strip, self._markers(gui.theme))
+        view = map_canvas(gui, desk, "map", map_area(stage))
+        self.session.follow(desk)
+        pointed_at = inspector(gui, desk, panel, self.session)
+        scene = self._scene(desk, gui.theme)
+        if pointed_at is not None:
+            scene.outlines.append((np.array([pointed_at]), gui.theme.ring))
+        if view.grid == scene.world.geometry:
+            draw_canvas(gui, desk, view, scene)
+        title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
+        stage_heading(gui, desk, stage, title, describe_map(desk.world))
+        stage_foot(
+            gui, desk, stage, self._keys(desk, gui.theme), self.session.worker, "Searching: {done:,} cells expanded"
+        )
+        if desk.selected_cell:
+            cell_card(gui, desk, view, desk.selected_cell, self.session.recording)
+
+    def describe(self, desk: Desk, cell: Cell) -> str:
+        recording = self.session.recording
+        if recording is None or not recording.world.is_free(cell):
+            return ""
+        replay, trace = recording.replay, recording.replay.trace
+        events = replay.latest(np.array([desk.world.number(cell)]))
+        if events[0] == NO_EVENT:
+            return "Not reached" if replay.at_end else "Not reached yet"
+        values = {trace.script.rank: trace.ranks(events)[0]}
+        values |= {"g": trace.g[events[0]]} if trace.script.shows_g else {}
+        values |= {"h": trace.h[events[0]]} if trace.script.shows_h else {}
+        state = "Open" if replay.shades[cell[1], cell[0]] == OPEN else "Closed"
+        return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
+
+    def hint(self, desk: Desk) -> str:
+        return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
+
+    def cancel(self) -> None:
+        self.session.worker.cancel()
+
+    def reset(self) -> None:
+        self.session.reset()
+
+    def close(self) -> None:
+        self.session.worker.close()
+
+    def _scene(self, desk: Desk, theme: Theme) -> Scene:
+        session, recording, agent = self.session, self.session.recording, desk.agent
+        if agent is None:
+            return Scene(desk.world, show_edges="edges" in self.shown)
+        flag, pawn = end_pieces(desk.world, agent.start, agent.goal, theme)
+        if recording and session.walking:
+            scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
+            scene.pieces.insert(0, flag)
+        else:
+            result, replay = (recording.result, recording.replay) if recording else (None, None)
+            scene = search_scene(desk.world, result, replay, theme, self.shown)
+            scene.pieces += [flag, pawn]
+        return scene
+
+    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
+        session, recording = self.session, self.session.recording
+        if recording and session.walking:
+            return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
+        return [(session.steps.end, theme.path)] if session.can_walk else []
+
+    def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
+        traps = [Key("zap", theme.trap, "Trap and its period")] * bool(len(desk.world.traps))
+        if self.session.walking:
+            hits = [Key("cell", theme.trap, "Armed"), Key("circle-x", theme.trap, "Hit")] * bool(traps)
+            return [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead"), *traps, *hits]
+        if desk.agent is None:
+            return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
+        script = algorithm_of(desk.agent.method).script
+        rows = ["g top"] * script.shows_g + [f"{script.rank} middle"] + ["h bottom"] * script.shows_h
+        return [
+            Key("outline", theme.open, f"Open: {', '.join(rows) if len(rows) > 1 else script.rank}"),
+            Key("cell", theme.closed_late, f"Closed: {script.rank}, stronger is later"),
+            Key("line", theme.path, "Route" if self.session.steps.at_end else "Route so far"),
+            Key("ring", theme.ring, "Current"),
+            Key("arrow-left", theme.muted, "Parent"),
+            *traps,
+        ]

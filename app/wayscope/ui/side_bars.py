@@ -1,0 +1,112 @@
+"""The tool strip, and beside it the palette, the tool's options and the Show boxes."""
+
+from dataclasses import replace
+
+from pygame import Rect
+
+from wayscope.base.prose import figure
+from wayscope.draw.ground import UNTOUCHED, style_of
+from wayscope.draw.projection import projection_of
+from wayscope.draw.theme import mix
+from wayscope.draw.tiles import tiles_for
+from wayscope.editor.paints import WALL_PAINT, is_same_paint, title_of
+from wayscope.editor.tools import BRUSH, LARGEST_NIB, TOOLS
+from wayscope.ui.actions import action_button
+from wayscope.ui.desk import Desk
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import checkbox, stepper
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Grid
+from wayscope.world.terrain import Terrain
+from wayscope.world.traps import Trap
+
+SWATCH, LAYER_PITCH = 20, 26
+LONGEST_PERIOD = 99
+
+
+def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
+    gui.painter.fill(rect, gui.theme.panel)
+    gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
+    y, paints = rect.y + 8, False
+    for tool in TOOLS:
+        if bool(tool.covers) != paints:
+            gui.painter.rule(rect.x + 12, y + 2, 20)
+            y, paints = y + 9, not paints
+        action_button(gui, desk, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is desk.tool)
+        y += 36
+
+
+def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
+    gui.painter.fill(rect, gui.theme.panel)
+    gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
+    layers_height = 46 + LAYER_PITCH * len(desk.workspace.layers)
+    with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
+        column.heading("Paint")
+        _paint_row(gui, desk, column.take(30), WALL_PAINT, "Wall", "", "Nothing passes a wall")
+        _caption(gui, column, "Terrain")
+        terrains = desk.terrains
+        for index, row in column.rows(len(terrains), 30):
+            title, cost = title_of(terrains[index]), figure(terrains[index].cost)
+            _paint_row(gui, desk, row, terrains[index], title, cost, f"{title}: a step onto it costs {cost}")
+        _caption(gui, column, "Hazard")
+        tip = f"Armed once in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
+        _paint_row(gui, desk, column.take(30), desk.trap, "Trap", str(desk.trap.period), tip)
+        _options(gui, desk, column)
+    _layers(gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12))
+
+
+def _caption(gui: Gui, column: Column, text: str) -> None:
+    column.y += 8
+    gui.painter.text(text.upper(), column.take(22).midleft, gui.theme.faint, 10, True)
+
+
+def _paint_row(gui: Gui, desk: Desk, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str) -> None:
+    painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
+    touch = gui.touch(f"paint.{title.lower()}", row, tip)
+    if touch.clicked:
+        desk.paint = paint
+        desk.tool = desk.tool if desk.tool.covers and not desk.tool.erases else BRUSH
+    chosen = is_same_paint(paint, desk.paint)
+    if chosen:
+        painter.box(row, mix(theme.panel, theme.accent, 0.2), mix(theme.panel, theme.accent, 0.7))
+    elif touch.hovered:
+        painter.box(row, theme.hover)
+    swatch = Rect(rect.x, rect.centery - SWATCH // 2, SWATCH, SWATCH)
+    if isinstance(paint, Trap):
+        painter.box(swatch, theme.trap_idle, radius=4)
+        painter.icon("zap", swatch.center, 12, theme.trap)
+    elif paint.is_wall:
+        painter.box(swatch, theme.wall, radius=4)
+    else:
+        tiles = tiles_for(projection_of(Grid(), painter.px(SWATCH + 1), painter.scale), theme)
+        painter.surface.blit(tiles.floor(style_of(paint), UNTOUCHED), painter.pixels(swatch))
+        painter.box(swatch, None, theme.hover, 3)
+    width = painter.text(value, rect.midright, theme.faint, 11, align="right")
+    ink = theme.text if chosen else theme.muted
+    painter.text(title, (swatch.right + 8, rect.centery), ink, room=rect.width - SWATCH - width - 11)
+
+
+def _options(gui: Gui, desk: Desk, column: Column) -> None:
+    if isinstance(desk.paint, Trap):
+        _caption(gui, column, "Trap period")
+        period = stepper(gui, "period", column.take(26), desk.trap.period, 1, LONGEST_PERIOD, "Ticks between firings")
+        desk.paint = desk.trap = replace(desk.trap, period=period)
+    if "size" in desk.tool.options:
+        _caption(gui, column, f"{desk.tool.title} size")
+        desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")
+    if "hollow" in desk.tool.options:
+        _caption(gui, column, desk.tool.title)
+        desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
+    column.y += 10
+
+
+def _layers(gui: Gui, desk: Desk, column: Column) -> None:
+    workspace = desk.workspace
+    column.divider(0)
+    column.heading("Show")
+    for name, label in workspace.layers.items():
+        row = column.take(LAYER_PITCH)
+        if checkbox(
+            gui, f"show.{name}", Rect(row.topleft, (row.width + 10, row.height)), label, name in workspace.shown
+        ):
+            workspace.shown ^= {name}

@@ -1,0 +1,135 @@
+"""The top bar: menus, undo, the workspaces, the map's name, its grid and the theme."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import Rect
+
+from wayscope.draw.theme import WHITE
+from wayscope.formats.loading import bundled_maps
+from wayscope.ui import filing
+from wayscope.ui.actions import ACTIONS, GROUPS, action_button, action_item, change_grid
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
+from wayscope.ui.widgets.controls import segmented
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import DIVIDER, open_menu
+from wayscope.world.grid import CORNER_WORDS
+
+LOGO = "route"
+LAYOUT_WORDS = {
+    "odd-r": "Odd rows shifted",
+    "even-r": "Even rows shifted",
+    "odd-q": "Odd columns shifted",
+    "even-q": "Even columns shifted",
+}
+
+
+def _file_menu(desk: Desk) -> list[Item]:
+    *most, last = (action_item(desk, action) for action in GROUPS["File"])
+    return [*most, DIVIDER, last]
+
+
+def _edit_menu(desk: Desk) -> list[Item]:
+    document = desk.document
+    return [
+        action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
+        action_item(desk, ACTIONS["redo"], f"Redo {document.redo_label}"),
+        Item("Tools"),
+        *(action_item(desk, action) for action in GROUPS["Tools"]),
+    ]
+
+
+def _grid_menu(desk: Desk) -> list[Item]:
+    grid = desk.world.geometry
+
+    def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
+        choices = (
+            Item(label, partial(change_grid, desk, **{setting: name}), name, checked=name == str(chosen))
+            for name, label in options.items()
+        )
+        return [Item(title), *choices]
+
+    items = section("Grid", "grid", {"square": "Square", "iso": "Isometric", "hex": "Hexagonal"}, grid.kind)
+    if grid.kind != "square":
+        plain = {"none": "Plain diamond"} if grid.kind == "iso" else {}
+        items += section("Layout", "layout", plain | LAYOUT_WORDS, grid.layout or "none")
+    if grid.kind != "hex":
+        items += section("Moves", "moves", {"4": "4 neighbours", "8": "8 neighbours"}, grid.moves)
+    if grid.moves == 8:
+        rules = {name: words.capitalize() for name, words in CORNER_WORDS.items()}
+        items += section("Diagonals", "corners", rules, grid.corners)
+    return items
+
+
+def _view_menu(desk: Desk) -> list[Item]:
+    own = [action_item(desk, action) for action in desk.workspace.actions]
+    return [*(action_item(desk, action) for action in GROUPS["View"]), DIVIDER, *own]
+
+
+def _examples_menu(desk: Desk) -> list[Item]:
+    return [
+        Item(path.stem.replace("-", " ").capitalize(), partial(filing.open_file, desk, path), path.stem)
+        for path in bundled_maps()
+    ]
+
+
+MENUS: dict[str, Callable[[Desk], list[Item]]] = {
+    "File": _file_menu,
+    "Edit": _edit_menu,
+    "Grid": _grid_menu,
+    "View": _view_menu,
+    "Examples": _examples_menu,
+    "Help": lambda desk: [action_item(desk, action) for action in GROUPS["Help"]],
+}
+
+
+def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
+    painter, theme, middle = gui.painter, gui.theme, rect.centery
+    painter.fill(rect, theme.panel)
+    painter.rule(rect.x, rect.bottom - 1, rect.width)
+    logo = Rect(rect.x + 10, middle - 12, 24, 24)
+    painter.box(logo, theme.accent, radius=7)
+    painter.icon(LOGO, logo.center, 15, WHITE)
+    x = logo.right + 10
+    if rect.width >= 1280:
+        x += painter.text("Wayscope", (x, middle), size=14, bold=True) + 12
+    x = _menus(gui, desk, x, middle)
+    painter.rule(x + 8, middle - 9, 1, 18)
+    action_button(gui, desk, "undo", Rect(x + 16, middle - 14, 28, 28), "undo-2")
+    action_button(gui, desk, "redo", Rect(x + 46, middle - 14, 28, 28), "redo-2")
+    left = x + 86
+
+    action_button(gui, desk, "theme", Rect(rect.right - 42, middle - 14, 28, 28), "sun")
+    grids = Rect(rect.right - 288, middle - 14, 236, 28)
+    if grid := segmented(gui, "grid", grids, GRID_SEGMENTS, desk.world.grid):
+        change_grid(desk, grid=grid)
+    _document_name(gui, desk, Rect(left, rect.y, grids.x - 20 - left, rect.height))
+
+
+def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:
+    for title, items in MENUS.items():
+        id, rect = f"menu.{title.lower()}", Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
+        touch, owner = gui.touch(id, rect), gui.menu.owner if gui.menu else ""
+        slid_here = owner.startswith("menu.") and owner != id and rect.collidepoint(gui.input.mouse)
+        if touch.pressed or (slid_here and not gui.input.pressed):
+            open_menu(gui, id, rect, items(desk))
+        lit = touch.hovered or owner == id
+        gui.painter.box(rect, gui.theme.hover if lit else None)
+        gui.painter.text(title, rect.center, gui.theme.text if lit else gui.theme.muted, 13, align="centre")
+        x = rect.right
+    return x
+
+
+def _document_name(gui: Gui, desk: Desk, rect: Rect) -> None:
+    painter, document = gui.painter, desk.document
+    if rect.width < 80:
+        return
+    width = painter.text(document.name, (rect.right - 14, rect.centery), size=13, align="right", room=rect.width - 40)
+    painter.icon("file-text", (rect.right - width - 28, rect.centery), 14, gui.theme.faint)
+    if document.modified:
+        painter.disc((rect.right - 3, rect.centery), 6, gui.theme.accent_text)
+    tip = str(document.source or "Not saved yet") + (
+        " (changed since)" if document.source and document.modified else ""
+    )
+    gui.touch("document", Rect(rect.right - width - 36, rect.y + 8, width + 36, 28), tip)

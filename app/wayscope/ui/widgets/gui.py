@@ -1,0 +1,138 @@
+"""What widgets share within a frame and between frames: who is under the pointer, who is held, who has the keys."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pygame
+from pygame import Rect
+
+from wayscope.draw.painter import Painter
+from wayscope.draw.theme import Theme
+from wayscope.ui.input import LEFT, Input
+from wayscope.ui.widgets.text_buffer import TextBuffer
+
+
+@dataclass(frozen=True)
+class Touch:
+    hovered: bool = False
+    pressed: bool = False
+    held: bool = False  # from the press to the release, both included
+    clicked: bool = False
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of a menu. Without `run` it is a heading, or a divider if it has no label either."""
+
+    label: str = ""
+    run: Callable[[], object] | None = None
+    name: str = ""  # the last part of its id
+    detail: str = ""
+    keys: str = ""
+    checked: bool = False
+    enabled: bool = True
+
+
+@dataclass
+class Menu:
+    owner: str
+    anchor: Rect
+    items: Sequence[Item]
+    lit: int = -1
+
+
+@dataclass(frozen=True)
+class Tip:
+    rect: Rect
+    text: str
+    keys: str
+
+
+UNTOUCHED = Touch()
+
+
+class Gui:
+    """The pointer is over whatever was drawn last beneath it in the frame before, so popups get input first."""
+
+    painter: Painter
+
+    def __init__(self) -> None:
+        self.input = Input()
+        self.now = 0.0
+        self.rects: dict[str, Rect] = {}  # every widget of this frame, by id, in the order drawn
+        self.hot = self.active = self.scrolled = self.focus = ""
+        self.hot_since = 0.0
+        self.buffer = TextBuffer()  # of the field that has the focus
+        self.fields: list[str] = []
+        self.menu: Menu | None = None
+        self.tip: Tip | None = None
+        self.cursor = pygame.SYSTEM_CURSOR_ARROW
+        self.scrolls: dict[str, tuple[float, int]] = {}  # each scroll area's offset and the height of its content
+        self.wake_at = float("inf")  # when something will look different without any input
+        self._wheel_areas: dict[str, Rect] = {}
+        self._clip = Rect()
+
+    @property
+    def theme(self) -> Theme:
+        return self.painter.theme
+
+    def begin(self, painter: Painter, frame: Input, now: float) -> None:
+        self.painter, self.input, self.now, self._clip = painter, frame, now, painter.bounds
+        hot = _topmost(self.rects, frame)
+        if hot != self.hot or frame.held:
+            self.hot, self.hot_since = hot, now
+        if frame.pressed:
+            self.active = hot
+        elif not frame.held and not frame.released:
+            self.active = ""
+        if self.focus not in self.fields:
+            self.focus = ""
+        self.scrolled = _topmost(self._wheel_areas, frame)
+        self.rects, self._wheel_areas, self.fields, self.tip = {}, {}, [], None
+        self.cursor, self.wake_at = pygame.SYSTEM_CURSOR_ARROW, float("inf")
+
+    def touch(self, id: str, rect: Rect, tip: str = "", keys: str = "") -> Touch:
+        self.rects[id] = rect.clip(self._clip)
+        if id != self.hot and id != self.active:
+            return UNTOUCHED
+        frame, held = self.input, id == self.active
+        hovered = id == self.hot and (held or not self.active)
+        if hovered and tip:
+            self.tip = Tip(rect, tip, keys)
+        return Touch(hovered, held and frame.pressed == LEFT, held, held and hovered and frame.released)
+
+    def wheel(self, id: str, rect: Rect) -> tuple[float, float]:
+        self._wheel_areas[id] = rect.clip(self._clip)
+        return self.input.wheel if id == self.scrolled else (0.0, 0.0)
+
+    def cover(self, id: str, rect: Rect) -> Touch:
+        """Keep the pointer and the wheel from what is beneath."""
+        self.wheel(id, rect)
+        return self.touch(id, rect)
+
+    def take(self, *chords: str) -> bool:
+        """Whether one of these keys was pressed. Nobody else then gets it."""
+        taken = self.input.chord in chords
+        if taken:
+            self.input.chord = ""
+        return taken
+
+    def wake_in(self, seconds: float) -> None:
+        self.wake_at = min(self.wake_at, self.now + seconds)
+
+    def shows(self, rect: Rect) -> bool:
+        return self._clip.colliderect(rect)
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        outer, self._clip = self._clip, self._clip.clip(rect)
+        try:
+            with self.painter.clipped(rect):
+                yield
+        finally:
+            self._clip = outer
+
+
+def _topmost(rects: dict[str, Rect], frame: Input) -> str:
+    return next((id for id in reversed(rects) if rects[id].collidepoint(frame.mouse)), "")

@@ -1,0 +1,111 @@
+"""Drives the real app without a screen: click this id, drag across these cells, press this key."""
+
+import time
+
+import pygame
+
+from wayscope.formats.config import load_settings
+from wayscope.formats.loading import open_map
+from wayscope.ui import filing
+from wayscope.ui.app import App
+from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
+
+KEYS = {name: key for key, name in KEY_NAMES.items()} | {"Space": pygame.K_SPACE}
+MODS = {"Ctrl": pygame.KMOD_LGUI if ON_MAC else pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
+FRAME_SECONDS = 1 / 60
+
+
+class Window:
+    def __init__(self, file=None, size=(1440, 900), density=1, settings=None, strict=True):
+        pygame.display.init()
+        settings = settings or load_settings()
+        start = (filing.document_of(open_map(file)), None) if file else filing.start_document(settings)
+        self.app = App(settings, *start, strict=strict)
+        self.desk, self.gui, self.density = self.app.desk, self.app.gui, density
+        self.surface = pygame.Surface((size[0] * density, size[1] * density), depth=32)
+        self.send()
+        self.settle()
+
+    @property
+    def world(self):
+        return self.desk.world
+
+    def frame(self, events=(), seconds=FRAME_SECONDS):
+        self.app.frame(self.surface, events, seconds, self.density)
+
+    def send(self, *events):
+        self.frame(events)
+        while self.app.has_input:
+            self.frame()
+
+    def settle(self):
+        """Wait for the work that is off the frame loop."""
+        self.frame(seconds=0)
+        deadline = time.monotonic() + 240
+        while self.desk.workspace.busy:
+            assert time.monotonic() < deadline, "the worker never finished"
+            time.sleep(0.01)
+            self.frame(seconds=0)
+        self.frame(seconds=0)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / 0.05)):
+            self.frame(seconds=0.05)
+
+    def point(self, target):
+        """Where the pointer goes for a widget's id or a cell."""
+        unit = self.gui.painter.scale / self.density
+        if isinstance(target, str):
+            assert self.gui.rects.get(target), f"{target} is not on screen, among {list(self.gui.rects)}"
+            return tuple(side * unit for side in self.gui.rects[target].center)
+        return tuple(side / self.density for side in self.desk.view.centre(target))
+
+    def move(self, target):
+        self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.point(target)))
+
+    def down(self, target, button=LEFT):
+        self.move(target)
+        self.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.point(target), button=button))
+
+    def up(self, button=LEFT):
+        unit = self.gui.painter.scale / self.density
+        self.send(pygame.Event(pygame.MOUSEBUTTONUP, pos=[side * unit for side in self.gui.input.mouse], button=button))
+
+    def drag(self, first, *others, button=LEFT):
+        self.frame(seconds=0.5 * (not self.desk.workspace.playhead.moving))  # so that it is no double click
+        self.down(first, button)
+        for target in others:
+            self.move(target)
+        self.up(button)
+
+    def click(self, *targets):
+        for target in targets:
+            self.drag(target)
+
+    def scroll(self, down, across=0.0):
+        self.send(pygame.Event(pygame.MOUSEWHEEL, precise_x=across, precise_y=down))
+
+    def hold(self, *mods):
+        self.send(key_event(pygame.KEYDOWN if mods else pygame.KEYUP, pygame.K_LSHIFT, sum(MODS[mod] for mod in mods)))
+
+    def press(self, *chords):
+        for chord in chords:
+            *mods, name = chord.split("+") if chord != "+" else ["+"]
+            key, typed = KEYS.get(name) or ord(name.lower()), name if len(name) == 1 else ""
+            down = key_event(pygame.KEYDOWN, key, sum(MODS[mod] for mod in mods), typed)
+            self.send(down, key_event(pygame.KEYUP, key, 0))
+
+    def type(self, text):
+        self.send(pygame.Event(pygame.TEXTINPUT, text=str(text)))
+
+    def colour_at(self, cell, offset=(0, 0)):
+        x, y = self.desk.view.centre(cell)
+        size = self.desk.view.projection.size
+        return tuple(self.surface.get_at((round(x + offset[0] * size), round(y + offset[1] * size))))[:3]
+
+    def save_picture(self, path):
+        pygame.image.save(self.surface, path)
+
+
+def key_event(kind, key, mod, typed=""):
+    return pygame.Event(kind, key=key, mod=mod, unicode=typed, scancode=0)
