@@ -1,0 +1,29 @@
+"""`python -m benchmarks [search|window]`: run one benchmark, or all of them."""
+
+import argparse
+import importlib
+import os
+import platform
+from pathlib import Path
+
+BENCHMARKS = ("search", "window")  # modules beside this one, each with a `run(data)`
+DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description="Measure Wayscope's speed.")
+    parser.add_argument("benchmark", nargs="?", choices=BENCHMARKS, help="default: all of them")
+    data_help = "holds movingai/, with maps and scenarios from movingai.com (default: ../shared/data)"
+    parser.add_argument("--data", metavar="FOLDER", type=Path, default=DEFAULT_DATA, help=data_help)
+    flags = parser.parse_args()
+    if not any((flags.data / "movingai").glob("*.map.scen")):
+        parser.error(f"there are no Moving AI scenarios in {flags.data / 'movingai'}: name another folder with --data")
+
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    for name in [flags.benchmark] if flags.benchmark else BENCHMARKS:
+        print()
+        importlib.import_module(f"benchmarks.{name}").run(flags.data)
+
+
+if __name__ == "__main__":
+    main()
