@@ -13,5 +13,5 @@ window:
   theme: dark             # dark | light
   ui_scale: 1.0           # 0.5 to 4, on top of the display's own scale
   scroll: pan             # pan | zoom: what scrolling does. Ctrl+scroll does the other
-  steps_per_second: 20    # the speed at which a search starts to play
+  steps_per_second: 20    # the speed at which a search starts to play; a long one starts faster
   reopen_last: true       # start with the file that was open last

@@ -116,10 +116,10 @@ class Painter:
 
 @lru_cache(maxsize=256)
 def _wrapped(sentence: Prose, size: int, room: int) -> list[tuple[str, str, float, int]]:
-    """Each word with its tone, x and line. A cell such as "(3, 4)" is one word."""
+    """Each word with its tone, x and line. A cell such as "(3, 4)" is one word, and so are "f = 2" and "5 cells"."""
     words, x, line = [], 0.0, 0
     for span in sentence:
-        for word in re.findall(r"\(\d+, \d+\)\S*|\S+|\s", span.text):
+        for word in re.findall(r"\(\d+, \d+\)\S*|\w = \S+|\d+ \w+\S*|\S+|\s", span.text):
             bold = bool(span.tone)
             if word == "\n" or (x and word not in " .,;:" and x + text_width(word, size, bold) > room):
                 x, line = 0.0, line + 1

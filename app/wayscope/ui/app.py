@@ -29,6 +29,7 @@ from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
 SMALLEST_WINDOW = 1024, 640
+BUSY_FRAME_SECONDS = 0.05
 
 
 class App:
@@ -41,7 +42,7 @@ class App:
         self.gui = Gui()
         self.strict = strict
         self._inputs = InputQueue()
-        self._now = 0.0
+        self._now = self._last_input_at = 0.0
         self._faults: set[str] = set()
 
     @property
@@ -57,9 +58,12 @@ class App:
     def idle_seconds(self) -> float:
         """How long the picture stays as it is if no event comes."""
         workspace = self.desk.workspace
-        if self.has_input or workspace.playhead.moving or workspace.busy:
+        if self.has_input or (workspace.playhead.moving and workspace.playhead.end):
             return 0.0
-        return max(self.gui.wake_at - self._now, 0.0)
+        pause = max(self.gui.wake_at - self._now, 0.0)
+        if workspace.busy:  # long work, such as compiling, needs the processor more than its progress bar does
+            return min(pause, BUSY_FRAME_SECONDS if self._now - self._last_input_at > 0.3 else 0.0)
+        return pause
 
     def frame(
         self, surface: pygame.Surface, events: Iterable[pygame.Event], elapsed: float, density: float = 1
@@ -71,6 +75,8 @@ class App:
         unit = min(desk.settings.window.ui_scale, max(math.floor(4 * most) / 4, 1))  # or the panels would not fit
         painter = Painter(surface, unit * density, theme_named(desk.theme))
         gui.begin(painter, self._inputs.next(events, self._now, unit), self._now)
+        if gui.input.trail or gui.input.chord:
+            self._last_input_at = self._now
         has_keys, dialog = not (gui.focus or gui.menu or desk.dialog), desk.dialog
         with self._surviving():
             read_menu_keys(gui)

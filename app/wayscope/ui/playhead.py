@@ -6,6 +6,7 @@ from dataclasses import dataclass
 INSTANT = math.inf
 LONGEST_FRAME_SECONDS = 0.1  # after a stall, play goes on from where it was
 GLIDE_SPEED = 6.0
+LONGEST_PLAY_SECONDS = 45
 
 
 @dataclass
@@ -61,6 +62,11 @@ class Playhead:
     def set_end(self, end: float, keep_finished: bool = True) -> None:
         finished = keep_finished and self.end > 0 and self.at_end
         self.end, self.position, self._glide_to = end, end if finished else min(self.position, end), None
+
+    def choose_speed(self, length: float, usual: float) -> None:
+        """The usual speed, unless playing `length` at it would try anyone's patience."""
+        brisk = [speed for speed in (usual, *self.speeds) if speed >= usual and length / speed <= LONGEST_PLAY_SECONDS]
+        self.speed = min(brisk, default=self.speeds[-1])
 
     def change_speed(self, direction: int) -> None:
         faster, slower = [s for s in self.speeds if s > self.speed], [s for s in self.speeds if s < self.speed]

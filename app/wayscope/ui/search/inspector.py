@@ -23,7 +23,7 @@ from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.agent import Agent, Method
-from wayscope.world.scorer import step_costs, trap_hit_ticks
+from wayscope.world.scorer import score, trap_hit_ticks
 
 KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 CODE_PITCH = 21
@@ -138,7 +138,7 @@ def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         words = "<b>{name}</b> is at <b>({x}, {y})</b>."
     column.prose(prose(words, name=recording.agent.name, x=x, y=y), least_lines=2)
-    column.fact("Cost so far", f"{figure(step_costs(world, path).sum())} of {figure(recording.result.cost or 0)}")
+    column.fact("Cost so far", f"{figure(score(world, path).cost)} of {figure(recording.result.cost or 0)}")
     column.fact("Trap hits so far", f"{len(hits)} of {recording.result.trap_hits}")
     column.y += 8
     column.prose(TIME_NOTE, 11, gap=12)

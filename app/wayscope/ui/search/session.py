@@ -30,6 +30,7 @@ class Session:
         self._asked: tuple[Map, int] | None = None
         self._edit_began_at: Map | None = None
         self._shown_position = 0.0
+        self._usual_speed = steps_per_second
 
     @property
     def can_walk(self) -> bool:
@@ -89,6 +90,8 @@ class Session:
         )
 
     def _adopt(self, recording: Recording) -> None:
+        if not self.steps.end:  # the first search on this map
+            self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
         self.recording, self.refusal, self._shown_position = recording, "", -1.0
         self.steps.set_end(recording.replay.trace.steps)
         self.ticks.set_end(recording.result.steps or 0)

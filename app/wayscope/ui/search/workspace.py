@@ -110,6 +110,7 @@ class SearchWorkspace(Workspace):
         if recording and session.walking:
             scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
             scene.pieces.insert(0, flag)
+            scene.outlines.append((np.array([desk.world.number(agent.start)]), theme.path))
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
             scene = search_scene(desk.world, result, replay, theme, self.shown)
