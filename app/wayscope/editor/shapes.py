@@ -11,7 +11,11 @@ def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
     """Each cell shares an edge with the next, so a wall holds under every corner rule."""
     grid = world.geometry
     a, b = np.array(grid.to_axial(*start)), np.array(grid.to_axial(*end))
-    spine = _hex_line(a, b) if grid.kind == "hex" else _stepped_line(a, b)
+    trace = _hex_line if grid.kind == "hex" else _stepped_line
+    spine = trace(a, b, 1)
+    # Along a jagged edge of the map the line runs between two cells, of which only one is there.
+    if grid.layout and not (inside := _inside(world, *grid.from_axial(*spine.T))).all():
+        spine = np.where(inside[:, None], spine, trace(a, b, -1))
     q, r = (spine[:, None] + _nib(grid, size)).reshape(-1, 2).T
     return _on_map(world, *grid.from_axial(q, r))
 
@@ -40,17 +44,18 @@ def flood(world: Map, cell: Cell) -> Ints:
     return np.flatnonzero(numbers == numbers[at])
 
 
-def _stepped_line(a: Ints, b: Ints) -> Ints:
+def _stepped_line(a: Ints, b: Ints, lean: int) -> Ints:
+    """`lean`, 1 or -1, chooses between two cells that are equally near the line."""
     across, down = np.abs(b - a)
     steps = np.arange(across + down + 1)
-    taken_across = (2 * steps * across + across + down) // max(2 * (across + down), 1)
+    taken_across = (4 * steps * across + 2 * (across + down) + lean) // max(4 * (across + down), 1)
     cells: Ints = a + np.sign(b - a) * np.stack([taken_across, steps - taken_across], axis=1)
     return cells
 
 
-def _hex_line(a: Ints, b: Ints) -> Ints:
+def _hex_line(a: Ints, b: Ints, lean: int) -> Ints:
     count = max(*np.abs(b - a), abs((b - a).sum())) + 1
-    points = np.linspace(a, b, count) + np.array([1e-6, 2e-6])  # off the edges between hexes
+    points = np.linspace(a, b, count) + lean * np.array([1e-6, 2e-6])  # off the edges between hexes
     cube = np.column_stack([points, -points.sum(axis=1)])
     nearest = cube.round().astype(np.int64)
     nearest[np.arange(count), np.abs(nearest - cube).argmax(axis=1)] -= nearest.sum(axis=1)
@@ -66,6 +71,9 @@ def _nib(grid: Grid, size: int) -> Ints:
     return np.array([(q, r) for q in span for r in span])
 
 
+def _inside(world: Map, x: Ints, y: Ints) -> Ints:
+    return (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
+
+
 def _on_map(world: Map, x: Ints, y: Ints) -> Ints:
-    inside = (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
-    return np.unique((y * world.width + x)[inside])
+    return np.unique((y * world.width + x)[_inside(world, x, y)])
