@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wayscope.base.errors import WayscopeError, quoted, unknown
+from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.formats.loading import open_map, save_map
 from wayscope.search.driver import Budget, read_seed, read_time_limit
@@ -73,9 +73,9 @@ def ask(world: Map, start: object, goal: object, method: Method, agent_name: str
     """Fill in what a search leaves out from one of the map's agents."""
     agent = _agent_called(world, agent_name)
     if agent is None:
-        if start is None or goal is None:
-            missing = "a start (--from X,Y)" if start is None else "a goal (--to X,Y)"
-            raise WayscopeError(f"give {missing}: the map has no agent to take it from")
+        ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
+        if missing := [words for words, cell in ends.items() if cell is None]:
+            raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return Question(world, start, goal, method)
     start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
     return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method))

@@ -47,7 +47,7 @@ def test_a_malformed_file_is_named_with_its_line(folder, text, line, cause):
         ("solve yard.yaml --to 6,0", "the goal (6, 0) is off the map: x runs from 0 to 5"),
         ("solve yard.yaml --to 3", "the goal must be a cell"),
         ("solve yard.yaml --to 3, 2", "with no space"),
-        ("solve bare.yaml", "give a start (--from X,Y)"),
+        ("solve bare.yaml", "give a start (--from X,Y) and a goal (--to X,Y)"),
         ("solve yard.yaml --agent Ava", "unknown agent 'Ava'"),
         ("solve yard.yaml -a djikstra", "unknown algorithm 'djikstra': did you mean 'dijkstra'?"),
         ("solve yard.yaml --heuristic crow", "unknown heuristic 'crow'"),

@@ -119,3 +119,9 @@ def test_the_old_pygame_is_named_with_the_command_that_mends_it(folder):
     (folder / "pygame.py").touch()  # `python -m` looks in the current folder first
     refusal = in_child(*WAYSCOPE, "render", "yard.yaml", "-o", "out.png").refusal
     assert "the old pygame" in refusal and sys.executable in refusal and "pip uninstall -y pygame pygame-ce" in refusal
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_window_names_the_commands_that_need_none():
+    refusal = in_child(*WAYSCOPE, "yard.yaml", DISPLAY="", WAYLAND_DISPLAY="", SDL_VIDEODRIVER="").refusal
+    assert "no display" in refusal and all(name in refusal for name in COMMANDS)

@@ -39,7 +39,7 @@ def describe_parameters() -> str:
         for parameter in algorithm.parameters:
             takers.setdefault(parameter, []).append(algorithm.name)
     rows = [(one.name, f"{one.summary}. For {listed(names, 'and')}: {_values(one)}") for one, names in takers.items()]
-    return "parameters, for -p:\n" + columns(rows)
+    return f"parameters, for -p:\n{columns(rows)}\n  With no tie given, the open list auto may break ties its own way."
 
 
 def _values(parameter: Parameter) -> str:

@@ -43,7 +43,7 @@ def comes_before(a: Key, b: Key) -> bool:
 
 @helper
 def f_of(key: Key) -> float:
-    return np.int64(key[0] >> NOISE_BITS << NOISE_BITS).view(np.float64)  # type: ignore[return-value]
+    return np.int64(key[0] >> NOISE_BITS << NOISE_BITS).view(np.float64)
 
 
 @helper

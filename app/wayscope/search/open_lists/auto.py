@@ -24,7 +24,7 @@ def _f_rises(ranking: Ranking) -> bool:
 AUTO = OpenList(
     name="auto",
     title="Auto",
-    summary="The fastest exact one for the job. With no tie given, it breaks ties its own way",
+    summary="The fastest exact one for the job",
     maker_for=fastest_for,
     with_own_ties=with_fastest_ties,
 )

@@ -1,0 +1,22 @@
+"""docs/command-line.md has every flag, and its examples run."""
+
+import re
+
+import pytest
+
+from tests.support.commands import REPOSITORY, wayscope
+from wayscope.cli.commands import COMMANDS
+
+MANUAL = (REPOSITORY / "docs" / "command-line.md").read_text(encoding="utf-8")
+FLAG = re.compile("--[a-z][a-z-]+")
+
+
+def test_the_manual_and_the_help_have_the_same_flags():
+    helps = " ".join(wayscope(command, "--help").out for command in COMMANDS)
+    assert set(FLAG.findall(MANUAL)) == set(FLAG.findall(helps))
+
+
+@pytest.mark.parametrize("example", re.findall("^wayscope (.+)", MANUAL, re.MULTILINE))
+def test_an_example_runs(example):
+    ran = wayscope(*example.split())
+    assert (ran.status, ran.err) == (0, "")
