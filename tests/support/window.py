@@ -2,17 +2,21 @@
 
 import time
 
+import numpy as np
 import pygame
 
+from wayscope.editor.roster import with_new_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
 from wayscope.ui import filing
 from wayscope.ui.app import App
 from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
+from wayscope.world.map import Map
 
 KEYS = {name: key for key, name in KEY_NAMES.items()} | {"Space": pygame.K_SPACE}
 MODS = {"Ctrl": pygame.KMOD_LGUI if ON_MAC else pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
 FRAME_SECONDS = 1 / 60
+START, GOAL = (1, 4), (12, 4)
 
 
 class Window:
@@ -29,6 +33,14 @@ class Window:
     @property
     def world(self):
         return self.desk.world
+
+    @property
+    def walls(self):
+        return {(x, y) for y, x in np.argwhere(np.isinf(self.world.costs)).tolist()}
+
+    @property
+    def session(self):
+        return self.desk.workspace.session
 
     def frame(self, events=(), seconds=FRAME_SECONDS):
         self.app.frame(self.surface, events, seconds, self.density)
@@ -98,6 +110,14 @@ class Window:
     def type(self, text):
         self.send(pygame.Event(pygame.TEXTINPUT, text=str(text)))
 
+    def enter(self, text):
+        self.type(text)
+        self.press("Enter")
+
+    def pixels(self, id):
+        """What a widget looks like now."""
+        return pygame.image.tobytes(self.surface.subsurface(self.gui.painter.pixels(self.gui.rects[id])), "RGB")
+
     def colour_at(self, cell, offset=(0, 0)):
         x, y = self.desk.view.centre(cell)
         size = self.desk.view.projection.size
@@ -109,3 +129,8 @@ class Window:
 
 def key_event(kind, key, mod, typed=""):
     return pygame.Event(kind, key=key, mod=mod, unicode=typed, scancode=0)
+
+
+def blank_map(grid="square", width=14, height=10):
+    """Open ground, with one agent that crosses it."""
+    return with_new_agent(Map.from_array(np.ones((height, width)), grid, name="Field"), START, GOAL)

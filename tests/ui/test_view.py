@@ -1,0 +1,70 @@
+"""Panning, zooming, and fitting into the smallest window."""
+
+import itertools
+
+import pygame
+import pytest
+
+from tests.support.window import key_event
+from wayscope.ui.input import MIDDLE
+
+CELL = (9, 7)
+
+
+def test_scrolling_pans_even_by_fractions_and_ctrl_0_fits(window):
+    window.move(CELL)
+    x, y = window.point(CELL)
+    for _ in range(10):
+        window.scroll(0.1, across=0.05)
+    assert window.point(CELL) == pytest.approx((x - 20, y + 40), abs=1)
+    window.press("Ctrl+0")
+    assert window.point(CELL) == (x, y)
+
+
+def test_zoom_keeps_the_cell_under_the_pointer(window):
+    window.move(CELL)
+    pointer, size = window.point(CELL), window.desk.camera.size
+    window.hold("Ctrl")
+    window.scroll(3)
+    assert window.desk.camera.size > 1.5 * size
+    assert window.point(CELL) == pytest.approx(pointer, abs=2)
+    window.scroll(-3)
+    assert window.desk.camera.size == pytest.approx(size)
+
+
+def test_fractions_of_a_zoom_add_up(square):
+    square.move(CELL)
+    size = square.desk.camera.size
+    square.hold("Ctrl")
+    for _ in range(10):
+        square.scroll(0.1)
+    assert square.desk.camera.size > size
+    square.scroll(-1)
+    assert square.desk.camera.size == pytest.approx(size)
+
+
+@pytest.mark.parametrize("with_space", [True, False])
+def test_a_drag_with_space_or_the_middle_button_only_pans(window, with_space):
+    target = window.point((7, 6))
+    if with_space:
+        window.send(key_event(pygame.KEYDOWN, pygame.K_SPACE, 0, " "))
+        window.drag(CELL, (7, 6))
+        window.send(key_event(pygame.KEYUP, pygame.K_SPACE, 0))
+    else:
+        window.drag(CELL, (7, 6), button=MIDDLE)
+    assert window.point(CELL) == pytest.approx(target, abs=1)
+    assert (window.walls, window.session.steps.playing) == (set(), False)
+
+
+def test_the_smallest_window_has_room_for_every_control(launch):
+    window = launch(size=(1024, 640))
+    rects, bars = window.gui.rects, ("menu.", "grid.", "tool.", "paint.", "show.", "counter.", "method.")
+    ids = [id for id in rects if id.startswith(bars)] + ["undo", "theme", "play", "timeline", "speed", "fit", "map"]
+    assert [id for id in ids if min(rects[id].size) < 16] == []
+    assert [(a, b) for a, b in itertools.combinations(ids, 2) if rects[a].colliderect(rects[b])] == []
+    for chord in ("Ctrl+N", "Ctrl+O", "?"):
+        window.press(chord)
+        buttons = [rect for id, rect in window.gui.rects.items() if id.startswith("dialog.")]
+        assert min(rect.height for rect in buttons) >= 28
+        window.press("Esc")
+        assert window.desk.dialog is None
