@@ -1,0 +1,190 @@
+"""Whole `App.frame` calls at 60 Hz with the worker live, and the time from launch to the first frame.
+
+Frames are drawn off screen, so the copy to the display is not counted.
+"""
+
+import json
+import math
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pygame
+
+from wayscope.base.folders import bundled
+from wayscope.base.settings import Settings
+from wayscope.editor.document import Document
+from wayscope.editor.roster import with_new_agent
+from wayscope.formats.config import load_settings
+from wayscope.formats.loading import open_map
+from wayscope.formats.scenario import read_scenario
+from wayscope.ui.app import App
+from wayscope.ui.input import LEFT, MIDDLE, ON_MAC
+from wayscope.ui.launch import FRAME_SECONDS, SWITCH_SECONDS
+from wayscope.world.map import Map
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SIZE, FRAMES = (1440, 900), 300
+EXAMPLES, LARGE_MAP = ("old-quarry", "castle-road", "river-delta"), "Berlin_0_1024"
+FRAME_TARGET_MS, SHARE_TARGET, LAUNCH_TARGET_SECONDS = 16, 0.99, 1.5
+USER_FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+Script = Iterator[list[pygame.Event]]  # the events of each frame
+
+
+def painting(app: App) -> Script:
+    """One long stroke over a finished search, which is run again at each new wall."""
+    yield [_button(pygame.MOUSEBUTTONDOWN, _wander(app, 0), LEFT)]
+    for frame in range(FRAMES):
+        yield [pygame.Event(pygame.MOUSEMOTION, pos=_wander(app, frame))]
+    assert app.desk.document.modified, "the stroke painted nothing"
+
+
+def panning(app: App) -> Script:
+    yield [_button(pygame.MOUSEBUTTONDOWN, _wander(app, 0), MIDDLE)]
+    for frame in range(FRAMES):
+        yield [pygame.Event(pygame.MOUSEMOTION, pos=_wander(app, frame))]
+
+
+def zooming(app: App) -> Script:
+    """From the whole map to the closest view and back, a notch of the wheel every third frame."""
+    command = pygame.KMOD_LGUI if ON_MAC else pygame.KMOD_LCTRL
+    yield [
+        pygame.Event(pygame.MOUSEMOTION, pos=app.gui.rects["map"].center),
+        pygame.Event(pygame.KEYDOWN, key=pygame.K_LCTRL, mod=command, unicode="", scancode=0),
+    ]
+    camera, direction = app.desk.camera, 1
+    fitted, before = camera.size, 0.0
+    for _ in range(FRAMES // 3):
+        direction = 1 if camera.size <= fitted else -1 if camera.size == before else direction
+        before = camera.size
+        yield from ([pygame.Event(pygame.MOUSEWHEEL, precise_x=0, precise_y=direction)], [], [])
+
+
+def playing(app: App) -> Script:
+    """The whole search, at the speed that fills the frames."""
+    playhead = app.desk.workspace.playhead
+    playhead.speed = playhead.end / (FRAMES * FRAME_SECONDS)
+    playhead.toggle()
+    for _ in range(FRAMES):
+        yield []
+
+
+def run(data: Path) -> None:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    pygame.display.init()
+    settings = load_settings()
+    print(f"Frames at {SIZE[0]} x {SIZE[1]}, in ms. Target: {SHARE_TARGET:.0%} under {FRAME_TARGET_MS} ms.")
+    print(f"\n{'':<32}{'median':>8}{'99th':>8}{'worst':>8}{'under':>8}")
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    try:
+        for name, world in _worlds(data):
+            for activity in (painting, panning, zooming, playing):
+                _print_frames(f"{name}, {activity.__name__}", frame_times(settings, world, activity))
+    finally:
+        sys.setswitchinterval(interval)
+    _print_launches()
+
+
+def frame_times(settings: Settings, world: Map, activity: Callable[[App], Script]) -> list[float]:
+    app, surface = App(settings, Document(world), strict=True), pygame.Surface(SIZE, depth=32)
+    try:
+        _paced(app, surface, _until_searched(app))
+        return _paced(app, surface, activity(app))
+    finally:
+        app.close()
+
+
+def _worlds(data: Path) -> Iterator[tuple[str, Map]]:
+    for name in EXAMPLES:
+        world = open_map(bundled("maps", f"{name}.yaml")).world
+        yield f"{name} ({world.grid})", world
+    scenario = read_scenario(data / "movingai" / f"{LARGE_MAP}.map.scen")
+    longest = max(scenario.rows, key=lambda row: row.length)
+    yield LARGE_MAP, with_new_agent(open_map(scenario.find_map()).world, longest.start, longest.goal)
+
+
+def _until_searched(app: App) -> Script:
+    yield []
+    while app.desk.workspace.busy:
+        yield []
+    app.desk.workspace.playhead.seek(math.inf)
+    yield []
+
+
+def _paced(app: App, surface: pygame.Surface, script: Script) -> list[float]:
+    times = []
+    for events in script:
+        began = time.perf_counter()
+        app.frame(surface, events, FRAME_SECONDS)
+        times.append(1000 * (time.perf_counter() - began))
+        time.sleep(max(0.0, began + FRAME_SECONDS - time.perf_counter()))
+    return times
+
+
+def _wander(app: App, frame: int) -> tuple[float, float]:
+    """A looping path over the middle of the map, at about 6 pixels a frame."""
+    area = app.gui.rects["map"]
+    return area.centerx + 0.22 * area.width * math.sin(frame / 31), area.centery + 0.2 * area.height * math.sin(
+        frame / 43
+    )
+
+
+def _button(kind: int, position: tuple[float, float], button: int) -> pygame.Event:
+    return pygame.Event(kind, pos=position, button=button)
+
+
+def _print_frames(label: str, times: Sequence[float]) -> None:
+    median, high, worst = np.percentile(times, [50, 99, 100])
+    share = np.mean(np.array(times) < FRAME_TARGET_MS)
+    verdict = "met" if share >= SHARE_TARGET else "MISSED"
+    print(f"{label:<32}{median:>8.1f}{high:>8.1f}{worst:>8.1f}{share:>8.1%}   {verdict}", flush=True)
+
+
+def _print_launches() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        launches = {cache: _launch(home) for cache in ("cold", "warm")}
+    _print_frames("while the engine compiles", launches["cold"]["frames"][1:])
+    _print_frames("while the engine loads", launches["warm"]["frames"][1:])
+    print(f"\n{'Seconds from launch to':<24}{'first frame':>12}{'first search':>14}")
+    for cache, launch in launches.items():
+        verdict = f"target {LAUNCH_TARGET_SECONDS} s: {'met' if launch['shown'] <= LAUNCH_TARGET_SECONDS else 'MISSED'}"
+        print(f"{f'{cache} kernel cache':<24}{launch['shown']:>12.2f}{launch['searched']:>14.2f}   {verdict}")
+
+
+def _launch(home: str) -> dict[str, Any]:
+    environment = os.environ | dict.fromkeys(USER_FOLDERS, home) | {"PYTHONPATH": str(REPOSITORY / "app")}
+    command = [sys.executable, "-m", "benchmarks.window", str(time.time())]
+    output = subprocess.run(command, cwd=REPOSITORY, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    launch: dict[str, Any] = json.loads(output.splitlines()[-1])
+    return launch
+
+
+def _be_launched(began: float) -> None:
+    """Run main.py with a stopwatch round each frame, until the first search is ready."""
+    report: dict[str, Any] = {"frames": []}
+    frame = App.frame
+
+    def timed(app: App, surface: pygame.Surface, events: Iterable[pygame.Event], *others: float) -> None:
+        before = time.perf_counter()
+        frame(app, surface, events, *others)
+        report["frames"].append(1000 * (time.perf_counter() - before))
+        report.setdefault("shown", time.time() - began)
+        report["searched"], app.desk.closed = time.time() - began, not app.desk.workspace.busy
+
+    App.frame = timed  # type: ignore[assignment, method-assign]
+    sys.argv = ["main.py"]
+    runpy.run_path(str(REPOSITORY / "main.py"))["start"]()
+    print(json.dumps(report))
+
+
+if __name__ == "__main__":
+    _be_launched(float(sys.argv[1]))
