@@ -4,11 +4,14 @@ A `kernel` is called from Python. A `helper`, or a method of a `part`, is inline
 stays an ordinary function for everyone else. None of them may allocate: all their state is in arrays passed in.
 """
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import os
+import shutil
 import threading
+import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +30,7 @@ Class = TypeVar("Class", bound=type)
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 INLINED = {"forceinline": True, **OPTIONS}
 ENGINE_FOLDERS = ("base", "world", "search", "agents")
+UNUSED_AFTER_SECONDS = 90 * 24 * 3600
 
 u = np.uint64  # an unsigned index skips Numba's test for negative ones
 wide = cast(Callable[[Any], int], np.int64)  # Numba's `int` would keep a narrow or unsigned type
@@ -129,7 +133,19 @@ def compiled_code_folder() -> Path | None:
         digest.update(source.read_bytes())
     folder = cache_folder() / f"kernels-{digest.hexdigest()[:16]}"
     try:
+        if not folder.is_dir():
+            _drop_unused(folder.parent)
         folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(OSError):
+            os.utime(folder)
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+def _drop_unused(cache: Path) -> None:
+    """Every upgrade leaves a folder behind. One that another install still uses was touched lately."""
+    for folder in cache.glob("kernels-*"):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > UNUSED_AFTER_SECONDS:
+                shutil.rmtree(folder)

@@ -1,46 +1,57 @@
 """Column and row numbers along a map's edges."""
 
+import numpy as np
 import pygame
 
-from wayscope.draw.shapes import Point, blit_centred
+from wayscope.draw.shapes import blit_centred
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import Theme
-from wayscope.draw.view import View
-from wayscope.world.grid import Cell
+from wayscope.draw.view import View, axial_points
+from wayscope.world.grid import Cell, Floats, Ints
 
 RULER = 22  # the room that they need, in logical units
 NEAREST_LABELS = 26
+GAP = 11
+STRIDES: list[int] = [step * 10**power for power in range(300) for step in (1, 2, 5)]
 
 
 def round_stride(least: float) -> int:
     """The first of 1, 2, 5, 10, 20, 50 and so on that is at least `least`."""
-    strides: list[int] = [step * 10**power for power in range(12) for step in (1, 2, 5)]
-    return next(stride for stride in strides if stride >= least)
+    return next(stride for stride in STRIDES if stride >= least)
 
 
 def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | None = None) -> None:
     """Straight rulers stay in view when the map's edge does not."""
-    scale, (wide, high), rect = view.projection.scale, view.projection.extent, view.rect
+    scale, rect = view.projection.scale, view.rect
     left, top, right, bottom = view.window()
-    slanted = view.grid.kind == "iso" and not view.grid.staggered
-    gap = 11 * scale
-
-    def place(axis: int, number: int) -> Point:
-        if slanted:
-            x, y = view.centre((number, view.height - 1) if axis == 0 else (view.width - 1, number))
-            return x + (wide / 4 + gap) * (2 * axis - 1), y + 0.6 * high + gap
-        first = [view.centre(cell) for cell in ((0, 0), (1, 0), (0, 1))]
-        if axis == 0:
-            return view.centre((number, 0))[0], max(min(y for _, y in first) - high / 2 - gap, rect.top + gap)
-        return max(min(x for x, _ in first) - wide / 2 - 1.2 * gap, rect.left + 1.2 * gap), view.centre((0, number))[1]
-
-    for axis, numbers in enumerate((range(left, right), range(top, bottom))):
-        spacing = pygame.Vector2(place(axis, 0)).distance_to(place(axis, 2)) / 2
-        stride = round_stride((NEAREST_LABELS + 8 * (numbers.stop > 100)) * scale / spacing)
-        for number in range(numbers.start + -numbers.start % stride, numbers.stop, stride):
-            x, y = place(axis, number)
+    for axis, (first, stop) in enumerate(((left, right), (top, bottom))):
+        ends = _places(view, axis, np.array([0, 2]))
+        stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
+        numbers = np.arange(first + -first % stride, stop, stride)
+        over_the_map = not _is_slanted(view) and ends[0, 1 - axis] <= rect.topleft[1 - axis] + 1.2 * GAP * scale
+        for number, (x, y) in zip(numbers.tolist(), _places(view, axis, numbers).tolist(), strict=True):
             is_lit = lit is not None and lit[axis] == number
             label = number_sprite(str(number), round(10 * scale), theme.text if is_lit else theme.faint, is_lit)
-            if not slanted and (x, y)[1 - axis] <= rect.topleft[1 - axis] + 1.2 * gap:
+            if over_the_map:
                 surface.fill(theme.canvas, label.get_rect(center=(round(x), round(y))).inflate(4, 0).clip(rect))
             blit_centred(surface, label, x, y)
+
+
+def _is_slanted(view: View) -> bool:
+    return view.grid.kind == "iso" and not view.grid.staggered
+
+
+def _places(view: View, axis: int, numbers: Ints) -> Floats:
+    """Where the labels of these columns (axis 0) or rows go."""
+    (wide, high), gap = view.projection.extent, GAP * view.projection.scale
+    edge = np.full_like(numbers, (view.height, view.width)[axis] - 1 if _is_slanted(view) else 0)
+    places = view.points(axial_points(view.grid, *((edge, numbers) if axis else (numbers, edge))))
+    if _is_slanted(view):
+        places += (wide / 4 + gap) * (2 * axis - 1), 0.6 * high + gap
+        return places
+    left, top = map(min, zip(*(view.centre(cell) for cell in ((0, 0), (1, 0), (0, 1))), strict=True))
+    if axis == 0:
+        places[:, 1] = max(top - high / 2 - gap, view.rect.top + gap)
+    else:
+        places[:, 0] = max(left - wide / 2 - 1.2 * gap, view.rect.left + 1.2 * gap)
+    return places

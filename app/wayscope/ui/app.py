@@ -4,6 +4,7 @@ import math
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pygame
@@ -25,6 +26,7 @@ from wayscope.ui.side_bars import palette, tool_strip
 from wayscope.ui.status_line import status_line
 from wayscope.ui.top_bar import top_bar
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
@@ -77,6 +79,7 @@ class App:
         gui.begin(painter, self._inputs.next(events, self._now, unit), self._now)
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
+        gui.hurried = desk.workspace.playhead.playing or bool(gui.input.held)
         has_keys, dialog = not (gui.focus or gui.menu or desk.dialog), desk.dialog
         with self._surviving():
             read_menu_keys(gui)
@@ -120,9 +123,12 @@ class App:
         stage = Rect(left, top, inspector.x - left, height)
         desk.pointer.cell = None
         with self._surviving():
-            top_bar(gui, desk, Rect(0, 0, bounds.width, TOP_BAR))
-            tool_strip(gui, desk, Rect(0, top, TOOL_STRIP, height))
-            palette(gui, desk, Rect(TOOL_STRIP, top, PALETTE, height))
+            for panel, rect, shows in (
+                (top_bar, Rect(0, 0, bounds.width, TOP_BAR), desk.document.modified),
+                (tool_strip, Rect(0, top, TOOL_STRIP, height), None),
+                (palette, Rect(TOOL_STRIP, top, PALETTE, height), desk.terrains),
+            ):
+                kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
         gui.painter.fill(stage, gui.theme.canvas)
         gui.painter.fill(inspector, gui.theme.panel)
         with self._surviving():

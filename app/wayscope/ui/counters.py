@@ -1,11 +1,12 @@
 """The row of large figures at the foot of the inspector."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pygame import Rect
 
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.keeping import kept_panel
 
 COUNTERS_HEIGHT = 72
 
@@ -28,16 +29,21 @@ def duration(milliseconds: float) -> str:
     return f"{milliseconds:.{2 if milliseconds < 1 else 1 if milliseconds < 10 else 0}f} ms"
 
 
-def counters(gui: Gui, inspector: Rect, figures: Sequence[Counter]) -> Rect:
-    """Draw them, and give what is left of the inspector."""
-    painter, theme, top = gui.painter, gui.theme, inspector.bottom - COUNTERS_HEIGHT
-    painter.rule(inspector.x, top, inspector.width)
-    width = (inspector.width - 24) // len(figures)
+def counters(gui: Gui, inspector: Rect, shows: object, figures: Callable[[], Sequence[Counter]]) -> Rect:
+    """Draw them, and give what is left of the inspector. `figures` is asked again when `shows` changes."""
+    rect = Rect(inspector.x, inspector.bottom - COUNTERS_HEIGHT, inspector.width, COUNTERS_HEIGHT)
+    kept_panel(gui, "counters", rect, shows, lambda: _draw(gui, rect, figures()))
+    return Rect(inspector.topleft, (inspector.width, inspector.height - COUNTERS_HEIGHT))
+
+
+def _draw(gui: Gui, rect: Rect, figures: Sequence[Counter]) -> None:
+    painter, theme, top = gui.painter, gui.theme, rect.y
+    painter.rule(rect.x, top, rect.width)
+    width = (rect.width - 24) // len(figures)
     for place, counter in enumerate(figures):
-        x = inspector.x + 16 + place * width
+        x = rect.x + 16 + place * width
         gui.touch(f"counter.{counter.label.lower()}", Rect(x, top, width, COUNTERS_HEIGHT), counter.tip)
         painter.text(counter.label, (x, top + 17), theme.faint, 11)
         painter.number(counter.value, (x, top + 37), size=16, bold=True, align="left")
         if counter.before:
             painter.number(f"was {counter.before}", (x, top + 57), theme.faint, 10, align="left")
-    return Rect(inspector.topleft, (inspector.width, inspector.height - COUNTERS_HEIGHT))

@@ -53,6 +53,8 @@ class Input:
     space: bool = False
     dropped: str = ""
     quit: bool = False
+    decisive: bool = False  # it holds a click or a key
+    settling: bool = False  # it is the quiet one after that
 
 
 class InputQueue:
@@ -82,6 +84,7 @@ class InputQueue:
             self._settling = self._read(self._events.popleft(), frame, now, unit)
         frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), _is_command(self._mods)
         frame.space = pygame.K_SPACE in self._keys_down
+        frame.decisive, frame.settling = self._settling, settling
         self._last = frame
         return frame
 

@@ -27,8 +27,9 @@ OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the rou
 
 
 def as_watched(method: Method) -> Method:
-    """The window starts with the open list that textbooks draw."""
-    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
+    """The window starts with the open list that textbooks draw, and breaks ties as its controls say."""
+    shown = {parameter.name: parameter.default for parameter in algorithm_of(method).parameters} | dict(method.params)
+    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST, params=shown)
 
 
 def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:

@@ -21,6 +21,7 @@ from wayscope.ui.search.session import Session
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.keeping import kept_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.agent import Agent, Method
 from wayscope.world.scorer import score, trap_hit_ticks
@@ -34,12 +35,14 @@ TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, n
 def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
     """The number of the cell whose row in the open list is under the pointer."""
     recording, agent = session.recording, desk.agent
-    with scrolling(gui, "inspector", counters(gui, rect, _figures(session))) as column:
+    moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
+    pointed_at: list[int | None] = [None]
+    with scrolling(gui, "inspector", counters(gui, rect, moment, partial(_figures, session))) as column:
         if agent is None:
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        _settings(gui, desk, column, agent)
+        kept_section(column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent))
         column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -47,9 +50,13 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
-            _step(gui, column, session, recording)
-            return open_table(gui, column, recording.replay)
-    return None
+            replay = recording.replay
+            kept_section(column, "step", moment, partial(_step, gui, column, session, recording))
+            kept_section(
+                column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
+            )
+            kept_section(column, "open list", moment, lambda: pointed_at.append(open_table(gui, column, replay)))
+    return pointed_at[-1]
 
 
 def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:
@@ -86,7 +93,6 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
         column.prose(narrate(replay), least_lines=4, gap=0)
-    _pseudocode(gui, column, replay)
 
 
 def _outcome(recording: Recording) -> Prose:

@@ -25,6 +25,7 @@ class Session:
         self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
         self.recording: Recording | None = None
         self.previous: Result | None = None  # from before the last edit
+        self.recordings_made = 0
         self.refusal = ""
         self.walking = False
         self._asked: tuple[Map, int] | None = None
@@ -93,6 +94,7 @@ class Session:
         if not self.steps.end:  # the first search on this map
             self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
         self.recording, self.refusal, self._shown_position = recording, "", -1.0
+        self.recordings_made += 1
         self.steps.set_end(recording.replay.trace.steps)
         self.ticks.set_end(recording.result.steps or 0)
         if recording.result.status == "gave_up":

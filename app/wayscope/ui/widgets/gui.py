@@ -49,6 +49,20 @@ class Tip:
     keys: str
 
 
+@dataclass(frozen=True)
+class Kept:
+    """A part of the window as it was last drawn."""
+
+    setting: object
+    shows: object
+    drawn_at: float
+    rect: Rect
+    pixels: pygame.Surface
+    corner: tuple[int, int]
+    rects: dict[str, Rect]
+    wheel_areas: dict[str, Rect]
+
+
 UNTOUCHED = Touch()
 
 
@@ -70,7 +84,11 @@ class Gui:
         self.cursor = pygame.SYSTEM_CURSOR_ARROW
         self.scrolls: dict[str, tuple[float, int]] = {}  # each scroll area's offset and the height of its content
         self.wake_at = float("inf")  # when something will look different without any input
-        self._wheel_areas: dict[str, Rect] = {}
+        self.wheel_areas: dict[str, Rect] = {}
+        self.kept: dict[str, Kept] = {}
+        self.clicks_and_keys = 0  # rises with each, and again in the frame after, when its effects are all there
+        self.hurried = False  # something is playing or being dragged
+        self.refreshed_at = -1.0
         self._clip = Rect()
 
     @property
@@ -78,6 +96,7 @@ class Gui:
         return self.painter.theme
 
     def begin(self, painter: Painter, frame: Input, now: float) -> None:
+        self.clicks_and_keys += frame.decisive or frame.settling
         self.painter, self.input, self.now, self._clip = painter, frame, now, painter.bounds
         hot = _topmost(self.rects, frame)
         if hot != self.hot or frame.held:
@@ -88,8 +107,8 @@ class Gui:
             self.active = ""
         if self.focus not in self.fields:
             self.focus = ""
-        self.scrolled = _topmost(self._wheel_areas, frame)
-        self.rects, self._wheel_areas, self.fields, self.tip = {}, {}, [], None
+        self.scrolled = _topmost(self.wheel_areas, frame)
+        self.rects, self.wheel_areas, self.fields, self.tip = {}, {}, [], None
         self.cursor, self.wake_at = pygame.SYSTEM_CURSOR_ARROW, float("inf")
 
     def touch(self, id: str, rect: Rect, tip: str = "", keys: str = "") -> Touch:
@@ -103,7 +122,7 @@ class Gui:
         return Touch(hovered, held and frame.pressed == LEFT, held, held and hovered and frame.released)
 
     def wheel(self, id: str, rect: Rect) -> tuple[float, float]:
-        self._wheel_areas[id] = rect.clip(self._clip)
+        self.wheel_areas[id] = rect.clip(self._clip)
         return self.input.wheel if id == self.scrolled else (0.0, 0.0)
 
     def cover(self, id: str, rect: Rect) -> Touch:

@@ -1,0 +1,68 @@
+"""Parts of the window that keep their pixels from frame to frame, to leave the time for the map."""
+
+from collections.abc import Callable
+
+from pygame import Rect
+
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui, Kept
+
+# While things move, a part that changes all the time is redrawn about this often, and only one in a frame.
+SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.06, 0.2
+
+
+def kept_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], object]) -> None:
+    """`shows` stands for all that can change the panel without a click or a key. `draw` covers all of `rect`."""
+
+    def whole() -> Rect:
+        draw()
+        return rect
+
+    _keep(gui, id, tuple(rect), shows, whole)
+
+
+def kept_section(column: Column, id: str, shows: object, draw: Callable[[], object]) -> None:
+    """The same, for as much of a column as `draw` takes."""
+    top = column.y
+
+    def section() -> Rect:
+        draw()
+        return Rect(column.rect.x, top, column.rect.width, column.y - top)
+
+    column.y = _keep(column.gui, id, (top, *column.rect), shows, section).bottom
+
+
+def _keep(gui: Gui, id: str, place: tuple[int, ...], shows: object, draw: Callable[[], Rect]) -> Rect:
+    painter, kept = gui.painter, gui.kept.get(id)
+    setting = place, painter.scale, gui.theme, gui.clicks_and_keys
+    if kept and kept.setting == setting and not _is_in_use(gui, kept) and (kept.shows == shows or _can_wait(gui, kept)):
+        painter.surface.blit(kept.pixels, kept.corner)
+        gui.rects |= kept.rects
+        gui.wheel_areas |= kept.wheel_areas
+        return kept.rect
+    first_rect, first_area, wake_at = len(gui.rects), len(gui.wheel_areas), gui.wake_at
+    rect = draw()
+    area = painter.pixels(rect).clip(painter.surface.get_clip())
+    pixels = painter.surface.subsurface(area if area else Rect()).copy()
+    rects, areas = dict([*gui.rects.items()][first_rect:]), dict([*gui.wheel_areas.items()][first_area:])
+    kept = gui.kept[id] = Kept(setting, shows, gui.now, rect, pixels, area.topleft, rects, areas)
+    if _is_in_use(gui, kept) or gui.wake_at < wake_at:  # it will look different once the pointer has left
+        del gui.kept[id]
+    return rect
+
+
+def _is_in_use(gui: Gui, kept: Kept) -> bool:
+    pointed_at = not gui.active and kept.rect.collidepoint(gui.input.mouse)
+    return pointed_at or gui.menu is not None or gui.active in kept.rects or gui.focus in kept.rects
+
+
+def _can_wait(gui: Gui, kept: Kept) -> bool:
+    age = gui.now - kept.drawn_at
+    waits = gui.hurried and (
+        age < SHORTEST_LIFE_SECONDS or (gui.refreshed_at == gui.now and age < LONGEST_LIFE_SECONDS)
+    )
+    if waits:
+        gui.wake_in(0)
+    else:
+        gui.refreshed_at = gui.now
+    return waits
