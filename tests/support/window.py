@@ -76,8 +76,9 @@ class Window:
         self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.point(target)))
 
     def down(self, target, button=LEFT):
-        self.move(target)
-        self.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.point(target), button=button))
+        point = self.point(target)
+        self.send(pygame.Event(pygame.MOUSEMOTION, pos=point))
+        self.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=button))
 
     def up(self, button=LEFT):
         unit = self.gui.painter.scale / self.density

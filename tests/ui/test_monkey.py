@@ -22,8 +22,9 @@ def random_move(window, dice):
     cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
     target = dice.choice(ids) if dice.random() < 0.2 or not window.desk.view else cell
     chords = [key for action in actions_of(window.desk) for key in action.keys if key != "Ctrl++"]
+    clicked = dice.choice(ids[-12:] if window.gui.menu or window.desk.dialog else ids)
     moves = (
-        (6, lambda: window.click(dice.choice(ids[-12:] if window.gui.menu or window.desk.dialog else ids))),
+        (6, lambda: (window.down(clicked), window.up())),
         (2, lambda: window.down(target, dice.choice((LEFT, LEFT, RIGHT, MIDDLE)))),
         (4, lambda: window.press(dice.choice([*chords, *OTHER_CHORDS]))),
         (1, lambda: window.scroll(dice.uniform(-9, 9), dice.uniform(-2, 2))),
