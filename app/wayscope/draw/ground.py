@@ -1,14 +1,14 @@
 """How each terrain looks: a colour and, since hue never stands alone, a pattern."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from wayscope.draw.theme import BLACK, Colour, Theme, mix
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.terrain import WALL_COST, Terrain
+from wayscope.world.terrain import SYMBOL_SLOTS, WALL_COST, Terrain
 
 # A style is a number: those of terrains with a known name, then a ramp by cost, then the wall.
 NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"))
@@ -37,9 +37,7 @@ def styles_of(world: Map) -> Ints:
     """The style of every cell."""
 
     def table() -> Ints:
-        styles = _styles_by_cost(world.legend.costs)
-        styles[: len(world.legend.terrains)] = [style_of(terrain) for terrain in world.legend.terrains]
-        return styles
+        return np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
 
     def mend(old: Ints, changed: Ints) -> Ints:
         styles = old.copy()
@@ -47,6 +45,11 @@ def styles_of(world: Map) -> Ints:
         return styles
 
     return world.derived.get("styles", lambda: table()[world.kinds], mend)
+
+
+@lru_cache(maxsize=8)
+def _symbol_styles(terrains: tuple[Terrain, ...]) -> Ints:
+    return np.array([*map(style_of, terrains), *[WALL] * (SYMBOL_SLOTS - len(terrains))], np.uint8)
 
 
 def _styles_by_cost(costs: Floats) -> Ints:

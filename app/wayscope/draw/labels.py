@@ -113,7 +113,7 @@ def _typeset(text: str, font: int, colour: Colour, bold: bool) -> pygame.Surface
     return sprite
 
 
-def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles, lettering: Tiles) -> None:
     """The values of the route's cells, as pills on the line. A trap shows its period instead."""
     if tiles.zoom < SMALLEST_RANKS:
         return
@@ -124,7 +124,7 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
     on_route &= ~trapped
     ranks = scene.values_of(cells.numbers[on_route]).rank if scene.values_of and on_route.any() else None
     if ranks is not None:
-        font = font_size(tiles, 0.28)
+        font = font_size(lettering, 0.28)
         for rank, (x, y) in zip(ranks.tolist(), cells.centres[on_route].tolist(), strict=True):
             blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme), x, y)
 

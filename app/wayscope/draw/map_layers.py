@@ -48,8 +48,9 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
             blits.insert(place, piece)
         surface.fblits(blits)
     if cells:  # after the walls, which would cut the numbers behind them in half
-        draw_labels(surface, view, scene, cells, tiles)
-        draw_route_values(surface, scene, cells, tiles)
+        lettering = tiles_for(scene.lettering, tiles.theme) if scene.lettering else tiles
+        draw_labels(surface, view, scene, cells, lettering)
+        draw_route_values(surface, scene, cells, tiles, lettering)
     draw_current(surface, view, scene, tiles)
     if not raised or scene.marks:  # a search's values are above the walls, and its two ends above those
         surface.fblits(pieces)

@@ -1,9 +1,10 @@
 """Column and row numbers along a map's edges."""
 
+from functools import lru_cache
+
 import numpy as np
 import pygame
 
-from wayscope.draw.shapes import blit_centred
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import Theme
 from wayscope.draw.view import View, axial_points
@@ -22,19 +23,27 @@ def round_stride(least: float) -> int:
 
 def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | None = None) -> None:
     """Straight rulers stay in view when the map's edge does not."""
-    scale, rect = view.projection.scale, view.rect
-    left, top, right, bottom = view.window()
-    for axis, (first, stop) in enumerate(((left, right), (top, bottom))):
-        ends = _places(view, axis, np.array([0, 2]))
-        stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
-        numbers = np.arange(first + -first % stride, stop, stride)
-        over_the_map = not _is_slanted(view) and ends[0, 1 - axis] <= rect.topleft[1 - axis] + 1.2 * GAP * scale
-        for number, (x, y) in zip(numbers.tolist(), _places(view, axis, numbers).tolist(), strict=True):
+    size = round(10 * view.projection.scale)
+    for axis in (0, 1):
+        numbers, places, over_the_map = _ruler(view, axis)
+        blits = []
+        for number, (x, y) in zip(numbers, places, strict=True):
             is_lit = lit is not None and lit[axis] == number
-            label = number_sprite(str(number), round(10 * scale), theme.text if is_lit else theme.faint, is_lit)
-            if over_the_map:
-                surface.fill(theme.canvas, label.get_rect(center=(round(x), round(y))).inflate(4, 0).clip(rect))
-            blit_centred(surface, label, x, y)
+            label = number_sprite(str(number), size, theme.text if is_lit else theme.faint, is_lit)
+            blits.append((label, label.get_rect(center=(x, y))))
+        for _, rect in blits if over_the_map else []:
+            surface.fill(theme.canvas, rect.inflate(4, 0).clip(view.area))
+        surface.fblits(blits)
+
+
+@lru_cache(maxsize=8)
+def _ruler(view: View, axis: int) -> tuple[range, list[list[int]], bool]:
+    first, stop = view.window()[axis::2]
+    scale, ends = view.projection.scale, _places(view, axis, np.array([0, 2]))
+    stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
+    numbers = range(first + -first % stride, stop, stride)
+    over_the_map = not _is_slanted(view) and ends[0, 1 - axis] <= view.area[1 - axis] + 1.2 * GAP * scale
+    return numbers, _places(view, axis, np.array(numbers, np.int64)).round().astype(int).tolist(), over_the_map
 
 
 def _is_slanted(view: View) -> bool:

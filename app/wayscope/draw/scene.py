@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
+from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Colour
 from wayscope.search.replay import OPEN
@@ -78,3 +79,4 @@ class Scene:
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
     tick: int | None = None  # shows which traps are armed
     show_edges: bool = False
+    lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made

@@ -20,9 +20,7 @@ NO_TRAP = np.zeros(3, np.int64)
 
 def terrains_on_offer(world: Map) -> list[Terrain]:
     """The map's own terrains, cheapest first, with the stock ones that it lacks."""
-    terrains = world.legend.terrains
-    used = np.zeros(len(world.legend.costs), bool)
-    used[world.kinds.ravel()] = True
+    terrains, used = world.legend.terrains, world.kind_counts
     own = [one for kind, one in enumerate(terrains) if kind == GROUND or used[kind] or one not in BUILT_IN]
     names = {one.name.lower() for one in terrains}
     offered = [one for one in own if not one.is_wall] + [one for one in STOCK if one.name not in names]

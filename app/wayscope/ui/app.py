@@ -23,7 +23,7 @@ from wayscope.ui.dialogs.question import tell
 from wayscope.ui.input import InputQueue
 from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
-from wayscope.ui.status_line import status_line
+from wayscope.ui.status_line import cell_words, status_line
 from wayscope.ui.top_bar import top_bar
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
@@ -135,7 +135,9 @@ class App:
             desk.workspace.draw(gui, desk, stage, inspector)
         gui.painter.rule(inspector.x, top, 1, height)
         with self._surviving():
-            status_line(gui, desk, Rect(0, top + height, bounds.width, STATUS_LINE))
+            rect = Rect(0, top + height, bounds.width, STATUS_LINE)
+            words = cell_words(desk)
+            kept_panel(gui, "status", rect, words, partial(status_line, gui, desk, rect, words))
 
     @contextmanager
     def _surviving(self) -> Iterator[None]:

@@ -45,6 +45,11 @@ def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 
 
 def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
     add_pointer_marks(gui, desk, scene)
+    before, now = desk.drawn_projection, view.projection
+    if before and before != now and before.kind == now.kind and 0.75 < before.size / now.size < 1.33:
+        scene.lettering = before  # a step of zoom makes its tiles in this frame, and its numbers in the next
+        gui.wake_in(0)
+    desk.drawn_projection = now
     draw_scene(gui.painter.surface, view, scene, gui.theme)
     outer = gui.painter.surface.get_clip()
     gui.painter.surface.set_clip(view.rect)

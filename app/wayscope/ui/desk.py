@@ -9,6 +9,7 @@ from pygame import Rect
 
 from wayscope.base.prose import Prose
 from wayscope.base.settings import Settings
+from wayscope.draw.projection import Projection
 from wayscope.draw.view import Camera, View
 from wayscope.editor.document import Document
 from wayscope.editor.paints import WALL_PAINT, Paint, terrains_on_offer
@@ -128,6 +129,7 @@ class Desk:
     theme: str
     camera: Camera = field(default_factory=Camera)
     view: View | None = None  # of the map as last drawn
+    drawn_projection: Projection | None = None
     pointer: Pointer = field(default_factory=Pointer)
     tool: Tool = BRUSH
     nib: Nib = field(default_factory=Nib)

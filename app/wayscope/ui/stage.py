@@ -1,6 +1,7 @@
 """What surrounds the map: the heading and zoom above it, and the legend, a notice or progress below."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from pygame import Rect
@@ -12,6 +13,7 @@ from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.worker import Worker
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
@@ -50,7 +52,7 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
     elif desk.notice:
         _notice(gui, desk, foot, desk.notice)
     else:
-        _legend(gui, foot, keys)
+        kept_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 
 def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:

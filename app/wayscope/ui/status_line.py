@@ -25,16 +25,24 @@ def trap_words(world: Map, cell: Cell) -> str:
     return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
 
 
-def status_line(gui: Gui, desk: Desk, rect: Rect) -> None:
-    painter, theme, cell, world = gui.painter, gui.theme, desk.pointer.cell, desk.world
+def cell_words(desk: Desk) -> list[str]:
+    cell, world = desk.pointer.cell, desk.world
+    if not (cell and world.contains(cell)):
+        return []
+    facts = terrain_words(world, cell), trap_words(world, cell), desk.workspace.describe(desk, cell)
+    return [f"({cell[0]}, {cell[1]})", *filter(None, facts)]
+
+
+def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
+    painter, theme = gui.painter, gui.theme
     painter.fill(rect, theme.panel)
     painter.rule(rect.x, rect.y, rect.width)
-    x, middle = rect.x + 14, rect.centery + 1
-    if cell and world.contains(cell):
-        painter.icon("crosshair", (x + 6, middle), 12, theme.faint)
-        x += 20 + painter.number(f"({cell[0]}, {cell[1]})", (x + 20, middle), theme.muted, 11, align="left") + 20
-        for words in (terrain_words(world, cell), trap_words(world, cell), desk.workspace.describe(desk, cell)):
-            x += painter.text(words, (x, middle), theme.muted, 11) + 20 if words else 0
+    x, middle = rect.x + 34, rect.centery + 1
+    if words:
+        painter.icon("crosshair", (x - 14, middle), 12, theme.faint)
+        x += painter.number(words[0], (x, middle), theme.muted, 11, align="left") + 20
+    for fact in words[1:]:
+        x += painter.text(fact, (x, middle), theme.muted, 11) + 20
     right = rect.right - 14
     for hint in (desk.workspace.hint(desk), "Right-drag to erase", "Space to play", "← → to step", "? for keys")[::-1]:
         if right - painter.width_of(hint, 11) > x:

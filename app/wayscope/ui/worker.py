@@ -4,7 +4,7 @@ import gc
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
@@ -65,15 +65,13 @@ class Worker(Generic[T]):
         self._next = work
         self._start_next()
 
-    def collect(self, patience: float = 0.0) -> T | None:
+    def collect(self) -> T | None:
         """The result of finished work, once. It raises what the work raised."""
         running = self._running
         if running is None:
             return None
         if self._next and time.monotonic() - self.progress.began > GRACE_SECONDS:
             self._discard_running()
-        if patience:
-            wait([running], patience)
         if not running.done():
             return None
         unwanted, self._running = self._unwanted, None

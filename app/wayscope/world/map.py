@@ -96,10 +96,21 @@ class Map:
         """The cheapest and the dearest free cell."""
         return self.derived.get("cost range", self._find_cost_range)
 
+    @property
+    def kind_counts(self) -> Ints:
+        """How many cells are of each kind."""
+
+        def counted(kinds: Ints) -> Ints:
+            return np.bincount(kinds.ravel(), minlength=len(self.legend.costs))
+
+        def mend(old: tuple[Ints, Ints], changed: Ints) -> tuple[Ints, Ints]:
+            (kinds, counts), cells = old, np.unique(changed)
+            return self.kinds, counts - counted(kinds.take(cells)) + counted(self.kinds.take(cells))
+
+        return self.derived.get("kind counts", lambda: (self.kinds, counted(self.kinds)), mend)[1]
+
     def _find_cost_range(self) -> tuple[float, float]:
-        present = np.zeros(len(self.legend.costs), bool)
-        present[self.kinds.ravel()] = True
-        costs = self.legend.costs[present & (self.legend.costs < WALL_COST)]
+        costs = self.legend.costs[self.kind_counts.astype(bool) & (self.legend.costs < WALL_COST)]
         return (float(costs.min()), float(costs.max())) if len(costs) else (1.0, 1.0)
 
     def contains(self, cell: Cell) -> bool:

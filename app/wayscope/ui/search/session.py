@@ -14,9 +14,6 @@ from wayscope.world.map import Map
 SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
 WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
 
-# On a small map the new route is worth this wait: it then moves in the same frame as the wall.
-PATIENCE_SECONDS, SMALL_MAP = 0.004, 10_000
-
 
 class Session:
     def __init__(self, steps_per_second: float) -> None:
@@ -46,12 +43,11 @@ class Session:
             playhead.set_end(0)
 
     def follow(self, desk: Desk) -> None:
-        world, patience = desk.world, 0.0
+        world = desk.world
         if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
             self._ask(desk)
-            patience = PATIENCE_SECONDS if self.recording and world.kinds.size <= SMALL_MAP else 0.0
         try:
-            if fresh := self.worker.collect(patience):
+            if fresh := self.worker.collect():
                 self._adopt(fresh)
         except WayscopeError as error:
             self.recording, self.refusal, self.walking = None, str(error), False

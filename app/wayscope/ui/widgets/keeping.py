@@ -8,7 +8,7 @@ from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui, Kept
 
 # While things move, a part that changes all the time is redrawn about this often, and only one in a frame.
-SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.06, 0.2
+SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.08, 0.25
 
 
 def kept_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], object]) -> None:
