@@ -29,7 +29,7 @@ Class = TypeVar("Class", bound=type)
 # `_nrt=False` drops reference counting, which would otherwise cost more than the search itself.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 INLINED = {"forceinline": True, **OPTIONS}
-ENGINE_FOLDERS = ("base", "world", "search", "agents")
+ENGINE_FOLDERS = ("base", "world", "search")
 UNUSED_AFTER_SECONDS = 90 * 24 * 3600
 
 u = np.uint64  # an unsigned index skips Numba's test for negative ones
@@ -111,7 +111,7 @@ def _register_method(cls: type, name: str, method: Callable[..., Any]) -> None:
 def _dispatcher(function: Callable[P, R]) -> Callable[P, R]:
     import numba
 
-    folder = compiled_code_folder()
+    folder = folder_for(function)
     # Numba reads its cache folder when it wraps a function, so other users of Numba keep theirs.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -141,6 +141,22 @@ def compiled_code_folder() -> Path | None:
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+def folder_for(function: Callable[..., Any]) -> Path | None:
+    """The planners' code is kept apart, so that working on one does not have the searches compiled again."""
+    return _planners_folder() if function.__module__.startswith("wayscope.agents.") else compiled_code_folder()
+
+
+@functools.cache
+def _planners_folder() -> Path | None:
+    sources = b"".join(path.read_bytes() for path in sorted((PACKAGE / "agents").rglob("*.py")))
+    with contextlib.suppress(OSError):
+        if outer := compiled_code_folder():
+            folder = outer / f"agents-{hashlib.sha256(sources).hexdigest()[:16]}"
+            folder.mkdir(exist_ok=True)
+            return folder
+    return None
 
 
 def _drop_unused(cache: Path) -> None:

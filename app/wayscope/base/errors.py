@@ -1,7 +1,7 @@
 """The one error that bad input raises, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 KeyPath = tuple[str | int, ...]
 
@@ -22,6 +22,12 @@ def listed(words: Iterable[object], last: str = "or") -> str:
     """Join words as a sentence does: "a, b or c"."""
     texts = [str(word) for word in words]
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def some_names(names: Sequence[str], most: int = 6) -> str:
+    """Names in quotes, joined by "and". A long list ends in a count."""
+    shown = [f"'{name}'" for name in (names if len(names) <= most else names[: most - 1])]
+    return listed(shown + [f"{len(names) - len(shown):,} others"] * (len(names) > most), "and")
 
 
 def quoted(value: object) -> str:

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from wayscope.base.compiled import compiled_code_folder
+from wayscope.base.compiled import folder_for
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
@@ -35,12 +35,12 @@ def warm_algorithm(name: str) -> None:
 
 def is_warm(warm: Callable[[str], None], name: str) -> bool:
     """Whether `warm(name)` has left its kernels on disk. With nowhere to keep them, a child process is no help."""
-    folder = compiled_code_folder()
+    folder = folder_for(warm)
     return folder is None or (folder / f"{warm.__name__}-{name}").exists()
 
 
 def mark_warm(warm: Callable[[str], None], name: str) -> None:
-    if folder := compiled_code_folder():
+    if folder := folder_for(warm):
         (folder / f"{warm.__name__}-{name}").touch()
 
 

@@ -10,7 +10,7 @@ from wayscope.base.version import __version__
 from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
 from wayscope.ui import filing
 from wayscope.ui.canvas import zoom_by
-from wayscope.ui.desk import Action, Desk
+from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.widgets.controls import icon_button
@@ -53,7 +53,9 @@ def _escape(desk: Desk) -> None:
 
 
 def _show_keys(desk: Desk) -> None:
-    desk.dialog = KeySheet({**GROUPS, desk.workspace.title: tuple(desk.workspace.actions)})
+    desk.dialog = KeySheet(
+        {**GROUPS, "Workspaces": workspace_actions(desk), desk.workspace.title: desk.workspace.actions}
+    )
 
 
 def _go_to(share: int, desk: Desk) -> None:
@@ -115,8 +117,18 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
 
 
+def workspace_actions(desk: Desk) -> list[Action]:
+    def action(number: int, one: Workspace) -> Action:
+        return Action(
+            one.name, one.title, lambda d: d.switch_to(one), (f"Ctrl+{number}",), checked=lambda d: d.workspace is one
+        )
+
+    return [action(number, one) for number, one in enumerate(desk.workspaces, 1)]
+
+
 def actions_of(desk: Desk) -> Iterator[Action]:
     yield from ACTIONS.values()
+    yield from workspace_actions(desk)
     yield from desk.workspace.actions
 
 

@@ -18,7 +18,7 @@ from wayscope.draw.theme import theme_named
 from wayscope.editor.document import Document
 from wayscope.ui import filing
 from wayscope.ui.actions import run_key
-from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.input import InputQueue
 from wayscope.ui.search.workspace import SearchWorkspace
@@ -39,8 +39,11 @@ class App:
         self, settings: Settings, document: Document, notice: Notice | None = None, strict: bool = False
     ) -> None:
         """With `strict`, a fault in a frame is raised, as tests want. Otherwise it is logged and shown."""
-        workspaces = [SearchWorkspace(settings.window.steps_per_second)]
+        workspaces: list[Workspace] = [
+            SearchWorkspace(settings.window.steps_per_second),
+        ]
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
+        self.desk.show_suitable_workspace()
         self.gui = Gui()
         self.strict = strict
         self._inputs = InputQueue()

@@ -69,6 +69,7 @@ class Pointer:
 class Workspace(ABC):
     name: str
     title: str
+    summary: str
     icon: str
     layers: dict[str, str]  # the Show boxes
     shown: set[str]
@@ -98,6 +99,10 @@ class Workspace(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def suits(self, world: Map) -> bool:
+        """Whether this map was set up for this workspace, and so opens in it."""
+        return False
 
     def hint(self, desk: "Desk") -> str:
         return desk.tool.summary
@@ -171,3 +176,12 @@ class Desk:
             self.paint = WALL_PAINT
         for workspace in self.workspaces:
             workspace.reset()
+        if document.source:
+            self.show_suitable_workspace()
+
+    def show_suitable_workspace(self) -> None:
+        self.switch_to(next((one for one in self.workspaces if one.suits(self.world)), self.workspaces[0]))
+
+    def switch_to(self, workspace: Workspace) -> None:
+        self.workspace.playhead.playing = False
+        self.workspace, self.selected_cell = workspace, None

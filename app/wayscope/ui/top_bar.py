@@ -8,10 +8,10 @@ from pygame import Rect
 from wayscope.draw.theme import WHITE
 from wayscope.formats.loading import bundled_maps
 from wayscope.ui import filing
-from wayscope.ui.actions import ACTIONS, GROUPS, action_button, action_item, change_grid
+from wayscope.ui.actions import ACTIONS, GROUPS, action_button, action_item, change_grid, workspace_actions
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
-from wayscope.ui.widgets.controls import segmented
+from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import DIVIDER, open_menu
 from wayscope.world.grid import CORNER_WORDS
@@ -64,7 +64,8 @@ def _grid_menu(desk: Desk) -> list[Item]:
 
 def _view_menu(desk: Desk) -> list[Item]:
     own = [action_item(desk, action) for action in desk.workspace.actions]
-    return [*(action_item(desk, action) for action in GROUPS["View"]), DIVIDER, *own]
+    tabs = [action_item(desk, action) for action in workspace_actions(desk)]
+    return [*tabs, DIVIDER, *(action_item(desk, action) for action in GROUPS["View"]), *[DIVIDER] * bool(own), *own]
 
 
 def _examples_menu(desk: Desk) -> list[Item]:
@@ -101,10 +102,22 @@ def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
     left = x + 86
 
     action_button(gui, desk, "theme", Rect(rect.right - 42, middle - 14, 28, 28), "sun")
-    grids = Rect(rect.right - 288, middle - 14, 236, 28)
-    if grid := segmented(gui, "grid", grids, GRID_SEGMENTS, desk.world.grid):
+    roomy = rect.width >= 1280
+    grids = Rect(0, 0, 236 if roomy else 108, 28).move_to(midright=(rect.right - 52, middle))
+    segments = GRID_SEGMENTS if roomy else [segment._replace(label="") for segment in GRID_SEGMENTS]
+    if grid := segmented(gui, "grid", grids, segments, desk.world.grid):
         change_grid(desk, grid=grid)
-    _document_name(gui, desk, Rect(left, rect.y, grids.x - 20 - left, rect.height))
+    tabs = Rect(0, 0, len(desk.workspaces) * (92 if roomy else 78), 32).move_to(center=rect.center)
+    tabs.left = max(tabs.left, left)
+    _tabs(gui, desk, tabs)
+    _document_name(gui, desk, Rect(tabs.right + 12, rect.y, grids.x - tabs.right - 28, rect.height))
+
+
+def _tabs(gui: Gui, desk: Desk, rect: Rect) -> None:
+    actions = {one.name: action for one, action in zip(desk.workspaces, workspace_actions(desk), strict=True)}
+    tabs = [Segment(one.name, one.title, one.icon, one.summary, actions[one.name].key) for one in desk.workspaces]
+    if name := segmented(gui, "workspace", rect, tabs, desk.workspace.name):
+        actions[name].run(desk)
 
 
 def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:

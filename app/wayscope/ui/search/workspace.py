@@ -26,6 +26,7 @@ from wayscope.world.scorer import trap_hit_ticks
 
 class SearchWorkspace(Workspace):
     name, title, icon, layers = "search", "Search", "search", LAYERS
+    summary = "Watch one search, step by step"
 
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = Session(steps_per_second)

@@ -111,7 +111,7 @@ def tag(gui: Gui, right: int, middle: int, label: str, colour: Colour | None = N
 
 
 def _labelled(gui: Gui, rect: Rect, label: str, icon: str, ink: Colour, icon_ink: Colour, bold: bool = False) -> None:
-    lead = 20 * bool(icon)
+    lead = (20 if label else 14) * bool(icon)
     left = max(rect.centerx - (gui.painter.width_of(label, 12, bold) + lead) / 2, rect.x + 2)
     if icon:
         gui.painter.icon(icon, (left + 7, rect.centery), 14, icon_ink)

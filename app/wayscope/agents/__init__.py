@@ -1,0 +1,1 @@
+"""Many agents: schemes and their planners, the plan validator, and the race."""

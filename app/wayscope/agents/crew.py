@@ -1,0 +1,100 @@
+"""A map's agents, checked and ranked: who goes first, who leaves at the goal, and who cannot get there at all."""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.base.errors import WayscopeError
+from wayscope.search.driver import Budget
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Agent, Method
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+from wayscope.world.regions import regions
+from wayscope.world.terrain import WALL_COST
+
+Flags = NDArray[np.bool_]
+
+AT_GOAL = ("auto", "stay", "leave")
+
+
+@dataclass(frozen=True, eq=False)
+class Crew:
+    """Each array has an entry for each agent, in the map's order. Cells are numbers."""
+
+    world: Map
+    order: Ints  # the agents, the first in priority first
+    starts: Ints
+    goals: Ints  # a stranded agent's is its start, so to a planner it is one more agent to get round
+    leaves: Flags  # it is on its goal for one tick, the first time that it gets there, and then off the map
+    stranded: Flags  # walls cut it off from its goal
+    views: tuple[Map, ...]  # the map as it is to each set of agents with the same terrain costs
+    view_of: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def name(self, agent: int) -> str:
+        return self.world.agents[agent].name
+
+    def world_of(self, agent: int) -> Map:
+        return self.views[int(self.view_of[agent])]
+
+
+def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
+    agents = world.agents
+    if not agents:
+        raise WayscopeError("there are no agents to run: add some to the map, or give a scenario")
+    world.check_agents()
+    _refuse_shared_starts(agents)
+    seen = [world.as_seen_by(agent) for agent in agents]
+    views = {id(view.derived): view for view in seen}
+    places = {key: place for place, key in enumerate(views)}
+    starts, goals = (np.array([world.number(getattr(agent, end)) for agent in agents]) for end in ("start", "goal"))
+    stranded = np.array([not _can_reach(view, agent, budget) for view, agent in zip(seen, agents, strict=True)])
+    return Crew(
+        world,
+        priority_order(world),
+        starts,
+        np.where(stranded, starts, goals),
+        leavers(agents, at_goal) & ~stranded,
+        stranded,
+        tuple(views.values()),
+        np.array([places[id(view.derived)] for view in seen]),
+    )
+
+
+def leavers(agents: tuple[Agent, ...], at_goal: str) -> Flags:
+    sharers = Counter(agent.goal for agent in agents)
+    return np.array([at_goal == "leave" or (at_goal == "auto" and sharers[agent.goal] > 1) for agent in agents], bool)
+
+
+def priority_order(world: Map) -> Ints:
+    """An agent with a `priority` takes that place. The others fill the gaps, the nearest to its goal first."""
+    agents, distance = world.agents, world.geometry.straight_distance
+    usual = sorted(range(len(agents)), key=lambda i: (distance(agents[i].start, agents[i].goal), agents[i].start[::-1]))
+    given = deque(sorted((i for i in usual if agents[i].priority), key=lambda i: agents[i].priority or 0))
+    others = deque(i for i in usual if not agents[i].priority)
+    order = []
+    for place in range(1, len(agents) + 1):
+        is_due = given and (not others or (agents[given[0]].priority or 0) <= place)
+        order.append((given if is_due else others).popleft())
+    return np.array(order, np.int64)
+
+
+def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
+    first_on: dict[Cell, int] = {}
+    for place, agent in enumerate(agents):
+        if (first := first_on.setdefault(agent.start, place)) != place:
+            message = f"agents '{agents[first].name}' and '{agent.name}' both start on {agent.start}: move one of them"
+            raise WayscopeError(message, ("agents", place, "start"))
+
+
+def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
+    numbers = world.derived.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
+    if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:
+        return True
+    squeezes = world.moves == 8 and world.corners == "always"  # only then can a move join two regions
+    return squeezes and find_route(world, agent.start, agent.goal, Method(), budget).status != "no_path"

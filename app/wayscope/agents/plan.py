@@ -1,0 +1,66 @@
+"""A plan for many agents, with the same fields as the JSON of `wayscope run`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from wayscope.agents.tracks import Tracks
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+
+@dataclass(frozen=True, eq=False)
+class AgentPlan:
+    """An agent that never arrives has None for `steps` and `cost`, and its path is as far as it got."""
+
+    name: str
+    priority: int  # 1 goes first
+    arrived: bool
+    path: Ints = field(repr=False)  # (n, 2): one (x, y) a tick, up to its final arrival
+    steps: int | None
+    cost: float | None
+    waits: int
+    hits: int
+    trap_hits: int
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """What the window and the pictures need of a plan."""
+
+    world: Map
+    tracks: Tracks
+    hits: Ints  # rows of (tick, agent, the agent in its way), by tick
+    conflicts: Ints  # rows of (tick, agent, other), by tick
+    stranded: Ints  # the agents that walls cut off from their goals
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    status: str  # solved, deadlock, no_path or gave_up
+    reason: str | None
+    scheme: str
+    planner: str  # the one that was used
+    sum_of_costs: float | None
+    makespan: int | None
+    conflicts: int
+    hits: int
+    plan_ms: float
+    agents: tuple[AgentPlan, ...] = field(repr=False)
+    log: Log = field(repr=False)  # not public
+
+    def to_json(self) -> dict[str, Any]:
+        return _values_of(self) | {"agents": [_values_of(agent) for agent in self.agents]}
+
+
+def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:
+    """The sum of costs and the makespan, if all arrive."""
+    if not all(agent.arrived for agent in agents):
+        return None, None
+    return float(sum(agent.cost or 0 for agent in agents)), max(agent.steps or 0 for agent in agents)
+
+
+def _values_of(record: Plan | AgentPlan) -> dict[str, Any]:
+    values = {one.name: getattr(record, one.name) for one in fields(record) if one.name != "log"}
+    return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

@@ -1,0 +1,13 @@
+"""The registry of planners, in the order of the menu."""
+
+from wayscope.agents.planners.independent import INDEPENDENT
+from wayscope.agents.planners.wait import WAIT
+from wayscope.base.registry import Registry
+
+PLANNERS = Registry(
+    "planner",
+    [
+        INDEPENDENT,
+        WAIT,
+    ],
+)

@@ -1,0 +1,20 @@
+"""Competitive, in its plainest form: routes are made blind, and an agent that is stopped waits and tries again."""
+
+from wayscope.agents.execution import execute
+from wayscope.agents.job import Attempt, Job, Planner
+
+
+def plan(job: Job) -> Attempt:
+    return execute(job, [job.own_route(agent) for agent in range(len(job.crew))])
+
+
+WAIT = Planner(
+    name="wait",
+    title="Wait",
+    summary="Own routes. Whoever is stopped waits, so two that meet head-on are stuck",
+    scheme="competitive",
+    guarantee="no conflicts; may deadlock",
+    source="MacGregor 2009",
+    plan=plan,
+    uses_own_routes=True,
+)
