@@ -61,6 +61,18 @@ def parse_method(text: str) -> Method:
     return checked_method(method_from(algorithm.strip(), read_assignments(rest.split(",") if rest.strip() else [])))
 
 
+def settings_of(method: Method) -> dict[str, str]:
+    """What a method gives beyond its algorithm, as `parse_method` would read it."""
+    given = {"heuristic": method.heuristic, "open_list": method.open_list, **method.params}
+    return {key: str(value).removesuffix(".0") for key, value in given.items() if value is not None}
+
+
+def method_text(method: Method) -> str:
+    """The reverse of `parse_method`."""
+    settings = ",".join(f"{key}={value}" for key, value in settings_of(method).items())
+    return algorithm_of(method).name + (f":{settings}" if settings else "")
+
+
 def _registered(registry: Registry[Any], name: str | None, key: str) -> str | None:
     try:
         return None if name is None else str(registry[name].name)

@@ -1,0 +1,115 @@
+"""Turns a moment of a race into scenes: one for each racer, or one for them all."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.agents.race import Race, Racer
+from wayscope.agents.race_course import Course, Moment, course_of
+from wayscope.draw.scene import Badge, Piece, Route, Scene
+from wayscope.draw.search_scene import MOST_BADGES, marks_of, point_along, route_points, search_scene
+from wayscope.draw.theme import Colour, Theme
+from wayscope.search.replay import Replay
+from wayscope.world.grid import Floats
+from wayscope.world.map import Map
+
+LAYERS = {"open": "Open set", "closed": "Closed set", "numbers": "Numbers", "parents": "Parents", "path": "Routes"}
+USUAL_LAYERS = frozenset(LAYERS) - {"parents"}
+MOST_SHOWN = 4
+COLOURS = ("Blue", "Pink", "Yellow", "White")  # none is that of open cells or of traps
+LANE_WIDTH = 0.16
+
+
+@dataclass(eq=False)
+class Runner:
+    """A racer as it is shown, with a cursor on its search and its run."""
+
+    index: int  # in the line-up
+    letter: str
+    colour_name: str
+    course: Course
+    replay: Replay | None
+    points: Floats  # of its path
+    moment: Moment
+
+    @property
+    def racer(self) -> Racer:
+        return self.course.racer
+
+    def colour(self, theme: Theme) -> Colour:
+        return theme.agents[self.colour_name]
+
+    def go_to(self, time: float, search_only: bool = False) -> None:
+        """With `search_only` it stays on its start once its search has ended."""
+        self.moment = self.course.at(min(time, self.racer.thinking) if search_only else time)
+        if self.replay:
+            step = self.moment.expanded if self.moment.phase == "thinking" else self.replay.trace.steps
+            if step != self.replay.step:
+                self.replay.go_to_step(step)
+
+
+def runners_of(race: Race, theme_colours: Set[str], replays: Sequence[Replay | None] = ()) -> list[Runner]:
+    """The first few of the line-up. A racer named after one of the theme's colours wears it."""
+    racers = race.line_up[:MOST_SHOWN]
+    replays = replays or [Replay(racer.result.trace) if racer.result.trace else None for racer in racers]
+    names = [racer.name for racer in racers]
+    spare = (colour for colour in COLOURS if colour not in names)
+    initials = [name.strip()[:1].upper() for name in names]
+    runners = []
+    for index, (racer, replay, initial) in enumerate(zip(racers, replays, initials, strict=True)):
+        letter = initial if initial and initials.count(initial) == 1 else f"{initial}{index + 1}"
+        colour, course = racer.name if racer.name in theme_colours else next(spare), course_of(race, racer)
+        points = route_points(racer.entrant.world, racer.path)
+        runners.append(Runner(index, letter, colour, course, replay, points, course.at(0)))
+    return runners
+
+
+def pane_scene(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene:
+    scene = _ground(world, runner, theme, layers)
+    _add_runner(scene, runner, theme, theme.path, 0.0, layers)
+    return scene
+
+
+def shared_scene(world: Map, runners: Sequence[Runner], followed: Runner, theme: Theme, layers: Set[str]) -> Scene:
+    """Every route, over the search and the traps of the racer that is followed."""
+    scene = _ground(world, followed, theme, layers - {"path"})
+    for runner in sorted(runners, key=lambda one: one is followed):
+        lane = LANE_WIDTH * (runner.index - (len(runners) - 1) / 2)
+        _add_runner(scene, runner, theme, runner.colour(theme), lane, layers)
+    scene.pieces.sort(key=lambda piece: piece.shape == "pawn")
+    return scene
+
+
+def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene:
+    """The racer's search, and the traps as they are at its own count of moves."""
+    if runner.moment.phase in ("thinking", "out"):
+        scene = search_scene(world, runner.racer.result, runner.replay, theme, layers)
+        scene.routes.clear()
+        return scene
+    marks = marks_of(runner.replay, layers) if runner.replay else None
+    return Scene(world, marks, tick=round(runner.moment.moves))
+
+
+def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: float, layers: Set[str]) -> None:
+    moment, points, entrant, world = runner.moment, runner.points, runner.racer.entrant, scene.world
+    here: tuple[float, float] = world.geometry.to_axial(*entrant.start)
+    routes = []
+    if moment.phase == "thinking":
+        routes.append(Route(_route_so_far(world, runner.replay), ink, 2.0, lane=lane))
+    elif moment.phase != "out":
+        here, passed = point_along(points, moment.moves), int(moment.moves) + 1
+        routes.append(Route(np.vstack([here, points[passed:]]), ink, dotted=True, lane=lane))
+        routes.append(Route(np.vstack([points[:passed], here]), ink, lane=lane))
+        hits = points[runner.course.hit_moves[: moment.hits][-MOST_BADGES:]]
+        scene.badges += [Badge((q, r), "x", theme.trap) for q, r in hits.tolist()]
+        scene.outlines.append((np.array([world.number(entrant.start)]), ink))
+    scene.routes += routes if "path" in layers else []
+    scene.pieces.append(Piece("flag", world.geometry.to_axial(*entrant.goal), ink))
+    scene.pieces.append(Piece("pawn", (here[0] + 2 * lane, here[1]), runner.colour(theme), runner.letter))
+
+
+def _route_so_far(world: Map, replay: Replay | None) -> Floats:
+    if replay is None or replay.step == 0:
+        return np.empty((0, 2))
+    return route_points(world, world.cells(replay.route_to(int(replay.trace.states[replay.current_event]))))
