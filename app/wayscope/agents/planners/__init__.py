@@ -1,6 +1,8 @@
 """The registry of planners, in the order of the menu."""
 
 from wayscope.agents.planners.independent import INDEPENDENT
+from wayscope.agents.planners.lacam import LACAM
+from wayscope.agents.planners.pibt import PIBT
 from wayscope.agents.planners.wait import WAIT
 from wayscope.base.registry import Registry
 
@@ -9,5 +11,7 @@ PLANNERS = Registry(
     [
         INDEPENDENT,
         WAIT,
+        PIBT,
+        LACAM,
     ],
 )
