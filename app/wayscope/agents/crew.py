@@ -49,6 +49,12 @@ def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
         raise WayscopeError("there are no agents to run: add some to the map, or give a scenario")
     world.check_agents()
     _refuse_shared_starts(agents)
+    return assembled(world, leavers(agents, at_goal), budget)
+
+
+def assembled(world: Map, leaves: Flags, budget: Budget) -> Crew:
+    """The crew of a map whose agents have been checked."""
+    agents = world.agents
     seen = [world.as_seen_by(agent) for agent in agents]
     views = {id(view.derived): view for view in seen}
     places = {key: place for place, key in enumerate(views)}
@@ -59,7 +65,7 @@ def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
         priority_order(world),
         starts,
         np.where(stranded, starts, goals),
-        leavers(agents, at_goal) & ~stranded,
+        leaves & ~stranded,
         stranded,
         tuple(views.values()),
         np.array([places[id(view.derived)] for view in seen]),

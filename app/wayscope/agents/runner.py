@@ -32,7 +32,11 @@ class InvalidPlan(Exception):
 
 def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0) -> Plan:
     """Run the map's own agents under its own scheme, planner and parameters."""
-    planner, crew = planner_of(world), crew_of(world, world.at_goal or "auto", budget)
+    return run_crew(crew_of(world, world.at_goal or "auto", budget), budget, seed)
+
+
+def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
+    world, planner = crew.world, planner_of(crew.world)
     load_planner(planner.name)  # compiling is no part of the plan's time
     for method in {(algorithm_of(agent.method).name, agent.method.open_list) for agent in world.agents}:
         _load_search(*method)
