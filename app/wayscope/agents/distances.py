@@ -11,6 +11,7 @@ from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
 from wayscope.world.grid import Ints
+from wayscope.world.map import Map
 
 UNREACHED = 2**32 - 1
 FAR = 2**62
@@ -36,18 +37,28 @@ def distances_of(crew: Crew, graph: Graph, checkpoint: Callable[[int], None]) ->
     targets, table_of = np.unique(crew.view_of * cells + crew.goals, return_inverse=True)
     checkpoint(needed := cells * (4 * len(targets) + 8))
     tables, dropped_bits = np.empty((len(targets), cells), np.uint32), np.zeros(len(targets), np.int64)
-    costs, heap = np.empty(cells, np.int64), empty_heap()
+    filler = TableFiller(graph)
     for table, target in enumerate(targets.tolist()):
         view, goal = divmod(target, cells)
-        cheapest, dearest = crew.views[view].cost_range
-        if cheapest == dearest and not graph.has_diagonals:
-            dropped_bits[table] = _count_steps(graph, view, goal, costs, tables[table])
-        else:
-            while (bits := _sum_costs(graph, view, goal, costs, heap, tables[table])) < 0:
-                heap = heap.grown()
-            dropped_bits[table] = bits
+        dropped_bits[table] = filler.fill(tables[table], view, goal, crew.views[view])
         checkpoint(needed)
     return Distances(table_of.astype(np.int64), tables, dropped_bits)
+
+
+class TableFiller:
+    """Keeps its working arrays from one table to the next."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._costs, self._heap = graph, np.empty(len(graph.kinds), np.int64), empty_heap()
+
+    def fill(self, table: Ints, view: int, goal: int, world: Map) -> int:
+        """Gives the number of bits dropped. `world` is the map of that view."""
+        cheapest, dearest = world.cost_range
+        if cheapest == dearest and not self._graph.has_diagonals:
+            return _count_steps(self._graph, view, goal, self._costs, table)
+        while (bits := _sum_costs(self._graph, view, goal, self._costs, self._heap, table)) < 0:
+            self._heap = self._heap.grown()
+        return bits
 
 
 @kernel

@@ -1,0 +1,81 @@
+"""MacGregor's cooperative scheme: each agent keeps its own route, and inserts waits to clear those ahead of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.in_turn import plan_in_turn
+from wayscope.agents.job import Attempt, Job, Planner, Route
+from wayscope.agents.reservations import NEVER, Reservations, Table, warm_up_reservations
+from wayscope.base.compiled import kernel
+from wayscope.world.grid import Ints
+
+TRIES_AT_ONCE = 100_000
+NO_WAY = -1
+
+
+class Walk(NamedTuple):
+    own_view: int
+    route: Route
+    stays_until: Ints  # for each step of the route, the latest tick that has been tried there
+    earliest_finish: int
+    horizon: int  # after this tick, waiting changes nothing
+
+
+def plan(job: Job) -> Attempt:
+    reservations = Reservations(job)
+    failure = "no waiting gets {} past those of higher priority"
+    return plan_in_turn(reservations, lambda agent: _with_waits(job, reservations, agent), failure)
+
+
+def _with_waits(job: Job, reservations: Reservations, agent: int) -> Route | None:
+    route, finish = job.own_route(agent), reservations.earliest_finish(agent)
+    if finish == NEVER:
+        return None
+    walk = Walk(int(job.crew.view_of[agent]), route, np.zeros(len(route), np.int64), finish, reservations.horizon)
+    step = 0
+    while NO_WAY < step < len(route):
+        step = _walk_on(job.graph, reservations.table, walk, step)
+        job.checkpoint(reservations.bytes_held())
+    return None if step == NO_WAY else np.repeat(route, np.diff(walk.stays_until, prepend=-1))
+
+
+@kernel
+def _walk_on(graph: Graph, table: Table, walk: Walk, step: int) -> int:
+    """Depth-first: go on if possible, or else wait, or else go back a step and wait there.
+
+    So each wait comes as late as it can, and no other choice of waits arrives sooner. Gives the step to resume from,
+    which is one past the last when the agent has arrived.
+    """
+    route, stays_until = walk.route, walk.stays_until
+    for _ in range(TRIES_AT_ONCE):
+        cell, tick = route[step], stays_until[step]
+        goes_on = False
+        if step == len(route) - 1:
+            if tick >= walk.earliest_finish:
+                return len(route)
+        elif tick >= stays_until[step + 1]:  # any sooner, it would only run into a dead end that it has tried
+            move = graph.move_between(walk.own_view, cell, route[step + 1])
+            goes_on = table.is_vacant(cell, tick + 1) if move == NOWHERE else table.allows_move(graph, cell, move, tick)
+        if goes_on:
+            step += 1
+            stays_until[step] = tick + 1
+        elif tick < walk.horizon and table.is_vacant(cell, tick + 1):
+            stays_until[step] += 1
+        elif (step := step - 1) == NO_WAY:
+            break
+    return step
+
+
+PRIORITY_WAIT = Planner(
+    name="priority-wait",
+    title="Priority and wait",
+    summary="Own routes, with waits put in beforehand to let those of higher priority pass",
+    scheme="cooperative",
+    guarantee="no conflicts; each keeps its own route, with the fewest waits; gives up where one must step aside",
+    source="MacGregor 2009",
+    plan=plan,
+    uses_own_routes=True,
+    warm_up=warm_up_reservations,
+)

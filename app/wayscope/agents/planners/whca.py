@@ -1,0 +1,103 @@
+"""Windowed HCA*: agents cooperate only for the next few ticks, walk half of those, and plan again."""
+
+import numpy as np
+
+from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.router import Router, warm_up_router
+from wayscope.base.errors import some_names
+from wayscope.base.parameters import Number
+
+WINDOW = Number("window", "How many ticks ahead the agents cooperate", 16, 1, 1024, 64, whole=True)
+TRAP_PATIENCE = 4  # rounds without getting nearer, after which an agent accepts a hit that it could put off for ever
+PATIENCE = 64  # rounds in which nobody gets nearer than ever before
+
+
+def plan(job: Job) -> Attempt:
+    march = March(job, int(job.params["window"]))
+    try:
+        while len(late := np.flatnonzero(march.here != job.crew.goals)):
+            if march.rounds_since_progress > PATIENCE:
+                names = some_names([job.crew.name(agent) for agent in late.tolist()])
+                raise GaveUp(f"{names} stopped getting nearer: use a larger window, or auto")
+            march.advance()
+    except GaveUp as error:
+        return Attempt(march.routes(), "gave_up", str(error))
+    return Attempt(march.routes())
+
+
+class March:
+    def __init__(self, job: Job, window: int) -> None:
+        self.crew, self.window, self.router = job.crew, window, Router(job)
+        self.tick = self.rounds_since_progress = 0
+        self.here = self.crew.starts.copy()
+        self.idle_rounds = np.zeros(len(self.crew), np.int64)
+        self._nearest = [self._way_left(agent) for agent in range(len(self.crew))]
+        self._walked = [self.here[:, None]]
+        self._random = np.random.default_rng(job.seed)
+
+    def advance(self) -> None:
+        stride = max(1, self.window // 2)
+        steps = np.repeat(self.here[:, None], stride, axis=1)
+        for agent, route in self._plan_window().items():
+            steps[agent] = route[np.minimum(np.arange(1, stride + 1), len(route) - 1)]
+        self._walked.append(steps)
+        self.tick, self.here = self.tick + stride, steps[:, -1]
+        self.rounds_since_progress += 1
+        self.idle_rounds += 1
+        for agent, nearest in enumerate(self._nearest):
+            if (left := self._way_left(agent)) < nearest:
+                self._nearest[agent], self.idle_rounds[agent], self.rounds_since_progress = left, 0, 0
+
+    def routes(self) -> list[Route]:
+        return list(np.hstack(self._walked))
+
+    def _way_left(self, agent: int) -> tuple[int, int]:
+        guide = self.router.guides[agent]
+        return guide.hits_left(self.here[agent]), guide.cost_left(self.here[agent])
+
+    def _turns(self) -> list[int]:
+        """Those on their goals go last, and so make way. If the priorities led nowhere, others are tried."""
+        order = self._random.permutation(self.crew.order) if self.rounds_since_progress > 1 else self.crew.order
+        on_goal = (self.here == self.crew.goals)[order]
+        return [*order[~on_goal].tolist(), *order[on_goal & ~self.crew.leaves[order]].tolist()]
+
+    def _plan_window(self) -> dict[int, Route]:
+        """An agent that is boxed in goes first instead. If it is boxed in again, it stands still before all others."""
+        turns, reservations = self._turns(), self.router.reservations
+        promoted: set[int] = set()
+        standing: dict[int, Route] = {}
+        while True:
+            routes, boxed_in = dict(standing), []
+            for agent, route in standing.items():
+                reservations.reserve(agent, route, self.tick)
+            for agent in turns:
+                heeds_traps = bool(
+                    self.idle_rounds[agent] < TRAP_PATIENCE or self.here[agent] == self.crew.goals[agent]
+                )
+                if found := self.router.best_in_window(
+                    agent, int(self.here[agent]), self.tick, self.window, heeds_traps
+                ):
+                    routes[agent] = found.route
+                    reservations.reserve(agent, found.route, self.tick)
+                else:
+                    boxed_in.append(agent)
+            for agent, route in routes.items():
+                reservations.release(agent, route, self.tick)
+            if not boxed_in:
+                return routes
+            standing |= {agent: self.here[[agent]] for agent in boxed_in if agent in promoted}
+            turns = [agent for agent in dict.fromkeys(boxed_in + turns) if agent not in standing]
+            promoted.update(boxed_in)
+
+
+WHCA = Planner(
+    name="whca",
+    title="Windowed HCA*",
+    summary="HCA* for a few ticks ahead, planned again as they move. Those on their goals make way",
+    scheme="cooperative",
+    guarantee="no conflicts; the fewest trap hits and then the least cost only within a window; may give up",
+    source="Silver 2005",
+    plan=plan,
+    parameters=(WINDOW,),
+    warm_up=warm_up_router,
+)
