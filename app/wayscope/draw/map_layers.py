@@ -6,14 +6,16 @@ import pygame
 from wayscope.draw.far import draw_far
 from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
-from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette
+from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
 from wayscope.draw.routes import draw_route, scatter
-from wayscope.draw.scene import Scene
+from wayscope.draw.scene import Crowd, Scene
 from wayscope.draw.shapes import blit_centred, disc_sprite
 from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.tiles import Tiles, tiles_for
 from wayscope.draw.view import View, within
 
+ONLY = np.zeros(1, np.int64)
+MOST_ENLARGED = 20  # pieces of a crowd
 LARGEST_RING = 64  # far out, cells that lie within this many logical units share one ring; others get a dot each
 
 
@@ -52,7 +54,7 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
         draw_labels(surface, view, scene, cells, lettering)
         draw_route_values(surface, scene, cells, tiles, lettering)
     draw_current(surface, view, scene, tiles)
-    if not raised or scene.marks:  # a search's values are above the walls, and its two ends above those
+    if not raised or scene.values_of:  # a search's values are above the walls, and its two ends above those
         surface.fblits(pieces)
     else:
         surface.fblits([(silhouette(sprite), corner) for sprite, corner in pieces])
@@ -60,20 +62,24 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
 
 def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[Blit]]:
     """The pieces in view and their depths: from back to front in 2.5D, and otherwise as listed."""
-    if not scene.pieces:
-        return [], []
-    points = view.points(np.array([piece.at for piece in scene.pieces], float))
-    shown = np.flatnonzero(
-        within(points, view.rect.inflate(4 * view.projection.size + 40, 4 * view.projection.size + 40))
-    )
-    if view.grid.kind == "iso":
-        shown = shown[np.argsort(points[shown, 1], kind="stable")]
-    blits = []
-    for place, (x, y) in zip(shown.tolist(), points[shown].round().astype(int).tolist(), strict=True):
-        piece = scene.pieces[place]
-        sprite, foot = piece_sprite(piece.shape, piece.colour, piece.letter, view.projection, theme)
-        blits.append((sprite, (x - foot[0], y - foot[1])))
-    return points[shown, 1].tolist(), blits
+    alone = [Crowd(one.shape, np.array([one.at], float), ONLY, [(one.colour, one.letter)]) for one in scene.pieces]
+    area = view.rect.inflate(4 * view.projection.size + 40, 4 * view.projection.size + 40)
+    depths: list[float] = []
+    blits: list[Blit] = []
+    for crowd in (*scene.crowds, *alone):
+        points = view.points(crowd.points)
+        shown = within(points, area)
+        points, (used, places) = points[shown], np.unique(crowd.look_of[shown], return_inverse=True)
+        make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
+        placed = [make(crowd.shape, *crowd.looks[look], view.projection, theme) for look in used.tolist()]
+        if placed:
+            corners = (points.round().astype(int) - np.array([foot for _, foot in placed])[places]).tolist()
+            blits += [(placed[place][0], corner) for place, corner in zip(places.tolist(), corners, strict=True)]
+            depths += points[:, 1].tolist()
+    if view.grid.kind != "iso" or not view.projection.close_up:
+        return depths, blits
+    order = np.argsort(depths, kind="stable").tolist()
+    return [depths[place] for place in order], [blits[place] for place in order]
 
 
 def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:

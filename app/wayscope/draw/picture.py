@@ -13,7 +13,7 @@ from wayscope.draw.rulers import RULER, draw_rulers
 from wayscope.draw.scene import Scene
 from wayscope.draw.search_scene import USUAL_LAYERS, end_pieces, search_scene
 from wayscope.draw.theme import theme_named
-from wayscope.draw.view import Camera
+from wayscope.draw.view import Camera, View
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
@@ -55,7 +55,7 @@ def new_picture(size: tuple[int, int], theme: str) -> Painter:
     return painter
 
 
-def draw_captioned(painter: Painter, scene: Scene, title: str, details: str) -> None:
+def draw_captioned(painter: Painter, scene: Scene, title: str, details: str) -> View:
     area = painter.bounds
     roomy = area.width >= SMALLEST_WITH_CAPTION[0] and area.height >= SMALLEST_WITH_CAPTION[1]
     if roomy:
@@ -65,6 +65,7 @@ def draw_captioned(painter: Painter, scene: Scene, title: str, details: str) -> 
     draw_scene(painter.surface, view, scene, painter.theme)
     if roomy:
         draw_rulers(painter.surface, view, painter.theme)
+    return view
 
 
 def draw_caption(painter: Painter, rect: Rect, title: str, details: str) -> None:

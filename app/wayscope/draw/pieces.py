@@ -11,6 +11,7 @@ from wayscope.draw.text import text_sprite
 from wayscope.draw.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
 SMALLEST_PIECE = 16  # in logical units: a piece stays findable however far the map is
+SMALLEST_DOT = 4
 SILHOUETTE_ALPHA = 110
 
 Placed = tuple[pygame.Surface, tuple[int, int]]  # a sprite, and where on it the piece stands
@@ -18,9 +19,27 @@ Placed = tuple[pygame.Surface, tuple[int, int]]  # a sprite, and where on it the
 
 def piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
     size = round(max(projection.size, SMALLEST_PIECE * projection.scale))
+    if shape == "spot":
+        return _spot(round(0.36 * size), None, colour)
     if projection.kind == "iso" and projection.close_up:
         return _standing_pawn(size, colour, letter) if shape == "pawn" else _standing_flag(size, colour, letter, theme)
     return _token(shape, round(0.86 * size), colour, letter, theme)
+
+
+def small_piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
+    """Far out, one of a crowd is a dot the size of its cell, so that it does not cover its neighbours."""
+    if (
+        projection.size >= (SMALLEST_PIECE if projection.kind != "iso" else 0) * projection.scale
+        and projection.close_up
+    ):
+        return piece_sprite(shape, colour, letter, projection, theme)
+    across = round(max(projection.size, SMALLEST_DOT * projection.scale))
+    return _spot(across, colour, None) if shape == "pawn" else _spot(across, None, colour)
+
+
+@lru_cache(maxsize=256)
+def _spot(across: int, fill: Colour | None, border: Colour | None) -> Placed:
+    return disc_sprite(across, fill, border, max(1.0, across / 7)), (across // 2, across // 2)
 
 
 @lru_cache(maxsize=256)

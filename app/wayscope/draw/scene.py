@@ -1,6 +1,6 @@
 """What there is to draw on a map: marks, labels, lines and pieces. Nothing here knows of an algorithm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -58,6 +58,16 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Crowd:
+    """Many pieces of one shape, which may also be "spot". Far out they shrink with the cells, if they are many."""
+
+    shape: str
+    points: Floats  # (n, 2), axial
+    look_of: Ints
+    looks: Sequence[tuple[Colour, str]]  # a colour and a letter
+
+
+@dataclass(frozen=True)
 class Badge:
     """A small round icon on a point, such as that of a trap hit."""
 
@@ -75,6 +85,7 @@ class Scene:
     current: int | None = None
     routes: list[Route] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
+    crowds: list[Crowd] = field(default_factory=list)
     badges: list[Badge] = field(default_factory=list)
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
     tick: int | None = None  # shows which traps are armed

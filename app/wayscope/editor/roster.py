@@ -6,11 +6,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wayscope.base.errors import WayscopeError
+from wayscope.base.limits import MAX_AGENTS
+from wayscope.base.prose import counted
 from wayscope.editor.document import Document
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
-from wayscope.world.regions import largest_free_region
+from wayscope.world.regions import largest_free_region, regions
+from wayscope.world.terrain import WALL_COST
 
 Role = Literal["start", "goal"]
 
@@ -24,7 +28,50 @@ def with_agent_changed(world: Map, index: int, **changes: Any) -> Map:
 
 
 def with_new_agent(world: Map, start: Cell, goal: Cell) -> Map:
+    _refuse_too_many(len(world.agents) + 1)
     return world.changed(agents=(*world.agents, Agent(unused_names(world, 1)[0], start, goal)))
+
+
+def without_agent(world: Map, index: int) -> Map:
+    return world.changed(agents=world.agents[:index] + world.agents[index + 1 :])
+
+
+def renamed(world: Map, index: int, name: str) -> Map:
+    name = " ".join(name.split())
+    if any(agent.name.lower() == name.lower() for place, agent in enumerate(world.agents) if place != index):
+        raise WayscopeError(f"there is an agent called '{name}' already")
+    return with_agent_changed(world, index, name=name) if name else world
+
+
+def scattered(world: Map, count: int, seed: int) -> Map:
+    """Add agents in the largest region, each with a start and a goal of its own."""
+    _refuse_too_many(len(world.agents) + count)
+    region, dice = largest_free_region(world), np.random.default_rng([seed, len(world.agents)])
+    ends = []
+    for role in ("start", "goal"):
+        spare = np.setdiff1d(region, [world.number(getattr(agent, role)) for agent in world.agents])
+        if len(spare) < count:
+            raise WayscopeError(f"there is room for only {counted(len(spare), 'more agent')}, not {count:,}")
+        ends.append([world.cell(number) for number in dice.choice(spare, count, replace=False)])
+    return world.changed(agents=(*world.agents, *map(Agent, unused_names(world, count), *ends)))
+
+
+def opposite_goal(world: Map, start: Cell) -> Cell:
+    """A goal for a new agent: across the map's middle from its start, within reach, and nobody else's."""
+    numbers = regions(world.costs < WALL_COST, world.geometry)
+    spare = numbers == numbers[start[::-1]]
+    for x, y in (start, *(agent.goal for agent in world.agents)):
+        spare[y, x] = False
+    y, x = np.nonzero(spare)
+    if not len(x):
+        return start
+    nearest = np.argmin((x + start[0] - world.width + 1) ** 2 + (y + start[1] - world.height + 1) ** 2)
+    return int(x[nearest]), int(y[nearest])
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MAX_AGENTS:
+        raise WayscopeError(f"{count:,} agents are past the limit of {MAX_AGENTS:,}")
 
 
 def unused_names(world: Map, count: int) -> list[str]:
@@ -45,9 +92,12 @@ def with_an_agent(world: Map) -> Map:
     return with_new_agent(world, (int(start[0]), int(start[1])), (int(goal[0]), int(goal[1])))
 
 
+def can_start_on(world: Map, cell: Cell) -> bool:
+    return all(agent.start != cell for agent in world.agents)
+
+
 def can_place(world: Map, index: int, role: Role, cell: Cell) -> bool:
-    shared = role == "start" and any(agent.start == cell for agent in world.agents)
-    return not shared and world.as_seen_by(world.agents[index]).is_free(cell)
+    return (role == "goal" or can_start_on(world, cell)) and world.as_seen_by(world.agents[index]).is_free(cell)
 
 
 @dataclass
@@ -58,9 +108,10 @@ class EndDrag:
     index: int
     role: Role
     label: str = ""
+    ignored: Cell | None = None  # a plain click that adds an agent leaves its goal where it was put
 
     def reach(self, cell: Cell) -> None:
         world = self.document.world
-        if can_place(world, self.index, self.role, cell):
+        if cell != self.ignored and can_place(world, self.index, self.role, cell):
             moved = with_agent_changed(world, self.index, **{self.role: cell})
             self.document.amend(self.label or f"moving the {self.role}", moved)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from wayscope.base.registry import Entry, Registry
 from wayscope.editor import shapes
 from wayscope.editor.document import Document
@@ -11,6 +13,7 @@ from wayscope.editor.paints import Paint, painted
 from wayscope.editor.roster import Role
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
+from wayscope.world.terrain import Terrain
 
 LARGEST_NIB = 15
 
@@ -46,12 +49,15 @@ class Stroke:
     paint: Paint
     nib: Nib
     anchor: Cell
+    spared: Ints | None = None  # cells that get no wall
 
     def reach(self, cell: Cell) -> None:
         document, tool = self.document, self.tool
         if tool.covers and (tool.drags or not document.is_editing):
             beneath = document.world if tool.freehand else document.base
             cells = tool.covers(beneath, self.anchor, cell, self.nib)
+            if self.spared is not None and isinstance(self.paint, Terrain) and self.paint.is_wall:
+                cells = cells[~np.isin(cells, self.spared)]
             document.amend("erasing" if self.paint is None else "painting", painted(beneath, cells, self.paint))
             self.anchor = cell if tool.freehand else self.anchor
 

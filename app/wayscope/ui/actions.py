@@ -50,6 +50,7 @@ def _escape(desk: Desk) -> None:
         desk.workspace.cancel()
     else:
         desk.selected_cell = desk.notice = None
+        desk.workspace.dismiss()
 
 
 def _show_keys(desk: Desk) -> None:

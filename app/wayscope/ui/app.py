@@ -18,6 +18,7 @@ from wayscope.draw.theme import theme_named
 from wayscope.editor.document import Document
 from wayscope.ui import filing
 from wayscope.ui.actions import run_key
+from wayscope.ui.agents.workspace import AgentsWorkspace
 from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.input import InputQueue
@@ -41,6 +42,7 @@ class App:
         """With `strict`, a fault in a frame is raised, as tests want. Otherwise it is logged and shown."""
         workspaces: list[Workspace] = [
             SearchWorkspace(settings.window.steps_per_second),
+            AgentsWorkspace(),
         ]
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
         self.desk.show_suitable_workspace()

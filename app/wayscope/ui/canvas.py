@@ -93,7 +93,7 @@ def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
     return erasing or (stroke is None and desk.tool.covers is None and desk.tool.places is None)
 
 
-def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[int, Role] | None:
+def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[Cell, int, Role] | None:
     (x, y), projection = _pixel(gui, gui.input.mouse), view.projection
     if projection.close_up:
         lifts = (0, 0.5, 1.0) if projection.kind == "iso" else (0,)  # there, a piece stands above its cell
@@ -103,7 +103,7 @@ def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[int, Role] | None:
         ends = [desk.agent.start, desk.agent.goal] if desk.agent else []
         near = [end for end in ends if pygame.Vector2(x, y).distance_to(view.centre(end)) < gui.painter.px(GRAB_RADIUS)]
         cells = [view.cell_at(x, y), *near]
-    return next(filter(None, (desk.workspace.piece_at(desk, cell) for cell in cells)), None)
+    return next(((cell, *piece) for cell in cells if (piece := desk.workspace.piece_at(desk, cell))), None)
 
 
 def _press(gui: Gui, desk: Desk, view: View) -> None:
@@ -114,7 +114,7 @@ def _press(gui: Gui, desk: Desk, view: View) -> None:
         return
     cell = _cell_at(desk, view, _pixel(gui, frame.mouse), _aims_at_walls(gui, desk))
     piece = _piece_under(gui, desk, view) if frame.pressed == LEFT else None
-    if piece and not (desk.tool.places == "goal" and piece != (desk.agent_index, "goal")):
+    if piece and not (desk.tool.places == "goal" and piece[1:] != (desk.agent_index, "goal")):
         pointer.gesture = desk.workspace.pick_up(desk, *piece)
     else:
         pointer.gesture = _begin_with_tool(gui, desk, cell)
@@ -129,7 +129,7 @@ def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
         tool = tool if tool.covers else ERASER
         paint = None if tool.erases or frame.pressed == RIGHT else desk.paint
         anchor = desk.pointer.reached if frame.shift and tool.drags and desk.pointer.reached else cell
-        return Stroke(desk.document, tool, paint, desk.nib, anchor)
+        return Stroke(desk.document, tool, paint, desk.nib, anchor, desk.workspace.occupied(desk))
     if tool.places is None:
         desk.selected_cell = cell if world.contains(cell) else None
         desk.pointer.pan_from = frame.mouse

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from wayscope.base.prose import figure
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 
@@ -21,6 +22,12 @@ class Counter(NamedTuple):
 def brief(count: float) -> str:
     """A count in at most six letters."""
     return f"{count:,.0f}" if count < 1e5 else f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.3g}M"
+
+
+def brief_cost(cost: float, decimals: int = 2) -> str:
+    if cost < 1000:
+        return figure(cost, decimals if cost < 100 else 1)
+    return brief(cost) if cost < 1e9 else f"{cost:.0e}"
 
 
 def duration(milliseconds: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import Prose
@@ -19,7 +20,7 @@ from wayscope.search.driver import Budget
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import Legend, Terrain
 from wayscope.world.traps import Trap
@@ -74,6 +75,7 @@ class Workspace(ABC):
     layers: dict[str, str]  # the Show boxes
     shown: set[str]
     actions: Sequence[Action] = ()
+    starts_empty = False  # a new map made here gets no agent
 
     @property
     @abstractmethod
@@ -104,6 +106,16 @@ class Workspace(ABC):
         """Whether this map was set up for this workspace, and so opens in it."""
         return False
 
+    def enter(self, desk: "Desk") -> None:  # noqa: B027
+        """It has just come to the front, or been given a new map."""
+
+    def dismiss(self) -> None:  # noqa: B027
+        """Esc was pressed with nothing to cancel."""
+
+    def occupied(self, desk: "Desk") -> Ints:
+        """The numbers of the cells that someone is passing through, where no wall may be painted just now."""
+        return np.empty(0, np.int64)
+
     def hint(self, desk: "Desk") -> str:
         return desk.tool.summary
 
@@ -114,7 +126,7 @@ class Workspace(ABC):
             return None
         return desk.agent_index, "start" if cell == agent.start else "goal"
 
-    def pick_up(self, desk: "Desk", index: int, role: Role) -> Gesture | None:
+    def pick_up(self, desk: "Desk", cell: Cell, index: int, role: Role) -> Gesture | None:
         return EndDrag(desk.document, index, role)
 
     def place(self, desk: "Desk", role: Role, cell: Cell) -> Gesture | None:
@@ -178,6 +190,8 @@ class Desk:
             workspace.reset()
         if document.source:
             self.show_suitable_workspace()
+        else:
+            self.workspace.enter(self)
 
     def show_suitable_workspace(self) -> None:
         self.switch_to(next((one for one in self.workspaces if one.suits(self.world)), self.workspaces[0]))
@@ -185,3 +199,4 @@ class Desk:
     def switch_to(self, workspace: Workspace) -> None:
         self.workspace.playhead.playing = False
         self.workspace, self.selected_cell = workspace, None
+        workspace.enter(self)

@@ -55,7 +55,8 @@ def remember(document: Document) -> None:
 
 def ask_for_new_map(desk: Desk) -> None:
     def create(world: Map) -> None:
-        _unless_work_is_lost(desk, lambda: desk.take_up(Document(with_an_agent(world))))
+        document = Document(world if desk.workspace.starts_empty else with_an_agent(world))
+        _unless_work_is_lost(desk, lambda: desk.take_up(document))
 
     desk.dialog = NewMapDialog(desk.world.grid, create)
 

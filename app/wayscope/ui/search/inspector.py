@@ -11,7 +11,7 @@ from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
-from wayscope.ui.counters import Counter, brief, counters, duration
+from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form
@@ -160,11 +160,11 @@ def _figures(session: Session) -> list[Counter]:
         counts = (result.expanded, result.generated) if replay.at_end else (replay.step, replay.generated_count())
         now = [
             *map(brief, counts),
-            "–" if result.cost is None or not replay.at_end else _cost(result.cost),
+            "–" if result.cost is None or not replay.at_end else brief_cost(result.cost),
             duration(result.search_ms),
         ]
     if previous:
-        cost = "none" if previous.cost is None else _cost(previous.cost)
+        cost = "none" if previous.cost is None else brief_cost(previous.cost)
         before = [brief(previous.expanded), brief(previous.generated), cost, duration(previous.search_ms)]
     tips = {
         "Expanded": "Cells taken from the open list and closed",
@@ -174,7 +174,3 @@ def _figures(session: Session) -> list[Counter]:
     }
     again = ". Beneath it: the run before the last change" * bool(previous)
     return [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
-
-
-def _cost(cost: float) -> str:
-    return figure(cost, 2 if cost < 100 else 1) if cost < 1000 else brief(cost) if cost < 1e9 else f"{cost:.0e}"

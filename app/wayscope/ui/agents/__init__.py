@@ -1,0 +1,1 @@
+"""The Agents workspace: many agents under three schemes."""

@@ -1,0 +1,100 @@
+"""Keeps a plan in step with the document: made afresh, or in the middle of a run from where the agents stand."""
+
+import math
+from functools import partial
+
+from wayscope.agents.course import Course
+from wayscope.agents.plan import Plan
+from wayscope.agents.runner import run_agents
+from wayscope.agents.schemes import planner_of
+from wayscope.agents.warm import warm_planner
+from wayscope.base.errors import WayscopeError
+from wayscope.search.driver import Budget
+from wayscope.search.method import algorithm_of
+from wayscope.search.warm import warm_algorithm
+from wayscope.ui.desk import Desk
+from wayscope.ui.playhead import Playhead
+from wayscope.ui.worker import Progress, Worker
+from wayscope.world.map import Map
+
+SPEEDS = (0.5, 1, 2, 4, 8, 16, 32, 64, 256)
+USUAL_SPEED = 4
+
+
+def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
+    for name in sorted({algorithm_of(agent.method).name for agent in world.agents}):
+        progress.load(warm_algorithm, name)
+    progress.load(warm_planner, planner_of(world).name)
+    if so_far and tick and so_far.can_go_on(world, tick):
+        return so_far.replanned(world, tick, progress.watching(budget), seed)
+    return Course(run_agents(world, progress.watching(budget), seed))
+
+
+class Session:
+    def __init__(self) -> None:
+        self.worker: Worker[Course] = Worker()
+        self.ticks = Playhead("tick", SPEEDS, USUAL_SPEED, glides=True)
+        self.course: Course | None = None
+        self.previous: Plan | None = None  # from before the last edit
+        self.plans_made = 0
+        self.refusal = ""
+        self._asked: Map | None = None
+        self._edit_began_at: Map | None = None
+        self._held_at: int | None = None  # the run pauses on this tick until the new plan is there
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.course.plan if self.course else None
+
+    def reset(self) -> None:
+        self.worker.forget()
+        self.course = self.previous = self._asked = self._held_at = None
+        self.refusal = ""
+        self.ticks.seek(0)
+        self.ticks.set_end(0)
+
+    def follow(self, desk: Desk) -> None:
+        world, ticks = desk.world, self.ticks
+        rewound = self.course and self.course.replanned_at and not ticks.position and not self.worker.busy
+        if self._asked is not world or rewound:
+            self._ask(desk)
+        try:
+            if fresh := self.worker.collect():
+                self._adopt(fresh)
+        except WayscopeError as error:
+            self.reset()
+            self._asked, self.refusal = world, str(error)
+        if self.plan and not _fits(self.plan, world):
+            self.course = None
+        if not (self.worker.busy or desk.pointer.gesture):
+            self._held_at = None
+        elif ticks.playing:
+            self._held_at = math.ceil(ticks.position) if self._held_at is None else self._held_at
+            ticks.position = min(ticks.position, self._held_at)
+
+    def _ask(self, desk: Desk) -> None:
+        document, ticks = desk.document, self.ticks
+        if not desk.world.agents:
+            self.reset()
+        else:
+            if self.plan and not (document.is_editing and document.base is self._edit_began_at):
+                self.previous = self.plan
+            tick = 0 if ticks.at_end else math.ceil(ticks.position)
+            self._held_at = tick = tick if self._held_at is None or not ticks.playing else self._held_at
+            self.worker.submit(
+                partial(plan_course, desk.world, self.course, tick, desk.budget, desk.settings.search.seed)
+            )
+        self._asked, self._edit_began_at = desk.world, document.base if document.is_editing else None
+
+    def _adopt(self, course: Course) -> None:
+        if not self.ticks.end:
+            self.ticks.choose_speed(course.plan.log.tracks.end, USUAL_SPEED)
+        self.course, self.refusal = course, ""
+        self.plans_made += 1
+        self.ticks.set_end(course.plan.log.tracks.end)
+
+
+def _fits(plan: Plan, world: Map) -> bool:
+    """Whether it can stand in, for the moment, for a plan made on `world`."""
+    old = plan.log.world
+    return len(old.agents) == len(world.agents) and old.geometry == world.geometry
