@@ -71,7 +71,8 @@ def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[B
         shown = within(points, area)
         points, (used, places) = points[shown], np.unique(crowd.look_of[shown], return_inverse=True)
         make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
-        placed = [make(crowd.shape, *crowd.looks[look], view.projection, theme) for look in used.tolist()]
+        looks = (crowd.looks[int(look)] for look in used)
+        placed = [make(crowd.shape, colour, letter, view.projection, theme) for colour, letter in looks]
         if placed:
             corners = (points.round().astype(int) - np.array([foot for _, foot in placed])[places]).tolist()
             blits += [(placed[place][0], corner) for place, corner in zip(places.tolist(), corners, strict=True)]

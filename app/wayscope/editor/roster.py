@@ -58,15 +58,14 @@ def scattered(world: Map, count: int, seed: int) -> Map:
 
 def opposite_goal(world: Map, start: Cell) -> Cell:
     """A goal for a new agent: across the map's middle from its start, within reach, and nobody else's."""
-    numbers = regions(world.costs < WALL_COST, world.geometry)
-    spare = numbers == numbers[start[::-1]]
+    region_of = regions(world.costs < WALL_COST, world.geometry)
+    spare = region_of == region_of[start[::-1]]
     for x, y in (start, *(agent.goal for agent in world.agents)):
         spare[y, x] = False
-    y, x = np.nonzero(spare)
-    if not len(x):
+    if not len(numbers := np.flatnonzero(spare)):
         return start
-    nearest = np.argmin((x + start[0] - world.width + 1) ** 2 + (y + start[1] - world.height + 1) ** 2)
-    return int(x[nearest]), int(y[nearest])
+    opposite = np.array([world.width - 1, world.height - 1]) - start
+    return world.cell(numbers[((world.cells(numbers) - opposite) ** 2).sum(axis=1).argmin()])
 
 
 def _refuse_too_many(count: int) -> None:

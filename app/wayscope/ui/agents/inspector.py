@@ -9,6 +9,7 @@ from wayscope.agents.incidents import sentence_of
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
+from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, Span, counted, prose
 from wayscope.draw.agents_scene import ICONS, Moment, colour_of
 from wayscope.ui.agents.comparison import STATUS_WORDS, Comparison, comparison_table, switch_scheme
@@ -132,8 +133,8 @@ def _summary(session: Session, plan: Plan, tick: int) -> Prose:
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
     words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
     if session.ticks.at_end:
-        waits = sum(agent.waits for agent in plan.agents)
-        words += f" On the way: {counted(waits, 'wait')}, {counted(plan.hits, 'hit')} and {counted(plan.conflicts, 'conflict')}."
+        counts = {"wait": sum(agent.waits for agent in plan.agents), "hit": plan.hits, "conflict": plan.conflicts}
+        words += f" On the way: {listed((counted(count, noun) for noun, count in counts.items()), 'and')}."
     if session.course and 0 < session.course.replanned_at <= tick:
         words += f" They planned again at tick {session.course.replanned_at:,}, from where they stood."
     return prose(words)

@@ -94,7 +94,9 @@ class AgentsWorkspace(Workspace):
             cell_card(gui, desk, view, desk.selected_cell, recording)
 
     def suits(self, world: Map) -> bool:
-        return len(world.agents) > 1
+        """Agents that differ in how they search, with no scheme given, are racers."""
+        methods = {repr(agent.method) for agent in world.agents}
+        return len(world.agents) > 1 and (len(methods) == 1 or bool(world.scheme or world.planner))
 
     def enter(self, desk: Desk) -> None:
         if len(desk.world.agents) < 2:
@@ -130,7 +132,7 @@ class AgentsWorkspace(Workspace):
         )
         for role, agents, places in pieces:
             if found := agents[(places[agents] == here).all(axis=1)].tolist():
-                return moment.selected if moment.selected in found else found[-1], role
+                return desk.agent_index if desk.agent_index in found else found[-1], role
         return None
 
     def pick_up(self, desk: Desk, cell: Cell, index: int, role: Role) -> Gesture | None:
