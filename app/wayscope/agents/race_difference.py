@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
-
 from wayscope.agents.race import Race
 from wayscope.base.prose import Prose, counted, prose
 from wayscope.search.trace import Trace

@@ -26,7 +26,7 @@ def render_race_png(world: Map, race: Race, *, step: int | None, size: tuple[int
         raise WayscopeError(f"there is no step {step}: this race has steps 0 to {last}")
     painter = new_picture(size, theme)
     time = race.duration if step is None else min(step / race.think_rate, race.duration)
-    runners, area = runners_of(race, painter.theme.agents.keys()), painter.bounds
+    runners, area = runners_of(race), painter.bounds
     for runner in runners:
         runner.go_to(time)
     if area.width < SMALLEST_WITH_PANES[0] or area.height < SMALLEST_WITH_PANES[1]:

@@ -9,7 +9,7 @@ from wayscope.agents.race import Race, Racer
 from wayscope.agents.race_course import Course, Moment, course_of
 from wayscope.draw.scene import Badge, Piece, Route, Scene
 from wayscope.draw.search_scene import MOST_BADGES, marks_of, point_along, route_points, search_scene
-from wayscope.draw.theme import Colour, Theme
+from wayscope.draw.theme import THEMES, Colour, Theme, theme_named
 from wayscope.search.replay import Replay
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
@@ -49,17 +49,17 @@ class Runner:
                 self.replay.go_to_step(step)
 
 
-def runners_of(race: Race, theme_colours: Set[str], replays: Sequence[Replay | None] = ()) -> list[Runner]:
+def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner]:
     """The first few of the line-up. A racer named after one of the theme's colours wears it."""
     racers = race.line_up[:MOST_SHOWN]
     replays = replays or [Replay(racer.result.trace) if racer.result.trace else None for racer in racers]
     names = [racer.name for racer in racers]
     spare = (colour for colour in COLOURS if colour not in names)
     initials = [name.strip()[:1].upper() for name in names]
-    runners = []
+    runners, own_colours = [], theme_named(THEMES[0]).agents
     for index, (racer, replay, initial) in enumerate(zip(racers, replays, initials, strict=True)):
         letter = initial if initial and initials.count(initial) == 1 else f"{initial}{index + 1}"
-        colour, course = racer.name if racer.name in theme_colours else next(spare), course_of(race, racer)
+        colour, course = racer.name if racer.name in own_colours else next(spare), course_of(race, racer)
         points = route_points(racer.entrant.world, racer.path)
         runners.append(Runner(index, letter, colour, course, replay, points, course.at(0)))
     return runners

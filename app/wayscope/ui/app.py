@@ -22,6 +22,7 @@ from wayscope.ui.agents.workspace import AgentsWorkspace
 from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.input import InputQueue
+from wayscope.ui.race.workspace import RaceWorkspace
 from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
 from wayscope.ui.status_line import cell_words, status_line
@@ -42,6 +43,7 @@ class App:
         """With `strict`, a fault in a frame is raised, as tests want. Otherwise it is logged and shown."""
         workspaces: list[Workspace] = [
             SearchWorkspace(settings.window.steps_per_second),
+            RaceWorkspace(),
             AgentsWorkspace(),
         ]
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)

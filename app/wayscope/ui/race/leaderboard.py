@@ -1,0 +1,81 @@
+"""The leaderboard: a card for each racer, with its time as a bar of thinking, travel and stuns."""
+
+from pygame import Rect
+
+from wayscope.base.prose import figure
+from wayscope.draw.race_panes import draw_token, standing
+from wayscope.draw.race_scene import Runner
+from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.ui.counters import duration
+from wayscope.ui.race.recording import Recording
+from wayscope.ui.race.session import Session
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui
+
+CARD_HEIGHT, INDENT = 74, 36
+COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # how far each is from the first
+
+
+def leaderboard(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+    painter, theme, race = gui.painter, gui.theme, recording.race
+    column.heading("Leaderboard", "at the finish, in ticks")
+    titles = column.take(16, 6).inflate(16, 0)
+    for title, offset in COLUMNS.items():
+        painter.text(title, (titles.x + INDENT + offset, titles.centery), theme.faint, 11)
+    painter.text("Real search", (titles.right - 12, titles.centery), theme.faint, 11, align="right")
+    for racer in race.racers:
+        runner, card = recording.runners[race.line_up.index(racer)], column.take(CARD_HEIGHT, 6).inflate(16, 0)
+        _card(gui, card, session, runner)
+        _bar(gui, Rect(card.x + INDENT, card.bottom - 16, card.width - INDENT - 12, 5), runner, race.duration)
+    keys = column.take(22)
+    x = keys.x + INDENT - 8
+    for label, colour in zip(("Thinking", "Moving", "Stunned"), _colours(theme), strict=True):
+        painter.box(Rect(x, keys.centery - 4, 8, 8), colour, radius=2)
+        x += painter.text(label, (x + 13, keys.centery), theme.muted, 11) + 28
+
+
+def _card(gui: Gui, card: Rect, session: Session, runner: Runner) -> None:
+    painter, theme, racer, top = gui.painter, gui.theme, runner.racer, card.y + 19
+    does = "show its search and its traps" if session.one_map else "set it up"
+    tip = f"{racer.name} expands {racer.expanded:,} cells. Real time does not decide the race. Click to {does}"
+    touch = gui.touch(f"race.card.{runner.index}", card, tip)
+    if touch.clicked:
+        session.chosen, session.editing = runner.index, not session.one_map
+    wins, fill = racer.place == 1, theme.hover if touch.hovered else theme.control
+    painter.box(card, mix(fill, theme.accent, 0.16 * wins), mix(fill, theme.accent, 0.7) if wins else None, 8)
+    painter.text(str(racer.place or "–"), (card.x + 18, top), theme.text if wins else theme.muted, 15, True, "centre")
+    draw_token(painter, runner, (card.x + INDENT + 9, top))
+    right = card.right - 12
+    if racer.finish is None:
+        right -= painter.text(standing(racer), (right, top), theme.trap, align="right")
+    else:
+        right -= painter.text(_time(racer.finish), (right, top), size=15, bold=True, align="right")
+    x = card.x + INDENT + 24
+    x += painter.text(racer.name, (x, top), size=13, bold=True, room=right - x - 8 - 22 * wins)
+    if wins:
+        painter.icon("trophy", (x + 14, top), 14, theme.accent_text)
+    inks = theme.text, theme.text, theme.trap if racer.penalty else theme.text
+    for offset, time, ink in zip(COLUMNS.values(), (racer.thinking, racer.travel, racer.penalty), inks, strict=True):
+        painter.text("–" if time is None else _time(time), (card.x + INDENT + offset, top + 23), ink, room=54)
+    painter.text(duration(racer.search_ms), (card.right - 12, top + 23), theme.muted, align="right")
+
+
+def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:
+    """Stuns are shown when they happen."""
+    racer, (thinking, moving, stunned) = runner.racer, _colours(gui.theme)
+
+    def pixels(start: float, end: float) -> tuple[int, int]:
+        return round(rect.width * start / (longest or 1)), round(rect.width * end / (longest or 1))
+
+    stretches = {pixels(0, racer.finish or 0): moving, pixels(0, racer.thinking): thinking}
+    stretches |= {pixels(start, end): stunned for start, end in runner.course.stuns if end > start}
+    for (left, right), colour in stretches.items():
+        gui.painter.box(Rect(rect.x + left, rect.y, max(right - left, 2), rect.height), colour, radius=2)
+
+
+def _colours(theme: Theme) -> tuple[Colour, Colour, Colour]:
+    return theme.accent_text, mix(theme.faint, theme.panel, 0.25), theme.trap
+
+
+def _time(ticks: float) -> str:
+    return figure(ticks, 2 if ticks < 1000 else 0)

@@ -1,0 +1,130 @@
+"""The Race workspace's stage, and how it meets the rest of the window."""
+
+from functools import partial
+
+from pygame import Rect
+
+from wayscope.base.prose import counted
+from wayscope.draw.picture import describe_map
+from wayscope.draw.race_scene import LAYERS, USUAL_LAYERS
+from wayscope.draw.text import shortened
+from wayscope.draw.theme import Colour, Theme
+from wayscope.editor.roster import Role
+from wayscope.search.replay import OPEN, UNSEEN
+from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.playhead import Playhead
+from wayscope.ui.race.comparing import FORK_ICON, toggle_comparing
+from wayscope.ui.race.inspector import inspector
+from wayscope.ui.race.panes import Panes
+from wayscope.ui.race.session import Session
+from wayscope.ui.race.setup import entered
+from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.timeline import split_off_timeline, timeline
+from wayscope.ui.widgets.controls import Segment, segmented
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+LAYOUTS = (
+    Segment("panes", "Panes", tip="A pane for each racer. They pan and zoom together", keys="M"),
+    Segment("one", "One map", tip="All the racers on one map", keys="M"),
+)
+MOST_MARKERS = 200
+
+
+class RaceWorkspace(Workspace):
+    name, title, icon, layers = "race", "Race", "trophy", LAYERS
+    summary = "Race algorithms against each other"
+
+    def __init__(self) -> None:
+        session = self.session = Session()
+        self.panes = Panes(session)
+        self.shown = set(USUAL_LAYERS)
+        step = session.step_by_expansion
+        self.actions = (
+            Action("difference", "First difference, and back", partial(toggle_comparing, session), ("D",)),
+            Action("next-expansion", "Next expansion", lambda _: step(1), ("Shift+Right",), repeats=True),
+            Action("last-expansion", "Previous expansion", lambda _: step(-1), ("Shift+Left",), repeats=True),
+            Action("one-map", "All on one map", lambda _: self._switch(), ("M",), checked=lambda _: session.one_map),
+        )
+
+    @property
+    def playhead(self) -> Playhead:
+        return self.session.playhead
+
+    @property
+    def busy(self) -> bool:
+        return self.session.worker.busy
+
+    def suits(self, world: Map) -> bool:
+        return bool(world.racers)
+
+    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+        session = self.session
+        stage, strip = split_off_timeline(gui, stage)
+        timeline(gui, desk, strip, self._markers(gui.theme))
+        self.panes.take_input(gui, desk, map_area(stage))
+        session.follow(desk)
+        self.panes.draw(gui, desk, self.shown)
+        inspector(gui, desk, panel, session)
+        self._heading(gui, desk, stage)
+        stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} cells expanded")
+
+    def describe(self, desk: Desk, cell: Cell) -> str:
+        session, index = self.session, self.panes.pointed_at
+        runner = session.runner(session.chosen if index is None else index)
+        if runner is None or runner.replay is None or not runner.racer.entrant.world.is_free(cell):
+            return ""
+        state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
+        return f"{state} {runner.racer.name}"
+
+    def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
+        session, pointed_at = self.session, self.panes.pointed_at
+        for racer in [session.chosen, *session.on_stage] if pointed_at is None else [pointed_at]:
+            index = session.agent_of(desk.world, racer)
+            for agent in desk.world.agents[index : index + 1]:
+                if cell in (agent.start, agent.goal):
+                    return index, "start" if cell == agent.start else "goal"
+        return None
+
+    def cancel(self) -> None:
+        self.session.worker.cancel()
+
+    def reset(self) -> None:
+        self.session.reset()
+
+    def close(self) -> None:
+        self.session.worker.close()
+
+    def _switch(self) -> None:
+        self.session.one_map = not self.session.one_map
+
+    def _heading(self, gui: Gui, desk: Desk, stage: Rect) -> None:
+        session, count, listed = self.session, len(self.session.entrants), entered(desk.world)
+        who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
+        if session.one_map and count:
+            who += f" · search and traps of {session.entrants[session.chosen].name}"
+        switch = Rect(stage.right - 300, stage.y + 8, 136, 28)
+        details = shortened(f"{who} · {describe_map(desk.world)}", 12, False, switch.x - stage.x - 84)
+        stage_heading(gui, desk, stage, "Race", details)
+        if segmented(gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"):
+            self._switch()
+
+    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
+        session = self.session
+        if session.compared:
+            return [(session.difference.step, theme.accent_text)] if session.difference else []
+        markers = []
+        for runner in session.recording.runners if session.recording else []:
+            hits = runner.course.arrivals[runner.course.hit_moves[:MOST_MARKERS]]
+            markers += [(time, theme.trap) for time in hits.tolist()]
+            markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
+        return markers
+
+    def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
+        sets = [Key("outline", theme.open, "Open"), Key("cell", theme.closed_late, "Closed")]
+        if self.session.compared:
+            return [*sets, Key("ring", theme.ring, "Current"), Key(FORK_ICON, theme.text, "Where they first differ")]
+        ink = theme.muted if self.session.one_map else theme.path
+        traps = [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
+        return [*sets, Key("line", ink, "Travelled"), Key("dots", ink, "Planned"), *traps * bool(len(desk.world.traps))]
