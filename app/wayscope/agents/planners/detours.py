@@ -1,0 +1,124 @@
+"""A* for one agent from where it stands, round the agents in its way, with noise and the traffic's flow if given."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.agents.distances import FAR
+from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.job import Job, Route
+from wayscope.agents.planners.flow import Flow, cost_factor
+from wayscope.agents.planners.pibt_state import PRIME, roll
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
+from wayscope.search.lattice import MOST_MOVES
+from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.world.grid import Ints
+
+VACANT, PASSING, PARKED = range(3)
+SLICE = 20_000
+CLOSED = -1  # as a cost, so that nothing improves on it
+NUDGE = 1.001  # of routes that tie, try the one nearest the goal first
+
+
+class Workspace(NamedTuple):
+    width: int
+    occupancy: Ints  # for each cell, VACANT, PASSING or PARKED
+    stamps: Ints  # for each cell, the last search that met it. Its cost and parent are that search's
+    costs: Ints
+    parents: Ints
+    dice: Ints
+
+
+class Trip(NamedTuple):
+    stamp: int
+    view_number: int
+    start: int
+    goal: int
+    distance: Distance
+    noise: float  # the most that is added to an estimate
+
+
+class Detours:
+    """An agent goes round those beside it and those parked. The rest will have moved by the time that it gets there."""
+
+    def __init__(self, job: Job, flow: Flow) -> None:
+        self.job, self.flow, self.heap, self.searches, self.expanded = job, flow, empty_heap(), 0, 0
+        cells = len(job.graph.kinds)
+        self.bytes_held = 17 * cells + flow.headings.nbytes
+        job.checkpoint(self.bytes_held)
+        columns = (np.zeros(cells, kind) for kind in (np.int8, np.int32, np.int64, np.int32))
+        self.space = Workspace(job.crew.world.width, *columns, np.random.default_rng(job.seed).integers(1, PRIME, 1))
+
+    def mark(self, cells: Ints, occupancy: int) -> None:
+        self.space.occupancy[cells[cells != NOWHERE]] = occupancy
+
+    def find(self, agent: int, start: int, noise: float) -> Route | None:
+        """`noise` is in steps over the cheapest terrain."""
+        graph, crew = self.job.graph, self.job.crew
+        world, goal = crew.world_of(agent), int(crew.goals[agent])
+        if self.space.occupancy[goal] == PARKED:
+            return None
+        step = float(world.cost_range[0] * graph.wait_cost)
+        distance = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, NUDGE * step)
+        self.searches += 1
+        trip = Trip(self.searches, int(crew.view_of[agent]), start, goal, distance, noise * step)
+        self.space.stamps[start], self.space.costs[start] = trip.stamp, 0
+        self.heap.size[0] = 0
+        self.heap.push((0, start))
+        while not self.heap.is_empty():
+            if not self.heap.has_room(MOST_MOVES):
+                self.heap = self.heap.grown()
+            steps, expanded = _search(graph, self.flow, self.space, self.heap, trip)
+            self.expanded += expanded
+            self.job.checkpoint(self.bytes_held + self.heap.bytes_held(), work=expanded)
+            if steps != NOWHERE:
+                route = np.empty(steps + 1, np.int64)
+                _trace_back(self.space.parents, goal, route)
+                return route
+        return None
+
+
+@kernel
+def _search(graph: Graph, flow: Flow, space: Workspace, heap: BinaryHeap, trip: Trip) -> tuple[int, int]:
+    """Gives the number of steps to the goal, or NOWHERE if it has not been reached yet, and the cells expanded."""
+    expanded = 0
+    while expanded < SLICE and not heap.is_empty() and heap.has_room(MOST_MOVES):
+        cell = heap.pop()
+        if cell == trip.goal:
+            steps = 0
+            while cell != trip.start:
+                cell, steps = wide(space.parents[u(cell)]), steps + 1
+            return steps, expanded
+        cost, space.costs[u(cell)] = space.costs[u(cell)], CLOSED
+        moves = 0 if cost == CLOSED else graph.moves_of(trip.view_number, cell)
+        expanded += cost != CLOSED
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            other = graph.neighbour(cell, move)
+            further = cost + int(graph.move_cost(trip.view_number, move, other) * cost_factor(flow, cell, move, other))
+            is_better = space.stamps[u(other)] != trip.stamp or further < space.costs[u(other)]
+            if is_better and not _is_barred(graph, space, trip, cell, other):
+                space.stamps[u(other)], space.costs[u(other)], space.parents[u(other)] = trip.stamp, further, cell
+                y, x = divmod(other, space.width)
+                estimate = trip.distance.estimate(x, y) + trip.noise * roll(space.dice, PRIME) / PRIME
+                heap.push((further + int(min(estimate, FAR)), other))
+    return NOWHERE, expanded
+
+
+@helper
+def _is_barred(graph: Graph, space: Workspace, trip: Trip, cell: int, other: int) -> bool:
+    """A neighbour who is passing over the goal bars only the direct step onto it."""
+    if space.occupancy[u(other)] != PASSING:
+        return bool(space.occupancy[u(other)] == PARKED)
+    if other == trip.goal:
+        return cell == trip.start
+    return graph.move_between(trip.view_number, trip.start, other) != NOWHERE
+
+
+@kernel
+def _trace_back(parents: Ints, cell: int, route: Route) -> None:
+    for place in range(len(route) - 1, -1, -1):
+        route[place] = cell
+        cell = wide(parents[cell])

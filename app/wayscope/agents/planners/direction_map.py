@@ -1,0 +1,41 @@
+"""Direction maps: cells learn which way traffic flows, and moving against it costs more, so lanes form."""
+
+from functools import partial
+
+import numpy as np
+
+from wayscope.agents.job import Attempt, Job, Planner
+from wayscope.agents.planners.detours import Detours
+from wayscope.agents.planners.flow import blank_flow, learn
+from wayscope.agents.planners.repair import PATIENCE, execute_with_repairs
+from wayscope.base.parameters import Number
+
+FLOW_WEIGHT = Number(
+    "flow_weight", "What a move against the flow costs extra, as a multiple of its cost", 3, 0, 100, 10
+)
+
+
+def plan(job: Job) -> Attempt:
+    """The map learns from each first route as it is planned, or nobody would know the lanes before setting off."""
+    crew, graph = job.crew, job.graph
+    job.checkpoint(16 * len(graph.kinds))
+    flow = blank_flow(crew.world.geometry, len(graph.kinds), float(job.params[FLOW_WEIGHT.name]))
+    detours, routes = Detours(job, flow), list(crew.starts[:, None])
+    for agent in crew.order.tolist():
+        route = detours.find(agent, int(crew.starts[agent]), noise=0.0)
+        assert route is not None  # nobody is in the way yet, and a stranded agent's goal is its start
+        learn(graph, flow, np.full(len(route), crew.view_of[agent]), route[:-1], route[1:])
+        routes[agent] = route
+    return execute_with_repairs(job, routes, detours, partial(learn, graph, flow, crew.view_of))
+
+
+DIRECTION_MAP = Planner(
+    name="direction-map",
+    title="Direction map",
+    summary="Cells learn which way traffic flows, and going against it costs more, so lanes form",
+    scheme="cooperative",
+    guarantee="no conflicts; may deadlock or give up where a plan exists",
+    source="Jansen and Sturtevant 2008",
+    plan=plan,
+    parameters=(FLOW_WEIGHT, PATIENCE),
+)

@@ -1,0 +1,93 @@
+"""Local Repair A*: routes are made blind, and an agent that keeps being stopped plans round the others."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from wayscope.agents.execution import Execution
+from wayscope.agents.graph import NOWHERE
+from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.planners.detours import PARKED, PASSING, VACANT, Detours
+from wayscope.agents.planners.flow import blank_flow
+from wayscope.base.errors import some_names
+from wayscope.base.parameters import Number
+from wayscope.world.grid import Ints
+
+PATIENCE = Number("patience", "How many hits in a row an agent takes before it plans again", 3, 1, 1000, 10, whole=True)
+NOISE_PER_REPAIR = 0.5  # in steps
+IDLE_REPAIRS = 100  # for each agent under way, since the last one arrived
+
+
+def plan(job: Job) -> Attempt:
+    routes = [job.own_route(agent) for agent in range(len(job.crew))]
+    return execute_with_repairs(job, routes, _blind_detours(job))
+
+
+def execute_with_repairs(
+    job: Job, routes: Sequence[Route], detours: Detours, on_moves: Callable[[Ints, Ints], None] | None = None
+) -> Attempt:
+    """`on_moves` is told after each tick where everyone was, and is."""
+    execution, patience = Execution(job, routes), int(job.params[PATIENCE.name])
+    repairs = np.zeros(len(routes), np.int64)
+    cornered = np.zeros(len(routes), bool)  # it found no way round, and nobody has moved since
+    idle_repairs = 0
+    try:
+        while len(going := execution.under_way):
+            if cornered[going].all():
+                return execution.deadlock()
+            if idle_repairs > IDLE_REPAIRS * len(going):
+                names = some_names([job.crew.name(agent) for agent in going.tolist()])
+                raise GaveUp(f"{idle_repairs:,} repairs in a row brought nobody to a goal: {names} did not arrive")
+            before = execution.here
+            if execution.advance():
+                cornered[:] = False
+                if on_moves:
+                    on_moves(before, execution.here)
+            hits = execution.hits_in_a_row
+            due = (hits > 0) & (hits % patience == 0) & ~cornered
+            idle_repairs *= len(execution.under_way) == len(going)
+            if due.any():
+                idle_repairs += _repair(execution, detours, due, repairs, cornered)
+    except GaveUp as error:
+        return execution.attempt("gave_up", str(error))
+    return execution.attempt()
+
+
+def _repair(execution: Execution, detours: Detours, due: Ints, repairs: Ints, cornered: Ints) -> int:
+    """The lowest priority gives way first. Gives the number of agents that planned."""
+    here, last_first = execution.here, execution.crew.order[::-1]
+    detours.mark(here, PARKED)
+    detours.mark(here[execution.under_way], PASSING)
+    giving_way_to: dict[int, int] = {}
+    planned = 0
+    for agent in last_first[due[last_first]].tolist():
+        blocker = int(execution.blockers[agent])
+        if giving_way_to.get(blocker, NOWHERE) == agent:
+            continue  # if both of a pair stepped aside, they would meet again in the next lane
+        planned += 1
+        repairs[agent] += 1
+        route = detours.find(agent, int(here[agent]), NOISE_PER_REPAIR * int(repairs[agent]))
+        cornered[agent] = route is None
+        if route is not None:
+            execution.reroute(agent, route)
+            giving_way_to[agent] = blocker
+    detours.mark(here, VACANT)
+    return planned
+
+
+def _blind_detours(job: Job) -> Detours:
+    return Detours(job, blank_flow(job.crew.world.geometry, cells=0, weight=0))
+
+
+REPAIR = Planner(
+    name="repair",
+    title="Repair",
+    summary="Own routes. Whoever is stopped a few times in a row plans round the others",
+    scheme="competitive",
+    guarantee="no conflicts; may deadlock or give up where a plan exists",
+    source="Local Repair A*: Stout 1996, Silver 2005",
+    plan=plan,
+    parameters=(PATIENCE,),
+    uses_own_routes=True,
+    warm_up=lambda job: _blind_detours(job).find(0, int(job.crew.starts[0]), 0.0),
+)
