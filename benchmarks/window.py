@@ -33,6 +33,7 @@ from wayscope.world.map import Map
 REPOSITORY = Path(__file__).resolve().parent.parent
 SIZE, FRAMES = (1440, 900), 300
 EXAMPLES, LARGE_MAP = ("old-quarry", "castle-road", "river-delta"), "Berlin_0_1024"
+WAREHOUSE = "warehouse-20-40-10-2-2"
 FRAME_TARGET_MS, SHARE_TARGET, LAUNCH_TARGET_SECONDS = 16, 0.99, 1.5
 USER_FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
@@ -77,6 +78,11 @@ def playing(app: App) -> Script:
         yield []
 
 
+def playing_close_up(app: App) -> Script:
+    app.desk.camera.fitted, app.desk.camera.size = False, 18
+    yield from playing(app)
+
+
 def run(data: Path) -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
@@ -89,6 +95,11 @@ def run(data: Path) -> None:
         for name, world in _worlds(data):
             for activity in (painting, panning, zooming, playing):
                 _print_frames(f"{name}, {activity.__name__}", frame_times(settings, world, activity))
+        crowd = open_map(data / "mapf" / f"{WAREHOUSE}-random-1.scen", agents=1000, moves=4).world
+        for activity in (playing, playing_close_up):
+            _print_frames(
+                f"1,000 agents, {activity.__name__.replace('_', ' ')}", frame_times(settings, crowd, activity)
+            )
     finally:
         sys.setswitchinterval(interval)
     _print_launches()

@@ -39,6 +39,7 @@ ICONS: dict[Kind, str] = {
 # Beyond these numbers of agents, only the selected one's are drawn.
 MOST_ROUTES, MOST_GOALS = 10, 99
 MOST_BADGES, MOST_EXPLAINED, MOST_CALLOUTS = 40, 3, 2
+MOST_RISES = 10  # of a callout, to clear the pawns and other callouts
 LANE_WIDTH = 0.11
 
 
@@ -128,17 +129,21 @@ def draw_captions(painter: Painter, view: View, moment: Moment, layers: Set[str]
         captions.setdefault(agent, (moment.world.agents[agent].name, None))
     area, zoom = Rect([side / painter.scale for side in view.area]), view.projection.size / painter.scale
     lift = 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
+    spots = view.points(points) / painter.scale
+    near = np.flatnonzero(present).tolist() if len(points) <= MOST_GOALS else []
+    figures = [Rect(x - 0.3 * zoom, y - lift + 2, 0.6 * zoom, lift) for x, y in spots[near].tolist()]
     taken: list[Rect] = []
     with painter.clipped(area):
         for agent, (text, kind) in captions.items():
-            x, y = view.points(points[agent : agent + 1])[0] / painter.scale
+            (x, y), colour = spots[agent], moment.cast.look(agent)[0]
             if present[agent] and area.collidepoint(x, y):
                 size = min(painter.width_of(text, 11, True), 280) + (34 if kind else 12), 22 if kind else 17
                 rect = Rect((0, 0), size).move_to(midbottom=(x, y - lift - 3)).clamp(area)
-                while kind and rect.collidelist(taken) >= 0:
-                    rect.y -= rect.height + 2
-                if rect.collidelist(taken) < 0:
-                    _caption(painter, rect, text, kind, moment.cast.look(agent)[0], agent == moment.selected)
+                for _ in range(MOST_RISES if kind else 0):
+                    rect.y -= 8 * (rect.collidelist(taken + figures) >= 0)
+                if rect.collidelist(taken if kind else taken + figures) < 0:
+                    painter.fill(Rect(x, rect.bottom, 1, max(y - lift - rect.bottom, 0) * bool(kind)), colour)
+                    _caption(painter, rect, text, kind, colour, agent == moment.selected)
                     taken.append(rect)
 
 

@@ -1,6 +1,7 @@
 """Checking, combining, reading and naming a `Method`: an algorithm with its heuristic, open list and parameters."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from wayscope.base.errors import WayscopeError, quoted
@@ -37,6 +38,12 @@ def overridden(base: Method, changes: Method) -> Method:
     heuristic = base.heuristic if changes.heuristic is None else changes.heuristic
     open_list = base.open_list if changes.open_list is None else changes.open_list
     return checked_method(Method(algorithm, heuristic, open_list, {**kept, **changes.params}))
+
+
+def spelled_out(method: Method) -> Method:
+    """With every default parameter stated. The tie rule is one, so any exact open list then gives the same route."""
+    defaults = {parameter.name: parameter.default for parameter in algorithm_of(method).parameters}
+    return replace(method, params=defaults | dict(method.params))
 
 
 def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> Method:

@@ -12,7 +12,7 @@ from wayscope.base.prose import figure, prose
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, overridden
+from wayscope.search.method import algorithm_of, overridden, spelled_out
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import slider
@@ -28,8 +28,7 @@ OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the rou
 
 def as_watched(method: Method) -> Method:
     """The window starts with the open list that textbooks draw, and breaks ties as its controls say."""
-    shown = {parameter.name: parameter.default for parameter in algorithm_of(method).parameters} | dict(method.params)
-    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST, params=shown)
+    return replace(spelled_out(method), open_list=method.open_list or WINDOW_OPEN_LIST)
 
 
 def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:

@@ -20,7 +20,7 @@ from wayscope.world.map import Map
 
 MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
 STATUS_WORDS = {"solved": "Solved", "deadlock": "Deadlock", "no_path": "No route", "gave_up": "Gave up"}
-HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 44, 25
+HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
 
 
 class Comparison:
@@ -71,7 +71,7 @@ def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Compariso
     column.divider(4)
     column.y += 6
     header = column.take(22)
-    rights = [header.right - 12 * (place > 0) - COLUMN * place for place in range(len(HEADINGS))][::-1]
+    rights = [header.right - 17 * (place > 0) - COLUMN * place for place in range(len(HEADINGS))][::-1]
     painter.text("Compared", header.midleft, size=13, bold=True)
     for heading, right in zip(HEADINGS, rights, strict=True):
         painter.text(heading, (right, header.centery), theme.faint, 11, align="right")
@@ -85,7 +85,7 @@ def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Compariso
             row.inflate(16, -1),
             mix(theme.panel, theme.accent, 0.18) if is_own else theme.hover if touch.hovered else None,
         )
-        painter.text(scheme.title, row.midleft, theme.text if is_own else theme.muted)
+        painter.text(scheme.title, row.midleft, theme.text if is_own else theme.muted, 11)
         if plan:
             _figures(gui, row, rights, plan)
         elif comparison.wanted:
@@ -102,7 +102,12 @@ def _figures(gui: Gui, row: Rect, rights: list[int], plan: Plan) -> None:
     if plan.sum_of_costs is None or plan.makespan is None:
         painter.text(STATUS_WORDS[plan.status], (rights[1], row.centery), theme.trap, align="right")
     else:
-        painter.number(brief_cost(plan.sum_of_costs, 1), (rights[0], row.centery), size=11)
+        painter.number(brief_cost(round(plan.sum_of_costs, plan.sum_of_costs < 100)), (rights[0], row.centery), size=11)
         painter.number(brief(plan.makespan), (rights[1], row.centery), size=11)
     for count, right, colour in ((plan.hits, rights[2], theme.path), (plan.conflicts, rights[3], theme.trap)):
-        painter.number(brief(count), (right, row.centery), colour if count else theme.faint, 11)
+        painter.number(
+            brief(count) if count < 1e4 else f"{count // 1000}k",
+            (right, row.centery),
+            colour if count else theme.faint,
+            11,
+        )

@@ -53,7 +53,7 @@ def inspector(
         kept_section(column, "roster", made, partial(roster.draw_list, gui, desk, column, moment))
         card_top = column.y
         kept_section(column, "agent", (made, desk.agent), partial(roster.draw_card, gui, desk, column, moment))
-    if roster.selection.to_reveal and not gui.input.held:
+    if roster.selection.to_reveal and moment.selected == desk.agent_index and not gui.input.held:
         scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)

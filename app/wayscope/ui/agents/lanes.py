@@ -24,8 +24,9 @@ LANE, HEADER, NAMES = 23, 22, 116
 NARROWEST_BLOCK, NARROWEST_ICON = 8, 14
 
 
-def lanes_height(agents: int, stage: Rect) -> int:
-    return HEADER + LANE * min(agents, 5 if stage.height > 700 else 2) + 4 if agents else 0
+def lanes_height(stage: Rect) -> int:
+    """The same for any number of agents, so that the map holds still while they are placed."""
+    return HEADER + LANE * (5 if stage.height > 700 else 2) + 4
 
 
 def lanes(gui: Gui, desk: Desk, rect: Rect, moment: Moment, selection: Selection, plans_made: int) -> None:

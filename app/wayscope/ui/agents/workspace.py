@@ -59,7 +59,6 @@ class AgentsWorkspace(Workspace):
         )
         self._cast: tuple[Map, Theme, Cast] | None = None
         self._tick: tuple[object, Tick] | None = None
-        self._lanes_height = 0
 
     @property
     def playhead(self) -> Playhead:
@@ -71,9 +70,7 @@ class AgentsWorkspace(Workspace):
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         session = self.session
-        if not self._lanes_height or not desk.pointer.gesture:  # the map must not shift beneath a drag
-            self._lanes_height = lanes_height(max(len(desk.world.agents), 3), stage)
-        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + self._lanes_height)
+        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + lanes_height(stage))
         timeline(gui, desk, strip, self._markers(gui.theme))
         view = map_canvas(gui, desk, "map", map_area(stage))
         session.follow(desk)
@@ -87,7 +84,7 @@ class AgentsWorkspace(Workspace):
         draw_captions(gui.painter, view, moment, self.shown)
         stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
         stage_foot(gui, desk, stage, self._keys(moment, gui.theme), session.worker, "Planning: {done:,} nodes so far")
-        lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, self._lanes_height)
+        lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
         lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
         inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
         if desk.selected_cell:
@@ -208,4 +205,5 @@ class AgentsWorkspace(Workspace):
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
         searched = [Key("cell", theme.closed_late, "Its search")] * bool(self.selection.recording)
         incidents = [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
-        return [*searched, *incidents, Key("line", theme.muted, "Route ahead"), Key("dots", theme.muted, "Trail")]
+        goal = Key("flag" if moment.world.grid == "iso" else "ring", theme.muted, "Goal")
+        return [*searched, goal, *incidents, Key("line", theme.muted, "Route ahead"), Key("dots", theme.muted, "Trail")]
