@@ -1,5 +1,6 @@
 """The registry of planners, in the order of the menu."""
 
+from wayscope.agents.planners.cbs import CBS
 from wayscope.agents.planners.cooperative_astar import CA, HCA
 from wayscope.agents.planners.direction_map import DIRECTION_MAP
 from wayscope.agents.planners.independent import INDEPENDENT
@@ -22,6 +23,7 @@ PLANNERS = Registry(
         WAIT,
         REPAIR,
         DIRECTION_MAP,
+        CBS,
         PIBT,
         LACAM,
     ],

@@ -1,0 +1,147 @@
+"""Runs the compiled searches for the tree, grows their buffers, and counts work and memory."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.agents.conflict_search.bottlenecks import SEVERAL, find_bottlenecks
+from wayscope.agents.conflict_search.constraints import NEVER, Constraints
+from wayscope.agents.conflict_search.low_level import Bans, Errand, advance, write_route
+from wayscope.agents.conflict_search.states import BYTES_A_STATE, COST, NO_STATE, TICK, empty_states
+from wayscope.agents.conflict_search.traffic import empty_traffic, fill_traffic, list_conflicts
+from wayscope.agents.distances import FAR
+from wayscope.agents.job import Job, Route
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, SLICE
+from wayscope.search.open_lists.binary_heap import empty_heap
+
+FIRST_CAPACITY = 4096
+MOST_WORK_AN_MDD = 100_000
+# Work is counted in states expanded. These make the rest count for about as long as it takes.
+WORK_A_SEARCH, VISITS_A_WORK = 300, 20
+BYTES_A_VISIT, BYTES_A_RECORD, BYTES_A_BAN = 40, 400, 80  # generous guesses at what Python holds
+
+
+class OutOfWork(Exception):
+    """The work is past its cap."""
+
+
+class Leg(NamedTuple):
+    """One agent's part of a plan: a cheapest route under its constraints."""
+
+    constraints: Constraints
+    route: Route
+    cost: int
+
+
+class Conflict(NamedTuple):
+    """`first` and `second` are places in a list of legs."""
+
+    tick: int
+    first: int
+    second: int
+
+
+class Router:
+    def __init__(self, job: Job, most_work: int | None) -> None:
+        self.job, self.graph, self.distances = job, job.graph, job.distances
+        self.work, self.most_work = 0, most_work
+        self.bytes_held = 5 * len(self.graph.kinds) + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
+        self.spend(0)
+        crew = job.crew
+        self.leaves: list[bool] = crew.leaves.tolist()
+        self.views: list[int] = crew.view_of.tolist()
+        self._ends = list(zip(crew.starts.tolist(), crew.goals.tolist(), strict=True))
+        steps = [costs[:, : 1 + self.graph.has_diagonals] for costs in self.graph.move_costs]
+        self._step_ranges = [(min(int(costs.min()), self.graph.wait_cost), int(costs.max())) for costs in steps]
+        self._states, self._heap = empty_states(FIRST_CAPACITY), empty_heap(FIRST_CAPACITY)
+        self._traffic = empty_traffic(len(self.graph.kinds), len(crew), FIRST_CAPACITY)
+        self._traffic_ends = 0
+        self._named = np.zeros(len(self.graph.kinds), np.uint8)
+        self._found = np.empty((0, 2), np.int64)
+        self._bottlenecks: dict[Constraints, list[int]] = {}
+
+    def spend(self, work: int, more_bytes: int = 0) -> None:
+        self.work += work
+        self.bytes_held += more_bytes
+        self.job.checkpoint(self.bytes_held, work)
+        if self.most_work is not None and self.work > self.most_work:
+            raise OutOfWork
+
+    def set_traffic(self, legs: Sequence[Leg]) -> None:
+        """The routes that `best_leg` avoids if that costs nothing, and that `conflicts_of` compares with."""
+        lengths = [len(leg.route) for leg in legs]
+        visits, room = sum(lengths), len(self._traffic.visits)
+        self.spend(len(legs) + visits // VISITS_A_WORK)
+        if visits > room:
+            self.spend(0, (2 * visits - room) * BYTES_A_VISIT)
+            self._traffic = empty_traffic(len(self._named), len(self.leaves), 2 * visits)
+        cells = np.concatenate([leg.route for leg in legs] or [np.empty(0, np.int64)])
+        leaves = np.array([self.leaves[leg.constraints.agent] for leg in legs], np.uint8)
+        fill_traffic(self._traffic, cells, np.array(lengths, np.int64), leaves)
+        self._traffic_ends = max(lengths, default=0)
+
+    def best_leg(self, constraints: Constraints, place: int) -> Leg | None:
+        last = self._search(self._errand(constraints, place, FAR), self._bans(constraints))
+        if last == NO_STATE:
+            return None
+        route = np.empty(self._states.rows[last, TICK] + 1, np.int64)
+        write_route(self._states, last, route)
+        return Leg(constraints, route, int(self._states.rows[last, COST]))
+
+    def conflicts_of(self, leg: Leg, place: int) -> list[Conflict]:
+        agent = leg.constraints.agent
+        asked = self.graph, self._traffic, place, self.views[agent], self.leaves[agent], leg.route
+        while (count := list_conflicts(*asked, self._found)) > len(self._found):
+            self._found = np.empty((2 * count, 2), np.int64)
+        return [Conflict(tick, place, other) for tick, other in self._found[:count].tolist()]
+
+    def bottlenecks(self, leg: Leg) -> list[int]:
+        """For each tick, the cell that every route as cheap as this one is on, or SEVERAL."""
+        constraints = leg.constraints
+        if constraints not in self._bottlenecks:
+            self._bottlenecks[constraints] = levels = self._find_bottlenecks(leg)
+            self.spend(0, bytes_of(leg) + BYTES_A_VISIT * len(levels))
+        return self._bottlenecks[constraints]
+
+    def _find_bottlenecks(self, leg: Leg) -> list[int]:
+        errand, bans = self._errand(leg.constraints, 0, leg.cost), self._bans(leg.constraints)
+        self._search(errand, bans, self.work + MOST_WORK_AN_MDD)
+        if not self._heap.is_empty():  # cut short. Knowing of none only changes which conflict is split first
+            return [SEVERAL] * len(leg.route)
+        queue, levels = self._heap.majors, self._heap.minors  # both are free now, and long enough
+        length = find_bottlenecks(self.graph, errand, bans, self._states, queue, levels)
+        return [*levels[:length].tolist()]
+
+    def _bans(self, constraints: Constraints) -> Bans:
+        return Bans(np.array(list(constraints.bans), np.int64).reshape(-1, 4), self._named)
+
+    def _errand(self, constraints: Constraints, place: int, ceiling: int) -> Errand:
+        agent, bans, earliest, latest = constraints
+        (start, goal), view, leaves = self._ends[agent], self.views[agent], self.leaves[agent]
+        horizon = max(self._traffic_ends, earliest, 0 if latest == NEVER else latest)
+        for cell, first, last, origin in bans:
+            horizon = max(horizon, first if last == NEVER else last)
+            if cell == goal and origin < 0 and not leaves:  # it cannot be parked there by then
+                earliest = max(earliest, last + 1)
+        ticks = earliest, latest, horizon + 1 if ceiling == FAR else NEVER
+        return Errand(agent, place, view, start, goal, leaves, *self._step_ranges[view], *ticks, ceiling)
+
+    def _search(self, errand: Errand, bans: Bans, last_work: int = FAR) -> int:
+        """The last state of a route, or NO_STATE."""
+        is_new, bans.named[bans.rows[:, 0]] = True, True
+        while True:
+            tables = self.graph, self.distances, self._traffic
+            why, expanded, last = advance(*tables, errand, bans, self._states, self._heap, is_new, SLICE)
+            self.spend(expanded + WORK_A_SEARCH + 2 * len(bans.rows))
+            if why in (FOUND, EXHAUSTED) or (why == PAUSED and self.work > last_work):
+                bans.named[bans.rows[:, 0]] = False
+                return last
+            if is_new := why == NEEDS_ROOM:  # starting again at most doubles the work, and the room is kept
+                capacity = len(self._states.rows)
+                self.spend(0, capacity * BYTES_A_STATE)
+                self._states, self._heap = empty_states(2 * capacity), empty_heap(2 * capacity)
+
+
+def bytes_of(leg: Leg) -> int:
+    return BYTES_A_RECORD + leg.route.nbytes + BYTES_A_BAN * len(leg.constraints.bans)
