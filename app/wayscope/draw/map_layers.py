@@ -23,6 +23,11 @@ def draw_scene(
     surface: pygame.Surface, view: View, scene: Scene, theme: Theme, background: Colour | None = None
 ) -> None:
     """The caller has filled the view with `background`, which is the theme's canvas unless given."""
+    draw_above_ground(surface, view, scene, theme, draw_ground(surface, view, scene, theme, background or theme.canvas))
+
+
+def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, background: Colour) -> Visible | None:
+    """The terrain, marks and traps, which may be kept while only pieces move. Close up, it gives the cells in view."""
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
     tiles = tiles_for(view.projection, theme)
@@ -32,7 +37,15 @@ def draw_scene(
         if scene.show_edges:
             draw_edges(surface, scene.world, cells, tiles)
     else:
-        draw_far(surface, view, scene, theme, background or theme.canvas)
+        draw_far(surface, view, scene, theme, background)
+    surface.set_clip(outer)
+    return cells
+
+
+def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, cells: Visible | None) -> None:
+    outer = surface.get_clip()
+    surface.set_clip(outer.clip(view.rect))
+    tiles = tiles_for(view.projection, theme)
     for route in scene.routes:
         draw_route(surface, view, route, theme)
     _draw_standing(surface, view, scene, cells, tiles)
