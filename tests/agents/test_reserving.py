@@ -3,6 +3,7 @@
 import math
 import random
 import threading
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -42,7 +43,7 @@ def random_crowd(shape, seed, with_any_traps=True):
     ends = zip(dice.sample(cells, size), dice.sample(cells, size), strict=True)
     periods = {cell: dice.randint(1, 3) for cell in cells if with_any_traps and seed % 2 and dice.random() < 0.3}
     traps = {cell: (period, dice.randrange(3), dice.randint(1, period)) for cell, period in periods.items()}
-    agents = tuple(Agent(f"A{place}", *pair) for place, pair in enumerate(ends))
+    agents = tuple(Agent(f"A{place}", *pair, priority=place) for place, pair in enumerate(ends, 1))
     return with_traps(world.changed(agents=agents, at_goal=dice.choice(("stay", "leave"))), traps), traps
 
 
@@ -154,6 +155,13 @@ def test_the_table_of_a_big_map_is_not_cells_times_ticks():
     world = ws.Map.from_array(np.ones((1024, 1024))).changed(agents=(Agent("A", (0, 0), (1023, 1023)),))
     plan = planned(world, "ca", Budget(memory=32 * 2**20))
     assert plan.sum_of_costs == pytest.approx(1023 * math.sqrt(2))
+
+
+def test_one_that_is_left_no_way_goes_first_unless_priorities_are_set():
+    world = drawn([".....", "##.##"], ((2, 1), (2, 0)), ((0, 0), (4, 0)))
+    unranked = world.changed(agents=tuple(replace(agent, priority=None) for agent in world.agents))
+    assert planned(world, "hca").status == "gave_up"
+    assert planned(unranked, "hca").sum_of_costs == 7
 
 
 @pytest.mark.parametrize("window", [4, 16])

@@ -7,17 +7,26 @@ from wayscope.agents.reservations import Reservations
 from wayscope.base.errors import some_names
 
 
-def plan_in_turn(reservations: Reservations, route_of: Callable[[int], Route | None], failure: str) -> Attempt:
-    """`failure` is the reason to give, with a place for the names of those for whom `route_of` finds nothing."""
+def plan_in_turn(
+    reservations: Reservations, route_of: Callable[[int], Route | None], failure: str, tries: int = 1
+) -> Attempt:
+    """In each further try, those for whom `route_of` found nothing go first. `failure` has a place for their names."""
     crew = reservations.job.crew
-    routes: list[Route | None] = [None] * len(crew)
+    order: list[int] = crew.order.tolist()
+    routes: dict[int, Route] = {}
     try:
-        for agent in crew.order.tolist():
-            routes[agent] = route = route_of(agent)
-            if route is not None:
-                reservations.reserve(agent, route)
+        for _ in range(tries):
+            while routes:
+                reservations.release(*routes.popitem())
+            for agent in order:
+                if (route := route_of(agent)) is not None:
+                    reservations.reserve(agent, route)
+                    routes[agent] = route
+            if not (stuck := [agent for agent in order if agent not in routes]):
+                return Attempt([routes[agent] for agent in range(len(crew))])
+            order = stuck + list(routes)
+        names = some_names([crew.name(agent) for agent in stuck])
+        reason = f"{failure.format(names)}: change the priorities, or use auto"
     except GaveUp as error:
-        return Attempt(routes, "gave_up", str(error))
-    if stuck := [crew.name(agent) for agent, route in enumerate(routes) if route is None]:
-        return Attempt(routes, "gave_up", f"{failure.format(some_names(stuck))}: change the priorities, or use auto")
-    return Attempt(routes)
+        reason = str(error)
+    return Attempt([routes.get(agent) for agent in range(len(crew))], "gave_up", reason)

@@ -23,6 +23,9 @@ class Price(NamedTuple):
     hits: int
     cost: int  # in the graph's units
 
+    def less(self, other: "Price") -> "Price":
+        return Price(self.hits - other.hits, self.cost - other.cost)
+
 
 class Found(NamedTuple):
     route: Route
@@ -69,6 +72,9 @@ class Router:
         guide, start = self.guides[agent], int(self.job.crew.starts[agent])
         return Price(int(guide.hits_left(start)), int(guide.cost_left(start)))
 
+    def bytes_held(self) -> int:
+        return self.reservations.bytes_held() + self.guides.bytes_held + self._search_bytes()
+
     def _errand(self, agent: int, start: int, first_tick: int, most: Price) -> Errand:
         view = int(self.job.crew.view_of[agent])
         return Errand(
@@ -96,16 +102,14 @@ class Router:
             )
             work = int(self._tree.counts[EXPANDED]) - done
             done, self.expanded = done + work, self.expanded + work
-            self._checkpoint(work, growing=end == FULL)
+            self.job.checkpoint(self.bytes_held() + (2 * self._search_bytes() if end == FULL else 0), work)
             if end == FULL:
                 self._grow()
             elif end != PAUSED or done >= most_work:
                 return end
 
-    def _checkpoint(self, work: int, growing: bool) -> None:
-        searching = self._tree.nodes.nbytes + self._tree.buckets.nbytes + self._heap.bytes_held()
-        kept = self.reservations.bytes_held() + self.guides.bytes_held
-        self.job.checkpoint(kept + searching * (3 if growing else 1), work)
+    def _search_bytes(self) -> int:
+        return self._tree.nodes.nbytes + self._tree.buckets.nbytes + self._heap.bytes_held()
 
     def _grow(self) -> None:
         if 2 * self._heap.size[0] > len(self._heap.majors):

@@ -1,5 +1,6 @@
 """The registry of planners, in the order of the menu."""
 
+from wayscope.agents.planners.auto import AUTO
 from wayscope.agents.planners.cbs import CBS
 from wayscope.agents.planners.cooperative_astar import CA, HCA
 from wayscope.agents.planners.direction_map import DIRECTION_MAP
@@ -15,6 +16,7 @@ from wayscope.base.registry import Registry
 PLANNERS = Registry(
     "planner",
     [
+        AUTO,
         PRIORITY_WAIT,
         CA,
         HCA,

@@ -9,8 +9,9 @@ from wayscope.agents.in_turn import plan_in_turn
 from wayscope.agents.job import Attempt, Job, Planner, Route
 from wayscope.agents.router import Router, warm_up_router
 
+TRIES = 3  # one that is left no way goes first in the next, unless the map itself sets priorities
 GUARANTEE = (
-    "no conflicts; each route has the fewest trap hits and then the least cost round those of higher priority, "
+    "no conflicts; each route has the fewest trap hits and then the least cost round those planned before it, "
     "unless the traps' periods give too many states to search; may give up on a solvable map"
 )
 
@@ -22,7 +23,8 @@ def plan(job: Job, true_distances: bool) -> Attempt:
         found = router.best_route(agent)
         return found.route if found else None
 
-    return plan_in_turn(router.reservations, route_of, "those of higher priority leave no way for {}")
+    tries = 1 if any(agent.priority for agent in job.crew.world.agents) else TRIES
+    return plan_in_turn(router.reservations, route_of, "those who go first leave no way for {}", tries)
 
 
 CA = Planner(

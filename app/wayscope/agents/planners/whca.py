@@ -9,6 +9,7 @@ from wayscope.base.parameters import Number
 
 WINDOW = Number("window", "How many ticks ahead the agents cooperate", 16, 1, 1024, 64, whole=True)
 TRAP_PATIENCE = 4  # rounds without getting nearer, after which an agent accepts a hit that it could put off for ever
+ORDER_PATIENCE = 8  # rounds without progress, of which half are in the usual order and half in random ones
 PATIENCE = 64  # rounds in which nobody gets nearer than ever before
 
 
@@ -32,6 +33,7 @@ class March:
         self.here = self.crew.starts.copy()
         self.idle_rounds = np.zeros(len(self.crew), np.int64)
         self._nearest = [self._way_left(agent) for agent in range(len(self.crew))]
+        self._last_on_goal = np.where(self.here == self.crew.goals, 0, -1)
         self._walked = [self.here[:, None]]
         self._random = np.random.default_rng(job.seed)
 
@@ -42,6 +44,7 @@ class March:
             steps[agent] = route[np.minimum(np.arange(1, stride + 1), len(route) - 1)]
         self._walked.append(steps)
         self.tick, self.here = self.tick + stride, steps[:, -1]
+        self._last_on_goal[self.here == self.crew.goals] = self.tick
         self.rounds_since_progress += 1
         self.idle_rounds += 1
         for agent, nearest in enumerate(self._nearest):
@@ -56,8 +59,10 @@ class March:
         return guide.hits_left(self.here[agent]), guide.cost_left(self.here[agent])
 
     def _turns(self) -> list[int]:
-        """Those on their goals go last, and so make way. If the priorities led nowhere, others are tried."""
-        order = self._random.permutation(self.crew.order) if self.rounds_since_progress > 1 else self.crew.order
+        """Whoever was on its goal most lately goes last, and so makes way. If that leads nowhere, lots are drawn."""
+        order = self.crew.order[np.argsort(self._last_on_goal[self.crew.order], kind="stable")]
+        if self.rounds_since_progress % ORDER_PATIENCE >= ORDER_PATIENCE // 2:
+            order = self._random.permutation(order)
         on_goal = (self.here == self.crew.goals)[order]
         return [*order[~on_goal].tolist(), *order[on_goal & ~self.crew.leaves[order]].tolist()]
 

@@ -1,0 +1,67 @@
+"""The default: the best plan where that is cheap to find, and else a quick one that is then improved.
+
+It changes course by counted work, never by the clock, so the plan is the same on every machine.
+"""
+
+from dataclasses import replace
+from typing import cast
+
+from wayscope.agents.improvement import improved, warm_up_improvement
+from wayscope.agents.job import Attempt, Job, Planner, Route
+from wayscope.agents.neighbourhoods import price_of
+from wayscope.agents.planners import cbs, lacam
+
+FEW_AGENTS = 40
+CBS_WORK = 500_000
+IMPROVING_WORK_PER_AGENT, MOST_IMPROVING_WORK = 15_000, 4_000_000
+
+
+def plan(job: Job) -> Attempt:
+    if len(job.crew) <= FEW_AGENTS and (best := cbs.search(job, CBS_WORK)).status != "gave_up":
+        return _clear_of_traps(job, replace(best, planner=cbs.CBS.name))
+    quick = replace(lacam.plan(job), planner=lacam.LACAM.name)
+    return replace(quick, routes=_improved(job, quick)) if quick.status == "solved" else quick
+
+
+def _clear_of_traps(job: Job, best: Attempt) -> Attempt:
+    """To CBS a trap hit only breaks a tie. A plan that pays to avoid one is no longer CBS's, and does not say so."""
+    if best.status != "solved" or not (hits := _trap_hits(job, _routes_of(best))):
+        return best
+    safer = _improved(job, best)
+    return Attempt(safer) if _trap_hits(job, safer) < hits else best
+
+
+def _improved(job: Job, solved: Attempt) -> list[Route]:
+    return improved(job, _routes_of(solved), min(IMPROVING_WORK_PER_AGENT * len(job.crew), MOST_IMPROVING_WORK))
+
+
+def _trap_hits(job: Job, routes: list[Route]) -> int:
+    views = job.crew.view_of.tolist()
+    return sum(price_of(job.graph, view, route)[0] for view, route in zip(views, routes, strict=True))
+
+
+def _routes_of(solved: Attempt) -> list[Route]:
+    return cast(list[Route], solved.routes)
+
+
+def _warm_up(job: Job) -> None:
+    for planner in (cbs.CBS, lacam.LACAM):
+        solved = planner.plan(job)
+        if planner.warm_up:
+            planner.warm_up(job)
+    warm_up_improvement(job, improved(job, _routes_of(solved), most_work=0))
+
+
+AUTO = Planner(
+    name="auto",
+    title="Automatic",
+    summary="CBS for a few agents. For a crowd, LaCAM, improved by planning small groups again",
+    scheme="cooperative",
+    guarantee=(
+        "finds a plan whenever one exists, given time and memory; the least sum of costs if it reports cbs; "
+        "goes out of its way to avoid traps"
+    ),
+    source="Sharon et al. 2015; Okumura 2023; Li et al. 2021",
+    plan=plan,
+    warm_up=_warm_up,
+)
