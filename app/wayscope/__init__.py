@@ -3,14 +3,15 @@
 The names in `__all__` are the public Python API. The modules beneath are not, and may change.
 """
 
+from wayscope.agents.plan import AgentPlan, Plan
 from wayscope.api import checked_map as _checked_map
-from wayscope.api import load, save, solve
+from wayscope.api import load, run, save, solve
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
 from wayscope.search.result import Result
 from wayscope.world.map import Map
 
-__all__ = ["Map", "Result", "WayscopeError", "__version__", "load", "save", "show", "solve"]
+__all__ = ["AgentPlan", "Map", "Plan", "Result", "WayscopeError", "__version__", "load", "run", "save", "show", "solve"]
 
 
 def show(world: Map) -> None:

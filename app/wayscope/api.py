@@ -1,17 +1,22 @@
 """The public functions. The commands call them too."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
+from wayscope.agents.plan import Plan
+from wayscope.agents.runner import run_agents
+from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
-from wayscope.base.limits import TIME_LIMIT_SECONDS
+from wayscope.base.limits import MAX_AGENTS, TIME_LIMIT_SECONDS
 from wayscope.formats.loading import open_map, save_map
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.method import overridden
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, Method, default_name
 from wayscope.world.map import Map
 
 FileName = str | os.PathLike[str]
@@ -56,6 +61,27 @@ def solve(
     return question.answer(Budget(read_time_limit(time_limit)), seed=read_seed(seed))
 
 
+def run(
+    world: Map,
+    agents: Iterable[Any] | None = None,
+    scheme: str | None = None,
+    planner: str | None = None,
+    *,
+    at_goal: str | None = None,
+    time_limit: float = TIME_LIMIT_SECONDS,
+    seed: int = 0,
+    **params: object,
+) -> Plan:
+    """Move many agents at once, each a pair (start, goal). Other keywords are the planner's parameters.
+
+    What is not given comes from the map. A planner implies its scheme, and with neither they cooperate.
+    """
+    world = with_planning(checked_map(world), scheme, planner, at_goal, params)
+    if agents is not None:
+        world = world.changed(agents=_agents_from(agents, world))
+    return run_agents(world, Budget(read_time_limit(time_limit)), read_seed(seed))
+
+
 @dataclass(frozen=True)
 class Question:
     """A search with nothing left to default."""
@@ -85,6 +111,25 @@ def checked_map(world: object) -> Map:
     if not isinstance(world, Map):
         raise WayscopeError(f"expected a map from wayscope.load or Map.from_array, not {quoted(world)}")
     return world
+
+
+def _agents_from(pairs: Iterable[Any], world: Map) -> tuple[Agent, ...]:
+    if isinstance(pairs, str | Mapping) or not isinstance(pairs, Iterable):
+        raise WayscopeError(f"agents must be a list of pairs (start, goal), not {quoted(pairs)}")
+    given = list(islice(pairs, MAX_AGENTS + 1))
+    if len(given) > MAX_AGENTS:
+        raise WayscopeError(f"the agents are past the limit of {MAX_AGENTS:,}")
+    return tuple(_agent_from(pair, default_name(number), world) for number, pair in enumerate(given, 1))
+
+
+def _agent_from(pair: Any, name: str, world: Map) -> Agent:
+    try:
+        start, goal = pair
+    except (TypeError, ValueError):
+        raise WayscopeError(f"agent '{name}' must be a pair (start, goal) of cells, not {quoted(pair)}") from None
+    return Agent(
+        name, world.free_cell(start, f"agent '{name}': its start"), world.free_cell(goal, f"agent '{name}': its goal")
+    )
 
 
 def _agent_called(world: Map, name: str | None) -> Agent | None:

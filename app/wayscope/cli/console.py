@@ -5,10 +5,11 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import figure
 
 NARROWEST, WIDEST = 60, 120
 
@@ -37,6 +38,20 @@ def columns(rows: Iterable[tuple[str, str]]) -> str:
         or f"  {name}"
         for name, text in rows
     )
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    """Words are set to the left and numbers to the right. None is a dash."""
+    rows = list(rows)
+    lines = [list(headings), *([_cell_text(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    pads = [str.ljust if isinstance(value, str) else str.rjust for value in rows[0]]
+    padded = ((pad(text, width) for pad, text, width in zip(pads, line, widths, strict=True)) for line in lines)
+    return "\n".join(f"  {'  '.join(line)}".rstrip() for line in padded)
+
+
+def _cell_text(value: str | float | None) -> str:
+    return "-" if value is None else " ".join(value.split()) if isinstance(value, str) else figure(value)
 
 
 def _write(stream: TextIO | None, text: str) -> None:

@@ -1,11 +1,16 @@
 """Maps, methods and parameters in the words that several commands print."""
 
+from collections.abc import Iterable, Mapping
+
+from wayscope.agents.job import Planner
+from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
 from wayscope.base.parameters import Choice, Parameter, Value
 from wayscope.cli.console import columns
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.method import algorithm_of, checked_method
+from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
 
@@ -19,8 +24,7 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
     """Rows for a summary. They say so when a choice was not used, or gives up the guarantee."""
     method = checked_method(method)
     algorithm = algorithm_of(method)
-    settings = [f"{name}={_shown(value)}" for name, value in method.params.items()]
-    rows = [("algorithm", ", ".join([algorithm.title, *settings]))]
+    rows = [("algorithm", ", ".join([algorithm.title, *describe_settings(method.params)]))]
     if algorithm.uses_heuristic:
         heuristic = HEURISTICS[method.heuristic or "auto"]
         warning = "" if heuristic.is_admissible(world.geometry) else " (inadmissible here: it can overestimate)"
@@ -33,13 +37,26 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
     return rows
 
 
+def describe_settings(params: Mapping[str, Value]) -> list[str]:
+    return [f"{name}={_shown(value)}" for name, value in params.items()]
+
+
 def describe_parameters() -> str:
+    note = "With no tie given, the open list auto may break ties its own way."
+    return f"parameters of algorithms, for -p:\n{_parameters_of(ALGORITHMS)}\n  {note}"
+
+
+def describe_planner_parameters() -> str:
+    return f"parameters of planners, for -p:\n{_parameters_of(PLANNERS)}"
+
+
+def _parameters_of(owners: Iterable[Algorithm | Planner]) -> str:
     takers: dict[Parameter, list[str]] = {}
-    for algorithm in ALGORITHMS:
-        for parameter in algorithm.parameters:
-            takers.setdefault(parameter, []).append(algorithm.name)
+    for owner in owners:
+        for parameter in owner.parameters:
+            takers.setdefault(parameter, []).append(owner.name)
     rows = [(one.name, f"{one.summary}. For {listed(names, 'and')}: {_values(one)}") for one, names in takers.items()]
-    return f"parameters, for -p:\n{columns(rows)}\n  With no tie given, the open list auto may break ties its own way."
+    return columns(rows)
 
 
 def _values(parameter: Parameter) -> str:

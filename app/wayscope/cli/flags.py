@@ -28,7 +28,7 @@ def add_anywhere_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("anywhere, before or after the command").add_argument
     add("--json", action="store_true", help="print one JSON object and nothing else")
     add("--seed", metavar="N", help="the seed of everything that is random")
-    add("--time-limit", metavar="SECONDS", help="when a search gives up")
+    add("--time-limit", metavar="SECONDS", help="when a search or a planner gives up")
     add("--config", metavar="FILE", help="settings to use in place of your own config.yaml")
     add("-h", "--help", action="store_true", help="show this help")
     add("--version", action="store_true", help="show the version")
@@ -63,7 +63,13 @@ def add_search_flags(parser: ArgumentParser) -> None:
     add("-a", "--algorithm", metavar="A", help=f"{listed(ALGORITHMS.names)} (default: {DEFAULT_ALGORITHM})")
     add("--heuristic", metavar="H", help=listed(HEURISTICS.names))
     add("--open-list", metavar="O", help=listed(OPEN_LISTS.names))
-    add("-p", "--param", metavar="KEY=VALUE", action="append", help="a parameter of the algorithm; may be repeated")
+    add_parameter_flag(parser, "the algorithm")
+
+
+def add_parameter_flag(parser: ArgumentParser, owner: str) -> None:
+    parser.add_argument(
+        "-p", "--param", metavar="KEY=VALUE", action="append", help=f"a parameter of {owner}; may be repeated"
+    )
 
 
 def method_from_flags(flags: Namespace) -> Method:

@@ -16,7 +16,7 @@ from wayscope.cli.flags import add_anywhere_flags
 from wayscope.formats.loading import locate
 
 NEGATIVE = re.compile(r"-[0-9.]")
-EXIT_STATUSES = "exit status: 0 done; 1 no route, or a mismatch; 2 bad input; 130 interrupted"
+EXIT_STATUSES = "exit status: 0 done; 1 no route, unsolved, or a mismatch; 2 bad input; 130 interrupted"
 
 
 class _Parser(ArgumentParser):

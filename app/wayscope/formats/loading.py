@@ -16,11 +16,12 @@ from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.read import map_from_text
 from wayscope.formats.native.write import map_to_bytes, map_to_text
 from wayscope.formats.registry import FORMATS, format_of
+from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source
 from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
 from wayscope.world.map import Map
 
-__all__ = ["Opened", "bundled_maps", "locate", "map_from_text", "map_to_text", "open_map", "save_map"]
+__all__ = ["Opened", "bundled_maps", "is_scenario", "locate", "map_from_text", "map_to_text", "open_map", "save_map"]
 
 # Other programs would misread YAML under these names, and saving could overwrite the picture or table it came from.
 FOREIGN_EXTENSIONS = (
@@ -53,6 +54,10 @@ def locate(name: FilePath) -> Path:
         path.stat()
         return path  # it is there but is no file, and reading it will say what it is
     raise WayscopeError(_not_found(path))
+
+
+def is_scenario(path: Path) -> bool:
+    return format_of(Source.from_file(path)) is MOVINGAI_SCENARIO
 
 
 def open_map(

@@ -12,7 +12,7 @@ from wayscope.base.limits import MAX_AGENTS
 from wayscope.formats.format import Format, ReadOptions
 from wayscope.formats.movingai import read_movingai_map
 from wayscope.formats.source import Source
-from wayscope.world.agent import Agent
+from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -63,26 +63,28 @@ class Scenario:
                 return self.path.parent / name
         raise self._error(self.rows[0], f"its map {quoted(named)} is missing: put it in the same folder")
 
-    def check_against(self, world: Map, count: int | None = None) -> None:
+    def check_against(self, world: Map, count: int | None = None, as_agents: bool = False) -> None:
         """Refuse a map of another size, or one on which any of the first `count` rows starts or ends in a wall."""
         if (world.width, world.height) != (self.width, self.height):
             sizes = f"{self.width} x {self.height}, and this map is {world.width} x {world.height}"
             raise self._error(self.rows[0], f"the scenario is for {quoted(self.map_name)}, which is {sizes}")
-        for row in self.rows[:count]:
+        for number, row in enumerate(self.rows[:count], 1):
             try:
                 world.free_cell(row.start, "the start")
                 world.free_cell(row.goal, "the goal")
             except WayscopeError as error:
-                raise self._error(row, str(error)) from None
+                whose = f"agent '{default_name(number)}': " if as_agents else ""
+                raise self._error(row, f"{whose}{error}") from None
 
     def agents_on(self, world: Map, count: int) -> tuple[Agent, ...]:
         """The first `count` rows as agents that can stand on `world`."""
         if count > len(self.rows):
-            raise WayscopeError(f"{self.path}: {count:,} agents need as many rows, and it has {len(self.rows):,}")
+            shortfall = f"{count:,} agents need as many rows, and it has {len(self.rows):,}"
+            raise WayscopeError(f"{self.path}: {shortfall}: there is none for '{default_name(len(self.rows) + 1)}'")
         if count > MAX_AGENTS:
             raise WayscopeError(f"{count:,} agents are past the limit of {MAX_AGENTS:,}")
-        self.check_against(world, count)
-        return tuple(Agent(f"Agent {n}", row.start, row.goal) for n, row in enumerate(self.rows[:count], 1))
+        self.check_against(world, count, as_agents=True)
+        return tuple(Agent(default_name(n), row.start, row.goal) for n, row in enumerate(self.rows[:count], 1))
 
     def _error(self, row: Row, cause: str) -> WayscopeError:
         return WayscopeError(f"{self.path}, line {row.line}: {cause}")

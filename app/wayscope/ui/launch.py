@@ -23,7 +23,9 @@ from wayscope.world.map import Map
 FRAME_SECONDS = 1 / 60
 LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps
 SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
-NO_DISPLAY = "there is no display to open the window on. These commands need none: solve, check, render, list, warm"
+NO_DISPLAY = (
+    "there is no display to open the window on. These commands need none: solve, check, run, race, render, list, warm"
+)
 
 
 def open_window(*, opened: Opened | None = None, world: Map | None = None, settings: Settings | None = None) -> None:

@@ -25,3 +25,7 @@ class Agent:
     method: Method = field(default_factory=Method)
     priority: int | None = None  # 1 goes first
     costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall
+
+
+def default_name(number: int) -> str:
+    return f"Agent {number}"

@@ -15,10 +15,8 @@ from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_method, describe_parameters
 from wayscope.cli.flags import add_map_flags, add_search_flags, method_from_flags, open_with_flags, whole_number
 from wayscope.cli.waiting import wait_for
-from wayscope.formats.loading import locate
-from wayscope.formats.registry import format_of
-from wayscope.formats.scenario import MOVINGAI_SCENARIO, Scenario, read_scenario
-from wayscope.formats.source import Source
+from wayscope.formats.loading import is_scenario, locate
+from wayscope.formats.scenario import Scenario, read_scenario
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 
@@ -55,7 +53,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
 
 def _map_and_scenario(flags: Namespace) -> tuple[Map, Scenario]:
     first, second = locate(flags.file), flags.scenario
-    if format_of(Source.from_file(first)) is MOVINGAI_SCENARIO:
+    if is_scenario(first):
         if second is not None:
             raise WayscopeError(f"{first} is a scenario: give the map first, as in 'wayscope check MAP SCEN'")
         scenario = read_scenario(first)

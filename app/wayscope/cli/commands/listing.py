@@ -3,11 +3,12 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
+from wayscope.agents.planners import PLANNERS
 from wayscope.base.registry import Entry
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.console import columns
-from wayscope.cli.describing import describe_map, describe_parameters
+from wayscope.cli.describing import describe_map, describe_parameters, describe_planner_parameters
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
@@ -20,11 +21,12 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
         "algorithms": _summaries(ALGORITHMS),
         "heuristics": _summaries(HEURISTICS),
         "open_lists": _summaries(OPEN_LISTS),
+        "planners": [(one.name, f"{one.summary} ({one.scheme})") for one in PLANNERS],
         "maps": [(path.stem, _map_summary(open_map(path).world)) for path in bundled_maps()],
     }
     sections = [f"{kind.replace('_', ' ')}:\n{columns(rows)}" for kind, rows in kinds.items()]
     data = {kind: [{"name": name, "summary": summary} for name, summary in rows] for kind, rows in kinds.items()}
-    return Report("\n\n".join([*sections, describe_parameters()]), data)
+    return Report("\n\n".join([*sections, describe_parameters(), describe_planner_parameters()]), data)
 
 
 def _summaries(entries: Iterable[Entry]) -> list[tuple[str, str]]:
@@ -35,4 +37,4 @@ def _map_summary(world: Map) -> str:
     return " ".join(world.description.split()) or describe_map(world)
 
 
-LIST = Command(name="list", summary="List the algorithms, heuristics, open lists and bundled maps", run=run)
+LIST = Command(name="list", summary="List the algorithms, heuristics, open lists, planners and bundled maps", run=run)

@@ -1,8 +1,10 @@
-"""`wayscope warm`: compile every algorithm now, so that no later search waits for the compiler."""
+"""`wayscope warm`: compile every algorithm and planner now, so that nothing later waits for the compiler."""
 
 import time
 from argparse import Namespace
 
+from wayscope.agents.planners import PLANNERS
+from wayscope.agents.warm import warm_planner
 from wayscope.base.compiled import compiled_code_folder
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.folders import cache_folder
@@ -17,16 +19,19 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
     folder = compiled_code_folder()
     if folder is None:
         raise WayscopeError(f"compiled code cannot be kept, because {cache_folder()} cannot be written")
+    names = ALGORITHMS.names + PLANNERS.names
     began = time.perf_counter()
-    wait_for(_warm_all, "Compiling", "algorithms", total=len(ALGORITHMS.names))
+    wait_for(_warm_all, "Compiling", "algorithms and planners", total=len(names))
     seconds = time.perf_counter() - began
-    text = f"{listed(ALGORITHMS.names, 'and')} are ready, after {seconds:.1f} s.\nThe compiled code is in {folder}"
-    return Report(text, {"algorithms": ALGORITHMS.names, "folder": str(folder), "warm_ms": 1000 * seconds})
+    text = f"{listed(names, 'and')} are ready, after {seconds:.1f} s.\nThe compiled code is in {folder}"
+    ready = {"algorithms": ALGORITHMS.names, "planners": PLANNERS.names}
+    return Report(text, {**ready, "folder": str(folder), "warm_ms": 1000 * seconds})
 
 
 def _warm_all(on_progress: OnProgress) -> None:
-    for done, name in enumerate(ALGORITHMS.names, 1):
-        warm_algorithm(name)
+    jobs = [(warm_algorithm, name) for name in ALGORITHMS.names] + [(warm_planner, name) for name in PLANNERS.names]
+    for done, (warm, name) in enumerate(jobs, 1):
+        warm(name)
         on_progress(done)
 
 

@@ -8,7 +8,7 @@ from wayscope.formats.native.terrain import cost_of
 from wayscope.formats.yaml_node import SCALAR, Node
 from wayscope.formats.yaml_tree import key_identity
 from wayscope.search.method import checked_method, parse_method
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, Method, default_name
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
 KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
@@ -18,7 +18,7 @@ def read_agents(node: Node | None) -> tuple[Agent, ...]:
     items = node.items("agents") if node else []
     if len(items) > MAX_AGENTS:
         raise WayscopeError(f"{len(items):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
-    return tuple(_read_agent(item, f"Agent {number}") for number, item in enumerate(items, 1))
+    return tuple(_read_agent(item, default_name(number)) for number, item in enumerate(items, 1))
 
 
 def read_params(node: Node | None) -> dict[str, Value]:
@@ -43,7 +43,7 @@ def refuse_resources(node: Node | None) -> None:
         raise node.error("this version of Wayscope cannot read resources or their rates")
 
 
-def _read_agent(node: Node, default_name: str) -> Agent:
+def _read_agent(node: Node, usual_name: str) -> Agent:
     given = node.fields("an agent", KEYS, required=("start", "goal"))
     refuse_resources(given.get("rates"))
     algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
@@ -54,7 +54,7 @@ def _read_agent(node: Node, default_name: str) -> Agent:
         raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
     costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
     return Agent(
-        name=given["name"].text("name") if "name" in given else default_name,
+        name=given["name"].text("name") if "name" in given else usual_name,
         start=read_cell(given["start"], "start"),
         goal=read_cell(given["goal"], "goal"),
         method=method,

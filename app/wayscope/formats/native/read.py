@@ -1,8 +1,7 @@
 """Reading a map file: its keys, its grid and its set-up."""
 
-from wayscope.base.errors import WayscopeError
+from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MAX_COST
-from wayscope.base.registry import choose
 from wayscope.formats.native.agents import read_agents, read_params, read_racers, refuse_resources
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.terrain import read_legend, read_terrain
@@ -20,7 +19,6 @@ KEYS = (
     *("wayscope", "name", "description", *GRID_KEYS, "legend", "terrain", "traps", "distance_rate", "resources"),
     *("scheme", "planner", "at_goal", "params", "agents", "racers"),
 )
-PLANNING_CHOICES = {"scheme": ("cooperative", "non-cooperative", "competitive"), "at_goal": ("auto", "stay", "leave")}
 
 
 def map_from_text(text: str, source: str = "<text>") -> Map:
@@ -43,7 +41,6 @@ def read_map(source: Source) -> Map:
     unpacker = Unpacker()
     with root.blamed():
         geometry = Grid().changed(**texts(*GRID_KEYS))
-        planning = checked_planning(texts("scheme", "planner", "at_goal"))
         kinds, legend = read_terrain(root, read_legend(root), unpacker)
         height, width = kinds.shape
         world = Map(
@@ -55,25 +52,10 @@ def read_map(source: Source) -> Map:
             name=texts("name").get("name", ""),
             description=texts("description").get("description", ""),
             distance_rate=_read_distance_rate(given.get("distance_rate")),
-            scheme=planning.get("scheme"),
-            planner=planning.get("planner"),
-            at_goal=planning.get("at_goal"),
-            params=read_params(given.get("params")),
             racers=read_racers(given.get("racers")),
         )
         world.check_agents()
-    return world
-
-
-def checked_planning(given: dict[str, str]) -> dict[str, str]:
-    """Those of `scheme`, `planner` and `at_goal` that are given, by their proper names."""
-    checked = {}
-    for key, name in given.items():
-        try:
-            checked[key] = choose(key, name, PLANNING_CHOICES[key]) if key in PLANNING_CHOICES else name.lower()
-        except WayscopeError as error:
-            raise WayscopeError(str(error), (key,)) from None
-    return checked
+        return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
 
 
 def _check_version(root: Node) -> None:
