@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.commands import wayscope
 
-READERS = [["solve"], ["check"], ["render", "-o", "out.png"], []]
+READERS = [["solve"], ["check"], ["run"], ["race"], ["render", "-o", "out.png"], []]
 
 
 @pytest.mark.parametrize("command", READERS, ids=lambda words: words[0] if words else "window")

@@ -9,6 +9,8 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import PATIENCE_SECONDS, WAYSCOPE, in_child, wayscope
+from wayscope.agents.planners import PLANNERS
+from wayscope.agents.warm import warm_planner
 from wayscope.cli.commands import COMMANDS
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
@@ -51,6 +53,7 @@ def test_list_is_the_registries():
         "algorithms": ALGORITHMS.names,
         "heuristics": HEURISTICS.names,
         "open_lists": OPEN_LISTS.names,
+        "planners": PLANNERS.names,
         "maps": [path.stem for path in bundled_maps()],
     }
     text = wayscope("list").out
@@ -60,8 +63,10 @@ def test_list_is_the_registries():
 def test_warm_leaves_nothing_to_compile():
     assert wayscope("warm", "--json").json["algorithms"] == ALGORITHMS.names
     assert all(is_warm(warm_algorithm, name) for name in ALGORITHMS.names)
-    log = in_child(*WAYSCOPE, "solve", "yard.yaml", "--grid", "hex", NUMBA_DEBUG_CACHE="1").out
-    assert "data loaded" in log and "data saved" not in log
+    assert all(is_warm(warm_planner, name) for name in PLANNERS.names)
+    for command in ("solve", "run", "race"):
+        log = in_child(*WAYSCOPE, command, "yard.yaml", "--grid", "hex", NUMBA_DEBUG_CACHE="1").out
+        assert "data loaded" in log and "data saved" not in log
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])

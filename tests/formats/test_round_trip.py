@@ -11,6 +11,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wayscope.agents.planners import PLANNERS
+from wayscope.base.parameters import Choice
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import map_from_text, map_to_text, open_map, save_map
 from wayscope.formats.native import packing
@@ -38,6 +40,13 @@ GRIDS = st.one_of(
 METHODS = st.sampled_from([Method(), Method("bfs"), Method("astar", "euclidean", "binary-heap", {"weight": 1.5})])
 
 
+def values_of(parameter):
+    if isinstance(parameter, Choice):
+        return st.sampled_from(parameter.options)
+    span = parameter.least, parameter.most
+    return st.integers(*map(int, span)) if parameter.whole else st.floats(*span)
+
+
 @st.composite
 def maps(draw):
     legend = Legend().with_terrains(draw(st.lists(st.builds(Terrain, SYMBOLS, COSTS, TEXTS), max_size=4)))
@@ -48,7 +57,7 @@ def maps(draw):
     costs = st.dictionaries(st.just("2"), COSTS)
     agents = st.lists(st.builds(Agent, TEXTS, cell, cell, METHODS, st.none() | st.integers(1, 9), costs), max_size=2)
     trapped = np.flatnonzero(rng.random(kinds.size) < 0.2)
-    values = TEXTS | st.booleans() | st.integers(-9, 9) | st.floats(allow_nan=False)
+    planner = draw(st.sampled_from(list(PLANNERS)))
     return Map(
         kinds,
         legend,
@@ -58,7 +67,10 @@ def maps(draw):
         name=draw(TEXTS),
         description=draw(TEXTS),
         distance_rate=draw(st.floats(0, 10)),
-        params=draw(st.dictionaries(st.sampled_from(["window", "on", "7"]), values)),
+        scheme=draw(st.sampled_from([None, planner.scheme])),
+        planner=planner.name,
+        at_goal=draw(st.sampled_from([None, "auto", "stay", "leave"])),
+        params=draw(st.fixed_dictionaries({}, optional={one.name: values_of(one) for one in planner.parameters})),
         racers=draw(st.sampled_from([(), ("A*", "astar:weight=2,tie=fifo")])),
     )
 
@@ -175,6 +187,8 @@ def test_the_unpacked_size_is_bounded_over_all_arrays(monkeypatch):
         ({"legend": Legend().with_terrains([Terrain(" ", 2)])}, "visible character"),
         ({"legend": Legend().with_terrains([Terrain("a", math.nan)])}, "above 0"),
         ({"scheme": "chaos"}, "unknown scheme"),
+        ({"scheme": "cooperative", "planner": "wait"}, "'wait' is competitive"),
+        ({"planner": "wait", "params": {"window": 8}}, "wait takes none"),
     ],
 )
 def test_a_save_never_writes_what_a_load_would_refuse(tmp_path, changes, cause):

@@ -66,10 +66,10 @@ def test_names_stay_names_and_spellings_are_mended():
     world = map_from_text(
         ROWS
         + """Grid: Isometric
-Scheme: Non Cooperative
+Scheme: Co-operative
 At-Goal: STAY
-Planner: CBS
-params: {window: 8, noise: 1e-3, label: "8", fast: true}
+Planner: WHCA*
+params: {Window: "8"}
 racers: A*:weight=2
 Agents:
   - {Name: No, START: "1,0", goal: [0.0, 1], Algorithm: A*, Open List: Binary Heap, params: {Weight: 2}}
@@ -78,8 +78,8 @@ Agents:
   - {start: [1, 0], goal: [1, 0], rates: {}}
 """
     )
-    assert (world.grid, world.scheme, world.at_goal, world.planner) == ("iso", "non-cooperative", "stay", "cbs")
-    assert world.params == {"window": 8, "noise": 0.001, "label": "8", "fast": True}
+    assert (world.grid, world.scheme, world.at_goal, world.planner) == ("iso", "cooperative", "stay", "whca")
+    assert world.params == {"window": 8}
     assert world.racers == ("A*:weight=2",)
     assert world.agents == (
         Agent("No", (1, 0), (0, 1), Method("astar", None, "binary-heap", {"weight": 2})),
@@ -117,6 +117,11 @@ FAULTS = [
     (ROWS + "grid: hex\nGrid: iso", "line 5", "twice in the map, first on line 4"),
     (ROWS + "grid hex\nname: x", "line 4", "colon"),
     (ROWS + "distance_rate: -1", "line 4", "from 0"),
+    (ROWS + "name: x\nplanner: wiat", "line 5", "did you mean 'wait'"),
+    (ROWS + "scheme: cooperative\nplanner: wait", "line 5", "'wait' is competitive, not cooperative"),
+    (ROWS + "name: x\nat_goal: vanish", "line 5", "use auto, stay or leave"),
+    (ROWS + "planner: whca\nparams:\n  window: 0", "line 6", "window must be a whole number"),
+    (ROWS + "planner: whca\nparams:\n  window: 8\n  patience: 2", "line 7", "whca takes window"),
     (ROWS + "scheme: coperative", "line 4", "did you mean 'cooperative'"),
     (ROWS + "racers:\n  - astar\n  - gredy", "line 6", "did you mean 'greedy'"),
     (ROWS + "resources: {fuel: {rate: 1}}", "line 4", "cannot read resources"),
