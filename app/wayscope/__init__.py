@@ -4,14 +4,30 @@ The names in `__all__` are the public Python API. The modules beneath are not, a
 """
 
 from wayscope.agents.plan import AgentPlan, Plan
+from wayscope.agents.race import Race, Racer
 from wayscope.api import checked_map as _checked_map
-from wayscope.api import load, run, save, solve
+from wayscope.api import load, race, run, save, solve
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
 from wayscope.search.result import Result
 from wayscope.world.map import Map
 
-__all__ = ["AgentPlan", "Map", "Plan", "Result", "WayscopeError", "__version__", "load", "run", "save", "show", "solve"]
+__all__ = [
+    "AgentPlan",
+    "Map",
+    "Plan",
+    "Race",
+    "Racer",
+    "Result",
+    "WayscopeError",
+    "__version__",
+    "load",
+    "race",
+    "run",
+    "save",
+    "show",
+    "solve",
+]
 
 
 def show(world: Map) -> None:

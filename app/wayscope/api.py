@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from wayscope.agents.plan import Plan
+from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, run_race
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
@@ -80,6 +81,27 @@ def run(
     if agents is not None:
         world = world.changed(agents=_agents_from(agents, world))
     return run_agents(world, Budget(read_time_limit(time_limit)), read_seed(seed))
+
+
+def race(
+    world: Map,
+    start: object = None,
+    goal: object = None,
+    algorithms: Sequence[str] | None = None,
+    *,
+    think_rate: float = THINK_RATE.default,
+    trap_penalty: float = TRAP_PENALTY.default,
+    time_limit: float = TIME_LIMIT_SECONDS,
+    seed: int = 0,
+) -> Race:
+    """Race algorithms, each written as "astar" or "astar:weight=2", from `start` to `goal`.
+
+    What is not given comes from the map: its racers, or else its agents. Each racer has the whole time limit.
+    """
+    world, budget = checked_map(world), Budget(read_time_limit(time_limit))
+    return run_race(
+        world, start, goal, algorithms, think_rate=think_rate, trap_penalty=trap_penalty, budget=budget, seed=seed
+    )
 
 
 @dataclass(frozen=True)

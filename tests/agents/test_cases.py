@@ -39,7 +39,11 @@ def test_known_answers(case, planner):
 @pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "bfs"])
 @pytest.mark.parametrize(
     ("planner", "steps", "hits"),
-    [("independent", [24, 25, 25], [0, 0, 0]), ("wait", [24, 25, 26], [0, 0, 1]), ("priority-wait", [24, 25, 26], [0, 0, 0])],
+    [
+        ("independent", [24, 25, 25], [0, 0, 0]),
+        ("wait", [24, 25, 26], [0, 0, 1]),
+        ("priority-wait", [24, 25, 26], [0, 0, 0]),
+    ],
 )
 def test_macgregors_environments(name, algorithm, planner, steps, hits):
     world = ws.load(f"macgregor-{name}")

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wayscope.agents.planners import PLANNERS
-from wayscope.base.parameters import Choice
 from wayscope.base.errors import WayscopeError
+from wayscope.base.parameters import Choice
 from wayscope.formats.loading import map_from_text, map_to_text, open_map, save_map
 from wayscope.formats.native import packing
 from wayscope.world.agent import Agent, Method

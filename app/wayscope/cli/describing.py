@@ -43,11 +43,11 @@ def describe_settings(params: Mapping[str, Value]) -> list[str]:
 
 def describe_parameters() -> str:
     note = "With no tie given, the open list auto may break ties its own way."
-    return f"parameters of algorithms, for -p:\n{_parameters_of(ALGORITHMS)}\n  {note}"
+    return f"parameters of algorithms:\n{_parameters_of(ALGORITHMS)}\n  {note}"
 
 
 def describe_planner_parameters() -> str:
-    return f"parameters of planners, for -p:\n{_parameters_of(PLANNERS)}"
+    return f"parameters of planners:\n{_parameters_of(PLANNERS)}"
 
 
 def _parameters_of(owners: Iterable[Algorithm | Planner]) -> str:

@@ -1,6 +1,6 @@
 """The groups of flags that commands share, and what they mean. Values are checked by the layers that use them."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from typing import Any
 
 from msgspec.structs import replace
@@ -59,14 +59,20 @@ def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
 
 
 def add_search_flags(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("search").add_argument
-    add("-a", "--algorithm", metavar="A", help=f"{listed(ALGORITHMS.names)} (default: {DEFAULT_ALGORITHM})")
-    add("--heuristic", metavar="H", help=listed(HEURISTICS.names))
-    add("--open-list", metavar="O", help=listed(OPEN_LISTS.names))
-    add_parameter_flag(parser, "the algorithm")
+    group = parser.add_argument_group("search")
+    group.add_argument(
+        "-a", "--algorithm", metavar="A", help=f"{listed(ALGORITHMS.names)} (default: {DEFAULT_ALGORITHM})"
+    )
+    add_part_flags(group)
+    add_parameter_flag(group, "the algorithm")
 
 
-def add_parameter_flag(parser: ArgumentParser, owner: str) -> None:
+def add_part_flags(group: _ArgumentGroup) -> None:
+    group.add_argument("--heuristic", metavar="H", help=listed(HEURISTICS.names))
+    group.add_argument("--open-list", metavar="O", help=listed(OPEN_LISTS.names))
+
+
+def add_parameter_flag(parser: ArgumentParser | _ArgumentGroup, owner: str) -> None:
     parser.add_argument(
         "-p", "--param", metavar="KEY=VALUE", action="append", help=f"a parameter of {owner}; may be repeated"
     )
@@ -83,10 +89,15 @@ def method_from_flags(flags: Namespace) -> Method:
 
 
 def add_route_flags(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("route, by default that of the map's first agent").add_argument
+    group = parser.add_argument_group("route, by default that of the map's first agent")
+    add_end_flags(group)
+    group.add_argument("--agent", metavar="NAME", help="take the start, goal and settings from this agent")
+
+
+def add_end_flags(group: _ArgumentGroup) -> None:
+    add = group.add_argument
     add("--from", metavar="X,Y", dest="start", type=_without_brackets, help="the start: column and row, from 0")
     add("--to", metavar="X,Y", dest="goal", type=_without_brackets, help="the goal")
-    add("--agent", metavar="NAME", help="take the start, goal and settings from this agent")
 
 
 def question_from(world: Map, flags: Namespace) -> Question:

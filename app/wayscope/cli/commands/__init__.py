@@ -2,9 +2,10 @@
 
 from wayscope.cli.commands.check import CHECK
 from wayscope.cli.commands.listing import LIST
+from wayscope.cli.commands.race import RACE
 from wayscope.cli.commands.render import RENDER
 from wayscope.cli.commands.run import RUN
 from wayscope.cli.commands.solve import SOLVE
 from wayscope.cli.commands.warm import WARM
 
-COMMANDS = {command.name: command for command in (SOLVE, CHECK, RUN, RENDER, LIST, WARM)}
+COMMANDS = {command.name: command for command in (SOLVE, CHECK, RUN, RACE, RENDER, LIST, WARM)}

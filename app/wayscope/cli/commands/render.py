@@ -1,37 +1,55 @@
-"""`wayscope render`: a picture of a map or of a search, made with no display."""
+"""`wayscope render`: a picture of a map, a search, a plan or a race, made with no display."""
 
 import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wayscope.api import Question
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import write_atomically
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
-from wayscope.cli.commands import solve
-from wayscope.cli.describing import describe_parameters
-from wayscope.cli.flags import method_from_flags, open_with_flags, question_from, whole_number
-from wayscope.search.method import checked_method
-from wayscope.search.result import Result
-from wayscope.world.agent import Method
-from wayscope.world.grid import Cell
-from wayscope.world.map import Map
+from wayscope.cli.commands.race import add_rule_flags
+from wayscope.cli.commands.run import add_planning_flags
+from wayscope.cli.commands.views import VIEWS, Look, view_for
+from wayscope.cli.describing import describe_parameters, describe_planner_parameters
+from wayscope.cli.flags import (
+    FILE_HELP,
+    add_map_flags,
+    add_parameter_flag,
+    add_part_flags,
+    add_route_flags,
+    open_with_flags,
+    whole_number,
+)
 
-VIEWS = ("map", "search")
 THEMES = ("dark", "light")
 SHORTEST_SIDE, LONGEST_SIDE = 64, 8192
 
 
 def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    add_parameter_flag(parser, "the algorithm or the planner")
     add = parser.add_argument_group("picture").add_argument
     add("-o", "--output", metavar="OUT.png", required=True, help="the file to write")
-    add("--view", metavar="V", help=f"{listed(VIEWS)} (default: search, if there is a start and a goal)")
-    add("--step", metavar="N", help="show the search after N expansions (default: at its end)")
+    add("--view", metavar="V", help=f"{listed(VIEWS)} (default: what the flags or the map ask for)")
+    add("--step", metavar="N", help="show a search or a race after N expansions, or a plan at tick N")
     add("--size", metavar="WxH", default="1440x900", help="in pixels (default: %(default)s)")
     add("--theme", metavar="T", help=f"{listed(THEMES)} (default: the window's)")
-    solve.add_flags(parser)
+    add_route_flags(parser)
+    search = parser.add_argument_group("search")
+    search.add_argument(
+        "-a",
+        "--algorithm",
+        metavar="A",
+        dest="racers",
+        action="append",
+        help="as in solve; or one for each racer, as in race",
+    )
+    add_part_flags(search)
+    add_planning_flags(parser)
+    add_rule_flags(parser)
+    add_map_flags(parser)
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
@@ -39,26 +57,18 @@ def run(flags: Namespace, settings: Settings) -> Report:
     theme = settings.window.theme if flags.theme is None else choose("theme", flags.theme, THEMES)
     step = None if flags.step is None else whole_number("--step", flags.step, least=0)
     world = open_with_flags(flags.file, flags).world
-    view = _read_view(flags, world)
-    question = question_from(world, flags) if view == "search" or _has_route(flags, world) else None
-    ends = _ends_of(question) if question else None
+    view = view_for(flags, world)
 
     from wayscope.draw.backend import require_pygame_ce
 
     require_pygame_ce()
+    drawn = VIEWS[view].draw(world, flags, settings, Look(step, size, theme))
+    write_atomically(output, drawn.png)
 
-    from wayscope.draw.picture import render_png
-
-    result, searched = None, Report("", {})
-    if question and view == "search":
-        world, result = question.world, solve.answer(question, settings, record=True)
-        searched, step = solve.report_on(question, result), _step_shown(step, result)
-    write_atomically(output, render_png(world, result, ends=ends, step=step, size=size, theme=theme))
-
-    moment = "" if step is None else f" at step {step:,}"
-    text = f"Wrote {output}: the {view}{moment}, {size[0]} x {size[1]} pixels.\n{searched.text}".rstrip()
-    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": step}
-    return Report(text, {**data, **searched.data}, searched.status)
+    moment = "" if drawn.step is None else f" at step {drawn.step:,}"
+    text = f"Wrote {output}: the {view}{moment}, {size[0]} x {size[1]} pixels.\n{drawn.report.text}".rstrip()
+    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": drawn.step}
+    return Report(text, {**data, **drawn.report.data}, drawn.report.status)
 
 
 def _read_output(given: str) -> Path:
@@ -77,36 +87,11 @@ def _read_size(given: str) -> tuple[int, int]:
     return width, height
 
 
-def _read_view(flags: Namespace, world: Map) -> str:
-    method = method_from_flags(flags)
-    asks_for_search = flags.step is not None or method != Method()
-    if flags.view is None:
-        return "search" if asks_for_search or _has_route(flags, world) else "map"
-    view = choose("view", flags.view, VIEWS)
-    if view == "map" and flags.step is not None:
-        raise WayscopeError("--step is a moment of a search, and --view map shows none")
-    if view == "map" and not world.agents:
-        checked_method(method)  # a wrong name is refused even where nothing will use it
-    return view
-
-
-def _has_route(flags: Namespace, world: Map) -> bool:
-    return bool(world.agents) or any(flag is not None for flag in (flags.start, flags.goal, flags.agent))
-
-
-def _ends_of(question: Question) -> tuple[Cell, Cell]:
-    return question.world.free_cell(question.start, "the start"), question.world.free_cell(question.goal, "the goal")
-
-
-def _step_shown(step: int | None, result: Result) -> int | None:
-    return min(step, result.trace.steps) if step is not None and result.trace else None
-
-
 RENDER = Command(
     name="render",
-    summary="Draw a map, or a moment of a search on it, as a PNG",
+    summary="Draw a map, or a moment of a search, a plan or a race, as a PNG",
     usage="FILE -o OUT.png [flags]",
     add_flags=add_flags,
     run=run,
-    epilogue=describe_parameters,
+    epilogue=lambda: f"{describe_parameters()}\n\n{describe_planner_parameters()}",
 )

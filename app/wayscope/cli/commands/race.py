@@ -1,0 +1,80 @@
+"""`wayscope race`: algorithms against each other, where thinking takes time."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, run_race
+from wayscope.agents.race_verdict import verdict
+from wayscope.base.prose import figure, plain
+from wayscope.base.settings import Settings
+from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.console import columns, table
+from wayscope.cli.describing import describe_map, describe_parameters
+from wayscope.cli.flags import FILE_HELP, add_end_flags, add_map_flags, open_with_flags
+from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.search.driver import Budget
+from wayscope.world.map import Map
+
+HEADINGS = ("place", "racer", "finish", "thinking", "travel", "penalty", "expanded", "search ms")
+RACER_HELP = "a racer, such as astar or astar:heuristic=euclidean,weight=2; give one -a for each"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    group = parser.add_argument_group("racers, by default the map's racers or else its agents")
+    group.add_argument(
+        "-a", "--algorithm", metavar="A[:KEY=VALUE,...]", dest="racers", action="append", help=RACER_HELP
+    )
+    add_end_flags(group)
+    add_rule_flags(parser)
+    add_map_flags(parser)
+
+
+def add_rule_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the race's rules").add_argument
+    for flag, rule in (("--think-rate", THINK_RATE), ("--trap-penalty", TRAP_PENALTY)):
+        add(flag, metavar="N", help=f"{rule.summary.lower()} (default: {rule.default})")
+
+
+def run(flags: Namespace, settings: Settings) -> Report:
+    world = open_with_flags(flags.file, flags).world
+    return report_on(world, answer(world, flags, settings))
+
+
+def answer(world: Map, flags: Namespace, settings: Settings, record: bool = False) -> Race:
+    def race(on_progress: OnProgress) -> Race:
+        return run_race(
+            world,
+            flags.start,
+            flags.goal,
+            flags.racers,
+            think_rate=THINK_RATE.default if flags.think_rate is None else flags.think_rate,
+            trap_penalty=TRAP_PENALTY.default if flags.trap_penalty is None else flags.trap_penalty,
+            budget=replace(Budget.from_settings(settings.search), on_progress=on_progress),
+            seed=settings.search.seed,
+            record=record,
+        )
+
+    return wait_for(race, "Racing", "expanded")
+
+
+def report_on(world: Map, race: Race) -> Report:
+    rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
+    failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
+    details = columns([("map", describe_map(world)), ("rules", rules), *failures])
+    rows = [
+        (one.place, one.name, one.finish, one.thinking, one.travel, one.penalty, one.expanded, one.search_ms)
+        for one in race.racers
+    ]
+    text = f"{plain(verdict(race))}\n{details}\n\n{table(HEADINGS, rows)}"
+    return Report(text, race.to_json(), DONE if race.racers[0].place else UNSOLVED)
+
+
+RACE = Command(
+    name="race",
+    summary="Race algorithms: each thinks, then travels, and the first to arrive wins",
+    usage="FILE [--from X,Y --to X,Y] [-a ALGORITHM[:KEY=VALUE,...]]... [flags]",
+    add_flags=add_flags,
+    run=run,
+    epilogue=describe_parameters,
+)
