@@ -1,6 +1,6 @@
 wayscope: 1
 name: The race
-description: "Four corners, the same walls for each, four ways to think. Every route has 12 steps, so thinking decides: Dijkstra expands the most, and comes last."
+description: Four corners, the same walls for each, and a best route of 12 steps from each. Thinking parts the three who find one; greedy search thinks least, but takes a longer way and comes last.
 grid: iso
 terrain: |
   ...............

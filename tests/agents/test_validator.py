@@ -1,4 +1,4 @@
-"""The validator finds the conflicts that a plain check of every pair finds, and stops a planner that breaks the rules."""
+"""The validator finds the same conflicts as a plain check of every pair, and stops a planner that cheats."""
 
 import random
 from dataclasses import replace

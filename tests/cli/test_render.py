@@ -40,6 +40,28 @@ def test_a_step_past_the_end_shows_the_end():
     assert picture("--step", "9999") == picture()
 
 
+@pytest.mark.parametrize(("view", "key"), [("agents", "sum_of_costs"), ("race", "racers")])
+def test_a_plan_or_a_race_is_drawn_at_any_step(view, key):
+    assert len({picture("--view", view, "--step", step) for step in ("0", "3", "9998", "9999")}) == 3
+    assert key in wayscope("render", "yard.yaml", "-o", "out.png", "--size=64x64", "--view", view, "--json").json
+
+
+@pytest.mark.parametrize(
+    ("arguments", "view"),
+    [
+        ("yard.yaml --planner wait", "agents"),
+        ("yard.yaml -a astar -a bfs", "race"),
+        ("yard.yaml --think-rate 3", "race"),
+        ("crossroads", "agents"),
+        ("crossroads --agent Red", "search"),
+        ("marsh-race", "race"),
+        ("marsh-race -a greedy", "search"),
+    ],
+)
+def test_the_flags_or_the_map_imply_the_view(arguments, view):
+    assert wayscope("render", *arguments.split(), "-o", "out.png", "--size=64x64", "--json").json["view"] == view
+
+
 def test_a_search_with_no_route_is_drawn_and_is_status_1():
     assert wayscope("render", "yard.yaml", "--to", "5,0", "-o", "out.png", "--size", "64x64").status == 1
     assert size_of("out.png") == (64, 64)
@@ -55,6 +77,9 @@ def test_a_search_with_no_route_is_drawn_and_is_status_1():
         ("-o out.png --size 9000x100", "from 64 to 8192 pixels"),
         ("-o out.png --theme drak", "did you mean 'dark'?"),
         ("-o out.png --step -1", "--step must be a whole number from 0"),
+        ("-o out.png --view race --planner cbs", "--planner is for --view agents, and this is --view race"),
+        ("-o out.png --scheme competitive --to 0,1", "--to is for --view search or race"),
+        ("-o out.png --view search -a bfs -a dfs", "give -a once"),
         ("-o out.png --view map --step 1", "--view map shows none"),
         ("-o out.png --view map --from 1,0", "the start (1, 0) is in a wall"),
     ],

@@ -34,8 +34,9 @@ def jumps(result):
     return int((np.abs(np.diff(expansion_order(result), axis=0)).sum(axis=1) > 1).sum())
 
 
-def test_there_are_two_to_a_grid():
-    assert Counter(ws.load(file).grid for file in FILES) == {"square": 2, "iso": 2, "hex": 2}
+def test_there_are_several_to_a_grid():
+    counts = Counter(ws.load(file).grid for file in FILES)
+    assert min(counts[grid] for grid in ("square", "iso", "hex")) >= 4
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)

@@ -29,6 +29,12 @@ def test_the_engine_stays_within_its_arrays():
     assert ran.status == 0, ran.out
 
 
+def test_the_planners_stay_within_their_arrays():
+    tests = "tests/agents/test_properties.py", "tests/agents/test_cases.py"
+    ran = in_child(*PYTEST, *tests, cwd=REPOSITORY, NUMBA_BOUNDSCHECK="1")
+    assert ran.status == 0, ran.out
+
+
 def test_checking_bounds_does_catch_an_overrun():
     assert in_child(sys.executable, "-c", OVERRUN).out.strip() == "3"  # so unchecked code is now in the cache
     assert "IndexError" in in_child(sys.executable, "-c", OVERRUN, NUMBA_BOUNDSCHECK="1").err

@@ -23,7 +23,7 @@ MOST_REPORTS, MOST_WORK = 600, 30_000
 
 
 def random_crowd(shape, seed):
-    """A small map with up to five agents. Some share a goal, have costs or a priority of their own, or have no route."""
+    """Up to five agents. Some share a goal, have costs or a priority of their own, or have no route."""
     dice = random.Random(f"{shape} {seed}")
     width, height, ground = dice.randint(3, 6), dice.randint(2, 5), dice.choice(GROUNDS)
     rows = [[dice.choice(ground) for _ in range(width)] for _ in range(height)]
