@@ -59,7 +59,7 @@ def test_several_threads_may_plan_on_one_map():
         ({"agents": itertools.cycle(SWAP)}, "limit of 10,000"),
         ({"agents": SWAP, "scheme": "competitive", "planner": "cbs"}, "'cbs' is cooperative, not competitive"),
         ({"agents": SWAP, "planner": 3}, "unknown planner 3"),
-        ({"agents": SWAP, "at_goal": "sleep"}, "use auto, stay or leave"),
+        ({"agents": SWAP, "at_goal": "vanish"}, "use auto, stay or leave"),
         ({"agents": SWAP, "planner": "whca", "widow": 4}, "did you mean 'window'?"),
         ({"agents": SWAP, "time_limit": 0}, "the time limit must be"),
         ({"agents": SWAP, "seed": -1}, "the seed must be"),

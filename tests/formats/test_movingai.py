@@ -92,7 +92,7 @@ def test_the_map_is_found_beside_the_scenario(write, file, named):
         (SCENARIO + ROW.replace("3\n", "nan\n"), "line 4: length must be"),
         (SCENARIO + ROW.replace("3\t0", "4\t0"), "line 4: the goal .* off the map"),
         (SCENARIO + ROW.replace("yard", "barn"), "line 4: .* one map a file"),
-        (ROW.replace("3\t0", "3\t1"), "line 1: the goal .* in a wall"),
+        (ROW.replace("3\t0", "3\t1"), "line 1: agent 'Agent 1': the goal .* in a wall"),
         (ROW.replace("\t4\t", "\t5\t"), "line 1: .* 5 x 2, and this map is 4 x 2"),
         (ROW.replace("yard", "barn"), "'barn.map' is missing"),
     ],

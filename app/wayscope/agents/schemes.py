@@ -74,8 +74,6 @@ def with_planning(
     elif new_scheme:
         fits = world.planner is not None and planner_of(world).scheme == new_scheme.name
         world = world.changed(scheme=new_scheme.name, planner=world.planner if fits else None)
-    if not (params or world.params):
-        return world
     chosen = planner_of(world)
     kept = {one.name: world.params[one.name] for one in chosen.parameters if one.name in world.params}
     return world.changed(params=kept | read_parameters(chosen.name, chosen.parameters, params or {}))

@@ -30,6 +30,7 @@ def plan(job: Job, true_distances: bool) -> Attempt:
 CA = Planner(
     name="ca",
     title="Cooperative A*",
+    aliases=("CA*",),
     summary="In priority order, each searches space and time round the routes before it",
     scheme="cooperative",
     guarantee=GUARANTEE,
@@ -40,6 +41,7 @@ CA = Planner(
 HCA = Planner(
     name="hca",
     title="Hierarchical CA*",
+    aliases=("HCA*",),
     summary="Cooperative A*, guided by the true distances to each goal",
     scheme="cooperative",
     guarantee=GUARANTEE,

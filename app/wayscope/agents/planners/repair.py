@@ -82,6 +82,7 @@ def _blind_detours(job: Job) -> Detours:
 REPAIR = Planner(
     name="repair",
     title="Repair",
+    aliases=("LRA*",),
     summary="Own routes. Whoever is stopped a few times in a row plans round the others",
     scheme="competitive",
     guarantee="no conflicts; may deadlock or give up where a plan exists",

@@ -98,6 +98,7 @@ class March:
 WHCA = Planner(
     name="whca",
     title="Windowed HCA*",
+    aliases=("WHCA*",),
     summary="HCA* for a few ticks ahead, planned again as they move. Those on their goals make way",
     scheme="cooperative",
     guarantee="no conflicts; the fewest trap hits and then the least cost only within a window; may give up",
