@@ -15,6 +15,7 @@ from wayscope.search.method import algorithm_of
 from wayscope.world.map import Map
 
 GAP, HEAD, FOOT, EDGE = 12, 38, 30, 6
+SHORTEST_NOTE = 160  # cut any shorter, it says nothing
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
 
 
@@ -63,7 +64,7 @@ def draw_head(painter: Painter, card: Rect, runner: Runner, state: tuple[str, Co
     x, name, algorithm = card.x + 39, runner.racer.name, algorithm_of(runner.racer.entrant.method)
     x += painter.text(name, (x, middle), size=13, bold=True, room=tag.x - x - 6) + 10
     note = algorithm.summary if name.startswith(algorithm.title) else algorithm.title
-    if tag.x - x > 70:
+    if tag.x - x > min(painter.width_of(note) + 8, SHORTEST_NOTE):
         painter.text(note, (x, middle), theme.faint, room=tag.x - x - 8)
 
 

@@ -1,22 +1,36 @@
 """The race's maps: a pane for each racer, all under one camera, or one map for them all."""
 
-from pygame import Rect
+from dataclasses import dataclass
 
-from wayscope.draw.map_layers import draw_scene
+from pygame import Rect, Surface
+
+from wayscope.draw.map_layers import draw_above_ground, draw_ground
+from wayscope.draw.near import Visible
 from wayscope.draw.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
-from wayscope.draw.race_scene import pane_scene, shared_scene
+from wayscope.draw.race_scene import Runner, pane_scene, shared_scene
 from wayscope.draw.scene import Scene
 from wayscope.draw.search_scene import end_pieces
-from wayscope.draw.theme import Theme
+from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.view import View
 from wayscope.ui.canvas import add_pointer_marks, draw_canvas, map_canvas
 from wayscope.ui.desk import Desk
 from wayscope.ui.race.comparing import mark_difference
 from wayscope.ui.race.session import Session
 from wayscope.ui.widgets.gui import Gui
+from wayscope.world.map import Map
 
 ONE_MAP = "map"
 PANE_MARGIN = 2
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """A pane's card and ground, kept while only its racer moves."""
+
+    world: Map
+    shows: object
+    pixels: Surface
+    cells: Visible | None
 
 
 class Panes:
@@ -25,6 +39,7 @@ class Panes:
         self.pointed_at: int | None = None  # the racer whose pane is under the pointer
         self._cards: dict[int, Rect] = {}  # empty with one map
         self._views: dict[int | None, View] = {}
+        self._backdrops: dict[int, Backdrop] = {}
 
     def take_input(self, gui: Gui, desk: Desk, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
@@ -53,18 +68,30 @@ class Panes:
 
     def _draw_pane(self, gui: Gui, desk: Desk, index: int, view: View, layers: set[str]) -> None:
         painter, theme, session, card = gui.painter, gui.theme, self.session, self._cards[index]
-        runner = session.runner(index)
-        draw_card(painter, card, theme.accent if session.editing and index == session.chosen else theme.border)
-        if runner:
-            waits = session.compared and runner.moment.phase not in ("thinking", "out")
-            draw_head(painter, card, runner, ("Route found", theme.open) if waits else state_of(runner, theme))
-            draw_foot(painter, card, runner, session.time)
-            scene = pane_scene(desk.world, runner, theme, layers)
-        else:
-            scene = self._bare_scene(desk, theme, [index])
+        runner, world = session.runner(index), desk.world
+        scene = pane_scene(world, runner, theme, layers) if runner else self._bare_scene(desk, theme, [index])
         mark_difference(scene, session, theme)
         add_pointer_marks(gui, desk, scene)
-        draw_scene(painter.surface, view, scene, theme, theme.panel)
+        border = theme.accent if session.editing and index == session.chosen else theme.border
+        state = self._state(runner, theme) if runner else None
+        armed = None if scene.tick is None else scene.tick * bool(len(world.traps))
+        shows = view, theme, border, state, runner, runner and runner.moment.expanded, armed, frozenset(layers)
+        kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())
+        if kept and kept.world is world and kept.shows == shows:
+            painter.surface.blit(kept.pixels, area)
+        else:
+            draw_card(painter, card, border)
+            if runner and state:
+                draw_head(painter, card, runner, state)
+            cells = draw_ground(painter.surface, view, scene, theme, theme.panel)
+            kept = self._backdrops[index] = Backdrop(world, shows, painter.surface.subsurface(area).copy(), cells)
+        draw_above_ground(painter.surface, view, scene, theme, kept.cells)
+        if runner:
+            draw_foot(painter, card, runner, session.time)
+
+    def _state(self, runner: Runner, theme: Theme) -> tuple[str, Colour]:
+        waits = self.session.compared and runner.moment.phase not in ("thinking", "out")
+        return ("Route found", theme.open) if waits else state_of(runner, theme)
 
     def _shared_scene(self, desk: Desk, theme: Theme, layers: set[str]) -> Scene:
         session = self.session
