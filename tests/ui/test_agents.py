@@ -3,7 +3,6 @@
 import pytest
 
 import wayscope as ws
-from tests.support.window import Window
 from wayscope.draw.theme import theme_named
 
 FIELD = """
@@ -31,17 +30,12 @@ agents:
 
 
 @pytest.fixture
-def opened(tmp_path):
-    windows = []
-
-    def open_text(text, **options):
+def opened(launch, tmp_path):
+    def open_text(text, size=(1440, 900)):
         (tmp_path / "map.yaml").write_text(text)
-        windows.append(Window(tmp_path / "map.yaml", **options))
-        return windows[-1]
+        return launch(tmp_path / "map.yaml", size)
 
-    yield open_text
-    for window in windows:
-        window.app.close()
+    return open_text
 
 
 def plan_in(window):
