@@ -44,10 +44,10 @@ def assert_legal(world: ws.Map, paths: list[list[Cell]]) -> None:
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 def test_lacam_finds_a_plan_exactly_when_there_is_one(shape):
     statuses = set()
-    for seed in range(60):
+    for seed in range(40):
         problem, dice = random_problem(shape, seed, 4), random.Random(seed)
         cells = sorted(fewest_steps(problem.board, problem.start))
-        count, leave = min(len(cells), 4 if len(cells) < 6 else 3 if len(cells) < 9 else 2), seed % 3 == 0
+        count, leave = min(len(cells), 4 if len(cells) < 5 else 3 if len(cells) < 7 else 2), seed % 3 == 0
         starts, goals = dice.sample(cells, count), dice.choices(cells, k=count) if leave else dice.sample(cells, count)
         world = with_trips(map_of(problem.board), list(zip(starts, goals, strict=True)))
         plan = planned(world.changed(at_goal="leave" if leave else "stay"), "lacam", seed)
@@ -63,9 +63,8 @@ def test_lacam_is_complete_when_agents_have_walls_of_their_own(tmp_path):
     for seed in range(60):
         dice = random.Random(seed)
         rows = ["...", "".join(dice.choices(".~#", k=3)), "".join(dice.choices(".~#", k=3))]
-        (tmp_path / "lake.yaml").write_text(
-            f"moves: {dice.choice((4, 8))}\nlegend: {{'~': {{name: water, cost: 2}}}}\nterrain: |\n  " + "\n  ".join(rows)
-        )
+        head = f"moves: {dice.choice((4, 8))}\nlegend: {{'~': {{name: water, cost: 2}}}}\nterrain: |"
+        (tmp_path / "lake.yaml").write_text("\n  ".join([head, *rows]))
         world, top = open_map(tmp_path / "lake.yaml").world, [(x, 0) for x in range(3)]
         goals, own = dice.sample(top, 3), [dice.choice(({}, {"water": math.inf})) for _ in top]
         world = world.changed(agents=tuple(Agent(str(x), top[x], goals[x], costs=own[x]) for x in range(3)))

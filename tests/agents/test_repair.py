@@ -71,7 +71,8 @@ def test_with_no_way_round_it_is_a_deadlock(planner):
 
 @BOTH
 def test_repairs_that_lead_nowhere_end_by_count_and_alike_every_time(planner):
-    world = crowd_on("...#####... ........... ...#####...", [((x, y), (10 - x, y)) for x in (0, 1, 2, 8, 9, 10) for y in (0, 1, 2)][1:-1])
+    trips = [((x, y), (10 - x, y)) for x in (0, 1, 2, 8, 9, 10) for y in range(3)]
+    world = crowd_on("...#####... ........... ...#####...", trips[1:-1])
     plan, again = planned(world, planner), planned(world, planner)
     assert plan.status == "gave_up" and "repairs in a row" in plan.reason
     assert paths_of(plan) == paths_of(again)

@@ -8,7 +8,7 @@ from wayscope.agents.distances import FAR
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.job import Job, Route
 from wayscope.agents.planners.flow import Flow, cost_factor
-from wayscope.agents.planners.pibt_state import PRIME, roll
+from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.lattice import MOST_MOVES
@@ -21,7 +21,7 @@ CLOSED = -1  # as a cost, so that nothing improves on it
 NUDGE = 1.001  # of routes that tie, try the one nearest the goal first
 
 
-class Workspace(NamedTuple):
+class Scratch(NamedTuple):
     width: int
     occupancy: Ints  # for each cell, VACANT, PASSING or PARKED
     stamps: Ints  # for each cell, the last search that met it. Its cost and parent are that search's
@@ -43,12 +43,18 @@ class Detours:
     """An agent goes round those beside it and those parked. The rest will have moved by the time that it gets there."""
 
     def __init__(self, job: Job, flow: Flow) -> None:
-        self.job, self.flow, self.heap, self.searches, self.expanded = job, flow, empty_heap(), 0, 0
+        self.job, self.flow, self.heap, self.searches = job, flow, empty_heap(), 0
         cells = len(job.graph.kinds)
         self.bytes_held = 17 * cells + flow.headings.nbytes
         job.checkpoint(self.bytes_held)
-        columns = (np.zeros(cells, kind) for kind in (np.int8, np.int32, np.int64, np.int32))
-        self.space = Workspace(job.crew.world.width, *columns, np.random.default_rng(job.seed).integers(1, PRIME, 1))
+        self.space = Scratch(
+            job.crew.world.width,
+            occupancy=np.zeros(cells, np.int8),
+            stamps=np.zeros(cells, np.int32),
+            costs=np.empty(cells, np.int64),
+            parents=np.empty(cells, np.int32),
+            dice=seeded_dice(job.seed),
+        )
 
     def mark(self, cells: Ints, occupancy: int) -> None:
         self.space.occupancy[cells[cells != NOWHERE]] = occupancy
@@ -70,7 +76,6 @@ class Detours:
             if not self.heap.has_room(MOST_MOVES):
                 self.heap = self.heap.grown()
             steps, expanded = _search(graph, self.flow, self.space, self.heap, trip)
-            self.expanded += expanded
             self.job.checkpoint(self.bytes_held + self.heap.bytes_held(), work=expanded)
             if steps != NOWHERE:
                 route = np.empty(steps + 1, np.int64)
@@ -80,7 +85,7 @@ class Detours:
 
 
 @kernel
-def _search(graph: Graph, flow: Flow, space: Workspace, heap: BinaryHeap, trip: Trip) -> tuple[int, int]:
+def _search(graph: Graph, flow: Flow, space: Scratch, heap: BinaryHeap, trip: Trip) -> tuple[int, int]:
     """Gives the number of steps to the goal, or NOWHERE if it has not been reached yet, and the cells expanded."""
     expanded = 0
     while expanded < SLICE and not heap.is_empty() and heap.has_room(MOST_MOVES):
@@ -108,7 +113,7 @@ def _search(graph: Graph, flow: Flow, space: Workspace, heap: BinaryHeap, trip: 
 
 
 @helper
-def _is_barred(graph: Graph, space: Workspace, trip: Trip, cell: int, other: int) -> bool:
+def _is_barred(graph: Graph, space: Scratch, trip: Trip, cell: int, other: int) -> bool:
     """A neighbour who is passing over the goal bars only the direct step onto it."""
     if space.occupancy[u(other)] != PASSING:
         return bool(space.occupancy[u(other)] == PARKED)

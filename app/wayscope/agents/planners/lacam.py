@@ -18,7 +18,8 @@ from wayscope.agents.planners.lacam_nodes import (
     move_to_top,
     root_nodes,
 )
-from wayscope.agents.planners.pibt_state import Step, claim, has_left, options_of, roll, step_of
+from wayscope.agents.planners.lehmer import roll
+from wayscope.agents.planners.pibt_state import Step, claim, first_order, has_left, options_of, step_of
 from wayscope.agents.planners.pibt_step import begin_step, choose_moves, end_step, reorder
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 
@@ -28,14 +29,14 @@ REPEATS_PER_RESTART = 1000  # on average. Going back to the root gets the search
 
 def plan(job: Job) -> Attempt:
     """Every route is as long as the whole plan: an agent that has arrived, or left, is listed on its goal."""
-    step, nodes = step_of(job), root_nodes(job.crew.starts, job.crew.order)
+    step, nodes = step_of(job), root_nodes(job.crew.starts, first_order(job))
     tries = max(MOVES_PER_SLICE // len(job.crew), 1)
     last = ROOT if (step.here == step.goals).all() else NO_NODE
     while last == NO_NODE:
         if nodes.top[0] == NO_NODE:
-            reason = f"the agents cannot get past each other: all {nodes.count[0]:,} ways to place them were tried"
+            reason = f"the agents cannot get past each other: all {nodes.size[0]:,} ways to place them were tried"
             return Attempt(status="no_path", reason=reason)
-        if nodes.count[0] == len(nodes.parent):
+        if nodes.size[0] == len(nodes.parent):
             job.checkpoint(3 * bytes_of(nodes))
             nodes = grown(nodes)
         last, tried = _search(step, nodes, tries)
@@ -47,12 +48,18 @@ def plan(job: Job) -> Attempt:
 def _search(step: Step, nodes: Nodes, tries: int) -> tuple[int, int]:
     """Gives the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
     tried = 0
-    while tried < tries and nodes.top[0] != NO_NODE and nodes.count[0] < len(nodes.parent):
+    while tried < tries and nodes.top[0] != NO_NODE and nodes.size[0] < len(nodes.parent):
         tried += 1
         node = nodes.top[0]
         if nodes.depth[node] > len(step.here):
             drop_top(nodes)
-        elif _make_successor(step, nodes, node):
+            continue
+        for agent in range(len(step.here)):
+            step.here[agent] = nodes.cells[u(node), agent]
+        begin_step(step)
+        has_successor = _dictate_moves(step, nodes, node) and choose_moves(step, nodes.orders[node])
+        end_step(step)
+        if has_successor:
             successor = find_node(nodes, step.there)
             if successor == NO_NODE:
                 successor = add_node(nodes, step.there, node)
@@ -62,16 +69,6 @@ def _search(step: Step, nodes: Nodes, tries: int) -> tuple[int, int]:
                 successor = ROOT
             move_to_top(nodes, successor)
     return NO_NODE, tried
-
-
-@helper
-def _make_successor(step: Step, nodes: Nodes, node: int) -> bool:
-    for agent in range(len(step.here)):
-        step.here[agent] = nodes.cells[u(node), agent]
-    begin_step(step)
-    is_made = _dictate_moves(step, nodes, node) and choose_moves(step, nodes.orders[node])
-    end_step(step)
-    return is_made
 
 
 @helper

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.planners.pibt_state import MULTIPLIER, PRIME
+from wayscope.agents.planners.lehmer import MULTIPLIER, PRIME
 from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.world.grid import Ints
 
@@ -15,7 +15,7 @@ FIRST_CAPACITY = 64
 class Nodes(NamedTuple):
     """The stack is a linked list, so that a node that is met again can move to the top."""
 
-    count: Ints  # one element, as is `top`
+    size: Ints  # one element, as is `top`
     top: Ints
     cells: Ints  # [node, agent]
     orders: Ints  # [node, place]: the agents by priority
@@ -38,9 +38,9 @@ def root_nodes(starts: Ints, order: Ints) -> Nodes:
 
 
 def grown(nodes: Nodes) -> Nodes:
-    count, top, *columns = nodes
+    size, top, *columns = nodes
     capacity = max(2 * len(nodes.parent), FIRST_CAPACITY)
-    larger = Nodes(count, top, *(np.resize(column, (capacity, *column.shape[1:])) for column in columns))
+    larger = Nodes(size, top, *(np.resize(column, (capacity, *column.shape[1:])) for column in columns))
     larger.buckets.fill(NO_NODE)
     _fill_buckets(larger)
     return larger
@@ -73,8 +73,8 @@ def find_node(nodes: Nodes, cells: Ints) -> int:
 
 @helper
 def add_node(nodes: Nodes, cells: Ints, parent: int) -> int:
-    node = wide(nodes.count[0])
-    nodes.count[0] += 1
+    node = wide(nodes.size[0])
+    nodes.size[0] += 1
     for agent in range(len(cells)):
         nodes.cells[u(node), agent] = cells[agent]
     nodes.parent[node], nodes.depth[node], nodes.combination[node] = parent, 0, 0
@@ -105,7 +105,7 @@ def drop_top(nodes: Nodes) -> None:
 
 @kernel
 def _fill_buckets(nodes: Nodes) -> None:
-    for node in range(nodes.count[0]):
+    for node in range(nodes.size[0]):
         _put_in_bucket(nodes, node)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wayscope.agents.job import Attempt, GaveUp, Job, Planner
-from wayscope.agents.planners.pibt_state import Step, step_of
+from wayscope.agents.planners.pibt_state import Step, first_order, step_of
 from wayscope.agents.planners.pibt_step import begin_step, choose_moves, end_step, reorder
 from wayscope.base.compiled import kernel
 from wayscope.world.grid import Ints
@@ -13,7 +13,7 @@ IDLE_TICKS_PER_SIDE = 10  # times the map's width and height: long enough to bac
 
 def plan(job: Job) -> Attempt:
     step, world = step_of(job), job.crew.world
-    order, new_order = job.crew.order.astype(np.int32), np.empty(len(job.crew), np.int32)
+    order, new_order = first_order(job), np.empty(len(job.crew), np.int32)
     history, least_left, best_tick = [step.here.copy()], np.inf, 0
     patience = IDLE_TICKS_PER_SIDE * (world.width + world.height)
     try:

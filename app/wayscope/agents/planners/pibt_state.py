@@ -8,12 +8,12 @@ from wayscope.agents.crew import Flags
 from wayscope.agents.distances import Distances
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
 from wayscope.agents.job import Job
+from wayscope.agents.planners.lehmer import seeded_dice
 from wayscope.base.compiled import helper, u, wide
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.world.grid import Ints
 
 STAY = MOST_MOVES  # a move like any other, which is always legal
-PRIME, MULTIPLIER = 2**31 - 1, 48271  # Lehmer's generator
 
 
 class Step(NamedTuple):
@@ -55,14 +55,17 @@ def step_of(job: Job) -> Step:
         tried=np.empty(agents, np.int64),
         partner=np.empty(agents, np.int64),
         chain=np.empty(agents, np.int64),
-        dice=np.random.default_rng(job.seed).integers(1, PRIME, 1),
+        dice=seeded_dice(job.seed),
     )
 
 
-@helper
-def roll(dice: Ints, sides: int) -> int:
-    dice[0] = dice[0] * MULTIPLIER % PRIME
-    return wide(dice[0] % sides)
+def first_order(job: Job) -> Ints:
+    """An agent with a `priority` keeps its place. Of the rest the farthest from its goal leads, as in the papers."""
+    crew, order = job.crew, job.crew.order.astype(np.int32)
+    is_free = np.array([not crew.world.agents[agent].priority for agent in order])
+    to_go = np.array([job.distances.to_goal(agent, crew.starts[agent]) for agent in order[is_free].tolist()])
+    order[is_free] = order[is_free][np.argsort(-to_go, kind="stable")]
+    return order
 
 
 @helper

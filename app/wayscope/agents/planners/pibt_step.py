@@ -4,12 +4,11 @@ A pushed agent inherits the pusher's turn. If it has nowhere to go it stays, and
 """
 
 from wayscope.agents.graph import NOBODY, NOWHERE
-from wayscope.agents.planners.pibt_state import STAY, Step, cell_after, claim, has_left, options_of, roll
+from wayscope.agents.planners.pibt_ranking import rank_of
+from wayscope.agents.planners.pibt_state import Step, cell_after, claim, has_left, options_of
 from wayscope.agents.planners.pibt_swap import swap_partner
 from wayscope.base.compiled import helper, lowest_bit, u, wide
 from wayscope.world.grid import Ints
-
-LOTS = 1024
 
 
 @helper
@@ -31,11 +30,29 @@ def end_step(step: Step) -> None:
 
 @helper
 def choose_moves(step: Step, order: Ints) -> bool:
-    """Fill in `there`. It can fail only if some moves were claimed beforehand."""
-    place = 0
-    while place < len(order) and (step.there[u(order[place])] != NOWHERE or _push(step, wide(order[place]))):
-        place += 1
-    return place == len(order)
+    """Fill in `there`, with `chain` for the paper's recursion. It fails only if some moves were claimed beforehand."""
+    for first in order:
+        step.chain[0] = first
+        length = 1 if step.there[u(first)] == NOWHERE else 0
+        while length:
+            agent = step.chain[u(length - 1)]
+            if step.there[u(agent)] == NOWHERE:
+                _list_choices(step, agent)
+            if _claim_next_choice(step, agent):
+                occupant = step.standing[u(step.there[u(agent)])]
+                if occupant != NOBODY and step.there[u(occupant)] == NOWHERE:
+                    step.chain[u(length)] = occupant
+                    length += 1
+                else:  # there is room at the front, so the whole chain moves
+                    for link in range(length - 1, -1, -1):
+                        _draw_partner(step, step.chain[u(link)])
+                    length = 0
+            elif length == 1:
+                return False
+            else:
+                step.there[u(agent)], step.claimant[u(step.here[u(agent)])] = step.here[u(agent)], agent
+                length -= 1
+    return True
 
 
 @helper
@@ -49,29 +66,6 @@ def reorder(step: Step, order: Ints, new_order: Ints) -> int:
                 new_order[u(count)] = agent
                 count += 1
     return away
-
-
-@helper
-def _push(step: Step, first: int) -> bool:
-    """The paper's recursion, with `chain` for its stack."""
-    depth, step.chain[0] = 0, first
-    while depth >= 0:
-        agent = step.chain[u(depth)]
-        if step.there[u(agent)] == NOWHERE:
-            _list_choices(step, agent)
-        if not _claim_next_choice(step, agent):
-            cell = step.here[u(agent)]
-            step.there[u(agent)], step.claimant[u(cell)] = cell, agent
-            depth -= 1
-            continue
-        occupant = step.standing[u(step.there[u(agent)])]
-        if occupant == NOBODY or step.there[u(occupant)] != NOWHERE:
-            for link in range(depth, -1, -1):
-                _draw_partner(step, step.chain[u(link)])
-            return True
-        depth += 1
-        step.chain[u(depth)] = occupant
-    return False
 
 
 @helper
@@ -99,7 +93,7 @@ def _list_choices(step: Step, agent: int) -> None:
     while options:
         move = lowest_bit(options)
         options &= options - 1
-        rank, place = _rank(step, agent, move), count
+        rank, place = rank_of(step, agent, move), count
         while place and rank < (ranks[place - 1, 0], ranks[place - 1, 1]):
             choices[place] = choices[place - 1]
             ranks[place, 0], ranks[place, 1] = ranks[place - 1, 0], ranks[place - 1, 1]
@@ -112,28 +106,3 @@ def _list_choices(step: Step, agent: int) -> None:
     if step.partner[u(agent)] != NOBODY:
         for place in range(count // 2):
             choices[place], choices[count - 1 - place] = choices[count - 1 - place], choices[place]
-
-
-@helper
-def _rank(step: Step, agent: int, move: int) -> tuple[int, int]:
-    """The cheapest way to the goal first. Of equals, the one least in others' way, then a vacant cell, then by lot."""
-    graph, target = step.graph, cell_after(step, agent, move)
-    if move == STAY:
-        return step.distances.to_goal(agent, target) + graph.wait_cost * (target != step.goals[u(agent)]), LOTS
-    cost = graph.move_cost(step.view_of[u(agent)], move, target) + step.distances.to_goal(agent, target)
-    is_occupied = step.standing[u(target)] != NOBODY
-    return cost, (2 * _hindrance(step, agent, target) + is_occupied) * LOTS + roll(step.dice, LOTS)
-
-
-@helper
-def _hindrance(step: Step, agent: int, target: int) -> int:
-    """How many neighbours would find the agent still in their way after this move (Okumura and Nagai 2025)."""
-    cell = wide(step.here[u(agent)])
-    count, moves = 0, step.graph.moves_of(step.view_of[u(agent)], cell)
-    while moves:
-        beside = step.graph.neighbour(cell, lowest_bit(moves))
-        moves &= moves - 1
-        other = step.standing[u(beside)]
-        if other != NOBODY and beside != target:
-            count += step.distances.to_goal(other, target) < step.distances.to_goal(other, cell)
-    return count

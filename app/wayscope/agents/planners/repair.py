@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from wayscope.agents.crew import Flags
 from wayscope.agents.execution import Execution
-from wayscope.agents.graph import NOWHERE
 from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
 from wayscope.agents.planners.detours import PARKED, PASSING, VACANT, Detours
 from wayscope.agents.planners.flow import blank_flow
@@ -45,7 +45,8 @@ def execute_with_repairs(
                     on_moves(before, execution.here)
             hits = execution.hits_in_a_row
             due = (hits > 0) & (hits % patience == 0) & ~cornered
-            idle_repairs *= len(execution.under_way) == len(going)
+            if len(execution.under_way) < len(going):
+                idle_repairs = 0
             if due.any():
                 idle_repairs += _repair(execution, detours, due, repairs, cornered)
     except GaveUp as error:
@@ -53,7 +54,7 @@ def execute_with_repairs(
     return execution.attempt()
 
 
-def _repair(execution: Execution, detours: Detours, due: Ints, repairs: Ints, cornered: Ints) -> int:
+def _repair(execution: Execution, detours: Detours, due: Flags, repairs: Ints, cornered: Flags) -> int:
     """The lowest priority gives way first. Gives the number of agents that planned."""
     here, last_first = execution.here, execution.crew.order[::-1]
     detours.mark(here, PARKED)
@@ -62,7 +63,7 @@ def _repair(execution: Execution, detours: Detours, due: Ints, repairs: Ints, co
     planned = 0
     for agent in last_first[due[last_first]].tolist():
         blocker = int(execution.blockers[agent])
-        if giving_way_to.get(blocker, NOWHERE) == agent:
+        if giving_way_to.get(blocker) == agent:
             continue  # if both of a pair stepped aside, they would meet again in the next lane
         planned += 1
         repairs[agent] += 1
