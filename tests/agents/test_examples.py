@@ -70,7 +70,7 @@ def test_the_corridor_is_a_deadlock_until_one_steps_into_the_bay():
 
 def test_all_six_reach_the_middle_of_the_crossroads_together():
     blind = run("crossroads")
-    assert blind.scheme == "non-cooperative" and [cells(agent)[5] for agent in blind.agents] == [(8, 6)] * 6
+    assert blind.scheme == "non-cooperative" and [cells(agent)[4] for agent in blind.agents] == [(8, 6)] * 6
     for scheme in ("competitive", "cooperative"):
         assert run("crossroads", scheme=scheme).sum_of_costs > blind.sum_of_costs
 

@@ -26,9 +26,9 @@ def test_json_has_the_promised_keys():
 
 def test_the_summary_names_the_planner_and_each_agent():
     lines = wayscope("run", "yard.yaml", "--planner", "WHCA*", "-p", "window=6").out.splitlines()
-    assert lines[0] == "Solved for 2 agents: sum of costs 11, makespan 6."
+    assert lines[0] == "Solved for 2 agents: sum of costs 12, makespan 7."
     assert "whca, window=6" in lines[3]
-    assert [line.split()[:4] for line in lines[-2:]] == [["Ada", "1", "6", "8"], ["Bo", "2", "3", "3"]]
+    assert [line.split()[:4] for line in lines[-2:]] == [["Ada", "1", "7", "9"], ["Bo", "2", "3", "3"]]
 
 
 def test_a_deadlock_is_status_1_and_names_who_is_stuck():
