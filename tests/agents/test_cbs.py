@@ -93,6 +93,12 @@ def test_it_equals_brute_force(shape, seed, size):
     assert_as_brute_force(*random_world(shape, seed, *size))
 
 
+@settings(max_examples=100)
+@given(seed=st.integers(0, 2**32), size=st.sampled_from([(5, 5), (8, 2), (7, 3)]))
+def test_it_equals_brute_force_among_corridors_and_rectangles(seed, size):
+    assert_as_brute_force(*random_world(("square", None, 4), seed, 2, *size))
+
+
 @pytest.mark.parametrize("kind", ["random", "even"])
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_published_sums_of_costs(shared_data, name, kind):
@@ -109,6 +115,18 @@ def test_two_that_cross_open_ground_in_step_need_little_work():
     world = with_agents([[1] * 30] * 30, ((0, 1), (29, 28)), ((1, 0), (28, 29)))
     assert search(job_on(world), 50_000).status == "solved"
     assert cbs(world).sum_of_costs == 2 * 56 + 1
+
+
+def test_two_that_meet_in_a_corridor_need_little_work():
+    wall = [1, *[0] * 38, 1]
+    world = with_agents([wall, [1] * 40, wall], ((0, 0), (39, 0)), ((39, 2), (0, 2)))
+    assert search(job_on(world), 20_000).status == "solved"
+    assert cbs(world).sum_of_costs == 41 + 40 + 41
+
+
+def test_a_passing_bay_of_deep_mud_is_used_at_its_price():
+    world = with_agents([[1] * 5, [0, 500, 0, 0, 0]], ((0, 0), (4, 0)), ((4, 0), (0, 0)))
+    assert cbs(world).sum_of_costs == 510
 
 
 def test_traps_break_ties_and_no_more():

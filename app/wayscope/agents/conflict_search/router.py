@@ -9,6 +9,7 @@ from wayscope.agents.conflict_search.bottlenecks import SEVERAL, find_bottleneck
 from wayscope.agents.conflict_search.constraints import NEVER, Constraints
 from wayscope.agents.conflict_search.low_level import Bans, Errand, advance, write_route
 from wayscope.agents.conflict_search.states import BYTES_A_STATE, COST, NO_STATE, TICK, empty_states
+from wayscope.agents.conflict_search.ticks import count_ticks
 from wayscope.agents.conflict_search.traffic import empty_traffic, fill_traffic, list_conflicts
 from wayscope.agents.distances import FAR
 from wayscope.agents.job import Job, Route
@@ -16,7 +17,7 @@ from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, SLICE
 from wayscope.search.open_lists.binary_heap import empty_heap
 
 FIRST_CAPACITY = 4096
-MOST_WORK_AN_MDD = 100_000
+MOST_WORK_AN_MDD, MOST_CELLS_A_COUNT = 100_000, 50_000
 # Work is counted in states expanded. These make the rest count for about as long as it takes.
 WORK_A_SEARCH, VISITS_A_WORK = 300, 20
 BYTES_A_VISIT, BYTES_A_RECORD, BYTES_A_BAN = 40, 400, 80  # generous guesses at what Python holds
@@ -47,7 +48,7 @@ class Router:
         self.job, self.graph, self.distances = job, job.graph, job.distances
         self.work, self.most_work = 0, most_work
         self.bytes_held = 5 * len(self.graph.kinds) + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
-        self.spend(0)
+        self.spend(0, 8 * MOST_CELLS_A_COUNT)
         crew = job.crew
         self.leaves: list[bool] = crew.leaves.tolist()
         self.views: list[int] = crew.view_of.tolist()
@@ -60,6 +61,8 @@ class Router:
         self._named = np.zeros(len(self.graph.kinds), np.uint8)
         self._found = np.empty((0, 2), np.int64)
         self._bottlenecks: dict[Constraints, list[int]] = {}
+        self._ticks: dict[tuple[int, int, int], int] = {}
+        self._queue = np.empty(MOST_CELLS_A_COUNT, np.int64)
 
     def spend(self, work: int, more_bytes: int = 0) -> None:
         self.work += work
@@ -103,6 +106,15 @@ class Router:
             self._bottlenecks[constraints] = levels = self._find_bottlenecks(leg)
             self.spend(0, bytes_of(leg) + BYTES_A_VISIT * len(levels))
         return self._bottlenecks[constraints]
+
+    def fewest_ticks(self, agent: int, target: int, closed: int) -> int:
+        """A lower bound on the ticks from its start to `target`, if it may not enter `closed`."""
+        key = agent, target, closed
+        if key not in self._ticks:
+            ends = self._ends[agent][0], target, closed
+            self._ticks[key], seen = count_ticks(self.graph, self.views[agent], *ends, self._named, self._queue)
+            self.spend(seen // VISITS_A_WORK, BYTES_A_RECORD)
+        return self._ticks[key]
 
     def _find_bottlenecks(self, leg: Leg) -> list[int]:
         errand, bans = self._errand(leg.constraints, 0, leg.cost), self._bans(leg.constraints)

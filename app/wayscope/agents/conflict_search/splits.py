@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wayscope.agents.conflict_search.constraints import NEVER, Ban, Constraints
+from wayscope.agents.conflict_search.constraints import ANYWHERE, NEVER, Ban, Constraints
+from wayscope.agents.conflict_search.corridors import delays
 from wayscope.agents.conflict_search.rectangles import barriers
 from wayscope.agents.conflict_search.router import Conflict, Leg, Router
 
@@ -29,13 +30,13 @@ def split(router: Router, legs: Sequence[Leg], conflict: Conflict) -> list[Branc
     parked = _parked(router, legs, conflict)
     if parked is not None:
         return _split_on_goal(legs, tick, parked, sum(places) - parked)
-    routes = [legs[place].route for place in places]
-    bans: Sequence[list[Ban]] | None = None
-    if routes[0][tick] != routes[1][tick]:  # they swap, or cross
-        bans = [[Ban(int(route[tick]), tick, tick, int(route[tick - 1]))] for route in routes]
-    elif _dearer_sides(router, legs, conflict, parked) < 2:
-        bans = barriers(router.job.crew.world, routes[0], routes[1], tick)
-    bans = bans or [[Ban(int(route[tick]), tick, tick)] for route in routes]
+    pair = [legs[place] for place in places]
+    swaps_or_crosses = pair[0].route[tick] != pair[1].route[tick]
+    bans: Sequence[list[Ban]] | None = delays(router, pair, tick)
+    if not bans and not swaps_or_crosses and _dearer_sides(router, legs, conflict, parked) < 2:
+        bans = barriers(router.job.crew.world, pair[0].route, pair[1].route, tick)
+    if not bans:
+        bans = [[Ban(_at(leg, tick), tick, tick, _at(leg, tick - 1) if swaps_or_crosses else ANYWHERE)] for leg in pair]
     return [Branch(place, legs[place].constraints.banning(own)) for place, own in zip(places, bans, strict=True)]
 
 

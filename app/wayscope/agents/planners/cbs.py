@@ -7,6 +7,7 @@ from wayscope.agents.conflict_search.joint import JointSearch, TooLong
 from wayscope.agents.conflict_search.pairs import PairCosts
 from wayscope.agents.conflict_search.router import Leg, OutOfWork, Router, bytes_of
 from wayscope.agents.conflict_search.tree import Node, Tree
+from wayscope.agents.graph import NOWHERE
 from wayscope.agents.job import Attempt, Job, Planner
 from wayscope.base.errors import some_names
 
@@ -23,7 +24,7 @@ def plan(job: Job) -> Attempt:
 def search(job: Job, most_work: int | None) -> Attempt:
     """The plan with the least sum of costs, or `gave_up` once the work is past `most_work`.
 
-    Work is counted, not timed, and 300,000 of it take about a tenth of a second. The limits of the job raise GaveUp.
+    Work is counted, not timed, and 250,000 of it take about a tenth of a second. The limits of the job raise GaveUp.
     """
     try:
         return _search(Router(job, most_work))
@@ -79,6 +80,7 @@ def _search_jointly(router: Router, node: Node) -> Attempt | None:
 def _warm_up(job: Job) -> None:
     router = Router(job, None)
     router.bottlenecks(_first_legs(router)[0])
+    router.fewest_ticks(0, int(job.crew.goals[0]), NOWHERE)
 
 
 CBS = Planner(
