@@ -39,4 +39,5 @@ def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[B
 
 def _straight_run(points: Ints) -> Ints:
     """The route up to its first wait or step back."""
-    return points[points.sum(axis=1) - points[0].sum() == np.arange(len(points))]
+    run: Ints = points[points.sum(axis=1) - points[0].sum() == np.arange(len(points))]
+    return run

@@ -8,7 +8,7 @@ from itertools import count
 from wayscope.agents.conflict_search.router import BYTES_A_RECORD, Conflict, Leg, Router, bytes_of
 from wayscope.agents.conflict_search.splits import Branch, most_pressing, split
 
-WORK_A_CONFLICT = 20
+WORK_A_CONFLICT, BYTES_A_CONFLICT = 20, 120
 
 
 @dataclass(slots=True)
@@ -33,7 +33,7 @@ class Tree:
         conflicts: list[Conflict] = []
         for place, leg in enumerate(legs):
             found = [one for one in router.conflicts_of(leg, place) if one.second < place]
-            router.spend(len(leg.route) + len(found))
+            self._hold(BYTES_A_CONFLICT * len(found), work=len(leg.route) + len(found))
             conflicts += found
         cost = sum(leg.cost for leg in legs)
         self._push(Node(list(legs), conflicts, cost, cost))
@@ -85,13 +85,15 @@ class Tree:
             other, tick = branch.deadline
             constraints = legs[other].constraints
             legs[other] = legs[other]._replace(constraints=constraints._replace(latest=min(tick, constraints.latest)))
-        conflicts = [one for one in node.conflicts if one.first != place and one.second != place]
-        conflicts += self.router.conflicts_of(leg, place)
-        size = BYTES_A_RECORD + bytes_of(leg) + 8 * (len(legs) + len(conflicts))
-        self.bytes_held += size
-        self.router.spend(0, size)
+        found = self.router.conflicts_of(leg, place)
+        conflicts = [one for one in node.conflicts if one.first != place and one.second != place] + found
+        self._hold(BYTES_A_RECORD + bytes_of(leg) + 8 * (len(legs) + len(conflicts)) + BYTES_A_CONFLICT * len(found))
         cost = node.cost - node.legs[place].cost + leg.cost
         return Node(legs, conflicts, cost, max(cost, node.bound))
+
+    def _hold(self, size: int, work: int = 0) -> None:
+        self.bytes_held += size
+        self.router.spend(work, size)
 
     def _push(self, node: Node) -> None:
         heapq.heappush(self._open, (node.bound, len(node.conflicts), next(self._newest_first), node))
