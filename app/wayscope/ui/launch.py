@@ -2,10 +2,13 @@
 
 import os
 import sys
+import threading
 import time
 
 import pygame
 
+from wayscope.agents.schemes import SCHEMES
+from wayscope.agents.warm import warm_planner
 from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
 from wayscope.draw.icons import icon_sprite
@@ -15,12 +18,16 @@ from wayscope.editor.document import Document
 from wayscope.editor.roster import with_an_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Opened
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.warm import warm_algorithm
 from wayscope.ui import filing
 from wayscope.ui.app import SMALLEST_WINDOW, App
 from wayscope.ui.top_bar import LOGO
+from wayscope.ui.worker import compile_once
 from wayscope.world.map import Map
 
 FRAME_SECONDS = 1 / 60
+SETTLING_SECONDS = 3
 LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps
 SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
 NO_DISPLAY = (
@@ -38,13 +45,28 @@ def open_window(*, opened: Opened | None = None, world: Map | None = None, setti
         app = App(settings, *filing.start_document(settings))
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
+    closing = threading.Event()
+    ahead = threading.Thread(target=_compile_ahead, args=(closing,))
+    ahead.start()
     try:
         _run(app, window)
     finally:
+        closing.set()
         sys.setswitchinterval(interval)
         window.destroy()
         pygame.display.quit()
         app.close()
+        ahead.join()
+
+
+def _compile_ahead(closing: threading.Event) -> None:
+    """Get ready what is likely to be wanted next, one thing at a time, while the user looks at the first map."""
+    if not closing.wait(SETTLING_SECONDS):
+        compile_once(warm_algorithm, DEFAULT_ALGORITHM, closing)
+        for scheme in SCHEMES:
+            compile_once(warm_planner, scheme.default_planner, closing)
+        for name in ALGORITHMS.names:
+            compile_once(warm_algorithm, name, closing)
 
 
 def _new_window(settings: Settings) -> pygame.Window:

@@ -18,6 +18,14 @@ GRACE_SECONDS = 0.25
 SHOW_PROGRESS_AFTER_SECONDS = 0.2
 
 _loaded: set[tuple[Callable[[str], None], str]] = set()
+_compiling: dict[tuple[Callable[[str], None], str], threading.Lock] = {}
+
+
+def compile_once(warm: Callable[[str], None], name: str, closing: threading.Event) -> None:
+    """Wait for a child process to compile, or for the one that is already doing so."""
+    with _compiling.setdefault((warm, name), threading.Lock()):
+        if not (is_warm(warm, name) or closing.is_set()):
+            warm_in_child(warm, [name], closing)
 
 
 @dataclass
@@ -35,8 +43,7 @@ class Progress:
         """Have the kernels that `warm(name)` uses ready in this process. A child process compiles them."""
         if (warm, name) not in _loaded:
             self.compiling = not is_warm(warm, name)
-            if self.compiling:
-                warm_in_child(warm, [name], self.closing)
+            compile_once(warm, name, self.closing)
             if self.closing.is_set():
                 raise SystemExit
             warm(name)
