@@ -13,7 +13,7 @@ DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Measure Wayscope's speed.")
     parser.add_argument("benchmark", nargs="?", choices=BENCHMARKS, help="default: all of them")
-    data_help = "holds movingai/, with maps and scenarios from movingai.com (default: ../shared/data)"
+    data_help = "holds movingai/ and mapf/, with maps and scenarios from movingai.com (default: ../shared/data)"
     parser.add_argument("--data", metavar="FOLDER", type=Path, default=DEFAULT_DATA, help=data_help)
     flags = parser.parse_args()
     if not any((flags.data / "movingai").glob("*.map.scen")):
