@@ -4,7 +4,6 @@ import math
 import random
 import threading
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 import pytest
@@ -96,12 +95,13 @@ def test_each_route_is_the_best_one_round_those_before_it(shape, planner):
 
 
 def soonest_arrival(board, others, leaves, route):
-    steps = {0}
-    for tick in count():
-        if len(route) - 1 in steps and (leaves or all(route[-1] not in path[tick:] for path in others)):
-            return tick
+    steps, tick = {0}, 0
+    while len(route) - 1 not in steps or (not leaves and any(route[-1] in path[tick:] for path in others)):
+        assert steps, "no waiting gets it there"
         pairs = [(step, ahead) for step in steps for ahead in (step, step + 1) if ahead < len(route)]
         steps = {ahead for step, ahead in pairs if not collides(board, others, leaves, route[step], route[ahead], tick)}
+        tick += 1
+    return tick
 
 
 @pytest.mark.parametrize("shape", SHAPES[:4], ids=shape_name)

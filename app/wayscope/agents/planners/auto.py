@@ -12,8 +12,8 @@ from wayscope.agents.neighbourhoods import price_of
 from wayscope.agents.planners import cbs, lacam
 
 FEW_AGENTS = 40
-CBS_WORK = 500_000
-IMPROVING_WORK_PER_AGENT, MOST_IMPROVING_WORK = 15_000, 4_000_000
+CBS_WORK = 300_000  # about a tenth of a second
+IMPROVING_WORK_PER_AGENT, MOST_IMPROVING_WORK = 15_000, 2_500_000
 
 
 def plan(job: Job) -> Attempt:
