@@ -1,4 +1,4 @@
-"""`python -m benchmarks [search|cbs|window]`: run one benchmark, or all of them."""
+"""`python -m benchmarks [search|agents|cbs|window]`: run one benchmark, or all of them."""
 
 import argparse
 import importlib
@@ -6,7 +6,7 @@ import os
 import platform
 from pathlib import Path
 
-BENCHMARKS = ("search", "cbs", "window")  # modules beside this one, each with a `run(data)`
+BENCHMARKS = ("search", "agents", "cbs", "window")  # modules beside this one, each with a `run(data)`
 DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 
 
