@@ -64,7 +64,9 @@ def test_the_planners_bear_out_each_others_guarantees():
         plans = {planner: plan_for(*key, planner) for planner in COLLIDING_NEVER}
         if costs := [plan.sum_of_costs for plan in plans.values() if plan.status == "solved"]:
             assert [name for name, plan in plans.items() if plan.status == "no_path"] == [], key
-            assert all(plans[name].status == "solved" or was_cut_short(plans[name]) for name in COMPLETE), key
+            for name in COMPLETE:
+                whole = ws.run(crowd(*key), planner=name, time_limit=600) if was_cut_short(plans[name]) else plans[name]
+                assert whole.status == "solved", (key, name)
             assert was_cut_short(plans["cbs"]) or plans["cbs"].sum_of_costs == pytest.approx(min(costs)), key
 
 

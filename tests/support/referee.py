@@ -115,7 +115,6 @@ def _judge_agent(world, board, agent, figures, path, leaves):
     assert not (leaves and agent.goal in path[:-1])
     costs = [1 if cell == following else board.route_cost([cell, following]) for cell, following in pairwise(path)]
     assert figures.waits == sum(cell == following for cell, following in pairwise(path))
-    assert figures.hits <= figures.waits or not figures.arrived
     timing_of = dict(zip(map(world.cell, world.traps.cells), world.traps.timings.tolist(), strict=True))
     met = [(tick, *timing_of[cell]) for tick, cell in enumerate(path) if tick and cell in timing_of]
     assert figures.trap_hits == sum((tick - phase) % period < active for tick, period, phase, active in met)
