@@ -23,3 +23,5 @@ def take(example: str, workspace: str, position: float) -> None:
 
 if __name__ == "__main__":
     take("old-quarry", "search", 135)
+    take("marsh-race", "race", 12)
+    take("crossroads", "agents", 6)

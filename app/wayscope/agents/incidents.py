@@ -9,6 +9,7 @@ import numpy as np
 from wayscope.agents.plan import Plan
 from wayscope.base.prose import Prose, prose
 from wayscope.world.grid import Ints
+from wayscope.world.moves import REACH
 
 Kind = Literal["stuck", "conflict", "hit", "trap", "wait", "stranded"]  # the gravest first
 
@@ -57,7 +58,9 @@ def explained(plan: Plan, tick: int, found: dict[Kind, Ints], first: int | None)
     """The incidents one by one, those of the agent `first` ahead of the rest."""
     for concerns_first in (True, False):
         for kind, rows in found.items():
-            for agent, other in rows[(rows == first).any(axis=1) == concerns_first].tolist():
+            for agent, other in rows[
+                (rows == (len(plan.agents) if first is None else first)).any(axis=1) == concerns_first
+            ].tolist():
                 yield Incident(
                     kind, agent, awaited(plan, agent, tick) if kind == "wait" else None if other < 0 else other
                 )
@@ -68,13 +71,13 @@ def awaited(plan: Plan, agent: int, tick: int) -> int | None:
     tracks, grid = plan.log.tracks, plan.log.world.geometry
     sooner = plan.agents[agent].path[tick : tick + LOOK_AHEAD]  # where it would be from tick - 1 on
     ticks = np.arange(tick - 1, tick - 1 + len(sooner))[:, None]
-    mine, theirs = (
-        np.stack(grid.to_axial(at[..., 0], at[..., 1]), -1) for at in (sooner[:, None], tracks.cells_at(ticks))
-    )
+    cells = tracks.cells_at(ticks)
+    near = (np.abs(cells[..., 0] - sooner[:, :1]) <= REACH) & (np.abs(cells[..., 1] - sooner[:, 1:]) <= REACH)
+    others = np.setdiff1d(np.flatnonzero(near.any(axis=0)), [agent])
+    mine, theirs = (np.stack(grid.to_axial(at[..., 0], at[..., 1]), -1) for at in (sooner[:, None], cells[:, others]))
     meets = (mine[1:] == theirs[1:]).all(axis=2) | (mine[1:] + mine[:-1] == theirs[1:] + theirs[:-1]).all(axis=2)
-    meets &= tracks.present_at(ticks[1:])
-    meets[:, agent] = False
-    return int(np.nonzero(meets)[1][0]) if meets.any() else None
+    meets &= tracks.present_at(ticks[1:])[:, others]
+    return int(others[np.nonzero(meets)[1][0]]) if meets.any() else None
 
 
 def sentence_of(plan: Plan, incident: Incident) -> Prose:

@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -47,9 +48,14 @@ LANE_WIDTH = 0.11
 class Tick:
     """What happens at one tick of a plan."""
 
+    plan: Plan
     number: int
     found: dict[Kind, Ints]
-    foremost: list[Incident]
+    selected: int | None
+
+    @cached_property
+    def foremost(self) -> list[Incident]:
+        return list(islice(explained(self.plan, self.number, self.found, self.selected), MOST_EXPLAINED))
 
 
 @dataclass(frozen=True)
@@ -76,15 +82,14 @@ class Moment:
 
 
 def tick_of(plan: Plan, number: int, selected: int | None) -> Tick:
-    found = incidents_at(plan, number)
-    return Tick(number, found, list(islice(explained(plan, number, found, selected), MOST_EXPLAINED)))
+    return Tick(plan, number, incidents_at(plan, number), selected)
 
 
 def colour_of(kind: Kind, theme: Theme) -> Colour:
     return {"wait": theme.muted, "hit": theme.path}.get(kind, theme.trap)
 
 
-def agents_scene(moment: Moment, theme: Theme, layers: Set[str]) -> Scene:
+def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
     cast, (points, present) = moment.cast, moment.places()
     scene = Scene(moment.world, tick=round(moment.time))
     if moment.plan:
@@ -96,7 +101,7 @@ def agents_scene(moment: Moment, theme: Theme, layers: Set[str]) -> Scene:
         if shown and agents:
             scene.crowds.append(Crowd(shape, ends[agents], cast.look_of[agents], cast.looks))
     scene.crowds.append(Crowd("pawn", points[present], cast.look_of[present], cast.looks))
-    if moment.tick and "incidents" in layers:
+    if moment.tick and "incidents" in layers and (close_up or len(cast) <= MOST_GOALS):
         marked = [(kind, agent) for kind, rows in moment.tick.found.items() for agent in rows[:MOST_BADGES, 0].tolist()]
         for kind, agent in reversed(marked[:MOST_BADGES]):
             scene.badges.append(Badge((points[agent, 0], points[agent, 1]), ICONS[kind], colour_of(kind, theme)))
@@ -120,13 +125,15 @@ def draw_captions(painter: Painter, view: View, moment: Moment, layers: Set[str]
     """Each agent's name above it; or, for the foremost incidents, what is happening to it."""
     points, present = moment.places()
     captions: dict[int, tuple[str, Kind | None]] = {}
-    if moment.plan and moment.tick and "incidents" in layers:
+    if moment.plan and moment.tick and "incidents" in layers and moment.chosen(MOST_GOALS):
         for incident in moment.tick.foremost[:MOST_CALLOUTS]:
             if len(points) <= MOST_GOALS or moment.selected in (incident.agent, incident.other):
                 captions.setdefault(incident.agent, (plain(sentence_of(moment.plan, incident)), incident.kind))
     named = moment.chosen(MOST_ROUTES if "names" in layers and view.projection.close_up else 0)
     for agent in sorted(named, key=lambda agent: agent != moment.selected):
         captions.setdefault(agent, (moment.world.agents[agent].name, None))
+    if not captions:
+        return
     area, zoom = Rect([side / painter.scale for side in view.area]), view.projection.size / painter.scale
     lift = 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
     spots = view.points(points) / painter.scale

@@ -57,7 +57,7 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
 
 def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
     painter, theme, compiling = gui.painter, gui.theme, worker.progress.compiling
-    text = "Compiling the engine, just this once. You can paint meanwhile."
+    text = "Compiling, just this once: up to a minute. You can paint meanwhile."
     text = text if compiling else doing.format(done=worker.progress.done)
     rect = Rect(0, 0, 460, 34).move_to(center=foot.center)
     painter.box(rect, theme.panel, theme.border, 17)

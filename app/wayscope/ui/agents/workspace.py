@@ -77,7 +77,7 @@ class AgentsWorkspace(Workspace):
         self.comparison.follow(desk, session)
         self.selection.follow(desk, "search" in self.shown and self.selection.inspected)
         moment = self._moment(desk)
-        scene = agents_scene(moment, gui.theme, self.shown)
+        scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
         if recording := self.selection.recording:
             scene.marks = marks_of(recording.replay, {"open", "closed"})
         draw_canvas(gui, desk, view, scene)
