@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayscope as ws
-from tests.support.boards import METHODS, expansion_order, map_of, problems
+from tests.support.boards import METHODS, PLAIN, PLAIN_METHODS, expansion_order, map_of, problems
 from wayscope.base.prose import plain
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.narration import narrate
@@ -16,8 +16,8 @@ from wayscope.world.agent import Method
 
 
 def moment(replay: Replay) -> tuple:
-    cells = np.arange(replay.shades.size)
-    return replay.shades.tolist(), replay.latest(cells).tolist(), replay.line, narrate(replay)
+    cells, figures = np.arange(replay.shades.size), replay.trace.lens.figures(replay)
+    return replay.shades.tolist(), replay.latest(cells).tolist(), replay.line, narrate(replay), repr(figures)
 
 
 def methods_of(algorithm: str) -> st.SearchStrategy[Method]:
@@ -34,6 +34,9 @@ def test_the_replay_ends_in_the_result(problem):
         replay = Replay(result.trace)
         replay.go_to_step(result.trace.steps)
         assert result.trace.complete and replay.at_end
+        assert result.trace.lens.counts(replay) == (result.expanded, result.generated)
+        if method not in PLAIN_METHODS:
+            continue
         assert np.count_nonzero((replay.shades != UNSEEN) & (replay.shades != OPEN)) == result.expanded == replay.step
         assert replay.generated_count() == result.generated
         assert world.cells(replay.route_to(world.number(problem.goal))).tolist() == result.path.tolist()
@@ -71,7 +74,7 @@ def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, problem,
         replay.move_by_line(-1)
 
 
-@pytest.mark.parametrize("algorithm", list(ALGORITHMS), ids=lambda algorithm: algorithm.name)
+@pytest.mark.parametrize("algorithm", [ALGORITHMS[name] for name in PLAIN], ids=lambda algorithm: algorithm.name)
 @settings(max_examples=40)
 @given(problem=problems(), data=st.data())
 def test_the_top_of_the_open_list_is_expanded_next(algorithm, problem, data):

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayscope as ws
-from tests.support.boards import METHODS, SHAPES, Problem, board_of, map_of, problems, shape_name
+from tests.support.boards import METHODS, PLAIN, SHAPES, Problem, board_of, map_of, problems, shape_name
 from tests.support.commands import REPOSITORY
 from tests.support.reference import fewest_steps, least_costs
 from wayscope.formats.loading import map_from_text
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.world.agent import Method
 
@@ -24,9 +25,10 @@ def assert_honest(problem: Problem, result: ws.Result, least: float | None) -> N
         return
     assert result.status == "found"
     assert (tuple(result.path[0]), tuple(result.path[-1])) == (problem.start, problem.goal)
-    assert result.cost == pytest.approx(problem.board.route_cost(result.path))
+    walked = problem.board.route_cost(result.path)
+    assert ALGORITHMS[result.algorithm].any_angle or result.cost == pytest.approx(walked)
     assert result.steps == len(result.path) - 1
-    assert result.max_open <= result.generated >= result.expanded >= len(result.path)
+    assert result.algorithm not in PLAIN or result.max_open <= result.generated >= result.expanded >= len(result.path)
     if result.optimal:
         assert result.cost == pytest.approx(least)
 

@@ -22,11 +22,19 @@ SHAPES = (
 )
 TERRAIN_SETS = ((1.0,), (1.0, 1.0, 3.0, 9.0), (0.25,), (0.1, 1.0, 12.5), (1.0, 1.1, 1.2))
 
-METHODS = [
+# These expand each cell at most once, in one pass, so more can be said of their recordings.
+PLAIN = ("astar", "dijkstra", "bfs", "greedy", "dfs")
+PLAIN_METHODS = [
     Method(algorithm.name, heuristic, open_list)
-    for algorithm in ALGORITHMS
+    for algorithm in map(ALGORITHMS.__getitem__, PLAIN)
     for heuristic in (HEURISTICS.names if algorithm.uses_heuristic else [None])
     for open_list in (OPEN_LISTS.names if algorithm.uses_open_list else [None])
+]
+METHODS = PLAIN_METHODS + [
+    Method(algorithm.name, heuristic)
+    for algorithm in ALGORITHMS
+    if algorithm.name not in PLAIN
+    for heuristic in [None, *["manhattan"] * algorithm.uses_heuristic]
 ]
 
 

@@ -7,7 +7,7 @@ from wayscope.draw.far import draw_far
 from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
 from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
-from wayscope.draw.routes import draw_route, scatter
+from wayscope.draw.routes import draw_dots, draw_route, draw_segments, scatter
 from wayscope.draw.scene import Crowd, Scene
 from wayscope.draw.shapes import blit_centred, disc_sprite
 from wayscope.draw.theme import Colour, Theme
@@ -46,6 +46,10 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
     tiles = tiles_for(view.projection, theme)
+    for segments in scene.segments:
+        draw_segments(surface, view, segments)
+    for dotted, colour in scene.dots:
+        draw_dots(surface, view, dotted, colour)
     for route in scene.routes:
         draw_route(surface, view, route, theme)
     _draw_standing(surface, view, scene, cells, tiles)

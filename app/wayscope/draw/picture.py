@@ -11,7 +11,7 @@ from wayscope.draw.map_layers import draw_scene
 from wayscope.draw.painter import Painter
 from wayscope.draw.rulers import RULER, draw_rulers
 from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import USUAL_LAYERS, end_pieces, search_scene
+from wayscope.draw.search_scene import USUAL_LAYERS, add_ends, search_scene
 from wayscope.draw.theme import theme_named
 from wayscope.draw.view import Camera, View
 from wayscope.search.algorithms import ALGORITHMS
@@ -43,7 +43,8 @@ def render_png(
         replay.go_to_step(replay.trace.steps if step is None else step)
         details = f"{ALGORITHMS[result.algorithm].title} · {_progress(result, replay)} · {details}"
     scene = search_scene(world, result, replay, painter.theme, USUAL_LAYERS)
-    scene.pieces += end_pieces(world, *ends, painter.theme) if ends else []
+    if ends:
+        add_ends(scene, *ends, painter.theme)
     draw_captioned(painter, scene, title, details)
     return png_of(painter)
 

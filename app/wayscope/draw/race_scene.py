@@ -14,7 +14,14 @@ from wayscope.search.replay import Replay
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 
-LAYERS = {"open": "Open set", "closed": "Closed set", "numbers": "Numbers", "parents": "Parents", "path": "Routes"}
+LAYERS = {
+    "open": "Open set",
+    "closed": "Closed set",
+    "numbers": "Numbers",
+    "parents": "Parents",
+    "path": "Routes",
+    "workings": "Workings",
+}
 USUAL_LAYERS = frozenset(LAYERS) - {"parents"}
 MOST_SHOWN = 4
 COLOURS = ("Blue", "Pink", "Yellow", "White")  # none is that of open cells or of traps
@@ -86,6 +93,7 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
     if runner.moment.phase in ("thinking", "out"):
         scene = search_scene(world, runner.racer.result, runner.replay, theme, layers)
         scene.routes.clear()
+        scene.pieces.clear()
         return scene
     marks = marks_of(runner.replay, layers) if runner.replay else None
     return Scene(world, marks, tick=round(runner.moment.moves))
@@ -112,4 +120,4 @@ def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: f
 def _route_so_far(world: Map, replay: Replay | None) -> Floats:
     if replay is None or replay.step == 0:
         return np.empty((0, 2))
-    return route_points(world, world.cells(replay.route_to(int(replay.trace.states[replay.current_event]))))
+    return route_points(world, world.cells(replay.trace.lens.route_so_far(replay, replay.current_event)))

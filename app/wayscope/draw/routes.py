@@ -3,11 +3,11 @@
 import numpy as np
 import pygame
 
-from wayscope.draw.scene import Route
+from wayscope.draw.scene import Route, Segments
 from wayscope.draw.shapes import disc_sprite
 from wayscope.draw.theme import Colour, Theme, mix
 from wayscope.draw.view import View, within
-from wayscope.world.grid import Floats
+from wayscope.world.grid import Floats, Ints
 
 MOST_SMOOTH_SEGMENTS = 250
 MOST_SEGMENTS = 4000
@@ -43,6 +43,34 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
                 pygame.draw.aaline(surface, colour, start, end, round(thickness * slant))
             joint = disc_sprite(thickness, colour)
             surface.fblits([(joint, corner) for corner in (ends - (thickness - 1) / 2).round().tolist()])
+
+
+def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> None:
+    starts, ends, rect, scale = (
+        view.points(segments.starts),
+        view.points(segments.ends),
+        view.rect,
+        view.projection.scale,
+    )
+    low, high = np.minimum(starts, ends), np.maximum(starts, ends)
+    shown = np.flatnonzero(((high >= rect.topleft) & (low <= rect.bottomright)).all(axis=1))[-MOST_SEGMENTS:]
+    starts, ends, width = starts[shown], ends[shown], max(1, round(scale * segments.width))
+    if segments.dotted and np.abs(ends - starts).sum() < MOST_SEGMENTS * DOT_PITCH * scale:
+        _dot(surface, starts, ends, DOT_PITCH * scale, disc_sprite(max(width, 2), segments.colour))
+        return
+    draw = pygame.draw.aaline if len(shown) <= MOST_SMOOTH_SEGMENTS else pygame.draw.line
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        draw(surface, segments.colour, start, end, width)
+
+
+def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour) -> None:
+    points, across = view.centres(cells), round(0.26 * view.projection.size)
+    points = points[within(points, view.rect)]
+    if across < 3:
+        scatter(surface, points, colour, 1 + (view.projection.size > 3))
+    else:
+        dot = disc_sprite(across, colour)
+        surface.fblits([(dot, corner) for corner in (points - across / 2).round().tolist()])
 
 
 def _straight_runs(points: Floats, shown: Floats) -> tuple[Floats, Floats]:

@@ -50,6 +50,17 @@ class Route:
 
 
 @dataclass(frozen=True)
+class Segments:
+    """Many separate straight lines."""
+
+    starts: Floats  # (n, 2), axial
+    ends: Floats
+    colour: Colour
+    width: float = 1.5
+    dotted: bool = False
+
+
+@dataclass(frozen=True)
 class Piece:
     shape: str  # "pawn" or "flag"
     at: Point  # axial
@@ -84,6 +95,8 @@ class Scene:
     route_cells: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # their values go on the route
     current: int | None = None
     routes: list[Route] = field(default_factory=list)
+    segments: list[Segments] = field(default_factory=list)
+    dots: list[tuple[Ints, Colour]] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
     crowds: list[Crowd] = field(default_factory=list)
     badges: list[Badge] = field(default_factory=list)

@@ -4,10 +4,11 @@ from collections.abc import Set
 
 import numpy as np
 
-from wayscope.draw.scene import Badge, Marks, Piece, Route, Scene, Values
+from wayscope.draw.scene import Badge, Marks, Piece, Route, Scene, Segments, Values
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Theme
 from wayscope.draw.view import axial_points
+from wayscope.search.lens import Figures
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.search.trace import NO_EVENT
@@ -21,6 +22,7 @@ LAYERS = {
     "numbers": "Numbers",
     "parents": "Parents",
     "path": "Path",
+    "workings": "Workings",
     "edges": "Edges",
 }
 USUAL_LAYERS = frozenset(LAYERS) - {"edges"}
@@ -36,15 +38,35 @@ def search_scene(world: Map, result: Result | None, replay: Replay | None, theme
     scene.values_of = lambda cells: _values(replay, cells, layers)
     if current != NO_EVENT and not replay.at_end:
         scene.current = int(trace.states[current])
+    if "workings" in layers:
+        _add_figures(scene, trace.lens.figures(replay), theme)
     if "path" in layers:
         if replay.at_end and result.status == "found":
-            scene.route_cells = result.path[:, 1] * world.width + result.path[:, 0]
-            scene.badges = trap_badges(world, result.path, len(result.path), theme)
+            scene.route_cells = result.waypoints[:, 1] * world.width + result.waypoints[:, 0]
+            scene.badges += trap_badges(world, result.path, len(result.path), theme)
             scene.values_of = scene.values_of if trace.complete else None
         elif scene.current is not None:
-            scene.route_cells = replay.route_to(scene.current)
+            scene.route_cells = trace.lens.route_so_far(replay, current)
         scene.routes.append(Route(route_points(world, world.cells(scene.route_cells)), theme.path))
     return scene
+
+
+def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
+    world = scene.world
+
+    def points(cells: Ints) -> Floats:
+        return route_points(world, world.cells(cells))
+
+    for lines in figures.lines:
+        starts, ends = points(lines.ends[:, 0]), points(lines.ends[:, 1])
+        scene.segments.append(Segments(starts, ends, theme.tone(lines.tone), lines.width, lines.dotted))
+    scene.outlines += [(cells, theme.tone(tone)) for cells, tone in figures.outlines]
+    scene.dots += [(cells, theme.tone(tone)) for cells, tone in figures.dots]
+    for cell, icon, tone in figures.badges:
+        scene.badges.append(Badge(world.geometry.to_axial(*world.cell(cell)), icon, theme.tone(tone)))
+    if figures.walker is not None:
+        scene.pieces.append(Piece("pawn", world.geometry.to_axial(*world.cell(figures.walker)), theme.path))
+    scene.tick = figures.tick
 
 
 def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[str]) -> Scene:
@@ -62,6 +84,14 @@ def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[st
 def end_pieces(world: Map, start: Cell, goal: Cell, theme: Theme) -> list[Piece]:
     grid = world.geometry
     return [Piece("flag", grid.to_axial(*goal), theme.path), Piece("pawn", grid.to_axial(*start), theme.path)]
+
+
+def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme) -> None:
+    """The goal's flag; and on the start the pawn, or a ring if the pawn has set off."""
+    flag, pawn = end_pieces(scene.world, start, goal, theme)
+    if scene.pieces:
+        scene.outlines.append((np.array([scene.world.number(start)]), theme.path))
+    scene.pieces = [flag, *(scene.pieces or [pawn])]
 
 
 def marks_of(replay: Replay, layers: Set[str]) -> Marks:

@@ -19,7 +19,7 @@ def narrate(replay: Replay) -> Prose:
         if kind.tally and (count := int(np.count_nonzero(replay.trace.kinds[rest] == number))):
             tallies.append(prose(kind.tally, count=count, neighbours=counted(count, "neighbour")))
     if not tallies:
-        return (*sentence, Span(" No neighbour changed.")) if rest else sentence
+        return (*sentence, Span(replay.trace.script.quiet_step)) if rest else sentence
     for place, tally in enumerate(tallies):
         sentence += (Span(", " if place else " "), *tally)
     return (*sentence, Span("."))
@@ -42,7 +42,7 @@ def event_values(replay: Replay, event: int) -> dict[str, str]:
         "f": figure(trace.ranks(np.array([event]))[0]),
         "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
         "open_cells": counted(_open_before_step(replay), "open cell"),
-    }
+    } | trace.lens.values(replay, event)
 
 
 def _open_before_step(replay: Replay) -> int:

@@ -51,4 +51,5 @@ class Algorithm(Entry):
     parameters: tuple[Parameter, ...] = ()
     uses_heuristic: bool = False
     uses_open_list: bool = True
+    any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative

@@ -7,7 +7,7 @@ import numpy as np
 from wayscope.base.compiled import part, u
 from wayscope.world.grid import Floats, Ints
 
-EVENT_BYTES = 29  # the five columns, and the trace's index
+EVENT_BYTES = 33  # the six columns, and the trace's index
 FIRST_CAPACITY = 1 << 14
 
 # Events that change nothing are most of a trace, and nobody steps line by line through more than this many.
@@ -23,6 +23,7 @@ class Recorder(NamedTuple):
     parents: Ints
     g: Floats
     h: Floats
+    notes: Ints
 
     def note(self, kind: int, state: int, parent: int, g: float, h: float) -> None:
         if self.on:
@@ -30,6 +31,11 @@ class Recorder(NamedTuple):
             self.kinds[event], self.states[event], self.parents[event] = kind, state, parent
             self.g[event], self.h[event] = g, h
             self.size[0] += 1
+
+    def annotate(self, value: int) -> None:
+        """Keep one more number with the last event, such as a tick or the cell that was in the way."""
+        if self.on:
+            self.notes[u(self.size[0] - 1)] = value
 
     def wants_detail(self) -> bool:
         return bool(self.on and self.size[0] < DETAILED_EVENTS)
@@ -39,8 +45,9 @@ class Recorder(NamedTuple):
 
 
 def new_recorder(capacity: int = FIRST_CAPACITY) -> Recorder:
-    kinds, states, parents = np.empty(capacity, np.uint8), np.empty(capacity, np.int32), np.empty(capacity, np.int32)
-    return Recorder(capacity > 0, np.zeros(1, np.int64), kinds, states, parents, np.empty(capacity), np.empty(capacity))
+    kinds, g, h = np.empty(capacity, np.uint8), np.empty(capacity), np.empty(capacity)
+    states, parents, notes = (np.empty(capacity, np.int32) for _ in range(3))
+    return Recorder(capacity > 0, np.zeros(1, np.int64), kinds, states, parents, g, h, notes)
 
 
 NOT_RECORDING = new_recorder(0)

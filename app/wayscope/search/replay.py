@@ -60,7 +60,8 @@ class Replay:
         if self.beat:
             return self.kind(self.beat[0]).beats[self.beat[1]].line
         events = self.events_of_step()
-        return int(self.trace.lines(events[self._marks[events] > 0])[-1])
+        changes = events[self._marks[events] > 0]
+        return int(self.trace.lines(changes if len(changes) else events)[-1])
 
     @property
     def current_event(self) -> int:
@@ -126,7 +127,7 @@ def _seek(marks: Ints, states: Ints, previous: Ints, after_latest: Ints, shades:
         if marks[event]:
             latest, cell = event if forward else previous[event], states[event]
             after_latest[cell] = latest + 1
-            if latest == NO_EVENT:
+            if latest == NO_EVENT or marks[latest] == Mark.CLEARED.value:
                 shades[cell] = UNSEEN
             else:
                 shades[cell] = OPEN if marks[latest] == Mark.OPEN.value else 1 + int(latest * per_event)
@@ -135,7 +136,7 @@ def _seek(marks: Ints, states: Ints, previous: Ints, after_latest: Ints, shades:
 @kernel
 def _follow_parents(after_latest: Ints, parents: Ints, cell: int, route: Ints) -> int:
     count = 0
-    while cell >= 0 and after_latest[cell]:
+    while cell >= 0 and after_latest[cell] and count < len(after_latest):  # parents may go round while being mended
         if count < len(route):
             route[count] = cell
         count, cell = count + 1, parents[after_latest[cell] - 1]

@@ -10,6 +10,7 @@ class Mark(IntEnum):
     UNCHANGED = 0
     OPEN = 1
     CLOSED = 2
+    CLEARED = 3  # unseen again, as when another round of searching begins
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,5 @@ class Script:
     rank: str  # the name of the value in the middle of a cell
     shows_g: bool
     shows_h: bool
+    keys: tuple[tuple[str, str, str], ...] = ()  # its own entries in the legend: a sample, a tone and a label
+    quiet_step: str = " No neighbour changed."  # ends the sentence of a step with nothing to tally

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayscope.base.compiled import kernel
+from wayscope.search.lens import Lens
 from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import Recorder
 from wayscope.search.script import Script
 from wayscope.world.grid import Floats, Ints
 
 NO_EVENT = -1
+PLAIN = Lens()
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
     script: Script
+    lens: Lens
     ranking: Ranking
     shape: tuple[int, int]  # the map's height and width
     complete: bool  # False if recording stopped at its budget
@@ -25,6 +28,7 @@ class Trace:
     parents: Ints
     g: Floats
     h: Floats
+    notes: Ints  # only of the events that the kernel annotated
     previous: Ints  # the event that last marked the same cell
     # `step_ends[k]` events have happened when k steps have.
     step_ends: Ints
@@ -44,21 +48,18 @@ class Trace:
         return np.array([kind.beats[-1].line for kind in self.script.kinds]).take(self.kinds[events])
 
     def ranks(self, events: Ints) -> Floats:
-        """The value that the search orders by: f for A*. A search that orders by none shows g."""
-        if not (self.ranking.g_weight or self.ranking.h_weight):
-            return self.g[events]
-        return self.ranking.g_weight * self.g[events] + self.ranking.h_weight * self.h[events]
+        return self.lens.ranks(self, events)
 
 
-def trace_of(recorder: Recorder, script: Script, ranking: Ranking, shape: tuple[int, int]) -> Trace:
+def trace_of(recorder: Recorder, script: Script, ranking: Ranking, shape: tuple[int, int], lens: Lens = PLAIN) -> Trace:
     size = int(recorder.size[0])
     kinds, states, parents = recorder.kinds[:size], recorder.states[:size], recorder.parents[:size]
-    g, h = recorder.g[:size], recorder.h[:size]
+    g, h, notes = recorder.g[:size], recorder.h[:size], recorder.notes[:size]
     previous = np.empty(size, np.int32)
     _link_events(_mark_of_kind(script).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
     begins_step = np.array([bool(kind.step_sentence) for kind in script.kinds])
     step_ends = np.append(np.flatnonzero(begins_step.take(kinds)), size)
-    return Trace(script, ranking, shape, recorder.on, kinds, states, parents, g, h, previous, step_ends)
+    return Trace(script, lens, ranking, shape, recorder.on, kinds, states, parents, g, h, notes, previous, step_ends)
 
 
 def _mark_of_kind(script: Script) -> Ints:

@@ -93,6 +93,8 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
         column.prose(narrate(replay), least_lines=4, gap=0)
+    for label, value in replay.trace.lens.facts(replay):
+        column.fact(label, value)
 
 
 def _outcome(recording: Recording) -> Prose:
@@ -157,7 +159,7 @@ def _figures(session: Session) -> list[Counter]:
     now, before = ["–"] * 4, [""] * 4
     if recording:
         replay, result = recording.replay, recording.result
-        counts = (result.expanded, result.generated) if replay.at_end else (replay.step, replay.generated_count())
+        counts = (result.expanded, result.generated) if replay.at_end else replay.trace.lens.counts(replay)
         now = [
             *map(brief, counts),
             "–" if result.cost is None or not replay.at_end else brief_cost(result.cost),

@@ -35,7 +35,7 @@ def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
         painter.box(
             band, theme.hover if pointed_at == cell else mix(theme.panel, theme.open, 0.12) if is_next else None
         )
-        width = painter.number(f"({cell % trace.shape[1]}, {cell // trace.shape[1]})", row.midleft, align="left")
+        width = painter.number(trace.lens.row_label(trace, int(events[index])), row.midleft, align="left")
         if is_next and row.x + width + 80 < rights[0]:
             painter.text("next", (row.x + width + 10, row.centery), theme.open, 11)
         for place, (values, right) in enumerate(zip(columns.values(), rights, strict=True)):
@@ -50,4 +50,4 @@ def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
 
 @lru_cache(maxsize=1)
 def _head_of_open_list(replay: Replay, _step: int, _beat: tuple[int, int] | None) -> tuple[int, Ints]:
-    return replay.open_count(), replay.next_open(MOST_ROWS)
+    return replay.trace.lens.open_list(replay, MOST_ROWS)

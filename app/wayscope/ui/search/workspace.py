@@ -6,11 +6,10 @@ from pygame import Rect
 from wayscope.base.prose import figure
 from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, end_pieces, search_scene, walk_scene
+from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
 from wayscope.search.method import algorithm_of
-from wayscope.search.replay import OPEN
-from wayscope.search.trace import NO_EVENT
+from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
@@ -83,7 +82,7 @@ class SearchWorkspace(Workspace):
             return ""
         replay, trace = recording.replay, recording.replay.trace
         events = replay.latest(np.array([desk.world.number(cell)]))
-        if events[0] == NO_EVENT:
+        if replay.shades[cell[1], cell[0]] == UNSEEN:
             return "Not reached" if replay.at_end else "Not reached yet"
         values = {trace.script.rank: trace.ranks(events)[0]}
         values |= {"g": trace.g[events[0]]} if trace.script.shows_g else {}
@@ -107,15 +106,12 @@ class SearchWorkspace(Workspace):
         session, recording, agent = self.session, self.session.recording, desk.agent
         if agent is None:
             return Scene(desk.world, show_edges="edges" in self.shown)
-        flag, pawn = end_pieces(desk.world, agent.start, agent.goal, theme)
         if recording and session.walking:
             scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
-            scene.pieces.insert(0, flag)
-            scene.outlines.append((np.array([desk.world.number(agent.start)]), theme.path))
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
             scene = search_scene(desk.world, result, replay, theme, self.shown)
-            scene.pieces += [flag, pawn]
+        add_ends(scene, agent.start, agent.goal, theme)
         return scene
 
     def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
@@ -136,6 +132,7 @@ class SearchWorkspace(Workspace):
         return [
             Key("outline", theme.open, f"Open: {', '.join(rows) if len(rows) > 1 else script.rank}"),
             Key("cell", theme.closed_late, f"Closed: {script.rank}, stronger is later"),
+            *(Key(sample, theme.tone(tone), label) for sample, tone, label in script.keys),
             Key("line", theme.path, "Route" if self.session.steps.at_end else "Route so far"),
             Key("ring", theme.ring, "Current"),
             Key("arrow-left", theme.muted, "Parent"),

@@ -1,0 +1,70 @@
+"""How a recording is shown in its algorithm's own terms. Drawing knows only the figures that a lens gives it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wayscope.world.grid import Floats, Ints
+
+if TYPE_CHECKING:
+    from wayscope.search.replay import Replay
+    from wayscope.search.trace import Trace
+
+
+@dataclass(frozen=True)
+class Lines:
+    ends: Ints  # (n, 2) cell numbers
+    tone: str  # the name of a theme colour
+    width: float = 1.5
+    dotted: bool = False
+
+
+@dataclass
+class Figures:
+    """What is drawn over a moment of a search, beyond its open and closed cells. Cells are numbers."""
+
+    lines: list[Lines] = field(default_factory=list)
+    outlines: list[tuple[Ints, str]] = field(default_factory=list)  # cells, and a tone
+    dots: list[tuple[Ints, str]] = field(default_factory=list)
+    badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
+    walker: int | None = None  # where the agent stands, if it moves while it searches
+    tick: int | None = None  # shows which traps are armed
+
+
+class Lens:
+    """As it stands it suits a plain best-first search. An algorithm overrides what differs."""
+
+    def values(self, replay: "Replay", event: int) -> dict[str, str]:
+        """More words for the script's sentences, or others in place of the usual ones."""
+        return {}
+
+    def figures(self, replay: "Replay") -> Figures:
+        return Figures()
+
+    def facts(self, replay: "Replay") -> list[tuple[str, str]]:
+        """Labelled values to list beneath the sentence."""
+        return []
+
+    def route_so_far(self, replay: "Replay", event: int) -> Ints:
+        """The cells that lead to the one that `event` expands. They are joined by straight lines."""
+        return replay.route_to(int(replay.trace.states[event]))
+
+    def ranks(self, trace: "Trace", events: Ints) -> Floats:
+        """The value that the search orders by: f for A*. A search that orders by none shows g."""
+        ranking = trace.ranking
+        if not (ranking.g_weight or ranking.h_weight):
+            return trace.g[events]
+        return ranking.g_weight * trace.g[events] + ranking.h_weight * trace.h[events]
+
+    def open_list(self, replay: "Replay", count: int) -> tuple[int, Ints]:
+        """Its size, and the events that opened the `count` entries that it would give next."""
+        return replay.open_count(), replay.next_open(count)
+
+    def row_label(self, trace: "Trace", event: int) -> str:
+        y, x = np.divmod(trace.states[event], trace.shape[1])
+        return f"({x}, {y})"
+
+    def counts(self, replay: "Replay") -> tuple[int, int]:
+        """The nodes expanded and generated so far."""
+        return replay.step, replay.generated_count()
