@@ -58,7 +58,7 @@ def segmented(gui: Gui, id: str, rect: Rect, segments: Sequence[Segment], chosen
     widths = [painter.width_of(one.label) + 20 * bool(one.icon) for one in segments]
     spare, x = (rect.width - 4 - sum(widths)) / len(segments), rect.x + 2.0
     for segment, width in zip(segments, widths, strict=True):
-        place = Rect(round(x), rect.y + 2, round(width + spare), rect.height - 4)
+        place = Rect(round(x), rect.y + 2, round(x + width + spare) - round(x), rect.height - 4)
         touch, is_chosen = gui.touch(f"{id}.{segment.name}", place, segment.tip, segment.keys), segment.name == chosen
         painter.box(place, (theme.hover if theme.name == "dark" else theme.panel) if is_chosen else None)
         ink = theme.text if is_chosen or touch.hovered else theme.muted
