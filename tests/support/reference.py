@@ -70,8 +70,8 @@ class Board:
         cells = [tuple(map(int, cell)) for cell in route]
         assert all(map(self.is_free, cells)), f"{cells} enters a wall or leaves the map"
         for cell, following in pairwise(cells):
-            assert following in self.neighbours[cell], f"there is no move from {cell} to {following}"
-        return sum(self.neighbours[cell][following] for cell, following in pairwise(cells))
+            assert following in (cell, *self.neighbours[cell]), f"there is no move from {cell} to {following}"
+        return sum(self.neighbours[cell].get(following, 1) for cell, following in pairwise(cells))
 
     def open_ground_cost(self, cell: Cell, goal: Cell) -> float:
         """The least cost if all were the cheapest terrain, with no walls or borders: the heuristic `auto`."""

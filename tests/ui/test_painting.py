@@ -90,7 +90,7 @@ def test_terrain_and_traps(window):
     window.press("V")
     window.click("paint.mud")
     window.drag((3, 8), (5, 8))
-    window.click("paint.trap", "period.more", (7, 8))
+    window.click("paint.trap", "trap.period.more", (7, 8))
     world = window.world
     assert world.costs[8, 2:8].tolist() == [1, 5, 5, 5, 1, 1]
     assert (len(world.traps), world.traps.at(world.number((7, 8)))) == (1, Trap(4))

@@ -119,7 +119,7 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
         return
     on_route, trapped = cells.among(scene.route_cells[1:-1]), cells.among(scene.world.traps.cells)
     if (crossed := on_route & trapped).any():
-        periods = scene.world.traps.timings_at(cells.numbers[crossed])[:, 0]
+        periods = scene.world.traps.shown_numbers(cells.numbers[crossed], scene.tick)
         surface.fblits(stamps(periods, cells.centres[crossed] - tiles.anchor, tiles.trap_tag))
     on_route &= ~trapped
     ranks = scene.values_of(cells.numbers[on_route]).rank if scene.values_of and on_route.any() else None

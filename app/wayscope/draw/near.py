@@ -68,7 +68,7 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
     if trapped.any():
         numbers = cells.numbers[trapped]
         armed = world.traps.armed(numbers, scene.tick) if scene.tick is not None else False
-        keys = world.traps.timings_at(numbers)[:, 0] << 1 | armed
+        keys = world.traps.shown_numbers(numbers, scene.tick) << 1 | armed
         surface.fblits(stamps(keys, corners[trapped], lambda key: tiles.trap(key >> 1, bool(key & 1))))
         if (touched := trapped & (cells.touches > 0)).any():
             colours = tiles.theme.closed_late, tiles.theme.open

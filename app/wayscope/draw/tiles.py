@@ -179,6 +179,8 @@ def _pattern(name: str, size: int, slanted: bool) -> pygame.Surface:
 @lru_cache(maxsize=256)
 def _trap_label(period: int, armed: bool, size: int, with_icon: bool, theme: Theme) -> pygame.Surface:
     ink = legible_on(theme.trap) if armed else mix(theme.trap, theme.text, 0.3)
+    if period == 0:  # a countdown that has run out
+        return zoomed_icon("zap", round(1.3 * size), ink, True)
     text = number_sprite(str(period) if period < 1000 else "1k+", size, ink, True)
     if not with_icon:
         return text

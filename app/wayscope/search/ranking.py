@@ -71,12 +71,12 @@ class Ranking(NamedTuple):
         return self.takes_new_parent == ALWAYS
 
 
+def all_rounded(values: Floats) -> Ints:
+    return (values.view(np.int64) + (1 << (NOISE_BITS - 1))) >> NOISE_BITS
+
+
 def lowest_first(ranking: Ranking, g: Floats, h: Floats, states: Ints, when: Ints, count: int) -> Ints:
     """The places of the `count` entries that the open list would give next. `when` orders their pushes."""
-
-    def all_rounded(values: Floats) -> Ints:
-        return (values.view(np.int64) + (1 << (NOISE_BITS - 1))) >> NOISE_BITS
-
     f = all_rounded(ranking.g_weight * g + ranking.h_weight * h)
     tie = all_rounded(h) if ranking.tie == LOW_H else when if ranking.tie == FIFO else -when
     places = np.arange(len(f))

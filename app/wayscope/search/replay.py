@@ -50,6 +50,10 @@ class Replay:
         return self.beat or (self._applied - 1, len(self.kind(self._applied - 1).beats) - 1)
 
     @property
+    def events_done(self) -> int:
+        return self._applied
+
+    @property
     def at_end(self) -> bool:
         last = len(self.trace) - 1
         return self.current_beat == (last, len(self.kind(last).beats) - 1)

@@ -8,6 +8,7 @@ from pygame import Rect
 
 from wayscope.base.version import __version__
 from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
+from wayscope.formats.symbol_traps import with_symbol_traps
 from wayscope.ui import filing
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.desk import Action, Desk, Workspace
@@ -16,6 +17,7 @@ from wayscope.ui.dialogs.question import tell
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
 
+TREE = "T"  # in a Moving AI map
 ABOUT = "Paint a map, and watch a search on it step by step.\nThe font is Inter, and the icons are Lucide's."
 
 
@@ -24,6 +26,15 @@ def change_grid(desk: Desk, **settings: Any) -> None:
     if geometry != desk.world.geometry:
         desk.document.amend("the change of grid", desk.world.changed(geometry=geometry))
         desk.camera.fitted = desk.camera.fitted or "grid" in settings or "layout" in settings
+
+
+def _has_trees(desk: Desk) -> bool:
+    terrains, counts = desk.world.legend.terrains, desk.world.kind_counts
+    return any(terrain.symbol == TREE and counts[kind] for kind, terrain in enumerate(terrains))
+
+
+def _trees_to_traps(desk: Desk) -> None:
+    desk.document.amend("turning trees into traps", with_symbol_traps(desk.world, {TREE: desk.trap}))
 
 
 def _fit(desk: Desk) -> None:
@@ -88,6 +99,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             lambda d: bool(d.document.redo_label),
             repeats=True,
         ),
+        Action("trees-to-traps", "Turn trees into traps", _trees_to_traps, enabled=_has_trees),
         Action("escape", "Cancel", _escape, ("Esc",)),
     ),
     "Tools": (

@@ -1,7 +1,5 @@
 """The tool strip, and beside it the palette, the tool's options and the Show boxes."""
 
-from dataclasses import replace
-
 from pygame import Rect
 
 from wayscope.base.prose import figure
@@ -13,6 +11,7 @@ from wayscope.editor.paints import WALL_PAINT, is_same_paint, title_of
 from wayscope.editor.tools import BRUSH, LARGEST_NIB, TOOLS
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk
+from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import checkbox, stepper
 from wayscope.ui.widgets.gui import Gui
@@ -21,7 +20,6 @@ from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
 
 SWATCH, LAYER_PITCH = 20, 26
-LONGEST_PERIOD = 99
 
 
 def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
@@ -49,7 +47,9 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
             title, cost = title_of(terrains[index]), figure(terrains[index].cost)
             _paint_row(gui, desk, row, terrains[index], title, cost, f"{title}: a step onto it costs {cost}")
         _caption(gui, column, "Hazard")
-        tip = f"Armed once in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
+        tip = (
+            f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
+        )
         _paint_row(gui, desk, column.take(30), desk.trap, "Trap", str(desk.trap.period), tip)
         _options(gui, desk, column)
     _layers(gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12))
@@ -87,10 +87,12 @@ def _paint_row(gui: Gui, desk: Desk, rect: Rect, paint: Terrain | Trap, title: s
 
 
 def _options(gui: Gui, desk: Desk, column: Column) -> None:
+    def place_for(label: str) -> Rect:
+        _caption(gui, column, label)
+        return column.take(26)
+
     if isinstance(desk.paint, Trap):
-        _caption(gui, column, "Trap period")
-        period = stepper(gui, "period", column.take(26), desk.trap.period, 1, LONGEST_PERIOD, "Ticks between firings")
-        desk.paint = desk.trap = replace(desk.trap, period=period)
+        desk.paint = desk.trap = trap_form(gui, "trap", desk.trap, place_for)
     if "size" in desk.tool.options:
         _caption(gui, column, f"{desk.tool.title} size")
         desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")

@@ -35,6 +35,8 @@ def _edit_menu(desk: Desk) -> list[Item]:
     return [
         action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
         action_item(desk, ACTIONS["redo"], f"Redo {document.redo_label}"),
+        DIVIDER,
+        action_item(desk, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {desk.trap.period}"),
         Item("Tools"),
         *(action_item(desk, action) for action in GROUPS["Tools"]),
     ]

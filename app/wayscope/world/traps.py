@@ -67,6 +67,13 @@ class Traps:
         armed: NDArray[np.bool_] = (ticks - phase) % np.maximum(period, 1) < active
         return armed
 
+    def shown_numbers(self, cells: Ints, tick: int | None) -> Ints:
+        """For each of these traps, its period; or, at a tick, the ticks until it is armed, which is 0 while it is."""
+        period, phase, active = self.timings_at(cells).T
+        since = ((tick or 0) - phase) % period
+        numbers: Ints = period if tick is None else np.where(since < active, 0, period - since)
+        return numbers
+
     def with_timings(self, cells: Ints, timings: Ints) -> "Traps":
         """Set the traps of different `cells`, from one row or a row each. A period of 0 removes a trap."""
         timings = np.broadcast_to(timings, (len(cells), 3))

@@ -6,6 +6,7 @@ from wayscope.search.algorithms.bfs import BFS
 from wayscope.search.algorithms.dfs import DFS
 from wayscope.search.algorithms.dijkstra import DIJKSTRA
 from wayscope.search.algorithms.greedy import GREEDY
+from wayscope.search.algorithms.spacetime import SPACETIME
 
-ALGORITHMS = Registry("algorithm", [ASTAR, DIJKSTRA, BFS, GREEDY, DFS])
+ALGORITHMS = Registry("algorithm", [ASTAR, DIJKSTRA, BFS, GREEDY, DFS, SPACETIME])
 DEFAULT_ALGORITHM = ASTAR.name

@@ -41,6 +41,7 @@ from wayscope.ui.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
+from wayscope.world.scorer import trap_hit_ticks
 
 INCIDENT_KEYS: dict[Kind, str] = {"wait": "Wait", "hit": "Hit", "conflict": "Conflict", "stuck": "Deadlock"}
 
@@ -196,6 +197,8 @@ class AgentsWorkspace(Workspace):
             return []
         log, markers = course.plan.log, []
         if len(log.tracks) <= MOST_ROUTES:
+            for agent in course.plan.agents if len(log.world.traps) else ():
+                markers += [(float(tick), theme.trap) for tick in trap_hit_ticks(log.world, agent.path)[:60].tolist()]
             for rows, colour in ((log.hits, theme.path), (log.conflicts, theme.trap)):
                 markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
         return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)

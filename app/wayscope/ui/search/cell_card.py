@@ -5,17 +5,20 @@ from pygame import Rect
 
 from wayscope.base.prose import Prose, Span, prose
 from wayscope.draw.view import View
+from wayscope.editor.paints import painted
 from wayscope.search.narration import event_values
 from wayscope.search.script import Mark
 from wayscope.ui.desk import Desk
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.status_line import terrain_words, trap_words
+from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 
 WIDTH, PADDING, MOST_EVENTS = 276, 12, 8
+TRAP_FORM_HEIGHT = 3 * 34 + 4
 
 
 def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None) -> None:
@@ -24,6 +27,8 @@ def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording
     if recording and recording.world.is_free(cell):
         lines += _history(recording, world.number(cell)) or [prose("The search has not reached it.")]
     height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)
+    trap = world.traps.at(world.number(cell))
+    height += TRAP_FORM_HEIGHT * bool(trap)
     area = Rect([round(side / painter.scale) for side in view.area]).inflate(-16, -16)
     x, y = (round(side / painter.scale) for side in view.centre(cell))
     gap = round(view.projection.extent[0] / painter.scale / 2) + 12
@@ -34,6 +39,10 @@ def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording
     heading = column.heading(f"Cell ({cell[0]}, {cell[1]})")
     for line in lines:
         column.prose(line, 12, gap=3)
+    if trap:
+        column.y += 6
+        if (changed := trap_form(gui, "cell-trap", trap, column.labelled)) != trap:
+            desk.document.amend("the trap's timing", painted(world, np.array([world.number(cell)]), changed))
     if icon_button(
         gui, "cell-card.close", Rect(heading.right - 18, heading.y + 4, 22, 22), "x", "Close", "Esc", size=13
     ):

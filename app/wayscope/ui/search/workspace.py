@@ -124,7 +124,8 @@ class SearchWorkspace(Workspace):
         traps = [Key("zap", theme.trap, "Trap and its period")] * bool(len(desk.world.traps))
         if self.session.walking:
             hits = [Key("cell", theme.trap, "Armed"), Key("circle-x", theme.trap, "Hit")] * bool(traps)
-            return [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead"), *traps, *hits]
+            countdown = [Key("zap", theme.trap, "Trap, and the ticks until it is armed")] * bool(traps)
+            return [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead"), *countdown, *hits]
         if desk.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
         script = algorithm_of(desk.agent.method).script

@@ -1,0 +1,141 @@
+"""A* over (cell, tick) states, with waits: the fewest trap hits, and of those routes the cheapest."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.hits_ahead import HitsAhead, compile_bound, fill_bound
+from wayscope.search.lattice import MOST_MOVES, Lattice
+from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
+from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.timed_states import NONE, TimedStates
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.scorer import WAIT_COST
+
+# The kinds of event. Each is annotated with its node.
+STARTED, EXPANDED, ARRIVED, OPENED, WAITED, IMPROVED = range(6)
+
+LAST_NODE = 2  # a place in `counts`, beside those of the best-first loop
+WAIT = MOST_MOVES  # tried as one more move
+HIT_BITS = 22
+
+
+class Trip(NamedTuple):
+    start: int
+    goal: int
+    counts: Ints
+
+
+@kernel
+def fewest_hits(
+    trip: Trip,
+    lattice: Lattice,
+    hazards: HitsAhead,
+    heuristic: Estimator,
+    states: TimedStates,
+    frontier: BinaryHeap,
+    recorder: Recorder,
+    allowance: int,
+) -> int:
+    """Expand up to `allowance` states, and say why it stopped. Call it again to go on."""
+    counts = trip.counts
+    if allowance and counts[GENERATED] == 0:
+        x, y = lattice.place(trip.start)
+        h, ahead = heuristic.estimate(x, y), hazards.after(trip.start, 0)
+        start = states.store(states.slot_of(trip.start, 0), trip.start, 0, NONE, 0.0, 0.0)
+        counts[GENERATED] = counts[MOST_OPEN] = 1
+        recorder.note(STARTED, trip.start, NONE, 0.0, h)
+        recorder.annotate(start)
+        if ahead >= 0:
+            frontier.push(_key(ahead, 0.0, h, start))
+
+    while not frontier.is_empty():
+        if allowance == 0:
+            return PAUSED
+        if not (states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(WAIT + 2)):
+            return NEEDS_ROOM
+        current = frontier.pop()
+        node = states.nodes[u(current)]
+        if node["replaced_by"] != NONE:
+            continue
+        cell, tick = wide(node["cell"]), wide(node["tick"]) + 1
+        x, y = lattice.place(cell)
+        counts[EXPANSIONS], counts[LAST_NODE], allowance = counts[EXPANSIONS] + 1, current, allowance - 1
+        came_from = wide(states.nodes[u(node["parent"])]["cell"]) if tick > 1 else cell
+        kind = ARRIVED if cell == trip.goal else EXPANDED
+        recorder.note(kind, cell, NONE if came_from == cell else came_from, node["g"], heuristic.estimate(x, y))
+        recorder.annotate(current)
+        if cell == trip.goal:
+            return FOUND
+
+        moves = lattice.moves_from(cell) | 1 << WAIT
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            there, next_x, next_y = (cell, x, y) if move == WAIT else lattice.step(x, y, move)
+            g = node["g"] + (WAIT_COST if move == WAIT else lattice.cost(move, there))
+            hits, slot = node["first"] + hazards.is_armed(there, tick), states.slot_of(there, tick)
+            known = wide(states.slots[u(slot)])
+            if known == NONE or (hits, g) < (states.nodes[known]["first"], states.nodes[known]["g"] * CHEAPER):
+                h, child = heuristic.estimate(next_x, next_y), states.store(slot, there, tick, current, hits, g)
+                frontier.push(_key(wide(hits) + hazards.after(there, tick), g, h, child))
+                counts[GENERATED] += known == NONE
+                kind = IMPROVED if known != NONE else WAITED if move == WAIT else OPENED
+                recorder.note(kind, there, NONE if move == WAIT else cell, g, h)
+                recorder.annotate(child)
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+    return EXHAUSTED
+
+
+@helper
+def _key(hits: int, g: float, h: float, node: int) -> tuple[int, int]:
+    """By hits, then f, then h, then age."""
+    return min(hits, (1 << HIT_BITS) - 1) << (63 - HIT_BITS) | rounded(g + h), rounded(h) >> 10 << STATE_BITS | node
+
+
+def order_of(hits: Ints, g: Floats, h: Floats, nodes: Ints) -> Ints:
+    """The order in which the open list would give these entries."""
+    return np.lexsort((nodes, all_rounded(h) >> 10, all_rounded(g + h), hits))
+
+
+@dataclass
+class TimedTask:
+    trip: Trip
+    lattice: Lattice
+    hazards: HitsAhead
+    heuristic: Estimator
+    states: TimedStates
+    frontier: BinaryHeap
+    recorder: Recorder
+    trace_memory: int
+
+    def prepare(self) -> None:
+        self.advance(0)
+        compile_bound()
+
+    def advance(self, allowance: int) -> int:
+        if allowance and not self.trip.counts[GENERATED] and len(self.hazards.timings):
+            fill_bound(self.hazards, self.lattice, self.trip.goal, np.empty(len(self.hazards.fewest), np.int64))
+        parts = self.lattice, self.hazards, self.heuristic, self.states, self.frontier, self.recorder
+        return fewest_hits(self.trip, *parts, allowance)
+
+    def make_room(self) -> None:
+        if not self.states.has_room(WAIT + 1):
+            self.states = self.states.grown()
+        if not self.frontier.has_room(WAIT + 1):
+            self.frontier = self.frontier.grown()
+        if not self.recorder.has_room(WAIT + 2):
+            self.recorder = with_more_room(self.recorder, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        """With what the next growth would take, so that the budget holds even then."""
+        return 3 * self.states.bytes_held() + self.frontier.bytes_held() + 3 * self.hazards.fewest.nbytes
+
+    def work_done(self) -> int:
+        return int(self.trip.counts[EXPANSIONS])
