@@ -61,7 +61,7 @@ SCRIPT = Script(
         ),
         EventKind(
             "waited on",
-            Mark.OPEN,
+            Mark.UNCHANGED,  # the cell stays drawn as closed: only a later tick of it is open
             (
                 Beat(4, "It can also wait on <b>{cell}</b> until tick {tick}."),
                 COUNT,

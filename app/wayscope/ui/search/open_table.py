@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from wayscope.base.prose import counted
 from wayscope.draw.labels import cell_text
 from wayscope.draw.theme import mix
 from wayscope.search.replay import Replay
@@ -18,7 +17,7 @@ def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
     painter, theme, trace = gui.painter, gui.theme, replay.trace
     count, events = _head_of_open_list(replay, replay.step, replay.beat)
     column.divider()
-    column.heading("Open list", f"{counted(count, 'cell')}, {trace.script.order}")
+    column.heading("Open list", f"{count:,} in it, {trace.script.order}")
     columns = {trace.script.rank: trace.ranks(events)}
     columns |= {"g": trace.g[events]} if trace.script.shows_g else {}
     columns |= {"h": trace.h[events]} if trace.script.shows_h else {}

@@ -121,7 +121,7 @@ class SearchWorkspace(Workspace):
         return [(session.steps.end, theme.path)] if session.can_walk else []
 
     def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
-        traps = [Key("zap", theme.trap, "Trap and its period")] * bool(len(desk.world.traps))
+        traps = [Key("zap", theme.trap, "Trap")] * bool(len(desk.world.traps))
         if self.session.walking:
             hits = [Key("cell", theme.trap, "Armed"), Key("circle-x", theme.trap, "Hit")] * bool(traps)
             countdown = [Key("zap", theme.trap, "Trap, and the ticks until it is armed")] * bool(traps)
