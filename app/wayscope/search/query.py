@@ -38,6 +38,7 @@ class Outcome:
     generated: int
     max_open: int
     trace: Trace | None
+    waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.search.open_lists.entry import Frontier
+from wayscope.world.grid import Ints
 
 # Side by side, so that looking at a cell touches one line of the processor's cache.
 NODE = np.dtype([("g", np.float64), ("parent", np.int32), ("stamp", np.int32)], align=True)
@@ -20,6 +21,7 @@ class Scratch(threading.local):
     def __init__(self) -> None:
         self.nodes: Nodes = np.zeros(0, NODE)
         self.stamp = 0
+        self.ticks: Ints = np.zeros(0, np.int64)
         self.frontiers: dict[Callable[[], Frontier], Frontier] = {}
 
     def fresh_nodes(self, count: int) -> tuple[Nodes, int]:
@@ -28,6 +30,12 @@ class Scratch(threading.local):
             self.nodes, self.stamp = np.zeros(count, NODE), 0
         self.stamp += 2
         return self.nodes[:count], self.stamp
+
+    def spare_ticks(self, count: int) -> Ints:
+        """A number for each node, left as the last search had it."""
+        if len(self.ticks) < count:
+            self.ticks = np.zeros(count, np.int64)
+        return self.ticks[:count]
 
     def empty_frontier(self, make: Callable[[], Frontier], f_spread: float) -> Frontier:
         frontier = self.frontiers.get(make) or self.frontiers.setdefault(make, make())

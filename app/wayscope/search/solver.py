@@ -42,6 +42,7 @@ def find_route(
     )
     outcome = algorithm.run(query)
     ending, path = outcome.ending, world.cells(outcome.route)
+    waypoints = None if outcome.waypoints is None else world.cells(outcome.waypoints)
     found = ending.stop == FOUND
     return Result(
         status=STATUSES[ending.stop],
@@ -49,11 +50,11 @@ def find_route(
         algorithm=algorithm.name,
         optimal=found and algorithm.is_optimal(query),
         path=path,
-        waypoints=path,
+        waypoints=path if waypoints is None else waypoints,
         expanded=outcome.expanded,
         generated=outcome.generated,
         max_open=outcome.max_open,
         search_ms=1000 * ending.seconds,
         trace=outcome.trace,
-        **(vars(score(world, path)) if found else {}),
+        **(vars(score(world, path, waypoints)) if found else {}),
     )

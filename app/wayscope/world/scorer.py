@@ -10,6 +10,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, legal_moves
+from wayscope.world.sight import walk_along
 
 WAIT_COST = 1.0
 NO_MOVE = 8  # a grid's own moves are 0 to 7, so this one is never legal
@@ -25,10 +26,17 @@ class Score:
     risk: float
 
 
-def score(world: Map, path: Ints) -> Score:
-    """Walk `path`, an (n, 2) array of one cell a tick. An illegal step is refused."""
-    cost = _cost_of(world, path)
-    return Score(cost, len(path) - 1, len(trap_hit_ticks(world, path)), {}, world.distance_rate * cost, 0.0)
+def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
+    """Walk `path`, an (n, 2) array of one cell a tick. An illegal step is refused.
+
+    An any-angle route has `waypoints` too. Its `cost` is that of their lines, and all else counts on the walk.
+    """
+    walked = cost = _cost_of(world, path)
+    if waypoints is not None:
+        walk, cost = walk_along(world, waypoints[:, 1] * world.width + waypoints[:, 0])
+        if not np.array_equal(world.cells(walk), path):
+            raise WayscopeError("the route is not the walk along its waypoints")
+    return Score(cost, len(path) - 1, len(trap_hit_ticks(world, path)), {}, world.distance_rate * walked, 0.0)
 
 
 def _cost_of(world: Map, path: Ints) -> float:

@@ -1,6 +1,7 @@
 """Traps: cells that are armed at some ticks. They never block."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,13 @@ class Traps:
         if not isinstance(other, Traps):
             return NotImplemented
         return np.array_equal(self.cells, other.cells) and np.array_equal(self.timings, other.timings)
+
+    @cached_property
+    def by_cell(self) -> Ints:
+        """For each cell up to the last trap: one more than its trap's place in the columns, or 0."""
+        places = np.zeros(self.cells.max(initial=-1) + 1, np.int32)
+        places[self.cells] = np.arange(1, len(self) + 1)
+        return places
 
     def find(self, cells: Ints) -> Ints:
         """For each cell number, the place of its trap in the columns, or -1."""

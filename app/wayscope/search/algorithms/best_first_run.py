@@ -78,7 +78,7 @@ def run_best_first(
         lattice or lattice_of(world),
         ranking,
         query.heuristic.toward(world, query.goal),
-        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking), _f_spread(world, ranking)),
+        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking), f_spread(world, ranking)),
         new_recorder() if query.record else NOT_RECORDING,
         query.budget.trace_memory,
     )
@@ -89,7 +89,7 @@ def run_best_first(
     return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 
-def _f_spread(world: Map, ranking: Ranking) -> float:
+def f_spread(world: Map, ranking: Ranking) -> float:
     """The most that one move can add to f, if the heuristic is admissible."""
     cheapest, dearest = world.cost_range
     longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0

@@ -6,8 +6,8 @@ OPENED_TALLY = "<open>{neighbours} opened</open>"
 EACH_NEIGHBOUR = Beat(4, "Looking at <b>{cell}</b>, a neighbour of {parent}.")
 
 
-def expansion_kinds(why: str) -> tuple[EventKind, ...]:
-    """STARTED, EXPANDED and ARRIVED. `why` says why the open list gave this cell."""
+def expansion_kinds(why: str, ending: str = "") -> tuple[EventKind, ...]:
+    """STARTED, EXPANDED and ARRIVED. `why` says why the open list gave this cell; `ending` follows that."""
     loop = Beat(1, "The open list still holds {open_cells}.")
     pop = Beat(2, "Took <b>{cell}</b> and closed it: " + why + ".", acts=True)
     return (
@@ -16,13 +16,13 @@ def expansion_kinds(why: str) -> tuple[EventKind, ...]:
             "expanded",
             Mark.CLOSED,
             (loop, pop, Beat(3, "<b>{cell}</b> is not the goal.")),
-            step_sentence="Expanded <b>{cell}:</b> " + why + ".",
+            step_sentence="Expanded <b>{cell}:</b> " + why + "." + ending,
         ),
         EventKind(
             "arrived",
             Mark.CLOSED,
             (loop, pop, Beat(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
-            step_sentence="Took <b>{cell}:</b> " + why + ". <path>It is the goal.</path>",
+            step_sentence="Took <b>{cell}:</b> " + why + "." + ending + " <path>It is the goal.</path>",
         ),
     )
 
