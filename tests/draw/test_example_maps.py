@@ -102,3 +102,10 @@ def test_blinking_pass_has_traps_that_fire_and_do_not_bend_the_route():
     assert result.algorithm == "astar"
     assert 0 < result.trap_hits < crossed
     assert np.array_equal(result.path, ws.solve(world.changed(traps=Traps())).path)
+
+
+def test_skerries_are_passed_in_a_few_lines_for_less_than_the_grids_best():
+    world = example("skerries")
+    straight, on_the_grid = ws.solve(world), ws.solve(world, algorithm="astar")
+    assert straight.algorithm == "theta" and 3 <= len(straight.waypoints) <= 5
+    assert on_the_grid.optimal and straight.cost < on_the_grid.cost

@@ -11,7 +11,7 @@ from wayscope.draw.scene import Badge, Piece, Route, Scene
 from wayscope.draw.search_scene import MOST_BADGES, marks_of, point_along, route_points, search_scene
 from wayscope.draw.theme import THEMES, Colour, Theme, theme_named
 from wayscope.search.replay import Replay
-from wayscope.world.grid import Floats
+from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
 LAYERS = {
@@ -37,7 +37,7 @@ class Runner:
     colour_name: str
     course: Course
     replay: Replay | None
-    points: Floats  # of its path
+    points: Floats  # where it is after each move
     moment: Moment
 
     @property
@@ -67,9 +67,20 @@ def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner
     for index, (racer, replay, initial) in enumerate(zip(racers, replays, initials, strict=True)):
         letter = initial if initial and initials.count(initial) == 1 else f"{initial}{index + 1}"
         colour, course = racer.name if racer.name in own_colours else next(spare), course_of(race, racer)
-        points = route_points(racer.entrant.world, racer.path)
+        points = points_on_lines(racer.entrant.world, racer.path, racer.result.waypoints)
         runners.append(Runner(index, letter, colour, course, replay, points, course.at(0)))
     return runners
+
+
+def points_on_lines(world: Map, path: Ints, waypoints: Ints) -> Floats:
+    """A point for each cell of `path`, spread evenly over the straight lines: those are what a racer pays for."""
+    corners = route_points(world, waypoints)
+    if len(waypoints) == len(path):
+        return corners
+    cells, ticks = path.tolist(), [0]
+    for waypoint in waypoints[1:].tolist():
+        ticks.append(cells.index(waypoint, ticks[-1] + 1))
+    return np.column_stack([np.interp(np.arange(len(path)), ticks, axis) for axis in corners.T])
 
 
 def pane_scene(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene:
@@ -109,7 +120,7 @@ def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: f
         here, passed = point_along(points, moment.moves), int(moment.moves) + 1
         routes.append(Route(np.vstack([here, points[passed:]]), ink, dotted=True, lane=lane))
         routes.append(Route(np.vstack([points[:passed], here]), ink, lane=lane))
-        hits = points[runner.course.hit_moves[: moment.hits][-MOST_BADGES:]]
+        hits = route_points(world, runner.racer.path[runner.course.hit_moves[: moment.hits][-MOST_BADGES:]])
         scene.badges += [Badge((q, r), "x", theme.trap) for q, r in hits.tolist()]
         scene.outlines.append((np.array([world.number(entrant.start)]), ink))
     scene.routes += routes if "path" in layers else []

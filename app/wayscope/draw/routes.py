@@ -19,7 +19,8 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
         return
     projection = view.projection
     stride = max(1, int(1.5 / projection.size))  # turns within a pixel cannot be seen
-    points = view.points(np.vstack([route.points[:-1:stride], route.points[-1:]]))
+    close_points = _in_short_pieces(route.points)
+    points = view.points(np.vstack([close_points[:-1:stride], close_points[-1:]]))
     points += route.lane * projection.size * np.array([0.7, 0.7 - 0.3 * bool(projection.rise)])
     zoom = projection.size / projection.scale
     width = max(1, round(projection.scale * route.width * min(max(zoom / 30, 0.65), 1.6)))
@@ -71,6 +72,15 @@ def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour) 
     else:
         dot = disc_sprite(across, colour)
         surface.fblits([(dot, corner) for corner in (points - across / 2).round().tolist()])
+
+
+def _in_short_pieces(points: Floats) -> Floats:
+    """Cuts up long lines, which would be lost when both their ends are out of view, or when points are skipped."""
+    pieces = np.maximum(np.ceil(np.abs(np.diff(points, axis=0)).max(axis=1)), 1)
+    if pieces.max() == 1:
+        return points
+    places = np.append(0, np.cumsum(pieces))
+    return np.column_stack([np.interp(np.arange(places[-1] + 1), places, axis) for axis in points.T])
 
 
 def _straight_runs(points: Floats, shown: Floats) -> tuple[Floats, Floats]:

@@ -32,7 +32,7 @@ SCRIPT = replace(
             "settled",
             Mark.CLOSED,
             (Beat(4, "The {old_g} taken on trust does not hold. <b>{cell}</b> has g = {g}, from {parent}."),),
-            tally="<b>Its g is put right</b>",
+            tally="<b>{count} cost put right</b>",
         ),
         EventKind("goal tested", Mark.UNCHANGED, (Beat(5, "<b>{cell}</b> {is_goal}."),)),
     ),

@@ -93,7 +93,7 @@ class SightLens(Lens):
         obstacles = np.setdiff1d(trace.notes[refused], [OFF_THE_MAP])
         trapped = _tried(replay, LINE_TRAPPED, PENALISED)
         return Figures(
-            lines=[Lines(ends[0], "open"), Lines(ends[1], "trap", dotted=True)],
+            lines=[Lines(ends[1], "trap", 2.0), Lines(ends[0], "open", 2.0)],
             badges=[(cell, "x", "trap") for cell in obstacles.tolist()],
             tick=int(trace.h[trapped[-1]]) if len(trapped) else None,
         )

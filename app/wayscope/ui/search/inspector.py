@@ -1,5 +1,6 @@
 """The Search workspace's inspector: settings, the current step, the outcome, the open list and the counters."""
 
+import math
 import re
 from functools import partial
 
@@ -9,6 +10,7 @@ from pygame import Rect
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
@@ -102,15 +104,30 @@ def _outcome(recording: Recording) -> Prose:
     cut = "" if recording.replay.trace.complete else " The recording ends early: it outgrew trace_mb."
     if result.cost is None:
         return as_sentence(f"{result.reason}.{cut}")
+    moves = f"in {counted(result.steps or 0, 'move')}"
+    if any_angle := ALGORITHMS[result.algorithm].any_angle:
+        moves = f"along {counted(len(result.waypoints) - 1, 'straight line')}, walked {moves}"
     if optimum is None:
         verdict = "The optimum is not known."
+    elif any_angle:
+        verdict = _beside_the_grid(result.cost, optimum)
     elif result.cost > optimum * (1 + 1e-9):
         excess = figure(100 * (result.cost / optimum - 1), 1)
         verdict = f"<path>That is {excess}% above the optimum,</path> {figure(optimum)}."
     else:
         verdict = "<open>That is the optimum</open>" + ("." if result.optimal else ", though not by guarantee.")
     hits = f", with <trap>{counted(result.trap_hits, 'trap hit')}</trap>" if result.trap_hits else ""
-    return prose(f"<b>Cost {figure(result.cost)}</b> in {counted(result.steps or 0, 'move')}{hits}. {verdict}{cut}")
+    return prose(f"<b>Cost {figure(result.cost)}</b> {moves}{hits}. {verdict}{cut}")
+
+
+def _beside_the_grid(cost: float, optimum: float) -> str:
+    """Lines are not bound to the grid's moves, so they can beat its optimum, and matching it proves nothing."""
+    if math.isclose(cost, optimum):
+        return "That equals the best route by the grid's moves."
+    tone, side = ("open", "below") if cost < optimum else ("path", "above")
+    percent = 100 * abs(cost / optimum - 1)
+    gap = f"{figure(percent, 1)}%" if percent >= 0.1 else "just"
+    return f"<{tone}>That is {gap} {side} the best route by the grid's moves,</{tone}> {figure(optimum)}."
 
 
 def _pseudocode(gui: Gui, column: Column, replay: Replay) -> None:
@@ -146,7 +163,11 @@ def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         words = "<b>{name}</b> is at <b>({x}, {y})</b>."
     column.prose(prose(words, name=recording.agent.name, x=x, y=y), least_lines=2)
-    column.fact("Cost so far", f"{figure(score(world, path).cost)} of {figure(recording.result.cost or 0)}")
+    paid, in_all = (figure(score(world, cells).cost) for cells in (path, recording.result.path))
+    any_angle = ALGORITHMS[recording.result.algorithm].any_angle
+    column.fact("Cost so far, cell by cell" if any_angle else "Cost so far", f"{paid} of {in_all}")
+    if any_angle:
+        column.fact("Cost of the straight lines", figure(recording.result.cost or 0))
     column.fact("Trap hits so far", f"{len(hits)} of {recording.result.trap_hits}")
     column.y += 8
     column.prose(TIME_NOTE, 11, gap=12)

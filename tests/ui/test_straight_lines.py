@@ -1,0 +1,45 @@
+"""Any-angle routes in the window: what is said of their cost, how they are drawn, and how they race."""
+
+import numpy as np
+import pytest
+
+import wayscope as ws
+from tests.support.window import blank_map
+from wayscope.agents.race import run_race
+from wayscope.base.prose import plain
+from wayscope.draw.race_scene import runners_of
+from wayscope.editor.roster import with_agent_changed
+from wayscope.ui.search.inspector import _outcome
+from wayscope.world.agent import Method
+from wayscope.world.traps import Traps
+
+
+def crossing(goal, width=14):
+    return with_agent_changed(blank_map(width=width), 0, goal=goal, method=Method("theta"))
+
+
+@pytest.mark.parametrize(("goal", "verdict"), [((12, 8), "7.5% below the best route"), ((12, 4), "equals the best")])
+def test_the_outcome_compares_the_lines_with_the_grids_best(show, goal, verdict):
+    sentence = plain(_outcome(show(crossing(goal)).session.recording))
+    assert "along 1 straight line" in sentence and verdict in sentence and "optimum" not in sentence
+
+
+def test_a_line_is_drawn_when_both_its_ends_are_out_of_view(show):
+    window = show(crossing((79, 4), width=81))
+    window.press("End")
+    for _ in range(10):
+        window.press("+")
+    window.wait(1)
+    assert not any(window.desk.view.rect.collidepoint(window.desk.view.centre(end)) for end in ((1, 4), (79, 4)))
+    assert window.colour_at((40, 4), (0.5, 0)) == pytest.approx(tuple(window.gui.theme.path)[:3], abs=40)
+
+
+def test_a_racer_keeps_to_its_line_and_arrives_at_its_finish_time():
+    world = ws.Map.from_array(np.ones((4, 8))).changed(traps=Traps(np.array([1]), np.array([[1, 0, 1]])))
+    (runner,) = runners_of(run_race(world, (0, 0), (7, 2), ["theta"]))
+    racer = runner.racer
+    assert racer.finish == pytest.approx(racer.thinking + np.hypot(7, 2) + 10)
+    assert runner.points[:, 1] == pytest.approx(runner.points[:, 0] * 2 / 7)
+    nearly = runner.course.at(racer.finish - 1e-6)
+    assert (nearly.phase, nearly.moves) == ("travelling", pytest.approx(len(racer.path) - 1, abs=1e-4))
+    assert runner.course.at(racer.finish).phase == "arrived"
