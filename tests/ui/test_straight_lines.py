@@ -27,8 +27,7 @@ def test_the_outcome_compares_the_lines_with_the_grids_best(show, goal, verdict)
 def test_a_line_is_drawn_when_both_its_ends_are_out_of_view(show):
     window = show(crossing((79, 4), width=81))
     window.press("End")
-    for _ in range(10):
-        window.press("+")
+    window.click(*["zoom-in"] * 3)
     window.wait(1)
     assert not any(window.desk.view.rect.collidepoint(window.desk.view.centre(end)) for end in ((1, 4), (79, 4)))
     assert window.colour_at((40, 4), (0.5, 0)) == pytest.approx(tuple(window.gui.theme.path)[:3], abs=40)

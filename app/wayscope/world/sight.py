@@ -154,9 +154,20 @@ def sight_of(world: Map) -> Sight:
         costs = world.costs.ravel() if cheapest < dearest else np.full(1, cheapest)
         costs.flags.writeable = False  # or Numba would compile for both kinds of array
         hexagonal, by_rule = grid.kind == "hex", {"never": 2, "one": 1, "always": int(grid.moves == 4)}[grid.corners]
-        moves = legal_moves(world).ravel(), np.array(grid.steps), grid.offsets
-        shape = int(hexagonal), grid.shifts_rows, grid.shifts_columns, int(grid.shifts_even)
-        return Sight(world.width, world.height, *moves, costs, cheapest < dearest, *shape, 1 if hexagonal else by_rule)
+        return Sight(
+            width=world.width,
+            height=world.height,
+            legal=legal_moves(world).ravel(),
+            steps=np.array(grid.steps),
+            offsets=grid.offsets,
+            costs=costs,
+            varied=cheapest < dearest,
+            hexagonal=int(hexagonal),
+            shifts_rows=grid.shifts_rows,
+            shifts_columns=grid.shifts_columns,
+            shifts_even=int(grid.shifts_even),
+            free_sides=1 if hexagonal else by_rule,
+        )
 
     return world.derived.get("sight", build)
 
