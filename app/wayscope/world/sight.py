@@ -141,7 +141,7 @@ def _move_between(sight: Sight, x: int, y: int, first: int, edges: int) -> int:
     """The move for a line that meets the edge `first` and the next one at once. If it may not pass, one into a wall."""
     second = (first + 1) % edges
     first_cost, second_cost = sight.cost_beyond(x, y, first), sight.cost_beyond(x, y, second)
-    if (first_cost < math.inf) + (second_cost < math.inf) < sight.free_sides:
+    if wide(first_cost < math.inf) + wide(second_cost < math.inf) < sight.free_sides:
         return first if first_cost == math.inf else second
     if len(sight.steps) > edges:
         return FIRST_DIAGONAL + first
