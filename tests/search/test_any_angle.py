@@ -15,9 +15,11 @@ from tests.support.geometry import line_cost, touched_cells
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.any_angle import AnyAngleTask
 from wayscope.search.driver import FOUND, Budget, drive
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.method import can_overestimate
 from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.query import Query
@@ -171,3 +173,12 @@ def test_a_refused_line_is_drawn_and_told_with_its_obstacle(text, goal, name, ob
     assert [len(lines.ends) for lines in figures.lines if lines.tone == "trap"] == [1]
     replay.go_to_step(replay.step)
     assert obstacle in plain(narrate(replay))
+
+
+@pytest.mark.parametrize(
+    ("grid", "too_high"),
+    [("square", {"manhattan", "octile", "hex"}), ("hex", {"manhattan", "octile", "hex", "chebyshev"})],
+)
+def test_a_heuristic_for_lines_is_judged_against_lines(grid, too_high):
+    geometry = ws.Map.from_array([[1]], grid, diagonal=1.4).geometry
+    assert {one.name for one in HEURISTICS if can_overestimate(ALGORITHMS["theta"], one, geometry)} == too_high

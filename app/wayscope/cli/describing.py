@@ -9,7 +9,7 @@ from wayscope.base.parameters import Choice, Parameter, Value
 from wayscope.cli.console import columns
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import algorithm_of, checked_method
+from wayscope.search.method import algorithm_of, can_overestimate, checked_method
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
@@ -27,7 +27,7 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
     rows = [("algorithm", ", ".join([algorithm.title, *describe_settings(method.params)]))]
     if algorithm.uses_heuristic:
         heuristic = HEURISTICS[method.heuristic or "auto"]
-        warning = "" if heuristic.is_admissible(world.geometry) else " (inadmissible here: it can overestimate)"
+        warning = " (inadmissible here: it can overestimate)" * can_overestimate(algorithm, heuristic, world.geometry)
         rows.append(("heuristic", heuristic.name + warning))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))

@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.parameters import read_parameters
 from wayscope.base.registry import Registry, spelling
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
+from wayscope.world.grid import Grid
+from wayscope.world.map import Map
 
 
 def algorithm_of(method: Method) -> Algorithm:
@@ -38,6 +44,15 @@ def overridden(base: Method, changes: Method) -> Method:
     heuristic = base.heuristic if changes.heuristic is None else changes.heuristic
     open_list = base.open_list if changes.open_list is None else changes.open_list
     return checked_method(Method(algorithm, heuristic, open_list, {**kept, **changes.params}))
+
+
+def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> bool:
+    """Straight lines are shorter than the grid's moves, so for them a heuristic is held to the distance as flown."""
+    if not algorithm.any_angle or heuristic.name == "auto":
+        return not heuristic.is_admissible(grid)
+    world, cells = Map(np.zeros((5, 5), np.uint8), geometry=grid), product(range(5), range(5))
+    estimator = heuristic.toward(world, (2, 2))
+    return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)
 
 
 def spelled_out(method: Method) -> Method:

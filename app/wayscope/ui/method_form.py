@@ -12,7 +12,7 @@ from wayscope.base.prose import figure, prose
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, overridden, spelled_out
+from wayscope.search.method import algorithm_of, can_overestimate, overridden, spelled_out
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import slider
@@ -48,7 +48,7 @@ def method_form(
     open_list = OPEN_LISTS[as_watched(method).open_list]
 
     def heuristic_item(one: Heuristic) -> Item:
-        label = one.title + ("" if one.is_admissible(world.geometry) else " (overestimates here)")
+        label = one.title + " (overestimates here)" * can_overestimate(algorithm, one, world.geometry)
         return Item(
             label, lambda: change(replace(method, heuristic=one.name)), one.name, one.summary, "", one is heuristic
         )
@@ -73,7 +73,7 @@ def method_form(
         dropdown(
             gui, f"{id}.heuristic", rect, heuristic.title, lambda: [*map(heuristic_item, HEURISTICS)], heuristic.summary
         )
-        if not heuristic.is_admissible(world.geometry):
+        if can_overestimate(algorithm, heuristic, world.geometry):
             column.prose(OVERESTIMATES, 11)
     if algorithm.uses_open_list:
         dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, open_lists, open_list.summary)
