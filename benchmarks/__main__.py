@@ -1,4 +1,4 @@
-"""`python -m benchmarks [search|agents|cbs|window]`: run one benchmark, or all of them."""
+"""`python -m benchmarks [NAME]`: run one benchmark, or all of them."""
 
 import argparse
 import importlib
@@ -6,7 +6,14 @@ import os
 import platform
 from pathlib import Path
 
-BENCHMARKS = ("search", "agents", "cbs", "window")  # modules beside this one, each with a `run(data)`
+BENCHMARKS = (
+    "search",
+    "hierarchy",
+    "darwin",
+    "agents",
+    "cbs",
+    "window",
+)  # modules beside this one, each with a `run(data)`
 DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pygame
 
+from wayscope.draw.blocks import draw_blocks
 from wayscope.draw.far import draw_far
 from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
@@ -46,6 +47,8 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
     tiles = tiles_for(view.projection, theme)
+    if scene.blocks:
+        draw_blocks(surface, view, scene.blocks, theme)
     for segments in scene.segments:
         draw_segments(surface, view, segments)
     for dotted, colour in scene.dots:

@@ -107,7 +107,8 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
         scene.pieces.clear()
         return scene
     marks = marks_of(runner.replay, layers) if runner.replay else None
-    return Scene(world, marks, tick=round(runner.moment.moves))
+    blocks = runner.replay.trace.lens.figures(runner.replay).blocks if runner.replay and "workings" in layers else None
+    return Scene(world, marks, blocks=blocks, tick=round(runner.moment.moves))
 
 
 def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: float, layers: Set[str]) -> None:

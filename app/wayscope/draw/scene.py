@@ -9,6 +9,7 @@ from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Colour
+from wayscope.search.lens import Blocks
 from wayscope.search.replay import OPEN
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -95,6 +96,7 @@ class Scene:
     route_cells: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # their values go on the route
     current: int | None = None
     routes: list[Route] = field(default_factory=list)
+    blocks: Blocks | None = None
     segments: list[Segments] = field(default_factory=list)
     dots: list[tuple[Ints, Colour]] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)

@@ -66,7 +66,7 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
         scene.badges.append(Badge(world.geometry.to_axial(*world.cell(cell)), icon, theme.tone(tone)))
     if figures.walker is not None:
         scene.pieces.append(Piece("pawn", world.geometry.to_axial(*world.cell(figures.walker)), theme.path))
-    scene.tick = figures.tick
+    scene.blocks, scene.tick = figures.blocks, figures.tick
 
 
 def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[str]) -> Scene:

@@ -63,10 +63,11 @@ class Ending:
     seconds: float
 
 
-def drive(task: Task, budget: Budget) -> Ending:
+def drive(task: Task, budget: Budget, spent: float = 0.0) -> Ending:
+    """`spent` is the seconds of the time limit that earlier work has used."""
     task.prepare()  # compiles or loads the kernel, which is no part of the search's time
     began = time.perf_counter()
-    reason = _over_memory(task, budget)
+    reason = over_memory(task.bytes_held(), budget)
     while not reason:
         stop = task.advance(SLICE)
         if stop in (FOUND, EXHAUSTED):
@@ -75,7 +76,7 @@ def drive(task: Task, budget: Budget) -> Ending:
             task.make_room()
         if budget.on_progress:
             budget.on_progress(task.work_done())
-        reason = _over_memory(task, budget) or interruption(budget, began)
+        reason = over_memory(task.bytes_held(), budget) or interruption(budget, began - spent)
     return Ending(GAVE_UP, reason, time.perf_counter() - began)
 
 
@@ -88,5 +89,5 @@ def interruption(budget: Budget, began: float) -> str:
     return ""
 
 
-def _over_memory(task: Task, budget: Budget) -> str:
-    return f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out" if task.bytes_held() > budget.memory else ""
+def over_memory(held: int, budget: Budget) -> str:
+    return f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out" if held > budget.memory else ""

@@ -20,6 +20,16 @@ class Lines:
     dotted: bool = False
 
 
+@dataclass(frozen=True)
+class Blocks:
+    """The map cut into squares of its own coordinates."""
+
+    size: int
+    tone: str
+    gates: Ints  # (n, 2) cell numbers, on either side of a border
+    gate_tone: str
+
+
 @dataclass
 class Figures:
     """What is drawn over a moment of a search, beyond its open and closed cells. Cells are numbers."""
@@ -28,6 +38,7 @@ class Figures:
     outlines: list[tuple[Ints, str]] = field(default_factory=list)  # cells, and a tone
     dots: list[tuple[Ints, str]] = field(default_factory=list)
     badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
+    blocks: Blocks | None = None
     walker: int | None = None  # where the agent stands, if it moves while it searches
     tick: int | None = None  # shows which traps are armed
 

@@ -24,12 +24,15 @@ class Scratch(threading.local):
         self.ticks: Ints = np.zeros(0, np.int64)
         self.frontiers: dict[Callable[[], Frontier], Frontier] = {}
 
-    def fresh_nodes(self, count: int) -> tuple[Nodes, int]:
-        """Nodes, and the stamp that means "open" in this search. One more means closed, and less means unseen."""
-        if len(self.nodes) < count or self.stamp >= LAST_STAMP:
+    def fresh_nodes(self, count: int, searches: int = 1) -> tuple[Nodes, int]:
+        """Nodes, and the stamp that means "open" in this search. One more means closed, and less means unseen.
+
+        Each further one of the `searches` may use the next two stamps.
+        """
+        if len(self.nodes) < count or self.stamp + 2 * searches > LAST_STAMP:
             self.nodes, self.stamp = np.zeros(count, NODE), 0
-        self.stamp += 2
-        return self.nodes[:count], self.stamp
+        first, self.stamp = self.stamp + 2, self.stamp + 2 * searches
+        return self.nodes[:count], first
 
     def spare_ticks(self, count: int) -> Ints:
         """A number for each node, left as the last search had it."""

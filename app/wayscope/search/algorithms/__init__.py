@@ -6,10 +6,15 @@ from wayscope.search.algorithms.bfs import BFS
 from wayscope.search.algorithms.dfs import DFS
 from wayscope.search.algorithms.dijkstra import DIJKSTRA
 from wayscope.search.algorithms.greedy import GREEDY
+from wayscope.search.algorithms.hpa import HPA
+from wayscope.search.algorithms.hpt import HPT
 from wayscope.search.algorithms.lazy_theta import LAZY_THETA
+from wayscope.search.algorithms.mod_hpt import MOD_HPT
 from wayscope.search.algorithms.mod_theta import MOD_THETA
 from wayscope.search.algorithms.spacetime import SPACETIME
 from wayscope.search.algorithms.theta import THETA
 
-ALGORITHMS = Registry("algorithm", [ASTAR, DIJKSTRA, BFS, GREEDY, DFS, THETA, LAZY_THETA, MOD_THETA, SPACETIME])
+ALGORITHMS = Registry(
+    "algorithm", [ASTAR, DIJKSTRA, BFS, GREEDY, DFS, THETA, LAZY_THETA, HPA, HPT, MOD_THETA, MOD_HPT, SPACETIME]
+)
 DEFAULT_ALGORITHM = ASTAR.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 from wayscope.base.registry import Entry
 from wayscope.world.grid import Cell, Grid
@@ -13,6 +13,7 @@ class Estimator(Protocol):
     """The part that the compiled loop calls."""
 
     def estimate(self, x: int, y: int) -> float: ...
+    def aimed_at(self, goal: Cell) -> Self: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -43,6 +43,10 @@ class Distance(NamedTuple):
             return self.scale * math.sqrt(dq * dq + dr * dr + (dq * dr if self.hexagonal else 0))
         return 0.0
 
+    def aimed_at(self, goal: Cell) -> "Distance":
+        shifts = self.shifts_rows, self.shifts_columns, self.shifts_even
+        return Distance(self.formula, self.scale, self.diagonal, goal[0], goal[1], *shifts, self.hexagonal)
+
     def axial_offset(self, x: int, y: int) -> tuple[int, int]:
         """From the goal to (x, y), in the coordinates of `Grid.to_axial`."""
         dx, dy = x - self.goal_x, y - self.goal_y

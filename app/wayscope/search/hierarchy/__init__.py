@@ -1,0 +1,1 @@
+"""A map cut into clusters, the graph of their entrances, and searching by way of it."""

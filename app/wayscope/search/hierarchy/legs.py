@@ -1,0 +1,171 @@
+"""A* over a list of legs, one after another: cell by cell inside a leg's boxes, and by the abstract graph elsewhere.
+
+The abstract search is one leg, whose boxes are the clusters of the start and the goal. That joins those two cells to
+the graph without changing it. The refinement is many short legs, which may not leave their boxes.
+"""
+
+from typing import NamedTuple
+
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.search.best_first import (
+    ARRIVED,
+    EXPANDED,
+    EXPANSIONS,
+    GENERATED,
+    IMPROVED,
+    MOST_OPEN,
+    NO_PARENT,
+    OPENED,
+    PUSHES,
+    STARTED,
+)
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.hierarchy.clusters import Box, in_box
+from wayscope.search.hierarchy.graph import Hierarchy
+from wayscope.search.lattice import Lattice
+from wayscope.search.open_lists.entry import Frontier
+from wayscope.search.ranking import Ranking
+from wayscope.search.recorder import Recorder
+from wayscope.search.scratch import Nodes
+from wayscope.world.grid import Ints
+
+DROPPED = IMPROVED + 1  # one more kind of event: a cell was still open when its leg ended
+
+START, GOAL, BOX, OTHER_BOX = 0, 1, 2, 6  # the columns of a leg
+LEG, PHASE, OPEN_NOW, WRITTEN = range(MOST_OPEN + 1, MOST_OPEN + 5)  # more places in `Journey.counts`
+BEGINNING, SEARCHING, TIDYING = range(3)
+
+
+class Journey(NamedTuple):
+    legs: Ints
+    abstract: bool  # whether the graph's edges may be used
+    nodes: Nodes
+    first_stamp: int
+    counts: Ints
+    route: Ints  # the cells after the first start. It has room for as many as can be expanded
+
+
+@kernel
+def search_legs(
+    journey: Journey,
+    graph: Hierarchy,
+    lattice: Lattice,
+    ranking: Ranking,
+    heuristic: Estimator,
+    frontier: Frontier,
+    recorder: Recorder,
+    allowance: int,
+) -> int:
+    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    nodes, counts, legs = journey.nodes, journey.counts, journey.legs
+    while counts[LEG] < len(legs):
+        leg, open_stamp = counts[LEG], journey.first_stamp + 2 * counts[LEG]
+        goal, box, other_box = legs[leg, GOAL], _box(legs, leg, BOX), _box(legs, leg, OTHER_BOX)
+        aimed = heuristic.aimed_at(lattice.place(goal))
+        search = _Search(nodes, open_stamp, counts, lattice, ranking, aimed)
+        while counts[PHASE] != TIDYING or not frontier.is_empty():
+            if allowance == 0:
+                return PAUSED
+            if not (frontier.has_room(graph.most_edges) and recorder.has_room(graph.most_edges + 1)):
+                return NEEDS_ROOM
+            if counts[PHASE] == BEGINNING:
+                counts[PHASE], counts[OPEN_NOW] = SEARCHING, 0
+                _relax(search, frontier, recorder, NO_PARENT, legs[leg, START], 0.0)
+            if frontier.is_empty():
+                return EXHAUSTED
+
+            current = frontier.pop()
+            node = nodes[u(current)]
+            if node["stamp"] != open_stamp:  # an outdated copy of a cell that was improved
+                continue
+            node["stamp"] = open_stamp + 1
+            g, parent, (x, y) = node["g"], node["parent"], lattice.place(current)
+            if counts[PHASE] == TIDYING:
+                recorder.note(DROPPED, current, parent, g, 0.0)
+                continue
+            counts[EXPANSIONS] += 1
+            counts[OPEN_NOW] -= 1
+            allowance -= 1
+            if recorder.on:
+                kind = ARRIVED if current == goal else EXPANDED
+                recorder.note(kind, current, parent, g, search.heuristic.estimate(x, y))
+            if current == goal:
+                _append_route(journey, goal)
+                counts[PHASE] = TIDYING
+                if leg == len(legs) - 1 and not journey.abstract:
+                    return FOUND
+                continue
+
+            in_boxes = in_box(box, x, y) | in_box(other_box, x, y)
+            moves = lattice.moves_from(current) if in_boxes else 0
+            while moves:
+                move = lowest_bit(moves)
+                moves &= moves - 1
+                neighbour, next_x, next_y = lattice.step(x, y, move)
+                if in_box(box, next_x, next_y) | in_box(other_box, next_x, next_y):
+                    _relax(search, frontier, recorder, current, neighbour, g + lattice.cost(move, neighbour))
+            if journey.abstract:
+                cluster = graph.clusters.cluster_at(x, y)
+                # Two links in a row never beat the single one that the parent has tried already.
+                takes_links = not in_boxes and _cluster_of(graph, lattice, parent) != cluster
+                for table in range(1 + takes_links):
+                    edges = graph.links if table else graph.crossings
+                    begin, end = edges.leaving(cluster, current)
+                    for row in range(begin, end):
+                        edge = edges.rows[u(row)]
+                        _relax(search, frontier, recorder, current, wide(edge["target"]), g + edge["cost"])
+        counts[LEG], counts[PHASE] = leg + 1, BEGINNING
+    return FOUND
+
+
+class _Search(NamedTuple):
+    nodes: Nodes
+    open_stamp: int
+    counts: Ints
+    lattice: Lattice
+    ranking: Ranking
+    heuristic: Estimator
+
+
+@helper
+def _relax(search: _Search, frontier: Frontier, recorder: Recorder, parent: int, cell: int, g: float) -> None:
+    """Open `cell` by way of `parent`, unless it is closed or has a way that is no dearer."""
+    node, counts = search.nodes[u(cell)], search.counts
+    unseen = node["stamp"] < search.open_stamp
+    if unseen or (node["stamp"] == search.open_stamp and search.ranking.prefers(g, node["g"])):
+        node["g"], node["parent"], node["stamp"] = g, parent, search.open_stamp
+        x, y = search.lattice.place(cell)
+        h = search.heuristic.estimate(x, y)
+        key = search.ranking.key(g, h, cell, counts[PUSHES])
+        counts[PUSHES] += 1
+        if unseen:
+            frontier.push(key)
+            counts[GENERATED] += 1
+            counts[OPEN_NOW] += 1
+            counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[OPEN_NOW])
+        else:
+            frontier.improve(key)
+        recorder.note(STARTED if parent == NO_PARENT else OPENED if unseen else IMPROVED, cell, parent, g, h)
+
+
+@helper
+def _box(legs: Ints, leg: int, column: int) -> Box:
+    return legs[leg, column], legs[leg, column + 1], legs[leg, column + 2], legs[leg, column + 3]
+
+
+@helper
+def _append_route(journey: Journey, goal: int) -> None:
+    nodes, counts, cell = journey.nodes, journey.counts, goal
+    while nodes[cell]["parent"] != NO_PARENT:
+        counts[WRITTEN], cell = counts[WRITTEN] + 1, nodes[cell]["parent"]
+    place, cell = counts[WRITTEN], goal
+    while nodes[cell]["parent"] != NO_PARENT:
+        place -= 1
+        journey.route[place], cell = cell, nodes[cell]["parent"]
+
+
+@helper
+def _cluster_of(graph: Hierarchy, lattice: Lattice, cell: int) -> int:
+    x, y = lattice.place(cell)
+    return graph.clusters.cluster_at(x, y)
