@@ -11,6 +11,7 @@ from tests.support.boards import expansion_order
 from wayscope.api import ask
 from wayscope.search.driver import Budget
 from wayscope.world.agent import Method
+from wayscope.world.scorer import trap_hit_ticks
 from wayscope.world.traps import Traps
 
 FOLDER = Path(__file__).resolve().parents[2] / "maps"
@@ -109,3 +110,15 @@ def test_skerries_are_passed_in_a_few_lines_for_less_than_the_grids_best():
     straight, on_the_grid = ws.solve(world), ws.solve(world, algorithm="astar")
     assert straight.algorithm == "theta" and 3 <= len(straight.waypoints) <= 5
     assert on_the_grid.optimal and straight.cost < on_the_grid.cost
+
+
+def test_trap_gauntlet_is_run_through_swerved_round_or_waited_out():
+    world = example("trap-gauntlet")
+    racers = {racer.algorithm: racer for racer in ws.race(world).racers}
+    blind, swerving, waiting = (racers[name].path for name in ("astar", "mod-hpt", "spacetime"))
+    gate = {(7, 7), (9, 7)}
+    assert len(blind) == ws.solve(world, algorithm="bfs").steps + 1
+    assert {tuple(cell) for cell in blind[trap_hit_ticks(world, blind)]} > gate
+    assert {tuple(cell) for cell in swerving[trap_hit_ticks(world, swerving)]} == gate
+    assert np.diff(swerving, axis=0).any(axis=1).all() and not np.diff(waiting, axis=0).any(axis=1).all()
+    assert racers["spacetime"].trap_hits == 0

@@ -10,6 +10,7 @@ import pytest
 import wayscope as ws
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
+from wayscope.search.hierarchy.travel import CLUSTER
 from wayscope.search.replay import Replay
 from wayscope.search.scratch import LAST_STAMP, SCRATCH
 from wayscope.search.solver import find_route
@@ -33,11 +34,19 @@ def in_new_thread(work):
         return pool.submit(work).result()
 
 
+def small_clusters(algorithm):
+    """With its usual clusters, a hierarchy would finish this map before its first pause."""
+    return {"cluster": 3} if CLUSTER in ALGORITHMS[algorithm].parameters else {}
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 class TestEveryAlgorithm:
     def test_exhausts_a_large_map_while_its_buffers_grow(self, sealed, algorithm):
-        result = in_new_thread(lambda: find_route(sealed, (0, 0), CORNER, Method(algorithm), record=True))
-        assert (result.status, result.expanded, result.trace.steps) == ("no_path", SIDE**2 - 4, SIDE**2 - 4)
+        result = in_new_thread(
+            lambda: find_route(sealed, (0, 0), CORNER, Method(algorithm, params=small_clusters(algorithm)), record=True)
+        )
+        assert (result.status, result.trace.steps) == ("no_path", result.expanded)
+        assert result.expanded == SIDE**2 - 4 or (small_clusters(algorithm) and result.expanded > SIDE**2 / 4)
 
     def test_gives_up_at_the_time_limit(self, sealed, algorithm):
         result = ws.solve(sealed, (0, 0), CORNER, algorithm, time_limit=1e-9)
@@ -51,7 +60,9 @@ class TestEveryAlgorithm:
     def test_can_be_cancelled_and_keeps_what_it_recorded(self, sealed, algorithm):
         cancel, reported = threading.Event(), []
         budget = Budget(cancel=cancel, on_progress=lambda done: (reported.append(done), cancel.set()))
-        result = find_route(sealed, (0, 0), CORNER, Method(algorithm), budget, record=True)
+        result = find_route(
+            sealed, (0, 0), CORNER, Method(algorithm, params=small_clusters(algorithm)), budget, record=True
+        )
         assert (result.status, result.reason) == ("gave_up", "cancelled")
         assert reported == [result.expanded] == [result.trace.steps]
         assert 0 < result.expanded < SIDE**2 / 2

@@ -25,10 +25,8 @@ def draw_blocks(surface: pygame.Surface, view: View, blocks: Blocks, theme: Them
     draw_segments(surface, view, Segments(*borders(view, blocks.size), colour, 2 if projection.close_up else 1))
     if side >= SMALLEST_WITH_GATES:
         (left, top, right, bottom), (y, x) = view.window(), np.divmod(blocks.gates[:, 0], view.width)
-        gates, colour = (
-            blocks.gates[(left <= x) & (x < right) & (top <= y) & (y < bottom)],
-            theme.tone(blocks.gate_tone),
-        )
+        gates = blocks.gates[(left <= x) & (x < right) & (top <= y) & (y < bottom)]
+        colour = theme.tone(blocks.gate_tone)
         if projection.close_up and len(gates) <= MOST_SEGMENTS:
             starts, ends = (axial_points(view.grid, cells % view.width, cells // view.width) for cells in gates.T)
             draw_segments(surface, view, Segments(starts, ends, colour, 1))

@@ -20,12 +20,11 @@ class Edges(NamedTuple):
 
     def leaving(self, cluster: int, cell: int) -> tuple[int, int]:
         """The first row whose source is `cell`, and one past the last."""
-        begin, last = wide(self.first[u(cluster)]), wide(self.first[u(cluster + 1)])
-        while begin < last and self.rows[u(begin)]["source"] < cell:
-            begin += 1
-        end = begin
-        while end < last and self.rows[u(end)]["source"] == cell:
-            end += 1
+        begin = end = wide(self.first[u(cluster)])
+        # A cluster has few rows, and counting them all has no branch for the processor to guess wrong.
+        for row in range(begin, self.first[u(cluster + 1)]):
+            source = self.rows[u(row)]["source"]
+            begin, end = begin + (source < cell), end + (source <= cell)
         return begin, end
 
 

@@ -22,6 +22,7 @@ from wayscope.search.best_first import (
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.hierarchy.clusters import Box, in_box
+from wayscope.search.hierarchy.edges import Edges
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.entry import Frontier
@@ -32,9 +33,9 @@ from wayscope.world.grid import Ints
 
 DROPPED = IMPROVED + 1  # one more kind of event: a cell was still open when its leg ended
 
-START, GOAL, BOX, OTHER_BOX = 0, 1, 2, 6  # the columns of a leg
+START, GOAL, BOX, OTHER_BOX, COLUMNS = 0, 1, 2, 6, 10  # the columns of a leg
 LEG, PHASE, OPEN_NOW, WRITTEN = range(MOST_OPEN + 1, MOST_OPEN + 5)  # more places in `Journey.counts`
-BEGINNING, SEARCHING, TIDYING = range(3)
+BEGINNING, SEARCHING, TIDYING = range(3)  # tidying records the cells that a leg left open
 
 
 class Journey(NamedTuple):
@@ -42,6 +43,7 @@ class Journey(NamedTuple):
     abstract: bool  # whether the graph's edges may be used
     nodes: Nodes
     first_stamp: int
+    f_spread: float  # for the open list
     counts: Ints
     route: Ints  # the cells after the first start. It has room for as many as can be expanded
 
@@ -64,7 +66,7 @@ def search_legs(
         goal, box, other_box = legs[leg, GOAL], _box(legs, leg, BOX), _box(legs, leg, OTHER_BOX)
         aimed = heuristic.aimed_at(lattice.place(goal))
         search = _Search(nodes, open_stamp, counts, lattice, ranking, aimed)
-        while counts[PHASE] != TIDYING or not frontier.is_empty():
+        while counts[PHASE] != TIDYING or (recorder.on and not frontier.is_empty()):
             if allowance == 0:
                 return PAUSED
             if not (frontier.has_room(graph.most_edges) and recorder.has_room(graph.most_edges + 1)):
@@ -107,14 +109,11 @@ def search_legs(
                     _relax(search, frontier, recorder, current, neighbour, g + lattice.cost(move, neighbour))
             if journey.abstract:
                 cluster = graph.clusters.cluster_at(x, y)
+                _relax_edges(search, frontier, recorder, graph.crossings, cluster, current)
                 # Two links in a row never beat the single one that the parent has tried already.
-                takes_links = not in_boxes and _cluster_of(graph, lattice, parent) != cluster
-                for table in range(1 + takes_links):
-                    edges = graph.links if table else graph.crossings
-                    begin, end = edges.leaving(cluster, current)
-                    for row in range(begin, end):
-                        edge = edges.rows[u(row)]
-                        _relax(search, frontier, recorder, current, wide(edge["target"]), g + edge["cost"])
+                if not in_boxes and _cluster_of(graph, lattice, parent) != cluster:
+                    _relax_edges(search, frontier, recorder, graph.links, cluster, current)
+        frontier.clear(journey.f_spread)
         counts[LEG], counts[PHASE] = leg + 1, BEGINNING
     return FOUND
 
@@ -126,6 +125,16 @@ class _Search(NamedTuple):
     lattice: Lattice
     ranking: Ranking
     heuristic: Estimator
+
+
+@helper
+def _relax_edges(
+    search: _Search, frontier: Frontier, recorder: Recorder, edges: Edges, cluster: int, cell: int
+) -> None:
+    (begin, end), g = edges.leaving(cluster, cell), search.nodes[u(cell)]["g"]
+    for row in range(begin, end):
+        edge = edges.rows[u(row)]
+        _relax(search, frontier, recorder, cell, wide(edge["target"]), g + edge["cost"])
 
 
 @helper

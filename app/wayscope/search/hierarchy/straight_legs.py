@@ -1,7 +1,5 @@
 """Refines a plan with Theta*, leg by leg. Each leg sets off at the tick on which the last one arrived."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from wayscope.search.any_angle import AnyAngleTask
@@ -9,7 +7,7 @@ from wayscope.search.best_first import ARRIVED, EXPANDED, NO_PARENT, OPENED
 from wayscope.search.driver import FOUND, PAUSED
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.hierarchy.legs import BOX, GOAL, OTHER_BOX, START
-from wayscope.search.query import Outcome, Query
+from wayscope.search.query import Query
 from wayscope.search.recorder import Recorder, with_more_room
 from wayscope.search.theta_loop import PENALISED
 from wayscope.world.grid import Ints
@@ -59,9 +57,9 @@ class StraightLegsTask:
     def totals(self) -> tuple[int, int, int]:
         return self.theta.totals()
 
-    def with_route(self, outcome: Outcome) -> Outcome:
+    def refined(self) -> tuple[Ints, Ints]:
         waypoints = np.concatenate(self.waypoints)
-        return replace(outcome, route=walk_along(self.query.world, waypoints)[0], waypoints=waypoints)
+        return walk_along(self.query.world, waypoints)[0], waypoints
 
     def _aim(self, tick: int) -> None:
         leg = self.legs[len(self.waypoints) - 1].tolist()

@@ -8,9 +8,10 @@ from typing import Protocol
 import numpy as np
 
 from wayscope.base.parameters import Number
+from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
-from wayscope.search.driver import FOUND, GAVE_UP, Budget, Ending, Task, drive, interruption
-from wayscope.search.hierarchy.clusters import Clusters
+from wayscope.search.driver import FOUND, GAVE_UP, SLICE, Budget, Ending, Task, drive, interruption
+from wayscope.search.hierarchy.cutting import legs_along
 from wayscope.search.hierarchy.graph import Hierarchy, Unfinished, hierarchy_of, load_builder
 from wayscope.search.hierarchy.legs import WRITTEN, Journey, search_legs
 from wayscope.search.hierarchy.story import ABSTRACT_KINDS, HierarchyLens
@@ -26,7 +27,6 @@ from wayscope.world.grid import Ints
 
 CLUSTER = Number("cluster", "The side of a cluster, in cells", 10, 2, 4096, slider_most=32, whole=True)
 BY_F = Ranking(1.0, 1.0, LOW_H, IF_CHEAPER)
-CLUSTERS_A_LEG = 2
 
 _ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
 
@@ -35,7 +35,7 @@ class Refinement(Task, Protocol):
     @property
     def recorder(self) -> Recorder: ...
     def totals(self) -> tuple[int, int, int]: ...  # expanded, generated, and the most open at once
-    def with_route(self, outcome: Outcome) -> Outcome: ...
+    def refined(self) -> tuple[Ints, Ints | None]: ...  # the route, and its waypoints if it is any-angle
 
 
 class LegsTask:
@@ -44,11 +44,10 @@ class LegsTask:
         self.query, self.graph, self.recorder, self.lattice = query, graph, recorder, lattice_of(world)
         self.counts = np.zeros(WRITTEN + 1, np.int64)
         nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size, searches=len(legs) + 1)
-        self.journey = Journey(legs, abstract, nodes, stamp, self.counts, np.empty(0, np.int32))
-        self.heuristic = query.heuristic.toward(world, query.goal)
-        self.frontier = SCRATCH.empty_frontier(
-            query.open_list.maker_for(BY_F), graph.clusters.size * sum(world.cost_range)
-        )
+        spread = f_spread(world, BY_F) * (graph.clusters.size if abstract else 1)
+        self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
+        self.heuristic, self.ranking = query.heuristic.toward(world, query.goal), query.open_list.with_own_ties(BY_F)
+        self.frontier = SCRATCH.empty_frontier(query.open_list.maker_for(self.ranking), spread)
 
     def prepare(self) -> None:
         parts = type(self.heuristic), type(self.frontier)
@@ -63,7 +62,14 @@ class LegsTask:
             route[:written] = self.journey.route[:written]
             self.journey = self.journey._replace(route=route)
         return search_legs(
-            self.journey, self.graph, self.lattice, BY_F, self.heuristic, self.frontier, self.recorder, allowance
+            self.journey,
+            self.graph,
+            self.lattice,
+            self.ranking,
+            self.heuristic,
+            self.frontier,
+            self.recorder,
+            allowance,
         )
 
     def make_room(self) -> None:
@@ -79,14 +85,14 @@ class LegsTask:
         return int(self.counts[EXPANSIONS])
 
     def route(self) -> Ints:
-        return np.append(self.query.world.number(self.query.start), self.journey.route[: self.counts[WRITTEN]])
+        return np.concatenate((self.journey.legs[0, :1], self.journey.route[: self.counts[WRITTEN]]))
 
     def totals(self) -> tuple[int, int, int]:
         counts = self.counts.tolist()
         return counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN]
 
-    def with_route(self, outcome: Outcome) -> Outcome:
-        return replace(outcome, route=self.route())
+    def refined(self) -> tuple[Ints, None]:
+        return self.route(), None
 
 
 Refiner = Callable[[Query, Hierarchy, Ints, Recorder], Refinement]
@@ -111,7 +117,7 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
     abstract = LegsTask(query, graph, whole, new_recorder() if query.record else NOT_RECORDING, abstract=True)
     ending = drive(abstract, budget, building)
     expanded, generated, most_open = abstract.totals()
-    outcome, recorder = Outcome(ending, no_route, expanded, generated, most_open, None), abstract.recorder
+    recorder = abstract.recorder
     plan, legs, abstract_events = abstract.route(), whole, int(recorder.size[0])
 
     if ending.stop == FOUND:
@@ -119,32 +125,18 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
         refinement = refiner(query, graph, legs, recorder)
         last = drive(refinement, _counting_from(expanded, budget), building + ending.seconds)
         more = refinement.totals()
-        ending, recorder = replace(last, seconds=ending.seconds + last.seconds), refinement.recorder
-        outcome = Outcome(ending, no_route, expanded + more[0], generated + more[1], max(most_open, more[2]), None)
-        outcome = refinement.with_route(outcome) if ending.stop == FOUND else outcome
+        ending, recorder = Ending(last.stop, last.reason, ending.seconds + last.seconds), refinement.recorder
+        expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])
+    route, waypoints = refinement.refined() if ending.stop == FOUND else (no_route, None)
+    outcome = Outcome(ending, route, expanded, generated, most_open, None, waypoints)
 
     if not (query.record and generated):
         return outcome
     recorder.kinds[:abstract_events] += len(script.kinds) - len(ABSTRACT_KINDS)
     lens = HierarchyLens(graph, plan, legs, recorder.kinds[: recorder.size[0]], leg_lens)
-    return replace(outcome, trace=trace_of(recorder, script, BY_F, (world.height, world.width), lens))
+    return replace(outcome, trace=trace_of(recorder, script, abstract.ranking, (world.height, world.width), lens))
 
 
 def _counting_from(done: int, budget: Budget) -> Budget:
     report = budget.on_progress
     return replace(budget, on_progress=lambda more: report(done + more)) if report else budget
-
-
-def legs_along(clusters: Clusters, plan: Ints) -> Ints:
-    """Cut an abstract route at every second cluster that it enters. A leg's box holds all the clusters that it visits.
-
-    So a leg need not use the entrance in its middle, which takes out most of the detours that entrances cause.
-    """
-    places = np.stack(np.divmod(plan, clusters.width)[::-1], axis=1) // clusters.size
-    entries = np.flatnonzero((places[1:-1] != places[:-2]).any(axis=1)) + 1
-    starts = np.append(0, entries[CLUSTERS_A_LEG - 1 :: CLUSTERS_A_LEG])
-    ends = np.append(starts[1:], len(plan) - 1)
-    low = np.minimum(np.minimum.reduceat(places, starts), places[ends]) * clusters.size
-    high = (np.maximum(np.maximum.reduceat(places, starts), places[ends]) + 1) * clusters.size
-    high = np.minimum(high, (clusters.width, clusters.height))
-    return np.column_stack([plan[starts], plan[ends], low, high, low, high])
