@@ -1,6 +1,7 @@
 """Darwin's claim: Mod HPT* takes up to 90% fewer trap hits than HPT*, within 5% of its time and 8% of its steps."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,11 @@ import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
 
 PERIODS, CLUSTER, REPEATS = (2, 3, 5), 10, 7
-RUNS = (("hpt", {}), ("mod-hpt", {"trap_penalty": 10}), ("mod-hpt", {"trap_penalty": 0}))
+RUNS: tuple[tuple[str, dict[str, Any]], ...] = (
+    ("hpt", {}),
+    ("mod-hpt", {"trap_penalty": 10}),
+    ("mod-hpt", {"trap_penalty": 0}),
+)
 
 
 def run(data: Path) -> None:
