@@ -9,7 +9,7 @@ from wayscope.search.warm import is_warm, warm_algorithm, warm_in_child
 
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider")
 ENGINE_TESTS = [f"tests/search/test_{name}.py" for name in ("routes", "order", "replay", "budgets")]
-ENGINE_TESTS += ["tests/world/test_scorer.py"]
+ENGINE_TESTS += ["tests/search/test_spacetime.py", "tests/world/test_scorer.py"]
 
 OVERRUN = """
 import numpy as np

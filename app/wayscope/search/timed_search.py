@@ -14,7 +14,7 @@ from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.binary_heap import BinaryHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
 from wayscope.search.recorder import Recorder, with_more_room
-from wayscope.search.timed_states import NONE, TimedStates
+from wayscope.search.timed_states import NONE, TimedStates, no_states
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 
@@ -118,6 +118,7 @@ class TimedTask:
     def prepare(self) -> None:
         self.advance(0)
         compile_bound()
+        no_states(1, 1).grown()
 
     def advance(self, allowance: int) -> int:
         if allowance and not self.trip.counts[GENERATED] and len(self.hazards.timings):
