@@ -27,6 +27,7 @@ dark:
     mud: "#4D3427"
     water: "#12404F"
     road: "#3A3F48"
+    fog: "#111319"
     forest: "#1B4029"
   # After Okabe and Ito, so that they differ for the colour-blind too.
   agents: {Red: "#F2643D", Blue: "#56B4E9", Yellow: "#F0E442", Green: "#1FBF8F", Pink: "#D98BBA", White: "#E8ECF2"}
@@ -58,5 +59,6 @@ light:
     mud: "#CFAE92"
     water: "#A9DCE8"
     road: "#CDD1D8"
+    fog: "#AEB5C2"
     forest: "#B5D9B3"
   agents: {Red: "#D55E00", Blue: "#0072B2", Yellow: "#9A8700", Green: "#009E73", Pink: "#CC79A7", White: "#14171F"}

@@ -10,6 +10,7 @@ BENCHMARKS = (
     "search",
     "hierarchy",
     "darwin",
+    "replanning",
     "agents",
     "cbs",
     "window",

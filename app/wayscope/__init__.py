@@ -9,6 +9,7 @@ from wayscope.api import checked_map as _checked_map
 from wayscope.api import load, race, run, save, solve
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
+from wayscope.replanner import Replanner
 from wayscope.search.result import Result
 from wayscope.world.map import Map
 
@@ -18,6 +19,7 @@ __all__ = [
     "Plan",
     "Race",
     "Racer",
+    "Replanner",
     "Result",
     "WayscopeError",
     "__version__",

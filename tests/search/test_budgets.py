@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import wayscope as ws
+from tests.support.boards import PLAIN
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.hierarchy.travel import CLUSTER
@@ -39,32 +40,46 @@ def small_clusters(algorithm):
     return {"cluster": 3} if CLUSTER in ALGORITHMS[algorithm].parameters else {}
 
 
+def ends(algorithm):
+    """A search that runs backward must have the open ground on its goal's side."""
+    return (CORNER, (0, 0)) if ALGORITHMS[algorithm].follows_agent else ((0, 0), CORNER)
+
+
+def recorded(result):
+    """The expansions in its trace. A walk's moves are steps too, but no expansions."""
+    replay = Replay(result.trace)
+    replay.go_to_step(result.trace.steps)
+    return result.trace.lens.counts(replay)[0]
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 class TestEveryAlgorithm:
     def test_exhausts_a_large_map_while_its_buffers_grow(self, sealed, algorithm):
         result = in_new_thread(
-            lambda: find_route(sealed, (0, 0), CORNER, Method(algorithm, params=small_clusters(algorithm)), record=True)
+            lambda: find_route(
+                sealed, *ends(algorithm), Method(algorithm, params=small_clusters(algorithm)), record=True
+            )
         )
-        assert (result.status, result.trace.steps) == ("no_path", result.expanded)
-        assert result.expanded == SIDE**2 - 4 or (small_clusters(algorithm) and result.expanded > SIDE**2 / 4)
+        assert (result.status, recorded(result)) == ("no_path", result.expanded)
+        assert result.expanded == SIDE**2 - 4 or (algorithm not in PLAIN and result.expanded > SIDE**2 / 4)
 
     def test_gives_up_at_the_time_limit(self, sealed, algorithm):
-        result = ws.solve(sealed, (0, 0), CORNER, algorithm, time_limit=1e-9)
+        result = ws.solve(sealed, *ends(algorithm), algorithm, time_limit=1e-9)
         assert (result.status, result.cost, result.optimal) == ("gave_up", None, False)
         assert "time limit of 1e-09 s" in result.reason
 
     def test_gives_up_past_the_memory_budget(self, sealed, algorithm):
-        result = find_route(sealed, (0, 0), CORNER, Method(algorithm), Budget(memory=1 << 20))
+        result = find_route(sealed, *ends(algorithm), Method(algorithm), Budget(memory=1 << 20))
         assert (result.status, result.reason) == ("gave_up", "the memory budget of 1 MB ran out")
 
     def test_can_be_cancelled_and_keeps_what_it_recorded(self, sealed, algorithm):
         cancel, reported = threading.Event(), []
         budget = Budget(cancel=cancel, on_progress=lambda done: (reported.append(done), cancel.set()))
         result = find_route(
-            sealed, (0, 0), CORNER, Method(algorithm, params=small_clusters(algorithm)), budget, record=True
+            sealed, *ends(algorithm), Method(algorithm, params=small_clusters(algorithm)), budget, record=True
         )
         assert (result.status, result.reason) == ("gave_up", "cancelled")
-        assert reported == [result.expanded] == [result.trace.steps]
+        assert reported == [result.expanded] == [recorded(result)]
         assert 0 < result.expanded < SIDE**2 / 2
 
 

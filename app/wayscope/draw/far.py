@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import JUST_OPENED, OPENED, WALL, floor_colour, styles_of
+from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, WALL, floor_colour, styles_of
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Scene
 from wayscope.draw.theme import Colour, Theme, mix
@@ -33,6 +33,9 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     inner = codes[1:-1, 1:-1]
     inner[:] = _block_styles(scene.world, levels)[corner[1] : end[1], corner[0] : end[0]]
     _mark_traps(inner, scene, levels, corner)
+    if scene.veil:
+        seen_at = scene.veil.seen_at[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
+        inner[_pooled(seen_at, levels, np.minimum) > scene.veil.tick] = FOG
     codes *= TOUCHES
     if scene.marks:
         # A block takes its highest shade, so that the thin rim of open cells stays whole.

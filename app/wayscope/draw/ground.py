@@ -11,7 +11,8 @@ from wayscope.world.map import Map
 from wayscope.world.terrain import SYMBOL_SLOTS, WALL_COST, Terrain
 
 # A style is a number: those of terrains with a known name, then a ramp by cost, then the wall.
-NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"))
+NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"), ("fog", ""))
+FOG = len(NAMED) - 1
 SYNONYMS = {"swamp": "mud", "marsh": "mud", "river": "water", "sea": "water", "bridge": "road", "trees": "forest"}
 CHEAPEST_RUNG, DEAREST_RUNG = -4, 10  # a rung is half a doubling of cost
 PLAIN = len(NAMED) - CHEAPEST_RUNG

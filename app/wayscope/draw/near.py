@@ -7,7 +7,7 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import JUST_OPENED, OPENED, PLAIN, WALL, styles_of
+from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, styles_of
 from wayscope.draw.scene import Scene
 from wayscope.draw.theme import mix
 from wayscope.draw.tiles import EAST, NORTH, SOUTH, WEST, Tiles
@@ -42,6 +42,8 @@ class Visible:
 def visible_in(view: View, scene: Scene) -> Visible:
     numbers, centres = view.visible_cells()
     cells = Visible(numbers, centres, styles_of(scene.world).take(numbers), np.zeros(len(numbers), np.uint8))
+    if scene.veil:
+        cells.styles[scene.veil.seen_at.take(numbers) > scene.veil.tick] = FOG
     if scene.marks:
         cells.touches[:] = scene.marks.touches()[scene.marks.shades.take(numbers)]
         cells.touches[(cells.touches == OPENED) & cells.among(scene.marks.just_opened)] = JUST_OPENED

@@ -9,7 +9,7 @@ from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Colour
-from wayscope.search.lens import Blocks
+from wayscope.search.lens import Blocks, Veil
 from wayscope.search.replay import OPEN
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -103,6 +103,7 @@ class Scene:
     crowds: list[Crowd] = field(default_factory=list)
     badges: list[Badge] = field(default_factory=list)
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
+    veil: Veil | None = None
     tick: int | None = None  # shows which traps are armed
     show_edges: bool = False
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made

@@ -60,6 +60,7 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
     for lines in figures.lines:
         starts, ends = points(lines.ends[:, 0]), points(lines.ends[:, 1])
         scene.segments.append(Segments(starts, ends, theme.tone(lines.tone), lines.width, lines.dotted))
+    scene.veil = figures.veil
     scene.outlines += [(cells, theme.tone(tone)) for cells, tone in figures.outlines]
     scene.dots += [(cells, theme.tone(tone)) for cells, tone in figures.dots]
     for cell, icon, tone in figures.badges:

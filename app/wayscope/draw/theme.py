@@ -56,6 +56,7 @@ class Theme:
     mud: Colour
     water: Colour
     road: Colour
+    fog: Colour
     forest: Colour
 
     def tone(self, name: str) -> Colour:

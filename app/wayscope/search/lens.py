@@ -30,6 +30,14 @@ class Blocks:
     gate_tone: str
 
 
+@dataclass(frozen=True)
+class Veil:
+    """Hides the cells that have not been seen by `tick`."""
+
+    seen_at: Ints  # [y, x]
+    tick: int
+
+
 @dataclass
 class Figures:
     """What is drawn over a moment of a search, beyond its open and closed cells. Cells are numbers."""
@@ -40,6 +48,7 @@ class Figures:
     badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
     blocks: Blocks | None = None
     walker: int | None = None  # where the agent stands, if it moves while it searches
+    veil: Veil | None = None
     tick: int | None = None  # shows which traps are armed
 
 
@@ -52,6 +61,10 @@ class Lens:
 
     def figures(self, replay: "Replay") -> Figures:
         return Figures()
+
+    def veil(self, tick: int) -> Veil | None:
+        """What the agent has not seen at this tick of its route."""
+        return None
 
     def facts(self, replay: "Replay") -> list[tuple[str, str]]:
         """Labelled values to list beneath the sentence."""

@@ -7,6 +7,7 @@ from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
 from wayscope.search.driver import Budget, Ending
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.memory import Memory
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace
@@ -28,6 +29,7 @@ class Query:
     budget: Budget
     record: bool
     seed: int
+    memory: Memory | None = None  # for the algorithms that repair
 
 
 @dataclass(frozen=True)
@@ -53,4 +55,7 @@ class Algorithm(Entry):
     uses_heuristic: bool = False
     uses_open_list: bool = True
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
+    minimises_cost: bool = True  # where it is `optimal`; others put something else first
+    repairs: bool = False  # it keeps its search in the query's memory
+    follows_agent: bool = False  # and can repair it from another start
     refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative

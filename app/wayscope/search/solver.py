@@ -3,6 +3,7 @@
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.memory import Memory
 from wayscope.search.method import algorithm_of, checked_method
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.query import Query
@@ -23,6 +24,7 @@ def find_route(
     budget: Budget = DEFAULT_BUDGET,
     record: bool = False,
     seed: int = 0,
+    memory: Memory | None = None,
 ) -> Result:
     method = checked_method(method)
     algorithm = algorithm_of(method)
@@ -39,6 +41,7 @@ def find_route(
         budget,
         record,
         seed,
+        memory,
     )
     outcome = algorithm.run(query)
     ending, path = outcome.ending, world.cells(outcome.route)

@@ -136,6 +136,12 @@ class Map:
 
     def free_cell(self, given: Any, role: str) -> Cell:
         """`given` as a cell that can be stood on. `role` names it in the message if it is not one."""
+        cell = self.cell_on_map(given, role)
+        if self.cost_at(cell) == WALL_COST:
+            raise WayscopeError(f"{role} {cell} is in a wall")
+        return cell
+
+    def cell_on_map(self, given: Any, role: str) -> Cell:
         try:
             x, y = (_whole(part) for part in (given.split(",") if isinstance(given, str) else given))
         except (TypeError, ValueError):
@@ -143,8 +149,6 @@ class Map:
         if not self.contains((x, y)):
             span = f"x runs from 0 to {self.width - 1} and y from 0 to {self.height - 1}"
             raise WayscopeError(f"{role} ({x}, {y}) is off the map: {span}")
-        if self.cost_at((x, y)) == WALL_COST:
-            raise WayscopeError(f"{role} ({x}, {y}) is in a wall")
         return x, y
 
     def changed(self, **changes: Any) -> "Map":

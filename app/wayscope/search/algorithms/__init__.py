@@ -11,10 +11,29 @@ from wayscope.search.algorithms.hpt import HPT
 from wayscope.search.algorithms.lazy_theta import LAZY_THETA
 from wayscope.search.algorithms.mod_hpt import MOD_HPT
 from wayscope.search.algorithms.mod_theta import MOD_THETA
+from wayscope.search.algorithms.repairing import DSTAR_LITE, LPA
+from wayscope.search.algorithms.rtaa import RTAA
 from wayscope.search.algorithms.spacetime import SPACETIME
 from wayscope.search.algorithms.theta import THETA
 
 ALGORITHMS = Registry(
-    "algorithm", [ASTAR, DIJKSTRA, BFS, GREEDY, DFS, THETA, LAZY_THETA, HPA, HPT, MOD_THETA, MOD_HPT, SPACETIME]
+    "algorithm",
+    [
+        ASTAR,
+        DIJKSTRA,
+        BFS,
+        GREEDY,
+        DFS,
+        THETA,
+        LAZY_THETA,
+        HPA,
+        HPT,
+        MOD_THETA,
+        MOD_HPT,
+        SPACETIME,
+        LPA,
+        DSTAR_LITE,
+        RTAA,
+    ],
 )
 DEFAULT_ALGORITHM = ASTAR.name

@@ -189,4 +189,5 @@ SPACETIME = Algorithm(
     is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
     uses_heuristic=True,
     uses_open_list=False,
+    minimises_cost=False,
 )

@@ -97,6 +97,14 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
         column.prose(narrate(replay), least_lines=4, gap=0)
     for label, value in replay.trace.lens.facts(replay):
         column.fact(label, value)
+    _repair_facts(column, recording)
+
+
+def _repair_facts(column: Column, recording: Recording) -> None:
+    if recording.fresh_expanded is not None:
+        when = f" at tick {recording.repaired_at:,}" if recording.repaired_at else ""
+        column.fact(f"Expanded by the repair{when}", f"{recording.result.expanded:,}")
+        column.fact("Expanded by a fresh A*", f"{recording.fresh_expanded:,}")
 
 
 def _outcome(recording: Recording) -> Prose:
@@ -169,6 +177,7 @@ def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     if any_angle:
         column.fact("Cost of the straight lines", figure(recording.result.cost or 0))
     column.fact("Trap hits so far", f"{len(hits)} of {recording.result.trap_hits}")
+    _repair_facts(column, recording)
     column.y += 8
     column.prose(TIME_NOTE, 11, gap=12)
     if button(gui, "walk", column.take(28, 12), "Back to the search", "search", tip="Show the search again", keys="W"):

@@ -21,14 +21,19 @@ class Session:
         self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second)
         self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
         self.recording: Recording | None = None
-        self.previous: Result | None = None  # from before the last edit
+        self.earlier: Recording | None = None  # from before the last edit
         self.recordings_made = 0
         self.refusal = ""
         self.walking = False
         self._asked: tuple[Map, int] | None = None
         self._edit_began_at: Map | None = None
+        self._held_at: int | None = None  # the walk pauses on this tick until the repair is there
         self._shown_position = 0.0
         self._usual_speed = steps_per_second
+
+    @property
+    def previous(self) -> Result | None:
+        return self.earlier.result if self.earlier else None
 
     @property
     def can_walk(self) -> bool:
@@ -36,14 +41,22 @@ class Session:
 
     def reset(self) -> None:
         self.worker.forget()
-        self.recording = self.previous = self._asked = None
+        self.recording = self.earlier = self._asked = self._held_at = None
         self.refusal, self.walking = "", False
         for playhead in (self.steps, self.ticks):
             playhead.seek(0)
             playhead.set_end(0)
 
     def follow(self, desk: Desk) -> None:
-        world = desk.world
+        world, ticks = desk.world, self.ticks
+        if self.walking and ticks.playing and (self.worker.busy or desk.pointer.gesture):
+            self._held_at = math.ceil(ticks.position) if self._held_at is None else self._held_at
+            ticks.position = min(ticks.position, self._held_at)
+        else:
+            self._held_at = None
+        is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
+        if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
+            self._asked = None  # it is back at its start, so search from there
         if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
             self._ask(desk)
         try:
@@ -78,9 +91,11 @@ class Session:
             self.reset()
         else:
             if self.recording and not (document.is_editing and document.base is self._edit_began_at):
-                self.previous = self.recording.result
+                self.earlier = self.recording
             step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
-            self.worker.submit(partial(record, desk.world, agent, step, desk.budget, desk.settings.search.seed))
+            tick = 0 if not self.walking or self.ticks.at_end else self._held_at or math.ceil(self.ticks.position)
+            work = partial(record, desk.world, agent, step, desk.budget, desk.settings.search.seed)
+            self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
         self._asked, self._edit_began_at = (
             (desk.world, desk.agent_index),
             document.base if document.is_editing else None,

@@ -1,12 +1,14 @@
 """The Search workspace's stage, and how it meets the rest of the window."""
 
+import math
+
 import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, search_scene, walk_scene
+from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
 from wayscope.search.method import algorithm_of
 from wayscope.search.replay import OPEN, UNSEEN
@@ -15,11 +17,12 @@ from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.inspector import inspector
+from wayscope.ui.search.recording import repairs_while_walking
 from wayscope.ui.search.session import Session
 from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
 
 
@@ -93,6 +96,13 @@ class SearchWorkspace(Workspace):
     def hint(self, desk: Desk) -> str:
         return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
 
+    def occupied(self, desk: Desk) -> Ints:
+        recording, ticks = self.session.recording, self.session.ticks
+        if recording and self.session.walking and not ticks.at_end and repairs_while_walking(recording.agent):
+            walked: Ints = recording.result.path[: math.ceil(ticks.position) + 1] @ np.array([1, desk.world.width])
+            return walked
+        return super().occupied(desk)
+
     def cancel(self) -> None:
         self.session.worker.cancel()
 
@@ -108,6 +118,8 @@ class SearchWorkspace(Workspace):
             return Scene(desk.world, show_edges="edges" in self.shown)
         if recording and session.walking:
             scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
+            scene.veil = recording.replay.trace.lens.veil(round(session.ticks.position))
+            scene.marks = marks_of(recording.replay, self.shown) if recording.repaired_at else None
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
             scene = search_scene(desk.world, result, replay, theme, self.shown)

@@ -1,0 +1,146 @@
+"""What LPA* and D* Lite keep between searches, and the tasks that drive their loop, with fog and without."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wayscope.search.best_first import EXPANSIONS, MOST_OPEN, NO_PARENT
+from wayscope.search.driver import FOUND
+from wayscope.search.fog import Fog, Walk, bytes_of, with_room_to_go_on
+from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.lattice import Lattice
+from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.query import Query
+from wayscope.search.ranking import STATE_BITS
+from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.repair import CHANGES_LEFT, IN_QUEUE, LABEL, MOST_UPDATES, NO_ENTRY, Repair, follow_plan, repair
+from wayscope.world.map import Map
+
+JUST_BELOW = 1 - 1e-7  # far more than rounding can add to a key
+
+
+@dataclass
+class KeptSearch:
+    world: Map
+    heuristic: Heuristic
+    search: Repair
+    queue: BinaryHeap
+
+    def copy(self) -> "KeptSearch":
+        search = self.search._replace(labels=self.search.labels.view(np.uint8).copy().view(LABEL))
+        return replace(self, search=search, queue=BinaryHeap(*(array.copy() for array in self.queue)))
+
+    def fits(self, query: Query, backward: bool) -> bool:
+        old, new, search = self.world, query.world, self.search
+        root, target = _ends(query, backward)
+        same_ends = (search.backward, search.root) == (backward, root) and (backward or search.target == target)
+        same_grid = old.kinds.shape == new.kinds.shape and old.geometry == new.geometry
+        return same_ends and same_grid and self.heuristic is query.heuristic
+
+    def brought_to(self, query: Query) -> "KeptSearch":
+        """Ready to repair on the query's map. It shares this one's arrays."""
+        old, new, search, queue = self.world, query.world, self.search, self.queue
+        changed = np.flatnonzero(old.kinds != new.kinds if old.legend == new.legend else old.costs != new.costs)
+        counts = np.zeros_like(search.counts)
+        counts[CHANGES_LEFT], counts[[IN_QUEUE, MOST_OPEN]] = len(changed), search.counts[IN_QUEUE]
+        target = _ends(query, search.backward)[1]
+        km = search.km + self.heuristic.toward(new, new.cell(target)).estimate(*new.cell(search.target))
+        if old.cost_range[0] != new.cost_range[0]:  # every h has changed
+            km, queue = 0.0, _tidied(queue, search, forget_keys=True)
+        return KeptSearch(
+            new, self.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
+        )
+
+
+def fresh_search(query: Query, backward: bool) -> KeptSearch:
+    """Nothing is known, and the root is the one change."""
+    root, target = _ends(query, backward)
+    blank = np.array([(math.inf, math.inf, NO_ENTRY, NO_PARENT)], LABEL).view(np.int64)
+    labels, counts = np.tile(blank, query.world.kinds.size).view(LABEL), np.zeros(CHANGES_LEFT + 1, np.int64)
+    counts[CHANGES_LEFT] = 1
+    # With an h that overestimates, no key tells which risen costs matter, so they all go first.
+    raise_share = JUST_BELOW if query.heuristic.is_admissible(query.world.geometry) else 0.0
+    search = Repair(root, target, backward, 0.0, raise_share, labels, np.array([root], np.int64), counts)
+    return KeptSearch(query.world, query.heuristic, search, empty_heap())
+
+
+def _ends(query: Query, backward: bool) -> tuple[int, int]:
+    start, goal = query.world.number(query.start), query.world.number(query.goal)
+    return (goal, start) if backward else (start, goal)
+
+
+def _tidied(queue: BinaryHeap, search: Repair, forget_keys: bool = False) -> BinaryHeap:
+    """Without its outdated entries, and with room. A forgotten key is 0, so the loop works it out again."""
+    majors, minors = queue.majors[1 : queue.size[0] + 1], queue.minors[1 : queue.size[0] + 1]
+    cells = minors & ((1 << STATE_BITS) - 1)
+    live = search.labels["entry"][cells] == majors
+    majors, minors = majors[live], minors[live]
+    if forget_keys:
+        majors[:] = search.labels["entry"][cells[live]] = 0
+    tidy, order = empty_heap(max(len(queue.majors), 3 * len(majors))), np.lexsort((minors, majors))
+    tidy.size[0] = len(order)
+    tidy.majors[1 : len(order) + 1], tidy.minors[1 : len(order) + 1] = majors[order], minors[order]  # sorted is a heap
+    return tidy
+
+
+@dataclass
+class RepairTask:
+    search: Repair
+    lattice: Lattice
+    heuristic: Estimator
+    queue: BinaryHeap
+    recorder: Recorder
+    trace_memory: int
+
+    def prepare(self) -> None:
+        repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, 0)
+
+    def advance(self, allowance: int) -> int:
+        return repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, allowance)
+
+    def make_room(self) -> None:
+        if not self.queue.has_room(MOST_UPDATES):
+            self.queue = _tidied(self.queue, self.search)
+        if not self.recorder.has_room(MOST_UPDATES + 1):
+            self.recorder = with_more_room(self.recorder, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        return self.search.labels.nbytes + self.queue.bytes_held()
+
+    def work_done(self) -> int:
+        return int(self.search.counts[EXPANSIONS])
+
+
+@dataclass
+class FogTask(RepairTask):
+    """Repairing and walking take turns."""
+
+    fog: Fog
+    walk: Walk
+    toward: Callable[[int], Estimator]
+
+    def prepare(self) -> None:
+        super().prepare()
+        follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, 0)
+
+    def advance(self, allowance: int) -> int:
+        if self.search.counts[CHANGES_LEFT] and self.walk.stands_on() != self.search.target:
+            self._aim_at(int(self.walk.stands_on()))
+        if (stop := super().advance(allowance)) != FOUND:
+            return stop
+        self.search = self.search._replace(changed=self.fog.surprises)
+        return follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, allowance)
+
+    def make_room(self) -> None:
+        super().make_room()
+        self.walk = with_room_to_go_on(self.walk)
+
+    def bytes_held(self) -> int:
+        return super().bytes_held() + bytes_of(self.fog, self.walk)
+
+    def _aim_at(self, cell: int) -> None:
+        self.heuristic = self.toward(cell)
+        y, x = divmod(self.search.target, self.lattice.width)
+        self.search = self.search._replace(target=cell, km=self.search.km + self.heuristic.estimate(x, y))
