@@ -1,4 +1,4 @@
-# Violet is for controls. On the map, green is open, blue closed, amber the route and red a trap.
+# Violet is for controls. On the map, green is open, blue closed, amber the route red a trap and pink a charge.
 dark:
   colours:
     canvas: "#0D0F14"
@@ -29,6 +29,7 @@ dark:
     road: "#3A3F48"
     fog: "#111319"
     forest: "#1B4029"
+    heat: "#E85FC0"
   # After Okabe and Ito, so that they differ for the colour-blind too.
   agents: {Red: "#F2643D", Blue: "#56B4E9", Yellow: "#F0E442", Green: "#1FBF8F", Pink: "#D98BBA", White: "#E8ECF2"}
 light:
@@ -61,4 +62,5 @@ light:
     road: "#CDD1D8"
     fog: "#AEB5C2"
     forest: "#B5D9B3"
+    heat: "#D1349F"
   agents: {Red: "#D55E00", Blue: "#0072B2", Yellow: "#9A8700", Green: "#009E73", Pink: "#CC79A7", White: "#14171F"}

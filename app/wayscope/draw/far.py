@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, WALL, floor_colour, styles_of
+from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, floor_colour, styles_of
+from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Scene
 from wayscope.draw.theme import Colour, Theme, mix
@@ -18,7 +19,8 @@ WALL_SHARES = 4
 PART_WALL = WALL + 1
 TRAP = PART_WALL + WALL_SHARES
 ARMED_TRAP = TRAP + 1
-OFF_MAP = ARMED_TRAP + 1
+HOT = ARMED_TRAP  # plus a level of heat
+OFF_MAP = HOT + LEVELS + 1
 TOUCHES = JUST_OPENED + 1
 THIN = 3  # in pixels: walls of smaller cells need more contrast
 
@@ -32,6 +34,10 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     codes = np.full((end[1] - corner[1] + 2, end[0] - corner[0] + 2), OFF_MAP, np.uint16)
     inner = codes[1:-1, 1:-1]
     inner[:] = _block_styles(scene.world, levels)[corner[1] : end[1], corner[0] : end[0]]
+    if scene.heat:
+        window = np.s_[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
+        heat = _pooled(scene.heat.levels[window], levels, np.maximum)
+        np.copyto(inner, heat + HOT, where=(heat > 0) & (inner < WALL))
     _mark_traps(inner, scene, levels, corner)
     if scene.veil:
         seen_at = scene.veil.seen_at[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
@@ -99,6 +105,8 @@ def _colours(theme: Theme, background: Colour, thin: bool) -> Ints:
     def colour(code: int, touch: int) -> Colour:
         if code == OFF_MAP:
             return background
+        if code > HOT:
+            return mix(floor_colour(PLAIN, touch, theme), theme.heat, heat_strength(code - HOT) * (0.7 if touch else 1))
         if code >= TRAP:
             return theme.trap if code == ARMED_TRAP else mix(theme.trap_idle, theme.trap, 0.35)
         if touch >= OPENED:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import OPENED
+from wayscope.draw.ground import OPENED, WALL
 from wayscope.draw.near import Blit, Visible, stamps
 from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
@@ -17,6 +17,7 @@ from wayscope.draw.view import View
 from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
+SMALLEST_HEAT_VALUES = 26
 FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28)  # few, so that zooming finds its glyphs cached
 
 
@@ -48,6 +49,11 @@ def cell_text(value: float) -> str:
 
 
 def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    if scene.heat and tiles.zoom >= SMALLEST_HEAT_VALUES:
+        values = scene.heat.values.take(cells.numbers)
+        bare = (values > 0) & (cells.touches == 0) & (cells.styles != WALL) & ~cells.among(scene.world.traps.cells)
+        if bare.any():
+            surface.fblits(_numbers(values[bare], cells.centres[bare], font_size(tiles, 0.3), tiles.theme.text, False))
     if scene.values_of is None or tiles.zoom < SMALLEST_ARROWS:
         return
     covered = cells.among(scene.route_cells) | cells.among(scene.world.traps.cells)

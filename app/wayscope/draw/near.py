@@ -66,6 +66,10 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
     free = ~walls
     keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
     _stamp_floors(surface, keys, corners.compress(free, axis=0), tiles)
+    if scene.heat:
+        levels = scene.heat.levels.take(cells.numbers) * free
+        keys = (levels << 1 | (cells.touches > 0))[levels > 0]
+        surface.fblits(stamps(keys, corners[levels > 0], lambda key: tiles.heat(key >> 1, bool(key & 1))))
     trapped = free & cells.among(world.traps.cells)
     if trapped.any():
         numbers = cells.numbers[trapped]

@@ -7,6 +7,7 @@ from pygame import Rect
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, figure
+from wayscope.draw.heat import WEIGHT, Heater
 from wayscope.draw.map_layers import draw_scene
 from wayscope.draw.painter import Painter
 from wayscope.draw.rulers import RULER, draw_rulers
@@ -57,7 +58,7 @@ def new_picture(size: tuple[int, int], theme: str) -> Painter:
 
 
 def draw_captioned(painter: Painter, scene: Scene, title: str, details: str) -> View:
-    area = painter.bounds
+    area, scene.heat = painter.bounds, Heater().heat(scene.world.resources, WEIGHT, scene.tick or 0)
     roomy = area.width >= SMALLEST_WITH_CAPTION[0] and area.height >= SMALLEST_WITH_CAPTION[1]
     if roomy:
         draw_caption(painter, Rect(RULER, 0, area.width - 2 * RULER, CAPTION_HEIGHT + 4), title, details)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
+from wayscope.draw.heat import Heat
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Colour
@@ -105,5 +106,6 @@ class Scene:
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
     veil: Veil | None = None
     tick: int | None = None  # shows which traps are armed
+    heat: Heat | None = None
     show_edges: bool = False
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made

@@ -58,6 +58,7 @@ class Theme:
     road: Colour
     fog: Colour
     forest: Colour
+    heat: Colour
 
     def tone(self, name: str) -> Colour:
         """The colour of a span of prose."""

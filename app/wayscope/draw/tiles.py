@@ -7,6 +7,7 @@ from functools import lru_cache
 import pygame
 
 from wayscope.draw.ground import JUST_OPENED, OPENED, floor_colour, look_of
+from wayscope.draw.heat import heat_strength
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point, Sketch, blit_centred, box_sprite, tinted, zoomed_icon
 from wayscope.draw.text import number_sprite
@@ -54,6 +55,11 @@ class Tiles:
 
     def outline(self, colour: Colour, width: float = 2) -> pygame.Surface:
         return self._once(("outline", colour, width), lambda: tinted(self._mask(width * self.projection.scale), colour))
+
+    def heat(self, level: int, searched: bool) -> pygame.Surface:
+        """Thinner over a search's marks, so that both show."""
+        alpha = round(255 * heat_strength(level) * (0.7 if searched else 1))
+        return self._once(("heat", alpha), lambda: tinted(self._mask(), self.theme.heat, alpha))
 
     def trap(self, period: int, armed: bool) -> pygame.Surface:
         def make() -> pygame.Surface:

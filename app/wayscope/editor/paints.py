@@ -6,12 +6,13 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure
+from wayscope.editor.charging import ChargePaint, charged
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, SPARE_SYMBOLS, SYMBOL_SLOTS, WALL, WALL_COST, Legend, Terrain
 from wayscope.world.traps import Trap
 
-Paint = Terrain | Trap | None  # None erases
+Paint = Terrain | Trap | ChargePaint | None  # None erases
 
 WALL_PAINT = BUILT_IN[WALL]
 STOCK = (Terrain(":", 2.0, "sand"), Terrain("%", 5.0, "mud"), Terrain("~", 9.0, "water"))
@@ -33,6 +34,15 @@ def title_of(terrain: Terrain) -> str:
     return "Wall" if terrain.is_wall else "Ground" if terrain.symbol == "." else f"Cost {figure(terrain.cost)}"
 
 
+def eraser_for(paint: Paint) -> Paint:
+    """With a charge in hand only that resource is erased. Otherwise everything on the cell is."""
+    return ChargePaint(paint.resource, 0) if isinstance(paint, ChargePaint) else None
+
+
+def erases(paint: Paint) -> bool:
+    return paint == eraser_for(paint)
+
+
 def is_same_paint(a: Paint, b: Paint) -> bool:
     """A stock terrain is still itself after it has had to take another symbol."""
     if isinstance(a, Terrain) and isinstance(b, Terrain):
@@ -42,6 +52,10 @@ def is_same_paint(a: Paint, b: Paint) -> bool:
 
 def painted(world: Map, cells: Ints, paint: Paint) -> Map:
     """`world` itself if nothing changes. A trap clears a wall beneath it, and a wall a trap."""
+    if isinstance(paint, ChargePaint):
+        return charged(world, cells[~_are_walls(world, cells)] if paint.number else cells, paint)
+    for resource in world.resources if paint is None else ():
+        world = charged(world, cells, ChargePaint(resource.name, 0))
     if isinstance(paint, Trap):
         world = _with_terrain(world, cells[_are_walls(world, cells)], _ground(world.legend))
         timing = np.array([paint.period, paint.phase, paint.active])

@@ -34,13 +34,16 @@ def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) ->
 
 
 def flood(world: Map, cell: Cell) -> Ints:
-    """The cells like `cell`, in terrain and in having a trap or none, that are joined to it."""
+    """The cells like `cell`, in terrain, in charges and in having a trap or none, that are joined to it."""
     if not world.contains(cell):
         return np.empty(0, np.int64)
     trapped = np.zeros(world.kinds.shape, bool)
     trapped.ravel()[world.traps.cells] = True
     at = cell[1], cell[0]
-    numbers = regions((world.kinds == world.kinds[at]) & (trapped == trapped[at]), world.geometry)
+    alike = (world.kinds == world.kinds[at]) & (trapped == trapped[at])
+    for resource in world.resources:
+        alike &= resource.cells == resource.cells[at]
+    numbers = regions(alike, world.geometry)
     return np.flatnonzero(numbers == numbers[at])
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from wayscope.base.registry import Entry, Registry
 from wayscope.editor import shapes
 from wayscope.editor.document import Document
-from wayscope.editor.paints import Paint, painted
+from wayscope.editor.paints import Paint, erases, painted
 from wayscope.editor.roster import Role
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -58,7 +58,7 @@ class Stroke:
             cells = tool.covers(beneath, self.anchor, cell, self.nib)
             if self.spared is not None and isinstance(self.paint, Terrain) and self.paint.is_wall:
                 cells = cells[~np.isin(cells, self.spared)]
-            document.amend("erasing" if self.paint is None else "painting", painted(beneath, cells, self.paint))
+            document.amend("erasing" if erases(self.paint) else "painting", painted(beneath, cells, self.paint))
             self.anchor = cell if tool.freehand else self.anchor
 
 

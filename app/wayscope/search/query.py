@@ -54,6 +54,8 @@ class Algorithm(Entry):
     parameters: tuple[Parameter, ...] = ()
     uses_heuristic: bool = False
     uses_open_list: bool = True
+    reads_resources: bool = False
+    reads_rates: bool = False
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     minimises_cost: bool = True  # where it is `optimal`; others put something else first
     repairs: bool = False  # it keeps its search in the query's memory

@@ -129,11 +129,16 @@ class App:
         inspector = Rect(bounds.right - INSPECTOR, top, INSPECTOR, height)
         stage = Rect(left, top, inspector.x - left, height)
         desk.pointer.cell = None
+        desk.drop_what_is_gone()
         with self._surviving():
             for panel, rect, shows in (
                 (top_bar, Rect(0, 0, bounds.width, TOP_BAR), desk.document.modified),
                 (tool_strip, Rect(0, top, TOOL_STRIP, height), None),
-                (palette, Rect(TOOL_STRIP, top, PALETTE, height), desk.terrains),
+                (
+                    palette,
+                    Rect(TOOL_STRIP, top, PALETTE, height),
+                    (desk.terrains, (heat := desk.heat(0)) and heat.most),
+                ),
             ):
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
         gui.painter.fill(stage, gui.theme.canvas)

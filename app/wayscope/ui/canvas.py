@@ -12,6 +12,7 @@ from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point
 from wayscope.draw.view import View
 from wayscope.editor import shapes
+from wayscope.editor.paints import eraser_for
 from wayscope.editor.roster import Role
 from wayscope.editor.tools import ERASER, Gesture, Stroke
 from wayscope.ui.desk import Desk, Notice
@@ -59,6 +60,7 @@ def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
 
 def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
     world, cell = desk.world, desk.pointer.cell
+    scene.heat = desk.heat(scene.tick or 0)
     if desk.selected_cell:
         scene.outlines.append((np.array([world.number(desk.selected_cell)]), gui.theme.ring))
     if cell and desk.pointer.pan_from is None:
@@ -87,7 +89,7 @@ def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
 
 
 def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
-    erasing = desk.tool.erases or gui.input.held == RIGHT
+    erasing = (desk.tool.erases or gui.input.held == RIGHT) and eraser_for(desk.paint) is None
     stroke = desk.pointer.gesture
     erasing = stroke.paint is None if isinstance(stroke, Stroke) else erasing and stroke is None
     return erasing or (stroke is None and desk.tool.covers is None and desk.tool.places is None)
@@ -127,7 +129,7 @@ def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
     frame, tool, world = gui.input, desk.tool, desk.world
     if tool.covers or frame.pressed == RIGHT:
         tool = tool if tool.covers else ERASER
-        paint = None if tool.erases or frame.pressed == RIGHT else desk.paint
+        paint = eraser_for(desk.paint) if tool.erases or frame.pressed == RIGHT else desk.paint
         anchor = desk.pointer.reached if frame.shift and tool.drags and desk.pointer.reached else cell
         return Stroke(desk.document, tool, paint, desk.nib, anchor, desk.workspace.occupied(desk))
     if tool.places is None:

@@ -10,8 +10,10 @@ from pygame import Rect
 
 from wayscope.base.prose import Prose
 from wayscope.base.settings import Settings
+from wayscope.draw.heat import NO_HEAT, RISK, WEIGHT, Heat, Heater
 from wayscope.draw.projection import Projection
 from wayscope.draw.view import Camera, View
+from wayscope.editor.charging import ChargePaint, can_paint
 from wayscope.editor.document import Document
 from wayscope.editor.paints import WALL_PAINT, Paint, terrains_on_offer
 from wayscope.editor.roster import EndDrag, Role, with_new_agent
@@ -157,6 +159,8 @@ class Desk:
     dialog: Dialog | None = None
     notice: Notice | None = None
     closed: bool = False
+    heat_layer: str = WEIGHT
+    _heater: Heater = field(default_factory=Heater)
     _offered: tuple[Legend, list[Terrain]] | None = None
 
     @property
@@ -181,11 +185,32 @@ class Desk:
             self._offered = self.world.legend, terrains_on_offer(self.world)
         return self._offered[1]
 
+    def heat(self, tick: int) -> Heat | None:
+        """The chosen heat map, at the rates of the agent in view."""
+        if not self.world.resources:
+            return None
+        world = self.world.as_seen_by(self.agent) if self.agent else self.world
+        return self._heater.heat(world.resources, self.heat_layer, tick)
+
+    def take_paint(self, paint: Paint) -> None:
+        self.paint = paint
+        self.tool = self.tool if self.tool.covers and not self.tool.erases else BRUSH
+        if isinstance(paint, ChargePaint) and self.heat_layer != RISK:
+            self.heat_layer = paint.resource
+
+    def drop_what_is_gone(self) -> None:
+        """A resource may be deleted, renamed or undone while it is in hand."""
+        if isinstance(self.paint, ChargePaint) and not can_paint(self.world, self.paint):
+            self.paint = WALL_PAINT
+        if self.heat_layer not in (WEIGHT, RISK, NO_HEAT, *(one.name for one in self.world.resources)):
+            self.heat_layer = WEIGHT
+
     def take_up(self, document: Document) -> None:
         self.document, self.camera, self.pointer, self.view = document, Camera(), Pointer(), None
         self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains:
             self.paint = WALL_PAINT
+        self.heat_layer = WEIGHT
         for workspace in self.workspaces:
             workspace.reset()
         if document.source:

@@ -102,10 +102,10 @@ def parameter_rows(
             items = [Item(one, partial(choose, one), one, checked=one == value) for one in parameter.options]
             dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
         else:
-            _number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
+            number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
 
 
-def _number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:
+def number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:
     field, span = Rect(rect.right - 56, rect.y, 56, rect.height), number.slider_most - number.least
     track = Rect(rect.x + 7, rect.y, rect.width - 78, rect.height)
     if (share := slider(gui, id, track, (value - number.least) / span, number.summary)) is not None:

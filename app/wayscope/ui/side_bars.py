@@ -8,9 +8,10 @@ from wayscope.draw.projection import projection_of
 from wayscope.draw.theme import mix
 from wayscope.draw.tiles import tiles_for
 from wayscope.editor.paints import WALL_PAINT, is_same_paint, title_of
-from wayscope.editor.tools import BRUSH, LARGEST_NIB, TOOLS
+from wayscope.editor.tools import LARGEST_NIB, TOOLS
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk
+from wayscope.ui.resource_palette import heat_legend, resource_rows
 from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import checkbox, stepper
@@ -51,7 +52,13 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
             f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
         )
         _paint_row(gui, desk, column.take(30), desk.trap, "Trap", str(desk.trap.period), tip)
-        _options(gui, desk, column)
+        _trap_options(gui, desk, column)
+        _caption(gui, column, "Resources")
+        resource_rows(gui, desk, column)
+        if desk.world.resources:
+            _caption(gui, column, "Heat map")
+            heat_legend(gui, desk, column)
+        _tool_options(gui, desk, column)
     _layers(gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12))
 
 
@@ -64,8 +71,7 @@ def _paint_row(gui: Gui, desk: Desk, rect: Rect, paint: Terrain | Trap, title: s
     painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
     touch = gui.touch(f"paint.{title.lower()}", row, tip)
     if touch.clicked:
-        desk.paint = paint
-        desk.tool = desk.tool if desk.tool.covers and not desk.tool.erases else BRUSH
+        desk.take_paint(paint)
     chosen = is_same_paint(paint, desk.paint)
     if chosen:
         painter.box(row, mix(theme.panel, theme.accent, 0.2), mix(theme.panel, theme.accent, 0.7))
@@ -86,13 +92,16 @@ def _paint_row(gui: Gui, desk: Desk, rect: Rect, paint: Terrain | Trap, title: s
     painter.text(title, (swatch.right + 8, rect.centery), ink, room=rect.width - SWATCH - width - 11)
 
 
-def _options(gui: Gui, desk: Desk, column: Column) -> None:
+def _trap_options(gui: Gui, desk: Desk, column: Column) -> None:
     def place_for(label: str) -> Rect:
         _caption(gui, column, label)
         return column.take(26)
 
     if isinstance(desk.paint, Trap):
         desk.paint = desk.trap = trap_form(gui, "trap", desk.trap, place_for)
+
+
+def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
     if "size" in desk.tool.options:
         _caption(gui, column, f"{desk.tool.title} size")
         desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")

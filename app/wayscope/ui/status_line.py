@@ -4,6 +4,7 @@ from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.editor.paints import title_of
+from wayscope.ui.charge_words import charges_on
 from wayscope.ui.desk import Desk
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
@@ -29,7 +30,12 @@ def cell_words(desk: Desk) -> list[str]:
     cell, world = desk.pointer.cell, desk.world
     if not (cell and world.contains(cell)):
         return []
-    facts = terrain_words(world, cell), trap_words(world, cell), desk.workspace.describe(desk, cell)
+    facts = (
+        terrain_words(world, cell),
+        trap_words(world, cell),
+        *charges_on(world, cell)[:2],
+        desk.workspace.describe(desk, cell),
+    )
     return [f"({cell[0]}, {cell[1]})", *filter(None, facts)]
 
 

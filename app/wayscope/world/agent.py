@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wayscope.world.charges import Timed
 from wayscope.world.grid import Cell
 
 
@@ -25,6 +26,7 @@ class Agent:
     method: Method = field(default_factory=Method)
     priority: int | None = None  # 1 goes first
     costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall
+    rates: Mapping[str, Timed] = field(default_factory=dict)  # its own rate for a resource, by name
 
 
 def default_name(number: int) -> str:

@@ -13,8 +13,10 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_COST, MIN_COST, check_map_size
 from wayscope.base.parameters import Value
 from wayscope.world.agent import Agent
+from wayscope.world.charges import Timed
 from wayscope.world.derived import Derived
 from wayscope.world.grid import Cell, Floats, Grid, Ints
+from wayscope.world.resources import Resource, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
 
@@ -36,6 +38,7 @@ class Map:
     at_goal: str | None = None
     params: Mapping[str, Value] = field(default_factory=dict)  # the planner's
     racers: tuple[str, ...] = ()
+    resources: tuple[Resource, ...] = ()
     derived: Derived = field(default_factory=Derived, init=False)
 
     def __post_init__(self) -> None:
@@ -167,7 +170,15 @@ class Map:
         return successor
 
     def as_seen_by(self, agent: Agent) -> "Map":
-        """This map with the agent's own terrain costs."""
+        """This map with the agent's own terrain costs and rates."""
+        return self._with_rates(agent.rates)._with_own_costs(agent)
+
+    def _with_rates(self, rates: Mapping[str, Timed]) -> "Map":
+        own = {resource_called(self.resources, name).name: rate for name, rate in rates.items()}
+        resources = tuple(replace(one, rate=own[one.name]) if one.name in own else one for one in self.resources)
+        return self.changed(resources=resources) if own else self
+
+    def _with_own_costs(self, agent: Agent) -> "Map":
         if not agent.costs:
             return self
         own = tuple(replace(old, cost=cost) for name, cost in agent.costs.items() for old in self.legend.called(name))
@@ -181,8 +192,10 @@ class Map:
         if len(self.agents) > MAX_AGENTS:
             raise WayscopeError(f"{len(self.agents):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
         for place, agent in enumerate(self.agents):
-            key = "costs"
+            key = "rates"
             try:
+                self._with_rates(agent.rates)
+                key = "costs"
                 seen = self.as_seen_by(agent)
                 for key in ("start", "goal"):
                     seen.free_cell(getattr(agent, key), f"its {key}")

@@ -10,6 +10,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, legal_moves
+from wayscope.world.resources import spending
 from wayscope.world.sight import walk_along
 
 WAIT_COST = 1.0
@@ -36,7 +37,12 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
         walk, cost = walk_along(world, waypoints[:, 1] * world.width + waypoints[:, 0])
         if not np.array_equal(world.cells(walk), path):
             raise WayscopeError("the route is not the walk along its waypoints")
-    return Score(cost, len(path) - 1, len(trap_hit_ticks(world, path)), {}, world.distance_rate * walked, 0.0)
+    steps, hits, weighted = len(path) - 1, len(trap_hit_ticks(world, path)), world.distance_rate * walked
+    if not world.resources:
+        return Score(cost, steps, hits, {}, weighted, 0.0)
+    spent = spending(world.resources, path)
+    totals = {name: float(amounts.sum()) for name, amounts in spent.amounts.items()}
+    return Score(cost, steps, hits, totals, weighted + float(spent.weights.sum()), spent.risk)
 
 
 def _cost_of(world: Map, path: Ints) -> float:

@@ -16,6 +16,7 @@ from wayscope.editor.roster import renamed, scattered, with_agent_changed
 from wayscope.ui.agents.selection import Selection
 from wayscope.ui.desk import Desk
 from wayscope.ui.method_form import method_form
+from wayscope.ui.rates_form import rates_form
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.fields import text_field
@@ -85,6 +86,8 @@ class Roster:
         if not (planner := planner_of(world)).uses_own_routes:
             words = "{planner} makes the routes itself. These settings are for the search that it would make alone."
             column.prose(prose(words, planner=planner.title), 11)
+        if world.resources:
+            rates_form(gui, desk, column, own_only=True)
         column.fact("Start and goal", f"{agent.start} → {agent.goal}")
         if moment.plan:
             own = moment.plan.agents[index]

@@ -75,7 +75,17 @@ class Panes:
         border = theme.accent if session.editing and index == session.chosen else theme.border
         state = self._state(runner, theme) if runner else None
         armed = None if scene.tick is None else scene.tick * bool(len(world.traps))
-        shows = view, theme, border, state, runner, runner and runner.moment.expanded, armed, frozenset(layers)
+        shows = (
+            view,
+            theme,
+            border,
+            state,
+            runner,
+            runner and runner.moment.expanded,
+            armed,
+            scene.heat,
+            frozenset(layers),
+        )
         kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())
         if kept and kept.world is world and kept.shows == shows:
             painter.surface.blit(kept.pixels, area)

@@ -8,6 +8,7 @@ from wayscope.draw.view import View
 from wayscope.editor.paints import painted
 from wayscope.search.narration import event_values
 from wayscope.search.script import Mark
+from wayscope.ui.charge_words import charges_on
 from wayscope.ui.desk import Desk
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.status_line import terrain_words, trap_words
@@ -23,7 +24,8 @@ TRAP_FORM_HEIGHT = 3 * 34 + 4
 
 def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None) -> None:
     painter, world = gui.painter, desk.world
-    lines: list[Prose] = [(Span(words),) for words in (terrain_words(world, cell), trap_words(world, cell)) if words]
+    facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
+    lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
     if recording and recording.world.is_free(cell):
         lines += _history(recording, world.number(cell)) or [prose("The search has not reached it.")]
     height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)

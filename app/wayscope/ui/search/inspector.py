@@ -20,6 +20,7 @@ from wayscope.ui.method_form import method_form
 from wayscope.ui.search.open_table import open_table
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
+from wayscope.ui.search.spending_panel import rates_section, spending_section
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
@@ -38,13 +39,18 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
     """The number of the cell whose row in the open list is under the pointer."""
     recording, agent = session.recording, desk.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
-    pointed_at: list[int | None] = [None]
+    pointed_at: list[int | None] = []
     with scrolling(gui, "inspector", counters(gui, rect, moment, partial(_figures, session))) as column:
         if agent is None:
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
         kept_section(column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent))
+        if desk.world.resources:
+            kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+            if session.walking or (recording and recording.replay.at_end):
+                spent = moment, round(session.ticks.position)
+                kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
         column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -58,7 +64,7 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
                 column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
             )
             kept_section(column, "open list", moment, lambda: pointed_at.append(open_table(gui, column, replay)))
-    return pointed_at[-1]
+    return next((cell for cell in pointed_at if cell is not None), None)
 
 
 def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:
@@ -115,7 +121,9 @@ def _outcome(recording: Recording) -> Prose:
     moves = f"in {counted(result.steps or 0, 'move')}"
     if any_angle := ALGORITHMS[result.algorithm].any_angle:
         moves = f"along {counted(len(result.waypoints) - 1, 'straight line')}, walked {moves}"
-    if optimum is None:
+    if optimum is not None and ALGORITHMS[result.algorithm].reads_resources:
+        verdict = f"By terrain alone, the cheapest route costs {figure(optimum)}."
+    elif optimum is None:
         verdict = "The optimum is not known."
     elif any_angle:
         verdict = _beside_the_grid(result.cost, optimum)
