@@ -58,7 +58,8 @@ class Series(NamedTuple):
 
     def at_ticks(self, places: Ints, ticks: Ints | int) -> Floats:
         first = self.starts[places]
-        return self.values.take(first + ticks % (self.starts[places + 1] - first))
+        values: Floats = self.values.take(first + ticks % (self.starts[places + 1] - first))
+        return values
 
     def joined(self, other: "Series") -> "Series":
         return Series(np.append(self.starts, other.starts[1:] + len(self.values)), np.append(self.values, other.values))

@@ -21,8 +21,8 @@ from wayscope.world.resources import Resource, resource_called
 
 LIST_WIDTH, ROW = 210, 28
 HELP = prose(
-    "Arriving on a cell takes each outcome's amount times its chance. Several numbers, such as <b>1, 3, 3, 2</b>, repeat "
-    "by tick. The rate turns the resource into weight, to be set against distance."
+    "Arriving on a cell takes each outcome's amount times its chance. Several numbers, such as <b>1, 3, 3, 2</b>, "
+    "repeat by tick. The rate turns the resource into weight, to be set against distance."
 )
 
 

@@ -53,7 +53,7 @@ def spending_section(gui: Gui, column: Column, session: Session) -> int | None:
         painter.text(name, row.midleft, theme.muted, room=LABEL - 6)
         _running_total(gui, chart, np.append(0, amounts.cumsum()), until)
         painter.number(figure(amounts[:until].sum()), row.midright, bold=True)
-    column.fact("Weighted cost", figure(result.weighted_cost))
+    column.fact("Weighted cost", figure(result.weighted_cost or 0))
     column.fact("Risk of any loss by chance", f"{figure(100 * (result.risk or 0), 1)}%")
     return pointed_at
 
