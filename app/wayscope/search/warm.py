@@ -5,17 +5,21 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
 
 from wayscope.base.compiled import folder_for
+from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
+from wayscope.world.charges import Charges, Outcome
 from wayscope.world.map import Map
+from wayscope.world.resources import Resource
 
 POLL_SECONDS = 0.05
 
@@ -25,11 +29,14 @@ def warm_algorithm(name: str) -> None:
     algorithm = ALGORITHMS[name]
     # A map of many different costs stores its cells in a wider type.
     worlds = Map.from_array(np.ones((2, 2))), Map.from_array(np.arange(1, 65).reshape(8, 8))
-    for world, open_list in product(worlds, OPEN_LISTS):
+    tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
+    toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")
+    charged = [worlds[0].changed(resources=(one,)) for one in (tide, toll)] * algorithm.reads_resources
+    for world, open_list in product([*worlds, *charged], OPEN_LISTS):
         method = Method(algorithm.name, open_list=open_list.name)
-        result = find_route(world, (0, 0), (1, 1), method, record=True)
-        if result.trace:
-            Replay(result.trace).route_to(0)
+        with suppress(WayscopeError):  # it may refuse one of these maps
+            if trace := find_route(world, (0, 0), (1, 1), method, record=True).trace:
+                Replay(trace).route_to(0)
     mark_warm(warm_algorithm, algorithm.name)
 
 

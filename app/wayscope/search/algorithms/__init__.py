@@ -11,9 +11,12 @@ from wayscope.search.algorithms.hpt import HPT
 from wayscope.search.algorithms.lazy_theta import LAZY_THETA
 from wayscope.search.algorithms.mod_hpt import MOD_HPT
 from wayscope.search.algorithms.mod_theta import MOD_THETA
+from wayscope.search.algorithms.multi_objective import MULTI_OBJECTIVE
 from wayscope.search.algorithms.repairing import DSTAR_LITE, LPA
 from wayscope.search.algorithms.rtaa import RTAA
 from wayscope.search.algorithms.spacetime import SPACETIME
+from wayscope.search.algorithms.strategic import STRATEGIC
+from wayscope.search.algorithms.survivability import SURVIVABILITY
 from wayscope.search.algorithms.theta import THETA
 
 ALGORITHMS = Registry(
@@ -34,6 +37,9 @@ ALGORITHMS = Registry(
         LPA,
         DSTAR_LITE,
         RTAA,
+        MULTI_OBJECTIVE,
+        STRATEGIC,
+        SURVIVABILITY,
     ],
 )
 DEFAULT_ALGORITHM = ASTAR.name

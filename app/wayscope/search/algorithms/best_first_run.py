@@ -66,8 +66,9 @@ def run_best_first(
     ranking: Ranking,
     lattice: Lattice | None = None,
     make_frontier: Callable[[], Frontier] | None = None,
+    heuristic: Estimator | None = None,
 ) -> Outcome:
-    """`lattice` and `make_frontier` stand in for the map's own costs and the query's open list."""
+    """The last three stand in for the map's own costs, and for the query's open list and heuristic."""
     world = query.world
     if make_frontier is None and TIE.name not in query.given:
         ranking = query.open_list.with_own_ties(ranking)
@@ -77,7 +78,7 @@ def run_best_first(
         search,
         lattice or lattice_of(world),
         ranking,
-        query.heuristic.toward(world, query.goal),
+        heuristic or query.heuristic.toward(world, query.goal),
         SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking), f_spread(world, ranking)),
         new_recorder() if query.record else NOT_RECORDING,
         query.budget.trace_memory,

@@ -1,7 +1,5 @@
 """Space-time A*: the exact answer to traps. A state is a cell at a tick, and waiting is a move."""
 
-from functools import cached_property
-
 import numpy as np
 
 from wayscope.base.prose import counted
@@ -9,19 +7,18 @@ from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.hits_ahead import HitsAhead, all_after, blank_bound, periods_of
 from wayscope.search.lattice import lattice_of
-from wayscope.search.lens import Figures, Lens
+from wayscope.search.lens import Figures
 from wayscope.search.open_lists.binary_heap import empty_heap
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
-from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED, LAST_NODE, TimedTask, Trip, order_of
-from wayscope.search.timed_states import NONE, TimedStates, common_cycle, lineage, no_states
-from wayscope.search.trace import NO_EVENT, Trace, trace_of
-from wayscope.world.grid import Ints
-
-MOST_BADGES = 200
+from wayscope.search.timed_lens import MOST_BADGES, TimedLens
+from wayscope.search.timed_search import LAST_NODE, TimedTask, Trip, order_of
+from wayscope.search.timed_states import TimedStates, common_cycle, lineage, no_states
+from wayscope.search.trace import trace_of
+from wayscope.world.grid import Floats, Ints
 
 WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>f = {f}</b>"
 LOOP = Beat(1, "The open list still holds states.")
@@ -91,66 +88,30 @@ SCRIPT = Script(
 )
 
 
-class TimedLens(Lens):
-    """A cell shows its latest state, and the traps are drawn as they are at the tick being expanded."""
-
+class TrapLens(TimedLens):
     def __init__(self, states: TimedStates, bound: HitsAhead) -> None:
-        self.states, self.nodes, self.bound = states, states.nodes, bound
-        self.trace: Trace
+        super().__init__(states)
+        self.bound = bound
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         node = self.nodes[replay.trace.notes[event]]
         cell, tick = int(node["cell"]), int(node["tick"])
         hazard = "The trap there is idle then." if self.bound.trap_of[cell] else "There is no trap there."
-        return {
-            "tick": f"{tick:,}",
+        return super().values(replay, event) | {
             "hits": counted(int(node["first"]), "hit"),
             "ahead": f"{ahead:,} more" if (ahead := self.bound.after(cell, tick)) else "none",
             "hazard": "The trap there is armed then: one more hit." if self.bound.is_armed(cell, tick) else hazard,
         }
 
     def figures(self, replay: Replay) -> Figures:
-        if replay.current_event == NO_EVENT:
-            return Figures()
-        route = self.nodes[lineage(self.states, int(replay.trace.notes[replay.current_event]))]
-        cells, hit = route["cell"], np.diff(route["first"]) > 0
-        waits = np.unique(cells[1:][cells[1:] == cells[:-1]])[:MOST_BADGES].tolist()
-        badges = [(cell, "hourglass", "accent_text") for cell in waits]
-        badges += [(cell, "x", "trap") for cell in cells[1:][hit][:MOST_BADGES].tolist()]
-        return Figures(badges=badges, tick=None if replay.at_end else len(route) - 1)
+        figures, route = super().figures(replay), self.current_route(replay)
+        hit = route["cell"][1:][np.diff(route["first"]) > 0]
+        figures.badges += [(cell, "x", "trap") for cell in hit[:MOST_BADGES].tolist()]
+        return figures
 
-    def facts(self, replay: Replay) -> list[tuple[str, str]]:
-        cells = np.empty(0) if replay.current_event == NO_EVENT else self.route_so_far(replay, replay.current_event)
-        return [("Waits on this route", f"{np.count_nonzero(cells[1:] == cells[:-1]):,}")]
-
-    def route_so_far(self, replay: Replay, event: int) -> Ints:
-        return self.nodes["cell"][lineage(self.states, int(replay.trace.notes[event]))].astype(np.int64)
-
-    def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
-        opened, ended, hits = self._lives
-        nodes = np.flatnonzero((opened < replay.events_done) & (ended >= replay.events_done))
-        events, trace = opened[nodes], replay.trace
-        return len(nodes), events[order_of(hits[nodes], trace.g[events], trace.h[events], nodes)[:count]]
-
-    def row_label(self, trace: Trace, event: int) -> str:
-        return f"{super().row_label(trace, event)} t{self.nodes[trace.notes[event]]['tick']}"
-
-    def counts(self, replay: Replay) -> tuple[int, int]:
-        kinds = replay.trace.kinds[: replay.events_done]
-        return replay.step, int(np.count_nonzero((kinds != EXPANDED) & (kinds != ARRIVED) & (kinds != IMPROVED)))
-
-    @cached_property
-    def _lives(self) -> tuple[Ints, Ints, Ints]:
-        """For each node: the event that opens it, the one that expands or replaces it, and its least hits in all."""
-        trace, bound = self.trace, self.bound
-        closes = trace.marks(slice(None)) == Mark.CLOSED
-        opened = np.flatnonzero(~closes)
-        nodes = self.nodes[: len(opened)]
-        replaced = (nodes["replaced_by"] != NONE) & (nodes["replaced_by"] < len(opened))
-        ended = np.full(len(opened), len(trace))
-        ended[replaced] = opened[nodes["replaced_by"][replaced]]
-        ended[trace.notes[closes]] = np.flatnonzero(closes)
-        return opened, ended, nodes["first"].astype(np.int64) + all_after(bound, nodes["cell"], nodes["tick"])
+    def order(self, numbers: Ints, g: Floats, h: Floats) -> Ints:
+        nodes = self.nodes[numbers]
+        return order_of(nodes["first"] + all_after(self.bound, nodes["cell"], nodes["tick"]), g, h, numbers)
 
 
 def run(query: Query) -> Outcome:
@@ -169,7 +130,7 @@ def run(query: Query) -> Outcome:
     ending, counts, trace = drive(task, query.budget), trip.counts.tolist(), None
     route = task.states.nodes["cell"][lineage(task.states, counts[LAST_NODE]) if ending.stop == FOUND else []]
     if query.record and counts[GENERATED]:
-        lens = TimedLens(task.states, task.hazards)
+        lens = TrapLens(task.states, task.hazards)
         trace = lens.trace = trace_of(
             task.recorder, SCRIPT, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), (world.height, world.width), lens
         )

@@ -1,0 +1,177 @@
+"""A* in which a step's price depends on its tick, or on the route before it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
+from wayscope.search.lattice import Lattice
+from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.ranking import CHEAPER, LOWER_TIE_BITS, NOISE_BITS, STATE_BITS, Key, rounded
+from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.tariff import Tariff
+from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED, LAST_NODE, OPENED, STARTED, WAIT, WAITED, Trip
+from wayscope.search.timed_states import NONE, TimedStates, no_states
+from wayscope.search.tolls import LeastWeight
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.scorer import WAIT_COST
+
+WEIGHTED, RISK_SCALED, RISK_FIRST = range(3)
+
+
+class Pricing(NamedTuple):
+    rule: int
+    factor: float  # the distance rate if WEIGHTED, and how much risk counts if RISK_SCALED
+    may_wait: bool
+
+
+class Luck(NamedTuple):
+    """For each expanded node, the chance that each dependent outcome has not yet happened on its route."""
+
+    spared: Floats  # a row for each expansion
+    row_of: Ints  # for each node
+
+
+@kernel
+def least_price(
+    trip: Trip,
+    lattice: Lattice,
+    tariff: Tariff,
+    pricing: Pricing,
+    heuristic: LeastWeight,
+    states: TimedStates,
+    luck: Luck,
+    frontier: BinaryHeap,
+    recorder: Recorder,
+    allowance: int,
+) -> int:
+    """Expand up to `allowance` states, and say why it stopped. Call it again to go on."""
+    counts = trip.counts
+    if counts[GENERATED] == 0:
+        x, y = lattice.place(trip.start)
+        start = states.store(states.slot_of(trip.start, 0), trip.start, 0, NONE, 0.0, 0.0)
+        counts[GENERATED] = counts[MOST_OPEN] = 1
+        frontier.push((0, start))
+        recorder.note(STARTED, trip.start, NONE, 0.0, heuristic.estimate(x, y))
+        recorder.annotate(start)
+
+    while not frontier.is_empty():
+        if allowance == 0:
+            return PAUSED
+        has_room = states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(WAIT + 2)
+        if not has_room or counts[EXPANSIONS] == len(luck.spared):
+            return NEEDS_ROOM
+        current = frontier.pop()
+        node = states.nodes[u(current)]
+        if node["replaced_by"] != NONE:
+            continue
+        cell, tick, parent = wide(node["cell"]), wide(node["tick"]) + 1, wide(node["parent"])
+        x, y = lattice.place(cell)
+        spared, luck.row_of[current] = luck.spared[counts[EXPANSIONS]], counts[EXPANSIONS]
+        for place in range(len(spared)):
+            spared[place] = 1.0 if parent == NONE else luck.spared[luck.row_of[parent], place]
+        if len(spared) and parent != NONE:
+            tariff.set_tick(tick - 1)
+            tariff.take_chances(cell, spared)
+        counts[EXPANSIONS], counts[LAST_NODE], allowance = counts[EXPANSIONS] + 1, current, allowance - 1
+        came_from = cell if parent == NONE else wide(states.nodes[u(parent)]["cell"])
+        kind = ARRIVED if cell == trip.goal else EXPANDED
+        recorder.note(kind, cell, NONE if came_from == cell else came_from, node["g"], heuristic.estimate(x, y))
+        recorder.annotate(current)
+        if cell == trip.goal:
+            return FOUND
+
+        tariff.set_tick(tick)
+        moves = lattice.moves_from(cell) | pricing.may_wait << WAIT
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            there, next_x, next_y = (cell, x, y) if move == WAIT else lattice.step(x, y, move)
+            slot, cost = states.slot_of(there, tick), WAIT_COST if move == WAIT else lattice.cost(move, there)
+            known = wide(states.slots[u(slot)])
+            if known != NONE and not _beats(node["first"], node["g"], states, known):
+                continue  # not even a free step would do, so spare the pricing
+            danger, price = _price(tariff, pricing, spared, there, cost)
+            danger, g = node["first"] + danger, node["g"] + price
+            if known == NONE or _beats(danger, g, states, known):
+                h, child = heuristic.estimate(next_x, next_y), states.store(slot, there, tick, current, danger, g)
+                frontier.push(_key(danger, g + h, child) if pricing.rule == RISK_FIRST else _key(g + h, h, child))
+                counts[GENERATED] += known == NONE
+                kind = IMPROVED if known != NONE else WAITED if move == WAIT else OPENED
+                recorder.note(kind, there, NONE if move == WAIT else cell, g, h)
+                recorder.annotate(child)
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+    return EXHAUSTED
+
+
+@helper
+def _price(tariff: Tariff, pricing: Pricing, spared: Floats, cell: int, cost: float) -> tuple[float, float]:
+    """What a step adds to the danger, which is -log of the chance of coming through unharmed, and to g."""
+    if pricing.rule == WEIGHTED:
+        return 0.0, pricing.factor * cost + tariff.weight_at(cell, spared)
+    risk = tariff.risk_at(cell)
+    return (-math.log1p(-risk), cost) if pricing.rule == RISK_FIRST else (0.0, cost * (1 + pricing.factor * risk))
+
+
+@helper
+def _beats(danger: float, g: float, states: TimedStates, known: int) -> bool:
+    old = states.nodes[u(known)]
+    return bool(danger < old["first"] * CHEAPER or (danger * CHEAPER <= old["first"] and g < old["g"] * CHEAPER))
+
+
+@helper
+def _key(first: float, second: float, node: int) -> Key:
+    tie = rounded(second)
+    return rounded(first) << NOISE_BITS | tie >> LOWER_TIE_BITS, (
+        tie & ((1 << LOWER_TIE_BITS) - 1)
+    ) << STATE_BITS | node
+
+
+@dataclass
+class PricedTask:
+    trip: Trip
+    lattice: Lattice
+    tariff: Tariff
+    pricing: Pricing
+    heuristic: LeastWeight
+    states: TimedStates
+    luck: Luck
+    frontier: BinaryHeap
+    recorder: Recorder
+    trace_memory: int
+
+    def prepare(self) -> None:
+        self.advance(0)
+        no_states(1, 1).grown()
+
+    def advance(self, allowance: int) -> int:
+        parts = self.lattice, self.tariff, self.pricing, self.heuristic, self.states, self.luck, self.frontier
+        return least_price(self.trip, *parts, self.recorder, allowance)
+
+    def make_room(self) -> None:
+        spared, row_of = self.luck
+        if not self.states.has_room(WAIT + 1):
+            self.states, row_of = self.states.grown(), _doubled(row_of)
+        self.luck = Luck(_doubled(spared) if self.work_done() == len(spared) else spared, row_of)
+        if not self.frontier.has_room(WAIT + 1):
+            self.frontier = self.frontier.grown()
+        if not self.recorder.has_room(WAIT + 2):
+            self.recorder = with_more_room(self.recorder, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        """With what the next growth would take, so that the budget holds even then."""
+        growing = self.states.bytes_held() + self.luck.spared.nbytes + self.luck.row_of.nbytes
+        return 3 * growing + self.frontier.bytes_held() + self.tariff.charge_of.nbytes
+
+    def work_done(self) -> int:
+        return int(self.trip.counts[EXPANSIONS])
+
+
+def _doubled(array: Ints) -> Ints:
+    larger = np.empty((2 * len(array), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
