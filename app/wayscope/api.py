@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -18,6 +18,7 @@ from wayscope.search.method import overridden
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, Method, default_name
+from wayscope.world.layers import checked_rates
 from wayscope.world.map import Map
 
 FileName = str | os.PathLike[str]
@@ -50,6 +51,7 @@ def solve(
     heuristic: str | None = None,
     open_list: str | None = None,
     agent: str | None = None,
+    rates: Mapping[str, float | Sequence[float]] | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     seed: int = 0,
     **params: object,
@@ -57,8 +59,11 @@ def solve(
     """Search from `start` to `goal`, each an (x, y). Other keywords are the algorithm's parameters.
 
     What is not given comes from the map's first agent, or the one named. Without one, it is A*.
+    `rates` override those of the resources that they name.
     """
     question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
+    if rates is not None:
+        question = replace(question, world=question.world.with_rates(checked_rates(rates, world.resources)))
     return question.answer(Budget(read_time_limit(time_limit)), seed=read_seed(seed))
 
 

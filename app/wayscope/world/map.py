@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.limits import MAX_AGENTS, MAX_COST, MIN_COST, check_map_size
+from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST, check_map_size
 from wayscope.base.parameters import Value
 from wayscope.world.agent import Agent
 from wayscope.world.charges import Timed
 from wayscope.world.derived import Derived
 from wayscope.world.grid import Cell, Floats, Grid, Ints
+from wayscope.world.layers import resource_from_arrays
 from wayscope.world.resources import Resource, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
@@ -60,6 +61,25 @@ class Map:
         geometry = Grid().changed(grid, layout, moves, corners, diagonal)
         kinds, legend = kinds_for_costs(_checked_costs(costs))
         return cls(kinds, legend, geometry, name=str(name))
+
+    def with_resource(
+        self,
+        name: str,
+        amounts: ArrayLike,
+        chances: ArrayLike | None = None,
+        *,
+        rate: ArrayLike = 1,
+        dependent: bool = False,
+    ) -> "Map":
+        """This map with one more resource, or with another in place of the one of that name.
+
+        `amounts` and `chances` are each one number, or an array [y, x], [y, x, outcome] or [y, x, outcome, tick].
+        """
+        new = resource_from_arrays(name, self.kinds.shape, amounts, chances, rate, dependent)
+        by_name = {resource.name.lower(): resource for resource in (*self.resources, new)}
+        if len(by_name) > MAX_RESOURCES:
+            raise WayscopeError(f"resource '{name}' is past the limit of {MAX_RESOURCES} resources")
+        return self.changed(resources=tuple(by_name.values()))
 
     @property
     def width(self) -> int:
@@ -171,9 +191,9 @@ class Map:
 
     def as_seen_by(self, agent: Agent) -> "Map":
         """This map with the agent's own terrain costs and rates."""
-        return self._with_rates(agent.rates)._with_own_costs(agent)
+        return self.with_rates(agent.rates)._with_own_costs(agent)
 
-    def _with_rates(self, rates: Mapping[str, Timed]) -> "Map":
+    def with_rates(self, rates: Mapping[str, Timed]) -> "Map":
         own = {resource_called(self.resources, name).name: rate for name, rate in rates.items()}
         resources = tuple(replace(one, rate=own[one.name]) if one.name in own else one for one in self.resources)
         return self.changed(resources=resources) if own else self
@@ -194,7 +214,7 @@ class Map:
         for place, agent in enumerate(self.agents):
             key = "rates"
             try:
-                self._with_rates(agent.rates)
+                self.with_rates(agent.rates)
                 key = "costs"
                 seen = self.as_seen_by(agent)
                 for key in ("start", "goal"):

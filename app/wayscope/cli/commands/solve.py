@@ -55,9 +55,19 @@ def report_on(question: Question, result: Result) -> Report:
         rows.append(("route", _shortened(result.path)))
         if len(question.world.traps):
             rows.append(("trap hits", f"{result.trap_hits:,}"))
+        if question.world.resources:
+            rows += _spending_rows(result)
     effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
     rows.append(("search", f"{effort}, {figure(result.search_ms)} ms"))
     return Report(f"{headline}\n{columns(rows)}", result.to_json(), DONE if result.status == "found" else UNSOLVED)
+
+
+def _spending_rows(result: Result) -> list[tuple[str, str]]:
+    return [
+        ("spends", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in result.resources.items())),
+        ("weighted cost", figure(result.weighted_cost or 0, 4)),
+        ("risk", f"{figure(100 * (result.risk or 0))}%"),
+    ]
 
 
 def _shortened(path: Ints) -> str:

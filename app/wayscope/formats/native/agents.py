@@ -4,6 +4,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.parameters import Value
 from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.resources import read_rates
 from wayscope.formats.native.terrain import cost_of
 from wayscope.formats.yaml_node import SCALAR, Node
 from wayscope.formats.yaml_tree import key_identity
@@ -37,15 +38,8 @@ def read_racers(node: Node | None) -> tuple[str, ...]:
     return tuple(item.typed for item in items)
 
 
-def refuse_resources(node: Node | None) -> None:
-    """Opening such a map without its resources would give wrong answers, and saving it would lose them."""
-    if node and (node.children or node.typed):
-        raise node.error("this version of Wayscope cannot read resources or their rates")
-
-
 def _read_agent(node: Node, usual_name: str) -> Agent:
     given = node.fields("an agent", KEYS, required=("start", "goal"))
-    refuse_resources(given.get("rates"))
     algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
     with node.blamed():
         method = checked_method(Method(algorithm, heuristic, open_list, read_params(given.get("params"))))
@@ -60,4 +54,5 @@ def _read_agent(node: Node, usual_name: str) -> Agent:
         method=method,
         priority=priority,
         costs={terrain.typed: cost_of(cost) for terrain, cost in costs},
+        rates=read_rates(given.get("rates")),
     )

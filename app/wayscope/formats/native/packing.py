@@ -36,7 +36,7 @@ def packed_lines(key: str, values: NDArray[Any]) -> list[str]:
 
 
 def _narrowest(values: Ints) -> str:
-    least, most = values.min(), values.max()
+    least, most = values.min(initial=0), values.max(initial=0)
     for name, code in WHOLE_TYPES.items():
         if np.iinfo(code).min <= least and most <= np.iinfo(code).max:
             return name

@@ -2,8 +2,9 @@
 
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MAX_COST
-from wayscope.formats.native.agents import read_agents, read_params, read_racers, refuse_resources
+from wayscope.formats.native.agents import read_agents, read_params, read_racers
 from wayscope.formats.native.packing import Unpacker
+from wayscope.formats.native.resources import read_resources
 from wayscope.formats.native.terrain import read_legend, read_terrain
 from wayscope.formats.native.traps import read_traps
 from wayscope.formats.source import Source
@@ -33,7 +34,6 @@ def read_map(source: Source) -> Map:
         raise root.error(f"{fault}: one needs the line 'terrain: |', with its rows indented below")
     _check_version(root)  # first, as a newer file may well have keys that are unknown here
     given = root.fields("the map", KEYS)
-    refuse_resources(given.get("resources"))
 
     def texts(*keys: str) -> dict[str, str]:
         return {key: given[key].text(key) for key in keys if key in given}
@@ -53,6 +53,7 @@ def read_map(source: Source) -> Map:
             description=texts("description").get("description", ""),
             distance_rate=_read_distance_rate(given.get("distance_rate")),
             racers=read_racers(given.get("racers")),
+            resources=read_resources(given.get("resources"), width, height, unpacker),
         )
         world.check_agents()
         return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))

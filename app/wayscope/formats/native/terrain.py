@@ -52,10 +52,14 @@ def read_terrain(root: Node, legend: Legend, unpacker: Unpacker) -> tuple[Ints, 
     return read_rows(root, node, symbols_of(legend)), legend
 
 
+def read_symbol(key: Node) -> str:
+    if not is_symbol(key.typed):
+        raise key.error(f"a legend's symbol must be one visible character, not {quoted(key.typed)}")
+    return key.typed
+
+
 def _read_entry(key: Node, value: Node) -> Terrain:
-    symbol = key.typed
-    if not is_symbol(symbol):
-        raise key.error(f"a legend's symbol must be one visible character, not {quoted(symbol)}")
+    symbol = read_symbol(key)
     if value.kind != MAPPING:
         return Terrain(symbol, cost_of(value))
     what = f"the legend's {quoted(symbol)}"

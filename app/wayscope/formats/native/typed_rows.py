@@ -1,4 +1,4 @@
-"""Reading terrain that is written out as rows, none of which may be lost to YAML's comments.
+"""Reading terrain or charges that are written out as rows, none of which may be lost to YAML's comments.
 
 `#` is both the wall and the start of a comment. Inside a `|` block it is safe; anywhere else, or on a line that is
 indented too little, YAML drops the row without a word. So the text round the rows is searched for such rows too.
@@ -16,14 +16,17 @@ from wayscope.world.grid import Ints
 
 COMMENT = re.compile(r"(?:^|(?<=[\s\[,]))#.*")
 UNQUOTED_ROW = re.compile(r" *- +(#\S*)")
-BLOCK_ADVICE = "write 'terrain: |' and below it the rows, all indented alike"
+BLOCK_ADVICE = "write '{key}: |' and below it the rows, all indented alike"
 
 
-def read_rows(root: Node, node: Node, symbols: str) -> Ints:
-    rows, lines = _listed_rows(node) if node.kind == LIST else _block_rows(node)
+def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_width: int | None = None) -> Ints:
+    """The place in `symbols` of each cell of `node`, which is the value of `key` in `parent`."""
+    advice = BLOCK_ADVICE.format(key=key)
+    rows, lines = _listed_rows(node, key) if node.kind == LIST else _block_rows(node, advice)
     if not any(rows):
-        raise node.error(f"terrain has no rows: {BLOCK_ADVICE}")
-    width = Counter(map(len, filter(None, rows))).most_common(1)[0][0]  # so that the odd row out gets the blame
+        raise node.error(f"{key} has no rows: {advice}")
+    # The commonest length, so that the odd row out gets the blame.
+    width = map_width or Counter(map(len, filter(None, rows))).most_common(1)[0][0]
     with node.blamed():
         check_map_size(width, len(rows))
 
@@ -31,16 +34,16 @@ def read_rows(root: Node, node: Node, symbols: str) -> Ints:
         indent = node.source.lines[lines[y] - 1].rfind(rows[y])  # not found if it was typed with escapes
         return node.source.error(cause, lines[y], None if x is None or indent < 0 else indent + x + 1)
 
-    _refuse_lost_rows(root, node, width, symbols)
+    _refuse_lost_rows(parent, node, width, symbols, advice)
     return kinds_from_rows(rows, width, symbols, error_at)
 
 
-def comments_in(root: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[int, str]]:
-    """The line and text of each comment from a top-level `value`'s key to the next key, outside `scalars`."""
-    lines = root.source.lines
-    place = root.children.index(value)
-    begin = root.children[place - 1].end
-    end = root.children[place + 1].start if place + 1 < len(root.children) else (len(lines), 0)
+def comments_in(parent: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[int, str]]:
+    """The line and text of each comment from `value`'s key to the next key, outside `scalars`."""
+    lines = parent.source.lines
+    place = parent.children.index(value)
+    begin = parent.children[place - 1].end
+    end = parent.children[place + 1].start if place + 1 < len(parent.children) else parent.end
     spans = sorted({(scalar.start, scalar.end) for scalar in scalars})  # an alias repeats an earlier one
     edges = [begin, *(edge for span in spans for edge in span), end]
     for (first, from_column), (last, to_column) in zip(edges[::2], edges[1::2], strict=True):
@@ -50,17 +53,17 @@ def comments_in(root: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[
                 yield line + 1, comment[0]
 
 
-def _refuse_lost_rows(root: Node, node: Node, width: int, symbols: str) -> None:
+def _refuse_lost_rows(parent: Node, node: Node, width: int, symbols: str, advice: str) -> None:
     rescued = {item.line for item in node.children if not item.typed}
-    for line, comment in comments_in(root, node, node.children if node.kind == LIST else [node]):
+    for line, comment in comments_in(parent, node, node.children if node.kind == LIST else [node]):
         word = comment.split()[0].rstrip(",]")
         is_row = len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
         if is_row and line not in rescued:
-            raise node.source.error(f"YAML takes this row for a comment: {BLOCK_ADVICE}", line)
+            raise node.source.error(f"YAML takes this row for a comment: {advice}", line)
 
 
-def _listed_rows(node: Node) -> tuple[list[str], list[int]]:
-    rows = [item.text("a row of terrain").strip() or _rescued_row(item) for item in node.children]
+def _listed_rows(node: Node, key: str) -> tuple[list[str], list[int]]:
+    rows = [item.text(f"a row of {key}").strip() or _rescued_row(item) for item in node.children]
     return rows, [item.line for item in node.children]
 
 
@@ -70,7 +73,7 @@ def _rescued_row(item: Node) -> str:
     return found[1] if found else ""
 
 
-def _block_rows(node: Node) -> tuple[list[str], list[int]]:
+def _block_rows(node: Node, advice: str) -> tuple[list[str], list[int]]:
     """The rows of a `|` block, or of text in quotes with `\\n` between them."""
     rows = [row.rstrip() for row in node.typed.rstrip().split("\n")]
     blank_before = next((place for place, row in enumerate(rows) if row), len(rows))
@@ -79,5 +82,5 @@ def _block_rows(node: Node) -> tuple[list[str], list[int]]:
         first = node.line + 1 + blank_before
         return rows, list(range(first, first + len(rows)))
     if node.end[0] > node.start[0] and any(" " in row for row in rows):
-        raise node.error(f"YAML joins these rows into one line: {BLOCK_ADVICE}")
+        raise node.error(f"YAML joins these rows into one line: {advice}")
     return rows, [node.line] * len(rows)

@@ -14,6 +14,7 @@ from wayscope.formats.native.read import VERSION, read_map
 from wayscope.formats.native.scalars import as_cost, as_decimal, as_mapping, as_paragraph, as_text, as_value, in_quotes
 from wayscope.formats.native.terrain import is_symbol, symbols_of
 from wayscope.formats.native.traps import TIMING_KEYS
+from wayscope.formats.native.write_resources import as_timed, resource_lines
 from wayscope.formats.rows import text_from_kinds
 from wayscope.formats.source import Source
 from wayscope.world.agent import Agent
@@ -49,6 +50,7 @@ def _lines(world: Map) -> Iterator[str]:
     yield from _trap_lines(world)
     if world.distance_rate != 1:
         yield f"distance_rate: {as_decimal(world.distance_rate)}"
+    yield from resource_lines(world.resources)
     for key, name in (("scheme", world.scheme), ("planner", world.planner), ("at_goal", world.at_goal)):
         if name is not None:
             yield f"{key}: {as_text(name)}"
@@ -124,6 +126,8 @@ def _agent(agent: Agent) -> str:
         entries["priority"] = str(agent.priority)
     if agent.costs:
         entries["costs"] = as_mapping({name: as_cost(cost) for name, cost in agent.costs.items()})
+    if agent.rates:
+        entries["rates"] = as_mapping({name: as_timed(rate) for name, rate in agent.rates.items()})
     return as_mapping(entries)
 
 

@@ -1,0 +1,99 @@
+"""Reading a map file's resources, and an agent's own rates."""
+
+import numpy as np
+
+from wayscope.base.errors import quoted
+from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
+from wayscope.formats.native.packed_charges import read_packed_charges
+from wayscope.formats.native.packing import Unpacker
+from wayscope.formats.native.terrain import read_symbol
+from wayscope.formats.native.typed_rows import read_rows
+from wayscope.formats.yaml_node import LIST, MAPPING, Node, plain_value
+from wayscope.world.charges import Charge, Charges, Outcome, Timed, read_timed
+from wayscope.world.grid import Ints
+from wayscope.world.layers import NO_CHARGE, as_layer, checked_name
+from wayscope.world.resources import Resource
+from wayscope.world.terrain import SYMBOL_SLOTS
+
+KEYS = ("rate", "dependent", "legend", "charges", "cells")
+TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def read_resources(node: Node | None, width: int, height: int, unpacker: Unpacker) -> tuple[Resource, ...]:
+    entries = node.entries("resources", str.lower) if node else []
+    if len(entries) > MAX_RESOURCES:
+        raise entries[MAX_RESOURCES][0].error(f"{len(entries):,} resources are past the limit of {MAX_RESOURCES}")
+    return tuple(_read_resource(key, value, width, height, unpacker) for key, value in entries)
+
+
+def read_rates(node: Node | None) -> dict[str, Timed]:
+    entries = node.entries("rates", str.lower) if node else []
+    return {key.typed: _read_timed(value, "rate") for key, value in entries}
+
+
+def _read_resource(key: Node, node: Node, width: int, height: int, unpacker: Unpacker) -> Resource:
+    with key.blamed():
+        name = checked_name(key.typed)
+    given = node.fields(f"the resource {quoted(name)}", KEYS)
+    rate = _read_timed(given["rate"], "rate") if "rate" in given else (1.0,)
+    dependent = "dependent" in given and _read_truth(given["dependent"], "dependent")
+    legend = _read_legend(given.get("legend"))
+    symbols, charges = NO_CHARGE + "".join(legend), Charges.of(list(legend.values()))
+    if "charges" in given:
+        charges = read_packed_charges(given["charges"], charges, unpacker)
+    numbers: Ints = np.zeros((height, width), np.uint8)
+    if "cells" in given and given["cells"].kind == MAPPING:
+        numbers = unpacker.whole_numbers(given["cells"], "cells", width * height).reshape(height, width)
+        if numbers.min() < 0 or numbers.max() >= len(charges):
+            raise given["cells"].error(f"a packed cell is none of the charges of {quoted(name)}")
+    elif "cells" in given:
+        numbers = read_rows(node, given["cells"], symbols, "cells", width)
+        if len(numbers) != height:
+            raise given["cells"].error(f"the map is {height} high, and the cells of {quoted(name)} are {len(numbers)}")
+    return Resource(name, as_layer(numbers, charges), charges, symbols, rate, dependent)
+
+
+def _read_legend(node: Node | None) -> dict[str, Charge]:
+    legend: dict[str, Charge] = {}
+    for key, value in node.entries("the legend", str) if node else []:
+        if read_symbol(key) == NO_CHARGE:
+            raise key.error(f"'{NO_CHARGE}' always means no charge: choose another symbol")
+        if len(legend) + 1 == SYMBOL_SLOTS:
+            raise key.error(f"a legend is limited to {SYMBOL_SLOTS} symbols, '{NO_CHARGE}' too")
+        legend[key.typed] = _read_charge(value)
+    return legend
+
+
+def _read_charge(node: Node) -> Charge:
+    if node.kind == MAPPING:
+        return (_read_outcome(node),)
+    if node.kind != LIST or (node.children and all(item.kind != MAPPING for item in node.children)):
+        return (Outcome(_read_timed(node, "amount")),)
+    if len(node.children) > MAX_OUTCOMES:
+        raise node.error(f"{len(node.children):,} outcomes are past the limit of {MAX_OUTCOMES}")
+    return tuple(map(_read_outcome, node.children))
+
+
+def _read_outcome(node: Node) -> Outcome:
+    if node.kind != MAPPING:
+        raise node.mismatch("each outcome in a list", "written as {amount: 6, chance: 0.4}")
+    given = node.fields("an outcome", Outcome._fields, required=("amount",))
+    return Outcome(**{key: _read_timed(value, key) for key, value in given.items()})
+
+
+def _read_timed(node: Node, what: str) -> Timed:
+    items = node.children if node.kind == LIST else [node]
+    if not items:
+        raise node.error(f"{what} must be a number, or a list of at least one")
+    values: list[float] = []
+    for item in items:
+        item.number(what)
+        with item.blamed():
+            values += read_timed(what, plain_value(item.typed.strip()))
+    return tuple(values)
+
+
+def _read_truth(node: Node, what: str) -> bool:
+    if node.typed.lower() not in TRUTHS:
+        raise node.mismatch(what, "true or false")
+    return TRUTHS[node.typed.lower()]
