@@ -1,6 +1,7 @@
 """Parameters that an algorithm declares, and the checking of values given for them."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -41,7 +42,33 @@ class Choice:
         return choose(self.name, given, self.options)
 
 
-Parameter = Number | Choice
+@dataclass(frozen=True)
+class Names:
+    """A few different names: a list, or text joined by commas or pluses. The value is the text, with pluses."""
+
+    name: str
+    summary: str
+    fewest: int
+    most: int
+    default: str = "auto"
+
+    def read(self, given: object) -> Value:
+        if isinstance(given, str) and given.strip().lower() == self.default:
+            return self.default
+        items = re.split("[,+]", given) if isinstance(given, str) else given if isinstance(given, list | tuple) else []
+        names = [item.strip() if isinstance(item, str) else "" for item in items]
+        different = {name.lower() for name in names if name and not set(name) & set(",+")}
+        if not self.fewest <= len(different) == len(names) <= self.most:
+            wanted = f"{listed(range(self.fewest, self.most + 1))} different names joined by +"
+            raise WayscopeError(f"{self.name} must be {wanted}, not {quoted(given)}")
+        return "+".join(names)
+
+    def split(self, value: Value) -> list[str]:
+        """The names in a value that has been read. The default has none."""
+        return [] if value == self.default else str(value).split("+")
+
+
+Parameter = Number | Choice | Names
 
 
 def as_number(given: object) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from wayscope.agents.job import Planner
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
-from wayscope.base.parameters import Choice, Parameter, Value
+from wayscope.base.parameters import Choice, Names, Parameter, Value
 from wayscope.cli.console import columns
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
@@ -62,6 +62,8 @@ def _parameters_of(owners: Iterable[Algorithm | Planner]) -> str:
 def _values(parameter: Parameter) -> str:
     if isinstance(parameter, Choice):
         return f"{listed(parameter.options)} (default: {parameter.default})"
+    if isinstance(parameter, Names):
+        return f"{parameter.fewest} to {parameter.most} names joined by + (default: {parameter.default})"
     return f"{parameter.least:,.10g} to {parameter.most:,.10g} (default: {_shown(parameter.default)})"
 
 

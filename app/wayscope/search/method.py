@@ -14,6 +14,7 @@ from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.pareto.objectives import OBJECTIVES
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
 from wayscope.world.grid import Grid
@@ -80,13 +81,23 @@ def read_assignments(texts: list[str]) -> dict[str, str]:
 def parse_method(text: str) -> Method:
     """Read `ALGORITHM[:KEY=VALUE,...]`, such as `astar:heuristic=euclidean,weight=2`."""
     algorithm, _, rest = text.partition(":")
-    return checked_method(method_from(algorithm.strip(), read_assignments(rest.split(",") if rest.strip() else [])))
+    assignments: list[str] = []
+    for piece in rest.split(",") if rest.strip() else []:
+        if assignments and "=" not in piece and spelling(assignments[-1].partition("=")[0].strip()) == OBJECTIVES.name:
+            assignments[-1] += f",{piece}"  # the one value that may hold commas
+        else:
+            assignments.append(piece)
+    return checked_method(method_from(algorithm.strip(), read_assignments(assignments)))
 
 
 def settings_of(method: Method) -> dict[str, str]:
     """What a method gives beyond its algorithm, as `parse_method` would read it."""
     given = {"heuristic": method.heuristic, "open_list": method.open_list, **method.params}
-    return {key: str(value).removesuffix(".0") for key, value in given.items() if value is not None}
+    return {
+        key: value if isinstance(value, str) else str(value).removesuffix(".0")
+        for key, value in given.items()
+        if value is not None
+    }
 
 
 def method_text(method: Method) -> str:

@@ -41,6 +41,7 @@ class Outcome:
     max_open: int
     trace: Trace | None
     waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
+    front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -29,8 +29,11 @@ class Result:
     resources: dict[str, float] = field(default_factory=dict)
     weighted_cost: float | None = None
     risk: float | None = None
+    front: list["Result"] | None = field(default=None, repr=False)  # only from pareto
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
 
     def to_json(self) -> dict[str, Any]:
-        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "trace"}
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in ("trace", "front")}
+        if self.front is not None:
+            values["front"] = [result.to_json() for result in self.front]
         return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

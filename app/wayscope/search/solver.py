@@ -1,5 +1,7 @@
 """One search from end to end: check the question, run the algorithm, score its route."""
 
+from dataclasses import replace
+
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
 from wayscope.search.heuristics import HEURISTICS
@@ -9,6 +11,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.query import Query
 from wayscope.search.result import Result
 from wayscope.world.agent import Method
+from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import score
 
@@ -47,7 +50,7 @@ def find_route(
     ending, path = outcome.ending, world.cells(outcome.route)
     waypoints = None if outcome.waypoints is None else world.cells(outcome.waypoints)
     found = ending.stop == FOUND
-    return Result(
+    result = Result(
         status=STATUSES[ending.stop],
         reason=None if found else ending.reason or f"walls cut the goal {query.goal} off from the start {query.start}",
         algorithm=algorithm.name,
@@ -61,3 +64,11 @@ def find_route(
         trace=outcome.trace,
         **(vars(score(world, path, waypoints)) if found else {}),
     )
+    if outcome.front is None:
+        return result
+    return replace(result, front=[_with_route(result, world, world.cells(route)) for route in outcome.front])
+
+
+def _with_route(result: Result, world: Map, path: Ints) -> Result:
+    """One route of a front. The time and the recording stay with the result that holds them all."""
+    return replace(result, path=path, waypoints=path, search_ms=0.0, trace=None, **vars(score(world, path)))

@@ -101,7 +101,7 @@ def parameter_rows(
         if isinstance(parameter, Choice):
             items = [Item(one, partial(choose, one), one, checked=one == value) for one in parameter.options]
             dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
-        else:
+        elif isinstance(parameter, Number):
             number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
 
 

@@ -12,6 +12,7 @@ from wayscope.search.algorithms.lazy_theta import LAZY_THETA
 from wayscope.search.algorithms.mod_hpt import MOD_HPT
 from wayscope.search.algorithms.mod_theta import MOD_THETA
 from wayscope.search.algorithms.multi_objective import MULTI_OBJECTIVE
+from wayscope.search.algorithms.pareto import PARETO
 from wayscope.search.algorithms.repairing import DSTAR_LITE, LPA
 from wayscope.search.algorithms.rtaa import RTAA
 from wayscope.search.algorithms.spacetime import SPACETIME
@@ -40,6 +41,7 @@ ALGORITHMS = Registry(
         MULTI_OBJECTIVE,
         STRATEGIC,
         SURVIVABILITY,
+        PARETO,
     ],
 )
 DEFAULT_ALGORITHM = ASTAR.name

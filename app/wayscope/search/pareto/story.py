@@ -1,0 +1,116 @@
+"""How a Pareto search is watched: its pseudocode, its sentences, and its labels in place of cells."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wayscope.base.prose import figure
+from wayscope.search.lens import Lens
+from wayscope.search.pareto.labels import ORDER, route_of
+from wayscope.search.pareto.loop import ARRIVED, DROPPED, EXPANDED, OPENED, STARTED
+from wayscope.search.replay import Replay
+from wayscope.search.scratch import Nodes
+from wayscope.search.script import Beat, EventKind, Mark, Script
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Floats, Ints
+
+LOOP = Beat(1, "The open list still holds routes.")
+POP = Beat(2, "Took a route to <b>{cell}</b> with {paid}. At best it ends with <b>{at_best}</b>.", acts=True)
+UNBEATEN = Beat(3, "No route to <b>{cell}</b> or to the goal is as good on every objective.")
+MOVE = Beat(6, "From {parent}, a move reaches <b>{cell}</b>.")
+BEATEN = "a known route is as good on every objective"
+
+SCRIPT = Script(
+    pseudocode=(
+        "while open may add to the front:",
+        "    r = pop lowest f, in order",
+        "    if r is beaten: drop it",
+        "    else if r is at the goal:",
+        "        add r to the front",
+        "    else for each neighbour m:",
+        "        if r + m is unbeaten: open it",
+    ),
+    kinds=(
+        EventKind(
+            "started",
+            Mark.OPEN,
+            (Beat(1, "The open list holds only the start, <b>{cell}</b>. No route can beat <b>{at_best}</b>."),),
+        ),
+        EventKind(
+            "expanded",
+            Mark.CLOSED,
+            (LOOP, POP, UNBEATEN, Beat(4, "<b>{cell}</b> is not the goal.")),
+            step_sentence="Expanded a route to <b>{cell}</b> with {paid}: at best it ends with <b>{at_best}</b>.",
+        ),
+        EventKind(
+            "arrived",
+            Mark.CLOSED,
+            (LOOP, POP, UNBEATEN, Beat(4, "<b>{cell}</b> is the goal."), Beat(5, "<path>It joins the front.</path>")),
+            step_sentence="A route reached the goal with <b>{paid}</b>. <path>It joins the front.</path>",
+        ),
+        EventKind(
+            "dropped",
+            Mark.CLOSED,
+            (LOOP, POP, Beat(3, f"Dropped it: {BEATEN}.")),
+            step_sentence="Dropped a route to <b>{cell}</b> with {paid}: " + BEATEN + ".",
+        ),
+        EventKind(
+            "opened",
+            Mark.OPEN,
+            (MOVE, Beat(7, "No closed route beats it. <open>Opened it</open> with {paid}.")),
+            tally="<open>{neighbours} opened</open>",
+        ),
+        EventKind("passed over", Mark.UNCHANGED, (MOVE, Beat(7, f"Passed it over: {BEATEN}.")), tally="{count} beaten"),
+    ),
+    order="lowest f, by objective",
+    rank="f",
+    shows_g=True,
+    shows_h=True,
+)
+
+
+class FrontLens(Lens):
+    """A cell shows the first objective of its latest label."""
+
+    def __init__(self, names: list[str], nodes: Nodes, least: Floats, swept: int) -> None:
+        self.names, self.nodes, self.least, self.swept = names, nodes, least, swept
+        self.trace: Trace
+
+    def values(self, replay: Replay, event: int) -> dict[str, str]:
+        node = self.nodes[replay.trace.notes[event]]
+        paid = np.array([node["g1"], node["g2"], node["g3"]])[: len(self.names)]
+        return {"paid": self._in_words(paid), "at_best": self._in_words(paid + self.least[:, node["cell"]])}
+
+    def facts(self, replay: Replay) -> list[tuple[str, str]]:
+        arrivals = np.searchsorted(self._events_of[ARRIVED], replay.events_done)
+        return [("Routes at the goal", f"{arrivals:,}"), ("Expanded beforehand, to find h", f"{self.swept:,}")]
+
+    def route_so_far(self, replay: Replay, event: int) -> Ints:
+        return route_of(self.nodes, int(replay.trace.notes[event]))
+
+    def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
+        opened, taken = self._lives
+        labels = np.flatnonzero((opened < replay.events_done) & (taken >= replay.events_done))
+        order = np.lexsort([self.nodes[name][labels] for name in reversed(ORDER)])
+        return len(labels), opened[labels[order[:count]]]
+
+    def counts(self, replay: Replay) -> tuple[int, int]:
+        so_far = {kind: int(np.searchsorted(events, replay.events_done)) for kind, events in self._events_of.items()}
+        return self.swept + so_far[EXPANDED] + so_far[ARRIVED], self.swept + so_far[STARTED] + so_far[OPENED]
+
+    def _in_words(self, vector: Floats) -> str:
+        return ", ".join(f"{name} {figure(value)}" for name, value in zip(self.names, vector, strict=True))
+
+    @cached_property
+    def _events_of(self) -> dict[int, Ints]:
+        return {kind: np.flatnonzero(self.trace.kinds == kind) for kind in (STARTED, EXPANDED, ARRIVED, OPENED)}
+
+    @cached_property
+    def _lives(self) -> tuple[Ints, Ints]:
+        """For each label: the event that opens it, and the one that takes it from the open list."""
+        trace = self.trace
+        opened = np.flatnonzero(np.isin(trace.kinds, (STARTED, OPENED)))
+        takings = np.flatnonzero(np.isin(trace.kinds, (EXPANDED, ARRIVED, DROPPED)))
+        taken = np.full(len(opened), len(trace))
+        taken[trace.notes[takings]] = takings
+        return opened, taken

@@ -1,0 +1,98 @@
+"""A Pareto search in slices: the bounds, then the labels, and last the front that they leave at the goal."""
+
+import numpy as np
+
+from wayscope.search.driver import PAUSED
+from wayscope.search.lattice import MOST_MOVES, lattice_of
+from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.pareto.bounds import sweep_back
+from wayscope.search.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
+from wayscope.search.pareto.loop import EXPANSIONS, STARTED, at_best, set_labels
+from wayscope.search.pareto.objectives import COST, checked_objectives, tolls_of
+from wayscope.search.query import Query
+from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_more_room
+from wayscope.world.grid import Ints
+
+
+class FrontTask:
+    def __init__(self, query: Query) -> None:
+        world = self.world = query.world
+        self.start, self.goal = world.number(query.start), world.number(query.goal)
+        self.names = checked_objectives(world, query.params)
+        self.lattice, self.tolls = lattice_of(world), tolls_of(world, self.names)
+        self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
+        self.sweeping, self.sweep, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
+        self.labels, self.counts = no_labels(world.kinds.size, COST in self.names), np.array([0, 1], np.int64)
+        self.recorder = new_recorder() if query.record else NOT_RECORDING
+        self.trace_memory = query.budget.trace_memory
+
+    def prepare(self) -> None:
+        sweep_back(self.lattice, self.tolls, 0, self.least[0], self.sweep, self.swept, 0)
+        self._set_labels(0)
+
+    def advance(self, allowance: int) -> int:
+        if self.labels.sizes[STORED]:
+            return self._set_labels(allowance)
+        if self.sweep.is_empty():
+            self.sweeping += 1
+            self.least[self.sweeping] = np.inf
+            self.least[self.sweeping, self.goal] = 0
+            self.sweep.push((0, self.goal))
+        least = self.least[self.sweeping]
+        stop = sweep_back(self.lattice, self.tolls, self.sweeping, least, self.sweep, self.swept, allowance)
+        if not self.sweep.is_empty():
+            return stop
+        if np.isinf(least[self.start]):
+            self.open_start_blind()
+        elif self.sweeping == len(self.names) - 1:
+            self._open_start()
+        else:
+            return PAUSED
+        return self._set_labels(allowance)
+
+    def open_start_blind(self) -> None:
+        """With no way to the goal, the cost alone will do: it shows what is walled in, at one expansion a cell."""
+        self.names = [COST]
+        self.tolls, self.least = tolls_of(self.world, self.names), np.zeros((1, self.world.kinds.size))
+        self._open_start()
+
+    def make_room(self) -> None:
+        if not self.sweep.has_room(MOST_MOVES):
+            self.sweep = self.sweep.grown()
+        if not self.labels.has_room(MOST_MOVES):
+            self.labels = self.labels.grown()
+        if not self.recorder.has_room(MOST_MOVES + 1):
+            self.recorder = with_more_room(self.recorder, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        """With what the next growth would take, so that the budget holds even then."""
+        labels, by_cell = self.labels, self.least.nbytes + self.tolls.amounts.nbytes + self.labels.closed.nbytes
+        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes + self.sweep.bytes_held())
+
+    def work_done(self) -> int:
+        return int(self.swept[0] + self.counts[EXPANSIONS])
+
+    def front(self) -> list[Ints]:
+        """A route for each vector that no other beats, by rising first objective."""
+        nodes = self.labels.nodes[: self.labels.sizes[STORED]]
+        arrivals = np.flatnonzero((nodes["cell"] == self.goal) & (nodes["rival"] != NEVER_CLOSED))
+        arrivals = arrivals[np.argsort(nodes["g1"][arrivals], kind="stable")]
+        vectors = np.column_stack([nodes[name][arrivals] for name in ("g1", "g2", "g3")])
+        # Rounding can put the worse of two that tie in the first objective ahead, and then both were closed.
+        firsts = vectors[:, 0]
+        ties = zip(np.searchsorted(firsts, firsts / TIED), np.searchsorted(firsts, firsts * TIED, "right"), strict=True)
+        return [
+            route_of(nodes, int(label))
+            for label, vector, (low, high) in zip(arrivals, vectors, ties, strict=True)
+            if not any((other <= vector * TIED).all() and (other * TIED < vector).any() for other in vectors[low:high])
+        ]
+
+    def _open_start(self) -> None:
+        nothing = 0.0, 0.0, 0.0
+        label = self.labels.open_label(self.start, NONE, nothing, at_best(self.least, self.start, nothing), 0.0)
+        self.recorder.note(STARTED, self.start, NONE, 0.0, self.least[0, self.start])
+        self.recorder.annotate(label)
+
+    def _set_labels(self, allowance: int) -> int:
+        parts = self.lattice, self.tolls, self.least, self.labels, self.recorder, self.counts
+        return set_labels(self.start, self.goal, *parts, allowance)
