@@ -14,6 +14,7 @@ from wayscope.ui.canvas import zoom_by
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
+from wayscope.ui.dialogs.refining import ask_how_to_refine, draw_new_rates
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
 
@@ -100,6 +101,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             repeats=True,
         ),
         Action("trees-to-traps", "Turn trees into traps", _trees_to_traps, enabled=_has_trees),
+        Action("generate-resources", "Generate resources…", ask_how_to_refine),
+        Action("new-rates", "Draw new rates", draw_new_rates, enabled=lambda d: bool(d.world.resources)),
         Action("escape", "Cancel", _escape, ("Esc",)),
     ),
     "Tools": (

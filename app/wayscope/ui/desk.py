@@ -160,6 +160,7 @@ class Desk:
     notice: Notice | None = None
     closed: bool = False
     heat_layer: str = WEIGHT
+    rate_draws: int = 0  # so that each draw of new rates has another seed
     _heater: Heater = field(default_factory=Heater)
     _offered: tuple[Legend, list[Terrain]] | None = None
 

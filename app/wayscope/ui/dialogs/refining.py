@@ -1,0 +1,95 @@
+"""The dialog that puts random resources on the map, and the drawing of new rates."""
+
+from functools import partial
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
+from wayscope.base.prose import prose
+from wayscope.draw.heat import WEIGHT
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import checkbox, stepper
+from wayscope.ui.widgets.fields import text_field
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined, with_new_rates
+
+HELP = prose("Every free cell gets a random charge of each resource. They replace the map's own resources.")
+
+
+class RefiningDialog:
+    def __init__(self, seed: int) -> None:
+        self.recipe = SCENARIOS[4].copy()
+        self.seed, self.error = str(seed), ""
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 44 + 36 * bool(self.error))
+        column = Column(gui, body, 0)
+        column.prose(HELP, 12, gap=10)
+        self._scenario(gui, column)
+        self._settings(gui, column)
+        if (typed := text_field(gui, "generate.seed", column.labelled("Seed"), self.seed, True)) is not None:
+            self.seed = typed
+        column.prose(as_sentence(self.error, "trap"), 12)
+        chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("generate", "Generate")])
+        if chosen == "cancel":
+            desk.dialog = None
+        elif chosen:
+            try:
+                desk.document.amend("generating resources", refined(desk.world, **self.recipe, seed=self._seed()))
+                desk.dialog, desk.heat_layer = None, WEIGHT
+            except WayscopeError as error:
+                self.error = str(error)
+
+    def _scenario(self, gui: Gui, column: Column) -> None:
+        titles = {number: f"{number}: {_summary(preset)}" for number, preset in SCENARIOS.items()}
+        chosen = next((number for number, preset in SCENARIOS.items() if preset == self.recipe), 0)
+
+        def items() -> list[Item]:
+            return [
+                Item(title, partial(self.recipe.update, SCENARIOS[number]), str(number), checked=number == chosen)
+                for number, title in titles.items()
+            ]
+
+        label, tip = titles.get(chosen, "Your own"), "The twelve of Whiston's thesis"
+        dropdown(gui, "generate.scenario", column.labelled("Scenario"), label, items, tip)
+
+    def _settings(self, gui: Gui, column: Column) -> None:
+        recipe = self.recipe
+
+        def count(name: str, value: int, most: int, tip: str) -> int:
+            return stepper(gui, f"generate.{name}", column.labelled(name.capitalize()), value, 1, most, tip)
+
+        def switch(name: str, value: bool, meaning: str) -> bool:
+            return value != checkbox(gui, f"generate.{name}", column.take(26), f"{name.capitalize()}: {meaning}", value)
+
+        recipe["resources"] = count("resources", recipe["resources"], MAX_RESOURCES, "How many resources")
+        recipe["outcomes"] = count("outcomes", recipe["outcomes"], MAX_OUTCOMES, "How many outcomes a charge has")
+        is_implied = recipe["outcomes"] > 1 or recipe["dependent"]
+        recipe["risk"] = switch("risk", recipe["risk"] or is_implied, "amounts are paid by chance")
+        if is_implied and not recipe["risk"]:
+            recipe["outcomes"], recipe["dependent"] = 1, False
+        recipe["dependent"] = switch("dependent", recipe["dependent"], "each outcome can happen only once on a route")
+        recipe["timed"] = switch("timed", recipe["timed"], f"amounts and chances repeat every {PERIOD} ticks")
+
+    def _seed(self) -> int:
+        seed = self.seed.strip()
+        if not (seed.isdecimal() and len(seed) <= 18):
+            raise WayscopeError(f"the seed must be a whole number of at most 18 digits, not {quoted(self.seed)}")
+        return int(seed)
+
+
+def ask_how_to_refine(desk: Desk) -> None:
+    desk.dialog = RefiningDialog(desk.settings.search.seed)
+
+
+def draw_new_rates(desk: Desk) -> None:
+    desk.rate_draws += 1
+    desk.document.amend("drawing new rates", with_new_rates(desk.world, desk.settings.search.seed + desk.rate_draws))
+
+
+def _summary(recipe: Recipe) -> str:
+    many = "one resource" if recipe["resources"] == 1 else "several resources"
+    chance = "dependent" if recipe["dependent"] else "independent" if recipe["risk"] else "certain"
+    return f"{many}, {chance}" + ", timed" * recipe["timed"]
