@@ -25,7 +25,8 @@ Charge = tuple[Outcome, ...]
 
 def read_timed(what: str, given: object) -> Timed:
     """An "amount", a "rate" or a "chance": one number, or a list of them by tick."""
-    items = list(given) if isinstance(given, list | tuple | np.ndarray) and np.ndim(given) else [given]
+    given = given.tolist() if isinstance(given, np.ndarray) else given
+    items = list(given) if isinstance(given, list | tuple) else [given]
     if not items:
         raise WayscopeError(f"{what} must be a number, or a list of at least one", (what,))
     most = 1 if what == "chance" else MAX_COST
