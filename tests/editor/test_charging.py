@@ -10,7 +10,7 @@ from wayscope.editor import charging
 from wayscope.editor.charging import ChargePaint
 from wayscope.editor.paints import eraser_for, painted
 from wayscope.formats.loading import map_from_text, map_to_text
-from wayscope.world.agent import Agent
+from wayscope.world.agent import Agent, Method
 from wayscope.world.charges import Charges, Outcome
 from wayscope.world.map import Map
 from wayscope.world.resources import Resource
@@ -57,9 +57,24 @@ def test_own_rates_follow_a_renaming_and_a_deletion():
     assert [one.name for one in world.resources] == list(world.agents[0].rates) == ["toll"]
 
 
+def test_objectives_follow_a_renaming_and_a_deletion():
+    def objectives(world):
+        (given,) = world.agents[0].method.params.values()
+        assert world.racers == ("astar:weight=2", f"pareto:objectives={given},open_list=heap")
+        return given
+
+    ada = Agent("Ada", (0, 0), (3, 0), Method("pareto", params={"objectives": "cost+Fuel+toll"}))
+    racers = "astar:weight=2", "pareto:objectives=cost,Fuel,toll,open_list=heap"
+    world = charging.with_resource_renamed(small_map().changed(agents=(ada,), racers=racers), "fuel", "oil")
+    assert objectives(world) == "cost+oil+toll"
+    world = charging.without_resource(world, "toll")
+    assert objectives(world) == "cost+oil"
+    assert objectives(charging.without_resource(world, "oil")) == "auto"
+
+
 @pytest.mark.parametrize("name", ["", "  ", "Cost", "risk", "a,b", "a+b", "TOLL"])
 def test_a_name_that_would_be_ambiguous_is_refused(name):
-    with pytest.raises(WayscopeError, match="needs a name|already"):
+    with pytest.raises(WayscopeError, match=r"needs a name|already"):
         charging.with_resource_renamed(small_map(), "fuel", name)
 
 

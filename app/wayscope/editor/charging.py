@@ -12,6 +12,7 @@ from wayscope.base.limits import MAX_RESOURCES
 from wayscope.world.charges import Charge, Charges, Outcome
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
+from wayscope.world.mentions import with_mentions_moved
 from wayscope.world.resources import Resource, resource_called
 
 STOCK_NAMES = ("fuel", "health", "toll", "ammunition")
@@ -59,13 +60,12 @@ def with_resource_renamed(world: Map, old: str, new: str) -> Map:
         raise WayscopeError("a resource needs a name with no comma or plus in it, other than cost and risk")
     if any(one.name.lower() == new.lower() for one in world.resources if one.name != old):
         raise WayscopeError(f"there is a resource called '{new}' already")
-    return _with_mentions(with_resource_changed(world, old, name=new), old, new)
+    return with_mentions_moved(with_resource_changed(world, old, name=new), {old: new})
 
 
 def without_resource(world: Map, name: str) -> Map:
-    return _with_mentions(
-        world.changed(resources=tuple(one for one in world.resources if one.name != name)), name, None
-    )
+    others = tuple(one for one in world.resources if one.name != name)
+    return with_mentions_moved(world.changed(resources=others), {name: None})
 
 
 def with_charge(world: Map, name: str, number: int, charge: Charge) -> Map:
@@ -93,12 +93,3 @@ def without_charge(world: Map, name: str, number: int) -> Map:
 
 def _type_for(charges: Charges) -> type[np.uint8 | np.uint32]:
     return np.uint8 if len(charges) <= 256 else np.uint32
-
-
-def _with_mentions(world: Map, old: str, new: str | None) -> Map:
-    """Agents' own rates follow a resource to its new name, or go with it."""
-    agents = []
-    for agent in world.agents:
-        rates = {new if name.lower() == old.lower() else name: rate for name, rate in agent.rates.items()}
-        agents.append(replace(agent, rates={name: rate for name, rate in rates.items() if name is not None}))
-    return world.changed(agents=tuple(agents))

@@ -12,6 +12,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.world.charges import Charge, Charges, Outcome, Timed
 from wayscope.world.map import Map
+from wayscope.world.mentions import with_mentions_moved
 from wayscope.world.resources import Resource
 from wayscope.world.terrain import WALL_COST
 
@@ -58,7 +59,7 @@ def refined(
             raise WayscopeError(f"the number of {what} must be from 1 to {most}, not {count}")
     dice, free = np.random.default_rng(seed), world.costs < WALL_COST
     by_chance, ticks = risk or dependent or outcomes > 1, PERIOD if timed else 1
-    draws = min(len(SYMBOLS), max(np.count_nonzero(free), 1))
+    draws = min(len(SYMBOLS), max(int(free.sum()), 1))
 
     def resource(name: str) -> Resource:
         charges = list(dict.fromkeys(_random_charge(dice, outcomes, by_chance, ticks) for _ in range(draws)))
@@ -67,11 +68,8 @@ def refined(
         return Resource(name, cells, Charges.of(charges), symbols, _random_rate(dice, 1), dependent)
 
     names = [f"r{number}" for number in range(1, resources + 1)]
-    agents = (
-        replace(agent, rates={name: rate for name, rate in agent.rates.items() if name.lower() in names})
-        for agent in world.agents
-    )
-    return world.changed(resources=tuple(map(resource, names)), agents=tuple(agents))
+    gone = {one.name: None for one in world.resources if one.name.lower() not in names}
+    return with_mentions_moved(world.changed(resources=tuple(map(resource, names))), gone)
 
 
 def with_new_rates(world: Map, seed: int) -> Map:

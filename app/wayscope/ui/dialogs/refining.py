@@ -24,11 +24,12 @@ class RefiningDialog:
         self.seed, self.error = str(seed), ""
 
     def draw(self, gui: Gui, desk: Desk) -> None:
-        body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 44 + 36 * bool(self.error))
+        body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 52 + 36 * bool(self.error))
         column = Column(gui, body, 0)
         column.prose(HELP, 12, gap=10)
         self._scenario(gui, column)
         self._settings(gui, column)
+        column.y += 8
         if (typed := text_field(gui, "generate.seed", column.labelled("Seed"), self.seed, True)) is not None:
             self.seed = typed
         column.prose(as_sentence(self.error, "trap"), 12)
