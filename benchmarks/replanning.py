@@ -1,37 +1,52 @@
-"""What D* Lite expands after a wall is painted just ahead of the agent, against a fresh A* from the same place."""
+"""How much D* Lite searches again after a wall is painted just ahead of the agent, against a fresh A*."""
 
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
-from wayscope.world.terrain import WALL
 
-MAPS = ("arena2", "den520d", "Berlin_0_256", "8room_000", "AR0011SR", "random512-10-0")
-QUERIES, AHEAD, SHARES_WALKED = 10, 2, (0.25, 0.5)
+QUERIES = 20  # a map, spread evenly from its shortest to its longest
+SHORTEST = 20
+STOPS = (0.25, 0.5, 0.75)  # how far along its first route the agent is when a wall appears
+AHEAD = 2
+TARGET = 0.1
 
 
 def run(data: Path) -> None:
-    print("Expanded by a repair, as a share of a fresh A*'s. Target: a median under 10%.")
-    print(f"\n{'':<18}{'median':>9}{'worst':>9}")
-    everything = []
-    for name in MAPS:
-        scenario = read_scenario(data / "movingai" / f"{name}.map.scen")
-        world, rows = ws.load(scenario.find_map()), sorted(scenario.rows, key=lambda row: row.length)
-        chosen = [rows[place] for place in np.linspace(len(rows) // 2, len(rows) - 1, QUERIES, dtype=int)]
-        shares = [_share(world, row, walked) for row in chosen for walked in SHARES_WALKED]
-        everything += shares
-        print(f"{name:<18}{np.median(shares):>9.1%}{max(shares):>9.0%}")
-    print(f"{'all':<18}{np.median(everything):>9.1%}{max(everything):>9.0%}")
+    print(f"D* Lite's expansions over a fresh A*'s, after a wall {AHEAD} moves ahead. Costs are compared.")
+    print(f"{'':<18}{'repairs':>8}{'median':>9}{'9 in 10':>9}")
+    everywhere: list[float] = []
+    for scenario in map(read_scenario, sorted((data / "movingai").glob("*.map.scen"))):
+        world = ws.load(scenario.find_map())
+        rows = sorted((row for row in scenario.rows if row.length >= SHORTEST), key=lambda row: row.length)
+        places = np.linspace(0, len(rows) - 1, min(QUERIES, len(rows)), dtype=int)
+        if shares := [share for place in places for share in _shares(world, rows[place])]:
+            print(_line(scenario.find_map().stem, shares), flush=True)
+            everywhere += shares
+    print(f"{_line('all', everywhere)}   target {TARGET}: {'met' if median(everywhere) < TARGET else 'MISSED'}")
 
 
-def _share(world: ws.Map, row: Row, walked: float) -> float:
-    trip = ws.Replanner(world, row.start, row.goal)
-    path = [(x, y) for x, y in trip.solve().path.tolist()]
-    here, wall = (path[int(walked * len(path)) + ahead] for ahead in (0, AHEAD))
-    trip.move_to(here)
-    trip.set_costs({wall: 0})
-    repair, fresh = trip.solve(), ws.solve(world.with_kinds(np.array([world.number(wall)]), WALL), here, row.goal)
-    assert repair.status == fresh.status and np.isclose(repair.cost or 0, fresh.cost or 0), "the costs differ"
-    return repair.expanded / fresh.expanded
+def _line(name: str, shares: list[float]) -> str:
+    return f"{name:<18}{len(shares):>8}{median(shares):>9.3f}{np.quantile(shares, 0.9):>9.3f}"
+
+
+def _shares(world: ws.Map, row: Row) -> list[float]:
+    planner, costs, shares = ws.Replanner(world, row.start, row.goal), world.costs.copy(), []
+    path = planner.solve().path
+    stops = [int(stop * len(path)) for stop in STOPS]
+    for moves in np.diff(stops, prepend=0):
+        if moves + AHEAD >= len(path) - 1:
+            break
+        here, (x, y) = path[moves], path[moves + AHEAD]
+        planner.move_to(here)
+        planner.set_costs({(x, y): 0})
+        costs[y, x] = 0
+        repaired, fresh = planner.solve(), ws.solve(ws.Map.from_array(costs), here, row.goal)
+        if not np.isclose(repaired.cost or 0, fresh.cost or 0, rtol=1e-9):
+            raise SystemExit(f"{world.name}, line {row.line}: D* Lite found {repaired.cost}, and A* {fresh.cost}")
+        shares.append(repaired.expanded / fresh.expanded)
+        path = repaired.path
+    return shares

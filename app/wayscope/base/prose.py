@@ -33,6 +33,8 @@ def counted(count: int, noun: str) -> str:
 
 def figure(value: float, decimals: int = 2) -> str:
     """A cost as people read it: no trailing zeros, and never rounded to nothing."""
+    if value == float("inf"):
+        return "∞"
     if value and not 0.1**decimals <= abs(value) < 1e9:
         return f"{value:.3g}"
     return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:,.0f}"

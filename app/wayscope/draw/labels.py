@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import OPENED
+from wayscope.draw.ground import FOG, OPENED, WALL
 from wayscope.draw.near import Blit, Visible, stamps
 from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
@@ -40,6 +40,8 @@ LAYOUTS = {
 
 def cell_text(value: float) -> str:
     """A value in four or five letters."""
+    if value == np.inf:
+        return "∞"
     if value >= 1e6 or 0 < value < 0.01:
         return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
     if value >= 9999.5:
@@ -51,6 +53,7 @@ def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visibl
     if scene.values_of is None or tiles.zoom < SMALLEST_ARROWS:
         return
     covered = cells.among(scene.route_cells) | cells.among(scene.world.traps.cells)
+    covered |= (cells.styles == WALL) | (cells.styles == FOG)
     for is_open in (False, True):
         chosen = (cells.touches > 0) & ((cells.touches >= OPENED) == is_open) & ~covered
         _draw_values(surface, view, scene, cells.numbers[chosen], cells.centres[chosen], tiles, is_open)
