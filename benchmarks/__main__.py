@@ -11,6 +11,7 @@ BENCHMARKS = (
     "hierarchy",
     "darwin",
     "replanning",
+    "resources",
     "agents",
     "cbs",
     "window",

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayscope as ws
-from tests.support.boards import SHAPES, problems, shape_name
+from tests.support.boards import SHAPES, problems, random_problem, shape_name
 from tests.support.charged import charged
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
@@ -128,3 +128,16 @@ def test_the_tide_is_worth_waiting_for():
     patient, hasty = ws.solve(world), ws.solve(world, algorithm="astar")
     assert (np.diff(patient.path, axis=0) == 0).all(axis=1).any()
     assert patient.resources["tide"] == 0 < hasty.resources["tide"] and patient.weighted_cost < hasty.weighted_cost
+
+
+def test_with_dependent_resources_the_gap_to_brute_force_is_as_the_manual_says():
+    gaps = []
+    for seed in range(400):
+        case = charged(random_problem(("square", None, 4), seed, 4), seed, timed=seed % 2, dependent=True)
+        result = solve(case, "multi-objective")
+        if result.weighted_cost:
+            least = case.least_weight_by_any_walk(8, result.weighted_cost)
+            gaps.append(1 - least / result.weighted_cost)
+    exact = sum(gap < 1e-9 for gap in gaps)
+    words = f"exact on {exact} of {len(gaps)}, and a better walk saves {np.mean(gaps):.1%} on average and {max(gaps):.0%} at most"
+    assert words in " ".join((Path(__file__).parents[2] / "docs" / "algorithms.md").read_text("utf-8").split()), words

@@ -11,7 +11,7 @@ from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.heuristics.geometric import CHEBYSHEV, Distance, distance_to, tightest
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.query import Query
-from wayscope.world.grid import Floats
+from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
 from wayscope.world.resources import periods_in
 from wayscope.world.terrain import WALL_COST
@@ -53,6 +53,9 @@ class LeastWeight(NamedTuple):
 
     def estimate(self, x: int, y: int) -> float:
         return self.distance_rate * self.distance.estimate(x, y) + self.steps.estimate(x, y)
+
+    def aimed_at(self, goal: Cell) -> "LeastWeight":
+        return LeastWeight(self.distance.aimed_at(goal), self.distance_rate, self.steps.aimed_at(goal))
 
 
 def estimate_for(query: Query, distance_rate: float, least_toll: float) -> LeastWeight:
