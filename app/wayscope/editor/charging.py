@@ -9,6 +9,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_RESOURCES
+from wayscope.search.pareto.mentions import with_valid_objectives
 from wayscope.world.charges import Charge, Charges, Outcome
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -40,9 +41,10 @@ def charged(world: Map, cells: Ints, paint: ChargePaint) -> Map:
 
 
 def with_resource_changed(world: Map, called: str, **changes: Any) -> Map:
-    return world.changed(
+    world = world.changed(
         resources=tuple(replace(one, **changes) if one.name == called else one for one in world.resources)
     )
+    return with_valid_objectives(world) if changes.keys() & {"rate", "charges", "dependent"} else world
 
 
 def with_new_resource(world: Map) -> Map:

@@ -14,6 +14,8 @@ from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.method import algorithm_of, can_overestimate, overridden, spelled_out
 from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.pareto.mentions import fitted
+from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.fields import text_field
@@ -36,7 +38,7 @@ def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None])
     for group, algorithms in groupby(ALGORITHMS, lambda algorithm: algorithm.group):
         items.append(Item(group))
         for one in algorithms:
-            refusal, choose = one.refusal(world), partial(change, overridden(method, Method(one.name)))
+            refusal, choose = one.refusal(world), partial(change, fitted(world, overridden(method, Method(one.name))))
             items.append(Item(one.title, choose, one.name, refusal or one.summary, "", one is chosen, not refusal))
     return items
 
@@ -77,9 +79,35 @@ def method_form(
             column.prose(OVERESTIMATES, 11)
     if algorithm.uses_open_list:
         dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, open_lists, open_list.summary)
-    parameter_rows(
-        gui, column, id, algorithm.parameters, method.params, lambda new: change(replace(method, params=new))
-    )
+    if OBJECTIVES in algorithm.parameters:
+        _objectives_row(gui, f"{id}.objectives", column.labelled("Objectives"), world, method, change)
+    plain = [one for one in algorithm.parameters if isinstance(one, Choice | Number)]
+    parameter_rows(gui, column, id, plain, method.params, lambda new: change(replace(method, params=new)))
+
+
+def _objectives_row(
+    gui: Gui, id: str, rect: Rect, world: Map, method: Method, change: Callable[[Method], None]
+) -> None:
+    """A menu in which each objective is ticked on or off."""
+    chosen, allowed = objectives_named(world, method.params), allowed_objectives(world)
+
+    def choose(names: list[str]) -> None:
+        change(replace(method, params={OBJECTIVES.name: OBJECTIVES.read(names)}))
+
+    def item(name: str) -> Item:
+        others = [one for one in chosen if one.lower() != name.lower()]
+        names = others if (is_chosen := others != chosen) else [*chosen, name]
+        why_not = ""
+        if not (is_chosen or name in allowed):
+            why_not = "A timed or dependent resource cannot be an objective"
+        elif not OBJECTIVES.fewest <= len(names) <= OBJECTIVES.most:
+            why_not = "There must be two or three: " + ("add another first" if is_chosen else "take one off first")
+        return Item(name, partial(choose, names), name, why_not, "", is_chosen, not why_not)
+
+    def items() -> list[Item]:
+        return [item(name) for name in (COST, *(resource.name for resource in world.resources))]
+
+    dropdown(gui, id, rect, " + ".join(chosen), items, "What to trade off: two or three of cost and the resources")
 
 
 def parameter_rows(

@@ -23,6 +23,7 @@ from wayscope.search.result import Result
 from wayscope.world.grid import Ints
 
 CELLS_SHOWN = 12  # of a long route; --json has them all
+ROUTES_SHOWN = 12  # of a large front, likewise
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -57,6 +58,8 @@ def report_on(question: Question, result: Result) -> Report:
             rows.append(("trap hits", f"{result.trap_hits:,}"))
         if question.world.resources:
             rows += _spending_rows(result)
+    if result.front and question.world.resources:
+        rows += _front_rows(result.front)
     effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
     rows.append(("search", f"{effort}, {figure(result.search_ms)} ms"))
     return Report(f"{headline}\n{columns(rows)}", result.to_json(), DONE if result.status == "found" else UNSOLVED)
@@ -68,6 +71,14 @@ def _spending_rows(result: Result) -> list[tuple[str, str]]:
         ("weighted cost", figure(result.weighted_cost or 0, 4)),
         ("risk", f"{figure(100 * (result.risk or 0))}%"),
     ]
+
+
+def _front_rows(front: list[Result]) -> list[tuple[str, str]]:
+    rows = [("front", counted(len(front), "route") + f"; the first {ROUTES_SHOWN}:" * (len(front) > ROUTES_SHOWN))]
+    for one in front[:ROUTES_SHOWN]:
+        paid = {"cost": one.cost or 0, **one.resources}
+        rows.append(("", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in paid.items())))
+    return rows
 
 
 def _shortened(path: Ints) -> str:

@@ -3,12 +3,14 @@
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.parameters import Value
+from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.resources import read_rates
 from wayscope.formats.native.terrain import cost_of
-from wayscope.formats.yaml_node import SCALAR, Node
+from wayscope.formats.yaml_node import LIST, SCALAR, Node
 from wayscope.formats.yaml_tree import key_identity
 from wayscope.search.method import checked_method, parse_method
+from wayscope.search.pareto.objectives import OBJECTIVES
 from wayscope.world.agent import Agent, Method, default_name
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
@@ -27,7 +29,14 @@ def read_params(node: Node | None) -> dict[str, Value]:
     for key, value in entries:
         if value.is_blank:
             raise key.error(f"the parameter {quoted(key.typed)} has no value: write it as 'weight: 1.5' is written")
-    return {key.typed: value.value(key.typed) for key, value in entries}
+    return {key.typed: _read_param(key.typed, value) for key, value in entries}
+
+
+def _read_param(name: str, node: Node) -> Value:
+    if node.kind != LIST or spelling(name) != OBJECTIVES.name:
+        return node.value(name)
+    with node.blamed():
+        return OBJECTIVES.read([item.text("an objective") for item in node.children])
 
 
 def read_racers(node: Node | None) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from wayscope.formats.native.traps import read_traps
 from wayscope.formats.source import Source
 from wayscope.formats.yaml_node import MAPPING, Node
 from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.search.pareto.mentions import check_objectives
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
@@ -56,6 +57,7 @@ def read_map(source: Source) -> Map:
             resources=read_resources(given.get("resources"), width, height, unpacker),
         )
         world.check_agents()
+        check_objectives(world)
         return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
 
 

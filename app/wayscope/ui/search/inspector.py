@@ -13,10 +13,12 @@ from wayscope.editor.roster import with_agent_changed
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
+from wayscope.search.result import Result
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form
+from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.open_table import open_table
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
@@ -35,11 +37,11 @@ MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
 
 
-def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
-    """The number of the cell whose row in the open list is under the pointer."""
+def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | Result | None:
+    """What the pointer picks out: the number of a cell, or a route of the front."""
     recording, agent = session.recording, desk.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
-    pointed_at: list[int | None] = []
+    pointed_at: list[int | Result | None] = []
     with scrolling(gui, "inspector", counters(gui, rect, moment, partial(_figures, session))) as column:
         if agent is None:
             column.heading("No agent yet")
@@ -48,6 +50,8 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
         kept_section(column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent))
         if desk.world.resources:
             kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+            if recording and recording.result.front and recording.replay.at_end and not session.walking:
+                kept_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
             if session.walking or (recording and recording.replay.at_end):
                 spent = moment, round(session.ticks.position)
                 kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
@@ -64,7 +68,7 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | None:
                 column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
             )
             kept_section(column, "open list", moment, lambda: pointed_at.append(open_table(gui, column, replay)))
-    return next((cell for cell in pointed_at if cell is not None), None)
+    return next((one for one in pointed_at if one is not None), None)
 
 
 def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:

@@ -7,11 +7,12 @@ from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.draw.picture import describe_map
-from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, search_scene, walk_scene
+from wayscope.draw.scene import Route, Scene
+from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
 from wayscope.search.method import algorithm_of
 from wayscope.search.replay import OPEN, UNSEEN
+from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
@@ -67,7 +68,9 @@ class SearchWorkspace(Workspace):
         self.session.follow(desk)
         pointed_at = inspector(gui, desk, panel, self.session)
         scene = self._scene(desk, gui.theme)
-        if pointed_at is not None:
+        if isinstance(pointed_at, Result):
+            scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
+        elif pointed_at is not None:
             scene.outlines.append((np.array([pointed_at]), gui.theme.ring))
         if view.grid == scene.world.geometry:
             draw_canvas(gui, desk, view, scene)

@@ -1,0 +1,61 @@
+"""Objectives in a map file: read, blamed on their line, saved, and kept valid through edits."""
+
+import pytest
+
+import wayscope as ws
+from wayscope.editor import charging
+from wayscope.formats.native.read import map_from_text
+
+MAP = """\
+terrain: "..."
+resources:
+  - {name: fuel}
+  - {name: health}
+  - {name: tide, rate: [1, 2]}
+agents:
+  - start: [0, 0]
+    goal: [2, 0]
+    algorithm: pareto
+    params:
+      objectives: %s
+racers:
+  - astar
+  - "pareto:objectives=%s"
+"""
+
+
+def world_with(agent="[cost, health, Fuel]", racer="cost,fuel"):
+    return map_from_text(MAP % (agent, racer))
+
+
+def objectives(world):
+    return world.agents[0].method.params.get("objectives"), world.racers[1]
+
+
+def test_a_list_of_objectives_survives_saving(tmp_path):
+    ws.save(world_with(), tmp_path / "map.yaml")
+    assert objectives(ws.load(tmp_path / "map.yaml")) == ("cost+health+Fuel", "pareto:objectives=cost,fuel")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"agent": "[cost, gold]"}, r"11.*unknown objective 'gold'"),
+        ({"agent": "[cost]"}, r"11.*2 or 3 different names"),
+        ({"agent": "cost+tide"}, r"11.*'tide' is timed.*multi-objective"),
+        ({"racer": "cost+gold"}, r"14.*unknown objective 'gold'"),
+    ],
+)
+def test_a_bad_objective_is_named_with_its_line(given, message):
+    with pytest.raises(ws.WayscopeError, match=message):
+        world_with(**given)
+
+
+def test_objectives_follow_their_resources():
+    world = charging.with_resource_renamed(world_with(), "fuel", "oil")
+    assert objectives(world) == ("cost+health+oil", "pareto:objectives=cost+oil")
+    world = charging.without_resource(world, "oil")
+    assert objectives(world) == ("cost+health", "pareto:objectives=cost+health")
+    assert objectives(charging.with_resource_changed(world, "health", dependent=True)) == (None, "multi-objective")
+    bare = charging.without_resource(charging.without_resource(world, "tide"), "health")
+    assert objectives(bare) == (None, "pareto")
