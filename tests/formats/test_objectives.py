@@ -9,9 +9,9 @@ from wayscope.formats.native.read import map_from_text
 MAP = """\
 terrain: "..."
 resources:
-  - {name: fuel}
-  - {name: health}
-  - {name: tide, rate: [1, 2]}
+  fuel: {rate: 1}
+  health: {rate: 1}
+  tide: {rate: [1, 2]}
 agents:
   - start: [0, 0]
     goal: [2, 0]
@@ -41,7 +41,7 @@ def test_a_list_of_objectives_survives_saving(tmp_path):
     ("given", "message"),
     [
         ({"agent": "[cost, gold]"}, r"11.*unknown objective 'gold'"),
-        ({"agent": "[cost]"}, r"11.*2 or 3 different names"),
+        ({"agent": "[cost]"}, r"line 11.*2 or 3 different names"),
         ({"agent": "cost+tide"}, r"11.*'tide' is timed.*multi-objective"),
         ({"racer": "cost+gold"}, r"14.*unknown objective 'gold'"),
     ],

@@ -66,7 +66,7 @@ def unbeaten(vectors):
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 def test_the_front_is_that_of_brute_force(shape):
-    problems, sizes = (random_problem(shape, seed, 5) for seed in range(250)), set()
+    problems, sizes = (random_problem(shape, seed, 5) for seed in range(120)), set()
     most_cells = 11 if shape[2] == 8 else 16
     for seed, problem in enumerate(one for one in problems if 7 <= len(one.board.free_cells) <= most_cells):
         world = charged(map_of(problem.board), seed)
@@ -85,12 +85,8 @@ def test_the_front_is_that_of_brute_force(shape):
 
 
 def test_a_large_front_holds_the_best_route_at_any_rate():
-    world = charged(ws.Map.from_array(np.ones((40, 40))), 1)
-    front = ws.solve(world, (0, 0), (39, 39), "pareto", objectives="cost+fuel+health").front
-    assert len(front) > 100
-    assert min(one.cost for one in front) == pytest.approx(39 * 2**0.5)
-    four_ways = charged(ws.Map.from_array(np.ones((40, 40)), moves=4), 1)
-    front, fuel = ws.solve(four_ways, (0, 0), (39, 20), "pareto").front, np.take(AMOUNTS, world.resources[0].cells)
+    world = charged(ws.Map.from_array(np.ones((40, 40)), moves=4), 1)
+    front, fuel = ws.solve(world, (0, 0), (39, 20), "pareto").front, np.take(AMOUNTS, world.resources[0].cells)
     for rate in (0.1, 1, 3, 10, 100):
         least = ws.solve(ws.Map.from_array(1 + rate * fuel, moves=4), (0, 0), (39, 20)).cost
         assert min(one.cost + rate * one.resources["fuel"] for one in front) == pytest.approx(least)

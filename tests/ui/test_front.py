@@ -1,32 +1,33 @@
 """The Pareto front in the window: its chart, and the choice of objectives."""
 
+import numpy as np
 import pygame
 import pytest
 
 import wayscope as ws
 from tests.search.test_pareto import charged
-from tests.support.window import Window
 from wayscope.ui.search.front_chart import INSET
 from wayscope.world.agent import Agent, Method
+from wayscope.world.grid import GRIDS
 
 
-@pytest.fixture(params=["square", "hex", "iso"])
-def window(request, tmp_path):
-    world = ws.Map.from_array([[1] * 14] * 10, request.param)
-    agent = Agent("Scout", (1, 1), (12, 8), Method("pareto"))
-    ws.save(charged(world, 3).changed(agents=(agent,)), tmp_path / "front.yaml")
-    window = Window(tmp_path / "front.yaml")
+@pytest.fixture(params=GRIDS)
+def window(show, request):
+    world = charged(ws.Map.from_array(np.ones((10, 14)), request.param), 3)
+    window = show(world.changed(agents=(Agent("Scout", (1, 1), (12, 8), Method("pareto")),)), size=(1440, 900))
     window.press("End")
     window.settle()
-    yield window
-    window.desk.workspace.close()
+    return window
 
 
 def test_pointing_at_a_dot_lights_its_route(window):
     front, chart, ring = window.session.recording.result.front, window.gui.rects["front"], window.gui.theme.ring
 
     def lit(route):
-        return all(window.colour_at(tuple(cell)) == tuple(ring) for cell in route.path[3:-3].tolist())
+        """Between the cells, since their centres hold numbers."""
+        centres = np.array([window.desk.view.centre(tuple(cell)) for cell in route.path[2:-2].tolist()])
+        between = ((centres[1:] + centres[:-1]) / 2).astype(int).tolist()
+        return all(tuple(window.surface.get_at(point))[:3] == tuple(ring) for point in between)
 
     plot = chart.inflate(-2 * INSET, -2 * INSET)
     for dot, route, other in ((plot.topleft, front[0], front[-1]), (plot.bottomright, front[-1], front[0])):

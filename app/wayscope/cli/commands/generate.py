@@ -8,6 +8,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, add_map_flags, open_with_flags, whole_number
 from wayscope.formats.loading import save_map
+from wayscope.search.pareto.mentions import with_valid_objectives
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
 
 
@@ -33,7 +34,7 @@ def _generate_resources(flags: Namespace, seed: int) -> Report:
     if flags.map is None:
         raise WayscopeError("generate resources needs --map FILE, the map to put them on")
     recipe = _recipe_from(flags)
-    world = refined(open_with_flags(flags.map, flags).world, **recipe, seed=seed)
+    world = with_valid_objectives(refined(open_with_flags(flags.map, flags).world, **recipe, seed=seed))
     save_map(world, flags.output)
     rates = {resource.name: resource.rate[0] for resource in world.resources}
     named = ", ".join(f"{name} at rate {rate:g}" for name, rate in rates.items())

@@ -6,6 +6,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.base.prose import prose
 from wayscope.draw.heat import WEIGHT
+from wayscope.search.pareto.mentions import with_valid_objectives
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.widgets.column import Column
@@ -38,7 +39,8 @@ class RefiningDialog:
             desk.dialog = None
         elif chosen:
             try:
-                desk.document.amend("generating resources", refined(desk.world, **self.recipe, seed=self._seed()))
+                world = refined(desk.world, **self.recipe, seed=self._seed())
+                desk.document.amend("generating resources", with_valid_objectives(world))
                 desk.dialog, desk.heat_layer = None, WEIGHT
             except WayscopeError as error:
                 self.error = str(error)
