@@ -55,7 +55,7 @@ def test_objectives_follow_their_resources():
     world = charging.with_resource_renamed(world_with(), "fuel", "oil")
     assert objectives(world) == ("cost+health+oil", "pareto:objectives=cost+oil")
     world = charging.without_resource(world, "oil")
-    assert objectives(world) == ("cost+health", "pareto:objectives=cost+health")
+    assert objectives(world) == ("cost+health", "pareto:objectives=auto")
     assert objectives(charging.with_resource_changed(world, "health", dependent=True)) == (None, "multi-objective")
     bare = charging.without_resource(charging.without_resource(world, "tide"), "health")
     assert objectives(bare) == (None, "pareto")

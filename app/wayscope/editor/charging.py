@@ -9,7 +9,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_RESOURCES
-from wayscope.search.pareto.mentions import with_valid_objectives
+from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.charges import Charge, Charges, Outcome
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -67,7 +67,7 @@ def with_resource_renamed(world: Map, old: str, new: str) -> Map:
 
 def without_resource(world: Map, name: str) -> Map:
     others = tuple(one for one in world.resources if one.name != name)
-    return with_mentions_moved(world.changed(resources=others), {name: None})
+    return with_valid_objectives(with_mentions_moved(world.changed(resources=others), {name: None}))
 
 
 def with_charge(world: Map, name: str, number: int, charge: Charge) -> Map:

@@ -8,7 +8,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, add_map_flags, open_with_flags, whole_number
 from wayscope.formats.loading import save_map
-from wayscope.search.pareto.mentions import with_valid_objectives
+from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
 
 

@@ -10,7 +10,7 @@ from wayscope.formats.native.traps import read_traps
 from wayscope.formats.source import Source
 from wayscope.formats.yaml_node import MAPPING, Node
 from wayscope.formats.yaml_tree import parse_yaml
-from wayscope.search.pareto.mentions import check_objectives
+from wayscope.search.pareto.validity import check_objectives
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 

@@ -6,7 +6,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.base.prose import prose
 from wayscope.draw.heat import WEIGHT
-from wayscope.search.pareto.mentions import with_valid_objectives
+from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.widgets.column import Column

@@ -1,6 +1,5 @@
 """The objectives that a map's agents and racers name: checking them, and keeping them valid as resources change."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from wayscope.base.errors import KeyPath, WayscopeError
@@ -20,26 +19,25 @@ def check_objectives(world: Map) -> None:
         _check(world, parse_method(text), f"racer {number + 1}", ("racers", number))
 
 
-def with_valid_objectives(world: Map, renamed: Mapping[str, str] | None = None) -> Map:
-    """`renamed` gives new names by old ones in lower case."""
+def with_valid_objectives(world: Map) -> Map:
+    """After an edit of its resources. A map file with invalid objectives could not be opened again."""
 
     def racer(text: str) -> str:
         method = parse_method(text)
-        return text if (mended := fitted(world, method, renamed)) == method else method_text(mended)
+        return text if (mended := fitted(world, method)) == method else method_text(mended)
 
-    agents = tuple(replace(agent, method=fitted(world, agent.method, renamed)) for agent in world.agents)
+    agents = tuple(replace(agent, method=fitted(world, agent.method)) for agent in world.agents)
     return world.changed(agents=agents, racers=tuple(map(racer, world.racers)))
 
 
-def fitted(world: Map, method: Method, renamed: Mapping[str, str] | None = None) -> Method:
+def fitted(world: Map, method: Method) -> Method:
     """`method` without the objectives that this map does not allow. If too few are left, it takes the first that do."""
     if OBJECTIVES not in algorithm_of(method).parameters:
         return method
     allowed, named = allowed_objectives(world), objectives_named(world, method.params)
     if len(allowed) < OBJECTIVES.fewest:
         return overridden(method, STAND_IN) if world.resources else replace(method, params={})
-    names = [(renamed or {}).get(name.lower(), name) for name in named]
-    kept = [name for name in names if name.lower() in map(str.lower, allowed)]
+    kept = [name for name in named if name.lower() in map(str.lower, allowed)]
     if kept == named:
         return method
     chosen = kept if len(kept) >= OBJECTIVES.fewest else allowed[: OBJECTIVES.fewest]
