@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape_name
 from wayscope.agents.course import Course
 from wayscope.agents.incidents import Incident, explained, incidents_at
@@ -17,6 +18,7 @@ from wayscope.editor.roster import scattered, with_agent_changed
 from wayscope.formats.loading import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.world.regions import largest_free_region
+from wayscope.world.scorer import score
 from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
 
@@ -113,3 +115,10 @@ def test_a_deadlock_names_who_is_behind_whom():
         world.changed(agents=(world.agents[0], replace(world.agents[1], start=(4, 2), goal=(0, 2)))), "wait"
     ).plan
     assert incidents(plan, plan.log.tracks.end) == [Incident("stuck", 0, 1), Incident("stuck", 1, 0)]
+
+
+def test_an_agent_that_plans_again_keeps_to_the_tide():
+    course = course_of(ws.load("low-tide"), "independent")
+    world = course.plan.log.world
+    path = course.replanned(with_agent_changed(world, 0, goal=(14, 5)), 2, Budget(), 0).plan.agents[0].path
+    assert score(world, path).resources == {"tide": 0}

@@ -62,6 +62,11 @@ class Series(NamedTuple):
         values: Floats = self.values.take(first + ticks % (self.starts[places + 1] - first))
         return values
 
+    def later_by(self, ticks: int) -> "Series":
+        """The same lists, for a clock that starts at this tick."""
+        owners = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        return Series(self.starts, self.at_ticks(owners, np.arange(len(owners)) - self.starts[owners] + ticks))
+
     def joined(self, other: "Series") -> "Series":
         return Series(np.append(self.starts, other.starts[1:] + len(self.values)), np.append(self.values, other.values))
 

@@ -1,7 +1,7 @@
 """Resources (Whiston 2018): named layers of charges, each with a rate that turns it into a common weight."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,6 +40,11 @@ class Resource:
         rates: Floats = np.take(self.rate, ticks % len(self.rate))
         return rates
 
+    def later_by(self, ticks: int) -> "Resource":
+        old = self.charges
+        charges = Charges(old.firsts, old.amounts.later_by(ticks), old.chances.later_by(ticks))
+        return replace(self, charges=charges, rate=later_by(self.rate, ticks))
+
     def expected(self, tick: int) -> Floats:
         """What each charge takes at this tick, on average, of a route that has met none before."""
         amounts, chances = self.charges.outcomes_at(np.arange(len(self.charges)), tick)
@@ -77,6 +82,10 @@ def spending(resources: Sequence[Resource], path: Ints) -> Spending:
         weights += resource.rate_at(ticks) * spent[resource.name]
         risks = np.maximum(risks, risks_of(amounts, chances))
     return Spending(spent, weights, risks)
+
+
+def later_by(values: Timed, ticks: int) -> Timed:
+    return values[ticks % len(values) :] + values[: ticks % len(values)]
 
 
 def resource_called(resources: Sequence[Resource], name: str) -> Resource:
