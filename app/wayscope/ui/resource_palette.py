@@ -19,7 +19,7 @@ from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.resources import Resource
 
 MOST_CHARGES_LISTED = 6  # the others are chosen in the resource's dialog
-ICONS = {"fuel": "fuel", "health": "heart", "toll": "coins", "ammunition": "crosshair", "tide": "waves"}
+ICONS = {"fuel": "fuel", "health": "heart", "toll": "coins", "ammunition": "crosshair", "tide": "droplets"}
 HEATS = {
     WEIGHT: ("Weight", "All of a cell's charges, each at its rate"),
     RISK: ("Risk", "The largest chance, short of certain, of losing something"),

@@ -40,6 +40,7 @@ class Menu:
     anchor: Rect
     items: Sequence[Item]
     lit: int = -1
+    compact: bool = False  # one line an item, because two would not fit
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from wayscope.ui.widgets.gui import Gui, Item, Menu
 
 TIP_DELAY_SECONDS = 0.45
 WIDEST_TIP, WIDEST_MENU = 280, 460
+LABEL_COLUMN = 120  # where a long menu has each detail beside its label
 DIVIDER = Item()
 
 
@@ -30,7 +31,8 @@ def dropdown(
 
 
 def open_menu(gui: Gui, owner: str, anchor: Rect, items: Sequence[Item]) -> None:
-    gui.menu = Menu(owner, anchor, items)
+    room = max(gui.painter.bounds.bottom - anchor.bottom, anchor.top) - 24
+    gui.menu = Menu(owner, anchor, items, compact=sum(_height(item, False) for item in items) > room)
     gui.scrolls.pop("menu", None)
 
 
@@ -44,8 +46,10 @@ def read_menu_keys(gui: Gui) -> None:
     if chord in ("Down", "Up") and choices:
         before, after = [one for one in choices if one < menu.lit], [one for one in choices if one > menu.lit]
         menu.lit = (after or choices)[0] if chord == "Down" else (before or choices)[-1]
-        top = sum(map(_height, menu.items[: menu.lit]))
-        scroll_to(gui, "menu", top, top + _height(menu.items[menu.lit]), _menu_rect(gui, menu).height - 12)
+        top = sum(_height(item, menu.compact) for item in menu.items[: menu.lit])
+        scroll_to(
+            gui, "menu", top, top + _height(menu.items[menu.lit], menu.compact), _menu_rect(gui, menu).height - 12
+        )
     elif chord == "Enter" and menu.lit in choices:
         _choose(gui, menu.items[menu.lit])
     elif chord == "Esc":
@@ -64,7 +68,7 @@ def draw_menu(gui: Gui) -> None:
     gui.cover("menu.card", rect)
     with scrolling(gui, "menu", rect.inflate(0, -12), 6) as column:
         for place, item in enumerate(menu.items):
-            row, id = column.take(_height(item)), f"{menu.owner}.{item.name or place}"
+            row, id = column.take(_height(item, menu.compact)), f"{menu.owner}.{item.name or place}"
             if item.run and item.enabled:
                 gui.touch(id, row)
                 menu.lit = place if gui.hot == id and frame.trail else menu.lit
@@ -101,15 +105,16 @@ def _choose(gui: Gui, item: Item) -> None:
         item.run()
 
 
-def _height(item: Item) -> int:
-    return (44 if item.detail else 28) if item.run else 24 if item.label else 9
+def _height(item: Item, compact: bool) -> int:
+    return (26 if compact else 44 if item.detail else 28) if item.run else 24 if item.label else 9
 
 
 def _menu_rect(gui: Gui, menu: Menu) -> Rect:
     width_of, screen = gui.painter.width_of, gui.painter.bounds.inflate(-12, -12)
     widest = max(max(width_of(i.label) + width_of(i.keys) + 24, width_of(i.detail, 11)) for i in menu.items) + 56
     width = min(max(widest, menu.anchor.width), WIDEST_MENU)
-    height = sum(map(_height, menu.items)) + 12
+    width += LABEL_COLUMN * (menu.compact and any(item.detail for item in menu.items))
+    height = sum(_height(item, menu.compact) for item in menu.items) + 12
     below, above = screen.bottom - menu.anchor.bottom - 4, menu.anchor.top - screen.top - 4
     if height <= below or below >= above:
         rect = Rect(menu.anchor.x, menu.anchor.bottom + 4, width, min(height, below))
@@ -130,6 +135,7 @@ def _draw_item(gui: Gui, row: Rect, item: Item, lit: bool) -> None:
     ink, middle = theme.text if item.enabled else mix(theme.panel, theme.faint, 0.75), row.y + 14
     if item.checked:
         painter.icon("check", (row.x + 15, middle), 13, theme.accent_text)
-    painter.text(item.label, (row.x + 28, middle), ink, room=row.width - 36)
+    width = painter.text(item.label, (row.x + 28, middle), ink, room=row.width - 36)
     painter.text(shown_chord(item.keys), (row.right - 10, middle), theme.faint, 11, align="right")
-    painter.text(item.detail, (row.x + 28, middle + 17), theme.faint, 11, room=row.width - 36)
+    left, middle = (28, middle + 17) if row.height > 28 else (28 + max(LABEL_COLUMN, width + 12), middle)
+    painter.text(item.detail, (row.x + left, middle), theme.faint, 11, room=row.width - left - 8)
