@@ -27,7 +27,7 @@ dark:
     mud: "#4D3427"
     water: "#12404F"
     road: "#3A3F48"
-    fog: "#111319"
+    fog: "#151821"
     forest: "#1B4029"
     heat: "#E85FC0"
   # After Okabe and Ito, so that they differ for the colour-blind too.

@@ -51,7 +51,10 @@ class Runner:
         """With `search_only` it stays on its start once its search has ended."""
         self.moment = self.course.at(min(time, self.racer.thinking) if search_only else time)
         if self.replay:
-            step = self.moment.expanded if self.moment.phase == "thinking" else self.replay.trace.steps
+            trace, total = self.replay.trace, max(self.racer.expanded, 1)
+            # Where a search walks as it goes, its steps are not all expansions, so it plays in proportion.
+            step = self.moment.expanded * trace.steps // total if trace.complete else self.moment.expanded
+            step = step if self.moment.phase == "thinking" else trace.steps
             if step != self.replay.step:
                 self.replay.go_to_step(step)
 
