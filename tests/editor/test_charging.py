@@ -65,7 +65,8 @@ def test_objectives_follow_a_renaming_and_a_deletion():
 
     ada = Agent("Ada", (0, 0), (3, 0), Method("pareto", params={"objectives": "cost+Fuel+toll"}))
     racers = "astar:weight=2", "pareto:objectives=cost,Fuel,toll,open_list=heap"
-    world = charging.with_resource_renamed(small_map().changed(agents=(ada,), racers=racers), "fuel", "oil")
+    constant = charging.without_charge(small_map(), "fuel", 3)  # an objective may not be timed
+    world = charging.with_resource_renamed(constant.changed(agents=(ada,), racers=racers), "fuel", "oil")
     assert objectives(world) == "cost+oil+toll"
     world = charging.without_resource(world, "toll")
     assert objectives(world) == "cost+oil"

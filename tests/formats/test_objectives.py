@@ -58,4 +58,4 @@ def test_objectives_follow_their_resources():
     assert objectives(world) == ("cost+health", "pareto:objectives=auto")
     assert objectives(charging.with_resource_changed(world, "health", dependent=True)) == (None, "multi-objective")
     bare = charging.without_resource(charging.without_resource(world, "tide"), "health")
-    assert objectives(bare) == (None, "pareto")
+    assert objectives(bare) == ("auto", "pareto:objectives=auto")

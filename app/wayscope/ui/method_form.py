@@ -14,8 +14,8 @@ from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.method import algorithm_of, can_overestimate, overridden, spelled_out
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.pareto.validity import fitted
 from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
+from wayscope.search.pareto.validity import fitted
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.fields import text_field

@@ -35,11 +35,11 @@ def fitted(world: Map, method: Method) -> Method:
     if OBJECTIVES not in algorithm_of(method).parameters:
         return method
     allowed, named = allowed_objectives(world), objectives_named(world, method.params)
-    if len(allowed) < OBJECTIVES.fewest:
-        return overridden(method, STAND_IN) if world.resources else replace(method, params={})
     kept = [name for name in named if name.lower() in map(str.lower, allowed)]
     if kept == named:
         return method
+    if len(allowed) < OBJECTIVES.fewest:
+        return overridden(method, STAND_IN) if world.resources else replace(method, params={})
     chosen = kept if len(kept) >= OBJECTIVES.fewest else allowed[: OBJECTIVES.fewest]
     return replace(method, params={OBJECTIVES.name: OBJECTIVES.read(chosen)})
 
