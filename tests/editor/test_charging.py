@@ -65,7 +65,7 @@ def test_objectives_follow_a_renaming_and_a_deletion():
 
     ada = Agent("Ada", (0, 0), (3, 0), Method("pareto", params={"objectives": "cost+Fuel+toll"}))
     racers = "astar:weight=2", "pareto:objectives=cost,Fuel,toll,open_list=heap"
-    constant = charging.without_charge(small_map(), "fuel", 3)  # an objective may not be timed
+    constant = charging.with_resource_changed(small_map(), "fuel", charges=Charges.of([SURE] * 3))  # as objectives are
     world = charging.with_resource_renamed(constant.changed(agents=(ada,), racers=racers), "fuel", "oil")
     assert objectives(world) == "cost+oil+toll"
     world = charging.without_resource(world, "toll")
