@@ -18,6 +18,7 @@ from wayscope.cli.flags import (
     question_from,
 )
 from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.world.grid import Ints
@@ -52,6 +53,10 @@ def report_on(question: Question, result: Result) -> Report:
         headline = f"{'No route' if result.status == 'no_path' else 'Gave up'}: {result.reason}."
     else:
         promise = "optimal" if result.optimal else "not guaranteed optimal"
+        algorithm = ALGORITHMS[result.algorithm]
+        if result.optimal and not algorithm.minimises_cost:
+            promise = "optimal by its own measure"
+            rows.append(("guarantee", algorithm.guarantee))
         headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'step')}: {promise}."
         rows.append(("route", _shortened(result.path)))
         if len(question.world.traps):
