@@ -53,12 +53,13 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
         )
         _paint_row(gui, desk, column.take(30), desk.trap, "Trap", str(desk.trap.period), tip)
         _trap_options(gui, desk, column)
+        _tool_options(gui, desk, column)
         _caption(gui, column, "Resources")
         resource_rows(gui, desk, column)
         if desk.world.resources:
             _caption(gui, column, "Heat map")
             heat_legend(gui, desk, column)
-        _tool_options(gui, desk, column)
+        column.y += 10
     _layers(gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12))
 
 
@@ -108,7 +109,6 @@ def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
     if "hollow" in desk.tool.options:
         _caption(gui, column, desk.tool.title)
         desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
-    column.y += 10
 
 
 def _layers(gui: Gui, desk: Desk, column: Column) -> None:

@@ -92,9 +92,7 @@ class AgentsWorkspace(Workspace):
             cell_card(gui, desk, view, desk.selected_cell, recording)
 
     def suits(self, world: Map) -> bool:
-        """Agents that differ in how they search, with no scheme given, are racers."""
-        methods = {repr(agent.method) for agent in world.agents}
-        return len(world.agents) > 1 and (len(methods) == 1 or bool(world.scheme or world.planner))
+        return len(world.agents) > 1
 
     def enter(self, desk: Desk) -> None:
         if len(desk.world.agents) < 2:

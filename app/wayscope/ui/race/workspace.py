@@ -57,7 +57,9 @@ class RaceWorkspace(Workspace):
         return self.session.worker.busy
 
     def suits(self, world: Map) -> bool:
-        return bool(world.racers)
+        """Agents that differ in how they search, with no scheme given, are racers too."""
+        differ = len({repr(agent.method) for agent in world.agents}) > 1
+        return bool(world.racers) or (differ and not (world.scheme or world.planner))
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         session = self.session
