@@ -65,9 +65,7 @@ def _hardest(data: Path) -> None:
     assert all(result.status == "found" for result in results)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
     slowest = max(results, key=lambda result: result.search_ms)
-    print(
-        f"7 dependent, timed resources: at most {slowest.search_ms / 1000:.2f} s for {slowest.expanded:,}, {peak:.0f} MB"
-    )
+    print(f"7 dependent, timed: at most {slowest.search_ms / 1000:.2f} s for {slowest.expanded:,}, {peak:.0f} MB")
 
 
 def _compared(data: Path) -> None:

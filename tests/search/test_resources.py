@@ -139,5 +139,6 @@ def test_with_dependent_resources_the_gap_to_brute_force_is_as_the_manual_says()
             least = case.least_weight_by_any_walk(8, result.weighted_cost)
             gaps.append(1 - least / result.weighted_cost)
     exact = sum(gap < 1e-9 for gap in gaps)
-    words = f"exact on {exact} of {len(gaps)}, and a better walk saves {np.mean(gaps):.1%} on average and {max(gaps):.0%} at most"
+    saved = f"{np.mean(gaps):.1%} on average and {max(gaps):.0%} at most"
+    words = f"exact on {exact} of {len(gaps)}, and a better walk saves {saved}"
     assert words in " ".join((Path(__file__).parents[2] / "docs" / "algorithms.md").read_text("utf-8").split()), words

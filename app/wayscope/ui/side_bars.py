@@ -20,7 +20,7 @@ from wayscope.world.grid import Grid
 from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
 
-SWATCH, LAYER_PITCH = 20, 26
+SWATCH = 20
 
 
 def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
@@ -38,20 +38,21 @@ def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
 def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
-    layers_height = 46 + LAYER_PITCH * len(desk.workspace.layers)
+    row_height, layer_pitch = (30, 26) if rect.height > 700 else (26, 20)
+    layers_height = 46 + layer_pitch * len(desk.workspace.layers)
     with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
         column.heading("Paint")
-        _paint_row(gui, desk, column.take(30), WALL_PAINT, "Wall", "", "Nothing passes a wall")
+        _paint_row(gui, desk, column.take(row_height), WALL_PAINT, "Wall", "", "Nothing passes a wall")
         _caption(gui, column, "Terrain")
         terrains = desk.terrains
-        for index, row in column.rows(len(terrains), 30):
+        for index, row in column.rows(len(terrains), row_height):
             title, cost = title_of(terrains[index]), figure(terrains[index].cost)
             _paint_row(gui, desk, row, terrains[index], title, cost, f"{title}: a step onto it costs {cost}")
         _caption(gui, column, "Hazard")
         tip = (
             f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
         )
-        _paint_row(gui, desk, column.take(30), desk.trap, "Trap", str(desk.trap.period), tip)
+        _paint_row(gui, desk, column.take(row_height), desk.trap, "Trap", str(desk.trap.period), tip)
         _trap_options(gui, desk, column)
         _tool_options(gui, desk, column)
         _caption(gui, column, "Resources")
@@ -60,7 +61,9 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
             _caption(gui, column, "Heat map")
             heat_legend(gui, desk, column)
         column.y += 10
-    _layers(gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12))
+    _layers(
+        gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
+    )
 
 
 def _caption(gui: Gui, column: Column, text: str) -> None:
@@ -111,12 +114,12 @@ def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
         desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
 
 
-def _layers(gui: Gui, desk: Desk, column: Column) -> None:
+def _layers(gui: Gui, desk: Desk, column: Column, pitch: int) -> None:
     workspace = desk.workspace
     column.divider(0)
     column.heading("Show")
     for name, label in workspace.layers.items():
-        row = column.take(LAYER_PITCH)
+        row = column.take(pitch)
         if checkbox(
             gui, f"show.{name}", Rect(row.topleft, (row.width + 10, row.height)), label, name in workspace.shown
         ):

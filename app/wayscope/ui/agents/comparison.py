@@ -79,7 +79,9 @@ def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Compariso
     for scheme in SCHEMES:
         row, plan = column.take(ROW), comparison.plans.get(scheme.name)
         planner = planner_of(comparison.under(desk.world, scheme.name))
-        tip = f"With the planner {planner.title}" + (f": {plan.reason}" if plan and plan.reason else "")
+        tip = f"A whole run from the start, with the planner {planner.title}" + (
+            f": {plan.reason}" if plan and plan.reason else ""
+        )
         touch, is_own = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip), planner is planner_of(desk.world)
         painter.box(
             row.inflate(16, -1),
