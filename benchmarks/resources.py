@@ -11,7 +11,7 @@ import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
 from wayscope.world.refinement import refined
 
-LARGE, SMALL, REPEATS = "orz701d", "den520d", 3
+LARGE, SMALL, REPEATS = "orz701d", "den520d", 7
 SET_UPS = {
     "2 certain": {"resources": 2},
     "5 risky": {"resources": 5, "risk": True},

@@ -1,6 +1,6 @@
 wayscope: 1
 name: Trap gauntlet
-description: Race it. A* runs straight into the traps. Mod HPT* swerves round those in the open, but cannot wait at the narrow gate. Space-time A* waits, and takes no hit.
+description: Race it. A* runs straight into the traps. Mod HPT* swerves round those in the open, but cannot wait at the narrow gate. Space-time A* waits, and takes no hit, but thinks for so long that Mod HPT* wins.
 grid: hex
 layout: odd-r
 legend:
