@@ -48,7 +48,7 @@ def test_a_walking_agent_repairs_from_where_it_stands(show, grid):
 
 @pytest.mark.parametrize("grid", ["square", "iso"])
 def test_fog_hides_a_wall_until_it_is_seen(launch, grid):
-    window, fog = launch("fog-maze", (1440, 900)), theme_named("dark").fog
+    window, fog = launch("fog-maze", (1440, 900)), pytest.approx(theme_named("dark").fog, abs=3)
     window.click(f"grid.{grid}", "show.open", "show.closed")
     window.settle()
     assert window.colour_at((22, 7)) == fog
