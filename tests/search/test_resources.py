@@ -115,6 +115,7 @@ def test_two_agents_take_different_routes_by_their_own_rates():
     world = ws.load("minefield")
     reckless, careful = (ws.solve(world, agent=name) for name in ("Reckless", "Careful"))
     assert reckless.cost < careful.cost and reckless.risk > 0.5 and careful.risk == 0
+    assert [agent.cost for agent in ws.run(world).agents] == [reckless.cost, careful.cost]
 
 
 def test_the_toll_road_is_left_when_its_rate_is_turned_up():

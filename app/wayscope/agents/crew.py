@@ -40,7 +40,8 @@ class Crew:
         return self.world.agents[agent].name
 
     def world_of(self, agent: int) -> Map:
-        return self.views[int(self.view_of[agent])]
+        """With its own rates too, which a view does not tell apart."""
+        return self.world.as_seen_by(self.world.agents[agent])
 
 
 def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
