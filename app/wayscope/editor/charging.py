@@ -12,6 +12,7 @@ from wayscope.base.limits import MAX_RESOURCES
 from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.charges import Charge, Charges, Outcome
 from wayscope.world.grid import Ints
+from wayscope.world.layers import as_layer
 from wayscope.world.map import Map
 from wayscope.world.mentions import with_mentions_moved
 from wayscope.world.resources import Resource, resource_called
@@ -82,16 +83,12 @@ def with_new_charge(world: Map, name: str, charge: Charge) -> Map:
     if symbol is None:
         raise WayscopeError(f"the legend of '{name}' has no symbol left for another charge")
     charges = old.charges.spliced(number, number, [charge])
-    cells = (old.cells.astype(np.uint32) + (old.cells >= number)).astype(_type_for(charges))
+    cells = as_layer(old.cells.astype(np.uint32) + (old.cells >= number), charges)
     return with_resource_changed(world, name, charges=charges, cells=cells, symbols=old.symbols + symbol)
 
 
 def without_charge(world: Map, name: str, number: int) -> Map:
     old = resource_called(world.resources, name)
     charges, symbols = old.charges.spliced(number, number + 1, []), old.symbols[:number] + old.symbols[number + 1 :]
-    cells = ((old.cells - (old.cells > number)) * (old.cells != number)).astype(_type_for(charges))
+    cells = as_layer((old.cells - (old.cells > number)) * (old.cells != number), charges)
     return with_resource_changed(world, name, charges=charges, cells=cells, symbols=symbols)
-
-
-def _type_for(charges: Charges) -> type[np.uint8 | np.uint32]:
-    return np.uint8 if len(charges) <= 256 else np.uint32

@@ -68,10 +68,6 @@ class Legend:
         named[: len(self.terrains)] = [terrain.cost for terrain in self.terrains]
         return np.concatenate([named, self.bare_costs])
 
-    @property
-    def kind_type(self) -> type[np.uint8 | np.uint32]:
-        return np.uint32 if len(self.bare_costs) else np.uint8
-
     def terrain(self, kind: int) -> Terrain:
         return self.terrains[kind] if kind < SYMBOL_SLOTS else Terrain("", float(self.costs[kind]))
 

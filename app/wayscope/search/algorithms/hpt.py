@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from wayscope.search.algorithms import hpa
 from wayscope.search.algorithms.theta_script import THETA_KINDS, SightLens
 from wayscope.search.best_first import ARRIVED, EXPANDED
-from wayscope.search.hierarchy.story import ABSTRACT_KINDS, ABSTRACT_LINES, KEYS, LEG_ENDED, LEG_STARTED, dropped
+from wayscope.search.hierarchy.story import ABSTRACT_KINDS, ABSTRACT_LINES, LEG_ENDED, LEG_STARTED, dropped
 from wayscope.search.hierarchy.straight_legs import StraightLegsTask
 from wayscope.search.hierarchy.travel import CLUSTER, travel
 from wayscope.search.query import Algorithm
-from wayscope.search.script import EventKind, Script
+from wayscope.search.script import EventKind
 
 
 def in_a_leg(kind: EventKind) -> EventKind:
@@ -16,7 +17,8 @@ def in_a_leg(kind: EventKind) -> EventKind:
     return replace(kind, beats=tuple(replace(beat, line=7) for beat in kind.beats))
 
 
-SCRIPT = Script(
+SCRIPT = replace(
+    hpa.SCRIPT,
     pseudocode=(*ABSTRACT_LINES, "    Theta* to its end, in its clusters", "    add its lines to the path"),
     kinds=(
         LEG_STARTED,
@@ -26,12 +28,6 @@ SCRIPT = Script(
         dropped(8),
         *ABSTRACT_KINDS,
     ),
-    order="lowest f first",
-    rank="f",
-    shows_g=True,
-    shows_h=True,
-    keys=KEYS,
-    quiet_step="",
 )
 
 HPT = Algorithm(
