@@ -73,7 +73,8 @@ def _compared(data: Path) -> None:
     print(f"\n{SMALL}, 4 moves, means{'':<14}{'steps':>8}{'ms':>8}{'first':>9}{'weighted':>10}")
     for set_up in SET_UPS:
         charged = _refined(world, set_up)
-        for algorithm in ALGORITHMS:
+        has_front = not SET_UPS[set_up].get("dependent")
+        for algorithm in (*ALGORITHMS, *["pareto"] * has_front):
             found = [ws.solve(charged, row.start, row.goal, algorithm) for row in rows]
             steps, took = mean(one.steps or 0 for one in found), mean(one.search_ms for one in found)
             first, weighted = mean(one.resources["r1"] for one in found), mean(one.weighted_cost or 0 for one in found)
