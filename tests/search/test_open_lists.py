@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
 from wayscope.search.ranking import FIFO, IF_CHEAPER, LIFO, LOW_H, Ranking, state_of
 

@@ -9,7 +9,7 @@ from wayscope.agents.crew import Crew
 from wayscope.agents.graph import Graph
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
@@ -84,7 +84,7 @@ def _count_steps(graph: Graph, view: int, goal: int, queue: Ints, table: Ints) -
 
 
 @kernel
-def _sum_costs(graph: Graph, view: int, goal: int, costs: Ints, heap: BinaryHeap, table: Ints) -> int:
+def _sum_costs(graph: Graph, view: int, goal: int, costs: Ints, heap: LazyHeap, table: Ints) -> int:
     """Dijkstra's algorithm, backward. Gives -1 if the heap is too small."""
     for cell in range(len(costs)):
         costs[cell] = FAR

@@ -10,7 +10,7 @@ from wayscope.agents.guides import NO_HITS, Guide, Guides, cheapest_moves
 from wayscope.agents.job import Job, Route
 from wayscope.agents.reservations import NEVER, Reservations, warm_up_reservations
 from wayscope.agents.spacetime import EXPANDED, FULL, NO_ROUTE, PAUSED, REACHED, Errand
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 
 ENDLESS = 2**62
 EXPANSIONS_AT_ONCE = 20_000

@@ -10,7 +10,7 @@ from wayscope.agents.guides import Guide
 from wayscope.agents.reservations import Table
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import Key
 from wayscope.world.grid import Ints
 
@@ -74,7 +74,7 @@ def grown(tree: Tree) -> Tree:
 
 
 @kernel
-def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree, heap: BinaryHeap, until: int) -> int:
+def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, until: int) -> int:
     """Gives the route's last node, NO_ROUTE, FULL, or PAUSED once it has expanded `until` states in all."""
     if tree.counts[REACHED] == 0:
         _reach(guide, errand, tree, heap, NO_NODE, errand.start, errand.first_tick, 0, 0)
@@ -123,7 +123,7 @@ def _is_better(tree: Tree, cell: int, phase: int, hits: int, cost: int) -> bool:
 
 @helper
 def _reach(
-    guide: Guide, errand: Errand, tree: Tree, heap: BinaryHeap, parent: int, cell: int, tick: int, hits: int, cost: int
+    guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, parent: int, cell: int, tick: int, hits: int, cost: int
 ) -> None:
     distance = guide.cost_left(cell)
     # An agent that is early has to pass the time until its goal is free. Without this bound it would try every way to.

@@ -43,6 +43,19 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Flag:
+    name: str
+    summary: str
+    default: bool
+
+    def read(self, given: object) -> Value:
+        word = str(given).strip().lower()
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise WayscopeError(f"{self.name} must be true or false, not {quoted(given)}")
+        return word in ("true", "yes", "on", "1")
+
+
+@dataclass(frozen=True)
 class Names:
     """A few different names: a list, or text joined by commas or pluses. The value is the text, with pluses."""
 
@@ -68,7 +81,7 @@ class Names:
         return [] if value == self.default else str(value).split("+")
 
 
-Parameter = Number | Choice | Names
+Parameter = Number | Choice | Flag | Names
 
 
 def as_number(given: object) -> float:

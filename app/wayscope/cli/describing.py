@@ -5,11 +5,14 @@ from collections.abc import Iterable, Mapping
 from wayscope.agents.job import Planner
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
-from wayscope.base.parameters import Choice, Names, Parameter, Value
+from wayscope.base.parameters import Choice, Flag, Names, Parameter, Value
 from wayscope.cli.console import columns
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.method import algorithm_of, can_overestimate, checked_method
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
@@ -43,14 +46,18 @@ def describe_settings(params: Mapping[str, Value]) -> list[str]:
 
 def describe_parameters() -> str:
     note = "With no tie given, the open list auto may break ties its own way."
-    return f"parameters of algorithms:\n{_parameters_of(ALGORITHMS)}\n  {note}"
+    counting = f"{COUNT.name}=true adds the open list's operations to the result."
+    return (
+        f"parameters of algorithms:\n{_parameters_of(ALGORITHMS)}\n  {note}\n\n"
+        f"parameters of heuristics and open lists:\n{_parameters_of([*HEURISTICS, *OPEN_LISTS])}\n  {counting}"
+    )
 
 
 def describe_planner_parameters() -> str:
     return f"parameters of planners:\n{_parameters_of(PLANNERS)}"
 
 
-def _parameters_of(owners: Iterable[Algorithm | Planner]) -> str:
+def _parameters_of(owners: Iterable[Algorithm | Heuristic | OpenList | Planner]) -> str:
     takers: dict[Parameter, list[str]] = {}
     for owner in owners:
         for parameter in owner.parameters:
@@ -62,10 +69,14 @@ def _parameters_of(owners: Iterable[Algorithm | Planner]) -> str:
 def _values(parameter: Parameter) -> str:
     if isinstance(parameter, Choice):
         return f"{listed(parameter.options)} (default: {parameter.default})"
+    if isinstance(parameter, Flag):
+        return f"true or false (default: {_shown(parameter.default)})"
     if isinstance(parameter, Names):
         return f"{parameter.fewest} to {parameter.most} names joined by + (default: {parameter.default})"
     return f"{parameter.least:,.10g} to {parameter.most:,.10g} (default: {_shown(parameter.default)})"
 
 
 def _shown(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     return f"{value:.10g}" if isinstance(value, float) else str(value)

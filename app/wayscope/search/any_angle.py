@@ -16,7 +16,7 @@ A leg uses this thread's scratch nodes and open list, so read another search's r
 import numpy as np
 
 from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, walk_back
+from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, walk_back
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.lattice import MOST_MOVES
@@ -26,7 +26,7 @@ from wayscope.search.ranking import IF_CHEAPER, LOW_H, TIE, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
-from wayscope.search.theta_loop import MOST_EVENTS, Box, Leg, theta_star
+from wayscope.search.theta_loop import MOST_EVENTS, Box, Leg, empty_out, theta_star
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
 from wayscope.world.sight import NO_HAZARDS, hazards_of, sight_of, walk_along
@@ -42,8 +42,9 @@ class AnyAngleTask:
         self.ranking = Ranking(1.0, 1.0, tie_rule(query) if TIE.name in query.params else LOW_H, IF_CHEAPER)
         # The distances that are tightest for moves on the grid overestimate a straight line.
         self._toward = (HEURISTICS["euclidean"] if query.heuristic.name == "auto" else query.heuristic).toward
-        self._make_frontier, self._f_spread = query.open_list.maker_for(self.ranking), f_spread(world, self.ranking)
-        self._earlier, self._counts = (0, 0, 0), np.zeros(4, np.int64)
+        self._f_spread = f_spread(world, self.ranking)
+        self.frontier = query.lists.take(self.ranking, world.kinds.size, self._f_spread, recorder)
+        self._earlier, self._counts = (0, 0, 0), np.zeros(COUNTS, np.int64)
         self.aim(world.number(query.start), world.number(query.goal), (0, 0, world.width, world.height))
 
     def aim(self, start: int, goal: int, box: Box, first_tick: int = 0) -> None:
@@ -53,20 +54,23 @@ class AnyAngleTask:
         self._counts.fill(0)
         nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size)
         trip = int(start), int(goal), (left, top, right, bottom), int(first_tick)
-        self.leg = Leg(*trip, self.lazy, self.trap_penalty, nodes, SCRATCH.spare_ticks(len(nodes)), stamp, self._counts)
+        ticks = SCRATCH.spare("ticks", len(nodes), np.int64)
+        self.leg = Leg(*trip, self.lazy, self.trap_penalty, nodes, ticks, stamp, self._counts)
         self.heuristic = self._toward(world, world.cell(goal))
-        self.frontier = SCRATCH.empty_frontier(self._make_frontier, self._f_spread)
+        if self._earlier[1]:
+            empty_out(self.frontier, self._f_spread)
 
     def prepare(self) -> None:
         """Compiles or loads the kernel. With no room to record its start, it returns before it has done anything."""
         self._run(NOT_RECORDING._replace(on=True), 0)
+        empty_out(self.frontier, self._f_spread)
 
     def advance(self, allowance: int) -> int:
         return self._run(self.recorder, allowance)
 
     def make_room(self) -> None:
         if not self.frontier.has_room(MOST_MOVES):
-            self.frontier = self.frontier.grown()
+            self.frontier = self.query.lists.grown(self.frontier)
         if not self.recorder.has_room(MOST_EVENTS):
             self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
 

@@ -6,9 +6,9 @@ from wayscope.base.compiled import helper, kernel, lowest_bit, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.entry import Frontier
-from wayscope.search.ranking import Ranking
-from wayscope.search.recorder import Recorder
+from wayscope.search.open_lists.entry import NOTHING, Frontier
+from wayscope.search.ranking import Key, Ranking
+from wayscope.search.recorder import DISCARDED, Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
 
@@ -16,9 +16,10 @@ from wayscope.world.grid import Ints
 STARTED, EXPANDED, ARRIVED, OPENED, IMPROVED, KEPT, PASSED_CLOSED = range(7)
 
 # The places in `Search.counts`.
-EXPANSIONS, GENERATED, PUSHES, MOST_OPEN = range(4)
+EXPANSIONS, GENERATED, PUSHES, MOST_OPEN, DISCARDS, COUNTS = range(6)
 
 NO_PARENT = -1
+MOST_EVENTS = 2 * MOST_MOVES + 1  # of one expansion
 
 
 class Search(NamedTuple):
@@ -47,7 +48,7 @@ def best_first(
     while not frontier.is_empty():
         if allowance == 0:
             return PAUSED
-        if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_MOVES + 1)):
+        if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
             return NEEDS_ROOM
 
         current = frontier.pop()
@@ -73,21 +74,43 @@ def best_first(
             other = nodes[u(neighbour)]
             new_g = g + lattice.cost(move, neighbour)
             unseen = other["stamp"] < search.open_stamp
+            if other["stamp"] != closed_stamp:
+                frontier.count_lookup()
             if unseen or (ranking.prefers(new_g, other["g"]) and other["stamp"] != closed_stamp):
                 other["g"], other["parent"], other["stamp"] = new_g, current, search.open_stamp
                 h = heuristic.estimate(next_x, next_y)
-                key = ranking.key(new_g, h, neighbour, counts[PUSHES])
-                counts[PUSHES] += 1
-                counts[GENERATED] += unseen
-                if unseen:
-                    frontier.push(key)
-                else:
-                    frontier.improve(key)
+                enlist(frontier, ranking.key(new_g, h, neighbour, counts[PUSHES]), unseen, counts)
                 recorder.note(OPENED if unseen else IMPROVED, neighbour, current, new_g, h)
+                forget_discard(frontier, nodes, counts, recorder)
             elif recorder.wants_detail():
                 recorder.note(PASSED_CLOSED if other["stamp"] == closed_stamp else KEPT, neighbour, current, new_g, 0.0)
-        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+        count_open(counts)
     return EXHAUSTED
+
+
+@helper
+def enlist(frontier: Frontier, key: Key, unseen: bool, counts: Ints) -> None:
+    counts[PUSHES] += 1
+    counts[GENERATED] += unseen
+    if unseen:
+        frontier.push(key)
+    else:
+        frontier.improve(key)
+
+
+@helper
+def forget_discard(frontier: Frontier, nodes: Nodes, counts: Ints, recorder: Recorder) -> None:
+    """A cell that the open list threw away is unseen again, so it can be opened again."""
+    cell = frontier.discarded()
+    if cell != NOTHING:
+        nodes[u(cell)]["stamp"] = 0
+        counts[DISCARDS] += 1
+        recorder.note(DISCARDED, cell, nodes[u(cell)]["parent"], nodes[u(cell)]["g"], 0.0)
+
+
+@helper
+def count_open(counts: Ints) -> None:
+    counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS] - counts[DISCARDS])
 
 
 @helper

@@ -27,6 +27,7 @@ class Budget:
     trace_memory: int = 512 * MEGABYTE
     cancel: threading.Event | None = None
     on_progress: Callable[[int], None] | None = None  # given the work done so far
+    spent: float = 0.0  # the seconds that an earlier try has used
 
     @classmethod
     def from_settings(cls, settings: SearchSettings) -> "Budget":
@@ -56,7 +57,7 @@ class Task(Protocol):
     def work_done(self) -> int: ...
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Ending:
     stop: int  # FOUND, EXHAUSTED or GAVE_UP
     reason: str
@@ -84,7 +85,7 @@ def interruption(budget: Budget, began: float) -> str:
     """Why work that `began` must stop now, or "" if it may go on."""
     if budget.cancel and budget.cancel.is_set():
         return CANCELLED
-    if time.perf_counter() - began > budget.seconds:
+    if time.perf_counter() - began + budget.spent > budget.seconds:
         return f"the time limit of {budget.seconds:g} s ran out"
     return ""
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.parameters import read_parameters
+from wayscope.base.errors import WayscopeError, listed, quoted
+from wayscope.base.parameters import Parameter, read_parameters
 from wayscope.base.registry import Registry, spelling
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import OBJECTIVES
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
@@ -25,25 +26,60 @@ def algorithm_of(method: Method) -> Algorithm:
     return ALGORITHMS[DEFAULT_ALGORITHM if method.algorithm is None else method.algorithm]
 
 
+def heuristic_of(method: Method) -> Heuristic:
+    return HEURISTICS[(method.heuristic or "auto") if algorithm_of(method).uses_heuristic else "zero"]
+
+
+def open_list_of(method: Method) -> OpenList:
+    return OPEN_LISTS[(method.open_list or "auto") if algorithm_of(method).uses_open_list else "auto"]
+
+
+def parameters_of(method: Method) -> tuple[Parameter, ...]:
+    """Those of its algorithm, of its heuristic and of its open list."""
+    algorithm = algorithm_of(method)
+    of_list = (*open_list_of(method).parameters, COUNT) if algorithm.uses_open_list else ()
+    return *algorithm.parameters, *heuristic_of(method).parameters, *of_list
+
+
+def refusal_of(method: Method, world: Map) -> str:
+    """Why the method cannot run on this map, with an alternative; or "" if it can."""
+    algorithm = algorithm_of(method)
+    return algorithm.refusal(world) or algorithm.refusal_of_parts(heuristic_of(method), open_list_of(method))
+
+
 def checked_method(method: Method) -> Method:
     """The same method with the registries' own spellings, and its parameters as their types."""
-    name = _registered(ALGORITHMS, method.algorithm, "algorithm")
-    algorithm = ALGORITHMS[name or DEFAULT_ALGORITHM]
-    return Method(
-        name,
+    parts = Method(
+        _registered(ALGORITHMS, method.algorithm, "algorithm"),
         _registered(HEURISTICS, method.heuristic, "heuristic"),
         _registered(OPEN_LISTS, method.open_list, "open_list"),
-        read_parameters(algorithm.name, algorithm.parameters, method.params),
     )
+    declared = parameters_of(parts)
+    for name in method.params:
+        if all(spelling(one.name) != spelling(str(name)) for one in declared):
+            _refuse_if_another_parts(name, algorithm_of(parts))
+    return replace(parts, params=read_parameters(algorithm_of(parts).name, declared, method.params))
+
+
+def _refuse_if_another_parts(name: str, algorithm: Algorithm) -> None:
+    for registry, used in ((HEURISTICS, algorithm.uses_heuristic), (OPEN_LISTS, algorithm.uses_open_list)):
+        owners = [part.name for part in registry if spelling(str(name)) in (one.name for one in part.parameters)]
+        if owners:
+            advice = "choose that too" if used else f"{algorithm.name} takes no {registry.kind}"
+            message = f"{name} is a parameter of the {registry.kind} {listed(owners)}: {advice}"
+            raise WayscopeError(message, ("params", name))
+    if spelling(str(name)) == COUNT.name:
+        message = f"count needs an algorithm that takes an open list, such as astar: {algorithm.name} keeps its own"
+        raise WayscopeError(message, ("params", name))
 
 
 def overridden(base: Method, changes: Method) -> Method:
-    """`base` with whatever `changes` gives. It keeps only those parameters that the new algorithm takes."""
+    """`base` with whatever `changes` gives. It keeps only those parameters that the new parts take."""
     algorithm = base.algorithm if changes.algorithm is None else changes.algorithm
-    taken = {parameter.name for parameter in algorithm_of(Method(algorithm)).parameters}
-    kept = {name: value for name, value in base.params.items() if name in taken}
     heuristic = base.heuristic if changes.heuristic is None else changes.heuristic
     open_list = base.open_list if changes.open_list is None else changes.open_list
+    taken = {parameter.name for parameter in parameters_of(checked_method(Method(algorithm, heuristic, open_list)))}
+    kept = {name: value for name, value in base.params.items() if name in taken}
     return checked_method(Method(algorithm, heuristic, open_list, {**kept, **changes.params}))
 
 
@@ -94,7 +130,7 @@ def settings_of(method: Method) -> dict[str, str]:
     """What a method gives beyond its algorithm, as `parse_method` would read it."""
     given = {"heuristic": method.heuristic, "open_list": method.open_list, **method.params}
     return {
-        key: value if isinstance(value, str) else str(value).removesuffix(".0")
+        key: value if isinstance(value, str) else str(value).lower().removesuffix(".0")
         for key, value in given.items()
         if value is not None
     }

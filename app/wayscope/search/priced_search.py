@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
+from wayscope.search.best_first import DISCARDS, EXPANSIONS, GENERATED, MOST_OPEN, count_open
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap
-from wayscope.search.ranking import CHEAPER, LOWER_TIE_BITS, NOISE_BITS, STATE_BITS, Key, rounded
-from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.open_lists.entry import NOTHING, Frontier
+from wayscope.search.open_lists.supply import Supply
+from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, rounded
+from wayscope.search.recorder import DISCARDED, Recorder, with_more_room
 from wayscope.search.tariff import Tariff
 from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED, LAST_NODE, OPENED, STARTED, WAIT, WAITED, Trip
 from wayscope.search.timed_states import NONE, TimedStates, no_states
@@ -21,6 +22,7 @@ from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 
 WEIGHTED, RISK_SCALED, RISK_FIRST = range(3)
+MOST_EVENTS = 2 * (WAIT + 1) + 1  # of one expansion
 
 
 class Pricing(NamedTuple):
@@ -42,10 +44,11 @@ def least_price(
     lattice: Lattice,
     tariff: Tariff,
     pricing: Pricing,
+    ranking: Ranking,
     heuristic: LeastWeight,
     states: TimedStates,
     luck: Luck,
-    frontier: BinaryHeap,
+    frontier: Frontier,
     recorder: Recorder,
     allowance: int,
 ) -> int:
@@ -55,14 +58,14 @@ def least_price(
         x, y = lattice.place(trip.start)
         start = states.store(states.slot_of(trip.start, 0), trip.start, 0, NONE, 0.0, 0.0)
         counts[GENERATED] = counts[MOST_OPEN] = 1
-        frontier.push((0, start))
+        frontier.push(_key(pricing, ranking, 0.0, 0.0, heuristic.estimate(x, y), start))
         recorder.note(STARTED, trip.start, NONE, 0.0, heuristic.estimate(x, y))
         recorder.annotate(start)
 
     while not frontier.is_empty():
         if allowance == 0:
             return PAUSED
-        has_room = states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(WAIT + 2)
+        has_room = states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(MOST_EVENTS)
         if not has_room or counts[EXPANSIONS] == len(luck.spared):
             return NEEDS_ROOM
         current = frontier.pop()
@@ -93,19 +96,34 @@ def least_price(
             there, next_x, next_y = (cell, x, y) if move == WAIT else lattice.step(x, y, move)
             slot, cost = states.slot_of(there, tick), WAIT_COST if move == WAIT else lattice.cost(move, there)
             known = wide(states.slots[u(slot)])
+            frontier.count_lookup()
             if known != NONE and not _beats(node["first"], node["g"], states, known):
                 continue  # not even a free step would do, so spare the pricing
             danger, price = _price(tariff, pricing, spared, there, cost)
             danger, g = node["first"] + danger, node["g"] + price
             if known == NONE or _beats(danger, g, states, known):
                 h, child = heuristic.estimate(next_x, next_y), states.store(slot, there, tick, current, danger, g)
-                frontier.push(_key(danger, g + h, child) if pricing.rule == RISK_FIRST else _key(g + h, h, child))
-                counts[GENERATED] += known == NONE
-                kind = IMPROVED if known != NONE else WAITED if move == WAIT else OPENED
+                frontier.push(_key(pricing, ranking, danger, g, h, child))
+                unseen = known == NONE or states.nodes[u(known)]["g"] == math.inf
+                counts[GENERATED] += unseen
+                kind = IMPROVED if not unseen else WAITED if move == WAIT else OPENED
                 recorder.note(kind, there, NONE if move == WAIT else cell, g, h)
                 recorder.annotate(child)
-        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+                _forget_discard(frontier, states, counts, recorder)
+        count_open(counts)
     return EXHAUSTED
+
+
+@helper
+def _forget_discard(frontier: Frontier, states: TimedStates, counts: Ints, recorder: Recorder) -> None:
+    """Any way beats a state that the open list threw away, so it can be opened again."""
+    lost = frontier.discarded()
+    if lost != NOTHING and states.nodes[u(lost)]["replaced_by"] == NONE:
+        node = states.nodes[u(lost)]
+        recorder.note(DISCARDED, node["cell"], NONE, node["g"], 0.0)
+        recorder.annotate(lost)
+        node["g"] = math.inf
+        counts[DISCARDS] += 1
 
 
 @helper
@@ -124,11 +142,8 @@ def _beats(danger: float, g: float, states: TimedStates, known: int) -> bool:
 
 
 @helper
-def _key(first: float, second: float, node: int) -> Key:
-    tie = rounded(second)
-    return rounded(first) << NOISE_BITS | tie >> LOWER_TIE_BITS, (
-        tie & ((1 << LOWER_TIE_BITS) - 1)
-    ) << STATE_BITS | node
+def _key(pricing: Pricing, ranking: Ranking, danger: float, g: float, h: float, node: int) -> Key:
+    return key_of(danger, rounded(g + h), node) if pricing.rule == RISK_FIRST else ranking.key(g, h, node, node)
 
 
 @dataclass
@@ -137,29 +152,32 @@ class PricedTask:
     lattice: Lattice
     tariff: Tariff
     pricing: Pricing
+    ranking: Ranking
     heuristic: LeastWeight
     states: TimedStates
     luck: Luck
-    frontier: BinaryHeap
+    frontier: Frontier
     recorder: Recorder
     trace_memory: int
+    lists: Supply
 
     def prepare(self) -> None:
         self.advance(0)
         no_states(1, 1).grown()
 
     def advance(self, allowance: int) -> int:
-        parts = self.lattice, self.tariff, self.pricing, self.heuristic, self.states, self.luck, self.frontier
-        return least_price(self.trip, *parts, self.recorder, allowance)
+        parts = self.lattice, self.tariff, self.pricing, self.ranking, self.heuristic, self.states, self.luck
+        return least_price(self.trip, *parts, self.frontier, self.recorder, allowance)
 
     def make_room(self) -> None:
         spared, row_of = self.luck
         if not self.states.has_room(WAIT + 1):
             self.states, row_of = self.states.grown(), _doubled(row_of)
+            self.frontier = self.lists.grown(self.frontier, len(self.states.nodes))
         self.luck = Luck(_doubled(spared) if self.work_done() == len(spared) else spared, row_of)
         if not self.frontier.has_room(WAIT + 1):
-            self.frontier = self.frontier.grown()
-        if not self.recorder.has_room(WAIT + 2):
+            self.frontier = self.lists.grown(self.frontier)
+        if not self.recorder.has_room(MOST_EVENTS):
             self.recorder = with_more_room(self.recorder, self.trace_memory)
 
     def bytes_held(self) -> int:

@@ -9,13 +9,14 @@ from wayscope.search.driver import Budget, Ending
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.memory import Memory
 from wayscope.search.open_lists.entry import OpenList
+from wayscope.search.open_lists.supply import Supply
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Query:
     """Everything in it has been checked: compiled code checks nothing."""
 
@@ -23,7 +24,7 @@ class Query:
     start: Cell
     goal: Cell
     heuristic: Heuristic
-    open_list: OpenList
+    lists: Supply
     params: Mapping[str, Value]  # with the defaults filled in
     given: Collection[str]  # the names of those that are no defaults
     budget: Budget
@@ -31,8 +32,12 @@ class Query:
     seed: int
     memory: Memory | None = None  # for the algorithms that repair
 
+    @property
+    def open_list(self) -> OpenList:
+        return self.lists.open_list
 
-@dataclass(frozen=True)
+
+@dataclass(slots=True)
 class Outcome:
     ending: Ending
     route: Ints  # cell numbers, one a tick; empty without a route
@@ -42,6 +47,7 @@ class Outcome:
     trace: Trace | None
     waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
     front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
+    scanned: int | None = None  # the cells that a search looked at between those that it expanded
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,7 +57,7 @@ class Algorithm(Entry):
     source: str
     script: Script
     run: Callable[[Query], Outcome]
-    is_optimal: Callable[[Query], bool]
+    is_optimal: Callable[[Query], bool]  # given an open list that is exact
     parameters: tuple[Parameter, ...] = ()
     uses_heuristic: bool = False
     uses_open_list: bool = True
@@ -62,3 +68,4 @@ class Algorithm(Entry):
     repairs: bool = False  # it keeps its search in the query's memory
     follows_agent: bool = False  # and can repair it from another start
     refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative
+    refusal_of_parts: Callable[[Heuristic, OpenList], str] = lambda *_: ""  # likewise

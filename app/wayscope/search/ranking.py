@@ -42,6 +42,11 @@ def comes_before(a: Key, b: Key) -> bool:
 
 
 @helper
+def key_of(f: float, tie: int, state: int) -> Key:
+    return rounded(f) << NOISE_BITS | tie >> LOWER_TIE_BITS, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | state
+
+
+@helper
 def f_of(key: Key) -> float:
     return np.int64(key[0] >> NOISE_BITS << NOISE_BITS).view(np.float64)
 
@@ -62,8 +67,7 @@ class Ranking(NamedTuple):
 
     def key(self, g: float, h: float, state: int, pushes: int) -> Key:
         tie = rounded(h) if self.tie == LOW_H else pushes if self.tie == FIFO else (1 << TIE_BITS) - 1 - pushes
-        major = rounded(self.g_weight * g + self.h_weight * h) << NOISE_BITS | tie >> LOWER_TIE_BITS
-        return major, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | state
+        return key_of(self.g_weight * g + self.h_weight * h, tie, state)
 
     def prefers(self, new_g: float, old_g: float) -> bool:
         if self.takes_new_parent == IF_CHEAPER:

@@ -10,7 +10,7 @@ from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.fog import Fog, Walk, effort_of_a_move, look_around
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
@@ -31,7 +31,7 @@ class Rounds(NamedTuple):
     lookahead: int
     ranking: Ranking
     nodes: Nodes
-    frontier: BinaryHeap  # large enough for any round
+    frontier: LazyHeap  # large enough for any round
     reached: Ints  # the cells that this round has opened
     plan: Ints  # the moves still to make, the next one last
     counts: Ints

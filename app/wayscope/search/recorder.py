@@ -10,6 +10,8 @@ from wayscope.world.grid import Floats, Ints
 EVENT_BYTES = 33  # the six columns, and the trace's index
 FIRST_CAPACITY = 1 << 14
 
+DISCARDED = 255  # a kind of event that any loop may record: its open list threw the state away
+
 # Events that change nothing are most of a trace, and nobody steps line by line through more than this many.
 DETAILED_EVENTS = 200_000
 

@@ -15,7 +15,7 @@ from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.fog import Fog, Walk, effort_of_a_move, is_on_map, look_around
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import LOWER_TIE_BITS, NOISE_BITS, STATE_BITS, Key, rounded
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
@@ -48,7 +48,7 @@ class Repair(NamedTuple):
 
 @kernel
 def repair(
-    search: Repair, lattice: Lattice, heuristic: Estimator, queue: BinaryHeap, recorder: Recorder, allowance: int
+    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, allowance: int
 ) -> int:
     """Take in the changed cells, then expand up to `allowance` cells. Call it again to go on."""
     labels, counts = search.labels, search.counts
@@ -87,7 +87,7 @@ def repair(
 
 
 @helper
-def _is_done(search: Repair, queue: BinaryHeap) -> bool:
+def _is_done(search: Repair, queue: LazyHeap) -> bool:
     target = search.labels[search.target]
     if queue.is_empty():
         return True
@@ -106,7 +106,7 @@ def _expand(search: Repair, recorder: Recorder, cell: int) -> None:
 
 @helper
 def _update(
-    search: Repair, lattice: Lattice, heuristic: Estimator, queue: BinaryHeap, recorder: Recorder, cell: int
+    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, cell: int
 ) -> None:
     """Work out the cell's rhs again, and have it in the queue if, and only if, it is inconsistent."""
     label = search.labels[cell]

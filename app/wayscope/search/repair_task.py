@@ -11,7 +11,7 @@ from wayscope.search.driver import FOUND
 from wayscope.search.fog import Fog, Walk, bytes_of, with_room_to_go_on
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.lattice import Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.query import Query
 from wayscope.search.ranking import STATE_BITS
 from wayscope.search.recorder import Recorder, with_more_room
@@ -26,11 +26,11 @@ class KeptSearch:
     world: Map
     heuristic: Heuristic
     search: Repair
-    queue: BinaryHeap
+    queue: LazyHeap
 
     def copy(self) -> "KeptSearch":
         search = self.search._replace(labels=self.search.labels.view(np.uint8).copy().view(LABEL))
-        return replace(self, search=search, queue=BinaryHeap(*(array.copy() for array in self.queue)))
+        return replace(self, search=search, queue=LazyHeap(*(array.copy() for array in self.queue)))
 
     def fits(self, query: Query, backward: bool) -> bool:
         old, new, search = self.world, query.world, self.search
@@ -71,7 +71,7 @@ def _ends(query: Query, backward: bool) -> tuple[int, int]:
     return (goal, start) if backward else (start, goal)
 
 
-def _tidied(queue: BinaryHeap, search: Repair, forget_keys: bool = False) -> BinaryHeap:
+def _tidied(queue: LazyHeap, search: Repair, forget_keys: bool = False) -> LazyHeap:
     """Without its outdated entries, and with room. A forgotten key is 0, so the loop works it out again."""
     majors, minors = queue.majors[1 : queue.size[0] + 1], queue.minors[1 : queue.size[0] + 1]
     cells = minors & ((1 << STATE_BITS) - 1)
@@ -90,7 +90,7 @@ class RepairTask:
     search: Repair
     lattice: Lattice
     heuristic: Estimator
-    queue: BinaryHeap
+    queue: LazyHeap
     recorder: Recorder
     trace_memory: int
 

@@ -8,6 +8,8 @@ import numpy as np
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
 
+OCCASIONAL = ("front", "operations", "operation_counts", "discarded", "retried", "scanned")  # JSON omits them if None
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -30,10 +32,16 @@ class Result:
     weighted_cost: float | None = None
     risk: float | None = None
     front: list["Result"] | None = field(default=None, repr=False)  # only from pareto
+    operations: int | None = None  # with `count`: the open list's comparisons and element moves
+    operation_counts: dict[str, int] | None = field(default=None, repr=False)  # and its work by kind
+    discarded: int | None = None  # from an open list that can throw entries away
+    retried: bool | None = None  # likewise
+    scanned: int | None = None  # only from jps
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
 
     def to_json(self) -> dict[str, Any]:
-        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in ("trace", "front")}
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "trace"}
+        values = {name: value for name, value in values.items() if value is not None or name not in OCCASIONAL}
         if self.front is not None:
             values["front"] = [result.to_json() for result in self.front]
         return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

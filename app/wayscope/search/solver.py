@@ -1,14 +1,17 @@
 """One search from end to end: check the question, run the algorithm, score its route."""
 
 from dataclasses import replace
+from typing import Any
 
 from wayscope.base.errors import WayscopeError
-from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
-from wayscope.search.heuristics import HEURISTICS
+from wayscope.base.prose import counted
+from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget, Ending
 from wayscope.search.memory import Memory
-from wayscope.search.method import algorithm_of, checked_method
-from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.query import Query
+from wayscope.search.method import algorithm_of, checked_method, heuristic_of, open_list_of, parameters_of, refusal_of
+from wayscope.search.open_lists.binary_heap import BINARY_HEAP
+from wayscope.search.open_lists.entry import COUNT, RETRY
+from wayscope.search.open_lists.supply import Supply, added
+from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.result import Result
 from wayscope.world.agent import Method
 from wayscope.world.grid import Ints
@@ -30,23 +33,18 @@ def find_route(
     memory: Memory | None = None,
 ) -> Result:
     method = checked_method(method)
-    algorithm = algorithm_of(method)
-    if refusal := algorithm.refusal(world):
+    if refusal := refusal_of(method, world):
         raise WayscopeError(refusal)
-    query = Query(
-        world,
-        world.free_cell(start, "the start"),
-        world.free_cell(goal, "the goal"),
-        HEURISTICS[(method.heuristic or "auto") if algorithm.uses_heuristic else "zero"],
-        OPEN_LISTS[method.open_list or "auto"],
-        {parameter.name: parameter.default for parameter in algorithm.parameters} | dict(method.params),
-        method.params.keys(),
-        budget,
-        record,
-        seed,
-        memory,
-    )
-    outcome = algorithm.run(query)
+    algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
+    params = {parameter.name: parameter.default for parameter in parameters_of(method)} | dict(method.params)
+    if params.get(COUNT.name) and open_list.name == "auto":
+        open_list = BINARY_HEAP
+    origin, target = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
+    heuristic = heuristic.set_up(params, origin) if heuristic.set_up else heuristic
+    lists = Supply(open_list, params, seed)
+    query = Query(world, origin, target, heuristic, lists, params, method.params.keys(), budget, record, seed, memory)
+    outcome, exact, about_lists = _run(algorithm, query)
+
     ending, path = outcome.ending, world.cells(outcome.route)
     waypoints = None if outcome.waypoints is None else world.cells(outcome.waypoints)
     found = ending.stop == FOUND
@@ -54,19 +52,61 @@ def find_route(
         status=STATUSES[ending.stop],
         reason=None if found else ending.reason or f"walls cut the goal {query.goal} off from the start {query.start}",
         algorithm=algorithm.name,
-        optimal=found and algorithm.is_optimal(query),
+        optimal=found and exact and algorithm.is_optimal(query),
         path=path,
         waypoints=path if waypoints is None else waypoints,
         expanded=outcome.expanded,
         generated=outcome.generated,
         max_open=outcome.max_open,
         search_ms=1000 * ending.seconds,
+        scanned=outcome.scanned,
         trace=outcome.trace,
+        **about_lists,
         **(vars(score(world, path, waypoints)) if found else {}),
     )
     if outcome.front is None:
         return result
     return replace(result, front=[_with_route(result, world, world.cells(route)) for route in outcome.front])
+
+
+def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, Any]]:
+    """The outcome, whether its open list was exact, and the result's fields that tell of the open list."""
+    outcome, open_list = algorithm.run(query), query.open_list
+    if outcome.trace:
+        outcome.trace = replace(outcome.trace, lists=query.lists)
+    if not (open_list.loses_entries or query.params.get(COUNT.name)):
+        return outcome, open_list.exact, {}
+
+    counts, exact, facts = query.lists.counts(), open_list.exact, dict[str, Any]()
+    if open_list.loses_entries:
+        ran_dry, exact = outcome.ending.stop == EXHAUSTED and counts.discards > 0, counts.discards == 0
+        facts = {"discarded": counts.discards, "retried": ran_dry and bool(query.params[RETRY.name])}
+        if facts["retried"]:
+            again = _with_full_heap(query, outcome.ending.seconds)
+            outcome, counts = _after(outcome, _run(algorithm, again)[0]), added(counts, again.lists.counts())
+        elif ran_dry:
+            reason = f"the {open_list.title.lower()} ran dry after throwing away {counted(counts.discards, 'cell')}"
+            outcome.ending = Ending(GAVE_UP, f"{reason}: raise its depth, or turn retry on", outcome.ending.seconds)
+    if query.params.get(COUNT.name):
+        facts |= {"operations": counts.comparisons + counts.moves, "operation_counts": counts._asdict()}
+    return outcome, exact, facts
+
+
+def _with_full_heap(query: Query, spent: float) -> Query:
+    budget = replace(query.budget, spent=query.budget.spent + spent)
+    return replace(query, lists=Supply(BINARY_HEAP, query.params, query.seed), budget=budget)
+
+
+def _after(first: Outcome, second: Outcome) -> Outcome:
+    """The second search's answer and recording, for the work of both."""
+    return replace(
+        second,
+        ending=replace(second.ending, seconds=first.ending.seconds + second.ending.seconds),
+        expanded=first.expanded + second.expanded,
+        generated=first.generated + second.generated,
+        max_open=max(first.max_open, second.max_open),
+        scanned=None if second.scanned is None else second.scanned + (first.scanned or 0),
+    )
 
 
 def _with_route(result: Result, world: Map, path: Ints) -> Result:

@@ -16,6 +16,9 @@ from wayscope.search.best_first import (
     PASSED_CLOSED,
     PUSHES,
     STARTED,
+    count_open,
+    enlist,
+    forget_discard,
 )
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
@@ -32,7 +35,7 @@ from wayscope.world.sight import Hazards, Sight, follow_line
 LINE_CLEAR, LINE_WALLED, LINE_TRAPPED, PENALISED, SETTLED, GOAL_TESTED = range(7, 13)
 KINDS = 13
 
-MOST_EVENTS = 3 * MOST_MOVES + 4  # of one expansion
+MOST_EVENTS = 4 * MOST_MOVES + 4  # of one expansion
 CELLS_PER_EXPANSION = 16  # following a line through so many takes about as long as an expansion
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two lie just outside
@@ -113,23 +116,24 @@ def theta_star(
                     recorder.note(PASSED_CLOSED, neighbour, current, other["g"], 0.0)
                 continue
 
+            frontier.count_lookup()
             via, g, tick = _best_way(leg, sight, hazards, recorder, current, neighbour)
             unseen = other["stamp"] < leg.open_stamp
             if unseen or ranking.prefers(g, other["g"]):
                 _take(leg, neighbour, (via, g, tick), leg.open_stamp)
                 h = heuristic.estimate(next_x, next_y)
-                key = ranking.key(g, h, neighbour, counts[PUSHES])
-                counts[PUSHES] += 1
-                counts[GENERATED] += unseen
-                if unseen:
-                    frontier.push(key)
-                else:
-                    frontier.improve(key)
+                enlist(frontier, ranking.key(g, h, neighbour, counts[PUSHES]), unseen, counts)
                 recorder.note(OPENED if unseen else IMPROVED, neighbour, via, g, h)
+                forget_discard(frontier, nodes, counts, recorder)
             elif recorder.wants_detail():
                 recorder.note(KEPT, neighbour, via, g, 0.0)
-        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
+        count_open(counts)
     return EXHAUSTED
+
+
+@kernel
+def empty_out(frontier: Frontier, f_spread: float) -> None:
+    frontier.clear(f_spread)
 
 
 @helper

@@ -9,7 +9,7 @@ from wayscope.search.lens import Figures, Lens
 from wayscope.search.replay import Replay
 from wayscope.search.scratch import Nodes
 from wayscope.search.script import Mark
-from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED
+from wayscope.search.timed_search import OPENED, STARTED, WAITED
 from wayscope.search.timed_states import NONE, TimedStates, lineage
 from wayscope.search.trace import NO_EVENT, Trace
 from wayscope.world.grid import Floats, Ints
@@ -59,13 +59,13 @@ class TimedLens(Lens, ABC):
 
     def counts(self, replay: Replay) -> tuple[int, int]:
         kinds = replay.trace.kinds[: replay.events_done]
-        return replay.step, int(np.count_nonzero((kinds != EXPANDED) & (kinds != ARRIVED) & (kinds != IMPROVED)))
+        return replay.step, int(np.count_nonzero(np.isin(kinds, (STARTED, OPENED, WAITED))))
 
     @cached_property
     def _lives(self) -> tuple[Ints, Ints]:
-        """For each node: the event that opens it, and the one that expands or replaces it."""
+        """For each node: the event that opens it, and the one that expands, replaces or discards it."""
         trace = self.trace
-        closes = trace.marks(slice(None)) == Mark.CLOSED
+        closes = np.isin(trace.marks(slice(None)), (Mark.CLOSED, Mark.CLEARED))
         opened = np.flatnonzero(~closes)
         successors = self.nodes["replaced_by"][: len(opened)]
         replaced, ended = (successors != NONE) & (successors < len(opened)), np.full(len(opened), len(trace))

@@ -11,7 +11,7 @@ from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.hits_ahead import HitsAhead, compile_bound, fill_bound
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
 from wayscope.search.recorder import Recorder, with_more_room
 from wayscope.search.timed_states import NONE, TimedStates, no_states
@@ -39,7 +39,7 @@ def fewest_hits(
     hazards: HitsAhead,
     heuristic: Estimator,
     states: TimedStates,
-    frontier: BinaryHeap,
+    frontier: LazyHeap,
     recorder: Recorder,
     allowance: int,
 ) -> int:
@@ -111,7 +111,7 @@ class TimedTask:
     hazards: HitsAhead
     heuristic: Estimator
     states: TimedStates
-    frontier: BinaryHeap
+    frontier: LazyHeap
     recorder: Recorder
     trace_memory: int
 

@@ -1,18 +1,20 @@
 """A search's recording, indexed so that it can be replayed in either direction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wayscope.base.compiled import kernel
 from wayscope.search.lens import Lens
+from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import Ranking
-from wayscope.search.recorder import Recorder
-from wayscope.search.script import Script
+from wayscope.search.recorder import DISCARDED, Recorder
+from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.world.grid import Floats, Ints
 
 NO_EVENT = -1
 PLAIN = Lens()
+DISCARD = "discarded"  # the name of that kind of event
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Trace:
     previous: Ints  # the event that last marked the same cell
     # `step_ends[k]` events have happened when k steps have.
     step_ends: Ints
+    lists: Supply | None = None  # the open lists that it used, with their journals
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -55,11 +58,20 @@ def trace_of(recorder: Recorder, script: Script, ranking: Ranking, shape: tuple[
     size = int(recorder.size[0])
     kinds, states, parents = recorder.kinds[:size], recorder.states[:size], recorder.parents[:size]
     g, h, notes = recorder.g[:size], recorder.h[:size], recorder.notes[:size]
+    if (discards := kinds == DISCARDED).any():
+        kinds[discards], script = len(script.kinds), _with_discards(script)
     previous = np.empty(size, np.int32)
     _link_events(_mark_of_kind(script).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
     begins_step = np.array([bool(kind.step_sentence) for kind in script.kinds])
     step_ends = np.append(np.flatnonzero(begins_step.take(kinds)), size)
     return Trace(script, lens, ranking, shape, recorder.on, kinds, states, parents, g, h, notes, previous, step_ends)
+
+
+def _with_discards(script: Script) -> Script:
+    line = max(kind.beats[-1].line for kind in script.kinds if kind.mark == Mark.OPEN)
+    beat = Beat(line, "The open list is full, so it <b>threw away {cell}</b>, its worst entry.")
+    kind = EventKind(DISCARD, Mark.CLEARED, (beat,), tally="<b>{count} thrown away</b>")
+    return replace(script, kinds=(*script.kinds, kind))
 
 
 def _mark_of_kind(script: Script) -> Ints:

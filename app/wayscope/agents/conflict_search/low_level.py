@@ -27,7 +27,7 @@ from wayscope.agents.graph import Graph
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.world.grid import Ints
 
 WAIT = MOST_MOVES  # as a move
@@ -76,7 +76,7 @@ def advance(
     errand: Errand,
     bans: Bans,
     states: States,
-    heap: BinaryHeap,
+    heap: LazyHeap,
     is_new: bool,
     allowance: int,
 ) -> tuple[int, int, int]:
@@ -101,7 +101,7 @@ def advance(
 
 
 @helper
-def _begin(errand: Errand, states: States, heap: BinaryHeap) -> None:
+def _begin(errand: Errand, states: States, heap: LazyHeap) -> None:
     forget_states(states)
     heap.size[0] = 0
     arrived = errand.start == errand.goal and errand.earliest == 0
@@ -116,7 +116,7 @@ def _expand(
     errand: Errand,
     bans: Bans,
     states: States,
-    heap: BinaryHeap,
+    heap: LazyHeap,
     state: int,
 ) -> None:
     rows, row = states.rows, u(state)
@@ -147,7 +147,7 @@ def _expand(
 def _reach(
     errand: Errand,
     states: States,
-    heap: BinaryHeap,
+    heap: LazyHeap,
     parent: int,
     cell: int,
     tick: int,

@@ -14,7 +14,7 @@ from wayscope.agents.conflict_search.traffic import empty_traffic, fill_traffic,
 from wayscope.agents.distances import FAR
 from wayscope.agents.job import Job, Route
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, SLICE
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 
 FIRST_CAPACITY = 4096
 MOST_WORK_AN_MDD, MOST_CELLS_A_COUNT = 100_000, 50_000

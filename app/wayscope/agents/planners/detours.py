@@ -12,7 +12,7 @@ from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.world.grid import Ints
 
 VACANT, PASSING, PARKED = range(3)
@@ -85,7 +85,7 @@ class Detours:
 
 
 @kernel
-def _search(graph: Graph, flow: Flow, space: Scratch, heap: BinaryHeap, trip: Trip) -> tuple[int, int]:
+def _search(graph: Graph, flow: Flow, space: Scratch, heap: LazyHeap, trip: Trip) -> tuple[int, int]:
     """Gives the number of steps to the goal, or NOWHERE if it has not been reached yet, and the cells expanded."""
     expanded = 0
     while expanded < SLICE and not heap.is_empty() and heap.has_room(MOST_MOVES):

@@ -66,8 +66,20 @@ def report_on(question: Question, result: Result) -> Report:
     if result.front and question.world.resources:
         rows += _front_rows(result.front)
     effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
-    rows.append(("search", f"{effort}, {figure(result.search_ms)} ms"))
+    effort += "" if result.scanned is None else f", {result.scanned:,} cells scanned"
+    rows += [("search", f"{effort}, {figure(result.search_ms)} ms"), *_open_list_rows(result)]
     return Report(f"{headline}\n{columns(rows)}", result.to_json(), DONE if result.status == "found" else UNSOLVED)
+
+
+def _open_list_rows(result: Result) -> list[tuple[str, str]]:
+    rows = []
+    if result.discarded:
+        retry = "; it ran dry, so the search was done again with a full heap" if result.retried else ""
+        rows.append(("thrown away", counted(result.discarded, "cell") + retry))
+    if result.operation_counts:
+        compared, moved, *kinds = (f"{n:,} {name.replace('_', ' ')}" for name, n in result.operation_counts.items())
+        rows += [("operations", f"{result.operations:,}: {compared} and {moved}"), ("", ", ".join(kinds))]
+    return rows
 
 
 def _spending_rows(result: Result) -> list[tuple[str, str]]:

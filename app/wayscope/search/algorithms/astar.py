@@ -29,7 +29,7 @@ def run(query: Query) -> Outcome:
 
 def is_optimal(query: Query) -> bool:
     admissible = query.heuristic.is_admissible(query.world.geometry)
-    return admissible and float(query.params["weight"]) <= 1 and query.open_list.exact
+    return admissible and float(query.params["weight"]) <= 1
 
 
 ASTAR = Algorithm(

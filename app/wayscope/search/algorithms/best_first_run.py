@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, Search, best_first, walk_back
+from wayscope.search.best_first import (
+    COUNTS,
+    EXPANSIONS,
+    GENERATED,
+    MOST_EVENTS,
+    MOST_OPEN,
+    Search,
+    best_first,
+    walk_back,
+)
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
@@ -30,7 +39,7 @@ class BestFirstTask:
     heuristic: Estimator
     frontier: Frontier
     recorder: Recorder
-    trace_memory: int
+    query: Query
 
     def prepare(self) -> None:
         parts = type(self.lattice), type(self.heuristic), type(self.frontier)
@@ -45,9 +54,9 @@ class BestFirstTask:
 
     def make_room(self) -> None:
         if not self.frontier.has_room(MOST_MOVES):
-            self.frontier = self.frontier.grown()
-        if not self.recorder.has_room(MOST_MOVES + 1):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+            self.frontier = self.query.lists.grown(self.frontier)
+        if not self.recorder.has_room(MOST_EVENTS):
+            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.nodes.nbytes + self.frontier.bytes_held()
@@ -73,16 +82,14 @@ def run_best_first(
     if make_frontier is None and TIE.name not in query.given:
         ranking = query.open_list.with_own_ties(ranking)
     nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
-    search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(4, np.int64))
-    task = BestFirstTask(
-        search,
-        lattice or lattice_of(world),
-        ranking,
-        heuristic or query.heuristic.toward(world, query.goal),
-        SCRATCH.empty_frontier(make_frontier or query.open_list.maker_for(ranking), f_spread(world, ranking)),
-        new_recorder() if query.record else NOT_RECORDING,
-        query.budget.trace_memory,
-    )
+    search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(COUNTS, np.int64))
+    recorder, spread = new_recorder() if query.record else NOT_RECORDING, f_spread(world, ranking)
+    if make_frontier:
+        frontier = SCRATCH.empty_frontier(make_frontier, spread)
+    else:
+        frontier = query.lists.take(ranking, len(nodes), spread, recorder)
+    heuristic = heuristic or query.heuristic.toward(world, query.goal)
+    task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, query)
     ending = drive(task, query.budget)
     route = _route(search) if ending.stop == FOUND else np.empty(0, np.int64)
     trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None

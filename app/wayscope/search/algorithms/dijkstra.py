@@ -29,6 +29,6 @@ DIJKSTRA = Algorithm(
     source="Dijkstra 1959",
     script=SCRIPT,
     run=run,
-    is_optimal=lambda query: query.open_list.exact,
+    is_optimal=lambda _: True,
     parameters=(TIE,),
 )

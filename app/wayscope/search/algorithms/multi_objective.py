@@ -7,6 +7,8 @@ from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
 from wayscope.search.driver import EXHAUSTED
 from wayscope.search.lattice import Lattice, lattice_of
+from wayscope.search.open_lists.auto import AUTO
+from wayscope.search.open_lists.supply import Supply
 from wayscope.search.priced_search import WEIGHTED, Pricing
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
@@ -26,10 +28,8 @@ def run(query: Query) -> Outcome:
         tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
         lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
         return run_best_first(query, SCRIPT, ranking, cast(Lattice, lattice), heuristic=heuristic)
-    if (
-        cycle > MOST_TICKS_TO_TRY
-        and run_best_first(replace(query, record=False), SCRIPT, ranking).ending.stop == EXHAUSTED
-    ):
+    trial = replace(query, record=False, lists=Supply(AUTO, {}, 0))
+    if cycle > MOST_TICKS_TO_TRY and run_best_first(trial, SCRIPT, ranking).ending.stop == EXHAUSTED:
         cycle = 1  # there is no route, and no use in proving it again at every tick
     return run_priced(query, TICKING_SCRIPT, Pricing(WEIGHTED, float(world.distance_rate), cycle > 1), heuristic, cycle)
 
@@ -39,7 +39,7 @@ def _has_dependent(query: Query) -> bool:
 
 
 def is_optimal(query: Query) -> bool:
-    return query.heuristic.is_admissible(query.world.geometry) and query.open_list.exact and not _has_dependent(query)
+    return query.heuristic.is_admissible(query.world.geometry) and not _has_dependent(query)
 
 
 MULTI_OBJECTIVE = Algorithm(

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from wayscope.base.prose import figure
+from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
 from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
+from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.lattice import lattice_of
-from wayscope.search.open_lists.binary_heap import empty_heap
 from wayscope.search.priced_search import RISK_FIRST, WEIGHTED, Luck, PricedTask, Pricing
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking, all_rounded
+from wayscope.search.ranking import IF_CHEAPER, LIFO, LOW_H, TIE, Ranking, all_rounded
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
@@ -89,9 +89,9 @@ def ticking_script(pop: str, price: str, why: str, order: str, waits: bool) -> S
 
 
 class PricedLens(TimedLens):
-    def __init__(self, states: TimedStates, pricing: Pricing) -> None:
+    def __init__(self, states: TimedStates, pricing: Pricing, tie: int) -> None:
         super().__init__(states)
-        self.pricing = pricing
+        self.pricing, self.tie = pricing, tie
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         risk = f"{figure(-100 * math.expm1(-self.nodes[replay.trace.notes[event]]['first']) + 0, 1)}%"
@@ -102,6 +102,8 @@ class PricedLens(TimedLens):
         return super().facts(replay) if self.pricing.may_wait else []
 
     def order(self, numbers: Ints, g: Floats, h: Floats) -> Ints:
+        if self.tie != LOW_H:
+            return np.lexsort((-numbers if self.tie == LIFO else numbers, all_rounded(g + h)))
         keys = (g + h, self.nodes["first"][numbers]) if self.pricing.rule == RISK_FIRST else (h, g + h)
         return np.lexsort((numbers, *map(all_rounded, keys)))
 
@@ -109,24 +111,28 @@ class PricedLens(TimedLens):
 def run_priced(query: Query, script: Script, pricing: Pricing, heuristic: LeastWeight, cycle: int = 1) -> Outcome:
     """With a `cycle` of 1 it keeps one label for each cell."""
     world, states = query.world, no_states(cycle)
-    trip = Trip(world.number(query.start), world.number(query.goal), np.zeros(4, np.int64))
+    trip = Trip(world.number(query.start), world.number(query.goal), np.zeros(COUNTS, np.int64))
     tariff = kept_for_resources(world, "tariff", lambda: tariff_of(world))
     outcomes = int(dependent_outcomes(world).sum()) if pricing.rule == WEIGHTED else 0
+    ranking = Ranking(1.0, 1.0, tie_rule(query) if TIE.name in query.params else LOW_H, IF_CHEAPER)
+    recorder = new_recorder() if query.record else NOT_RECORDING
     task = PricedTask(
         trip,
         lattice_of(world),
         tariff._replace(phases=tariff.phases.copy()),
         pricing,
+        ranking,
         heuristic,
         states,
         Luck(np.empty((len(states.nodes), outcomes)), np.empty(len(states.nodes), np.int32)),
-        empty_heap(),
-        new_recorder() if query.record else NOT_RECORDING,
+        query.lists.take(ranking, len(states.nodes), f_spread(world, ranking), recorder),
+        recorder,
         query.budget.trace_memory,
+        query.lists,
     )
     ending, counts, trace = drive(task, query.budget), trip.counts.tolist(), None
     route = task.states.nodes["cell"][lineage(task.states, counts[LAST_NODE]) if ending.stop == FOUND else []]
     if query.record:
-        lens, ranking = PricedLens(task.states, pricing), Ranking(1.0, 1.0, LOW_H, IF_CHEAPER)
+        lens = PricedLens(task.states, pricing, ranking.tie)
         trace = lens.trace = trace_of(task.recorder, script, ranking, (world.height, world.width), lens)
     return Outcome(ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)

@@ -12,7 +12,7 @@ from wayscope.search.fog import SIGHT, Fog, Walk, bytes_of, fog_over, look_aroun
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.lens import Figures
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.real_time import (

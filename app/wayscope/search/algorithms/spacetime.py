@@ -8,7 +8,7 @@ from wayscope.search.driver import FOUND, drive
 from wayscope.search.hits_ahead import HitsAhead, all_after, blank_bound, periods_of
 from wayscope.search.lattice import lattice_of
 from wayscope.search.lens import Figures
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, new_recorder

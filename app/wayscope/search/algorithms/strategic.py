@@ -32,7 +32,7 @@ def run(query: Query) -> Outcome:
 
 def is_optimal(query: Query) -> bool:
     admissible = query.heuristic.is_admissible(query.world.geometry)
-    return admissible and query.open_list.exact and not has_timed_risk(query.world)
+    return admissible and not has_timed_risk(query.world)
 
 
 STRATEGIC = Algorithm(

@@ -9,15 +9,17 @@ from typing import NamedTuple
 from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.best_first import (
     ARRIVED,
+    COUNTS,
     EXPANDED,
     EXPANSIONS,
-    GENERATED,
     IMPROVED,
     MOST_OPEN,
     NO_PARENT,
     OPENED,
     PUSHES,
     STARTED,
+    enlist,
+    forget_discard,
 )
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
@@ -25,7 +27,7 @@ from wayscope.search.hierarchy.clusters import Box, in_box
 from wayscope.search.hierarchy.edges import Edges
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.lattice import Lattice
-from wayscope.search.open_lists.entry import Frontier
+from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
@@ -34,7 +36,7 @@ from wayscope.world.grid import Ints
 DROPPED = IMPROVED + 1  # one more kind of event: a cell was still open when its leg ended
 
 START, GOAL, BOX, OTHER_BOX, COLUMNS = 0, 1, 2, 6, 10  # the columns of a leg
-LEG, PHASE, OPEN_NOW, WRITTEN = range(MOST_OPEN + 1, MOST_OPEN + 5)  # more places in `Journey.counts`
+LEG, PHASE, OPEN_NOW, WRITTEN = range(COUNTS, COUNTS + 4)  # more places in `Journey.counts`
 BEGINNING, SEARCHING, TIDYING = range(3)  # tidying records the cells that a leg left open
 
 
@@ -69,7 +71,7 @@ def search_legs(
         while counts[PHASE] != TIDYING or (recorder.on and not frontier.is_empty()):
             if allowance == 0:
                 return PAUSED
-            if not (frontier.has_room(graph.most_edges) and recorder.has_room(graph.most_edges + 1)):
+            if not (frontier.has_room(graph.most_edges) and recorder.has_room(2 * graph.most_edges + 1)):
                 return NEEDS_ROOM
             if counts[PHASE] == BEGINNING:
                 counts[PHASE], counts[OPEN_NOW] = SEARCHING, 0
@@ -142,20 +144,17 @@ def _relax(search: _Search, frontier: Frontier, recorder: Recorder, parent: int,
     """Open `cell` by way of `parent`, unless it is closed or has a way that is no dearer."""
     node, counts = search.nodes[u(cell)], search.counts
     unseen = node["stamp"] < search.open_stamp
+    if parent != NO_PARENT and node["stamp"] <= search.open_stamp:
+        frontier.count_lookup()
     if unseen or (node["stamp"] == search.open_stamp and search.ranking.prefers(g, node["g"])):
         node["g"], node["parent"], node["stamp"] = g, parent, search.open_stamp
         x, y = search.lattice.place(cell)
         h = search.heuristic.estimate(x, y)
-        key = search.ranking.key(g, h, cell, counts[PUSHES])
-        counts[PUSHES] += 1
-        if unseen:
-            frontier.push(key)
-            counts[GENERATED] += 1
-            counts[OPEN_NOW] += 1
-            counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[OPEN_NOW])
-        else:
-            frontier.improve(key)
+        enlist(frontier, search.ranking.key(g, h, cell, counts[PUSHES]), unseen, counts)
+        counts[OPEN_NOW] += unseen and frontier.discarded() == NOTHING
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[OPEN_NOW])
         recorder.note(STARTED if parent == NO_PARENT else OPENED if unseen else IMPROVED, cell, parent, g, h)
+        forget_discard(frontier, search.nodes, counts, recorder)
 
 
 @helper

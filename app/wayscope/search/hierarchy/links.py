@@ -9,7 +9,7 @@ from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED, SLICE
 from wayscope.search.hierarchy.clusters import Clusters, in_box
 from wayscope.search.hierarchy.edges import EDGE, Rows, sorted_rows
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import rounded
 from wayscope.search.scratch import SCRATCH, Nodes
 from wayscope.world.grid import Ints
@@ -41,7 +41,7 @@ def links_between(
 
 @kernel
 def _measure(
-    lattice: Lattice, clusters: Clusters, rows: Rows, cursor: Ints, nodes: Nodes, heap: BinaryHeap, allowance: int
+    lattice: Lattice, clusters: Clusters, rows: Rows, cursor: Ints, nodes: Nodes, heap: LazyHeap, allowance: int
 ) -> int:
     """Fill in the costs, by one Dijkstra from each source. A link and its reverse may differ."""
     while cursor[ROW] < len(rows):
@@ -78,7 +78,7 @@ def _measure(
 
 
 @helper
-def _reach(nodes: Nodes, heap: BinaryHeap, cell: int, g: float, open_stamp: int) -> None:
+def _reach(nodes: Nodes, heap: LazyHeap, cell: int, g: float, open_stamp: int) -> None:
     node = nodes[u(cell)]
     node["g"], node["stamp"] = g, open_stamp
     heap.push((rounded(g), wide(cell)))

@@ -19,7 +19,7 @@ from wayscope.search.lattice import lattice_of
 from wayscope.search.lens import Lens
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_more_room
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import PLAIN, trace_of
@@ -47,7 +47,7 @@ class LegsTask:
         spread = f_spread(world, BY_F) * (graph.clusters.size if abstract else 1)
         self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
         self.heuristic, self.ranking = query.heuristic.toward(world, query.goal), query.open_list.with_own_ties(BY_F)
-        self.frontier = SCRATCH.empty_frontier(query.open_list.maker_for(self.ranking), spread)
+        self.frontier = query.lists.take(self.ranking, len(nodes), spread, recorder)
 
     def prepare(self) -> None:
         parts = type(self.heuristic), type(self.frontier)
@@ -74,8 +74,8 @@ class LegsTask:
 
     def make_room(self) -> None:
         if not self.frontier.has_room(self.graph.most_edges):
-            self.frontier = self.frontier.grown()
-        if not self.recorder.has_room(self.graph.most_edges + 1):
+            self.frontier = self.query.lists.grown(self.frontier)
+        if not self.recorder.has_room(2 * self.graph.most_edges + 1):
             self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
@@ -132,7 +132,8 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
 
     if not (query.record and generated):
         return outcome
-    recorder.kinds[:abstract_events] += len(script.kinds) - len(ABSTRACT_KINDS)
+    kinds = recorder.kinds[:abstract_events]
+    kinds[kinds != DISCARDED] += len(script.kinds) - len(ABSTRACT_KINDS)
     lens = HierarchyLens(graph, plan, legs, recorder.kinds[: recorder.size[0]], leg_lens)
     return replace(outcome, trace=trace_of(recorder, script, abstract.ranking, (world.height, world.width), lens))
 

@@ -1,15 +1,15 @@
 """`auto`: the fastest exact open list for the job."""
 
-from collections.abc import Callable
-
-from wayscope.search.open_lists.binary_heap import empty_heap
-from wayscope.search.open_lists.entry import Frontier, OpenList
+from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
 from wayscope.search.ranking import LIFO, Ranking
+from wayscope.search.scratch import SCRATCH
 
 
-def fastest_for(ranking: Ranking) -> Callable[[], Frontier]:
-    return empty_stacked_heap if _f_rises(ranking) and ranking.tie == LIFO else empty_heap
+def fastest_for(brief: Brief) -> Frontier:
+    make = empty_stacked_heap if _f_rises(brief.ranking) and brief.ranking.tie == LIFO else empty_heap
+    return SCRATCH.empty_frontier(make, brief.f_spread, brief.slot)
 
 
 def with_fastest_ties(ranking: Ranking) -> Ranking:
@@ -25,6 +25,7 @@ AUTO = OpenList(
     name="auto",
     title="Auto",
     summary="The fastest exact one for the job",
-    maker_for=fastest_for,
+    empty=fastest_for,
+    counts_of=lambda _: Counts(),  # a search that counts is given the binary heap
     with_own_ties=with_fastest_ties,
 )

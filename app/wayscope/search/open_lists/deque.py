@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
+from wayscope.search.open_lists.entry import NOTHING
 from wayscope.search.ranking import Key, state_of
 from wayscope.world.grid import Ints
 
@@ -42,10 +43,16 @@ class Deque(NamedTuple):
     def has_room(self, count: int) -> bool:
         return bool(self.ends[TAIL] + count <= len(self.states))
 
+    def discarded(self) -> int:
+        return NOTHING
+
+    def count_lookup(self) -> None:
+        """It counts nothing."""
+
     def clear(self, f_spread: float) -> None:
         self.ends[:] = 0
 
-    def grown(self) -> "Deque":
+    def grown(self, states: int = 0) -> "Deque":
         return Deque(np.tile(self.states, 2), self.ends, self.newest_first)
 
     def bytes_held(self) -> int:

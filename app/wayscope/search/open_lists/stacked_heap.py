@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.compiled import lowest_bit, part, u, wide
-from wayscope.search.open_lists.binary_heap import BinaryHeap, empty_heap
+from wayscope.search.open_lists.entry import NOTHING
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import LAST_KEY, Key, comes_before, f_of, state_of
 from wayscope.world.grid import Floats, Ints
 
@@ -25,7 +26,7 @@ LOWEST_BAND, STACKED, FREE_SLOT = range(3)
 
 @part
 class StackedHeap(NamedTuple):
-    heap: BinaryHeap
+    heap: LazyHeap
     slots: NDArray[Any]  # of SLOT. The free ones form a stack too
     tops: Ints  # each band's top slot, at `band % BANDS`
     filled: Ints  # a bit for each band that may have entries
@@ -99,13 +100,19 @@ class StackedHeap(NamedTuple):
     def has_room(self, count: int) -> bool:
         return bool(self.marks[STACKED] + count < len(self.slots)) and self.heap.has_room(count)
 
+    def discarded(self) -> int:
+        return NOTHING
+
+    def count_lookup(self) -> None:
+        """It counts nothing."""
+
     def clear(self, f_spread: float) -> None:
         self.heap.clear(f_spread)
         for array in (self.tops, self.filled, self.marks):
             array.fill(0)
         self.bands_per_f[0] = (BANDS - 2) / f_spread
 
-    def grown(self) -> "StackedHeap":
+    def grown(self, states: int = 0) -> "StackedHeap":
         return self._replace(heap=self.heap.grown(), slots=np.tile(self.slots, 2))
 
     def bytes_held(self) -> int:

@@ -5,14 +5,14 @@ import numpy as np
 from wayscope.base.compiled import helper, kernel, lowest_bit, u
 from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import MOST_MOVES, Lattice
-from wayscope.search.open_lists.binary_heap import BinaryHeap
+from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.pareto.objectives import Tolls
 from wayscope.world.grid import Floats, Ints
 
 
 @kernel
 def sweep_back(
-    lattice: Lattice, tolls: Tolls, objective: int, least: Floats, frontier: BinaryHeap, swept: Ints, allowance: int
+    lattice: Lattice, tolls: Tolls, objective: int, least: Floats, frontier: LazyHeap, swept: Ints, allowance: int
 ) -> int:
     """Settle up to `allowance` cells of `least`, and say why it stopped."""
     for _ in range(allowance):

@@ -4,7 +4,7 @@ import numpy as np
 
 from wayscope.search.driver import PAUSED
 from wayscope.search.lattice import MOST_MOVES, lattice_of
-from wayscope.search.open_lists.binary_heap import empty_heap
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.pareto.bounds import sweep_back
 from wayscope.search.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
 from wayscope.search.pareto.loop import EXPANSIONS, STARTED, at_best, set_labels

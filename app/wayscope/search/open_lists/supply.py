@@ -1,0 +1,45 @@
+"""Hands a search its open lists, and afterwards says what they did."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wayscope.base.parameters import Value
+from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
+from wayscope.search.ranking import Ranking
+from wayscope.search.recorder import Recorder
+
+
+@dataclass(slots=True)
+class Use:
+    title: str  # of lists that are used side by side. A later list takes over from an earlier one of its title
+    brief: Brief
+    frontier: Frontier
+
+
+@dataclass(slots=True)
+class Supply:
+    open_list: OpenList
+    params: Mapping[str, Value]
+    seed: int
+    uses: list[Use] = field(default_factory=list)
+
+    def take(self, ranking: Ranking, states: int, f_spread: float, recorder: Recorder, title: str = "") -> Frontier:
+        """An empty list. The loop must record an event just after each push, improve and pop that it wants pictured."""
+        clock = recorder.size if recorder.on else None
+        brief = Brief(ranking, states, f_spread, self.params, self.seed, len(self.uses), clock)
+        self.uses.append(Use(title, brief, self.open_list.empty(brief)))
+        return self.uses[-1].frontier
+
+    def grown(self, frontier: Frontier, states: int = 0) -> Frontier:
+        larger = frontier.grown(states)
+        for use in self.uses:
+            if use.frontier is frontier:
+                use.frontier, use.brief = larger, use.brief._replace(states=max(states, use.brief.states))
+        return larger
+
+    def counts(self) -> Counts:
+        return added(*(self.open_list.counts_of(use.frontier) for use in self.uses))
+
+
+def added(*counts: Counts) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))
