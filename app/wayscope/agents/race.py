@@ -9,7 +9,7 @@ from wayscope.agents.line_up import Entrant, line_up
 from wayscope.base.errors import WayscopeError
 from wayscope.base.parameters import Number
 from wayscope.search.driver import Budget, read_seed
-from wayscope.search.method import algorithm_of
+from wayscope.search.method import refusal_of
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route
 from wayscope.world.grid import Ints
@@ -42,7 +42,8 @@ class Racer:
 
     def to_json(self) -> dict[str, Any]:
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
-        return values | {"path": self.path.tolist()}
+        scanned = {} if self.result.scanned is None else {"scanned": self.result.scanned}
+        return values | scanned | {"path": self.path.tolist()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def run_race(
 def search_all(entrants: Sequence[Entrant], budget: Budget, seed: int, record: bool) -> list[Result]:
     """Each has the whole time limit, so that a slow racer takes nothing from the next. The recordings share theirs."""
     for entrant in entrants:
-        if refusal := algorithm_of(entrant.method).refusal(entrant.world):
+        if refusal := refusal_of(entrant.method, entrant.world):
             raise WayscopeError(f"racer '{entrant.name}': {refusal}")
     results, done = [], 0
     for one in entrants:

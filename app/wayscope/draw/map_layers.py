@@ -39,6 +39,9 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
             draw_edges(surface, scene.world, cells, tiles)
     else:
         draw_far(surface, view, scene, theme, background)
+        if scene.marks and len(scene.marks.thrown_away):
+            centres = view.centres(scene.marks.thrown_away)
+            scatter(surface, centres[within(centres, view.rect)], theme.trap, 1 + (view.projection.size > 3))
     surface.set_clip(outer)
     return cells
 

@@ -80,6 +80,8 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
             colours = tiles.theme.closed_late, tiles.theme.open
             is_open = cells.touches[touched] >= OPENED
             surface.fblits(stamps(is_open, corners[touched], lambda key: tiles.outline(colours[key], 1.5)))
+    if scene.marks and len(scene.marks.thrown_away):
+        surface.fblits([(tiles.cross(), corner) for corner in corners[cells.among(scene.marks.thrown_away)].tolist()])
     if world.grid != "iso":
         joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
         surface.fblits(stamps(joins, corners[walls], tiles.wall))

@@ -23,6 +23,7 @@ class Marks:
     just_opened: Ints
     show_open: bool = True
     show_closed: bool = True
+    thrown_away: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # by the open list
 
     def touches(self) -> Ints:
         """For each shade, how it is drawn. The latest closed cell is the brightest, however far the search is."""

@@ -27,6 +27,7 @@ LAYERS = {
 }
 USUAL_LAYERS = frozenset(LAYERS) - {"edges"}
 MOST_BADGES = 300
+MOST_DISCARDS = 50_000  # the latest; more would cost a frame
 
 
 def search_scene(world: Map, result: Result | None, replay: Replay | None, theme: Theme, layers: Set[str]) -> Scene:
@@ -98,7 +99,9 @@ def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme) -> None:
 def marks_of(replay: Replay, layers: Set[str]) -> Marks:
     events = replay.events_of_step()
     changed = replay.trace.states[events[replay.trace.marks(events) > 0]]
-    return Marks(replay.shades, replay.latest_shade, changed, "open" in layers, "closed" in layers)
+    discarded = replay.trace.states[replay.discards()[-MOST_DISCARDS:] if "open" in layers else events[:0]]
+    thrown_away = discarded[replay.is_thrown_away(discarded)]
+    return Marks(replay.shades, replay.latest_shade, changed, "open" in layers, "closed" in layers, thrown_away)
 
 
 def route_points(world: Map, path: Ints) -> Floats:

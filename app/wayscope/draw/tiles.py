@@ -56,6 +56,19 @@ class Tiles:
     def outline(self, colour: Colour, width: float = 2) -> pygame.Surface:
         return self._once(("outline", colour, width), lambda: tinted(self._mask(width * self.projection.scale), colour))
 
+    def cross(self) -> pygame.Surface:
+        """On a cell that the open list threw away."""
+
+        def make() -> pygame.Surface:
+            sketch, (wide, high) = Sketch(*self.size, edge=self.theme.trap), self.size
+            reach = 0.17 * wide, (0.2 if self.projection.kind == "iso" else 0.17) * min(wide, high)
+            for side in (-1, 1):
+                ends = [(-reach[0], side * reach[1]), (reach[0], -side * reach[1])]
+                sketch.stroke(self.theme.trap, ends, max(1.2 * self.projection.scale, self.projection.size / 20))
+            return sketch.finish()
+
+        return self._once("cross", make)
+
     def heat(self, level: int, searched: bool) -> pygame.Surface:
         """Thinner over a search's marks, so that both show."""
         alpha = round(255 * heat_strength(level) * (0.7 if searched else 1))

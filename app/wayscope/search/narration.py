@@ -49,5 +49,6 @@ def _open_before_step(replay: Replay) -> int:
     trace, events = replay.trace, replay.events_of_step()
     marks, previous = trace.marks(events), trace.previous[events]
     was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
-    gained = np.count_nonzero((marks == Mark.OPEN) & ~was_open) - np.count_nonzero((marks == Mark.CLOSED) & was_open)
+    leaves = (marks == Mark.CLOSED) | (marks == Mark.CLEARED)
+    gained = np.count_nonzero((marks == Mark.OPEN) & ~was_open) - np.count_nonzero(leaves & was_open)
     return replay.open_count() - int(gained)

@@ -99,7 +99,19 @@ class Replay:
         return int(np.count_nonzero(self.shades == OPEN))
 
     def generated_count(self) -> int:
-        return int(np.count_nonzero(self.shades))
+        return int(np.count_nonzero(self.shades)) + len(self.discards())
+
+    def discards(self) -> Ints:
+        """The events so far at which the open list threw an entry away."""
+        return self.trace.discards[: np.searchsorted(self.trace.discards, self._applied)]
+
+    def is_thrown_away(self, cells: Ints) -> Ints:
+        """Whether the open list has thrown each cell away, and not been given it again."""
+        latest, discards = self.latest(cells), self.discards()
+        if not len(discards):
+            return np.zeros(len(cells), bool)
+        thrown: Ints = (latest != NO_EVENT) & (self.trace.kinds[latest] == self.trace.kinds[discards[0]])
+        return thrown
 
     def next_open(self, count: int) -> Ints:
         """The last events of the `count` open cells that the open list would give next, in that order."""

@@ -1,6 +1,7 @@
 """A search's recording, indexed so that it can be replayed in either direction."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,12 @@ class Trace:
     @property
     def steps(self) -> int:
         return len(self.step_ends) - 1
+
+    @cached_property
+    def discards(self) -> Ints:
+        """The events at which the open list threw an entry away."""
+        last = len(self.script.kinds) - 1
+        return np.flatnonzero(self.kinds == last) if self.script.kinds[last].name == DISCARD else np.empty(0, np.int64)
 
     def marks(self, events: Ints | slice) -> Ints:
         return _mark_of_kind(self.script).take(self.kinds[events])

@@ -7,17 +7,18 @@ from itertools import groupby
 
 from pygame import Rect
 
-from wayscope.base.parameters import Choice, Number, Parameter, Value
+from wayscope.base.parameters import Choice, Flag, Number, Parameter, Value
 from wayscope.base.prose import figure, prose
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, overridden, spelled_out
+from wayscope.search.method import algorithm_of, can_overestimate, overridden, parameters_of, refusal_of, spelled_out
 from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
 from wayscope.search.pareto.validity import fitted
 from wayscope.ui.widgets.column import Column
-from wayscope.ui.widgets.controls import slider
+from wayscope.ui.widgets.controls import checkbox, slider
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
@@ -33,39 +34,53 @@ def as_watched(method: Method) -> Method:
     return replace(spelled_out(method), open_list=method.open_list or WINDOW_OPEN_LIST)
 
 
+def with_algorithm(world: Map, method: Method, name: str) -> Method:
+    """A heuristic or an open list that the algorithm refuses gives way to the default."""
+    changes = [Method(name), Method(name, None, WINDOW_OPEN_LIST), Method(name, "auto")]
+    choices = [overridden(method, one) for one in (*changes, Method(name, "auto", WINDOW_OPEN_LIST))]
+    return fitted(world, next((one for one in choices if not refusal_of(as_watched(one), world)), choices[0]))
+
+
 def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
     items, chosen = [], algorithm_of(method)
     for group, algorithms in groupby(ALGORITHMS, lambda algorithm: algorithm.group):
         items.append(Item(group))
         for one in algorithms:
-            refusal, choose = one.refusal(world), partial(change, fitted(world, overridden(method, Method(one.name))))
+            refusal, choose = one.refusal(world), partial(change, with_algorithm(world, method, one.name))
             items.append(Item(one.title, choose, one.name, refusal or one.summary, "", one is chosen, not refusal))
     return items
 
 
 def method_form(
-    gui: Gui, column: Column, id: str, world: Map, method: Method, change: Callable[[Method], None]
+    gui: Gui,
+    column: Column,
+    id: str,
+    world: Map,
+    method: Method,
+    change: Callable[[Method], None],
+    on_open_list: Callable[[], object] = lambda: None,
 ) -> None:
+    """`on_open_list` is called when one is picked from its menu."""
     algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
     open_list = OPEN_LISTS[as_watched(method).open_list]
 
+    def part_item(one: Heuristic | OpenList, label: str, changed: Method, run: Callable[[Method], None]) -> Item:
+        # A map that the algorithm refuses is no fault of this part's.
+        refusal = "" if algorithm.refusal(world) else refusal_of(as_watched(changed), world)
+        chosen = one in (heuristic, open_list)
+        return Item(label, partial(run, changed), one.name, refusal or one.summary, "", chosen, not refusal)
+
     def heuristic_item(one: Heuristic) -> Item:
         label = one.title + " (overestimates here)" * can_overestimate(algorithm, one, world.geometry)
-        return Item(
-            label, lambda: change(replace(method, heuristic=one.name)), one.name, one.summary, "", one is heuristic
-        )
+        return part_item(one, label, overridden(method, Method(heuristic=one.name)), change)
+
+    def pick_list(changed: Method) -> None:
+        change(changed)
+        on_open_list()
 
     def open_lists() -> list[Item]:
         return [
-            Item(
-                one.title,
-                partial(change, replace(method, open_list=one.name)),
-                one.name,
-                one.summary,
-                "",
-                one is open_list,
-            )
-            for one in OPEN_LISTS
+            part_item(one, one.title, overridden(method, Method(open_list=one.name)), pick_list) for one in OPEN_LISTS
         ]
 
     menu = partial(algorithm_menu, world, method, change)
@@ -81,7 +96,7 @@ def method_form(
         dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, open_lists, open_list.summary)
     if OBJECTIVES in algorithm.parameters:
         _objectives_row(gui, f"{id}.objectives", column.labelled("Objectives"), world, method, change)
-    plain = [one for one in algorithm.parameters if isinstance(one, Choice | Number)]
+    plain = [one for one in parameters_of(method) if one not in (OBJECTIVES, COUNT)]
     parameter_rows(gui, column, id, plain, method.params, lambda new: change(replace(method, params=new)))
 
 
@@ -131,6 +146,10 @@ def parameter_rows(
             dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
         elif isinstance(parameter, Number):
             number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
+        elif isinstance(parameter, Flag) and checkbox(
+            gui, f"{id}.{parameter.name}", rect, "On" if value else "Off", bool(value), parameter.summary
+        ):
+            choose(not value)
 
 
 def number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:

@@ -1,6 +1,6 @@
 """What surrounds the map: the heading and zoom above it, and the legend, a notice or progress below."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ from pygame import Rect
 
 from wayscope.base.prose import plain
 from wayscope.draw.picture import draw_caption
-from wayscope.draw.theme import Colour, mix
+from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.search.replay import Replay
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.widgets.controls import button, icon_button
@@ -25,6 +26,10 @@ class Key(NamedTuple):
     sample: str
     colour: Colour
     label: str
+
+
+def discard_keys(theme: Theme, replays: Iterable[Replay | None]) -> list[Key]:
+    return [Key("x", theme.trap, "Thrown away")] * any(replay and len(replay.trace.discards) for replay in replays)
 
 
 def map_area(stage: Rect) -> Rect:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, run_race
+from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
 from wayscope.agents.race_verdict import verdict
 from wayscope.base.prose import figure, plain
 from wayscope.base.settings import Settings
@@ -15,7 +15,6 @@ from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 
-HEADINGS = ("place", "racer", "finish", "thinking", "travel", "penalty", "expanded", "search ms")
 RACER_HELP = "a racer, such as astar or astar:heuristic=euclidean,weight=2; give one -a for each"
 
 
@@ -62,12 +61,24 @@ def report_on(world: Map, race: Race) -> Report:
     rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
     details = columns([("map", describe_map(world)), ("rules", rules), *failures])
-    rows = [
-        (one.place, one.name, one.finish, one.thinking, one.travel, one.penalty, one.expanded, one.search_ms)
-        for one in race.racers
-    ]
-    text = f"{plain(verdict(race))}\n{details}\n\n{table(HEADINGS, rows)}"
+    rows = [_row(racer) for racer in race.racers]
+    headings = [name for name in rows[0] if name != "scanned" or any(row[name] is not None for row in rows)]
+    text = f"{plain(verdict(race))}\n{details}\n\n{table(headings, [[row[name] for name in headings] for row in rows])}"
     return Report(text, race.to_json(), DONE if race.racers[0].place else UNSOLVED)
+
+
+def _row(racer: Racer) -> dict[str, str | float | None]:
+    return {
+        "place": racer.place,
+        "racer": racer.name,
+        "finish": racer.finish,
+        "thinking": racer.thinking,
+        "travel": racer.travel,
+        "penalty": racer.penalty,
+        "expanded": racer.expanded,
+        "scanned": racer.result.scanned,
+        "search ms": racer.search_ms,
+    }
 
 
 RACE = Command(

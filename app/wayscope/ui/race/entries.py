@@ -6,7 +6,7 @@ from wayscope.agents.line_up import USUAL_RIVALS, map_methods, races_its_agents
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.roster import unused_names, with_agent_changed
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import algorithm_of, method_text
+from wayscope.search.method import algorithm_of, method_text, parameters_of
 from wayscope.world.agent import Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -52,7 +52,7 @@ def _texts(world: Map) -> list[str]:
 def _trimmed(method: Method) -> Method:
     """Without the settings that change nothing, which would only lengthen the racer's name."""
     algorithm = algorithm_of(method)
-    defaults = {parameter.name: parameter.default for parameter in algorithm.parameters}
+    defaults = {parameter.name: parameter.default for parameter in parameters_of(method)}
     return Method(
         algorithm.name,
         method.heuristic if algorithm.uses_heuristic and method.heuristic != "auto" else None,

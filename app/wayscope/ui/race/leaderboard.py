@@ -1,8 +1,12 @@
 """The leaderboard: a card for each racer, with its time as a bar of thinking, travel and stuns."""
 
+import re
+from collections.abc import Sequence
+
 from pygame import Rect
 
-from wayscope.base.prose import figure
+from wayscope.agents.race import Racer
+from wayscope.base.prose import Prose, Span, figure
 from wayscope.draw.race_panes import draw_token, standing
 from wayscope.draw.race_scene import Runner
 from wayscope.draw.theme import Colour, Theme, mix
@@ -12,7 +16,8 @@ from wayscope.ui.race.session import Session
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
 
-CARD_HEIGHT, INDENT = 74, 36
+CARD_HEIGHT, INDENT, NOTE_PITCH = 74, 36, 16
+LONGEST_NAME = 104  # beside the time and the trophy
 COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # how far each is from the first
 
 
@@ -24,8 +29,11 @@ def leaderboard(gui: Gui, column: Column, session: Session, recording: Recording
         painter.text(title, (titles.x + INDENT + offset, titles.centery), theme.faint, 11)
     painter.text("Real search", (titles.right - 12, titles.centery), theme.faint, 11, align="right")
     for racer in race.racers:
-        runner, card = recording.runners[race.line_up.index(racer)], column.take(CARD_HEIGHT, 6).inflate(16, 0)
-        _card(gui, card, session, runner)
+        runner, (name, notes) = recording.runners[race.line_up.index(racer)], _name_and_notes(gui, racer, race.racers)
+        room = column.width + 4 - INDENT
+        card = column.take(CARD_HEIGHT + painter.prose_height(notes, room, 11, NOTE_PITCH), 6).inflate(16, 0)
+        _card(gui, card, session, runner, name)
+        painter.prose(notes, Rect(card.x + INDENT, card.y + 31, room, 0), 11, NOTE_PITCH)
         _bar(gui, Rect(card.x + INDENT, card.bottom - 16, card.width - INDENT - 12, 5), runner, race.duration)
     keys = column.take(22)
     x = keys.x + INDENT - 8
@@ -34,7 +42,20 @@ def leaderboard(gui: Gui, column: Column, session: Session, recording: Recording
         x += painter.text(label, (x + 13, keys.centery), theme.muted, 11) + 28
 
 
-def _card(gui: Gui, card: Rect, session: Session, runner: Runner) -> None:
+def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[str, Prose]:
+    """Settings that would be cut off go beneath the name, since racers may differ in nothing else."""
+    name, notes = racer.name, []
+    if gui.painter.width_of(name, 13, True) > LONGEST_NAME and (parts := re.fullmatch(r"(.+?) \((.+)\)(.*)", name)):
+        name, notes = parts[1] + parts[3], [parts[2]]
+    if any(one.result.scanned is not None for one in rivals):
+        scanned = "" if racer.result.scanned is None else f", {racer.result.scanned:,} scanned"
+        notes.append(f"{racer.expanded:,} expanded{scanned}")
+    if racer.result.retried:
+        notes.append("Ran dry, and searched again")
+    return name, (Span("\n".join(notes)),)
+
+
+def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> None:
     painter, theme, racer, top = gui.painter, gui.theme, runner.racer, card.y + 19
     does = "show its search and its traps" if session.one_map else "set it up"
     tip = f"{racer.name} expands {racer.expanded:,} cells. Real time does not decide the race. Click to {does}"
@@ -51,13 +72,14 @@ def _card(gui: Gui, card: Rect, session: Session, runner: Runner) -> None:
     else:
         right -= painter.text(_time(racer.finish), (right, top), size=15, bold=True, align="right")
     x = card.x + INDENT + 24
-    x += painter.text(racer.name, (x, top), size=13, bold=True, room=right - x - 8 - 22 * wins)
+    x += painter.text(name, (x, top), size=13, bold=True, room=right - x - 8 - 22 * wins)
     if wins:
         painter.icon("trophy", (x + 14, top), 14, theme.accent_text)
+    figures = card.bottom - 32
     inks = theme.text, theme.text, theme.trap if racer.penalty else theme.text
     for offset, time, ink in zip(COLUMNS.values(), (racer.thinking, racer.travel, racer.penalty), inks, strict=True):
-        painter.text("–" if time is None else _time(time), (card.x + INDENT + offset, top + 23), ink, room=54)
-    painter.text(duration(racer.search_ms), (card.right - 12, top + 23), theme.muted, align="right")
+        painter.text("–" if time is None else _time(time), (card.x + INDENT + offset, figures), ink, room=54)
+    painter.text(duration(racer.search_ms), (card.right - 12, figures), theme.muted, align="right")
 
 
 def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:

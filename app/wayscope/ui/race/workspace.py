@@ -18,7 +18,7 @@ from wayscope.ui.race.inspector import inspector
 from wayscope.ui.race.panes import Panes
 from wayscope.ui.race.session import Session
 from wayscope.ui.race.setup import entered
-from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -125,6 +125,8 @@ class RaceWorkspace(Workspace):
 
     def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
         sets = [Key("outline", theme.open, "Open"), Key("cell", theme.closed_late, "Closed")]
+        if recording := self.session.recording:
+            sets += discard_keys(theme, (runner.replay for runner in recording.runners))
         if self.session.compared:
             return [*sets, Key("ring", theme.ring, "Current"), Key(FORK_ICON, theme.text, "Where they first differ")]
         ink = theme.muted if self.session.one_map else theme.path

@@ -19,6 +19,7 @@ from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form
 from wayscope.ui.search.front_chart import front_section
+from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import open_table
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
@@ -35,9 +36,13 @@ KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 CODE_PITCH = 21
 MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
+RETRIED = prose(
+    "<path>This is the second search,</path> with a full heap: the first ran dry. The final counts are of both. "
+    "Turn <b>Retry</b> off to watch the first."
+)
 
 
-def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | Result | None:
+def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPanel) -> int | Result | None:
     """What the pointer picks out: the number of a cell, or a route of the front."""
     recording, agent = session.recording, desk.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
@@ -47,7 +52,9 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | Resul
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        kept_section(column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent))
+        kept_section(
+            column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
+        )
         if desk.world.resources:
             kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
             if recording and recording.result.front and recording.replay.at_end and not session.walking:
@@ -67,11 +74,12 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> int | Resul
             kept_section(
                 column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
             )
-            kept_section(column, "open list", moment, lambda: pointed_at.append(open_table(gui, column, replay)))
+            table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
+            kept_section(column, "open list", moment, lambda: pointed_at.append(table()))
     return next((one for one in pointed_at if one is not None), None)
 
 
-def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:
+def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent, panel: ListPanel) -> None:
     def change(method: Method) -> None:
         desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
 
@@ -88,7 +96,7 @@ def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent) -> None:
         change(Method())
     if len(desk.world.agents) > 1:
         dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
-    method_form(gui, column, "method", desk.world, agent.method, change)
+    method_form(gui, column, "method", desk.world, agent.method, change, panel.show)
 
 
 def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
@@ -105,6 +113,10 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
         column.prose(narrate(replay), least_lines=4, gap=0)
+    if result.retried:
+        column.prose(RETRIED, 11)
+    elif len(replay.trace.discards):
+        column.fact("Thrown away", f"{len(replay.discards()):,}")
     for label, value in replay.trace.lens.facts(replay):
         column.fact(label, value)
     _repair_facts(column, recording)
@@ -217,4 +229,9 @@ def _figures(session: Session) -> list[Counter]:
         "Time": "Of the whole search, at full speed",
     }
     again = ". Beneath it: the run before the last change" * bool(previous)
-    return [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
+    figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
+    if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
+        tip = f"Cells looked at between expansions, in the whole search. It generated {recording.result.generated:,}"
+        earlier = brief(previous.scanned) if previous and previous.scanned is not None else ""
+        figures[1] = Counter("Scanned", brief(scanned), earlier, tip)
+    return figures

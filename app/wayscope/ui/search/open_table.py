@@ -1,23 +1,42 @@
-"""The open list as a table, in the order in which it will be emptied."""
+"""The open list as a table, best first."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
+from pygame import Rect
+
+from wayscope.base.prose import prose
 from wayscope.draw.labels import cell_text
 from wayscope.draw.theme import mix
 from wayscope.search.replay import Replay
+from wayscope.search.trace import NO_EVENT
 from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Ints
 
 MOST_ROWS, ROW, COLUMN = 40, 26, 56
+PANEL_TITLE, PANEL_KEY = "Draw the open list", "O"
+INEXACT = prose("Sorted here for reading: this open list may give its entries in another order.")
+LOSSY = prose("Sorted here for reading: this open list may throw an entry away before its turn.")
 
 
-def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
+def open_table(
+    gui: Gui, column: Column, replay: Replay, is_drawn: bool, toggle_drawing: Callable[[], None]
+) -> int | None:
     """The number of the cell whose row is under the pointer."""
     painter, theme, trace = gui.painter, gui.theme, replay.trace
     count, events = _head_of_open_list(replay, replay.step, replay.beat)
     column.divider()
-    column.heading("Open list", f"{count:,} in it, {trace.script.order}")
+    heading = column.heading("Open list")
+    toggle = Rect(heading.x + painter.width_of("Open list", 13, True) + 6, heading.y + 3, 24, 24)
+    if icon_button(gui, "open.draw", toggle, "network", PANEL_TITLE, PANEL_KEY, is_drawn, size=14):
+        toggle_drawing()
+    inexact = trace.lists.open_list if trace.lists and trace.lists.uses and not trace.lists.open_list.exact else None
+    note = f"{count:,} in it" + f", {trace.script.order}" * (not inexact)
+    painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
+    if inexact:
+        column.prose(LOSSY if inexact.loses_entries else INEXACT, 11, gap=2)
     columns = {trace.script.rank: trace.ranks(events)}
     columns |= {"g": trace.g[events]} if trace.script.shows_g else {}
     columns |= {"h": trace.h[events]} if trace.script.shows_h else {}
@@ -28,7 +47,7 @@ def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
         painter.text(name, (right, header.centery), theme.faint, 11, align="right")
     for index, row in column.rows(len(events), ROW):
         cell, band = int(trace.states[events[index]]), row.inflate(16, -2)
-        is_next = index == 0 and not replay.at_end
+        is_next = index == 0 and next_out(replay) != NO_EVENT
         if gui.touch(f"open.{index}", band).hovered:
             pointed_at = cell
         painter.box(
@@ -45,6 +64,13 @@ def open_table(gui: Gui, column: Column, replay: Replay) -> int | None:
         painter.text(f"and {count - len(events):,} more", column.take(ROW).midleft, theme.faint, 11)
     column.y += 8
     return pointed_at
+
+
+def next_out(replay: Replay) -> int:
+    """The event of the entry that the open list would give now. NO_EVENT if the search is over, or chance decides."""
+    lists, events = replay.trace.lists, _head_of_open_list(replay, replay.step, replay.beat)[1]
+    by_chance = lists and lists.uses and not (lists.open_list.exact or lists.open_list.loses_entries)
+    return NO_EVENT if by_chance or replay.at_end or not len(events) else int(events[0])
 
 
 @lru_cache(maxsize=1)

@@ -18,9 +18,11 @@ from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.inspector import inspector
+from wayscope.ui.search.list_panel import ListPanel
+from wayscope.ui.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.search.recording import repairs_while_walking
 from wayscope.ui.search.session import Session
-from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell, Ints
@@ -33,6 +35,7 @@ class SearchWorkspace(Workspace):
 
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = Session(steps_per_second)
+        lists = self.list_panel = ListPanel()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -51,6 +54,7 @@ class SearchWorkspace(Workspace):
                 enabled=lambda _: session.can_walk,
                 checked=lambda _: session.walking,
             ),
+            Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
         )
 
     @property
@@ -59,14 +63,17 @@ class SearchWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy
+        return self.session.worker.busy or self.list_panel.watcher.worker.busy
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         stage, strip = split_off_timeline(gui, stage)
         timeline(gui, desk, strip, self._markers(gui.theme))
+        stage, dock = self.list_panel.split_off(stage)
         view = map_canvas(gui, desk, "map", map_area(stage))
         self.session.follow(desk)
-        pointed_at = inspector(gui, desk, panel, self.session)
+        pointed_at = inspector(gui, desk, panel, self.session, self.list_panel)
+        if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
+            pointed_at = entry
         scene = self._scene(desk, gui.theme)
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
@@ -88,6 +95,8 @@ class SearchWorkspace(Workspace):
             return ""
         replay, trace = recording.replay, recording.replay.trace
         events = replay.latest(np.array([desk.world.number(cell)]))
+        if replay.is_thrown_away(np.array([desk.world.number(cell)]))[0]:
+            return "Thrown away by the open list"
         if replay.shades[cell[1], cell[0]] == UNSEEN:
             return "Not reached" if replay.at_end else "Not reached yet"
         values = {trace.script.rank: trace.ranks(events)[0]}
@@ -114,6 +123,7 @@ class SearchWorkspace(Workspace):
 
     def close(self) -> None:
         self.session.worker.close()
+        self.list_panel.watcher.worker.close()
 
     def _scene(self, desk: Desk, theme: Theme) -> Scene:
         session, recording, agent = self.session, self.session.recording, desk.agent
@@ -143,11 +153,12 @@ class SearchWorkspace(Workspace):
             return [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead"), *countdown, *hits]
         if desk.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
-        script = algorithm_of(desk.agent.method).script
+        script, recording = algorithm_of(desk.agent.method).script, self.session.recording
         rows = ["g top"] * script.shows_g + [f"{script.rank} middle"] + ["h bottom"] * script.shows_h
         return [
             Key("outline", theme.open, f"Open: {', '.join(rows) if len(rows) > 1 else script.rank}"),
             Key("cell", theme.closed_late, f"Closed: {script.rank}, stronger is later"),
+            *discard_keys(theme, [recording.replay] if recording else []),
             *(Key(sample, theme.tone(tone), label) for sample, tone, label in script.keys),
             Key("line", theme.path, "Route" if self.session.steps.at_end else "Route so far"),
             Key("ring", theme.ring, "Current"),
