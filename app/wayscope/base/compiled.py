@@ -29,6 +29,7 @@ Class = TypeVar("Class", bound=type)
 # `_nrt=False` drops reference counting, which would otherwise cost more than the search itself.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 INLINED = {"forceinline": True, **OPTIONS}
+CALLED = {"forceinline": False, **OPTIONS}
 ENGINE_FOLDERS = ("base", "world", "search")
 UNUSED_AFTER_SECONDS = 90 * 24 * 3600
 
@@ -59,10 +60,19 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def helper(function: Function) -> Function:
+    return _jitable(function, INLINED)
+
+
+def routine(function: Function) -> Function:
+    """A helper that is called and not inlined: for a long one with many callers, which then compile sooner."""
+    return _jitable(function, CALLED)
+
+
+def _jitable(function: Function, options: dict[str, Any]) -> Function:
     def register() -> None:
         from numba.extending import register_jitable
 
-        register_jitable(**INLINED)(function)
+        register_jitable(**options)(function)
 
     _unregistered.append(register)
     return function
@@ -70,8 +80,8 @@ def helper(function: Function) -> Function:
 
 def part(cls: Class) -> Class:
     """Make a NamedTuple's methods callable from kernels. Methods of one name must take as many arguments."""
-    for name, method in vars(cls).items():
-        if inspect.isfunction(method) and not name.startswith("_"):
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
             _unregistered.append(functools.partial(_register_method, cls, name, method))
     return cls
 

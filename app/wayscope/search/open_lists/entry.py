@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from wayscope.base.parameters import Flag, Parameter, Value
 from wayscope.base.registry import Entry
-from wayscope.search.open_lists.pictures import Picture
+from wayscope.search.open_lists.pictures import EventsOf, Picture
 from wayscope.search.ranking import Key, Ranking
 from wayscope.world.grid import Ints
 
@@ -65,8 +65,8 @@ class Counts(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OpenList(Entry):
     empty: Callable[[Brief], Frontier]
-    counts_of: Callable[[Any], Counts]  # of a frontier that it made. Without `count`, only `discards` is kept
-    picture_of: Callable[[Any], Picture] | None = None  # likewise, of one that is being played back
+    counts_of: Callable[[Any], Counts]  # of a frontier that it made
+    picture_of: Callable[[Any, EventsOf], Picture] | None = None  # of a `Store` that is being played back
     parameters: tuple[Parameter, ...] = ()
     exact: bool = True  # it always gives the best entry, and loses none
     loses_entries: bool = False  # and is exact until it does

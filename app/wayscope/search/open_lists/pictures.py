@@ -3,11 +3,14 @@
 A huge list is cut short: a figure holds its first `MOST_SHOWN` entries at most, and `size` counts them all.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from wayscope.world.grid import Ints
 
 MOST_SHOWN = 511
+
+EventsOf = Callable[[Ints], Ints]  # from the states in a list to their events
 
 
 @dataclass(frozen=True)
