@@ -54,6 +54,14 @@ def recorded(result):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 class TestEveryAlgorithm:
+    @pytest.fixture
+    def sealed(self, sealed, algorithm):
+        """A search that scans would cross open ground in one step, so it gets pillars to stop at."""
+        if ws.solve(sealed, (0, 0), (0, 0), algorithm).scanned is None:
+            return sealed
+        free, (y, x) = np.isfinite(sealed.costs), np.indices((SIDE, SIDE))
+        return ws.Map.from_array(free & ((x + 3 * y) % 7 != 1))
+
     def test_exhausts_a_large_map_while_its_buffers_grow(self, sealed, algorithm):
         result = in_new_thread(
             lambda: find_route(
@@ -117,8 +125,9 @@ def test_past_its_budget_recording_stops_and_the_search_goes_on(sealed):
 def test_threads_on_one_new_map_get_the_answers_of_one_thread():
     dice = np.random.default_rng(1)
     costs = dice.choice([0, 1, 1, 2, 5], (150, 150))
+    names = [algorithm.name for algorithm in ALGORITHMS if not algorithm.refusal(ws.Map.from_array(costs))]
     cells = np.argwhere(costs)[:, ::-1]
-    queries = [(*dice.choice(cells, 2), name) for name in ALGORITHMS.names for _ in range(20)]
+    queries = [(*dice.choice(cells, 2), name) for name in names for _ in range(20)]
 
     def answers(world, map_over):
         return list(map_over(lambda query: ws.solve(world, *query).to_json() | {"search_ms": 0}, queries))

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayscope as ws
-from tests.support.boards import METHODS, PLAIN, PLAIN_METHODS, expansion_order, map_of, problems
+from tests.support.boards import METHODS, PLAIN, PLAIN_METHODS, expansion_order, map_of, problems, problems_for
 from wayscope.base.prose import plain
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.narration import narrate
@@ -28,7 +28,7 @@ def methods_of(algorithm: str) -> st.SearchStrategy[Method]:
 @given(problems())
 def test_the_replay_ends_in_the_result(problem):
     world = map_of(problem.board)
-    for method in METHODS:
+    for method in problem.methods():
         result, unrecorded = problem.solve(method, record=True), problem.solve(method)
         assert result.to_json() | {"search_ms": 0} == unrecorded.to_json() | {"search_ms": 0}
         replay = Replay(result.trace)
@@ -44,8 +44,9 @@ def test_the_replay_ends_in_the_result(problem):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 @settings(max_examples=25)
-@given(problem=problems(), data=st.data())
-def test_stepping_back_shows_what_stepping_forward_did(algorithm, problem, data):
+@given(data=st.data())
+def test_stepping_back_shows_what_stepping_forward_did(algorithm, data):
+    problem = data.draw(problems_for(algorithm))
     replay = Replay(problem.solve(data.draw(methods_of(algorithm)), record=True).trace)
     steps, forward = range(replay.trace.steps + 1), []
     for step in steps:
@@ -58,8 +59,9 @@ def test_stepping_back_shows_what_stepping_forward_did(algorithm, problem, data)
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 @settings(max_examples=15)
-@given(problem=problems(longest_side=5), data=st.data())
-def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, problem, data):
+@given(data=st.data())
+def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, data):
+    problem = data.draw(problems_for(algorithm, longest_side=5))
     replay = Replay(problem.solve(data.draw(methods_of(algorithm)), record=True).trace)
     replay.move_by_line(1)
     forward = [moment(replay)]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayscope as ws
-from tests.support.boards import METHODS, PLAIN, SHAPES, Problem, board_of, map_of, problems, shape_name
+from tests.support.boards import PLAIN, SHAPES, Problem, board_of, map_of, problems, shape_name
 from tests.support.commands import REPOSITORY
 from tests.support.reference import fewest_steps, least_costs
 from wayscope.formats.loading import map_from_text
@@ -39,7 +39,7 @@ def assert_honest(problem: Problem, result: ws.Result, least: float | None) -> N
 def test_every_method_gives_a_legal_route_and_never_a_false_claim(shape, data):
     problem = data.draw(problems((shape,)))
     least = least_costs(problem.board, problem.start).get(problem.goal)
-    for method in METHODS:
+    for method in problem.methods():
         assert_honest(problem, problem.solve(method), least)
 
 
@@ -49,7 +49,7 @@ def test_known_answers(case):
     problem = Problem(board_of(world), tuple(case["start"]), tuple(case["goal"]))
     assert least_costs(problem.board, problem.start).get(problem.goal) == pytest.approx(case["cost"])
     assert ws.solve(world, problem.start, problem.goal).cost == pytest.approx(case["cost"])
-    for method in METHODS:
+    for method in problem.methods():
         assert_honest(problem, problem.solve(method), case["cost"])
 
 

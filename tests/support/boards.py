@@ -10,6 +10,7 @@ import wayscope as ws
 from tests.support.reference import ROOT_2, Board, Cell
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.method import refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
@@ -47,6 +48,11 @@ class Problem:
     def solve(self, method: Method, record: bool = False) -> ws.Result:
         return find_route(map_of(self.board), self.start, self.goal, method, record=record)
 
+    def methods(self) -> list[Method]:
+        """Those that do not refuse this map."""
+        world = map_of(self.board)
+        return [method for method in METHODS if not refusal_of(method, world)]
+
 
 def map_of(board: Board) -> ws.Map:
     rules = {"layout": board.layout, "moves": board.moves, "corners": board.corners, "diagonal": board.diagonal}
@@ -80,6 +86,12 @@ def random_problem(shape: tuple[str, str | None, int], seed: int, longest_side: 
 def problems(shapes: tuple = SHAPES, longest_side: int = 10) -> st.SearchStrategy[Problem]:
     """Cells come from a seed: drawn one by one they are slow, and nearly always make a trivial map."""
     return st.builds(random_problem, st.sampled_from(shapes), st.integers(0, 2**32), st.just(longest_side))
+
+
+def problems_for(algorithm: str, longest_side: int = 10) -> st.SearchStrategy[Problem]:
+    """Those whose maps the algorithm does not refuse."""
+    refusal = ALGORITHMS[algorithm].refusal
+    return problems(longest_side=longest_side).filter(lambda problem: not refusal(map_of(problem.board)))
 
 
 def shape_name(shape: tuple) -> str:

@@ -8,6 +8,7 @@ from wayscope.search.algorithms.dijkstra import DIJKSTRA
 from wayscope.search.algorithms.greedy import GREEDY
 from wayscope.search.algorithms.hpa import HPA
 from wayscope.search.algorithms.hpt import HPT
+from wayscope.search.algorithms.jps import JPS
 from wayscope.search.algorithms.lazy_theta import LAZY_THETA
 from wayscope.search.algorithms.mod_hpt import MOD_HPT
 from wayscope.search.algorithms.mod_theta import MOD_THETA
@@ -25,6 +26,7 @@ ALGORITHMS = Registry(
     [
         ASTAR,
         DIJKSTRA,
+        JPS,
         BFS,
         GREEDY,
         DFS,
