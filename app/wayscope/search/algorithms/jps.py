@@ -31,7 +31,7 @@ def refusal_of_parts(heuristic: Heuristic, open_list: OpenList) -> str:
 
 JPS = Algorithm(
     name="jps",
-    title="Jump point search",
+    title="Jump point",
     summary="A* that jumps over open ground, and opens only the cells where a route may turn",
     group="Least cost",
     guarantee="least cost with an admissible heuristic",

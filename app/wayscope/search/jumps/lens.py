@@ -120,9 +120,8 @@ class JumpLens(Lens):
         if not (dq and dr):
             return np.empty((0, 3), np.int64)
         end = q + length * dq, r + length * dr
-        stopped_first = trace.states[event] == self.goal or any(
-            forced_moves(self.bitmap, *end, dq, dr, s) for s in SIDES
-        )
+        is_forced = any(forced_moves(self.bitmap, *end, dq, dr, side) for side in SIDES)
+        stopped_first = int(is_forced or trace.states[event] == self.goal)  # before it scanned from its last cell
         steps = np.arange(length - stopped_first, 0, -(length // MOST_SCANNING_STEPS + 1))
         scans = np.empty((2 * len(steps), 3), np.int64)
         _scan_again(self.bitmap, (q, r), (dq, dr), self._axial(self.goal), steps, scans)

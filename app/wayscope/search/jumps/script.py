@@ -8,9 +8,7 @@ STOP = Beat(6, "<b>{cell}</b> is a jump point: {why}.")
 OPEN = Beat(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
 IMPROVE = Beat(7, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is now {parent}.")
 KEEP = Beat(7, "<b>{g}</b> is no less than the {old_g} that {cell} has.")
-FORCE = Beat(
-    4, "<accent_text>{cell} is a forced neighbour</accent_text> of {parent}: {wall} bars any other way as cheap."
-)
+FORCE = Beat(4, "<accent_text>{cell} is a forced neighbour</accent_text> of {parent}, because of {wall}.")
 
 SCRIPT = Script(
     pseudocode=(
