@@ -180,5 +180,5 @@ def test_a_refused_line_is_drawn_and_told_with_its_obstacle(text, goal, name, ob
     [("square", {"manhattan", "octile", "hex"}), ("hex", {"manhattan", "octile", "hex", "chebyshev"})],
 )
 def test_a_heuristic_for_lines_is_judged_against_lines(grid, too_high):
-    geometry = ws.Map.from_array([[1]], grid, diagonal=1.4).geometry
+    geometry, too_high = ws.Map.from_array([[1]], grid, diagonal=1.4).geometry, too_high | {"alt", "alt-best"}
     assert {one.name for one in HEURISTICS if can_overestimate(ALGORITHMS["theta"], one, geometry)} == too_high

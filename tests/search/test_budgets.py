@@ -57,6 +57,8 @@ class TestEveryAlgorithm:
     @pytest.fixture
     def sealed(self, sealed, algorithm):
         """A search that scans would cross open ground in one step, so it gets pillars to stop at."""
+        if algorithm == "bidirectional":  # it needs open ground at both ends
+            return ws.Map.from_array(np.add.outer(range(SIDE), range(SIDE)) != SIDE)
         if ws.solve(sealed, (0, 0), (0, 0), algorithm).scanned is None:
             return sealed
         free, (y, x) = np.isfinite(sealed.costs), np.indices((SIDE, SIDE))
@@ -127,7 +129,8 @@ def test_threads_on_one_new_map_get_the_answers_of_one_thread():
     costs = dice.choice([0, 1, 1, 2, 5], (150, 150))
     names = [algorithm.name for algorithm in ALGORITHMS if not algorithm.refusal(ws.Map.from_array(costs))]
     cells = np.argwhere(costs)[:, ::-1]
-    queries = [(*dice.choice(cells, 2), name) for name in names for _ in range(20)]
+    near = cells[cells.max(axis=1) < 25]  # on such ground, IDA* takes a round for nearly every cell
+    queries = [(*dice.choice(near if name == "idastar" else cells, 2), name) for name in names for _ in range(20)]
 
     def answers(world, map_over):
         return list(map_over(lambda query: ws.solve(world, *query).to_json() | {"search_ms": 0}, queries))

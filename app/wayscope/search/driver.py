@@ -34,6 +34,10 @@ class Budget:
         return cls(settings.time_limit, settings.memory_mb * MEGABYTE, settings.trace_mb * MEGABYTE)
 
 
+class Unfinished(Exception):
+    """Building ran out of its budget, or was cancelled. The message says which."""
+
+
 def read_time_limit(given: object) -> float:
     seconds = as_number(given)
     if not seconds > 0:

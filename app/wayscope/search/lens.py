@@ -74,6 +74,10 @@ class Lens:
         """The cells that lead to the one that `event` expands. They are joined by straight lines."""
         return replay.route_to(int(replay.trace.states[event]))
 
+    def aim(self, replay: "Replay", goal: int) -> tuple[int, bool]:
+        """The cell that h is measured to in the current step, and whether it is measured from there instead."""
+        return goal, False
+
     def ranks(self, trace: "Trace", events: Ints) -> Floats:
         """The value that the search orders by: f for A*. A search that orders by none shows g."""
         ranking = trace.ranking

@@ -44,7 +44,9 @@ def parameters_of(method: Method) -> tuple[Parameter, ...]:
 def refusal_of(method: Method, world: Map) -> str:
     """Why the method cannot run on this map, with an alternative; or "" if it can."""
     algorithm = algorithm_of(method)
-    return algorithm.refusal(world) or algorithm.refusal_of_parts(heuristic_of(method), open_list_of(method))
+    heuristic = heuristic_of(method)
+    of_parts = algorithm.refusal_of_parts(heuristic, open_list_of(method)) or heuristic.refusal(method.params)
+    return algorithm.refusal(world) or of_parts
 
 
 def checked_method(method: Method) -> Method:
@@ -87,6 +89,8 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
     """Straight lines are shorter than the grid's moves, so for them a heuristic is held to the distance as flown."""
     if not algorithm.any_angle or heuristic.name == "auto":
         return not heuristic.is_admissible(grid)
+    if heuristic.knows_map:
+        return True
     world, cells = Map(np.zeros((5, 5), np.uint8), geometry=grid), product(range(5), range(5))
     estimator = heuristic.toward(world, (2, 2))
     return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)

@@ -37,7 +37,7 @@ class KeptSearch:
         root, target = _ends(query, backward)
         same_ends = (search.backward, search.root) == (backward, root) and (backward or search.target == target)
         same_grid = old.kinds.shape == new.kinds.shape and old.geometry == new.geometry
-        return same_ends and same_grid and self.heuristic is query.heuristic
+        return same_ends and same_grid and self.heuristic.name == query.heuristic.name
 
     def brought_to(self, query: Query) -> "KeptSearch":
         """Ready to repair on the query's map. It shares this one's arrays."""
@@ -46,11 +46,12 @@ class KeptSearch:
         counts = np.zeros_like(search.counts)
         counts[CHANGES_LEFT], counts[[IN_QUEUE, MOST_OPEN]] = len(changed), search.counts[IN_QUEUE]
         target = _ends(query, search.backward)[1]
-        km = search.km + self.heuristic.toward(new, new.cell(target)).estimate(*new.cell(search.target))
-        if old.cost_range[0] != new.cost_range[0]:  # every h has changed
+        if query.heuristic.knows_map or old.cost_range[0] != new.cost_range[0]:  # every h may have changed
             km, queue = 0.0, _tidied(queue, search, forget_keys=True)
+        else:
+            km = search.km + query.heuristic.away_from(new, new.cell(search.target)).estimate(*new.cell(target))
         return KeptSearch(
-            new, self.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
+            new, query.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
         )
 
 

@@ -40,7 +40,6 @@ def find_route(
     if params.get(COUNT.name) and open_list.name == "auto":
         open_list = BINARY_HEAP
     origin, target = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
-    heuristic = heuristic.set_up(params, origin) if heuristic.set_up else heuristic
     lists = Supply(open_list, params, seed)
     query = Query(world, origin, target, heuristic, lists, params, method.params.keys(), budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, query)
@@ -71,7 +70,7 @@ def find_route(
 
 def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, Any]]:
     """The outcome, whether its open list was exact, and the result's fields that tell of the open list."""
-    outcome, open_list = algorithm.run(query), query.open_list
+    outcome, open_list = query.heuristic.run(algorithm, query), query.open_list
     if outcome.trace:
         outcome.trace = replace(outcome.trace, lists=query.lists)
     if not (open_list.loses_entries or query.params.get(COUNT.name)):

@@ -13,6 +13,7 @@ import numpy as np
 from wayscope.base.compiled import folder_for
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
@@ -24,20 +25,26 @@ from wayscope.world.resources import Resource
 POLL_SECONDS = 0.05
 
 
+def name_to_warm(method: Method) -> str:
+    """Its algorithm. A heuristic that knows the map is a part of another type, so it needs kernels of its own."""
+    heuristic = heuristic_of(method)
+    return algorithm_of(method).name + f"+{heuristic.name}" * heuristic.knows_map
+
+
 def warm_algorithm(name: str) -> None:
     """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
-    algorithm = ALGORITHMS[name]
+    algorithm, heuristic = ALGORITHMS[name.partition("+")[0]], name.partition("+")[2] or None
     # A map of many different costs stores its cells in a wider type.
     worlds = Map.from_array(np.ones((2, 2))), Map.from_array(np.arange(1, 65).reshape(8, 8))
     tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
     toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")
     charged = [worlds[0].changed(resources=(one,)) for one in (tide, toll)] * algorithm.reads_resources
     for world, open_list in product([*worlds, *charged], OPEN_LISTS):
-        method = Method(algorithm.name, open_list=open_list.name)
+        method = Method(algorithm.name, heuristic, open_list.name)
         with suppress(WayscopeError):  # it may refuse one of these maps
             if trace := find_route(world, (0, 0), (1, 1), method, record=True).trace:
                 Replay(trace).route_to(0)
-    mark_warm(warm_algorithm, algorithm.name)
+    mark_warm(warm_algorithm, name)
 
 
 def is_warm(warm: Callable[[str], None], name: str) -> bool:

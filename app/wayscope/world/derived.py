@@ -17,6 +17,7 @@ class Derived:
     def __init__(self) -> None:
         self._fresh: dict[Hashable, Any] = {}
         self._outdated: dict[Hashable, tuple[Any, tuple[Ints, ...]]] = {}
+        self._mendable: set[Hashable] = set()  # only these are worth their memory after an edit
         self._locks: dict[Hashable, threading.Lock] = {}
 
     def __reduce__(self) -> tuple[type["Derived"], tuple[()]]:
@@ -30,6 +31,8 @@ class Derived:
         if key not in self._fresh:
             with self._locks.setdefault(key, threading.Lock()):
                 if key not in self._fresh:
+                    if mend:
+                        self._mendable.add(key)
                     old = self._outdated.get(key)
                     self._fresh[key] = mend(old[0], np.concatenate(old[1])) if old and mend else build()
                     self._outdated.pop(key, None)
@@ -42,5 +45,6 @@ class Derived:
             if len(edits) < MOST_EDITS_TO_MEND:
                 successor._outdated[key] = value, (*edits, changed)
         for key, value in self._fresh.copy().items():
-            successor._outdated[key] = value, (changed,)
+            if key in self._mendable:
+                successor._outdated[key] = value, (changed,)
         return successor

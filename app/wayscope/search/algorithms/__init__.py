@@ -3,11 +3,13 @@
 from wayscope.base.registry import Registry
 from wayscope.search.algorithms.astar import ASTAR
 from wayscope.search.algorithms.bfs import BFS
+from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
 from wayscope.search.algorithms.dfs import DFS
 from wayscope.search.algorithms.dijkstra import DIJKSTRA
 from wayscope.search.algorithms.greedy import GREEDY
 from wayscope.search.algorithms.hpa import HPA
 from wayscope.search.algorithms.hpt import HPT
+from wayscope.search.algorithms.idastar import IDASTAR
 from wayscope.search.algorithms.jps import JPS
 from wayscope.search.algorithms.lazy_theta import LAZY_THETA
 from wayscope.search.algorithms.mod_hpt import MOD_HPT
@@ -26,6 +28,8 @@ ALGORITHMS = Registry(
     [
         ASTAR,
         DIJKSTRA,
+        BIDIRECTIONAL,
+        IDASTAR,
         JPS,
         BFS,
         GREEDY,

@@ -88,9 +88,12 @@ class RepairLens(WalkLens):
 
     expansions, generations, moves = (LOWERED, RAISED), (QUEUED,), (MOVED, SURPRISED)
 
-    def __init__(self, walk: Ints, seen_at: Ints, toward: Callable[[int], Estimator], changes: int | None) -> None:
+    def __init__(
+        self, walk: Ints, seen_at: Ints, toward: Callable[[int], Estimator], changes: int | None, backward: bool
+    ) -> None:
         super().__init__(walk, seen_at)
         self.toward, self.changes, self.in_fog = toward, changes, bool(len(seen_at))
+        self.backward = backward
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         trace = replay.trace
@@ -118,6 +121,9 @@ class RepairLens(WalkLens):
 
     def route_so_far(self, replay: Replay, event: int) -> Ints:
         return super().route_so_far(replay, event) if self.in_fog else replay.route_to(int(replay.trace.states[event]))
+
+    def aim(self, replay: Replay, goal: int) -> tuple[int, bool]:
+        return int(self.walk[self.tick(replay)]), self.backward
 
     def ranks(self, trace: Trace, events: Ints) -> Floats:
         return trace.h[events]

@@ -9,7 +9,7 @@ from wayscope.search.algorithms.repair_script import RepairLens, repair_script
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
 from wayscope.search.driver import FOUND, GAVE_UP, Ending, drive
 from wayscope.search.fog import SIGHT, fog_over, look_around, walk_from, walked
-from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import lattice_of
 from wayscope.search.memory import Memory
 from wayscope.search.query import Algorithm, Outcome, Query
@@ -19,14 +19,14 @@ from wayscope.search.repair import BEGAN, trace_parents
 from wayscope.search.repair_task import FogTask, KeptSearch, RepairTask, fresh_search
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
 LPA_SCRIPT, DSTAR_SCRIPT = repair_script("goal", walks=False), repair_script("agent", walks=True)
 
 
 def run_repair(query: Query, script: Script, backward: bool) -> Outcome:
-    memory, toward = query.memory or Memory(), _aiming(query)
+    memory, toward = query.memory or Memory(), _aiming(query, backward)
     last, memory.kept = memory.kept, None
     fitting = last if isinstance(last, KeptSearch) and last.fits(query, backward) else None
     kept = fitting.brought_to(query) if fitting else fresh_search(query, backward)
@@ -40,7 +40,8 @@ def run_repair(query: Query, script: Script, backward: bool) -> Outcome:
         kept.queue, memory.kept = task.queue, kept
     route = np.empty(len(search.labels), np.int64)
     route = route[: trace_parents(search.labels, search.target, route) if ending.stop == FOUND else 0].copy()
-    lens = RepairLens(np.array([search.target]), np.empty(0), toward, len(search.changed) if fitting else None)
+    changes = len(search.changed) if fitting else None
+    lens = RepairLens(np.array([search.target]), np.empty(0), toward, changes, backward)
     return _outcome(query, script, task, ending, route if backward else route[::-1], lens)
 
 
@@ -49,7 +50,7 @@ def run_dstar_lite(query: Query) -> Outcome:
 
 
 def run_in_fog(query: Query) -> Outcome:
-    fresh, toward = fresh_search(query, backward=True), _aiming(query)
+    fresh, toward = fresh_search(query, backward=True), _aiming(query, backward=True)
     search, (fog, lattice) = fresh.search, fog_over(query.world, int(query.params[SIGHT.name]))
     walk, recorder = walk_from(search.target), _recorder(query, search.root)
     look_around(fog, lattice, walk)
@@ -57,16 +58,16 @@ def run_in_fog(query: Query) -> Outcome:
         search, lattice, toward(search.target), fresh.queue, recorder, query.budget.trace_memory, fog, walk, toward
     )
     ending = drive(task, query.budget)
-    lens = RepairLens(walked(task.walk), fog.seen_at, toward, None)
+    lens = RepairLens(walked(task.walk), fog.seen_at, toward, None, backward=True)
     return _outcome(query, DSTAR_SCRIPT, task, ending, lens.walk if ending.stop == FOUND else lens.walk[:0], lens)
 
 
-def _aiming(query: Query) -> Callable[[int], Estimator]:
-    return partial(_toward, query.heuristic, query.world)
+def _aiming(query: Query, backward: bool) -> Callable[[int], Estimator]:
+    return partial(_toward, query.heuristic.away_from if backward else query.heuristic.toward, query.world)
 
 
-def _toward(heuristic: Heuristic, world: Map, cell: int) -> Estimator:
-    return heuristic.toward(world, world.cell(cell))
+def _toward(estimator: Callable[[Map, Cell], Estimator], world: Map, cell: int) -> Estimator:
+    return estimator(world, world.cell(cell))
 
 
 def _recorder(query: Query, root: int) -> Recorder:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
 from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
+
+if TYPE_CHECKING:
+    from wayscope.search.query import Algorithm, Outcome, Query
 
 
 class Estimator(Protocol):
@@ -20,7 +23,11 @@ class Estimator(Protocol):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Heuristic(Entry):
     toward: Callable[[Map, Cell], Estimator]
+    away_from: Callable[[Map, Cell], Estimator]  # for a search that runs backward: the way there may cost more or less
     is_admissible: Callable[[Grid], bool]
     parameters: tuple[Parameter, ...] = ()
-    # The heuristic as one search uses it, given the parameters and the start.
-    set_up: "Callable[[Mapping[str, Value], Cell], Heuristic] | None" = None
+    knows_map: bool = False  # it goes by the costs of real routes, so an edit anywhere may change any estimate
+    # Runs a search that uses it, and is the place to build what it needs first.
+    run: "Callable[[Algorithm, Query], Outcome]" = lambda algorithm, query: algorithm.run(query)
+    refusal: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these parameters
+    keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Script`

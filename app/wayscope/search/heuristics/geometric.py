@@ -87,6 +87,7 @@ def _entry(name: str, formula: Callable[[Grid], int], summary: str, aliases: tup
         summary=summary,
         aliases=aliases,
         toward=toward,
+        away_from=toward,
         is_admissible=lambda grid: _never_overestimates(formula(grid), grid),
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.driver import Budget, interruption, over_memory
+from wayscope.search.driver import Budget, Unfinished, interruption, over_memory
 from wayscope.search.hierarchy.clusters import Clusters, cut_into, touched_by, with_neighbours
 from wayscope.search.hierarchy.edges import EDGE, Edges, no_edges, sorted_rows, spliced
 from wayscope.search.hierarchy.entrances import crossings_from, label_pieces
@@ -23,10 +23,6 @@ class Hierarchy(NamedTuple):
     crossings: Edges  # single moves, from one cluster to another
     links: Edges  # between the entrances of one cluster
     most_edges: int  # no cell has more, its moves included
-
-
-class Unfinished(Exception):
-    """Building ran out of its budget, or was cancelled. The message says which."""
 
 
 def hierarchy_of(world: Map, size: int, budget: Budget, began: float) -> Hierarchy:

@@ -114,6 +114,10 @@ class HierarchyLens(Lens):
         sizes = f"{clusters.columns * clusters.rows:,}, {len(self.entrances):,}"
         return [("Stage", stage), ("Clusters, entrances", sizes)]
 
+    def aim(self, replay: Replay, goal: int) -> tuple[int, bool]:
+        event = replay.current_event
+        return int(self.legs[self._leg_of(event), GOAL]) if event >= self.refining_from else goal, False
+
     def route_so_far(self, replay: Replay, event: int) -> Ints:
         """The cells of earlier legs may have been opened again since, so their routes are read from the trace."""
         if event < self.refining_from:

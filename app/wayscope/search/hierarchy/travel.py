@@ -10,9 +10,9 @@ import numpy as np
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
-from wayscope.search.driver import FOUND, GAVE_UP, SLICE, Budget, Ending, Task, drive, interruption
+from wayscope.search.driver import FOUND, GAVE_UP, SLICE, Budget, Ending, Task, Unfinished, drive, interruption
 from wayscope.search.hierarchy.cutting import legs_along
-from wayscope.search.hierarchy.graph import Hierarchy, Unfinished, hierarchy_of, load_builder
+from wayscope.search.hierarchy.graph import Hierarchy, hierarchy_of, load_builder
 from wayscope.search.hierarchy.legs import WRITTEN, Journey, search_legs
 from wayscope.search.hierarchy.story import ABSTRACT_KINDS, HierarchyLens
 from wayscope.search.lattice import lattice_of

@@ -10,8 +10,7 @@ from wayscope.agents.schemes import planner_of
 from wayscope.agents.warm import warm_planner
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import Budget
-from wayscope.search.method import algorithm_of
-from wayscope.search.warm import warm_algorithm
+from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.desk import Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.worker import Progress, Worker
@@ -22,7 +21,7 @@ USUAL_SPEED = 4
 
 
 def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
-    for name in sorted({algorithm_of(agent.method).name for agent in world.agents}):
+    for name in sorted({name_to_warm(agent.method) for agent in world.agents}):
         progress.load(warm_algorithm, name)
     progress.load(warm_planner, planner_of(world).name)
     if so_far and tick and so_far.can_go_on(world, tick):

@@ -13,7 +13,7 @@ from wayscope.search.method import algorithm_of
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.search.warm import warm_algorithm
+from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.method_form import as_watched
 from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent, Method
@@ -53,7 +53,7 @@ def record(
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
     algorithm = algorithm_of(agent.method)
-    progress.load(warm_algorithm, algorithm.name)
+    progress.load(warm_algorithm, name_to_warm(agent.method))
     world, budget, memory, walked = (
         world.as_seen_by(agent),
         progress.watching(budget),
@@ -71,7 +71,7 @@ def record(
     start = tuple(walked[-1].tolist())
     result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory)
     if result.trace is None:
-        raise WayscopeError(f"{result.algorithm} recorded nothing to show")
+        raise WayscopeError(result.reason or f"{result.algorithm} recorded nothing to show")
     replay, optimum, fresh_expanded = Replay(result.trace), result.cost, None
     replay.go_to_step(int(min(step, result.trace.steps)))
     is_cheapest = result.optimal and algorithm.minimises_cost

@@ -10,7 +10,7 @@ from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Route, Scene
 from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
-from wayscope.search.method import algorithm_of
+from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
@@ -154,12 +154,13 @@ class SearchWorkspace(Workspace):
         if desk.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
         script, recording = algorithm_of(desk.agent.method).script, self.session.recording
+        own_keys = script.keys + heuristic_of(desk.agent.method).keys
         rows = ["g top"] * script.shows_g + [f"{script.rank} middle"] + ["h bottom"] * script.shows_h
         return [
             Key("outline", theme.open, f"Open: {', '.join(rows) if len(rows) > 1 else script.rank}"),
             Key("cell", theme.closed_late, f"Closed: {script.rank}, stronger is later"),
             *discard_keys(theme, [recording.replay] if recording else []),
-            *(Key(sample, theme.tone(tone), label) for sample, tone, label in script.keys),
+            *(Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys),
             Key("line", theme.path, "Route" if self.session.steps.at_end else "Route so far"),
             Key("ring", theme.ring, "Current"),
             Key("arrow-left", theme.muted, "Parent"),
