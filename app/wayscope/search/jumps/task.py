@@ -28,7 +28,7 @@ _ready: set[tuple[type, type]] = set()  # the combinations of parts whose kernel
 class JumpTask:
     search: JumpSearch
     bitmap: Bitmap
-    ranking: Ranking
+    tie: int
     heuristic: Estimator
     frontier: Frontier
     recorder: Recorder
@@ -41,9 +41,8 @@ class JumpTask:
             _ready.add(parts)
 
     def advance(self, allowance: int) -> int:
-        return jump_point_search(
-            self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder, allowance
-        )
+        search, bitmap = tuple(self.search), tuple(self.bitmap)
+        return jump_point_search(search, bitmap, self.tie, self.heuristic, self.frontier, self.recorder, allowance)
 
     def make_room(self) -> None:
         if not self.frontier.has_room(MOST_MOVES):
@@ -60,7 +59,7 @@ class JumpTask:
     def route(self) -> Ints:
         nodes, goal = self.search.nodes, self.search.goal
         cells = np.empty(int(nodes.item(goal)[0] / self.search.straight_cost) + 2, np.int64)  # no move costs less
-        return cells[fill_in(self.bitmap, nodes, goal, cells) :]
+        return cells[fill_in(tuple(self.bitmap), nodes, goal, cells) :]
 
 
 def run_jumps(query: Query) -> Outcome:
@@ -75,7 +74,7 @@ def run_jumps(query: Query) -> Outcome:
     ranking = Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER)
     recorder = new_recorder() if query.record else NOT_RECORDING
     frontier = query.lists.take(ranking, len(nodes), 2 * diagonal_cost * max(shape), recorder)
-    task = JumpTask(search, bitmap, ranking, query.heuristic.toward(world, query.goal), frontier, recorder, query)
+    task = JumpTask(search, bitmap, ranking.tie, query.heuristic.toward(world, query.goal), frontier, recorder, query)
     ending = drive(task, query.budget)
     route = task.route() if ending.stop == FOUND else np.empty(0, np.int64)
     trace = trace_of(task.recorder, SCRIPT, ranking, shape, JumpLens(world, goal)) if query.record else None
