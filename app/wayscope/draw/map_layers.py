@@ -17,6 +17,7 @@ from wayscope.draw.view import View, within
 
 ONLY = np.zeros(1, np.int64)
 MOST_ENLARGED = 20  # pieces of a crowd
+PIP_PLACES = {"square": (0.31, -0.31), "iso": (0.34, 0.0), "hex": (0.32, -0.14)}  # in a cell's width and height
 LARGEST_RING = 64  # far out, cells that lie within this many logical units share one ring; others get a dot each
 
 
@@ -60,6 +61,8 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
         draw_route(surface, view, route, theme)
     _draw_standing(surface, view, scene, cells, tiles)
     _draw_outlines(surface, view, scene, tiles)
+    for pipped, colour in scene.pips:
+        draw_dots(surface, view, pipped, colour, np.multiply(PIP_PLACES[view.grid.kind], view.projection.extent))
     _draw_badges(surface, view, scene, theme)
     surface.set_clip(outer)
 

@@ -64,8 +64,8 @@ def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> No
         draw(surface, segments.colour, start, end, width)
 
 
-def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour) -> None:
-    points, across = view.centres(cells), round(0.26 * view.projection.size)
+def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour, shift: Floats | float = 0.0) -> None:
+    points, across = view.centres(cells) + shift, round(0.26 * view.projection.size)
     points = points[within(points, view.rect)]
     if across < 3:
         scatter(surface, points, colour, 1 + (view.projection.size > 3))

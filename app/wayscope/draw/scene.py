@@ -101,6 +101,7 @@ class Scene:
     blocks: Blocks | None = None
     segments: list[Segments] = field(default_factory=list)
     dots: list[tuple[Ints, Colour]] = field(default_factory=list)
+    pips: list[tuple[Ints, Colour]] = field(default_factory=list)  # dots beside the cells' numbers
     pieces: list[Piece] = field(default_factory=list)
     crowds: list[Crowd] = field(default_factory=list)
     badges: list[Badge] = field(default_factory=list)

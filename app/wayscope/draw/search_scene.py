@@ -64,6 +64,7 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
     scene.veil = figures.veil
     scene.outlines += [(cells, theme.tone(tone)) for cells, tone in figures.outlines]
     scene.dots += [(cells, theme.tone(tone)) for cells, tone in figures.dots]
+    scene.pips += [(cells, theme.tone(tone)) for cells, tone in figures.pips]
     for cell, icon, tone in figures.badges:
         scene.badges.append(Badge(world.geometry.to_axial(*world.cell(cell)), icon, theme.tone(tone)))
     if figures.walker is not None:

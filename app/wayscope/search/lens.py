@@ -45,6 +45,7 @@ class Figures:
     lines: list[Lines] = field(default_factory=list)
     outlines: list[tuple[Ints, str]] = field(default_factory=list)  # cells, and a tone
     dots: list[tuple[Ints, str]] = field(default_factory=list)
+    pips: list[tuple[Ints, str]] = field(default_factory=list)  # dots beside the cells' numbers
     badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
     blocks: Blocks | None = None
     walker: int | None = None  # where the agent stands, if it moves while it searches

@@ -71,7 +71,11 @@ SCRIPT = Script(
     rank="f",
     shows_g=True,
     shows_h=True,
-    keys=(("dots", GOAL_TONE, "Open from the goal"), ("link", "path", "Best meeting")),
+    keys=(
+        ("square-dot", GOAL_TONE, "Open from the goal"),
+        ("link", "path", "Best meeting"),
+        ("unlink", "muted", "First"),
+    ),
 )
 
 
@@ -95,14 +99,14 @@ class TwoEndsLens(Lens):
     def figures(self, replay: Replay) -> Figures:
         ahead, behind = (self.trace.states[events].astype(np.int64) for events in self._lists(replay.events_done))
         covered = ahead[replay.shades.ravel()[ahead] != OPEN]  # the other side has closed them since
-        figures = Figures(outlines=[(covered, "open"), (behind, GOAL_TONE)], dots=[(behind, GOAL_TONE)])
+        figures = Figures(outlines=[(covered, "open"), (behind, GOAL_TONE)], pips=[(behind, GOAL_TONE)])
         if len(meetings := self._meetings_before(replay.events_done)):
             first, best = self.trace.states[meetings[[0, -1]]].tolist()
             figures.badges = [(first, "unlink", "muted")] * (first != best) + [(best, "link", "path")]
             if not replay.at_end:
                 routes = (self._route(side, best, meetings[-1]) for side in (FROM_START, FROM_GOAL))
                 links = np.concatenate([np.column_stack([route[:-1], route[1:]]) for route in routes])
-                figures.lines.append(Lines(links, "path", 2.0, dotted=True))
+                figures.lines.append(Lines(links, "path", 3.0, dotted=True))
         return figures
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:

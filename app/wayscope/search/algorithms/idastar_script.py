@@ -67,7 +67,7 @@ SCRIPT = Script(
     rank="f",
     shows_g=True,
     shows_h=True,
-    keys=(("outline", "trap", "Cut off"),),
+    keys=(("square-dot", "trap", "Cut off"),),
 )
 
 
@@ -82,7 +82,7 @@ class RoundsLens(Lens):
 
     def figures(self, replay: Replay) -> Figures:
         cells = self.trace.states[self._waiting(replay, cut_off=True)].astype(np.int64)
-        return Figures(outlines=[(cells, "trap")], dots=[(cells, "trap")])
+        return Figures(outlines=[(cells, "trap")], pips=[(cells, "trap")])
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
         (number, bound), cut = self._round_of(replay.current_beat[0]), self._waiting(replay, cut_off=True)

@@ -38,7 +38,7 @@ class LandmarkLens:
         if giver is not None:
             figures.badges.append((giver, GIVING_ICON, GIVING_TONE))
             figures.outlines = [*figures.outlines, (np.array([giver]), GIVING_TONE)]
-            figures.lines = [*figures.lines, Lines(np.array([[cell, giver]]), GIVING_TONE, dotted=True)]
+            figures.lines = [*figures.lines, Lines(np.array([[cell, giver]]), TONE, dotted=True)]
         return figures
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
