@@ -81,6 +81,33 @@ def test_staggered_maps_whose_lines_span_words_match_dijkstra(layout):
             assert ws.solve(world, *ends, "jps").cost == pytest.approx(ws.solve(world, *ends, "dijkstra").cost)
 
 
+def test_four_tied_ways_that_meet_in_a_pinwheel_do_not_all_pass_its_centre():
+    """With a diagonal of 2, the usual pruning has each leave the centre to the next, and finds no route."""
+    world = drawn(
+        "#######........",
+        "######..######.",
+        "#####..#######.",
+        "####..########.",
+        "###..###.......",
+        "###.###..####.#",
+        "#...###.#####..",
+        "#.#####.######.",
+        "#.#####..#####.",
+        "..#####........",
+        ".#####......###",
+        ".##.......#####",
+        ".##.####..#####",
+        ".##.#####.#####",
+        ".##.#####.#####",
+        "..#..#....#####",
+        "#.##.#.########",
+        "#......########",
+        diagonal=2,
+    )
+    least = least_costs(board_of(world), (3, 4))[8, 10]
+    assert ws.solve(world, (3, 4), (8, 10), "jps", heuristic="zero").cost == pytest.approx(least)
+
+
 @pytest.mark.parametrize("name", ["arena2", "den520d", "Berlin_0_256", "maze512-32-9", "random512-10-0"])
 def test_published_lengths(shared_data, name):
     path = shared_data / "movingai" / f"{name}.map"
