@@ -8,6 +8,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     "search",
+    "guidance",
     "hierarchy",
     "darwin",
     "replanning",
