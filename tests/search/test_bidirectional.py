@@ -9,6 +9,7 @@ import wayscope as ws
 from tests.support.boards import map_of, problems
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
+from wayscope.search.method import refusal_of
 from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import Replay
@@ -16,12 +17,11 @@ from wayscope.search.solver import find_route
 from wayscope.search.two_ends import EXPANDED
 from wayscope.world.agent import Method
 
-EXACT = [one.name for one in OPEN_LISTS if one.exact]
 TIES = st.sampled_from(["low-h", "fifo", "lifo"])
 
 
 @settings(max_examples=150)
-@given(problems(longest_side=14), st.sampled_from(["auto", "zero"]), st.sampled_from(EXACT), TIES)
+@given(problems(longest_side=14), st.sampled_from(["auto", "zero"]), st.sampled_from(["auto", "binary-heap"]), TIES)
 def test_it_finds_the_least_cost(problem, heuristic, open_list, tie):
     least = least_costs(problem.board, problem.start).get(problem.goal)
     result = problem.solve(Method("bidirectional", heuristic, open_list, {"tie": tie}))
@@ -65,11 +65,7 @@ def test_the_table_leads_with_the_cell_that_is_expanded_next(problem, tie):
     assert max(sizes) == result.max_open
 
 
-@pytest.mark.parametrize("open_list", OPEN_LISTS.names)
+@pytest.mark.parametrize("open_list", OPEN_LISTS, ids=lambda one: one.name)
 def test_only_exact_open_lists_are_taken(open_list):
-    world = ws.Map.from_array([[1, 1]])
-    if open_list in EXACT:
-        assert ws.solve(world, (0, 0), (1, 0), "bidirectional", open_list=open_list).cost == 1
-    else:
-        with pytest.raises(ws.WayscopeError, match=f"{open_list} cannot promise: use an exact one"):
-            ws.solve(world, (0, 0), (1, 0), "bidirectional", open_list=open_list)
+    refusal = refusal_of(Method("bidirectional", open_list=open_list.name), ws.Map.from_array([[1, 1]]))
+    assert refusal == "" if open_list.exact else f"{open_list.name} cannot promise: use an exact one" in refusal

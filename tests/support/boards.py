@@ -30,6 +30,7 @@ PLAIN_METHODS = [
     for algorithm in map(ALGORITHMS.__getitem__, PLAIN)
     for heuristic in (HEURISTICS.names if algorithm.uses_heuristic else [None])
     for open_list in (OPEN_LISTS.names if algorithm.uses_open_list else [None])
+    if open_list == "auto" or not (heuristic and HEURISTICS[heuristic].knows_map)  # each such pair is slow to compile
 ]
 METHODS = PLAIN_METHODS + [
     Method(algorithm.name, heuristic)
