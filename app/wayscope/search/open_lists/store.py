@@ -22,7 +22,7 @@ MAJOR, MINOR = 0, 1  # the columns of an entry that hold its key
 
 # The places in `Store.header`. First the `Counts`, then what outlasts `clear`, then what it sets to 0.
 COMPARISONS, MOVES, INSERTS, REMOVALS, UPDATES, LOOKUPS, LOOKUP_SCANS, SWAPS, REFILLS, DISCARDS = range(10)
-KIND, LIMIT, DICE, SENTINELS, STRETCH, SCALE, WANTED, WRITTEN = range(10, 18)
+KIND, LIMIT, SEED, SENTINELS, STRETCH, SCALE, WANTED, WRITTEN = range(10, 18)
 SIZE, LONGEST, LOST, BEST_LANE, BEST_PLACE, OWN = range(18, 24)  # a structure names the four from OWN as it likes
 LENGTHS = OWN + 4  # of each lane
 SPARE = LENGTHS + MOST_LANES  # working space for one operation
@@ -152,6 +152,7 @@ class Layout(NamedTuple):
     columns: int = 2
     sentinels: int = 0  # the places at the head of lane 0 that hold no entry
     stretch: int = 1  # the most places that a lane needs for each entry
+    limit: int = 0  # the most entries in a heap of fixed depth
 
 
 AnyStore = TypeVar("AnyStore", bound=Store)
@@ -160,7 +161,8 @@ _NO_JOURNAL, _NO_CLOCK = np.empty(0, LINE), np.zeros(1, np.int64)
 
 def empty_store(kind: type[AnyStore], brief: Brief, layout: Layout) -> AnyStore:
     header = np.zeros(HEADER, np.int64)
-    header[SENTINELS], header[STRETCH] = layout.sentinels, layout.stretch
+    header[SENTINELS], header[STRETCH], header[LIMIT] = layout.sentinels, layout.stretch, layout.limit
+    header[SEED] = brief.seed % (1 << 30)
     table = np.zeros((layout.lanes, FIRST_PLACES, layout.columns), np.int64)
     places = SCRATCH.spare(("places in an open list", brief.slot), brief.states, np.int32)
     journal, clock = (_NO_JOURNAL, _NO_CLOCK) if brief.clock is None else (np.empty(FIRST_LINES, LINE), brief.clock)

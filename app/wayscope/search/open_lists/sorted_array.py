@@ -1,0 +1,42 @@
+"""`sorted-array`: the worst entry first and the best last, so that taking the best moves nothing."""
+
+from wayscope.base.compiled import routine
+from wayscope.search.open_lists.lanes import before, key_at, lengthen, row_of, scan_for_state, write
+from wayscope.search.open_lists.store import LENGTHS, Store
+from wayscope.search.open_lists.structure import Structure
+from wayscope.search.ranking import Key
+
+
+@routine
+def add(store: Store, key: Key) -> None:
+    _settle(store, lengthen(store, 0), key)
+
+
+@routine
+def rekey(store: Store, key: Key) -> None:
+    _settle(store, scan_for_state(store, 0, key), key)
+
+
+@routine
+def _settle(store: Store, hole: int, key: Key) -> None:
+    """Find the key's place among the others by bisection, and shift the hole to it."""
+    low, high = 0, store.header[LENGTHS] - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if before(store, key, key_at(store, 0, middle + (middle >= hole))):
+            low = middle + 1
+        else:
+            high = middle
+    step = 1 if low > hole else -1
+    while hole != low:
+        write(store, 0, hole, key_at(store, 0, hole + step))
+        hole += step
+    write(store, 0, hole, key)
+
+
+STRUCTURE = Structure(
+    name="sorted-array",
+    title="Sorted array",
+    summary="Push shifts entries to make room, and pop takes the last",
+    picture_of=lambda store, events_of: (row_of(store, 0, "Array, best last", events_of),),
+)
