@@ -28,8 +28,8 @@ Class = TypeVar("Class", bound=type)
 
 # `_nrt=False` drops reference counting, which would otherwise cost more than the search itself.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
-INLINED = {"forceinline": True, **OPTIONS}
-CALLED = {"forceinline": False, **OPTIONS}
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True, **OPTIONS}
+CALLED = INLINED | {"forceinline": False}
 ENGINE_FOLDERS = ("base", "world", "search")
 UNUSED_AFTER_SECONDS = 90 * 24 * 3600
 
@@ -38,6 +38,7 @@ wide = cast(Callable[[Any], int], np.int64)  # Numba's `int` would keep a narrow
 
 _unregistered: list[Callable[[], None]] = []
 _methods: dict[str, dict[type, Callable[..., Any]]] = {}
+_routines: set[Callable[..., Any]] = set()
 _lock = threading.RLock()
 
 
@@ -64,7 +65,8 @@ def helper(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """A helper that is called and not inlined: for a long one with many callers, which then compile sooner."""
+    """A helper, or a part's method, that is called and not inlined. Its callers then compile sooner."""
+    _routines.add(function)
     return _jitable(function, CALLED)
 
 
@@ -114,7 +116,8 @@ def _register_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     # Numba asks only the first overload of a name, so that one has to choose among all the parts.
     if name not in _methods:
         select.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
-        overload_method(types.BaseNamedTuple, name, strict=False, jit_options=INLINED)(select)
+        options = CALLED if method in _routines else INLINED
+        overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(select)
     _methods.setdefault(name, {})[cls] = method
 
 

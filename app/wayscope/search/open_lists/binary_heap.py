@@ -1,27 +1,32 @@
 """`binary-heap`. The window starts with it, so it is a part of its own, which compiles sooner than the other nine."""
 
-from wayscope.base.compiled import part
+from wayscope.base.compiled import part, routine
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.heaps import heap_push, heap_rekey, heap_remove, tree_of
-from wayscope.search.open_lists.store import Layout, Spot, Store, counts_of, empty_store
+from wayscope.search.open_lists.named_list import NamedList, counts_of, empty_list
+from wayscope.search.open_lists.store import Layout, Spot
 from wayscope.search.ranking import Key
 
 
 @part
-class BinaryHeap(Store):
+class BinaryHeap(NamedList):
     __slots__ = ()
 
+    @routine
     def add_entry(self, key: Key) -> None:
-        heap_push(self, 0, key)
+        heap_push(self.store, 0, key)
 
+    @routine
     def rekey(self, key: Key) -> None:
-        heap_rekey(self, key)
+        heap_rekey(self.store, key)
 
+    @routine
     def find_best(self) -> Spot:
         return 0, 0
 
+    @routine
     def drop_best(self, lane: int, place: int) -> None:
-        heap_remove(self, lane, place)
+        heap_remove(self.store, lane, place)
 
 
 BINARY_HEAP = OpenList(
@@ -29,7 +34,7 @@ BINARY_HEAP = OpenList(
     title="Binary heap",
     summary="The usual one: push and pop take log n steps",
     aliases=("heap",),
-    empty=lambda brief: empty_store(BinaryHeap, brief, Layout()),
+    empty=lambda brief: empty_list(BinaryHeap, brief, Layout()),
     counts_of=counts_of,
     picture_of=lambda store, events_of: (tree_of(store, 0, "Heap", events_of),),
 )

@@ -10,23 +10,18 @@ from wayscope.base.compiled import kernel, wide
 from wayscope.base.limits import MEGABYTE
 from wayscope.search.open_lists.entry import Counts, OpenList
 from wayscope.search.open_lists.lanes import states_in
+from wayscope.search.open_lists.named_list import CLEAR, IMPROVE, PEEK, POP, PUSH, NamedList, counts_of
 from wayscope.search.open_lists.pictures import Picture
 from wayscope.search.open_lists.store import (
-    CLEAR,
     COMPARISONS,
-    IMPROVE,
     LONGEST,
     LOOKUP_SCANS,
     LOOKUPS,
     MOVES,
-    PEEK,
-    POP,
-    PUSH,
     SIZE,
     STRETCH,
     WRITTEN,
     Store,
-    counts_of,
 )
 from wayscope.search.open_lists.supply import Supply, Use, added
 from wayscope.search.ranking import STATE_BITS
@@ -80,17 +75,18 @@ class Player:
     """A copy of one list, on which the first `done` lines of its journal have been done."""
 
     def __init__(self, open_list: OpenList, use: Use) -> None:
-        self.title, self.original = use.title, cast(Store, use.frontier)
-        self.journal = self.original.journal[: self.original.header[WRITTEN]]
+        self.title, self.original = use.title, cast(NamedList, use.frontier)
+        self.journal = self.original.journal[: self.original.store.header[WRITTEN]]
         self.ran_out = 0 < len(self.journal) == len(self.original.journal)
         self.clocks = self.journal["clock"].astype(np.int64)
         keyed = np.flatnonzero(self.journal["operation"] <= IMPROVE)
         # The lines that gave a state a key, sorted by state and then by time.
         self.keyings = np.sort((self.journal["minor"][keyed] << STATE_BITS) | keyed)
 
-        empty = cast(Store, open_list.empty(use.brief._replace(states=0, clock=None)))
-        places = np.zeros(len(self.original.places), np.int32)
-        self.store, self.done = empty._replace(table=np.zeros_like(self.original.table), places=places), 0
+        empty = cast(NamedList, open_list.empty(use.brief._replace(states=0, clock=None)))
+        _, table, places = self.original.store  # they have grown as large as is needed
+        self.store = Store(empty.store.header, np.zeros(table.shape, table.dtype), np.zeros(len(places), places.dtype))
+        self.copy, self.done = empty._replace(store=self.store), 0
         self.checkpoints = [self._checkpoint()]
         self._lay_checkpoints()
 
@@ -101,12 +97,12 @@ class Player:
             self.done, self.store.header[:] = nearest.done, nearest.header
             self.store.table[:, : nearest.table.shape[1]] = nearest.table
             self.store.places[states_in(nearest.table)] = nearest.places
-        self.done = redo(self.store, self.journal, self.done, lines, NO_LIMIT)
+        self.done = redo(self.copy, self.journal, self.done, lines, NO_LIMIT)
 
     def counts(self, events_done: int) -> Counts:
         """A lookup is dated by the operation that follows it, and the last few by the end of the search."""
         ended = self.done == len(self.journal) and events_done >= self.original.clock[0] and not self.ran_out
-        return counts_of(self.original if ended else self.store)
+        return counts_of(self.original if ended else self.copy)
 
     def events_of(self, states: Ints) -> Ints:
         latest = np.searchsorted(self.keyings, (states << STATE_BITS) | self.done) - 1
@@ -116,7 +112,7 @@ class Player:
     def _lay_checkpoints(self) -> None:
         gap, held = FIRST_GAP, 0
         while self.done < len(self.journal):
-            self.done = redo(self.store, self.journal, self.done, len(self.journal), gap)
+            self.done = redo(self.copy, self.journal, self.done, len(self.journal), gap)
             self.checkpoints.append(self._checkpoint())
             held += self.checkpoints[-1].table.nbytes
             if held > CHECKPOINT_BYTES:
@@ -130,9 +126,9 @@ class Player:
 
 
 @kernel
-def redo(store: Store, journal: NDArray[Any], done: int, end: int, work: int) -> int:
+def redo(copy: NamedList, journal: NDArray[Any], done: int, end: int, work: int) -> int:
     """Go on until `end` lines are done, or for about so many comparisons and moves. Say how many lines are done."""
-    header = store.header
+    header = copy.store.header
     enough = header[COMPARISONS] + header[MOVES] + work
     while done < end and header[COMPARISONS] + header[MOVES] < enough:
         line = journal[done]
@@ -140,14 +136,14 @@ def redo(store: Store, journal: NDArray[Any], done: int, end: int, work: int) ->
         header[LOOKUPS] = line["lookups"]
         operation, key = wide(line["operation"]), (line["major"], line["minor"])
         if operation == PUSH:
-            store.push(key)
+            copy.push(key)
         elif operation == IMPROVE:
-            store.improve(key)
+            copy.improve(key)
         elif operation == PEEK:
-            store.peek()
+            copy.peek()
         elif operation == POP:
-            store.pop()
+            copy.pop()
         elif operation == CLEAR:
-            store.wipe(key[0])
+            copy.wipe(key[0])
         done += 1
     return done

@@ -1,6 +1,6 @@
 """Nine structures as one part. Numba compiles each loop once for each type of part, so they share a type."""
 
-from wayscope.base.compiled import part
+from wayscope.base.compiled import part, routine
 from wayscope.search.open_lists import (
     bounded_heap,
     buckets,
@@ -17,7 +17,8 @@ from wayscope.search.open_lists.chains import free_node
 from wayscope.search.open_lists.entry import Brief, OpenList
 from wayscope.search.open_lists.heaps import heap_rekey, heap_remove
 from wayscope.search.open_lists.lanes import scan_for_least, take_out
-from wayscope.search.open_lists.store import KIND, LENGTHS, Spot, Store, counts_of, empty_store
+from wayscope.search.open_lists.named_list import NamedList, counts_of, empty_list
+from wayscope.search.open_lists.store import KIND, LENGTHS, Spot
 from wayscope.search.open_lists.structure import Structure
 from wayscope.search.ranking import Key
 
@@ -26,93 +27,97 @@ FILES = unsorted_array, sorted_array, hash_table, fibonacci_heap, buckets, hot, 
 
 
 @part
-class Switch(Store):
+class Switch(NamedList):
     __slots__ = ()
 
+    @routine
     def add_entry(self, key: Key) -> None:
-        kind = self.header[KIND]
+        kind = self.store.header[KIND]
         if kind == UNSORTED:
-            unsorted_array.add(self, key)
+            unsorted_array.add(self.store, key)
         elif kind == SORTED:
-            sorted_array.add(self, key)
+            sorted_array.add(self.store, key)
         elif kind == HASHED:
-            hash_table.add(self, key)
+            hash_table.add(self.store, key)
         elif kind == FIBONACCI:
-            fibonacci_heap.add(self, key)
+            fibonacci_heap.add(self.store, key)
         elif kind == BUCKETS:
-            buckets.add(self, key)
+            buckets.add(self.store, key)
         elif kind == HOT:
-            hot.add(self, key)
+            hot.add(self.store, key)
         elif kind == MULTIQUEUE:
-            multiqueue.add(self, key)
+            multiqueue.add(self.store, key)
         elif kind == CACHED:
-            cached_heap.add(self, key)
+            cached_heap.add(self.store, key)
         else:
-            partial_heap.add(self, key)
+            partial_heap.add(self.store, key)
 
+    @routine
     def rekey(self, key: Key) -> None:
-        kind = self.header[KIND]
+        kind = self.store.header[KIND]
         if kind == UNSORTED:
-            unsorted_array.rekey(self, key)
+            unsorted_array.rekey(self.store, key)
         elif kind == SORTED:
-            sorted_array.rekey(self, key)
+            sorted_array.rekey(self.store, key)
         elif kind == HASHED:
-            hash_table.write_in(self, key)
+            hash_table.write_in(self.store, key)
         elif kind == FIBONACCI:
-            fibonacci_heap.rekey(self, key)
+            fibonacci_heap.rekey(self.store, key)
         elif kind == BUCKETS:
-            buckets.rekey(self, key)
+            buckets.rekey(self.store, key)
         elif kind == HOT:
-            hot.rekey(self, key)
+            hot.rekey(self.store, key)
         elif kind == MULTIQUEUE:
-            heap_rekey(self, key)
+            heap_rekey(self.store, key)
         elif kind == CACHED:
-            cached_heap.rekey(self, key)
+            cached_heap.rekey(self.store, key)
         else:
-            bounded_heap.rekey(self, key)
+            bounded_heap.rekey(self.store, key)
 
+    @routine
     def find_best(self) -> Spot:
-        kind, lane, place = self.header[KIND], 0, 0
+        kind, lane, place = self.store.header[KIND], 0, 0
         if kind == UNSORTED:
-            place = scan_for_least(self, lane)
+            place = scan_for_least(self.store, lane)
         elif kind == SORTED:
-            place = self.header[LENGTHS] - 1
+            place = self.store.header[LENGTHS] - 1
         elif kind == HASHED:
-            place = hash_table.find_best(self)
+            place = hash_table.find_best(self.store)
         elif kind == FIBONACCI:
-            place = self.header[fibonacci_heap.LEAST]
+            place = self.store.header[fibonacci_heap.LEAST]
         elif kind == BUCKETS:
-            place = buckets.find_best(self)
+            place = buckets.find_best(self.store)
         elif kind == HOT:
-            hot.refill(self)
+            hot.refill(self.store)
             lane = hot.HEAP
         elif kind == MULTIQUEUE:
-            lane = multiqueue.choose_queue(self)
+            lane = multiqueue.choose_queue(self.store)
         elif kind == CACHED:
-            cached_heap.refill(self)
+            cached_heap.refill(self.store)
         return lane, place
 
+    @routine
     def drop_best(self, lane: int, place: int) -> None:
-        kind = self.header[KIND]
-        if kind in (UNSORTED, SORTED):
-            take_out(self, lane, place)
+        kind = self.store.header[KIND]
+        if kind <= SORTED:
+            take_out(self.store, lane, place)
         elif kind == HASHED:
-            hash_table.remove(self, place)
+            hash_table.remove(self.store, place)
         elif kind == FIBONACCI:
-            fibonacci_heap.remove(self, place)
+            fibonacci_heap.remove(self.store, place)
         elif kind == BUCKETS:
-            free_node(self, place)
-        elif kind in (HOT, MULTIQUEUE):
-            heap_remove(self, lane, place)
+            free_node(self.store, place)
+        elif kind <= MULTIQUEUE:
+            heap_remove(self.store, lane, place)
         else:
-            bounded_heap.remove(self, place)
+            bounded_heap.remove(self.store, place)
 
 
 def _open_list(kind: int, structure: Structure) -> OpenList:
     def empty(brief: Brief) -> Switch:
-        store = empty_store(Switch, brief, structure.layout(brief.params))
-        store.header[KIND] = kind
-        return store
+        switch = empty_list(Switch, brief, structure.layout(brief.params))
+        switch.store.header[KIND] = kind
+        return switch
 
     declared = {name: value for name, value in vars(structure).items() if name != "layout"}
     return OpenList(empty=empty, counts_of=counts_of, **declared)

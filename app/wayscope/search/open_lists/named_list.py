@@ -1,0 +1,164 @@
+"""What all the named open lists do alike: count their operations, and keep a journal of them."""
+
+import math
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.base.compiled import u
+from wayscope.search.open_lists.entry import NOTHING, Brief, Counts
+from wayscope.search.open_lists.store import (
+    BEST_LANE,
+    BEST_PLACE,
+    INSERTS,
+    LENGTHS,
+    LONGEST,
+    LOOKUP_SCANS,
+    LOOKUPS,
+    LOST,
+    MINOR,
+    REMOVALS,
+    SCALE,
+    SENTINELS,
+    SIZE,
+    STRETCH,
+    UPDATES,
+    WANTED,
+    WRITTEN,
+    Layout,
+    Spot,
+    Store,
+    new_store,
+    with_room,
+)
+from wayscope.search.ranking import Key, state_of
+from wayscope.world.grid import Ints
+
+PUSH, IMPROVE, PEEK, POP, CLEAR = range(5)
+LINE = np.dtype(
+    [("major", np.int64), ("minor", np.int64), ("lookups", np.int64), ("clock", np.int32), ("operation", np.int32)]
+)
+FIRST_LINES, MOST_LINES = 1 << 12, 1 << 22
+SPARE_LINES = 8  # a loop asks for room for its pushes alone
+
+
+class NamedList(NamedTuple):
+    """A `Frontier`, once a subclass has supplied a structure in the first four methods."""
+
+    store: Store
+    journal: NDArray[Any]  # of LINE, one for each operation. It has none when the search is not recorded
+    clock: Ints
+
+    def add_entry(self, key: Key) -> None:
+        raise NotImplementedError
+
+    def rekey(self, key: Key) -> None:
+        raise NotImplementedError
+
+    def find_best(self) -> Spot:
+        raise NotImplementedError
+
+    def drop_best(self, lane: int, place: int) -> None:
+        raise NotImplementedError
+
+    def push(self, key: Key) -> None:
+        self.log_operation(PUSH, key)
+        header = self.store.header
+        header[LOST] = header[BEST_PLACE] = NOTHING
+        header[INSERTS] += 1
+        header[SIZE] += 1
+        self.add_entry(key)
+
+    def improve(self, key: Key) -> None:
+        self.log_operation(IMPROVE, key)
+        header = self.store.header
+        header[LOST] = header[BEST_PLACE] = NOTHING
+        header[UPDATES] += 1
+        self.rekey(key)
+
+    def peek(self) -> int:
+        self.log_operation(PEEK, (0, 0))
+        return self.best_state()
+
+    def pop(self) -> int:
+        self.log_operation(POP, (0, 0))
+        header, state = self.store.header, self.best_state()
+        header[REMOVALS] += 1
+        header[SIZE] -= 1
+        self.drop_best(header[BEST_LANE], header[BEST_PLACE])
+        header[BEST_PLACE] = NOTHING
+        return state
+
+    def best_state(self) -> int:
+        """The find is kept until the list changes, so `pop` gives what `peek` named, and does not look again."""
+        header = self.store.header
+        if header[BEST_PLACE] == NOTHING:
+            header[BEST_LANE], header[BEST_PLACE] = self.find_best()
+        return state_of((0, self.store.table[u(header[BEST_LANE]), u(header[BEST_PLACE]), MINOR]))
+
+    def is_empty(self) -> bool:
+        return bool(self.store.header[SIZE] == 0)
+
+    def has_room(self, count: int) -> bool:
+        header, lines = self.store.header, len(self.journal)
+        header[WANTED] = count
+        if 0 < lines < MOST_LINES and header[WRITTEN] + count + SPARE_LINES > lines:
+            return False
+        return bool((header[LONGEST] + count) * header[STRETCH] <= self.store.table.shape[1])
+
+    def discarded(self) -> int:
+        return self.store.header[LOST]  # type: ignore[no-any-return]
+
+    def count_lookup(self) -> None:
+        self.store.header[LOOKUPS] += 1
+        self.store.header[LOOKUP_SCANS] += self.store.header[SIZE]
+
+    def clear(self, f_spread: float) -> None:
+        scale = math.frexp(f_spread)[1]
+        self.log_operation(CLEAR, (scale, 0))
+        self.wipe(scale)
+
+    def wipe(self, scale: int) -> None:
+        """One move adds less than 2 ** `scale` to f, as a rule."""
+        header = self.store.header
+        header[SIZE:].fill(0)
+        self.store.table[0, : header[SENTINELS]].fill(0)
+        header[LENGTHS] = header[LONGEST] = header[SENTINELS]
+        header[LOST] = header[BEST_PLACE] = NOTHING
+        header[SCALE] = scale
+
+    def log_operation(self, operation: int, key: Key) -> None:
+        written = self.store.header[WRITTEN]
+        if written < len(self.journal):
+            line = self.journal[u(written)]
+            line["major"], line["minor"] = key
+            line["lookups"], line["clock"], line["operation"] = self.store.header[LOOKUPS], self.clock[0], operation
+            self.store.header[WRITTEN] = written + 1
+
+    def grown(self, states: int = 0) -> Self:
+        header, journal = self.store.header, self.journal
+        needed = header[WRITTEN] + header[WANTED] + SPARE_LINES
+        if 0 < len(journal) < min(needed, MOST_LINES):
+            journal = np.empty(min(2 * needed, MOST_LINES), LINE)
+            journal[: len(self.journal)] = self.journal
+        return self._replace(store=with_room(self.store, states), journal=journal)
+
+    def bytes_held(self) -> int:
+        """Without the journal: recording has a limit of its own, and never ends a search."""
+        return self.store.table.nbytes + self.store.places.nbytes
+
+
+Kind = TypeVar("Kind", bound=NamedList)
+_NO_JOURNAL, _NO_CLOCK = np.empty(0, LINE), np.zeros(1, np.int64)
+
+
+def empty_list(kind: type[Kind], brief: Brief, layout: Layout) -> Kind:
+    journal, clock = (_NO_JOURNAL, _NO_CLOCK) if brief.clock is None else (np.empty(FIRST_LINES, LINE), brief.clock)
+    empty = kind(new_store(brief, layout), journal, clock)
+    empty.wipe(math.frexp(brief.f_spread)[1])
+    return empty
+
+
+def counts_of(named: NamedList) -> Counts:
+    return Counts(*named.store.header[: len(Counts._fields)].tolist())
