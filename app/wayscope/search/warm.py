@@ -13,8 +13,10 @@ import numpy as np
 from wayscope.base.compiled import folder_for
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import algorithm_of, heuristic_of
-from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.method import algorithm_of, heuristic_of, open_list_of, spelled_out
+from wayscope.search.open_lists.auto import AUTO
+from wayscope.search.open_lists.binary_heap import BINARY_HEAP
+from wayscope.search.open_lists.switch import SWITCHED
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
@@ -23,28 +25,35 @@ from wayscope.world.map import Map
 from wayscope.world.resources import Resource
 
 POLL_SECONDS = 0.05
+WITH_ALL_LISTS = "-with-all-lists"  # ends a name to warm
 
 
 def name_to_warm(method: Method) -> str:
-    """Its algorithm. A heuristic that knows the map is a part of another type, so it needs kernels of its own."""
-    heuristic = heuristic_of(method)
-    return algorithm_of(method).name + f"+{heuristic.name}" * heuristic.knows_map
+    """Its algorithm, and those of its parts that are of a less usual type, and so need kernels of their own."""
+    heuristic, open_list = heuristic_of(method), open_list_of(method)
+    name = algorithm_of(method).name + f"+{heuristic.name}" * heuristic.knows_map
+    return name + WITH_ALL_LISTS * (open_list in SWITCHED)
 
 
 def warm_algorithm(name: str) -> None:
     """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
-    algorithm, heuristic = ALGORITHMS[name.partition("+")[0]], name.partition("+")[2] or None
+    title, _, heuristic = name.removesuffix(WITH_ALL_LISTS).partition("+")
+    algorithm = ALGORITHMS[title]
+    lists = [AUTO, BINARY_HEAP, *SWITCHED[:1] * name.endswith(WITH_ALL_LISTS)]  # one of each type
+    methods = [Method(title, heuristic or None, open_list.name) for open_list in lists]
+    if name.endswith(WITH_ALL_LISTS):
+        methods.append(spelled_out(methods[0]))  # given a tie rule, `auto` may be of another type
     # A map of many different costs stores its cells in a wider type.
     worlds = Map.from_array(np.ones((2, 2))), Map.from_array(np.arange(1, 65).reshape(8, 8))
     tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
     toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")
     charged = [worlds[0].changed(resources=(one,)) for one in (tide, toll)] * algorithm.reads_resources
-    for world, open_list in product([*worlds, *charged], OPEN_LISTS):
-        method = Method(algorithm.name, heuristic, open_list.name)
+    for world, method in product([*worlds, *charged], methods):
         with suppress(WayscopeError):  # it may refuse one of these maps
             if trace := find_route(world, (0, 0), (1, 1), method, record=True).trace:
                 Replay(trace).route_to(0)
-    mark_warm(warm_algorithm, name)
+    for covered in {name, name.removesuffix(WITH_ALL_LISTS)}:
+        mark_warm(warm_algorithm, covered)
 
 
 def is_warm(warm: Callable[[str], None], name: str) -> bool:

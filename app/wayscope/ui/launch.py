@@ -19,7 +19,7 @@ from wayscope.editor.roster import with_an_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Opened
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-from wayscope.search.warm import warm_algorithm
+from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 from wayscope.ui import filing
 from wayscope.ui.app import SMALLEST_WINDOW, App
 from wayscope.ui.top_bar import LOGO
@@ -68,6 +68,7 @@ def _compile_ahead(closing: threading.Event) -> None:
             compile_once(warm_planner, scheme.default_planner, closing)
         for name in ALGORITHMS.names:
             compile_once(warm_algorithm, name, closing)
+        compile_once(warm_algorithm, DEFAULT_ALGORITHM + WITH_ALL_LISTS, closing)
 
 
 def _new_window(settings: Settings) -> pygame.Window:

@@ -12,7 +12,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.warm import warm_algorithm
+from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 
 
 def run(_flags: Namespace, _settings: Settings) -> Report:
@@ -29,7 +29,8 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
 
 
 def _warm_all(on_progress: OnProgress) -> None:
-    jobs = [(warm_algorithm, name) for name in ALGORITHMS.names] + [(warm_planner, name) for name in PLANNERS.names]
+    jobs = [(warm_algorithm, name + WITH_ALL_LISTS) for name in ALGORITHMS.names]
+    jobs += [(warm_planner, name) for name in PLANNERS.names]
     for done, (warm, name) in enumerate(jobs, 1):
         warm(name)
         on_progress(done)

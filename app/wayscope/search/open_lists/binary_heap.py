@@ -14,11 +14,11 @@ class BinaryHeap(NamedList):
 
     @routine
     def add_entry(self, key: Key) -> None:
-        heap_push(self.store, 0, key)
+        heap_push(self.memory, 0, key)
 
     @routine
     def rekey(self, key: Key) -> None:
-        heap_rekey(self.store, key)
+        heap_rekey(self.memory, key)
 
     @routine
     def find_best(self) -> Spot:
@@ -26,7 +26,7 @@ class BinaryHeap(NamedList):
 
     @routine
     def drop_best(self, lane: int, place: int) -> None:
-        heap_remove(self.store, lane, place)
+        heap_remove(self.memory, lane, place)
 
 
 BINARY_HEAP = OpenList(

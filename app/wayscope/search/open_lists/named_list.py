@@ -46,7 +46,7 @@ SPARE_LINES = 8  # a loop asks for room for its pushes alone
 class NamedList(NamedTuple):
     """A `Frontier`, once a subclass has supplied a structure in the first four methods."""
 
-    store: Store
+    memory: Store
     journal: NDArray[Any]  # of LINE, one for each operation. It has none when the search is not recorded
     clock: Ints
 
@@ -64,7 +64,7 @@ class NamedList(NamedTuple):
 
     def push(self, key: Key) -> None:
         self.log_operation(PUSH, key)
-        header = self.store.header
+        header = self.memory.header
         header[LOST] = header[BEST_PLACE] = NOTHING
         header[INSERTS] += 1
         header[SIZE] += 1
@@ -72,7 +72,7 @@ class NamedList(NamedTuple):
 
     def improve(self, key: Key) -> None:
         self.log_operation(IMPROVE, key)
-        header = self.store.header
+        header = self.memory.header
         header[LOST] = header[BEST_PLACE] = NOTHING
         header[UPDATES] += 1
         self.rekey(key)
@@ -83,7 +83,7 @@ class NamedList(NamedTuple):
 
     def pop(self) -> int:
         self.log_operation(POP, (0, 0))
-        header, state = self.store.header, self.best_state()
+        header, state = self.memory.header, self.best_state()
         header[REMOVALS] += 1
         header[SIZE] -= 1
         self.drop_best(header[BEST_LANE], header[BEST_PLACE])
@@ -92,27 +92,27 @@ class NamedList(NamedTuple):
 
     def best_state(self) -> int:
         """The find is kept until the list changes, so `pop` gives what `peek` named, and does not look again."""
-        header = self.store.header
+        header = self.memory.header
         if header[BEST_PLACE] == NOTHING:
             header[BEST_LANE], header[BEST_PLACE] = self.find_best()
-        return state_of((0, self.store.table[u(header[BEST_LANE]), u(header[BEST_PLACE]), MINOR]))
+        return state_of((0, self.memory.table[u(header[BEST_LANE]), u(header[BEST_PLACE]), MINOR]))
 
     def is_empty(self) -> bool:
-        return bool(self.store.header[SIZE] == 0)
+        return bool(self.memory.header[SIZE] == 0)
 
     def has_room(self, count: int) -> bool:
-        header, lines = self.store.header, len(self.journal)
+        header, lines = self.memory.header, len(self.journal)
         header[WANTED] = count
         if 0 < lines < MOST_LINES and header[WRITTEN] + count + SPARE_LINES > lines:
             return False
-        return bool((header[LONGEST] + count) * header[STRETCH] <= self.store.table.shape[1])
+        return bool((header[LONGEST] + count) * header[STRETCH] <= self.memory.table.shape[1])
 
     def discarded(self) -> int:
-        return self.store.header[LOST]  # type: ignore[no-any-return]
+        return self.memory.header[LOST]  # type: ignore[no-any-return]
 
     def count_lookup(self) -> None:
-        self.store.header[LOOKUPS] += 1
-        self.store.header[LOOKUP_SCANS] += self.store.header[SIZE]
+        self.memory.header[LOOKUPS] += 1
+        self.memory.header[LOOKUP_SCANS] += self.memory.header[SIZE]
 
     def clear(self, f_spread: float) -> None:
         scale = math.frexp(f_spread)[1]
@@ -121,32 +121,32 @@ class NamedList(NamedTuple):
 
     def wipe(self, scale: int) -> None:
         """One move adds less than 2 ** `scale` to f, as a rule."""
-        header = self.store.header
+        header = self.memory.header
         header[SIZE:].fill(0)
-        self.store.table[0, : header[SENTINELS]].fill(0)
+        self.memory.table[0, : header[SENTINELS]].fill(0)
         header[LENGTHS] = header[LONGEST] = header[SENTINELS]
         header[LOST] = header[BEST_PLACE] = NOTHING
         header[SCALE] = scale
 
     def log_operation(self, operation: int, key: Key) -> None:
-        written = self.store.header[WRITTEN]
+        written = self.memory.header[WRITTEN]
         if written < len(self.journal):
             line = self.journal[u(written)]
             line["major"], line["minor"] = key
-            line["lookups"], line["clock"], line["operation"] = self.store.header[LOOKUPS], self.clock[0], operation
-            self.store.header[WRITTEN] = written + 1
+            line["lookups"], line["clock"], line["operation"] = self.memory.header[LOOKUPS], self.clock[0], operation
+            self.memory.header[WRITTEN] = written + 1
 
     def grown(self, states: int = 0) -> Self:
-        header, journal = self.store.header, self.journal
+        header, journal = self.memory.header, self.journal
         needed = header[WRITTEN] + header[WANTED] + SPARE_LINES
         if 0 < len(journal) < min(needed, MOST_LINES):
             journal = np.empty(min(2 * needed, MOST_LINES), LINE)
             journal[: len(self.journal)] = self.journal
-        return self._replace(store=with_room(self.store, states), journal=journal)
+        return self._replace(memory=with_room(self.memory, states), journal=journal)
 
     def bytes_held(self) -> int:
         """Without the journal: recording has a limit of its own, and never ends a search."""
-        return self.store.table.nbytes + self.store.places.nbytes
+        return self.memory.table.nbytes + self.memory.places.nbytes
 
 
 Kind = TypeVar("Kind", bound=NamedList)
@@ -161,4 +161,4 @@ def empty_list(kind: type[Kind], brief: Brief, layout: Layout) -> Kind:
 
 
 def counts_of(named: NamedList) -> Counts:
-    return Counts(*named.store.header[: len(Counts._fields)].tolist())
+    return Counts(*named.memory.header[: len(Counts._fields)].tolist())

@@ -76,7 +76,7 @@ class Player:
 
     def __init__(self, open_list: OpenList, use: Use) -> None:
         self.title, self.original = use.title, cast(NamedList, use.frontier)
-        self.journal = self.original.journal[: self.original.store.header[WRITTEN]]
+        self.journal = self.original.journal[: self.original.memory.header[WRITTEN]]
         self.ran_out = 0 < len(self.journal) == len(self.original.journal)
         self.clocks = self.journal["clock"].astype(np.int64)
         keyed = np.flatnonzero(self.journal["operation"] <= IMPROVE)
@@ -84,9 +84,9 @@ class Player:
         self.keyings = np.sort((self.journal["minor"][keyed] << STATE_BITS) | keyed)
 
         empty = cast(NamedList, open_list.empty(use.brief._replace(states=0, clock=None)))
-        _, table, places = self.original.store  # they have grown as large as is needed
-        self.store = Store(empty.store.header, np.zeros(table.shape, table.dtype), np.zeros(len(places), places.dtype))
-        self.copy, self.done = empty._replace(store=self.store), 0
+        _, table, places = self.original.memory  # they have grown as large as is needed
+        self.store = Store(empty.memory.header, np.zeros(table.shape, table.dtype), np.zeros(len(places), places.dtype))
+        self.copy, self.done = empty._replace(memory=self.store), 0
         self.checkpoints = [self._checkpoint()]
         self._lay_checkpoints()
 
@@ -128,7 +128,7 @@ class Player:
 @kernel
 def redo(copy: NamedList, journal: NDArray[Any], done: int, end: int, work: int) -> int:
     """Go on until `end` lines are done, or for about so many comparisons and moves. Say how many lines are done."""
-    header = copy.store.header
+    header = copy.memory.header
     enough = header[COMPARISONS] + header[MOVES] + work
     while done < end and header[COMPARISONS] + header[MOVES] < enough:
         line = journal[done]

@@ -32,91 +32,91 @@ class Switch(NamedList):
 
     @routine
     def add_entry(self, key: Key) -> None:
-        kind = self.store.header[KIND]
+        kind = self.memory.header[KIND]
         if kind == UNSORTED:
-            unsorted_array.add(self.store, key)
+            unsorted_array.add(self.memory, key)
         elif kind == SORTED:
-            sorted_array.add(self.store, key)
+            sorted_array.add(self.memory, key)
         elif kind == HASHED:
-            hash_table.add(self.store, key)
+            hash_table.add(self.memory, key)
         elif kind == FIBONACCI:
-            fibonacci_heap.add(self.store, key)
+            fibonacci_heap.add(self.memory, key)
         elif kind == BUCKETS:
-            buckets.add(self.store, key)
+            buckets.add(self.memory, key)
         elif kind == HOT:
-            hot.add(self.store, key)
+            hot.add(self.memory, key)
         elif kind == MULTIQUEUE:
-            multiqueue.add(self.store, key)
+            multiqueue.add(self.memory, key)
         elif kind == CACHED:
-            cached_heap.add(self.store, key)
+            cached_heap.add(self.memory, key)
         else:
-            partial_heap.add(self.store, key)
+            partial_heap.add(self.memory, key)
 
     @routine
     def rekey(self, key: Key) -> None:
-        kind = self.store.header[KIND]
+        kind = self.memory.header[KIND]
         if kind == UNSORTED:
-            unsorted_array.rekey(self.store, key)
+            unsorted_array.rekey(self.memory, key)
         elif kind == SORTED:
-            sorted_array.rekey(self.store, key)
+            sorted_array.rekey(self.memory, key)
         elif kind == HASHED:
-            hash_table.write_in(self.store, key)
+            hash_table.write_in(self.memory, key)
         elif kind == FIBONACCI:
-            fibonacci_heap.rekey(self.store, key)
+            fibonacci_heap.rekey(self.memory, key)
         elif kind == BUCKETS:
-            buckets.rekey(self.store, key)
+            buckets.rekey(self.memory, key)
         elif kind == HOT:
-            hot.rekey(self.store, key)
+            hot.rekey(self.memory, key)
         elif kind == MULTIQUEUE:
-            heap_rekey(self.store, key)
+            heap_rekey(self.memory, key)
         elif kind == CACHED:
-            cached_heap.rekey(self.store, key)
+            cached_heap.rekey(self.memory, key)
         else:
-            bounded_heap.rekey(self.store, key)
+            bounded_heap.rekey(self.memory, key)
 
     @routine
     def find_best(self) -> Spot:
-        kind, lane, place = self.store.header[KIND], 0, 0
+        kind, lane, place = self.memory.header[KIND], 0, 0
         if kind == UNSORTED:
-            place = scan_for_least(self.store, lane)
+            place = scan_for_least(self.memory, lane)
         elif kind == SORTED:
-            place = self.store.header[LENGTHS] - 1
+            place = self.memory.header[LENGTHS] - 1
         elif kind == HASHED:
-            place = hash_table.find_best(self.store)
+            place = hash_table.find_best(self.memory)
         elif kind == FIBONACCI:
-            place = self.store.header[fibonacci_heap.LEAST]
+            place = self.memory.header[fibonacci_heap.LEAST]
         elif kind == BUCKETS:
-            place = buckets.find_best(self.store)
+            place = buckets.find_best(self.memory)
         elif kind == HOT:
-            hot.refill(self.store)
+            hot.refill(self.memory)
             lane = hot.HEAP
         elif kind == MULTIQUEUE:
-            lane = multiqueue.choose_queue(self.store)
+            lane = multiqueue.choose_queue(self.memory)
         elif kind == CACHED:
-            cached_heap.refill(self.store)
+            cached_heap.refill(self.memory)
         return lane, place
 
     @routine
     def drop_best(self, lane: int, place: int) -> None:
-        kind = self.store.header[KIND]
+        kind = self.memory.header[KIND]
         if kind <= SORTED:
-            take_out(self.store, lane, place)
+            take_out(self.memory, lane, place)
         elif kind == HASHED:
-            hash_table.remove(self.store, place)
+            hash_table.remove(self.memory, place)
         elif kind == FIBONACCI:
-            fibonacci_heap.remove(self.store, place)
+            fibonacci_heap.remove(self.memory, place)
         elif kind == BUCKETS:
-            free_node(self.store, place)
+            free_node(self.memory, place)
         elif kind <= MULTIQUEUE:
-            heap_remove(self.store, lane, place)
+            heap_remove(self.memory, lane, place)
         else:
-            bounded_heap.remove(self.store, place)
+            bounded_heap.remove(self.memory, place)
 
 
 def _open_list(kind: int, structure: Structure) -> OpenList:
     def empty(brief: Brief) -> Switch:
         switch = empty_list(Switch, brief, structure.layout(brief.params))
-        switch.store.header[KIND] = kind
+        switch.memory.header[KIND] = kind
         return switch
 
     declared = {name: value for name, value in vars(structure).items() if name != "layout"}
