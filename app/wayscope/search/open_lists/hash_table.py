@@ -5,12 +5,12 @@ import numpy as np
 from wayscope.base.compiled import helper, routine
 from wayscope.search.open_lists.lanes import before, key_at, states_in, write
 from wayscope.search.open_lists.pictures import MOST_SHOWN, EventsOf, Picture, Row
-from wayscope.search.open_lists.store import COMPARISONS, LONGEST, MAJOR, OWN, REFILLS, SIZE, Layout, Store
+from wayscope.search.open_lists.store import COMPARISONS, LENGTHS, LONGEST, MAJOR, REFILLS, SIZE, Layout, Store
 from wayscope.search.open_lists.structure import Structure
 from wayscope.search.ranking import Key, state_of
 
 TABLE, OLD = 0, 1  # the lanes. The second holds the entries while the first is doubled
-SLOTS = OWN  # in the header: a power of two, or 0 before the first push
+SLOTS = LENGTHS + TABLE  # in the header: a power of two, or 0 before the first push
 FIRST_SLOTS = 16
 VACANT = -1  # in place of a key's major
 GOLDEN = 0x9E3779B9  # 2 ** 32 over the golden ratio, which scatters neighbouring cells

@@ -14,12 +14,12 @@ from wayscope.search.open_lists.named_list import CLEAR, IMPROVE, PEEK, POP, PUS
 from wayscope.search.open_lists.pictures import Picture
 from wayscope.search.open_lists.store import (
     COMPARISONS,
-    LONGEST,
+    LENGTHS,
     LOOKUP_SCANS,
     LOOKUPS,
     MOVES,
     SIZE,
-    STRETCH,
+    SPARE,
     WRITTEN,
     Store,
 )
@@ -121,7 +121,7 @@ class Player:
 
     def _checkpoint(self) -> Checkpoint:
         header = self.store.header.copy()
-        table = self.store.table[:, : header[LONGEST] * header[STRETCH]].copy()
+        table = self.store.table[:, : header[LENGTHS:SPARE].max()].copy()
         return Checkpoint(self.done, header, table, self.store.places[states_in(table)])
 
 
