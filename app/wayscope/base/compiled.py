@@ -88,11 +88,17 @@ def part(cls: Class) -> Class:
     return cls
 
 
+def on_first_compile(register: Callable[[], None]) -> None:
+    """Put off a function that imports Numba."""
+    _unregistered.append(register)
+
+
 def lowest_bit(bits: int) -> int:
     """The place of the lowest 1 in `bits`: a single instruction once compiled."""
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
+@on_first_compile
 def _register_lowest_bit() -> None:
     from numba.cpython.unsafe.numbers import trailing_zeros
     from numba.extending import overload
@@ -101,9 +107,6 @@ def _register_lowest_bit() -> None:
         return trailing_zeros(bits)  # type: ignore[no-any-return]
 
     overload(lowest_bit, strict=False, jit_options=INLINED)(lambda bits: with_intrinsic)
-
-
-_unregistered.append(_register_lowest_bit)
 
 
 def _register_method(cls: type, name: str, method: Callable[..., Any]) -> None:

@@ -4,6 +4,7 @@ from wayscope.base.parameters import Number
 from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
 from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
 from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.quick.task import is_quick, run_quick, terrain_board
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
 from wayscope.search.script import Script
 
@@ -23,8 +24,10 @@ SCRIPT = Script(
 
 
 def run(query: Query) -> Outcome:
-    ranking = Ranking(1.0, float(query.params["weight"]), tie_rule(query), IF_CHEAPER)
-    return run_best_first(query, SCRIPT, ranking)
+    weight = float(query.params["weight"])
+    if weight == 1 and is_quick(query) and (board := terrain_board(query.world, query.heuristic.name != "zero")):
+        return run_quick(query, SCRIPT, board)
+    return run_best_first(query, SCRIPT, Ranking(1.0, weight, tie_rule(query), IF_CHEAPER))
 
 
 def is_optimal(query: Query) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import cast
 
+import numpy as np
+
 from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
 from wayscope.search.driver import EXHAUSTED
@@ -11,9 +13,12 @@ from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.priced_search import WEIGHTED, Pricing
 from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.quick.board import Scaled, scaled
+from wayscope.search.quick.task import is_quick, run_quick
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
 from wayscope.search.timed_states import common_cycle
 from wayscope.search.tolls import MOST_TICKS_TO_TRY, Tolled, estimate_for, kept_for_resources, least_toll, tolls_at
+from wayscope.world.grid import Floats
 from wayscope.world.resources import periods_in
 
 SCRIPT = constant_script("weight(n, m)")
@@ -26,12 +31,28 @@ def run(query: Query) -> Outcome:
     cycle = common_cycle(periods_in(world.resources))
     if cycle == 1 and not _has_dependent(query):
         tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
+        if is_quick(query) and (board := _weighted_board(query, tolls)):
+            return run_quick(query, SCRIPT, board)
         lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
         return run_best_first(query, SCRIPT, ranking, cast(Lattice, lattice), heuristic=heuristic)
     trial = replace(query, record=False, lists=Supply(AUTO, {}, 0))
     if cycle > MOST_TICKS_TO_TRY and run_best_first(trial, SCRIPT, ranking).ending.stop == EXHAUSTED:
         cycle = 1  # there is no route, and no use in proving it again at every tick
     return run_priced(query, TICKING_SCRIPT, Pricing(WEIGHTED, float(world.distance_rate), cycle > 1), heuristic, cycle)
+
+
+def _weighted_board(query: Query, tolls: Floats) -> Scaled | None:
+    world, with_h = query.world, query.heuristic.name != "zero"
+    rate, cheapest = world.distance_rate, world.cost_range[0]
+
+    def prices(length: float) -> Floats:
+        with np.errstate(invalid="ignore"):  # a wall at a rate of 0
+            return rate * length * world.costs.ravel() + tolls
+
+    def least(length: float) -> float:
+        return (rate * length * cheapest + least_toll(world)) * with_h
+
+    return kept_for_resources(world, f"board {rate} {with_h}", lambda: scaled(world, prices, least))
 
 
 def _has_dependent(query: Query) -> bool:

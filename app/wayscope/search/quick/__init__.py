@@ -1,0 +1,1 @@
+"""A* and Dijkstra as the open list `auto` runs them where it can: in whole numbers, on unshifted grids."""

@@ -1,0 +1,107 @@
+"""The open list for any whole costs: a ring of stacks, one for each thin band of f.
+
+A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top of
+its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
+A key is how far f has risen since the last pop, and the cell.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.base.compiled import lowest_bit, part, u, wide
+from wayscope.base.registers import Registers, new_registers
+from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
+from wayscope.search.ranking import Key
+from wayscope.world.grid import Ints
+
+BANDS = 4096
+WORD_BITS, WORD_MASK = 6, 63  # a word of `filled` stands for 64 bands
+SLOT = np.dtype([("f", np.int64), ("cell", np.int32), ("below", np.int32)], align=True)
+BOTTOM = 0  # the slot under every stack. Its f is above all others
+
+# The places in `Bands.marks`.
+LAST_F, SHIFT, STACKED, HEAPED, FREE_SLOT = range(5)
+
+
+@part
+class Bands(NamedTuple):
+    slots: NDArray[Any]  # of SLOT. The free ones form a stack too
+    tops: Ints  # each band's top slot, at `band`
+    filled: Ints  # a bit for each band that may have entries
+    heap: LazyHeap
+    marks: Registers
+
+    def clear(self, f_spread: int) -> None:
+        self.tops.fill(BOTTOM)
+        self.filled.fill(0)
+        self.marks.fill(0)
+        self.heap.clear(f_spread)
+        while f_spread >> self.marks[SHIFT] > BANDS - 2:
+            self.marks[SHIFT] += 1
+
+    def push(self, key: Key) -> None:
+        f, cell = self.marks[LAST_F] + key[0], key[1]
+        place = self.band_of(f)
+        top = wide(self.tops[u(place)])
+        if f > self.slots[u(top)]["f"]:
+            self.heap.push((f, cell))
+            self.marks[HEAPED] += 1
+            return
+        number = self.tops[u(place)] = self.take_slot()
+        slot = self.slots[u(number)]
+        slot["f"], slot["cell"], slot["below"] = f, cell, top
+        self.filled[u(place >> WORD_BITS)] |= 1 << (place & WORD_MASK)
+
+    def pop(self) -> int:
+        band = self.band_of(self.marks[LAST_F])
+        while self.tops[u(band)] == BOTTOM and self.marks[STACKED]:
+            word = u(band >> WORD_BITS)
+            self.filled[word] &= ~(1 << (band & WORD_MASK))
+            later = self.filled[word] >> (band & WORD_MASK)
+            band = (band + lowest_bit(later) if later else (band | WORD_MASK) + 1) & (BANDS - 1)
+        top = wide(self.tops[u(band)])
+        slot = self.slots[u(top)]
+        if self.marks[HEAPED] and self.heap.entry(1)[0] < slot["f"]:
+            self.marks[LAST_F] = self.heap.entry(1)[0]
+            self.marks[HEAPED] -= 1
+            return self.heap.pop()
+        self.tops[u(band)], slot["below"] = slot["below"], self.marks[FREE_SLOT]
+        self.marks[LAST_F], self.marks[FREE_SLOT] = slot["f"], top
+        self.marks[STACKED] -= 1
+        return wide(slot["cell"])
+
+    def band_of(self, f: int) -> int:
+        return wide(f >> self.marks[SHIFT] & (BANDS - 1))
+
+    def take_slot(self) -> int:
+        self.marks[STACKED] += 1
+        number: int = self.marks[FREE_SLOT]
+        if number == BOTTOM:  # none was given back, so those in use are the first ones
+            return wide(self.marks[STACKED])
+        self.marks[FREE_SLOT] = self.slots[u(number)]["below"]
+        return number
+
+    def is_empty(self) -> bool:
+        return bool(self.marks[STACKED] + self.marks[HEAPED] == 0)
+
+    def has_room(self, count: int) -> bool:
+        """The heap is as large as the slots."""
+        return bool(self.marks[STACKED] + self.marks[HEAPED] + count < len(self.slots))
+
+    def with_marks(self, marks: Registers) -> "Bands":
+        return Bands(self.slots, self.tops, self.filled, self.heap, marks)
+
+    def grown(self) -> "Bands":
+        return self._replace(slots=np.tile(self.slots, 2), heap=self.heap.grown())
+
+    def bytes_held(self) -> int:
+        return self.slots.nbytes + self.heap.bytes_held()
+
+
+def bands(capacity: int = 4096) -> Bands:
+    slots = np.zeros(capacity, SLOT)
+    slots[BOTTOM]["f"] = np.iinfo(np.int64).max
+    tops, filled = np.zeros(BANDS, np.int32), np.zeros(BANDS >> WORD_BITS, np.int64)
+    return Bands(slots, tops, filled, empty_heap(capacity), new_registers())
