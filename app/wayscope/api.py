@@ -13,11 +13,13 @@ from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.limits import MAX_AGENTS, TIME_LIMIT_SECONDS
 from wayscope.formats.loading import open_map, save_map
+from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.driver import Budget, read_seed, read_time_limit
-from wayscope.search.method import overridden
+from wayscope.search.method import checked_method, overridden
 from wayscope.search.result import Result
-from wayscope.search.solver import find_route
+from wayscope.search.solver import DEFAULT_BUDGET, find_route
 from wayscope.world.agent import Agent, Method, default_name
+from wayscope.world.grid import Cell
 from wayscope.world.layers import checked_rates
 from wayscope.world.map import Map
 
@@ -64,7 +66,36 @@ def solve(
     question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
     if rates is not None:
         question = replace(question, world=question.world.with_rates(checked_rates(rates, world.resources)))
-    return question.answer(Budget(read_time_limit(time_limit)), seed=read_seed(seed))
+    budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
+    return question.answer(budget, seed=read_seed(seed))
+
+
+def solve_many(
+    world: Map,
+    queries: Iterable[Any],
+    algorithm: str | None = None,
+    *,
+    heuristic: str | None = None,
+    open_list: str | None = None,
+    agent: str | None = None,
+    rates: Mapping[str, float | Sequence[float]] | None = None,
+    time_limit: float = TIME_LIMIT_SECONDS,
+    seed: int = 0,
+    jobs: int | None = None,
+    **params: object,
+) -> list[Result]:
+    """What `solve` gives for each pair (start, goal), in order, from `jobs` threads: by default one for each core.
+
+    All queries are checked before the first is searched. Each has the whole time limit.
+    """
+    question = ask(checked_map(world), (0, 0), (0, 0), Method(algorithm, heuristic, open_list, params), agent)
+    seen = question.world if rates is None else question.world.with_rates(checked_rates(rates, world.resources))
+    if isinstance(queries, str | Mapping) or not isinstance(queries, Iterable):
+        raise WayscopeError(f"queries must be a list of pairs (start, goal), not {quoted(queries)}")
+    trips = [_trip_from(pair, f"queries[{place}]", seen) for place, pair in enumerate(queries)]
+    method, budget = checked_method(question.method), Budget(read_time_limit(time_limit))
+    threads = None if jobs is None else int(JOBS.read(jobs))
+    return find_routes(seen, trips, method, budget, read_seed(seed), lambda _, result: result, threads)
 
 
 def run(
@@ -109,7 +140,7 @@ def race(
     )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Question:
     """A search with nothing left to default."""
 
@@ -126,8 +157,9 @@ def ask(world: Map, start: object, goal: object, method: Method, agent_name: str
     """Fill in what a search leaves out from one of the map's agents."""
     agent = _agent_called(world, agent_name)
     if agent is None:
-        ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
-        if missing := [words for words, cell in ends.items() if cell is None]:
+        if start is None or goal is None:
+            ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
+            missing = [words for words, cell in ends.items() if cell is None]
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return Question(world, start, goal, method)
     start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
@@ -150,13 +182,15 @@ def _agents_from(pairs: Iterable[Any], world: Map) -> tuple[Agent, ...]:
 
 
 def _agent_from(pair: Any, name: str, world: Map) -> Agent:
+    return Agent(name, *_trip_from(pair, f"agent '{name}'", world))
+
+
+def _trip_from(pair: Any, owner: str, world: Map) -> tuple[Cell, Cell]:
     try:
         start, goal = pair
     except (TypeError, ValueError):
-        raise WayscopeError(f"agent '{name}' must be a pair (start, goal) of cells, not {quoted(pair)}") from None
-    return Agent(
-        name, world.free_cell(start, f"agent '{name}': its start"), world.free_cell(goal, f"agent '{name}': its goal")
-    )
+        raise WayscopeError(f"{owner} must be a pair (start, goal) of cells, not {quoted(pair)}") from None
+    return world.free_cell(start, f"{owner}: its start"), world.free_cell(goal, f"{owner}: its goal")
 
 
 def _agent_called(world: Map, name: str | None) -> Agent | None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from wayscope.formats.scenario import Row
+from wayscope.search.batch import find_routes
 from wayscope.search.driver import Budget
-from wayscope.search.solver import find_route
+from wayscope.search.result import Result
 from wayscope.world.agent import Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -33,18 +35,29 @@ class Verdict:
 
 
 def check_rows(
-    world: Map, rows: Sequence[Row], method: Method, budget: Budget, seed: int, on_progress: Callable[[int], None]
+    world: Map,
+    rows: Sequence[Row],
+    method: Method,
+    budget: Budget,
+    seed: int,
+    on_progress: Callable[[int], None],
+    jobs: int | None = None,
 ) -> Verdict:
-    """Search for every row. The budget is each search's own."""
-    mismatches, expanded, search_ms = [], 0, 0.0
-    for done, row in enumerate(rows, 1):
-        result = find_route(world, row.start, row.goal, method, budget, seed=seed)
-        expanded, search_ms = expanded + result.expanded, search_ms + result.search_ms
-        # A search that gave up has no cost either, but it has not shown that there is no route.
-        if result.status == "gave_up" or not row.agrees_with(result.cost):
-            expected = row.length if row.has_route else None
-            mismatches.append(
-                Mismatch(row.line, row.start, row.goal, expected, result.cost, result.status, result.reason)
-            )
-        on_progress(done)
-    return Verdict(len(rows), mismatches, expanded, search_ms)
+    """Search for every row. The budget is each search's own, and `search_ms` adds up the time of all threads."""
+    done = count(1)
+
+    def judged(place: int, result: Result) -> tuple[Mismatch | None, int, float]:
+        on_progress(next(done))
+        return _mismatch(rows[place], result), result.expanded, result.search_ms
+
+    findings = find_routes(world, [(row.start, row.goal) for row in rows], method, budget, seed, judged, jobs)
+    mismatches = [mismatch for mismatch, _, _ in findings if mismatch]
+    return Verdict(len(rows), mismatches, sum(one[1] for one in findings), sum((one[2] for one in findings), 0.0))
+
+
+def _mismatch(row: Row, result: Result) -> Mismatch | None:
+    # A search that gave up has no cost either, but it has not shown that there is no route.
+    if result.status != "gave_up" and row.agrees_with(result.cost):
+        return None
+    expected = row.length if row.has_route else None
+    return Mismatch(row.line, row.start, row.goal, expected, result.cost, result.status, result.reason)

@@ -39,6 +39,8 @@ wide = cast(Callable[[Any], int], np.int64)  # Numba's `int` would keep a narrow
 _unregistered: list[Callable[[], None]] = []
 _methods: dict[str, dict[type, Callable[..., Any]]] = {}
 _routines: set[Callable[..., Any]] = set()
+_dispatchers: dict[Callable[..., Any], Callable[..., Any]] = {}
+_brief: set[Callable[..., Any]] = set()
 _lock = threading.RLock()
 
 
@@ -50,14 +52,40 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         nonlocal compiled
         if compiled is None or _unregistered:
-            with _lock:
-                while _unregistered:
-                    _unregistered[-1]()
-                    _unregistered.pop()
-                compiled = compiled or _dispatcher(function)
+            compiled = _ready_dispatcher(function)
         return compiled(*args, **kwargs)
 
     return call
+
+
+def brief_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that keeps the GIL: beside another thread, getting it back would take longer than the work."""
+    _brief.add(function)
+    return kernel(function)
+
+
+def specialised(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Callable[P, R]:
+    """A kernel's code for arguments of just these types, which it takes on trust, and by position only.
+
+    Numba needs ten microseconds to work out the types of a few parts, which is longer than a short search.
+    """
+    import numba
+
+    dispatcher: Any = _ready_dispatcher(inspect.unwrap(function))
+    if numba.config.DISABLE_JIT:
+        return function
+    entry_point: Callable[P, R] = dispatcher.compile(tuple(map(dispatcher.typeof_pyval, args)))
+    return entry_point
+
+
+def _ready_dispatcher(function: Callable[P, R]) -> Callable[P, R]:
+    with _lock:
+        while _unregistered:
+            _unregistered[-1]()
+            _unregistered.pop()
+        if function not in _dispatchers:
+            _dispatchers[function] = _dispatcher(function)
+        return _dispatchers[function]
 
 
 def helper(function: Function) -> Function:
@@ -131,7 +159,8 @@ def _dispatcher(function: Callable[P, R]) -> Callable[P, R]:
     # Numba reads its cache folder when it wraps a function, so other users of Numba keep theirs.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher: Callable[P, R] = numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
+        compiler = numba.njit(cache=folder is not None, nogil=function not in _brief, **OPTIONS)
+        dispatcher: Callable[P, R] = compiler(function)
     finally:
         numba.config.CACHE_DIR = theirs
     return dispatcher

@@ -46,7 +46,7 @@ def read_time_limit(given: object) -> float:
 
 
 def read_seed(given: object) -> int:
-    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 0:
+    if isinstance(given, bool) or not isinstance(given, int | Integral) or int(given) < 0:
         raise WayscopeError(f"the seed must be a whole number from 0, not {quoted(given)}")
     return int(given)
 

@@ -43,10 +43,12 @@ def parameters_of(method: Method) -> tuple[Parameter, ...]:
 
 def refusal_of(method: Method, world: Map) -> str:
     """Why the method cannot run on this map, with an alternative; or "" if it can."""
-    algorithm = algorithm_of(method)
+    return algorithm_of(method).refusal(world) or refusal_of_pairing(method)
+
+
+def refusal_of_pairing(method: Method) -> str:
     heuristic = heuristic_of(method)
-    of_parts = algorithm.refusal_of_parts(heuristic, open_list_of(method)) or heuristic.refusal(method.params)
-    return algorithm.refusal(world) or of_parts
+    return algorithm_of(method).refusal_of_parts(heuristic, open_list_of(method)) or heuristic.refusal(method.params)
 
 
 def checked_method(method: Method) -> Method:

@@ -39,6 +39,13 @@ class Result:
     scanned: int | None = None  # only from jps
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
 
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "Result":
+        """As `Result(**values)`, which sets two dozen frozen fields one by one: longer than a short search takes."""
+        result = object.__new__(cls)
+        object.__setattr__(result, "__dict__", values)
+        return result
+
     def to_json(self) -> dict[str, Any]:
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "trace"}
         values = {name: value for name, value in values.items() if value is not None or name not in OCCASIONAL}

@@ -21,7 +21,7 @@ class Scratch(threading.local):
         self.nodes: Nodes = np.zeros(0, NODE)
         self.stamp = 0
         self.frontiers: dict[tuple[Callable[[], Frontier], int], Frontier] = {}
-        self.kept: dict[Hashable, Any] = {}  # whatever else an algorithm reuses
+        self.kept: dict[Any, Any] = {}  # whatever else an algorithm reuses
         self.arrays: dict[Hashable, NDArray[Any]] = {}
 
     def fresh_nodes(self, count: int, searches: int = 1) -> tuple[Nodes, int]:

@@ -7,16 +7,16 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget, Ending
 from wayscope.search.memory import Memory
-from wayscope.search.method import algorithm_of, checked_method, heuristic_of, open_list_of, parameters_of, refusal_of
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
 from wayscope.search.open_lists.supply import Supply, added
 from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.recipe import recipe_of
 from wayscope.search.result import Result
 from wayscope.world.agent import Method
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.scorer import score
+from wayscope.world.scorer import path_of, score
 
 STATUSES = {FOUND: "found", EXHAUSTED: "no_path", GAVE_UP: "gave_up"}
 DEFAULT_BUDGET = Budget()
@@ -32,36 +32,35 @@ def find_route(
     seed: int = 0,
     memory: Memory | None = None,
 ) -> Result:
-    method = checked_method(method)
-    if refusal := refusal_of(method, world):
+    recipe = recipe_of(method)
+    algorithm, params = recipe.algorithm, recipe.params
+    if refusal := algorithm.refusal(world) or recipe.refusal:
         raise WayscopeError(refusal)
-    algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
-    params = {parameter.name: parameter.default for parameter in parameters_of(method)} | dict(method.params)
-    if params.get(COUNT.name) and open_list.name == "auto":
-        open_list = BINARY_HEAP
     origin, target = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
-    lists = Supply(open_list, params, seed)
-    query = Query(world, origin, target, heuristic, lists, params, method.params.keys(), budget, record, seed, memory)
+    lists = Supply(recipe.open_list, params, seed)
+    query = Query(world, origin, target, recipe.heuristic, lists, params, recipe.given, budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, query)
 
-    ending, path = outcome.ending, world.cells(outcome.route)
-    waypoints = None if outcome.waypoints is None else world.cells(outcome.waypoints)
+    ending, path = outcome.ending, path_of(world, outcome.route)
+    waypoints = None if outcome.waypoints is None else path_of(world, outcome.waypoints)
     found = ending.stop == FOUND
-    result = Result(
-        status=STATUSES[ending.stop],
-        reason=None if found else ending.reason or f"walls cut the goal {query.goal} off from the start {query.start}",
-        algorithm=algorithm.name,
-        optimal=found and exact and algorithm.is_optimal(query),
-        path=path,
-        waypoints=path if waypoints is None else waypoints,
-        expanded=outcome.expanded,
-        generated=outcome.generated,
-        max_open=outcome.max_open,
-        search_ms=1000 * ending.seconds,
-        scanned=outcome.scanned,
-        trace=outcome.trace,
-        **about_lists,
-        **(vars(score(world, path, waypoints)) if found else {}),
+    result = Result.of(
+        {
+            "status": STATUSES[ending.stop],
+            "reason": None if found else ending.reason or f"walls cut the goal {target} off from the start {origin}",
+            "algorithm": algorithm.name,
+            "optimal": found and exact and algorithm.is_optimal(query),
+            "path": path,
+            "waypoints": path if waypoints is None else waypoints,
+            "expanded": outcome.expanded,
+            "generated": outcome.generated,
+            "max_open": outcome.max_open,
+            "search_ms": 1000 * ending.seconds,
+            "scanned": outcome.scanned,
+            "trace": outcome.trace,
+            **about_lists,
+            **(vars(score(world, path, waypoints)) if found else {"resources": {}}),
+        }
     )
     if outcome.front is None:
         return result
@@ -70,7 +69,7 @@ def find_route(
 
 def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, Any]]:
     """The outcome, whether its open list was exact, and the result's fields that tell of the open list."""
-    outcome, open_list = query.heuristic.run(algorithm, query), query.open_list
+    outcome, open_list = query.heuristic.run(algorithm, query), query.lists.open_list
     if outcome.trace:
         outcome.trace = replace(outcome.trace, lists=query.lists)
     if not (open_list.loses_entries or query.params.get(COUNT.name)):

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -81,11 +82,11 @@ class Map:
             raise WayscopeError(f"resource '{name}' is past the limit of {MAX_RESOURCES} resources")
         return self.changed(resources=tuple(by_name.values()))
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.kinds.shape[1])
 
-    @property
+    @cached_property
     def height(self) -> int:
         return int(self.kinds.shape[0])
 
@@ -160,16 +161,18 @@ class Map:
     def free_cell(self, given: Any, role: str) -> Cell:
         """`given` as a cell that can be stood on. `role` names it in the message if it is not one."""
         cell = self.cell_on_map(given, role)
-        if self.cost_at(cell) == WALL_COST:
+        if self.legend.costs.item(self.kinds.item(cell[1], cell[0])) == WALL_COST:
             raise WayscopeError(f"{role} {cell} is in a wall")
         return cell
 
     def cell_on_map(self, given: Any, role: str) -> Cell:
         try:
-            x, y = (_whole(part) for part in (given.split(",") if isinstance(given, str) else given))
+            x, y = given.split(",") if isinstance(given, str) else given
+            if type(x) is not int or type(y) is not int:
+                x, y = _whole(x), _whole(y)
         except (TypeError, ValueError):
             raise WayscopeError(f"{role} must be a cell (x, y) of two whole numbers, not {quoted(given)}") from None
-        if not self.contains((x, y)):
+        if not (0 <= x < self.width and 0 <= y < self.height):
             span = f"x runs from 0 to {self.width - 1} and y from 0 to {self.height - 1}"
             raise WayscopeError(f"{role} ({x}, {y}) is off the map: {span}")
         return x, y

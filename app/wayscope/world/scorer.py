@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from wayscope.base.compiled import kernel
+from wayscope.base.compiled import brief_kernel, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
@@ -17,7 +17,7 @@ WAIT_COST = 1.0
 NO_MOVE = 8  # a grid's own moves are 0 to 7, so this one is never legal
 
 
-@dataclass(frozen=True)
+@dataclass
 class Score:
     cost: float
     steps: int
@@ -25,6 +25,20 @@ class Score:
     resources: dict[str, float]
     weighted_cost: float
     risk: float
+
+
+def path_of(world: Map, numbers: Ints) -> Ints:
+    """As `Map.cells`, in a third of the time."""
+    path = np.empty((len(numbers), 2), np.int64)
+    _split(np.ascontiguousarray(numbers, np.int64), world.width, path)
+    return path
+
+
+@brief_kernel
+def _split(numbers: Ints, width: int, path: Ints) -> None:
+    for tick in range(len(numbers)):
+        y = np.uint32(numbers[tick]) // np.uint32(width)
+        path[tick, 0], path[tick, 1] = numbers[tick] - wide(y) * width, y
 
 
 def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
@@ -37,7 +51,8 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
         walk, cost = walk_along(world, waypoints[:, 1] * world.width + waypoints[:, 0])
         if not np.array_equal(world.cells(walk), path):
             raise WayscopeError("the route is not the walk along its waypoints")
-    steps, hits, weighted = len(path) - 1, len(trap_hit_ticks(world, path)), world.distance_rate * walked
+    steps, weighted = len(path) - 1, world.distance_rate * walked
+    hits = len(trap_hit_ticks(world, path)) if len(world.traps.cells) else 0
     if not world.resources:
         return Score(cost, steps, hits, {}, weighted, 0.0)
     spent = spending(world.resources, path)
@@ -46,8 +61,9 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
 
 
 def _cost_of(world: Map, path: Ints) -> float:
-    grid, cells = world.geometry, np.ascontiguousarray(path, np.int64)
-    tick, cost = _walk(cells, legal_moves(world), world.kinds, world.legend.costs, *_move_table(grid))
+    cells = np.ascontiguousarray(path, np.int64)
+    ground = world.derived.get("ground to score", lambda: _ground_of(world))
+    tick, cost = _walk(cells, *ground)
     if tick == len(cells):
         return float(cost)
     before, after = (tuple(cells[place].tolist()) for place in (tick - 1, tick))
@@ -56,7 +72,7 @@ def _cost_of(world: Map, path: Ints) -> float:
     raise WayscopeError(f"the route's step {tick}, from {before} to {after}, is not a legal move")
 
 
-@kernel
+@brief_kernel
 def _walk(
     path: Ints, legal: Ints, kinds: Ints, costs: Floats, move_of: Ints, lengths: Floats, parity_by_column: bool
 ) -> tuple[int, float]:
@@ -89,11 +105,16 @@ def trap_hit_ticks(world: Map, path: Ints) -> Ints:
     return ticks[world.traps.armed(path[1:, 1] * world.width + path[1:, 0], ticks)]
 
 
+def _ground_of(world: Map) -> tuple[Ints, Ints, Floats, Ints, Floats, bool]:
+    grid = world.geometry
+    return legal_moves(world), world.kinds, world.legend.costs, _move_table(grid), grid.lengths, grid.shifts_columns
+
+
 @cache
-def _move_table(grid: Grid) -> tuple[Ints, Floats, bool]:
-    """The move that each (parity, dx, dy) is, each move's length, and whether parity is that of the column."""
+def _move_table(grid: Grid) -> Ints:
+    """The move that each (parity, dx, dy) is."""
     move_of = np.full((2, 2 * REACH + 1, 2 * REACH + 1), NO_MOVE)
     for parity in (0, 1):
         dx, dy = grid.offsets[parity].T + REACH
         move_of[parity, dx, dy] = np.arange(grid.moves)
-    return move_of, grid.lengths, grid.shifts_columns
+    return move_of

@@ -17,6 +17,7 @@ from wayscope.cli.flags import add_map_flags, add_search_flags, method_from_flag
 from wayscope.cli.waiting import wait_for
 from wayscope.formats.loading import is_scenario, locate
 from wayscope.formats.scenario import Scenario, read_scenario
+from wayscope.search.batch import JOBS
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 
@@ -27,17 +28,20 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="MAP", help="a map, or a scenario that has its map beside it")
     parser.add_argument("scenario", metavar="SCEN", nargs="?", help="a Moving AI scenario (default: MAP.scen)")
     parser.add_argument("--limit", metavar="N", help="check only the first N rows")
+    parser.add_argument("--jobs", metavar="N", help="search in N threads (default: one for each core)")
     add_search_flags(parser)
     add_map_flags(parser)
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
     limit = None if flags.limit is None else whole_number("--limit", flags.limit, least=1)
+    jobs = None if flags.jobs is None else int(JOBS.read(flags.jobs))
     method = method_from_flags(flags)
     world, scenario = _map_and_scenario(flags)
     scenario.check_against(world, limit)
     rows = scenario.rows[:limit]
-    check = partial(check_rows, world, rows, method, Budget.from_settings(settings.search), settings.search.seed)
+    budget = Budget.from_settings(settings.search)
+    check = partial(check_rows, world, rows, method, budget, settings.search.seed, jobs=jobs)
     verdict = wait_for(check, "Checking", "rows", total=len(rows))
     details = [
         ("map", describe_map(world)),

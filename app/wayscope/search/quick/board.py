@@ -54,7 +54,7 @@ class Board(NamedTuple):
         y = cell * self.reciprocal >> self.precision
         return cell - y * self.width, y
 
-    def beyond(self, cell: int, move: int) -> int:
+    def neighbour(self, cell: int, move: int) -> int:
         return wide(cell + DX[u(move)] + DY[u(move)] * self.width)
 
     def estimate(self, dx: int, dy: int) -> int:
@@ -73,6 +73,7 @@ class Scaled(NamedTuple):
     f_spread: int  # the most that one move adds to f
     two_levels: bool  # a move adds to f either nothing or `f_spread`
     label_type: type[np.int32 | np.int64]
+    bytes_needed: int  # for the costs and the labels
     kind: Hashable  # boards of one kind share a kernel
 
 
@@ -104,7 +105,8 @@ def scaled(world: Map, prices: Callable[[float], Floats], least: Callable[[float
     )
     two_levels = even and four and straight in (0, dearest)
     label_type = np.int32 if narrow else np.int64
-    return Scaled(board, unit, dearest + longest, two_levels, label_type, (even, four, narrow, two_levels))
+    needed = sum(row.nbytes for row in costs) + world.kinds.size * np.dtype(label_type).itemsize
+    return Scaled(board, unit, dearest + longest, two_levels, label_type, needed, (even, four, narrow, two_levels))
 
 
 def _in_whole_units(prices: list[Floats], bounds: list[float]) -> tuple[list[Ints], list[int], float] | None:

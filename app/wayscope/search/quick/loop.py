@@ -52,7 +52,7 @@ def quick_astar(
     open_list, counts = frontier.with_marks(in_registers(frontier.marks)), in_registers(tally)
     floor, stop, last = counts[FLOOR], EXHAUSTED, counts[EXPANSIONS] + allowance
     while not open_list.is_empty():
-        if counts[EXPANSIONS] == last:
+        if counts[EXPANSIONS] >= last:
             stop = PAUSED
             break
         if not open_list.has_room(MOST_MOVES) or (recorder is not None and not recorder.has_room(MOST_MOVES + 1)):
@@ -69,7 +69,7 @@ def quick_astar(
         x, y = board.place(current)
         dx, dy = x - goal_x, y - goal_y
         if recorder is not None:
-            parent = NO_PARENT if current == start else current - board.beyond(0, label & MOVE)
+            parent = NO_PARENT if current == start else current - board.neighbour(0, label & MOVE)
             recorder.note(ARRIVED if current == goal else EXPANDED, current, parent, g, board.estimate(dx, dy))
         if current == goal:
             counts[ROUTE_CELLS], stop = _walk_back(board, labels, start, goal, route), FOUND
@@ -108,7 +108,7 @@ class _Expansion(NamedTuple):
 
 @helper
 def _relax(here: _Expansion, open_list: Bands | TwoStacks, recorder: Recorder | None, moves: int, move: int) -> None:
-    if moves >> move & 1 and _improves(here, move, here.board.beyond(here.cell, move)):
+    if moves >> move & 1 and _improves(here, move, here.board.neighbour(here.cell, move)):
         _open(here, open_list, recorder, move)
 
 
@@ -121,7 +121,7 @@ def _improves(here: _Expansion, move: int, neighbour: int) -> bool:
 @helper
 def _open(here: _Expansion, open_list: Bands | TwoStacks, recorder: Recorder | None, move: int) -> None:
     board, labels, counts, cell, g, dx, dy = here
-    neighbour = board.beyond(cell, move)
+    neighbour = board.neighbour(cell, move)
     cost, unseen = board.costs.cost(move, neighbour), labels[u(neighbour)] < counts[FLOOR]
     labels[u(neighbour)] = counts[FLOOR] + ((g + cost) << G_SHIFT | move)
     counts[GENERATED] += unseen
@@ -137,6 +137,6 @@ def _walk_back(board: Board, labels: Ints, start: int, cell: int, route: Ints) -
     place = len(route) - 1
     while cell != start:
         route[u(place)], place = cell, place - 1
-        cell -= board.beyond(0, labels[u(cell)] & MOVE)
+        cell -= board.neighbour(0, labels[u(cell)] & MOVE)
     route[place] = start
     return len(route) - place

@@ -1,16 +1,18 @@
 """Decides whether the quick loop can take a query, and runs it."""
 
-from typing import Any
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.base.registers import new_registers
+from wayscope.base.compiled import specialised
+from wayscope.base.registers import Registers, new_registers
 from wayscope.search.driver import drive
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.query import Outcome, Query
 from wayscope.search.quick.bands import Bands, bands
-from wayscope.search.quick.board import Scaled, scaled
+from wayscope.search.quick.board import Board, Scaled, scaled
 from wayscope.search.quick.loop import (
     EXPANSIONS,
     FLOOR,
@@ -27,12 +29,12 @@ from wayscope.search.recorder import Recorder, new_recorder, with_more_room
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace, trace_of
-from wayscope.world.grid import Floats
+from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
 TIGHTEST = {4: "manhattan", 8: "octile"}
 
-_ready: set[tuple[Any, ...]] = set()  # the combinations of parts whose kernel is in memory
+_loops: dict[Hashable, Callable[..., int]] = {}  # compiled, for each kind of board
 
 
 def is_quick(query: Query) -> bool:
@@ -53,67 +55,78 @@ def terrain_board(world: Map, with_h: bool) -> Scaled | None:
 
 
 class Workbench:
-    """One thread's arrays for the quick loop, on maps of up to `cells` cells. It is the `Task` of each search."""
+    """One thread's arrays for the quick loop, on maps of up to `cells` cells."""
 
     def __init__(self, cells: int, label_type: type[np.int32 | np.int64]) -> None:
-        self.cells, self.highest_floor = cells, np.iinfo(label_type).max // 2
         self.labels, self.route, self.tally = np.zeros(cells, label_type), np.empty(cells, np.int64), new_registers()
-        self.frontiers: list[Bands | TwoStacks] = [bands(), two_stacks(cells)]
-        self.f_spread = 0
+        self.bands, self.two_stacks = bands(), two_stacks(cells)
+        self.highest_floor, self.f_spread = np.iinfo(label_type).max // 2, 0
 
-    def aim(self, query: Query, board: Scaled) -> None:
-        *_, floor, highest_g = self.tally[: HIGHEST_G + 1].tolist()
-        floor += (highest_g + self.f_spread + 1) << G_SHIFT
+    def raise_floor(self, f_spread: int) -> None:
+        """Begin a search above all labels of the last one, however that ended."""
+        floor = self.tally.item(FLOOR) + ((self.tally.item(HIGHEST_G) + self.f_spread + 1) << G_SHIFT)
         if floor > self.highest_floor:
             self.labels.fill(0)
             floor = 1 << G_SHIFT
         self.tally.fill(0)
-        self.tally[FLOOR] = floor
-        self.board, self.f_spread, self.two_levels, self.kind = (
-            board.board,
-            board.f_spread,
-            board.two_levels,
-            board.kind,
-        )
-        (start_x, start_y), (goal_x, goal_y), width = query.start, query.goal, board.board.width
-        self.start, self.goal = start_y * width + start_x, goal_y * width + goal_x
-        self.recorder: Recorder | None = new_recorder() if query.record else None
-        self.trace_memory = query.budget.trace_memory
+        self.tally[FLOOR], self.f_spread = floor, f_spread
+
+
+@dataclass(slots=True)
+class QuickTask:
+    bench: Workbench
+    board: Scaled
+    start: int
+    goal: int
+    recorder: Recorder | None
+    trace_memory: int
+    loop: Callable[..., int] = quick_astar
 
     def prepare(self) -> None:
-        parts = self.kind, self.recorder is None
-        if parts not in _ready:
-            self.advance(0)
-            _ready.add(parts)
+        kind = self.board.kind, self.recorder is None
+        self.loop = _loops.get(kind) or _loops.setdefault(kind, specialised(quick_astar, *self._arguments(), 0))
 
     def advance(self, allowance: int) -> int:
-        frontier, trip = self.frontiers[self.two_levels], (self.start, self.goal, self.f_spread)
-        return quick_astar(self.board, frontier, self.labels, self.tally, self.route, *trip, self.recorder, allowance)
+        return self.loop(*self._arguments(), allowance)
 
     def make_room(self) -> None:
-        if not self.frontiers[self.two_levels].has_room(MOST_MOVES):
-            self.frontiers[self.two_levels] = self.frontiers[self.two_levels].grown()
+        if not self.bench.bands.has_room(MOST_MOVES):
+            self.bench.bands = self.bench.bands.grown()
         if self.recorder and not self.recorder.has_room(MOST_MOVES + 1):
             self.recorder = with_more_room(self.recorder, self.trace_memory)
 
     def bytes_held(self) -> int:
-        return len(self.board.legal) * self.labels.itemsize + self.frontiers[0].bytes_held()
+        return self.board.bytes_needed + self.bench.bands.bytes_held()
 
     def work_done(self) -> int:
-        return int(self.tally[EXPANSIONS])
+        return int(self.bench.tally[EXPANSIONS])
+
+    def _arguments(self) -> tuple[Board, Bands | TwoStacks, Ints, Registers, Ints, int, int, int, Recorder | None]:
+        bench, board = self.bench, self.board
+        frontier = bench.two_stacks if board.two_levels else bench.bands
+        return (
+            board.board,
+            frontier,
+            bench.labels,
+            bench.tally,
+            bench.route,
+            self.start,
+            self.goal,
+            board.f_spread,
+            self.recorder,
+        )
 
 
 def run_quick(query: Query, script: Script, board: Scaled) -> Outcome:
-    cells, key = len(board.board.legal), ("quick", board.label_type)
-    bench = SCRATCH.kept.get(key)
-    if bench is None or bench.cells < cells:
-        bench = SCRATCH.kept[key] = Workbench(cells, board.label_type)
-    bench.aim(query, board)
-    ending = drive(bench, query.budget)
-    counts = bench.tally.tolist()
-    route = bench.route[bench.cells - counts[ROUTE_CELLS] :].copy()
-    trace = _trace(bench.recorder, script, board, query.world) if bench.recorder else None
-    bench.board = bench.recorder = None  # or this thread would keep them in memory
+    world, bench = query.world, SCRATCH.kept.get(board.label_type)
+    if bench is None or len(bench.labels) < world.kinds.size:
+        bench = SCRATCH.kept[board.label_type] = Workbench(world.kinds.size, board.label_type)
+    bench.raise_floor(board.f_spread)
+    ends, recorder = (world.number(query.start), world.number(query.goal)), new_recorder() if query.record else None
+    task = QuickTask(bench, board, *ends, recorder, query.budget.trace_memory)
+    ending, counts = drive(task, query.budget), bench.tally.tolist()
+    route = bench.route[len(bench.route) - counts[ROUTE_CELLS] :].copy()
+    trace = _trace(task.recorder, script, board, world) if task.recorder and counts[GENERATED] else None
     return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 

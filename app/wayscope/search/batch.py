@@ -1,0 +1,78 @@
+"""Many searches on one map, shared among threads. Kernels release the GIL, so the threads run side by side."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
+
+from wayscope.base.parameters import Number
+from wayscope.search.driver import Budget
+from wayscope.search.result import Result
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Method
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+T = TypeVar("T")
+
+JOBS = Number("jobs", "How many threads search", 1, 1, 1024, slider_most=16, whole=True)
+WORKING_BYTES_PER_CELL = 32  # roughly, for each thread
+POLL_SECONDS = 0.1  # on Windows a wait with no end is deaf to Ctrl+C
+
+# Handing the GIL to and fro takes longer than a very short search, so threads would slow a batch of those.
+TRIAL_SEARCHES, SHORTEST_SHARED_MS = 16, 0.03
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def find_routes(
+    world: Map,
+    trips: Sequence[tuple[Cell, Cell]],
+    method: Method,
+    budget: Budget,
+    seed: int,
+    keep: Callable[[int, Result], T],
+    jobs: int | None = None,
+) -> list[T]:
+    """What `keep` makes of each trip's place and result, in order. The budget is each search's own."""
+    stop, kept = threading.Event(), dict[int, T]()
+    budget, places = replace(budget, cancel=stop), iter(range(len(trips)))
+
+    def work_through(some: Iterator[int], enough_ms: float = float("inf")) -> bool:
+        """Whether its searches came to `enough_ms`, at which it stops."""
+        for place in some:
+            result = find_route(world, *trips[place], method, budget, seed=seed)
+            kept[place], enough_ms = keep(place, result), enough_ms - result.search_ms
+            if enough_ms <= 0 or stop.is_set():
+                break
+        return enough_ms <= 0
+
+    jobs = min(jobs or _default_jobs(world, budget), len(trips))
+    while jobs > 1 and len(kept) < len(trips):
+        if work_through(islice(places, TRIAL_SEARCHES), TRIAL_SEARCHES * SHORTEST_SHARED_MS):
+            _in_threads(lambda: work_through(places), jobs, stop)
+    work_through(places)
+    return [kept[place] for place in range(len(trips))]
+
+
+def _default_jobs(world: Map, budget: Budget) -> int:
+    """Every core, unless the map is so large that their working arrays together would pass the budget."""
+    return min(usable_cores(), max(2, budget.memory // (WORKING_BYTES_PER_CELL * world.kinds.size)))
+
+
+def _in_threads(work: Callable[[], object], jobs: int, stop: threading.Event) -> None:
+    with ThreadPoolExecutor(jobs, "search") as pool:
+        try:
+            running = {pool.submit(work) for _ in range(jobs)}
+            while running:
+                ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()
+        except BaseException:
+            stop.set()
+            raise
