@@ -9,6 +9,7 @@ from pathlib import Path
 BENCHMARKS = (
     "search",
     "guidance",
+    "engine",
     "hierarchy",
     "darwin",
     "replanning",

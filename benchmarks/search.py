@@ -1,8 +1,8 @@
-"""Whole `wayscope.solve` calls against two A* libraries written in C++, on the same queries."""
+"""Whole `wayscope.solve` calls against other libraries', on the same queries, with the costs checked equal."""
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -12,95 +12,99 @@ from typing import Any
 import numpy as np
 
 import wayscope as ws
+from benchmarks import peers
+from benchmarks.peers import Rival
 from wayscope.formats.scenario import Row, read_scenario
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Floats
 
-QUERIES = 50  # a map, spread evenly from its shortest to its longest
-REPEATS = 5
-
-Solver = Callable[[Cell, Cell], Any]
+TERRAINS: dict[str, Callable[[np.random.Generator, tuple[int, ...]], Any]] = {
+    "one cost": lambda dice, shape: 1,
+    "costs 1 to 9": lambda dice, shape: dice.integers(1, 10, shape),
+    "all costs different": lambda dice, shape: dice.uniform(1, 9, shape).astype(np.float32),
+}
 
 
 @dataclass(frozen=True)
-class Peer:
+class Contest:
     package: str
+    rival_for: Callable[[ws.Map], Rival]
     moves: int
-    target: float  # how many times as fast Wayscope aims to be
-    solver_for: Callable[[ws.Map], Solver]  # its solver gives the cells of a route
+    terrain: str
+    goal: float | None  # how many times as fast Wayscope aims to be
+    queries: int = 50  # a map, spread evenly from its shortest to its longest
+    repeats: int = 5
 
 
-def w9_solver(world: ws.Map) -> Solver:
-    from w9_pathfinding import envs, pf
-
-    grid = envs.Grid(
-        np.where(np.isfinite(world.costs), 1, -1).tolist(),
-        diagonal_movement=envs.DiagonalMovement.only_when_no_obstacle,
-        diagonal_movement_cost_multiplier=math.sqrt(2),
-    )
-    solver: Solver = pf.AStar(grid).find_path
-    return solver
-
-
-def pyastar2d_solver(world: ws.Map) -> Solver:
-    from pyastar2d import astar_path
-
-    weights = world.costs.astype(np.float32)
-    return lambda start, goal: astar_path(weights, start[::-1], goal[::-1])
-
-
-PEERS = (Peer("w9-pathfinding", 8, 2.5, w9_solver), Peer("pyastar2d", 4, 1.5, pyastar2d_solver))
+CONTESTS = (
+    Contest("w9-pathfinding", peers.w9_pathfinding, 8, "one cost", 4),
+    Contest("pathfinding", peers.pathfinding, 8, "one cost", 100, queries=6, repeats=1),
+    Contest("pyastar2d", peers.pyastar2d, 4, "one cost", 6),
+    Contest("pyastar2d", peers.pyastar2d, 4, "costs 1 to 9", 3, repeats=3),
+    Contest("pyastar2d", peers.pyastar2d, 4, "all costs different", None, queries=20, repeats=3),
+    Contest("tcod", peers.tcod, 4, "costs 1 to 9", None, queries=10, repeats=2),
+    Contest("scikit-image", peers.scikit_image, 4, "costs 1 to 9", None, queries=10, repeats=2),
+)
 
 
 def run(data: Path) -> None:
     try:
-        versions = {peer: version(peer.package) for peer in PEERS}
+        versions = {contest.package: version(contest.package) for contest in CONTESTS}
     except PackageNotFoundError as error:
         raise SystemExit(f'{error.name} is missing: use make bench, or pip install -e ".[peers]"') from None
-    scenarios = [read_scenario(path) for path in sorted((data / "movingai").glob("*.map.scen"))]
-    print(f"A*, in ms a call: the mean of {QUERIES} queries a map, each at its best of {REPEATS}. Costs are compared.")
-    for peer in PEERS:
-        print(f"\n{f'{peer.moves} moves':<18}{'Wayscope':>10}{f'{peer.package} {versions[peer]}':>24}{'ratio':>8}")
+    print("A*, in ms a call: the mean over the queries of each one's best time.")
+    for contest in CONTESTS:
+        heading = f"{contest.moves} moves, {contest.terrain}"
+        print(f"\n{heading:<30}{'Wayscope':>10}{f'{contest.package} {versions[contest.package]}':>24}{'ratio':>9}")
         ratios = []
-        for scenario in scenarios:
-            file = scenario.find_map()
-            ours, theirs = _compare(peer, ws.load(file, moves=peer.moves), _sample(scenario.rows))
+        for file, rows in benchmark_maps(data, contest.queries):
+            ground = ws.load(file).costs
+            terrain = TERRAINS[contest.terrain](np.random.default_rng(0), ground.shape)
+            world = ws.Map.from_array(ground * terrain, moves=contest.moves, name=file.stem)
+            ours, theirs = compare(world, rows, our_side(world), contest.rival_for(world), contest.repeats)
             ratios.append(theirs / ours)
-            print(f"{file.stem:<18}{ours:>10.3f}{theirs:>24.3f}{ratios[-1]:>7.2f}x", flush=True)
+            print(f"{file.stem:<30}{ours:>10.3f}{theirs:>24.3f}{ratios[-1]:>8.2f}x", flush=True)
         mean = geometric_mean(ratios)
-        verdict = "met" if mean >= peer.target else "MISSED"
-        print(f"{'geometric mean':<52}{mean:>7.2f}x   target {peer.target}x: {verdict}")
+        print(f"{'geometric mean':<64}{mean:>8.2f}x{verdict(mean, contest.goal)}")
 
 
-def _sample(rows: Sequence[Row]) -> list[Row]:
-    ordered = sorted((row for row in rows if row.length > 0), key=lambda row: row.length)
-    return [ordered[place] for place in np.linspace(0, len(ordered) - 1, min(QUERIES, len(ordered)), dtype=int)]
+def verdict(ratio: float, goal: float | None) -> str:
+    return "" if goal is None else f"   goal {goal:g}x: {'met' if ratio >= goal else 'MISSED'}"
 
 
-def _compare(peer: Peer, world: ws.Map, rows: Sequence[Row]) -> tuple[float, float]:
-    """Our milliseconds a call, and the peer's."""
+def benchmark_maps(data: Path, queries: int) -> Iterator[tuple[Path, list[Row]]]:
+    for path in sorted((data / "movingai").glob("*.map.scen")):
+        scenario = read_scenario(path)
+        rows = sorted((row for row in scenario.rows if row.length > 0), key=lambda row: row.length)
+        yield scenario.find_map(), [rows[n] for n in np.linspace(0, len(rows) - 1, min(queries, len(rows)), dtype=int)]
 
-    def ours(start: Cell, goal: Cell) -> ws.Result:
-        return ws.solve(world, start, goal)
 
-    theirs = peer.solver_for(world)
-    for row in rows:  # this also lets both sides compile, and build what they keep for a map
-        our_cost, their_cost = ours(row.start, row.goal).cost, _length(theirs(row.start, row.goal))
-        if our_cost is None or not math.isclose(our_cost, their_cost, rel_tol=1e-9):
-            raise SystemExit(f"{world.name}, line {row.line}: we found {our_cost}, and {peer.package} {their_cost}")
+def our_side(world: ws.Map, algorithm: str | None = None, **settings: Any) -> Rival:
+    return Rival(lambda start, goal: ws.solve(world, start, goal, algorithm, **settings), lambda result: result.path)
+
+
+def compare(world: ws.Map, rows: Sequence[Row], first: Rival, second: Rival, repeats: int) -> tuple[float, float]:
+    """Each side's milliseconds a call."""
+    for side in (first, second):  # so that both have compiled, and built what they keep for a map
+        side.solve(rows[0].start, rows[0].goal)
     # The two take turns, so that a busy moment of the machine falls on both.
-    timings = np.array([[_milliseconds(solver, rows) for solver in (ours, theirs)] for _ in range(REPEATS)])
-    our_time, their_time = timings.min(axis=0).mean(axis=1)
-    return our_time, their_time
+    rounds = np.array([[_one_round(world, rows, side) for side in (first, second)] for _ in range(repeats)])
+    for row, one, other in zip(rows, *rounds[0, :, :, 1], strict=True):
+        if not math.isclose(one, other, rel_tol=1e-6):
+            raise SystemExit(f"{world.name}, line {row.line}: the two sides found costs of {one} and {other}")
+    first_time, second_time = rounds[..., 0].min(axis=0).mean(axis=1)
+    return first_time, second_time
 
 
-def _milliseconds(solver: Solver, rows: Sequence[Row]) -> list[float]:
-    timings = []
+def _one_round(world: ws.Map, rows: Sequence[Row], side: Rival) -> Floats:
+    """Each query's milliseconds, and the cost of its route."""
+    timings, routes = [], []
     for row in rows:
+        side.tidy()
         began = time.perf_counter()
-        solver(row.start, row.goal)
+        routes.append(side.solve(row.start, row.goal))
         timings.append(1000 * (time.perf_counter() - began))
-    return timings
+    return np.column_stack([timings, [_cost(world, side.cells(route)) for route in routes]])
 
 
-def _length(route: Any) -> float:
-    return float(np.hypot(*np.diff(route, axis=0).T).sum())
+def _cost(world: ws.Map, cells: Any) -> float:
+    return float((np.hypot(*np.diff(cells, axis=0).T) * world.costs[cells[1:, 1], cells[1:, 0]]).sum())

@@ -21,12 +21,10 @@ TERRAINS = {
 }
 
 
-def random_world(terrain, moves, shape=(37, 61), **rules):
-    dice = np.random.default_rng(moves)
+def random_world(terrain, moves):
+    dice, shape = np.random.default_rng(moves), (37, 61)
     costs = TERRAINS[terrain](dice, shape) * (dice.random(shape) > 0.25)
-    return ws.Map.from_array(costs, moves=moves, **rules), [
-        tuple(cell) for cell in np.argwhere(costs)[:, ::-1].tolist()
-    ]
+    return ws.Map.from_array(costs, moves=moves), [(x, y) for y, x in np.argwhere(costs).tolist()]
 
 
 @pytest.mark.parametrize("moves", [4, 8])
@@ -39,7 +37,7 @@ def test_costs_are_the_least_and_f_never_falls(terrain, moves):
     for goal in free[::41]:
         for algorithm in ("astar", "dijkstra"):
             result = ws.solve(world, start, goal, algorithm)
-            assert result.cost == pytest.approx(least.get(goal), rel=1e-6)
+            assert result.cost == pytest.approx(least.get(goal))
     watched = find_route(world, start, goal, Method(), record=True)
     assert watched.to_json() | {"search_ms": 0} == ws.solve(world, start, goal).to_json() | {"search_ms": 0}
     f = watched.trace.ranks(watched.trace.step_ends[:-1])
@@ -65,9 +63,6 @@ def test_labels_are_cleared_before_they_overflow(moves, label_type):
 
 
 def test_a_search_that_gave_up_leaves_nothing_behind():
-    world, _ = random_world("all different", 8, (400, 400), corners="always")
-    world = ws.Map.from_array(np.where(np.isinf(world.costs), 9, world.costs))
+    world, trip = ws.Map.from_array(np.random.default_rng(0).uniform(1, 9, (400, 400))), ((399, 0), (0, 399))
     assert ws.solve(world, (0, 0), (399, 399), time_limit=1e-9).status == "gave_up"
-    assert ws.solve(world, (399, 0), (0, 399)).cost == pytest.approx(
-        ws.solve(world, (399, 0), (0, 399), tie="fifo").cost
-    )
+    assert ws.solve(world, *trip).cost == pytest.approx(ws.solve(world, *trip, tie="fifo").cost)

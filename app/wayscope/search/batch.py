@@ -2,10 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import replace
-from itertools import islice
 from typing import TypeVar
 
 from wayscope.base.parameters import Number
@@ -22,8 +21,8 @@ JOBS = Number("jobs", "How many threads search", 1, 1, 1024, slider_most=16, who
 WORKING_BYTES_PER_CELL = 32  # roughly, for each thread
 POLL_SECONDS = 0.1  # on Windows a wait with no end is deaf to Ctrl+C
 
-# Handing the GIL to and fro takes longer than a very short search, so threads would slow a batch of those.
-TRIAL_SEARCHES, SHORTEST_SHARED_MS = 16, 0.03
+# Handing the GIL to and fro takes longer than a very short search, so through those all threads but one rest.
+SHORTEST_SHARED_MS, REST_SECONDS = 0.02, 0.002
 
 
 def usable_cores() -> int:
@@ -40,23 +39,25 @@ def find_routes(
     jobs: int | None = None,
 ) -> list[T]:
     """What `keep` makes of each trip's place and result, in order. The budget is each search's own."""
-    stop, kept = threading.Event(), dict[int, T]()
-    budget, places = replace(budget, cancel=stop), iter(range(len(trips)))
+    stop, kept, places = threading.Event(), dict[int, T](), iter(range(len(trips)))
+    budget, recent_ms = replace(budget, cancel=stop), 2 * SHORTEST_SHARED_MS
 
-    def work_through(some: Iterator[int], enough_ms: float = float("inf")) -> bool:
-        """Whether its searches came to `enough_ms`, at which it stops."""
-        for place in some:
-            result = find_route(world, *trips[place], method, budget, seed=seed)
-            kept[place], enough_ms = keep(place, result), enough_ms - result.search_ms
-            if enough_ms <= 0 or stop.is_set():
-                break
-        return enough_ms <= 0
+    def work(worker: int) -> None:
+        nonlocal recent_ms
+        while len(kept) < len(trips) and not stop.is_set():
+            if worker and recent_ms < SHORTEST_SHARED_MS:
+                stop.wait(REST_SECONDS)
+            elif (place := next(places, None)) is None:
+                return
+            else:
+                result = find_route(world, *trips[place], method, budget, seed=seed)
+                kept[place], recent_ms = keep(place, result), 0.9 * recent_ms + 0.1 * result.search_ms
 
     jobs = min(jobs or _default_jobs(world, budget), len(trips))
-    while jobs > 1 and len(kept) < len(trips):
-        if work_through(islice(places, TRIAL_SEARCHES), TRIAL_SEARCHES * SHORTEST_SHARED_MS):
-            _in_threads(lambda: work_through(places), jobs, stop)
-    work_through(places)
+    if jobs > 1:
+        _in_threads(work, jobs, stop)
+    else:
+        work(0)
     return [kept[place] for place in range(len(trips))]
 
 
@@ -65,10 +66,10 @@ def _default_jobs(world: Map, budget: Budget) -> int:
     return min(usable_cores(), max(2, budget.memory // (WORKING_BYTES_PER_CELL * world.kinds.size)))
 
 
-def _in_threads(work: Callable[[], object], jobs: int, stop: threading.Event) -> None:
+def _in_threads(work: Callable[[int], None], jobs: int, stop: threading.Event) -> None:
     with ThreadPoolExecutor(jobs, "search") as pool:
         try:
-            running = {pool.submit(work) for _ in range(jobs)}
+            running = {pool.submit(work, worker) for worker in range(jobs)}
             while running:
                 ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
                 for future in ended:
