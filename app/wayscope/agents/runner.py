@@ -19,7 +19,7 @@ from wayscope.agents.validator import find_conflicts
 from wayscope.agents.warm import load_planner
 from wayscope.base.errors import some_names
 from wayscope.search.driver import Budget
-from wayscope.search.method import algorithm_of
+from wayscope.search.method import algorithm_of, spelled_out
 from wayscope.search.solver import DEFAULT_BUDGET, find_route
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
@@ -49,7 +49,7 @@ def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
 
 @cache
 def _load_search(algorithm: str, open_list: str | None) -> None:
-    find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), Method(algorithm, open_list=open_list))
+    find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), spelled_out(Method(algorithm, open_list=open_list)))
 
 
 def _attempt(job: Job, planner: Planner) -> Attempt:

@@ -36,24 +36,35 @@ def name_to_warm(method: Method) -> str:
 
 
 def warm_algorithm(name: str) -> None:
-    """Run a tiny search and replay it, which compiles every kernel that the algorithm needs, or loads it."""
+    """Run a tiny search as the window does and replay it, which compiles the kernels that it needs, or loads them."""
     title, _, heuristic = name.removesuffix(WITH_ALL_LISTS).partition("+")
-    algorithm = ALGORITHMS[title]
     lists = [AUTO, BINARY_HEAP, *SWITCHED[:1] * name.endswith(WITH_ALL_LISTS)]  # one of each type
-    methods = [Method(title, heuristic or None, open_list.name) for open_list in lists]
-    if name.endswith(WITH_ALL_LISTS):
-        methods.append(spelled_out(methods[0]))  # given a tie rule, `auto` may be of another type
-    # A map of many different costs stores its cells in a wider type.
-    worlds = Map.from_array(np.ones((2, 2))), Map.from_array(np.arange(1, 65).reshape(8, 8))
-    tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
-    toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")
-    charged = [worlds[0].changed(resources=(one,)) for one in (tide, toll)] * algorithm.reads_resources
-    for world, method in product([*worlds, *charged], methods):
+    methods = [spelled_out(Method(title, heuristic or None, open_list.name)) for open_list in lists]
+    for world, method in product(_tiny_maps(title), methods):
         with suppress(WayscopeError):  # it may refuse one of these maps
             if trace := find_route(world, (0, 0), (1, 1), method, record=True).trace:
                 Replay(trace).route_to(0)
     for covered in {name, name.removesuffix(WITH_ALL_LISTS)}:
         mark_warm(warm_algorithm, covered)
+
+
+def warm_unwatched(name: str) -> None:
+    """The commands and the API leave ties to `auto`, which then has a kernel for each kind of grid and of costs."""
+    for moves, grid in ((8, "square"), (4, "square"), (6, "hex")):
+        for world in _tiny_maps(name, grid, moves):
+            with suppress(WayscopeError):
+                find_route(world, (0, 0), (1, 1), Method(name))
+
+
+def _tiny_maps(algorithm: str, grid: str = "square", moves: int = 8) -> list[Map]:
+    # A map of many different costs stores its cells in a wider type.
+    costs = np.ones((2, 2)), np.array([[1, 2], [3, 4]]), np.linspace(1, 2, 64).reshape(8, 8)
+    worlds = [Map.from_array(one, grid, moves=moves) for one in costs]
+    tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
+    toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")
+    return (
+        worlds + [worlds[0].changed(resources=(one,)) for one in (tide, toll)] * ALGORITHMS[algorithm].reads_resources
+    )
 
 
 def is_warm(warm: Callable[[str], None], name: str) -> bool:

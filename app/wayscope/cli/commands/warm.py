@@ -12,7 +12,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
+from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm, warm_unwatched
 
 
 def run(_flags: Namespace, _settings: Settings) -> Report:
@@ -29,11 +29,16 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
 
 
 def _warm_all(on_progress: OnProgress) -> None:
-    jobs = [(warm_algorithm, name + WITH_ALL_LISTS) for name in ALGORITHMS.names]
+    jobs = [(_warm_search, name) for name in ALGORITHMS.names]
     jobs += [(warm_planner, name) for name in PLANNERS.names]
     for done, (warm, name) in enumerate(jobs, 1):
         warm(name)
         on_progress(done)
+
+
+def _warm_search(name: str) -> None:
+    warm_algorithm(name + WITH_ALL_LISTS)
+    warm_unwatched(name)
 
 
 WARM = Command(name="warm", summary="Compile everything now: before a lecture, or in a lab's image", run=run)
