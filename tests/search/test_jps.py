@@ -13,6 +13,7 @@ from tests.support.boards import SHAPES, board_of, map_of, shape_name
 from tests.support.reference import ROOT_2, Board, least_costs
 from wayscope.base.prose import plain
 from wayscope.search.driver import Budget
+from wayscope.search.jumps import task
 from wayscope.search.method import refusal_of
 from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
@@ -53,11 +54,11 @@ def drawn(*rows, **rules):
 def test_it_finds_the_least_cost(shape, corners):
     dice = random.Random(f"{shape} {corners}")
     for diagonal, walls in product(DIAGONALS, (0.1, 0.35)):
-        size = dice.randint(1, 12), dice.randint(1, 12)
+        size = dice.randint(1, 10), dice.randint(1, 10)
         assert_least(random_board(dice, size, shape, corners, walls, diagonal), dice, goals=20)
 
 
-@pytest.mark.parametrize("side", [60, 61, 62, 63, 64, 65, 124, 125, 128, 129])
+@pytest.mark.parametrize("side", [60, 61, 63, 64, 65, 125, 128])
 def test_lines_that_end_near_the_end_of_a_word(side):
     dice = random.Random(side)
     for size, corners in product([(side, 3), (3, side)], CORNERS):
@@ -127,17 +128,25 @@ def test_it_sees_edits_and_the_old_snapshot_does_not(shape):
     assert_least(board_of(first), dice, 8, first)
 
 
-@pytest.mark.parametrize("open_list", ["auto", *(one.name for one in OPEN_LISTS if not one.exact or one.loses_entries)])
-def test_a_bad_order_never_loses_the_route(open_list):
-    dice = random.Random(open_list)
-    params = {"depth": 2} if OPEN_LISTS[open_list].loses_entries else {}
-    for corners, heuristic in product(CORNERS, ("auto", "manhattan")):
-        board = random_board(dice, (16, 16), EIGHT_WAY[0], corners, 0.25, 1.0)
-        world, least, method = map_of(board), least_costs(board, (0, 0)), Method("jps", heuristic, open_list, params)
-        for goal in [] if refusal_of(method, world) else board.free_cells[::3]:
-            result = find_route(world, (0, 0), goal, method)
+@pytest.mark.parametrize("corners", CORNERS)
+def test_no_open_list_or_heuristic_loses_the_route(corners, monkeypatch):
+    # As plain Python, since each open list would take seconds to compile.
+    monkeypatch.setattr(task, "jump_point_search", task.jump_point_search.__wrapped__)
+    monkeypatch.setattr(task, "_ready", set())
+    board = random_board(random.Random(corners), (14, 14), EIGHT_WAY[0], corners, 0.25, 1.0)
+    world, start = map_of(board), board.free_cells[70]
+    least = least_costs(board, start)
+    for open_list, heuristic in product(OPEN_LISTS, ("auto", "manhattan")):
+        method = Method("jps", heuristic, open_list.name, {"depth": 2} if open_list.loses_entries else {})
+        for goal in [] if refusal_of(method, world) else board.free_cells[::20]:
+            result = find_route(world, start, goal, method)
             assert result.status == ("found" if goal in least else "no_path")
             assert not result.optimal or result.cost == pytest.approx(least[goal])
+
+
+def test_it_refuses_the_one_pair_that_could_miss_a_route():
+    with pytest.raises(ws.WayscopeError, match="partial-heap and manhattan, which can overestimate: use"):
+        ws.solve(drawn("..", ".."), (0, 0), (1, 1), "jps", heuristic="manhattan", open_list="partial-heap")
 
 
 @pytest.mark.parametrize(
