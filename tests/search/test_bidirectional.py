@@ -65,7 +65,7 @@ def test_the_table_leads_with_the_cell_that_is_expanded_next(problem, tie):
     assert max(sizes) == result.max_open
 
 
-@pytest.mark.parametrize("open_list", OPEN_LISTS, ids=lambda one: one.name)
+@pytest.mark.parametrize("open_list", list(OPEN_LISTS), ids=lambda one: one.name)
 def test_only_exact_open_lists_are_taken(open_list):
     refusal = refusal_of(Method("bidirectional", open_list=open_list.name), ws.Map.from_array([[1, 1]]))
     assert refusal == "" if open_list.exact else f"{open_list.name} cannot promise: use an exact one" in refusal
