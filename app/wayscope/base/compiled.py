@@ -12,7 +12,7 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
@@ -40,6 +40,7 @@ _unregistered: list[Callable[[], None]] = []
 _methods: dict[str, dict[type, Callable[..., Any]]] = {}
 _routines: set[Callable[..., Any]] = set()
 _dispatchers: dict[Callable[..., Any], Callable[..., Any]] = {}
+_specialised: dict[tuple[Callable[..., Any], Hashable], Callable[..., Any]] = {}
 _brief: set[Callable[..., Any]] = set()
 _lock = threading.RLock()
 
@@ -64,18 +65,18 @@ def brief_kernel(function: Callable[P, R]) -> Callable[P, R]:
     return kernel(function)
 
 
-def specialised(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Callable[P, R]:
-    """A kernel's code for arguments of just these types, which it takes on trust, and by position only.
+def specialised(function: Callable[P, R], kind: Hashable, /, *args: P.args, **kwargs: P.kwargs) -> Callable[P, R]:
+    """A kernel's code for arguments like these, by position. It trusts that all calls of one `kind` have their types.
 
     Numba needs ten microseconds to work out the types of a few parts, which is longer than a short search.
     """
-    import numba
+    if (function, kind) not in _specialised:
+        import numba
 
-    dispatcher: Any = _ready_dispatcher(inspect.unwrap(function))
-    if numba.config.DISABLE_JIT:
-        return function
-    entry_point: Callable[P, R] = dispatcher.compile(tuple(map(dispatcher.typeof_pyval, args)))
-    return entry_point
+        dispatcher: Any = _ready_dispatcher(inspect.unwrap(function))
+        plain = numba.config.DISABLE_JIT
+        _specialised[function, kind] = function if plain else dispatcher.compile(tuple(map(numba.typeof, args)))
+    return _specialised[function, kind]
 
 
 def _ready_dispatcher(function: Callable[P, R]) -> Callable[P, R]:

@@ -17,6 +17,7 @@ PAUSED, NEEDS_ROOM, FOUND, EXHAUSTED = range(4)
 GAVE_UP = 4  # only the driver says this
 
 SLICE = 20_000  # expansions: a few milliseconds
+SHORTEST_SLICE, LONGEST_SLICE_SECONDS = 500, 0.05
 CANCELLED = "cancelled"
 
 
@@ -71,12 +72,16 @@ class Ending:
 def drive(task: Task, budget: Budget, spent: float = 0.0) -> Ending:
     """`spent` is the seconds of the time limit that earlier work has used."""
     task.prepare()  # compiles or loads the kernel, which is no part of the search's time
-    began = time.perf_counter()
+    began = last = time.perf_counter()
+    allowance = SLICE
     reason = over_memory(task.bytes_held(), budget)
     while not reason:
-        stop = task.advance(SLICE)
+        stop, now = task.advance(allowance), time.perf_counter()
         if stop in (FOUND, EXHAUSTED):
-            return Ending(stop, "", time.perf_counter() - began)
+            return Ending(stop, "", now - began)
+        if now - last > LONGEST_SLICE_SECONDS:  # as when each pop scans a long list
+            allowance = max(allowance // 2, SHORTEST_SLICE)
+        last = now
         if stop == NEEDS_ROOM:
             task.make_room()
         if budget.on_progress:

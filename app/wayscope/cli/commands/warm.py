@@ -11,8 +11,10 @@ from wayscope.base.folders import cache_folder
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm, warm_unwatched
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.warm import WITH_ALL_LISTS, name_to_warm, warm_algorithm, warm_unwatched
+from wayscope.world.agent import Method
 
 
 def run(_flags: Namespace, _settings: Settings) -> Report:
@@ -39,6 +41,9 @@ def _warm_all(on_progress: OnProgress) -> None:
 def _warm_search(name: str) -> None:
     warm_algorithm(name + WITH_ALL_LISTS)
     warm_unwatched(name)
+    if name == DEFAULT_ALGORITHM:  # with any other, landmarks take a few seconds to compile when first used
+        for heuristic in HEURISTICS.names:
+            warm_algorithm(name_to_warm(Method(name, heuristic)))
 
 
 WARM = Command(name="warm", summary="Compile everything now: before a lecture, or in a lab's image", run=run)

@@ -61,7 +61,7 @@ class Distance(NamedTuple):
 
 def distance_to(goal: Cell, formula: int, grid: Grid, scale: float) -> Distance:
     shifts = grid.shifts_rows, grid.shifts_columns, int(grid.shifts_even)
-    return Distance(formula, scale, grid.diagonal, goal[0], goal[1], *shifts, grid.kind == "hex")
+    return Distance(formula, float(scale), grid.diagonal, goal[0], goal[1], *shifts, grid.kind == "hex")
 
 
 def tightest(grid: Grid) -> int:

@@ -1,8 +1,8 @@
 """A* whose successors are jump points, and the walk through every cell between them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import brief_kernel, helper, kernel, lowest_bit, u, wide
 from wayscope.search import best_first
 from wayscope.search.best_first import (
     ARRIVED,
@@ -34,7 +34,7 @@ from wayscope.search.jumps.jumping import (
 )
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.entry import Frontier
-from wayscope.search.ranking import CHEAPER, IF_CHEAPER, Ranking
+from wayscope.search.ranking import CHEAPER, Ranking
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
@@ -45,8 +45,6 @@ MOST_EVENTS = 1 + len(SIDES) + 2 * MOST_MOVES
 
 SCANNED, COUNTS = best_first.COUNTS, best_first.COUNTS + 1  # one more place in `counts`
 CELLS_PER_EXPANSION = 128  # scanning so many uses as much of the allowance as an expansion
-
-Fields = tuple[Any, ...]  # Numba takes a microsecond longer to accept a named tuple, which tells on a search this short
 
 
 class JumpSearch(NamedTuple):
@@ -64,16 +62,15 @@ class JumpSearch(NamedTuple):
 
 @kernel
 def jump_point_search(
-    search_fields: Fields,
-    bitmap_fields: Fields,
-    tie: int,
+    search: JumpSearch,
+    bitmap: Bitmap,
+    ranking: Ranking,
     heuristic: Estimator,
     frontier: Frontier,
     recorder: Recorder,
     allowance: int,
 ) -> int:
     """Expand jump points until `allowance` is used, and say why it stopped. Call it again to go on."""
-    search, bitmap, ranking = JumpSearch(*search_fields), Bitmap(*bitmap_fields), Ranking(1.0, 1.0, tie, IF_CHEAPER)
     nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
     goal = bitmap.axial_of(search.goal)
     if counts[PUSHES] == 0:
@@ -161,10 +158,10 @@ def _open_start(
     recorder.note(STARTED, search.start, NO_PARENT, 0.0, h)
 
 
-@kernel
-def fill_in(bitmap_fields: Fields, nodes: Nodes, goal: int, route: Ints) -> int:
+@brief_kernel
+def fill_in(bitmap: Bitmap, nodes: Nodes, goal: int, route: Ints) -> int:
     """Write every cell from the start to `goal` at the end of `route`, and say where they begin."""
-    bitmap, place, point = Bitmap(*bitmap_fields), len(route) - 1, wide(goal)
+    place, point = len(route) - 1, wide(goal)
     route[place] = goal
     while nodes[u(point)]["parent"] != NO_PARENT:
         parent = wide(nodes[u(point)]["parent"])

@@ -1,9 +1,11 @@
 """Sets up jump point search for a query, drives it, and collects what it found."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from wayscope.base.compiled import specialised
 from wayscope.search.algorithms.best_first_run import tie_rule
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
@@ -21,28 +23,26 @@ from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
 
-_ready: set[tuple[type, type]] = set()  # the combinations of parts whose kernel is in memory
-
 
 @dataclass(slots=True)
 class JumpTask:
     search: JumpSearch
     bitmap: Bitmap
-    tie: int
+    ranking: Ranking
     heuristic: Estimator
     frontier: Frontier
     recorder: Recorder
     query: Query
+    loop: Callable[..., int] = jump_point_search
 
     def prepare(self) -> None:
-        parts = type(self.heuristic), type(self.frontier)
-        if parts not in _ready:
-            self.advance(0)
-            _ready.add(parts)
+        self.loop = specialised(jump_point_search, (type(self.heuristic), type(self.frontier)), *self._parts(), 0)
 
     def advance(self, allowance: int) -> int:
-        search, bitmap = tuple(self.search), tuple(self.bitmap)
-        return jump_point_search(search, bitmap, self.tie, self.heuristic, self.frontier, self.recorder, allowance)
+        return self.loop(*self._parts(), allowance)
+
+    def _parts(self) -> tuple[JumpSearch, Bitmap, Ranking, Estimator, Frontier, Recorder]:
+        return self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder
 
     def make_room(self) -> None:
         if not self.frontier.has_room(MOST_MOVES):
@@ -59,7 +59,8 @@ class JumpTask:
     def route(self) -> Ints:
         nodes, goal = self.search.nodes, self.search.goal
         cells = np.empty(int(nodes.item(goal)[0] / self.search.straight_cost) + 2, np.int64)  # no move costs less
-        return cells[fill_in(tuple(self.bitmap), nodes, goal, cells) :]
+        given = self.bitmap, nodes, goal, cells
+        return cells[specialised(fill_in, None, *given)(*given) :]
 
 
 def run_jumps(query: Query) -> Outcome:
@@ -74,7 +75,7 @@ def run_jumps(query: Query) -> Outcome:
     ranking = Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER)
     recorder = new_recorder() if query.record else NOT_RECORDING
     frontier = query.lists.take(ranking, len(nodes), 2 * diagonal_cost * max(shape), recorder)
-    task = JumpTask(search, bitmap, ranking.tie, query.heuristic.toward(world, query.goal), frontier, recorder, query)
+    task = JumpTask(search, bitmap, ranking, query.heuristic.toward(world, query.goal), frontier, recorder, query)
     ending = drive(task, query.budget)
     route = task.route() if ending.stop == FOUND else np.empty(0, np.int64)
     trace = trace_of(task.recorder, SCRIPT, ranking, shape, JumpLens(world, goal)) if query.record else None

@@ -1,6 +1,6 @@
 """Decides whether the quick loop can take a query, and runs it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,8 +33,6 @@ from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
 TIGHTEST = {4: "manhattan", 8: "octile"}
-
-_loops: dict[Hashable, Callable[..., int]] = {}  # compiled, for each kind of board
 
 
 def is_quick(query: Query) -> bool:
@@ -83,8 +81,7 @@ class QuickTask:
     loop: Callable[..., int] = quick_astar
 
     def prepare(self) -> None:
-        kind = self.board.kind, self.recorder is None
-        self.loop = _loops.get(kind) or _loops.setdefault(kind, specialised(quick_astar, *self._arguments(), 0))
+        self.loop = specialised(quick_astar, (self.board.kind, self.recorder is None), *self._arguments(), 0)
 
     def advance(self, allowance: int) -> int:
         return self.loop(*self._arguments(), allowance)
