@@ -21,6 +21,7 @@ from wayscope.ui.widgets.keeping import kept_panel
 LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_STAGE = 164, 240, 0.31
 HEAD, FOOT, MARGIN = 32, 28, 16
 TRAY_WIDTH = 2 * (NODE_WIDTH + 4) + 4
+OUTGROWN = "The record of this list's operations ends before this step. Go back to see it."
 WORK = ("comparisons", "moves", "inserts", "removals", "updates", "membership_tests", "swaps", "refills", "discards")
 
 
@@ -87,6 +88,8 @@ class ListPanel:
         _work(gui, Rect(head.x, rect.bottom - FOOT + 4, rect.width - 2 * MARGIN, FOOT - 6), snapshot.counts)
 
     def _draw_lists(self, gui: Gui, body: Rect, snapshot: Snapshot, roles: dict[int, Role]) -> None:
+        if not snapshot.moments:
+            gui.painter.text(OUTGROWN, body.center, gui.theme.muted, align="centre", room=body.width)
         for moment, area in zip(snapshot.moments, side_by_side(body, len(snapshot.moments)), strict=True):
             layout = lay_out(moment.picture, area, moment.title)
             spots = [spot for spot in layout.spots if spot.event != EMPTY]

@@ -1,19 +1,16 @@
-"""Keeps a picture of the open list in step with a replay. What could cost a frame is done off the frame loop."""
+"""Keeps a picture of the open list in step with a replay. Its playback is made off the frame loop."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from wayscope.search.open_lists.entry import Counts
 from wayscope.search.open_lists.playback import Moment, Playback
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.replay import Replay
-from wayscope.search.trace import NO_EVENT, Trace
+from wayscope.search.trace import Trace
 from wayscope.ui.search.open_table import next_out
 from wayscope.ui.warming import warm_playback
 from wayscope.ui.worker import Progress, Worker
 from wayscope.world.grid import Ints
-
-MOST_EVENTS_IN_A_FRAME = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,40 +21,36 @@ class Snapshot:
     events_done: int
     events_of_step: Ints
     next_out: int
-    playback: Playback
     moments: list[Moment]
     counts: Counts
 
 
 class ListWatcher:
     def __init__(self) -> None:
-        self.worker: Worker[Snapshot] = Worker()
+        self.worker: Worker[Playback] = Worker()
         self.snapshot: Snapshot | None = None
+        self._playback: Playback | None = None
+        self._moment: object = None
 
     def rest(self) -> None:
-        self.snapshot = None
+        self.snapshot = self._playback = None
         self.worker.forget()
         self.worker.collect()
 
     def follow(self, replay: Replay, lists: Supply) -> None:
-        self.snapshot = self.worker.collect() or self.snapshot
-        trace, done, events = replay.trace, replay.events_done, replay.events_of_step()
-        last = self.snapshot if self.snapshot and self.snapshot.trace is trace else None
-        if self.worker.busy or (last and last.events_done == done and len(last.events_of_step) == len(events)):
+        self._playback = self.worker.collect() or self._playback
+        if self._playback is None or self._playback.supply is not lists:
+            if not self.worker.busy:
+                self.worker.submit(lambda progress: _playback(lists, progress))
             return
-        take = partial(_snapshot, trace, done, events, NO_EVENT if done == len(trace) else next_out(replay))
-        if last is None:
-            self.worker.submit(lambda progress: take(_playback(lists, progress)))
-        elif done - last.events_done * (done >= last.events_done) <= MOST_EVENTS_IN_A_FRAME:  # going back starts over
-            self.snapshot = take(last.playback)
-        else:
-            self.worker.submit(lambda _: take(last.playback))
+        last, moment = self.snapshot, (replay.trace, replay.step, replay.beat)
+        if last is None or moment != self._moment:
+            done, self._moment = replay.events_done, moment
+            self.snapshot = Snapshot(
+                replay.trace, done, replay.events_of_step(), next_out(replay), *self._playback.at(done)
+            )
 
 
 def _playback(lists: Supply, progress: Progress) -> Playback:
     progress.load(warm_playback, lists.open_list.name)
     return Playback(lists)
-
-
-def _snapshot(trace: Trace, done: int, events_of_step: Ints, next_event: int, playback: Playback) -> Snapshot:
-    return Snapshot(trace, done, events_of_step, next_event, playback, *playback.at(done))
