@@ -142,3 +142,29 @@ def test_racers_may_differ_by_a_parameter_of_their_open_list_and_are_saved_so(sh
     window.press("Ctrl+S")
     saved = open_map(tmp_path / "field.yaml").world.racers
     assert saved == ("astar:open_list=partial-heap,depth=3", "astar:open_list=partial-heap,depth=2")
+
+
+def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
+    window = show(with_method(blank_map(), PARTIAL), size=TALL)
+    pick(window, "method.algorithm", "jps")
+    window.press("O", "End")
+    window.settle()
+    assert "counter.scanned" in window.gui.rects
+    window.desk.take_paint(next(terrain for terrain in window.desk.terrains if terrain.name == "mud"))
+    window.click((4, 2))
+    window.settle()
+    assert (window.session.recording, window.desk.dialog) == (None, None)
+    assert "cost" in window.session.refusal
+    window.press("Ctrl+Z")
+    assert drawn_cells(window) == open_cells(window)
+    assert window.session.refusal == ""
+
+
+def test_an_algorithm_that_refuses_the_open_list_gets_the_default_and_greys_that_one_out(show):
+    window = show(with_method(blank_map(), PARTIAL), size=TALL)
+    pick(window, "method.algorithm", "bidirectional")
+    assert window.desk.agent.method == Method("bidirectional", open_list="binary-heap")
+    window.click("method.open-list")
+    item = next(item for item in window.gui.menu.items if item.name == "partial-heap")
+    assert not item.enabled
+    assert item.detail.startswith(ALGORITHMS["bidirectional"].title)

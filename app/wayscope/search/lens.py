@@ -94,6 +94,10 @@ class Lens:
         y, x = np.divmod(trace.states[event], trace.shape[1])
         return f"({x}, {y})"
 
+    def scanned(self, replay: "Replay") -> int:
+        """The cells looked at between expansions so far, by a search whose result has `scanned`."""
+        return 0
+
     def counts(self, replay: "Replay") -> tuple[int, int]:
         """The nodes expanded and generated so far."""
         return replay.step, replay.generated_count()

@@ -17,6 +17,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
 from wayscope.search.pareto.validity import fitted
+from wayscope.search.query import Algorithm
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox, slider
 from wayscope.ui.widgets.fields import text_field
@@ -34,6 +35,12 @@ def as_watched(method: Method) -> Method:
     return replace(spelled_out(method), open_list=method.open_list or WINDOW_OPEN_LIST)
 
 
+def with_title(refusal: str, algorithm: Algorithm) -> str:
+    """A refusal begins with the algorithm's name on the command line, which the window never shows."""
+    first, space, rest = refusal.partition(" ")
+    return algorithm.title + space + rest if first == algorithm.name else refusal
+
+
 def with_algorithm(world: Map, method: Method, name: str) -> Method:
     """A heuristic or an open list that the algorithm refuses gives way to the default."""
     changes = [Method(name), Method(name, None, WINDOW_OPEN_LIST), Method(name, "auto")]
@@ -46,7 +53,8 @@ def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None])
     for group, algorithms in groupby(ALGORITHMS, lambda algorithm: algorithm.group):
         items.append(Item(group))
         for one in algorithms:
-            refusal, choose = one.refusal(world), partial(change, with_algorithm(world, method, one.name))
+            refusal = with_title(one.refusal(world), one)
+            choose = partial(change, with_algorithm(world, method, one.name))
             items.append(Item(one.title, choose, one.name, refusal or one.summary, "", one is chosen, not refusal))
     return items
 
@@ -66,7 +74,7 @@ def method_form(
 
     def part_item(one: Heuristic | OpenList, label: str, changed: Method, run: Callable[[Method], None]) -> Item:
         # A map that the algorithm refuses is no fault of this part's.
-        refusal = "" if algorithm.refusal(world) else refusal_of(as_watched(changed), world)
+        refusal = "" if algorithm.refusal(world) else with_title(refusal_of(as_watched(changed), world), algorithm)
         chosen = one in (heuristic, open_list)
         return Item(label, partial(run, changed), one.name, refusal or one.summary, "", chosen, not refusal)
 

@@ -63,11 +63,14 @@ class JumpLens(Lens):
         return figures
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
+        return [("Cells scanned", f"{self.scanned(replay):,}")]
+
+    def scanned(self, replay: Replay) -> int:
         if self._scanned is None:
             trace = replay.trace
             is_jump = (trace.kinds >= OPENED) & (trace.kinds <= DEAD_END)
             self._scanned = np.cumsum(np.where(is_jump, trace.notes // MOST_MOVES, 0), dtype=np.int64)
-        return [("Cells scanned", f"{self._scanned[replay.events_done - 1]:,}")]
+        return int(self._scanned[replay.events_done - 1])
 
     def counts(self, replay: Replay) -> tuple[int, int]:
         """A jump point that is opened again counts again."""

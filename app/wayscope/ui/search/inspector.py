@@ -11,13 +11,14 @@ from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.method import algorithm_of
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
-from wayscope.ui.method_form import method_form
+from wayscope.ui.method_form import method_form, with_title
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import open_table
@@ -65,7 +66,7 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPan
         column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
-            column.prose(as_sentence(session.refusal))
+            column.prose(as_sentence(with_title(session.refusal, algorithm_of(agent.method))))
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
@@ -231,7 +232,8 @@ def _figures(session: Session) -> list[Counter]:
     again = ". Beneath it: the run before the last change" * bool(previous)
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
     if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
-        tip = f"Cells looked at between expansions, in the whole search. It generated {recording.result.generated:,}"
+        scanned = scanned if replay.at_end else replay.trace.lens.scanned(replay)
+        tip = f"Cells looked at between expansions. It has generated {now[1]}"
         earlier = brief(previous.scanned) if previous and previous.scanned is not None else ""
         figures[1] = Counter("Scanned", brief(scanned), earlier, tip)
     return figures

@@ -143,6 +143,8 @@ def _roles(snapshot: Snapshot) -> dict[int, Role]:
     events = events[trace.marks(events) == Mark.OPEN]
     previous = trace.previous[events]
     was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
+    # A cell that is open for one of two searches is still new to the other.
+    was_open &= np.array([kind.name != "opened" for kind in trace.script.kinds])[trace.kinds[events]]
     return {event: Role.IMPROVED if was else Role.NEW for event, was in zip(events.tolist(), was_open, strict=True)}
 
 

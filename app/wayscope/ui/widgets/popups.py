@@ -74,6 +74,8 @@ def draw_menu(gui: Gui) -> None:
                 menu.lit = place if gui.hot == id and frame.trail else menu.lit
                 if gui.hot == id and frame.released:  # also when the press was the one that opened the menu
                     _choose(gui, item)
+            elif item.run:  # its reason may be too long for the row
+                gui.touch(f"{menu.owner}.why-not.{place}", row, item.detail)
             if gui.shows(row):
                 _draw_item(gui, row, item, place == menu.lit)
 
