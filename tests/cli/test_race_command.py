@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.commands import wayscope
+from tests.support.window import blank_map
+from wayscope.formats.loading import save_map
 
 KEYS = {"name", "algorithm", "status", "place", "finish", "thinking", "travel", "penalty", "expanded", "trap_hits"}
 
@@ -48,3 +50,11 @@ def test_it_is_status_1_when_nobody_arrives():
 )
 def test_bad_input_is_named(arguments, message):
     assert message in wayscope("race", *arguments.split()).refusal
+
+
+def test_only_a_racer_that_scans_reports_it(tmp_path):
+    save_map(blank_map(), tmp_path / "field.yaml")
+    flags = [str(tmp_path / "field.yaml"), "-a", "jps", "-a", "astar"]
+    assert {one["algorithm"]: "scanned" in one for one in racers(*flags)} == {"jps": True, "astar": False}
+    assert "scanned" in wayscope("race", *flags).out
+    assert "scanned" not in wayscope("race", "yard.yaml").out

@@ -16,6 +16,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import OPEN
 from wayscope.ui.search.list_panel import why_not_drawn
 from wayscope.world.agent import Method
+from wayscope.world.grid import GRIDS
 from wayscope.world.map import Map
 
 TALL = 1100, 1000
@@ -41,7 +42,9 @@ def open_cells(window):
     return np.flatnonzero(window.session.recording.replay.shades == OPEN).tolist()
 
 
-def test_the_picture_holds_the_open_cells_by_step_and_by_line(window):
+@pytest.mark.parametrize("grid", GRIDS)
+def test_the_picture_holds_the_open_cells_by_step_and_by_line(show, grid):
+    window = show(blank_map(grid), size=TALL)
     window.press("O")
     seen = []
     for key in ["Right"] * 3 + ["Shift+Right"] * 12 + ["Shift+Left"] * 5 + ["Left", "Left", "End", "Home"]:
@@ -78,7 +81,7 @@ def test_pointing_at_an_entry_lights_its_cell(square):
 
 
 def test_cells_thrown_away_are_crossed_until_they_are_opened_again(show):
-    window = show(with_method(blank_map(), replace(PARTIAL, algorithm="dijkstra", params={"depth": 3, "retry": False})))
+    window = show(with_method(blank_map(), replace(PARTIAL, params={"depth": 3, "weight": 0, "retry": False})))
     replay, result = window.session.recording.replay, window.session.recording.result
     trace, thrown, came_back = replay.trace, set(), 0
     while not replay.at_end:
@@ -145,7 +148,7 @@ def test_racers_may_differ_by_a_parameter_of_their_open_list_and_are_saved_so(sh
 
 
 def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
-    window = show(with_method(blank_map(), PARTIAL), size=TALL)
+    window = show(blank_map(), size=TALL)
     pick(window, "method.algorithm", "jps")
     window.press("O", "End")
     window.settle()

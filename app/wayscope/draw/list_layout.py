@@ -17,7 +17,7 @@ LEAST_PITCH, MOST_PITCH = 20, 30
 CAPTION, GUTTER, BIN_LABEL = 18, 20, 14
 LEAST_SHARE = 110  # of the width, for one figure
 LEAST_TO_STACK = 160
-WIDE = 600  # a root then fits beside its caption
+WIDE = 500  # a root then fits beside its caption
 
 
 class Spot(NamedTuple):
@@ -123,7 +123,7 @@ def _add_tree(layout: Layout, tree: Tree, area: Rect) -> None:
 
 
 def _add_forest(layout: Layout, forest: Forest, area: Rect) -> None:
-    """Each entry stands over its first child, and takes a column for each leaf beneath it."""
+    """Each entry takes a column for each leaf beneath it, and stands over the middle of those in view."""
     parents, rows = forest.parents.tolist(), max(area.height // LEAST_PITCH, 1)
     depths: list[int] = []
     for parent in parents:
@@ -139,9 +139,9 @@ def _add_forest(layout: Layout, forest: Forest, area: Rect) -> None:
         parent = parents[place]
         column = next_column[place] = next_column[parent]
         next_column[parent] += max(beneath[place], 1)
-        if (column + 1) * room <= area.width + 1:
+        if (span := min(max(beneath[place], 1), int((area.width + 1) / room) - column)) > 0:
             rects[place] = _node(
-                area.x + (column + 0.5) * room, area.y + NODE_HEIGHT // 2 + depths[place] * pitch, room
+                area.x + (column + span / 2) * room, area.y + NODE_HEIGHT // 2 + depths[place] * pitch, room
             )
             layout.spots.append(Spot(int(forest.events[place]), rects[place], marked=bool(forest.marked[place])))
             if parent >= 0:
@@ -162,6 +162,7 @@ def _add_bins(layout: Layout, bins: Bins, area: Rect) -> None:
     down = max((area.height - BIN_LABEL - 3) // pitch, 1)
     shown = bins.bins[: max(area.width // (step + 8), 1)]
     spare, x = (area.width - len(shown) * (step + 8)) // step, area.x
+    is_fine = len({cell_text(one.least_f) for one in shown}) < len(shown) and shown[-1].least_f < 1000
     for one in shown:
         across = 1 + max(min(math.ceil(one.size / down) - 1, spare), 0)
         spare -= across - 1
@@ -171,5 +172,5 @@ def _add_bins(layout: Layout, bins: Bins, area: Rect) -> None:
             corner = x + 3 + place % across * step, frame.bottom - 1 - (place // across + 1) * pitch
             layout.spots.append(Spot(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT)), round=False))
         more = f"+{one.size - len(events):,}" * (one.size > len(events))
-        layout.bins.append((frame, cell_text(one.least_f), more))
+        layout.bins.append((frame, f"{one.least_f:.2f}" if is_fine else cell_text(one.least_f), more))
         x = frame.right + 4

@@ -2,11 +2,18 @@
 
 import numpy as np
 
+from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.playback import Playback
+from wayscope.search.open_lists.switch import SWITCHED
 from wayscope.search.solver import find_route
 from wayscope.search.warm import mark_warm
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
+
+
+def playback_to_warm(open_list: OpenList) -> str:
+    """Lists of one type share their kernels."""
+    return (SWITCHED[0] if open_list in SWITCHED else open_list).name
 
 
 def warm_playback(open_list: str) -> None:

@@ -21,7 +21,7 @@ from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form, with_title
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
-from wayscope.ui.search.open_table import open_table
+from wayscope.ui.search.open_table import is_by_chance, open_table
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
 from wayscope.ui.search.spending_panel import rates_section, spending_section
@@ -37,6 +37,7 @@ KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 CODE_PITCH = 21
 MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
+BY_CHANCE = prose("<path>Lowest only of those that the list looked at:</path> a better cell may be waiting in it.")
 RETRIED = prose(
     "<path>This is the second search,</path> with a full heap: the first ran dry. The final counts are of both. "
     "Turn <b>Retry</b> off to watch the first."
@@ -116,6 +117,8 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
         column.prose(narrate(replay), least_lines=4, gap=0)
     if result.retried:
         column.prose(RETRIED, 11)
+    elif is_by_chance(replay.trace) and not replay.at_end:
+        column.prose(BY_CHANCE, 11)
     elif len(replay.trace.discards):
         column.fact("Thrown away", f"{len(replay.discards()):,}")
     for label, value in replay.trace.lens.facts(replay):

@@ -12,7 +12,7 @@ from wayscope.search.open_lists.entry import Counts
 from wayscope.search.script import Mark
 from wayscope.search.trace import NO_EVENT, Trace
 from wayscope.ui.search.list_watcher import ListWatcher, Snapshot
-from wayscope.ui.search.open_table import PANEL_KEY
+from wayscope.ui.search.open_table import PANEL_KEY, is_by_chance
 from wayscope.ui.search.session import Session
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -22,7 +22,7 @@ LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_STAGE = 164, 240, 0.31
 HEAD, FOOT, MARGIN = 32, 28, 16
 TRAY_WIDTH = 2 * (NODE_WIDTH + 4) + 4
 OUTGROWN = "The record of this list's operations ends before this step. Go back to see it."
-WORK = ("comparisons", "moves", "inserts", "removals", "updates", "membership_tests", "swaps", "refills", "discards")
+WORK = ("comparisons", "moves", "swaps", "refills", "discards", "inserts", "removals", "updates", "membership_tests")
 
 
 class ListPanel:
@@ -81,7 +81,7 @@ class ListPanel:
         if len(snapshot.trace.discards):
             self._draw_tray(gui, Rect(body.right + MARGIN, body.y, TRAY_WIDTH, body.height), snapshot)
         left = head.x + painter.text(open_list.title, head.midleft, size=13, bold=True) + 12
-        right = _legend(gui, head, any(spot.marked for spot in self.spots), open_list.exact or open_list.loses_entries)
+        right = _legend(gui, head, any(spot.marked for spot in self.spots), not is_by_chance(snapshot.trace))
         summary = "The second search: the first ran dry" if retried else open_list.summary
         painter.text(summary, (left, head.centery), theme.path if retried else theme.faint, room=right - left)
         gui.touch("list.summary", Rect(left, head.y, right - left, HEAD), summary)

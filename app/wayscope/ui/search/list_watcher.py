@@ -8,7 +8,7 @@ from wayscope.search.open_lists.supply import Supply
 from wayscope.search.replay import Replay
 from wayscope.search.trace import Trace
 from wayscope.ui.search.open_table import next_out
-from wayscope.ui.warming import warm_playback
+from wayscope.ui.warming import playback_to_warm, warm_playback
 from wayscope.ui.worker import Progress, Worker
 from wayscope.world.grid import Ints
 
@@ -52,5 +52,5 @@ class ListWatcher:
 
 
 def _playback(lists: Supply, progress: Progress) -> Playback:
-    progress.load(warm_playback, lists.open_list.name)
+    progress.load(warm_playback, playback_to_warm(lists.open_list))
     return Playback(lists)
