@@ -98,7 +98,7 @@ def assert_well_formed(name, picture, keys):
         if isinstance(figure, Forest) and own:
             assert_fibonacci(figure, own)
     if name == "sorted-array":
-        assert held[0] == sorted(held[0], reverse=True)
+        assert held[0] == sorted(held[0])
     if name in ("cached-heap", "hot", "buckets"):
         assert all(max(lower) < min(upper) for lower, upper in pairwise(filter(None, held)))
     bins = [bin_ for figure in picture if isinstance(figure, Bins) for bin_ in figure.bins]

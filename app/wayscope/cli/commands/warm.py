@@ -13,7 +13,9 @@ from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.warm import WITH_ALL_LISTS, name_to_warm, warm_algorithm, warm_unwatched
+from wayscope.search.warm_playback import playback_to_warm, warm_playback
 from wayscope.world.agent import Method
 
 
@@ -44,6 +46,8 @@ def _warm_search(name: str) -> None:
     if name == DEFAULT_ALGORITHM:  # with any other, landmarks take a few seconds to compile when first used
         for heuristic in HEURISTICS.names:
             warm_algorithm(name_to_warm(Method(name, heuristic)))
+        for open_list in {playback_to_warm(one) for one in OPEN_LISTS if one.picture_of}:
+            warm_playback(open_list)
 
 
 WARM = Command(name="warm", summary="Compile everything now: before a lecture, or in a lab's image", run=run)

@@ -1,7 +1,8 @@
 """`sorted-array`: the worst entry first and the best last, so that taking the best moves nothing."""
 
 from wayscope.base.compiled import routine
-from wayscope.search.open_lists.lanes import before, key_at, lengthen, row_of, scan_for_state, write
+from wayscope.search.open_lists.lanes import before, key_at, lengthen, scan_for_state, states_in, write
+from wayscope.search.open_lists.pictures import MOST_SHOWN, EventsOf, Picture, Row
 from wayscope.search.open_lists.store import LENGTHS, Store
 from wayscope.search.open_lists.structure import Structure
 from wayscope.search.ranking import Key
@@ -34,9 +35,15 @@ def _settle(store: Store, hole: int, key: Key) -> None:
     write(store, 0, hole, key)
 
 
+def _picture_of(store: Store, events_of: EventsOf) -> Picture:
+    """From its end, so that the best entries are in view however long it is."""
+    size = int(store.header[LENGTHS])
+    return (Row("Array, read from its end", size, events_of(states_in(store.table[0, :size][::-1][:MOST_SHOWN]))),)
+
+
 STRUCTURE = Structure(
     name="sorted-array",
     title="Sorted array",
     summary="Push shifts entries to make room, and pop takes the last",
-    picture_of=lambda store, events_of: (row_of(store, 0, "Array, best last", events_of),),
+    picture_of=_picture_of,
 )

@@ -7,8 +7,8 @@ from wayscope.search.open_lists.playback import Moment, Playback
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.replay import Replay
 from wayscope.search.trace import Trace
+from wayscope.search.warm_playback import playback_to_warm, warm_playback
 from wayscope.ui.search.open_table import next_out
-from wayscope.ui.warming import playback_to_warm, warm_playback
 from wayscope.ui.worker import Progress, Worker
 from wayscope.world.grid import Ints
 
