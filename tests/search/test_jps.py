@@ -131,8 +131,7 @@ def test_it_sees_edits_and_the_old_snapshot_does_not(shape):
 @pytest.mark.parametrize("corners", CORNERS)
 def test_no_open_list_or_heuristic_loses_the_route(corners, monkeypatch):
     # As plain Python, since each open list would take seconds to compile.
-    monkeypatch.setattr(task, "jump_point_search", task.jump_point_search.__wrapped__)
-    monkeypatch.setattr(task, "_ready", set())
+    monkeypatch.setattr(task, "specialised", lambda kernel, *_: kernel.__wrapped__)
     board = random_board(random.Random(corners), (14, 14), EIGHT_WAY[0], corners, 0.25, 1.0)
     world, start = map_of(board), board.free_cells[70]
     least = least_costs(board, start)

@@ -28,6 +28,6 @@ def test_every_icon_that_is_chosen_by_name_exists():
 
 
 def test_every_algorithm_is_in_view_in_its_menu(launch):
-    window = launch("old-quarry", (1440, 900))
+    window = launch("market-square", (1440, 900))
     window.click("method.algorithm")
     assert all(window.gui.rects[f"method.algorithm.{name}"].height > 20 for name in ALGORITHMS.names)

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import textwrap
 from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,6 +18,12 @@ from wayscope.formats.loading import locate
 
 NEGATIVE = re.compile(r"-[0-9.]")
 EXIT_STATUSES = "exit status: 0 done; 1 no route, unsolved, or a mismatch; 2 bad input; 130 interrupted"
+
+
+class _HelpFormatter(RawDescriptionHelpFormatter):
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        """A name such as dstar-lite stays on one line."""
+        return textwrap.wrap(text, width, break_on_hyphens=False)
 
 
 class _Parser(ArgumentParser):
@@ -66,7 +73,7 @@ def _parser_for(command: Command) -> _Parser:
     parser = _Parser(
         name,
         usage=f"{name} {command.usage}",
-        formatter_class=partial(RawDescriptionHelpFormatter, max_help_position=32),
+        formatter_class=partial(_HelpFormatter, max_help_position=32),
         add_help=False,
         allow_abbrev=False,  # a short form would stop working as soon as another flag began the same way
     )
