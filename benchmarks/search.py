@@ -40,7 +40,7 @@ CONTESTS = (
     Contest("pathfinding", peers.pathfinding, 8, "one cost", 100, queries=6, repeats=1),
     Contest("pyastar2d", peers.pyastar2d, 4, "one cost", 6),
     Contest("pyastar2d", peers.pyastar2d, 4, "costs 1 to 9", 3, repeats=3),
-    Contest("pyastar2d", peers.pyastar2d, 4, "all costs different", None, queries=20, repeats=3),
+    Contest("pyastar2d", peers.pyastar2d, 4, "all costs different", 3, queries=20, repeats=3),
     Contest("tcod", peers.tcod, 4, "costs 1 to 9", None, queries=10, repeats=2),
     Contest("scikit-image", peers.scikit_image, 4, "costs 1 to 9", None, queries=10, repeats=2),
 )

@@ -15,6 +15,7 @@ from wayscope.world.agent import Method
 TERRAINS = {
     "even": lambda dice, shape: np.full(shape, 0.1),
     "whole": lambda dice, shape: dice.integers(1, 10, shape),
+    "whole and large": lambda dice, shape: dice.integers(1, 256, shape),
     "all different": lambda dice, shape: dice.uniform(1, 9, shape),
     "crowded into one band": lambda dice, shape: np.where(dice.random(shape) < 0.01, 200, dice.uniform(1, 1.01, shape)),
     "far apart": lambda dice, shape: dice.choice([1, 2, 2**29], shape),
@@ -60,6 +61,13 @@ def test_labels_are_cleared_before_they_overflow(moves, label_type):
     bench.tally[FLOOR] = bench.highest_floor + 1 - 1024
     assert [ws.solve(world, *trip).cost for trip in trips] == pytest.approx(expected)
     assert bench.tally[FLOOR] < bench.highest_floor // 2
+
+
+@pytest.mark.parametrize("terrain", ["whole", "all different"])
+def test_the_stacks_grow_with_the_frontier(terrain):
+    world = ws.Map.from_array(TERRAINS[terrain](np.random.default_rng(0), (1200, 1200)), moves=4)
+    quick, general = (ws.solve(world, (600, 600), (0, 0), "dijkstra", **tie) for tie in ({}, {"tie": "fifo"}))
+    assert quick.max_open > 4096 and quick.cost == pytest.approx(general.cost)
 
 
 def test_a_search_that_gave_up_leaves_nothing_behind():

@@ -58,7 +58,12 @@ def warm_unwatched(name: str) -> None:
 
 def _tiny_maps(algorithm: str, grid: str = "square", moves: int = 8) -> list[Map]:
     # A map of many different costs stores its cells in a wider type.
-    costs = np.ones((2, 2)), np.array([[1, 2], [3, 4]]), np.linspace(1, 2, 64).reshape(8, 8)
+    costs = (
+        np.ones((2, 2)),
+        np.array([[1, 2], [3, 4]]),
+        np.array([[1, 99], [1, 1]]),
+        np.linspace(1, 2, 64).reshape(8, 8),
+    )
     worlds = [Map.from_array(one, grid, moves=moves) for one in costs]
     tide = Resource("tide", np.ones((2, 2), np.uint8), Charges.of([(Outcome((1, 2), (0.5, 1)),)]), ".a")
     toll = Resource("toll", tide.cells, Charges.of([(Outcome((1,)),)]), ".a")

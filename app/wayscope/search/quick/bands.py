@@ -2,7 +2,6 @@
 
 A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top of
 its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
-A key is how far f has risen since the last pop, and the cell.
 """
 
 from typing import Any, NamedTuple
@@ -100,7 +99,7 @@ class Bands(NamedTuple):
         return self.slots.nbytes + self.heap.bytes_held()
 
 
-def bands(capacity: int = 4096) -> Bands:
+def bands(_cells: int, capacity: int = 4096) -> Bands:
     slots = np.zeros(capacity, SLOT)
     slots[BOTTOM]["f"] = np.iinfo(np.int64).max
     tops, filled = np.zeros(BANDS, np.int32), np.zeros(BANDS >> WORD_BITS, np.int64)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
+from wayscope.search.quick.stacks import StackMaker, fastest_for
 from wayscope.world.grid import SQUARE_STEPS, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
@@ -71,7 +72,7 @@ class Scaled(NamedTuple):
     board: Board
     unit: float  # the cost that 1 stands for
     f_spread: int  # the most that one move adds to f
-    two_levels: bool  # a move adds to f either nothing or `f_spread`
+    make_stacks: StackMaker
     label_type: type[np.int32 | np.int64]
     bytes_needed: int  # for the costs and the labels
     kind: Hashable  # boards of one kind share a kernel
@@ -103,10 +104,10 @@ def scaled(world: Map, prices: Callable[[float], Floats], least: Callable[[float
         (1 << precision) // world.width + 1,
         precision,
     )
-    two_levels = even and four and straight in (0, dearest)
+    stacks = fastest_for(dearest + longest, even and four and straight in (0, dearest), narrow)
     label_type = np.int32 if narrow else np.int64
     needed = sum(row.nbytes for row in costs) + world.kinds.size * np.dtype(label_type).itemsize
-    return Scaled(board, unit, dearest + longest, two_levels, label_type, needed, (even, four, narrow, two_levels))
+    return Scaled(board, unit, dearest + longest, stacks, label_type, needed, (even, four, narrow, stacks))
 
 
 def _in_whole_units(prices: list[Floats], bounds: list[float]) -> tuple[list[Ints], list[int], float] | None:

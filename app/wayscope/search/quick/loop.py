@@ -13,9 +13,8 @@ from wayscope.base.registers import Registers, copy_registers, in_registers
 from wayscope.search.best_first import ARRIVED, EXPANDED, IMPROVED, NO_PARENT, OPENED, STARTED
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.search.quick.bands import Bands
 from wayscope.search.quick.board import DX, DY, Board
-from wayscope.search.quick.two_stacks import TwoStacks
+from wayscope.search.quick.stacks import Stacks
 from wayscope.search.recorder import Recorder
 from wayscope.world.grid import Ints
 
@@ -28,7 +27,7 @@ EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, FLOOR, HIGHEST_G = range(6)
 @kernel
 def quick_astar(
     board: Board,
-    frontier: Bands | TwoStacks,
+    frontier: Stacks,
     labels: Ints,
     tally: Registers,
     route: Ints,
@@ -107,7 +106,7 @@ class _Expansion(NamedTuple):
 
 
 @helper
-def _relax(here: _Expansion, open_list: Bands | TwoStacks, recorder: Recorder | None, moves: int, move: int) -> None:
+def _relax(here: _Expansion, open_list: Stacks, recorder: Recorder | None, moves: int, move: int) -> None:
     if moves >> move & 1 and _improves(here, move, here.board.neighbour(here.cell, move)):
         _open(here, open_list, recorder, move)
 
@@ -119,7 +118,7 @@ def _improves(here: _Expansion, move: int, neighbour: int) -> bool:
 
 
 @helper
-def _open(here: _Expansion, open_list: Bands | TwoStacks, recorder: Recorder | None, move: int) -> None:
+def _open(here: _Expansion, open_list: Stacks, recorder: Recorder | None, move: int) -> None:
     board, labels, counts, cell, g, dx, dy = here
     neighbour = board.neighbour(cell, move)
     cost, unseen = board.costs.cost(move, neighbour), labels[u(neighbour)] < counts[FLOOR]

@@ -11,7 +11,6 @@ from wayscope.search.driver import drive
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.query import Outcome, Query
-from wayscope.search.quick.bands import Bands, bands
 from wayscope.search.quick.board import Board, Scaled, scaled
 from wayscope.search.quick.loop import (
     EXPANSIONS,
@@ -23,7 +22,7 @@ from wayscope.search.quick.loop import (
     ROUTE_CELLS,
     quick_astar,
 )
-from wayscope.search.quick.two_stacks import TwoStacks, two_stacks
+from wayscope.search.quick.stacks import StackMaker, Stacks
 from wayscope.search.ranking import IF_CHEAPER, LIFO, TIE, Ranking
 from wayscope.search.recorder import Recorder, new_recorder, with_more_room
 from wayscope.search.scratch import SCRATCH
@@ -57,7 +56,7 @@ class Workbench:
 
     def __init__(self, cells: int, label_type: type[np.int32 | np.int64]) -> None:
         self.labels, self.route, self.tally = np.zeros(cells, label_type), np.empty(cells, np.int64), new_registers()
-        self.bands, self.two_stacks = bands(), two_stacks(cells)
+        self.stacks: dict[StackMaker, Stacks] = {}
         self.highest_floor, self.f_spread = np.iinfo(label_type).max // 2, 0
 
     def raise_floor(self, f_spread: int) -> None:
@@ -74,6 +73,7 @@ class Workbench:
 class QuickTask:
     bench: Workbench
     board: Scaled
+    stacks: Stacks
     start: int
     goal: int
     recorder: Recorder | None
@@ -87,23 +87,22 @@ class QuickTask:
         return self.loop(*self._arguments(), allowance)
 
     def make_room(self) -> None:
-        if not self.bench.bands.has_room(MOST_MOVES):
-            self.bench.bands = self.bench.bands.grown()
+        if not self.stacks.has_room(MOST_MOVES):
+            self.stacks = self.bench.stacks[self.board.make_stacks] = self.stacks.grown()
         if self.recorder and not self.recorder.has_room(MOST_MOVES + 1):
             self.recorder = with_more_room(self.recorder, self.trace_memory)
 
     def bytes_held(self) -> int:
-        return self.board.bytes_needed + self.bench.bands.bytes_held()
+        return self.board.bytes_needed + self.stacks.bytes_held()
 
     def work_done(self) -> int:
         return int(self.bench.tally[EXPANSIONS])
 
-    def _arguments(self) -> tuple[Board, Bands | TwoStacks, Ints, Registers, Ints, int, int, int, Recorder | None]:
+    def _arguments(self) -> tuple[Board, Stacks, Ints, Registers, Ints, int, int, int, Recorder | None]:
         bench, board = self.bench, self.board
-        frontier = bench.two_stacks if board.two_levels else bench.bands
         return (
             board.board,
-            frontier,
+            self.stacks,
             bench.labels,
             bench.tally,
             bench.route,
@@ -120,7 +119,9 @@ def run_quick(query: Query, script: Script, board: Scaled) -> Outcome:
         bench = SCRATCH.kept[board.label_type] = Workbench(world.kinds.size, board.label_type)
     bench.raise_floor(board.f_spread)
     ends, recorder = (world.number(query.start), world.number(query.goal)), new_recorder() if query.record else None
-    task = QuickTask(bench, board, *ends, recorder, query.budget.trace_memory)
+    make = board.make_stacks
+    stacks = bench.stacks.get(make) or bench.stacks.setdefault(make, make(len(bench.labels)))
+    task = QuickTask(bench, board, stacks, *ends, recorder, query.budget.trace_memory)
     ending, counts = drive(task, query.budget), bench.tally.tolist()
     route = bench.route[len(bench.route) - counts[ROUTE_CELLS] :].copy()
     trace = _trace(task.recorder, script, board, world) if task.recorder and counts[GENERATED] else None

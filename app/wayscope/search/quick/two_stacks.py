@@ -51,7 +51,7 @@ class TwoStacks(NamedTuple):
         return self
 
     def bytes_held(self) -> int:
-        return self.now.nbytes + self.later.nbytes
+        return int(self.marks[NOW] + self.marks[LATER]) * self.now.itemsize
 
 
 def two_stacks(cells: int) -> TwoStacks:
