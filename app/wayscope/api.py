@@ -34,9 +34,14 @@ def load(
     moves: int | None = None,
     corners: str | None = None,
     traps: str | Sequence[str] | Mapping[str, int] | None = None,
+    wall: int | None = None,
+    walls: str | Sequence[str] | None = None,
+    costs: str | Sequence[str] | None = None,
+    threshold: float | None = None,
 ) -> Map:
     """Open a map file of any readable format, or a bundled map by name. The keywords override the file."""
-    return open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps).world
+    importing: dict[str, Any] = {"wall": wall, "walls": walls, "costs": costs, "threshold": threshold}
+    return open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps, **importing).world
 
 
 def save(world: Map, file: FileName) -> None:

@@ -176,7 +176,8 @@ def compiled_code_folder() -> Path | None:
     digest = hashlib.sha256(f"{version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')} {PACKAGE}".encode())
     digest.update(f"{os.environ.get('NUMBA_DISABLE_JIT')} {np.__version__}".encode())
     for source in sorted(path for name in ENGINE_FOLDERS for path in (PACKAGE / name).rglob("*.py")):
-        digest.update(source.read_bytes())
+        if source.parent.name != "generators":  # they have no kernels
+            digest.update(source.read_bytes())
     folder = cache_folder() / f"kernels-{digest.hexdigest()[:16]}"
     try:
         if not folder.is_dir():

@@ -1,32 +1,20 @@
 """The open map, its file, and its undo history."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
-
-import numpy as np
+from typing import Self
 
 from wayscope.base.folders import bundled
+from wayscope.editor.patch import Patch
 from wayscope.formats.loading import Opened, save_map
-from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-
-SETTINGS = tuple(one.name for one in fields(Map) if one.name not in ("kinds", "derived"))
 
 
 @dataclass(frozen=True)
-class Patch:
-    """The way to another revision. It holds only what differs, since a whole map may take 16 MB."""
-
+class Step:
     label: str
-    revision: int
-    cells: Ints
-    kinds: Ints
-    settings: dict[str, Any]
-
-    def applied_to(self, world: Map) -> Map:
-        repainted = world.with_kinds(self.cells, self.kinds) if len(self.cells) else world
-        return repainted.changed(**self.settings)
+    revision: int  # that it leads to
+    patch: Patch
 
 
 class Document:
@@ -38,8 +26,8 @@ class Document:
         self.source = source
         self.native = native  # whether saving may go back to `source`
         self._label = ""
-        self._undo: list[Patch] = []
-        self._redo: list[Patch] = []
+        self._undo: list[Step] = []
+        self._redo: list[Step] = []
         self._revision = self._saved_revision = self._latest_revision = 0
 
     @classmethod
@@ -72,8 +60,8 @@ class Document:
         self._label, self.world = label, world
 
     def commit(self) -> None:
-        if self.is_editing and (patch := self._patch_back(self._label)):
-            self._undo.append(patch)
+        if self.is_editing and not (patch := Patch.between(self.world, self.base)).is_empty:
+            self._undo.append(Step(self._label, self._revision, patch))
             self._redo.clear()
             self._revision = self._latest_revision = self._latest_revision + 1
         self.base = self.world
@@ -92,19 +80,10 @@ class Document:
         save_map(self.world, path)
         self.source, self.native, self._saved_revision = path.absolute(), True, self._revision
 
-    def _travel(self, source: list[Patch], other: list[Patch]) -> None:
+    def _travel(self, source: list[Step], other: list[Step]) -> None:
         self.commit()
         if source:
-            patch, here = source.pop(), self.world
-            settings = {name: getattr(here, name) for name in patch.settings}
-            other.append(Patch(patch.label, self._revision, patch.cells, here.kinds.take(patch.cells), settings))
-            self.world = self.base = patch.applied_to(here)
-            self._revision = patch.revision
-
-    def _patch_back(self, label: str) -> Patch | None:
-        old, new = self.base, self.world
-        cells = np.empty(0, np.int32) if old.kinds is new.kinds else np.flatnonzero(old.kinds != new.kinds)
-        settings = {name: getattr(old, name) for name in SETTINGS if getattr(old, name) != getattr(new, name)}
-        if not len(cells) and not settings:
-            return None
-        return Patch(label, self._revision, cells.astype(np.int32), old.kinds.take(cells), settings)
+            step, here = source.pop(), self.world
+            self.world = self.base = step.patch.applied_to(here)
+            other.append(Step(step.label, self._revision, Patch.between(self.world, here)))
+            self._revision = step.revision

@@ -1,24 +1,57 @@
 """What a file format declares about itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from wayscope.base.registry import Entry
-from wayscope.formats.source import Source
+from wayscope.formats.source import FileError, Source
+from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user may say about how to read a file. None is "not said"."""
+    """What the user may say about how to read a file. None is "not said". Each is a flag, and a keyword of `load`."""
 
     agents: int | None = None  # how many of a scenario's rows become agents
+    wall: int | None = None  # in a grid of only 0 and 1, which of them is a wall
+    walls: tuple[str, ...] | None = None  # where a Tiled map's walls come from, each such as "layer:Collision"
+    costs: tuple[str, ...] | None = None  # and its costs, each such as "property:cost"
+    threshold: float | None = None  # in a picture, a pixel darker than this, from 0 to 1, is a wall
+
+
+@dataclass(frozen=True)
+class Reading:
+    world: Map
+    notes: tuple[str, ...] = ()  # sentences on what was guessed or left out, and how to say otherwise
+    options: ReadOptions = field(default_factory=ReadOptions)  # as given, with the guesses filled in
+
+
+class AmbiguousError(FileError):
+    """The file can be read in several ways. The window offers `choices`, by their labels."""
+
+    choices: Mapping[str, ReadOptions]
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    routes: Callable[[], list[Ints]]  # plans for the map's agents: for each, an (n, 2) array of one cell a tick
+
+
+@dataclass(frozen=True)
+class Writing:
+    data: bytes
+    left_out: tuple[str, ...] = ()  # of the map, each a phrase such as "3 traps"
+    beside: Mapping[str, bytes] = field(default_factory=dict)  # more files for the same folder, by name
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Format(Entry):
     extensions: tuple[str, ...]
-    recognises: Callable[[Source], bool]  # by content alone
-    read: Callable[[Source, ReadOptions], Map]
-    write: Callable[[Map], bytes] | None = None
+    recognises: Callable[[Source], bool] = lambda _: False  # by content alone
+    read: Callable[[Source, ReadOptions], Reading] | None = None
     options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` heeds; the others are refused
+    write: Callable[[Map, Target], Writing] | None = None
+    writes: tuple[str, ...] = ()  # the extensions that choose it for writing

@@ -3,18 +3,18 @@
 import contextlib
 import difflib
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath, is_file, write_atomically
 from wayscope.base.folders import bundled
-from wayscope.base.parameters import as_number
 from wayscope.base.registry import spelling
 from wayscope.formats.format import Format, ReadOptions
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.read import map_from_text
 from wayscope.formats.native.write import map_to_bytes, map_to_text
+from wayscope.formats.options import read_options
 from wayscope.formats.registry import FORMATS, format_of
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source
@@ -35,7 +35,14 @@ FOREIGN_EXTENSIONS = (
 class Opened:
     world: Map
     path: Path
-    native: bool  # in our own YAML, so that saving may go back to `path`
+    format: Format
+    notes: tuple[str, ...] = ()  # what an import guessed
+    options: ReadOptions = field(default_factory=ReadOptions)  # with those guesses filled in
+
+    @property
+    def native(self) -> bool:
+        """In our own YAML, so that saving may go back to `path`."""
+        return self.format is NATIVE
 
 
 def bundled_maps() -> list[Path]:
@@ -44,7 +51,7 @@ def bundled_maps() -> list[Path]:
 
 def locate(name: FilePath) -> Path:
     """The file of this name, or else the bundled map."""
-    path = _as_path(name)
+    path = as_path(name)
     if is_file(path):
         return path
     for candidate in bundled_maps():
@@ -70,24 +77,30 @@ def open_map(
     diagonal: float | str | None = None,
     traps: TrapsOption | None = None,
     agents: int | None = None,
+    wall: object = None,
+    walls: object = None,
+    costs: object = None,
+    threshold: object = None,
 ) -> Opened:
     """Read a map in any format. A keyword that is not None overrides what the file says."""
     trap_of = {} if traps is None else read_traps_option(traps)
-    options = ReadOptions(agents=None if agents is None else _agent_count(agents))
+    options = read_options(agents, wall, walls, costs, threshold)
     path = locate(name)
     source = Source.from_file(path)
     entry = format_of(source)
     _refuse_unheeded(options, entry, source)
-    world = with_symbol_traps(entry.read(source, options), trap_of)
+    assert entry.read
+    reading = entry.read(source, options)
+    world = with_symbol_traps(reading.world, trap_of)
     world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
     if trap_of:
         world.check_agents()  # ground may be a wall to one of them
-    return Opened(world, path, native=entry is NATIVE)
+    return Opened(world, path, entry, reading.notes, reading.options)
 
 
 def save_map(world: Map, path: FilePath) -> None:
     """Write our YAML. The old file stays whole until the new one is."""
-    path = _as_path(path)
+    path = as_path(path)
     suffix = path.suffix.lower()
     if suffix in FOREIGN_EXTENSIONS or any(suffix in entry.extensions for entry in FORMATS if entry is not NATIVE):
         advice = f"maps are saved as YAML, so use .yaml, as in {path.stem}.yaml"
@@ -99,7 +112,7 @@ def save_map(world: Map, path: FilePath) -> None:
     write_atomically(path, data)
 
 
-def _as_path(name: object) -> Path:
+def as_path(name: object) -> Path:
     text = os.fspath(name) if isinstance(name, str | os.PathLike) else None
     if not text or not isinstance(text, str):
         raise WayscopeError(f"expected the name of a file, not {quoted(name)}")
@@ -123,13 +136,6 @@ def _not_found(path: Path) -> str:
     if near := difflib.get_close_matches(path.name.lower()[:255], suggestion_for, n=1, cutoff=0.7):
         return f"{message}: did you mean '{suggestion_for[near[0]]}'?"
     return f"{message} (those are {listed(examples, 'and')})" if examples and not path.suffix else message
-
-
-def _agent_count(given: object) -> int:
-    count = as_number(given)
-    if not (count >= 1 and count.is_integer()):
-        raise WayscopeError(f"the number of agents must be a whole number from 1, not {quoted(given)}")
-    return int(count)
 
 
 def _refuse_unheeded(options: ReadOptions, entry: Format, source: Source) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted, unknown
 from wayscope.base.limits import check_map_size
-from wayscope.formats.format import Format
+from wayscope.formats.format import Format, Reading
 from wayscope.formats.rows import kinds_from_rows
 from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
@@ -94,5 +94,5 @@ MOVINGAI_MAP = Format(
     summary="A grid from the Moving AI benchmarks",
     extensions=(".map",),
     recognises=lambda source: bool(OPENING.match(source.head)),
-    read=lambda source, _options: read_movingai_map(source),
+    read=lambda source, _options: Reading(read_movingai_map(source)),
 )

@@ -24,9 +24,9 @@ def format_of(source: Source) -> Format:
     """By content first. The extension only decides whose reader explains what is wrong with a damaged file."""
     suffix = source.path.suffix.lower()
     by_content = [entry for entry in FORMATS if entry.recognises(source)]
-    by_extension = [entry for entry in FORMATS if suffix in entry.extensions]
+    by_extension = [entry for entry in FORMATS if entry.read and suffix in entry.extensions]
     if found := by_content or by_extension:
         return found[0]
-    known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS), "and")
+    known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS if entry.read), "and")
     kind = "binary file" if "\0" in source.head else "file"
     raise source.error(f"this {kind} is in no format that Wayscope reads: those are {known}")

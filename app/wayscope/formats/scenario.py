@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.files import FilePath, is_file
 from wayscope.base.limits import MAX_AGENTS
-from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.movingai import read_movingai_map
 from wayscope.formats.source import Source
 from wayscope.world.agent import Agent, default_name
@@ -94,10 +94,11 @@ def read_scenario(path: FilePath) -> Scenario:
     return _parse(Source.from_file(path))
 
 
-def _read_as_map(source: Source, options: ReadOptions) -> Map:
+def _read_as_map(source: Source, options: ReadOptions) -> Reading:
     scenario = _parse(source)
     world = read_movingai_map(Source.from_file(scenario.find_map()))
-    return world.changed(agents=scenario.agents_on(world, options.agents or 1), name=source.stem.removesuffix(".map"))
+    agents = scenario.agents_on(world, options.agents or 1)
+    return Reading(world.changed(agents=agents, name=source.stem.removesuffix(".map")), options=options)
 
 
 def _parse(source: Source) -> Scenario:

@@ -18,6 +18,7 @@ from wayscope.world.charges import Timed
 from wayscope.world.derived import Derived
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.layers import resource_from_arrays
+from wayscope.world.origin import Origin
 from wayscope.world.resources import Resource, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
@@ -41,6 +42,7 @@ class Map:
     params: Mapping[str, Value] = field(default_factory=dict)  # the planner's
     racers: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
+    origin: Origin | None = None
     derived: Derived = field(default_factory=Derived, init=False)
 
     def __post_init__(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from wayscope.formats.format import Format
+from wayscope.formats.format import Format, Reading, Writing
 from wayscope.formats.native.read import read_map
 from wayscope.formats.native.write import map_to_bytes
 
@@ -14,6 +14,7 @@ NATIVE = Format(
     summary="Our own file, which holds all of a map",
     extensions=(".yaml", ".yml"),
     recognises=lambda source: bool(OUR_KEY.search(source.head)),
-    read=lambda source, _options: read_map(source),
-    write=map_to_bytes,
+    read=lambda source, _options: Reading(read_map(source)),
+    write=lambda world, _target: Writing(map_to_bytes(world)),
+    writes=(".yaml", ".yml"),
 )

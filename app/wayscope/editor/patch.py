@@ -1,0 +1,101 @@
+"""The way from one revision of a map to another. It holds only what differs, since one layer may take 16 MB."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.resources import Resource
+from wayscope.world.traps import Traps
+
+SETTINGS = tuple(one.name for one in fields(Map) if one.name not in ("kinds", "traps", "resources", "derived"))
+NO_CELLS = np.empty(0, np.int32)
+BYTES_OF_A_NUMBER = NO_CELLS.itemsize
+
+
+@dataclass(frozen=True)
+class LayerPatch:
+    cells: Ints | None  # None if `values` is the whole layer
+    values: Ints
+
+    @classmethod
+    def between(cls, here: Ints, there: Ints) -> "LayerPatch":
+        if here is there:
+            return cls(NO_CELLS, there.take(NO_CELLS))
+        if (here.shape, here.dtype) != (there.shape, there.dtype):
+            return cls(None, there)
+        cells = np.flatnonzero(here != there)
+        if len(cells) * (BYTES_OF_A_NUMBER + there.itemsize) > there.nbytes:
+            return cls(None, there)
+        return cls(cells.astype(np.int32), there.take(cells))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.cells is not None and not len(self.cells)
+
+    def applied_to(self, layer: Ints) -> Ints:
+        if self.cells is None or self.is_empty:
+            return self.values if self.cells is None else layer
+        patched = layer.copy()
+        patched.ravel()[self.cells] = self.values
+        return patched
+
+
+@dataclass(frozen=True)
+class ResourcePatch:
+    bare: Resource  # all but its cells
+    base: int  # the place of the resource whose cells are patched
+    cells: LayerPatch
+
+    @classmethod
+    def toward(cls, there: Resource, place: int, here: tuple[Resource, ...]) -> "ResourcePatch":
+        base = next((number for number, one in enumerate(here) if one.cells is there.cells), place)
+        cells = LayerPatch.between(here[base].cells if base < len(here) else NO_CELLS, there.cells)
+        return cls(replace(there, cells=NO_CELLS), base, cells)
+
+    def applied_to(self, here: tuple[Resource, ...]) -> Resource:
+        layer = here[self.base].cells if self.base < len(here) else NO_CELLS
+        return replace(self.bare, cells=self.cells.applied_to(layer))
+
+
+@dataclass(frozen=True)
+class Patch:
+    kinds: LayerPatch
+    trap_cells: Ints
+    trap_timings: Ints
+    resources: tuple[ResourcePatch, ...] | None  # None if they are the same
+    settings: dict[str, Any]
+
+    @classmethod
+    def between(cls, here: Map, there: Map) -> "Patch":
+        settings = {name: getattr(there, name) for name in SETTINGS if getattr(here, name) != getattr(there, name)}
+        resources = None
+        if here.resources != there.resources:
+            resources = tuple(ResourcePatch.toward(one, n, here.resources) for n, one in enumerate(there.resources))
+        trap_cells = _differing(here.traps, there.traps)
+        kinds = LayerPatch.between(here.kinds, there.kinds)
+        return cls(kinds, trap_cells, there.traps.timings_at(trap_cells), resources, settings)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.kinds.is_empty and not (len(self.trap_cells) or self.settings) and self.resources is None
+
+    def applied_to(self, world: Map) -> Map:
+        changes = dict(self.settings)
+        if self.kinds.cells is None:
+            changes["kinds"] = self.kinds.values
+        elif not self.kinds.is_empty:
+            world = world.with_kinds(self.kinds.cells, self.kinds.values)
+        if len(self.trap_cells):
+            changes["traps"] = world.traps.with_timings(self.trap_cells, self.trap_timings)
+        if self.resources is not None:
+            changes["resources"] = tuple(one.applied_to(world.resources) for one in self.resources)
+        return world.changed(**changes)
+
+
+def _differing(here: Traps, there: Traps) -> Ints:
+    cells = NO_CELLS if here is there else np.union1d(here.cells, there.cells)
+    differing: Ints = cells[(here.timings_at(cells) != there.timings_at(cells)).any(axis=1)]
+    return differing

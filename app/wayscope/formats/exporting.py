@@ -1,0 +1,41 @@
+"""Writing a map in whichever format a file's name asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.files import write_atomically
+from wayscope.formats.format import Format, Target
+from wayscope.formats.registry import FORMATS
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+
+@dataclass(frozen=True)
+class Exported:
+    format: Format
+    files: tuple[Path, ...]  # the one that was named comes first
+    left_out: tuple[str, ...]
+
+
+def format_for(path: Path) -> Format:
+    for entry in FORMATS:
+        if path.suffix.lower() in entry.writes:
+            return entry
+    known = listed(extension for entry in FORMATS for extension in entry.writes)
+    raise WayscopeError(f"cannot write {path}: the name must end in {known}")
+
+
+def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Exported:
+    """Nothing is written until all is ready, and each old file stays whole until its new one is."""
+    entry = format_for(path)
+    assert entry.write
+    try:
+        writing = entry.write(world, Target(path, routes))
+    except WayscopeError as error:
+        raise WayscopeError(f"cannot write {path}: {error}", error.key) from None
+    others = {path.with_name(name): data for name, data in writing.beside.items()}
+    for file, data in (*others.items(), (path, writing.data)):
+        write_atomically(file, data)
+    return Exported(entry, (path, *others), writing.left_out)
