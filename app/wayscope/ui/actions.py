@@ -9,7 +9,7 @@ from pygame import Rect
 from wayscope.base.version import __version__
 from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
 from wayscope.formats.symbol_traps import with_symbol_traps
-from wayscope.ui import filing
+from wayscope.ui import filing, making, selecting
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.dialogs.keys import KeySheet
@@ -105,6 +105,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("new-rates", "Draw new rates", draw_new_rates, enabled=lambda d: bool(d.world.resources)),
         Action("escape", "Cancel", _escape, ("Esc",)),
     ),
+    "Selection": selecting.ACTIONS,
+    "Map": making.ACTIONS,
     "Tools": (
         *(Action(f"tool.{tool.name}", tool.title, partial(_take_tool, tool), (tool.key,)) for tool in TOOLS),
         Action("smaller", "Smaller brush", partial(_resize_nib, -1), ("[",), repeats=True),

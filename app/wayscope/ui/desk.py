@@ -159,6 +159,7 @@ class Desk:
     dialog: Dialog | None = None
     notice: Notice | None = None
     closed: bool = False
+    hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
     heat_layer: str = WEIGHT
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _heater: Heater = field(default_factory=Heater)

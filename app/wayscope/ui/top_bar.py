@@ -36,6 +36,7 @@ def _edit_menu(desk: Desk) -> list[Item]:
         action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
         action_item(desk, ACTIONS["redo"], f"Redo {document.redo_label}"),
         DIVIDER,
+        *(action_item(desk, action) for action in (*GROUPS["Selection"], *GROUPS["Map"])),
         action_item(desk, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {desk.trap.period}"),
         action_item(desk, ACTIONS["generate-resources"]),
         action_item(desk, ACTIONS["new-rates"]),
