@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, floor_colour, styles_of
+from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, Styles, floor_colour, styles_of
 from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Scene
@@ -56,7 +56,7 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     surface.blit(image, view.rect)
 
 
-def _block_styles(world: Map, levels: tuple[int, int]) -> Ints:
+def _block_styles(world: Map, levels: tuple[int, int]) -> Ints | Styles:
     """A block shows its share of wall, rounded up, so that a thin wall never vanishes."""
     (across, down), styles = levels, styles_of(world)
     cells = min(1 << across, world.width) * min(1 << down, world.height)
@@ -75,7 +75,7 @@ def _block_styles(world: Map, levels: tuple[int, int]) -> Ints:
             blocks[top:bottom, left:right] = summarise(part)
         return blocks
 
-    return world.derived.get(("block styles", levels), lambda: summarise(styles), mend) if any(levels) else styles
+    return world.derived.get(("block styles", levels), lambda: summarise(styles[:]), mend) if any(levels) else styles
 
 
 def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any, Literal
 
 import numpy as np
 
@@ -34,18 +35,25 @@ def style_of(terrain: Terrain) -> int:
     return named[0] if named and not terrain.is_wall else int(_styles_by_cost(np.array([terrain.cost]))[0])
 
 
-def styles_of(world: Map) -> Ints:
-    """The style of every cell."""
+class Styles:
+    """The style of every cell, worked out only where it is read: a whole array would be copied at every edit."""
 
+    def __init__(self, kinds: Ints, table: Ints) -> None:
+        self._kinds, self._table = kinds, table
+
+    def __getitem__(self, where: Any) -> Ints:
+        styles: Ints = self._table.take(self._kinds[where])
+        return styles
+
+    def take(self, cells: Ints, mode: Literal["raise", "clip"] = "raise") -> Ints:
+        return self._table.take(self._kinds.take(cells, mode=mode))
+
+
+def styles_of(world: Map) -> Styles:
     def table() -> Ints:
         return np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
 
-    def mend(old: Ints, changed: Ints) -> Ints:
-        styles = old.copy()
-        styles.ravel()[changed] = table()[world.kinds.ravel()[changed]]
-        return styles
-
-    return world.derived.get("styles", lambda: table()[world.kinds], mend)
+    return Styles(world.kinds, world.derived.get("styles of kinds", table, lambda old, _: old))
 
 
 @lru_cache(maxsize=8)
