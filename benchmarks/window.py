@@ -111,6 +111,7 @@ def frame_times(settings: Settings, world: Map, activity: Callable[[App], Script
         _paced(app, surface, _until_searched(app))
         return _paced(app, surface, activity(app))
     finally:
+        app.desk.closed = True  # or the strokes would be offered for recovery at the next start
         app.close()
 
 

@@ -25,6 +25,7 @@ class Window:
         settings = settings or load_settings()
         start = (filing.document_of(open_map(file)), None) if file else filing.start_document(settings)
         self.app = App(settings, *start, strict=strict)
+        self.app.guard.offer_orphans()
         self.desk, self.gui, self.density = self.app.desk, self.app.gui, density
         self.surface = pygame.Surface((size[0] * density, size[1] * density), depth=32)
         self.send()
@@ -63,6 +64,14 @@ class Window:
     def wait(self, seconds):
         for _ in range(round(seconds / 0.05)):
             self.frame(seconds=0.05)
+
+    def look_at_disk(self):
+        """Let the window notice what has happened to its file."""
+        for _ in range(3):
+            self.frame(seconds=1)
+            while self.app.guard.watch.is_reading and not (self.desk.dialog or self.gui.input.held):
+                time.sleep(0.002)
+                self.send()
 
     def point(self, target):
         """Where the pointer goes for a widget's id or a cell."""

@@ -1,13 +1,36 @@
 """The open map, its file, and its undo history."""
 
+import contextlib
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import read_bytes
 from wayscope.base.folders import bundled
 from wayscope.editor.patch import Patch
-from wayscope.formats.loading import Opened, save_map
+from wayscope.formats.loading import Keywords, Opened, digest_of, save_map
 from wayscope.world.map import Map
+
+DRAFTS = f".wayscope-{'[0-9a-f]' * 12}.tmp"  # as `write_atomically` names them
+LONGEST_SAVE_SECONDS = 60
+
+
+def digest_of_file(path: Path) -> str:
+    """Empty if there is nothing to read."""
+    try:
+        return digest_of(read_bytes(path, may_be_empty=True))
+    except WayscopeError:
+        return ""
+
+
+def sweep_drafts(folder: Path, older_than: float = LONGEST_SAVE_SECONDS) -> None:
+    """Remove what was left by saves that were killed halfway."""
+    with contextlib.suppress(OSError):
+        for draft in folder.glob(DRAFTS):
+            if time.time() - draft.stat().st_mtime >= older_than:
+                draft.unlink()
 
 
 @dataclass(frozen=True)
@@ -25,6 +48,9 @@ class Document:
         self.base = world  # as it was before the edit under way
         self.source = source
         self.native = native  # whether saving may go back to `source`
+        self.keywords: Keywords = {}  # that `source` was read with
+        self.digest = ""  # of `source`, when it was last read or written
+        self.file_differs = False  # another program has changed or removed it since
         self._label = ""
         self._undo: list[Step] = []
         self._redo: list[Step] = []
@@ -33,8 +59,9 @@ class Document:
     @classmethod
     def of(cls, opened: Opened, world: Map) -> Self:
         """Neither an imported file nor a bundled example is ever overwritten by a plain save."""
-        path = opened.path.absolute()
-        return cls(world, path, opened.native and path.resolve().parent != bundled("maps").resolve())
+        document = cls(world)
+        document._come_from(opened)
+        return document
 
     @property
     def name(self) -> str:
@@ -46,6 +73,10 @@ class Document:
 
     @property
     def modified(self) -> bool:
+        return self.has_edits or self.file_differs
+
+    @property
+    def has_edits(self) -> bool:
         return self.is_editing or self._revision != self._saved_revision
 
     @property
@@ -60,11 +91,22 @@ class Document:
         self._label, self.world = label, world
 
     def commit(self) -> None:
-        if self.is_editing and not (patch := Patch.between(self.world, self.base)).is_empty:
+        if not self.is_editing:
+            return
+        try:
+            patch = Patch.between(self.world, self.base)
+        except Exception:  # the history no longer leads to this map, which must still be fit to save
+            self._undo, self._redo, self.base = [], [], self.world
+            self.mark_edited()
+            raise
+        if not patch.is_empty:
             self._undo.append(Step(self._label, self._revision, patch))
             self._redo.clear()
-            self._revision = self._latest_revision = self._latest_revision + 1
+            self.mark_edited()
         self.base = self.world
+
+    def mark_edited(self) -> None:
+        self._revision = self._latest_revision = self._latest_revision + 1
 
     def abandon(self) -> None:
         self.world = self.base
@@ -79,6 +121,21 @@ class Document:
         self.commit()
         save_map(self.world, path)
         self.source, self.native, self._saved_revision = path.absolute(), True, self._revision
+        self.keywords, self.digest, self.file_differs = {}, digest_of_file(path), False
+        sweep_drafts(path.resolve().parent)
+
+    def reload(self, opened: Opened) -> None:
+        """Take what the file now holds, as a step that can be undone."""
+        self.commit()
+        self.amend("reloading", opened.world)
+        self.commit()
+        self._come_from(opened)
+
+    def _come_from(self, opened: Opened) -> None:
+        self.source = opened.path.absolute()
+        self.native = opened.native and self.source.resolve().parent != bundled("maps").resolve()
+        self.keywords, self.digest, self.file_differs = opened.keywords, opened.digest, False
+        self._saved_revision = self._revision
 
     def _travel(self, source: list[Step], other: list[Step]) -> None:
         self.commit()

@@ -2,9 +2,11 @@
 
 import contextlib
 import difflib
+import hashlib
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath, is_file, write_atomically
@@ -30,6 +32,8 @@ FOREIGN_EXTENSIONS = (
     *(".pdf", ".html", ".md", ".py", ".zip", ".gz"),
 )
 
+Keywords = dict[str, Any]  # of `open_map`
+
 
 @dataclass(frozen=True)
 class Opened:
@@ -38,11 +42,22 @@ class Opened:
     format: Format
     notes: tuple[str, ...] = ()  # what an import guessed
     options: ReadOptions = field(default_factory=ReadOptions)  # with those guesses filled in
+    overrides: Keywords = field(default_factory=dict)  # of the grid and the traps
+    digest: str = ""  # of the bytes that were read
+
+    @property
+    def keywords(self) -> Keywords:
+        """With these, `open_map` reads the file in the same way again."""
+        return {name: value for name, value in (self.overrides | asdict(self.options)).items() if value is not None}
 
     @property
     def native(self) -> bool:
         """In our own YAML, so that saving may go back to `path`."""
         return self.format is NATIVE
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def bundled_maps() -> list[Path]:
@@ -95,7 +110,8 @@ def open_map(
     world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
     if trap_of:
         world.check_agents()  # ground may be a wall to one of them
-    return Opened(world, path, entry, reading.notes, reading.options)
+    overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
+    return Opened(world, path, entry, reading.notes, reading.options, overrides, digest_of(source.data))
 
 
 def save_map(world: Map, path: FilePath) -> None:

@@ -21,7 +21,8 @@ from wayscope.ui.actions import run_key
 from wayscope.ui.agents.workspace import AgentsWorkspace
 from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.input import InputQueue
+from wayscope.ui.guard import Guard
+from wayscope.ui.input import Input, InputQueue
 from wayscope.ui.race.workspace import RaceWorkspace
 from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
@@ -49,10 +50,13 @@ class App:
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
         self.desk.show_suitable_workspace()
         self.gui = Gui()
+        self.guard = Guard(self.desk)
         self.strict = strict
         self._inputs = InputQueue()
         self._now = self._last_input_at = 0.0
-        self._faults: set[str] = set()
+        self._dropped: list[Path] = []
+        self._frames = 0
+        self._faults: dict[str, int] = {}  # the latest frame in which each place failed
 
     @property
     def title(self) -> str:
@@ -78,12 +82,37 @@ class App:
         self, surface: pygame.Surface, events: Iterable[pygame.Event], elapsed: float, density: float = 1
     ) -> None:
         """`density` is the display's own scale: the pixels of `surface` in a unit of the events' coordinates."""
-        gui, desk = self.gui, self.desk
-        self._now += elapsed
+        gui, desk, given = self.gui, self.desk, Input()
+        self._now, self._frames = self._now + elapsed, self._frames + 1
+        with self._surviving():
+            painter = self._painter(surface, density)
+            with self._surviving():
+                given = self._inputs.next(events, self._now, painter.scale / density)
+            gui.begin(painter, given, self._now)
+            self._act_and_draw(elapsed)
+        with self._surviving():
+            if not given.held:
+                desk.pointer.gesture = desk.pointer.pan_from = None
+                desk.document.commit()
+        with self._surviving():
+            self._see_to_files(given)
+        with self._surviving():
+            self.guard.protect()
+
+    def close(self) -> None:
+        """Unless the user closed the window, unsaved work is left in a recovery file."""
+        self.guard.close()
+        for workspace in self.desk.workspaces:
+            workspace.close()
+
+    def _painter(self, surface: pygame.Surface, density: float) -> Painter:
+        desk = self.desk
         most = min(side / density / least for side, least in zip(surface.size, SMALLEST_WINDOW, strict=True))
         unit = min(desk.settings.window.ui_scale, max(math.floor(4 * most) / 4, 1))  # or the panels would not fit
-        painter = Painter(surface, unit * density, theme_named(desk.theme))
-        gui.begin(painter, self._inputs.next(events, self._now, unit), self._now)
+        return Painter(surface, unit * density, theme_named(desk.theme))
+
+    def _act_and_draw(self, elapsed: float) -> None:
+        gui, desk = self.gui, self.desk
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
         gui.hurried = desk.workspace.playhead.playing or bool(gui.input.held)
@@ -91,26 +120,33 @@ class App:
         with self._surviving():
             read_menu_keys(gui)
             self._pass_time(elapsed)
-        self._draw_panels()
         with self._surviving():
+            self._draw_panels()
+        with self._surviving(closing_popups=True):
             if dialog and dialog is desk.dialog:
                 dialog.draw(gui, desk)
             draw_menu(gui)
             draw_tip(gui)
+        with self._surviving():
             if has_keys or (not dialog and gui.input.chord in ("Ctrl+S", "Ctrl+Q")):
                 run_key(gui, desk)
-            if gui.input.dropped:
-                filing.open_file(desk, Path(gui.input.dropped))
             if gui.input.quit:
                 gui.menu = None
                 filing.quit_safely(desk)
-        if not gui.input.held:
-            desk.pointer.gesture = desk.pointer.pan_from = None
-            desk.document.commit()
 
-    def close(self) -> None:
-        for workspace in self.desk.workspaces:
-            workspace.close()
+    def _see_to_files(self, given: Input) -> None:
+        gui, desk = self.gui, self.desk
+        before = desk.dialog, desk.notice
+        if given.dropped:
+            self._dropped.append(Path(given.dropped))
+        if self._dropped and not self._inputs.waiting:  # files dropped together come one a frame
+            paths, self._dropped, gui.menu = self._dropped, [], None
+            self._inputs.settle()
+            filing.open_dropped(desk, paths)
+        elif not (desk.dialog or gui.menu or given.held):
+            self.guard.look_around(self._now)
+            if before != (desk.dialog, desk.notice):
+                self._inputs.settle()
 
     def _pass_time(self, elapsed: float) -> None:
         desk, playhead = self.desk, self.desk.workspace.playhead
@@ -152,22 +188,30 @@ class App:
             kept_panel(gui, "status", rect, words, partial(status_line, gui, desk, rect, words))
 
     @contextmanager
-    def _surviving(self) -> Iterator[None]:
+    def _surviving(self, closing_popups: bool = False) -> Iterator[None]:
         """Whatever goes wrong in a part of the frame, the rest is drawn and the map can still be saved."""
         try:
             yield
         except WayscopeError as error:
             tell(self.desk, "That did not work", str(error))
+            self.gui.wake_in(BUSY_FRAME_SECONDS)
         except Exception as error:
             if self.strict:
                 raise
-            self.gui.painter.surface.set_clip(None)
+            if hasattr(self.gui, "painter"):
+                self.gui.painter.surface.set_clip(None)
+            if closing_popups:  # one that cannot be drawn would keep all the keys, and Ctrl+S among them
+                self.desk.dialog = self.gui.menu = None
             self._report(error)
 
     def _report(self, error: Exception) -> None:
         where = str(traceback.extract_tb(error.__traceback__)[-1])
-        if where not in self._faults:
-            self._faults.add(where)
+        latest, self._faults[where] = self._faults.get(where), self._frames
+        # One that comes in every frame is told once. One that a click or a key brings on is told each time.
+        if latest is None or (latest < self._frames - 1 and self.gui.input.decisive):
+            with suppress(Exception):
+                self.guard.protect()
+                self.guard.recovery.hurry()
             log = state_folder() / "errors.log"
             with suppress(OSError):
                 log.parent.mkdir(parents=True, exist_ok=True)
@@ -175,3 +219,4 @@ class App:
                     traceback.print_exception(error, file=file)
             text = f"{type(error).__name__}: {error}\nYour map is unharmed, and can be saved. The details are in {log}"
             tell(self.desk, "Wayscope has a fault", text)
+            self._inputs.settle()

@@ -2,21 +2,27 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import is_file, write_atomically
-from wayscope.base.folders import bundled, state_folder
+from wayscope.base.folders import bundled
 from wayscope.base.prose import Span, prose
 from wayscope.base.settings import Settings
-from wayscope.editor.document import Document
+from wayscope.editor.document import Document, digest_of_file
+from wayscope.editor.recent import add_recent, recent_files
 from wayscope.editor.roster import with_an_agent
-from wayscope.formats.loading import Opened, open_map
+from wayscope.formats.format import AmbiguousError
+from wayscope.formats.loading import Keywords, Opened, open_map
+from wayscope.formats.registry import FORMATS
 from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.browsing import is_folder
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.new_map import NewMapDialog
-from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.dialogs.question import Answer, Question, tell
+from wayscope.ui.widgets.gui import Item
 from wayscope.world.map import Map
 
 FIRST_MAP = "old-quarry.yaml"
@@ -30,9 +36,9 @@ def document_of(opened: Opened) -> Document:
 def start_document(settings: Settings) -> tuple[Document, Notice | None]:
     """The file that was open last, or else the first example, with what to say about it."""
     trouble = None
-    if settings.window.reopen_last and (last := _last_file()):
+    if settings.window.reopen_last and (last := next(iter(recent_files().items()), None)):
         try:
-            document = document_of(open_map(last))
+            document = document_of(open_map(last[0], **last[1]))
         except WayscopeError as error:
             trouble = Notice((Span(f"The last map was not reopened: {error}"),), None, "triangle-alert")
         else:
@@ -41,16 +47,24 @@ def start_document(settings: Settings) -> tuple[Document, Notice | None]:
     return document, trouble or Notice((Span(document.world.description), *FIRST_HINT), None)
 
 
-def description_of(document: Document) -> Notice | None:
-    text = " ".join(document.world.description.split())
+def description_of(document: Document, notes: Sequence[str] = ()) -> Notice | None:
+    """`notes` are what an import guessed, which matter more than the description."""
+    text = " ".join(" ".join([*notes, document.world.description]).split())
     return Notice((Span(text),), None) if text else None
 
 
 def remember(document: Document) -> None:
     if document.source:
-        with contextlib.suppress(OSError, WayscopeError):  # only a convenience is lost
-            state_folder().mkdir(parents=True, exist_ok=True)
-            write_atomically(state_folder() / "last-file", str(document.source).encode(errors="surrogateescape"))
+        add_recent(document.source, document.keywords)
+
+
+def recent_items(desk: Desk) -> list[Item]:
+    """A section for a menu, with its heading."""
+    items = [
+        Item(path.name, partial(open_file, desk, path, keywords), f"recent-{place}", keys=path.parent.name[:24])
+        for place, (path, keywords) in enumerate(recent_files().items())
+    ]
+    return [Item("Recent files"), *items] if items else []
 
 
 def ask_for_new_map(desk: Desk) -> None:
@@ -65,18 +79,49 @@ def ask_what_to_open(desk: Desk) -> None:
     desk.dialog = FileDialog(_folder_of(desk.document), lambda path: open_file(desk, path))
 
 
-def open_file(desk: Desk, path: Path) -> None:
-    """The file is read first: if it is bad, nothing is asked and nothing changes."""
-    opened = open_map(path)
+def open_file(desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "") -> None:
+    """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
+    keywords = keywords or {}
+    try:
+        opened = open_map(path, **keywords)
+    except AmbiguousError as error:
+        _ask_how_to_read(desk, error, lambda options: open_file(desk, path, keywords | options, remark))
+        return
 
     def take_up() -> None:
-        is_same_file = desk.document.source == opened.path.absolute()  # and the question may have saved it
-        document = document_of(open_map(path) if is_same_file else opened)
+        is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
+        latest = open_map(path, **keywords) if is_outdated else opened
+        document = document_of(latest)
         desk.take_up(document)
-        desk.notice = description_of(document)
+        desk.notice = description_of(document, [remark, *latest.notes])
         remember(document)
 
     _unless_work_is_lost(desk, take_up)
+
+
+def open_dropped(desk: Desk, paths: Sequence[Path]) -> None:
+    if desk.dialog and not (isinstance(desk.dialog, FileDialog) and not desk.dialog.saving):
+        tell(desk, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
+    elif files := [path for path in paths if not is_folder(path)]:
+        path = min(files, key=_rank_as_a_map)
+        remark = f"A window holds one map: of the {len(paths)} files dropped, this is {path.name}."
+        open_file(desk, path, remark=remark if len(paths) > 1 else "")
+    else:
+        desk.dialog = FileDialog(paths[0], partial(open_file, desk))
+
+
+def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
+    """A level is often dropped with its tileset and its pictures, and it is the level that is meant."""
+    readers = [entry for entry in FORMATS if path.suffix.lower() in entry.extensions]
+    return not readers, all("threshold" in entry.options for entry in readers)
+
+
+def _ask_how_to_read(desk: Desk, error: AmbiguousError, read: Callable[[Keywords], None]) -> None:
+    answers = [Answer("cancel", "Cancel")]
+    for place, (label, options) in enumerate(error.choices.items()):
+        said = {name: value for name, value in asdict(options).items() if value is not None}
+        answers.append(Answer(f"choice-{place}", label[:1].upper() + label[1:], partial(read, said)))
+    desk.dialog = Question("How should this file be read?", str(error), answers, desk.dialog)
 
 
 def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
@@ -98,7 +143,28 @@ def quit_safely(desk: Desk) -> None:
 
 
 def _save_to(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
-    desk.document.save(path)
+    document = desk.document
+    if document.native and path == document.source and digest_of_file(path) not in (document.digest, ""):
+        answers = (
+            Answer("overwrite", "Overwrite", partial(_write, desk, path, then)),
+            Answer("cancel", "Cancel"),
+            Answer("save-as", "Save as…", partial(save_as, desk, then)),
+        )
+        text = f"Another program has changed {path} since it was opened here. Overwriting it loses those changes."
+        desk.dialog = Question("The file has changed", text, answers)
+    else:
+        _write(desk, path, then)
+
+
+def _write(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
+    try:
+        desk.document.save(path)
+    except WayscopeError as error:
+        if isinstance(desk.dialog, FileDialog):  # which shows it, and takes another name
+            raise
+        answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, desk))
+        desk.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
+        return
     desk.dialog, desk.notice = None, Notice(prose("Saved <b>{path}</b>", path=desk.document.source), icon="check")
     remember(desk.document)
     if then:
@@ -126,10 +192,3 @@ def _folder_of(document: Document) -> Path:
     with contextlib.suppress(OSError):
         return Path.cwd()
     return Path.home()
-
-
-def _last_file() -> Path | None:
-    with contextlib.suppress(OSError, ValueError):
-        path = Path((state_folder() / "last-file").read_bytes().decode(errors="surrogateescape"))
-        return path if is_file(path) else None
-    return None

@@ -73,6 +73,10 @@ class InputQueue:
     def waiting(self) -> bool:
         return bool(self._events) or self._settling
 
+    def settle(self) -> None:
+        """Ask for a quiet frame, to show what has changed without a click or a key."""
+        self._settling = True
+
     def next(self, events: Iterable[pygame.Event], now: float, unit: float) -> Input:
         """`unit` is the length of a logical unit in the events' coordinates."""
         self._events.extend(events)

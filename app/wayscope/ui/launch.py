@@ -1,9 +1,13 @@
 """Opens the real window, and runs frames until it is closed."""
 
 import os
+import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import pygame
 
@@ -17,7 +21,7 @@ from wayscope.draw.theme import WHITE, theme_named
 from wayscope.editor.document import Document
 from wayscope.editor.roster import with_an_agent
 from wayscope.formats.config import load_settings
-from wayscope.formats.loading import Opened
+from wayscope.formats.loading import Keywords, Opened
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 from wayscope.ui import filing
@@ -36,28 +40,55 @@ NO_DISPLAY = (
 )
 
 
-def open_window(*, opened: Opened | None = None, world: Map | None = None, settings: Settings | None = None) -> None:
+def open_window(
+    *,
+    opened: Opened | None = None,
+    world: Map | None = None,
+    settings: Settings | None = None,
+    ambiguous: tuple[Path, Keywords] | None = None,
+) -> None:
+    """`ambiguous` is a file that cannot be opened until the user has said how to read it."""
     settings = settings or load_settings()
     window = _new_window(settings)
     if document := filing.document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
-        app = App(settings, document, filing.description_of(document))
+        app = App(settings, document, filing.description_of(document, opened.notes if opened else ()))
         filing.remember(document)
     else:
         app = App(settings, *filing.start_document(settings))
+    if ambiguous:
+        filing.open_file(app.desk, *ambiguous)
+    app.guard.offer_orphans()
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
     closing = threading.Event()
     ahead = threading.Thread(target=_compile_ahead, args=(closing,))
     ahead.start()
     try:
-        _run(app, window)
+        with _ending_on_signals():
+            _run(app, window)
     finally:
         closing.set()
+        app.guard.close()  # first, as the display may be what has failed
         sys.setswitchinterval(interval)
         window.destroy()
         pygame.display.quit()
         app.close()
         ahead.join()
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    """A request to stop unwinds as Ctrl+C does, so the recovery file is brought up to date. SDL would ask to save."""
+    names = ("SIGTERM", "SIGHUP", "SIGBREAK") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    heeded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in heeded:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _compile_ahead(closing: threading.Event) -> None:
@@ -114,13 +145,15 @@ def _run(app: App, window: pygame.Window) -> None:
             pygame.mouse.set_cursor(cursor := app.gui.cursor)
         if not app.has_input:
             time.sleep(max(0.0, began + FRAME_SECONDS - time.perf_counter()))
-        last, events = began, _wait_for_event(0 if app.desk.closed else app.idle_seconds)
+        last, events = began, _wait_for_event(app, 0 if app.desk.closed else app.idle_seconds)
 
 
-def _wait_for_event(seconds: float) -> list[pygame.Event]:
+def _wait_for_event(app: App, seconds: float) -> list[pygame.Event]:
     deadline = time.perf_counter() + seconds
     while (left := deadline - time.perf_counter()) > 0:
         event = pygame.event.wait(max(1, round(1000 * min(left, LONGEST_SLEEP_SECONDS))))
         if event.type != pygame.NOEVENT:
             return [event]
+        if app.guard.has_news:
+            break
     return []

@@ -27,7 +27,7 @@ LAYOUT_WORDS = {
 
 def _file_menu(desk: Desk) -> list[Item]:
     *most, last = (action_item(desk, action) for action in GROUPS["File"])
-    return [*most, DIVIDER, last]
+    return [*most, *filing.recent_items(desk), DIVIDER, last]
 
 
 def _edit_menu(desk: Desk) -> list[Item]:

@@ -6,6 +6,8 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
+from wayscope.formats.format import AmbiguousError
+from wayscope.formats.loading import locate
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -17,7 +19,11 @@ def run(flags: Namespace, settings: Settings) -> Report:
     overrides = [name for name in MAP_FLAGS if getattr(flags, name) is not None]
     if flags.file is None and overrides:
         raise WayscopeError(f"--{overrides[0]} changes a map as it is opened: name a FILE too")
-    opened = None if flags.file is None else open_with_flags(flags.file, flags)
+    opened = ambiguous = None
+    try:
+        opened = None if flags.file is None else open_with_flags(flags.file, flags)
+    except AmbiguousError:  # the window can ask
+        ambiguous = locate(flags.file), {name: getattr(flags, name) for name in overrides}
 
     from wayscope.draw.backend import require_pygame_ce
 
@@ -25,7 +31,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
 
     from wayscope.ui.launch import open_window
 
-    open_window(opened=opened, settings=settings)
+    open_window(opened=opened, settings=settings, ambiguous=ambiguous)
     return Report("", {})
 
 

@@ -1,0 +1,72 @@
+"""Saves maps for a background thread. A large one goes to a child process, as making its text would stall frames."""
+
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.formats.loading import save_map
+from wayscope.world.map import Map
+
+MOST_CELLS_FOR_A_THREAD = 512 * 512  # over all layers
+
+
+class Scribe:
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def save(self, world: Map, path: Path) -> None:
+        if world.kinds.size * (1 + len(world.resources)) > MOST_CELLS_FOR_A_THREAD:
+            try:
+                refusal = self._ask_child(world, path)
+            except (OSError, EOFError, pickle.PickleError):  # a stall is better than no file
+                self.close()
+            else:
+                if refusal:
+                    raise WayscopeError(refusal)
+                return
+        save_map(world, path)
+
+    def close(self) -> None:
+        if child := self._child:
+            self._child = None
+            child.kill()
+            with contextlib.suppress(OSError):
+                child.communicate()
+
+    def _ask_child(self, world: Map, path: Path) -> str:
+        self._child = child = self._child or subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],  # -P keeps the current folder off its import path
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert child.stdin and child.stdout
+        parts = {one.name: getattr(world, one.name) for one in fields(world) if one.init}
+        pickle.dump((parts, path), child.stdin, protocol=5)  # which sends arrays without copying them
+        child.stdin.flush()
+        return str(pickle.load(child.stdout))
+
+
+def _serve() -> None:
+    """Save each map that comes, until the window's end of the pipe closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # after Ctrl+C, the window has one more map to send
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        parts, path = pickle.load(sys.stdin.buffer)
+        refusal = ""
+        try:
+            save_map(Map(**parts), path)
+        except WayscopeError as error:
+            refusal = str(error)
+        pickle.dump(refusal, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _serve()
