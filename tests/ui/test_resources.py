@@ -191,7 +191,7 @@ def test_an_agent_with_its_own_rates_leaves_those_of_the_map_alone(show):
 
 def test_the_menu_generates_resources_and_draws_new_rates(window):
     plain = window.world
-    window.click("menu.edit", "menu.edit.generate-resources", "generate.scenario", "generate.scenario.6")
+    window.click("menu.map", "menu.map.generate-resources", "generate.scenario", "generate.scenario.6")
     window.click("generate.timed")
     fill_in(window, "generate.seed", "seven")
     assert window.world == plain and "the seed must be a whole number" in window.desk.dialog.error
@@ -202,7 +202,7 @@ def test_the_menu_generates_resources_and_draws_new_rates(window):
     rates = set()
     for _ in range(3):
         rates.add(tuple(one.rate for one in window.world.resources))
-        window.click("menu.edit", "menu.edit.new-rates")
+        window.click("menu.map", "menu.map.new-rates")
     assert len(rates) == 3
     window.press(*["Ctrl+Z"] * 3)
     assert window.world == generated
@@ -211,6 +211,6 @@ def test_the_menu_generates_resources_and_draws_new_rates(window):
 
 
 def test_without_risk_a_generated_charge_has_one_sure_outcome(square):
-    square.click("menu.edit", "menu.edit.generate-resources", "generate.dependent", "generate.risk")
+    square.click("menu.map", "menu.map.generate-resources", "generate.dependent", "generate.risk")
     square.click("generate.resources.less", "dialog.generate")
     assert square.world == refined(blank_map(), resources=2, seed=square.desk.settings.search.seed)

@@ -31,7 +31,7 @@ def test_a_trap_counts_down_to_its_firing():
 def test_the_menu_turns_trees_into_traps(launch, tmp_path):
     (tmp_path / "wood.map").write_text("type octile\nheight 2\nwidth 4\nmap\n.TT.\n.@..\n")
     window = launch(tmp_path / "wood.map")
-    window.click("menu.edit", "menu.edit.trees-to-traps")
+    window.click("menu.map", "menu.map.trees-to-traps")
     paper = ws.load(tmp_path / "wood.map", traps="T:3")
     assert window.world.traps == paper.traps and (window.world.costs == paper.costs).all()
     window.press("Ctrl+Z")

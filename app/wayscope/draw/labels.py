@@ -18,6 +18,7 @@ from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
 SMALLEST_HEAT_VALUES = 26
+G_AND_H_SHARE = 0.23  # of a cell: the smallest of its figures
 FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28)  # few, so that zooming finds its glyphs cached
 
 
@@ -83,8 +84,8 @@ def _draw_values(
     if ranked:
         write(values.rank, (0, 0) if detailed else layout.closed_rank, 0.31, theme.text if is_open else soft, is_open)
     if detailed:
-        write(values.g, layout.g, 0.23, mix(theme.text, theme.open, 0.25))
-        write(values.h, layout.h, 0.23, mix(theme.text, theme.open, 0.25))
+        write(values.g, layout.g, G_AND_H_SHARE, mix(theme.text, theme.open, 0.25))
+        write(values.h, layout.h, G_AND_H_SHARE, mix(theme.text, theme.open, 0.25))
     if values.parents is not None:
         has_parent = values.parents >= 0
         toward = view.centres(values.parents[has_parent]) - centres[has_parent]

@@ -1,32 +1,28 @@
 """Every action, in one table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from pygame import Rect
 
 from wayscope.base.version import __version__
 from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
 from wayscope.formats.symbol_traps import with_symbol_traps
-from wayscope.ui import filing, making, selecting
+from wayscope.ui import filing, look, making, selecting
 from wayscope.ui.canvas import zoom_by
+from wayscope.ui.commands import Command, choices_of
 from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.dialogs.command_palette import CommandPalette
+from wayscope.ui.dialogs.gallery import Gallery
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.dialogs.refining import ask_how_to_refine, draw_new_rates
+from wayscope.ui.presenting import toggle_presenting
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
 
 TREE = "T"  # in a Moving AI map
 ABOUT = "Paint a map, and watch a search on it step by step.\nThe font is Inter, and the icons are Lucide's."
-
-
-def change_grid(desk: Desk, **settings: Any) -> None:
-    geometry = desk.world.geometry.changed(**settings)
-    if geometry != desk.world.geometry:
-        desk.document.amend("the change of grid", desk.world.changed(geometry=geometry))
-        desk.camera.fitted = desk.camera.fitted or "grid" in settings or "layout" in settings
 
 
 def _has_trees(desk: Desk) -> bool:
@@ -42,10 +38,6 @@ def _fit(desk: Desk) -> None:
     desk.camera.fitted = True
 
 
-def _switch_theme(desk: Desk) -> None:
-    desk.theme = "light" if desk.theme == "dark" else "dark"
-
-
 def _take_tool(tool: Tool, desk: Desk) -> None:
     desk.tool = tool
 
@@ -58,6 +50,8 @@ def _escape(desk: Desk) -> None:
     if desk.document.is_editing or desk.pointer.gesture:
         desk.document.abandon()
         desk.pointer.gesture = None
+    elif desk.presenting:
+        toggle_presenting(desk)
     elif desk.workspace.busy:
         desk.workspace.cancel()
     else:
@@ -65,10 +59,26 @@ def _escape(desk: Desk) -> None:
         desk.workspace.dismiss()
 
 
+def _all_groups(desk: Desk, workspaces: Sequence[Workspace]) -> list[tuple[str, Sequence[Action]]]:
+    return [*GROUPS.items(), ("Workspaces", workspace_actions(desk)), *((one.title, one.actions) for one in workspaces)]
+
+
 def _show_keys(desk: Desk) -> None:
-    desk.dialog = KeySheet(
-        {**GROUPS, "Workspaces": workspace_actions(desk), desk.workspace.title: desk.workspace.actions}
-    )
+    desk.dialog = KeySheet(_all_groups(desk, desk.workspaces))
+
+
+def _show_commands(desk: Desk) -> None:
+    actions = [
+        Command(title, action_item(desk, action))
+        for title, group in _all_groups(desk, [desk.workspace])
+        for action in group
+        if action.name not in ("commands", "escape")  # here they would only reopen the palette, or close it
+    ]
+    desk.dialog = CommandPalette([*actions, *choices_of(desk)])
+
+
+def _show_examples(desk: Desk) -> None:
+    desk.dialog = Gallery()
 
 
 def _go_to(share: int, desk: Desk) -> None:
@@ -79,6 +89,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "File": (
         Action("new", "New map…", filing.ask_for_new_map, ("Ctrl+N",)),
         Action("open", "Open…", filing.ask_what_to_open, ("Ctrl+O",)),
+        Action("examples", "Examples…", _show_examples),
         Action("save", "Save", filing.save, ("Ctrl+S",)),
         Action("save-as", "Save as…", filing.save_as, ("Ctrl+Shift+S",)),
         Action("quit", "Quit", filing.quit_safely, ("Ctrl+Q",)),
@@ -125,9 +136,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
         Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
         Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
-        Action("theme", "Light theme", _switch_theme, checked=lambda d: d.theme == "light"),
+        Action("theme", "Light theme", look.switch_theme, checked=lambda d: d.theme == "light"),
+        Action("present", "Presentation", toggle_presenting, ("F5",), checked=lambda d: d.presenting),
     ),
+    "Scale": look.SCALE_ACTIONS,
     "Help": (
+        Action("commands", "Command palette…", _show_commands, ("Ctrl+Shift+P",)),
         Action("keys", "Keys and gestures", _show_keys, ("?", "F1")),
         Action("about", "About Wayscope", lambda d: tell(d, f"Wayscope {__version__}", ABOUT)),
     ),

@@ -1,6 +1,5 @@
 """One frame of the window, as a function of its state, the events and the time that has passed."""
 
-import math
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +22,7 @@ from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.guard import Guard
 from wayscope.ui.input import Input, InputQueue
+from wayscope.ui.look import recall_look, scale_for
 from wayscope.ui.race.workspace import RaceWorkspace
 from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
@@ -33,7 +33,6 @@ from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
-SMALLEST_WINDOW = 1024, 640
 BUSY_FRAME_SECONDS = 0.05
 
 
@@ -48,6 +47,7 @@ class App:
             AgentsWorkspace(),
         ]
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
+        recall_look(self.desk)
         self.desk.show_suitable_workspace()
         self.gui = Gui()
         self.guard = Guard(self.desk)
@@ -107,11 +107,11 @@ class App:
 
     def _painter(self, surface: pygame.Surface, density: float) -> Painter:
         desk = self.desk
-        most = min(side / density / least for side, least in zip(surface.size, SMALLEST_WINDOW, strict=True))
-        unit = min(desk.settings.window.ui_scale, max(math.floor(4 * most) / 4, 1))  # or the panels would not fit
+        unit = scale_for(desk, (surface.width / density, surface.height / density))
         return Painter(surface, unit * density, theme_named(desk.theme))
 
     def _act_and_draw(self, elapsed: float) -> None:
+        gui, desk = self.gui, self.desk
         gui, desk = self.gui, self.desk
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
@@ -166,6 +166,11 @@ class App:
         stage = Rect(left, top, inspector.x - left, height)
         desk.pointer.cell = None
         desk.drop_what_is_gone()
+        if desk.presenting:
+            width = INSPECTOR * desk.workspace.presents_inspector
+            inspector = Rect(bounds.right - width, 0, width, bounds.height)
+            self._draw_workspace(Rect(0, 0, inspector.x, bounds.height), inspector)
+            return
         with self._surviving():
             for panel, rect, shows in (
                 (top_bar, Rect(0, 0, bounds.width, TOP_BAR), desk.document.modified),
@@ -177,15 +182,19 @@ class App:
                 ),
             ):
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
-        gui.painter.fill(stage, gui.theme.canvas)
-        gui.painter.fill(inspector, gui.theme.panel)
-        with self._surviving():
-            desk.workspace.draw(gui, desk, stage, inspector)
-        gui.painter.rule(inspector.x, top, 1, height)
+        self._draw_workspace(stage, inspector)
         with self._surviving():
             rect = Rect(0, top + height, bounds.width, STATUS_LINE)
             words = cell_words(desk)
             kept_panel(gui, "status", rect, words, partial(status_line, gui, desk, rect, words))
+
+    def _draw_workspace(self, stage: Rect, inspector: Rect) -> None:
+        gui, desk = self.gui, self.desk
+        gui.painter.fill(stage, gui.theme.canvas)
+        gui.painter.fill(inspector, gui.theme.panel)
+        with self._surviving():
+            desk.workspace.draw(gui, desk, stage, inspector)
+        gui.painter.rule(inspector.x, inspector.y, 1, inspector.height)
 
     @contextmanager
     def _surviving(self, closing_popups: bool = False) -> Iterator[None]:

@@ -78,6 +78,8 @@ class Workspace(ABC):
     shown: set[str]
     actions: Sequence[Action] = ()
     starts_empty = False  # a new map made here gets no agent
+    least_presenting_scale = 1.0
+    presents_inspector = True
 
     @property
     @abstractmethod
@@ -159,6 +161,8 @@ class Desk:
     dialog: Dialog | None = None
     notice: Notice | None = None
     closed: bool = False
+    ui_scale: float = 1.0  # as chosen: a small window shows less
+    presenting: bool = False
     hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
     heat_layer: str = WEIGHT
     rate_draws: int = 0  # so that each draw of new rates has another seed

@@ -30,6 +30,7 @@ KEY_NAMES = {
     pygame.K_BACKSPACE: "Backspace",
     pygame.K_DELETE: "Delete",
     pygame.K_F1: "F1",
+    pygame.K_F5: "F5",
 }
 SYMBOLS = ("?", "+", "-", "=", "[", "]")  # known by what they type, since layouts put them on different keys
 

@@ -25,7 +25,9 @@ from wayscope.formats.loading import Keywords, Opened
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 from wayscope.ui import filing
-from wayscope.ui.app import SMALLEST_WINDOW, App
+from wayscope.ui.app import App
+from wayscope.ui.look import SMALLEST_WINDOW, look_at_start
+from wayscope.ui.screen import Screen
 from wayscope.ui.top_bar import LOGO
 from wayscope.ui.worker import compile_once
 from wayscope.world.map import Map
@@ -113,7 +115,8 @@ def _new_window(settings: Settings) -> pygame.Window:
         if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
             raise WayscopeError(NO_DISPLAY)
         room = pygame.display.get_desktop_sizes()[0]
-        wanted = settings.window.width * settings.window.ui_scale, settings.window.height * settings.window.ui_scale
+        scale = look_at_start(settings.window).ui_scale
+        wanted = settings.window.width * scale, settings.window.height * scale
         size = [
             max(min(round(side), most - 80), least)
             for side, most, least in zip(wanted, room, SMALLEST_WINDOW, strict=True)
@@ -133,7 +136,9 @@ def _new_window(settings: Settings) -> pygame.Window:
 def _run(app: App, window: pygame.Window) -> None:
     last, cursor = time.perf_counter(), pygame.SYSTEM_CURSOR_ARROW
     events: list[pygame.Event] = []
+    screen = Screen(window, app.desk.ui_scale)
     while not app.desk.closed:
+        screen.follow(app.desk)
         events += pygame.event.get()
         began, surface = time.perf_counter(), window.get_surface()
         closing = [pygame.Event(pygame.QUIT) for event in events if event.type == pygame.WINDOWCLOSE]

@@ -59,6 +59,32 @@ def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None])
     return items
 
 
+def heuristic_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    items, chosen = [], HEURISTICS[method.heuristic or "auto"]
+    for one in HEURISTICS:
+        item = _part_item(world, one, overridden(method, Method(heuristic=one.name)), change, one is chosen)
+        warning = " (overestimates here)" * can_overestimate(algorithm_of(method), one, world.geometry)
+        items.append(replace(item, label=one.title + warning))
+    return items
+
+
+def open_list_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    chosen = OPEN_LISTS[as_watched(method).open_list]
+    return [
+        _part_item(world, one, overridden(method, Method(open_list=one.name)), change, one is chosen)
+        for one in OPEN_LISTS
+    ]
+
+
+def _part_item(
+    world: Map, part: Heuristic | OpenList, changed: Method, change: Callable[[Method], None], chosen: bool
+) -> Item:
+    algorithm = algorithm_of(changed)
+    # A map that the algorithm refuses is no fault of this part's.
+    refusal = "" if algorithm.refusal(world) else with_title(refusal_of(as_watched(changed), world), algorithm)
+    return Item(part.title, partial(change, changed), part.name, refusal or part.summary, "", chosen, not refusal)
+
+
 def method_form(
     gui: Gui,
     column: Column,
@@ -72,36 +98,20 @@ def method_form(
     algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
     open_list = OPEN_LISTS[as_watched(method).open_list]
 
-    def part_item(one: Heuristic | OpenList, label: str, changed: Method, run: Callable[[Method], None]) -> Item:
-        # A map that the algorithm refuses is no fault of this part's.
-        refusal = "" if algorithm.refusal(world) else with_title(refusal_of(as_watched(changed), world), algorithm)
-        chosen = one in (heuristic, open_list)
-        return Item(label, partial(run, changed), one.name, refusal or one.summary, "", chosen, not refusal)
-
-    def heuristic_item(one: Heuristic) -> Item:
-        label = one.title + " (overestimates here)" * can_overestimate(algorithm, one, world.geometry)
-        return part_item(one, label, overridden(method, Method(heuristic=one.name)), change)
-
     def pick_list(changed: Method) -> None:
         change(changed)
         on_open_list()
 
-    def open_lists() -> list[Item]:
-        return [
-            part_item(one, one.title, overridden(method, Method(open_list=one.name)), pick_list) for one in OPEN_LISTS
-        ]
-
     menu = partial(algorithm_menu, world, method, change)
     dropdown(gui, f"{id}.algorithm", column.labelled("Algorithm"), algorithm.title, menu, algorithm.summary)
     if algorithm.uses_heuristic:
-        rect = column.labelled("Heuristic")
-        dropdown(
-            gui, f"{id}.heuristic", rect, heuristic.title, lambda: [*map(heuristic_item, HEURISTICS)], heuristic.summary
-        )
+        menu = partial(heuristic_menu, world, method, change)
+        dropdown(gui, f"{id}.heuristic", column.labelled("Heuristic"), heuristic.title, menu, heuristic.summary)
         if can_overestimate(algorithm, heuristic, world.geometry):
             column.prose(OVERESTIMATES, 11)
     if algorithm.uses_open_list:
-        dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, open_lists, open_list.summary)
+        menu = partial(open_list_menu, world, method, pick_list)
+        dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, menu, open_list.summary)
     if OBJECTIVES in algorithm.parameters:
         _objectives_row(gui, f"{id}.objectives", column.labelled("Objectives"), world, method, change)
     plain = [one for one in parameters_of(method) if one not in (OBJECTIVES, COUNT)]

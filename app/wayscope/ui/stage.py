@@ -32,11 +32,15 @@ def discard_keys(theme: Theme, replays: Iterable[Replay | None]) -> list[Key]:
     return [Key("x", theme.trap, "Thrown away")] * any(replay and len(replay.trace.discards) for replay in replays)
 
 
-def map_area(stage: Rect) -> Rect:
+def map_area(desk: Desk, stage: Rect) -> Rect:
+    if desk.presenting:
+        return stage.inflate(0, -8)
     return Rect(stage.x, stage.y + HEADING_HEIGHT, stage.width, stage.height - HEADING_HEIGHT - FOOT_HEIGHT)
 
 
 def stage_heading(gui: Gui, desk: Desk, stage: Rect, title: str, details: str) -> None:
+    if desk.presenting:
+        return
     painter, theme = gui.painter, gui.theme
     draw_caption(painter, Rect(stage.x + 24, stage.y, stage.width - 190, HEADING_HEIGHT + 2), title, details)
     fit = Rect(stage.right - 42, stage.y + 8, 28, 28)
@@ -56,7 +60,7 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
         _progress(gui, foot, worker, doing)
     elif desk.notice:
         _notice(gui, desk, foot, desk.notice)
-    else:
+    elif not desk.presenting:
         kept_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 
@@ -64,12 +68,12 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
     painter, theme, compiling = gui.painter, gui.theme, worker.progress.compiling
     text = "Compiling, just this once: up to a minute. You can paint meanwhile."
     text = text if compiling else doing.format(done=worker.progress.done)
-    rect = Rect(0, 0, 460, 34).move_to(center=foot.center)
+    rect = Rect(0, 0, min(460, foot.width), 34).move_to(center=foot.center)
     painter.box(rect, theme.panel, theme.border, 17)
     track = Rect(rect.x + 16, rect.centery - 2, 44, 4)
     painter.box(track, theme.hover, radius=2)
     painter.box(Rect(track.x + round(28 * abs(gui.now * 1.5 % 2 - 1)), track.y, 16, 4), theme.accent_text, radius=2)
-    painter.text(text, (track.right + 12, rect.centery), theme.muted)
+    painter.text(text, (track.right + 12, rect.centery), theme.muted, room=rect.width - (80 if compiling else 160))
     if not compiling and button(gui, "cancel", Rect(rect.right - 82, rect.y + 5, 66, 24), "Cancel", keys="Esc"):
         worker.cancel()
 

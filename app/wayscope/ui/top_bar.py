@@ -1,28 +1,20 @@
 """The top bar: menus, undo, the workspaces, the map's name, its grid and the theme."""
 
 from collections.abc import Callable
-from functools import partial
 
 from pygame import Rect
 
 from wayscope.draw.theme import WHITE
-from wayscope.formats.loading import bundled_maps
 from wayscope.ui import filing
-from wayscope.ui.actions import ACTIONS, GROUPS, action_button, action_item, change_grid, workspace_actions
-from wayscope.ui.desk import Desk
+from wayscope.ui.actions import ACTIONS, GROUPS, action_button, action_item, workspace_actions
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
+from wayscope.ui.grid_menu import change_grid, grid_menu
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import DIVIDER, open_menu
-from wayscope.world.grid import CORNER_WORDS
 
 LOGO = "route"
-LAYOUT_WORDS = {
-    "odd-r": "Odd rows shifted",
-    "even-r": "Even rows shifted",
-    "odd-q": "Odd columns shifted",
-    "even-q": "Even columns shifted",
-}
 
 
 def _file_menu(desk: Desk) -> list[Item]:
@@ -36,56 +28,34 @@ def _edit_menu(desk: Desk) -> list[Item]:
         action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
         action_item(desk, ACTIONS["redo"], f"Redo {document.redo_label}"),
         DIVIDER,
-        *(action_item(desk, action) for action in (*GROUPS["Selection"], *GROUPS["Map"])),
-        action_item(desk, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {desk.trap.period}"),
-        action_item(desk, ACTIONS["generate-resources"]),
-        action_item(desk, ACTIONS["new-rates"]),
-        Item("Tools"),
-        *(action_item(desk, action) for action in GROUPS["Tools"]),
+        *(action_item(desk, action) for action in GROUPS["Selection"]),
     ]
 
 
-def _grid_menu(desk: Desk) -> list[Item]:
-    grid = desk.world.geometry
-
-    def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
-        choices = (
-            Item(label, partial(change_grid, desk, **{setting: name}), name, checked=name == str(chosen))
-            for name, label in options.items()
-        )
-        return [Item(title), *choices]
-
-    items = section("Grid", "grid", {"square": "Square", "iso": "Isometric", "hex": "Hexagonal"}, grid.kind)
-    if grid.kind != "square":
-        plain = {"none": "Plain diamond"} if grid.kind == "iso" else {}
-        items += section("Layout", "layout", plain | LAYOUT_WORDS, grid.layout or "none")
-    if grid.kind != "hex":
-        items += section("Moves", "moves", {"4": "4 neighbours", "8": "8 neighbours"}, grid.moves)
-    if grid.moves == 8:
-        rules = {name: words.capitalize() for name, words in CORNER_WORDS.items()}
-        items += section("Diagonals", "corners", rules, grid.corners)
-    return items
+def _map_menu(desk: Desk) -> list[Item]:
+    return [
+        *(action_item(desk, action) for action in GROUPS["Map"]),
+        DIVIDER,
+        action_item(desk, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {desk.trap.period}"),
+        action_item(desk, ACTIONS["generate-resources"]),
+        action_item(desk, ACTIONS["new-rates"]),
+    ]
 
 
 def _view_menu(desk: Desk) -> list[Item]:
     own = [action_item(desk, action) for action in desk.workspace.actions]
     tabs = [action_item(desk, action) for action in workspace_actions(desk)]
-    return [*tabs, DIVIDER, *(action_item(desk, action) for action in GROUPS["View"]), *[DIVIDER] * bool(own), *own]
+    common, scales = ([action_item(desk, action) for action in GROUPS[group]] for group in ("View", "Scale"))
+    return [*tabs, DIVIDER, *common, DIVIDER, *scales, *[DIVIDER] * bool(own), *own]
 
 
-def _examples_menu(desk: Desk) -> list[Item]:
-    return [
-        Item(path.stem.replace("-", " ").capitalize(), partial(filing.open_file, desk, path), path.stem)
-        for path in bundled_maps()
-    ]
-
-
-MENUS: dict[str, Callable[[Desk], list[Item]]] = {
+MENUS: dict[str, Callable[[Desk], list[Item]] | Action] = {
     "File": _file_menu,
     "Edit": _edit_menu,
-    "Grid": _grid_menu,
+    "Map": _map_menu,
+    "Grid": grid_menu,
     "View": _view_menu,
-    "Examples": _examples_menu,
+    "Examples": ACTIONS["examples"],
     "Help": lambda desk: [action_item(desk, action) for action in GROUPS["Help"]],
 }
 
@@ -130,7 +100,10 @@ def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:
         id, rect = f"menu.{title.lower()}", Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
         touch, owner = gui.touch(id, rect), gui.menu.owner if gui.menu else ""
         slid_here = owner.startswith("menu.") and owner != id and rect.collidepoint(gui.input.mouse)
-        if touch.pressed or (slid_here and not gui.input.pressed):
+        if isinstance(items, Action):
+            if touch.clicked:
+                items.run(desk)
+        elif touch.pressed or (slid_here and not gui.input.pressed):
             open_menu(gui, id, rect, items(desk))
         lit = touch.hovered or owner == id
         gui.painter.box(rect, gui.theme.hover if lit else None)

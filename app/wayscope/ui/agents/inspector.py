@@ -26,6 +26,7 @@ from wayscope.ui.widgets.keeping import kept_panel, kept_section
 from wayscope.ui.widgets.popups import dropdown
 
 PINNED_HEIGHT, TICK_LINES, LINE = 48, 3, 20
+CAPTION_HEIGHT = 108
 AT_GOAL = {
     "auto": ("Leave if shared", "An agent leaves the map at a goal that it shares, and stays on any other"),
     "stay": ("Stay", "Everyone stays on its goal, and can be in the way"),
@@ -57,6 +58,11 @@ def inspector(
         scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)
+
+
+def caption(gui: Gui, rect: Rect, session: Session, moment: Moment) -> None:
+    """All that a presentation keeps of the inspector."""
+    _now(gui, Column(gui, rect), session, moment)
 
 
 def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison) -> None:

@@ -27,7 +27,7 @@ from wayscope.draw.theme import Colour, Theme, theme_named
 from wayscope.editor.roster import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
 from wayscope.editor.tools import AGENT, Gesture
 from wayscope.ui.agents.comparison import Comparison
-from wayscope.ui.agents.inspector import inspector
+from wayscope.ui.agents.inspector import CAPTION_HEIGHT, caption, inspector
 from wayscope.ui.agents.lanes import lanes, lanes_height
 from wayscope.ui.agents.roster_panel import Roster
 from wayscope.ui.agents.selection import Selection
@@ -50,6 +50,7 @@ class AgentsWorkspace(Workspace):
     name, title, icon, layers = "agents", "Agents", "users", LAYERS
     summary = "Many agents, under three schemes"
     starts_empty = True
+    presents_inspector = False
 
     def __init__(self) -> None:
         self.session, self.comparison, self.selection = Session(), Comparison(), Selection()
@@ -71,9 +72,10 @@ class AgentsWorkspace(Workspace):
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         session = self.session
-        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + lanes_height(stage))
+        beneath = CAPTION_HEIGHT if desk.presenting else lanes_height(stage)
+        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
         timeline(gui, desk, strip, self._markers(gui.theme))
-        view = map_canvas(gui, desk, "map", map_area(stage))
+        view = map_canvas(gui, desk, "map", map_area(desk, stage))
         session.follow(desk)
         self.comparison.follow(desk, session)
         self.selection.follow(desk, "search" in self.shown and self.selection.inspected)
@@ -86,8 +88,11 @@ class AgentsWorkspace(Workspace):
         stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
         stage_foot(gui, desk, stage, self._keys(moment, gui.theme), session.worker, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
-        lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
-        inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
+        if desk.presenting:
+            caption(gui, lane_area, session, moment)
+        else:
+            lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
+            inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, recording)
 

@@ -8,16 +8,20 @@ from pygame import Rect
 
 from wayscope.base.prose import Prose, Span
 from wayscope.ui.widgets.controls import button
-from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.gui import Gui, Touch
 
 MARGIN, TITLE_HEIGHT, BUTTONS_HEIGHT = 20, 52, 64
+
+
+def dim_window(gui: Gui) -> Touch:
+    gui.painter.surface.blit(_veil(gui.painter.surface.size))
+    return gui.cover("dialog", gui.painter.bounds)
 
 
 def dialog_card(gui: Gui, title: str, width: int, body_height: int) -> Rect:
     """Draw the card, and give the place of its body."""
     painter = gui.painter
-    painter.surface.blit(_veil(painter.surface.size))
-    gui.cover("dialog", painter.bounds)
+    dim_window(gui)
     height = min(body_height + TITLE_HEIGHT + BUTTONS_HEIGHT, painter.bounds.height - 16)
     card = Rect(0, 0, min(width + 2 * MARGIN, painter.bounds.width - 16), height).move_to(center=painter.bounds.center)
     painter.floating_card(card)

@@ -30,8 +30,11 @@ SUM = prose("A racer's time is its expansions ÷ the think rate, plus its route'
 
 def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
     recording, foot = session.recording, Rect(rect.x, rect.bottom - FOOT_HEIGHT, rect.width, FOOT_HEIGHT)
-    page = "setup" if session.editing and session.entrants else "compare" if session.compared else "outcome"
-    with scrolling(gui, f"race.{page}", Rect(rect.topleft, (rect.width, rect.height - FOOT_HEIGHT))) as column:
+    has_foot = bool(session.entrants) and not desk.presenting
+    page = "setup" if session.editing and has_foot else "compare" if session.compared else "outcome"
+    with scrolling(
+        gui, f"race.{page}", Rect(rect.topleft, (rect.width, rect.height - FOOT_HEIGHT * has_foot))
+    ) as column:
         if session.refusal:
             column.heading("Cannot race")
             column.prose(as_sentence(session.refusal))
@@ -45,8 +48,9 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
             kept_section(column, "race.compare", moment, partial(comparing_page, gui, desk, column, session, recording))
         else:
             kept_section(column, "race.board", recording, partial(leaderboard, gui, column, session, recording))
-            kept_section(column, "race.rules", recording, partial(_reasons, gui, column, session))
-    if session.entrants:
+            if not desk.presenting:
+                kept_section(column, "race.rules", recording, partial(_reasons, gui, column, session))
+    if has_foot:
         kept_panel(
             gui, "race.foot", foot, (page, is_away_from_difference(session)), partial(_foot, gui, desk, foot, session)
         )

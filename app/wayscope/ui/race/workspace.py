@@ -65,11 +65,12 @@ class RaceWorkspace(Workspace):
         session = self.session
         stage, strip = split_off_timeline(gui, stage)
         timeline(gui, desk, strip, self._markers(gui.theme))
-        self.panes.take_input(gui, desk, map_area(stage))
+        self.panes.take_input(gui, desk, map_area(desk, stage))
         session.follow(desk)
         self.panes.draw(gui, desk, self.shown)
         inspector(gui, desk, panel, session)
-        self._heading(gui, desk, stage)
+        if not desk.presenting:
+            self._heading(gui, desk, stage)
         stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} cells expanded")
 
     def describe(self, desk: Desk, cell: Cell) -> str:

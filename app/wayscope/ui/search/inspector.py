@@ -49,22 +49,29 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPan
     recording, agent = session.recording, desk.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
     pointed_at: list[int | Result | None] = []
-    with scrolling(gui, "inspector", counters(gui, rect, moment, partial(_figures, session))) as column:
+    if not desk.presenting:
+        rect = counters(gui, rect, moment, partial(_figures, session))
+    with scrolling(gui, "presented" if desk.presenting else "inspector", rect) as column:
         if agent is None:
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        kept_section(
-            column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
-        )
-        if desk.world.resources:
-            kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
-            if recording and recording.result.front and recording.replay.at_end and not session.walking:
-                kept_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
-            if session.walking or (recording and recording.replay.at_end):
-                spent = moment, round(session.ticks.position)
-                kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
-        column.divider()
+        if not desk.presenting:
+            kept_section(
+                column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
+            )
+            if desk.world.resources:
+                kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+                if recording and recording.result.front and recording.replay.at_end and not session.walking:
+                    kept_section(
+                        column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording))
+                    )
+                if session.walking or (recording and recording.replay.at_end):
+                    spent = moment, round(session.ticks.position)
+                    kept_section(
+                        column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session))
+                    )
+            column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
             column.prose(as_sentence(with_title(session.refusal, algorithm_of(agent.method))))

@@ -17,6 +17,7 @@ from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.cell_card import cell_card
+from wayscope.ui.search.close_up import CloseUp
 from wayscope.ui.search.inspector import inspector
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import PANEL_KEY, PANEL_TITLE
@@ -32,10 +33,12 @@ from wayscope.world.scorer import trap_hit_ticks
 class SearchWorkspace(Workspace):
     name, title, icon, layers = "search", "Search", "search", LAYERS
     summary = "Watch one search, step by step"
+    least_presenting_scale = 1.6  # at which the smallest figures, in the open list's picture, are 16 px
 
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = Session(steps_per_second)
         lists = self.list_panel = ListPanel()
+        self._close_up = CloseUp()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -66,15 +69,17 @@ class SearchWorkspace(Workspace):
         return self.session.worker.busy or self.list_panel.watcher.worker.busy
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
-        stage, strip = split_off_timeline(gui, stage)
-        timeline(gui, desk, strip, self._markers(gui.theme))
+        if not desk.presenting:
+            stage, strip = split_off_timeline(gui, stage)
+            timeline(gui, desk, strip, self._markers(gui.theme))
         stage, dock = self.list_panel.split_off(stage)
-        view = map_canvas(gui, desk, "map", map_area(stage))
+        view = map_canvas(gui, desk, "map", map_area(desk, stage))
         self.session.follow(desk)
         pointed_at = inspector(gui, desk, panel, self.session, self.list_panel)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
         scene = self._scene(desk, gui.theme)
+        self._close_up.follow(gui, desk, view, scene.current)
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
         elif pointed_at is not None:

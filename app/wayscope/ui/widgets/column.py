@@ -86,3 +86,10 @@ def scroll_to(gui: Gui, id: str, top: int, bottom: int, height: int) -> None:
     """Bring a stretch of an area's content into its `height`."""
     offset, content = gui.scrolls.get(id, (0.0, 0))
     gui.scrolls[id] = min(max(offset, bottom - height), top), max(content, bottom)
+
+
+def scroll_by_keys(gui: Gui, id: str, height: int) -> None:
+    offset, content = gui.scrolls.get(id, (0.0, 0))
+    steps = {"Down": WHEEL_STEP, "PageDown": height - WHEEL_STEP, "End": content}
+    steps |= {"Up": -WHEEL_STEP, "PageUp": WHEEL_STEP - height, "Home": -content}
+    gui.scrolls[id] = offset + steps.get(gui.input.chord, 0), content

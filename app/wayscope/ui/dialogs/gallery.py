@@ -1,0 +1,130 @@
+"""The examples, as cards with a picture of each map and what it teaches."""
+
+from functools import cache
+from pathlib import Path
+
+import pygame
+from pygame import Rect
+
+from wayscope.base.prose import Span, counted
+from wayscope.draw.agents_scene import LAYERS, Moment, agents_scene
+from wayscope.draw.cast import cast_of
+from wayscope.draw.heat import WEIGHT, Heater
+from wayscope.draw.map_layers import draw_scene
+from wayscope.draw.scene import Scene
+from wayscope.draw.search_scene import add_ends
+from wayscope.draw.theme import Theme, mix
+from wayscope.draw.view import Camera
+from wayscope.formats.loading import bundled_maps, open_map
+from wayscope.ui import filing
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
+from wayscope.ui.widgets.column import scroll_to, scrolling
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.map import Map
+
+CARD_WIDTH, PICTURE_HEIGHT, TEXT_TOP, GAP, PADDING, PITCH = 232, 128, 182, 10, 10, 15
+MOST_COLUMNS, PICTURES_A_FRAME = 5, 2
+GRIDS = {segment.name: segment for segment in GRID_SEGMENTS}
+
+_pictures: dict[Path, tuple[object, pygame.Surface]] = {}  # each with the size and theme that it was drawn for
+
+
+@cache
+def example_at(path: Path) -> Map:
+    return open_map(path).world
+
+
+class Gallery:
+    def __init__(self) -> None:
+        self.paths, self.lit = bundled_maps(), 0
+        self._is_new = True
+        self._pictures_left = 0
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        across = max(min((gui.painter.bounds.width - 2 * MARGIN - 16) // (CARD_WIDTH + GAP), MOST_COLUMNS), 1)
+        rows = [self.paths[first : first + across] for first in range(0, len(self.paths), across)]
+        heights = [max(_card_height(gui, example_at(path)) for path in row) + GAP for row in rows]
+        body = dialog_card(
+            gui, "Examples", across * (CARD_WIDTH + GAP), min(sum(heights), gui.painter.bounds.height - 150)
+        )
+        if self._move(gui, desk, across):
+            top = sum(heights[: self.lit // across])
+            scroll_to(gui, "gallery", top, top + heights[self.lit // across], body.height)
+        clicked, self._pictures_left = False, PICTURES_A_FRAME
+        with scrolling(gui, "gallery", body, 0) as column:
+            for row, height in zip(rows, heights, strict=True):
+                band = column.take(height - GAP, GAP)
+                for place, path in enumerate(row if gui.shows(band) else ()):
+                    clicked |= self._card(gui, band.move_to(x=band.x + place * (CARD_WIDTH + GAP), w=CARD_WIDTH), path)
+        hint = "Click a card, or choose with the arrows and Enter"
+        gui.painter.text(hint, (body.x, body.bottom + 31), gui.theme.faint)
+        chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("open", "Open")])
+        if chosen == "cancel":
+            desk.dialog = None
+        elif chosen or clicked:
+            filing.open_file(desk, self.paths[self.lit])
+
+    def _move(self, gui: Gui, desk: Desk, across: int) -> bool:
+        """Whether another card was lit, which must then come into view. At first it is the open map's."""
+        count = len(self.paths)
+        if self._is_new:
+            self._is_new, source = False, desk.document.source
+            self.lit = self.paths.index(source) if source in self.paths else 0
+            gui.scrolls.pop("gallery", None)
+            return True
+        steps = {"Right": 1, "Down": across, "PageDown": 2 * across, "End": count}
+        steps |= {"Left": -1, "Up": -across, "PageUp": -2 * across, "Home": -count}
+        self.lit = min(max(self.lit + steps.get(gui.input.chord, 0), 0), count - 1)
+        return gui.take(*steps)
+
+    def _card(self, gui: Gui, card: Rect, path: Path) -> bool:
+        painter, theme, world = gui.painter, gui.theme, example_at(path)
+        touch = gui.touch(f"gallery.{path.stem}", card)
+        self.lit = self.paths.index(path) if touch.clicked else self.lit
+        lit, fill = path == self.paths[self.lit], theme.hover if touch.hovered else theme.control
+        painter.box(card, mix(fill, theme.accent, 0.14 * lit), theme.accent_text if lit else theme.border, 8)
+        self._picture(gui, Rect(card.x + 5, card.y + 5, card.width - 10, PICTURE_HEIGHT), path)
+        left, room, grid = card.x + PADDING, card.width - 2 * PADDING, GRIDS[world.grid]
+        painter.text(world.name, (left, card.y + TEXT_TOP - 32), size=13, bold=True, room=room)
+        painter.icon(grid.icon, (left + 6, card.y + TEXT_TOP - 13), 12, theme.accent_text)
+        facts = f"{grid.label} · {world.width} × {world.height}"
+        facts += f" · {counted(len(world.racers), 'racer')}" if world.racers else ""
+        facts += f" · {len(world.agents)} agents" if len(world.agents) > 1 else ""
+        painter.text(facts, (left + 17, card.y + TEXT_TOP - 13), theme.accent_text, 11, room=room - 17)
+        painter.prose((Span(world.description),), Rect(left, card.y + TEXT_TOP, room, 0), 11, PITCH)
+        return touch.clicked
+
+    def _picture(self, gui: Gui, rect: Rect, path: Path) -> None:
+        painter = gui.painter
+        size = painter.px(rect.width), painter.px(rect.height)
+        drawn_for, picture = _pictures.get(path, (None, None))
+        if picture is None or drawn_for != (size, gui.theme):
+            gui.wake_in(0)
+            if not self._pictures_left:
+                painter.fill(rect, gui.theme.canvas)
+                return
+            self._pictures_left -= 1
+            picture = thumbnail(example_at(path), size, painter.scale, gui.theme)
+            _pictures[path] = (size, gui.theme), picture
+        painter.surface.blit(picture, painter.pixels(rect))
+
+
+def _card_height(gui: Gui, world: Map) -> int:
+    lesson = gui.painter.prose_height((Span(world.description),), CARD_WIDTH - 2 * PADDING, 11, PITCH)
+    return TEXT_TOP + lesson + PADDING
+
+
+def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> pygame.Surface:
+    """Drawn large and then shrunk, so that walls stand up and pieces keep their proportions."""
+    scene = Scene(world)
+    if len(world.agents) > 1:
+        scene = agents_scene(Moment(world, cast_of(world, theme), None, 0, None, None), theme, set(LAYERS))
+    elif world.agents:
+        add_ends(scene, world.agents[0].start, world.agents[0].goal, theme)
+    scene.heat = Heater().heat(world.resources, WEIGHT, 0)
+    large = pygame.Surface((3 * size[0], 3 * size[1]), depth=32)
+    large.fill(theme.canvas)
+    draw_scene(large, Camera().view(world, large.get_rect(), scale, round(12 * scale)), scene, theme)
+    return pygame.transform.smoothscale(large, size)

@@ -1,0 +1,11 @@
+"""Entering and leaving the presentation, in which each workspace draws only what an audience needs."""
+
+from wayscope.base.prose import prose
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.input import shown_chord
+
+
+def toggle_presenting(desk: Desk) -> None:
+    desk.presenting, desk.camera.fitted, desk.selected_cell = not desk.presenting, True, None
+    hint = prose("<b>Esc</b> leaves. <b>{fit}</b> shows the whole map.", fit=shown_chord("Ctrl+0"))
+    desk.notice = Notice(hint, icon="presentation") if desk.presenting else None
