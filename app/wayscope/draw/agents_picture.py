@@ -1,5 +1,6 @@
 """A moment of a plan as a PNG, made without a window."""
 
+from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError
@@ -17,7 +18,9 @@ def render_agents_png(plan: Plan, *, step: int | None, size: tuple[int, int], th
     moment = Moment(world, cast_of(world, painter.theme), plan, tick, tick_of(plan, tick, None), None)
     facts = (
         counted(len(plan.agents), "agent"),
-        f"{plan.scheme}, {PLANNERS[plan.planner].title}",
+        f"imported from {plan.file.name}"
+        if isinstance(plan, ImportedPlan)
+        else f"{plan.scheme}, {PLANNERS[plan.planner].title}",
         f"tick {tick:,} of {end:,}",
     )
     details = " · ".join([*facts, plan.status.replace("_", " "), describe_map(world)])

@@ -76,7 +76,7 @@ def ask_for_new_map(desk: Desk) -> None:
 
 
 def ask_what_to_open(desk: Desk) -> None:
-    desk.dialog = FileDialog(_folder_of(desk.document), lambda path: open_file(desk, path))
+    desk.dialog = FileDialog(folder_of(desk.document), lambda path: open_file(desk, path))
 
 
 def open_file(desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "") -> None:
@@ -135,7 +135,7 @@ def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
 def save_as(desk: Desk, then: Callable[[], None] | None = None) -> None:
     document = desk.document
     stem = document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
-    desk.dialog = FileDialog(_folder_of(document), lambda path: _save_to(desk, path, then), f"{stem}.yaml")
+    desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem}.yaml")
 
 
 def quit_safely(desk: Desk) -> None:
@@ -185,7 +185,7 @@ def _unless_work_is_lost(desk: Desk, then: Callable[[], None]) -> None:
     desk.dialog = Question("Save your changes?", f"{desk.document.name} has changes that are not saved.", answers)
 
 
-def _folder_of(document: Document) -> Path:
+def folder_of(document: Document) -> Path:
     """Where the file dialog starts. The examples' folder is part of the install, and no place for anyone's maps."""
     if document.source and document.source.parent.resolve() != bundled("maps").resolve():
         return document.source.parent

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 from wayscope.ui import filing
 from wayscope.ui.app import App
+from wayscope.ui.desk import Desk
 from wayscope.ui.look import SMALLEST_WINDOW, look_at_start
 from wayscope.ui.screen import Screen
 from wayscope.ui.top_bar import LOGO
@@ -48,6 +49,7 @@ def open_window(
     world: Map | None = None,
     settings: Settings | None = None,
     ambiguous: tuple[Path, Keywords] | None = None,
+    prepare: Callable[[Desk], None] | None = None,
 ) -> None:
     """`ambiguous` is a file that cannot be opened until the user has said how to read it."""
     settings = settings or load_settings()
@@ -57,6 +59,8 @@ def open_window(
         filing.remember(document)
     else:
         app = App(settings, *filing.start_document(settings))
+    if prepare:
+        prepare(app.desk)
     if ambiguous:
         filing.open_file(app.desk, *ambiguous)
     app.guard.offer_orphans()

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from wayscope.agents.crew import AT_GOAL
+from wayscope.agents.given import GivenPlan
+from wayscope.agents.judging import MOST_FAULTS, ImportedPlan, judge_plan
 from wayscope.agents.plan import AgentPlan, Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
@@ -18,15 +20,17 @@ from wayscope.cli.describing import describe_map, describe_planner_parameters, d
 from wayscope.cli.flags import FILE_HELP, add_map_flags, add_parameter_flag, open_with_flags, whole_number
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import is_scenario, locate
-from wayscope.formats.plans import plan_writer
+from wayscope.formats.plans import plan_writer, read_plan
 from wayscope.formats.scenario import read_scenario
 from wayscope.search.driver import Budget
 from wayscope.search.method import read_assignments
 from wayscope.world.map import Map
 
-AGENTS_SHOWN = 12  # --json has them all
+AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all
 HEADINGS = ("agent", "priority", "steps", "cost", "waits", "hits", "trap hits")
 FAILURES = {"deadlock": "Deadlock", "no_path": "No plan exists", "gave_up": "Gave up"}
+PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "param": "-p"}
+PLAN_HELP = "check a plan from a file, and make none: ours, mapf-visualizer's or EECBS's"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -46,12 +50,12 @@ def add_planning_flags(parser: ArgumentParser) -> None:
     add("--scheme", metavar="S", help=f"{listed(SCHEMES.names)} (default: the planner's, or cooperative)")
     add("--planner", metavar="P", help=f"{listed(PLANNERS.names)} (default: the scheme's own)")
     add("--at-goal", metavar="G", help=f"{listed(AT_GOAL)}. With auto, those who share a goal leave")
+    add("--plan", metavar="PLAN", help=PLAN_HELP)
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
     write = None if flags.output is None else plan_writer(flags.output)
-    world = world_from(flags)
-    plan = answer(world, settings)
+    world, plan = planned(flags, settings)
     report = report_on(world, plan)
     if write is None:
         return report
@@ -59,10 +63,19 @@ def run(flags: Namespace, settings: Settings) -> Report:
     return replace(report, text=f"{report.text}\n\nWrote {flags.output}.")
 
 
-def world_from(flags: Namespace) -> Map:
-    """The map with the agents, the scheme and the planner that the flags ask for."""
-    params = read_assignments(flags.param or [])
-    return with_planning(_with_agents(flags), flags.scheme, flags.planner, flags.at_goal, params)
+def planned(flags: Namespace, settings: Settings) -> tuple[Map, Plan]:
+    """The map with the agents, the scheme and the planner that the flags ask for, and the plan for it."""
+    if flags.plan is None:
+        params = read_assignments(flags.param or [])
+        world = with_planning(with_agents(flags), flags.scheme, flags.planner, flags.at_goal, params)
+        return world, answer(world, settings)
+    for key, flag in PLANNER_FLAGS.items():
+        if getattr(flags, key) is not None:
+            raise WayscopeError(f"{flag} is for making a plan, and --plan checks one that is made: give only one")
+    given = read_plan(flags.plan)
+    world = with_planning(with_agents(flags, given), at_goal=flags.at_goal)
+    plan = wait_for(lambda _: judge_plan(world, given), "Checking", "agents")
+    return plan.log.world, plan
 
 
 def answer(world: Map, settings: Settings) -> Plan:
@@ -74,19 +87,17 @@ def answer(world: Map, settings: Settings) -> Plan:
 
 
 def report_on(world: Map, plan: Plan) -> Report:
-    asked = planner_of(world)
-    used = [] if asked.name == plan.planner else [f"which used {plan.planner}"]
     details = [
         ("map", describe_map(world)),
-        ("scheme", plan.scheme),
-        ("planner", ", ".join([asked.name, *describe_settings(world.params), *used, f"{figure(plan.plan_ms)} ms"])),
+        *_origin(world, plan),
         ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'hit')}"),
     ]
     text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(plan.agents)}"
     return Report(text, plan.to_json(), DONE if plan.status == "solved" else UNSOLVED)
 
 
-def _with_agents(flags: Namespace) -> Map:
+def with_agents(flags: Namespace, given: GivenPlan | None = None) -> Map:
+    """Of a scenario, a `given` plan takes as many rows as it has agents. A map that has none is left so for it."""
     count = None if flags.agents is None else whole_number("--agents", flags.agents, least=1)
     file = locate(flags.file)
     if is_scenario(file):
@@ -98,6 +109,8 @@ def _with_agents(flags: Namespace) -> Map:
         scenario = read_scenario(flags.scen)
     else:
         world = open_with_flags(file, flags).world
+        if given and not world.agents and count == len(given.paths):
+            return world
         if count is not None and count > len(world.agents):
             has = f"{file} has {counted(len(world.agents), 'agent')}"
             raise WayscopeError(f"--agents asks for {count:,}, and {has}: take them from a scenario, with --scen")
@@ -105,15 +118,42 @@ def _with_agents(flags: Namespace) -> Map:
     world = open_with_flags(file, flags).world
     if flags.moves is None and world.moves == 8:
         world = world.changed(geometry=world.geometry.changed(moves=4))
-    return world.changed(agents=scenario.agents_on(world, count or len(scenario.rows)))
+    rows = min(len(scenario.rows), len(given.paths)) if given else len(scenario.rows)
+    return world.changed(agents=scenario.agents_on(world, count or rows))
+
+
+def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
+    if isinstance(plan, ImportedPlan):
+        return [("plan", f"imported from {plan.file}")]
+    asked = planner_of(world)
+    used = [] if asked.name == plan.planner else [f"which used {plan.planner}"]
+    planner = ", ".join([asked.name, *describe_settings(world.params), *used, f"{figure(plan.plan_ms)} ms"])
+    return [("scheme", plan.scheme), ("planner", planner)]
+
+
+def _faults(plan: ImportedPlan) -> str:
+    count = counted(len(plan.faults), "fault") + " or more" * (len(plan.faults) == MOST_FAULTS)
+    lines = [f"Invalid: the plan has {count}.", *(f"  {fault}" for fault in plan.faults[:FAULTS_SHOWN])]
+    if len(plan.faults) > FAULTS_SHOWN:
+        lines.append(f"  and more: --json lists up to {MOST_FAULTS}")
+    if plan.hint:
+        lines.append(f"Hint: {plan.hint}.")
+    if plan.sum_of_costs is not None:
+        lines.append(f"As it stands: {_totals(plan)}.")
+    return "\n".join(lines) + "\n"
+
+
+def _totals(plan: Plan) -> str:
+    return f"sum of costs {figure(plan.sum_of_costs or 0, 4)}, makespan {plan.makespan:,}"
 
 
 def _headline(plan: Plan) -> str:
+    if isinstance(plan, ImportedPlan) and plan.faults:
+        return _faults(plan)
     if plan.status != "solved":
         arrivals = sum(agent.arrived for agent in plan.agents)
         return f"{FAILURES[plan.status]}: {plan.reason}. {arrivals:,} of {counted(len(plan.agents), 'agent')} arrived."
-    totals = f"sum of costs {figure(plan.sum_of_costs or 0, 4)}, makespan {plan.makespan:,}"
-    return f"Solved for {counted(len(plan.agents), 'agent')}: {totals}."
+    return f"Solved for {counted(len(plan.agents), 'agent')}: {_totals(plan)}."
 
 
 def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
@@ -127,7 +167,7 @@ def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
 RUN = Command(
     name="run",
     summary="Move many agents at once: cooperative, non-cooperative or competitive",
-    usage="FILE [--scen SCEN --agents N] [--scheme S] [--planner P] [flags]",
+    usage="FILE [--scen SCEN --agents N] [--scheme S] [--planner P] [--plan PLAN] [flags]",
     add_flags=add_flags,
     run=run,
     epilogue=describe_planner_parameters,

@@ -18,7 +18,9 @@ from wayscope.world.map import Map
 
 SEARCH_FLAGS = {"agent": "--agent", "heuristic": "--heuristic", "open_list": "--open-list"}
 ROUTE_FLAGS = {"start": "--from", "goal": "--to", "racers": "-a"}
-PLANNING_FLAGS = {name: f"--{name.replace('_', '-')}" for name in ("scen", "agents", "scheme", "planner", "at_goal")}
+PLANNING_FLAGS = {
+    name: f"--{name.replace('_', '-')}" for name in ("scen", "agents", "scheme", "planner", "at_goal", "plan")
+}
 RULE_FLAGS = {"think_rate": "--think-rate", "trap_penalty": "--trap-penalty"}
 PARAMETER_FLAG = {"param": "-p"}
 
@@ -98,8 +100,7 @@ def _draw_search(world: Map, flags: Namespace, settings: Settings, look: Look) -
 def _draw_agents(_world: Map, flags: Namespace, settings: Settings, look: Look) -> Drawn:
     from wayscope.draw.agents_picture import render_agents_png
 
-    world = run.world_from(flags)
-    plan = run.answer(world, settings)
+    world, plan = run.planned(flags, settings)
     step = _at_most(look.step, plan.log.tracks.end)
     return Drawn(render_agents_png(plan, step=step, size=look.size, theme=look.theme), step, run.report_on(world, plan))
 

@@ -1,17 +1,23 @@
 """`wayscope [FILE]`: the window."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
+from wayscope.agents.judging import editable_cast
 from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
+from wayscope.cli.commands.run import with_agents
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
 from wayscope.formats.format import AmbiguousError
 from wayscope.formats.loading import locate
+from wayscope.formats.plans import read_plan
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs="?", help=FILE_HELP)
+    parser.add_argument("--plan", metavar="PLAN", help="play this plan on the map: ours, mapf-visualizer's or EECBS's")
+    parser.set_defaults(scen=None, agents=None)
     add_map_flags(parser)
 
 
@@ -19,19 +25,25 @@ def run(flags: Namespace, settings: Settings) -> Report:
     overrides = [name for name in MAP_FLAGS if getattr(flags, name) is not None]
     if flags.file is None and overrides:
         raise WayscopeError(f"--{overrides[0]} changes a map as it is opened: name a FILE too")
+    if flags.file is None and flags.plan is not None:
+        raise WayscopeError("a plan is played on a map: name the FILE too")
     opened = ambiguous = None
     try:
         opened = None if flags.file is None else open_with_flags(flags.file, flags)
     except AmbiguousError:  # the window can ask
         ambiguous = locate(flags.file), {name: getattr(flags, name) for name in overrides}
+    given = None if flags.plan is None else read_plan(flags.plan)
+    cast = editable_cast(with_agents(flags, given), given) if given else None
 
     from wayscope.draw.backend import require_pygame_ce
 
     require_pygame_ce()
 
+    from wayscope.ui.agents.workspace import begin_with_plan
     from wayscope.ui.launch import open_window
 
-    open_window(opened=opened, settings=settings, ambiguous=ambiguous)
+    prepare = partial(begin_with_plan, cast, given) if cast and given else None
+    open_window(opened=opened, settings=settings, ambiguous=ambiguous, prepare=prepare)
     return Report("", {})
 
 

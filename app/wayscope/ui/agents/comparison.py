@@ -5,6 +5,7 @@ from functools import partial
 
 from pygame import Rect
 
+from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError
@@ -19,7 +20,13 @@ from wayscope.ui.worker import Worker
 from wayscope.world.map import Map
 
 MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
-STATUS_WORDS = {"solved": "Solved", "deadlock": "Deadlock", "no_path": "No route", "gave_up": "Gave up"}
+STATUS_WORDS = {
+    "solved": "Solved",
+    "deadlock": "Deadlock",
+    "no_path": "No route",
+    "gave_up": "Gave up",
+    "invalid": "Invalid",
+}
 HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
 
 
@@ -54,7 +61,7 @@ class Comparison:
                 self.plans[plan.scheme] = plan
         if course is None or session.worker.busy or desk.document.is_editing:
             return
-        if not course.replanned_at:
+        if not (course.replanned_at or isinstance(course.plan, ImportedPlan)):
             self.plans[own.scheme] = course.plan
         missing = [name for name in SCHEMES.names if name not in self.plans]
         if missing and self.wanted and not self.worker.busy:

@@ -6,6 +6,7 @@ from typing import Any
 from pygame import Rect
 
 from wayscope.agents.incidents import sentence_of
+from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
@@ -32,6 +33,7 @@ AT_GOAL = {
     "stay": ("Stay", "Everyone stays on its goal, and can be in the way"),
     "leave": ("Leave", "Everyone leaves the map on reaching its goal"),
 }
+IMPORT_NOTE = "This is the plan in <b>{file}</b>. Edit the map or choose a planner to plan afresh."
 TIME_NOTE = "Every move takes one tick: mud changes which route is best, not how fast it is walked."
 
 
@@ -46,7 +48,7 @@ def inspector(
     now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
     with scrolling(gui, "agents-inspector", rest) as column:
         top = column.y
-        kept_section(column, "planner", None, partial(_planner, gui, desk, column))
+        kept_section(column, "planner", made, partial(_planner, gui, desk, column, session.plan))
         kept_section(column, "tick", now, partial(_now, gui, column, session, moment))
         if desk.world.agents:
             compared = made, [*comparison.plans], comparison.wanted
@@ -72,8 +74,8 @@ def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison) -> None:
         switch_scheme(desk, comparison, name)
 
 
-def _planner(gui: Gui, desk: Desk, column: Column) -> None:
-    world, planner = desk.world, planner_of(desk.world)
+def _planner(gui: Gui, desk: Desk, column: Column, plan: Plan | None) -> None:
+    world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
     scheme, at_goal = SCHEMES[planner.scheme], world.at_goal or "auto"
 
     def change(setting: str, value: Any) -> None:
@@ -81,7 +83,13 @@ def _planner(gui: Gui, desk: Desk, column: Column) -> None:
 
     def planners() -> list[Item]:
         return [
-            Item(one.title, partial(change, "planner", one.name), one.name, one.summary, checked=one is planner)
+            Item(
+                one.title,
+                partial(change, "planner", one.name),
+                one.name,
+                one.summary,
+                checked=one is planner and not is_imported,
+            )
             for one in scheme.planners
         ]
 
@@ -91,9 +99,13 @@ def _planner(gui: Gui, desk: Desk, column: Column) -> None:
             for name, (label, detail) in AT_GOAL.items()
         ]
 
-    column.prose((Span(f"{scheme.summary}."),), 12, least_lines=2)
-    dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
-    parameter_rows(gui, column, "planner", planner.parameters, world.params, partial(change, "params"))
+    if isinstance(plan, ImportedPlan):
+        column.prose(prose(IMPORT_NOTE, file=plan.file.name), 12, least_lines=2)
+        dropdown(gui, "planner", column.labelled("Planner"), "Imported plan", planners, str(plan.file))
+    else:
+        column.prose((Span(f"{scheme.summary}."),), 12, least_lines=2)
+        dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
+        parameter_rows(gui, column, "planner", planner.parameters, world.params, partial(change, "params"))
     dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
 
 
@@ -134,6 +146,8 @@ def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
 def _summary(session: Session, plan: Plan, tick: int) -> Prose:
     if plan.reason and (tick == 0 or session.ticks.at_end):
         return as_sentence(f"{plan.reason}.")
+    if tick == 0 and isinstance(plan, ImportedPlan):
+        return prose("Checked: every move is legal, everyone arrives, and there is no conflict.")
     if tick == 0:
         return prose(f"Planned by <b>{PLANNERS[plan.planner].title}</b> in {duration(plan.plan_ms)}. {TIME_NOTE}")
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)

@@ -4,6 +4,8 @@ import math
 from functools import partial
 
 from wayscope.agents.course import Course
+from wayscope.agents.given import GivenPlan
+from wayscope.agents.judging import ImportedPlan, judge_plan
 from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
@@ -24,7 +26,8 @@ def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, se
     for name in sorted({name_to_warm(agent.method) for agent in world.agents}):
         progress.load(warm_algorithm, name)
     progress.load(warm_planner, planner_of(world).name)
-    if so_far and tick and so_far.can_go_on(world, tick):
+    is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
+    if so_far and is_sound and tick and so_far.can_go_on(world, tick):
         return so_far.replanned(world, tick, progress.watching(budget), seed)
     return Course(run_agents(world, progress.watching(budget), seed))
 
@@ -38,6 +41,7 @@ class Session:
         self.plans_made = 0
         self.refusal = ""
         self._asked: Map | None = None
+        self._given: tuple[Map, GivenPlan] | None = None  # it is played for as long as the map is that one
         self._edit_began_at: Map | None = None
         self._held_at: int | None = None  # the run pauses on this tick until the new plan is there
 
@@ -47,10 +51,14 @@ class Session:
 
     def reset(self) -> None:
         self.worker.forget()
-        self.course = self.previous = self._asked = self._held_at = None
+        self.course = self.previous = self._asked = self._held_at = self._given = None
         self.refusal = ""
         self.ticks.seek(0)
         self.ticks.set_end(0)
+
+    def show(self, world: Map, given: GivenPlan) -> None:
+        self.reset()
+        self._given = world, given
 
     def follow(self, desk: Desk) -> None:
         world, ticks = desk.world, self.ticks
@@ -75,7 +83,11 @@ class Session:
         document, ticks = desk.document, self.ticks
         if not desk.world.agents:
             self.reset()
+        elif self._given and self._given[0] is desk.world:
+            world, given = self._given
+            self.worker.submit(lambda _: Course(judge_plan(world, given)))
         else:
+            self._given = None
             if self.plan and not (document.is_editing and document.base is self._edit_began_at):
                 self.previous = self.plan
             tick = 0 if ticks.at_end else math.ceil(ticks.position)

@@ -1,10 +1,12 @@
 """The Agents workspace's stage, and how it meets the rest of the window."""
 
 import math
+from functools import partial
 
 import numpy as np
 from pygame import Rect
 
+from wayscope.agents.given import GivenPlan
 from wayscope.agents.incidents import Kind
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
@@ -27,6 +29,7 @@ from wayscope.draw.theme import Colour, Theme, theme_named
 from wayscope.editor.roster import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
 from wayscope.editor.tools import AGENT, Gesture
 from wayscope.ui.agents.comparison import Comparison
+from wayscope.ui.agents.importing import ask_for_plan, play_plan
 from wayscope.ui.agents.inspector import CAPTION_HEIGHT, caption, inspector
 from wayscope.ui.agents.lanes import lanes, lanes_height
 from wayscope.ui.agents.roster_panel import Roster
@@ -57,6 +60,7 @@ class AgentsWorkspace(Workspace):
         self.roster = Roster(self.selection)
         self.shown = set(LAYERS)
         self.actions = (
+            Action("open-plan", "Open a plan…", partial(ask_for_plan, self.session)),
             Action("delete", "Delete the agent", self.selection.delete, ("Delete", "Backspace"), self._has_selection),
         )
         self._cast: tuple[Map, Theme, Cast] | None = None
@@ -213,3 +217,10 @@ class AgentsWorkspace(Workspace):
         incidents = [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
         goal = Key("flag" if moment.world.grid == "iso" else "ring", theme.muted, "Goal")
         return [*searched, goal, *incidents, Key("line", theme.muted, "Route ahead"), Key("dots", theme.muted, "Trail")]
+
+
+def begin_with_plan(world: Map, given: GivenPlan, desk: Desk) -> None:
+    """What `wayscope FILE --plan PLAN` does once the map is open."""
+    workspace = next(one for one in desk.workspaces if isinstance(one, AgentsWorkspace))
+    play_plan(workspace.session, desk, world, given)
+    desk.switch_to(workspace)

@@ -47,9 +47,9 @@ def places(with_examples: bool) -> list[Place]:
     return [place for place in examples + found if is_folder(place.path)]
 
 
-def contents(folder: Path) -> list[Listed]:
-    """Folders, then the files that look like maps. Any other file can still be opened by typing its name."""
-    extensions = tuple(extension for entry in FORMATS for extension in entry.extensions)
+def contents(folder: Path, extensions: tuple[str, ...] = ()) -> list[Listed]:
+    """Folders, then the files with these extensions, or a map's. Any other can still be opened by typing its name."""
+    extensions = extensions or tuple(extension for entry in FORMATS for extension in entry.extensions)
     try:
         with os.scandir(folder) as entries:
             listed = [Listed(one.name, is_folder(Path(one))) for one in entries if not one.name.startswith(".")]

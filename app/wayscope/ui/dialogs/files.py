@@ -23,7 +23,15 @@ ROW, SIDEBAR = 26, 140
 class FileDialog:
     """With a `suggestion` for the name it saves; without one it opens."""
 
-    def __init__(self, folder: Path, accept: Callable[[Path], None], suggestion: str = "") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        accept: Callable[[Path], None],
+        suggestion: str = "",
+        noun: str = "map",
+        extensions: tuple[str, ...] = (),
+    ) -> None:
+        self.noun, self.extensions = noun, extensions
         self.accept, self.saving, self.name = accept, bool(suggestion), suggestion
         self.places = places(with_examples=not self.saving)
         self.folder, self.error = folder, ""
@@ -35,7 +43,9 @@ class FileDialog:
         painter = gui.painter
         error = as_sentence(self.error[:600], "trap")
         error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
-        body = dialog_card(gui, "Save the map as" if self.saving else "Open a map", 640, 400 + error_height)
+        body = dialog_card(
+            gui, f"Save the {self.noun} as" if self.saving else f"Open a {self.noun}", 640, 400 + error_height
+        )
         field = Rect(body.x + SIDEBAR, body.bottom - error_height - 28, body.width - SIDEBAR, 28)
         files = Rect(field.x, body.y + 34, field.width, field.y - body.y - 44)
         self._draw_places(gui, Rect(body.x, body.y, SIDEBAR - 10, files.bottom - body.y))
@@ -76,7 +86,7 @@ class FileDialog:
         """Whether a file was double-clicked."""
         gui.painter.box(rect, mix(gui.theme.panel, gui.theme.canvas, 0.6), gui.theme.border, 8)
         if not self.listed:
-            gui.painter.text("No maps in this folder", rect.center, gui.theme.faint, align="centre")
+            gui.painter.text(f"No {self.noun}s in this folder", rect.center, gui.theme.faint, align="centre")
         elif gui.input.chord in ("Up", "Down"):
             names = [one.name for one in self.listed]
             place = names.index(self.name) if self.name in names else -1
@@ -105,7 +115,7 @@ class FileDialog:
 
     def _go_to(self, folder: Path) -> None:
         try:
-            self.listed = contents(folder)
+            self.listed = contents(folder, self.extensions)
         except WayscopeError as error:
             self.error = str(error)
         else:

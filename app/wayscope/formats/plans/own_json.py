@@ -1,0 +1,61 @@
+"""Our own plans as JSON, with the keys of `wayscope run --json`. Only names and paths are read back."""
+
+import json
+import re
+from functools import cache
+from itertools import islice
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from wayscope.agents.given import GivenPlan
+from wayscope.agents.plan import Plan
+from wayscope.formats.plans.cells import check_length
+from wayscope.formats.source import Source
+
+OPENING = re.compile(r"\A\s*\{")
+PATH_KEY = re.compile(r'(?<!\\)"path"\s*:\s*\[')
+BRACKET = re.compile(r"\[")
+SHAPE = '{"agents": [{"path": [[x, y], ...]}, ...]}'
+
+Coordinate = Annotated[int, msgspec.Meta(gt=-(10**9), lt=10**9)]
+
+
+class _Agent(msgspec.Struct):
+    path: Annotated[list[tuple[Coordinate, Coordinate]], msgspec.Meta(min_length=1)]
+    name: str | None = None
+
+
+class _Plan(msgspec.Struct):
+    agents: Annotated[list[_Agent], msgspec.Meta(min_length=1)]
+
+
+def write(plan: Plan) -> bytes:
+    return f"{json.dumps(plan.to_json(), allow_nan=False)}\n".encode()
+
+
+def read(source: Source) -> GivenPlan:
+    text = "\n".join(source.lines)
+    starts = [found.end() for found in PATH_KEY.finditer(text)]
+    check_length(source, len(starts))
+    try:
+        agents = msgspec.json.decode(text, type=_Plan, strict=False).agents
+    except msgspec.ValidationError as error:
+        raise source.error(f"a plan in JSON is {SHAPE}. {error}") from None
+    except msgspec.DecodeError as error:
+        byte = re.search(r"\(byte ([0-9]+)\)", str(error))
+        line = text.encode().count(b"\n", 0, int(byte[1])) + 1 if byte else len(source.lines)
+        raise source.error(f"this is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}", line) from None
+    except RecursionError:
+        raise source.error(f"this is nested past the limit of what can be read: a plan is {SHAPE}") from None
+
+    @cache
+    def line_of(agent: int, tick: int) -> int:
+        if len(source.lines) == 1 or len(starts) != len(agents):
+            return 1
+        cell = next(islice(BRACKET.finditer(text, starts[agent]), tick, None), None)
+        return text.count("\n", 0, cell.start() if cell else starts[agent]) + 1
+
+    paths = [np.array(agent.path, np.int64) for agent in agents]
+    return GivenPlan(source.path, paths, line_of, [agent.name or "" for agent in agents])
