@@ -14,7 +14,7 @@ from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
 from wayscope.world.map import Map
 
 KEYS = {name: key for key, name in KEY_NAMES.items()} | {"Space": pygame.K_SPACE}
-MODS = {"Ctrl": pygame.KMOD_LGUI if ON_MAC else pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
+MODS = {"Ctrl": pygame.KMOD_LGUI if ON_MAC else pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT, "Alt": pygame.KMOD_LALT}
 FRAME_SECONDS = 1 / 60
 START, GOAL = (1, 4), (12, 4)
 

@@ -57,12 +57,12 @@ def painted(world: Map, cells: Ints, paint: Paint) -> Map:
     for resource in world.resources if paint is None else ():
         world = charged(world, cells, ChargePaint(resource.name, 0))
     if isinstance(paint, Trap):
-        world = _with_terrain(world, cells[_are_walls(world, cells)], _ground(world.legend))
+        world = _with_terrain(world, cells[_are_walls(world, cells)], ground_of(world.legend))
         timing = np.array([paint.period, paint.phase, paint.active])
         cells = cells[(world.traps.timings_at(cells) != timing).any(axis=1)]
         traps = world.traps.with_timings(cells, timing)
     else:
-        world = _with_terrain(world, cells, paint or _ground(world.legend))
+        world = _with_terrain(world, cells, paint or ground_of(world.legend))
         traps = world.traps.with_timings(cells if paint is None else cells[_are_walls(world, cells)], NO_TRAP)
     return world if traps is world.traps else world.changed(traps=traps)
 
@@ -72,7 +72,7 @@ def _are_walls(world: Map, cells: Ints) -> Ints:
     return walls
 
 
-def _ground(legend: Legend) -> Terrain:
+def ground_of(legend: Legend) -> Terrain:
     return Terrain(".", 1.0, "ground") if legend.terrains[GROUND].is_wall else legend.terrains[GROUND]
 
 
@@ -99,8 +99,13 @@ def _legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:
     for kind, known in enumerate(legend.terrains):
         if is_same_paint(known, terrain) or (known.is_wall and terrain.is_wall):
             return legend, kind
+    return legend.with_terrains([with_spare_symbol(legend, terrain)]), len(legend.terrains)
+
+
+def with_spare_symbol(legend: Legend, terrain: Terrain) -> Terrain:
+    """It keeps its own symbol if the legend does not use it."""
     taken = {known.symbol for known in legend.terrains}
     symbol = next((one for one in terrain.symbol + SPARE_SYMBOLS + "$&+=^_" if one not in taken), None)
     if symbol is None or len(taken) >= SYMBOL_SLOTS:
         raise WayscopeError(f"the map's legend has no symbol left for {title_of(terrain).lower()}")
-    return legend.with_terrains([replace(terrain, symbol=symbol)]), len(legend.terrains)
+    return replace(terrain, symbol=symbol)

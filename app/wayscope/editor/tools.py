@@ -66,7 +66,9 @@ def _line(world: Map, anchor: Cell, cell: Cell, nib: Nib) -> Ints:
     return shapes.line(world, anchor, cell, nib.size)
 
 
-SELECT = Tool(name="select", title="Select", summary="Click a cell to inspect it", icon="mouse-pointer-2", key="V")
+SELECT = Tool(
+    name="select", title="Select", summary="Click to inspect, drag to select", icon="mouse-pointer-2", key="V"
+)
 BRUSH = Tool(
     name="brush",
     title="Brush",
@@ -107,9 +109,10 @@ FILL = Tool(
     covers=lambda world, anchor, _cell, _nib: shapes.flood(world, anchor),
     drags=False,
 )
+PICKER = Tool(name="picker", title="Picker", summary="Click to take a cell's paint", icon="pipette", key="I")
 AGENT = Tool(
     name="agent", title="Agent", summary="Click to place the agent", icon="chess-pawn", key="A", places="start"
 )
 GOAL = Tool(name="goal", title="Goal", summary="Click to place the goal", icon="flag", key="G", places="goal")
 
-TOOLS = Registry("tool", [SELECT, BRUSH, ERASER, LINE, RECTANGLE, FILL, AGENT, GOAL])
+TOOLS = Registry("tool", [SELECT, BRUSH, ERASER, LINE, RECTANGLE, FILL, PICKER, AGENT, GOAL])

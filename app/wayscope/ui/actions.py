@@ -47,6 +47,8 @@ def _resize_nib(change: int, desk: Desk) -> None:
 
 
 def _escape(desk: Desk) -> None:
+    if selecting.back_out(desk):
+        return
     if desk.document.is_editing or desk.pointer.gesture:
         desk.document.abandon()
         desk.pointer.gesture = None
@@ -168,8 +170,10 @@ def run_key(gui: Gui, desk: Desk) -> None:
     """In the middle of a drag only Esc counts, so that no action meets half an edit."""
     frame = gui.input
     if frame.chord and (frame.chord == "Esc" or not frame.held):
-        action = next((action for action in actions_of(desk) if frame.chord in action.keys), None)
-        if action and action.enabled(desk) and (action.repeats or not frame.repeat):
+        action = next(
+            (action for action in actions_of(desk) if frame.chord in action.keys and action.enabled(desk)), None
+        )
+        if action and (action.repeats or not frame.repeat):
             action.run(desk)
 
 

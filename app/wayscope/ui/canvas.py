@@ -1,10 +1,11 @@
-"""The pointer on the map: panning, zooming, painting, and dragging starts and goals."""
+"""The pointer on the map: panning, zooming, painting, selecting, and dragging starts and goals."""
 
 import numpy as np
 import pygame
 from pygame import Rect
 
 from wayscope.base.prose import prose
+from wayscope.draw.area_outline import Outline
 from wayscope.draw.ground import WALL, styles_of
 from wayscope.draw.map_layers import draw_scene
 from wayscope.draw.rulers import RULER, draw_rulers
@@ -14,7 +15,9 @@ from wayscope.draw.view import View
 from wayscope.editor import shapes
 from wayscope.editor.paints import eraser_for
 from wayscope.editor.roster import Role
-from wayscope.editor.tools import ERASER, Gesture, Stroke
+from wayscope.editor.selector import AreaDrag, Move
+from wayscope.editor.tools import ERASER, PICKER, SELECT, Gesture, Stroke
+from wayscope.ui import selecting
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.widgets.gui import Gui, Touch
@@ -32,11 +35,14 @@ def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 
     def current_view() -> View:
         return desk.camera.view(desk.world, painter.pixels(rect), painter.scale, painter.px(margin))
 
+    desk.follow_size()
     touch, wheel = gui.touch(id, rect), gui.wheel(id, rect)
     if touch.held and frame.pressed:
         _press(gui, desk, current_view())
     if touch.held:
         _drag(gui, desk, current_view())
+        if frame.released and isinstance(drag := desk.pointer.gesture, AreaDrag) and drag.is_click:
+            desk.selected_cell = desk.pointer.clicked
     elif any(wheel):
         _scroll(gui, desk, current_view(), wheel)
     view = desk.view = current_view()
@@ -52,14 +58,24 @@ def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
         gui.wake_in(0)
     desk.drawn_projection = now
     draw_scene(gui.painter.surface, view, scene, gui.theme)
+    draw_selection(gui, desk, view)
     outer = gui.painter.surface.get_clip()
     gui.painter.surface.set_clip(view.rect)
     draw_rulers(gui.painter.surface, view, gui.theme, desk.pointer.cell)
     gui.painter.surface.set_clip(outer)
 
 
+def draw_selection(gui: Gui, desk: Desk, view: View) -> None:
+    if area := desk.selector.outlined:
+        if desk.outline is None or desk.outline.mask is not area.mask:
+            desk.outline = Outline(area.mask)
+        desk.outline.draw(gui.painter.surface, view, gui.theme)
+
+
 def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
     world, cell = desk.world, desk.pointer.cell
+    if desk.selector.paste:
+        scene.world, cell = desk.shown_world, None
     scene.heat = desk.heat(scene.tick or 0)
     if desk.selected_cell:
         scene.outlines.append((np.array([world.number(desk.selected_cell)]), gui.theme.ring))
@@ -88,7 +104,18 @@ def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
     return view.cell_at(*pixel)
 
 
+def _picks(gui: Gui, desk: Desk) -> bool:
+    return desk.pointer.gesture is None and (desk.tool is PICKER or (gui.input.alt and desk.tool.covers is not None))
+
+
+def _takes_pieces(gui: Gui, desk: Desk) -> bool:
+    reshapes = desk.tool is SELECT and selecting.combining(gui.input) != "replace"
+    return not (reshapes or desk.selector.paste or _picks(gui, desk))
+
+
 def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
+    if _picks(gui, desk):
+        return True
     erasing = (desk.tool.erases or gui.input.held == RIGHT) and eraser_for(desk.paint) is None
     stroke = desk.pointer.gesture
     erasing = stroke.paint is None if isinstance(stroke, Stroke) else erasing and stroke is None
@@ -115,9 +142,18 @@ def _press(gui: Gui, desk: Desk, view: View) -> None:
         pointer.pan_from = frame.mouse
         return
     cell = _cell_at(desk, view, _pixel(gui, frame.mouse), _aims_at_walls(gui, desk))
-    piece = _piece_under(gui, desk, view) if frame.pressed == LEFT else None
-    if piece and not (desk.tool.places == "goal" and piece[1:] != (desk.agent_index, "goal")):
+    floor, is_left = view.cell_at(*_pixel(gui, frame.mouse)), frame.pressed == LEFT
+    piece = _piece_under(gui, desk, view) if is_left and _takes_pieces(gui, desk) else None
+    if desk.selector.paste:
+        selecting.end_paste(desk, floor if is_left else None)
+    elif is_left and _picks(gui, desk):
+        selecting.pick(desk, cell)
+    elif piece and not (desk.tool.places == "goal" and piece[1:] != (desk.agent_index, "goal")):
+        desk.selector.area = None  # so that Delete means the agent
         pointer.gesture = desk.workspace.pick_up(desk, *piece)
+    elif is_left and desk.tool is SELECT:
+        pointer.clicked, cell = cell if desk.world.contains(cell) else None, floor
+        pointer.gesture = selecting.begin_drag(frame, desk, floor)
     else:
         pointer.gesture = _begin_with_tool(gui, desk, cell)
         if pointer.gesture:
@@ -132,12 +168,9 @@ def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
         paint = eraser_for(desk.paint) if tool.erases or frame.pressed == RIGHT else desk.paint
         anchor = desk.pointer.reached if frame.shift and tool.drags and desk.pointer.reached else cell
         return Stroke(desk.document, tool, paint, desk.nib, anchor, desk.workspace.occupied(desk))
-    if tool.places is None:
-        desk.selected_cell = cell if world.contains(cell) else None
-        desk.pointer.pan_from = frame.mouse
-    elif world.is_free(cell):
+    if tool.places and world.is_free(cell):
         return desk.workspace.place(desk, tool.places, cell)
-    elif world.contains(cell):
+    if world.contains(cell):
         sentence = prose(
             "<b>({x}, {y})</b> is a wall: a {role} needs a free cell.", x=cell[0], y=cell[1], role=tool.places
         )
@@ -178,7 +211,15 @@ def _hover(gui: Gui, desk: Desk, view: View, touch: Touch) -> None:
         return
     cell = _cell_at(desk, view, _pixel(gui, gui.input.mouse), _aims_at_walls(gui, desk))
     desk.pointer.cell = cell if desk.world.contains(cell) else None
-    if gui.input.space or desk.pointer.pan_from:
+    gesture, area, floor = desk.pointer.gesture, desk.selector.area, view.cell_at(*_pixel(gui, gui.input.mouse))
+    if paste := desk.selector.paste:
+        paste.hover(floor, desk.workspace.occupied(desk))
+    if gui.input.space or desk.pointer.pan_from or paste or isinstance(gesture, Move):
         gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL
-    elif not isinstance(desk.pointer.gesture, Stroke) and _piece_under(gui, desk, view):
-        gui.cursor = pygame.SYSTEM_CURSOR_HAND
+    elif _picks(gui, desk):
+        gui.cursor = pygame.SYSTEM_CURSOR_CROSSHAIR
+    elif not isinstance(gesture, Stroke | AreaDrag) and _takes_pieces(gui, desk):
+        if _piece_under(gui, desk, view):
+            gui.cursor = pygame.SYSTEM_CURSOR_HAND
+        elif desk.tool is SELECT and area and area.contains(floor):
+            gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL

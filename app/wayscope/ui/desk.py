@@ -10,14 +10,17 @@ from pygame import Rect
 
 from wayscope.base.prose import Prose
 from wayscope.base.settings import Settings
+from wayscope.draw.area_outline import Outline
 from wayscope.draw.heat import NO_HEAT, RISK, WEIGHT, Heat, Heater
 from wayscope.draw.projection import Projection
 from wayscope.draw.view import Camera, View
+from wayscope.editor.area import Area, Box
 from wayscope.editor.charging import ChargePaint, can_paint
 from wayscope.editor.document import Document
 from wayscope.editor.paints import WALL_PAINT, Paint, terrains_on_offer
 from wayscope.editor.roster import EndDrag, Role, with_new_agent
-from wayscope.editor.tools import BRUSH, Gesture, Nib, Tool
+from wayscope.editor.selector import Selector
+from wayscope.editor.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
 from wayscope.search.driver import Budget
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
@@ -65,6 +68,8 @@ class Pointer:
     cell: Cell | None = None
     gesture: Gesture | None = None
     reached: Cell | None = None  # the last cell of the last gesture, where Shift+click starts its line
+    clicked: Cell | None = None  # what a press with the Select tool inspects, unless it becomes a drag
+    picked: Cell | None = None  # where the picker last took a paint
     pan_from: tuple[float, float] | None = None
     zoom_owed: float = 0.0  # a trackpad scrolls in fractions of a step
 
@@ -113,6 +118,9 @@ class Workspace(ABC):
     def enter(self, desk: "Desk") -> None:  # noqa: B027
         """It has just come to the front, or been given a new map."""
 
+    def map_resized(self) -> None:  # noqa: B027
+        """The map's cells have other numbers now."""
+
     def dismiss(self) -> None:  # noqa: B027
         """Esc was pressed with nothing to cancel."""
 
@@ -153,10 +161,13 @@ class Desk:
     drawn_projection: Projection | None = None
     pointer: Pointer = field(default_factory=Pointer)
     tool: Tool = BRUSH
+    tool_before_picker: Tool = BRUSH
     nib: Nib = field(default_factory=Nib)
     paint: Paint = WALL_PAINT
     trap: Trap = field(default_factory=lambda: Trap(3))  # the palette's, whether or not it is the paint
     selected_cell: Cell | None = None
+    selector: Selector = field(default_factory=Selector)
+    outline: Outline | None = None
     chosen_agent: int = 0
     dialog: Dialog | None = None
     notice: Notice | None = None
@@ -166,12 +177,19 @@ class Desk:
     hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
     heat_layer: str = WEIGHT
     rate_draws: int = 0  # so that each draw of new rates has another seed
+    _sized: Map | None = None  # the map when its size was last looked at
+    _shifts: dict[tuple[object, object], Cell] = field(default_factory=dict)  # of the corner, by old and new shape
     _heater: Heater = field(default_factory=Heater)
     _offered: tuple[Legend, list[Terrain]] | None = None
 
     @property
     def world(self) -> Map:
         return self.document.world
+
+    @property
+    def shown_world(self) -> Map:
+        """With what is being pasted on it."""
+        return self.selector.paste.world if self.selector.paste else self.world
 
     @property
     def agent_index(self) -> int:
@@ -193,9 +211,9 @@ class Desk:
 
     def heat(self, tick: int) -> Heat | None:
         """The chosen heat map, at the rates of the agent in view."""
-        if not self.world.resources:
+        if not self.shown_world.resources:
             return None
-        world = self.world.as_seen_by(self.agent) if self.agent else self.world
+        world = self.shown_world.as_seen_by(self.agent) if self.agent else self.shown_world
         return self._heater.heat(world.resources, self.heat_layer, tick)
 
     def take_paint(self, paint: Paint) -> None:
@@ -206,12 +224,37 @@ class Desk:
 
     def drop_what_is_gone(self) -> None:
         """A resource may be deleted, renamed or undone while it is in hand."""
+        self.follow_size()
+        self.tool_before_picker = self.tool_before_picker if self.tool is PICKER else self.tool
+        if (paste := self.selector.paste) and (paste.beneath is not self.world or self.tool is not SELECT):
+            self.selector.paste = None
         if isinstance(self.paint, ChargePaint) and not can_paint(self.world, self.paint):
             self.paint = WALL_PAINT
         if self.heat_layer not in (WEIGHT, RISK, NO_HEAT, *(one.name for one in self.world.resources)):
             self.heat_layer = WEIGHT
 
+    def resize(self, label: str, world: Map, box: Box) -> None:
+        """`world` is the part of the map within `box`."""
+        old, new = self.world.kinds.shape, world.kinds.shape
+        self._shifts |= {(old, new): (box.left, box.top), (new, old): (-box.left, -box.top)}
+        self.document.amend(label, world)
+        self.follow_size()
+
+    def follow_size(self) -> None:
+        """Keep the selection and the camera on the same ground when the map's edges move, as in an undo."""
+        old, world, self._sized = self._sized, self.world, self.world
+        if old is None or old.kinds.shape == world.kinds.shape:
+            return
+        corner, area = self._shifts.get((old.kinds.shape, world.kinds.shape), (0, 0)), self.selector.area
+        self.selector.area = area and Area.of(Box(*corner, world.width, world.height).cut_from(area.mask))
+        self.selected_cell, self.selector.paste, self.pointer = None, None, Pointer()
+        (q, r), (dq, dr) = self.camera.target, old.geometry.to_axial(*corner)
+        self.camera.target = q - dq, r - dr
+        for workspace in self.workspaces:
+            workspace.map_resized()
+
     def take_up(self, document: Document) -> None:
+        self.selector, self._sized, self._shifts = Selector(clip=self.selector.clip), None, {}
         self.document, self.camera, self.pointer, self.view = document, Camera(), Pointer(), None
         self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains:

@@ -51,6 +51,7 @@ class Input:
     text: str = ""
     shift: bool = False
     ctrl: bool = False  # Cmd on a Mac
+    alt: bool = False
     space: bool = False
     dropped: str = ""
     quit: bool = False
@@ -88,6 +89,7 @@ class InputQueue:
                 break
             self._settling = self._read(self._events.popleft(), frame, now, unit)
         frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), _is_command(self._mods)
+        frame.alt = bool(self._mods & pygame.KMOD_ALT)
         frame.space = pygame.K_SPACE in self._keys_down
         frame.decisive, frame.settling = self._settling, settling
         self._last = frame

@@ -2,10 +2,12 @@
 
 from pygame import Rect
 
-from wayscope.base.prose import figure
+from wayscope.base.prose import counted, figure
 from wayscope.editor.paints import title_of
+from wayscope.editor.tools import SELECT
 from wayscope.ui.charge_words import charges_on
 from wayscope.ui.desk import Desk
+from wayscope.ui.input import shown_chord
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -26,17 +28,33 @@ def trap_words(world: Map, cell: Cell) -> str:
     return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
 
 
+def selection_words(desk: Desk) -> list[str]:
+    area = desk.selector.outlined
+    if area is None:
+        return []
+    size = f"{area.box.width} × {area.box.height}, {counted(area.count, 'cell')}"
+    return [f"Pasting {size}" if desk.selector.paste else f"Selected {size}"]
+
+
 def cell_words(desk: Desk) -> list[str]:
     cell, world = desk.pointer.cell, desk.world
     if not (cell and world.contains(cell)):
-        return []
+        return selection_words(desk)
     facts = (
         terrain_words(world, cell),
         trap_words(world, cell),
         *charges_on(world, cell)[:2],
         desk.workspace.describe(desk, cell),
     )
-    return [f"({cell[0]}, {cell[1]})", *filter(None, facts)]
+    return [f"({cell[0]}, {cell[1]})", *selection_words(desk), *filter(None, facts)]
+
+
+def _hints(desk: Desk) -> tuple[str, ...]:
+    if desk.selector.paste:
+        return "Click to place it", "Esc to cancel"
+    if desk.selector.area and desk.tool is SELECT:
+        return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
+    return desk.workspace.hint(desk), "Right-drag to erase", "Space to play", "← → to step", "? for keys"
 
 
 def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
@@ -50,6 +68,6 @@ def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
     for fact in words[1:]:
         x += painter.text(fact, (x, middle), theme.muted, 11) + 20
     right = rect.right - 14
-    for hint in (desk.workspace.hint(desk), "Right-drag to erase", "Space to play", "← → to step", "? for keys")[::-1]:
+    for hint in _hints(desk)[::-1]:
         if right - painter.width_of(hint, 11) > x:
             right -= painter.text(hint, (right, middle), theme.faint, 11, align="right") + 22

@@ -178,6 +178,9 @@ class AgentsWorkspace(Workspace):
         self.comparison.reset()
         self.selection.clear()
 
+    def map_resized(self) -> None:
+        self.reset()
+
     def close(self) -> None:
         for worker in (self.session.worker, self.comparison.worker, self.selection.worker):
             worker.close()

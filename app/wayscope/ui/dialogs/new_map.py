@@ -53,14 +53,15 @@ class NewMapDialog:
                 self.error = str(error)
 
     def _blank_map(self) -> Map:
-        width, height = self._side("width"), self._side("height")
+        width, height = read_side("width", self.texts["width"]), read_side("height", self.texts["height"])
         check_map_size(width, height)
         return Map(
             np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid), name=self.texts["name"].strip()
         )
 
-    def _side(self, name: str) -> int:
-        side = as_number(self.texts[name])
-        if not (side >= 1 and side.is_integer()):
-            raise WayscopeError(f"the {name} must be a whole number of cells, not {quoted(self.texts[name])}")
-        return int(side)
+
+def read_side(name: str, text: str) -> int:
+    side = as_number(text)
+    if not (side >= 1 and side.is_integer()):
+        raise WayscopeError(f"the {name} must be a whole number of cells, not {quoted(text)}")
+    return int(side)

@@ -12,7 +12,7 @@ from wayscope.draw.scene import Scene
 from wayscope.draw.search_scene import end_pieces
 from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.view import View
-from wayscope.ui.canvas import add_pointer_marks, draw_canvas, map_canvas
+from wayscope.ui.canvas import add_pointer_marks, draw_canvas, draw_selection, map_canvas
 from wayscope.ui.desk import Desk
 from wayscope.ui.race.comparing import mark_difference
 from wayscope.ui.race.session import Session
@@ -87,15 +87,16 @@ class Panes:
             frozenset(layers),
         )
         kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())
-        if kept and kept.world is world and kept.shows == shows:
+        if kept and kept.world is scene.world and kept.shows == shows:
             painter.surface.blit(kept.pixels, area)
         else:
             draw_card(painter, card, border)
             if runner and state:
                 draw_head(painter, card, runner, state)
             cells = draw_ground(painter.surface, view, scene, theme, theme.panel)
-            kept = self._backdrops[index] = Backdrop(world, shows, painter.surface.subsurface(area).copy(), cells)
+            kept = self._backdrops[index] = Backdrop(scene.world, shows, painter.surface.subsurface(area).copy(), cells)
         draw_above_ground(painter.surface, view, scene, theme, kept.cells)
+        draw_selection(gui, desk, view)
         if runner:
             draw_foot(painter, card, runner, session.time)
 

@@ -1,0 +1,133 @@
+"""The dialog that resizes the map, and says first what will be lost."""
+
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError, listed, some_names
+from wayscope.base.prose import Prose, counted
+from wayscope.editor.area import Box
+from wayscope.editor.clearing import LAYERS, contents
+from wayscope.editor.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.new_map import read_side
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.fields import focus_on, text_field
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.agent import Agent
+from wayscope.world.map import Map
+
+WIDTH, BUTTON, LEAST_WORDS_HEIGHT = 360, 30, 68
+ANCHORS = (
+    ("top left", "top", "top right"),
+    ("left", "middle", "right"),
+    ("bottom left", "bottom", "bottom right"),
+)
+ARROWS = (
+    ("arrow-up-left", "arrow-up", "arrow-up-right"),
+    ("arrow-left", "dot", "arrow-right"),
+    ("arrow-down-left", "arrow-down", "arrow-down-right"),
+)
+
+
+class ResizeDialog:
+    def __init__(self, world: Map) -> None:
+        self.texts = {"width": str(world.width), "height": str(world.height)}
+        self.anchor = 0, 0
+        self.box: Box | None = None  # None while the size is refused
+        self.forecast: Prose = ()
+        self._foreseen: tuple[object, ...] = ()
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        is_new = not self._foreseen
+        self._foresee(desk.world)
+        words_height = max(gui.painter.prose_height(self.forecast, WIDTH, 12, 17), LEAST_WORDS_HEIGHT)
+        body = dialog_card(gui, "Resize the map", WIDTH, 2 * 34 + 3 * BUTTON + 12 + words_height)
+        column = Column(gui, body, 0)
+        if is_new or gui.take("Tab", "Shift+Tab"):
+            name = "height" if gui.focus == "resize.width" else "width"
+            focus_on(gui, f"resize.{name}", self.texts[name])
+        for name, text in self.texts.items():
+            if (typed := text_field(gui, f"resize.{name}", column.labelled(name.capitalize()), text, True)) is not None:
+                self.texts[name] = typed
+        self._anchors(gui, column, desk.world)
+        column.prose(self.forecast, 12)
+        answer = dialog_buttons(gui, body, [("cancel", "Cancel"), ("resize", "Resize")])
+        if answer == "resize" and self.box:
+            resize_to(desk, self.box, "resizing")
+            desk.dialog = None
+        elif answer == "cancel":
+            desk.dialog = None
+
+    def _anchors(self, gui: Gui, column: Column, world: Map) -> None:
+        pad = Rect(column.labelled("Anchor").topleft, (3 * BUTTON, 3 * BUTTON))
+        column.y = pad.bottom + 12
+        gui.painter.box(pad, gui.theme.control, gui.theme.border, 8)
+        for y, row in enumerate(ANCHORS):
+            for x, name in enumerate(row):
+                rect = Rect(pad.x + x * BUTTON, pad.y + y * BUTTON, BUTTON, BUTTON).inflate(-4, -4)
+                id, tip = f"resize.{name.replace(' ', '-')}", f"Keep the map at the {name}"
+                if icon_button(gui, id, rect, ARROWS[y][x], tip, chosen=self.anchor == (x, y), size=14):
+                    self.anchor = x, y
+        if self.box:
+            _draw_edges(
+                gui, Rect(pad.right + 16, pad.y, column.rect.right - pad.right - 16, pad.height), world, self.box
+            )
+
+    def _foresee(self, world: Map) -> None:
+        if self._foreseen != (asked := (id(world), *self.texts.values(), self.anchor)):
+            self._foreseen = asked
+            try:
+                width, height = (read_side(name, text) for name, text in self.texts.items())
+                self.box = anchored_box(world, width, height, self.anchor)
+                self.forecast = as_sentence(_forecast(world, self.box))
+            except WayscopeError as error:
+                self.box, self.forecast = None, as_sentence(str(error), "trap")
+
+
+def resize_to(desk: Desk, box: Box, label: str) -> None:
+    old = desk.world
+    if box != (0, 0, old.width, old.height):
+        desk.resize(label, resized(old, box), box)
+        kept = {agent.name for agent in desk.world.agents}
+        moved = [agent for agent in agents_cut_off(old, box)[0] if agent.name in kept]
+        removed = [agent for agent in old.agents if agent.name not in kept]
+        if words := _fates(moved, removed, "was"):
+            desk.notice = Notice(as_sentence(" ".join(words)), 8.0)
+
+
+def _draw_edges(gui: Gui, rect: Rect, world: Map, box: Box) -> None:
+    """The map as it is, and its new edges over it."""
+    old, new = Rect(0, 0, world.width, world.height), Rect(box)
+    both = old.union(new)
+    zoom = min(rect.width / both.width, rect.height / both.height)
+    for one, fill, border in ((old, gui.theme.hover, None), (new, None, gui.theme.accent_text)):
+        corner = rect.x + (one.x - both.x) * zoom, rect.y + (one.y - both.y) * zoom
+        gui.painter.box(Rect(corner, (max(one.width * zoom, 3), max(one.height * zoom, 3))), fill, border, 0)
+
+
+def _forecast(world: Map, box: Box) -> str:
+    ground = ground_within(world, Box(*Rect(box).clip(0, 0, world.width, world.height)))
+    before, after = contents(world.changed(agents=())), contents(ground)
+    columns, rows = world.width - ground.width, world.height - ground.height
+    lines = [counted(count, noun) for count, noun in ((columns, "column"), (rows, "row")) if count]
+    lost = [
+        counted(before[layer] - after[layer], unit) for layer, unit in LAYERS.items() if before[layer] > after[layer]
+    ]
+    held = f"with {listed(lost, 'and')}" if lost else "all bare ground"
+    words = [f"{listed(lines, 'and')} will be cut off, {held}." if lines else "Nothing will be cut off."]
+    words += _fates(*agents_cut_off(world, box), "will be")
+    if (layout := grid_within(world.geometry, box).layout) != world.layout:
+        words.append(f"The layout becomes {layout}, which keeps the map's shape.")
+    return " ".join(words)
+
+
+def _fates(moved: list[Agent], removed: list[Agent], verb: str) -> list[str]:
+    """`verb` is "will be" or "was"."""
+    words = []
+    if moved:
+        words.append(f"The start or goal of {some_names([one.name for one in moved], 3)} {verb} moved inside.")
+    if removed:
+        verb = "were" if verb == "was" and len(removed) > 1 else verb
+        words.append(f"{some_names([one.name for one in removed], 3)} {verb} removed, with both ends outside.")
+    return words
