@@ -110,7 +110,7 @@ def _colours(theme: Theme, background: Colour, thin: bool) -> Ints:
         if code >= TRAP:
             return theme.trap if code == ARMED_TRAP else mix(theme.trap_idle, theme.trap, 0.35)
         if touch >= OPENED:
-            return theme.open
+            return theme.open_far
         if code >= PART_WALL:
             ground = theme.grass if not touch else mix(theme.closed_early, theme.closed_late, 0.6)
             return mix(ground, wall, (code - PART_WALL + 1) / WALL_SHARES)

@@ -41,6 +41,7 @@ class Theme:
     accent: Colour
     accent_text: Colour
     open: Colour
+    open_far: Colour  # fills cells too small for an outline, and must not be taken for a wall
     closed_early: Colour
     closed_late: Colour
     path: Colour

@@ -146,7 +146,9 @@ class InputQueue:
             if event.key == pygame.K_SPACE and not frame.repeat:
                 self._space_is_tap = True
             frame.chord = _chord_of(event)
-        return bool(frame.chord)
+            if self._events and self._events[0].type == pygame.TEXTINPUT:  # the same stroke: half the frames
+                frame.text = self._events.popleft().text
+        return bool(frame.chord or frame.text)
 
 
 def _is_command(mods: int) -> bool:

@@ -27,6 +27,9 @@ class Screen:
         elif desk.ui_scale != self.ui_scale and not self.full:
             self.ui_scale = desk.ui_scale
             sides = zip(self.window.size, SMALLEST_WINDOW, pygame.display.get_desktop_sizes()[0], strict=True)
-            self.window.size = [
+            size = tuple(
                 max(side, min(math.ceil(least * desk.ui_scale), most - DESKTOP_MARGIN)) for side, least, most in sides
-            ]
+            )
+            if size != self.window.size:
+                self.window.size = size
+                self.window.position = pygame.WINDOWPOS_CENTERED  # or it may grow past the screen's edge

@@ -35,6 +35,8 @@ def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording
     x, y = (round(side / painter.scale) for side in view.centre(cell))
     gap = round(view.projection.extent[0] / painter.scale / 2) + 12
     card = Rect(x + gap if x + gap + WIDTH < area.right else x - gap - WIDTH, y - 24, WIDTH, height).clamp(area)
+    if card.inflate(gap, 0).collidepoint(x, y):  # there is room on neither side, and it must not hide its cell
+        card = card.move_to(y=y + gap if y < area.centery else y - gap - height).clamp(painter.bounds)
     painter.floating_card(card)
     gui.cover("cell-card", card)
     column = Column(gui, card, PADDING)

@@ -6,6 +6,7 @@ from wayscope.draw.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
 from wayscope.draw.view import Camera, View
 from wayscope.ui.desk import Desk
 from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
 
 LEGIBLE_PIXELS = 16
 EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
@@ -14,16 +15,16 @@ EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
 class CloseUp:
     def __init__(self) -> None:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
-        self._followed: int | None = None
+        self._followed: Cell | None = None
 
-    def follow(self, gui: Gui, desk: Desk, view: View, current: int | None) -> None:
+    def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
         camera, world, scale = desk.camera, desk.world, gui.painter.scale
         if not desk.presenting:
             self._zoomed = None
         if not desk.presenting or desk.dialog or gui.input.held or desk.agent is None:
             return
-        cell = desk.agent.start if current is None else (current % world.width, current // world.width)
+        cell = current or desk.agent.start
         is_new = self._zoomed is None or self._zoomed[0] is not camera
         if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
             camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)

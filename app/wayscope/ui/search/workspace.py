@@ -79,7 +79,7 @@ class SearchWorkspace(Workspace):
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
         scene = self._scene(desk, gui.theme)
-        self._close_up.follow(gui, desk, view, scene.current)
+        self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
         elif pointed_at is not None:
@@ -143,6 +143,14 @@ class SearchWorkspace(Workspace):
             scene = search_scene(desk.world, result, replay, theme, self.shown)
         add_ends(scene, agent.start, agent.goal, theme)
         return scene
+
+    def _centre_of_interest(self, scene: Scene) -> Cell | None:
+        recording, width = self.session.recording, scene.world.width
+        if recording and self.session.walking:
+            path = recording.result.path
+            x, y = path[min(round(self.session.ticks.position), len(path) - 1)].tolist()
+            return x, y
+        return None if scene.current is None else (scene.current % width, scene.current // width)
 
     def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
         session, recording = self.session, self.session.recording

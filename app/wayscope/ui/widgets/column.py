@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pygame import Rect
 
 from wayscope.base.prose import Prose
+from wayscope.draw.theme import mix
 from wayscope.ui.widgets.controls import HEIGHT
 from wayscope.ui.widgets.gui import Gui
 
@@ -79,7 +80,9 @@ def scrolling(gui: Gui, id: str, rect: Rect, padding: int = PADDING) -> Iterator
     if hidden:
         touch = gui.touch(f"{id}.bar", Rect(rect.right - 9, rect.y, 9, rect.height))
         bar = Rect(rect.right - 6, rect.y + round((rect.height - thumb) * offset / hidden) + 2, 4, thumb - 4)
-        gui.painter.box(bar, gui.theme.faint if touch.hovered or touch.held else gui.theme.hover, radius=2)
+        gui.painter.box(
+            bar, mix(gui.theme.hover, gui.theme.faint, 1 if touch.hovered or touch.held else 0.35), radius=2
+        )
 
 
 def scroll_to(gui: Gui, id: str, top: int, bottom: int, height: int) -> None:
