@@ -122,7 +122,7 @@ def save_map(world: Map, path: FilePath) -> None:
         advice = f"maps are saved as YAML, so use .yaml, as in {path.stem}.yaml"
         raise WayscopeError(f"cannot save {path}: {suffix} belongs to another format, and {advice}")
     try:
-        data = map_to_bytes(world)
+        data = map_to_bytes(world, path.parent)
     except WayscopeError as error:
         raise WayscopeError(f"cannot save {path}: {error}", error.key) from None
     write_atomically(path, data)

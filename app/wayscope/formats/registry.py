@@ -7,12 +7,14 @@ from wayscope.formats.movingai import MOVINGAI_MAP
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source
+from wayscope.formats.tiled.entry import TILED
 
 __all__ = ["FORMATS", "Format", "format_of"]
 
 FORMATS: Registry[Format] = Registry(
     "format",
     [
+        TILED,  # first, as its JSON may have a key "terrain"
         NATIVE,
         MOVINGAI_MAP,
         MOVINGAI_SCENARIO,

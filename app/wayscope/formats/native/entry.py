@@ -15,6 +15,6 @@ NATIVE = Format(
     extensions=(".yaml", ".yml"),
     recognises=lambda source: bool(OUR_KEY.search(source.head)),
     read=lambda source, _options: Reading(read_map(source)),
-    write=lambda world, _target: Writing(map_to_bytes(world)),
+    write=lambda world, target: Writing(map_to_bytes(world, target.path.parent)),
     writes=(".yaml", ".yml"),
 )

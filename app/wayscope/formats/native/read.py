@@ -3,6 +3,7 @@
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MAX_COST
 from wayscope.formats.native.agents import read_agents, read_params, read_racers
+from wayscope.formats.native.origin import read_origin
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.resources import read_resources
 from wayscope.formats.native.terrain import read_legend, read_terrain
@@ -19,7 +20,7 @@ VERSION = 1
 GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
 KEYS = (
     *("wayscope", "name", "description", *GRID_KEYS, "legend", "terrain", "traps", "distance_rate", "resources"),
-    *("scheme", "planner", "at_goal", "params", "agents", "racers"),
+    *("scheme", "planner", "at_goal", "params", "agents", "racers", "imported"),
 )
 
 
@@ -55,6 +56,7 @@ def read_map(source: Source) -> Map:
             distance_rate=_read_distance_rate(given.get("distance_rate")),
             racers=read_racers(given.get("racers")),
             resources=read_resources(given.get("resources"), width, height, unpacker),
+            origin=read_origin(given.get("imported")),
         )
         world.check_agents()
         check_objectives(world)

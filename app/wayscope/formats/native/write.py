@@ -1,6 +1,7 @@
 """Writing a map file, laid out to be read and diffed, with every default left out."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.parameters import Value
 from wayscope.formats.native.agents import METHOD_KEYS
+from wayscope.formats.native.origin import origin_lines
 from wayscope.formats.native.packing import packed_lines
 from wayscope.formats.native.read import VERSION, read_map
 from wayscope.formats.native.scalars import as_cost, as_decimal, as_mapping, as_paragraph, as_text, as_value, in_quotes
@@ -29,9 +31,10 @@ def map_to_text(world: Map) -> str:
     return map_to_bytes(world).decode()
 
 
-def map_to_bytes(world: Map) -> bytes:
+def map_to_bytes(world: Map, folder: Path | None = None) -> bytes:
+    """`folder` is where the file will be, from which it names the file that the map was imported from."""
     world.check_agents()
-    data = "\n".join([*_lines(world), ""]).encode()
+    data = "\n".join([*_lines(world), *origin_lines(world.origin, folder), ""]).encode()
     if len(data) > MAX_FILE_BYTES:
         raise WayscopeError(f"the file would be past {FILE_LIMIT}")
     read_map(Source("", data))  # the one sure way never to write what a load would refuse

@@ -1,0 +1,113 @@
+"""The cells that objects cover: those whose centres are inside. One too thin for that takes the cells it crosses."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from wayscope.formats.tiled.frame import Frame
+from wayscope.formats.tiled.model import Layer, MapObject, TiledMap
+from wayscope.world.grid import Floats, Ints
+
+MAX_CROSSINGS = 20_000_000  # of outlines with rows of cells
+SAMPLES_A_CELL = 4
+NUDGE = np.array([1e-4, 3e-4])  # pixels: settles which cell has a line that runs along an edge
+ANGLES = (np.arange(128) + 0.5) * math.tau / 128
+CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1)
+SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+
+
+def outline(tiled: TiledMap, layer: Layer, one: MapObject) -> Floats:
+    """The object's corners, as pixels of the picture."""
+    frame, size = tiled.frame, np.array(one.size)
+    anchor = frame.from_object(one.position)
+    if one.shape == "tile":
+        corners = _tile_corners(tiled, one)
+    elif one.shape == "point" or not (one.points or size.any()):
+        corners = np.zeros((1, 2))
+    else:
+        radii = size / 2 if one.shape == "ellipse" else np.full(2, size.min() / 2)
+        rounded = size / 2 + CIRCLE * radii + np.sign(CIRCLE) * (size / 2 - radii)
+        own = np.array(one.points) if one.points else rounded if one.shape in ("ellipse", "capsule") else SQUARE * size
+        corners = frame.from_object(own + one.position) - anchor
+    cos, sin = math.cos(math.radians(one.rotation)), math.sin(math.radians(one.rotation))
+    return np.asarray(corners @ np.array([[cos, sin], [-sin, cos]]) + anchor + layer.offset)
+
+
+def _tile_corners(tiled: TiledMap, one: MapObject) -> Floats:
+    tileset = tiled.tileset_of(one.gid)
+    size = np.array(one.size if any(one.size) or not tileset else tileset.tile_size)
+    alignment = tileset.alignment if tileset else "unspecified"
+    if alignment == "unspecified":
+        alignment = "bottom" if tiled.frame.orientation == "isometric" else "bottomleft"
+    x = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
+    y = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
+    return np.asarray((SQUARE - (x, y)) * size + (tileset.offset if tileset else (0, 0)), float)
+
+
+def covered(tiled: TiledMap, objects: Iterable[tuple[Layer, MapObject]]) -> Ints:
+    """True at [y, x] for each cell that any of them covers."""
+    frame, work = tiled.frame, 0
+    cells = np.zeros((frame.height, frame.width), bool)
+    lines = cells.T if frame.shifts_columns else cells
+    changes = np.zeros((lines.shape[0], lines.shape[1] + 1), np.int32)  # 1 where a span starts, -1 after its end
+    for layer, one in objects:
+        if one.shape == "text":
+            continue
+        corners = outline(tiled, layer, one)
+        sides = np.abs(np.diff(frame.places(corners), axis=0)).max(axis=1)
+        work += np.minimum(sides, frame.width + frame.height).sum()
+        if work > MAX_CROSSINGS:
+            raise tiled.source.error(f"layer '{layer.name}': outlines are past the limit of {MAX_CROSSINGS:,} cells")
+        if one.shape != "polyline":
+            rows, starts, ends = _spans(frame, corners + NUDGE)
+            np.add.at(changes, (rows, starts), np.int32(1))
+            np.add.at(changes, (rows, ends), np.int32(-1))
+            if len(rows):
+                continue
+            corners = np.vstack([corners, corners[:1]])
+            inward = corners.mean(axis=0) - corners  # so that it does not spill into cells that it only touches
+            corners = corners + np.clip(inward, -0.01, 0.01)
+        xs, ys = _crossed(frame, corners).T
+        cells[ys, xs] = True
+    lines |= np.cumsum(changes, axis=1, dtype=np.int32)[:, :-1] > 0
+    return cells
+
+
+def _spans(frame: Frame, corners: Floats) -> tuple[Ints, Ints, Ints]:
+    """A scanline fill by the even-odd rule: for each run of centres inside, its row, its first cell and its end."""
+    order = slice(None, None, -1 if frame.shifts_columns else 1)
+    length, count = (frame.height, frame.width) if frame.shifts_columns else (frame.width, frame.height)
+    x, y = frame.places(corners).T[order]
+    next_x, next_y = np.roll(x, -1), np.roll(y, -1)
+    first, end = (np.clip(np.ceil(pick(y, next_y)), 0, count).astype(np.int64) for pick in (np.minimum, np.maximum))
+    sides, steps = _counted_off(end - first)
+    rows = first[sides] + steps
+    at = x[sides] + (rows - y[sides]) / (next_y - y)[sides] * (next_x - x)[sides]
+    columns = np.clip(np.ceil(at - frame.shift_of(rows)), 0, length).astype(np.int64)
+    in_order = np.lexsort((columns, rows))
+    rows, starts, ends = rows[in_order][::2], columns[in_order][::2], columns[in_order][1::2]
+    return rows[starts < ends], starts[starts < ends], ends[starts < ends]
+
+
+def _crossed(frame: Frame, corners: Floats) -> Ints:
+    """The cells under a line. Where it only follows the map's own edge, it has nothing to block."""
+    first, along = corners[:-1], np.diff(corners, axis=0)
+    places = frame.places(corners)
+    start, change = places[:-1], np.diff(places, axis=0)
+    limits = np.array([[(-2, -2)], [(frame.width + 1, frame.height + 1)]])
+    shares = (limits - start) / np.where(np.abs(change) < 1e-9, 1e-9, change)  # only the part near the map is walked
+    enters, leaves = shares.min(axis=0).max(axis=1).clip(0, 1), shares.max(axis=0).min(axis=1).clip(0, 1)
+    counts = np.ceil(np.abs(change).max(axis=1) * (leaves - enters) * SAMPLES_A_CELL).astype(np.int64) + 1
+    sides, steps = _counted_off(np.where(leaves > enters, counts, 0))
+    share = enters[sides] + (steps + 0.5) / counts[sides] * (leaves - enters)[sides]
+    pixels = first[sides] + share[:, None] * along[sides]
+    cells = frame.cells_at(pixels + NUDGE)
+    is_point = ~along[sides].any(axis=1)
+    return np.asarray(cells[frame.contains(cells) & (is_point | frame.contains(frame.cells_at(pixels - NUDGE)))])
+
+
+def _counted_off(counts: Ints) -> tuple[Ints, Ints]:
+    """For counts of (2, 3): the owners (0, 0, 1, 1, 1) and the steps (0, 1, 0, 1, 2)."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]

@@ -1,0 +1,31 @@
+"""The registry's entry for Tiled's maps."""
+
+import re
+
+from wayscope.formats.format import Format
+from wayscope.formats.source import Source
+from wayscope.formats.tiled.parse import parse_tiled
+from wayscope.formats.tiled.read import import_tiled
+from wayscope.formats.tiled.record import is_xml
+
+XML_ROOT = re.compile(r"<(map|tileset)\s[^<>]*\b(orientation|tilewidth)\s*=")
+JSON_KEY = re.compile(r'"(tiledversion|compressionlevel|tilewidth|tileheight|nextobjectid|tilelayer)"')
+
+
+def _recognises(source: Source) -> bool:
+    if is_xml(source):
+        return bool(XML_ROOT.search(source.head))
+    # Tiled sorts its keys, so a large layer comes before most of those that would tell.
+    ends = source.head + source.data[-4096:].decode(errors="replace")
+    return source.head.lstrip().startswith("{") and bool(JSON_KEY.search(ends))
+
+
+TILED = Format(
+    name="tiled",
+    title="Tiled map",
+    summary="A level from the Tiled editor, with walls and costs from its layers, properties or shapes",
+    extensions=(".tmx", ".tmj", ".json"),
+    recognises=_recognises,
+    read=lambda source, options: import_tiled(parse_tiled(source), options),
+    options=("walls", "costs"),
+)

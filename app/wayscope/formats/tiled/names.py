@@ -1,0 +1,6 @@
+"""What we call the things that we add to a Tiled map, by which they are known again."""
+
+TILESET = "Wayscope"
+WALLS, COSTS, TRAPS, AGENTS = OUR_LAYERS = tuple(f"Wayscope {part}" for part in ("walls", "costs", "traps", "agents"))
+PREFIX = "wayscope."  # of a map's properties
+MOVEMENT = ("moves", "corners", "diagonal")

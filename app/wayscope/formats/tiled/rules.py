@@ -1,0 +1,152 @@
+"""Rules such as `layer:Collision`, and the cells that they pick."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from wayscope.base.errors import quoted, unknown
+from wayscope.base.parameters import as_number
+from wayscope.formats.source import FileError
+from wayscope.formats.tiled.cover import covered
+from wayscope.formats.tiled.model import ID_BITS, Layer, Properties, Tile, TiledMap
+from wayscope.world.grid import Ints
+
+NONE = "none"
+WALL_RULES = ("layer:NAME", "property:NAME", "class:NAME", "tiles:ID,ID", "shapes", "empty", NONE)
+FALSE = ("", "false", "0", "0.0", "no")
+
+
+def split_rule(tiled: TiledMap, rule: str, forms: Sequence[str], what: str) -> tuple[str, str]:
+    """The rule's kind, and what follows the colon."""
+    kind, _, rest = rule.partition(":")
+    kind = kind.strip().lower()
+    if not any(form == kind or (form.startswith(f"{kind}:") and rest.strip()) for form in forms):
+        if any(layer.name.lower() == rule.lower() for layer in tiled.layers):
+            raise tiled.source.error(f"unknown rule for {what} {quoted(rule)}: did you mean 'layer:{rule}'?")
+        raise tiled.source.error(f"unknown rule for {what} {quoted(rule)}: use {', '.join(forms)}")
+    return kind, rest.strip()
+
+
+def wall_cells(tiled: TiledMap, rules: Iterable[str]) -> Ints:
+    """True at [y, x] where any of the rules makes a wall."""
+    cells = no_cells(tiled)
+    for rule in rules:
+        kind, rest = split_rule(tiled, rule, WALL_RULES, "walls")
+        if kind != NONE:
+            cells |= PICKERS[kind](tiled, rest)
+    return cells
+
+
+def no_cells(tiled: TiledMap) -> Ints:
+    return np.zeros((tiled.frame.height, tiled.frame.width), bool)
+
+
+def layers_called(tiled: TiledMap, name: str) -> list[Layer]:
+    """Those of this name, or in a group of it. Letter case counts only where it tells two apart."""
+
+    def names(layer: Layer) -> list[str]:
+        return [one.strip() for one in (layer.name, *layer.groups, "/".join((*layer.groups, layer.name)))]
+
+    found = [layer for layer in tiled.layers if name in names(layer)]
+    found = found or [layer for layer in tiled.layers if name.lower() in map(str.lower, names(layer))]
+    if not found:
+        raise not_found(tiled, "layer", name, (one for layer in tiled.layers for one in (*layer.groups, layer.name)))
+    return found
+
+
+def not_found(tiled: TiledMap, kind: str, name: str, known: Iterable[str]) -> FileError:
+    if kind != "layer":
+        _check_tilesets(tiled, f"the {kind} {quoted(name)}")
+    spelt = {one.lower(): one for one in known if one}
+    message = unknown(kind, name, list(spelt)[:40])
+    for lower, one in spelt.items():
+        message = message.replace(f"mean '{lower}'", f"mean '{one}'")
+    return tiled.source.error(message)
+
+
+def all_properties(tiled: TiledMap) -> list[Properties]:
+    owners: tuple[Tile | Layer, ...] = (*tiled.tiles.values(), *tiled.layers)
+    return [one.properties for one in owners] + [one.properties for _, one in tiled.objects()]
+
+
+def check_property(tiled: TiledMap, name: str) -> None:
+    known = dict.fromkeys(key for properties in all_properties(tiled) for key in properties)
+    if name not in known:
+        raise not_found(tiled, "property", name, known)
+
+
+def cells_of_layers(tiled: TiledMap, layers: Sequence[Layer]) -> Ints:
+    objects = [(layer, one) for layer in layers for one in layer.objects]
+    cells = covered(tiled, objects) if objects else no_cells(tiled)
+    for layer in layers:
+        if layer.gids is not None:
+            cells |= layer.ids != 0
+    return cells
+
+
+def cells_of_tiles(tiled: TiledMap, gids: Iterable[int]) -> Ints:
+    cells, wanted = no_cells(tiled), set(gids)
+    for layer in tiled.tile_layers if wanted else ():
+        if present := wanted & layer.used:
+            cells |= np.isin(layer.ids, np.array(list(present), np.uint32))
+    return cells
+
+
+def _check_tilesets(tiled: TiledMap, need: str) -> None:
+    if fault := next((one.fault for one in tiled.tilesets if one.fault), ""):
+        raise tiled.source.error(f"to find {need}, its tileset is needed: {fault}")
+
+
+def _by_layer(tiled: TiledMap, name: str) -> Ints:
+    return cells_of_layers(tiled, layers_called(tiled, name))
+
+
+def _by_property(tiled: TiledMap, text: str) -> Ints:
+    name, equals, wanted = (part.strip() for part in text.lower().partition("="))
+    check_property(tiled, name)
+
+    def holds(properties: Properties) -> bool:
+        if name not in properties:
+            return False
+        value = properties[name].strip().lower()
+        if not equals or wanted in ("true", "false"):
+            return (value in FALSE) == (wanted == "false")
+        return value == wanted or as_number(value) == as_number(wanted)
+
+    cells = cells_of_tiles(tiled, (gid for gid, tile in tiled.tiles.items() if holds(tile.properties)))
+    cells |= cells_of_layers(tiled, [layer for layer in tiled.layers if holds(layer.properties)])
+    objects = [(layer, one) for layer, one in tiled.objects() if holds(tiled.properties_of(one))]
+    return cells | covered(tiled, objects) if objects else cells
+
+
+def _by_class(tiled: TiledMap, name: str) -> Ints:
+    gids = [gid for gid, tile in tiled.tiles.items() if tile.kind.lower() == name.lower()]
+    objects = [(layer, one) for layer, one in tiled.objects() if tiled.kind_of(one).lower() == name.lower()]
+    if not gids and not objects:
+        known = [tile.kind for tile in tiled.tiles.values()] + [one.kind for _, one in tiled.objects()]
+        raise not_found(tiled, "class", name, known)
+    return np.asarray(cells_of_tiles(tiled, gids) | covered(tiled, objects))
+
+
+def _by_tiles(tiled: TiledMap, text: str) -> Ints:
+    numbers = [as_number(part) for part in text.split(",")]
+    if not all(1 <= number < 2**32 and number.is_integer() for number in numbers):
+        raise tiled.source.error(f"tiles must be global tile ids from 1, as in tiles:3,17, not {quoted(text)}")
+    return cells_of_tiles(tiled, (int(number) & ID_BITS for number in numbers))
+
+
+def _by_shapes(tiled: TiledMap, _: str) -> Ints:
+    gids = [gid for gid, tile in tiled.tiles.items() if tile.shapes]
+    if not gids:
+        _check_tilesets(tiled, "collision shapes")
+    return cells_of_tiles(tiled, gids)
+
+
+PICKERS: dict[str, Callable[[TiledMap, str], Ints]] = {
+    "layer": _by_layer,
+    "property": _by_property,
+    "class": _by_class,
+    "tiles": _by_tiles,
+    "shapes": _by_shapes,
+    "empty": lambda tiled, _: ~cells_of_layers(tiled, tiled.tile_layers),
+}
