@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.commands import wayscope
 from wayscope.formats.loading import open_map
+from wayscope.world.generators import GENERATORS
+from wayscope.world.grid import Grid
 from wayscope.world.refinement import SCENARIOS, refined
 
 
@@ -60,3 +62,36 @@ def test_bad_input_writes_nothing(flags, message):
 def test_it_needs_a_known_kind_and_a_map():
     assert "unknown kind 'resorces'" in wayscope("generate", "resorces", "-o", "out.yaml").refusal
     assert "needs --map FILE" in wayscope("generate", "resources", "-o", "out.yaml").refusal
+
+
+@pytest.mark.parametrize("kind", GENERATORS.names)
+def test_a_new_map_is_saved_exactly(kind):
+    report = wayscope(
+        "generate", kind, "-o", "out.yaml", "--size", "21x14", "--grid", "hex", "--seed", 4, "--json"
+    ).json
+    world = open_map("out.yaml").world
+    assert world == GENERATORS[kind].generate(21, 14, Grid().changed("hex"), seed=4)
+    assert (report["kind"], tuple(report["start"])) == (kind, world.agents[0].start)
+
+
+def test_a_new_map_can_be_solved_at_once():
+    wayscope("generate", "caves", "-o", "out.yaml")
+    assert wayscope("solve", "out.yaml", "--json").json["status"] == "found"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("maze --density 0.2", "maze has no density"),
+        ("random --density 30", "must be a number from 0 to 1"),
+        ("rooms --size 30", "--size is written WxH"),
+        ("rooms --size 0x4", "at least one cell"),
+        ("rooms --size 5000x5000", "past the limit"),
+        ("caves --timed", "no use for --timed"),
+        ("resources --map yard.yaml --size 4x4", "no use for --size"),
+        ("caves -o out.doc", "the name must end in"),
+    ],
+)
+def test_a_bad_new_map_is_refused(words, message):
+    assert message in wayscope("generate", "-o", "out.yaml", *words.split()).refusal
+    assert not list(Path().glob("out.*"))

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from tests.support.boards import map_of, problems
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.document import Document
-from wayscope.editor.paints import STOCK, WALL_PAINT
+from wayscope.editor.paints import WALL_PAINT
 from wayscope.editor.roster import EndDrag, with_new_agent
 from wayscope.editor.tools import BRUSH, LINE, TOOLS, Nib, Stroke
 from wayscope.formats.loading import bundled_maps, open_map
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import GRIDS
 from wayscope.world.map import Map
 from wayscope.world.traps import Trap

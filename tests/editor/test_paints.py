@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.editor.paints import STOCK, WALL_PAINT, is_same_paint, painted, terrains_on_offer, title_of
+from wayscope.editor.paints import WALL_PAINT, is_same_paint, painted, terrains_on_offer, title_of
 from wayscope.editor.roster import with_an_agent
 from wayscope.world.agent import Agent
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.map import Map
 from wayscope.world.terrain import SPARE_SYMBOLS, Legend, Terrain
 from wayscope.world.traps import Trap

@@ -1,5 +1,6 @@
 """The groups of flags that commands share, and what they mean. Values are checked by the layers that use them."""
 
+import re
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from typing import Any
 
@@ -113,6 +114,13 @@ def whole_number(flag: str, given: str, least: int) -> int:
     if not (given.isdecimal() and len(given) <= 18 and int(given) >= least):
         raise WayscopeError(f"{flag} must be a whole number from {least}, of at most 18 digits, not {quoted(given)}")
     return int(given)
+
+
+def read_size(given: str, example: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"([0-9]{1,9}) *[xX×,] *([0-9]{1,9})", given.strip())
+    if not sides:
+        raise WayscopeError(f"--size is written WxH, such as {example}, not {quoted(given)}")
+    return int(sides[1]), int(sides[2])
 
 
 def _without_brackets(cell: str) -> str:

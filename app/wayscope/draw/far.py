@@ -33,7 +33,9 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     corner, end = (left >> across, top >> down), (((right - 1) >> across) + 1, ((bottom - 1) >> down) + 1)
     codes = np.full((end[1] - corner[1] + 2, end[0] - corner[0] + 2), OFF_MAP, np.uint16)
     inner = codes[1:-1, 1:-1]
-    inner[:] = _block_styles(scene.world, levels)[corner[1] : end[1], corner[0] : end[0]]
+    inner[:] = _block_styles(scene.world, levels, scene.hidden & {"walls", "terrain"})[
+        corner[1] : end[1], corner[0] : end[0]
+    ]
     if scene.heat:
         window = np.s_[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
         heat = _pooled(scene.heat.levels[window], levels, np.maximum)
@@ -56,9 +58,9 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     surface.blit(image, view.rect)
 
 
-def _block_styles(world: Map, levels: tuple[int, int]) -> Ints | Styles:
+def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -> Ints | Styles:
     """A block shows its share of wall, rounded up, so that a thin wall never vanishes."""
-    (across, down), styles = levels, styles_of(world)
+    (across, down), styles = levels, styles_of(world, hidden)
     cells = min(1 << across, world.width) * min(1 << down, world.height)
 
     def summarise(part: Ints) -> Ints:
@@ -75,7 +77,8 @@ def _block_styles(world: Map, levels: tuple[int, int]) -> Ints | Styles:
             blocks[top:bottom, left:right] = summarise(part)
         return blocks
 
-    return world.derived.get(("block styles", levels), lambda: summarise(styles[:]), mend) if any(levels) else styles
+    key = "block styles", levels, hidden
+    return world.derived.get(key, lambda: summarise(styles[:]), mend) if any(levels) else styles
 
 
 def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:

@@ -1,5 +1,6 @@
 """How each terrain looks: a colour and, since hue never stands alone, a pattern."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -49,11 +50,16 @@ class Styles:
         return self._table.take(self._kinds.take(cells, mode=mode))
 
 
-def styles_of(world: Map) -> Styles:
-    def table() -> Ints:
-        return np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
+def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
+    """A cell is plain where its layer, "walls" or "terrain", is hidden."""
+    no_walls, no_terrain = "walls" in hidden, "terrain" in hidden
 
-    return Styles(world.kinds, world.derived.get("styles of kinds", table, lambda old, _: old))
+    def table() -> Ints:
+        styles = np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
+        styles[np.where(styles == WALL, no_walls, no_terrain)] = PLAIN
+        return styles
+
+    return Styles(world.kinds, world.derived.get(("styles of kinds", no_walls, no_terrain), table, lambda old, _: old))
 
 
 @lru_cache(maxsize=8)

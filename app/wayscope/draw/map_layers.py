@@ -5,6 +5,7 @@ import pygame
 
 from wayscope.draw.blocks import draw_blocks
 from wayscope.draw.far import draw_far
+from wayscope.draw.ground import WALL, styles_of
 from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
 from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
@@ -118,7 +119,7 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
         if not len(numbers):
             continue
         if projection.close_up:
-            on_wall = np.isinf(scene.world.legend.costs[scene.world.kinds.take(numbers)])
+            on_wall = styles_of(scene.world, scene.hidden).take(numbers) == WALL
             centres[:, 1] -= on_wall * projection.rise
             sprite = tiles.outline(colour)
             surface.fblits([(sprite, corner) for corner in (centres - tiles.anchor).tolist()])

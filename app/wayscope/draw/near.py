@@ -41,7 +41,8 @@ class Visible:
 
 def visible_in(view: View, scene: Scene) -> Visible:
     numbers, centres = view.visible_cells()
-    cells = Visible(numbers, centres, styles_of(scene.world).take(numbers), np.zeros(len(numbers), np.uint8))
+    styles = styles_of(scene.world, scene.hidden).take(numbers)
+    cells = Visible(numbers, centres, styles, np.zeros(len(numbers), np.uint8))
     if scene.veil:
         cells.styles[scene.veil.seen_at.take(numbers) > scene.veil.tick] = FOG
     if scene.marks:

@@ -14,6 +14,7 @@ from wayscope.search.lens import Blocks, Veil
 from wayscope.search.replay import OPEN
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
+from wayscope.world.traps import Traps
 
 
 @dataclass(frozen=True)
@@ -111,3 +112,14 @@ class Scene:
     heat: Heat | None = None
     show_edges: bool = False
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made
+    hidden: frozenset[str] = frozenset()
+
+    def hide(self, layers: frozenset[str]) -> None:
+        """Leave out some of the map's own layers. Hidden walls and terrain are drawn as plain ground."""
+        self.hidden = layers
+        if "traps" in layers:
+            self.world = self.world.changed(traps=Traps())
+        if "resources" in layers:
+            self.heat = None
+        if "agents" in layers:
+            self.pieces, self.crowds, self.badges = [], [], []

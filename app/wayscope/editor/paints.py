@@ -7,6 +7,7 @@ import numpy as np
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure
 from wayscope.editor.charging import ChargePaint, charged
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, SPARE_SYMBOLS, SYMBOL_SLOTS, WALL, WALL_COST, Legend, Terrain
@@ -15,16 +16,15 @@ from wayscope.world.traps import Trap
 Paint = Terrain | Trap | ChargePaint | None  # None erases
 
 WALL_PAINT = BUILT_IN[WALL]
-STOCK = (Terrain(":", 2.0, "sand"), Terrain("%", 5.0, "mud"), Terrain("~", 9.0, "water"))
 NO_TRAP = np.zeros(3, np.int64)
 
 
 def terrains_on_offer(world: Map) -> list[Terrain]:
-    """The map's own terrains, cheapest first, with the stock ones that it lacks."""
+    """The map's own terrains, cheapest first and named walls last, with the stock ones that it lacks."""
     terrains, used = world.legend.terrains, world.kind_counts
     own = [one for kind, one in enumerate(terrains) if kind == GROUND or used[kind] or one not in BUILT_IN]
     names = {one.name.lower() for one in terrains}
-    offered = [one for one in own if not one.is_wall] + [one for one in STOCK if one.name not in names]
+    offered = [one for one in own if one.name or not one.is_wall] + [one for one in STOCK if one.name not in names]
     return sorted(offered, key=lambda terrain: terrain.cost)
 
 
@@ -53,21 +53,21 @@ def is_same_paint(a: Paint, b: Paint) -> bool:
 def painted(world: Map, cells: Ints, paint: Paint) -> Map:
     """`world` itself if nothing changes. A trap clears a wall beneath it, and a wall a trap."""
     if isinstance(paint, ChargePaint):
-        return charged(world, cells[~_are_walls(world, cells)] if paint.number else cells, paint)
+        return charged(world, cells[~are_walls(world, cells)] if paint.number else cells, paint)
     for resource in world.resources if paint is None else ():
         world = charged(world, cells, ChargePaint(resource.name, 0))
     if isinstance(paint, Trap):
-        world = _with_terrain(world, cells[_are_walls(world, cells)], ground_of(world.legend))
+        world = _with_terrain(world, cells[are_walls(world, cells)], ground_of(world.legend))
         timing = np.array([paint.period, paint.phase, paint.active])
         cells = cells[(world.traps.timings_at(cells) != timing).any(axis=1)]
         traps = world.traps.with_timings(cells, timing)
     else:
         world = _with_terrain(world, cells, paint or ground_of(world.legend))
-        traps = world.traps.with_timings(cells if paint is None else cells[_are_walls(world, cells)], NO_TRAP)
+        traps = world.traps.with_timings(cells if paint is None else cells[are_walls(world, cells)], NO_TRAP)
     return world if traps is world.traps else world.changed(traps=traps)
 
 
-def _are_walls(world: Map, cells: Ints) -> Ints:
+def are_walls(world: Map, cells: Ints) -> Ints:
     walls: Ints = world.legend.costs[world.kinds.take(cells)] == WALL_COST
     return walls
 
@@ -77,7 +77,7 @@ def ground_of(legend: Legend) -> Terrain:
 
 
 def _with_terrain(world: Map, cells: Ints, terrain: Terrain) -> Map:
-    legend, kind = _legend_with(world.legend, terrain)
+    legend, kind = legend_with(world.legend, terrain)
     extended = world if legend is world.legend else world.changed(legend=legend)
     cells = cells[world.kinds.take(cells) != kind]
     if len(cells):
@@ -93,11 +93,12 @@ def _must_stay(world: Map, kind: int) -> list[int]:
     return [y * width + x for agent in barred for x, y in (agent.start, agent.goal)]
 
 
-def _legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:
+def legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:
+    """A legend that has `terrain`, under another symbol if its own is taken, and its kind there."""
     if terrain in legend.terrains:
         return legend, legend.terrains.index(terrain)
     for kind, known in enumerate(legend.terrains):
-        if is_same_paint(known, terrain) or (known.is_wall and terrain.is_wall):
+        if is_same_paint(known, terrain) or (known.is_wall and terrain.is_wall and not terrain.name):
             return legend, kind
     return legend.with_terrains([with_spare_symbol(legend, terrain)]), len(legend.terrains)
 

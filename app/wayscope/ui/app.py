@@ -178,7 +178,7 @@ class App:
                 (
                     palette,
                     Rect(TOOL_STRIP, top, PALETTE, height),
-                    (desk.terrains, (heat := desk.heat(0)) and heat.most),
+                    (desk.terrains, frozenset(desk.hidden), (heat := desk.heat(0)) and heat.most),
                 ),
             ):
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))

@@ -19,6 +19,7 @@ from wayscope.editor.selector import AreaDrag, Move
 from wayscope.editor.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui import selecting
 from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.hiding import hide_layers
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
@@ -77,6 +78,7 @@ def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
     if desk.selector.paste:
         scene.world, cell = desk.shown_world, None
     scene.heat = desk.heat(scene.tick or 0)
+    hide_layers(gui, desk, scene)
     if desk.selected_cell:
         scene.outlines.append((np.array([world.number(desk.selected_cell)]), gui.theme.ring))
     if cell and desk.pointer.pan_from is None:
@@ -99,7 +101,7 @@ def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
     if raised and rise and view.projection.close_up:
         for lift in (rise, 2 * rise / 3, rise / 3):
             x, y = view.cell_at(pixel[0], pixel[1] + lift)
-            if world.contains((x, y)) and styles_of(world)[y, x] == WALL:
+            if world.contains((x, y)) and styles_of(world, desk.hidden)[y, x] == WALL:
                 return x, y
     return view.cell_at(*pixel)
 

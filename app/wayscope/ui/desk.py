@@ -17,7 +17,7 @@ from wayscope.draw.view import Camera, View
 from wayscope.editor.area import Area, Box
 from wayscope.editor.charging import ChargePaint, can_paint
 from wayscope.editor.document import Document
-from wayscope.editor.paints import WALL_PAINT, Paint, terrains_on_offer
+from wayscope.editor.paints import WALL_PAINT, Paint, is_same_paint, terrains_on_offer
 from wayscope.editor.roster import EndDrag, Role, with_new_agent
 from wayscope.editor.selector import Selector
 from wayscope.editor.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
@@ -175,6 +175,7 @@ class Desk:
     ui_scale: float = 1.0  # as chosen: a small window shows less
     presenting: bool = False
     hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
+    last_drawn: Map | None = None  # kept while a layer is hidden, to notice a change to it
     heat_layer: str = WEIGHT
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _sized: Map | None = None  # the map when its size was last looked at
@@ -223,11 +224,14 @@ class Desk:
             self.heat_layer = paint.resource
 
     def drop_what_is_gone(self) -> None:
-        """A resource may be deleted, renamed or undone while it is in hand."""
+        """A resource or a terrain may be deleted, renamed or undone while it is in hand."""
         self.follow_size()
         self.tool_before_picker = self.tool_before_picker if self.tool is PICKER else self.tool
         if (paste := self.selector.paste) and (paste.beneath is not self.world or self.tool is not SELECT):
             self.selector.paste = None
+        paint, terrains = self.paint, self.terrains
+        if isinstance(paint, Terrain) and paint.name and not any(is_same_paint(paint, one) for one in terrains):
+            self.paint = next((one for one in terrains if one.symbol == paint.symbol), WALL_PAINT)
         if isinstance(self.paint, ChargePaint) and not can_paint(self.world, self.paint):
             self.paint = WALL_PAINT
         if self.heat_layer not in (WEIGHT, RISK, NO_HEAT, *(one.name for one in self.world.resources)):
@@ -259,7 +263,7 @@ class Desk:
         self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains:
             self.paint = WALL_PAINT
-        self.heat_layer = WEIGHT
+        self.heat_layer, self.hidden = WEIGHT, set()
         for workspace in self.workspaces:
             workspace.reset()
         if document.source:

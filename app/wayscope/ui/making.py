@@ -1,5 +1,39 @@
-"""Generating maps, editing terrains, and hiding layers."""
+"""The actions for generating maps, editing terrains, and hiding layers."""
 
-from wayscope.ui.desk import Action
+from functools import partial
 
-ACTIONS: tuple[Action, ...] = ()
+from wayscope.editor.paints import is_same_paint
+from wayscope.ui.desk import Action, Desk
+from wayscope.ui.dialogs.generating import GeneratingDialog
+from wayscope.ui.dialogs.terrain import TerrainDialog
+from wayscope.ui.hiding import MAP_LAYERS, toggle_layer
+from wayscope.world.terrain import Terrain
+
+
+def _ask_what_to_generate(desk: Desk) -> None:
+    desk.dialog = GeneratingDialog(desk)
+
+
+def _add_terrain(desk: Desk) -> None:
+    desk.dialog = TerrainDialog(desk)
+
+
+def _terrain_in_hand(desk: Desk) -> Terrain | None:
+    offered = [one for one in desk.terrains if is_same_paint(one, desk.paint)]
+    return next((one for one in offered if one == desk.paint), offered[0] if offered else None)
+
+
+def _edit_terrain(desk: Desk) -> None:
+    desk.dialog = TerrainDialog(desk, _terrain_in_hand(desk))
+
+
+def _hiding(layer: str) -> Action:
+    return Action(f"hide.{layer}", f"Hide {layer}", partial(toggle_layer, layer), checked=lambda d: layer in d.hidden)
+
+
+ACTIONS = (
+    Action("generate-map", "Generate a map…", _ask_what_to_generate, ("Ctrl+G",)),
+    Action("add-terrain", "Add a terrain…", _add_terrain),
+    Action("edit-terrain", "Edit the terrain in hand…", _edit_terrain, enabled=lambda d: bool(_terrain_in_hand(d))),
+)
+VIEW_ACTIONS = tuple(map(_hiding, MAP_LAYERS))

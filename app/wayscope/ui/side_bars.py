@@ -11,10 +11,12 @@ from wayscope.editor.paints import WALL_PAINT, is_same_paint, title_of
 from wayscope.editor.tools import LARGEST_NIB, TOOLS
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.terrain import TerrainDialog
+from wayscope.ui.hiding import eye
 from wayscope.ui.resource_palette import heat_legend, resource_rows
 from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column, scrolling
-from wayscope.ui.widgets.controls import checkbox, stepper
+from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Grid
 from wayscope.world.terrain import Terrain
@@ -42,38 +44,62 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
     layers_height = 46 + layer_pitch * len(desk.workspace.layers)
     with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
         column.heading("Paint")
-        _paint_row(gui, desk, column.take(row_height), WALL_PAINT, "Wall", "", "Nothing passes a wall")
-        _caption(gui, column, "Terrain")
-        terrains = desk.terrains
-        for index, row in column.rows(len(terrains), row_height):
-            title, cost = title_of(terrains[index]), figure(terrains[index].cost)
-            _paint_row(gui, desk, row, terrains[index], title, cost, f"{title}: a step onto it costs {cost}")
-        _caption(gui, column, "Hazard")
+        row = column.take(row_height)
+        _paint_row(gui, desk, "wall", row, WALL_PAINT, "Wall", "", "Nothing passes a wall")
+        eye(gui, desk, "walls", row)
+        _terrain_rows(gui, desk, column, row_height)
+        eye(gui, desk, "traps", _caption(gui, column, "Hazard"))
         tip = (
             f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
         )
-        _paint_row(gui, desk, column.take(row_height), desk.trap, "Trap", str(desk.trap.period), tip)
+        _paint_row(gui, desk, "trap", column.take(row_height), desk.trap, "Trap", str(desk.trap.period), tip)
         _trap_options(gui, desk, column)
         _tool_options(gui, desk, column)
-        _caption(gui, column, "Resources")
+        eye(gui, desk, "resources", _caption(gui, column, "Resources"))
         resource_rows(gui, desk, column)
         if desk.world.resources:
             _caption(gui, column, "Heat map")
             heat_legend(gui, desk, column)
+        eye(gui, desk, "agents", _caption(gui, column, "Agents"))
         column.y += 10
     _layers(
         gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
     )
 
 
-def _caption(gui: Gui, column: Column, text: str) -> None:
+def _caption(gui: Gui, column: Column, text: str) -> Rect:
     column.y += 8
-    gui.painter.text(text.upper(), column.take(22).midleft, gui.theme.faint, 10, True)
+    row = column.take(22)
+    gui.painter.text(text.upper(), row.midleft, gui.theme.faint, 10, True)
+    return row
 
 
-def _paint_row(gui: Gui, desk: Desk, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str) -> None:
+def _terrain_rows(gui: Gui, desk: Desk, column: Column, height: int) -> None:
+    caption, terrains = _caption(gui, column, "Terrain"), desk.terrains
+    eye(gui, desk, "terrain", caption)
+    if icon_button(
+        gui, "terrain.add", Rect(caption.right - 37, caption.y + 1, 20, 20), "plus", "Add a terrain", size=12
+    ):
+        desk.dialog = TerrainDialog(desk)
+    names = ["wall", "trap", *(title_of(one).lower() for one in terrains)]
+    for index, row in column.rows(len(terrains), height):
+        terrain, title = terrains[index], title_of(terrains[index])
+        name = title.lower() + f".{terrain.symbol}" * (title.lower() in names[: index + 2])
+        cost = "" if terrain.is_wall else figure(terrain.cost)
+        tip = f"{title}: a step onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
+        is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (desk.dialog or gui.menu)
+        # The pencil takes the cost's place: the row has no room for both.
+        _paint_row(gui, desk, name, row, terrain, title, "    " if is_pointed_at else cost, tip)
+        spot = Rect(row.right - 14, row.centery - 10, 20, 20)
+        if is_pointed_at and icon_button(gui, f"paint.{name}.edit", spot, "pencil", "Edit it", size=12):
+            desk.dialog = TerrainDialog(desk, terrain)
+
+
+def _paint_row(
+    gui: Gui, desk: Desk, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
+) -> None:
     painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
-    touch = gui.touch(f"paint.{title.lower()}", row, tip)
+    touch = gui.touch(f"paint.{name}", row, tip)
     if touch.clicked:
         desk.take_paint(paint)
     chosen = is_same_paint(paint, desk.paint)

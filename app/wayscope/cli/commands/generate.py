@@ -1,20 +1,40 @@
 """`wayscope generate`: write a map made at random, from a seed."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from wayscope.api import solve
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
-from wayscope.cli.flags import FILE_HELP, add_map_flags, open_with_flags, whole_number
+from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags, read_size, whole_number
+from wayscope.formats.exporting import export_map, format_for
 from wayscope.formats.loading import save_map
+from wayscope.formats.symbol_traps import read_traps_option, with_symbol_traps
 from wayscope.search.pareto.validity import with_valid_objectives
+from wayscope.world.generators import GENERATORS
+from wayscope.world.generators.generator import Generator
+from wayscope.world.grid import Grid, Ints
+from wayscope.world.map import Map
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
+from wayscope.world.terrain import WALL
+
+DEFAULT_SIZE = "49x33"
+KINDS = (*GENERATORS.names, "resources")
+NEW_MAP_FLAGS = ("size", "density")
+RESOURCE_FLAGS = ("map", "scenario", "resources", "outcomes", "risk", "dependent", "timed")
+IMPORT_FLAGS = tuple(name for name in MAP_FLAGS if name not in ("grid", "layout", "moves", "corners", "traps"))
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("kind", metavar="KIND", help=f"what to generate: {listed(KINDS)}")
-    parser.add_argument("-o", "--output", metavar="OUT.yaml", required=True, help="the file to write")
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", required=True, help="the file to write; its extension is the format"
+    )
+    add = parser.add_argument_group(f"a new map: {listed(GENERATORS.names)}").add_argument
+    add("--size", metavar="WxH", help=f"in cells (default: {DEFAULT_SIZE})")
+    add("--density", metavar="D", help="from 0 to 1; what it means for each kind is listed below")
     add = parser.add_argument_group("resources: random charges on every free cell of a map").add_argument
     add("--map", metavar="FILE", help=FILE_HELP)
     add("--scenario", metavar="1..12", help="one of Whiston's, which the flags below add to (default: 1)")
@@ -27,7 +47,40 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    return KINDS[choose("kind", flags.kind, KINDS)](flags, settings.search.seed)
+    kind, seed = choose("kind", flags.kind, KINDS), settings.search.seed
+    for name in NEW_MAP_FLAGS if kind == "resources" else (*RESOURCE_FLAGS, *IMPORT_FLAGS):
+        if getattr(flags, name) not in (None, False):
+            does = "adds to the map that it is given" if kind == "resources" else "makes a new map, with no resources"
+            raise WayscopeError(f"generate {kind} {does}, so it has no use for --{name}")
+    return _generate_resources(flags, seed) if kind == "resources" else _generate_map(GENERATORS[kind], flags, seed)
+
+
+def _generate_map(generator: Generator, flags: Namespace, seed: int) -> Report:
+    width, height = read_size(DEFAULT_SIZE if flags.size is None else flags.size, DEFAULT_SIZE)
+    grid = Grid().changed(flags.grid, flags.layout, flags.moves, flags.corners)
+    density, traps = generator.read_density(flags.density), read_traps_option(flags.traps or ())
+    format_for(Path(flags.output))  # refused before the work, not after
+    world = with_symbol_traps(generator.generate(width, height, grid, density, seed), traps)
+    exported = export_map(world, Path(flags.output), lambda: _routes(world))
+    walls, agent = int(world.kind_counts[WALL]), next(iter(world.agents), None)
+    ends = f"Its agent goes from {agent.start} to {agent.goal}." if agent else "It has no room for an agent."
+    lines = [f"Wrote {flags.output}: {generator.name}, {width} x {height} cells, from seed {seed}. {ends}"]
+    lines += [f"That format leaves out: {'; '.join(exported.left_out)}."] * bool(exported.left_out)
+    data = {"file": flags.output, "kind": generator.name, "seed": seed, "width": width, "height": height}
+    facts = {"grid": grid.kind, "density": density, "walls": walls, "left_out": list(exported.left_out)}
+    places = {"start": agent and list(agent.start), "goal": agent and list(agent.goal)}
+    return Report("\n".join(lines), {**data, **facts, **places})
+
+
+def _routes(world: Map) -> list[Ints]:
+    return [solve(world).path] if world.agents else []
+
+
+def _densities() -> str:
+    lines = [
+        f"  {one.name:<9}{one.density.meaning} (default: {one.density.default:g})" for one in GENERATORS if one.density
+    ]
+    return "\n".join(["density:", *lines])
 
 
 def _generate_resources(flags: Namespace, seed: int) -> Report:
@@ -57,12 +110,11 @@ def _recipe_from(flags: Namespace) -> Recipe:
     )
 
 
-KINDS = {"resources": _generate_resources}
-
 GENERATE = Command(
     name="generate",
-    summary="Put random resources on a map, and save it",
-    usage="resources --map FILE -o OUT.yaml [flags]",
+    summary="Make a map from a seed, or put random resources on one",
+    usage="KIND -o OUT [--size WxH] [--density D] [--seed N] [flags]",
+    epilogue=_densities,
     add_flags=add_flags,
     run=run,
 )

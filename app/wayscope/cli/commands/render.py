@@ -1,6 +1,5 @@
 """`wayscope render`: a picture of a map, a search, a plan or a race, made with no display."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from wayscope.cli.flags import (
     add_part_flags,
     add_route_flags,
     open_with_flags,
+    read_size,
     whole_number,
 )
 
@@ -78,10 +78,7 @@ def _read_output(given: str) -> Path:
 
 
 def _read_size(given: str) -> tuple[int, int]:
-    sides = re.fullmatch(r"([0-9]{1,9}) *[xX×,] *([0-9]{1,9})", given.strip())
-    if not sides:
-        raise WayscopeError(f"--size is written WxH, such as 1440x900, not {quoted(given)}")
-    width, height = int(sides[1]), int(sides[2])
+    width, height = read_size(given, "1440x900")
     if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE:
         raise WayscopeError(f"each side of --size must be from {SHORTEST_SIDE} to {LONGEST_SIDE} pixels, not {given}")
     return width, height

@@ -88,7 +88,8 @@ class AgentsWorkspace(Workspace):
         if recording := self.selection.recording:
             scene.marks = marks_of(recording.replay, {"open", "closed"})
         draw_canvas(gui, desk, view, scene)
-        draw_captions(gui.painter, view, moment, self.shown)
+        if "agents" not in scene.hidden:
+            draw_captions(gui.painter, view, moment, self.shown)
         stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
         stage_foot(gui, desk, stage, self._keys(moment, gui.theme), session.worker, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)

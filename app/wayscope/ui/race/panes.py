@@ -84,6 +84,7 @@ class Panes:
             runner and runner.moment.expanded,
             armed,
             scene.heat,
+            scene.hidden,
             frozenset(layers),
         )
         kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())

@@ -1,0 +1,147 @@
+"""The dialog that replaces the map with a generated one, and shows it first."""
+
+import contextlib
+import secrets
+import threading
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import check_map_size
+from wayscope.base.prose import prose
+from wayscope.draw.map_layers import draw_scene
+from wayscope.draw.scene import Scene
+from wayscope.draw.search_scene import add_ends
+from wayscope.draw.view import Camera
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.form import Form
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import Segment, icon_button, segmented, slider
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.generators import GENERATORS
+from wayscope.world.generators.generator import Generator
+from wayscope.world.grid import Grid
+from wayscope.world.map import Map
+
+FORM_WIDTH = 270
+MOST_CELLS_IN_A_FRAME = 5000  # a larger map is made on another thread
+POLL_SECONDS = 0.05
+KINDS = [Segment(one.name, one.title, tip=one.summary) for one in GENERATORS]
+HELP = prose("It replaces the cells, traps, resources and agents, and keeps the grid. Undo brings them back.")
+
+
+class Order(NamedTuple):
+    generator: Generator
+    width: int
+    height: int
+    grid: Grid
+    density: float | None
+    seed: int
+
+
+class GeneratingDialog:
+    def __init__(self, desk: Desk) -> None:
+        size = {"width": str(desk.world.width), "height": str(desk.world.height)}
+        self.form = Form("generator", {**size, "seed": str(desk.settings.search.seed), "density": ""})
+        self._choose(GENERATORS["rooms"])
+        self._order: Order | None = None  # of the map being made, or last made
+        self._making: Future[Map] = Future()
+        self._shown: Map | None = None
+        self._is_confirmed = False
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        body = dialog_card(gui, "Generate a map", 760, 380)
+        if kind := segmented(gui, "generator.kind", Rect(body.topleft, (body.width, 30)), KINDS, self.generator.name):
+            self._choose(GENERATORS[kind])
+        column = Column(gui, Rect(body.x, body.y + 44, FORM_WIDTH, body.height - 44), 0)
+        self._fields(gui, column)
+        try:
+            is_ready, error = self._keep_up(gui, self._read(desk.world.geometry)), ""
+        except WayscopeError as refusal:
+            is_ready, error, self._is_confirmed = False, str(refusal), False
+        column.prose(as_sentence(error, "trap") if error else HELP, 12 if error else 11)
+        left = column.rect.right + 20
+        self._preview(gui, Rect(left, column.rect.y, body.right - left, column.rect.height), not (is_ready or error))
+        label = "Generating…" if self._is_confirmed else "Generate"
+        chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("generate", label)])
+        self._is_confirmed |= chosen == "generate" and not error
+        if chosen == "cancel":
+            desk.dialog = None
+        elif self._is_confirmed and is_ready and self._shown:
+            desk.document.amend("generating a map", self._shown.changed(name=desk.world.name))
+            desk.dialog, desk.selected_cell, desk.camera.fitted = None, None, True
+
+    def _choose(self, generator: Generator) -> None:
+        self.generator = generator
+        self.form.texts["density"] = f"{generator.density.default:g}" if generator.density else ""
+
+    def _fields(self, gui: Gui, column: Column) -> None:
+        form, density = self.form, self.generator.density
+        form.begin(gui, [name for name in form.texts if density or name != "density"])
+        column.prose(as_sentence(f"{self.generator.summary}."), 12, 2, 10)
+        form.field(gui, "width", column.labelled("Width"))
+        form.field(gui, "height", column.labelled("Height"))
+        row = column.labelled("Seed")
+        if icon_button(gui, "generator.another", Rect(row.right - 28, row.y, 28, 28), "dices", "Another seed"):
+            form.texts["seed"] = str(secrets.randbelow(1_000_000))
+        form.field(gui, "seed", Rect(row.topleft, (row.width - 34, row.height)))
+        if density:
+            row, share = column.labelled("Density"), density.default
+            form.field(gui, "density", Rect(row.topleft, (56, row.height)))
+            with contextlib.suppress(WayscopeError):
+                share = self.generator.read_density(form.texts["density"]) or 0.0
+            track = Rect(row.x + 72, row.y, row.width - 80, row.height)
+            if (slid := slider(gui, "generator.slider", track, share / density.most)) is not None:
+                form.texts["density"] = f"{round(slid * density.most, 2):g}"
+            column.prose(as_sentence(f"Density is {density.meaning}."), 11, 2)
+
+    def _read(self, grid: Grid) -> Order:
+        width, height, seed = map(self._whole_number, ("width", "height", "seed"))
+        check_map_size(width, height)
+        density = self.generator.read_density(self.form.texts["density"] if self.generator.density else None)
+        return Order(self.generator, width, height, grid, density, seed)
+
+    def _whole_number(self, name: str) -> int:
+        text = self.form.texts[name].strip()
+        if not (text.isdecimal() and len(text) <= 18):
+            raise WayscopeError(f"the {name} must be a whole number of at most 18 digits, not {quoted(text)}")
+        return int(text)
+
+    def _keep_up(self, gui: Gui, order: Order) -> bool:
+        """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""
+        if order != self._order and (self._order is None or self._making.done()):
+            self._order, self._making = order, Future()
+            if order.width * order.height <= MOST_CELLS_IN_A_FRAME:
+                _make(order, self._making)
+            else:
+                threading.Thread(target=_make, args=(order, self._making), daemon=True).start()
+        if order == self._order and self._making.done():
+            self._shown = self._making.result()
+            return True
+        gui.wake_in(POLL_SECONDS)
+        return False
+
+    def _preview(self, gui: Gui, rect: Rect, is_waiting: bool) -> None:
+        painter, theme = gui.painter, gui.theme
+        gui.touch("generator.preview", rect)
+        painter.box(rect, theme.canvas, theme.border, 8)
+        if world := self._shown:
+            scene = Scene(world)
+            for agent in world.agents:
+                add_ends(scene, agent.start, agent.goal, theme)
+            view = Camera().view(world, painter.pixels(rect.inflate(-8, -8)), painter.scale, painter.px(8))
+            draw_scene(painter.surface, view, scene, theme)
+        if is_waiting:
+            note = Rect(0, 0, 110, 30).move_to(center=rect.center)
+            painter.box(note, theme.panel, theme.border, 15)
+            painter.text("Generating…", note.center, theme.muted, align="centre")
+
+
+def _make(order: Order, making: Future[Map]) -> None:
+    try:
+        making.set_result(order.generator.generate(order.width, order.height, order.grid, order.density, order.seed))
+    except Exception as error:  # it is raised again in the frame
+        making.set_exception(error)

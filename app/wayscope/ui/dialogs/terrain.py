@@ -1,0 +1,62 @@
+"""The dialog for one terrain: its name, cost and symbol."""
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import prose
+from wayscope.editor.paints import WALL_PAINT, legend_with
+from wayscope.editor.terrains import can_delete, read_terrain, with_terrain, without_terrain
+from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.form import Form
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import checkbox
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.terrain import Terrain
+
+NEW_COST = 3.0
+HELP = prose(
+    "The symbol stands for it in the map's file. A name with <b>sand</b>, <b>mud</b>, <b>water</b>, <b>road</b> or "
+    "<b>forest</b> in it gives that look; otherwise the look follows the cost."
+)
+
+
+class TerrainDialog:
+    def __init__(self, desk: Desk, terrain: Terrain | None = None) -> None:
+        """Without a terrain, it adds one."""
+        legend, kind = legend_with(desk.world.legend, terrain or Terrain("", NEW_COST))
+        shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
+        self.old, self.is_wall, self.error = shown if terrain else None, shown.is_wall, ""
+        cost = repr(NEW_COST if shown.is_wall else shown.cost).removesuffix(".0")
+        self.form = Form("terrain", {"name": shown.name, "cost": cost, "symbol": shown.symbol})
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        body = dialog_card(gui, "Terrain" if self.old else "New terrain", 380, 4 * 34 + 58)
+        column, form = Column(gui, body, 0), self.form
+        form.begin(gui, ["name", "symbol"] if self.is_wall else ["name", "cost", "symbol"])
+        form.field(gui, "name", column.labelled("Name"))
+        if self.is_wall:
+            gui.painter.text("Nothing passes it", column.labelled("Cost").midleft, gui.theme.faint)
+        else:
+            form.field(gui, "cost", column.labelled("Cost"))
+        self.is_wall ^= checkbox(gui, "terrain.wall", column.labelled(""), "It is a wall", self.is_wall)
+        form.field(gui, "symbol", column.labelled("Symbol"))
+        column.y += 4
+        column.prose(as_sentence(self.error, "trap") if self.error else HELP, 12 if self.error else 11)
+        buttons = [("delete", "Delete")] if self.old and can_delete(desk.world, self.old) else []
+        chosen = dialog_buttons(gui, body, [*buttons, ("cancel", "Cancel"), ("done", "Apply" if self.old else "Add")])
+        try:
+            self._act(desk, chosen)
+        except WayscopeError as error:
+            self.error = str(error)
+
+    def _act(self, desk: Desk, chosen: str) -> None:
+        if chosen == "delete" and self.old:
+            desk.document.amend("deleting a terrain", without_terrain(desk.world, self.old))
+            desk.paint = WALL_PAINT if desk.paint == self.old else desk.paint
+        elif chosen == "done":
+            texts = self.form.texts
+            new = read_terrain(texts["name"], "wall" if self.is_wall else texts["cost"], texts["symbol"])
+            label = "the change of a terrain" if self.old else "adding a terrain"
+            desk.document.amend(label, with_terrain(desk.world, self.old, new))
+            desk.take_paint(new)
+        if chosen:
+            desk.dialog = None

@@ -1,0 +1,59 @@
+"""Hiding the map's own layers, and showing one again when it is changed."""
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.prose import prose
+from wayscope.draw.ground import PLAIN, WALL, styles_of
+from wayscope.draw.scene import Scene
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.map import Map
+
+MAP_LAYERS = ("walls", "terrain", "traps", "resources", "agents")
+
+
+def toggle_layer(layer: str, desk: Desk) -> None:
+    desk.hidden ^= {layer}
+    desk.last_drawn = desk.world if desk.hidden else None
+
+
+def eye(gui: Gui, desk: Desk, layer: str, row: Rect) -> None:
+    """At the right end of `row`."""
+    is_hidden, spot = layer in desk.hidden, Rect(row.right - 16, row.centery - 10, 20, 20)
+    tip = f"Show the {layer}" if is_hidden else f"Hide the {layer}. Only the picture changes, not the search"
+    if icon_button(gui, f"eye.{layer}", spot, "eye-off" if is_hidden else "eye", tip, chosen=is_hidden, size=12):
+        toggle_layer(layer, desk)
+        gui.wake_in(0)
+
+
+def hide_layers(gui: Gui, desk: Desk, scene: Scene) -> None:
+    """No edit goes unseen: a hidden layer that has changed since the last frame is shown again."""
+    if desk.hidden and desk.last_drawn and desk.last_drawn is not desk.world:
+        changed = _changed_layers(desk.last_drawn, desk.world) & desk.hidden
+        if names := [layer for layer in MAP_LAYERS if layer in changed]:
+            desk.hidden -= changed
+            words = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+            desk.notice = Notice(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
+            gui.wake_in(0)
+    desk.last_drawn = desk.world if desk.hidden else None
+    if desk.hidden:
+        scene.hide(frozenset(desk.hidden))
+
+
+def _changed_layers(before: Map, after: Map) -> set[str]:
+    if before.kinds.shape != after.kinds.shape:
+        return set(MAP_LAYERS)
+    cells = np.flatnonzero(before.kinds != after.kinds) if before.kinds is not after.kinds else np.empty(0, np.int64)
+    if before.legend is not after.legend:  # a cell may then look different and still be of the same kind
+        cells = np.flatnonzero(styles_of(before)[:] != styles_of(after)[:])
+    styles = {style for world in (before, after) for style in np.unique(styles_of(world).take(cells)).tolist()}
+    changes = {
+        "walls": WALL in styles,
+        "terrain": bool(styles - {WALL, PLAIN}),
+        "traps": before.traps is not after.traps and before.traps != after.traps,
+        "resources": before.resources != after.resources,
+        "agents": [(one.start, one.goal) for one in before.agents] != [(one.start, one.goal) for one in after.agents],
+    }
+    return {layer for layer, has_changed in changes.items() if has_changed}
