@@ -87,6 +87,7 @@ def test_a_new_map_can_be_solved_at_once():
         ("rooms --size 30", "--size is written WxH"),
         ("rooms --size 0x4", "at least one cell"),
         ("rooms --size 5000x5000", "past the limit"),
+        ("maze --size 100000x1", "cells a side"),
         ("caves --timed", "no use for --timed"),
         ("resources --map yard.yaml --size 4x4", "no use for --size"),
         ("caves -o out.doc", "the name must end in"),

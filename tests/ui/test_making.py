@@ -97,6 +97,7 @@ def map_pixels(window):
 def test_a_hidden_layer_looks_as_if_it_were_not_there(show, grid, side):
     bare = with_new_resource(blank_map(grid, side, side)).changed(agents=())
     window = show(bare)
+    window.desk.document.amend("removing the agent that opening adds", bare)
     empty = map_pixels(window)
     for layer, paint in PAINTS.items():
         world = painted(bare, np.arange(3 * side, 6 * side), paint)

@@ -8,11 +8,13 @@ from wayscope.world.grid import Ints
 from wayscope.world.regions import regions
 
 CAVE = 4  # cells across, about
+GROWTH = 20
 SMALLEST_CAVE = 6  # cells; a smaller one is not worth a tunnel
 
 
 def _caves(site: Site) -> Ints:
-    heights = hills(site, CAVE)
+    # In more rock the caves lie further apart. Were they not also fewer, the map would be mostly tunnels.
+    heights = hills(site, CAVE + round(GROWTH * max(site.density - 0.5, 0)))
     if min(site.width, site.height) > 3 * CAVE:  # the ground rises toward the border, which closes the caves there
         rise = int(np.ptp(heights)) // 8
         for depth in (1, 1, 1, 1, 1, 2, 3):
@@ -23,12 +25,12 @@ def _caves(site: Site) -> Ints:
 
 
 def _tunnels(site: Site, free: Mask) -> Mask:
-    """Each cave digs toward the middle of the map until it meets another, which is nearer and has done the same."""
+    """Each cave digs toward the middle of the map until it meets a nearer cave or tunnel, which does the same."""
     numbers, hub_x, hub_y = regions(free, site.grid), site.width // 2, site.height // 2
     sizes = np.bincount(numbers.ravel())
     sizes[0] = 0
-    in_cave = (sizes >= min(SMALLEST_CAVE, sizes.max()))[numbers]
-    cells = np.flatnonzero(in_cave)
+    joined = (sizes >= min(SMALLEST_CAVE, sizes.max()))[numbers]
+    cells = np.flatnonzero(joined)
     distances = abs(cells % site.width - hub_x) + abs(cells // site.width - hub_y)
     nearest = np.full(len(sizes), np.iinfo(np.int64).max)
     np.minimum.at(nearest, numbers.take(cells), distances * free.size + cells)
@@ -41,7 +43,8 @@ def _tunnels(site: Site, free: Mask) -> Mask:
         x, y = x[going], y[going]
         sideways = site.dice.below(abs(hub_x - x) + abs(hub_y - y), len(x)) < abs(hub_x - x)
         x, y = x + np.sign(hub_x - x) * sideways, y + np.sign(hub_y - y) * ~sideways
-        going = ~in_cave[y, x]
+        going = ~joined[y, x]
+        joined[y, x] = True
     return dug
 
 

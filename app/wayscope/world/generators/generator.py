@@ -19,6 +19,8 @@ from wayscope.world.terrain import GROUND, WALL, Legend
 
 Mask = NDArray[np.bool_]
 
+LONGEST_SIDE = 16_384  # passages and tunnels are dug a step at a time, so a thin map would take minutes
+
 
 @dataclass(frozen=True)
 class Site:
@@ -48,6 +50,8 @@ class Generator(Entry):
     def generate(self, width: int, height: int, grid: Grid | None = None, density: object = None, seed: int = 0) -> Map:
         """It has one agent, unless no two free cells share an edge."""
         check_map_size(width, height)
+        if max(width, height) > LONGEST_SIDE:
+            raise WayscopeError(f"a generated map is limited to {LONGEST_SIDE:,} cells a side, not {width} x {height}")
         site = Site(width, height, grid or Grid(), self.read_density(density) or 0.0, Dice(seed))
         world = Map(self.lay_out(site), self.legend, site.grid, name=self.title)
         region = largest_free_region(world)
