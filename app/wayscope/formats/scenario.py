@@ -21,6 +21,7 @@ OPENING = re.compile(r"\s*version[ \t]+[0-9]", re.IGNORECASE)
 VERSION_1 = re.compile(r"version\s+1(\.0*)?", re.IGNORECASE)
 WHOLE_NUMBER = re.compile("[0-9]{1,18}")
 LENGTH = re.compile(r"[0-9]{1,30}(\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
+DECIMAL_COMMA = re.compile(r",(?![0-9]{3}$)")  # 1,234 might be a thousand
 
 FEWEST_SIGNIFICANT_DIGITS = 6  # what C++ prints by default, dropping trailing zeros: `7` means 7.00000
 DRIFT = 1e-9  # of a length, from adding up its steps in floating point
@@ -125,17 +126,30 @@ def _table(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and checked fields. Text may follow the last row, but a damaged row is never taken for text."""
     first_text_line = None
     for number, line in enumerate(source.lines, 1):
-        words = line.split()
+        words = _words(line)
         if not words or words[0].startswith("#") or VERSION_1.fullmatch(line.strip()):
             continue
         if OPENING.match(line):
             raise source.error(f"only scenarios of version 1 can be read, not {quoted(line)}", number)
-        if not WHOLE_NUMBER.fullmatch(words[0]) and sum(word.isdecimal() for word in words) < 4:
+        if not WHOLE_NUMBER.fullmatch(words[0]) and sum(bool(LENGTH.fullmatch(word)) for word in words) < 4:
             first_text_line = first_text_line or number
         elif first_text_line:
             raise source.error(f"expected a row of {', '.join(COLUMNS)}", first_text_line)
         else:
             yield number, _fields(source, number, words)
+
+
+def _words(line: str) -> list[str]:
+    """A spreadsheet may have saved the row with other separators, quotes, or a decimal comma."""
+    words = line.split()
+    for separator in ";," if len(words) < len(COLUMNS) else "":
+        if line.count(separator) >= len(COLUMNS) - 2:
+            words = line.split(separator)
+            break
+    if "," in line or '"' in line or ";" in line:
+        words = [word for word in (word.strip(' "') for word in words) if word]
+        words[-1:] = [DECIMAL_COMMA.sub(".", word) for word in words[-1:]]
+    return words
 
 
 def _fields(source: Source, line: int, words: list[str]) -> list[str]:

@@ -139,6 +139,8 @@ def _syntax_error(source: Source, error: Exception) -> FileError:
     context = error.context or ""
     if "simple key" in context:  # the parser only notices a missing colon on the line after
         return source.error("expected 'key: value' here: add the colon, or indent the line as those above it", began)
+    if source.lines[number - 1].startswith("```"):
+        return source.error("the ``` that a web page or a chat puts round a file is not YAML: delete such lines", number)
     if re.match(r" *\t", source.lines[number - 1]):
         return source.error("this line is indented with a tab, and YAML takes only spaces", number)
     for suspect in (number, number - 1):  # after a key, the parser notices one only on the next line

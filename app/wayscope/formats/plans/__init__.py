@@ -1,6 +1,8 @@
 """Plans for many agents: reading those of any solver, and writing ours."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from wayscope.agents.given import GivenPlan
@@ -22,6 +24,7 @@ READERS = (
 )
 WRITERS = {".csv": own_csv.write, ".json": own_json.write}
 PLAN_EXTENSIONS = (*WRITERS, ".txt", ".path", ".paths", ".plan")  # for browsing: the content tells the format
+CONTROL_CHARACTERS = re.compile("[\0-\x1f\x7f-\x9f]+")
 KNOWN = (
     "the CSV or JSON of 'wayscope run -o', mapf-visualizer's rows such as 0:(x,y),(x,y), "
     "or EECBS's such as Agent 0: (row,col)->(row,col)"
@@ -38,7 +41,7 @@ def plan_from(source: Source) -> GivenPlan:
         if opening.search(source.head):
             given = read(source)
             check_length(source, len(given.paths), max(map(len, given.paths)))
-            return given
+            return replace(given, names=[CONTROL_CHARACTERS.sub(" ", name) for name in given.names])
     raise source.error(f"this is not a plan that Wayscope reads: those are {KNOWN}")
 
 

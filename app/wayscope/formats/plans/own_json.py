@@ -14,7 +14,7 @@ from wayscope.agents.plan import Plan
 from wayscope.formats.plans.cells import check_length
 from wayscope.formats.source import Source
 
-OPENING = re.compile(r"\A\s*\{")
+OPENING = re.compile(r'\A\s*\{|"agents"\s*:\s*\[')
 PATH_KEY = re.compile(r'(?<!\\)"path"\s*:\s*\[')
 BRACKET = re.compile(r"\[")
 SHAPE = '{"agents": [{"path": [[x, y], ...]}, ...]}'
