@@ -36,9 +36,10 @@ def test_it_plays_with_its_conflicts_until_the_map_is_edited(with_plan):
     assert (window.session.plan.planner, window.session.plan.makespan) == ("independent", 2)
 
 
-def test_choosing_a_planner_plans_afresh(with_plan):
+@pytest.mark.parametrize("clicks", [("planner", "planner.independent"), ("scheme.non-cooperative",)])
+def test_choosing_a_planner_plans_afresh(with_plan, clicks):
     window = with_plan(YARD + AGENTS, COLLISION)
-    window.click("planner", "planner.independent")
+    window.click(*clicks)
     window.settle()
     assert window.session.plan.planner == "independent"
 

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.files import FilePath, is_file
-from wayscope.base.limits import MAX_AGENTS
+from wayscope.base.limits import MAX_AGENTS, check_map_size
 from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.movingai import read_movingai_map
 from wayscope.formats.source import Source
@@ -136,7 +136,12 @@ def _table(source: Source) -> Iterator[tuple[int, list[str]]]:
         elif first_text_line:
             raise source.error(f"expected a row of {', '.join(COLUMNS)}", first_text_line)
         else:
-            yield number, _fields(source, number, words)
+            fields = _fields(source, number, words)
+            try:
+                check_map_size(int(fields[2]), int(fields[3]))
+            except WayscopeError as error:
+                raise source.error(str(error), number) from None
+            yield number, fields
 
 
 def _words(line: str) -> list[str]:

@@ -12,13 +12,14 @@ import yaml
 
 from wayscope.base.errors import quoted
 from wayscope.base.files import FILE_LIMIT
-from wayscope.base.limits import MAX_FILE_BYTES
+from wayscope.base.limits import MAX_AGENTS, MAX_FILE_BYTES
 from wayscope.base.registry import spelling
 from wayscope.formats.source import FileError, Source
 from wayscope.formats.yaml_node import LIST, MAPPING, SCALAR, Node
 
 MAX_DEPTH = 32
 MAX_VALUES = 1_000_000
+TOO_DEEP = f"this is nested past the limit of {MAX_DEPTH} levels"
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
@@ -77,7 +78,7 @@ class _TreeBuilder:
         if event.tag is not None and event.tag not in HARMLESS_TAGS:
             raise self._error(event, f"the YAML tag {quoted(event.tag)} has no meaning here: put a '!' in quotes")
         if len(self.unfinished) > MAX_DEPTH:
-            raise self._error(event, f"this is nested past the limit of {MAX_DEPTH} levels")
+            raise self._error(event, TOO_DEEP)
         start = event.start_mark.line, event.start_mark.column
         node = Node(self.source, kind, start, start, typed, style)
         self.unfinished.append(_Unfinished(node, event.anchor, self.values, self.characters))
@@ -95,6 +96,13 @@ class _TreeBuilder:
 
     def _attach(self, node: Node) -> None:
         (self.unfinished[-1].node.children if self.unfinished else self.documents).append(node)
+        if len(self.unfinished) == 2 and len(self.unfinished[1].node.children) == MAX_AGENTS + 1:
+            self._refuse_a_crowd(self.unfinished[0].node, self.unfinished[1].node)
+
+    def _refuse_a_crowd(self, root: Node, value: Node) -> None:
+        """Parsing is the slow part of opening a file, so this does not wait for the end of it."""
+        if value.kind == LIST and root.children and key_identity(root.children[-1].typed) == "agents":
+            raise value.error(f"the map is past the limit of {MAX_AGENTS:,} agents")
 
     def _count(self, event: Any, values: int, characters: int) -> None:
         self.values += values
@@ -137,10 +145,14 @@ def _syntax_error(source: Source, error: Exception) -> FileError:
     number = min(error.problem_mark.line + 1, last)
     began = min(error.context_mark.line + 1, last) if error.context_mark else number
     context = error.context or ""
+    if "nesting depth" in (error.problem or ""):  # the scanner reads ahead, and may meet its own limit first
+        return source.error(TOO_DEEP, number)
     if "simple key" in context:  # the parser only notices a missing colon on the line after
         return source.error("expected 'key: value' here: add the colon, or indent the line as those above it", began)
     if source.lines[number - 1].startswith("```"):
-        return source.error("the ``` that a web page or a chat puts round a file is not YAML: delete such lines", number)
+        return source.error(
+            "the ``` that a web page or a chat puts round a file is not YAML: delete such lines", number
+        )
     if re.match(r" *\t", source.lines[number - 1]):
         return source.error("this line is indented with a tab, and YAML takes only spaces", number)
     for suspect in (number, number - 1):  # after a key, the parser notices one only on the next line

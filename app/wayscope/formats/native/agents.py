@@ -1,7 +1,6 @@
 """Reading a map file's agents and racers."""
 
-from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.limits import MAX_AGENTS
+from wayscope.base.errors import quoted
 from wayscope.base.parameters import Value
 from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell
@@ -19,8 +18,6 @@ KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "r
 
 def read_agents(node: Node | None) -> tuple[Agent, ...]:
     items = node.items("agents") if node else []
-    if len(items) > MAX_AGENTS:
-        raise WayscopeError(f"{len(items):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
     return tuple(_read_agent(item, default_name(number)) for number, item in enumerate(items, 1))
 
 

@@ -20,10 +20,11 @@ BRACKET = re.compile(r"\[")
 SHAPE = '{"agents": [{"path": [[x, y], ...]}, ...]}'
 
 Coordinate = Annotated[int, msgspec.Meta(gt=-(10**9), lt=10**9)]
+Cells = Annotated[list[tuple[Coordinate, Coordinate]], msgspec.Meta(min_length=1)]
 
 
 class _Agent(msgspec.Struct):
-    path: Annotated[list[tuple[Coordinate, Coordinate]], msgspec.Meta(min_length=1)]
+    path: msgspec.Raw  # decoded one at a time, as tuples take many times the room of an array
     name: str | None = None
 
 
@@ -57,5 +58,13 @@ def read(source: Source) -> GivenPlan:
         cell = next(islice(BRACKET.finditer(text, starts[agent]), tick, None), None)
         return text.count("\n", 0, cell.start() if cell else starts[agent]) + 1
 
-    paths = [np.array(agent.path, np.int64) for agent in agents]
+    paths = []
+    for place, agent in enumerate(agents):
+        try:
+            paths.append(np.array(msgspec.json.decode(agent.path, type=Cells, strict=False), np.int64))
+        except msgspec.DecodeError as error:
+            cause = str(error).replace("`$", f"`$.agents[{place}].path")
+            raise source.error(
+                f"the path of agent {place + 1} must be [[x, y], ...]. {cause}", line_of(place, 0)
+            ) from None
     return GivenPlan(source.path, paths, line_of, [agent.name or "" for agent in agents])

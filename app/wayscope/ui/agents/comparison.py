@@ -70,10 +70,11 @@ class Comparison:
 
 
 def switch_scheme(desk: Desk, comparison: Comparison, scheme: str) -> None:
-    desk.document.amend("the change of scheme", comparison.under(desk.world, scheme))
+    """A new map, even for its own scheme, so that an imported plan gives way."""
+    desk.document.amend("the change of scheme", comparison.under(desk.world, scheme).changed())
 
 
-def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Comparison) -> None:
+def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Comparison, chosen: str) -> None:
     painter, theme = gui.painter, gui.theme
     column.divider(4)
     column.y += 6
@@ -89,7 +90,7 @@ def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Compariso
         tip = f"A whole run from the start, with the planner {planner.title}" + (
             f": {plan.reason}" if plan and plan.reason else ""
         )
-        touch, is_own = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip), planner is planner_of(desk.world)
+        touch, is_own = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip), scheme.name == chosen
         painter.box(
             row.inflate(16, -1),
             mix(theme.panel, theme.accent, 0.18) if is_own else theme.hover if touch.hovered else None,

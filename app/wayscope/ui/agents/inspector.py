@@ -5,6 +5,7 @@ from typing import Any
 
 from pygame import Rect
 
+from wayscope.agents.faults import Fault
 from wayscope.agents.incidents import sentence_of
 from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
@@ -42,8 +43,9 @@ def inspector(
 ) -> None:
     made = session.plans_made, session.plan is None, session.refusal
     rect = counters(gui, rect, made, partial(_figures, session))
+    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(desk.world).scheme  # the one in view
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
-    kept_panel(gui, "schemes", pinned, None, partial(_schemes, gui, desk, pinned, comparison))
+    kept_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, desk, pinned, comparison, scheme))
     rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
     now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
     with scrolling(gui, "agents-inspector", rest) as column:
@@ -52,7 +54,9 @@ def inspector(
         kept_section(column, "tick", now, partial(_now, gui, column, session, moment))
         if desk.world.agents:
             compared = made, [*comparison.plans], comparison.wanted
-            kept_section(column, "comparison", compared, partial(comparison_table, gui, desk, column, comparison))
+            kept_section(
+                column, "comparison", compared, partial(comparison_table, gui, desk, column, comparison, scheme)
+            )
         kept_section(column, "roster", made, partial(roster.draw_list, gui, desk, column, moment))
         card_top = column.y
         kept_section(column, "agent", (made, desk.agent), partial(roster.draw_card, gui, desk, column, moment))
@@ -67,10 +71,10 @@ def caption(gui: Gui, rect: Rect, session: Session, moment: Moment) -> None:
     _now(gui, Column(gui, rect), session, moment)
 
 
-def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison) -> None:
+def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison, chosen: str) -> None:
     segments = [Segment(scheme.name, scheme.title, tip=scheme.summary) for scheme in SCHEMES]
     place = Rect(rect.x + 8, rect.y + 10, rect.width - 16, 30)
-    if name := segmented(gui, "scheme", place, segments, planner_of(desk.world).scheme):
+    if name := segmented(gui, "scheme", place, segments, chosen):
         switch_scheme(desk, comparison, name)
 
 
@@ -128,7 +132,9 @@ def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
         tag(gui, heading.right, heading.centery, STATUS_WORDS[plan.status], theme.trap if plan.reason else theme.open)
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.ticks.playing else "Paused")
-    if at_either_end or not tick.foremost:
+    if fault := None if at_either_end else _wrong_step(plan, tick.number):
+        column.prose(as_sentence(f"{fault}.", "trap"), 12, gap=0)
+    elif at_either_end or not tick.foremost:
         column.prose(_summary(session, plan, tick.number), 12, gap=0)
     else:
         count = sum(map(len, tick.found.values()))
@@ -141,6 +147,11 @@ def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
         if count > TICK_LINES:
             gui.painter.text(f"and {count - TICK_LINES + 1:,} more", column.take(LINE).move(22, 0).midleft, theme.faint)
     column.y = max(column.y, bottom)
+
+
+def _wrong_step(plan: Plan, tick: int) -> Fault | None:
+    faults = plan.faults if isinstance(plan, ImportedPlan) else ()
+    return next((fault for fault in faults if fault.tick == tick and fault.kind != "conflict"), None)
 
 
 def _summary(session: Session, plan: Plan, tick: int) -> Prose:

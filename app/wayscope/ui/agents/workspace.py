@@ -8,6 +8,7 @@ from pygame import Rect
 
 from wayscope.agents.given import GivenPlan
 from wayscope.agents.incidents import Kind
+from wayscope.agents.judging import ImportedPlan
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
 from wayscope.draw.agents_scene import (
@@ -212,6 +213,8 @@ class AgentsWorkspace(Workspace):
                 markers += [(float(tick), theme.trap) for tick in trap_hit_ticks(log.world, agent.path)[:60].tolist()]
             for rows, colour in ((log.hits, theme.path), (log.conflicts, theme.trap)):
                 markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
+        if isinstance(course.plan, ImportedPlan):
+            markers += [(float(fault.tick), theme.trap) for fault in course.plan.faults if fault.tick]
         return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
 
     def _keys(self, moment: Moment, theme: Theme) -> list[Key]:
