@@ -6,7 +6,7 @@ The names in `__all__` are the public Python API. The modules beneath are not, a
 from wayscope.agents.plan import AgentPlan, Plan
 from wayscope.agents.race import Race, Racer
 from wayscope.api import checked_map as _checked_map
-from wayscope.api import load, race, run, save, solve, solve_many
+from wayscope.api import export, load, race, run, save, solve, solve_many
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
 from wayscope.replanner import Replanner
@@ -23,6 +23,7 @@ __all__ = [
     "Result",
     "WayscopeError",
     "__version__",
+    "export",
     "load",
     "race",
     "run",

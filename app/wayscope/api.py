@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from wayscope.agents.plan import Plan
@@ -12,14 +13,16 @@ from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.limits import MAX_AGENTS, TIME_LIMIT_SECONDS
-from wayscope.formats.loading import open_map, save_map
+from wayscope.base.prose import counted
+from wayscope.formats.exporting import Exported, export_map
+from wayscope.formats.loading import as_path, open_map, save_map
 from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.method import checked_method, overridden
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route
 from wayscope.world.agent import Agent, Method, default_name
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.layers import checked_rates
 from wayscope.world.map import Map
 
@@ -47,6 +50,11 @@ def load(
 def save(world: Map, file: FileName) -> None:
     """Write a map as YAML. The old file stays whole until the new one is."""
     save_map(checked_map(world), file)
+
+
+def export(world: Map, file: FileName) -> list[str]:
+    """Write a map in the format that the file's extension names, and return what that leaves out of it."""
+    return list(export_with_routes(checked_map(world), as_path(file), DEFAULT_BUDGET).left_out)
 
 
 def solve(
@@ -169,6 +177,30 @@ def ask(world: Map, start: object, goal: object, method: Method, agent_name: str
         return Question(world, start, goal, method)
     start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
     return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method))
+
+
+def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) -> Exported:
+    """Routes are planned only if the format holds them. One that cannot be found counts as left out."""
+    missing: list[str] = []
+
+    def routes() -> list[Ints]:
+        found, missing[:] = _routes_on(world, budget, seed)
+        return found
+
+    exported = export_map(world, path, routes)
+    return replace(exported, left_out=(*exported.left_out, *missing))
+
+
+def _routes_on(world: Map, budget: Budget, seed: int) -> tuple[list[Ints], list[str]]:
+    """Each agent's route under the map's own set-up, and a phrase for those that fall short of their goals."""
+    if len(world.agents) == 1:
+        result = ask(world, None, None, Method()).answer(budget, seed=seed)
+        routes, short, reason = [result.path], int(result.status != "found"), result.reason
+    else:
+        plan = run_agents(world, budget, seed)
+        routes, reason = [one.path for one in plan.agents], plan.reason
+        short = sum(not one.arrived for one in plan.agents)
+    return routes, [f"a route to the goal for {counted(short, 'agent')} ({reason})"] * bool(short)
 
 
 def checked_map(world: object) -> Map:

@@ -10,6 +10,7 @@ from wayscope.api import Question, ask
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath
 from wayscope.base.settings import Settings
+from wayscope.cli.console import complain
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Opened, open_map
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
@@ -59,9 +60,16 @@ def add_map_flags(parser: ArgumentParser) -> None:
     add("--threshold", metavar="T", help="in a picture, a pixel darker than this, from 0 to 1, is a wall")
 
 
+def map_keywords(flags: Namespace) -> dict[str, Any]:
+    return {name: getattr(flags, name) for name in MAP_FLAGS}
+
+
 def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
-    overrides: dict[str, Any] = {name: getattr(flags, name) for name in MAP_FLAGS}
-    return open_map(file, **overrides)
+    """What an import guessed goes to standard error, which keeps it out of --json."""
+    opened = open_map(file, **map_keywords(flags))
+    for note in opened.notes:
+        complain(f"{opened.path}: {note}")
+    return opened
 
 
 def add_search_flags(parser: ArgumentParser) -> None:

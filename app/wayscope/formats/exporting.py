@@ -8,6 +8,7 @@ from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import write_atomically
 from wayscope.formats.format import Format, Target
 from wayscope.formats.registry import FORMATS
+from wayscope.formats.ros import refuse_to_replace_ros_map
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
@@ -32,6 +33,7 @@ def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Expo
     entry = format_for(path)
     assert entry.write
     try:
+        refuse_to_replace_ros_map(path)
         writing = entry.write(world, Target(path, routes))
     except WayscopeError as error:
         raise WayscopeError(f"cannot write {path}: {error}", error.key) from None

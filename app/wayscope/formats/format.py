@@ -26,6 +26,7 @@ class Reading:
     world: Map
     notes: tuple[str, ...] = ()  # sentences on what was guessed or left out, and how to say otherwise
     options: ReadOptions = field(default_factory=ReadOptions)  # as given, with the guesses filled in
+    companions: tuple[Path, ...] = ()  # other files that the map was read from
 
 
 class AmbiguousError(FileError):

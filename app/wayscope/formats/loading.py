@@ -18,6 +18,7 @@ from wayscope.formats.native.read import map_from_text
 from wayscope.formats.native.write import map_to_bytes, map_to_text
 from wayscope.formats.options import read_options
 from wayscope.formats.registry import FORMATS, format_of
+from wayscope.formats.ros import refuse_to_replace_ros_map
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source
 from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
@@ -42,6 +43,7 @@ class Opened:
     format: Format
     notes: tuple[str, ...] = ()  # what an import guessed
     options: ReadOptions = field(default_factory=ReadOptions)  # with those guesses filled in
+    companions: tuple[Path, ...] = ()  # other files that it was read from
     overrides: Keywords = field(default_factory=dict)  # of the grid and the traps
     digest: str = ""  # of the bytes that were read
 
@@ -111,17 +113,23 @@ def open_map(
     if trap_of:
         world.check_agents()  # ground may be a wall to one of them
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
-    return Opened(world, path, entry, reading.notes, reading.options, overrides, digest_of(source.data))
+    return Opened(
+        world, path, entry, reading.notes, reading.options, reading.companions, overrides, digest_of(source.data)
+    )
 
 
 def save_map(world: Map, path: FilePath) -> None:
     """Write our YAML. The old file stays whole until the new one is."""
     path = as_path(path)
     suffix = path.suffix.lower()
-    if suffix in FOREIGN_EXTENSIONS or any(suffix in entry.extensions for entry in FORMATS if entry is not NATIVE):
+    known = (*FOREIGN_EXTENSIONS, *(extension for entry in FORMATS for extension in entry.extensions))
+    if suffix in known and suffix not in NATIVE.extensions:
         advice = f"maps are saved as YAML, so use .yaml, as in {path.stem}.yaml"
+        if any(suffix in entry.writes for entry in FORMATS):
+            advice += f". To write {suffix}, export the map: 'wayscope convert', or wayscope.export in Python"
         raise WayscopeError(f"cannot save {path}: {suffix} belongs to another format, and {advice}")
     try:
+        refuse_to_replace_ros_map(path)
         data = map_to_bytes(world, path.parent)
     except WayscopeError as error:
         raise WayscopeError(f"cannot save {path}: {error}", error.key) from None

@@ -8,8 +8,9 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted, unknown
 from wayscope.base.limits import check_map_size
-from wayscope.formats.format import Format, Reading
-from wayscope.formats.rows import kinds_from_rows
+from wayscope.formats.format import Format, Reading, Writing
+from wayscope.formats.omissions import left_out
+from wayscope.formats.rows import kinds_from_rows, text_from_kinds
 from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -88,6 +89,21 @@ def _with_legend(letters: Ints) -> tuple[Ints, Legend]:
     return np.array(kind_of, np.uint8)[letters], legend
 
 
+def write_movingai_map(world: Map, *held: str) -> Writing:
+    """`held` is what a scenario beside it holds. A terrain keeps its letter if the letter means the same here."""
+    is_wall = world.legend.costs == WALL_COST
+    letter_of = np.where(is_wall, LETTERS.index("@"), LETTERS.index(".")).astype(np.uint8)
+    for kind, terrain in enumerate(world.legend.terrains):
+        place = LETTERS.find(terrain.symbol)
+        if place >= 0 and TERRAINS[place].is_wall == terrain.is_wall:
+            letter_of[kind] = place
+    rows = text_from_kinds(letter_of[world.kinds], LETTERS, "")
+    if all(terrain in TERRAINS for terrain in world.legend.terrains if terrain.name):
+        held = (*held, "terrain names")
+    text = f"type octile\nheight {world.height}\nwidth {world.width}\nmap\n{rows}\n"
+    return Writing(text.encode(), left_out(world, *held))
+
+
 MOVINGAI_MAP = Format(
     name="movingai",
     title="Moving AI map",
@@ -95,4 +111,6 @@ MOVINGAI_MAP = Format(
     extensions=(".map",),
     recognises=lambda source: bool(OPENING.match(source.head)),
     read=lambda source, _options: Reading(read_movingai_map(source)),
+    write=lambda world, _target: write_movingai_map(world),
+    writes=(".map",),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wayscope.base.prose import counted
-from wayscope.world.agent import Method
+from wayscope.world.agent import Method, default_name
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
@@ -35,6 +35,12 @@ PARTS: dict[str, Callable[[Map], str]] = {
     "set-up": lambda world: "the set-up of planning and racing" * _has_set_up(world),
     "description": lambda world: "the description" * bool(world.description),
 }
+
+
+def agent_names(world: Map) -> tuple[str, ...]:
+    """For a format that holds agents, but only numbers them."""
+    named = any(agent.name != default_name(number) for number, agent in enumerate(world.agents, 1))
+    return ("the agents' names",) * named
 
 
 def left_out(world: Map, *held: str) -> tuple[str, ...]:

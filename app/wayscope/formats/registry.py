@@ -3,10 +3,14 @@
 from wayscope.base.errors import listed
 from wayscope.base.registry import Registry
 from wayscope.formats.format import Format
+from wayscope.formats.game_json import GAME_JSON
 from wayscope.formats.movingai import MOVINGAI_MAP
 from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.picture import PICTURE
+from wayscope.formats.ros import ROS_MAP
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source
+from wayscope.formats.text.entry import TEXT_GRID
 from wayscope.formats.tiled.entry import TILED
 
 __all__ = ["FORMATS", "Format", "format_of"]
@@ -18,6 +22,10 @@ FORMATS: Registry[Format] = Registry(
         NATIVE,
         MOVINGAI_MAP,
         MOVINGAI_SCENARIO,
+        PICTURE,
+        ROS_MAP,
+        TEXT_GRID,
+        GAME_JSON,
     ],
 )
 

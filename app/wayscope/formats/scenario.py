@@ -11,6 +11,7 @@ from wayscope.base.files import FilePath, is_file
 from wayscope.base.limits import MAX_AGENTS, check_map_size
 from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.movingai import read_movingai_map
+from wayscope.formats.scenario_writing import write_scenario
 from wayscope.formats.source import Source
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell
@@ -97,9 +98,12 @@ def read_scenario(path: FilePath) -> Scenario:
 
 def _read_as_map(source: Source, options: ReadOptions) -> Reading:
     scenario = _parse(source)
-    world = read_movingai_map(Source.from_file(scenario.find_map()))
+    file = scenario.find_map()
+    world = read_movingai_map(Source.from_file(file))
     agents = scenario.agents_on(world, options.agents or 1)
-    return Reading(world.changed(agents=agents, name=source.stem.removesuffix(".map")), options=options)
+    return Reading(
+        world.changed(agents=agents, name=source.stem.removesuffix(".map")), options=options, companions=(file,)
+    )
 
 
 def _parse(source: Source) -> Scenario:
@@ -197,4 +201,6 @@ MOVINGAI_SCENARIO = Format(
     recognises=lambda source: bool(OPENING.match(source.head)),
     read=_read_as_map,
     options=("agents",),
+    write=write_scenario,
+    writes=(".scen",),
 )

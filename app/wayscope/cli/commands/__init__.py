@@ -1,6 +1,7 @@
 """The table of commands, in the order of `--help`. With none of them, `wayscope` opens the window."""
 
 from wayscope.cli.commands.check import CHECK
+from wayscope.cli.commands.convert import CONVERT
 from wayscope.cli.commands.generate import GENERATE
 from wayscope.cli.commands.listing import LIST
 from wayscope.cli.commands.race import RACE
@@ -9,4 +10,4 @@ from wayscope.cli.commands.run import RUN
 from wayscope.cli.commands.solve import SOLVE
 from wayscope.cli.commands.warm import WARM
 
-COMMANDS = {command.name: command for command in (SOLVE, CHECK, RUN, RACE, RENDER, GENERATE, LIST, WARM)}
+COMMANDS = {command.name: command for command in (SOLVE, CHECK, RUN, RACE, RENDER, CONVERT, GENERATE, LIST, WARM)}

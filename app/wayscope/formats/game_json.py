@@ -1,0 +1,72 @@
+"""Plain JSON for a game to load: costs, traps, resources, and the agents with their routes."""
+
+import json
+
+import numpy as np
+
+from wayscope.formats.format import Format, Target, Writing
+from wayscope.formats.omissions import left_out
+from wayscope.world.map import Map
+from wayscope.world.resources import Resource
+from wayscope.world.terrain import WALL_COST
+
+VERSION = 1
+
+
+def write_game_json(world: Map, target: Target) -> Writing:
+    traps = zip(world.cells(world.traps.cells).tolist(), world.traps.timings.tolist(), strict=True)
+    routes = target.routes() if world.agents else []
+    document = {
+        "format": "wayscope-game",
+        "version": VERSION,
+        "name": world.name,
+        "description": world.description,
+        **{key: getattr(world, key) for key in ("width", "height", "grid", "layout", "moves", "corners", "diagonal")},
+        "costs": _costs(world),
+        "traps": [{"at": at, "period": one[0], "phase": one[1], "active": one[2]} for at, one in traps],
+        "resources": [_resource(resource) for resource in world.resources],
+        "agents": [
+            {"name": agent.name, "start": agent.start, "goal": agent.goal, "route": route.tolist()}
+            for agent, route in zip(world.agents, routes, strict=True)
+        ],
+    }
+    text = ",\n".join(f'  "{key}": {_with_an_item_a_line(value)}' for key, value in document.items())
+    held = ("grid", "rules", "costs", "traps", "resources", "agents", "description")
+    return Writing(f"{{\n{text}\n}}\n".encode(), left_out(world, *held))
+
+
+def _costs(world: Map) -> list[list[float | None]]:
+    costs = [
+        None if cost == WALL_COST else int(cost) if cost.is_integer() and cost < 1e9 else cost
+        for cost in world.legend.costs.tolist()
+    ]
+    rows: list[list[float | None]] = np.array(costs, object)[world.kinds].tolist()
+    return rows
+
+
+def _resource(resource: Resource) -> dict[str, object]:
+    charges = [[outcome._asdict() for outcome in resource.charges[number]] for number in range(len(resource.charges))]
+    return {
+        "name": resource.name,
+        "rate": resource.rate,
+        "dependent": resource.dependent,
+        "charges": charges,
+        "cells": resource.cells.tolist(),
+    }
+
+
+def _with_an_item_a_line(value: object) -> str:
+    encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+    if isinstance(value, list) and value:
+        return "[\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
+    return encode(value)
+
+
+GAME_JSON = Format(
+    name="json",
+    title="JSON file for a game",
+    summary="Costs, traps, resources and the agents' routes, as plain JSON",
+    extensions=(".json",),
+    write=write_game_json,
+    writes=(".json",),
+)

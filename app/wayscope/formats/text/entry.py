@@ -1,0 +1,31 @@
+"""The registry's entry for text and CSV grids."""
+
+import re
+
+from wayscope.formats.format import Format
+from wayscope.formats.source import Source
+from wayscope.formats.text.read import read_text_grid
+from wayscope.formats.text.write import SEPARATORS, write_text_grid
+
+ROW = re.compile(r'[0-9.#SG,;"\s]+')
+TITLE = re.compile(r"\w[^:{<\[\0]*")  # with nothing of YAML, JSON or XML in it
+
+
+def _is_text_grid(source: Source) -> bool:
+    """Several rows and at most one line above them. Any other grid is known by its extension."""
+    lines = [line for line in source.head.split("\n") if line.strip()]
+    rows = lines[1:] if lines and TITLE.fullmatch(lines[0]) and not ROW.fullmatch(lines[0]) else lines
+    return len(rows) > 1 and all(map(ROW.fullmatch, rows)) and not all(row.strip() == "#" for row in rows)
+
+
+TEXT_GRID = Format(
+    name="text",
+    title="text or CSV grid",
+    summary="Rows of symbols or of costs, typed or from a spreadsheet",
+    extensions=tuple(SEPARATORS),
+    recognises=_is_text_grid,
+    read=read_text_grid,
+    options=("wall",),
+    write=write_text_grid,
+    writes=tuple(SEPARATORS),
+)

@@ -1,0 +1,158 @@
+"""Finding the grid in a text file: below its title, inside its margins, and without its headings."""
+
+import re
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MAX_CELLS, check_map_size
+from wayscope.formats.source import FileError, Source
+from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, TEXT, Values, fields_of, separator_of
+from wayscope.world.grid import Floats, Ints
+
+EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
+WORD = re.compile(r"(?!inf|wall\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
+SAMPLE_ROWS = 30
+MOST_FIELDS = 2 * MAX_CELLS  # room for headings and margins
+SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    separator: str
+    values: Floats  # values[y, x], as `fields` gives them. Short rows are filled up with EMPTY
+    lines: Ints  # the line of each row
+    left: int = 0  # how many columns of the file come before the first
+    notes: tuple[str, ...] = ()
+
+    def field(self, x: int, y: int) -> str:
+        fields = fields_of(self.source.lines[self.lines[y] - 1], self.separator)
+        return fields[self.left + x].strip() if self.left + x < len(fields) else ""
+
+    def error(self, cause: str, x: int, y: int) -> FileError:
+        return self.source.error(cause, int(self.lines[y]), self.left + x + 1)
+
+    def cut(self, top: int, left: int, note: str) -> "Table":
+        cut = replace(self, values=self.values[top:, left:], lines=self.lines[top:], left=self.left + left)
+        return replace(cut, notes=(*self.notes, note))
+
+
+def read_table(source: Source) -> Table:
+    numbers = [number for number, line in enumerate(source.lines, 1) if line]
+    declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
+    numbers = numbers[bool(declared) :]
+    sample = _sample(source)
+    separator = (declared[1] or "\t") if declared else separator_of(sample)
+    width = max((len(_filled(fields_of(line, separator))) for line in sample), default=0)
+    is_above = (_is_title(source.lines[number - 1], separator, width) for number in numbers)
+    first = next((place for place, above in enumerate(is_above) if not above), len(numbers))
+    if first == len(numbers) or not sample:
+        raise source.error("there is no grid in this file: write rows of . and #, or of numbers")
+    titles = [text for number in numbers[:first] if (text := source.lines[number - 1].strip(',;"\t '))]
+    notes = (f"Took the text above line {numbers[first]} for a title: {quoted(titles[0])}.",) if titles else ()
+    table = _parse(source, numbers[first:], separator, width)
+    return _without_headings(_without_margins(replace(table, notes=notes)))
+
+
+def _sample(source: Source) -> list[str]:
+    """Rows to tell the separator and the width by. They are the last, as a title may have any punctuation."""
+    last = list(islice((line for line in reversed(source.lines) if line.strip(',;"\t ')), SAMPLE_ROWS))
+    return [line for line in last if not WORD.search(line)] or last[:1]
+
+
+def _filled(fields: Sequence[str]) -> Sequence[str]:
+    """From the first field that holds something to the last."""
+    places = [place for place, field in enumerate(fields) if field.strip()]
+    return fields[places[0] : places[-1] + 1] if places else []
+
+
+def _is_title(line: str, separator: str, width: int) -> bool:
+    """Words that are neither headings nor a row with a slip in it, or else an empty row."""
+    fields = _filled(fields_of(line, separator))
+    if not fields or not WORD.search(line):
+        return not fields
+    words = list(Values(separator).of(fields)).count(TEXT)
+    if separator == NO_SEPARATOR:
+        return 2 * words > len(line.replace(" ", "")) or " " in fields or not set(fields) & set(".#")
+    if separator == SPACES and 2 * words > len(fields):
+        return True
+    return len(fields) == 1 or len(fields) < width - 1 or (len(fields) != width and separator == SPACES)
+
+
+def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Table:
+    _check_size(source, width, len(numbers))
+    known, flat, lengths, widest = Values(separator), array("d"), [], 0
+    for number in numbers:
+        fields = fields_of(source.lines[number - 1], separator)
+        if len(fields) > widest:
+            widest = len(fields)
+            _check_size(source, widest, len(numbers))
+        flat.fromlist(list(known.of(fields)))
+        lengths.append(len(fields))
+    if len(known.with_mark) > 1:
+        both = " and ".join(map(quoted, known.with_mark.values()))
+        raise source.error(f"the numbers have both points and commas, as in {both}: use one, and only for decimals")
+    values = np.full((len(numbers), widest), EMPTY)
+    values[np.arange(widest) < np.array(lengths)[:, None]] = flat
+    return Table(source, separator, values, np.array(numbers))
+
+
+def _check_size(source: Source, width: int, height: int) -> None:
+    """Refuse early what is too large even if some of it is headings and margins."""
+    if width * height > MOST_FIELDS:
+        try:
+            check_map_size(width, height)
+        except WayscopeError as error:
+            raise source.error(str(error)) from None
+
+
+def _without_margins(table: Table) -> Table:
+    filled = table.values != EMPTY
+    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    down, across = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    return replace(table, values=table.values[down, across], lines=table.lines[down], left=int(columns[0]))
+
+
+def _without_headings(table: Table) -> Table:
+    values = table.values
+    if table.separator == NO_SEPARATOR or min(values.shape) < 2:
+        return table
+    rows = np.flatnonzero((values != EMPTY).any(axis=1))
+    top, side, corner = values[0], values[rows, 0], values[0, 0]
+    named_top = _are_names(top, fields_of(table.source.lines[table.lines[0] - 1], table.separator))
+    named_side = _are_names(side[1:], [table.field(0, y) for y in rows[1:SAMPLE_ROWS]])
+    headed_top, headed_side = named_top or _counts(top[1:]), named_side or _counts(side[1:])
+    has_corner = corner in (EMPTY, TEXT) and (not named_top or corner == EMPTY or len(side) > SHORTEST_COUNT)
+    if headed_top and headed_side and (has_corner or (corner == 0 and len(top) > SHORTEST_COUNT)):
+        return table.cut(1, 1, f"Took line {table.lines[0]} and the first column for headings.")
+    if named_top or _numbers_the_rest(top, values[1:]):
+        return table.cut(1, 0, f"Took line {table.lines[0]} for column headings.")
+    if (named_side and corner == TEXT) or _numbers_the_rest(side, values[:, 1:]):
+        return table.cut(0, 1, "Took the first column for row headings.")
+    for what, edge in (("row", top), ("column", side)):
+        if len(edge) >= SHORTEST_COUNT and _counts(edge):
+            table = table.cut(0, 0, f"The first {what} counts 1, 2, 3 and is read as costs: delete it if it is not.")
+    return table
+
+
+def _are_names(values: Floats, fields: Sequence[str]) -> bool:
+    """Mostly text, since the letters of a spreadsheet's columns include G and S, and no two the same."""
+    names = [field.strip() for field in fields if field.strip()]
+    mostly_text = 2 * np.count_nonzero(values == TEXT) > max(int(np.count_nonzero(values != EMPTY)), len(values) - 1)
+    return bool(mostly_text) and len(set(names)) == len(names)
+
+
+def _counts(values: Floats) -> bool:
+    return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def _numbers_the_rest(edge: Floats, rest: Floats) -> bool:
+    """A count from 0 is how pandas numbers. One from 1 could well be costs, unless the grid has no others."""
+    if len(edge) < SHORTEST_COUNT or not _counts(edge):
+        return False
+    return bool(edge[0] == 0 or (len(edge) > SHORTEST_COUNT and not ((rest > 1) & np.isfinite(rest)).any()))
