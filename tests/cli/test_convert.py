@@ -110,6 +110,7 @@ def test_a_single_agent_gets_its_own_route_or_is_said_to_have_none():
     Path("shut.txt").write_text("S#G")
     assert "a route to the goal for 1 agent" in ws.export(ws.load("shut.txt"), "game.json")[0]
     assert json.loads(Path("game.json").read_text())["agents"][0]["route"] == []
+    assert "only written, not read" in wayscope("solve", "game.json").refusal
 
 
 def test_what_was_guessed_and_left_out_is_said():

@@ -34,6 +34,7 @@ def opened(tmp_path):
         ("  1  2.5   #\n  7    1  12\n", ""),
         ("1.0e+00 2.5e+00 inf\n7.0e+00 1.0e+00 1.2e+01\n", ""),
         ('"1","2,5","#"\n"7","1","12"\n', ""),
+        ("```csv\n1,2.5,#\n7,1,12\n```\n", ""),
         ("sep=;\n1;2,5;#\n7;1;12\n", ""),
         ("sep=\t\n1\t2.5\t#\n7\t1\t12\n", ""),
         ("\n,,,,\n,1,2.5,#,\n\n,7,1,12,\n,,,,\n", ""),
@@ -115,6 +116,10 @@ def test_a_count_from_one_is_costs_unless_the_grid_has_no_others(opened):
 def test_what_could_be_misread_is_refused(opened, text, message):
     with pytest.raises(ws.WayscopeError, match=message):
         opened(text)
+
+
+def test_a_column_of_cells_is_not_lost_with_the_column_headings(opened):
+    assert opened("0,1,2,3\n0,0,1,0\n1,0,0,0", wall=1).world.costs.tolist() == [[1, 1, W, 1], [W, 1, 1, 1]]
 
 
 def test_a_grid_past_the_limit_is_refused(opened):

@@ -10,14 +10,14 @@ from wayscope.world.map import Map
 from wayscope.world.resources import Resource
 from wayscope.world.terrain import WALL_COST
 
-VERSION = 1
+NAME, VERSION = "wayscope-game", 1
 
 
 def write_game_json(world: Map, target: Target) -> Writing:
     traps = zip(world.cells(world.traps.cells).tolist(), world.traps.timings.tolist(), strict=True)
     routes = target.routes() if world.agents else []
     document = {
-        "format": "wayscope-game",
+        "format": NAME,
         "version": VERSION,
         "name": world.name,
         "description": world.description,
@@ -67,6 +67,7 @@ GAME_JSON = Format(
     title="JSON file for a game",
     summary="Costs, traps, resources and the agents' routes, as plain JSON",
     extensions=(".json",),
+    recognises=lambda source: source.head.startswith(f'{{\n  "format": "{NAME}"'),
     write=write_game_json,
     writes=(".json",),
 )

@@ -36,6 +36,8 @@ def format_of(source: Source) -> Format:
     by_content = [entry for entry in FORMATS if entry.recognises(source)]
     by_extension = [entry for entry in FORMATS if entry.read and suffix in entry.extensions]
     if found := by_content or by_extension:
+        if not found[0].read:
+            raise source.error(f"a {found[0].title} is only written, not read: open the map that it was made from")
         return found[0]
     known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS if entry.read), "and")
     kind = "binary file" if "\0" in source.head else "file"

@@ -16,6 +16,7 @@ from wayscope.world.grid import Floats, Ints
 
 EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
 WORD = re.compile(r"(?!inf|wall\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
+FENCE = "```"  # round a grid that was copied from Markdown
 SAMPLE_ROWS = 30
 MOST_FIELDS = 2 * MAX_CELLS  # room for headings and margins
 SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
@@ -43,7 +44,7 @@ class Table:
 
 
 def read_table(source: Source) -> Table:
-    numbers = [number for number, line in enumerate(source.lines, 1) if line]
+    numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
     numbers = numbers[bool(declared) :]
     sample = _sample(source)
@@ -61,7 +62,7 @@ def read_table(source: Source) -> Table:
 
 def _sample(source: Source) -> list[str]:
     """Rows to tell the separator and the width by. They are the last, as a title may have any punctuation."""
-    last = list(islice((line for line in reversed(source.lines) if line.strip(',;"\t ')), SAMPLE_ROWS))
+    last = list(islice((line for line in reversed(source.lines) if line.strip(',;"`\t ')), SAMPLE_ROWS))
     return [line for line in last if not WORD.search(line)] or last[:1]
 
 
@@ -128,7 +129,7 @@ def _without_headings(table: Table) -> Table:
     named_side = _are_names(side[1:], [table.field(0, y) for y in rows[1:SAMPLE_ROWS]])
     headed_top, headed_side = named_top or _counts(top[1:]), named_side or _counts(side[1:])
     has_corner = corner in (EMPTY, TEXT) and (not named_top or corner == EMPTY or len(side) > SHORTEST_COUNT)
-    if headed_top and headed_side and (has_corner or (corner == 0 and len(top) > SHORTEST_COUNT)):
+    if headed_top and headed_side and (has_corner or (corner == 0 and min(len(top), len(side)) > SHORTEST_COUNT)):
         return table.cut(1, 1, f"Took line {table.lines[0]} and the first column for headings.")
     if named_top or _numbers_the_rest(top, values[1:]):
         return table.cut(1, 0, f"Took line {table.lines[0]} for column headings.")
