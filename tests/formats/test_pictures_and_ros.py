@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import wayscope as ws
+from tests.support.commands import wayscope
 from wayscope.formats.loading import open_map
 
 W = math.inf
@@ -153,6 +154,12 @@ def test_a_ros_map_is_never_replaced_by_ours(ros, write):
     with pytest.raises(ws.WayscopeError, match="a ROS map has that name"):
         write(ws.load(file), file)
     assert file.read_text() == ROS
+
+
+def test_converting_a_ros_map_never_replaces_its_picture(ros, tmp_path):
+    GREYS.save(tmp_path / "room.png")
+    file = ros(ROS.replace("room.pgm", "room.png"))
+    assert "read from that file" in wayscope("convert", file, tmp_path / "room.png").refusal
 
 
 @pytest.mark.parametrize(("name", "free_below"), [("depot", 0.25), ("tb3_sandbox", 0.196)])
