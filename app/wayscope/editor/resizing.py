@@ -61,16 +61,16 @@ def resized(world: Map, box: Box) -> Map:
     for agent in world.agents:
         start, goal = shifted(agent.start), shifted(agent.goal)
         if not ground.contains(start) and ground.contains(goal):
-            start = _nearest_free(ground.as_seen_by(agent), start, starts) or start
+            start = nearest_free(ground.as_seen_by(agent), start, starts) or start
             starts.add(start)
         elif ground.contains(start) and not ground.contains(goal):
-            goal = _nearest_free(ground.as_seen_by(agent), goal, set()) or goal
+            goal = nearest_free(ground.as_seen_by(agent), goal, set()) or goal
         if ground.contains(start) and ground.contains(goal):
             agents.append(replace(agent, start=start, goal=goal))
     return ground.changed(agents=tuple(agents))
 
 
-def _nearest_free(world: Map, cell: Cell, taken: set[Cell]) -> Cell | None:
+def nearest_free(world: Map, cell: Cell, taken: set[Cell]) -> Cell | None:
     """Looks ever further round the edge cell that is closest to `cell`."""
     x, y, reach = min(max(cell[0], 0), world.width - 1), min(max(cell[1], 0), world.height - 1), 1
     while reach < 4 * max(world.width, world.height):

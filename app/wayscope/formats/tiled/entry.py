@@ -7,6 +7,7 @@ from wayscope.formats.source import Source
 from wayscope.formats.tiled.parse import parse_tiled
 from wayscope.formats.tiled.read import import_tiled
 from wayscope.formats.tiled.record import is_xml
+from wayscope.formats.tiled.write import write_tiled
 
 XML_ROOT = re.compile(r"<(map|tileset)\s[^<>]*\b(orientation|tilewidth)\s*=")
 JSON_KEY = re.compile(r'"(tiledversion|compressionlevel|tilewidth|tileheight|nextobjectid|tilelayer)"')
@@ -28,4 +29,6 @@ TILED = Format(
     recognises=_recognises,
     read=lambda source, options: import_tiled(parse_tiled(source), options),
     options=("walls", "costs"),
+    write=write_tiled,
+    writes=(".tmj", ".tmx"),
 )
