@@ -1,0 +1,171 @@
+"""Files that other programs change, the recent files, and files dropped on the window."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pygame
+import pytest
+
+from tests.support.window import blank_map
+from wayscope.base.folders import state_folder
+from wayscope.base.prose import plain
+from wayscope.cli.main import main
+from wayscope.editor import recent
+from wayscope.editor.recent import add_recent, recent_files
+from wayscope.formats.loading import open_map, save_map
+from wayscope.ui import filing
+from wayscope.ui import launch as launching
+
+WALL = (6, 8)
+THEIRS = blank_map(width=16).changed(name="Theirs")
+ZEROS_AND_ONES = "0,0,1,1\n0,0,1,1\n"
+
+
+def drop(window, *names):
+    window.send(*(pygame.Event(pygame.DROPFILE, file=str(name)) for name in names))
+
+
+def test_with_no_edits_it_is_reloaded_and_can_be_undone(square):
+    square.press("Ctrl+=")
+    mine, size = square.world, square.desk.camera.size
+    save_map(THEIRS, "field.yaml")
+    assert square.app.guard.has_news
+    square.look_at_disk()
+    assert (square.world, square.app.title, square.desk.camera.size) == (THEIRS, "Theirs - Wayscope", size)
+    assert "Reloaded" in plain(square.desk.notice.sentence)
+    square.look_at_disk()
+    assert not square.app.guard.has_news
+    square.press("Ctrl+Z")
+    assert (square.world, square.desk.document.modified) == (mine, True)
+
+
+@pytest.mark.parametrize("answer", ["reload", "cancel"])
+def test_with_edits_it_asks_once(square, answer):
+    square.click(WALL)
+    save_map(THEIRS, "field.yaml")
+    square.look_at_disk()
+    square.click(f"dialog.{answer}")
+    os.utime("field.yaml", (5, 5))
+    square.look_at_disk()
+    assert (square.desk.dialog, square.walls) == (None, set() if answer == "reload" else {WALL})
+    square.press("Ctrl+Z")
+    assert (square.desk.document.modified, square.walls) == (True, {WALL} if answer == "reload" else set())
+
+
+def test_our_own_save_and_a_touch_are_no_change(square):
+    square.click(WALL)
+    square.press("Ctrl+S")
+    square.click((2, 2))
+    square.look_at_disk()
+    os.utime("field.yaml", (5, 5))
+    square.look_at_disk()
+    square.press("Ctrl+S")
+    assert (square.desk.dialog, square.desk.document.modified) == (None, False)
+
+
+@pytest.mark.parametrize("left", [None, 0, 73])
+@pytest.mark.parametrize("returns_changed", [False, True])
+def test_a_broken_or_missing_file_leaves_the_map_unsaved_until_it_is_mended(square, left, returns_changed):
+    file, mine = Path("field.yaml"), square.world
+    whole = file.read_bytes()
+    file.unlink() if left is None else file.write_bytes(whole[:left])
+    square.look_at_disk()
+    assert (square.world, square.app.title) == (mine, "Field* - Wayscope")
+    assert "field.yaml" in plain(square.desk.notice.sentence)
+    save_map(THEIRS, file) if returns_changed else file.write_bytes(whole)
+    square.look_at_disk()
+    assert (square.world, square.desk.document.modified) == (THEIRS if returns_changed else mine, False)
+
+
+@pytest.mark.parametrize("keys", [["Ctrl+S"], ["Ctrl+Shift+S", "Enter"], ["Ctrl+Q", "Enter"]])
+def test_saving_over_a_changed_file_asks_first(square, keys):
+    square.click(WALL)
+    square.press(*keys[:-1])
+    save_map(THEIRS, "field.yaml")
+    square.press(keys[-1])
+    assert (open_map("field.yaml").world, square.desk.closed) == (THEIRS, False)
+    square.click("dialog.overwrite")
+    assert (open_map("field.yaml").world, square.desk.closed) == (square.world, "Ctrl+Q" in keys)
+
+
+def test_an_import_is_read_again_as_it_was_first(square):
+    head = "type octile\nheight 2\nwidth 4\nmap\n....\n"
+    Path("level.map").write_text(head + "..T.\n")
+    filing.open_file(square.desk, Path("level.map"), {"grid": "hex", "traps": ["T:3"]})
+    Path("level.map").write_text(head + ".T@.\n")
+    square.look_at_disk()
+    assert (square.world.grid, len(square.world.traps), square.walls) == ("hex", 1, {(2, 1)})
+
+
+def test_recent_files_are_the_last_ten_that_exist(square, tmp_path, monkeypatch):
+    monkeypatch.setattr(recent, "PATIENCE_SECONDS", 60)
+    paths = [tmp_path / f"{number}.yaml" for number in range(12)]
+    for path in paths:
+        save_map(blank_map().changed(name=path.stem), path)
+    with ThreadPoolExecutor(8) as windows:
+        windows.map(lambda path: add_recent(path, {}), paths[:8])
+    assert set(recent_files()) == set(paths[:8])
+    for path in paths:
+        add_recent(path, {})
+    paths.pop().unlink()
+    assert list(recent_files()) == paths[:1:-1]
+    square.click("menu.file", "menu.file.recent-2")
+    assert (square.world.name, next(iter(recent_files()))) == ("8", paths[8])
+
+
+@pytest.mark.parametrize("listed", [None, "", "[1]", '{"a": 3}'])
+def test_the_last_file_of_an_earlier_version_is_reopened(launch, tmp_path, listed):
+    save_map(THEIRS, "theirs.yaml")
+    state_folder().mkdir(parents=True)
+    (state_folder() / "last-file").write_text(str(tmp_path / "theirs.yaml"))
+    if listed is not None:
+        (state_folder() / "recent.json").write_text(listed)
+    assert launch().world == THEIRS
+
+
+def test_of_several_dropped_files_the_map_opens_after_asking(square):
+    save_map(THEIRS, "theirs.yaml")
+    square.click(WALL)
+    drop(square, "tiles.png", "theirs.yaml", "notes.doc")
+    square.click("dialog.discard")
+    assert square.world == THEIRS
+    assert "3 files" in plain(square.desk.notice.sentence)
+
+
+def test_a_dropped_folder_is_browsed_and_another_dialog_is_not_disturbed(square, tmp_path):
+    save_map(THEIRS, "theirs.yaml")
+    square.press("Ctrl+N")
+    dialog = square.desk.dialog
+    drop(square, "theirs.yaml")
+    square.press("Enter")
+    assert square.desk.dialog is dialog
+    square.press("Esc")
+    drop(square, tmp_path)
+    assert "files.theirs.yaml" in square.gui.rects
+    drop(square, "theirs.yaml")
+    assert (square.world, square.desk.dialog) == (THEIRS, None)
+
+
+def test_an_ambiguous_file_is_asked_about_and_the_answer_remembered(square, launch):
+    Path("bits.csv").write_text(ZEROS_AND_ONES)
+    halves = []
+    for choice in (0, 1):
+        drop(square, "bits.csv")
+        square.click(f"dialog.choice-{choice}")
+        halves.append(sorted({x for x, _ in square.walls}))
+    assert sorted(halves) == [[0, 1], [2, 3]]
+    assert launch().walls == square.walls
+
+
+def test_an_ambiguous_file_on_the_command_line_is_asked_about(tmp_path, monkeypatch):
+    (tmp_path / "bits.csv").write_text(ZEROS_AND_ONES)
+    seen = []
+
+    def answer(app, _):
+        app.desk.dialog.answers[-1].run()
+        seen.append((app.desk.world.width, app.desk.world.grid))
+
+    monkeypatch.setattr(launching, "_run", answer)
+    assert main([str(tmp_path / "bits.csv"), "--grid", "hex"]) == 0
+    assert seen == [(4, "hex")]
