@@ -98,7 +98,7 @@ class Recovery:
             except Exception as error:  # whatever it was, the user must hear that the map is unprotected
                 trouble = str(error) or type(error).__name__
             with self._turn:
-                self.trouble, self._writing = trouble, False
+                self.trouble, self._writing = trouble if wanted else self.trouble, False
                 self._write_within(RETRY_SECONDS if trouble else math.inf)
                 self._turn.notify_all()
 

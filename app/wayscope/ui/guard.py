@@ -37,6 +37,7 @@ class Guard:
 
     def look_around(self, now: float) -> None:
         """For moments when the user is in the middle of nothing."""
+        self._warned = self._warned and bool(self.recovery.trouble)
         if self._must_warn:
             self._warned = True
             text = f"Wayscope will keep trying. Until it can, save often.\nThe cause: {self.recovery.trouble}"
