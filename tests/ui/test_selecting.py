@@ -89,7 +89,9 @@ def test_a_move_is_shown_at_once_undone_in_one_step_and_abandoned_by_esc(room):
     assert (room.walls, room.desk.agent.start, room.desk.agent.goal) == ({(5, 4)}, (3, 7), GOAL)
     assert selected(room) == {(x + 2, y + 3) for x, y in chosen}
     room.press("Ctrl+Z")
-    assert (room.world, room.desk.document.undo_label) == (before, "")
+    assert (room.world, selected(room), room.desk.document.undo_label) == (before, chosen, "")
+    room.press("Ctrl+Y")
+    assert min(selected(room)) == (3, 4)
 
 
 def test_a_paste_is_only_a_preview_until_a_click(room):

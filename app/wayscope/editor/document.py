@@ -80,6 +80,11 @@ class Document:
         return self.is_editing or self._revision != self._saved_revision
 
     @property
+    def revision(self) -> int:
+        """Each commit has a higher one than any before it. Undo and redo go back to earlier ones."""
+        return self._revision
+
+    @property
     def undo_label(self) -> str:
         return self._undo[-1].label if self._undo else ""
 

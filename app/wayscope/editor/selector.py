@@ -14,6 +14,8 @@ from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
+STEPS_REMEMBERED = 8  # a selection of the largest map takes 16 MB
+
 
 class Paste:
     """It is shown under the pointer, and is no part of the document until it is placed."""
@@ -36,10 +38,22 @@ class Selector:
     area: Area | None = None
     clip: Clip | None = None
     paste: Paste | None = None
+    _settled: tuple[int, Area | None] = 0, None  # the revision and the area, when last no edit was under way
+    _areas: dict[tuple[int, int], Area | None] = field(default_factory=dict)  # by the revisions from and to
 
     @property
     def outlined(self) -> Area | None:
         return self.paste.area if self.paste else self.area
+
+    def follow(self, revision: int) -> None:
+        """Undoing or redoing an edit that moved the selection moves it too. Call this between edits."""
+        last, area = self._settled
+        if (last, revision) in self._areas:
+            self.area = self._areas[last, revision]
+        elif revision != last and area is not self.area:
+            steps = [*self._areas.items(), ((last, revision), self.area), ((revision, last), area)]
+            self._areas = dict(steps[-2 * STEPS_REMEMBERED :])
+        self._settled = revision, self.area
 
 
 @dataclass

@@ -226,6 +226,8 @@ class Desk:
     def drop_what_is_gone(self) -> None:
         """A resource or a terrain may be deleted, renamed or undone while it is in hand."""
         self.follow_size()
+        if not (self.pointer.gesture or self.document.is_editing):
+            self.selector.follow(self.document.revision)
         self.tool_before_picker = self.tool_before_picker if self.tool is PICKER else self.tool
         if (paste := self.selector.paste) and (paste.beneath is not self.world or self.tool is not SELECT):
             self.selector.paste = None
