@@ -8,6 +8,7 @@ from wayscope.base.prose import plain
 from wayscope.editor.charging import ChargePaint, with_new_resource
 from wayscope.editor.document import Document
 from wayscope.editor.paints import STOCK, WALL_PAINT, painted
+from wayscope.editor.roster import with_new_agent
 from wayscope.editor.tools import LINE, PICKER
 from wayscope.formats.loading import open_map, save_map
 from wayscope.ui.actions import ACTIONS
@@ -141,6 +142,9 @@ def test_the_picker_takes_each_paint_in_turn_and_gives_the_tool_back(room):
     for cell, paint in (((4, 2), FUEL), ((4, 2), MUD), ((3, 1), WALL_PAINT)):
         room.click(cell)
         assert room.desk.paint == paint
+    room.desk.hidden = {"traps", "resources"}
+    room.click((4, 2))
+    assert room.desk.paint == MUD
     assert not room.desk.document.modified
 
 
@@ -172,6 +176,17 @@ def test_a_playing_search_and_the_selection_outlast_changes_of_size(show, worksp
         window.settle()
         window.wait(0.1)
     assert (window.world, selected(window), window.desk.workspace.playhead.playing) == (before, chosen, True)
+
+
+def test_agents_plan_afresh_on_a_cropped_map_and_delete_spares_them(show):
+    window = show(with_new_agent(furnished(), (2, 2), (10, 5)))
+    window.click((2, 2))
+    select(window, (0, 0), (12, 5))
+    window.press("Delete", "Right", "Right")
+    assert (len(window.world.agents), window.walls) == (2, set())
+    run(window, "crop")
+    window.settle()
+    assert (window.session.plan.log.world.kinds.shape, window.session.course.replanned_at) == ((6, 13), 0)
 
 
 def test_clear_takes_only_what_is_ticked(room):

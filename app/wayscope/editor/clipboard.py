@@ -7,6 +7,7 @@ import numpy as np
 
 from wayscope.editor.adopting import adopted
 from wayscope.editor.area import Area, Mask
+from wayscope.editor.paints import repainted
 from wayscope.editor.resizing import ground_within
 from wayscope.world.grid import Cell, Grid, Ints
 from wayscope.world.map import Map
@@ -82,7 +83,7 @@ class Stamp:
         layers = zip(world.resources, piece.resources, strict=True)
         resources = tuple(replace(own, cells=covered(own.cells, top.cells)) for own, top in layers)
         changed = np.flatnonzero(kinds != world.kinds)
-        return world.with_kinds(changed, kinds.take(changed)).changed(traps=traps, resources=resources), Area.of(mask)
+        return repainted(world, changed, kinds.take(changed)).changed(traps=traps, resources=resources), Area.of(mask)
 
     def _blocks(self, cell: Cell) -> Iterator[tuple[Block, Block]]:
         """Cells of one parity all move alike, so whole slices can be copied: those of the clip, and of the map."""

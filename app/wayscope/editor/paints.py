@@ -17,6 +17,7 @@ Paint = Terrain | Trap | ChargePaint | None  # None erases
 
 WALL_PAINT = BUILT_IN[WALL]
 NO_TRAP = np.zeros(3, np.int64)
+MOST_CELLS_TO_MEND = 200_000
 
 
 def terrains_on_offer(world: Map) -> list[Terrain]:
@@ -72,6 +73,12 @@ def are_walls(world: Map, cells: Ints) -> Ints:
     return walls
 
 
+def repainted(world: Map, cells: Ints, kinds: Ints | int) -> Map:
+    """As `Map.with_kinds`. After a very large edit, what is derived is quicker to work out again than to mend."""
+    edited = world.with_kinds(cells, kinds)
+    return edited if len(cells) <= MOST_CELLS_TO_MEND else world.changed(kinds=edited.kinds)
+
+
 def ground_of(legend: Legend) -> Terrain:
     return Terrain(".", 1.0, "ground") if legend.terrains[GROUND].is_wall else legend.terrains[GROUND]
 
@@ -82,7 +89,7 @@ def _with_terrain(world: Map, cells: Ints, terrain: Terrain) -> Map:
     cells = cells[world.kinds.take(cells) != kind]
     if len(cells):
         cells = cells[~np.isin(cells, _must_stay(extended, kind))]
-    return extended.with_kinds(cells, kind) if len(cells) else world
+    return repainted(extended, cells, kind) if len(cells) else world
 
 
 def _must_stay(world: Map, kind: int) -> list[int]:

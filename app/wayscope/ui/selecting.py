@@ -58,7 +58,7 @@ def pick(desk: Desk, cell: Cell) -> None:
     """Picking the same cell again takes the next paint down."""
     if not desk.world.contains(cell):
         return
-    paints, tool = paints_at(desk.world, cell), desk.tool
+    paints, tool = paints_at(desk.world, cell, desk.hidden), desk.tool
     is_again = cell == desk.pointer.picked and desk.paint in paints
     paint = paints[(paints.index(desk.paint) + 1) % len(paints) if is_again else 0]
     desk.pointer.picked = cell
