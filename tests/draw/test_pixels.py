@@ -27,7 +27,7 @@ def test_each_cell_shows_its_content(grid, layout, size, theme):
     world = ws.Map.from_array(content != 3, grid, layout=layout)
     view, shades = view_of(world, size), np.array([0, 1, OPEN, 0], np.uint8)[content]
     picture = drawn(view, Scene(world, Marks(shades, 1, NO_CELLS)), theme)
-    opened = floor_colour(PLAIN, OPENED, theme) if view.projection.close_up else theme.open
+    opened = floor_colour(PLAIN, OPENED, theme) if view.projection.close_up else theme.open_far
     colours = np.array([theme.grass, floor_colour(PLAIN, LATEST, theme), opened, theme.wall])
     x, y = np.floor(view.centres(np.arange(content.size))).astype(int).T
     shown = (x >= AREA.left) & (x < AREA.right) & (y >= AREA.top) & (y < AREA.bottom)

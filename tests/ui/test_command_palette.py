@@ -1,7 +1,9 @@
 """The command palette and the gallery, by keyboard and by mouse."""
 
+import pygame
 import pytest
 
+from tests.support.window import key_event
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
@@ -48,8 +50,10 @@ def test_enter_runs_the_lit_command_and_typing_presses_no_keys(square):
     command(square, "hexagonal")
     command(square, "manhattan")
     assert (square.world.grid, square.desk.agent.method.heuristic) == ("hex", "manhattan")
-    square.press("Ctrl+Shift+P", "E")
-    square.type("interface scale")
+    square.press("Ctrl+Shift+P")
+    square.type("interface scal")
+    square.send(key_event(pygame.KEYDOWN, pygame.K_e, 0, "e"), pygame.Event(pygame.TEXTINPUT, text="e"))
+    assert square.desk.dialog.typed == "interface scale"
     second = square.desk.dialog.found[1].item.label
     square.press("Down", "Down", "Up", "Enter")
     assert second == f"Interface scale {square.desk.ui_scale:.0%}"

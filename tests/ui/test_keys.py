@@ -28,6 +28,11 @@ def shift_click(window):
     window.click((5, 2))
 
 
+def paste(window):
+    window.press("Ctrl+V")
+    window.click((4, 7))
+
+
 def scroll(window, *mods):
     window.move((6, 6))
     window.hold(*mods)
@@ -81,6 +86,10 @@ TOOL_KEYS = {"V": "select", "E": "eraser", "L": "line", "R": "rectangle", "F": "
 KEYS = [
     *(([], key, tool, name) for key, name in TOOL_KEYS.items()),
     (["E"], "B", tool, "brush"),
+    ([], "I", tool, "picker"),
+    ([paint, "V", paint], "Ctrl+X", walls, set()),
+    ([paint, "V", paint], "Ctrl+C", lambda window: window.desk.selector.clip is not None, True),
+    ([paint, "V", paint, "Ctrl+C"], paste, walls, STROKE | {(3, 7), (4, 7), (5, 7)}),
     ([], paint, walls, STROKE),
     ([paint], erase, walls, {(5, 1)}),
     ([lambda window: window.click((5, 0))], shift_click, walls, {(5, 0), (5, 1), (5, 2)}),

@@ -9,9 +9,8 @@ import msgspec
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import state_folder
-from wayscope.base.prose import prose
 from wayscope.base.settings import WindowSettings
-from wayscope.ui.desk import Action, Desk, Notice
+from wayscope.ui.desk import Action, Desk
 
 SMALLEST_WINDOW = 1024, 640  # in logical units, as is the next
 SMALLEST_PRESENTATION = 960, 540
@@ -65,10 +64,6 @@ def switch_theme(desk: Desk) -> None:
 def _choose_scale(scale: float, desk: Desk) -> None:
     desk.ui_scale = scale
     _remember(desk)
-    if scale > 1:
-        width, height = (round(scale * side) for side in SMALLEST_WINDOW)
-        words = f"<b>Scale {scale:.0%}</b> needs a window of {width} × {height}. A smaller one gets the most that fits."
-        desk.notice = Notice(prose(words))
 
 
 def _remember(desk: Desk) -> None:

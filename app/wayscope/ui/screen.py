@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import pygame
 
-from wayscope.ui.desk import Desk
-from wayscope.ui.look import SMALLEST_WINDOW
+from wayscope.base.prose import prose
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.look import SMALLEST_WINDOW, scale_for
 
 DESKTOP_MARGIN = 80  # for the title bar and the task bar
 
@@ -26,10 +27,15 @@ class Screen:
                 self.window.set_windowed()
         elif desk.ui_scale != self.ui_scale and not self.full:
             self.ui_scale = desk.ui_scale
-            sides = zip(self.window.size, SMALLEST_WINDOW, pygame.display.get_desktop_sizes()[0], strict=True)
-            size = tuple(
-                max(side, min(math.ceil(least * desk.ui_scale), most - DESKTOP_MARGIN)) for side, least, most in sides
-            )
-            if size != self.window.size:
-                self.window.size = size
-                self.window.position = pygame.WINDOWPOS_CENTERED  # or it may grow past the screen's edge
+            self._make_room(desk)
+
+    def _make_room(self, desk: Desk) -> None:
+        needed = [math.ceil(least * desk.ui_scale) for least in SMALLEST_WINDOW]
+        sides = zip(self.window.size, needed, pygame.display.get_desktop_sizes()[0], strict=True)
+        width, height = (max(side, min(wanted, most - DESKTOP_MARGIN)) for side, wanted, most in sides)
+        if (width, height) != self.window.size:
+            self.window.size = width, height
+            self.window.position = pygame.WINDOWPOS_CENTERED  # or it may grow past the screen's edge
+        if (shown := scale_for(desk, (width, height))) < desk.ui_scale:
+            words = f"Shown at <b>{shown:.0%}</b>: {desk.ui_scale:.0%} needs a window of {needed[0]} × {needed[1]}."
+            desk.notice = Notice(prose(words))
