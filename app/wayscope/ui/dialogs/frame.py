@@ -29,11 +29,15 @@ def dialog_card(gui: Gui, title: str, width: int, body_height: int) -> Rect:
     return Rect(card.x + MARGIN, card.y + TITLE_HEIGHT, card.width - 2 * MARGIN, height - TITLE_HEIGHT - BUTTONS_HEIGHT)
 
 
+def button_width(gui: Gui, label: str) -> int:
+    return max(84, gui.painter.width_of(label, bold=True) + 28)
+
+
 def dialog_buttons(gui: Gui, body: Rect, buttons: Sequence[tuple[str, str]]) -> str:
     """The name of the one chosen. The last is also Enter's; Esc is `cancel`, or the only one."""
     right, chosen = body.right, ""
     for place, (name, label) in enumerate(reversed(buttons)):
-        width = max(84, gui.painter.width_of(label, bold=True) + 28)
+        width = button_width(gui, label)
         rect = Rect(right - width, body.bottom + 16, width, 30)
         keys = ["Enter"] * (place == 0) + ["Esc"] * (name == "cancel" or len(buttons) == 1)
         if button(gui, f"dialog.{name}", rect, label, primary=place == 0) or (not gui.input.repeat and gui.take(*keys)):

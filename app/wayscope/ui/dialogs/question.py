@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wayscope.ui.desk import Desk, Dialog
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.frame import as_sentence, button_width, dialog_buttons, dialog_card
 from wayscope.ui.widgets.gui import Gui
 
 WIDTH = 420
@@ -26,7 +26,8 @@ class Question:
 
     def draw(self, gui: Gui, desk: Desk) -> None:
         sentence = as_sentence(self.text[:1500])
-        body = dialog_card(gui, self.title, WIDTH, gui.painter.prose_height(sentence, WIDTH))
+        width = max(WIDTH, sum(button_width(gui, answer.label) + 8 for answer in self.answers))
+        body = dialog_card(gui, self.title, width, gui.painter.prose_height(sentence, width))
         gui.painter.prose(sentence, body)
         chosen = dialog_buttons(gui, body, [(answer.name, answer.label) for answer in self.answers])
         for answer in self.answers:
