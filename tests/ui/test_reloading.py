@@ -169,3 +169,12 @@ def test_an_ambiguous_file_on_the_command_line_is_asked_about(tmp_path, monkeypa
     monkeypatch.setattr(launching, "_run", answer)
     assert main([str(tmp_path / "bits.csv"), "--grid", "hex"]) == 0
     assert seen == [(4, "hex")]
+
+
+def test_what_an_import_guessed_is_shown_and_not_remembered(square, tmp_path):
+    layer = '<layer name="Floor" width="2" height="1"><data encoding="csv">0,0</data></layer>'
+    size = 'width="2" height="1" tilewidth="8" tileheight="8"'
+    Path("level.tmx").write_text(f'<map version="1.10" orientation="orthogonal" {size}>{layer}</map>')
+    drop(square, "level.tmx")
+    assert open_map("level.tmx").notes[0] in plain(square.desk.notice.sentence)
+    assert recent_files() == {tmp_path / "level.tmx": {}}

@@ -44,18 +44,22 @@ class Opened:
     notes: tuple[str, ...] = ()  # what an import guessed
     options: ReadOptions = field(default_factory=ReadOptions)  # with those guesses filled in
     companions: tuple[Path, ...] = ()  # other files that it was read from
-    overrides: Keywords = field(default_factory=dict)  # of the grid and the traps
+    given: Keywords = field(default_factory=dict)  # what the user said, with no guesses
     digest: str = ""  # of the bytes that were read
 
     @property
     def keywords(self) -> Keywords:
         """With these, `open_map` reads the file in the same way again."""
-        return {name: value for name, value in (self.overrides | asdict(self.options)).items() if value is not None}
+        return self.given | only_said(asdict(self.options))
 
     @property
     def native(self) -> bool:
         """In our own YAML, so that saving may go back to `path`."""
         return self.format is NATIVE
+
+
+def only_said(keywords: Keywords) -> Keywords:
+    return {name: value for name, value in keywords.items() if value is not None}
 
 
 def digest_of(data: bytes) -> str:
@@ -113,9 +117,8 @@ def open_map(
     if trap_of:
         world.check_agents()  # ground may be a wall to one of them
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
-    return Opened(
-        world, path, entry, reading.notes, reading.options, reading.companions, overrides, digest_of(source.data)
-    )
+    given = only_said(overrides | asdict(options))
+    return Opened(world, path, entry, reading.notes, reading.options, reading.companions, given, digest_of(source.data))
 
 
 def save_map(world: Map, path: FilePath) -> None:

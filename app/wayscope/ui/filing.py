@@ -15,7 +15,7 @@ from wayscope.editor.document import Document, digest_of_file
 from wayscope.editor.recent import add_recent, recent_files
 from wayscope.editor.roster import with_an_agent
 from wayscope.formats.format import AmbiguousError
-from wayscope.formats.loading import Keywords, Opened, open_map
+from wayscope.formats.loading import Keywords, Opened, only_said, open_map
 from wayscope.formats.registry import FORMATS
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.browsing import is_folder
@@ -53,9 +53,10 @@ def description_of(document: Document, notes: Sequence[str] = ()) -> Notice | No
     return Notice((Span(text),), None) if text else None
 
 
-def remember(document: Document) -> None:
+def remember(document: Document, opened: Opened | None = None) -> None:
+    """Guesses are not kept: next time the file may differ, and they are made and reported afresh."""
     if document.source:
-        add_recent(document.source, document.keywords)
+        add_recent(document.source, opened.given if opened else {})
 
 
 def recent_items(desk: Desk) -> list[Item]:
@@ -94,7 +95,7 @@ def open_file(desk: Desk, path: Path, keywords: Keywords | None = None, remark: 
         document = document_of(latest)
         desk.take_up(document)
         desk.notice = description_of(document, [remark, *latest.notes])
-        remember(document)
+        remember(document, latest)
 
     _unless_work_is_lost(desk, take_up)
 
@@ -119,7 +120,7 @@ def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
 def _ask_how_to_read(desk: Desk, error: AmbiguousError, read: Callable[[Keywords], None]) -> None:
     answers = [Answer("cancel", "Cancel")]
     for place, (label, options) in enumerate(error.choices.items()):
-        said = {name: value for name, value in asdict(options).items() if value is not None}
+        said = only_said(asdict(options))
         answers.append(Answer(f"choice-{place}", label[:1].upper() + label[1:], partial(read, said)))
     desk.dialog = Question("How should this file be read?", str(error), answers, desk.dialog)
 

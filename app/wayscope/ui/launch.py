@@ -56,7 +56,7 @@ def open_window(
     window = _new_window(settings)
     if document := filing.document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
         app = App(settings, document, filing.description_of(document, opened.notes if opened else ()))
-        filing.remember(document)
+        filing.remember(document, opened)
     else:
         app = App(settings, *filing.start_document(settings))
     if prepare:
