@@ -17,6 +17,7 @@ BENCHMARKS = (
     "agents",
     "cbs",
     "window",
+    "editing",
 )  # modules beside this one, each with a `run(data)`
 DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 

@@ -42,16 +42,16 @@ Script = Iterator[list[pygame.Event]]  # the events of each frame
 
 def painting(app: App) -> Script:
     """One long stroke over a finished search, which is run again at each new wall."""
-    yield [_button(pygame.MOUSEBUTTONDOWN, _wander(app, 0), LEFT)]
+    yield [button_event(pygame.MOUSEBUTTONDOWN, wander(app, 0), LEFT)]
     for frame in range(FRAMES):
-        yield [pygame.Event(pygame.MOUSEMOTION, pos=_wander(app, frame))]
+        yield [pygame.Event(pygame.MOUSEMOTION, pos=wander(app, frame))]
     assert app.desk.document.modified, "the stroke painted nothing"
 
 
 def panning(app: App) -> Script:
-    yield [_button(pygame.MOUSEBUTTONDOWN, _wander(app, 0), MIDDLE)]
+    yield [button_event(pygame.MOUSEBUTTONDOWN, wander(app, 0), MIDDLE)]
     for frame in range(FRAMES):
-        yield [pygame.Event(pygame.MOUSEMOTION, pos=_wander(app, frame))]
+        yield [pygame.Event(pygame.MOUSEMOTION, pos=wander(app, frame))]
 
 
 def zooming(app: App) -> Script:
@@ -94,12 +94,10 @@ def run(data: Path) -> None:
     try:
         for name, world in _worlds(data):
             for activity in (painting, panning, zooming, playing):
-                _print_frames(f"{name}, {activity.__name__}", frame_times(settings, world, activity))
+                print_frames(f"{name}, {activity.__name__}", frame_times(settings, world, activity))
         crowd = open_map(data / "mapf" / f"{WAREHOUSE}-random-1.scen", agents=1000, moves=4).world
         for activity in (playing, playing_close_up):
-            _print_frames(
-                f"1,000 agents, {activity.__name__.replace('_', ' ')}", frame_times(settings, crowd, activity)
-            )
+            print_frames(f"1,000 agents, {activity.__name__.replace('_', ' ')}", frame_times(settings, crowd, activity))
     finally:
         sys.setswitchinterval(interval)
     _print_launches()
@@ -142,7 +140,7 @@ def _paced(app: App, surface: pygame.Surface, script: Script) -> list[float]:
     return times
 
 
-def _wander(app: App, frame: int) -> tuple[float, float]:
+def wander(app: App, frame: int) -> tuple[float, float]:
     """A looping path over the middle of the map, at about 6 pixels a frame."""
     area = app.gui.rects["map"]
     return area.centerx + 0.22 * area.width * math.sin(frame / 31), area.centery + 0.2 * area.height * math.sin(
@@ -150,11 +148,11 @@ def _wander(app: App, frame: int) -> tuple[float, float]:
     )
 
 
-def _button(kind: int, position: tuple[float, float], button: int) -> pygame.Event:
+def button_event(kind: int, position: tuple[float, float], button: int) -> pygame.Event:
     return pygame.Event(kind, pos=position, button=button)
 
 
-def _print_frames(label: str, times: Sequence[float]) -> None:
+def print_frames(label: str, times: Sequence[float]) -> None:
     median, high, worst = np.percentile(times, [50, 99, 100])
     share = np.mean(np.array(times) < FRAME_TARGET_MS)
     verdict = "met" if share >= SHARE_TARGET else "MISSED"
@@ -164,8 +162,8 @@ def _print_frames(label: str, times: Sequence[float]) -> None:
 def _print_launches() -> None:
     with tempfile.TemporaryDirectory() as home:
         launches = {cache: _launch(home) for cache in ("cold", "warm")}
-    _print_frames("while the engine compiles", launches["cold"]["frames"][1:])
-    _print_frames("while the engine loads", launches["warm"]["frames"][1:])
+    print_frames("while the engine compiles", launches["cold"]["frames"][1:])
+    print_frames("while the engine loads", launches["warm"]["frames"][1:])
     print(f"\n{'Seconds from launch to':<24}{'first frame':>12}{'first search':>14}")
     for cache, launch in launches.items():
         verdict = f"target {LAUNCH_TARGET_SECONDS} s: {'met' if launch['shown'] <= LAUNCH_TARGET_SECONDS else 'MISSED'}"

@@ -8,7 +8,7 @@ import pygame
 from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, Styles, floor_colour, styles_of
 from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
-from wayscope.draw.scene import Scene
+from wayscope.draw.scene import Marks, Scene
 from wayscope.draw.theme import Colour, Theme, mix
 from wayscope.draw.view import View
 from wayscope.world.grid import Cell, Ints
@@ -46,16 +46,25 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
         inner[_pooled(seen_at, levels, np.minimum) > scene.veil.tick] = FOG
     codes *= TOUCHES
     if scene.marks:
-        # A block takes its highest shade, so that the thin rim of open cells stays whole.
-        shades = scene.marks.shades[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
-        shades = _pooled(shades, levels, np.maximum)
-        touches = shades.tobytes().translate(scene.marks.touches().tobytes())  # quicker than NumPy's look-up
-        inner += np.frombuffer(touches, np.uint8).reshape(shades.shape)
+        _add_touches(inner, scene.marks, levels, corner, end)
     colours = _colours(theme, background, view.projection.size < THIN).take(codes, mode="clip")
     pixels = pixels_of(view, Blocks(colours, corner, levels))
     image = pygame.image.frombuffer(pixels.data, view.rect.size, "BGRA")
     image.set_alpha(None)  # it is opaque, and a plain copy is quicker than blending
     surface.blit(image, view.rect)
+
+
+def _add_touches(codes: Ints, marks: Marks, levels: tuple[int, int], corner: Cell, end: Cell) -> None:
+    """A block takes its highest shade, so that the thin rim of open cells stays whole."""
+    (across, down), (rows, columns) = levels, marks.box
+    left, right = max(corner[0], columns.start >> across), min(end[0], ((columns.stop - 1) >> across) + 1)
+    top, bottom = max(corner[1], rows.start >> down), min(end[1], ((rows.stop - 1) >> down) + 1)
+    if left < right and top < bottom:
+        shades = marks.shades[top << down : bottom << down, left << across : right << across]
+        shades = _pooled(shades, levels, np.maximum)
+        touches = shades.tobytes().translate(marks.touches().tobytes())  # quicker than NumPy's look-up
+        touched = codes[top - corner[1] : bottom - corner[1], left - corner[0] : right - corner[0]]
+        touched += np.frombuffer(touches, np.uint8).reshape(shades.shape)
 
 
 def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -> Ints | Styles:

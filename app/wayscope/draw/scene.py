@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from wayscope.base.limits import MAX_CELLS
 from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
 from wayscope.draw.heat import Heat
 from wayscope.draw.projection import Projection
@@ -25,6 +26,7 @@ class Marks:
     show_open: bool = True
     show_closed: bool = True
     thrown_away: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # by the open list
+    box: tuple[slice, slice] = field(default_factory=lambda: np.s_[0:MAX_CELLS, 0:MAX_CELLS])  # as `Replay.box`
 
     def touches(self) -> Ints:
         """For each shade, how it is drawn. The latest closed cell is the brightest, however far the search is."""

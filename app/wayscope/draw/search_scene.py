@@ -102,7 +102,8 @@ def marks_of(replay: Replay, layers: Set[str]) -> Marks:
     changed = replay.trace.states[events[replay.trace.marks(events) > 0]]
     discarded = replay.trace.states[replay.discards()[-MOST_DISCARDS:] if "open" in layers else events[:0]]
     thrown_away = discarded[replay.is_thrown_away(discarded)]
-    return Marks(replay.shades, replay.latest_shade, changed, "open" in layers, "closed" in layers, thrown_away)
+    shown = "open" in layers, "closed" in layers
+    return Marks(replay.shades, replay.latest_shade, changed, *shown, thrown_away, replay.box)
 
 
 def route_points(world: Map, path: Ints) -> Floats:

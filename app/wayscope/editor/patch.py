@@ -12,6 +12,7 @@ from wayscope.world.traps import Traps
 
 SETTINGS = tuple(one.name for one in fields(Map) if one.name not in ("kinds", "traps", "resources", "derived"))
 NO_CELLS = np.empty(0, np.int32)
+WORD = np.dtype(np.uint64)
 BYTES_OF_A_NUMBER = NO_CELLS.itemsize
 
 
@@ -26,7 +27,7 @@ class LayerPatch:
             return cls(NO_CELLS, there.take(NO_CELLS))
         if (here.shape, here.dtype) != (there.shape, there.dtype):
             return cls(None, there)
-        cells = np.flatnonzero(here != there)
+        cells = _differing_cells(here.ravel(), there.ravel())
         if len(cells) * (BYTES_OF_A_NUMBER + there.itemsize) > there.nbytes:
             return cls(None, there)
         return cls(cells.astype(np.int32), there.take(cells))
@@ -74,7 +75,7 @@ class Patch:
         resources = None
         if here.resources != there.resources:
             resources = tuple(ResourcePatch.toward(one, n, here.resources) for n, one in enumerate(there.resources))
-        trap_cells = _differing(here.traps, there.traps)
+        trap_cells = _differing_traps(here.traps, there.traps)
         kinds = LayerPatch.between(here.kinds, there.kinds)
         return cls(kinds, trap_cells, there.traps.timings_at(trap_cells), resources, settings)
 
@@ -95,7 +96,19 @@ class Patch:
         return world.changed(**changes)
 
 
-def _differing(here: Traps, there: Traps) -> Ints:
+def _differing_cells(here: Ints, there: Ints) -> Ints:
+    """Eight bytes are compared at a time, as this runs in the frame that ends a stroke."""
+    per_word = WORD.itemsize // here.itemsize
+    whole = len(here) - len(here) % per_word
+    words = np.flatnonzero(here[:whole].view(WORD) != there[:whole].view(WORD))
+    if len(words) * per_word > whole // 8:
+        return np.flatnonzero(here != there)
+    cells = np.append(words[:, None] * per_word + np.arange(per_word), np.arange(whole, len(here)))
+    differing: Ints = cells[here[cells] != there[cells]]
+    return differing
+
+
+def _differing_traps(here: Traps, there: Traps) -> Ints:
     cells = NO_CELLS if here is there else np.union1d(here.cells, there.cells)
     differing: Ints = cells[(here.timings_at(cells) != there.timings_at(cells)).any(axis=1)]
     return differing

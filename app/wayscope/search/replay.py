@@ -20,6 +20,7 @@ class Replay:
         self.trace = trace
         self.shades = np.zeros(trace.shape, np.uint8)
         self._after_latest = np.zeros(self.shades.size, np.int32)  # one past the cell's last event; 0 if it has none
+        self.box = _box_round(trace)  # on a huge map, most cells need never be looked at
         self._marks = trace.marks(slice(None))
         self._applied = 0
         self._route = np.empty(1024, np.int64)
@@ -95,11 +96,17 @@ class Replay:
             events.append(int(self.trace.previous[events[-1]]))
         return events[-2::-1]
 
+    def open_cells(self) -> Ints:
+        (rows, columns), width = self.box, self.trace.shape[1]
+        y, x = np.divmod(np.flatnonzero(self.shades[self.box] == OPEN), columns.stop - columns.start)
+        cells: Ints = (y + rows.start) * width + x + columns.start
+        return cells
+
     def open_count(self) -> int:
-        return int(np.count_nonzero(self.shades == OPEN))
+        return int(np.count_nonzero(self.shades[self.box] == OPEN))
 
     def generated_count(self) -> int:
-        return int(np.count_nonzero(self.shades)) + len(self.discards())
+        return int(np.count_nonzero(self.shades[self.box])) + len(self.discards())
 
     def discards(self) -> Ints:
         """The events so far at which the open list threw an entry away."""
@@ -115,7 +122,7 @@ class Replay:
 
     def next_open(self, count: int) -> Ints:
         """The last events of the `count` open cells that the open list would give next, in that order."""
-        events = self.latest(np.flatnonzero(self.shades == OPEN))
+        events = self.latest(self.open_cells())
         trace = self.trace
         order = lowest_first(trace.ranking, trace.g[events], trace.h[events], trace.states[events], events, count)
         return events[order]
@@ -128,10 +135,16 @@ class Replay:
 
     def _apply(self, target: int) -> None:
         if target < self._applied - target:  # nearer to the beginning than to here
-            self.shades[:], self._after_latest[:], self._applied = UNSEEN, 0, 0
+            self.shades[self.box], self._after_latest.reshape(self.trace.shape)[self.box], self._applied = UNSEEN, 0, 0
         trace = self.trace
         _seek(self._marks, trace.states, trace.previous, self._after_latest, self.shades.ravel(), self._applied, target)
         self._applied = target
+
+
+def _box_round(trace: Trace) -> tuple[slice, slice]:
+    """The rows and columns of the cells that are ever marked."""
+    y, x = np.divmod(trace.states[trace.marks(slice(None)) > 0], trace.shape[1])
+    return (slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)) if len(y) else (slice(0, 1), slice(0, 1))
 
 
 @kernel

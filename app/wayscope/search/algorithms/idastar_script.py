@@ -7,7 +7,7 @@ import numpy as np
 from wayscope.base.prose import figure
 from wayscope.search.deepening import ARRIVED, CUT_OFF, EXPANDED, RAISED, RESTARTED, STACKED, STARTED
 from wayscope.search.lens import Figures, Lens
-from wayscope.search.replay import OPEN, Replay
+from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
@@ -102,7 +102,7 @@ class RoundsLens(Lens):
         return expanded, generated
 
     def _waiting(self, replay: Replay, cut_off: bool) -> Ints:
-        events = replay.latest(np.flatnonzero(replay.shades == OPEN))
+        events = replay.latest(replay.open_cells())
         chosen: Ints = events[(self.trace.kinds[events] == CUT_OFF) == cut_off]
         return chosen
 

@@ -10,7 +10,7 @@ from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lens import Figures
 from wayscope.search.ranking import all_rounded
 from wayscope.search.repair import LOWERED, MOVED, QUEUED, RAISED, SURPRISED
-from wayscope.search.replay import OPEN, Replay
+from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import NO_EVENT, Trace
 from wayscope.search.walk_lens import PLAN_KEY, WalkLens, plan_lines
@@ -135,7 +135,7 @@ class RepairLens(WalkLens):
         return len(events), events[np.lexsort(keys[::-1])[:count]]
 
     def _queued(self, replay: Replay) -> Ints:
-        return replay.latest(np.flatnonzero(replay.shades == OPEN))
+        return replay.latest(replay.open_cells())
 
     def _estimates(self, replay: Replay, events: Ints) -> Floats:
         heuristic, width = self.toward(int(self.walk[self.tick(replay)])), replay.trace.shape[1]

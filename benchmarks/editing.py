@@ -1,0 +1,100 @@
+"""Editing a map of the largest size: opening, saving, painting, and the memory that undo takes."""
+
+import os
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+import wayscope as ws
+from benchmarks.window import USER_FOLDERS, Script, button_event, frame_times, print_frames, wander
+from wayscope.editor import shapes
+from wayscope.editor.charging import ChargePaint
+from wayscope.editor.document import Document
+from wayscope.editor.paints import WALL_PAINT, Paint, painted
+from wayscope.editor.roster import with_new_agent
+from wayscope.formats.config import load_settings
+from wayscope.ui.app import App
+from wayscope.ui.input import LEFT
+from wayscope.ui.launch import SWITCH_SECONDS
+from wayscope.world.map import Map
+from wayscope.world.traps import Trap
+
+SIDE, FILE_GOAL_SECONDS = 4096, 3
+STROKES, FRAMES_A_STROKE = 15, 60  # long enough for several recovery files to be written
+UNDO_STEPS, STROKE_CELLS = 1000, 40
+
+
+def run(_data: Path) -> None:
+    dice = np.random.default_rng(0)
+    costs = np.where(dice.random((SIDE, SIDE)) < 0.1, 0, dice.choice([1, 1, 1, 2, 5], (SIDE, SIDE))).astype(np.uint8)
+    start, goal = (SIDE // 2 - 100, SIDE // 2), (SIDE // 2 + 100, SIDE // 2 + 50)
+    costs[start[::-1]] = costs[goal[::-1]] = 1
+    world = with_new_agent(Map.from_array(costs), start, goal)
+    print(f"{SIDE} x {SIDE} cells, each at random a wall or one of three terrains")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update({name: home for name in USER_FOLDERS if "CACHE" not in name}, SDL_VIDEODRIVER="dummy")
+        _time_files(world, Path(home, "huge.yaml"))
+        _time_painting(world)
+    _weigh_undo(world.with_resource("fuel", costs == 2))
+
+
+def _time_files(world: Map, file: Path) -> None:
+    works: dict[str, Callable[[], object]] = {
+        "Saving": partial(ws.save, world, file),
+        "Opening": partial(ws.load, file),
+    }
+    for name, work in works.items():
+        began = time.perf_counter()
+        work()
+        seconds = time.perf_counter() - began
+        verdict = "met" if seconds < FILE_GOAL_SECONDS else "MISSED"
+        print(f"{name} takes {seconds:.2f} s, goal {FILE_GOAL_SECONDS}: {verdict}")
+
+
+def _time_painting(world: Map) -> None:
+    pygame.display.init()
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    print(f"\n{'Frames, in ms':<32}{'median':>8}{'99th':>8}{'worst':>8}{'under':>8}")
+    try:
+        for label, cell_size in (("painting, whole map in view", None), ("painting, close up", 18)):
+            print_frames(label, frame_times(load_settings(), world, partial(_strokes, cell_size)))
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def _strokes(cell_size: int | None, app: App) -> Script:
+    """Over a finished search, which is run again at each new wall."""
+    if cell_size:
+        app.desk.camera.fitted, app.desk.camera.size = False, cell_size
+    for first in range(0, STROKES * FRAMES_A_STROKE, FRAMES_A_STROKE):
+        yield [button_event(pygame.MOUSEBUTTONDOWN, wander(app, first), LEFT)]
+        for frame in range(first, first + FRAMES_A_STROKE - 2):
+            yield [pygame.Event(pygame.MOUSEMOTION, pos=wander(app, frame))]
+        yield [button_event(pygame.MOUSEBUTTONUP, wander(app, frame), LEFT)]
+    assert app.desk.document.modified, "the strokes painted nothing"
+
+
+def _weigh_undo(world: Map) -> None:
+    paints: list[Paint] = [WALL_PAINT, Trap(3), ChargePaint("fuel", 1)]
+    document, dice = Document(world), np.random.default_rng(0)
+    tracemalloc.start()
+    for step in range(-len(paints), UNDO_STEPS):
+        if step == 0:  # by now the map itself is a copy, of every layer
+            before = tracemalloc.get_traced_memory()[0]
+        x, y = dice.integers(0, SIDE - STROKE_CELLS, 2).tolist()
+        cells = shapes.line(world, (x, y), (x + STROKE_CELLS - 1, y), 1)
+        document.amend("painting", painted(document.world, cells, paints[step % len(paints)]))
+        document.commit()
+    held = tracemalloc.get_traced_memory()[0] - before
+    tracemalloc.stop()
+    print(
+        f"\n{UNDO_STEPS:,} strokes of {STROKE_CELLS} walls, traps or charges add {held / 2**20:.1f} MB, undo included"
+    )
