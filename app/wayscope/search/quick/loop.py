@@ -21,7 +21,7 @@ from wayscope.world.grid import Ints
 G_SHIFT, CLOSED, MOVE = 4, 0b1000, 0b0111
 
 # The places in `tally`.
-EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, FLOOR, HIGHEST_G = range(6)
+EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, HIGHEST_G, FLOOR = range(6)
 
 
 @kernel

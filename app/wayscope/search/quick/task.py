@@ -65,8 +65,8 @@ class Workbench:
         if floor > self.highest_floor:
             self.labels.fill(0)
             floor = 1 << G_SHIFT
-        self.tally.fill(0)
-        self.tally[FLOOR], self.f_spread = floor, f_spread
+        self.tally[FLOOR] = floor  # never lowered for a moment, in case Ctrl+C comes just then
+        self.tally[:FLOOR], self.f_spread = 0, f_spread
 
 
 @dataclass(slots=True)
