@@ -126,7 +126,8 @@ class App:
             if dialog and dialog is desk.dialog:
                 dialog.draw(gui, desk)
             draw_menu(gui)
-            draw_tip(gui)
+            if not desk.presenting:  # a parked pointer must not cover what the audience reads
+                draw_tip(gui)
         with self._surviving():
             if has_keys or (not dialog and gui.input.chord in ("Ctrl+S", "Ctrl+Q")):
                 run_key(gui, desk)

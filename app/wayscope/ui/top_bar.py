@@ -44,9 +44,8 @@ def _map_menu(desk: Desk) -> list[Item]:
 
 def _view_menu(desk: Desk) -> list[Item]:
     own = [action_item(desk, action) for action in desk.workspace.actions]
-    tabs = [action_item(desk, action) for action in workspace_actions(desk)]
     common, scales = ([action_item(desk, action) for action in GROUPS[group]] for group in ("View", "Scale"))
-    return [*tabs, DIVIDER, *common, DIVIDER, *scales, *[DIVIDER] * bool(own), *own]
+    return [*common, DIVIDER, *scales, *[DIVIDER] * bool(own), *own]
 
 
 MENUS: dict[str, Callable[[Desk], list[Item]] | Action] = {
