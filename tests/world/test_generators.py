@@ -37,10 +37,18 @@ def test_the_goal_is_reachable_and_but_for_random_so_is_every_cell(kind, grid):
 
 @every_grid
 def test_a_maze_has_no_loop_and_fills_the_map(grid):
-    board = board_of(GENERATORS["maze"].generate(41, 28, grid, seed=3))  # large enough for two diggers
+    board = board_of(GENERATORS["maze"].generate(41, 36, grid, seed=3))  # large enough for four diggers
     moves = sum(map(len, board.neighbours.values()))
     assert moves == 2 * (len(board.free_cells) - 1)
-    assert len(fewest_steps(board, board.free_cells[0])) == len(board.free_cells) > 0.33 * 41 * 28
+    assert len(fewest_steps(board, board.free_cells[0])) == len(board.free_cells) > 0.33 * 41 * 36
+
+
+def test_a_large_maze_winds_as_much_as_a_small_one():
+    def straight_share(side):
+        free = np.isfinite(GENERATORS["maze"].generate(side, side).costs)
+        return (free[1::2, :-2:2] & free[1::2, 2::2]).mean() + (free[:-2:2, 1::2] & free[2::2, 1::2]).mean()
+
+    assert straight_share(301) < straight_share(31) + 0.1
 
 
 @every_grid
@@ -71,9 +79,9 @@ def test_a_seed_gives_the_same_map_on_every_machine():
 
     assert [checksum(generator, 7) for generator in GENERATORS] == [
         4196081764,
-        1558530856,
+        30705017,
         464262232,
-        2779231790,
+        1545029142,
         537071046,
     ]
     assert all(checksum(generator, 7) != checksum(generator, 8) for generator in GENERATORS)

@@ -140,7 +140,6 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
         Action("theme", "Light theme", look.switch_theme, checked=lambda d: d.theme == "light"),
         Action("present", "Presentation", toggle_presenting, ("F5",), checked=lambda d: d.presenting),
-        *making.VIEW_ACTIONS,
     ),
     "Scale": look.SCALE_ACTIONS,
     "Help": (

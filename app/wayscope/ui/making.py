@@ -35,5 +35,5 @@ ACTIONS = (
     Action("generate-map", "Generate a map…", _ask_what_to_generate, ("Ctrl+G",)),
     Action("add-terrain", "Add a terrain…", _add_terrain),
     Action("edit-terrain", "Edit the terrain in hand…", _edit_terrain, enabled=lambda d: bool(_terrain_in_hand(d))),
+    *map(_hiding, MAP_LAYERS),
 )
-VIEW_ACTIONS = tuple(map(_hiding, MAP_LAYERS))

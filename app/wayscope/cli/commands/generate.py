@@ -3,20 +3,20 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wayscope.api import solve
+from wayscope.api import export_with_routes
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags, read_size, whole_number
-from wayscope.formats.exporting import export_map, format_for
+from wayscope.formats.exporting import format_for
 from wayscope.formats.loading import save_map
 from wayscope.formats.symbol_traps import read_traps_option, with_symbol_traps
+from wayscope.search.driver import Budget
 from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.generator import Generator
-from wayscope.world.grid import Grid, Ints
-from wayscope.world.map import Map
+from wayscope.world.grid import Grid
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
 from wayscope.world.terrain import WALL
 
@@ -52,16 +52,17 @@ def run(flags: Namespace, settings: Settings) -> Report:
         if getattr(flags, name) not in (None, False):
             does = "adds to the map that it is given" if kind == "resources" else "makes a new map, with no resources"
             raise WayscopeError(f"generate {kind} {does}, so it has no use for --{name}")
-    return _generate_resources(flags, seed) if kind == "resources" else _generate_map(GENERATORS[kind], flags, seed)
+    return _generate_resources(flags, seed) if kind == "resources" else _generate_map(GENERATORS[kind], flags, settings)
 
 
-def _generate_map(generator: Generator, flags: Namespace, seed: int) -> Report:
+def _generate_map(generator: Generator, flags: Namespace, settings: Settings) -> Report:
+    seed = settings.search.seed
     width, height = read_size(DEFAULT_SIZE if flags.size is None else flags.size, DEFAULT_SIZE)
     grid = Grid().changed(flags.grid, flags.layout, flags.moves, flags.corners)
     density, traps = generator.read_density(flags.density), read_traps_option(flags.traps or ())
     format_for(Path(flags.output))  # refused before the work, not after
     world = with_symbol_traps(generator.generate(width, height, grid, density, seed), traps)
-    exported = export_map(world, Path(flags.output), lambda: _routes(world))
+    exported = export_with_routes(world, Path(flags.output), Budget.from_settings(settings.search), seed)
     walls, agent = int(world.kind_counts[WALL]), next(iter(world.agents), None)
     ends = f"Its agent goes from {agent.start} to {agent.goal}." if agent else "It has no room for an agent."
     lines = [f"Wrote {flags.output}: {generator.name}, {width} x {height} cells, from seed {seed}. {ends}"]
@@ -70,10 +71,6 @@ def _generate_map(generator: Generator, flags: Namespace, seed: int) -> Report:
     facts = {"grid": grid.kind, "density": density, "walls": walls, "left_out": list(exported.left_out)}
     places = {"start": agent and list(agent.start), "goal": agent and list(agent.goal)}
     return Report("\n".join(lines), {**data, **facts, **places})
-
-
-def _routes(world: Map) -> list[Ints]:
-    return [solve(world).path] if world.agents else []
 
 
 def _densities() -> str:

@@ -27,7 +27,7 @@ from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
 FORM_WIDTH = 270
-MOST_CELLS_IN_A_FRAME = 5000  # a larger map is made on another thread
+MOST_CELLS_IN_A_FRAME = 1500  # a larger map is made on another thread
 POLL_SECONDS = 0.05
 KINDS = [Segment(one.name, one.title, tip=one.summary) for one in GENERATORS]
 HELP = prose("It replaces the cells, traps, resources and agents, and keeps the grid. Undo brings them back.")

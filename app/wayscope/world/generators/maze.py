@@ -1,14 +1,17 @@
-"""A perfect maze, by the growing tree algorithm: the newest cells dig on, and those that cannot are dropped.
+"""A perfect maze, by depth-first search: dig on at random, and back out of each dead end.
 
-With one digger that is depth-first search. A large maze has many at once, so that NumPy does the work.
+So that NumPy does the work, a large map has many diggers at once. Doors then join their mazes into one.
 """
 
 import numpy as np
 
+from wayscope.world.generators.dice import Dice
 from wayscope.world.generators.generator import Generator, Mask, Site, walled
 from wayscope.world.grid import Ints
 
-CELLS_FOR_A_DIGGER = 1000
+DIGGERS_APART = 32  # in cells; a multiple of 4, so that their junctions line up on a staggered grid too
+DOORS_TRIED = 4  # between two mazes
+BATCH = 1 << 18  # cells looked at together, to bound the memory
 SMALLEST_WITH_BORDER = 5
 MARGIN = 4  # of solid rock, so that no step leaves the arrays; it is even, which keeps each cell's parity
 UNCLAIMED = np.iinfo(np.int32).max
@@ -22,7 +25,8 @@ class _Rock:
         inside = np.ones((site.height - 2 * border, site.width - 2 * border), bool)
         diggable = np.pad(inside, MARGIN + border)
         height, width = self.shape = diggable.shape
-        self.diggable = diggable.ravel()
+        self.inside, self.diggable = diggable.ravel(), diggable.flatten()
+        self.owners = np.zeros(height * width, np.int32)  # who dug a cell, from 1; nobody between two junctions
         self.dug = np.zeros_like(self.diggable)
         self.beside_dug = np.zeros_like(self.diggable)
         self.claims = np.full(height * width, UNCLAIMED, np.int32)
@@ -52,8 +56,8 @@ class _Rock:
         self.claims[cells] = UNCLAIMED
         return won
 
-    def dig(self, cells: Ints) -> None:
-        self.dug[cells], self.diggable[cells] = True, False
+    def dig(self, cells: Ints, owners: Ints) -> None:
+        self.dug[cells], self.diggable[cells], self.owners[cells] = True, False, owners
         for side in () if self.by_junctions else self.around(cells).T:
             self.diggable[side] &= ~self.beside_dug.take(side)
             self.beside_dug[side] = True
@@ -61,24 +65,65 @@ class _Rock:
 
 def passages(site: Site) -> Mask:
     """The free cells. Joined across their edges, they form a tree."""
-    rock, diggers = _Rock(site), 1 + site.width * site.height // CELLS_FOR_A_DIGGER
-    stack, top = np.empty(site.width * site.height, np.int32), 1
-    stack[0] = rock.diggable.argmax()
-    rock.dig(stack[:1])
-    while top:
-        bottom = max(top - diggers, 0)
-        cells = stack[bottom:top]
-        targets = rock.targets(cells)
-        lots = (site.dice.bits(*targets.shape) | np.uint64(1)) * rock.diggable.take(targets)
-        alive = np.flatnonzero(lots.any(axis=1))
-        cells, ways = cells[alive], lots[alive].argmax(axis=1)
-        chosen = targets[alive, ways]
-        won = rock.winners(chosen)
-        rock.dug[rock.around(cells)[won, ways[won]]] = True  # between two junctions, the cell that joins them
-        rock.dig(chosen[won])
-        top = bottom + len(cells) + int(won.sum())
-        stack[bottom:top] = np.concatenate([cells, chosen[won]])
+    rock = _Rock(site)
+    height, width = rock.shape
+    rows, columns = (np.arange(rock.inside.argmax() % width, side, DIGGERS_APART) for side in (height, width))
+    starts = (rows[:, None] * width + columns).ravel()
+    is_narrow = min(site.width, site.height) < DIGGERS_APART // 2  # two mazes might meet with no place for a door
+    starts = starts[:1] if is_narrow else starts[rock.inside[starts]]
+    _dig_from(rock, starts, site.dice)
+    if len(starts) > 1:
+        _join(rock, len(starts), site.dice)
     return rock.dug.reshape(rock.shape)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+
+
+def _dig_from(rock: _Rock, cells: Ints, dice: Dice) -> None:
+    came_from = np.zeros(rock.dug.size, np.int32)  # 0 at a start, where its digger ends
+    rock.dig(cells, np.arange(len(cells)) + 1)
+    while len(cells):
+        targets = rock.targets(cells)
+        lots = (dice.bits(*targets.shape) | np.uint64(1)) * rock.diggable.take(targets)
+        can_dig = lots.any(axis=1)
+        backed, cells, ways = came_from.take(cells[~can_dig]), cells[can_dig], lots[can_dig].argmax(axis=1)
+        chosen = targets[can_dig, ways]
+        won = rock.winners(chosen)
+        left, reached = cells[won], chosen[won]
+        rock.dug[rock.around(cells)[won, ways[won]]] = True  # between two junctions, the cell that joins them
+        rock.dig(reached, rock.owners.take(left))
+        came_from[reached] = left
+        cells = np.concatenate([reached, cells[~won], backed[backed > 0]])
+
+
+def _join(rock: _Rock, mazes: int, dice: Dice) -> None:
+    """Kruskal's algorithm: in random order, open each door between two mazes that are not yet joined."""
+    leaders = list(range(mazes + 1))
+
+    def leader(maze: int) -> int:
+        while leaders[maze] != maze:
+            leaders[maze] = leaders[leaders[maze]]
+            maze = leaders[maze]
+        return maze
+
+    doors = _doors(rock)
+    doors = doors[np.argsort(dice.bits(len(doors)), kind="stable")]
+    pairs = (doors[:, 1] * (mazes + 1) + doors[:, 2]) * DOORS_TRIED + np.arange(len(doors)) % DOORS_TRIED
+    for door, one, other in doors[np.sort(np.unique(pairs, return_index=True)[1])].tolist():
+        if leader(one) != leader(other) and rock.dug.take(rock.around(np.array([door]))).sum() == 2:
+            leaders[leader(one)] = leader(other)
+            rock.dug[door] = True
+
+
+def _doors(rock: _Rock) -> Ints:
+    """A row for each wall that touches just two dug cells, of different mazes: its number, and those mazes."""
+    walls, found = np.flatnonzero(rock.inside & ~rock.dug), []
+    for first in range(0, len(walls), BATCH):
+        cells = walls[first : first + BATCH]
+        owners = rock.owners.take(rock.around(cells).T.copy())
+        one = owners.max(axis=0)
+        other = owners.sum(axis=0) - one
+        is_door = (np.count_nonzero(owners, axis=0) == 2) & (one != other)
+        found.append(np.column_stack([cells[is_door], one[is_door], other[is_door]]))
+    return np.concatenate(found)
 
 
 def _maze(site: Site) -> Ints:
