@@ -16,6 +16,7 @@ WALL = rf"{COLLISION}|walls?|obstacles?"
 FREE = r"walkable|passable|traversable"
 COST = r"((move|movement|walk|path|terrain|travel) ?)?cost"
 MOST_UNLIKELY = 24  # each takes a pass over the map to count
+MOST_UNLIKELY_OBJECTS = 2000  # in a layer, likewise
 
 # The first rank that has any cells is the guess. What a map says of collision beats what only looks like a wall.
 OURS, COLLISION_LAYER, PROPERTY, SHAPES, WALL_LAYER, WALL_IN_NAME, UNLIKELY = range(7)
@@ -79,7 +80,8 @@ def _wall_rules(tiled: TiledMap) -> Iterator[tuple[int, str]]:
             yield WALL_LAYER, rule
         else:
             is_likely = re.search(rf"\b({WALL})\b", words) and not re.search(r"\b(no|non|not)\b", words)
-            yield WALL_IN_NAME if is_likely else UNLIKELY, rule
+            if is_likely or len(layer.objects) <= MOST_UNLIKELY_OBJECTS:
+                yield WALL_IN_NAME if is_likely else UNLIKELY, rule
         yield from ((COLLISION_LAYER, f"layer:{one}") for one in layer.groups if re.fullmatch(COLLISION, _words(one)))
     for name, values in _property_values(tiled).items():
         if re.fullmatch(f"(is)?({WALL})", _words(name)):

@@ -14,6 +14,7 @@ from wayscope.formats.tiled.names import TILESET
 from wayscope.world.terrain import Terrain
 
 MAX_PIXELS = 1 << 24
+MAX_TILE_SIDE = 512
 WALL_COLOUR, GROUND_COLOUR, DEAR_COLOUR, CHEAP_COLOUR = (52, 58, 74), (232, 230, 222), (176, 104, 40), (120, 190, 150)
 
 
@@ -24,7 +25,8 @@ def properties_of(values: dict[str, Any]) -> list[dict[str, Any]]:
 
 def our_tileset(terrains: Sequence[Terrain], frame: Frame, first_gid: int, image: str) -> tuple[dict[str, Any], bytes]:
     """As Tiled's JSON has it, and its picture as PNG."""
-    shrink = math.ceil(math.sqrt(math.prod(frame.tile_size) * len(terrains) / MAX_PIXELS))
+    excess = math.sqrt(math.prod(frame.tile_size) * len(terrains) / MAX_PIXELS)
+    shrink = math.ceil(max(excess, max(frame.tile_size) / MAX_TILE_SIDE))
     wide, high = (max(size // shrink, 2) for size in frame.tile_size)
     cell = replace(frame, tile_size=(wide, high), hex_side=frame.hex_side // shrink)
     pixels = np.stack(np.meshgrid(np.arange(wide), np.arange(high)), axis=-1) + 0.5

@@ -100,12 +100,14 @@ def _host(source: TiledMap, world: Map) -> Host:
     if (sum(layer.gids is not None for layer in others) + 2) * world.kinds.size * GID.itemsize > MAX_FILE_BYTES:
         raise WayscopeError(f"with two more, the layers of {name} would unpack past {FILE_LIMIT}")
     gids = [gid for layer in others for gid in (*layer.used, *(one.gid & ID_BITS for one in layer.objects))]
+    root = read_record(source.source)
+    replaced = [one.whole("firstgid", 1) for one in root.parts("tilesets") if one.text("name") == TILESET]
     for one in source.tilesets:
-        if one.name != TILESET:
+        if one.first_gid not in replaced:
             gids += [one.first_gid + number for number in (*one.tiles, (one.count or UNKNOWN_TILE_COUNT) - 1)]
     if max(gids, default=0) > ID_BITS - UNKNOWN_TILE_COUNT:
         raise WayscopeError(f"the tiles of {name} leave no ids for ours")
-    layer_id, object_id = _next_ids(read_record(source.source))
+    layer_id, object_id = _next_ids(root)
     return Host(frame, source.infinite, bool(others), max(gids, default=0) + 1, layer_id, object_id)
 
 
