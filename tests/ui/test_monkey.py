@@ -1,50 +1,94 @@
-"""Seeded random input raises nothing, and leaves a map that can be saved."""
+"""Seeded random clicks, drags, keys and resizes raise nothing, and undoing them all gives back the first map.
 
+WAYSCOPE_MONKEY is the number of moves, shared among the nine pairs of a grid and a workspace to start in.
+"""
+
+import os
 import random
+from itertools import product
 
 import pygame
 import pytest
 
 from tests.support.window import blank_map
+from wayscope.base.folders import state_folder
 from wayscope.formats.loading import open_map
 from wayscope.ui.actions import actions_of
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.world.grid import GRIDS
 
-MOVES = 100
-TEXTS = ("3", "12", "0", "-1", "nan", "é<b>{x}", " ")  # no number that would make a large map
-OTHER_CHORDS = ("Enter", "Esc", "Esc", "Tab", "Down", "Up", "Backspace", "End", "W")
+STARTS = list(product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")))
+MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 540)) // len(STARTS))
+FIRST_SEED = int(os.environ.get("WAYSCOPE_MONKEY_SEED", 0))
+TEXTS = ("3", "12", "0", "-1", "nan", "é<b>{x}", " ", "a")
+OTHER_CHORDS = ("Enter", "Enter", "Esc", "Esc", "Tab", "Down", "Up", "Backspace", "End", "W")
+SIZES = ((1024, 640), (1024, 640), (1280, 720), (1111, 777), (1440, 900))
+MOST_CELLS = 100 * 100  # on a larger map the planners would take minutes over these moves
+
+
+def resize(window, size):
+    window.surface = pygame.Surface(size, depth=32)
+    window.send(pygame.Event(pygame.WINDOWRESIZED, x=size[0], y=size[1]))
 
 
 def random_move(window, dice):
     ids, world = [id for id, rect in window.gui.rects.items() if rect], window.world
-    cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
-    target = dice.choice(ids) if dice.random() < 0.2 or not window.desk.view else cell
-    chords = [key for action in actions_of(window.desk) for key in action.keys if key != "Ctrl++"]
-    clicked = dice.choice(ids[-12:] if window.gui.menu or window.desk.dialog else ids)
+
+    def target():
+        cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
+        return dice.choice(ids) if dice.random() < 0.2 or not window.desk.view else cell
+
+    def drag():
+        button = dice.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))
+        first, *others = (window.point(target()) for _ in range(dice.randint(1, 3)))
+        window.send(pygame.Event(pygame.MOUSEMOTION, pos=first))
+        window.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=first, button=button))
+        for point in others:
+            window.send(pygame.Event(pygame.MOUSEMOTION, pos=point))
+        if dice.random() < 0.8:  # or else the next moves come in the middle of the drag
+            window.up(button)
+
+    chords = [key for action in actions_of(window.desk) for key in action.keys if not key.endswith("++")]
+    is_covered = window.gui.menu or window.desk.dialog
+    clicked = dice.choice(ids[-12:] if is_covered and dice.random() < 0.7 else ids)
     moves = (
-        (6, lambda: (window.down(clicked), window.up())),
-        (2, lambda: window.down(target, dice.choice((LEFT, LEFT, RIGHT, MIDDLE)))),
-        (4, lambda: window.press(dice.choice([*chords, *OTHER_CHORDS]))),
-        (1, lambda: window.scroll(dice.uniform(-9, 9), dice.uniform(-2, 2))),
-        (1, lambda: window.hold(*dice.choice(((), ("Shift",), ("Ctrl",))))),
-        (1, lambda: window.type(dice.choice(TEXTS))),
+        (12, lambda: (window.down(clicked), window.up())),
+        (1 if is_covered else 8, drag),
+        (8, lambda: window.press(dice.choice(OTHER_CHORDS if is_covered else [*chords, *OTHER_CHORDS]))),
+        (2, lambda: window.scroll(dice.uniform(-9, 9), dice.uniform(-2, 2))),
+        (1, lambda: window.hold(*dice.choice(((), (), ("Shift",), ("Ctrl",))))),
+        (2, lambda: window.type(dice.choice(TEXTS))),
+        (1, lambda: resize(window, dice.choice(SIZES))),
+        (1, lambda: window.frame(seconds=dice.uniform(0, 2))),
     )
-    if window.gui.input.held and dice.random() < 0.8:
-        window.move(target) if dice.random() < 0.6 else window.up()
+    if window.gui.input.held and dice.random() < 0.5:
+        window.up(window.gui.input.held)
     else:
         dice.choices([move for _, move in moves], [weight for weight, _ in moves])[0]()
 
 
-@pytest.mark.parametrize(("seed", "grid"), list(enumerate(GRIDS)))
-def test_random_input(show, tmp_path, seed, grid):
-    window, dice = show(blank_map(grid)), random.Random(seed)
+@pytest.mark.parametrize(("grid", "workspace"), STARTS)
+def test_random_input(show, tmp_path, grid, workspace):
+    window, dice = show(blank_map(grid)), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
+    window.press(workspace)
+    desk = window.desk
+    first_maps = {desk.document: window.world}  # it may well open others
     for _ in range(MOVES):
         random_move(window, dice)
-        if isinstance(window.desk.dialog, FileDialog):  # it could save anywhere
-            window.desk.dialog = None
+        first_maps.setdefault(desk.document, desk.document.base)
+        if isinstance(desk.dialog, FileDialog):  # it could save anywhere
+            desk.dialog = None
+        if window.world.kinds.size > MOST_CELLS:
+            desk.document.undo() if desk.document.undo_label else desk.take_up(next(iter(first_maps)))
+        desk.closed = False
         window.settle()  # or the moves would depend on the worker's pace
     window.send(pygame.Event(pygame.WINDOWFOCUSLOST))
-    window.desk.document.save(tmp_path / "after.yaml")
-    assert open_map(tmp_path / "after.yaml").world == window.world
+
+    assert not (state_folder() / "errors.log").exists()
+    for document, first in first_maps.items():
+        document.save(tmp_path / "after.yaml")
+        assert open_map(tmp_path / "after.yaml").world == document.world
+        while document.undo_label:
+            document.undo()
+        assert document.world == first

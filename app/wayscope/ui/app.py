@@ -112,7 +112,6 @@ class App:
 
     def _act_and_draw(self, elapsed: float) -> None:
         gui, desk = self.gui, self.desk
-        gui, desk = self.gui, self.desk
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
         gui.hurried = desk.workspace.playhead.playing or bool(gui.input.held)

@@ -11,6 +11,7 @@ from wayscope.world.grid import Ints
 T = TypeVar("T")
 
 MOST_EDITS_TO_MEND = 256
+MOST_CELLS_TO_MEND = 1 << 19  # after a larger edit, building afresh is quicker
 
 
 class Derived:
@@ -41,6 +42,8 @@ class Derived:
 
     def after_edit(self, changed: Ints) -> "Derived":
         successor = Derived()
+        if len(changed) > MOST_CELLS_TO_MEND:
+            return successor
         for key, (value, edits) in self._outdated.copy().items():
             if len(edits) < MOST_EDITS_TO_MEND:
                 successor._outdated[key] = value, (*edits, changed)
