@@ -141,6 +141,8 @@ def test_the_goals_in_a_header_show_a_plan_that_was_cut_short():
         ("agent,tick,x,y\n1,0,0,0\n1,2,0,0", "line 3: agent 1 has no row for tick 1"),
         ("agent,tick,x,y\n1,0,0,0\n1,0,0,0", "line 3: agent 1 has a second row for tick 0"),
         ("agent,tick,x,y\n1,0,0.5,0", "line 2: x must be a whole number"),
+        ("agent,tick,x,y\n1,0,0,0\n1e0,1e0,1e0,0e0", "line 3: agent must be a whole number"),
+        ("agent,tick,x,y\n1,0,0,0\n1;1;1;0", "line 3: agent must be a whole number"),
         ('{"agents": [{"path": [[0]]}]}', "agents[0].path[0]"),
         ('{"agents":\n[,', "line 2: this is not valid JSON"),
     ],

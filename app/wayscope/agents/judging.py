@@ -23,7 +23,7 @@ from wayscope.world.map import Map
 from wayscope.world.scorer import score, trap_hit_ticks
 
 MOST_FAULTS = 100
-SWAPPED = "x and y look swapped: with the two numbers of each cell exchanged, the plan fits the map"
+SWAPPED = "x and y look swapped: with the two numbers of each cell exchanged, the plan fits far better"
 MAY_LEAVE = "there is no conflict if agents leave the map at their goals (at_goal: leave)"
 
 Found = list[tuple[str, int, str]]  # what `route_faults` gives for one agent

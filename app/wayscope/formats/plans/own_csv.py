@@ -21,6 +21,7 @@ NUMBERS = ("agent", "tick", "x", "y")
 DELIMITERS = ",;\t|"
 OPENING = re.compile("^" + "".join(rf"(?=.*\b{name}\b)" for name in NUMBERS), re.IGNORECASE | re.MULTILINE)
 WHOLE_NUMBER = re.compile(r"\s*([-+]?[0-9]{1,9})(?:[.,]0{1,2})?\s*")  # 1,000 might be a thousand
+NUMBER_FIELD = re.compile(f"[{DELIMITERS}] *[0-9]")  # a row with several is damaged, and no note
 
 
 def inert(text: str) -> str:
@@ -80,7 +81,7 @@ def _records(source: Source) -> Iterator[tuple[int, str, list[int]]]:
             found = [WHOLE_NUMBER.fullmatch(row[place]) for place in places]
             if len(numbers := [int(one[1]) for one in found if one]) == len(NUMBERS):
                 yield line, row[header.index("name")].strip() if "name" in header else "", numbers
-            elif numbers or len(re.findall(f"[{DELIMITERS}] *[0-9]", "".join(row))) > 2:
+            elif numbers or len(NUMBER_FIELD.findall(",".join(["", *row]))) > 2:
                 wrong = found.index(None)
                 raise source.error(f"{NUMBERS[wrong]} must be a whole number, not {quoted(row[places[wrong]])}", line)
     except csv.Error as error:
