@@ -2,6 +2,7 @@
 
 import pytest
 
+import wayscope as ws
 from tests.support.commands import wayscope
 
 READERS = [["solve"], ["check"], ["run"], ["race"], ["render", "-o", "out.png"], []]
@@ -72,3 +73,13 @@ def test_a_malformed_file_is_named_with_its_line(folder, text, line, cause):
 )
 def test_a_bad_argument_is_named(arguments, message):
     assert message in wayscope(*arguments.split()).refusal
+
+
+@pytest.mark.parametrize(("command", "name"), [("render", "level.png"), ("run", "level.csv")])
+def test_no_command_writes_over_the_map_that_it_imports(tmp_path, command, name):
+    file = tmp_path / name
+    ws.export(ws.load("hedge-maze"), file)
+    before = file.read_bytes()
+    ran = wayscope(command, str(file), "-o", str(file))
+    assert ran.status == 2 and "the map is read from that file" in ran.err
+    assert file.read_bytes() == before

@@ -57,6 +57,14 @@ class Opened:
         """In our own YAML, so that saving may go back to `path`."""
         return self.format is NATIVE
 
+    def refuse_to_replace(self, output: Path) -> None:
+        for file in (self.path, *self.companions):
+            with contextlib.suppress(OSError):
+                if "\0" not in str(output) and output.samefile(file):
+                    raise WayscopeError(
+                        f"cannot write {output}: the map is read from that file, so choose another name"
+                    )
+
 
 def only_said(keywords: Keywords) -> Keywords:
     return {name: value for name, value in keywords.items() if value is not None}

@@ -1,8 +1,6 @@
 """`wayscope convert`: a map from one format to another."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
-from pathlib import Path
 
 from wayscope.api import export_with_routes
 from wayscope.base.errors import WayscopeError, listed
@@ -33,7 +31,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     output = as_path(flags.output)
     format_for(output)  # before the work of reading
     opened, world = _open(flags)
-    _refuse_to_replace((opened.path, *opened.companions), output)
+    opened.refuse_to_replace(output)
     budget, seed = Budget.from_settings(settings.search), settings.search.seed
     exported = wait_for(lambda _: export_with_routes(world, output, budget, seed), "Writing", "files")
     left_out = list(exported.left_out)
@@ -59,13 +57,6 @@ def _open(flags: Namespace) -> tuple[Opened, Map]:
     if count is not None and count > len(agents):
         raise WayscopeError(f"--agents asks for {count:,}, and {file} has {counted(len(agents), 'agent')}")
     return opened, opened.world.changed(agents=agents[:count])
-
-
-def _refuse_to_replace(inputs: tuple[Path, ...], output: Path) -> None:
-    for file in inputs:
-        with suppress(OSError):
-            if "\0" not in str(output) and output.samefile(file):
-                raise WayscopeError(f"cannot write {output}: the map is read from that file, so choose another name")
 
 
 CONVERT = Command(
