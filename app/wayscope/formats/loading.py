@@ -59,11 +59,15 @@ class Opened:
 
     def refuse_to_replace(self, output: Path) -> None:
         for file in (self.path, *self.companions):
-            with contextlib.suppress(OSError):
-                if "\0" not in str(output) and output.samefile(file):
-                    raise WayscopeError(
-                        f"cannot write {output}: the map is read from that file, so choose another name"
-                    )
+            if _is_same_file(output, file):
+                raise WayscopeError(f"cannot write {output}: the map is read from that file, so choose another name")
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return False
 
 
 def only_said(keywords: Keywords) -> Keywords:
