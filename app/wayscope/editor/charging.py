@@ -15,6 +15,7 @@ from wayscope.world.grid import Ints
 from wayscope.world.layers import as_layer
 from wayscope.world.map import Map
 from wayscope.world.mentions import with_mentions_moved
+from wayscope.world.recycling import recycled_copy
 from wayscope.world.resources import Resource, resource_called
 
 STOCK_NAMES = ("fuel", "health", "toll", "ammunition")
@@ -36,7 +37,7 @@ def charged(world: Map, cells: Ints, paint: ChargePaint) -> Map:
     layer = resource_called(world.resources, paint.resource).cells
     if (layer.take(cells) == paint.number).all():
         return world
-    layer = layer.copy()
+    layer = recycled_copy(layer)
     layer.ravel()[cells] = paint.number
     return with_resource_changed(world, paint.resource, cells=layer)
 

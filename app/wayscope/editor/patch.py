@@ -7,6 +7,7 @@ import numpy as np
 
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
+from wayscope.world.recycling import recycled_copy
 from wayscope.world.resources import Resource
 from wayscope.world.traps import Traps
 
@@ -39,7 +40,7 @@ class LayerPatch:
     def applied_to(self, layer: Ints) -> Ints:
         if self.cells is None or self.is_empty:
             return self.values if self.cells is None else layer
-        patched = layer.copy()
+        patched = recycled_copy(layer)
         patched.ravel()[self.cells] = self.values
         return patched
 

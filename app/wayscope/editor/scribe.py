@@ -57,6 +57,8 @@ class Scribe:
 def _serve() -> None:
     """Save each map that comes, until the window's end of the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # after Ctrl+C, the window has one more map to send
+    if hasattr(os, "nice"):  # the window's frames come first
+        os.nice(5)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         parts, path = pickle.load(sys.stdin.buffer)
         refusal = ""

@@ -19,6 +19,7 @@ from wayscope.world.derived import Derived
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.layers import resource_from_arrays
 from wayscope.world.origin import Origin
+from wayscope.world.recycling import recycled_copy
 from wayscope.world.resources import Resource, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
@@ -115,7 +116,13 @@ class Map:
     @property
     def costs(self) -> Floats:
         """`costs[y, x]`, read-only, with inf for walls."""
-        return self.derived.get("costs", lambda: _read_only(self.legend.costs[self.kinds]))
+
+        def mend(old: Floats, changed: Ints) -> Floats:
+            costs = recycled_copy(old)
+            costs.ravel()[changed] = self.legend.costs[self.kinds.take(changed)]
+            return _read_only(costs)
+
+        return self.derived.get("costs", lambda: _read_only(self.legend.costs[self.kinds]), mend)
 
     @property
     def cost_range(self) -> tuple[float, float]:
@@ -188,7 +195,7 @@ class Map:
 
     def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
         """A snapshot with some cells repainted. What was derived is mended from `cells` when next asked for."""
-        painted = self.kinds.copy()
+        painted = recycled_copy(self.kinds)
         painted.ravel()[cells] = kinds
         successor = replace(self, kinds=painted)
         object.__setattr__(successor, "derived", self.derived.after_edit(cells))

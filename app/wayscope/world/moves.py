@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
+from wayscope.world.recycling import recycled_copy
 from wayscope.world.terrain import WALL_COST
 
 Bits = NDArray[np.uint8]
@@ -30,7 +31,7 @@ def _mend(world: Map, old: Bits, changed: Ints) -> Bits:
     window = world.kinds[corner[1] : high[1] + REACH, corner[0] : high[0] + REACH]
     fresh = _legal_in((world.legend.costs < WALL_COST)[window], world.geometry)
     (left, top), (right, bottom) = low - corner, high - corner
-    legal = old.copy()
+    legal = recycled_copy(old)
     legal[low[1] : high[1], low[0] : high[0]] = fresh[top:bottom, left:right]
     return legal
 
