@@ -184,14 +184,14 @@ def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) ->
     missing: list[str] = []
 
     def routes() -> list[Ints]:
-        found, missing[:] = _routes_on(world, budget, seed)
+        found, missing[:] = routes_on(world, budget, seed)
         return found
 
     exported = export_map(world, path, routes)
     return replace(exported, left_out=(*exported.left_out, *missing))
 
 
-def _routes_on(world: Map, budget: Budget, seed: int) -> tuple[list[Ints], list[str]]:
+def routes_on(world: Map, budget: Budget, seed: int) -> tuple[list[Ints], list[str]]:
     """Each agent's route under the map's own set-up, and a phrase for those that fall short of their goals."""
     if len(world.agents) == 1:
         result = ask(world, None, None, Method()).answer(budget, seed=seed)

@@ -7,6 +7,7 @@ from tests.support.window import key_event
 from wayscope.formats.loading import open_map
 from wayscope.ui.actions import actions_of
 from wayscope.ui.dialogs.command_palette import CommandPalette
+from wayscope.ui.dialogs.exporting import ExportDialog
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.new_map import NewMapDialog
@@ -112,6 +113,7 @@ KEYS = [
     ([], "Ctrl+O", dialog, FileDialog),
     ([paint], "Ctrl+S", lambda _: open_map("field.yaml").world.is_free((4, 1)), False),
     ([], "Ctrl+Shift+S", dialog, FileDialog),
+    ([], "Ctrl+E", dialog, ExportDialog),
     ([], "Ctrl+Q", lambda window: window.desk.closed, True),
     (["Ctrl+2"], "Ctrl+1", workspace, "search"),
     ([], "Ctrl+2", workspace, "race"),

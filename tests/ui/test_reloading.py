@@ -152,7 +152,9 @@ def test_an_ambiguous_file_is_asked_about_and_the_answer_remembered(square, laun
     halves = []
     for choice in (0, 1):
         drop(square, "bits.csv")
-        square.click(f"dialog.choice-{choice}")
+        square.settle()
+        square.click(f"import.wall.{choice}", "dialog.import")
+        square.settle()
         halves.append(sorted({x for x, _ in square.walls}))
     assert sorted(halves) == [[0, 1], [2, 3]]
     assert launch().walls == square.walls
@@ -163,18 +165,11 @@ def test_an_ambiguous_file_on_the_command_line_is_asked_about(tmp_path, monkeypa
     seen = []
 
     def answer(app, _):
-        app.desk.dialog.answers[-1].run()
-        seen.append((app.desk.world.width, app.desk.world.grid))
+        while not app.desk.dialog.draft:
+            app.frame(pygame.Surface((1024, 640), depth=32), [], 0)
+        world = app.desk.dialog.draft.opened.world
+        seen.append((world.width, world.grid))
 
     monkeypatch.setattr(launching, "_run", answer)
     assert main([str(tmp_path / "bits.csv"), "--grid", "hex"]) == 0
     assert seen == [(4, "hex")]
-
-
-def test_what_an_import_guessed_is_shown_and_not_remembered(square, tmp_path):
-    layer = '<layer name="Floor" width="2" height="1"><data encoding="csv">0,0</data></layer>'
-    size = 'width="2" height="1" tilewidth="8" tileheight="8"'
-    Path("level.tmx").write_text(f'<map version="1.10" orientation="orthogonal" {size}>{layer}</map>')
-    drop(square, "level.tmx")
-    assert open_map("level.tmx").notes[0] in plain(square.desk.notice.sentence)
-    assert recent_files() == {tmp_path / "level.tmx": {}}

@@ -49,6 +49,7 @@ class Document:
         self.source = source
         self.native = native  # whether saving may go back to `source`
         self.keywords: Keywords = {}  # that `source` was read with
+        self.imported_from: tuple[Path, ...] = ()  # it outlasts saving, as these are still not ours to overwrite
         self.digest = ""  # of `source`, when it was last read or written
         self.file_differs = False  # another program has changed or removed it since
         self._label = ""
@@ -138,6 +139,8 @@ class Document:
 
     def _come_from(self, opened: Opened) -> None:
         self.source = opened.path.absolute()
+        if not opened.native:
+            self.imported_from = self.source, *(file.absolute() for file in opened.companions)
         self.native = opened.native and self.source.resolve().parent != bundled("maps").resolve()
         self.keywords, self.digest, self.file_differs = opened.keywords, opened.digest, False
         self._saved_revision = self._revision

@@ -39,21 +39,21 @@ class Watch:
     def is_stirring(self) -> bool:
         """Whether `poll` may soon have something to report."""
         source = self._subject and self._subject[1]
-        return bool(source and (self.is_reading or _stamp(source) != self._read))
+        return bool(source and (self.is_reading or stamp_of(source) != self._read))
 
     def poll(self, document: Document, now: float) -> Change | None:
         source = document.source
         if (subject := (document, source, document.digest)) != self._subject:  # it was opened, saved or reloaded
             self._subject, self._known, self._reading, self._polled = subject, document.digest, None, None
             # A recovered map is expected to differ from its file. That is asked about on saving.
-            self._read = _stamp(source) if source and document.has_edits else None
+            self._read = stamp_of(source) if source and document.has_edits else None
         if self._reading and self._reading.done():
             reading, self._reading = self._reading, None
             if change := reading.result():
                 self._known = change.digest
             return change
         if source and not self._reading and now >= self._polled_at + POLL_SECONDS:
-            before, self._polled, self._polled_at = self._polled, _stamp(source), now
+            before, self._polled, self._polled_at = self._polled, stamp_of(source), now
             if before == self._polled != self._read:  # only once it is still: a writer may be halfway
                 self._read = self._polled
                 self._reading = self._thread.submit(_look, source, document.keywords, document.digest, self._known)
@@ -63,7 +63,7 @@ class Watch:
         self._thread.shutdown(cancel_futures=True)
 
 
-def _stamp(path: Path) -> Stamp:
+def stamp_of(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:

@@ -8,11 +8,12 @@ from pygame import Rect
 from wayscope.base.version import __version__
 from wayscope.editor.tools import LARGEST_NIB, TOOLS, Tool
 from wayscope.formats.symbol_traps import with_symbol_traps
-from wayscope.ui import filing, look, making, selecting
+from wayscope.ui import filing, importing, look, making, selecting
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.commands import Command, choices_of
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.dialogs.command_palette import CommandPalette
+from wayscope.ui.dialogs.exporting import ask_how_to_export
 from wayscope.ui.dialogs.gallery import Gallery
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
@@ -94,6 +95,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("examples", "Examples…", _show_examples),
         Action("save", "Save", filing.save, ("Ctrl+S",)),
         Action("save-as", "Save as…", filing.save_as, ("Ctrl+Shift+S",)),
+        Action("import-again", "Import again", importing.import_again, enabled=importing.has_origin),
+        Action("import-settings", "Import settings…", importing.ask_for_settings, enabled=importing.has_origin),
+        Action("export", "Export…", ask_how_to_export, ("Ctrl+E",)),
         Action("quit", "Quit", filing.quit_safely, ("Ctrl+Q",)),
     ),
     "Edit": (

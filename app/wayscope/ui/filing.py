@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,14 +12,16 @@ from wayscope.base.folders import bundled
 from wayscope.base.prose import Span, prose
 from wayscope.base.settings import Settings
 from wayscope.editor.document import Document, digest_of_file
+from wayscope.editor.import_draft import PREVIEWED, needs_preview
 from wayscope.editor.recent import add_recent, recent_files
 from wayscope.editor.roster import with_an_agent
-from wayscope.formats.format import AmbiguousError
-from wayscope.formats.loading import Keywords, Opened, only_said, open_map
-from wayscope.formats.registry import FORMATS
+from wayscope.formats.loading import Keywords, Opened, locate, open_map
+from wayscope.formats.registry import FORMATS, format_of
+from wayscope.formats.source import Source
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.browsing import is_folder
 from wayscope.ui.dialogs.files import FileDialog
+from wayscope.ui.dialogs.importing import ImportDialog
 from wayscope.ui.dialogs.new_map import NewMapDialog
 from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.widgets.gui import Item
@@ -62,7 +64,12 @@ def remember(document: Document, opened: Opened | None = None) -> None:
 def recent_items(desk: Desk) -> list[Item]:
     """A section for a menu, with its heading."""
     items = [
-        Item(path.name, partial(open_file, desk, path, keywords), f"recent-{place}", keys=path.parent.name[:24])
+        Item(
+            path.name,
+            partial(open_file, desk, path, keywords, is_settled=True),
+            f"recent-{place}",
+            keys=path.parent.name[:24],
+        )
         for place, (path, keywords) in enumerate(recent_files().items())
     ]
     return [Item("Recent files"), *items] if items else []
@@ -80,18 +87,29 @@ def ask_what_to_open(desk: Desk) -> None:
     desk.dialog = FileDialog(folder_of(desk.document), lambda path: open_file(desk, path))
 
 
-def open_file(desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "") -> None:
+def open_file(
+    desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
+) -> None:
     """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
-    keywords = keywords or {}
-    try:
-        opened = open_map(path, **keywords)
-    except AmbiguousError as error:
-        _ask_how_to_read(desk, error, lambda options: open_file(desk, path, keywords | options, remark))
+    path, keywords = locate(path), keywords or {}
+    entry = format_of(Source.from_file(path))
+    if entry not in PREVIEWED:
+        _take_up(desk, remark, open_map(path, **keywords))
         return
+    at_once = is_settled or not needs_preview(entry, keywords)
+    if not at_once:
+        keywords = keywords | recent_files().get(path.absolute(), {})
+    desk.dialog = ImportDialog(path, entry, keywords, _with_an_agent, partial(_take_up, desk, remark), at_once)
 
+
+def _with_an_agent(opened: Opened) -> Opened:
+    return replace(opened, world=with_an_agent(opened.world))
+
+
+def _take_up(desk: Desk, remark: str, opened: Opened) -> None:
     def take_up() -> None:
         is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
-        latest = open_map(path, **keywords) if is_outdated else opened
+        latest = open_map(opened.path, **opened.given) if is_outdated else opened
         document = document_of(latest)
         desk.take_up(document)
         desk.notice = description_of(document, [remark, *latest.notes])
@@ -117,14 +135,6 @@ def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
     return not readers, all("threshold" in entry.options for entry in readers)
 
 
-def _ask_how_to_read(desk: Desk, error: AmbiguousError, read: Callable[[Keywords], None]) -> None:
-    answers = [Answer("cancel", "Cancel")]
-    for place, (label, options) in enumerate(error.choices.items()):
-        said = only_said(asdict(options))
-        answers.append(Answer(f"choice-{place}", label[:1].upper() + label[1:], partial(read, said)))
-    desk.dialog = Question("How should this file be read?", str(error), answers, desk.dialog)
-
-
 def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
     document = desk.document
     if document.native and document.source:
@@ -135,8 +145,11 @@ def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
 
 def save_as(desk: Desk, then: Callable[[], None] | None = None) -> None:
     document = desk.document
-    stem = document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
-    desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem}.yaml")
+    desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem_of(document)}.yaml")
+
+
+def stem_of(document: Document) -> str:
+    return document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
 
 
 def quit_safely(desk: Desk) -> None:

@@ -13,6 +13,7 @@ from wayscope.editor.watch import Change, Watch
 from wayscope.formats.loading import Opened
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.question import Answer, Question, tell
+from wayscope.ui.importing import OriginWatch, import_again, is_its_own_origin
 
 
 class Guard:
@@ -20,13 +21,14 @@ class Guard:
         self.desk = desk
         self.recovery = Recovery(state_folder() / "recovery")
         self.watch = Watch()
+        self.origin_watch = OriginWatch()
         self._orphans: list[Shelter] = []
         self._warned = False
 
     @property
     def has_news(self) -> bool:
         """Whether a sleeping window should run a frame."""
-        return not self.desk.dialog and (self._must_warn or self.watch.is_stirring)
+        return not self.desk.dialog and (self._must_warn or self.watch.is_stirring or self.origin_watch.is_stirring)
 
     @property
     def _must_warn(self) -> bool:
@@ -44,6 +46,8 @@ class Guard:
             tell(self.desk, "No recovery file can be written", text)
         elif change := self.watch.poll(self.desk.document, now):
             self._follow(change)
+        else:
+            self.origin_watch.poll(self.desk, now)
 
     def offer_orphans(self) -> None:
         self._orphans = Shelter.orphans(self.recovery.home)
@@ -102,7 +106,9 @@ class Guard:
     def _follow(self, change: Change) -> None:
         desk, document = self.desk, self.desk.document
         document.file_differs = change.digest != document.digest
-        if change.opened and document.has_edits:
+        if change.opened and document.has_edits and is_its_own_origin(document):
+            import_again(desk)
+        elif change.opened and document.has_edits:
             text = (
                 f"Another program has changed {change.opened.path}, and you have unsaved edits.\n"
                 "If you reload, Undo brings your version back."

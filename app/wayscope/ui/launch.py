@@ -48,10 +48,10 @@ def open_window(
     opened: Opened | None = None,
     world: Map | None = None,
     settings: Settings | None = None,
-    ambiguous: tuple[Path, Keywords] | None = None,
+    to_import: tuple[Path, Keywords] | None = None,
     prepare: Callable[[Desk], None] | None = None,
 ) -> None:
-    """`ambiguous` is a file that cannot be opened until the user has said how to read it."""
+    """`to_import` is a file for the import dialog, with its keywords."""
     settings = settings or load_settings()
     window = _new_window(settings)
     if document := filing.document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
@@ -61,8 +61,8 @@ def open_window(
         app = App(settings, *filing.start_document(settings))
     if prepare:
         prepare(app.desk)
-    if ambiguous:
-        filing.open_file(app.desk, *ambiguous)
+    if to_import:
+        filing.open_file(app.desk, *to_import)
     app.guard.offer_orphans()
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)

@@ -9,6 +9,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.commands.run import with_agents
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
+from wayscope.editor.import_draft import needs_preview
 from wayscope.formats.format import AmbiguousError
 from wayscope.formats.loading import locate
 from wayscope.formats.plans import read_plan
@@ -27,11 +28,14 @@ def run(flags: Namespace, settings: Settings) -> Report:
         raise WayscopeError(f"--{overrides[0]} changes a map as it is opened: name a FILE too")
     if flags.file is None and flags.plan is not None:
         raise WayscopeError("a plan is played on a map: name the FILE too")
-    opened = ambiguous = None
+    keywords = {name: getattr(flags, name) for name in overrides}
+    opened = to_import = None
     try:
         opened = None if flags.file is None else open_with_flags(flags.file, flags)
     except AmbiguousError:  # the window can ask
-        ambiguous = locate(flags.file), {name: getattr(flags, name) for name in overrides}
+        to_import = locate(flags.file), keywords
+    if opened and flags.plan is None and needs_preview(opened.format, keywords):
+        to_import, opened = (opened.path, keywords), None
     given = None if flags.plan is None else read_plan(flags.plan)
     cast = editable_cast(with_agents(flags, given), given) if given else None
 
@@ -43,7 +47,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.ui.launch import open_window
 
     prepare = partial(begin_with_plan, cast, given) if cast and given else None
-    open_window(opened=opened, settings=settings, ambiguous=ambiguous, prepare=prepare)
+    open_window(opened=opened, settings=settings, to_import=to_import, prepare=prepare)
     return Report("", {})
 
 

@@ -10,6 +10,7 @@ from wayscope.formats.tiled.cover import covered
 from wayscope.formats.tiled.model import Layer, MapObject, Properties, TiledMap
 from wayscope.formats.tiled.names import TILESET, WALLS
 from wayscope.formats.tiled.rules import NONE, PICKERS, cells_of_layers, check_property, layers_called, split_rule
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.terrain import (
     BUILT_IN,
@@ -66,7 +67,8 @@ class Ground:
             self._paint_property(self.tiled.layers, rest.lower())
         elif equals:
             try:
-                terrain = Terrain("", read_cost(cost), name * (kind != "tiles"))
+                stock = next((one for one in STOCK if one.name == cost.lower()), None)
+                terrain = stock or Terrain("", read_cost(cost), name * (kind != "tiles"))
             except WayscopeError as error:
                 raise self.tiled.source.error(f"{quoted(rule)}: {error}") from None
             self.cells[PICKERS[kind](self.tiled, name)] = self._place(terrain)

@@ -33,6 +33,8 @@ class FileDialog:
     ) -> None:
         self.noun, self.extensions = noun, extensions
         self.accept, self.saving, self.name = accept, bool(suggestion), suggestion
+        self.title = f"Save the {noun} as" if self.saving else f"Open a {noun}"
+        self.check: Callable[[Path], None] = lambda _: None  # it may refuse a name before anything is asked
         self.places = places(with_examples=not self.saving)
         self.folder, self.error = folder, ""
         self.listed: list[Listed] = []
@@ -43,9 +45,7 @@ class FileDialog:
         painter = gui.painter
         error = as_sentence(self.error[:600], "trap")
         error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
-        body = dialog_card(
-            gui, f"Save the {self.noun} as" if self.saving else f"Open a {self.noun}", 640, 400 + error_height
-        )
+        body = dialog_card(gui, self.title, 640, 400 + error_height)
         field = Rect(body.x + SIDEBAR, body.bottom - error_height - 28, body.width - SIDEBAR, 28)
         files = Rect(field.x, body.y + 34, field.width, field.y - body.y - 44)
         self._draw_places(gui, Rect(body.x, body.y, SIDEBAR - 10, files.bottom - body.y))
@@ -127,7 +127,13 @@ class FileDialog:
             self.name = ""
             self._go_to(path)
             return
-        path = path.with_name(f"{path.name}.yaml") if self.saving and not path.suffix else path
+        if self.saving and not path.suffix:
+            path = path.with_name(path.name + (self.extensions or (".yaml",))[0])
+        try:
+            self.check(path)
+        except WayscopeError as error:
+            self.error = str(error)
+            return
         if self.saving and is_file(path) and not (desk.document.native and path == desk.document.source):
             answers = Answer("cancel", "Cancel"), Answer("replace", "Replace", lambda: self._accept(path))
             desk.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)

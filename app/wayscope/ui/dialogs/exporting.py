@@ -1,0 +1,166 @@
+"""The dialog that writes the map in another format, and says first what that would leave out."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.files import write_atomically
+from wayscope.base.prose import Span, prose
+from wayscope.draw.theme import mix
+from wayscope.formats.format import Format
+from wayscope.formats.registry import FORMATS
+from wayscope.formats.tiled.entry import TILED
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.files import FileDialog
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.exporter import Exporter
+from wayscope.ui.filing import folder_of, stem_of
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import Segment, segmented
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Progress, Worker
+
+LIST_WIDTH, ROW, POLL_SECONDS = 230, 34, 0.03
+VIEW = Format(
+    name="view",
+    title="picture of the view",
+    summary="The map as the window shows it now, with the search or the agents on it",
+    extensions=(),
+    writes=(".png",),
+)
+OFFERED = (*(entry for entry in FORMATS if entry.write), VIEW)
+COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agents as layers. The source stays as it is."
+
+
+def ask_how_to_export(desk: Desk) -> None:
+    desk.document.commit()
+    desk.dialog, desk.notice = ExportDialog(desk), None
+
+
+class ExportDialog:
+    def __init__(self, desk: Desk) -> None:
+        self.exporter = Exporter(desk.document, desk.budget, desk.settings.search.seed)
+        self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
+        self.left_out: tuple[str, ...] | None = None
+        self.error = ""
+        self._view = pygame.Surface((1, 1))
+        self._writing: tuple[Path, FileDialog] | None = None
+        self._is_confirmed = False
+        self._choose(TILED if desk.world.origin else VIEW)
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
+            self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
+        body = dialog_card(gui, "Export", 700, len(OFFERED) * ROW + 20)
+        self._draw_list(gui, Rect(body.topleft, (LIST_WIDTH, body.height)))
+        details = Rect(body.x + LIST_WIDTH + 12, body.y, body.width - LIST_WIDTH, body.height)
+        with scrolling(gui, "export.details", details, 12) as column:
+            self._draw_details(gui, column)
+        buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
+        buttons = [("writing", "Writing…")] if self._writing else buttons[: 1 if self.error else 2]
+        chosen = dialog_buttons(gui, body, buttons)
+        self._is_confirmed |= chosen == "export"
+        if chosen == "cancel":
+            self.worker.forget()
+            desk.dialog = None
+        else:
+            self._keep_up(gui, desk)
+
+    def _choose(self, entry: Format, suffix: str = "") -> None:
+        origin = self.exporter.world.origin
+        usual = origin.file.suffix if origin and origin.file.suffix in entry.writes else entry.writes[0]
+        self.format, self.suffix = entry, suffix or usual
+        self.left_out, self.error, self._is_confirmed = () if entry is VIEW else None, "", False
+        self.worker.forget()
+        if entry is not VIEW:
+            self.worker.submit(partial(self.exporter.rehearse, entry, self.suffix))
+
+    def _keep_up(self, gui: Gui, desk: Desk) -> None:
+        if self.worker.busy:
+            gui.wake_in(POLL_SECONDS)
+        try:
+            left_out = self.worker.collect()
+        except WayscopeError as error:
+            if self._writing:
+                desk.dialog, self._writing[1].error = self._writing[1], str(error)
+            else:
+                self.error, self._is_confirmed = str(error), False
+            return
+        if self._writing and left_out is not None:
+            rest = Span(f" It leaves out {listed(left_out, 'and')}." if left_out else "")
+            sentence = (*prose("Exported <b>{path}</b>.", path=self._writing[0]), rest)
+            desk.dialog, desk.notice = None, Notice(sentence, 8, "check")
+        elif left_out is not None:
+            self.left_out = left_out
+        elif self._is_confirmed and self.left_out is not None:
+            self._is_confirmed = False
+            self._ask_for_name(desk)
+            gui.wake_in(0)
+
+    def _ask_for_name(self, desk: Desk) -> None:
+        def write(path: Path) -> None:
+            work: Callable[[Progress], tuple[str, ...]] = partial(self.exporter.write, path)
+            self.worker.submit(partial(_write_view, self._view, path) if self.format is VIEW else work)
+            desk.dialog, self._writing = self, (path, files)
+
+        folder, stem = folder_of(desk.document), stem_of(desk.document)
+        stem += "-view" if self.format is VIEW else "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
+        suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)
+        files = desk.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
+        files.title, files.check = f"Export as a {self.format.title}", partial(self.exporter.check, self.format)
+
+    def _draw_list(self, gui: Gui, rect: Rect) -> None:
+        theme, column, chosen = gui.theme, Column(gui, rect, 0), self.format
+        for entry in OFFERED:
+            row = column.take(ROW - 2, 2)
+            touch, lit = gui.touch(f"export.{entry.name}", row), mix(theme.panel, theme.accent, 0.25)
+            gui.painter.box(row, lit if entry is self.format else theme.hover if touch.hovered else None)
+            gui.painter.text(entry.title[0].upper() + entry.title[1:], (row.x + 10, row.centery), room=170)
+            gui.painter.text(entry.writes[0], (row.right - 10, row.centery), theme.faint, 11, align="right")
+            chosen = entry if touch.pressed else chosen
+        chosen = OFFERED[(OFFERED.index(chosen) + gui.take("Down") - gui.take("Up")) % len(OFFERED)]
+        if chosen is not self.format and not self._writing:
+            self._choose(chosen)
+
+    def _draw_details(self, gui: Gui, column: Column) -> None:
+        entry, origin = self.format, self.exporter.world.origin
+        column.y += 6
+        is_copy = entry is TILED and origin and origin.file.exists()
+        column.prose(prose(COPY, name=origin.file.name) if is_copy and origin else as_sentence(f"{entry.summary}."))
+        if len(entry.writes) > 1:
+            rect, segments = column.take(30, 6), [Segment(one, one) for one in entry.writes]
+            suffix = segmented(gui, "export.suffix", rect.move_to(width=70 * len(segments)), segments, self.suffix)
+            if suffix and not self._writing:
+                self._choose(entry, suffix)
+        if entry is VIEW:
+            room = column.take(column.rect.bottom - column.y - 4)
+            place = self._view.get_rect().fit(gui.painter.pixels(room))
+            gui.painter.surface.blit(pygame.transform.smoothscale(self._view, place.size), place)
+        elif self.error:
+            column.prose(as_sentence(self.error[:600], "trap"), 12)
+        elif self.left_out is None:
+            is_compiling = self.worker.progress.compiling
+            column.heading("Compiling, just this once…" if is_compiling else "Working out what it would hold…")
+        else:
+            column.heading("It would leave out" if self.left_out else "It holds all of this map")
+            for part in self.left_out:
+                column.prose(as_sentence(f"·  {part}"), 12, gap=2)
+
+
+def _shown_area(gui: Gui) -> Rect:
+    """The map, or all the panes of a race, in pixels."""
+    maps = [rect for id, rect in gui.wheel_areas.items() if id == "map" or id.startswith("pane.")]
+    first, *others = maps or [gui.painter.bounds]
+    return gui.painter.pixels(first.unionall(others)).clip(gui.painter.surface.get_rect())
+
+
+def _write_view(view: pygame.Surface, path: Path, _: Progress) -> tuple[str, ...]:
+    file = io.BytesIO()
+    pygame.image.save(view, file, "png")
+    write_atomically(path, file.getvalue())
+    return ()

@@ -1,0 +1,60 @@
+"""The work behind the export dialog: trying a format, planning routes once, and keeping off the map's sources."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from wayscope.agents.schemes import planner_of
+from wayscope.agents.warm import warm_planner
+from wayscope.api import routes_on
+from wayscope.base.errors import WayscopeError, listed
+from wayscope.editor.document import Document
+from wayscope.formats.exporting import export_map
+from wayscope.formats.format import Format, Target
+from wayscope.search.driver import Budget
+from wayscope.search.warm import name_to_warm, warm_algorithm
+from wayscope.ui.worker import Progress
+from wayscope.world.grid import Ints
+
+
+class Exporter:
+    def __init__(self, document: Document, budget: Budget, seed: int) -> None:
+        self.world, self.budget, self.seed = document.world, budget, seed
+        origin = self.world.origin
+        self._sources = [file for file in (document.source, origin and origin.file, *document.imported_from) if file]
+        self._planned: tuple[list[Ints], list[str]] | None = None
+
+    def is_source(self, path: Path) -> bool:
+        for file in self._sources:
+            with suppress(OSError, ValueError):
+                if path.samefile(file):
+                    return True
+        return False
+
+    def check(self, entry: Format, path: Path) -> None:
+        if path.suffix.lower() not in entry.writes:
+            raise WayscopeError(f"the name of a {entry.title} must end in {listed(entry.writes)}")
+        if self.is_source(path):
+            raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")
+
+    def rehearse(self, entry: Format, suffix: str, progress: Progress) -> tuple[str, ...]:
+        """What the format would leave out. Nothing is written, and no file that exists has a say."""
+        assert entry.write
+        missing: list[str] = []
+        target = Target(Path.home() / "no such folder" / f"map{suffix}", partial(self._routes, progress, missing))
+        return (*entry.write(self.world, target).left_out, *missing)
+
+    def write(self, path: Path, progress: Progress) -> tuple[str, ...]:
+        missing: list[str] = []
+        return (*export_map(self.world, path, partial(self._routes, progress, missing)).left_out, *missing)
+
+    def _routes(self, progress: Progress, missing: list[str]) -> list[Ints]:
+        if (planned := self._planned) is None:
+            for name in sorted({name_to_warm(agent.method) for agent in self.world.agents}):
+                progress.load(warm_algorithm, name)
+            if len(self.world.agents) > 1:
+                progress.load(warm_planner, planner_of(self.world).name)
+            planned = routes_on(self.world, progress.watching(self.budget), self.seed)
+            self._planned = None if progress.cancel.is_set() else planned
+        missing[:] = planned[1]
+        return planned[0]

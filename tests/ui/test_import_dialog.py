@@ -1,0 +1,166 @@
+"""Importing through the dialog, and importing again."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from tests.support.tiled_maps import layer, saved, tmx, walls_of
+from wayscope.base.prose import plain
+from wayscope.cli.main import main
+from wayscope.formats.loading import open_map
+from wayscope.ui import launch as launching
+from wayscope.ui.dialogs.files import FileDialog
+from wayscope.ui.dialogs.importing import ImportDialog
+
+GROUND = layer("Ground", "1111 1661 1117")
+LEVEL = tmx(GROUND + layer("Collision", "0800 0000 0000"))
+CHANGED = tmx(GROUND + layer("Collision", "0880 0000 0000"))
+
+
+def drop(window, name):
+    window.send(pygame.Event(pygame.DROPFILE, file=str(name)))
+    window.settle()
+    return window.desk.dialog
+
+
+def previewed(window):
+    window.settle()
+    return window.desk.dialog.draft.opened.world
+
+
+def confirm(window):
+    window.press("Enter")
+    window.settle()
+
+
+def click_in_preview(window, cell):
+    position = window.desk.dialog.preview.view.centre(cell)
+    window.send(pygame.Event(pygame.MOUSEMOTION, pos=position))
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        window.send(pygame.Event(kind, pos=position, button=1))
+
+
+def choose(window, action):
+    window.press("Ctrl+Shift+P")
+    window.enter(action)
+    window.settle()
+
+
+@pytest.fixture
+def level(square, tmp_path):
+    """A window on a Tiled map, with a trap painted at (1, 1)."""
+    drop(square, saved(tmp_path, LEVEL))
+    confirm(square)
+    square.desk.take_paint(square.desk.trap)
+    square.click((1, 1))
+    assert len(square.world.traps) == 1
+    return square
+
+
+def test_the_guess_is_shown_and_esc_changes_nothing(square, tmp_path):
+    before, dialog = square.world, drop(square, saved(tmp_path, LEVEL))
+    assert walls_of(previewed(square)) == ".#.. .... ...."
+    assert dialog.notes[0] == "Guessed the walls from the layer “Collision”."
+    square.click("import.walls.layer:Collision", "import.walls.layer:Ground")
+    assert walls_of(previewed(square)) == "#### #### ####"
+    square.press("Esc")
+    assert (square.world, square.desk.dialog) == (before, None)
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric", "staggered", "hexagonal"])
+def test_clicked_tiles_become_walls_and_terrains(square, tmp_path, orientation):
+    header = {"orientation": orientation, "staggeraxis": "y", "staggerindex": "odd", "hexsidelength": 16}
+    drop(square, saved(tmp_path, tmx(layer("Ground", "1115 1661 8117"), **header)))
+    click_in_preview(square, (2, 1))
+    assert walls_of(previewed(square)) == ".... .##. ...."
+    square.click("import.tile.8", "import.pen.water", "import.tile.7", "import.pen.cost")
+    square.type("x")
+    square.click("import.tile.5")
+    assert "not changed" in square.desk.dialog.tiles.remark
+    square.click("import.pen.plain", "import.tile.8", "import.pen.cost")
+    square.type("2.5")
+    square.click("import.tile.5")
+    confirm(square)
+    assert square.world.costs.tolist() == [[1, 1, 1, 2.5], [1, np.inf, np.inf, 1], [1, 1, 1, 9]]
+    assert square.world.legend.terrain(square.world.kinds[2, 3]).name == "water"
+    choose(square, "Import settings")
+    assert square.desk.dialog.tiles.choices.tiles == {5: "2.5", 6: "wall", 7: "water"}
+
+
+def test_a_threshold_is_followed_and_then_settled(square):
+    Image.fromarray(np.array([[0, 100, 200, 255]] * 2, np.uint8)).save("floor.png")
+    drop(square, "floor.png")
+    assert walls_of(previewed(square)) == "##.. ##.."
+    square.press(*["Left"] * 11)
+    confirm(square)
+    assert walls_of(square.world) == "#... #..."
+    square.press("Ctrl+N", "Enter")
+    square.click("menu.file", "menu.recent-0")
+    square.settle()
+    assert (walls_of(square.world), square.desk.dialog) == ("#... #...", None)
+
+
+def test_an_error_stays_in_the_dialog_until_a_choice_mends_it(square):
+    Path("mixed.csv").write_text("0,#,3\n1,1,1\n")
+    dialog = drop(square, "mixed.csv")
+    assert "0 is not a cost" in dialog.error
+    assert "--" not in dialog.error
+    square.click("import.wall.0")
+    confirm(square)
+    assert walls_of(square.world) == "##. ..."
+
+
+@pytest.mark.parametrize(("flags", "is_asked"), [([], True), (["--walls", "layer:Ground"], False)])
+def test_flags_settle_an_import(tmp_path, monkeypatch, flags, is_asked):
+    seen = []
+    monkeypatch.setattr(launching, "_run", lambda app, _: seen.append(isinstance(app.desk.dialog, ImportDialog)))
+    assert main([str(saved(tmp_path, LEVEL)), *flags]) == 0
+    assert seen == [is_asked]
+
+
+def test_new_settings_are_one_step_that_keeps_what_was_painted(level):
+    before = level.world
+    choose(level, "Import settings")
+    level.click("import.tile.7")
+    confirm(level)
+    assert (walls_of(level.world), len(level.world.traps)) == (".#.. .... ...#", 1)
+    level.press("Ctrl+Z")
+    assert level.world == before
+
+
+def test_when_tiled_saves_the_open_file_the_painting_stays_unsaved(level, tmp_path):
+    saved(tmp_path, CHANGED)
+    level.look_at_disk()
+    level.settle()
+    assert (walls_of(level.world), len(level.world.traps), level.desk.dialog) == (".##. .... ....", 1, None)
+    assert level.desk.document.has_edits
+    assert not level.desk.document.file_differs
+
+
+def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
+    level.press("Ctrl+S")
+    assert isinstance(level.desk.dialog, FileDialog)
+    level.press("Enter")
+    level.look_at_disk()
+    assert (open_map("level.yaml").world, level.desk.dialog) == (level.world, None)
+    time.sleep(0.01)
+    saved(tmp_path, tmx(layer("Collision", "0800"), height=1))
+    assert level.app.guard.has_news
+    level.look_at_disk()
+    level.click("dialog.import-again")
+    level.settle()
+    assert walls_of(level.world) == ".#.."
+    assert "Dropped 1 trap" in plain(level.desk.notice.sentence)
+
+
+def test_a_layer_that_is_gone_can_be_unticked(level, tmp_path):
+    saved(tmp_path, tmx(GROUND))
+    choose(level, "Import again")
+    assert "Collision" in level.desk.dialog.error
+    level.click("import.walls.layer:Collision")
+    confirm(level)
+    assert (level.walls, len(level.world.traps)) == (set(), 1)
