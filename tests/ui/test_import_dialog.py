@@ -99,7 +99,7 @@ def test_a_threshold_is_followed_and_then_settled(square):
     confirm(square)
     assert walls_of(square.world) == "#... #..."
     square.press("Ctrl+N", "Enter")
-    square.click("menu.file", "menu.recent-0")
+    square.click("menu.file", "menu.file.recent-0")
     square.settle()
     assert (walls_of(square.world), square.desk.dialog) == ("#... #...", None)
 
