@@ -55,7 +55,11 @@ class Window:
         """Wait for the work that is off the frame loop."""
         self.frame(seconds=0)
         deadline = time.monotonic() + 240
-        while self.desk.workspace.busy or (hasattr(self.desk.dialog, "worker") and self.desk.dialog.worker.busy):
+        while (
+            self.desk.workspace.busy
+            or self.desk.artwork.busy
+            or (hasattr(self.desk.dialog, "worker") and self.desk.dialog.worker.busy)
+        ):
             assert time.monotonic() < deadline, "the worker never finished"
             time.sleep(0.01)
             self.frame(seconds=0)

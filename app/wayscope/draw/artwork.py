@@ -57,6 +57,12 @@ class Artwork:
         return self.images.tile(gid)
 
     @property
+    def has_images(self) -> bool:
+        """Whether the map names any, be they there or not."""
+        tiled = self.tiled
+        return any(one.image for some in (tiled.tilesets, tiled.tiles.values(), self.layers) for one in some)
+
+    @property
     def notes(self) -> list[str]:
         """On the images asked for so far that could not be read."""
         return list(self.images.faults.values())

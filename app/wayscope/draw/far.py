@@ -10,6 +10,7 @@ from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Marks, Scene
 from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.draw.tints import opacity_of
 from wayscope.draw.view import View
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -22,6 +23,8 @@ ARMED_TRAP = TRAP + 1
 HOT = ARMED_TRAP  # plus a level of heat
 OFF_MAP = HOT + LEVELS + 1
 TOUCHES = JUST_OPENED + 1
+FAR_WALL = 200  # of 255, over artwork: stronger than close up, as there is no outline
+FAINTEST = 40  # of 255: plain ground still shows where the artwork has nothing
 THIN = 3  # in pixels: walls of smaller cells need more contrast
 
 
@@ -50,7 +53,8 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     colours = _colours(theme, background, view.projection.size < THIN).take(codes, mode="clip")
     pixels = pixels_of(view, Blocks(colours, corner, levels))
     image = pygame.image.frombuffer(pixels.data, view.rect.size, "BGRA")
-    image.set_alpha(None)  # it is opaque, and a plain copy is quicker than blending
+    if not scene.underlay:
+        image.set_alpha(None)  # a plain copy, which is quicker than blending and ignores the opacities
     surface.blit(image, view.rect)
 
 
@@ -128,5 +132,17 @@ def _colours(theme: Theme, background: Colour, thin: bool) -> Ints:
             return mix(ground, wall, (code - PART_WALL + 1) / WALL_SHARES)
         return wall if code == WALL else floor_colour(code, touch, theme)
 
-    bgra = [(*colour(code, touch)[::-1], 255) for code in range(OFF_MAP + 1) for touch in range(TOUCHES)]
+    def opacity(code: int, touch: int) -> int:
+        """Over artwork."""
+        if code == OFF_MAP:
+            return 0
+        if code > HOT:
+            return max(round(255 * heat_strength(code - HOT)), opacity_of(PLAIN, touch))
+        if code >= TRAP or touch >= OPENED:
+            return 255
+        if code >= WALL and not touch:
+            return FAR_WALL if code == WALL else FAR_WALL * (code - PART_WALL + 1) // WALL_SHARES
+        return max(opacity_of(code, touch), FAINTEST)
+
+    bgra = [(*colour(*pair)[::-1], opacity(*pair)) for pair in np.ndindex(OFF_MAP + 1, TOUCHES)]
     return np.array(bgra, np.uint8).view(np.uint32).ravel()

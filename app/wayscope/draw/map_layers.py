@@ -14,6 +14,7 @@ from wayscope.draw.scene import Crowd, Scene
 from wayscope.draw.shapes import blit_centred, disc_sprite
 from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.tiles import Tiles, tiles_for
+from wayscope.draw.tints import tints_for
 from wayscope.draw.view import View, within
 
 ONLY = np.zeros(1, np.int64)
@@ -33,7 +34,9 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
     """The terrain, marks and traps, which may be kept while only pieces move. Close up, it gives the cells in view."""
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
-    tiles = tiles_for(view.projection, theme)
+    tiles = (tints_for if scene.underlay else tiles_for)(view.projection, theme)
+    if scene.underlay:
+        scene.underlay.draw(surface, view, background)
     cells = visible_in(view, scene) if view.projection.close_up else None
     if cells:
         draw_floor(surface, scene, cells, tiles)
@@ -70,7 +73,7 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
 
 def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Visible | None, tiles: Tiles) -> None:
     depths, pieces = _pieces(view, scene, tiles.theme)
-    raised = cells is not None and view.grid.kind == "iso"
+    raised = cells is not None and view.grid.kind == "iso" and not scene.underlay
     if cells and raised:
         wall_depths, blits = raised_walls(cells, tiles)
         for place, piece in reversed(list(zip(np.searchsorted(wall_depths, depths, "right"), pieces, strict=True))):
@@ -120,7 +123,7 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
             continue
         if projection.close_up:
             on_wall = styles_of(scene.world, scene.hidden).take(numbers) == WALL
-            centres[:, 1] -= on_wall * projection.rise
+            centres[:, 1] -= on_wall * (0 if scene.underlay else projection.rise)
             sprite = tiles.outline(colour)
             surface.fblits([(sprite, corner) for corner in (centres - tiles.anchor).tolist()])
         elif (span := np.ptp(centres, axis=0).max()) <= LARGEST_RING * projection.scale:

@@ -62,7 +62,8 @@ def stamps(keys: Ints, corners: Ints, sprite_for: Callable[[int], pygame.Surface
 
 def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
     world, corners, walls = scene.world, cells.centres - tiles.anchor, cells.styles == WALL
-    if world.grid == "iso":
+    raised = world.grid == "iso" and not scene.underlay
+    if raised:
         _draw_slab(surface, world, cells, tiles)
     free = ~walls
     keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
@@ -83,7 +84,7 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
             surface.fblits(stamps(is_open, corners[touched], lambda key: tiles.outline(colours[key], 1.5)))
     if scene.marks and len(scene.marks.thrown_away):
         surface.fblits([(tiles.cross(), corner) for corner in corners[cells.among(scene.marks.thrown_away)].tolist()])
-    if world.grid != "iso":
+    if not raised:
         joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
         surface.fblits(stamps(joins, corners[walls], tiles.wall))
 

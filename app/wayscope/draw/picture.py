@@ -14,6 +14,7 @@ from wayscope.draw.rulers import RULER, draw_rulers
 from wayscope.draw.scene import Scene
 from wayscope.draw.search_scene import USUAL_LAYERS, add_ends, search_scene
 from wayscope.draw.theme import theme_named
+from wayscope.draw.underlay import underlay_for_picture
 from wayscope.draw.view import Camera, View
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.replay import Replay
@@ -64,6 +65,7 @@ def draw_captioned(painter: Painter, scene: Scene, title: str, details: str) -> 
         draw_caption(painter, Rect(RULER, 0, area.width - 2 * RULER, CAPTION_HEIGHT + 4), title, details)
         area = Rect(0, CAPTION_HEIGHT, area.width, area.height - CAPTION_HEIGHT)
     view = Camera().view(scene.world, painter.pixels(area), painter.scale, painter.px(RULER + 4) if roomy else 0)
+    scene.underlay = underlay_for_picture(scene.world, view)
     draw_scene(painter.surface, view, scene, painter.theme)
     if roomy:
         draw_rulers(painter.surface, view, painter.theme)

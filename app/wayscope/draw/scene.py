@@ -11,6 +11,7 @@ from wayscope.draw.heat import Heat
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import Point
 from wayscope.draw.theme import Colour
+from wayscope.draw.underlay import Underlay
 from wayscope.search.lens import Blocks, Veil
 from wayscope.search.replay import OPEN
 from wayscope.world.grid import Floats, Ints
@@ -115,6 +116,7 @@ class Scene:
     show_edges: bool = False
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made
     hidden: frozenset[str] = frozenset()
+    underlay: Underlay | None = None  # over it, cells are tints and walls lie flat
 
     def hide(self, layers: frozenset[str]) -> None:
         """Leave out some of the map's own layers. Hidden walls and terrain are drawn as plain ground."""

@@ -24,6 +24,11 @@ class TileImages:
         self._images: dict[Picture, Surface | None] = {}
         self._pixels = 0
 
+    @property
+    def paths(self) -> list[Path]:
+        """Of the images asked for so far."""
+        return [picture.path for picture in self._images]
+
     def image(self, picture: Picture) -> Surface | None:
         if picture not in self._images:
             try:

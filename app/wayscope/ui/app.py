@@ -21,6 +21,7 @@ from wayscope.ui.agents.workspace import AgentsWorkspace
 from wayscope.ui.desk import Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.guard import Guard
+from wayscope.ui.hiding import follow_artwork, has_artwork
 from wayscope.ui.input import Input, InputQueue
 from wayscope.ui.look import recall_look, scale_for
 from wayscope.ui.race.workspace import RaceWorkspace
@@ -102,6 +103,7 @@ class App:
     def close(self) -> None:
         """Unless the user closed the window, unsaved work is left in a recovery file."""
         self.guard.close()
+        self.desk.artwork.close()
         for workspace in self.desk.workspaces:
             workspace.close()
 
@@ -166,6 +168,7 @@ class App:
         stage = Rect(left, top, inspector.x - left, height)
         desk.pointer.cell = None
         desk.drop_what_is_gone()
+        follow_artwork(gui, desk)
         if desk.presenting:
             width = INSPECTOR * desk.workspace.presents_inspector
             inspector = Rect(bounds.right - width, 0, width, bounds.height)
@@ -178,7 +181,7 @@ class App:
                 (
                     palette,
                     Rect(TOOL_STRIP, top, PALETTE, height),
-                    (desk.terrains, frozenset(desk.hidden), (heat := desk.heat(0)) and heat.most),
+                    (desk.terrains, frozenset(desk.hidden), has_artwork(desk), (heat := desk.heat(0)) and heat.most),
                 ),
             ):
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))

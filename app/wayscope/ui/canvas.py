@@ -19,7 +19,7 @@ from wayscope.editor.selector import AreaDrag, Move
 from wayscope.editor.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui import selecting
 from wayscope.ui.desk import Desk, Notice
-from wayscope.ui.hiding import hide_layers
+from wayscope.ui.hiding import hide_layers, shown_artwork
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
@@ -98,7 +98,7 @@ def _pixel(gui: Gui, point: Point) -> Point:
 def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
     """With `raised`, a wall in 2.5D is found where it is seen: by its top or its side, not its foot."""
     world, rise = desk.document.base, view.projection.rise
-    if raised and rise and view.projection.close_up:
+    if raised and rise and view.projection.close_up and not shown_artwork(desk):
         for lift in (rise, 2 * rise / 3, rise / 3):
             x, y = view.cell_at(pixel[0], pixel[1] + lift)
             if world.contains((x, y)) and styles_of(world, desk.hidden)[y, x] == WALL:

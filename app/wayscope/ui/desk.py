@@ -22,6 +22,7 @@ from wayscope.editor.roster import EndDrag, Role, with_new_agent
 from wayscope.editor.selector import Selector
 from wayscope.editor.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
 from wayscope.search.driver import Budget
+from wayscope.ui.artwork_loader import ArtworkLoader
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent
@@ -176,6 +177,7 @@ class Desk:
     presenting: bool = False
     hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
     last_drawn: Map | None = None  # kept while a layer is hidden, to notice a change to it
+    artwork: ArtworkLoader = field(default_factory=ArtworkLoader)
     heat_layer: str = WEIGHT
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _sized: Map | None = None  # the map when its size was last looked at

@@ -6,12 +6,14 @@ from pygame import Rect
 from wayscope.base.prose import prose
 from wayscope.draw.ground import PLAIN, WALL, styles_of
 from wayscope.draw.scene import Scene
+from wayscope.draw.underlay import Underlay
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.map import Map
 
 MAP_LAYERS = ("walls", "terrain", "traps", "resources", "agents")
+ARTWORK = "Tiled artwork"  # a layer too, of a map that came from Tiled
 
 
 def toggle_layer(layer: str, desk: Desk) -> None:
@@ -28,6 +30,23 @@ def eye(gui: Gui, desk: Desk, layer: str, row: Rect) -> None:
         gui.wake_in(0)
 
 
+def has_artwork(desk: Desk) -> bool:
+    return desk.artwork.under(desk.world) is not None
+
+
+def shown_artwork(desk: Desk) -> Underlay | None:
+    return None if ARTWORK in desk.hidden else desk.artwork.under(desk.world)
+
+
+def follow_artwork(gui: Gui, desk: Desk) -> None:
+    loader = desk.artwork
+    loader.follow(desk.world, None if ARTWORK in desk.hidden else desk.view, gui.now)
+    if not desk.notice and (fault := loader.news()):
+        desk.notice = Notice(prose("Tiled artwork is left out, which changes only the picture: {why}.", why=fault), 8)
+    if loader.busy:
+        gui.wake_in(0.03)
+
+
 def hide_layers(gui: Gui, desk: Desk, scene: Scene) -> None:
     """No edit goes unseen: a hidden layer that has changed since the last frame is shown again."""
     if desk.hidden and desk.last_drawn and desk.last_drawn is not desk.world:
@@ -38,6 +57,10 @@ def hide_layers(gui: Gui, desk: Desk, scene: Scene) -> None:
             desk.notice = Notice(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
             gui.wake_in(0)
     desk.last_drawn = desk.world if desk.hidden else None
+    if underlay := shown_artwork(desk):
+        scene.underlay = underlay
+        if desk.view and not desk.artwork.busy and not underlay.is_sharp_in(desk.view):
+            gui.wake_in(0)  # the next frame asks for the detail
     if desk.hidden:
         scene.hide(frozenset(desk.hidden))
 

@@ -12,7 +12,7 @@ from wayscope.editor.tools import LARGEST_NIB, TOOLS
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.terrain import TerrainDialog
-from wayscope.ui.hiding import eye
+from wayscope.ui.hiding import ARTWORK, eye, has_artwork
 from wayscope.ui.resource_palette import heat_legend, resource_rows
 from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column, scrolling
@@ -61,6 +61,8 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
             _caption(gui, column, "Heat map")
             heat_legend(gui, desk, column)
         eye(gui, desk, "agents", _caption(gui, column, "Agents"))
+        if has_artwork(desk):
+            eye(gui, desk, ARTWORK, _caption(gui, column, ARTWORK))
         column.y += 10
     _layers(
         gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch

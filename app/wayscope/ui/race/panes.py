@@ -85,6 +85,7 @@ class Panes:
             armed,
             scene.heat,
             scene.hidden,
+            scene.underlay,
             frozenset(layers),
         )
         kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())
