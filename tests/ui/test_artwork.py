@@ -7,13 +7,14 @@ import pygame
 import pytest
 from PIL import Image
 from pygame import FRect
-from support.window import Window
 
+from tests.support.window import Window
 from wayscope.base.prose import plain
 from wayscope.draw import artwork, tile_images, underlay
 from wayscope.draw.artwork import Artwork
 from wayscope.draw.picture import render_png
-from wayscope.editor.resizing import resized
+from wayscope.editor.area import Box
+from wayscope.editor.resizing import ground_within
 from wayscope.formats.source import Source
 from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN
 from wayscope.formats.tiled.parse import parse_tiled
@@ -58,7 +59,7 @@ def artwork_of(path):
 
 def strongest(colour):
     """The channel that stands out, if one does."""
-    low, middle, high = sorted(range(3), key=lambda channel: colour[channel])
+    _, middle, high = sorted(range(3), key=lambda channel: colour[channel])
     return high if colour[high] > colour[middle] + 60 else None
 
 
@@ -133,7 +134,7 @@ def test_it_lines_up_near_and_far_and_after_a_crop(tmp_path, shape):
     window.settle()
     assert not window.desk.view.projection.close_up
     assert lines_up(window)
-    window.desk.document.amend("cropping", resized(window.world, Box(1, 3, 7, 8)))
+    window.desk.document.amend("cropping", ground_within(window.world, Box(1, 3, 7, 8)))
     window.settle()
     assert lines_up(window, 1, 3)
 
@@ -161,7 +162,7 @@ def test_it_can_be_hidden_and_is_not_drawn_on_another_grid(tmp_path):
 def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     window = opened(path := write_map(tmp_path))
     picture = render_png(window.world, None, ends=None, step=None, size=(90, 80), theme="dark")
-    assert RED[0] * 0.7 < max(red - green for red, green, _ in Image.open(io.BytesIO(picture)).convert("RGB").getdata())
+    assert {strongest(colour) for _, colour in Image.open(io.BytesIO(picture)).getcolors(7200)} >= {0, 1, 2}
     Image.new("RGB", (72, 18), BLUE).save(tmp_path / "tiles.png")
     window.frame(seconds=2)
     window.settle()

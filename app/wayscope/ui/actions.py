@@ -142,6 +142,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
         Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
         Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
+        making.HIDE_ARTWORK,
         Action("theme", "Light theme", look.switch_theme, checked=lambda d: d.theme == "light"),
         Action("present", "Presentation", toggle_presenting, ("F5",), checked=lambda d: d.presenting),
     ),

@@ -1,12 +1,13 @@
 """The actions for generating maps, editing terrains, and hiding layers."""
 
+from dataclasses import replace
 from functools import partial
 
 from wayscope.editor.paints import is_same_paint
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.dialogs.generating import GeneratingDialog
 from wayscope.ui.dialogs.terrain import TerrainDialog
-from wayscope.ui.hiding import MAP_LAYERS, toggle_layer
+from wayscope.ui.hiding import ARTWORK, MAP_LAYERS, has_artwork, toggle_layer
 from wayscope.world.terrain import Terrain
 
 
@@ -37,3 +38,4 @@ ACTIONS = (
     Action("edit-terrain", "Edit the terrain in hand…", _edit_terrain, enabled=lambda d: bool(_terrain_in_hand(d))),
     *map(_hiding, MAP_LAYERS),
 )
+HIDE_ARTWORK = replace(_hiding(ARTWORK), name="hide.artwork", enabled=has_artwork)
