@@ -16,7 +16,7 @@ from wayscope.draw.picture import render_png
 from wayscope.editor.area import Box
 from wayscope.editor.resizing import ground_within
 from wayscope.formats.source import Source
-from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN
+from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TURNED_120
 from wayscope.formats.tiled.parse import parse_tiled
 from wayscope.ui.actions import ACTIONS
 from wayscope.ui.canvas import zoom_by
@@ -77,6 +77,12 @@ def test_tiles_flip_as_their_flags_say(tmp_path, flags, red, green):
     surface = artwork_of(write_map(tmp_path, [QUARTERED | flags], (1, 1))).picture().surface
     assert (surface.get_at(red)[:3], surface.get_at(green)[:3]) == (RED, GREEN)
     assert surface.get_at((15 - red[0], 15 - red[1])).a == 0
+
+
+def test_a_hexagons_two_turns_make_half_a_circle(tmp_path):
+    gid = QUARTERED | FLIPPED_DIAGONALLY | TURNED_120
+    surface = artwork_of(write_map(tmp_path, [gid], (1, 1), **SHAPES["hex"])).picture().surface
+    assert [surface.get_at(at)[:3] for at in ((13, 13), (2, 13), (13, 2))] == [RED, GREEN, BLUE]
 
 
 def test_groups_pass_down_opacity_and_offset_to_objects_and_images(tmp_path):

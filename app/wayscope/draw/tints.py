@@ -31,7 +31,7 @@ class Tints(Tiles):
             if touch >= OPENED:
                 sprite.blit(self.outline(theme.open, 1.5))
             elif style not in (PLAIN, FOG):
-                sprite.blit(self.outline(mix(look_of(style, theme).colour, theme.text, 0.2), 1))
+                sprite.blit(self.outline(mix(look_of(style, theme).colour, theme.text, 0.4), 1))
             return sprite
 
         return self._once(("tinted floor", style, touch), make)

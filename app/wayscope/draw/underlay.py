@@ -32,6 +32,7 @@ class Underlay:
     frame: Frame  # the source's, but counting cells as our map does
     overviews: tuple[Sheet, ...]  # the whole picture, each half as large as the last; none if it is blank
     detail: Sheet | None = None  # a part of it, where the largest overview is too coarse
+    made_for: View | None = None
     _drawn: dict[tuple[View, Colour], Surface] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -42,7 +43,7 @@ class Underlay:
         return bool(self.overviews) and (grid.kind, grid.layout) == (self._grid.kind, self._grid.layout)
 
     def is_sharp_in(self, view: View) -> bool:
-        if self.overviews[0].scale >= 1:
+        if self.overviews[0].scale >= 1 or view == self.made_for:
             return True
         scale, seen = self._needed(view)
         if not seen or scale <= self.overviews[0].scale:
@@ -54,7 +55,7 @@ class Underlay:
         if self.is_sharp_in(view):
             return self
         scale, region = self._needed(view, DETAIL_MARGIN)
-        return replace(self, detail=_faded(self.artwork.picture(scale, region)))
+        return replace(self, detail=_faded(self.artwork.picture(scale, region)), made_for=view)
 
     def draw(self, surface: Surface, view: View, background: Colour) -> None:
         if (view, background) not in self._drawn:

@@ -62,7 +62,7 @@ def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
             heat_legend(gui, desk, column)
         eye(gui, desk, "agents", _caption(gui, column, "Agents"))
         if has_artwork(desk):
-            eye(gui, desk, ARTWORK, _caption(gui, column, ARTWORK))
+            eye(gui, desk, ARTWORK, _caption(gui, column, "Artwork"))
         column.y += 10
     _layers(
         gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
