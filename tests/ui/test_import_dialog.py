@@ -91,6 +91,17 @@ def test_clicked_tiles_become_walls_and_terrains(square, tmp_path, orientation):
     assert square.desk.dialog.tiles.choices.tiles == {5: "2.5", 6: "wall", 7: "water"}
 
 
+def test_a_tile_is_shown_by_its_own_picture(square, tmp_path):
+    (tmp_path / "art").mkdir()
+    Image.new("RGB", (128, 64), (0, 0, 250)).save("art/land.png")
+    dialog = drop(square, saved(tmp_path, LEVEL))
+    while dialog.tiles.art.worker.busy:
+        square.frame()
+    assert square.surface.get_at(square.gui.rects["import.tile.6"].center)[:3] == (0, 0, 250)
+    red, green, blue, _ = square.surface.get_at(dialog.preview.view.centre((1, 1)))
+    assert blue > 3 * max(red, green)
+
+
 def test_a_threshold_is_followed_and_then_settled(square):
     Image.fromarray(np.array([[0, 100, 200, 255]] * 2, np.uint8)).save("floor.png")
     drop(square, "floor.png")

@@ -8,13 +8,13 @@ import pygame
 
 from wayscope.draw.ground import PLAIN, WALL, look_of, styles_of
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
-from wayscope.draw.theme import Colour, Theme
+from wayscope.draw.theme import Colour, theme_named
 from wayscope.draw.view import View
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 GOLDEN = 0.618034  # steps of this round the colour wheel keep neighbouring ids far apart
-WALL_TINT, WALL_ALPHA, TERRAIN_ALPHA = (225, 30, 60), 165, 205
+WALL_TINT, WALL_ALPHA, TERRAIN_ALPHA = (225, 30, 60), 150, 190
 Cut = tuple[slice, slice]
 
 
@@ -30,11 +30,12 @@ def tile_colours(gids: Ints) -> Ints:
     return np.array(table, np.uint32)[places].reshape(gids.shape)
 
 
-def terrain_tints(world: Map, theme: Theme, cut: Cut) -> Ints:
+def terrain_tints(world: Map, cut: Cut) -> Ints:
+    """Terrain has the light theme's colours in either theme, as the dark ones pass for shadows on artwork."""
     styles = styles_of(world)[cut]
     table = np.zeros(256, np.uint32)
     for style in np.flatnonzero(np.bincount(styles.ravel())).tolist():
-        table[style] = packed(look_of(style, theme).colour, TERRAIN_ALPHA)
+        table[style] = packed(look_of(style, theme_named("light")).colour, TERRAIN_ALPHA)
     table[WALL], table[PLAIN] = packed(WALL_TINT, WALL_ALPHA), 0
     return np.asarray(table[styles])
 
@@ -46,7 +47,17 @@ def packed(colour: Colour, alpha: int) -> int:
 def draw_tints(surface: pygame.Surface, view: View, colours_of: Callable[[Cut], Ints]) -> None:
     """`colours_of` gives `packed` colours for a cut through the map's [y, x]. Far out, that skips cells."""
     (left, top, right, bottom), (across, down) = view.window(), levels_for(view)
-    if left < right and top < bottom:
+    if left >= right or top >= bottom:
+        return
+    if view.grid.kind == "hex" and view.projection.close_up:  # sampling would make bricks of them
+        cells, centres = view.visible_cells()
+        colours = colours_of(np.s_[top:bottom, left:right])[cells // view.width - top, cells % view.width - left]
+        sheet = pygame.Surface(view.rect.size, pygame.SRCALPHA)
+        outlines = (centres - view.rect.topleft)[colours != 0, None] + np.array(view.projection.outline)
+        for colour, outline in zip(colours[colours != 0, None].view(np.uint8).tolist(), outlines.tolist(), strict=True):
+            pygame.draw.polygon(sheet, colour, outline)
+        surface.blit(sheet, view.rect)
+    else:
         corner = left >> across, top >> down
         cut = np.s_[corner[1] << down : bottom : 1 << down, corner[0] << across : right : 1 << across]
         pixels = pixels_of(view, Blocks(np.pad(colours_of(cut), 1), corner, (across, down)))

@@ -29,7 +29,7 @@ LIST_WIDTH, ROW, POLL_SECONDS = 230, 34, 0.03
 VIEW = Format(
     name="view",
     title="picture of the view",
-    summary="The map as the window shows it now, with the search or the agents on it",
+    summary="The map as the window shows it now, with all that is on it",
     extensions=(),
     writes=(".png",),
 )

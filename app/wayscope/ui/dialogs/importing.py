@@ -107,7 +107,12 @@ class ImportDialog:
         painter, bounds = gui.painter, gui.painter.bounds
         size = min(bounds.width - 72, 1280), min(bounds.height - 148, 760)
         body = dialog_card(gui, f"Import {self.path.name}", *size)
-        painter.text(self.format.title, (body.right, body.y - 24), gui.theme.faint, align="right")
+        painter.text(
+            self.format.title[0].upper() + self.format.title[1:],
+            (body.right, body.y - 24),
+            gui.theme.faint,
+            align="right",
+        )
         side = Rect(body.right - SIDE_WIDTH + 12, body.y, SIDE_WIDTH, body.height)
         stage = Rect(body.x, body.y, side.x - body.x - 4, body.height)
         world = self.draft.opened.world if self.draft else None

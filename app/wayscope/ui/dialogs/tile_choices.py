@@ -8,13 +8,14 @@ from pygame import Rect
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure, prose
-from wayscope.draw.theme import BLACK, WHITE, Colour
-from wayscope.draw.tile_tints import WALL_TINT, Cut, colour_of_tile, draw_tints, packed, terrain_tints, tile_colours
+from wayscope.draw.theme import WHITE, Colour
+from wayscope.draw.tile_tints import WALL_TINT, Cut, draw_tints, packed, terrain_tints
 from wayscope.draw.view import View
 from wayscope.editor.import_choices import PLAIN, WALL, Choices, title_of_rule
 from wayscope.editor.import_draft import Survey
 from wayscope.formats.tiled.guessing import Candidate
 from wayscope.ui.dialogs.import_preview import Preview
+from wayscope.ui.dialogs.tile_art import TileArt
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, checkbox, segmented
 from wayscope.ui.widgets.fields import focus_on, text_field
@@ -24,7 +25,7 @@ from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST, read_cost
 
-SWATCH, PITCH, ROOM_FOR_ID = 36, 42, 20
+SWATCH, PITCH = 36, 42
 PENS = [
     Segment(WALL, "Wall"),
     *(Segment(one.name, one.name.capitalize(), tip=f"It costs {figure(one.cost)}") for one in STOCK),
@@ -42,6 +43,7 @@ class TileChoices:
         self.survey, self.choices, self.notes = survey, choices, guesses
         self.pen, self.cost, self.shown, self.remark = WALL, "3", "tiles", ""
         self._walls, self._costs = _listed(survey.walls, choices.walls), _listed(survey.costs, choices.costs)
+        self.art = TileArt(survey)
         self._pointed_at = 0
 
     @property
@@ -65,12 +67,14 @@ class TileChoices:
     def draw_stage(self, gui: Gui, rect: Rect, preview: Preview, world: Map | None) -> None:
         across = max(1, (rect.width - 10) // PITCH)
         rows = -(-len(self.survey.gids) // across)
-        height = min(rows * PITCH, (5 if rect.height < 600 else 7) * PITCH // 2)  # half a row shows that there are more
+        height = min(rows * PITCH, (3 if rect.height < 600 else 5) * PITCH // 2)  # half a row shows that there are more
         palette = Rect(rect.x, rect.bottom - height, rect.width, height)
         bar = Rect(rect.x, palette.y - 36, rect.width, 28)
         stage = Rect(rect.x, rect.y, rect.width, bar.y - rect.y - 28)
         paint = partial(self._paint, gui, world, self._pointed_at) if world and self.shown == "tiles" else None
-        clicked = preview.draw(gui, stage, world, paint, paint and self._pointed_at + 1)
+        if world:
+            self.art.follow(gui, world, preview.view)
+        clicked = preview.draw(gui, stage, world, paint, paint and (self._pointed_at, self.art.underlay))
         pointed_at = self.survey.tile_at(preview.cell) if preview.cell else 0
         if clicked and pointed_at:
             self._mark(pointed_at)
@@ -133,8 +137,7 @@ class TileChoices:
 
     def _draw_swatch(self, gui: Gui, rect: Rect, gid: int) -> None:
         painter, meaning = gui.painter, self.choices.tiles.get(gid, PLAIN)
-        painter.box(rect, colour_of_tile(gid), radius=4)
-        painter.text(str(gid), (rect.centerx, rect.centery - 6 * bool(meaning)), BLACK, 11, align="centre")
+        self.art.draw_swatch(gui, rect, gid)
         if meaning:
             band = Rect(rect.x, rect.bottom - 13, rect.width, 13)
             colour: Colour = WALL_TINT if meaning == WALL else gui.theme.accent
@@ -142,19 +145,15 @@ class TileChoices:
             painter.text(meaning, band.center, WHITE, 10, True, "centre", band.width)
 
     def _paint(self, gui: Gui, world: Map, pointed_at: int, view: View) -> None:
-        surface, survey = gui.painter.surface, self.survey
-        draw_tints(surface, view, lambda cut: tile_colours(survey.top_tiles[cut]))
-        draw_tints(surface, view, partial(terrain_tints, world, gui.theme))
+        surface = gui.painter.surface
+        self.art.draw_map(gui, view)
         if pointed_at:
             draw_tints(surface, view, partial(self._highlight, pointed_at))
-        if view.projection.size >= ROOM_FOR_ID * gui.painter.scale:
-            cells, centres = view.visible_cells()
-            for gid, (x, y) in zip(survey.top_tiles.ravel()[cells].tolist(), centres / gui.painter.scale, strict=True):
-                if gid:
-                    gui.painter.text(str(gid), (x, y), BLACK, 9, align="centre")
+        draw_tints(surface, view, partial(terrain_tints, world))
+        self.art.draw_ids(gui, view)
 
     def _highlight(self, gid: int, cut: Cut) -> Ints:
-        return np.asarray(self.survey.cells_of(gid, cut) * np.uint32(packed(WHITE, 120)))
+        return np.asarray(self.survey.cells_of(gid, cut) * np.uint32(packed(WHITE, 90)))
 
 
 def _listed(candidates: Sequence[Candidate], ticked: Sequence[str]) -> dict[str, str]:
