@@ -1,7 +1,7 @@
 """Copies of huge layers, made in the memory of earlier copies that are no longer used.
 
-Every edit copies a layer. Asking the system for 16 MB of fresh pages can take longer than a frame; copying into old ones
-takes 2 ms.
+Every edit copies a layer. Asking the system for 16 MB of fresh pages can take longer than a frame; copying into old
+ones takes 2 ms.
 """
 
 import weakref
