@@ -83,10 +83,13 @@ def test_what_cannot_be_written_is_refused(tmp_path):
     for changed, name, words in [
         (world, "level.tmx", "never overwritten"),
         (world.changed(origin=None), "b.tmx", "use .tmj"),
-        (world.changed(kinds=world.kinds[:2]), "b.tmj", "resized"),
+        (world.changed(kinds=world.kinds[:2]), "b.tmx", "resized"),
     ]:
         with pytest.raises(WayscopeError, match=words):
             export_map(changed, tmp_path / name, list)
     assert list(tmp_path.iterdir()) == [source]
+    cropped = world.changed(kinds=world.kinds[:2])
+    assert "has another size" in export_map(cropped, tmp_path / "b.tmj", list).left_out[0]
+    assert np.array_equal(open_map(tmp_path / "b.tmj").world.costs, cropped.costs)
     source.unlink()
     assert "the artwork of level.tmx" in export_map(world, tmp_path / "b.tmj", list).left_out[0]

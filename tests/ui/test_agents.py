@@ -164,3 +164,13 @@ def test_an_agent_that_is_walled_in_does_not_stop_the_other(opened):
     window.drag((0, 0), (1, 0), (1, 2), (0, 2))
     plan = plan_in(window)
     assert (plan.status, [one.arrived for one in plan.agents]) == ("no_path", [False, True])
+
+
+def test_all_agents_can_be_deleted_while_one_shows_its_rates(opened):
+    fuel = "resources: {fuel: {legend: {a: 1}, cells: [" + ", ".join(["aaaaaaaaaaaa"] * 6) + "]}}\n"
+    window = opened(FIELD.format(grid="square") + fuel + "planner: wait\n", size=(1440, 1300))
+    window.click((11, 4))
+    window.settle()
+    assert window.gui.rects["agent.name"]
+    window.click("agents.clear")
+    assert window.world.agents == ()

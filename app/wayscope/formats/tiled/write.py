@@ -34,7 +34,8 @@ def write_tiled(world: Map, target: Target) -> Writing:
     if as_xml and not (source and is_xml(source.source)):
         gone = f", and {world.origin.file} is not there" if world.origin and not source else ""
         raise WayscopeError(f"a .tmx is written only as a copy of the .tmx that a map came from{gone}: use .tmj")
-    if source and (as_xml or any(layer.name not in OUR_LAYERS for layer in source.layers)):
+    copies = bool(source and _fits(source, world) and any(layer.name not in OUR_LAYERS for layer in source.layers))
+    if source and (as_xml or copies):
         host = _host(source, world)
         added = additions_for(world, host, image)
         data = _copy(source.source, added, path.parent, as_xml)
@@ -56,6 +57,11 @@ def _source_of(world: Map, path: Path) -> TiledMap | None:
     return parse_tiled(Source.from_file(world.origin.file))
 
 
+def _fits(source: TiledMap, world: Map) -> bool:
+    frame, corner = source.frame, world.origin and world.origin.corner
+    return (frame.width, frame.height, frame.corner) == (world.width, world.height, corner)
+
+
 def _left_out(world: Map, frame: Frame, source: TiledMap | None) -> tuple[str, ...]:
     parts = list(left_out(world, *HELD, "grid", "agent settings"))
     if any(agent.method != Method() or agent.costs or agent.rates for agent in world.agents):
@@ -64,6 +70,8 @@ def _left_out(world: Map, frame: Frame, source: TiledMap | None) -> tuple[str, .
         parts.append("the change of grid")
     if world.origin and not source:
         parts.append(f"the artwork of {world.origin.file.name} (which is not there)")
+    elif source and not _fits(source, world):
+        parts.append(f"the artwork of {source.source.path.name} (which has another size)")
     return tuple(parts)
 
 
@@ -91,10 +99,10 @@ def _blank(frame: Frame) -> Json:
 def _host(source: TiledMap, world: Map) -> Host:
     frame, name = source.frame, source.source.path.name
     assert world.origin
-    if (frame.width, frame.height, frame.corner) != (world.width, world.height, world.origin.corner):
+    if not _fits(source, world):
         ours = f"{world.width} x {world.height} from {world.origin.corner}"
         theirs = f"{frame.width} x {frame.height} from {frame.corner}"
-        advice = "import it again, or take 'imported' out of the map file to write a .tmj without the artwork"
+        advice = "import it again, or write a .tmj, which will be without the artwork"
         raise WayscopeError(f"the map is {ours} and its source {name} is {theirs}, so one was resized: {advice}")
     others = [layer for layer in source.layers if layer.name not in OUR_LAYERS]
     if (sum(layer.gids is not None for layer in others) + 2) * world.kinds.size * GID.itemsize > MAX_FILE_BYTES:

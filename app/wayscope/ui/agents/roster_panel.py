@@ -59,7 +59,7 @@ class Roster:
 
     def draw_card(self, gui: Gui, desk: Desk, column: Column, moment: Moment) -> None:
         index, world = moment.selected, moment.world
-        if index is None:
+        if index is None or len(world.agents) != len(desk.world.agents):  # the list above may just have removed it
             column.y += 8
             return
         agent = world.agents[index]
