@@ -59,11 +59,11 @@ class Opened:
 
     def refuse_to_replace(self, output: Path) -> None:
         for file in (self.path, *self.companions):
-            if _is_same_file(output, file):
+            if is_same_file(output, file):
                 raise WayscopeError(f"cannot write {output}: the map is read from that file, so choose another name")
 
 
-def _is_same_file(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     try:
         return one.samefile(other)
     except (OSError, ValueError):

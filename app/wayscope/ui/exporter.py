@@ -1,6 +1,5 @@
 """The work behind the export dialog: trying a format, planning routes once, and keeping off the map's sources."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from wayscope.base.errors import WayscopeError, listed
 from wayscope.editor.document import Document
 from wayscope.formats.exporting import export_map
 from wayscope.formats.format import Format, Target
+from wayscope.formats.loading import is_same_file
 from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.worker import Progress
@@ -25,11 +25,7 @@ class Exporter:
         self._planned: tuple[list[Ints], list[str]] | None = None
 
     def is_source(self, path: Path) -> bool:
-        for file in self._sources:
-            with suppress(OSError, ValueError):
-                if path.samefile(file):
-                    return True
-        return False
+        return any(is_same_file(path, file) for file in self._sources)
 
     def check(self, entry: Format, path: Path) -> None:
         if path.suffix.lower() not in entry.writes:

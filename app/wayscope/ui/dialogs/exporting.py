@@ -62,8 +62,9 @@ class ExportDialog:
         with scrolling(gui, "export.details", details, 12) as column:
             self._draw_details(gui, column)
         buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
-        buttons = [("writing", "Writing…")] if self._writing else buttons[: 1 if self.error else 2]
-        chosen = dialog_buttons(gui, body, buttons)
+        if self._writing:
+            gui.painter.text("Writing…", (body.right, body.bottom + 31), gui.theme.muted, align="right")
+        chosen = "" if self._writing else dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
         self._is_confirmed |= chosen == "export"
         if chosen == "cancel":
             self.worker.forget()

@@ -1,6 +1,7 @@
 """The dialog that shows a foreign file as it would be imported, and takes the choices that its format heeds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pygame import Rect
@@ -49,7 +50,7 @@ class ImportDialog:
         self.tiles: TileChoices | None = None
         self.error = ""
         self._asks_for_wall = "wall" in self.keywords
-        self._is_confirmed = self._is_hidden = at_once
+        self._is_confirmed = self._is_hidden = self._at_once = at_once
         self._asked: Keywords | None = None
         if "walls" in entry.options:
             self.worker.submit(lambda _: survey_of(path))
@@ -97,7 +98,8 @@ class ImportDialog:
             self._asked = wanted
             self.worker.submit(lambda _: draft_of(self.path, wanted, survey))
         elif self._is_confirmed and not self.worker.busy and (draft := self.draft):
-            self.worker.submit(lambda _: self.prepare(draft.opened))
+            unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
+            self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
     def _hand_over(self, desk: Desk, opened: Opened) -> None:
         desk.dialog, self._is_confirmed = None, False
@@ -130,6 +132,8 @@ class ImportDialog:
             facts = f"{describe_map(world)} · {counted(self.draft.wall_count, 'wall')}"
             painter.text(facts, (body.x, body.bottom + 31), gui.theme.muted, room=body.width - 220)
         can_import = not self.error or self.worker.busy
+        if not can_import:
+            gui.take("Enter")  # or it would press Cancel, and close the error unread
         buttons = [("cancel", "Cancel"), ("import", "Importing…" if self._is_confirmed else "Import")]
         chosen = dialog_buttons(gui, body, buttons if can_import else buttons[:1]) if not gui.menu else ""
         self._is_confirmed |= chosen == "import"
