@@ -153,6 +153,20 @@ def test_when_tiled_saves_the_open_file_the_painting_stays_unsaved(level, tmp_pa
     assert not level.desk.document.file_differs
 
 
+def test_walls_painted_by_hand_outlast_importing_again_and_undoing_it(level, tmp_path):
+    level.click("paint.wall", (2, 2))
+    saved(tmp_path, CHANGED)
+    choose(level, "Import again")
+    assert walls_of(level.world) == ".##. .... ..#."
+    level.press("Ctrl+Z")
+    choose(level, "Import again")
+    assert walls_of(level.world) == ".##. .... ..#."
+    saved(tmp_path, LEVEL)
+    choose(level, "Import again")
+    assert walls_of(level.world) == ".#.. .... ..#."
+    assert "Kept 1 cell" in plain(level.desk.notice.sentence)
+
+
 def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
     level.press("Ctrl+S")
     assert isinstance(level.desk.dialog, FileDialog)

@@ -28,8 +28,8 @@ def reimported(world: Map, walls: tuple[str, ...] | None = None, costs: tuple[st
     return merged(world, import_tiled(parse_tiled(Source.from_file(origin.file)), options))
 
 
-def merged(world: Map, reading: Reading) -> Reading:
-    """`world` on the terrain of a new reading of its source."""
+def merged(world: Map, reading: Reading, earlier: Map | None = None) -> Reading:
+    """`world` on the terrain of a new reading of its source. Cells that differ from the `earlier` reading stay."""
     fresh = reading.world
     assert world.origin and fresh.origin
     left, top = (new - old for new, old in zip(fresh.origin.corner, world.origin.corner, strict=True))
@@ -46,6 +46,12 @@ def merged(world: Map, reading: Reading) -> Reading:
         if lost := int(np.count_nonzero(old.cells) - np.count_nonzero(new.cells)):
             notes.append(f"Dropped {counted(lost, 'cell')} of '{old.name}' beyond the new edges.")
     kinds, legend = _in_legend(fresh, world.legend)
+    if earlier and (painted := _painted(world, earlier)).any():
+        inside = Box(left, top, fresh.width, fresh.height).cut_from(painted)
+        kinds, count = np.where(inside, kept.kinds.astype(kinds.dtype), kinds), int(np.count_nonzero(inside))
+        notes += [f"Kept {counted(count, 'cell')} of wall or terrain painted by hand."] * bool(count)
+        if lost := int(np.count_nonzero(painted)) - count:
+            notes.append(f"Dropped {counted(lost, 'painted cell')} beyond the new edges.")
     geometry = world.geometry.changed(fresh.grid, fresh.layout or "none")
     kept = kept.changed(kinds=kinds, legend=legend, geometry=geometry, origin=fresh.origin)
     agents, on_agents = _placed(world.agents, kept, (left, top))
@@ -53,6 +59,18 @@ def merged(world: Map, reading: Reading) -> Reading:
     if unused := [agent.name for agent in fresh.agents if agent.name not in names]:
         on_agents.append(f"The agents stay as they were: to have the source's {some_names(unused)}, open it afresh.")
     return Reading(kept.changed(agents=agents), (*notes, *on_agents, *reading.notes), reading.options)
+
+
+def can_tell_painted(world: Map, earlier: Map) -> bool:
+    """Not after a resize, when the cells no longer match."""
+    corners = {one.origin and one.origin.corner for one in (world, earlier)}
+    return world.kinds.shape == earlier.kinds.shape and len(corners) == 1
+
+
+def _painted(world: Map, earlier: Map) -> Ints:
+    """Only terrains with a symbol can be painted, and they keep their kinds in the merged legend."""
+    differs = world.legend.costs[world.kinds] != earlier.legend.costs[earlier.kinds]
+    return np.asarray(differs & (world.kinds < len(world.legend.terrains)))
 
 
 def _in_legend(fresh: Map, old: Legend) -> tuple[Ints, Legend]:

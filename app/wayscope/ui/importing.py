@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
-from wayscope.editor.reimport import merged
+from wayscope.editor.reimport import can_tell_painted, merged
 from wayscope.editor.watch import POLL_SECONDS, Stamp, stamp_of
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened
@@ -16,8 +16,6 @@ from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.importing import ImportDialog
 from wayscope.ui.dialogs.question import Answer, Question
 from wayscope.world.map import Map
-
-KEPT = "Its walls and terrain replace those here. Your traps, resources and agents stay, and Undo goes back."
 
 
 def has_origin(desk: Desk) -> bool:
@@ -30,33 +28,45 @@ def is_its_own_origin(document: Document) -> bool:
 
 
 def import_again(desk: Desk, at_once: bool = True) -> None:
-    desk.document.commit()
-    if origin := desk.world.origin:
-        rules = {"walls": origin.walls or None, "costs": origin.costs or None}
-        desk.dialog = ImportDialog(
-            origin.file, TILED, rules, partial(_merged, desk.world), partial(_take, desk), at_once
-        )
+    document = desk.document
+    document.commit()
+    world, earlier = document.world, _earlier(document)
+    if world.origin is None:
+        return
+    fresh = world
+
+    def merge(opened: Opened) -> Opened:
+        nonlocal fresh
+        fresh, reading = opened.world, merged(world, Reading(opened.world, opened.notes, opened.options), earlier)
+        return replace(opened, world=reading.world, notes=(*reading.notes, _outcome(earlier)))
+
+    def take(opened: Opened) -> None:
+        if is_its_own_origin(document):
+            document.keywords = document.keywords | opened.keywords
+            document.digest, document.file_differs = opened.digest, False
+        document.amend("importing again", opened.world)
+        document.commit()
+        document.note_import(fresh)
+        desk.follow_size()
+        lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
+        desk.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
+
+    rules = {"walls": world.origin.walls or None, "costs": world.origin.costs or None}
+    desk.dialog = ImportDialog(world.origin.file, TILED, rules, merge, take, at_once)
 
 
 def ask_for_settings(desk: Desk) -> None:
     import_again(desk, at_once=False)
 
 
-def _merged(world: Map, opened: Opened) -> Opened:
-    reading = merged(world, Reading(opened.world, opened.notes, opened.options))
-    return replace(opened, world=reading.world, notes=reading.notes)
+def _earlier(document: Document) -> Map | None:
+    earlier = document.last_import
+    return earlier if earlier and can_tell_painted(document.world, earlier) else None
 
 
-def _take(desk: Desk, opened: Opened) -> None:
-    document = desk.document
-    if is_its_own_origin(document):
-        document.keywords = document.keywords | opened.keywords
-        document.digest, document.file_differs = opened.digest, False
-    document.amend("importing again", opened.world)
-    document.commit()
-    desk.follow_size()
-    lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
-    desk.notice = Notice((*lead, Span(" ".join([*opened.notes, KEPT])[:560])), None)
+def _outcome(earlier: Map | None) -> str:
+    replaced = "Its walls and terrain replace all those here, also any painted by hand. " * (earlier is None)
+    return f"{replaced}Your traps, resources and agents stay, and Undo goes back."
 
 
 class OriginWatch:
@@ -85,5 +95,5 @@ class OriginWatch:
         elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
             self._known = self._polled
             answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, desk))
-            text = f"This map was imported from {origin.file}, which has changed.\n{KEPT}"
+            text = f"This map was imported from {origin.file}, which has changed.\n{_outcome(_earlier(document))}"
             desk.dialog = Question("Import the Tiled map again?", text, answers)
