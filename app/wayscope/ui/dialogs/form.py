@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.parameters import as_number
+from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
 
@@ -25,3 +28,26 @@ class Form:
     def field(self, gui: Gui, name: str, rect: Rect) -> None:
         if (typed := text_field(gui, f"{self.id}.{name}", rect, self.texts[name], True)) is not None:
             self.texts[name] = typed
+
+    def rows(self, column: Column) -> None:
+        """The whole form, for a dialog whose fields are plain labelled rows."""
+        self.begin(column.gui, list(self.texts))
+        for name in self.texts:
+            self.field(column.gui, name, column.labelled(name.capitalize()))
+
+    def size(self) -> tuple[int, int]:
+        return self._side("width"), self._side("height")
+
+    def seed(self) -> int:
+        text = self.texts["seed"].strip()
+        if not (text.isdecimal() and len(text) <= 18):
+            raise WayscopeError(f"the seed must be a whole number of at most 18 digits, not {quoted(text)}")
+        return int(text)
+
+    def _side(self, name: str) -> int:
+        side = as_number(self.texts[name])
+        if not (side >= 1 and side.is_integer()):
+            raise WayscopeError(
+                f"the {name} must be a whole number of cells, 1 or more, not {quoted(self.texts[name])}"
+            )
+        return int(side)

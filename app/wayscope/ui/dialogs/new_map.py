@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
-from wayscope.base.parameters import as_number
 from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.form import Form
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, segmented
-from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
@@ -26,21 +25,13 @@ GRID_SEGMENTS = (
 class NewMapDialog:
     def __init__(self, grid: str, create: Callable[[Map], None]) -> None:
         self.grid, self.create = grid, create
-        self.texts = {"name": "", "width": "26", "height": "18"}
+        self.form = Form("new", {"name": "", "width": "26", "height": "18"})
         self.error = ""
-        self._is_new = True
 
     def draw(self, gui: Gui, desk: Desk) -> None:
         body = dialog_card(gui, "New map", 340, 4 * 34 + 36 * bool(self.error))
-        column, names = Column(gui, body, 0), list(self.texts)
-        if self._is_new or gui.input.chord in ("Tab", "Shift+Tab"):
-            place = names.index(gui.focus[4:]) if gui.focus[4:] in names else -1
-            name = names[(place + (-1 if gui.input.shift else 1)) % len(names)]
-            focus_on(gui, f"new.{name}", self.texts[name])
-            self._is_new = False
-        for name, text in self.texts.items():
-            if (typed := text_field(gui, f"new.{name}", column.labelled(name.capitalize()), text, True)) is not None:
-                self.texts[name] = typed
+        column = Column(gui, body, 0)
+        self.form.rows(column)
         self.grid = segmented(gui, "new.grid", column.labelled("Grid"), GRID_SEGMENTS, self.grid) or self.grid
         column.prose(as_sentence(self.error, "trap"), 12)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("create", "Create")])
@@ -53,15 +44,6 @@ class NewMapDialog:
                 self.error = str(error)
 
     def _blank_map(self) -> Map:
-        width, height = read_side("width", self.texts["width"]), read_side("height", self.texts["height"])
+        (width, height), name = self.form.size(), self.form.texts["name"].strip()
         check_map_size(width, height)
-        return Map(
-            np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid), name=self.texts["name"].strip()
-        )
-
-
-def read_side(name: str, text: str) -> int:
-    side = as_number(text)
-    if not (side >= 1 and side.is_integer()):
-        raise WayscopeError(f"the {name} must be a whole number of cells, not {quoted(text)}")
-    return int(side)
+        return Map(np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid), name=name)

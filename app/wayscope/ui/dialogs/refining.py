@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.base.prose import prose
 from wayscope.draw.heat import WEIGHT
 from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.form import Form
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox, stepper
-from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined, with_new_rates
@@ -22,7 +22,7 @@ HELP = prose("Every free cell gets a random charge of each resource. They replac
 class RefiningDialog:
     def __init__(self, seed: int) -> None:
         self.recipe = SCENARIOS[4].copy()
-        self.seed, self.error = str(seed), ""
+        self.form, self.error = Form("generate", {"seed": str(seed)}), ""
 
     def draw(self, gui: Gui, desk: Desk) -> None:
         body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 52 + 36 * bool(self.error))
@@ -31,15 +31,14 @@ class RefiningDialog:
         self._scenario(gui, column)
         self._settings(gui, column)
         column.y += 8
-        if (typed := text_field(gui, "generate.seed", column.labelled("Seed"), self.seed, True)) is not None:
-            self.seed = typed
+        self.form.rows(column)
         column.prose(as_sentence(self.error, "trap"), 12)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("generate", "Generate")])
         if chosen == "cancel":
             desk.dialog = None
         elif chosen:
             try:
-                world = refined(desk.world, **self.recipe, seed=self._seed())
+                world = refined(desk.world, **self.recipe, seed=self.form.seed())
                 desk.document.amend("generating resources", with_valid_objectives(world))
                 desk.dialog, desk.heat_layer = None, WEIGHT
             except WayscopeError as error:
@@ -75,12 +74,6 @@ class RefiningDialog:
             recipe["outcomes"], recipe["dependent"] = 1, False
         recipe["dependent"] = switch("dependent", recipe["dependent"], "each outcome can happen only once on a route")
         recipe["timed"] = switch("timed", recipe["timed"], f"amounts and chances repeat every {PERIOD} ticks")
-
-    def _seed(self) -> int:
-        seed = self.seed.strip()
-        if not (seed.isdecimal() and len(seed) <= 18):
-            raise WayscopeError(f"the seed must be a whole number of at most 18 digits, not {quoted(self.seed)}")
-        return int(seed)
 
 
 def ask_how_to_refine(desk: Desk) -> None:

@@ -8,11 +8,10 @@ from wayscope.editor.area import Box
 from wayscope.editor.clearing import LAYERS, contents
 from wayscope.editor.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
 from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.form import Form
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.dialogs.new_map import read_side
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
-from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent
 from wayscope.world.map import Map
@@ -32,24 +31,18 @@ ARROWS = (
 
 class ResizeDialog:
     def __init__(self, world: Map) -> None:
-        self.texts = {"width": str(world.width), "height": str(world.height)}
+        self.form = Form("resize", {"width": str(world.width), "height": str(world.height)})
         self.anchor = 0, 0
         self.box: Box | None = None  # None while the size is refused
         self.forecast: Prose = ()
         self._foreseen: tuple[object, ...] = ()
 
     def draw(self, gui: Gui, desk: Desk) -> None:
-        is_new = not self._foreseen
         self._foresee(desk.world)
         words_height = max(gui.painter.prose_height(self.forecast, WIDTH, 12, 17), LEAST_WORDS_HEIGHT)
         body = dialog_card(gui, "Resize the map", WIDTH, 2 * 34 + 3 * BUTTON + 12 + words_height)
         column = Column(gui, body, 0)
-        if is_new or gui.take("Tab", "Shift+Tab"):
-            name = "height" if gui.focus == "resize.width" else "width"
-            focus_on(gui, f"resize.{name}", self.texts[name])
-        for name, text in self.texts.items():
-            if (typed := text_field(gui, f"resize.{name}", column.labelled(name.capitalize()), text, True)) is not None:
-                self.texts[name] = typed
+        self.form.rows(column)
         self._anchors(gui, column, desk.world)
         column.prose(self.forecast, 12)
         answer = dialog_buttons(gui, body, [("cancel", "Cancel"), ("resize", "Resize")])
@@ -75,11 +68,10 @@ class ResizeDialog:
             )
 
     def _foresee(self, world: Map) -> None:
-        if self._foreseen != (asked := (id(world), *self.texts.values(), self.anchor)):
+        if self._foreseen != (asked := (id(world), *self.form.texts.values(), self.anchor)):
             self._foreseen = asked
             try:
-                width, height = (read_side(name, text) for name, text in self.texts.items())
-                self.box = anchored_box(world, width, height, self.anchor)
+                self.box = anchored_box(world, *self.form.size(), self.anchor)
                 self.forecast = as_sentence(_forecast(world, self.box))
             except WayscopeError as error:
                 self.box, self.forecast = None, as_sentence(str(error), "trap")
