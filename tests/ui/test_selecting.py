@@ -169,7 +169,7 @@ def test_a_playing_search_and_the_selection_outlast_changes_of_size(show, worksp
     chosen = selected(window)
     window.press("Space")
     run(window, "crop")
-    assert (window.world.kinds.shape, window.world.layout, len(selected(window))) == ((5, 10), "even-r", 50)
+    assert (window.world.kinds.shape, window.world.layout, len(selected(window))) == ((5, 10), "even-r", 0)
     for key in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Z"):
         window.press(key)
         window.move((1, 1))

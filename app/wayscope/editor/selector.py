@@ -45,6 +45,10 @@ class Selector:
     def outlined(self) -> Area | None:
         return self.paste.area if self.paste else self.area
 
+    def drop(self) -> None:
+        """The clipboard stays."""
+        self.area = self.paste = None
+
     def follow(self, revision: int) -> None:
         """Undoing or redoing an edit that moved the selection moves it too. Call this between edits."""
         last, area = self._settled

@@ -29,6 +29,7 @@ from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
 from wayscope.ui.status_line import cell_words, status_line
 from wayscope.ui.top_bar import top_bar
+from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
@@ -130,6 +131,7 @@ class App:
             if not desk.presenting:  # a parked pointer must not cover what the audience reads
                 draw_tip(gui)
         with self._surviving():
+            has_keys |= leaves_field(gui.input.chord) and not (gui.menu or dialog or desk.dialog)
             if has_keys or (not dialog and gui.input.chord in ("Ctrl+S", "Ctrl+Q")):
                 run_key(gui, desk)
             if gui.input.quit:

@@ -179,6 +179,7 @@ class Desk:
     last_drawn: Map | None = None  # kept while a layer is hidden, to notice a change to it
     artwork: ArtworkLoader = field(default_factory=ArtworkLoader)
     heat_layer: str = WEIGHT
+    last_generated: dict[str, str] = field(default_factory=dict)  # the kind, seed and density, as typed
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _sized: Map | None = None  # the map when its size was last looked at
     _shifts: dict[tuple[object, object], Cell] = field(default_factory=dict)  # of the corner, by old and new shape

@@ -99,6 +99,8 @@ def _paste(desk: Desk) -> None:
 def _crop(desk: Desk) -> None:
     if area := desk.selector.area:
         resize_to(desk, area.box, "cropping")
+        if (kept := desk.selector.area) and kept.mask.all():  # it would only tint the whole map
+            desk.selector.drop()
 
 
 def _ask_for_size(desk: Desk) -> None:

@@ -18,6 +18,7 @@ from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.worker import Worker
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
+PROGRESS_HEIGHT = 34
 
 
 class Key(NamedTuple):
@@ -58,6 +59,8 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if worker.is_slow and (worker.progress.compiling or worker.progress.done):
         _progress(gui, foot, worker, doing)
+        if desk.notice:  # it would run out unseen
+            _notice(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
     elif desk.notice:
         _notice(gui, desk, foot, desk.notice)
     elif not desk.presenting:
@@ -68,7 +71,8 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
     painter, theme, compiling = gui.painter, gui.theme, worker.progress.compiling
     text = "Compiling, just this once: up to a minute. You can paint meanwhile."
     text = text if compiling else doing.format(done=worker.progress.done)
-    rect = Rect(0, 0, min(460, foot.width), 34).move_to(center=foot.center)
+    width = painter.width_of(text) + 90 if compiling else 460
+    rect = Rect(0, 0, min(width, foot.width), PROGRESS_HEIGHT).move_to(center=foot.center)
     painter.box(rect, theme.panel, theme.border, 17)
     track = Rect(rect.x + 16, rect.centery - 2, 44, 4)
     painter.box(track, theme.hover, radius=2)

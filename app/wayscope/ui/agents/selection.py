@@ -28,6 +28,7 @@ class Selection:
 
     def select(self, desk: Desk, index: int, inspect: bool = False) -> None:
         desk.chosen_agent, self.active = index, True
+        desk.selector.drop()  # so that Delete means the agent
         self.inspected = self.to_reveal = inspect
 
     def clear(self) -> None:

@@ -188,7 +188,8 @@ class AgentsWorkspace(Workspace):
             worker.close()
 
     def _has_selection(self, desk: Desk) -> bool:
-        return self.selection.index(desk) is not None
+        """Delete pressed to be rid of a paste must not take the agent."""
+        return self.selection.index(desk) is not None and not desk.selector.paste
 
     def _moment(self, desk: Desk) -> Moment:
         world, theme, session, selected = desk.world, theme_named(desk.theme), self.session, self.selection.index(desk)

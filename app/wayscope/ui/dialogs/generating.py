@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
 from wayscope.base.prose import prose
 from wayscope.draw.map_layers import draw_scene
@@ -30,7 +30,7 @@ FORM_WIDTH = 270
 MOST_CELLS_IN_A_FRAME = 1500  # a larger map is made on another thread
 POLL_SECONDS = 0.05
 KINDS = [Segment(one.name, one.title, tip=one.summary) for one in GENERATORS]
-HELP = prose("It replaces the cells, traps, resources and agents, and keeps the grid. Undo brings them back.")
+HELP = prose("It replaces the cells, terrains, traps, resources and agents, and keeps the grid. Undo brings them back.")
 
 
 class Order(NamedTuple):
@@ -46,7 +46,9 @@ class GeneratingDialog:
     def __init__(self, desk: Desk) -> None:
         size = {"width": str(desk.world.width), "height": str(desk.world.height)}
         self.form = Form("generator", {**size, "seed": str(desk.settings.search.seed), "density": ""})
-        self._choose(GENERATORS["rooms"])
+        last = desk.last_generated
+        self._choose(GENERATORS[last.get("kind", "rooms")])
+        self.form.texts |= {name: last[name] for name in ("seed", "density") if name in last}
         self._order: Order | None = None  # of the map being made, or last made
         self._making: Future[Map] = Future()
         self._shown: Map | None = None
@@ -73,6 +75,8 @@ class GeneratingDialog:
         elif self._is_confirmed and is_ready and self._shown:
             desk.document.amend("generating a map", self._shown.changed(name=desk.world.name))
             desk.dialog, desk.selected_cell, desk.camera.fitted = None, None, True
+            desk.selector.drop()
+            desk.last_generated = {**self.form.texts, "kind": self.generator.name}
 
     def _choose(self, generator: Generator) -> None:
         self.generator = generator
@@ -99,16 +103,10 @@ class GeneratingDialog:
             column.prose(as_sentence(f"Density is {density.meaning}."), 11, 2)
 
     def _read(self, grid: Grid) -> Order:
-        width, height, seed = map(self._whole_number, ("width", "height", "seed"))
+        (width, height), seed = self.form.size(), self.form.seed()
         check_map_size(width, height)
         density = self.generator.read_density(self.form.texts["density"] if self.generator.density else None)
         return Order(self.generator, width, height, grid, density, seed)
-
-    def _whole_number(self, name: str) -> int:
-        text = self.form.texts[name].strip()
-        if not (text.isdecimal() and len(text) <= 18):
-            raise WayscopeError(f"the {name} must be a whole number of at most 18 digits, not {quoted(text)}")
-        return int(text)
 
     def _keep_up(self, gui: Gui, order: Order) -> bool:
         """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""

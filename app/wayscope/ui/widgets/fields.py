@@ -1,6 +1,7 @@
 """The text field."""
 
 import contextlib
+import re
 
 import pygame
 from pygame import Rect
@@ -10,6 +11,11 @@ from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.ui.widgets.text_buffer import TextBuffer
 
 PADDING = 8
+
+
+def leaves_field(chord: str) -> bool:
+    """Whether it is a key of the window's, such as F5 or Ctrl+S, that can mean nothing to a text."""
+    return bool(re.fullmatch(r"F\d+|Ctrl\+(Shift\+)?[^ACVXYZ]", chord))
 
 
 def focus_on(gui: Gui, id: str, text: str) -> None:
@@ -33,7 +39,9 @@ def text_field(gui: Gui, id: str, rect: Rect, text: str, live: bool = False, tip
         typed = gui.buffer.text
         if not live and gui.take("Esc"):
             gui.focus = ""
-        elif (frame.pressed and not touch.held) or (not live and gui.take("Enter", "Tab")):
+        elif (frame.pressed and not touch.held) or (
+            not live and (gui.take("Enter", "Tab") or leaves_field(frame.chord))
+        ):
             gui.focus = ""
             _draw(gui, rect, typed, False)
             return typed if typed != text else None
