@@ -156,3 +156,55 @@ def test_any_text_gives_a_map_or_a_plain_error(opened):
         except ws.WayscopeError as error:
             assert "grid.csv" in str(error)
     assert read > 25
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("# 3 x 2\n1 2.5 inf\n7 1 12\n# made by me", "for a comment"),
+        ("# 0,1,2\n1,2.5,inf\n7,1,12", "for a comment"),
+        ("2 3\n1 2.5 #\n7 1 12", "for the size"),
+        ('"V1" "V2" "V3"\n"1" 1 2.5 Inf\n"2" 7 1 12', "first column for headings"),
+        ("   0    1    2\n0  1  2.5  inf\n1  7    1   12", "first column for headings"),
+    ],
+)
+def test_what_numpy_pandas_and_r_put_round_a_grid_is_not_read_as_cells(opened, text, said):
+    grid = opened(text)
+    assert grid.world.costs.tolist() == COSTS
+    assert said in " ".join(grid.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("# 2 3\n1 2 3\n4 5 2", "if it is a comment"),
+        ("3 2\n1 2\n3 4\n5 6", "if it gives the size"),
+        ("0010,\n0110,\n1000", "one cell wide"),
+        ("1,2\n3,4\n\n1,2\n3,5", "gap at line 3"),
+        ("0,0,100\n0,100,0", "occupancy grid"),
+    ],
+)
+def test_a_doubtful_reading_is_said(opened, text, said):
+    assert said in " ".join(opened(text).notes)
+
+
+def test_blank_floors_keep_their_places_in_a_spaced_drawing(opened):
+    world = opened("# # # # #\n# S   # #\n# #   G #\n# # # # #", "maze.txt").world
+    assert world.costs[1:3].tolist() == [[W, 1, 1, W, W], [W, W, 1, 1, W]]
+    with pytest.raises(ws.WayscopeError, match="line 2: this row is 3 cells long"):
+        opened("# # # #\n#  S  #\n# G # #\n# # # #", "maze.txt")
+
+
+def test_true_and_false_are_one_and_zero(opened):
+    assert opened("True,False,True\nTRUE,TRUE,FALSE", wall=0).world.costs.tolist() == MAZE
+
+
+def test_a_list_of_cells_is_not_taken_for_a_grid(opened):
+    with pytest.raises(ws.WayscopeError, match="list of cells"):
+        opened("x,y,cost\n0,0,1\n1,0,2\n0,1,3\n1,1,1")
+
+
+def test_a_grid_past_the_limit_is_refused_before_its_cells_are_read(opened):
+    row = "1," * 4099
+    with pytest.raises(ws.WayscopeError, match="limit"):
+        opened(f"{row}1.5\n" + f'{row}"1,5"\n' + f"{row}1\n" * 4098)  # reading them would find the two decimal marks

@@ -11,8 +11,10 @@ from wayscope.world.terrain import WALL_COST
 # A field's value is its number, or else one of these. No cost is negative, so they cannot be mistaken for one.
 DOT, START, GOAL, EMPTY, BAD_NUMBER, TEXT = -1.0, -2.0, -3.0, -4.0, -5.0, -6.0
 SYMBOLS = {".": DOT, "s": START, "g": GOAL, "": EMPTY} | dict.fromkeys(("#", "wall", "inf", "infinity"), WALL_COST)
+SYMBOLS |= {"true": 1.0, "false": 0.0}
 
 NO_SEPARATOR, SPACES = "", " "  # with none, each character is a cell
+EVERY_OTHER = "  "  # a drawing with a blank after each cell, in which a cell may be blank too
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 PLAIN_NUMBERS = re.compile(r"[0-9.\s]*")
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
@@ -28,6 +30,8 @@ def separator_of(lines: Sequence[str]) -> str:
         return "\t"
     if "," in text:
         return ","
+    if "#   " in text and "# #" in text and not any(line[1::2].strip() or line.strip("#SG ") for line in lines):
+        return EVERY_OTHER
     words = text.split()
     has_runs = any(len(word) > 1 and set(word) <= set("#.SG") for word in words)  # as in a maze with blank floors
     return SPACES if len(words) > len(lines) and not has_runs else NO_SEPARATOR
@@ -36,6 +40,8 @@ def separator_of(lines: Sequence[str]) -> str:
 def fields_of(line: str, separator: str) -> Sequence[str]:
     if separator == NO_SEPARATOR:
         return line
+    if separator == EVERY_OTHER:
+        return line[::2]
     if '"' in line:
         with suppress(csv.Error):  # split plainly, the stray quote gets the blame
             return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))

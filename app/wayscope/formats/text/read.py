@@ -10,7 +10,7 @@ from wayscope.base.limits import MAX_COST, MIN_COST
 from wayscope.base.prose import counted
 from wayscope.formats.format import AmbiguousError, Reading, ReadOptions
 from wayscope.formats.source import Source
-from wayscope.formats.text.fields import BAD_NUMBER, DOT, EMPTY, GOAL, NO_SEPARATOR, START, THOUSANDS
+from wayscope.formats.text.fields import BAD_NUMBER, DOT, EMPTY, GOAL, NO_SEPARATOR, SPACES, START, THOUSANDS
 from wayscope.formats.text.table import Table, read_table
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Floats
@@ -61,7 +61,8 @@ def _with_empty_cells_settled(table: Table) -> Table:
         return table
     has_ground = any((values == value).any() for value in (DOT, 0, 1))
     is_drawn = (values == WALL_COST).any() or (values < 0).all()
-    only_short_rows = table.separator == NO_SEPARATOR and not (empty[:, :-1] & ~empty[:, 1:]).any()
+    has_holes = (empty[:, :-1] & ~empty[:, 1:]).any()
+    only_short_rows = table.separator in (NO_SEPARATOR, SPACES) and not has_holes
     if is_drawn and not has_ground and not only_short_rows:
         cells = counted(int(empty.sum()), "empty cell")
         return table.cut(0, 0, f"Took {cells} for ground. The map ends at the outermost cells that are filled in.")
@@ -71,7 +72,7 @@ def _with_empty_cells_settled(table: Table) -> Table:
         return table.cut(0, 0, f"Skipped {counted(int((~kept).sum()), 'empty row')} within the grid.")
     lengths = empty.shape[1] - empty[:, ::-1].argmin(axis=1)
     usual = int(np.bincount(lengths).argmax()) if len(lengths) > 2 else int(lengths[0])
-    if (lengths != usual).any():
+    if (lengths != usual).any() and not (empty[:, :-1] & ~empty[:, 1:]).any():
         y = int((lengths != usual).argmax())
         cause = f"this row is {counted(int(lengths[y]), 'cell')} long, and the map is {usual} wide"
         raise table.source.error(cause, int(table.lines[y]))
@@ -107,9 +108,12 @@ def _costs(table: Table, wall: int | None) -> tuple[Floats, tuple[str, ...]]:
     if wall == 1:
         x, y = _first(others)
         raise table.error(f"--wall 1 is for a grid of only 0 and 1, and this cell is {table.field(x, y)}", x, y)
+    notes = ["Read each digit as the cost of one cell."] * (table.separator == NO_SEPARATOR)
     if wall is None and zeros.any():
         if (values == WALL_COST).any():
             cause = "0 is not a cost, and this grid has another sign for walls: write . for ground, or give --wall 0"
             raise table.error(cause, *_first(zeros))
-        return costs, (f"Read the numbers as costs, and 0 as a wall ({counted(int(zeros.sum()), 'cell')}).",)
-    return costs, ("Read each digit as the cost of one cell.",) * (table.separator == NO_SEPARATOR)
+        notes.append(f"Read the numbers as costs, and 0 as a wall ({counted(int(zeros.sum()), 'cell')}).")
+        if 2 * zeros.sum() > zeros.size:
+            notes.append("If 0 means free, as in an occupancy grid, write 1 for each wall and give --wall 1.")
+    return costs, tuple(notes)

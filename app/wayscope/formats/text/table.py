@@ -12,13 +12,16 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_CELLS, check_map_size
 from wayscope.formats.source import FileError, Source
 from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, TEXT, Values, fields_of, separator_of
+from wayscope.formats.text.remarks import without_remarks
 from wayscope.world.grid import Floats, Ints
 
 EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
-WORD = re.compile(r"(?!inf|wall\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
+WORD = re.compile(r"(?!inf|(?:wall|true|false)\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
 FENCE = "```"  # round a grid that was copied from Markdown
+BLANKS = ',;"\t '  # all that an empty row of a spreadsheet holds
 SAMPLE_ROWS = 30
 MOST_FIELDS = 2 * MAX_CELLS  # room for headings and margins
+LIST_WIDTH = 5  # x, y, a value or two and an index. The letters over a wide sheet include X and Y too
 SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
 
 
@@ -38,31 +41,33 @@ class Table:
     def error(self, cause: str, x: int, y: int) -> FileError:
         return self.source.error(cause, int(self.lines[y]), self.left + x + 1)
 
-    def cut(self, top: int, left: int, note: str) -> "Table":
+    def cut(self, top: int, left: int, *notes: str) -> "Table":
         cut = replace(self, values=self.values[top:, left:], lines=self.lines[top:], left=self.left + left)
-        return replace(cut, notes=(*self.notes, note))
+        return replace(cut, notes=(*self.notes, *notes))
 
 
 def read_table(source: Source) -> Table:
     numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
-    numbers = numbers[bool(declared) :]
-    sample = _sample(source)
+    numbers, notes = without_remarks(source, numbers[bool(declared) :])
+    sample = _sample(source, numbers)
     separator = (declared[1] or "\t") if declared else separator_of(sample)
     width = max((len(_filled(fields_of(line, separator))) for line in sample), default=0)
     is_above = (_is_title(source.lines[number - 1], separator, width) for number in numbers)
     first = next((place for place, above in enumerate(is_above) if not above), len(numbers))
     if first == len(numbers) or not sample:
         raise source.error("there is no grid in this file: write rows of . and #, or of numbers")
-    titles = [text for number in numbers[:first] if (text := source.lines[number - 1].strip(',;"\t '))]
-    notes = (f"Took the text above line {numbers[first]} for a title: {quoted(titles[0])}.",) if titles else ()
+    titles = [text for number in numbers[:first] if (text := source.lines[number - 1].strip(BLANKS))]
+    notes += (f"Took the text above line {numbers[first]} for a title: {quoted(titles[0])}.",) if titles else ()
     table = _parse(source, numbers[first:], separator, width)
-    return _without_headings(_without_margins(replace(table, notes=notes)))
+    table = _without_headings(_without_margins(replace(table, notes=notes)))
+    return table.cut(0, 0, *_doubts(table))
 
 
-def _sample(source: Source) -> list[str]:
+def _sample(source: Source, numbers: list[int]) -> list[str]:
     """Rows to tell the separator and the width by. They are the last, as a title may have any punctuation."""
-    last = list(islice((line for line in reversed(source.lines) if line.strip(',;"`\t ')), SAMPLE_ROWS))
+    lines = (source.lines[number - 1] for number in reversed(numbers))
+    last = list(islice((line for line in lines if line.strip(BLANKS)), SAMPLE_ROWS))
     return [line for line in last if not WORD.search(line)] or last[:1]
 
 
@@ -86,13 +91,17 @@ def _is_title(line: str, separator: str, width: int) -> bool:
 
 
 def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Table:
-    _check_size(source, width, len(numbers))
+    filled = sum(1 for number in numbers if source.lines[number - 1].strip(BLANKS))
+    headings = separator != NO_SEPARATOR
+    if (width - headings) * (filled - headings) > MAX_CELLS:
+        _check_size(source, width, filled)
     known, flat, lengths, widest = Values(separator), array("d"), [], 0
     for number in numbers:
         fields = fields_of(source.lines[number - 1], separator)
         if len(fields) > widest:
             widest = len(fields)
-            _check_size(source, widest, len(numbers))
+            if widest * len(numbers) > MOST_FIELDS:
+                _check_size(source, widest, len(numbers))
         flat.fromlist(list(known.of(fields)))
         lengths.append(len(fields))
     if len(known.with_mark) > 1:
@@ -104,12 +113,10 @@ def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Ta
 
 
 def _check_size(source: Source, width: int, height: int) -> None:
-    """Refuse early what is too large even if some of it is headings and margins."""
-    if width * height > MOST_FIELDS:
-        try:
-            check_map_size(width, height)
-        except WayscopeError as error:
-            raise source.error(str(error)) from None
+    try:
+        check_map_size(width, height)
+    except WayscopeError as error:
+        raise source.error(str(error)) from None
 
 
 def _without_margins(table: Table) -> Table:
@@ -119,6 +126,24 @@ def _without_margins(table: Table) -> Table:
     return replace(table, values=table.values[down, across], lines=table.lines[down], left=int(columns[0]))
 
 
+def _lacks_corner(table: Table) -> bool:
+    """R's tables and pandas' printed ones have nothing above the row headings, so their first row is one short."""
+    top, side = table.values[0], table.values[1:, 0]
+    if len(top) < SHORTEST_COUNT or len(side) < 2 or top[-1] != EMPTY:
+        return False
+    is_heading = (top[:-1] == TEXT).all() or (table.separator == SPACES and top[0] == 0 and _counts(top[:-1]))
+    return bool(is_heading and _counts(side) and (table.values[1:, -1] != EMPTY).all())
+
+
+def _doubts(table: Table) -> list[str]:
+    """What can be read as a map, and is more likely something else."""
+    (height, width), gaps = table.values.shape, np.diff(table.lines)
+    notes = [f"The map is one cell wide: each of the {height:,} lines has a single value."] * (width == 1 < height)
+    if height > 2 and gaps.min() < gaps.max():
+        notes.append(f"Joined the rows above and below the gap at line {table.lines[gaps.argmax()] + 1}.")
+    return notes
+
+
 def _without_headings(table: Table) -> Table:
     values = table.values
     if table.separator == NO_SEPARATOR or min(values.shape) < 2:
@@ -126,10 +151,14 @@ def _without_headings(table: Table) -> Table:
     rows = np.flatnonzero((values != EMPTY).any(axis=1))
     top, side, corner = values[0], values[rows, 0], values[0, 0]
     named_top = _are_names(top, fields_of(table.source.lines[table.lines[0] - 1], table.separator))
+    if named_top and {"x", "y"} <= {table.field(x, 0).lower() for x in range(len(top))} and len(top) <= LIST_WIDTH:
+        cause = "this is a list of cells by x and y, not a grid: write a line for each row of the map"
+        raise table.source.error(cause, int(table.lines[0]))
     named_side = _are_names(side[1:], [table.field(0, y) for y in rows[1:SAMPLE_ROWS]])
     headed_top, headed_side = named_top or _counts(top[1:]), named_side or _counts(side[1:])
     has_corner = corner in (EMPTY, TEXT) and (not named_top or corner == EMPTY or len(side) > SHORTEST_COUNT)
-    if headed_top and headed_side and (has_corner or (corner == 0 and min(len(top), len(side)) > SHORTEST_COUNT)):
+    has_corner = has_corner or (corner == 0 and min(len(top), len(side)) > SHORTEST_COUNT)
+    if (headed_top and headed_side and has_corner) or _lacks_corner(table):
         return table.cut(1, 1, f"Took line {table.lines[0]} and the first column for headings.")
     if named_top or _numbers_the_rest(top, values[1:]):
         return table.cut(1, 0, f"Took line {table.lines[0]} for column headings.")
