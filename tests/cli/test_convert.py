@@ -9,6 +9,7 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import wayscope
+from tests.support.tiled_maps import TILESET, layer, saved, tmx
 
 W = math.inf
 FORD = """
@@ -129,3 +130,23 @@ def test_refusals():
     assert Path("ford.yaml").read_text() == FORD
     with pytest.raises(ws.WayscopeError, match=r"wayscope convert.*wayscope\.export"):
         ws.save(ws.load("ford.yaml"), "out.csv")
+
+
+@pytest.mark.parametrize("name", ["level.tmx", "level.yaml"])
+def test_a_levels_tileset_and_picture_are_never_written_over(tmp_path, name):
+    files = saved(tmp_path, TILESET, "land.json"), saved(tmp_path, b"pixels", "art/land.png")
+    before = [file.read_bytes() for file in files]
+    level = saved(tmp_path, tmx(layer("Collision", "1000 0000 0000"), tileset='<tileset source="land.json"/>'))
+    ws.save(ws.load(level), "level.yaml")
+    for file in files:
+        assert "choose another name" in wayscope("convert", name, file).refusal
+        with pytest.raises(ws.WayscopeError, match="choose another name"):
+            ws.export(ws.load(name), file)
+    assert "choose another name" in wayscope("render", name, "-o", files[1]).refusal
+    assert [file.read_bytes() for file in files] == before
+
+
+def test_render_says_when_artwork_is_missing(tmp_path):
+    ws.save(ws.load(saved(tmp_path, tmx(layer("Collision", "1000 0000 0000")))), "level.yaml")
+    ran = wayscope("render", "level.yaml", "-o", "out.png")
+    assert (ran.status, ran.err.count("land.png")) == (0, 1)

@@ -5,6 +5,7 @@ import csv
 import gzip
 import json
 import math
+import os
 import re
 import zlib
 
@@ -209,3 +210,26 @@ def test_the_origin_is_saved_relative_and_may_be_gone(tmp_path):
     source.unlink()
     assert open_map(tmp_path / "a.yaml").world == world
     assert world.origin.corner == (-2, 5)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *(f'x="-40" y="50" width="700" height="9" rotation="{degrees}">' for degrees in (4, 11, 19, 27)),
+        'x="0" y="0"><polygon points="0,40 250,140 512,40 512,50 250,150 0,50"/>',
+    ],
+)
+def test_a_thin_wall_has_no_gaps(tmp_path, shape):
+    world = open_map(saved(tmp_path, tmx(objects("Collision", f"<object {shape}</object>"), 16, 14))).world
+    walls = np.isinf(world.costs)
+    assert walls.any(axis=0).all()
+    assert walls.sum() < 32
+    assert all((np.convolve(walls[:, x], [1, 1, 1], "same") * walls[:, x + 1]).any() for x in range(15))
+
+
+def test_a_source_saved_after_its_yaml_is_mentioned(tmp_path):
+    source, ours = saved(tmp_path, tmx(layer("Collision", "1000 0000 0000"))), tmp_path / "level.yaml"
+    save_map(open_map(source).world, ours)
+    assert open_map(ours).notes == ()
+    os.utime(ours, (0, source.stat().st_mtime - 60))
+    assert "Import again" in open_map(ours).notes[0]

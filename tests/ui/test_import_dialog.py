@@ -11,6 +11,7 @@ from PIL import Image
 from tests.support.tiled_maps import layer, saved, tmx, walls_of
 from wayscope.base.prose import plain
 from wayscope.cli.main import main
+from wayscope.editor.document import Document
 from wayscope.formats.loading import open_map
 from wayscope.ui import launch as launching
 from wayscope.ui.dialogs.files import FileDialog
@@ -190,3 +191,17 @@ def test_a_layer_that_is_gone_can_be_unticked(level, tmp_path):
     level.click("import.walls.layer:Collision")
     confirm(level)
     assert (level.walls, len(level.world.traps)) == (set(), 1)
+
+
+def test_the_top_bar_names_a_map_that_arrives_after_the_last_click(square, tmp_path):
+    def top_bar():
+        return pygame.image.tobytes(
+            square.app.gui.painter.surface.subsurface((0, 0, square.app.gui.painter.surface.width, 40)), "RGB"
+        )
+
+    square.settle()
+    square.frame()
+    before = top_bar()
+    square.desk.take_up(Document.of(opened := open_map(saved(tmp_path, LEVEL)), opened.world))
+    square.frame()
+    assert top_bar() != before

@@ -68,7 +68,7 @@ def map_keywords(flags: Namespace) -> dict[str, Any]:
 def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
     """What an import guessed goes to standard error, which keeps it out of --json."""
     opened = open_map(file, **map_keywords(flags))
-    if getattr(flags, "output", None) and not opened.native:  # a picture or a plan could be written over its own map
+    if getattr(flags, "output", None):  # a picture or a plan could be written over its own map
         opened.refuse_to_replace(Path(flags.output))
     for note in opened.notes:
         complain(f"{opened.path}: {note}")

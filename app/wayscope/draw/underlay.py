@@ -122,6 +122,14 @@ def load_underlay(world: Map) -> Underlay:
     return Underlay(artwork, frame, tuple(sheets) if sheets[0].surface.get_bounding_rect() else ())
 
 
+def artwork_faults(world: Map) -> list[str]:
+    """Why a picture of this map lacks some of its artwork."""
+    try:
+        return load_underlay(world).artwork.notes if world.origin else []
+    except WayscopeError as error:
+        return [str(error)]
+
+
 def underlay_for_picture(world: Map, view: View) -> Underlay | None:
     """Loaded at once. A map whose source is gone is drawn without."""
     try:

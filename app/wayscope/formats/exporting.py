@@ -9,6 +9,7 @@ from wayscope.base.files import write_atomically
 from wayscope.formats.format import Format, Target
 from wayscope.formats.registry import FORMATS
 from wayscope.formats.ros import refuse_to_replace_ros_map
+from wayscope.formats.tiled.belongings import refuse_to_replace_belongings
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
@@ -32,6 +33,7 @@ def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Expo
     """Nothing is written until all is ready, and each old file stays whole until its new one is."""
     entry = format_for(path)
     assert entry.write
+    refuse_to_replace_belongings(world, path)
     try:
         refuse_to_replace_ros_map(path)
         writing = entry.write(world, Target(path, routes))

@@ -20,8 +20,9 @@ from wayscope.formats.options import read_options
 from wayscope.formats.registry import FORMATS, format_of
 from wayscope.formats.ros import refuse_to_replace_ros_map
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
-from wayscope.formats.source import Source
+from wayscope.formats.source import Source, is_same_file
 from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
+from wayscope.formats.tiled.belongings import refuse_to_replace_belongings
 from wayscope.world.map import Map
 
 __all__ = ["Opened", "bundled_maps", "is_scenario", "locate", "map_from_text", "map_to_text", "open_map", "save_map"]
@@ -61,13 +62,8 @@ class Opened:
         for file in (self.path, *self.companions):
             if is_same_file(output, file):
                 raise WayscopeError(f"cannot write {output}: the map is read from that file, so choose another name")
-
-
-def is_same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except (OSError, ValueError):
-        return False
+        if self.native:
+            refuse_to_replace_belongings(self.world, output)
 
 
 def only_said(keywords: Keywords) -> Keywords:

@@ -96,6 +96,13 @@ class Source:
             raise self.error("this is not text in UTF-8, UTF-16 or Windows-1252") from None
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
 def _with_plain_line_ends(text: str) -> str:
     for line_end in LINE_ENDS:
         if line_end[0] in text:

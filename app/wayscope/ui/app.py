@@ -178,7 +178,11 @@ class App:
             return
         with self._surviving():
             for panel, rect, shows in (
-                (top_bar, Rect(0, 0, bounds.width, TOP_BAR), desk.document.modified),
+                (
+                    top_bar,
+                    Rect(0, 0, bounds.width, TOP_BAR),
+                    (desk.document.modified, desk.document.name, desk.world.grid),
+                ),
                 (tool_strip, Rect(0, top, TOOL_STRIP, height), None),
                 (
                     palette,

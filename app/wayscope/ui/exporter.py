@@ -1,16 +1,18 @@
 """The work behind the export dialog: trying a format, planning routes once, and keeping off the map's sources."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from wayscope.agents.schemes import planner_of
 from wayscope.agents.warm import warm_planner
 from wayscope.api import routes_on
 from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.files import is_file
 from wayscope.editor.document import Document
 from wayscope.formats.exporting import export_map
 from wayscope.formats.format import Format, Target
-from wayscope.formats.loading import is_same_file
+from wayscope.formats.source import is_same_file
+from wayscope.formats.tiled.belongings import belongings_of
 from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.worker import Progress
@@ -25,7 +27,11 @@ class Exporter:
         self._planned: tuple[list[Ints], list[str]] | None = None
 
     def is_source(self, path: Path) -> bool:
-        return any(is_same_file(path, file) for file in self._sources)
+        return is_file(path) and any(is_same_file(path, file) for file in (*self._sources, *self._belongings))
+
+    @cached_property
+    def _belongings(self) -> tuple[Path, ...]:
+        return belongings_of(self.world)
 
     def check(self, entry: Format, path: Path) -> None:
         if path.suffix.lower() not in entry.writes:

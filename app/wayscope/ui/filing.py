@@ -40,11 +40,12 @@ def start_document(settings: Settings) -> tuple[Document, Notice | None]:
     trouble = None
     if settings.window.reopen_last and (last := next(iter(recent_files().items()), None)):
         try:
-            document = document_of(open_map(last[0], **last[1]))
+            opened = open_map(last[0], **last[1])
         except WayscopeError as error:
             trouble = Notice((Span(f"The last map was not reopened: {error}"),), None, "triangle-alert")
         else:
-            return document, description_of(document)
+            document = document_of(opened)
+            return document, description_of(document, opened.notes if opened.native else ())
     document = document_of(open_map(bundled("maps", FIRST_MAP)))
     return document, trouble or Notice((Span(document.world.description), *FIRST_HINT), None)
 

@@ -11,6 +11,7 @@ from wayscope.cli.command import Command, Report
 from wayscope.cli.commands.race import add_rule_flags
 from wayscope.cli.commands.run import add_planning_flags
 from wayscope.cli.commands.views import VIEWS, Look, view_for
+from wayscope.cli.console import complain
 from wayscope.cli.describing import describe_parameters, describe_planner_parameters
 from wayscope.cli.flags import (
     FILE_HELP,
@@ -22,6 +23,7 @@ from wayscope.cli.flags import (
     read_size,
     whole_number,
 )
+from wayscope.world.map import Map
 
 THEMES = ("dark", "light")
 SHORTEST_SIDE, LONGEST_SIDE = 64, 8192
@@ -64,11 +66,20 @@ def run(flags: Namespace, settings: Settings) -> Report:
     require_pygame_ce()
     drawn = VIEWS[view].draw(world, flags, settings, Look(step, size, theme))
     write_atomically(output, drawn.png)
+    _tell_of_missing_artwork(world)
 
     moment = "" if drawn.step is None else f" at step {drawn.step:,}"
     text = f"Wrote {output}: the {view}{moment}, {size[0]} x {size[1]} pixels.\n{drawn.report.text}".rstrip()
     data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": drawn.step}
     return Report(text, {**data, **drawn.report.data}, drawn.report.status)
+
+
+def _tell_of_missing_artwork(world: Map) -> None:
+    from wayscope.draw.underlay import artwork_faults
+
+    if faults := artwork_faults(world):
+        more = f" (and {len(faults) - 1:,} more)" * (len(faults) > 1)
+        complain(f"the picture lacks Tiled artwork: {faults[0]}{more}")
 
 
 def _read_output(given: str) -> Path:

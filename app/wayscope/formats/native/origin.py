@@ -10,6 +10,8 @@ from wayscope.formats.native.scalars import in_quotes
 from wayscope.formats.yaml_node import SCALAR, Node
 from wayscope.world.origin import Origin
 
+SAME_MOMENT_SECONDS = 2  # a checkout or a copy writes both files, in any order
+
 
 def anchored(path: Path) -> Path:
     """Absolute, with the links among its folders followed, so that `..` means the same from either end."""
@@ -38,6 +40,14 @@ def read_origin(node: Node | None) -> Origin | None:
 
     corner = read_cell(given["corner"], "corner") if "corner" in given else (0, 0)
     return Origin(anchored(node.source.path.parent / name), rules("walls"), rules("costs"), corner)
+
+
+def notes_on_origin(origin: Origin | None, saved: Path) -> tuple[str, ...]:
+    with contextlib.suppress(OSError, ValueError):
+        if origin and origin.file.stat().st_mtime > saved.stat().st_mtime + SAME_MOMENT_SECONDS:
+            advice = "For its walls as they are now, use File > Import again in the window."
+            return (f"{origin.file.name}, which this map was imported from, was saved later than it. {advice}",)
+    return ()
 
 
 def origin_lines(origin: Origin | None, folder: Path | None) -> Iterator[str]:

@@ -26,6 +26,10 @@ class Assets:
         self._first_gids: dict[str, int] = {}
         self.tilesets = tuple(sorted(map(self._tileset, root.parts("tilesets")), key=lambda one: one.first_gid))
 
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(self._files)
+
     def objects(self, layer: Record) -> tuple[MapObject, ...]:
         return tuple(_read_object(one, self._template(one)) for one in layer.parts("objects"))
 

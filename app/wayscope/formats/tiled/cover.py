@@ -11,6 +11,8 @@ from wayscope.world.grid import Floats, Ints
 
 MAX_CROSSINGS = 20_000_000  # of outlines with rows of cells
 SAMPLES_A_CELL = 4
+THIN = 0.99  # cells
+SHORTEST_STRIP = 8  # cells of outline
 NUDGE = np.array([1e-4, 3e-4])  # pixels: settles which cell has a line that runs along an edge
 ANGLES = (np.arange(128) + 0.5) * math.tau / 128
 CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1)
@@ -63,15 +65,36 @@ def covered(tiled: TiledMap, objects: Iterable[tuple[Layer, MapObject]]) -> Ints
             rows, starts, ends = _spans(frame, corners + NUDGE)
             np.add.at(changes, (rows, starts), np.int32(1))
             np.add.at(changes, (rows, ends), np.int32(-1))
-            if len(rows):
+            corners = _seam(frame, corners) if len(rows) else _ring(corners)
+            if not len(corners):
                 continue
-            corners = np.vstack([corners, corners[:1]])
-            inward = corners.mean(axis=0) - corners  # so that it does not spill into cells that it only touches
-            corners = corners + np.clip(inward, -0.01, 0.01)
         xs, ys = _crossed(frame, corners).T
         cells[ys, xs] = True
     lines |= np.cumsum(changes, axis=1, dtype=np.int32)[:, :-1] > 0
     return cells
+
+
+def _ring(corners: Floats) -> Floats:
+    ring = np.vstack([corners, corners[:1]])
+    inward = ring.mean(axis=0) - ring  # so that it does not spill into cells that it only touches
+    return np.asarray(ring + np.clip(inward, -0.01, 0.01))
+
+
+def _seam(frame: Frame, corners: Floats) -> Floats:
+    """A thin shape may hold a centre only here and there. This line closes the gaps; a thick shape has none."""
+    places = frame.places(corners)
+    sides = np.roll(places, -1, axis=0) - places
+    lengths = np.hypot(*sides.T)
+    x, y = sides[lengths.argmax()] / lengths.max()
+    along, across = places @ (x, y), places @ (-y, x)
+    if np.ptp(across) < THIN and np.ptp(along) > 1:
+        ends = np.array([along.min() + 0.5, along.max() - 0.5])
+        middle = (across.min() + across.max()) / 2
+        to_pixels = np.linalg.lstsq(np.column_stack([along, across, np.ones(len(along))]), corners)[0]
+        return np.asarray(np.column_stack([ends, [middle, middle], [1, 1]]) @ to_pixels)
+    twice_the_area = abs(np.sum(places[:, 0] * sides[:, 1] - places[:, 1] * sides[:, 0]))
+    is_bent_strip = lengths.sum() > SHORTEST_STRIP and twice_the_area / lengths.sum() < THIN / 2
+    return _ring(corners) if is_bent_strip else corners[:0]
 
 
 def _spans(frame: Frame, corners: Floats) -> tuple[Ints, Ints, Ints]:

@@ -102,6 +102,16 @@ class TiledMap:
     tilesets: tuple[Tileset, ...]  # by first gid
     properties: Properties
     notes: tuple[str, ...]  # on files that are missing
+    external: tuple[Path, ...] = ()  # its tilesets and templates
+
+    @property
+    def pictures(self) -> list[Path]:
+        owners: list[Tileset | Layer | Tile] = [*self.tilesets, *self.layers, *self.tiles.values()]
+        return list(dict.fromkeys(one.image.path for one in owners if one.image))
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.external, *self.pictures)
 
     @property
     def tile_layers(self) -> list[Layer]:

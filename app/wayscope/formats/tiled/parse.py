@@ -51,7 +51,7 @@ def parse_tiled(source: Source) -> TiledMap:
         for layer, record in found
     )
     order = root.text("renderorder", "right-down")
-    tiled = TiledMap(source, frame, infinite, order, layers, assets.tilesets, root.properties(), ())
+    tiled = TiledMap(source, frame, infinite, order, layers, assets.tilesets, root.properties(), (), assets.paths)
     return replace(tiled, notes=(*assets.notes, *_missing_images(tiled)))
 
 
@@ -154,7 +154,5 @@ def _joined(pieces: list[Piece], frame: Frame) -> Ints:
 
 
 def _missing_images(tiled: TiledMap) -> list[str]:
-    pictures = [one.image for one in tiled.tilesets] + [one.image for one in tiled.layers]
-    paths = dict.fromkeys(one.path for one in (*pictures, *(tile.image for tile in tiled.tiles.values())) if one)
-    missing = [path.name for path in paths if not is_file(path)]
+    missing = [path.name for path in tiled.pictures if not is_file(path)]
     return [f"Artwork is missing, which does not affect walls or costs: {some_names(missing, 4)}."] * bool(missing)

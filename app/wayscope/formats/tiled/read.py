@@ -49,6 +49,7 @@ def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
         world.changed(agents=agents, traps=traps),
         (*notes, *ground.notes, *on_agents, *on_traps, *tiled.notes),
         ReadOptions(walls=wall_rules or (NONE,), costs=cost_rules or (NONE,)),
+        tiled.files,
     )
 
 

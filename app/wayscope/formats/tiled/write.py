@@ -9,7 +9,7 @@ from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.formats.format import Target, Writing
 from wayscope.formats.native.origin import anchored, seen_from
 from wayscope.formats.omissions import left_out
-from wayscope.formats.source import Source
+from wayscope.formats.source import Source, is_same_file
 from wayscope.formats.tiled import json_copy, xml_copy
 from wayscope.formats.tiled.additions import Additions, Host, Json, additions_for
 from wayscope.formats.tiled.conversion import converted
@@ -51,7 +51,7 @@ def write_tiled(world: Map, target: Target) -> Writing:
 def _source_of(world: Map, path: Path) -> TiledMap | None:
     if not (world.origin and is_file(world.origin.file)):
         return None
-    if is_file(path) and path.samefile(world.origin.file):
+    if is_same_file(path, world.origin.file):
         other = f"{path.stem}-paths{path.suffix}"
         raise WayscopeError(f"the map was imported from this file, which is never overwritten: use {other}, say")
     return parse_tiled(Source.from_file(world.origin.file))

@@ -1,0 +1,23 @@
+"""The files of the Tiled map that a map came from, which nothing may be written over."""
+
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import is_file
+from wayscope.formats.source import Source, is_same_file
+from wayscope.formats.tiled.parse import parse_tiled
+from wayscope.world.map import Map
+
+
+def belongings_of(world: Map) -> tuple[Path, ...]:
+    """Its tilesets, templates and pictures, as the source names them now."""
+    try:
+        return parse_tiled(Source.from_file(world.origin.file)).files if world.origin else ()
+    except WayscopeError:
+        return ()
+
+
+def refuse_to_replace_belongings(world: Map, output: Path) -> None:
+    """A level and its tileset's picture often share a name, which is then the obvious one for a PNG too."""
+    if world.origin and is_file(output) and any(is_same_file(output, file) for file in belongings_of(world)):
+        raise WayscopeError(f"cannot write {output}: {world.origin.file.name} uses that file, so choose another name")
