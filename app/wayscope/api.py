@@ -1,5 +1,6 @@
 """The public functions. The commands call them too."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -44,7 +45,10 @@ def load(
 ) -> Map:
     """Open a map file of any readable format, or a bundled map by name. The keywords override the file."""
     importing: dict[str, Any] = {"wall": wall, "walls": walls, "costs": costs, "threshold": threshold}
-    return open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps, **importing).world
+    opened = open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps, **importing)
+    for note in opened.notes:
+        logging.getLogger("wayscope").warning("%s: %s", opened.path, note)
+    return opened.world
 
 
 def save(world: Map, file: FileName) -> None:

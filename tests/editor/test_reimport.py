@@ -57,3 +57,7 @@ def test_there_must_be_a_source(painted):
     painted.origin.file.unlink()
     with pytest.raises(WayscopeError, match="no such file"):
         reimported(painted)
+
+
+def test_traps_that_new_walls_cover_are_counted(painted):
+    assert "Kept 2 traps where there are now walls." in reimported(painted, walls=("tiles:1",)).notes

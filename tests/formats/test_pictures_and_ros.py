@@ -170,3 +170,7 @@ def test_published_ros_maps_agree_with_their_bytes(shared_data, name, free_below
     chances = [(255 - grey) / 255 for grey in data[-world.width * world.height :]]
     symbols = np.array([terrain.symbol for terrain in world.legend.terrains])[world.kinds]
     assert symbols.ravel().tolist() == ["#" if p > 0.65 else "." if p < free_below else "?" for p in chances]
+
+
+def test_a_ros_maps_picture_points_to_its_yaml(ros):
+    assert "open room.yaml" in open_map(ros(ROS).with_suffix(".pgm")).notes[-1]

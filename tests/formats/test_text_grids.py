@@ -208,3 +208,8 @@ def test_a_grid_past_the_limit_is_refused_before_its_cells_are_read(opened):
     row = "1," * 4099
     with pytest.raises(ws.WayscopeError, match="limit"):
         opened(f"{row}1.5\n" + f'{row}"1,5"\n' + f"{row}1\n" * 4098)  # reading them would find the two decimal marks
+
+
+def test_python_is_told_of_a_guess_too(opened, caplog):
+    ws.load(opened("0,2\n3,0").path)
+    assert "0 as a wall" in caplog.text

@@ -8,6 +8,7 @@ from PIL import Image
 
 from tests.support.tiled_maps import layer, saved, tmx
 from tests.support.window import GOAL, START
+from wayscope.draw.race_panes import FOOT, HEAD
 from wayscope.formats.loading import open_map
 from wayscope.ui.dialogs.files import FileDialog
 
@@ -88,3 +89,14 @@ def test_the_picture_of_a_ros_map_is_safe_even_after_saving(launch):
     ask_for_name(window, "picture")
     window.enter("room.png")
     assert "never replaces" in window.desk.dialog.error
+
+
+def test_the_picture_of_a_race_has_each_racers_name_and_counts(square):
+    square.press("Ctrl+2")
+    square.settle()
+    first, *others = (rect for id, rect in square.app.gui.wheel_areas.items() if id.startswith("pane."))
+    ask_for_name(square)
+    square.press("Enter")
+    square.settle()
+    with Image.open("field-view.png") as image:
+        assert image.height == first.unionall(others).height + HEAD + FOOT

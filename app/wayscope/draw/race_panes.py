@@ -38,6 +38,11 @@ def map_rect(card: Rect) -> Rect:
     return Rect(card.x + EDGE, card.y + HEAD, card.width - 2 * EDGE, max(card.height - HEAD - FOOT, 1))
 
 
+def card_round(area: Rect) -> Rect:
+    """The card whose `map_rect` this is."""
+    return Rect(area.x - EDGE, area.y - HEAD, area.width + 2 * EDGE, area.height + HEAD + FOOT)
+
+
 def draw_card(painter: Painter, card: Rect, border: Colour) -> None:
     """Only the rim is blended, as a sprite of the whole card would take most of a frame."""
     theme, rim = painter.theme, 10

@@ -54,6 +54,8 @@ def merged(world: Map, reading: Reading, earlier: Map | None = None) -> Reading:
             notes.append(f"Dropped {counted(lost, 'painted cell')} beyond the new edges.")
     geometry = world.geometry.changed(fresh.grid, fresh.layout or "none")
     kept = kept.changed(kinds=kinds, legend=legend, geometry=geometry, origin=fresh.origin)
+    if buried := _traps_in_walls(kept):
+        notes.append(f"Kept {counted(buried, 'trap')} where there are now walls.")
     agents, on_agents = _placed(world.agents, kept, (left, top))
     names = {agent.name for agent in world.agents}
     if unused := [agent.name for agent in fresh.agents if agent.name not in names]:
@@ -65,6 +67,10 @@ def can_tell_painted(world: Map, earlier: Map) -> bool:
     """Not after a resize, when the cells no longer match."""
     corners = {one.origin and one.origin.corner for one in (world, earlier)}
     return world.kinds.shape == earlier.kinds.shape and len(corners) == 1
+
+
+def _traps_in_walls(world: Map) -> int:
+    return int(np.count_nonzero(np.isinf(world.legend.costs[world.kinds.ravel()[world.traps.cells]])))
 
 
 def _painted(world: Map, earlier: Map) -> Ints:

@@ -10,6 +10,7 @@ from wayscope.formats.format import Format, Reading, ReadOptions, Target, Writin
 from wayscope.formats.omissions import left_out
 from wayscope.formats.options import THRESHOLD
 from wayscope.formats.pixels import read_pixels
+from wayscope.formats.ros import is_ros_map_file
 from wayscope.formats.source import Source
 from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, WALL, WALL_COST
@@ -28,7 +29,10 @@ def read_picture(source: Source, options: ReadOptions) -> Reading:
     world = Map(np.where(walls, np.uint8(WALL), np.uint8(GROUND)), name=source.stem)
     share = f"{np.count_nonzero(walls):,} of {walls.size:,}"
     note = f"Took the pixels darker than {threshold:g} for walls ({share}). --threshold sets another level."
-    return Reading(world, (note,) * (options.threshold is None), replace(options, threshold=threshold))
+    notes = [note] * (options.threshold is None)
+    if is_ros_map_file(described := source.path.parent / f"{source.path.stem}.yaml"):
+        notes.append(f"This is read as a plain picture. To have unknown cells as walls, open {described.name}.")
+    return Reading(world, tuple(notes), replace(options, threshold=threshold))
 
 
 def write_picture(world: Map, _target: Target) -> Writing:

@@ -104,14 +104,18 @@ def _is_ros_map(source: Source) -> bool:
     return bool(IMAGE_KEY.search(source.head) and OTHER_KEY.search(source.head) and not NATIVE.recognises(source))
 
 
-def refuse_to_replace_ros_map(path: Path) -> None:
-    """It has the extension of our own file, and so the very name that saving it would suggest."""
+def is_ros_map_file(path: Path) -> bool:
     try:
         with path.open("rb") if is_file(path) else io.BytesIO() as file:
             head = file.read(HEAD_BYTES)
     except OSError:
-        return  # writing will say what is wrong
-    if _is_ros_map(Source(str(path), head)):
+        return False
+    return _is_ros_map(Source(str(path), head))
+
+
+def refuse_to_replace_ros_map(path: Path) -> None:
+    """It has the extension of our own file, and so the very name that saving it would suggest."""
+    if is_ros_map_file(path):
         raise WayscopeError(f"a ROS map has that name: use another, such as {path.stem}-wayscope.yaml")
 
 

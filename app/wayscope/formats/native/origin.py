@@ -46,7 +46,7 @@ def notes_on_origin(origin: Origin | None, saved: Path) -> tuple[str, ...]:
     with contextlib.suppress(OSError, ValueError):
         if origin and origin.file.stat().st_mtime > saved.stat().st_mtime + SAME_MOMENT_SECONDS:
             advice = "For its walls as they are now, use File > Import again in the window."
-            return (f"{origin.file.name}, which this map was imported from, was saved later than it. {advice}",)
+            return (f"This map's source, {origin.file.name}, is newer than it. {advice}",)
     return ()
 
 

@@ -11,6 +11,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import write_atomically
 from wayscope.base.prose import Span, prose
+from wayscope.draw.race_panes import card_round
 from wayscope.draw.theme import mix
 from wayscope.formats.format import Format
 from wayscope.formats.registry import FORMATS
@@ -155,8 +156,8 @@ class ExportDialog:
 
 def _shown_area(gui: Gui) -> Rect:
     """The map, or all the panes of a race, in pixels."""
-    maps = [rect for id, rect in gui.wheel_areas.items() if id == "map" or id.startswith("pane.")]
-    first, *others = maps or [gui.painter.bounds]
+    cards = [card_round(rect) for id, rect in gui.wheel_areas.items() if id.startswith("pane.")]
+    first, *others = cards or [gui.wheel_areas.get("map", gui.painter.bounds)]
     return gui.painter.pixels(first.unionall(others)).clip(gui.painter.surface.get_rect())
 
 
