@@ -25,7 +25,7 @@ def format_for(path: Path) -> Format:
     for entry in FORMATS:
         if path.suffix.lower() in entry.writes:
             return entry
-    known = listed(extension for entry in FORMATS for extension in entry.writes)
+    known = listed(sorted(extension for entry in FORMATS for extension in entry.writes))
     raise WayscopeError(f"cannot write {path}: the name must end in {known}")
 
 

@@ -1,6 +1,8 @@
 """Work off the frame loop. Of several requests made in a hurry, only the latest is run."""
 
 import gc
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -26,6 +28,12 @@ def compile_once(warm: Callable[[str], None], name: str, closing: threading.Even
     with _compiling.setdefault((warm, name), threading.Lock()):
         if not (is_warm(warm, name) or closing.is_set()):
             warm_in_child(warm, [name], closing)
+
+
+def _give_way_to_frames() -> None:
+    """With more busy threads than cores, frames would wait their turn. Only on Linux is niceness a thread's own."""
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 @dataclass
@@ -54,7 +62,7 @@ class Progress:
 
 class Worker(Generic[T]):
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "wayscope-worker")
+        self._thread = ThreadPoolExecutor(1, "wayscope-worker", _give_way_to_frames)
         self._running: Future[T] | None = None
         self._next: Callable[[Progress], T] | None = None
         self._unwanted = False
