@@ -125,7 +125,7 @@ def test_what_was_guessed_and_left_out_is_said():
 
 def test_refusals():
     assert "read from that file" in wayscope("convert", "ford.yaml", "./ford.yaml").refusal
-    assert ".yaml, .yml" in wayscope("convert", "ford.yaml", "out.jpg").refusal
+    assert ".yaml or .yml" in wayscope("convert", "ford.yaml", "out.jpg").refusal
     assert "has 2 agents" in wayscope("convert", "ford.yaml", "out.csv", "--agents", 3).refusal
     assert Path("ford.yaml").read_text() == FORD
     with pytest.raises(ws.WayscopeError, match=r"wayscope convert.*wayscope\.export"):
