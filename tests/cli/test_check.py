@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.commands import REPOSITORY, wayscope
 from wayscope.formats.scenario import read_scenario
+from wayscope.search.open_lists import OPEN_LISTS
 
 PUBLISHED = REPOSITORY.parent / "shared" / "data" / "movingai"
 SAMPLE = 40  # rows of a scenario; `wayscope check` by hand runs them all
@@ -68,3 +69,9 @@ def test_published_lengths_are_matched(folder, file):
     shutil.copy(scenario.find_map(), folder)
     ran = wayscope("check", file.name, "--json")
     assert (ran.status, ran.json["rows"], ran.json["mismatches"]) == (0, len(sample), [])
+
+
+@pytest.mark.parametrize("open_list", [one.name for one in OPEN_LISTS if one.exact])
+def test_every_exact_open_list_gives_the_published_lengths(shared_data, open_list):
+    verdict = wayscope("check", str(shared_data / "movingai" / "arena.map"), "--open-list", open_list, "--json").json
+    assert (verdict["rows"], verdict["mismatches"]) == (130, [])
