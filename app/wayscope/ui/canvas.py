@@ -37,6 +37,7 @@ def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 
         return desk.camera.view(desk.world, painter.pixels(rect), painter.scale, painter.px(margin))
 
     desk.follow_size()
+    gui.canvases.add(id)
     touch, wheel = gui.touch(id, rect), gui.wheel(id, rect)
     if touch.held and frame.pressed:
         _press(gui, desk, current_view())

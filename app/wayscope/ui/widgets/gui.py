@@ -87,6 +87,7 @@ class Gui:
         self.wake_at = float("inf")  # when something will look different without any input
         self.wheel_areas: dict[str, Rect] = {}
         self.kept: dict[str, Kept] = {}
+        self.canvases: set[str] = set()  # the ids of the maps that can be painted on
         self.clicks_and_keys = 0  # rises with each, and again in the frame after, when its effects are all there
         self.hurried = False  # something is playing or being dragged
         self.refreshed_at = -1.0
@@ -97,7 +98,6 @@ class Gui:
         return self.painter.theme
 
     def begin(self, painter: Painter, frame: Input, now: float) -> None:
-        self.clicks_and_keys += frame.decisive or frame.settling
         self.painter, self.input, self.now, self._clip = painter, frame, now, painter.bounds
         hot = _topmost(self.rects, frame)
         if hot != self.hot or frame.held:
@@ -106,6 +106,9 @@ class Gui:
             self.active = hot
         elif not frame.held and not frame.released:
             self.active = ""
+        # A stroke's own frames are busy enough. The panels catch up in the frame after it.
+        in_stroke = self.active in self.canvases and not frame.chord
+        self.clicks_and_keys += (frame.decisive or frame.settling) and not in_stroke
         if self.focus not in self.fields:
             self.focus = ""
         self.scrolled = _topmost(self.wheel_areas, frame)
