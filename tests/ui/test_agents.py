@@ -174,3 +174,9 @@ def test_all_agents_can_be_deleted_while_one_shows_its_rates(opened):
     assert window.gui.rects["agent.name"]
     window.click("agents.clear")
     assert window.world.agents == ()
+
+
+def test_a_scheme_that_refuses_an_agents_algorithm_is_not_tried_for_ever(opened):
+    window = opened(FIELD.format(grid="hex").replace("name: Red,", "name: Red, algorithm: jps,") + "planner: hca\n")
+    comparison = window.desk.workspace.comparison
+    assert not comparison.wanted and list(comparison.plans) == ["cooperative"]

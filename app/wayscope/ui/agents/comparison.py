@@ -1,6 +1,5 @@
 """The same map under each scheme: planned behind the main plan, and shown as a table."""
 
-from contextlib import suppress
 from functools import partial
 
 from pygame import Rect
@@ -56,9 +55,11 @@ class Comparison:
             self.worker.forget()
             self.plans, self._world, self.wanted = {}, world, len(world.agents) <= MOST_COMPARED_UNASKED
             self._planners[own.scheme] = own.name
-        with suppress(WayscopeError):  # the main plan meets the same one, and reports it
+        try:
             if isinstance(plan := self.worker.collect(), Plan):
                 self.plans[plan.scheme] = plan
+        except WayscopeError:  # asking again would fail again. Choosing that scheme shows the reason
+            self.wanted = False
         if course is None or session.worker.busy or desk.document.is_editing:
             return
         if not (course.replanned_at or isinstance(course.plan, ImportedPlan)):
