@@ -69,7 +69,8 @@ def random_move(window, dice):
 
 
 @pytest.mark.parametrize(("grid", "workspace"), STARTS)
-def test_random_input(show, tmp_path, grid, workspace):
+def test_random_input(show, tmp_path, monkeypatch, grid, workspace):
+    monkeypatch.setattr("secrets.randbelow", random.Random(FIRST_SEED).randrange)  # the generators' "another seed"
     window, dice = show(blank_map(grid)), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
     window.press(workspace)
     desk = window.desk
