@@ -81,8 +81,7 @@ def solve(
     `rates` override those of the resources that they name.
     """
     question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
-    if rates is not None:
-        question = replace(question, world=question.world.with_rates(checked_rates(rates, world.resources)))
+    question.world = _at_rates(question.world, rates)
     budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
     return question.answer(budget, seed=read_seed(seed))
 
@@ -106,7 +105,7 @@ def solve_many(
     All queries are checked before the first is searched. Each has the whole time limit.
     """
     question = ask(checked_map(world), (0, 0), (0, 0), Method(algorithm, heuristic, open_list, params), agent)
-    seen = question.world if rates is None else question.world.with_rates(checked_rates(rates, world.resources))
+    seen = _at_rates(question.world, rates)
     if isinstance(queries, str | Mapping) or not isinstance(queries, Iterable):
         raise WayscopeError(f"queries must be a list of pairs (start, goal), not {quoted(queries)}")
     trips = [_trip_from(pair, f"queries[{place}]", seen) for place, pair in enumerate(queries)]
@@ -211,6 +210,10 @@ def checked_map(world: object) -> Map:
     if not isinstance(world, Map):
         raise WayscopeError(f"expected a map from wayscope.load or Map.from_array, not {quoted(world)}")
     return world
+
+
+def _at_rates(world: Map, rates: object) -> Map:
+    return world if rates is None else world.with_rates(checked_rates(rates, world.resources))
 
 
 def _agents_from(pairs: Iterable[Any], world: Map) -> tuple[Agent, ...]:

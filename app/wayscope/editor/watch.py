@@ -66,7 +66,7 @@ class Watch:
 def stamp_of(path: Path) -> Stamp:
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return ()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 

@@ -23,7 +23,7 @@ from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.lens import Lens
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, TIE, Ranking
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.theta_loop import MOST_EVENTS, Box, Leg, empty_out, theta_star
@@ -69,10 +69,8 @@ class AnyAngleTask:
         return self._run(self.recorder, allowance)
 
     def make_room(self) -> None:
-        if not self.frontier.has_room(MOST_MOVES):
-            self.frontier = self.query.lists.grown(self.frontier)
-        if not self.recorder.has_room(MOST_EVENTS):
-            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.leg.nodes.nbytes + self.leg.ticks.nbytes + self.frontier.bytes_held()

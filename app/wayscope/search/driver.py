@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Protocol
 
@@ -28,11 +28,14 @@ class Budget:
     trace_memory: int = 512 * MEGABYTE
     cancel: threading.Event | None = None
     on_progress: Callable[[int], None] | None = None  # given the work done so far
-    spent: float = 0.0  # the seconds that an earlier try has used
+    spent: float = 0.0  # the seconds that earlier work has used
 
     @classmethod
     def from_settings(cls, settings: SearchSettings) -> "Budget":
         return cls(settings.time_limit, settings.memory_mb * MEGABYTE, settings.trace_mb * MEGABYTE)
+
+    def after(self, seconds: float) -> "Budget":
+        return replace(self, spent=self.spent + seconds)
 
 
 class Unfinished(Exception):
@@ -69,8 +72,7 @@ class Ending:
     seconds: float
 
 
-def drive(task: Task, budget: Budget, spent: float = 0.0) -> Ending:
-    """`spent` is the seconds of the time limit that earlier work has used."""
+def drive(task: Task, budget: Budget) -> Ending:
     task.prepare()  # compiles or loads the kernel, which is no part of the search's time
     began = last = time.perf_counter()
     allowance = SLICE
@@ -86,7 +88,7 @@ def drive(task: Task, budget: Budget, spent: float = 0.0) -> Ending:
             task.make_room()
         if budget.on_progress:
             budget.on_progress(task.work_done())
-        reason = over_memory(task.bytes_held(), budget) or interruption(budget, began - spent)
+        reason = over_memory(task.bytes_held(), budget) or interruption(budget, began)
     return Ending(GAVE_UP, reason, time.perf_counter() - began)
 
 

@@ -13,7 +13,7 @@ from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, rounded
-from wayscope.search.recorder import DISCARDED, Recorder, with_more_room
+from wayscope.search.recorder import DISCARDED, Recorder, with_room_for
 from wayscope.search.tariff import Tariff
 from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED, LAST_NODE, OPENED, STARTED, WAIT, WAITED, Trip
 from wayscope.search.timed_states import NONE, TimedStates, no_states
@@ -175,10 +175,8 @@ class PricedTask:
             self.states, row_of = self.states.grown(), _doubled(row_of)
             self.frontier = self.lists.grown(self.frontier, len(self.states.nodes))
         self.luck = Luck(_doubled(spared) if self.work_done() == len(spared) else spared, row_of)
-        if not self.frontier.has_room(WAIT + 1):
-            self.frontier = self.lists.grown(self.frontier)
-        if not self.recorder.has_room(MOST_EVENTS):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.frontier = self.lists.with_room_for(self.frontier, WAIT + 1)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.trace_memory)
 
     def bytes_held(self) -> int:
         """With what the next growth would take, so that the budget holds even then."""

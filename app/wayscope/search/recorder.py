@@ -55,7 +55,13 @@ def new_recorder(capacity: int = FIRST_CAPACITY) -> Recorder:
 NOT_RECORDING = new_recorder(0)
 
 
-def with_more_room(recorder: Recorder, most_bytes: int) -> Recorder:
+def with_room_for(recorder: Recorder, events: int, most_bytes: int) -> Recorder:
+    while not recorder.has_room(events):
+        recorder = _with_more_room(recorder, most_bytes)
+    return recorder
+
+
+def _with_more_room(recorder: Recorder, most_bytes: int) -> Recorder:
     """A larger recorder holding the same events; or, past the budget, the same one turned off."""
     capacity, size = min(4 * len(recorder.kinds), most_bytes // EVENT_BYTES), recorder.size[0]
     if capacity <= len(recorder.kinds):

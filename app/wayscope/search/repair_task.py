@@ -14,7 +14,7 @@ from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.query import Query
 from wayscope.search.ranking import STATE_BITS
-from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.recorder import Recorder, with_room_for
 from wayscope.search.repair import CHANGES_LEFT, IN_QUEUE, LABEL, MOST_UPDATES, NO_ENTRY, Repair, follow_plan, repair
 from wayscope.world.map import Map
 
@@ -104,8 +104,7 @@ class RepairTask:
     def make_room(self) -> None:
         if not self.queue.has_room(MOST_UPDATES):
             self.queue = _tidied(self.queue, self.search)
-        if not self.recorder.has_room(MOST_UPDATES + 1):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, MOST_UPDATES + 1, self.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.labels.nbytes + self.queue.bytes_held()

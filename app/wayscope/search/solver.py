@@ -91,8 +91,7 @@ def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, A
 
 
 def _with_full_heap(query: Query, spent: float) -> Query:
-    budget = replace(query.budget, spent=query.budget.spent + spent)
-    return replace(query, lists=Supply(BINARY_HEAP, query.params, query.seed), budget=budget)
+    return replace(query, lists=Supply(BINARY_HEAP, query.params, query.seed), budget=query.budget.after(spent))
 
 
 def _after(first: Outcome, second: Outcome) -> Outcome:

@@ -13,7 +13,7 @@ from wayscope.search.hits_ahead import HitsAhead, compile_bound, fill_bound
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
-from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.recorder import Recorder, with_room_for
 from wayscope.search.timed_states import NONE, TimedStates, no_states
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
@@ -131,8 +131,7 @@ class TimedTask:
             self.states = self.states.grown()
         if not self.frontier.has_room(WAIT + 1):
             self.frontier = self.frontier.grown()
-        if not self.recorder.has_room(WAIT + 2):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, WAIT + 2, self.trace_memory)
 
     def bytes_held(self) -> int:
         """With what the next growth would take, so that the budget holds even then."""

@@ -5,14 +5,13 @@ from pathlib import Path
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.underlay import Underlay, load_underlay
 from wayscope.draw.view import View
+from wayscope.editor.watch import Stamp, stamp_of
 from wayscope.ui.worker import Worker
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
 
 LOOK_EVERY_SECONDS = 1.0
 MOST_WATCHED = 32  # files
-
-Stamps = dict[Path, tuple[int, int] | None]
 
 
 class ArtworkLoader:
@@ -21,7 +20,7 @@ class ArtworkLoader:
         self._worker: Worker[Underlay] = Worker()
         self._wanted: object = None
         self._origin: Origin | None = None
-        self._stamps: Stamps = {}
+        self._stamps: dict[Path, Stamp] = {}
         self._next_look = 0.0
         self._said: set[str] = set()
         self._unsaid: list[str] = []
@@ -43,7 +42,7 @@ class ArtworkLoader:
         self._collect()
         if origin and (origin is not self._origin or now >= self._next_look or not self._stamps):
             self._next_look = now + LOOK_EVERY_SECONDS
-            stamps = {path: _stamp(path) for path in (origin.file, *self._stamps)}
+            stamps = {path: stamp_of(path) for path in (origin.file, *self._stamps)}
             if stamps != self._stamps or origin is not self._origin:  # importing again gives a new origin
                 self._stamps = stamps
                 self._worker.submit(lambda _: load_underlay(world))
@@ -65,16 +64,8 @@ class ArtworkLoader:
             if underlay := self._worker.collect():
                 self.underlay, faults = underlay, underlay.artwork.notes
                 paths = underlay.artwork.images.paths[:MOST_WATCHED]
-                self._stamps = {path: _stamp(path) for path in paths} | self._stamps
+                self._stamps = {path: stamp_of(path) for path in paths} | self._stamps
         except WayscopeError as error:
             self.underlay, faults = None, [str(error)]
         self._unsaid += [fault for fault in faults if fault not in self._said]
         self._said.update(faults)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size

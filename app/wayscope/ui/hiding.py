@@ -3,6 +3,7 @@
 import numpy as np
 from pygame import Rect
 
+from wayscope.base.errors import listed
 from wayscope.base.prose import prose
 from wayscope.draw.ground import PLAIN, WALL, styles_of
 from wayscope.draw.scene import Scene
@@ -53,7 +54,7 @@ def hide_layers(gui: Gui, desk: Desk, scene: Scene) -> None:
         changed = _changed_layers(desk.last_drawn, desk.world) & desk.hidden
         if names := [layer for layer in MAP_LAYERS if layer in changed]:
             desk.hidden -= changed
-            words = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+            words = listed(names, "and")
             desk.notice = Notice(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
             gui.wake_in(0)
     desk.last_drawn = desk.world if desk.hidden else None

@@ -21,7 +21,7 @@ from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import TIE, Ranking
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
@@ -53,10 +53,8 @@ class BestFirstTask:
         )
 
     def make_room(self) -> None:
-        if not self.frontier.has_room(MOST_MOVES):
-            self.frontier = self.query.lists.grown(self.frontier)
-        if not self.recorder.has_room(MOST_EVENTS):
-            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.nodes.nbytes + self.frontier.bytes_held()

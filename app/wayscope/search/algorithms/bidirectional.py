@@ -14,7 +14,7 @@ from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
 from wayscope.search.two_ends import FROM_GOAL, FROM_START, JOINT, MOST_EVENTS, WIDEST, Meeting, Side, two_ends
@@ -38,8 +38,7 @@ class TwoEndsTask:
 
     def make_room(self) -> None:
         self.sides = self._with_room(self.sides[FROM_START]), self._with_room(self.sides[FROM_GOAL])
-        if not self.recorder.has_room(MOST_EVENTS):
-            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return sum(side.nodes.nbytes + side.frontier.bytes_held() for side in self.sides)
@@ -58,9 +57,7 @@ class TwoEndsTask:
         return np.concatenate([halves[FROM_START][::-1], halves[FROM_GOAL][1:]])
 
     def _with_room(self, side: Side) -> Side:
-        if side.frontier.has_room(MOST_MOVES):
-            return side
-        return side._replace(frontier=self.query.lists.grown(side.frontier))
+        return side._replace(frontier=self.query.lists.with_room_for(side.frontier, MOST_MOVES))
 
 
 def run(query: Query) -> Outcome:

@@ -24,7 +24,7 @@ from wayscope.search.lattice import MOST_MOVES, lattice_of
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.real_time import are_joined
-from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
@@ -107,8 +107,7 @@ class RoundsTask:
             recorder.size[0] += len(cells)
 
     def _make_room_to_record(self, count: int) -> None:
-        while not self.recorder.has_room(count):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, count, self.trace_memory)
 
 
 def run(query: Query) -> Outcome:

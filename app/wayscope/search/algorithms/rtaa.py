@@ -27,7 +27,7 @@ from wayscope.search.real_time import (
     are_joined,
     real_time,
 )
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import NO_EVENT, Trace, trace_of
@@ -133,8 +133,7 @@ class RealTimeTask:
 
     def make_room(self) -> None:
         self.walk = with_room_to_go_on(self.walk)
-        if not self.recorder.has_room(MOST_MOVES + 1):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
 
     def bytes_held(self) -> int:
         return self.rounds.nodes.nbytes + self.rounds.frontier.bytes_held() + bytes_of(self.fog, self.walk)

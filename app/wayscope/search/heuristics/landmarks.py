@@ -38,7 +38,7 @@ def run_with_landmarks(algorithm: "Algorithm", query: "Query", only_best: bool) 
         survey = survey_of(world, count, query.budget, began)
     except Unfinished as error:
         return Outcome(Ending(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
-    budget = replace(query.budget, spent=query.budget.spent + time.perf_counter() - began)
+    budget = query.budget.after(time.perf_counter() - began)
 
     asked = _worth_asking(survey, count, only_best, query)
     toward, away_from = (partial(bound_for, survey, asked, backward) for backward in (False, True))

@@ -8,7 +8,7 @@ from wayscope.search.driver import FOUND, PAUSED
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.hierarchy.legs import BOX, GOAL, OTHER_BOX, START
 from wayscope.search.query import Query
-from wayscope.search.recorder import Recorder, with_more_room
+from wayscope.search.recorder import Recorder, with_room_for
 from wayscope.search.theta_loop import PENALISED
 from wayscope.world.grid import Ints
 from wayscope.world.sight import walk_along
@@ -70,6 +70,5 @@ class StraightLegsTask:
         events = slice(self._first_event, self.recorder.size[0])
         kinds, cells = self.recorder.kinds[events], self.recorder.states[events]
         for cell in np.setdiff1d(cells[kinds == OPENED], cells[(kinds == EXPANDED) | (kinds == ARRIVED)]).tolist():
-            if not self.recorder.has_room(1):
-                self.theta.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+            self.theta.recorder = with_room_for(self.recorder, 1, self.query.budget.trace_memory)
             self.recorder.note(DROPPED, cell, NO_PARENT, 0.0, 0.0)

@@ -19,7 +19,7 @@ from wayscope.search.lattice import lattice_of
 from wayscope.search.lens import Lens
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import PLAIN, trace_of
@@ -73,10 +73,8 @@ class LegsTask:
         )
 
     def make_room(self) -> None:
-        if not self.frontier.has_room(self.graph.most_edges):
-            self.frontier = self.query.lists.grown(self.frontier)
-        if not self.recorder.has_room(2 * self.graph.most_edges + 1):
-            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+        self.frontier = self.query.lists.with_room_for(self.frontier, self.graph.most_edges)
+        self.recorder = with_room_for(self.recorder, 2 * self.graph.most_edges + 1, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.journey.nodes.nbytes + self.journey.route.nbytes + self.frontier.bytes_held()
@@ -115,7 +113,7 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
     boxes = [side for end in (query.start, query.goal) for side in clusters.box_of(clusters.cluster_at(*end))]
     whole = np.array([[world.number(query.start), world.number(query.goal), *boxes]], np.int64)
     abstract = LegsTask(query, graph, whole, new_recorder() if query.record else NOT_RECORDING, abstract=True)
-    ending = drive(abstract, budget, building)
+    ending = drive(abstract, budget.after(building))
     expanded, generated, most_open = abstract.totals()
     recorder = abstract.recorder
     plan, legs, abstract_events = abstract.route(), whole, int(recorder.size[0])
@@ -123,7 +121,7 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
     if ending.stop == FOUND:
         legs = legs_along(clusters, plan)
         refinement = refiner(query, graph, legs, recorder)
-        last = drive(refinement, _counting_from(expanded, budget), building + ending.seconds)
+        last = drive(refinement, _counting_from(expanded, budget).after(building + ending.seconds))
         more = refinement.totals()
         ending, recorder = Ending(last.stop, last.reason, ending.seconds + last.seconds), refinement.recorder
         expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])

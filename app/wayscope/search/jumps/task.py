@@ -18,7 +18,7 @@ from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, Ranking
-from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
@@ -45,10 +45,8 @@ class JumpTask:
         return self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder
 
     def make_room(self) -> None:
-        if not self.frontier.has_room(MOST_MOVES):
-            self.frontier = self.query.lists.grown(self.frontier)
-        if not self.recorder.has_room(MOST_EVENTS):
-            self.recorder = with_more_room(self.recorder, self.query.budget.trace_memory)
+        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.nodes.nbytes + self.bitmap.words.nbytes + self.frontier.bytes_held()

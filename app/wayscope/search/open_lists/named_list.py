@@ -1,6 +1,7 @@
 """What all the named open lists do alike: count their operations, and keep a journal of them."""
 
 import math
+from abc import abstractmethod
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -50,17 +51,21 @@ class NamedList(NamedTuple):
     journal: NDArray[Any]  # of LINE, one for each operation. It has none when the search is not recorded
     clock: Ints
 
+    @abstractmethod
     def add_entry(self, key: Key) -> None:
-        raise NotImplementedError
+        """Store a key whose state is not in the list."""
 
+    @abstractmethod
     def rekey(self, key: Key) -> None:
-        raise NotImplementedError
+        """Give a state that is in the list its new key."""
 
+    @abstractmethod
     def find_best(self) -> Spot:
-        raise NotImplementedError
+        """The lane and place of the entry to come out next."""
 
+    @abstractmethod
     def drop_best(self, lane: int, place: int) -> None:
-        raise NotImplementedError
+        """Take out the entry that `find_best` gave."""
 
     def push(self, key: Key) -> None:
         self.log_operation(PUSH, key)

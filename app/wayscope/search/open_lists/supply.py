@@ -30,6 +30,9 @@ class Supply:
         self.uses.append(Use(title, brief, self.open_list.empty(brief)))
         return self.uses[-1].frontier
 
+    def with_room_for(self, frontier: Frontier, pushes: int) -> Frontier:
+        return frontier if frontier.has_room(pushes) else self.grown(frontier)
+
     def grown(self, frontier: Frontier, states: int = 0) -> Frontier:
         larger = frontier.grown(states)
         for use in self.uses:

@@ -10,7 +10,7 @@ from wayscope.search.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_l
 from wayscope.search.pareto.loop import EXPANSIONS, STARTED, at_best, set_labels
 from wayscope.search.pareto.objectives import COST, checked_objectives, tolls_of
 from wayscope.search.query import Query
-from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_more_room
+from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_room_for
 from wayscope.world.grid import Ints
 
 
@@ -61,8 +61,7 @@ class FrontTask:
             self.sweep = self.sweep.grown()
         if not self.labels.has_room(MOST_MOVES):
             self.labels = self.labels.grown()
-        if not self.recorder.has_room(MOST_MOVES + 1):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
 
     def bytes_held(self) -> int:
         """With what the next growth would take, so that the budget holds even then."""

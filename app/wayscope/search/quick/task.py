@@ -24,7 +24,7 @@ from wayscope.search.quick.loop import (
 )
 from wayscope.search.quick.stacks import StackMaker, Stacks
 from wayscope.search.ranking import IF_CHEAPER, LIFO, TIE, Ranking
-from wayscope.search.recorder import Recorder, new_recorder, with_more_room
+from wayscope.search.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace, trace_of
@@ -89,8 +89,8 @@ class QuickTask:
     def make_room(self) -> None:
         if not self.stacks.has_room(MOST_MOVES):
             self.stacks = self.bench.stacks[self.board.make_stacks] = self.stacks.grown()
-        if self.recorder and not self.recorder.has_room(MOST_MOVES + 1):
-            self.recorder = with_more_room(self.recorder, self.trace_memory)
+        if self.recorder:
+            self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
 
     def bytes_held(self) -> int:
         return self.board.bytes_needed + self.stacks.bytes_held()
