@@ -103,5 +103,4 @@ def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
     numbers = world.derived.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
     if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:
         return True
-    squeezes = world.moves == 8 and world.corners == "always"  # only then can a move join two regions
-    return squeezes and find_route(world, agent.start, agent.goal, Method(), budget).status != "no_path"
+    return world.geometry.squeezes and find_route(world, agent.start, agent.goal, Method(), budget).status != "no_path"

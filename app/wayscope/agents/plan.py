@@ -27,13 +27,14 @@ class AgentPlan:
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """What the window and the pictures need of a plan."""
+    """What the window, the pictures and the Lab need of a plan."""
 
     world: Map
     tracks: Tracks
     hits: Ints  # rows of (tick, agent, the agent in its way), by tick
     conflicts: Ints  # rows of (tick, agent, other), by tick
     stranded: Ints  # the agents that walls cut off from their goals
+    expanded: int = 0  # the nodes of all the searches that went into it
 
 
 @dataclass(frozen=True, eq=False)

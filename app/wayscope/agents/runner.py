@@ -44,7 +44,7 @@ def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
     attempt = _attempt(job, planner)
     if attempt.status != "solved" and attempt.hits is None:
         attempt = _finished_anyway(job, attempt, SCHEMES[planner.scheme].allows_conflicts)
-    return _plan_of(crew, attempt, PLANNERS[attempt.planner or planner.name], time.perf_counter() - job.began)
+    return _plan_of(job, attempt, PLANNERS[attempt.planner or planner.name], time.perf_counter() - job.began)
 
 
 @cache
@@ -80,7 +80,8 @@ def _finished_anyway(job: Job, attempt: Attempt, allows_conflicts: bool) -> Atte
     return replace(attempt, routes=executed.routes, hits=executed.hits)
 
 
-def _plan_of(crew: Crew, attempt: Attempt, planner: Planner, seconds: float) -> Plan:
+def _plan_of(job: Job, attempt: Attempt, planner: Planner, seconds: float) -> Plan:
+    crew = job.crew
     hits = np.empty((0, 3), np.int64) if attempt.hits is None else attempt.hits
     hit_counts, places = np.bincount(hits[:, 1], minlength=len(crew)).tolist(), np.argsort(crew.order).tolist()
     agents = tuple(
@@ -97,7 +98,7 @@ def _plan_of(crew: Crew, attempt: Attempt, planner: Planner, seconds: float) -> 
         raise InvalidPlan(f"{planner.name} lets '{crew.name(first)}' and '{crew.name(second)}' collide at tick {tick}")
     status = "no_path" if crew.stranded.any() else attempt.status
     reason = "; ".join(filter(None, (_stranded_words(crew), attempt.reason))) or None
-    log = Log(crew.world, tracks, hits, conflicts.listed, np.flatnonzero(crew.stranded))
+    log = Log(crew.world, tracks, hits, conflicts.listed, np.flatnonzero(crew.stranded), job.work_done)
     figures = *totals(agents), conflicts.count, len(hits), 1000 * seconds
     return Plan(status, reason, planner.scheme, planner.name, *figures, agents, log)
 

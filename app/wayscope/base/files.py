@@ -4,7 +4,9 @@ import contextlib
 import os
 import stat
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_FILE_BYTES, MEGABYTE
@@ -43,24 +45,40 @@ def read_bytes(path: FilePath, *, may_be_empty: bool = False) -> bytes:
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:
-    """Write `data` so that the old file stays whole until the new one is. A symlink is followed, not replaced."""
+    with drafting(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def drafting(path: FilePath) -> Iterator[BinaryIO]:
+    """A file to write, so that the old one stays whole until the new one is. A symlink is followed, not replaced."""
+    with writing_to(path, ValueError):  # such as a name with a NUL in it
+        target = Path(os.path.realpath(path))
+        mode = _mode_to_keep(target)
+    with writing_to(path), _draft_of(target, mode) as file:
+        yield file
+
+
+@contextlib.contextmanager
+def writing_to(path: FilePath, fault: type[Exception] = OSError) -> Iterator[None]:
+    """Turn what the system says into a message that names `path`."""
     try:
-        _write_beside_and_swap(Path(os.path.realpath(path)), data)
+        yield
     except FileNotFoundError:
         raise WayscopeError(f"cannot write {path}: its folder does not exist") from None
-    except (OSError, ValueError) as error:
+    except (OSError, fault) as error:
         raise WayscopeError(f"cannot write {path}: {_cause(error)}") from None
 
 
-def _write_beside_and_swap(target: Path, data: bytes) -> None:
-    mode = _mode_to_keep(target)
+@contextlib.contextmanager
+def _draft_of(target: Path, mode: int | None) -> Iterator[BinaryIO]:
     draft = target.with_name(f".wayscope-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if mode is not None:
                 with contextlib.suppress(OSError):  # a memory stick or a network share may have no modes
                     draft.chmod(mode)
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         _replace_patiently(draft, target)

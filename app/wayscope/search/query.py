@@ -48,6 +48,7 @@ class Outcome:
     waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
     front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
     scanned: int | None = None  # the cells that a search looked at between those that it expanded
+    build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -9,6 +9,7 @@ from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
 
 OCCASIONAL = ("front", "operations", "operation_counts", "discarded", "retried", "scanned")  # JSON omits them if None
+PRIVATE = ("trace", "build_expanded")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class Result:
     retried: bool | None = None  # likewise
     scanned: int | None = None  # only from jps
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
+    build_expanded: int = field(default=0, repr=False)  # for the Lab; not public
 
     @classmethod
     def of(cls, values: dict[str, Any]) -> "Result":
@@ -47,7 +49,7 @@ class Result:
         return result
 
     def to_json(self) -> dict[str, Any]:
-        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "trace"}
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in PRIVATE}
         values = {name: value for name, value in values.items() if value is not None or name not in OCCASIONAL}
         if self.front is not None:
             values["front"] = [result.to_json() for result in self.front]

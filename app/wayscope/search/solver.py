@@ -58,6 +58,7 @@ def find_route(
             "search_ms": 1000 * ending.seconds,
             "scanned": outcome.scanned,
             "trace": outcome.trace,
+            "build_expanded": outcome.build_expanded,
             **about_lists,
             **(vars(score(world, path, waypoints)) if found else {"resources": {}}),
         }

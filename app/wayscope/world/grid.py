@@ -66,6 +66,15 @@ class Grid:
     def moves(self) -> int:
         return self.chosen_moves or {"square": 8, "iso": 4, "hex": 6}[self.kind]
 
+    @property
+    def sides(self) -> int:
+        return 6 if self.kind == "hex" else 4
+
+    @property
+    def squeezes(self) -> bool:
+        """Whether a move may pass between two walls that meet at a corner."""
+        return self.moves == 8 and self.corners == "always"
+
     @cached_property
     def shifts_rows(self) -> bool:
         return self.layout in ("odd-r", "even-r")

@@ -9,14 +9,17 @@ from wayscope.world.moves import REACH
 from wayscope.world.terrain import WALL_COST
 
 
-def regions(mask: NDArray[np.bool_], grid: Grid) -> Ints:
-    """A number for each cell: the same within a region of `mask`, and 0 outside it."""
+def regions(mask: NDArray[np.bool_], grid: Grid, squeezing: bool = False) -> Ints:
+    """A number for each cell: the same within a region of `mask`, and 0 outside it.
+
+    With `squeezing`, cells that meet at a corner are joined too, if the grid lets a move pass between two walls.
+    """
     begins_run = mask.copy()
     if not grid.staggered:  # there, the cells of a row meet only at their corners
         begins_run[:, 1:] &= ~mask[:, :-1]
     runs = np.cumsum(begins_run, dtype=np.int32).reshape(mask.shape) * mask
     leaders = np.arange(int(runs.max()) + 1, dtype=np.int32)
-    first, second = _touching_runs(runs, grid)
+    first, second = _touching_runs(runs, grid, grid.moves if squeezing and grid.squeezes else grid.sides)
     while len(first):
         leaders[np.maximum(first, second)] = np.minimum(first, second)
         while not np.array_equal(higher := leaders[leaders], leaders):
@@ -27,19 +30,19 @@ def regions(mask: NDArray[np.bool_], grid: Grid) -> Ints:
     return numbers
 
 
-def largest_free_region(world: Map) -> Ints:
-    """The numbers of its cells, in order. Each can be reached from each other, whatever the rules of movement."""
-    numbers = regions((world.legend.costs < WALL_COST)[world.kinds], world.geometry).ravel()
+def largest_free_region(world: Map, squeezing: bool = False) -> Ints:
+    """The numbers of its cells, in order. Without `squeezing`, it is one region under any rules of movement."""
+    numbers = regions((world.legend.costs < WALL_COST)[world.kinds], world.geometry, squeezing).ravel()
     sizes = np.bincount(numbers)[1:]
     return np.flatnonzero(numbers == sizes.argmax() + 1) if len(sizes) else np.empty(0, np.int64)
 
 
-def _touching_runs(runs: Ints, grid: Grid) -> tuple[Ints, Ints]:
+def _touching_runs(runs: Ints, grid: Grid, moves: int) -> tuple[Ints, Ints]:
     (height, width), padded = runs.shape, np.pad(runs, REACH)
     firsts, seconds = [], []
     for parity in (0, 1):
         part = np.s_[:, parity::2] if grid.shifts_columns else np.s_[parity::2]
-        for dx, dy in grid.offsets[parity, : 6 if grid.kind == "hex" else 4].tolist():
+        for dx, dy in grid.offsets[parity, :moves].tolist():
             if (dy, dx) > (0, 0):
                 here = runs[part].ravel()
                 there = padded[REACH + dy : REACH + dy + height, REACH + dx : REACH + dx + width][part].ravel()

@@ -8,6 +8,9 @@ from wayscope.cli.commands.race import RACE
 from wayscope.cli.commands.render import RENDER
 from wayscope.cli.commands.run import RUN
 from wayscope.cli.commands.solve import SOLVE
+from wayscope.cli.commands.study import STUDY
 from wayscope.cli.commands.warm import WARM
 
-COMMANDS = {command.name: command for command in (SOLVE, CHECK, RUN, RACE, RENDER, CONVERT, GENERATE, LIST, WARM)}
+COMMANDS = {
+    command.name: command for command in (SOLVE, CHECK, RUN, RACE, RENDER, CONVERT, GENERATE, STUDY, LIST, WARM)
+}

@@ -10,6 +10,8 @@ from wayscope.cli.command import Command, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_parameters, describe_planner_parameters
 from wayscope.formats.loading import bundled_maps, open_map
+from wayscope.lab.reading import bundled_studies, load_study
+from wayscope.lab.study import Study
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
@@ -22,6 +24,7 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
         "heuristics": _summaries(HEURISTICS),
         "open_lists": _summaries(OPEN_LISTS),
         "planners": [(one.name, f"{one.summary} ({one.scheme})") for one in PLANNERS],
+        "studies": [(path.stem, _study_summary(load_study(path))) for path in bundled_studies()],
         "maps": [(path.stem, _map_summary(open_map(path).world)) for path in bundled_maps()],
     }
     sections = [f"{kind.replace('_', ' ')}:\n{columns(rows)}" for kind, rows in kinds.items()]
@@ -33,8 +36,12 @@ def _summaries(entries: Iterable[Entry]) -> list[tuple[str, str]]:
     return [(entry.name, entry.summary) for entry in entries]
 
 
+def _study_summary(study: Study) -> str:
+    return study.question + f" (after {study.after})" * bool(study.after)
+
+
 def _map_summary(world: Map) -> str:
     return " ".join(world.description.split()) or describe_map(world)
 
 
-LIST = Command(name="list", summary="List the algorithms, heuristics, open lists, planners and bundled maps", run=run)
+LIST = Command(name="list", summary="List the algorithms, heuristics, open lists, planners, studies and maps", run=run)

@@ -23,6 +23,7 @@ class Hierarchy(NamedTuple):
     crossings: Edges  # single moves, from one cluster to another
     links: Edges  # between the entrances of one cluster
     most_edges: int  # no cell has more, its moves included
+    expanded: int = 0  # the cells that building or mending it expanded
 
 
 def hierarchy_of(world: Map, size: int, budget: Budget, began: float) -> Hierarchy:
@@ -59,11 +60,14 @@ def _rebuilt(world: Map, old: Hierarchy, numbers: Ints, budget: Budget, began: f
         label_pieces(lattice, clusters, batch, pieces, stack)
 
     crossings, links, most_links = [np.empty(0, EDGE)], [np.empty(0, EDGE)], 0
+    expanded = 0
     for batch in _batches(clusters, numbers):
         here, there, moves = crossings_from(lattice, clusters, batch, pieces)
         costs = lattice.lengths[moves] * lattice.costs[there * lattice.varied]
         crossings.append(sorted_rows(clusters, here, there, costs))
-        links.append(links_between(lattice, clusters, np.unique(here), pieces, checkpoint))
+        rows, work = links_between(lattice, clusters, np.unique(here), pieces, checkpoint)
+        links.append(rows)
+        expanded += work
         most_links = max(most_links, int(np.unique(links[-1]["source"], return_counts=True)[1].max(initial=0)))
         held += 3 * (crossings[-1].nbytes + links[-1].nbytes)  # they are copied twice on their way into the tables
     checkpoint()
@@ -72,6 +76,7 @@ def _rebuilt(world: Map, old: Hierarchy, numbers: Ints, budget: Budget, began: f
         spliced(old.crossings, clusters, numbers, np.concatenate(crossings)),
         spliced(old.links, clusters, numbers, np.concatenate(links)),
         max(old.most_edges, most_links + 2 * MOST_MOVES),
+        expanded,
     )
 
 

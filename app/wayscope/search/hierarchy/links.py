@@ -14,14 +14,17 @@ from wayscope.search.ranking import rounded
 from wayscope.search.scratch import SCRATCH, Nodes
 from wayscope.world.grid import Ints
 
-ROW, STAMP = range(2)  # the places in a cursor
+ROW, STAMP, EXPANDED = range(3)  # the places in a cursor
 WORKING_COPIES = 4  # of the rows, while they are sorted
 
 
 def links_between(
     lattice: Lattice, clusters: Clusters, entrances: Ints, pieces: Ints, checkpoint: Callable[[int], None]
-) -> Rows:
-    """`checkpoint` is told every few milliseconds how many bytes this needs, and may raise to stop it."""
+) -> tuple[Rows, int]:
+    """The links, and the cells expanded to measure them.
+
+    `checkpoint` is told every few milliseconds how many bytes this needs, and may raise to stop it.
+    """
     entrances = entrances[np.argsort(pieces[entrances], kind="stable")]
     _, firsts, piece, sizes = np.unique(pieces[entrances], True, True, True)
     partners = sizes[piece]
@@ -32,11 +35,11 @@ def links_between(
     rows = sorted_rows(clusters, sources[sources != targets], targets[sources != targets], 0.0)
 
     nodes, stamp = SCRATCH.fresh_nodes(len(pieces), searches=len(entrances) + 1)
-    cursor, heap = np.array([0, stamp], np.int64), empty_heap()
+    cursor, heap = np.array([0, stamp, 0], np.int64), empty_heap()
     while (stop := _measure(lattice, clusters, rows, cursor, nodes, heap, SLICE)) != EXHAUSTED:
         heap = heap.grown() if stop == NEEDS_ROOM else heap
         checkpoint(needed + nodes.nbytes + heap.bytes_held())
-    return rows
+    return rows, int(cursor[EXPANDED])
 
 
 @kernel
@@ -61,6 +64,7 @@ def _measure(
             if node["stamp"] > open_stamp:
                 continue
             node["stamp"] = open_stamp + 1
+            cursor[EXPANDED] += 1
             (x, y), moves = lattice.place(current), lattice.moves_from(current)
             while moves:
                 move = lowest_bit(moves)

@@ -126,7 +126,7 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
         ending, recorder = Ending(last.stop, last.reason, ending.seconds + last.seconds), refinement.recorder
         expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])
     route, waypoints = refinement.refined() if ending.stop == FOUND else (no_route, None)
-    outcome = Outcome(ending, route, expanded, generated, most_open, None, waypoints)
+    outcome = Outcome(ending, route, expanded, generated, most_open, None, waypoints, build_expanded=graph.expanded)
 
     if not (query.record and generated):
         return outcome

@@ -1,0 +1,1 @@
+"""Studies: experiments written as YAML, their runners, charts and reports."""

@@ -1,0 +1,131 @@
+"""A case: one map under one combination of settings, with those that do not apply to it taken out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from wayscope.agents.planners import PLANNERS
+from wayscope.agents.race import THINK_RATE, TRAP_PENALTY
+from wayscope.agents.schemes import COOPERATIVE, SCHEMES
+from wayscope.base.limits import TIME_LIMIT_SECONDS
+from wayscope.base.parameters import Value
+from wayscope.lab.measures import Row
+from wayscope.lab.sources import MapSource
+from wayscope.lab.study import Queries, Setting, Settings
+from wayscope.lab.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.method import parameters_of, parse_method
+from wayscope.world.agent import Method
+from wayscope.world.generators import GENERATORS
+
+SEARCH, AGENTS, RACE = "search", "agents", "race"  # the kinds of run, named as the workspaces that show them
+PLANNING = ("scheme", "planner", "at_goal", "agents", "team")
+METHOD_PARTS = ("algorithm", "heuristic", "open_list")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """All that decides a map."""
+
+    source: MapSource
+    settings: tuple[tuple[str, Setting], ...]
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    source: MapSource
+    settings: Settings  # only those that apply
+    queries: Queries
+    seed: int
+    racer: int | None  # a race has a case for each racer, from 1
+    labels: Row  # its part, its map's name, and its label on each axis
+
+    @cached_property
+    def kind(self) -> str:
+        return kind_of(self.settings)
+
+    @cached_property
+    def ground(self) -> Ground:
+        settings = tuple((name, self.settings[name]) for name in OF_GROUND if name in self.settings)
+        return Ground(self.source, settings, self.seed)
+
+    @cached_property
+    def method(self) -> Method:
+        return _method_of(self.settings)
+
+    @cached_property
+    def columns(self) -> Row:
+        """What every row of this case holds."""
+        source = self.source
+        settings = {name: " | ".join(v) if isinstance(v, tuple) else v for name, v in self.settings.items()}
+        provenance = {"map_source": source.origin, "map_digest": source.digest, "scenario": source.scenario}
+        labels = {name: label for name, label in self.labels.items() if label is not None}
+        return {**settings, **labels, **provenance, "seed": self.seed, "racer": self.racer}
+
+    def number(self, name: str, default: float) -> float:
+        value = self.settings.get(name, default)
+        assert isinstance(value, int | float)
+        return value
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        value = self.settings.get(name, ())
+        assert isinstance(value, tuple)
+        return value
+
+    @property
+    def planner_params(self) -> dict[str, Value]:
+        return _among(self.settings, _planner_parameters(self.settings))
+
+
+def kind_of(settings: Settings) -> str:
+    return RACE if "racers" in settings else AGENTS if any(name in settings for name in PLANNING) else SEARCH
+
+
+def spread_out(settings: Settings) -> Settings:
+    """An algorithm written as `astar:weight=2` is two settings."""
+    if ":" not in str(settings.get("algorithm")):
+        return settings
+    return {**settings, **_as_settings(parse_method(str(settings["algorithm"])))}
+
+
+def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
+    """Those of `settings` that have a say in a run on this map: Dijkstra takes no weight, nor a file a size."""
+    settings = {"time_limit": float(TIME_LIMIT_SECONDS), "size": DEFAULT_SIZE, **settings}
+    kind, names = kind_of(settings), ["time_limit", *_ground_names(settings, source)]
+    if kind == RACE:
+        names += ["racers", THINK_RATE.name, TRAP_PENALTY.name]
+    if kind == AGENTS:
+        names += [*PLANNING, THINK_RATE.name, *_planner_parameters(settings)]
+    searches = kind == SEARCH or (kind == AGENTS and "team" not in settings)
+    return {name: settings[name] for name in names if name in settings} | (
+        _as_settings(_method_of(settings)) if searches else {}
+    )
+
+
+def _ground_names(settings: Settings, source: MapSource) -> list[str]:
+    names = [name for name in GEOMETRY if settings.get("grid") != "hex" or name in ("grid", "layout")]
+    if source.generator:
+        names += ["size", "copy", *["density"] * bool(GENERATORS[source.generator].density)]
+    return [*names, *TRAPPING * ("trap_period" in settings), *CHARGING * ("resources" in settings)]
+
+
+def _method_of(settings: Settings) -> Method:
+    algorithm = ALGORITHMS[settings.get("algorithm", DEFAULT_ALGORITHM)]
+    heuristic = settings.get("heuristic") if algorithm.uses_heuristic else None
+    open_list = settings.get("open_list") if algorithm.uses_open_list else None
+    names = algorithm.name, (heuristic and str(heuristic)) or None, (open_list and str(open_list)) or None
+    return Method(*names, _among(settings, [one.name for one in parameters_of(Method(*names))]))
+
+
+def _as_settings(method: Method) -> dict[str, Setting]:
+    parts = {name: getattr(method, name) for name in METHOD_PARTS}
+    return {name: value for name, value in parts.items() if value is not None} | dict(method.params)
+
+
+def _planner_parameters(settings: Settings) -> list[str]:
+    planner = settings.get("planner") or SCHEMES[settings.get("scheme", COOPERATIVE.name)].default_planner
+    return [one.name for one in PLANNERS[planner].parameters]
+
+
+def _among(settings: Settings, names: list[str]) -> dict[str, Value]:
+    return {name: value for name, value in settings.items() if name in names and not isinstance(value, tuple)}

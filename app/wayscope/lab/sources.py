@@ -1,0 +1,80 @@
+"""A study's maps, read once and held whole, so that a worker on another machine needs no file."""
+
+import glob
+import hashlib
+import zlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import is_file
+from wayscope.formats.loading import is_scenario, locate, map_from_text, map_to_text, open_map
+from wayscope.formats.scenario import Scenario, read_scenario
+from wayscope.lab.study import MapEntry
+from wayscope.world.generators import GENERATORS
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+
+@dataclass(frozen=True)
+class MapSource:
+    """Two are equal if they give the same map and queries, whatever they are called."""
+
+    generator: str = ""
+    digest: str = ""  # of the map and its scenario
+    name: str = field(default="", compare=False)
+    origin: str = field(default="", compare=False)  # the file, or the generator
+    scenario: str = field(default="", compare=False)
+    packed_map: bytes = field(default=b"", compare=False, repr=False)
+    trips: Ints = field(default_factory=lambda: np.empty((0, 2, 2), np.int32), compare=False, repr=False)
+    by_length: bool = field(default=False, compare=False)  # the scenario begins with its shortest trips
+
+    def unpacked(self) -> Map:
+        return map_from_text(zlib.decompress(self.packed_map).decode())
+
+
+def load_source(entry: MapEntry) -> MapSource:
+    if entry.generator:
+        return MapSource(entry.generator, name=entry.name or GENERATORS[entry.generator].title, origin=entry.generator)
+    path = locate(entry.file)
+    if is_scenario(path):
+        scenario: Scenario | None = read_scenario(path)
+        path = read_scenario(path).find_map()
+    else:
+        scenario = read_scenario(entry.scenario) if entry.scenario else _scenario_beside(path)
+    world = open_map(path, **entry.importing).world  # type: ignore[arg-type]
+    text = map_to_text(world.changed(name="", description="", origin=None)).encode()
+    name = entry.name or world.name or path.stem
+    source = MapSource("", _digest(text), name, entry.file, packed_map=zlib.compress(text, 1))
+    return source if scenario is None else _with_scenario(source, world, scenario)
+
+
+def _with_scenario(source: MapSource, world: Map, scenario: Scenario) -> MapSource:
+    scenario.check_against(world)
+    rows = [row for row in scenario.rows if row.length > 0]
+    if not rows:
+        raise WayscopeError(f"{scenario.path}: none of its rows has a route")
+    trips, buckets = np.array([(row.start, row.goal) for row in rows], np.int32), [row.bucket for row in rows]
+    by_length = buckets == sorted(buckets) and buckets[0] < buckets[-1]
+    digest = _digest(f"{source.digest}{by_length}{trips.tolist()}".encode())
+    return replace(source, digest=digest, scenario=str(scenario.path), trips=trips, by_length=by_length)
+
+
+def _scenario_beside(file: Path) -> Scenario | None:
+    """The benchmarks for one agent name it x.map.scen, and those for many x-random-1.scen."""
+    stem = glob.escape(file.stem)
+    for beside in (
+        file.with_name(f"{file.name}.scen"),
+        file.with_suffix(".scen"),
+        *sorted(file.parent.glob(f"{stem}-random-[0-9]*.scen")),
+        *sorted(file.parent.glob(f"{stem}-even-[0-9]*.scen")),
+    ):
+        if is_file(beside):
+            return read_scenario(beside)
+    return None
+
+
+def _digest(data: bytes) -> str:
+    return "m" + hashlib.sha256(data).hexdigest()[:16]  # a spreadsheet would take some hex for a number

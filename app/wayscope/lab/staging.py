@@ -1,0 +1,57 @@
+"""A run as a map with its whole set-up. That map is what is measured, and what a row opens as."""
+
+from dataclasses import replace
+
+from wayscope.agents.line_up import name_of
+from wayscope.agents.schemes import with_planning
+from wayscope.lab.cases import AGENTS, RACE, Case
+from wayscope.lab.grounds import Site, site_of
+from wayscope.lab.schedule import Run
+from wayscope.lab.study import OWN, Trip
+from wayscope.search.method import parse_method, spelled_out
+from wayscope.world.agent import Agent, default_name
+from wayscope.world.map import Map
+
+DEFAULT_CROWD = 10
+
+
+def staged(run: Run) -> Map:
+    case, site = run.case, site_of(run.case.ground)
+    if case.kind == RACE:
+        return site.world.changed(agents=_racers(case, site, run.query))
+    if case.kind != AGENTS:
+        return site.world.changed(agents=(replace(_traveller(case, site, run.query), method=case.method),))
+    methods = [parse_method(text) for text in case.texts("team")] or [case.method]
+    crowd = _crowd(case, site, run.query)
+    agents = tuple(replace(agent, method=methods[place % len(methods)]) for place, agent in enumerate(crowd))
+    scheme, planner, at_goal = (case.settings.get(name) for name in ("scheme", "planner", "at_goal"))
+    return with_planning(site.world.changed(agents=agents), scheme, planner, at_goal, case.planner_params)
+
+
+def _traveller(case: Case, site: Site, query: int) -> Agent:
+    if case.queries == OWN and site.world.agents:
+        return site.world.agents[0]
+    return _agents([case.queries[query - 1] if isinstance(case.queries, tuple) else site.trip(query)])[0]
+
+
+def _crowd(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
+    """Where the map or the study names too few agents, they are chosen as for any other query."""
+    queries = case.queries
+    named = _agents(list(queries)) if isinstance(queries, tuple) else site.world.agents if queries == OWN else ()
+    count = int(case.number("agents", len(named) or len(case.texts("team")) or DEFAULT_CROWD))
+    return named[:count] if count <= len(named) else _agents(site.trips(query, count))
+
+
+def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
+    """Each takes the place of one of the map's agents. If there are too few, all run one course."""
+    methods, own = [parse_method(text) for text in case.texts("racers")], site.world.agents
+    if case.queries != OWN or len(own) < len(methods):
+        own = (_traveller(case, site, query),) * len(methods)
+    return tuple(
+        replace(agent, name=f"{number}. {name_of(method)}", method=spelled_out(method))
+        for number, (agent, method) in enumerate(zip(own, methods, strict=False), 1)
+    )
+
+
+def _agents(trips: list[Trip]) -> tuple[Agent, ...]:
+    return tuple(Agent(default_name(number), *trip) for number, trip in enumerate(trips, 1))
