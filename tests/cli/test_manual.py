@@ -1,4 +1,4 @@
-"""docs/command-line.md has every flag, and its examples run."""
+"""The pages on the commands have every flag, and their examples run."""
 
 import re
 
@@ -7,7 +7,7 @@ import pytest
 from tests.support.commands import REPOSITORY, wayscope
 from wayscope.cli.commands import COMMANDS
 
-MANUAL = (REPOSITORY / "docs" / "command-line.md").read_text(encoding="utf-8")
+MANUAL = "".join((REPOSITORY / "docs" / page).read_text(encoding="utf-8") for page in ("command-line.md", "studies.md"))
 FLAG = re.compile("--[a-z][a-z-]+")
 
 

@@ -58,9 +58,9 @@ class Case:
         """What every row of this case holds."""
         source = self.source
         settings = {name: " | ".join(v) if isinstance(v, tuple) else v for name, v in self.settings.items()}
-        provenance = {"map_source": source.origin, "map_digest": source.digest, "scenario": source.scenario}
+        provenance = {"map_source": source.origin, "map_options": source.options, "map_digest": source.digest}
         labels = {name: label for name, label in self.labels.items() if label is not None}
-        return {**settings, **labels, **provenance, "seed": self.seed, "racer": self.racer}
+        return {**settings, **labels, **provenance, "scenario": source.scenario, "seed": self.seed, "racer": self.racer}
 
     def number(self, name: str, default: float) -> float:
         value = self.settings.get(name, default)

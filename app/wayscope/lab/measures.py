@@ -71,7 +71,7 @@ MEASURES = {
 # These say which run a row is. The axes' columns come after `map`.
 LEADING = ("run", "part", "map")
 PLACING = ("racer", "query", "repeat")
-PROVENANCE = ("map_source", "map_digest", "scenario", "seed")
+PROVENANCE = ("map_source", "map_options", "map_digest", "scenario", "seed")
 RESERVED = (*LEADING, *PLACING, *PROVENANCE, *MEASURES)
 
 

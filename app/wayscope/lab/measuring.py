@@ -23,6 +23,7 @@ from wayscope.world.agent import Agent, Method
 from wayscope.world.map import Map
 
 MOST_TRIES = 3
+MS_DECIMALS = 4
 AGENTS_LISTED = 12
 RENAMED_COUNTS = {"moves": "element_moves", "discards": "discarded"}
 
@@ -72,7 +73,7 @@ def _of_result(result: Result, agent: Agent) -> Row:
         **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried")},
         "start": "{},{}".format(*agent.start),
         "goal": "{},{}".format(*agent.goal),
-        "time_ms": result.search_ms,
+        "time_ms": round(result.search_ms, MS_DECIMALS),
         "expanded_with_build": result.expanded + result.build_expanded,
         "first_resource": next(iter(result.resources.values()), None),
     }
@@ -93,7 +94,7 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
     return row | {
         **{name: getattr(plan, name) for name in ("sum_of_costs", "makespan", "hits", "conflicts")},
         "planner_used": plan.planner,
-        "time_ms": plan.plan_ms,
+        "time_ms": round(plan.plan_ms, MS_DECIMALS),
         "expanded": expanded,
         "trap_hits": sum(agent.trap_hits for agent in plan.agents),
     }

@@ -8,6 +8,7 @@ from wayscope.base.registry import choose, spelling
 from wayscope.formats.yaml_node import LIST, Node
 from wayscope.lab.measures import LEADING, MEASURES, PLACING, title_of
 from wayscope.lab.study import Chart, Filter, Ranks, Study, Table
+from wayscope.lab.vocabulary import GENERATING
 
 AVERAGES = ("median", "mean", "sum")
 NUMERIC = [name for name, measure in MEASURES.items() if measure.kind != "text"]
@@ -38,7 +39,7 @@ def _read_chart(node: Node, study: Study) -> Chart:
     keys = ("title", "y", "x", "series", "each", "where", "average", "log")
     given = node.fields("a chart", keys, required=("y", "x"))
     y = _column(given["y"], NUMERIC, "measure")
-    x, series, each = (_column(given[key], _groupings(study)) if key in given else "" for key in keys[2:5])
+    x, series, each = (_column(given[key], groupings(study)) if key in given else "" for key in keys[2:5])
     with given.get("log", node).blamed():
         log = "log" in given and bool(Flag("log", "", False).read(given["log"].text("log")))
     title = given["title"].text("title") if "title" in given else _chart_title(y, x)
@@ -47,7 +48,7 @@ def _read_chart(node: Node, study: Study) -> Chart:
 
 def _read_table(node: Node, study: Study) -> Table:
     given = node.fields("a table", ("title", "by", "show", "where", "average", "against"), required=("by", "show"))
-    by = tuple(_column(item, _groupings(study)) for item in _one_or_many(given["by"]))
+    by = tuple(_column(item, groupings(study)) for item in _one_or_many(given["by"]))
     show = tuple(_column(item, list(MEASURES), "measure") for item in _one_or_many(given["show"]))
     against = _read_filter(given.get("against"), study)
     if any(column not in by or len(labels) != 1 for column, labels in against.items()):
@@ -60,22 +61,22 @@ def _read_table(node: Node, study: Study) -> Table:
 def _read_ranks(node: Node, study: Study) -> Ranks:
     given = node.fields("a table of ranks", ("title", "rank", "of", "within", "where"), required=("of", "within"))
     rank = _column(given.get("rank", node), NUMERIC, "measure")
-    within = tuple(_column(item, _groupings(study)) for item in _one_or_many(given["within"]))
+    within = tuple(_column(item, groupings(study)) for item in _one_or_many(given["within"]))
     title = given["title"].text("title") if "title" in given else f"Rank sums: {title_of(rank)}"
-    return Ranks(title, rank, _column(given["of"], _groupings(study)), within, _read_filter(given.get("where"), study))
+    return Ranks(title, rank, _column(given["of"], groupings(study)), within, _read_filter(given.get("where"), study))
 
 
 def _read_filter(node: Node | None, study: Study) -> Filter:
     passing = {}
     for key, value in node.entries("where") if node else []:
-        column = _column(key, _groupings(study))
+        column = _column(key, groupings(study))
         passing[column] = tuple(_label(item, column, study) for item in _one_or_many(value))
     return passing
 
 
 def _label(node: Node, column: str, study: Study) -> Value:
     value = node.text(column) if column in LEADING else node.value(column)
-    labels = [part.name for part in study.parts] if column == "part" else study.labels(column)
+    labels = study.labels(column)
     if not labels or value in labels:
         return value
     for label in labels:
@@ -93,10 +94,11 @@ def _read_average(given: dict[str, Node]) -> str:
         return choose("average", given["average"].text("average"), AVERAGES)
 
 
-def _groupings(study: Study) -> list[str]:
+def groupings(study: Study) -> list[str]:
+    """The columns that rows can be grouped or picked by."""
     settings = (name for settings in study.all_settings() for name in settings)
     outcomes = ("status", "success", "optimal", "stopped_by_clock", "planner_used")
-    return list(dict.fromkeys([*LEADING[1:], *study.axis_names, *settings, *PLACING, *outcomes]))
+    return list(dict.fromkeys([*LEADING[1:], *study.axis_names, *settings, *GENERATING, *PLACING, *outcomes]))
 
 
 def _column(node: Node, known: Sequence[str], kind: str = "column") -> str:

@@ -26,6 +26,7 @@ class MapSource:
     digest: str = ""  # of the map and its scenario
     name: str = field(default="", compare=False)
     origin: str = field(default="", compare=False)  # the file, or the generator
+    options: str = field(default="", compare=False)  # how the file was read
     scenario: str = field(default="", compare=False)
     packed_map: bytes = field(default=b"", compare=False, repr=False)
     trips: Ints = field(default_factory=lambda: np.empty((0, 2, 2), np.int32), compare=False, repr=False)
@@ -47,7 +48,8 @@ def load_source(entry: MapEntry) -> MapSource:
     world = open_map(path, **entry.importing).world  # type: ignore[arg-type]
     text = map_to_text(world.changed(name="", description="", origin=None)).encode()
     name = entry.name or world.name or path.stem
-    source = MapSource("", _digest(text), name, entry.file, packed_map=zlib.compress(text, 1))
+    options = "; ".join(f"{key}={value}" for key, value in entry.importing.items())
+    source = MapSource("", _digest(text), name, entry.file, options, packed_map=zlib.compress(text, 1))
     return source if scenario is None else _with_scenario(source, world, scenario)
 
 

@@ -64,6 +64,10 @@ class Chart:
     average: str = "median"
     log: bool = False
 
+    @property
+    def grouped_by(self) -> tuple[str, ...]:
+        return self.each, self.series, self.x
+
 
 @dataclass(frozen=True)
 class Table:
@@ -73,6 +77,10 @@ class Table:
     where: Filter = field(default_factory=dict)
     average: str = "median"
     against: Mapping[str, Value] = field(default_factory=dict)  # adds ratios to the rows that have these labels
+
+    @property
+    def grouped_by(self) -> tuple[str, ...]:
+        return self.by
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,10 @@ class Ranks:
     of: str
     within: tuple[str, ...]
     where: Filter = field(default_factory=dict)
+
+    @property
+    def grouped_by(self) -> tuple[str, ...]:
+        return *self.within, self.of
 
 
 @dataclass(frozen=True)
@@ -104,6 +116,8 @@ class Study:
         return list(dict.fromkeys(axis.name for part in self.parts for axis in part.axes))
 
     def labels(self, axis_name: str) -> list[Value]:
+        if axis_name == "part":
+            return [part.name for part in self.parts]
         axes = (axis for part in self.parts for axis in part.axes if axis.name == axis_name)
         return list(dict.fromkeys(option.label for axis in axes for option in axis.options))
 

@@ -61,7 +61,7 @@ class Summary:
     def __init__(self, study: Study) -> None:
         self.study, self.rows, self.stopped_by_clock = study, 0, 0
         self.statuses = Counter[str]()
-        self._charts = [_Groups((one.each, one.series, one.x), (one.y,), one.where) for one in study.charts]
+        self._charts = [_Groups(one.grouped_by, (one.y,), one.where) for one in study.charts]
         self._tables = [_groups_for(table) for table in study.tables]
         self._styles: dict[str, dict[Value, int]] = {}
 
@@ -159,9 +159,8 @@ def label_of(row: Row, column: str) -> Value:
 
 
 def passes(row: Row, where: Filter) -> bool:
-    return all(
-        row.get(name) in labels or (name in GENERATING and row.get(name) is None) for name, labels in where.items()
-    )
+    """A map from a file passes any test of size or density."""
+    return all(name in GENERATING if row.get(name) is None else row[name] in where[name] for name in where)
 
 
 class _Groups:
@@ -184,9 +183,7 @@ class _Groups:
 
 
 def _groups_for(table: Table | Ranks) -> _Groups:
-    if isinstance(table, Ranks):
-        return _Groups((*table.within, table.of), (table.rank,), table.where)
-    return _Groups(table.by, table.show, table.where)
+    return _Groups(table.grouped_by, (table.rank,) if isinstance(table, Ranks) else table.show, table.where)
 
 
 def _beats(one: float, other: float) -> bool:

@@ -1,16 +1,20 @@
 """A study as YAML that reads back the same, with every range and list of lists written out."""
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
 
 import yaml
 
-from wayscope.lab.study import FORMAT_VERSION, Axis, MapEntry, Part, Study
+from wayscope.lab.reading_figures import groupings
+from wayscope.lab.study import FORMAT_VERSION, Axis, Chart, Filter, MapEntry, Part, Ranks, Study, Table
 from wayscope.lab.vocabulary import readers
+
+Figure = TypeVar("Figure", bound=Chart | Table | Ranks)
 
 
 def study_to_text(study: Study) -> str:
     """Its quick form is left out."""
+    study = with_fitting_figures(study)
     document = {
         "study": FORMAT_VERSION,
         **{key: getattr(study, key) for key in ("name", "question", "after", "description", "seed", "repeats")},
@@ -18,8 +22,32 @@ def study_to_text(study: Study) -> str:
         "charts": [_said(asdict(chart)) for chart in study.charts],
         "tables": [_said(asdict(table)) for table in study.tables],
     }
-    plain = _with_lists(_said(document))
+    plain = _with_lists({key: value for key, value in document.items() if value != ""})
     return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def with_fitting_figures(study: Study) -> Study:
+    """Cutting a study down may leave charts and tables that name what is gone, which a file may not."""
+    return replace(study, charts=_fitting(study.charts, study), tables=_fitting(study.tables, study))
+
+
+def _fitting(figures: tuple[Figure, ...], study: Study) -> tuple[Figure, ...]:
+    known, fitting = {"", *groupings(study)}, []
+    for figure in figures:
+        changes: dict[str, Any] = {"where": _still_there(figure.where, study)}
+        if isinstance(figure, Table):
+            baseline = _still_there({column: (label,) for column, label in figure.against.items()}, study)
+            changes["against"] = figure.against if all(baseline.values()) else {}
+        if all(changes["where"].values()) and known >= {*figure.where, *figure.grouped_by}:
+            fitting.append(replace(figure, **changes))
+    return tuple(fitting)
+
+
+def _still_there(where: Filter, study: Study) -> Filter:
+    def is_there(column: str, label: object) -> bool:
+        return not isinstance(label, str) or label in (study.labels(column) or [label])
+
+    return {column: tuple(one for one in labels if is_there(column, one)) for column, labels in where.items()}
 
 
 def _part(part: Part) -> dict[str, Any]:

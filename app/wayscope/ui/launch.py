@@ -39,7 +39,7 @@ LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between s
 SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
 NO_DISPLAY = (
     "there is no display to open the window on. "
-    "These commands need none: solve, check, run, race, render, convert, generate, list, warm"
+    "These commands need none: solve, check, run, race, render, convert, generate, study, list, warm"
 )
 
 
