@@ -1,0 +1,1 @@
+"""What a finished study leaves for people to read: PNG charts, and report.html."""

@@ -1,0 +1,81 @@
+"""How a study's runs ended, and why some gave no result. It reads the rows one at a time."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from wayscope.base.prose import counted
+from wayscope.lab.display import shown
+from wayscope.lab.measures import FAILED, REFUSED, Row
+from wayscope.lab.report.markup import Html, card, joined, tag
+from wayscope.lab.summary import Summary
+
+CLOCK = "stopped by the clock"
+MEANINGS = {
+    REFUSED: "These settings cannot run on this map. Such rows count in no figure.",
+    FAILED: "The run broke. It counts against success, and in no other figure.",
+    CLOCK: "These rows depend on the machine’s speed, so another run may give others.",
+}
+MOST_COUNTED, MOST_SHOWN = 500, 5  # different reasons, for each kind of trouble
+FIGURE = re.compile(r"\d[\d,.]*")
+
+
+class Endings:
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self.versions: set[str] = set()
+        self.totals = Counter[str]()
+        # Reasons that differ only in their figures are counted as one, and the first stands for them.
+        self._counts = {trouble: Counter[str]() for trouble in MEANINGS}
+        self._examples: dict[tuple[str, str], str] = {}
+        self._varied: set[tuple[str, str]] = set()
+        for row in rows:
+            self.versions.add(str(row["version"]))
+            if (trouble := CLOCK if row.get("stopped_by_clock") else str(row["status"])) in MEANINGS:
+                self._add(trouble, str(row.get("reason") or "no reason was given"))
+
+    def commonest(self, trouble: str) -> list[tuple[str, int]]:
+        reasons = [
+            (self._examples[trouble, form] + " (and the like)" * ((trouble, form) in self._varied), count)
+            for form, count in self._counts[trouble].most_common(MOST_SHOWN)
+        ]
+        rest = self.totals[trouble] - sum(count for _, count in reasons)
+        return reasons + [("other reasons", rest)] * bool(rest)
+
+    def _add(self, trouble: str, reason: str) -> None:
+        self.totals[trouble] += 1
+        counts, form = self._counts[trouble], FIGURE.sub("#", reason)
+        if form in counts or len(counts) < MOST_COUNTED:
+            counts[form] += 1
+            if self._examples.setdefault((trouble, form), reason) != reason:
+                self._varied.add((trouble, form))
+
+
+def status_tiles(summary: Summary, planned: int) -> Html:
+    counts = [*summary.statuses.most_common(), (CLOCK, summary.stopped_by_clock)]
+    tiles = [_tile(summary.rows, "runs" if summary.rows >= planned else f"runs of {planned:,}")]
+    tiles += [
+        _tile(count, f"{status} · {shown(count / summary.rows, 'share')}", status in MEANINGS)
+        for status, count in counts
+        if count
+    ]
+    return tag("ul", *tiles, class_="tiles")
+
+
+def trouble_cards(endings: Endings) -> Html:
+    return joined(
+        card(
+            tag("h3", f"{trouble.capitalize()}: {counted(endings.totals[trouble], 'run')}"),
+            tag("p", meaning, class_="note"),
+            tag("dl", *(_reason(*one) for one in endings.commonest(trouble)), class_="reasons"),
+        )
+        for trouble, meaning in MEANINGS.items()
+        if endings.totals[trouble]
+    )
+
+
+def _reason(reason: str, count: int) -> Html:
+    return joined([tag("dt", f"{count:,}"), tag("dd", reason)])
+
+
+def _tile(count: int, words: str, is_trouble: bool = False) -> Html:
+    return tag("li", tag("strong", f"{count:,}"), words, class_="trouble" if is_trouble else "")
