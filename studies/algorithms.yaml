@@ -2,28 +2,58 @@ study: 1
 name: Algorithms
 question: What does a faster search give up?
 description: >
-  Every algorithm answers the same random queries, and then A* answers them with every heuristic.
+  Every algorithm answers the same random queries with its usual settings. Then A* answers them with every heuristic,
+  on squares and on hexagons.
+  The optimum is the cheapest route by the grid's own moves, so a route at any angle can cost less.
+  Times leave out what is built once for a map, such as clusters and landmarks.
+  These maps have no traps or resources, so the algorithms for those show only what they cost on plain ground.
+  An algorithm that cannot take a map is listed as refused.
 seed: 1729
 maps:
-  - {generate: random, size: 64}
-  - {generate: rooms, size: 64}
-  - {generate: caves, size: 64}
-  - {generate: terrain, size: 64}
-queries: 30
-settings: {time_limit: 5}
+  - generate: random
+  - generate: rooms
+  - generate: terrain  # ground of several costs, which jps refuses
+queries: 50
+repeats: 3
+settings: {size: 64, time_limit: 2}  # on a large map, idastar runs out of time
 parts:
   - name: algorithms
     cross:
-      algorithm: [astar, dijkstra, bidirectional, idastar, jps, bfs, greedy, dfs, theta, lazy-theta, hpa, hpt,
-                  mod-theta, mod-hpt, spacetime, lpa, dstar-lite, rtaa, multi-objective, strategic, survivability, pareto]
-  - name: heuristics
+      algorithm: [astar, dijkstra, bidirectional, idastar, jps, lpa, dstar-lite,
+                  bfs, greedy, dfs, rtaa, hpa, theta, lazy-theta, hpt,
+                  mod-theta, mod-hpt, spacetime, multi-objective, strategic, survivability, pareto]
+  - name: squares
+    settings: {algorithm: astar}
+    cross:  # with diagonal moves, manhattan overestimates
+      heuristic: [zero, auto, euclidean, alt-best, alt, chebyshev, octile, manhattan]
+  - name: hexagons
+    settings: {algorithm: astar, grid: hex}
     cross:
-      heuristic: [auto, zero, chebyshev, euclidean, octile, manhattan, alt-best, alt]
-  - name: hex heuristics
-    settings: {grid: hex}
-    cross:
-      heuristic: [zero, euclidean, hex, alt-best, alt]
+      heuristic: [zero, auto, euclidean, alt-best, alt, hex]
+
 charts:
-  - {title: Time of each algorithm, y: time_ms, x: algorithm, where: {part: algorithms}, log: true}
+  - {title: Time by algorithm, y: time_ms, x: algorithm, each: map, where: {part: algorithms}, log: true}
+  - {title: Expansions by algorithm, y: expanded, x: algorithm, each: map, where: {part: algorithms}, log: true}
+  - title: Cost above the optimum
+    y: excess
+    x: algorithm
+    series: map
+    where: {algorithm: [bfs, greedy, hpa, theta, lazy-theta, hpt]}  # dfs and rtaa would dwarf these
+  - {title: Expansions by heuristic, y: expanded, x: heuristic, series: map, each: part, where: {part: [squares, hexagons]}}
+  - {title: Time by heuristic, y: time_ms, x: heuristic, series: map, each: part, where: {part: [squares, hexagons]}}
+
 tables:
-  - {by: [map, algorithm], show: [status, time_ms, expanded, excess], where: {part: algorithms}}
+  - title: Algorithms
+    by: [map, algorithm]
+    show: [status, time_ms, expanded, excess, optimal]
+    where: {part: algorithms}
+    against: {algorithm: astar}
+  - title: Heuristics
+    by: [part, map, heuristic]
+    show: [time_ms, expanded, excess, optimal]
+    where: {part: [squares, hexagons]}
+    against: {heuristic: zero}
+
+quick:
+  queries: 5
+  settings: {size: 32, time_limit: 20}
