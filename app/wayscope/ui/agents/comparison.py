@@ -66,7 +66,7 @@ class Comparison:
             self.plans[own.scheme] = course.plan
         missing = [name for name in SCHEMES.names if name not in self.plans]
         if missing and self.wanted and not self.worker.busy:
-            work = partial(plan_course, self.under(world, missing[0]), None, 0, desk.budget, desk.settings.search.seed)
+            work = partial(plan_course, self.under(world, missing[0]), None, 0, desk.budget, desk.seed)
             self.worker.submit(lambda progress: work(progress).plan)
 
 

@@ -48,7 +48,7 @@ class Selection:
             self._drop_search()
         elif asked is None or asked[0] is not desk.world or asked[1] != desk.agent_index:
             self._asked = desk.world, desk.agent_index
-            self.worker.submit(partial(record, desk.world, agent, math.inf, desk.budget, desk.settings.search.seed))
+            self.worker.submit(partial(record, desk.world, agent, math.inf, desk.budget, desk.seed))
         with suppress(WayscopeError):  # the plan says what is wrong with the agent
             self.recording = self.worker.collect() or self.recording
         if self.recording and not self.recording.fits(desk.world):

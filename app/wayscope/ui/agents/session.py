@@ -92,9 +92,7 @@ class Session:
                 self.previous = self.plan
             tick = 0 if ticks.at_end else math.ceil(ticks.position)
             self._held_at = tick = tick if self._held_at is None or not ticks.playing else self._held_at
-            self.worker.submit(
-                partial(plan_course, desk.world, self.course, tick, desk.budget, desk.settings.search.seed)
-            )
+            self.worker.submit(partial(plan_course, desk.world, self.course, tick, desk.budget, desk.seed))
         self._asked, self._edit_began_at = desk.world, document.base if document.is_editing else None
 
     def _adopt(self, course: Course) -> None:

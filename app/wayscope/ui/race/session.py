@@ -36,6 +36,7 @@ class Session:
         self.compared: tuple[int, int] | None = None
         self.editing = self.one_map = False
         self._asked: Map | None = None
+        self._own_rules: dict[str, Value] = {}  # while a document has brought others
 
     @property
     def playhead(self) -> Playhead:
@@ -67,7 +68,12 @@ class Session:
         """The agent whose start and goal a racer uses."""
         return index if races_its_agents(world) else 0
 
+    def borrow_rules(self, values: dict[str, Value]) -> None:
+        """They hold until the next document."""
+        self._own_rules, self.rule_values = self._own_rules or self.rule_values, values
+
     def reset(self) -> None:
+        self.rule_values, self._own_rules = self._own_rules or self.rule_values, {}
         self.worker.forget()
         self.recording = self.compared = self._asked = None
         self.entrants, self.refusal, self.chosen, self.editing = (), "", 0, False
@@ -115,7 +121,7 @@ class Session:
         if len(self.entrants) != count:
             self.chosen, self.compared = min(self.chosen, len(self.entrants) - 1), None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
-        self.worker.submit(partial(record, self.entrants, self.rules, time, desk.budget, desk.settings.search.seed))
+        self.worker.submit(partial(record, self.entrants, self.rules, time, desk.budget, desk.seed))
 
     def _adopt(self, recording: Recording) -> None:
         if not self.clock.end:  # the first race on this map

@@ -94,7 +94,7 @@ class Session:
                 self.earlier = self.recording
             step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
             tick = 0 if not self.walking or self.ticks.at_end else self._held_at or math.ceil(self.ticks.position)
-            work = partial(record, desk.world, agent, step, desk.budget, desk.settings.search.seed)
+            work = partial(record, desk.world, agent, step, desk.budget, desk.seed)
             self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
         self._asked, self._edit_began_at = (
             (desk.world, desk.agent_index),
