@@ -12,7 +12,7 @@ PYTHON ?= $(shell for python in $(CANDIDATES); do \
 
 .PHONY: run test lint bench clean
 
-run: $(VENV)/installed
+run: $(VENV)/runnable
 	$(BIN)/python main.py $(ARGS)
 
 test: $(VENV)/installed
@@ -46,9 +46,13 @@ $(VENV)/created:
 	fi
 	@touch $@
 
+$(VENV)/runnable: $(VENV)/created pyproject.toml
+	$(INSTALL) -e .
+	@touch $@
+
 $(VENV)/installed: $(VENV)/created pyproject.toml requirements.txt
 	$(INSTALL) -r requirements.txt
-	@touch $@
+	@touch $@ $(VENV)/runnable
 
 $(VENV)/installed-%: $(VENV)/installed
 	$(INSTALL) -e ".[$*]"

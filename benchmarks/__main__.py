@@ -18,6 +18,7 @@ BENCHMARKS = (
     "cbs",
     "window",
     "editing",
+    "studies",
 )  # modules beside this one, each with a `run(data)`
 DEFAULT_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 

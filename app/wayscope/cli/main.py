@@ -21,8 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except WayscopeError as error:
         complain(str(error))
         return BAD_INPUT
-    except KeyboardInterrupt:
-        complain("interrupted")
+    except KeyboardInterrupt as interruption:
+        complain(": ".join(["interrupted", *interruption.args]))  # a command may add what became of its work
         os._exit(INTERRUPTED)  # an ordinary exit would tear down the compiler under a thread that is still in it
     return report.status
 

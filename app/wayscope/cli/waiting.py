@@ -30,8 +30,10 @@ class _Job(Generic[T]):
         self.done = done
 
 
-def wait_for(work: Callable[[OnProgress], T], label: str, unit: str, total: int | None = None) -> T:
-    """Do `work`, which reports how many `unit`s it has done.
+def wait_for(
+    work: Callable[[OnProgress], T], label: str, unit: str, total: int | None = None, remark: Callable[[], str] = str
+) -> T:
+    """Do `work`, which reports how many `unit`s it has done. What `remark` gives is shown after the bar.
 
     It runs in a thread, since Python cannot interrupt the compiler, and Numba may swallow a KeyboardInterrupt.
     """
@@ -40,7 +42,7 @@ def wait_for(work: Callable[[OnProgress], T], label: str, unit: str, total: int 
     worker.start()
     worker.join(QUIET_SECONDS)
     if worker.is_alive() and sys.stderr is not None and sys.stderr.isatty():
-        _show_progress(worker, job, label, unit, total)
+        _show_progress(worker, job, label, unit, total, remark)
     while job.ending is None:
         worker.join(POLL_SECONDS)  # on Windows a wait with no end is deaf to Ctrl+C
     if isinstance(job.ending, BaseException):
@@ -48,14 +50,16 @@ def wait_for(work: Callable[[OnProgress], T], label: str, unit: str, total: int 
     return job.ending[0]
 
 
-def _show_progress(worker: threading.Thread, job: _Job[T], label: str, unit: str, total: int | None) -> None:
+def _show_progress(
+    worker: threading.Thread, job: _Job[T], label: str, unit: str, total: int | None, remark: Callable[[], str]
+) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     count = "{task.completed:,} " + ("" if total is None else f"of {total:,} ") + unit
-    parts = TextColumn(label), BarColumn(), TextColumn(count), TimeElapsedColumn()
+    parts = TextColumn(label), BarColumn(), TextColumn(count), TimeElapsedColumn(), TextColumn("{task.fields[remark]}")
     with Progress(*parts, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task = bar.add_task(label, total=total)
+        task = bar.add_task(label, total=total, remark="")
         while worker.is_alive():
-            bar.update(task, completed=job.done, refresh=True)
+            bar.update(task, completed=job.done, remark=remark(), refresh=True)
             worker.join(POLL_SECONDS)

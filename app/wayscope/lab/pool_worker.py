@@ -3,6 +3,7 @@
 import os
 import pickle
 import threading
+import traceback
 from queue import SimpleQueue
 from typing import BinaryIO
 
@@ -36,6 +37,8 @@ def _listen(orders: BinaryIO, batches: SimpleQueue[list[Run]]) -> None:
     try:
         while True:
             batches.put(pickle.load(orders))
+    except Exception:
+        traceback.print_exc()  # the parent, if it lives, quotes the last line
     finally:
         os._exit(1)
 

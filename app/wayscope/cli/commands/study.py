@@ -1,21 +1,29 @@
 """`wayscope study`: run an experiment into a folder, or go on with one that was begun there."""
 
+import math
+import os
+import time
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.prose import counted
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
-from wayscope.cli.console import columns
-from wayscope.cli.flags import add_map_flags, map_keywords
+from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.console import columns, complain
+from wayscope.cli.flags import add_map_flags, map_keywords, whole_number
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import as_path
-from wayscope.lab.measures import Row
+from wayscope.lab.cluster import dask_cluster
+from wayscope.lab.measures import FAILED, REFUSED
+from wayscope.lab.pool import local_pool
 from wayscope.lab.reading import BUNDLED_ORDER, IMPORTING, load_study, whole_path
-from wayscope.lab.results import RESULTS
-from wayscope.lab.running import Finished, Watcher, run_study
+from wayscope.lab.report.endings import Endings
+from wayscope.lab.report.page import Written, write_report
+from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.running import Finished, Watcher, Workforce, run_study
 from wayscope.lab.schedule import schedule_of
 from wayscope.lab.study import MapEntry, Setting, Study
 from wayscope.lab.vocabulary import GEOMETRY, readers
@@ -27,23 +35,64 @@ def add_flags(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results, the charts and the report")
     add("--quick", action="store_true", help="run a small form of the study")
     add("--map", metavar="FILE", action="append", help="use this map, with its .scen if it has one; may be repeated")
+    add("--jobs", metavar="N", help="share the runs among N processes on this machine")
+    add("--scheduler", metavar="ADDRESS", help="share the runs among the workers of a Dask cluster")
     add_map_flags(parser)
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    schedule, folder = schedule_of(_study_from(flags, settings)), as_path(flags.output)
+    workforce, folder = _workforce_from(flags), as_path(flags.output)
+    schedule = schedule_of(_study_from(flags, settings))
+    pace = _Pace(len(schedule))
 
-    def work(on_progress: OnProgress) -> Finished:
-        done = 0
+    def work(on_progress: OnProgress) -> tuple[Finished, Written]:
+        watcher = Watcher(
+            on_kept=lambda _: on_progress(pace.count(is_made=False)),
+            on_made=lambda _: on_progress(pace.count(is_made=True)),
+        )
+        finished = run_study(schedule, folder, workforce, watcher)
+        return finished, write_report(schedule, finished.summary, folder)
 
-        def count(_: Row) -> None:
-            nonlocal done
-            on_progress(done := done + 1)
+    try:
+        finished, written = wait_for(work, "Running", "runs", pace.total, pace.outlook)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"the rows so far are kept in {folder}, and the same command resumes") from None
+    return _report(finished, written, folder)
 
-        return run_study(schedule, folder, None, Watcher(on_kept=count, on_made=count))
 
-    finished = wait_for(work, "Running", "runs", total=len(schedule))
-    return _report(finished, folder)
+@dataclass
+class _Pace:
+    total: int
+    done: int = 0
+    first_made: tuple[int, float] | None = None  # kept rows and the first compiling say nothing of the pace
+
+    def count(self, is_made: bool) -> int:
+        self.done += 1
+        if is_made and not self.first_made:
+            self.first_made = self.done, time.monotonic()
+        return self.done
+
+    def outlook(self) -> str:
+        if self.done == self.total:
+            return "writing the report"
+        done_then, then = self.first_made or (self.total, 0)
+        if self.done <= done_then:
+            return ""
+        seconds = (time.monotonic() - then) / (self.done - done_then) * (self.total - self.done)
+        return f"about {timedelta(seconds=math.ceil(seconds))} left"
+
+
+def _workforce_from(flags: Namespace) -> Workforce | None:
+    if flags.scheduler is not None:
+        if flags.jobs is not None:
+            raise WayscopeError("--jobs runs on this machine and --scheduler on a cluster: give only one")
+        return dask_cluster(flags.scheduler)
+    if flags.jobs is None:
+        return None
+    jobs, cores = whole_number("--jobs", flags.jobs, least=1), os.cpu_count() or 1
+    if jobs > cores:
+        complain(f"using {counted(cores, 'job')}, one for each core: more would only spoil the timings")
+    return local_pool(min(jobs, cores))
 
 
 def _study_from(flags: Namespace, settings: Settings) -> Study:
@@ -62,20 +111,31 @@ def _study_from(flags: Namespace, settings: Settings) -> Study:
     return replace(study.with_settings(changes), seed=study.seed if flags.seed is None else settings.search.seed)
 
 
-def _report(finished: Finished, folder: Path) -> Report:
+def _report(finished: Finished, written: Written, folder: Path) -> Report:
     summary, kept = finished.summary, finished.summary.rows - finished.made
-    statuses = ", ".join(f"{count:,} {status}" for status, count in summary.statuses.most_common())
-    details = [("rows", statuses), ("results", str(folder / RESULTS))]
+    troubles = [status for status in (FAILED, REFUSED) if summary.statuses[status]]
+    endings = Endings(read_rows(folder / RESULTS) if troubles else ())
+    commonest = {status: reason for status in troubles for reason in endings.commonest(status)[:1]}
+    details = [("rows", ", ".join(f"{count:,} {status}" for status, count in summary.statuses.most_common()))]
+    for status, (reason, count) in commonest.items():
+        details.append((status, f"{reason} ({count:,} of {summary.statuses[status]:,})"))
+    files = [("results", folder / RESULTS), ("report", written.report), *(("chart", one) for one in written.charts)]
+    # A path is never wrapped, so that it can be copied.
+    lines = [columns((name.ljust(7), text) for name, text in details), *(f"  {name:<9}{path}" for name, path in files)]
     text = f"{summary.study.name}: {counted(summary.rows, 'run')}" + f", {kept:,} of them kept from before" * bool(kept)
     data = {
         "study": summary.study.name,
         "rows": summary.rows,
         "made": finished.made,
         "statuses": dict(summary.statuses),
+        "commonest_reasons": {status: reason for status, (reason, _) in commonest.items()},
         "stopped_by_clock": summary.stopped_by_clock,
         "results": str(folder / RESULTS),
+        "report": str(written.report),
+        "charts": list(map(str, written.charts)),
     }
-    return Report(f"{text}.\n{columns(details)}", data)
+    went_wrong = summary.statuses[FAILED] or summary.statuses[REFUSED] == summary.rows
+    return Report("\n".join([f"{text}.", *lines]), data, UNSOLVED if went_wrong else DONE)
 
 
 STUDY = Command(
