@@ -2,7 +2,9 @@
 
 import os
 import sys
+import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE.parent.parent / folder) for folder in ("app", "tests")]
@@ -21,7 +23,21 @@ def take(example: str, workspace: str, position: float) -> None:
     window.app.close()
 
 
+def take_lab(study: str) -> None:
+    from support.window import Window
+
+    window = Window("old-quarry")
+    for widget in ("workspace.lab", f"lab.study.{study}", "lab.run"):
+        window.click(widget)
+        window.settle()
+    window.move("workspace.lab")
+    window.save_picture(HERE / "lab.png")
+    window.app.close()
+
+
 if __name__ == "__main__":
     take("old-quarry", "search", 135)
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)
+    with tempfile.TemporaryDirectory() as state, patch("wayscope.ui.lab.history.state_folder", lambda: Path(state)):
+        take_lab("open-lists")  # apart from your own results

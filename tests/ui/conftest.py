@@ -1,10 +1,38 @@
 """Headless windows, which work in the test's own folder and are closed after it."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from tests.support.window import Window, blank_map
 from wayscope.formats.loading import save_map
+from wayscope.lab.running import run_here
 from wayscope.world.grid import GRIDS
+
+SMALL_STUDY = """\
+study: 1
+name: Weights
+question: Does haste pay?
+maps: [{generate: random, size: 12, density: 0.1}]
+queries: 4
+settings: {algorithm: astar, heuristic: octile}
+cross:
+  pace: [{name: Careful, weight: 1}, {name: Hasty, weight: 3}]
+charts: [{y: expanded, x: map, series: pace}]
+tables: [{by: [pace], show: [expanded], against: {pace: Careful}}]
+quick: {queries: 2}
+"""
+
+
+@pytest.fixture
+def small_lab(tmp_path, monkeypatch):
+    """A Lab with one small study, which runs in this process. Gives the addresses that it sends to the browser."""
+    study, browsed = tmp_path / "weights.yaml", []
+    study.write_text(SMALL_STUDY)
+    monkeypatch.setattr("wayscope.ui.lab.session.bundled_studies", lambda: [study])
+    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", lambda jobs: nullcontext(run_here))
+    monkeypatch.setattr("webbrowser.open", lambda address: browsed.append(address) or True)
+    return browsed
 
 
 @pytest.fixture

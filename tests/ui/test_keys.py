@@ -118,6 +118,8 @@ KEYS = [
     (["Ctrl+2"], "Ctrl+1", workspace, "search"),
     ([], "Ctrl+2", workspace, "race"),
     ([], "Ctrl+3", workspace, "agents"),
+    ([], "Ctrl+4", workspace, "lab"),
+    (["Ctrl+4"], "Ctrl+Shift+O", dialog, FileDialog),
     ([], "Ctrl+Shift+P", dialog, CommandPalette),
     ([], "F5", lambda window: window.desk.presenting, True),
     *((["F5"], key, lambda window: window.desk.presenting, False) for key in ("F5", "Esc")),
@@ -152,7 +154,9 @@ def test_the_sheet_has_the_keys_of_every_workspace_and_scrolls_to_its_end(square
     assert offset + square.gui.wheel_areas["keys"].height == content
 
 
-def test_every_menu_fits_the_smallest_window(square):
+@pytest.mark.parametrize("key", ["Ctrl+1", "Ctrl+4"])
+def test_every_menu_fits_the_smallest_window(square, key):
+    square.press(key)
     for menu in ("file", "edit", "map", "grid", "view", "help"):
         square.click(f"menu.{menu}")
         assert square.gui.menu and "menu.bar" not in square.gui.rects, menu

@@ -1,6 +1,6 @@
 """Seeded random clicks, drags, keys and resizes raise nothing, and undoing them all gives back the first map.
 
-WAYSCOPE_MONKEY is the number of moves, shared among the nine pairs of a grid and a workspace to start in.
+WAYSCOPE_MONKEY is the number of moves, shared among the pairs of a grid and a workspace to start in.
 """
 
 import os
@@ -18,8 +18,8 @@ from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.world.grid import GRIDS
 
-STARTS = list(product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")))
-MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 540)) // len(STARTS))
+STARTS = [*product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")), ("square", "Ctrl+4")]
+MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 600)) // len(STARTS))
 FIRST_SEED = int(os.environ.get("WAYSCOPE_MONKEY_SEED", 0))
 TEXTS = ("3", "12", "0", "-1", "nan", "é<b>{x}", " ", "a")
 OTHER_CHORDS = ("Enter", "Enter", "Esc", "Esc", "Tab", "Down", "Up", "Backspace", "End", "W")
@@ -69,7 +69,7 @@ def random_move(window, dice):
 
 
 @pytest.mark.parametrize(("grid", "workspace"), STARTS)
-def test_random_input(show, tmp_path, monkeypatch, grid, workspace):
+def test_random_input(show, tmp_path, monkeypatch, small_lab, grid, workspace):
     monkeypatch.setattr("secrets.randbelow", random.Random(FIRST_SEED).randrange)  # the generators' "another seed"
     window, dice = show(blank_map(grid)), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
     window.press(workspace)

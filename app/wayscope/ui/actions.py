@@ -1,6 +1,7 @@
 """Every action, in one table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from pygame import Rect
@@ -48,7 +49,7 @@ def _resize_nib(change: int, desk: Desk) -> None:
 
 
 def _escape(desk: Desk) -> None:
-    if selecting.back_out(desk):
+    if desk.workspace.shows_map and selecting.back_out(desk):
         return
     if desk.document.is_editing or desk.pointer.gesture:
         desk.document.abandon()
@@ -88,6 +89,15 @@ def _go_to(share: int, desk: Desk) -> None:
     desk.workspace.playhead.seek(share * desk.workspace.playhead.end)
 
 
+def _on_the_map(*actions: Action) -> tuple[Action, ...]:
+    """These wait for a workspace that shows the map, so that it never changes unseen."""
+
+    def guarded(action: Action) -> Action:
+        return replace(action, enabled=lambda d: d.workspace.shows_map and action.enabled(d))
+
+    return tuple(map(guarded, actions))
+
+
 GROUPS: dict[str, tuple[Action, ...]] = {
     "File": (
         Action("new", "New map…", filing.ask_for_new_map, ("Ctrl+N",)),
@@ -95,41 +105,45 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("examples", "Examples…", _show_examples),
         Action("save", "Save", filing.save, ("Ctrl+S",)),
         Action("save-as", "Save as…", filing.save_as, ("Ctrl+Shift+S",)),
-        Action("import-again", "Import again", importing.import_again, enabled=importing.has_origin),
-        Action("import-settings", "Import settings…", importing.ask_for_settings, enabled=importing.has_origin),
-        Action("export", "Export…", ask_how_to_export, ("Ctrl+E",)),
+        *_on_the_map(
+            Action("import-again", "Import again", importing.import_again, enabled=importing.has_origin),
+            Action("import-settings", "Import settings…", importing.ask_for_settings, enabled=importing.has_origin),
+            Action("export", "Export…", ask_how_to_export, ("Ctrl+E",)),
+        ),
         Action("quit", "Quit", filing.quit_safely, ("Ctrl+Q",)),
     ),
     "Edit": (
-        Action(
-            "undo",
-            "Undo",
-            lambda d: d.document.undo(),
-            ("Ctrl+Z",),
-            lambda d: bool(d.document.undo_label),
-            repeats=True,
+        *_on_the_map(
+            Action(
+                "undo",
+                "Undo",
+                lambda d: d.document.undo(),
+                ("Ctrl+Z",),
+                lambda d: bool(d.document.undo_label),
+                repeats=True,
+            ),
+            Action(
+                "redo",
+                "Redo",
+                lambda d: d.document.redo(),
+                ("Ctrl+Y", "Ctrl+Shift+Z"),
+                lambda d: bool(d.document.redo_label),
+                repeats=True,
+            ),
+            Action("trees-to-traps", "Turn trees into traps", _trees_to_traps, enabled=_has_trees),
+            Action("generate-resources", "Generate resources…", ask_how_to_refine),
+            Action("new-rates", "Draw new rates", draw_new_rates, enabled=lambda d: bool(d.world.resources)),
         ),
-        Action(
-            "redo",
-            "Redo",
-            lambda d: d.document.redo(),
-            ("Ctrl+Y", "Ctrl+Shift+Z"),
-            lambda d: bool(d.document.redo_label),
-            repeats=True,
-        ),
-        Action("trees-to-traps", "Turn trees into traps", _trees_to_traps, enabled=_has_trees),
-        Action("generate-resources", "Generate resources…", ask_how_to_refine),
-        Action("new-rates", "Draw new rates", draw_new_rates, enabled=lambda d: bool(d.world.resources)),
         Action("escape", "Cancel", _escape, ("Esc",)),
     ),
-    "Selection": selecting.ACTIONS,
-    "Map": making.ACTIONS,
-    "Tools": (
+    "Selection": _on_the_map(*selecting.ACTIONS),
+    "Map": _on_the_map(*making.ACTIONS),
+    "Tools": _on_the_map(
         *(Action(f"tool.{tool.name}", tool.title, partial(_take_tool, tool), (tool.key,)) for tool in TOOLS),
         Action("smaller", "Smaller brush", partial(_resize_nib, -1), ("[",), repeats=True),
         Action("larger", "Larger brush", partial(_resize_nib, 1), ("]",), repeats=True),
     ),
-    "Timeline": (
+    "Timeline": _on_the_map(
         Action("play", "Play or pause", lambda d: d.workspace.playhead.toggle(), ("Space",)),
         Action("forward", "Step forward", lambda d: d.workspace.playhead.step(1), ("Right", "PageDown"), repeats=True),
         Action("back", "Step back", lambda d: d.workspace.playhead.step(-1), ("Left", "PageUp"), repeats=True),
@@ -139,10 +153,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("slower", "Slower", lambda d: d.workspace.playhead.change_speed(-1), ("-",)),
     ),
     "View": (
-        Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
-        Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
-        Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
-        making.HIDE_ARTWORK,
+        *_on_the_map(
+            Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
+            Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
+            Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
+            making.HIDE_ARTWORK,
+        ),
         Action("theme", "Light theme", look.switch_theme, checked=lambda d: d.theme == "light"),
         Action("present", "Presentation", toggle_presenting, ("F5",), checked=lambda d: d.presenting),
     ),

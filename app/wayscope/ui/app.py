@@ -18,16 +18,17 @@ from wayscope.editor.document import Document
 from wayscope.ui import filing
 from wayscope.ui.actions import run_key
 from wayscope.ui.agents.workspace import AgentsWorkspace
-from wayscope.ui.desk import Desk, Notice, Workspace
+from wayscope.ui.desk import BUSY_FRAME_SECONDS, Desk, Notice, Workspace
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.guard import Guard
 from wayscope.ui.hiding import follow_artwork, has_artwork
 from wayscope.ui.input import Input, InputQueue
+from wayscope.ui.lab.workspace import LabWorkspace
 from wayscope.ui.look import recall_look, scale_for
 from wayscope.ui.race.workspace import RaceWorkspace
 from wayscope.ui.search.workspace import SearchWorkspace
 from wayscope.ui.side_bars import palette, tool_strip
-from wayscope.ui.status_line import cell_words, status_line
+from wayscope.ui.status_line import cell_words, news_of, status_line
 from wayscope.ui.top_bar import top_bar
 from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
@@ -35,7 +36,6 @@ from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
-BUSY_FRAME_SECONDS = 0.05
 
 
 class App:
@@ -47,6 +47,7 @@ class App:
             SearchWorkspace(settings.window.steps_per_second),
             RaceWorkspace(),
             AgentsWorkspace(),
+            LabWorkspace(),
         ]
         self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
         recall_look(self.desk)
@@ -77,7 +78,7 @@ class App:
             return 0.0
         pause = max(self.gui.wake_at - self._now, 0.0)
         if workspace.busy:  # long work, such as compiling, needs the processor more than its progress bar does
-            return min(pause, BUSY_FRAME_SECONDS if self._now - self._last_input_at > 0.3 else 0.0)
+            return min(pause, workspace.busy_frame_seconds if self._now - self._last_input_at > 0.3 else 0.0)
         return pause
 
     def frame(
@@ -168,6 +169,7 @@ class App:
         top, height, left = TOP_BAR, bounds.height - TOP_BAR - STATUS_LINE, TOOL_STRIP + PALETTE
         inspector = Rect(bounds.right - INSPECTOR, top, INSPECTOR, height)
         stage = Rect(left, top, inspector.x - left, height)
+        shows_map = desk.workspace.shows_map
         desk.pointer.cell = None
         desk.drop_what_is_gone()
         follow_artwork(gui, desk)
@@ -177,7 +179,7 @@ class App:
             self._draw_workspace(Rect(0, 0, inspector.x, bounds.height), inspector)
             return
         with self._surviving():
-            for panel, rect, shows in (
+            panels = (
                 (
                     top_bar,
                     Rect(0, 0, bounds.width, TOP_BAR),
@@ -189,13 +191,23 @@ class App:
                     Rect(TOOL_STRIP, top, PALETTE, height),
                     (desk.terrains, frozenset(desk.hidden), has_artwork(desk), (heat := desk.heat(0)) and heat.most),
                 ),
-            ):
+            )
+            for panel, rect, shows in panels if shows_map else panels[:1]:
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
-        self._draw_workspace(stage, inspector)
+        if shows_map == desk.workspace.shows_map:
+            self._draw_workspace(stage if shows_map else Rect(0, top, inspector.x, height), inspector)
+        else:  # a tab was clicked, and the panels just drawn are the wrong ones
+            gui.wake_in(0)
         with self._surviving():
             rect = Rect(0, top + height, bounds.width, STATUS_LINE)
-            words = cell_words(desk)
-            kept_panel(gui, "status", rect, words, partial(status_line, gui, desk, rect, words))
+            words, news = cell_words(desk), news_of(gui, desk)
+            kept_panel(
+                gui,
+                "status",
+                rect,
+                (words, news, desk.workspace.hints(desk)),
+                partial(status_line, gui, desk, rect, words),
+            )
 
     def _draw_workspace(self, stage: Rect, inspector: Rect) -> None:
         gui, desk = self.gui, self.desk

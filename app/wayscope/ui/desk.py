@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import Prose
-from wayscope.base.settings import Settings
+from wayscope.base.settings import SearchSettings, Settings
 from wayscope.draw.area_outline import Outline
 from wayscope.draw.heat import NO_HEAT, RISK, WEIGHT, Heat, Heater
 from wayscope.draw.projection import Projection
@@ -30,6 +31,8 @@ from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import Legend, Terrain
 from wayscope.world.traps import Trap
+
+BUSY_FRAME_SECONDS = 0.05
 
 
 class Dialog(Protocol):
@@ -86,6 +89,8 @@ class Workspace(ABC):
     starts_empty = False  # a new map made here gets no agent
     least_presenting_scale = 1.0
     presents_inspector = True
+    shows_map = True  # if not, its stage is the window's whole width, and nothing edits the map meanwhile
+    busy_frame_seconds = BUSY_FRAME_SECONDS
 
     @property
     @abstractmethod
@@ -131,6 +136,17 @@ class Workspace(ABC):
 
     def hint(self, desk: "Desk") -> str:
         return desk.tool.summary
+
+    def hints(self, desk: "Desk") -> tuple[str, ...]:
+        return self.hint(desk), "Right-drag to erase", "Space to play", "← → to step"
+
+    def news(self, gui: Gui) -> str:
+        """Work that goes on behind the other workspaces, in words for the status line."""
+        return ""
+
+    def take_dropped(self, desk: "Desk", paths: Sequence[Path]) -> bool:
+        """Whether it has its own use for these files. If none has, one is opened as the map."""
+        return False
 
     def piece_at(self, desk: "Desk", cell: Cell) -> tuple[int, Role] | None:
         """The agent whose start or goal can be picked up at `cell`."""
@@ -180,6 +196,7 @@ class Desk:
     artwork: ArtworkLoader = field(default_factory=ArtworkLoader)
     heat_layer: str = WEIGHT
     last_generated: dict[str, str] = field(default_factory=dict)  # the kind, seed and density, as typed
+    as_run: SearchSettings | None = None  # the seed and limits of the study's row that this document is
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _sized: Map | None = None  # the map when its size was last looked at
     _shifts: dict[tuple[object, object], Cell] = field(default_factory=dict)  # of the corner, by old and new shape
@@ -205,7 +222,11 @@ class Desk:
 
     @property
     def budget(self) -> Budget:
-        return Budget.from_settings(self.settings.search)
+        return Budget.from_settings(self.as_run or self.settings.search)
+
+    @property
+    def seed(self) -> int:
+        return (self.as_run or self.settings.search).seed
 
     @property
     def terrains(self) -> list[Terrain]:
@@ -268,10 +289,10 @@ class Desk:
         self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains:
             self.paint = WALL_PAINT
-        self.heat_layer, self.hidden = WEIGHT, set()
+        self.heat_layer, self.hidden, self.as_run = WEIGHT, set(), None
         for workspace in self.workspaces:
             workspace.reset()
-        if document.source:
+        if document.source or not self.workspace.shows_map:
             self.show_suitable_workspace()
         else:
             self.workspace.enter(self)

@@ -79,7 +79,7 @@ def recent_items(desk: Desk) -> list[Item]:
 def ask_for_new_map(desk: Desk) -> None:
     def create(world: Map) -> None:
         document = Document(world if desk.workspace.starts_empty else with_an_agent(world))
-        _unless_work_is_lost(desk, lambda: desk.take_up(document))
+        unless_work_is_lost(desk, lambda: desk.take_up(document))
 
     desk.dialog = NewMapDialog(desk.world.grid, create)
 
@@ -116,13 +116,15 @@ def _take_up(desk: Desk, remark: str, opened: Opened) -> None:
         desk.notice = description_of(document, [remark, *latest.notes])
         remember(document, latest)
 
-    _unless_work_is_lost(desk, take_up)
+    unless_work_is_lost(desk, take_up)
 
 
 def open_dropped(desk: Desk, paths: Sequence[Path]) -> None:
     if desk.dialog and not (isinstance(desk.dialog, FileDialog) and not desk.dialog.saving):
         tell(desk, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
     elif files := [path for path in paths if not is_folder(path)]:
+        if any(workspace.take_dropped(desk, files) for workspace in desk.workspaces):
+            return
         path = min(files, key=_rank_as_a_map)
         remark = f"A window holds one map: of the {len(paths)} files dropped, this is {path.name}."
         open_file(desk, path, remark=remark if len(paths) > 1 else "")
@@ -154,7 +156,7 @@ def stem_of(document: Document) -> str:
 
 
 def quit_safely(desk: Desk) -> None:
-    _unless_work_is_lost(desk, lambda: setattr(desk, "closed", True))
+    unless_work_is_lost(desk, lambda: setattr(desk, "closed", True))
 
 
 def _save_to(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
@@ -186,7 +188,7 @@ def _write(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
         then()
 
 
-def _unless_work_is_lost(desk: Desk, then: Callable[[], None]) -> None:
+def unless_work_is_lost(desk: Desk, then: Callable[[], None]) -> None:
     desk.document.commit()
     desk.dialog = None
     if not desk.document.modified:

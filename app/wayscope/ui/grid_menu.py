@@ -27,7 +27,13 @@ def grid_menu(desk: Desk) -> list[Item]:
 
     def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
         choices = (
-            Item(label, partial(change_grid, desk, **{setting: name}), name, checked=name == str(chosen))
+            Item(
+                label,
+                partial(change_grid, desk, **{setting: name}),
+                name,
+                checked=name == str(chosen),
+                enabled=desk.workspace.shows_map,
+            )
             for name, label in options.items()
         )
         return [Item(title), *choices]

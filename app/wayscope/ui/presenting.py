@@ -8,5 +8,6 @@ from wayscope.ui.input import shown_chord
 def toggle_presenting(desk: Desk) -> None:
     desk.presenting, desk.camera.fitted, desk.selected_cell = not desk.presenting, True, None
     desk.selector.drop()  # it would tint the map, and take the Esc that is meant to leave
-    hint = prose("<b>Esc</b> leaves. <b>{fit}</b> shows the whole map.", fit=shown_chord("Ctrl+0"))
+    words = "<b>Esc</b> leaves." + " <b>{fit}</b> shows the whole map." * desk.workspace.shows_map
+    hint = prose(words, fit=shown_chord("Ctrl+0"))
     desk.notice = Notice(hint, icon="presentation") if desk.presenting else None

@@ -60,9 +60,9 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
     if worker.is_slow and (worker.progress.compiling or worker.progress.done):
         _progress(gui, foot, worker, doing)
         if desk.notice:  # it would run out unseen
-            _notice(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
+            notice_bar(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
     elif desk.notice:
-        _notice(gui, desk, foot, desk.notice)
+        notice_bar(gui, desk, foot, desk.notice)
     elif not desk.presenting:
         kept_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
@@ -82,7 +82,7 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
         worker.cancel()
 
 
-def _notice(gui: Gui, desk: Desk, foot: Rect, notice: Notice) -> None:
+def notice_bar(gui: Gui, desk: Desk, foot: Rect, notice: Notice) -> None:
     painter, theme = gui.painter, gui.theme
     sentence = notice.sentence if len(plain(notice.sentence)) < 700 else notice.sentence[:1]
     width = min(sum(painter.width_of(span.text, 12, bool(span.tone)) for span in sentence) + 8, foot.width - 72)

@@ -38,6 +38,8 @@ def selection_words(desk: Desk) -> list[str]:
 
 def cell_words(desk: Desk) -> list[str]:
     cell, world = desk.pointer.cell, desk.world
+    if not desk.workspace.shows_map:
+        return []
     if not (cell and world.contains(cell)):
         return selection_words(desk)
     facts = (
@@ -49,12 +51,17 @@ def cell_words(desk: Desk) -> list[str]:
     return [f"({cell[0]}, {cell[1]})", *selection_words(desk), *filter(None, facts)]
 
 
+def news_of(gui: Gui, desk: Desk) -> list[tuple[str, str]]:
+    """The icon and the words of each workspace that is at work."""
+    return [(one.icon, words) for one in desk.workspaces if (words := one.news(gui))]
+
+
 def _hints(desk: Desk) -> tuple[str, ...]:
-    if desk.selector.paste:
+    if desk.workspace.shows_map and desk.selector.paste:
         return "Click to place it", "Esc to cancel"
-    if desk.selector.area and desk.tool is SELECT:
+    if desk.workspace.shows_map and desk.selector.area and desk.tool is SELECT:
         return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
-    return desk.workspace.hint(desk), "Right-drag to erase", "Space to play", "← → to step", "? for keys"
+    return *desk.workspace.hints(desk), "? for keys"
 
 
 def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
@@ -67,6 +74,10 @@ def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
         x += painter.number(words[0], (x, middle), theme.muted, 11, align="left") + 20
     for fact in words[1:]:
         x += painter.text(fact, (x, middle), theme.muted, 11) + 20
+    for icon, news in news_of(gui, desk):
+        x += 14 * bool(words)
+        painter.icon(icon, (x - 14, middle), 12, theme.accent_text)
+        x += painter.text(news, (x, middle), theme.muted, 11, room=rect.width / 2) + 20
     right = rect.right - 14
     for hint in _hints(desk)[::-1]:
         if right - painter.width_of(hint, 11) > x:

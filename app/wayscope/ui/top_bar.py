@@ -79,7 +79,9 @@ def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
     roomy = rect.width >= 1280
     grids = Rect(0, 0, 236 if roomy else 108, 28).move_to(midright=(rect.right - 52, middle))
     segments = GRID_SEGMENTS if roomy else [segment._replace(label="") for segment in GRID_SEGMENTS]
-    if grid := segmented(gui, "grid", grids, segments, desk.world.grid):
+    if not desk.workspace.shows_map:
+        grids.left = grids.right
+    elif grid := segmented(gui, "grid", grids, segments, desk.world.grid):
         change_grid(desk, grid=grid)
     tabs = Rect(0, 0, len(desk.workspaces) * (92 if roomy else 78), 32).move_to(center=rect.center)
     tabs.left = max(tabs.left, left)

@@ -45,7 +45,7 @@ def ask_how_to_export(desk: Desk) -> None:
 
 class ExportDialog:
     def __init__(self, desk: Desk) -> None:
-        self.exporter = Exporter(desk.document, desk.budget, desk.settings.search.seed)
+        self.exporter = Exporter(desk.document, desk.budget, desk.seed)
         self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
         self.left_out: tuple[str, ...] | None = None
         self.error = ""

@@ -1,0 +1,1 @@
+"""The Lab workspace: studies, their set-up, and their results."""

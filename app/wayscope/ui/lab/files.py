@@ -1,0 +1,127 @@
+"""The Lab's files: opening studies and maps, and saving what came of them."""
+
+import re
+import shutil
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import drafting, is_file, write_atomically
+from wayscope.base.prose import prose
+from wayscope.formats.loading import is_scenario
+from wayscope.formats.registry import FORMATS
+from wayscope.lab.results import RESULTS
+from wayscope.lab.study import MapEntry
+from wayscope.lab.writing import study_to_text
+from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.dialogs.files import FileDialog
+from wayscope.ui.filing import folder_of
+from wayscope.ui.lab.page import REPORT, Page
+from wayscope.ui.lab.session import Session
+
+YAML = (".yaml", ".yml")
+STUDY_KEY = re.compile(rb"^(study|maps|parts|cross) *:", re.MULTILINE)
+HEAD_BYTES = 65_536
+BROWSER_PATIENCE_SECONDS = 2
+
+
+def is_study(path: Path) -> bool:
+    """By its look, so that a broken one still gets the errors of a study."""
+    if path.suffix.lower() in YAML and is_file(path):
+        with suppress(OSError), path.open("rb") as file:
+            return bool(STUDY_KEY.search(file.read(HEAD_BYTES)))
+    return False
+
+
+def maps_among(paths: Sequence[Path]) -> list[Path]:
+    """A scenario brings its own map, which is often dropped with it."""
+    scenarios = [path for path in paths if is_scenario(path)]
+    return [path for path in paths if path in scenarios or not any(_goes_with(one, path) for one in scenarios)]
+
+
+def _goes_with(scenario: Path, path: Path) -> bool:
+    return scenario.name.startswith((f"{path.stem}.", f"{path.stem}-random-", f"{path.stem}-even-"))
+
+
+def ask_for_study(session: Session, desk: Desk) -> None:
+    def accept(path: Path) -> None:
+        desk.dialog = None
+        session.open_study(path)
+
+    desk.dialog = FileDialog(folder_of(desk.document), accept, noun="study file", extensions=YAML)
+
+
+def ask_for_map(session: Session, page: Page, desk: Desk, besides: tuple[MapEntry, ...] = ()) -> None:
+    def accept(path: Path) -> None:
+        session.use_maps(page, [path], besides)
+        desk.dialog = None
+
+    extensions = (".scen", *(extension for entry in FORMATS for extension in entry.extensions))
+    desk.dialog = FileDialog(folder_of(desk.document), accept, noun="benchmark file", extensions=extensions)
+
+
+def save_chart(session: Session, page: Page, desk: Desk) -> None:
+    panel, log = page.panel_in_view, page.view.log
+
+    def write(path: Path) -> None:
+        from wayscope.lab.report.charts import chart_png  # matplotlib is slow to import
+
+        assert panel
+        write_atomically(path, chart_png(panel, log))
+
+    _ask_where(session, desk, "chart", f"{_stem(page)}-chart.png", write)
+
+
+def export_rows(session: Session, page: Page, desk: Desk) -> None:
+    def write(path: Path) -> None:
+        try:
+            results = (page.folder / RESULTS).open("rb")
+        except OSError as error:
+            raise WayscopeError(f"cannot read {page.folder / RESULTS}: {error.strerror}") from None
+        with results, drafting(path) as file:
+            shutil.copyfileobj(results, file)
+
+    _ask_where(session, desk, "table", f"{_stem(page)}-results.csv", write)
+
+
+def save_study(session: Session, page: Page, desk: Desk) -> None:
+    data = study_to_text(page.study).encode(errors="replace")
+    _ask_where(session, desk, "study file", f"{_stem(page)}-study.yaml", lambda path: write_atomically(path, data))
+
+
+def open_report(session: Session, page: Page, _: Desk) -> None:
+    path = page.folder / REPORT
+
+    def browse() -> None:
+        if not is_file(path):
+            raise WayscopeError(f"there is no {path}: it is written when a run of the study ends")
+        started: list[bool] = []
+        # With some browsers the call lasts until they are closed.
+        opening = threading.Thread(target=lambda: started.append(webbrowser.open(path.as_uri())), daemon=True)
+        opening.start()
+        opening.join(BROWSER_PATIENCE_SECONDS)
+        if not (opening.is_alive() or any(started)):
+            raise WayscopeError(f"no web browser could be started. The report is {path}")
+
+    session.errands.send(browse, lambda _: None)
+
+
+def _stem(page: Page) -> str:
+    return page.source.stem if page.source else page.folder.name
+
+
+def _ask_where(session: Session, desk: Desk, noun: str, suggestion: str, write: Callable[[Path], None]) -> None:
+    def check(path: Path) -> None:
+        if path == desk.document.source:
+            raise WayscopeError(f"{path.name} is the open map: choose another name")
+
+    def accept(path: Path) -> None:
+        notice = Notice(prose("Saved <b>{path}</b>", path=path), icon="check")
+        session.errands.send(lambda: write(path), lambda _: setattr(desk, "notice", notice))
+        desk.dialog = None
+
+    dialog = desk.dialog = FileDialog(folder_of(desk.document), accept, suggestion, noun, (Path(suggestion).suffix,))
+    dialog.check = check

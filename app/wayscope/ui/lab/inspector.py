@@ -1,0 +1,75 @@
+"""The Lab's right panel: the set-up, what the chart shows, the method, and the counters."""
+
+from pygame import Rect
+
+from wayscope.base.prose import Prose, Span, prose
+from wayscope.lab.findings import findings_of
+from wayscope.lab.summary import Panel
+from wayscope.ui.counters import Counter, brief, counters
+from wayscope.ui.desk import Desk
+from wayscope.ui.lab.history import span_of
+from wayscope.ui.lab.page import Page
+from wayscope.ui.lab.session import Session
+from wayscope.ui.lab.setup_form import SetupForm
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.gui import Gui
+
+NONE = "–"
+LONGEST_METHOD = 4000
+
+
+class Inspector:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._found: tuple[Panel | None, list[Prose]] = None, []
+
+    def draw(self, gui: Gui, desk: Desk, rect: Rect, page: Page) -> None:
+        figures = self._figures(page)
+        rect = counters(gui, rect, figures, lambda: figures)
+        rect = self._finding(gui, rect, page)
+        with scrolling(gui, f"lab.setup.{page.folder.name}", rect) as column:
+            form = SetupForm(gui, desk, column, self.session, page)
+            form.draw()
+            form.compare()
+            _method(column, page)
+            column.y += 8
+
+    def _finding(self, gui: Gui, rect: Rect, page: Page) -> Rect:
+        """It stays in view however long the set-up is. Returns the room that is left."""
+        panel, tally = page.panel_in_view, page.tally
+        if panel != self._found[0]:
+            self._found = panel, findings_of(panel) if panel and panel.series else []
+        sentences = self._found[1]
+        if not (sentences and tally):
+            return rect
+        size = 13 if rect.height > 650 else 12
+        pitch = size + (7 if size == 13 else 5)
+        needed = 46 + sum(gui.painter.prose_height(one, rect.width - 32, size, pitch) + 6 for one in sentences)
+        height = min(-(-needed // pitch) * pitch, rect.height * 2 // 5)
+        area = Rect(rect.x, rect.bottom - height, rect.width, height)
+        gui.painter.rule(area.x, area.y, area.width)
+        with scrolling(gui, "lab.finding", area) as column:
+            column.heading("Finding" if tally.done >= tally.total else "Finding so far")
+            for sentence in sentences:
+                column.prose(sentence, size)
+        return Rect(rect.topleft, (rect.width, rect.height - height))
+
+    def _figures(self, page: Page) -> list[Counter]:
+        job, tally, last = self.session.own_job, page.tally, self.session.last_runs.get(page.folder)
+        seconds = job.seconds if job else last.seconds if last and tally else None
+        left = job.seconds_left if job else None
+        return [
+            Counter("Runs", brief(tally.done) if tally else NONE),
+            Counter("Elapsed", NONE if seconds is None else span_of(seconds), tip="Since Run or Resume was pressed"),
+            Counter("Left", NONE if left is None else span_of(left), tip="If the runs to come take as long as these"),
+            Counter("Failed", brief(tally.failed) if tally else NONE, tip="Refused, out of time, or ended by a fault"),
+        ]
+
+
+def _method(column: Column, page: Page) -> None:
+    study = page.study
+    column.divider()
+    column.heading("Method", f"after {study.after}" if len(study.after) < 28 and study.after else "")
+    for paragraph in filter(None, study.description[:LONGEST_METHOD].split("\n\n")):
+        column.prose((Span(" ".join(paragraph.split())),), 12)
+    column.prose(prose("Every option meets the same maps and queries, in turns. Times leave out compiling."), 12)

@@ -1,0 +1,108 @@
+"""One study as the Lab holds it: its forms, the user's choices, and the results in its folder."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wayscope.base.files import is_file
+from wayscope.lab.measures import FAILED, REFUSED, Row
+from wayscope.lab.reading import load_study
+from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.running import AS_RUN
+from wayscope.lab.schedule import Schedule, schedule_of
+from wayscope.lab.study import Study
+from wayscope.lab.summary import Panel
+from wayscope.lab.writing import study_to_text
+from wayscope.ui.lab.choices import FULL, QUICK, Choices
+from wayscope.ui.lab.outcome import Outcome
+from wayscope.ui.lab.results_view import ResultsView
+
+REPORT = "report.html"
+
+
+class Tally:
+    """The rows of one schedule so far."""
+
+    def __init__(self, schedule: Schedule, folder: Path) -> None:
+        self.study, self.text, self.total = schedule.study, study_to_text(schedule.study), len(schedule)
+        self.outcome = Outcome(schedule, folder)
+        self.done = self.failed = 0
+
+    def add(self, row: Row) -> None:
+        self.outcome.add(row)
+        self.done += 1
+        self.failed += row["status"] in (FAILED, REFUSED) or bool(row.get("stopped_by_clock"))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A set-up whose maps could be read."""
+
+    choices: Choices
+    text: str  # the study, to compare with the one that was run
+    runs: int
+
+
+@dataclass(eq=False)
+class Page:
+    folder: Path
+    forms: dict[str, Study]
+    source: Path | None = None  # the study's file, unless only its results are known
+    choices: Choices = field(default_factory=Choices)
+    jobs: int = 1
+    plan: Plan | None = None  # of the latest choices that were good
+    tally: Tally | None = None
+    trouble: str = ""
+    was_opened: bool = False
+    view: ResultsView = field(default_factory=ResultsView)
+    study: Study = field(init=False)  # as it would run now
+
+    def __post_init__(self) -> None:
+        self.choose(self.choices)
+
+    @property
+    def form(self) -> Study:
+        return self.forms[self.choices.form]
+
+    @property
+    def is_planned(self) -> bool:
+        return self.plan is not None and self.plan.choices is self.choices
+
+    @property
+    def shows_its_set_up(self) -> bool:
+        """Whether the results are those of the study as it is set up now."""
+        return bool(self.plan and self.tally and self.plan.text == self.tally.text)
+
+    @property
+    def panel_in_view(self) -> Panel | None:
+        """Without its hidden series."""
+        panel = self.view.panel
+        return panel and replace(panel, series=[one for one in panel.series if one.label not in self.view.hidden])
+
+    def choose(self, choices: Choices) -> None:
+        series = {chart.series for chart in self.forms[choices.form].charts}
+        before, after = ({label for axis, label in one.left_out if axis in series} for one in (self.choices, choices))
+        self.view.hidden.difference_update(before - after)
+        self.view.hidden.update(after - before)
+        self.choices = choices
+        self.study = choices.applied_to(self.form)
+
+
+def forms_of(study: Study) -> dict[str, Study]:
+    return {QUICK: study.quick or study, FULL: study}
+
+
+def plan_of(choices: Choices, study: Study) -> Plan:
+    return Plan(choices, study_to_text(study), len(schedule_of(study)))
+
+
+def tally_in(folder: Path, closing: threading.Event) -> Tally | None:
+    """What was last run in a folder, read back."""
+    if not is_file(folder / AS_RUN):
+        return None
+    tally = Tally(schedule_of(load_study(folder / AS_RUN)), folder)
+    for row in read_rows(folder / RESULTS):
+        if closing.is_set():
+            break
+        tally.add(row)
+    return tally

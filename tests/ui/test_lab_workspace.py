@@ -1,0 +1,214 @@
+"""The Lab's frame: picking, setting up, running and saving studies, and leaving the map alone meanwhile."""
+
+import itertools
+import threading
+from contextlib import nullcontext
+
+import pygame
+import pytest
+from filelock import FileLock
+
+from tests.support.window import blank_map
+from wayscope.formats.loading import save_map
+from wayscope.lab.pool import local_pool
+from wayscope.lab.reading import bundled_studies, load_study
+from wayscope.lab.results import read_rows
+from wayscope.lab.running import run_here
+from wayscope.lab.writing import study_to_text
+from wayscope.ui.actions import ACTIONS
+from wayscope.ui.lab.choices import Choices, is_runnable
+from wayscope.ui.status_line import news_of
+
+
+@pytest.fixture
+def open_lab(small_lab, show, monkeypatch):
+    """Reports are slow to draw, so only the test that asks has one."""
+
+    def open_window(reports=False):
+        if not reports:
+            monkeypatch.setattr("wayscope.lab.report.page.write_report", lambda *_: None)
+        window = show(blank_map(), size=(1280, 900))
+        act(window, "workspace.lab")
+        return window
+
+    return open_window
+
+
+@pytest.fixture
+def lab(open_lab):
+    return open_lab()
+
+
+@pytest.fixture
+def stalling(small_lab, monkeypatch):
+    """The next run makes one row and then waits to be cancelled. Later ones finish."""
+    stalled = threading.Event()
+
+    def runner(runs, cancel):
+        if not stalled.is_set():
+            yield from itertools.islice(run_here(runs, cancel), 1)
+            stalled.set()
+            assert cancel.wait(60)
+        else:
+            yield from run_here(runs, cancel)
+
+    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", lambda jobs: nullcontext(runner))
+    return stalled
+
+
+def act(window, *ids):
+    for id in ids:
+        window.click(id)
+        window.settle()
+
+
+def fill_in(window, id, text):
+    window.click(id)
+    window.enter(text)
+    window.settle()
+
+
+def name_file(window, id, name):
+    window.click(id)
+    window.frame()
+    window.enter(name)
+    window.settle()
+
+
+def drop(window, path):
+    window.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+    window.settle()
+
+
+def rows(window):
+    return list(read_rows(window.session.page.folder / "results.csv"))
+
+
+def test_a_study_runs_in_a_worker_process_and_its_results_can_be_saved(open_lab, small_lab, monkeypatch, tmp_path):
+    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", local_pool)
+    lab = open_lab(reports=True)
+    assert "lab.csv" not in lab.gui.rects
+    act(lab, "lab.run")
+    assert [row["status"] for row in rows(lab)] == ["found"] * 4
+    assert not small_lab
+    act(lab, "lab.report")
+    report = lab.session.page.folder / "report.html"
+    assert small_lab == [report.as_uri()] and "Weights" in report.read_text(encoding="utf-8")
+    name_file(lab, "lab.csv", "mine")
+    name_file(lab, "lab.chart", "mine")
+    assert list(read_rows(tmp_path / "mine.csv")) == rows(lab)
+    assert pygame.image.load(tmp_path / "mine.png").width > 300
+    assert lab.app.idle_seconds > 1
+
+
+def test_the_set_up_decides_the_runs_and_only_new_ones_are_made(lab, tmp_path):
+    act(lab, "lab.run")
+    quick = rows(lab)
+    act(lab, "lab.form.full")
+    assert lab.session.page.plan.runs == 8
+    act(lab, "lab.run")
+    assert len(rows(lab)) == 8 and all(row in rows(lab) for row in quick)
+    fill_in(lab, "lab.queries", 3)
+    fill_in(lab, "lab.seed", 7)
+    act(lab, "lab.compare.pace.Careful", "lab.compare.pace.Hasty", "lab.run")  # the last one cannot be unticked
+    assert [(row["pace"], row["seed"]) for row in rows(lab)] == [("Hasty", 7)] * 3
+    name_file(lab, "lab.yaml", "mine")
+    assert study_to_text(load_study(tmp_path / "mine.yaml")) == study_to_text(lab.session.page.study)
+
+
+@pytest.mark.parametrize(("field", "text"), [("repeats", "0"), ("seed", "²"), ("time_limit", "soon"), ("size", "0")])
+def test_a_bad_value_is_refused(lab, field, text):
+    fill_in(lab, f"lab.{field}", text)
+    assert field.split("_")[0] in lab.desk.dialog.text
+    assert lab.session.page.choices == Choices()
+
+
+def test_a_study_goes_on_behind_search_and_resumes_after_esc(lab, stalling):
+    lab.press("Space", "Ctrl+1")
+    assert stalling.wait(120)
+    lab.press("Esc")
+    assert news_of(lab.gui, lab.desk) == [("flask-conical", "Weights: 25% done, running in the background")]
+    lab.press("Ctrl+4", "Esc")
+    lab.settle()
+    (first,) = rows(lab)
+    act(lab, "lab.run")
+    assert len(rows(lab)) == 4 and first in rows(lab)
+    act(lab, "lab.run")
+    lab.press("Enter")
+    lab.settle()
+    assert len(rows(lab)) == 4 and first not in rows(lab)  # run again, so with another time
+
+
+def test_closing_stops_a_study_and_the_next_window_offers_it(open_lab, stalling):
+    first = open_lab()
+    fill_in(first, "lab.seed", 5)
+    first.press("Space")
+    assert stalling.wait(120)
+    first.app.close()
+    second = open_lab()
+    act(second, f"lab.recent.{second.session.page.folder.name}")
+    page = second.session.page
+    assert (page.tally.done, page.study.seed, page.shows_its_set_up) == (1, 5, True)
+    act(second, "lab.run")
+    assert len(rows(second)) == 4
+
+
+def test_a_fault_while_running_is_one_message_and_keeps_the_results(lab):
+    act(lab, "lab.run", "lab.form.full")
+    with FileLock(lab.session.page.folder / ".lock"):
+        act(lab, "lab.run")
+    assert "another study is running" in lab.desk.dialog.text and lab.desk.dialog.beneath is None
+    assert lab.session.page.tally.done == 4
+
+
+def test_a_dropped_study_opens_in_the_lab_and_an_error_gives_its_line(lab, tmp_path):
+    mine = tmp_path / "mine.yaml"
+    mine.write_text("name: Mine\nmaps: [{generate: caves}]\nrepeats: many\n")
+    lab.press("Ctrl+1")
+    drop(lab, mine)
+    assert "mine.yaml" in lab.desk.dialog.text and "line 3" in lab.desk.dialog.text
+    lab.press("Enter")
+    mine.write_text("name: Mine\nmaps: [{generate: caves}]\n")
+    drop(lab, mine)
+    assert lab.session.page.study.name == "Mine"
+
+
+def test_a_study_runs_on_a_map_of_ones_own_and_a_bad_one_changes_nothing(lab, tmp_path):
+    save_map(blank_map(), tmp_path / "own.yaml")
+    (tmp_path / "bad.map").write_text("type octile\nheight 9\n")
+    name_file(lab, "lab.benchmark", "own.yaml")
+    drop(lab, tmp_path / "bad.map")
+    assert "bad.map" in lab.desk.dialog.text
+    lab.press("Enter")
+    act(lab, "lab.run")
+    assert {row["map_source"] for row in rows(lab)} == {str(tmp_path / "own.yaml")}
+
+
+def test_no_key_changes_the_unseen_map(lab):
+    lab.press("Ctrl+1")
+    lab.drag((3, 1), (5, 1))
+    lab.press("Ctrl+A", "Ctrl+C", "Ctrl+4")
+    world, tool = lab.world, lab.desk.tool
+    lab.press("Ctrl+Z", "Delete", "Ctrl+X", "Ctrl+V", "Ctrl+G", "Ctrl+E", "E", "Right", "F5", "Esc")
+    assert (lab.world, lab.desk.tool, lab.desk.dialog, lab.desk.presenting) == (world, tool, None, False)
+    assert not any(id.startswith(("grid.", "tool.")) for id in lab.gui.rects)
+    assert not ACTIONS["clear"].enabled(lab.desk)
+    lab.click("menu.grid")
+    assert not any(item.run and item.enabled for item in lab.gui.menu.items)
+
+
+def test_a_new_map_is_shown(lab):
+    lab.press("Ctrl+N", "Enter")
+    assert lab.desk.workspace.name == "search"
+
+
+@pytest.mark.parametrize("file", bundled_studies(), ids=lambda file: file.stem)
+def test_a_bundled_study_with_options_unticked_can_be_read_back(file, tmp_path):
+    study = load_study(file).quick
+    choices = Choices()
+    for option in ((axis, label) for axis in study.axis_names for label in study.labels(axis)):
+        fewer = Choices(left_out=choices.left_out | {option})
+        choices = fewer if is_runnable(fewer.applied_to(study)) else choices
+    text = study_to_text(choices.applied_to(study))
+    (tmp_path / "fewer.yaml").write_text(text, encoding="utf-8")
+    assert choices.left_out and study_to_text(load_study(tmp_path / "fewer.yaml")) == text
