@@ -2,113 +2,132 @@
 
 import math
 from collections import Counter
+from typing import NamedTuple
 
+from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, prose
 from wayscope.lab.display import label_named, shown
 from wayscope.lab.measures import MEASURES, title_of
 from wayscope.lab.sample import Spread
 from wayscope.lab.summary import TIED, Panel
 
-Contest = dict[str, Spread]  # the rivals at one place, by name
-
 MORE_IS_BETTER = ("success", "optimal")
+COUNTING = ("agents", "resources", "outcomes", "moves")  # settings named in the plural
 TIME = "time_ms"
 FEWEST_TIMINGS = 3  # fewer say nothing of the noise
 STANDARD_ERRORS = 2
+MOST_NAMED = 3
+
+
+class Rival(NamedTuple):
+    label: Value
+    name: str
+    point: Spread
+
+
+class Gap(NamedTuple):
+    place: str
+    better: Rival
+    worse: Rival
 
 
 def findings_of(panel: Panel) -> list[Prose]:
-    contests = _contests(panel)
+    judge = _Judge(panel)
+    contests = [(place, judge.ranked(rivals)) for place, rivals in _contests(panel)]
     if not contests:
         return []
-    judge = _Judge(panel)
-    if all(_same(*_range_of(contest)) for contest in contests.values()):
-        return [prose("There is no difference{where}.", where=f" at any {judge.axis}" * (len(contests) > 1))]
-    clear = {place: contest for place, contest in contests.items() if judge.apart(*judge.ends(contest))}
-    if not clear:
-        timed = any(judge.knows_noise(one) for contest in contests.values() for one in contest.values())
-        return [
-            prose("The differences are within the spread." if timed else "These timings have no spread to judge by.")
-        ]
-    place = max(clear, key=lambda place: judge.gap(clear[place]))
-    return [*judge.leader(contests), judge.widest(place, clear[place], len(contests) > 1)]
+    if all(_same(rivals[0], rivals[-1]) for _, rivals in contests):
+        return [prose("The figures are all equal{where}.", where=judge.everywhere * (len(contests) > 1))]
+    if gaps := [Gap(place, *pair) for place, rivals in contests if (pair := judge.clear_pair(rivals))]:
+        leaders = [judge.leaders(rivals) for _, rivals in contests]
+        return [judge.tell_leaders(leaders), judge.tell_gap(max(gaps, key=judge.width), len(contests) > 1)]
+    if all(judge.knows_noise(rival) for _, rivals in contests for rival in rivals):
+        return [prose("The spreads overlap, so this chart alone shows no clear difference.")]
+    return [prose("There is too little here to tell a difference in time from noise.")]
 
 
-def _contests(panel: Panel) -> dict[str, Contest]:
+def _contests(panel: Panel) -> list[tuple[str, list[Rival]]]:
     """Series compete at each x. Where they never meet, all the points compete with each other."""
-    chart, contests = panel.chart, dict[str, Contest]()
+
+    def rival(label: Value, column: str, point: Spread) -> Rival:
+        return Rival(label, label_named(label, column) or "others", point)
+
+    chart, contests = panel.chart, []
     for x in panel.xs:
-        rivals = {label_named(one.label, chart.series): one.points[x] for one in panel.series if x in one.points}
-        if len(rivals) > 1:
-            contests[label_named(x, chart.x)] = rivals
-    if contests:
-        return contests
-    points = {label_named(x, chart.x): point for one in panel.series for x, point in one.points.items()}
-    return {"": points} if len(points) > 1 else {}
+        rivals = [rival(one.label, chart.series, one.points[x]) for one in panel.series if x in one.points]
+        contests.append((label_named(x, chart.x) or "the others", rivals))
+    if all(len(rivals) < 2 for _, rivals in contests):
+        contests = [("", [rival(x, chart.x, point) for one in panel.series for x, point in one.points.items()])]
+    return [(place, rivals) for place, rivals in contests if len(rivals) > 1]
 
 
 class _Judge:
     def __init__(self, panel: Panel) -> None:
-        self.axis, self._average = title_of(panel.chart.x).lower(), panel.average
-        self._measure, self._sign = MEASURES[panel.chart.y], -1 if panel.chart.y in MORE_IS_BETTER else 1
-        self._best = "fastest" if self._measure.name == TIME else "lowest" if self._sign > 0 else "highest"
+        self._average, self._measure = panel.average, MEASURES[panel.chart.y]
+        self._sign = -1 if panel.chart.y in MORE_IS_BETTER else 1
+        self._best = "fastest" if panel.chart.y == TIME else "lowest" if self._sign > 0 else "highest"
+        self._axis = "number of " * (panel.chart.x in COUNTING) + title_of(panel.chart.x).lower()
+        self._at = "at" if panel.has_lines else "for"
+        self.everywhere = f" {self._at} every {self._axis}"
 
-    def knows_noise(self, point: Spread) -> bool:
-        return self._measure.name != TIME or (point.count >= FEWEST_TIMINGS and self._average != "sum")
+    def ranked(self, rivals: list[Rival]) -> list[Rival]:
+        return sorted(rivals, key=lambda rival: self._sign * rival.point.value)
 
-    def apart(self, one: Spread, other: Spread) -> bool:
-        low, high = sorted((one, other), key=lambda point: point.value)
+    def knows_noise(self, rival: Rival) -> bool:
+        return self._measure.name != TIME or (rival.point.count >= FEWEST_TIMINGS and self._average != "sum")
+
+    def clear_pair(self, ranked: list[Rival]) -> tuple[Rival, Rival] | None:
+        """The best that is clearly better than any other, and the worst of those."""
+        pairs = ((one, other) for place, one in enumerate(ranked) for other in ranked[:place:-1])
+        return next((pair for pair in pairs if self._apart(*pair)), None)
+
+    def leaders(self, ranked: list[Rival]) -> list[Rival]:
+        """Those that share the best figure, if all the rest are clearly behind."""
+        best = [rival for rival in ranked if _same(rival, ranked[0])]
+        rest = ranked[len(best) :]
+        return best if rest and all(self._apart(one, other) for one in best for other in rest) else []
+
+    def width(self, gap: Gap) -> tuple[float, float]:
+        """Its ratio, or zero where a ratio would mislead; then its difference."""
+        low, high = sorted((gap.better.point.value, gap.worse.point.value))
+        return high / low if low > 0 and self._measure.kind == "number" else 0, high - low
+
+    def tell_leaders(self, leaders: list[list[Rival]]) -> Prose:
+        wins = Counter((rival.label, rival.name) for rivals in leaders for rival in rivals)
+        most = max(wins.values(), default=0)
+        top = [key for key, count in wins.items() if count == most]
+        if not top:
+            return prose("None is clearly {best}.", best=self._best)
+        names = [name for _, name in top[:MOST_NAMED]] + [f"{len(top) - MOST_NAMED} more"] * (len(top) > MOST_NAMED)
+        who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        who = who if isinstance(top[0][0], str) else who[0].upper() + who[1:]  # a name keeps its own spelling
+        is_shared = any(len(rivals) > 1 and (one.label, one.name) in top for rivals in leaders for one in rivals)
+        if most == len(leaders):
+            how, where = "jointly " * is_shared, self.everywhere * (most > 1)
+        else:
+            how = "each " * (len(top) > 1) + "clearly "
+            where = ", alone or jointly," * is_shared + f" in {most} of {len(leaders)} comparisons by {self._axis}"
+        verb = "are" if len(top) > 1 else "is"
+        return prose("<b>{who}</b> {rest}.", who=who, rest=f"{verb} {how}{self._best}{where}")
+
+    def tell_gap(self, gap: Gap, is_one_of_many: bool) -> Prose:
+        ratio, _ = self.width(gap)
+        return (
+            prose("The widest clear gap{where} is ", where=f", {self._at} {gap.place}," * is_one_of_many)
+            + prose("from <b>{figure}</b> ({name}) ", figure=self._figure(gap.better), name=gap.better.name)
+            + prose("to <b>{figure}</b> ({name})", figure=self._figure(gap.worse), name=gap.worse.name)
+            + (prose(", a ratio of <b>{ratio}</b>.", ratio=shown(ratio, "ratio")) if ratio > 1.005 else prose("."))
+        )
+
+    def _figure(self, rival: Rival) -> str:
+        return shown(rival.point.value, self._measure.kind) + " ms" * (self._measure.name == TIME)
+
+    def _apart(self, one: Rival, other: Rival) -> bool:
+        low, high = sorted((one.point, other.point), key=lambda point: point.value)
         reach = (low.high - low.value + high.value - high.low) * (STANDARD_ERRORS if self._average == "mean" else 1)
         is_known = self.knows_noise(one) and self.knows_noise(other)
-        return is_known and high.value - low.value > reach and not _same(low.value, high.value)
-
-    def ends(self, contest: Contest) -> tuple[Spread, Spread]:
-        best, *_, worst = self._ranked(contest)
-        return contest[best], contest[worst]
-
-    def gap(self, contest: Contest) -> tuple[float, float]:
-        low, high = _range_of(contest)
-        return self._ratio(low, high), high - low
-
-    def leader(self, contests: dict[str, Contest]) -> list[Prose]:
-        wins = Counter(name for contest in contests.values() if (name := self._winner(contest)) is not None)
-        if not wins:
-            return [prose("No single one is clearly {best}.", best=self._best)]
-        (name, count), *others = wins.most_common(2)
-        if count == len(contests):
-            where = f" for every {self.axis}" * (count > 1)
-            return [prose("<b>{name}</b> is {best}{where}.", name=name, best=self._best, where=where)]
-        said = "<b>{name}</b> is clearly {best} in {count} of {all} comparisons by {axis}"
-        lead = prose(said, name=name, best=self._best, count=count, all=len(contests), axis=self.axis)
-        second = prose(", and <b>{name}</b> in {count}", name=others[0][0], count=others[0][1]) if others else ()
-        return [lead + second + prose(".")]
-
-    def widest(self, place: str, contest: Contest, is_one_of_many: bool) -> Prose:
-        best, *_, worst = self._ranked(contest)
-        values = contest[best].value, contest[worst].value
-        first, last = (shown(one, self._measure.kind) + " ms" * (self._measure.name == TIME) for one in values)
-        ratio = self._ratio(*sorted(values))
-        opening = prose("The widest clear gap is at {place}: " if is_one_of_many else "The range is ", place=place)
-        figures = "from <b>{first}</b> ({best}) to <b>{last}</b> ({worst})"
-        times = prose(", or <b>{ratio}</b> as much", ratio=shown(ratio, "ratio")) if ratio >= 1.005 else ()
-        return opening + prose(figures, first=first, best=best, last=last, worst=worst) + times + prose(".")
-
-    def _ranked(self, contest: Contest) -> list[str]:
-        return sorted(contest, key=lambda name: self._sign * contest[name].value)
-
-    def _winner(self, contest: Contest) -> str | None:
-        best, *others = self._ranked(contest)
-        return best if all(self.apart(contest[best], contest[other]) for other in others) else None
-
-    def _ratio(self, low: float, high: float) -> float:
-        """Zero where a ratio would mislead."""
-        return high / low if low > 0 and self._measure.kind == "number" else 0
+        return is_known and high.value - low.value > reach and not _same(one, other)
 
 
-def _range_of(contest: Contest) -> tuple[float, float]:
-    values = [point.value for point in contest.values()]
-    return min(values), max(values)
-
-
-def _same(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=TIED)
+def _same(one: Rival, other: Rival) -> bool:
+    return math.isclose(one.point.value, other.point.value, rel_tol=TIED)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -35,7 +34,7 @@ class _Margins:
 def chart_png(panel: Panel, log: bool, *, comment: str = "") -> bytes:
     """`comment` goes into the file's metadata."""
     file, metadata = io.BytesIO(), {"Software": "Wayscope"} | ({"Comment": comment} if comment else {})
-    FigureCanvasAgg(figure_of(panel, log)).print_png(file, metadata=metadata, pil_kwargs={"compress_level": 3})
+    figure_of(panel, log).savefig(file, format="png", dpi=DPI, facecolor=PAPER, metadata=metadata)
     return file.getvalue()
 
 
@@ -102,7 +101,7 @@ def _sheet(panel: Panel, margins: _Margins, legend: list[str]) -> tuple[Figure, 
     """The legend has a column to itself, so it covers nothing."""
     plot_height = max(margins.plot_height, ROW * len(legend))
     height, left = TOP + plot_height + BOTTOM, EDGE + margins.left
-    figure = Figure((WIDTH, height), DPI, facecolor=PAPER, layout="none")
+    figure = Figure((WIDTH, height), DPI, facecolor=PAPER)
     box = left / WIDTH, BOTTOM / height, (WIDTH - left - margins.right - EDGE) / WIDTH, plot_height / height
     axes = figure.add_axes(box, frameon=False)
     x = WIDTH - EDGE - widest(legend) - KEY
@@ -110,8 +109,9 @@ def _sheet(panel: Panel, margins: _Margins, legend: list[str]) -> tuple[Figure, 
         y = TOP + ROW * (line + 0.5)
         _write(figure, x + KEY, y + 0.045, label, SMALL, INK)
         if line < MOST_IN_LEGEND:
-            pen = marks.pen_of(panel.series[line], panel.has_lines) | {"transform": figure.dpi_scale_trans}
-            figure.add_artist(Line2D([x, x + 0.19, x + 0.38], [height - y] * 3, markevery=[1], **pen))
+            pen = marks.pen_of(panel.series[line], panel.has_lines)
+            sample = [x, x + 0.19, x + 0.38], [height - y] * 3
+            figure.add_artist(Line2D(*sample, markevery=[1], transform=figure.dpi_scale_trans, **pen))
     return figure, axes
 
 
@@ -120,9 +120,8 @@ def _legend(panel: Panel) -> list[str]:
     if not any(labels):
         return []
     more = len(labels) - MOST_IN_LEGEND
-    return [fitted(label or "others", LONGEST_LABEL) for label in labels[:MOST_IN_LEGEND]] + [f"and {more} more"] * (
-        more > 0
-    )
+    named = [fitted(label or "others", LONGEST_LABEL) for label in labels[:MOST_IN_LEGEND]]
+    return named + [f"and {more} more"] * (more > 0)
 
 
 def _legend_width(legend: list[str]) -> float:

@@ -10,10 +10,11 @@ from wayscope.lab.measures import FAILED, REFUSED, Row
 from wayscope.lab.report.markup import Html, card, joined, tag
 from wayscope.lab.summary import Summary
 
-CLOCK = "stopped by the clock"
+GAVE_UP, CLOCK = "gave_up", "stopped by the clock"
 MEANINGS = {
     REFUSED: "These settings cannot run on this map. Such rows count in no figure.",
     FAILED: "The run broke. It counts against success, and in no other figure.",
+    GAVE_UP: "The method stopped without an answer. Its time and its work still count in the figures.",
     CLOCK: "These rows depend on the machine’s speed, so another run may give others.",
 }
 MOST_COUNTED, MOST_SHOWN = 500, 5  # different reasons, for each kind of trouble
@@ -54,7 +55,7 @@ def status_tiles(summary: Summary, planned: int) -> Html:
     counts = [*summary.statuses.most_common(), (CLOCK, summary.stopped_by_clock)]
     tiles = [_tile(summary.rows, "runs" if summary.rows >= planned else f"runs of {planned:,}")]
     tiles += [
-        _tile(count, f"{status} · {shown(count / summary.rows, 'share')}", status in MEANINGS)
+        _tile(count, f"{status.replace('_', ' ')} · {shown(count / summary.rows, 'share')}", status in MEANINGS)
         for status, count in counts
         if count
     ]
@@ -64,7 +65,7 @@ def status_tiles(summary: Summary, planned: int) -> Html:
 def trouble_cards(endings: Endings) -> Html:
     return joined(
         card(
-            tag("h3", f"{trouble.capitalize()}: {counted(endings.totals[trouble], 'run')}"),
+            tag("h3", f"{trouble.replace('_', ' ').capitalize()}: {counted(endings.totals[trouble], 'run')}"),
             tag("p", meaning, class_="note"),
             tag("dl", *(_reason(*one) for one in endings.commonest(trouble)), class_="reasons"),
         )

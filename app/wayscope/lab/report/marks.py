@@ -16,6 +16,7 @@ from wayscope.lab.summary import Panel, Series
 PAPER, INK, MUTED, RULE = "#FFFFFF", "#14171F", "#4A5264", "#E3E6ED"
 PALETTE = ("#D55E00", "#0072B2", "#9A8700", "#009E73", "#CC79A7", "#14171F")
 SYMBOLS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle-down": "v", "cross": "X"}
+SLIGHT = ("triangle", "triangle-down", "cross")  # these look smaller than they are
 LONGEST_LABEL = 2.6  # inches
 BAR_FILL, GROUP_GAP = 0.82, 0.7  # in slots: a bar has one
 
@@ -39,8 +40,9 @@ class Slots:
 
 def pen_of(series: Series, has_line: bool) -> dict[str, Any]:
     look = look_of(series.style)
+    size = 7.5 if look.marker in SLIGHT else 6
     line = {"linestyle": (0, look.dash) if look.dash else "solid"} if has_line else {"linestyle": "none"}
-    marker = {"marker": SYMBOLS[look.marker], "markersize": 6, "markeredgecolor": PAPER, "markeredgewidth": 0.7}
+    marker = {"marker": SYMBOLS[look.marker], "markersize": size, "markeredgecolor": PAPER, "markeredgewidth": 0.6}
     return {"color": PALETTE[look.colour], "linewidth": 1.6, **line, **marker}
 
 
@@ -86,8 +88,10 @@ def bar_notes(panel: Panel, is_named: bool) -> dict[tuple[int, object], str]:
 def write_notes(
     axes: Axes, panel: Panel, scale: Scale, slots: Slots, notes: dict[tuple[int, object], str], is_lying: bool
 ) -> None:
-    beside = {"xytext": (6, 0), "va": "center"} if is_lying else {"xytext": (0, 6), "ha": "center"}
-    lettering = style(SMALL - 1, MUTED) | beside | {"textcoords": "offset points", "annotation_clip": False}
+    beside = {"xytext": (7, 0), "va": "center"} if is_lying else {"xytext": (0, 6), "ha": "center"}
+    lettering: dict[str, Any] = (
+        style(SMALL - 1, MUTED) | beside | {"textcoords": "offset points", "annotation_clip": False}
+    )
     for series in panel.series:
         for x, end in zip(series.points, _figures(series, scale)[2], strict=True):
             place, end = slots.places[series.style, x], max(end, 0)

@@ -10,7 +10,7 @@ from wayscope.lab.report.markup import Html, card, definitions, joined, tag
 from wayscope.lab.sample import KEPT
 from wayscope.lab.schedule import Schedule, query_count
 from wayscope.lab.sources import MapSource
-from wayscope.lab.study import Axis, Option, Part, Settings
+from wayscope.lab.study import Axis, MapEntry, Option, Part, Settings
 
 MOST_LISTED = 40
 RUNS = {SEARCH: "one search", AGENTS: "one plan for all the agents", RACE: "one racer’s part in a race"}
@@ -27,9 +27,9 @@ def _part_card(part: Part, cases: list[Case]) -> Html:
     sources = {case.source.name: case.source for case in cases}.values()
     limits = sorted({case.number("time_limit", 0) for case in cases})
     facts = [
-        ("A run is", ", or ".join(dict.fromkeys(RUNS[case.kind] for case in cases))),
+        ("A run is", ", or ".join(dict.fromkeys(RUNS[case.kind] for case in cases)).capitalize()),
         ("Maps", _listed(map(_map, sources), "; ")),
-        ("Set by map", _listed((_code(entry.settings) for entry in part.maps if entry.settings), "; ")),
+        ("Set by map", _listed((_own_settings(entry) for entry in part.maps if entry.settings), "; ")),
         ("Queries", _queries(part, cases)),
         ("Held fixed", _code(part.settings) if part.settings else "Nothing: every setting has its default"),
         *((f"Varied: {title_of(axis.name).lower()}", _options(axis, cases)) for axis in part.axes),
@@ -45,6 +45,10 @@ def _map(source: MapSource) -> str:
     file = PurePath(source.origin).name  # a report is passed around, so it names no folders
     files = [file] * (file != source.name) + [PurePath(source.scenario).name] * bool(source.scenario)
     return source.name + f" ({', '.join(files)})" * bool(files)
+
+
+def _own_settings(entry: MapEntry) -> Html:
+    return joined([entry.name or entry.generator or PurePath(entry.file).name, _code(entry.settings)], " ")
 
 
 def _queries(part: Part, cases: list[Case]) -> str:
@@ -99,6 +103,11 @@ def _measuring_card(schedule: Schedule) -> Html:
             "Timing",
             f"Time covers {timed}, and not the making of the map. "
             "A run during which code was compiled or loaded is made again.",
+        ),
+        (
+            "No result",
+            "A run that finds no route or plan still has a time, but no cost or length. "
+            "So read those beside its success: a method may look quick or short because it gave up.",
         ),
         (
             "Order",

@@ -12,6 +12,7 @@ from wayscope.lab.summary import Panel
 
 MOST_TICKS = 12
 MARGIN = 0.03
+HEADROOM = 2.5  # a log scale ends at a tick, unless that is further above the figures than this
 DOUBLING_SPAN = 16  # x values that span this factor, most of them small, are spaced by ratio
 
 
@@ -33,9 +34,11 @@ def value_scale(panel: Panel, log: bool) -> Scale:
     ends = list(filter(math.isfinite, ends))
     if log and not is_signed and any(ends):
         ticks = _by_ratio(min(filter(None, ends)), max(ends), is_floor_needed=not panel.has_lines)
+        top = min(ticks[-1], HEADROOM * max(ends))
+        ticks = [tick for tick in ticks if tick <= top]
         if all(ends):
-            return Scale(ticks[0], ticks[-1], _labelled(ticks, kind), "log")
-        return Scale(0, ticks[-1], _labelled([0, *ticks], kind), "symlog", {"linthresh": ticks[0], "linscale": 0.4})
+            return Scale(ticks[0], top, _labelled(ticks, kind), "log")
+        return Scale(0, top, _labelled([0, *ticks], kind), "symlog", {"linthresh": ticks[0], "linscale": 0.4})
     low, high = min([0, *ends]), max([0, *ends])
     if kind == "share" and all(point.value <= 1 for point in points):
         high = min(high, 1)
@@ -64,7 +67,7 @@ def _evenly(low: float, high: float, is_whole: bool) -> list[float]:
 
 def _by_ratio(low: float, high: float, is_floor_needed: bool) -> list[float]:
     """A bar needs the scale to begin below its value, or it would have no length."""
-    low, high = low * (0.8 if is_floor_needed or low == high else 1), high
+    low *= 0.8 if is_floor_needed or low == high else 1
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     steps = (1, 2, 5) if len(powers) <= 4 else (1,)
     ticks = [step * 10.0**power for power in powers for step in steps]
