@@ -58,6 +58,13 @@ def test_a_smaller_study_loses_none_of_a_larger_ones_rows(tmp_path):
     assert not (tmp_path / "out" / "earlier.csv").exists()
 
 
+def test_starting_afresh_makes_its_own_rows_again_and_keeps_the_others(tmp_path):
+    run_text(STUDY, tmp_path)
+    smaller = schedule_of(study_of(STUDY.replace("queries: 4", "queries: 1"), tmp_path))
+    assert run_study(smaller, tmp_path / "out", afresh=True).made == 2
+    assert run_text(STUDY, tmp_path).made == 0
+
+
 @pytest.mark.parametrize("cut", [1, 2, 40, 400])
 def test_a_row_that_was_cut_short_is_made_again(tmp_path, cut):
     whole, file = rows_of(STUDY, tmp_path), tmp_path / "out" / "results.csv"

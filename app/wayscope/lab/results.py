@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import drafting, is_file, writing_to
+from wayscope.base.files import drafting, is_file, write_atomically, writing_to
 from wayscope.base.parameters import Value
 from wayscope.formats.plans.own_csv import inert
 from wayscope.formats.yaml_node import plain_value
@@ -74,6 +74,10 @@ class Ledger:
             # Until both files are whole, every row stays in one of them.
             self._keep_earlier("")
         self._keep_earlier("where not used")
+
+    def forget(self, schedule: Schedule) -> None:
+        self.tidy(schedule, lambda _: None)  # which moves all other rows out of results.csv
+        write_atomically(self._folder / RESULTS, csv_line(schedule.columns))
 
     def has(self, run: Run) -> bool:
         return self._index.execute("select 1 from rows where run = ?", (run.key,)).fetchone() is not None

@@ -49,10 +49,17 @@ class Finished:
 
 
 def run_study(
-    schedule: Schedule, folder: Path, workforce: Workforce | None = None, watcher: Watcher | None = None
+    schedule: Schedule,
+    folder: Path,
+    workforce: Workforce | None = None,
+    watcher: Watcher | None = None,
+    afresh: bool = False,
 ) -> Finished:
+    """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
     watcher, made = watcher or Watcher(), 0
     with workforce or nullcontext(run_here) as runner, _claiming(folder), ledger_of(folder) as ledger:
+        if afresh:
+            ledger.forget(schedule)
         ledger.tidy(schedule, watcher.on_kept)
         write_atomically(folder / AS_RUN, study_to_text(schedule.study).encode(errors="replace"))
         with appending(folder / RESULTS, schedule.columns) as append:
