@@ -44,7 +44,6 @@ class Drawing:
 class ChartCard:
     def __init__(self) -> None:
         self.panel: Panel | None = None
-        self.hidden: set[Value] = set()
         self.drawing: Drawing | None = None
         self._chosen = ""  # titles, so that a choice outlasts a change of settings
         self._logs: dict[str, bool] = {}
@@ -53,7 +52,7 @@ class ChartCard:
     def log(self) -> bool:
         return self.panel is not None and self._logs.get(self.panel.chart.title, self.panel.chart.log)
 
-    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None) -> Group | None:
+    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, hidden: set[Value]) -> Group | None:
         """The runs behind the point that was clicked."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         panels = outcome.panels if outcome else []
@@ -70,7 +69,7 @@ class ChartCard:
             return None
         body = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 6)
         self._head(gui, rect, panel, panels)
-        series = [one for one in panel.series if one.label not in self.hidden]
+        series = [one for one in panel.series if one.label not in hidden]
         if not series:
             say_empty(gui, body, "eye-off", "Every series is hidden", "Tick one under Compare.")
             return None
@@ -119,7 +118,7 @@ class ChartCard:
     def _drawn(
         self, painter: Painter, size: tuple[int, int], outcome: Outcome, panel: Panel, series: list[Series]
     ) -> Drawing:
-        setting = size, painter.scale, painter.theme, self.log, frozenset(self.hidden)
+        setting = size, painter.scale, painter.theme, self.log, [one.label for one in series]
         if self.drawing and self.drawing.panel is panel and self.drawing.setting == setting:
             return self.drawing
         xs, area = outcome.planned_xs(panel), Rect(15, 0, size[0] - 30, size[1])

@@ -35,8 +35,8 @@ class Outcome:
 
     def add(self, row: Row) -> None:
         with self._lock:
-            self.summary.add(row)
             self.rows.add(row)
+            self.summary.add(row)
 
     def refresh(self) -> None:
         """Call it every frame. The figures are worked out in another thread, a few times a second at most."""

@@ -20,6 +20,7 @@ POLL_SECONDS = 0.05
 class ResultsView:
     def __init__(self) -> None:
         self.chart, self.table, self._opener = ChartCard(), TableCard(), Opener()
+        self.hidden: set[Value] = set()  # the labels of the series that are not drawn
         self._outcome: Outcome | None = None
         self._chart_share = 0.55
 
@@ -32,11 +33,6 @@ class ResultsView:
         return self.chart.log
 
     @property
-    def hidden(self) -> set[Value]:
-        """The labels of the series that are not drawn."""
-        return self.chart.hidden
-
-    @property
     def busy(self) -> bool:
         return self._opener.worker.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
 
@@ -47,7 +43,7 @@ class ResultsView:
         above, below = self._split(gui, rect)
         has_keys = not (gui.focus or gui.menu or desk.dialog)
         run = self.table.draw(gui, below, outcome, self.panel, has_keys)
-        if group := self.chart.draw(gui, above, outcome):  # after the table, which its hover card may overlap
+        if group := self.chart.draw(gui, above, outcome, self.hidden):  # after the table, which its hover card may overlap
             self.table.show(gui, None, group)
         if run and outcome:
             self._opener.open(outcome.schedule.study, run)

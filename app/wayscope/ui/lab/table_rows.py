@@ -41,7 +41,10 @@ class RowStore:
         self._code_of: dict[tuple[str, Value | None], int] = {}
 
     def add(self, row: Row) -> None:
-        self._case_of.append(self._case_numbers[str(row["run"]).partition("-")[0]])
+        stem = str(row["run"]).partition("-")[0]
+        if stem not in self._case_numbers:
+            self._schedule.find(row)  # which says that its map has changed
+        self._case_of.append(self._case_numbers[stem])
         for name, figures in self._figures.items():
             value = row.get(name)
             figures.append(math.nan if value is None else float(value))
