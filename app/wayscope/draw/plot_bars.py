@@ -59,6 +59,9 @@ def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
     area = draw_y_axis(painter, area, plot, scale)
     slot = area.width / len(plot.x_names)
     pitch = int(min(slot * 0.84 / len(plot.traces), THICKEST))
+    base = round(area.bottom - scale.share(0) * area.height)
+    values = (reading.value for trace in plot.traces for reading in trace.readings.values())
+    figures_fit = all(painter.width_of(plot.wording(value), 10) <= pitch - 2 for value in values)
     for place, name in enumerate(plot.x_names):
         middle = area.x + (place + 0.5) * slot
         painter.text(name, (middle, area.bottom + 14), theme.muted, 11, align="centre")
@@ -71,15 +74,17 @@ def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
             if reading := trace.readings.get(place):
                 x, width = round(middle + (number - len(plot.traces) / 2) * pitch) + 1, pitch - 2
                 top, low, high = (round(area.bottom - scale.share(value) * area.height) for value in reading)
-                _draw_bar(painter, Rect(x, min(top, area.bottom - 1), width, max(area.bottom - top, 1)), trace)
+                _draw_bar(painter, Rect(x, min(top, base - 1), width, max(abs(base - top), 1)), trace)
                 centre = x + width // 2
                 if low - high > 2:
                     for part in ((centre, high, 1, low - high), (centre - 2, high, 5, 1), (centre - 2, low, 5, 1)):
                         painter.fill(Rect(part), theme.text)
-                if key and area.bottom - low > 16:
-                    draw_marker(painter, (centre, area.bottom - 8), trace.pen._replace(colour=theme.panel), 6)
-                if painter.width_of(words := plot.wording(reading.value), 10) <= pitch - 2:
-                    painter.text(words, (centre, high - 8), theme.muted, 10, align="centre")
+                if key and base - low > 16:
+                    draw_marker(painter, (centre, base - 8), trace.pen._replace(colour=theme.panel), 6)
+                if figures_fit:
+                    painter.text(
+                        plot.wording(reading.value), (centre, min(high, base) - 8), theme.muted, 10, align="centre"
+                    )
                 spots.append(Spot(number, place, (centre, high), Rect(x - 1, area.y, pitch, area.height)))
     return spots
 
@@ -132,12 +137,12 @@ def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
 
 def _draw_lying(painter: Painter, track: Rect, plot: Plot, scale: Scale, trace: Trace, place: int) -> tuple[int, int]:
     reading, y = trace.readings[place], track.centery
-    end, low, high = (round(track.x + scale.share(value) * track.width) for value in reading)
-    _draw_bar(painter, Rect(track.topleft, (max(end - track.x, 1), track.height)), trace)
+    base, end, low, high = (round(track.x + scale.share(value) * track.width) for value in (0, *reading))
+    _draw_bar(painter, Rect(min(base, end), track.y, max(abs(end - base), 1), track.height), trace)
     if high - low > 2:
         for part in ((low, y, high - low, 1), (low, y - 2, 1, 5), (high, y - 2, 1, 5)):
             painter.fill(Rect(part), painter.theme.text)
-    painter.text(plot.wording(reading.value), (high + 6, y), size=11)
+    painter.text(plot.wording(reading.value), (max(high, base) + 6, y), size=11)
     return end, track.y
 
 

@@ -20,7 +20,7 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
     traces = plot.traces
     at_ends = len(traces) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
     widest = max(painter.width_of(trace.name, 12 if at_ends else 11) for trace in traces)
-    margin = min(widest + 18, rect.width // 3) if at_ends else _legend(painter, rect, plot, widest) + 16
+    margin = min(widest + 34, rect.width // 3) if at_ends else _legend(painter, rect, plot, widest) + 16
     area = Rect(rect.x, rect.y + 24, rect.width - max(margin, 20), rect.height - 62)
     scale = scale_of(plot, area.height // 32 + 1)
     area = draw_y_axis(painter, area, plot, scale)
@@ -35,7 +35,7 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
         readings = sorted(trace.readings.items())
         band = [(xs[at], y_of(one.high)) for at, one in readings]
         band += [(xs[at], y_of(one.low)) for at, one in reversed(readings)]
-        _draw_band(painter, band, (*trace.pen.colour, 30 if at_ends else 12))
+        _draw_band(painter, band, (*trace.pen.colour, min(110 // len(traces) + 3, 26)))
         own = [Spot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
         line = [(pygame.Vector2(spot.at) - area.center) * painter.scale for spot in own]
         stroke(sketch, [(point.x, point.y) for point in line], trace.pen, painter.scale)
@@ -99,9 +99,12 @@ def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, i
 def _name_ends(painter: Painter, area: Rect, plot: Plot, spots: list[Spot]) -> None:
     ends = sorted({spot.trace: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
     x = max(spot.at[0] for spot in ends) + 12
+    lead = 16 * (len({trace.pen.colour for trace in plot.traces}) < len(ends))  # if hue does not tell them apart
     for spot, y in zip(ends, spread_apart([spot.at[1] for spot in ends], area.bottom), strict=True):
         trace = plot.traces[spot.trace]
-        painter.text(trace.name, (x, y), trace.pen.colour, room=area.right - x)
+        if lead:
+            draw_marker(painter, (x + 6, y), trace.pen, 7)
+        painter.text(trace.name, (x + lead, y), trace.pen.colour, room=area.right - x - lead)
 
 
 def spread_apart(heights: list[float], lowest: float) -> list[float]:

@@ -51,6 +51,6 @@ def words_for(panel: Panel, series: Series, x: Value) -> tuple[str, str]:
     """Who and how much; then where, the spread and the count."""
     chart, spread = panel.chart, series.points[x]
     value, low, high = (shown(one, MEASURES[chart.y].kind) for one in (spread.value, spread.low, spread.high))
-    first = label_named(series.label, chart.series), value
+    first = label_named(series.label, chart.series), value + " ms" * chart.y.endswith("_ms")
     second = label_named(x, chart.x), f"{low} to {high}" * (low != high), counted(spread.count, "run")
     return " · ".join(filter(None, first)), " · ".join(filter(None, second))

@@ -42,8 +42,10 @@ class ResultsView:
             outcome.refresh()
         above, below = self._split(gui, rect)
         has_keys = not (gui.focus or gui.menu or desk.dialog)
-        run = self.table.draw(gui, below, outcome, self.panel, has_keys)
-        if group := self.chart.draw(gui, above, outcome, self.hidden):  # after the table, which its hover card may overlap
+        run = self.table.draw(gui, below, outcome, self.panel.chart.series if self.panel else "", has_keys)
+        if group := self.chart.draw(
+            gui, above, outcome, self.hidden
+        ):  # after the table, which its hover card may overlap
             self.table.show(gui, None, group)
         if run and outcome:
             self._opener.open(outcome.schedule.study, run)

@@ -5,13 +5,11 @@ from functools import partial
 
 from pygame import Rect
 
-from wayscope.base.parameters import Value
 from wayscope.base.prose import counted
-from wayscope.draw.plot import Pen
 from wayscope.draw.theme import mix
 from wayscope.lab.display import label_named
 from wayscope.lab.schedule import Run
-from wayscope.lab.summary import Heading, Panel, Sheet
+from wayscope.lab.summary import Heading, Sheet
 from wayscope.ui.lab.chart_looks import pen_of
 from wayscope.ui.lab.outcome import Outcome
 from wayscope.ui.lab.table_grid import ID, ROW, Grid, Lane, lanes_of, lines_area, width_of
@@ -49,8 +47,8 @@ class TableCard:
         for id in (ID, f"{ID}.across"):
             gui.scrolls.pop(id, None)
 
-    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, panel: Panel | None, has_keys: bool) -> Run | None:
-        """The run to open."""
+    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, marked: str, has_keys: bool) -> Run | None:
+        """The labels in the column `marked` get their series' markers. It returns the run to open."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         if outcome is not self._outcome:
             self._outcome, self._listed = outcome, 0
@@ -61,13 +59,14 @@ class TableCard:
             return None
         sheet = next((one for one in outcome.sheets if _place_of(outcome, one) == self._sheet), None)
         sheet = sheet or next(iter(outcome.sheets), None) if self._sheet is not None else None
-        listing, marked = self._follow(outcome, sheet), panel.chart.series if panel else ""
+        listing = self._follow(outcome, sheet)
         if self._lanes[0] != (listing, marked, gui.painter.scale):
             self._lanes = (listing, marked, gui.painter.scale), lanes_of(gui.painter, listing, marked)
         reason = listing.reason(self.line) if self.line is not None else ""
         area = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 8 - 24 * bool(reason))
         spare = area.width - width_of(self._lanes[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
-        grid = Grid(gui, listing, self._lanes[1], self._order, partial(_pen_in, gui, panel))
+        style_of = outcome.summary.style_of
+        grid = Grid(gui, listing, self._lanes[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label)))
         clicks = grid.draw(area, self.line, spare)
         if reason:
             gui.painter.icon("triangle-alert", (rect.x + 22, rect.bottom - 14), 13, gui.theme.path)
@@ -174,7 +173,3 @@ def _listing_of(outcome: Outcome, sheet: Sheet | None, group: Group | None, orde
 
 def _place_of(outcome: Outcome, sheet: Sheet) -> int:
     return outcome.schedule.study.tables.index(sheet.table)
-
-
-def _pen_in(gui: Gui, panel: Panel | None, label: Value) -> Pen | None:
-    return next((pen_of(gui.theme, one.style) for one in (panel.series if panel else []) if one.label == label), None)

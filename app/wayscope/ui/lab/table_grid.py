@@ -21,7 +21,7 @@ EDGE, GAP, ARROW, MARKER = 15, 10, 16, 18
 WIDEST = 240
 MEASURED_LINES = 60
 
-PenFinder = Callable[[Value], Pen | None]  # by the label of a series
+PenFinder = Callable[[Value], Pen]  # by the label of a series
 
 
 @dataclass(frozen=True)
@@ -129,8 +129,8 @@ class Grid:
                 continue
             is_bold = bold or (self._order is not None and self._order.heading == lane.heading and lane.is_figures)
             ink, lead = self._ink(lane, value, is_bold), MARKER * lane.is_marked
-            if lane.is_marked and (pen := self._pen(value)):
-                draw_marker(painter, (rect.x + 5, rect.centery), pen)
+            if lane.is_marked and text:
+                draw_marker(painter, (rect.x + 5, rect.centery), self._pen(value))
             if lane.is_figures:
                 painter.number(text, (rect.right - ARROW, rect.centery), ink, bold=is_bold)
             else:
