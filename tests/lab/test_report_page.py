@@ -86,6 +86,11 @@ def test_a_name_stays_text(tmp_path, name):
     assert row["map"] == row["way"] == ("'=1+1" if name == "=1+1" else name)
 
 
+def test_parts_with_no_names_are_described_apart(tmp_path):
+    text = Page(reported(tmp_path, parts=[{"queries": 1}, {"queries": 2}], charts=[]).report).texts
+    assert [words.split(",")[0] for words in text if "on each map" in words] == ["1 on each map", "2 on each map"]
+
+
 def test_only_an_earlier_reports_charts_are_removed(tmp_path):
     (old,) = reported(tmp_path).charts
     shutil.copy(old, tmp_path / "chart-kept.png")

@@ -44,6 +44,7 @@ def test_a_figure_is_shown_by_its_kind(value, kind, text):
 
 
 def test_a_bare_number_is_named_by_its_column():
+    assert label_named(20, "agents") == "20 agents"
     assert [label_named(0.35, "density"), label_named("Heap", "list")] == ["density 35%", "Heap"]
 
 
@@ -79,6 +80,17 @@ def test_equals_share_the_lead_and_zero_gives_no_ratio():
     assert words.startswith("A and B are jointly lowest at every size.")
     assert "×" not in words
     assert said({"A": [3, 4], "B": [3, 4]}) == "The figures are all equal at every size."
+
+
+def test_a_lead_that_is_shared_in_one_place_says_so():
+    assert said({"A": [1, 1], "B": [1, 5], "C": [9, 9]}).startswith("A is lowest, alone or jointly, at every size.")
+
+
+def test_methods_are_compared_even_where_the_series_are_maps():
+    points = {"A": Spread(1, 1, 1, 5), "B": Spread(4, 4, 4, 5)}
+    series = [Series("Maze", 0, points), Series("Rooms", 1, points)]
+    panel = Panel(Chart("", "cost", "algorithm", "map"), "", "", "median", ["A", "B"], series)
+    assert plain(findings_of(panel)[0]) == "A is lowest for every map."
 
 
 def test_more_success_is_better():

@@ -4,13 +4,14 @@ import math
 from typing import NamedTuple
 
 from wayscope.base.parameters import Value
-from wayscope.base.prose import figure
+from wayscope.base.prose import counted, figure
 from wayscope.lab.measures import title_of
 
 COLOURS = 6  # as many as a theme has for agents
 MARKERS = ("circle", "square", "triangle", "diamond", "triangle-down", "cross")
 DASHES: tuple[tuple[int, ...], ...] = ((), (4, 2), (1, 2), (5, 2, 1, 2))  # drawn and skipped, in line widths
 SIGNIFICANT = 3
+COUNTING = ("agents", "resources", "outcomes", "moves")  # settings named in the plural
 
 
 class Look(NamedTuple):
@@ -20,9 +21,9 @@ class Look(NamedTuple):
 
 
 def look_of(style: int) -> Look:
-    """Each round of colours takes the next dash and shifts the markers, so no two of 24 differ by hue alone."""
-    lap, colour = divmod(style, COLOURS)
-    return Look(colour, MARKERS[(colour + lap) % len(MARKERS)], DASHES[lap % len(DASHES)])
+    """Each six take the next dash, with colours and markers shifted, so no two of 24 differ by hue alone."""
+    lap, place = divmod(style, COLOURS)
+    return Look((place - lap) % COLOURS, MARKERS[(place + lap) % len(MARKERS)], DASHES[lap % len(DASHES)])
 
 
 def shown(value: Value | None, kind: str = "label") -> str:
@@ -45,7 +46,11 @@ def label_shown(label: Value | None, column: str) -> str:
 
 def label_named(label: Value, column: str) -> str:
     """A value of `column`, for a sentence or a legend, where a bare number would say nothing."""
-    return label if isinstance(label, str) else f"{title_of(column).lower()} {label_shown(label, column)}"
+    if isinstance(label, str):
+        return label
+    if column in COUNTING:
+        return counted(int(label), column.removesuffix("s"))
+    return f"{title_of(column).lower()} {label_shown(label, column)}"
 
 
 def spread_words(average: str, mark: str = "band", of: str = "") -> str:

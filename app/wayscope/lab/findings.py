@@ -2,17 +2,20 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, prose
-from wayscope.lab.display import label_named, shown
+from wayscope.lab.display import COUNTING, label_named, shown
 from wayscope.lab.measures import MEASURES, title_of
 from wayscope.lab.sample import Spread
-from wayscope.lab.summary import TIED, Panel
+from wayscope.lab.summary import TIED, Panel, Series
+from wayscope.lab.vocabulary import GENERATING
 
 MORE_IS_BETTER = ("success", "optimal")
-COUNTING = ("agents", "resources", "outcomes", "moves")  # settings named in the plural
+GROUNDS = ("map", *GENERATING)  # methods are compared on these, whichever way the bars are grouped
 TIME = "time_ms"
 FEWEST_TIMINGS = 3  # fewer say nothing of the noise
 STANDARD_ERRORS = 2
@@ -32,18 +35,27 @@ class Gap(NamedTuple):
 
 
 def findings_of(panel: Panel) -> list[Prose]:
+    if panel.chart.series in GROUNDS and panel.chart.x not in GROUNDS and not panel.has_lines:
+        panel = _turned(panel)
     judge = _Judge(panel)
     contests = [(place, judge.ranked(rivals)) for place, rivals in _contests(panel)]
     if not contests:
         return []
     if all(_same(rivals[0], rivals[-1]) for _, rivals in contests):
         return [prose("The figures are all equal{where}.", where=judge.everywhere * (len(contests) > 1))]
-    if gaps := [Gap(place, *pair) for place, rivals in contests if (pair := judge.clear_pair(rivals))]:
+    if gaps := [gap for place, rivals in contests for gap in judge.clear_gaps(place, rivals)]:
         leaders = [judge.leaders(rivals) for _, rivals in contests]
         return [judge.tell_leaders(leaders), judge.tell_gap(max(gaps, key=judge.width), len(contests) > 1)]
     if all(judge.knows_noise(rival) for _, rivals in contests for rival in rivals):
         return [prose("The spreads overlap, so this chart alone shows no clear difference.")]
     return [prose("There is too little here to tell a difference in time from noise.")]
+
+
+def _turned(panel: Panel) -> Panel:
+    """With its series and its x values swapped."""
+    series = [Series(x, 0, {one.label: one.points[x] for one in panel.series if x in one.points}) for x in panel.xs]
+    chart = replace(panel.chart, x=panel.chart.series, series=panel.chart.x)
+    return replace(panel, chart=chart, xs=[one.label for one in panel.series], series=series)
 
 
 def _contests(panel: Panel) -> list[tuple[str, list[Rival]]]:
@@ -76,10 +88,11 @@ class _Judge:
     def knows_noise(self, rival: Rival) -> bool:
         return self._measure.name != TIME or (rival.point.count >= FEWEST_TIMINGS and self._average != "sum")
 
-    def clear_pair(self, ranked: list[Rival]) -> tuple[Rival, Rival] | None:
-        """The best that is clearly better than any other, and the worst of those."""
-        pairs = ((one, other) for place, one in enumerate(ranked) for other in ranked[:place:-1])
-        return next((pair for pair in pairs if self._apart(*pair)), None)
+    def clear_gaps(self, place: str, ranked: list[Rival]) -> Iterator[Gap]:
+        """From each rival to the worst that is clearly behind it."""
+        for rank, one in enumerate(ranked):
+            if worse := next((other for other in ranked[:rank:-1] if self._apart(one, other)), None):
+                yield Gap(place, one, worse)
 
     def leaders(self, ranked: list[Rival]) -> list[Rival]:
         """Those that share the best figure, if all the rest are clearly behind."""
@@ -88,9 +101,9 @@ class _Judge:
         return best if rest and all(self._apart(one, other) for one in best for other in rest) else []
 
     def width(self, gap: Gap) -> tuple[float, float]:
-        """Its ratio, or zero where a ratio would mislead; then its difference."""
+        """Its ratio, which from zero is endless and for shares is not used; then its difference."""
         low, high = sorted((gap.better.point.value, gap.worse.point.value))
-        return high / low if low > 0 and self._measure.kind == "number" else 0, high - low
+        return 0 if self._measure.kind == "share" else high / low if low > 0 else math.inf, high - low
 
     def tell_leaders(self, leaders: list[list[Rival]]) -> Prose:
         wins = Counter((rival.label, rival.name) for rivals in leaders for rival in rivals)
@@ -102,21 +115,25 @@ class _Judge:
         who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
         who = who if isinstance(top[0][0], str) else who[0].upper() + who[1:]  # a name keeps its own spelling
         is_shared = any(len(rivals) > 1 and (one.label, one.name) in top for rivals in leaders for one in rivals)
-        if most == len(leaders):
-            how, where = "jointly " * is_shared, self.everywhere * (most > 1)
-        else:
+        tied = ", alone or jointly," * is_shared
+        if most < len(leaders):
             how = "each " * (len(top) > 1) + "clearly "
-            where = ", alone or jointly," * is_shared + f" in {most} of {len(leaders)} comparisons by {self._axis}"
+            where = f"{tied} in {most} of {len(leaders)} comparisons by {self._axis}"
+        elif len(top) > 1:
+            how, where = "jointly ", self.everywhere * (most > 1)
+        else:
+            how, where = "", (tied + self.everywhere) * (most > 1)
         verb = "are" if len(top) > 1 else "is"
         return prose("<b>{who}</b> {rest}.", who=who, rest=f"{verb} {how}{self._best}{where}")
 
     def tell_gap(self, gap: Gap, is_one_of_many: bool) -> Prose:
         ratio, _ = self.width(gap)
+        has_ratio = 1.005 < ratio < math.inf
         return (
             prose("The widest clear gap{where} is ", where=f", {self._at} {gap.place}," * is_one_of_many)
             + prose("from <b>{figure}</b> ({name}) ", figure=self._figure(gap.better), name=gap.better.name)
             + prose("to <b>{figure}</b> ({name})", figure=self._figure(gap.worse), name=gap.worse.name)
-            + (prose(", a ratio of <b>{ratio}</b>.", ratio=shown(ratio, "ratio")) if ratio > 1.005 else prose("."))
+            + (prose(", a ratio of <b>{ratio}</b>.", ratio=shown(ratio, "ratio")) if has_ratio else prose("."))
         )
 
     def _figure(self, rival: Rival) -> str:

@@ -66,7 +66,7 @@ def draw_bars(axes: Axes, panel: Panel, scale: Scale, slots: Slots, is_lying: bo
         places = np.array([slots.places[series.style, x] for x in series.points])
         lows, values, highs = _figures(series, scale)
         sides = places - BAR_FILL / 2, places + BAR_FILL / 2
-        corners = [(sides[0], base), (sides[0], values), (sides[1], values), (sides[1], base)]
+        corners: list[tuple[Any, ...]] = [(sides[0], base), (sides[0], values), (sides[1], values), (sides[1], base)]
         bars = np.array([np.broadcast_arrays(*corner[turn]) for corner in corners]).transpose(2, 0, 1)
         whiskers = np.array([(places, lows)[turn], (places, highs)[turn]]).transpose(2, 0, 1)
         axes.add_collection(PolyCollection(list(bars), facecolor=pen["color"], alpha=0.5, linewidth=0, zorder=2))

@@ -1,6 +1,7 @@
 """The report's account of how a study was run, worked out from the study itself."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePath
 
 from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
@@ -8,7 +9,7 @@ from wayscope.lab.display import label_shown, shown
 from wayscope.lab.measures import title_of
 from wayscope.lab.report.markup import Html, card, definitions, joined, tag
 from wayscope.lab.sample import KEPT
-from wayscope.lab.schedule import Schedule, query_count
+from wayscope.lab.schedule import Schedule, query_count, schedule_of
 from wayscope.lab.sources import MapSource
 from wayscope.lab.study import Axis, MapEntry, Option, Part, Settings
 
@@ -18,9 +19,15 @@ TIMED = {SEARCH: "the search alone", AGENTS: "the planning", RACE: "the racer’
 
 
 def method_cards(schedule: Schedule) -> Html:
-    parts = schedule.study.parts
-    cards = (_part_card(part, [case for case in schedule.stems if case.labels["part"] == part.name]) for part in parts)
+    cards = (_part_card(part, _cases_of(part, schedule)) for part in schedule.study.parts)
     return joined([*cards, _measuring_card(schedule)])
+
+
+def _cases_of(part: Part, schedule: Schedule) -> list[Case]:
+    """A case knows its part only by name, so a part that shares its name is scheduled again, alone."""
+    if sum(other.name == part.name for other in schedule.study.parts) > 1:
+        schedule = schedule_of(replace(schedule.study, parts=(part,)))
+    return [case for case in schedule.stems if case.labels["part"] == part.name]
 
 
 def _part_card(part: Part, cases: list[Case]) -> Html:
