@@ -98,6 +98,7 @@ def test_a_study_runs_in_a_worker_process_and_its_results_can_be_saved(open_lab,
     name_file(lab, "lab.chart", "mine")
     assert list(read_rows(tmp_path / "mine.csv")) == rows(lab)
     assert pygame.image.load(tmp_path / "mine.png").width > 300
+    lab.wait(1)
     assert lab.app.idle_seconds > 1
 
 
@@ -116,7 +117,7 @@ def test_the_set_up_decides_the_runs_and_only_new_ones_are_made(lab, tmp_path):
     assert study_to_text(load_study(tmp_path / "mine.yaml")) == study_to_text(lab.session.page.study)
 
 
-@pytest.mark.parametrize(("field", "text"), [("repeats", "0"), ("seed", "²"), ("time_limit", "soon"), ("size", "0")])
+@pytest.mark.parametrize(("field", "text"), [("repeats", "0"), ("seed", "²"), ("time_limit", "soon"), ("size", "big")])
 def test_a_bad_value_is_refused(lab, field, text):
     fill_in(lab, f"lab.{field}", text)
     assert field.split("_")[0] in lab.desk.dialog.text
@@ -195,6 +196,18 @@ def test_no_key_changes_the_unseen_map(lab):
     assert not ACTIONS["clear"].enabled(lab.desk)
     lab.click("menu.grid")
     assert not any(item.run and item.enabled for item in lab.gui.menu.items)
+
+
+def test_a_missing_report_is_written_when_it_is_asked_for(lab, small_lab, monkeypatch):
+    act(lab, "lab.run")
+    summed = []
+    monkeypatch.setattr("wayscope.lab.report.page.write_report", lambda _, summary, __: summed.append(summary.rows))
+    act(lab, "lab.report")
+    assert (summed, len(small_lab)) == ([4], 1)
+
+
+def test_the_smallest_window_still_names_its_map(square):
+    assert "document" in square.gui.rects
 
 
 def test_a_new_map_is_shown(lab):

@@ -76,22 +76,25 @@ def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
     left = x + 86
 
     action_button(gui, desk, "theme", Rect(rect.right - 42, middle - 14, 28, 28), "sun")
-    roomy = rect.width >= 1280
+    roomy, has_icons = rect.width >= 1400, rect.width >= 1160  # the map's name needs room too
     grids = Rect(0, 0, 236 if roomy else 108, 28).move_to(midright=(rect.right - 52, middle))
     segments = GRID_SEGMENTS if roomy else [segment._replace(label="") for segment in GRID_SEGMENTS]
     if not desk.workspace.shows_map:
         grids.left = grids.right
     elif grid := segmented(gui, "grid", grids, segments, desk.world.grid):
         change_grid(desk, grid=grid)
-    tabs = Rect(0, 0, len(desk.workspaces) * (92 if roomy else 78), 32).move_to(center=rect.center)
+    tabs = Rect(0, 0, len(desk.workspaces) * (92 if roomy else 80 if has_icons else 58), 32).move_to(center=rect.center)
     tabs.left = max(tabs.left, left)
-    _tabs(gui, desk, tabs)
+    _tabs(gui, desk, tabs, has_icons)
     _document_name(gui, desk, Rect(tabs.right + 12, rect.y, grids.x - tabs.right - 28, rect.height))
 
 
-def _tabs(gui: Gui, desk: Desk, rect: Rect) -> None:
+def _tabs(gui: Gui, desk: Desk, rect: Rect, has_icons: bool) -> None:
     actions = {one.name: action for one, action in zip(desk.workspaces, workspace_actions(desk), strict=True)}
-    tabs = [Segment(one.name, one.title, one.icon, one.summary, actions[one.name].key) for one in desk.workspaces]
+    tabs = [
+        Segment(one.name, one.title, one.icon * has_icons, one.summary, actions[one.name].key)
+        for one in desk.workspaces
+    ]
     if name := segmented(gui, "workspace", rect, tabs, desk.workspace.name):
         actions[name].run(desk)
 

@@ -13,8 +13,10 @@ from wayscope.base.files import drafting, is_file, write_atomically
 from wayscope.base.prose import prose
 from wayscope.formats.loading import is_scenario
 from wayscope.formats.registry import FORMATS
-from wayscope.lab.results import RESULTS
+from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.schedule import Schedule
 from wayscope.lab.study import MapEntry
+from wayscope.lab.summary import Summary
 from wayscope.lab.writing import study_to_text
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.files import FileDialog
@@ -93,11 +95,11 @@ def save_study(session: Session, page: Page, desk: Desk) -> None:
 
 
 def open_report(session: Session, page: Page, _: Desk) -> None:
-    path = page.folder / REPORT
+    path, tally = page.folder / REPORT, page.tally
 
     def browse() -> None:
-        if not is_file(path):
-            raise WayscopeError(f"there is no {path}: it is written when a run of the study ends")
+        if tally and not is_file(path):  # the window was closed while the study ran
+            _write_report(tally.outcome.schedule, page.folder)
         started: list[bool] = []
         # With some browsers the call lasts until they are closed.
         opening = threading.Thread(target=lambda: started.append(webbrowser.open(path.as_uri())), daemon=True)
@@ -107,6 +109,15 @@ def open_report(session: Session, page: Page, _: Desk) -> None:
             raise WayscopeError(f"no web browser could be started. The report is {path}")
 
     session.errands.send(browse, lambda _: None)
+
+
+def _write_report(schedule: Schedule, folder: Path) -> None:
+    from wayscope.lab.report.page import write_report  # matplotlib is slow to import
+
+    summary = Summary(schedule.study)
+    for row in read_rows(folder / RESULTS):
+        summary.add(row)
+    write_report(schedule, summary, folder)
 
 
 def _stem(page: Page) -> str:

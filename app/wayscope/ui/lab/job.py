@@ -10,10 +10,10 @@ from wayscope.base.files import writing_to
 from wayscope.lab.display import label_named
 from wayscope.lab.measures import Row
 from wayscope.lab.pool import local_pool
-from wayscope.lab.results import RESULTS
 from wayscope.lab.running import Watcher, run_study
 from wayscope.lab.schedule import schedule_of
 from wayscope.lab.study import Study
+from wayscope.lab.vocabulary import OF_GROUND
 from wayscope.ui.lab.history import LastRun, note_run
 from wayscope.ui.lab.page import REPORT, Page, Tally
 
@@ -23,7 +23,7 @@ SECONDS_BETWEEN_NOTES = 10.0
 
 class Job:
     def __init__(self, page: Page, closing: threading.Event, afresh: bool = False) -> None:
-        """With `afresh` the folder's results are dropped first."""
+        """With `afresh` no row of this set-up is kept."""
         self.page, self.cancel, self._closing = page, threading.Event(), closing
         self.tally: Tally | None = None
         self.is_reporting = False
@@ -63,22 +63,22 @@ class Job:
             return "Reading", "the maps"
         if row is None:
             return "Compiling", "slow only the first time"
-        columns = (name for name in ("map", *tally.study.axis_names) if row.get(name) is not None)
+        lasting = (name for name in tally.study.axis_names if name in OF_GROUND)  # the others change with every run
+        columns = (name for name in ("map", *lasting) if row.get(name) is not None)
         return "Running", ", ".join(label_named(row[name] or 0, name) for name in columns)
 
     @property
     def last_run(self) -> LastRun | None:
         tally = self.tally
-        return tally and LastRun(tally.study.name, tally.done, tally.total, self.seconds, time.time())
+        return LastRun(tally.study.name, tally.done, tally.total, self.seconds, time.time()) if tally else None
 
     def _run(self, study: Study, jobs: int, afresh: bool) -> None:
         folder, schedule = self.page.folder, schedule_of(study)
-        if afresh:
-            self._remove(RESULTS)
         tally = self.tally = Tally(schedule, folder)
-        finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add))
+        finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add), afresh)
         self._note()
-        self._remove(REPORT)  # it is of other rows
+        with writing_to(folder):
+            (folder / REPORT).unlink(missing_ok=True)  # it is of other rows
         if tally.done and not self._closing.is_set():
             self.is_reporting = True
             from wayscope.lab.report.page import write_report  # matplotlib is slow to import
@@ -93,10 +93,6 @@ class Job:
         self._latest, self._made = row, self._made + 1
         if time.monotonic() - self._noted_at > SECONDS_BETWEEN_NOTES:  # so that it is listed after a crash too
             self._note()
-
-    def _remove(self, name: str) -> None:
-        with writing_to(self.page.folder):
-            (self.page.folder / name).unlink(missing_ok=True)
 
     def _note(self) -> None:
         self._noted_at = time.monotonic()

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pygame import Rect
 
@@ -14,11 +13,11 @@ from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.base.parameters import Value
 from wayscope.base.prose import counted, prose
 from wayscope.formats.loading import bundled_maps
-from wayscope.lab.display import label_shown, shown
+from wayscope.lab.display import label_shown
 from wayscope.lab.measures import title_of
 from wayscope.lab.reading import MAX_COUNT
-from wayscope.lab.study import MapEntry, Study
-from wayscope.lab.vocabulary import readers
+from wayscope.lab.study import MapEntry, Setting, Study
+from wayscope.lab.vocabulary import DEFAULT_SIZE, readers
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
@@ -49,7 +48,6 @@ MENUS: dict[str, dict[str, str]] = {
     "planner": {one.name: one.title for one in PLANNERS},
     "grid": {one.name: one.label for one in GRID_SEGMENTS},
 }
-TYPED = ("size", "density", "agents")
 MAX_SEED = 10**18
 
 
@@ -70,15 +68,15 @@ class SetupForm:
             if (value := fixed_setting(study, name)) is not None:
                 items = partial(self._setting_menu, name, value)
                 dropdown(gui, f"lab.{name}", column.labelled(title_of(name)), titles.get(str(value), str(value)), items)
-        for name in TYPED:
-            if (value := fixed_setting(study, name)) is not None:
-                self._field(name, title_of(name), value, partial(self._set, name))
+        if any(entry.generator for part in study.parts for entry in part.maps):
+            self._setting("size", "Size", "One side, or width x height", DEFAULT_SIZE)
+            self._setting("density", "Density", "The share of walls, from 0 to 1")
+        self._setting("agents", "Agents", "How many agents")
         if counts := [part.queries for part in study.parts if isinstance(part.queries, int)]:
             self._count("queries", max(counts), 1, MAX_COUNT, "How many starts and goals on each map")
         self._count("repeats", study.repeats, 1, MAX_COUNT, "How often each run is timed")
         self._count("seed", study.seed, 0, MAX_SEED, "The same seed gives the same maps and queries")
-        limit = fixed_setting(study, "time_limit") or max(_time_limits(study))
-        self._field("time_limit", "Time limit", limit, partial(self._set, "time_limit"), "In seconds, for each run")
+        self._setting("time_limit", "Time limit (s)", "For each run", TIME_LIMIT_SECONDS)
         tip = "More finish sooner, but disturb each other's timings"
         page.jobs = stepper(gui, "lab.jobs", column.labelled("Processes"), page.jobs, 1, os.cpu_count() or 1, tip)
         plain = Choices(page.choices.form)
@@ -87,7 +85,8 @@ class SetupForm:
 
     def compare(self) -> None:
         form, left_out, column = self.page.form, self.page.choices.left_out, self.column
-        for axis in form.axis_names:
+        series = [chart.series for chart in form.charts]
+        for axis in sorted(form.axis_names, key=series.count, reverse=True):
             labels = form.labels(axis)
             if len(labels) < 2:
                 continue
@@ -108,7 +107,7 @@ class SetupForm:
         if not (chart and chart.series == axis):
             return {}
         study = page.tally.study if page.tally else page.study
-        return {label: place for place, label in enumerate(study.labels(axis))} or {"": 0}
+        return {label: place for place, label in enumerate(study.labels(axis))}
 
     def _tick(self, rect: Rect, axis: str, label: Value, styles: dict[Value, int]) -> None:
         choices, words = self.page.choices, label_shown(label, axis)
@@ -155,6 +154,10 @@ class SetupForm:
     def _set(self, name: str, given: str) -> None:
         self.change(settings={**self.page.choices.settings, name: readers()[name](given)})
 
+    def _setting(self, name: str, label: str, tip: str, usual: Setting | None = None) -> None:
+        if (value := fixed_setting(self.page.study, name, usual)) is not None:
+            self._field(name, label, value, partial(self._set, name), tip)
+
     def _count(self, name: str, value: int, least: int, most: int, tip: str) -> None:
         def take(typed: str) -> None:
             digits = typed.replace(",", "")
@@ -164,17 +167,13 @@ class SetupForm:
 
         self._field(name, title_of(name), str(value), take, tip)
 
-    def _field(self, name: str, label: str, value: Any, take: Callable[[str], None], tip: str = "") -> None:
-        typed = text_field(self.gui, f"lab.{name}", self.column.labelled(label), shown(value), tip=tip)
+    def _field(self, name: str, label: str, value: Setting, take: Callable[[str], None], tip: str) -> None:
+        typed = text_field(self.gui, f"lab.{name}", self.column.labelled(label), str(value).removesuffix(".0"), tip=tip)
         if typed is not None:
             try:
                 take(typed.strip())
             except WayscopeError as error:
                 tell(self.desk, "The set-up is unchanged", str(error))
-
-
-def _time_limits(study: Study) -> list[float]:
-    return [float(str(part.settings.get("time_limit", TIME_LIMIT_SECONDS))) for part in study.parts]
 
 
 def _maps_in_words(study: Study) -> str:

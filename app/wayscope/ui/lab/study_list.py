@@ -35,7 +35,7 @@ def study_list(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
         if icon_button(gui, "lab.open-study", spot, "plus", "Open a study file of your own", "Ctrl+Shift+O"):
             files.ask_for_study(session, desk)
         for page in list(session.pages.values()):
-            _study(gui, column.take(54 if rect.height > 700 else 48, 3).inflate(16, 0), session, page)
+            _study(gui, column, session, page)
         column.divider()
         _recent(gui, column, session)
     painter.rule(rect.x, rect.bottom - FOOT, rect.width)
@@ -46,8 +46,13 @@ def study_list(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
         files.ask_for_map(session, session.page, desk)
 
 
-def _study(gui: Gui, rect: Rect, session: Session, page: Page) -> None:
+def _study(gui: Gui, column: Column, session: Session, page: Page) -> None:
     painter, theme, study, chosen = gui.painter, gui.theme, page.form, page is session.page
+    has_tile, is_tall = column.width > 190, column.rect.height > 640
+    question = study.question or (page.source.name if page.source else "From an earlier run")
+    room = column.width - 4 - 42 * has_tile
+    lines = _in_two_lines(gui, question, room) if is_tall else [question]
+    rect = column.take((39 if is_tall else 33) + 15 * len(lines), 3).inflate(16, 0)
     touch = gui.touch(f"lab.study.{page.folder.name}", rect, study.question or study.name)
     if touch.clicked:
         session.show(page)
@@ -56,16 +61,22 @@ def _study(gui: Gui, rect: Rect, session: Session, page: Page) -> None:
     else:
         painter.box(rect, theme.control if touch.hovered else None, radius=8)
     left = rect.x + 10
-    if rect.width > 210:
+    if has_tile:
         tile = Rect(rect.x + 9, rect.centery - 16, 32, 32)
         painter.box(tile, theme.accent if chosen else theme.hover if touch.hovered else theme.control, radius=8)
         painter.icon(ICONS.get(page.folder.name, "file-text"), tile.center, 15, WHITE if chosen else theme.muted)
         left = tile.right + 11
     right = rect.right - 10
-    room = right - left - _progress(gui, (right, rect.centery - 9), session, page)
-    painter.text(study.name, (left, rect.centery - 9), size=13, room=room)
-    question = study.question or (page.source.name if page.source else "From an earlier run")
-    painter.text(question, (left, rect.centery + 10), theme.muted if chosen else theme.faint, 11, room=right - left)
+    y = rect.y + (18 if is_tall else 15)
+    painter.text(study.name, (left, y), size=13, room=room - _progress(gui, (right, y), session, page))
+    for place, line in enumerate(lines):
+        painter.text(line, (left, y + 19 + 15 * place), theme.muted if chosen else theme.faint, 11, room=room)
+
+
+def _in_two_lines(gui: Gui, text: str, room: int) -> list[str]:
+    words = text[:200].split()
+    fits = max(count for count in range(len(words) + 1) if gui.painter.width_of(" ".join(words[:count]), 11) <= room)
+    return [" ".join(part) for part in (words[:fits], words[fits:]) if part]
 
 
 def _progress(gui: Gui, at: tuple[int, int], session: Session, page: Page) -> int:
@@ -85,7 +96,7 @@ def _recent(gui: Gui, column: Column, session: Session) -> None:
     painter, theme = gui.painter, gui.theme
     column.heading("Recent runs")
     if not session.last_runs:
-        column.prose(prose("Results are kept, and listed here."), 11)
+        column.prose(prose("None yet."), 11)
         return
     gui.wake_in(60)
     for folder, run in sorted(session.last_runs.items(), key=lambda pair: -pair[1].ended)[:MOST_RECENT]:

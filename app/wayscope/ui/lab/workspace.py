@@ -46,9 +46,9 @@ class LabWorkspace(Workspace):
             Action("lab.run", "Run or cancel the study", partial(press_run, session), ("Space",)),
             Action("lab.open", "Open a study file…", partial(files.ask_for_study, session), ("Ctrl+Shift+O",)),
             self._action("lab.benchmark", "Open a benchmark file…", files.ask_for_map),
+            self._action("lab.report", "Open the report", files.open_report, self._has_report),
             self._action("lab.chart", "Save the chart…", files.save_chart, lambda page: bool(page.view.panel)),
             self._action("lab.csv", "Export the results as CSV…", files.export_rows, _has_rows, "Ctrl+E"),
-            self._action("lab.report", "Open the report", files.open_report, self._has_report),
             self._action("lab.yaml", "Save the study as YAML…", files.save_study),
         )
 
@@ -143,7 +143,8 @@ class LabWorkspace(Workspace):
         if not desk.presenting or self.session.job or not _has_rows(page):
             run_card(gui, desk, Rect(rect.x, top, rect.width, RUN_CARD), self.session, page)
             top += RUN_CARD + GAP
-        page.view.draw(gui, desk, Rect(rect.x, top, rect.width, rect.bottom - top), page.tally and page.tally.outcome)
+        outcome = page.tally.outcome if page.tally else None
+        page.view.draw(gui, desk, Rect(rect.x, top, rect.width, rect.bottom - top), outcome)
 
     def _buttons(self, gui: Gui, desk: Desk, rect: Rect) -> int:
         """Those that can be used, from the right. Returns where they end."""
