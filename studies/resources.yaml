@@ -38,7 +38,11 @@ charts:
   - {title: Length, y: steps, x: map, series: search, average: mean}
 
 tables:
-  - title: Means against A*
+  - title: Means over all maps
+    by: [set-up, search]
+    show: [success, steps, time_ms, expanded, first_resource, weighted_cost]
+    average: mean
+  - title: Means on each map, against A*
     by: [map, set-up, search]
     show: [steps, time_ms, first_resource, weighted_cost]
     average: mean

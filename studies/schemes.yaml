@@ -4,8 +4,8 @@ question: Cooperate or compete?
 after: MacGregor (2009)
 description: >
   The thesis's 23 tests on each of its four environments: five searches for one NPC, then the same five and one mixed
-  team for three NPCs under each scheme. Its two races follow. The environments are rebuilt from its text, and ties go
-  by Wayscope's rule. The thesis timed thinking plus walking on screen. Finish stands for that: an NPC's steps, plus a
+  team for three NPCs under each scheme. Its two races follow. The environments are rebuilt from its text, so their
+  walls differ from its pictures. The thesis timed thinking plus walking. Finish stands for that: an NPC's steps, plus a
   tick for every 20 nodes that it expands, which is the same on every machine. Time is the measured planning alone.
 
 maps: [macgregor-open-field, macgregor-pocket, macgregor-closed-pocket, macgregor-one-gap]
@@ -44,19 +44,26 @@ parts:
     cross:
       line-up:
         - name: Manhattan, Dijkstra, greedy, Euclidean
-          racers: ["astar:heuristic=manhattan", dijkstra, greedy, "astar:heuristic=euclidean"]
+          racers:
+            - astar:heuristic=manhattan
+            - dijkstra
+            - greedy
+            - astar:heuristic=euclidean
         - name: Manhattan, octile, Euclidean, Manhattan
           racers:
-            ["astar:heuristic=manhattan", "astar:heuristic=octile", "astar:heuristic=euclidean", "astar:heuristic=manhattan"]
+            - astar:heuristic=manhattan
+            - astar:heuristic=octile
+            - astar:heuristic=euclidean
+            - astar:heuristic=manhattan
 
 charts:
   - {title: Thinking plus walking for one NPC, y: finish, x: map, series: method, where: {part: alone}}
   - {title: Nodes expanded for one NPC, y: expanded, x: map, series: method, where: {part: alone}}
   - {title: Steps for one NPC, y: steps, x: map, series: method, where: {part: alone}}
   - {title: Steps of an NPC by scheme, y: steps, x: map, series: group, where: {part: teams}, average: mean}
-  - {title: Hits when NPCs compete, y: hits, x: map, series: method, where: {group: Competitive}}
+  - {title: Hits by scheme, y: hits, x: map, series: group, where: {part: teams}, average: mean}
   - {title: Planning time by scheme, y: time_ms, x: method, series: group, where: {part: teams}}
-  - {title: The races, y: finish, x: line-up, series: racer, where: {part: race}}
+  - {title: 'The races, with racers in the order named', y: finish, x: line-up, series: racer, where: {part: race}}
 
 tables:
   - title: The 23 tests on each map
@@ -74,7 +81,7 @@ tables:
     of: method
     within: [map, group]
     where: {method: [Dijkstra, Greedy, A* Manhattan, A* Euclidean, A* octile]}
-  - {title: Schemes ranked by finish (thinking plus walking), rank: finish, of: group, within: map, where: {part: teams}}
+  - {title: Schemes ranked by finish, rank: finish, of: group, within: map, where: {part: teams}}
   - {title: Schemes ranked by measured planning time, rank: time_ms, of: group, within: map, where: {part: teams}}
   - {title: The races, by: [line-up, map, racer], show: [place, steps, expanded, finish], where: {part: race}}
 

@@ -34,21 +34,26 @@ cross:
 
 charts:
   - {title: Trap hits on a route, y: trap_hits, x: trap_period, series: search, each: map, average: mean}
-  - {title: Search time, y: time_ms, x: trap_period, series: search, each: map}
+  - {title: Search time, y: time_ms, x: trap_period, series: search, each: map, log: true}
   - {title: Steps, y: steps, x: map, series: search, average: mean}
   - {title: Nodes expanded by the query, y: expanded, x: map, series: search, average: mean}
   - {title: Nodes with building the hierarchy, y: expanded_with_build, x: map, series: search, average: mean, log: true}
 
 tables:
-  - title: The paper's claim, as means against HPT*
+  - title: Hits and steps against HPT*, as means
     by: [map, trap_period, search]
-    show: [trap_hits, steps, time_ms]
+    show: [trap_hits, steps]
     where: {search: [HPT*, Mod HPT* (paper), Mod HPT*]}
     average: mean
     against: {search: HPT*}
+  - title: Median time against HPT*  # one busy moment would swamp a mean of times this short
+    by: [map, trap_period, search]
+    show: time_ms
+    where: {search: [HPT*, Mod HPT* (paper), Mod HPT*]}
+    against: {search: HPT*}
   - title: Every search, as means over all periods
     by: [map, search]
-    show: [success, trap_hits, steps, time_ms, expanded, expanded_with_build]
+    show: [success, trap_hits, steps, cost, time_ms, expanded, expanded_with_build]
     average: mean
 
 quick:
