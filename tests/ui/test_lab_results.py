@@ -145,6 +145,7 @@ def test_a_search_opens_as_it_ran(lab_of, settings):
     names = ("status", "expanded", "generated", "max_open", "cost", "steps", "trap_hits")
     assert [getattr(result, name) for name in names] == [row[name] for name in names]
     assert lab.window.world.name == "Trial: Random, query 2"
+    assert "seed 77" in lab.window.desk.notice.sentence[0].text
 
 
 def test_auto_breaks_ties_its_own_way_until_a_rule_is_chosen(lab_of):

@@ -13,7 +13,7 @@ from wayscope.draw.painter import Painter
 from wayscope.draw.shapes import Point, Sketch
 from wayscope.draw.theme import Colour
 
-LINE_WIDTH = 1.7
+LINE_WIDTH = 2
 SWATCH_WIDTH = 26
 _ARM = 0.38
 OUTLINES: dict[str, list[Point]] = {
@@ -114,36 +114,24 @@ def draw_marker(painter: Painter, centre: Point, pen: Pen, across: float = 8) ->
 
 def draw_key(painter: Painter, centre: Point, pen: Pen) -> None:
     """A stretch of a series' line, with its marker."""
-    painter.sprite(_stretch_sprite(pen, painter.scale), centre)
+    x, y = painter.px(centre[0]) / painter.scale, painter.px(centre[1]) / painter.scale
+    for end in (-SWATCH_WIDTH / 2, SWATCH_WIDTH / 2):
+        draw_line(painter, [(x + end, y), (x, y)], pen)
     draw_marker(painter, centre, pen)
 
 
-def stroke(sketch: Sketch, points: Sequence[Point], pen: Pen, scale: float) -> None:
-    width = LINE_WIDTH * scale
-    if not pen.dash:
-        sketch.stroke(pen.colour, points, width)
-        return
-    lengths, is_down = cycle(pen.dash), True
+def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
+    width, lengths, is_down = painter.px(LINE_WIDTH), cycle(pen.dash or (math.inf,)), True
     left = next(lengths) * width
-    for start, end in pairwise(points):
-        here = pygame.Vector2(start)
+    # To `aaline`, whole numbers are the middles of pixels.
+    for here, end in pairwise(pygame.Vector2(point) * painter.scale - (0.5, 0.5) for point in points):
         while (rest := here.distance_to(end)) > 0.01:
-            there = here.move_towards(end, left)
+            there = here.move_towards(end, min(left, rest))
             if is_down:
-                side = (there - here).rotate(90) * (width / 2 / min(left, rest))
-                corners = here + side, there + side, there - side, here - side
-                sketch.polygon(pen.colour, [(corner.x, corner.y) for corner in corners])
+                pygame.draw.aaline(painter.surface, pen.colour, here, there, width)
             here, left = there, left - rest
             if left <= 0.01:
                 left, is_down = next(lengths) * width, not is_down
-
-
-@lru_cache(maxsize=128)
-def _stretch_sprite(pen: Pen, scale: float) -> pygame.Surface:
-    sketch, half = Sketch(round((SWATCH_WIDTH + 2) * scale), round(4 * scale), pen.colour), SWATCH_WIDTH * scale / 2
-    for end in (-half, half):
-        stroke(sketch, [(end, 0), (0, 0)], pen, scale)
-    return sketch.finish()
 
 
 @lru_cache(maxsize=256)

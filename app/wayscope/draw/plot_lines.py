@@ -1,13 +1,14 @@
 """A chart of lines, with markers and bands, and the series named at their ends or in a legend."""
 
 import math
+from itertools import groupby
 
 import pygame
 from pygame import Rect
 
 from wayscope.draw.painter import Painter
-from wayscope.draw.plot import SWATCH_WIDTH, Plot, Scale, Spot, draw_key, draw_marker, scale_of, stroke
-from wayscope.draw.shapes import Point, Sketch
+from wayscope.draw.plot import SWATCH_WIDTH, Plot, Scale, Spot, draw_key, draw_line, draw_marker, scale_of
+from wayscope.draw.shapes import Point
 from wayscope.draw.theme import mix
 
 STILL_TO_RUN = "Still to run"
@@ -30,17 +31,15 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
     def y_of(value: float) -> float:
         return area.bottom - scale.share(value) * area.height
 
-    spots, sketch = list[Spot](), Sketch(*painter.pixels(area.inflate(8, 8)).size, edge=painter.theme.panel)
+    spots: list[Spot] = []
     for number, trace in enumerate(traces):
         readings = sorted(trace.readings.items())
         band = [(xs[at], y_of(one.high)) for at, one in readings]
         band += [(xs[at], y_of(one.low)) for at, one in reversed(readings)]
         _draw_band(painter, band, (*trace.pen.colour, min(110 // len(traces) + 3, 26)))
-        own = [Spot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
-        line = [(pygame.Vector2(spot.at) - area.center) * painter.scale for spot in own]
-        stroke(sketch, [(point.x, point.y) for point in line], trace.pen, painter.scale)
-        spots += own
-    painter.sprite(sketch.finish(), area.center)
+        spots += [Spot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
+    for number, own in groupby(spots, lambda spot: spot.trace):
+        draw_line(painter, [spot.at for spot in own], traces[number].pen)
     for spot in spots:
         if len(xs) <= MOST_MARKED or len(traces[spot.trace].readings) == 1:
             draw_marker(painter, spot.at, traces[spot.trace].pen, 8 if at_ends else 6.5)
@@ -75,7 +74,7 @@ def _draw_x_axis(painter: Painter, area: Rect, plot: Plot, xs: list[float]) -> N
     last = max(place for place in range(len(xs)) if place not in plot.to_come)
     if last < len(xs) - 1:
         _draw_band(
-            painter, [(xs[last], area.y), area.topright, area.bottomright, (xs[last], area.bottom)], (*theme.faint, 22)
+            painter, [(xs[last], area.y), area.topright, area.bottomright, (xs[last], area.bottom)], (*theme.faint, 16)
         )
         if area.right - xs[last] > painter.width_of(STILL_TO_RUN, 11):
             painter.text(STILL_TO_RUN, (area.right - 8, area.y + 12), theme.faint, 11, align="right")

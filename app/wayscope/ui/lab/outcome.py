@@ -11,7 +11,7 @@ from wayscope.lab.summary import Panel, Sheet, Summary, label_of, passes
 from wayscope.ui.lab.table_rows import RowStore
 from wayscope.ui.worker import Progress, Worker
 
-SHORTEST_REST_SECONDS = 0.3
+SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 0.3, 3.0
 REST_PER_SECOND_OF_WORK = 5
 
 
@@ -63,5 +63,6 @@ class Outcome:
             began = time.monotonic()
             figures = self.summary.panels(), self.summary.sheets(), self.count
         now = time.monotonic()
-        self._rests_until = now + max(SHORTEST_REST_SECONDS, REST_PER_SECOND_OF_WORK * (now - began))
+        rest = REST_PER_SECOND_OF_WORK * (now - began)
+        self._rests_until = now + min(max(rest, SHORTEST_REST_SECONDS), LONGEST_REST_SECONDS)
         return figures

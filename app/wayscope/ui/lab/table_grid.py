@@ -19,7 +19,7 @@ ID = "lab.table"
 ROW = 27
 EDGE, GAP, ARROW, MARKER = 15, 10, 16, 18
 WIDEST = 240
-MEASURED_LINES = 60
+MEASURED_LINES = 40
 
 PenFinder = Callable[[Value], Pen]  # by the label of a series
 

@@ -109,7 +109,7 @@ class RunListing(Listing):
         return self.run_index(line)
 
     def line_of(self, key: Hashable) -> int | None:
-        lines = np.flatnonzero(self._indices == key) if isinstance(key, int) else []
+        lines = np.flatnonzero(self._indices == (key if isinstance(key, int) else -1))
         return int(lines[0]) if len(lines) else None
 
     def run_index(self, line: int) -> int:

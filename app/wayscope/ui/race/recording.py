@@ -8,8 +8,8 @@ from wayscope.agents.race import Race, judge, search_all
 from wayscope.agents.race_difference import Difference, differences
 from wayscope.draw.race_scene import Runner, runners_of
 from wayscope.search.driver import Budget
-from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.method_form import as_watched
+from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.worker import Progress
 
 Rules = tuple[float, float]  # the think rate and the trap penalty
@@ -42,7 +42,7 @@ def record(
 ) -> Recording:
     """The runners are already at `time`: seeking far on a large map would cost the window a frame."""
     for entrant in entrants:
-        progress.load(warm_algorithm, name_to_warm(entrant.method))
+        load_kernels(progress, entrant.method, entrant.world)
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, record=True), *rules)
     runners = runners_of(race)

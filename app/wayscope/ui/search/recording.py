@@ -13,8 +13,9 @@ from wayscope.search.method import algorithm_of, spelled_out
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.search.warm import name_to_warm, warm_algorithm
+from wayscope.search.warm import warm_algorithm
 from wayscope.ui.method_form import as_watched
+from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Ints
@@ -53,7 +54,7 @@ def record(
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
     algorithm = algorithm_of(agent.method)
-    progress.load(warm_algorithm, name_to_warm(agent.method))
+    load_kernels(progress, agent.method, world)
     world, budget, memory, walked = (
         world.as_seen_by(agent),
         progress.watching(budget),
