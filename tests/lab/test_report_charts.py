@@ -55,6 +55,7 @@ def test_a_log_scale_has_a_place_for_zero():
 def test_shares_are_percentages_that_end_at_all():
     scale = value_scale(panel_of(["A"], [1, 2], lambda *_: 0.9, y="success"), False)
     assert list(scale.ticks.values())[-1] == "100%"
+    assert value_scale(panel_of(["A"], [1, 2], lambda *_: 0.9, y="excess"), False).high >= 1.35
 
 
 @pytest.mark.parametrize("value", [0.0, 1.0, -2.0, 1e-9])

@@ -10,6 +10,7 @@ from wayscope.lab.display import label_shown, shown
 from wayscope.lab.measures import MEASURES
 from wayscope.lab.summary import Panel
 
+UNBOUNDED = ("excess",)  # shares that may pass 100%
 MOST_TICKS = 12
 MARGIN = 0.03
 HEADROOM = 2.5  # a log scale ends at a tick, unless that is further above the figures than this
@@ -40,7 +41,7 @@ def value_scale(panel: Panel, log: bool) -> Scale:
             return Scale(ticks[0], top, _labelled(ticks, kind), "log")
         return Scale(0, top, _labelled([0, *ticks], kind), "symlog", {"linthresh": ticks[0], "linscale": 0.4})
     low, high = min([0, *ends]), max([0, *ends])
-    if kind == "share" and all(point.value <= 1 for point in points):
+    if kind == "share" and panel.chart.y not in UNBOUNDED:
         high = min(high, 1)
     ticks = _evenly(low, high if high > low else 1, is_whole=kind == "number" and all(one % 1 == 0 for one in ends))
     return Scale(ticks[0], ticks[-1], _labelled(ticks, kind))
