@@ -5,7 +5,7 @@ description: >
   Every algorithm answers the same random queries with its usual settings. Then A* answers them with every heuristic,
   on squares and on hexagons.
   The optimum is the cheapest route by the grid's own moves, so a route at any angle can cost less.
-  Times leave out what is built once for a map, such as clusters and landmarks.
+  Times and expansions leave out what is built once for a map, such as clusters and landmarks.
   These maps have no traps or resources, so the algorithms for those show only what they cost on plain ground.
   An algorithm that cannot take a map is listed as refused.
 seed: 1729
@@ -39,8 +39,12 @@ charts:
     x: algorithm
     series: map
     where: {algorithm: [bfs, greedy, hpa, theta, lazy-theta, hpt]}  # dfs and rtaa would dwarf these
-  - {title: Expansions by heuristic, y: expanded, x: heuristic, series: map, each: part, where: {part: [squares, hexagons]}}
-  - {title: Time by heuristic, y: time_ms, x: heuristic, series: map, each: part, where: {part: [squares, hexagons]}}
+  - title: Expansions by heuristic
+    y: expanded
+    x: heuristic
+    series: map
+    each: part
+    where: {part: [squares, hexagons]}
 
 tables:
   - title: Algorithms
@@ -56,4 +60,4 @@ tables:
 
 quick:
   queries: 5
-  settings: {size: 32, time_limit: 20}
+  settings: {time_limit: 20}

@@ -5,7 +5,8 @@ after: Tavakoli (2018)
 description: >
   A* answers the same 100 random queries with every open list, on random maps of five sizes and twelve densities.
   As in the thesis, it has 8 moves, cuts corners, pays 1.4 for a diagonal and is guided by the Euclidean distance,
-  and a partial heap that runs dry has failed.
+  and a partial heap that runs dry has failed. That distance overestimates such a diagonal by 1%, so even an exact
+  list can miss the cheapest route.
   Unlike the thesis, each size and density has one map, and every query has a route.
   A search here also knows at once whether a cell is open: "Operations, with scans" adds the entries that a scan
   of the list would go through.
@@ -28,8 +29,9 @@ cross:
     - {name: Fibonacci heap, open_list: fibonacci-heap}
     - {name: Buckets, open_list: buckets}
     - {name: Heap on top, open_list: hot}
-    - {name: MultiQueue, open_list: multiqueue}
     - {name: "Cached heap {depth}", open_list: cached-heap, depth: {from: 6, to: 11}}
+    # These two kinds are not exact.
+    - {name: MultiQueue, open_list: multiqueue}
     - {name: "Partial heap {depth}", open_list: partial-heap, depth: {from: 6, to: 11}}
 
 charts:
@@ -39,14 +41,12 @@ charts:
     series: list
     each: size
     where: {list: [Switched heap, Unsorted array, Cached heap 8, Partial heap 8]}
-    average: mean
     log: true
   - title: Time of the other lists
     y: time_ms
     x: size
     series: list
     where: {list: [Switched heap, Sorted array, Hash table, Fibonacci heap, Buckets, Heap on top, MultiQueue]}
-    average: mean
     log: true
   - title: Operations of the thesis's four lists
     y: operations
@@ -60,16 +60,25 @@ charts:
     x: depth
     series: size
     where: {open_list: partial-heap, depth: [6, 7, 8, 9, 10, 11]}
+  - title: What a shallow partial heap adds to the cost
+    y: excess
+    x: depth
+    series: size
+    where: {open_list: partial-heap, depth: [6, 7, 8, 9, 10, 11]}
 
 tables:
-  - title: Time and success
+  - title: Time
     by: [size, list]
-    show: [time_ms, expanded, success, excess]
+    show: time_ms
     against: {list: Switched heap}
-    average: mean
-  - title: Work and routes
+  - title: Work
     by: [size, list]
-    show: [operations, operations_with_scans, max_open, steps, cost]
+    show: [expanded, operations, operations_with_scans]
+    against: {list: Binary heap}
+    average: mean
+  - title: Routes and room
+    by: [size, list]
+    show: [success, steps, cost, excess, max_open, discarded]
     average: mean
   - title: Operations by kind
     by: list
@@ -77,11 +86,11 @@ tables:
     average: mean
   - title: The cached heap by density
     by: [size, density, list]
-    show: [operations, operations_with_scans, time_ms]
-    where: {list: [Switched heap, Cached heap 8]}
-    against: {list: Switched heap}
+    show: [operations, operations_with_scans]
+    where: {list: [Binary heap, Cached heap 8]}
+    against: {list: Binary heap}
     average: mean
 
 quick:
-  queries: 4
+  queries: 5
   cross: {size: [120, 200], density: [0, 0.2, 0.4, 0.55]}
