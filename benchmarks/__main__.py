@@ -11,7 +11,6 @@ BENCHMARKS = (
     "guidance",
     "engine",
     "hierarchy",
-    "darwin",
     "replanning",
     "resources",
     "agents",

@@ -43,6 +43,12 @@ def test_a_share_is_a_mean_and_numbers_go_up():
     assert (panel.xs, panel.has_lines, panel.series[0].points[10].value) == ([2, 10], True, 0.75)
 
 
+def test_a_repeat_adds_only_its_time():
+    rows = [{"repeat": repeat, "cost": 4, "time_ms": repeat} for repeat in (1, 2, 3)]
+    (sheet,) = summary_of(rows, tables=[Table("", ("map",), ("cost", "time_ms"), average="sum")]).sheets()
+    assert sheet.lines == [["Yard", 4, 6]]
+
+
 def test_a_map_from_a_file_stands_in_for_a_density():
     (panel,) = summary_of([{"cost": 4}], [Chart("", "cost", "density", where={"size": (120,)})]).panels()
     assert (panel.xs, panel.has_lines) == (["Yard"], False)

@@ -166,13 +166,15 @@ def passes(row: Row, where: Filter) -> bool:
 class _Groups:
     def __init__(self, by: Sequence[str], measures: Sequence[str], where: Filter) -> None:
         self.by, self._measures, self._where = by, measures, where
+        self._timings = [name for name in measures if name.endswith("_ms")]
         self.samples: dict[Labels, dict[str, Sample | str]] = {}
 
     def add(self, row: Row) -> None:
         if not passes(row, self._where):
             return
         samples = self.samples.setdefault(tuple(label_of(row, column) for column in self.by), {})
-        for name in self._measures:
+        # A repeat gives a new time and nothing else. Counted again, the rest would seem surer than it is.
+        for name in self._measures if row.get("repeat", 1) == 1 else self._timings:
             value = row.get(name)
             if isinstance(value, str):
                 samples[name] = value if samples.get(name, value) == value else VARIES
