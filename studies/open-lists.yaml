@@ -71,6 +71,7 @@ tables:
     by: [size, list]
     show: time_ms
     against: {list: Switched heap}
+    average: mean  # as in the thesis
   - title: Work
     by: [size, list]
     show: [expanded, operations, operations_with_scans]
