@@ -24,6 +24,7 @@ FIRST_WORKER_SECONDS = 8
 NEXT_WORKER_SECONDS = 60  # once all have left: Dask may be starting them again
 COUNT_EVERY_SECONDS = 0.5
 BATCHES_A_WORKER = 2  # one travels while the other is made
+DASK_LOGS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
 RESUMING = "The rows so far are kept, and the same command resumes"
 
 _one_at_a_time = threading.Lock()
@@ -34,7 +35,8 @@ def dask_cluster(address: str) -> Iterator[Runner]:
     try:
         distributed: Any = import_module("distributed")
     except ImportError:
-        raise WayscopeError('a cluster needs Dask, which is not installed: pip install "wayscope[cluster]"') from None
+        advice = 'pip install "dask[distributed]"'
+        raise WayscopeError(f"a cluster needs Dask, of the extra wayscope[cluster]: {advice}") from None
     with _dask_silenced():
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -135,8 +137,7 @@ def _unfit(worker: str, found: str | ImportError, wanted: str = __version__) -> 
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
     """It logs a traceback for each thing that goes wrong, and we say the same in a line."""
-    levels = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio"))}
-    levels |= {logger: logger.level for logger in map(logging.getLogger, ("distributed.client", "tornado.application"))}
+    levels = {logger: logger.level for logger in map(logging.getLogger, DASK_LOGS)}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="distributed")
         for logger in levels:
