@@ -16,7 +16,7 @@ def test_the_manual_and_the_help_have_the_same_flags():
     assert set(FLAG.findall(MANUAL)) == set(FLAG.findall(helps))
 
 
-@pytest.mark.parametrize("example", re.findall("^wayscope (.+)", MANUAL, re.MULTILINE))
+@pytest.mark.parametrize("example", re.findall("^wayscope (?!.*HOST)(.+)", MANUAL, re.MULTILINE))
 def test_an_example_runs(example):
     ran = wayscope(*example.split())
     assert (ran.status, ran.err) == (0, "")

@@ -27,4 +27,6 @@ def test_an_installed_wheel_works_from_any_folder(tmp_path):
     assert maps == [path.stem for path in sorted((REPOSITORY / "maps").glob("*.yaml"))]
     assert run(command, "render", maps[0], "-o", "out.png", "--size", "320x200", "--json").json["status"] == "found"
     assert (elsewhere / "out.png").read_bytes().startswith(b"\x89PNG")
+    assert run(command, "study", "schemes", "--quick", "--jobs", "1", "-o", "lab", "--json").json["rows"] > 92
+    assert "<table" in (elsewhere / "lab" / "report.html").read_text(encoding="utf-8")
     assert {path.suffix for path in set(site.rglob("*")) - before} <= {"", ".pyc"}  # compiled kernels go elsewhere
