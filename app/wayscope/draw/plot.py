@@ -32,7 +32,7 @@ OUTLINES: dict[str, list[Point]] = {
 class Pen(NamedTuple):
     colour: Colour
     marker: str  # one of OUTLINES, or else a disc
-    dash: tuple[int, ...]  # drawn and skipped, in line widths
+    dash: tuple[float, ...]  # drawn and skipped, in line widths
 
 
 class Reading(NamedTuple):
@@ -115,8 +115,9 @@ def draw_marker(painter: Painter, centre: Point, pen: Pen, across: float = 8) ->
 def draw_key(painter: Painter, centre: Point, pen: Pen) -> None:
     """A stretch of a series' line, with its marker."""
     x, y = painter.px(centre[0]) / painter.scale, painter.px(centre[1]) / painter.scale
+    tight = pen._replace(dash=tuple(max(length / 2, 0.8) for length in pen.dash))  # or the marker would hide the gaps
     for end in (-SWATCH_WIDTH / 2, SWATCH_WIDTH / 2):
-        draw_line(painter, [(x + end, y), (x, y)], pen)
+        draw_line(painter, [(x + end, y), (x, y)], tight)
     draw_marker(painter, centre, pen)
 
 

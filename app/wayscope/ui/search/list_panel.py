@@ -8,6 +8,7 @@ from wayscope.draw.labels import cell_text
 from wayscope.draw.list_figures import Role, draw_entry, draw_layout, draw_mark
 from wayscope.draw.list_layout import EMPTY, NODE_HEIGHT, NODE_WIDTH, Spot, lay_out, side_by_side
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.entry import Counts
 from wayscope.search.script import Mark
 from wayscope.search.trace import NO_EVENT, Trace
@@ -19,6 +20,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 
 LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_STAGE = 164, 240, 0.31
+BUILT_FOR_SPEED = "{} is built for speed, and is not drawn. Choose another open list to watch it."
 HEAD, FOOT, MARGIN = 32, 28, 16
 TRAY_WIDTH = 2 * (NODE_WIDTH + 4) + 4
 OUTGROWN = "The record of this list's operations ends before this step. Go back to see it."
@@ -131,10 +133,12 @@ def why_not_drawn(session: Session) -> str:
     if (recording := session.recording) is None:
         return "There is no search to show." if not session.worker.busy else "Getting ready…"
     algorithm, lists = ALGORITHMS[recording.result.algorithm], recording.replay.trace.lists
+    if algorithm.uses_open_list and recording.agent.method.open_list == AUTO.name:
+        return BUILT_FOR_SPEED.format(AUTO.title)
     if not (algorithm.uses_open_list and lists and lists.uses):
         return f"{algorithm.title} does not use one of the open lists that can be drawn. The table shows what is open."
     if lists.open_list.picture_of is None:
-        return f"{lists.open_list.title} is built for speed, and is not drawn. Choose another open list to watch it."
+        return BUILT_FOR_SPEED.format(lists.open_list.title)
     return ""
 
 
