@@ -32,7 +32,7 @@ OUTLINES: dict[str, list[Point]] = {
 class Pen(NamedTuple):
     colour: Colour
     marker: str  # one of OUTLINES, or else a disc
-    dash: tuple[float, ...]  # drawn and skipped, in line widths
+    dash: tuple[int, ...]  # drawn and skipped, in line widths
 
 
 class Reading(NamedTuple):
@@ -114,10 +114,11 @@ def draw_marker(painter: Painter, centre: Point, pen: Pen, across: float = 8) ->
 
 def draw_key(painter: Painter, centre: Point, pen: Pen) -> None:
     """A stretch of a series' line, with its marker."""
-    x, y = painter.px(centre[0]) / painter.scale, painter.px(centre[1]) / painter.scale
-    tight = pen._replace(dash=tuple(max(length / 2, 0.8) for length in pen.dash))  # or the marker would hide the gaps
-    for end in (-SWATCH_WIDTH / 2, SWATCH_WIDTH / 2):
-        draw_line(painter, [(x + end, y), (x, y)], tight)
+    (x, y), reach = map(round, centre), SWATCH_WIDTH // 2
+    inks = [not turn % 2 for turn, length in enumerate(pen.dash or (1,)) for _ in range(length)]
+    for inset, is_down in zip(range(reach), cycle(inks)):  # tighter than the line's, or the marker would hide them
+        for left in (x - reach + inset, x + reach - inset - 1) if is_down else ():
+            painter.fill(pygame.Rect(left, y - 1, 1, LINE_WIDTH), pen.colour)
     draw_marker(painter, centre, pen)
 
 
@@ -132,7 +133,7 @@ def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
                 pygame.draw.aaline(painter.surface, pen.colour, here, there, width)
             here, left = there, left - rest
             if left <= 0.01:
-                left, is_down = next(lengths) * width, not is_down
+                left, is_down = next(lengths) * width + (1 if is_down else -1), not is_down  # `aaline` overshoots
 
 
 @lru_cache(maxsize=256)
