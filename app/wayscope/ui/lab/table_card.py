@@ -151,7 +151,7 @@ class TableCard:
             left = chip.right + 10
             if touch.clicked:
                 self.show(gui, None)
-        note = counted(listing.count, "line" if sheet else "run")
+        note = counted(listing.count, "row" if sheet else "run")
         note = f"{listing.count:,} of {counted(outcome.summed, 'run')}" if group else note
         if painter.width_of(note) < right - left:
             painter.text(note, (left, rect.y + HEAD / 2), theme.faint)
@@ -159,9 +159,9 @@ class TableCard:
     def _buttons(self, gui: Gui, strip: Rect, run: Run, group: Group | None) -> bool:
         rect = Rect(strip.right - OPEN_WIDTH, strip.y, OPEN_WIDTH, strip.height)
         beside = Rect(rect.x - RUNS_WIDTH - 6, rect.y, RUNS_WIDTH, rect.height)
-        if group and button(gui, "lab.runs", beside, "Runs", "list", tip="List the runs behind this line"):
+        if group and button(gui, "lab.runs", beside, "Runs", "list", tip="List the runs behind this row"):
             self.show(gui, None, group)
-        tip = "Open a typical run of this line, exactly as it ran" if group else "Open this run exactly as it ran"
+        tip = "Open a typical run of this row, exactly as it ran" if group else "Open this run exactly as it ran"
         return button(
             gui, "lab.open-run", rect, f"Open in {run.case.kind.title()}", "arrow-up-right", True, tip, "Enter"
         )
