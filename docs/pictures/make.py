@@ -40,4 +40,4 @@ if __name__ == "__main__":
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)
     with tempfile.TemporaryDirectory() as state, patch("wayscope.ui.lab.history.state_folder", lambda: Path(state)):
-        take_lab("open-lists")  # apart from your own results
+        take_lab("traps")  # apart from your own results

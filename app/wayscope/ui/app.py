@@ -119,7 +119,7 @@ class App:
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
         gui.hurried = desk.workspace.playhead.playing or bool(gui.input.held)
-        has_keys, dialog = not (gui.focus or gui.menu or desk.dialog), desk.dialog
+        has_keys, dialog, workspace = not (gui.focus or gui.menu or desk.dialog), desk.dialog, desk.workspace
         with self._surviving():
             read_menu_keys(gui)
             self._pass_time(elapsed)
@@ -138,6 +138,8 @@ class App:
             if gui.input.quit:
                 gui.menu = None
                 filing.quit_safely(desk)
+        if desk.workspace is not workspace:  # work that ends in a frame can switch it, with no input to follow
+            gui.wake_in(0)
 
     def _see_to_files(self, given: Input) -> None:
         gui, desk = self.gui, self.desk
@@ -194,10 +196,8 @@ class App:
             )
             for panel, rect, shows in panels if shows_map else panels[:1]:
                 kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
-        if shows_map == desk.workspace.shows_map:
+        if shows_map == desk.workspace.shows_map:  # or else a tab was clicked, and these are the wrong panels
             self._draw_workspace(stage if shows_map else Rect(0, top, inspector.x, height), inspector)
-        else:  # a tab was clicked, and the panels just drawn are the wrong ones
-            gui.wake_in(0)
         with self._surviving():
             rect = Rect(0, top + height, bounds.width, STATUS_LINE)
             words, news = cell_words(desk), news_of(gui, desk)

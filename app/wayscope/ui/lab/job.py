@@ -26,6 +26,7 @@ class Job:
         """With `afresh` no row of this set-up is kept."""
         self.page, self.cancel, self._closing = page, threading.Event(), closing
         self.tally: Tally | None = None
+        self.last_run: LastRun | None = None
         self.is_reporting = False
         self._latest: Row | None = None
         self._made = 0
@@ -37,7 +38,7 @@ class Job:
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._began
+        return self.last_run.seconds if self.is_reporting and self.last_run else time.monotonic() - self._began
 
     @property
     def share(self) -> float:
@@ -67,16 +68,11 @@ class Job:
         columns = (name for name in ("map", *lasting) if row.get(name) is not None)
         return "Running", ", ".join(label_named(row[name] or 0, name) for name in columns)
 
-    @property
-    def last_run(self) -> LastRun | None:
-        tally = self.tally
-        return LastRun(tally.study.name, tally.done, tally.total, self.seconds, time.time()) if tally else None
-
     def _run(self, study: Study, jobs: int, afresh: bool) -> None:
         folder, schedule = self.page.folder, schedule_of(study)
         tally = self.tally = Tally(schedule, folder)
         finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add), afresh)
-        self._note()
+        self._note(tally)
         with writing_to(folder):
             (folder / REPORT).unlink(missing_ok=True)  # it is of other rows
         if tally.done and not self._closing.is_set():
@@ -92,10 +88,10 @@ class Job:
             self._first_row_at = time.monotonic()
         self._latest, self._made = row, self._made + 1
         if time.monotonic() - self._noted_at > SECONDS_BETWEEN_NOTES:  # so that it is listed after a crash too
-            self._note()
+            self._note(self.tally)
 
-    def _note(self) -> None:
+    def _note(self, tally: Tally) -> None:
         self._noted_at = time.monotonic()
-        if run := self.last_run:
-            with suppress(WayscopeError):  # no reason to stop a study
-                note_run(self.page.folder, run)
+        self.last_run = LastRun(tally.study.name, tally.done, tally.total, self.seconds, time.time())
+        with suppress(WayscopeError):  # no reason to stop a study
+            note_run(self.page.folder, self.last_run)

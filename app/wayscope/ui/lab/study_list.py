@@ -53,7 +53,7 @@ def _study(gui: Gui, column: Column, session: Session, page: Page) -> None:
     room = column.width - 4 - 42 * has_tile
     lines = _in_two_lines(gui, question, room) if is_tall else [question]
     rect = column.take((39 if is_tall else 33) + 15 * len(lines), 3).inflate(16, 0)
-    touch = gui.touch(f"lab.study.{page.folder.name}", rect, study.question or study.name)
+    touch = gui.touch(f"lab.study.{page.folder.name}", rect, question * (painter.width_of(lines[-1], 11) > room))
     if touch.clicked:
         session.show(page)
     if chosen:
@@ -74,7 +74,7 @@ def _study(gui: Gui, column: Column, session: Session, page: Page) -> None:
 
 
 def _in_two_lines(gui: Gui, text: str, room: int) -> list[str]:
-    words = text[:200].split()
+    words = text[:200].split() or [""]
     fits = max(count for count in range(len(words) + 1) if gui.painter.width_of(" ".join(words[:count]), 11) <= room)
     return [" ".join(part) for part in (words[:fits], words[fits:]) if part]
 

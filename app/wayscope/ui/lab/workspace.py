@@ -136,15 +136,15 @@ class LabWorkspace(Workspace):
 
     def _draw_page(self, gui: Gui, desk: Desk, rect: Rect, page: Page) -> None:
         painter, study = gui.painter, page.study
-        left = rect.right if desk.presenting else self._buttons(gui, desk, rect)
-        painter.text(study.name, (rect.x, rect.y + 15), size=20, bold=True, room=left - rect.x - 8)
-        painter.text(study.question, (rect.x, rect.y + 42), gui.theme.muted, 13, room=rect.width)
         top = rect.y + (64 if rect.height > 700 else 58)
         if not desk.presenting or self.session.job or not _has_rows(page):
             run_card(gui, desk, Rect(rect.x, top, rect.width, RUN_CARD), self.session, page)
             top += RUN_CARD + GAP
         outcome = page.tally.outcome if page.tally else None
         page.view.draw(gui, desk, Rect(rect.x, top, rect.width, rect.bottom - top), outcome)
+        left = rect.right if desk.presenting else self._buttons(gui, desk, rect)  # now that the chart is known
+        painter.text(study.name, (rect.x, rect.y + 15), size=20, bold=True, room=left - rect.x - 8)
+        painter.text(study.question, (rect.x, rect.y + 42), gui.theme.muted, 13, room=rect.width)
 
     def _buttons(self, gui: Gui, desk: Desk, rect: Rect) -> int:
         """Those that can be used, from the right. Returns where they end."""
