@@ -48,8 +48,8 @@ def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
     if case.queries != OWN or len(own) < len(methods):
         own = (_traveller(case, site, query),) * len(methods)
     return tuple(
-        replace(agent, name=f"{number}. {name_of(method)}", method=spelled_out(method))
-        for number, (agent, method) in enumerate(zip(own, methods, strict=False), 1)
+        replace(agent, name=name_of(method), method=spelled_out(method))
+        for agent, method in zip(own, methods, strict=False)
     )
 
 
