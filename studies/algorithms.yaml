@@ -6,6 +6,7 @@ description: >
   on squares and on hexagons.
   The optimum is the cheapest route by the grid's own moves, so a route at any angle can cost less.
   Times and expansions leave out what is built once for a map, such as clusters and landmarks.
+  On squares, A* has a faster loop for the heuristics auto, octile and zero, so compare heuristics by expansions.
   These maps have no traps or resources, so the algorithms for those show only what they cost on plain ground.
   An algorithm that cannot take a map is listed as refused.
 seed: 1729

@@ -29,9 +29,8 @@ cross:
     - {name: Fibonacci heap, open_list: fibonacci-heap}
     - {name: Buckets, open_list: buckets}
     - {name: Heap on top, open_list: hot}
-    - {name: "Cached heap {depth}", open_list: cached-heap, depth: {from: 6, to: 11}}
-    # These two kinds are not exact.
     - {name: MultiQueue, open_list: multiqueue}
+    - {name: "Cached heap {depth}", open_list: cached-heap, depth: {from: 6, to: 11}}
     - {name: "Partial heap {depth}", open_list: partial-heap, depth: {from: 6, to: 11}}
 
 charts:
