@@ -22,14 +22,13 @@ from wayscope.lab.reading_settings import (
     read_settings,
     settings_among,
 )
-from wayscope.lab.study import FORMAT_VERSION, OWN, MapEntry, Part, Queries, Settings, Study
+from wayscope.lab.study import FORMAT_VERSION, IMPORTING, OWN, MapEntry, Part, Queries, Settings, Study
 from wayscope.lab.vocabulary import OF_GROUND
 from wayscope.world.generators import GENERATORS
 
 PART_KEYS = ("maps", "queries", "settings", "cross")
 WORDS = ("name", "question", "after", "description")
 KEYS = ("study", *WORDS, "seed", "repeats", *PART_KEYS, "parts", "charts", "tables", "quick")
-IMPORTING = ("traps", "wall", "walls", "costs", "threshold")
 DEFAULT_QUERIES, QUICK_QUERIES, MAX_COUNT = 10, 3, 10_000_000
 BUNDLED_ORDER = ("schemes", "open-lists", "traps", "resources", "algorithms", "crowds")
 
@@ -68,6 +67,8 @@ def read_study(source: Source) -> Study:
 
 def whole_path(file: FilePath, folder: Path) -> str:
     """A map's file as seen from `folder`, or the name of a bundled map as it is."""
+    if not is_file(folder / as_path(file)) and is_file(folder / (slashed := str(file).replace("\\", "/"))):
+        file = slashed  # written on Windows
     beside = folder / as_path(file)
     found = locate(beside if is_file(beside) or len(as_path(file).parts) > 1 else file)
     return found.stem if found.parent == bundled("maps") else str(found.absolute())

@@ -29,16 +29,21 @@ def read_rows(path: Path) -> Iterator[Row]:
         return
     try:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            columns = _fields_of(file.readline())
-            if columns and not set(NEEDED) <= set(columns):
-                advice = "move it away, or choose another folder"
-                raise WayscopeError(f"{path} is not as a study wrote it, and would be overwritten: {advice}")
+            heading = next((line for line in file if line.strip()), "")
+            columns = _fields_of(heading)
+            if heading and not set(NEEDED) <= set(columns):
+                raise in_the_way(path)
             for line in file:
                 fields = _fields_of(line) if line.endswith(("\n", "\r")) else []
                 if len(fields) == len(columns) and (row := _typed(columns, fields)):
                     yield row
     except OSError as error:
         raise WayscopeError(f"cannot read {path}: {error.strerror}") from None
+
+
+def in_the_way(path: Path) -> WayscopeError:
+    advice = "move it away, or choose another folder"
+    return WayscopeError(f"{path} is not as a study wrote it, and would be overwritten: {advice}")
 
 
 @contextmanager

@@ -9,15 +9,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import write_atomically, writing_to
+from wayscope.base.files import is_file, write_atomically, writing_to
 from wayscope.lab.measures import Row
 from wayscope.lab.measuring import measure
-from wayscope.lab.results import RESULTS, appending, ledger_of
+from wayscope.lab.results import RESULTS, appending, in_the_way, ledger_of
 from wayscope.lab.schedule import Run, Schedule
 from wayscope.lab.summary import Summary
 from wayscope.lab.writing import study_to_text
 
-AS_RUN = "as-run.yaml"
+AS_RUN, REPORT = "as-run.yaml", "report.html"
+REPORT_MARK = " · Wayscope"  # ends the title of every report
 
 # A runner gives one row for each run, in any order, and stops early once the event is set.
 Runner = Callable[[Iterator[Run], threading.Event], Iterator[Row]]
@@ -58,6 +59,7 @@ def run_study(
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
     watcher, made = watcher or Watcher(), 0
     with workforce or nullcontext(run_here) as runner, _claiming(folder), ledger_of(folder) as ledger:
+        _spare_other_report(folder / REPORT)
         if afresh:
             ledger.forget(schedule)
         ledger.tidy(schedule, watcher.on_kept)
@@ -70,6 +72,14 @@ def run_study(
         summary = Summary(schedule.study)
         ledger.tidy(schedule, summary.add)
     return Finished(summary, made)
+
+
+def _spare_other_report(path: Path) -> None:
+    if is_file(path):
+        with writing_to(path):
+            page = path.read_bytes()
+        if page and f"{REPORT_MARK}</title>".encode() not in page:
+            raise in_the_way(path)
 
 
 @contextmanager

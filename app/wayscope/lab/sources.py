@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import re
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
 from wayscope.formats.loading import is_scenario, locate, map_from_text, map_to_text, open_map
 from wayscope.formats.scenario import Scenario, read_scenario
-from wayscope.lab.study import MapEntry
+from wayscope.lab.study import IMPORTING, MapEntry
 from wayscope.world.generators import GENERATORS
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -45,12 +46,22 @@ def load_source(entry: MapEntry) -> MapSource:
         path = read_scenario(path).find_map()
     else:
         scenario = read_scenario(entry.scenario) if entry.scenario else _scenario_beside(path)
-    world = open_map(path, **entry.importing).world  # type: ignore[arg-type]
+    world = _opened(path, entry)
     text = map_to_text(world.changed(name="", description="", origin=None)).encode()
     name = entry.name or world.name or path.stem
     options = "; ".join(f"{key}={value}" for key, value in entry.importing.items())
     source = MapSource("", _digest(text), name, entry.file, options, packed_map=zlib.compress(text, 1))
     return source if scenario is None else _with_scenario(source, world, scenario)
+
+
+def _opened(path: Path, entry: MapEntry) -> Map:
+    try:
+        return open_map(path, **entry.importing).world  # type: ignore[arg-type]
+    except WayscopeError as error:
+        # A reader advises a flag, which a study's file gives as a key of the map.
+        if flag := re.search(rf"\s--({'|'.join(IMPORTING)})\b", str(error)):
+            raise WayscopeError(f"{error} (in a study's file: {{file: {path.name}, {flag[1]}: ...}})") from None
+        raise
 
 
 def _with_scenario(source: MapSource, world: Map, scenario: Scenario) -> MapSource:

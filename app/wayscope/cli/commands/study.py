@@ -17,15 +17,16 @@ from wayscope.cli.flags import add_map_flags, map_keywords, whole_number
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import as_path
 from wayscope.lab.cluster import dask_cluster
+from wayscope.lab.gaps import gaps_in
 from wayscope.lab.measures import FAILED, REFUSED
 from wayscope.lab.pool import local_pool
-from wayscope.lab.reading import BUNDLED_ORDER, IMPORTING, load_study, whole_path
+from wayscope.lab.reading import BUNDLED_ORDER, load_study, whole_path
 from wayscope.lab.report.endings import Endings
 from wayscope.lab.report.page import Written, write_report
 from wayscope.lab.results import RESULTS, read_rows
 from wayscope.lab.running import Finished, Watcher, Workforce, run_study
 from wayscope.lab.schedule import schedule_of
-from wayscope.lab.study import MapEntry, Setting, Study
+from wayscope.lab.study import IMPORTING, MapEntry, Setting, Study
 from wayscope.lab.vocabulary import GEOMETRY, readers
 
 
@@ -57,6 +58,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
         finished, written = wait_for(work, "Running", "runs", pace.total, pace.outlook)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"the rows so far are kept in {folder}, and the same command resumes") from None
+    for gap in gaps_in(schedule, finished.summary):
+        complain(gap)
     return _report(finished, written, folder)
 
 
@@ -102,7 +105,9 @@ def _study_from(flags: Namespace, settings: Settings) -> Study:
     said = {name: value for name, value in map_keywords(flags).items() if value is not None}
     importing = {name: tuple(one) if isinstance(one, list) else one for name, one in said.items() if name in IMPORTING}
     if importing and not flags.map:
-        raise WayscopeError(f"--{next(iter(importing))} says how to read a file: give the file to --map")
+        flag = next(iter(importing))
+        in_study = f"write {{file: ..., {flag}: ...}} under the study's maps"
+        raise WayscopeError(f"--{flag} says how to read a file: give the file to --map, or {in_study}")
     if flags.map:
         study = study.on_maps(tuple(MapEntry(whole_path(file, Path()), importing=importing) for file in flags.map))
     changes: dict[str, Setting] = {name: readers()[name](said[name]) for name in GEOMETRY if name in said}

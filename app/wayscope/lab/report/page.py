@@ -17,12 +17,11 @@ from wayscope.lab.report.markup import Html, card, definitions, joined, sentence
 from wayscope.lab.report.method import method_cards
 from wayscope.lab.report.tables import table_card
 from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import AS_RUN
+from wayscope.lab.running import AS_RUN, REPORT, REPORT_MARK
 from wayscope.lab.schedule import Schedule
 from wayscope.lab.study import Study
 from wayscope.lab.summary import Panel, Summary
 
-REPORT = "report.html"
 LIBRARIES = ("NumPy", "Numba", "matplotlib")
 OFFLINE = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
@@ -63,7 +62,7 @@ def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings) 
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", http_equiv="Content-Security-Policy", content=OFFLINE),
-        tag("title", f"{study.name} · Wayscope"),
+        tag("title", study.name + REPORT_MARK),
         tag("style", _asset("report.css")),
     )
     body = [

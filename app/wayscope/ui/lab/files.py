@@ -1,5 +1,6 @@
 """The Lab's files: opening studies and maps, and saving what came of them."""
 
+import codecs
 import re
 import shutil
 import threading
@@ -14,6 +15,7 @@ from wayscope.base.prose import prose
 from wayscope.formats.loading import is_scenario
 from wayscope.formats.registry import FORMATS
 from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.running import REPORT
 from wayscope.lab.schedule import Schedule
 from wayscope.lab.study import MapEntry
 from wayscope.lab.summary import Summary
@@ -21,11 +23,12 @@ from wayscope.lab.writing import study_to_text
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.filing import folder_of
-from wayscope.ui.lab.page import REPORT, Page
+from wayscope.ui.lab.page import Page
 from wayscope.ui.lab.session import Session
 
 YAML = (".yaml", ".yml")
-STUDY_KEY = re.compile(rb"^(study|maps|parts|cross) *:", re.MULTILINE)
+STUDY_KEY = re.compile(rb"^(study|maps|parts|cross) *:", re.MULTILINE | re.IGNORECASE)
+ENCODING_BYTES = b"\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16  # without these, a key is ASCII however it was saved
 HEAD_BYTES = 65_536
 BROWSER_PATIENCE_SECONDS = 2
 
@@ -34,7 +37,7 @@ def is_study(path: Path) -> bool:
     """By its look, so that a broken one still gets the errors of a study."""
     if path.suffix.lower() in YAML and is_file(path):
         with suppress(OSError), path.open("rb") as file:
-            return bool(STUDY_KEY.search(file.read(HEAD_BYTES)))
+            return bool(STUDY_KEY.search(file.read(HEAD_BYTES).translate(None, ENCODING_BYTES)))
     return False
 
 

@@ -1,14 +1,17 @@
 """The Lab's right panel: the set-up, what the chart shows, the method, and the counters."""
 
+from collections.abc import Mapping
+
 from pygame import Rect
 
 from wayscope.base.prose import Prose, Span, prose
 from wayscope.lab.findings import findings_of
+from wayscope.lab.measures import FAILED, REFUSED
 from wayscope.lab.summary import Panel
 from wayscope.ui.counters import Counter, brief, counters
 from wayscope.ui.desk import Desk
 from wayscope.ui.lab.history import span_of
-from wayscope.ui.lab.page import Page
+from wayscope.ui.lab.page import TIMED_OUT, Page
 from wayscope.ui.lab.session import Session
 from wayscope.ui.lab.setup_form import SetupForm
 from wayscope.ui.widgets.column import Column, scrolling
@@ -16,6 +19,11 @@ from wayscope.ui.widgets.gui import Gui
 
 NONE = "–"
 LONGEST_METHOD = 4000
+TROUBLES = {
+    FAILED: "ended by a fault",
+    TIMED_OUT: "stopped by the clock",
+    REFUSED: "the settings cannot work on the map",
+}
 
 
 class Inspector:
@@ -62,8 +70,15 @@ class Inspector:
             Counter("Runs", brief(tally.done) if tally else NONE),
             Counter("Elapsed", NONE if seconds is None else span_of(seconds), tip="Since Run or Resume was pressed"),
             Counter("Left", NONE if left is None else span_of(left), tip="If the runs to come take as long as these"),
-            Counter("Failed", brief(tally.failed) if tally else NONE, tip="Refused, out of time, or ended by a fault"),
+            worst_ending(tally.endings) if tally else Counter("Failed", NONE),
         ]
+
+
+def worst_ending(endings: Mapping[str, int]) -> Counter:
+    """There is room for one count, so its tip has the others."""
+    met = [ending for ending in TROUBLES if endings.get(ending)] or [FAILED]
+    tip = ". ".join(f"{endings.get(ending, 0):,} {ending}: {TROUBLES[ending]}" for ending in met)
+    return Counter(met[0].capitalize(), brief(endings.get(met[0], 0)), tip=tip)
 
 
 def _method(column: Column, page: Page) -> None:

@@ -10,12 +10,12 @@ from wayscope.base.files import writing_to
 from wayscope.lab.display import label_named
 from wayscope.lab.measures import Row
 from wayscope.lab.pool import local_pool
-from wayscope.lab.running import Watcher, run_study
+from wayscope.lab.running import REPORT, Watcher, run_study
 from wayscope.lab.schedule import schedule_of
 from wayscope.lab.study import Study
 from wayscope.lab.vocabulary import OF_GROUND
 from wayscope.ui.lab.history import LastRun, note_run
-from wayscope.ui.lab.page import REPORT, Page, Tally
+from wayscope.ui.lab.page import Page, Tally
 
 SECONDS_TO_JUDGE_PACE = 1.0
 SECONDS_BETWEEN_NOTES = 10.0

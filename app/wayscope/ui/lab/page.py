@@ -1,11 +1,12 @@
 """One study as the Lab holds it: its forms, the user's choices, and the results in its folder."""
 
 import threading
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wayscope.base.files import is_file
-from wayscope.lab.measures import FAILED, REFUSED, Row
+from wayscope.lab.measures import Row
 from wayscope.lab.reading import load_study
 from wayscope.lab.results import RESULTS, read_rows
 from wayscope.lab.running import AS_RUN
@@ -17,7 +18,7 @@ from wayscope.ui.lab.choices import FULL, QUICK, Choices
 from wayscope.ui.lab.outcome import Outcome
 from wayscope.ui.lab.results_view import ResultsView
 
-REPORT = "report.html"
+TIMED_OUT = "timed out"
 
 
 class Tally:
@@ -26,12 +27,12 @@ class Tally:
     def __init__(self, schedule: Schedule, folder: Path) -> None:
         self.study, self.text, self.total = schedule.study, study_to_text(schedule.study), len(schedule)
         self.outcome = Outcome(schedule, folder)
-        self.done = self.failed = 0
+        self.done, self.endings = 0, Counter[str]()
 
     def add(self, row: Row) -> None:
         self.outcome.add(row)
         self.done += 1
-        self.failed += row["status"] in (FAILED, REFUSED) or bool(row.get("stopped_by_clock"))
+        self.endings[TIMED_OUT if row.get("stopped_by_clock") else str(row["status"])] += 1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,30 @@
+"""What a study asked for and did not get, which would otherwise just be missing from its report."""
+
+from collections.abc import Iterator
+
+from wayscope.base.errors import some_names
+from wayscope.lab.measures import FAILED, REFUSED
+from wayscope.lab.schedule import Schedule
+from wayscope.lab.study import Table
+from wayscope.lab.summary import Sheet, Summary
+
+
+def gaps_in(schedule: Schedule, summary: Summary) -> Iterator[str]:
+    study, sheets = schedule.study, summary.sheets()
+    idle = [name for name in study.axis_names if all(case.labels.get(name) is None for case in schedule.stems)]
+    if idle:
+        yield f"not crossed, for having no say on these maps with these settings: {some_names(idle)}"
+    if summary.statuses[FAILED] + summary.statuses[REFUSED] == summary.rows:
+        return  # their reasons explain all the rest
+    given = [*(panel.chart for panel in summary.panels()), *(sheet.table for sheet in sheets)]
+    if empty := [one.title for one in (*study.charts, *study.tables) if one not in given]:
+        yield f"left out, since no run has the measure and passes 'where': {some_names(empty)}"
+    if bare := [sheet.table.title for sheet in sheets if _lacks_baseline(sheet)]:
+        yield f"without ratios, since no run is the baseline in 'against': {some_names(bare)}"
+
+
+def _lacks_baseline(sheet: Sheet) -> bool:
+    table = sheet.table
+    return isinstance(table, Table) and not any(
+        all(line[table.by.index(column)] == label for column, label in table.against.items()) for line in sheet.lines
+    )
