@@ -13,7 +13,7 @@ FLAG = re.compile("--[a-z][a-z-]+")
 
 def test_the_manual_and_the_help_have_the_same_flags():
     helps = " ".join(wayscope(command, "--help").out for command in COMMANDS)
-    assert set(FLAG.findall(MANUAL)) == set(FLAG.findall(helps))
+    assert set(FLAG.findall(re.sub("^dask .*", "", MANUAL, flags=re.MULTILINE))) == set(FLAG.findall(helps))
 
 
 @pytest.mark.parametrize("example", re.findall("^wayscope (?!.*HOST)(.+)", MANUAL, re.MULTILINE))

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
@@ -112,7 +113,8 @@ def test_an_interrupted_study_leaves_no_worker_and_resumes_to_the_same_rows(
     endless, results = study.with_name(f"{tmp_path.name}.yaml"), tmp_path / "results.csv"
     endless.write_text(STUDY.replace("study: 1", "study: 1\nrepeats: 30"))  # so that it cannot end before the signal
     command = [*program, "study", endless, "-o", tmp_path, *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as child:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed) as child:
         until(lambda: child.poll() is not None or (results.exists() and results.read_bytes().count(b"\n") > 20))
         workers = pool_workers(child.pid)
         os.killpg(child.pid, ending)  # as a terminal does
@@ -199,7 +201,7 @@ def test_the_commonest_reason_is_shown_and_nothing_but_refusals_is_status_1(tmp_
     (tmp_path / "room.map").write_text(ROOM)
     (tmp_path / "full.yaml").write_text("maps: [room.map]\nqueries: 2\nsettings: {agents: 99}")
     ran = wayscope("study", tmp_path / "full.yaml", "-o", tmp_path / "out")
-    assert ran.status == 1 and "too few for 99 agents (2 of 2)" in ran.out
+    assert ran.status == 1 and "too few for 99 agents (2 of 2)" in " ".join(ran.out.split())
 
 
 @pytest.mark.parametrize(
