@@ -83,7 +83,7 @@ def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
     if desk.selected_cell:
         scene.outlines.append((np.array([world.number(desk.selected_cell)]), gui.theme.ring))
     if cell and desk.pointer.pan_from is None:
-        size = desk.nib.size if "size" in desk.tool.options else 1
+        size = desk.nib.size if "size" in desk.tool.options and not desk.workspace.takes_presses else 1
         scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
 
 
@@ -117,6 +117,8 @@ def _takes_pieces(gui: Gui, desk: Desk) -> bool:
 
 
 def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
+    if desk.workspace.takes_presses and gui.input.held != RIGHT:
+        return False
     if _picks(gui, desk):
         return True
     erasing = (desk.tool.erases or gui.input.held == RIGHT) and eraser_for(desk.paint) is None
@@ -149,6 +151,8 @@ def _press(gui: Gui, desk: Desk, view: View) -> None:
     piece = _piece_under(gui, desk, view) if is_left and _takes_pieces(gui, desk) else None
     if desk.selector.paste:
         selecting.end_paste(desk, floor if is_left else None)
+    elif is_left and desk.workspace.takes_presses:
+        pointer.gesture, cell = desk.workspace.press(desk, floor), floor
     elif is_left and _picks(gui, desk):
         selecting.pick(desk, cell)
     elif piece and not (desk.tool.places == "goal" and piece[1:] != (desk.agent_index, "goal")):
@@ -219,7 +223,7 @@ def _hover(gui: Gui, desk: Desk, view: View, touch: Touch) -> None:
         paste.hover(floor, desk.workspace.occupied(desk))
     if gui.input.space or desk.pointer.pan_from or paste or isinstance(gesture, Move):
         gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL
-    elif _picks(gui, desk):
+    elif _picks(gui, desk) or desk.workspace.takes_presses:
         gui.cursor = pygame.SYSTEM_CURSOR_CROSSHAIR
     elif not isinstance(gesture, Stroke | AreaDrag) and _takes_pieces(gui, desk):
         if _piece_under(gui, desk, view):

@@ -148,6 +148,14 @@ class Workspace(ABC):
         """Whether it has its own use for these files. If none has, one is opened as the map."""
         return False
 
+    @property
+    def takes_presses(self) -> bool:
+        """Whether a left press on the map goes to `press`, and not to the tool."""
+        return False
+
+    def press(self, desk: "Desk", cell: Cell) -> Gesture | None:
+        return None
+
     def piece_at(self, desk: "Desk", cell: Cell) -> tuple[int, Role] | None:
         """The agent whose start or goal can be picked up at `cell`."""
         agent = desk.agent

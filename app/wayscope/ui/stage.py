@@ -1,6 +1,6 @@
 """What surrounds the map: the heading and zoom above it, and the legend, a notice or progress below."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -39,11 +39,15 @@ def map_area(desk: Desk, stage: Rect) -> Rect:
     return Rect(stage.x, stage.y + HEADING_HEIGHT, stage.width, stage.height - HEADING_HEIGHT - FOOT_HEIGHT)
 
 
-def stage_heading(gui: Gui, desk: Desk, stage: Rect, title: str, details: str) -> None:
+def stage_heading(
+    gui: Gui, desk: Desk, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
+) -> None:
+    """`buttons` draws the workspace's own at the right of a row, and gives the width that they take."""
     if desk.presenting:
         return
     painter, theme = gui.painter, gui.theme
-    draw_caption(painter, Rect(stage.x + 24, stage.y, stage.width - 190, HEADING_HEIGHT + 2), title, details)
+    taken = buttons(Rect(stage.x, stage.y + 8, stage.width - 168, 28))
+    draw_caption(painter, Rect(stage.x + 24, stage.y, stage.width - 190 - taken, HEADING_HEIGHT + 2), title, details)
     fit = Rect(stage.right - 42, stage.y + 8, 28, 28)
     zoom = Rect(fit.x - 114, fit.y, 108, 28)
     for rect in (zoom, fit):

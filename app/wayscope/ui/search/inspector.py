@@ -19,6 +19,7 @@ from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form, with_title
+from wayscope.ui.search.aid import Aid
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import is_by_chance, open_table
@@ -44,7 +45,9 @@ RETRIED = prose(
 )
 
 
-def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPanel) -> int | Result | None:
+def inspector(
+    gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPanel, aid: Aid | None
+) -> int | Result | None:
     """What the pointer picks out: the number of a cell, or a route of the front."""
     recording, agent = session.recording, desk.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
@@ -56,6 +59,9 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPan
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
+        if aid:
+            aid.section(gui, desk, column)
+            column.divider()
         if not desk.presenting:
             kept_section(
                 column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
@@ -83,8 +89,9 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPan
             kept_section(
                 column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
             )
-            table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
-            kept_section(column, "open list", moment, lambda: pointed_at.append(table()))
+            if not (aid and aid.hides_open_list):
+                table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
+                kept_section(column, "open list", moment, lambda: pointed_at.append(table()))
     return next((one for one in pointed_at if one is not None), None)
 
 

@@ -1,6 +1,7 @@
 """The Search workspace's stage, and how it meets the rest of the window."""
 
 import math
+from functools import partial
 
 import numpy as np
 from pygame import Rect
@@ -10,12 +11,14 @@ from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Route, Scene
 from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
+from wayscope.editor.tools import Gesture
 from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
+from wayscope.ui.search.aids import Aids
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.close_up import CloseUp
 from wayscope.ui.search.inspector import inspector
@@ -38,7 +41,7 @@ class SearchWorkspace(Workspace):
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = Session(steps_per_second)
         lists = self.list_panel = ListPanel()
-        self._close_up = CloseUp()
+        self.aids, self._close_up = Aids(session), CloseUp()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -58,6 +61,7 @@ class SearchWorkspace(Workspace):
                 checked=lambda _: session.walking,
             ),
             Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
+            *self.aids.actions,
         )
 
     @property
@@ -66,19 +70,34 @@ class SearchWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy or self.list_panel.watcher.worker.busy
+        return self.session.worker.busy or self.list_panel.watcher.worker.busy or self.aids.busy
+
+    @property
+    def takes_presses(self) -> bool:
+        return bool(self.aids.current and self.aids.current.asks)
+
+    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+        return self.aids.current.press(desk, cell) if self.aids.current else None
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         if not desk.presenting:
             stage, strip = split_off_timeline(gui, stage)
             timeline(gui, desk, strip, self._markers(gui.theme))
-        stage, dock = self.list_panel.split_off(stage)
+        if self.session.walking or desk.agent is None:
+            self.aids.turn_off()
+        aid = self.aids.current
+        stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
         view = map_canvas(gui, desk, "map", map_area(desk, stage))
         self.session.follow(desk)
-        pointed_at = inspector(gui, desk, panel, self.session, self.list_panel)
+        if aid:
+            aid.follow(desk)
+        pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
-        scene = self._scene(desk, gui.theme)
+        scene, keys = self._scene(desk, gui.theme), self._keys(desk, gui.theme)
+        if aid:
+            aid.adorn(scene, gui.theme)
+            keys = aid.keys(gui.theme, keys)
         self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
@@ -87,15 +106,16 @@ class SearchWorkspace(Workspace):
         if view.grid == scene.world.geometry:
             draw_canvas(gui, desk, view, scene)
         title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
-        stage_heading(gui, desk, stage, title, describe_map(desk.world))
-        stage_foot(
-            gui, desk, stage, self._keys(desk, gui.theme), self.session.worker, "Searching: {done:,} cells expanded"
-        )
+        stage_heading(gui, desk, stage, title, describe_map(desk.world), partial(self.aids.buttons, gui, desk))
+        worker = aid.worker if aid and aid.worker and not self.session.worker.busy else self.session.worker
+        stage_foot(gui, desk, stage, keys, worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, self.session.recording)
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         recording = self.session.recording
+        if self.aids.current and (words := self.aids.current.describe(cell)):
+            return words
         if recording is None or not recording.world.is_free(cell):
             return ""
         replay, trace = recording.replay, recording.replay.trace
@@ -111,6 +131,8 @@ class SearchWorkspace(Workspace):
         return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
 
     def hint(self, desk: Desk) -> str:
+        if self.aids.current and self.aids.current.asks:
+            return self.aids.current.asks
         return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
 
     def occupied(self, desk: Desk) -> Ints:
@@ -121,12 +143,20 @@ class SearchWorkspace(Workspace):
         return super().occupied(desk)
 
     def cancel(self) -> None:
-        self.session.worker.cancel()
+        if self.session.worker.busy:
+            self.session.worker.cancel()
+        else:
+            self.aids.turn_off()
+
+    def dismiss(self) -> None:
+        self.aids.turn_off()
 
     def reset(self) -> None:
+        self.aids.turn_off()
         self.session.reset()
 
     def close(self) -> None:
+        self.aids.close()
         self.session.worker.close()
         self.list_panel.watcher.worker.close()
 
