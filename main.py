@@ -71,10 +71,10 @@ def start():
             sys.stderr.write(obstacle)
             return CANNOT_START
         sys.path.insert(0, os.path.join(HERE, "app"))
-        from wayscope.cli.main import main
+        from wayscope.__main__ import start as start_command
     except KeyboardInterrupt:
         return INTERRUPTED
-    return main()
+    return start_command()
 
 
 if __name__ == "__main__":

@@ -3,15 +3,19 @@
 The names in `__all__` are the public Python API. The modules beneath are not, and may change.
 """
 
-from wayscope.agents.plan import AgentPlan, Plan
-from wayscope.agents.race import Race, Racer
-from wayscope.api import checked_map as _checked_map
-from wayscope.api import export, load, race, run, save, solve, solve_many
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
-from wayscope.replanner import Replanner
-from wayscope.search.result import Result
-from wayscope.world.map import Map
+
+if TYPE_CHECKING:
+    from wayscope.agents.plan import AgentPlan, Plan
+    from wayscope.agents.race import Race, Racer
+    from wayscope.api import export, load, race, run, save, solve, solve_many
+    from wayscope.replanner import Replanner
+    from wayscope.search.result import Result
+    from wayscope.world.map import Map
 
 __all__ = [
     "AgentPlan",
@@ -33,9 +37,31 @@ __all__ = [
     "solve_many",
 ]
 
+_HOMES = {
+    "agents.plan": ("AgentPlan", "Plan"),
+    "agents.race": ("Race", "Racer"),
+    "api": ("export", "load", "race", "run", "save", "solve", "solve_many"),
+    "replanner": ("Replanner",),
+    "search.result": ("Result",),
+    "world.map": ("Map",),
+}
 
-def show(world: Map) -> None:
+if not TYPE_CHECKING:  # a checker would take any misspelt name for one of these
+
+    def __getattr__(name):
+        """The engine loads on first use, so that the command can catch a Ctrl+C that comes while it does."""
+        for module, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"{__name__}.{module}"), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
+
+def show(world: "Map") -> None:
     """Open a map in the window, and return when the window is closed."""
+    from wayscope.api import checked_map
     from wayscope.ui.launch import open_window  # pygame loads only for those who want a window
 
-    open_window(world=_checked_map(world))
+    open_window(world=checked_map(world))

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import wayscope as ws
-from tests.support.commands import PATIENCE_SECONDS, WAYSCOPE, in_child, wayscope
+from tests.support.commands import PATIENCE_SECONDS, REPOSITORY, WAYSCOPE, in_child, wayscope
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.warm import warm_planner
 from wayscope.cli.commands import COMMANDS
@@ -110,6 +110,20 @@ def test_a_terminal_shows_progress_and_ctrl_c_is_status_130(folder):
         finally:
             child.kill()
             os.close(screen)
+
+
+@posix_only
+@pytest.mark.parametrize("command", [WAYSCOPE, (sys.executable, REPOSITORY / "main.py")], ids=["module", "main.py"])
+def test_ctrl_c_while_the_program_loads_is_status_130(folder, command):
+    (folder / "numpy.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
+    ended = subprocess.run(
+        [*command, "list"],
+        env=os.environ | {"PYTHONPATH": f"{folder}{os.pathsep}{os.environ['PYTHONPATH']}"},
+        capture_output=True,
+        timeout=PATIENCE_SECONDS,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (ended.returncode, ended.stdout, ended.stderr) == (130, b"", b"")
 
 
 def read_until(screen: int, wanted: bytes) -> bytes:

@@ -100,5 +100,6 @@ def test_a_method_can_be_written_on_one_line():
 
 
 def test_importing_loads_neither_pygame_nor_numba():
-    ran = in_child(sys.executable, "-c", "import sys, wayscope; print({'pygame', 'numba'} & set(sys.modules))")
+    program = "import sys; from wayscope import *; print({'pygame', 'numba'} & set(sys.modules))"
+    ran = in_child(sys.executable, "-c", program)
     assert ran.out.strip() == "set()", ran.err
