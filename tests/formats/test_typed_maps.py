@@ -146,6 +146,8 @@ FAULTS = [
     (AGENT + "    costs: {lava: 2}", "line 7", "unknown terrain 'lava'"),
     (AGENT + "    rates: {fuel: 2}", "line 7", "unknown resource 'fuel'"),
     (ROWS + "name: [a\ngrid: hex", "line 5", "from line 4"),
+    (ROWS + r'name: "C:\Users\x"', "line 4", "takes a backslash for an escape"),
+    (ROWS + r'name: "D:\maps"', "line 4", "use single quotes"),
     (ROWS + "name: a\x07", "line 4, column 8", "control character"),
     (ROWS + "name: !!python/name:os.getcwd", "line 4", "tag"),
     (ROWS + "name: &a [*a]", "line 4", "no anchor"),

@@ -20,6 +20,7 @@ from wayscope.formats.yaml_node import LIST, MAPPING, SCALAR, Node
 MAX_DEPTH = 32
 MAX_VALUES = 1_000_000
 TOO_DEEP = f"this is nested past the limit of {MAX_DEPTH} levels"
+BAD_ESCAPE = "in double quotes YAML takes a backslash for an escape: use single quotes, or / in a path"
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
@@ -147,6 +148,8 @@ def _syntax_error(source: Source, error: Exception) -> FileError:
     context = error.context or ""
     if "nesting depth" in (error.problem or ""):  # the scanner reads ahead, and may meet its own limit first
         return source.error(TOO_DEEP, number)
+    if "quoted" in context and re.search("escape|hexa?decimal", error.problem or ""):
+        return source.error(BAD_ESCAPE, number)
     if "simple key" in context:  # the parser only notices a missing colon on the line after
         return source.error("expected 'key: value' here: add the colon, or indent the line as those above it", began)
     if source.lines[number - 1].startswith("```"):
