@@ -90,3 +90,9 @@ def test_a_flag_overrides_the_users_settings_which_override_the_defaults():
 def test_a_named_config_sets_the_memory_budget(folder):
     (folder / "small.yaml").write_text("search: {memory_mb: 1}")
     assert wayscope("--config", "small.yaml", *ACROSS_THE_FIELD).json["reason"] == "the memory budget of 1 MB ran out"
+
+
+def test_one_flag_takes_several_parameters_and_leaves_the_file_after_them(folder):
+    (folder / "w=2.yaml").write_text((folder / "yard.yaml").read_text())
+    result = wayscope("solve", "-p", "tie=fifo", "weight=2", "count=true", "w=2.yaml", "--json").json
+    assert (result["optimal"], result["operations"] > 0) == (False, True)

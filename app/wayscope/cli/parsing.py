@@ -51,7 +51,7 @@ def split_command(arguments: Sequence[str]) -> tuple[Command, list[str]]:
 
 def parse_flags(command: Command, arguments: Sequence[str]) -> Namespace:
     parser = _parser_for(command)
-    flags, extras = parser.parse_known_intermixed_args(_with_negatives_attached(arguments))
+    flags, extras = parser.parse_known_intermixed_args(_with_negatives_attached(_with_a_flag_each(arguments)))
     if strange := [extra.partition("=")[0] for extra in extras if extra.startswith("-")]:
         parser.error(_unknown_flag(strange[0], parser))
     if extras:
@@ -100,6 +100,17 @@ def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
         else:
             attached.append(argument)
     return attached
+
+
+def _with_a_flag_each(arguments: Sequence[str]) -> list[str]:
+    """`-p weight=2 tie=fifo` sets both. argparse's own way to take several values would swallow a FILE after them."""
+    flagged: list[str] = []
+    for argument in arguments:
+        follows_one = flagged[-2:-1] in (["-p"], ["--param"])
+        if follows_one and re.match(r"\w[\w-]*=", argument) and not _is_a_file(argument):
+            flagged.append("-p")
+        flagged.append(argument)
+    return flagged
 
 
 def _unknown_flag(flag: str, parser: _Parser) -> str:
