@@ -106,3 +106,12 @@ def test_thumbnails_are_drawn_a_few_a_frame_and_once_for_a_theme(square, monkeyp
     frames = [one[0] for one in drawn]
     assert max(map(frames.count, frames)) == gallery.PICTURES_A_FRAME
     assert [one[2] for one in drawn] == ["dark"] * 8 + ["light"] * 8
+
+
+def test_choosing_an_open_list_shows_its_picture_from_any_workspace(square):
+    panel = square.desk.workspace.list_panel
+    command(square, "manhattan")
+    assert not panel.shown
+    square.press("Ctrl+3")
+    command(square, "binary heap")
+    assert panel.shown and square.desk.workspace.name == "search"

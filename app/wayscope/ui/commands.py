@@ -49,6 +49,10 @@ def _methods(desk: Desk) -> Iterator[Command]:
         if desk.workspace is not desk.workspaces[0]:  # where its effect is seen
             desk.switch_to(desk.workspaces[0])
 
+    def change_list(method: Method) -> None:
+        change(method)
+        desk.workspace.show_open_list()
+
     method = desk.agent.method if desk.agent else Method()
     algorithm = algorithm_of(method)
     for group, menu, is_used in (
@@ -57,7 +61,7 @@ def _methods(desk: Desk) -> Iterator[Command]:
         ("Open list", open_list_menu, algorithm.uses_open_list),
     ):
         why_not = "Add an agent first" if not desk.agent else "" if is_used else f"{algorithm.title} has no such choice"
-        for item in menu(desk.world, method, change):
+        for item in menu(desk.world, method, change_list if menu is open_list_menu else change):
             if item.run:
                 yield Command(group, replace(item, enabled=False, checked=False, detail=why_not) if why_not else item)
 

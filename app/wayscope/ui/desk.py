@@ -127,6 +127,9 @@ class Workspace(ABC):
     def map_resized(self) -> None:  # noqa: B027
         """The map's cells have other numbers now."""
 
+    def show_open_list(self) -> None:  # noqa: B027
+        """An open list has just been chosen."""
+
     def dismiss(self) -> None:  # noqa: B027
         """Esc was pressed with nothing to cancel."""
 

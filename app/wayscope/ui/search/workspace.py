@@ -148,6 +148,9 @@ class SearchWorkspace(Workspace):
         else:
             self.aids.turn_off()
 
+    def show_open_list(self) -> None:
+        self.list_panel.show()
+
     def dismiss(self) -> None:
         self.aids.turn_off()
 
