@@ -62,7 +62,7 @@ def _far(mask: Ints, view: View, theme: Theme) -> pygame.Surface:
     shades, grown = inside.astype(np.uint8), inside
     for shade in (2, 2, 3):  # rings outside it, so that the smallest area shows
         for _ in range(round(view.projection.scale)):
-            inner, grown = grown, _grown(grown)
+            inner, grown = grown, widened(grown)
             shades += (grown ^ inner) * np.uint8(shade)
     colours = np.array([(0, 0, 0, 0), (*theme.accent, TINT_ALPHA), (*theme.text, 255), (*theme.canvas, 255)], np.uint8)
     pixels = colours[:, [2, 1, 0, 3]].copy().view(np.uint32).take(shades)
@@ -78,7 +78,7 @@ def _pooled(mask: Ints, level: int) -> Ints:
     return pooled
 
 
-def _grown(inside: Ints) -> Ints:
+def widened(inside: Ints) -> Ints:
     tall = inside.copy()
     tall[1:] |= inside[:-1]
     tall[:-1] |= inside[1:]

@@ -1,15 +1,19 @@
 """The map from far away, drawn by pixel: find the cell that each pixel shows, and look its colour up."""
 
+import math
 from functools import cache
 
 import numpy as np
 import pygame
 
+from wayscope.draw.area_outline import widened
+from wayscope.draw.gradient import BLANK, GRADIENT_LEVELS, STRIPE_PITCH, Gradient, hatch_colour, level_colour, stripe
 from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, Styles, floor_colour, styles_of
 from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Marks, Scene
 from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.draw.tile_tints import packed
 from wayscope.draw.tints import opacity_of
 from wayscope.draw.view import View
 from wayscope.world.grid import Cell, Ints
@@ -39,7 +43,7 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     inner[:] = _block_styles(scene.world, levels, scene.hidden & {"walls", "terrain"})[
         corner[1] : end[1], corner[0] : end[0]
     ]
-    if scene.heat:
+    if scene.heat and not scene.gradient:
         window = np.s_[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
         heat = _pooled(scene.heat.levels[window], levels, np.maximum)
         np.copyto(inner, heat + HOT, where=(heat > 0) & (inner < WALL))
@@ -51,11 +55,59 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     if scene.marks:
         _add_touches(inner, scene.marks, levels, corner, end)
     colours = _colours(theme, background, view.projection.size < THIN).take(codes, mode="clip")
+    hatched, area = None, np.s_[corner[1] : end[1], corner[0] : end[0]]
+    if scene.gradient:
+        steps, hatched = _gradient_blocks(scene.gradient, levels)
+        over_ground = _gradient_colours(theme).take(_gradient_rows().take(inner) + steps[area])
+        np.copyto(colours[1:-1, 1:-1], over_ground, where=over_ground != 0)
     pixels = pixels_of(view, Blocks(colours, corner, levels))
+    if hatched is not None:
+        _hatch(pixels, view, Blocks(np.pad(hatched[area], 1), corner, levels), theme)
     image = pygame.image.frombuffer(pixels.data, view.rect.size, "BGRA")
     if not scene.underlay:
         image.set_alpha(None)  # a plain copy, which is quicker than blending and ignores the opacities
     surface.blit(image, view.rect)
+
+
+def _gradient_blocks(gradient: Gradient, levels: tuple[int, int]) -> tuple[Ints, Ints | None]:
+    if levels not in gradient.pooled:
+        hatched = None if gradient.hatched is None else _pooled(gradient.hatched, levels, np.maximum)
+        gradient.pooled[levels] = _pooled(gradient.levels, levels, np.maximum), hatched
+    return gradient.pooled[levels]
+
+
+def _hatch(pixels: Ints, view: View, hatched: Blocks, theme: Theme) -> None:
+    """Small cells are widened until a stripe must cross them, so that not even a lone one is lost."""
+    where = pixels_of(view, hatched)
+    for _ in range(max(0, math.ceil((STRIPE_PITCH - 2 - view.projection.size) / 2))):
+        where = widened(where)
+    stripe(pixels, where, _packed(hatch_colour(theme)))
+
+
+def _packed(colour: Colour) -> int:
+    return packed((colour[2], colour[1], colour[0]), 255)
+
+
+@cache
+def _gradient_rows() -> Ints:
+    """For each code and touch, where its row of `_gradient_colours` begins. The last row leaves a block as it is."""
+
+    def row(code: int, touch: int) -> int:
+        if code == WALL or code >= TRAP or touch >= OPENED:
+            return 2 * (WALL_SHARES + 1)
+        return 2 * max(code - WALL, 0) + bool(touch)
+
+    return np.array([row(*pair) * GRADIENT_LEVELS for pair in np.ndindex(OFF_MAP + 1, TOUCHES)], np.uint16)
+
+
+@cache
+def _gradient_colours(theme: Theme) -> Ints:
+    """By a block's share of wall, whether it is closed, and its level. 0 where the gradient does not show."""
+    colours = np.zeros((WALL_SHARES + 2, 2, GRADIENT_LEVELS), np.uint32)
+    for walls, closed, level in np.ndindex(WALL_SHARES + 1, 2, GRADIENT_LEVELS):
+        colour = mix(mix(level_colour(level, theme), theme.wall, 0.1 * walls), theme.text, 0.22 * closed)
+        colours[walls, closed, level] = _packed(colour) * (level != BLANK)
+    return colours.ravel()
 
 
 def _add_touches(codes: Ints, marks: Marks, levels: tuple[int, int], corner: Cell, end: Cell) -> None:

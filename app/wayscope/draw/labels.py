@@ -12,12 +12,11 @@ from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import Colour, Theme, legible_on, mix
-from wayscope.draw.tiles import Tiles, stepped
+from wayscope.draw.tiles import SMALLEST_CELL_VALUES, Tiles, stepped
 from wayscope.draw.view import View
 from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
-SMALLEST_HEAT_VALUES = 26
 G_AND_H_SHARE = 0.23  # of a cell: the smallest of its figures
 FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28)  # few, so that zooming finds its glyphs cached
 
@@ -42,6 +41,8 @@ LAYOUTS = {
 
 def cell_text(value: float) -> str:
     """A value in four or five letters."""
+    if value < 0:
+        return f"-{cell_text(-value)}"
     if value == np.inf:
         return "∞"
     if value >= 1e6 or 0 < value < 0.01:
@@ -52,7 +53,13 @@ def cell_text(value: float) -> str:
 
 
 def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    if scene.heat and tiles.zoom >= SMALLEST_HEAT_VALUES:
+    if scene.gradient:
+        bare = (cells.styles != WALL) & ~cells.among(scene.world.traps.cells)
+        if scene.values_of and tiles.zoom >= SMALLEST_CELL_VALUES and bare.any():
+            values = scene.gradient.values_of(cells.numbers[bare])
+            surface.fblits(_numbers(values, cells.centres[bare], font_size(tiles, 0.3), tiles.theme.text, False))
+        return
+    if scene.heat and tiles.zoom >= SMALLEST_CELL_VALUES:
         values = scene.heat.values.take(cells.numbers)
         bare = (values > 0) & (cells.touches == 0) & (cells.styles != WALL) & ~cells.among(scene.world.traps.cells)
         if bare.any():

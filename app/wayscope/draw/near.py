@@ -7,6 +7,7 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 import pygame
 
+from wayscope.draw.gradient import Gradient
 from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, styles_of
 from wayscope.draw.scene import Scene
 from wayscope.draw.theme import mix
@@ -67,8 +68,11 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
         _draw_slab(surface, world, cells, tiles)
     free = ~walls
     keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
-    _stamp_floors(surface, keys, corners.compress(free, axis=0), tiles)
-    if scene.heat:
+    if scene.gradient:
+        surface.fblits(stamps(scene.gradient.levels.take(cells.numbers[free]), corners[free], tiles.level))
+    else:
+        _stamp_floors(surface, keys, corners.compress(free, axis=0), tiles)
+    if scene.heat and not scene.gradient:
         levels = scene.heat.levels.take(cells.numbers) * free
         keys = (levels << 1 | (cells.touches > 0))[levels > 0]
         surface.fblits(stamps(keys, corners[levels > 0], lambda key: tiles.heat(key >> 1, bool(key & 1))))
@@ -82,11 +86,22 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
             colours = tiles.theme.closed_late, tiles.theme.open
             is_open = cells.touches[touched] >= OPENED
             surface.fblits(stamps(is_open, corners[touched], lambda key: tiles.outline(colours[key], 1.5)))
+    if scene.gradient:
+        _mark_over_gradient(surface, scene.gradient, cells, tiles)
     if scene.marks and len(scene.marks.thrown_away):
         surface.fblits([(tiles.cross(), corner) for corner in corners[cells.among(scene.marks.thrown_away)].tolist()])
     if not raised:
         joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
         surface.fblits(stamps(joins, corners[walls], tiles.wall))
+
+
+def _mark_over_gradient(surface: pygame.Surface, gradient: Gradient, cells: Visible, tiles: Tiles) -> None:
+    free, is_open = cells.styles != WALL, cells.touches >= OPENED
+    marks = [((cells.touches > 0) & ~is_open, tiles.closed_dot()), (is_open, tiles.outline(tiles.theme.open))]
+    if gradient.hatched is not None:
+        marks.insert(0, (gradient.hatched.take(cells.numbers), tiles.hatch()))
+    for marked, sprite in marks:
+        surface.fblits(zip(repeat(sprite), (cells.centres[marked & free] - tiles.anchor).tolist()))
 
 
 def _stamp_floors(surface: pygame.Surface, keys: Ints, corners: Ints, tiles: Tiles) -> None:

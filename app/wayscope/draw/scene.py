@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wayscope.base.limits import MAX_CELLS
+from wayscope.draw.gradient import Gradient
 from wayscope.draw.ground import LATEST, OPENED, UNTOUCHED
 from wayscope.draw.heat import Heat
 from wayscope.draw.projection import Projection
@@ -94,6 +95,15 @@ class Badge:
     colour: Colour
 
 
+@dataclass(frozen=True)
+class Tag:
+    """A few letters above a point."""
+
+    at: Point
+    text: str
+    colour: Colour
+
+
 @dataclass
 class Scene:
     world: Map
@@ -110,9 +120,11 @@ class Scene:
     crowds: list[Crowd] = field(default_factory=list)
     badges: list[Badge] = field(default_factory=list)
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
     veil: Veil | None = None
     tick: int | None = None  # shows which traps are armed
     heat: Heat | None = None
+    gradient: Gradient | None = None  # in place of the ground and the heat
     show_edges: bool = False
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made
     hidden: frozenset[str] = frozenset()

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import pygame
 
+from wayscope.draw.gradient import APART, hatch_colour, level_colour
 from wayscope.draw.ground import JUST_OPENED, OPENED, floor_colour, look_of
 from wayscope.draw.heat import heat_strength
 from wayscope.draw.projection import Projection
-from wayscope.draw.shapes import Point, Sketch, blit_centred, box_sprite, tinted, zoomed_icon
+from wayscope.draw.shapes import Point, Sketch, blit_centred, box_sprite, disc_sprite, tinted, zoomed_icon
 from wayscope.draw.text import number_sprite
 from wayscope.draw.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
@@ -24,6 +25,7 @@ PATTERNS: dict[str, list[list[Point]]] = {
     "trees": [[(x - 0.17, y + 0.17), (x, y - 0.17), (x + 0.17, y + 0.17)] for x, y in ((-0.3, -0.25), (0.3, 0.25))],
 }
 SMALLEST_PATTERN, SMALLEST_TRAP_TEXT, SMALLEST_TRAP_ICON = 16, 16, 32
+SMALLEST_CELL_VALUES = 26
 
 
 class Tiles:
@@ -73,6 +75,45 @@ class Tiles:
         """Thinner over a search's marks, so that both show."""
         alpha = round(255 * heat_strength(level) * (0.7 if searched else 1))
         return self._once(("heat", alpha), lambda: tinted(self._mask(), self.theme.heat, alpha))
+
+    def level(self, level: int) -> pygame.Surface:
+        """A cell of a gradient. One that is set apart is hollow."""
+
+        def make() -> pygame.Surface:
+            sprite = tinted(self._mask(), level_colour(level, self.theme))
+            if level == APART:
+                sprite.blit(self.outline(mix(self.theme.canvas, self.theme.faint, 0.5), 1))
+            return sprite
+
+        return self._once(("level", level), make)
+
+    def hatch(self) -> pygame.Surface:
+        """The stripes leave the middle to a number, once there is room for one."""
+
+        def make() -> pygame.Surface:
+            ink, (wide, high), size = hatch_colour(self.theme), self.size, self.projection.size
+            sketch, pitch = Sketch(wide, high, edge=ink), max(size / 4, 5 * self.projection.scale)
+            for x in (pitch * line for line in range(-8, 9)):
+                sketch.stroke(ink, [(x - high, high), (x + high, -high)], max(self.projection.scale, size / 28))
+            if self.zoom >= SMALLEST_CELL_VALUES:
+                sketch.box(sketch.clear, (-0.42 * size, -0.19 * size), (0.84 * size, 0.38 * size), [size / 8] * 4)
+            sprite = sketch.finish()
+            sprite.blit(tinted(self._mask(), WHITE), special_flags=pygame.BLEND_RGBA_MULT)
+            return sprite
+
+        return self._once("hatch", make)
+
+    def closed_dot(self) -> pygame.Surface:
+        """Marks a closed cell whose colour says something else."""
+
+        def make() -> pygame.Surface:
+            sprite, size = pygame.Surface(self.size, pygame.SRCALPHA), self.projection.size
+            below = 0.31 * size * (self.zoom >= SMALLEST_CELL_VALUES)
+            dot = disc_sprite(round(max(size / 7, 3)), self.theme.text, None, 0)
+            blit_centred(sprite, dot, self.anchor[0], self.anchor[1] + below)
+            return sprite
+
+        return self._once("closed dot", make)
 
     def trap(self, period: int, armed: bool) -> pygame.Surface:
         def make() -> pygame.Surface:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from pygame import Rect
@@ -22,7 +23,7 @@ PROGRESS_HEIGHT = 34
 
 
 class Key(NamedTuple):
-    """An entry of the legend. Its sample is "cell", "outline", "line", "dots", "ring" or an icon's name."""
+    """An entry of the legend. Its sample is "cell", "outline", "hatch", "line", "dots", "ring" or an icon's name."""
 
     sample: str
     colour: Colour
@@ -123,6 +124,10 @@ def _sample(gui: Gui, rect: Rect, key: Key) -> None:
         painter.box(rect, key.colour, radius=3)
     elif key.sample == "outline":
         painter.box(rect, mix(gui.theme.grass, key.colour, 0.17), key.colour, 3)
+    elif key.sample == "hatch":
+        for x, y in product(range(rect.width), range(rect.height)):
+            if (x + y) % 5 < 2:
+                painter.fill(Rect(rect.x + x, rect.y + y, 1, 1), key.colour)
     elif key.sample == "line":
         painter.box(Rect(rect.x, rect.centery - 2, rect.width, 4), key.colour, radius=2)
     elif key.sample == "ring":

@@ -11,6 +11,7 @@ from wayscope.base.folders import cache_folder
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.explain.estimates import warm_estimates
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
@@ -46,6 +47,7 @@ def _warm_search(name: str) -> None:
     if name == DEFAULT_ALGORITHM:  # with any other, landmarks take a few seconds to compile when first used
         for heuristic in HEURISTICS.names:
             warm_algorithm(name_to_warm(Method(name, heuristic)))
+            warm_estimates(heuristic)
         for open_list in {playback_to_warm(one) for one in OPEN_LISTS if one.picture_of}:
             warm_playback(open_list)
 

@@ -6,6 +6,7 @@ from pygame import Rect
 
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.search.aid import Aid
+from wayscope.ui.search.heuristic_aid import HeuristicAid
 from wayscope.ui.search.session import Session
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -13,7 +14,7 @@ from wayscope.ui.widgets.gui import Gui
 AIDS: tuple[type[Aid], ...] = (
     # why not
     #
-    # heuristic
+    HeuristicAid,
     #
     # quiz
 )

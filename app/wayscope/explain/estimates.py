@@ -1,0 +1,109 @@
+"""A search's h and the true cost that it estimates, for every cell of a map."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from wayscope.base.compiled import kernel
+from wayscope.base.errors import WayscopeError
+from wayscope.search.algorithms.astar import WEIGHT
+from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Ending, Unfinished, interruption, over_memory
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.heuristics.survey import _measure_from
+from wayscope.search.hierarchy.travel import CLUSTER
+from wayscope.search.lattice import lattice_of
+from wayscope.search.open_lists.supply import Supply
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.recipe import Recipe, recipe_of
+from wayscope.search.warm import mark_warm
+from wayscope.world.agent import Agent, Method
+from wayscope.world.grid import Cell, Floats
+from wayscope.world.map import Map
+
+BYTES_FOR_A_CELL = 40  # the two tables, and what comparing them takes
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    world: Map  # as the agent sees it
+    algorithm: Algorithm
+    heuristic: Heuristic
+    weight: float
+    backward: bool  # the search runs from the goal, so its h is of the cost from the start
+    end: Cell  # where both tables are 0
+    h: Floats  # [y, x], times the weight
+    true: Floats  # inf on walls, and where no route joins the cell to the end
+
+
+@kernel
+def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None:
+    for y in range(first, end):
+        for x in range(table.shape[1]):
+            table[y, x] = estimator.estimate(x, y)
+
+
+def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None = None) -> Estimates:
+    """The true costs are taken from `earlier` if they still hold. Raises `Unfinished` if the budget ends."""
+    world, recipe, began, slices = world.as_seen_by(agent), recipe_of(agent.method), time.perf_counter(), count(1)
+
+    def checkpoint() -> None:
+        if reason := interruption(budget, began) or over_memory(BYTES_FOR_A_CELL * world.kinds.size, budget):
+            raise Unfinished(reason)
+
+    def after_a_slice() -> None:
+        checkpoint()
+        if budget.on_progress:
+            budget.on_progress(next(slices) * SLICE)
+
+    checkpoint()
+    heuristic, backward = _as_prepared(world, agent, recipe, budget), recipe.algorithm.follows_agent
+    end, weight = agent.start if backward else agent.goal, float(recipe.params.get(WEIGHT.name, 1))
+    h = _table_of((heuristic.away_from if backward else heuristic.toward)(world, end), world, checkpoint)
+    h *= weight
+    if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.derived is world.derived:
+        true = earlier.true
+    else:
+        true = np.full(world.kinds.shape, math.inf)
+        _measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
+    return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
+
+
+def warm_estimates(heuristic: str) -> None:
+    """Each type of estimator has a kernel of its own."""
+    agent = Agent(name="A", start=(0, 0), goal=(1, 1), method=Method(heuristic=heuristic))
+    estimates_for(Map.from_array(np.ones((2, 2))), agent, Budget())
+    mark_warm(warm_estimates, heuristic)
+
+
+def _as_prepared(world: Map, agent: Agent, recipe: Recipe, budget: Budget) -> Heuristic:
+    """A heuristic settles its landmarks as it runs a search, so it is given one that only notes what it was handed."""
+    algorithm, handed = recipe.algorithm, list[Heuristic]()
+    if recipe.refusal:
+        raise WayscopeError(recipe.refusal)
+    if algorithm.any_angle and recipe.heuristic.name == "auto" and CLUSTER not in algorithm.parameters:
+        return HEURISTICS["euclidean"]
+
+    def note(query: Query) -> Outcome:
+        handed.append(query.heuristic)
+        return Outcome(Ending(EXHAUSTED, "", 0.0), np.empty(0, np.int64), 0, 0, 0, None)
+
+    ends = world.free_cell(agent.start, "the start"), world.free_cell(agent.goal, "the goal")
+    lists = Supply(recipe.open_list, recipe.params, 0)
+    query = Query(world, *ends, recipe.heuristic, lists, recipe.params, recipe.given, budget, False, 0)
+    outcome = recipe.heuristic.run(replace(algorithm, run=note), query)
+    if not handed:
+        raise Unfinished(outcome.ending.reason)
+    return handed[0]
+
+
+def _table_of(estimator: Estimator, world: Map, checkpoint: Callable[[], None]) -> Floats:
+    table, rows = np.empty(world.kinds.shape), max(10 * SLICE // world.width, 1)
+    for first in range(0, world.height, rows):
+        fill_rows(estimator, table, first, min(first + rows, world.height))
+        checkpoint()
+    return table

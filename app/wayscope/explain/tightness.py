@@ -1,0 +1,111 @@
+"""How h compares with the true cost over a whole map, and what that means for the search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.base.prose import Prose, counted, figure, prose
+from wayscope.explain.estimates import Estimates
+from wayscope.search.hierarchy.travel import CLUSTER
+from wayscope.search.method import can_overestimate
+from wayscope.world.grid import Cell, Floats, Ints
+
+NOISE = 1e-9  # sums of the same moves in another order differ by less than this share
+EXACT = 0.9995
+
+# How an algorithm's own h or costs differ from those shown.
+CAVEATS = {
+    "bidirectional": "This is the h of the search from the start. The one from the goal aims the other way.",
+    "dstar-lite": "It searches from the goal, so h is of the cost from the agent, shown here on its start.",
+    "rtaa": "This is h before any learning. The agent raises it on the cells that it searches.",
+    "multi-objective": "Both figures are of terrain alone. Its own h is this one times the distance rate, "
+    "plus the least toll for each step.",
+    "strategic": "The true cost is of terrain alone. Risk adds to the costs that it searches by, and not to h.",
+    "survivability": "The true cost is of terrain alone. It goes by risk first, and by h only between equal risks.",
+    "spacetime": "The true cost is of terrain alone. Waiting for a trap, or going round it, adds to that.",
+}
+IN_LEGS = "This is the h of the search over entrances. Each leg after it aims at its own end."
+BY_LINES = "The true cost is by the grid's moves. Straight lines can cost less"
+
+
+@dataclass(frozen=True, eq=False)
+class Tightness:
+    over: Ints  # [y, x]: where h overestimates
+    count: int
+    count_unweighted: int  # where it would with a weight of 1
+    joined: int  # the cells that have a true cost
+    cut_off: int  # the free cells that have none
+    worst: Cell  # where h is furthest above the true cost, if it is anywhere
+    most_over: float
+    most_under: float
+    mean_share: float  # of the true cost, that h is
+
+
+def differences(h: Floats, true: Floats) -> Floats:
+    """h less the true cost: 0 where they differ only by rounding, and -inf where there is no route."""
+    with np.errstate(invalid="ignore"):
+        gaps: Floats = h - true
+    gaps[np.abs(gaps) <= NOISE * true] = 0
+    gaps[np.isinf(true)] = -np.inf
+    return gaps
+
+
+def tightness_of(estimates: Estimates) -> Tightness:
+    h, true, world = estimates.h, estimates.true, estimates.world
+    gaps, joined = differences(h, true), np.isfinite(true)
+    over, worst, most_under = gaps > 0, int(gaps.argmax()), -float(gaps.min(where=joined, initial=0))
+    most_over, away = max(float(gaps.flat[worst]), 0.0), joined & (true > 0)
+    count = unweighted = int(np.count_nonzero(over))
+    if estimates.weight > 1:
+        unweighted = int(np.count_nonzero(h > np.multiply(true, estimates.weight * (1 + NOISE), out=gaps)))
+    share = float(np.divide(h, true, out=gaps, where=away).mean(where=away)) if away.any() else 1.0
+    reached, free = int(np.count_nonzero(joined)), int(np.count_nonzero(np.isfinite(world.costs)))
+    return Tightness(over, count, unweighted, reached, free - reached, world.cell(worst), most_over, most_under, share)
+
+
+def finding(estimates: Estimates, tightness: Tightness) -> Prose:
+    algorithm, share = estimates.algorithm, figure(100 * tightness.mean_share, 1)
+    if not algorithm.uses_heuristic:
+        how = "takes no heuristic, so h is 0"
+        if algorithm.reads_resources:
+            how = "takes no heuristic: it measures its own exact bound for each objective. Here h is 0"
+        return prose("<b>{title}</b> {how} in every cell.", title=algorithm.title, how=how)
+    verdict = "<open>h never overestimates here.</open>"
+    if tightness.count:
+        verdict = f"<trap>h overestimates in {tightness.count:,} of {counted(tightness.joined, 'cell')}.</trap>"
+    return prose(f"{verdict} On average it is <b>{share}%</b> of the true cost.")
+
+
+def meaning(estimates: Estimates, tightness: Tightness) -> str:
+    """What follows for this search, in plain sentences."""
+    algorithm = estimates.algorithm
+    if not algorithm.uses_heuristic:
+        return "The true cost, by terrain alone, is what a perfect h would be. Choose A* to compare one with it."
+    sentences = [_blame(estimates, tightness), _consequence(estimates, tightness), CAVEATS.get(algorithm.name, "")]
+    if CLUSTER in algorithm.parameters:
+        sentences.append(IN_LEGS)
+    elif algorithm.any_angle:
+        unsafe = can_overestimate(algorithm, estimates.heuristic, estimates.world.geometry)
+        sentences.append(BY_LINES + (", so h may overestimate those in unmarked cells too." if unsafe else "."))
+    return " ".join(filter(None, sentences))
+
+
+def _blame(estimates: Estimates, tightness: Tightness) -> str:
+    weight, alone = figure(estimates.weight), tightness.count_unweighted
+    if estimates.weight == 1:
+        return ""
+    if estimates.weight < 1 or not tightness.count:
+        return f"h includes the weight, {weight}."
+    if alone:
+        return f"h includes the weight, {weight}. Without it, h would still overestimate in {counted(alone, 'cell')}."
+    return f"The weight, {weight}, is what overestimates: without it, h never does."
+
+
+def _consequence(estimates: Estimates, tightness: Tightness) -> str:
+    if "admissible" not in estimates.algorithm.guarantee:
+        return f"{estimates.algorithm.title} does not promise the cheapest route, whatever h is."
+    if tightness.count:
+        return "The search may pass over a marked cell on the best route, and return a dearer one."
+    if tightness.mean_share > EXACT:
+        return "No estimate could be tighter without overestimating."
+    return "So h hides no better route. The further it falls short, the more cells the search expands."
