@@ -1,6 +1,5 @@
 """A Tiled map's artwork: its picture, and how it lies under the grid."""
 
-import io
 import json
 
 import pygame
@@ -12,7 +11,8 @@ from tests.support.window import Window
 from wayscope.base.prose import plain
 from wayscope.draw import artwork, tile_images, underlay
 from wayscope.draw.artwork import Artwork
-from wayscope.draw.picture import render_png
+from wayscope.draw.search_picture import MapFilm
+from wayscope.draw.shooting import shoot_png
 from wayscope.editor.area import Box
 from wayscope.editor.resizing import ground_within
 from wayscope.formats.source import Source
@@ -167,8 +167,8 @@ def test_it_can_be_hidden_and_is_not_drawn_on_another_grid(tmp_path):
 
 def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     window = opened(path := write_map(tmp_path))
-    picture = render_png(window.world, None, ends=None, step=None, size=(90, 80), theme="dark")
-    assert {strongest(colour) for _, colour in Image.open(io.BytesIO(picture)).getcolors(7200)} >= {0, 1, 2}
+    list(shoot_png(MapFilm(window.world), picture := tmp_path / "out.png", (90, 80), "dark", 0).steps)
+    assert {strongest(colour) for _, colour in Image.open(picture).getcolors(7200)} >= {0, 1, 2}
     Image.new("RGB", (72, 18), BLUE).save(tmp_path / "tiles.png")
     window.frame(seconds=2)
     window.settle()

@@ -1,29 +1,48 @@
-"""A moment of a plan as a PNG, made without a window."""
+"""The film of a plan for many agents. Its moments are ticks, between which the agents glide."""
 
 from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
-from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
-from wayscope.draw.agents_scene import LAYERS, Moment, agents_scene, draw_captions, tick_of
-from wayscope.draw.cast import cast_of
-from wayscope.draw.picture import describe_map, draw_captioned, new_picture, png_of
+from wayscope.draw.agents_scene import LAYERS, Moment, Tick, agents_scene, draw_captions, tick_of
+from wayscope.draw.cast import Cast, cast_of
+from wayscope.draw.film import Act, Film, Staging, paced
+from wayscope.draw.painter import Painter
+from wayscope.draw.picture import describe_map
+from wayscope.draw.scene import Marks
 
 
-def render_agents_png(plan: Plan, *, step: int | None, size: tuple[int, int], theme: str) -> bytes:
-    """`step` is a tick. Without one it is the start, with every route ahead."""
-    painter, world, end, tick = new_picture(size, theme), plan.log.world, plan.log.tracks.end, step or 0
-    if not 0 <= tick <= end:
-        raise WayscopeError(f"there is no tick {tick}: this run has ticks 0 to {end}")
-    moment = Moment(world, cast_of(world, painter.theme), plan, tick, tick_of(plan, tick, None), None)
-    facts = (
-        counted(len(plan.agents), "agent"),
-        f"imported from {plan.file.name}"
-        if isinstance(plan, ImportedPlan)
-        else f"{plan.scheme}, {PLANNERS[plan.planner].title}",
-        f"tick {tick:,} of {end:,}",
-    )
-    details = " · ".join([*facts, plan.status.replace("_", " "), describe_map(world)])
-    view = draw_captioned(painter, agents_scene(moment, painter.theme, set(LAYERS)), world.name or "Agents", details)
-    draw_captions(painter, view, moment, set(LAYERS))
-    return png_of(painter)
+class PlanFilm(Film):
+    subject, usual_layers = "run", frozenset(LAYERS)
+
+    def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
+        super().__init__(plan.log.world, plan.log.tracks.end, staging)
+        self.plan, self.selected = plan, selected
+        self.marks: Marks | None = None  # of the selected agent's own search
+        self._casts: dict[str, Cast] = {}
+        self._tick: Tick | None = None
+
+    def acts(self, until: float) -> list[Act]:
+        return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
+
+    def draw(self, painter: Painter, moment: float) -> None:
+        world, plan, theme, tick = self.world, self.plan, painter.theme, round(moment)
+        if theme.name not in self._casts:
+            self._casts[theme.name] = cast_of(world, theme)
+        if self._tick is None or self._tick.number != tick:
+            self._tick = tick_of(plan, tick, self.selected)
+        now = Moment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
+        facts = (
+            counted(len(plan.agents), "agent"),
+            f"imported from {plan.file.name}"
+            if isinstance(plan, ImportedPlan)
+            else f"{plan.scheme}, {PLANNERS[plan.planner].title}",
+            f"tick {tick:,} of {self.length:,}",
+            plan.status.replace("_", " "),
+            describe_map(world),
+        )
+        scene = agents_scene(now, theme, self.layers)
+        scene.marks = self.marks
+        view = self._draw_captioned(painter, scene, world.name or "Agents", " · ".join(facts))
+        if "agents" not in scene.hidden:
+            draw_captions(painter, view, now, self.layers)

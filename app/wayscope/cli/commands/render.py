@@ -1,16 +1,17 @@
-"""`wayscope render`: a picture of a map, a search, a plan or a race, made with no display."""
+"""`wayscope render`: a picture or an animation of a map, a search, a plan or a race, made with no display."""
 
+import threading
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wayscope.base.errors import WayscopeError, listed, quoted
-from wayscope.base.files import write_atomically
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.commands.race import add_rule_flags
 from wayscope.cli.commands.run import add_planning_flags
-from wayscope.cli.commands.views import VIEWS, Look, view_for
+from wayscope.cli.commands.views import VIEWS, view_for
 from wayscope.cli.console import complain
 from wayscope.cli.describing import describe_parameters, describe_planner_parameters
 from wayscope.cli.flags import (
@@ -23,20 +24,26 @@ from wayscope.cli.flags import (
     read_size,
     whole_number,
 )
+from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.draw.picture_limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
 from wayscope.world.map import Map
 
+if TYPE_CHECKING:
+    from wayscope.draw.shooting import Shoot
+
 THEMES = ("dark", "light")
-SHORTEST_SIDE, LONGEST_SIDE = 64, 8192
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     add_parameter_flag(parser, "the algorithm or the planner")
     add = parser.add_argument_group("picture").add_argument
-    add("-o", "--output", metavar="OUT.png", required=True, help="the file to write")
+    add("-o", "--output", metavar="OUT", required=True, help="the file to write: a .png, or an animated .gif")
     add("--view", metavar="V", help=f"{listed(VIEWS)} (default: what the flags or the map ask for)")
-    add("--step", metavar="N", help="show a search or a race after N expansions, or a plan at tick N")
-    add("--size", metavar="WxH", default="1440x900", help="in pixels (default: %(default)s)")
+    add("--step", metavar="N", help="show a search or a race after N expansions, or a plan at tick N; a GIF ends there")
+    add("--size", metavar="WxH", help="in pixels (default: {}x{}, or {}x{} for a GIF)".format(*PNG_SIZE, *GIF_SIZE))
+    add("--seconds", metavar="S", help="how long a GIF lasts (default: to suit what it shows)")
+    add("--fps", metavar="N", help=f"a GIF's frames a second (default: {USUAL_FPS})")
     add("--theme", metavar="T", help=f"{listed(THEMES)} (default: the window's)")
     add_route_flags(parser)
     search = parser.add_argument_group("search")
@@ -55,23 +62,57 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    output, size = _read_output(flags.output), _read_size(flags.size)
+    output = _read_output(flags.output)
+    moves = output.suffix.lower() == ".gif"
+    size = (GIF_SIZE if moves else PNG_SIZE) if flags.size is None else _read_size(flags.size)
     theme = settings.window.theme if flags.theme is None else choose("theme", flags.theme, THEMES)
     step = None if flags.step is None else whole_number("--step", flags.step, least=0)
+    seconds, fps = _read_timing(flags, moves)
     world = open_with_flags(flags.file, flags).world
-    view = view_for(flags, world)
 
     from wayscope.draw.backend import require_pygame_ce
 
     require_pygame_ce()
-    drawn = VIEWS[view].draw(world, flags, settings, Look(step, size, theme))
-    write_atomically(output, drawn.png)
+    from wayscope.draw.shooting import shoot_gif, shoot_png
+
+    view = view_for(flags, world)
+    if moves and view == "map":
+        raise WayscopeError("nothing moves on a bare map: write a .png, or give a search with --from X,Y and --to X,Y")
+    filmed = VIEWS[view].film(world, flags, settings, step)
+    film, moment = filmed.film, filmed.moment
+    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": filmed.step}
+    if moment is None:
+        moment = 0 if view == "agents" and not moves else film.length  # at its start, a plan shows every route
+    if moves:
+        seconds = seconds or film.usual_seconds(moment)
+        _carry_out(shoot_gif(film, output, size, theme, moment, seconds, fps))
+    else:
+        _carry_out(shoot_png(film, output, size, theme, moment))
     _tell_of_missing_artwork(world)
 
-    moment = "" if drawn.step is None else f" at step {drawn.step:,}"
-    text = f"Wrote {output}: the {view}{moment}, {size[0]} x {size[1]} pixels.\n{drawn.report.text}".rstrip()
-    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": drawn.step}
-    return Report(text, {**data, **drawn.report.data}, drawn.report.status)
+    when = "" if filmed.step is None else f" {'up to' if moves else 'at'} step {filmed.step:,}"
+    length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if moves else ("", {})
+    text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{filmed.report.text}".rstrip()
+    return Report(text, {**data, **timing, **filmed.report.data}, filmed.report.status)
+
+
+def _carry_out(shoot: "Shoot") -> None:
+    turn, interrupted = threading.Lock(), threading.Event()
+
+    def work(on_progress: OnProgress) -> None:
+        while not interrupted.is_set():
+            with turn:
+                done = next(shoot.steps, None)
+            if done is None:
+                return
+            on_progress(done)
+
+    try:
+        wait_for(work, "Drawing", shoot.unit, shoot.total)
+    finally:  # after Ctrl+C the process ends at once, so the draft must be removed first
+        interrupted.set()
+        with turn:
+            shoot.steps.close()
 
 
 def _tell_of_missing_artwork(world: Map) -> None:
@@ -83,22 +124,30 @@ def _tell_of_missing_artwork(world: Map) -> None:
 
 
 def _read_output(given: str) -> Path:
-    if Path(given).suffix.lower() != ".png":
-        raise WayscopeError(f"render writes a PNG, so the name after -o must end in .png, unlike {quoted(given)}")
+    if Path(given).suffix.lower() not in (".png", ".gif"):
+        raise WayscopeError(f"the name after -o must end in .png or .gif, unlike {quoted(given)}")
     return Path(given)
+
+
+def _read_timing(flags: Namespace, moves: bool) -> tuple[float | None, float]:
+    for flag, given in (("--seconds", flags.seconds), ("--fps", flags.fps)):
+        if given is not None and not moves:
+            raise WayscopeError(f"{flag} is for an animation: end the name after -o in .gif")
+    seconds = None if flags.seconds is None else number_within("--seconds", flags.seconds, SECONDS)
+    return seconds, USUAL_FPS if flags.fps is None else number_within("--fps", flags.fps, FPS)
 
 
 def _read_size(given: str) -> tuple[int, int]:
     width, height = read_size(given, "1440x900")
-    if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE:
-        raise WayscopeError(f"each side of --size must be from {SHORTEST_SIDE} to {LONGEST_SIDE} pixels, not {given}")
+    if min(width, height) < SIDES[0] or max(width, height) > SIDES[1]:
+        raise WayscopeError(f"each side of --size must be from {SIDES[0]} to {SIDES[1]} pixels, not {given}")
     return width, height
 
 
 RENDER = Command(
     name="render",
-    summary="Draw a map, or a moment of a search, a plan or a race, as a PNG",
-    usage="FILE -o OUT.png [flags]",
+    summary="Draw a map, a search, a plan or a race, as a PNG or an animated GIF",
+    usage="FILE -o OUT.png|OUT.gif [flags]",
     add_flags=add_flags,
     run=run,
     epilogue=lambda: f"{describe_parameters()}\n\n{describe_planner_parameters()}",

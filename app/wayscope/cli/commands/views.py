@@ -1,9 +1,10 @@
-"""What `wayscope render` can draw. Each view does the work of its own command, and then makes the picture."""
+"""What `wayscope render` can draw. Each view does the work of its own command, and gives its film."""
 
 import math
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from wayscope.api import Question
 from wayscope.base.errors import WayscopeError, listed
@@ -16,6 +17,9 @@ from wayscope.search.method import checked_method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
+if TYPE_CHECKING:
+    from wayscope.draw.film import Film
+
 SEARCH_FLAGS = {"agent": "--agent", "heuristic": "--heuristic", "open_list": "--open-list"}
 ROUTE_FLAGS = {"start": "--from", "goal": "--to", "racers": "-a"}
 PLANNING_FLAGS = {
@@ -26,22 +30,16 @@ PARAMETER_FLAG = {"param": "-p"}
 
 
 @dataclass(frozen=True)
-class Look:
-    step: int | None
-    size: tuple[int, int]
-    theme: str
-
-
-@dataclass(frozen=True)
-class Drawn:
-    png: bytes
+class Filmed:
+    film: "Film"
     step: int | None  # the one that is shown, which is never past the end
+    moment: float | None  # of that step
     report: Report
 
 
 @dataclass(frozen=True)
 class View:
-    draw: Callable[[Map, Namespace, Settings, Look], Drawn]
+    film: Callable[[Map, Namespace, Settings, int | None], Filmed]
     flags: dict[str, str]  # those that it heeds, by their names in the parsed flags
 
 
@@ -57,13 +55,15 @@ def view_for(flags: Namespace, world: Map) -> str:
 
 
 def _implied_view(flags: Namespace, world: Map) -> str:
+    from wayscope.draw.race_scene import is_set_up_to_race
+
     if _given(flags, PLANNING_FLAGS):
         return "agents"
     if _given(flags, RULE_FLAGS) or len(flags.racers or []) > 1:
         return "race"
     if _given(flags, SEARCH_FLAGS | ROUTE_FLAGS):
         return "search"
-    if world.racers and not flags.param:
+    if is_set_up_to_race(world) and not flags.param:
         return "race"
     if world.agents and (world.scheme or world.planner):
         return "agents"
@@ -74,44 +74,44 @@ def _given(flags: Namespace, among: dict[str, str]) -> list[str]:
     return [key for key in among if getattr(flags, key) is not None]
 
 
-def _draw_map(world: Map, flags: Namespace, _settings: Settings, look: Look) -> Drawn:
-    from wayscope.draw.picture import render_png
+def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | None) -> Filmed:
+    from wayscope.draw.search_picture import MapFilm
 
-    if look.step is not None:
+    if step is not None:
         raise WayscopeError("--step is a moment of a search, a plan or a race, and --view map shows none")
     flags, ends = _with_one_algorithm(flags), None
     if world.agents or any(flag is not None for flag in (flags.start, flags.goal, flags.agent)):
         ends = _ends_of(question_from(world, flags))
     else:
         checked_method(method_from_flags(flags))  # a wrong name is refused even where nothing will use it
-    return Drawn(render_png(world, None, ends=ends, step=None, size=look.size, theme=look.theme), None, Report("", {}))
+    return Filmed(MapFilm(world, ends), None, None, Report("", {}))
 
 
-def _draw_search(world: Map, flags: Namespace, settings: Settings, look: Look) -> Drawn:
-    from wayscope.draw.picture import render_png
+def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+    from wayscope.draw.search_picture import MapFilm, SearchFilm
 
     question = question_from(world, _with_one_algorithm(flags))
     ends, result = _ends_of(question), solve.answer(question, settings, record=True)
-    step = _at_most(look.step, result.trace.steps) if result.trace else None
-    png = render_png(question.world, result, ends=ends, step=step, size=look.size, theme=look.theme)
-    return Drawn(png, step, solve.report_on(question, result))
+    film = SearchFilm(question.world, result, ends) if result.trace else MapFilm(question.world, ends)
+    step = _at_most(step, result.trace.steps) if result.trace else None
+    return Filmed(film, step, step, solve.report_on(question, result))
 
 
-def _draw_agents(_world: Map, flags: Namespace, settings: Settings, look: Look) -> Drawn:
-    from wayscope.draw.agents_picture import render_agents_png
+def _film_agents(_world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+    from wayscope.draw.agents_picture import PlanFilm
 
     world, plan = run.planned(flags, settings)
-    step = _at_most(look.step, plan.log.tracks.end)
-    return Drawn(render_agents_png(plan, step=step, size=look.size, theme=look.theme), step, run.report_on(world, plan))
+    step = _at_most(step, plan.log.tracks.end)
+    return Filmed(PlanFilm(plan), step, step, run.report_on(world, plan))
 
 
-def _draw_race(world: Map, flags: Namespace, settings: Settings, look: Look) -> Drawn:
-    from wayscope.draw.race_picture import render_race_png
+def _film_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+    from wayscope.draw.race_picture import RaceFilm
 
     raced = race.answer(world, flags, settings, record=True)
-    step = _at_most(look.step, math.ceil(raced.duration * raced.think_rate))
-    png = render_race_png(world, raced, step=step, size=look.size, theme=look.theme)
-    return Drawn(png, step, race.report_on(world, raced))
+    step = _at_most(step, math.ceil(raced.duration * raced.think_rate))
+    time = None if step is None else min(step / raced.think_rate, raced.duration)
+    return Filmed(RaceFilm(world, raced), step, time, race.report_on(world, raced))
 
 
 def _with_one_algorithm(flags: Namespace) -> Namespace:
@@ -131,8 +131,8 @@ def _at_most(step: int | None, last: int) -> int | None:
 
 
 VIEWS = {
-    "map": View(_draw_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "search": View(_draw_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "agents": View(_draw_agents, PLANNING_FLAGS | PARAMETER_FLAG),
-    "race": View(_draw_race, ROUTE_FLAGS | RULE_FLAGS),
+    "map": View(_film_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "search": View(_film_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "agents": View(_film_agents, PLANNING_FLAGS | PARAMETER_FLAG),
+    "race": View(_film_race, ROUTE_FLAGS | RULE_FLAGS),
 }
