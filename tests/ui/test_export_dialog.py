@@ -46,7 +46,7 @@ def test_the_json_has_the_route(square):
 
 def test_the_picture_is_of_the_view(square):
     view = square.pixels("map")
-    ask_for_name(square)
+    ask_for_name(square, "view")
     square.press("Enter")
     square.settle()
     with Image.open("field-view.png") as image:
@@ -95,7 +95,7 @@ def test_the_picture_of_a_race_has_each_racers_name_and_counts(square):
     square.press("Ctrl+2")
     square.settle()
     first, *others = (rect for id, rect in square.app.gui.wheel_areas.items() if id.startswith("pane."))
-    ask_for_name(square)
+    ask_for_name(square, "view")
     square.press("Enter")
     square.settle()
     with Image.open("field-view.png") as image:

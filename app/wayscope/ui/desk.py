@@ -12,8 +12,10 @@ from pygame import Rect
 from wayscope.base.prose import Prose
 from wayscope.base.settings import SearchSettings, Settings
 from wayscope.draw.area_outline import Outline
+from wayscope.draw.film import Staging
 from wayscope.draw.heat import NO_HEAT, RISK, WEIGHT, Heat, Heater
 from wayscope.draw.projection import Projection
+from wayscope.draw.search_picture import MapFilm
 from wayscope.draw.view import Camera, View
 from wayscope.editor.area import Area, Box
 from wayscope.editor.charging import ChargePaint, can_paint
@@ -25,6 +27,7 @@ from wayscope.editor.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
 from wayscope.search.driver import Budget
 from wayscope.ui.artwork_loader import ArtworkLoader
 from wayscope.ui.playhead import Playhead
+from wayscope.ui.showing import Showing
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
@@ -142,6 +145,10 @@ class Workspace(ABC):
 
     def hints(self, desk: "Desk") -> tuple[str, ...]:
         return self.hint(desk), "Right-drag to erase", "Space to play", "← → to step"
+
+    def showing(self, desk: "Desk", staging: Staging) -> Showing:
+        """What Ctrl+E makes pictures of."""
+        return Showing(MapFilm(desk.world, (desk.agent.start, desk.agent.goal) if desk.agent else None, staging))
 
     def news(self, gui: Gui) -> str:
         """Work that goes on behind the other workspaces, in words for the status line."""

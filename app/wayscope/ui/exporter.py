@@ -35,7 +35,7 @@ class Exporter:
 
     def check(self, entry: Format, path: Path) -> None:
         if path.suffix.lower() not in entry.writes:
-            raise WayscopeError(f"the name of a {entry.title} must end in {listed(entry.writes)}")
+            raise WayscopeError(f"the name of the {entry.title} must end in {listed(entry.writes)}")
         if self.is_source(path):
             raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")
 

@@ -11,6 +11,7 @@ from wayscope.agents.incidents import Kind
 from wayscope.agents.judging import ImportedPlan
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
+from wayscope.draw.agents_picture import PlanFilm
 from wayscope.draw.agents_scene import (
     ICONS,
     LAYERS,
@@ -24,6 +25,7 @@ from wayscope.draw.agents_scene import (
     tick_of,
 )
 from wayscope.draw.cast import Cast, cast_of
+from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
 from wayscope.draw.search_scene import marks_of
 from wayscope.draw.theme import Colour, Theme, theme_named
@@ -40,6 +42,7 @@ from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.cell_card import cell_card
+from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
@@ -120,6 +123,15 @@ class AgentsWorkspace(Workspace):
                 names = [desk.world.agents[agent].name for agent in np.flatnonzero(matches).tolist()]
                 facts.append(f"{words} {some_names(names, 3)}")
         return " · ".join(facts)
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        moment = self._moment(desk)
+        if moment.plan is None:
+            return super().showing(desk, staging)
+        film = PlanFilm(moment.plan, staging, moment.selected)
+        if recording := self.selection.recording:
+            film.marks = marks_of(recording.replay, {"open", "closed"})
+        return Showing(film, moment.time)
 
     def hint(self, desk: Desk) -> str:
         hints = {

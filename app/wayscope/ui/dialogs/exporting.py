@@ -1,7 +1,6 @@
-"""The dialog that writes the map in another format, and says first what that would leave out."""
+"""The dialog that exports what is on show as a picture, or the map in another format, saying what that leaves out."""
 
 import io
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,35 +10,44 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import write_atomically
 from wayscope.base.prose import Span, prose
+from wayscope.draw.film import Staging
 from wayscope.draw.race_panes import card_round
 from wayscope.draw.theme import mix
 from wayscope.formats.format import Format
+from wayscope.formats.picture import PICTURE
 from wayscope.formats.registry import FORMATS
 from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.picture_panel import PicturePanel
+from wayscope.ui.dialogs.picture_progress import PictureProgress
 from wayscope.ui.exporter import Exporter
 from wayscope.ui.filing import folder_of, stem_of
+from wayscope.ui.hiding import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Progress, Worker
 
-LIST_WIDTH, ROW, POLL_SECONDS = 230, 34, 0.03
+LIST_WIDTH, ROW, POLL_SECONDS = 230, 30, 0.03
+HEADING, BODY_HEIGHT = 26, 424
+STILL = Format(name="still", title="picture", summary="This moment, at any size", extensions=(), writes=(".png",))
+ANIMATION = Format(name="animation", title="animation", summary="All of it, in a loop", extensions=(), writes=(".gif",))
 VIEW = Format(
     name="view",
-    title="picture of the view",
+    title="screenshot of the view",
     summary="The map as the window shows it now, with all that is on it",
     extensions=(),
     writes=(".png",),
 )
-OFFERED = (*(entry for entry in FORMATS if entry.write), VIEW)
+MAP_FORMATS = tuple(entry for entry in FORMATS if entry.write)
 COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agents as layers. The source stays as it is."
 
 
 def ask_how_to_export(desk: Desk) -> None:
     desk.document.commit()
+    desk.workspace.playhead.playing = False
     desk.dialog, desk.notice = ExportDialog(desk), None
 
 
@@ -52,12 +60,19 @@ class ExportDialog:
         self._view = pygame.Surface((1, 1))
         self._writing: tuple[Path, FileDialog] | None = None
         self._is_confirmed = False
-        self._choose(TILED if desk.world.origin else VIEW)
+        staging = Staging(desk.workspace.shown, frozenset(desk.hidden), ARTWORK not in desk.hidden, desk.heat)
+        showing = desk.workspace.showing(desk, staging)
+        pictures = (STILL, ANIMATION) if showing.film.length else (STILL,)
+        self.panels = {entry: PicturePanel(desk, showing, entry is ANIMATION) for entry in pictures}
+        self._handouts = {handout.format: handout.write for handout in showing.handouts}
+        self._subject = showing.film.subject
+        self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": MAP_FORMATS}
+        self._choose(TILED if desk.world.origin else STILL)
 
     def draw(self, gui: Gui, desk: Desk) -> None:
         if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
             self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
-        body = dialog_card(gui, "Export", 700, len(OFFERED) * ROW + 20)
+        body = dialog_card(gui, "Export", 700, BODY_HEIGHT)
         self._draw_list(gui, Rect(body.topleft, (LIST_WIDTH, body.height)))
         details = Rect(body.x + LIST_WIDTH + 12, body.y, body.width - LIST_WIDTH, body.height)
         with scrolling(gui, "export.details", details, 12) as column:
@@ -66,7 +81,8 @@ class ExportDialog:
         if self._writing:
             gui.painter.text("Writing…", (body.right, body.bottom + 31), gui.theme.muted, align="right")
         chosen = "" if self._writing else dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
-        self._is_confirmed |= chosen == "export"
+        is_mistyped = self.format in self.panels and bool(self.panels[self.format].error)
+        self._is_confirmed |= chosen == "export" and not is_mistyped
         if chosen == "cancel":
             self.worker.forget()
             desk.dialog = None
@@ -77,9 +93,9 @@ class ExportDialog:
         origin = self.exporter.world.origin
         usual = origin.file.suffix if origin and origin.file.suffix in entry.writes else entry.writes[0]
         self.format, self.suffix = entry, suffix or usual
-        self.left_out, self.error, self._is_confirmed = () if entry is VIEW else None, "", False
+        self.left_out, self.error, self._is_confirmed = None if entry in MAP_FORMATS else (), "", False
         self.worker.forget()
-        if entry is not VIEW:
+        if entry in MAP_FORMATS:
             self.worker.submit(partial(self.exporter.rehearse, entry, self.suffix))
 
     def _keep_up(self, gui: Gui, desk: Desk) -> None:
@@ -106,26 +122,30 @@ class ExportDialog:
 
     def _ask_for_name(self, desk: Desk) -> None:
         def write(path: Path) -> None:
-            work: Callable[[Progress], tuple[str, ...]] = partial(self.exporter.write, path)
-            self.worker.submit(partial(_write_view, self._view, path) if self.format is VIEW else work)
+            if panel := self.panels.get(self.format):
+                desk.dialog = PictureProgress(panel.shoot(path), path, files)
+                return
+            writers = {VIEW: partial(_write_view, self._view), **self._handouts}
+            self.worker.submit(partial(writers.get(self.format, self.exporter.write), path))
             desk.dialog, self._writing = self, (path, files)
 
         folder, stem = folder_of(desk.document), stem_of(desk.document)
-        stem += "-view" if self.format is VIEW else "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
+        if self.format in MAP_FORMATS:
+            stem += "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
+        else:
+            stem += f"-{self._subject if self.format in self.panels else self.format.name}"
         suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)
         files = desk.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
-        files.title, files.check = f"Export as a {self.format.title}", partial(self.exporter.check, self.format)
+        files.title, files.check = f"Export the {self.format.title}", partial(self.exporter.check, self.format)
 
     def _draw_list(self, gui: Gui, rect: Rect) -> None:
-        theme, column, chosen = gui.theme, Column(gui, rect, 0), self.format
-        for entry in OFFERED:
-            row = column.take(ROW - 2, 2)
-            touch, lit = gui.touch(f"export.{entry.name}", row), mix(theme.panel, theme.accent, 0.25)
-            gui.painter.box(row, lit if entry is self.format else theme.hover if touch.hovered else None)
-            gui.painter.text(entry.title[0].upper() + entry.title[1:], (row.x + 10, row.centery), room=170)
-            gui.painter.text(entry.writes[0], (row.right - 10, row.centery), theme.faint, 11, align="right")
-            chosen = entry if touch.pressed else chosen
-        chosen = OFFERED[(OFFERED.index(chosen) + gui.take("Down") - gui.take("Up")) % len(OFFERED)]
+        chosen, offered = self.format, [entry for entries in self._groups.values() for entry in entries]
+        with scrolling(gui, "export.list", rect, 0) as column:
+            for heading, entries in self._groups.items():
+                gui.painter.text(heading, column.take(HEADING).move(10, 0).midleft, gui.theme.faint, 11, True)
+                for entry in entries:
+                    chosen = entry if _row(gui, column.take(ROW - 2, 2), entry, entry is self.format) else chosen
+        chosen = offered[(offered.index(chosen) + gui.take("Down") - gui.take("Up")) % len(offered)]
         if chosen is not self.format and not self._writing:
             self._choose(chosen)
 
@@ -139,7 +159,9 @@ class ExportDialog:
             suffix = segmented(gui, "export.suffix", rect.move_to(width=70 * len(segments)), segments, self.suffix)
             if suffix and not self._writing:
                 self._choose(entry, suffix)
-        if entry is VIEW:
+        if entry in self.panels:
+            self.panels[entry].draw(gui, column)
+        elif entry is VIEW:
             room = column.take(column.rect.bottom - column.y - 4)
             place = self._view.get_rect().fit(gui.painter.pixels(room))
             gui.painter.surface.blit(pygame.transform.smoothscale(self._view, place.size), place)
@@ -148,10 +170,19 @@ class ExportDialog:
         elif self.left_out is None:
             is_compiling = self.worker.progress.compiling
             column.heading("Compiling, just this once…" if is_compiling else "Working out what it would hold…")
-        else:
+        elif entry in MAP_FORMATS:
             column.heading("It would leave out" if self.left_out else "It holds all of this map")
             for part in self.left_out:
                 column.prose(as_sentence(f"·  {part}"), 12, gap=2)
+
+
+def _row(gui: Gui, row: Rect, entry: Format, is_chosen: bool) -> bool:
+    touch, theme = gui.touch(f"export.{entry.name}", row), gui.theme
+    title = "picture, a pixel a cell" if entry is PICTURE else entry.title
+    gui.painter.box(row, mix(theme.panel, theme.accent, 0.25) if is_chosen else theme.hover if touch.hovered else None)
+    gui.painter.text(title[0].upper() + title[1:], (row.x + 10, row.centery), room=170)
+    gui.painter.text(entry.writes[0], (row.right - 10, row.centery), theme.faint, 11, align="right")
+    return touch.pressed
 
 
 def _shown_area(gui: Gui) -> Rect:

@@ -5,7 +5,9 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.base.prose import counted
+from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
+from wayscope.draw.race_picture import RaceFilm
 from wayscope.draw.race_scene import LAYERS, USUAL_LAYERS, is_set_up_to_race
 from wayscope.draw.text import shortened
 from wayscope.draw.theme import Colour, Theme
@@ -18,6 +20,7 @@ from wayscope.ui.race.inspector import inspector
 from wayscope.ui.race.panes import Panes
 from wayscope.ui.race.session import Session
 from wayscope.ui.race.setup import entered
+from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.controls import Segment, segmented
@@ -78,6 +81,13 @@ class RaceWorkspace(Workspace):
             return ""
         state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
         return f"{state} {runner.racer.name}"
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        session = self.session
+        if session.recording is None:
+            return super().showing(desk, staging)
+        film = RaceFilm(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
+        return Showing(film, min(session.time, film.length))
 
     def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
         session, pointed_at = self.session, self.panes.pointed_at

@@ -7,8 +7,10 @@ import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import figure
+from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Route, Scene
+from wayscope.draw.search_picture import SearchFilm
 from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
 from wayscope.editor.tools import Gesture
@@ -26,6 +28,7 @@ from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.search.recording import repairs_while_walking
 from wayscope.ui.search.session import Session
+from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
@@ -129,6 +132,14 @@ class SearchWorkspace(Workspace):
         values |= {"h": trace.h[events[0]]} if trace.script.shows_h else {}
         state = "Open" if replay.shades[cell[1], cell[0]] == OPEN else "Closed"
         return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        session, recording = self.session, self.session.recording
+        if recording is None:
+            return super().showing(desk, staging)
+        film = SearchFilm(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
+        film.walks |= session.walking
+        return Showing(film, film.length + session.ticks.position if session.walking else recording.replay.step)
 
     def hint(self, desk: Desk) -> str:
         if self.aids.current and self.aids.current.asks:
