@@ -12,6 +12,7 @@ from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette, small_p
 from wayscope.draw.routes import draw_dots, draw_route, draw_segments, scatter
 from wayscope.draw.scene import Crowd, Scene
 from wayscope.draw.shapes import blit_centred, disc_sprite
+from wayscope.draw.tags import draw_tags
 from wayscope.draw.theme import Colour, Theme
 from wayscope.draw.tiles import Tiles, tiles_for
 from wayscope.draw.tints import tints_for
@@ -68,6 +69,8 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
     for pipped, colour in scene.pips:
         draw_dots(surface, view, pipped, colour, np.multiply(PIP_PLACES[view.grid.kind], view.projection.extent))
     _draw_badges(surface, view, scene, theme)
+    if scene.tags:
+        draw_tags(surface, view, scene.tags, theme)
     surface.set_clip(outer)
 
 

@@ -12,6 +12,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.explain.estimates import warm_estimates
+from wayscope.explain.breach import warm_breach
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
@@ -50,6 +51,7 @@ def _warm_search(name: str) -> None:
             warm_estimates(heuristic)
         for open_list in {playback_to_warm(one) for one in OPEN_LISTS if one.picture_of}:
             warm_playback(open_list)
+        warm_breach()
 
 
 WARM = Command(name="warm", summary="Compile everything now: before a lecture, or in a lab's image", run=run)

@@ -7,16 +7,18 @@ from pygame import Rect
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.search.aid import Aid
 from wayscope.ui.search.heuristic_aid import HeuristicAid
+from wayscope.ui.search.quiz_aid import QuizAid
 from wayscope.ui.search.session import Session
+from wayscope.ui.search.why_not import WhyNot
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 
 AIDS: tuple[type[Aid], ...] = (
-    # why not
+    WhyNot,
     #
     HeuristicAid,
     #
-    # quiz
+    QuizAid,
 )
 ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700
 

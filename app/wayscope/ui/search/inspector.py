@@ -10,6 +10,7 @@ from pygame import Rect
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.method import algorithm_of
 from wayscope.search.narration import narrate
@@ -22,10 +23,11 @@ from wayscope.ui.method_form import method_form, with_title
 from wayscope.ui.search.aid import Aid
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
-from wayscope.ui.search.open_table import is_by_chance, open_table
+from wayscope.ui.search.open_table import open_table
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
 from wayscope.ui.search.spending_panel import rates_section, spending_section
+from wayscope.ui.search.why_not import WhyNot, offer_why_not
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
@@ -35,7 +37,7 @@ from wayscope.world.agent import Agent, Method
 from wayscope.world.scorer import score, trap_hit_ticks
 
 KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
-CODE_PITCH = 21
+CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
 MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
 BY_CHANCE = prose("<path>Lowest only of those that the list looked at:</path> a better cell may be waiting in it.")
@@ -59,24 +61,13 @@ def inspector(
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        if aid:
+        if aid and not desk.presenting:
             aid.section(gui, desk, column)
             column.divider()
         if not desk.presenting:
             kept_section(
                 column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
             )
-            if desk.world.resources:
-                kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
-                if recording and recording.result.front and recording.replay.at_end and not session.walking:
-                    kept_section(
-                        column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording))
-                    )
-                if session.walking or (recording and recording.replay.at_end):
-                    spent = moment, round(session.ticks.position)
-                    kept_section(
-                        column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session))
-                    )
             column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -84,10 +75,25 @@ def inspector(
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
-            replay = recording.replay
-            kept_section(column, "step", moment, partial(_step, gui, column, session, recording))
+            kept_section(column, "step", moment, partial(_step, gui, column, session, recording, desk.presenting))
+        if desk.world.resources and not desk.presenting:  # after the sentence, which many rates would push out of sight
+            column.y += 6
+            kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+            if recording and recording.result.front and recording.replay.at_end and not session.walking:
+                kept_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
+            if session.walking or (recording and recording.replay.at_end):
+                spent = moment, round(session.ticks.position)
+                kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
+            column.y += 10
+        if recording and not session.walking:
+            replay, pitch = recording.replay, PRESENTED_CODE_PITCH if desk.presenting else CODE_PITCH
+            if replay.at_end and recording.result.status == "no_path" and not isinstance(aid, WhyNot):
+                offer_why_not(gui, desk, column)
             kept_section(
-                column, "pseudocode", (replay.trace.script, replay.line), lambda: _pseudocode(gui, column, replay)
+                column,
+                "pseudocode",
+                (replay.trace.script, replay.line),
+                lambda: _pseudocode(gui, column, replay, pitch),
             )
             if not (aid and aid.hides_open_list):
                 table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
@@ -115,7 +121,7 @@ def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent, panel: ListPan
     method_form(gui, column, "method", desk.world, agent.method, change, panel.show)
 
 
-def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+def _step(gui: Gui, column: Column, session: Session, recording: Recording, presenting: bool) -> None:
     replay, result, theme = recording.replay, recording.result, gui.theme
     heading = column.heading(f"Step {replay.step:,}")
     if replay.at_end:
@@ -129,6 +135,8 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording) -> N
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
         column.prose(narrate(replay), least_lines=4, gap=0)
+    if presenting and not replay.at_end:  # the open list needs the room
+        return
     if result.retried:
         column.prose(RETRIED, 11)
     elif is_by_chance(replay.trace) and not replay.at_end:
@@ -180,13 +188,13 @@ def _beside_the_grid(cost: float, optimum: float) -> str:
     return f"<{tone}>That is {gap} {side} the best route by the grid's moves,</{tone}> {figure(optimum)}."
 
 
-def _pseudocode(gui: Gui, column: Column, replay: Replay) -> None:
+def _pseudocode(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
     painter, theme, lines, lit = gui.painter, gui.theme, replay.trace.script.pseudocode, replay.line
-    card = column.take(len(lines) * CODE_PITCH + 10, 4)
+    card = column.take(len(lines) * pitch + 10, 4)
     painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
     gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
     for number, line in enumerate(lines, 1):
-        row = Rect(card.x + 4, card.y + 5 + (number - 1) * CODE_PITCH, card.width - 8, CODE_PITCH)
+        row = Rect(card.x + 4, card.y + 5 + (number - 1) * pitch, card.width - 8, pitch)
         painter.box(row, mix(theme.panel, theme.accent, 0.32) if number == lit else None, radius=5)
         painter.number(str(number), (row.x + 17, row.centery), theme.text if number == lit else theme.faint, 11)
         x = row.x + 28 + 3 * (len(line) - len(line.lstrip()))
