@@ -1,6 +1,7 @@
 """A position on a timeline, which plays, pauses and steps."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 INSTANT = math.inf
@@ -18,6 +19,7 @@ class Playhead:
     position: float = 0.0
     end: float = 0.0
     playing: bool = False
+    on_played: Callable[[float], None] | None = None  # told where play moved it from, and may stop it short
     _glide_to: float | None = None
 
     @property
@@ -31,8 +33,11 @@ class Playhead:
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, LONGEST_FRAME_SECONDS)
         if self.playing:
+            before = self.position
             self.position = self.end if self.speed == INSTANT else min(self.position + seconds * self.speed, self.end)
             self.playing = not self.at_end
+            if self.on_played:
+                self.on_played(before)
         elif self._glide_to is not None:
             left = self._glide_to - self.position
             reach = seconds * GLIDE_SPEED * max(1, abs(left))

@@ -1,9 +1,16 @@
 """`wayscope solve`: one search, and its figures."""
 
+import logging
+import os
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from wayscope.api import Question
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import drafting, is_file, writing_to
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
 from wayscope.cli.command import DONE, UNSOLVED, Command, Report
@@ -18,25 +25,68 @@ from wayscope.cli.flags import (
     question_from,
 )
 from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.explain.steps_table import write_steps
+from wayscope.formats.loading import as_path
+from wayscope.formats.posthoc import write_posthoc
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
+from wayscope.search.method import spelled_out
 from wayscope.search.result import Result
 from wayscope.world.grid import Ints
 
 CELLS_SHOWN = 12  # of a long route; --json has them all
 ROUTES_SHOWN = 12  # of a large front, likewise
+EXTENSIONS = {"steps": ".csv", "trace": ".json"}  # of the file that each flag writes
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("--steps", metavar="OUT.csv", help="write a worked exercise, with a row for each expansion")
+    parser.add_argument("--trace", metavar="OUT.trace.json", help="write the search as a trace for Posthoc")
     add_route_flags(parser)
     add_search_flags(parser)
     add_map_flags(parser)
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    question = question_from(open_with_flags(flags.file, flags).world, flags)
+    opened = open_with_flags(flags.file, flags)
+    question = question_from(opened.world, flags)
+    if outputs := {flag: as_path(name) for flag in EXTENSIONS if (name := getattr(flags, flag)) is not None}:
+        _check_outputs(outputs, opened.path)
+        # With its tie rule stated, the search is the one that the window shows.
+        return _solve_and_write(replace(question, method=spelled_out(question.method)), settings, outputs)
     return report_on(question, answer(question, settings))
+
+
+def _check_outputs(outputs: dict[str, Path], source: Path) -> None:
+    for flag, path in outputs.items():
+        if is_file(path) and is_file(source) and path.samefile(source):
+            raise WayscopeError(f"--{flag} would write over the map, {path}: give another name")
+        if path.suffix.lower() != EXTENSIONS[flag]:
+            raise WayscopeError(f"--{flag} needs a name that ends in {EXTENSIONS[flag]}, not {path}")
+    if len({os.path.realpath(path) for path in outputs.values()}) < len(outputs):
+        raise WayscopeError(f"--steps and --trace both lead to {outputs['steps']}: give each its own file")
+
+
+def _solve_and_write(question: Question, settings: Settings, outputs: dict[str, Path]) -> Report:
+    world = question.world
+    with ExitStack() as drafts:  # opened first, so that a bad name costs no search
+        files = {flag: drafts.enter_context(drafting(path)) for flag, path in outputs.items()}
+        result = answer(question, settings, record=True)
+        if (trace := result.trace) is None:
+            raise WayscopeError(f"there is nothing to write: {result.reason or 'the search recorded nothing'}")
+        ends = world.free_cell(question.start, "the start"), world.free_cell(question.goal, "the goal")
+        for flag, file in files.items():
+            with writing_to(outputs[flag]):
+                if flag == "steps":
+                    notes = wait_for(partial(write_steps, file, trace), "Writing", "rows")
+                else:
+                    notes = wait_for(partial(write_posthoc, file, world, ends, result, trace), "Writing", "events")
+            notes += ["it is the second search, with a full heap"] * bool(result.retried)
+            for note in notes:
+                logging.getLogger("wayscope").warning("%s: %s", outputs[flag], note)
+    report = report_on(question, result)
+    return replace(report, text="\n".join([report.text, *(f"Wrote {path}" for path in outputs.values())]))
 
 
 def answer(question: Question, settings: Settings, record: bool = False) -> Result:

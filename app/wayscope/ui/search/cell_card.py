@@ -11,6 +11,8 @@ from wayscope.search.script import Mark
 from wayscope.ui.charge_words import charges_on
 from wayscope.ui.desk import Desk
 from wayscope.ui.search.recording import Recording
+from wayscope.ui.search.run_until import BUTTONS_HEIGHT, run_until_buttons
+from wayscope.ui.search.session import Session
 from wayscope.ui.status_line import terrain_words, trap_words
 from wayscope.ui.trap_form import trap_form
 from wayscope.ui.widgets.column import Column
@@ -22,15 +24,16 @@ WIDTH, PADDING, MOST_EVENTS = 276, 12, 8
 TRAP_FORM_HEIGHT = 3 * 34 + 4
 
 
-def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None) -> None:
-    painter, world = gui.painter, desk.world
+def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, session: Session) -> None:
+    painter, world, recording = gui.painter, desk.world, session.recording
+    can_run_until = recording is not None and recording.world.is_free(cell)
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
     if recording and recording.world.is_free(cell):
         lines += _history(recording, world.number(cell)) or [prose("The search has not reached it.")]
     height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)
     trap = world.traps.at(world.number(cell))
-    height += TRAP_FORM_HEIGHT * bool(trap)
+    height += TRAP_FORM_HEIGHT * bool(trap) + BUTTONS_HEIGHT * can_run_until
     area = Rect([round(side / painter.scale) for side in view.area]).inflate(-16, -16)
     x, y = (round(side / painter.scale) for side in view.centre(cell))
     gap = round(view.projection.extent[0] / painter.scale / 2) + 12
@@ -43,6 +46,8 @@ def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording
     heading = column.heading(f"Cell ({cell[0]}, {cell[1]})")
     for line in lines:
         column.prose(line, 12, gap=3)
+    if can_run_until:
+        run_until_buttons(gui, desk, column, session, cell)
     if trap:
         column.y += 6
         if (changed := trap_form(gui, "cell-trap", trap, column.labelled)) != trap:

@@ -7,13 +7,14 @@ from wayscope.base.prose import figure
 from wayscope.draw.labels import cell_text
 from wayscope.draw.list_figures import Role, draw_entry, draw_layout, draw_mark
 from wayscope.draw.list_layout import EMPTY, NODE_HEIGHT, NODE_WIDTH, Spot, lay_out, side_by_side
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.entry import Counts
 from wayscope.search.script import Mark
 from wayscope.search.trace import NO_EVENT, Trace
 from wayscope.ui.search.list_watcher import ListWatcher, Snapshot
-from wayscope.ui.search.open_table import PANEL_KEY, is_by_chance
+from wayscope.ui.search.open_table import PANEL_KEY
 from wayscope.ui.search.session import Session
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui

@@ -8,8 +8,9 @@ from pygame import Rect
 from wayscope.base.prose import prose
 from wayscope.draw.labels import cell_text
 from wayscope.draw.theme import mix
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.replay import Replay
-from wayscope.search.trace import NO_EVENT, Trace
+from wayscope.search.trace import NO_EVENT
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -70,12 +71,6 @@ def next_out(replay: Replay) -> int:
     """The event of the entry that the open list would give now. NO_EVENT if the search is over, or chance decides."""
     events = _head_of_open_list(replay, replay.step, replay.beat)[1]
     return NO_EVENT if is_by_chance(replay.trace) or replay.at_end or not len(events) else int(events[0])
-
-
-def is_by_chance(trace: Trace) -> bool:
-    """Whether its open list may pass over the best entry that it holds."""
-    lists = trace.lists
-    return bool(lists and lists.uses and not (lists.open_list.exact or lists.open_list.loses_entries))
 
 
 @lru_cache(maxsize=1)

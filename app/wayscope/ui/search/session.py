@@ -4,8 +4,10 @@ import math
 from functools import partial
 
 from wayscope.base.errors import WayscopeError
+from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
+from wayscope.search.replay import Replay
 from wayscope.search.result import Result
-from wayscope.ui.desk import Desk
+from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.playhead import INSTANT, Playhead
 from wayscope.ui.search.recording import Recording, record
 from wayscope.ui.worker import Worker
@@ -13,18 +15,21 @@ from wayscope.world.map import Map
 
 SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
 WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
+BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
 
 
 class Session:
     def __init__(self, steps_per_second: float) -> None:
         self.worker: Worker[Recording] = Worker()
-        self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second)
+        self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second, on_played=self._stop_at_breakpoint)
         self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
         self.recording: Recording | None = None
         self.earlier: Recording | None = None  # from before the last edit
         self.recordings_made = 0
         self.refusal = ""
         self.walking = False
+        self.breakpoints = Breakpoints()
+        self._stop_notice: Notice | None = None
         self._asked: tuple[Map, int] | None = None
         self._edit_began_at: Map | None = None
         self._held_at: int | None = None  # the walk pauses on this tick until the repair is there
@@ -43,6 +48,7 @@ class Session:
         self.worker.forget()
         self.recording = self.earlier = self._asked = self._held_at = None
         self.refusal, self.walking = "", False
+        self.breakpoints.clear()
         for playhead in (self.steps, self.ticks):
             playhead.seek(0)
             playhead.set_end(0)
@@ -69,6 +75,8 @@ class Session:
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
             self._shown_position = self.steps.position
+        if self._stop_notice:
+            desk.notice, self._stop_notice = self._stop_notice, None
 
     def toggle_walk(self) -> None:
         self.walking = not self.walking and self.can_walk
@@ -79,10 +87,25 @@ class Session:
 
     def move_by_line(self, direction: int) -> None:
         if self.recording and not self.walking:
-            replay = self.recording.replay
-            replay.move_by_line(direction)
-            # Within a step the playhead is just short of its end, so that → finishes it and ← undoes it.
-            self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
+            self.recording.replay.move_by_line(direction)
+            self._rest_within_step(self.recording.replay)
+
+    def _rest_within_step(self, replay: Replay) -> None:
+        """The playhead is just short of the step's end, so that → finishes it and ← undoes it."""
+        self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
+        self._shown_position = self.steps.position
+
+    def _stop_at_breakpoint(self, before: float) -> None:
+        if self.recording is None:
+            return
+        replay, reached = self.recording.replay, int(self.steps.position)
+        step_ends, resumes = replay.trace.step_ends, replay.beat is not None and before == self._shown_position
+        first = replay.events_done if resumes else int(step_ends[int(before)])
+        if hit := self.breakpoints.first_between(replay.trace, first, int(step_ends[reached])):
+            go_to_event(replay, hit[0])
+            self._rest_within_step(replay)
+            self._stop_notice = Notice(why_stopped(replay, *hit), NOTICE_SECONDS, BREAKPOINT_ICON)
+        elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
             self._shown_position = self.steps.position
 
     def _ask(self, desk: Desk) -> None:

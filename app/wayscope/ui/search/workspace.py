@@ -20,13 +20,16 @@ from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
+from wayscope.ui.search.aid_band import aid_band, split_off_band
 from wayscope.ui.search.aids import Aids
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.close_up import CloseUp
+from wayscope.ui.search.handouts import handouts_of
 from wayscope.ui.search.inspector import inspector
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.search.recording import repairs_while_walking
+from wayscope.ui.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.search.session import Session
 from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
@@ -65,6 +68,7 @@ class SearchWorkspace(Workspace):
             ),
             Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
             *self.aids.actions,
+            *breakpoint_actions(session),
         )
 
     @property
@@ -90,14 +94,18 @@ class SearchWorkspace(Workspace):
             self.aids.turn_off()
         aid = self.aids.current
         stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
+        stage, band = split_off_band(gui, stage) if aid and desk.presenting else (stage, None)
         view = map_canvas(gui, desk, "map", map_area(desk, stage))
         self.session.follow(desk)
         if aid:
             aid.follow(desk)
+        if aid and band:
+            aid_band(gui, desk, band, aid)
         pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
         scene, keys = self._scene(desk, gui.theme), self._keys(desk, gui.theme)
+        keys = mark_breakpoints(self.session, scene, gui.theme) + keys
         if aid:
             aid.adorn(scene, gui.theme)
             keys = aid.keys(gui.theme, keys)
@@ -113,7 +121,7 @@ class SearchWorkspace(Workspace):
         worker = aid.worker if aid and aid.worker and not self.session.worker.busy else self.session.worker
         stage_foot(gui, desk, stage, keys, worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, self.session.recording)
+            cell_card(gui, desk, view, desk.selected_cell, self.session)
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         recording = self.session.recording
@@ -139,7 +147,8 @@ class SearchWorkspace(Workspace):
             return super().showing(desk, staging)
         film = SearchFilm(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
         film.walks |= session.walking
-        return Showing(film, film.length + session.ticks.position if session.walking else recording.replay.step)
+        moment = film.length + session.ticks.position if session.walking else recording.replay.step
+        return Showing(film, moment, handouts_of(recording))
 
     def hint(self, desk: Desk) -> str:
         if self.aids.current and self.aids.current.asks:
@@ -200,7 +209,9 @@ class SearchWorkspace(Workspace):
         session, recording = self.session, self.session.recording
         if recording and session.walking:
             return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
-        return [(session.steps.end, theme.path)] if session.can_walk else []
+        is_secret = self.aids.current and self.aids.current.hides_open_list  # a marker tells when its cell's turn is
+        stops = [] if is_secret else breakpoint_markers(session, theme)
+        return [(session.steps.end, theme.path)] * session.can_walk + stops
 
     def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
         traps = [Key("zap", theme.trap, "Trap")] * bool(len(desk.world.traps))

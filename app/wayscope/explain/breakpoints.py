@@ -1,0 +1,76 @@
+"""Breakpoints: cells at which play stops when they are opened, closed or improved."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.base.prose import Prose, prose
+from wayscope.explain.happenings import CLOSED, events_at, steps_of
+from wayscope.search.narration import event_values
+from wayscope.search.replay import Replay
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Cell, Ints
+
+
+class Breakpoint(NamedTuple):
+    cell: Cell
+    happening: str
+
+
+class Breakpoints:
+    """They name cells and not events, so they outlive any one recording."""
+
+    def __init__(self) -> None:
+        self.all: list[Breakpoint] = []
+        self._trace: Trace | None = None
+        self._events: dict[Breakpoint, Ints] = {}
+
+    def toggle(self, point: Breakpoint) -> bool:
+        """Whether it is now set."""
+        was_set = point in self.all
+        self.all = [one for one in self.all if one != point] + [point] * (not was_set)
+        return not was_set
+
+    def clear(self) -> None:
+        self.all, self._trace, self._events = [], None, {}
+
+    def events(self, trace: Trace, point: Breakpoint) -> Ints:
+        if trace is not self._trace:
+            self._trace, self._events = trace, {}
+        if point not in self._events:
+            (x, y), (height, width) = point.cell, trace.shape
+            is_on_map = x < width and y < height
+            self._events[point] = events_at(trace, y * width + x, point.happening) if is_on_map else np.empty(0, int)
+        return self._events[point]
+
+    def first_between(self, trace: Trace, first: int, end: int) -> tuple[int, Breakpoint] | None:
+        ahead = ((self.events(trace, point), point) for point in self.all)
+        hits = [(int(event), point) for events, point in ahead for event in events[events >= first][:1] if event < end]
+        return min(hits, default=None)
+
+    def why_unreachable(self, replay: Replay, point: Breakpoint) -> Prose:
+        """Empty if play would come to it."""
+        trace, events = replay.trace, self.events(replay.trace, point)
+        if len(events) and events[-1] >= replay.events_done:
+            return ()
+        if len(events):
+            step = int(steps_of(trace, events)[-1])
+            words = f"was {{what}} at step {step:,}, which is past." + " Go back and play to stop there." * bool(step)
+        elif trace.complete:
+            words = "is never {what} in this search. The breakpoint stays, in case an edit changes that."
+        else:
+            words = "is not {what} before the recording ends, where it outgrew trace_mb."
+        return prose("<b>{cell}</b> " + words, cell=point.cell, what=point.happening)
+
+
+def go_to_event(replay: Replay, event: int) -> None:
+    """Rest on its last line of pseudocode, with nothing after it done."""
+    replay.beat = event, len(replay.kind(event).beats) - 2
+    replay.move_by_line(1)
+
+
+def why_stopped(replay: Replay, event: int, point: Breakpoint) -> Prose:
+    values, has_parent = event_values(replay, event), replay.trace.parents[event] >= 0
+    way = ", by way of {parent}" * bool(has_parent and point.happening != CLOSED)
+    words = "<b>Breakpoint:</b> step {step:,} has just {what} <b>{cell}</b>, with {rank} = {f}" + way + "."
+    return prose(words, step=replay.step, what=point.happening, rank=replay.trace.script.rank, **values)

@@ -1,0 +1,44 @@
+"""The three things that happen to a cell in any search, whatever its script calls them."""
+
+import numpy as np
+
+from wayscope.search.script import EventKind, Mark
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Ints
+
+HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
+
+# The kinds of event whose mark does not tell. IDA* shows a cell that it cuts off as open, though it never stacks it.
+BY_NAME = {
+    "improved": IMPROVED,
+    "moved up": IMPROVED,
+    "updated": IMPROVED,
+    "waited on": OPENED,
+    "cut off": "",
+    "dropped": "",
+}
+
+
+def happening_of(kind: EventKind) -> str:
+    """Empty if it is none of the three."""
+    is_expansion = kind.mark == Mark.CLOSED and bool(kind.step_sentence)
+    return BY_NAME.get(kind.name, CLOSED if is_expansion else OPENED if kind.mark == Mark.OPEN else "")
+
+
+def those_that(happening: str, trace: Trace, events: Ints) -> Ints:
+    wanted = np.array([happening_of(kind) == happening for kind in trace.script.kinds])
+    chosen: Ints = events[wanted[trace.kinds[events]]]
+    return chosen
+
+
+def events_at(trace: Trace, cell: int, happening: str) -> Ints:
+    return those_that(happening, trace, np.flatnonzero(trace.states == cell))
+
+
+def expansions(trace: Trace) -> Ints:
+    """The events that expand a cell. Each begins a step, but a step may also be a move or a new round."""
+    return those_that(CLOSED, trace, trace.step_ends[:-1])
+
+
+def steps_of(trace: Trace, events: Ints) -> Ints:
+    return np.searchsorted(trace.step_ends, events, "right")

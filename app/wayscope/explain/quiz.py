@@ -1,0 +1,155 @@
+"""Which cell is expanded next? The question at one moment of a replay, and the verdict on a guess."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.base.prose import Prose, figure, prose
+from wayscope.explain.happenings import CLOSED, happening_of
+from wayscope.explain.keys import JOINED, Part, is_by_chance, key_parts, own_lens
+from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
+from wayscope.search.algorithms.idastar_script import RoundsLens
+from wayscope.search.ranking import FIFO, LIFO, LOW_H
+from wayscope.search.replay import OPEN, UNSEEN, Replay
+from wayscope.search.script import Mark
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+
+TOLERANCE = 1e-9
+TIE_RULES = {LOW_H: "the lower h, then the earlier in reading order", FIFO: "the older", LIFO: "the newer"}
+
+OVER = "The search is over, so no cell comes next."
+CUT = "The recording ends here, as it outgrew trace_mb."
+BY_CHANCE = "This open list may pass over its best entry, so no answer can be worked out. Choose an exact one."
+NO_CHOICE = "The next step is no choice from the open list, so there is nothing to ask about it."
+
+
+class Verdict(NamedTuple):
+    is_right: bool
+    why: Prose
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """It holds while its replay stays where it is."""
+
+    world: Map
+    replay: Replay
+    entries: Ints  # the events that opened the candidates, best first
+    parts: list[Part]
+    answer: int  # a place among the entries
+    side: str = ""  # whose turn it is, in a search from both ends
+    others: Ints | None = None  # the cells that the other side has open
+
+    @property
+    def cell(self) -> Cell:
+        return self.world.cell(int(self.replay.trace.states[self.entries[self.answer]]))
+
+    @property
+    def rule(self) -> Prose:
+        first, *rest = self.parts
+        best = f"the lowest {first.name}"
+        if first.name == JOINED:
+            best = "the shortest wait on the stack" if first.highest_first else "the longest wait in the queue"
+        turn = f"It is the turn of the side of the <b>{self.side}</b>. " * bool(self.side)
+        then = "".join(f", then the lowest {part.name}" for part in rest)
+        return prose(turn + "Click the open cell with <b>{best}</b>{then}. Any tie counts.", best=best, then=then)
+
+    @property
+    def hint(self) -> Prose:
+        return prose("Look for <b>{key}</b>.", key=self._key(self.answer))
+
+    @property
+    def solution(self) -> Prose:
+        return prose("It is <b>{cell}</b>, with {key}.", cell=self.cell, key=self._key(self.answer))
+
+    def key_at(self, cell: Cell) -> str:
+        place = self._place_of(cell)
+        return "" if place is None else self._key(place)
+
+    def judge(self, cell: Cell) -> Verdict:
+        if cell == self.cell:
+            words = "<open>Right:</open> <b>{cell}</b> has {key}, and no open cell beats that."
+            return Verdict(True, prose(words, cell=cell, key=self._key(self.answer)))
+        if (place := self._place_of(cell)) is None:
+            return Verdict(False, prose("<trap>No:</trap> <b>{cell}</b> " + self._why_not_open(cell), cell=cell))
+        for part in self.parts:
+            if not math.isclose(part.values[place], part.values[self.answer], rel_tol=TOLERANCE):
+                return Verdict(False, _worse(cell, part, place, self.answer, part is self.parts[0]))
+        words = "<open>Right:</open> <b>{cell}</b> ties, with {key}. The search took <b>{taken}</b>, by {rule}."
+        return Verdict(True, prose(words, cell=cell, key=self._key(place), taken=self.cell, rule=self._tie_rule()))
+
+    def _place_of(self, cell: Cell) -> int | None:
+        """Of its best entry: a search through time or of several objectives may hold a cell more than once."""
+        places = np.flatnonzero(self.replay.trace.states[self.entries] == self.world.number(cell))
+        return int(places[0]) if len(places) else None
+
+    def _key(self, place: int) -> str:
+        shown = [part for part in self.parts if part.values[place] < math.inf] or self.parts
+        return ", ".join(_valued(part, figure(part.values[place])) for part in shown)
+
+    def _tie_rule(self) -> str:
+        trace = self.replay.trace
+        if self.parts[0].name == JOINED:
+            return "the order in which it looks at neighbours"
+        is_plain = [part.name for part in self.parts] == ["f"] and trace.lists and trace.lists.open_list.name != "auto"
+        return "its tie rule" + (f": {TIE_RULES[trace.ranking.tie]}" if is_plain else "")
+
+    def _why_not_open(self, cell: Cell) -> str:
+        number, shade = self.world.number(cell), self.replay.shades[cell[1], cell[0]]
+        if not self.world.is_free(cell):
+            return "is a wall, so it is never opened."
+        if self.others is not None and number in self.others:
+            return f"is open on the other side. The side of the {self.side} goes next, having no more open cells."
+        if self.replay.is_thrown_away(np.array([number]))[0]:
+            return "was thrown away by the open list."
+        if shade == OPEN and isinstance(own_lens(self.replay.trace), RoundsLens):
+            return "was cut off: its f is above this round's bound, so it is not on the stack."
+        if shade != UNSEEN:
+            return "is closed: it has left the open list."
+        if self.replay.history(number):
+            return "is no longer in the open list."
+        return "has not been opened yet, and only open cells can be expanded."
+
+
+def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
+    """The question at the end of the replay's step, or why no fair one can be asked."""
+    trace = replay.trace
+    if is_by_chance(trace):
+        return BY_CHANCE
+    if replay.step == trace.steps:
+        return OVER if trace.complete else CUT
+    event = int(trace.step_ends[replay.step])
+    kind = replay.kind(event)
+    if kind.mark != Mark.CLOSED:
+        return NO_CHOICE
+    entries, side, others = trace.lens.open_list(replay, len(trace))[1], "", None
+    if isinstance(own_lens(trace), TwoEndsLens):
+        has_turn = trace.notes[entries] == trace.notes[event]
+        entries, side, others = entries[has_turn], ENDS[trace.notes[event]], trace.states[entries[~has_turn]]
+    places = np.flatnonzero(trace.states[entries] == trace.states[event])
+    if not len(places) or happening_of(kind) != CLOSED:
+        return NO_CHOICE
+    parts, answer = key_parts(replay, entries), int(places[0])
+    if not all(math.isclose(part.values[0], part.values[answer], rel_tol=TOLERANCE) for part in parts):
+        return "The search does not take its best open cell next, so no answer can be worked out."
+    return Puzzle(world, replay, entries, parts, answer, side, others)
+
+
+def _valued(part: Part, value: str) -> str:
+    return f"a wait since step {value}" if part.name == JOINED else f"{part.name} = {value}"
+
+
+def _worse(cell: Cell, part: Part, place: int, answer: int, is_first: bool) -> Prose:
+    """It gives the best value but not its cell, so that the learner can try again."""
+    values = part.values[[place, answer]].tolist()
+    decimals = next((count for count in range(2, 10) if len({figure(one, count) for one in values}) == 2), 10)
+    mine, best = (figure(one, decimals) for one in values)
+    if part.name == JOINED:
+        words = "joined at step <b>{mine}</b>, but another, which joined at step <b>{best}</b>, is ahead of it."
+    else:
+        words = "is open with <b>{name} = {mine}</b>, but another has only <b>{best}</b>."
+    words += "" if is_first else " They tie on the rest of the key."
+    return prose("<trap>No:</trap> <b>{cell}</b> " + words, cell=cell, name=part.name, mine=mine, best=best)

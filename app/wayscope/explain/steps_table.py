@@ -1,0 +1,92 @@
+"""A search as a worked exercise: a CSV table with a row for each expansion."""
+
+import codecs
+import csv
+from collections.abc import Callable
+from typing import BinaryIO
+
+import numpy as np
+
+from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
+from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
+from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
+from wayscope.search.replay import Replay
+from wayscope.search.timed_lens import TimedLens
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Floats, Ints
+
+MOST_ROWS = 20_000
+MOST_LISTED = 200  # of a list, so that it fits in a spreadsheet's cell
+DECIMALS = 4
+LIST_COLUMNS = "opened", "improved", "open_count", "open_list"
+
+
+def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None] = lambda _: None) -> list[str]:
+    """Returns what the table leaves out. `on_progress` is told the rows written, and may raise to stop it."""
+    taken, replay, longest = expansions(trace), Replay(trace), 0
+    rows = taken[:MOST_ROWS]
+    if len(taken) > MOST_ROWS:
+        _narrow(replay, int(taken[MOST_ROWS]))
+    table = csv.writer(codecs.getwriter("utf-8")(file))
+    table.writerow(["step", *_about(replay, 0), *LIST_COLUMNS])
+    for done, (event, step) in enumerate(zip(rows.tolist(), steps_of(trace, rows).tolist(), strict=True), 1):
+        replay.go_to_step(step)
+        changed = (_listed(replay, those_that(what, trace, replay.events_of_step())) for what in (OPENED, IMPROVED))
+        size, head = trace.lens.open_list(replay, MOST_LISTED)
+        table.writerow([step, *_about(replay, event).values(), *changed, size, _listed(replay, head, size)])
+        longest = max(longest, size)
+        on_progress(done)
+    notes = {
+        f"it has only the first {MOST_ROWS:,} expansions": len(taken) > MOST_ROWS,
+        "it ends early, as the recording outgrew trace_mb": not trace.complete and len(taken) <= MOST_ROWS,
+        f"it lists only the first {MOST_LISTED} entries of the open list": longest > MOST_LISTED,
+        "the open list is sorted for reading, but may give its entries in another order": is_by_chance(trace),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def _narrow(replay: Replay, events: int) -> None:
+    """Look for open cells only where the first `events` have been, or each row would scan all of a huge search."""
+    trace = replay.trace
+    y, x = np.divmod(trace.states[:events][trace.marks(slice(events)) > 0], trace.shape[1])
+    replay.box = slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)
+
+
+def _about(replay: Replay, event: int) -> dict[str, object]:
+    """A cell takes two columns, as a spreadsheet would read "(1,234)" as a negative number."""
+    trace, lens, width = replay.trace, own_lens(replay.trace), replay.trace.shape[1]
+    cell, parent = int(trace.states[event]), int(trace.parents[event])
+    about: dict[str, object] = {"x": cell % width, "y": cell // width}
+    if isinstance(lens, TwoEndsLens):
+        about["side"] = ENDS[trace.notes[event]]
+    elif isinstance(lens, TimedLens):
+        about["tick"] = int(lens.nodes["tick"][trace.notes[event]])
+    events, script = np.array([event]), trace.script
+    values = {"g": trace.g[events]} if script.shows_g else {}
+    values |= {"h": trace.h[events]} if script.shows_h else {}
+    values |= {script.rank: trace.ranks(events)} | _keys(replay, events)
+    about |= {name.replace(" ", "_"): _number(column[0]) for name, column in values.items()}
+    return about | {
+        "parent_x": parent % width if parent >= 0 else "",
+        "parent_y": parent // width if parent >= 0 else "",
+    }
+
+
+def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
+    """A queue or a stack has none: its order is that of the list."""
+    parts, trace = key_parts(replay, events), replay.trace
+    if parts[0].name == JOINED:
+        return {trace.script.rank: trace.ranks(events)}
+    return {part.name: part.values for part in parts}
+
+
+def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
+    trace, count, events = replay.trace, len(events) if count is None else count, events[:MOST_LISTED]
+    keys = [[f"{name}={_number(one)}" for one in column.tolist()] for name, column in _keys(replay, events).items()]
+    labels = (trace.lens.row_label(trace, event) for event in events.tolist())
+    entries = [" ".join(words) for words in zip(labels, *keys, strict=True)]
+    return "; ".join(entries + [f"and {count - len(events)} more"] * (count > len(events)))
+
+
+def _number(value: float) -> str:
+    return f"{round(value, DECIMALS) if value >= 0.01 else value + 0:.{12 if value >= 0.01 else DECIMALS}g}"
