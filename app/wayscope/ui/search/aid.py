@@ -21,6 +21,7 @@ class Aid(ABC):
     summary: str
     icon: str
     key: str
+    doing = "Searching: {done:,} cells expanded"  # words its worker's progress
     worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
 
     def __init__(self, session: Session) -> None:
@@ -39,7 +40,7 @@ class Aid(ABC):
 
     @abstractmethod
     def section(self, gui: Gui, desk: Desk, column: Column) -> None:
-        """Its part of the inspector, at the top, also in a presentation."""
+        """Its part of the inspector, at the top. In a presentation it goes above the map."""
 
     @abstractmethod
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:

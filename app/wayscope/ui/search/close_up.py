@@ -15,7 +15,7 @@ EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
 class CloseUp:
     def __init__(self) -> None:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
-        self._followed: Cell | None = None
+        self._followed: tuple[Cell, object] | None = None  # and the area in which it was shown
 
     def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
@@ -30,9 +30,9 @@ class CloseUp:
             camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)
             self._followed = None
             gui.wake_in(0)
-        elif current != self._followed and current is not None and not camera.fitted:
+        elif current is not None and (current, view.area) != self._followed and not camera.fitted:
             _bring_into_view(camera, view, view.centre(cell))
-            self._followed = current
+            self._followed = current, view.area
             gui.wake_in(0)
         self._zoomed = camera, scale
 

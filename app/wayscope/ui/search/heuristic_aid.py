@@ -37,6 +37,7 @@ CHOICES = (
 class HeuristicAid(Aid):
     name, title, icon, key = "heuristic", "Heuristic", "radar", "H"
     summary = "See h, the true cost, and where h overestimates"
+    doing = "Measuring true costs: about {done:,} cells"
     worker: Worker[Overlays]
 
     def __init__(self, session: Session) -> None:

@@ -118,8 +118,10 @@ class SearchWorkspace(Workspace):
             draw_canvas(gui, desk, view, scene)
         title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
         stage_heading(gui, desk, stage, title, describe_map(desk.world), partial(self.aids.buttons, gui, desk))
-        worker = aid.worker if aid and aid.worker and not self.session.worker.busy else self.session.worker
-        stage_foot(gui, desk, stage, keys, worker, "Searching: {done:,} cells expanded")
+        if aid and aid.worker and not self.session.worker.busy:
+            stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
+        else:
+            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, self.session)
 
