@@ -138,3 +138,12 @@ def test_a_dense_display_draws_larger_and_takes_the_same_input(show, grid):
     dense.click("tool.line")
     dense.drag((2, 8), (11, 8))
     assert dense.walls == row(2, 11, 8)
+
+
+@pytest.mark.parametrize("key", "IG")
+def test_the_picker_and_the_goal_tool_also_drag_the_start_and_the_goal(square, key):
+    paint = square.desk.paint
+    square.press(key)
+    square.drag(START, (2, 2))
+    square.drag(GOAL, (9, 7))
+    assert (square.desk.agent.start, square.desk.agent.goal, square.desk.paint) == ((2, 2), (9, 7), paint)

@@ -113,7 +113,8 @@ def _picks(gui: Gui, desk: Desk) -> bool:
 
 def _takes_pieces(gui: Gui, desk: Desk) -> bool:
     reshapes = desk.tool is SELECT and selecting.combining(gui.input) != "replace"
-    return not (reshapes or desk.selector.paste or _picks(gui, desk))
+    picks_beneath = gui.input.alt and _picks(gui, desk)
+    return not (reshapes or desk.selector.paste or picks_beneath)
 
 
 def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
@@ -153,9 +154,9 @@ def _press(gui: Gui, desk: Desk, view: View) -> None:
         selecting.end_paste(desk, floor if is_left else None)
     elif is_left and desk.workspace.takes_presses:
         pointer.gesture, cell = desk.workspace.press(desk, floor), floor
-    elif is_left and _picks(gui, desk):
+    elif is_left and not piece and _picks(gui, desk):
         selecting.pick(desk, cell)
-    elif piece and not (desk.tool.places == "goal" and piece[1:] != (desk.agent_index, "goal")):
+    elif piece and not (desk.tool.places == "goal" and piece[1] != desk.agent_index):  # a goal may go on another's cell
         desk.selector.area = None  # so that Delete means the agent
         pointer.gesture = desk.workspace.pick_up(desk, *piece)
     elif is_left and desk.tool is SELECT:
