@@ -17,11 +17,12 @@ from wayscope.explain.comparison import compare
 from wayscope.explain.expected import Filler
 from wayscope.explain.measures import LENGTH, WAITS, aim_of
 from wayscope.explain.sketch import Sketch, legal_runs
-from wayscope.explain.verdict import obstacles, verdict
+from wayscope.explain.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
 from wayscope.search.method import spelled_out
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
+from wayscope.world.scorer import score
 from wayscope.world.traps import Traps
 
 
@@ -136,3 +137,11 @@ def test_gaps_are_filled_by_the_algorithms_own_measure_from_the_tick_at_which_th
     _, comparison, words = judged(world, (0, 0), (4, 0), Method("spacetime"), [(0, 0), (4, 0)])
     assert "loses by 1 on trap hits" in words
     assert not {LENGTH, WAITS} & set(comparison.parts)
+
+
+def test_a_merit_that_the_algorithm_does_not_look_for_is_named():
+    world = ws.Map.from_array(np.ones((2, 3))).changed(traps=Traps(np.array([1]), np.array([[1, 0, 1]])))
+    found, round_it = find_route(world, (0, 0), (2, 0), Method()), score(world, np.array([(0, 0), (1, 1), (2, 0)]))
+    (note,) = overlooked(aim_of(Method()), round_it, found)
+    assert plain(note) == "Yours is better on trap hits, but this search is after cost."
+    assert not overlooked(aim_of(Method("spacetime")), round_it, found)

@@ -37,6 +37,9 @@ def test_a_drawn_route_is_judged_follows_edits_and_is_cleared(show, grid):
     assert "Yours loses" in plain(judgement.sentences[0])
     window.drag((6, 4), (7, 4), button=RIGHT)
     assert answer(window).comparison.difference == 0
+    window.press("Home")
+    window.click((2, 8))
+    assert answer(window).score.steps > 11 and window.session.recording.replay.at_end
     window.click("why.clear")
     assert answer(window) is None
 

@@ -97,7 +97,7 @@ class Badge:
 
 @dataclass(frozen=True)
 class Tag:
-    """A few letters above a point."""
+    """A few letters below a point."""
 
     at: Point
     text: str

@@ -1,14 +1,16 @@
 """A comparison in plain words."""
 
+from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, counted, figure, prose
-from wayscope.explain.comparison import Comparison
+from wayscope.explain.comparison import TIED_WITHIN, Comparison
 from wayscope.explain.expected import Expected
-from wayscope.explain.measures import LENGTH, WAITS, Aim
+from wayscope.explain.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Measure
 from wayscope.search.method import algorithm_of, can_overestimate, heuristic_of, open_list_of
 from wayscope.search.result import Result
 from wayscope.world.agent import Method
 from wayscope.world.grid import CORNER_WORDS, Cell
 from wayscope.world.map import Map
+from wayscope.world.scorer import Score
 
 BY_CLUSTERS = "It crosses between clusters only at their entrances."
 BY_PARENTS = "It tries a straight line only from a cell's parent, so some lines are never tried."
@@ -60,7 +62,7 @@ def _main_cause(aim: Aim, comparison: Comparison) -> str:
         return ""
     cause = max(comparison.parts, key=comparison.parts.__getitem__)
     if cause == LENGTH and aim.any_angle:
-        return "Its straight lines cut across cells, while yours keeps to the grid's moves."
+        return "Yours is the longer way. It keeps to the grid's moves, while straight lines cut across cells."
     if not cause.is_of_cells:
         return "No one cell is to blame: yours " + ("waits longer." if cause == WAITS else "is the longer way.")
     if not len(comparison.dear_ticks):
@@ -92,6 +94,23 @@ def _why_missed(world: Map, method: Method, result: Result) -> str:
     if result.front is not None:
         reasons.append("It shows the lightest route of its front, and the front weighs only the chosen objectives.")
     return " ".join(reasons) or f"All that it guarantees: {algorithm.guarantee}."
+
+
+def overlooked(aim: Aim, figures: Score, result: Result) -> list[Prose]:
+    """Where the drawn route is the better one, on something that the algorithm does not minimise."""
+    pairs: dict[Measure, tuple[float, float | None]] = {
+        COST: (figures.cost, result.cost),
+        HITS: (figures.trap_hits, result.trap_hits),
+    }
+    if figures.resources:
+        pairs |= {WEIGHTED: (figures.weighted_cost, result.weighted_cost), RISK: (figures.risk, result.risk)}
+    better = [
+        "risk" if measure is RISK else measure.name
+        for measure, (yours, found) in pairs.items()
+        if measure not in aim.measures and yours < (found or 0) * (1 - TIED_WITHIN)
+    ]
+    template = "Yours is better on <b>{names}</b>, but this search is after {aim}."
+    return [prose(template, names=listed(better, "and"), aim=aim.measures[0].name)] if better else []
 
 
 def obstacles(world: Map, expected: Expected) -> list[Prose]:

@@ -11,7 +11,7 @@ from wayscope.explain.comparison import Comparison, compare
 from wayscope.explain.expected import Expected, Filler
 from wayscope.explain.measures import aim_of
 from wayscope.explain.sketch import Stroke
-from wayscope.explain.verdict import obstacles, verdict
+from wayscope.explain.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.search.recording import Recording
@@ -46,7 +46,8 @@ def judge(
     aim, expected = aim_of(method), filler.complete(strokes, progress.watching(budget))
     figures, comparison = score(world, expected.path), compare(world, aim, expected.path, result)
     sentences = obstacles(world, expected)
-    sentences += [verdict(world, method, aim, comparison, result)] * bool(expected.drawn)
+    if expected.drawn:
+        sentences += [verdict(world, method, aim, comparison, result), *overlooked(aim, figures, result)]
     return Judgement(recording, expected, figures, comparison, sentences)
 
 

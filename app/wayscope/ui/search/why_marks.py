@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from wayscope.draw.scene import Badge, Route, Scene, Tag
+from wayscope.draw.scene import Badge, Route, Scene, Segments, Tag
 from wayscope.draw.search_scene import MOST_BADGES, route_points, trap_badges
 from wayscope.draw.theme import Theme
+from wayscope.explain.sketch import Stroke
 from wayscope.explain.verdict import signed
 from wayscope.ui.search.why_answers import Enclosure, Judgement
 from wayscope.ui.stage import Key
@@ -12,28 +13,39 @@ from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 LANE = 0.12
-MOST_TAGS = 40
+MOST_TAGS, MOST_OBSTACLES, MOST_ROUTES = 40, 12, 24
 
 
 def mark_judgement(scene: Scene, judgement: Judgement, theme: Theme) -> None:
     world, expected, comparison = judgement.recording.world, judgement.expected, judgement.comparison
-    scene.badges += _badges(world, np.array([*expected.walls, *expected.corners, *expected.cut_off], int), "ban", theme)
+    blocked = [*expected.walls, *expected.corners, *expected.cut_off][:MOST_OBSTACLES]
+    scene.badges += _badges(world, np.array(blocked, int), "ban", theme)
     if not expected.drawn:
         return
     path, colour, numbering = expected.path, theme.accent_text, np.array([1, world.width])
-    scene.routes += [Route(route_points(world, leg), colour, dotted=True, lane=LANE) for leg in expected.filled]
-    scene.routes += [Route(route_points(world, run), colour, 4.0, lane=LANE) for run in expected.drawn]
+    if len(expected.drawn) <= MOST_ROUTES:
+        scene.routes += [Route(route_points(world, leg), colour, 4.0, True, LANE) for leg in expected.filled]
+        scene.routes += [Route(route_points(world, run), colour, 4.0, lane=LANE) for run in expected.drawn]
+    else:  # a route for each part would cost a frame
+        starts, ends = (np.vstack([run[part] for run in expected.drawn]) for part in (np.s_[:-1], np.s_[1:]))
+        scene.routes.append(Route(route_points(world, path), colour, dotted=True))
+        scene.segments.append(Segments(route_points(world, starts), route_points(world, ends), colour, 4.0))
     if clicks := [run for run in expected.drawn if len(run) == 1]:
         scene.outlines.append((np.vstack(clicks) @ numbering, colour))
     scene.outlines.append((path[comparison.dear_ticks] @ numbering, theme.trap))
     scene.badges += trap_badges(world, path, len(path), theme)
     stretches = sorted(comparison.stretches, key=lambda one: -abs(one.difference))[:MOST_TAGS]
     forks = [tick for one in stretches if one.apart for tick in (one.first, one.last)]
-    scene.pips.append((path[forks] @ numbering, theme.ring))
+    scene.dots.append((path[forks] @ numbering, theme.ring))
     for one in stretches:
         q, r = route_points(world, path[[(one.first + one.last + 1) // 2]])[0].tolist()
         tone = theme.trap if one.difference > 0 else theme.open if one.difference else theme.muted
         scene.tags.append(Tag((q, r), signed(one.difference) if one.difference else "tie", tone))
+
+
+def mark_stroke(scene: Scene, stroke: Stroke, theme: Theme) -> None:
+    """As the hand drew it, for as long as its judgement takes."""
+    scene.routes.append(Route(route_points(scene.world, np.array(stroke)), theme.accent_text, 2.0, lane=LANE))
 
 
 def mark_enclosure(scene: Scene, enclosure: Enclosure, theme: Theme) -> None:
@@ -54,6 +66,7 @@ def route_keys(theme: Theme, judgement: Judgement | None) -> list[Key]:
     if judgement:
         expected = judgement.expected
         keys += [Key("diff", theme.trap, "Difference")] * bool(judgement.comparison.stretches)
+        keys += [Key("circle-small", theme.ring, "Part or rejoin")] * bool(judgement.comparison.stretches)
         keys += [Key("outline", theme.trap, "Dear cell")] * bool(len(judgement.comparison.dear_ticks))
         keys += [Key("ban", theme.trap, "Blocked")] * bool(expected.walls or expected.corners or expected.cut_off)
         keys += [Key("circle-x", theme.trap, "Hit")] * bool(judgement.score.trap_hits)

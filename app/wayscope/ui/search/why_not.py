@@ -18,7 +18,7 @@ from wayscope.ui.search.aid import Aid
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.search.session import Session
 from wayscope.ui.search.why_answers import Enclosure, Judgement, enclose, judge
-from wayscope.ui.search.why_marks import enclosure_keys, mark_enclosure, mark_judgement, route_keys
+from wayscope.ui.search.why_marks import enclosure_keys, mark_enclosure, mark_judgement, mark_stroke, route_keys
 from wayscope.ui.search.why_table import judgement_tables
 from wayscope.ui.stage import Key
 from wayscope.ui.widgets.column import Column
@@ -68,16 +68,17 @@ class WhyNot(Aid):
     def press(self, desk: Desk, cell: Cell) -> Gesture | None:
         if not desk.world.contains(cell):
             return None
+        self._show_end()
         self.sketch.begin(desk.world.geometry, cell)
         return self.sketch
 
     def follow(self, desk: Desk) -> None:
-        recording, steps = self.session.recording, self.session.steps
+        recording = self.session.recording
         ground = desk.document, desk.agent_index, desk.world.kinds.shape, desk.world.geometry
         if ground != self._drawn_on:
             self._drawn_on, self.sketch.strokes, self.answer = ground, (), None
         if recording is not self._recording:
-            steps.seek(steps.end)
+            self._show_end()
             self._recording, self._filler, self._judged = recording, None, None
             if not (recording and self.answer and self.answer.recording.result.status == self.status):
                 self.answer = None
@@ -89,6 +90,11 @@ class WhyNot(Aid):
                 self.answer, self.failure = fresh, ""
         except WayscopeError as error:
             self.answer, self.failure = None, "it was cancelled" if str(error) == CANCELLED else str(error)
+
+    def _show_end(self) -> None:
+        self.session.steps.seek(self.session.steps.end)
+        if recording := self.session.recording:  # now, or this frame's panels would be kept with the old step's figures
+            recording.replay.go_to_step(recording.replay.trace.steps)
 
     def _ask(self, desk: Desk) -> None:
         recording, self._judged, self.failure = self._recording, self.sketch.strokes, ""
@@ -114,6 +120,8 @@ class WhyNot(Aid):
             mark_judgement(scene, self.answer, theme)
         elif self.answer:
             mark_enclosure(scene, self.answer, theme)
+        if self.status == "found" and self.sketch.strokes and self.worker.busy:
+            mark_stroke(scene, self.sketch.strokes[-1], theme)
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         if self.status == "found" and self.session.steps.at_end:
