@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import math
 from collections.abc import Callable
 from typing import BinaryIO
 
@@ -82,11 +83,15 @@ def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
 
 def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
     trace, count, events = replay.trace, len(events) if count is None else count, events[:MOST_LISTED]
-    keys = [[f"{name}={_number(one)}" for one in column.tolist()] for name, column in _keys(replay, events).items()]
+    keys = [
+        [f" {name}={_number(one)}" if one < math.inf else "" for one in column.tolist()]
+        for name, column in _keys(replay, events).items()
+    ]
     labels = (trace.lens.row_label(trace, event) for event in events.tolist())
-    entries = [" ".join(words) for words in zip(labels, *keys, strict=True)]
+    entries = ["".join(words) for words in zip(labels, *keys, strict=True)]
     return "; ".join(entries + [f"and {count - len(events)} more"] * (count > len(events)))
 
 
 def _number(value: float) -> str:
-    return f"{round(value, DECIMALS) if value >= 0.01 else value + 0:.{12 if value >= 0.01 else DECIMALS}g}"
+    """A tiny cost is not rounded to nothing."""
+    return f"{round(value, DECIMALS):.12g}" if value >= 0.01 else f"{abs(value):.{DECIMALS}g}"

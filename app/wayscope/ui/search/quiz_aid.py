@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pygame import Rect
 
-from wayscope.base.prose import Prose, prose
+from wayscope.base.prose import Prose, Span, prose
 from wayscope.draw.labels import SMALLEST_DETAIL
 from wayscope.draw.scene import Badge, Scene
 from wayscope.draw.theme import Theme
@@ -21,6 +21,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 
 READABLE_SIZE = SMALLEST_DETAIL + 1  # cells are rounded to whole pixels
+POINT = prose("Point at an open cell to read its key in the status line.")
 PLAYING = "Pause the search to be asked which cell comes next."
 
 
@@ -47,7 +48,7 @@ class QuizAid(Aid):
         return True
 
     def begin(self, desk: Desk) -> None:
-        steps = self.session.steps
+        steps, desk.notice = self.session.steps, None
         steps.seek(0 if steps.at_end else math.floor(steps.position))
         self.puzzle, self.first_tries, self.said, self._moment, self._is_framed = "", {}, (), None, False
 
@@ -106,9 +107,12 @@ class QuizAid(Aid):
         elif row and button(gui, "quiz.again", row, "Start again", "rotate-ccw"):
             self.session.steps.seek(0)
             self.begin(desk)
-        if self.said:
-            column.prose(self.said)
-        column.prose(puzzle.rule if isinstance(puzzle, Puzzle) else prose(puzzle), 12)
+        question = puzzle.rule if isinstance(puzzle, Puzzle) else prose(puzzle)
+        if desk.presenting:  # of a steady height, as the map is beneath it and must not move between clicks
+            column.prose((*self.said, Span(" "), *question) if self.said else question, 12, least_lines=3)
+        else:
+            column.prose(question, 12)
+            column.prose(self.said or POINT, least_lines=3)
 
     def _offer_help(self, gui: Gui, row: Rect, puzzle: Puzzle) -> None:
         left, step = Rect(row.topleft, (row.width // 2 - 4, row.height)), puzzle.replay.step

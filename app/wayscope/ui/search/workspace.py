@@ -105,7 +105,8 @@ class SearchWorkspace(Workspace):
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
         scene, keys = self._scene(desk, gui.theme), self._keys(desk, gui.theme)
-        keys = mark_breakpoints(self.session, scene, gui.theme) + keys
+        if not (aid and aid.hides_open_list):
+            keys = mark_breakpoints(self.session, scene, gui.theme) + keys
         if aid:
             aid.adorn(scene, gui.theme)
             keys = aid.keys(gui.theme, keys)
