@@ -1,4 +1,4 @@
-"""Takes the manual's screenshots again: `python docs/pictures/make.py`."""
+"""Makes the manual's screenshots and the README's animation again: `python docs/pictures/make.py`."""
 
 import os
 import sys
@@ -35,7 +35,16 @@ def take_lab(study: str) -> None:
     window.app.close()
 
 
+def animate(example: str) -> None:
+    from wayscope.cli.main import main
+
+    flags = "--size", "960x560", "--seconds", "8", "--fps", "15", "--theme", "dark"
+    if status := main(["render", example, "-o", str(HERE / "search.gif"), *flags]):
+        sys.exit(status)
+
+
 if __name__ == "__main__":
+    animate("castle-road")
     take("old-quarry", "search", 135)
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)

@@ -34,7 +34,7 @@ class Exporter:
         return belongings_of(self.world)
 
     def check(self, entry: Format, path: Path) -> None:
-        if path.suffix.lower() not in entry.writes:
+        if not path.name.lower().endswith(entry.writes):
             raise WayscopeError(f"the name of the {entry.title} must end in {listed(entry.writes)}")
         if self.is_source(path):
             raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")

@@ -14,7 +14,7 @@ class Handout:
     """A file about what is shown, other than a picture. It is written off the frame loop."""
 
     format: Format
-    write: Callable[[Path, Progress], tuple[str, ...]]  # it gives what is left out
+    write: Callable[[Path, Progress], tuple[str, ...]]  # it gives notes, such as what it left out
 
 
 @dataclass(frozen=True)

@@ -79,8 +79,10 @@ class ExportDialog:
             self._draw_details(gui, column)
         buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
         if self._writing:
-            gui.painter.text("Writing…", (body.right, body.bottom + 31), gui.theme.muted, align="right")
-        chosen = "" if self._writing else dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
+            done = self.worker.progress.done
+            gui.painter.text("Writing…" + f" {done:,}" * bool(done), (body.x + 10, body.bottom + 31), gui.theme.muted)
+            buttons = buttons[:1] if self.format in self._handouts else []  # only those can be broken off
+        chosen = dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
         is_mistyped = self.format in self.panels and bool(self.panels[self.format].error)
         self._is_confirmed |= chosen == "export" and not is_mistyped
         if chosen == "cancel":
@@ -111,6 +113,8 @@ class ExportDialog:
             return
         if self._writing and left_out is not None:
             rest = Span(f" It leaves out {listed(left_out, 'and')}." if left_out else "")
+            if self.format in self._handouts:
+                rest = Span("".join(f" Note: {note}." for note in left_out))
             sentence = (*prose("Exported <b>{path}</b>.", path=self._writing[0]), rest)
             desk.dialog, desk.notice = None, Notice(sentence, 8, "check")
         elif left_out is not None:
