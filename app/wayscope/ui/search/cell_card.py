@@ -24,9 +24,12 @@ WIDTH, PADDING, MOST_EVENTS = 276, 12, 8
 TRAP_FORM_HEIGHT = 3 * 34 + 4
 
 
-def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, session: Session) -> None:
-    painter, world, recording = gui.painter, desk.world, session.recording
-    can_run_until = recording is not None and recording.world.is_free(cell)
+def cell_card(
+    gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None, session: Session | None = None
+) -> None:
+    """With the `session` that plays the recording, it offers breakpoints."""
+    painter, world = gui.painter, desk.world
+    can_run_until = bool(session and recording and recording.world.is_free(cell))
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
     if recording and recording.world.is_free(cell):
@@ -46,7 +49,7 @@ def cell_card(gui: Gui, desk: Desk, view: View, cell: Cell, session: Session) ->
     heading = column.heading(f"Cell ({cell[0]}, {cell[1]})")
     for line in lines:
         column.prose(line, 12, gap=3)
-    if can_run_until:
+    if session and can_run_until:
         run_until_buttons(gui, desk, column, session, cell)
     if trap:
         column.y += 6

@@ -20,7 +20,7 @@ from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
-from wayscope.ui.search.aid_band import aid_band, split_off_band
+from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.close_up import CloseUp
@@ -94,7 +94,7 @@ class SearchWorkspace(Workspace):
             self.aids.turn_off()
         aid = self.aids.current
         stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
-        stage, band = split_off_band(gui, stage) if aid and desk.presenting else (stage, None)
+        stage, band = split_off_band(gui, stage) if has_band(desk, aid) else (stage, None)
         view = map_canvas(gui, desk, "map", map_area(desk, stage))
         self.session.follow(desk)
         if aid:
@@ -124,7 +124,7 @@ class SearchWorkspace(Workspace):
         else:
             stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, self.session)
+            cell_card(gui, desk, view, desk.selected_cell, self.session.recording, self.session)
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         recording = self.session.recording
