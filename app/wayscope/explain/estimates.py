@@ -25,7 +25,7 @@ from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
 
-BYTES_FOR_A_CELL = 40  # the two tables, and what comparing them takes
+BYTES_FOR_A_CELL = 48  # the two tables, and what comparing them takes
 
 
 @dataclass(frozen=True, eq=False)

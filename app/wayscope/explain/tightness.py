@@ -71,6 +71,8 @@ def finding(estimates: Estimates, tightness: Tightness) -> Prose:
             how = "takes no heuristic: it measures its own exact bound for each objective. Here h is 0"
         return prose("<b>{title}</b> {how} in every cell.", title=algorithm.title, how=how)
     verdict = "<open>h never overestimates here.</open>"
+    if algorithm.any_angle:
+        verdict = "<b>h never exceeds the cost by the grid's moves.</b>"
     if tightness.count:
         verdict = f"<trap>h overestimates in {tightness.count:,} of {counted(tightness.joined, 'cell')}.</trap>"
     return prose(f"{verdict} On average it is <b>{share}%</b> of the true cost.")

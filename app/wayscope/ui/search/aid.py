@@ -40,7 +40,7 @@ class Aid(ABC):
 
     @abstractmethod
     def section(self, gui: Gui, desk: Desk, column: Column) -> None:
-        """Its part of the inspector, at the top. In a presentation it goes above the map."""
+        """Its part of the inspector, at the top. In a presentation it goes above the map, if the open list is shown."""
 
     @abstractmethod
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:

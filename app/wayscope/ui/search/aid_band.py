@@ -10,6 +10,10 @@ from wayscope.ui.widgets.gui import Gui
 ID, MOST_SHARE, MARGIN = "aid band", 0.5, 4
 
 
+def has_band(desk: Desk, aid: Aid | None) -> bool:
+    return bool(desk.presenting and aid and not aid.hides_open_list)
+
+
 def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
     """What is left of the stage, and the band, which is as high as its content was in the last frame."""
     height = min(gui.scrolls.get(ID, (0.0, 0))[1] + MARGIN, round(MOST_SHARE * stage.height))
@@ -20,6 +24,9 @@ def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
 
 def aid_band(gui: Gui, desk: Desk, band: Rect, aid: Aid) -> None:
     gui.painter.fill(band, gui.theme.panel)
+    before = gui.scrolls.get(ID, (0.0, 0))
     with scrolling(gui, ID, band) as column:
         aid.section(gui, desk, column)
+    if desk.pointer.gesture and gui.input.held:  # the map must not move under a drag
+        gui.scrolls[ID] = before
     gui.painter.rule(band.x, band.bottom - 1, band.width)

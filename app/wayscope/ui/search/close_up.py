@@ -2,6 +2,8 @@
 
 import math
 
+from pygame import Rect
+
 from wayscope.draw.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
 from wayscope.draw.view import Camera, View
 from wayscope.ui.desk import Desk
@@ -15,7 +17,8 @@ EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
 class CloseUp:
     def __init__(self) -> None:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
-        self._followed: tuple[Cell, object] | None = None  # and the area in which it was shown
+        self._followed: Cell | None = None
+        self._area: Rect | None = None  # in which it was shown
 
     def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
@@ -28,11 +31,12 @@ class CloseUp:
         is_new = self._zoomed is None or self._zoomed[0] is not camera
         if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
             camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)
-            self._followed = None
+            self._area = None
             gui.wake_in(0)
-        elif current is not None and (current, view.area) != self._followed and not camera.fitted:
-            _bring_into_view(camera, view, view.centre(cell))
-            self._followed = current, view.area
+        elif not camera.fitted and (view.rect != self._area or (current and current != self._followed)):
+            if view.rect != self._area or not _is_well_in_view(view, cell):
+                _bring_to_middle(camera, view, cell)
+            self._followed, self._area = cell, view.rect
             gui.wake_in(0)
         self._zoomed = camera, scale
 
@@ -42,7 +46,16 @@ def _legible_size(scale: float) -> int:
     return max(math.ceil(font / G_AND_H_SHARE), SMALLEST_DETAIL) + 1  # cells are rounded to whole pixels
 
 
-def _bring_into_view(camera: Camera, view: View, pixel: tuple[float, float]) -> None:
+def _is_well_in_view(view: View, cell: Cell) -> bool:
     wide, high = view.projection.extent
-    if not view.rect.inflate(-2 * EDGE_CELLS * wide, -2 * EDGE_CELLS * high).collidepoint(pixel):
-        camera.pan(view, view.rect.centerx - pixel[0], view.rect.centery - pixel[1])
+    return view.rect.inflate(-2 * EDGE_CELLS * wide, -2 * EDGE_CELLS * high).collidepoint(view.centre(cell))
+
+
+def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
+    """Or as near to it as wastes no room beyond the map's edge."""
+    corners, shift = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)], []
+    for axis in (0, 1):
+        low, high = min(one[axis] for one in corners), max(one[axis] for one in corners)
+        reach = min(max(view.rect.size[axis] / 2 - EDGE_CELLS * view.projection.extent[axis], 0), (high - low) / 2)
+        shift.append(view.rect.center[axis] - min(max(view.centre(cell)[axis], low + reach), high - reach))
+    camera.pan(view, *shift)

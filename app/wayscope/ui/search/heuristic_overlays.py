@@ -1,5 +1,6 @@
 """The three pictures of a heuristic, made off the frame loop: h, the true cost, and their difference."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -46,7 +47,7 @@ def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     gaps = differences(h, true)
     by_gap = np.where(tightness.over, steps_of(gaps, tightness.most_over, LOWEST_EXCESS), 0)
     by_gap = np.maximum(by_gap, steps_of(np.negative(gaps, out=gaps), tightness.most_under))
-    pictures = {
+    pictures: dict[str, tuple[Ints, Callable[[Ints], Floats]]] = {
         H: (steps_of(h, most), h.take),
         TRUE: (steps_of(true, most), true.take),
         DIFFERENCE: (by_gap, partial(_differences_at, estimates)),

@@ -21,6 +21,7 @@ from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form, with_title
 from wayscope.ui.search.aid import Aid
+from wayscope.ui.search.aid_band import has_band
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import open_table
@@ -61,7 +62,7 @@ def inspector(
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        if aid and not desk.presenting:
+        if aid and not has_band(desk, aid):
             aid.section(gui, desk, column)
             column.divider()
         if not desk.presenting:
