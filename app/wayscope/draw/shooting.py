@@ -38,7 +38,7 @@ def shoot_gif(
     film: Film, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
 ) -> Shoot:
     """Frames that look the same are written as one that lasts longer."""
-    frames = max(round(seconds * fps), 2)
+    frames = max(int(round(seconds * fps, 6)), 2)  # never faster than asked
 
     def clock(frame: int) -> int:
         """A GIF counts in hundredths of a second. Rounding the times, not the delays, keeps the sum right."""

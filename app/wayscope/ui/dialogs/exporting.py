@@ -129,8 +129,10 @@ class ExportDialog:
             if panel := self.panels.get(self.format):
                 desk.dialog = PictureProgress(panel.shoot(path), path, files)
                 return
-            writers = {VIEW: partial(_write_view, self._view), **self._handouts}
-            self.worker.submit(partial(writers.get(self.format, self.exporter.write), path))
+            if self.format is VIEW:
+                self.worker.submit(partial(_write_view, self._view, path))
+            else:
+                self.worker.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
             desk.dialog, self._writing = self, (path, files)
 
         folder, stem = folder_of(desk.document), stem_of(desk.document)
