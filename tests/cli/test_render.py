@@ -20,7 +20,7 @@ def picture(*flags: str) -> bytes:
 
 
 def test_it_needs_no_display_and_prints_only_json():
-    command = (*WAYSCOPE, "render", "yard.yaml", "--agent", "Ada", "-o", "out.png", "--json")
+    command = (*WAYSCOPE, "render", "yard.yaml", "-o", "out.png", "--json")
     ran = in_child(*command, DISPLAY="", WAYLAND_DISPLAY="", SDL_VIDEODRIVER="")
     assert (ran.status, ran.err, ran.json["view"], ran.json["cost"]) == (0, "", "search", 8)
     assert size_of("out.png") == (1440, 900)
@@ -33,11 +33,11 @@ def test_a_map_with_no_agent_is_drawn_alone():
 
 def test_each_flag_changes_the_picture():
     choices = ["--view=search", "--view=map", "--step=0", "--step=2", "--theme=light", "--grid=iso", "--grid=hex"]
-    assert len({picture("--agent=Ada", flag) for flag in choices}) == len(choices)
+    assert len({picture(flag) for flag in choices}) == len(choices)
 
 
 def test_a_step_past_the_end_shows_the_end():
-    assert picture("--view=search", "--step", "9999") == picture("--view=search")
+    assert picture("--step", "9999") == picture()
 
 
 @pytest.mark.parametrize(("view", "key"), [("agents", "sum_of_costs"), ("race", "racers")])
@@ -52,7 +52,7 @@ def test_a_plan_or_a_race_is_drawn_at_any_step(view, key):
         ("yard.yaml --planner wait", "agents"),
         ("yard.yaml -a astar -a bfs", "race"),
         ("yard.yaml --think-rate 3", "race"),
-        ("yard.yaml", "race"),  # its agents search differently
+        ("yard.yaml", "search"),  # though its agents search differently
         ("crossroads", "agents"),
         ("crossroads --agent Red", "search"),
         ("marsh-race", "race"),

@@ -59,12 +59,6 @@ class Runner:
                 self.replay.go_to_step(step)
 
 
-def is_set_up_to_race(world: Map) -> bool:
-    """Agents that differ in how they search, with no scheme given, are racers too."""
-    differ = len({repr(agent.method) for agent in world.agents}) > 1
-    return bool(world.racers) or (differ and not (world.scheme or world.planner))
-
-
 def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner]:
     """The first few of the line-up. A racer named after one of the theme's colours wears it."""
     racers = race.line_up[:MOST_SHOWN]

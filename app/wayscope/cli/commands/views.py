@@ -55,15 +55,14 @@ def view_for(flags: Namespace, world: Map) -> str:
 
 
 def _implied_view(flags: Namespace, world: Map) -> str:
-    from wayscope.draw.race_scene import is_set_up_to_race
-
+    """Scripts read the JSON keys of this view, so the rule stays as it is."""
     if _given(flags, PLANNING_FLAGS):
         return "agents"
     if _given(flags, RULE_FLAGS) or len(flags.racers or []) > 1:
         return "race"
     if _given(flags, SEARCH_FLAGS | ROUTE_FLAGS):
         return "search"
-    if is_set_up_to_race(world) and not flags.param:
+    if world.racers and not flags.param:
         return "race"
     if world.agents and (world.scheme or world.planner):
         return "agents"

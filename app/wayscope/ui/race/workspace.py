@@ -8,7 +8,7 @@ from wayscope.base.prose import counted
 from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
 from wayscope.draw.race_picture import RaceFilm
-from wayscope.draw.race_scene import LAYERS, USUAL_LAYERS, is_set_up_to_race
+from wayscope.draw.race_scene import LAYERS, USUAL_LAYERS
 from wayscope.draw.text import shortened
 from wayscope.draw.theme import Colour, Theme
 from wayscope.editor.roster import Role
@@ -60,7 +60,9 @@ class RaceWorkspace(Workspace):
         return self.session.worker.busy
 
     def suits(self, world: Map) -> bool:
-        return is_set_up_to_race(world)
+        """Agents that differ in how they search, with no scheme given, are racers too."""
+        differ = len({repr(agent.method) for agent in world.agents}) > 1
+        return bool(world.racers) or (differ and not (world.scheme or world.planner))
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         session = self.session
