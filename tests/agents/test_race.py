@@ -50,6 +50,11 @@ def test_equal_times_share_a_place_and_copies_are_told_apart():
     assert [(racer.name, racer.place) for racer in race.racers] == [("A*", 1), ("A* #2", 1), ("Dijkstra", 3)]
 
 
+def test_a_tie_of_three_names_them_all():
+    race = run_race(FIELD, *ENDS, ["astar", "dijkstra", "astar", "astar"])
+    assert plain(verdict(race)).startswith("A*, A* #2 and A* #3 tie: each finishes after ")
+
+
 def test_agents_race_with_their_own_ends_and_costs_and_one_without_a_route_has_no_place():
     world = LANE.changed(agents=(Agent("Cut {off}", (0, 0), (4, 0), costs={"5": math.inf}), Agent("B", (4, 0), (2, 0))))
     race = run_race(world)

@@ -3,6 +3,7 @@
 import math
 
 from wayscope.agents.race import TIED, Race, Racer
+from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, figure, prose
 
 # For thinking, travel and penalty: how the winner gains on the runner-up, and what the runner-up does better.
@@ -20,6 +21,9 @@ def verdict(race: Race) -> Prose:
         return prose("Nobody arrives. For <b>{name}</b>, {reason}.", name=winner.name, reason=_reason(winner))
     if len(race.racers) == 1:
         return prose("<b>{name}</b> races alone.", name=winner.name)
+    if len(firsts := [racer.name for racer in placed if racer.place == 1]) > 2:
+        names = listed((f"<b>{{names[{index}]}}</b>" for index in range(len(firsts))), "and")
+        return prose(names + " tie: each finishes after {time}.", names=firsts, time=_ticks(winner.finish or 0.0))
     second = race.racers[1]
     if second.place is None:
         words = "Only <b>{name}</b> arrives. For <b>{rival}</b>, {reason}."
