@@ -38,7 +38,7 @@ def missing_packages():
 
     with open(os.path.join(HERE, "pyproject.toml"), "rb") as file:
         requirements = tomllib.load(file)["project"]["dependencies"]
-    names = sorted({re.split(r"[^\w.-]", requirement)[0] for requirement in requirements})
+    names = sorted({re.split(r"[^\w.-]", one)[0] for one in requirements if not is_for_older_pythons(one)})
     missing = [name for name in names if not any(Distribution.discover(name=name))]
     if not missing:
         return ""
@@ -51,6 +51,12 @@ def missing_packages():
         problem += " The old pygame is in the way of pygame-ce."
         commands.insert(-1, pip + "uninstall -y pygame pygame-ce")
     return advice(problem + " Use 'make run', which sets up everything by itself, or", commands)
+
+
+def is_for_older_pythons(requirement):
+    # type: (str) -> bool
+    below = requirement.partition("python_version < ")[2].strip("'")
+    return bool(below) and sys.version_info[:2] >= tuple(map(int, below.split(".")))
 
 
 def advice(problem, commands):

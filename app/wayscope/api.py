@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wayscope.agents.plan import Plan
-from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, run_race
+from wayscope.agents.race import Race, run_race
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
@@ -141,14 +141,15 @@ def race(
     goal: object = None,
     algorithms: Sequence[str] | None = None,
     *,
-    think_rate: float = THINK_RATE.default,
-    trap_penalty: float = TRAP_PENALTY.default,
+    think_rate: float | None = None,
+    trap_penalty: float | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     seed: int = 0,
 ) -> Race:
     """Race algorithms, each written as "astar" or "astar:weight=2", from `start` to `goal`.
 
-    What is not given comes from the map: its racers, or else its agents. Each racer has the whole time limit.
+    What is not given comes from the map: its rules, and its racers or else its agents.
+    Each racer has the whole time limit.
     """
     world, budget = checked_map(world), Budget(read_time_limit(time_limit))
     return run_race(

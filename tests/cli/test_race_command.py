@@ -58,3 +58,17 @@ def test_only_a_racer_that_scans_reports_it(tmp_path):
     assert {one["algorithm"]: "scanned" in one for one in racers(*flags)} == {"jps": True, "astar": False}
     assert "scanned" in wayscope("race", *flags).out
     assert "scanned" not in wayscope("race", "yard.yaml").out
+
+
+def test_a_map_keeps_its_rules_and_flags_override_them(folder):
+    yard = (folder / "yard.yaml").read_text()
+    (folder / "slow.yaml").write_text(yard + "Think rate: 2.5\ntrap_penalty: 0\n")
+    assert wayscope("convert", "slow.yaml", "saved.yaml").status == 0
+    own, given = (wayscope("race", "saved.yaml", "--json", *flags).json for flags in ((), ("--think-rate", "20")))
+    assert [(race["think_rate"], race["trap_penalty"]) for race in (own, given)] == [(2.5, 0), (20, 0)]
+    (folder / "slow.yaml").write_text(yard + "think_rate: 0\n")
+    assert f"line {yard.count(chr(10)) + 1}: think_rate must be" in wayscope("race", "slow.yaml").refusal
+
+
+def test_a_near_miss_of_a_capitalised_name_is_corrected():
+    assert "did you mean 'Ada'" in wayscope("solve", "yard.yaml", "--agent", "Ad").refusal

@@ -35,7 +35,7 @@ EXCESSES = {
     ),
     "crowd.csv": ("agent,tick,x,y\n" + "".join(f"{n},0,0,0\n" for n in CROWD) + "1,?", read_plan, AGENTS),
     "crowd.json": ('{"agents": [' + '{"path": [[0, 0]]},' * len(CROWD), read_plan, AGENTS),
-    "deep.json": ('{"a": ' + "[" * 100_000, read_plan, "nested past the limit"),
+    "deep.json": ('{"a": ' + "[" * 5_000_000, read_plan, "nested past the limit"),
 }
 
 

@@ -1,7 +1,10 @@
 """`python main.py` starts the product, or says what to run first."""
 
 import ast
+import runpy
 import sys
+
+import pytest
 
 from tests.support.commands import REPOSITORY, in_child
 
@@ -36,3 +39,11 @@ def test_the_old_pygame_is_removed_first(tmp_path):
     problem, uninstall, install = in_child(*WITHOUT_PACKAGES, cwd=REPOSITORY, PYTHONPATH=str(tmp_path)).err.splitlines()
     assert "The old pygame is in the way" in problem
     assert uninstall.endswith("pip uninstall -y pygame pygame-ce") and install.endswith("requirements.txt")
+
+
+@pytest.mark.parametrize(("version", "is_needed"), [((3, 13, 0), True), ((3, 14, 0), False)])
+def test_a_backport_is_asked_for_only_where_python_lacks_it(monkeypatch, version, is_needed):
+    script = runpy.run_path(str(MAIN))
+    monkeypatch.setattr(sys, "version_info", version)
+    assert script["is_for_older_pythons"]("backports.zstd>=1.0; python_version < '3.14'") != is_needed
+    assert not script["is_for_older_pythons"]("numba>=0.61; sys_platform != 'darwin'")

@@ -1,7 +1,7 @@
 """The race: every racer thinks at one speed and then travels, so a quick search can beat a better route."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from wayscope.world.map import Map
 
 THINK_RATE = Number("think_rate", "Cells that a racer expands in one tick", 20, 0.001, 1e12, slider_most=200)
 TRAP_PENALTY = Number("trap_penalty", "Ticks for which a trap hit stuns a racer", 10, 0, 1e12, slider_most=50)
+RULES = (THINK_RATE, TRAP_PENALTY)
 TIED = 1e-9
 
 
@@ -63,19 +64,38 @@ class Race:
         return {"racers": racers, "think_rate": self.think_rate, "trap_penalty": self.trap_penalty}
 
 
+def rules_of(world: Map) -> tuple[float, float]:
+    """Its think rate and its trap penalty."""
+    think_rate, trap_penalty = (float(world.race_rules.get(rule.name, rule.default)) for rule in RULES)
+    return think_rate, trap_penalty
+
+
+def with_rules(world: Map, given: Mapping[str, object]) -> Map:
+    """A rule that is None or not given stays as the map has it."""
+    rules = {}
+    for rule, old in zip(RULES, rules_of(world), strict=True):
+        try:
+            value = old if given.get(rule.name) is None else float(rule.read(given[rule.name]))
+        except WayscopeError as error:
+            raise WayscopeError(str(error), (rule.name,)) from None
+        if value != rule.default:
+            rules[rule.name] = value
+    return world if rules == world.race_rules else world.changed(race_rules=rules)
+
+
 def run_race(
     world: Map,
     start: object = None,
     goal: object = None,
     algorithms: Sequence[str] | None = None,
     *,
-    think_rate: object = THINK_RATE.default,
-    trap_penalty: object = TRAP_PENALTY.default,
+    think_rate: object = None,
+    trap_penalty: object = None,
     budget: Budget = DEFAULT_BUDGET,
     seed: int = 0,
     record: bool = False,
 ) -> Race:
-    rules = float(THINK_RATE.read(think_rate)), float(TRAP_PENALTY.read(trap_penalty))
+    rules = rules_of(with_rules(world, {THINK_RATE.name: think_rate, TRAP_PENALTY.name: trap_penalty}))
     entrants = line_up(world, start, goal, algorithms)
     return judge(entrants, search_all(entrants, budget, read_seed(seed), record), *rules)
 

@@ -39,7 +39,7 @@ def quoted(value: object) -> str:
 def unknown(kind: str, given: object, known: Iterable[str]) -> str:
     """The message for a name that is not among `known`, with the right word for a near miss."""
     names = list(known)
-    near = difflib.get_close_matches(str(given).lower()[:60], names, n=1)
-    if near:
-        return f"unknown {kind} {quoted(given)}: did you mean '{near[0]}'?"
+    by_lower = {name.lower(): name for name in names}
+    if near := difflib.get_close_matches(str(given).lower()[:60], by_lower, n=1):
+        return f"unknown {kind} {quoted(given)}: did you mean '{by_lower[near[0]]}'?"
     return f"unknown {kind} {quoted(given)}: " + (f"use {listed(names)}" if names else "there are none")

@@ -20,7 +20,8 @@ def _has_own_settings(world: Map) -> bool:
 
 
 def _has_set_up(world: Map) -> bool:
-    return any((world.scheme, world.planner, world.at_goal, world.params, world.racers, world.distance_rate != 1))
+    planning = world.scheme, world.planner, world.at_goal, world.params
+    return any((*planning, world.racers, world.race_rules, world.distance_rate != 1))
 
 
 PARTS: dict[str, Callable[[Map], str]] = {

@@ -85,7 +85,7 @@ def site_of(ground: Ground) -> Site:
     else:
         plain = ground.source.unpacked()
         plain = plain.changed(geometry=plain.geometry.changed(**geometry))
-    world = plain.changed(scheme=None, planner=None, params={}, racers=())
+    world = plain.changed(scheme=None, planner=None, params={}, racers=(), race_rules={})
     if "trap_period" in settings:
         world = _with_traps(world, Trap(settings["trap_period"]), settings.get("trap_symbols", ""))
     if "resources" in settings:

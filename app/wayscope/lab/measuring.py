@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from wayscope.agents.job import PLANNING_SHARE
-from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, run_race
+from wayscope.agents.race import THINK_RATE, run_race
 from wayscope.agents.runner import run_agents
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
@@ -101,8 +101,7 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
 
 
 def _of_racer(case: Case, world: Map, budget: Budget) -> Row:
-    think_rate, penalty = (case.number(rule.name, rule.default) for rule in (THINK_RATE, TRAP_PENALTY))
-    race = run_race(world, think_rate=think_rate, trap_penalty=penalty, budget=budget, seed=case.seed)
+    race = run_race(world, budget=budget, seed=case.seed)
     index = (case.racer or 1) - 1
     racer = race.line_up[index]
     return _of_result(racer.result, world.agents[index]) | {

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wayscope.agents.line_up import name_of
+from wayscope.agents.race import with_rules
 from wayscope.agents.schemes import with_planning
 from wayscope.lab.cases import AGENTS, RACE, Case
 from wayscope.lab.grounds import Site, site_of
@@ -18,7 +19,7 @@ DEFAULT_CROWD = 10
 def staged(run: Run) -> Map:
     case, site = run.case, site_of(run.case.ground)
     if case.kind == RACE:
-        return site.world.changed(agents=_racers(case, site, run.query))
+        return with_rules(site.world.changed(agents=_racers(case, site, run.query)), case.settings)
     if case.kind != AGENTS:
         return site.world.changed(agents=(replace(_traveller(case, site, run.query), method=case.method),))
     methods = [parse_method(text) for text in case.texts("team")] or [case.method]

@@ -44,6 +44,7 @@ class Map:
     racers: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
     origin: Origin | None = None
+    race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that are no defaults
     derived: Derived = field(default_factory=Derived, init=False)
 
     def __post_init__(self) -> None:

@@ -32,7 +32,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def add_rule_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the race's rules").add_argument
     for flag, rule in (("--think-rate", THINK_RATE), ("--trap-penalty", TRAP_PENALTY)):
-        add(flag, metavar="N", help=f"{rule.summary.lower()} (default: {rule.default})")
+        add(flag, metavar="N", help=f"{rule.summary.lower()} (default: the map's, or {rule.default})")
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
@@ -47,8 +47,8 @@ def answer(world: Map, flags: Namespace, settings: Settings, record: bool = Fals
             flags.start,
             flags.goal,
             flags.racers,
-            think_rate=THINK_RATE.default if flags.think_rate is None else flags.think_rate,
-            trap_penalty=TRAP_PENALTY.default if flags.trap_penalty is None else flags.trap_penalty,
+            think_rate=flags.think_rate,
+            trap_penalty=flags.trap_penalty,
             budget=replace(Budget.from_settings(settings.search), on_progress=on_progress),
             seed=settings.search.seed,
             record=record,

@@ -11,8 +11,8 @@ from wayscope.base.folders import cache_folder
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.explain.estimates import warm_estimates
 from wayscope.explain.breach import warm_breach
+from wayscope.explain.estimates import warm_estimates
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS

@@ -1,5 +1,6 @@
 """Reading a map file: its keys, its grid and its set-up."""
 
+from wayscope.agents.race import RULES, with_rules
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MAX_COST
 from wayscope.formats.native.agents import read_agents, read_params, read_racers
@@ -18,9 +19,10 @@ from wayscope.world.map import Map
 VERSION = 1
 
 GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
+RULE_KEYS = tuple(rule.name for rule in RULES)
 KEYS = (
     *("wayscope", "name", "description", *GRID_KEYS, "legend", "terrain", "traps", "distance_rate", "resources"),
-    *("scheme", "planner", "at_goal", "params", "agents", "racers", "imported"),
+    *("scheme", "planner", "at_goal", "params", "agents", "racers", *RULE_KEYS, "imported"),
 )
 
 
@@ -60,6 +62,7 @@ def read_map(source: Source) -> Map:
         )
         world.check_agents()
         check_objectives(world)
+        world = with_rules(world, texts(*RULE_KEYS))
         return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
 
 

@@ -64,6 +64,7 @@ def _lines(world: Map) -> Iterator[str]:
         yield from (f"  - {_agent(agent)}" for agent in world.agents)
     if world.racers:
         yield f"racers: [{', '.join(map(in_quotes, world.racers))}]"
+    yield from (f"{name}: {as_decimal(value)}" for name, value in world.race_rules.items())
 
 
 def _grid_lines(grid: Grid) -> Iterator[str]:

@@ -17,7 +17,6 @@ from wayscope.search.open_lists.auto import AUTO
 from wayscope.ui import filing
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.race.session import RULES
 from wayscope.ui.race.workspace import RaceWorkspace
 from wayscope.ui.worker import Worker
 from wayscope.world.map import Map
@@ -61,7 +60,6 @@ def _take_up(desk: Desk, run: Run, world: Map) -> None:
     workspace, remark = next(one for one in desk.workspaces if one.name == case.kind), ""
     desk.switch_to(workspace)
     if isinstance(workspace, RaceWorkspace):
-        workspace.session.borrow_rules({rule.name: case.number(rule.name, rule.default) for rule in RULES})
         workspace.session.chosen = (case.racer or 1) - 1
         if len(world.agents) > MOST_SHOWN:
             remark = f" Only its first {MOST_SHOWN} racers fit on the stage, so the places may differ."

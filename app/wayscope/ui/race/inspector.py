@@ -4,7 +4,9 @@ from functools import partial
 
 from pygame import Rect
 
+from wayscope.agents.race import RULES, with_rules
 from wayscope.agents.race_verdict import verdict
+from wayscope.base.parameters import Value
 from wayscope.base.prose import prose
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence
@@ -17,7 +19,7 @@ from wayscope.ui.race.comparing import (
     toggle_comparing,
 )
 from wayscope.ui.race.leaderboard import leaderboard
-from wayscope.ui.race.session import RULES, Session
+from wayscope.ui.race.session import Session
 from wayscope.ui.race.setup import setup_page
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button
@@ -49,21 +51,25 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
         else:
             kept_section(column, "race.board", recording, partial(leaderboard, gui, column, session, recording))
             if not desk.presenting:
-                kept_section(column, "race.rules", recording, partial(_reasons, gui, column, session))
+                kept_section(column, "race.rules", recording, partial(_reasons, gui, desk, column, session))
     if has_foot:
         kept_panel(
             gui, "race.foot", foot, (page, is_away_from_difference(session)), partial(_foot, gui, desk, foot, session)
         )
 
 
-def _reasons(gui: Gui, column: Column, session: Session) -> None:
+def _reasons(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
     column.divider()
     column.heading("Why it ends this way")
     # The sliders below must not move from under the pointer as the sentence changes.
     column.prose(verdict(session.recording.race) if session.recording else (), least_lines=5, gap=0)
     column.divider()
     column.heading("Rules")
-    parameter_rows(gui, column, "race", RULES, session.rule_values, session.rule_values.update)
+
+    def change(rules: dict[str, Value]) -> None:
+        desk.document.amend("the race's rules", with_rules(desk.world, rules))
+
+    parameter_rows(gui, column, "race", RULES, desk.world.race_rules, change)
     column.prose(SUM, 11, gap=12)
 
 

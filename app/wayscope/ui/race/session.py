@@ -1,13 +1,13 @@
 """Keeps a recorded race in step with the document, and its runners in step with the timeline."""
 
 import math
+from dataclasses import fields
 from functools import partial
 
 from wayscope.agents.line_up import Entrant, line_up, races_its_agents
-from wayscope.agents.race import THINK_RATE, TRAP_PENALTY
+from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, rules_of
 from wayscope.agents.race_difference import Difference
 from wayscope.base.errors import WayscopeError
-from wayscope.base.parameters import Value
 from wayscope.draw.race_scene import MOST_SHOWN, Runner
 from wayscope.ui.desk import Desk
 from wayscope.ui.playhead import INSTANT, Playhead
@@ -18,7 +18,7 @@ from wayscope.world.map import Map
 CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)
 STEP_SPEEDS = (1, 2, 5, 10, 20, 50, 200, 2000, 50_000, INSTANT)
 USUAL_CLOCK_SPEED = 4
-RULES = (THINK_RATE, TRAP_PENALTY)
+SEARCHED = [one.name for one in fields(Map) if one.name != "race_rules"]  # other rules need no new searches
 
 
 class Session:
@@ -28,7 +28,7 @@ class Session:
         self.worker: Worker[Recording] = Worker()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
         self.steps = Playhead("step", STEP_SPEEDS, 5)
-        self.rule_values: dict[str, Value] = {rule.name: rule.default for rule in RULES}
+        self.rules: Rules = THINK_RATE.default, TRAP_PENALTY.default
         self.entrants: tuple[Entrant, ...] = ()
         self.recording: Recording | None = None
         self.refusal = ""
@@ -36,15 +36,10 @@ class Session:
         self.compared: tuple[int, int] | None = None
         self.editing = self.one_map = False
         self._asked: Map | None = None
-        self._own_rules: dict[str, Value] = {}  # while a document has brought others
 
     @property
     def playhead(self) -> Playhead:
         return self.steps if self.compared else self.clock
-
-    @property
-    def rules(self) -> Rules:
-        return float(self.rule_values[THINK_RATE.name]), float(self.rule_values[TRAP_PENALTY.name])
 
     @property
     def time(self) -> float:
@@ -68,12 +63,7 @@ class Session:
         """The agent whose start and goal a racer uses."""
         return index if races_its_agents(world) else 0
 
-    def borrow_rules(self, values: dict[str, Value]) -> None:
-        """They hold until the next document."""
-        self._own_rules, self.rule_values = self._own_rules or self.rule_values, values
-
     def reset(self) -> None:
-        self.rule_values, self._own_rules = self._own_rules or self.rule_values, {}
         self.worker.forget()
         self.recording = self.compared = self._asked = None
         self.entrants, self.refusal, self.chosen, self.editing = (), "", 0, False
@@ -81,8 +71,9 @@ class Session:
         self.clock.set_end(0)
 
     def follow(self, desk: Desk) -> None:
+        self.rules, asked = rules_of(desk.world), self._asked
         try:
-            if self._asked is not desk.world:
+            if asked is None or any(getattr(asked, name) is not getattr(desk.world, name) for name in SEARCHED):
                 self._ask(desk)
             fresh = self.worker.collect() or self.recording
         except WayscopeError as error:
