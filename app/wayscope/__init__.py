@@ -9,6 +9,8 @@ from wayscope.api import checked_map as _checked_map
 from wayscope.api import export, load, race, run, save, solve, solve_many
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
+from wayscope.plugins.catalogue import load_plugin
+from wayscope.plugins.decorators import algorithm, heuristic, planner
 from wayscope.replanner import Replanner
 from wayscope.search.result import Result
 from wayscope.world.map import Map
@@ -23,8 +25,12 @@ __all__ = [
     "Result",
     "WayscopeError",
     "__version__",
+    "algorithm",
     "export",
+    "heuristic",
     "load",
+    "load_plugin",
+    "planner",
     "race",
     "run",
     "save",

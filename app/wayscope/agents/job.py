@@ -112,5 +112,6 @@ class Planner(Entry):
     source: str
     plan: Callable[[Job], Attempt]  # it may raise GaveUp
     parameters: tuple[Parameter, ...] = ()
+    former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say
     warm_up: Callable[[Job], object] | None = None  # runs the kernels that `plan` might not on a tiny map

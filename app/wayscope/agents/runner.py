@@ -16,8 +16,9 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, planner_of
 from wayscope.agents.tracks import Tracks
 from wayscope.agents.validator import find_conflicts
-from wayscope.agents.warm import load_planner
+from wayscope.agents.warm import load_planner, planner_to_warm
 from wayscope.base.errors import some_names
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.method import algorithm_of, spelled_out
 from wayscope.search.solver import DEFAULT_BUDGET, find_route
@@ -37,9 +38,10 @@ def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0) -> Pl
 
 def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
     world, planner = crew.world, planner_of(crew.world)
-    load_planner(planner.name)  # compiling is no part of the plan's time
+    load_planner(planner_to_warm(planner))  # compiling is no part of the plan's time
     for method in {(algorithm_of(agent.method).name, agent.method.open_list) for agent in world.agents}:
-        _load_search(*method)
+        if not ALGORITHMS[method[0]].plugin:
+            _load_search(*method)
     job = Job(crew, {one.name: one.default for one in planner.parameters} | dict(world.params), budget, seed)
     attempt = _attempt(job, planner)
     if attempt.status != "solved" and attempt.hits is None:

@@ -9,6 +9,7 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.parameters import read_parameters
 from wayscope.base.registry import Entry, Registry, choose
+from wayscope.search.method import is_interpreted
 from wayscope.world.map import Map
 
 
@@ -49,6 +50,11 @@ def planner_of(world: Map) -> Planner:
     return PLANNERS[world.planner or SCHEMES[world.scheme or COOPERATIVE.name].default_planner]
 
 
+def is_planned_by_plugin(world: Map) -> bool:
+    """Whether a plug-in may have a part in the plan, so that its time says little beside a compiled one's."""
+    return bool(planner_of(world).plugin) or any(is_interpreted(agent.method) for agent in world.agents)
+
+
 def with_planning(
     world: Map,
     scheme: object = None,
@@ -76,7 +82,8 @@ def with_planning(
         world = world.changed(scheme=new_scheme.name, planner=world.planner if fits else None)
     chosen = planner_of(world)
     kept = {one.name: world.params[one.name] for one in chosen.parameters if one.name in world.params}
-    return world.changed(params=kept | read_parameters(chosen.name, chosen.parameters, params or {}))
+    given = read_parameters(chosen.name, chosen.parameters, params or {}, chosen.former_parameters)
+    return world.changed(params=kept | given)
 
 
 def _mismatch(planner: Planner, scheme: Scheme) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 
 from wayscope.agents.crew import crew_of
 from wayscope.agents.execution import execute
-from wayscope.agents.job import GaveUp, Job
+from wayscope.agents.job import GaveUp, Job, Planner
 from wayscope.agents.planners import PLANNERS
+from wayscope.agents.planners.wait import WAIT
 from wayscope.search.driver import Budget
 from wayscope.search.warm import mark_warm
 from wayscope.world.agent import Agent
@@ -16,6 +17,11 @@ from wayscope.world.map import Map
 from wayscope.world.traps import Traps
 
 PATIENT = Budget(seconds=3600)
+
+
+def planner_to_warm(planner: Planner) -> str:
+    """A plug-in needs only the kernels that execute and check a plan."""
+    return (WAIT if planner.plugin else planner).name
 
 
 @cache

@@ -18,6 +18,10 @@ class WayscopeError(ValueError):
         self.key = key
 
 
+class PluginError(WayscopeError):
+    """A plug-in failed, or gave an illegal answer. The message names its file and line."""
+
+
 def listed(words: Iterable[object], last: str = "or") -> str:
     """Join words as a sentence does: "a, b or c"."""
     texts = [str(word) for word in words]

@@ -94,11 +94,22 @@ def as_number(given: object) -> float:
         return math.nan
 
 
-def read_parameters(owner: str, declared: Sequence[Parameter], given: Mapping[str, object]) -> dict[str, Value]:
-    """Check `given` against what `owner` declares. Defaults are not filled in."""
+def accepts(parameter: Parameter, given: object) -> bool:
+    try:
+        parameter.read(given)
+    except WayscopeError:
+        return False
+    return True
+
+
+def read_parameters(
+    owner: str, declared: Sequence[Parameter], given: Mapping[str, object], former: Sequence[Parameter] = ()
+) -> dict[str, Value]:
+    """Check `given` against what `owner` declares, or did before it was reloaded. Defaults are not filled in."""
     values = {}
     for name, value in given.items():
-        parameter = next((one for one in declared if spelling(one.name) == spelling(str(name))), None)
+        namesakes = [one for one in (*declared, *former) if spelling(one.name) == spelling(str(name))]
+        parameter = next((one for one in namesakes if accepts(one, value)), namesakes[0] if namesakes else None)
         if parameter is None:
             names = [one.name for one in declared]
             message = unknown("parameter", name, names) if names else f"unknown parameter {quoted(name)}"

@@ -13,6 +13,7 @@ class Entry:
     title: str
     summary: str
     aliases: tuple[str, ...] = ()
+    plugin: str = ""  # the path of the file that it comes from, unless it is built in
 
 
 E = TypeVar("E", bound=Entry)
@@ -40,10 +41,19 @@ class Registry(Generic[E]):
         for entry in entries:
             self.add(entry)
 
-    def add(self, entry: E) -> None:
-        self._by_name[entry.name] = entry
+    def add(self, entry: E, listed: bool = True) -> None:
+        """One that is not `listed` is in no menu, but is still found by name."""
+        if listed:
+            self._by_name = self._by_name | {entry.name: entry}  # a copy, as another thread may be listing them
         for name in (entry.name, entry.title, *entry.aliases):
             self._by_spelling[spelling(name)] = entry
+
+    def remove(self, entry: E) -> None:
+        self._by_name = {name: one for name, one in self._by_name.items() if one is not entry}
+        self._by_spelling = {name: one for name, one in self._by_spelling.items() if one is not entry}
+
+    def get(self, name: str) -> E | None:
+        return self._by_spelling.get(spelling(name))
 
     def __getitem__(self, name: object) -> E:
         entry = (self._by_name.get(name) or self._by_spelling.get(spelling(name))) if isinstance(name, str) else None

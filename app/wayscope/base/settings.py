@@ -25,3 +25,4 @@ class WindowSettings(Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     search: SearchSettings
     window: WindowSettings
+    plugins: tuple[str, ...] = ()

@@ -10,12 +10,14 @@ from wayscope.cli.console import columns
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, checked_method
+from wayscope.search.method import algorithm_of, can_overestimate, checked_method, is_interpreted
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.query import Algorithm
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
+
+INTERPRETED = ("timing", "interpreted: a plug-in runs as plain Python, and the rest is compiled")
 
 
 def describe_map(world: Map) -> str:
@@ -34,6 +36,8 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
         rows.append(("heuristic", heuristic.name + warning))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
+    if is_interpreted(method):
+        rows.append(INTERPRETED)
     if method.open_list:
         unused = "" if algorithm.uses_open_list else f" was not used: {algorithm.title} has its own"
         rows.append(("open list", method.open_list + unused))

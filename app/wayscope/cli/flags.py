@@ -33,6 +33,7 @@ def add_anywhere_flags(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", help="the seed of everything that is random")
     add("--time-limit", metavar="SECONDS", help="when a search or a planner gives up")
     add("--config", metavar="FILE", help="settings to use in place of your own config.yaml")
+    add("--plugin", metavar="FILE", action="append", help="add your own algorithms, in Python; may be repeated")
     add("-h", "--help", action="store_true", help="show this help")
     add("--version", action="store_true", help="show the version")
 

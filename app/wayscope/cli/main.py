@@ -4,13 +4,16 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.version import __version__
 from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
 from wayscope.cli.console import complain, say
 from wayscope.cli.flags import settings_from
-from wayscope.cli.parsing import help_for, parse_flags, split_command
+from wayscope.cli.parsing import help_for, parse_flags, split_command, values_of
+from wayscope.formats.config import load_settings
+from wayscope.plugins.catalogue import load_plugin
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,7 +35,17 @@ def _run(arguments: Sequence[str]) -> Report:
         return Report(f"wayscope {__version__}", {"version": __version__})
     command, rest = split_command(["--help", *arguments[1:]] if [*arguments[:1]] == ["help"] else arguments)
     if "--help" in rest or "-h" in rest:
+        with suppress(WayscopeError):  # help is given even when the settings are broken
+            _load_plugins(load_settings(*values_of("--config", rest)[-1:]).plugins)
+        _load_plugins(values_of("--plugin", rest))
         text = help_for(command)
         return Report(text, {"help": text})
     flags = parse_flags(command, rest)
-    return command.run(flags, settings_from(flags))
+    settings = settings_from(flags)
+    _load_plugins([*settings.plugins, *(flags.plugin or ())])
+    return command.run(flags, settings)
+
+
+def _load_plugins(files: Sequence[str]) -> None:
+    for file in dict.fromkeys(files):
+        load_plugin(file)

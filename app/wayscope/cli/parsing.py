@@ -6,6 +6,7 @@ import textwrap
 from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NoReturn
 
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
@@ -59,6 +60,12 @@ def parse_flags(command: Command, arguments: Sequence[str]) -> Namespace:
         advice = ": write a cell with no space, as in 3,4" if is_split_cell else ""
         parser.error(f"unexpected argument {quoted(extras[0])}{advice}")
     return flags
+
+
+def values_of(flag: str, arguments: Sequence[str]) -> list[str]:
+    """What is given for a flag that must be known before the others are parsed."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith(f"{flag}=") else [word])]
+    return [value for word, value in pairwise(words) if word == flag and not value.startswith("-")]
 
 
 def help_for(command: Command) -> str:

@@ -121,6 +121,11 @@ class Document:
             self.mark_edited()
         self.base = self.world
 
+    def renew(self) -> None:
+        """The same map as another snapshot, so that all that follows it is worked out again. It is no edit."""
+        self.commit()
+        self.world = self.base = self.world.changed()
+
     def mark_edited(self) -> None:
         self._revision = self._latest_revision = self._latest_revision + 1
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import save_map
+from wayscope.plugins.catalogue import adopt, every_version
 from wayscope.world.map import Map
 
 MOST_CELLS_FOR_A_THREAD = 512 * 512  # over all layers
@@ -49,7 +50,7 @@ class Scribe:
         )
         assert child.stdin and child.stdout
         parts = {one.name: getattr(world, one.name) for one in fields(world) if one.init}
-        pickle.dump((parts, path), child.stdin, protocol=5)  # which sends arrays without copying them
+        pickle.dump((parts, path, every_version()), child.stdin, protocol=5)  # which sends arrays without copying them
         child.stdin.flush()
         return str(pickle.load(child.stdout))
 
@@ -60,7 +61,8 @@ def _serve() -> None:
     if hasattr(os, "nice"):  # the window's frames come first
         os.nice(5)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        parts, path = pickle.load(sys.stdin.buffer)
+        parts, path, plugins = pickle.load(sys.stdin.buffer)
+        adopt(plugins)  # the map may name their entries, and is read again as it is saved
         refusal = ""
         try:
             save_map(Map(**parts), path)

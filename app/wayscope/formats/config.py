@@ -1,6 +1,7 @@
 """The settings: the bundled config.yaml, overridden key by key by the user's."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ from wayscope.base.folders import bundled, config_folder
 from wayscope.base.registry import choose, spelling
 from wayscope.base.settings import Settings
 from wayscope.formats.source import Source
-from wayscope.formats.yaml_node import Node
+from wayscope.formats.yaml_node import SCALAR, Node
 from wayscope.formats.yaml_tree import parse_yaml
 
 FILE_NAME = "config.yaml"
@@ -28,6 +29,7 @@ def load_settings(path: FilePath | None = None) -> Settings:
     for file in files:
         source = Source.from_file(file, may_be_empty=True)
         _override(values, parse_yaml(source), inspect.type_info(Settings), "the settings")
+    values["plugins"] = [_beside(Path(files[-1]), file) for file in values.get("plugins", ())]
     try:
         return msgspec.convert(values, Settings)
     except msgspec.ValidationError as error:
@@ -41,6 +43,8 @@ def _override(values: dict[str, Any], node: Node, shape: inspect.Type, what: str
             raise key.error(_unknown_setting(key.typed, shape))
         if _fields(setting.type):
             _override(values.setdefault(setting.name, {}), value, setting.type, setting.name)
+        elif isinstance(setting.type, inspect.VarTupleType):
+            values[setting.name] = _read_files(value, setting.name)
         elif not value.is_blank:
             with value.blamed():
                 values[setting.name] = _read_value(value, setting.name, setting.type)
@@ -55,6 +59,15 @@ def _unknown_setting(key: str, shape: inspect.Type) -> str:
         if any(spelling(key) == spelling(setting.name) for setting in _fields(section.type)):
             return f"{quoted(key)} belongs under '{section.name}:', indented"
     return unknown("setting", key, (setting.name for setting in _fields(shape)))
+
+
+def _beside(config: Path, file: str) -> str:
+    return str(Path.home() / file[2:] if file.startswith("~/") else config.parent / file)
+
+
+def _read_files(node: Node, name: str) -> list[str]:
+    items = [] if node.is_blank else [node] if node.kind == SCALAR else node.items(name)
+    return [item.text("a file") for item in items]
 
 
 def _read_value(node: Node, name: str, shape: inspect.Type) -> object:

@@ -12,6 +12,7 @@ from typing import Protocol
 from wayscope.lab.measures import FAILED, Row
 from wayscope.lab.measuring import measure, without_result
 from wayscope.lab.schedule import Run
+from wayscope.plugins.catalogue import adopt
 
 BATCH_SECONDS = 0.2
 LARGEST_BATCH = 1024
@@ -38,6 +39,7 @@ def rows_of(batch: list[Run]) -> Iterator[Row]:
     """What every worker does, here or on another machine. It stops when its time is up, so slow runs get shared out."""
     deadline = time.monotonic() + BATCH_SECONDS
     for run in batch:
+        adopt(run.case.loaded)
         yield measure(run)
         if time.monotonic() > deadline:
             return

@@ -8,10 +8,11 @@ from wayscope.agents.race import THINK_RATE, TRAP_PENALTY
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES
 from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.base.parameters import Value
-from wayscope.lab.measures import Row
+from wayscope.lab.measures import INTERPRETED, Row
 from wayscope.lab.sources import MapSource
 from wayscope.lab.study import Queries, Setting, Settings
 from wayscope.lab.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
+from wayscope.plugins.messages import Plugin
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.method import parameters_of, parse_method
 from wayscope.world.agent import Method
@@ -39,6 +40,8 @@ class Case:
     seed: int
     racer: int | None  # a race has a case for each racer, from 1
     labels: Row  # its part, its map's name, and its label on each axis
+    plugins: tuple[Plugin, ...] = ()  # those that it uses
+    loaded: tuple[Plugin, ...] = ()  # all of them, for a worker: the map's own agents may name others
 
     @cached_property
     def kind(self) -> str:
@@ -60,6 +63,7 @@ class Case:
         settings = {name: " | ".join(v) if isinstance(v, tuple) else v for name, v in self.settings.items()}
         provenance = {"map_source": source.origin, "map_options": source.options, "map_digest": source.digest}
         labels = {name: label for name, label in self.labels.items() if label is not None}
+        settings |= {INTERPRETED: True} if self.plugins else {}
         return {**settings, **labels, **provenance, "scenario": source.scenario, "seed": self.seed, "racer": self.racer}
 
     def number(self, name: str, default: float) -> float:

@@ -72,7 +72,8 @@ MEASURES = {
 LEADING = ("run", "part", "map")
 PLACING = ("racer", "query", "repeat")
 PROVENANCE = ("map_source", "map_options", "map_digest", "scenario", "seed")
-RESERVED = (*LEADING, *PLACING, *PROVENANCE, *MEASURES)
+INTERPRETED = "interpreted"  # only a study with plug-ins has this column
+RESERVED = (INTERPRETED, *LEADING, *PLACING, *PROVENANCE, *MEASURES)
 
 
 def title_of(column: str) -> str:

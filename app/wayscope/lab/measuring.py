@@ -9,7 +9,7 @@ from typing import Any
 from wayscope.agents.job import PLANNING_SHARE
 from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, run_race
 from wayscope.agents.runner import run_agents
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.base.version import __version__
 from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
 from wayscope.lab.measures import FAILED, REFUSED, Row
@@ -38,6 +38,8 @@ def measure(run: Run, cancel: threading.Event | None = None) -> Row:
             measures = MEASURERS[case.kind](case, staged(run), budget)
             if _seconds_compiling() == before:
                 break
+    except PluginError as error:
+        return without_result(run, FAILED, str(error))
     except WayscopeError as error:
         return without_result(run, REFUSED, str(error))
     except Exception as error:

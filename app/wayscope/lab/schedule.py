@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from wayscope.base.errors import WayscopeError
 from wayscope.lab.cases import AGENTS, Case, Ground, applying, spread_out
-from wayscope.lab.measures import LEADING, MEASURES, PLACING, PROVENANCE, Row
+from wayscope.lab.measures import INTERPRETED, LEADING, MEASURES, PLACING, PROVENANCE, Row
+from wayscope.lab.plugin_use import plugins_for
 from wayscope.lab.sources import MapSource, load_source
 from wayscope.lab.study import MapEntry, Part, Setting, Study
+from wayscope.plugins.catalogue import loaded
 
 
 class Run(NamedTuple):
@@ -49,7 +51,12 @@ class Schedule:
     @property
     def columns(self) -> list[str]:
         settings = (name for case in self.stems for name in case.settings)
-        return list(dict.fromkeys([*LEADING, *self.study.axis_names, *PLACING, *MEASURES, *settings, *PROVENANCE]))
+        measures = [*MEASURES, *[INTERPRETED] * self.uses_plugins]
+        return list(dict.fromkeys([*LEADING, *self.study.axis_names, *PLACING, *measures, *settings, *PROVENANCE]))
+
+    @property
+    def uses_plugins(self) -> bool:
+        return any(case.plugins for case in self.stems)
 
     def find(self, row: Row) -> Run:
         """The run that gave `row`."""
@@ -114,6 +121,7 @@ def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iter
             seen.add(labels)
             named: Row = {axis.name: label for axis, label in zip(part.axes, labels, strict=True)}
             case = Case(source, settings, part.queries, seed, None, {"part": part.name, "map": source.name, **named})
+            case = replace(case, plugins=plugins_for(settings, case.method), loaded=tuple(loaded().values()))
             racers = range(1, len(case.texts("racers")) + 1)
             yield from [replace(case, racer=racer) for racer in racers] or [case]
 
@@ -122,7 +130,16 @@ def _identity_of(case: Case) -> str:
     """Names are no part of it, nor is the number of queries: the first ten of twenty are the same ten."""
     queries = "counted" if isinstance(case.queries, int) else case.queries
     source = case.source.generator, case.source.digest
-    return repr((source, sorted(case.settings.items()), queries, case.seed, case.racer))
+    return repr(
+        (
+            source,
+            sorted(case.settings.items()),
+            queries,
+            case.seed,
+            case.racer,
+            *(plugin.digest for plugin in case.plugins),
+        )
+    )
 
 
 def _digest(text: str) -> str:

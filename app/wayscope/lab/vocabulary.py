@@ -10,7 +10,7 @@ from wayscope.agents.race import THINK_RATE
 from wayscope.agents.schemes import SCHEMES
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_OUTCOMES, MAX_RESOURCES, MAX_TICKS, check_map_size
-from wayscope.base.parameters import Flag, Number, Parameter
+from wayscope.base.parameters import Flag, Number, Parameter, accepts
 from wayscope.base.registry import Registry, choose
 from wayscope.lab.study import Setting
 from wayscope.search.algorithms import ALGORITHMS
@@ -47,7 +47,16 @@ NUMBERS: tuple[Parameter, ...] = (
 
 def readers() -> dict[str, Reader]:
     """For each setting, what checks a value and gives it its proper spelling and type."""
-    own: dict[str, Reader] = {
+    declared: dict[str, list[Parameter]] = {}
+    for parameter in _parameters():
+        declared.setdefault(parameter.name, []).append(parameter)
+    own = own_readers()
+    return own | {name: partial(_read_parameter, namesakes) for name, namesakes in declared.items() if name not in own}
+
+
+def own_readers() -> dict[str, Reader]:
+    """Those of the settings that are no parameters of an algorithm, its parts or a planner."""
+    return {
         "size": _read_size,
         **{name: partial(_read_geometry, name) for name in GEOMETRY},
         "trap_symbols": str,
@@ -62,7 +71,6 @@ def readers() -> dict[str, Reader]:
         "racers": partial(_read_methods, "racers", 2),
         "time_limit": read_time_limit,
     }
-    return own | {one.name: one.read for one in _parameters() if one.name not in own}
 
 
 def sides_of(size: Setting) -> tuple[int, int]:
@@ -75,6 +83,11 @@ def _parameters() -> Iterable[Parameter]:
         for entry in registry:
             yield from entry.parameters
     yield COUNT
+
+
+def _read_parameter(namesakes: list[Parameter], given: object) -> Setting:
+    """A plug-in's parameter may share its name with another's, and have a different range."""
+    return next((one for one in namesakes if accepts(one, given)), namesakes[0]).read(given)
 
 
 def _name_in(registry: Registry, given: object) -> str:  # type: ignore[type-arg]

@@ -47,8 +47,14 @@ def refusal_of(method: Method, world: Map) -> str:
 
 
 def refusal_of_pairing(method: Method) -> str:
-    heuristic = heuristic_of(method)
-    return algorithm_of(method).refusal_of_parts(heuristic, open_list_of(method)) or heuristic.refusal(method.params)
+    algorithm, heuristic = algorithm_of(method), heuristic_of(method)
+    refusal = heuristic.refusal_of_algorithm(algorithm) or algorithm.refusal_of_parts(heuristic, open_list_of(method))
+    return refusal or heuristic.refusal(method.params)
+
+
+def is_interpreted(method: Method) -> bool:
+    """Whether a plug-in has a part in it, so that its time says little beside a compiled search's."""
+    return bool(algorithm_of(method).plugin or heuristic_of(method).plugin)
 
 
 def checked_method(method: Method) -> Method:
@@ -58,11 +64,11 @@ def checked_method(method: Method) -> Method:
         _registered(HEURISTICS, method.heuristic, "heuristic"),
         _registered(OPEN_LISTS, method.open_list, "open_list"),
     )
-    declared = parameters_of(parts)
+    declared, former = parameters_of(parts), algorithm_of(parts).former_parameters
     for name in method.params:
-        if all(spelling(one.name) != spelling(str(name)) for one in declared):
+        if all(spelling(one.name) != spelling(str(name)) for one in (*declared, *former)):
             _refuse_if_another_parts(name, algorithm_of(parts))
-    return replace(parts, params=read_parameters(algorithm_of(parts).name, declared, method.params))
+    return replace(parts, params=read_parameters(algorithm_of(parts).name, declared, method.params, former))
 
 
 def _refuse_if_another_parts(name: str, algorithm: Algorithm) -> None:
@@ -89,6 +95,8 @@ def overridden(base: Method, changes: Method) -> Method:
 
 def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> bool:
     """Straight lines are shorter than the grid's moves, so for them a heuristic is held to the distance as flown."""
+    if heuristic.plugin:  # nothing is known of it, either way
+        return False
     if not algorithm.any_angle or heuristic.name == "auto":
         return not heuristic.is_admissible(grid)
     if heuristic.knows_map:

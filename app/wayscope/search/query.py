@@ -60,6 +60,7 @@ class Algorithm(Entry):
     run: Callable[[Query], Outcome]
     is_optimal: Callable[[Query], bool]  # given an open list that is exact
     parameters: tuple[Parameter, ...] = ()
+    former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_heuristic: bool = False
     uses_open_list: bool = True
     reads_resources: bool = False

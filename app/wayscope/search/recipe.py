@@ -39,6 +39,11 @@ def recipe_of(method: Method) -> Recipe:
         return _looked_up(method)
 
 
+def forget_recipes() -> None:
+    """For when a name has come to mean another entry."""
+    _remembered.cache_clear()
+
+
 @lru_cache(maxsize=256, typed=True)
 def _remembered(algorithm: str | None, heuristic: str | None, open_list: str | None, /, **params: Any) -> Recipe:
     return _looked_up(Method(algorithm, heuristic, open_list, params))

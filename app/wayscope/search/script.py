@@ -40,4 +40,5 @@ class Script:
     shows_g: bool
     shows_h: bool
     keys: tuple[tuple[str, str, str], ...] = ()  # its own entries in the legend: a sample, a tone and a label
+    knows_order: bool = True  # if not, as for a plug-in, nothing may say which open cell is next
     quiet_step: str = " No neighbour changed."  # ends the sentence of a step with nothing to tally

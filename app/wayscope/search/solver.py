@@ -49,7 +49,7 @@ def find_route(
             "status": STATUSES[ending.stop],
             "reason": None if found else ending.reason or f"walls cut the goal {target} off from the start {origin}",
             "algorithm": algorithm.name,
-            "optimal": found and exact and algorithm.is_optimal(query),
+            "optimal": found and exact and algorithm.is_optimal(query) and not recipe.heuristic.plugin,
             "path": path,
             "waypoints": path if waypoints is None else waypoints,
             "expanded": outcome.expanded,

@@ -12,7 +12,8 @@ import numpy as np
 
 from wayscope.base.compiled import folder_for
 from wayscope.base.errors import WayscopeError
-from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.heuristics.table import BLANK_TABLE
 from wayscope.search.method import algorithm_of, heuristic_of, open_list_of, spelled_out
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
@@ -30,8 +31,10 @@ WITH_ALL_LISTS = "-with-all-lists"  # ends a name to warm
 
 def name_to_warm(method: Method) -> str:
     """Its algorithm, and those of its parts that are of a less usual type, and so need kernels of their own."""
-    heuristic, open_list = heuristic_of(method), open_list_of(method)
-    name = algorithm_of(method).name + f"+{heuristic.name}" * heuristic.knows_map
+    algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
+    if algorithm.plugin:  # it needs only the kernels that score and replay
+        return DEFAULT_ALGORITHM
+    name = algorithm.name + f"+{(BLANK_TABLE if heuristic.plugin else heuristic).name}" * heuristic.knows_map
     return name + WITH_ALL_LISTS * (open_list in SWITCHED)
 
 

@@ -153,6 +153,7 @@ class App:
         elif not (desk.dialog or gui.menu or given.held):
             self.guard.look_around(self._now)
             if before != (desk.dialog, desk.notice):
+                gui.kept.clear()  # a reloaded plug-in may have other controls
                 self._inputs.settle()
 
     def _pass_time(self, elapsed: float) -> None:

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from wayscope.agents.schemes import planner_of
-from wayscope.agents.warm import warm_planner
+from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.api import routes_on
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import is_file
@@ -55,7 +55,7 @@ class Exporter:
             for name in sorted({name_to_warm(agent.method) for agent in self.world.agents}):
                 progress.load(warm_algorithm, name)
             if len(self.world.agents) > 1:
-                progress.load(warm_planner, planner_of(self.world).name)
+                progress.load(warm_planner, planner_to_warm(planner_of(self.world)))
             planned = routes_on(self.world, progress.watching(self.budget), self.seed)
             self._planned = None if progress.cancel.is_set() else planned
         missing[:] = planned[1]

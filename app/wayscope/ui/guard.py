@@ -1,16 +1,20 @@
 """What the window does unasked so that no work is lost: recovery files, and following the file on disk."""
 
 import time
+from concurrent.futures import Future
 from functools import partial
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import sweep_drafts
+from wayscope.editor.plugin_watch import PluginWatch
 from wayscope.editor.recovery import Recovery
 from wayscope.editor.shelter import Shelter
 from wayscope.editor.watch import Change, Watch
 from wayscope.formats.loading import Opened
+from wayscope.plugins.catalogue import install
+from wayscope.plugins.messages import Plugin
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.importing import OriginWatch, import_again, is_its_own_origin
@@ -22,13 +26,15 @@ class Guard:
         self.recovery = Recovery(state_folder() / "recovery")
         self.watch = Watch()
         self.origin_watch = OriginWatch()
+        self.plugin_watch = PluginWatch()
         self._orphans: list[Shelter] = []
         self._warned = False
 
     @property
     def has_news(self) -> bool:
         """Whether a sleeping window should run a frame."""
-        return not self.desk.dialog and (self._must_warn or self.watch.is_stirring or self.origin_watch.is_stirring)
+        watches = self.watch, self.origin_watch, self.plugin_watch
+        return not self.desk.dialog and (self._must_warn or any(watch.is_stirring for watch in watches))
 
     @property
     def _must_warn(self) -> bool:
@@ -46,6 +52,8 @@ class Guard:
             tell(self.desk, "No recovery file can be written", text)
         elif change := self.watch.poll(self.desk.document, now):
             self._follow(change)
+        elif reading := self.plugin_watch.poll(now):
+            self._reload_plugin(reading)
         else:
             self.origin_watch.poll(self.desk, now)
 
@@ -123,6 +131,17 @@ class Guard:
             desk.notice = Notice(sentence, None, "triangle-alert")
         else:
             desk.notice = Notice(prose("The file is back as it was."), icon="check")
+
+    def _reload_plugin(self, reading: Future[Plugin]) -> None:
+        desk = self.desk
+        try:
+            install(plugin := reading.result())
+        except WayscopeError as error:
+            sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
+            desk.notice = Notice(sentence, None, "triangle-alert")
+        else:
+            desk.document.renew()
+            desk.notice = Notice(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
 
     def _reload(self, opened: Opened) -> None:
         desk = self.desk

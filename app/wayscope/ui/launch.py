@@ -103,7 +103,7 @@ def _compile_ahead(closing: threading.Event) -> None:
         compile_once(warm_algorithm, DEFAULT_ALGORITHM, closing)
         for scheme in SCHEMES:
             compile_once(warm_planner, scheme.default_planner, closing)
-        for name in ALGORITHMS.names:
+        for name in [one.name for one in ALGORITHMS if not one.plugin]:
             compile_once(warm_algorithm, name, closing)
         compile_once(warm_algorithm, DEFAULT_ALGORITHM + WITH_ALL_LISTS, closing)
 

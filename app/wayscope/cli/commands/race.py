@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
 from wayscope.agents.race_verdict import verdict
+from wayscope.base.errors import listed
 from wayscope.base.prose import figure, plain
 from wayscope.base.settings import Settings
 from wayscope.cli.command import DONE, UNSOLVED, Command, Report
@@ -13,6 +14,7 @@ from wayscope.cli.describing import describe_map, describe_parameters
 from wayscope.cli.flags import FILE_HELP, add_end_flags, add_map_flags, open_with_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.driver import Budget
+from wayscope.search.method import is_interpreted
 from wayscope.world.map import Map
 
 RACER_HELP = "a racer, such as astar or astar:heuristic=euclidean,weight=2; give one -a for each"
@@ -60,7 +62,9 @@ def answer(world: Map, flags: Namespace, settings: Settings, record: bool = Fals
 def report_on(world: Map, race: Race) -> Report:
     rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
-    details = columns([("map", describe_map(world)), ("rules", rules), *failures])
+    plain_python = [racer.name for racer in race.racers if is_interpreted(racer.entrant.method)]
+    timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] * bool(plain_python)
+    details = columns([("map", describe_map(world)), ("rules", rules), *timing, *failures])
     rows = [_row(racer) for racer in race.racers]
     headings = [name for name in rows[0] if name != "scanned" or any(row[name] is not None for row in rows)]
     text = f"{plain(verdict(race))}\n{details}\n\n{table(headings, [[row[name] for name in headings] for row in rows])}"

@@ -2,12 +2,14 @@
 
 import time
 from argparse import Namespace
+from collections.abc import Iterable
 
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.warm import warm_planner
 from wayscope.base.compiled import compiled_code_folder
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.folders import cache_folder
+from wayscope.base.registry import Entry
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
@@ -23,18 +25,23 @@ def run(_flags: Namespace, _settings: Settings) -> Report:
     folder = compiled_code_folder()
     if folder is None:
         raise WayscopeError(f"compiled code cannot be kept, because {cache_folder()} cannot be written")
-    names = ALGORITHMS.names + PLANNERS.names
+    algorithms, planners = _built_in(ALGORITHMS), _built_in(PLANNERS)
+    names = algorithms + planners
     began = time.perf_counter()
     wait_for(_warm_all, "Compiling", "algorithms and planners", total=len(names))
     seconds = time.perf_counter() - began
     text = f"{listed(names, 'and')} are ready, after {seconds:.1f} s.\nThe compiled code is in {folder}"
-    ready = {"algorithms": ALGORITHMS.names, "planners": PLANNERS.names}
+    ready = {"algorithms": algorithms, "planners": planners}
     return Report(text, {**ready, "folder": str(folder), "warm_ms": 1000 * seconds})
 
 
+def _built_in(entries: Iterable[Entry]) -> list[str]:
+    return [entry.name for entry in entries if not entry.plugin]
+
+
 def _warm_all(on_progress: OnProgress) -> None:
-    jobs = [(_warm_search, name) for name in ALGORITHMS.names]
-    jobs += [(warm_planner, name) for name in PLANNERS.names]
+    jobs = [(_warm_search, name) for name in _built_in(ALGORITHMS)]
+    jobs += [(warm_planner, name) for name in _built_in(PLANNERS)]
     for done, (warm, name) in enumerate(jobs, 1):
         warm(name)
         on_progress(done)

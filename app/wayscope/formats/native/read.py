@@ -1,6 +1,11 @@
 """Reading a map file: its keys, its grid and its set-up."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from wayscope.agents.schemes import with_planning
+from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_COST
 from wayscope.formats.native.agents import read_agents, read_params, read_racers
 from wayscope.formats.native.origin import read_origin
@@ -41,7 +46,7 @@ def read_map(source: Source) -> Map:
         return {key: given[key].text(key) for key in keys if key in given}
 
     unpacker = Unpacker()
-    with root.blamed():
+    with _advising_plugins(), root.blamed():
         geometry = Grid().changed(**texts(*GRID_KEYS))
         kinds, legend = read_terrain(root, read_legend(root), unpacker)
         height, width = kinds.shape
@@ -61,6 +66,17 @@ def read_map(source: Source) -> Map:
         world.check_agents()
         check_objectives(world)
         return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
+
+
+@contextmanager
+def _advising_plugins() -> Iterator[None]:
+    """A map never loads a plug-in itself: opening one must not run its author's code."""
+    try:
+        yield
+    except WayscopeError as error:
+        if re.search("unknown (algorithm|heuristic|planner) '", str(error)):
+            error.args = (f"{error} (if it is a plug-in's, load that with --plugin FILE)",)
+        raise
 
 
 def _check_version(root: Node) -> None:

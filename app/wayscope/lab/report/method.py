@@ -7,6 +7,7 @@ from pathlib import PurePath
 from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
 from wayscope.lab.display import label_shown, shown
 from wayscope.lab.measures import title_of
+from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.report.markup import Html, card, definitions, joined, tag
 from wayscope.lab.sample import KEPT
 from wayscope.lab.schedule import Schedule, query_count, schedule_of
@@ -134,4 +135,6 @@ def _measuring_card(schedule: Schedule) -> Html:
             "means, two standard errors on either side do not. It is a rule of thumb, and no test of significance.",
         ),
     ]
+    if files := dict.fromkeys(plugin.name for case in schedule.stems for plugin in case.plugins):
+        facts.insert(3, ("Plug-ins", f"{_listed(files, ', ')}. {TIMING_NOTE} Its rows are marked as interpreted."))
     return card(tag("h3", "How it was measured"), definitions(facts))

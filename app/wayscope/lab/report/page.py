@@ -11,6 +11,7 @@ from wayscope.base.files import write_atomically
 from wayscope.base.folders import bundled
 from wayscope.base.version import __version__
 from wayscope.lab.findings import findings_of
+from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.report.chart_files import chart_names, remove_other_charts, signature_of
 from wayscope.lab.report.endings import Endings, status_tiles, trouble_cards
 from wayscope.lab.report.markup import Html, card, definitions, joined, sentence, tag
@@ -50,7 +51,7 @@ def write_report(schedule: Schedule, summary: Summary, folder: Path) -> Written:
 def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings) -> str:
     study = schedule.study
     sections = {
-        "Charts": charts or _no_charts(study),
+        "Charts": joined([*[card(tag("p", TIMING_NOTE))] * schedule.uses_plugins, charts or _no_charts(study)]),
         "Tables": joined(map(table_card, summary.sheets()), "\n"),
         "Cut short": trouble_cards(endings),
         "Method": method_cards(schedule),

@@ -30,4 +30,5 @@ class Heuristic(Entry):
     # Runs a search that uses it, and is the place to build what it needs first.
     run: "Callable[[Algorithm, Query], Outcome]" = lambda algorithm, query: algorithm.run(query)
     refusal: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these parameters
+    refusal_of_algorithm: "Callable[[Algorithm], str]" = lambda _: ""  # or with this algorithm
     keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Script`

@@ -9,7 +9,7 @@ from wayscope.agents.judging import ImportedPlan, judge_plan
 from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
-from wayscope.agents.warm import warm_planner
+from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
@@ -25,7 +25,7 @@ USUAL_SPEED = 4
 def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
     for name in sorted({name_to_warm(agent.method) for agent in world.agents}):
         progress.load(warm_algorithm, name)
-    progress.load(warm_planner, planner_of(world).name)
+    progress.load(warm_planner, planner_to_warm(planner_of(world)))
     is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
     if so_far and is_sound and tick and so_far.can_go_on(world, tick):
         return so_far.replanned(world, tick, progress.watching(budget), seed)

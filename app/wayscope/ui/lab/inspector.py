@@ -7,6 +7,7 @@ from pygame import Rect
 from wayscope.base.prose import Prose, Span, prose
 from wayscope.lab.findings import findings_of
 from wayscope.lab.measures import FAILED, REFUSED
+from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.summary import Panel
 from wayscope.ui.counters import Counter, brief, counters
 from wayscope.ui.desk import Desk
@@ -36,6 +37,9 @@ class Inspector:
         rect = counters(gui, rect, figures, lambda: figures)
         rect = self._finding(gui, rect, page)
         with scrolling(gui, f"lab.setup.{page.folder.name}", rect) as column:
+            if page.tally and page.tally.outcome.schedule.uses_plugins:
+                column.y += 12
+                column.prose(prose(TIMING_NOTE), 11)
             form = SetupForm(gui, desk, column, self.session, page)
             form.draw()
             form.compare()

@@ -41,14 +41,18 @@ FORMS = (
     Segment(FULL, "Full", tip="The whole study"),
     Segment(AS_LAST_RUN, "As run", tip="The set-up of the results that were kept"),
 )
-MENUS: dict[str, dict[str, str]] = {
-    "algorithm": {one.name: one.title for one in ALGORITHMS},
-    "heuristic": {one.name: one.title for one in HEURISTICS},
-    "open_list": {one.name: one.title for one in OPEN_LISTS},
-    "planner": {one.name: one.title for one in PLANNERS},
-    "grid": {one.name: one.label for one in GRID_SEGMENTS},
-}
 MAX_SEED = 10**18
+
+
+def menus() -> dict[str, dict[str, str]]:
+    """Made when asked for, as a plug-in may change them."""
+    return {
+        "algorithm": {one.name: one.title for one in ALGORITHMS},
+        "heuristic": {one.name: one.title for one in HEURISTICS},
+        "open_list": {one.name: one.title for one in OPEN_LISTS},
+        "planner": {one.name: one.title for one in PLANNERS},
+        "grid": {one.name: one.label for one in GRID_SEGMENTS},
+    }
 
 
 class SetupForm:
@@ -64,7 +68,7 @@ class SetupForm:
         if len(forms) > 1 and (form := segmented(gui, "lab.form", column.take(28, 8), forms, page.choices.form)):
             self._choose_form(form)
         dropdown(gui, "lab.maps", column.labelled("Maps"), _maps_in_words(study), self._map_menu)
-        for name, titles in MENUS.items():
+        for name, titles in menus().items():
             if (value := fixed_setting(study, name)) is not None:
                 items = partial(self._setting_menu, name, value)
                 dropdown(gui, f"lab.{name}", column.labelled(title_of(name)), titles.get(str(value), str(value)), items)
@@ -148,7 +152,7 @@ class SetupForm:
         ]
 
     def _setting_menu(self, name: str, chosen: object) -> list[Item]:
-        titles = MENUS[name].items()
+        titles = menus()[name].items()
         return [Item(title, partial(self._set, name, one), one, checked=one == chosen) for one, title in titles]
 
     def _set(self, name: str, given: str) -> None:

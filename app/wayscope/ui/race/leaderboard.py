@@ -10,6 +10,7 @@ from wayscope.base.prose import Prose, Span, figure
 from wayscope.draw.race_panes import draw_token, standing
 from wayscope.draw.race_scene import Runner
 from wayscope.draw.theme import Colour, Theme, mix
+from wayscope.search.method import is_interpreted
 from wayscope.ui.counters import duration
 from wayscope.ui.race.recording import Recording
 from wayscope.ui.race.session import Session
@@ -79,7 +80,8 @@ def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> 
     inks = theme.text, theme.text, theme.trap if racer.penalty else theme.text
     for offset, time, ink in zip(COLUMNS.values(), (racer.thinking, racer.travel, racer.penalty), inks, strict=True):
         painter.text("–" if time is None else _time(time), (card.x + INDENT + offset, figures), ink, room=54)
-    painter.text(duration(racer.search_ms), (card.right - 12, figures), theme.muted, align="right")
+    took = duration(racer.search_ms) + " interpreted" * is_interpreted(racer.entrant.method)
+    painter.text(took, (card.right - 12, figures), theme.muted, align="right")
 
 
 def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:

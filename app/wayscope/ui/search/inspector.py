@@ -11,7 +11,7 @@ from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import algorithm_of
+from wayscope.search.method import algorithm_of, is_interpreted
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
@@ -248,6 +248,8 @@ def _figures(session: Session) -> list[Counter]:
     }
     again = ". Beneath it: the run before the last change" * bool(previous)
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
+    if recording and is_interpreted(recording.agent.method):
+        figures[3] = figures[3]._replace(label="Interpreted", tip="The search's time, with a plug-in's plain Python")
     if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
         scanned = scanned if replay.at_end else replay.trace.lens.scanned(replay)
         tip = f"Cells looked at between expansions. It has generated {now[1]}"

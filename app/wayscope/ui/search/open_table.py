@@ -67,9 +67,10 @@ def open_table(
 
 
 def next_out(replay: Replay) -> int:
-    """The event of the entry that the open list would give now. NO_EVENT if the search is over, or chance decides."""
+    """The event of the entry that the open list would give now. NO_EVENT if the search is over, or nobody knows."""
     events = _head_of_open_list(replay, replay.step, replay.beat)[1]
-    return NO_EVENT if is_by_chance(replay.trace) or replay.at_end or not len(events) else int(events[0])
+    is_unknown = is_by_chance(replay.trace) or not replay.trace.script.knows_order
+    return NO_EVENT if is_unknown or replay.at_end or not len(events) else int(events[0])
 
 
 def is_by_chance(trace: Trace) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wayscope.base.errors import WayscopeError
+from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.algorithms import DEFAULT_ALGORITHM
 from wayscope.search.driver import Budget
 from wayscope.search.fog import SIGHT
@@ -70,7 +71,10 @@ def record(
         ):
             walked = earlier.result.path[: tick + 1]
     start = tuple(walked[-1].tolist())
-    result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory)
+    try:
+        result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory)
+    except SearchFault as fault:  # what a plug-in did before it went wrong can still be stepped
+        result = fault.result
     if result.trace is None:
         raise WayscopeError(result.reason or f"{result.algorithm} recorded nothing to show")
     replay, optimum, fresh_expanded = Replay(result.trace), result.cost, None

@@ -1,0 +1,79 @@
+"""A plug-in's algorithm as an entry of the registry. Its route is checked before anything else sees it."""
+
+from functools import partial
+
+import numpy as np
+
+from wayscope.agents.faults import route_faults
+from wayscope.base.errors import PluginError
+from wayscope.base.parameters import Parameter
+from wayscope.plugins.entries import GUARANTEE, absence, arguments_for, naming
+from wayscope.plugins.host import host_for
+from wayscope.plugins.messages import Declared, Order, Plugin, Reply
+from wayscope.plugins.story import script_of, trace_from
+from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Ending
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.recorder import EVENT_BYTES
+from wayscope.search.result import Result
+from wayscope.search.trace import Trace
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+MOST_EVENTS = 1_000_000  # an endless loop must be able to hand its recording over in a moment
+
+
+class SearchFault(PluginError):
+    """`result` has what the search recorded before it went wrong."""
+
+    def __init__(self, message: str, result: Result) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+def algorithm_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, ...]) -> Algorithm:
+    return Algorithm(
+        **naming(plugin, declared),
+        group="Plug-ins",
+        guarantee=GUARANTEE,
+        source=plugin.name,
+        script=script_of(declared, [], uses_h=True),
+        run=partial(_run, plugin, declared),
+        is_optimal=lambda _: False,
+        parameters=declared.parameters,
+        former_parameters=former,
+        uses_heuristic=True,
+        uses_open_list=False,
+        refusal=lambda _: absence(plugin, declared),
+    )
+
+
+def wrong_step(world: Map, route: Ints, start: tuple[int, int], goal: tuple[int, int]) -> str:
+    """The first thing that is wrong with a route, or "" if it is legal."""
+    return next((f"at step {tick:,} it {words}" for _, tick, words in route_faults(world, route, start, goal)), "")
+
+
+def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
+    world, estimator = query.world, query.heuristic.toward(query.world, query.goal)
+    most_events = min(query.budget.trace_memory // EVENT_BYTES, MOST_EVENTS) * query.record
+    arguments = world, query.start, query.goal, estimator, most_events
+    order = Order(declared.kind, declared.name, arguments, arguments_for(plugin, declared, query.params))
+    with host_for(plugin) as host:
+        reply = host.call(order, query.budget, declared.place)
+    trace = trace_from(declared, reply.tally, world, world.number(query.start), estimator) if query.record else None
+    fault, route = reply.fault, np.empty(0, np.int64)
+    if reply.value is None:
+        stop = GAVE_UP if reply.stopped else EXHAUSTED
+        ending = Ending(stop, reply.stopped or f"the plug-in '{declared.name}' returned none", reply.seconds)
+    else:
+        ending, route = Ending(FOUND, "", reply.seconds), reply.value @ np.array([1, world.width])
+        if wrong := wrong_step(world, reply.value, query.start, query.goal):
+            fault = f"{declared.place}: the route of '{declared.name}' is illegal: {wrong}"
+    if fault:
+        raise SearchFault(fault, _so_far(declared, fault, reply, trace))
+    return Outcome(ending, route, reply.tally.expanded, reply.tally.generated, reply.tally.max_open, trace)
+
+
+def _so_far(declared: Declared, fault: str, reply: Reply, trace: Trace | None) -> Result:
+    nowhere, tally = np.empty((0, 2), np.int64), reply.tally
+    counts = tally.expanded, tally.generated, tally.max_open
+    return Result("gave_up", fault, declared.name, False, nowhere, nowhere, *counts, 1000 * reply.seconds, trace=trace)

@@ -1,0 +1,28 @@
+"""What the three kinds of stand-in share. The registries hold these in place of a plug-in's functions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wayscope.base.errors import PluginError
+from wayscope.base.parameters import Value, accepts
+from wayscope.plugins.messages import Declared, Plugin
+
+GUARANTEE = "none: it is a plug-in"
+
+
+def naming(plugin: Plugin, declared: Declared) -> dict[str, Any]:
+    return {"name": declared.name, "title": declared.title, "summary": declared.summary, "plugin": plugin.path}
+
+
+def absence(plugin: Plugin, declared: Declared) -> str:
+    """Why it cannot run, if the file has been saved without it."""
+    words = f"{plugin.name} no longer has the {declared.kind} '{declared.name}': choose another, or put it back"
+    return "" if declared in plugin.entries else words
+
+
+def arguments_for(plugin: Plugin, declared: Declared, params: Mapping[str, Value]) -> dict[str, Value]:
+    """A value that suited only an earlier version of the file gives way to the default."""
+    if words := absence(plugin, declared):
+        raise PluginError(words)
+    given = (one for one in declared.parameters if one.name in params and accepts(one, params[one.name]))
+    return {one.name: one.read(params[one.name]) for one in given}

@@ -1,0 +1,1 @@
+"""What runs in a host process, beside the plug-in's own code."""

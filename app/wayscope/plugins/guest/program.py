@@ -1,0 +1,142 @@
+"""The program of a host: orders come on its standard input, and replies leave on its standard output."""
+
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from types import FrameType
+from typing import Any
+
+from wayscope.base.errors import PluginError, WayscopeError
+from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
+from wayscope.plugins.guest.estimating import estimates_from
+from wayscope.plugins.guest.ground import route_from
+from wayscope.plugins.guest.importing import code_of, imported
+from wayscope.plugins.guest.planning import Job, routes_from
+from wayscope.plugins.guest.searching import Search, expanded_by, tally_of
+from wayscope.plugins.messages import LOAD, STOP, Order, Pulse, Reply, RouteWanted, Tally
+from wayscope.world.grid import Cell
+
+PULSE_SECONDS = 0.1
+SPARE_SECONDS, LONGEST_SECONDS = 10, 1e6
+LONGEST_MESSAGE = 300
+
+
+class Guest:
+    def __init__(self) -> None:
+        # The pipes get numbers of their own, so that nothing which prints or reads can spoil a message.
+        self._orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self._nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(self._nowhere, 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        self._inbox, self._saying = SimpleQueue[Any](), threading.Lock()
+        self._folder, self._place = Path(), ""  # the plug-in's, and where to lay a fault that has no line
+        self._search: Search | None = None
+        self._began: float | None = None
+        self._bytes_before = 0
+
+    def serve(self) -> None:
+        for duty in (self._listen, self._pulse):
+            threading.Thread(target=duty, daemon=True).start()
+        self._say(Reply())
+        while True:
+            order = self._inbox.get()
+            # Stuck inside one operation, such as a huge power, it could not notice that Wayscope is gone.
+            faulthandler.dump_traceback_later(
+                min(order.seconds, LONGEST_SECONDS) + SPARE_SECONDS, file=self._nowhere, exit=True
+            )
+            self._search, self._bytes_before, self._began = None, _peak_bytes(), time.perf_counter()
+            try:
+                reply = self._reply(value=self._obey(order))
+            except BaseException as error:
+                reply = self._reply(fault=self._described(error))
+            faulthandler.cancel_dump_traceback_later()
+            self._search = self._began = None
+            sys.stderr.flush()
+            self._say(reply)
+
+    def _obey(self, order: Order) -> object:
+        if order.kind == LOAD:
+            (plugin,) = order.arguments
+            self._folder, self._place = Path(plugin.path).parent, plugin.name
+            return imported(plugin)
+        function = next(one.function for one in REGISTERED if (one.kind, one.name) == order[:2])
+        code, params = code_of(function), order.params or {}
+        self._place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
+        if order.kind == HEURISTIC:
+            return estimates_from(function(*order.arguments), order.arguments[0])
+        if order.kind == ALGORITHM:
+            self._search = Search(code, *order.arguments)
+            self._began = time.perf_counter()
+            route = function(self._search, **params)
+            return None if route is None else route_from(route, "the route")
+        world, agents = order.arguments
+        routes = function(Job(world, agents, self._ask_route), **params)
+        return None if routes is None else routes_from(routes, [agent[0] for agent in agents])
+
+    def _ask_route(self, agent: int) -> list[Cell]:
+        self._say(RouteWanted(agent))
+        return [(x, y) for x, y in self._inbox.get()]
+
+    def _reply(self, **said: Any) -> Reply:
+        seconds, search = time.perf_counter() - (self._began or time.perf_counter()), self._search
+        return Reply(**said, seconds=seconds, tally=tally_of(search) if search else Tally())
+
+    def _described(self, error: BaseException) -> str:
+        if isinstance(error, PluginError):
+            return str(error)
+        place, words = self._place_among(reversed(list(traceback.walk_tb(error.__traceback__)))), str(error)
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            place, words = f"{Path(error.filename).name}, line {error.lineno}", error.msg
+        kind = "" if isinstance(error, WayscopeError) else type(error).__name__
+        return ": ".join(filter(None, (place, kind, " ".join(words.split())[:LONGEST_MESSAGE])))
+
+    def _place_among(self, frames: Iterable[tuple[FrameType, int]]) -> str:
+        """The first of them that is in the plug-in's own code."""
+        places = ((Path(frame.f_code.co_filename), line) for frame, line in frames)
+        return next((f"{file.name}, line {line}" for file, line in places if file.parent == self._folder), self._place)
+
+    def _listen(self) -> None:
+        """The pipe closes however Wayscope ends, and then this process ends too, even in the middle of a call."""
+        try:
+            while True:
+                order = pickle.load(self._orders)
+                if isinstance(order, Order) and order.kind == STOP:
+                    frame = sys._current_frames()[threading.main_thread().ident or 0]
+                    self._say(self._reply(stopped=self._place_among(traceback.walk_stack(frame))))
+                else:
+                    self._inbox.put(order)
+        finally:
+            os._exit(1)
+
+    def _pulse(self) -> None:
+        while True:
+            time.sleep(PULSE_SECONDS)
+            if self._began:
+                search = self._search
+                self._say(Pulse(expanded_by(search) if search else 0, _peak_bytes() - self._bytes_before))
+
+    def _say(self, message: object) -> None:
+        with self._saying, suppress(BrokenPipeError):
+            pickle.dump(message, self._replies)
+            self._replies.flush()
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+if __name__ == "__main__":
+    Guest().serve()

@@ -1,0 +1,107 @@
+"""A plug-in's heuristic as an entry of the registry. Its estimates are checked, and then looked up in a table."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NoReturn
+
+import numpy as np
+
+from wayscope.base.errors import PluginError
+from wayscope.base.parameters import Value
+from wayscope.plugins.entries import absence, arguments_for, naming
+from wayscope.plugins.host import host_for
+from wayscope.plugins.messages import Declared, Order, Plugin
+from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
+from wayscope.search.algorithms.hpa import HPA
+from wayscope.search.algorithms.hpt import HPT
+from wayscope.search.algorithms.mod_hpt import MOD_HPT
+from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
+from wayscope.search.fog import SIGHT
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.table import Table
+from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.world.grid import Cell, Floats
+from wayscope.world.map import Map
+
+LARGEST_ESTIMATE = 1e15
+ONLY_TO_THE_GOAL = "a plug-in's heuristic estimates only the way to the goal"
+
+
+def heuristic_entry(plugin: Plugin, declared: Declared) -> Heuristic:
+    stand_in = _StandIn(plugin, declared)
+    return Heuristic(
+        **naming(plugin, declared),
+        toward=stand_in.toward,
+        away_from=_no_way_back,
+        is_admissible=lambda _: False,
+        knows_map=True,
+        run=stand_in.run,
+        refusal=stand_in.refusal,
+        refusal_of_algorithm=_refusal_of,
+    )
+
+
+class _StandIn:
+    def __init__(self, plugin: Plugin, declared: Declared) -> None:
+        self._plugin, self._declared = plugin, declared
+
+    def toward(self, world: Map, goal: Cell) -> Table:
+        try:
+            return self._table(world, goal, Budget())[0]
+        except Unfinished as error:
+            raise PluginError(str(error)) from None
+
+    def run(self, algorithm: Algorithm, query: Query) -> Outcome:
+        """Making the table is part of the search's time."""
+        began = time.perf_counter()
+        try:
+            table, seconds = self._table(query.world, query.goal, query.budget)
+        except Unfinished as error:
+            ending = Ending(GAVE_UP, str(error), time.perf_counter() - began)
+            return Outcome(ending, np.empty(0, np.int64), 0, 0, 0, None)
+        heuristic = replace(query.heuristic, toward=lambda *_: table)
+        outcome = algorithm.run(replace(query, heuristic=heuristic, budget=query.budget.after(seconds)))
+        outcome.ending.seconds += seconds
+        return outcome
+
+    def refusal(self, params: Mapping[str, Value]) -> str:
+        if params.get(SIGHT.name):
+            return "a plug-in's heuristic sees the map that fog hides: use the heuristic auto, or set sight to 0"
+        return absence(self._plugin, self._declared)
+
+    def _table(self, world: Map, goal: Cell, budget: Budget) -> tuple[Table, float]:
+        plugin, declared = self._plugin, self._declared
+        order = Order(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
+        with host_for(plugin) as host:
+            reply = host.call(order, budget, declared.place)
+        if reply.fault:
+            raise PluginError(reply.fault)
+        if reply.stopped:
+            raise Unfinished(reply.stopped)
+        return Table(_checked(reply.value, world, declared).ravel(), world.width), reply.seconds
+
+
+def _checked(given: Floats, world: Map, declared: Declared) -> Floats:
+    """What is said of walls is ignored. inf, for a cell that is cut off, counts as the largest of the others."""
+    estimates = np.where(np.isfinite(world.costs), given, 0.0) + 0.0  # the open list would put -0.0 out of order
+    is_endless = estimates == np.inf
+    wrong = ~((estimates >= 0) & (estimates <= LARGEST_ESTIMATE) | is_endless)
+    if wrong.any():
+        y, x = np.argwhere(wrong)[0]
+        words = f"gives {estimates[y, x]:g} for ({x}, {y}): an estimate is from 0 to {LARGEST_ESTIMATE:g}, or inf"
+        raise PluginError(f"{declared.place}: the heuristic '{declared.name}' {words}")
+    estimates[is_endless] = estimates[~is_endless].max(initial=0.0)
+    return estimates
+
+
+def _refusal_of(algorithm: Algorithm) -> str:
+    if algorithm in (BIDIRECTIONAL, HPA, HPT, MOD_HPT):
+        return f"{algorithm.name} aims at other cells too, and {ONLY_TO_THE_GOAL}: use the heuristic auto"
+    if algorithm.repairs:
+        return f"{algorithm.name} needs consistent estimates, which a plug-in cannot promise: use the heuristic auto"
+    return ""
+
+
+def _no_way_back(_world: Map, _start: Cell) -> NoReturn:
+    raise PluginError(ONLY_TO_THE_GOAL)

@@ -1,0 +1,81 @@
+"""A plug-in's planner as an entry of the registry. Its plan is checked before anything else sees it."""
+
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from wayscope.agents.crew import Crew
+from wayscope.agents.execution import execute
+from wayscope.agents.faults import conflict_fault
+from wayscope.agents.given import GivenPlan
+from wayscope.agents.job import Attempt, GaveUp, Job, Planner
+from wayscope.agents.schemes import COMPETITIVE, COOPERATIVE
+from wayscope.agents.tracks import Tracks
+from wayscope.agents.validator import find_conflicts
+from wayscope.base.errors import PluginError
+from wayscope.base.parameters import Parameter
+from wayscope.plugins.algorithms import wrong_step
+from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
+from wayscope.plugins.host import host_for
+from wayscope.plugins.messages import Declared, Order, Plugin
+from wayscope.world.grid import Ints
+
+
+def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, ...]) -> Planner:
+    return Planner(
+        **naming(plugin, declared),
+        scheme=declared.scheme,
+        guarantee=GUARANTEE,
+        source=plugin.name,
+        plan=partial(_plan, plugin, declared),
+        parameters=declared.parameters,
+        former_parameters=former,
+        uses_own_routes=True,
+    )
+
+
+def _plan(plugin: Plugin, declared: Declared, job: Job) -> Attempt:
+    crew, world, order = job.crew, job.crew.world, job.crew.order.tolist()
+    agents = [
+        (crew.name(i), world.cell(crew.starts[i]), world.cell(crew.goals[i]), bool(crew.leaves[i])) for i in order
+    ]
+    call = Order(declared.kind, declared.name, (world, agents), arguments_for(plugin, declared, job.params))
+    asked_at = time.perf_counter()
+    with host_for(plugin) as host:
+        job.began += time.perf_counter() - asked_at  # starting a process is no part of the plan's time
+        budget = replace(job.budget, on_progress=None).after(time.perf_counter() - job.began)
+        reply = host.call(call, budget, declared.place, lambda at: world.cells(job.own_route(order[at])).tolist())
+    if reply.fault:
+        raise PluginError(reply.fault)
+    if reply.value is None:
+        raise GaveUp(reply.stopped or f"the plug-in '{declared.name}' returned no plan")
+    paths = [_until_gone(crew, agent, reply.value[at]) for agent, at in enumerate(np.argsort(order).tolist())]
+    if wrong := _wrong_route(crew, paths) or (declared.scheme == COOPERATIVE.name and _conflict(crew, paths)):
+        raise PluginError(f"{declared.place}: the plan of '{declared.name}' is illegal: {wrong}")
+    routes = [path @ np.array([1, world.width]) for path in paths]
+    return execute(job, routes) if declared.scheme == COMPETITIVE.name else Attempt(routes)
+
+
+def _until_gone(crew: Crew, agent: int, path: Ints) -> Ints:
+    on_goal = (path == crew.world.cell(crew.goals[agent])).all(axis=1)
+    return path[: on_goal.argmax() + 1] if crew.leaves[agent] and on_goal.any() else path
+
+
+def _wrong_route(crew: Crew, paths: list[Ints]) -> str:
+    for agent, path in enumerate(paths):
+        ends = crew.world.cell(crew.starts[agent]), crew.world.cell(crew.goals[agent])
+        if wrong := wrong_step(crew.world_of(agent), path, *ends):
+            return f"for '{crew.name(agent)}', {wrong}"
+    return ""
+
+
+def _conflict(crew: Crew, paths: list[Ints]) -> str:
+    tracks = Tracks(paths, crew.leaves)
+    conflicts = find_conflicts(crew.world.geometry, tracks)
+    if not conflicts.count:
+        return ""
+    fault = conflict_fault(crew.world, GivenPlan(Path(), paths, lambda *_: 0), tracks, *conflicts.listed[0].tolist())
+    return f"at tick {fault.tick:,}, {fault.message}"
