@@ -47,7 +47,7 @@ def one_by_one(job):
         standing.remove(agent.start)
         ways, queue = {agent.start: [agent.start]}, [agent.start]
         for here in queue:  # breadth first, round those who stand still
-            for cell, _ in job.neighbours(here):
+            for cell, _ in job.neighbours(here, agent):
                 if cell not in ways and cell not in standing:
                     ways[cell] = [*ways[here], cell]
                     queue.append(cell)

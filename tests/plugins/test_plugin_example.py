@@ -85,7 +85,7 @@ def test_a_studys_workers_need_no_file_and_its_keys_follow_the_text(tmp_path):
         def sized(search, size=3): ...
     """
     helping, study = written(tmp_path / "helping.py", "def fail(): 1 / 0"), tmp_path / "study.yaml"
-    study.write_text("maps: [castle-road]\nqueries: 1\nvary:\n  algorithm: [astar]\n")
+    study.write_text("maps: [castle-road]\nqueries: 1\ncross:\n  algorithm: [astar]\n")
     without = keys()
     ws.load_plugin(file := written(tmp_path / "mine.py", code))
     study.write_text(study.read_text().replace("astar", "astar, broken"))
@@ -107,7 +107,7 @@ def test_a_studys_workers_need_no_file_and_its_keys_follow_the_text(tmp_path):
 
 
 def test_a_studys_results_and_report_mark_its_times(tmp_path):
-    (tmp_path / "study.yaml").write_text("maps: [castle-road]\nqueries: 1\nvary:\n  algorithm: [astar, my-astar]\n")
+    (tmp_path / "study.yaml").write_text("maps: [castle-road]\nqueries: 1\ncross:\n  algorithm: [astar, my-astar]\n")
     ran = wayscope("study", tmp_path / "study.yaml", "--plugin", EXAMPLE, "--jobs", 1, "-o", tmp_path / "out")
     assert ran.status == 0, ran.err
     own, plugin = csv.DictReader((tmp_path / "out" / "results.csv").read_text(encoding="utf-8-sig").splitlines())

@@ -19,6 +19,8 @@ from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.importing import OriginWatch, import_again, is_its_own_origin
 
+UNTIL_MENDED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
+
 
 class Guard:
     def __init__(self, desk: Desk) -> None:
@@ -138,7 +140,7 @@ class Guard:
             install(plugin := reading.result())
         except WayscopeError as error:
             sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
-            desk.notice = Notice(sentence, None, "triangle-alert")
+            desk.notice = Notice(sentence, UNTIL_MENDED_SECONDS, "triangle-alert")
         else:
             desk.document.renew()
             desk.notice = Notice(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")

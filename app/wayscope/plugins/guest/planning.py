@@ -18,17 +18,31 @@ class Traveller(NamedTuple):
 
 class Job:
     def __init__(
-        self, world: Map, agents: Sequence[tuple[str, Cell, Cell, bool]], ask_route: Callable[[int], list[Cell]]
+        self,
+        world: Map,
+        agents: Sequence[tuple[str, Cell, Cell, bool]],
+        views: Sequence[Map],
+        ask_route: Callable[[int], list[Cell]],
     ) -> None:
         self.map, self.agents = world, [Traveller(*agent) for agent in agents]
-        self.neighbours = Ground(world).neighbours
+        self._views, self._grounds = views, dict[int, Ground]()
         self._places, self._ask_route = {agent: place for place, agent in enumerate(self.agents)}, ask_route
+
+    def neighbours(self, cell: Cell, agent: Traveller | None = None) -> list[tuple[Cell, float]]:
+        """The legal moves and their costs: on the map as it is, or with an agent's own terrain costs."""
+        world = self.map if agent is None else self._views[self._place_of(agent)]
+        if id(world) not in self._grounds:
+            self._grounds[id(world)] = Ground(world)
+        return self._grounds[id(world)].neighbours(cell)
 
     def own_route(self, agent: Traveller) -> list[Cell]:
         """The route that the agent's own algorithm finds, blind to the others."""
+        return self._ask_route(self._place_of(agent))
+
+    def _place_of(self, agent: object) -> int:
         if not isinstance(agent, Traveller) or agent not in self._places:
-            raise WayscopeError(f"own_route takes one of job.agents, not {quoted(agent)}")
-        return self._ask_route(self._places[agent])
+            raise WayscopeError(f"expected one of job.agents, not {quoted(agent)}")
+        return self._places[agent]
 
 
 def routes_from(given: Any, names: Sequence[str]) -> list[Ints]:

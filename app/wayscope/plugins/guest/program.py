@@ -78,8 +78,8 @@ class Guest:
             self._began = time.perf_counter()
             route = function(self._search, **params)
             return None if route is None else route_from(route, "the route")
-        world, agents = order.arguments
-        routes = function(Job(world, agents, self._ask_route), **params)
+        world, agents, views = order.arguments
+        routes = function(Job(world, agents, views, self._ask_route), **params)
         return None if routes is None else routes_from(routes, [agent[0] for agent in agents])
 
     def _ask_route(self, agent: int) -> list[Cell]:
