@@ -1,5 +1,8 @@
 """A plug-in's events as a trace, with its own source for the pseudocode."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, Tally
@@ -15,6 +18,16 @@ MOST_LINES = 22  # of a longer function, only the lines that open or close a cel
 ACTIONS = 5
 
 
+@dataclass(frozen=True)
+class SourceScript(Script):
+    numbers: tuple[int, ...] = ()  # of its lines, in the file
+
+
+def line_numbers(script: Script) -> Sequence[int]:
+    """A plug-in's are those of its file, as its faults name them."""
+    return script.numbers if isinstance(script, SourceScript) else range(1, len(script.pseudocode) + 1)
+
+
 def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool) -> Script:
     """`calls` are pairs of a line of the file and an action. Each pair is a kind of event."""
     lines = declared.lines or ((0, declared.place),)
@@ -23,7 +36,7 @@ def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool) ->
         lines = (lines[0], *((number, f"    {text.strip()}") for number, text in lines[1:] if number in calling))
     shown = lines[:MOST_LINES]
     places = {number: place for place, (number, _) in enumerate(shown, 1)}
-    return Script(
+    return SourceScript(
         pseudocode=tuple(text for _, text in shown),
         kinds=tuple(_kind(action, places.get(line, 1), uses_h) for line, action in calls),
         order="sorted for reading",
@@ -31,6 +44,7 @@ def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool) ->
         shows_g=uses_h,
         shows_h=uses_h,
         knows_order=False,
+        numbers=tuple(places),
     )
 
 

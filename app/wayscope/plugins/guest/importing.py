@@ -29,7 +29,7 @@ TAKEN = (
 )
 
 
-class _Siblings(MetaPathFinder, SourceLoader):
+class _Siblings(MetaPathFinder, SourceLoader):  # type: ignore[misc]
     """Imports the modules that came with a plug-in from their text, as this machine may not have their files."""
 
     def __init__(self, plugin: Plugin) -> None:
@@ -104,7 +104,9 @@ def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
 def _lines_of(code: CodeType, text: str) -> tuple[tuple[int, str], ...]:
     """From its `def`, without its docstring, comment lines and blank lines."""
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno == code.co_firstlineno:
+        if isinstance(node, ast.FunctionDef) and code.co_firstlineno in (
+            one.lineno for one in (node, *node.decorator_list)
+        ):
             first, rows = node.body[0], text.split("\n")
             unsaid = range(first.lineno, (first.end_lineno or 0) + 1) if ast.get_docstring(node) else range(0)
             numbers = [number for number in range(node.lineno, (node.end_lineno or 0) + 1) if number not in unsaid]

@@ -72,6 +72,8 @@ def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> 
         right -= painter.text(standing(racer), (right, top), theme.trap, align="right")
     else:
         right -= painter.text(_time(racer.finish), (right, top), size=15, bold=True, align="right")
+    if is_interpreted(racer.entrant.method):
+        right -= 8 + painter.text("interpreted", (right - 8, top), theme.faint, 10, align="right")
     x = card.x + INDENT + 24
     x += painter.text(name, (x, top), size=13, bold=True, room=right - x - 8 - 22 * wins)
     if wins:
@@ -80,8 +82,7 @@ def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> 
     inks = theme.text, theme.text, theme.trap if racer.penalty else theme.text
     for offset, time, ink in zip(COLUMNS.values(), (racer.thinking, racer.travel, racer.penalty), inks, strict=True):
         painter.text("–" if time is None else _time(time), (card.x + INDENT + offset, figures), ink, room=54)
-    took = duration(racer.search_ms) + " interpreted" * is_interpreted(racer.entrant.method)
-    painter.text(took, (card.right - 12, figures), theme.muted, align="right")
+    painter.text(duration(racer.search_ms), (card.right - 12, figures), theme.muted, align="right")
 
 
 def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:

@@ -7,8 +7,10 @@ import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import figure
+from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
 from wayscope.draw.scene import Route, Scene
+from wayscope.draw.search_picture import SearchFilm
 from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
 from wayscope.draw.theme import Colour, Theme
 from wayscope.editor.tools import Gesture
@@ -18,14 +20,18 @@ from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk, Workspace
 from wayscope.ui.playhead import Playhead
+from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.search.close_up import CloseUp
+from wayscope.ui.search.handouts import handouts_of
 from wayscope.ui.search.inspector import inspector
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.search.recording import repairs_while_walking
+from wayscope.ui.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.search.session import Session
+from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
@@ -62,6 +68,7 @@ class SearchWorkspace(Workspace):
             ),
             Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
             *self.aids.actions,
+            *breakpoint_actions(session),
         )
 
     @property
@@ -87,14 +94,19 @@ class SearchWorkspace(Workspace):
             self.aids.turn_off()
         aid = self.aids.current
         stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
+        stage, band = split_off_band(gui, stage) if has_band(desk, aid) else (stage, None)
         view = map_canvas(gui, desk, "map", map_area(desk, stage))
         self.session.follow(desk)
         if aid:
             aid.follow(desk)
+        if aid and band:
+            aid_band(gui, desk, band, aid)
         pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
         scene, keys = self._scene(desk, gui.theme), self._keys(desk, gui.theme)
+        if not (aid and aid.hides_open_list):
+            keys = mark_breakpoints(self.session, scene, gui.theme) + keys
         if aid:
             aid.adorn(scene, gui.theme)
             keys = aid.keys(gui.theme, keys)
@@ -107,10 +119,12 @@ class SearchWorkspace(Workspace):
             draw_canvas(gui, desk, view, scene)
         title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
         stage_heading(gui, desk, stage, title, describe_map(desk.world), partial(self.aids.buttons, gui, desk))
-        worker = aid.worker if aid and aid.worker and not self.session.worker.busy else self.session.worker
-        stage_foot(gui, desk, stage, keys, worker, "Searching: {done:,} cells expanded")
+        if aid and aid.worker and not self.session.worker.busy:
+            stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
+        else:
+            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, self.session.recording)
+            cell_card(gui, desk, view, desk.selected_cell, self.session.recording, self.session)
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         recording = self.session.recording
@@ -130,6 +144,15 @@ class SearchWorkspace(Workspace):
         state = "Open" if replay.shades[cell[1], cell[0]] == OPEN else "Closed"
         return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
 
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        session, recording = self.session, self.session.recording
+        if recording is None:
+            return super().showing(desk, staging)
+        film = SearchFilm(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
+        film.walks |= session.walking
+        moment = film.length + session.ticks.position if session.walking else recording.replay.step
+        return Showing(film, moment, handouts_of(recording))
+
     def hint(self, desk: Desk) -> str:
         if self.aids.current and self.aids.current.asks:
             return self.aids.current.asks
@@ -147,6 +170,9 @@ class SearchWorkspace(Workspace):
             self.session.worker.cancel()
         else:
             self.aids.turn_off()
+
+    def show_open_list(self) -> None:
+        self.list_panel.show()
 
     def dismiss(self) -> None:
         self.aids.turn_off()
@@ -186,7 +212,9 @@ class SearchWorkspace(Workspace):
         session, recording = self.session, self.session.recording
         if recording and session.walking:
             return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
-        return [(session.steps.end, theme.path)] if session.can_walk else []
+        is_secret = self.aids.current and self.aids.current.hides_open_list  # a marker tells when its cell's turn is
+        stops = [] if is_secret else breakpoint_markers(session, theme)
+        return [(session.steps.end, theme.path)] * session.can_walk + stops
 
     def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
         traps = [Key("zap", theme.trap, "Trap")] * bool(len(desk.world.traps))
