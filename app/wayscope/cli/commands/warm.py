@@ -13,8 +13,8 @@ from wayscope.base.registry import Entry
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.explain.estimates import warm_estimates
 from wayscope.explain.breach import warm_breach
+from wayscope.explain.estimates import warm_estimates
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
@@ -53,7 +53,7 @@ def _warm_search(name: str) -> None:
     warm_algorithm(name + WITH_ALL_LISTS)
     warm_unwatched(name)
     if name == DEFAULT_ALGORITHM:  # with any other, landmarks take a few seconds to compile when first used
-        for heuristic in HEURISTICS.names:
+        for heuristic in _built_in(HEURISTICS):
             warm_algorithm(name_to_warm(Method(name, heuristic)))
             warm_estimates(heuristic)
         for open_list in {playback_to_warm(one) for one in OPEN_LISTS if one.picture_of}:

@@ -12,6 +12,7 @@ from wayscope.explain.estimates import Estimates, estimates_for, warm_estimates
 from wayscope.explain.tightness import Tightness, differences, tightness_of
 from wayscope.search.driver import Budget, Unfinished
 from wayscope.search.heuristics.landmarks import LANDMARKS
+from wayscope.search.heuristics.table import BLANK_TABLE
 from wayscope.search.method import heuristic_of
 from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent
@@ -35,7 +36,9 @@ class Overlays:
 
 
 def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None, progress: Progress) -> Overlays:
-    progress.load(warm_estimates, "alt" if LANDMARKS in heuristic_of(agent.method).parameters else "auto")
+    heuristic = heuristic_of(agent.method)
+    alike = BLANK_TABLE.name if heuristic.plugin else "alt" if LANDMARKS in heuristic.parameters else "auto"
+    progress.load(warm_estimates, alike)
     try:
         estimates = estimates_for(world, agent, progress.watching(budget), earlier)
     except Unfinished as error:
