@@ -104,12 +104,14 @@ def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
 def _lines_of(code: CodeType, text: str) -> tuple[tuple[int, str], ...]:
     """From its `def`, without its docstring, comment lines and blank lines."""
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.FunctionDef) and code.co_firstlineno in (
-            one.lineno for one in (node, *node.decorator_list)
-        ):
+        if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
             first, rows = node.body[0], text.split("\n")
             unsaid = range(first.lineno, (first.end_lineno or 0) + 1) if ast.get_docstring(node) else range(0)
             numbers = [number for number in range(node.lineno, (node.end_lineno or 0) + 1) if number not in unsaid]
             lines = ((number, rows[number - 1][node.col_offset :].expandtabs(4).rstrip()) for number in numbers)
             return tuple((number, line) for number, line in lines if line.strip()[:1] not in ("", "#"))
     return ()
+
+
+def _first_line(function: ast.FunctionDef) -> int:
+    return min([function.lineno, *(decorator.lineno for decorator in function.decorator_list)])
