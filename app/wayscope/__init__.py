@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from wayscope.agents.plan import AgentPlan, Plan
     from wayscope.agents.race import Race, Racer
     from wayscope.api import export, load, race, run, save, solve, solve_many
+    from wayscope.plugins.catalogue import load_plugin
+    from wayscope.plugins.decorators import algorithm, heuristic, planner
     from wayscope.replanner import Replanner
     from wayscope.search.result import Result
     from wayscope.world.map import Map
@@ -27,8 +29,12 @@ __all__ = [
     "Result",
     "WayscopeError",
     "__version__",
+    "algorithm",
     "export",
+    "heuristic",
     "load",
+    "load_plugin",
+    "planner",
     "race",
     "run",
     "save",
@@ -41,6 +47,8 @@ _HOMES = {
     "agents.plan": ("AgentPlan", "Plan"),
     "agents.race": ("Race", "Racer"),
     "api": ("export", "load", "race", "run", "save", "solve", "solve_many"),
+    "plugins.catalogue": ("load_plugin",),
+    "plugins.decorators": ("algorithm", "heuristic", "planner"),
     "replanner": ("Replanner",),
     "search.result": ("Result",),
     "world.map": ("Map",),

@@ -62,7 +62,8 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
 
     checkpoint()
     heuristic, backward = _as_prepared(world, agent, recipe, budget), recipe.algorithm.follows_agent
-    end, weight = agent.start if backward else agent.goal, float(recipe.params.get(WEIGHT.name, 1))
+    is_weighted = WEIGHT.name in recipe.params and not recipe.algorithm.plugin  # a plug-in's may mean anything
+    end, weight = agent.start if backward else agent.goal, float(recipe.params[WEIGHT.name] if is_weighted else 1)
     h = _table_of((heuristic.away_from if backward else heuristic.toward)(world, end), world, checkpoint)
     h *= weight
     if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.derived is world.derived:

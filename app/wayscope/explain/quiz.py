@@ -22,6 +22,7 @@ TIE_RULES = {LOW_H: "the lower h, then the earlier in reading order", FIFO: "the
 
 OVER = "The search is over, so no cell comes next."
 CUT = "The recording ends here, as it outgrew trace_mb."
+UNKNOWN_ORDER = "A plug-in chooses its next cell in its own code, so there is no rule to ask you about."
 BY_CHANCE = "This open list may pass over its best entry, so no answer can be worked out. Choose an exact one."
 NO_CHOICE = "The next step is no choice from the open list, so there is nothing to ask about it."
 
@@ -117,6 +118,8 @@ class Puzzle:
 def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     """The question at the end of the replay's step, or why no fair one can be asked."""
     trace = replay.trace
+    if not trace.script.knows_order:
+        return UNKNOWN_ORDER
     if is_by_chance(trace):
         return BY_CHANCE
     if replay.step == trace.steps:

@@ -37,11 +37,12 @@ def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None]
         table.writerow([step, *_about(replay, event).values(), *changed, size, _listed(replay, head, size)])
         longest = max(longest, size)
         on_progress(done)
+    is_unsure = is_by_chance(trace) or not trace.script.knows_order
     notes = {
         f"it has only the first {MOST_ROWS:,} expansions": len(taken) > MOST_ROWS,
         "it ends early, as the recording outgrew trace_mb": not trace.complete and len(taken) <= MOST_ROWS,
         f"it lists only the first {MOST_LISTED} entries of the open list": longest > MOST_LISTED,
-        "the open list is sorted for reading, but may give its entries in another order": is_by_chance(trace),
+        "the open list is sorted for reading, but may give its entries in another order": is_unsure,
     }
     return [note for note, applies in notes.items() if applies]
 

@@ -72,6 +72,8 @@ def _main_cause(aim: Aim, comparison: Comparison) -> str:
 
 def _why_missed(world: Map, method: Method, result: Result) -> str:
     algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
+    if algorithm.plugin:
+        return "It is a plug-in, so nothing is guaranteed."
     reasons = [BLIND_SPOTS[algorithm.name]] if algorithm.name in BLIND_SPOTS else []
     if (weight := float(method.params.get("weight", 1))) > 1:
         reasons.append(f"A weight of {weight:g} inflates h, so its route may cost up to {weight:g} times the least.")
@@ -79,6 +81,8 @@ def _why_missed(world: Map, method: Method, result: Result) -> str:
         reasons.append(
             f"The heuristic {heuristic.title} can overestimate here, so a good way can look too dear to try."
         )
+    if heuristic.plugin:
+        reasons.append(f"The heuristic {heuristic.title} is a plug-in, and may overestimate.")
     if result.discarded:
         reasons.append(f"Its open list threw away {counted(result.discarded, 'cell')}.")
     elif not (open_list.exact or open_list.loses_entries):

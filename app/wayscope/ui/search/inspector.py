@@ -11,8 +11,9 @@ from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
 from wayscope.explain.keys import is_by_chance
+from wayscope.plugins.story import line_numbers
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import algorithm_of
+from wayscope.search.method import algorithm_of, is_interpreted
 from wayscope.search.narration import narrate
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
@@ -197,7 +198,10 @@ def _pseudocode(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
     for number, line in enumerate(lines, 1):
         row = Rect(card.x + 4, card.y + 5 + (number - 1) * pitch, card.width - 8, pitch)
         painter.box(row, mix(theme.panel, theme.accent, 0.32) if number == lit else None, radius=5)
-        painter.number(str(number), (row.x + 17, row.centery), theme.text if number == lit else theme.faint, 11)
+        label = str(line_numbers(replay.trace.script)[number - 1])
+        painter.number(
+            label, (row.x + 17 + 5 * (len(label) > 2), row.centery), theme.text if number == lit else theme.faint, 11
+        )
         x = row.x + 28 + 3 * (len(line) - len(line.lstrip()))
         for place, words in enumerate(KEYWORDS.split(line.strip())):
             ink = theme.accent_text if place % 2 else theme.text if number == lit else theme.muted
@@ -257,6 +261,8 @@ def _figures(session: Session) -> list[Counter]:
     }
     again = ". Beneath it: the run before the last change" * bool(previous)
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
+    if recording and is_interpreted(recording.agent.method):
+        figures[3] = figures[3]._replace(label="Interpreted", tip="The search's time, with a plug-in's plain Python")
     if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
         scanned = scanned if replay.at_end else replay.trace.lens.scanned(replay)
         tip = f"Cells looked at between expansions. It has generated {now[1]}"
