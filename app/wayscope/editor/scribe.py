@@ -9,6 +9,7 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
+from wayscope.base.child import start_python
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import save_map
 from wayscope.world.map import Map
@@ -40,12 +41,8 @@ class Scribe:
                 child.communicate()
 
     def _ask_child(self, world: Map, path: Path) -> str:
-        self._child = child = self._child or subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],  # -P keeps the current folder off its import path
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+        self._child = child = self._child or start_python(
+            "-m", __name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         assert child.stdin and child.stdout
         parts = {one.name: getattr(world, one.name) for one in fields(world) if one.init}

@@ -4,16 +4,15 @@ Each is a fresh Python that runs `pool_worker.py`. With `multiprocessing` it wou
 one that calls `wayscope.show` would open a window for every worker.
 """
 
-import os
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
+from wayscope.base.child import start_python
 from wayscope.base.errors import WayscopeError
 from wayscope.lab import pool_worker
 from wayscope.lab.batching import WorkerLost, share_out
@@ -79,9 +78,9 @@ class _Pool:
 class _Process:
     def __init__(self) -> None:
         self._is_ready, self._complaints = False, tempfile.TemporaryFile()  # noqa: SIM115
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", pool_worker.__name__],  # -P keeps the current folder off its import path
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        self._child = start_python(
+            "-m",
+            pool_worker.__name__,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._complaints,
