@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support.tiled_maps import chunked, saved, tmx, walls_of
-from wayscope.base.errors import WayscopeError
-from wayscope.editor.reimport import reimported
+from wayscope.editor.reimport import merged
+from wayscope.formats.format import Reading
 from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.world.agent import Agent
 from wayscope.world.terrain import Terrain
@@ -16,6 +16,12 @@ from wayscope.world.traps import Traps
 
 def level(folder, x, rows):
     return saved(folder, tmx(chunked("Ground", (x, 0, rows)), infinite=1))
+
+
+def reimported(world, walls=None):
+    origin = world.origin
+    fresh = open_map(origin.file, walls=walls or origin.walls or None, costs=origin.costs or None)
+    return merged(world, Reading(fresh.world, fresh.notes, fresh.options))
 
 
 @pytest.fixture
@@ -49,14 +55,6 @@ def test_what_was_painted_follows_its_tiles(tmp_path, painted):
     for words in ("moved by (2, 0)", "Dropped 1 trap", "1 cell of 'fuel'", "map: 'Red'", "stand: 'Blue'"):
         assert words in said
     assert map_from_text(map_to_text(world)) == world
-
-
-def test_there_must_be_a_source(painted):
-    with pytest.raises(WayscopeError, match="not imported"):
-        reimported(painted.changed(origin=None))
-    painted.origin.file.unlink()
-    with pytest.raises(WayscopeError, match="no such file"):
-        reimported(painted)
 
 
 def test_traps_that_new_walls_cover_are_counted(painted):

@@ -4,28 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, some_names
+from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
 from wayscope.editor.area import Box
 from wayscope.editor.resizing import ground_within, nearest_free
-from wayscope.formats.format import Reading, ReadOptions
-from wayscope.formats.source import Source
+from wayscope.formats.format import Reading
 from wayscope.formats.tiled.costs import with_terrain
-from wayscope.formats.tiled.parse import parse_tiled
-from wayscope.formats.tiled.read import import_tiled
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import SYMBOL_SLOTS, Legend
-
-
-def reimported(world: Map, walls: tuple[str, ...] | None = None, costs: tuple[str, ...] | None = None) -> Reading:
-    """Rules that are not given are those of the last import."""
-    origin = world.origin
-    if origin is None:
-        raise WayscopeError("this map was not imported from Tiled, so there is nothing to import again")
-    options = ReadOptions(walls=walls or origin.walls or None, costs=costs or origin.costs or None)
-    return merged(world, import_tiled(parse_tiled(Source.from_file(origin.file)), options))
 
 
 def merged(world: Map, reading: Reading, earlier: Map | None = None) -> Reading:
