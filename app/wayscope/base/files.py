@@ -18,6 +18,9 @@ FILE_LIMIT = f"the limit of {MAX_FILE_BYTES // MEGABYTE} MB"
 # On Windows a sync tool or a virus scanner holds a file for a moment after it changes.
 RETRY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
+DRAFTS = f".wayscope-{'[0-9a-f]' * 12}.tmp"  # matches the names that `_draft_of` gives
+LONGEST_SAVE_SECONDS = 60
+
 
 def is_file(path: Path) -> bool:
     """Like `Path.is_file`, but a name that is too long or out of reach is simply not a file."""
@@ -68,6 +71,14 @@ def writing_to(path: FilePath, fault: type[Exception] = OSError) -> Iterator[Non
         raise WayscopeError(f"cannot write {path}: its folder does not exist") from None
     except (OSError, fault) as error:
         raise WayscopeError(f"cannot write {path}: {_cause(error)}") from None
+
+
+def sweep_drafts(folder: Path, older_than: float = LONGEST_SAVE_SECONDS) -> None:
+    """Remove what was left by saves that were killed halfway."""
+    with contextlib.suppress(OSError):
+        for draft in folder.glob(DRAFTS):
+            if time.time() - draft.stat().st_mtime >= older_than:
+                draft.unlink()
 
 
 @contextlib.contextmanager

@@ -1,20 +1,15 @@
 """The open map, its file, and its undo history."""
 
-import contextlib
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import read_bytes
+from wayscope.base.files import read_bytes, sweep_drafts
 from wayscope.base.folders import bundled
 from wayscope.editor.patch import Patch
 from wayscope.formats.loading import Keywords, Opened, digest_of, save_map
 from wayscope.world.map import Map
-
-DRAFTS = f".wayscope-{'[0-9a-f]' * 12}.tmp"  # as `write_atomically` names them
-LONGEST_SAVE_SECONDS = 60
 
 
 def digest_of_file(path: Path) -> str:
@@ -23,14 +18,6 @@ def digest_of_file(path: Path) -> str:
         return digest_of(read_bytes(path, may_be_empty=True))
     except WayscopeError:
         return ""
-
-
-def sweep_drafts(folder: Path, older_than: float = LONGEST_SAVE_SECONDS) -> None:
-    """Remove what was left by saves that were killed halfway."""
-    with contextlib.suppress(OSError):
-        for draft in folder.glob(DRAFTS):
-            if time.time() - draft.stat().st_mtime >= older_than:
-                draft.unlink()
 
 
 @dataclass(frozen=True)

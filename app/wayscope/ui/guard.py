@@ -4,9 +4,9 @@ import time
 from functools import partial
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.files import sweep_drafts
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
-from wayscope.editor.document import sweep_drafts
 from wayscope.editor.recovery import Recovery
 from wayscope.editor.shelter import Shelter
 from wayscope.editor.watch import Change, Watch
