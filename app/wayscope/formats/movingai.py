@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted, unknown
-from wayscope.base.limits import check_map_size
 from wayscope.formats.format import Format, Reading, Writing
 from wayscope.formats.omissions import left_out
 from wayscope.formats.rows import kinds_from_rows, text_from_kinds
@@ -71,10 +70,7 @@ def _read_header(source: Source, lines: NumberedLines) -> tuple[int, int]:
                 raise source.error(f"{key} must be a whole number, not {quoted(value)}", number)
             sizes[key] = int(value)
             if len(sizes) == 2:
-                try:
-                    check_map_size(sizes["width"], sizes["height"])
-                except WayscopeError as error:
-                    raise source.error(str(error), number) from None
+                source.check_map_size(sizes["width"], sizes["height"], number)
         if key == "map":
             if len(sizes) < 2:
                 raise source.error("the header must give both height and width before 'map'", number)

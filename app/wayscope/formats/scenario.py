@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.files import FilePath, is_file
-from wayscope.base.limits import MAX_AGENTS, check_map_size
+from wayscope.base.limits import MAX_AGENTS
 from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.movingai import read_movingai_map
 from wayscope.formats.scenario_writing import write_scenario
@@ -141,10 +141,7 @@ def _table(source: Source) -> Iterator[tuple[int, list[str]]]:
             raise source.error(f"expected a row of {', '.join(COLUMNS)}", first_text_line)
         else:
             fields = _fields(source, number, words)
-            try:
-                check_map_size(int(fields[2]), int(fields[3]))
-            except WayscopeError as error:
-                raise source.error(str(error), number) from None
+            source.check_map_size(int(fields[2]), int(fields[3]), number)
             yield number, fields
 
 

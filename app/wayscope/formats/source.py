@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wayscope.base.errors import KeyPath, WayscopeError
 from wayscope.base.files import FilePath, read_bytes
-from wayscope.base.limits import MAX_CELLS
+from wayscope.base.limits import MAX_CELLS, check_map_size
 
 HEAD_BYTES = 1 << 16
 MAX_LINES = 2 * MAX_CELLS  # room for a map one cell wide
@@ -66,6 +66,12 @@ class Source:
     def check_is_text(self) -> None:
         if "\0" in self.head:
             raise self.error("this is a binary file, not text")
+
+    def check_map_size(self, width: int, height: int, line: int | None = None) -> None:
+        try:
+            check_map_size(width, height)
+        except WayscopeError as error:
+            raise self.error(str(error), line) from None
 
     def error(self, cause: str, line: int | None = None, column: int | None = None, key: KeyPath = ()) -> FileError:
         """An error at a line and column, which count from 1."""

@@ -8,8 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.limits import MAX_CELLS, check_map_size
+from wayscope.base.errors import quoted
+from wayscope.base.limits import MAX_CELLS
 from wayscope.formats.source import FileError, Source
 from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, TEXT, Values, fields_of, separator_of
 from wayscope.formats.text.remarks import without_remarks
@@ -94,14 +94,14 @@ def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Ta
     filled = sum(1 for number in numbers if source.lines[number - 1].strip(BLANKS))
     headings = separator != NO_SEPARATOR
     if (width - headings) * (filled - headings) > MAX_CELLS:
-        _check_size(source, width, filled)
+        source.check_map_size(width, filled)
     known, flat, lengths, widest = Values(separator), array("d"), [], 0
     for number in numbers:
         fields = fields_of(source.lines[number - 1], separator)
         if len(fields) > widest:
             widest = len(fields)
             if widest * len(numbers) > MOST_FIELDS:
-                _check_size(source, widest, len(numbers))
+                source.check_map_size(widest, len(numbers))
         flat.fromlist(list(known.of(fields)))
         lengths.append(len(fields))
     if len(known.with_mark) > 1:
@@ -110,13 +110,6 @@ def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Ta
     values = np.full((len(numbers), widest), EMPTY)
     values[np.arange(widest) < np.array(lengths)[:, None]] = flat
     return Table(source, separator, values, np.array(numbers))
-
-
-def _check_size(source: Source, width: int, height: int) -> None:
-    try:
-        check_map_size(width, height)
-    except WayscopeError as error:
-        raise source.error(str(error)) from None
 
 
 def _without_margins(table: Table) -> Table:
