@@ -1,23 +1,18 @@
 """results.csv: a row a run, written as the study goes, and the record that it resumes from."""
 
 import csv
-import json
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import drafting, is_file, write_atomically, writing_to
+from wayscope.base.files import is_file, writing_to
 from wayscope.base.parameters import Value
 from wayscope.formats.plans.own_csv import inert
 from wayscope.formats.yaml_node import plain_value
 from wayscope.lab.measures import MEASURES, Row
-from wayscope.lab.schedule import Run, Schedule
 
 RESULTS = "results.csv"
-EARLIER = "earlier.csv"  # rows whose settings the study no longer has. They come back if those do
 TEXT_COLUMNS = {"run", "part", "map", "map_source", "scenario"} | {n for n in MEASURES if MEASURES[n].kind == "text"}
 NEEDED = ("run", "status", "version")
 DIGITS = 10
@@ -58,67 +53,6 @@ def appending(path: Path, columns: list[str]) -> Iterator[Callable[[Row], None]]
 
     with file:
         yield append
-
-
-class Ledger:
-    """The rows that a folder holds, indexed on disk so that memory stays flat."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._index = folder, sqlite3.connect("")
-        self._index.execute("create table rows (run text primary key, row text, used integer) without rowid")
-
-    def tidy(self, schedule: Schedule, on_row: Callable[[Row], None]) -> None:
-        """Leave in results.csv the schedule's rows, once each, in its order and under its names."""
-        self._index.execute("delete from rows")
-        for name in (EARLIER, RESULTS):
-            rows = ((row["run"], json.dumps(row)) for row in read_rows(self._folder / name))
-            self._index.executemany("insert or replace into rows values (?, ?, 0)", rows)
-        columns = schedule.columns
-        with drafting(self._folder / RESULTS) as file:
-            _write(file, columns, self._claimed(schedule, on_row))
-            # Until both files are whole, every row stays in one of them.
-            self._keep_earlier("")
-        self._keep_earlier("where not used")
-
-    def forget(self, schedule: Schedule) -> None:
-        self.tidy(schedule, lambda _: None)  # which moves all other rows out of results.csv
-        write_atomically(self._folder / RESULTS, csv_line(schedule.columns))
-
-    def has(self, run: Run) -> bool:
-        return self._index.execute("select 1 from rows where run = ?", (run.key,)).fetchone() is not None
-
-    def close(self) -> None:
-        self._index.close()
-
-    def _claimed(self, schedule: Schedule, on_row: Callable[[Row], None]) -> Iterator[Row]:
-        for run in schedule:
-            if found := self._index.execute("select row from rows where run = ?", (run.key,)).fetchone():
-                self._index.execute("update rows set used = 1 where run = ?", (run.key,))
-                row = run.row({name: value for name, value in json.loads(found[0]).items() if name in MEASURES})
-                on_row(row)
-                yield row
-
-    def _keep_earlier(self, condition: str) -> None:
-        def rows() -> Iterator[Row]:
-            return (json.loads(text) for (text,) in self._index.execute(f"select row from rows {condition}"))
-
-        path = self._folder / EARLIER
-        if self._index.execute("select 1 from rows where not used").fetchone():
-            with drafting(path) as file:
-                _write(file, list(dict.fromkeys(name for row in rows() for name in row)), rows())
-        elif condition:
-            with writing_to(path):
-                path.unlink(missing_ok=True)
-
-
-def ledger_of(folder: Path) -> closing[Ledger]:
-    return closing(Ledger(folder))
-
-
-def _write(file: BinaryIO, columns: list[str], rows: Iterable[Row]) -> None:
-    file.write(csv_line(columns))
-    for row in rows:
-        file.write(csv_line(row.get(column) for column in columns))
 
 
 def csv_line(values: Iterable[Value | None]) -> bytes:

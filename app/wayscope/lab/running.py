@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file, write_atomically, writing_to
+from wayscope.lab.ledger import Ledger
 from wayscope.lab.measures import Row
 from wayscope.lab.measuring import measure
-from wayscope.lab.results import RESULTS, appending, in_the_way, ledger_of
+from wayscope.lab.results import RESULTS, appending, in_the_way
 from wayscope.lab.schedule import Run, Schedule
 from wayscope.lab.summary import Summary
 from wayscope.lab.writing import study_to_text
@@ -58,7 +59,7 @@ def run_study(
 ) -> Finished:
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
     watcher, made = watcher or Watcher(), 0
-    with workforce or nullcontext(run_here) as runner, _claiming(folder), ledger_of(folder) as ledger:
+    with workforce or nullcontext(run_here) as runner, _claiming(folder), closing(Ledger(folder)) as ledger:
         _spare_other_report(folder / REPORT)
         if afresh:
             ledger.forget(schedule)

@@ -154,8 +154,9 @@ def average_of(measure: str, asked: str) -> str:
 
 def label_of(row: Row, column: str) -> Value:
     """A map from a file has no size or density to go by, so its name stands in."""
-    label = row.get(column)
-    return (row.get("map") or "" if column in GENERATING else "") if label is None else label
+    if (label := row.get(column)) is not None:
+        return label
+    return (row.get("map") or "") if column in GENERATING else ""
 
 
 def passes(row: Row, where: Filter) -> bool:
