@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayscope.base.folders import PACKAGE, cache_folder
 
@@ -120,6 +121,12 @@ def part(cls: Class) -> Class:
 def on_first_compile(register: Callable[[], None]) -> None:
     """Put off a function that imports Numba."""
     _unregistered.append(register)
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """`array`, locked. To Numba that is another type, so lock what stands in for `Map.costs`, or it compiles again."""
+    array.flags.writeable = False
+    return array
 
 
 def lowest_bit(bits: int) -> int:

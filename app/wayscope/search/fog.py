@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, part
+from wayscope.base.compiled import helper, part, read_only
 from wayscope.base.parameters import Number
 from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
 from wayscope.world.grid import CORNERS, Floats, Grid, Ints
@@ -61,12 +61,12 @@ def fog_over(world: Map, sight: int) -> tuple[Fog, Lattice]:
     size = world.kinds.size if sight else 0
     disc = _disc(world.geometry, sight) if sight else np.empty((2, 0, 2), np.int64)
     believed, free_sides = np.full(size, world.cost_range[0]), 2 - CORNERS.index(world.corners)
-    true_costs = _read_only_view(world.costs.ravel() if sight else believed)
+    true_costs = read_only(world.costs.ravel() if sight else believed.view())
     fog = Fog(true_costs, believed, np.full(size, NEVER, np.int32), disc, free_sides, np.empty(disc.shape[1], np.int64))
     if not sight:
         return fog, lattice_of(world)
     legal = legal_moves(Map(np.full(world.kinds.shape, GROUND, np.uint8), geometry=world.geometry)).ravel()
-    return fog, lattice_of(world)._replace(legal=legal, costs=_read_only_view(believed), varied=True)
+    return fog, lattice_of(world)._replace(legal=legal, costs=read_only(believed.view()), varied=True)
 
 
 def bytes_of(fog: Fog, walk: Walk) -> int:
@@ -134,9 +134,3 @@ def _disc(grid: Grid, sight: int) -> Ints:
         within = dq * dq + dr * dr + (grid.kind == "hex") * dq * dr <= max(sight**2, 1 + (grid.moves == MOST_MOVES))
         discs.append(np.column_stack([dx[within], dy[within]]))
     return np.array(discs, np.int64)
-
-
-def _read_only_view(array: Floats) -> Floats:
-    view = array.view()
-    view.flags.writeable = False  # like `Map.costs`: Numba would compile again for a writeable array
-    return view

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import part, u, wide
+from wayscope.base.compiled import part, read_only, u, wide
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
@@ -43,7 +43,7 @@ class Lattice(NamedTuple):
 def lattice_of(world: Map) -> Lattice:
     def build() -> Lattice:
         cheapest, dearest = world.cost_range
-        costs = world.costs.ravel() if cheapest < dearest else _constant(cheapest, 1)
+        costs = world.costs.ravel() if cheapest < dearest else read_only(np.full(1, cheapest))
         return step_lattice_of(world)._replace(lengths=world.geometry.lengths, costs=costs, varied=cheapest < dearest)
 
     return world.derived.get("lattice", build)
@@ -56,13 +56,7 @@ def step_lattice_of(world: Map) -> Lattice:
         grid = world.geometry
         offsets = np.zeros((2, MOST_MOVES, 2), np.int64)
         offsets[:, : grid.moves] = grid.offsets
-        legal, ones = legal_moves(world).ravel(), np.ones(grid.moves)
-        return Lattice(world.width, legal, offsets.ravel(), grid.shifts_columns, ones, _constant(1.0, 1), False)
+        legal, ones, cost = legal_moves(world).ravel(), np.ones(grid.moves), read_only(np.ones(1))
+        return Lattice(world.width, legal, offsets.ravel(), grid.shifts_columns, ones, cost, False)
 
     return world.derived.get("step lattice", build)
-
-
-def _constant(value: float, count: int) -> Floats:
-    array = np.full(count, value)
-    array.flags.writeable = False  # like `Map.costs`: Numba would compile again for a writeable array
-    return array

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wayscope.base.compiled import read_only
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST, check_map_size
 from wayscope.base.parameters import Value
@@ -120,9 +121,9 @@ class Map:
         def mend(old: Floats, changed: Ints) -> Floats:
             costs = recycled_copy(old)
             costs.ravel()[changed] = self.legend.costs[self.kinds.take(changed)]
-            return _read_only(costs)
+            return read_only(costs)
 
-        return self.derived.get("costs", lambda: _read_only(self.legend.costs[self.kinds]), mend)
+        return self.derived.get("costs", lambda: read_only(self.legend.costs[self.kinds]), mend)
 
     @property
     def cost_range(self) -> tuple[float, float]:
@@ -248,11 +249,6 @@ def _whole(part: Any) -> int:
     if isinstance(part, str) or (isinstance(part, float | np.floating) and float(part).is_integer()):
         return int(part)
     return operator.index(part)
-
-
-def _read_only(array: Floats) -> Floats:
-    array.flags.writeable = False
-    return array
 
 
 def _checked_costs(given: ArrayLike) -> Floats:

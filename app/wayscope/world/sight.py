@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, part, u, wide
+from wayscope.base.compiled import helper, kernel, part, read_only, u, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -151,8 +151,7 @@ def _move_between(sight: Sight, x: int, y: int, first: int, edges: int) -> int:
 def sight_of(world: Map) -> Sight:
     def build() -> Sight:
         grid, (cheapest, dearest) = world.geometry, world.cost_range
-        costs = world.costs.ravel() if cheapest < dearest else np.full(1, cheapest)
-        costs.flags.writeable = False  # or Numba would compile for both kinds of array
+        costs = world.costs.ravel() if cheapest < dearest else read_only(np.full(1, cheapest))
         hexagonal, by_rule = grid.kind == "hex", {"never": 2, "one": 1, "always": int(grid.moves == 4)}[grid.corners]
         return Sight(
             width=world.width,

@@ -1,5 +1,6 @@
 """Strategic search: A* in which a risky cell seems dearer than it is, by a share that the user sets."""
 
+from wayscope.base.compiled import read_only
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
@@ -25,8 +26,7 @@ def run(query: Query) -> Outcome:
         return run_priced(query, TICKING_SCRIPT, Pricing(RISK_SCALED, caution, False), estimate_for(query, 1.0, 0.0))
     costs = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
     costs *= world.costs.ravel()
-    costs.flags.writeable = False  # like `Map.costs`: Numba would compile again for a writeable array
-    lattice = lattice_of(world)._replace(costs=costs, varied=True)
+    lattice = lattice_of(world)._replace(costs=read_only(costs), varied=True)
     return run_best_first(query, SCRIPT, Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER), lattice)
 
 
