@@ -138,20 +138,3 @@ def _h(rounds: Rounds, lattice: Lattice, heuristic: Estimator, cell: int) -> flo
     x, y = lattice.place(cell)
     h: float = max(rounds.nodes[cell]["learned"], heuristic.estimate(x, y))
     return h
-
-
-@kernel
-def are_joined(lattice: Lattice, start: int, goal: int, seen: Ints, pending: Ints) -> bool:
-    """Whether any route leads from `start` to `goal`. `seen` begins as all 0."""
-    seen[start], pending[0], count = 1, start, 1
-    while count and not seen[goal]:
-        count -= 1
-        moves = lattice.moves_from(pending[count])
-        x, y = lattice.place(pending[count])
-        while moves:
-            neighbour = lattice.step(x, y, lowest_bit(moves))[0]
-            moves &= moves - 1
-            if not seen[neighbour]:
-                seen[neighbour], pending[count] = 1, neighbour
-                count += 1
-    return bool(seen[goal])

@@ -23,9 +23,9 @@ from wayscope.search.driver import EXHAUSTED, FOUND, PAUSED, drive
 from wayscope.search.lattice import MOST_MOVES, lattice_of
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.real_time import are_joined
 from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
+from wayscope.search.sweeps import are_joined
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
 

@@ -24,12 +24,12 @@ from wayscope.search.real_time import (
     OPENED,
     SURPRISED,
     Rounds,
-    are_joined,
     real_time,
 )
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
+from wayscope.search.sweeps import are_joined
 from wayscope.search.trace import NO_EVENT, Trace, trace_of
 from wayscope.search.walk_lens import PLAN_KEY, WalkLens, plan_lines
 from wayscope.world.grid import Floats, Ints

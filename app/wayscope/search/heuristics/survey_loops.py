@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from wayscope.base.compiled import kernel, lowest_bit, u
-from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED
-from wayscope.search.lattice import MOST_MOVES, Lattice
+from wayscope.base.compiled import kernel, lowest_bit
+from wayscope.search.driver import EXHAUSTED, PAUSED
+from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
+from wayscope.search.sweeps import NO_TOLLS, sweep
 from wayscope.world.grid import Floats, Ints
 
 NO_REGION = -1
@@ -42,29 +43,9 @@ def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts
     return PAUSED
 
 
-@kernel
 def measure(lattice: Lattice, backward: bool, costs: Floats, heap: LazyHeap, allowance: int) -> int:
-    """Dijkstra with no goal. Its keys are the costs' own bits: a tie that was rounded would make a bound too high."""
-    for _ in range(allowance):
-        if heap.is_empty():
-            return EXHAUSTED
-        if not heap.has_room(MOST_MOVES):
-            return NEEDS_ROOM
-        bits, cell = heap.entry(1)[0], heap.pop()
-        cost = costs[u(cell)]
-        if bits != np.float64(cost).view(np.int64):  # an outdated copy
-            continue
-        x, y = lattice.place(cell)
-        moves = lattice.moves_from(cell)
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            neighbour = lattice.step(x, y, move)[0]
-            offer = cost + lattice.cost(move, cell if backward else neighbour)
-            if offer < costs[u(neighbour)]:
-                costs[u(neighbour)] = offer
-                heap.push((np.float64(offer).view(np.int64), neighbour))  # type: ignore[arg-type]
-    return PAUSED
+    """Spread the least `costs` from the cells in `heap`. Call it again to go on."""
+    return sweep(lattice, NO_TOLLS, backward, costs, heap, np.zeros(1, np.int64), allowance)
 
 
 @kernel

@@ -5,12 +5,12 @@ import numpy as np
 from wayscope.search.driver import PAUSED
 from wayscope.search.lattice import MOST_MOVES, lattice_of
 from wayscope.search.open_lists.lazy_heap import empty_heap
-from wayscope.search.pareto.bounds import sweep_back
 from wayscope.search.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
 from wayscope.search.pareto.loop import EXPANSIONS, STARTED, at_best, set_labels
 from wayscope.search.pareto.objectives import COST, checked_objectives, tolls_of
 from wayscope.search.query import Query
 from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_room_for
+from wayscope.search.sweeps import NO_TOLLS, sweep
 from wayscope.world.grid import Ints
 
 
@@ -21,28 +21,27 @@ class FrontTask:
         self.names = checked_objectives(world, query.params)
         self.lattice, self.tolls = lattice_of(world), tolls_of(world, self.names)
         self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
-        self.sweeping, self.sweep, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
+        self.sweeping, self.heap, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
         self.labels, self.counts = no_labels(world.kinds.size, COST in self.names), np.array([0, 1], np.int64)
         self.recorder = new_recorder() if query.record else NOT_RECORDING
         self.trace_memory = query.budget.trace_memory
 
     def prepare(self) -> None:
-        sweep_back(self.lattice, self.tolls, 0, self.least[0], self.sweep, self.swept, 0)
+        self._sweep_back(0, 0)
         self._set_labels(0)
 
     def advance(self, allowance: int) -> int:
         if self.labels.sizes[STORED]:
             return self._set_labels(allowance)
-        if self.sweep.is_empty():
+        if self.heap.is_empty():
             self.sweeping += 1
             self.least[self.sweeping] = np.inf
             self.least[self.sweeping, self.goal] = 0
-            self.sweep.push((0, self.goal))
-        least = self.least[self.sweeping]
-        stop = sweep_back(self.lattice, self.tolls, self.sweeping, least, self.sweep, self.swept, allowance)
-        if not self.sweep.is_empty():
+            self.heap.push((0, self.goal))
+        stop = self._sweep_back(self.sweeping, allowance)
+        if not self.heap.is_empty():
             return stop
-        if np.isinf(least[self.start]):
+        if np.isinf(self.least[self.sweeping, self.start]):
             self.open_start_blind()
         elif self.sweeping == len(self.names) - 1:
             self._open_start()
@@ -57,8 +56,8 @@ class FrontTask:
         self._open_start()
 
     def make_room(self) -> None:
-        if not self.sweep.has_room(MOST_MOVES):
-            self.sweep = self.sweep.grown()
+        if not self.heap.has_room(MOST_MOVES):
+            self.heap = self.heap.grown()
         if not self.labels.has_room(MOST_MOVES):
             self.labels = self.labels.grown()
         self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
@@ -66,7 +65,7 @@ class FrontTask:
     def bytes_held(self) -> int:
         """With what the next growth would take, so that the budget holds even then."""
         labels, by_cell = self.labels, self.least.nbytes + self.tolls.amounts.nbytes + self.labels.closed.nbytes
-        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes + self.sweep.bytes_held())
+        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes + self.heap.bytes_held())
 
     def work_done(self) -> int:
         return int(self.swept[0] + self.counts[EXPANSIONS])
@@ -85,6 +84,11 @@ class FrontTask:
             for label, vector, (low, high) in zip(arrivals, vectors, ties, strict=True)
             if not any((other <= vector * TIED).all() and (other * TIED < vector).any() for other in vectors[low:high])
         ]
+
+    def _sweep_back(self, objective: int, allowance: int) -> int:
+        """The bounds: the least of this objective that is left to pay from each cell."""
+        tolls = NO_TOLLS if objective == self.tolls.cost_place else self.tolls.amounts[objective]
+        return sweep(self.lattice, tolls, True, self.least[objective], self.heap, self.swept, allowance)
 
     def _open_start(self) -> None:
         nothing = 0.0, 0.0, 0.0
