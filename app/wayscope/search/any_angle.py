@@ -16,7 +16,7 @@ A leg uses this thread's scratch nodes and open list, so read another search's r
 import numpy as np
 
 from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
-from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, walk_back
+from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, route_to
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.lattice import MOST_MOVES
@@ -84,8 +84,7 @@ class AnyAngleTask:
         return expanded + counts[EXPANSIONS], generated + counts[GENERATED], max(most_open, counts[MOST_OPEN])
 
     def waypoints(self) -> Ints:
-        backwards = np.empty(self._counts[EXPANSIONS], np.int64)
-        return backwards[: walk_back(self.leg.nodes, self.leg.goal, backwards)][::-1].copy()
+        return route_to(self.leg.nodes, self.leg.goal, self._counts[EXPANSIONS]).copy()
 
     def arrival_tick(self) -> int:
         return int(self.leg.ticks[self.leg.goal])

@@ -1,6 +1,11 @@
-"""The one best-first loop. Its parts make it A*, Dijkstra, greedy, breadth-first or depth-first search."""
+"""The one best-first loop. Its parts make it A*, Dijkstra, greedy, breadth-first or depth-first search.
 
-from typing import NamedTuple
+The loops of Theta* and jump point search keep this shape line for line, so that what they do differently shows.
+"""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from wayscope.base.compiled import helper, kernel, lowest_bit, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
@@ -30,6 +35,19 @@ class Search(NamedTuple):
     counts: Ints
 
 
+class AnySearch(Protocol):
+    """What the searches of the other best-first loops have in common with a `Search`."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def nodes(self) -> Nodes: ...
+    @property
+    def open_stamp(self) -> int: ...
+    @property
+    def counts(self) -> Ints: ...
+
+
 @kernel
 def best_first(
     search: Search,
@@ -43,7 +61,8 @@ def best_first(
     """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
     nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
     if counts[PUSHES] == 0:
-        _open_start(search, lattice, ranking, heuristic, frontier, recorder)
+        x, y = lattice.place(search.start)
+        open_start(search, heuristic.estimate(x, y), ranking, frontier, recorder)
 
     while not frontier.is_empty():
         if allowance == 0:
@@ -114,16 +133,18 @@ def count_open(counts: Ints) -> None:
 
 
 @helper
-def _open_start(
-    search: Search, lattice: Lattice, ranking: Ranking, heuristic: Estimator, frontier: Frontier, recorder: Recorder
-) -> None:
+def open_start(search: AnySearch, h: float, ranking: Ranking, frontier: Frontier, recorder: Recorder) -> None:
     node = search.nodes[search.start]
     node["g"], node["parent"], node["stamp"] = 0.0, NO_PARENT, search.open_stamp
-    x, y = lattice.place(search.start)
-    h = heuristic.estimate(x, y)
     frontier.push(ranking.key(0.0, h, search.start, 0))
     search.counts[GENERATED] = search.counts[PUSHES] = search.counts[MOST_OPEN] = 1
     recorder.note(STARTED, search.start, NO_PARENT, 0.0, h)
+
+
+def route_to(nodes: Nodes, goal: int, expanded: int) -> Ints:
+    """The cells from the start to `goal`. A route holds only cells that were expanded, so that many is room enough."""
+    backwards = np.empty(min(expanded, len(nodes)), np.int64)
+    return backwards[: walk_back(nodes, goal, backwards)][::-1]
 
 
 @kernel

@@ -179,13 +179,3 @@ def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder
         recorder.note(SURPRISED if surprises else MOVED, walk.stands_on(), label["parent"], label["g"], label["rhs"])
         recorder.annotate(surprises)
     return FOUND
-
-
-@kernel
-def trace_parents(labels: Nodes, cell: int, route: Ints) -> int:
-    """Write the cells from `cell` to the root into `route`, and count them."""
-    count = 0
-    while cell != NO_PARENT:
-        route[count] = cell
-        count, cell = count + 1, labels[cell]["parent"]
-    return count

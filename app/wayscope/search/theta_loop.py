@@ -7,18 +7,16 @@ from wayscope.search.best_first import (
     ARRIVED,
     EXPANDED,
     EXPANSIONS,
-    GENERATED,
     IMPROVED,
     KEPT,
-    MOST_OPEN,
     NO_PARENT,
     OPENED,
     PASSED_CLOSED,
     PUSHES,
-    STARTED,
     count_open,
     enlist,
     forget_discard,
+    open_start,
 )
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
@@ -71,11 +69,9 @@ def theta_star(
     if counts[PUSHES] == 0:
         if not recorder.has_room(1):
             return NEEDS_ROOM
-        _take(leg, leg.start, (NO_PARENT, 0.0, leg.first_tick), leg.open_stamp)
+        leg.ticks[u(leg.start)] = leg.first_tick
         h = heuristic.estimate(leg.start % sight.width, leg.start // sight.width)
-        frontier.push(ranking.key(0.0, h, leg.start, 0))
-        counts[GENERATED] = counts[PUSHES] = counts[MOST_OPEN] = 1
-        recorder.note(STARTED, leg.start, NO_PARENT, 0.0, h)
+        open_start(leg, h, ranking, frontier, recorder)
 
     while not frontier.is_empty():
         if allowance <= 0:

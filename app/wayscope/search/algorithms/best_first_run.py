@@ -13,7 +13,7 @@ from wayscope.search.best_first import (
     MOST_OPEN,
     Search,
     best_first,
-    walk_back,
+    route_to,
 )
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics.entry import Estimator
@@ -25,7 +25,6 @@ from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
-from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 _ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
@@ -89,7 +88,7 @@ def run_best_first(
     heuristic = heuristic or query.heuristic.toward(world, query.goal)
     task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, query)
     ending = drive(task, query.budget)
-    route = _route(search) if ending.stop == FOUND else np.empty(0, np.int64)
+    route = route_to(nodes, search.goal, task.work_done()) if ending.stop == FOUND else np.empty(0, np.int64)
     trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
     counts = search.counts.tolist()
     return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
@@ -100,8 +99,3 @@ def f_spread(world: Map, ranking: Ranking) -> float:
     cheapest, dearest = world.cost_range
     longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
     return longest_move * (ranking.g_weight * dearest + ranking.h_weight * cheapest)
-
-
-def _route(search: Search) -> Ints:
-    backwards = np.empty(search.counts[EXPANSIONS], np.int64)  # a route holds only cells that were expanded
-    return backwards[: walk_back(search.nodes, search.goal, backwards)][::-1]

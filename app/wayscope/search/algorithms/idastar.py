@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wayscope.search.algorithms.idastar_script import SCRIPT, RoundsLens
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, walk_back
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, route_to
 from wayscope.search.deepening import (
     BOUND,
     ENTRY,
@@ -75,8 +75,7 @@ class RoundsTask:
         return int(self.round.counts[EXPANSIONS])
 
     def route(self) -> Ints:
-        backwards = np.empty(min(self.work_done(), len(self.round.nodes)), np.int64)
-        return backwards[: walk_back(self.round.nodes, self.round.goal, backwards)][::-1]
+        return route_to(self.round.nodes, self.round.goal, self.work_done())
 
     def _begin_round(self, bound: float, kind: int) -> None:
         search, self.first_event = self.round, int(self.recorder.size[0])

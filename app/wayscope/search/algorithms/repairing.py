@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from wayscope.search.algorithms.repair_script import RepairLens, repair_script
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, walk_back
 from wayscope.search.driver import FOUND, GAVE_UP, Ending, drive
 from wayscope.search.fog import SIGHT, fog_over, look_around, walk_from, walked
 from wayscope.search.heuristics.entry import Estimator
@@ -15,7 +15,7 @@ from wayscope.search.memory import Memory
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder
-from wayscope.search.repair import BEGAN, trace_parents
+from wayscope.search.repair import BEGAN
 from wayscope.search.repair_task import FogTask, KeptSearch, RepairTask, fresh_search
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
@@ -39,7 +39,7 @@ def run_repair(query: Query, script: Script, backward: bool) -> Outcome:
     if ending.stop != GAVE_UP:
         kept.queue, memory.kept = task.queue, kept
     route = np.empty(len(search.labels), np.int64)
-    route = route[: trace_parents(search.labels, search.target, route) if ending.stop == FOUND else 0].copy()
+    route = route[: walk_back(search.labels, search.target, route) if ending.stop == FOUND else 0].copy()
     changes = len(search.changed) if fitting else None
     lens = RepairLens(np.array([search.target]), np.empty(0), toward, changes, backward)
     return _outcome(query, script, task, ending, route if backward else route[::-1], lens)

@@ -14,10 +14,10 @@ from wayscope.search.best_first import (
     OPENED,
     PASSED_CLOSED,
     PUSHES,
-    STARTED,
     count_open,
     enlist,
     forget_discard,
+    open_start,
 )
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
@@ -74,7 +74,8 @@ def jump_point_search(
     nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
     goal = bitmap.axial_of(search.goal)
     if counts[PUSHES] == 0:
-        _open_start(search, bitmap, ranking, heuristic, frontier, recorder)
+        x, y = bitmap.place(search.start)
+        open_start(search, heuristic.estimate(x, y), ranking, frontier, recorder)
 
     while not frontier.is_empty():
         if allowance <= 0:
@@ -143,19 +144,6 @@ def _unpruned_moves(search: JumpSearch, bitmap: Bitmap, cell: int, q: int, r: in
         # A right-angled turn ties with a diagonal, so ways that meet could each leave a neighbour to the next.
         moves |= natural_moves(dq - dr, dr + dq) | natural_moves(dq + dr, dr - dq)
     return moves
-
-
-@helper
-def _open_start(
-    search: JumpSearch, bitmap: Bitmap, ranking: Ranking, heuristic: Estimator, frontier: Frontier, recorder: Recorder
-) -> None:
-    node = search.nodes[search.start]
-    node["g"], node["parent"], node["stamp"] = 0.0, NO_PARENT, search.open_stamp
-    x, y = bitmap.place(search.start)
-    h = heuristic.estimate(x, y)
-    enlist(frontier, ranking.key(0.0, h, search.start, 0), True, search.counts)
-    count_open(search.counts)
-    recorder.note(STARTED, search.start, NO_PARENT, 0.0, h)
 
 
 @brief_kernel

@@ -2,6 +2,8 @@
 
 A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top of
 its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
+
+It is `open_lists/stacked_heap.py` over again for keys in whole numbers, and is kept apart for speed.
 """
 
 from typing import Any, NamedTuple
