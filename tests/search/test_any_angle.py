@@ -16,7 +16,6 @@ from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.any_angle import AnyAngleTask
 from wayscope.search.driver import FOUND, Budget, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.method import can_overestimate
@@ -27,7 +26,8 @@ from wayscope.search.query import Query
 from wayscope.search.recorder import new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
-from wayscope.search.theta_loop import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED
+from wayscope.search.theta.loop import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED
+from wayscope.search.theta.task import AnyAngleTask
 from wayscope.world.agent import Method
 from wayscope.world.scorer import score, trap_hit_ticks
 from wayscope.world.sight import walk_along

@@ -5,10 +5,10 @@ from dataclasses import replace
 from wayscope.search.algorithms import theta
 from wayscope.search.algorithms.best_first_script import expansion_kinds
 from wayscope.search.algorithms.theta_script import WHY, SightLens, line_kinds, penalty_kind, way_kinds
-from wayscope.search.any_angle import run_any_angle
 from wayscope.search.query import Algorithm
 from wayscope.search.ranking import TIE
 from wayscope.search.script import Beat, EventKind, Mark
+from wayscope.search.theta.task import run_any_angle
 
 SCRIPT = replace(
     theta.SCRIPT,

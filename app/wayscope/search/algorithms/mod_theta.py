@@ -5,9 +5,9 @@ from dataclasses import replace
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms import theta
 from wayscope.search.algorithms.theta_script import THETA_LINES, SightLens
-from wayscope.search.any_angle import run_any_angle
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import TIE
+from wayscope.search.theta.task import run_any_angle
 
 TRAP_PENALTY = Number(
     "trap_penalty", "Added to g for a step onto an armed trap; 0 gives the paper's search", 10.0, 0, 1e6, slider_most=50

@@ -11,12 +11,12 @@ from wayscope.search.driver import EXHAUSTED
 from wayscope.search.lattice import Lattice, lattice_of
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.priced_search import WEIGHTED, Pricing
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.quick.board import Scaled, scaled
 from wayscope.search.quick.task import is_quick, run_quick
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
-from wayscope.search.timed_states import common_cycle
+from wayscope.search.timed.least_price import WEIGHTED, Pricing
+from wayscope.search.timed.states import common_cycle
 from wayscope.search.tolls import MOST_TICKS_TO_TRY, Tolled, estimate_for, kept_for_resources, least_toll, tolls_at
 from wayscope.world.grid import Floats
 from wayscope.world.resources import periods_in

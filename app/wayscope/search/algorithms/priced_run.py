@@ -10,16 +10,16 @@ from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansi
 from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.lattice import lattice_of
-from wayscope.search.priced_search import RISK_FIRST, WEIGHTED, Luck, PricedTask, Pricing
 from wayscope.search.query import Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LIFO, LOW_H, TIE, Ranking, all_rounded
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
-from wayscope.search.tariff import dependent_outcomes, tariff_of
-from wayscope.search.timed_lens import TimedLens
-from wayscope.search.timed_search import LAST_NODE, Trip
-from wayscope.search.timed_states import TimedStates, lineage, no_states
+from wayscope.search.timed.fewest_hits import LAST_NODE, Trip
+from wayscope.search.timed.least_price import RISK_FIRST, WEIGHTED, Luck, PricedTask, Pricing
+from wayscope.search.timed.lens import TimedLens
+from wayscope.search.timed.states import TimedStates, lineage, no_states
+from wayscope.search.timed.tariff import dependent_outcomes, tariff_of
 from wayscope.search.tolls import LeastWeight, kept_for_resources
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints

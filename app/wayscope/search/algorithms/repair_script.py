@@ -9,7 +9,7 @@ from wayscope.base.prose import counted, figure
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lens import Figures
 from wayscope.search.ranking import all_rounded
-from wayscope.search.repair import LOWERED, MOVED, QUEUED, RAISED, SURPRISED
+from wayscope.search.repairs.loop import LOWERED, MOVED, QUEUED, RAISED, SURPRISED
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import NO_EVENT, Trace

@@ -15,8 +15,8 @@ from wayscope.search.memory import Memory
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder
-from wayscope.search.repair import BEGAN
-from wayscope.search.repair_task import FogTask, KeptSearch, RepairTask, fresh_search
+from wayscope.search.repairs.loop import BEGAN
+from wayscope.search.repairs.task import FogTask, KeptSearch, RepairTask, fresh_search
 from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Cell, Ints

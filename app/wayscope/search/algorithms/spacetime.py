@@ -5,7 +5,6 @@ import numpy as np
 from wayscope.base.prose import counted
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
-from wayscope.search.hits_ahead import HitsAhead, all_after, blank_bound, periods_of
 from wayscope.search.lattice import lattice_of
 from wayscope.search.lens import Figures
 from wayscope.search.open_lists.lazy_heap import empty_heap
@@ -14,9 +13,10 @@ from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
-from wayscope.search.timed_lens import MOST_BADGES, TimedLens
-from wayscope.search.timed_search import LAST_NODE, TimedTask, Trip, order_of
-from wayscope.search.timed_states import TimedStates, common_cycle, lineage, no_states
+from wayscope.search.timed.fewest_hits import LAST_NODE, TimedTask, Trip, order_of
+from wayscope.search.timed.hits_ahead import HitsAhead, all_after, blank_bound, periods_of
+from wayscope.search.timed.lens import MOST_BADGES, TimedLens
+from wayscope.search.timed.states import TimedStates, common_cycle, lineage, no_states
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints
 

@@ -5,9 +5,9 @@ from wayscope.base.parameters import Number
 from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
 from wayscope.search.lattice import lattice_of
-from wayscope.search.priced_search import RISK_SCALED, Pricing
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.timed.least_price import RISK_SCALED, Pricing
 from wayscope.search.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
 
 CAUTION = Number(

@@ -1,8 +1,8 @@
 """Survivability search: the safest route, and of those the cheapest."""
 
 from wayscope.search.algorithms.priced_run import run_priced, ticking_script
-from wayscope.search.priced_search import RISK_FIRST, Pricing
 from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.timed.least_price import RISK_FIRST, Pricing
 from wayscope.search.tolls import estimate_for, has_timed_risk
 
 SCRIPT = ticking_script(

@@ -1,10 +1,10 @@
 """Theta*: A* whose routes are straight lines at any angle, since a cell's parent may be any cell that it can see."""
 
 from wayscope.search.algorithms.theta_script import KEYS, THETA_KINDS, THETA_LINES, SightLens
-from wayscope.search.any_angle import run_any_angle
 from wayscope.search.query import Algorithm
 from wayscope.search.ranking import TIE
 from wayscope.search.script import Script
+from wayscope.search.theta.task import run_any_angle
 
 SCRIPT = Script(THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS)
 

@@ -6,7 +6,7 @@ from wayscope.search.algorithms.best_first_script import OPENED_TALLY, expansion
 from wayscope.search.lens import Figures, Lens, Lines
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark
-from wayscope.search.theta_loop import GOAL_TESTED, LINE_CLEAR, LINE_TRAPPED, LINE_WALLED, PENALISED
+from wayscope.search.theta.loop import GOAL_TESTED, LINE_CLEAR, LINE_TRAPPED, LINE_WALLED, PENALISED
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
 from wayscope.world.sight import OFF_THE_MAP

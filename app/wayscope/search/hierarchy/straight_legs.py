@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from wayscope.search.any_angle import AnyAngleTask
 from wayscope.search.best_first import ARRIVED, EXPANDED, NO_PARENT, OPENED
 from wayscope.search.driver import FOUND, PAUSED
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.hierarchy.legs import BOX, GOAL, OTHER_BOX, START
 from wayscope.search.query import Query
 from wayscope.search.recorder import Recorder, with_room_for
-from wayscope.search.theta_loop import PENALISED
+from wayscope.search.theta.loop import PENALISED
+from wayscope.search.theta.task import AnyAngleTask
 from wayscope.world.grid import Ints
 from wayscope.world.sight import walk_along
 

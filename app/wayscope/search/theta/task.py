@@ -8,7 +8,7 @@
     task.waypoints(), task.arrival_tick()  # once it is FOUND
 
 `world.sight.walk_along` turns all the legs' waypoints into `Outcome.route`, and `totals` counts over all legs.
-Events are appended to `task.recorder`, with the kinds below `theta_loop.KINDS`; `algorithms/theta_script.py` has their
+Events are appended to `task.recorder`, with the kinds below `loop.KINDS`; `algorithms/theta_script.py` has their
 words and their lens. Only waypoints keep to the box: on shifted grids a line may graze the cells beside it.
 A leg uses this thread's scratch nodes and open list, so read another search's route before you aim.
 """
@@ -26,7 +26,7 @@ from wayscope.search.ranking import IF_CHEAPER, LOW_H, TIE, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
-from wayscope.search.theta_loop import MOST_EVENTS, Box, Leg, empty_out, theta_star
+from wayscope.search.theta.loop import MOST_EVENTS, Box, Leg, empty_out, theta_star
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Ints
 from wayscope.world.sight import NO_HAZARDS, hazards_of, sight_of, walk_along

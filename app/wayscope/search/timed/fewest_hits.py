@@ -9,12 +9,12 @@ from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.hits_ahead import HitsAhead, compile_bound, fill_bound
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
 from wayscope.search.recorder import Recorder, with_room_for
-from wayscope.search.timed_states import NONE, TimedStates, no_states
+from wayscope.search.timed.hits_ahead import HitsAhead, compile_bound, fill_bound
+from wayscope.search.timed.states import NONE, TimedStates, no_states
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 

@@ -14,9 +14,19 @@ from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, rounded
 from wayscope.search.recorder import DISCARDED, Recorder, with_room_for
-from wayscope.search.tariff import Tariff
-from wayscope.search.timed_search import ARRIVED, EXPANDED, IMPROVED, LAST_NODE, OPENED, STARTED, WAIT, WAITED, Trip
-from wayscope.search.timed_states import NONE, TimedStates, no_states
+from wayscope.search.timed.fewest_hits import (
+    ARRIVED,
+    EXPANDED,
+    IMPROVED,
+    LAST_NODE,
+    OPENED,
+    STARTED,
+    WAIT,
+    WAITED,
+    Trip,
+)
+from wayscope.search.timed.states import NONE, TimedStates, no_states
+from wayscope.search.timed.tariff import Tariff
 from wayscope.search.tolls import LeastWeight
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST

@@ -15,7 +15,16 @@ from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.query import Query
 from wayscope.search.ranking import STATE_BITS
 from wayscope.search.recorder import Recorder, with_room_for
-from wayscope.search.repair import CHANGES_LEFT, IN_QUEUE, LABEL, MOST_UPDATES, NO_ENTRY, Repair, follow_plan, repair
+from wayscope.search.repairs.loop import (
+    CHANGES_LEFT,
+    IN_QUEUE,
+    LABEL,
+    MOST_UPDATES,
+    NO_ENTRY,
+    Repair,
+    follow_plan,
+    repair,
+)
 from wayscope.world.map import Map
 
 JUST_BELOW = 1 - 1e-7  # far more than rounding can add to a key

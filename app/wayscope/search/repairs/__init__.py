@@ -1,0 +1,1 @@
+"""Searches that mend their last answer after an edit: the loop of LPA* and D* Lite, and what it keeps."""

@@ -1,0 +1,1 @@
+"""Searches whose state is a cell at a tick: round traps, and through charges that change."""
