@@ -15,11 +15,11 @@ from wayscope.search.ranking import IF_CHEAPER, LIFO, LOW_H, TIE, Ranking, all_r
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
-from wayscope.search.timed.fewest_hits import LAST_NODE, Trip
 from wayscope.search.timed.least_price import RISK_FIRST, WEIGHTED, Luck, PricedTask, Pricing
 from wayscope.search.timed.lens import TimedLens
 from wayscope.search.timed.states import TimedStates, lineage, no_states
 from wayscope.search.timed.tariff import dependent_outcomes, tariff_of
+from wayscope.search.timed.trip import LAST_NODE, Trip
 from wayscope.search.tolls import LeastWeight, kept_for_resources
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints

@@ -13,10 +13,11 @@ from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
-from wayscope.search.timed.fewest_hits import LAST_NODE, TimedTask, Trip, order_of
+from wayscope.search.timed.fewest_hits import TimedTask, order_of
 from wayscope.search.timed.hits_ahead import HitsAhead, all_after, blank_bound, periods_of
 from wayscope.search.timed.lens import MOST_BADGES, TimedLens
 from wayscope.search.timed.states import TimedStates, common_cycle, lineage, no_states
+from wayscope.search.timed.trip import LAST_NODE, Trip
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints
 

@@ -1,7 +1,6 @@
 """A* over (cell, tick) states, with waits: the fewest trap hits, and of those routes the cheapest."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,27 +8,17 @@ from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.lattice import MOST_MOVES, Lattice
+from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
 from wayscope.search.recorder import Recorder, with_room_for
 from wayscope.search.timed.hits_ahead import HitsAhead, compile_bound, fill_bound
 from wayscope.search.timed.states import NONE, TimedStates, no_states
+from wayscope.search.timed.trip import IMPROVED, OPENED, STARTED, WAIT, WAITED, Trip, note_expansion
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 
-# The kinds of event. Each is annotated with its node.
-STARTED, EXPANDED, ARRIVED, OPENED, WAITED, IMPROVED = range(6)
-
-LAST_NODE = 2  # a place in `counts`, beside those of the best-first loop
-WAIT = MOST_MOVES  # tried as one more move
 HIT_BITS = 22
-
-
-class Trip(NamedTuple):
-    start: int
-    goal: int
-    counts: Ints
 
 
 @kernel
@@ -66,11 +55,8 @@ def fewest_hits(
             continue
         cell, tick = wide(node["cell"]), wide(node["tick"]) + 1
         x, y = lattice.place(cell)
-        counts[EXPANSIONS], counts[LAST_NODE], allowance = counts[EXPANSIONS] + 1, current, allowance - 1
-        came_from = wide(states.nodes[u(node["parent"])]["cell"]) if tick > 1 else cell
-        kind = ARRIVED if cell == trip.goal else EXPANDED
-        recorder.note(kind, cell, NONE if came_from == cell else came_from, node["g"], heuristic.estimate(x, y))
-        recorder.annotate(current)
+        note_expansion(trip, states, recorder, current, heuristic.estimate(x, y))
+        allowance -= 1
         if cell == trip.goal:
             return FOUND
 

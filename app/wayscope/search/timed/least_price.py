@@ -14,19 +14,9 @@ from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, rounded
 from wayscope.search.recorder import DISCARDED, Recorder, with_room_for
-from wayscope.search.timed.fewest_hits import (
-    ARRIVED,
-    EXPANDED,
-    IMPROVED,
-    LAST_NODE,
-    OPENED,
-    STARTED,
-    WAIT,
-    WAITED,
-    Trip,
-)
 from wayscope.search.timed.states import NONE, TimedStates, no_states
 from wayscope.search.timed.tariff import Tariff
+from wayscope.search.timed.trip import IMPROVED, OPENED, STARTED, WAIT, WAITED, Trip, note_expansion
 from wayscope.search.tolls import LeastWeight
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
@@ -90,11 +80,8 @@ def least_price(
         if len(spared) and parent != NONE:
             tariff.set_tick(tick - 1)
             tariff.take_chances(cell, spared)
-        counts[EXPANSIONS], counts[LAST_NODE], allowance = counts[EXPANSIONS] + 1, current, allowance - 1
-        came_from = cell if parent == NONE else wide(states.nodes[u(parent)]["cell"])
-        kind = ARRIVED if cell == trip.goal else EXPANDED
-        recorder.note(kind, cell, NONE if came_from == cell else came_from, node["g"], heuristic.estimate(x, y))
-        recorder.annotate(current)
+        note_expansion(trip, states, recorder, current, heuristic.estimate(x, y))
+        allowance -= 1
         if cell == trip.goal:
             return FOUND
 

@@ -9,8 +9,8 @@ from wayscope.search.lens import Figures, Lens
 from wayscope.search.replay import Replay
 from wayscope.search.scratch import Nodes
 from wayscope.search.script import Mark
-from wayscope.search.timed.fewest_hits import OPENED, STARTED, WAITED
 from wayscope.search.timed.states import NONE, TimedStates, lineage
+from wayscope.search.timed.trip import OPENED, STARTED, WAITED
 from wayscope.search.trace import NO_EVENT, Trace
 from wayscope.world.grid import Floats, Ints
 
