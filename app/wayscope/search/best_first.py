@@ -1,6 +1,6 @@
 """The one best-first loop. Its parts make it A*, Dijkstra, greedy, breadth-first or depth-first search.
 
-The loops of Theta* and jump point search keep this shape line for line, so that what they do differently shows.
+The loops of Theta* and jump point search keep this shape, so that what they do differently shows.
 """
 
 from typing import NamedTuple, Protocol

@@ -39,6 +39,7 @@ class Bitmap(NamedTuple):
     staggered: bool
 
     def place(self, cell: int) -> tuple[int, int]:
+        """As `Lattice.place`, so that this search needs no lattice."""
         y = wide(np.uint32(cell) // np.uint32(self.width))
         return cell - y * self.width, y
 
