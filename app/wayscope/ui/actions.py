@@ -12,7 +12,7 @@ from wayscope.formats.symbol_traps import with_symbol_traps
 from wayscope.ui import filing, importing, look, making, selecting
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.commands import Command, choices_of
-from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.dialogs.command_palette import CommandPalette
 from wayscope.ui.dialogs.exporting import ask_how_to_export
 from wayscope.ui.dialogs.gallery import Gallery
@@ -22,6 +22,7 @@ from wayscope.ui.dialogs.refining import ask_how_to_refine, draw_new_rates
 from wayscope.ui.presenting import toggle_presenting
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.workspace import Workspace
 
 TREE = "T"  # in a Moving AI map
 ABOUT = "Paint a map, and watch a search on it step by step.\nThe font is Inter, and the icons are Lucide's."

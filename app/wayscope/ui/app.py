@@ -18,7 +18,7 @@ from wayscope.editor.document import Document
 from wayscope.ui import filing
 from wayscope.ui.actions import run_key
 from wayscope.ui.agents.workspace import AgentsWorkspace
-from wayscope.ui.desk import BUSY_FRAME_SECONDS, Desk, Notice, Workspace
+from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.guard import Guard
 from wayscope.ui.hiding import follow_artwork, has_artwork
@@ -34,6 +34,7 @@ from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
+from wayscope.ui.workspace import BUSY_FRAME_SECONDS, Workspace
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
 

@@ -39,13 +39,14 @@ from wayscope.ui.agents.roster_panel import Roster
 from wayscope.ui.agents.selection import Selection
 from wayscope.ui.agents.session import Session
 from wayscope.ui.canvas import draw_canvas, map_canvas
-from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.cell_card import cell_card
 from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspace import Workspace
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import trap_hit_ticks

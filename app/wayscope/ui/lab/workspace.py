@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pygame import Rect
 
-from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.lab import files
 from wayscope.ui.lab.inspector import Inspector
 from wayscope.ui.lab.page import Page
@@ -17,6 +17,7 @@ from wayscope.ui.playhead import Playhead
 from wayscope.ui.stage import notice_bar
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspace import Workspace
 from wayscope.world.grid import Cell
 
 LIST_WIDTH, NARROW_LIST_WIDTH, ROOMY_STAGE = 248, 196, 940

@@ -13,7 +13,7 @@ from wayscope.draw.text import shortened
 from wayscope.draw.theme import Colour, Theme
 from wayscope.editor.roster import Role
 from wayscope.search.replay import OPEN, UNSEEN
-from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.race.comparing import FORK_ICON, toggle_comparing
 from wayscope.ui.race.inspector import inspector
@@ -25,6 +25,7 @@ from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_hea
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspace import Workspace
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
