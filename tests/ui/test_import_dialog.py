@@ -184,6 +184,14 @@ def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, 
     assert "Dropped 1 trap" in plain(level.desk.notice.sentence)
 
 
+def test_a_source_that_is_gone_is_told_and_the_map_stays(level):
+    before = level.world
+    before.origin.file.unlink()
+    choose(level, "Import again")
+    assert "no such file" in level.desk.dialog.error
+    assert level.world is before
+
+
 def test_a_layer_that_is_gone_can_be_unticked(level, tmp_path):
     saved(tmp_path, tmx(GROUND))
     choose(level, "Import again")
