@@ -10,12 +10,12 @@ from wayscope.search.algorithms.priced_run import PricedLens
 from wayscope.search.algorithms.repair_script import RepairLens
 from wayscope.search.algorithms.spacetime import TrapLens
 from wayscope.search.heuristics.landmark_lens import LandmarkLens
-from wayscope.search.hits_ahead import all_after
 from wayscope.search.lens import Lens
 from wayscope.search.pareto.story import FrontLens
-from wayscope.search.priced_search import RISK_FIRST
 from wayscope.search.ranking import LIFO
 from wayscope.search.replay import Replay
+from wayscope.search.timed.hits_ahead import all_after
+from wayscope.search.timed.least_price import RISK_FIRST
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Floats, Ints
 

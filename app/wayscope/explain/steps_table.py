@@ -12,7 +12,7 @@ from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, 
 from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
 from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
 from wayscope.search.replay import Replay
-from wayscope.search.timed_lens import TimedLens
+from wayscope.search.timed.lens import TimedLens
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Floats, Ints
 
