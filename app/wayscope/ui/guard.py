@@ -5,9 +5,9 @@ from concurrent.futures import Future
 from functools import partial
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.files import sweep_drafts
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
-from wayscope.editor.document import sweep_drafts
 from wayscope.editor.plugin_watch import PluginWatch
 from wayscope.editor.recovery import Recovery
 from wayscope.editor.shelter import Shelter
