@@ -14,7 +14,7 @@ from wayscope.ui.look import FILE_NAME
 def test_the_scale_changes_while_running_as_far_as_the_window_allows(show):
     window = show(blank_map(), size=(1600, 1000))
     for percent, shown in ((125, 1.25), (200, 1.5), (75, 0.75)):
-        window.click("menu.view", f"menu.view.scale-{percent}")
+        window.click("menu.view", "menu.view.scale", f"menu.view.scale-{percent}")
         assert window.gui.painter.scale == shown
     window.click((3, 1))
     assert window.walls == {(3, 1)}
@@ -26,7 +26,7 @@ def test_choices_are_remembered_until_the_settings_change(square, launch):
         desk = launch("field.yaml", settings=replace(settings, window=replace(settings.window, **changes))).desk
         return desk.theme, desk.ui_scale
 
-    square.click("theme", "menu.view", "menu.view.scale-150")
+    square.click("theme", "menu.view", "menu.view.scale", "menu.view.scale-150")
     assert look() == ("light", 1.5)
     assert look(ui_scale=2.0) == ("light", 2.0)
     assert look() == ("light", 1.0)

@@ -14,7 +14,7 @@ from wayscope.search.algorithms.astar import WEIGHT
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Ending, Unfinished, interruption, over_memory
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Estimator, Heuristic
-from wayscope.search.heuristics.survey import _measure_from
+from wayscope.search.heuristics.survey import measure_from
 from wayscope.search.hierarchy.travel import CLUSTER
 from wayscope.search.lattice import lattice_of
 from wayscope.search.open_lists.supply import Supply
@@ -70,7 +70,7 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
         true = earlier.true
     else:
         true = np.full(world.kinds.shape, math.inf)
-        _measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
+        measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
     return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
 
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
+from wayscope.base.child import start_python
 from wayscope.base.errors import PluginError
 from wayscope.plugins.messages import LOAD, STOP, Order, Plugin, Pulse, Reply, RouteWanted
 from wayscope.search.driver import Budget, interruption, over_memory
@@ -31,9 +32,9 @@ class Host:
         """Wait until it has loaded the plug-in, which `self.plugin` then describes."""
         self.plugin, self._inbox = plugin, SimpleQueue[object]()
         try:
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", PROGRAM],  # -P keeps the current folder off its import path
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            self._child = start_python(
+                "-m",
+                PROGRAM,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,  # Ctrl+C must not reach it, or the plug-in would be blamed

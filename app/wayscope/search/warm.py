@@ -1,8 +1,6 @@
 """Compiling ahead of need: here, or in a child process so that the window stays smooth meanwhile."""
 
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from wayscope.base.child import start_python
 from wayscope.base.compiled import folder_for
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
@@ -26,6 +25,7 @@ from wayscope.world.map import Map
 from wayscope.world.resources import Resource
 
 POLL_SECONDS = 0.05
+HEX_MOVES = 6
 WITH_ALL_LISTS = "-with-all-lists"  # ends a name to warm
 
 
@@ -59,6 +59,20 @@ def warm_unwatched(name: str) -> None:
                 find_route(world, (0, 0), (1, 1), Method(name))
 
 
+def own_ties_to_warm(method: Method, moves: int, has_terrain: bool) -> str:
+    return f"{algorithm_of(method).name}+{heuristic_of(method).name}+{moves}+{1 + has_terrain}"
+
+
+def warm_own_ties(name: str) -> None:
+    """Left to break ties its own way, `auto` has a kernel for each kind of grid and of costs."""
+    algorithm, heuristic, moves, dearest = name.split("+")
+    grid = "hex" if int(moves) == HEX_MOVES else "square"
+    world = Map.from_array(np.array([[1, int(dearest)], [1, 1]]), grid, moves=int(moves))
+    with suppress(WayscopeError):  # it may refuse this map
+        find_route(world, (0, 0), (1, 1), Method(algorithm, heuristic, AUTO.name), record=True)
+    mark_warm(warm_own_ties, name)
+
+
 def _tiny_maps(algorithm: str, grid: str = "square", moves: int = 8) -> list[Map]:
     # A map of many different costs stores its cells in a wider type.
     costs = (
@@ -89,11 +103,8 @@ def mark_warm(warm: Callable[[str], None], name: str) -> None:
 def warm_in_child(warm: Callable[[str], None], names: list[str], cancel: threading.Event) -> None:
     """Wait while another process calls `warm` on each name. If it fails, the kernels compile where they are used."""
     code = f"from {warm.__module__} import {warm.__name__} as warm\nfor name in {names!r}: warm(name)"
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     quiet = subprocess.DEVNULL
-    # -P keeps the current folder, which may hold anyone's files, off the child's import path.
-    command = [sys.executable, "-P", "-c", code]
-    with subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet) as child:
+    with start_python("-c", code, stdin=quiet, stdout=quiet, stderr=quiet) as child:
         while child.poll() is None:
             if cancel.wait(POLL_SECONDS):
                 child.kill()

@@ -19,7 +19,7 @@ from wayscope.editor.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
 from wayscope.search.driver import Budget
 from wayscope.ui.artwork_loader import ArtworkLoader
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspace import Workspace as Workspace
+from wayscope.ui.workspace import Workspace
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -42,6 +42,7 @@ class Action:
     enabled: Callable[["Desk"], bool] = lambda _: True
     checked: Callable[["Desk"], bool] = lambda _: False
     repeats: bool = False  # while its key is held
+    in_menu: bool = True  # not if it acts on the cell under the pointer
 
     @property
     def key(self) -> str:

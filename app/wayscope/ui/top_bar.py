@@ -1,6 +1,7 @@
 """The top bar: menus, undo, the workspaces, the map's name, its grid and the theme."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pygame import Rect
 
@@ -15,14 +16,15 @@ from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import DIVIDER, open_menu
 
 LOGO = "route"
+Show = Callable[[list[Item]], None]  # opens other items in the menu's place
 
 
-def _file_menu(desk: Desk) -> list[Item]:
+def _file_menu(desk: Desk, _: Show) -> list[Item]:
     *most, last = (action_item(desk, action) for action in GROUPS["File"])
     return [*most, *filing.recent_items(desk), DIVIDER, last]
 
 
-def _edit_menu(desk: Desk) -> list[Item]:
+def _edit_menu(desk: Desk, _: Show) -> list[Item]:
     document = desk.document
     return [
         action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
@@ -32,7 +34,7 @@ def _edit_menu(desk: Desk) -> list[Item]:
     ]
 
 
-def _map_menu(desk: Desk) -> list[Item]:
+def _map_menu(desk: Desk, _: Show) -> list[Item]:
     return [
         *(action_item(desk, action) for action in GROUPS["Map"]),
         DIVIDER,
@@ -42,20 +44,20 @@ def _map_menu(desk: Desk) -> list[Item]:
     ]
 
 
-def _view_menu(desk: Desk) -> list[Item]:
-    own = [action_item(desk, action) for action in desk.workspace.actions]
+def _view_menu(desk: Desk, show: Show) -> list[Item]:
+    own = [action_item(desk, action) for action in desk.workspace.actions if action.in_menu]
     common, scales = ([action_item(desk, action) for action in GROUPS[group]] for group in ("View", "Scale"))
-    return [*common, DIVIDER, *scales, *[DIVIDER] * bool(own), *own]
+    return [*common, Item("Interface scale…", partial(show, scales), "scale"), *[DIVIDER] * bool(own), *own]
 
 
-MENUS: dict[str, Callable[[Desk], list[Item]] | Action] = {
+MENUS: dict[str, Callable[[Desk, Show], list[Item]] | Action] = {
     "File": _file_menu,
     "Edit": _edit_menu,
     "Map": _map_menu,
-    "Grid": grid_menu,
+    "Grid": lambda desk, _: grid_menu(desk),
     "View": _view_menu,
     "Examples": ACTIONS["examples"],
-    "Help": lambda desk: [action_item(desk, action) for action in GROUPS["Help"]],
+    "Help": lambda desk, _: [action_item(desk, action) for action in GROUPS["Help"]],
 }
 
 
@@ -108,7 +110,8 @@ def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:
             if touch.clicked:
                 items.run(desk)
         elif touch.pressed or (slid_here and not gui.input.pressed):
-            open_menu(gui, id, rect, items(desk))
+            show = partial(open_menu, gui, id, rect)
+            show(items(desk, show))
         lit = touch.hovered or owner == id
         gui.painter.box(rect, gui.theme.hover if lit else None)
         gui.painter.text(title, rect.center, gui.theme.text if lit else gui.theme.muted, 13, align="centre")

@@ -3,6 +3,7 @@
 import time
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import product
 
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.warm import warm_planner
@@ -18,7 +19,15 @@ from wayscope.explain.estimates import warm_estimates
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.warm import WITH_ALL_LISTS, name_to_warm, warm_algorithm, warm_unwatched
+from wayscope.search.warm import (
+    HEX_MOVES,
+    WITH_ALL_LISTS,
+    name_to_warm,
+    own_ties_to_warm,
+    warm_algorithm,
+    warm_own_ties,
+    warm_unwatched,
+)
 from wayscope.search.warm_playback import playback_to_warm, warm_playback
 from wayscope.world.agent import Method
 
@@ -58,6 +67,8 @@ def _warm_search(name: str) -> None:
             warm_estimates(heuristic)
         for open_list in {playback_to_warm(one) for one in OPEN_LISTS if one.picture_of}:
             warm_playback(open_list)
+        for moves, has_terrain in product((4, HEX_MOVES, 8), (False, True)):
+            warm_own_ties(own_ties_to_warm(Method(name), moves, has_terrain))
         warm_breach()
 
 

@@ -80,7 +80,7 @@ def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> S
         landmarks[landmark] = farthest
         for table, backward in [(inward, True)] * lattice.varied + [(outward, False)]:
             costs[:] = np.where(regions == NO_REGION, 0.0, math.inf)
-            _measure_from(farthest, backward, lattice, costs, checkpoint)
+            measure_from(farthest, backward, lattice, costs, checkpoint)
             table[:, landmark] = costs
         np.minimum(nearest, costs, out=nearest)
         find_farthest(nearest, regions, farthest)
@@ -97,7 +97,7 @@ def _regions(lattice: Lattice, checkpoint: Callable[[], None]) -> tuple[Ints, In
     return regions, last_cells[: counts[REGIONS]].copy()
 
 
-def _measure_from(
+def measure_from(
     sources: Ints, backward: bool, lattice: Lattice, costs: Floats, checkpoint: Callable[[], None]
 ) -> None:
     room = len(sources) + 4096

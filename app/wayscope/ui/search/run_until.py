@@ -51,6 +51,7 @@ def breakpoint_actions(session: Session) -> list[Action]:
                 partial(at_pointer, happening),
                 (key,),
                 enabled=lambda _: session.recording is not None,
+                in_menu=False,
             )
             for happening, key in KEYS.items()
         ),

@@ -18,7 +18,7 @@ from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
-from wayscope.ui.desk import Action, Desk, Workspace
+from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
@@ -35,6 +35,7 @@ from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspace import Workspace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
 
