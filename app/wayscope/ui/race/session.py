@@ -18,6 +18,7 @@ from wayscope.world.map import Map
 CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)
 STEP_SPEEDS = (1, 2, 5, 10, 20, 50, 200, 2000, 50_000, INSTANT)
 USUAL_CLOCK_SPEED = 4
+USUAL_RULES: Rules = THINK_RATE.default, TRAP_PENALTY.default
 SEARCHED = [one.name for one in fields(Map) if one.name != "race_rules"]  # other rules need no new searches
 
 
@@ -28,7 +29,7 @@ class Session:
         self.worker: Worker[Recording] = Worker()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
         self.steps = Playhead("step", STEP_SPEEDS, 5)
-        self.rules: Rules = THINK_RATE.default, TRAP_PENALTY.default
+        self.rules = USUAL_RULES
         self.entrants: tuple[Entrant, ...] = ()
         self.recording: Recording | None = None
         self.refusal = ""
@@ -64,6 +65,7 @@ class Session:
         return index if races_its_agents(world) else 0
 
     def reset(self) -> None:
+        self.rules = USUAL_RULES
         self.worker.forget()
         self.recording = self.compared = self._asked = None
         self.entrants, self.refusal, self.chosen, self.editing = (), "", 0, False
