@@ -74,7 +74,7 @@ class Film(ABC):
         return played + [until] * (frames - moving)
 
     def _view(self, painter: Painter, area: Rect, margin: int = 0) -> View:
-        camera, rect, shown = Camera(), painter.pixels(area), self.close_up
+        camera, rect, shown = Camera(LARGEST_SIZE), painter.pixels(area), self.close_up
         if shown:
             growth = min(rect.width / shown.rect.width, rect.height / shown.rect.height)
             camera.fitted, camera.target = False, shown.axial_at(*shown.rect.center)

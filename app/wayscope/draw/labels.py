@@ -11,14 +11,14 @@ from wayscope.draw.near import Blit, Visible, stamps
 from wayscope.draw.scene import Scene
 from wayscope.draw.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
 from wayscope.draw.text import number_sprite
-from wayscope.draw.theme import Colour, Theme, legible_on, mix
+from wayscope.draw.theme import Colour, legible_on, mix
 from wayscope.draw.tiles import SMALLEST_CELL_VALUES, Tiles, stepped
 from wayscope.draw.view import View
 from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
 G_AND_H_SHARE = 0.23  # of a cell: the smallest of its figures
-FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28)  # few, so that zooming finds its glyphs cached
+FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28, 36, 44)  # few, so that zooming finds its glyphs cached
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,20 @@ def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visibl
             surface.fblits(_numbers(values[bare], cells.centres[bare], font_size(tiles, 0.3), tiles.theme.text, False))
     if scene.values_of is None or tiles.zoom < SMALLEST_ARROWS:
         return
-    covered = cells.among(scene.route_cells) | cells.among(scene.world.traps.cells)
+    covered = cells.among(scene.route_cells) | _occupied(scene, cells)
     covered |= (cells.styles == WALL) | (cells.styles == FOG)
     for is_open in (False, True):
         chosen = (cells.touches > 0) & ((cells.touches >= OPENED) == is_open) & ~covered
         _draw_values(surface, view, scene, cells.numbers[chosen], cells.centres[chosen], tiles, is_open)
+
+
+def _occupied(scene: Scene, cells: Visible) -> Ints:
+    """Which cells have a trap, a start or a goal where their figures would be."""
+    world = scene.world
+    resting = [(round(q), round(r)) for q, r in (piece.at for piece in scene.pieces) if q == round(q) and r == round(r)]
+    ends = [world.number(world.geometry.from_axial(*at)) for at in resting]
+    occupied: Ints = cells.among(world.traps.cells) | cells.among(np.array(ends, np.int64))
+    return occupied
 
 
 def _draw_values(
@@ -143,7 +152,19 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
     if ranks is not None:
         font = font_size(lettering, 0.28)
         for rank, (x, y) in zip(ranks.tolist(), cells.centres[on_route].tolist(), strict=True):
-            blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme), x, y)
+            blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme.path), x, y)
+
+
+def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    """An open cell that is occupied competes like any other, so it gets its rank on a pill at its foot."""
+    if scene.values_of is None or scene.gradient or tiles.zoom < SMALLEST_RANKS:
+        return
+    chosen = (cells.touches >= OPENED) & (cells.styles != WALL) & (cells.styles != FOG) & _occupied(scene, cells)
+    ranks = scene.values_of(cells.numbers[chosen]).rank if chosen.any() else None
+    if ranks is not None:
+        font, drop = font_size(tiles, G_AND_H_SHARE), 0.35 * tiles.projection.size
+        for rank, (x, y) in zip(ranks.tolist(), cells.centres[chosen].tolist(), strict=True):
+            blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme.open), x, y + drop)
 
 
 def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
@@ -165,9 +186,9 @@ def font_size(tiles: Tiles, share: float) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _pill(text: str, font: int, theme: Theme) -> pygame.Surface:
-    label = _typeset(text, font, legible_on(theme.path), True)
+def _pill(text: str, font: int, colour: Colour) -> pygame.Surface:
+    label = _typeset(text, font, legible_on(colour), True)
     height = round(1.55 * font)
-    pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, theme.path).copy()
+    pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, colour).copy()
     blit_centred(pill, label, pill.width / 2, height // 2)
     return pill

@@ -6,7 +6,7 @@ import pygame
 from wayscope.draw.blocks import draw_blocks
 from wayscope.draw.far import draw_far
 from wayscope.draw.ground import WALL, styles_of
-from wayscope.draw.labels import draw_current, draw_labels, draw_route_values
+from wayscope.draw.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values
 from wayscope.draw.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
 from wayscope.draw.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
 from wayscope.draw.routes import draw_dots, draw_route, draw_segments, scatter
@@ -66,6 +66,8 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
         draw_route(surface, view, route, theme)
     _draw_standing(surface, view, scene, cells, tiles)
     _draw_outlines(surface, view, scene, tiles)
+    if cells:
+        draw_covered_ranks(surface, scene, cells, tiles)
     for pipped, colour in scene.pips:
         draw_dots(surface, view, pipped, colour, np.multiply(PIP_PLACES[view.grid.kind], view.projection.extent))
     _draw_badges(surface, view, scene, theme)

@@ -82,8 +82,8 @@ def within(points: Floats | Ints, rect: Rect) -> Ints:
 class Camera:
     """It keeps the whole map in view until it is panned or zoomed."""
 
-    def __init__(self) -> None:
-        self.fitted = True
+    def __init__(self, largest_fitted: float = LARGEST_FITTED_SIZE) -> None:
+        self.fitted, self._largest_fitted = True, largest_fitted
         self.size = float(FULL_SIZE)  # in logical units
         self.target: Point = (0.0, 0.0)  # the axial point in the middle
         self._smallest = 0.0
@@ -93,7 +93,7 @@ class Camera:
         unit = projection_of(world.geometry, 1.0, 1.0)
         low, high = _bounds(world, unit)
         room = max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
-        fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, LARGEST_FITTED_SIZE)
+        fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, self._largest_fitted)
         self._smallest = min(fitting / 2, FULL_SIZE / 4)
         if self.fitted:
             self.size, self.target = fitting, unit.to_axial((low[0] + high[0]) / 2, (low[1] + high[1]) / 2)

@@ -89,7 +89,7 @@ class Puzzle:
 
     def _key(self, place: int) -> str:
         shown = [part for part in self.parts if part.values[place] < math.inf] or self.parts
-        return ", ".join(_valued(part, figure(part.values[place])) for part in shown)
+        return ", ".join(_valued(part, figure(part.values[place], _decimals(part, self.answer))) for part in shown)
 
     def _tie_rule(self) -> str:
         trace = self.replay.trace
@@ -145,11 +145,21 @@ def _valued(part: Part, value: str) -> str:
     return f"a wait since step {value}" if part.name == JOINED else f"{part.name} = {value}"
 
 
+def _decimals_apart(one: float, other: float) -> int:
+    return next((count for count in range(2, 10) if figure(one, count) != figure(other, count)), 10)
+
+
+def _decimals(part: Part, answer: int) -> int:
+    """Enough to tell the best value from the nearest that does not tie with it."""
+    best = float(part.values[answer])
+    rivals = part.values[~np.isclose(part.values, best, rtol=TOLERANCE, atol=0)]
+    return _decimals_apart(best, float(rivals[np.abs(rivals - best).argmin()])) if len(rivals) else 2
+
+
 def _worse(cell: Cell, part: Part, place: int, answer: int, is_first: bool) -> Prose:
     """It gives the best value but not its cell, so that the learner can try again."""
     values = part.values[[place, answer]].tolist()
-    decimals = next((count for count in range(2, 10) if len({figure(one, count) for one in values}) == 2), 10)
-    mine, best = (figure(one, decimals) for one in values)
+    mine, best = (figure(one, _decimals_apart(*values)) for one in values)
     if part.name == JOINED:
         words = "joined at step <b>{mine}</b>, but another, which joined at step <b>{best}</b>, is ahead of it."
     else:

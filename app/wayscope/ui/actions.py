@@ -1,5 +1,6 @@
 """Every action, in one table."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -87,7 +88,21 @@ def _show_examples(desk: Desk) -> None:
 
 
 def _go_to(share: int, desk: Desk) -> None:
-    desk.workspace.playhead.seek(share * desk.workspace.playhead.end)
+    playhead = desk.workspace.playhead
+    playhead.seek(share * playhead.end)
+    if share and _awaits_first_result(desk):
+        playhead.step_when_ready(math.inf)
+
+
+def _step(direction: int, desk: Desk) -> None:
+    if _awaits_first_result(desk):
+        desk.workspace.playhead.step_when_ready(direction)
+    else:
+        desk.workspace.playhead.step(direction)
+
+
+def _awaits_first_result(desk: Desk) -> bool:
+    return desk.workspace.busy and not desk.workspace.playhead.end
 
 
 def _on_the_map(*actions: Action) -> tuple[Action, ...]:
@@ -146,8 +161,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Timeline": _on_the_map(
         Action("play", "Play or pause", lambda d: d.workspace.playhead.toggle(), ("Space",)),
-        Action("forward", "Step forward", lambda d: d.workspace.playhead.step(1), ("Right", "PageDown"), repeats=True),
-        Action("back", "Step back", lambda d: d.workspace.playhead.step(-1), ("Left", "PageUp"), repeats=True),
+        Action("forward", "Step forward", partial(_step, 1), ("Right", "PageDown"), repeats=True),
+        Action("back", "Step back", partial(_step, -1), ("Left", "PageUp"), repeats=True),
         Action("to-start", "To the start", partial(_go_to, 0), ("Home",)),
         Action("to-end", "To the end", partial(_go_to, 1), ("End",)),
         Action("faster", "Faster", lambda d: d.workspace.playhead.change_speed(1), ("+", "=")),

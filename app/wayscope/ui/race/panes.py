@@ -41,6 +41,10 @@ class Panes:
         self._views: dict[int | None, View] = {}
         self._backdrops: dict[int, Backdrop] = {}
 
+    @property
+    def first_view(self) -> View | None:
+        return self._views.get(min(self._cards, default=None))
+
     def take_input(self, gui: Gui, desk: Desk, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
         if session.one_map or not racers or gui.active == ONE_MAP:  # a drag ends on the canvas where it began

@@ -13,6 +13,7 @@ from wayscope.draw.text import shortened
 from wayscope.draw.theme import Colour, Theme
 from wayscope.editor.roster import Role
 from wayscope.search.replay import OPEN, UNSEEN
+from wayscope.ui.close_up import CloseUp
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.race.comparing import FORK_ICON, toggle_comparing
@@ -39,10 +40,11 @@ MOST_MARKERS = 200
 class RaceWorkspace(Workspace):
     name, title, icon, layers = "race", "Race", "trophy", LAYERS
     summary = "Race algorithms against each other"
+    least_presenting_scale = 1.25
 
     def __init__(self) -> None:
         session = self.session = Session()
-        self.panes = Panes(session)
+        self.panes, self._close_up = Panes(session), CloseUp()
         self.shown = set(USUAL_LAYERS)
         step = session.step_by_expansion
         self.actions = (
@@ -71,6 +73,7 @@ class RaceWorkspace(Workspace):
         timeline(gui, desk, strip, self._markers(gui.theme))
         self.panes.take_input(gui, desk, map_area(desk, stage))
         session.follow(desk)
+        self._frame_difference(gui, desk)
         self.panes.draw(gui, desk, self.shown)
         inspector(gui, desk, panel, session)
         if not desk.presenting:
@@ -109,6 +112,14 @@ class RaceWorkspace(Workspace):
 
     def close(self) -> None:
         self.session.worker.close()
+
+    def _frame_difference(self, gui: Gui, desk: Desk) -> None:
+        difference, view = self.session.difference, self.panes.first_view
+        if difference and view:
+            cells = [desk.world.cell(cell) for cell in difference.cells if cell is not None]
+            self._close_up.hold(gui, desk, view, cells)
+        else:
+            self._close_up.stand_back(gui, desk)
 
     def _switch(self) -> None:
         self.session.one_map = not self.session.one_map

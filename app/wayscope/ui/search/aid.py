@@ -22,6 +22,7 @@ class Aid(ABC):
     icon: str
     key: str
     doing = "Searching: {done:,} cells expanded"  # words its worker's progress
+    is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
     worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
 
     def __init__(self, session: Session) -> None:
@@ -40,7 +41,7 @@ class Aid(ABC):
 
     @abstractmethod
     def section(self, gui: Gui, desk: Desk, column: Column) -> None:
-        """Its part of the inspector, at the top. In a presentation it goes above the map, if the open list is shown."""
+        """Its part of the inspector, at the top. A presentation may put it in a band above the map."""
 
     @abstractmethod
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:

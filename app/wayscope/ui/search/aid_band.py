@@ -1,4 +1,4 @@
-"""In a presentation an aid's section goes above the map, so that the open list keeps its room in the inspector."""
+"""In a presentation a short aid's section goes above the map, so that the open list keeps its room in the inspector."""
 
 from pygame import Rect
 
@@ -11,7 +11,7 @@ ID, MOST_SHARE, MARGIN = "aid band", 0.5, 4
 
 
 def has_band(desk: Desk, aid: Aid | None) -> bool:
-    return bool(desk.presenting and aid and not aid.hides_open_list)
+    return bool(desk.presenting and aid and not (aid.hides_open_list or aid.is_about_routes))
 
 
 def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:

@@ -22,6 +22,7 @@ from wayscope.world.grid import Cell
 
 READABLE_SIZE = SMALLEST_DETAIL + 1  # cells are rounded to whole pixels
 POINT = prose("Point at an open cell to read its key in the status line.")
+POINT_PRESENTED = "Point at an open cell to read its key."
 PLAYING = "Pause the search to be asked which cell comes next."
 
 
@@ -108,11 +109,20 @@ class QuizAid(Aid):
             self.session.steps.seek(0)
             self.begin(desk)
         question = puzzle.rule if isinstance(puzzle, Puzzle) else prose(puzzle)
-        if desk.presenting:  # of a steady height, as the map is beneath it and must not move between clicks
+        if desk.presenting:  # of a steady height, so that what is beneath it does not move between clicks
             column.prose((*self.said, Span(" "), *question) if self.said else question, 12, least_lines=3)
+            self._read_out(gui, desk.pointer.cell, column)
         else:
             column.prose(question, 12)
             column.prose(self.said or POINT, least_lines=3)
+
+    def _read_out(self, gui: Gui, cell: Cell | None, column: Column) -> None:
+        """A presentation has no status line, and a cell may round its key or hide it beneath a trap."""
+        row = column.take(18)
+        if isinstance(self.puzzle, Puzzle):
+            key = self.puzzle.key_at(cell) if cell else ""
+            words, ink = (f"{cell} has {key}", gui.theme.text) if key else (POINT_PRESENTED, gui.theme.faint)
+            gui.painter.text(words, row.midleft, ink, 12, bold=bool(key), room=row.width)
 
     def _offer_help(self, gui: Gui, row: Rect, puzzle: Puzzle) -> None:
         left, step = Rect(row.topleft, (row.width // 2 - 4, row.height)), puzzle.replay.step

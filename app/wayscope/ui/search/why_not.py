@@ -42,6 +42,8 @@ MOST_WALLS_NAMED = 4
 class WhyNot(Aid):
     name, title, icon, key = "why-not", "Why not?", "route", "Y"
     summary = "Why not this way? Score your own route beside the found one, or see what walls it off"
+    doing = "Working out why: {done:,} cells looked at"
+    is_about_routes = True
     worker: Worker[Judgement | Enclosure]
 
     def __init__(self, session: Session) -> None:

@@ -18,12 +18,12 @@ from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.search.result import Result
 from wayscope.ui.canvas import draw_canvas, map_canvas
+from wayscope.ui.close_up import CloseUp
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
 from wayscope.ui.search.cell_card import cell_card
-from wayscope.ui.search.close_up import CloseUp
 from wayscope.ui.search.handouts import handouts_of
 from wayscope.ui.search.inspector import inspector
 from wayscope.ui.search.list_panel import ListPanel
@@ -111,7 +111,10 @@ class SearchWorkspace(Workspace):
         if aid:
             aid.adorn(scene, gui.theme)
             keys = aid.keys(gui.theme, keys)
-        self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
+        if aid and aid.is_about_routes:
+            self._close_up.stand_back(gui, desk)
+        else:
+            self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
         elif pointed_at is not None:

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from pygame import Rect
 
 from wayscope.draw.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
@@ -19,10 +20,33 @@ class CloseUp:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
         self._followed: Cell | None = None
         self._area: Rect | None = None  # in which it was shown
+        self._held: tuple[list[Cell], Rect] | None = None
+        self._stands_back = False
+
+    def stand_back(self, gui: Gui, desk: Desk) -> None:
+        """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
+        if desk.presenting and not self._stands_back:
+            desk.camera.fitted = True
+            gui.wake_in(0)
+        self._zoomed, self._held, self._stands_back = None, None, desk.presenting
+
+    def hold(self, gui: Gui, desk: Desk, view: View, cells: list[Cell]) -> None:
+        """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
+        wanted = (cells, view.rect) if desk.presenting else None
+        if wanted and wanted != self._held:
+            camera, projection = desk.camera, view.projection
+            centres = np.array([view.centre(cell) for cell in cells])
+            needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
+            largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
+            camera.fitted, camera.size = False, min(largest, _legible_size(projection.scale))
+            camera.target = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            gui.wake_in(0)
+        self._held, self._stands_back = wanted, False
 
     def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
         camera, world, scale = desk.camera, desk.world, gui.painter.scale
+        self._stands_back = False
         if not desk.presenting:
             self._zoomed = None
         if not desk.presenting or desk.dialog or gui.input.held or desk.agent is None:
