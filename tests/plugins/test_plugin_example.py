@@ -48,6 +48,8 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     assert "Beam, width=4" in solved.out
     assert "interpreted" in solved.out
     assert "interpreted for Beam" in raced.out
+    (tmp_path / "beam.yaml").write_text(re.search("```yaml\n(.*?)```", manual, re.DOTALL)[1])
+    assert len(schedule_of(load_study(tmp_path / "beam.yaml"))) == 60
 
 
 def test_the_config_loads_it_and_a_map_does_not(tmp_path):

@@ -18,7 +18,10 @@ ENDS = (0, 0), (2, 0)
 
 SEARCHES = {
     "1 / 0": "ZeroDivisionError: division by zero",
-    "exit(3)": "SystemExit: 3",
+    "exit(3)": "SystemExit: 3. Return from the function",
+    "input()": "a plug-in has no keyboard",
+    "search.neighbors": "AttributeError: 'Search' object has no attribute 'neighbors'. Did you mean 'neighbours'?",
+    "search.map[0]": "TypeError: 'Map' object is not subscriptable. That is the whole map",
     "search.close((5, 0))": "the cell (5, 0) is off the map",
     "search.open((1, 0), (0, 0), float('nan'))": "g must be a finite number from 0, not nan",
     "search.route_to((2, 0))": "no way leads back from (2, 0)",
@@ -28,6 +31,9 @@ ROUTES = {
     "[(0, 0), (1, 0), (1, 1)]": "at step 2 it is on (1, 1), which is a wall",
     "[(0, 0), (-9, 0)]": "at step 1 it is on (-9, 0), off the map",
     "[(0, 0)]": "ends on (0, 0), and its goal is (2, 0)",
+    "[(2, 0), (1, 0), (0, 0)]": "It runs backward",
+    "[(0, 0), (0, 1), (0, 2)]": "Its cells are (y, x)",
+    "[(1, 0), (2, 0)]": "includes both its start and its goal",
     "[]": "must be a list of cells",
     "[(0.5, 0)]": "must be a list of cells",
 }
@@ -88,6 +94,8 @@ def test_an_endless_loop_is_ended_and_keeps_its_recording(tmp_path):
     ("code", "words"),
     [
         ("x = 1", "mine.py registers nothing"),
+        ("@ws.algorithm()\ndef f(search): ...", "line 2: give a name"),
+        ("@ws.algorithm('f')\ndef f(grid, start, goal): ...", "must take (search), which has search.map"),
         ("def f(:", "mine.py, line 2: SyntaxError"),
         ("while True: pass", "mine.py did not finish loading: the time limit of 0.5 s ran out at mine.py, line 2"),
         ("@ws.algorithm('A-star')\ndef f(search): ...", "line 2: the algorithm 'A-star' is already built in"),

@@ -49,7 +49,20 @@ def algorithm_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter,
 
 def wrong_step(world: Map, route: Ints, start: tuple[int, int], goal: tuple[int, int]) -> str:
     """The first thing that is wrong with a route, or "" if it is legal."""
-    return next((f"at step {tick:,} it {words}" for _, tick, words in route_faults(world, route, start, goal)), "")
+    for _, tick, words in route_faults(world, route, start, goal):
+        return f"at step {tick:,} it {words}{_advice_on(route, start, goal)}"
+    return ""
+
+
+def _advice_on(route: Ints, start: tuple[int, int], goal: tuple[int, int]) -> str:
+    ends = tuple(route[0].tolist()), tuple(route[-1].tolist())
+    if ends == (start, goal):
+        return ""
+    if ends == (goal, start):
+        return ". It runs backward: reverse it"
+    if ends == (start[::-1], goal[::-1]):
+        return ". Its cells are (y, x): give them as (x, y)"
+    return ". A route includes both its start and its goal"
 
 
 def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
@@ -63,7 +76,9 @@ def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
     fault, route = reply.fault, np.empty(0, np.int64)
     if reply.value is None:
         stop = GAVE_UP if reply.stopped else EXHAUSTED
-        ending = Ending(stop, reply.stopped or f"the plug-in '{declared.name}' returned none", reply.seconds)
+        doubt = ", though it closed the goal. It may lack `return search.route_to(search.goal)`"
+        reason = f"the plug-in '{declared.name}' returned none" + doubt * reply.tally.closed_goal
+        ending = Ending(stop, reply.stopped or reason, reply.seconds)
     else:
         ending, route = Ending(FOUND, "", reply.seconds), reply.value @ np.array([1, world.width])
         if wrong := wrong_step(world, reply.value, query.start, query.goal):

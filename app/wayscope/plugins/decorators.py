@@ -25,24 +25,26 @@ class Registered(NamedTuple):
 REGISTERED: list[Registered] = []
 
 
-def algorithm(name: str, *, title: str | None = None) -> Callable[[Function], Function]:
+def algorithm(name: str = "", *, title: str | None = None) -> Callable[[Function], Function]:
     """Register `function(search, **parameters)`, which returns a list of cells, or None if there is no route."""
     return _registering(ALGORITHM, name, title)
 
 
-def heuristic(name: str, *, title: str | None = None) -> Callable[[Function], Function]:
+def heuristic(name: str = "", *, title: str | None = None) -> Callable[[Function], Function]:
     """Register `function(world, goal)`, which returns an array [y, x] of estimates, or a function of a cell."""
     return _registering(HEURISTIC, name, title)
 
 
-def planner(name: str, *, scheme: str = COOPERATIVE.name, title: str | None = None) -> Callable[[Function], Function]:
+def planner(
+    name: str = "", *, scheme: str = COOPERATIVE.name, title: str | None = None
+) -> Callable[[Function], Function]:
     """Register `function(job, **parameters)`, which returns a route for each agent, with one cell a tick."""
     return _registering(PLANNER, name, title, SCHEMES[scheme].name)
 
 
 def _registering(kind: str, name: object, title: object, scheme: str = "") -> Callable[[Function], Function]:
     if not (isinstance(name, str) and NAME.fullmatch(name)):
-        given = "" if callable(name) else f", not {quoted(name)}"
+        given = "" if callable(name) or name == "" else f", not {quoted(name)}"
         raise WayscopeError(f'give a name of letters, digits, - and _, as in @ws.{kind}("mine"){given}')
     if title is not None and not (isinstance(title, str) and TITLE.fullmatch(title) and title.strip()):
         raise WayscopeError(f"a title is a line of up to 40 letters, without < > {{ or }}, not {quoted(title)}")

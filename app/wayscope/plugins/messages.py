@@ -75,6 +75,8 @@ class Tally(NamedTuple):
     events: bytes = b""  # rows of EVENT_COLUMNS floats
     complete: bool = True
     used_h: bool = False
+    closed_goal: bool = False
+    last_line: int = 0  # where in the function it failed or was stopped
 
 
 class Reply(NamedTuple):

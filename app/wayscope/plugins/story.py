@@ -21,6 +21,7 @@ ACTIONS = 5
 @dataclass(frozen=True)
 class SourceScript(Script):
     numbers: tuple[int, ...] = ()  # of its lines, in the file
+    last_line: int = 0
 
 
 def line_numbers(script: Script) -> Sequence[int]:
@@ -28,11 +29,16 @@ def line_numbers(script: Script) -> Sequence[int]:
     return script.numbers if isinstance(script, SourceScript) else range(1, len(script.pseudocode) + 1)
 
 
-def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool) -> Script:
+def last_line(script: Script) -> int:
+    """The place, from 1, of the line where a plug-in failed or was stopped. It is 0 if there is none."""
+    return script.last_line if isinstance(script, SourceScript) else 0
+
+
+def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Script:
     """`calls` are pairs of a line of the file and an action. Each pair is a kind of event."""
     lines = declared.lines or ((0, declared.place),)
     if len(lines) > MOST_LINES:
-        calling = {line for line, _ in calls}
+        calling = {stopped_at, *(line for line, _ in calls)}
         lines = (lines[0], *((number, f"    {text.strip()}") for number, text in lines[1:] if number in calling))
     shown = lines[:MOST_LINES]
     places = {number: place for place, (number, _) in enumerate(shown, 1)}
@@ -45,6 +51,7 @@ def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool) ->
         shows_h=uses_h,
         knows_order=False,
         numbers=tuple(places),
+        last_line=places.get(stopped_at, 0) if stopped_at else 0,
     )
 
 
@@ -63,7 +70,7 @@ def trace_from(declared: Declared, tally: Tally, world: Map, start: int, estimat
         cells, places = np.unique(states, return_inverse=True)
         h = np.array([estimator.estimate(x, y) for x, y in world.cells(cells).tolist()], float)[places]
     columns = kinds.astype(np.uint8), states, parents, events[:, 4].copy(), h, np.zeros(len(events), np.int32)
-    script = script_of(declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h)
+    script = script_of(declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line)
     ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)
     recorder = Recorder(tally.complete, np.array([len(events)]), *columns)
     return trace_of(recorder, script, ranking, (world.height, world.width))

@@ -56,7 +56,8 @@ def with_algorithm(world: Map, method: Method, name: str) -> Method:
 
 def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
     items, chosen = [], algorithm_of(method)
-    for group, algorithms in groupby(ALGORITHMS, lambda algorithm: algorithm.group):
+    own_first = sorted(ALGORITHMS, key=lambda algorithm: not algorithm.plugin)  # the menu's end is out of sight
+    for group, algorithms in groupby(own_first, lambda algorithm: algorithm.group):
         items.append(Item(group))
         for one in algorithms:
             refusal = with_title(one.refusal(world), one)

@@ -21,6 +21,11 @@ from wayscope.plugins.messages import Declared, Plugin
 
 MODULE = "wayscope_plugin"
 GIVEN = {ALGORITHM: ("search",), HEURISTIC: ("world", "goal"), PLANNER: ("job",)}
+SIGNATURES = {
+    ALGORITHM: "(search), which has search.map, search.start and search.goal",
+    HEURISTIC: "(world, goal), and return a function of a cell or an array [y, x]",
+    PLANNER: "(job), which has job.map and job.agents",
+}
 LARGEST = 1e9
 # These mean something already, to `solve` and `run` or to the search round the plug-in.
 TAKEN = (
@@ -82,8 +87,8 @@ def _declared(one: Registered, texts: dict[str, bytes]) -> Declared:
 
 def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
     given, declared = GIVEN[one.kind], list(inspect.signature(one.function).parameters.values())
-    if len(declared) < len(given):
-        raise PluginError(f"{place}: the {one.kind} '{one.name}' must take ({', '.join(given)})")
+    if len(declared) < len(given) or any(extra.name in ("start", "goal", "agents") for extra in declared[len(given) :]):
+        raise PluginError(f"{place}: the {one.kind} '{one.name}' must take {SIGNATURES[one.kind]}")
     for parameter in declared[len(given) :]:
         name, default = parameter.name, parameter.default
         if one.kind == HEURISTIC:

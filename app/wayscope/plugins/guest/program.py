@@ -1,5 +1,6 @@
 """The program of a host: orders come on its standard input, and replies leave on its standard output."""
 
+import builtins
 import faulthandler
 import os
 import pickle
@@ -7,7 +8,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -16,6 +17,7 @@ from typing import Any
 
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
+from wayscope.plugins.guest.advice import advice_on, refuse_input
 from wayscope.plugins.guest.estimating import estimates_from
 from wayscope.plugins.guest.ground import route_from
 from wayscope.plugins.guest.importing import code_of, imported
@@ -28,6 +30,8 @@ PULSE_SECONDS = 0.1
 SPARE_SECONDS, LONGEST_SECONDS = 10, 1e6
 LONGEST_MESSAGE = 300
 
+Frames = Sequence[tuple[FrameType, int]]  # each with its line, innermost first
+
 
 class Guest:
     def __init__(self) -> None:
@@ -36,7 +40,7 @@ class Guest:
         self._nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(self._nowhere, 0)
         os.dup2(2, 1)
-        sys.stdout = sys.stderr
+        sys.stdout, builtins.input = sys.stderr, refuse_input
         self._inbox, self._saying = SimpleQueue[Any](), threading.Lock()
         self._folder, self._place = Path(), ""  # the plug-in's, and where to lay a fault that has no line
         self._search: Search | None = None
@@ -57,7 +61,8 @@ class Guest:
             try:
                 reply = self._reply(value=self._obey(order))
             except BaseException as error:
-                reply = self._reply(fault=self._described(error))
+                frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+                reply = self._reply(frames, fault=self._described(error, frames))
             faulthandler.cancel_dump_traceback_later()
             self._search = self._began = None
             sys.stderr.flush()
@@ -86,20 +91,21 @@ class Guest:
         self._say(RouteWanted(agent))
         return [(x, y) for x, y in self._inbox.get()]
 
-    def _reply(self, **said: Any) -> Reply:
+    def _reply(self, frames: Frames = (), **said: Any) -> Reply:
         seconds, search = time.perf_counter() - (self._began or time.perf_counter()), self._search
-        return Reply(**said, seconds=seconds, tally=tally_of(search) if search else Tally())
+        return Reply(**said, seconds=seconds, tally=tally_of(search, frames) if search else Tally())
 
-    def _described(self, error: BaseException) -> str:
+    def _described(self, error: BaseException, frames: Frames) -> str:
         if isinstance(error, PluginError):
             return str(error)
-        place, words = self._place_among(reversed(list(traceback.walk_tb(error.__traceback__)))), str(error)
+        place, words = self._place_among(frames), str(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             place, words = f"{Path(error.filename).name}, line {error.lineno}", error.msg
         kind = "" if isinstance(error, WayscopeError) else type(error).__name__
-        return ": ".join(filter(None, (place, kind, " ".join(words.split())[:LONGEST_MESSAGE])))
+        message = ": ".join(filter(None, (place, kind, " ".join(words.split())[:LONGEST_MESSAGE])))
+        return ". ".join(filter(None, (message, advice_on(error))))
 
-    def _place_among(self, frames: Iterable[tuple[FrameType, int]]) -> str:
+    def _place_among(self, frames: Frames) -> str:
         """The first of them that is in the plug-in's own code."""
         places = ((Path(frame.f_code.co_filename), line) for frame, line in frames)
         return next((f"{file.name}, line {line}" for file, line in places if file.parent == self._folder), self._place)
@@ -111,7 +117,8 @@ class Guest:
                 order = pickle.load(self._orders)
                 if isinstance(order, Order) and order.kind == STOP:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
-                    self._say(self._reply(stopped=self._place_among(traceback.walk_stack(frame))))
+                    frames = list(traceback.walk_stack(frame))
+                    self._say(self._reply(frames, stopped=self._place_among(frames)))
                 else:
                     self._inbox.put(order)
         finally:

@@ -3,6 +3,7 @@
 import math
 import sys
 from array import array
+from collections.abc import Iterable
 from numbers import Real
 from types import CodeType, FrameType
 
@@ -24,7 +25,7 @@ class Search:
         self._ways: dict[Cell, tuple[Cell | None, float]] = {}  # the parent and g of each cell that has been opened
         self._open: set[Cell] = set()
         self._expanded = self._max_open = 0
-        self._events, self._used_h = array("d"), False
+        self._events, self._used_h, self._closed_goal = array("d"), False, False
         self._note(BEGAN, start, None, 0.0)
 
     def h(self, cell: Cell) -> float:
@@ -49,6 +50,7 @@ class Search:
         self._note(CLOSED, cell, *self._ways.setdefault(cell, (None, 0.0)))
         self._open.discard(cell)
         self._expanded += 1
+        self._closed_goal |= cell == self.goal
 
     def route_to(self, cell: Cell) -> list[Cell]:
         """The cells from the start to `cell`, by the parents that `open` was last given."""
@@ -72,10 +74,12 @@ class Search:
             self._events.extend((action, line, number(cell), number(parent) if parent else -1, float(g)))
 
 
-def tally_of(search: Search) -> Tally:
-    """It may be asked while the search runs, by another thread."""
+def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> Tally:
+    """It may be asked while the search runs, by another thread. `frames` are where it stopped, innermost first."""
     events, complete = search._events.tobytes(), len(search._events) < search._room
-    return Tally(search._expanded, len(search._ways), search._max_open, events, complete, search._used_h)
+    counts = search._expanded, len(search._ways), search._max_open
+    last_line = next((line for frame, line in frames if frame.f_code is search._code), 0)
+    return Tally(*counts, events, complete, search._used_h, search._closed_goal, last_line)
 
 
 def expanded_by(search: Search) -> int:

@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import Rect
 
-from wayscope.agents.race import RULES, with_rules
+from wayscope.agents.race import RULES, Race, Racer, with_rules
 from wayscope.agents.race_verdict import verdict
 from wayscope.base.parameters import Value
 from wayscope.base.prose import prose
@@ -63,6 +63,8 @@ def _reasons(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
     column.heading("Why it ends this way")
     # The sliders below must not move from under the pointer as the sentence changes.
     column.prose(verdict(session.recording.race) if session.recording else (), least_lines=5, gap=0)
+    for racer in _untold(session.recording.race) if session.recording else ():
+        column.prose(prose("<trap>{name} stopped:</trap> {reason}", name=racer.name, reason=racer.reason), 12)
     column.divider()
     column.heading("Rules")
 
@@ -71,6 +73,11 @@ def _reasons(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
 
     parameter_rows(gui, column, "race", RULES, desk.world.race_rules, change)
     column.prose(SUM, 11, gap=12)
+
+
+def _untold(race: Race) -> list[Racer]:
+    """Those that gave up, and that the verdict leaves out."""
+    return [racer for racer in race.racers[2 if race.racers[0].place else 1 :] if racer.status == "gave_up"]
 
 
 def _foot(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:

@@ -7,7 +7,9 @@ from wayscope.agents.line_up import Entrant
 from wayscope.agents.race import Race, judge, search_all
 from wayscope.agents.race_difference import Difference, differences
 from wayscope.draw.race_scene import Runner, runners_of
+from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.driver import Budget
+from wayscope.search.result import Result
 from wayscope.ui.method_form import as_watched
 from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.worker import Progress
@@ -44,8 +46,16 @@ def record(
     for entrant in entrants:
         load_kernels(progress, entrant.method, entrant.world)
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
-    race = judge(watched, search_all(watched, progress.watching(budget), seed, record=True), *rules)
+    share = replace(progress.watching(budget), trace_memory=budget.trace_memory // len(watched))
+    race = judge(watched, [_search(entrant, share, seed) for entrant in watched], *rules)
     runners = runners_of(race)
     for runner in runners:
         runner.go_to(time)
     return Recording(race, runners, differences(race))
+
+
+def _search(entrant: Entrant, budget: Budget, seed: int) -> Result:
+    try:
+        return search_all([entrant], budget, seed, record=True)[0]
+    except SearchFault as fault:  # the racer is out, and the others go on
+        return fault.result

@@ -1,21 +1,17 @@
 """The Search workspace's inspector: settings, the current step, the outcome, the open list and the counters."""
 
 import math
-import re
 from functools import partial
 
 import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import Prose, counted, figure, prose
-from wayscope.draw.theme import mix
 from wayscope.editor.roster import with_agent_changed
 from wayscope.explain.keys import is_by_chance
-from wayscope.plugins.story import line_numbers
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.method import algorithm_of, is_interpreted
 from wayscope.search.narration import narrate
-from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
@@ -23,6 +19,7 @@ from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.method_form import method_form, with_title
 from wayscope.ui.search.aid import Aid
 from wayscope.ui.search.aid_band import has_band
+from wayscope.ui.search.code_card import code_card, lit_line
 from wayscope.ui.search.front_chart import front_section
 from wayscope.ui.search.list_panel import ListPanel
 from wayscope.ui.search.open_table import open_table
@@ -38,7 +35,6 @@ from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.agent import Agent, Method
 from wayscope.world.scorer import score, trap_hit_ticks
 
-KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
 MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
@@ -94,8 +90,8 @@ def inspector(
             kept_section(
                 column,
                 "pseudocode",
-                (replay.trace.script, replay.line),
-                lambda: _pseudocode(gui, column, replay, pitch),
+                (replay.trace.script, lit_line(replay)),
+                lambda: code_card(gui, column, replay, pitch),
             )
             if not (aid and aid.hides_open_list):
                 table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
@@ -161,7 +157,7 @@ def _outcome(recording: Recording) -> Prose:
     result, optimum = recording.result, recording.optimum
     cut = "" if recording.replay.trace.complete else " The recording ends early: it outgrew trace_mb."
     if result.cost is None:
-        return as_sentence(f"{result.reason}.{cut}")
+        return as_sentence(f"{result.reason}{'.' * (not str(result.reason).endswith('?'))}{cut}")
     moves = f"in {counted(result.steps or 0, 'move')}"
     if any_angle := ALGORITHMS[result.algorithm].any_angle:
         moves = f"along {counted(len(result.waypoints) - 1, 'straight line')}, walked {moves}"
@@ -188,24 +184,6 @@ def _beside_the_grid(cost: float, optimum: float) -> str:
     percent = 100 * abs(cost / optimum - 1)
     gap = f"{figure(percent, 1)}%" if percent >= 0.1 else "just"
     return f"<{tone}>That is {gap} {side} the best route by the grid's moves,</{tone}> {figure(optimum)}."
-
-
-def _pseudocode(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
-    painter, theme, lines, lit = gui.painter, gui.theme, replay.trace.script.pseudocode, replay.line
-    card = column.take(len(lines) * pitch + 10, 4)
-    painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
-    gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
-    for number, line in enumerate(lines, 1):
-        row = Rect(card.x + 4, card.y + 5 + (number - 1) * pitch, card.width - 8, pitch)
-        painter.box(row, mix(theme.panel, theme.accent, 0.32) if number == lit else None, radius=5)
-        label = str(line_numbers(replay.trace.script)[number - 1])
-        painter.number(
-            label, (row.x + 17 + 5 * (len(label) > 2), row.centery), theme.text if number == lit else theme.faint, 11
-        )
-        x = row.x + 28 + 3 * (len(line) - len(line.lstrip()))
-        for place, words in enumerate(KEYWORDS.split(line.strip())):
-            ink = theme.accent_text if place % 2 else theme.text if number == lit else theme.muted
-            x += painter.text(words, (x, row.centery), ink, room=row.right - x) if words else 0
 
 
 def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
