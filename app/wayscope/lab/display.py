@@ -1,17 +1,28 @@
 """How figures, labels and series look, so that the report and the window agree."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from wayscope.agents.planners import PLANNERS
 from wayscope.base.parameters import Value
 from wayscope.base.prose import counted, figure
+from wayscope.base.registry import Registry
 from wayscope.lab.measures import title_of
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.open_lists import OPEN_LISTS
 
 COLOURS = 6  # as many as a theme has for agents
 MARKERS = ("circle", "square", "triangle", "diamond", "triangle-down", "cross")
 DASHES: tuple[tuple[int, ...], ...] = ((), (4, 2), (1, 2), (5, 2, 1, 2))  # drawn and skipped, in line widths
 SIGNIFICANT = 3
 COUNTING = ("agents", "resources", "outcomes", "moves")  # settings named in the plural
+REGISTRIES: dict[str, Registry[Any]] = {
+    "algorithm": ALGORITHMS,
+    "heuristic": HEURISTICS,
+    "open_list": OPEN_LISTS,
+    "planner": PLANNERS,
+}
 
 
 class Look(NamedTuple):
@@ -41,13 +52,15 @@ def shown(value: Value | None, kind: str = "label") -> str:
 
 def label_shown(label: Value | None, column: str) -> str:
     """A value of `column`, for a place where the column is named."""
+    if isinstance(label, str) and column in REGISTRIES and label in REGISTRIES[column].names:
+        return str(REGISTRIES[column][label].title)
     return shown(label, "share" if column == "density" else "label")
 
 
 def label_named(label: Value, column: str) -> str:
     """A value of `column`, for a sentence or a legend, where a bare number would say nothing."""
     if isinstance(label, str):
-        return label
+        return label_shown(label, column)
     if column in COUNTING:
         return counted(int(label), column.removesuffix("s"))
     return f"{title_of(column).lower()} {label_shown(label, column)}"

@@ -93,6 +93,8 @@ def open_file(
 ) -> None:
     """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
     path, keywords = locate(path), keywords or {}
+    if any(workspace.take_file(desk, path) for workspace in desk.workspaces):
+        return
     entry = format_of(Source.from_file(path))
     if entry not in PREVIEWED:
         _take_up(desk, remark, open_map(path, **keywords))

@@ -97,6 +97,10 @@ class Workspace(ABC):
         """Work that goes on behind the other workspaces, in words for the status line."""
         return ""
 
+    def take_file(self, desk: "Desk", path: Path) -> bool:
+        """Open a file that is no map, if it is of this workspace's own kind."""
+        return False
+
     def take_dropped(self, desk: "Desk", paths: Sequence[Path]) -> bool:
         """Whether it has its own use for these files. If none has, one is opened as the map."""
         return False

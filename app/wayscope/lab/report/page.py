@@ -3,6 +3,7 @@
 import base64
 import os
 import platform
+import shlex
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -11,6 +12,7 @@ from wayscope.base.files import write_atomically
 from wayscope.base.folders import bundled
 from wayscope.base.version import __version__
 from wayscope.lab.findings import findings_of
+from wayscope.lab.gaps import gaps_in
 from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.report.chart_files import chart_names, remove_other_charts, signature_of
 from wayscope.lab.report.endings import Endings, status_tiles, trouble_cards
@@ -53,9 +55,10 @@ def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings) 
     sections = {
         "Charts": joined([*[card(tag("p", TIMING_NOTE))] * schedule.uses_plugins, charts or _no_charts(study)]),
         "Tables": joined(map(table_card, summary.sheets()), "\n"),
+        "Missing": joined(card(tag("p", gap[:1].upper() + gap[1:] + ".")) for gap in gaps_in(schedule, summary)),
         "Cut short": trouble_cards(endings),
         "Method": method_cards(schedule),
-        "Repeat it": joined([_repeating_card(), _versions_card(endings)]),
+        "Repeat it": joined([_repeating_card(schedule), _versions_card(endings)]),
     }
     anchors = {title: title.lower().replace(" ", "-") for title, content in sections.items() if content}
     head = tag(
@@ -99,10 +102,12 @@ def _no_charts(study: Study) -> Html:
     return card(tag("p", words)) if study.charts else Html()
 
 
-def _repeating_card() -> Html:
+def _repeating_card(schedule: Schedule) -> Html:
+    paths = dict.fromkeys(plugin.path for case in schedule.stems for plugin in case.plugins)
+    flags = "".join(f" --plugin {shlex.quote(path)}" for path in paths)
     return card(
         tag("h3", "The command"),
-        tag("pre", f"wayscope study {AS_RUN} -o ."),
+        tag("pre", f"wayscope study {AS_RUN} -o .{flags}"),
         tag(
             "p",
             f"Run it in this report’s folder. {AS_RUN} is the study as it ran, and {RESULTS} has a row for each run. "

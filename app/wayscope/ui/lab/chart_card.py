@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import pygame
 from pygame import Rect
@@ -56,7 +57,10 @@ class ChartCard:
         """The runs behind the point that was clicked."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         panels = outcome.panels if outcome else []
-        panel = self.panel = next((one for one in panels if _name(one) == self._chosen), panels[0] if panels else None)
+        chosen = (one for one in panels if _name(one) == self._chosen)
+        # Only at the end is a chart known to be flat, and so not worth opening on.
+        telling = filter(_varies, panels if outcome and outcome.summed == outcome.total else ())
+        panel = self.panel = next(chain(chosen, telling, panels), None)
         if outcome is None or panel is None:
             if outcome and outcome.summed == outcome.total:
                 say_empty(
@@ -129,6 +133,10 @@ class ChartCard:
         spots = (draw_lines if plot.x_values else draw_bars)(Painter(pixels, painter.scale, painter.theme), area, plot)
         self.drawing = Drawing(panel, setting, pixels, series, xs, spots, bool(plot.x_values))
         return self.drawing
+
+
+def _varies(panel: Panel) -> bool:
+    return len({point.value for series in panel.series for point in series.points.values()}) > 1
 
 
 def _name(panel: Panel) -> str:

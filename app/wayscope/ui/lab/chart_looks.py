@@ -28,7 +28,7 @@ def plot_of(panel: Panel, series: Collection[Series], xs: list[Value], log: bool
     chart, places, kind = panel.chart, {x: place for place, x in enumerate(xs)}, MEASURES[panel.chart.y].kind
     traces = [
         Trace(
-            label_named(one.label, chart.series),
+            label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),
             pen_of(theme, one.style),
             {places[x]: Reading(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
         )

@@ -61,7 +61,10 @@ def ask_for_study(session: Session, desk: Desk) -> None:
 
 def ask_for_map(session: Session, page: Page, desk: Desk, besides: tuple[MapEntry, ...] = ()) -> None:
     def accept(path: Path) -> None:
-        session.use_maps(page, [path], besides)
+        if is_study(path):
+            session.open_study(path)
+        else:
+            session.use_maps(page, [path], besides)
         desk.dialog = None
 
     extensions = (".scen", *(extension for entry in FORMATS for extension in entry.extensions))

@@ -11,6 +11,7 @@ from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.summary import Panel
 from wayscope.ui.counters import Counter, brief, counters
 from wayscope.ui.desk import Desk
+from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.lab.history import span_of
 from wayscope.ui.lab.page import TIMED_OUT, Page
 from wayscope.ui.lab.session import Session
@@ -40,6 +41,9 @@ class Inspector:
             if page.tally and page.tally.outcome.schedule.uses_plugins:
                 column.y += 12
                 column.prose(prose(TIMING_NOTE), 11)
+            for gap in page.tally.outcome.gaps if page.tally else ():
+                column.y += 6
+                column.prose(as_sentence(f"{gap}.", "path"), 11, gap=0)
             form = SetupForm(gui, desk, column, self.session, page)
             form.draw()
             form.compare()

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from wayscope.base.parameters import Value
+from wayscope.lab.gaps import gaps_in
 from wayscope.lab.measures import MEASURES, PLACING, Row
 from wayscope.lab.schedule import Schedule
 from wayscope.lab.summary import Panel, Sheet, Summary, label_of, passes
@@ -14,6 +15,8 @@ from wayscope.ui.worker import Progress, Worker
 SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 0.3, 3.0
 REST_PER_SECOND_OF_WORK = 5
 
+Figures = tuple[list[Panel], list[Sheet], list[str], int]
+
 
 class Outcome:
     def __init__(self, schedule: Schedule, folder: Path) -> None:
@@ -21,9 +24,10 @@ class Outcome:
         self.summary, self.rows = Summary(schedule.study), RowStore(schedule)
         self.panels: list[Panel] = []
         self.sheets: list[Sheet] = []
+        self.gaps: list[str] = []  # known once every run is made
         self.summed = 0  # how many rows the panels and the sheets stand for
         self._lock, self._rests_until = threading.Lock(), 0.0
-        self._worker: Worker[tuple[list[Panel], list[Sheet], int]] = Worker()
+        self._worker: Worker[Figures] = Worker()
 
     @property
     def count(self) -> int:
@@ -41,7 +45,7 @@ class Outcome:
     def refresh(self) -> None:
         """Call it every frame. The figures are worked out in another thread, a few times a second at most."""
         if figures := self._worker.collect():
-            self.panels, self.sheets, self.summed = figures
+            self.panels, self.sheets, self.gaps, self.summed = figures
         is_due = self.count == self.total or time.monotonic() >= self._rests_until
         if self.is_stale and is_due and not self._worker.busy:
             self._worker.submit(self._work_out)
@@ -58,10 +62,11 @@ class Outcome:
         xs = list(dict.fromkeys([*panel.xs, *(x for x in planned if x != "")]))
         return xs if any(isinstance(x, str) for x in xs) else sorted(xs)
 
-    def _work_out(self, _: Progress) -> tuple[list[Panel], list[Sheet], int]:
+    def _work_out(self, _: Progress) -> Figures:
         with self._lock:
             began = time.monotonic()
-            figures = self.summary.panels(), self.summary.sheets(), self.count
+            gaps = list(gaps_in(self.schedule, self.summary)) if self.count == self.total else []
+            figures = self.summary.panels(), self.summary.sheets(), gaps, self.count
         now = time.monotonic()
         rest = REST_PER_SECOND_OF_WORK * (now - began)
         self._rests_until = now + min(max(rest, SHORTEST_REST_SECONDS), LONGEST_REST_SECONDS)

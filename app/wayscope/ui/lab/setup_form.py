@@ -7,20 +7,16 @@ from pathlib import Path
 
 from pygame import Rect
 
-from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.base.parameters import Value
 from wayscope.base.prose import counted, prose
 from wayscope.formats.loading import bundled_maps
-from wayscope.lab.display import label_shown
+from wayscope.lab.display import REGISTRIES, label_shown
 from wayscope.lab.measures import title_of
 from wayscope.lab.reading import MAX_COUNT
 from wayscope.lab.study import MapEntry, Setting, Study
 from wayscope.lab.vocabulary import DEFAULT_SIZE, readers
-from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.dialogs.question import tell
@@ -47,10 +43,7 @@ MAX_SEED = 10**18
 def menus() -> dict[str, dict[str, str]]:
     """Made when asked for, as a plug-in may change them."""
     return {
-        "algorithm": {one.name: one.title for one in ALGORITHMS},
-        "heuristic": {one.name: one.title for one in HEURISTICS},
-        "open_list": {one.name: one.title for one in OPEN_LISTS},
-        "planner": {one.name: one.title for one in PLANNERS},
+        **{name: {one.name: one.title for one in registry} for name, registry in REGISTRIES.items()},
         "grid": {one.name: one.label for one in GRID_SEGMENTS},
     }
 

@@ -98,6 +98,9 @@ class LabWorkspace(Workspace):
             return f"{name}: {int(100 * job.share)}% done, running in the background"
         return f"{name}: {'stopped' if job.future.exception() or job.share < 1 else 'finished'}. See the Lab"
 
+    def take_file(self, desk: Desk, path: Path) -> bool:
+        return files.is_study(path) and self.take_dropped(desk, [path])
+
     def take_dropped(self, desk: Desk, paths: Sequence[Path]) -> bool:
         """A study opens here from any workspace. Maps dropped on the Lab are for the study in view."""
         session, studies = self.session, list(filter(files.is_study, paths))

@@ -1,0 +1,103 @@
+"""A student's faulty search in the window, and a study of it in the Lab and the report."""
+
+import pytest
+
+import wayscope as ws
+from tests.support.plugins import written
+from tests.support.window import Window
+from wayscope.agents.line_up import line_up
+from wayscope.draw.text import text_width
+from wayscope.lab.display import label_named, label_shown
+from wayscope.lab.reading import load_study
+from wayscope.lab.report.page import write_report
+from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.running import run_study
+from wayscope.lab.schedule import schedule_of
+from wayscope.plugins.story import line_numbers
+from wayscope.search.driver import Budget
+from wayscope.ui import filing
+from wayscope.ui.lab.page import Tally
+from wayscope.ui.method_form import algorithm_menu
+from wayscope.ui.race.recording import record
+from wayscope.ui.search.code_card import lit_line, rows_of
+from wayscope.ui.worker import Progress
+from wayscope.world.agent import Method
+
+CODE = """
+    @ws.algorithm("mine", title="My search")
+    def mine(search, slip=True):
+        search.close(search.start)
+        search.close(search.goal)
+        if slip:
+            return [][0]
+"""
+MAP = "terrain: |\n  ....\nagents:\n- {start: [0, 0], goal: [3, 0], algorithm: mine}"
+STUDY = """
+maps: [map.yaml]
+queries: own
+settings: {slip: false}
+cross: {algorithm: [astar, mine], size: [8, 9]}
+"""
+
+
+@pytest.fixture
+def world(tmp_path):
+    ws.load_plugin(written(tmp_path / "my work.py", CODE))
+    (tmp_path / "map.yaml").write_text(MAP)
+    (tmp_path / "study.yaml").write_text(STUDY)
+    return ws.load(tmp_path / "map.yaml")
+
+
+def test_the_faulty_line_is_lit_at_the_end(world, tmp_path):
+    window = Window(tmp_path / "map.yaml")
+    replay = window.session.recording.replay
+    window.press("Home")
+    assert not lit_line(replay)[1]
+    window.press("End")
+    place, is_fault = lit_line(replay)
+    assert (line_numbers(replay.trace.script)[place - 1], is_fault) == (7, True)
+    assert algorithm_menu(world, Method(), print)[1].label == "My search"
+    window.app.close()
+
+
+def test_a_long_line_is_wrapped_and_loses_nothing():
+    line = "heappush(heap, (g[m] + weight * search.h(m), m))"
+    rows = rows_of(line, 12, 150, 10)
+    assert "".join(rows).replace(" ", "") == line.replace(" ", "")
+    assert max(text_width(row, 12, False) for row in rows) <= 150
+
+
+def test_a_forgotten_return_is_suspected(world):
+    assert "may lack `return" in ws.solve(world, (0, 0), (3, 0), "mine", slip=False).reason
+
+
+def test_a_fault_puts_only_its_racer_out(world):
+    entrants = line_up(world, None, None, ["mine", "astar"])
+    winner, loser = record(entrants, (1, 1), 0, Budget(), 0, Progress()).race.racers
+    assert (winner.algorithm, winner.place, loser.expanded) == ("astar", 1, 2)
+    assert "line 7: IndexError" in loser.reason
+
+
+def test_names_are_shown_as_titles(world):
+    assert [label_shown(name, "algorithm") for name in ("astar", "mine", "Astar")] == ["A*", "My search", "Astar"]
+    assert (label_named("cbs", "planner"), label_named("cbs", "map")) == ("Conflict-based search", "cbs")
+
+
+def test_the_report_and_the_lab_warn_and_the_command_repeats(world, tmp_path):
+    schedule, folder = schedule_of(load_study(tmp_path / "study.yaml")), tmp_path / "out"
+    page = write_report(schedule, run_study(schedule, folder).summary, folder).report.read_text(encoding="utf-8")
+    assert "Not crossed" in page
+    assert "-o . --plugin " in page
+
+    window = Window(tmp_path / "map.yaml")
+    filing.open_file(window.desk, tmp_path / "study.yaml")
+    window.settle()
+    shown = window.session.page
+    assert shown.source == tmp_path / "study.yaml"
+    shown.tally = Tally(schedule, folder)
+    for row in read_rows(folder / RESULTS):
+        shown.tally.add(row)
+    window.frame()
+    window.settle()
+    assert "'size'" in shown.tally.outcome.gaps[0]
+    window.app.close()
