@@ -21,6 +21,7 @@ class Playhead:
     playing: bool = False
     on_played: Callable[[float], None] | None = None  # told where play moved it from, and may stop it short
     _glide_to: float | None = None
+    _held_at: int | None = None
     _owed: float = 0.0  # steps asked for while there was nothing yet to step through
 
     @property
@@ -30,6 +31,21 @@ class Playhead:
     @property
     def moving(self) -> bool:
         return self.playing or self._glide_to is not None
+
+    @property
+    def replan_from(self) -> int:
+        """The whole position from which a new route takes over: the next one, or the start once all is played."""
+        if self.at_end:
+            return 0
+        return self._held_at if self.playing and self._held_at is not None else math.ceil(self.position)
+
+    def hold(self, waiting: bool) -> None:
+        """Call this in each frame. While it is `waiting` for a new route, play goes no further than `replan_from`."""
+        if waiting and self.playing:
+            self._held_at = self.replan_from
+            self.position = min(self.position, self._held_at)
+        else:
+            self._held_at = None
 
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, LONGEST_FRAME_SECONDS)

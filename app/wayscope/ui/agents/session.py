@@ -1,6 +1,5 @@
 """Keeps a plan in step with the document: made afresh, or in the middle of a run from where the agents stand."""
 
-import math
 from functools import partial
 
 from wayscope.agents.course import Course
@@ -11,6 +10,7 @@ from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
 from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.edit_tracker import EditTracker
 from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.desk import Desk
@@ -42,8 +42,7 @@ class Session:
         self.refusal = ""
         self._asked: Map | None = None
         self._given: tuple[Map, GivenPlan] | None = None  # it is played for as long as the map is that one
-        self._edit_began_at: Map | None = None
-        self._held_at: int | None = None  # the run pauses on this tick until the new plan is there
+        self._edits = EditTracker()
 
     @property
     def plan(self) -> Plan | None:
@@ -51,7 +50,7 @@ class Session:
 
     def reset(self) -> None:
         self.worker.forget()
-        self.course = self.previous = self._asked = self._held_at = self._given = None
+        self.course = self.previous = self._asked = self._given = None
         self.refusal = ""
         self.ticks.seek(0)
         self.ticks.set_end(0)
@@ -73,14 +72,10 @@ class Session:
             self._asked, self.refusal = world, str(error)
         if self.plan and not _fits(self.plan, world):
             self.course = None
-        if not (self.worker.busy or desk.pointer.gesture):
-            self._held_at = None
-        elif ticks.playing:
-            self._held_at = math.ceil(ticks.position) if self._held_at is None else self._held_at
-            ticks.position = min(ticks.position, self._held_at)
+        ticks.hold(self.worker.busy or bool(desk.pointer.gesture))
 
     def _ask(self, desk: Desk) -> None:
-        document, ticks = desk.document, self.ticks
+        is_new_edit = self._edits.meets_new_edit(desk.document)
         if not desk.world.agents:
             self.reset()
         elif self._given and self._given[0] is desk.world:
@@ -88,12 +83,11 @@ class Session:
             self.worker.submit(lambda _: Course(judge_plan(world, given)))
         else:
             self._given = None
-            if self.plan and not (document.is_editing and document.base is self._edit_began_at):
+            if self.plan and is_new_edit:
                 self.previous = self.plan
-            tick = 0 if ticks.at_end else math.ceil(ticks.position)
-            self._held_at = tick = tick if self._held_at is None or not ticks.playing else self._held_at
+            tick = self.ticks.replan_from
             self.worker.submit(partial(plan_course, desk.world, self.course, tick, desk.budget, desk.seed))
-        self._asked, self._edit_began_at = desk.world, document.base if document.is_editing else None
+        self._asked = desk.world
 
     def _adopt(self, course: Course) -> None:
         if not self.ticks.end:

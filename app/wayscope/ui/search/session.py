@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.edit_tracker import EditTracker
 from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
@@ -31,8 +32,7 @@ class Session:
         self.breakpoints = Breakpoints()
         self._stop_notice: Notice | None = None
         self._asked: tuple[Map, int] | None = None
-        self._edit_began_at: Map | None = None
-        self._held_at: int | None = None  # the walk pauses on this tick until the repair is there
+        self._edits = EditTracker()
         self._shown_position = 0.0
         self._usual_speed = steps_per_second
 
@@ -46,7 +46,7 @@ class Session:
 
     def reset(self) -> None:
         self.worker.forget()
-        self.recording = self.earlier = self._asked = self._held_at = None
+        self.recording = self.earlier = self._asked = None
         self.refusal, self.walking = "", False
         self.breakpoints.clear()
         for playhead in (self.steps, self.ticks):
@@ -55,11 +55,7 @@ class Session:
 
     def follow(self, desk: Desk) -> None:
         world, ticks = desk.world, self.ticks
-        if self.walking and ticks.playing and (self.worker.busy or desk.pointer.gesture):
-            self._held_at = math.ceil(ticks.position) if self._held_at is None else self._held_at
-            ticks.position = min(ticks.position, self._held_at)
-        else:
-            self._held_at = None
+        ticks.hold(self.walking and (self.worker.busy or bool(desk.pointer.gesture)))
         is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
         if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
             self._asked = None  # it is back at its start, so search from there
@@ -109,20 +105,17 @@ class Session:
             self._shown_position = self.steps.position
 
     def _ask(self, desk: Desk) -> None:
-        document, agent = desk.document, desk.agent
+        agent, is_new_edit = desk.agent, self._edits.meets_new_edit(desk.document)
         if agent is None:
             self.reset()
         else:
-            if self.recording and not (document.is_editing and document.base is self._edit_began_at):
+            if self.recording and is_new_edit:
                 self.earlier = self.recording
             step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
-            tick = 0 if not self.walking or self.ticks.at_end else self._held_at or math.ceil(self.ticks.position)
+            tick = self.ticks.replan_from if self.walking else 0
             work = partial(record, desk.world, agent, step, desk.budget, desk.seed)
             self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
-        self._asked, self._edit_began_at = (
-            (desk.world, desk.agent_index),
-            document.base if document.is_editing else None,
-        )
+        self._asked = desk.world, desk.agent_index
 
     def _adopt(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
