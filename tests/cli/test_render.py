@@ -88,3 +88,10 @@ def test_a_search_with_no_route_is_drawn_and_is_status_1():
 def test_a_bad_flag_is_refused_and_nothing_is_written(folder, flags, message):
     assert message in wayscope("render", "yard.yaml", *flags.split()).refusal
     assert not list(folder.glob("out.*"))
+
+
+def test_what_an_import_guessed_is_said_once():
+    Path("level.csv").write_text("0,0,0\n0,1,0\n0,0,0\n")
+    once = wayscope("render", "level.csv", "-o", "out.png", "--size", "100x64").err.splitlines()
+    ran = wayscope("render", "level.csv", "-o", "out.png", "--view", "agents")
+    assert ran.err.count(once[0]) == 1

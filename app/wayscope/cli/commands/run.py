@@ -63,17 +63,17 @@ def run(flags: Namespace, settings: Settings) -> Report:
     return replace(report, text=f"{report.text}\n\nWrote {flags.output}.")
 
 
-def planned(flags: Namespace, settings: Settings) -> tuple[Map, Plan]:
+def planned(flags: Namespace, settings: Settings, opened: Map | None = None) -> tuple[Map, Plan]:
     """The map with the agents, the scheme and the planner that the flags ask for, and the plan for it."""
     if flags.plan is None:
         params = read_assignments(flags.param or [])
-        world = with_planning(with_agents(flags), flags.scheme, flags.planner, flags.at_goal, params)
+        world = with_planning(with_agents(flags, None, opened), flags.scheme, flags.planner, flags.at_goal, params)
         return world, answer(world, settings)
     for key, flag in PLANNER_FLAGS.items():
         if getattr(flags, key) is not None:
             raise WayscopeError(f"{flag} is for making a plan, and --plan checks one that is made: give only one")
     given = read_plan(flags.plan)
-    world = with_planning(with_agents(flags, given), at_goal=flags.at_goal)
+    world = with_planning(with_agents(flags, given, opened), at_goal=flags.at_goal)
     plan = wait_for(lambda _: judge_plan(world, given), "Checking", "agents")
     return plan.log.world, plan
 
@@ -96,26 +96,29 @@ def report_on(world: Map, plan: Plan) -> Report:
     return Report(text, plan.to_json(), DONE if plan.status == "solved" else UNSOLVED)
 
 
-def with_agents(flags: Namespace, given: GivenPlan | None = None) -> Map:
-    """Of a scenario, a `given` plan takes as many rows as it has agents. A map that has none is left so for it."""
+def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | None = None) -> Map:
+    """Of a scenario, a `given` plan takes as many rows as it has agents. A map that has none is left so for it.
+
+    `opened` is the map of `flags.file`, if that has been read already.
+    """
     count = None if flags.agents is None else whole_number("--agents", flags.agents, least=1)
     file = locate(flags.file)
     if is_scenario(file):
         if flags.scen is not None:
             raise WayscopeError(f"{file} is a scenario: give the map first, as in 'wayscope run MAP --scen SCEN'")
         scenario = read_scenario(file)
-        file = scenario.find_map()
+        file, opened = scenario.find_map(), None
     elif flags.scen is not None:
         scenario = read_scenario(flags.scen)
     else:
-        world = open_with_flags(file, flags).world
+        world = opened or open_with_flags(file, flags).world
         if given and not world.agents and count == len(given.paths):
             return world
         if count is not None and count > len(world.agents):
             has = f"{file} has {counted(len(world.agents), 'agent')}"
             raise WayscopeError(f"--agents asks for {count:,}, and {has}: take them from a scenario, with --scen")
         return world.changed(agents=world.agents[:count])
-    world = open_with_flags(file, flags).world
+    world = opened or open_with_flags(file, flags).world
     if flags.moves is None and world.moves == 8:
         world = world.changed(geometry=world.geometry.changed(moves=4))
     rows = min(len(scenario.rows), len(given.paths)) if given else len(scenario.rows)

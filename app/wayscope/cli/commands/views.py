@@ -96,10 +96,10 @@ def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | N
     return Filmed(film, step, step, solve.report_on(question, result))
 
 
-def _film_agents(_world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+def _film_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
     from wayscope.draw.agents_picture import PlanFilm
 
-    world, plan = run.planned(flags, settings)
+    world, plan = run.planned(flags, settings, opened)
     step = _at_most(step, plan.log.tracks.end)
     return Filmed(PlanFilm(plan), step, step, run.report_on(world, plan))
 

@@ -37,7 +37,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     if opened and flags.plan is None and needs_preview(opened.format, keywords):
         to_import, opened = (opened.path, keywords), None
     given = None if flags.plan is None else read_plan(flags.plan)
-    cast = editable_cast(with_agents(flags, given), given) if given else None
+    cast = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
 
     from wayscope.draw.backend import require_pygame_ce
 
