@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pygame
 import pytest
 from PIL import Image
@@ -14,6 +15,7 @@ from wayscope.draw.artwork import Artwork
 from wayscope.draw.search_picture import MapFilm
 from wayscope.draw.shooting import shoot_png
 from wayscope.editor.area import Box
+from wayscope.editor.paints import painted
 from wayscope.editor.resizing import ground_within
 from wayscope.formats.source import Source
 from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TURNED_120
@@ -21,6 +23,7 @@ from wayscope.formats.tiled.parse import parse_tiled
 from wayscope.ui.actions import ACTIONS
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.hiding import has_artwork
+from wayscope.world.terrain import Terrain
 
 RED, GREEN, BLUE, PINK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)
 SIDE, QUARTERED = 16, 4
@@ -182,3 +185,26 @@ def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
         window.desk.notice = None
     assert sum("Tiled artwork is left out" in one for one in said) == 1
     assert not has_artwork(window.desk)
+
+
+def test_mud_stands_out_from_grey_artwork_near_and_far(tmp_path):
+    path = write_map(tmp_path)
+    Image.new("RGB", (72, 18), (120, 120, 120)).save(tmp_path / "tiles.png")
+    window = opened(path)
+    window.desk.document.amend("mud", painted(window.world, np.arange(18), Terrain("m", 5, "mud")))
+    for zoom in (0, -30):
+        zoom_by(window.desk, zoom)
+        window.settle()
+        red, _, blue = window.colour_at((4, 1))[:3]
+        assert red > blue + 60
+
+
+def test_it_shows_through_the_heuristic_near_and_far(tmp_path):
+    window = Window(write_map(tmp_path))
+    window.desk.dialog = window.desk.notice = None
+    window.press("H")
+    for zoom in (0, -30):
+        zoom_by(window.desk, zoom)
+        window.settle()
+        on_red, on_blue = window.colour_at((3, 6)), window.colour_at((3, 7))
+        assert on_red[0] > on_blue[0] + 20

@@ -8,13 +8,13 @@ import pygame
 
 from wayscope.draw.area_outline import widened
 from wayscope.draw.gradient import BLANK, GRADIENT_LEVELS, STRIPE_PITCH, Gradient, hatch_colour, level_colour, stripe
-from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, Styles, floor_colour, styles_of
+from wayscope.draw.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, Styles, floor_colour, styles_of, vivid_colour
 from wayscope.draw.heat import LEVELS, heat_strength
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Marks, Scene
 from wayscope.draw.theme import Colour, Theme, mix
 from wayscope.draw.tile_tints import packed
-from wayscope.draw.tints import opacity_of
+from wayscope.draw.tints import GRADIENT_OPACITY, is_vivid, opacity_of
 from wayscope.draw.view import View
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -54,7 +54,7 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     codes *= TOUCHES
     if scene.marks:
         _add_touches(inner, scene.marks, levels, corner, end)
-    colours = _colours(theme, background, view.projection.size < THIN).take(codes, mode="clip")
+    colours = _colours(theme, background, view.projection.size < THIN, bool(scene.underlay)).take(codes, mode="clip")
     hatched, area = None, np.s_[corner[1] : end[1], corner[0] : end[0]]
     if scene.gradient:
         steps, hatched = _gradient_blocks(scene.gradient, levels)
@@ -84,8 +84,8 @@ def _hatch(pixels: Ints, view: View, hatched: Blocks, theme: Theme) -> None:
     stripe(pixels, where, _packed(hatch_colour(theme)))
 
 
-def _packed(colour: Colour) -> int:
-    return packed((colour[2], colour[1], colour[0]), 255)
+def _packed(colour: Colour, opacity: int = 255) -> int:
+    return packed((colour[2], colour[1], colour[0]), opacity)
 
 
 @cache
@@ -106,7 +106,7 @@ def _gradient_colours(theme: Theme) -> Ints:
     colours = np.zeros((WALL_SHARES + 2, 2, GRADIENT_LEVELS), np.uint32)
     for walls, closed, level in np.ndindex(WALL_SHARES + 1, 2, GRADIENT_LEVELS):
         colour = mix(mix(level_colour(level, theme), theme.wall, 0.1 * walls), theme.text, 0.22 * closed)
-        colours[walls, closed, level] = _packed(colour) * (level != BLANK)
+        colours[walls, closed, level] = _packed(colour, GRADIENT_OPACITY) * (level != BLANK)
     return colours.ravel()
 
 
@@ -167,7 +167,7 @@ def _mark_traps(codes: Ints, scene: Scene, levels: tuple[int, int], corner: Cell
 
 
 @cache
-def _colours(theme: Theme, background: Colour, thin: bool) -> Ints:
+def _colours(theme: Theme, background: Colour, thin: bool, over_artwork: bool) -> Ints:
     wall = mix(theme.wall, theme.text, 0.22 * thin)
 
     def colour(code: int, touch: int) -> Colour:
@@ -182,6 +182,8 @@ def _colours(theme: Theme, background: Colour, thin: bool) -> Ints:
         if code >= PART_WALL:
             ground = theme.grass if not touch else mix(theme.closed_early, theme.closed_late, 0.6)
             return mix(ground, wall, (code - PART_WALL + 1) / WALL_SHARES)
+        if over_artwork and is_vivid(code, touch):
+            return vivid_colour(code)
         return wall if code == WALL else floor_colour(code, touch, theme)
 
     def opacity(code: int, touch: int) -> int:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from wayscope.draw.ground import PLAIN, WALL, look_of, styles_of
+from wayscope.draw.ground import PLAIN, WALL, styles_of, vivid_colour
 from wayscope.draw.sampling import Blocks, levels_for, pixels_of
-from wayscope.draw.theme import Colour, theme_named
+from wayscope.draw.theme import Colour
 from wayscope.draw.view import View
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -31,11 +31,10 @@ def tile_colours(gids: Ints) -> Ints:
 
 
 def terrain_tints(world: Map, cut: Cut) -> Ints:
-    """Terrain has the light theme's colours in either theme, as the dark ones pass for shadows on artwork."""
     styles = styles_of(world)[cut]
     table = np.zeros(256, np.uint32)
     for style in np.flatnonzero(np.bincount(styles.ravel())).tolist():
-        table[style] = packed(look_of(style, theme_named("light")).colour, TERRAIN_ALPHA)
+        table[style] = packed(vivid_colour(style), TERRAIN_ALPHA)
     table[WALL], table[PLAIN] = packed(WALL_TINT, WALL_ALPHA), 0
     return np.asarray(table[styles])
 

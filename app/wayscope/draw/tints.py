@@ -4,11 +4,14 @@ from functools import lru_cache
 
 import pygame
 
-from wayscope.draw.ground import FOG, OPENED, PLAIN, UNTOUCHED, WALL, look_of
+from wayscope.draw.ground import FOG, OPENED, PLAIN, UNTOUCHED, WALL, vivid_colour
 from wayscope.draw.projection import Projection
 from wayscope.draw.shapes import tinted
 from wayscope.draw.theme import WHITE, Theme, mix
 from wayscope.draw.tiles import Tiles
+
+VIVID_SHARE = 180  # of 255: the pattern still shows through
+GRADIENT_OPACITY = 205  # the level can be made out under a heuristic's colours
 
 
 def opacity_of(style: int, touch: int) -> int:
@@ -17,7 +20,11 @@ def opacity_of(style: int, touch: int) -> int:
         return 240
     if touch:
         return 185
-    return {PLAIN: 0, WALL: 140}.get(style, 130)
+    return {PLAIN: 0, WALL: 140}.get(style, 190)
+
+
+def is_vivid(style: int, touch: int) -> bool:
+    return style < WALL and style not in (PLAIN, FOG) and touch == UNTOUCHED
 
 
 class Tints(Tiles):
@@ -27,14 +34,24 @@ class Tints(Tiles):
             if style == PLAIN and touch == UNTOUCHED:
                 return tinted(self._mask(0.75 * self.projection.scale), theme.muted, 60)
             sprite = super(Tints, self).floor(style, touch).copy()
+            if is_vivid(style, touch):
+                sprite.blit(tinted(self._mask(), vivid_colour(style), VIVID_SHARE))
             sprite.fill((*WHITE, opacity_of(style, touch)), special_flags=pygame.BLEND_RGBA_MULT)
             if touch >= OPENED:
                 sprite.blit(self.outline(theme.open, 1.5))
             elif style not in (PLAIN, FOG):
-                sprite.blit(self.outline(mix(look_of(style, theme).colour, theme.text, 0.4), 1))
+                sprite.blit(self.outline(mix(vivid_colour(style), WHITE, 0.35), 1))
             return sprite
 
         return self._once(("tinted floor", style, touch), make)
+
+    def level(self, level: int) -> pygame.Surface:
+        def make() -> pygame.Surface:
+            sprite = super(Tints, self).level(level).copy()
+            sprite.fill((*WHITE, GRADIENT_OPACITY), special_flags=pygame.BLEND_RGBA_MULT)
+            return sprite
+
+        return self._once(("tinted level", level), make)
 
     def wall(self, joins: int) -> pygame.Surface:
         def make() -> pygame.Surface:

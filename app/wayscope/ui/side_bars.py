@@ -117,7 +117,7 @@ def _paint_row(
         painter.box(swatch, theme.wall, radius=4)
     else:
         tiles = tiles_for(projection_of(Grid(), painter.px(SWATCH + 1), painter.scale), theme)
-        painter.surface.blit(tiles.floor(style_of(paint), UNTOUCHED), painter.pixels(swatch))
+        painter.surface.blit(tiles.floor(style_of(paint, desk.world.legend), UNTOUCHED), painter.pixels(swatch))
         painter.box(swatch, None, theme.hover, 3)
     width = painter.text(value, rect.midright, theme.faint, 11, align="right")
     ink = theme.text if chosen else theme.muted
