@@ -6,6 +6,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.editor.paints import NO_TRAP, are_walls, ground_of, legend_with, title_of
+from wayscope.editor.roster import with_agent_changed
 from wayscope.formats.native.terrain import is_symbol
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Ints
@@ -17,6 +18,26 @@ def read_terrain(name: str, cost: str, symbol: str) -> Terrain:
     if not is_symbol(symbol.strip()):
         raise WayscopeError(f"the symbol must be one visible character, not {quoted(symbol)}")
     return Terrain(symbol.strip(), read_cost(cost), " ".join(name.split()))
+
+
+def cost_text(cost: float) -> str:
+    """As it would be typed."""
+    return "wall" if cost == WALL_COST else repr(float(cost)).removesuffix(".0")
+
+
+def cost_for(world: Map, agent: Agent, terrain: Terrain) -> float:
+    own = [cost for key, cost in agent.costs.items() if terrain in world.legend.called(key)]
+    return own[-1] if own else terrain.cost
+
+
+def with_own_cost(world: Map, index: int, terrain: Terrain, cost: float) -> Map:
+    """Given the map's own cost, the agent follows the map again."""
+    agent = _with_costs_moved(world.agents[index], world.legend, terrain, None)
+    if cost != cost_for(world, agent, terrain):
+        has_own_name = terrain.name and world.legend.called(terrain.name) == [terrain]
+        agent = replace(agent, costs={**agent.costs, terrain.name if has_own_name else terrain.symbol: cost})
+    _refuse_to_bury(world, agent)
+    return with_agent_changed(world, index, costs=agent.costs)
 
 
 def can_delete(world: Map, terrain: Terrain) -> bool:
@@ -67,12 +88,16 @@ def _settled(world: Map, before: Legend, old: Terrain, new: Terrain | None) -> M
     """Agents' own costs follow the change, and a new wall clears the traps beneath it but buries no agent."""
     world = world.changed(agents=tuple(_with_costs_moved(agent, before, old, new) for agent in world.agents))
     for agent in world.agents:
-        seen = world.as_seen_by(agent)
-        for role, cell in (("start", agent.start), ("goal", agent.goal)):
-            if seen.cost_at(cell) == WALL_COST:
-                raise WayscopeError(f"the {role} of {agent.name}, at {cell}, would be in a wall: move it first")
+        _refuse_to_bury(world, agent)
     buried: Ints = world.traps.cells[are_walls(world, world.traps.cells)]
     return world.changed(traps=world.traps.with_timings(buried, NO_TRAP)) if len(buried) else world
+
+
+def _refuse_to_bury(world: Map, agent: Agent) -> None:
+    seen = world.as_seen_by(agent)
+    for role, cell in (("start", agent.start), ("goal", agent.goal)):
+        if seen.cost_at(cell) == WALL_COST:
+            raise WayscopeError(f"the {role} of {agent.name}, at {cell}, would be in a wall: move it first")
 
 
 def _with_costs_moved(agent: Agent, before: Legend, old: Terrain, new: Terrain | None) -> Agent:

@@ -13,6 +13,7 @@ from wayscope.draw.agents_scene import Moment
 from wayscope.draw.cast import Cast
 from wayscope.draw.theme import legible_on
 from wayscope.editor.roster import renamed, scattered, with_agent_changed
+from wayscope.ui.agents.own_costs import own_costs_form
 from wayscope.ui.agents.selection import Selection
 from wayscope.ui.desk import Desk
 from wayscope.ui.method_form import method_form
@@ -88,6 +89,7 @@ class Roster:
             column.prose(prose(words, planner=planner.title), 11)
         if world.resources:
             rates_form(gui, desk, column, own_only=True)
+        own_costs_form(gui, desk, column, index)
         column.fact("Start and goal", f"{agent.start} → {agent.goal}")
         if moment.plan:
             own = moment.plan.agents[index]

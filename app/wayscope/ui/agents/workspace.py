@@ -41,7 +41,7 @@ from wayscope.ui.agents.session import Session
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
-from wayscope.ui.search.cell_card import cell_card
+from wayscope.ui.search.cell_card import cell_card, searcher_in
 from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
@@ -104,7 +104,7 @@ class AgentsWorkspace(Workspace):
             lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
             inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
         if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, recording)
+            cell_card(gui, desk, view, desk.selected_cell, searcher_in(recording))
 
     def suits(self, world: Map) -> bool:
         return len(world.agents) > 1

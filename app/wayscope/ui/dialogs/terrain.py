@@ -3,7 +3,7 @@
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import prose
 from wayscope.editor.paints import WALL_PAINT, legend_with
-from wayscope.editor.terrains import can_delete, read_terrain, with_terrain, without_terrain
+from wayscope.editor.terrains import can_delete, cost_text, read_terrain, with_terrain, without_terrain
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.form import Form
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
@@ -14,8 +14,9 @@ from wayscope.world.terrain import Terrain
 
 NEW_COST = 3.0
 HELP = prose(
-    "The symbol stands for it in the map's file. A name with <b>sand</b>, <b>mud</b>, <b>water</b>, <b>road</b> or "
-    "<b>forest</b> in it gives that look; otherwise the look follows the cost."
+    "The symbol stands for it in the map's file. A name with <b>sand</b>, <b>mud</b>, <b>water</b>, <b>road</b>, "
+    "<b>forest</b>, <b>lava</b> or <b>ice</b> in it gives that look. Any other looks like its cost, or gets a colour "
+    "of its own if that look is taken."
 )
 
 
@@ -25,11 +26,11 @@ class TerrainDialog:
         legend, kind = legend_with(desk.world.legend, terrain or Terrain("", NEW_COST))
         shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
         self.old, self.is_wall, self.error = shown if terrain else None, shown.is_wall, ""
-        cost = repr(NEW_COST if shown.is_wall else shown.cost).removesuffix(".0")
+        cost = cost_text(NEW_COST if shown.is_wall else shown.cost)
         self.form = Form("terrain", {"name": shown.name, "cost": cost, "symbol": shown.symbol})
 
     def draw(self, gui: Gui, desk: Desk) -> None:
-        body = dialog_card(gui, "Terrain" if self.old else "New terrain", 380, 4 * 34 + 58)
+        body = dialog_card(gui, "Terrain" if self.old else "New terrain", 380, 4 * 34 + 74)
         column, form = Column(gui, body, 0), self.form
         form.begin(gui, ["name", "symbol"] if self.is_wall else ["name", "cost", "symbol"])
         form.field(gui, "name", column.labelled("Name"))

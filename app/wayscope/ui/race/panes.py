@@ -45,6 +45,10 @@ class Panes:
     def first_view(self) -> View | None:
         return self._views.get(min(self._cards, default=None))
 
+    @property
+    def chosen_view(self) -> View | None:
+        return self._views.get(self.session.chosen, self.first_view)
+
     def take_input(self, gui: Gui, desk: Desk, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
         if session.one_map or not racers or gui.active == ONE_MAP:  # a drag ends on the canvas where it began

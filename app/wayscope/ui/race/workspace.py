@@ -21,6 +21,7 @@ from wayscope.ui.race.inspector import inspector
 from wayscope.ui.race.panes import Panes
 from wayscope.ui.race.session import Session
 from wayscope.ui.race.setup import entered
+from wayscope.ui.search.cell_card import Searcher, cell_card
 from wayscope.ui.showing import Showing
 from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
@@ -79,6 +80,8 @@ class RaceWorkspace(Workspace):
         if not desk.presenting:
             self._heading(gui, desk, stage)
         stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} cells expanded")
+        if desk.selected_cell and (view := self.panes.chosen_view):
+            cell_card(gui, desk, view, desk.selected_cell, self._searcher())
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         session, index = self.session, self.panes.pointed_at
@@ -120,6 +123,12 @@ class RaceWorkspace(Workspace):
             self._close_up.hold(gui, desk, view, cells)
         else:
             self._close_up.stand_back(gui, desk)
+
+    def _searcher(self) -> Searcher | None:
+        runner = self.session.runner(self.session.chosen)
+        if runner is None or runner.replay is None:
+            return None
+        return Searcher(runner.racer.name, runner.racer.entrant.world, runner.replay)
 
     def _switch(self) -> None:
         self.session.one_map = not self.session.one_map

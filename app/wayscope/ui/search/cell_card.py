@@ -1,12 +1,15 @@
 """The card beside the selected cell: its terrain, its trap, and what the search has done to it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from pygame import Rect
 
-from wayscope.base.prose import Prose, Span, prose
+from wayscope.base.prose import Prose, Span, figure, prose
 from wayscope.draw.view import View
 from wayscope.editor.paints import painted
 from wayscope.search.narration import event_values
+from wayscope.search.replay import Replay
 from wayscope.search.script import Mark
 from wayscope.ui.charge_words import charges_on
 from wayscope.ui.desk import Desk
@@ -19,21 +22,32 @@ from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
+from wayscope.world.map import Map
 
 WIDTH, PADDING, MOST_EVENTS = 276, 12, 8
 TRAP_FORM_HEIGHT = 3 * 34 + 4
 
 
+class Searcher(NamedTuple):
+    name: str
+    world: Map  # as it sees it
+    replay: Replay
+
+
+def searcher_in(recording: Recording | None) -> Searcher | None:
+    return Searcher(recording.agent.name, recording.world, recording.replay) if recording else None
+
+
 def cell_card(
-    gui: Gui, desk: Desk, view: View, cell: Cell, recording: Recording | None, session: Session | None = None
+    gui: Gui, desk: Desk, view: View, cell: Cell, searcher: Searcher | None, session: Session | None = None
 ) -> None:
-    """With the `session` that plays the recording, it offers breakpoints."""
+    """With the `session` that plays the search, it offers breakpoints."""
     painter, world = gui.painter, desk.world
-    can_run_until = bool(session and recording and recording.world.is_free(cell))
+    can_run_until = bool(session and searcher and searcher.world.is_free(cell))
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
-    if recording and recording.world.is_free(cell):
-        lines += _history(recording, world.number(cell)) or [prose("The search has not reached it.")]
+    if searcher:
+        lines += _seen_by(searcher, world, cell)
     height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)
     trap = world.traps.at(world.number(cell))
     height += TRAP_FORM_HEIGHT * bool(trap) + BUTTONS_HEIGHT * can_run_until
@@ -61,8 +75,17 @@ def cell_card(
         desk.selected_cell = None
 
 
-def _history(recording: Recording, cell: int) -> list[Prose]:
-    replay, trace, lines = recording.replay, recording.replay.trace, []
+def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:
+    name, seen, replay = searcher
+    is_own = seen.kinds is world.kinds and seen.cost_at(cell) != world.cost_at(cell)
+    if not seen.is_free(cell):
+        return [prose("To <b>{name}</b> it is a wall.", name=name)] * is_own
+    own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] * is_own
+    return own + (_history(replay, world.number(cell)) or [prose("The search has not reached it.")])
+
+
+def _history(replay: Replay, cell: int) -> list[Prose]:
+    trace, lines = replay.trace, []
     for event in replay.history(cell)[-MOST_EVENTS:]:
         kind, values = replay.kind(event), event_values(replay, event)
         step = int(np.searchsorted(trace.step_ends, event, "right"))

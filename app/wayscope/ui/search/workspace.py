@@ -23,7 +23,7 @@ from wayscope.ui.desk import Action, Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
-from wayscope.ui.search.cell_card import cell_card
+from wayscope.ui.search.cell_card import cell_card, searcher_in
 from wayscope.ui.search.handouts import handouts_of
 from wayscope.ui.search.inspector import inspector
 from wayscope.ui.search.list_panel import ListPanel
@@ -128,7 +128,7 @@ class SearchWorkspace(Workspace):
         else:
             stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} cells expanded")
         if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, self.session.recording, self.session)
+            cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
 
     def describe(self, desk: Desk, cell: Cell) -> str:
         recording = self.session.recording
