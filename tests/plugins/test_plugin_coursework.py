@@ -48,6 +48,20 @@ def world(tmp_path):
     return ws.load(tmp_path / "map.yaml")
 
 
+def lab_showing(schedule, folder):
+    window = Window(folder / "map.yaml")
+    filing.open_file(window.desk, folder / "study.yaml")
+    window.settle()
+    page = window.session.page
+    assert page.source == folder / "study.yaml"
+    page.tally = Tally(schedule, folder / "out")
+    for row in read_rows(folder / "out" / RESULTS):
+        page.tally.add(row)
+    window.frame()
+    window.settle()
+    return window
+
+
 def test_the_faulty_line_is_lit_at_the_end(world, tmp_path):
     window = Window(tmp_path / "map.yaml")
     replay = window.session.recording.replay
@@ -83,21 +97,25 @@ def test_names_are_shown_as_titles(world):
     assert (label_named("cbs", "planner"), label_named("cbs", "map")) == ("Conflict-based search", "cbs")
 
 
-def test_the_report_and_the_lab_warn_and_the_command_repeats(world, tmp_path):
+def test_a_study_without_its_plugin_says_how_to_load_it(tmp_path):
+    (tmp_path / "study.yaml").write_text("maps: [old-quarry]\ncross: {algorithm: [astar, my-astar]}")
+    with pytest.raises(ws.WayscopeError, match="--plugin FILE"):
+        load_study(tmp_path / "study.yaml")
+
+
+def test_the_lab_opens_on_a_chart_that_is_not_flat(world, tmp_path):
+    charts = "charts: [{y: trap_hits, x: query}, {y: expanded, x: algorithm}]"
+    (tmp_path / "study.yaml").write_text(STUDY + charts)
+    schedule = schedule_of(load_study(tmp_path / "study.yaml"))
+    run_study(schedule, tmp_path / "out")
+    window = lab_showing(schedule, tmp_path)
+    assert window.session.page.view.panel.chart.y == "expanded"
+    assert "'size'" in window.session.page.tally.outcome.gaps[0]
+    window.app.close()
+
+
+def test_the_report_warns_and_its_command_loads_the_plugin(world, tmp_path):
     schedule, folder = schedule_of(load_study(tmp_path / "study.yaml")), tmp_path / "out"
     page = write_report(schedule, run_study(schedule, folder).summary, folder).report.read_text(encoding="utf-8")
     assert "Not crossed" in page
     assert "-o . --plugin " in page
-
-    window = Window(tmp_path / "map.yaml")
-    filing.open_file(window.desk, tmp_path / "study.yaml")
-    window.settle()
-    shown = window.session.page
-    assert shown.source == tmp_path / "study.yaml"
-    shown.tally = Tally(schedule, folder)
-    for row in read_rows(folder / RESULTS):
-        shown.tally.add(row)
-    window.frame()
-    window.settle()
-    assert "'size'" in shown.tally.outcome.gaps[0]
-    window.app.close()

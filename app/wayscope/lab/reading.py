@@ -10,6 +10,7 @@ from wayscope.base.folders import bundled
 from wayscope.base.registry import spelling
 from wayscope.formats.loading import as_path, locate
 from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.read import advising_plugins
 from wayscope.formats.source import Source
 from wayscope.formats.yaml_node import LIST, MAPPING, SCALAR, Node
 from wayscope.formats.yaml_tree import parse_yaml
@@ -50,7 +51,8 @@ def locate_study(name: FilePath) -> Path:
 
 
 def load_study(name: FilePath) -> Study:
-    return read_study(Source.from_file(locate_study(name)))
+    with advising_plugins():
+        return read_study(Source.from_file(locate_study(name)))
 
 
 def read_study(source: Source) -> Study:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wayscope.base.parameters import Value
+from wayscope.lab.display import label_shown
 from wayscope.lab.measures import MEASURES, Row, title_of
 from wayscope.lab.sample import Sample, Spread
 from wayscope.lab.study import Chart, Filter, Ranks, Study, Table
@@ -111,7 +112,8 @@ class Summary:
         for name in (name for name in table.show if any(name in samples for samples in groups.samples.values())):
             headings.append(Heading(title_of(name), name, MEASURES[name].kind))
             if table.against and MEASURES[name].kind == "number":
-                headings.append(Heading(f"vs {', '.join(map(str, table.against.values()))}", name, "ratio"))
+                baseline = ", ".join(label_shown(label, column) for column, label in table.against.items())
+                headings.append(Heading(f"vs {baseline}", name, "ratio"))
         shown = headings[len(table.by) :]
         lines: list[list[Value | None]] = [
             [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in shown)]

@@ -48,7 +48,7 @@ def read_map(source: Source) -> Map:
         return {key: given[key].text(key) for key in keys if key in given}
 
     unpacker = Unpacker()
-    with _advising_plugins(), root.blamed():
+    with advising_plugins(), root.blamed():
         geometry = Grid().changed(**texts(*GRID_KEYS))
         kinds, legend = read_terrain(root, read_legend(root), unpacker)
         height, width = kinds.shape
@@ -72,8 +72,8 @@ def read_map(source: Source) -> Map:
 
 
 @contextmanager
-def _advising_plugins() -> Iterator[None]:
-    """A map never loads a plug-in itself: opening one must not run its author's code."""
+def advising_plugins() -> Iterator[None]:
+    """A map or a study never loads a plug-in itself: opening one must not run its author's code."""
     try:
         yield
     except WayscopeError as error:
