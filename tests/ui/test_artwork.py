@@ -197,14 +197,3 @@ def test_mud_stands_out_from_grey_artwork_near_and_far(tmp_path):
         window.settle()
         red, _, blue = window.colour_at((4, 1))[:3]
         assert red > blue + 60
-
-
-def test_it_shows_through_the_heuristic_near_and_far(tmp_path):
-    window = Window(write_map(tmp_path))
-    window.desk.dialog = window.desk.notice = None
-    window.press("H")
-    for zoom in (0, -30):
-        zoom_by(window.desk, zoom)
-        window.settle()
-        on_red, on_blue = window.colour_at((3, 6)), window.colour_at((3, 7))
-        assert on_red[0] > on_blue[0] + 20

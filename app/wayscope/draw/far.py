@@ -14,7 +14,7 @@ from wayscope.draw.sampling import Blocks, levels_for, pixels_of
 from wayscope.draw.scene import Marks, Scene
 from wayscope.draw.theme import Colour, Theme, mix
 from wayscope.draw.tile_tints import packed
-from wayscope.draw.tints import GRADIENT_OPACITY, is_vivid, opacity_of
+from wayscope.draw.tints import is_vivid, opacity_of
 from wayscope.draw.view import View
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -84,8 +84,8 @@ def _hatch(pixels: Ints, view: View, hatched: Blocks, theme: Theme) -> None:
     stripe(pixels, where, _packed(hatch_colour(theme)))
 
 
-def _packed(colour: Colour, opacity: int = 255) -> int:
-    return packed((colour[2], colour[1], colour[0]), opacity)
+def _packed(colour: Colour) -> int:
+    return packed((colour[2], colour[1], colour[0]), 255)
 
 
 @cache
@@ -106,7 +106,7 @@ def _gradient_colours(theme: Theme) -> Ints:
     colours = np.zeros((WALL_SHARES + 2, 2, GRADIENT_LEVELS), np.uint32)
     for walls, closed, level in np.ndindex(WALL_SHARES + 1, 2, GRADIENT_LEVELS):
         colour = mix(mix(level_colour(level, theme), theme.wall, 0.1 * walls), theme.text, 0.22 * closed)
-        colours[walls, closed, level] = _packed(colour, GRADIENT_OPACITY) * (level != BLANK)
+        colours[walls, closed, level] = _packed(colour) * (level != BLANK)
     return colours.ravel()
 
 

@@ -11,7 +11,6 @@ from wayscope.draw.theme import WHITE, Theme, mix
 from wayscope.draw.tiles import Tiles
 
 VIVID_SHARE = 180  # of 255: the pattern still shows through
-GRADIENT_OPACITY = 205  # the level can be made out under a heuristic's colours
 
 
 def opacity_of(style: int, touch: int) -> int:
@@ -44,14 +43,6 @@ class Tints(Tiles):
             return sprite
 
         return self._once(("tinted floor", style, touch), make)
-
-    def level(self, level: int) -> pygame.Surface:
-        def make() -> pygame.Surface:
-            sprite = super(Tints, self).level(level).copy()
-            sprite.fill((*WHITE, GRADIENT_OPACITY), special_flags=pygame.BLEND_RGBA_MULT)
-            return sprite
-
-        return self._once(("tinted level", level), make)
 
     def wall(self, joins: int) -> pygame.Surface:
         def make() -> pygame.Surface:
