@@ -108,3 +108,13 @@ def test_a_cell_remembers_each_improvement():
     replay.go_to_step(99)
     history = [(replay.kind(event).name, replay.trace.g[event]) for event in replay.history(3)]
     assert history == [("opened", pytest.approx(9 * 2**0.5)), ("improved", 10), ("arrived", 10)]
+
+
+def test_a_step_that_changes_no_neighbour_does_not_light_the_return():
+    dead_end = ws.Map.from_array([[1, 1, 1, 1]])
+    replay = Replay(
+        find_route(dead_end, (1, 0), (3, 0), Method("dijkstra", params={"tie": "low-h"}), record=True).trace
+    )
+    replay.go_to_step(2)
+    assert replay.trace.states[replay.current_event] == 0
+    assert "if m not closed" in replay.trace.script.pseudocode[replay.line - 1]

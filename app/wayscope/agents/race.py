@@ -100,7 +100,9 @@ def run_race(
     return judge(entrants, search_all(entrants, budget, read_seed(seed), record), *rules)
 
 
-def search_all(entrants: Sequence[Entrant], budget: Budget, seed: int, record: bool) -> list[Result]:
+def search_all(
+    entrants: Sequence[Entrant], budget: Budget, seed: int, record: bool, search: Callable[..., Result] = find_route
+) -> list[Result]:
     """Each has the whole time limit, so that a slow racer takes nothing from the next. The recordings share theirs."""
     for entrant in entrants:
         if refusal := refusal_of(entrant.method, entrant.world):
@@ -108,7 +110,7 @@ def search_all(entrants: Sequence[Entrant], budget: Budget, seed: int, record: b
     results, done = [], 0
     for one in entrants:
         own = replace(budget, trace_memory=budget.trace_memory // len(entrants), on_progress=_after(done, budget))
-        results.append(find_route(one.world, one.start, one.goal, one.method, own, record, seed))
+        results.append(search(one.world, one.start, one.goal, one.method, own, record, seed))
         done += results[-1].expanded
     return results
 

@@ -49,7 +49,7 @@ class SearchFilm(Film):
         return Replay(self._trace)
 
     def acts(self, until: float) -> list[Act]:
-        search = paced(0, until, 20, 8)
+        search = paced(0, until, 5, 8)
         if until < self.length or not (self.walks and self.result.steps):
             return [search]
         arrival = until + self.result.steps

@@ -65,7 +65,8 @@ class Replay:
         if self.beat:
             return self.kind(self.beat[0]).beats[self.beat[1]].line
         events = self.events_of_step()
-        changes = events[self._marks[events] > 0]
+        # A step that only took its cell ends on its last test, and not on the `return` that it passed.
+        changes = events[1:][self._marks[events[1:]] > 0]
         return int(self.trace.lines(changes if len(changes) else events)[-1])
 
     @property

@@ -60,7 +60,7 @@ def stage_heading(
 
 
 def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
-    """`doing` words the worker's progress, such as "Searching: {done:,} cells expanded"."""
+    """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if worker.is_slow and (worker.progress.compiling or worker.progress.done):
         _progress(gui, foot, worker, doing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from wayscope.agents.line_up import Entrant
 from wayscope.agents.race import Race, judge, search_all
@@ -10,6 +11,7 @@ from wayscope.draw.race_scene import Runner, runners_of
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
+from wayscope.search.solver import find_route
 from wayscope.ui.method_form import as_watched
 from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.worker import Progress
@@ -46,16 +48,15 @@ def record(
     for entrant in entrants:
         load_kernels(progress, entrant.method, entrant.world)
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
-    share = replace(progress.watching(budget), trace_memory=budget.trace_memory // len(watched))
-    race = judge(watched, [_search(entrant, share, seed) for entrant in watched], *rules)
+    race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
     runners = runners_of(race)
     for runner in runners:
         runner.go_to(time)
     return Recording(race, runners, differences(race))
 
 
-def _search(entrant: Entrant, budget: Budget, seed: int) -> Result:
+def _search(*question: Any) -> Result:
     try:
-        return search_all([entrant], budget, seed, record=True)[0]
+        return find_route(*question)
     except SearchFault as fault:  # the racer is out, and the others go on
         return fault.result

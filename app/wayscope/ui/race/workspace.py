@@ -79,7 +79,7 @@ class RaceWorkspace(Workspace):
         inspector(gui, desk, panel, session)
         if not desk.presenting:
             self._heading(gui, desk, stage)
-        stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} cells expanded")
+        stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} expanded")
         if desk.selected_cell and (view := self.panes.chosen_view):
             cell_card(gui, desk, view, desk.selected_cell, self._searcher())
 

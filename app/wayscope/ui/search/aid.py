@@ -21,7 +21,7 @@ class Aid(ABC):
     summary: str
     icon: str
     key: str
-    doing = "Searching: {done:,} cells expanded"  # words its worker's progress
+    doing = "Searching: {done:,} expanded"  # words its worker's progress
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
     worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
 

@@ -126,7 +126,7 @@ class SearchWorkspace(Workspace):
         if aid and aid.worker and not self.session.worker.busy:
             stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
         else:
-            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} cells expanded")
+            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} expanded")
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
 
