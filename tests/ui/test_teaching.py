@@ -1,10 +1,13 @@
 """Breakpoints and the quiz, in the window."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.support.window import GOAL, START
+from tests.support.window import GOAL, START, blank_map
 from wayscope.base.prose import plain
 from wayscope.ui.playhead import INSTANT
+from wayscope.ui.search.quiz_aid import READABLE_SIZE
 
 AHEAD = START[0] + 3, START[1]
 
@@ -81,3 +84,15 @@ def test_the_quiz_keeps_score_to_the_end_and_hides_the_open_list(window):
     assert window.world is world
     window.click("quiz.again")
     assert (quiz.first_tries, quiz.puzzle.cell) == ({}, START)
+
+
+def test_the_quiz_pans_only_if_zooming_in_would_lose_the_search(show):
+    for width, moves in ((27, False), (200, True)):
+        world = blank_map(width=width, height=18)
+        window = show(world.changed(agents=(replace(world.agents[0], start=(3, 9)),)), size=(1440, 900))
+        before = window.desk.camera.target
+        window.press("Q")
+        window.settle()
+        assert window.desk.camera.size >= READABLE_SIZE
+        assert (window.desk.camera.target != pytest.approx(before)) == moves
+        assert window.desk.view.rect.collidepoint(window.desk.view.centre((3, 9)))

@@ -155,9 +155,10 @@ class QuizAid(Aid):
             return
         replay = recording.replay
         cell = recording.world.cell(int(replay.trace.states[max(replay.current_event, 0)]))
-        is_too_far = not self._is_framed and camera.size < READABLE_SIZE
-        margin = [-3 * side for side in view.projection.extent]
-        if is_too_far or not (camera.fitted or view.rect.inflate(margin).collidepoint(view.centre(cell))):
-            camera.size = READABLE_SIZE if is_too_far else camera.size
-            camera.fitted, camera.target = False, recording.world.geometry.to_axial(*cell)
+        growth = 1.0 if self._is_framed else max(READABLE_SIZE / camera.size, 1.0)
+        if growth > 1:
+            camera.zoom(view, growth)
+        in_sight = view.rect.scale_by(1 / growth).inflate([-3 * side for side in view.projection.extent])
+        if not (camera.fitted or (min(in_sight.size) > 0 and in_sight.collidepoint(view.centre(cell)))):
+            camera.target = recording.world.geometry.to_axial(*cell)
         self._is_framed = True
