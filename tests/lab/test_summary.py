@@ -65,3 +65,12 @@ def test_equal_means_share_a_rank_and_the_next_is_skipped():
     rows = [{"n": n, "way": way, "cost": cost} for n in costs for way, cost in zip("abc", costs[n], strict=False)]
     (sheet,) = summary_of(rows, tables=[Ranks("", "cost", "way", ("n",))]).sheets()
     assert (sheet.lines, sheet.totals) == ([[1, 1, 1, 3], [2, 3, 1, 2]], ["Total", 4, 2, 5])
+
+
+def test_a_sum_of_times_is_of_one_repeat_as_the_other_sums_are():
+    show = "time_ms", "expanded"
+    tables = Table("", ("map",), show, average="sum"), Table("", ("repeat",), show, average="sum")
+    summary = Summary(Study("", (), repeats=2, tables=tables))
+    for repeat, time in ((1, 2.0), (1, 4.0), (2, 3.0), (2, 5.0)):
+        summary.add({"status": "found", "map": "Yard", "repeat": repeat, "time_ms": time, "expanded": 10})
+    assert [sheet.lines for sheet in summary.sheets()] == [[["Yard", 7, 20]], [[1, 6, 20], [2, 8, 20]]]

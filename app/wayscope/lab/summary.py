@@ -62,8 +62,8 @@ class Summary:
     def __init__(self, study: Study) -> None:
         self.study, self.rows, self.stopped_by_clock = study, 0, 0
         self.statuses = Counter[str]()
-        self._charts = [_Groups(one.grouped_by, (one.y,), one.where) for one in study.charts]
-        self._tables = [_groups_for(table) for table in study.tables]
+        self._charts = [_Groups(one, study.repeats) for one in study.charts]
+        self._tables = [_Groups(one, study.repeats) for one in study.tables]
         self._styles: dict[str, dict[Value, int]] = {}
 
     def add(self, row: Row) -> None:
@@ -167,9 +167,12 @@ def passes(row: Row, where: Filter) -> bool:
 
 
 class _Groups:
-    def __init__(self, by: Sequence[str], measures: Sequence[str], where: Filter) -> None:
-        self.by, self._measures, self._where = by, measures, where
-        self._timings = [name for name in measures if name.endswith("_ms")]
+    def __init__(self, figure: Chart | Table | Ranks, repeats: int) -> None:
+        self.by, self._measures, self._where = figure.grouped_by, _measures_of(figure), figure.where
+        self._timings = [name for name in self._measures if name.endswith("_ms")]
+        self._pooled = [n for n in range(1, repeats + 1) if n in figure.where.get("repeat", (n,))] or [1]
+        is_sum = not isinstance(figure, Ranks) and figure.average == "sum"
+        self._time_share = 1 / len(self._pooled) if is_sum and "repeat" not in self.by else 1
         self.samples: dict[Labels, dict[str, Sample | str]] = {}
 
     def add(self, row: Row) -> None:
@@ -177,18 +180,21 @@ class _Groups:
             return
         samples = self.samples.setdefault(tuple(label_of(row, column) for column in self.by), {})
         # A repeat gives a new time and nothing else. Counted again, the rest would seem surer than it is.
-        for name in self._measures if row.get("repeat", 1) == 1 else self._timings:
+        is_first = "repeat" in self.by or row.get("repeat", 1) == self._pooled[0]
+        for name in self._measures if is_first else self._timings:
             value = row.get(name)
             if isinstance(value, str):
                 samples[name] = value if samples.get(name, value) == value else VARIES
             elif value is not None:
                 sample = samples.get(name) or samples.setdefault(name, Sample())
                 assert isinstance(sample, Sample)
-                sample.add(value)
+                sample.add(value * self._time_share if name in self._timings else value)
 
 
-def _groups_for(table: Table | Ranks) -> _Groups:
-    return _Groups(table.grouped_by, (table.rank,) if isinstance(table, Ranks) else table.show, table.where)
+def _measures_of(figure: Chart | Table | Ranks) -> Sequence[str]:
+    if isinstance(figure, Chart):
+        return (figure.y,)
+    return (figure.rank,) if isinstance(figure, Ranks) else figure.show
 
 
 def _beats(one: float, other: float) -> bool:
