@@ -85,8 +85,8 @@ def test_no_text_is_cut_off_or_covers_other_text(panel):
     assert not any(text.get_window_extent().overlaps(figure.axes[0].bbox) for text in figure.texts)
 
 
-def test_file_names_are_safe_and_distinct():
-    assert chart_names(["Time: size 120", "../../Café", "A*", "a", "迷路", "x" * 999]) == [
+def test_file_names_are_safe_and_distinct(tmp_path):
+    assert chart_names(["Time: size 120", "../../Café", "A*", "a", "迷路", "x" * 999], tmp_path) == [
         "chart-time-size-120.png",
         "chart-cafe.png",
         "chart-a.png",

@@ -1,7 +1,8 @@
 """results.csv: a row a run, written as the study goes, and the record that it resumes from."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,22 +17,38 @@ RESULTS = "results.csv"
 TEXT_COLUMNS = {"run", "part", "map", "map_source", "scenario"} | {n for n in MEASURES if MEASURES[n].kind == "text"}
 NEEDED = ("run", "status", "version")
 DIGITS = 10
+ENDS = "\n", "\r"
 
 
 def read_rows(path: Path) -> Iterator[Row]:
     """The whole rows of a results file, one at a time. One that was cut short or damaged is left out."""
+    with _reading(path) as (heading, lines):
+        columns = _fields_of(heading)
+        yield from filter(None, (_row_of(line, columns) for line in lines))
+
+
+def was_edited(path: Path, own_columns: Set[str] | None) -> bool:
+    """Whether it holds anything that a study would not write back. A row that a crash cut short does not count."""
+    with _reading(path) as (heading, lines):
+        columns = _fields_of(heading)
+        if heading and (heading.encode() != csv_line(columns) or (own_columns and set(columns) - own_columns)):
+            return True
+        whole = (line for line in lines if line.strip() and (line.endswith(ENDS) or not line.startswith('"')))
+        return not all(_row_of(line, columns) for line in whole)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[tuple[str, Iterable[str]]]:
+    """Its heading, and its other lines."""
     if not is_file(path):
+        yield "", ()
         return
     try:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             heading = next((line for line in file if line.strip()), "")
-            columns = _fields_of(heading)
-            if heading and not set(NEEDED) <= set(columns):
+            if heading and not set(NEEDED) <= set(_fields_of(heading)):
                 raise in_the_way(path)
-            for line in file:
-                fields = _fields_of(line) if line.endswith(("\n", "\r")) else []
-                if len(fields) == len(columns) and (row := _typed(columns, fields)):
-                    yield row
+            yield heading, file
     except OSError as error:
         raise WayscopeError(f"cannot read {path}: {error.strerror}") from None
 
@@ -46,9 +63,12 @@ def appending(path: Path, columns: list[str]) -> Iterator[Callable[[Row], None]]
     """Each row is handed to the system at once, so it outlives whatever ends this process."""
     with writing_to(path):
         file = path.open("ab", buffering=0)
+        had_name = os.fstat(file.fileno()).st_nlink  # some file systems never say
 
     def append(row: Row) -> None:
         with writing_to(path):
+            if had_name and not os.fstat(file.fileno()).st_nlink:
+                raise WayscopeError("it was replaced or deleted while the study ran. Run it again to go on")
             file.write(csv_line(row.get(column) for column in columns))
 
     with file:
@@ -75,7 +95,10 @@ def _fields_of(line: str) -> list[str]:
         return []
 
 
-def _typed(columns: list[str], fields: list[str]) -> Row | None:
+def _row_of(line: str, columns: list[str]) -> Row | None:
+    fields = _fields_of(line)
+    if not line.endswith(ENDS) or len(fields) != len(columns):
+        return None
     row: Row = {}
     for column, text in zip(columns, fields, strict=True):
         if not text:

@@ -9,17 +9,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import is_file, write_atomically, writing_to
+from wayscope.base.files import sweep_drafts, writing_to
 from wayscope.lab.ledger import Ledger
 from wayscope.lab.measures import Row
 from wayscope.lab.measuring import measure
-from wayscope.lab.results import RESULTS, appending, in_the_way
+from wayscope.lab.results import RESULTS, appending
 from wayscope.lab.schedule import Run, Schedule
+from wayscope.lab.sparing import copy_edited_rows, refuse_others_files, write_as_run
 from wayscope.lab.summary import Summary
-from wayscope.lab.writing import study_to_text
-
-AS_RUN, REPORT = "as-run.yaml", "report.html"
-REPORT_MARK = " · Wayscope"  # ends the title of every report
 
 # A runner gives one row for each run, in any order, and stops early once the event is set.
 Runner = Callable[[Iterator[Run], threading.Event], Iterator[Row]]
@@ -60,27 +57,22 @@ def run_study(
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
     watcher, made = watcher or Watcher(), 0
     with workforce or nullcontext(run_here) as runner, _claiming(folder), closing(Ledger(folder)) as ledger:
-        _spare_other_report(folder / REPORT)
+        refuse_others_files(folder, schedule.study)
+        copy_edited_rows(folder, schedule.study)
+        sweep_drafts(folder)
         if afresh:
             ledger.forget(schedule)
         ledger.tidy(schedule, watcher.on_kept)
-        write_atomically(folder / AS_RUN, study_to_text(schedule.study).encode(errors="replace"))
+        write_as_run(folder, schedule.study)
         with appending(folder / RESULTS, schedule.columns) as append:
             for row in runner((run for run in schedule if not ledger.has(run)), watcher.cancel):
                 append(row)
                 watcher.on_made(row)
                 made += 1
         summary = Summary(schedule.study)
+        copy_edited_rows(folder, schedule.study)  # it may have been saved over meanwhile
         ledger.tidy(schedule, summary.add)
     return Finished(summary, made)
-
-
-def _spare_other_report(path: Path) -> None:
-    if is_file(path):
-        with writing_to(path):
-            page = path.read_bytes()
-        if page and f"{REPORT_MARK}</title>".encode() not in page:
-            raise in_the_way(path)
 
 
 @contextmanager

@@ -13,13 +13,13 @@ LONGEST_STEM = 80
 HEADER_BYTES = 512  # a PNG's metadata lies within these
 
 
-def chart_names(titles: list[str]) -> list[str]:
+def chart_names(titles: list[str], folder: Path) -> list[str]:
     names: list[str] = []
     for title in titles:
         words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
         stem = PREFIX + ("-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled")
         name, twins = f"{stem}.png", 1
-        while name in names:
+        while name in names or (is_file(folder / name) and not _is_a_reports(folder / name)):
             name = f"{stem}_{(twins := twins + 1)}.png"
         names.append(name)
     return names
@@ -32,9 +32,12 @@ def signature_of(name: str) -> str:
 
 def remove_other_charts(folder: Path, names: Collection[str]) -> None:
     for path in folder.glob(f"{PREFIX}*.png"):
-        if path.name not in names and is_file(path):
+        if path.name not in names and is_file(path) and _is_a_reports(path):
             with contextlib.suppress(OSError):  # one that cannot be removed does no harm
-                with path.open("rb") as file:
-                    header = file.read(HEADER_BYTES)
-                if signature_of(path.name).encode(errors="replace") in header:
-                    path.unlink()
+                path.unlink()
+
+
+def _is_a_reports(path: Path) -> bool:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return signature_of(path.name).encode(errors="replace") in file.read(HEADER_BYTES)
+    return False

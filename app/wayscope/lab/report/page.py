@@ -20,8 +20,8 @@ from wayscope.lab.report.markup import Html, card, definitions, joined, sentence
 from wayscope.lab.report.method import method_cards
 from wayscope.lab.report.tables import table_card
 from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import AS_RUN, REPORT, REPORT_MARK
 from wayscope.lab.schedule import Schedule
+from wayscope.lab.sparing import AS_RUN, REPORT, REPORT_MARK
 from wayscope.lab.study import Study
 from wayscope.lab.summary import Panel, Summary
 
@@ -39,7 +39,7 @@ def write_report(schedule: Schedule, summary: Summary, folder: Path) -> Written:
     from wayscope.lab.report.charts import chart_png  # matplotlib is slow to import
 
     panels, figures = summary.panels(), []
-    names = chart_names([panel.title for panel in panels])
+    names = chart_names([panel.title for panel in panels], folder)
     for panel, name in zip(panels, names, strict=True):
         png = chart_png(panel, panel.chart.log, comment=signature_of(name))
         write_atomically(folder / name, png)
@@ -104,7 +104,8 @@ def _no_charts(study: Study) -> Html:
 
 def _repeating_card(schedule: Schedule) -> Html:
     paths = dict.fromkeys(plugin.path for case in schedule.stems for plugin in case.plugins)
-    flags = "".join(f" --plugin {shlex.quote(path)}" for path in paths)
+    quote = '"{}"'.format if os.name == "nt" else shlex.quote  # cmd.exe takes a single quote for part of the name
+    flags = "".join(f" --plugin {quote(path)}" for path in paths)
     return card(
         tag("h3", "The command"),
         tag("pre", f"wayscope study {AS_RUN} -o .{flags}"),

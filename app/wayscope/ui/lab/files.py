@@ -15,8 +15,8 @@ from wayscope.base.prose import prose
 from wayscope.formats.loading import is_scenario
 from wayscope.formats.registry import FORMATS
 from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import REPORT
 from wayscope.lab.schedule import Schedule
+from wayscope.lab.sparing import REPORT
 from wayscope.lab.study import MapEntry
 from wayscope.lab.summary import Summary
 from wayscope.lab.writing import study_to_text

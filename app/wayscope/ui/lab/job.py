@@ -10,8 +10,9 @@ from wayscope.base.files import writing_to
 from wayscope.lab.display import label_named
 from wayscope.lab.measures import Row
 from wayscope.lab.pool import local_pool
-from wayscope.lab.running import REPORT, Watcher, run_study
+from wayscope.lab.running import Watcher, run_study
 from wayscope.lab.schedule import schedule_of
+from wayscope.lab.sparing import REPORT
 from wayscope.lab.study import Study
 from wayscope.lab.vocabulary import OF_GROUND
 from wayscope.ui.lab.history import LastRun, note_run

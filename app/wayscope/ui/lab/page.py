@@ -9,8 +9,8 @@ from wayscope.base.files import is_file
 from wayscope.lab.measures import Row
 from wayscope.lab.reading import load_study
 from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import AS_RUN
 from wayscope.lab.schedule import Schedule, schedule_of
+from wayscope.lab.sparing import AS_RUN
 from wayscope.lab.study import Study
 from wayscope.lab.summary import Panel
 from wayscope.lab.writing import study_to_text

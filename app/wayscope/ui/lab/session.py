@@ -9,7 +9,7 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.lab.reading import bundled_studies, load_study, whole_path
-from wayscope.lab.running import AS_RUN
+from wayscope.lab.sparing import AS_RUN
 from wayscope.lab.study import MapEntry, Study
 from wayscope.lab.writing import study_to_text
 from wayscope.ui.lab.choices import AS_LAST_RUN, Choices
