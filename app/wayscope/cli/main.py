@@ -12,6 +12,7 @@ from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
 from wayscope.cli.console import complain, say
 from wayscope.cli.flags import settings_from
 from wayscope.cli.parsing import help_for, parse_flags, split_command, values_of
+from wayscope.cli.plugin_advice import with_plugin_advice
 from wayscope.formats.config import load_settings
 from wayscope.plugins.catalogue import load_plugin
 
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         report = _run(arguments)
         say(json.dumps(report.data, allow_nan=False) if "--json" in arguments else report.text)
     except WayscopeError as error:
-        complain(str(error))
+        complain(with_plugin_advice(str(error)))
         return BAD_INPUT
     except KeyboardInterrupt as interruption:
         complain(": ".join(["interrupted", *interruption.args]))  # a command may add what became of its work

@@ -25,6 +25,10 @@ CAVEATS = {
     "spacetime": "The true cost is of terrain alone. Waiting for a trap, or going round it, adds to that.",
 }
 IN_LEGS = "This is the h of the search over entrances. Each leg after it aims at its own end."
+NOT_ENOUGH = (
+    "That is not enough for a search that never reopens a cell, such as A*. "
+    "h must also be consistent: it may not fall by more than a move costs."
+)
 BY_LINES = "The true cost is by the grid's moves. Straight lines can cost less"
 
 
@@ -110,4 +114,6 @@ def _consequence(estimates: Estimates, tightness: Tightness) -> str:
         return "The search may pass over a marked cell on the best route, and return a dearer one."
     if tightness.mean_share > EXACT:
         return "No estimate could be tighter without overestimating."
+    if estimates.heuristic.plugin:
+        return NOT_ENOUGH
     return "So h hides no better route. The further it falls short, the more cells the search expands."

@@ -82,7 +82,7 @@ def _why_missed(world: Map, method: Method, result: Result) -> str:
             f"The heuristic {heuristic.title} can overestimate here, so a good way can look too dear to try."
         )
     if heuristic.plugin:
-        reasons.append(f"The heuristic {heuristic.title} is a plug-in, and may overestimate.")
+        reasons.append(f"The heuristic {heuristic.title} is a plug-in, and may overestimate or be inconsistent.")
     if result.discarded:
         reasons.append(f"Its open list threw away {counted(result.discarded, 'cell')}.")
     elif not (open_list.exact or open_list.loses_entries):

@@ -71,7 +71,7 @@ def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
     arguments = world, query.start, query.goal, estimator, most_events
     order = Order(declared.kind, declared.name, arguments, arguments_for(plugin, declared, query.params))
     with host_for(plugin) as host:
-        reply = host.call(order, query.budget, declared.place)
+        reply = host.call(order._replace(seed=query.seed), query.budget, declared.place)
     trace = trace_from(declared, reply.tally, world, world.number(query.start), estimator) if query.record else None
     fault, route = reply.fault, np.empty(0, np.int64)
     if reply.value is None:

@@ -53,6 +53,7 @@ class Order(NamedTuple):
     arguments: tuple[Any, ...] = ()
     params: dict[str, Any] | None = None
     seconds: float = 0.0
+    seed: int = 0
 
 
 class Pulse(NamedTuple):

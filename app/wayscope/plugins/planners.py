@@ -43,7 +43,8 @@ def _plan(plugin: Plugin, declared: Declared, job: Job) -> Attempt:
         (crew.name(i), world.cell(crew.starts[i]), world.cell(crew.goals[i]), bool(crew.leaves[i])) for i in order
     ]
     views = [crew.views[crew.view_of[agent]] for agent in order]
-    call = Order(declared.kind, declared.name, (world, agents, views), arguments_for(plugin, declared, job.params))
+    params = arguments_for(plugin, declared, job.params)
+    call = Order(declared.kind, declared.name, (world, agents, views), params, seed=job.seed)
     asked_at = time.perf_counter()
     with host_for(plugin) as host:
         job.began += time.perf_counter() - asked_at  # starting a process is no part of the plan's time

@@ -101,6 +101,7 @@ def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
         if isinstance(default, bool):
             yield Flag(name, summary, default)
         else:
+            default = int(default) if isinstance(default, int) else float(default)  # only this process has its enums
             span = max(4 * math.ceil(abs(default)), 10 if isinstance(default, int) else 1)
             least = -span if default < 0 else 0
             yield Number(name, summary, default, least, LARGEST, slider_most=span, whole=isinstance(default, int))

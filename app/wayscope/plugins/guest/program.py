@@ -4,6 +4,7 @@ import builtins
 import faulthandler
 import os
 import pickle
+import random
 import sys
 import threading
 import time
@@ -14,6 +15,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
 from typing import Any
+
+import numpy as np
 
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
@@ -57,6 +60,9 @@ class Guest:
             faulthandler.dump_traceback_later(
                 min(order.seconds, LONGEST_SECONDS) + SPARE_SECONDS, file=self._nowhere, exit=True
             )
+            # Or a plug-in's luck would depend on the calls that this process happened to get before.
+            random.seed(order.seed)
+            np.random.seed(random.getrandbits(32))  # noqa: NPY002
             self._search, self._bytes_before, self._began = None, _peak_bytes(), time.perf_counter()
             try:
                 reply = self._reply(value=self._obey(order))

@@ -1,0 +1,34 @@
+"""When an unknown name is likely to be that of a plug-in which was not loaded."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import read_bytes
+from wayscope.base.registry import spelling
+
+UNKNOWN = re.compile(r"unknown (algorithm|heuristic|planner) '([^']+)'")
+DECORATOR = re.compile(r"""^@[\w.]*\b(algorithm|heuristic|planner)\(\s*["']([\w-]+)""", re.MULTILINE)
+MOST_FILES = 200
+
+
+def with_plugin_advice(message: str) -> str:
+    """The files of the current folder are only read, never run."""
+    if not (unknown := UNKNOWN.search(message)) or "--plugin" in message:
+        return message
+    kind, name, fact = unknown[1], unknown[2], message[: unknown.end()]
+    if name.lower().endswith(".py"):
+        return f"{fact}: give the file to --plugin, and use the name that it registers"
+    with suppress(OSError):
+        for file in sorted(islice(Path().glob("*.py"), MOST_FILES)):
+            if (kind, spelling(name)) in _registered_in(file):
+                return f"{fact}, but {file} has one: add --plugin {file}"
+    return message
+
+
+def _registered_in(file: Path) -> list[tuple[str, str]]:
+    with suppress(WayscopeError):
+        return [(kind, spelling(name)) for kind, name in DECORATOR.findall(read_bytes(file).decode(errors="replace"))]
+    return []
