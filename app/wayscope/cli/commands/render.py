@@ -26,6 +26,7 @@ from wayscope.cli.flags import (
 )
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.draw.picture_limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
+from wayscope.formats.loading import as_path
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ def _tell_of_missing_artwork(world: Map) -> None:
 def _read_output(given: str) -> Path:
     if Path(given).suffix.lower() not in (".png", ".gif"):
         raise WayscopeError(f"the name after -o must end in .png or .gif, unlike {quoted(given)}")
-    return Path(given)
+    return as_path(given)
 
 
 def _read_timing(flags: Namespace, moves: bool) -> tuple[float | None, float]:
