@@ -46,7 +46,7 @@ def test_it_loops_for_as_long_as_asked_and_ends_on_the_final_picture(view, grid)
     report, frames, durations = animated(*flags, "--seconds", "1", "--fps", "7")
     assert (report["seconds"], report["fps"], sum(durations), frames[0].shape) == (1, 7, 1000, (360, 480, 3))
     assert 4 <= len(frames) <= 6
-    assert set(durations[1:-1]) <= {140, 150}
+    assert set(durations[1:-1]) <= {140, 150, 280, 290}  # two frames that are alike become one
     with Image.open("out.gif") as image:
         assert image.info["loop"] == 0
     assert is_like_png(frames[-1], *flags, "--step", "99999")
