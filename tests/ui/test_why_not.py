@@ -1,6 +1,7 @@
 """The aid "Why not this way?", used as a person would."""
 
 import math
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -67,3 +68,16 @@ def test_a_search_that_gave_up_is_not_explained_as_having_no_route(show):
     window.press("Y")
     assert answer(window) is None
     assert "why.remove" not in window.gui.rects
+
+
+def test_a_route_drawn_before_the_search_is_ready_paints_nothing_and_is_judged(show):
+    window, ready = opened(show, 2), threading.Event()
+    before = window.world
+    window.session.reset()
+    window.session.worker.submit(lambda _: ready.wait(60) and None)  # as when it waits for the compiler
+    window.press("Y")
+    window.drag((3, 1), (10, 1))
+    assert window.session.recording is None
+    ready.set()
+    assert window.world is before
+    assert "Yours loses" in plain(answer(window).sentences[0])

@@ -62,7 +62,9 @@ class WhyNot(Aid):
 
     @property
     def asks(self) -> str:
-        return "Drag out the route that you expected, or click cells on it" if self.status == "found" else ""
+        """Also before the first search is ready, or a drag that is meant as a route would paint."""
+        is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
+        return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
 
     def begin(self, desk: Desk) -> None:
         self.answer = self._recording = None
