@@ -12,7 +12,6 @@ from wayscope.agents.validator import find_conflicts
 from wayscope.search.driver import Budget
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.resources import later_by
 from wayscope.world.scorer import score
 
 
@@ -45,7 +44,7 @@ class Course:
         present, leaves = np.flatnonzero(~_gone(tracks, tick)), leavers(world.agents, world.at_goal or "auto")
         cells = tracks.cells_at(tick).tolist()
         standing = [replace(world.agents[i], start=tuple(cells[i]), priority=old.agents[i].priority) for i in present]
-        crew = assembled(_later_by(world.changed(agents=tuple(standing)), tick), leaves[present], budget)
+        crew = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
         onward, paid = run_crew(crew, budget, seed), np.array([base.paid_by(i, tick) for i in range(len(cells))])
 
         new_hits = onward.log.hits
@@ -77,16 +76,6 @@ class Course:
             cost += score(world.as_seen_by(world.agents[agent]), path).cost
             hits += world.traps.armed(path[1:] @ np.array([1, world.width]), np.arange(first + 1, last + 1)).sum()
         return cost, hits
-
-
-def _later_by(world: Map, tick: int) -> Map:
-    """The map for a clock that starts at this tick."""
-    agents = (replace(a, rates={name: later_by(rate, tick) for name, rate in a.rates.items()}) for a in world.agents)
-    return world.changed(
-        agents=tuple(agents),
-        traps=replace(world.traps, timings=world.traps.timings - np.array([0, tick, 0])),
-        resources=tuple(resource.later_by(tick) for resource in world.resources),
-    )
 
 
 def _gone(tracks: Tracks, tick: int) -> Ints:

@@ -75,7 +75,7 @@ class Filler:
     def _leg(self, first: Cell, last: Cell, tick: int | None, budget: Budget) -> Result:
         """The best that sets off at `tick`; without one, the cheapest."""
         if (first, last, tick) not in self._legs:
-            world, method = (self.world, Method()) if tick is None else (self._from_tick(tick), self.best_by)
+            world, method = (self.world, Method()) if tick is None else (self.world.later_by(tick), self.best_by)
             leg = find_route(world, first, last, spelled_out(method), replace(budget, on_progress=None))
             if leg.status != "found":
                 raise WayscopeError(f"the gap from {first} to {last} was not filled in: {leg.reason}")
@@ -83,8 +83,3 @@ class Filler:
                 self._legs.clear()
             self._legs[first, last, tick] = leg
         return self._legs[first, last, tick]
-
-    def _from_tick(self, tick: int) -> Map:
-        resources = tuple(one.later_by(tick) if one.periods else one for one in self.world.resources)
-        traps = replace(self.world.traps, timings=self.world.traps.timings - np.array([0, tick, 0]))
-        return self.world.changed(traps=traps, resources=resources)

@@ -21,7 +21,7 @@ from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.layers import resource_from_arrays
 from wayscope.world.origin import Origin
 from wayscope.world.recycling import recycled_copy
-from wayscope.world.resources import Resource, resource_called
+from wayscope.world.resources import Resource, later_by, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
 
@@ -211,6 +211,18 @@ class Map:
         own = {resource_called(self.resources, name).name: rate for name, rate in rates.items()}
         resources = tuple(replace(one, rate=own[one.name]) if one.name in own else one for one in self.resources)
         return self.changed(resources=resources) if own else self
+
+    def later_by(self, ticks: int) -> "Map":
+        """This map for a clock that starts so many ticks later."""
+
+        def shifted(agent: Agent) -> Agent:
+            return replace(agent, rates={name: later_by(rate, ticks) for name, rate in agent.rates.items()})
+
+        return self.changed(
+            agents=tuple(map(shifted, self.agents)),
+            traps=replace(self.traps, timings=self.traps.timings - np.array([0, ticks, 0])),
+            resources=tuple(one.later_by(ticks) if one.periods else one for one in self.resources),
+        )
 
     def _with_own_costs(self, agent: Agent) -> "Map":
         if not agent.costs:
