@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
-from wayscope.base.child import start_python
+from wayscope.base.child import start_worker
 from wayscope.base.errors import WayscopeError
 from wayscope.lab import pool_worker
 from wayscope.lab.batching import WorkerLost, share_out
@@ -78,16 +78,7 @@ class _Pool:
 class _Process:
     def __init__(self) -> None:
         self._is_ready, self._complaints = False, tempfile.TemporaryFile()  # noqa: SIM115
-        self._child = start_python(
-            "-m",
-            pool_worker.__name__,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._complaints,
-            # Ctrl+C must not reach it, or its run would be blamed. It ends when this process does.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self._child = start_worker(pool_worker.__name__, stderr=self._complaints)  # it ends when this process does
 
     def make(self, batch: list[Run]) -> Iterator[Row]:
         """Rows come one by one, so none waits for a slow run, and it is known which run a worker died in."""

@@ -4,7 +4,6 @@ import atexit
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -12,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
-from wayscope.base.child import start_python
+from wayscope.base.child import start_worker
 from wayscope.base.errors import PluginError
 from wayscope.plugins.messages import LOAD, STOP, Order, Plugin, Pulse, Reply, RouteWanted
 from wayscope.search.driver import Budget, interruption, over_memory
@@ -32,14 +31,7 @@ class Host:
         """Wait until it has loaded the plug-in, which `self.plugin` then describes."""
         self.plugin, self._inbox = plugin, SimpleQueue[object]()
         try:
-            self._child = start_python(
-                "-m",
-                PROGRAM,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,  # Ctrl+C must not reach it, or the plug-in would be blamed
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
+            self._child = start_worker(PROGRAM)
         except OSError as error:
             raise PluginError(f"cannot start a process for {plugin.name}: {error.strerror}") from None
         _hosts.add(self)
