@@ -81,6 +81,11 @@ class Scenario:
         return WayscopeError(f"{self.path}, line {row.line}: {cause}")
 
 
+def scenario_beside(file: Path) -> Path | None:
+    """`x.map.scen` or `x.scen`, for the map `x.map`."""
+    return next(filter(is_file, (file.with_name(f"{file.name}.scen"), file.with_suffix(".scen"))), None)
+
+
 def read_scenario(path: FilePath) -> Scenario:
     return _parse(Source.from_file(path))
 

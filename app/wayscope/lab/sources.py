@@ -12,7 +12,7 @@ import numpy as np
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
 from wayscope.formats.loading import is_scenario, locate, map_from_text, map_to_text, open_map
-from wayscope.formats.scenario import Scenario, read_scenario
+from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
 from wayscope.lab.study import IMPORTING, MapEntry
 from wayscope.world.generators import GENERATORS
 from wayscope.world.grid import Ints
@@ -41,9 +41,10 @@ def load_source(entry: MapEntry) -> MapSource:
     if entry.generator:
         return MapSource(entry.generator, name=entry.name or GENERATORS[entry.generator].title, origin=entry.generator)
     path = locate(entry.file)
+    scenario: Scenario | None
     if is_scenario(path):
-        scenario: Scenario | None = read_scenario(path)
-        path = read_scenario(path).find_map()
+        scenario = read_scenario(path)
+        path = scenario.find_map()
     else:
         scenario = read_scenario(entry.scenario) if entry.scenario else _scenario_beside(path)
     world = _opened(path, entry)
@@ -78,15 +79,9 @@ def _with_scenario(source: MapSource, world: Map, scenario: Scenario) -> MapSour
 def _scenario_beside(file: Path) -> Scenario | None:
     """The benchmarks for one agent name it x.map.scen, and those for many x-random-1.scen."""
     stem = glob.escape(file.stem)
-    for beside in (
-        file.with_name(f"{file.name}.scen"),
-        file.with_suffix(".scen"),
-        *sorted(file.parent.glob(f"{stem}-random-[0-9]*.scen")),
-        *sorted(file.parent.glob(f"{stem}-even-[0-9]*.scen")),
-    ):
-        if is_file(beside):
-            return read_scenario(beside)
-    return None
+    numbered = (one for kind in ("random", "even") for one in sorted(file.parent.glob(f"{stem}-{kind}-[0-9]*.scen")))
+    beside = scenario_beside(file) or next(filter(is_file, numbered), None)
+    return read_scenario(beside) if beside else None
 
 
 def _digest(data: bytes) -> str:

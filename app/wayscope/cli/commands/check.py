@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import is_file
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
 from wayscope.checking import Mismatch, Verdict, check_rows
@@ -16,7 +15,7 @@ from wayscope.cli.describing import describe_map, describe_method, describe_para
 from wayscope.cli.flags import add_map_flags, add_search_flags, method_from_flags, open_with_flags, whole_number
 from wayscope.cli.waiting import wait_for
 from wayscope.formats.loading import is_scenario, locate
-from wayscope.formats.scenario import Scenario, read_scenario
+from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
 from wayscope.search.batch import JOBS
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
@@ -66,9 +65,8 @@ def _map_and_scenario(flags: Namespace) -> tuple[Map, Scenario]:
 
 
 def _scenario_beside(file: Path) -> Path:
-    for beside in (file.with_name(f"{file.name}.scen"), file.with_suffix(".scen")):
-        if is_file(beside):
-            return beside
+    if beside := scenario_beside(file):
+        return beside
     raise WayscopeError(f"there is no {file}.scen: name the scenario too, as in 'wayscope check MAP SCEN'")
 
 
