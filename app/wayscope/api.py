@@ -16,7 +16,8 @@ from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.limits import MAX_AGENTS, TIME_LIMIT_SECONDS
 from wayscope.base.prose import counted
 from wayscope.formats.exporting import Exported, export_map
-from wayscope.formats.loading import as_path, open_map, save_map
+from wayscope.formats.loading import as_path, open_map
+from wayscope.formats.saving import save_map
 from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.method import checked_method, overridden
@@ -38,13 +39,14 @@ def load(
     moves: int | None = None,
     corners: str | None = None,
     traps: str | Sequence[str] | Mapping[str, int] | None = None,
-    wall: int | None = None,
+    legend: str | Mapping[Any, str | float] | None = None,
+    wall: int | str | None = None,
     walls: str | Sequence[str] | None = None,
     costs: str | Sequence[str] | None = None,
     threshold: float | None = None,
 ) -> Map:
     """Open a map file of any readable format, or a bundled map by name. The keywords override the file."""
-    importing: dict[str, Any] = {"wall": wall, "walls": walls, "costs": costs, "threshold": threshold}
+    importing: dict[str, Any] = {"legend": legend, "wall": wall, "walls": walls, "costs": costs, "threshold": threshold}
     opened = open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps, **importing)
     for note in opened.notes:
         logging.getLogger("wayscope").warning("%s: %s", opened.path, note)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.commands import wayscope
 from tests.support.window import blank_map
-from wayscope.formats.loading import save_map
+from wayscope.formats.saving import save_map
 
 KEYS = {"name", "algorithm", "status", "place", "finish", "thinking", "travel", "penalty", "expanded", "trap_hits"}
 

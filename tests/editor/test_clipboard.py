@@ -17,7 +17,8 @@ from wayscope.editor.paints import STOCK, WALL_PAINT, painted
 from wayscope.editor.picking import paints_at
 from wayscope.editor.resizing import anchored_box, resized
 from wayscope.editor.selector import Move, Paste, Selector
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent
 from wayscope.world.grid import LAYOUTS
 from wayscope.world.map import Map

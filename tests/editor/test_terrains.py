@@ -8,7 +8,8 @@ import pytest
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.paints import painted, terrains_on_offer
 from wayscope.editor.terrains import read_terrain, with_terrain, without_terrain
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 
 MAP = """\
 wayscope: 1

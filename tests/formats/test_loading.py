@@ -6,7 +6,8 @@ import pytest
 
 from wayscope.base.errors import WayscopeError
 from wayscope.formats import loading
-from wayscope.formats.loading import locate, open_map, save_map
+from wayscope.formats.loading import locate, open_map
+from wayscope.formats.saving import save_map
 from wayscope.world.traps import Trap
 
 

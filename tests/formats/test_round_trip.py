@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError
 from wayscope.base.parameters import Choice
-from wayscope.formats.loading import map_from_text, map_to_text, open_map, save_map
+from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.formats.native import packing
+from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import LAYOUTS, Grid
 from wayscope.world.map import Map

@@ -14,7 +14,8 @@ import pytest
 
 from tests.support.tiled_maps import TILESET, chunked, layer, objects, point, saved, tmx, walls_of
 from wayscope.base.errors import WayscopeError
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 from wayscope.formats.source import Source
 from wayscope.formats.tiled.guessing import wall_candidates
 from wayscope.formats.tiled.model import ID_BITS

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 from tests.support.window import Window, blank_map
-from wayscope.formats.loading import save_map
+from wayscope.formats.saving import save_map
 from wayscope.lab.running import run_here
 from wayscope.world.grid import GRIDS
 

@@ -9,7 +9,8 @@ import pytest
 from tests.support.window import blank_map
 from wayscope.base.folders import bundled
 from wayscope.editor import document
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 from wayscope.ui import filing
 from wayscope.world.grid import GRIDS
 

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from tests.support.window import blank_map
-from wayscope.formats.loading import save_map
+from wayscope.formats.saving import save_map
 from wayscope.lab.pool import local_pool
 from wayscope.lab.reading import bundled_studies, load_study
 from wayscope.lab.results import read_rows

@@ -16,7 +16,8 @@ from wayscope.base.folders import state_folder
 from wayscope.editor import recovery, scribe
 from wayscope.editor.document import Document
 from wayscope.editor.patch import Patch
-from wayscope.formats.loading import bundled_maps, open_map, save_map
+from wayscope.formats.loading import bundled_maps, open_map
+from wayscope.formats.saving import save_map
 from wayscope.ui import app
 
 WALL, OTHER = (6, 8), (3, 2)

@@ -13,7 +13,8 @@ from wayscope.base.prose import plain
 from wayscope.cli.main import main
 from wayscope.editor import recent
 from wayscope.editor.recent import add_recent, recent_files
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 from wayscope.ui import filing
 from wayscope.ui import launch as launching
 

@@ -10,7 +10,8 @@ from wayscope.editor.document import Document
 from wayscope.editor.paints import STOCK, WALL_PAINT, painted
 from wayscope.editor.roster import with_new_agent
 from wayscope.editor.tools import LINE, PICKER
-from wayscope.formats.loading import open_map, save_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.saving import save_map
 from wayscope.ui.actions import ACTIONS
 from wayscope.ui.input import MIDDLE, RIGHT
 from wayscope.ui.status_line import cell_words

@@ -8,7 +8,8 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import read_bytes, sweep_drafts
 from wayscope.base.folders import bundled
 from wayscope.editor.patch import Patch
-from wayscope.formats.loading import Keywords, Opened, digest_of, save_map
+from wayscope.formats.loading import Keywords, Opened, digest_of
+from wayscope.formats.saving import save_map
 from wayscope.world.map import Map
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wayscope.base.child import start_python
 from wayscope.base.errors import WayscopeError
-from wayscope.formats.loading import save_map
+from wayscope.formats.saving import save_map
 from wayscope.plugins.catalogue import adopt, every_version
 from wayscope.world.map import Map
 

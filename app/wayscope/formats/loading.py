@@ -1,4 +1,4 @@
-"""Finding, opening and saving maps, whatever their format."""
+"""Finding and opening maps, whatever their format."""
 
 import contextlib
 import difflib
@@ -9,30 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from wayscope.base.errors import WayscopeError, listed, quoted
-from wayscope.base.files import FilePath, is_file, write_atomically
+from wayscope.base.files import FilePath, is_file
 from wayscope.base.folders import bundled
 from wayscope.base.registry import spelling
 from wayscope.formats.format import Format, ReadOptions
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.read import map_from_text
-from wayscope.formats.native.write import map_to_bytes, map_to_text
+from wayscope.formats.native.write import map_to_text
 from wayscope.formats.options import read_options
 from wayscope.formats.registry import FORMATS, format_of
-from wayscope.formats.ros import refuse_to_replace_ros_map
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
 from wayscope.formats.source import Source, is_same_file
 from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
 from wayscope.formats.tiled.belongings import refuse_to_replace_belongings
 from wayscope.world.map import Map
 
-__all__ = ["Opened", "bundled_maps", "is_scenario", "locate", "map_from_text", "map_to_text", "open_map", "save_map"]
-
-# Other programs would misread YAML under these names, and saving could overwrite the picture or table it came from.
-FOREIGN_EXTENSIONS = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".svg", ".pgm", ".pbm", ".ppm"),
-    *(".json", ".csv", ".tsv", ".txt", ".xml", ".tmx", ".tmj", ".tsx", ".tsj", ".xlsx", ".npy", ".npz"),
-    *(".pdf", ".html", ".md", ".py", ".zip", ".gz"),
-)
+__all__ = ["Opened", "bundled_maps", "is_scenario", "locate", "map_from_text", "map_to_text", "open_map"]
 
 Keywords = dict[str, Any]  # of `open_map`
 
@@ -106,6 +98,7 @@ def open_map(
     diagonal: float | str | None = None,
     traps: TrapsOption | None = None,
     agents: int | None = None,
+    legend: object = None,
     wall: object = None,
     walls: object = None,
     costs: object = None,
@@ -127,24 +120,6 @@ def open_map(
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
     given = only_said(overrides | asdict(options))
     return Opened(world, path, entry, reading.notes, reading.options, reading.companions, given, digest_of(source.data))
-
-
-def save_map(world: Map, path: FilePath) -> None:
-    """Write our YAML. The old file stays whole until the new one is."""
-    path = as_path(path)
-    suffix = path.suffix.lower()
-    known = (*FOREIGN_EXTENSIONS, *(extension for entry in FORMATS for extension in entry.extensions))
-    if suffix in known and suffix not in NATIVE.extensions:
-        advice = f"maps are saved as YAML, so use .yaml, as in {path.stem}.yaml"
-        if any(suffix in entry.writes for entry in FORMATS):
-            advice += f". To write {suffix}, export the map: 'wayscope convert', or wayscope.export in Python"
-        raise WayscopeError(f"cannot save {path}: {suffix} belongs to another format, and {advice}")
-    try:
-        refuse_to_replace_ros_map(path)
-        data = map_to_bytes(world, path.parent)
-    except WayscopeError as error:
-        raise WayscopeError(f"cannot save {path}: {error}", error.key) from None
-    write_atomically(path, data)
 
 
 def as_path(name: object) -> Path:

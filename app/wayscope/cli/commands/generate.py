@@ -10,7 +10,7 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags, read_size, whole_number
 from wayscope.formats.exporting import format_for
-from wayscope.formats.loading import save_map
+from wayscope.formats.saving import save_map
 from wayscope.formats.symbol_traps import read_traps_option, with_symbol_traps
 from wayscope.search.driver import Budget
 from wayscope.search.pareto.validity import with_valid_objectives
