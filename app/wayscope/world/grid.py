@@ -27,6 +27,7 @@ CORNERS = ("never", "one", "always")
 
 # Neighbours are tried in this order. On a square grid: east, south, west, north, then the diagonals from south-east.
 SQUARE_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+FIRST_DIAGONAL = 4  # diagonal 4 + k lies between the moves k and k + 1
 HEX_STEPS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
@@ -74,6 +75,11 @@ class Grid:
     def squeezes(self) -> bool:
         """Whether a move may pass between two walls that meet at a corner."""
         return self.moves == 8 and self.corners == "always"
+
+    @cached_property
+    def has_short_diagonals(self) -> bool:
+        """Whether a diagonal is no longer than a straight move, so that a zigzag ties with a straight run."""
+        return self.moves == 8 and self.diagonal == 1
 
     @cached_property
     def shifts_rows(self) -> bool:

@@ -10,6 +10,7 @@ from wayscope.world.terrain import WALL_COST
 
 Bits = NDArray[np.uint8]
 
+NO_MOVE = 8  # a grid's own moves are 0 to 7, so this one is never legal
 REACH = 2  # on a staggered grid a diagonal crosses two rows or columns
 
 

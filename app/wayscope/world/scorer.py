@@ -9,12 +9,11 @@ from wayscope.base.compiled import brief_kernel, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.moves import REACH, legal_moves
+from wayscope.world.moves import NO_MOVE, REACH, legal_moves
 from wayscope.world.resources import spending
 from wayscope.world.sight import walk_along
 
 WAIT_COST = 1.0
-NO_MOVE = 8  # a grid's own moves are 0 to 7, so this one is never legal
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 A line leaves each cell by the edge that it meets first. In axial coordinates the share of the line at which it meets
 an edge is a ratio of two integers, on squares and on hexes alike, so no rounding decides which cells it enters.
+
+The walk along a line visits those cells, but takes a diagonal in place of two moves at right angles where it is legal.
 """
 
 import math
@@ -11,13 +13,12 @@ import numpy as np
 
 from wayscope.base.compiled import helper, kernel, part, read_only, u, wide
 from wayscope.base.errors import WayscopeError
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import FIRST_DIAGONAL, Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.moves import legal_moves
+from wayscope.world.moves import NO_MOVE, legal_moves
 
 CLEAR, WALL, ARMED_TRAP = range(3)
 OFF_THE_MAP = -1  # the border of a hex or staggered map is jagged, so a line can cross it
-FIRST_DIAGONAL = 4  # diagonal 4 + k lies between the moves k and k + 1
 
 # A line's verdict; its cost, which is infinite unless it is clear; and the last cell looked at, with its tick.
 Line = tuple[int, float, int, int]
@@ -108,6 +109,7 @@ def follow_line(sight: Sight, origin: int, target: int, tick: int, hazards: Haza
     cell, x, y = origin, origin % sight.width, origin // sight.width
     q = r = 0
     mean_cost = entered_at = 0.0
+    previous, last_move = origin, NO_MOVE  # of the walk
     while cell != target:
         # The line meets the edge of a move at the share `gap / pace` of its length.
         move, tied = ahead, -1
@@ -124,16 +126,32 @@ def follow_line(sight: Sight, origin: int, target: int, tick: int, hazards: Haza
             mean_cost += (gap / pace - entered_at) * sight.cost_in(cell)
             entered_at = gap / pace
 
+        diagonal = _diagonal_for(last_move, move) if len(sight.steps) > edges else NO_MOVE
+        if wide(sight.legal[u(previous)]) >> diagonal & 1:
+            last_move = diagonal  # the walk skips this cell
+        elif cell != origin and hazards.bites(cell, tick):
+            return ARMED_TRAP, math.inf, cell, tick
+        else:
+            previous, last_move, tick = cell, move, tick + 1
+
         is_legal = wide(sight.legal[u(cell)]) >> move & 1
         x, y = sight.beyond(x, y, move)
-        q, r, cell, tick = q + sight.steps[u(move), 0], r + sight.steps[u(move), 1], y * sight.width + x, tick + 1
+        q, r, cell = q + sight.steps[u(move), 0], r + sight.steps[u(move), 1], y * sight.width + x
         if not is_legal:
             return WALL, math.inf, cell if 0 <= x < sight.width and 0 <= y < sight.height else OFF_THE_MAP, tick
-        if hazards.bites(cell, tick):
-            return ARMED_TRAP, math.inf, cell, tick
         if tick < len(walk):
             walk[tick] = cell
+    if cell != origin and hazards.bites(cell, tick):
+        return ARMED_TRAP, math.inf, cell, tick
     return CLEAR, sight.span(origin, target) * (mean_cost + (1 - entered_at) * sight.cost_in(target)), target, tick
+
+
+@helper
+def _diagonal_for(first: int, second: int) -> int:
+    """The diagonal that does what these two moves do, or NO_MOVE."""
+    if first >= FIRST_DIAGONAL or second >= FIRST_DIAGONAL or (first - second) % 2 == 0:
+        return NO_MOVE
+    return FIRST_DIAGONAL + (first if second == (first + 1) % 4 else second)
 
 
 @helper
