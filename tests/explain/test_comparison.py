@@ -19,7 +19,6 @@ from wayscope.explain.measures import LENGTH, WAITS, aim_of
 from wayscope.explain.sketch import Sketch, legal_runs
 from wayscope.explain.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
-from wayscope.search.method import spelled_out
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
 from wayscope.world.scorer import score
@@ -36,7 +35,7 @@ def sketched(world, *strokes):
 
 
 def judged(world, start, goal, method, *strokes):
-    aim, result = aim_of(method), find_route(world, start, goal, spelled_out(method))
+    aim, result = aim_of(method), find_route(world, start, goal, method)
     expected = Filler(world, start, goal, aim.best_by).complete(sketched(world, *strokes), Budget())
     comparison = compare(world, aim, expected.path, result)
     return expected, comparison, plain(verdict(world, method, aim, comparison, result))
@@ -49,7 +48,7 @@ def test_any_scribble_becomes_a_legal_route_whose_parts_add_up(problem, seed):
     trapped = dice.choice(board.free_cells)
     world = plainly.world()
     world = world.changed(traps=Traps(np.array([world.number(trapped)]), np.array([[2, 0, 1]])))
-    result = find_route(world, problem.start, problem.goal, spelled_out(Method()))
+    result = find_route(world, problem.start, problem.goal, Method())
     assume(result.status == "found")
     strokes = [
         [(dice.randint(-1, world.width), dice.randint(-1, world.height)) for _ in range(dice.randint(1, 4))]
@@ -121,7 +120,7 @@ def test_ties_and_wins_are_owned_up_to():
 @settings(max_examples=80)
 @given(problems(), st.integers(0, 99))
 def test_an_any_angle_route_is_costed_along_its_lines(problem, place):
-    result, board = problem.solve(spelled_out(Method("theta"))), problem.board
+    result, board = problem.solve(Method("theta")), problem.board
     assume(result.status == "found")
     via = board.free_cells[place % len(board.free_cells)]
     expected, comparison, _ = judged(map_of(board), problem.start, problem.goal, Method("theta"), [via])

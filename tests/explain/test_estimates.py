@@ -14,7 +14,7 @@ from wayscope.explain.estimates import estimates_for
 from wayscope.explain.tightness import CAVEATS, finding, meaning, tightness_of
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget, Unfinished
-from wayscope.search.method import parse_method, spelled_out
+from wayscope.search.method import parse_method
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent
 from wayscope.world.map import Map
@@ -63,7 +63,7 @@ def test_a_search_from_the_goal_is_shown_the_costs_from_the_start():
     ],
 )
 def test_h_is_what_the_search_records(text):
-    world, method = rough_map(), spelled_out(parse_method(text))
+    world, method = rough_map(), parse_method(text)
     trace = find_route(world, START, GOAL, method, record=True).trace
     marked = np.flatnonzero(trace.marks(np.arange(len(trace.states))))
     assert len(marked) > 10

@@ -8,7 +8,6 @@ from wayscope.base.prose import plain
 from wayscope.explain.happenings import expansions
 from wayscope.explain.quiz import BY_CHANCE, NO_CHOICE, OVER, Puzzle, puzzle_at
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import spelled_out
 from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
@@ -18,7 +17,7 @@ WORLD = ws.Map.from_array([[np.inf if letter == "#" else 1 for letter in row] fo
 
 
 def replay_of(method, world=WORLD):
-    return Replay(find_route(world, (0, 2), (6, 2), spelled_out(method), record=True).trace)
+    return Replay(find_route(world, (0, 2), (6, 2), method, record=True).trace)
 
 
 def puzzle_after(steps, method):

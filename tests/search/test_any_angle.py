@@ -146,9 +146,7 @@ def test_a_changed_trap_is_heeded():
 
 def test_legs_keep_to_their_box_carry_the_tick_and_share_a_recorder():
     world = map_from_text(TWO_LANES, "test")
-    query = Query(
-        world, (0, 0), (4, 0), HEURISTICS["auto"], Supply(OPEN_LISTS["auto"], {}, 0), {}, (), Budget(), True, 0
-    )
+    query = Query(world, (0, 0), (4, 0), HEURISTICS["auto"], Supply(OPEN_LISTS["auto"], {}, 0), {}, Budget(), True, 0)
     task, found = AnyAngleTask(query, new_recorder(1), trap_penalty=10), []
     for box, first_tick in (((0, 0, 5, 2), 1), ((0, 0, 5, 1), 3)):
         task.aim(0, 4, box, first_tick)

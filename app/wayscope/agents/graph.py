@@ -11,14 +11,14 @@ import numpy as np
 from wayscope.agents.crew import Crew
 from wayscope.base.compiled import part, u, wide
 from wayscope.search.lattice import MOST_MOVES
-from wayscope.world.grid import Ints
+from wayscope.search.ranking import first_move_for_lifo
+from wayscope.world.grid import FIRST_DIAGONAL, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.scorer import WAIT_COST
 from wayscope.world.terrain import WALL_COST
 
 NOWHERE = NOBODY = -1
-FIRST_DIAGONAL = 4
 ODD = 1 << 7
 CHEAPEST_STEP, DEAREST_STEP = 2**20, 2**36  # so that a route of a hundred million steps still fits in 63 bits
 
@@ -31,6 +31,7 @@ class Graph(NamedTuple):
     borders: Ints  # for each cell, a bit for each of moves 0 to 3 that stays on the map, and ODD for its parity
     strides: Ints  # what each move adds to the number of an even cell, then of an odd one
     has_diagonals: bool
+    first_move: int  # for the searches in which the newest of equal nodes goes first
     kinds: Ints
     move_costs: Ints  # [view, kind entered, whether diagonal]
     wait_cost: int
@@ -81,6 +82,7 @@ def graph_of(crew: Crew) -> Graph:
         _borders(world),
         strides.ravel(),
         grid.moves == MOST_MOVES,
+        first_move_for_lifo(grid),
         world.kinds.astype(np.int32).ravel(),
         np.maximum(np.rint(costs[..., None] * (1, grid.diagonal) / unit), 1).astype(np.int64),
         max(round(WAIT_COST / unit), 1),

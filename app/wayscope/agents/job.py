@@ -14,7 +14,6 @@ from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
 from wayscope.search.driver import Budget, interruption
-from wayscope.search.method import spelled_out
 from wayscope.search.solver import find_route
 from wayscope.world.grid import Ints
 
@@ -71,7 +70,7 @@ class Job:
             ends = world.cell(crew.starts[agent]), world.cell(crew.goals[agent])
             cancel = self.budget.cancel if self._grace_ends is None else None
             budget = replace(self.budget, seconds=self._seconds_left(), cancel=cancel, on_progress=None)
-            result = find_route(world, *ends, spelled_out(method), budget, seed=self.seed)
+            result = find_route(world, *ends, method, budget, seed=self.seed)
             if result.status != "found":
                 self.checkpoint()
                 raise GaveUp(f"the search of '{crew.name(agent)}' failed: {result.reason}")

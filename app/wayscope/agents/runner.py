@@ -20,7 +20,7 @@ from wayscope.agents.warm import load_planner, planner_to_warm
 from wayscope.base.errors import some_names
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
-from wayscope.search.method import algorithm_of, spelled_out
+from wayscope.search.method import algorithm_of
 from wayscope.search.solver import DEFAULT_BUDGET, find_route
 from wayscope.world.agent import Method
 from wayscope.world.map import Map
@@ -51,7 +51,7 @@ def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
 
 @cache
 def _load_search(algorithm: str, open_list: str | None) -> None:
-    find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), spelled_out(Method(algorithm, open_list=open_list)))
+    find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), Method(algorithm, open_list=open_list))
 
 
 def _attempt(job: Job, planner: Planner) -> Attempt:

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from wayscope.agents.graph import Graph
 from wayscope.agents.guides import Guide
 from wayscope.agents.reservations import Table
-from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
+from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.lazy_heap import LazyHeap
-from wayscope.search.ranking import Key
+from wayscope.search.ranking import Key, next_move
 from wayscope.world.grid import Ints
 
 NO_NODE = NO_ROUTE = -1
@@ -94,8 +94,8 @@ def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree,
         tree.counts[EXPANDED] += 1
         moves = graph.moves_of(errand.own_view, cell) | 1 << WAIT
         while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
+            move = next_move(moves, graph.first_move)
+            moves ^= 1 << move
             other = cell if move == WAIT else graph.neighbour(cell, move)
             cost = record["cost"] + (graph.wait_cost if move == WAIT else graph.move_cost(errand.own_view, move, other))
             hits = wide(record["hits"]) + (errand.heeds_traps and graph.is_armed(other, tick + 1))

@@ -11,6 +11,9 @@ from wayscope.base.registry import choose, spelling
 
 Value = bool | int | float | str
 
+TRUE_WORDS = ("true", "yes", "on", "1")
+FALSE_WORDS = ("false", "no", "off", "0")
+
 
 @dataclass(frozen=True)
 class Number:
@@ -50,9 +53,23 @@ class Flag:
 
     def read(self, given: object) -> Value:
         word = str(given).strip().lower()
-        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        if word not in (*TRUE_WORDS, *FALSE_WORDS):
             raise WayscopeError(f"{self.name} must be true or false, not {quoted(given)}")
-        return word in ("true", "yes", "on", "1")
+        return word in TRUE_WORDS
+
+
+@dataclass(frozen=True)
+class AutoFlag(Choice):
+    """A flag that can also be left to the algorithm."""
+
+    default: str = "auto"
+    options: tuple[str, ...] = ("auto", "true", "false")
+
+    def read(self, given: object) -> Value:
+        word = str(given).strip().lower()
+        if word not in ("auto", *TRUE_WORDS, *FALSE_WORDS):
+            raise WayscopeError(f"{self.name} must be auto, true or false, not {quoted(given)}")
+        return "true" if word in TRUE_WORDS else "false" if word in FALSE_WORDS else word
 
 
 @dataclass(frozen=True)

@@ -49,10 +49,9 @@ def describe_settings(params: Mapping[str, Value]) -> list[str]:
 
 
 def describe_parameters() -> str:
-    note = "With no tie given, the open list auto may break ties its own way."
     counting = f"{COUNT.name}=true adds the open list's operations to the result."
     return (
-        f"parameters of algorithms:\n{_parameters_of(ALGORITHMS)}\n  {note}\n\n"
+        f"parameters of algorithms:\n{_parameters_of(ALGORITHMS)}\n\n"
         f"parameters of heuristics and open lists:\n{_parameters_of([*HEURISTICS, *OPEN_LISTS])}\n  {counting}"
     )
 

@@ -95,7 +95,7 @@ def _as_prepared(world: Map, agent: Agent, recipe: Recipe, budget: Budget) -> He
 
     ends = world.free_cell(agent.start, "the start"), world.free_cell(agent.goal, "the goal")
     lists = Supply(recipe.open_list, recipe.params, 0)
-    query = Query(world, *ends, recipe.heuristic, lists, recipe.params, recipe.given, budget, False, 0)
+    query = Query(world, *ends, recipe.heuristic, lists, recipe.params, budget, False, 0)
     outcome = recipe.heuristic.run(replace(algorithm, run=note), query)
     if not handed:
         raise Unfinished(outcome.ending.reason)

@@ -9,7 +9,6 @@ from wayscope.base.errors import WayscopeError
 from wayscope.explain.breach import reach_of
 from wayscope.explain.sketch import Stroke, legal_runs
 from wayscope.search.driver import Budget
-from wayscope.search.method import spelled_out
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
@@ -76,7 +75,7 @@ class Filler:
         """The best that sets off at `tick`; without one, the cheapest."""
         if (first, last, tick) not in self._legs:
             world, method = (self.world, Method()) if tick is None else (self.world.later_by(tick), self.best_by)
-            leg = find_route(world, first, last, spelled_out(method), replace(budget, on_progress=None))
+            leg = find_route(world, first, last, method, replace(budget, on_progress=None))
             if leg.status != "found":
                 raise WayscopeError(f"the gap from {first} to {last} was not filled in: {leg.reason}")
             if len(self._legs) >= MOST_LEGS_KEPT:

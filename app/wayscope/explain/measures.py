@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.search.algorithms.strategic import CAUTION
-from wayscope.search.method import algorithm_of, spelled_out
+from wayscope.search.method import algorithm_of
 from wayscope.world.agent import Method
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -44,7 +44,7 @@ def aim_of(method: Method) -> Aim:
     """Algorithms that promise nothing are held to cost."""
     name = algorithm_of(method).name
     if name == "strategic":
-        caution = float(spelled_out(method).params[CAUTION.name])
+        caution = float(method.params.get(CAUTION.name, CAUTION.default))
         meaning = f"Each move counts its cost × (1 + {caution:g} × risk)."
         measure = Measure("risk-scaled cost", partial(_risk_scaled, caution), meaning)
         return Aim((measure,), Method(name, params={CAUTION.name: caution}))

@@ -36,6 +36,7 @@ def heuristic_entry(plugin: Plugin, declared: Declared) -> Heuristic:
         away_from=_no_way_back,
         is_admissible=lambda _: False,
         knows_map=True,
+        may_be_inconsistent=True,
         run=stand_in.run,
         refusal=stand_in.refusal,
         refusal_of_algorithm=_refusal_of,

@@ -7,18 +7,18 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u
+from wayscope.base.compiled import helper, kernel, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.entry import NOTHING, Frontier
-from wayscope.search.ranking import Key, Ranking
+from wayscope.search.ranking import Key, Ranking, next_move
 from wayscope.search.recorder import DISCARDED, Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
 
 # The kinds of event that the loop records.
-STARTED, EXPANDED, ARRIVED, OPENED, IMPROVED, KEPT, PASSED_CLOSED = range(7)
+STARTED, EXPANDED, ARRIVED, OPENED, IMPROVED, KEPT, PASSED_CLOSED, REOPENED = range(8)
 
 # The places in `Search.counts`.
 EXPANSIONS, GENERATED, PUSHES, MOST_OPEN, DISCARDS, COUNTS = range(6)
@@ -87,31 +87,33 @@ def best_first(
 
         moves = lattice.moves_from(current)
         while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
+            move = next_move(moves, ranking.first_move)
+            moves ^= 1 << move
             neighbour, next_x, next_y = lattice.step(x, y, move)
             other = nodes[u(neighbour)]
             new_g = g + lattice.cost(move, neighbour)
             unseen = other["stamp"] < search.open_stamp
-            if other["stamp"] != closed_stamp:
+            closed = other["stamp"] == closed_stamp
+            if not closed:
                 frontier.count_lookup()
-            if unseen or (ranking.prefers(new_g, other["g"]) and other["stamp"] != closed_stamp):
+            if unseen or (ranking.prefers(new_g, other["g"]) and (ranking.reopens or not closed)):
                 other["g"], other["parent"], other["stamp"] = new_g, current, search.open_stamp
                 h = heuristic.estimate(next_x, next_y)
-                enlist(frontier, ranking.key(new_g, h, neighbour, counts[PUSHES]), unseen, counts)
-                recorder.note(OPENED if unseen else IMPROVED, neighbour, current, new_g, h)
+                enlist(frontier, ranking.key(new_g, h, neighbour, counts[PUSHES]), unseen or closed, counts)
+                recorder.note(OPENED if unseen else REOPENED if closed else IMPROVED, neighbour, current, new_g, h)
                 forget_discard(frontier, nodes, counts, recorder)
             elif recorder.wants_detail():
-                recorder.note(PASSED_CLOSED if other["stamp"] == closed_stamp else KEPT, neighbour, current, new_g, 0.0)
+                recorder.note(PASSED_CLOSED if closed else KEPT, neighbour, current, new_g, 0.0)
         count_open(counts)
     return EXHAUSTED
 
 
 @helper
-def enlist(frontier: Frontier, key: Key, unseen: bool, counts: Ints) -> None:
+def enlist(frontier: Frontier, key: Key, joins: bool, counts: Ints) -> None:
+    """Put a cell in the open list, or improve the entry that it has there."""
     counts[PUSHES] += 1
-    counts[GENERATED] += unseen
-    if unseen:
+    counts[GENERATED] += joins
+    if joins:
         frontier.push(key)
     else:
         frontier.improve(key)

@@ -17,6 +17,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import OBJECTIVES
 from wayscope.search.query import Algorithm
+from wayscope.search.ranking import REOPEN
 from wayscope.world.agent import Method
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
@@ -49,7 +50,20 @@ def refusal_of(method: Method, world: Map) -> str:
 def refusal_of_pairing(method: Method) -> str:
     algorithm, heuristic = algorithm_of(method), heuristic_of(method)
     refusal = heuristic.refusal_of_algorithm(algorithm) or algorithm.refusal_of_parts(heuristic, open_list_of(method))
-    return refusal or heuristic.refusal(method.params)
+    return refusal or heuristic.refusal(method.params) or _refusal_of_reopening(method)
+
+
+def _refusal_of_reopening(method: Method) -> str:
+    choice, open_list = REOPEN.read(method.params.get(REOPEN.name, REOPEN.default)), open_list_of(method)
+    if choice == "true" and open_list.loses_entries:
+        cause = "a cell that is reopened and then thrown away could become its own ancestor"
+        return f"reopen cannot go with {open_list.name}, because {cause}: use another open list"
+    # With diagonals of length 1, every heuristic that can overestimate on some grid does.
+    keeps_order = open_list.exact and heuristic_of(method).is_admissible(Grid(diagonal=1.0))
+    if choice == "false" and algorithm_of(method).needs_reopening and not keeps_order:
+        cause = f"{algorithm_of(method).name} could miss a route with these settings unless it reopens"
+        return f"{cause}: set reopen to auto"
+    return ""
 
 
 def is_interpreted(method: Method) -> bool:

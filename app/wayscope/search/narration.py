@@ -33,13 +33,15 @@ def event_values(replay: Replay, event: int) -> dict[str, str]:
     def cell(number: int) -> str:
         return f"({number % width}, {number // width})"
 
+    g, h, f = figure(trace.g[event]), figure(trace.h[event]), figure(trace.ranks(np.array([event]))[0])
+    times = "" if weight == 1 else f"{figure(weight)} × "
     return {
         "cell": cell(trace.states[event]),
         "parent": cell(trace.parents[event]),
-        "g": figure(trace.g[event]),
-        "h": figure(trace.h[event]),
-        "weighted_h": ("" if weight == 1 else f"{figure(weight)} × ") + f"h {figure(trace.h[event])}",
-        "f": figure(trace.ranks(np.array([event]))[0]),
+        "g": g,
+        "h": h,
+        "f": f,
+        "f_sum": f"f = g + {times}h = {g} + {times}{h} = {f}",
         "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
         "open_cells": counted(_open_before_step(replay), "open cell"),
     } | trace.lens.values(replay, event)

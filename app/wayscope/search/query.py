@@ -1,6 +1,6 @@
 """What an algorithm declares, is asked, and answers."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from wayscope.base.parameters import Parameter, Value
@@ -10,6 +10,7 @@ from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.memory import Memory
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.supply import Supply
+from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking, first_move_for_lifo
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Cell, Ints
@@ -26,7 +27,6 @@ class Query:
     heuristic: Heuristic
     lists: Supply
     params: Mapping[str, Value]  # with the defaults filled in
-    given: Collection[str]  # the names of those that are no defaults
     budget: Budget
     record: bool
     seed: int
@@ -35,6 +35,23 @@ class Query:
     @property
     def open_list(self) -> OpenList:
         return self.lists.open_list
+
+    @property
+    def tie(self) -> int:
+        return TIE.options.index(str(self.params.get(TIE.name, TIE.default)))
+
+    def ranking(self, g_weight: float = 1.0, h_weight: float = 1.0, takes_new_parent: int = IF_CHEAPER) -> Ranking:
+        """The order of a best-first search, under this query's `tie` and `reopen`."""
+        tie = self.tie
+        first_move = first_move_for_lifo(self.world.geometry) if tie == LIFO else 0
+        return Ranking(g_weight, h_weight, tie, takes_new_parent, self._reopens(), first_move)
+
+    def _reopens(self) -> bool:
+        """With a consistent heuristic a closed cell already has its least cost, so `auto` leaves it alone."""
+        choice = self.params.get(REOPEN.name, "false")
+        if choice == "auto":
+            return self.heuristic.may_be_inconsistent and not self.open_list.loses_entries
+        return choice == "true"
 
 
 @dataclass(slots=True)
@@ -67,6 +84,7 @@ class Algorithm(Entry):
     reads_rates: bool = False
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     minimises_cost: bool = True  # where it is `optimal`; others put something else first
+    needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
     repairs: bool = False  # it keeps its search in the query's memory
     follows_agent: bool = False  # and can repair it from another start
     refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, part
-from wayscope.base.parameters import Choice
-from wayscope.world.grid import Floats, Ints
+from wayscope.base.compiled import helper, lowest_bit, part
+from wayscope.base.parameters import AutoFlag, Choice
+from wayscope.world.grid import FIRST_DIAGONAL, Floats, Grid, Ints
 
 Key = tuple[int, int]
 
@@ -23,7 +23,10 @@ STATE_BITS = 32
 LAST_KEY = (2**63 - 2, 0)  # comes after every real one
 
 LOW_H, FIFO, LIFO = range(3)
-TIE = Choice("tie", "Which of two cells with the same f goes first", "low-h", ("low-h", "fifo", "lifo"))
+TIE = Choice("tie", "Which of two cells with the same f goes first", "lifo", ("low-h", "fifo", "lifo"))
+REOPEN = AutoFlag(
+    "reopen", "Open a closed cell again if a cheaper way turns up; auto does where the guarantee needs it"
+)
 
 # What to do on meeting a cell that is already open.
 IF_CHEAPER, NEVER, ALWAYS = range(3)
@@ -56,14 +59,28 @@ def state_of(key: Key) -> int:
     return key[1] & ((1 << STATE_BITS) - 1)
 
 
+@helper
+def next_move(moves: int, first_move: int) -> int:
+    """Of the moves that are left, each a bit, the one to try now: from `first_move` on, and then those before it."""
+    later = moves >> first_move << first_move
+    return lowest_bit(later if later else moves)
+
+
+def first_move_for_lifo(grid: Grid) -> int:
+    """The neighbour that is opened last wins a tie. It must not be a diagonal of length 1, or routes would zigzag."""
+    return FIRST_DIAGONAL if grid.has_short_diagonals else 0
+
+
 @part
 class Ranking(NamedTuple):
-    """f = g_weight · g + h_weight · h. These four values are all that tells the best-first algorithms apart."""
+    """f = g_weight · g + h_weight · h. These values are all that tells the best-first algorithms apart."""
 
     g_weight: float
     h_weight: float
     tie: int
     takes_new_parent: int
+    reopens: bool = False
+    first_move: int = 0  # see `next_move`
 
     def key(self, g: float, h: float, state: int, pushes: int) -> Key:
         tie = rounded(h) if self.tie == LOW_H else pushes if self.tie == FIFO else (1 << TIE_BITS) - 1 - pushes

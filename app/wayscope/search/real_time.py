@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit
+from wayscope.base.compiled import helper, kernel
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.fog import Fog, Walk, effort_of_a_move, look_around
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
-from wayscope.search.ranking import Ranking
+from wayscope.search.ranking import Ranking, next_move
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
@@ -20,7 +20,7 @@ from wayscope.world.grid import Ints
 BEGAN, EXPANDED, OPENED, IMPROVED, CHOSE, LEARNED, SET_ASIDE, DROPPED, MOVED, SURPRISED = range(10)
 
 # More places in `Rounds.counts`. STAMP means "open in this round", and one more means closed.
-PHASE, STAMP, CLOSED, REACHED, BEST, MOVES_LEFT = range(4, 10)
+PHASE, STAMP, CLOSED, REACHED, BEST, PUSHES, MOVES_LEFT = range(4, 11)
 BEGINNING, SEARCHING, LEARNING, MOVING = range(4)
 
 NODE = np.dtype([("g", np.float64), ("learned", np.float64), ("parent", np.int64), ("stamp", np.int64)])
@@ -92,8 +92,8 @@ def _search(rounds: Rounds, lattice: Lattice, heuristic: Estimator, recorder: Re
     x, y = lattice.place(cell)
     moves = lattice.moves_from(cell)
     while moves:
-        move = lowest_bit(moves)
-        moves &= moves - 1
+        move = next_move(moves, rounds.ranking.first_move)
+        moves ^= 1 << move
         neighbour = lattice.step(x, y, move)[0]
         other, g = nodes[neighbour], node["g"] + lattice.cost(move, neighbour)
         if other["stamp"] < counts[STAMP] or (other["stamp"] != closed_stamp and rounds.ranking.prefers(g, other["g"])):
@@ -107,7 +107,8 @@ def _open(
     node, counts, h = rounds.nodes[cell], rounds.counts, _h(rounds, lattice, heuristic, cell)
     is_new = node["stamp"] < counts[STAMP]
     node["g"], node["parent"], node["stamp"] = g, parent, counts[STAMP]
-    rounds.frontier.push(rounds.ranking.key(g, h, cell, 0))
+    rounds.frontier.push(rounds.ranking.key(g, h, cell, counts[PUSHES]))
+    counts[PUSHES] += 1
     recorder.note(OPENED if is_new else IMPROVED, cell, parent, g, h)
     if is_new:
         rounds.reached[counts[REACHED]] = cell

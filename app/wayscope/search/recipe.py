@@ -1,6 +1,6 @@
 """A method with its parts looked up and its parameters filled in. Checking one takes longer than a short search."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -28,7 +28,6 @@ class Recipe:
     heuristic: Heuristic
     open_list: OpenList
     params: Mapping[str, Value]
-    given: Collection[str]
     refusal: str  # why these parts cannot work together, on any map
 
 
@@ -56,4 +55,4 @@ def _looked_up(method: Method) -> Recipe:
     if open_list is AUTO and params.get(COUNT.name):
         open_list = BINARY_HEAP
     parts = algorithm_of(method), heuristic_of(method), open_list
-    return Recipe(*parts, params, frozenset(method.params), refusal_of_pairing(method))
+    return Recipe(*parts, params, refusal_of_pairing(method))

@@ -107,7 +107,10 @@ class Replay:
         return int(np.count_nonzero(self.shades[self.box] == OPEN))
 
     def generated_count(self) -> int:
-        return int(np.count_nonzero(self.shades[self.box])) + len(self.discards())
+        return int(np.count_nonzero(self.shades[self.box])) + len(self.discards()) + self.reopened_count()
+
+    def reopened_count(self) -> int:
+        return int(np.searchsorted(self.trace.reopenings, self._applied))
 
     def discards(self) -> Ints:
         """The events so far at which the open list threw an entry away."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+REOPENING = "reopened"  # the name of the kind of event that opens a closed cell again
+
 
 class Mark(IntEnum):
     """What an event does to its cell. This is all that drawing knows of an algorithm."""

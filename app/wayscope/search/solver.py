@@ -38,7 +38,7 @@ def find_route(
         raise WayscopeError(refusal)
     origin, target = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
     lists = Supply(recipe.open_list, params, seed)
-    query = Query(world, origin, target, recipe.heuristic, lists, params, recipe.given, budget, record, seed, memory)
+    query = Query(world, origin, target, recipe.heuristic, lists, params, budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, query)
 
     ending, path = outcome.ending, path_of(world, outcome.route)

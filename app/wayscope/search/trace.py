@@ -10,7 +10,7 @@ from wayscope.search.lens import Lens
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import DISCARDED, Recorder
-from wayscope.search.script import Beat, EventKind, Mark, Script
+from wayscope.search.script import REOPENING, Beat, EventKind, Mark, Script
 from wayscope.world.grid import Floats, Ints
 
 NO_EVENT = -1
@@ -36,6 +36,7 @@ class Trace:
     # `step_ends[k]` events have happened when k steps have.
     step_ends: Ints
     lists: Supply | None = None  # the open lists that it used, with their journals
+    last_words: str = ""  # for the end, where the answer is not simply the route that was recorded
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -49,6 +50,11 @@ class Trace:
         """The events at which the open list threw an entry away."""
         last = len(self.script.kinds) - 1
         return np.flatnonzero(self.kinds == last) if self.script.kinds[last].name == DISCARD else np.empty(0, np.int64)
+
+    @cached_property
+    def reopenings(self) -> Ints:
+        """The events at which a closed cell was opened again."""
+        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.script.kinds]).take(self.kinds))
 
     def marks(self, events: Ints | slice) -> Ints:
         return _mark_of_kind(self.script).take(self.kinds[events])

@@ -3,19 +3,19 @@
 import math
 from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u
+from wayscope.base.compiled import helper, kernel, u
 from wayscope.search.best_first import EXPANSIONS, GENERATED, NO_PARENT, PUSHES, enlist
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.entry import Frontier
-from wayscope.search.ranking import CHEAPER, Ranking
+from wayscope.search.ranking import CHEAPER, Ranking, next_move
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Floats, Ints
 
 # The kinds of event. Each is annotated with its side. MET holds the route's cost as g, and STOPPED the bound as h.
-STARTED, EXPANDED, OPENED, IMPROVED, KEPT, PASSED_CLOSED, MET, STOPPED, RAN_DRY = range(9)
+STARTED, EXPANDED, OPENED, IMPROVED, KEPT, PASSED_CLOSED, MET, STOPPED, RAN_DRY, REOPENED = range(10)
 FROM_START, FROM_GOAL = range(2)
 
 BEST = 2  # in `Meeting.costs`, after each side's lowest f
@@ -85,8 +85,8 @@ def _expand(
 
     moves = lattice.moves_from(current)
     while moves:
-        move = lowest_bit(moves)
-        moves &= moves - 1
+        move = next_move(moves, ranking.first_move)
+        moves ^= 1 << move
         neighbour, next_x, next_y = lattice.step(x, y, move)
         mine, theirs = side.nodes[u(neighbour)], others[u(neighbour)]
         # From the goal, moves are undone: the agent will go from the neighbour, and enter this cell.
@@ -94,12 +94,15 @@ def _expand(
         unseen, closed = mine["stamp"] < open_stamp, mine["stamp"] == closed_stamp
         if not closed:
             side.frontier.count_lookup()
-        if unseen or (not closed and ranking.prefers(new_g, mine["g"])):
+        if unseen or ((ranking.reopens or not closed) and ranking.prefers(new_g, mine["g"])):
             mine["g"], mine["parent"], mine["stamp"] = new_g, current, open_stamp
             h = side.heuristic.estimate(next_x, next_y)
-            enlist(side.frontier, ranking.key(new_g, h, neighbour, side.counts[PUSHES]), unseen, side.counts)
-            _note(recorder, side, OPENED if unseen else IMPROVED, neighbour, current, new_g, h)
-            if theirs["stamp"] >= open_stamp and new_g + theirs["g"] < meeting.costs[BEST] * CHEAPER:
+            enlist(side.frontier, ranking.key(new_g, h, neighbour, side.counts[PUSHES]), unseen or closed, side.counts)
+            kind = OPENED if unseen else REOPENED if closed else IMPROVED
+            _note(recorder, side, kind, neighbour, current, new_g, h)
+            # A straight move that is tried after the diagonals takes the place of a meeting that only ties with it.
+            to_beat = meeting.costs[BEST] / CHEAPER if move < ranking.first_move else meeting.costs[BEST] * CHEAPER
+            if theirs["stamp"] >= open_stamp and new_g + theirs["g"] < to_beat:
                 meeting.costs[BEST], meeting.counts[JOINT] = new_g + theirs["g"], neighbour
                 _note(recorder, side, MET, neighbour, current, meeting.costs[BEST], new_g)
         elif recorder.wants_detail():

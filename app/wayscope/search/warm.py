@@ -13,7 +13,7 @@ from wayscope.base.compiled import folder_for
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.heuristics.table import BLANK_TABLE
-from wayscope.search.method import algorithm_of, heuristic_of, open_list_of, spelled_out
+from wayscope.search.method import algorithm_of, heuristic_of, open_list_of
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.switch import SWITCHED
@@ -42,7 +42,7 @@ def warm_algorithm(name: str) -> None:
     """Run a tiny search as the window does and replay it, which compiles the kernels that it needs, or loads them."""
     title, _, heuristic = name.removesuffix(WITH_ALL_LISTS).partition("+")
     lists = [AUTO, BINARY_HEAP, *SWITCHED[:1] * name.endswith(WITH_ALL_LISTS)]  # one of each type
-    methods = [spelled_out(Method(title, heuristic or None, open_list.name)) for open_list in lists]
+    methods = [Method(title, heuristic or None, open_list.name) for open_list in lists]
     for world, method in product(_tiny_maps(title), methods):
         with suppress(WayscopeError):  # it may refuse one of these maps
             if trace := find_route(world, (0, 0), (1, 1), method, record=True).trace:

@@ -12,14 +12,12 @@ from wayscope.base.prose import figure, prose
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, overridden, parameters_of, refusal_of, spelled_out
+from wayscope.search.method import algorithm_of, can_overestimate, overridden, parameters_of, refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
 from wayscope.search.pareto.validity import fitted
 from wayscope.search.query import Algorithm
-from wayscope.search.ranking import TIE
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox, slider
 from wayscope.ui.widgets.fields import text_field
@@ -29,16 +27,12 @@ from wayscope.world.agent import Method
 from wayscope.world.map import Map
 
 WINDOW_OPEN_LIST = "binary-heap"
-ANY_TIE = "fastest"
-TIE_OF_AUTO = replace(TIE, default=ANY_TIE, options=(ANY_TIE, *TIE.options))
 OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the route may not be the best.")
 
 
 def as_watched(method: Method) -> Method:
-    """The window starts with the open list that textbooks draw, and breaks ties as its controls say."""
-    if method.open_list == AUTO.name:  # which breaks them its own way, unless it is given a rule
-        return method
-    return replace(spelled_out(method), open_list=method.open_list or WINDOW_OPEN_LIST)
+    """The window starts with the open list that textbooks draw. Every exact one gives the same search."""
+    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
 
 
 def with_title(refusal: str, algorithm: Algorithm) -> str:
@@ -122,15 +116,7 @@ def method_form(
     if OBJECTIVES in algorithm.parameters:
         _objectives_row(gui, f"{id}.objectives", column.labelled("Objectives"), world, method, change)
     plain = [one for one in parameters_of(method) if one not in (OBJECTIVES, COUNT)]
-    if method.open_list == AUTO.name:
-        plain = [TIE_OF_AUTO if one is TIE else one for one in plain]
-
-    def set_params(params: dict[str, Value]) -> None:
-        change(
-            replace(method, params={name: one for name, one in params.items() if (name, one) != (TIE.name, ANY_TIE)})
-        )
-
-    parameter_rows(gui, column, id, plain, method.params, set_params)
+    parameter_rows(gui, column, id, plain, method.params, lambda params: change(replace(method, params=params)))
 
 
 def _objectives_row(

@@ -24,10 +24,11 @@ from wayscope.agents.conflict_search.states import (
 from wayscope.agents.conflict_search.traffic import Traffic, count_meetings
 from wayscope.agents.distances import FAR, Distances
 from wayscope.agents.graph import Graph
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.lazy_heap import LazyHeap
+from wayscope.search.ranking import next_move
 from wayscope.world.grid import Ints
 
 WAIT = MOST_MOVES  # as a move
@@ -123,8 +124,8 @@ def _expand(
     origin, tick = rows[row, CELL], rows[row, TICK] + 1
     moves = graph.moves_of(errand.crew_view, origin) | 1 << WAIT
     while moves:
-        move = lowest_bit(moves)
-        moves &= moves - 1
+        move = next_move(moves, graph.first_move)
+        moves ^= 1 << move
         cell = origin if move == WAIT else graph.neighbour(origin, move)
         cost = rows[row, COST] + (graph.wait_cost if move == WAIT else graph.move_cost(errand.crew_view, move, cell))
         distance = distances.to_goal(errand.agent, cell)

@@ -67,6 +67,7 @@ class Detours:
             return None
         step = float(world.cost_range[0] * graph.wait_cost)
         distance = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, NUDGE * step)
+        distance = distance._replace(diagonal=max(distance.diagonal, NUDGE))  # a straight run goes before a zigzag
         self.searches += 1
         trip = Trip(self.searches, int(crew.view_of[agent]), start, goal, distance, noise * step)
         self.space.stamps[start], self.space.costs[start] = trip.stamp, 0

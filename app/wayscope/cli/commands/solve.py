@@ -30,7 +30,6 @@ from wayscope.formats.loading import as_path
 from wayscope.formats.posthoc import write_posthoc
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
-from wayscope.search.method import spelled_out
 from wayscope.search.result import Result
 from wayscope.world.grid import Ints
 
@@ -53,8 +52,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     question = question_from(opened.world, flags)
     if outputs := {flag: as_path(name) for flag in EXTENSIONS if (name := getattr(flags, flag)) is not None}:
         _check_outputs(outputs, opened.path)
-        # With its tie rule stated, the search is the one that the window shows.
-        return _solve_and_write(replace(question, method=spelled_out(question.method)), settings, outputs)
+        return _solve_and_write(question, settings, outputs)
     return report_on(question, answer(question, settings))
 
 

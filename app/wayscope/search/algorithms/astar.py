@@ -1,11 +1,11 @@
 """A*: expand the cell with the lowest f = g + h, the cost so far plus an estimate of the rest."""
 
 from wayscope.base.parameters import Number
-from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.quick.task import is_quick, run_quick, terrain_board
-from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.script import Script
 
 WEIGHT = Number("weight", "Multiplies h: above 1 is quicker, but may miss the best route", 1.0, 0, 1e6, slider_most=5)
@@ -13,7 +13,7 @@ WEIGHT = Number("weight", "Multiplies h: above 1 is quicker, but may miss the be
 SCRIPT = Script(
     pseudocode=("while open is not empty:", "    n = pop the lowest f; close n", *RELAXING_LINES),
     kinds=(
-        *expansion_kinds("it has the lowest <b>f = {f}</b> (g {g} + {weighted_h}) of {open_cells}"),
+        *expansion_kinds("it has the lowest <b>{f_sum}</b> of {open_cells}"),
         *relaxing_kinds(),
     ),
     order="lowest f first",
@@ -27,7 +27,7 @@ def run(query: Query) -> Outcome:
     weight = float(query.params["weight"])
     if weight == 1 and is_quick(query) and (board := terrain_board(query.world, query.heuristic.name != "zero")):
         return run_quick(query, SCRIPT, board)
-    return run_best_first(query, SCRIPT, Ranking(1.0, weight, tie_rule(query), IF_CHEAPER))
+    return run_best_first(query, SCRIPT, query.ranking(h_weight=weight))
 
 
 def is_optimal(query: Query) -> bool:
@@ -45,6 +45,6 @@ ASTAR = Algorithm(
     script=SCRIPT,
     run=run,
     is_optimal=is_optimal,
-    parameters=(WEIGHT, TIE),
+    parameters=(WEIGHT, TIE, REOPEN),
     uses_heuristic=True,
 )

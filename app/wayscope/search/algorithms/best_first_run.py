@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wayscope.search.algorithms.best_first_script import with_reopening
 from wayscope.search.best_first import (
     COUNTS,
     EXPANSIONS,
@@ -20,7 +21,7 @@ from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import TIE, Ranking
+from wayscope.search.ranking import Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
@@ -62,10 +63,6 @@ class BestFirstTask:
         return int(self.search.counts[EXPANSIONS])
 
 
-def tie_rule(query: Query) -> int:
-    return TIE.options.index(str(query.params[TIE.name]))
-
-
 def run_best_first(
     query: Query,
     script: Script,
@@ -76,8 +73,6 @@ def run_best_first(
 ) -> Outcome:
     """The last three stand in for the map's own costs, and for the query's open list and heuristic."""
     world = query.world
-    if make_frontier is None and TIE.name not in query.given:
-        ranking = query.open_list.with_own_ties(ranking)
     nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
     search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(COUNTS, np.int64))
     recorder, spread = new_recorder() if query.record else NOT_RECORDING, f_spread(world, ranking)
@@ -89,6 +84,7 @@ def run_best_first(
     task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, query)
     ending = drive(task, query.budget)
     route = route_to(nodes, search.goal, task.work_done()) if ending.stop == FOUND else np.empty(0, np.int64)
+    script = with_reopening(script) if ranking.reopens else script
     trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
     counts = search.counts.tolist()
     return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)

@@ -1,6 +1,10 @@
 """The words that the algorithms of the best-first loop share."""
 
-from wayscope.search.script import Beat, EventKind, Mark
+from dataclasses import replace
+from functools import cache
+
+from wayscope.search.best_first import PASSED_CLOSED
+from wayscope.search.script import REOPENING, Beat, EventKind, Mark, Script
 
 OPENED_TALLY = "<open>{neighbours} opened</open>"
 EACH_NEIGHBOUR = Beat(4, "Looking at <b>{cell}</b>, a neighbour of {parent}.")
@@ -49,6 +53,23 @@ def relaxing_kinds() -> tuple[EventKind, ...]:
         EventKind("kept", Mark.UNCHANGED, (*measure, Beat(6, "<b>{g}</b> is no less than the {old_g} that it has."))),
         EventKind("passed", Mark.UNCHANGED, (*measure, Beat(6, "<b>{cell}</b> is closed, so it is left alone."))),
     )
+
+
+def reopened_kind(*before: Beat, line: int) -> EventKind:
+    sentence = "<path>Reopened {cell}:</path> it was closed, but g = {g} by way of {parent} is cheaper."
+    return EventKind(REOPENING, Mark.OPEN, (*before, Beat(line, sentence)), tally="<path>{count} reopened</path>")
+
+
+@cache
+def with_reopening(script: Script) -> Script:
+    """A script of `relaxing_kinds`, for a search in which closed cells are tested as open ones are."""
+    passed = script.kinds[PASSED_CLOSED]
+    *measure, _ = passed.beats
+    stays = Beat(6, "<b>{g}</b> is no less than the {old_g} that {cell} was closed with.")
+    cheaper = Beat(6, "<b>{g}</b> is less than the {old_g} that {cell} was closed with.")
+    kinds = replace(passed, beats=(*measure, stays)), reopened_kind(*measure, cheaper, line=7)
+    lines = tuple(line.replace("m not closed and ", "") for line in script.pseudocode)
+    return replace(script, pseudocode=lines, kinds=(*script.kinds[:PASSED_CLOSED], *kinds))
 
 
 def visiting_kinds(opened: str) -> tuple[EventKind, ...]:

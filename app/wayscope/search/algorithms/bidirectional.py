@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
+from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.algorithms.bidirectional_script import SCRIPT, TwoEndsLens
 from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, walk_back
 from wayscope.search.driver import FOUND, drive
@@ -13,7 +13,7 @@ from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.ranking import REOPEN, TIE, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
@@ -61,9 +61,7 @@ class TwoEndsTask:
 
 
 def run(query: Query) -> Outcome:
-    world, size, ranking = query.world, query.world.kinds.size, Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER)
-    if TIE.name not in query.given:
-        ranking = query.open_list.with_own_ties(ranking)
+    world, size, ranking = query.world, query.world.kinds.size, query.ranking()
     start, goal = world.number(query.start), world.number(query.goal)
     (nodes, open_stamp), recorder = SCRATCH.fresh_nodes(2 * size), new_recorder() if query.record else NOT_RECORDING
     ahead, behind = (
@@ -102,7 +100,7 @@ BIDIRECTIONAL = Algorithm(
     script=SCRIPT,
     run=run,
     is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
-    parameters=(TIE,),
+    parameters=(TIE, REOPEN),
     uses_heuristic=True,
     refusal_of_parts=refusal_of_parts,
 )

@@ -6,20 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from wayscope.base.prose import figure
-from wayscope.search.algorithms.best_first_script import OPENED_TALLY
+from wayscope.search.algorithms.best_first_script import OPENED_TALLY, reopened_kind
 from wayscope.search.best_first import NO_PARENT
 from wayscope.search.lens import Figures, Lens, Lines
 from wayscope.search.ranking import lowest_first
 from wayscope.search.replay import OPEN, Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import Trace
-from wayscope.search.two_ends import EXPANDED, FROM_GOAL, FROM_START, MET, OPENED, STARTED
+from wayscope.search.two_ends import EXPANDED, FROM_GOAL, FROM_START, MET, OPENED, REOPENED, STARTED
 from wayscope.world.grid import Ints
 
 ENDS = ("start", "goal")
 GOAL_TONE = "accent_text"
 
-WHY = "it has that side's lowest <b>f = {f}</b> (g {g} + h {h})."
+WHY = "it has that side's lowest <b>{f_sum}</b>."
 LOOK = Beat(4, "Looking at <b>{cell}</b>: by way of {parent}, its g from the {end} is <b>{g}</b>.")
 STOP = "The best route costs <b>{g}</b>, and any other at least <b>{h}</b>. <path>So the search stops.</path>"
 DRY = "The side of the {end} has no open cell left, so {verdict}."
@@ -66,6 +66,7 @@ SCRIPT = Script(
         EventKind("met", Mark.UNCHANGED, (Beat(6, JOIN),), tally="<path>a new best route joins the sides</path>"),
         EventKind("stopped", Mark.UNCHANGED, (Beat(7, STOP),), STOP),
         EventKind("ran dry", Mark.UNCHANGED, (Beat(7, DRY),), DRY),
+        reopened_kind(LOOK, line=5),
     ),
     order="each side's best first",
     rank="f",
@@ -148,8 +149,8 @@ class TwoEndsLens(Lens):
         return f"{'SG'[trace.notes[event]]} {self._name(event)}"
 
     def counts(self, replay: Replay) -> tuple[int, int]:
-        counts = np.bincount(self.trace.kinds[: replay.events_done], minlength=MET)
-        return int(counts[EXPANDED]), int(counts[STARTED] + counts[OPENED])
+        counts = np.bincount(self.trace.kinds[: replay.events_done], minlength=REOPENED + 1)
+        return int(counts[EXPANDED]), int(counts[STARTED] + counts[OPENED] + counts[REOPENED])
 
     def _name(self, event: int) -> str:
         return super().row_label(self.trace, event)

@@ -1,10 +1,10 @@
 """Dijkstra's algorithm: expand the cell with the lowest g, the cost so far."""
 
-from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.quick.task import is_quick, run_quick, terrain_board
-from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.script import Script
 
 SCRIPT = Script(
@@ -20,7 +20,7 @@ SCRIPT = Script(
 def run(query: Query) -> Outcome:
     if is_quick(query) and (board := terrain_board(query.world, with_h=False)):
         return run_quick(query, SCRIPT, board)
-    return run_best_first(query, SCRIPT, Ranking(1.0, 0.0, tie_rule(query), IF_CHEAPER))
+    return run_best_first(query, SCRIPT, query.ranking(h_weight=0.0))
 
 
 DIJKSTRA = Algorithm(
@@ -33,5 +33,5 @@ DIJKSTRA = Algorithm(
     script=SCRIPT,
     run=run,
     is_optimal=lambda _: True,
-    parameters=(TIE,),
+    parameters=(TIE, REOPEN),
 )

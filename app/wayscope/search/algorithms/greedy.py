@@ -1,9 +1,9 @@
 """Greedy best-first search: expand the cell with the lowest h, whatever it cost to get there."""
 
-from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
 from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.ranking import NEVER, TIE, Ranking
+from wayscope.search.ranking import NEVER, TIE
 from wayscope.search.script import Script
 
 SCRIPT = Script(
@@ -24,7 +24,7 @@ SCRIPT = Script(
 
 
 def run(query: Query) -> Outcome:
-    return run_best_first(query, SCRIPT, Ranking(0.0, 1.0, tie_rule(query), NEVER))
+    return run_best_first(query, SCRIPT, query.ranking(g_weight=0.0, takes_new_parent=NEVER))
 
 
 GREEDY = Algorithm(

@@ -12,7 +12,7 @@ from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
 
-WITHIN = "its <b>f = {f}</b> (g {g} + h {h}) is within the bound of {bound}."
+WITHIN = "its <b>{f_sum}</b> is within the bound of {bound}."
 POP = Beat(3, "Took <b>{cell}</b> from the top of the stack: " + WITHIN, acts=True)
 LOOK = Beat(5, "The table has no better way to <b>{cell}</b> than by {parent}, for g = {g}.")
 RAISE = "The stack is empty. <b>Round {round}</b> raises the bound to <b>{bound}</b>, the least f that was cut off."
@@ -51,7 +51,7 @@ SCRIPT = Script(
         EventKind(
             "cut off",
             Mark.OPEN,
-            (LOOK, Beat(6, "<trap>Cut off {cell}:</trap> its <b>f = {f}</b> is above the bound of {bound}.")),
+            (LOOK, Beat(6, "<trap>Cut off {cell}:</trap> its <b>{f_sum}</b> is above the bound of {bound}.")),
             tally="<trap>{count} cut off</trap>",
         ),
         EventKind("raised", Mark.UNCHANGED, (Beat(8, RAISE),), RAISE),

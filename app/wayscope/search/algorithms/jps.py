@@ -5,7 +5,7 @@ from wayscope.search.jumps.script import SCRIPT
 from wayscope.search.jumps.task import run_jumps
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.query import Algorithm
-from wayscope.search.ranking import TIE
+from wayscope.search.ranking import REOPEN, TIE
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
@@ -39,8 +39,9 @@ JPS = Algorithm(
     script=SCRIPT,
     run=run_jumps,
     is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
-    parameters=(TIE,),
+    parameters=(TIE, REOPEN),
     uses_heuristic=True,
+    needs_reopening=True,
     refusal=refusal,
     refusal_of_parts=refusal_of_parts,
 )

@@ -3,30 +3,31 @@
 from dataclasses import replace
 from typing import cast
 
-import numpy as np
-
-from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.base.prose import figure
+from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
-from wayscope.search.driver import EXHAUSTED
+from wayscope.search.driver import EXHAUSTED, FOUND
 from wayscope.search.lattice import Lattice, lattice_of
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.quick.board import Scaled, scaled
 from wayscope.search.quick.task import is_quick, run_quick
-from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.ranking import CHEAPER, REOPEN, TIE
 from wayscope.search.timed.least_price import WEIGHTED, Pricing
 from wayscope.search.timed.states import common_cycle
 from wayscope.search.tolls import MOST_TICKS_TO_TRY, Tolled, estimate_for, kept_for_resources, least_toll, tolls_at
 from wayscope.world.grid import Floats
+from wayscope.world.map import Map
 from wayscope.world.resources import periods_in
+from wayscope.world.scorer import score
 
 SCRIPT = constant_script("weight(n, m)")
 TICKING_SCRIPT = ticking_script("lowest f", "new = g(n) + weight(m, t + 1)", LOWEST_F, "lowest f first", waits=True)
 
 
 def run(query: Query) -> Outcome:
-    world, ranking = query.world, Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER)
+    world, ranking = query.world, query.ranking()
     heuristic = estimate_for(query, world.distance_rate, 0.0 if query.heuristic.name == "zero" else least_toll(world))
     cycle = common_cycle(periods_in(world.resources))
     if cycle == 1 and not _has_dependent(query):
@@ -35,24 +36,43 @@ def run(query: Query) -> Outcome:
             return run_quick(query, SCRIPT, board)
         lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
         return run_best_first(query, SCRIPT, ranking, cast(Lattice, lattice), heuristic=heuristic)
-    trial = replace(query, record=False, lists=Supply(AUTO, {}, 0))
-    if cycle > MOST_TICKS_TO_TRY and run_best_first(trial, SCRIPT, ranking).ending.stop == EXHAUSTED:
-        cycle = 1  # there is no route, and no use in proving it again at every tick
-    return run_priced(query, TICKING_SCRIPT, Pricing(WEIGHTED, float(world.distance_rate), cycle > 1), heuristic, cycle)
+    pricing = Pricing(WEIGHTED, float(world.distance_rate), cycle > 1)
+    if not _has_dependent(query) and cycle <= MOST_TICKS_TO_TRY:
+        return run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
+
+    plain = run_best_first(replace(query, record=False, lists=Supply(AUTO, {}, 0)), SCRIPT, ranking)
+    if plain.ending.stop == EXHAUSTED:  # there is no route, and no use in proving it again at every tick
+        pricing, cycle = pricing._replace(may_wait=False), 1
+    query = replace(query, budget=query.budget.after(plain.ending.seconds))
+    outcome = run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
+    outcome.ending.seconds += plain.ending.seconds
+    if _has_dependent(query) and outcome.ending.stop == plain.ending.stop == FOUND:
+        _keep_the_better(world, outcome, plain)
+    return outcome
+
+
+def _keep_the_better(world: Map, outcome: Outcome, plain: Outcome) -> None:
+    """The search keeps only the best route to each state, and a dependent resource can make a worse one end better.
+
+    So its route is held against plain A*'s, and the lighter of the two is the answer.
+    """
+    outcome.expanded += plain.expanded
+    outcome.generated += plain.generated
+    own, other = (score(world, world.cells(one.route)).weighted_cost for one in (outcome, plain))
+    if other >= own * CHEAPER:
+        return
+    outcome.route = plain.route
+    if outcome.trace:
+        note = f"Plain A*'s route is the answer: it weighs {figure(other)}, and this search's {figure(own)}."
+        outcome.trace = replace(outcome.trace, last_words=note)
 
 
 def _weighted_board(query: Query, tolls: Floats) -> Scaled | None:
     world, with_h = query.world, query.heuristic.name != "zero"
-    rate, cheapest = world.distance_rate, world.cost_range[0]
-
-    def prices(length: float) -> Floats:
-        with np.errstate(invalid="ignore"):  # a wall at a rate of 0
-            return rate * length * world.costs.ravel() + tolls
-
-    def least(length: float) -> float:
-        return (rate * length * cheapest + least_toll(world)) * with_h
-
-    return kept_for_resources(world, f"board {rate} {with_h}", lambda: scaled(world, prices, least))
+    rate = world.distance_rate
+    return kept_for_resources(
+        world, f"board {rate} {with_h}", lambda: scaled(world, rate, tolls, least_toll(world), with_h)
+    )
 
 
 def _has_dependent(query: Query) -> bool:
@@ -68,12 +88,12 @@ MULTI_OBJECTIVE = Algorithm(
     title="Multi-objective",
     summary="Weighs distance against every resource, each at its rate",
     group="Resources",
-    guarantee="least weighted cost with an admissible heuristic, unless a resource is dependent",
+    guarantee="least weighted cost with an admissible heuristic, or with a dependent resource no more than A*'s",
     source="Whiston 2018",
     script=SCRIPT,
     run=run,
     is_optimal=is_optimal,
-    parameters=(TIE,),
+    parameters=(TIE, REOPEN),
     uses_heuristic=True,
     reads_resources=True,
     reads_rates=True,

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from wayscope.base.prose import figure
-from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
+from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
 from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.lattice import lattice_of
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LIFO, LOW_H, TIE, Ranking, all_rounded
+from wayscope.search.ranking import FIFO, IF_CHEAPER, LIFO, LOW_H, Ranking, all_rounded
 from wayscope.search.recorder import NOT_RECORDING, new_recorder
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
@@ -24,7 +24,7 @@ from wayscope.search.tolls import LeastWeight, kept_for_resources
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints
 
-LOWEST_F = "it has the lowest <b>f = {f}</b> (g {g} + h {h})"
+LOWEST_F = "it has the lowest <b>{f_sum}</b>"
 
 
 def constant_script(price: str) -> Script:
@@ -102,7 +102,7 @@ class PricedLens(TimedLens):
         return super().facts(replay) if self.pricing.may_wait else []
 
     def order(self, numbers: Ints, g: Floats, h: Floats) -> Ints:
-        if self.tie != LOW_H:
+        if self.pricing.rule != RISK_FIRST and self.tie != LOW_H:
             return np.lexsort((-numbers if self.tie == LIFO else numbers, all_rounded(g + h)))
         keys = (g + h, self.nodes["first"][numbers]) if self.pricing.rule == RISK_FIRST else (h, g + h)
         return np.lexsort((numbers, *map(all_rounded, keys)))
@@ -114,7 +114,9 @@ def run_priced(query: Query, script: Script, pricing: Pricing, heuristic: LeastW
     trip = Trip(world.number(query.start), world.number(query.goal), np.zeros(COUNTS, np.int64))
     tariff = kept_for_resources(world, "tariff", lambda: tariff_of(world))
     outcomes = int(dependent_outcomes(world).sum()) if pricing.rule == WEIGHTED else 0
-    ranking = Ranking(1.0, 1.0, tie_rule(query) if TIE.name in query.params else LOW_H, IF_CHEAPER)
+    ranking = query.ranking()
+    if pricing.rule == RISK_FIRST:  # its key has room for risk and f alone, and then takes the oldest
+        ranking = Ranking(1.0, 1.0, FIFO, IF_CHEAPER, reopens=True)
     recorder = new_recorder() if query.record else NOT_RECORDING
     task = PricedTask(
         trip,

@@ -9,7 +9,7 @@ from wayscope.base.prose import counted, figure
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.lens import Figures
 from wayscope.search.ranking import all_rounded
-from wayscope.search.repairs.loop import LOWERED, MOVED, QUEUED, RAISED, SURPRISED
+from wayscope.search.repairs.loop import LOWERED, MOVED, QUEUED, RAISED, SURPRISED, Repair
 from wayscope.search.replay import Replay
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import NO_EVENT, Trace
@@ -89,11 +89,11 @@ class RepairLens(WalkLens):
     expansions, generations, moves = (LOWERED, RAISED), (QUEUED,), (MOVED, SURPRISED)
 
     def __init__(
-        self, walk: Ints, seen_at: Ints, toward: Callable[[int], Estimator], changes: int | None, backward: bool
+        self, walk: Ints, seen_at: Ints, toward: Callable[[int], Estimator], changes: int | None, search: Repair
     ) -> None:
         super().__init__(walk, seen_at)
         self.toward, self.changes, self.in_fog = toward, changes, bool(len(seen_at))
-        self.backward = backward
+        self.backward, self.straightens = search.backward, search.straightens
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         trace = replay.trace
@@ -131,7 +131,13 @@ class RepairLens(WalkLens):
     def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
         trace, events = replay.trace, self._queued(replay)
         g, rhs, h = trace.g[events], trace.h[events], self._estimates(replay, events)
-        keys = all_rounded(np.minimum(g, rhs) + h), rhs < g, all_rounded(np.where(rhs < g, h, g)), trace.states[events]
+        nearness = all_rounded(h)
+        if self.straightens:
+            y, x = np.divmod(trace.states[events], trace.shape[1])
+            target_y, target_x = divmod(int(self.walk[self.tick(replay)]), trace.shape[1])
+            nearness += np.minimum(abs(x - target_x), abs(y - target_y))
+        ties = np.where(rhs < g, nearness, all_rounded(g))
+        keys = all_rounded(np.minimum(g, rhs) + h), rhs < g, ties, trace.states[events]
         return len(events), events[np.lexsort(keys[::-1])[:count]]
 
     def _queued(self, replay: Replay) -> Ints:

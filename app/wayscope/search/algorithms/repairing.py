@@ -41,7 +41,7 @@ def run_repair(query: Query, script: Script, backward: bool) -> Outcome:
     route = np.empty(len(search.labels), np.int64)
     route = route[: walk_back(search.labels, search.target, route) if ending.stop == FOUND else 0].copy()
     changes = len(search.changed) if fitting else None
-    lens = RepairLens(np.array([search.target]), np.empty(0), toward, changes, backward)
+    lens = RepairLens(np.array([search.target]), np.empty(0), toward, changes, search)
     return _outcome(query, script, task, ending, route if backward else route[::-1], lens)
 
 
@@ -58,7 +58,7 @@ def run_in_fog(query: Query) -> Outcome:
         search, lattice, toward(search.target), fresh.queue, recorder, query.budget.trace_memory, fog, walk, toward
     )
     ending = drive(task, query.budget)
-    lens = RepairLens(walked(task.walk), fog.seen_at, toward, None, backward=True)
+    lens = RepairLens(walked(task.walk), fog.seen_at, toward, None, search)
     return _outcome(query, DSTAR_SCRIPT, task, ending, lens.walk if ending.stop == FOUND else lens.walk[:0], lens)
 
 

@@ -14,7 +14,6 @@ from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.lens import Figures
 from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.real_time import (
     BEGAN,
     EXPANDED,
@@ -146,7 +145,7 @@ class RealTimeTask:
 
 
 def run(query: Query) -> Outcome:
-    world, lookahead, ranking = query.world, int(query.params[LOOKAHEAD.name]), Ranking(1.0, 1.0, LOW_H, IF_CHEAPER)
+    world, lookahead, ranking = query.world, int(query.params[LOOKAHEAD.name]), query.ranking()
     size, most_opened = world.kinds.size, MOST_MOVES * lookahead + 2
     reached, plan, counts = (np.zeros(length, np.int64) for length in (most_opened, lookahead, MOVES_LEFT + 1))
     nodes, frontier = np.zeros(size, NODE), empty_heap(most_opened)

@@ -21,7 +21,7 @@ from wayscope.search.timed.trip import LAST_NODE, Trip
 from wayscope.search.trace import trace_of
 from wayscope.world.grid import Floats, Ints
 
-WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>f = {f}</b>"
+WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>{f_sum}</b>"
 LOOP = Beat(1, "The open list still holds states.")
 POP = Beat(2, "Took <b>{cell} at tick {tick}:</b> " + WHY + ".", acts=True)
 MOVE = Beat(4, "From {parent}, a move reaches <b>{cell}</b> at tick {tick}.")

@@ -2,11 +2,11 @@
 
 from wayscope.base.compiled import read_only
 from wayscope.base.parameters import Number
-from wayscope.search.algorithms.best_first_run import run_best_first, tie_rule
+from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
 from wayscope.search.lattice import lattice_of
 from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, TIE, Ranking
+from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.timed.least_price import RISK_SCALED, Pricing
 from wayscope.search.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
 
@@ -27,7 +27,7 @@ def run(query: Query) -> Outcome:
     costs = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
     costs *= world.costs.ravel()
     lattice = lattice_of(world)._replace(costs=read_only(costs), varied=True)
-    return run_best_first(query, SCRIPT, Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER), lattice)
+    return run_best_first(query, SCRIPT, query.ranking(), lattice)
 
 
 def is_optimal(query: Query) -> bool:
@@ -45,7 +45,7 @@ STRATEGIC = Algorithm(
     script=SCRIPT,
     run=run,
     is_optimal=is_optimal,
-    parameters=(CAUTION, TIE),
+    parameters=(CAUTION, TIE, REOPEN),
     uses_heuristic=True,
     reads_resources=True,
     minimises_cost=False,

@@ -8,7 +8,7 @@ from wayscope.search.tolls import estimate_for, has_timed_risk
 SCRIPT = ticking_script(
     "least risk, lowest f",
     "add m's risk and cost to n's",
-    "it has the least risk so far, <b>{risk}</b>, and then the lowest f = {f}",
+    "it has the least risk so far, <b>{risk}</b>, and then the lowest {f_sum}",
     "least risk, then f",
     waits=False,
 )

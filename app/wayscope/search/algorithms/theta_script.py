@@ -11,7 +11,7 @@ from wayscope.search.trace import Trace
 from wayscope.world.grid import Ints
 from wayscope.world.sight import OFF_THE_MAP
 
-WHY = "it has the lowest <b>f = {f}</b> (g {g} + h {h}) of {open_cells}"
+WHY = "it has the lowest <b>{f_sum}</b> of {open_cells}"
 KEYS = (("line", "open", "Clear line"), ("line", "trap", "Refused line"))
 
 THETA_LINES = (

@@ -27,6 +27,7 @@ class Heuristic(Entry):
     is_admissible: Callable[[Grid], bool]
     parameters: tuple[Parameter, ...] = ()
     knows_map: bool = False  # it goes by the costs of real routes, so an edit anywhere may change any estimate
+    may_be_inconsistent: bool = False  # even where it is admissible
     # Runs a search that uses it, and is the place to build what it needs first.
     run: "Callable[[Algorithm, Query], Outcome]" = lambda algorithm, query: algorithm.run(query)
     refusal: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these parameters

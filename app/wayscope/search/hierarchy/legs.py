@@ -6,7 +6,7 @@ the graph without changing it. The refinement is many short legs, which may not 
 
 from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.best_first import (
     ARRIVED,
     COUNTS,
@@ -28,7 +28,7 @@ from wayscope.search.hierarchy.edges import Edges
 from wayscope.search.hierarchy.graph import Hierarchy
 from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.entry import NOTHING, Frontier
-from wayscope.search.ranking import Ranking
+from wayscope.search.ranking import Ranking, next_move
 from wayscope.search.recorder import Recorder
 from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
@@ -104,8 +104,8 @@ def search_legs(
             in_boxes = in_box(box, x, y) | in_box(other_box, x, y)
             moves = lattice.moves_from(current) if in_boxes else 0
             while moves:
-                move = lowest_bit(moves)
-                moves &= moves - 1
+                move = next_move(moves, ranking.first_move)
+                moves ^= 1 << move
                 neighbour, next_x, next_y = lattice.step(x, y, move)
                 if in_box(box, next_x, next_y) | in_box(other_box, next_x, next_y):
                     _relax(search, frontier, recorder, current, neighbour, g + lattice.cost(move, neighbour))

@@ -23,7 +23,7 @@ ABSTRACT_LINES = (
 )
 KEYS = (("circle-small", "text", "Entrance"), ("line", "muted", "Edge"), ("dots", "path", "Plan"))
 
-WHY = "it has the lowest <b>f = {f}</b> (g {g} + h {h})"
+WHY = "it has the lowest <b>{f_sum}</b>"
 POP = Beat(2, "Took <b>{cell}</b> and closed it: " + WHY + ".", acts=True)
 EDGE = Beat(4, "From {parent}, {edge} reaches <b>{cell}</b> with g = {g}.")
 

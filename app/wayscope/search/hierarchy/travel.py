@@ -18,7 +18,6 @@ from wayscope.search.hierarchy.story import ABSTRACT_KINDS, HierarchyLens
 from wayscope.search.lattice import lattice_of
 from wayscope.search.lens import Lens
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
@@ -26,7 +25,6 @@ from wayscope.search.trace import PLAIN, trace_of
 from wayscope.world.grid import Ints
 
 CLUSTER = Number("cluster", "The side of a cluster, in cells", 10, 2, 4096, slider_most=32, whole=True)
-BY_F = Ranking(1.0, 1.0, LOW_H, IF_CHEAPER)
 
 _ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
 
@@ -44,9 +42,9 @@ class LegsTask:
         self.query, self.graph, self.recorder, self.lattice = query, graph, recorder, lattice_of(world)
         self.counts = np.zeros(WRITTEN + 1, np.int64)
         nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size, searches=len(legs) + 1)
-        spread = f_spread(world, BY_F) * (graph.clusters.size if abstract else 1)
+        self.heuristic, self.ranking = query.heuristic.toward(world, query.goal), query.ranking()
+        spread = f_spread(world, self.ranking) * (graph.clusters.size if abstract else 1)
         self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
-        self.heuristic, self.ranking = query.heuristic.toward(world, query.goal), query.open_list.with_own_ties(BY_F)
         self.frontier = query.lists.take(self.ranking, len(nodes), spread, recorder)
 
     def prepare(self) -> None:

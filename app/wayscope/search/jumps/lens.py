@@ -74,7 +74,9 @@ class JumpLens(Lens):
 
     def counts(self, replay: Replay) -> tuple[int, int]:
         """A jump point that is opened again counts again."""
-        return replay.step, 1 + int(np.count_nonzero(replay.trace.kinds[: replay.events_done] == OPENED))
+        return replay.step, 1 + int(
+            np.count_nonzero(replay.trace.kinds[: replay.events_done] == OPENED)
+        ) + replay.reopened_count()
 
     def _summary(self, replay: Replay) -> str:
         trace, events = replay.trace, replay.events_of_step()

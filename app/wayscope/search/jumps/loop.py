@@ -14,6 +14,7 @@ from wayscope.search.best_first import (
     OPENED,
     PASSED_CLOSED,
     PUSHES,
+    REOPENED,
     count_open,
     enlist,
     forget_discard,
@@ -40,7 +41,7 @@ from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
 
 # Its own kinds of event. Each jump is one event from OPENED to DEAD_END, noted as cells scanned * 8 + its move.
-DEAD_END, FORCED = PASSED_CLOSED + 1, PASSED_CLOSED + 2
+DEAD_END, FORCED = REOPENED + 1, REOPENED + 2
 MOST_EVENTS = 1 + len(SIDES) + 2 * MOST_MOVES
 
 SCANNED, COUNTS = best_first.COUNTS, best_first.COUNTS + 1  # one more place in `counts`
@@ -55,9 +56,6 @@ class JumpSearch(NamedTuple):
     counts: Ints
     straight_cost: float
     diagonal_cost: float
-    # What is pruned depends on the parent. So a jump point that was closed by a dearer way, as happens with an inexact
-    # open list or a heuristic that overestimates, has to be opened again, or a route could be missed.
-    reopens: bool
 
 
 @kernel
@@ -114,14 +112,15 @@ def jump_point_search(
                 kind = PASSED_CLOSED if is_closed else KEPT
                 if not is_closed:
                     frontier.count_lookup()
-                if not (is_open or is_closed) or (new_g < other["g"] * CHEAPER and (is_open or search.reopens)):
+                if not (is_open or is_closed) or (new_g < other["g"] * CHEAPER and (is_open or ranking.reopens)):
                     other["g"], other["parent"], other["stamp"] = new_g, current, search.open_stamp
-                    kind, h = IMPROVED if is_open else OPENED, heuristic.estimate(x, y)
+                    kind = IMPROVED if is_open else REOPENED if is_closed else OPENED
+                    h = heuristic.estimate(x, y)
                     enlist(frontier, ranking.key(new_g, h, landing, counts[PUSHES]), not is_open, counts)
             if recorder.on:
                 recorder.note(kind, landing, current, new_g, h)
                 recorder.annotate(cells * MOST_MOVES + wide(move))
-            if kind in (OPENED, IMPROVED):
+            if kind in (OPENED, IMPROVED, REOPENED):
                 forget_discard(frontier, nodes, counts, recorder)
         count_open(counts)
         counts[SCANNED] += scanned

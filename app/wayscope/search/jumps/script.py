@@ -1,6 +1,6 @@
 """The pseudocode and the sentences of jump point search."""
 
-from wayscope.search.algorithms.best_first_script import expansion_kinds
+from wayscope.search.algorithms.best_first_script import expansion_kinds, reopened_kind
 from wayscope.search.script import Beat, EventKind, Mark, Script
 
 JUMP = Beat(5, "{jump}")
@@ -21,11 +21,12 @@ SCRIPT = Script(
         "            open m via n, if cheaper",
     ),
     kinds=(
-        *expansion_kinds("it has the lowest <b>f = {f}</b> (g {g} + h {h})", ending="{jumps}"),
+        *expansion_kinds("it has the lowest <b>{f_sum}</b>", ending="{jumps}"),
         EventKind("opened", Mark.OPEN, (JUMP, STOP, OPEN), tally="<open>{count} opened</open>"),
         EventKind("improved", Mark.OPEN, (JUMP, STOP, IMPROVE), tally="<b>{count} improved</b>"),
         EventKind("kept", Mark.UNCHANGED, (JUMP, STOP, KEEP)),
         EventKind("passed", Mark.UNCHANGED, (JUMP, STOP, Beat(7, "<b>{cell}</b> is closed, so it is left alone."))),
+        reopened_kind(JUMP, STOP, line=7),
         EventKind("dead end", Mark.UNCHANGED, (JUMP,)),
         EventKind("forced", Mark.UNCHANGED, (FORCE,)),
     ),

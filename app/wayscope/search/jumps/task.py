@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayscope.base.compiled import specialised
-from wayscope.search.algorithms.best_first_run import tie_rule
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics.entry import Estimator
@@ -17,7 +16,7 @@ from wayscope.search.jumps.script import SCRIPT
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, Ranking
+from wayscope.search.ranking import REOPEN, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.trace import trace_of
@@ -67,10 +66,12 @@ def run_jumps(query: Query) -> Outcome:
     diagonal_cost = cost * world.diagonal
     nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size)
     start, goal = world.number(query.start), world.number(query.goal)
-    reopens = not query.open_list.loses_entries  # opened again and then thrown away, a point could become its own heir
-    search = JumpSearch(start, goal, nodes, stamp, np.zeros(COUNTS, np.int64), cost, diagonal_cost, reopens)
-    # Few jump points are open at once, so `auto` is not asked for its own ties: its plain heap is the quicker here.
-    ranking = Ranking(1.0, 1.0, tie_rule(query), IF_CHEAPER)
+    search = JumpSearch(start, goal, nodes, stamp, np.zeros(COUNTS, np.int64), cost, diagonal_cost)
+    # What is pruned depends on the parent. So a jump point that was closed by a more expensive way has to be opened
+    # again, or a route could be missed. That happens with an inexact open list, or a heuristic that overestimates.
+    ranking = query.ranking()
+    if query.params[REOPEN.name] == "auto" and not query.open_list.loses_entries:
+        ranking = ranking._replace(reopens=True)
     recorder = new_recorder() if query.record else NOT_RECORDING
     frontier = query.lists.take(ranking, len(nodes), 2 * diagonal_cost * max(shape), recorder)
     task = JumpTask(search, bitmap, ranking, query.heuristic.toward(world, query.goal), frontier, recorder, query)

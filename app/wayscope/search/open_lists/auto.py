@@ -12,10 +12,6 @@ def fastest_for(brief: Brief) -> Frontier:
     return SCRATCH.empty_frontier(make, brief.f_spread, brief.slot)
 
 
-def with_fastest_ties(ranking: Ranking) -> Ranking:
-    return Ranking(ranking.g_weight, ranking.h_weight, LIFO, ranking.takes_new_parent) if _f_rises(ranking) else ranking
-
-
 def _f_rises(ranking: Ranking) -> bool:
     """In greedy search and weighted A* it falls, and stacks would be of no use."""
     return ranking.h_weight <= ranking.g_weight
@@ -27,5 +23,4 @@ AUTO = OpenList(
     summary="The fastest exact one for the job",
     empty=fastest_for,
     counts_of=lambda _: Counts(),  # a search that counts is given the binary heap
-    with_own_ties=with_fastest_ties,
 )

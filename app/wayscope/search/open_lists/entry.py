@@ -70,4 +70,3 @@ class OpenList(Entry):
     parameters: tuple[Parameter, ...] = ()
     exact: bool = True  # it always gives the best entry, and loses none
     loses_entries: bool = False  # and is exact until it does
-    with_own_ties: Callable[[Ranking], Ranking] = lambda ranking: ranking  # asked only when no `tie` is given

@@ -2,6 +2,7 @@
 
 A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top of
 its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
+Of entries with one f the newest comes first: those in the heap are newer than those in the stack.
 
 It is `open_lists/stacked_heap.py` over again for keys in whole numbers, and is kept apart for speed.
 """
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from wayscope.base.compiled import lowest_bit, part, u, wide
 from wayscope.base.registers import Registers, new_registers
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.ranking import Key
+from wayscope.search.ranking import STATE_BITS, Key
 from wayscope.world.grid import Ints
 
 BANDS = 4096
@@ -23,7 +24,8 @@ SLOT = np.dtype([("f", np.int64), ("cell", np.int32), ("below", np.int32)], alig
 BOTTOM = 0  # the slot under every stack. Its f is above all others
 
 # The places in `Bands.marks`.
-LAST_F, SHIFT, STACKED, HEAPED, FREE_SLOT = range(5)
+LAST_F, SHIFT, STACKED, HEAPED, FREE_SLOT, EVER_HEAPED = range(6)
+MOST_HEAPED = 2**30
 
 
 @part
@@ -46,8 +48,9 @@ class Bands(NamedTuple):
         f, cell = self.marks[LAST_F] + key[0], key[1]
         place = self.band_of(f)
         top = wide(self.tops[u(place)])
-        if f > self.slots[u(top)]["f"]:
-            self.heap.push((f, cell))
+        if f > self.slots[u(top)]["f"] or self.may_tie_with_heap(f, place):
+            self.marks[EVER_HEAPED] += 1
+            self.heap.push((f, (MOST_HEAPED - self.marks[EVER_HEAPED]) << STATE_BITS | cell))
             self.marks[HEAPED] += 1
             return
         number = self.tops[u(place)] = self.take_slot()
@@ -64,7 +67,7 @@ class Bands(NamedTuple):
             band = (band + lowest_bit(later) if later else (band | WORD_MASK) + 1) & (BANDS - 1)
         top = wide(self.tops[u(band)])
         slot = self.slots[u(top)]
-        if self.marks[HEAPED] and self.heap.entry(1)[0] < slot["f"]:
+        if self.marks[HEAPED] and self.heap.entry(1)[0] <= slot["f"]:
             self.marks[LAST_F] = self.heap.entry(1)[0]
             self.marks[HEAPED] -= 1
             return self.heap.pop()
@@ -72,6 +75,10 @@ class Bands(NamedTuple):
         self.marks[LAST_F], self.marks[FREE_SLOT] = slot["f"], top
         self.marks[STACKED] -= 1
         return wide(slot["cell"])
+
+    def may_tie_with_heap(self, f: int, band: int) -> bool:
+        """In any band but the lowest, whatever sent an equal entry to the heap is still on the stack."""
+        return bool(band == self.band_of(self.marks[LAST_F]) and self.marks[HEAPED] and self.heap.entry(1)[0] <= f)
 
     def band_of(self, f: int) -> int:
         return wide(f >> self.marks[SHIFT] & (BANDS - 1))

@@ -1,25 +1,21 @@
 """The map in whole numbers, so that sums are exact and equal costs are equal."""
 
-import math
-from collections.abc import Callable, Hashable
-from functools import reduce
-from operator import or_
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
 from wayscope.search.quick.stacks import StackMaker, fastest_for
-from wayscope.world.grid import SQUARE_STEPS, Floats, Ints
+from wayscope.search.quick.units import Prices, in_whole_units
+from wayscope.world.grid import FIRST_DIAGONAL, SQUARE_STEPS, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
+from wayscope.world.terrain import WALL_COST
 
 DX, DY = np.array(SQUARE_STEPS).T.copy()
-FIRST_DIAGONAL = 4
 
-COST_BITS = 31
 MOST_NARROW_G = 2**26  # with 4 more bits, it fills half of the range of a 32-bit label
-FEWEST_UNITS = 2**22  # in the cheapest move, if costs are rounded: the route is then the best to a relative 3e-7
 
 
 @part
@@ -78,27 +74,30 @@ class Scaled(NamedTuple):
     kind: Hashable  # boards of one kind share a kernel
 
 
-def scaled(world: Map, prices: Callable[[float], Floats], least: Callable[[float], float]) -> Scaled | None:
-    """None if the costs lie too far apart for whole numbers.
+def scaled(world: Map, distance_rate: float, tolls: Floats, least_toll: float, with_h: bool) -> Scaled | None:
+    """The board on which a move costs `distance_rate` times its cost, plus the toll of the cell that it enters.
 
-    Given a move's length, `prices` is its cost into each cell, or one for all; and h counts `least` for it.
+    None if whole numbers cannot stand for those costs. `tolls` has a value a cell, or one for all.
     """
+    cheapest, highest = world.cost_range
+    costs = np.where(world.costs < WALL_COST, world.costs, 0.0).ravel() if cheapest < highest else np.array([cheapest])
+    least = Prices(np.array([distance_rate * cheapest * with_h]), np.array([least_toll * with_h]))
     lengths = [1.0, world.diagonal][: world.moves // FIRST_DIAGONAL]
-    whole = _in_whole_units([prices(length) for length in lengths], [least(length) for length in lengths])
+    whole = in_whole_units(Prices(distance_rate * costs, tolls), least, lengths)
     if whole is None:
         return None
-    costs, bounds, unit = whole
-    straight, longest, dearest = bounds[0], min(bounds[-1], 2 * bounds[0]), int(costs[-1].max())
-    even, four = len(costs[0]) == 1, len(lengths) == 1
+    rows, bounds, unit = whole
+    straight, longest, dearest = bounds[0], min(bounds[-1], 2 * bounds[0]), int(rows[-1].max())
+    even, four = len(rows[0]) == 1, len(lengths) == 1
     # Less memory to wait for makes a search a tenth quicker.
     narrow = four and dearest <= np.iinfo(np.uint8).max and (world.kinds.size + 2) * dearest < MOST_NARROW_G
-    costs = [row.astype(np.uint8) for row in costs] if narrow else costs
+    rows = [row.astype(np.uint8) for row in rows] if narrow else rows
     precision = (world.kinds.size * world.width).bit_length()
     board = Board(
         world.width,
         tuple((DX + DY * world.width)[: world.moves].tolist()),
         legal_moves(world).ravel(),
-        EvenCosts(int(costs[0][0]), dearest) if even else CellCosts(costs[0], costs[-1]),
+        EvenCosts(int(rows[0][0]), dearest) if even else CellCosts(rows[0], rows[-1]),
         straight,
         straight if four else longest - straight,
         (1 << precision) // world.width + 1,
@@ -106,24 +105,5 @@ def scaled(world: Map, prices: Callable[[float], Floats], least: Callable[[float
     )
     stacks = fastest_for(dearest + longest, even and four and straight in (0, dearest), narrow)
     label_type = np.int32 if narrow else np.int64
-    needed = sum(row.nbytes for row in costs) + world.kinds.size * np.dtype(label_type).itemsize
+    needed = sum(row.nbytes for row in rows) + world.kinds.size * np.dtype(label_type).itemsize
     return Scaled(board, unit, dearest + longest, stacks, label_type, needed, (even, four, narrow, stacks))
-
-
-def _in_whole_units(prices: list[Floats], bounds: list[float]) -> tuple[list[Ints], list[int], float] | None:
-    """Both in the largest unit that keeps them precise, and that unit. Walls cost 0."""
-    prices = [np.where(np.isfinite(row), row, 0.0) for row in prices]
-    dearest = float(prices[-1].max())
-    if not dearest:
-        return None
-    unit = math.ldexp(1, math.frexp(dearest)[1] - COST_BITS)
-    costs, least = [(row / unit).astype(np.int32) for row in prices], [int(bound / unit) for bound in bounds]
-    too_coarse = prices[0].min(where=prices[0] > 0, initial=dearest) / unit < FEWEST_UNITS
-    if too_coarse and not all(map(np.array_equal, prices, (row * unit for row in costs))):
-        return None
-    if len(costs[0]) == 1:
-        common = math.gcd(*least, *(int(row[0]) for row in costs))
-    else:  # the power of two that divides them all is much quicker to find
-        bits = reduce(or_, (int(np.bitwise_or.reduce(row)) for row in costs), least[0] | least[-1])
-        common = bits & -bits
-    return [row // common for row in costs], [bound // common for bound in least], unit * common

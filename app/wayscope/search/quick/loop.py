@@ -34,6 +34,7 @@ def quick_astar(
     start: int,
     goal: int,
     f_spread: int,
+    first_move: int,
     recorder: Recorder | None,
     allowance: int,
 ) -> int:
@@ -80,8 +81,9 @@ def quick_astar(
             better = 0
             for move in range(MOST_MOVES):
                 better |= _improves(here, move, current + (board.offsets[move] if moves >> move & 1 else 0)) << move
+            better = (better >> first_move | better << (MOST_MOVES - first_move)) & 0xFF  # as `next_move` orders them
             while better:
-                _open(here, open_list, recorder, lowest_bit(better))
+                _open(here, open_list, recorder, lowest_bit(better) ^ first_move)
                 better &= better - 1
         else:  # written out, as the compiler does not unroll a loop this long
             _relax(here, open_list, recorder, moves, 0)

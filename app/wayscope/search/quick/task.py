@@ -23,32 +23,27 @@ from wayscope.search.quick.loop import (
     quick_astar,
 )
 from wayscope.search.quick.stacks import StackMaker, Stacks
-from wayscope.search.ranking import IF_CHEAPER, LIFO, TIE, Ranking
+from wayscope.search.ranking import IF_CHEAPER, LIFO, Ranking, first_move_for_lifo
 from wayscope.search.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace, trace_of
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 TIGHTEST = {4: "manhattan", 8: "octile"}
 
 
 def is_quick(query: Query) -> bool:
-    """Its order among ties is its own, and it relies on an h that is consistent and quick to work out."""
+    """It breaks ties by `lifo`, and relies on an h that is consistent and quick to work out."""
     grid = query.world.geometry
-    if query.lists.open_list is not AUTO or TIE.name in query.given or grid.layout:
+    if query.lists.open_list is not AUTO or query.tie != LIFO or grid.layout:
         return False
     return query.heuristic.name in ("auto", "zero", TIGHTEST[grid.moves])
 
 
 def terrain_board(world: Map, with_h: bool) -> Scaled | None:
-    def build() -> Scaled | None:
-        cheapest, dearest = world.cost_range
-        costs: Floats = world.costs.ravel() if cheapest < dearest else np.array([cheapest])
-        return scaled(world, lambda length: length * costs, lambda length: length * cheapest * with_h)
-
-    return world.derived.get(("quick board", with_h), build)
+    return world.derived.get(("quick board", with_h), lambda: scaled(world, 1.0, np.zeros(1), 0.0, with_h))
 
 
 class Workbench:
@@ -76,6 +71,7 @@ class QuickTask:
     stacks: Stacks
     start: int
     goal: int
+    first_move: int
     recorder: Recorder | None
     trace_memory: int
     loop: Callable[..., int] = quick_astar
@@ -98,7 +94,7 @@ class QuickTask:
     def work_done(self) -> int:
         return int(self.bench.tally[EXPANSIONS])
 
-    def _arguments(self) -> tuple[Board, Stacks, Ints, Registers, Ints, int, int, int, Recorder | None]:
+    def _arguments(self) -> tuple[Board, Stacks, Ints, Registers, Ints, int, int, int, int, Recorder | None]:
         bench, board = self.bench, self.board
         return (
             board.board,
@@ -109,6 +105,7 @@ class QuickTask:
             self.start,
             self.goal,
             board.f_spread,
+            self.first_move,
             self.recorder,
         )
 
@@ -121,7 +118,9 @@ def run_quick(query: Query, script: Script, board: Scaled) -> Outcome:
     ends, recorder = (world.number(query.start), world.number(query.goal)), new_recorder() if query.record else None
     make = board.make_stacks
     stacks = bench.stacks.get(make) or bench.stacks.setdefault(make, make(len(bench.labels)))
-    task = QuickTask(bench, board, stacks, *ends, recorder, query.budget.trace_memory)
+    task = QuickTask(
+        bench, board, stacks, *ends, first_move_for_lifo(world.geometry), recorder, query.budget.trace_memory
+    )
     ending, counts = drive(task, query.budget), bench.tally.tolist()
     route = bench.route[len(bench.route) - counts[ROUTE_CELLS] :].copy()
     trace = _trace(task.recorder, script, board, world) if task.recorder and counts[GENERATED] else None

@@ -41,6 +41,7 @@ class Repair(NamedTuple):
     backward: bool  # the agent moves toward the root
     km: float  # how far the target has moved. Adding it to new keys keeps the old ones from being too high
     raise_share: float  # below 1, so that a cost that has risen is dealt with before any cell that may rest on it
+    straightens: bool  # of cells with one h, the one most in line with the target goes first, so as not to zigzag
     labels: Nodes
     changed: Ints
     counts: Ints
@@ -161,6 +162,9 @@ def _key(search: Repair, lattice: Lattice, heuristic: Estimator, cell: int) -> K
         f, tie = rounded((label["g"] + h + search.km) * search.raise_share), rounded(label["g"])
     else:
         f, tie = rounded(label["rhs"] + h + search.km), rounded(h)
+        if search.straightens:
+            target_x, target_y = lattice.place(search.target)
+            tie += min(abs(x - target_x), abs(y - target_y))
     return f << NOISE_BITS | tie >> LOWER_TIE_BITS, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | cell
 
 

@@ -72,7 +72,8 @@ def fresh_search(query: Query, backward: bool) -> KeptSearch:
     counts[CHANGES_LEFT] = 1
     # With an h that overestimates, no key tells which risen costs matter, so they all go first.
     raise_share = JUST_BELOW if query.heuristic.is_admissible(query.world.geometry) else 0.0
-    search = Repair(root, target, backward, 0.0, raise_share, labels, np.array([root], np.int64), counts)
+    straightens = query.world.geometry.has_short_diagonals
+    search = Repair(root, target, backward, 0.0, raise_share, straightens, labels, np.array([root], np.int64), counts)
     return KeptSearch(query.world, query.heuristic, search, empty_heap())
 
 

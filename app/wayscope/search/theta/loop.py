@@ -28,8 +28,8 @@ from wayscope.search.scratch import Nodes
 from wayscope.world.grid import Ints
 from wayscope.world.sight import Hazards, Sight, follow_line
 
-# More kinds of event, after those of `best_first`. The first three follow the order of a line's verdicts. They run
-# from the event's parent to its state, note the last cell looked at, and hold that cell's tick in place of h.
+# More kinds of event, after PASSED_CLOSED. The first three follow the order of a line's verdicts. They run from the
+# event's parent to its state, note the last cell looked at, and hold that cell's tick in place of h.
 LINE_CLEAR, LINE_WALLED, LINE_TRAPPED, PENALISED, SETTLED, GOAL_TESTED = range(7, 13)
 KINDS = 13
 

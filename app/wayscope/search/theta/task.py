@@ -15,14 +15,13 @@ A leg uses this thread's scratch nodes and open list, so read another search's r
 
 import numpy as np
 
-from wayscope.search.algorithms.best_first_run import f_spread, tie_rule
+from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, route_to
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.lens import Lens
 from wayscope.search.query import Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LOW_H, TIE, Ranking
 from wayscope.search.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
@@ -39,7 +38,7 @@ class AnyAngleTask:
         world = query.world
         self.query, self.recorder, self.lazy, self.trap_penalty = query, recorder, lazy, float(trap_penalty or 0)
         self.sight, self.hazards = sight_of(world), NO_HAZARDS if trap_penalty is None else hazards_of(world)
-        self.ranking = Ranking(1.0, 1.0, tie_rule(query) if TIE.name in query.params else LOW_H, IF_CHEAPER)
+        self.ranking = query.ranking()
         # The distances that are tightest for moves on the grid overestimate a straight line.
         self._toward = (HEURISTICS["euclidean"] if query.heuristic.name == "auto" else query.heuristic).toward
         self._f_spread = f_spread(world, self.ranking)

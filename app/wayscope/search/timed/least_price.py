@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.best_first import DISCARDS, EXPANSIONS, GENERATED, MOST_OPEN, count_open
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, rounded
+from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, next_move, rounded
 from wayscope.search.recorder import DISCARDED, Recorder, with_room_for
 from wayscope.search.timed.states import NONE, TimedStates, no_states
 from wayscope.search.timed.tariff import Tariff
@@ -35,7 +35,7 @@ class Luck(NamedTuple):
     """For each expanded node, the chance that each dependent outcome has not yet happened on its route."""
 
     spared: Floats  # a row for each expansion
-    row_of: Ints  # for each node
+    row_of: Ints  # for each node; NONE until it is expanded
 
 
 @kernel
@@ -88,18 +88,21 @@ def least_price(
         tariff.set_tick(tick)
         moves = lattice.moves_from(cell) | pricing.may_wait << WAIT
         while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
+            move = next_move(moves, ranking.first_move)
+            moves ^= 1 << move
             there, next_x, next_y = (cell, x, y) if move == WAIT else lattice.step(x, y, move)
             slot, cost = states.slot_of(there, tick), WAIT_COST if move == WAIT else lattice.cost(move, there)
             known = wide(states.slots[u(slot)])
             frontier.count_lookup()
             if known != NONE and not _beats(node["first"], node["g"], states, known):
                 continue  # not even a free step would do, so spare the pricing
+            if known != NONE and not ranking.reopens and luck.row_of[known] != NONE:
+                continue  # it is closed
             danger, price = _price(tariff, pricing, spared, there, cost)
             danger, g = node["first"] + danger, node["g"] + price
             if known == NONE or _beats(danger, g, states, known):
                 h, child = heuristic.estimate(next_x, next_y), states.store(slot, there, tick, current, danger, g)
+                luck.row_of[child] = NONE
                 frontier.push(_key(pricing, ranking, danger, g, h, child))
                 unseen = known == NONE or states.nodes[u(known)]["g"] == math.inf
                 counts[GENERATED] += unseen

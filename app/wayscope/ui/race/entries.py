@@ -7,8 +7,6 @@ from wayscope.base.errors import WayscopeError
 from wayscope.editor.roster import unused_names, with_agent_changed
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.method import algorithm_of, method_text, parameters_of
-from wayscope.search.open_lists.auto import AUTO
-from wayscope.search.ranking import TIE
 from wayscope.world.agent import Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -55,8 +53,6 @@ def _trimmed(method: Method) -> Method:
     """Without the settings that change nothing, which would only lengthen the racer's name."""
     algorithm = algorithm_of(method)
     defaults = {parameter.name: parameter.default for parameter in parameters_of(method)}
-    if method.open_list == AUTO.name:
-        defaults.pop(TIE.name, None)  # without one, it would break ties its own way
     return Method(
         algorithm.name,
         method.heuristic if algorithm.uses_heuristic and method.heuristic != "auto" else None,

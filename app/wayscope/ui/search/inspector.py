@@ -126,6 +126,8 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording, pres
         label = {"found": "Route found", "no_path": "No route", "gave_up": "Stopped"}[result.status]
         tag(gui, heading.right, heading.centery, label, theme.open if result.status == "found" else theme.trap)
         column.prose(_outcome(recording), least_lines=2)
+        if replay.trace.last_words:
+            column.prose(as_sentence(replay.trace.last_words), 11)
         if session.can_walk and button(
             gui, "walk", column.take(28, 12), "Walk the route", "footprints", tip="Watch the agent follow it", keys="W"
         ):
@@ -141,6 +143,8 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording, pres
         column.prose(BY_CHANCE, 11)
     elif len(replay.trace.discards):
         column.fact("Thrown away", f"{len(replay.discards()):,}")
+    if len(replay.trace.reopenings):
+        column.fact("Reopened", f"{replay.reopened_count():,}")
     for label, value in replay.trace.lens.facts(replay):
         column.fact(label, value)
     _repair_facts(column, recording)

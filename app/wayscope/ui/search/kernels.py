@@ -14,6 +14,6 @@ def load_kernels(progress: Progress, method: Method, world: Map) -> None:
     algorithm, (cheapest, dearest) = algorithm_of(method), world.cost_range
     if heuristic_of(method).plugin:  # the kernels for auto's own ties take only the built-in estimates
         return
-    if method.open_list == AUTO.name and TIE in algorithm.parameters and TIE.name not in method.params:
+    if method.open_list == AUTO.name and TIE in algorithm.parameters:
         moves = HEX_MOVES if world.geometry.layout else world.geometry.moves
         progress.load(warm_own_ties, own_ties_to_warm(method, moves, cheapest < dearest))

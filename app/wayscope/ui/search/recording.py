@@ -10,7 +10,7 @@ from wayscope.search.algorithms import DEFAULT_ALGORITHM
 from wayscope.search.driver import Budget
 from wayscope.search.fog import SIGHT
 from wayscope.search.memory import Memory
-from wayscope.search.method import algorithm_of, spelled_out
+from wayscope.search.method import algorithm_of
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
@@ -82,7 +82,7 @@ def record(
     is_cheapest = result.optimal and algorithm.minimises_cost
     if memory.was_used or (result.status == "found" and not is_cheapest):
         progress.load(warm_algorithm, DEFAULT_ALGORITHM)
-        fresh = find_route(world, start, agent.goal, spelled_out(Method()), budget)
+        fresh = find_route(world, start, agent.goal, Method(), budget)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])
