@@ -22,7 +22,7 @@ from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.method import checked_method, overridden
 from wayscope.search.result import Result
-from wayscope.search.solver import DEFAULT_BUDGET, find_route
+from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
 from wayscope.world.agent import Agent, Method, default_name
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.layers import checked_rates
@@ -110,10 +110,10 @@ def solve_many(
     seen = _at_rates(question.world, rates)
     if isinstance(queries, str | Mapping) or not isinstance(queries, Iterable):
         raise WayscopeError(f"queries must be a list of pairs (start, goal), not {quoted(queries)}")
-    trips = [_trip_from(pair, f"queries[{place}]", seen) for place, pair in enumerate(queries)]
+    trips = [_trip_from(pair, f"queries[{place}]", seen, question.agent) for place, pair in enumerate(queries)]
     method, budget = checked_method(question.method), Budget(read_time_limit(time_limit))
     threads = None if jobs is None else int(JOBS.read(jobs))
-    return find_routes(seen, trips, method, budget, read_seed(seed), lambda _, result: result, threads)
+    return find_routes(seen, trips, method, budget, read_seed(seed), lambda _, result: result, threads, question.agent)
 
 
 def run(
@@ -123,6 +123,7 @@ def run(
     planner: str | None = None,
     *,
     at_goal: str | None = None,
+    agent: str | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     seed: int = 0,
     **params: object,
@@ -130,11 +131,17 @@ def run(
     """Move many agents at once, each a pair (start, goal). Other keywords are the planner's parameters.
 
     What is not given comes from the map. A planner implies its scheme, and with neither they cooperate.
+    Pairs have the terrain costs and rates of the map's first agent, or of the one named, as in `solve`.
     """
     world = with_planning(checked_map(world), scheme, planner, at_goal, params)
-    if agents is not None:
-        world = world.changed(agents=_agents_from(agents, world))
-    return run_agents(world, Budget(read_time_limit(time_limit)), read_seed(seed))
+    budget, seed = Budget(read_time_limit(time_limit)), read_seed(seed)
+    if agents is None:
+        if agent is not None:
+            raise WayscopeError("agent says whose costs the pairs in agents have, and no pairs were given")
+        return run_agents(world, budget, seed)
+    model = agent_called(world, agent)
+    plan = run_agents(world.changed(agents=_agents_from(agents, world, model)), budget, seed)
+    return replace(plan, agent=model.name if model else None)
 
 
 def race(
@@ -167,14 +174,15 @@ class Question:
     start: object
     goal: object
     method: Method
+    agent: Agent | None = None  # whose costs `world` has
 
     def answer(self, budget: Budget, record: bool = False, seed: int = 0) -> Result:
-        return find_route(self.world, self.start, self.goal, self.method, budget, record, seed)
+        return find_route(self.world, self.start, self.goal, self.method, budget, record, seed, agent=self.agent)
 
 
 def ask(world: Map, start: object, goal: object, method: Method, agent_name: str | None = None) -> Question:
     """Fill in what a search leaves out from one of the map's agents."""
-    agent = _agent_called(world, agent_name)
+    agent = agent_called(world, agent_name)
     if agent is None:
         if start is None or goal is None:
             ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
@@ -182,7 +190,7 @@ def ask(world: Map, start: object, goal: object, method: Method, agent_name: str
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return Question(world, start, goal, method)
     start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
-    return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method))
+    return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method), agent)
 
 
 def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) -> Exported:
@@ -219,28 +227,32 @@ def _at_rates(world: Map, rates: object) -> Map:
     return world if rates is None else world.with_rates(checked_rates(rates, world.resources))
 
 
-def _agents_from(pairs: Iterable[Any], world: Map) -> tuple[Agent, ...]:
+def _agents_from(pairs: Iterable[Any], world: Map, model: Agent | None) -> tuple[Agent, ...]:
     if isinstance(pairs, str | Mapping) or not isinstance(pairs, Iterable):
         raise WayscopeError(f"agents must be a list of pairs (start, goal), not {quoted(pairs)}")
     given = list(islice(pairs, MAX_AGENTS + 1))
     if len(given) > MAX_AGENTS:
         raise WayscopeError(f"the agents are past the limit of {MAX_AGENTS:,}")
-    return tuple(_agent_from(pair, default_name(number), world) for number, pair in enumerate(given, 1))
+    seen = world.as_seen_by(model) if model else world
+    return tuple(_agent_from(pair, default_name(number), seen, model) for number, pair in enumerate(given, 1))
 
 
-def _agent_from(pair: Any, name: str, world: Map) -> Agent:
-    return Agent(name, *_trip_from(pair, f"agent '{name}'", world))
+def _agent_from(pair: Any, name: str, world: Map, model: Agent | None) -> Agent:
+    agent = Agent(name, *_trip_from(pair, f"agent '{name}'", world, model))
+    return replace(agent, costs=model.costs, rates=model.rates) if model else agent
 
 
-def _trip_from(pair: Any, owner: str, world: Map) -> tuple[Cell, Cell]:
+def _trip_from(pair: Any, owner: str, world: Map, agent: Agent | None) -> tuple[Cell, Cell]:
     try:
         start, goal = pair
     except (TypeError, ValueError):
         raise WayscopeError(f"{owner} must be a pair (start, goal) of cells, not {quoted(pair)}") from None
-    return world.free_cell(start, f"{owner}: its start"), world.free_cell(goal, f"{owner}: its goal")
+    start = free_cell_for(agent, world, start, f"{owner}: its start")
+    return start, free_cell_for(agent, world, goal, f"{owner}: its goal")
 
 
-def _agent_called(world: Map, name: str | None) -> Agent | None:
+def agent_called(world: Map, name: str | None) -> Agent | None:
+    """Without a name it is the map's first, whose costs then hold for any start and goal."""
     if name is None:
         return world.agents[0] if world.agents else None
     matches = [agent for agent in world.agents if agent.name == name]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wayscope.api import checked_map
+from wayscope.api import agent_called, checked_map
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.limits import MAX_COST, MIN_COST, TIME_LIMIT_SECONDS
 from wayscope.base.parameters import as_number
@@ -14,7 +14,7 @@ from wayscope.search.driver import Budget, read_time_limit
 from wayscope.search.memory import Memory
 from wayscope.search.method import algorithm_of, checked_method
 from wayscope.search.result import Result
-from wayscope.search.solver import find_route
+from wayscope.search.solver import find_route, free_cell_for
 from wayscope.world.agent import Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -22,11 +22,19 @@ from wayscope.world.terrain import WALL_COST, kinds_for_costs
 
 
 class Replanner:
-    """One trip across a map that changes. The map that it is given stays as it is."""
+    """One trip across a map that changes. The map that it is given stays as it is.
 
-    def __init__(self, world: Map, start: object, goal: object, algorithm: str = "dstar-lite") -> None:
-        self._world, self._memory = checked_map(world), Memory()
-        self._start, self._goal = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
+    It has the terrain costs and rates of the map's first agent, or of the one named, as in `solve`.
+    """
+
+    def __init__(
+        self, world: Map, start: object, goal: object, algorithm: str = "dstar-lite", *, agent: str | None = None
+    ) -> None:
+        self._agent = agent_called(checked_map(world), agent)
+        self._world = world.as_seen_by(self._agent) if self._agent else world
+        self._memory = Memory()
+        self._start = free_cell_for(self._agent, self._world, start, "the start")
+        self._goal = free_cell_for(self._agent, self._world, goal, "the goal")
         self._method = checked_method(Method(algorithm))
         if not algorithm_of(self._method).repairs:
             able = listed([one.name for one in ALGORITHMS if one.repairs], "or")
@@ -51,12 +59,14 @@ class Replanner:
 
     def move_to(self, cell: object) -> None:
         """Make any free cell the start. `dstar-lite` keeps its search, and `lpa` begins afresh."""
-        self._start = self._world.free_cell(cell, "the start")
+        self._start = free_cell_for(self._agent, self._world, cell, "the start")
 
     def solve(self, *, time_limit: float = TIME_LIMIT_SECONDS) -> Result:
         """The best route as things are now. Its counts are those of this repair alone."""
         budget = Budget(read_time_limit(time_limit))
-        return find_route(self._world, self._start, self._goal, self._method, budget, memory=self._memory)
+        return find_route(
+            self._world, self._start, self._goal, self._method, budget, memory=self._memory, agent=self._agent
+        )
 
     def _checked(self, given: object, given_cost: object) -> tuple[Cell, float]:
         cell, cost = self._world.cell_on_map(given, "the changed cell"), as_number(given_cost) or WALL_COST

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.search.method import algorithm_of, checked_method, parse_method, settings_of
+from wayscope.search.solver import free_cell_for
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -20,6 +21,7 @@ class Entrant:
     start: Cell
     goal: Cell
     method: Method
+    agent: Agent | None = None  # whose costs those are
 
 
 def line_up(
@@ -78,11 +80,11 @@ def _entrant(world: Map, agent: Agent | None, start: object, goal: object) -> En
     seen = world.as_seen_by(agent)
 
     def end(given: object, own: Cell, role: str) -> Cell:
-        whose = f"agent '{agent.name}': its" if given is None or agent.costs else "the"
-        return seen.free_cell(own if given is None else given, f"{whose} {role}")
+        whose = f"agent '{agent.name}': its" if given is None else "the"
+        return free_cell_for(agent, seen, own if given is None else given, f"{whose} {role}")
 
     method = checked_method(agent.method)
-    return Entrant(agent.name, seen, end(start, agent.start, "start"), end(goal, agent.goal, "goal"), method)
+    return Entrant(agent.name, seen, end(start, agent.start, "start"), end(goal, agent.goal, "goal"), method, agent)
 
 
 def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:

@@ -27,6 +27,7 @@ class Racer:
 
     name: str
     algorithm: str
+    agent: str | None  # the map's agent whose costs it has
     status: str
     reason: str | None  # why there is no route
     place: int | None
@@ -110,7 +111,7 @@ def search_all(
     results, done = [], 0
     for one in entrants:
         own = replace(budget, trace_memory=budget.trace_memory // len(entrants), on_progress=_after(done, budget))
-        results.append(search(one.world, one.start, one.goal, one.method, own, record, seed))
+        results.append(search(one.world, one.start, one.goal, one.method, own, record, seed, agent=one.agent))
         done += results[-1].expanded
     return results
 
@@ -136,6 +137,7 @@ def _timed(entrant: Entrant, result: Result, think_rate: float, trap_penalty: fl
     return Racer(
         name=entrant.name,
         algorithm=result.algorithm,
+        agent=result.agent,
         status=result.status,
         reason=result.reason,
         place=None,

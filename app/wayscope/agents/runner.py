@@ -122,5 +122,10 @@ def _agent_plan(crew: Crew, agent: int, route: Route | None, priority: int, hits
 
 
 def _stranded_words(crew: Crew) -> str:
-    names = [crew.name(agent) for agent in np.flatnonzero(crew.stranded).tolist()]
-    return f"walls cut {some_names(names)} off from {'their goals' if names[1:] else 'its goal'}" if names else ""
+    stranded = [crew.world.agents[agent] for agent in np.flatnonzero(crew.stranded).tolist()]
+    if not stranded:
+        return ""
+    goals = "their goals" if len(stranded) > 1 else "its goal"
+    words = f"walls cut {some_names([agent.name for agent in stranded])} off from {goals}"
+    own_walls = next((agent.own_walls for agent in stranded if agent.own_walls), "")
+    return f"{words}, and {own_walls}" if own_walls else words

@@ -7,15 +7,17 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
 from wayscope.base.parameters import Choice, Flag, Names, Parameter, Value
 from wayscope.cli.console import columns
+from wayscope.explain.heuristic_words import meaning_of_auto, scale_of_heuristic
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, checked_method, is_interpreted
+from wayscope.search.method import algorithm_of, can_overestimate, checked_method, heuristic_of, is_interpreted
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.query import Algorithm
-from wayscope.world.agent import Method
+from wayscope.world.agent import Agent, Method
 from wayscope.world.map import Map
+from wayscope.world.terrain import WALL_COST
 
 INTERPRETED = ("timing", "interpreted: a plug-in runs as plain Python, and the rest is compiled")
 
@@ -23,6 +25,15 @@ INTERPRETED = ("timing", "interpreted: a plug-in runs as plain Python, and the r
 def describe_map(world: Map) -> str:
     parts = [f"{world.width} x {world.height} {world.grid}", *world.geometry.describe().split(" · ")]
     return (f"{world.name}: " if world.name else "") + ", ".join(parts)
+
+
+def describe_agent(agent: Agent | None) -> list[tuple[str, str]]:
+    """A row for the agent whose own costs or rates were used, if it has any."""
+    if not (agent and (agent.costs or agent.rates)):
+        return []
+    own = [f"{name} {'a wall' if cost == WALL_COST else f'costing {cost:g}'}" for name, cost in agent.costs.items()]
+    own += [f"its own rate for {name}" for name in agent.rates]
+    return [("agent", f"{agent.name}, with {listed(own, 'and')}")]
 
 
 def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
@@ -33,7 +44,7 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
     if algorithm.uses_heuristic:
         heuristic = HEURISTICS[method.heuristic or "auto"]
         warning = " (inadmissible here: it can overestimate)" * can_overestimate(algorithm, heuristic, world.geometry)
-        rows.append(("heuristic", heuristic.name + warning))
+        rows.append(("heuristic", describe_heuristic(method, world) + warning))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
     if is_interpreted(method):
@@ -42,6 +53,14 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
         unused = "" if algorithm.uses_open_list else f" was not used: {algorithm.title} has its own"
         rows.append(("open list", method.open_list + unused))
     return rows
+
+
+def describe_heuristic(method: Method, world: Map) -> str:
+    name = heuristic_of(method).name
+    if meaning := meaning_of_auto(method, world.geometry):
+        name += f" ({meaning.lower()})"
+    scale = scale_of_heuristic(method, world)
+    return name if scale == 1 else f"{name}, times {scale:g}, the cost of the cheapest terrain"
 
 
 def describe_settings(params: Mapping[str, Value]) -> list[str]:

@@ -11,14 +11,12 @@ from wayscope.explain.happenings import CLOSED, happening_of
 from wayscope.explain.keys import JOINED, Part, is_by_chance, key_parts, own_lens
 from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
 from wayscope.search.algorithms.idastar_script import RoundsLens
-from wayscope.search.ranking import FIFO, LIFO, LOW_H
 from wayscope.search.replay import OPEN, UNSEEN, Replay
 from wayscope.search.script import Mark
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
 TOLERANCE = 1e-9
-TIE_RULES = {LOW_H: "the lower h, then the earlier in reading order", FIFO: "the older", LIFO: "the newer"}
 
 OVER = "The search is over, so no cell comes next."
 CUT = "The recording ends here, as it outgrew trace_mb."
@@ -95,8 +93,7 @@ class Puzzle:
         trace = self.replay.trace
         if self.parts[0].name == JOINED:
             return "the order in which it looks at neighbours"
-        is_plain = [part.name for part in self.parts] == ["f"] and trace.lists and trace.lists.open_list.name != "auto"
-        return "its tie rule" + (f": {TIE_RULES[trace.ranking.tie]}" if is_plain else "")
+        return f"its tie rule: {trace.lens.tie_rule(trace)}"
 
     def _why_not_open(self, cell: Cell) -> str:
         number, shade = self.world.number(cell), self.replay.shades[cell[1], cell[0]]
@@ -128,10 +125,10 @@ def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     kind = replay.kind(event)
     if kind.mark != Mark.CLOSED:
         return NO_CHOICE
-    entries, side, others = trace.lens.open_list(replay, len(trace))[1], "", None
+    entries, side, others = trace.lens.candidates(replay, event, len(trace)), "", None
     if isinstance(own_lens(trace), TwoEndsLens):
-        has_turn = trace.notes[entries] == trace.notes[event]
-        entries, side, others = entries[has_turn], ENDS[trace.notes[event]], trace.states[entries[~has_turn]]
+        side = ENDS[trace.notes[event]]
+        others = trace.states[np.setdiff1d(trace.lens.open_list(replay, len(trace))[1], entries)]
     places = np.flatnonzero(trace.states[entries] == trace.states[event])
     if not len(places) or happening_of(kind) != CLOSED:
         return NO_CHOICE

@@ -11,7 +11,7 @@ from wayscope.base.parameters import Number
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -37,6 +37,7 @@ def find_routes(
     seed: int,
     keep: Callable[[int, Result], T],
     jobs: int | None = None,
+    agent: Agent | None = None,
 ) -> list[T]:
     """What `keep` makes of each trip's place and result, in order. The budget is each search's own."""
     stop, kept, places = threading.Event(), dict[int, T](), iter(range(len(trips)))
@@ -50,7 +51,7 @@ def find_routes(
             elif (place := next(places, None)) is None:
                 return
             else:
-                result = find_route(world, *trips[place], method, budget, seed=seed)
+                result = find_route(world, *trips[place], method, budget, seed=seed, agent=agent)
                 kept[place], recent_ms = keep(place, result), 0.9 * recent_ms + 0.1 * result.search_ms
 
     jobs = min(jobs or _default_jobs(world, budget), len(trips))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wayscope.search.ranking import TIE_WORDS
 from wayscope.world.grid import Floats, Ints
 
 if TYPE_CHECKING:
@@ -89,6 +90,14 @@ class Lens:
     def open_list(self, replay: "Replay", count: int) -> tuple[int, Ints]:
         """Its size, and the events that opened the `count` entries that it would give next."""
         return replay.open_count(), replay.next_open(count)
+
+    def candidates(self, replay: "Replay", taken: int, count: int) -> Ints:
+        """The first `count` entries of the list from which the next step, which begins at event `taken`, chooses."""
+        return self.open_list(replay, count)[1]
+
+    def tie_rule(self, trace: "Trace") -> str:
+        """Which of the entries with the best key goes first."""
+        return TIE_WORDS[trace.ranking.tie]
 
     def row_label(self, trace: "Trace", event: int) -> str:
         y, x = np.divmod(trace.states[event], trace.shape[1])

@@ -24,6 +24,11 @@ LAST_KEY = (2**63 - 2, 0)  # comes after every real one
 
 LOW_H, FIFO, LIFO = range(3)
 TIE = Choice("tie", "Which of two cells with the same f goes first", "lifo", ("low-h", "fifo", "lifo"))
+TIE_WORDS = {
+    LOW_H: "the lowest h goes first, then the first in reading order (low-h)",
+    FIFO: "the oldest goes first (fifo)",
+    LIFO: "the newest goes first (lifo)",
+}
 REOPEN = AutoFlag(
     "reopen", "Open a closed cell again if a cheaper way turns up; auto does where the guarantee needs it"
 )

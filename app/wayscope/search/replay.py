@@ -1,5 +1,8 @@
 """Any moment of a trace: what is open and closed, with which values and parents."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from wayscope.base.compiled import kernel
@@ -42,9 +45,24 @@ class Replay:
             event, beat = event + 1, 0
         beats = self.kind(event).beats
         if 0 <= beat < len(beats):
-            acts_at = next((place for place, one in enumerate(beats) if one.acts), len(beats) - 1)
             self.step, self.beat = int(np.searchsorted(self.trace.step_ends, event, "right")), (event, beat)
-            self._apply(event + (beat >= acts_at))
+            self._apply(event + (beat >= self.acting_beat(event)))
+
+    def acting_beat(self, event: int) -> int:
+        """The place of the beat on which the event marks its cell."""
+        beats = self.kind(event).beats
+        return next((place for place, one in enumerate(beats) if one.acts), len(beats) - 1)
+
+    @contextmanager
+    def at_step(self, step: int) -> Iterator[None]:
+        """Look at another step, and come back."""
+        before = self.step, self.beat, self._applied
+        self.go_to_step(step)
+        try:
+            yield
+        finally:
+            self.step, self.beat, applied = before
+            self._apply(applied)
 
     @property
     def current_beat(self) -> tuple[int, int]:

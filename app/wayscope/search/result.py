@@ -32,6 +32,7 @@ class Result:
     resources: dict[str, float] = field(default_factory=dict)
     weighted_cost: float | None = None
     risk: float | None = None
+    agent: str | None = None  # the map's agent whose terrain costs and rates were used
     front: list["Result"] | None = field(default=None, repr=False)  # only from pareto
     operations: int | None = None  # with `count`: the open list's comparisons and element moves
     operation_counts: dict[str, int] | None = field(default=None, repr=False)  # and its work by kind

@@ -13,8 +13,8 @@ from wayscope.search.open_lists.supply import Supply, added
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.recipe import recipe_of
 from wayscope.search.result import Result
-from wayscope.world.agent import Method
-from wayscope.world.grid import Ints
+from wayscope.world.agent import Agent, Method
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import path_of, score
 
@@ -31,12 +31,14 @@ def find_route(
     record: bool = False,
     seed: int = 0,
     memory: Memory | None = None,
+    agent: Agent | None = None,
 ) -> Result:
+    """With an `agent`, `world` must be the map as that agent sees it."""
     recipe = recipe_of(method)
     algorithm, params = recipe.algorithm, recipe.params
     if refusal := algorithm.refusal(world) or recipe.refusal:
         raise WayscopeError(refusal)
-    origin, target = world.free_cell(start, "the start"), world.free_cell(goal, "the goal")
+    origin, target = free_cell_for(agent, world, start, "the start"), free_cell_for(agent, world, goal, "the goal")
     lists = Supply(recipe.open_list, params, seed)
     query = Query(world, origin, target, recipe.heuristic, lists, params, budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, query)
@@ -47,7 +49,8 @@ def find_route(
     result = Result.of(
         {
             "status": STATUSES[ending.stop],
-            "reason": None if found else ending.reason or f"walls cut the goal {target} off from the start {origin}",
+            "reason": None if found else ending.reason or _why_cut_off(origin, target, agent),
+            "agent": agent.name if agent else None,
             "algorithm": algorithm.name,
             "optimal": found and exact and algorithm.is_optimal(query) and not recipe.heuristic.plugin,
             "path": path,
@@ -66,6 +69,21 @@ def find_route(
     if outcome.front is None:
         return result
     return replace(result, front=[_with_route(result, world, world.cells(route)) for route in outcome.front])
+
+
+def free_cell_for(agent: Agent | None, world: Map, given: object, role: str) -> Cell:
+    """As `Map.free_cell`, but the message says so if the cell is a wall to this agent alone."""
+    if agent and agent.costs:
+        x, y = cell = world.cell_on_map(given, role)
+        own = {terrain.symbol for name in agent.costs for terrain in world.legend.called(name)}
+        if not world.is_free(cell) and world.legend.terrain(int(world.kinds[y, x])).symbol in own:
+            raise WayscopeError(f"{role} {cell} is in a wall: {agent.own_walls}")
+    return world.free_cell(given, role)
+
+
+def _why_cut_off(start: Cell, goal: Cell, agent: Agent | None) -> str:
+    reason = f"walls cut the goal {goal} off from the start {start}"
+    return f"{reason}, and {agent.own_walls}" if agent and agent.own_walls else reason
 
 
 def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, Any]]:

@@ -9,10 +9,11 @@ from pygame import Rect
 
 from wayscope.base.parameters import Choice, Flag, Number, Parameter, Value
 from wayscope.base.prose import figure, prose
+from wayscope.explain.heuristic_words import meaning_of_auto, scale_of_heuristic
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, overridden, parameters_of, refusal_of
+from wayscope.search.method import algorithm_of, can_overestimate, heuristic_of, overridden, parameters_of, refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
@@ -27,6 +28,7 @@ from wayscope.world.agent import Method
 from wayscope.world.map import Map
 
 WINDOW_OPEN_LIST = "binary-heap"
+SCALED = "h is this distance <b>× {scale}</b>, the cost of the cheapest terrain."
 OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the route may not be the best.")
 
 
@@ -63,10 +65,16 @@ def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None])
 def heuristic_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
     items, chosen = [], HEURISTICS[method.heuristic or "auto"]
     for one in HEURISTICS:
-        item = _part_item(world, one, overridden(method, Method(heuristic=one.name)), change, one is chosen)
+        changed = overridden(method, Method(heuristic=one.name))
+        item = _part_item(world, one, changed, change, one is chosen)
         warning = " (overestimates here)" * can_overestimate(algorithm_of(method), one, world.geometry)
-        items.append(replace(item, label=one.title + warning))
+        items.append(replace(item, label=_heuristic_title(changed, world) + warning))
     return items
+
+
+def _heuristic_title(method: Method, world: Map) -> str:
+    meaning = meaning_of_auto(method, world.geometry)
+    return f"Auto ({meaning})" if meaning else heuristic_of(method).title
 
 
 def open_list_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
@@ -107,7 +115,10 @@ def method_form(
     dropdown(gui, f"{id}.algorithm", column.labelled("Algorithm"), algorithm.title, menu, algorithm.summary)
     if algorithm.uses_heuristic:
         menu = partial(heuristic_menu, world, method, change)
-        dropdown(gui, f"{id}.heuristic", column.labelled("Heuristic"), heuristic.title, menu, heuristic.summary)
+        title = _heuristic_title(method, world)
+        dropdown(gui, f"{id}.heuristic", column.labelled("Heuristic"), title, menu, heuristic.summary)
+        if (scale := scale_of_heuristic(method, world)) != 1:
+            column.prose(prose(SCALED, scale=figure(scale, 4)), 11)
         if can_overestimate(algorithm, heuristic, world.geometry):
             column.prose(OVERESTIMATES, 11)
     if algorithm.uses_open_list:

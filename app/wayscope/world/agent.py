@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wayscope.base.errors import listed
 from wayscope.world.charges import Timed
 from wayscope.world.grid import Cell
+from wayscope.world.terrain import WALL_COST
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,14 @@ class Agent:
     priority: int | None = None  # 1 goes first
     costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall
     rates: Mapping[str, Timed] = field(default_factory=dict)  # its own rate for a resource, by name
+
+    @property
+    def own_walls(self) -> str:
+        """A clause for a message, such as "water is a wall to agent 'Cart'"; or "" if it can cross all ground."""
+        barred = [terrain for terrain, cost in self.costs.items() if cost == WALL_COST]
+        if not barred:
+            return ""
+        return f"{listed(barred, 'and')} {'are walls' if len(barred) > 1 else 'is a wall'} to agent '{self.name}'"
 
 
 def default_name(number: int) -> str:

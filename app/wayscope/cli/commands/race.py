@@ -10,7 +10,7 @@ from wayscope.base.prose import figure, plain
 from wayscope.base.settings import Settings
 from wayscope.cli.command import DONE, UNSOLVED, Command, Report
 from wayscope.cli.console import columns, table
-from wayscope.cli.describing import describe_map, describe_parameters
+from wayscope.cli.describing import describe_agent, describe_map, describe_parameters
 from wayscope.cli.flags import FILE_HELP, add_end_flags, add_map_flags, open_with_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.driver import Budget
@@ -64,7 +64,9 @@ def report_on(world: Map, race: Race) -> Report:
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
     plain_python = [racer.name for racer in race.racers if is_interpreted(racer.entrant.method)]
     timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] * bool(plain_python)
-    details = columns([("map", describe_map(world)), ("rules", rules), *timing, *failures])
+    owners = {racer.agent for racer in race.racers}
+    shared_agent = describe_agent(race.racers[0].entrant.agent if len(owners) == 1 else None)
+    details = columns([("map", describe_map(world)), *shared_agent, ("rules", rules), *timing, *failures])
     rows = [_row(racer) for racer in race.racers]
     headings = [name for name in rows[0] if name != "scanned" or any(row[name] is not None for row in rows)]
     text = f"{plain(verdict(race))}\n{details}\n\n{table(headings, [[row[name] for name in headings] for row in rows])}"

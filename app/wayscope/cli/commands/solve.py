@@ -15,7 +15,7 @@ from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
 from wayscope.cli.command import DONE, UNSOLVED, Command, Report
 from wayscope.cli.console import columns
-from wayscope.cli.describing import describe_map, describe_method, describe_parameters
+from wayscope.cli.describing import describe_agent, describe_map, describe_method, describe_parameters
 from wayscope.cli.flags import (
     FILE_HELP,
     add_map_flags,
@@ -96,7 +96,8 @@ def answer(question: Question, settings: Settings, record: bool = False) -> Resu
 
 
 def report_on(question: Question, result: Result) -> Report:
-    rows = [("map", describe_map(question.world)), *describe_method(question.method, question.world)]
+    rows = [("map", describe_map(question.world)), *describe_agent(question.agent)]
+    rows += describe_method(question.method, question.world)
     if result.cost is None:
         headline = f"{'No route' if result.status == 'no_path' else 'Gave up'}: {result.reason}."
     else:

@@ -145,6 +145,11 @@ class TwoEndsLens(Lens):
         rows = np.argsort(np.concatenate([np.arange(len(head)) for head in heads]), kind="stable")
         return sum(map(len, lists)), np.concatenate(heads)[rows[:count]]
 
+    def candidates(self, replay: Replay, taken: int, count: int) -> Ints:
+        entries = self.open_list(replay, 2 * count)[1]
+        of_its_side: Ints = entries[self.trace.notes[entries] == self.trace.notes[taken]]
+        return of_its_side[:count]
+
     def row_label(self, trace: Trace, event: int) -> str:
         return f"{'SG'[trace.notes[event]]} {self._name(event)}"
 

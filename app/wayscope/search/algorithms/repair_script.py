@@ -140,6 +140,9 @@ class RepairLens(WalkLens):
         keys = all_rounded(np.minimum(g, rhs) + h), rhs < g, ties, trace.states[events]
         return len(events), events[np.lexsort(keys[::-1])[:count]]
 
+    def tie_rule(self, trace: Trace) -> str:
+        return "the nearest to the target goes first"
+
     def _queued(self, replay: Replay) -> Ints:
         return replay.latest(replay.open_cells())
 

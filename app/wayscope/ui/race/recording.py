@@ -55,8 +55,8 @@ def record(
     return Recording(race, runners, differences(race))
 
 
-def _search(*question: Any) -> Result:
+def _search(*question: Any, **more: Any) -> Result:
     try:
-        return find_route(*question)
+        return find_route(*question, **more)
     except SearchFault as fault:  # the racer is out, and the others go on
         return fault.result

@@ -9,9 +9,9 @@ from pygame import Rect
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.editor.roster import with_agent_changed
 from wayscope.explain.keys import is_by_chance
+from wayscope.explain.ties import step_sentence
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.method import algorithm_of, is_interpreted
-from wayscope.search.narration import narrate
 from wayscope.search.result import Result
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
@@ -63,9 +63,8 @@ def inspector(
             aid.section(gui, desk, column)
             column.divider()
         if not desk.presenting:
-            kept_section(
-                column, "settings", (agent.name, agent.method), partial(_settings, gui, desk, column, agent, panel)
-            )
+            shows = agent.name, agent.method, desk.world.geometry, desk.world.as_seen_by(agent).cost_range[0]
+            kept_section(column, "settings", shows, partial(_settings, gui, desk, column, agent, panel))
             column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -116,7 +115,7 @@ def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent, panel: ListPan
         change(Method())
     if len(desk.world.agents) > 1:
         dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
-    method_form(gui, column, "method", desk.world, agent.method, change, panel.show)
+    method_form(gui, column, "method", desk.world.as_seen_by(agent), agent.method, change, panel.show)
 
 
 def _step(gui: Gui, column: Column, session: Session, recording: Recording, presenting: bool) -> None:
@@ -134,7 +133,7 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording, pres
             session.toggle_walk()
     else:
         tag(gui, heading.right, heading.centery, "Playing" if session.steps.playing else "Paused")
-        column.prose(narrate(replay), least_lines=4, gap=0)
+        column.prose(step_sentence(replay), least_lines=4, gap=0)
     if presenting and not replay.at_end:  # the open list needs the room
         return
     if result.retried:

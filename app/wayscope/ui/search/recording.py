@@ -72,7 +72,7 @@ def record(
             walked = earlier.result.path[: tick + 1]
     start = tuple(walked[-1].tolist())
     try:
-        result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory)
+        result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory, agent)
     except SearchFault as fault:  # what a plug-in did before it went wrong can still be stepped
         result = fault.result
     if result.trace is None:

@@ -1,0 +1,43 @@
+"""Whether the cell that a step expanded was tied with others, and which rule chose it."""
+
+import numpy as np
+
+from wayscope.base.prose import Prose, counted, prose
+from wayscope.explain.happenings import CLOSED, happening_of
+from wayscope.explain.keys import JOINED, is_by_chance, key_parts
+from wayscope.search.narration import narrate
+from wayscope.search.ranking import all_rounded
+from wayscope.search.replay import Replay
+
+MOST_COUNTED = 100
+
+
+def step_sentence(replay: Replay) -> Prose:
+    """The script's own sentence, with a word on the tie if this moment takes a cell from the open list."""
+    return (*narrate(replay), *_tie_sentence(replay))
+
+
+def _tie_sentence(replay: Replay) -> Prose:
+    trace = replay.trace
+    if replay.step == 0 or not trace.script.knows_order or is_by_chance(trace):
+        return ()
+    taken = int(trace.step_ends[replay.step - 1])
+    is_between_steps, has_just_taken = replay.beat is None, replay.beat == (taken, replay.acting_beat(taken))
+    if happening_of(replay.kind(taken)) != CLOSED or not (is_between_steps or has_just_taken):
+        return ()
+    with replay.at_step(replay.step - 1):
+        rivals = _count_tied(replay, taken) - 1
+    if rivals < 1:
+        return ()
+    others = counted(rivals, "other") if rivals < MOST_COUNTED else f"{MOST_COUNTED} or more others"
+    return prose(" It <b>tied</b> with {others}, and {rule}.", others=others, rule=trace.lens.tie_rule(trace))
+
+
+def _count_tied(replay: Replay, taken: int) -> int:
+    """How many entries of the open list have the best key, when the event `taken` is about to happen."""
+    entries = replay.trace.lens.candidates(replay, taken, MOST_COUNTED + 1)
+    parts = key_parts(replay, entries)
+    if not len(entries) or parts[0].name == JOINED:  # a queue or a stack has no ties
+        return 0
+    keys = np.array([all_rounded(np.asarray(part.values, float)) for part in parts])
+    return int((keys == keys[:, :1]).all(axis=0).sum())
