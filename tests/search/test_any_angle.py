@@ -183,3 +183,26 @@ def test_a_refused_line_is_drawn_and_told_with_its_obstacle(text, goal, name, ob
 def test_a_heuristic_for_lines_is_judged_against_lines(grid, too_high):
     geometry, too_high = ws.Map.from_array([[1]], grid, diagonal=1.4).geometry, too_high | {"alt", "alt-best"}
     assert {one.name for one in HEURISTICS if can_overestimate(ALGORITHMS["theta"], one, geometry)} == too_high
+
+
+@pytest.mark.parametrize("name", [*FAMILY, "hpt", "mod-hpt"])
+@pytest.mark.parametrize("goal", [(9, 4), (4, 9), (9, 8), (9, 1), (7, 7)])
+def test_the_walk_takes_diagonals_where_they_are_legal(name, goal):
+    for start, end in (((0, 0), goal), (goal, (0, 0))):
+        assert ws.solve(ws.Map.from_array(np.ones((10, 10))), start, end, name).steps == max(goal)
+        assert ws.solve(ws.Map.from_array(np.ones((10, 10)), moves=4), start, end, name).steps == sum(goal)
+
+
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[2] == 8], ids=shape_name)
+def test_no_walk_along_a_line_goes_round_a_corner_that_it_may_cut(shape):
+    for seed in range(20):
+        problem = random_problem(shape, seed, 9)
+        board, world = problem.board, map_of(problem.board)
+        for target in board.free_cells:
+            if line_cost(board, problem.start, target) < math.inf:
+                walk = [world.cell(cell) for cell in walk_along(world, map_numbers(world, problem.start, target))[0]]
+                assert not any(after in board.neighbours[cell] for cell, after in zip(walk, walk[2:], strict=False))
+
+
+def map_numbers(world, *cells):
+    return [world.number(cell) for cell in cells]

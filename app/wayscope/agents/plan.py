@@ -50,7 +50,8 @@ class Plan:
     plan_ms: float
     agents: tuple[AgentPlan, ...] = field(repr=False)
     log: Log = field(repr=False)  # not public
-    agent: str | None = None  # the map's agent whose costs and rates were used for agents given as pairs
+    # The map's agent whose costs and rates were used, for agents that were given as pairs.
+    agent: str | None = field(default=None, kw_only=True)
 
     def to_json(self) -> dict[str, Any]:
         return _values_of(self) | {"agents": [_values_of(agent) for agent in self.agents]}
