@@ -24,7 +24,7 @@ def either_parser(request, monkeypatch):
         monkeypatch.setattr(yaml_tree, "LOADER", yaml.SafeLoader)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r", " \t\n"])
 def test_encodings_and_line_ends(tmp_path, encoding, line_end):
     path = tmp_path / "map.txt"

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import read_bytes
 from wayscope.base.registry import spelling
+from wayscope.formats.source import Source
 
 UNKNOWN = re.compile(r"unknown (algorithm|heuristic|planner) '([^']+)'")
 DECORATOR = re.compile(r"""^@[\w.]*\b(algorithm|heuristic|planner)\(\s*["']([\w-]+)""", re.MULTILINE)
@@ -30,5 +30,5 @@ def with_plugin_advice(message: str) -> str:
 
 def _registered_in(file: Path) -> list[tuple[str, str]]:
     with suppress(WayscopeError):
-        return [(kind, spelling(name)) for kind, name in DECORATOR.findall(read_bytes(file).decode(errors="replace"))]
+        return [(kind, spelling(name)) for kind, name in DECORATOR.findall(Source.from_file(file).text)]
     return []

@@ -9,7 +9,7 @@ from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.ros import ROS_MAP
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
-from wayscope.formats.source import Source
+from wayscope.formats.source import NOT_TEXT, Source
 from wayscope.formats.text.entry import TEXT_GRID
 from wayscope.formats.tiled.entry import TILED
 
@@ -32,6 +32,8 @@ FORMATS: Registry[Format] = Registry(
 
 def format_of(source: Source) -> Format:
     """By content first. The extension only decides whose reader explains what is wrong with a damaged file."""
+    if PICTURE.recognises(source):  # asking the others would decode its bytes as text
+        return PICTURE
     suffix = source.path.suffix.lower()
     by_content = [entry for entry in FORMATS if entry.recognises(source)]
     by_extension = [entry for entry in FORMATS if entry.read and suffix in entry.extensions]
@@ -40,5 +42,6 @@ def format_of(source: Source) -> Format:
             raise source.error(f"a {found[0].title} is only written, not read: open the map that it was made from")
         return found[0]
     known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS if entry.read), "and")
-    kind = "binary file" if "\0" in source.head else "file"
-    raise source.error(f"this {kind} is in no format that Wayscope reads: those are {known}")
+    if "\0" in source.head:
+        raise source.error(f"{NOT_TEXT}, and is in no format that Wayscope reads: those are {known}")
+    raise source.error(f"this file is in no format that Wayscope reads: those are {known}")

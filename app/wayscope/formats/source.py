@@ -1,27 +1,27 @@
 """A file being read: its bytes, its lines in whatever encoding it came, and errors that point into it."""
 
-import codecs
+import logging
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wayscope.base.errors import KeyPath, WayscopeError
 from wayscope.base.files import FilePath, read_bytes
 from wayscope.base.limits import MAX_CELLS, check_map_size
 
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
+
 HEAD_BYTES = 1 << 16
 MAX_LINES = 2 * MAX_CELLS  # room for a map one cell wide
 
-# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")  # YAML ends a line at each of these
 BYTE_ORDER_MARK, DOS_END_OF_FILE = "\ufeff", "\x1a"
+NOT_TEXT = "this is a binary file, or UTF-16 that is cut short or has no byte-order mark"
+
+# bs4 logs a warning for bytes that it cannot decode. Our own error says so, with the file's name.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class FileError(WayscopeError):
@@ -53,19 +53,32 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the file as text, to tell its format by. This never fails."""
-        return _with_plain_line_ends(self.data[:HEAD_BYTES].decode(self._encoding, errors="replace"))
+        return _with_plain_line_ends((self._decoded.unicode_markup or "")[:HEAD_BYTES])
+
+    @property
+    def tail(self) -> str:
+        """The end of the file as text. This never fails."""
+        return (self._decoded.unicode_markup or "")[-HEAD_BYTES:]
+
+    @property
+    def text(self) -> str:
+        self.check_is_text()
+        text = self._decoded.unicode_markup or ""
+        if text and self._decoded.contains_replacement_characters:
+            raise self.error("this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
+        return text
 
     @cached_property
     def lines(self) -> list[str]:
         """The lines, without trailing blanks."""
-        text = _with_plain_line_ends(self._decoded()).rstrip(DOS_END_OF_FILE + "\n")
+        text = _with_plain_line_ends(self.text).rstrip(DOS_END_OF_FILE + "\n")
         if text.count("\n") > MAX_LINES:
             raise self.error(f"the file is past the limit of {MAX_LINES:,} lines")
         return [line.rstrip() for line in text.split("\n")]
 
     def check_is_text(self) -> None:
         if "\0" in self.head:
-            raise self.error("this is a binary file, not text")
+            raise self.error(f"{NOT_TEXT}: save it as UTF-8 text")
 
     def check_map_size(self, width: int, height: int, line: int | None = None) -> None:
         try:
@@ -79,27 +92,10 @@ class Source:
         return FileError(f"{place}: {cause}" if self.name else cause, key)
 
     @cached_property
-    def _encoding(self) -> str:
-        for mark, encoding in MARKED_ENCODINGS.items():
-            if self.data.startswith(mark):
-                return encoding
-        # In UTF-16 with no mark, every other byte of the first few (Latin) letters is zero.
-        even, odd = self.data[0:8:2], self.data[1:8:2]
-        if all(even) and odd and not any(odd):
-            return "utf-16-le"
-        return "utf-16-be" if all(odd) and odd and not any(even) else "utf-8"
+    def _decoded(self) -> "UnicodeDammit":
+        from bs4 import UnicodeDammit
 
-    def _decoded(self) -> str:
-        self.check_is_text()
-        try:
-            return self.data.decode(self._encoding)
-        except UnicodeDecodeError:
-            if self._encoding != "utf-8":
-                raise self.error("the text is damaged or cut short: save it again as UTF-8") from None
-        try:
-            return self.data.decode("cp1252")
-        except UnicodeDecodeError:
-            raise self.error("this is not text in UTF-8, UTF-16 or Windows-1252") from None
+        return UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"])
 
 
 def is_same_file(one: Path, other: Path) -> bool:

@@ -16,9 +16,10 @@ JSON_KEY = re.compile(r'"(tiledversion|compressionlevel|tilewidth|tileheight|nex
 def _recognises(source: Source) -> bool:
     if is_xml(source):
         return bool(XML_ROOT.search(source.head))
+    if not source.head.lstrip().startswith("{"):
+        return False
     # Tiled sorts its keys, so a large layer comes before most of those that would tell.
-    ends = source.head + source.data[-4096:].decode(errors="replace")
-    return source.head.lstrip().startswith("{") and bool(JSON_KEY.search(ends))
+    return bool(JSON_KEY.search(source.head + source.tail))
 
 
 TILED = Format(

@@ -109,12 +109,8 @@ def read_record(source: Source, check_header: Callable[[Record], object] = lambd
 
 
 def parse_json(source: Source) -> dict[str, Any]:
-    source.check_is_text()
     try:
-        try:
-            entries = json.loads(source.data)
-        except UnicodeDecodeError:
-            entries = json.loads("\n".join(source.lines))
+        entries = json.loads(source.text)
     except json.JSONDecodeError as error:
         raise source.error(f"this is neither XML nor whole JSON: {error.msg.lower()}", error.lineno) from None
     except RecursionError:
