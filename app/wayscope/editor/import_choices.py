@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Self
 
 from wayscope.formats.tiled.model import ID_BITS
-from wayscope.formats.tiled.rules import NONE
+from wayscope.formats.tiled.rules import NONE, WALLS_IN
 
 WALL, PLAIN = "wall", ""
 
@@ -49,6 +49,8 @@ class Choices:
 
 def title_of_rule(rule: str) -> str:
     kind, _, rest = rule.partition(":")
+    if kind == WALLS_IN:
+        return f"Walls in layer “{rest}”"
     if rest:
         return f"{kind.capitalize()} “{rest.replace('=', ' = ')}”"
     return {"shapes": "Collision shapes", "empty": "Cells with no tile"}.get(kind, rule)

@@ -9,10 +9,10 @@ import numpy as np
 from wayscope.formats.tiled.costs import Ground
 from wayscope.formats.tiled.model import TiledMap
 from wayscope.formats.tiled.names import COSTS, OUR_LAYERS, WALLS
-from wayscope.formats.tiled.rules import all_properties, wall_cells
+from wayscope.formats.tiled.rules import WALLS_IN, all_properties, layers_called, wall_cells
+from wayscope.formats.tiled.wall_names import COLLISION, WALL, mentions_walls, split_objects, words_of
 
-COLLISION = r"collisions?|collides?|colliders?|collidable|solids?|blocked|blocking|blockers?|impassable|unwalkable"
-WALL = rf"{COLLISION}|walls?|obstacles?"
+GRID_ENGINE = "ge collide"  # the property `ge_collide`, of the Grid Engine plug-in for Phaser
 FREE = r"walkable|passable|traversable"
 COST = r"((move|movement|walk|path|terrain|travel) ?)?cost"
 MOST_UNLIKELY = 24  # each takes a pass over the map to count
@@ -54,12 +54,6 @@ def _judged(ranks: dict[str, int], counts: dict[str, int]) -> list[Candidate]:
     return [Candidate(rule, counts[rule], ranks[rule] == best < UNLIKELY) for rule in kept]
 
 
-def _words(name: str) -> str:
-    """`isSolid`, `is_solid` and `Solid 2` are all "solid"."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return " ".join(word for word in words if word not in ("is", "layer", "tiles"))
-
-
 def _property_values(tiled: TiledMap) -> dict[str, set[str]]:
     values: dict[str, set[str]] = {}
     for properties in all_properties(tiled):
@@ -69,24 +63,36 @@ def _property_values(tiled: TiledMap) -> dict[str, set[str]]:
     return values
 
 
-def _wall_rules(tiled: TiledMap) -> Iterator[tuple[int, str]]:
+def _layer_ranks(tiled: TiledMap) -> Iterator[tuple[int, str]]:
+    """The names of layers and groups, each with how likely it is to hold the walls."""
     for layer in tiled.layers:
-        words, rule = _words(layer.name), f"layer:{layer.name.strip()}"
-        if layer.name in OUR_LAYERS or not layer.name.strip():
-            yield from [(OURS, rule)] * (layer.name == WALLS)
+        words, name = words_of(layer.name), layer.name.strip()
+        if layer.name == WALLS:
+            yield OURS, name
+        elif layer.name in OUR_LAYERS or not name:
+            pass
         elif re.fullmatch(COLLISION, words):
-            yield COLLISION_LAYER, rule
+            yield COLLISION_LAYER, name
         elif re.fullmatch(WALL, words):
-            yield WALL_LAYER, rule
+            yield WALL_LAYER, name
+        elif mentions_walls(name):
+            yield WALL_IN_NAME, name
+        elif len(layer.objects) <= MOST_UNLIKELY_OBJECTS:
+            yield UNLIKELY, name
+        yield from ((COLLISION_LAYER, one.strip()) for one in layer.groups if re.fullmatch(COLLISION, words_of(one)))
+
+
+def _wall_rules(tiled: TiledMap) -> Iterator[tuple[int, str]]:
+    for rank, name in dict.fromkeys(_layer_ranks(tiled)):
+        if OURS < rank < UNLIKELY and any(split_objects(tiled, layer)[1] for layer in layers_called(tiled, name)):
+            yield rank, f"{WALLS_IN}:{name}"
+            yield UNLIKELY, f"layer:{name}"
         else:
-            is_likely = re.search(rf"\b({WALL})\b", words) and not re.search(r"\b(no|non|not)\b", words)
-            if is_likely or len(layer.objects) <= MOST_UNLIKELY_OBJECTS:
-                yield WALL_IN_NAME if is_likely else UNLIKELY, rule
-        yield from ((COLLISION_LAYER, f"layer:{one}") for one in layer.groups if re.fullmatch(COLLISION, _words(one)))
+            yield rank, f"layer:{name}"
     for name, values in _property_values(tiled).items():
-        if re.fullmatch(f"(is)?({WALL})", _words(name)):
+        if re.fullmatch(f"(is)?({WALL})|{GRID_ENGINE}", words_of(name)):
             yield PROPERTY, f"property:{name}"
-        elif re.fullmatch(f"(is)?({FREE})", _words(name)):
+        elif re.fullmatch(f"(is)?({FREE})", words_of(name)):
             yield PROPERTY, f"property:{name}=false"
         elif "true" in values:
             yield UNLIKELY, f"property:{name}"
@@ -94,7 +100,7 @@ def _wall_rules(tiled: TiledMap) -> Iterator[tuple[int, str]]:
         yield SHAPES, "shapes"
     kinds = [tile.kind for tile in tiled.tiles.values()] + [one.kind for _, one in tiled.objects()]
     for kind in dict.fromkeys(kinds):
-        if re.fullmatch(WALL, _words(kind)) and kind == kind.strip() and not _is_ours(tiled):
+        if re.fullmatch(WALL, words_of(kind)) and kind == kind.strip() and not _is_ours(tiled):
             yield PROPERTY, f"class:{kind}"
     yield UNLIKELY, "empty"
 
@@ -110,7 +116,7 @@ def _cost_rules(tiled: TiledMap) -> Iterator[tuple[int, str]]:
             yield OURS, f"layer:{COSTS}"
     for name, values in _property_values(tiled).items():
         on_tiles = any(name in tile.properties for tile in tiled.tiles.values())
-        if re.fullmatch(COST, _words(name)):
+        if re.fullmatch(COST, words_of(name)):
             # A cost that no tile has is more likely the price of something in a shop.
             on_ground = on_tiles or any(name in layer.properties for layer in tiled.tile_layers)
             yield PROPERTY if on_ground else UNLIKELY, f"property:{name}"

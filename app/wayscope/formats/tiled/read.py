@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.errors import WayscopeError, listed, some_names
 from wayscope.base.prose import counted
 from wayscope.formats.format import Reading, ReadOptions
 from wayscope.formats.native.origin import anchored
@@ -14,12 +14,13 @@ from wayscope.formats.tiled.guessing import Candidate, cost_candidates, wall_can
 from wayscope.formats.tiled.markers import read_agents, read_traps
 from wayscope.formats.tiled.model import TiledMap
 from wayscope.formats.tiled.names import MOVEMENT, OUR_LAYERS, PREFIX
-from wayscope.formats.tiled.rules import NONE, wall_cells
+from wayscope.formats.tiled.rules import NONE, objects_left_out, wall_cells
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
 
 MOST_TO_OFFER = 6
+MOST_TO_NAME = 20
 
 
 def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
@@ -42,6 +43,9 @@ def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
             notes += _guess_notes("walls", for_walls, int(np.count_nonzero(walls)), walls.size)
         if for_costs:
             notes += _guess_notes("costs", for_costs, ground.dear_cells, walls.size)
+    if left_out := objects_left_out(tiled, wall_rules):
+        names = some_names(list(dict.fromkeys(left_out)), MOST_TO_NAME)
+        notes.append(f"Left out {counted(len(left_out), 'small object')} that the map does not call walls: {names}.")
     if tiled.frame.corner != (0, 0):
         notes.append(f"The map is infinite: cell (0, 0) here is Tiled's {tiled.frame.corner}.")
     (agents, on_agents), (traps, on_traps) = read_agents(tiled, world), read_traps(tiled, world)

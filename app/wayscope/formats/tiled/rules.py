@@ -1,6 +1,7 @@
 """Rules such as `layer:Collision`, and the cells that they pick."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +10,22 @@ from wayscope.base.parameters import as_number
 from wayscope.formats.source import FileError
 from wayscope.formats.tiled.cover import covered
 from wayscope.formats.tiled.model import ID_BITS, Layer, Properties, Tile, TiledMap
+from wayscope.formats.tiled.wall_names import label_of, split_objects
 from wayscope.world.grid import Ints
 
 NONE = "none"
-WALL_RULES = ("layer:NAME", "property:NAME", "class:NAME", "tiles:ID,ID", "shapes", "empty", NONE)
+WALLS_IN = "walls-in"
+WALL_RULES = (
+    "layer:NAME",
+    f"{WALLS_IN}:NAME",
+    "name:NAME",
+    "property:NAME",
+    "class:NAME",
+    "tiles:ID,ID",
+    "shapes",
+    "empty",
+    NONE,
+)
 FALSE = ("", "false", "0", "0.0", "no")
 
 
@@ -37,6 +50,16 @@ def wall_cells(tiled: TiledMap, rules: Iterable[str]) -> Ints:
     return cells
 
 
+def objects_left_out(tiled: TiledMap, rules: Iterable[str]) -> list[str]:
+    """The name of each object that a `walls-in:` rule passes over, and that no `name:` or `layer:` rule takes."""
+    parts = [split_rule(tiled, rule, WALL_RULES, "walls") for rule in rules]
+    named = {rest.lower() for kind, rest in parts if kind == "name"}
+    whole = [layer for kind, rest in parts if kind == "layer" for layer in layers_called(tiled, rest)]
+    layers = dict.fromkeys(layer for kind, rest in parts if kind == WALLS_IN for layer in layers_called(tiled, rest))
+    others = (one for layer in layers if layer not in whole for one in split_objects(tiled, layer)[1])
+    return [label_of(tiled, one) for one in others if one.name.strip().lower() not in named]
+
+
 def no_cells(tiled: TiledMap) -> Ints:
     return np.zeros((tiled.frame.height, tiled.frame.width), bool)
 
@@ -55,7 +78,7 @@ def layers_called(tiled: TiledMap, name: str) -> list[Layer]:
 
 
 def not_found(tiled: TiledMap, kind: str, name: str, known: Iterable[str]) -> FileError:
-    if kind != "layer":
+    if kind not in ("layer", "object"):
         _check_tilesets(tiled, f"the {kind} {quoted(name)}")
     spelt = {one.lower(): one for one in known if one}
     message = unknown(kind, name, list(spelt)[:40])
@@ -101,6 +124,18 @@ def _by_layer(tiled: TiledMap, name: str) -> Ints:
     return cells_of_layers(tiled, layers_called(tiled, name))
 
 
+def _by_walls_in(tiled: TiledMap, name: str) -> Ints:
+    layers = [replace(layer, objects=tuple(split_objects(tiled, layer)[0])) for layer in layers_called(tiled, name)]
+    return cells_of_layers(tiled, layers)
+
+
+def _by_name(tiled: TiledMap, name: str) -> Ints:
+    objects = [(layer, one) for layer, one in tiled.objects() if one.name.strip().lower() == name.lower()]
+    if not objects:
+        raise not_found(tiled, "object", name, (one.name for _, one in tiled.objects()))
+    return covered(tiled, objects)
+
+
 def _by_property(tiled: TiledMap, text: str) -> Ints:
     name, equals, wanted = (part.strip() for part in text.lower().partition("="))
     check_property(tiled, name)
@@ -144,6 +179,8 @@ def _by_shapes(tiled: TiledMap, _: str) -> Ints:
 
 PICKERS: dict[str, Callable[[TiledMap, str], Ints]] = {
     "layer": _by_layer,
+    WALLS_IN: _by_walls_in,
+    "name": _by_name,
     "property": _by_property,
     "class": _by_class,
     "tiles": _by_tiles,
