@@ -167,7 +167,8 @@ def test_published_ros_maps_agree_with_their_bytes(shared_data, name, free_below
     world = ws.load(shared_data / "ros" / f"{name}.yaml")
     data = (shared_data / "ros" / f"{name}.pgm").read_bytes()
     assert f"{world.width} {world.height}\n255\n".encode() in data[:100]
-    chances = [(255 - grey) / 255 for grey in data[-world.width * world.height :]]
+    greys = data[-world.width * world.height :]
+    chances = [free_below if grey == 205 else (255 - grey) / 255 for grey in greys]
     symbols = np.array([terrain.symbol for terrain in world.legend.terrains])[world.kinds]
     assert symbols.ravel().tolist() == ["#" if p > 0.65 else "." if p < free_below else "?" for p in chances]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import wayscope as ws
-from wayscope.formats.format import AmbiguousError
+from wayscope.formats.legend.applying import AmbiguousError
 from wayscope.formats.loading import open_map
 
 W = math.inf
@@ -56,7 +56,8 @@ def opened(tmp_path):
 def test_each_way_to_write_a_table_gives_the_same_costs(opened, text, said):
     result = opened(text)
     assert result.world.costs.tolist() == COSTS
-    assert said in " ".join(result.notes) if said else not result.notes
+    assert said in " ".join(result.notes)
+    assert said or len(result.notes) == 1  # only the convention is named
 
 
 @pytest.mark.parametrize(
@@ -78,9 +79,9 @@ def test_a_maze_may_have_blank_floors(opened):
 
 @pytest.mark.parametrize("text", ["0,1,0\n0,0,1", "010\n001", "S 1 0\n0 G 1", ",0,1,2\n0,0,1,0\n1,0,0,1"])
 def test_zeros_and_ones_are_ambiguous(opened, text):
-    with pytest.raises(AmbiguousError, match="--wall 0 or --wall 1") as caught:
+    with pytest.raises(AmbiguousError, match="--legend 0=ground,1=wall or --legend 0=wall,1=ground") as caught:
         opened(text)
-    assert {choice.wall for choice in caught.value.choices.values()} == {0, 1}
+    assert opened(text, legend=caught.value.readings[0]).world.costs.tolist() == MAZE
     assert opened(text, wall=1).world.costs.tolist() == MAZE
     assert opened(text, wall=0).world.costs[:, 2].tolist() == [W, 1]
 
@@ -98,7 +99,7 @@ def test_a_count_from_one_is_costs_unless_the_grid_has_no_others(opened):
         ("1,2,3\n1,2\n1,2,3", "line 2: this row is 2 cells long, and the map is 3 wide"),
         ("###\n##\n###", "line 2: this row is 2 cells long"),
         ("1,2,5\n1,,3", "line 2, column 2: this cell is empty"),
-        ("1,2\n-1,3", "line 2, column 1: a cost must be"),
+        ("1,2\n-4,3", "line 2, column 1: a cost must be"),
         ("1,2\n1e999,3", "line 2, column 1: a cost must be"),
         ("nan,2,2\n1,3,3", "line 1, column 1: 'nan' is not a cell"),
         ("..x.\n....", "line 1, column 3: 'x' is not a cell"),
@@ -108,7 +109,7 @@ def test_a_count_from_one_is_costs_unless_the_grid_has_no_others(opened):
         ('"1,234",2\n3,4', "may be 1234 or 1.234"),
         ("1.234;2,5\n3;4", "both points and commas"),
         ("0,#\n5,0", "line 1, column 1: 0 is not a cost"),
-        ("S.S\n..G", "line 1, column 3: a grid has one S"),
+        ("S.S\n..G", "line 1, column 3: a grid has one start"),
         ("Just some words\nand more words", "no grid"),
         (",,\n,,", "no grid"),
     ],
@@ -147,12 +148,12 @@ def test_many_different_costs_come_back_exactly(tmp_path):
 
 def test_any_text_gives_a_map_or_a_plain_error(opened):
     chance = random.Random(7)
-    pieces = [*'012.#SG,,;;\t "\n\n\n-e\0\xa0é', "sep=;\n", "inf", "Title", "1,5", ",0,1,2\n", "\r"]
+    pieces = [*'012.#SG,,;;\t "\n\n\n-e\0\xa0é*X', "-1", "sep=;\n", "inf", "Title", "1,5", ",0,1,2\n", "\r"]
     read = 0
     for _ in range(1200):
         text = "".join(chance.choices(chance.sample(pieces, 7), k=chance.randint(1, 20)))
         try:
-            read += opened(text, wall=chance.choice([None, 0, 1])).world.costs.min() > 0
+            read += opened(text, legend=chance.choice([None, None, "0=wall", "1=wall", "*=2"])).world.costs.min() > 0
         except ws.WayscopeError as error:
             assert "grid.csv" in str(error)
     assert read > 25

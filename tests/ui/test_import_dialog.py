@@ -122,7 +122,7 @@ def test_an_error_stays_in_the_dialog_until_a_choice_mends_it(square):
     assert "0 is not a cost" in dialog.error
     assert "--" not in dialog.error
     square.press("Enter")
-    square.click("import.wall.0")
+    square.click("import.value.0", "import.value.0.wall")
     confirm(square)
     assert walls_of(square.world) == "##. ..."
 

@@ -24,7 +24,7 @@ from wayscope.world.grid import CORNERS, GRIDS, LAYOUTS
 from wayscope.world.map import Map
 
 FILE_HELP = "a map in any readable format, or the name of a bundled map"
-MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps", "wall", "walls", "costs", "threshold")
+MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps", "legend", "wall", "walls", "costs", "threshold")
 
 
 def add_anywhere_flags(parser: ArgumentParser) -> None:
@@ -56,7 +56,13 @@ def add_map_flags(parser: ArgumentParser) -> None:
     add("--corners", metavar="C", help=f"when a diagonal may pass a wall: {listed(CORNERS)}")
     add("--traps", metavar="SYMBOL:PERIOD", action="append", help="make every cell of this symbol a trap, as in T:3")
     add = parser.add_argument_group("importing, in place of what is guessed").add_argument
-    add("--wall", metavar="0|1", help="in a grid of only 0 and 1, the number that is a wall")
+    add(
+        "--legend",
+        metavar="VALUE=MEANING,...",
+        action="append",
+        help="of a text grid or a ROS map: wall, ground, a cost, start or goal. The value * is all the others",
+    )
+    add("--wall", metavar="VALUE", help="the same as --legend VALUE=wall")
     add("--walls", metavar="RULE", action="append", help="of a Tiled map, as in layer:NAME or property:NAME")
     add("--costs", metavar="RULE", action="append", help="of a Tiled map, as in property:NAME")
     add("--threshold", metavar="T", help="in a picture, a pixel darker than this, from 0 to 1, is a wall")

@@ -1,14 +1,14 @@
 """A file that is being imported, read once for each choice of options. None of this is for the frame loop."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from wayscope.base.errors import listed
 from wayscope.editor.import_choices import Choices, title_of_rule
-from wayscope.formats.format import AmbiguousError, Format, ReadOptions
-from wayscope.formats.loading import Keywords, Opened, digest_of, only_said, open_map
+from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.loading import Keywords, Opened, digest_of, open_map
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.ros import ROS_MAP
 from wayscope.formats.source import Source
@@ -75,11 +75,9 @@ def survey_of(path: Path) -> Survey:
 class Draft:
     opened: Opened
     wall_count: int
-    guess: Keywords = field(default_factory=dict)  # the way taken through a file that has several
 
 
 def draft_of(path: Path, keywords: Keywords, survey: Survey | None) -> Draft:
-    guess = {}
     if survey and keywords.keys() <= OPTIONS:  # it need not be parsed again
         reading = import_tiled(survey.tiled, ReadOptions(**keywords))
         digest = digest_of(survey.tiled.source.data)
@@ -87,12 +85,6 @@ def draft_of(path: Path, keywords: Keywords, survey: Survey | None) -> Draft:
             reading.world, path, TILED, reading.notes, reading.options, reading.companions, keywords, digest
         )
     else:
-        try:
-            opened = open_map(path, **keywords)
-        except AmbiguousError as error:
-            label, options = next(iter(error.choices.items()))
-            guess = only_said(asdict(options))
-            opened = open_map(path, **keywords | guess)
-            opened = replace(opened, notes=(f"Guessed that {label}.", *opened.notes))
+        opened = open_map(path, **keywords)
     world = opened.world
-    return Draft(opened, int(world.kind_counts[np.isinf(world.legend.costs)].sum()), guess)
+    return Draft(opened, int(world.kind_counts[np.isinf(world.legend.costs)].sum()))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wayscope.base.registry import Entry
-from wayscope.formats.source import FileError, Source
+from wayscope.formats.legend.applying import ValueLegend
+from wayscope.formats.legend.given import Meanings, read_legend
+from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
@@ -15,10 +17,16 @@ class ReadOptions:
     """What the user may say about how to read a file. None is "not said". Each is a flag, and a keyword of `load`."""
 
     agents: int | None = None  # how many of a scenario's rows become agents
-    wall: int | None = None  # in a grid of only 0 and 1, which of them is a wall
+    legend: Meanings | None = None  # what the file's values mean
+    wall: str | None = None  # one more value, which means a wall
     walls: tuple[str, ...] | None = None  # where a Tiled map's walls come from, each such as "layer:Collision"
     costs: tuple[str, ...] | None = None  # and its costs, each such as "property:cost"
     threshold: float | None = None  # in a picture, a pixel darker than this, from 0 to 1, is a wall
+
+    @property
+    def meanings(self) -> Meanings:
+        """`legend` and `wall` together."""
+        return read_legend(self.legend, self.wall)
 
 
 @dataclass(frozen=True)
@@ -27,12 +35,7 @@ class Reading:
     notes: tuple[str, ...] = ()  # sentences on what was guessed or left out, and how to say otherwise
     options: ReadOptions = field(default_factory=ReadOptions)  # as given, with the guesses filled in
     companions: tuple[Path, ...] = ()  # other files that the map was read from
-
-
-class AmbiguousError(FileError):
-    """The file can be read in several ways. The window offers `choices`, by their labels."""
-
-    choices: Mapping[str, ReadOptions]
+    legend: ValueLegend | None = None  # of a grid of values: each with the meaning that it was given
 
 
 @dataclass(frozen=True)

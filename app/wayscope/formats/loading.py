@@ -13,6 +13,7 @@ from wayscope.base.files import FilePath, is_file
 from wayscope.base.folders import bundled
 from wayscope.base.registry import spelling
 from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.legend.applying import ValueLegend
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.read import map_from_text
 from wayscope.formats.native.write import map_to_text
@@ -39,6 +40,7 @@ class Opened:
     companions: tuple[Path, ...] = ()  # other files that it was read from
     given: Keywords = field(default_factory=dict)  # what the user said, with no guesses
     digest: str = ""  # of the bytes that were read
+    legend: ValueLegend | None = None  # of a grid of values
 
     @property
     def keywords(self) -> Keywords:
@@ -106,7 +108,7 @@ def open_map(
 ) -> Opened:
     """Read a map in any format. A keyword that is not None overrides what the file says."""
     trap_of = {} if traps is None else read_traps_option(traps)
-    options = read_options(agents, wall, walls, costs, threshold)
+    options = read_options(agents, legend, wall, walls, costs, threshold)
     path = locate(name)
     source = Source.from_file(path)
     entry = format_of(source)
@@ -119,7 +121,8 @@ def open_map(
         world.check_agents()  # ground may be a wall to one of them
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
     given = only_said(overrides | asdict(options))
-    return Opened(world, path, entry, reading.notes, reading.options, reading.companions, given, digest_of(source.data))
+    digest = digest_of(source.data)
+    return Opened(world, path, entry, reading.notes, reading.options, reading.companions, given, digest, reading.legend)
 
 
 def as_path(name: object) -> Path:
@@ -151,5 +154,5 @@ def _not_found(path: Path) -> str:
 def _refuse_unheeded(options: ReadOptions, entry: Format, source: Source) -> None:
     for option, value in asdict(options).items():
         if value is not None and option not in entry.options:
-            takers = listed(other.title for other in FORMATS if option in other.options)
-            raise source.error(f"the option '{option}' is for a {takers}, and this is a {entry.title}")
+            takers = listed(f"a {other.title}" for other in FORMATS if option in other.options)
+            raise source.error(f"the option '{option}' is for {takers}, and this is a {entry.title}")

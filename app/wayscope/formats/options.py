@@ -3,19 +3,22 @@
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.parameters import Number, as_number
 from wayscope.formats.format import ReadOptions
+from wayscope.formats.legend.given import read_legend, read_value
 
 THRESHOLD = Number("threshold", "A pixel darker than this is a wall", 0.5, 0, 1, slider_most=1)
 
 
-def read_options(agents: object, wall: object, walls: object, costs: object, threshold: object) -> ReadOptions:
-    if wall is not None and as_number(wall) not in (0, 1):
-        raise WayscopeError(f"wall must be 0 or 1, the number that stands for a wall, not {quoted(wall)}")
+def read_options(
+    agents: object, legend: object, wall: object, walls: object, costs: object, threshold: object
+) -> ReadOptions:
+    read_legend(legend, wall)  # refuses a value that both name
     return ReadOptions(
-        None if agents is None else _agent_count(agents),
-        None if wall is None else int(as_number(wall)),
-        _rules("walls", walls, "layer:Collision"),
-        _rules("costs", costs, "property:cost"),
-        None if threshold is None else float(THRESHOLD.read(threshold)),
+        agents=None if agents is None else _agent_count(agents),
+        legend=read_legend(legend) or None,
+        wall=None if wall is None else read_value(wall),
+        walls=_rules("walls", walls, "layer:Collision"),
+        costs=_rules("costs", costs, "property:cost"),
+        threshold=None if threshold is None else float(THRESHOLD.read(threshold)),
     )
 
 

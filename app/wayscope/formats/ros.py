@@ -11,14 +11,17 @@ from wayscope.base.files import is_file
 from wayscope.base.prose import counted
 from wayscope.base.registry import choose
 from wayscope.formats.format import Format, Reading, ReadOptions
+from wayscope.formats.legend.applying import apply_legend
+from wayscope.formats.legend.given import OTHERS
+from wayscope.formats.legend.values import ValueGrid, tallied
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.pixels import read_pixels
 from wayscope.formats.source import HEAD_BYTES, Source
 from wayscope.formats.yaml_node import Node
 from wayscope.formats.yaml_tree import parse_yaml
-from wayscope.world.grid import Floats
+from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.terrain import WALL_COST, Terrain, kinds_for_costs
+from wayscope.world.terrain import Terrain
 
 KEY = r"""(^|[{{,])[ \t]*["']?({})["']?[ \t]*:"""
 IMAGE_KEY = re.compile(KEY.format("image"), re.MULTILINE)
@@ -26,7 +29,8 @@ OTHER_KEY = re.compile(KEY.format("resolution|occupied_thresh|free_thresh"), re.
 MODES = ("trinary", "scale", "raw")
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, 101  # occupancy is in per cent
-UNKNOWN_TERRAIN = Terrain("?", WALL_COST, "unknown")
+UNKNOWN_GREY = 205  # as ROS saves unknown cells, even beside thresholds that would make this grey free
+VALUES = {-3.0: "free", -2.0: "occupied", -1.0: "unknown"}  # by code
 
 
 def read_ros_map(source: Source, options: ReadOptions) -> Reading:
@@ -34,22 +38,34 @@ def read_ros_map(source: Source, options: ReadOptions) -> Reading:
     root.entries("a ROS map")  # refuses a key that is given twice. Unknown ones are let be, as ROS does
     image, notes = _find_image(_required(root, "image"))
     occupancy = _occupancy(root, image).astype(np.uint8)
-
-    # Each tenth of occupancy adds 1, so that a route keeps to the surer ground.
-    costs = np.append(1 + np.ceil(np.arange(OCCUPIED) / 10), [WALL_COST, WALL_COST])
-    counts = np.bincount(occupancy.ravel(), minlength=len(costs))
-    kind_of, legend = kinds_for_costs(np.where(counts > 0, costs, 1.0))
-    if counts[UNKNOWN]:
-        legend = legend.with_terrains([UNKNOWN_TERRAIN])
-        kind_of[UNKNOWN] = len(legend.terrains) - 1
-        notes.append(f"Took {counted(int(counts[UNKNOWN]), 'unknown cell')} for walls.")
-    if partly := int(counts[FREE + 1 : OCCUPIED].sum()):
+    grid, given = _value_grid(occupancy), options.meanings
+    world, legend, on_legend = apply_legend(source, grid, given)
+    notes += on_legend
+    if unknown := grid.tally.count("unknown"):
+        world = _with_unknown_terrain(world, occupancy == UNKNOWN)
+        if "unknown" not in given and OTHERS not in given:
+            notes.append(f"Took {counted(unknown, 'unknown cell')} for walls.")
+    partly = int(grid.tally.without([*VALUES.values(), *given]).counts.sum())
+    if partly and OTHERS not in given:
         notes.append(f"Gave {counted(partly, 'partly occupied cell')} a cost from 2 to 11, by occupancy.")
     resolution = root.child("resolution")
     description = "" if resolution is None else f"A cell is {resolution.number('resolution'):g} m wide."
     notes.append("Cells count from the top left of the picture, and lengths are in cells, not metres.")
-    world = Map(kind_of[occupancy], legend, name=source.stem, description=description)
-    return Reading(world, tuple(notes), options, companions=(image,))
+    return Reading(world.changed(description=description), tuple(notes), options, (image,), legend)
+
+
+def _value_grid(occupancy: Ints) -> ValueGrid:
+    """A partly occupied cell's value is a cost. Each tenth adds 1, so that a route keeps to the surer ground."""
+    code_of = (1 + np.ceil(np.arange(UNKNOWN + 1) / 10)).astype(np.int16)
+    code_of[[FREE, OCCUPIED, UNKNOWN]] = list(VALUES)
+    return ValueGrid(*tallied(code_of[occupancy], VALUES), lambda _: (None, None), tuple(VALUES.values()))
+
+
+def _with_unknown_terrain(world: Map, unknown: Ints) -> Map:
+    """Unknown cells stay a terrain of their own, whatever they cost, so that they can be told apart on screen."""
+    cost = float(world.legend.costs[world.kinds.flat[unknown.argmax()]])
+    terrains = world.legend.with_terrains([Terrain("?", cost, "unknown")])
+    return world.changed(kinds=np.where(unknown, np.uint8(len(terrains.terrains) - 1), world.kinds), legend=terrains)
 
 
 def _occupancy(root: Node, image: Path) -> Floats:
@@ -65,7 +81,10 @@ def _occupancy(root: Node, image: Path) -> Floats:
     # Rounded, so that a grey which is just on a threshold does not fall to either side by chance.
     chance = np.round(shades if _is_negated(root) else 1 - shades, 12)
     between = np.rint((chance - free) / (occupied - free) * 100) if mode == "scale" and free < occupied else UNKNOWN
-    return np.select([np.less(opacity, 1), chance > occupied, chance < free], [UNKNOWN, OCCUPIED, FREE], between)
+    is_unknown = np.less(opacity, 1)
+    if mode == "trinary" and not _is_negated(root):  # in any other picture, 205 is one shade among many
+        is_unknown = is_unknown | (np.rint(shades * 255) == UNKNOWN_GREY)
+    return np.select([is_unknown, chance > occupied, chance < free], [UNKNOWN, OCCUPIED, FREE], between)
 
 
 def _required(root: Node, key: str) -> Node:
@@ -126,4 +145,5 @@ ROS_MAP = Format(
     extensions=(".yaml", ".yml"),
     recognises=_is_ros_map,
     read=read_ros_map,
+    options=("legend", "wall"),
 )

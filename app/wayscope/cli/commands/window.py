@@ -10,7 +10,7 @@ from wayscope.cli.command import Command, Report
 from wayscope.cli.commands.run import with_agents
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
 from wayscope.editor.import_draft import needs_preview
-from wayscope.formats.format import AmbiguousError
+from wayscope.formats.legend.applying import AmbiguousError
 from wayscope.formats.loading import locate
 from wayscope.formats.plans import read_plan
 

@@ -25,7 +25,7 @@ TEXT_GRID = Format(
     extensions=tuple(SEPARATORS),
     recognises=_is_text_grid,
     read=read_text_grid,
-    options=("wall",),
+    options=("legend", "wall"),
     write=write_text_grid,
     writes=tuple(SEPARATORS),
 )

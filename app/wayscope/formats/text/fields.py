@@ -1,23 +1,32 @@
-"""Cutting the lines of a text grid into fields, and what each field says."""
+"""Cutting the lines of a text grid into fields, and turning each field into a code."""
 
 import csv
+import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from wayscope.base.limits import MAX_COST, MIN_COST
-from wayscope.world.terrain import WALL_COST
+import numpy as np
+from numpy.typing import NDArray
 
-# A field's value is its number, or else one of these. No cost is negative, so they cannot be mistaken for one.
-DOT, START, GOAL, EMPTY, BAD_NUMBER, TEXT = -1.0, -2.0, -3.0, -4.0, -5.0, -6.0
-SYMBOLS = {".": DOT, "s": START, "g": GOAL, "": EMPTY} | dict.fromkeys(("#", "wall", "inf", "infinity"), WALL_COST)
-SYMBOLS |= {"true": 1.0, "false": 0.0}
+from wayscope.base.errors import WayscopeError
+from wayscope.base.limits import MAX_COST, MIN_COST
+from wayscope.formats.legend.conventions import SYMBOLS
+from wayscope.formats.legend.values import BLANK, value_name
+from wayscope.world.grid import Floats
+
+# A grid is one array of floats. A number is its own code, and symbols have codes far below any number that is allowed.
+MOST_SYMBOLS = 1 << 16
+SYMBOL_STEP = 2.0**400
+EMPTY = -MOST_SYMBOLS * SYMBOL_STEP  # the code of the first symbol
+BAD_NUMBER = math.nan
 
 NO_SEPARATOR, SPACES = "", " "  # with none, each character is a cell
 EVERY_OTHER = "  "  # a drawing with a blank after each cell, in which a cell may be blank too
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 PLAIN_NUMBERS = re.compile(r"[0-9.\s]*")
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+RUN = re.compile(r"[#.SG]{2,}|(\D)\1{2,}")  # of cells, as in a maze with blank floors
 MOST_REMEMBERED = 1 << 16
 
 
@@ -33,7 +42,7 @@ def separator_of(lines: Sequence[str]) -> str:
     if "#   " in text and "# #" in text and not any(line[1::2].strip() or line.strip("#SG ") for line in lines):
         return EVERY_OTHER
     words = text.split()
-    has_runs = any(len(word) > 1 and set(word) <= set("#.SG") for word in words)  # as in a maze with blank floors
+    has_runs = any(map(RUN.fullmatch, words))
     return SPACES if len(words) > len(lines) and not has_runs else NO_SEPARATOR
 
 
@@ -48,12 +57,25 @@ def fields_of(line: str, separator: str) -> Sequence[str]:
     return line.split(None if separator == SPACES else separator)
 
 
-class Values(dict[str, float]):
-    """The value of each field. Most grids have few different ones, so each is worked out once."""
+class Codes(dict[str, float]):
+    """The code of each field. Most grids have few different ones, so each is worked out once."""
 
-    def __init__(self, separator: str) -> None:
+    def __init__(self, separator: str, named: Iterable[str] = ()) -> None:
+        """`named` are the values in the user's legend."""
         self.separator = separator
         self.with_mark: dict[str, str] = {}  # a number for each decimal mark that was seen
+        self._symbol_codes: dict[str, float] = {}
+        for symbol in (BLANK, *SYMBOLS, *named):
+            self._symbol(symbol)
+        self._last_known = max(self._symbol_codes.values())
+
+    @property
+    def symbols(self) -> dict[float, str]:
+        return {code: symbol for symbol, code in self._symbol_codes.items()}
+
+    def are_text(self, codes: Floats) -> NDArray[np.bool_]:
+        """True for the symbols that are neither Wayscope's own nor in the legend. They may be a title or headings."""
+        return (codes > self._last_known) & (codes <= -SYMBOL_STEP)
 
     def of(self, fields: Sequence[str]) -> Iterable[float]:
         if len(self) == MOST_REMEMBERED and PLAIN_NUMBERS.fullmatch("".join(fields)) and "," not in self.with_mark:
@@ -62,11 +84,20 @@ class Values(dict[str, float]):
         return map(self.__getitem__, fields)
 
     def __missing__(self, field: str) -> float:
-        word = field.strip().lower()
-        value = SYMBOLS[word] if word in SYMBOLS else self._number(word) if NUMBER.fullmatch(word) else TEXT
+        word = field.strip()
+        if not NUMBER.fullmatch(word):
+            word = value_name(word)
+        code = self._number(word) if NUMBER.fullmatch(word) else self._symbol(word)
         if len(self) < MOST_REMEMBERED:
-            self[field] = value
-        return value
+            self[field] = code
+        return code
+
+    def _symbol(self, symbol: str) -> float:
+        if symbol not in self._symbol_codes:
+            if len(self._symbol_codes) == MOST_SYMBOLS:
+                raise WayscopeError(f"this is past the limit of {MOST_SYMBOLS:,} different symbols in a grid")
+            self._symbol_codes[symbol] = EMPTY + len(self._symbol_codes) * SYMBOL_STEP
+        return self._symbol_codes[symbol]
 
     def _number(self, word: str) -> float:
         if self.separator != ";" and THOUSANDS.fullmatch(word):
@@ -75,4 +106,4 @@ class Values(dict[str, float]):
             if mark in word:
                 self.with_mark.setdefault(mark, word)
         number = float(word.replace(",", "."))
-        return number if number == 0 or MIN_COST <= number <= MAX_COST else BAD_NUMBER
+        return number if number == 0 or MIN_COST <= abs(number) <= MAX_COST else BAD_NUMBER

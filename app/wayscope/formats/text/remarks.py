@@ -48,9 +48,9 @@ def _without_size(source: Source, numbers: list[int]) -> Kept:
         return numbers, ()
     row = source.lines[numbers[1] - 1]
     separator = separator_of([row])
-    width, stated = len(fields_of(row, separator)), [int(size[1]), int(size[2] or size[1])]
+    width, stated = len(fields_of(row.rstrip(",;"), separator)), [int(size[1]), int(size[2] or size[1])]
     if sorted(stated) != sorted((width, len(numbers) - 1)):
         return numbers, ()
-    if len(fields_of(size[0].rstrip(",;"), separator)) == width and not re.search(r"[#.]", row):
+    if separator_of([size[0]]) == separator and len(fields_of(size[0].rstrip(",;"), separator)) == width:
         return numbers, (f"Read line {numbers[0]} as cells: if it gives the size, delete it.",)
     return numbers[1:], (f"Took line {numbers[0]} for the size of the grid.",)

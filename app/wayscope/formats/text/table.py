@@ -2,18 +2,20 @@
 
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from wayscope.base.errors import quoted
+from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_CELLS
-from wayscope.formats.source import FileError, Source
-from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, TEXT, Values, fields_of, separator_of
+from wayscope.formats.legend.conventions import SYMBOLS
+from wayscope.formats.legend.values import BLANK, value_name
+from wayscope.formats.source import Source
+from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, NUMBER, SPACES, Codes, fields_of, separator_of
 from wayscope.formats.text.remarks import without_remarks
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Cell, Floats, Ints
 
 EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
 WORD = re.compile(r"(?!inf|(?:wall|true|false)\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
@@ -21,7 +23,10 @@ FENCE = "```"  # round a grid that was copied from Markdown
 BLANKS = ',;"\t '  # all that an empty row of a spreadsheet holds
 SAMPLE_ROWS = 30
 MOST_FIELDS = 2 * MAX_CELLS  # room for headings and margins
-LIST_WIDTH = 5  # x, y, a value or two and an index. The letters over a wide sheet include X and Y too
+LIST_WIDTH = 23  # the letters over a wider sheet include X and Y too
+LIST_HEADINGS = ({"x", "y"}, {"row", "col"}, {"row", "column"})
+LISTED_CELL = re.compile(r"""\W*([0-9]+\W+)?[(\[] *[0-9]+ *[,;] *[0-9]+ *[)\]]["' ]*[,;:\t ][ "']*[\w#.-]""")
+LIST_OF_CELLS = "this is a list of cells, not a grid: write a line for each row of the map"
 SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
 
 
@@ -29,7 +34,8 @@ SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
 class Table:
     source: Source
     separator: str
-    values: Floats  # values[y, x], as `fields` gives them. Short rows are filled up with EMPTY
+    codes: Codes
+    values: Floats  # values[y, x], as `codes` gives them. Short rows are filled up with EMPTY
     lines: Ints  # the line of each row
     left: int = 0  # how many columns of the file come before the first
     notes: tuple[str, ...] = ()
@@ -38,28 +44,34 @@ class Table:
         fields = fields_of(self.source.lines[self.lines[y] - 1], self.separator)
         return fields[self.left + x].strip() if self.left + x < len(fields) else ""
 
-    def error(self, cause: str, x: int, y: int) -> FileError:
-        return self.source.error(cause, int(self.lines[y]), self.left + x + 1)
+    def locate(self, cell: Cell) -> tuple[int, int]:
+        """The cell's line and column in the file."""
+        return int(self.lines[cell[1]]), self.left + cell[0] + 1
 
     def cut(self, top: int, left: int, *notes: str) -> "Table":
         cut = replace(self, values=self.values[top:, left:], lines=self.lines[top:], left=self.left + left)
         return replace(cut, notes=(*self.notes, *notes))
 
 
-def read_table(source: Source) -> Table:
+def read_table(source: Source, named: Collection[str]) -> Table:
+    """`named` are the values in the user's legend. They are cells, so they make no title or headings."""
     numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
     numbers, notes = without_remarks(source, numbers[bool(declared) :])
     sample = _sample(source, numbers)
+    if sample and all(LISTED_CELL.match(line[:200]) for line in sample[: max(len(sample) - 1, 1)]):
+        raise source.error(LIST_OF_CELLS, numbers[0])
     separator = (declared[1] or "\t") if declared else separator_of(sample)
     width = max((len(_filled(fields_of(line, separator))) for line in sample), default=0)
-    is_above = (_is_title(source.lines[number - 1], separator, width) for number in numbers)
+    letters = {field.strip() for line in sample for field in set(fields_of(line, separator)) if len(field.strip()) == 1}
+    cells = {*named, *map(value_name, letters)} - {BLANK}
+    is_above = (_is_title(source.lines[number - 1], separator, width, cells) for number in numbers)
     first = next((place for place, above in enumerate(is_above) if not above), len(numbers))
     if first == len(numbers) or not sample:
         raise source.error("there is no grid in this file: write rows of . and #, or of numbers")
     titles = [text for number in numbers[:first] if (text := source.lines[number - 1].strip(BLANKS))]
     notes += (f"Took the text above line {numbers[first]} for a title: {quoted(titles[0])}.",) if titles else ()
-    table = _parse(source, numbers[first:], separator, width)
+    table = _parse(source, numbers[first:], Codes(separator, named), width)
     table = _without_headings(_without_margins(replace(table, notes=notes)))
     return table.cut(0, 0, *_doubts(table))
 
@@ -77,12 +89,15 @@ def _filled(fields: Sequence[str]) -> Sequence[str]:
     return fields[places[0] : places[-1] + 1] if places else []
 
 
-def _is_title(line: str, separator: str, width: int) -> bool:
-    """Words that are neither headings nor a row with a slip in it, or else an empty row."""
+def _is_title(line: str, separator: str, width: int, cells: set[str]) -> bool:
+    """Words that are neither headings nor a row, or else an empty row. `cells` are values that the grid has."""
     fields = _filled(fields_of(line, separator))
     if not fields or not WORD.search(line):
         return not fields
-    words = list(Values(separator).of(fields)).count(TEXT)
+    names = [value_name(field) for field in fields]
+    if len(names) == width and 2 * sum(name in cells for name in names) >= width:
+        return False
+    words = sum(name not in (BLANK, *SYMBOLS) and not NUMBER.fullmatch(name) for name in names)
     if separator == NO_SEPARATOR:
         return 2 * words > len(line.replace(" ", "")) or " " in fields or not set(fields) & set(".#")
     if separator == SPACES and 2 * words > len(fields):
@@ -90,26 +105,30 @@ def _is_title(line: str, separator: str, width: int) -> bool:
     return len(fields) == 1 or len(fields) < width - 1 or (len(fields) != width and separator == SPACES)
 
 
-def _parse(source: Source, numbers: list[int], separator: str, width: int) -> Table:
+def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> Table:
+    separator = codes.separator
     filled = sum(1 for number in numbers if source.lines[number - 1].strip(BLANKS))
     headings = separator != NO_SEPARATOR
     if (width - headings) * (filled - headings) > MAX_CELLS:
         source.check_map_size(width, filled)
-    known, flat, lengths, widest = Values(separator), array("d"), [], 0
+    flat, lengths, widest = array("d"), [], 0
     for number in numbers:
         fields = fields_of(source.lines[number - 1], separator)
         if len(fields) > widest:
             widest = len(fields)
             if widest * len(numbers) > MOST_FIELDS:
                 source.check_map_size(widest, len(numbers))
-        flat.fromlist(list(known.of(fields)))
+        try:
+            flat.fromlist(list(codes.of(fields)))
+        except WayscopeError as error:
+            raise source.error(str(error), number) from None
         lengths.append(len(fields))
-    if len(known.with_mark) > 1:
-        both = " and ".join(map(quoted, known.with_mark.values()))
+    if len(codes.with_mark) > 1:
+        both = " and ".join(map(quoted, codes.with_mark.values()))
         raise source.error(f"the numbers have both points and commas, as in {both}: use one, and only for decimals")
     values = np.full((len(numbers), widest), EMPTY)
     values[np.arange(widest) < np.array(lengths)[:, None]] = flat
-    return Table(source, separator, values, np.array(numbers))
+    return Table(source, separator, codes, values, np.array(numbers))
 
 
 def _without_margins(table: Table) -> Table:
@@ -124,7 +143,7 @@ def _lacks_corner(table: Table) -> bool:
     top, side = table.values[0], table.values[1:, 0]
     if len(top) < SHORTEST_COUNT or len(side) < 2 or top[-1] != EMPTY:
         return False
-    is_heading = (top[:-1] == TEXT).all() or (table.separator == SPACES and top[0] == 0 and _counts(top[:-1]))
+    is_heading = _are_names(table, top[:-1]) or (table.separator == SPACES and top[0] == 0 and _counts(top[:-1]))
     return bool(is_heading and _counts(side) and (table.values[1:, -1] != EMPTY).all())
 
 
@@ -143,19 +162,21 @@ def _without_headings(table: Table) -> Table:
         return table
     rows = np.flatnonzero((values != EMPTY).any(axis=1))
     top, side, corner = values[0], values[rows, 0], values[0, 0]
-    named_top = _are_names(top, fields_of(table.source.lines[table.lines[0] - 1], table.separator))
-    if named_top and {"x", "y"} <= {table.field(x, 0).lower() for x in range(len(top))} and len(top) <= LIST_WIDTH:
-        cause = "this is a list of cells by x and y, not a grid: write a line for each row of the map"
-        raise table.source.error(cause, int(table.lines[0]))
-    named_side = _are_names(side[1:], [table.field(0, y) for y in rows[1:SAMPLE_ROWS]])
+    named_top = _are_names(table, top)
+    if named_top and len(top) <= LIST_WIDTH:
+        names = {table.field(x, 0).lower() for x in range(len(top))}
+        if any(pair <= names for pair in LIST_HEADINGS):
+            raise table.source.error(LIST_OF_CELLS, int(table.lines[0]))
+    named_side = _are_names(table, side[1:])
+    named_corner = table.codes.are_text(values[0, :1])[0]
     headed_top, headed_side = named_top or _counts(top[1:]), named_side or _counts(side[1:])
-    has_corner = corner in (EMPTY, TEXT) and (not named_top or corner == EMPTY or len(side) > SHORTEST_COUNT)
+    has_corner = corner == EMPTY or (named_corner and (not named_top or len(side) > SHORTEST_COUNT))
     has_corner = has_corner or (corner == 0 and min(len(top), len(side)) > SHORTEST_COUNT)
     if (headed_top and headed_side and has_corner) or _lacks_corner(table):
         return table.cut(1, 1, f"Took line {table.lines[0]} and the first column for headings.")
     if named_top or _numbers_the_rest(top, values[1:]):
         return table.cut(1, 0, f"Took line {table.lines[0]} for column headings.")
-    if (named_side and corner == TEXT) or _numbers_the_rest(side, values[:, 1:]):
+    if (named_side and named_corner) or _numbers_the_rest(side, values[:, 1:]):
         return table.cut(0, 1, "Took the first column for row headings.")
     for what, edge in (("row", top), ("column", side)):
         if len(edge) >= SHORTEST_COUNT and _counts(edge):
@@ -163,11 +184,14 @@ def _without_headings(table: Table) -> Table:
     return table
 
 
-def _are_names(values: Floats, fields: Sequence[str]) -> bool:
-    """Mostly text, since the letters of a spreadsheet's columns include G and S, and no two the same."""
-    names = [field.strip() for field in fields if field.strip()]
-    mostly_text = 2 * np.count_nonzero(values == TEXT) > max(int(np.count_nonzero(values != EMPTY)), len(values) - 1)
-    return bool(mostly_text) and len(set(names)) == len(names)
+def _are_names(table: Table, edge: Floats) -> bool:
+    """No two the same, and mostly text that no inner cell has. The letters of a sheet's columns include G and S."""
+    filled = edge[edge != EMPTY]
+    text = filled[table.codes.are_text(filled)]
+    least = max(len(filled), len(edge) - 1) // 2 + 1
+    if len(text) < least or len(np.unique(filled, equal_nan=False)) < len(filled):
+        return False
+    return bool(np.count_nonzero(~np.isin(text, table.values[1:, 1:])) >= least)
 
 
 def _counts(values: Floats) -> bool:
@@ -178,4 +202,4 @@ def _numbers_the_rest(edge: Floats, rest: Floats) -> bool:
     """A count from 0 is how pandas numbers. One from 1 could well be costs, unless the grid has no others."""
     if len(edge) < SHORTEST_COUNT or not _counts(edge):
         return False
-    return bool(edge[0] == 0 or (len(edge) > SHORTEST_COUNT and not ((rest > 1) & np.isfinite(rest)).any()))
+    return bool(edge[0] == 0 or (len(edge) > SHORTEST_COUNT and not (rest > 1).any()))

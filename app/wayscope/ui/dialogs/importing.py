@@ -11,20 +11,21 @@ from wayscope.base.prose import counted, prose
 from wayscope.draw.picture import describe_map
 from wayscope.editor.import_draft import Draft, Survey, draft_of, survey_of
 from wayscope.formats.format import Format
+from wayscope.formats.legend.applying import AmbiguousError, LegendError
+from wayscope.formats.legend.given import read_legend
 from wayscope.formats.loading import Keywords, Opened, only_said
 from wayscope.formats.options import THRESHOLD
-from wayscope.formats.text.read import CHOICES
 from wayscope.ui.desk import Desk
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.import_legend import LegendChoices
 from wayscope.ui.dialogs.import_preview import Preview
 from wayscope.ui.dialogs.tile_choices import TileChoices
 from wayscope.ui.widgets.column import Column, scrolling
-from wayscope.ui.widgets.controls import checkbox, slider
+from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Worker
 
 SIDE_WIDTH, POLL_SECONDS = 300, 0.02
-WALL_FLAG = "give --wall 0"  # as the reader advises on the command line
 
 
 class ImportDialog:
@@ -49,7 +50,10 @@ class ImportDialog:
         self.draft: Draft | None = None
         self.tiles: TileChoices | None = None
         self.error = ""
-        self._asks_for_wall = "wall" in self.keywords
+        self.values: LegendChoices | None = None
+        if "legend" in entry.options:
+            self.values = LegendChoices(read_legend(self.keywords.pop("legend", None), self.keywords.pop("wall", None)))
+        self._ambiguity = ""
         self._is_confirmed = self._is_hidden = self._at_once = at_once
         self._asked: Keywords | None = None
         if "walls" in entry.options:
@@ -57,7 +61,16 @@ class ImportDialog:
 
     @property
     def notes(self) -> list[str]:
-        return [*(self.tiles.notes if self.tiles else ()), *(self.draft.opened.notes if self.draft else ())]
+        guesses = self.tiles.notes if self.tiles else []
+        return [*guesses, *(self.draft.opened.notes if self.draft else ())]
+
+    @property
+    def _wanted(self) -> Keywords:
+        if self.tiles:
+            return self.keywords | self.tiles.rules
+        if self.values and self.values.given:
+            return self.keywords | {"legend": self.values.given}
+        return self.keywords
 
     def draw(self, gui: Gui, desk: Desk) -> None:
         if opened := self._collect():
@@ -77,23 +90,30 @@ class ImportDialog:
         try:
             result = self.worker.collect()
         except WayscopeError as error:
-            self._asks_for_wall |= WALL_FLAG in str(error)
-            self.error = str(error).replace(WALL_FLAG, "choose that 0 is a wall").replace("--wall 1", "1 as the wall")
-            self.draft, self._is_confirmed = None, False
+            self._take_error(error)
             return None
         if isinstance(result, Survey):
             self.tiles = TileChoices(result, *result.choices(self.keywords))
         elif isinstance(result, Draft):
             self.draft, self.error = result, ""
-            if result.guess and not self._asks_for_wall:
-                self._asks_for_wall, self.keywords = True, self.keywords | result.guess
-                self._asked, self._is_confirmed, self._is_hidden = self.keywords, False, False  # it must be seen
+            if self.values:
+                self.values.legend = result.opened.legend
         return result if isinstance(result, Opened) else None
+
+    def _take_error(self, error: WayscopeError) -> None:
+        self.error, self.draft, self._is_confirmed, self._is_hidden = str(error), None, False, False
+        if not (self.values and isinstance(error, LegendError)):
+            return
+        self.values.legend = error.legend
+        self.error = f"{error.fault}. Choose the meanings below."
+        if isinstance(error, AmbiguousError):  # the first reading is previewed while the dialog asks
+            self.values.readings, self.values.given = error.readings, error.readings[0]
+            self._ambiguity, self.error = f"{error.fault}.", ""
 
     def _ask(self) -> None:
         if "walls" in self.format.options and not self.tiles:
             return
-        wanted, survey = (self.keywords | self.tiles.rules, self.tiles.survey) if self.tiles else (self.keywords, None)
+        wanted, survey = self._wanted, self.tiles.survey if self.tiles else None
         if wanted != self._asked:
             self._asked = wanted
             self.worker.submit(lambda _: draft_of(self.path, wanted, survey))
@@ -131,7 +151,8 @@ class ImportDialog:
         if self.draft and world:
             facts = f"{describe_map(world)} · {counted(self.draft.wall_count, 'wall')}"
             painter.text(facts, (body.x, body.bottom + 31), gui.theme.muted, room=body.width - 220)
-        can_import = not self.error or self.worker.busy
+        is_mistyped = self.values is not None and bool(self.values.remark)
+        can_import = (not self.error or self.worker.busy) and not is_mistyped
         if not can_import:
             gui.take("Enter")  # or it would press Cancel, and close the error unread
         buttons = [("cancel", "Cancel"), ("import", "Importing…" if self._is_confirmed else "Import")]
@@ -144,10 +165,17 @@ class ImportDialog:
     def _draw_side(self, gui: Gui, column: Column) -> None:
         if self.error:
             column.prose(as_sentence(self.error[:600], "trap"), 12)
-        for note in self.notes or [f"{self.format.summary}."] * (not self.tiles):
+        if self._ambiguity:
+            column.prose(as_sentence(self._ambiguity), 12)
+        notes = self.notes
+        if not (notes or self.tiles or self.values):
+            notes = [f"{self.format.summary}."]
+        for note in notes:
             column.prose(as_sentence(note[:400]), 12)
         if self.tiles:
             self.tiles.draw_rules(gui, column)
+        if self.values:
+            self.values.draw(gui, column)
         if "threshold" in self.format.options:
             level = float(self.keywords["threshold"])
             column.heading("Threshold", f"{level:g}")
@@ -157,9 +185,3 @@ class ImportDialog:
             if level != self.keywords["threshold"]:
                 self.keywords = self.keywords | {"threshold": min(max(round(level, 2), 0), 1)}
             column.prose(prose(f"{THRESHOLD.summary}: 0 is black and 1 is white. Left and Right step it."), 11)
-        if self._asks_for_wall:
-            column.heading("Which is the wall?")
-            for label, options in CHOICES.items():
-                is_chosen = self.keywords.get("wall") == options.wall
-                if checkbox(gui, f"import.wall.{options.wall}", column.take(26), label, is_chosen):
-                    self.keywords = self.keywords | {"wall": options.wall}

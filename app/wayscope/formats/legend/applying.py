@@ -1,0 +1,159 @@
+"""From a grid of values to a map: the user's legend first, and then the first convention that fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.base.errors import listed, quoted
+from wayscope.formats.legend.conventions import CONVENTIONS, Ambiguity, Clues, Convention
+from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings, as_flag, cost_of
+from wayscope.formats.legend.values import ASTERISK, BLANK, Tally, ValueGrid
+from wayscope.formats.source import FileError, Source
+from wayscope.world.agent import Agent, default_name
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import kinds_for_costs
+
+MOST_LISTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ValueLegend:
+    """A file's values with their meanings. A number above 0 that `meanings` does not cover is its own cost."""
+
+    tally: Tally
+    meanings: Meanings
+
+    def meaning_of(self, value: str) -> str | None:
+        meaning = self.meanings.get(value) or self.meanings.get(OTHERS)
+        is_cost = value not in self.tally.symbols and value in self.tally and float(value) > 0
+        return meaning or (value if is_cost else None)
+
+    def costs(self) -> Floats:
+        """By index, with NaN for a value that has no meaning."""
+        numbers = self.tally.numbers
+        costs = np.concatenate([np.full(len(self.tally.symbols), np.nan), np.where(numbers > 0, numbers, np.nan)])
+        if OTHERS in self.meanings:
+            costs[:] = cost_of(self.meanings[OTHERS])
+        for index, meaning in self._by_index().items():
+            costs[index] = cost_of(meaning)
+        return costs
+
+    def means(self, wanted: str) -> Ints:
+        """True, by index, for the values with this meaning."""
+        found = np.full(len(self.tally), self.meanings.get(OTHERS) == wanted)
+        for index, meaning in self._by_index().items():
+            found[index] = meaning == wanted
+        return found
+
+    def _by_index(self) -> dict[int, str]:
+        indices = ((self.tally.index(value), meaning) for value, meaning in self.meanings.items())
+        return {index: meaning for index, meaning in indices if index is not None}
+
+
+class LegendError(FileError):
+    """A fault that another legend would mend. The window shows `fault`, and a row for each value in `legend`."""
+
+    fault: str  # the message without its advice on flags
+    legend: ValueLegend
+
+
+class AmbiguousError(LegendError):
+    """The file can be read in several ways, and the window offers the legend for each."""
+
+    readings: Sequence[Meanings]
+
+
+def apply_legend(source: Source, grid: ValueGrid, given: Meanings) -> tuple[Map, ValueLegend, list[str]]:
+    """The map, the meanings that made it, and notes on those that the user did not give."""
+    clues = Clues(grid.tally.without(given), given)
+    legend, notes = ValueLegend(grid.tally, given), []
+    _check_given(source, grid, legend)
+    if OTHERS not in given and len(clues.rest):
+        convention = next(row for row in CONVENTIONS if row.fits(clues))
+        if isinstance(convention, Ambiguity):
+            raise _ambiguous(source, legend, convention, clues)
+        guessed = {value: meaning for value, meaning in convention.meanings.items() if value in clues.rest}
+        legend = ValueLegend(grid.tally, {**guessed, **given})
+        is_settled = grid.tally.is_binary and ("0" in given or "1" in given)  # naming one of the two names the other
+        notes = [] if is_settled else _notes_on(convention, guessed, clues.rest)
+    costs = legend.costs()
+    for cell in grid.cells_of(np.isnan(costs), 1):
+        raise _meaningless(source, grid, legend, given, cell)
+    agents, on_agent = _agents(source, grid, legend)
+    kind_of, terrains = kinds_for_costs(costs)
+    world = Map(kind_of[grid.indices], terrains, name=source.stem).changed(agents=agents)
+    return world, legend, notes + on_agent
+
+
+def _error(fault: FileError, advice: str, legend: ValueLegend) -> LegendError:
+    error = LegendError(f"{fault}: {advice}")
+    error.fault, error.legend = str(fault), legend
+    return error
+
+
+def _check_given(source: Source, grid: ValueGrid, legend: ValueLegend) -> None:
+    tally, given = grid.tally, legend.meanings
+    allowed = (OTHERS, *grid.vocabulary, *(("0", "1") if tally.is_binary else ()))  # a maze may have no walls
+    for value in given:
+        if value not in tally and value not in allowed:
+            names = dict.fromkeys((*grid.vocabulary, *map(tally.name, range(min(len(tally), MOST_LISTED)))))
+            shown = [quoted(name) for name in names]
+            if len(tally) > MOST_LISTED:
+                shown.append(f"{len(tally) - MOST_LISTED:,} more")
+            fault = source.error(f"the legend names {quoted(value)}, and no cell has that value")
+            raise _error(fault, f"leave it out, or use {listed(shown)}", legend)
+    if OTHERS in given and ASTERISK in tally and ASTERISK not in given:
+        fault = source.error("this grid has cells of *, which in a legend stands for all other values")
+        raise _error(fault, f"name those cells as in {as_flag({ASTERISK: WALL})}", legend)
+
+
+def _ambiguous(source: Source, legend: ValueLegend, ambiguity: Ambiguity, clues: Clues) -> AmbiguousError:
+    readings: list[Meanings] = []
+    for reading in ambiguity.readings(clues):
+        fitting = {value: meaning for value, meaning in reading.items() if value in clues.rest or value == OTHERS}
+        if (whole := {**clues.given, **fitting}) not in readings:
+            readings.append(whole)
+    fault = source.error(f"this grid is ambiguous ({ambiguity.cause})")
+    error = AmbiguousError(f"{fault}: give {listed(map(as_flag, readings))}")
+    error.fault, error.legend, error.readings = str(fault), legend, readings
+    return error
+
+
+def _notes_on(convention: Convention, guessed: Meanings, rest: Tally) -> list[str]:
+    parts = [f"{value}={meaning}" for value, meaning in guessed.items()]
+    if len(rest.without(guessed).numbers):
+        parts.append("other numbers are costs" if parts else "each number is a cost")
+    note = f"Read by the convention “{convention.title}”: {', '.join(parts)}."
+    return [note, convention.advice] if convention.advice else [note]
+
+
+def _meaningless(source: Source, grid: ValueGrid, legend: ValueLegend, given: Meanings, cell: Cell) -> LegendError:
+    value = grid.tally.name(int(grid.indices[cell[1], cell[0]]))
+    if value == BLANK:
+        cause = "this cell is empty"
+    elif value == "0":
+        cause = "0 is not a cost, and this grid has another sign for walls"
+    elif value in grid.tally.symbols:
+        cause = f"{quoted(value)} is not a cell that Wayscope knows"
+    else:
+        cause = f"a cost must be above 0, not {value}"
+    flags = (as_flag({**given, value[:60]: meaning}) for meaning in (GROUND, WALL))
+    advice = f"write . for ground, # for a wall or a cost, or say what it means, as in {listed(flags)}"
+    return _error(source.error(cause, *grid.locate(cell)), advice, legend)
+
+
+def _agents(source: Source, grid: ValueGrid, legend: ValueLegend) -> tuple[tuple[Agent, ...], list[str]]:
+    ends: dict[str, Cell] = {}
+    for role in (START, GOAL):
+        cells = grid.cells_of(legend.means(role), 2)
+        if len(cells) > 1:
+            cause = f"a grid has one {role}, and the cells {cells[0]} and {cells[1]} both mean it"
+            fault = source.error(cause, *grid.locate(cells[1]))
+            raise _error(fault, "give one another meaning, or use a YAML map for more agents", legend)
+        if cells:
+            ends[role] = cells[0]
+    if len(ends) == 2:
+        return (Agent(default_name(1), ends[START], ends[GOAL]),), []
+    return (), [f"An agent needs a start and a goal, so the lone {role} at {ends[role]} is ground." for role in ends]
