@@ -70,3 +70,9 @@ def test_a_format_of_walls_comes_back_with_its_walls(tmp_path, extension):
         world = random_map(chance)
         ws.export(world, file)
         assert ws.load(file).costs.tolist() == np.where(world.costs == W, W, 1).tolist()
+
+
+def test_a_start_beside_a_goal_is_not_a_title(tmp_path):
+    world = ws.Map.from_array([[1, 1, 4], [2, 1, W]]).changed(agents=(Agent("Agent 1", (0, 0), (1, 0)),))
+    ws.export(world, tmp_path / "grid.txt")
+    assert ws.load(tmp_path / "grid.txt").costs.tolist() == world.costs.tolist()

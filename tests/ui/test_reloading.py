@@ -154,7 +154,7 @@ def test_an_ambiguous_file_is_asked_about_and_the_answer_remembered(square, laun
     for choice in (0, 1):
         drop(square, "bits.csv")
         square.settle()
-        square.click(f"import.wall.{choice}", "dialog.import")
+        square.click(f"import.reading.{choice}", "dialog.import")
         square.settle()
         halves.append(sorted({x for x, _ in square.walls}))
     assert sorted(halves) == [[0, 1], [2, 3]]

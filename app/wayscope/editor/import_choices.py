@@ -50,7 +50,7 @@ class Choices:
 def title_of_rule(rule: str) -> str:
     kind, _, rest = rule.partition(":")
     if kind == WALLS_IN:
-        return f"Walls in layer “{rest}”"
+        return f"Layer “{rest}” without small items"
     if rest:
         return f"{kind.capitalize()} “{rest.replace('=', ' = ')}”"
     return {"shapes": "Collision shapes", "empty": "Cells with no tile"}.get(kind, rule)

@@ -62,7 +62,7 @@ def _value_grid(occupancy: Ints) -> ValueGrid:
 
 
 def _with_unknown_terrain(world: Map, unknown: Ints) -> Map:
-    """Unknown cells stay a terrain of their own, whatever they cost, so that they can be told apart on screen."""
+    """Unknown cells stay a terrain of their own, whatever they cost, so that they can be changed together later."""
     cost = float(world.legend.costs[world.kinds.flat[unknown.argmax()]])
     terrains = world.legend.with_terrains([Terrain("?", cost, "unknown")])
     return world.changed(kinds=np.where(unknown, np.uint8(len(terrains.terrains) - 1), world.kinds), legend=terrains)

@@ -67,7 +67,7 @@ def _is_zero_and_one(clues: Clues) -> bool:
 
 
 def _is_mostly_zero(clues: Clues) -> bool:
-    return 2 * clues.rest.count("0") > clues.rest.counts.sum()
+    return 2 * clues.rest.count("0") > int(clues.rest.counts.sum())
 
 
 def _lone_numbers(clues: Clues) -> list[str]:

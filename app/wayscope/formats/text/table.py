@@ -98,6 +98,8 @@ def _is_title(line: str, separator: str, width: int, cells: set[str]) -> bool:
     if len(names) == width and 2 * sum(name in cells for name in names) >= width:
         return False
     words = sum(name not in (BLANK, *SYMBOLS) and not NUMBER.fullmatch(name) for name in names)
+    if not words:
+        return False
     if separator == NO_SEPARATOR:
         return 2 * words > len(line.replace(" ", "")) or " " in fields or not set(fields) & set(".#")
     if separator == SPACES and 2 * words > len(fields):

@@ -105,10 +105,11 @@ class ImportDialog:
         if not (self.values and isinstance(error, LegendError)):
             return
         self.values.legend = error.legend
-        self.error = f"{error.fault}. Choose the meanings below."
+        fault = error.fault.removeprefix(str(self.path)).lstrip(":, ")  # the title names the file
+        self.error = f"{fault}. Choose the meanings below."
         if isinstance(error, AmbiguousError):  # the first reading is previewed while the dialog asks
             self.values.readings, self.values.given = error.readings, error.readings[0]
-            self._ambiguity, self.error = f"{error.fault}.", ""
+            self._ambiguity, self.error = f"{fault}.", ""
 
     def _ask(self) -> None:
         if "walls" in self.format.options and not self.tiles:
