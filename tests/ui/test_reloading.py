@@ -151,10 +151,11 @@ def test_a_dropped_folder_is_browsed_and_another_dialog_is_not_disturbed(square,
 def test_an_ambiguous_file_is_asked_about_and_the_answer_remembered(square, launch):
     Path("bits.csv").write_text(ZEROS_AND_ONES)
     halves = []
-    for choice in (0, 1):
+    by_rows = ("value.0", "value.0.ground", "value.1", "value.1.wall")
+    for clicks in (("reading.1",), by_rows):
         drop(square, "bits.csv")
         square.settle()
-        square.click(f"import.reading.{choice}", "dialog.import")
+        square.click(*(f"import.{id}" for id in clicks), "dialog.import")
         square.settle()
         halves.append(sorted({x for x, _ in square.walls}))
     assert sorted(halves) == [[0, 1], [2, 3]]
