@@ -77,7 +77,7 @@ def test_a_scenario_has_the_lengths_of_its_own_rules():
     ]
     assert wayscope("check", "ford.map.scen").status == 0
     for flags, count in (([], 2), (["--agents", 1], 1)):
-        wayscope("convert", "ford.map.scen", "back.yaml", *flags)
+        wayscope("convert", "ford.map.scen", "back.yaml", "--force", *flags)
         assert len(ws.load("back.yaml").agents) == count
     assert "read from that file" in wayscope("convert", "ford.map.scen", "ford.map").refusal
 

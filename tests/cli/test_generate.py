@@ -36,7 +36,7 @@ def test_risk_makes_a_lone_outcome_uncertain():
 
 def test_the_seed_decides_the_file():
     def text(seed):
-        assert f"from seed {seed}" in generate("--seed", seed).out
+        assert f"from seed {seed}" in generate("--seed", seed, "--force").out
         return Path("out.yaml").read_text()
 
     assert text(1) == text(1) != text(2)

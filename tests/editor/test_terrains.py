@@ -12,7 +12,7 @@ from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 
 MAP = """\
-wayscope: 1
+wayscope: 2
 legend:
   "~": {name: water, cost: 9}
   "%": {name: mud, cost: 5}

@@ -20,7 +20,7 @@ WAYS = {
     "lower_way": [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (3, 2)],
 }
 SAVED = """\
-wayscope: 1
+wayscope: 2
 terrain: |
   ....
   #...

@@ -87,7 +87,7 @@ def test_any_map_comes_back_the_same(world):
 
 
 def test_defaults_are_left_out():
-    assert map_to_text(Map.from_array([[0, 1, 3]], "hex")) == "wayscope: 1\ngrid: hex\nterrain: |\n  #.3\n"
+    assert map_to_text(Map.from_array([[0, 1, 3]], "hex")) == "wayscope: 2\ngrid: hex\nterrain: |\n  #.3\n"
 
 
 def test_the_plain_sample_opens_and_is_saved_as_it_is():
@@ -97,7 +97,7 @@ def test_the_plain_sample_opens_and_is_saved_as_it_is():
     assert world.costs[1].tolist() == [1, 1, math.inf, 1, 1, 12.5, 12.5, math.inf]
     assert world.traps.at(world.number((4, 1))) == Trap(4, 1, 2)
     assert world.agents[2] == Agent("Café", (1, 0), (6, 2), Method(open_list="binary-heap"), None, {"water": math.inf})
-    assert map_to_text(world) == path.read_text(encoding="utf-8")
+    assert map_to_text(world) == path.read_text(encoding="utf-8").replace("wayscope: 1", "wayscope: 2")
 
 
 def test_the_packed_sample_opens():

@@ -184,6 +184,32 @@ def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, 
     assert "Dropped 1 trap" in plain(level.desk.notice.sentence)
 
 
+def test_paint_outlasts_a_crash_and_reopening(level, launch, tmp_path):
+    level.click("paint.wall", (2, 2))
+    level.app.close()
+    window = launch()
+    window.click("dialog.recover")
+    saved(tmp_path, CHANGED)
+    choose(window, "Import again")
+    assert walls_of(window.world) == ".##. .... ..#."
+    window.press("Ctrl+S", "Enter")
+    window.app.close()
+    saved(tmp_path, LEVEL)
+    window = launch("level.yaml")
+    choose(window, "Import again")
+    assert walls_of(window.world) == ".#.. .... ..#."
+
+
+def test_a_map_in_format_1_learns_its_edits_when_it_is_opened(launch, tmp_path):
+    saved(tmp_path, LEVEL)
+    imported = "imported: {file: level.tmx, walls: 'layer:Collision'}"
+    window = launch(saved(tmp_path, f"terrain: |\n  .#..\n  ....\n  ..#.\n{imported}", "old.yaml"))
+    assert not window.desk.document.modified
+    saved(tmp_path, CHANGED)
+    choose(window, "Import again")
+    assert walls_of(window.world) == ".##. .... ..#."
+
+
 def test_a_source_that_is_gone_is_told_and_the_map_stays(level):
     before = level.world
     before.origin.file.unlink()

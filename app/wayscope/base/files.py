@@ -3,10 +3,11 @@
 import contextlib
 import os
 import stat
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_FILE_BYTES, MEGABYTE
@@ -20,6 +21,9 @@ RETRY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 DRAFTS = f".wayscope-{'[0-9a-f]' * 12}.tmp"  # matches the names that `_draft_of` gives
 LONGEST_SAVE_SECONDS = 60
+
+_drafts: dict[Path, BinaryIO | None] = {}  # that this process may have on disk, each with its file once that is open
+_drafts_lock = threading.RLock()
 
 
 def is_file(path: Path) -> bool:
@@ -81,11 +85,34 @@ def sweep_drafts(folder: Path, older_than: float = LONGEST_SAVE_SECONDS) -> None
                 draft.unlink()
 
 
+def exit_at_once(status: int) -> NoReturn:
+    """End the process without waiting for its threads, and remove the drafts that any of them is writing."""
+    with _drafts_lock:  # held to the end, so that no thread starts another
+        try:
+            for draft in list(_drafts):
+                _discard(draft)
+        finally:
+            os._exit(status)
+
+
+def _discard(draft: Path) -> None:
+    with _drafts_lock:
+        if file := _drafts.get(draft):
+            with contextlib.suppress(OSError):
+                file.close()  # Windows removes no file that is open
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        _drafts.pop(draft, None)
+
+
 @contextlib.contextmanager
 def _draft_of(target: Path, mode: int | None) -> Iterator[BinaryIO]:
     draft = target.with_name(f".wayscope-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with _drafts_lock:
+            _drafts[draft] = None  # first, as Ctrl+C may come between any two steps
+            _drafts[draft] = file = draft.open("xb")
+        with file:
             if mode is not None:
                 with contextlib.suppress(OSError):  # a memory stick or a network share may have no modes
                     draft.chmod(mode)
@@ -94,8 +121,7 @@ def _draft_of(target: Path, mode: int | None) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         _replace_patiently(draft, target)
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        _discard(draft)
 
 
 def _mode_to_keep(target: Path) -> int | None:

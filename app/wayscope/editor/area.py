@@ -27,6 +27,16 @@ class Box(NamedTuple):
         return cls(left, top, right - left + 1, bottom - top + 1)
 
     @property
+    def right(self) -> int:
+        """The first column past it."""
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row past it."""
+        return self.top + self.height
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         """Of a layer [y, x]."""
         rows = slice(max(self.top, 0), max(self.top + self.height, 0))

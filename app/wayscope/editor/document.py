@@ -40,7 +40,6 @@ class Document:
         self.imported_from: tuple[Path, ...] = ()  # it outlasts saving, as these are still not ours to overwrite
         self.digest = ""  # of `source`, when it was last read or written
         self.file_differs = False  # another program has changed or removed it since
-        self._imports: dict[int, Map] = {}  # the Tiled source as it was read, by the revision that took it
         self._label = ""
         self._undo: list[Step] = []
         self._redo: list[Step] = []
@@ -81,15 +80,6 @@ class Document:
     @property
     def redo_label(self) -> str:
         return self._redo[-1].label if self._redo else ""
-
-    @property
-    def last_import(self) -> Map | None:
-        """Of those that are not undone. Where the terrain differs from it, it was painted by hand."""
-        revisions = [*(step.revision for step in self._undo), self._revision]
-        return next((self._imports[one] for one in reversed(revisions) if one in self._imports), None)
-
-    def note_import(self, world: Map) -> None:
-        self._imports[self._revision] = world
 
     def amend(self, label: str, world: Map) -> None:
         self._label, self.world = label, world
@@ -142,8 +132,6 @@ class Document:
 
     def _come_from(self, opened: Opened) -> None:
         self.source = opened.path.absolute()
-        if opened.world.origin and not opened.native:
-            self.note_import(opened.world)
         if not opened.native:
             self.imported_from = self.source, *(file.absolute() for file in opened.companions)
         self.native = opened.native and self.source.resolve().parent != bundled("maps").resolve()

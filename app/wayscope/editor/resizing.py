@@ -9,6 +9,7 @@ from wayscope.editor.area import Box
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
+from wayscope.world.origin import Origin
 from wayscope.world.terrain import WALL_COST
 from wayscope.world.traps import Traps
 
@@ -32,15 +33,19 @@ def ground_within(world: Map, box: Box) -> Map:
     """The map between other edges, without its agents. New cells are bare ground."""
     x, y = (world.cells(world.traps.cells) - (box.left, box.top)).T
     kept = (x >= 0) & (x < box.width) & (y >= 0) & (y < box.height)
-    origin = world.origin
     return world.changed(
         kinds=box.cut_from(world.kinds),
         geometry=grid_within(world.geometry, box),
         traps=Traps((y * box.width + x)[kept], world.traps.timings[kept]),
         resources=tuple(replace(one, cells=box.cut_from(one.cells)) for one in world.resources),
-        origin=origin and replace(origin, corner=(origin.corner[0] + box.left, origin.corner[1] + box.top)),
+        origin=world.origin and _origin_within(world.origin, box),
         agents=(),
     )
+
+
+def _origin_within(origin: Origin, box: Box) -> Origin:
+    terrain = origin.terrain and replace(origin.terrain, kinds=box.cut_from(origin.terrain.kinds))
+    return replace(origin, corner=(origin.corner[0] + box.left, origin.corner[1] + box.top), terrain=terrain)
 
 
 def agents_cut_off(world: Map, box: Box) -> tuple[list[Agent], list[Agent]]:

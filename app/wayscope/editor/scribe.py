@@ -1,4 +1,4 @@
-"""Saves maps for a background thread. A large one goes to a child process, as making its text would stall frames."""
+"""Writes recovery files for a thread. A large map goes to a child process, as making its text would stall frames."""
 
 import contextlib
 import os
@@ -32,7 +32,7 @@ class Scribe:
                 if refusal:
                     raise WayscopeError(refusal)
                 return
-        save_map(world, path)
+        save_map(world, path, private=True)
 
     def close(self) -> None:
         if child := self._child:
@@ -62,7 +62,7 @@ def _serve() -> None:
         adopt(plugins)  # the map may name their entries, and is read again as it is saved
         refusal = ""
         try:
-            save_map(Map(**parts), path)
+            save_map(Map(**parts), path, private=True)
         except WayscopeError as error:
             refusal = str(error)
         pickle.dump(refusal, sys.stdout.buffer)

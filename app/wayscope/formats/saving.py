@@ -17,8 +17,11 @@ FOREIGN_EXTENSIONS = (
 )
 
 
-def save_map(world: Map, path: FilePath) -> None:
-    """Write our YAML. The old file stays whole until the new one is."""
+def save_map(world: Map, path: FilePath, *, private: bool = False) -> None:
+    """Write our YAML. The old file stays whole until the new one is.
+
+    A `private` file is never shared, so it names the map's source by its absolute path.
+    """
     path = as_path(path)
     suffix = path.suffix.lower()
     known = (*FOREIGN_EXTENSIONS, *(extension for entry in FORMATS for extension in entry.extensions))
@@ -29,7 +32,7 @@ def save_map(world: Map, path: FilePath) -> None:
         raise WayscopeError(f"cannot save {path}: {suffix} belongs to another format, and {advice}")
     try:
         refuse_to_replace_ros_map(path)
-        data = map_to_bytes(world, path.parent)
+        data = map_to_bytes(world, None if private else path.parent)
     except WayscopeError as error:
         raise WayscopeError(f"cannot save {path}: {error}", error.key) from None
     write_atomically(path, data)

@@ -14,8 +14,10 @@ from wayscope.base.settings import Settings
 from wayscope.editor.document import Document, digest_of_file
 from wayscope.editor.import_draft import PREVIEWED, needs_preview
 from wayscope.editor.recent import add_recent, recent_files
+from wayscope.editor.reimport import with_known_edits
 from wayscope.editor.roster import with_an_agent
 from wayscope.formats.loading import Keywords, Opened, locate, open_map
+from wayscope.formats.native.origin import is_source_newer
 from wayscope.formats.registry import FORMATS, format_of
 from wayscope.formats.source import Source
 from wayscope.ui.desk import Desk, Notice
@@ -32,7 +34,10 @@ FIRST_HINT = prose(" <b>Press Space to watch the search, and drag to paint walls
 
 
 def document_of(opened: Opened) -> Document:
-    return Document.of(opened, with_an_agent(opened.world))
+    world = opened.world
+    if world.origin and not is_source_newer(world.origin, opened.path):
+        world = with_known_edits(world)  # now, before the source can change
+    return Document.of(opened, with_an_agent(world))
 
 
 def start_document(settings: Settings) -> tuple[Document, Notice | None]:

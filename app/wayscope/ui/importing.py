@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
-from wayscope.editor.reimport import can_tell_painted, merged
+from wayscope.editor.reimport import merged, saved_rules
 from wayscope.editor.watch import POLL_SECONDS, Stamp, stamp_of
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened
@@ -15,7 +15,8 @@ from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.dialogs.importing import ImportDialog
 from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.world.map import Map
+
+OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."
 
 
 def has_origin(desk: Desk) -> bool:
@@ -30,15 +31,13 @@ def is_its_own_origin(document: Document) -> bool:
 def import_again(desk: Desk, at_once: bool = True) -> None:
     document = desk.document
     document.commit()
-    world, earlier = document.world, _earlier(document)
+    world = document.world
     if world.origin is None:
         return
-    fresh = world
 
     def merge(opened: Opened) -> Opened:
-        nonlocal fresh
-        fresh, reading = opened.world, merged(world, Reading(opened.world, opened.notes, opened.options), earlier)
-        return replace(opened, world=reading.world, notes=(*reading.notes, _outcome(earlier)))
+        reading = merged(world, Reading(opened.world, opened.notes, opened.options))
+        return replace(opened, world=reading.world, notes=(*reading.notes, OUTCOME))
 
     def take(opened: Opened) -> None:
         if is_its_own_origin(document):
@@ -46,27 +45,15 @@ def import_again(desk: Desk, at_once: bool = True) -> None:
             document.digest, document.file_differs = opened.digest, False
         document.amend("importing again", opened.world)
         document.commit()
-        document.note_import(fresh)
         desk.follow_size()
         lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
         desk.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
 
-    rules = {"walls": world.origin.walls or None, "costs": world.origin.costs or None}
-    desk.dialog = ImportDialog(world.origin.file, TILED, rules, merge, take, at_once)
+    desk.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
 
 
 def ask_for_settings(desk: Desk) -> None:
     import_again(desk, at_once=False)
-
-
-def _earlier(document: Document) -> Map | None:
-    earlier = document.last_import
-    return earlier if earlier and can_tell_painted(document.world, earlier) else None
-
-
-def _outcome(earlier: Map | None) -> str:
-    replaced = "Its walls and terrain replace all those here, also any painted by hand. " * (earlier is None)
-    return f"{replaced}Your traps, resources and agents stay, and Undo goes back."
 
 
 class OriginWatch:
@@ -95,5 +82,5 @@ class OriginWatch:
         elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
             self._known = self._polled
             answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, desk))
-            text = f"This map was imported from {origin.file}, which has changed.\n{_outcome(_earlier(document))}"
+            text = f"This map was imported from {origin.file}, which has changed.\n{OUTCOME}"
             desk.dialog = Question("Import the Tiled map again?", text, answers)

@@ -46,10 +46,13 @@ class Map:
     resources: tuple[Resource, ...] = ()
     origin: Origin | None = None
     race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that are no defaults
+    commented_text: str = ""  # of the YAML file that it was read from, if that has comments. No part of ==
     derived: Derived = field(default_factory=Derived, init=False)
 
     def __post_init__(self) -> None:
         self.kinds.flags.writeable = False
+        if self.origin:
+            object.__setattr__(self, "origin", self.origin.fitted_to(self.kinds, self.legend))
 
     @classmethod
     def from_array(
@@ -251,7 +254,7 @@ class Map:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Map):
             return NotImplemented
-        names = [one.name for one in fields(self) if one.name not in ("kinds", "derived")]
+        names = [one.name for one in fields(self) if one.name not in ("kinds", "commented_text", "derived")]
         return np.array_equal(self.kinds, other.kinds) and all(getattr(self, n) == getattr(other, n) for n in names)
 
     def __repr__(self) -> str:

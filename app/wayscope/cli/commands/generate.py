@@ -1,7 +1,6 @@
 """`wayscope generate`: write a map made at random, from a seed."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from wayscope.api import export_with_routes
 from wayscope.base.errors import WayscopeError, listed, quoted
@@ -9,7 +8,9 @@ from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Command, Report
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags, read_size, whole_number
+from wayscope.cli.replacing import add_force_flag, in_place_of, map_at
 from wayscope.formats.exporting import format_for
+from wayscope.formats.loading import as_path
 from wayscope.formats.saving import save_map
 from wayscope.formats.symbol_traps import read_traps_option, with_symbol_traps
 from wayscope.search.driver import Budget
@@ -17,6 +18,7 @@ from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.generator import Generator
 from wayscope.world.grid import Grid
+from wayscope.world.map import Map
 from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
 from wayscope.world.terrain import WALL
 
@@ -32,6 +34,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="OUT", required=True, help="the file to write; its extension is the format"
     )
+    add_force_flag(parser)
     add = parser.add_argument_group(f"a new map: {listed(GENERATORS.names)}").add_argument
     add("--size", metavar="WxH", help=f"in cells (default: {DEFAULT_SIZE})")
     add("--density", metavar="D", help="from 0 to 1; what it means for each kind is listed below")
@@ -60,9 +63,10 @@ def _generate_map(generator: Generator, flags: Namespace, settings: Settings) ->
     width, height = read_size(DEFAULT_SIZE if flags.size is None else flags.size, DEFAULT_SIZE)
     grid = Grid().changed(flags.grid, flags.layout, flags.moves, flags.corners)
     density, traps = generator.read_density(flags.density), read_traps_option(flags.traps or ())
-    format_for(Path(flags.output))  # refused before the work, not after
+    format_for(as_path(flags.output))  # refused before the work, not after
     world = with_symbol_traps(generator.generate(width, height, grid, density, seed), traps)
-    exported = export_with_routes(world, Path(flags.output), Budget.from_settings(settings.search), seed)
+    world = _fit_to_write(world, flags)
+    exported = export_with_routes(world, as_path(flags.output), Budget.from_settings(settings.search), seed)
     walls, agent = int(world.kind_counts[WALL]), next(iter(world.agents), None)
     ends = f"Its agent goes from {agent.start} to {agent.goal}." if agent else "It has no room for an agent."
     lines = [f"Wrote {flags.output}: {generator.name}, {width} x {height} cells, from seed {seed}. {ends}"]
@@ -71,6 +75,12 @@ def _generate_map(generator: Generator, flags: Namespace, settings: Settings) ->
     facts = {"grid": grid.kind, "density": density, "walls": walls, "left_out": list(exported.left_out)}
     places = {"start": agent and list(agent.start), "goal": agent and list(agent.goal)}
     return Report("\n".join(lines), {**data, **facts, **places})
+
+
+def _fit_to_write(world: Map, flags: Namespace) -> Map:
+    output = as_path(flags.output)
+    existing = None if flags.force else map_at(output)
+    return in_place_of(existing, world, output) if existing else world
 
 
 def _densities() -> str:
@@ -85,7 +95,7 @@ def _generate_resources(flags: Namespace, seed: int) -> Report:
         raise WayscopeError("generate resources needs --map FILE, the map to put them on")
     recipe = _recipe_from(flags)
     world = with_valid_objectives(refined(open_with_flags(flags.map, flags).world, **recipe, seed=seed))
-    save_map(world, flags.output)
+    save_map(_fit_to_write(world, flags), flags.output)
     rates = {resource.name: resource.rate[0] for resource in world.resources}
     named = ", ".join(f"{name} at rate {rate:g}" for name, rate in rates.items())
     text = f"Wrote {flags.output}: {world.width} x {world.height} cells, from seed {seed}, with {named}."

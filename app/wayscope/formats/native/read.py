@@ -10,6 +10,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_COST
 from wayscope.formats.native.agents import read_agents, read_params, read_racers
 from wayscope.formats.native.origin import read_origin
+from wayscope.formats.native.outline import comments_of
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.resources import read_resources
 from wayscope.formats.native.terrain import read_legend, read_terrain
@@ -21,7 +22,7 @@ from wayscope.search.pareto.validity import check_objectives
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
-VERSION = 1
+VERSION = 2  # format 1 is a subset of it
 
 GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
 RULE_KEYS = tuple(rule.name for rule in RULES)
@@ -38,6 +39,11 @@ def map_from_text(text: str, source: str = "<text>") -> Map:
 
 def read_map(source: Source) -> Map:
     root = parse_yaml(source)
+    world = map_from_tree(root)
+    return world.changed(commented_text="\n".join(source.lines)) if comments_of(root) else world
+
+
+def map_from_tree(root: Node) -> Map:
     if root.kind != MAPPING:
         fault = "there is no map in this file" if root.is_blank else "this is not a Wayscope map"
         raise root.error(f"{fault}: one needs the line 'terrain: |', with its rows indented below")
@@ -63,7 +69,7 @@ def read_map(source: Source) -> Map:
             distance_rate=_read_distance_rate(given.get("distance_rate")),
             racers=read_racers(given.get("racers")),
             resources=read_resources(given.get("resources"), width, height, unpacker),
-            origin=read_origin(given.get("imported")),
+            origin=read_origin(given.get("imported"), kinds, legend, unpacker),
         )
         world.check_agents()
         check_objectives(world)
@@ -89,8 +95,8 @@ def _check_version(root: Node) -> None:
     version = node.number("the format version 'wayscope'")
     if version > VERSION:
         raise node.error(f"this map is in format {version:g}, and this program reads up to {VERSION}: update Wayscope")
-    if version != VERSION:
-        raise node.mismatch("the format version 'wayscope'", str(VERSION))
+    if version not in range(1, VERSION + 1):
+        raise node.mismatch("the format version 'wayscope'", f"a whole number from 1 to {VERSION}")
 
 
 def _read_distance_rate(node: Node | None) -> float:

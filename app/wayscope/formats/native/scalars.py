@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 
 from wayscope.formats.yaml_node import plain_value
+from wayscope.world.grid import Cell
 
 SAFE_WITHOUT_QUOTES = re.compile(r"[^\W\d_][\w .'()/*+-]*(?<! )")
 # Where no bracket is open, commas and the like are only text.
@@ -42,6 +43,10 @@ def as_decimal(number: float) -> str:
 
 def as_cost(cost: float) -> str:
     return "wall" if cost == math.inf else as_decimal(cost)
+
+
+def as_cell(cell: Cell) -> str:
+    return f"[{cell[0]}, {cell[1]}]"
 
 
 def as_value(value: object) -> str:

@@ -6,7 +6,7 @@ indented too little, YAML drops the row without a word. So the text round the ro
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
@@ -14,9 +14,11 @@ from wayscope.formats.rows import kinds_from_rows
 from wayscope.formats.yaml_node import LIST, Node
 from wayscope.world.grid import Ints
 
-COMMENT = re.compile(r"(?:^|(?<=[\s\[,]))#.*")
+COMMENT = re.compile(r"(?:^|(?<=[\s\[\]{},]))#.*")
 UNQUOTED_ROW = re.compile(r" *- +(#\S*)")
 BLOCK_ADVICE = "write '{key}: |' and below it the rows, all indented alike"
+
+Span = tuple[tuple[int, int], tuple[int, int]]  # where a stretch of text starts and ends, as line and column from 0
 
 
 def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_width: int | None = None) -> Ints:
@@ -40,12 +42,16 @@ def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_
 
 def comments_in(parent: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[int, str]]:
     """The line and text of each comment from `value`'s key to the next key, outside `scalars`."""
-    lines = parent.source.lines
     place = parent.children.index(value)
     begin = parent.children[place - 1].end
     end = parent.children[place + 1].start if place + 1 < len(parent.children) else parent.end
-    spans = sorted({(scalar.start, scalar.end) for scalar in scalars})  # an alias repeats an earlier one
-    edges = [begin, *(edge for span in spans for edge in span), end]
+    return comments_outside(parent.source.lines, (begin, end), [(scalar.start, scalar.end) for scalar in scalars])
+
+
+def comments_outside(lines: Sequence[str], within: Span, values: Iterable[Span]) -> Iterator[tuple[int, str]]:
+    """The line, from 1, and the text of each comment in a stretch of `lines`."""
+    spans = sorted(set(values))  # an alias repeats an earlier one
+    edges = [within[0], *(edge for span in spans for edge in span), within[1]]
     for (first, from_column), (last, to_column) in zip(edges[::2], edges[1::2], strict=True):
         for line in range(first, min(last + 1, len(lines))):
             text = lines[line][from_column if line == first else 0 : to_column if line == last else None]
@@ -53,12 +59,15 @@ def comments_in(parent: Node, value: Node, scalars: list[Node]) -> Iterator[tupl
                 yield line + 1, comment[0]
 
 
+def looks_like_row(comment: str, width: int, symbols: str) -> bool:
+    word = comment.split(maxsplit=1)[0].rstrip(",]")
+    return len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
+
+
 def _refuse_lost_rows(parent: Node, node: Node, width: int, symbols: str, advice: str) -> None:
     rescued = {item.line for item in node.children if not item.typed}
     for line, comment in comments_in(parent, node, node.children if node.kind == LIST else [node]):
-        word = comment.split()[0].rstrip(",]")
-        is_row = len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
-        if is_row and line not in rescued:
+        if looks_like_row(comment, width, symbols) and line not in rescued:
             raise node.source.error(f"YAML takes this row for a comment: {advice}", line)
 
 

@@ -1,4 +1,4 @@
-"""Writing a map file, laid out to be read and diffed, with every default left out."""
+"""Writing a map file, laid out to be read and diffed, with its comments kept and other defaults left out."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,17 +10,28 @@ from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.parameters import Value
 from wayscope.formats.native.agents import METHOD_KEYS
+from wayscope.formats.native.comments import with_comments
 from wayscope.formats.native.origin import origin_lines
 from wayscope.formats.native.packing import packed_lines
-from wayscope.formats.native.read import VERSION, read_map
-from wayscope.formats.native.scalars import as_cost, as_decimal, as_mapping, as_paragraph, as_text, as_value, in_quotes
+from wayscope.formats.native.read import VERSION, map_from_tree
+from wayscope.formats.native.scalars import (
+    as_cell,
+    as_cost,
+    as_decimal,
+    as_mapping,
+    as_paragraph,
+    as_text,
+    as_value,
+    in_quotes,
+)
 from wayscope.formats.native.terrain import is_symbol, symbols_of
 from wayscope.formats.native.traps import TIMING_KEYS
 from wayscope.formats.native.write_resources import as_timed, resource_lines
 from wayscope.formats.rows import text_from_kinds
 from wayscope.formats.source import Source
+from wayscope.formats.yaml_tree import parse_yaml
 from wayscope.world.agent import Agent
-from wayscope.world.grid import Cell, Grid
+from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, Legend
 
@@ -28,16 +39,27 @@ MOST_TRAPS_TO_LIST = 1000
 
 
 def map_to_text(world: Map) -> str:
-    return map_to_bytes(world).decode()
+    """The map's values alone, with no comments, for use on this computer."""
+    return map_to_bytes(world.changed(commented_text="")).decode()
 
 
 def map_to_bytes(world: Map, folder: Path | None = None) -> bytes:
     """`folder` is where the file will be, from which it names the file that the map was imported from."""
     world.check_agents()
-    data = "\n".join([*_lines(world), *origin_lines(world.origin, folder), ""]).encode()
+    data = _encoded([*_lines(world), *origin_lines(world, folder)])
+    root = parse_yaml(Source("", data))
+    read_back = map_from_tree(root)  # the one sure way never to write what a load would refuse
+    if world.commented_text:
+        data = _encoded(with_comments(root, read_back, world.commented_text))
+        if map_from_tree(parse_yaml(Source("", data))) != read_back:
+            raise WayscopeError("with its comments, the file would be read as another map")
+    return data
+
+
+def _encoded(lines: list[str]) -> bytes:
+    data = "\n".join([*lines, ""]).encode()
     if len(data) > MAX_FILE_BYTES:
         raise WayscopeError(f"the file would be past {FILE_LIMIT}")
-    read_map(Source("", data))  # the one sure way never to write what a load would refuse
     return data
 
 
@@ -118,11 +140,11 @@ def _trap_lines(world: Map) -> Iterator[str]:
         return
     for cell, (period, phase, active) in zip(traps.cells.tolist(), traps.timings.tolist(), strict=True):
         unusual = (f", phase: {phase}" if phase else "") + (f", active: {active}" if active != 1 else "")
-        yield f"  - {{at: {_cell(world.cell(cell))}, period: {period}{unusual}}}"
+        yield f"  - {{at: {as_cell(world.cell(cell))}, period: {period}{unusual}}}"
 
 
 def _agent(agent: Agent) -> str:
-    entries = {"name": as_text(agent.name), "start": _cell(agent.start), "goal": _cell(agent.goal)}
+    entries = {"name": as_text(agent.name), "start": as_cell(agent.start), "goal": as_cell(agent.goal)}
     entries |= {key: as_text(name) for key in METHOD_KEYS if (name := getattr(agent.method, key)) is not None}
     if agent.method.params:
         entries["params"] = _params(agent.method.params)
@@ -137,7 +159,3 @@ def _agent(agent: Agent) -> str:
 
 def _params(params: Mapping[str, Value]) -> str:
     return as_mapping({name: as_value(value) for name, value in params.items()})
-
-
-def _cell(cell: Cell) -> str:
-    return f"[{cell[0]}, {cell[1]}]"

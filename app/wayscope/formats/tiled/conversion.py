@@ -8,6 +8,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.parameters import as_number
 from wayscope.formats.tiled.additions import Json
 from wayscope.formats.tiled.from_xml import LAYER_TYPES
+from wayscope.formats.yaml_node import whole_number
 
 TEXTS = ("name", "type", "class", "version", "tiledversion", "source", "template", "color", "fontfamily", "target")
 FLAGS = (
@@ -25,7 +26,7 @@ def converted(element: Element) -> Json:
     for child in _children(element):
         tag = child.tag
         if tag == "properties":
-            entries[tag] = [{**one.attrib, "value": _value(one)} for one in child.findall("property")]
+            entries[tag] = [_typed_value(one) for one in child.findall("property")]
         elif tag == "image":
             if child.find("data") is not None:
                 raise WayscopeError("its source has an embedded picture, which JSON cannot hold: use .tmx")
@@ -71,15 +72,28 @@ def _attribute(key: str, text: str) -> Any:
 
 
 def _number(text: str) -> int | float | str:
+    if (whole := whole_number(text)) is not None:  # exactly, however large
+        return whole
     number = as_number(text)
-    return text if not math.isfinite(number) else int(number) if number.is_integer() else number
+    return text if not math.isfinite(number) else number
 
 
-def _value(one: Element) -> Any:
-    kind, text = one.get("type"), one.get("value", one.text or "")
-    if kind == "class":
-        return {member.get("name", ""): _value(member) for member in one.findall("properties/property")}
-    return text == "true" if kind == "bool" else _number(text) if kind in ("int", "float", "object") else text
+def _typed_value(element: Element) -> Json:
+    """A property, or an item of a list. XML leaves out the type `string`, and JSON states it."""
+    names = {key: text for key, text in element.attrib.items() if key not in ("type", "value")}
+    return names | {"type": element.get("type", "string"), "value": _value(element)}
+
+
+def _value(element: Element) -> Any:
+    kind = element.get("type")
+    if kind == "class":  # JSON gives its members no types: Tiled has those in the project's file
+        return {member.get("name", ""): _value(member) for member in element.findall("properties/property")}
+    if kind == "list":
+        return [_typed_value(item) for item in element.findall("item")]
+    text = element.get("value", element.text or "")  # a string of several lines is the element's text
+    if kind == "bool":
+        return text.lower() not in ("", "0", "false")
+    return _number(text) if kind in ("int", "float", "object") else text
 
 
 def _data(data: Element) -> Json:

@@ -7,6 +7,9 @@ from typing import Any
 from wayscope.formats.tiled.additions import Additions, Json
 from wayscope.formats.tiled.names import OUR_LAYERS, PREFIX, TILESET
 
+PATH_KEYS = ("source", "image", "template", "target")
+NO_PATHS_WITHIN = ("data", "propertytypes", "tileproperties", "tilepropertytypes")  # tiles, or keys of the user's own
+
 
 def with_additions(document: Json, added: Additions) -> bytes:
     _drop_our_layers(document)
@@ -23,18 +26,52 @@ def with_additions(document: Json, added: Additions) -> bytes:
     return (_laid_out(document, "") + "\n").encode()
 
 
-def rebase(value: Any, moved: Callable[[str], str]) -> None:
-    """Change each path in the document, however deep."""
+def rebase(part: Any, moved: Callable[[str], str]) -> None:
+    """Change each path in a part of the document, however deep."""
+    if isinstance(part, list):
+        for item in part:
+            rebase(item, moved)
+    if not isinstance(part, dict):
+        return
+    _rebase_untyped(part.get("properties"), part.get("propertytypes"), moved)
+    if isinstance(part.get("tileproperties"), dict) and isinstance(part.get("tilepropertytypes"), dict):
+        for tile, properties in part["tileproperties"].items():
+            _rebase_untyped(properties, part["tilepropertytypes"].get(tile), moved)
+    for key, value in part.items():
+        if key in PATH_KEYS and isinstance(value, str):
+            part[key] = moved(value)
+        elif key == "properties":
+            _rebase_typed(value, moved)
+        elif key not in NO_PATHS_WITHIN:
+            rebase(value, moved)
+
+
+def _rebase_typed(values: Any, moved: Callable[[str], str]) -> None:
+    """`values` are properties, or the items of a list."""
+    for one in values if isinstance(values, list) else ():
+        if not isinstance(one, dict):
+            continue
+        if one.get("type") == "file" and isinstance(one.get("value"), str):
+            one["value"] = moved(one["value"])
+        else:
+            _rebase_lists_in(one.get("value"), moved)
+
+
+def _rebase_lists_in(value: Any, moved: Callable[[str], str]) -> None:
+    """The members of a class have no types here, so a path among them is not known for one. A list's items have."""
     if isinstance(value, dict):
-        for key in ("source", "image", "template", "target", *["value"] * (value.get("type") == "file")):
-            if isinstance(value.get(key), str):
-                value[key] = moved(value[key])
-        # A property's value, and the properties of an old file, have keys of the user's own.
-        value = [one for key, one in value.items() if key not in ("data", "value", "tileproperties", "properties")] + (
-            value["properties"] if isinstance(value.get("properties"), list) else []
-        )
-    for one in value if isinstance(value, list) else ():
-        rebase(one, moved)
+        for member in value.values():
+            _rebase_lists_in(member, moved)
+    else:
+        _rebase_typed(value, moved)
+
+
+def _rebase_untyped(properties: Any, types: Any, moved: Callable[[str], str]) -> None:
+    """Until Tiled 1.2, properties were values by name, with their types apart."""
+    if isinstance(properties, dict) and isinstance(types, dict):
+        for name, value in properties.items():
+            if types.get(name) == "file" and isinstance(value, str):
+                properties[name] = moved(value)
 
 
 def _drop_our_layers(parent: Json) -> None:

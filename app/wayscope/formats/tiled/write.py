@@ -25,7 +25,7 @@ from wayscope.world.map import Map
 
 HELD = ("rules", "costs", "terrain names", "traps", "agents", "description")
 UNKNOWN_TILE_COUNT = 1 << 14  # the room left for a tileset that does not say how large it is
-NOT_RELATIVE = re.compile(r"[/\\:]|[A-Za-z]+:")  # a root, a drive, a URL or one of Qt's resources
+NOT_ON_THIS_COMPUTER = re.compile(r"[A-Za-z]*:")  # a URL, one of Qt's resources, or a drive on a system with none
 
 
 def write_tiled(world: Map, target: Target) -> Writing:
@@ -102,7 +102,7 @@ def _host(source: TiledMap, world: Map) -> Host:
     if not _fits(source, world):
         ours = f"{world.width} x {world.height} from {world.origin.corner}"
         theirs = f"{frame.width} x {frame.height} from {frame.corner}"
-        advice = "import it again, or write a .tmj, which will be without the artwork"
+        advice = "import it again and crop it to its source, or write a .tmj, which will be without the artwork"
         raise WayscopeError(f"the map is {ours} and its source {name} is {theirs}, so one was resized: {advice}")
     others = [layer for layer in source.layers if layer.name not in OUR_LAYERS]
     if (sum(layer.gids is not None for layer in others) + 2) * world.kinds.size * GID.itemsize > MAX_FILE_BYTES:
@@ -132,16 +132,25 @@ def _copy(source: Source, added: Additions, folder: Path, as_xml: bool) -> bytes
     home = anchored(source.path).parent
 
     def moved(name: str) -> str:
-        stays = not name or "\0" in name or NOT_RELATIVE.match(name) or anchored(folder / "file").parent == home
-        return name if stays else seen_from(folder, home / name.replace("\\", "/"))
+        path = Path(name.replace("\\", "/"))
+        if not path.is_absolute():
+            stays_beside = anchored(folder / "file").parent == home
+            if not name or stays_beside or NOT_ON_THIS_COMPUTER.match(name):
+                return name
+        if "\0" in name:
+            return name
+        relative = seen_from(folder, home / path)
+        if relative is None:
+            raise WayscopeError(f"the map uses {home / path}, and no relative path leads there: write it on that drive")
+        return relative
 
     try:
-        if as_xml:
-            root = parse_xml(source, whole=True)
-            xml_copy.rebase(root, moved)
-            return xml_copy.with_additions(root, added)
-        document = converted(parse_xml(source, whole=True)) if is_xml(source) else parse_json(source)
-        json_copy.rebase(document, moved)
-        return json_copy.with_additions(document, added)
+        if not is_xml(source):
+            document = parse_json(source)
+            json_copy.rebase(document, moved)
+            return json_copy.with_additions(document, added)
+        root = parse_xml(source, whole=True)
+        xml_copy.rebase(root, moved)  # before any conversion, since only XML gives the types of a class's members
+        return xml_copy.with_additions(root, added) if as_xml else json_copy.with_additions(converted(root), added)
     except RecursionError:
         raise source.error("the file is nested past the limit of what can be copied") from None

@@ -29,7 +29,7 @@ def with_additions(root: Element, added: Additions) -> bytes:
 
 def rebase(root: Element, moved: Callable[[str], str]) -> None:
     for one in root.iter():
-        key = "value" if one.tag == "property" and one.get("type") == "file" else PATH_IN.get(one.tag, "")
+        key = "value" if one.tag in ("property", "item") and one.get("type") == "file" else PATH_IN.get(one.tag, "")
         if key in one.attrib:
             one.set(key, moved(one.attrib[key]))
 

@@ -1,0 +1,48 @@
+"""Keeping a command from replacing a Wayscope map, which may hold painted work, unless `--force` is given."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.files import is_file
+from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.native.outline import comments_of
+from wayscope.formats.native.read import map_from_tree, read_map
+from wayscope.formats.native.write import map_to_bytes
+from wayscope.formats.source import Source
+from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.world.map import Map
+
+FORCE_ADVICE = "choose another name, or replace it with --force"
+
+
+def add_force_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace the Wayscope map at OUT, and all that it holds")
+
+
+def map_at(output: Path) -> Map | None:
+    """The Wayscope map that has this name, if any. One with a mistake in it is refused, as it is still work."""
+    if output.suffix.lower() not in NATIVE.extensions or not is_file(output):
+        return None
+    source = Source.from_file(output, may_be_empty=True)
+    if not NATIVE.recognises(source):
+        return None
+    try:
+        return read_map(source)
+    except WayscopeError as error:
+        raise WayscopeError(
+            f"cannot write {output}: it is a map that does not open ({error}): {FORCE_ADVICE}"
+        ) from None
+
+
+def in_place_of(existing: Map, world: Map, output: Path) -> Map:
+    """What to write over `existing`, which must be the same map. None of its comments is lost."""
+    written = parse_yaml(Source(str(output), map_to_bytes(world, output.parent)))
+    if map_from_tree(written) != existing:
+        raise WayscopeError(f"cannot write {output}: it holds a different map: {FORCE_ADVICE}")
+    if not world.commented_text:
+        return world.changed(commented_text=existing.commented_text)
+    comments = comments_of(parse_yaml(Source.from_text(existing.commented_text, str(output))))
+    if not set(comments.values()) <= set(comments_of(written).values()):
+        raise WayscopeError(f"cannot write {output}: it holds the same map with other comments: {FORCE_ADVICE}")
+    return world

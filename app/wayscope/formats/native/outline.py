@@ -1,0 +1,69 @@
+"""The outline of a map file's text: which lines each key and each list item takes, and where the comments are."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from wayscope.formats.native.typed_rows import UNQUOTED_ROW, Span, comments_outside
+from wayscope.formats.yaml_node import LIST, SCALAR, Node
+from wayscope.formats.yaml_tree import key_identity
+
+Address = tuple[str | int, ...]  # the keys and list places that lead to an entry, such as ("agents", 0, "goal")
+Numbering = Mapping[Address, list[int]]  # for some lists, the number to give each item in place of its place
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A key with its value, or an item of a list."""
+
+    address: Address
+    first: int  # its first line, from 0
+    end: int  # the line after its last, counting the comments that follow it
+
+
+def entries_of(root: Node, numbering: Numbering) -> dict[Address, Entry]:
+    """In the order of the text. A value on one line is not looked into, and what an alias repeats is listed once."""
+    entries: dict[Address, Entry] = {}
+    seen: set[Node] = set()
+
+    def visit(parent: Node, address: Address, end: int) -> None:
+        parts: list[tuple[str | int, Node, Node]]
+        if parent.kind == LIST:
+            numbers = numbering.get(address, range(len(parent.children)))
+            parts = [(number, item, item) for number, item in zip(numbers, parent.children, strict=True)]
+        else:
+            parts = [(key_identity(key.typed), key, value) for key, value in parent.pairs]
+        parts = [part for part in parts if part[1] not in seen]
+        seen.update(head for _, head, _ in parts)
+        next_lines = [head.start[0] for _, head, _ in parts[1:]] + [end]
+        for (step, head, value), next_line in zip(parts, next_lines, strict=False):
+            entry = Entry((*address, step), head.start[0], max(next_line, head.start[0] + 1))
+            entries[entry.address] = entry
+            if value.children and (value.start[0], value.end[0]) != (entry.first, entry.first):
+                visit(value, entry.address, entry.end)
+
+    visit(root, (), len(root.source.lines))
+    return entries
+
+
+def comments_of(root: Node) -> dict[int, str]:
+    """Every comment in the file, by its line from 0."""
+    lines = root.source.lines
+    found = comments_outside(lines, ((0, 0), (len(lines), 0)), _values_in(root))
+    return {line - 1: comment for line, comment in found}
+
+
+def _values_in(root: Node) -> Iterator[Span]:
+    """The stretches of text in which a `#` starts no comment."""
+    waiting = [root]
+    while waiting:
+        parent = waiting.pop()
+        for node in parent.children:
+            line = node.start[0]
+            if node.kind != SCALAR:
+                waiting.append(node)
+            elif node.style in ("|", ">"):  # a comment may follow the sign
+                yield (line + 1, 0), node.end
+            elif parent.kind == LIST and not node.typed and (row := UNQUOTED_ROW.match(root.source.lines[line])):
+                yield (line, row.start(1)), (line, row.end(1))
+            else:
+                yield node.start, node.end
