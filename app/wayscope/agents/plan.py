@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from wayscope.agents.tracks import Tracks
+from wayscope.base.parameters import Value
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
+from wayscope.world.movement import movement_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +55,12 @@ class Plan:
     # The map's agent whose costs and rates were used, for agents that were given as pairs.
     agent: str | None = field(default=None, kw_only=True)
 
+    @property
+    def movement(self) -> dict[str, Value | None]:
+        return movement_of(self.log.world.geometry)
+
     def to_json(self) -> dict[str, Any]:
-        return _values_of(self) | {"agents": [_values_of(agent) for agent in self.agents]}
+        return _values_of(self) | {"movement": self.movement, "agents": [_values_of(agent) for agent in self.agents]}
 
 
 def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:

@@ -13,8 +13,10 @@ from wayscope.formats.scenario_rows import COLUMNS, OPENING, Precision, checked_
 from wayscope.formats.scenario_writing import write_scenario
 from wayscope.formats.source import Source
 from wayscope.world.agent import Agent, default_name
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
+
+CROWD_MOVES = 4
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ class Scenario:
                 whose = f"agent '{default_name(number)}': " if as_agents else ""
                 raise self._error(row, f"{whose}{error}") from None
 
+    def crowd_on(self, world: Map, count: int) -> Map:
+        """`world` with the first `count` rows as its agents, under the rules of movement for a crowd."""
+        return world.changed(agents=self.agents_on(world, count), geometry=crowd_grid(world.geometry))
+
     def agents_on(self, world: Map, count: int) -> tuple[Agent, ...]:
         """The first `count` rows as agents that can stand on `world`."""
         if count > len(self.rows):
@@ -81,6 +87,16 @@ class Scenario:
         return WayscopeError(f"{self.path}, line {row.line}: {cause}")
 
 
+def crowd_grid(grid: Grid) -> Grid:
+    """The grid on which a scenario's rows move together.
+
+    The benchmarks for many agents have 4 moves, and those for one search have 8. Moves that the user chose stay.
+    """
+    if grid.chosen_moves is None and grid.moves == 8:
+        return grid.changed(moves=CROWD_MOVES)
+    return grid
+
+
 def scenario_beside(file: Path) -> Path | None:
     """`x.map.scen` or `x.scen`, for the map `x.map`."""
     return next(filter(is_file, (file.with_name(f"{file.name}.scen"), file.with_suffix(".scen"))), None)
@@ -91,13 +107,15 @@ def read_scenario(path: FilePath) -> Scenario:
 
 
 def _read_as_map(source: Source, options: ReadOptions) -> Reading:
+    """Given a number of agents, the rows are a crowd. Otherwise the first row is a single search."""
     scenario = _parse(source)
     file = scenario.find_map()
-    world = read_movingai_map(Source.from_file(file))
-    agents = scenario.agents_on(world, options.agents or 1)
-    return Reading(
-        world.changed(agents=agents, name=source.stem.removesuffix(".map")), options=options, companions=(file,)
-    )
+    world = read_movingai_map(Source.from_file(file)).changed(name=source.stem.removesuffix(".map"))
+    if options.agents is None:
+        world = world.changed(agents=scenario.agents_on(world, 1))
+    else:
+        world = scenario.crowd_on(world, options.agents)
+    return Reading(world, options=options, companions=(file,))
 
 
 def _parse(source: Source) -> Scenario:

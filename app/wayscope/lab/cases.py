@@ -1,26 +1,32 @@
 """A case: one map under one combination of settings, with those that do not apply to it taken out."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.race import THINK_RATE, TRAP_PENALTY
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES
+from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.base.parameters import Value
+from wayscope.formats.scenario import crowd_grid
 from wayscope.lab.measures import INTERPRETED, Row
 from wayscope.lab.sources import MapSource
-from wayscope.lab.study import Queries, Setting, Settings
+from wayscope.lab.study import OWN, Queries, Setting, Settings
 from wayscope.lab.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
 from wayscope.plugins.messages import Plugin
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.method import parameters_of, parse_method
 from wayscope.world.agent import Method
 from wayscope.world.generators import GENERATORS
+from wayscope.world.grid import Grid
+from wayscope.world.movement import movement_of
 
 SEARCH, AGENTS, RACE = "search", "agents", "race"  # the kinds of run, named as the workspaces that show them
 PLANNING = ("scheme", "planner", "at_goal", "agents", "team")
 METHOD_PARTS = ("algorithm", "heuristic", "open_list")
+DEFAULT_CROWD = 10
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,24 @@ class Case:
         return Ground(self.source, settings, self.seed)
 
     @cached_property
+    def grid(self) -> Grid | None:
+        """None if the settings give no grid, in which case every run is refused with the reason."""
+        with suppress(WayscopeError):
+            return self.source.grid.changed(**{name: self.settings.get(name) for name in GEOMETRY})
+        return None
+
+    @property
+    def named_agents(self) -> int:
+        """How many agents have a start and a goal from the study's own list, or from the map."""
+        if isinstance(self.queries, tuple):
+            return len(self.queries)
+        return self.source.own_agents if self.queries == OWN else 0
+
+    @property
+    def crowd_size(self) -> int:
+        return int(self.number("agents", self.named_agents or len(self.texts("team")) or DEFAULT_CROWD))
+
+    @cached_property
     def method(self) -> Method:
         return _method_of(self.settings)
 
@@ -64,7 +88,9 @@ class Case:
         provenance = {"map_source": source.origin, "map_options": source.options, "map_digest": source.digest}
         labels = {name: label for name, label in self.labels.items() if label is not None}
         settings |= {INTERPRETED: True} if self.plugins else {}
-        return {**settings, **labels, **provenance, "scenario": source.scenario, "seed": self.seed, "racer": self.racer}
+        movement = movement_of(self.grid) if self.grid else {}
+        placing = {"scenario": source.scenario, "seed": self.seed, "racer": self.racer}
+        return {**movement, **settings, **labels, **provenance, **placing}
 
     def number(self, name: str, default: float) -> float:
         value = self.settings.get(name, default)
@@ -83,6 +109,14 @@ class Case:
 
 def kind_of(settings: Settings) -> str:
     return RACE if "racers" in settings else AGENTS if any(name in settings for name in PLANNING) else SEARCH
+
+
+def with_crowd_moves(case: Case) -> Case:
+    """A crowd that is drawn from a scenario gets its moves as a setting, so they are part of each run's key."""
+    from_scenario = case.kind == AGENTS and len(case.source.trips) > 0 and case.crowd_size > case.named_agents
+    if from_scenario and case.grid and (grid := crowd_grid(case.grid)) != case.grid:
+        return replace(case, settings={**case.settings, "moves": grid.moves})
+    return case
 
 
 def spread_out(settings: Settings) -> Settings:

@@ -8,11 +8,12 @@ from itertools import product
 from typing import NamedTuple
 
 from wayscope.base.errors import WayscopeError
-from wayscope.lab.cases import AGENTS, Case, Ground, applying, spread_out
+from wayscope.lab.cases import AGENTS, Case, Ground, applying, spread_out, with_crowd_moves
 from wayscope.lab.measures import INTERPRETED, LEADING, MEASURES, PLACING, PROVENANCE, Row
 from wayscope.lab.plugin_use import plugins_for
 from wayscope.lab.sources import MapSource, load_source
 from wayscope.lab.study import MapEntry, Part, Setting, Study
+from wayscope.lab.vocabulary import GEOMETRY
 from wayscope.plugins.catalogue import loaded
 
 
@@ -52,7 +53,8 @@ class Schedule:
     def columns(self) -> list[str]:
         settings = (name for case in self.stems for name in case.settings)
         measures = [*MEASURES, *[INTERPRETED] * self.uses_plugins]
-        return list(dict.fromkeys([*LEADING, *self.study.axis_names, *PLACING, *measures, *settings, *PROVENANCE]))
+        names = [*LEADING, *self.study.axis_names, *PLACING, *measures, *settings, *GEOMETRY, *PROVENANCE]
+        return list(dict.fromkeys(names))
 
     @property
     def uses_plugins(self) -> bool:
@@ -121,6 +123,7 @@ def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iter
             seen.add(labels)
             named: Row = {axis.name: label for axis, label in zip(part.axes, labels, strict=True)}
             case = Case(source, settings, part.queries, seed, None, {"part": part.name, "map": source.name, **named})
+            case = with_crowd_moves(case)
             case = replace(case, plugins=plugins_for(settings, case.method), loaded=tuple(loaded().values()))
             racers = range(1, len(case.texts("racers")) + 1)
             yield from [replace(case, racer=racer) for racer in racers] or [case]

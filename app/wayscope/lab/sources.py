@@ -15,7 +15,7 @@ from wayscope.formats.loading import is_scenario, locate, map_from_text, map_to_
 from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
 from wayscope.lab.study import IMPORTING, MapEntry
 from wayscope.world.generators import GENERATORS
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
 
 
@@ -29,6 +29,8 @@ class MapSource:
     origin: str = field(default="", compare=False)  # the file, or the generator
     options: str = field(default="", compare=False)  # how the file was read
     scenario: str = field(default="", compare=False)
+    grid: Grid = field(default_factory=Grid, compare=False)  # before the study's settings
+    own_agents: int = field(default=0, compare=False)
     packed_map: bytes = field(default=b"", compare=False, repr=False)
     trips: Ints = field(default_factory=lambda: np.empty((0, 2, 2), np.int32), compare=False, repr=False)
     by_length: bool = field(default=False, compare=False)  # the scenario begins with its shortest trips
@@ -52,6 +54,7 @@ def load_source(entry: MapEntry) -> MapSource:
     name = entry.name or world.name or path.stem
     options = "; ".join(f"{key}={value}" for key, value in entry.importing.items())
     source = MapSource("", _digest(text), name, entry.file, options, packed_map=zlib.compress(text, 1))
+    source = replace(source, grid=world.geometry, own_agents=len(world.agents))
     return source if scenario is None else _with_scenario(source, world, scenario)
 
 

@@ -13,8 +13,6 @@ from wayscope.search.method import parse_method, spelled_out
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.map import Map
 
-DEFAULT_CROWD = 10
-
 
 def staged(run: Run) -> Map:
     case, site = run.case, site_of(run.case.ground)
@@ -37,10 +35,12 @@ def _traveller(case: Case, site: Site, query: int) -> Agent:
 
 def _crowd(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
     """Where the map or the study names too few agents, they are chosen as for any other query."""
-    queries = case.queries
-    named = _agents(list(queries)) if isinstance(queries, tuple) else site.world.agents if queries == OWN else ()
-    count = int(case.number("agents", len(named) or len(case.texts("team")) or DEFAULT_CROWD))
-    return named[:count] if count <= len(named) else _agents(site.trips(query, count))
+    count = case.crowd_size
+    if count > case.named_agents:
+        return _agents(site.trips(query, count))
+    if isinstance(case.queries, tuple):
+        return _agents(list(case.queries[:count]))
+    return site.world.agents[:count]
 
 
 def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:

@@ -150,6 +150,8 @@ class Grid:
             words.append(f"staggered {self.layout}" if self.staggered else self.layout)
         if self.moves == 8:
             words.append(CORNER_WORDS[self.corners])
+            if self.diagonal != Grid().diagonal:
+                words.append(f"diagonals cost {self.diagonal:g}")
         return " · ".join(words)
 
 

@@ -30,6 +30,7 @@ AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all
 HEADINGS = ("agent", "priority", "steps", "cost", "waits", "hits", "trap hits")
 FAILURES = {"deadlock": "Deadlock", "no_path": "No plan exists", "gave_up": "Gave up"}
 PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "param": "-p"}
+SCEN_HELP = "take the agents from a Moving AI scenario. They have 4 moves, unless --moves or the map says otherwise"
 PLAN_HELP = "check a plan from a file, and make none: ours, mapf-visualizer's or EECBS's"
 
 
@@ -43,9 +44,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def add_planning_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("agents, by default as the map has them").add_argument
-    add(
-        "--scen", metavar="SCEN", help="take the agents from a Moving AI scenario, with 4 moves unless --moves is given"
-    )
+    add("--scen", metavar="SCEN", help=SCEN_HELP)
     add("--agents", metavar="N", help="only the first N of the scenario's rows, or of the map's agents")
     add("--scheme", metavar="S", help=f"{listed(SCHEMES.names)} (default: the planner's, or cooperative)")
     add("--planner", metavar="P", help=f"{listed(PLANNERS.names)} (default: the scheme's own)")
@@ -119,10 +118,8 @@ def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | 
             raise WayscopeError(f"--agents asks for {count:,}, and {has}: take them from a scenario, with --scen")
         return world.changed(agents=world.agents[:count])
     world = opened or open_with_flags(file, flags).world
-    if flags.moves is None and world.moves == 8:
-        world = world.changed(geometry=world.geometry.changed(moves=4))
     rows = min(len(scenario.rows), len(given.paths)) if given else len(scenario.rows)
-    return world.changed(agents=scenario.agents_on(world, count or rows))
+    return scenario.crowd_on(world, count or rows)
 
 
 def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
+from wayscope.base.errors import some_names
 from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
 from wayscope.lab.display import label_shown, shown
 from wayscope.lab.measures import title_of
@@ -13,6 +14,7 @@ from wayscope.lab.sample import KEPT
 from wayscope.lab.schedule import Schedule, query_count, schedule_of
 from wayscope.lab.sources import MapSource
 from wayscope.lab.study import Axis, MapEntry, Option, Part, Settings
+from wayscope.world.grid import Grid
 
 MOST_LISTED = 40
 RUNS = {SEARCH: "one search", AGENTS: "one plan for all the agents", RACE: "one racer’s part in a race"}
@@ -38,6 +40,7 @@ def _part_card(part: Part, cases: list[Case]) -> Html:
         ("A run is", ", or ".join(dict.fromkeys(RUNS[case.kind] for case in cases)).capitalize()),
         ("Maps", _listed(map(_map, sources), "; ")),
         ("Set by map", _listed((_own_settings(entry) for entry in part.maps if entry.settings), "; ")),
+        ("Movement", _movement(cases)),
         ("Queries", _queries(part, cases)),
         ("Held fixed", _code(part.settings) if part.settings else "Nothing: every setting has its default"),
         *((f"Varied: {title_of(axis.name).lower()}", _options(axis, cases)) for axis in part.axes),
@@ -57,6 +60,27 @@ def _map(source: MapSource) -> str:
 
 def _own_settings(entry: MapEntry) -> Html:
     return joined([entry.name or entry.generator or PurePath(entry.file).name, _code(entry.settings)], " ")
+
+
+def _movement(cases: list[Case]) -> Html:
+    """Where maps differ in their rules, each rule names its maps."""
+    maps_by_rules: dict[str, dict[str, None]] = {}
+    for case in cases:
+        if case.grid:
+            maps_by_rules.setdefault(_rules(case.grid), {})[case.source.name] = None
+    every_map = {case.source.name for case in cases}
+    lines = (
+        rules if set(maps) == every_map else f"{rules}, on {some_names(list(maps))}"
+        for rules, maps in maps_by_rules.items()
+    )
+    return _listed(lines, ". ")
+
+
+def _rules(grid: Grid) -> str:
+    words = [f"{grid.kind.capitalize()} grid", *grid.describe().split(" · ")]
+    if grid.moves == 8 and grid.diagonal == Grid().diagonal:
+        words.append("diagonals cost √2")  # `describe` names only an unusual cost
+    return ", ".join(words)
 
 
 def _queries(part: Part, cases: list[Case]) -> str:
