@@ -9,8 +9,8 @@ from matplotlib.text import Text
 from PIL import Image
 
 from wayscope.lab.report.chart_files import chart_names
-from wayscope.lab.report.charts import caption_of, chart_png, figure_of
-from wayscope.lab.report.scales import value_scale
+from wayscope.lab.report.plots.charts import caption_of, chart_file, figure_of
+from wayscope.lab.report.plots.scales import value_scale
 from wayscope.lab.sample import Spread
 from wayscope.lab.study import Chart
 from wayscope.lab.summary import Panel, Series
@@ -63,7 +63,7 @@ def test_flat_figures_can_be_drawn_on_a_log_scale(value):
     panel = panel_of(["A"], [1, 2], lambda *_: value)
     scale = value_scale(panel, True)
     assert scale.low <= value <= scale.high
-    assert Image.open(io.BytesIO(chart_png(panel, True))).width == 1500
+    assert Image.open(io.BytesIO(chart_file(panel, True, "png"))).width == 1500
 
 
 @pytest.mark.parametrize(

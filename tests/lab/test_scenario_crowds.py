@@ -6,8 +6,8 @@ import math
 import pytest
 
 import wayscope as ws
+from tests.support.commands import wayscope
 from tests.support.studies import rows_in, rows_of, study_of
-from wayscope.cli.main import main
 from wayscope.lab.schedule import schedule_of
 from wayscope.ui.lab.opening import map_of
 
@@ -22,13 +22,10 @@ def benchmark(tmp_path, monkeypatch):
     (tmp_path / "open.map.scen").write_text("version 1\n0\topen.map\t3\t3\t0\t0\t2\t2\t2.82842712\n")
 
 
-@pytest.fixture
-def say(capsys):
-    def text_of(command):
-        assert main(command.split()) == 0
-        return capsys.readouterr().out
-
-    return text_of
+def say(command):
+    ran = wayscope(*command.split())
+    assert ran.status == 0, ran
+    return ran.out
 
 
 @pytest.mark.parametrize(
@@ -41,26 +38,26 @@ def say(capsys):
         "render open.map --scen open.map.scen -o a.png",
     ],
 )
-def test_a_crowd_has_4_moves_unless_the_flag_says_otherwise(say, command):
+def test_a_crowd_has_4_moves_unless_the_flag_says_otherwise(command):
     assert json.loads(say(f"{command} --json"))["sum_of_costs"] == 4
     assert json.loads(say(f"{command} --moves 8 --json"))["sum_of_costs"] == DIAGONALLY
 
 
 @pytest.mark.parametrize(("flags", "cost"), [("", 4), ("--agents 1", 4), ("--moves 8", DIAGONALLY), ("--grid hex", 3)])
-def test_converting_a_scenario_first_changes_nothing(say, flags, cost):
+def test_converting_a_scenario_first_changes_nothing(flags, cost):
     say(f"convert open.map.scen crowd.yaml {flags}")
     for command in ("run crowd.yaml", f"run open.map.scen {flags}"):
         assert json.loads(say(f"{command} --json"))["sum_of_costs"] == cost
 
 
-def test_a_map_that_names_its_moves_keeps_them(say, tmp_path):
+def test_a_map_that_names_its_moves_keeps_them(tmp_path):
     say("convert open.map eight.yaml --moves 8")
     assert json.loads(say("run eight.yaml --scen open.map.scen --json"))["sum_of_costs"] == DIAGONALLY
     (row,) = rows_of(CROWD.replace("open.map", "{file: eight.yaml, scenario: open.map.scen}"), tmp_path)
     assert (float(row["sum_of_costs"]), row["moves"]) == (DIAGONALLY, "8")
 
 
-def test_single_searches_keep_the_benchmarks_8_moves(say, tmp_path):
+def test_single_searches_keep_the_benchmarks_8_moves(tmp_path):
     assert json.loads(say("solve open.map.scen --json"))["cost"] == DIAGONALLY
     assert json.loads(say("check open.map --json"))["mismatches"] == []
     assert ws.solve(ws.load("open.map.scen")).cost == DIAGONALLY
@@ -89,7 +86,7 @@ def test_a_study_and_the_lab_agree_with_run(tmp_path, old, new, cost, moves):
     assert ws.run(map_of(study, run)).sum_of_costs == cost
 
 
-def test_run_states_the_rules_of_movement(say, tmp_path):
+def test_run_states_the_rules_of_movement(tmp_path):
     assert "3 x 3 square, 4 neighbours" in say("run open.map.scen")
     four = {"grid": "square", "layout": None, "moves": 4, "corners": None, "diagonal": None}
     assert json.loads(say("run open.map.scen --json"))["movement"] == four
@@ -101,7 +98,7 @@ def test_run_states_the_rules_of_movement(say, tmp_path):
     assert json.loads((tmp_path / "plan.json").read_text())["movement"] == eight
 
 
-def test_a_study_states_the_rules_of_each_map(say, tmp_path):
+def test_a_study_states_the_rules_of_each_map(tmp_path):
     maps = "open.map, {generate: caves, size: 12}, {generate: maze, size: 9, grid: hex}"
     study_of(CROWD.replace("open.map", maps), tmp_path)
     say("study mine.yaml -o out")

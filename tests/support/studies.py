@@ -18,7 +18,7 @@ def run_text(text: str, folder: Path):
 
 
 def rows_in(folder: Path, name: str = "results.csv") -> list[dict[str, str]]:
-    with (folder / "out" / name).open(encoding="utf-8", newline="") as file:
+    with (folder / "out" / name).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 

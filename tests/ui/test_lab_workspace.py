@@ -225,3 +225,26 @@ def test_a_bundled_study_with_options_unticked_can_be_read_back(file, tmp_path):
     text = study_to_text(choices.applied_to(study))
     (tmp_path / "fewer.yaml").write_text(text, encoding="utf-8")
     assert choices.left_out and study_to_text(load_study(tmp_path / "fewer.yaml")) == text
+
+
+def test_a_saved_file_is_what_its_extension_says(lab, tmp_path):
+    act(lab, "lab.run")
+    for name, opening in (("fig.pdf", b"%PDF"), ("fig.SVG", b"<svg"), ("fig.png", b"\x89PNG")):
+        name_file(lab, "lab.chart", name)
+        assert opening in (tmp_path / name).read_bytes()[:200]
+    for id, name in (("lab.chart", "fig.docx"), ("lab.csv", "rows.xlsx"), ("lab.yaml", "study.json")):
+        name_file(lab, id, name)
+        assert f"cannot be saved as {(tmp_path / name).suffix}" in lab.desk.dialog.error
+        assert not (tmp_path / name).exists()
+        act(lab, "cancel")
+
+
+def test_what_is_saved_keeps_its_accents_and_names_no_folder(lab, tmp_path):
+    save_map(blank_map().changed(name="Forêt"), tmp_path / "wood.yaml")
+    drop(lab, tmp_path / "wood.yaml")
+    act(lab, "lab.run")
+    name_file(lab, "lab.csv", "mine")
+    name_file(lab, "lab.yaml", "mine")
+    exported = (tmp_path / "mine.csv").read_text(encoding="utf-8")
+    assert exported.startswith('\ufeff"run"') and "Forêt" in exported
+    assert "{file: wood.yaml}" in (tmp_path / "mine.yaml").read_text(encoding="utf-8")

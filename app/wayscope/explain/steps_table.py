@@ -4,10 +4,11 @@ import codecs
 import csv
 import math
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 import numpy as np
 
+from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
 from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
 from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
@@ -24,6 +25,11 @@ LIST_COLUMNS = "opened", "improved", "open_count", "open_list"
 
 def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None] = lambda _: None) -> list[str]:
     """Returns what the table leaves out. `on_progress` is told the rows written, and may raise to stop it."""
+    with csv_for_excel(file) as text:
+        return _write_table(text, trace, on_progress)
+
+
+def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], None]) -> list[str]:
     taken, replay, longest = expansions(trace), Replay(trace), 0
     rows = taken[:MOST_ROWS]
     if len(taken) > MOST_ROWS:

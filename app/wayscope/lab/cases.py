@@ -12,6 +12,7 @@ from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.base.parameters import Value
 from wayscope.formats.scenario import crowd_grid
 from wayscope.lab.measures import INTERPRETED, Row
+from wayscope.lab.redaction import without_folders
 from wayscope.lab.sources import MapSource
 from wayscope.lab.study import OWN, Queries, Setting, Settings
 from wayscope.lab.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
@@ -90,7 +91,7 @@ class Case:
         settings |= {INTERPRETED: True} if self.plugins else {}
         movement = movement_of(self.grid) if self.grid else {}
         placing = {"scenario": source.scenario, "seed": self.seed, "racer": self.racer}
-        return {**movement, **settings, **labels, **provenance, **placing}
+        return without_folders({**movement, **settings, **labels, **provenance, **placing})
 
     def number(self, name: str, default: float) -> float:
         value = self.settings.get(name, default)

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from wayscope.base.files import drafting, write_atomically, writing_to
+from wayscope.base.files import drafting, writing_to
+from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.lab.measures import MEASURES, Row
+from wayscope.lab.redaction import without_folders
 from wayscope.lab.results import RESULTS, csv_line, read_rows
 from wayscope.lab.schedule import Run, Schedule
 
@@ -25,11 +27,11 @@ class Ledger:
         """Leave in results.csv the schedule's rows, once each, in its order and under its names."""
         self._index.execute("delete from rows")
         for name in (EARLIER, RESULTS):
-            rows = ((row["run"], json.dumps(row)) for row in read_rows(self._folder / name))
+            rows = ((row["run"], json.dumps(without_folders(row))) for row in read_rows(self._folder / name))
             self._index.executemany("insert or replace into rows values (?, ?, 0)", rows)
         columns = schedule.columns
         with drafting(self._folder / RESULTS) as file:
-            _write(file, columns, self._claimed(schedule, on_row))
+            _write(file, columns, self._claimed(schedule, on_row), _has_accents(schedule))
             # Until both files are whole, every row stays in one of them.
             if has_unused := self._has_unused():
                 self._write_earlier("select row from rows")
@@ -41,7 +43,8 @@ class Ledger:
 
     def forget(self, schedule: Schedule) -> None:
         self.tidy(schedule, lambda _: None)  # which moves all other rows out of results.csv
-        write_atomically(self._folder / RESULTS, csv_line(schedule.columns))
+        with drafting(self._folder / RESULTS) as file:
+            _write(file, schedule.columns, ())
 
     def has(self, run: Run) -> bool:
         return self._index.execute("select 1 from rows where run = ?", (run.key,)).fetchone() is not None
@@ -68,7 +71,13 @@ class Ledger:
             _write(file, list(dict.fromkeys(name for row in rows() for name in row)), rows())
 
 
-def _write(file: BinaryIO, columns: list[str], rows: Iterable[Row]) -> None:
-    file.write(csv_line(columns))
-    for row in rows:
-        file.write(csv_line(row.get(column) for column in columns))
+def _has_accents(schedule: Schedule) -> bool:
+    """Whether the rows that are still to be appended will need the file to begin with a byte-order mark."""
+    return not all(csv_line(case.columns.values()).isascii() for case in schedule.stems)
+
+
+def _write(file: BinaryIO, columns: list[str], rows: Iterable[Row], always_marked: bool = False) -> None:
+    with csv_for_excel(file, always_marked=always_marked) as text:
+        text.write(csv_line(columns))
+        for row in rows:
+            text.write(csv_line(row.get(column) for column in columns))

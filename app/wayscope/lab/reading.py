@@ -10,6 +10,7 @@ from wayscope.base.folders import bundled
 from wayscope.base.registry import spelling
 from wayscope.formats.loading import as_path, locate
 from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.origin import anchored
 from wayscope.formats.native.read import advising_plugins
 from wayscope.formats.source import Source
 from wayscope.formats.yaml_node import LIST, MAPPING, SCALAR, Node
@@ -73,7 +74,7 @@ def whole_path(file: FilePath, folder: Path) -> str:
         file = slashed  # written on Windows
     beside = folder / as_path(file)
     found = locate(beside if is_file(beside) or len(as_path(file).parts) > 1 else file)
-    return found.stem if found.parent == bundled("maps") else str(found.absolute())
+    return found.stem if found.parent == bundled("maps") else str(anchored(found))
 
 
 def _refuse_other_files(root: Node) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file, writing_to
 from wayscope.base.parameters import Value
-from wayscope.formats.plans.own_csv import inert
+from wayscope.base.spreadsheets import inert
 from wayscope.formats.yaml_node import plain_value
 from wayscope.lab.measures import MEASURES, Row
 

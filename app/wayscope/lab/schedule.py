@@ -11,6 +11,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.lab.cases import AGENTS, Case, Ground, applying, spread_out, with_crowd_moves
 from wayscope.lab.measures import INTERPRETED, LEADING, MEASURES, PLACING, PROVENANCE, Row
 from wayscope.lab.plugin_use import plugins_for
+from wayscope.lab.redaction import without_folders
 from wayscope.lab.sources import MapSource, load_source
 from wayscope.lab.study import MapEntry, Part, Setting, Study
 from wayscope.lab.vocabulary import GEOMETRY
@@ -26,7 +27,8 @@ class Run(NamedTuple):
     repeat: int  # from 1
 
     def row(self, measures: Row) -> Row:
-        return {"run": self.key, **self.case.columns, "query": self.query, "repeat": self.repeat, **measures}
+        placing = {"query": self.query, "repeat": self.repeat}
+        return {"run": self.key, **self.case.columns, **placing, **without_folders(measures)}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import drafting, is_file, read_bytes, write_atomically
-from wayscope.formats.plans.own_csv import inert
+from wayscope.base.spreadsheets import inert
 from wayscope.lab.ledger import EARLIER
 from wayscope.lab.measures import RESERVED
 from wayscope.lab.reading import load_study
@@ -35,7 +35,7 @@ def refuse_others_files(folder: Path, study: Study) -> None:
 def write_as_run(folder: Path, study: Study) -> None:
     """One that was edited and then run says the same already, and keeps its comments."""
     if not _is_someones_own(folder / AS_RUN):
-        write_atomically(folder / AS_RUN, _stamped(study_to_text(study).encode(errors="replace")))
+        write_atomically(folder / AS_RUN, _stamped(study_to_text(study, folder).encode(errors="replace")))
 
 
 def copy_edited_rows(folder: Path, study: Study) -> None:

@@ -1,10 +1,12 @@
 """A study as YAML that reads back the same, with every range and list of lists written out."""
 
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 
+from wayscope.formats.native.origin import seen_from
 from wayscope.lab.reading_figures import groupings
 from wayscope.lab.study import FORMAT_VERSION, Axis, Chart, Filter, MapEntry, Part, Ranks, Study, Table
 from wayscope.lab.vocabulary import readers
@@ -12,13 +14,13 @@ from wayscope.lab.vocabulary import readers
 Figure = TypeVar("Figure", bound=Chart | Table | Ranks)
 
 
-def study_to_text(study: Study) -> str:
-    """Its quick form is left out."""
+def study_to_text(study: Study, folder: Path | None = None) -> str:
+    """Its quick form is left out. `folder` is where the file will be, from which it names its maps."""
     study = with_fitting_figures(study)
     document = {
         "study": FORMAT_VERSION,
         **{key: getattr(study, key) for key in ("name", "question", "after", "description", "seed", "repeats")},
-        "parts": [_part(part) for part in study.parts],
+        "parts": [_part(part, folder) for part in study.parts],
         "charts": [_said(asdict(chart)) for chart in study.charts],
         "tables": [_said(asdict(table)) for table in study.tables],
     }
@@ -50,12 +52,12 @@ def _still_there(where: Filter, study: Study) -> Filter:
     return {column: tuple(one for one in labels if is_there(column, one)) for column, labels in where.items()}
 
 
-def _part(part: Part) -> dict[str, Any]:
+def _part(part: Part, folder: Path | None) -> dict[str, Any]:
     queries = part.queries
     return _said(
         {
             "name": part.name,
-            "maps": [_map(entry) for entry in part.maps],
+            "maps": [_map(entry, folder) for entry in part.maps],
             "queries": [{"start": s, "goal": g} for s, g in queries] if isinstance(queries, tuple) else queries,
             "settings": dict(part.settings),
             "cross": {axis.name: _options(axis) for axis in part.axes},
@@ -63,9 +65,17 @@ def _part(part: Part) -> dict[str, Any]:
     )
 
 
-def _map(entry: MapEntry) -> dict[str, Any]:
-    named = {"file": entry.file, "generate": entry.generator, "name": entry.name, "scenario": entry.scenario}
+def _map(entry: MapEntry, folder: Path | None) -> dict[str, Any]:
+    file, scenario = _relative(entry.file, folder), _relative(entry.scenario, folder)
+    named = {"file": file, "generate": entry.generator, "name": entry.name, "scenario": scenario}
     return {**_said(named), **entry.settings, **entry.importing}
+
+
+def _relative(file: str, folder: Path | None) -> str:
+    """The name of a bundled map stays as it is. So does a file on another drive, to which there is no other way."""
+    if folder is None or not Path(file).is_absolute():
+        return file
+    return seen_from(folder, Path(file)) or file
 
 
 def _options(axis: Axis) -> list[Any]:

@@ -11,10 +11,9 @@ from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath
 from wayscope.formats.plans import eecbs, own_csv, own_json, visualizer
 from wayscope.formats.plans.cells import check_length
-from wayscope.formats.plans.own_csv import inert
 from wayscope.formats.source import Source
 
-__all__ = ["PLAN_EXTENSIONS", "inert", "plan_from", "plan_writer", "read_plan"]
+__all__ = ["PLAN_EXTENSIONS", "plan_from", "plan_writer", "read_plan"]
 
 READERS = (
     (own_json.OPENING, own_json.read),

@@ -12,21 +12,16 @@ import numpy as np
 from wayscope.agents.given import GivenPlan
 from wayscope.agents.plan import Plan
 from wayscope.base.errors import listed, quoted
+from wayscope.base.spreadsheets import csv_for_excel, inert
 from wayscope.formats.plans.cells import check_length
 from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
 
-FORMULA_STARTS = ("=", "+", "-", "@")
 NUMBERS = ("agent", "tick", "x", "y")
 DELIMITERS = ",;\t|"
 OPENING = re.compile("^" + "".join(rf"(?=.*\b{name}\b)" for name in NUMBERS), re.IGNORECASE | re.MULTILINE)
 WHOLE_NUMBER = re.compile(r"\s*([-+]?[0-9]{1,9})(?:[.,]0{1,2})?\s*")  # 1,000 might be a thousand
 NUMBER_FIELD = re.compile(f"[{DELIMITERS}] *[0-9]")  # a row with several is damaged, and no note
-
-
-def inert(text: str) -> str:
-    """`text` as a CSV field that a spreadsheet will not take for a formula."""
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
 
 
 def write(plan: Plan) -> bytes:
@@ -36,7 +31,10 @@ def write(plan: Plan) -> bytes:
     for number, agent in enumerate(plan.agents, 1):
         name = inert(agent.name)
         table.writerows((number, name, tick, x, y) for tick, (x, y) in enumerate(agent.path.tolist()))
-    return text.getvalue().encode(errors="replace")
+    data = io.BytesIO()
+    with csv_for_excel(data) as file:
+        file.write(text.getvalue().encode(errors="replace"))
+    return data.getvalue()
 
 
 def read(source: Source) -> GivenPlan:

@@ -11,6 +11,7 @@ from pathlib import Path
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import bundled
 from wayscope.base.version import __version__
+from wayscope.formats.native.origin import seen_from
 from wayscope.lab.findings import findings_of
 from wayscope.lab.gaps import gaps_in
 from wayscope.lab.plugin_use import TIMING_NOTE
@@ -36,21 +37,21 @@ class Written:
 
 
 def write_report(schedule: Schedule, summary: Summary, folder: Path) -> Written:
-    from wayscope.lab.report.charts import chart_png  # matplotlib is slow to import
+    from wayscope.lab.report.plots.charts import chart_file  # matplotlib is slow to import
 
     panels, figures = summary.panels(), []
     names = chart_names([panel.title for panel in panels], folder)
     for panel, name in zip(panels, names, strict=True):
-        png = chart_png(panel, panel.chart.log, comment=signature_of(name))
+        png = chart_file(panel, panel.chart.log, "png", comment=signature_of(name))
         write_atomically(folder / name, png)
         figures.append(_chart_card(panel, name, png))
-    page = _page(schedule, summary, joined(figures, "\n"), Endings(read_rows(folder / RESULTS)))
+    page = _page(schedule, summary, joined(figures, "\n"), Endings(read_rows(folder / RESULTS)), folder)
     write_atomically(folder / REPORT, page.encode(errors="replace"))
     remove_other_charts(folder, names)
     return Written(folder / REPORT, [folder / name for name in names])
 
 
-def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings) -> str:
+def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings, folder: Path) -> str:
     study = schedule.study
     sections = {
         "Charts": joined([*[card(tag("p", TIMING_NOTE))] * schedule.uses_plugins, charts or _no_charts(study)]),
@@ -58,7 +59,7 @@ def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings) 
         "Missing": joined(card(tag("p", gap[:1].upper() + gap[1:] + ".")) for gap in gaps_in(schedule, summary)),
         "Cut short": trouble_cards(endings),
         "Method": method_cards(schedule),
-        "Repeat it": joined([_repeating_card(schedule), _versions_card(endings)]),
+        "Repeat it": joined([_repeating_card(schedule, folder), _versions_card(endings)]),
     }
     anchors = {title: title.lower().replace(" ", "-") for title, content in sections.items() if content}
     head = tag(
@@ -102,10 +103,10 @@ def _no_charts(study: Study) -> Html:
     return card(tag("p", words)) if study.charts else Html()
 
 
-def _repeating_card(schedule: Schedule) -> Html:
-    paths = dict.fromkeys(plugin.path for case in schedule.stems for plugin in case.plugins)
+def _repeating_card(schedule: Schedule, folder: Path) -> Html:
+    files = dict.fromkeys(Path(plugin.path) for case in schedule.stems for plugin in case.plugins)
     quote = '"{}"'.format if os.name == "nt" else shlex.quote  # cmd.exe takes a single quote for part of the name
-    flags = "".join(f" --plugin {quote(path)}" for path in paths)
+    flags = "".join(f" --plugin {quote(seen_from(folder, file) or file.name)}" for file in files)
     return card(
         tag("h3", "The command"),
         tag("pre", f"wayscope study {AS_RUN} -o .{flags}"),

@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import drafting, is_file, write_atomically
 from wayscope.base.prose import prose
+from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.formats.loading import is_scenario
 from wayscope.formats.registry import FORMATS
 from wayscope.lab.results import RESULTS, read_rows
@@ -27,6 +28,8 @@ from wayscope.ui.lab.page import Page
 from wayscope.ui.lab.session import Session
 
 YAML = (".yaml", ".yml")
+CHARTS = (".png", ".pdf", ".svg")
+TABLES = (".csv",)
 STUDY_KEY = re.compile(rb"^(study|maps|parts|cross) *:", re.MULTILINE | re.IGNORECASE)
 ENCODING_BYTES = b"\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16  # without these, a key is ASCII however it was saved
 HEAD_BYTES = 65_536
@@ -75,12 +78,12 @@ def save_chart(session: Session, page: Page, desk: Desk) -> None:
     panel, log = page.panel_in_view, page.view.log
 
     def write(path: Path) -> None:
-        from wayscope.lab.report.charts import chart_png  # matplotlib is slow to import
+        from wayscope.lab.report.plots.charts import chart_file  # matplotlib is slow to import
 
         assert panel
-        write_atomically(path, chart_png(panel, log))
+        write_atomically(path, chart_file(panel, log, path.suffix.lower().removeprefix(".")))
 
-    _ask_where(session, desk, "chart", f"{_stem(page)}-chart.png", write)
+    _ask_where(session, desk, "chart", f"{_stem(page)}-chart", CHARTS, write)
 
 
 def export_rows(session: Session, page: Page, desk: Desk) -> None:
@@ -89,15 +92,20 @@ def export_rows(session: Session, page: Page, desk: Desk) -> None:
             results = (page.folder / RESULTS).open("rb")
         except OSError as error:
             raise WayscopeError(f"cannot read {page.folder / RESULTS}: {error.strerror}") from None
-        with results, drafting(path) as file:
-            shutil.copyfileobj(results, file)
+        with results, drafting(path) as file, csv_for_excel(file) as text:
+            text.write(results.readline().removeprefix(codecs.BOM_UTF8))
+            shutil.copyfileobj(results, text)
 
-    _ask_where(session, desk, "table", f"{_stem(page)}-results.csv", write)
+    _ask_where(session, desk, "table", f"{_stem(page)}-results", TABLES, write)
 
 
 def save_study(session: Session, page: Page, desk: Desk) -> None:
-    data = study_to_text(page.study).encode(errors="replace")
-    _ask_where(session, desk, "study file", f"{_stem(page)}-study.yaml", lambda path: write_atomically(path, data))
+    study = page.study
+
+    def write(path: Path) -> None:
+        write_atomically(path, study_to_text(study, path.parent).encode(errors="replace"))
+
+    _ask_where(session, desk, "study file", f"{_stem(page)}-study", YAML, write)
 
 
 def open_report(session: Session, page: Page, _: Desk) -> None:
@@ -130,8 +138,14 @@ def _stem(page: Page) -> str:
     return page.source.stem if page.source else page.folder.name
 
 
-def _ask_where(session: Session, desk: Desk, noun: str, suggestion: str, write: Callable[[Path], None]) -> None:
+def _ask_where(
+    session: Session, desk: Desk, noun: str, stem: str, extensions: tuple[str, ...], write: Callable[[Path], None]
+) -> None:
+    """The dialog suggests the first of `extensions`, and takes no name that ends in any but these."""
+
     def check(path: Path) -> None:
+        if path.suffix.lower() not in extensions:
+            raise WayscopeError(f"a {noun} cannot be saved as {path.suffix}: end its name in {listed(extensions)}")
         if path == desk.document.source:
             raise WayscopeError(f"{path.name} is the open map: choose another name")
 
@@ -140,5 +154,5 @@ def _ask_where(session: Session, desk: Desk, noun: str, suggestion: str, write: 
         session.errands.send(lambda: write(path), lambda _: setattr(desk, "notice", notice))
         desk.dialog = None
 
-    dialog = desk.dialog = FileDialog(folder_of(desk.document), accept, suggestion, noun, (Path(suggestion).suffix,))
+    dialog = desk.dialog = FileDialog(folder_of(desk.document), accept, stem + extensions[0], noun, extensions)
     dialog.check = check

@@ -1,4 +1,4 @@
-"""A panel as a PNG. It uses no pyplot, so any thread may draw one. Lengths are in inches."""
+"""A panel as a PNG, a PDF or an SVG. It uses no pyplot, so any thread may draw one. Lengths are in inches."""
 
 import io
 from dataclasses import dataclass
@@ -11,10 +11,10 @@ from matplotlib.lines import Line2D
 from wayscope.base.prose import counted
 from wayscope.lab.display import COLOURS, label_named, label_shown, spread_words
 from wayscope.lab.measures import title_of
-from wayscope.lab.report import marks
-from wayscope.lab.report.lettering import SMALL, fitted, style, widest
-from wayscope.lab.report.marks import INK, LONGEST_LABEL, MUTED, PAPER, RULE, Slots
-from wayscope.lab.report.scales import Scale, line_scale, value_scale
+from wayscope.lab.report.plots import marks
+from wayscope.lab.report.plots.lettering import SMALL, fitted, style, widest
+from wayscope.lab.report.plots.marks import INK, LONGEST_LABEL, MUTED, PAPER, RULE, Slots
+from wayscope.lab.report.plots.scales import Scale, line_scale, value_scale
 from wayscope.lab.summary import Panel
 
 DPI = 150
@@ -31,10 +31,13 @@ class _Margins:
     plot_height: float
 
 
-def chart_png(panel: Panel, log: bool, *, comment: str = "") -> bytes:
-    """`comment` goes into the file's metadata."""
-    file, metadata = io.BytesIO(), {"Software": "Wayscope"} | ({"Comment": comment} if comment else {})
-    figure_of(panel, log).savefig(file, format="png", dpi=DPI, facecolor=PAPER, metadata=metadata)
+def chart_file(panel: Panel, log: bool, format: str, *, comment: str = "") -> bytes:
+    """`format` is png, pdf or svg. A PNG can have a `comment` in its metadata."""
+    metadata = {"Software" if format == "png" else "Creator": "Wayscope"}
+    if comment:
+        metadata["Comment"] = comment
+    file = io.BytesIO()
+    figure_of(panel, log).savefig(file, format=format, dpi=DPI, facecolor=PAPER, metadata=metadata)
     return file.getvalue()
 
 

@@ -8,8 +8,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from wayscope.lab.display import COLOURS, label_named, look_of, shown
 from wayscope.lab.measures import MEASURES
-from wayscope.lab.report.lettering import SMALL, fitted, style
-from wayscope.lab.report.scales import Scale
+from wayscope.lab.report.plots.lettering import SMALL, fitted, style
+from wayscope.lab.report.plots.scales import Scale
 from wayscope.lab.summary import Panel, Series
 
 # The light theme's, since a chart may be printed. The series' colours are after Okabe and Ito.
