@@ -5,9 +5,11 @@ after: Whiston (2018)
 description: >
   Each map gets random resources on every free cell, in the thesis's four set-ups, and is searched with 4 moves. Every
   route is then scored on all of the resources. Dijkstra and A* read distance alone, and Strategic adds risk. The
-  thesis's multi-objective search has no heuristic, and is marked "h zero". Wayscope charges a cell on arrival and not
-  an edge on departure, takes a chance of 1 as a toll and not a risk, and gives Strategic each cell's own risk. With
-  timed amounts, its multi-objective search keeps a state for each cell and tick, and may wait.
+  thesis builds Strategic and its multi-objective search on Dijkstra, so Strategic has no heuristic here, and the
+  multi-objective search without one is marked "h zero". Wayscope charges a cell on arrival and not an edge on
+  departure, takes a chance of 1 as a toll and not a risk, and gives Strategic each cell's own risk. With timed amounts,
+  its searches keep a state for each cell and tick, where the thesis keeps one for each cell. So their times in that
+  set-up do not test the thesis's claim that timed amounts add little.
 
 seed: 2018
 maps:
@@ -27,7 +29,7 @@ cross:
   search:
     - {name: Dijkstra, algorithm: dijkstra}
     - {name: A*, algorithm: astar}
-    - {name: Strategic, algorithm: strategic}
+    - {name: Strategic, algorithm: strategic, heuristic: zero}  # the thesis builds it on Dijkstra
     - {name: Multi-objective, algorithm: multi-objective}
     - {name: Multi-objective (h zero), algorithm: multi-objective, heuristic: zero}
 

@@ -7,6 +7,7 @@ description: >
   period. A*, Theta* and their hierarchical forms ignore the traps. The Mod forms steer round them, and space-time A*,
   which may wait, takes the fewest hits possible. The paper gives no period, so several are tried. Its rule only blocks
   lines of sight, and is marked "paper". The other Mod forms add Wayscope's penalty for a plain step onto an armed trap.
+  A* is guided by the hex distance and Theta* by the Euclidean, so compare Theta*'s nodes with those of "A* Euclidean".
 
 seed: 2021
 maps:
@@ -23,6 +24,7 @@ cross:
   trap_period: [2, 3, 4, 5, 8]
   search:
     - {name: A*, algorithm: astar}
+    - {name: A* Euclidean, algorithm: astar, heuristic: euclidean}
     - {name: Theta*, algorithm: theta}
     - {name: Mod Theta* (paper), algorithm: mod-theta, trap_penalty: 0}
     - {name: Mod Theta*, algorithm: mod-theta}

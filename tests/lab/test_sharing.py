@@ -58,7 +58,7 @@ def test_a_map_from_the_command_line_is_named_from_the_folder(project):
 
 def test_the_reports_command_finds_a_plugin_that_moved_with_it(project, tmp_path, monkeypatch):
     shutil.copy(EXAMPLE, project / "mine.py")
-    (project / "mine.yaml").write_text("maps: [maps/open.map]\nsettings: {algorithm: beam}")
+    (project / "mine.yaml").write_text("maps: [maps/open.map]\nsettings: {algorithm: my-astar}")
     wayscope("study", project / "mine.yaml", "--plugin", project / "mine.py", "-o", project / "out")
     assert files_that_name(project) == []
     unload_all()

@@ -148,7 +148,7 @@ def test_a_search_opens_as_it_ran(lab_of, settings):
     assert "seed 77" in lab.window.desk.notice.sentence[0].text
 
 
-def test_auto_breaks_ties_its_own_way_until_a_rule_is_chosen(lab_of):
+def test_a_run_opens_with_the_default_tie_rule_and_another_can_be_chosen(lab_of):
     lab = lab_of(RANDOM + "settings: {moves: 4}")
     window, row = lab.window, lab.open_last()
     window.click("method.tie", "method.tie.low-h")
@@ -156,7 +156,7 @@ def test_auto_breaks_ties_its_own_way_until_a_rule_is_chosen(lab_of):
     window.click("method.tie", "method.tie.fifo")
     window.settle()
     assert window.session.recording.result.expanded > row["expanded"]
-    window.click("method.tie", "method.tie.fastest")
+    window.click("method.tie", "method.tie.lifo")
     window.settle()
     assert window.session.recording.result.expanded == row["expanded"]
 

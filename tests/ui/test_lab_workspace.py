@@ -182,7 +182,7 @@ def test_a_study_runs_on_a_map_of_ones_own_and_a_bad_one_changes_nothing(lab, tm
     assert "bad.map" in lab.desk.dialog.text
     lab.press("Enter")
     act(lab, "lab.run")
-    assert {row["map_source"] for row in rows(lab)} == {str(tmp_path / "own.yaml")}
+    assert {row["map_source"] for row in rows(lab)} == {"own.yaml"}
 
 
 def test_no_key_changes_the_unseen_map(lab):
@@ -236,7 +236,7 @@ def test_a_saved_file_is_what_its_extension_says(lab, tmp_path):
         name_file(lab, id, name)
         assert f"cannot be saved as {(tmp_path / name).suffix}" in lab.desk.dialog.error
         assert not (tmp_path / name).exists()
-        act(lab, "cancel")
+        act(lab, "dialog.cancel")
 
 
 def test_what_is_saved_keeps_its_accents_and_names_no_folder(lab, tmp_path):

@@ -9,7 +9,7 @@ from wayscope.lab.cases import AGENTS, RACE, Case
 from wayscope.lab.grounds import Site, site_of
 from wayscope.lab.schedule import Run
 from wayscope.lab.study import OWN, Trip
-from wayscope.search.method import parse_method, spelled_out
+from wayscope.search.method import parse_method
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.map import Map
 
@@ -49,8 +49,7 @@ def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
     if case.queries != OWN or len(own) < len(methods):
         own = (_traveller(case, site, query),) * len(methods)
     return tuple(
-        replace(agent, name=name_of(method), method=spelled_out(method))
-        for agent, method in zip(own, methods, strict=False)
+        replace(agent, name=name_of(method), method=method) for agent, method in zip(own, methods, strict=False)
     )
 
 
