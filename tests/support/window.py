@@ -10,7 +10,8 @@ from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
 from wayscope.ui import filing
 from wayscope.ui.app import App
-from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
+from wayscope.ui.chords import KEY_NAMES, ON_MAC
+from wayscope.ui.input import LEFT
 from wayscope.world.map import Map
 
 KEYS = {name: key for key, name in KEY_NAMES.items()} | {"Space": pygame.K_SPACE}
@@ -108,8 +109,8 @@ class Window:
         for target in targets:
             self.drag(target)
 
-    def scroll(self, down, across=0.0):
-        self.send(pygame.Event(pygame.MOUSEWHEEL, precise_x=across, precise_y=down))
+    def scroll(self, down, across=0):
+        self.send(pygame.Event(pygame.MOUSEWHEEL, x=across, y=down))
 
     def hold(self, *mods):
         self.send(key_event(pygame.KEYDOWN if mods else pygame.KEYUP, pygame.K_LSHIFT, sum(MODS[mod] for mod in mods)))

@@ -56,7 +56,7 @@ def random_move(window, dice):
         (12, lambda: (window.down(clicked), window.up())),
         (1 if is_covered else 8, drag),
         (8, lambda: window.press(dice.choice(OTHER_CHORDS if is_covered else [*chords, *OTHER_CHORDS]))),
-        (2, lambda: window.scroll(dice.uniform(-9, 9), dice.uniform(-2, 2))),
+        (2, lambda: window.scroll(dice.randint(-9, 9), dice.randint(-2, 2))),
         (1, lambda: window.hold(*dice.choice(((), (), ("Shift",), ("Ctrl",))))),
         (2, lambda: window.type(dice.choice(TEXTS))),
         (1, lambda: resize(window, dice.choice(SIZES))),

@@ -11,12 +11,11 @@ from wayscope.ui.input import MIDDLE
 CELL = (9, 7)
 
 
-def test_scrolling_pans_even_by_fractions_and_ctrl_0_fits(window):
+def test_scrolling_pans_and_ctrl_0_fits(window):
     window.move(CELL)
     x, y = window.point(CELL)
-    for _ in range(10):
-        window.scroll(0.1, across=0.05)
-    assert window.point(CELL) == pytest.approx((x - 20, y + 40), abs=1)
+    window.scroll(2, across=1)
+    assert window.point(CELL) == pytest.approx((x - 40, y + 80), abs=1)
     window.press("Ctrl+0")
     assert window.point(CELL) == (x, y)
 
@@ -30,17 +29,6 @@ def test_zoom_keeps_the_cell_under_the_pointer(window):
     assert window.point(CELL) == pytest.approx(pointer, abs=2)
     window.scroll(-3)
     assert window.desk.camera.size == pytest.approx(size)
-
-
-def test_fractions_of_a_zoom_add_up(square):
-    square.move(CELL)
-    size = square.desk.camera.size
-    square.hold("Ctrl")
-    for _ in range(10):
-        square.scroll(0.1)
-    assert square.desk.camera.size > size
-    square.scroll(-1)
-    assert square.desk.camera.size == pytest.approx(size)
 
 
 @pytest.mark.parametrize("with_space", [True, False])

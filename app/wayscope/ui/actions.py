@@ -170,7 +170,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "View": (
         *_on_the_map(
-            Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl+Shift+=", "Ctrl++"), repeats=True),
+            Action("zoom-in", "Zoom in", lambda d: zoom_by(d, 4), ("Ctrl+=", "Ctrl++"), repeats=True),
             Action("zoom-out", "Zoom out", lambda d: zoom_by(d, -4), ("Ctrl+-",), repeats=True),
             Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
             making.HIDE_ARTWORK,

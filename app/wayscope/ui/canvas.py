@@ -202,15 +202,13 @@ def _drag(gui: Gui, desk: Desk, view: View) -> None:
                 pointer.reached = cell
 
 
-def _scroll(gui: Gui, desk: Desk, view: View, wheel: Point) -> None:
-    frame, pointer = gui.input, desk.pointer
+def _scroll(gui: Gui, desk: Desk, view: View, wheel: tuple[int, int]) -> None:
+    frame = gui.input
     if frame.ctrl != (desk.settings.window.scroll == "zoom"):
-        steps, pointer.zoom_owed = divmod(pointer.zoom_owed + 2 * wheel[1] + 0.5, 1)
-        pointer.zoom_owed -= 0.5
         desk.view = view
-        zoom_by(desk, int(steps), _pixel(gui, frame.mouse))
+        zoom_by(desk, 2 * wheel[1], _pixel(gui, frame.mouse))
     else:
-        across, down = (-wheel[1], 0.0) if frame.shift and not wheel[0] else wheel
+        across, down = (-wheel[1], 0) if frame.shift and not wheel[0] else wheel
         desk.camera.pan(view, *_pixel(gui, (-across * PAN_STEP, down * PAN_STEP)))
 
 

@@ -68,7 +68,6 @@ class Pointer:
     clicked: Cell | None = None  # what a press with the Select tool inspects, unless it becomes a drag
     picked: Cell | None = None  # where the picker last took a paint
     pan_from: tuple[float, float] | None = None
-    zoom_owed: float = 0.0  # a trackpad scrolls in fractions of a step
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Turns pygame's events into one frame's input."""
 
-import sys
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,31 +7,11 @@ from dataclasses import dataclass, field
 import pygame
 
 from wayscope.draw.shapes import Point
+from wayscope.ui.chords import ON_MAC, chord_of, is_command
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
-ON_MAC = sys.platform == "darwin"
 NOWHERE = (-1e4, -1e4)
 DOUBLE_CLICK_SECONDS = 0.4
-
-KEY_NAMES = {
-    pygame.K_LEFT: "Left",
-    pygame.K_RIGHT: "Right",
-    pygame.K_UP: "Up",
-    pygame.K_DOWN: "Down",
-    pygame.K_HOME: "Home",
-    pygame.K_END: "End",
-    pygame.K_PAGEUP: "PageUp",
-    pygame.K_PAGEDOWN: "PageDown",
-    pygame.K_RETURN: "Enter",
-    pygame.K_KP_ENTER: "Enter",
-    pygame.K_ESCAPE: "Esc",
-    pygame.K_TAB: "Tab",
-    pygame.K_BACKSPACE: "Backspace",
-    pygame.K_DELETE: "Delete",
-    pygame.K_F1: "F1",
-    pygame.K_F5: "F5",
-}
-SYMBOLS = ("?", "+", "-", "=", "[", "]")  # known by what they type, since layouts put them on different keys
 
 
 @dataclass
@@ -45,7 +24,7 @@ class Input:
     double: bool = False
     held: int = 0
     released: bool = False
-    wheel: Point = (0.0, 0.0)
+    wheel: tuple[int, int] = (0, 0)  # in notches
     chord: str = ""  # such as "Ctrl+Shift+Z". Whoever acts on it clears it
     repeat: bool = False
     text: str = ""
@@ -88,7 +67,7 @@ class InputQueue:
             if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
                 break
             self._settling = self._read(self._events.popleft(), frame, now, unit)
-        frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), _is_command(self._mods)
+        frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), is_command(self._mods)
         frame.alt = bool(self._mods & pygame.KMOD_ALT)
         frame.space = pygame.K_SPACE in self._keys_down
         frame.decisive, frame.settling = self._settling, settling
@@ -104,7 +83,9 @@ class InputQueue:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             return self._read_key(event, frame)
         if event.type == pygame.MOUSEWHEEL:
-            frame.wheel = frame.wheel[0] + event.precise_x, frame.wheel[1] + event.precise_y
+            # SDL adds a trackpad's fractions up into x and y. pygame drops the events in which both are still 0,
+            # so the sum of precise_x or precise_y would miss most of the scrolling.
+            frame.wheel = frame.wheel[0] + event.x, frame.wheel[1] + event.y
         elif event.type == pygame.TEXTINPUT:
             frame.text = event.text
         elif event.type == pygame.DROPFILE:
@@ -145,28 +126,7 @@ class InputQueue:
             self._keys_down.add(event.key)
             if event.key == pygame.K_SPACE and not frame.repeat:
                 self._space_is_tap = True
-            frame.chord = _chord_of(event)
+            frame.chord = chord_of(event)
             if self._events and self._events[0].type == pygame.TEXTINPUT:  # the same stroke: half the frames
                 frame.text = self._events.popleft().text
         return bool(frame.chord or frame.text)
-
-
-def _is_command(mods: int) -> bool:
-    return bool(mods & (pygame.KMOD_GUI if ON_MAC else pygame.KMOD_CTRL)) and not mods & pygame.KMOD_RALT
-
-
-def _chord_of(event: pygame.Event) -> str:
-    command = _is_command(event.mod)
-    if event.unicode in SYMBOLS and not command:
-        return str(event.unicode)
-    name = KEY_NAMES.get(event.key) or (chr(event.key).upper() if 32 < event.key < 127 else "")
-    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_0:  # on a French keyboard the digits need Shift
-        name = str((event.scancode - pygame.KSCAN_1 + 1) % 10)
-    held = ("Ctrl+", command), ("Alt+", event.mod & pygame.KMOD_ALT), ("Shift+", event.mod & pygame.KMOD_SHIFT)
-    return "".join(prefix for prefix, down in held if down) + name if name else ""
-
-
-def shown_chord(chord: str) -> str:
-    """A chord as menus and tooltips write it."""
-    chord = chord.replace("Left", "←").replace("Right", "→")
-    return chord.replace("Ctrl", "Cmd") if ON_MAC else chord

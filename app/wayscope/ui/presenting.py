@@ -1,8 +1,8 @@
 """Entering and leaving the presentation, in which each workspace draws only what an audience needs."""
 
 from wayscope.base.prose import prose
+from wayscope.ui.chords import shown_chord
 from wayscope.ui.desk import Desk, Notice
-from wayscope.ui.input import shown_chord
 
 
 def toggle_presenting(desk: Desk) -> None:

@@ -6,8 +6,8 @@ from wayscope.base.prose import counted, figure
 from wayscope.editor.paints import title_of
 from wayscope.editor.tools import SELECT
 from wayscope.ui.charge_words import charges_on
+from wayscope.ui.chords import shown_chord
 from wayscope.ui.desk import Desk
-from wayscope.ui.input import shown_chord
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map

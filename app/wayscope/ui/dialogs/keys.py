@@ -5,9 +5,9 @@ from itertools import combinations, pairwise
 
 from pygame import Rect
 
+from wayscope.ui.chords import ON_MAC, shown_chord
 from wayscope.ui.desk import Action, Desk
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
-from wayscope.ui.input import ON_MAC, shown_chord
 from wayscope.ui.widgets.column import Column, scroll_by_keys, scrolling
 from wayscope.ui.widgets.gui import Gui
 
@@ -55,7 +55,7 @@ def _draw_section(gui: Gui, column: Column, section: Section) -> None:
 
 
 def _keys_of(action: Action) -> str:
-    return shown_chord("  or  ".join(action.keys[:2]))  # any more are the same keys on other keyboards
+    return shown_chord("  or  ".join(action.keys))
 
 
 def _lines(sections: Sequence[Section]) -> int:

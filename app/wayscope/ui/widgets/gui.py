@@ -125,9 +125,9 @@ class Gui:
             self.tip = Tip(rect, tip, keys)
         return Touch(hovered, held and frame.pressed == LEFT, held, held and hovered and frame.released)
 
-    def wheel(self, id: str, rect: Rect) -> tuple[float, float]:
+    def wheel(self, id: str, rect: Rect) -> tuple[int, int]:
         self.wheel_areas[id] = rect.clip(self._clip)
-        return self.input.wheel if id == self.scrolled else (0.0, 0.0)
+        return self.input.wheel if id == self.scrolled else (0, 0)
 
     def cover(self, id: str, rect: Rect) -> Touch:
         """Keep the pointer and the wheel from what is beneath."""
