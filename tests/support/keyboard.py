@@ -4,6 +4,7 @@ Run as `keyboard.py LAYOUT VARIANT KEY...` with DISPLAY set. A key is in xdotool
 """
 
 import json
+import os
 import subprocess
 import sys
 
@@ -33,8 +34,11 @@ def main(layout, variant, *keys):
     subprocess.run(["setxkbmap", "-layout", layout, "-variant", variant], check=True)
     pygame.display.init()
     window = pygame.Window("Keyboard", (200, 200))
+    window.get_surface()
+    window.flip()
     pygame.key.start_text_input()
-    subprocess.run(["xdotool", "search", "--sync", "--name", f"^{window.title}$", "windowfocus", "--sync"], check=True)
+    search = ["xdotool", "search", "--sync", "--onlyvisible", "--limit", "1", "--pid", str(os.getpid())]
+    subprocess.run(["xdotool", "windowfocus", "--sync", subprocess.check_output(search).strip()], check=True)
     print(json.dumps([press(key) for key in keys]))
 
 

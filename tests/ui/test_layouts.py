@@ -76,6 +76,7 @@ def test_real_keys_under_a_real_layout(screen, layout, variant, chords, typed): 
     *pressed, (_, text) = json.loads(printed.splitlines()[-1])
     assert dict(zip(chords, (chord for chord, _ in pressed), strict=True)) == chords
     assert text == typed
+    assert not any(text for chord, text in pressed if chord.startswith("Ctrl+"))
 
 
 def press(window, key, scancode, *mods, text=""):

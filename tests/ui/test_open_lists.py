@@ -91,7 +91,7 @@ def test_cells_thrown_away_are_crossed_until_they_are_opened_again(show):
             cell, name = int(trace.states[event]), replay.kind(event).name
             came_back += name == "opened" and cell in thrown
             thrown = thrown | {cell} if name == "discarded" else thrown - {cell} if name == "opened" else thrown
-        assert set(marks_of(replay, USUAL_LAYERS).thrown_away.tolist()) == thrown
+        assert set(marks_of(replay, result, USUAL_LAYERS).thrown_away.tolist()) == thrown
         assert len(open_cells(window)) <= 7
         assert replay.at_end or f"{open_before} open cell" in plain(narrate(replay))
     assert came_back

@@ -18,11 +18,15 @@ def swipe(window, across, down, count):
     """As SDL_SendMouseWheel does: each event has its own fraction, and the whole notches completed so far."""
     sdl = ctypes.CDLL(pygame.event.__file__)
     pygame.event.clear()
+    pointer = window.gui.input.mouse
     for done in range(count):
         x, y = (math.trunc(part * (done + 1)) - math.trunc(part * done) for part in (across, down))
         event = struct.pack("4I2iI2f", pygame.MOUSEWHEEL, 0, 0, 0, x, y, 0, across, down)
         sdl.SDL_PushEvent(ctypes.create_string_buffer(event, 56))
-        window.send(*pygame.event.get())
+        events = pygame.event.get()
+        for one in events:  # pygame adds clicks of buttons 4 and 5, at a pointer that SDL does not have here
+            one.pos = pointer
+        window.send(*events)
 
 
 @pytest.mark.parametrize(("across", "down", "count"), [(0, 1 / 8, 80), (-1 / 16, -1 / 8, 80), (0, 1, 10), (0, 1.25, 8)])

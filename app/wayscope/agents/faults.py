@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wayscope.agents.conflict_kinds import conflict_kind
 from wayscope.agents.given import GivenPlan
 from wayscope.agents.tracks import Tracks
 from wayscope.base.errors import WayscopeError
@@ -46,12 +47,11 @@ def conflict_fault(world: Map, given: GivenPlan, tracks: Tracks, tick: int, one:
     here, came_from = _cell(now[one]), _cell(before[one])
     line, other_line = (given.line_of(agent, min(tick, len(given.paths[agent]) - 1)) for agent in (one, other))
     pair = f"{called(world, given, one)} and {called(world, given, other)}"
-    if here == _cell(now[other]):
-        words = f"{pair} are both on {here}"
-    elif here == _cell(before[other]):
-        words = f"{pair} swap {came_from} and {here}"
-    else:
-        words = f"{pair} cross between {came_from} and {here}"
+    words = {
+        "vertex": f"{pair} are both on {here}",
+        "swap": f"{pair} swap {came_from} and {here}",
+        "cross": f"{pair} cross between {came_from} and {here}",
+    }[conflict_kind(tracks, tick, one, other)]
     see_also = f"; see line {other_line} too" * (other_line != line)
     return Fault("conflict", world.agents[one].name, tick, line, words + see_also)
 

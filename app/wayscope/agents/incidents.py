@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from wayscope.agents.conflict_kinds import ConflictKind, conflict_kind
 from wayscope.agents.plan import Plan
 from wayscope.base.prose import Prose, prose
 from wayscope.world.grid import Ints
@@ -16,7 +17,9 @@ Kind = Literal["stuck", "conflict", "hit", "trap", "wait", "stranded"]  # the gr
 LOOK_AHEAD = 48  # ticks in which to look for the cause of a wait
 SENTENCES = {
     "stuck": "<b>{agent}</b> is stuck behind <b>{other}</b>",
-    "conflict": "<b>{agent}</b> and <b>{other}</b> collide",
+    "vertex": "<b>{agent}</b> and <b>{other}</b> collide",
+    "swap": "<b>{agent}</b> and <b>{other}</b> swap cells",
+    "cross": "<b>{agent}</b> and <b>{other}</b> cross",
     "hit": "<b>{agent}</b> is stopped by <b>{other}</b>",
     "trap": "<b>{agent}</b> is on an armed trap",
     "wait": "<b>{agent}</b> waits for <b>{other}</b>",
@@ -29,6 +32,7 @@ class Incident:
     kind: Kind
     agent: int
     other: int | None = None
+    conflict: ConflictKind | None = None
 
 
 def incidents_at(plan: Plan, tick: int) -> dict[Kind, Ints]:
@@ -61,9 +65,12 @@ def explained(plan: Plan, tick: int, found: dict[Kind, Ints], first: int | None)
             for agent, other in rows[
                 (rows == (len(plan.agents) if first is None else first)).any(axis=1) == concerns_first
             ].tolist():
-                yield Incident(
-                    kind, agent, awaited(plan, agent, tick) if kind == "wait" else None if other < 0 else other
-                )
+                if kind == "conflict":
+                    yield Incident(kind, agent, other, conflict_kind(plan.log.tracks, tick, agent, other))
+                elif kind == "wait":
+                    yield Incident(kind, agent, awaited(plan, agent, tick))
+                else:
+                    yield Incident(kind, agent, None if other < 0 else other)
 
 
 def awaited(plan: Plan, agent: int, tick: int) -> int | None:
@@ -85,7 +92,15 @@ def sentence_of(plan: Plan, incident: Incident) -> Prose:
     if incident.kind == "wait" and incident.other is None:
         return prose("<b>{agent}</b> waits", agent=name)
     other = "" if incident.other is None else plan.agents[incident.other].name
-    return prose(SENTENCES[incident.kind], agent=name, other=other)
+    return prose(SENTENCES[incident.conflict or incident.kind], agent=name, other=other)
+
+
+def place_of(plan: Plan, incident: Incident, tick: int) -> str:
+    """Words to follow its sentence. A swap or a crossing happens between two cells, and on neither."""
+    before, now = (tuple(plan.log.tracks.cells_at(at)[incident.agent].tolist()) for at in (tick - 1, tick))
+    if incident.conflict == "swap":
+        return f"{before} ↔ {now}"
+    return f"before {now}" if incident.conflict == "cross" else f"at {now}"
 
 
 def _rows_at(rows: Ints, tick: int) -> Ints:

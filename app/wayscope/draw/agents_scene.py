@@ -89,6 +89,11 @@ def colour_of(kind: Kind, theme: Theme) -> Colour:
     return {"wait": theme.muted, "hit": theme.path}.get(kind, theme.trap)
 
 
+def marks_incidents(moment: Moment, layers: Set[str], close_up: bool) -> bool:
+    """Far out, the badges would bury a crowd."""
+    return "incidents" in layers and (close_up or len(moment.cast) <= MOST_GOALS)
+
+
 def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
     cast, (points, present) = moment.cast, moment.places()
     scene = Scene(moment.world, tick=round(moment.time))
@@ -101,7 +106,7 @@ def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool 
         if shown and agents:
             scene.crowds.append(Crowd(shape, ends[agents], cast.look_of[agents], cast.looks))
     scene.crowds.append(Crowd("pawn", points[present], cast.look_of[present], cast.looks))
-    if moment.tick and "incidents" in layers and (close_up or len(cast) <= MOST_GOALS):
+    if moment.tick and marks_incidents(moment, layers, close_up):
         marked = [(kind, agent) for kind, rows in moment.tick.found.items() for agent in rows[:MOST_BADGES, 0].tolist()]
         for kind, agent in reversed(marked[:MOST_BADGES]):
             scene.badges.append(Badge((points[agent, 0], points[agent, 1]), ICONS[kind], colour_of(kind, theme)))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,8 @@ from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
 MOST_LETTERED = 99
+NAMES = ("Red", "Blue", "Yellow", "Green", "Pink", "White")  # the themes' colours for agents
+SPARE_COLOURS = NAMES[::-1]  # new agents are named from the front of the list, so the two meet as late as can be
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +31,29 @@ class Cast:
         return self.looks[int(self.look_of[agent])]
 
 
-def cast_of(world: Map, theme: Theme) -> Cast:
-    """An agent named after a colour has it. The others take the colours that are left, in turn."""
-    names = [agent.name for agent in world.agents]
-    named = {name.lower(): colour for name, colour in theme.agents.items()}
-    spoken_for = {name.lower() for name in names} & set(named)
-    spare = sorted(named, key=lambda name: name in spoken_for)
-    colours, turn = [], 0
+def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) -> list[str]:
+    """The name of each agent's colour. None depends on a later agent, so adding one changes nobody's.
+
+    An agent named after a colour has it, and "Agent 3" has the third spare one, whoever else is there.
+    Any other takes the spare colour that is least worn by the agents before it.
+    """
+    worn: Counter[str] = Counter()
+    colours = []
     for name in names:
-        colours.append(named.get(name.lower()) or named[spare[turn % len(spare)]])
-        turn += name.lower() not in named
+        if name.capitalize() in NAMES:
+            colour = name.capitalize()
+        elif numbered := re.fullmatch(r"Agent (\d{1,9})", name):
+            colour = spare[(int(numbered[1]) - 1) % len(spare)]
+        else:
+            colour = min(spare, key=worn.__getitem__)
+        worn[colour] += 1
+        colours.append(colour)
+    return colours
+
+
+def cast_of(world: Map, theme: Theme) -> Cast:
+    names = [agent.name for agent in world.agents]
+    colours = [theme.agents[colour] for colour in agent_colours(names)]
     looks = list(zip(colours, _letters(names), strict=True))
     places = {look: place for place, look in enumerate(dict.fromkeys(looks))}
     ends = np.array([(agent.start, agent.goal) for agent in world.agents], np.int64).reshape(-1, 2, 2)

@@ -24,6 +24,11 @@ class Projection:
     rise: int = 0  # the height of a wall
 
     @property
+    def zoom(self) -> float:
+        """The size in logical units."""
+        return self.size / self.scale
+
+    @property
     def close_up(self) -> bool:
         return self.size >= SMALLEST_SPRITE * self.scale
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wayscope.agents.line_up import races_its_agents
 from wayscope.agents.race import Race, Racer
 from wayscope.agents.race_course import Course, Moment, course_of
+from wayscope.draw.cast import agent_colours
 from wayscope.draw.scene import Badge, Piece, Route, Scene
 from wayscope.draw.search_scene import MOST_BADGES, marks_of, point_along, route_points, search_scene
-from wayscope.draw.theme import THEMES, Colour, Theme, theme_named
+from wayscope.draw.theme import Colour, Theme
 from wayscope.search.replay import Replay
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -60,18 +62,18 @@ class Runner:
 
 
 def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner]:
-    """The first few of the line-up. A racer named after one of the theme's colours wears it."""
+    """The first few of the line-up. A map's agents race in their own colours."""
     racers = race.line_up[:MOST_SHOWN]
     replays = replays or [Replay(racer.result.trace) if racer.result.trace else None for racer in racers]
     names = [racer.name for racer in racers]
-    spare = (colour for colour in COLOURS if colour not in names)
+    colours = agent_colours(names) if races_its_agents(racers[0].entrant.world) else agent_colours(names, COLOURS)
     initials = [name.strip()[:1].upper() for name in names]
-    runners, own_colours = [], theme_named(THEMES[0]).agents
+    runners = []
     for index, (racer, replay, initial) in enumerate(zip(racers, replays, initials, strict=True)):
         letter = initial if initial and initials.count(initial) == 1 else f"{initial}{index + 1}"
-        colour, course = racer.name if racer.name in own_colours else next(spare), course_of(race, racer)
+        course = course_of(race, racer)
         points = points_on_lines(racer.entrant.world, racer.path, racer.result.waypoints)
-        runners.append(Runner(index, letter, colour, course, replay, points, course.at(0)))
+        runners.append(Runner(index, letter, colours[index], course, replay, points, course.at(0)))
     return runners
 
 
@@ -109,7 +111,7 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
         scene.routes.clear()
         scene.pieces.clear()
         return scene
-    marks = marks_of(runner.replay, layers) if runner.replay else None
+    marks = marks_of(runner.replay, runner.racer.result, layers) if runner.replay else None
     blocks = runner.replay.trace.lens.figures(runner.replay).blocks if runner.replay and "workings" in layers else None
     return Scene(world, marks, blocks=blocks, tick=round(runner.moment.moves))
 

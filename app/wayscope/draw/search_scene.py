@@ -11,6 +11,7 @@ from wayscope.draw.view import axial_points
 from wayscope.search.lens import Figures
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
+from wayscope.search.route_states import ShownStates
 from wayscope.search.trace import NO_EVENT
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
@@ -35,8 +36,9 @@ def search_scene(world: Map, result: Result | None, replay: Replay | None, theme
     if result is None or replay is None:
         return scene
     trace, current = replay.trace, replay.current_event
-    scene.marks = marks_of(replay, layers)
-    scene.values_of = lambda cells: _values(replay, cells, layers)
+    shown = ShownStates(replay, result)
+    scene.marks = marks_of(replay, result, layers)
+    scene.values_of = lambda cells: _values(shown, cells, layers)
     if current != NO_EVENT and not replay.at_end:
         scene.current = int(trace.states[current])
     if "workings" in layers:
@@ -97,13 +99,14 @@ def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme) -> None:
     scene.pieces = [flag, *(scene.pieces or [pawn])]
 
 
-def marks_of(replay: Replay, layers: Set[str]) -> Marks:
+def marks_of(replay: Replay, result: Result, layers: Set[str]) -> Marks:
     events = replay.events_of_step()
     changed = replay.trace.states[events[replay.trace.marks(events) > 0]]
     discarded = replay.trace.states[replay.discards()[-MOST_DISCARDS:] if "open" in layers else events[:0]]
     thrown_away = discarded[replay.is_thrown_away(discarded)]
     shown = "open" in layers, "closed" in layers
-    return Marks(replay.shades, replay.latest_shade, changed, *shown, thrown_away, replay.box)
+    shades = ShownStates(replay, result).shades()
+    return Marks(shades, replay.latest_shade, changed, *shown, thrown_away, replay.box)
 
 
 def route_points(world: Map, path: Ints) -> Floats:
@@ -121,8 +124,8 @@ def trap_badges(world: Map, path: Ints, until: int, theme: Theme) -> list[Badge]
     return [Badge((q, r), "x", theme.trap) for q, r in route_points(world, path[ticks]).tolist()]
 
 
-def _values(replay: Replay, cells: Ints, layers: Set[str]) -> Values:
-    trace, events, numbered = replay.trace, replay.latest(cells), "numbers" in layers
+def _values(shown: ShownStates, cells: Ints, layers: Set[str]) -> Values:
+    trace, events, numbered = shown.replay.trace, shown.events(cells), "numbers" in layers
     return Values(
         trace.ranks(events) if numbered else None,
         trace.g[events] if numbered and trace.script.shows_g else None,

@@ -36,7 +36,7 @@ class Tiles:
         wide, high = projection.extent
         self.size = (int(wide), int(high)) if projection.kind == "square" else (_even(wide), _even(high))
         self.anchor = self.size[0] // 2, self.size[1] // 2
-        self.zoom = projection.size / projection.scale
+        self.zoom = projection.zoom
         self.gap = round(projection.scale) if self.zoom >= 14 else 0.5 * projection.scale
         self._made: dict[Hashable, pygame.Surface] = {}
 

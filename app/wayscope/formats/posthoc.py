@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from wayscope.formats.format import Format
 from wayscope.formats.posthoc_views import Json, centre_of, views_of
 from wayscope.search.result import Result
 from wayscope.search.script import Mark
@@ -19,6 +20,14 @@ MOST_EVENTS = 500_000  # a browser has to hold them all
 CHUNK = 4096
 TYPES = {Mark.OPEN: "generating", Mark.CLOSED: "expanding", Mark.CLEARED: "clearing"}
 PIVOT = {"x": "${{ $.cx }}", "y": "${{ $.cy }}", "scale": 1}
+
+POSTHOC = Format(
+    name="posthoc",
+    title="Posthoc trace",
+    summary="The search's events and its map, to open in the Posthoc visualiser",
+    extensions=(),
+    writes=(".trace.json",),
+)
 
 
 def write_posthoc(

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -216,7 +217,14 @@ class App:
         gui.painter.fill(stage, gui.theme.canvas)
         gui.painter.fill(inspector, gui.theme.panel)
         with self._surviving():
-            desk.workspace.draw(gui, desk, stage, inspector)
+            workspace = desk.workspace
+            was_busy, playhead = workspace.busy, replace(workspace.playhead)
+            workspace.draw(gui, desk, stage, inspector)
+            has_new_result = was_busy and not workspace.busy
+            if has_new_result and not gui.input.held:  # after a drag, the release redraws them
+                gui.kept.clear()
+            if has_new_result or workspace.playhead != playhead:  # what was drawn before the change needs a frame
+                gui.wake_in(0)
         gui.painter.rule(inspector.x, inspector.y, 1, inspector.height)
 
     @contextmanager

@@ -6,11 +6,12 @@ from pathlib import Path
 from wayscope.agents.schemes import planner_of
 from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.api import routes_on
-from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
 from wayscope.editor.document import Document
 from wayscope.formats.exporting import export_map
 from wayscope.formats.format import Format, Target
+from wayscope.formats.naming import check_name
 from wayscope.formats.source import is_same_file
 from wayscope.formats.tiled.belongings import belongings_of
 from wayscope.search.driver import Budget
@@ -34,8 +35,7 @@ class Exporter:
         return belongings_of(self.world)
 
     def check(self, entry: Format, path: Path) -> None:
-        if not path.name.lower().endswith(entry.writes):
-            raise WayscopeError(f"the name of the {entry.title} must end in {listed(entry.writes)}")
+        check_name(entry, path)
         if self.is_source(path):
             raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")
 

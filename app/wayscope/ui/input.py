@@ -128,5 +128,7 @@ class InputQueue:
                 self._space_is_tap = True
             frame.chord = chord_of(event)
             if self._events and self._events[0].type == pygame.TEXTINPUT:  # the same stroke: half the frames
-                frame.text = self._events.popleft().text
+                text = self._events.popleft().text
+                is_shortcut = is_command(event.mod) and not event.mod & pygame.KMOD_ALT
+                frame.text = "" if is_shortcut else text  # X11 sends a Russian letter even while Ctrl is held
         return bool(frame.chord or frame.text)

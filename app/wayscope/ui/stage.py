@@ -1,6 +1,6 @@
 """What surrounds the map: the heading and zoom above it, and the legend, a notice or progress below."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -9,8 +9,7 @@ from pygame import Rect
 
 from wayscope.base.prose import plain
 from wayscope.draw.picture import draw_caption
-from wayscope.draw.theme import Colour, Theme, mix
-from wayscope.search.replay import Replay
+from wayscope.draw.theme import Colour, mix
 from wayscope.ui.actions import action_button
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.widgets.controls import button, icon_button
@@ -28,10 +27,6 @@ class Key(NamedTuple):
     sample: str
     colour: Colour
     label: str
-
-
-def discard_keys(theme: Theme, replays: Iterable[Replay | None]) -> list[Key]:
-    return [Key("x", theme.trap, "Thrown away")] * any(replay and len(replay.trace.discards) for replay in replays)
 
 
 def map_area(desk: Desk, stage: Rect) -> Rect:
@@ -68,7 +63,7 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
             notice_bar(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
     elif desk.notice:
         notice_bar(gui, desk, foot, desk.notice)
-    elif not desk.presenting:
+    elif keys and not desk.presenting:
         kept_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 

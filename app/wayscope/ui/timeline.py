@@ -24,23 +24,20 @@ def split_off_timeline(gui: Gui, stage: Rect, height: int = TIMELINE_HEIGHT) -> 
     return Rect(stage.topleft, (stage.width, stage.height - height)), panel
 
 
-def timeline(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Colour]] = ()) -> None:
+def timeline(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
+    """Draw it after the inspector, so that both show the same result.
+
+    Without a result it is blank: the playhead still keeps its place in the last one, for the next.
+    """
     painter, theme, playhead = gui.painter, gui.theme, desk.workspace.playhead
     middle, roomy = rect.y + TIMELINE_HEIGHT // 2, rect.width > 620
     pitch = 36 if roomy else 28
-    buttons = (
-        ("to-start", "skip-back"),
-        ("back", "step-back"),
-        None,
-        ("forward", "step-forward"),
-        ("to-end", "skip-forward"),
-    )
-    for place, entry in enumerate(buttons):
-        spot = Rect(0, 0, 28, 28).move_to(center=(rect.x + 28 + place * pitch, middle))
-        if entry:
-            action_button(gui, desk, entry[0], spot, entry[1])
-        else:
-            _play_button(gui, desk, spot.inflate(6, 6) if roomy else spot)
+    spots = [Rect(0, 0, 28, 28).move_to(center=(rect.x + 28 + place * pitch, middle)) for place in range(5)]
+    action_button(gui, desk, "to-start", spots[0], "skip-back")
+    action_button(gui, desk, "back", spots[1], "step-back")
+    _play_button(gui, desk, spots[2].inflate(6, 6) if roomy else spots[2])
+    action_button(gui, desk, "forward", spots[3], "step-forward")
+    action_button(gui, desk, "to-end", spots[4], "skip-forward")
 
     def speeds() -> list[Item]:
         choose = partial(setattr, playhead, "speed")
@@ -51,15 +48,20 @@ def timeline(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Co
 
     speed = Rect(rect.right - (140 if roomy else 116), middle - 14, 128 if roomy else 108, 28)
     dropdown(gui, "speed", speed, playhead.speed_label(playhead.speed), speeds, "Speed: + and − change it")
-    end, right = f"{playhead.end:,.0f}", speed.x - 12
+    position, end = (f"{value:,.0f}" if has_result else "–" for value in (playhead.position, playhead.end))
+    right = speed.x - 12
     if roomy:
         label = f"{playhead.unit.capitalize()} "
         right -= painter.width_of(f"{label}{end} / {end}") + 2 * len(end) + 4
         x = right + painter.text(label, (right, middle), theme.muted)
-        x += painter.number(f"{playhead.position:,.0f}", (x, middle), bold=True, align="left")
+        x += painter.number(position, (x, middle), bold=True, align="left")
         painter.text(f" / {end}", (x, middle), theme.faint)
     left = rect.x + 28 + 4 * pitch + (40 if roomy else 28)
-    _track(gui, desk, Rect(left, middle - 16, right - (24 if roomy else 6) - left, 22), markers)
+    track = Rect(left, middle - 16, right - (24 if roomy else 6) - left, 22)
+    if has_result:
+        _track(gui, desk, track, markers)
+    else:
+        slider(gui, "timeline", track, 0)
 
 
 def _play_button(gui: Gui, desk: Desk, rect: Rect) -> None:

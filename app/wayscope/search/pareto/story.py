@@ -70,11 +70,12 @@ SCRIPT = Script(
 
 
 class FrontLens(Lens):
-    """A cell shows the first objective of its latest label."""
+    """A cell shows the first objective of its latest label, or of the label of the route that is drawn."""
 
     def __init__(self, names: list[str], nodes: Nodes, least: Floats, swept: int) -> None:
         self.names, self.nodes, self.least, self.swept = names, nodes, least, swept
         self.trace: Trace
+        self._arrivals: dict[bytes, int] = {}  # by route, since it is asked for in every frame
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         node = self.nodes[replay.trace.notes[event]]
@@ -87,6 +88,22 @@ class FrontLens(Lens):
 
     def route_so_far(self, replay: Replay, event: int) -> Ints:
         return route_of(self.nodes, int(replay.trace.notes[event]))
+
+    def route_events(self, event: int) -> Ints:
+        """The events that took the labels from the start to the one that `event` takes."""
+        labels, parents = [int(self.trace.notes[event])], self.nodes["parent"]
+        for _ in range(self.nodes["steps"][labels[0]]):
+            labels.append(parents[labels[-1]])
+        _, taken = self._lives
+        return taken[labels[::-1]]
+
+    def arrival_of(self, replay: Replay, route: Ints) -> int:
+        """The event at which a route of the front reached the goal."""
+        key = route.tobytes()
+        if key not in self._arrivals:
+            arrivals = self._events_of[ARRIVED].tolist()
+            self._arrivals[key] = next(one for one in arrivals if np.array_equal(self.route_so_far(replay, one), route))
+        return self._arrivals[key]
 
     def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
         opened, taken = self._lives

@@ -1,4 +1,4 @@
-"""Shows a search over (cell, tick) states: a cell shows its latest state, and the map is at the tick being expanded."""
+"""Shows a search over (cell, tick) states: the map is at the tick being expanded."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -47,6 +47,15 @@ class TimedLens(Lens, ABC):
 
     def route_so_far(self, replay: Replay, event: int) -> Ints:
         return self.nodes["cell"][lineage(self.states, int(replay.trace.notes[event]))].astype(np.int64)
+
+    def route_events(self, event: int) -> Ints:
+        """The events that closed the states from the start to the one that `event` closes."""
+        _, ended = self._lives
+        return ended[lineage(self.states, int(self.trace.notes[event]))]
+
+    def arrival_of(self, replay: Replay, route: Ints) -> int:
+        """The event that closed the last state of a route to the goal. The search ends at its first."""
+        return int(self.trace.step_ends[-2])
 
     def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
         opened, ended = self._lives

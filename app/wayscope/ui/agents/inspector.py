@@ -6,7 +6,7 @@ from typing import Any
 from pygame import Rect
 
 from wayscope.agents.faults import Fault
-from wayscope.agents.incidents import sentence_of
+from wayscope.agents.incidents import place_of, sentence_of
 from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
@@ -139,10 +139,10 @@ def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
     else:
         count = sum(map(len, tick.found.values()))
         for incident in tick.foremost[: TICK_LINES - (count > TICK_LINES)]:
-            row, (x, y) = column.take(LINE), plan.log.tracks.cells_at(tick.number)[incident.agent].tolist()
+            row = column.take(LINE)
             gui.painter.icon(ICONS[incident.kind], (row.x + 7, row.centery), 13, colour_of(incident.kind, theme))
             with gui.clipped(row):
-                words = (*sentence_of(plan, incident), Span(f" at ({x}, {y})"))
+                words = (*sentence_of(plan, incident), Span(f" {place_of(plan, incident, tick.number)}"))
                 gui.painter.prose(words, Rect(row.x + 22, row.y, 4 * row.width, LINE), 12)
         if count > TICK_LINES:
             gui.painter.text(f"and {count - TICK_LINES + 1:,} more", column.take(LINE).move(22, 0).midleft, theme.faint)

@@ -8,6 +8,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.editor.roster import without_agent
 from wayscope.ui.desk import Desk
 from wayscope.ui.search.recording import Recording, record
+from wayscope.ui.standing_in import is_same_search
 from wayscope.ui.worker import Worker
 from wayscope.world.map import Map
 
@@ -51,7 +52,7 @@ class Selection:
             self.worker.submit(partial(record, desk.world, agent, math.inf, desk.budget, desk.seed))
         with suppress(WayscopeError):  # the plan says what is wrong with the agent
             self.recording = self.worker.collect() or self.recording
-        if self.recording and not self.recording.fits(desk.world):
+        if self.recording and not (self.recording.fits(desk.world) and is_same_search(self.recording.agent, agent)):
             self.recording = None
 
     def _drop_search(self) -> None:

@@ -15,6 +15,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.desk import Desk
 from wayscope.ui.playhead import Playhead
+from wayscope.ui.standing_in import has_same_parts
 from wayscope.ui.worker import Progress, Worker
 from wayscope.world.map import Map
 
@@ -83,6 +84,8 @@ class Session:
             self.worker.submit(lambda _: Course(judge_plan(world, given)))
         else:
             self._given = None
+            if self._asked and planner_of(self._asked).name != planner_of(desk.world).name:
+                self.refusal = ""
             if self.plan and is_new_edit:
                 self.previous = self.plan
             tick = self.ticks.replan_from
@@ -100,4 +103,9 @@ class Session:
 def _fits(plan: Plan, world: Map) -> bool:
     """Whether it can stand in, for the moment, for a plan made on `world`."""
     old = plan.log.world
-    return len(old.agents) == len(world.agents) and old.geometry == world.geometry
+    if len(old.agents) != len(world.agents) or old.geometry != world.geometry:
+        return False
+    if isinstance(plan, ImportedPlan):  # it is shown under its file's name
+        return True
+    pairs = () if old.agents is world.agents else zip(old.agents, world.agents, strict=True)
+    return planner_of(old).name == planner_of(world).name and all(has_same_parts(a.method, b.method) for a, b in pairs)

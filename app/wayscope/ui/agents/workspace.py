@@ -22,11 +22,13 @@ from wayscope.draw.agents_scene import (
     agents_scene,
     colour_of,
     draw_captions,
+    marks_incidents,
     tick_of,
 )
 from wayscope.draw.cast import Cast, cast_of
 from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
+from wayscope.draw.projection import Projection
 from wayscope.draw.search_scene import marks_of
 from wayscope.draw.theme import Colour, Theme, theme_named
 from wayscope.editor.roster import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
@@ -83,7 +85,6 @@ class AgentsWorkspace(Workspace):
         session = self.session
         beneath = CAPTION_HEIGHT if desk.presenting else lanes_height(stage)
         stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
-        timeline(gui, desk, strip, self._markers(gui.theme))
         view = map_canvas(gui, desk, "map", map_area(desk, stage))
         session.follow(desk)
         self.comparison.follow(desk, session)
@@ -91,18 +92,20 @@ class AgentsWorkspace(Workspace):
         moment = self._moment(desk)
         scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
         if recording := self.selection.recording:
-            scene.marks = marks_of(recording.replay, {"open", "closed"})
+            scene.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
         draw_canvas(gui, desk, view, scene)
         if "agents" not in scene.hidden:
             draw_captions(gui.painter, view, moment, self.shown)
         stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
-        stage_foot(gui, desk, stage, self._keys(moment, gui.theme), session.worker, "Planning: {done:,} nodes so far")
+        keys = self._keys(desk, moment, gui.theme, view.projection)
+        stage_foot(gui, desk, stage, keys, session.worker, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
         if desk.presenting:
             caption(gui, lane_area, session, moment)
         else:
             lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
             inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
+        timeline(gui, desk, strip, self._markers(gui.theme), session.plan is not None)
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, searcher_in(recording))
 
@@ -131,7 +134,7 @@ class AgentsWorkspace(Workspace):
             return super().showing(desk, staging)
         film = PlanFilm(moment.plan, staging, moment.selected)
         if recording := self.selection.recording:
-            film.marks = marks_of(recording.replay, {"open", "closed"})
+            film.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
         return Showing(film, moment.time)
 
     def hint(self, desk: Desk) -> str:
@@ -231,13 +234,21 @@ class AgentsWorkspace(Workspace):
             markers += [(float(fault.tick), theme.trap) for fault in course.plan.faults if fault.tick]
         return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
 
-    def _keys(self, moment: Moment, theme: Theme) -> list[Key]:
+    def _keys(self, desk: Desk, moment: Moment, theme: Theme, projection: Projection) -> list[Key]:
         if len(moment.cast) < 2:
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
-        searched = [Key("cell", theme.closed_late, "Its search")] * bool(self.selection.recording)
-        incidents = [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
-        goal = Key("flag" if moment.world.grid == "iso" else "ring", theme.muted, "Goal")
-        return [*searched, goal, *incidents, Key("line", theme.muted, "Route ahead"), Key("dots", theme.muted, "Trail")]
+        layers, shows_pieces = self.shown, "agents" not in desk.hidden
+        keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
+        if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
+            keys.append(
+                Key("flag" if projection.kind == "iso" and projection.close_up else "ring", theme.muted, "Goal")
+            )
+        if shows_pieces and marks_incidents(moment, layers, projection.close_up):
+            keys += [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
+        if moment.plan and moment.chosen(MOST_ROUTES):
+            lines = {"routes": Key("line", theme.muted, "Route ahead"), "trails": Key("dots", theme.muted, "Trail")}
+            keys += [key for layer, key in lines.items() if layer in layers]
+        return keys
 
 
 def begin_with_plan(world: Map, given: GivenPlan, desk: Desk) -> None:

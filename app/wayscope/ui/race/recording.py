@@ -14,6 +14,7 @@ from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.ui.method_form import as_watched
 from wayscope.ui.search.kernels import load_kernels
+from wayscope.ui.standing_in import has_same_parts
 from wayscope.ui.worker import Progress
 
 Rules = tuple[float, float]  # the think rate and the trap penalty
@@ -28,6 +29,9 @@ class Recording:
     def fits(self, entrants: Sequence[Entrant]) -> bool:
         """Whether it can stand in, for the moment, for a recording of `entrants`."""
         if len(entrants) != len(self.runners):
+            return False
+        pairs = zip(self.race.line_up, entrants, strict=False)
+        if not all(has_same_parts(racer.entrant.method, entrant.method) for racer, entrant in pairs):
             return False
         own, world = self.race.line_up[0].entrant.world, entrants[0].world
         return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry

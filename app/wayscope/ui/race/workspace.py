@@ -7,6 +7,7 @@ from pygame import Rect
 from wayscope.base.prose import counted
 from wayscope.draw.film import Staging
 from wayscope.draw.picture import describe_map
+from wayscope.draw.projection import Projection
 from wayscope.draw.race_picture import RaceFilm
 from wayscope.draw.race_scene import LAYERS, USUAL_LAYERS
 from wayscope.draw.text import shortened
@@ -15,6 +16,7 @@ from wayscope.editor.roster import Role
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.ui.close_up import CloseUp
 from wayscope.ui.desk import Action, Desk
+from wayscope.ui.legend_keys import discard_keys, open_key, shows_traps
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.race.comparing import FORK_ICON, toggle_comparing
 from wayscope.ui.race.inspector import inspector
@@ -23,7 +25,7 @@ from wayscope.ui.race.session import Session
 from wayscope.ui.race.setup import entered
 from wayscope.ui.search.cell_card import Searcher, cell_card
 from wayscope.ui.showing import Showing
-from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
+from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -71,7 +73,6 @@ class RaceWorkspace(Workspace):
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
         session = self.session
         stage, strip = split_off_timeline(gui, stage)
-        timeline(gui, desk, strip, self._markers(gui.theme))
         self.panes.take_input(gui, desk, map_area(desk, stage))
         session.follow(desk)
         self._frame_difference(gui, desk)
@@ -79,7 +80,9 @@ class RaceWorkspace(Workspace):
         inspector(gui, desk, panel, session)
         if not desk.presenting:
             self._heading(gui, desk, stage)
-        stage_foot(gui, desk, stage, self._keys(desk, gui.theme), session.worker, "Searching: {done:,} expanded")
+        keys = self._keys(desk, gui.theme, view.projection) if (view := self.panes.first_view) else []
+        stage_foot(gui, desk, stage, keys, session.worker, "Searching: {done:,} expanded")
+        timeline(gui, desk, strip, self._markers(gui.theme), session.recording is not None)
         if desk.selected_cell and (view := self.panes.chosen_view):
             cell_card(gui, desk, view, desk.selected_cell, self._searcher())
 
@@ -155,12 +158,18 @@ class RaceWorkspace(Workspace):
             markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
         return markers
 
-    def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
-        sets = [Key("outline", theme.open, "Open"), Key("cell", theme.closed_late, "Closed")]
-        if recording := self.session.recording:
-            sets += discard_keys(theme, (runner.replay for runner in recording.runners))
-        if self.session.compared:
-            return [*sets, Key("ring", theme.ring, "Current"), Key(FORK_ICON, theme.text, "Where they first differ")]
-        ink = theme.muted if self.session.one_map else theme.path
-        traps = [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
-        return [*sets, Key("line", ink, "Travelled"), Key("dots", ink, "Planned"), *traps * bool(len(desk.world.traps))]
+    def _keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+        session, layers = self.session, self.shown
+        if session.recording is None:
+            return []
+        sets = {"open": open_key(theme, projection), "closed": Key("cell", theme.closed_late, "Closed")}
+        keys = [key for layer, key in sets.items() if layer in layers]
+        keys += discard_keys(theme, projection, layers, (runner.replay for runner in session.recording.runners))
+        if session.compared:
+            return [*keys, Key("ring", theme.ring, "Current"), Key(FORK_ICON, theme.text, "Where they first differ")]
+        if "path" in layers:
+            ink = theme.muted if session.one_map else theme.path
+            keys += [Key("line", ink, "Travelled"), Key("dots", ink, "Planned")]
+        if shows_traps(desk):
+            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
+        return keys

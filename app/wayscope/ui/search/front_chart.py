@@ -46,11 +46,19 @@ def front_section(gui: Gui, column: Column, recording: Recording) -> Result | No
     is_pointed_at = gui.touch("front", frame).hovered and distances[nearest] <= REACH
     if is_pointed_at:
         painter.disc(tuple(points[nearest]), LARGEST_DOT + 2, theme.ring, theme.panel)
-    shown = vectors[nearest if is_pointed_at else own]
-    figures = ", ".join(f"{name} {figure(value)}" for name, value in zip(names, shown, strict=True))
-    words = "<b>This route:</b> {figures}." if is_pointed_at else "<path>Best at these rates:</path> {figures}."
-    column.prose(prose(words + " Point at a dot to see its route." * (not is_pointed_at), figures=figures), 11, 2, 0)
+    if is_pointed_at:
+        words = prose("<b>This route:</b> {figures}.", figures=_spending_of(result.front[nearest]))
+    else:
+        best = "<path>Best of this front:</path> {figures}. Point at a dot to see its route."
+        words = prose(best, figures=_spending_of(result))
+    column.prose(words, 11, 3, 0)
     return result.front[nearest] if is_pointed_at else None
+
+
+def _spending_of(route: Result) -> str:
+    """All that it spends, whether or not it is an objective: the weighted cost counts it all."""
+    paid = (COST, route.cost), *route.resources.items(), ("weighted cost", route.weighted_cost)
+    return ", ".join(f"{name} {figure(amount or 0)}" for name, amount in paid)
 
 
 def _axes(gui: Gui, rect: Rect, frame: Rect, names: list[str], vectors: Floats, points: Floats) -> None:

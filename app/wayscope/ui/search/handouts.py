@@ -9,7 +9,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import drafting
 from wayscope.explain.steps_table import write_steps
 from wayscope.formats.format import Format
-from wayscope.formats.posthoc import write_posthoc
+from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.showing import Handout
 from wayscope.ui.worker import Progress
@@ -22,13 +22,6 @@ STEPS = Format(
     summary="The search as a table of its steps, for a spreadsheet",
     extensions=(),
     writes=(".csv",),
-)
-POSTHOC = Format(
-    name="posthoc",
-    title="Posthoc trace",
-    summary="The search's events and its map, to open in the Posthoc visualiser",
-    extensions=(),
-    writes=(".trace.json",),
 )
 
 

@@ -11,6 +11,7 @@ from wayscope.search.result import Result
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.playhead import INSTANT, Playhead
 from wayscope.ui.search.recording import Recording, record
+from wayscope.ui.standing_in import is_same_search
 from wayscope.ui.worker import Worker
 from wayscope.world.map import Map
 
@@ -66,7 +67,7 @@ class Session:
                 self._adopt(fresh)
         except WayscopeError as error:
             self.recording, self.refusal, self.walking = None, str(error), False
-        if self.recording and not self.recording.fits(world):
+        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, desk.agent)):
             self.recording = None
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
@@ -111,6 +112,8 @@ class Session:
         else:
             if self.recording and is_new_edit:
                 self.earlier = self.recording
+            if self.refusal and self._asked and not is_same_search(self._asked[0].agents[self._asked[1]], agent):
+                self.refusal = ""
             step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
             tick = self.ticks.replan_from if self.walking else 0
             work = partial(record, desk.world, agent, step, desk.budget, desk.seed)

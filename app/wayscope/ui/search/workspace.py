@@ -8,7 +8,9 @@ from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.draw.film import Staging
+from wayscope.draw.labels import SMALLEST_ARROWS
 from wayscope.draw.picture import describe_map
+from wayscope.draw.projection import Projection
 from wayscope.draw.scene import Route, Scene
 from wayscope.draw.search_picture import SearchFilm
 from wayscope.draw.search_scene import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
@@ -17,9 +19,11 @@ from wayscope.editor.tools import Gesture
 from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.search.replay import OPEN, UNSEEN
 from wayscope.search.result import Result
+from wayscope.search.route_states import ShownStates
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.close_up import CloseUp
 from wayscope.ui.desk import Action, Desk
+from wayscope.ui.legend_keys import discard_keys, open_key, set_keys, shows_traps, trap_key
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.search.aid_band import aid_band, has_band, split_off_band
 from wayscope.ui.search.aids import Aids
@@ -32,7 +36,7 @@ from wayscope.ui.search.recording import repairs_while_walking
 from wayscope.ui.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.search.session import Session
 from wayscope.ui.showing import Showing
-from wayscope.ui.stage import Key, discard_keys, map_area, stage_foot, stage_heading
+from wayscope.ui.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.timeline import split_off_timeline, timeline
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspace import Workspace
@@ -88,9 +92,7 @@ class SearchWorkspace(Workspace):
         return self.aids.current.press(desk, cell) if self.aids.current else None
 
     def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
-        if not desk.presenting:
-            stage, strip = split_off_timeline(gui, stage)
-            timeline(gui, desk, strip, self._markers(gui.theme))
+        stage, strip = (stage, None) if desk.presenting else split_off_timeline(gui, stage)
         if self.session.walking or desk.agent is None:
             self.aids.turn_off()
         aid = self.aids.current
@@ -105,12 +107,15 @@ class SearchWorkspace(Workspace):
         pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
-        scene, keys = self._scene(desk, gui.theme), self._keys(desk, gui.theme)
+        scene = self._scene(desk, gui.theme)
+        keys = self._keys(desk, gui.theme, scene, view.projection)
         if not (aid and aid.hides_open_list):
             keys = mark_breakpoints(self.session, scene, gui.theme) + keys
         if aid:
             aid.adorn(scene, gui.theme)
             keys = aid.keys(gui.theme, keys)
+        if scene.gradient and not view.projection.close_up:
+            keys = _far_over_gradient(gui.theme, view.projection, keys)
         if aid and aid.is_about_routes:
             self._close_up.stand_back(gui, desk)
         else:
@@ -127,6 +132,8 @@ class SearchWorkspace(Workspace):
             stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
         else:
             stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} expanded")
+        if strip:
+            timeline(gui, desk, strip, self._markers(gui.theme), self.session.recording is not None)
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
 
@@ -137,7 +144,8 @@ class SearchWorkspace(Workspace):
         if recording is None or not recording.world.is_free(cell):
             return ""
         replay, trace = recording.replay, recording.replay.trace
-        events = replay.latest(np.array([desk.world.number(cell)]))
+        shown = ShownStates(replay, recording.result)
+        events = shown.events(np.array([desk.world.number(cell)]))
         if replay.is_thrown_away(np.array([desk.world.number(cell)]))[0]:
             return "Thrown away by the open list"
         if replay.shades[cell[1], cell[0]] == UNSEEN:
@@ -145,7 +153,7 @@ class SearchWorkspace(Workspace):
         values = {trace.script.rank: trace.ranks(events)[0]}
         values |= {"g": trace.g[events[0]]} if trace.script.shows_g else {}
         values |= {"h": trace.h[events[0]]} if trace.script.shows_h else {}
-        state = "Open" if replay.shades[cell[1], cell[0]] == OPEN else "Closed"
+        state = "Open" if shown.shades()[cell[1], cell[0]] == OPEN else "Closed"
         return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
 
     def showing(self, desk: Desk, staging: Staging) -> Showing:
@@ -197,7 +205,7 @@ class SearchWorkspace(Workspace):
         if recording and session.walking:
             scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
             scene.veil = recording.replay.trace.lens.veil(round(session.ticks.position))
-            scene.marks = marks_of(recording.replay, self.shown) if recording.repaired_at else None
+            scene.marks = marks_of(recording.replay, recording.result, self.shown) if recording.repaired_at else None
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
             scene = search_scene(desk.world, result, replay, theme, self.shown)
@@ -220,24 +228,43 @@ class SearchWorkspace(Workspace):
         stops = [] if is_secret else breakpoint_markers(session, theme)
         return [(session.steps.end, theme.path)] * session.can_walk + stops
 
-    def _keys(self, desk: Desk, theme: Theme) -> list[Key]:
-        traps = [Key("zap", theme.trap, "Trap")] * bool(len(desk.world.traps))
-        if self.session.walking:
-            hits = [Key("cell", theme.trap, "Armed"), Key("circle-x", theme.trap, "Hit")] * bool(traps)
-            countdown = [Key("zap", theme.trap, "Trap, and the ticks until it is armed")] * bool(traps)
-            return [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead"), *countdown, *hits]
+    def _keys(self, desk: Desk, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
+        recording, layers = self.session.recording, self.shown
         if desk.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
-        script, recording = algorithm_of(desk.agent.method).script, self.session.recording
-        own_keys = script.keys + heuristic_of(desk.agent.method).keys
-        rows = ["g top"] * script.shows_g + [f"{script.rank} middle"] + ["h bottom"] * script.shows_h
-        return [
-            Key("outline", theme.open, f"Open: {', '.join(rows) if len(rows) > 1 else script.rank}"),
-            Key("cell", theme.closed_late, f"Closed: {script.rank}, stronger is later"),
-            *discard_keys(theme, [recording.replay] if recording else []),
-            *(Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys),
-            Key("line", theme.path, "Route" if self.session.steps.at_end else "Route so far"),
-            Key("ring", theme.ring, "Current"),
-            Key("arrow-left", theme.muted, "Parent"),
-            *traps,
-        ]
+        if recording and self.session.walking:
+            return self._walk_keys(desk, theme, projection)
+        traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(desk) else []
+        if recording is None:
+            return traps
+        script, method = recording.replay.trace.script, recording.agent.method
+        keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, script)
+        keys += discard_keys(theme, projection, layers, [recording.replay])
+        if "workings" in layers:
+            own_keys = script.keys + heuristic_of(method).keys
+            keys += [Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys]
+        if scene.routes and len(scene.route_cells):
+            keys.append(Key("line", theme.path, "Route" if recording.replay.at_end else "Route so far"))
+        if scene.current is not None:
+            keys.append(Key("ring", theme.ring, "Current"))
+        if (
+            scene.values_of
+            and "parents" in layers
+            and layers & {"open", "closed"}
+            and projection.zoom >= SMALLEST_ARROWS
+        ):
+            keys.append(Key("arrow-left", theme.muted, "Parent"))
+        return keys + traps
+
+    def _walk_keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+        keys = [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead")] if "path" in self.shown else []
+        if shows_traps(desk):
+            keys += [trap_key(theme, projection, counts_down=True), Key("cell", theme.trap, "Armed")]
+            keys.append(Key("circle-x", theme.trap, "Hit"))
+        return keys
+
+
+def _far_over_gradient(theme: Theme, projection: Projection, keys: list[Key]) -> list[Key]:
+    """Far out, the heuristic's colours have no outlines or dots: open cells are filled, and closed ones grey."""
+    far = {"Open": open_key(theme, projection), "Closed": Key("cell", theme.muted, "Closed: greyer")}
+    return [far.get(key.label, key) for key in keys]
