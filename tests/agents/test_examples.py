@@ -37,7 +37,9 @@ def test_in_the_open_field_one_arrives_a_tick_late(scheme):
 
 def test_the_pocket_lures_greedy_search_in():
     world = ws.load("macgregor-pocket")
-    lured = world.changed(agents=(replace(world.agents[0], method=Method("greedy")), *world.agents[1:]))
+    lured = world.changed(
+        agents=(replace(world.agents[0], method=Method("greedy", params={"tie": "low-h"})), *world.agents[1:])
+    )
     greedy, astar = (ws.run(one, planner="independent").agents[0] for one in (lured, world))
     assert any(map(is_in_the_pocket, cells(greedy))) and greedy.steps > astar.steps
     assert not any(map(is_in_the_pocket, cells(astar)))

@@ -115,7 +115,7 @@ def test_a_single_agent_gets_its_own_route_or_is_said_to_have_none():
 
 
 def test_what_was_guessed_and_left_out_is_said():
-    Path("in.csv").write_text("My level\nS,0,5\n1,1,G\n")
+    Path("in.csv").write_text("My level\nS,0,5,5\n1,1,G,1\n")
     out = wayscope("convert", "in.csv", "out.png").out
     assert all(words in out for words in ("Wrote out.png", "'My level'", "0 as a wall", "the terrain costs; 1 agent"))
     solved = wayscope("solve", "in.csv", "--json")

@@ -109,7 +109,7 @@ def test_walls_corners_and_pockets_are_named_and_never_scored():
 
 def test_ties_and_wins_are_owned_up_to():
     world = ws.Map.from_array(np.ones((3, 3)), moves=4)
-    verdicts = [judged(world, (0, 0), (2, 2), Method(), [corner])[2] for corner in ((2, 0), (0, 2))]
+    verdicts = [judged(world, (0, 0), (2, 2), Method(), [corner])[2] for corner in ((0, 2), (2, 0))]
     assert verdicts[0] == "That is the route found."
     assert "A tie on cost" in verdicts[1] and "tie rule" in verdicts[1]
     world = ws.Map.from_array([[1, 1, 4, 1, 1], [1, 1, 1, 1, 1]], moves=4)

@@ -33,6 +33,11 @@ def test_depth_first_is_the_order_of_the_recursion(problem):
     assert expansion_order(problem.solve(Method("dfs"), record=True)) == expected
 
 
+def changed_cells(trace):
+    """The fast path does not record the neighbours that it leaves alone."""
+    return trace.states[trace.marks(slice(None)) > 0]
+
+
 @pytest.mark.parametrize("seed", range(len(SHAPES)))
 @pytest.mark.parametrize("tie", ["low-h", "lifo"])
 def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
@@ -49,14 +54,14 @@ def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
         methods = [Method(algorithm, heuristic, name, params | {"tie": tie}) for name in EXACT_OPEN_LISTS]
         first, *others = (find_route(world, problem.start, problem.goal, one, record=True) for one in methods)
         for other in others:
-            assert np.array_equal(other.trace.states, first.trace.states), (algorithm, heuristic)
+            assert np.array_equal(changed_cells(other.trace), changed_cells(first.trace)), (algorithm, heuristic)
             assert (other.generated, other.max_open) == (first.generated, first.max_open)
 
 
 @given(problems())
-def test_with_no_tie_given_only_auto_departs_from_low_h(problem):
-    for open_list, tie in [("binary-heap", "low-h"), ("auto", "lifo")]:
-        expected = astar_order(problem.board, problem.start, problem.goal, tie, 1)
+def test_with_no_tie_given_the_newest_goes_first(problem):
+    expected = astar_order(problem.board, problem.start, problem.goal, "lifo", 1)
+    for open_list in ("binary-heap", "auto"):
         assert expansion_order(problem.solve(Method(open_list=open_list), record=True)) == expected
 
 

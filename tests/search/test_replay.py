@@ -98,7 +98,7 @@ def test_the_sentence_gives_the_figures_of_the_step():
     world = ws.Map.from_array([[1, 1, 1], [1, 1, 1]], moves=4)
     replay = Replay(find_route(world, (0, 0), (2, 1), Method(params={"weight": 2}), record=True).trace)
     replay.go_to_step(2)
-    expected = "Expanded (1, 0): it has the lowest f = 5 (g 1 + 2 × h 2) of 2 open cells. 2 neighbours opened."
+    expected = "Expanded (0, 1): it has the lowest f = g + 2 × h = 1 + 2 × 2 = 5 of 2 open cells. 1 neighbour opened."
     assert plain(narrate(replay)) == expected
 
 

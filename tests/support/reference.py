@@ -114,7 +114,10 @@ def astar_order(board: Board, start: Cell, goal: Cell, tie: str, weight: float) 
         cell = min(opened_at, key=rank)
         del opened_at[cell]
         closed.append(cell)
-        for other, step in board.neighbours[cell].items():
+        neighbours = list(board.neighbours[cell].items())
+        if tie == "lifo" and board.moves == 8 and board.diagonal == 1:  # the diagonals go first
+            neighbours.sort(key=lambda pair: pair[0] in board.ring(cell, 1))
+        for other, step in neighbours:
             if other not in closed and g[cell] + step < g.get(other, math.inf) - 1e-7:
                 clock += 1
                 g[other], opened_at[other] = g[cell] + step, clock

@@ -105,8 +105,9 @@ def read(monkeypatch):
     """Gives all that is written in a frame that is drawn afresh."""
     written = []
     for name in ("text", "number", "prose"):
+        real = getattr(Painter, name)
 
-        def note(painter, words, *rest, draw=getattr(Painter, name), **options):
+        def note(painter, words, *rest, draw=real, **options):
             written.append(words if isinstance(words, str) else plain(words))
             return draw(painter, words, *rest, **options)
 

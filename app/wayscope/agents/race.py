@@ -7,7 +7,7 @@ from typing import Any
 
 from wayscope.agents.line_up import Entrant, line_up
 from wayscope.base.errors import WayscopeError
-from wayscope.base.parameters import Number
+from wayscope.base.parameters import Number, Value
 from wayscope.search.driver import Budget, read_seed
 from wayscope.search.method import refusal_of
 from wayscope.search.result import Result
@@ -60,9 +60,13 @@ class Race:
         """When the last racer arrives, or stops searching."""
         return max(racer.thinking if racer.finish is None else racer.finish for racer in self.racers)
 
+    @property
+    def movement(self) -> dict[str, Value | None]:
+        return self.racers[0].result.movement
+
     def to_json(self) -> dict[str, Any]:
-        racers = [racer.to_json() for racer in self.racers]
-        return {"racers": racers, "think_rate": self.think_rate, "trap_penalty": self.trap_penalty}
+        rules = {"think_rate": self.think_rate, "trap_penalty": self.trap_penalty, "movement": self.movement}
+        return {"racers": [racer.to_json() for racer in self.racers], **rules}
 
 
 def rules_of(world: Map) -> tuple[float, float]:

@@ -1,12 +1,12 @@
 """The entry point: run one command, print its report, and turn every ending into an exit status."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.files import exit_at_once
 from wayscope.base.version import __version__
 from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
 from wayscope.cli.console import complain, say
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt as interruption:
         complain(": ".join(["interrupted", *interruption.args]))  # a command may add what became of its work
-        os._exit(INTERRUPTED)  # an ordinary exit would tear down the compiler under a thread that is still in it
+        exit_at_once(INTERRUPTED)  # an ordinary exit would tear down the compiler under a thread that is still in it
     return report.status
 
 

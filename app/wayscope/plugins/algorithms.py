@@ -16,7 +16,7 @@ from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.recorder import EVENT_BYTES
 from wayscope.search.result import Result
 from wayscope.search.trace import Trace
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
 
 MOST_EVENTS = 1_000_000  # an endless loop must be able to hand its recording over in a moment
@@ -84,11 +84,13 @@ def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
         if wrong := wrong_step(world, reply.value, query.start, query.goal):
             fault = f"{declared.place}: the route of '{declared.name}' is illegal: {wrong}"
     if fault:
-        raise SearchFault(fault, _so_far(declared, fault, reply, trace))
+        raise SearchFault(fault, _so_far(declared, fault, reply, trace, query.world.geometry))
     return Outcome(ending, route, reply.tally.expanded, reply.tally.generated, reply.tally.max_open, trace)
 
 
-def _so_far(declared: Declared, fault: str, reply: Reply, trace: Trace | None) -> Result:
+def _so_far(declared: Declared, fault: str, reply: Reply, trace: Trace | None, grid: Grid) -> Result:
     nowhere, tally = np.empty((0, 2), np.int64), reply.tally
     counts = tally.expanded, tally.generated, tally.max_open
-    return Result("gave_up", fault, declared.name, False, nowhere, nowhere, *counts, 1000 * reply.seconds, trace=trace)
+    return Result(
+        "gave_up", fault, declared.name, False, nowhere, nowhere, *counts, 1000 * reply.seconds, trace=trace, grid=grid
+    )

@@ -120,12 +120,6 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
     return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)
 
 
-def spelled_out(method: Method) -> Method:
-    """With every default parameter stated. The tie rule is one, so any exact open list then gives the same route."""
-    defaults = {parameter.name: parameter.default for parameter in algorithm_of(method).parameters}
-    return replace(method, params=defaults | dict(method.params))
-
-
 def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> Method:
     """A method from one flat set of settings, in which `heuristic` and `open_list` stand among the parameters."""
     parts = {spelling(name): value for name, value in settings.items()}

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from wayscope.base.parameters import Value
 from wayscope.search.trace import Trace
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Grid, Ints
+from wayscope.world.movement import movement_of
 
 OCCASIONAL = ("front", "operations", "operation_counts", "discarded", "retried", "scanned")  # JSON omits them if None
-PRIVATE = ("trace", "build_expanded")
+PRIVATE = ("trace", "build_expanded", "grid")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,11 @@ class Result:
     scanned: int | None = None  # only from jps
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
     build_expanded: int = field(default=0, repr=False)  # for the Lab; not public
+    grid: Grid = field(kw_only=True, repr=False)  # not public
+
+    @property
+    def movement(self) -> dict[str, Value | None]:
+        return movement_of(self.grid)
 
     @classmethod
     def of(cls, values: dict[str, Any]) -> "Result":
@@ -52,6 +59,7 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in PRIVATE}
         values = {name: value for name, value in values.items() if value is not None or name not in OCCASIONAL}
+        values["movement"] = self.movement
         if self.front is not None:
             values["front"] = [result.to_json() for result in self.front]
         return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

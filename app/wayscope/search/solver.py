@@ -51,6 +51,7 @@ def find_route(
             "status": STATUSES[ending.stop],
             "reason": None if found else ending.reason or _why_cut_off(origin, target, agent),
             "agent": agent.name if agent else None,
+            "grid": world.geometry,
             "algorithm": algorithm.name,
             "optimal": found and exact and algorithm.is_optimal(query) and not recipe.heuristic.plugin,
             "path": path,
@@ -73,10 +74,10 @@ def find_route(
 
 def free_cell_for(agent: Agent | None, world: Map, given: object, role: str) -> Cell:
     """As `Map.free_cell`, but the message says so if the cell is a wall to this agent alone."""
-    if agent and agent.costs:
+    if agent and agent.own_walls:
         x, y = cell = world.cell_on_map(given, role)
-        own = {terrain.symbol for name in agent.costs for terrain in world.legend.called(name)}
-        if not world.is_free(cell) and world.legend.terrain(int(world.kinds[y, x])).symbol in own:
+        terrain = world.legend.terrain(int(world.kinds[y, x]))
+        if not world.is_free(cell) and any(terrain.is_called(name) for name in agent.costs):
             raise WayscopeError(f"{role} {cell} is in a wall: {agent.own_walls}")
     return world.free_cell(given, role)
 

@@ -28,6 +28,9 @@ class Terrain:
     def is_wall(self) -> bool:
         return self.cost == WALL_COST
 
+    def is_called(self, name: str) -> bool:
+        return name == self.symbol or name.lower() == self.name.lower()
+
 
 BUILT_IN = (Terrain(".", 1.0), Terrain("#", WALL_COST), *(Terrain(str(cost), float(cost)) for cost in range(1, 10)))
 GROUND, WALL = 0, 1  # the kinds of `.` and `#`

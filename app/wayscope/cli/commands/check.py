@@ -19,6 +19,7 @@ from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
 from wayscope.search.batch import JOBS
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
+from wayscope.world.movement import movement_of
 
 MISMATCHES_SHOWN = 10  # --json has them all
 
@@ -51,7 +52,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     if len(verdict.mismatches) > MISMATCHES_SHOWN:
         details.append(("...", f"and {len(verdict.mismatches) - MISMATCHES_SHOWN:,} more, which --json lists"))
     text = f"{_headline(verdict, scenario)}\n{columns(details)}"
-    return Report(text, asdict(verdict), UNSOLVED if verdict.mismatches else DONE)
+    data = asdict(verdict) | {"movement": movement_of(world.geometry)}
+    return Report(text, data, UNSOLVED if verdict.mismatches else DONE)
 
 
 def _map_and_scenario(flags: Namespace) -> tuple[Map, Scenario]:

@@ -27,7 +27,7 @@ from wayscope.cli.flags import (
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.explain.steps_table import write_steps
 from wayscope.formats.loading import as_path
-from wayscope.formats.posthoc import write_posthoc
+from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
@@ -35,7 +35,7 @@ from wayscope.world.grid import Ints
 
 CELLS_SHOWN = 12  # of a long route; --json has them all
 ROUTES_SHOWN = 12  # of a large front, likewise
-EXTENSIONS = {"steps": ".csv", "trace": ".json"}  # of the file that each flag writes
+EXTENSIONS = {"steps": ".csv", "trace": POSTHOC.writes[0]}  # of the file that each flag writes
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -60,7 +60,7 @@ def _check_outputs(outputs: dict[str, Path], source: Path) -> None:
     for flag, path in outputs.items():
         if is_file(path) and is_file(source) and path.samefile(source):
             raise WayscopeError(f"--{flag} would write over the map, {path}: give another name")
-        if path.suffix.lower() != EXTENSIONS[flag]:
+        if not path.name.lower().endswith(EXTENSIONS[flag]):
             raise WayscopeError(f"--{flag} needs a name that ends in {EXTENSIONS[flag]}, not {path}")
     if len({os.path.realpath(path) for path in outputs.values()}) < len(outputs):
         raise WayscopeError(f"--steps and --trace both lead to {outputs['steps']}: give each its own file")

@@ -23,7 +23,7 @@ def run(query: Query) -> Outcome:
     best = min(front, key=lambda route: score(world, world.cells(route)).weighted_cost, default=np.empty(0, np.int64))
     if query.record:
         lens, ranking = (
-            FrontLens(task.names, task.labels.nodes, task.least, swept),
+            FrontLens(task.names, task.labels, task.least, swept),
             Ranking(1.0, 1.0, LOW_H, IF_CHEAPER),
         )
         trace = lens.trace = trace_of(task.recorder, SCRIPT, ranking, (world.height, world.width), lens)

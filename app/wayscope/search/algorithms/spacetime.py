@@ -18,7 +18,7 @@ from wayscope.search.timed.hits_ahead import HitsAhead, all_after, blank_bound, 
 from wayscope.search.timed.lens import MOST_BADGES, TimedLens
 from wayscope.search.timed.states import TimedStates, common_cycle, lineage, no_states
 from wayscope.search.timed.trip import LAST_NODE, Trip
-from wayscope.search.trace import trace_of
+from wayscope.search.trace import Trace, trace_of
 from wayscope.world.grid import Floats, Ints
 
 WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>{f_sum}</b>"
@@ -109,6 +109,9 @@ class TrapLens(TimedLens):
         hit = route["cell"][1:][np.diff(route["first"]) > 0]
         figures.badges += [(cell, "x", "trap") for cell in hit[:MOST_BADGES].tolist()]
         return figures
+
+    def tie_rule(self, trace: Trace) -> str:
+        return "the lowest h goes first, then the oldest"
 
     def order(self, numbers: Ints, g: Floats, h: Floats) -> Ints:
         nodes = self.nodes[numbers]

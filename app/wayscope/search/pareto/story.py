@@ -6,10 +6,9 @@ import numpy as np
 
 from wayscope.base.prose import figure
 from wayscope.search.lens import Lens
-from wayscope.search.pareto.labels import ORDER, route_of
+from wayscope.search.pareto.labels import ORDER, Labels, route_of
 from wayscope.search.pareto.loop import ARRIVED, DROPPED, EXPANDED, OPENED, STARTED
 from wayscope.search.replay import Replay
-from wayscope.search.scratch import Nodes
 from wayscope.search.script import Beat, EventKind, Mark, Script
 from wayscope.search.trace import Trace
 from wayscope.world.grid import Floats, Ints
@@ -72,8 +71,9 @@ SCRIPT = Script(
 class FrontLens(Lens):
     """A cell shows the first objective of its latest label, or of the label of the route that is drawn."""
 
-    def __init__(self, names: list[str], nodes: Nodes, least: Floats, swept: int) -> None:
-        self.names, self.nodes, self.least, self.swept = names, nodes, least, swept
+    def __init__(self, names: list[str], labels: Labels, least: Floats, swept: int) -> None:
+        self.names, self.least, self.swept = names, least, swept
+        self.nodes, self.furthest_first = labels.nodes, labels.furthest_first
         self.trace: Trace
         self._arrivals: dict[bytes, int] = {}  # by route, since it is asked for in every frame
 
@@ -110,6 +110,10 @@ class FrontLens(Lens):
         labels = np.flatnonzero((opened < replay.events_done) & (taken >= replay.events_done))
         order = np.lexsort([self.nodes[name][labels] for name in reversed(ORDER)])
         return len(labels), opened[labels[order[:count]]]
+
+    def tie_rule(self, trace: Trace) -> str:
+        first = "furthest" if self.furthest_first else "least"
+        return f"the one that has walked {first} goes first, then the oldest"
 
     def counts(self, replay: Replay) -> tuple[int, int]:
         so_far = {kind: int(np.searchsorted(events, replay.events_done)) for kind, events in self._events_of.items()}

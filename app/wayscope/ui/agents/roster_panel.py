@@ -81,8 +81,9 @@ class Roster:
         )
         if typed is not None:
             change("the change of priority", priority=PRIORITY.read(typed) if typed.strip() else None)
+        own_view = world.as_seen_by(agent)
         method_form(
-            gui, column, "agent", world, agent.method, lambda method: change("the agent's settings", method=method)
+            gui, column, "agent", own_view, agent.method, lambda method: change("the agent's settings", method=method)
         )
         if not (planner := planner_of(world)).uses_own_routes:
             words = "{planner} makes the routes itself. These settings are for the search that it would make alone."

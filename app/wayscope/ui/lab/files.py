@@ -15,6 +15,7 @@ from wayscope.base.prose import prose
 from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.formats.loading import is_scenario
 from wayscope.formats.registry import FORMATS
+from wayscope.formats.source import HEAD_BYTES, Source
 from wayscope.lab.results import RESULTS, read_rows
 from wayscope.lab.schedule import Schedule
 from wayscope.lab.sparing import REPORT
@@ -30,9 +31,7 @@ from wayscope.ui.lab.session import Session
 YAML = (".yaml", ".yml")
 CHARTS = (".png", ".pdf", ".svg")
 TABLES = (".csv",)
-STUDY_KEY = re.compile(rb"^(study|maps|parts|cross) *:", re.MULTILINE | re.IGNORECASE)
-ENCODING_BYTES = b"\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16  # without these, a key is ASCII however it was saved
-HEAD_BYTES = 65_536
+STUDY_KEY = re.compile(r"^(study|maps|parts|cross) *:", re.MULTILINE | re.IGNORECASE)
 BROWSER_PATIENCE_SECONDS = 2
 
 
@@ -40,7 +39,7 @@ def is_study(path: Path) -> bool:
     """By its look, so that a broken one still gets the errors of a study."""
     if path.suffix.lower() in YAML and is_file(path):
         with suppress(OSError), path.open("rb") as file:
-            return bool(STUDY_KEY.search(file.read(HEAD_BYTES).translate(None, ENCODING_BYTES)))
+            return bool(STUDY_KEY.search(Source(str(path), file.read(HEAD_BYTES)).head))
     return False
 
 

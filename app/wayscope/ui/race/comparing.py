@@ -10,7 +10,7 @@ from wayscope.draw.projection import FULL_SIZE
 from wayscope.draw.race_panes import draw_token
 from wayscope.draw.scene import Badge, Scene
 from wayscope.draw.theme import Theme
-from wayscope.search.narration import narrate
+from wayscope.explain.ties import step_sentence
 from wayscope.ui.desk import Desk, Notice
 from wayscope.ui.race.recording import Recording
 from wayscope.ui.race.session import Session
@@ -82,7 +82,7 @@ def comparing_page(gui: Gui, desk: Desk, column: Column, session: Session, recor
         draw_token(gui.painter, runner, (row.x + 9, row.centery))
         gui.painter.text(runner.racer.name, (row.x + 26, row.centery), bold=True, room=row.width - 26)
         if runner.replay and runner.replay.step == int(session.steps.position):
-            column.prose(narrate(runner.replay), least_lines=4)
+            column.prose(step_sentence(runner.replay), least_lines=4)
         else:
             over = "Its search is over." if runner.moment.phase != "thinking" else "Its recording outgrew trace_mb."
             column.prose(prose(over), least_lines=4)
