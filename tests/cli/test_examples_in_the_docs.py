@@ -47,6 +47,11 @@ def named_files(folder):
         Path(name).write_text("version 1\n0 arena.map 4 2 0 1 2 1 2\n")
     Path("paths.txt").write_text("Agent 0: (1,0)->(1,1)->(1,2)->\n")
     Path("maze.csv").write_text("0,1\n0,0\n")
+    Path("codes.csv").write_text("2,1,3\n0,0,0\n")
+    Path("tiles.csv").write_text("7,7,7,7,7,7\n" + "7,-1,-1,-1,-1,-1\n" * 3)
+    Path("office.pgm").write_bytes(b"P5 100 70 255\n" + bytes([254, 205]) * 3500)
+    thresholds = "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.25\n"
+    Path("office.yaml").write_text(f"image: office.pgm\nresolution: 0.05\norigin: [0, 0, 0]\n{thresholds}")
     ws.export(ws.load("arena.map"), "floor.png")
     rows = " ".join(["0" * 31 + "1"] * 20)
     layers = "".join(tiled_maps.layer(name, rows) for name in ("Collision", "Rocks", "Water"))
@@ -81,7 +86,7 @@ def test_the_python_in_the_readme(capsys):
 def test_a_map_file_opens_and_can_be_crossed(text):
     world = map_from_text(text)
     assert ws.solve(world, (0, 0), (world.width - 1, 0)).status == "found"
-    assert len(world.agents) + len(world.resources) == 2
+    assert len(world.agents) + len(world.resources) == (0 if world.origin else 2)
 
 
 def test_the_recipe_for_a_packed_array_reads_one():

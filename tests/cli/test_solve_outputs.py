@@ -42,7 +42,7 @@ def cells_in(text):
 def test_the_steps_are_those_of_a_textbook(grid, layout):
     board = board_of(field(grid, layout))
     ran, table = wayscope(*SOLVE, "--steps", "out.csv", "--json"), rows()
-    order, least, waiting = astar_order(board, START, GOAL, "low-h", 1), least_costs(board, START), {START}
+    order, least, waiting = astar_order(board, START, GOAL, "lifo", 1), least_costs(board, START), {START}
     assert [(int(row["x"]), int(row["y"])) for row in table] == order
     assert ran.json["expanded"] == len(table)
     assert ran.json["generated"] == 1 + sum(len(cells_in(row["opened"])) for row in table)
@@ -98,7 +98,7 @@ def test_the_trace_follows_posthocs_rules_and_draws_neighbours_side_by_side(grid
     assert trace["version"] == "1.4.0"
     assert {shape["$"] for view in trace["views"].values() for shape in view} <= PRIMITIVES | set(trace["views"])
     expanded = [(event["x"], event["y"]) for event in trace["events"] if event["type"] == "expanding"]
-    assert expanded == astar_order(board, START, GOAL, "low-h", 1)
+    assert expanded == astar_order(board, START, GOAL, "lifo", 1)
     for event in trace["events"]:
         if (parent := event.get("pId")) is not None:
             assert 0.99 < math.dist(seen[parent], (event["cx"], event["cy"])) < (1.01 if grid == "hex" else 2.01)

@@ -93,7 +93,9 @@ def test_run_states_the_rules_of_movement(tmp_path):
     say("convert open.map.scen crowd.yaml --moves 8 --corners one")
     with (tmp_path / "crowd.yaml").open("a") as file:
         file.write("diagonal: 1.5\n")
-    assert "8 neighbours, may cut one corner, diagonals cost 1.5" in say("run crowd.yaml -o plan.json")
+    assert "8 neighbours, may cut one corner, diagonals cost 1.5" in " ".join(
+        say("run crowd.yaml -o plan.json").split()
+    )
     eight = four | {"moves": 8, "corners": "one", "diagonal": 1.5}
     assert json.loads((tmp_path / "plan.json").read_text())["movement"] == eight
 

@@ -40,7 +40,7 @@ def test_chance_goes_by_the_seed_and_a_default_may_be_of_the_plugins_own_class(t
         assert first == again != other
 
 
-def test_never_overestimating_is_not_said_to_be_enough_for_a_plugins_heuristic(tmp_path):
+def test_an_admissible_plugin_heuristic_is_said_to_need_reopening(tmp_path):
     code = "import wayscope as ws\n@ws.heuristic('spike')\ndef h(world, goal):\n"
     (tmp_path / "mine.py").write_text(code + "    return lambda cell: 10 * (cell == (1, 0))\n")
     ws.load_plugin(tmp_path / "mine.py")
@@ -49,8 +49,11 @@ def test_never_overestimating_is_not_said_to_be_enough_for_a_plugins_heuristic(t
     estimates = estimates_for(world, agent, Budget())
     tightness = tightness_of(estimates)
     assert tightness.count == 0
-    assert [ws.solve(world, agent.start, agent.goal, heuristic=name).cost for name in ("auto", "spike")] == [11, 12]
-    assert "not enough" in meaning(estimates, tightness)
+    assert [ws.solve(world, (0, 0), (2, 1), heuristic="spike", reopen=flag).cost for flag in ("auto", False)] == [
+        11,
+        12,
+    ]
+    assert "needs to reopen" in meaning(estimates, tightness)
 
 
 @pytest.mark.parametrize(

@@ -56,8 +56,10 @@ def test_shift_steps_through_the_pseudocode(window):
 def test_scrubbing_both_ways(window):
     replay = window.session.recording.replay
     window.down("timeline")
+    window.frame()
     assert replay.step == pytest.approx(replay.trace.steps / 2, abs=1)
     window.move("speed")
+    window.frame()
     assert replay.at_end
     window.move("to-start")
     window.up()

@@ -143,7 +143,7 @@ def crowd():
 # For each workspace: its key, a map, and a change that makes the timeline another length.
 CHANGES = {
     "search": ("Ctrl+1", blank_map, lambda world: with_agent_changed(world, 0, method=Method("dijkstra"))),
-    "race": ("Ctrl+2", blank_map, lambda world: world.changed(racers=("dijkstra", "bfs"))),
+    "race": ("Ctrl+2", blank_map, lambda world: world.changed(racers=("astar", "greedy"))),
     "agents": ("Ctrl+3", crowd, lambda world: with_agent_changed(world, 1, start=(13, 9), goal=(0, 0))),
 }
 
@@ -158,8 +158,10 @@ def test_the_timeline_has_a_result_in_the_frame_that_it_arrives(show, read, work
     playhead = window.desk.workspace.playhead
     before = playhead.end
     amend(window, change(window.world))
-    while playhead.end == before:
+    written = read(window)
+    while window.desk.workspace.busy:
         written = read(window)
+    assert playhead.end != before
     assert f" / {playhead.end:,.0f}" in written
 
 
@@ -312,8 +314,10 @@ def test_space_time_astar_labels_its_route_with_the_routes_own_values(typed):
 @pytest.mark.parametrize("heuristic", [None, "alt"])
 @pytest.mark.parametrize("algorithm", ["spacetime", "multi-objective", "strategic", "survivability", "pareto"])
 def test_with_several_states_a_cell_the_route_shows_its_own_at_every_step(typed, algorithm, heuristic):
-    text = TRADE.replace("spacetime", algorithm).replace("  fuel:\n", "  fuel:\n    rate: [1, 2, 3]\n")
-    if heuristic and algorithm != "pareto":
+    text = TRADE.replace("spacetime", algorithm)
+    if algorithm != "pareto":  # which takes no timed resource
+        text = text.replace("  fuel:\n", "  fuel:\n    rate: [1, 2, 3]\n")
+    if heuristic:
         text = text.replace(f": {algorithm}", f": {algorithm}, heuristic: {heuristic}")
     window = typed(text)
     replay = window.session.recording.replay

@@ -25,9 +25,9 @@ CAVEATS = {
     "spacetime": "The true cost is of terrain alone. Waiting for a trap, or going round it, adds to that.",
 }
 IN_LEGS = "This is the h of the search over entrances. Each leg after it aims at its own end."
-NOT_ENOUGH = (
-    "That is not enough for a search that never reopens a cell, such as A*. "
-    "h must also be consistent: it may not fall by more than a move costs."
+NEEDS_REOPENING = (
+    "So h is admissible. Unless it is also consistent, and never falls by more than a move costs, "
+    "the search needs to reopen cells to find the cheapest route."
 )
 BY_LINES = "The true cost is by the grid's moves. Straight lines can cost less"
 
@@ -111,9 +111,9 @@ def _consequence(estimates: Estimates, tightness: Tightness) -> str:
     if "admissible" not in estimates.algorithm.guarantee:
         return f"{estimates.algorithm.title} does not promise the cheapest route, whatever h is."
     if tightness.count:
-        return "The search may pass over a marked cell on the best route, and return a dearer one."
+        return "The search may pass over a marked cell on the best route, and return a more expensive one."
     if tightness.mean_share > EXACT:
         return "No estimate could be tighter without overestimating."
     if estimates.heuristic.plugin:
-        return NOT_ENOUGH
+        return NEEDS_REOPENING
     return "So h hides no better route. The further it falls short, the more cells the search expands."

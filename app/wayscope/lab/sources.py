@@ -53,7 +53,9 @@ def load_source(entry: MapEntry) -> MapSource:
     text = map_to_text(world.changed(name="", description="", origin=None)).encode()
     name = entry.name or world.name or path.stem
     options = "; ".join(f"{key}={value}" for key, value in entry.importing.items())
-    source = MapSource("", _digest(text), name, entry.file, options, packed_map=zlib.compress(text, 1))
+    # A run's key holds the digest, so the digest must not change when the format's number does.
+    digest = _digest(b"wayscope: 1\n" + text.partition(b"\n")[2])
+    source = MapSource("", digest, name, entry.file, options, packed_map=zlib.compress(text, 1))
     source = replace(source, grid=world.geometry, own_agents=len(world.agents))
     return source if scenario is None else _with_scenario(source, world, scenario)
 

@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -33,7 +34,10 @@ class _Plan(msgspec.Struct):
 
 
 def write(plan: Plan) -> bytes:
-    return f"{json.dumps(plan.to_json(), allow_nan=False)}\n".encode()
+    values = plan.to_json()
+    if "file" in values:  # of an imported plan. This file may be shared, so it names no folder
+        values["file"] = Path(values["file"]).name
+    return f"{json.dumps(values, allow_nan=False)}\n".encode()
 
 
 def read(source: Source) -> GivenPlan:

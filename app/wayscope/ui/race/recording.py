@@ -31,7 +31,7 @@ class Recording:
         if len(entrants) != len(self.runners):
             return False
         pairs = zip(self.race.line_up, entrants, strict=False)
-        if not all(has_same_parts(racer.entrant.method, entrant.method) for racer, entrant in pairs):
+        if not all(has_same_parts(racer.entrant.method, as_watched(entrant.method)) for racer, entrant in pairs):
             return False
         own, world = self.race.line_up[0].entrant.world, entrants[0].world
         return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry
