@@ -38,7 +38,7 @@ def test_advice_to_give_a_flag_also_names_the_key_that_works(tmp_path):
     (tmp_path / "g.csv").write_text("0,0,0\n0,1,0\n")
     with pytest.raises(WayscopeError, match=r"\{file: g.csv, legend: ...\}"):
         run_text("maps: [g.csv]\n", tmp_path)
-    assert run_text("maps: [{file: g.csv, legend: 1}]\n", tmp_path).made == 10
+    assert run_text("maps: [{file: g.csv, wall: 1}]\n", tmp_path).made == 10
 
 
 @pytest.mark.parametrize(
