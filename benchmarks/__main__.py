@@ -15,6 +15,7 @@ BENCHMARKS = (
     "resources",
     "agents",
     "cbs",
+    "cold_start",
     "window",
     "editing",
     "studies",
@@ -31,6 +32,7 @@ def main() -> None:
     if not any((flags.data / "movingai").glob("*.map.scen")):
         parser.error(f"there are no Moving AI scenarios in {flags.data / 'movingai'}: name another folder with --data")
 
+    os.environ["WAYSCOPE_KERNELS"] = "compiled"  # read when the engine is imported, here and in every child
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
     for name in [flags.benchmark] if flags.benchmark else BENCHMARKS:
         print()

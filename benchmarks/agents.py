@@ -15,7 +15,6 @@ import numpy as np
 import wayscope as ws
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
-from wayscope.agents.warm import load_planner
 from wayscope.base.limits import MEGABYTE
 from wayscope.formats.scenario import read_scenario
 
@@ -53,7 +52,7 @@ def _compare_hca(world: ws.Map, peer: str) -> None:
 
     grid = envs.Grid(np.where(np.isfinite(world.costs), 1, -1).tolist(), edge_collision=True)
     starts, goals = [agent.start for agent in world.agents], [agent.goal for agent in world.agents]
-    load_planner("hca")
+    ws.warm("hca")
     ours, theirs = [], []
     for _ in range(REPEATS):  # the two take turns, so that a busy moment of the machine falls on both
         ours.append(_timed(lambda: _sum_of_costs(world, "hca")))
@@ -70,7 +69,7 @@ def _compare_hca(world: ws.Map, peer: str) -> None:
 
 def _measure_crowd(data: Path) -> None:
     world = _scenario(data, CROWD_MAP, CROWD_AGENTS)
-    load_planner("auto")
+    ws.warm("auto")
     seconds, sum_of_costs = min(_timed(lambda: _sum_of_costs(world, "auto")) for _ in range(REPEATS))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
     shortest = _sum_of_costs(world, "independent")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+import wayscope as ws
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
-from wayscope.agents.warm import load_planner
 from wayscope.formats.loading import open_map
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
@@ -53,7 +53,7 @@ def run(data: Path) -> None:
     with sums.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["scen"] == SCENARIO]
     published = {int(row["agents"]): int(row["sum_of_costs"]) for row in rows if int(row["agents"]) % STRIDE == 0}
-    load_planner("cbs")
+    ws.warm("cbs")
     print(f"CBS on {SCENARIO}, in seconds of CPU time, with {STRIDE} more agents each time until {SECONDS} s run out.")
     for name, solver in solvers.items():
         print(f"{name}: {_climb(solver, scenario, published)} agents")

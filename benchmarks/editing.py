@@ -13,7 +13,8 @@ import numpy as np
 import pygame
 
 import wayscope as ws
-from benchmarks.window import USER_FOLDERS, Script, button_event, frame_times, print_frames, wander
+from benchmarks.cold_start import USER_FOLDERS
+from benchmarks.window import Script, button_event, frame_times, print_frames, wander
 from wayscope.editor import shapes
 from wayscope.editor.charging import ChargePaint
 from wayscope.editor.document import Document

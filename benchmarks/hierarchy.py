@@ -11,14 +11,14 @@ import numpy as np
 import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
 from wayscope.search.driver import Budget
-from wayscope.search.hierarchy.graph import hierarchy_of, load_builder
+from wayscope.search.hierarchy.graph import hierarchy_of
 
 SIDE, CLUSTER, REPEATS, EDITS = 512, 10, 3, 200
 TARGET_RATIO, TARGET_EXCESS, TARGET_MEND_MS = 5, 0.06, 5
 
 
 def run(data: Path) -> None:
-    load_builder()
+    ws.warm("hpa", "astar")
     print(f"The longest tenth of the queries: ms of processor time a call, each at its best of {REPEATS}")
     print(f"{'':<18}{'queries':>8}{'build':>8}{'A*':>8}{'hpa':>8}{'ratio':>8}{'excess':>8}")
     ratios, excesses = [], []

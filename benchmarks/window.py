@@ -1,19 +1,14 @@
-"""Whole `App.frame` calls at 60 Hz with the worker live, and the time from launch to the first frame.
+"""Whole `App.frame` calls at 60 Hz with the worker live.
 
 Frames are drawn off screen, so the copy to the display is not counted.
 """
 
-import json
 import math
 import os
-import runpy
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pygame
@@ -30,12 +25,10 @@ from wayscope.ui.input import LEFT, MIDDLE, ON_MAC
 from wayscope.ui.launch import FRAME_SECONDS, SWITCH_SECONDS
 from wayscope.world.map import Map
 
-REPOSITORY = Path(__file__).resolve().parent.parent
 SIZE, FRAMES = (1440, 900), 300
 EXAMPLES, LARGE_MAP = ("old-quarry", "castle-road", "river-delta"), "Berlin_0_1024"
 WAREHOUSE = "warehouse-20-40-10-2-2"
-FRAME_TARGET_MS, SHARE_TARGET, LAUNCH_TARGET_SECONDS = 16, 0.99, 1.5
-USER_FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+FRAME_TARGET_MS, SHARE_TARGET = 16, 0.99
 
 Script = Iterator[list[pygame.Event]]  # the events of each frame
 
@@ -100,7 +93,6 @@ def run(data: Path) -> None:
             print_frames(f"1,000 agents, {activity.__name__.replace('_', ' ')}", frame_times(settings, crowd, activity))
     finally:
         sys.setswitchinterval(interval)
-    _print_launches()
 
 
 def frame_times(settings: Settings, world: Map, activity: Callable[[App], Script]) -> list[float]:
@@ -157,44 +149,3 @@ def print_frames(label: str, times: Sequence[float]) -> None:
     share = np.mean(np.array(times) < FRAME_TARGET_MS)
     verdict = "met" if share >= SHARE_TARGET else "MISSED"
     print(f"{label:<32}{median:>8.1f}{high:>8.1f}{worst:>8.1f}{share:>8.1%}   {verdict}", flush=True)
-
-
-def _print_launches() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        launches = {cache: _launch(home) for cache in ("cold", "warm")}
-    print_frames("while the engine compiles", launches["cold"]["frames"][1:])
-    print_frames("while the engine loads", launches["warm"]["frames"][1:])
-    print(f"\n{'Seconds from launch to':<24}{'first frame':>12}{'first search':>14}")
-    for cache, launch in launches.items():
-        verdict = f"target {LAUNCH_TARGET_SECONDS} s: {'met' if launch['shown'] <= LAUNCH_TARGET_SECONDS else 'MISSED'}"
-        print(f"{f'{cache} kernel cache':<24}{launch['shown']:>12.2f}{launch['searched']:>14.2f}   {verdict}")
-
-
-def _launch(home: str) -> dict[str, Any]:
-    environment = os.environ | dict.fromkeys(USER_FOLDERS, home) | {"PYTHONPATH": str(REPOSITORY / "app")}
-    command = [sys.executable, "-m", "benchmarks.window", str(time.time())]
-    output = subprocess.run(command, cwd=REPOSITORY, env=environment, stdout=subprocess.PIPE, check=True).stdout
-    launch: dict[str, Any] = json.loads(output.splitlines()[-1])
-    return launch
-
-
-def _be_launched(began: float) -> None:
-    """Run main.py with a stopwatch round each frame, until the first search is ready."""
-    report: dict[str, Any] = {"frames": []}
-    frame = App.frame
-
-    def timed(app: App, surface: pygame.Surface, events: Iterable[pygame.Event], *others: float) -> None:
-        before = time.perf_counter()
-        frame(app, surface, events, *others)
-        report["frames"].append(1000 * (time.perf_counter() - before))
-        report.setdefault("shown", time.time() - began)
-        report["searched"], app.desk.closed = time.time() - began, not app.desk.workspace.busy
-
-    App.frame = timed  # type: ignore[assignment, method-assign]
-    sys.argv = ["main.py"]
-    runpy.run_path(str(REPOSITORY / "main.py"))["start"]()
-    print(json.dumps(report))
-
-
-if __name__ == "__main__":
-    _be_launched(float(sys.argv[1]))

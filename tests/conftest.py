@@ -1,4 +1,4 @@
-"""What every test gets: its own user folders, no real window, and one cache of compiled code."""
+"""What every test gets: its own user folders, no real window, and compiled code that checks its bounds."""
 
 import os
 from pathlib import Path
@@ -12,6 +12,8 @@ SHARED_DATA = REPOSITORY.parent / "shared" / "data"
 # These are set on import, before pygame or Numba loads. Child processes inherit them.
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+os.environ.setdefault("WAYSCOPE_KERNELS", "compiled")
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")  # an overrun raises IndexError
 os.environ["XDG_CACHE_HOME"] = str(REPOSITORY / ".pytest_cache" / "compiled")
 os.environ["PYTHONPATH"] = os.pathsep.join([str(REPOSITORY / "app"), str(REPOSITORY)])
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wayscope.plugins.decorators import algorithm, heuristic, planner
     from wayscope.replanner import Replanner
     from wayscope.search.result import Result
+    from wayscope.warming import warm
     from wayscope.world.map import Map
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "show",
     "solve",
     "solve_many",
+    "warm",
 ]
 
 _HOMES = {
@@ -51,6 +53,7 @@ _HOMES = {
     "plugins.decorators": ("algorithm", "heuristic", "planner"),
     "replanner": ("Replanner",),
     "search.result": ("Result",),
+    "warming": ("warm",),
     "world.map": ("Map",),
 }
 

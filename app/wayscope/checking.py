@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from wayscope.base.compiled.tiers import COMPILED, using_tier
 from wayscope.formats.scenario import Row
 from wayscope.search.batch import find_routes
 from wayscope.search.driver import Budget
@@ -50,7 +51,8 @@ def check_rows(
         on_progress(next(done))
         return _mismatch(rows[place], result), result.expanded, result.search_ms
 
-    findings = find_routes(world, [(row.start, row.goal) for row in rows], method, budget, seed, judged, jobs)
+    with using_tier(COMPILED):
+        findings = find_routes(world, [(row.start, row.goal) for row in rows], method, budget, seed, judged, jobs)
     mismatches = [mismatch for mismatch, _, _ in findings if mismatch]
     return Verdict(len(rows), mismatches, sum(one[1] for one in findings), sum((one[2] for one in findings), 0.0))
 

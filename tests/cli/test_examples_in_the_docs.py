@@ -13,7 +13,7 @@ import yaml
 import wayscope as ws
 from tests.support import tiled_maps
 from tests.support.commands import REPOSITORY, wayscope
-from wayscope.cli.commands.window import WINDOW
+from wayscope.cli.commands import WINDOW
 from wayscope.cli.parsing import parse_flags, split_command
 from wayscope.formats.native.read import map_from_text
 from wayscope.lab.reading import load_study

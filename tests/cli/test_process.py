@@ -1,4 +1,4 @@
-"""Help, `list` and `warm`, and how the process behaves towards its console."""
+"""Help and `list`, and how the process behaves towards its console."""
 
 import os
 import signal
@@ -10,13 +10,11 @@ import pytest
 import wayscope as ws
 from tests.support.commands import PATIENCE_SECONDS, REPOSITORY, WAYSCOPE, in_child, wayscope
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.warm import warm_planner
 from wayscope.cli.commands import COMMANDS
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.warm import is_warm, warm_algorithm
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX signals, pipes or terminals")
 
@@ -40,11 +38,11 @@ def test_version():
     assert wayscope("--version").out == f"wayscope {ws.__version__}\n"
 
 
-@pytest.mark.parametrize("argument", ["--help", "list"])
-def test_what_runs_no_search_imports_neither_numba_nor_pygame(argument):
+@pytest.mark.parametrize(("argument", "needed"), [("--help", set()), ("--version", set()), ("list", {"numpy", "yaml"})])
+def test_what_runs_no_search_imports_only_what_it_needs(argument, needed):
     ran = in_child(*WAYSCOPE, argument, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
-    assert (ran.status, imported & {"numpy", "numba", "pygame"}) == (0, {"numpy"})
+    assert (ran.status, imported & {"numpy", "yaml", "numba", "pygame"}) == (0, needed)
 
 
 def test_list_is_the_registries():
@@ -59,15 +57,6 @@ def test_list_is_the_registries():
     }
     text = wayscope("list").out
     assert all(entry["summary"] and entry["name"] in text for entries in listed.values() for entry in entries)
-
-
-def test_warm_leaves_nothing_to_compile():
-    assert wayscope("warm", "--json").json["algorithms"] == ALGORITHMS.names
-    assert all(is_warm(warm_algorithm, name) for name in ALGORITHMS.names)
-    assert all(is_warm(warm_planner, name) for name in PLANNERS.names)
-    for command in ("solve", "run", "race"):
-        log = in_child(*WAYSCOPE, command, "yard.yaml", "--grid", "hex", NUMBA_DEBUG_CACHE="1").out
-        assert "data loaded" in log and "data saved" not in log
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])

@@ -121,7 +121,7 @@ def test_ctrl_c_leaves_no_temporary_file(folder, command):
     before = set(folder.iterdir())
     with subprocess.Popen(
         [sys.executable, "-c", HALFWAY, *command.split()],
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        env=os.environ | {"WAYSCOPE_KERNELS": "auto"},
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as child:

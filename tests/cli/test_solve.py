@@ -10,7 +10,7 @@ from wayscope.formats.loading import bundled_maps
 
 KEYS = {
     *("status", "reason", "algorithm", "optimal", "cost", "steps", "path", "waypoints", "trap_hits", "resources"),
-    *("weighted_cost", "risk", "expanded", "generated", "max_open", "search_ms", "agent", "movement"),
+    *("weighted_cost", "risk", "expanded", "generated", "max_open", "search_ms", "agent", "movement", "interpreted"),
 }
 ACROSS_THE_FIELD = ("solve", "field.yaml", "--from", "0,0", "--to", "399,399", "-a", "dijkstra", "--json")
 

@@ -20,7 +20,7 @@ from wayscope.editor.selector import Move, Paste, Selector
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent
-from wayscope.world.grid import LAYOUTS
+from wayscope.world.grid_names import LAYOUTS
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
 from wayscope.world.terrain import Terrain

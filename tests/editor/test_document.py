@@ -15,7 +15,7 @@ from wayscope.editor.roster import EndDrag, with_new_agent
 from wayscope.editor.tools import BRUSH, LINE, TOOLS, Nib, Stroke
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.world.generators.terrain import STOCK
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 from wayscope.world.traps import Trap
 

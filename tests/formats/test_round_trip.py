@@ -18,7 +18,8 @@ from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.formats.native import packing
 from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent, Method
-from wayscope.world.grid import LAYOUTS, Grid
+from wayscope.world.grid import Grid
+from wayscope.world.grid_names import LAYOUTS
 from wayscope.world.map import Map
 from wayscope.world.terrain import Legend, Terrain
 from wayscope.world.traps import Trap, Traps

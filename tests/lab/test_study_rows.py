@@ -9,6 +9,7 @@ import wayscope as ws
 from tests.support.commands import wayscope
 from tests.support.reference import Board, least_costs
 from tests.support.studies import rows_in, rows_of, study_of
+from wayscope.base.compiled.clock import EXCUSED
 from wayscope.lab import measuring
 from wayscope.lab.results import read_rows
 from wayscope.lab.schedule import schedule_of
@@ -111,14 +112,12 @@ def test_a_run_that_is_refused_times_out_or_raises_is_a_row_and_the_rest_go_on(t
 
 
 def test_a_run_that_waited_for_the_compiler_is_made_again(tmp_path, monkeypatch):
-    import numba
-
     real, calls = measuring.find_route, []
     rows_of(RANDOM + "seed: 1\nqueries: 2\n", tmp_path)
-    fresh = numba.njit(lambda: 1)
 
     def compiling(*arguments, **keywords):
-        calls.append(fresh())
+        EXCUSED.compiling += 0 if calls else 1
+        calls.append(arguments)
         return real(*arguments, **keywords)
 
     monkeypatch.setattr(measuring, "find_route", compiling)

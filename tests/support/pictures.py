@@ -8,7 +8,7 @@ from wayscope.draw.map_layers import draw_scene
 from wayscope.draw.scene import Scene
 from wayscope.draw.theme import Colour, Theme, theme_named
 from wayscope.draw.view import Camera, View
-from wayscope.world.grid import LAYOUTS
+from wayscope.world.grid_names import LAYOUTS
 
 GRIDS = [("square", None), ("iso", None), *((grid, layout) for grid in ("iso", "hex") for layout in LAYOUTS)]
 AREA = pygame.Rect(13, 7, 400, 300)

@@ -7,7 +7,7 @@ import pytest
 from tests.support.window import Window, blank_map
 from wayscope.formats.saving import save_map
 from wayscope.lab.running import run_here
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 SMALL_STUDY = """\
 study: 1

@@ -93,13 +93,14 @@ def test_a_notice_is_shown_while_a_search_compiles_and_neither_is_cut_short(squa
     worker, done, fits, text = square.session.worker, threading.Event(), [], Painter.text
 
     def measured(painter, words, *place, **options):
-        if words.startswith("Compiling"):
+        if "Compiling" in words:
             fits.append(painter.width_of(words) <= options["room"])
         return text(painter, words, *place, **options)
 
     monkeypatch.setattr(Painter, "text", measured)
     worker.submit(lambda _: done.wait(10) and None)
-    worker.progress.compiling, worker.progress.began = True, 0
+    monkeypatch.setattr("wayscope.ui.worker.is_compiling", lambda: True)
+    worker.progress.began, worker.progress.done = 0, 12_345_678
     square.press("Ctrl+C")
     done.set()
     assert "notice.close" in square.gui.rects

@@ -12,7 +12,7 @@ from wayscope.editor import document
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 from wayscope.ui import filing
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 WALL = (6, 8)
 MOVING_AI = "type octile\nheight 3\nwidth 6\nmap\n......\n......\n......\n"

@@ -8,7 +8,7 @@ import wayscope as ws
 from tests.search.test_pareto import charged
 from wayscope.ui.search.front_chart import INSET
 from wayscope.world.agent import Agent, Method
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 
 @pytest.fixture(params=GRIDS)

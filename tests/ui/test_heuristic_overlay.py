@@ -13,7 +13,7 @@ from wayscope.draw.theme import theme_named
 from wayscope.draw.view import Camera
 from wayscope.editor.roster import with_agent_changed
 from wayscope.world.agent import Method
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 
 

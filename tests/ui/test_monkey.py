@@ -16,7 +16,7 @@ from wayscope.formats.loading import open_map
 from wayscope.ui.actions import actions_of
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 STARTS = [*product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")), ("square", "Ctrl+4")]
 MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 600)) // len(STARTS))

@@ -16,7 +16,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.replay import OPEN
 from wayscope.ui.search.list_panel import why_not_drawn
 from wayscope.world.agent import Method
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 
 TALL = 1100, 1000

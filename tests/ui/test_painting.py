@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.window import GOAL, START, blank_map
 from wayscope.ui.input import RIGHT
-from wayscope.world.grid import GRIDS, LAYOUTS
+from wayscope.world.grid_names import GRIDS, LAYOUTS
 from wayscope.world.traps import Trap
 
 

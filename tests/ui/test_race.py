@@ -13,7 +13,7 @@ from wayscope.editor.document import Document
 from wayscope.formats.loading import open_map
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.world.agent import Agent
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 from wayscope.world.traps import Traps
 

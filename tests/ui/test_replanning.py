@@ -6,7 +6,7 @@ import pytest
 import wayscope as ws
 from wayscope.draw.theme import theme_named
 from wayscope.world.agent import Agent, Method
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 
 def field(grid, algorithm):

@@ -21,7 +21,7 @@ from wayscope.search.replay import OPEN
 from wayscope.ui import stage
 from wayscope.ui.worker import Worker
 from wayscope.world.agent import Agent, Method
-from wayscope.world.grid import GRIDS
+from wayscope.world.grid_names import GRIDS
 
 TRADE = """\
 wayscope: 1

@@ -9,7 +9,8 @@ from tests.support.boards import board_of
 from tests.support.reference import fewest_steps
 from wayscope.base.errors import WayscopeError
 from wayscope.world.generators import GENERATORS
-from wayscope.world.grid import LAYOUTS, Grid
+from wayscope.world.grid import Grid
+from wayscope.world.grid_names import LAYOUTS
 from wayscope.world.regions import regions
 
 GRIDS = [

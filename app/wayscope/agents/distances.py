@@ -61,7 +61,7 @@ class TableFiller:
         return bits
 
 
-@kernel
+@kernel(steps=lambda graph, *_: MOST_MOVES * len(graph.kinds))
 def _count_steps(graph: Graph, view: int, goal: int, queue: Ints, table: Ints) -> int:
     """Breadth-first, for a view in which every move costs the same."""
     for cell in range(len(table)):
@@ -83,7 +83,7 @@ def _count_steps(graph: Graph, view: int, goal: int, queue: Ints, table: Ints) -
     return bits
 
 
-@kernel
+@kernel(steps=lambda graph, *_: 4 * MOST_MOVES * len(graph.kinds))
 def _sum_costs(graph: Graph, view: int, goal: int, costs: Ints, heap: LazyHeap, table: Ints) -> int:
     """Dijkstra's algorithm, backward. Gives -1 if the heap is too small."""
     for cell in range(len(costs)):

@@ -9,6 +9,7 @@ from wayscope.agents.graph import Graph
 from wayscope.agents.job import Job
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
+from wayscope.search.lattice import MOST_MOVES
 from wayscope.world.grid import Ints
 
 NO_COSTS, NO_HITS = np.empty(0, np.uint32), np.empty(0, np.int32)
@@ -84,7 +85,7 @@ def cheapest_moves(job: Job, view: int) -> tuple[int, int]:
     return straight, diagonal
 
 
-@kernel
+@kernel(steps=lambda graph, *_: MOST_MOVES * len(graph.kinds))
 def _count_hits(graph: Graph, view: int, goal: int, ring: Ints, hits: Ints, safest: Ints) -> None:
     """Breadth-first from the goal, where only a trap goes to the back of the queue.
 

@@ -11,7 +11,7 @@ import numpy as np
 from wayscope.agents.crew import Crew
 from wayscope.agents.job import GaveUp, Job, Route
 from wayscope.agents.neighbourhoods import Neighbourhoods, price_of
-from wayscope.agents.router import Found, Price, Router, warm_up_router
+from wayscope.agents.router import Found, Price, Router
 
 GROUP_SIZES = (2, 4, 8)
 REACTION = 0.05  # how much of a way's weight its latest result replaces
@@ -58,7 +58,8 @@ class Improvement:
         ]
         weights, fruitless, step = np.ones(len(ways)), 0, self.router.job.graph.wait_cost
         excess = _total([one.price for one in self.found]).less(_total(self.least))
-        while excess > NOTHING and self.work < most_work and fruitless < PATIENCE + len(self.routes):
+        patience = PATIENCE + len(self.routes) if len(self.routes) > 1 else 1  # alone, every try is the same search
+        while excess > NOTHING and self.work < most_work and fruitless < patience:
             way, work_before = self.random.choice(len(ways), p=weights / weights.sum()), self.work
             pick, size = ways[way]
             gain = self.replan(pick(size))
@@ -109,11 +110,3 @@ def _until_arrival(crew: Crew, agent: int, route: Route) -> Route:
     if crew.leaves[agent] or on_goal.all():
         return np.array(route[: on_goal.argmax() + 1])
     return np.array(route[: np.flatnonzero(~on_goal)[-1] + 2])
-
-
-def warm_up_improvement(job: Job, routes: Sequence[Route]) -> None:
-    """`routes` is a plan in which somebody is delayed."""
-    warm_up_router(job)
-    neighbourhoods = Improvement(job, list(routes)).neighbourhoods
-    neighbourhoods.round_the_delayed(2)
-    neighbourhoods.round_a_junction(2)

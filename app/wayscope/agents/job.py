@@ -1,6 +1,5 @@
 """What a planner declares, is given, and answers."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ import numpy as np
 from wayscope.agents.crew import Crew
 from wayscope.agents.distances import Distances, distances_of
 from wayscope.agents.graph import Graph, graph_of
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
@@ -44,7 +44,8 @@ class Job:
     params: Mapping[str, Value]  # with the defaults filled in
     budget: Budget
     seed: int
-    began: float = field(default_factory=time.perf_counter)
+    on_first_plan: Callable[[Attempt], None] | None = None  # told of a plan that the planner goes on to improve
+    began: float = field(default_factory=work_clock)
     work_done: int = 0
     _own_routes: dict[int, Route] = field(default_factory=dict)
     _table_bytes: int = 0
@@ -94,14 +95,12 @@ class Job:
     def grant_grace(self) -> None:
         """Allow a little time, even after a cancel, to finish a failed attempt."""
         cancelled = self.budget.cancel is not None and self.budget.cancel.is_set()
-        left = self.began + self.budget.seconds - time.perf_counter()
-        self._grace_ends = time.perf_counter() + max(
-            min(left, MOST_GRACE_SECONDS) if cancelled else left, LEAST_GRACE_SECONDS
-        )
+        left = self.began + self.budget.seconds - work_clock()
+        self._grace_ends = work_clock() + max(min(left, MOST_GRACE_SECONDS) if cancelled else left, LEAST_GRACE_SECONDS)
 
     def _seconds_left(self) -> float:
         reserve = min((1 - PLANNING_SHARE) * self.budget.seconds, MOST_GRACE_SECONDS)
-        return (self._grace_ends or self.began + self.budget.seconds - reserve) - time.perf_counter()
+        return (self._grace_ends or self.began + self.budget.seconds - reserve) - work_clock()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -113,4 +112,3 @@ class Planner(Entry):
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say
-    warm_up: Callable[[Job], object] | None = None  # runs the kernels that `plan` might not on a tiny map

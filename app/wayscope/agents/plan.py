@@ -52,6 +52,8 @@ class Plan:
     plan_ms: float
     agents: tuple[AgentPlan, ...] = field(repr=False)
     log: Log = field(repr=False)  # not public
+    # Some of `plan_ms` was spent in plain Python, so it compares with no other time.
+    interpreted: bool = field(default=False, kw_only=True)
     # The map's agent whose costs and rates were used, for agents that were given as pairs.
     agent: str | None = field(default=None, kw_only=True)
 

@@ -38,6 +38,7 @@ class Racer:
     expanded: int
     trap_hits: int | None
     search_ms: float
+    interpreted: bool
     path: Ints = field(repr=False)
     entrant: Entrant = field(repr=False)
     result: Result = field(repr=False)
@@ -152,6 +153,7 @@ def _timed(entrant: Entrant, result: Result, think_rate: float, trap_penalty: fl
         expanded=result.expanded,
         trap_hits=result.trap_hits,
         search_ms=result.search_ms,
+        interpreted=result.interpreted,
         path=result.path,
         entrant=entrant,
         result=result,

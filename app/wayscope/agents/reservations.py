@@ -99,14 +99,6 @@ def _empty_table(slots: int, parked_from: Ints) -> Table:
     return Table(np.full(slots, EMPTY, np.int64), np.empty(slots, np.int32), parked_from)
 
 
-def warm_up_reservations(job: Job) -> None:
-    """A tiny map's table never has to grow."""
-    reservations = Reservations(job)
-    route = np.full(len(reservations.table.visits), job.crew.starts[0])
-    reservations.reserve(0, route)
-    reservations.release(0, route)
-
-
 @kernel
 def _add_visits(table: Table, agent: int, route: Route, first_tick: int) -> None:
     for step in range(len(route)):
@@ -115,7 +107,7 @@ def _add_visits(table: Table, agent: int, route: Route, first_tick: int) -> None
         table.visits[slot], table.visitors[slot] = visit, agent
 
 
-@kernel
+@kernel(steps=lambda old, _: len(old.visits))
 def _copy_visits(old: Table, new: Table) -> None:
     for old_slot in range(len(old.visits)):
         if old.visits[old_slot] != EMPTY:

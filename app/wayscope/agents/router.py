@@ -8,7 +8,7 @@ import numpy as np
 from wayscope.agents import spacetime
 from wayscope.agents.guides import NO_HITS, Guide, Guides, cheapest_moves
 from wayscope.agents.job import Job, Route
-from wayscope.agents.reservations import NEVER, Reservations, warm_up_reservations
+from wayscope.agents.reservations import NEVER, Reservations
 from wayscope.agents.spacetime import EXPANDED, FULL, NO_ROUTE, PAUSED, REACHED, Errand
 from wayscope.search.open_lists.lazy_heap import empty_heap
 
@@ -96,9 +96,9 @@ class Router:
         spacetime.forget(self._tree)
         self._heap.size[0] = done = 0
         while True:
-            until = min(done + EXPANSIONS_AT_ONCE, most_work)
+            allowance = min(EXPANSIONS_AT_ONCE, most_work - done)
             end = spacetime.expand(
-                self.job.graph, self.reservations.table, guide, errand, self._tree, self._heap, until
+                self.job.graph, self.reservations.table, guide, errand, self._tree, self._heap, allowance
             )
             work = int(self._tree.counts[EXPANDED]) - done
             done, self.expanded = done + work, self.expanded + work
@@ -124,9 +124,3 @@ class Router:
         route = np.empty(int(last["tick"]) - first_tick + 1, np.int64)
         spacetime.trace_back(self._tree, end, route)
         return Found(route, Price(int(last["hits"]), int(last["cost"])))
-
-
-def warm_up_router(job: Job) -> None:
-    warm_up_reservations(job)
-    spacetime.grown(spacetime.empty_tree(1))
-    Router(job).best_route(0)

@@ -1,10 +1,9 @@
 """One run from end to end: check the agents, plan, execute what failed, validate, and score."""
 
-import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -13,45 +12,48 @@ from wayscope.agents.execution import execute
 from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
 from wayscope.agents.plan import AgentPlan, Log, Plan, totals
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.schemes import COOPERATIVE, SCHEMES, planner_of
+from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
 from wayscope.agents.tracks import Tracks
 from wayscope.agents.validator import find_conflicts
-from wayscope.agents.warm import load_planner, planner_to_warm
+from wayscope.base.compiled.clock import EXCUSED, work_clock
 from wayscope.base.errors import some_names
-from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
-from wayscope.search.method import algorithm_of
-from wayscope.search.solver import DEFAULT_BUDGET, find_route
-from wayscope.world.agent import Method
+from wayscope.search.solver import DEFAULT_BUDGET
 from wayscope.world.map import Map
 from wayscope.world.scorer import score
+
+OnPlan = Callable[[Plan], None]
 
 
 class InvalidPlan(Exception):
     """A planner broke the rules. That is a fault in the planner, never in the input."""
 
 
-def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0) -> Plan:
-    """Run the map's own agents under its own scheme, planner and parameters."""
-    return run_crew(crew_of(world, world.at_goal or "auto", budget), budget, seed)
+def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0, on_first_plan: OnPlan | None = None) -> Plan:
+    """Run the map's own agents under its own scheme, planner and parameters.
+
+    A planner that improves on its first plan gives that one to `on_first_plan`.
+    """
+    return run_crew(crew_of(world, world.at_goal or "auto", budget), budget, seed, on_first_plan)
 
 
-def run_crew(crew: Crew, budget: Budget, seed: int) -> Plan:
+def run_crew(crew: Crew, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
     world, planner = crew.world, planner_of(crew.world)
-    load_planner(planner_to_warm(planner))  # compiling is no part of the plan's time
-    for method in {(algorithm_of(agent.method).name, agent.method.open_list) for agent in world.agents}:
-        if not ALGORITHMS[method[0]].plugin:
-            _load_search(*method)
     job = Job(crew, {one.name: one.default for one in planner.parameters} | dict(world.params), budget, seed)
+    interpreted_before = EXCUSED.interpreting
+
+    def plan_from(attempt: Attempt) -> Plan:
+        interpreting = EXCUSED.interpreting - interpreted_before
+        seconds = work_clock() - job.began + interpreting
+        plan = _plan_of(job, attempt, PLANNERS[attempt.planner or planner.name], seconds)
+        return replace(plan, interpreted=bool(interpreting) or is_planned_by_plugin(world))
+
+    if on_first_plan:
+        job.on_first_plan = lambda first: on_first_plan(plan_from(first))
     attempt = _attempt(job, planner)
     if attempt.status != "solved" and attempt.hits is None:
         attempt = _finished_anyway(job, attempt, SCHEMES[planner.scheme].allows_conflicts)
-    return _plan_of(job, attempt, PLANNERS[attempt.planner or planner.name], time.perf_counter() - job.began)
-
-
-@cache
-def _load_search(algorithm: str, open_list: str | None) -> None:
-    find_route(Map.from_array(np.ones((2, 2))), (0, 0), (1, 1), Method(algorithm, open_list=open_list))
+    return plan_from(attempt)
 
 
 def _attempt(job: Job, planner: Planner) -> Attempt:

@@ -73,9 +73,10 @@ def grown(tree: Tree) -> Tree:
     return larger
 
 
-@kernel
-def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, until: int) -> int:
-    """Gives the route's last node, NO_ROUTE, FULL, or PAUSED once it has expanded `until` states in all."""
+@kernel(sliced=True)
+def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, allowance: int) -> int:
+    """Gives the route's last node, NO_ROUTE, FULL, or PAUSED once it has expanded `allowance` more states."""
+    until = tree.counts[EXPANDED] + allowance
     if tree.counts[REACHED] == 0:
         _reach(guide, errand, tree, heap, NO_NODE, errand.start, errand.first_tick, 0, 0)
     while not heap.is_empty():
@@ -160,7 +161,7 @@ def forget(tree: Tree) -> None:
     tree.counts[REACHED] = tree.counts[EXPANDED] = 0
 
 
-@kernel
+@kernel(steps=lambda tree: len(tree.nodes))
 def _chain_all(tree: Tree) -> None:
     for node in range(tree.counts[REACHED]):
         tree.chain_node(node)

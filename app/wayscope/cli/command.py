@@ -1,8 +1,10 @@
 """What a command declares, and what it hands back to be printed."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 
 from wayscope.base.settings import Settings
 
@@ -19,11 +21,27 @@ class Report:
     status: int = DONE
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Command:
+    """Its module is imported only when it is needed. That has `run`, and may have `add_flags` and `epilogue`."""
+
     name: str
+    module: str  # in `wayscope.cli.commands`
     summary: str
-    run: Callable[[Namespace, Settings], Report]
     usage: str = ""
-    add_flags: Callable[[ArgumentParser], None] = lambda _: None
-    epilogue: Callable[[], str] = lambda: ""  # ends its --help
+
+    def add_flags(self, parser: ArgumentParser) -> None:
+        if hasattr(self._code, "add_flags"):
+            self._code.add_flags(parser)
+
+    def epilogue(self) -> str:
+        """The end of its `--help`."""
+        return self._code.epilogue() if hasattr(self._code, "epilogue") else ""
+
+    def run(self, flags: Namespace, settings: Settings) -> Report:
+        report: Report = self._code.run(flags, settings)
+        return report
+
+    @property
+    def _code(self) -> ModuleType:
+        return import_module(f"wayscope.cli.commands.{self.module}")

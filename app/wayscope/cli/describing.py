@@ -6,12 +6,13 @@ from wayscope.agents.job import Planner
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
 from wayscope.base.parameters import Choice, Flag, Names, Parameter, Value
+from wayscope.base.prose import figure
 from wayscope.cli.console import columns
 from wayscope.explain.heuristic_words import meaning_of_auto, scale_of_heuristic
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, checked_method, heuristic_of, is_interpreted
+from wayscope.search.method import algorithm_of, can_overestimate, checked_method, heuristic_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.query import Algorithm
@@ -19,7 +20,9 @@ from wayscope.world.agent import Agent, Method
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 
-INTERPRETED = ("timing", "interpreted: a plug-in runs as plain Python, and the rest is compiled")
+
+def describe_time(ms: float, interpreted: bool) -> str:
+    return f"{figure(ms)} ms, interpreted" if interpreted else f"{figure(ms)} ms"
 
 
 def describe_map(world: Map) -> str:
@@ -47,8 +50,6 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
         rows.append(("heuristic", describe_heuristic(method, world) + warning))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
-    if is_interpreted(method):
-        rows.append(INTERPRETED)
     if method.open_list:
         unused = "" if algorithm.uses_open_list else f" was not used: {algorithm.title} has its own"
         rows.append(("open list", method.open_list + unused))

@@ -1,27 +1,14 @@
-"""The groups of flags that commands share, and what they mean. Values are checked by the layers that use them."""
+"""The flags that most commands share. Values are checked by the layers that use them, so `--help` loads no engine."""
 
 import re
-from argparse import ArgumentParser, Namespace, _ArgumentGroup
-from pathlib import Path
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from msgspec.structs import replace
 
-from wayscope.api import Question, ask
 from wayscope.base.errors import WayscopeError, listed, quoted
-from wayscope.base.files import FilePath
 from wayscope.base.settings import Settings
-from wayscope.cli.console import complain
-from wayscope.formats.config import load_settings
-from wayscope.formats.loading import Opened, open_map
-from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-from wayscope.search.driver import read_time_limit
-from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import method_from, read_assignments
-from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.world.agent import Method
-from wayscope.world.grid import CORNERS, GRIDS, LAYOUTS
-from wayscope.world.map import Map
+from wayscope.world.grid_names import CORNERS, GRIDS, LAYOUTS
 
 FILE_HELP = "a map in any readable format, or the name of a bundled map"
 MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps", "legend", "wall", "walls", "costs", "threshold")
@@ -39,6 +26,9 @@ def add_anywhere_flags(parser: ArgumentParser) -> None:
 
 
 def settings_from(flags: Namespace) -> Settings:
+    from wayscope.formats.config import load_settings
+    from wayscope.search.driver import read_time_limit
+
     settings = load_settings(flags.config)
     search = settings.search
     if flags.time_limit is not None:
@@ -72,62 +62,6 @@ def map_keywords(flags: Namespace) -> dict[str, Any]:
     return {name: getattr(flags, name) for name in MAP_FLAGS}
 
 
-def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
-    """What an import guessed goes to standard error, which keeps it out of --json."""
-    opened = open_map(file, **map_keywords(flags))
-    if getattr(flags, "output", None):  # a picture or a plan could be written over its own map
-        opened.refuse_to_replace(Path(flags.output))
-    for note in opened.notes:
-        complain(f"{opened.path}: {note}")
-    return opened
-
-
-def add_search_flags(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("search")
-    group.add_argument(
-        "-a", "--algorithm", metavar="A", help=f"{listed(ALGORITHMS.names)} (default: {DEFAULT_ALGORITHM})"
-    )
-    add_part_flags(group)
-    add_parameter_flag(group, "the algorithm")
-
-
-def add_part_flags(group: _ArgumentGroup) -> None:
-    group.add_argument("--heuristic", metavar="H", help=listed(HEURISTICS.names))
-    group.add_argument("--open-list", metavar="O", help=listed(OPEN_LISTS.names))
-
-
-def add_parameter_flag(parser: ArgumentParser | _ArgumentGroup, owner: str) -> None:
-    parser.add_argument(
-        "-p", "--param", metavar="KEY=VALUE", action="append", help=f"a parameter of {owner}; may be repeated"
-    )
-
-
-def method_from_flags(flags: Namespace) -> Method:
-    method = method_from(flags.algorithm, read_assignments(flags.param or []))
-    return Method(
-        method.algorithm,
-        _given_once("--heuristic", flags.heuristic, method.heuristic),
-        _given_once("--open-list", flags.open_list, method.open_list),
-        method.params,
-    )
-
-
-def add_route_flags(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("route, by default that of the map's first agent")
-    add_end_flags(group)
-    group.add_argument("--agent", metavar="NAME", help="take the start, goal and settings from this agent")
-
-
-def add_end_flags(group: _ArgumentGroup) -> None:
-    add = group.add_argument
-    add("--from", metavar="X,Y", dest="start", type=_without_brackets, help="the start: column and row, from 0")
-    add("--to", metavar="X,Y", dest="goal", type=_without_brackets, help="the goal")
-
-
-def question_from(world: Map, flags: Namespace) -> Question:
-    return ask(world, flags.start, flags.goal, method_from_flags(flags), flags.agent)
-
-
 def whole_number(flag: str, given: str, least: int) -> int:
     if not (given.isdecimal() and len(given) <= 18 and int(given) >= least):
         raise WayscopeError(f"{flag} must be a whole number from {least}, of at most 18 digits, not {quoted(given)}")
@@ -139,14 +73,3 @@ def read_size(given: str, example: str) -> tuple[int, int]:
     if not sides:
         raise WayscopeError(f"--size is written WxH, such as {example}, not {quoted(given)}")
     return int(sides[1]), int(sides[2])
-
-
-def _without_brackets(cell: str) -> str:
-    """A cell may be pasted as messages print it, (3, 4), or as a map file has it, [3, 4]."""
-    return cell.strip(" ()[]")
-
-
-def _given_once(flag: str, as_flag: str | None, as_parameter: str | None) -> str | None:
-    if None not in (as_flag, as_parameter) and as_flag != as_parameter:
-        raise WayscopeError(f"{flag} says {quoted(as_flag)} and -p says {quoted(as_parameter)}: give only one")
-    return as_parameter if as_flag is None else as_flag

@@ -9,12 +9,11 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import exit_at_once
 from wayscope.base.version import __version__
 from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
+from wayscope.cli.commands import WINDOW
 from wayscope.cli.console import complain, say
 from wayscope.cli.flags import settings_from
 from wayscope.cli.parsing import help_for, parse_flags, split_command, values_of
 from wayscope.cli.plugin_advice import with_plugin_advice
-from wayscope.formats.config import load_settings
-from wayscope.plugins.catalogue import load_plugin
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,9 +35,8 @@ def _run(arguments: Sequence[str]) -> Report:
         return Report(f"wayscope {__version__}", {"version": __version__})
     command, rest = split_command(["--help", *arguments[1:]] if [*arguments[:1]] == ["help"] else arguments)
     if "--help" in rest or "-h" in rest:
-        with suppress(WayscopeError):  # help is given even when the settings are broken
-            _load_plugins(load_settings(*values_of("--config", rest)[-1:]).plugins)
-        _load_plugins(values_of("--plugin", rest))
+        if command is not WINDOW:  # whose help names no algorithm
+            _load_plugins_for_help(rest)
         text = help_for(command)
         return Report(text, {"help": text})
     flags = parse_flags(command, rest)
@@ -47,6 +45,16 @@ def _run(arguments: Sequence[str]) -> Report:
     return command.run(flags, settings)
 
 
+def _load_plugins_for_help(arguments: Sequence[str]) -> None:
+    from wayscope.formats.config import load_settings
+
+    with suppress(WayscopeError):  # help is given even when the settings are broken
+        _load_plugins(load_settings(*values_of("--config", arguments)[-1:]).plugins)
+    _load_plugins(values_of("--plugin", arguments))
+
+
 def _load_plugins(files: Sequence[str]) -> None:
     for file in dict.fromkeys(files):
+        from wayscope.plugins.catalogue import load_plugin  # it loads every planner
+
         load_plugin(file)

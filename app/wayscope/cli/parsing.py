@@ -11,11 +11,9 @@ from typing import NoReturn
 
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.cli.command import Command
-from wayscope.cli.commands import COMMANDS
-from wayscope.cli.commands.window import WINDOW
+from wayscope.cli.commands import COMMANDS, WINDOW
 from wayscope.cli.console import columns
 from wayscope.cli.flags import add_anywhere_flags
-from wayscope.formats.loading import locate
 
 NEGATIVE = re.compile(r"-[0-9.]")
 EXIT_STATUSES = "exit status: 0 done; 1 no route, unsolved, or a mismatch; 2 bad input; 130 interrupted"
@@ -38,13 +36,13 @@ class _Parser(ArgumentParser):
 
 def split_command(arguments: Sequence[str]) -> tuple[Command, list[str]]:
     """The command, and the arguments round it. If the first word is no command, it is a file for the window."""
-    places = list(_places_of_words(arguments))
-    if not places:
+    places = _places_of_words(arguments)
+    if (place := next(places, None)) is None:
         return WINDOW, list(arguments)
-    first = arguments[places[0]]
+    first = arguments[place]
     if first in COMMANDS:
-        return COMMANDS[first], [*arguments[: places[0]], *arguments[places[0] + 1 :]]
-    could_be_command = len(places) > 1 or difflib.get_close_matches(first.lower(), COMMANDS, cutoff=0.7)
+        return COMMANDS[first], [*arguments[:place], *arguments[place + 1 :]]
+    could_be_command = any(places) or difflib.get_close_matches(first.lower(), COMMANDS, cutoff=0.7)
     if first.isalpha() and could_be_command and not _is_a_file(first):
         raise WayscopeError(unknown("command", first, COMMANDS))
     return WINDOW, list(arguments)
@@ -91,11 +89,16 @@ def _parser_for(command: Command) -> _Parser:
 
 def _places_of_words(arguments: Sequence[str]) -> Iterator[int]:
     """Where the arguments are that are neither flags nor their values."""
-    parsers = map(_parser_for, (WINDOW, *COMMANDS.values()))
-    take_values = {name for parser in parsers for name, action in parser.flags().items() if action.nargs != 0}
     for place, argument in enumerate(arguments):
-        if not argument.startswith("-") and not (place and arguments[place - 1] in take_values):
+        if not argument.startswith("-") and not (place and _takes_a_value(arguments[place - 1])):
             yield place
+
+
+def _takes_a_value(flag: str) -> bool:
+    """It stops at the first command that has the flag, since each must be loaded to be asked."""
+    commands = (WINDOW, *COMMANDS.values()) if flag.startswith("-") else ()
+    action = next(filter(None, (_parser_for(command).flags().get(flag) for command in commands)), None)
+    return action is not None and action.nargs != 0
 
 
 def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
@@ -128,6 +131,8 @@ def _unknown_flag(flag: str, parser: _Parser) -> str:
 
 
 def _is_a_file(word: str) -> bool:
+    from wayscope.formats.loading import locate
+
     try:
         locate(word)
     except WayscopeError:

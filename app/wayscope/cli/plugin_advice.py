@@ -7,7 +7,6 @@ from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.registry import spelling
-from wayscope.formats.source import Source
 
 UNKNOWN = re.compile(r"unknown (algorithm|heuristic|planner) '([^']+)'")
 DECORATOR = re.compile(r"""^@[\w.]*\b(algorithm|heuristic|planner)\(\s*["']([\w-]+)""", re.MULTILINE)
@@ -29,6 +28,8 @@ def with_plugin_advice(message: str) -> str:
 
 
 def _registered_in(file: Path) -> list[tuple[str, str]]:
+    from wayscope.formats.source import Source
+
     with suppress(WayscopeError):
         return [(kind, spelling(name)) for kind, name in DECORATOR.findall(Source.from_file(file).text)]
     return []

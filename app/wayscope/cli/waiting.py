@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -38,7 +39,7 @@ def wait_for(
     It runs in a thread, since Python cannot interrupt the compiler, and Numba may swallow a KeyboardInterrupt.
     """
     job = _Job(work)
-    worker = threading.Thread(target=job.run, daemon=True)
+    worker = threading.Thread(target=copy_context().run, args=(job.run,), daemon=True)
     worker.start()
     worker.join(QUIET_SECONDS)
     if worker.is_alive() and sys.stderr is not None and sys.stderr.isatty():

@@ -13,14 +13,12 @@ from numpy.typing import NDArray
 from wayscope.base.compiled import kernel
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import CANCELLED, Budget
-from wayscope.search.warm import mark_warm
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 
 CELLS_A_SLICE = 1 << 18
 TAKEN, QUEUED, WALLS_MET, WALLS_ENTERED = range(4)  # the places of a flood's counts
-FLOOD = "flood"  # the name to warm
 FIRST = 255  # in `came_by`, the start
 
 
@@ -87,7 +85,7 @@ class _Flood:
         return self.queue[:length][::-1].astype(np.int64)
 
 
-@kernel
+@kernel(steps=lambda free, *_: 4 * free.size)
 def _spread(
     free: NDArray[np.bool_], came_by: Ints, offsets: Ints, by_column: bool, queue: Ints, walls: Ints, counts: Ints
 ) -> None:
@@ -117,8 +115,3 @@ def _trace_back(came_by: Ints, offsets: Ints, by_column: bool, x: int, y: int, r
         move, parity = came_by[y, x] - 1, (x if by_column else y) & 1
         parity_before = (parity + offsets[0, move, 0 if by_column else 1]) & 1
         x, y = x - offsets[parity_before, move, 0], y - offsets[parity_before, move, 1]
-
-
-def warm_breach(name: str = FLOOD) -> None:
-    find_breach(Map.from_array([[1, 0, 1]]), (0, 0), (2, 0), Budget())
-    mark_warm(warm_breach, name)

@@ -1,7 +1,6 @@
 """A search's h and the true cost that it estimates, for every cell of a map."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from wayscope.base.compiled import kernel
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms.astar import WEIGHT
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Ending, Unfinished, interruption, over_memory
@@ -20,8 +20,7 @@ from wayscope.search.lattice import lattice_of
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.query import Algorithm, Outcome, Query
 from wayscope.search.recipe import Recipe, recipe_of
-from wayscope.search.warm import mark_warm
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
 
@@ -40,7 +39,7 @@ class Estimates:
     true: Floats  # inf on walls, and where no route joins the cell to the end
 
 
-@kernel
+@kernel(steps=lambda _, table, *rows: table.size)
 def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None:
     for y in range(first, end):
         for x in range(table.shape[1]):
@@ -49,7 +48,7 @@ def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None
 
 def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None = None) -> Estimates:
     """The true costs are taken from `earlier` if they still hold. Raises `Unfinished` if the budget ends."""
-    world, recipe, began, slices = world.as_seen_by(agent), recipe_of(agent.method), time.perf_counter(), count(1)
+    world, recipe, began, slices = world.as_seen_by(agent), recipe_of(agent.method), work_clock(), count(1)
 
     def checkpoint() -> None:
         if reason := interruption(budget, began) or over_memory(BYTES_FOR_A_CELL * world.kinds.size, budget):
@@ -72,13 +71,6 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
         true = np.full(world.kinds.shape, math.inf)
         measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
     return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
-
-
-def warm_estimates(heuristic: str) -> None:
-    """Each type of estimator has a kernel of its own."""
-    agent = Agent(name="A", start=(0, 0), goal=(1, 1), method=Method(heuristic=heuristic))
-    estimates_for(Map.from_array(np.ones((2, 2))), agent, Budget())
-    mark_warm(warm_estimates, heuristic)
 
 
 def _as_prepared(world: Map, agent: Agent, recipe: Recipe, budget: Budget) -> Heuristic:

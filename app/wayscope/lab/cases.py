@@ -90,7 +90,7 @@ class Case:
         labels = {name: label for name, label in self.labels.items() if label is not None}
         settings |= {INTERPRETED: True} if self.plugins else {}
         movement = movement_of(self.grid) if self.grid else {}
-        placing = {"scenario": source.scenario, "seed": self.seed, "racer": self.racer}
+        placing: Row = {"scenario": source.scenario, "seed": self.seed, "racer": self.racer}
         return without_folders({**movement, **settings, **labels, **provenance, **placing})
 
     def number(self, name: str, default: float) -> float:

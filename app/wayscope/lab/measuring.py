@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from typing import Any
 
 from wayscope.agents.job import PLANNING_SHARE
 from wayscope.agents.race import THINK_RATE, run_race
 from wayscope.agents.runner import run_agents
+from wayscope.base.compiled.clock import EXCUSED
+from wayscope.base.compiled.tiers import COMPILED, using_tier
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.base.version import __version__
 from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
@@ -34,9 +34,10 @@ def measure(run: Run, cancel: threading.Event | None = None) -> Row:
     budget = Budget(case.number("time_limit", 0), cancel=cancel)
     try:
         for _ in range(MOST_TRIES):
-            before = _seconds_compiling()
-            measures = MEASURERS[case.kind](case, staged(run), budget)
-            if _seconds_compiling() == before:
+            before = EXCUSED.compiling
+            with using_tier(COMPILED):
+                measures = MEASURERS[case.kind](case, staged(run), budget)
+            if EXCUSED.compiling == before:
                 break
     except PluginError as error:
         return without_result(run, FAILED, str(error))
@@ -121,18 +122,3 @@ def _ran_out(reason: str | None) -> bool:
 
 
 MEASURERS: dict[str, Callable[[Case, Map, Budget], Row]] = {SEARCH: _of_search, AGENTS: _of_agents, RACE: _of_racer}
-
-
-@cache
-def _compiler_timer() -> Any:
-    """Numba takes its compiler's lock both to compile a kernel and to load one from the cache."""
-    from numba.core import event
-
-    timer = event.TimingListener()
-    event.register("numba:compiler_lock", timer)
-    return timer
-
-
-def _seconds_compiling() -> float:
-    timer = _compiler_timer()
-    return timer.duration if timer.done else 0.0

@@ -1,12 +1,12 @@
 """A plug-in's heuristic as an entry of the registry. Its estimates are checked, and then looked up in a table."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NoReturn
 
 import numpy as np
 
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Value
 from wayscope.plugins.entries import absence, arguments_for, naming
@@ -55,11 +55,11 @@ class _StandIn:
 
     def run(self, algorithm: Algorithm, query: Query) -> Outcome:
         """Making the table is part of the search's time."""
-        began = time.perf_counter()
+        began = work_clock()
         try:
             table, seconds = self._table(query.world, query.goal, query.budget)
         except Unfinished as error:
-            ending = Ending(GAVE_UP, str(error), time.perf_counter() - began)
+            ending = Ending(GAVE_UP, str(error), work_clock() - began)
             return Outcome(ending, np.empty(0, np.int64), 0, 0, 0, None)
         heuristic = replace(query.heuristic, toward=lambda *_: table)
         outcome = algorithm.run(replace(query, heuristic=heuristic, budget=query.budget.after(seconds)))

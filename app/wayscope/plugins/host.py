@@ -6,12 +6,12 @@ import pickle
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from wayscope.base.child import start_worker
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
 from wayscope.plugins.messages import LOAD, STOP, Order, Plugin, Pulse, Reply, RouteWanted
 from wayscope.search.driver import Budget, interruption, over_memory
@@ -51,7 +51,7 @@ class Host:
     def call(self, order: Order, budget: Budget, place: str, route_of: Callable[[int], object] | None = None) -> Reply:
         """`place` is named if no line is known. `route_of` answers a planner that asks for an agent's own route."""
         self._send(order._replace(seconds=budget.seconds))
-        began, taken = time.perf_counter(), 0
+        began, taken = work_clock(), 0
         while True:
             message = self._next(POLL_SECONDS)
             if isinstance(message, Reply):
@@ -66,7 +66,7 @@ class Host:
                 if budget.on_progress:
                     budget.on_progress(message.expanded)
             if reason := over_memory(taken, budget) or interruption(budget, began):
-                last = self._last_words() or Reply(seconds=time.perf_counter() - began)
+                last = self._last_words() or Reply(seconds=work_clock() - began)
                 self.close()
                 return last._replace(value=None, fault="", stopped=f"{reason} at {last.stopped or place}")
 
@@ -88,8 +88,8 @@ class Host:
     def _last_words(self) -> Reply | None:
         """Where it is, and what it has recorded. One that is stuck inside a single operation cannot say."""
         self._send(Order(STOP))
-        deadline = time.perf_counter() + LAST_WORDS_SECONDS
-        while time.perf_counter() < deadline:
+        deadline = work_clock() + LAST_WORDS_SECONDS
+        while work_clock() < deadline:
             if isinstance(message := self._next(POLL_SECONDS), Reply):
                 return message
         return None

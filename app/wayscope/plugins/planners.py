@@ -1,6 +1,5 @@
 """A plug-in's planner as an entry of the registry. Its plan is checked before anything else sees it."""
 
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from wayscope.agents.job import Attempt, GaveUp, Job, Planner
 from wayscope.agents.schemes import COMPETITIVE, COOPERATIVE
 from wayscope.agents.tracks import Tracks
 from wayscope.agents.validator import find_conflicts
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Parameter
 from wayscope.plugins.algorithms import wrong_step
@@ -45,10 +45,10 @@ def _plan(plugin: Plugin, declared: Declared, job: Job) -> Attempt:
     views = [crew.views[crew.view_of[agent]] for agent in order]
     params = arguments_for(plugin, declared, job.params)
     call = Order(declared.kind, declared.name, (world, agents, views), params, seed=job.seed)
-    asked_at = time.perf_counter()
+    asked_at = work_clock()
     with host_for(plugin) as host:
-        job.began += time.perf_counter() - asked_at  # starting a process is no part of the plan's time
-        budget = replace(job.budget, on_progress=None).after(time.perf_counter() - job.began)
+        job.began += work_clock() - asked_at  # starting a process is no part of the plan's time
+        budget = replace(job.budget, on_progress=None).after(work_clock() - job.began)
         reply = host.call(call, budget, declared.place, lambda at: world.cells(job.own_route(order[at])).tolist())
     if reply.fault:
         raise PluginError(reply.fault)

@@ -2,7 +2,7 @@
 
 Read `algorithms/dijkstra.py` first, then `best_first.py`, which is the loop that it runs, and then `solver.py`.
 
-Asking      solver (a search from end to end), method, recipe, query, result, batch, memory, warm, warm_playback
+Asking      solver (a search from end to end), method, recipe, query, result, batch, memory
 Choosing    algorithms/, heuristics/, open_lists/: each a registry, with a file for each entry
 Running     driver (limits and cancel), lattice (the map), ranking (the order), scratch (working arrays)
 Loops       best_first, and quick/, which is the same in whole numbers

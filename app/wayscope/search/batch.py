@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import replace
 from typing import TypeVar
 
@@ -70,7 +71,7 @@ def _default_jobs(world: Map, budget: Budget) -> int:
 def _in_threads(work: Callable[[int], None], jobs: int, stop: threading.Event) -> None:
     with ThreadPoolExecutor(jobs, "search") as pool:
         try:
-            running = {pool.submit(work, worker) for worker in range(jobs)}
+            running = {pool.submit(copy_context().run, work, worker) for worker in range(jobs)}
             while running:
                 ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
                 for future in ended:

@@ -48,7 +48,7 @@ class AnySearch(Protocol):
     def counts(self) -> Ints: ...
 
 
-@kernel
+@kernel(sliced=True)
 def best_first(
     search: Search,
     lattice: Lattice,
@@ -149,7 +149,7 @@ def route_to(nodes: Nodes, goal: int, expanded: int) -> Ints:
     return backwards[: walk_back(nodes, goal, backwards)][::-1]
 
 
-@kernel
+@kernel(steps=lambda _nodes, _goal, route: len(route) // 4)
 def walk_back(nodes: Nodes, goal: int, route: Ints) -> int:
     """Write the cells from `goal` back to the start into `route`, and count them."""
     count, cell = 0, goal

@@ -37,7 +37,7 @@ class Round(NamedTuple):
     counts: Ints
 
 
-@kernel
+@kernel(sliced=True)
 def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Recorder, allowance: int) -> int:
     """Expand up to `allowance` cells, and say why it stopped. EXHAUSTED ends the round."""
     nodes, stack, bounds, counts = search.nodes, search.stack, search.bounds, search.counts

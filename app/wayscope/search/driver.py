@@ -1,12 +1,12 @@
 """Runs a kernel in short slices, and between them sees to buffers, limits, cancel, Ctrl+C and progress."""
 
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Protocol
 
+from wayscope.base.compiled.clock import EXCUSED, work_clock
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MEGABYTE, MEMORY_BYTES, TIME_LIMIT_SECONDS
 from wayscope.base.parameters import as_number
@@ -58,7 +58,6 @@ def read_seed(given: object) -> int:
 class Task(Protocol):
     """Work whose whole state is in arrays, so that it can stop after any expansion and go on."""
 
-    def prepare(self) -> None: ...
     def advance(self, allowance: int) -> int: ...
     def make_room(self) -> None: ...
     def bytes_held(self) -> int: ...
@@ -69,18 +68,23 @@ class Task(Protocol):
 class Ending:
     stop: int  # FOUND, EXHAUSTED or GAVE_UP
     reason: str
-    seconds: float
+    seconds: float  # by `work_clock`, which is what counts against the time limit
+    interpreting: float = 0.0  # the seconds besides
+
+    def after(self, earlier: "Ending") -> "Ending":
+        """This ending, with the time of both."""
+        return Ending(self.stop, self.reason, earlier.seconds + self.seconds, earlier.interpreting + self.interpreting)
 
 
 def drive(task: Task, budget: Budget) -> Ending:
-    task.prepare()  # compiles or loads the kernel, which is no part of the search's time
-    began = last = time.perf_counter()
+    interpreted_before = EXCUSED.interpreting
+    began = last = work_clock()
     allowance = SLICE
     reason = over_memory(task.bytes_held(), budget)
     while not reason:
-        stop, now = task.advance(allowance), time.perf_counter()
+        stop, now = task.advance(allowance), work_clock()
         if stop in (FOUND, EXHAUSTED):
-            return Ending(stop, "", now - began)
+            return Ending(stop, "", now - began, EXCUSED.interpreting - interpreted_before)
         if now - last > LONGEST_SLICE_SECONDS:  # as when each pop scans a long list
             allowance = max(allowance // 2, SHORTEST_SLICE)
         last = now
@@ -89,14 +93,14 @@ def drive(task: Task, budget: Budget) -> Ending:
         if budget.on_progress:
             budget.on_progress(task.work_done())
         reason = over_memory(task.bytes_held(), budget) or interruption(budget, began)
-    return Ending(GAVE_UP, reason, time.perf_counter() - began)
+    return Ending(GAVE_UP, reason, work_clock() - began, EXCUSED.interpreting - interpreted_before)
 
 
 def interruption(budget: Budget, began: float) -> str:
     """Why work that `began` must stop now, or "" if it may go on."""
     if budget.cancel and budget.cancel.is_set():
         return CANCELLED
-    if time.perf_counter() - began + budget.spent > budget.seconds:
+    if work_clock() - began + budget.spent > budget.seconds:
         return f"the time limit of {budget.seconds:g} s ran out"
     return ""
 

@@ -7,7 +7,8 @@ import numpy as np
 from wayscope.base.compiled import helper, part, read_only
 from wayscope.base.parameters import Number
 from wayscope.search.lattice import MOST_MOVES, Lattice, lattice_of
-from wayscope.world.grid import CORNERS, Floats, Grid, Ints
+from wayscope.world.grid import Floats, Grid, Ints
+from wayscope.world.grid_names import CORNERS
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, legal_moves
 from wayscope.world.terrain import GROUND, WALL_COST

@@ -37,7 +37,7 @@ class Rounds(NamedTuple):
     counts: Ints
 
 
-@kernel
+@kernel(sliced=True)
 def real_time(
     rounds: Rounds, lattice: Lattice, heuristic: Estimator, fog: Fog, walk: Walk, recorder: Recorder, allowance: int
 ) -> int:

@@ -169,7 +169,7 @@ def _box_round(trace: Trace) -> tuple[slice, slice]:
     return (slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)) if len(y) else (slice(0, 1), slice(0, 1))
 
 
-@kernel
+@kernel(steps=lambda marks, *_: 10 * len(marks))
 def _seek(marks: Ints, states: Ints, previous: Ints, after_latest: Ints, shades: Ints, now: int, target: int) -> None:
     """Redo or undo events until `target` of them have happened."""
     forward, per_event = target > now, (LATEST_CLOSED - 1) / len(marks)

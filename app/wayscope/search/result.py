@@ -28,6 +28,7 @@ class Result:
     generated: int
     max_open: int
     search_ms: float
+    interpreted: bool = False  # some of that time was spent in plain Python, so it compares with no other
     cost: float | None = None
     steps: int | None = None
     trap_hits: int | None = None

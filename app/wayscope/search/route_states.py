@@ -1,14 +1,15 @@
 """Which state of a cell is shown, in a search that has several for each: one a tick, or one for each trade-off.
 
 A cell shows the state that was last opened or closed on it. But a cell of the route that is drawn shows the route's
-own state, which is closed. A lens that has several states for a cell gives those by `arrival_of` and
-`route_events`.
+own state, which is closed.
 """
 
 import numpy as np
 
+from wayscope.search.pareto.story import FrontLens
 from wayscope.search.replay import LATEST_CLOSED, OPEN, Replay
 from wayscope.search.result import Result
+from wayscope.search.timed.lens import TimedLens
 from wayscope.search.trace import NO_EVENT
 from wayscope.world.grid import Ints
 
@@ -41,12 +42,11 @@ class ShownStates:
 def _route_events(replay: Replay, result: Result) -> Ints:
     """The events that closed the states of the route found, or of the route so far."""
     trace, event = replay.trace, replay.current_event
-    if not hasattr(trace.lens, "route_events") or event == NO_EVENT:
+    if not isinstance(trace.lens, TimedLens | FrontLens) or event == NO_EVENT:
         return np.empty(0, np.int64)
     if replay.at_end:
         if result.status != "found" or not trace.complete:
             return np.empty(0, np.int64)
         route = result.path @ np.array([1, trace.shape[1]])
         event = trace.lens.arrival_of(replay, route)
-    events: Ints = trace.lens.route_events(event)
-    return events
+    return trace.lens.route_events(event)

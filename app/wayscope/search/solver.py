@@ -5,7 +5,7 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
-from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget, Ending
+from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
 from wayscope.search.memory import Memory
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
@@ -59,7 +59,8 @@ def find_route(
             "expanded": outcome.expanded,
             "generated": outcome.generated,
             "max_open": outcome.max_open,
-            "search_ms": 1000 * ending.seconds,
+            "search_ms": 1000 * (ending.seconds + ending.interpreting),
+            "interpreted": bool(ending.interpreting or algorithm.plugin or recipe.heuristic.plugin),
             "scanned": outcome.scanned,
             "trace": outcome.trace,
             "build_expanded": outcome.build_expanded,
@@ -104,7 +105,9 @@ def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, A
             outcome, counts = _after(outcome, _run(algorithm, again)[0]), added(counts, again.lists.counts())
         elif ran_dry:
             reason = f"the {open_list.title.lower()} ran dry after throwing away {counted(counts.discards, 'cell')}"
-            outcome.ending = Ending(GAVE_UP, f"{reason}: raise its depth, or turn retry on", outcome.ending.seconds)
+            outcome.ending = replace(
+                outcome.ending, stop=GAVE_UP, reason=f"{reason}: raise its depth, or turn retry on"
+            )
     if query.params.get(COUNT.name):
         facts |= {"operations": counts.comparisons + counts.moves, "operation_counts": counts._asdict()}
     return outcome, exact, facts
@@ -118,7 +121,7 @@ def _after(first: Outcome, second: Outcome) -> Outcome:
     """The second search's answer and recording, for the work of both."""
     return replace(
         second,
-        ending=replace(second.ending, seconds=first.ending.seconds + second.ending.seconds),
+        ending=second.ending.after(first.ending),
         expanded=first.expanded + second.expanded,
         generated=first.generated + second.generated,
         max_open=max(first.max_open, second.max_open),

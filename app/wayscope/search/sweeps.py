@@ -11,7 +11,7 @@ from wayscope.world.grid import Floats, Ints
 NO_TOLLS = np.empty(0)
 
 
-@kernel
+@kernel(sliced=True)
 def sweep(
     lattice: Lattice, tolls: Floats, backward: bool, least: Floats, heap: LazyHeap, settled: Ints, allowance: int
 ) -> int:
@@ -49,7 +49,7 @@ def _exact_key(cost: float) -> int:
     return np.float64(cost).view(np.int64)  # type: ignore[return-value]
 
 
-@kernel
+@kernel(steps=lambda lattice, *_: MOST_MOVES * len(lattice.legal))
 def are_joined(lattice: Lattice, start: int, goal: int, seen: Ints, pending: Ints) -> bool:
     """Whether any route leads from `start` to `goal`. `seen` begins as all 0."""
     seen[start], pending[0], count = 1, start, 1

@@ -91,7 +91,7 @@ def _mark_of_kind(script: Script) -> Ints:
     return np.array([kind.mark for kind in script.kinds], np.uint8)
 
 
-@kernel
+@kernel(steps=lambda marks, *_: len(marks))
 def _link_events(marks: Ints, states: Ints, after_latest: Ints, previous: Ints) -> None:
     for event in range(len(states)):
         previous[event] = after_latest[states[event]] - 1

@@ -38,7 +38,7 @@ class Meeting(NamedTuple):
     counts: Ints
 
 
-@kernel
+@kernel(sliced=True)
 def two_ends(
     sides: tuple[Side, Side], meeting: Meeting, lattice: Lattice, ranking: Ranking, recorder: Recorder, allowance: int
 ) -> int:

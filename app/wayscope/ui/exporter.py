@@ -3,8 +3,6 @@
 from functools import cached_property, partial
 from pathlib import Path
 
-from wayscope.agents.schemes import planner_of
-from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.api import routes_on
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
@@ -15,7 +13,6 @@ from wayscope.formats.naming import check_name
 from wayscope.formats.source import is_same_file
 from wayscope.formats.tiled.belongings import belongings_of
 from wayscope.search.driver import Budget
-from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.worker import Progress
 from wayscope.world.grid import Ints
 
@@ -52,10 +49,6 @@ class Exporter:
 
     def _routes(self, progress: Progress, missing: list[str]) -> list[Ints]:
         if (planned := self._planned) is None:
-            for name in sorted({name_to_warm(agent.method) for agent in self.world.agents}):
-                progress.load(warm_algorithm, name)
-            if len(self.world.agents) > 1:
-                progress.load(warm_planner, planner_to_warm(planner_of(self.world)))
             planned = routes_on(self.world, progress.watching(self.budget), self.seed)
             self._planned = None if progress.cancel.is_set() else planned
         missing[:] = planned[1]

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import pygame
 
-from wayscope.agents.schemes import SCHEMES
-from wayscope.agents.warm import warm_planner
+from wayscope.base.compiled.background import BACKGROUND
 from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
 from wayscope.draw.icons import icon_sprite
@@ -22,19 +21,15 @@ from wayscope.editor.document import Document
 from wayscope.editor.roster import with_an_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Keywords, Opened
-from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-from wayscope.search.warm import WITH_ALL_LISTS, warm_algorithm
 from wayscope.ui import filing
 from wayscope.ui.app import App
 from wayscope.ui.desk import Desk
 from wayscope.ui.look import SMALLEST_WINDOW, look_at_start
 from wayscope.ui.screen import Screen
 from wayscope.ui.top_bar import LOGO
-from wayscope.ui.worker import compile_once
 from wayscope.world.map import Map
 
 FRAME_SECONDS = 1 / 60
-SETTLING_SECONDS = 3
 LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps
 SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
 NO_DISPLAY = (
@@ -66,20 +61,15 @@ def open_window(
     app.guard.offer_orphans()
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
-    closing = threading.Event()
-    ahead = threading.Thread(target=_compile_ahead, args=(closing,))
-    ahead.start()
     try:
-        with _ending_on_signals():
+        with BACKGROUND.serving_window(), _ending_on_signals():
             _run(app, window)
     finally:
-        closing.set()
         app.guard.close()  # first, as the display may be what has failed
         sys.setswitchinterval(interval)
         window.destroy()
         pygame.display.quit()
         app.close()
-        ahead.join()
 
 
 @contextmanager
@@ -95,17 +85,6 @@ def _ending_on_signals() -> Iterator[None]:
     finally:
         for number in heeded:
             signal.signal(number, signal.SIG_DFL)
-
-
-def _compile_ahead(closing: threading.Event) -> None:
-    """Get ready what is likely to be wanted next, one thing at a time, while the user looks at the first map."""
-    if not closing.wait(SETTLING_SECONDS):
-        compile_once(warm_algorithm, DEFAULT_ALGORITHM, closing)
-        for scheme in SCHEMES:
-            compile_once(warm_planner, scheme.default_planner, closing)
-        for name in [one.name for one in ALGORITHMS if not one.plugin]:
-            compile_once(warm_algorithm, name, closing)
-        compile_once(warm_algorithm, DEFAULT_ALGORITHM + WITH_ALL_LISTS, closing)
 
 
 def _new_window(settings: Settings) -> pygame.Window:

@@ -57,7 +57,7 @@ def stage_heading(
 def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
     """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
-    if worker.is_slow and (worker.progress.compiling or worker.progress.done):
+    if worker.awaits_compiler or (worker.is_slow and worker.progress.done):
         _progress(gui, foot, worker, doing)
         if desk.notice:  # it would run out unseen
             notice_bar(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
@@ -68,17 +68,17 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
 
 
 def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
-    painter, theme, compiling = gui.painter, gui.theme, worker.progress.compiling
-    text = "Compiling, just this once: up to a minute. You can paint meanwhile."
-    text = text if compiling else doing.format(done=worker.progress.done)
-    width = painter.width_of(text) + 90 if compiling else 460
+    painter, theme = gui.painter, gui.theme
+    text, width = doing.format(done=worker.progress.done), 460
+    if worker.awaits_compiler:
+        text, width = f"{text}. Compiling faster code, just this once…", 640
     rect = Rect(0, 0, min(width, foot.width), PROGRESS_HEIGHT).move_to(center=foot.center)
     painter.box(rect, theme.panel, theme.border, 17)
     track = Rect(rect.x + 16, rect.centery - 2, 44, 4)
     painter.box(track, theme.hover, radius=2)
     painter.box(Rect(track.x + round(28 * abs(gui.now * 1.5 % 2 - 1)), track.y, 16, 4), theme.accent_text, radius=2)
-    painter.text(text, (track.right + 12, rect.centery), theme.muted, room=rect.width - (80 if compiling else 160))
-    if not compiling and button(gui, "cancel", Rect(rect.right - 82, rect.y + 5, 66, 24), "Cancel", keys="Esc"):
+    painter.text(text, (track.right + 12, rect.centery), theme.muted, room=rect.width - 160)
+    if button(gui, "cancel", Rect(rect.right - 82, rect.y + 5, 66, 24), "Cancel", keys="Esc"):
         worker.cancel()
 
 

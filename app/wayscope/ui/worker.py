@@ -1,17 +1,14 @@
 """Work off the frame loop. Of several requests made in a hurry, only the latest is run."""
 
-import gc
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from wayscope.base.compiled.tiers import is_compiling
 from wayscope.search.driver import Budget
-from wayscope.search.warm import is_warm, warm_in_child
 
 T = TypeVar("T")
 
@@ -19,50 +16,21 @@ T = TypeVar("T")
 GRACE_SECONDS = 0.25
 SHOW_PROGRESS_AFTER_SECONDS = 0.2
 
-_loaded: set[tuple[Callable[[str], None], str]] = set()
-_compiling: dict[tuple[Callable[[str], None], str], threading.Lock] = {}
-
-
-def compile_once(warm: Callable[[str], None], name: str, closing: threading.Event) -> None:
-    """Wait for a child process to compile, or for the one that is already doing so."""
-    with _compiling.setdefault((warm, name), threading.Lock()):
-        if not (is_warm(warm, name) or closing.is_set()):
-            warm_in_child(warm, [name], closing)
-
-
-def _give_way_to_frames() -> None:
-    """With more busy threads than cores, frames would wait their turn. Only on Linux is niceness a thread's own."""
-    if sys.platform == "linux":
-        os.nice(10)
-
 
 @dataclass
 class Progress:
     cancel: threading.Event = field(default_factory=threading.Event)
-    closing: threading.Event = field(default_factory=threading.Event)
     began: float = field(default_factory=time.monotonic)
-    compiling: bool = False
     done: int = 0
+    draft: Any = None  # a first result, for work that goes on to a better one
 
     def watching(self, budget: Budget) -> Budget:
         return replace(budget, cancel=self.cancel, on_progress=lambda done: setattr(self, "done", done))
 
-    def load(self, warm: Callable[[str], None], name: str) -> None:
-        """Have the kernels that `warm(name)` uses ready in this process. A child process compiles them."""
-        if (warm, name) not in _loaded:
-            self.compiling = not is_warm(warm, name)
-            compile_once(warm, name, self.closing)
-            if self.closing.is_set():
-                raise SystemExit
-            warm(name)
-            _loaded.add((warm, name))
-            gc.freeze()  # a full collection would otherwise walk all of Numba's objects, in the middle of a frame
-            self.compiling, self.began = False, time.monotonic()
-
 
 class Worker(Generic[T]):
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "wayscope-worker", _give_way_to_frames)
+        self._thread = ThreadPoolExecutor(1, "wayscope-worker")
         self._running: Future[T] | None = None
         self._next: Callable[[Progress], T] | None = None
         self._unwanted = False
@@ -75,6 +43,19 @@ class Worker(Generic[T]):
     @property
     def is_slow(self) -> bool:
         return self.busy and time.monotonic() - self.progress.began > SHOW_PROGRESS_AFTER_SECONDS
+
+    @property
+    def awaits_compiler(self) -> bool:
+        """Whether the user is waiting for this work, and compiled code is on its way."""
+        return self.is_slow and is_compiling()
+
+    def take_draft(self) -> T | None:
+        """The work's first result, once, if the better one is slow to come and is still wanted."""
+        if not self.is_slow or self._unwanted or self._next or self.progress.draft is None:
+            return None
+        draft: T = self.progress.draft
+        self.progress.draft = None
+        return draft
 
     def submit(self, work: Callable[[Progress], T]) -> None:
         self._next = work
@@ -104,7 +85,6 @@ class Worker(Generic[T]):
 
     def close(self) -> None:
         self.forget()
-        self.progress.closing.set()
         self._thread.shutdown()
 
     def _discard_running(self) -> None:

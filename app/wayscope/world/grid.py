@@ -15,15 +15,12 @@ from numpy.typing import NDArray
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.parameters import as_number
 from wayscope.base.registry import choose
+from wayscope.world.grid_names import CORNERS, GRIDS, LAYOUTS
 
 Cell = tuple[int, int]
 Ints = NDArray[Any]  # whole numbers, of whatever width suits
 Floats = NDArray[np.float64]
 Coordinate = TypeVar("Coordinate", int, Ints)
-
-GRIDS = ("square", "iso", "hex")
-LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
-CORNERS = ("never", "one", "always")
 
 # Neighbours are tried in this order. On a square grid: east, south, west, north, then the diagonals from south-east.
 SQUARE_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))

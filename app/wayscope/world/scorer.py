@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from wayscope.base.compiled import brief_kernel, wide
+from wayscope.base.compiled import kernel, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.map import Map
@@ -33,7 +33,7 @@ def path_of(world: Map, numbers: Ints) -> Ints:
     return path
 
 
-@brief_kernel
+@kernel(steps=lambda numbers, *_: len(numbers), keeps_gil=True)
 def _split(numbers: Ints, width: int, path: Ints) -> None:
     for tick in range(len(numbers)):
         y = np.uint32(numbers[tick]) // np.uint32(width)
@@ -71,7 +71,7 @@ def _cost_of(world: Map, path: Ints) -> float:
     raise WayscopeError(f"the route's step {tick}, from {before} to {after}, is not a legal move")
 
 
-@brief_kernel
+@kernel(steps=lambda path, *_: 4 * len(path), keeps_gil=True)
 def _walk(
     path: Ints, legal: Ints, kinds: Ints, costs: Floats, move_of: Ints, lengths: Floats, parity_by_column: bool
 ) -> tuple[int, float]:

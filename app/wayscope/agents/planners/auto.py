@@ -6,7 +6,7 @@ It changes course by counted work, never by the clock, so the plan is the same o
 from dataclasses import replace
 from typing import cast
 
-from wayscope.agents.improvement import improved, warm_up_improvement
+from wayscope.agents.improvement import improved
 from wayscope.agents.job import Attempt, Job, Planner, Route
 from wayscope.agents.neighbourhoods import price_of
 from wayscope.agents.planners import cbs, lacam
@@ -20,7 +20,11 @@ def plan(job: Job) -> Attempt:
     if len(job.crew) <= FEW_AGENTS and (best := cbs.search(job, CBS_WORK)).status != "gave_up":
         return _clear_of_traps(job, replace(best, planner=cbs.CBS.name))
     quick = replace(lacam.plan(job), planner=lacam.LACAM.name)
-    return replace(quick, routes=_improved(job, quick)) if quick.status == "solved" else quick
+    if quick.status != "solved":
+        return quick
+    if job.on_first_plan:
+        job.on_first_plan(quick)
+    return replace(quick, routes=_improved(job, quick))
 
 
 def _clear_of_traps(job: Job, best: Attempt) -> Attempt:
@@ -44,14 +48,6 @@ def _routes_of(solved: Attempt) -> list[Route]:
     return cast(list[Route], solved.routes)
 
 
-def _warm_up(job: Job) -> None:
-    for planner in (cbs.CBS, lacam.LACAM):
-        solved = planner.plan(job)
-        if planner.warm_up:
-            planner.warm_up(job)
-    warm_up_improvement(job, improved(job, _routes_of(solved), most_work=0))
-
-
 AUTO = Planner(
     name="auto",
     title="Automatic",
@@ -63,5 +59,4 @@ AUTO = Planner(
     ),
     source="Sharon et al. 2015; Okumura 2023; Li et al. 2021",
     plan=plan,
-    warm_up=_warm_up,
 )

@@ -7,7 +7,6 @@ from wayscope.agents.conflict_search.joint import JointSearch, TooLong
 from wayscope.agents.conflict_search.pairs import PairCosts
 from wayscope.agents.conflict_search.router import Leg, OutOfWork, Router, bytes_of
 from wayscope.agents.conflict_search.tree import Node, Tree
-from wayscope.agents.graph import NOWHERE
 from wayscope.agents.job import Attempt, Job, Planner
 from wayscope.base.errors import some_names
 
@@ -77,12 +76,6 @@ def _search_jointly(router: Router, node: Node) -> Attempt | None:
     return None
 
 
-def _warm_up(job: Job) -> None:
-    router = Router(job, None)
-    router.bottlenecks(_first_legs(router)[0])
-    router.fewest_ticks(0, int(job.crew.goals[0]), NOWHERE)
-
-
 CBS = Planner(
     name="cbs",
     title="Conflict-based search",
@@ -91,5 +84,4 @@ CBS = Planner(
     guarantee="the least sum of costs",
     source="Sharon et al. 2015; Boyarski et al. 2015; Li et al. 2021",
     plan=plan,
-    warm_up=_warm_up,
 )

@@ -7,7 +7,7 @@ from functools import partial
 
 from wayscope.agents.in_turn import plan_in_turn
 from wayscope.agents.job import Attempt, Job, Planner, Route
-from wayscope.agents.router import Router, warm_up_router
+from wayscope.agents.router import Router
 
 TRIES = 3  # one that is left no way goes first in the next, unless the map itself sets priorities
 GUARANTEE = (
@@ -36,7 +36,6 @@ CA = Planner(
     guarantee=GUARANTEE,
     source="Silver 2005",
     plan=partial(plan, true_distances=False),
-    warm_up=warm_up_router,
 )
 HCA = Planner(
     name="hca",
@@ -47,5 +46,4 @@ HCA = Planner(
     guarantee=GUARANTEE,
     source="Silver 2005",
     plan=partial(plan, true_distances=True),
-    warm_up=warm_up_router,
 )

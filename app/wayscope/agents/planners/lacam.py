@@ -44,7 +44,7 @@ def plan(job: Job) -> Attempt:
     return Attempt(list(cells_on_way_to(nodes, last)))
 
 
-@kernel
+@kernel(sliced=True)
 def _search(step: Step, nodes: Nodes, tries: int) -> tuple[int, int]:
     """Gives the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
     tried = 0

@@ -103,7 +103,7 @@ def drop_top(nodes: Nodes) -> None:
         nodes.above[nodes.top[0]] = NO_NODE
 
 
-@kernel
+@kernel(steps=lambda nodes: nodes.cells.size)
 def _fill_buckets(nodes: Nodes) -> None:
     for node in range(nodes.size[0]):
         _put_in_bucket(nodes, node)

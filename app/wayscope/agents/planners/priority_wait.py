@@ -7,7 +7,7 @@ import numpy as np
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.in_turn import plan_in_turn
 from wayscope.agents.job import Attempt, Job, Planner, Route
-from wayscope.agents.reservations import NEVER, Reservations, Table, warm_up_reservations
+from wayscope.agents.reservations import NEVER, Reservations, Table
 from wayscope.base.compiled import kernel
 from wayscope.world.grid import Ints
 
@@ -77,5 +77,4 @@ PRIORITY_WAIT = Planner(
     source="MacGregor 2009",
     plan=plan,
     uses_own_routes=True,
-    warm_up=warm_up_reservations,
 )

@@ -91,5 +91,4 @@ REPAIR = Planner(
     plan=plan,
     parameters=(PATIENCE,),
     uses_own_routes=True,
-    warm_up=lambda job: _blind_detours(job).find(0, int(job.crew.starts[0]), 0.0),
 )

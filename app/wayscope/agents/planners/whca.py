@@ -3,7 +3,7 @@
 import numpy as np
 
 from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
-from wayscope.agents.router import Router, warm_up_router
+from wayscope.agents.router import Router
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 
@@ -105,5 +105,4 @@ WHCA = Planner(
     source="Silver 2005",
     plan=plan,
     parameters=(WINDOW,),
-    warm_up=warm_up_router,
 )

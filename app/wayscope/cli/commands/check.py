@@ -9,10 +9,12 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
 from wayscope.checking import Mismatch, Verdict, check_rows
-from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_method, describe_parameters
-from wayscope.cli.flags import add_map_flags, add_search_flags, method_from_flags, open_with_flags, whole_number
+from wayscope.cli.flags import add_map_flags, whole_number
+from wayscope.cli.opening import open_with_flags
+from wayscope.cli.search_flags import add_search_flags, method_from_flags
 from wayscope.cli.waiting import wait_for
 from wayscope.formats.loading import is_scenario, locate
 from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
@@ -86,11 +88,5 @@ def _explained(mismatch: Mismatch) -> str:
     return f"{mismatch.start} to {mismatch.goal}: expected {length(mismatch.expected)}, {got}"
 
 
-CHECK = Command(
-    name="check",
-    summary="Run every row of a Moving AI scenario, and compare with its length",
-    usage="MAP [SCEN] [flags]",
-    add_flags=add_flags,
-    run=run,
-    epilogue=describe_parameters,
-)
+def epilogue() -> str:
+    return describe_parameters()

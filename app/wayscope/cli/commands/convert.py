@@ -8,7 +8,7 @@ from wayscope.api import export_with_routes
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.prose import counted
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
+from wayscope.cli.command import Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map
 from wayscope.cli.flags import FILE_HELP, add_map_flags, map_keywords, whole_number
@@ -94,12 +94,3 @@ def _with_first_agents(world: Map, count: int | None, file: Path) -> Map:
     if count is not None and count > len(world.agents):
         raise WayscopeError(f"--agents asks for {count:,}, and {file} has {counted(len(world.agents), 'agent')}")
     return world.changed(agents=world.agents[:count])
-
-
-CONVERT = Command(
-    name="convert",
-    summary="Write a map in another format",
-    usage="IN OUT [flags]",
-    add_flags=add_flags,
-    run=run,
-)

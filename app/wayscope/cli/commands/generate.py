@@ -6,8 +6,9 @@ from wayscope.api import export_with_routes
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
-from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags, read_size, whole_number
+from wayscope.cli.command import Report
+from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, read_size, whole_number
+from wayscope.cli.opening import open_with_flags
 from wayscope.cli.replacing import add_force_flag, in_place_of, map_at
 from wayscope.formats.exporting import format_for
 from wayscope.formats.loading import as_path
@@ -83,7 +84,7 @@ def _fit_to_write(world: Map, flags: Namespace) -> Map:
     return in_place_of(existing, world, output) if existing else world
 
 
-def _densities() -> str:
+def epilogue() -> str:
     lines = [
         f"  {one.name:<9}{one.density.meaning} (default: {one.density.default:g})" for one in GENERATORS if one.density
     ]
@@ -115,13 +116,3 @@ def _recipe_from(flags: Namespace) -> Recipe:
         dependent=preset["dependent"] or flags.dependent,
         timed=preset["timed"] or flags.timed,
     )
-
-
-GENERATE = Command(
-    name="generate",
-    summary="Make a map from a seed, or put random resources on one",
-    usage="KIND -o OUT [--size WxH] [--density D] [--seed N] [flags]",
-    epilogue=_densities,
-    add_flags=add_flags,
-    run=run,
-)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.registry import Entry
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
+from wayscope.cli.command import Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_parameters, describe_planner_parameters
 from wayscope.formats.loading import bundled_maps, open_map
@@ -42,6 +42,3 @@ def _study_summary(study: Study) -> str:
 
 def _map_summary(world: Map) -> str:
     return " ".join(world.description.split()) or describe_map(world)
-
-
-LIST = Command(name="list", summary="List the algorithms, heuristics, open lists, planners, studies and maps", run=run)

@@ -8,13 +8,14 @@ from wayscope.agents.race_verdict import verdict
 from wayscope.base.errors import listed
 from wayscope.base.prose import figure, plain
 from wayscope.base.settings import Settings
-from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_agent, describe_map, describe_parameters
-from wayscope.cli.flags import FILE_HELP, add_end_flags, add_map_flags, open_with_flags
+from wayscope.cli.flags import FILE_HELP, add_map_flags
+from wayscope.cli.opening import open_with_flags
+from wayscope.cli.search_flags import add_end_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.search.driver import Budget
-from wayscope.search.method import is_interpreted
 from wayscope.world.map import Map
 
 RACER_HELP = "a racer, such as astar or astar:heuristic=euclidean,weight=2; give one -a for each"
@@ -62,7 +63,7 @@ def answer(world: Map, flags: Namespace, settings: Settings, record: bool = Fals
 def report_on(world: Map, race: Race) -> Report:
     rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
-    plain_python = [racer.name for racer in race.racers if is_interpreted(racer.entrant.method)]
+    plain_python = [racer.name for racer in race.racers if racer.interpreted]
     timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] * bool(plain_python)
     owners = {racer.agent for racer in race.racers}
     shared_agent = describe_agent(race.racers[0].entrant.agent if len(owners) == 1 else None)
@@ -87,11 +88,5 @@ def _row(racer: Racer) -> dict[str, str | float | None]:
     }
 
 
-RACE = Command(
-    name="race",
-    summary="Race algorithms: each thinks, then travels, and the first to arrive wins",
-    usage="FILE [--from X,Y --to X,Y] [-a ALGORITHM[:KEY=VALUE,...]]... [flags]",
-    add_flags=add_flags,
-    run=run,
-    epilogue=describe_parameters,
-)
+def epilogue() -> str:
+    return describe_parameters()

@@ -8,22 +8,15 @@ from typing import TYPE_CHECKING
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
+from wayscope.cli.command import Report
 from wayscope.cli.commands.race import add_rule_flags
 from wayscope.cli.commands.run import add_planning_flags
 from wayscope.cli.commands.views import VIEWS, view_for
 from wayscope.cli.console import complain
 from wayscope.cli.describing import describe_parameters, describe_planner_parameters
-from wayscope.cli.flags import (
-    FILE_HELP,
-    add_map_flags,
-    add_parameter_flag,
-    add_part_flags,
-    add_route_flags,
-    open_with_flags,
-    read_size,
-    whole_number,
-)
+from wayscope.cli.flags import FILE_HELP, add_map_flags, read_size, whole_number
+from wayscope.cli.opening import open_with_flags
+from wayscope.cli.search_flags import add_parameter_flag, add_part_flags, add_route_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.draw.picture_limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
 from wayscope.formats.loading import as_path
@@ -145,11 +138,5 @@ def _read_size(given: str) -> tuple[int, int]:
     return width, height
 
 
-RENDER = Command(
-    name="render",
-    summary="Draw a map, a search, a plan or a race, as a PNG or an animated GIF",
-    usage="FILE -o OUT.png|OUT.gif [flags]",
-    add_flags=add_flags,
-    run=run,
-    epilogue=lambda: f"{describe_parameters()}\n\n{describe_planner_parameters()}",
-)
+def epilogue() -> str:
+    return f"{describe_parameters()}\n\n{describe_planner_parameters()}"

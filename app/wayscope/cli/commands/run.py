@@ -9,15 +9,17 @@ from wayscope.agents.judging import MOST_FAULTS, ImportedPlan, judge_plan
 from wayscope.agents.plan import AgentPlan, Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
-from wayscope.agents.schemes import SCHEMES, is_planned_by_plugin, planner_of, with_planning
+from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import write_atomically
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
-from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
-from wayscope.cli.describing import INTERPRETED, describe_map, describe_planner_parameters, describe_settings
-from wayscope.cli.flags import FILE_HELP, add_map_flags, add_parameter_flag, open_with_flags, whole_number
+from wayscope.cli.describing import describe_map, describe_planner_parameters, describe_settings, describe_time
+from wayscope.cli.flags import FILE_HELP, add_map_flags, whole_number
+from wayscope.cli.opening import open_with_flags
+from wayscope.cli.search_flags import add_parameter_flag
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import is_scenario, locate
 from wayscope.formats.plans import plan_writer, read_plan
@@ -127,8 +129,10 @@ def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
         return [("plan", f"imported from {plan.file}")]
     asked = planner_of(world)
     used = [] if asked.name == plan.planner else [f"which used {plan.planner}"]
-    planner = ", ".join([asked.name, *describe_settings(world.params), *used, f"{figure(plan.plan_ms)} ms"])
-    return [("scheme", plan.scheme), ("planner", planner), *[INTERPRETED] * is_planned_by_plugin(world)]
+    planner = ", ".join(
+        [asked.name, *describe_settings(world.params), *used, describe_time(plan.plan_ms, plan.interpreted)]
+    )
+    return [("scheme", plan.scheme), ("planner", planner)]
 
 
 def _faults(plan: ImportedPlan) -> str:
@@ -164,11 +168,5 @@ def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
     return table(HEADINGS, rows) + more
 
 
-RUN = Command(
-    name="run",
-    summary="Move many agents at once: cooperative, non-cooperative or competitive",
-    usage="FILE [--scen SCEN --agents N] [--scheme S] [--planner P] [--plan PLAN] [flags]",
-    add_flags=add_flags,
-    run=run,
-    epilogue=describe_planner_parameters,
-)
+def epilogue() -> str:
+    return describe_planner_parameters()

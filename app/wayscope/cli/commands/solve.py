@@ -13,17 +13,12 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import drafting, is_file, writing_to
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
-from wayscope.cli.command import DONE, UNSOLVED, Command, Report
+from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
-from wayscope.cli.describing import describe_agent, describe_map, describe_method, describe_parameters
-from wayscope.cli.flags import (
-    FILE_HELP,
-    add_map_flags,
-    add_route_flags,
-    add_search_flags,
-    open_with_flags,
-    question_from,
-)
+from wayscope.cli.describing import describe_agent, describe_map, describe_method, describe_parameters, describe_time
+from wayscope.cli.flags import FILE_HELP, add_map_flags
+from wayscope.cli.opening import open_with_flags
+from wayscope.cli.search_flags import add_route_flags, add_search_flags, question_from
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.explain.steps_table import write_steps
 from wayscope.formats.loading import as_path
@@ -116,7 +111,7 @@ def report_on(question: Question, result: Result) -> Report:
         rows += _front_rows(result.front)
     effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
     effort += "" if result.scanned is None else f", {result.scanned:,} cells scanned"
-    rows += [("search", f"{effort}, {figure(result.search_ms)} ms"), *_open_list_rows(result)]
+    rows += [("search", f"{effort}, {describe_time(result.search_ms, result.interpreted)}"), *_open_list_rows(result)]
     return Report(f"{headline}\n{columns(rows)}", result.to_json(), DONE if result.status == "found" else UNSOLVED)
 
 
@@ -155,11 +150,5 @@ def _shortened(path: Ints) -> str:
     return spelled(path) if len(path) <= CELLS_SHOWN else f"{spelled(path[:half])} ... {spelled(path[-half:])}"
 
 
-SOLVE = Command(
-    name="solve",
-    summary="Find a route, and print its cost and the work that it took",
-    usage="FILE [--from X,Y] [--to X,Y] [flags]",
-    add_flags=add_flags,
-    run=run,
-    epilogue=describe_parameters,
-)
+def epilogue() -> str:
+    return describe_parameters()

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from wayscope.base.errors import listed
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
+from wayscope.cli.command import Report
 from wayscope.cli.flags import add_map_flags
 from wayscope.lab.reading import BUNDLED_ORDER
 
@@ -24,12 +24,3 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.cli.studying import conduct  # no other command should wait for the runners and the report to load
 
     return conduct(flags, settings)
-
-
-STUDY = Command(
-    name="study",
-    summary="Run an experiment, and write its results, charts and report",
-    usage="NAME|FILE -o DIR [flags]",
-    add_flags=add_flags,
-    run=run,
-)

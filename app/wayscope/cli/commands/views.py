@@ -12,7 +12,7 @@ from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Report
 from wayscope.cli.commands import race, run, solve
-from wayscope.cli.flags import method_from_flags, question_from
+from wayscope.cli.search_flags import method_from_flags, question_from
 from wayscope.search.method import checked_method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map

@@ -3,16 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from wayscope.agents.judging import editable_cast
 from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
-from wayscope.cli.command import Command, Report
-from wayscope.cli.commands.run import with_agents
-from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, open_with_flags
-from wayscope.editor.import_draft import needs_preview
-from wayscope.formats.legend.applying import AmbiguousError
-from wayscope.formats.loading import locate
-from wayscope.formats.plans import read_plan
+from wayscope.cli.command import Report
+from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -23,6 +17,15 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
+    # `wayscope --help` needs the flags above, and none of these.
+    from wayscope.agents.judging import editable_cast
+    from wayscope.cli.commands.run import with_agents
+    from wayscope.cli.opening import open_with_flags
+    from wayscope.editor.import_draft import needs_preview
+    from wayscope.formats.legend.applying import AmbiguousError
+    from wayscope.formats.loading import locate
+    from wayscope.formats.plans import read_plan
+
     overrides = [name for name in MAP_FLAGS if getattr(flags, name) is not None]
     if flags.file is None and overrides:
         raise WayscopeError(f"--{overrides[0]} changes a map as it is opened: name a FILE too")
@@ -49,12 +52,3 @@ def run(flags: Namespace, settings: Settings) -> Report:
     prepare = partial(begin_with_plan, cast, given) if cast and given else None
     open_window(opened=opened, settings=settings, to_import=to_import, prepare=prepare)
     return Report("", {})
-
-
-WINDOW = Command(
-    name="",
-    summary="Paint a map, and watch a search on it. With no command, this opens the window",
-    usage="[FILE] [flags]\n       wayscope COMMAND ...",
-    add_flags=add_flags,
-    run=run,
-)

@@ -28,8 +28,6 @@ from wayscope.search.script import Script
 from wayscope.search.trace import trace_of
 from wayscope.world.map import Map
 
-_ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
-
 
 @dataclass
 class BestFirstTask:
@@ -40,12 +38,6 @@ class BestFirstTask:
     frontier: Frontier
     recorder: Recorder
     query: Query
-
-    def prepare(self) -> None:
-        parts = type(self.lattice), type(self.heuristic), type(self.frontier)
-        if parts not in _ready:
-            self.advance(0)
-            _ready.add(parts)
 
     def advance(self, allowance: int) -> int:
         return best_first(

@@ -30,9 +30,6 @@ class TwoEndsTask:
     recorder: Recorder
     query: Query
 
-    def prepare(self) -> None:
-        self.advance(0)
-
     def advance(self, allowance: int) -> int:
         return two_ends(self.sides, self.meeting, self.lattice, self.ranking, self.recorder, allowance)
 

@@ -47,10 +47,6 @@ class RoundsTask:
         counts[MOST_OPEN] = 1
         self._begin_round(self.first_bound, STARTED)
 
-    def prepare(self) -> None:
-        self.advance(0)
-        are_joined(self.lattice, 0, 0, np.zeros(1, np.uint8), np.empty(1, np.int32))
-
     def advance(self, allowance: int) -> int:
         stop = deepen(self.round, self.lattice, self.heuristic, self.recorder, allowance)
         if stop != EXHAUSTED:

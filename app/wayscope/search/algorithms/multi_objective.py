@@ -45,7 +45,7 @@ def run(query: Query) -> Outcome:
         pricing, cycle = pricing._replace(may_wait=False), 1
     query = replace(query, budget=query.budget.after(plain.ending.seconds))
     outcome = run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
-    outcome.ending.seconds += plain.ending.seconds
+    outcome.ending = outcome.ending.after(plain.ending)
     if _has_dependent(query) and outcome.ending.stop == plain.ending.stop == FOUND:
         _keep_the_better(world, outcome, plain)
     return outcome

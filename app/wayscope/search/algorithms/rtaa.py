@@ -116,10 +116,6 @@ class RealTimeTask:
     trace_memory: int
     next_check: int  # in expansions
 
-    def prepare(self) -> None:
-        self._go_on(0)
-        are_joined(self.lattice, 0, 0, np.zeros(1, np.uint8), np.empty(1, np.int32))
-
     def advance(self, allowance: int) -> int:
         """Cut off from its goal, RTAA* would wander for ever. So, ever more rarely, it checks the map that it knows."""
         stop = self._go_on(min(allowance, self.next_check - self.work_done()))

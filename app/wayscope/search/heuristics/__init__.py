@@ -3,7 +3,5 @@
 from wayscope.base.registry import Registry
 from wayscope.search.heuristics.geometric import GEOMETRIC
 from wayscope.search.heuristics.landmarks import ALT, ALT_BEST
-from wayscope.search.heuristics.table import BLANK_TABLE
 
 HEURISTICS = Registry("heuristic", [*GEOMETRIC, ALT, ALT_BEST])
-HEURISTICS.add(BLANK_TABLE, listed=False)

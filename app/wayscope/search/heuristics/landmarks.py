@@ -1,6 +1,5 @@
 """ALT (Goldberg and Harrelson 2005): estimates from the true costs to and from a few cells, the landmarks."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -8,13 +7,14 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number, Value
 from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
 from wayscope.search.fog import SIGHT
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.heuristics.landmark_bound import best_landmark, bound_for
 from wayscope.search.heuristics.landmark_lens import KEYS, LandmarkLens
-from wayscope.search.heuristics.survey import Survey, load_surveyor, survey_of
+from wayscope.search.heuristics.survey import Survey, survey_of
 from wayscope.search.heuristics.survey_loops import NO_REGION
 from wayscope.search.lens import Lens
 from wayscope.world.grid import Cell
@@ -32,13 +32,12 @@ def run_with_landmarks(algorithm: "Algorithm", query: "Query", only_best: bool) 
     from wayscope.search.query import Outcome  # a query holds a heuristic, so its module imports this one
 
     world, count = query.world, int(query.params[LANDMARKS.name])
-    load_surveyor()
-    began = time.perf_counter()
+    began = work_clock()
     try:
         survey = survey_of(world, count, query.budget, began)
     except Unfinished as error:
         return Outcome(Ending(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
-    budget = query.budget.after(time.perf_counter() - began)
+    budget = query.budget.after(work_clock() - began)
 
     asked = _worth_asking(survey, count, only_best, query)
     toward, away_from = (partial(bound_for, survey, asked, backward) for backward in (False, True))
@@ -62,7 +61,7 @@ def _worth_asking(survey: Survey, count: int, only_best: bool, query: "Query") -
 
 def _outside_a_search(backward: bool, world: Map, end: Cell) -> Estimator:
     """With no parameters and no start to go by, it asks all the usual landmarks."""
-    survey = survey_of(world, USUAL_COUNT, Budget(), time.perf_counter())
+    survey = survey_of(world, USUAL_COUNT, Budget(), work_clock())
     return bound_for(survey, range(USUAL_COUNT), backward, world, end)
 
 

@@ -7,7 +7,6 @@ import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,12 +51,6 @@ def survey_of(world: Map, count: int, budget: Budget, began: float) -> Survey:
             shelf.survey = None  # so that two are never held at once
             shelf.survey = _surveyed(lattice_of(world), count, checkpoint)
         return shelf.survey
-
-
-@cache
-def load_surveyor() -> None:
-    """Compile or load the kernels, which must not use up a search's time limit."""
-    _surveyed(lattice_of(Map.from_array(np.ones((2, 2)))), 1, lambda: None)
 
 
 def _check_room(lattice: Lattice, count: int, budget: Budget) -> None:

@@ -15,7 +15,7 @@ NO_REGION = -1
 SCANNED, HEAD, TAIL, REGIONS, PLACES = range(5)
 
 
-@kernel
+@kernel(sliced=True)
 def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts: Ints, allowance: int) -> int:
     """Number the regions breadth first, and note the cell that each reaches last. Call it again to go on."""
     for _ in range(allowance):
@@ -48,7 +48,7 @@ def measure(lattice: Lattice, backward: bool, costs: Floats, heap: LazyHeap, all
     return sweep(lattice, NO_TOLLS, backward, costs, heap, np.zeros(1, np.int64), allowance)
 
 
-@kernel
+@kernel(steps=lambda _, regions, *rest: len(regions))
 def find_farthest(distances: Floats, regions: Ints, farthest: Ints) -> None:
     """Move each region's entry in `farthest` to its cell of the greatest distance."""
     for cell in range(len(regions)):

@@ -16,7 +16,7 @@ NO_PIECE = -1
 STRAIGHT_MOVES = 4  # of a grid with 8. Diagonal 4 + k lies between the straight moves k and k + 1
 
 
-@kernel
+@kernel(steps=lambda _, clusters, numbers, *rest: MOST_MOVES * len(numbers) * clusters.size**2)
 def label_pieces(lattice: Lattice, clusters: Clusters, numbers: Ints, pieces: Ints, stack: Ints) -> None:
     """Give each cell of these clusters the number of its piece's first cell, by flood fill."""
     for cluster in numbers:
@@ -59,7 +59,7 @@ def crossings_from(lattice: Lattice, clusters: Clusters, numbers: Ints, pieces: 
     return here[chosen], there[chosen], moves[chosen]
 
 
-@kernel
+@kernel(steps=lambda _lattice, _clusters, _numbers, exits: exits.shape[1])
 def _list_exits(lattice: Lattice, clusters: Clusters, numbers: Ints, exits: Ints) -> int:
     count = 0
     for cluster in numbers:

@@ -1,7 +1,5 @@
 """The abstract graph of a map: built once for each cluster size, and mended after an edit."""
 
-import time
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,12 +35,6 @@ def hierarchy_of(world: Map, size: int, budget: Budget, began: float) -> Hierarc
         return _rebuilt(world, old, with_neighbours(old.clusters, touched_by(old.clusters, changed)), budget, began)
 
     return world.derived.get(("hierarchy", size), build, mend)
-
-
-@cache
-def load_builder() -> None:
-    """Compile or load the kernels that build, which must not use up a search's time limit."""
-    hierarchy_of(Map.from_array(np.ones((3, 3))), 2, Budget(seconds=np.inf), time.perf_counter())
 
 
 def _rebuilt(world: Map, old: Hierarchy, numbers: Ints, budget: Budget, began: float) -> Hierarchy:

@@ -50,7 +50,7 @@ class Journey(NamedTuple):
     route: Ints  # the cells after the first start. It has room for as many as can be expanded
 
 
-@kernel
+@kernel(sliced=True)
 def search_legs(
     journey: Journey,
     graph: Hierarchy,

@@ -42,7 +42,7 @@ def links_between(
     return rows, int(cursor[EXPANDED])
 
 
-@kernel
+@kernel(sliced=True)
 def _measure(
     lattice: Lattice, clusters: Clusters, rows: Rows, cursor: Ints, nodes: Nodes, heap: LazyHeap, allowance: int
 ) -> int:

@@ -30,9 +30,6 @@ class StraightLegsTask:
     def recorder(self) -> Recorder:
         return self.theta.recorder
 
-    def prepare(self) -> None:
-        self.theta.prepare()
-
     def advance(self, allowance: int) -> int:
         stop = self.theta.advance(allowance)
         if stop != FOUND:

@@ -1,18 +1,18 @@
 """A hierarchical search from end to end: get the graph, search it, and refine the route leg by leg."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
+from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.best_first_run import f_spread
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, GAVE_UP, SLICE, Budget, Ending, Task, Unfinished, drive, interruption
 from wayscope.search.hierarchy.cutting import legs_along
-from wayscope.search.hierarchy.graph import Hierarchy, hierarchy_of, load_builder
+from wayscope.search.hierarchy.graph import Hierarchy, hierarchy_of
 from wayscope.search.hierarchy.legs import WRITTEN, Journey, search_legs
 from wayscope.search.hierarchy.story import ABSTRACT_KINDS, HierarchyLens
 from wayscope.search.lattice import lattice_of
@@ -25,8 +25,6 @@ from wayscope.search.trace import PLAIN, trace_of
 from wayscope.world.grid import Ints
 
 CLUSTER = Number("cluster", "The side of a cluster, in cells", 10, 2, 4096, slider_most=32, whole=True)
-
-_ready: set[tuple[type, ...]] = set()  # the combinations of parts whose kernel is in memory
 
 
 class Refinement(Task, Protocol):
@@ -46,12 +44,6 @@ class LegsTask:
         spread = f_spread(world, self.ranking) * (graph.clusters.size if abstract else 1)
         self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
         self.frontier = query.lists.take(self.ranking, len(nodes), spread, recorder)
-
-    def prepare(self) -> None:
-        parts = type(self.heuristic), type(self.frontier)
-        if parts not in _ready:
-            self.advance(0)
-            _ready.add(parts)
 
     def advance(self, allowance: int) -> int:
         written = self.counts[WRITTEN]
@@ -97,15 +89,14 @@ Refiner = Callable[[Query, Hierarchy, Ints, Recorder], Refinement]
 def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAIN) -> Outcome:
     """`script` has the kinds of event that the refinement records, and after them the abstract search's."""
     world, budget, no_route = query.world, query.budget, np.empty(0, np.int64)
-    load_builder()
-    began = time.perf_counter()
+    began = work_clock()
     try:
         graph = hierarchy_of(world, int(query.params[CLUSTER.name]), budget, began)
         if reason := interruption(budget, began):
             raise Unfinished(reason)
     except Unfinished as error:
         return Outcome(Ending(GAVE_UP, str(error), 0.0), no_route, 0, 0, 0, None)
-    building = time.perf_counter() - began
+    building = work_clock() - began
 
     clusters = graph.clusters
     boxes = [side for end in (query.start, query.goal) for side in clusters.box_of(clusters.cluster_at(*end))]
@@ -121,7 +112,7 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
         refinement = refiner(query, graph, legs, recorder)
         last = drive(refinement, _counting_from(expanded, budget).after(building + ending.seconds))
         more = refinement.totals()
-        ending, recorder = Ending(last.stop, last.reason, ending.seconds + last.seconds), refinement.recorder
+        ending, recorder = last.after(ending), refinement.recorder
         expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])
     route, waypoints = refinement.refined() if ending.stop == FOUND else (no_route, None)
     outcome = Outcome(ending, route, expanded, generated, most_open, None, waypoints, build_expanded=graph.expanded)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.base.compiled import helper, kernel, part, u, wide
-from wayscope.world.grid import CORNERS, Cell, Grid, Ints
+from wayscope.base.compiled import helper, kernel, part, u, unsigned, wide
+from wayscope.world.grid import Cell, Grid, Ints
+from wayscope.world.grid_names import CORNERS
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 
@@ -88,7 +89,7 @@ def _build(world: Map) -> Bitmap:
         longest_row = longest_column = min(2 * width, height) if grid.shifts_rows else min(width, 2 * height)
     row_origin, row_stride, end = _lay_out(q, r, longest_row, 0)
     column_origin, column_stride, end = _lay_out(r, q, longest_column, end)
-    words = np.full(2 * (end // WORD + 1), ~u(0))
+    words = np.full(2 * (end // WORD + 1), ~unsigned(0))
     shifts, corners = (grid.shifts_rows, grid.shifts_columns, grid.shifts_even), CORNERS.index(grid.corners)
     bitmap = Bitmap(
         words, row_origin, row_stride, column_origin, column_stride, corners, width, *shifts, grid.staggered
@@ -114,7 +115,7 @@ def _mend(world: Map, old: Bitmap, changed: Ints) -> Bitmap:
     return bitmap
 
 
-@kernel
+@kernel(steps=lambda _, walls, *corner: 8 * walls.size)
 def _paint(bitmap: Bitmap, walls: NDArray[np.bool_], left: int, top: int) -> None:
     for y in range(walls.shape[0]):
         for x in range(walls.shape[1]):
@@ -122,4 +123,4 @@ def _paint(bitmap: Bitmap, walls: NDArray[np.bool_], left: int, top: int) -> Non
             if bitmap.wall_at(q, r) != walls[y, x]:
                 for way in (1, -1):
                     for bit in (bitmap.row_bit(q, r, way), bitmap.column_bit(q, r, way)):
-                        bitmap.words[u(bit >> 6)] ^= u(1) << u(bit & 63)
+                        bitmap.words[u(bit >> 6)] ^= unsigned(1) << u(bit & 63)

@@ -6,7 +6,7 @@ wall leaves no other way to a neighbour that is as cheap. That neighbour is *for
 
 import numpy as np
 
-from wayscope.base.compiled import helper, lowest_bit, u, wide
+from wayscope.base.compiled import helper, lowest_bit, u, unsigned, wide
 from wayscope.search.jumps.bitmap import ALWAYS, NEVER, ONE, Bitmap
 from wayscope.world.grid import SQUARE_STEPS
 
@@ -20,7 +20,7 @@ EVERY_MOVE = (1 << len(STEPS)) - 1
 SIDES = (1, -1)
 
 BLOCK = 62  # cells judged by one read. Its first and last bits are only the neighbours of these
-IN_BLOCK = u(((1 << BLOCK) - 1) << 1)
+IN_BLOCK = unsigned(((1 << BLOCK) - 1) << 1)
 
 
 @helper

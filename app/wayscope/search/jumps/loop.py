@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wayscope.base.compiled import brief_kernel, helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
 from wayscope.search import best_first
 from wayscope.search.best_first import (
     ARRIVED,
@@ -58,7 +58,7 @@ class JumpSearch(NamedTuple):
     diagonal_cost: float
 
 
-@kernel
+@kernel(sliced=True)
 def jump_point_search(
     search: JumpSearch,
     bitmap: Bitmap,
@@ -145,7 +145,7 @@ def _unpruned_moves(search: JumpSearch, bitmap: Bitmap, cell: int, q: int, r: in
     return moves
 
 
-@brief_kernel
+@kernel(steps=lambda _bitmap, _nodes, _goal, route: 4 * len(route), keeps_gil=True)
 def fill_in(bitmap: Bitmap, nodes: Nodes, goal: int, route: Ints) -> int:
     """Write every cell from the start to `goal` at the end of `route`, and say where they begin."""
     place, point = len(route) - 1, wide(goal)

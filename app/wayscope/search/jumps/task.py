@@ -1,11 +1,9 @@
 """Sets up jump point search for a query, drives it, and collects what it found."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.base.compiled import specialised
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics.entry import Estimator
@@ -32,16 +30,10 @@ class JumpTask:
     frontier: Frontier
     recorder: Recorder
     query: Query
-    loop: Callable[..., int] = jump_point_search
-
-    def prepare(self) -> None:
-        self.loop = specialised(jump_point_search, (type(self.heuristic), type(self.frontier)), *self._parts(), 0)
 
     def advance(self, allowance: int) -> int:
-        return self.loop(*self._parts(), allowance)
-
-    def _parts(self) -> tuple[JumpSearch, Bitmap, Ranking, Estimator, Frontier, Recorder]:
-        return self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder
+        parts = self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder
+        return jump_point_search.call_as((type(self.heuristic), type(self.frontier)), *parts, allowance)
 
     def make_room(self) -> None:
         self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
@@ -56,8 +48,7 @@ class JumpTask:
     def route(self) -> Ints:
         nodes, goal = self.search.nodes, self.search.goal
         cells = np.empty(int(nodes.item(goal)[0] / self.search.straight_cost) + 2, np.int64)  # no move costs less
-        given = self.bitmap, nodes, goal, cells
-        return cells[specialised(fill_in, None, *given)(*given) :]
+        return cells[fill_in.call_as(None, self.bitmap, nodes, goal, cells) :]
 
 
 def run_jumps(query: Query) -> Outcome:

@@ -15,7 +15,7 @@ EXPANSIONS, MOST_OPEN = range(2)  # places in `counts`
 COMPARISONS_PER_EXPANSION = 64  # long lists of rivals use up the allowance too, so that a slice stays short
 
 
-@kernel
+@kernel(sliced=True)
 def set_labels(
     start: int,
     goal: int,

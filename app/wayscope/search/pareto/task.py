@@ -26,10 +26,6 @@ class FrontTask:
         self.recorder = new_recorder() if query.record else NOT_RECORDING
         self.trace_memory = query.budget.trace_memory
 
-    def prepare(self) -> None:
-        self._sweep_back(0, 0)
-        self._set_labels(0)
-
     def advance(self, allowance: int) -> int:
         if self.labels.sizes[STORED]:
             return self._set_labels(allowance)

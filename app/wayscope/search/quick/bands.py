@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.compiled import lowest_bit, part, u, wide
-from wayscope.base.registers import Registers, new_registers
+from wayscope.base.compiled.registers import Registers, new_registers
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import STATE_BITS, Key
 from wayscope.world.grid import Ints
@@ -56,13 +56,13 @@ class Bands(NamedTuple):
         number = self.tops[u(place)] = self.take_slot()
         slot = self.slots[u(number)]
         slot["f"], slot["cell"], slot["below"] = f, cell, top
-        self.filled[u(place >> WORD_BITS)] |= 1 << (place & WORD_MASK)
+        self.filled[u(place >> WORD_BITS)] |= np.int64(1) << (place & WORD_MASK)
 
     def pop(self) -> int:
         band = self.band_of(self.marks[LAST_F])
         while self.tops[u(band)] == BOTTOM and self.marks[STACKED]:
             word = u(band >> WORD_BITS)
-            self.filled[word] &= ~(1 << (band & WORD_MASK))
+            self.filled[word] &= ~(np.int64(1) << (band & WORD_MASK))
             later = self.filled[word] >> (band & WORD_MASK)
             band = (band + lowest_bit(later) if later else (band | WORD_MASK) + 1) & (BANDS - 1)
         top = wide(self.tops[u(band)])

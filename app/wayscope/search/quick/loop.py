@@ -8,8 +8,8 @@ as unsigned, an old label is larger than any new one: an unseen cell just seems 
 
 from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
-from wayscope.base.registers import Registers, copy_registers, in_registers
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, unsigned, wide
+from wayscope.base.compiled.registers import Registers, copy_registers, in_registers
 from wayscope.search.best_first import ARRIVED, EXPANDED, IMPROVED, NO_PARENT, OPENED, STARTED
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.lattice import MOST_MOVES
@@ -24,7 +24,7 @@ G_SHIFT, CLOSED, MOVE = 4, 0b1000, 0b0111
 EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, HIGHEST_G, FLOOR = range(6)
 
 
-@kernel
+@kernel(sliced=True)
 def quick_astar(
     board: Board,
     frontier: Stacks,
@@ -116,7 +116,7 @@ def _relax(here: _Expansion, open_list: Stacks, recorder: Recorder | None, moves
 @helper
 def _improves(here: _Expansion, move: int, neighbour: int) -> bool:
     g = here.g + here.board.costs.cost(move, neighbour)
-    return bool(u(g << G_SHIFT | CLOSED | MOVE) < u(here.labels[u(neighbour)] - here.counts[FLOOR]))
+    return bool(unsigned(g << G_SHIFT | CLOSED | MOVE) < unsigned(here.labels[u(neighbour)] - here.counts[FLOOR]))
 
 
 @helper

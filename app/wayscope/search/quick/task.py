@@ -1,17 +1,15 @@
 """Decides whether the quick loop can take a query, and runs it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.base.compiled import specialised
-from wayscope.base.registers import Registers, new_registers
+from wayscope.base.compiled.registers import new_registers
 from wayscope.search.driver import drive
 from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.query import Outcome, Query
-from wayscope.search.quick.board import Board, Scaled, scaled
+from wayscope.search.quick.board import Scaled, scaled
 from wayscope.search.quick.loop import (
     EXPANSIONS,
     FLOOR,
@@ -28,7 +26,6 @@ from wayscope.search.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.scratch import SCRATCH
 from wayscope.search.script import Script
 from wayscope.search.trace import Trace, trace_of
-from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 TIGHTEST = {4: "manhattan", 8: "octile"}
@@ -74,13 +71,12 @@ class QuickTask:
     first_move: int
     recorder: Recorder | None
     trace_memory: int
-    loop: Callable[..., int] = quick_astar
-
-    def prepare(self) -> None:
-        self.loop = specialised(quick_astar, (self.board.kind, self.recorder is None), *self._arguments(), 0)
 
     def advance(self, allowance: int) -> int:
-        return self.loop(*self._arguments(), allowance)
+        bench, board = self.bench, self.board
+        arrays = board.board, self.stacks, bench.labels, bench.tally, bench.route
+        numbers = self.start, self.goal, board.f_spread, self.first_move
+        return quick_astar.call_as((board.kind, self.recorder is None), *arrays, *numbers, self.recorder, allowance)
 
     def make_room(self) -> None:
         if not self.stacks.has_room(MOST_MOVES):
@@ -93,21 +89,6 @@ class QuickTask:
 
     def work_done(self) -> int:
         return int(self.bench.tally[EXPANSIONS])
-
-    def _arguments(self) -> tuple[Board, Stacks, Ints, Registers, Ints, int, int, int, int, Recorder | None]:
-        bench, board = self.bench, self.board
-        return (
-            board.board,
-            self.stacks,
-            bench.labels,
-            bench.tally,
-            bench.route,
-            self.start,
-            self.goal,
-            board.f_spread,
-            self.first_move,
-            self.recorder,
-        )
 
 
 def run_quick(query: Query, script: Script, board: Scaled) -> Outcome:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
-from wayscope.base.registers import Registers, new_registers
+from wayscope.base.compiled.registers import Registers, new_registers
 from wayscope.search.ranking import Key
 from wayscope.world.grid import Ints
 

@@ -47,7 +47,7 @@ class Repair(NamedTuple):
     counts: Ints
 
 
-@kernel
+@kernel(sliced=True)
 def repair(
     search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, allowance: int
 ) -> int:
@@ -168,7 +168,7 @@ def _key(search: Repair, lattice: Lattice, heuristic: Estimator, cell: int) -> K
     return f << NOISE_BITS | tie >> LOWER_TIE_BITS, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | cell
 
 
-@kernel
+@kernel(sliced=True)
 def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder: Recorder, allowance: int) -> int:
     """Walk toward the root until the agent is there or sees something unexpected, which becomes a change."""
     while walk.stands_on() != search.root:

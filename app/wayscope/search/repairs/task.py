@@ -105,9 +105,6 @@ class RepairTask:
     recorder: Recorder
     trace_memory: int
 
-    def prepare(self) -> None:
-        repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, 0)
-
     def advance(self, allowance: int) -> int:
         return repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, allowance)
 
@@ -130,10 +127,6 @@ class FogTask(RepairTask):
     fog: Fog
     walk: Walk
     toward: Callable[[int], Estimator]
-
-    def prepare(self) -> None:
-        super().prepare()
-        follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, 0)
 
     def advance(self, allowance: int) -> int:
         if self.search.counts[CHANGES_LEFT] and self.walk.stands_on() != self.search.target:

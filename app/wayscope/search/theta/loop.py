@@ -53,7 +53,7 @@ class Leg(NamedTuple):
     counts: Ints
 
 
-@kernel
+@kernel(sliced=True)
 def theta_star(
     leg: Leg,
     sight: Sight,

@@ -59,13 +59,9 @@ class AnyAngleTask:
         if self._earlier[1]:
             empty_out(self.frontier, self._f_spread)
 
-    def prepare(self) -> None:
-        """Compiles or loads the kernel. With no room to record its start, it returns before it has done anything."""
-        self._run(NOT_RECORDING._replace(on=True), 0)
-        empty_out(self.frontier, self._f_spread)
-
     def advance(self, allowance: int) -> int:
-        return self._run(self.recorder, allowance)
+        parts = self.sight, self.hazards, self.ranking, self.heuristic, self.frontier
+        return theta_star(self.leg, *parts, self.recorder, allowance)
 
     def make_room(self) -> None:
         self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
@@ -87,10 +83,6 @@ class AnyAngleTask:
 
     def arrival_tick(self) -> int:
         return int(self.leg.ticks[self.leg.goal])
-
-    def _run(self, recorder: Recorder, allowance: int) -> int:
-        parts = self.sight, self.hazards, self.ranking, self.heuristic, self.frontier
-        return theta_star(self.leg, *parts, recorder, allowance)
 
 
 def run_any_angle(

@@ -12,8 +12,8 @@ from wayscope.search.lattice import Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import CHEAPER, STATE_BITS, all_rounded, rounded
 from wayscope.search.recorder import Recorder, with_room_for
-from wayscope.search.timed.hits_ahead import HitsAhead, compile_bound, fill_bound
-from wayscope.search.timed.states import NONE, TimedStates, no_states
+from wayscope.search.timed.hits_ahead import HitsAhead, fill_bound
+from wayscope.search.timed.states import NONE, TimedStates
 from wayscope.search.timed.trip import IMPROVED, OPENED, STARTED, WAIT, WAITED, Trip, note_expansion
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
@@ -21,7 +21,7 @@ from wayscope.world.scorer import WAIT_COST
 HIT_BITS = 22
 
 
-@kernel
+@kernel(sliced=True)
 def fewest_hits(
     trip: Trip,
     lattice: Lattice,
@@ -34,7 +34,7 @@ def fewest_hits(
 ) -> int:
     """Expand up to `allowance` states, and say why it stopped. Call it again to go on."""
     counts = trip.counts
-    if allowance and counts[GENERATED] == 0:
+    if counts[GENERATED] == 0:
         x, y = lattice.place(trip.start)
         h, ahead = heuristic.estimate(x, y), hazards.after(trip.start, 0)
         start = states.store(states.slot_of(trip.start, 0), trip.start, 0, NONE, 0.0, 0.0)
@@ -101,13 +101,8 @@ class TimedTask:
     recorder: Recorder
     trace_memory: int
 
-    def prepare(self) -> None:
-        self.advance(0)
-        compile_bound()
-        no_states(1, 1).grown()
-
     def advance(self, allowance: int) -> int:
-        if allowance and not self.trip.counts[GENERATED] and len(self.hazards.timings):
+        if not self.trip.counts[GENERATED] and len(self.hazards.timings):
             fill_bound(self.hazards, self.lattice, self.trip.goal, np.empty(len(self.hazards.fewest), np.int64))
         parts = self.lattice, self.hazards, self.heuristic, self.states, self.frontier, self.recorder
         return fewest_hits(self.trip, *parts, allowance)

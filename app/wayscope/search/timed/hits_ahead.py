@@ -5,16 +5,14 @@ wait for as long as it likes on a cell with no trap, so only on traps does the b
 """
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
-from wayscope.search.lattice import Lattice, lattice_of
+from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.traps import Traps
 
 CUT_OFF = -1
 MOST_TRAP_STATES = 1 << 22
@@ -75,13 +73,7 @@ def blank_bound(world: Map) -> HitsAhead:
     )
 
 
-@cache
-def compile_bound() -> None:
-    world = Map.from_array([[1.0]]).changed(traps=Traps(np.array([0]), np.array([[1, 0, 1]])))
-    fill_bound(blank_bound(world), lattice_of(world), 0, np.empty(2, np.int64))
-
-
-@kernel
+@kernel(steps=lambda bound, *_: MOST_MOVES * len(bound.fewest))
 def fill_bound(bound: HitsAhead, lattice: Lattice, goal: int, ring: Ints) -> None:
     """Breadth-first from the goal, backward in time. Only an armed trap goes to the back of the queue."""
     first, end = _reach(bound, ring, 0, 0, goal, -1, 0)

@@ -14,7 +14,7 @@ from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import CHEAPER, Key, Ranking, key_of, next_move, rounded
 from wayscope.search.recorder import DISCARDED, Recorder, with_room_for
-from wayscope.search.timed.states import NONE, TimedStates, no_states
+from wayscope.search.timed.states import NONE, TimedStates
 from wayscope.search.timed.tariff import Tariff
 from wayscope.search.timed.trip import IMPROVED, OPENED, STARTED, WAIT, WAITED, Trip, note_expansion
 from wayscope.search.tolls import LeastWeight
@@ -38,7 +38,7 @@ class Luck(NamedTuple):
     row_of: Ints  # for each node; NONE until it is expanded
 
 
-@kernel
+@kernel(sliced=True)
 def least_price(
     trip: Trip,
     lattice: Lattice,
@@ -160,10 +160,6 @@ class PricedTask:
     recorder: Recorder
     trace_memory: int
     lists: Supply
-
-    def prepare(self) -> None:
-        self.advance(0)
-        no_states(1, 1).grown()
 
     def advance(self, allowance: int) -> int:
         parts = self.lattice, self.tariff, self.pricing, self.ranking, self.heuristic, self.states, self.luck

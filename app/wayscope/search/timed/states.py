@@ -96,7 +96,7 @@ def _follow_parents(nodes: Nodes, node: int, numbers: Ints) -> None:
         numbers[tick], node = node, wide(nodes[node]["parent"])
 
 
-@kernel
+@kernel(steps=lambda states: 2 * len(states.nodes))
 def _fill_slots(states: TimedStates) -> None:
     for number in range(states.size[0]):
         node = states.nodes[number]

@@ -10,7 +10,7 @@ from wayscope.agents.incidents import place_of, sentence_of
 from wayscope.agents.judging import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.schemes import SCHEMES, is_planned_by_plugin, planner_of, with_planning
+from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, Span, counted, prose
 from wayscope.draw.agents_scene import ICONS, Moment, colour_of
@@ -160,7 +160,7 @@ def _summary(session: Session, plan: Plan, tick: int) -> Prose:
     if tick == 0 and isinstance(plan, ImportedPlan):
         return prose("Checked: every move is legal, everyone arrives, and there is no conflict.")
     if tick == 0:
-        took = duration(plan.plan_ms) + ", interpreted" * is_planned_by_plugin(plan.log.world)
+        took = duration(plan.plan_ms) + (", interpreted" if plan.interpreted else "")
         return prose(f"Planned by <b>{PLANNERS[plan.planner].title}</b> in {took}. {TIME_NOTE}")
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
     words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."

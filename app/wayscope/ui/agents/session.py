@@ -8,11 +8,9 @@ from wayscope.agents.judging import ImportedPlan, judge_plan
 from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
-from wayscope.agents.warm import planner_to_warm, warm_planner
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.edit_tracker import EditTracker
 from wayscope.search.driver import Budget
-from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.desk import Desk
 from wayscope.ui.playhead import Playhead
 from wayscope.ui.standing_in import has_same_parts
@@ -24,13 +22,13 @@ USUAL_SPEED = 4
 
 
 def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
-    for name in sorted({name_to_warm(agent.method) for agent in world.agents}):
-        progress.load(warm_algorithm, name)
-    progress.load(warm_planner, planner_to_warm(planner_of(world)))
+    def offer(first: Plan) -> None:
+        progress.draft = Course(first)
+
     is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
     if so_far and is_sound and tick and so_far.can_go_on(world, tick):
         return so_far.replanned(world, tick, progress.watching(budget), seed)
-    return Course(run_agents(world, progress.watching(budget), seed))
+    return Course(run_agents(world, progress.watching(budget), seed, offer))
 
 
 class Session:
@@ -66,7 +64,7 @@ class Session:
         if self._asked is not world or rewound:
             self._ask(desk)
         try:
-            if fresh := self.worker.collect():
+            if fresh := self.worker.collect() or self.worker.take_draft():
                 self._adopt(fresh)
         except WayscopeError as error:
             self.reset()

@@ -174,7 +174,7 @@ class ExportDialog:
         elif self.error:
             column.prose(as_sentence(self.error[:600], "trap"), 12)
         elif self.left_out is None:
-            is_compiling = self.worker.progress.compiling
+            is_compiling = self.worker.awaits_compiler
             column.heading("Compiling, just this once…" if is_compiling else "Working out what it would hold…")
         elif entry in MAP_FORMATS:
             column.heading("It would leave out" if self.left_out else "It holds all of this map")

@@ -10,7 +10,6 @@ from wayscope.base.prose import Prose, Span, figure
 from wayscope.draw.race_panes import draw_token, standing
 from wayscope.draw.race_scene import Runner
 from wayscope.draw.theme import Colour, Theme, mix
-from wayscope.search.method import is_interpreted
 from wayscope.ui.counters import duration
 from wayscope.ui.race.recording import Recording
 from wayscope.ui.race.session import Session
@@ -72,7 +71,7 @@ def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> 
         right -= painter.text(standing(racer), (right, top), theme.trap, align="right")
     else:
         right -= painter.text(_time(racer.finish), (right, top), size=15, bold=True, align="right")
-    if is_interpreted(racer.entrant.method):
+    if racer.interpreted:
         right -= 8 + painter.text("interpreted", (right - 8, top), theme.faint, 10, align="right")
     x = card.x + INDENT + 24
     x += painter.text(name, (x, top), size=13, bold=True, room=right - x - 8 - 22 * wins)

@@ -13,7 +13,6 @@ from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.ui.method_form import as_watched
-from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.standing_in import has_same_parts
 from wayscope.ui.worker import Progress
 
@@ -49,8 +48,6 @@ def record(
     entrants: Sequence[Entrant], rules: Rules, time: float, budget: Budget, seed: int, progress: Progress
 ) -> Recording:
     """The runners are already at `time`: seeking far on a large map would cost the window a frame."""
-    for entrant in entrants:
-        load_kernels(progress, entrant.method, entrant.world)
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
     runners = runners_of(race)

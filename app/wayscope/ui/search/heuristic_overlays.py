@@ -8,12 +8,9 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.gradient import APART, BLANK, LOWEST_EXCESS, Gradient, steps_of
-from wayscope.explain.estimates import Estimates, estimates_for, warm_estimates
+from wayscope.explain.estimates import Estimates, estimates_for
 from wayscope.explain.tightness import Tightness, differences, tightness_of
 from wayscope.search.driver import Budget, Unfinished
-from wayscope.search.heuristics.landmarks import LANDMARKS
-from wayscope.search.heuristics.table import BLANK_TABLE
-from wayscope.search.method import heuristic_of
 from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Floats, Ints
@@ -36,9 +33,6 @@ class Overlays:
 
 
 def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None, progress: Progress) -> Overlays:
-    heuristic = heuristic_of(agent.method)
-    alike = BLANK_TABLE.name if heuristic.plugin else "alt" if LANDMARKS in heuristic.parameters else "auto"
-    progress.load(warm_estimates, alike)
     try:
         estimates = estimates_for(world, agent, progress.watching(budget), earlier)
     except Unfinished as error:

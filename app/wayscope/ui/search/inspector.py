@@ -11,7 +11,7 @@ from wayscope.editor.roster import with_agent_changed
 from wayscope.explain.keys import is_by_chance
 from wayscope.explain.ties import step_sentence
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import algorithm_of, is_interpreted
+from wayscope.search.method import algorithm_of
 from wayscope.search.result import Result
 from wayscope.ui.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.desk import Desk
@@ -234,6 +234,8 @@ def _figures(session: Session) -> list[Counter]:
     if previous:
         cost = "none" if previous.cost is None else brief_cost(previous.cost)
         before = [brief(previous.expanded), brief(previous.generated), cost, duration(previous.search_ms)]
+        if recording and previous.interpreted != recording.result.interpreted:  # the two times cannot be compared
+            before[3] = ""
     tips = {
         "Expanded": "Cells taken from the open list and closed",
         "Generated": "Cells that have been opened",
@@ -242,8 +244,9 @@ def _figures(session: Session) -> list[Counter]:
     }
     again = ". Beneath it: the run before the last change" * bool(previous)
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
-    if recording and is_interpreted(recording.agent.method):
-        figures[3] = figures[3]._replace(label="Interpreted", tip="The search's time, with a plug-in's plain Python")
+    if recording and recording.result.interpreted:
+        tip = "The search's time in plain Python, as a plug-in or a short search runs. Compiled code is far faster"
+        figures[3] = figures[3]._replace(label="Interpreted", tip=tip)
     if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
         scanned = scanned if replay.at_end else replay.trace.lens.scanned(replay)
         tip = f"Cells looked at between expansions. It has generated {now[1]}"

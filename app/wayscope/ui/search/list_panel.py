@@ -56,7 +56,7 @@ class ListPanel:
             watcher.follow(recording.replay, recording.replay.trace.lists)
         else:
             watcher.rest()
-        if watcher.worker.is_slow and watcher.worker.progress.compiling:
+        if watcher.worker.awaits_compiler:
             excuse = "Compiling this open list's picture, just this once…"
         snapshot, retried = None if excuse else watcher.snapshot, bool(recording and recording.result.retried)
         kept_panel(gui, "list", rect, (snapshot, excuse), lambda: self._draw(gui, rect, snapshot, excuse, retried))

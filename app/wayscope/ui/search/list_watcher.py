@@ -7,9 +7,8 @@ from wayscope.search.open_lists.playback import Moment, Playback
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.replay import Replay
 from wayscope.search.trace import Trace
-from wayscope.search.warm_playback import playback_to_warm, warm_playback
 from wayscope.ui.search.open_table import next_out
-from wayscope.ui.worker import Progress, Worker
+from wayscope.ui.worker import Worker
 from wayscope.world.grid import Ints
 
 
@@ -41,7 +40,7 @@ class ListWatcher:
         self._playback = self.worker.collect() or self._playback
         if self._playback is None or self._playback.supply is not lists:
             if not self.worker.busy:
-                self.worker.submit(lambda progress: _playback(lists, progress))
+                self.worker.submit(lambda _: Playback(lists))
             return
         last, moment = self.snapshot, (replay.trace, replay.step, replay.beat)
         if last is None or moment != self._moment:
@@ -49,8 +48,3 @@ class ListWatcher:
             self.snapshot = Snapshot(
                 replay.trace, done, replay.events_of_step(), next_out(replay), *self._playback.at(done)
             )
-
-
-def _playback(lists: Supply, progress: Progress) -> Playback:
-    progress.load(warm_playback, playback_to_warm(lists.open_list))
-    return Playback(lists)

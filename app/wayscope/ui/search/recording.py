@@ -6,7 +6,6 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.plugins.algorithms import SearchFault
-from wayscope.search.algorithms import DEFAULT_ALGORITHM
 from wayscope.search.driver import Budget
 from wayscope.search.fog import SIGHT
 from wayscope.search.memory import Memory
@@ -14,9 +13,7 @@ from wayscope.search.method import algorithm_of
 from wayscope.search.replay import Replay
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.search.warm import warm_algorithm
 from wayscope.ui.method_form import as_watched
-from wayscope.ui.search.kernels import load_kernels
 from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Ints
@@ -55,7 +52,6 @@ def record(
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
     algorithm = algorithm_of(agent.method)
-    load_kernels(progress, agent.method, world)
     world, budget, memory, walked = (
         world.as_seen_by(agent),
         progress.watching(budget),
@@ -81,7 +77,6 @@ def record(
     replay.go_to_step(int(min(step, result.trace.steps)))
     is_cheapest = result.optimal and algorithm.minimises_cost
     if memory.was_used or (result.status == "found" and not is_cheapest):
-        progress.load(warm_algorithm, DEFAULT_ALGORITHM)
         fresh = find_route(world, start, agent.goal, Method(), budget)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":

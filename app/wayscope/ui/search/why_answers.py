@@ -6,17 +6,15 @@ import numpy as np
 
 from wayscope.base.prose import Prose
 from wayscope.draw.scene import Marks
-from wayscope.explain.breach import FLOOD, Breach, find_breach, warm_breach
+from wayscope.explain.breach import Breach, find_breach
 from wayscope.explain.comparison import Comparison, compare
 from wayscope.explain.expected import Expected, Filler
 from wayscope.explain.measures import aim_of
 from wayscope.explain.sketch import Stroke
 from wayscope.explain.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
-from wayscope.search.warm import name_to_warm, warm_algorithm
 from wayscope.ui.search.recording import Recording
 from wayscope.ui.worker import Progress
-from wayscope.world.agent import Method
 from wayscope.world.scorer import Score, score
 
 
@@ -40,9 +38,6 @@ def judge(
     recording: Recording, filler: Filler, strokes: tuple[Stroke, ...], budget: Budget, progress: Progress
 ) -> Judgement:
     world, method, result = recording.world, recording.agent.method, recording.result
-    progress.load(warm_breach, FLOOD)
-    for one in (Method(), filler.best_by):
-        progress.load(warm_algorithm, name_to_warm(one))
     aim, expected = aim_of(method), filler.complete(strokes, progress.watching(budget))
     figures, comparison = score(world, expected.path), compare(world, aim, expected.path, result)
     sentences = obstacles(world, expected)
@@ -52,6 +47,5 @@ def judge(
 
 
 def enclose(recording: Recording, budget: Budget, progress: Progress) -> Enclosure:
-    progress.load(warm_breach, FLOOD)
     breach = find_breach(recording.world, recording.agent.start, recording.agent.goal, progress.watching(budget))
     return Enclosure(recording, breach, Marks(breach.reached.view(np.uint8), 1, np.empty(0, np.int64)))

@@ -1,0 +1,55 @@
+"""What a kernel may call. Interpreted, these are plain Python; `compiler.py` tells Numba of them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+HELPERS: list[Callable[..., Any]] = []
+ROUTINES: set[Callable[..., Any]] = set()
+PARTS: list[type] = []
+
+# Interpreted, both give a Python int, which is quick and cannot overflow. Each is an object of its own, so that Numba
+# can tell them apart.
+u: Callable[[Any], int] = partial(int)  # compiled, an unsigned index, which skips the test for negative ones
+wide: Callable[[Any], int] = partial(int)  # compiled, 64 bits with a sign: `int` would keep a narrow or unsigned type
+
+
+def unsigned(value: int) -> np.uint64:
+    """The same 64 bits read without a sign, so that a negative number is very large."""
+    return np.uint64(int(value) & 0xFFFF_FFFF_FFFF_FFFF)
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest 1 in `bits`: a single instruction once compiled."""
+    bits = int(bits)
+    return (bits & -bits).bit_length() - 1
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call a function. It is inlined."""
+    HELPERS.append(function)
+    return function
+
+
+def routine(function: Function) -> Function:
+    """A helper, or a part's method, that is called and not inlined. Its callers then compile sooner."""
+    ROUTINES.add(function)
+    return helper(function)
+
+
+def part(cls: Class) -> Class:
+    """Let kernels call a NamedTuple's methods. Methods of one name must take as many arguments, in every part."""
+    PARTS.append(cls)
+    return cls
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """`array`, locked. To Numba that is another type, so lock what stands in for `Map.costs`, or it compiles again."""
+    array.flags.writeable = False
+    return array
