@@ -1,6 +1,6 @@
 wayscope: 1
 name: The pocket
-description: A backwards C lies across the way. A* goes round it; give NPC 1 greedy search and it is lured in, and has to walk back out.
+description: A backwards C lies across the way. A* goes round it, and so does greedy search by default. Give NPC 1 greedy search with the tie rule low-h and it is lured in, and has to walk back out.
 grid: iso
 terrain: |
   ................

@@ -7,7 +7,7 @@ description: >
   As in the thesis, it has 8 moves, cuts corners, pays 1.4 for a diagonal and is guided by the Euclidean distance,
   and a partial heap that runs dry has failed. That distance overestimates such a diagonal by 1%, so even an exact
   list can miss the cheapest route.
-  Unlike the thesis, each size and density has one map, and every query has a route.
+  Unlike the thesis, each size and density has one map, and every query has a route. Ties go to the lowest h.
   A search here also knows at once whether a cell is open: "Operations, with scans" adds the entries that a scan
   of the list would go through.
   The binary heap is compiled into the search, and the other lists are called through one switch, which costs time.
@@ -16,7 +16,7 @@ seed: 1729
 maps:
   - generate: random
 queries: 100
-settings: {moves: 8, corners: always, diagonal: 1.4, heuristic: euclidean, retry: false, count: true}
+settings: {moves: 8, corners: always, diagonal: 1.4, heuristic: euclidean, tie: low-h, retry: false, count: true}
 cross:
   size: [120, 200, 300, 400, 512]
   density: {from: 0, to: 0.55, by: 0.05}

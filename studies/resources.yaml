@@ -9,7 +9,8 @@ description: >
   multi-objective search without one is marked "h zero". Wayscope charges a cell on arrival and not an edge on
   departure, takes a chance of 1 as a toll and not a risk, and gives Strategic each cell's own risk. With timed amounts,
   its searches keep a state for each cell and tick, where the thesis keeps one for each cell. So their times in that
-  set-up do not test the thesis's claim that timed amounts add little.
+  set-up do not test the thesis's claim that timed amounts add little. With dependent resources the multi-objective
+  search also runs plain A* (Dijkstra, for h zero) and returns the better route, so its counts and times include both.
 
 seed: 2018
 maps:

@@ -134,7 +134,7 @@ def test_resources_has_the_four_set_ups_with_four_moves(resources):
         ("4", "7", "3", "true", "true", "", "0.8"),
         ("4", "7", "3", "true", "true", "true", "0.8"),
     }
-    searches = {("dijkstra", ""), ("astar", ""), ("strategic", ""), *product(["multi-objective"], ["", "zero"])}
+    searches = {("dijkstra", ""), ("astar", ""), ("strategic", "zero"), *product(["multi-objective"], ["", "zero"])}
     for rows in grouped(resources, "set-up").values():
         assert set(grouped(rows, "algorithm", "heuristic")) == searches
 
