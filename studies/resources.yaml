@@ -10,7 +10,7 @@ description: >
   departure, takes a chance of 1 as a toll and not a risk, and gives Strategic each cell's own risk. With timed amounts,
   its searches keep a state for each cell and tick, where the thesis keeps one for each cell. So their times in that
   set-up do not test the thesis's claim that timed amounts add little. With dependent resources the multi-objective
-  search also runs plain A* (Dijkstra, for h zero) and returns the better route, so its counts and times include both.
+  search also runs plain A* and returns the better route, so its counts and times include both.
 
 seed: 2018
 maps:

@@ -145,13 +145,14 @@ def test_with_dependent_resources_the_gap_to_brute_force_is_as_the_manual_says()
     assert words in " ".join((Path(__file__).parents[2] / "docs" / "algorithms.md").read_text("utf-8").split()), words
 
 
-def test_with_a_dependent_resource_it_is_never_worse_than_plain_astar():
+@pytest.mark.parametrize("heuristic", ["auto", "zero"])
+def test_with_a_dependent_resource_it_is_never_worse_than_plain_astar(heuristic):
     rescued = 0
     for seed in range(60):
         dice = np.random.default_rng(seed)
         world = ws.Map.from_array(np.ones((8, 12)), ("square", "iso", "hex")[seed % 3])
         world = world.with_resource("health", 10 * (dice.random((8, 12)) < 0.65), 0.5, dependent=True)
-        result = find_route(world, (0, 0), (11, 0), Method("multi-objective"), record=True)
+        result = find_route(world, (0, 0), (11, 0), Method("multi-objective", heuristic), record=True)
         plain = ws.solve(world, (0, 0), (11, 0), "astar")
         assert result.weighted_cost <= plain.weighted_cost * (1 + 1e-9)
         if result.trace.last_words:

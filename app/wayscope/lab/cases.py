@@ -103,6 +103,10 @@ class Case:
         assert isinstance(value, tuple)
         return value
 
+    def methods(self, name: str) -> list[Method]:
+        """The `racers` or the `team`. Each also takes those of the study's settings that it does not give itself."""
+        return [_method_of({**self.settings, **own}) for own in _members(self.settings, name)]
+
     @property
     def planner_params(self) -> dict[str, Value]:
         return _among(self.settings, _planner_parameters(self.settings))
@@ -120,11 +124,15 @@ def with_crowd_moves(case: Case) -> Case:
     return case
 
 
-def spread_out(settings: Settings) -> Settings:
-    """An algorithm written as `astar:weight=2` is two settings."""
-    if ":" not in str(settings.get("algorithm")):
-        return settings
-    return {**settings, **_as_settings(parse_method(str(settings["algorithm"])))}
+def merged(layers: list[Settings]) -> dict[str, Setting]:
+    """Later ones override earlier ones. An algorithm written as `astar:weight=2` is two settings, where it runs."""
+    has_members = any("racers" in layer or "team" in layer for layer in layers)
+    settings: dict[str, Setting] = {}
+    for layer in layers:
+        settings |= layer
+        if ":" in str(layer.get("algorithm")) and not has_members:
+            settings |= _as_settings(parse_method(str(layer["algorithm"])))
+    return settings
 
 
 def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
@@ -135,6 +143,8 @@ def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
         names += ["racers", THINK_RATE.name, TRAP_PENALTY.name]
     if kind == AGENTS:
         names += [*PLANNING, THINK_RATE.name, *_planner_parameters(settings)]
+    for own in _members(settings, "racers" if kind == RACE else "team"):
+        names += [name for name in _as_settings(_method_of({**settings, **own})) if name not in own]
     searches = kind == SEARCH or (kind == AGENTS and "team" not in settings)
     return {name: settings[name] for name in names if name in settings} | (
         _as_settings(_method_of(settings)) if searches else {}
@@ -146,6 +156,12 @@ def _ground_names(settings: Settings, source: MapSource) -> list[str]:
     if source.generator:
         names += ["size", "copy", *["density"] * bool(GENERATORS[source.generator].density)]
     return [*names, *TRAPPING * ("trap_period" in settings), *CHARGING * ("resources" in settings)]
+
+
+def _members(settings: Settings, name: str) -> list[dict[str, Setting]]:
+    texts = settings.get(name, ())
+    assert isinstance(texts, tuple)
+    return [_as_settings(parse_method(text)) for text in texts]
 
 
 def _method_of(settings: Settings) -> Method:

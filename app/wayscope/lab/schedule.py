@@ -8,12 +8,12 @@ from itertools import product
 from typing import NamedTuple
 
 from wayscope.base.errors import WayscopeError
-from wayscope.lab.cases import AGENTS, Case, Ground, applying, spread_out, with_crowd_moves
+from wayscope.lab.cases import AGENTS, Case, Ground, applying, merged, with_crowd_moves
 from wayscope.lab.measures import INTERPRETED, LEADING, MEASURES, PLACING, PROVENANCE, Row
 from wayscope.lab.plugin_use import plugins_for
 from wayscope.lab.redaction import without_folders
 from wayscope.lab.sources import MapSource, load_source
-from wayscope.lab.study import MapEntry, Part, Setting, Study
+from wayscope.lab.study import MapEntry, Part, Study
 from wayscope.lab.vocabulary import GEOMETRY
 from wayscope.plugins.catalogue import loaded
 
@@ -113,9 +113,7 @@ def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iter
     """An axis that has no say in a case is not crossed with it, and its label is left blank."""
     seen = set()
     for options in product(*(axis.options for axis in part.axes)):
-        given: dict[str, Setting] = {}
-        for settings in (part.settings, entry.settings, *(option.settings for option in options)):
-            given |= spread_out(settings)
+        given = merged([part.settings, entry.settings, *(option.settings for option in options)])
         settings = applying(given, source)
         labels = tuple(
             option.label if not option.settings or option.settings.keys() & settings.keys() else None

@@ -9,7 +9,6 @@ from wayscope.lab.cases import AGENTS, RACE, Case
 from wayscope.lab.grounds import Site, site_of
 from wayscope.lab.schedule import Run
 from wayscope.lab.study import OWN, Trip
-from wayscope.search.method import parse_method
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.map import Map
 
@@ -20,7 +19,7 @@ def staged(run: Run) -> Map:
         return with_rules(site.world.changed(agents=_racers(case, site, run.query)), case.settings)
     if case.kind != AGENTS:
         return site.world.changed(agents=(replace(_traveller(case, site, run.query), method=case.method),))
-    methods = [parse_method(text) for text in case.texts("team")] or [case.method]
+    methods = case.methods("team") or [case.method]
     crowd = _crowd(case, site, run.query)
     agents = tuple(replace(agent, method=methods[place % len(methods)]) for place, agent in enumerate(crowd))
     scheme, planner, at_goal = (case.settings.get(name) for name in ("scheme", "planner", "at_goal"))
@@ -45,7 +44,7 @@ def _crowd(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
 
 def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
     """Each takes the place of one of the map's agents. If there are too few, all run one course."""
-    methods, own = [parse_method(text) for text in case.texts("racers")], site.world.agents
+    methods, own = case.methods("racers"), site.world.agents
     if case.queries != OWN or len(own) < len(methods):
         own = (_traveller(case, site, query),) * len(methods)
     return tuple(

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import cast
 
 from wayscope.base.prose import figure
+from wayscope.search.algorithms.astar import ASTAR
 from wayscope.search.algorithms.best_first_run import run_best_first
 from wayscope.search.algorithms.priced_run import LOWEST_F, constant_script, run_priced, ticking_script
 from wayscope.search.driver import EXHAUSTED, FOUND
+from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.lattice import Lattice, lattice_of
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
@@ -27,7 +29,7 @@ TICKING_SCRIPT = ticking_script("lowest f", "new = g(n) + weight(m, t + 1)", LOW
 
 
 def run(query: Query) -> Outcome:
-    world, ranking = query.world, query.ranking()
+    world = query.world
     heuristic = estimate_for(query, world.distance_rate, 0.0 if query.heuristic.name == "zero" else least_toll(world))
     cycle = common_cycle(periods_in(world.resources))
     if cycle == 1 and not _has_dependent(query):
@@ -35,12 +37,12 @@ def run(query: Query) -> Outcome:
         if is_quick(query) and (board := _weighted_board(query, tolls)):
             return run_quick(query, SCRIPT, board)
         lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
-        return run_best_first(query, SCRIPT, ranking, cast(Lattice, lattice), heuristic=heuristic)
+        return run_best_first(query, SCRIPT, query.ranking(), cast(Lattice, lattice), heuristic=heuristic)
     pricing = Pricing(WEIGHTED, float(world.distance_rate), cycle > 1)
     if not _has_dependent(query) and cycle <= MOST_TICKS_TO_TRY:
         return run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
 
-    plain = run_best_first(replace(query, record=False, lists=Supply(AUTO, {}, 0)), SCRIPT, ranking)
+    plain = _plain_astar(query)
     if plain.ending.stop == EXHAUSTED:  # there is no route, and no use in proving it again at every tick
         pricing, cycle = pricing._replace(may_wait=False), 1
     query = replace(query, budget=query.budget.after(plain.ending.seconds))
@@ -49,6 +51,13 @@ def run(query: Query) -> Outcome:
     if _has_dependent(query) and outcome.ending.stop == plain.ending.stop == FOUND:
         _keep_the_better(world, outcome, plain)
     return outcome
+
+
+def _plain_astar(query: Query) -> Outcome:
+    """A* with its own defaults, whichever heuristic and open list this search was given."""
+    defaults = {parameter.name: parameter.default for parameter in ASTAR.parameters}
+    lists = Supply(AUTO, {}, 0)
+    return ASTAR.run(replace(query, heuristic=HEURISTICS["auto"], lists=lists, params=defaults, record=False))
 
 
 def _keep_the_better(world: Map, outcome: Outcome, plain: Outcome) -> None:
