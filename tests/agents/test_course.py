@@ -99,7 +99,7 @@ def test_other_changes_begin_the_run_again():
 @pytest.mark.parametrize(
     ("planner", "expected"),
     [
-        ("independent", Incident("conflict", 0, 1)),
+        ("independent", Incident("conflict", 0, 1, "vertex")),
         ("wait", Incident("hit", 0, 1)),
         ("priority-wait", Incident("wait", 0, 1)),
     ],

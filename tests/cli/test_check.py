@@ -32,7 +32,7 @@ def test_either_file_leads_to_the_other(write_rows, files):
 def test_a_mismatch_is_status_1_and_gives_its_line(write_rows):
     write_rows("0 0 1 0 1", "0 0 1 1 2", "0 0 3 0 3", "0 0 0 1 0")
     ran = wayscope("check", "room.map", "--json")
-    assert (ran.status, set(ran.json)) == (1, {"rows", "mismatches", "expanded", "search_ms"})
+    assert (ran.status, set(ran.json)) == (1, {"rows", "mismatches", "expanded", "search_ms", "movement"})
     found = [(one["line"], one["expected"], one["cost"]) for one in ran.json["mismatches"]]
     assert found == [(3, 2, pytest.approx(2**0.5)), (4, 3, None), (5, None, 1)]
     assert "(0, 0) to (3, 0): expected 3, found no route" in wayscope("check", "room.map").out

@@ -8,7 +8,7 @@ import pytest
 from tests.support.commands import wayscope
 
 KEYS = ["status", "reason", "scheme", "planner", "sum_of_costs", "makespan", "conflicts", "hits", "plan_ms", "agents"]
-KEYS += ["agent", "interpreted", "movement"]
+KEYS += ["interpreted", "agent", "movement"]
 AGENT_KEYS = ["name", "priority", "arrived", "path", "steps", "cost", "waits", "hits", "trap_hits"]
 ROWS = ("0 0 2 2", "2 0 0 2", "0 0 1 0", "3 0 0 0")
 

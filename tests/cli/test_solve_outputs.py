@@ -78,7 +78,7 @@ def test_a_long_table_is_cut_and_says_so(monkeypatch, caplog):
     [
         (("--steps", "grid.csv"), "would write over the map"),
         (("--steps", "out.txt"), "ends in .csv"),
-        (("--steps", "out.csv", "--trace", "nowhere/out.json"), "its folder does not exist"),
+        (("--steps", "out.csv", "--trace", "nowhere/out.trace.json"), "its folder does not exist"),
     ],
 )
 def test_a_bad_name_is_refused_before_the_search(folder, flags, words):

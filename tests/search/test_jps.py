@@ -13,7 +13,6 @@ from tests.support.boards import SHAPES, board_of, map_of, shape_name
 from tests.support.reference import ROOT_2, Board, least_costs
 from wayscope.base.prose import plain
 from wayscope.search.driver import Budget
-from wayscope.search.jumps import task
 from wayscope.search.method import refusal_of
 from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
@@ -129,9 +128,7 @@ def test_it_sees_edits_and_the_old_snapshot_does_not(shape):
 
 
 @pytest.mark.parametrize("corners", CORNERS)
-def test_no_open_list_or_heuristic_loses_the_route(corners, monkeypatch):
-    # As plain Python, since each open list would take seconds to compile.
-    monkeypatch.setattr(task, "specialised", lambda kernel, *_: kernel.__wrapped__)
+def test_no_open_list_or_heuristic_loses_the_route(corners):
     board = random_board(random.Random(corners), (14, 14), EIGHT_WAY[0], corners, 0.25, 1.0)
     world, start = map_of(board), board.free_cells[70]
     least = least_costs(board, start)

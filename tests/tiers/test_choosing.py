@@ -11,7 +11,6 @@ import pytest
 import wayscope as ws
 from tests.support.commands import WAYSCOPE, in_child, wayscope
 from wayscope.agents.runner import run_agents
-from wayscope.base.compiled import tiers
 from wayscope.base.compiled.tiers import AUTO, COMPILED, INTERPRETED, Kernel, using_tier
 from wayscope.search.best_first import best_first
 
@@ -48,14 +47,14 @@ def new_user(tmp_path):
     return {"WAYSCOPE_KERNELS": AUTO, "XDG_CACHE_HOME": cache, "WIN_PD_OVERRIDE_LOCAL_APPDATA": cache}
 
 
-@pytest.mark.parametrize("words", ["solve castle-road", "run corridor", "race marsh-race"])
+@pytest.mark.parametrize("words", ["solve castle-road", "run crossroads", "race marsh-race"])
 def test_small_work_never_imports_numba_and_says_that_it_was_interpreted(words, new_user):
     ran = in_child(*WAYSCOPE, *words.split(), PYTHONPROFILEIMPORTTIME="1", **new_user)
     assert "numba" not in {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
     assert (ran.status, "interpreted" in ran.out) == (0, True)
 
 
-@pytest.mark.parametrize("words", ["solve castle-road", "run corridor", "race marsh-race"])
+@pytest.mark.parametrize("words", ["solve castle-road", "run crossroads", "race marsh-race"])
 def test_a_compiled_time_is_not_marked(words):
     assert "interpreted" not in wayscope(*words.split()).out
 
@@ -68,7 +67,7 @@ def test_long_work_changes_over_between_slices_and_does_not_restart(place, new_u
     cost, expanded, interpreted, slices = json.loads(ran.out)
     assert (cost, expanded, interpreted, ran.err) == (598, 300 * 300, True, "")
     assert min(slices) >= 0
-    assert max(slices) >= tiers.INTERPRETED_SLOWDOWN * slices[0] > 0
+    assert max(slices) > 20 * slices[0] > 0  # interpreted slices are far shorter
 
 
 def test_interpreting_does_not_count_against_the_time_limit(monkeypatch):
@@ -125,7 +124,7 @@ import wayscope as ws
 from wayscope.base.compiled.variant import Variant
 Variant.compile = None
 for name in {told["algorithms"]}:
-    ws.solve(ws.load("greedy-trap", moves=8), algorithm=name)
+    ws.solve(ws.load("hedge-maze", moves=8), algorithm=name)
 for name in {told["planners"]}:
     ws.run(ws.load("crossroads", grid="hex"), planner=name)
 """

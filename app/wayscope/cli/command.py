@@ -7,9 +7,10 @@ from importlib import import_module
 from types import ModuleType
 
 from wayscope.base.settings import Settings
+from wayscope.cli.interrupts import exiting_on_ctrl_c
 
 # Exit statuses.
-DONE, UNSOLVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+DONE, UNSOLVED, BAD_INPUT = 0, 1, 2
 
 
 @dataclass(frozen=True)
@@ -44,4 +45,5 @@ class Command:
 
     @property
     def _code(self) -> ModuleType:
-        return import_module(f"wayscope.cli.commands.{self.module}")
+        with exiting_on_ctrl_c():
+            return import_module(f"wayscope.cli.commands.{self.module}")

@@ -8,10 +8,11 @@ from contextlib import suppress
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import exit_at_once
 from wayscope.base.version import __version__
-from wayscope.cli.command import BAD_INPUT, INTERRUPTED, Report
+from wayscope.cli.command import BAD_INPUT, Report
 from wayscope.cli.commands import WINDOW
 from wayscope.cli.console import complain, say
 from wayscope.cli.flags import settings_from
+from wayscope.cli.interrupts import INTERRUPTED
 from wayscope.cli.parsing import help_for, parse_flags, split_command, values_of
 from wayscope.cli.plugin_advice import with_plugin_advice
 

@@ -76,6 +76,14 @@ class Lens:
         """The cells that lead to the one that `event` expands. They are joined by straight lines."""
         return replay.route_to(int(replay.trace.states[event]))
 
+    def route_events(self, event: int) -> Ints:
+        """The events that closed the states up to the one that `event` closes. None, if a cell has only one state."""
+        return np.empty(0, np.int64)
+
+    def arrival_of(self, replay: "Replay", route: Ints) -> int:
+        """The event that closed the last state of a route to the goal. Most searches end at their first."""
+        return int(replay.trace.step_ends[-2])
+
     def aim(self, replay: "Replay", goal: int) -> tuple[int, bool]:
         """The cell that h is measured to in the current step, and whether it is measured from there instead."""
         return goal, False

@@ -6,10 +6,8 @@ own state, which is closed.
 
 import numpy as np
 
-from wayscope.search.pareto.story import FrontLens
 from wayscope.search.replay import LATEST_CLOSED, OPEN, Replay
 from wayscope.search.result import Result
-from wayscope.search.timed.lens import TimedLens
 from wayscope.search.trace import NO_EVENT
 from wayscope.world.grid import Ints
 
@@ -42,7 +40,7 @@ class ShownStates:
 def _route_events(replay: Replay, result: Result) -> Ints:
     """The events that closed the states of the route found, or of the route so far."""
     trace, event = replay.trace, replay.current_event
-    if not isinstance(trace.lens, TimedLens | FrontLens) or event == NO_EVENT:
+    if event == NO_EVENT:
         return np.empty(0, np.int64)
     if replay.at_end:
         if result.status != "found" or not trace.complete:

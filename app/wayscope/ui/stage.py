@@ -19,6 +19,7 @@ from wayscope.ui.worker import Worker
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
 PROGRESS_HEIGHT = 34
+COMPILING = "Compiling faster code, just this once…"
 
 
 class Key(NamedTuple):
@@ -69,9 +70,12 @@ def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: W
 
 def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
     painter, theme = gui.painter, gui.theme
-    text, width = doing.format(done=worker.progress.done), 460
+    text = doing.format(done=worker.progress.done)
+    width = 460
     if worker.awaits_compiler:
-        text, width = f"{text}. Compiling faster code, just this once…", 640
+        width = 640
+        both = f"{text}. {COMPILING}"
+        text = both if painter.width_of(both) <= min(width, foot.width) - 160 else COMPILING
     rect = Rect(0, 0, min(width, foot.width), PROGRESS_HEIGHT).move_to(center=foot.center)
     painter.box(rect, theme.panel, theme.border, 17)
     track = Rect(rect.x + 16, rect.centery - 2, 44, 4)

@@ -53,10 +53,6 @@ class TimedLens(Lens, ABC):
         _, ended = self._lives
         return ended[lineage(self.states, int(self.trace.notes[event]))]
 
-    def arrival_of(self, replay: Replay, route: Ints) -> int:
-        """The event that closed the last state of a route to the goal. The search ends at its first."""
-        return int(self.trace.step_ends[-2])
-
     def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
         opened, ended = self._lives
         numbers = np.flatnonzero((opened < replay.events_done) & (ended >= replay.events_done))
