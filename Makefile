@@ -10,13 +10,16 @@ CANDIDATES := python3 python python3.13 python3.12 python3.11 python3.14
 PYTHON ?= $(shell for python in $(CANDIDATES); do \
 	$$python -B -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && break; done)
 
-.PHONY: run test lint bench clean
+.PHONY: run test quick lint bench clean
 
 run: $(VENV)/runnable
 	$(BIN)/python main.py $(ARGS)
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+quick: $(VENV)/installed
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal --quick $(ARGS)
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .

@@ -23,6 +23,19 @@ settings.register_profile("quick", derandomize=True, database=None, deadline=Non
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--quick", action="store_true", help="one case of each test, without the tests marked slow")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
+    if config.getoption("--quick"):
+        first_cases = {}
+        for item in items:
+            if not item.get_closest_marker("slow"):
+                first_cases.setdefault((item.parent, item.originalname), item)
+        items[:] = first_cases.values()
+
+
 @pytest.fixture(autouse=True)
 def user_folders(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Path:
     """Empty config and state folders, so that no test reads or writes the real ones."""

@@ -16,6 +16,8 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX signals, pipes or terminals")
 
 ENDLESS_ROWS = 20_000

@@ -4,10 +4,14 @@ import ast
 import re
 from collections import defaultdict
 
+import pytest
+
 from tests.support.commands import REPOSITORY
 from wayscope.draw.icons import icon_sprite
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
+
+pytestmark = pytest.mark.slow
 
 DRAWN_SAMPLES = {"cell", "outline", "hatch", "line", "dots", "ring"}  # of the legend, which draws these itself
 HOLDS_AN_ICON = re.compile(r"(\w+_)?icons?|logo|sample", re.IGNORECASE)

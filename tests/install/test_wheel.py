@@ -3,7 +3,11 @@
 import os
 import sys
 
+import pytest
+
 from tests.support.commands import REPOSITORY, in_child
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_installed_wheel_works_from_any_folder(tmp_path):

@@ -14,6 +14,8 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 
+pytestmark = pytest.mark.slow
+
 STUDIES = ("open-lists", "algorithms", "crowds")
 
 

@@ -11,6 +11,8 @@ from wayscope.lab.reading import load_study
 from wayscope.lab.running import run_study
 from wayscope.lab.schedule import schedule_of
 
+pytestmark = pytest.mark.slow
+
 SEARCHES = ("Dijkstra", "Greedy", "A* Manhattan", "A* Euclidean", "A* octile")
 SCHEMES = ("Cooperative", "Non-cooperative", "Competitive")
 SLACK = 1 + 1e-6

@@ -25,7 +25,7 @@ from wayscope.lab.reading import load_study
 from wayscope.lab.running import Watcher, run_study
 from wayscope.lab.schedule import schedule_of
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="they send signals")]
 
 ROOM = "type octile\nheight 6\nwidth 8\nmap\n" + "........\n..@@@...\n" * 3
 STUDY = """

@@ -16,6 +16,8 @@ from wayscope.lab.redaction import without_folders
 from wayscope.plugins.catalogue import unload_all
 from wayscope.ui.lab.page import tally_in
 
+pytestmark = pytest.mark.slow
+
 STUDY = "maps: [maps/open.map]\ncross: {weight: [1, 2]}\ncharts: [{y: expanded, x: weight}]\n"
 RELEASE_1 = Path(__file__).parent / "samples" / "release-1"
 

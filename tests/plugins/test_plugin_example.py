@@ -20,6 +20,8 @@ from wayscope.lab.schedule import schedule_of
 from wayscope.plugins.catalogue import unload_all
 from wayscope.search.algorithms import ALGORITHMS
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_example_is_right_on_every_grid():
     ws.load_plugin(EXAMPLE)

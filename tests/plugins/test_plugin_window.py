@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 import wayscope as ws
 from tests.support.plugins import written
 from tests.support.window import Window
@@ -10,6 +12,8 @@ from wayscope.editor import scribe
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.trace import NO_EVENT
 from wayscope.ui.search.open_table import next_out
+
+pytestmark = pytest.mark.slow
 
 CODE = """
     @ws.algorithm("east")

@@ -14,6 +14,8 @@ from wayscope.agents.runner import run_agents
 from wayscope.base.compiled.tiers import AUTO, COMPILED, INTERPRETED, Kernel, using_tier
 from wayscope.search.best_first import best_first
 
+pytestmark = pytest.mark.slow
+
 # The search goes on, however slow this machine, until the child has compiled it.
 LONG_SEARCH = """
 import json, sys, time
@@ -124,7 +126,7 @@ import wayscope as ws
 from wayscope.base.compiled.variant import Variant
 Variant.compile = None
 for name in {told["algorithms"]}:
-    ws.solve(ws.load("hedge-maze", moves=8), algorithm=name)
+    ws.solve(ws.load("macgregor-pocket", moves=8), algorithm=name)
 for name in {told["planners"]}:
     ws.run(ws.load("crossroads", grid="hex"), planner=name)
 """

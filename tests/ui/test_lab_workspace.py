@@ -19,6 +19,8 @@ from wayscope.ui.actions import ACTIONS
 from wayscope.ui.lab.choices import Choices, is_runnable
 from wayscope.ui.status_line import news_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def open_lab(small_lab, show, monkeypatch):

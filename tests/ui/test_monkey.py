@@ -18,6 +18,8 @@ from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.world.grid_names import GRIDS
 
+pytestmark = pytest.mark.slow
+
 STARTS = [*product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")), ("square", "Ctrl+4")]
 MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 600)) // len(STARTS))
 FIRST_SEED = int(os.environ.get("WAYSCOPE_MONKEY_SEED", 0))

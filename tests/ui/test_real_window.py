@@ -12,6 +12,8 @@ from tests.support.commands import REPOSITORY, in_child
 from tests.support.window import blank_map
 from wayscope.formats.loading import open_map
 
+pytestmark = pytest.mark.slow
+
 MAIN = (sys.executable, REPOSITORY / "main.py")
 PATIENCE_SECONDS = 120  # only so that a hang ends
 
