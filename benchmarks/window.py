@@ -21,7 +21,8 @@ from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
 from wayscope.formats.scenario import read_scenario
 from wayscope.ui.app import App
-from wayscope.ui.input import LEFT, MIDDLE, ON_MAC
+from wayscope.ui.chords import ON_MAC
+from wayscope.ui.input import LEFT, MIDDLE
 from wayscope.ui.launch import FRAME_SECONDS, SWITCH_SECONDS
 from wayscope.world.map import Map
 
