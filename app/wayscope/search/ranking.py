@@ -66,8 +66,8 @@ def state_of(key: Key) -> int:
 
 @helper
 def next_move(moves: int, first_move: int) -> int:
-    """Of the moves that are left, each a bit, the one to try now: from `first_move` on, and then those before it."""
-    later = moves >> first_move << first_move
+    """Of the moves that are left, each a bit, the one to try now: from `first_move` on, those before it, a wait."""
+    later = (moves & 0xFF) >> first_move << first_move
     return lowest_bit(later if later else moves)
 
 
