@@ -111,7 +111,7 @@ def _use_window(desk: Any, began: float, then: str) -> Iterator[None]:
 def _choices_on(world: Any, of_planner: bool) -> Iterator[tuple[str, Any]]:
     from wayscope.agents.planners import PLANNERS
     from wayscope.agents.schemes import with_planning
-    from wayscope.editor.roster import with_agent_changed
+    from wayscope.editor.edits.agents import with_agent_changed
     from wayscope.search.algorithms import ALGORITHMS
     from wayscope.world.agent import Method
 

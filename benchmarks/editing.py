@@ -15,11 +15,11 @@ import pygame
 import wayscope as ws
 from benchmarks.cold_start import USER_FOLDERS
 from benchmarks.window import Script, button_event, frame_times, print_frames, wander
-from wayscope.editor import shapes
-from wayscope.editor.charging import ChargePaint
 from wayscope.editor.document import Document
-from wayscope.editor.paints import WALL_PAINT, Paint, painted
-from wayscope.editor.roster import with_new_agent
+from wayscope.editor.edits.agents import with_new_agent
+from wayscope.editor.edits.resource_edits import ChargePaint
+from wayscope.editor.tools import shapes
+from wayscope.editor.tools.paints import WALL_PAINT, Paint, painted
 from wayscope.formats.config import load_settings
 from wayscope.ui.app import App
 from wayscope.ui.input import LEFT

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
-from wayscope.search.method import parse_method
+from wayscope.search.config import parse_method
 from wayscope.search.solver import find_route
 
 MAPS = ("arena", "den520d", "maze512-32-9")

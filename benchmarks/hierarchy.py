@@ -10,8 +10,8 @@ import numpy as np
 
 import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
+from wayscope.search.algorithms.hpa.abstract_graph import hierarchy_of
 from wayscope.search.driver import Budget
-from wayscope.search.hierarchy.graph import hierarchy_of
 
 SIDE, CLUSTER, REPEATS, EDITS = 512, 10, 3, 200
 TARGET_RATIO, TARGET_EXCESS, TARGET_MEND_MS = 5, 0.06, 5

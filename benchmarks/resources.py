@@ -8,7 +8,7 @@ import numpy as np
 
 import wayscope as ws
 from wayscope.formats.scenario import Row, read_scenario
-from wayscope.world.refinement import refined
+from wayscope.world.resources.random import refined
 
 LARGE, REPEATS = "orz701d", 7
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from wayscope.lab.results import RESULTS, read_rows
+from wayscope.lab.run.results import RESULTS, read_rows
 
 STUDY = """
 maps: [{{generate: random, size: 16}}]

@@ -16,13 +16,12 @@ import pygame
 from wayscope.base.folders import bundled
 from wayscope.base.settings import Settings
 from wayscope.editor.document import Document
-from wayscope.editor.roster import with_new_agent
+from wayscope.editor.edits.agents import with_new_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
 from wayscope.formats.scenario import read_scenario
 from wayscope.ui.app import App
-from wayscope.ui.chords import ON_MAC
-from wayscope.ui.input import LEFT, MIDDLE
+from wayscope.ui.input import LEFT, MIDDLE, ON_MAC
 from wayscope.ui.launch import FRAME_SECONDS, SWITCH_SECONDS
 from wayscope.world.map import Map
 

@@ -11,10 +11,10 @@ from wayscope.base.version import __version__
 
 if TYPE_CHECKING:
     from wayscope.agents.plan import AgentPlan, Plan
-    from wayscope.agents.race import Race, Racer
     from wayscope.api import export, load, race, run, save, solve, solve_many
     from wayscope.plugins.catalogue import load_plugin
     from wayscope.plugins.decorators import algorithm, heuristic, planner
+    from wayscope.race.race import Race, Racer
     from wayscope.replanner import Replanner
     from wayscope.search.result import Result
     from wayscope.warming import warm

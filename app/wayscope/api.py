@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from wayscope.agents.plan import Plan
-from wayscope.agents.race import Race, run_race
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
@@ -18,15 +17,16 @@ from wayscope.base.prose import counted
 from wayscope.formats.exporting import Exported, export_map
 from wayscope.formats.loading import as_path, open_map
 from wayscope.formats.saving import save_map
+from wayscope.race.race import Race, run_race
 from wayscope.search.batch import JOBS, find_routes
+from wayscope.search.config import checked_method, overridden
 from wayscope.search.driver import Budget, read_seed, read_time_limit
-from wayscope.search.method import checked_method, overridden
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
 from wayscope.world.agent import Agent, Method, default_name
 from wayscope.world.grid import Cell, Ints
-from wayscope.world.layers import checked_rates
 from wayscope.world.map import Map
+from wayscope.world.resources.arrays import checked_rates
 
 FileName = str | os.PathLike[str]
 

@@ -10,9 +10,9 @@ from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.limits import MAX_COST, MIN_COST, TIME_LIMIT_SECONDS
 from wayscope.base.parameters import as_number
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import algorithm_of, checked_method
 from wayscope.search.driver import Budget, read_time_limit
-from wayscope.search.memory import Memory
-from wayscope.search.method import algorithm_of, checked_method
+from wayscope.search.problem import Memory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route, free_cell_for
 from wayscope.world.agent import Method

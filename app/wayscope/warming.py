@@ -14,13 +14,13 @@ from wayscope.base.compiled.tiers import COMPILED, using_tier
 from wayscope.base.errors import WayscopeError, quoted, unknown
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import algorithm_of, parse_method, refusal_of
 from wayscope.search.driver import Budget
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import algorithm_of, parse_method, refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map

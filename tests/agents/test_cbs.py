@@ -16,10 +16,10 @@ from tests.support.boards import SHAPES, TERRAIN_SETS, board_of, map_of, shape_n
 from tests.support.commands import REPOSITORY
 from tests.support.joint import Walker, least_sum_of_costs
 from tests.support.reference import ROOT_2, Board, least_costs
-from wayscope.agents.crew import crew_of
-from wayscope.agents.job import Job
+from wayscope.agents.context import Job
+from wayscope.agents.instance import crew_of
 from wayscope.agents.plan import Plan
-from wayscope.agents.planners.cbs import search
+from wayscope.agents.planners.cbs.cbs import search
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MEGABYTE

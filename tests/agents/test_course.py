@@ -9,12 +9,12 @@ import pytest
 
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape_name
-from wayscope.agents.course import Course
 from wayscope.agents.incidents import Incident, explained, incidents_at
+from wayscope.agents.replanning import Course
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
-from wayscope.editor.paints import WALL_PAINT, painted
-from wayscope.editor.roster import scattered, with_agent_changed
+from wayscope.editor.edits.agents import scattered, with_agent_changed
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.formats.loading import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.world.regions import largest_free_region

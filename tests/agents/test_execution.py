@@ -9,9 +9,9 @@ import wayscope as ws
 from tests.support.boards import SHAPES, map_of, random_problem, shape_name
 from tests.support.reference import Board, Cell
 from tests.support.traffic import are_compatible, collide, crowd_on, paths_of, planned, with_trips
-from wayscope.agents.crew import crew_of
-from wayscope.agents.execution import Execution
-from wayscope.agents.job import Job
+from wayscope.agents.context import Job
+from wayscope.agents.executor import Execution
+from wayscope.agents.instance import crew_of
 from wayscope.search.driver import Budget
 
 

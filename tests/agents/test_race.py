@@ -10,12 +10,12 @@ import pytest
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape_name
 from tests.support.reference import astar_order
-from wayscope.agents.race import run_race
-from wayscope.agents.race_course import course_of
-from wayscope.agents.race_difference import describe, differences
-from wayscope.agents.race_verdict import verdict
 from wayscope.base.prose import plain
-from wayscope.search.method import method_text, parse_method
+from wayscope.race.difference import describe, differences
+from wayscope.race.progress import course_of
+from wayscope.race.race import run_race
+from wayscope.race.verdict import verdict
+from wayscope.search.config import method_text, parse_method
 from wayscope.world.agent import Agent, Method
 from wayscope.world.traps import Traps
 

@@ -11,9 +11,9 @@ from tests.support.boards import SHAPES, map_of, shape_name
 from tests.support.referee import conflicts_of
 from tests.support.reference import Board
 from wayscope.agents import runner, validator
-from wayscope.agents.job import Attempt
+from wayscope.agents.context import Attempt
+from wayscope.agents.plan import Tracks
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.tracks import Tracks
 
 
 def wander(board, dice):

@@ -16,7 +16,7 @@ from tests.support.commands import REPOSITORY, wayscope
 from wayscope.cli.commands import WINDOW
 from wayscope.cli.parsing import parse_flags, split_command
 from wayscope.formats.native.read import map_from_text
-from wayscope.lab.reading import load_study
+from wayscope.lab.spec.reading import load_study
 
 ARENA = "type octile\nheight 2\nwidth 4\nmap\n.T..\n....\n"
 

@@ -8,7 +8,7 @@ from tests.support.commands import wayscope
 from wayscope.formats.loading import open_map
 from wayscope.world.generators import GENERATORS
 from wayscope.world.grid import Grid
-from wayscope.world.refinement import SCENARIOS, refined
+from wayscope.world.resources.random import SCENARIOS, refined
 
 
 def generate(*flags):

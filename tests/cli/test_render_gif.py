@@ -10,8 +10,8 @@ from PIL import Image, ImageSequence
 
 from tests.support.commands import wayscope
 from wayscope import load
-from wayscope.draw.gif import GifWriter
-from wayscope.draw.search_picture import SearchFilm
+from wayscope.draw.export.gif import GifWriter
+from wayscope.draw.export.search import SearchFilm
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method

@@ -12,7 +12,7 @@ import pytest
 import wayscope as ws
 from tests.support.commands import PATIENCE_SECONDS, wayscope
 from tests.support.tiled_maps import layer, saved, tmx, walls_of
-from wayscope.editor.paints import WALL_PAINT, painted
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 
 WRITERS = ["convert bare.yaml", "generate maze --size 9x7 -o", "generate resources --map bare.yaml -o"]
 

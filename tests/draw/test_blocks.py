@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support.pictures import GRIDS, drawn, field, view_of
-from wayscope.draw.scene import Scene
-from wayscope.search.lens import Blocks
+from wayscope.draw.map.scene import Scene
+from wayscope.search.trace.view import Blocks
 
 SIZE = 3
 

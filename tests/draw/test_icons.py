@@ -7,7 +7,7 @@ from collections import defaultdict
 import pytest
 
 from tests.support.commands import REPOSITORY
-from wayscope.draw.icons import icon_sprite
+from wayscope.draw.primitives.icons import icon_sprite
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 

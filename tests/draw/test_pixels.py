@@ -6,12 +6,12 @@ import pytest
 
 import wayscope as ws
 from tests.support.pictures import AREA, DARK, GRIDS, drawn, field, is_like, view_of
-from wayscope.draw.ground import LATEST, OPENED, PLAIN, floor_colour
-from wayscope.draw.rulers import draw_rulers
-from wayscope.draw.scene import Marks, Piece, Route, Scene, Values
-from wayscope.draw.search_scene import route_points
-from wayscope.draw.theme import THEMES, theme_named
-from wayscope.search.replay import OPEN
+from wayscope.draw.map.ground import LATEST, OPENED, PLAIN, floor_colour
+from wayscope.draw.map.rulers import draw_rulers
+from wayscope.draw.map.scene import Marks, Piece, Route, Scene, Values
+from wayscope.draw.primitives.theme import THEMES, theme_named
+from wayscope.draw.scenes.search import route_points
+from wayscope.search.trace.replay import OPEN
 from wayscope.world.terrain import WALL
 
 on_every_grid = pytest.mark.parametrize(("grid", "layout"), GRIDS)

@@ -5,7 +5,7 @@ import pytest
 from pygame import Rect
 
 from tests.support.pictures import AREA, GRIDS, field, view_of
-from wayscope.draw.view import Camera
+from wayscope.draw.map.view import Camera
 
 pytestmark = pytest.mark.parametrize(("grid", "layout"), GRIDS)
 

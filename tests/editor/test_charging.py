@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.editor import charging
-from wayscope.editor.charging import ChargePaint
-from wayscope.editor.paints import eraser_for, painted
+from wayscope.editor.edits import resource_edits as charging
+from wayscope.editor.edits.resource_edits import ChargePaint
+from wayscope.editor.tools.paints import eraser_for, painted
 from wayscope.formats.loading import map_from_text, map_to_text
 from wayscope.world.agent import Agent, Method
-from wayscope.world.charges import Charges, Outcome
 from wayscope.world.map import Map
-from wayscope.world.resources import Resource
+from wayscope.world.resources.charges import Charges, Outcome
+from wayscope.world.resources.resource import Resource
 
 SURE = (Outcome((3.0,)),)
 RISKY = (Outcome((1.0,), (0.25,)), Outcome((6.0, 0.0), (0.5, 0.1, 0.2)))

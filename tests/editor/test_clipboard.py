@@ -8,15 +8,14 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.draw.projection import projection_of
-from wayscope.editor.area import Box, combined
-from wayscope.editor.clearing import LAYERS, cleared, contents
-from wayscope.editor.clipboard import Clip
+from wayscope.draw.map.projection import projection_of
 from wayscope.editor.document import Document
-from wayscope.editor.paints import STOCK, WALL_PAINT, painted
-from wayscope.editor.picking import paints_at
-from wayscope.editor.resizing import anchored_box, resized
-from wayscope.editor.selector import Move, Paste, Selector
+from wayscope.editor.edits.clearing import LAYERS, cleared, contents
+from wayscope.editor.edits.resizing import anchored_box, resized
+from wayscope.editor.tools.area import Box, combined
+from wayscope.editor.tools.clipboard import Clip
+from wayscope.editor.tools.paints import STOCK, WALL_PAINT, painted, paints_at
+from wayscope.editor.tools.selector import Move, Paste, Selector
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent

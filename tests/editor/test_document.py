@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from tests.support.boards import map_of, problems
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.document import Document
-from wayscope.editor.paints import WALL_PAINT
-from wayscope.editor.roster import EndDrag, with_new_agent
-from wayscope.editor.tools import BRUSH, LINE, TOOLS, Nib, Stroke
+from wayscope.editor.edits.agents import EndDrag, with_new_agent
+from wayscope.editor.tools.paints import WALL_PAINT
+from wayscope.editor.tools.tools import BRUSH, LINE, TOOLS, Nib, Stroke
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid_names import GRIDS

@@ -5,11 +5,11 @@ import pytest
 
 import wayscope as ws
 from tests.support.tiled_maps import layer, saved, tmx, walls_of
-from wayscope.editor.area import Box
-from wayscope.editor.paints import WALL_PAINT, painted
-from wayscope.editor.reimport import merged, saved_rules
-from wayscope.editor.resizing import resized
-from wayscope.editor.terrains import with_terrain, without_terrain
+from wayscope.editor.edits.resizing import resized
+from wayscope.editor.edits.terrains import with_terrain, without_terrain
+from wayscope.editor.files.reimport import merged, saved_rules
+from wayscope.editor.tools.area import Box
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import open_map
 from wayscope.world.terrain import Legend, Terrain

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.editor.paints import WALL_PAINT, is_same_paint, painted, terrains_on_offer, title_of
-from wayscope.editor.roster import with_an_agent
+from wayscope.editor.edits.agents import with_an_agent
+from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, painted, terrains_on_offer, title_of
 from wayscope.world.agent import Agent
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.map import Map

@@ -5,10 +5,10 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from wayscope.editor.charging import ChargePaint
 from wayscope.editor.document import Document
-from wayscope.editor.paints import WALL_PAINT, painted
+from wayscope.editor.edits.resource_edits import ChargePaint
 from wayscope.editor.patch import LayerPatch, Patch
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.world.map import Map
 from wayscope.world.traps import Trap
 

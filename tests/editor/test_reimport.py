@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support.tiled_maps import chunked, saved, tmx, walls_of
-from wayscope.editor.reimport import merged
+from wayscope.editor.files.reimport import merged
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.world.agent import Agent

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 
 from tests.support.boards import SHAPES, board_of, map_of, problems, shape_name
-from wayscope.editor import shapes
-from wayscope.editor.paints import WALL_PAINT, painted
+from wayscope.editor.tools import shapes
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.world.map import Map
 from wayscope.world.regions import largest_free_region, regions
 from wayscope.world.traps import Trap

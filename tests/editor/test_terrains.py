@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.editor.paints import painted, terrains_on_offer
-from wayscope.editor.terrains import read_terrain, with_terrain, without_terrain
+from wayscope.editor.edits.terrains import read_terrain, with_terrain, without_terrain
+from wayscope.editor.tools.paints import painted, terrains_on_offer
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 

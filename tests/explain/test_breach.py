@@ -13,7 +13,7 @@ import wayscope as ws
 from tests.support.boards import SHAPES, map_of, shape_name
 from tests.support.reference import Board, least_costs
 from wayscope.base.errors import WayscopeError
-from wayscope.explain.breach import find_breach
+from wayscope.explain.why_not.breach import find_breach
 from wayscope.search.driver import Budget
 
 

@@ -13,11 +13,11 @@ import wayscope as ws
 from tests.support.boards import map_of, problems
 from tests.support.charged import charged
 from wayscope.base.prose import plain
-from wayscope.explain.comparison import compare
-from wayscope.explain.expected import Filler
-from wayscope.explain.measures import LENGTH, WAITS, aim_of
-from wayscope.explain.sketch import Sketch, legal_runs
-from wayscope.explain.verdict import obstacles, overlooked, verdict
+from wayscope.explain.why_not.comparison import compare
+from wayscope.explain.why_not.expected import Filler
+from wayscope.explain.why_not.measures import LENGTH, WAITS, aim_of
+from wayscope.explain.why_not.sketch import Sketch, legal_runs
+from wayscope.explain.why_not.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method

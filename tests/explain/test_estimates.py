@@ -13,8 +13,8 @@ from wayscope.base.prose import plain
 from wayscope.explain.estimates import estimates_for
 from wayscope.explain.tightness import CAVEATS, finding, meaning, tightness_of
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import parse_method
 from wayscope.search.driver import Budget, Unfinished
-from wayscope.search.method import parse_method
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent
 from wayscope.world.map import Map

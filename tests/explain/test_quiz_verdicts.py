@@ -8,8 +8,8 @@ from wayscope.base.prose import plain
 from wayscope.explain.happenings import expansions
 from wayscope.explain.quiz import BY_CHANCE, NO_CHOICE, OVER, Puzzle, puzzle_at
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 ROWS = (".......", "..###..", "....#..", "..###..", ".......")

@@ -10,8 +10,8 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import wayscope
-from wayscope.editor.area import Box
-from wayscope.editor.resizing import resized
+from wayscope.editor.edits.resizing import resized
+from wayscope.editor.tools.area import Box
 from wayscope.formats.loading import bundled_maps, map_from_text, map_to_text
 from wayscope.formats.native.write import map_to_bytes
 from wayscope.world.agent import Agent

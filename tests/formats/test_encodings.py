@@ -6,7 +6,7 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import WAYSCOPE, in_child, wayscope
-from wayscope.formats.source import HEAD_BYTES
+from wayscope.formats.parsing.source import HEAD_BYTES
 
 MAP = "name: Café – 5 €\nterrain: |\n  .#\n  ..\n"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import wayscope as ws
-from wayscope.agents.judging import judge_plan
+from wayscope.agents.imported_plan import judge_plan
 from wayscope.base.folders import bundled
 from wayscope.formats.config import load_settings
 from wayscope.formats.plans import read_plan

@@ -3,7 +3,7 @@
 import pytest
 
 import wayscope as ws
-from wayscope.editor import charging
+from wayscope.editor.edits import resource_edits as charging
 from wayscope.formats.native.read import map_from_text
 
 MAP = """\

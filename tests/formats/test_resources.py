@@ -11,7 +11,7 @@ import wayscope as ws
 from tests.support.commands import wayscope
 from wayscope.formats.loading import map_from_text, map_to_text
 from wayscope.formats.native.packing import packed_lines
-from wayscope.world.charges import Outcome
+from wayscope.world.resources.charges import Outcome
 from wayscope.world.scorer import score
 
 CASES = yaml.safe_load((Path(__file__).parents[1] / "cases" / "resources.yaml").read_text())

@@ -3,10 +3,10 @@
 import pytest
 
 from wayscope.base.errors import WayscopeError
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.yaml_tree import parse_yaml
 from wayscope.formats.plans import plan_from
 from wayscope.formats.scenario import read_scenario
-from wayscope.formats.source import Source
-from wayscope.formats.yaml_tree import parse_yaml
 
 
 def scenario_ending_in(row, folder):

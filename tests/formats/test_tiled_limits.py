@@ -12,7 +12,7 @@ from tests.support.tiled_maps import chunked, layer, objects, point, saved, tmx
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.exporting import export_map
 from wayscope.formats.loading import open_map
-from wayscope.formats.tiled.tile_data import zstd
+from wayscope.formats.tiled.parsing.tile_data import zstd
 
 
 def packed(name, compress):

@@ -15,12 +15,12 @@ import pytest
 from tests.support.tiled_maps import TILESET, chunked, layer, objects, point, saved, tmx, walls_of
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import open_map
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.saving import save_map
-from wayscope.formats.source import Source
 from wayscope.formats.tiled.guessing import wall_candidates
 from wayscope.formats.tiled.model import ID_BITS
-from wayscope.formats.tiled.parse import parse_tiled
-from wayscope.formats.tiled.tile_data import zstd
+from wayscope.formats.tiled.parsing.parse import parse_tiled
+from wayscope.formats.tiled.parsing.tile_data import zstd
 
 GROUND = layer("Ground", "1230 1141 3311")
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wayscope.base.errors import WayscopeError
-from wayscope.formats import yaml_tree
 from wayscope.formats.loading import map_from_text, open_map
+from wayscope.formats.parsing import yaml_tree
 from wayscope.world.agent import Agent, Method
 
 SAMPLE = (Path(__file__).parent / "samples" / "format-1-plain.yaml").read_text(encoding="utf-8")

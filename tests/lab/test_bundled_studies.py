@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.commands import wayscope
 from wayscope.agents.planners import PLANNERS
-from wayscope.lab.reading import load_study
-from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.summary import Summary
+from wayscope.lab.report.summary import Summary
+from wayscope.lab.run.results import RESULTS, read_rows
+from wayscope.lab.spec.reading import load_study
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS

@@ -10,9 +10,9 @@ from tests.support.commands import wayscope
 from tests.support.studies import run_text, study_of
 from wayscope.base.spreadsheets import BLOCK_BYTES, csv_for_excel
 from wayscope.formats.plans import read_plan
-from wayscope.lab.results import read_rows
-from wayscope.lab.running import Watcher, run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.results import read_rows
+from wayscope.lab.run.running import Watcher, run_study
+from wayscope.lab.run.schedule import schedule_of
 
 STUDY = "maps: [{generate: random, size: 8, name: Forêt}]\nqueries: 2\n"
 MAP = "terrain: |\n  ...\n  ...\nagents: [{name: Zoë, start: [0, 0], goal: [2, 1]}]\n"

@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.commands import wayscope
 from tests.support.studies import rows_in
-from wayscope.lab.reading import load_study
-from wayscope.lab.running import run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.running import run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 
 pytestmark = pytest.mark.slow
 

@@ -11,9 +11,8 @@ from PIL import Image
 from wayscope.lab.report.chart_files import chart_names
 from wayscope.lab.report.plots.charts import caption_of, chart_file, figure_of
 from wayscope.lab.report.plots.scales import value_scale
-from wayscope.lab.sample import Spread
-from wayscope.lab.study import Chart
-from wayscope.lab.summary import Panel, Series
+from wayscope.lab.report.summary import Panel, Series, Spread
+from wayscope.lab.spec.study import Chart
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

@@ -9,11 +9,11 @@ import pytest
 import yaml
 
 from wayscope.base.version import __version__
-from wayscope.lab.reading import load_study
 from wayscope.lab.report.endings import Endings
 from wayscope.lab.report.page import write_report
-from wayscope.lab.running import run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.running import run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 
 STUDY = {
     "study": 1,

@@ -3,11 +3,10 @@
 import pytest
 
 from wayscope.base.prose import plain
-from wayscope.lab.display import label_named, look_of, shown
-from wayscope.lab.findings import findings_of
-from wayscope.lab.sample import Spread
-from wayscope.lab.study import Chart
-from wayscope.lab.summary import Panel, Series
+from wayscope.lab.report.display import label_named, look_of, shown
+from wayscope.lab.report.findings import findings_of
+from wayscope.lab.report.summary import Panel, Series, Spread
+from wayscope.lab.spec.study import Chart
 
 
 def said(lines, y="expanded", average="median", count=9, reach=1):

@@ -5,10 +5,10 @@ from filelock import FileLock
 
 from tests.support.studies import rows_in, rows_of, run_text, study_of, untimed
 from wayscope import WayscopeError
-from wayscope.lab.reading import load_study
-from wayscope.lab.results import read_rows
-from wayscope.lab.running import Watcher, run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.results import read_rows
+from wayscope.lab.run.running import Watcher, run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 
 STUDY = """\
 maps: [{generate: random, size: 12}]

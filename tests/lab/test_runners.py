@@ -19,11 +19,11 @@ import psutil
 import pytest
 
 from tests.support.commands import PATIENCE_SECONDS, REPOSITORY, WAYSCOPE, wayscope
-from wayscope.lab import batching, cluster
-from wayscope.lab.pool import local_pool
-from wayscope.lab.reading import load_study
-from wayscope.lab.running import Watcher, run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run import batching, cluster
+from wayscope.lab.run.pool import local_pool
+from wayscope.lab.run.running import Watcher, run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="they send signals")]
 
@@ -80,7 +80,7 @@ def pool_workers(parent):
     workers = []
     for child in psutil.Process(parent).children():
         with suppress(psutil.NoSuchProcess):
-            workers += [child] * ("wayscope.lab.pool_worker" in child.cmdline())
+            workers += [child] * ("wayscope.lab.run.pool_worker" in child.cmdline())
     return workers
 
 

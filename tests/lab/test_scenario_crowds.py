@@ -8,8 +8,8 @@ import pytest
 import wayscope as ws
 from tests.support.commands import wayscope
 from tests.support.studies import rows_in, rows_of, study_of
-from wayscope.lab.schedule import schedule_of
-from wayscope.ui.lab.opening import map_of
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.ui.workspaces.lab.opening import map_of
 
 DIAGONALLY = pytest.approx(2 * math.sqrt(2))
 CROWD = "{maps: [open.map], queries: 1, settings: {planner: cbs, agents: 1}}"

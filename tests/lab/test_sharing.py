@@ -11,10 +11,10 @@ import pytest
 from tests.support.commands import WAYSCOPE, in_child, wayscope
 from tests.support.plugins import EXAMPLE, written
 from tests.support.studies import rows_in, run_text
-from wayscope.lab.reading import load_study
-from wayscope.lab.redaction import without_folders
+from wayscope.lab.run.redaction import without_folders
+from wayscope.lab.spec.reading import load_study
 from wayscope.plugins.catalogue import unload_all
-from wayscope.ui.lab.page import tally_in
+from wayscope.ui.workspaces.lab.page import tally_in
 
 pytestmark = pytest.mark.slow
 

@@ -8,10 +8,10 @@ import pytest
 from tests.support.commands import REPOSITORY
 from tests.support.studies import run_text, study_of
 from wayscope import WayscopeError
-from wayscope.lab.measures import MEASURES, RESERVED
-from wayscope.lab.reading import BUNDLED_ORDER, bundled_studies, load_study
-from wayscope.lab.vocabulary import _parameters, readers
-from wayscope.lab.writing import study_to_text, with_fitting_figures
+from wayscope.lab.spec.measures import MEASURES, RESERVED
+from wayscope.lab.spec.reading import BUNDLED_ORDER, bundled_studies, load_study
+from wayscope.lab.spec.vocabulary import _parameters, readers
+from wayscope.lab.spec.writing import study_to_text, with_fitting_figures
 
 MANUAL = (REPOSITORY / "docs" / "studies.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]

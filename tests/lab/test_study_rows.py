@@ -10,10 +10,10 @@ from tests.support.commands import wayscope
 from tests.support.reference import Board, least_costs
 from tests.support.studies import rows_in, rows_of, study_of
 from wayscope.base.compiled.clock import EXCUSED
-from wayscope.lab import measuring
-from wayscope.lab.results import read_rows
-from wayscope.lab.schedule import schedule_of
-from wayscope.lab.staging import staged
+from wayscope.lab.run import measuring
+from wayscope.lab.run.results import read_rows
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.run.staging import staged
 
 RANDOM = "maps: [{generate: random, size: 16}]\n"
 

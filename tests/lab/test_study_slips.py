@@ -5,8 +5,8 @@ import pytest
 from tests.support.studies import rows_of, run_text
 from wayscope import WayscopeError
 from wayscope.cli.main import main
-from wayscope.ui.lab.files import is_study
-from wayscope.ui.lab.inspector import worst_ending
+from wayscope.ui.workspaces.lab.files import is_study
+from wayscope.ui.workspaces.lab.inspector import worst_ending
 
 STUDY = "maps: [old-quarry]\nqueries: 1\n"
 NO_CHARTS = "charts: []\n"

@@ -4,9 +4,8 @@ import statistics
 
 import pytest
 
-from wayscope.lab.sample import KEPT, Sample
-from wayscope.lab.study import Chart, Ranks, Study, Table
-from wayscope.lab.summary import Summary
+from wayscope.lab.report.summary import KEPT, Sample, Summary
+from wayscope.lab.spec.study import Chart, Ranks, Study, Table
 
 
 def summary_of(rows, charts=(), tables=()):

@@ -10,9 +10,9 @@ from wayscope.base.prose import plain
 from wayscope.explain.ties import step_sentence
 from wayscope.formats.loading import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.method import refusal_of
-from wayscope.search.replay import Replay
+from wayscope.search.config import refusal_of
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 HEURISTICS = """

@@ -5,22 +5,22 @@ import pytest
 import wayscope as ws
 from tests.support.plugins import written
 from tests.support.window import Window
-from wayscope.agents.line_up import line_up
-from wayscope.draw.text import text_width
-from wayscope.lab.display import label_named, label_shown
-from wayscope.lab.reading import load_study
+from wayscope.draw.primitives.text import text_width
+from wayscope.lab.report.display import label_named, label_shown
 from wayscope.lab.report.page import write_report
-from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import run_study
-from wayscope.lab.schedule import schedule_of
-from wayscope.plugins.story import line_numbers
+from wayscope.lab.run.results import RESULTS, read_rows
+from wayscope.lab.run.running import run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
+from wayscope.plugins.narration import line_numbers
+from wayscope.race.line_up import line_up
 from wayscope.search.driver import Budget
-from wayscope.ui import filing
-from wayscope.ui.lab.page import Tally
-from wayscope.ui.method_form import algorithm_menu
-from wayscope.ui.race.recording import record
-from wayscope.ui.search.code_card import lit_line, rows_of
+from wayscope.ui.actions import file as filing
+from wayscope.ui.panels.solver_form import algorithm_menu
 from wayscope.ui.worker import Progress
+from wayscope.ui.workspaces.lab.page import Tally
+from wayscope.ui.workspaces.race.session import record
+from wayscope.ui.workspaces.search.code_card import lit_line, rows_of
 from wayscope.world.agent import Method
 
 CODE = """

@@ -14,9 +14,9 @@ from tests.support.commands import REPOSITORY, wayscope
 from tests.support.plugins import EXAMPLE, written
 from tests.support.referee import judge, random_crowd
 from tests.support.reference import least_costs
-from wayscope.lab.batching import rows_of
-from wayscope.lab.reading import load_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.batching import rows_of
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 from wayscope.plugins.catalogue import unload_all
 from wayscope.search.algorithms import ALGORITHMS
 

@@ -8,10 +8,10 @@ import wayscope as ws
 from tests.support.plugins import written
 from tests.support.window import Window
 from wayscope.base.prose import plain
-from wayscope.editor import scribe
+from wayscope.editor.files import background_saver as scribe
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.trace import NO_EVENT
-from wayscope.ui.search.open_table import next_out
+from wayscope.search.trace.trace import NO_EVENT
+from wayscope.ui.workspaces.search.open_table import next_out
 
 pytestmark = pytest.mark.slow
 

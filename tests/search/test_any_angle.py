@@ -16,21 +16,20 @@ from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.algorithms.theta.search import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED, AnyAngleTask
+from wayscope.search.config import can_overestimate
 from wayscope.search.driver import FOUND, Budget, drive
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import can_overestimate
-from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.query import Query
-from wayscope.search.recorder import new_recorder
-from wayscope.search.replay import Replay
+from wayscope.search.problem import Query
 from wayscope.search.solver import find_route
-from wayscope.search.theta.loop import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED
-from wayscope.search.theta.task import AnyAngleTask
+from wayscope.search.trace.recorder import new_recorder
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
+from wayscope.world.line_of_sight import walk_along
 from wayscope.world.scorer import score, trap_hit_ticks
-from wayscope.world.sight import walk_along
 from wayscope.world.traps import Traps
 
 FAMILY = ("theta", "lazy-theta", "mod-theta")

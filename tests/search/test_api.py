@@ -9,7 +9,7 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import in_child
-from wayscope.search.method import parse_method
+from wayscope.search.config import parse_method
 from wayscope.world.agent import Method
 
 FORD = """

@@ -9,12 +9,12 @@ import wayscope as ws
 from tests.support.boards import map_of, problems
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
-from wayscope.search.method import refusal_of
-from wayscope.search.narration import narrate
+from wayscope.search.algorithms.bidirectional import EXPANDED
+from wayscope.search.config import refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
-from wayscope.search.two_ends import EXPANDED
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 
 TIES = st.sampled_from(["low-h", "fifo", "lifo"])

@@ -10,11 +10,11 @@ import pytest
 import wayscope as ws
 from tests.support.boards import PLAIN
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.driver import Budget
-from wayscope.search.hierarchy.travel import CLUSTER
-from wayscope.search.replay import Replay
-from wayscope.search.scratch import LAST_STAMP, SCRATCH
+from wayscope.search.node_pool import LAST_STAMP, SCRATCH
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 SIDE = 400

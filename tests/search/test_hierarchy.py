@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, problems, shape_name
 from tests.support.reference import Board, least_costs
+from wayscope.search.algorithms.hpa import abstract_graph as graph
 from wayscope.search.driver import Budget
-from wayscope.search.hierarchy import graph
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 from wayscope.world.traps import Traps
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 import wayscope as ws
 from tests.support.boards import map_of, problems
 from tests.support.reference import least_costs
-from wayscope.search.deepening import ARRIVED, CUT_OFF, EXPANDED, RAISED
-from wayscope.search.replay import Replay
+from wayscope.search.algorithms.idastar import ARRIVED, CUT_OFF, EXPANDED, RAISED
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 IDASTAR = Method("idastar")

@@ -12,12 +12,12 @@ import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, shape_name
 from tests.support.reference import ROOT_2, Board, least_costs
 from wayscope.base.prose import plain
+from wayscope.search.config import refusal_of
 from wayscope.search.driver import Budget
-from wayscope.search.method import refusal_of
-from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 
 EIGHT_WAY = [shape for shape in SHAPES if shape[2] == 8]

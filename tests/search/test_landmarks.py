@@ -16,9 +16,9 @@ from tests.support.reference import least_costs
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.memory import Memory
-from wayscope.search.replay import Replay
+from wayscope.search.problem import Memory
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 ALT, AUTO = HEURISTICS["alt"], HEURISTICS["auto"]

@@ -17,12 +17,12 @@ from wayscope.search.open_lists.playback import Playback
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import FIFO, IF_CHEAPER, LIFO, LOW_H, Ranking, f_of, key_of, state_of
-from wayscope.search.recorder import new_recorder
-from wayscope.search.script import Mark
 from wayscope.search.solver import find_route
+from wayscope.search.trace.narration import Mark
+from wayscope.search.trace.recorder import new_recorder
 from wayscope.world.agent import Method
-from wayscope.world.charges import Charges, Outcome
-from wayscope.world.resources import Resource
+from wayscope.world.resources.charges import Charges, Outcome
+from wayscope.world.resources.resource import Resource
 
 RISES = {"tied": (0, 0, 2), "near": (0, 1e-4, 0.3, 0.59, 1.999), "wild": (-40, -0.01, 0, 1, 2.5, 1e6)}
 
@@ -124,7 +124,7 @@ def assert_fibonacci(forest, keys):
 def test_a_named_list_is_a_sorted_list_and_keeps_its_shape(name, drift, monkeypatch):
     monkeypatch.setattr("wayscope.search.open_lists.store.FIRST_PLACES", 162 if name in ("buckets", "hot") else 16)
     monkeypatch.setattr(named_list, "FIRST_LINES", 16)
-    monkeypatch.setattr("wayscope.search.open_lists.levels.MOST_SHOWN", 9999)  # so that no bin is cut short
+    monkeypatch.setattr("wayscope.search.open_lists.structures.levels.MOST_SHOWN", 9999)  # so that no bin is cut short
     (rises, spread), dice = DRIFTS[drift], random.Random(drift)
     bench, keys, f = Bench(name, spread), {}, 0.0
     for turn in range(900):

@@ -6,14 +6,14 @@ import pytest
 import wayscope as ws
 from tests.support.boards import SHAPES, map_of, random_problem, shape_name
 from wayscope.base.prose import plain
+from wayscope.search.config import method_text, parse_method
 from wayscope.search.driver import Budget
-from wayscope.search.method import method_text, parse_method
-from wayscope.search.narration import narrate
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
-from wayscope.world.charges import Charges, Outcome
-from wayscope.world.resources import Resource
+from wayscope.world.resources.charges import Charges, Outcome
+from wayscope.world.resources.resource import Resource
 
 AMOUNTS = (0, 0.1, 0.2, 0.3, 1, 4)  # 0.1 + 0.2 must tie with 0.3
 CHOICES = (["cost", "fuel"], ["health", "cost"], ["fuel", "health"], ["cost", "fuel", "health"])

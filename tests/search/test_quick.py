@@ -6,9 +6,9 @@ import pytest
 import wayscope as ws
 from tests.support.boards import board_of
 from tests.support.reference import least_costs
-from wayscope.search.quick.loop import FLOOR
-from wayscope.search.quick.task import terrain_board
-from wayscope.search.scratch import SCRATCH
+from wayscope.search.fast_astar.loop import FLOOR
+from wayscope.search.fast_astar.task import terrain_board
+from wayscope.search.node_pool import SCRATCH
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method
 

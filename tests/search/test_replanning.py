@@ -16,10 +16,10 @@ from tests.support.boards import SHAPES, map_of, problems, random_problem, shape
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.search.driver import Budget
-from wayscope.search.memory import Memory
-from wayscope.search.narration import narrate
-from wayscope.search.replay import Replay
+from wayscope.search.problem import Memory
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 
 REPAIRERS = ("lpa", "dstar-lite")

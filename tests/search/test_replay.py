@@ -9,9 +9,9 @@ import wayscope as ws
 from tests.support.boards import METHODS, PLAIN, PLAIN_METHODS, expansion_order, map_of, problems, problems_for
 from wayscope.base.prose import plain
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.narration import narrate
-from wayscope.search.replay import OPEN, UNSEEN, Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 
 

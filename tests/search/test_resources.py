@@ -15,9 +15,9 @@ from tests.support.charged import charged
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
 from wayscope.search.driver import Budget
-from wayscope.search.narration import narrate
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 
 CASES = yaml.safe_load((Path(__file__).parent.parent / "cases" / "resources.yaml").read_text())

@@ -16,9 +16,9 @@ from tests.support.boards import SHAPES, map_of, problems, shape_name
 from wayscope.base.prose import plain
 from wayscope.formats.loading import map_from_text
 from wayscope.search.driver import Budget
-from wayscope.search.narration import narrate
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import Method
 from wayscope.world.traps import Traps
 

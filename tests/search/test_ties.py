@@ -9,9 +9,9 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.base.prose import plain
 from wayscope.explain.ties import step_sentence
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.quick.task import terrain_board
-from wayscope.search.replay import Replay
+from wayscope.search.fast_astar.task import terrain_board
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Method
 
 TERRAINS = [(1,), (1, 2, 3, 5), (0.1, 0.2, 0.3), (1, 1.1, 1.2), (0.1, 1, 12.5), (1 / 3, 2 / 3, 1), (1, 1.5, 2.5)]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.reference import ROOT_2, Board, Cell
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import refusal_of
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Method

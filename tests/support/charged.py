@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tests.support.boards import Problem, map_of
-from wayscope.world.charges import Charges, Outcome
-from wayscope.world.resources import Resource
+from wayscope.world.resources.charges import Charges, Outcome
+from wayscope.world.resources.resource import Resource
 
 CYCLE = 6  # every list below has a length that divides it
 

@@ -4,10 +4,10 @@ import numpy as np
 import pygame
 
 import wayscope as ws
-from wayscope.draw.map_layers import draw_scene
-from wayscope.draw.scene import Scene
-from wayscope.draw.theme import Colour, Theme, theme_named
-from wayscope.draw.view import Camera, View
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import Camera, View
+from wayscope.draw.primitives.theme import Colour, Theme, theme_named
 from wayscope.world.grid_names import LAYOUTS
 
 GRIDS = [("square", None), ("iso", None), *((grid, layout) for grid in ("iso", "hex") for layout in LAYOUTS)]

@@ -3,9 +3,9 @@
 import csv
 from pathlib import Path
 
-from wayscope.lab.reading import load_study
-from wayscope.lab.running import run_study
-from wayscope.lab.schedule import schedule_of
+from wayscope.lab.run.running import run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.reading import load_study
 
 
 def study_of(text: str, folder: Path):

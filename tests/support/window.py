@@ -5,13 +5,12 @@ import time
 import numpy as np
 import pygame
 
-from wayscope.editor.roster import with_new_agent
+from wayscope.editor.edits.agents import with_new_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
-from wayscope.ui import filing
+from wayscope.ui.actions import file as filing
 from wayscope.ui.app import App
-from wayscope.ui.chords import KEY_NAMES, ON_MAC
-from wayscope.ui.input import LEFT
+from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
 from wayscope.world.map import Map
 
 KEYS = {name: key for key, name in KEY_NAMES.items()} | {"Space": pygame.K_SPACE}

@@ -12,7 +12,7 @@ from wayscope.base.compiled import cache
 from wayscope.base.compiled.tiers import COMPILED, Kernel, using_tier
 from wayscope.base.compiled.variant import Variant
 from wayscope.search.best_first import NO_PARENT, walk_back
-from wayscope.search.scratch import NODE
+from wayscope.search.node_pool import NODE
 
 
 @pytest.fixture

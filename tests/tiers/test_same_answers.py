@@ -11,17 +11,17 @@ from tests.support.boards import SHAPES, map_of, random_problem
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.compiled import tiers
 from wayscope.base.compiled.tiers import COMPILED, INTERPRETED, Kernel, using_tier
-from wayscope.explain.breach import find_breach
 from wayscope.explain.estimates import estimates_for
+from wayscope.explain.why_not.breach import find_breach
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import parse_method, refusal_of
 from wayscope.search.driver import Budget
-from wayscope.search.method import parse_method, refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.playback import Playback
-from wayscope.search.replay import Replay
 from wayscope.search.solver import find_route
+from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import Agent
-from wayscope.world.refinement import refined
+from wayscope.world.resources.random import refined
 from wayscope.world.traps import Traps
 
 pytestmark = pytest.mark.filterwarnings("error")  # NumPy warns of an overflow that compiled code would not have

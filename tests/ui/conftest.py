@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.window import Window, blank_map
 from wayscope.formats.saving import save_map
-from wayscope.lab.running import run_here
+from wayscope.lab.run.running import run_here
 from wayscope.world.grid_names import GRIDS
 
 SMALL_STUDY = """\
@@ -29,8 +29,8 @@ def small_lab(tmp_path, monkeypatch):
     """A Lab with one small study, which runs in this process. Gives the addresses that it sends to the browser."""
     study, browsed = tmp_path / "weights.yaml", []
     study.write_text(SMALL_STUDY)
-    monkeypatch.setattr("wayscope.ui.lab.session.bundled_studies", lambda: [study])
-    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", lambda jobs: nullcontext(run_here))
+    monkeypatch.setattr("wayscope.ui.workspaces.lab.session.bundled_studies", lambda: [study])
+    monkeypatch.setattr("wayscope.ui.workspaces.lab.job.local_pool", lambda jobs: nullcontext(run_here))
     monkeypatch.setattr("webbrowser.open", lambda address: browsed.append(address) or True)
     return browsed
 

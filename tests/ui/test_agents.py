@@ -3,7 +3,7 @@
 import pytest
 
 import wayscope as ws
-from wayscope.draw.theme import theme_named
+from wayscope.draw.primitives.theme import theme_named
 
 FIELD = """
 grid: {grid}

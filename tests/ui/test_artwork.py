@@ -10,19 +10,19 @@ from pygame import FRect
 
 from tests.support.window import Window
 from wayscope.base.prose import plain
-from wayscope.draw import artwork, tile_images, underlay
-from wayscope.draw.artwork import Artwork
-from wayscope.draw.search_picture import MapFilm
-from wayscope.draw.shooting import shoot_png
-from wayscope.editor.area import Box
-from wayscope.editor.paints import painted
-from wayscope.editor.resizing import ground_within
-from wayscope.formats.source import Source
+from wayscope.draw.artwork import artwork, tile_images, underlay
+from wayscope.draw.artwork.artwork import Artwork
+from wayscope.draw.export.search import MapFilm
+from wayscope.draw.export.writing import shoot_png
+from wayscope.editor.edits.resizing import ground_within
+from wayscope.editor.tools.area import Box
+from wayscope.editor.tools.paints import painted
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TURNED_120
-from wayscope.formats.tiled.parse import parse_tiled
-from wayscope.ui.actions import ACTIONS
+from wayscope.formats.tiled.parsing.parse import parse_tiled
+from wayscope.ui.actions.hiding import has_artwork
+from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.canvas import zoom_by
-from wayscope.ui.hiding import has_artwork
 from wayscope.world.terrain import Terrain
 
 RED, GREEN, BLUE, PINK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)

@@ -5,10 +5,10 @@ import threading
 import pytest
 
 from tests.support.window import blank_map
-from wayscope.draw.painter import Painter
-from wayscope.editor.roster import with_new_agent
+from wayscope.draw.primitives.painter import Painter
+from wayscope.editor.edits.agents import with_new_agent
 from wayscope.formats.loading import open_map
-from wayscope.ui.actions import ACTIONS
+from wayscope.ui.actions.table import ACTIONS
 
 
 def run(window, action):

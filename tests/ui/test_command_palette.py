@@ -8,8 +8,8 @@ from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.ui.actions import actions_of
-from wayscope.ui.commands import matching
+from wayscope.ui.actions.commands import matching
+from wayscope.ui.actions.table import actions_of
 from wayscope.ui.dialogs import gallery
 from wayscope.ui.dialogs.question import Question
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from wayscope.draw.agents_scene import ICONS as INCIDENT_ICONS
-from wayscope.draw.icons import icon_sprite
+from wayscope.draw.primitives.icons import icon_sprite
+from wayscope.draw.scenes.agents import ICONS as INCIDENT_ICONS
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.ui.resource_palette import ICONS as RESOURCE_ICONS
+from wayscope.ui.panels.resource_palette import ICONS as RESOURCE_ICONS
 
 
 @pytest.mark.parametrize("path", bundled_maps(), ids=lambda path: path.stem)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.support.tiled_maps import layer, saved, tmx
 from tests.support.window import GOAL, START
-from wayscope.draw.race_panes import FOOT, HEAD
+from wayscope.draw.scenes.race_panes import FOOT, HEAD
 from wayscope.formats.loading import open_map
 from wayscope.ui.dialogs.files import FileDialog
 

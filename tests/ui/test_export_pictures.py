@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from tests.support.commands import wayscope
-from wayscope.ui.dialogs.exporting import ExportDialog
-from wayscope.ui.dialogs.picture_progress import PictureProgress
+from wayscope.ui.dialogs.exporting.dialog import ExportDialog
+from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
 
 
 def begin(window, entry, name, **typed):

@@ -11,7 +11,7 @@ from wayscope.base.folders import bundled
 from wayscope.editor import document
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
-from wayscope.ui import filing
+from wayscope.ui.actions import file as filing
 from wayscope.world.grid_names import GRIDS
 
 WALL = (6, 8)

@@ -5,13 +5,14 @@ import pygame
 import pytest
 
 from tests.support.window import GOAL, blank_map
-from wayscope.draw import labels, painter
-from wayscope.draw.gradient import LOWEST, Gradient, hatch_colour
-from wayscope.draw.map_layers import draw_scene
-from wayscope.draw.scene import Scene
-from wayscope.draw.theme import theme_named
-from wayscope.draw.view import Camera
-from wayscope.editor.roster import with_agent_changed
+from wayscope.draw.map import labels
+from wayscope.draw.map.gradient import LOWEST, Gradient, hatch_colour
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import Camera
+from wayscope.draw.primitives import painter
+from wayscope.draw.primitives.theme import theme_named
+from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.world.agent import Method
 from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map

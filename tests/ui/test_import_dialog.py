@@ -15,7 +15,7 @@ from wayscope.editor.document import Document
 from wayscope.formats.loading import open_map
 from wayscope.ui import launch as launching
 from wayscope.ui.dialogs.files import FileDialog
-from wayscope.ui.dialogs.importing import ImportDialog
+from wayscope.ui.dialogs.importing.dialog import ImportDialog
 
 GROUND = layer("Ground", "1111 1661 1117")
 LEVEL = tmx(GROUND + layer("Collision", "0800 0000 0000"))

@@ -5,9 +5,9 @@ import pytest
 
 from tests.support.window import key_event
 from wayscope.formats.loading import open_map
-from wayscope.ui.actions import actions_of
+from wayscope.ui.actions.table import actions_of
 from wayscope.ui.dialogs.command_palette import CommandPalette
-from wayscope.ui.dialogs.exporting import ExportDialog
+from wayscope.ui.dialogs.exporting.dialog import ExportDialog
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.new_map import NewMapDialog

@@ -5,13 +5,13 @@ from itertools import islice, pairwise
 import pygame
 import pytest
 
-from wayscope.draw.plot import Pen, Plot, Reading, Trace, scale_of
-from wayscope.draw.plot_lines import PITCH, spread_apart
-from wayscope.lab.measures import REFUSED
-from wayscope.lab.measuring import measure, without_result
-from wayscope.lab.reading import load_study
-from wayscope.lab.schedule import schedule_of
-from wayscope.ui.lab.page import Tally
+from wayscope.draw.charts.lines import PITCH, spread_apart
+from wayscope.draw.charts.plot import Pen, Plot, Reading, Trace, scale_of
+from wayscope.lab.run.measuring import measure, without_result
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.measures import REFUSED
+from wayscope.lab.spec.reading import load_study
+from wayscope.ui.workspaces.lab.page import Tally
 
 SWEEP = """
 maps: [{generate: random, size: 16}]

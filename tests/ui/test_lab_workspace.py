@@ -10,14 +10,14 @@ from filelock import FileLock
 
 from tests.support.window import blank_map
 from wayscope.formats.saving import save_map
-from wayscope.lab.pool import local_pool
-from wayscope.lab.reading import bundled_studies, load_study
-from wayscope.lab.results import read_rows
-from wayscope.lab.running import run_here
-from wayscope.lab.writing import study_to_text
-from wayscope.ui.actions import ACTIONS
-from wayscope.ui.lab.choices import Choices, is_runnable
-from wayscope.ui.status_line import news_of
+from wayscope.lab.run.pool import local_pool
+from wayscope.lab.run.results import read_rows
+from wayscope.lab.run.running import run_here
+from wayscope.lab.spec.reading import bundled_studies, load_study
+from wayscope.lab.spec.writing import study_to_text
+from wayscope.ui.actions.table import ACTIONS
+from wayscope.ui.panels.status_line import news_of
+from wayscope.ui.workspaces.lab.page import Choices, is_runnable
 
 pytestmark = pytest.mark.slow
 
@@ -54,7 +54,7 @@ def stalling(small_lab, monkeypatch):
         else:
             yield from run_here(runs, cancel)
 
-    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", lambda jobs: nullcontext(runner))
+    monkeypatch.setattr("wayscope.ui.workspaces.lab.job.local_pool", lambda jobs: nullcontext(runner))
     return stalled
 
 
@@ -87,7 +87,7 @@ def rows(window):
 
 
 def test_a_study_runs_in_a_worker_process_and_its_results_can_be_saved(open_lab, small_lab, monkeypatch, tmp_path):
-    monkeypatch.setattr("wayscope.ui.lab.job.local_pool", local_pool)
+    monkeypatch.setattr("wayscope.ui.workspaces.lab.job.local_pool", local_pool)
     lab = open_lab(reports=True)
     assert "lab.csv" not in lab.gui.rects
     act(lab, "lab.run")

@@ -8,11 +8,11 @@ import pytest
 
 import wayscope as ws
 from tests.support.window import GOAL, START, Window, blank_map
-from wayscope.draw.picture import new_picture
-from wayscope.draw.search_picture import MapFilm
-from wayscope.draw.view import LARGEST_FITTED_SIZE
-from wayscope.editor.roster import with_new_agent
-from wayscope.ui.search import session
+from wayscope.draw.export.animation import new_picture
+from wayscope.draw.export.search import MapFilm
+from wayscope.draw.map.view import LARGEST_FITTED_SIZE
+from wayscope.editor.edits.agents import with_new_agent
+from wayscope.ui.workspaces.search import session
 
 PROJECTOR = 1024, 768
 TRAPPED = """wayscope: 1

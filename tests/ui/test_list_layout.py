@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pygame import Rect
 
-from wayscope.draw.list_layout import EMPTY, lay_out
+from wayscope.draw.scenes.open_list import EMPTY, lay_out
 from wayscope.search.open_lists.pictures import MOST_SHOWN, Bin, Bins, Forest, Row, Tree
 
 AREAS = Rect(10, 20, 940, 178), Rect(10, 20, 524, 104), Rect(10, 20, 200, 104)

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
-from wayscope.draw.labels import G_AND_H_SHARE, font_size
-from wayscope.draw.tiles import tiles_for
+from wayscope.draw.map.labels import G_AND_H_SHARE, font_size
+from wayscope.draw.map.tiles import tiles_for
 from wayscope.formats.config import load_settings
-from wayscope.ui.look import FILE_NAME
+from wayscope.ui.state.look import FILE_NAME
 
 
 def test_the_scale_changes_while_running_as_far_as_the_window_allows(show):

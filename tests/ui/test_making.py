@@ -7,10 +7,10 @@ import pygame
 import pytest
 
 from tests.support.window import START, blank_map
-from wayscope.editor.charging import ChargePaint, with_new_resource
-from wayscope.editor.paints import WALL_PAINT, painted
-from wayscope.ui.actions import ACTIONS
-from wayscope.ui.hiding import MAP_LAYERS
+from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
+from wayscope.editor.tools.paints import WALL_PAINT, painted
+from wayscope.ui.actions.hiding import MAP_LAYERS
+from wayscope.ui.actions.table import ACTIONS
 from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.traps import Trap

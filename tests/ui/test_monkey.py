@@ -13,7 +13,7 @@ import pytest
 from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
 from wayscope.formats.loading import open_map
-from wayscope.ui.actions import actions_of
+from wayscope.ui.actions.table import actions_of
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.world.grid_names import GRIDS

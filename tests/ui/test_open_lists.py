@@ -7,14 +7,14 @@ import pytest
 
 from tests.support.window import blank_map
 from wayscope.base.prose import plain
-from wayscope.draw.search_scene import USUAL_LAYERS, marks_of
-from wayscope.editor.roster import with_agent_changed
+from wayscope.draw.scenes.search import USUAL_LAYERS, marks_of
+from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.formats.loading import open_map
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.narration import narrate
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.search.replay import OPEN
-from wayscope.ui.search.list_panel import why_not_drawn
+from wayscope.search.trace.replay import OPEN
+from wayscope.search.trace.sentences import narrate
+from wayscope.ui.workspaces.search.list_panel import why_not_drawn
 from wayscope.world.agent import Method
 from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map

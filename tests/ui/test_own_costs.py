@@ -7,10 +7,10 @@ import pytest
 import wayscope as ws
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import plain
-from wayscope.draw.ground import PLAIN, look_of, style_of
-from wayscope.draw.theme import THEMES, theme_named
-from wayscope.editor.terrains import cost_for, with_own_cost
-from wayscope.ui.search import cell_card
+from wayscope.draw.map.ground import PLAIN, look_of, style_of
+from wayscope.draw.primitives.theme import THEMES, theme_named
+from wayscope.editor.edits.terrains import cost_for, with_own_cost
+from wayscope.ui.workspaces.search import cell_card
 from wayscope.world.agent import Agent
 from wayscope.world.terrain import Legend, Terrain
 

@@ -13,8 +13,9 @@ import pytest
 
 from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
-from wayscope.editor import recovery, scribe
 from wayscope.editor.document import Document
+from wayscope.editor.files import background_saver as scribe
+from wayscope.editor.files import recovery
 from wayscope.editor.patch import Patch
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.formats.saving import save_map

@@ -11,12 +11,12 @@ from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import plain
 from wayscope.cli.main import main
-from wayscope.editor import recent
-from wayscope.editor.recent import add_recent, recent_files
+from wayscope.editor.files import recent
+from wayscope.editor.files.recent import add_recent, recent_files
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
-from wayscope.ui import filing
 from wayscope.ui import launch as launching
+from wayscope.ui.actions import file as filing
 
 WALL = (6, 8)
 THEIRS = blank_map(width=16).changed(name="Theirs")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wayscope as ws
-from wayscope.draw.theme import theme_named
+from wayscope.draw.primitives.theme import theme_named
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid_names import GRIDS
 

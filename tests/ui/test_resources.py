@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tests.support.window import blank_map
-from wayscope.editor.charging import ChargePaint
-from wayscope.editor.paints import WALL_PAINT
-from wayscope.editor.roster import with_agent_changed
+from wayscope.editor.edits.agents import with_agent_changed
+from wayscope.editor.edits.resource_edits import ChargePaint
+from wayscope.editor.tools.paints import WALL_PAINT
 from wayscope.formats.loading import open_map
 from wayscope.ui.input import RIGHT
-from wayscope.world.charges import Outcome
-from wayscope.world.refinement import SCENARIOS, refined
+from wayscope.world.resources.charges import Outcome
+from wayscope.world.resources.random import SCENARIOS, refined
 
 ROOMY = 1440, 900
 CLEAR_OF_TEXT = 0.25, 0.1

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.formats.test_comments import HOMEWORK, HOMEWORK_SAVED
-from wayscope.editor import scribe
+from wayscope.editor.files import background_saver as scribe
 
 
 @pytest.fixture

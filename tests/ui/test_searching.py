@@ -10,7 +10,7 @@ import pytest
 import wayscope as ws
 from tests.support.window import GOAL, START, blank_map
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.replay import OPEN
+from wayscope.search.trace.replay import OPEN
 from wayscope.ui.worker import Progress
 
 

@@ -5,16 +5,16 @@ import pytest
 
 from tests.support.window import GOAL, START, blank_map
 from wayscope.base.prose import plain
-from wayscope.editor.charging import ChargePaint, with_new_resource
 from wayscope.editor.document import Document
-from wayscope.editor.paints import STOCK, WALL_PAINT, painted
-from wayscope.editor.roster import with_new_agent
-from wayscope.editor.tools import LINE, PICKER
+from wayscope.editor.edits.agents import with_new_agent
+from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
+from wayscope.editor.tools.paints import STOCK, WALL_PAINT, painted
+from wayscope.editor.tools.tools import LINE, PICKER
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
-from wayscope.ui.actions import ACTIONS
+from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.input import MIDDLE, RIGHT
-from wayscope.ui.status_line import cell_words
+from wayscope.ui.panels.status_line import cell_words
 from wayscope.world.traps import Trap
 
 MUD, TRAP, FUEL = STOCK[1], Trap(5, 2, 3), ChargePaint("fuel", 1)

@@ -5,11 +5,11 @@ import pytest
 
 import wayscope as ws
 from tests.support.window import blank_map
-from wayscope.agents.race import run_race
 from wayscope.base.prose import plain
-from wayscope.draw.race_scene import runners_of
-from wayscope.editor.roster import with_agent_changed
-from wayscope.ui.search.inspector import _outcome
+from wayscope.draw.scenes.race import runners_of
+from wayscope.editor.edits.agents import with_agent_changed
+from wayscope.race.race import run_race
+from wayscope.ui.workspaces.search.inspector import _outcome
 from wayscope.world.agent import Method
 from wayscope.world.traps import Traps
 

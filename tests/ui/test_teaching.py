@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.window import GOAL, START, blank_map
 from wayscope.base.prose import plain
-from wayscope.ui.playhead import INSTANT
-from wayscope.ui.search.quiz_aid import READABLE_SIZE
+from wayscope.ui.state.playhead import INSTANT
+from wayscope.ui.workspaces.search.tools.quiz import READABLE_SIZE
 
 AHEAD = START[0] + 3, START[1]
 

@@ -11,14 +11,14 @@ from tests.support.window import blank_map
 from wayscope.agents.schemes import with_planning
 from wayscope.base.folders import bundled
 from wayscope.base.prose import plain
-from wayscope.draw.cast import cast_of
-from wayscope.draw.painter import Painter
-from wayscope.draw.race_scene import runners_of
-from wayscope.draw.search_scene import USUAL_LAYERS, search_scene
-from wayscope.draw.theme import theme_named
-from wayscope.editor.roster import with_agent_changed, with_new_agent, without_agent
-from wayscope.search.replay import OPEN
-from wayscope.ui import stage
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import theme_named
+from wayscope.draw.scenes.agent_styles import cast_of
+from wayscope.draw.scenes.race import runners_of
+from wayscope.draw.scenes.search import USUAL_LAYERS, search_scene
+from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, without_agent
+from wayscope.search.trace.replay import OPEN
+from wayscope.ui.panels import stage
 from wayscope.ui.worker import Worker
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid_names import GRIDS

@@ -10,7 +10,7 @@ import pytest
 import wayscope as ws
 from tests.support.window import GOAL, START
 from wayscope.base.prose import plain
-from wayscope.editor.roster import with_new_agent
+from wayscope.editor.edits.agents import with_new_agent
 from wayscope.ui.input import RIGHT
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, problems, shape_name
 from tests.support.reference import least_costs
-from wayscope.world.derived import MOST_EDITS_TO_MEND
+from wayscope.world.cache import MOST_EDITS_TO_MEND
 from wayscope.world.grid import Grid
 from wayscope.world.moves import legal_moves
 from wayscope.world.terrain import GROUND, WALL

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wayscope.world.cache import recycled_copy
 from wayscope.world.map import Map
-from wayscope.world.recycling import recycled_copy
 
 SHAPE = 2048, 1031
 

@@ -8,7 +8,7 @@ import pytest
 from wayscope.base.errors import WayscopeError
 from wayscope.world.agent import Agent
 from wayscope.world.map import Map
-from wayscope.world.refinement import SCENARIOS, refined, with_new_rates
+from wayscope.world.resources.random import SCENARIOS, refined, with_new_rates
 
 FREE = np.random.default_rng(1).random((9, 12)) < 0.7
 PLAIN = Map.from_array(FREE)

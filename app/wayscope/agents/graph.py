@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.crew import Crew
+from wayscope.agents.instance import Crew
 from wayscope.base.compiled import part, u, wide
-from wayscope.search.lattice import MOST_MOVES
 from wayscope.search.ranking import first_move_for_lifo
+from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import FIRST_DIAGONAL, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves

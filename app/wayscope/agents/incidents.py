@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from wayscope.agents.conflict_kinds import ConflictKind, conflict_kind
 from wayscope.agents.plan import Plan
+from wayscope.agents.validator import ConflictKind, conflict_kind
 from wayscope.base.prose import Prose, prose
 from wayscope.world.grid import Ints
 from wayscope.world.moves import REACH

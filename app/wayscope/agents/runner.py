@@ -7,13 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from wayscope.agents.crew import Crew, crew_of
-from wayscope.agents.execution import execute
-from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
-from wayscope.agents.plan import AgentPlan, Log, Plan, totals
+from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.executor import execute
+from wayscope.agents.instance import Crew, crew_of
+from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
-from wayscope.agents.tracks import Tracks
 from wayscope.agents.validator import find_conflicts
 from wayscope.base.compiled.clock import EXCUSED, work_clock
 from wayscope.base.errors import some_names

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wayscope.agents.crew import AT_GOAL
-from wayscope.agents.job import Planner
+from wayscope.agents.context import Planner
+from wayscope.agents.instance import AT_GOAL
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.parameters import read_parameters
 from wayscope.base.registry import Entry, Registry, choose
-from wayscope.search.method import is_interpreted
+from wayscope.search.config import is_interpreted
 from wayscope.world.map import Map
 
 

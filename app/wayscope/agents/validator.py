@@ -4,10 +4,11 @@ Two moves swap or cross exactly when their midpoints coincide, so one test serve
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from wayscope.agents.tracks import Tracks
+from wayscope.agents.plan import Tracks
 from wayscope.world.grid import Grid, Ints
 
 ENTRIES_AT_ONCE = 1 << 20
@@ -57,3 +58,17 @@ def _equal_pairs(values: Ints, counted: Ints) -> tuple[int, Ints]:
     equal_before = places - np.maximum.accumulate(np.where(repeats, 0, places), axis=1)
     order, (rows, columns) = np.argsort(values, axis=1, kind="stable"), np.nonzero(repeats)
     return int(equal_before.sum()), np.column_stack([rows, order[rows, columns], order[rows, columns + 1]])
+
+
+# Tells apart the three ways in which two agents can be in conflict.
+
+# They are on one cell; they exchange cells; or their diagonal moves cross between cells.
+ConflictKind = Literal["vertex", "swap", "cross"]
+
+
+def conflict_kind(tracks: Tracks, tick: int, one: int, other: int) -> ConflictKind:
+    """For two agents that the validator found in conflict at `tick`."""
+    now, before = tracks.cells_at(tick), tracks.cells_at(tick - 1)
+    if (now[one] == now[other]).all():
+        return "vertex"
+    return "swap" if (now[one] == before[other]).all() else "cross"

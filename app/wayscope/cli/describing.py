@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from wayscope.agents.job import Planner
+from wayscope.agents.context import Planner
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import listed
 from wayscope.base.parameters import Choice, Flag, Names, Parameter, Value
@@ -10,12 +10,12 @@ from wayscope.base.prose import figure
 from wayscope.cli.console import columns
 from wayscope.explain.heuristic_words import meaning_of_auto, scale_of_heuristic
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import algorithm_of, can_overestimate, checked_method, heuristic_of
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.method import algorithm_of, can_overestimate, checked_method, heuristic_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
-from wayscope.search.query import Algorithm
+from wayscope.search.problem import Algorithm
 from wayscope.world.agent import Agent, Method
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST

@@ -28,7 +28,7 @@ def with_plugin_advice(message: str) -> str:
 
 
 def _registered_in(file: Path) -> list[tuple[str, str]]:
-    from wayscope.formats.source import Source
+    from wayscope.formats.parsing.source import Source
 
     with suppress(WayscopeError):
         return [(kind, spelling(name)) for kind, name in DECORATOR.findall(Source.from_file(file).text)]

@@ -9,8 +9,8 @@ from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.outline import comments_of
 from wayscope.formats.native.read import map_from_tree, read_map
 from wayscope.formats.native.write import map_to_bytes
-from wayscope.formats.source import Source
-from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.yaml_tree import parse_yaml
 from wayscope.world.map import Map
 
 FORCE_ADVICE = "choose another name, or replace it with --force"

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from wayscope.api import Question, ask
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from wayscope.search.config import method_from, read_assignments
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.method import method_from, read_assignments
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.world.agent import Method
 from wayscope.world.map import Map

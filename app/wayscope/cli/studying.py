@@ -16,18 +16,18 @@ from wayscope.cli.console import columns, complain
 from wayscope.cli.flags import map_keywords, whole_number
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import as_path
-from wayscope.lab.cluster import dask_cluster
-from wayscope.lab.gaps import gaps_in
-from wayscope.lab.measures import FAILED, REFUSED
-from wayscope.lab.pool import local_pool
-from wayscope.lab.reading import load_study, whole_path
 from wayscope.lab.report.endings import Endings
+from wayscope.lab.report.gaps import gaps_in
 from wayscope.lab.report.page import Written, write_report
-from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.running import Finished, Watcher, Workforce, run_study
-from wayscope.lab.schedule import schedule_of
-from wayscope.lab.study import IMPORTING, MapEntry, Setting, Study
-from wayscope.lab.vocabulary import GEOMETRY, readers
+from wayscope.lab.run.cluster import dask_cluster
+from wayscope.lab.run.pool import local_pool
+from wayscope.lab.run.results import RESULTS, read_rows
+from wayscope.lab.run.running import Finished, Watcher, Workforce, run_study
+from wayscope.lab.run.schedule import schedule_of
+from wayscope.lab.spec.measures import FAILED, REFUSED
+from wayscope.lab.spec.reading import load_study, whole_path
+from wayscope.lab.spec.study import IMPORTING, MapEntry, Setting, Study
+from wayscope.lab.spec.vocabulary import GEOMETRY, readers
 
 
 def conduct(flags: Namespace, settings: Settings) -> Report:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.recycling import recycled_copy
-from wayscope.world.resources import Resource
+from wayscope.world.resources.resource import Resource
 from wayscope.world.traps import Traps
 
 SETTINGS = tuple(one.name for one in fields(Map) if one.name not in ("kinds", "traps", "resources", "derived"))

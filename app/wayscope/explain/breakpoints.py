@@ -6,9 +6,9 @@ import numpy as np
 
 from wayscope.base.prose import Prose, prose
 from wayscope.explain.happenings import CLOSED, events_at, steps_of
-from wayscope.search.narration import event_values
-from wayscope.search.replay import Replay
-from wayscope.search.trace import Trace
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import event_values
+from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Cell, Ints
 
 

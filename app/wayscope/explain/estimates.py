@@ -11,15 +11,15 @@ from wayscope.base.compiled import kernel
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms.astar import WEIGHT
+from wayscope.search.algorithms.hpa.search import CLUSTER
+from wayscope.search.config import Recipe, recipe_of
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Ending, Unfinished, interruption, over_memory
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Estimator, Heuristic
-from wayscope.search.heuristics.survey import measure_from
-from wayscope.search.hierarchy.travel import CLUSTER
-from wayscope.search.lattice import lattice_of
+from wayscope.search.heuristics.landmark_tables import measure_from
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.recipe import Recipe, recipe_of
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.space.grid import lattice_of
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wayscope.search.script import EventKind, Mark
-from wayscope.search.trace import Trace
+from wayscope.search.trace.narration import EventKind, Mark
+from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Ints
 
 HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"

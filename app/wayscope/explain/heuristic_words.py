@@ -1,8 +1,8 @@
 """What a heuristic's name leaves unsaid: which formula `auto` stands for, and what a formula is multiplied by."""
 
+from wayscope.search.algorithms.hpa.search import CLUSTER
+from wayscope.search.config import algorithm_of, heuristic_of
 from wayscope.search.heuristics.geometric import GEOMETRIC
-from wayscope.search.hierarchy.travel import CLUSTER
-from wayscope.search.method import algorithm_of, heuristic_of
 from wayscope.world.agent import Method
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map

@@ -5,18 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.explain.happenings import steps_of
-from wayscope.search.algorithms.idastar_script import RoundsLens
-from wayscope.search.algorithms.priced_run import PricedLens
-from wayscope.search.algorithms.repair_script import RepairLens
-from wayscope.search.algorithms.spacetime import TrapLens
-from wayscope.search.heuristics.landmark_lens import LandmarkLens
-from wayscope.search.lens import Lens
-from wayscope.search.pareto.story import FrontLens
+from wayscope.search.algorithms.idastar import RoundsLens
+from wayscope.search.algorithms.lpa.narration import RepairLens
+from wayscope.search.algorithms.pareto.narration import FrontLens
+from wayscope.search.algorithms.resources.priced import RISK_FIRST, PricedLens
+from wayscope.search.algorithms.spacetime.hits_ahead import all_after
+from wayscope.search.algorithms.spacetime.spacetime import TrapLens
+from wayscope.search.heuristics.alt import LandmarkLens
 from wayscope.search.ranking import LIFO
-from wayscope.search.replay import Replay
-from wayscope.search.timed.hits_ahead import all_after
-from wayscope.search.timed.least_price import RISK_FIRST
-from wayscope.search.trace import Trace
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.trace import Trace
+from wayscope.search.trace.view import Lens
 from wayscope.world.grid import Floats, Ints
 
 JOINED = "step joined"

@@ -9,10 +9,10 @@ import numpy as np
 from wayscope.base.prose import Prose, figure, prose
 from wayscope.explain.happenings import CLOSED, happening_of
 from wayscope.explain.keys import JOINED, Part, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
-from wayscope.search.algorithms.idastar_script import RoundsLens
-from wayscope.search.replay import OPEN, UNSEEN, Replay
-from wayscope.search.script import Mark
+from wayscope.search.algorithms.bidirectional import ENDS, TwoEndsLens
+from wayscope.search.algorithms.idastar import RoundsLens
+from wayscope.search.trace.narration import Mark
+from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 

@@ -11,10 +11,10 @@ import numpy as np
 from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
 from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional_script import ENDS, TwoEndsLens
-from wayscope.search.replay import Replay
-from wayscope.search.timed.lens import TimedLens
-from wayscope.search.trace import Trace
+from wayscope.search.algorithms.bidirectional import ENDS, TwoEndsLens
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.timed_view import TimedLens
+from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Floats, Ints
 
 MOST_ROWS = 20_000

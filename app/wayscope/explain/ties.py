@@ -5,9 +5,9 @@ import numpy as np
 from wayscope.base.prose import Prose, counted, prose
 from wayscope.explain.happenings import CLOSED, happening_of
 from wayscope.explain.keys import JOINED, is_by_chance, key_parts
-from wayscope.search.narration import narrate
 from wayscope.search.ranking import all_rounded
-from wayscope.search.replay import Replay
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.sentences import narrate
 
 MOST_COUNTED = 100
 

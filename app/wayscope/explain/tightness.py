@@ -6,8 +6,8 @@ import numpy as np
 
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.explain.estimates import Estimates
-from wayscope.search.hierarchy.travel import CLUSTER
-from wayscope.search.method import can_overestimate
+from wayscope.search.algorithms.hpa.search import CLUSTER
+from wayscope.search.config import can_overestimate
 from wayscope.world.grid import Cell, Floats, Ints
 
 NOISE = 1e-9  # sums of the same moves in another order differ by less than this share

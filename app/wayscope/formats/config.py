@@ -12,9 +12,8 @@ from wayscope.base.files import FilePath, is_file
 from wayscope.base.folders import bundled, config_folder
 from wayscope.base.registry import choose, spelling
 from wayscope.base.settings import Settings
-from wayscope.formats.source import Source
-from wayscope.formats.yaml_node import SCALAR, Node
-from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.yaml_tree import SCALAR, Node, parse_yaml
 
 FILE_NAME = "config.yaml"
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.registry import Entry
 from wayscope.formats.legend.applying import ValueLegend
 from wayscope.formats.legend.given import Meanings, read_legend
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
@@ -59,3 +60,11 @@ class Format(Entry):
     options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` heeds; the others are refused
     write: Callable[[Map, Target], Writing] | None = None
     writes: tuple[str, ...] = ()  # the extensions that choose it for writing
+
+
+# A file that we write has a name that says what it holds.
+
+
+def check_name(entry: Format, path: Path) -> None:
+    if not path.name.lower().endswith(entry.writes):
+        raise WayscopeError(f"the name of the {entry.title} must end in {listed(entry.writes)}, unlike {path.name}")

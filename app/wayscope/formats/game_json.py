@@ -7,7 +7,7 @@ import numpy as np
 from wayscope.formats.format import Format, Target, Writing
 from wayscope.formats.omissions import left_out
 from wayscope.world.map import Map
-from wayscope.world.resources import Resource
+from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import WALL_COST
 
 NAME, VERSION = "wayscope-game", 1

@@ -17,10 +17,10 @@ from wayscope.formats.legend.applying import ValueLegend
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.read import map_from_text
 from wayscope.formats.native.write import map_to_text
-from wayscope.formats.options import read_options
+from wayscope.formats.parsing.options import read_options
+from wayscope.formats.parsing.source import Source, is_same_file
 from wayscope.formats.registry import FORMATS, format_of
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
-from wayscope.formats.source import Source, is_same_file
 from wayscope.formats.symbol_traps import TrapsOption, read_traps_option, with_symbol_traps
 from wayscope.formats.tiled.belongings import refuse_to_replace_belongings
 from wayscope.world.map import Map

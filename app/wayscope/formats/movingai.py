@@ -9,8 +9,8 @@ import numpy as np
 from wayscope.base.errors import WayscopeError, quoted, unknown
 from wayscope.formats.format import Format, Reading, Writing
 from wayscope.formats.omissions import left_out
-from wayscope.formats.rows import kinds_from_rows, text_from_kinds
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.rows import kinds_from_rows, text_from_kinds
+from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, WALL_COST, Legend, Terrain

@@ -8,10 +8,10 @@ import numpy as np
 
 from wayscope.formats.format import Format, Reading, ReadOptions, Target, Writing
 from wayscope.formats.omissions import left_out
-from wayscope.formats.options import THRESHOLD
+from wayscope.formats.parsing.options import THRESHOLD
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.pixels import read_pixels
 from wayscope.formats.ros import is_ros_map_file
-from wayscope.formats.source import Source
 from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, WALL, WALL_COST
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.limits import MAX_CELLS, check_map_size
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Floats
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from wayscope.formats.format import Format
 from wayscope.formats.game_json import GAME_JSON
 from wayscope.formats.movingai import MOVINGAI_MAP
 from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.parsing.source import NOT_TEXT, Source
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.ros import ROS_MAP
 from wayscope.formats.scenario import MOVINGAI_SCENARIO
-from wayscope.formats.source import NOT_TEXT, Source
 from wayscope.formats.text.entry import TEXT_GRID
 from wayscope.formats.tiled.entry import TILED
 

@@ -15,10 +15,9 @@ from wayscope.formats.legend.applying import apply_legend
 from wayscope.formats.legend.given import OTHERS
 from wayscope.formats.legend.values import ValueGrid, tallied
 from wayscope.formats.native.entry import NATIVE
+from wayscope.formats.parsing.source import HEAD_BYTES, Source
+from wayscope.formats.parsing.yaml_tree import Node, parse_yaml
 from wayscope.formats.pixels import read_pixels
-from wayscope.formats.source import HEAD_BYTES, Source
-from wayscope.formats.yaml_node import Node
-from wayscope.formats.yaml_tree import parse_yaml
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import Terrain

@@ -10,7 +10,7 @@ from wayscope.base.files import is_file
 from wayscope.formats.format import Target, Writing
 from wayscope.formats.movingai import read_movingai_map, write_movingai_map
 from wayscope.formats.omissions import agent_names
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, Method
 from wayscope.world.map import Map

@@ -4,18 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from wayscope.agents.faults import route_faults
+from wayscope.agents.imported_plan import route_faults
 from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Parameter
 from wayscope.plugins.entries import GUARANTEE, absence, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Order, Plugin, Reply
-from wayscope.plugins.story import script_of, trace_from
+from wayscope.plugins.narration import script_of, trace_from
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Ending
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.recorder import EVENT_BYTES
+from wayscope.search.problem import Algorithm, Outcome, Query
 from wayscope.search.result import Result
-from wayscope.search.trace import Trace
+from wayscope.search.trace.recorder import EVENT_BYTES
+from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
 

@@ -17,8 +17,8 @@ from wayscope.plugins.host import dismiss_hosts, host_for
 from wayscope.plugins.messages import Declared, Plugin
 from wayscope.plugins.planners import planner_entry
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import forget_recipes
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.recipe import forget_recipes
 
 REGISTRIES: dict[str, Registry[Any]] = {ALGORITHM: ALGORITHMS, HEURISTIC: HEURISTICS, PLANNER: PLANNERS}
 

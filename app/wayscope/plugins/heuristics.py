@@ -13,14 +13,11 @@ from wayscope.plugins.entries import absence, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Order, Plugin
 from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
-from wayscope.search.algorithms.hpa import HPA
-from wayscope.search.algorithms.hpt import HPT
-from wayscope.search.algorithms.mod_hpt import MOD_HPT
+from wayscope.search.algorithms.hpa.variants import HPA, HPT, MOD_HPT
 from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
-from wayscope.search.fog import SIGHT
-from wayscope.search.heuristics.entry import Heuristic
-from wayscope.search.heuristics.table import Table
-from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.heuristics.entry import Heuristic, Table
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.space.fog import SIGHT
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
 

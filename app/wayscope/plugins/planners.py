@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wayscope.agents.crew import Crew
-from wayscope.agents.execution import execute
-from wayscope.agents.faults import conflict_fault
-from wayscope.agents.given import GivenPlan
-from wayscope.agents.job import Attempt, GaveUp, Job, Planner
+from wayscope.agents.context import Attempt, GaveUp, Job, Planner
+from wayscope.agents.executor import execute
+from wayscope.agents.imported_plan import GivenPlan, conflict_fault
+from wayscope.agents.instance import Crew
+from wayscope.agents.plan import Tracks
 from wayscope.agents.schemes import COMPETITIVE, COOPERATIVE
-from wayscope.agents.tracks import Tracks
 from wayscope.agents.validator import find_conflicts
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError

@@ -10,11 +10,11 @@ import numpy as np
 from wayscope.base.compiled import helper, kernel, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.lattice import MOST_MOVES, Lattice
+from wayscope.search.node_pool import Nodes
 from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.ranking import Key, Ranking, next_move
-from wayscope.search.recorder import DISCARDED, Recorder
-from wayscope.search.scratch import Nodes
+from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.search.trace.recorder import DISCARDED, Recorder
 from wayscope.world.grid import Ints
 
 # The kinds of event that the loop records.

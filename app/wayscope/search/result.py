@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from wayscope.base.parameters import Value
-from wayscope.search.trace import Trace
-from wayscope.world.grid import Grid, Ints
-from wayscope.world.movement import movement_of
+from wayscope.search.trace.trace import Trace
+from wayscope.world.grid import Grid, Ints, movement_of
 
 OCCASIONAL = ("front", "operations", "operation_counts", "discarded", "retried", "scanned")  # JSON omits them if None
 PRIVATE = ("trace", "build_expanded", "grid")

@@ -5,13 +5,12 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
+from wayscope.search.config import recipe_of
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
-from wayscope.search.memory import Memory
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
 from wayscope.search.open_lists.supply import Supply, added
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.recipe import recipe_of
+from wayscope.search.problem import Algorithm, Memory, Outcome, Query
 from wayscope.search.result import Result
 from wayscope.world.agent import Agent, Method
 from wayscope.world.grid import Cell, Ints

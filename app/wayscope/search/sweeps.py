@@ -4,8 +4,8 @@ import numpy as np
 
 from wayscope.base.compiled import helper, kernel, lowest_bit, u
 from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED
-from wayscope.search.lattice import MOST_MOVES, Lattice
 from wayscope.search.open_lists.lazy_heap import LazyHeap
+from wayscope.search.space.grid import MOST_MOVES, Lattice
 from wayscope.world.grid import Floats, Ints
 
 NO_TOLLS = np.empty(0)

@@ -13,29 +13,29 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.base.folders import state_folder
 from wayscope.base.settings import Settings
-from wayscope.draw.painter import Painter
-from wayscope.draw.theme import theme_named
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import theme_named
 from wayscope.editor.document import Document
-from wayscope.ui import filing
-from wayscope.ui.actions import run_key
-from wayscope.ui.agents.workspace import AgentsWorkspace
-from wayscope.ui.desk import Desk, Notice
+from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.hiding import follow_artwork, has_artwork
+from wayscope.ui.actions.table import run_key
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.guard import Guard
-from wayscope.ui.hiding import follow_artwork, has_artwork
 from wayscope.ui.input import Input, InputQueue
-from wayscope.ui.lab.workspace import LabWorkspace
-from wayscope.ui.look import recall_look, scale_for
-from wayscope.ui.race.workspace import RaceWorkspace
-from wayscope.ui.search.workspace import SearchWorkspace
-from wayscope.ui.side_bars import palette, tool_strip
-from wayscope.ui.status_line import cell_words, news_of, status_line
-from wayscope.ui.top_bar import top_bar
+from wayscope.ui.panels.side_bars import palette, tool_strip
+from wayscope.ui.panels.status_line import cell_words, news_of, status_line
+from wayscope.ui.panels.top_bar import top_bar
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.file_guard import Guard
+from wayscope.ui.state.look import recall_look, scale_for
 from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
-from wayscope.ui.workspace import BUSY_FRAME_SECONDS, Workspace
+from wayscope.ui.workspaces.agents.workspace import AgentsWorkspace
+from wayscope.ui.workspaces.lab.workspace import LabWorkspace
+from wayscope.ui.workspaces.race.workspace import RaceWorkspace
+from wayscope.ui.workspaces.search.workspace import SearchWorkspace
+from wayscope.ui.workspaces.workspace import BUSY_FRAME_SECONDS, Workspace
 
 TOP_BAR, TOOL_STRIP, PALETTE, INSPECTOR, STATUS_LINE = 44, 44, 120, 304, 26
 

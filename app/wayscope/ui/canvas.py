@@ -5,22 +5,22 @@ import pygame
 from pygame import Rect
 
 from wayscope.base.prose import prose
-from wayscope.draw.area_outline import Outline
-from wayscope.draw.ground import WALL, styles_of
-from wayscope.draw.map_layers import draw_scene
-from wayscope.draw.rulers import RULER, draw_rulers
-from wayscope.draw.scene import Scene
-from wayscope.draw.shapes import Point
-from wayscope.draw.view import View
-from wayscope.editor import shapes
-from wayscope.editor.paints import eraser_for
-from wayscope.editor.roster import Role
-from wayscope.editor.selector import AreaDrag, Move
-from wayscope.editor.tools import ERASER, PICKER, SELECT, Gesture, Stroke
-from wayscope.ui import selecting
-from wayscope.ui.desk import Desk, Notice
-from wayscope.ui.hiding import hide_layers, shown_artwork
+from wayscope.draw.map.area_outline import Outline
+from wayscope.draw.map.ground import WALL, styles_of
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.rulers import RULER, draw_rulers
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import View
+from wayscope.draw.primitives.shapes import Point
+from wayscope.editor.edits.agents import Role
+from wayscope.editor.tools import shapes
+from wayscope.editor.tools.paints import eraser_for
+from wayscope.editor.tools.selector import AreaDrag, Move
+from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
+from wayscope.ui.actions import selection as selecting
+from wayscope.ui.actions.hiding import hide_layers, shown_artwork
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
+from wayscope.ui.state.app_state import Desk, Notice
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
 

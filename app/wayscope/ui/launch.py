@@ -14,19 +14,19 @@ import pygame
 from wayscope.base.compiled.background import BACKGROUND
 from wayscope.base.errors import WayscopeError
 from wayscope.base.settings import Settings
-from wayscope.draw.icons import icon_sprite
-from wayscope.draw.shapes import blit_centred, box_sprite
-from wayscope.draw.theme import WHITE, theme_named
+from wayscope.draw.primitives.icons import icon_sprite
+from wayscope.draw.primitives.shapes import blit_centred, box_sprite
+from wayscope.draw.primitives.theme import WHITE, theme_named
 from wayscope.editor.document import Document
-from wayscope.editor.roster import with_an_agent
+from wayscope.editor.edits.agents import with_an_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Keywords, Opened
-from wayscope.ui import filing
+from wayscope.ui.actions import file as filing
 from wayscope.ui.app import App
-from wayscope.ui.desk import Desk
-from wayscope.ui.look import SMALLEST_WINDOW, look_at_start
+from wayscope.ui.panels.top_bar import LOGO
 from wayscope.ui.screen import Screen
-from wayscope.ui.top_bar import LOGO
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.look import SMALLEST_WINDOW, look_at_start
 from wayscope.world.map import Map
 
 FRAME_SECONDS = 1 / 60

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pygame
 
 from wayscope.base.prose import prose
-from wayscope.ui.desk import Desk, Notice
-from wayscope.ui.look import SMALLEST_WINDOW, scale_for
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.look import SMALLEST_WINDOW, scale_for
 
 DESKTOP_MARGIN = 80  # for the title bar and the task bar
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wayscope.base.errors import listed
-from wayscope.world.charges import Timed
 from wayscope.world.grid import Cell
+from wayscope.world.resources.charges import Timed
 from wayscope.world.terrain import WALL_COST
 
 

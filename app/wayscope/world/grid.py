@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.parameters import as_number
+from wayscope.base.parameters import Value, as_number
 from wayscope.base.registry import choose
 from wayscope.world.grid_names import CORNERS, GRIDS, LAYOUTS
 
@@ -188,3 +188,18 @@ def _read_diagonal(given: object) -> float:
     if not 1 <= diagonal <= 2:
         raise WayscopeError(f"diagonal must be a number from 1 to 2, not {quoted(given)}", ("diagonal",))
     return diagonal
+
+
+# The rules of movement, as results and JSON state them.
+
+
+def movement_of(grid: Grid) -> dict[str, Value | None]:
+    """The rules by the names that a map file gives them. One that does not apply to this grid is None."""
+    has_diagonals = grid.moves == 8
+    return {
+        "grid": grid.kind,
+        "layout": grid.layout,
+        "moves": grid.moves,
+        "corners": grid.corners if has_diagonals else None,
+        "diagonal": grid.diagonal if has_diagonals else None,
+    }

@@ -15,13 +15,12 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST, check_map_size
 from wayscope.base.parameters import Value
 from wayscope.world.agent import Agent
-from wayscope.world.charges import Timed
-from wayscope.world.derived import Derived
+from wayscope.world.cache import Derived, recycled_copy
 from wayscope.world.grid import Cell, Floats, Grid, Ints
-from wayscope.world.layers import resource_from_arrays
 from wayscope.world.origin import Origin
-from wayscope.world.recycling import recycled_copy
-from wayscope.world.resources import Resource, later_by, resource_called
+from wayscope.world.resources.arrays import resource_from_arrays
+from wayscope.world.resources.charges import Timed
+from wayscope.world.resources.resource import Resource, later_by, resource_called
 from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
 from wayscope.world.traps import Traps
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.recycling import recycled_copy
 from wayscope.world.terrain import WALL_COST
 
 Bits = NDArray[np.uint8]

@@ -8,10 +8,10 @@ import numpy as np
 from wayscope.base.compiled import kernel, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
+from wayscope.world.line_of_sight import walk_along
 from wayscope.world.map import Map
 from wayscope.world.moves import NO_MOVE, REACH, legal_moves
-from wayscope.world.resources import spending
-from wayscope.world.sight import walk_along
+from wayscope.world.resources.resource import spending
 
 WAIT_COST = 1.0
 

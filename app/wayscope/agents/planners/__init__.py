@@ -1,8 +1,8 @@
 """The registry of planners, in the order of the menu."""
 
 from wayscope.agents.planners.auto import AUTO
-from wayscope.agents.planners.cbs import CBS
-from wayscope.agents.planners.cooperative_astar import CA, HCA
+from wayscope.agents.planners.ca import CA, HCA
+from wayscope.agents.planners.cbs.cbs import CBS
 from wayscope.agents.planners.direction_map import DIRECTION_MAP
 from wayscope.agents.planners.independent import INDEPENDENT
 from wayscope.agents.planners.lacam import LACAM

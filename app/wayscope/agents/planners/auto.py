@@ -6,10 +6,10 @@ It changes course by counted work, never by the clock, so the plan is the same o
 from dataclasses import replace
 from typing import cast
 
-from wayscope.agents.improvement import improved
-from wayscope.agents.job import Attempt, Job, Planner, Route
-from wayscope.agents.neighbourhoods import price_of
-from wayscope.agents.planners import cbs, lacam
+from wayscope.agents.context import Attempt, Job, Planner, Route
+from wayscope.agents.planners import lacam
+from wayscope.agents.planners.cbs import cbs
+from wayscope.agents.planners.lns import improved, price_of
 
 FEW_AGENTS = 40
 CBS_WORK = 300_000  # about a tenth of a second

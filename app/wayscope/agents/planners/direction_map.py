@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from wayscope.agents.job import Attempt, Job, Planner
-from wayscope.agents.planners.detours import Detours
-from wayscope.agents.planners.flow import blank_flow, learn
+from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.planners.detours import Detours, blank_flow, learn
 from wayscope.agents.planners.repair import PATIENCE, execute_with_repairs
 from wayscope.base.parameters import Number
 

@@ -1,6 +1,6 @@
 """Non-cooperative: every agent follows its own route, and passes through the others."""
 
-from wayscope.agents.job import Attempt, Job, Planner
+from wayscope.agents.context import Attempt, Job, Planner
 
 
 def plan(job: Job) -> Attempt:

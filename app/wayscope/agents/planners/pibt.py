@@ -1,12 +1,333 @@
 """Priority inheritance with backtracking: everyone moves one tick at a time, and nothing is ever taken back."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from wayscope.agents.job import Attempt, GaveUp, Job, Planner
-from wayscope.agents.planners.pibt_state import Step, first_order, step_of
-from wayscope.agents.planners.pibt_step import begin_step, choose_moves, end_step, reorder
-from wayscope.base.compiled import kernel
+from wayscope.agents.context import Attempt, GaveUp, Job, Planner
+from wayscope.agents.distance_table import Distances
+from wayscope.agents.graph import NOBODY, NOWHERE, Graph
+from wayscope.agents.instance import Flags
+from wayscope.agents.planners.lehmer import roll, seeded_dice
+from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import Ints
+
+# What PIBT knows while it chooses everyone's next cell, and the test of whether a move is still free.
+
+STAY = MOST_MOVES  # a move like any other, which is always legal
+
+
+class Step(NamedTuple):
+    """An agent that has left the map is kept on its goal in `here` and `there`, but stands on and claims no cell."""
+
+    graph: Graph
+    distances: Distances
+    view_of: Ints
+    goals: Ints
+    leaves: Flags
+    here: Ints
+    there: Ints  # NOWHERE until the agent has chosen
+    standing: Ints  # for each cell, the agent on it, or NOBODY
+    claimant: Ints  # for each cell, the agent that will be on it, or NOBODY
+    choices: Ints  # [agent, place]: its moves, the best first, and then NOWHERE
+    ranks: Ints  # [place]: (cost to the goal, tie-break) for the agent whose choices are being sorted
+    tried: Ints  # for each agent, how many of its choices
+    partner: Ints  # for each agent, the one that it is changing places with, or NOBODY
+    chain: Ints  # each of these agents is pushing the next
+    dice: Ints  # one element
+
+
+def step_of(job: Job) -> Step:
+    crew, graph, distances = job.crew, job.graph, job.distances
+    agents, cells = len(crew), len(graph.kinds)
+    job.checkpoint(8 * cells)
+    return Step(
+        graph,
+        distances,
+        crew.view_of,
+        crew.goals,
+        crew.leaves,
+        here=crew.starts.astype(np.int32),
+        there=np.empty(agents, np.int32),
+        standing=np.full(cells, NOBODY, np.int32),
+        claimant=np.full(cells, NOBODY, np.int32),
+        choices=np.empty((agents, STAY + 2), np.int8),
+        ranks=np.empty((STAY + 1, 2), np.int64),
+        tried=np.empty(agents, np.int64),
+        partner=np.empty(agents, np.int64),
+        chain=np.empty(agents, np.int64),
+        dice=seeded_dice(job.seed),
+    )
+
+
+def first_order(job: Job) -> Ints:
+    """An agent with a `priority` keeps its place. Of the rest the farthest from its goal leads, as in the papers."""
+    crew, order = job.crew, job.crew.order.astype(np.int32)
+    is_free = np.array([not crew.world.agents[agent].priority for agent in order])
+    to_go = np.array([job.distances.to_goal(agent, crew.starts[agent]) for agent in order[is_free].tolist()])
+    order[is_free] = order[is_free][np.argsort(-to_go, kind="stable")]
+    return order
+
+
+@helper
+def has_left(step: Step, agent: int) -> bool:
+    return bool(step.leaves[u(agent)] and step.here[u(agent)] == step.goals[u(agent)])
+
+
+@helper
+def options_of(step: Step, agent: int) -> int:
+    """A bit for each legal move, STAY among them."""
+    return step.graph.moves_of(step.view_of[u(agent)], step.here[u(agent)]) | 1 << STAY
+
+
+@helper
+def cell_after(step: Step, agent: int, move: int) -> int:
+    cell = wide(step.here[u(agent)])
+    return cell if move == STAY else step.graph.neighbour(cell, move)
+
+
+@helper
+def claim(step: Step, agent: int, move: int) -> bool:
+    """Take the move, unless it conflicts with one that is taken already."""
+    cell, target = wide(step.here[u(agent)]), cell_after(step, agent, move)
+    if step.claimant[u(target)] != NOBODY:
+        return False
+    if move != STAY:
+        left, right = step.graph.crossed_by(cell, move)
+        crosses = left != NOWHERE and (_is_going(step, left, right) or _is_going(step, right, left))
+        if crosses or _is_going(step, target, cell):
+            return False
+    step.there[u(agent)], step.claimant[u(target)] = target, agent
+    return True
+
+
+@helper
+def _is_going(step: Step, cell: int, target: int) -> bool:
+    agent = step.standing[u(cell)]
+    return bool(agent != NOBODY and step.there[u(agent)] == target)
+
+
+# Which of its moves an agent likes best in PIBT. Many tie for cost, and choosing well among those shortens plans.
+
+LOTS = 1024
+SIGHT = 12  # in cells
+
+
+@helper
+def rank_of(step: Step, agent: int, move: int) -> tuple[int, int]:
+    """The cheapest way to the goal first. Of equals, the one with the least trouble, and then by lot."""
+    graph, target = step.graph, cell_after(step, agent, move)
+    if move == STAY:
+        return step.distances.to_goal(agent, target) + graph.wait_cost * (target != step.goals[u(agent)]), LOTS
+    cost = graph.move_cost(step.view_of[u(agent)], move, target) + step.distances.to_goal(agent, target)
+    is_occupied = step.standing[u(target)] != NOBODY
+    trouble = 4 * _obstacles(step, agent, move) + 2 * _hindrance(step, agent, target) + is_occupied
+    return cost, trouble * LOTS + roll(step.dice, LOTS)
+
+
+@helper
+def _obstacles(step: Step, agent: int, move: int) -> int:
+    """How many are parked or oncoming straight ahead, as far as that way leads toward the goal."""
+    graph, distances, cell, count = step.graph, step.distances, wide(step.here[u(agent)]), 0
+    for _ in range(SIGHT):
+        if not graph.moves_of(step.view_of[u(agent)], cell) >> move & 1:
+            break
+        behind, cell = cell, graph.neighbour(cell, move)
+        if distances.to_goal(agent, cell) >= distances.to_goal(agent, behind):
+            break
+        other = step.standing[u(cell)]
+        if other != NOBODY:
+            count += step.goals[u(other)] == cell or distances.to_goal(other, behind) < distances.to_goal(other, cell)
+    return count
+
+
+@helper
+def _hindrance(step: Step, agent: int, target: int) -> int:
+    """How many neighbours would find the agent still in their way after this move (Okumura and Nagai 2025)."""
+    cell = wide(step.here[u(agent)])
+    count, moves = 0, step.graph.moves_of(step.view_of[u(agent)], cell)
+    while moves:
+        beside = step.graph.neighbour(cell, lowest_bit(moves))
+        moves &= moves - 1
+        other = step.standing[u(beside)]
+        if other != NOBODY and beside != target:
+            count += step.distances.to_goal(other, target) < step.distances.to_goal(other, cell)
+    return count
+
+
+# Changing places in a corridor (Okumura 2023): one agent backs away to a junction, and draws the other after it.
+#
+# Pushing alone would drive the two up and down the corridor for ever.
+
+JUNCTION = -2
+
+
+@helper
+def swap_partner(step: Step, agent: int, wanted: int) -> int:
+    """The neighbour for whom `agent` should back away instead of going to `wanted`, or NOBODY."""
+    cell, view = wide(step.here[u(agent)]), step.view_of[u(agent)]
+    if wanted == cell:
+        return NOBODY
+    moves = step.graph.moves_of(view, cell)
+    partner = NOBODY
+    while moves:
+        beside = step.graph.neighbour(cell, lowest_bit(moves))
+        moves &= moves - 1
+        other = wide(step.standing[u(beside)])
+        is_ahead = beside == wanted
+        if other == NOBODY or (is_ahead and step.there[u(other)] != NOWHERE):
+            continue
+        # One that is not ahead would follow this agent into the corridor, and then have to get past it.
+        pusher, pushed = (agent, other) if is_ahead else (other, agent)
+        if (is_ahead or partner == NOBODY) and _pushing_fails(step, pusher, pushed, cell, wanted):
+            partner = other
+    return partner if partner != NOBODY and _leads_to_junction(step, view, wanted, cell) else NOBODY
+
+
+@helper
+def _pushing_fails(step: Step, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
+    """Play the push out: does it end with no room to step aside, and the pushed agent wanting to come back?"""
+    distances = step.distances
+    while distances.to_goal(pusher, ahead) < distances.to_goal(pusher, behind):
+        onward = _way_on(step, step.view_of[u(pushed)], behind, ahead)
+        if onward == JUNCTION:
+            return False
+        if onward == NOWHERE:
+            break
+        behind, ahead = ahead, onward
+    presses_on = distances.to_goal(pusher, ahead) < distances.to_goal(pusher, behind)
+    wants_back = distances.to_goal(pushed, behind) < distances.to_goal(pushed, ahead)
+    return bool(wants_back and (presses_on or behind == step.goals[u(pusher)]))
+
+
+@helper
+def _leads_to_junction(step: Step, view: int, behind: int, ahead: int) -> bool:
+    first = behind
+    while ahead >= 0 and ahead != first:
+        behind, ahead = ahead, _way_on(step, view, behind, ahead)
+    return ahead == JUNCTION
+
+
+@helper
+def _way_on(step: Step, view: int, behind: int, cell: int) -> int:
+    """The next cell of a corridor, JUNCTION if there are several, or NOWHERE. A dead end with its owner in is none."""
+    onward, moves = NOWHERE, step.graph.moves_of(view, cell)
+    while moves:
+        beside = step.graph.neighbour(cell, lowest_bit(moves))
+        moves &= moves - 1
+        exits, occupant = step.graph.moves_of(view, beside), step.standing[u(beside)]
+        is_taken = exits & (exits - 1) == 0 and occupant != NOBODY and step.goals[u(occupant)] == beside
+        if beside != behind and not is_taken:
+            if onward != NOWHERE:
+                return JUNCTION
+            onward = beside
+    return onward
+
+
+# One tick of PIBT: in priority order, each agent takes its best free move, and pushes whoever stands there.
+#
+# A pushed agent inherits the pusher's turn. If it has nowhere to go it stays, and the pusher tries its next best move.
+
+
+@helper
+def begin_step(step: Step) -> None:
+    for agent in range(len(step.here)):
+        if has_left(step, agent):
+            step.there[agent] = step.here[agent]
+        else:
+            step.there[agent], step.standing[u(step.here[agent])] = NOWHERE, agent
+
+
+@helper
+def end_step(step: Step) -> None:
+    for agent in range(len(step.here)):
+        step.standing[u(step.here[agent])] = NOBODY
+        if step.there[agent] != NOWHERE:
+            step.claimant[u(step.there[agent])] = NOBODY
+
+
+@helper
+def choose_moves(step: Step, order: Ints) -> bool:
+    """Fill in `there`, with `chain` for the paper's recursion. It fails only if some moves were claimed beforehand."""
+    for first in order:
+        step.chain[0] = first
+        length = 1 if step.there[u(first)] == NOWHERE else 0
+        while length:
+            agent = step.chain[u(length - 1)]
+            if step.there[u(agent)] == NOWHERE:
+                _list_choices(step, agent)
+            if _claim_next_choice(step, agent):
+                occupant = step.standing[u(step.there[u(agent)])]
+                if occupant != NOBODY and step.there[u(occupant)] == NOWHERE:
+                    step.chain[u(length)] = occupant
+                    length += 1
+                else:  # there is room at the front, so the whole chain moves
+                    for link in range(length - 1, -1, -1):
+                        _draw_partner(step, step.chain[u(link)])
+                    length = 0
+            elif length == 1:
+                return False
+            else:
+                step.there[u(agent)], step.claimant[u(step.here[u(agent)])] = step.here[u(agent)], agent
+                length -= 1
+    return True
+
+
+@helper
+def reorder(step: Step, order: Ints, new_order: Ints) -> int:
+    """Those on their goals go to the back, so whoever has been away longest leads. Gives how many are away."""
+    count = away = 0
+    for on_goal in (False, True):
+        away = count
+        for agent in order:
+            if (step.there[u(agent)] == step.goals[u(agent)]) == on_goal:
+                new_order[u(count)] = agent
+                count += 1
+    return away
+
+
+@helper
+def _claim_next_choice(step: Step, agent: int) -> bool:
+    choices = step.choices[u(agent)]
+    while choices[step.tried[u(agent)]] != NOWHERE:
+        step.tried[u(agent)] += 1
+        if claim(step, agent, wide(choices[step.tried[u(agent)] - 1])):
+            return True
+    return False
+
+
+@helper
+def _draw_partner(step: Step, agent: int) -> None:
+    partner = step.partner[u(agent)]
+    if partner != NOBODY and step.tried[u(agent)] == 1 and step.there[u(partner)] == NOWHERE:
+        move = step.graph.move_between(step.view_of[u(partner)], step.here[u(partner)], step.here[u(agent)])
+        if move != NOWHERE:
+            claim(step, partner, move)
+
+
+@helper
+def _list_choices(step: Step, agent: int) -> None:
+    choices, ranks, options, count = step.choices[u(agent)], step.ranks, options_of(step, agent), 0
+    while options:
+        move = lowest_bit(options)
+        options &= options - 1
+        rank, place = rank_of(step, agent, move), count
+        while place and rank < (ranks[place - 1, 0], ranks[place - 1, 1]):
+            choices[place] = choices[place - 1]
+            ranks[place, 0], ranks[place, 1] = ranks[place - 1, 0], ranks[place - 1, 1]
+            place -= 1
+        choices[place] = move
+        ranks[place, 0], ranks[place, 1] = rank
+        count += 1
+    choices[count], step.tried[u(agent)] = NOWHERE, 0
+    step.partner[u(agent)] = swap_partner(step, agent, cell_after(step, agent, wide(choices[0])))
+    if step.partner[u(agent)] != NOBODY:
+        for place in range(count // 2):
+            choices[place], choices[count - 1 - place] = choices[count - 1 - place], choices[place]
+
+
+# Priority inheritance with backtracking: everyone moves one tick at a time, and nothing is ever taken back.
 
 IDLE_TICKS_PER_SIDE = 10  # times the map's width and height: long enough to back out of a corridor several times
 

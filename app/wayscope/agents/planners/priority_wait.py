@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wayscope.agents.context import Attempt, Job, Planner, Route
 from wayscope.agents.graph import NOWHERE, Graph
-from wayscope.agents.in_turn import plan_in_turn
-from wayscope.agents.job import Attempt, Job, Planner, Route
-from wayscope.agents.reservations import NEVER, Reservations, Table
+from wayscope.agents.planners.prioritised import plan_in_turn
+from wayscope.agents.reservation_table import NEVER, Reservations, Table
 from wayscope.base.compiled import kernel
 from wayscope.world.grid import Ints
 

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wayscope.agents.crew import Flags
-from wayscope.agents.execution import Execution
-from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
-from wayscope.agents.planners.detours import PARKED, PASSING, VACANT, Detours
-from wayscope.agents.planners.flow import blank_flow
+from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.executor import Execution
+from wayscope.agents.instance import Flags
+from wayscope.agents.planners.detours import PARKED, PASSING, VACANT, Detours, blank_flow
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 from wayscope.world.grid import Ints

@@ -1,7 +1,7 @@
 """Competitive, in its plainest form: routes are made blind, and an agent that is stopped waits and tries again."""
 
-from wayscope.agents.execution import execute
-from wayscope.agents.job import Attempt, Job, Planner
+from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.executor import execute
 
 
 def plan(job: Job) -> Attempt:

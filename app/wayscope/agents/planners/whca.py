@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wayscope.agents.job import Attempt, GaveUp, Job, Planner, Route
-from wayscope.agents.router import Router
+from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.planners.spacetime_astar import Router
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 

@@ -19,8 +19,17 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, overload_method, register_jitable, type_callable
 
-from wayscope.base.compiled.helpers import HELPERS, PARTS, ROUTINES, lowest_bit, u, unsigned, wide
-from wayscope.base.compiled.registers import REGISTERS, in_registers
+from wayscope.base.compiled.helpers import (
+    HELPERS,
+    PARTS,
+    REGISTERS,
+    ROUTINES,
+    in_registers,
+    lowest_bit,
+    u,
+    unsigned,
+    wide,
+)
 from wayscope.base.compiled.signature import ArrayType, Signature, TupleType, Type
 
 Compiled = Any  # Numba's CompileResult

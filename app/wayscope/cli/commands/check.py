@@ -20,8 +20,8 @@ from wayscope.formats.loading import is_scenario, locate
 from wayscope.formats.scenario import Scenario, read_scenario, scenario_beside
 from wayscope.search.batch import JOBS
 from wayscope.search.driver import Budget
+from wayscope.world.grid import movement_of
 from wayscope.world.map import Map
-from wayscope.world.movement import movement_of
 
 MISMATCHES_SHOWN = 10  # --json has them all
 

@@ -14,13 +14,13 @@ from wayscope.cli.describing import describe_map
 from wayscope.cli.flags import FILE_HELP, add_map_flags, map_keywords, whole_number
 from wayscope.cli.replacing import FORCE_ADVICE, add_force_flag, in_place_of, map_at
 from wayscope.cli.waiting import wait_for
-from wayscope.editor.reimport import merged, saved_rules
+from wayscope.editor.files.reimport import merged, saved_rules
 from wayscope.formats.exporting import format_for
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened, as_path, is_scenario, locate, only_said, open_map
+from wayscope.formats.parsing.source import is_same_file
 from wayscope.formats.registry import FORMATS
 from wayscope.formats.scenario import read_scenario
-from wayscope.formats.source import is_same_file
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 

@@ -14,13 +14,13 @@ from wayscope.formats.exporting import format_for
 from wayscope.formats.loading import as_path
 from wayscope.formats.saving import save_map
 from wayscope.formats.symbol_traps import read_traps_option, with_symbol_traps
+from wayscope.search.config_objectives import with_valid_objectives
 from wayscope.search.driver import Budget
-from wayscope.search.pareto.validity import with_valid_objectives
 from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.generator import Generator
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
-from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined
+from wayscope.world.resources.random import PERIOD, SCENARIOS, Recipe, refined
 from wayscope.world.terrain import WALL
 
 DEFAULT_SIZE = "49x33"

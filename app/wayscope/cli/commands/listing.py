@@ -10,8 +10,8 @@ from wayscope.cli.command import Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_parameters, describe_planner_parameters
 from wayscope.formats.loading import bundled_maps, open_map
-from wayscope.lab.reading import bundled_studies, load_study
-from wayscope.lab.study import Study
+from wayscope.lab.spec.reading import bundled_studies, load_study
+from wayscope.lab.spec.study import Study
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS

@@ -3,8 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from wayscope.agents.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
-from wayscope.agents.race_verdict import verdict
 from wayscope.base.errors import listed
 from wayscope.base.prose import figure, plain
 from wayscope.base.settings import Settings
@@ -15,6 +13,8 @@ from wayscope.cli.flags import FILE_HELP, add_map_flags
 from wayscope.cli.opening import open_with_flags
 from wayscope.cli.search_flags import add_end_flags
 from wayscope.cli.waiting import OnProgress, wait_for
+from wayscope.race.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
+from wayscope.race.verdict import verdict
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 

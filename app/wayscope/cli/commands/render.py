@@ -18,12 +18,12 @@ from wayscope.cli.flags import FILE_HELP, add_map_flags, read_size, whole_number
 from wayscope.cli.opening import open_with_flags
 from wayscope.cli.search_flags import add_parameter_flag, add_part_flags, add_route_flags
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.draw.picture_limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
+from wayscope.draw.export.limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
 from wayscope.formats.loading import as_path
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.draw.shooting import Shoot
+    from wayscope.draw.export.writing import Shoot
 
 THEMES = ("dark", "light")
 
@@ -64,10 +64,10 @@ def run(flags: Namespace, settings: Settings) -> Report:
     seconds, fps = _read_timing(flags, moves)
     world = open_with_flags(flags.file, flags).world
 
-    from wayscope.draw.backend import require_pygame_ce
+    from wayscope.draw.primitives.backend import require_pygame_ce
 
     require_pygame_ce()
-    from wayscope.draw.shooting import shoot_gif, shoot_png
+    from wayscope.draw.export.writing import shoot_gif, shoot_png
 
     view = view_for(flags, world)
     if moves and view == "map":
@@ -110,7 +110,7 @@ def _carry_out(shoot: "Shoot") -> None:
 
 
 def _tell_of_missing_artwork(world: Map) -> None:
-    from wayscope.draw.underlay import artwork_faults
+    from wayscope.draw.artwork.underlay import artwork_faults
 
     if faults := artwork_faults(world):
         more = f" (and {len(faults) - 1:,} more)" * (len(faults) > 1)

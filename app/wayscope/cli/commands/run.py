@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from wayscope.agents.crew import AT_GOAL
-from wayscope.agents.given import GivenPlan
-from wayscope.agents.judging import MOST_FAULTS, ImportedPlan, judge_plan
+from wayscope.agents.imported_plan import MOST_FAULTS, GivenPlan, ImportedPlan, judge_plan
+from wayscope.agents.instance import AT_GOAL
 from wayscope.agents.plan import AgentPlan, Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
@@ -24,8 +23,8 @@ from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import is_scenario, locate
 from wayscope.formats.plans import plan_writer, read_plan
 from wayscope.formats.scenario import read_scenario
+from wayscope.search.config import read_assignments
 from wayscope.search.driver import Budget
-from wayscope.search.method import read_assignments
 from wayscope.world.map import Map
 
 AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all

@@ -6,7 +6,7 @@ from wayscope.base.errors import listed
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Report
 from wayscope.cli.flags import add_map_flags
-from wayscope.lab.reading import BUNDLED_ORDER
+from wayscope.lab.spec.reading import BUNDLED_ORDER
 
 
 def add_flags(parser: ArgumentParser) -> None:

@@ -13,12 +13,12 @@ from wayscope.base.settings import Settings
 from wayscope.cli.command import Report
 from wayscope.cli.commands import race, run, solve
 from wayscope.cli.search_flags import method_from_flags, question_from
-from wayscope.search.method import checked_method
+from wayscope.search.config import checked_method
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.draw.film import Film
+    from wayscope.draw.export.animation import Film
 
 SEARCH_FLAGS = {"agent": "--agent", "heuristic": "--heuristic", "open_list": "--open-list"}
 ROUTE_FLAGS = {"start": "--from", "goal": "--to", "racers": "-a"}
@@ -74,7 +74,7 @@ def _given(flags: Namespace, among: dict[str, str]) -> list[str]:
 
 
 def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.search_picture import MapFilm
+    from wayscope.draw.export.search import MapFilm
 
     if step is not None:
         raise WayscopeError("--step is a moment of a search, a plan or a race, and --view map shows none")
@@ -87,7 +87,7 @@ def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | Non
 
 
 def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.search_picture import MapFilm, SearchFilm
+    from wayscope.draw.export.search import MapFilm, SearchFilm
 
     question = question_from(world, _with_one_algorithm(flags))
     ends, result = _ends_of(question), solve.answer(question, settings, record=True)
@@ -97,7 +97,7 @@ def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | N
 
 
 def _film_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.agents_picture import PlanFilm
+    from wayscope.draw.export.agents import PlanFilm
 
     world, plan = run.planned(flags, settings, opened)
     step = _at_most(step, plan.log.tracks.end)
@@ -105,7 +105,7 @@ def _film_agents(opened: Map, flags: Namespace, settings: Settings, step: int | 
 
 
 def _film_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.race_picture import RaceFilm
+    from wayscope.draw.export.race import RaceFilm
 
     raced = race.answer(world, flags, settings, record=True)
     step = _at_most(step, math.ceil(raced.duration * raced.think_rate))

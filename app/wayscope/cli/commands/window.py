@@ -18,10 +18,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace, settings: Settings) -> Report:
     # `wayscope --help` needs the flags above, and none of these.
-    from wayscope.agents.judging import editable_cast
+    from wayscope.agents.imported_plan import editable_cast
     from wayscope.cli.commands.run import with_agents
     from wayscope.cli.opening import open_with_flags
-    from wayscope.editor.import_draft import needs_preview
+    from wayscope.editor.files.import_draft import needs_preview
     from wayscope.formats.legend.applying import AmbiguousError
     from wayscope.formats.loading import locate
     from wayscope.formats.plans import read_plan
@@ -42,12 +42,12 @@ def run(flags: Namespace, settings: Settings) -> Report:
     given = None if flags.plan is None else read_plan(flags.plan)
     cast = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
 
-    from wayscope.draw.backend import require_pygame_ce
+    from wayscope.draw.primitives.backend import require_pygame_ce
 
     require_pygame_ce()
 
-    from wayscope.ui.agents.workspace import begin_with_plan
     from wayscope.ui.launch import open_window
+    from wayscope.ui.workspaces.agents.workspace import begin_with_plan
 
     prepare = partial(begin_with_plan, cast, given) if cast and given else None
     open_window(opened=opened, settings=settings, to_import=to_import, prepare=prepare)

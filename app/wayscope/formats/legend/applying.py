@@ -9,7 +9,7 @@ from wayscope.base.errors import listed, quoted
 from wayscope.formats.legend.conventions import CONVENTIONS, Ambiguity, Clues, Convention
 from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings, as_flag, cost_of
 from wayscope.formats.legend.values import ASTERISK, BLANK, Tally, ValueGrid
-from wayscope.formats.source import FileError, Source
+from wayscope.formats.parsing.source import FileError, Source
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map

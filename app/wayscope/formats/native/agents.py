@@ -6,10 +6,9 @@ from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.resources import read_rates
 from wayscope.formats.native.terrain import cost_of
-from wayscope.formats.yaml_node import LIST, SCALAR, Node
-from wayscope.formats.yaml_tree import key_identity
-from wayscope.search.method import checked_method, parse_method
-from wayscope.search.pareto.objectives import OBJECTIVES
+from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, Node, key_identity
+from wayscope.search.algorithms.pareto.objectives import OBJECTIVES
+from wayscope.search.config import checked_method, parse_method
 from wayscope.world.agent import Agent, Method, default_name
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")

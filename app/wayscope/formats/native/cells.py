@@ -1,7 +1,7 @@
 """Reading a cell, which a map file may write as `[3, 4]`, `3,4` or `(3, 4)`."""
 
 from wayscope.base.errors import quoted
-from wayscope.formats.yaml_node import LIST, MAPPING, Node, whole_number
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node, whole_number
 from wayscope.world.grid import Cell
 
 

@@ -16,11 +16,9 @@ from wayscope.base.errors import WayscopeError
 from wayscope.formats.native.matching import new_places
 from wayscope.formats.native.outline import Address, Entry, comments_of, entries_of
 from wayscope.formats.native.read import map_from_tree
-from wayscope.formats.native.terrain import UNQUOTED_WALL_ENTRY, symbols_of
-from wayscope.formats.native.typed_rows import looks_like_row
-from wayscope.formats.source import Source
-from wayscope.formats.yaml_node import Node
-from wayscope.formats.yaml_tree import parse_yaml
+from wayscope.formats.native.terrain import UNQUOTED_WALL_ENTRY, looks_like_row, symbols_of
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.yaml_tree import Node, parse_yaml
 from wayscope.world.map import Map
 
 INDENT = "  "

@@ -13,7 +13,7 @@ from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.packing import Unpacker, packed_lines
 from wayscope.formats.native.scalars import as_cell, as_cost, as_mapping, in_quotes
 from wayscope.formats.native.terrain import cost_of, read_symbol
-from wayscope.formats.yaml_node import MAPPING, Node
+from wayscope.formats.parsing.yaml_tree import MAPPING, Node
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.origin import Extent, SourceTerrain, palette_of
 from wayscope.world.terrain import BUILT_IN, Legend, Terrain

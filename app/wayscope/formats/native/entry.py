@@ -6,7 +6,7 @@ from wayscope.formats.format import Format, Reading, ReadOptions, Writing
 from wayscope.formats.native.origin import notes_on_origin
 from wayscope.formats.native.read import read_map
 from wayscope.formats.native.write import map_to_bytes
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 
 OUR_KEY = re.compile(r"""(^|\{)[ \t]*["']?(wayscope|terrain)["']?[ \t]*:""", re.IGNORECASE | re.MULTILINE)
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.outline import Numbering
-from wayscope.formats.yaml_node import LIST, Node
+from wayscope.formats.parsing.yaml_tree import LIST, Node
 from wayscope.world.agent import default_name
 from wayscope.world.grid import Cell
 

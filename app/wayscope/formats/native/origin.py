@@ -8,7 +8,7 @@ from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.edits import EDIT_KEYS, edit_lines, read_source_terrain
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.scalars import as_cell, in_quotes
-from wayscope.formats.yaml_node import SCALAR, Node
+from wayscope.formats.parsing.yaml_tree import SCALAR, Node
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin

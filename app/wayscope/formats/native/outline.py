@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from wayscope.formats.native.typed_rows import UNQUOTED_ROW, Span, comments_outside
-from wayscope.formats.yaml_node import LIST, SCALAR, Node
-from wayscope.formats.yaml_tree import key_identity
+from wayscope.formats.native.terrain import UNQUOTED_ROW, Span, comments_outside
+from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, Node, key_identity
 
 Address = tuple[str | int, ...]  # the keys and list places that lead to an entry, such as ("agents", 0, "goal")
 Numbering = Mapping[Address, list[int]]  # for some lists, the number to give each item in place of its place

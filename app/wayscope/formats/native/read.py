@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wayscope.agents.race import RULES, with_rules
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_COST
@@ -15,10 +14,10 @@ from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.resources import read_resources
 from wayscope.formats.native.terrain import read_legend, read_terrain
 from wayscope.formats.native.traps import read_traps
-from wayscope.formats.source import Source
-from wayscope.formats.yaml_node import MAPPING, Node
-from wayscope.formats.yaml_tree import parse_yaml
-from wayscope.search.pareto.validity import check_objectives
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.yaml_tree import MAPPING, Node, parse_yaml
+from wayscope.race.race import RULES, with_rules
+from wayscope.search.config_objectives import check_objectives
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 

@@ -4,15 +4,13 @@ import numpy as np
 
 from wayscope.base.errors import quoted
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
-from wayscope.formats.native.packed_charges import read_packed_charges
-from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.native.terrain import read_symbol
-from wayscope.formats.native.typed_rows import read_rows
-from wayscope.formats.yaml_node import LIST, MAPPING, Node, plain_value
-from wayscope.world.charges import Charge, Charges, Outcome, Timed, read_timed
+from wayscope.formats.native.packing import Unpacker, read_packed_charges
+from wayscope.formats.native.terrain import read_rows, read_symbol
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node, plain_value
 from wayscope.world.grid import Ints
-from wayscope.world.layers import NO_CHARGE, as_layer, checked_name
-from wayscope.world.resources import Resource
+from wayscope.world.resources.arrays import NO_CHARGE, as_layer, checked_name
+from wayscope.world.resources.charges import Charge, Charges, Outcome, Timed, read_timed
+from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import SYMBOL_SLOTS
 
 KEYS = ("rate", "dependent", "legend", "charges", "cells")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from numbers import Integral, Real
 
-from wayscope.formats.yaml_node import plain_value
+from wayscope.formats.parsing.yaml_tree import plain_value
 from wayscope.world.grid import Cell
 
 SAFE_WITHOUT_QUOTES = re.compile(r"[^\W\d_][\w .'()/*+-]*(?<! )")

@@ -2,16 +2,106 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_CELLS, MAX_COST, MIN_COST, check_map_size
 from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.native.typed_rows import comments_in, read_rows
-from wayscope.formats.yaml_node import MAPPING, Node
+from wayscope.formats.parsing.rows import kinds_from_rows
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, WALL_COST, Legend, Terrain, read_cost
+
+# Reading terrain or charges that are written out as rows, none of which may be lost to YAML's comments.
+#
+# `#` is both the wall and the start of a comment. Inside a `|` block it is safe; anywhere else, or on a line that is
+# indented too little, YAML drops the row without a word. So the text round the rows is searched for such rows too.
+
+COMMENT = re.compile(r"(?:^|(?<=[\s\[\]{},]))#.*")
+UNQUOTED_ROW = re.compile(r" *- +(#\S*)")
+BLOCK_ADVICE = "write '{key}: |' and below it the rows, all indented alike"
+
+Span = tuple[tuple[int, int], tuple[int, int]]  # where a stretch of text starts and ends, as line and column from 0
+
+
+def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_width: int | None = None) -> Ints:
+    """The place in `symbols` of each cell of `node`, which is the value of `key` in `parent`."""
+    advice = BLOCK_ADVICE.format(key=key)
+    rows, lines = _listed_rows(node, key) if node.kind == LIST else _block_rows(node, advice)
+    if not any(rows):
+        raise node.error(f"{key} has no rows: {advice}")
+    # The commonest length, so that the odd row out gets the blame.
+    width = map_width or Counter(map(len, filter(None, rows))).most_common(1)[0][0]
+    with node.blamed():
+        check_map_size(width, len(rows))
+
+    def error_at(cause: str, y: int, x: int | None) -> WayscopeError:
+        indent = node.source.lines[lines[y] - 1].rfind(rows[y])  # not found if it was typed with escapes
+        return node.source.error(cause, lines[y], None if x is None or indent < 0 else indent + x + 1)
+
+    _refuse_lost_rows(parent, node, width, symbols, advice)
+    return kinds_from_rows(rows, width, symbols, error_at)
+
+
+def comments_in(parent: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[int, str]]:
+    """The line and text of each comment from `value`'s key to the next key, outside `scalars`."""
+    place = parent.children.index(value)
+    begin = parent.children[place - 1].end
+    end = parent.children[place + 1].start if place + 1 < len(parent.children) else parent.end
+    return comments_outside(parent.source.lines, (begin, end), [(scalar.start, scalar.end) for scalar in scalars])
+
+
+def comments_outside(lines: Sequence[str], within: Span, values: Iterable[Span]) -> Iterator[tuple[int, str]]:
+    """The line, from 1, and the text of each comment in a stretch of `lines`."""
+    spans = sorted(set(values))  # an alias repeats an earlier one
+    edges = [within[0], *(edge for span in spans for edge in span), within[1]]
+    for (first, from_column), (last, to_column) in zip(edges[::2], edges[1::2], strict=True):
+        for line in range(first, min(last + 1, len(lines))):
+            text = lines[line][from_column if line == first else 0 : to_column if line == last else None]
+            if comment := COMMENT.search(text):
+                yield line + 1, comment[0]
+
+
+def looks_like_row(comment: str, width: int, symbols: str) -> bool:
+    word = comment.split(maxsplit=1)[0].rstrip(",]")
+    return len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
+
+
+def _refuse_lost_rows(parent: Node, node: Node, width: int, symbols: str, advice: str) -> None:
+    rescued = {item.line for item in node.children if not item.typed}
+    for line, comment in comments_in(parent, node, node.children if node.kind == LIST else [node]):
+        if looks_like_row(comment, width, symbols) and line not in rescued:
+            raise node.source.error(f"YAML takes this row for a comment: {advice}", line)
+
+
+def _listed_rows(node: Node, key: str) -> tuple[list[str], list[int]]:
+    rows = [item.text(f"a row of {key}").strip() or _rescued_row(item) for item in node.children]
+    return rows, [item.line for item in node.children]
+
+
+def _rescued_row(item: Node) -> str:
+    """To YAML `- #..#` is an empty item and a comment, but it can only have been meant as a row."""
+    found = UNQUOTED_ROW.match(item.source.lines[item.line - 1])
+    return found[1] if found else ""
+
+
+def _block_rows(node: Node, advice: str) -> tuple[list[str], list[int]]:
+    """The rows of a `|` block, or of text in quotes with `\\n` between them."""
+    rows = [row.rstrip() for row in node.typed.rstrip().split("\n")]
+    blank_before = next((place for place, row in enumerate(rows) if row), len(rows))
+    rows = rows[blank_before:]
+    if node.style == "|":
+        first = node.line + 1 + blank_before
+        return rows, list(range(first, first + len(rows)))
+    if node.end[0] > node.start[0] and any(" " in row for row in rows):
+        raise node.error(f"YAML joins these rows into one line: {advice}")
+    return rows, [node.line] * len(rows)
+
+
+# Reading a map file's legend and terrain, as rows or packed.
 
 PACKED_KEYS = ("width", "height", "symbols", "cost_count", "costs", "cells")
 INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs", "Zs", "Zl", "Zp")

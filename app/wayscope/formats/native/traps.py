@@ -5,7 +5,7 @@ import numpy as np
 from wayscope.base.limits import MAX_TICKS
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.yaml_node import Node
+from wayscope.formats.parsing.yaml_tree import Node
 from wayscope.world.traps import Trap, Traps
 
 TIMING_KEYS = ("period", "phase", "active")

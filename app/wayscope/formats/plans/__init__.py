@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from wayscope.agents.given import GivenPlan
+from wayscope.agents.imported_plan import GivenPlan
 from wayscope.agents.plan import Plan
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans import eecbs, own_csv, own_json, visualizer
 from wayscope.formats.plans.cells import check_length
-from wayscope.formats.source import Source
 
 __all__ = ["PLAN_EXTENSIONS", "plan_from", "plan_writer", "read_plan"]
 

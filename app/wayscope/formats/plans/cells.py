@@ -7,7 +7,7 @@ import numpy as np
 
 from wayscope.base.errors import quoted
 from wayscope.base.limits import MAX_AGENTS
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints
 
 MAX_AGENT_TICKS = 100_000_000  # the validator looks at every agent at every tick

@@ -2,9 +2,9 @@
 
 import re
 
-from wayscope.agents.given import GivenPlan
+from wayscope.agents.imported_plan import GivenPlan
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans.cells import cells_in, check_length, numbered_rows
-from wayscope.formats.source import Source
 
 EXAMPLE = "Agent 0: (row,col)->(row,col)->"
 LABEL = re.compile(r"[^\S\n]*+agent[^\S\n]*([0-9]{1,9})[^\S\n]*:", re.IGNORECASE)

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wayscope.agents.given import GivenPlan
+from wayscope.agents.imported_plan import GivenPlan
 from wayscope.agents.plan import Plan
 from wayscope.base.errors import listed, quoted
 from wayscope.base.spreadsheets import csv_for_excel, inert
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans.cells import check_length
-from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
 
 NUMBERS = ("agent", "tick", "x", "y")

@@ -10,10 +10,10 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from wayscope.agents.given import GivenPlan
+from wayscope.agents.imported_plan import GivenPlan
 from wayscope.agents.plan import Plan
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans.cells import check_length
-from wayscope.formats.source import Source
 
 OPENING = re.compile(r'\A\s*\{|"agents"\s*:\s*\[')
 PATH_KEY = re.compile(r'(?<!\\)"path"\s*:\s*\[')

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from wayscope.agents.given import GivenPlan
+from wayscope.agents.imported_plan import GivenPlan
 from wayscope.base.prose import counted
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans.cells import cells_in, check_length, numbered_rows
-from wayscope.formats.source import Source
 from wayscope.world.grid import Ints
 
 LABEL = re.compile(r"\s*([0-9]{1,9})\s*:(?![0-9])")  # a time of day is no label

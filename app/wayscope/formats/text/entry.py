@@ -3,7 +3,7 @@
 import re
 
 from wayscope.formats.format import Format
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.text.read import read_text_grid
 from wayscope.formats.text.write import SEPARATORS, write_text_grid
 

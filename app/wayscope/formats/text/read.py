@@ -12,7 +12,7 @@ from wayscope.formats.legend.applying import apply_legend
 from wayscope.formats.legend.conventions import Clues, is_drawn_on_blanks
 from wayscope.formats.legend.given import Meanings
 from wayscope.formats.legend.values import BLANK, ValueGrid, tallied
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, THOUSANDS
 from wayscope.formats.text.table import Table, read_table
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
-from wayscope.formats.source import Source, is_same_file
-from wayscope.formats.tiled.parse import parse_tiled
+from wayscope.formats.parsing.source import Source, is_same_file
+from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.world.map import Map
 
 

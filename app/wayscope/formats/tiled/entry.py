@@ -3,11 +3,11 @@
 import re
 
 from wayscope.formats.format import Format
-from wayscope.formats.source import Source
-from wayscope.formats.tiled.parse import parse_tiled
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.tiled.parsing.parse import parse_tiled
+from wayscope.formats.tiled.parsing.record import is_xml
 from wayscope.formats.tiled.read import import_tiled
-from wayscope.formats.tiled.record import is_xml
-from wayscope.formats.tiled.write import write_tiled
+from wayscope.formats.tiled.writing.write import write_tiled
 
 XML_ROOT = re.compile(r"<(map|tileset)\s[^<>]*\b(orientation|tilewidth)\s*=")
 JSON_KEY = re.compile(r'"(tiledversion|compressionlevel|tilewidth|tileheight|nextobjectid|tilelayer)"')

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wayscope.formats.source import Source
+from wayscope.formats.parsing.source import Source
 from wayscope.formats.tiled.frame import Frame
 from wayscope.world.grid import Ints
 

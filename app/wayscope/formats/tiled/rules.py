@@ -7,7 +7,7 @@ import numpy as np
 
 from wayscope.base.errors import quoted, unknown
 from wayscope.base.parameters import as_number
-from wayscope.formats.source import FileError
+from wayscope.formats.parsing.source import FileError
 from wayscope.formats.tiled.cover import covered
 from wayscope.formats.tiled.model import ID_BITS, Layer, Properties, Tile, TiledMap
 from wayscope.formats.tiled.wall_names import label_of, split_objects

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wayscope.base.prose import counted
-from wayscope.lab.display import shown
-from wayscope.lab.measures import FAILED, REFUSED, Row
+from wayscope.lab.report.display import shown
 from wayscope.lab.report.markup import Html, card, joined, tag
-from wayscope.lab.summary import Summary
+from wayscope.lab.report.summary import Summary
+from wayscope.lab.spec.measures import FAILED, REFUSED, Row
 
 GAVE_UP, CLOCK = "gave_up", "stopped by the clock"
 MEANINGS = {

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from wayscope.base.errors import some_names
-from wayscope.lab.cases import AGENTS, RACE, SEARCH, Case
-from wayscope.lab.display import label_shown, shown
-from wayscope.lab.measures import title_of
-from wayscope.lab.plugin_use import TIMING_NOTE
+from wayscope.lab.report.display import label_shown, shown
 from wayscope.lab.report.markup import Html, card, definitions, joined, tag
-from wayscope.lab.sample import KEPT
-from wayscope.lab.schedule import Schedule, query_count, schedule_of
-from wayscope.lab.sources import MapSource
-from wayscope.lab.study import Axis, MapEntry, Option, Part, Settings
+from wayscope.lab.report.summary import KEPT
+from wayscope.lab.run.cases import AGENTS, RACE, SEARCH, Case
+from wayscope.lab.run.plugin_use import TIMING_NOTE
+from wayscope.lab.run.schedule import Schedule, query_count, schedule_of
+from wayscope.lab.spec.measures import title_of
+from wayscope.lab.spec.sources import MapSource
+from wayscope.lab.spec.study import Axis, MapEntry, Option, Part, Settings
 from wayscope.world.grid import Grid
 
 MOST_LISTED = 40

@@ -12,19 +12,19 @@ from wayscope.base.files import write_atomically
 from wayscope.base.folders import bundled
 from wayscope.base.version import __version__
 from wayscope.formats.native.origin import seen_from
-from wayscope.lab.findings import findings_of
-from wayscope.lab.gaps import gaps_in
-from wayscope.lab.plugin_use import TIMING_NOTE
 from wayscope.lab.report.chart_files import chart_names, remove_other_charts, signature_of
 from wayscope.lab.report.endings import Endings, status_tiles, trouble_cards
+from wayscope.lab.report.findings import findings_of
+from wayscope.lab.report.gaps import gaps_in
 from wayscope.lab.report.markup import Html, card, definitions, joined, sentence, tag
 from wayscope.lab.report.method import method_cards
+from wayscope.lab.report.summary import Panel, Summary
 from wayscope.lab.report.tables import table_card
-from wayscope.lab.results import RESULTS, read_rows
-from wayscope.lab.schedule import Schedule
-from wayscope.lab.sparing import AS_RUN, REPORT, REPORT_MARK
-from wayscope.lab.study import Study
-from wayscope.lab.summary import Panel, Summary
+from wayscope.lab.run.overwrite_guard import AS_RUN, REPORT, REPORT_MARK
+from wayscope.lab.run.plugin_use import TIMING_NOTE
+from wayscope.lab.run.results import RESULTS, read_rows
+from wayscope.lab.run.schedule import Schedule
+from wayscope.lab.spec.study import Study
 
 LIBRARIES = ("NumPy", "Numba", "matplotlib")
 OFFLINE = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"

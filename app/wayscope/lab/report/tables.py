@@ -4,11 +4,11 @@ import math
 
 from wayscope.base.parameters import Value
 from wayscope.base.prose import counted
-from wayscope.lab.display import label_shown, shown
-from wayscope.lab.measures import title_of
+from wayscope.lab.report.display import label_shown, shown
 from wayscope.lab.report.markup import Html, card, joined, tag
-from wayscope.lab.study import Ranks
-from wayscope.lab.summary import VARIES, Heading, Sheet
+from wayscope.lab.report.summary import VARIES, Heading, Sheet
+from wayscope.lab.spec.measures import title_of
+from wayscope.lab.spec.study import Ranks
 
 FIGURES = ("number", "share", "ratio")
 

@@ -7,21 +7,17 @@ from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
 from wayscope.search.algorithms.dfs import DFS
 from wayscope.search.algorithms.dijkstra import DIJKSTRA
 from wayscope.search.algorithms.greedy import GREEDY
-from wayscope.search.algorithms.hpa import HPA
-from wayscope.search.algorithms.hpt import HPT
+from wayscope.search.algorithms.hpa.variants import HPA, HPT, MOD_HPT
 from wayscope.search.algorithms.idastar import IDASTAR
-from wayscope.search.algorithms.jps import JPS
-from wayscope.search.algorithms.lazy_theta import LAZY_THETA
-from wayscope.search.algorithms.mod_hpt import MOD_HPT
-from wayscope.search.algorithms.mod_theta import MOD_THETA
-from wayscope.search.algorithms.multi_objective import MULTI_OBJECTIVE
-from wayscope.search.algorithms.pareto import PARETO
-from wayscope.search.algorithms.repairing import DSTAR_LITE, LPA
+from wayscope.search.algorithms.jps.jps import JPS
+from wayscope.search.algorithms.lpa.lpa import DSTAR_LITE, LPA
+from wayscope.search.algorithms.pareto.pareto import PARETO
+from wayscope.search.algorithms.resources.multi_objective import MULTI_OBJECTIVE
+from wayscope.search.algorithms.resources.strategic import STRATEGIC
+from wayscope.search.algorithms.resources.survivability import SURVIVABILITY
 from wayscope.search.algorithms.rtaa import RTAA
-from wayscope.search.algorithms.spacetime import SPACETIME
-from wayscope.search.algorithms.strategic import STRATEGIC
-from wayscope.search.algorithms.survivability import SURVIVABILITY
-from wayscope.search.algorithms.theta import THETA
+from wayscope.search.algorithms.spacetime.spacetime import SPACETIME
+from wayscope.search.algorithms.theta.variants import LAZY_THETA, MOD_THETA, THETA
 
 ALGORITHMS = Registry(
     "algorithm",

@@ -1,12 +1,12 @@
 """A*: expand the cell with the lowest f = g + h, the cost so far plus an estimate of the rest."""
 
 from wayscope.base.parameters import Number
-from wayscope.search.algorithms.best_first_run import run_best_first
-from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.quick.task import is_quick, run_quick, terrain_board
+from wayscope.search.best_first_task import run_best_first
+from wayscope.search.fast_astar.task import is_quick, run_quick, terrain_board
+from wayscope.search.problem import Algorithm, Outcome, Query
 from wayscope.search.ranking import REOPEN, TIE
-from wayscope.search.script import Script
+from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
+from wayscope.search.trace.narration import Script
 
 WEIGHT = Number("weight", "Multiplies h: above 1 is quicker, but may miss the best route", 1.0, 0, 1e6, slider_most=5)
 

@@ -1,12 +1,12 @@
 """Breadth-first search: a queue, so cells are expanded in order of their number of steps."""
 
-from wayscope.search.algorithms.best_first_run import run_best_first
-from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
-from wayscope.search.lattice import step_lattice_of
+from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_queue
-from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, Outcome, Query
 from wayscope.search.ranking import FIFO, NEVER, Ranking
-from wayscope.search.script import Script
+from wayscope.search.space.grid import step_lattice_of
+from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
+from wayscope.search.trace.narration import Script
 
 SCRIPT = Script(
     pseudocode=(

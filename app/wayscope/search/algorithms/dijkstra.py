@@ -1,11 +1,11 @@
 """Dijkstra's algorithm: expand the cell with the lowest g, the cost so far."""
 
-from wayscope.search.algorithms.best_first_run import run_best_first
-from wayscope.search.algorithms.best_first_script import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.quick.task import is_quick, run_quick, terrain_board
+from wayscope.search.best_first_task import run_best_first
+from wayscope.search.fast_astar.task import is_quick, run_quick, terrain_board
+from wayscope.search.problem import Algorithm, Outcome, Query
 from wayscope.search.ranking import REOPEN, TIE
-from wayscope.search.script import Script
+from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
+from wayscope.search.trace.narration import Script
 
 SCRIPT = Script(
     pseudocode=("while open is not empty:", "    n = pop the lowest g; close n", *RELAXING_LINES),

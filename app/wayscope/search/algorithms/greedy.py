@@ -1,10 +1,10 @@
 """Greedy best-first search: expand the cell with the lowest h, whatever it cost to get there."""
 
-from wayscope.search.algorithms.best_first_run import run_best_first
-from wayscope.search.algorithms.best_first_script import expansion_kinds, visiting_kinds
-from wayscope.search.query import Algorithm, Outcome, Query
+from wayscope.search.best_first_task import run_best_first
+from wayscope.search.problem import Algorithm, Outcome, Query
 from wayscope.search.ranking import NEVER, TIE
-from wayscope.search.script import Script
+from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
+from wayscope.search.trace.narration import Script
 
 SCRIPT = Script(
     pseudocode=(

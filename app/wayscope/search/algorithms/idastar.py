@@ -1,33 +1,221 @@
 """IDA*: depth-first rounds within a bound on f. Each round's bound is the least f that the one before cut off."""
 
 import math
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.search.algorithms.idastar_script import SCRIPT, RoundsLens
+from wayscope.base.compiled import helper, kernel, lowest_bit, u
+from wayscope.base.prose import figure
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, route_to
-from wayscope.search.deepening import (
-    BOUND,
-    ENTRY,
-    HEIGHT,
-    LEAST_CUT,
-    MOST_EVENTS,
-    RAISED,
-    RESTARTED,
-    STARTED,
-    WIPED,
-    Round,
-    deepen,
-)
-from wayscope.search.driver import EXHAUSTED, FOUND, PAUSED, drive
-from wayscope.search.lattice import MOST_MOVES, lattice_of
-from wayscope.search.query import Algorithm, Outcome, Query
-from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.recorder import NOT_RECORDING, new_recorder, with_room_for
-from wayscope.search.scratch import SCRATCH
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.node_pool import SCRATCH, Nodes
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, Ranking
+from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.sweeps import are_joined
-from wayscope.search.trace import trace_of
-from wayscope.world.grid import Ints
+from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.trace import Trace, trace_of
+from wayscope.search.trace.view import Figures, Lens
+from wayscope.world.grid import Floats, Ints
+
+# One round of IDA*: depth first, through every cell whose f is within the bound.
+#
+# The nodes are a table of each cell's best g and its parent, kept from round to round. A round enters a cell only by its
+# best known way, so it cannot go in circles, and does not try the many other ways to the same cell.
+
+# The kinds of event. STARTED and RAISED hold the bound as h.
+STARTED, EXPANDED, ARRIVED, STACKED, CUT_OFF, RAISED, WIPED, RESTARTED = range(8)
+
+HEIGHT = 4  # of the stack: one more place in `Round.counts`
+BOUND, LEAST_CUT = range(2)  # in `Round.bounds`
+MOST_EVENTS = MOST_MOVES + 1  # of one expansion
+
+ENTRY = np.dtype([("h", np.float64), ("cell", np.int32), ("parent", np.int32)], align=True)
+
+
+class Round(NamedTuple):
+    goal: int
+    nodes: Nodes
+    stamp: int
+    stack: Nodes  # of ENTRY: the branches that wait their turn
+    bounds: Floats
+    counts: Ints
+
+
+@kernel(sliced=True)
+def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Recorder, allowance: int) -> int:
+    """Expand up to `allowance` cells, and say why it stopped. EXHAUSTED ends the round."""
+    nodes, stack, bounds, counts = search.nodes, search.stack, search.bounds, search.counts
+    while counts[HEIGHT]:
+        if allowance == 0:
+            return PAUSED
+        if counts[HEIGHT] + MOST_MOVES > len(stack) or not recorder.has_room(MOST_EVENTS):
+            return NEEDS_ROOM
+
+        counts[HEIGHT] -= 1
+        siblings = counts[HEIGHT]  # where this cell's children will begin
+        top = stack[u(siblings)]
+        current = top["cell"]
+        node = nodes[u(current)]
+        if node["parent"] != top["parent"]:  # a better way to it was found while it waited
+            continue
+        counts[EXPANSIONS] += 1
+        allowance -= 1
+        recorder.note(ARRIVED if current == search.goal else EXPANDED, current, node["parent"], node["g"], top["h"])
+        if current == search.goal:
+            return FOUND
+
+        x, y = lattice.place(current)
+        moves = lattice.moves_from(current)
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            neighbour, next_x, next_y = lattice.step(x, y, move)
+            other, new_g = nodes[u(neighbour)], node["g"] + lattice.cost(move, neighbour)
+            if other["stamp"] == search.stamp and other["parent"] != current and new_g >= other["g"] * CHEAPER:
+                continue
+            other["g"], other["parent"], other["stamp"] = new_g, current, search.stamp
+            counts[GENERATED] += 1
+            h = heuristic.estimate(next_x, next_y)
+            if (new_g + h) * CHEAPER > bounds[BOUND]:
+                bounds[LEAST_CUT] = min(bounds[LEAST_CUT], new_g + h)
+                recorder.note(CUT_OFF, neighbour, current, new_g, h)
+            else:
+                _stack_up(search, siblings, neighbour, current, h)
+                recorder.note(STACKED, neighbour, current, new_g, h)
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[HEIGHT])
+    return EXHAUSTED
+
+
+@helper
+def _stack_up(search: Round, siblings: int, cell: int, parent: int, h: float) -> None:
+    """Of a cell's children, the one with the lowest h goes on top, so that the last round heads for the goal."""
+    stack, place = search.stack, search.counts[HEIGHT]
+    while place > siblings and stack[u(place - 1)]["h"] <= h:
+        stack[u(place)] = stack[u(place - 1)]
+        place -= 1
+    entry = stack[u(place)]
+    entry["h"], entry["cell"], entry["parent"] = h, cell, parent
+    search.counts[HEIGHT] += 1
+
+
+# The words and the figures of IDA*.
+
+WITHIN = "its <b>{f_sum}</b> is within the bound of {bound}."
+POP = Beat(3, "Took <b>{cell}</b> from the top of the stack: " + WITHIN, acts=True)
+LOOK = Beat(5, "The table has no better way to <b>{cell}</b> than by {parent}, for g = {g}.")
+RAISE = "The stack is empty. <b>Round {round}</b> raises the bound to <b>{bound}</b>, the least f that was cut off."
+
+SCRIPT = Script(
+    pseudocode=(
+        "each round: stack = [start]",
+        "    while the stack is not empty:",
+        "        n = pop the top",
+        "        if n is the goal: return path",
+        "        for each m best reached by n:",
+        "            if f(m) > bound: cut m off",
+        "            else: push m",
+        "    bound = the least f cut off",
+    ),
+    kinds=(
+        EventKind("started", Mark.OPEN, (Beat(1, "The first bound is <b>{bound}</b>, the h of the start, {cell}."),)),
+        EventKind(
+            "expanded",
+            Mark.CLOSED,
+            (Beat(2, "The stack is not empty."), POP, Beat(4, "<b>{cell}</b> is not the goal.")),
+            step_sentence="Expanded <b>{cell}:</b> " + WITHIN,
+        ),
+        EventKind(
+            "arrived",
+            Mark.CLOSED,
+            (Beat(2, "The stack is not empty."), POP, Beat(4, "<b>{cell}</b> is the goal.")),
+            step_sentence="Took <b>{cell}:</b> " + WITHIN + " <path>It is the goal.</path>",
+        ),
+        EventKind(
+            "stacked",
+            Mark.OPEN,
+            (LOOK, Beat(7, "<open>Pushed {cell}:</open> " + WITHIN)),
+            tally="<open>{neighbours} pushed</open>",
+        ),
+        EventKind(
+            "cut off",
+            Mark.OPEN,
+            (LOOK, Beat(6, "<trap>Cut off {cell}:</trap> its <b>{f_sum}</b> is above the bound of {bound}.")),
+            tally="<trap>{count} cut off</trap>",
+        ),
+        EventKind("raised", Mark.UNCHANGED, (Beat(8, RAISE),), RAISE),
+        EventKind("wiped", Mark.CLEARED, (Beat(8, "Of <b>{cell}</b>, only the table's g = {g} is kept."),)),
+        EventKind(
+            "started again",
+            Mark.OPEN,
+            (Beat(1, "Round {round} begins with only the start, <b>{cell}</b>, on the stack."),),
+            tally="It starts again",
+        ),
+    ),
+    order="top of the stack first",
+    rank="f",
+    shows_g=True,
+    shows_h=True,
+    keys=(("square-dot", "trap", "Cut off"),),
+)
+
+
+class RoundsLens(Lens):
+    """A cell that is cut off is marked as open, so that it shows its f, but it is not on the stack."""
+
+    trace: Trace
+
+    def values(self, replay: Replay, event: int) -> dict[str, str]:
+        number, bound = self._round_of(event)
+        return {"round": f"{number:,}", "bound": figure(bound)}
+
+    def figures(self, replay: Replay) -> Figures:
+        cells = self.trace.states[self._waiting(replay, cut_off=True)].astype(np.int64)
+        return Figures(outlines=[(cells, "trap")], pips=[(cells, "trap")])
+
+    def facts(self, replay: Replay) -> list[tuple[str, str]]:
+        (number, bound), cut = self._round_of(replay.current_beat[0]), self._waiting(replay, cut_off=True)
+        least = f"{len(cut):,}, least f {figure(self.trace.ranks(cut).min())}" if len(cut) else "none"
+        return [("Round", f"{number:,}"), ("Bound on f", figure(bound)), ("Cut off", least)]
+
+    def route_so_far(self, replay: Replay, event: int) -> Ints:
+        return np.empty(0, np.int64) if self.trace.kinds[event] == RAISED else super().route_so_far(replay, event)
+
+    def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
+        trace, events = self.trace, self._waiting(replay, cut_off=False)
+        steps = np.searchsorted(trace.step_ends, events, "right")
+        return len(events), events[np.lexsort((events, trace.h[events], -steps))[:count]]
+
+    def counts(self, replay: Replay) -> tuple[int, int]:
+        expanded, generated = (int(np.searchsorted(events, replay.events_done)) for events in self._counted)
+        return expanded, generated
+
+    def _waiting(self, replay: Replay, cut_off: bool) -> Ints:
+        events = replay.latest(replay.open_cells())
+        chosen: Ints = events[(self.trace.kinds[events] == CUT_OFF) == cut_off]
+        return chosen
+
+    def _round_of(self, event: int) -> tuple[int, float]:
+        """Its number from 1, and its bound."""
+        number = int(np.searchsorted(self._round_starts, event, "right"))
+        return number, float(self.trace.h[self._round_starts[number - 1]])
+
+    @cached_property
+    def _round_starts(self) -> Ints:
+        return np.flatnonzero(np.isin(self.trace.kinds, (STARTED, RAISED)))
+
+    @cached_property
+    def _counted(self) -> list[Ints]:
+        groups = (EXPANDED, ARRIVED), (STARTED, RESTARTED, STACKED, CUT_OFF)
+        return [np.flatnonzero(np.isin(self.trace.kinds, kinds)) for kinds in groups]
+
+
+# IDA*: depth-first rounds within a bound on f. Each round's bound is the least f that the one before cut off.
 
 FIRST_STACK = 1024
 PATIENCE = 100_000  # expansions

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
+from wayscope.base.compiled import part, u
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
-from wayscope.world.grid import Cell, Grid
+from wayscope.world.grid import Cell, Floats, Grid
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.search.query import Algorithm, Outcome, Query
+    from wayscope.search.problem import Algorithm, Outcome, Query
 
 
 class Estimator(Protocol):
@@ -33,3 +34,20 @@ class Heuristic(Entry):
     refusal: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these parameters
     refusal_of_algorithm: "Callable[[Algorithm], str]" = lambda _: ""  # or with this algorithm
     keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Script`
+
+
+# Estimates that are looked up: how a plug-in's heuristic reaches the compiled loops.
+
+
+@part
+class Table(NamedTuple):
+    values: Floats  # by cell number; each finite, and not negative
+    width: int
+
+    def estimate(self, x: int, y: int) -> float:
+        h: float = self.values[u(y * self.width + x)]
+        return h
+
+    def aimed_at(self, goal: Cell) -> "Table":
+        """It knows only its own goal, so the searches that aim elsewhere are refused."""
+        return self

@@ -1,10 +1,10 @@
 """`auto`: the fastest exact open list for the job."""
 
+from wayscope.search.node_pool import SCRATCH
 from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
 from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
 from wayscope.search.ranking import LIFO, Ranking
-from wayscope.search.scratch import SCRATCH
 
 
 def fastest_for(brief: Brief) -> Frontier:

@@ -2,9 +2,9 @@
 
 from wayscope.base.compiled import part, routine
 from wayscope.search.open_lists.entry import OpenList
-from wayscope.search.open_lists.heaps import heap_push, heap_rekey, heap_remove, tree_of
 from wayscope.search.open_lists.named_list import NamedList, counts_of, empty_list
 from wayscope.search.open_lists.store import Layout, Spot
+from wayscope.search.open_lists.structures.heaps import heap_push, heap_rekey, heap_remove, tree_of
 from wayscope.search.ranking import Key
 
 

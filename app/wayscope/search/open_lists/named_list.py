@@ -2,13 +2,17 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.compiled import u
+from wayscope.base.parameters import Parameter, Value
 from wayscope.search.open_lists.entry import NOTHING, Brief, Counts
+from wayscope.search.open_lists.pictures import EventsOf, Picture
 from wayscope.search.open_lists.store import (
     BEST_LANE,
     BEST_PLACE,
@@ -167,3 +171,18 @@ def empty_list(kind: type[Kind], brief: Brief, layout: Layout) -> Kind:
 
 def counts_of(named: NamedList) -> Counts:
     return Counts(*named.memory.header[: len(Counts._fields)].tolist())
+
+
+# What a structure declares, for `switch.py` to make an open list of it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structure:
+    name: str
+    title: str
+    summary: str
+    picture_of: Callable[[Store, EventsOf], Picture]
+    layout: Callable[[Mapping[str, Value]], Layout] = lambda _: Layout()  # given the parameters
+    parameters: tuple[Parameter, ...] = ()
+    exact: bool = True
+    loses_entries: bool = False

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from wayscope.base.compiled import kernel, wide
 from wayscope.base.limits import MEGABYTE
 from wayscope.search.open_lists.entry import Counts, OpenList
-from wayscope.search.open_lists.lanes import states_in
 from wayscope.search.open_lists.named_list import CLEAR, IMPROVE, PEEK, POP, PUSH, NamedList, counts_of
 from wayscope.search.open_lists.pictures import Picture
 from wayscope.search.open_lists.store import (
@@ -22,6 +21,7 @@ from wayscope.search.open_lists.store import (
     SPARE,
     WRITTEN,
     Store,
+    states_in,
 )
 from wayscope.search.open_lists.supply import Supply, Use, added
 from wayscope.search.ranking import STATE_BITS

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from wayscope.base.parameters import Value
 from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
 from wayscope.search.ranking import Ranking
-from wayscope.search.recorder import Recorder
+from wayscope.search.trace.recorder import Recorder
 
 
 @dataclass(slots=True)

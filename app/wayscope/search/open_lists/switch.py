@@ -1,7 +1,10 @@
 """Nine structures as one part. Numba compiles each loop once for each type of part, so they share a type."""
 
 from wayscope.base.compiled import part, routine
-from wayscope.search.open_lists import (
+from wayscope.search.open_lists.entry import Brief, OpenList
+from wayscope.search.open_lists.named_list import NamedList, Structure, counts_of, empty_list
+from wayscope.search.open_lists.store import KIND, LENGTHS, Spot, scan_for_least, take_out
+from wayscope.search.open_lists.structures import (
     bounded_heap,
     buckets,
     cached_heap,
@@ -13,13 +16,8 @@ from wayscope.search.open_lists import (
     sorted_array,
     unsorted_array,
 )
-from wayscope.search.open_lists.chains import free_node
-from wayscope.search.open_lists.entry import Brief, OpenList
-from wayscope.search.open_lists.heaps import heap_rekey, heap_remove
-from wayscope.search.open_lists.lanes import scan_for_least, take_out
-from wayscope.search.open_lists.named_list import NamedList, counts_of, empty_list
-from wayscope.search.open_lists.store import KIND, LENGTHS, Spot
-from wayscope.search.open_lists.structure import Structure
+from wayscope.search.open_lists.structures.chains import free_node
+from wayscope.search.open_lists.structures.heaps import heap_rekey, heap_remove
 from wayscope.search.ranking import Key
 
 UNSORTED, SORTED, HASHED, FIBONACCI, BUCKETS, HOT, MULTIQUEUE, CACHED, PARTIAL = range(9)

@@ -1,9 +1,9 @@
 """The dialog that clears the map, or some of its layers."""
 
 from wayscope.base.prose import counted
-from wayscope.editor.clearing import LAYERS, cleared, contents
-from wayscope.ui.desk import Desk
+from wayscope.editor.edits.clearing import LAYERS, cleared, contents
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pygame import Rect
 
-from wayscope.draw.theme import mix
-from wayscope.ui.chords import shown_chord
-from wayscope.ui.commands import Command, matching
-from wayscope.ui.desk import Desk
+from wayscope.draw.primitives.theme import mix
+from wayscope.ui.actions.commands import Command, matching
 from wayscope.ui.dialogs.frame import dim_window
+from wayscope.ui.input import shown_chord
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui

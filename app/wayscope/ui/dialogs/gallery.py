@@ -7,19 +7,19 @@ import pygame
 from pygame import Rect
 
 from wayscope.base.prose import Span, counted
-from wayscope.draw.agents_scene import LAYERS, Moment, agents_scene
-from wayscope.draw.cast import cast_of
-from wayscope.draw.heat import WEIGHT, Heater
-from wayscope.draw.map_layers import draw_scene
-from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import add_ends
-from wayscope.draw.theme import Theme, mix
-from wayscope.draw.view import Camera
+from wayscope.draw.map.heatmap import WEIGHT, Heater
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import Camera
+from wayscope.draw.primitives.theme import Theme, mix
+from wayscope.draw.scenes.agent_styles import cast_of
+from wayscope.draw.scenes.agents import LAYERS, Moment, agents_scene
+from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
-from wayscope.ui import filing
-from wayscope.ui.desk import Desk
+from wayscope.ui.actions import file as filing
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.map import Map

@@ -11,13 +11,12 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
 from wayscope.base.prose import prose
-from wayscope.draw.map_layers import draw_scene
-from wayscope.draw.scene import Scene
-from wayscope.draw.search_scene import add_ends
-from wayscope.draw.view import Camera
-from wayscope.ui.desk import Desk
-from wayscope.ui.dialogs.form import Form
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import Camera
+from wayscope.draw.scenes.search import add_ends
+from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, icon_button, segmented, slider
 from wayscope.ui.widgets.gui import Gui

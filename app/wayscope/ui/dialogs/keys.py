@@ -5,9 +5,9 @@ from itertools import combinations, pairwise
 
 from pygame import Rect
 
-from wayscope.ui.chords import ON_MAC, shown_chord
-from wayscope.ui.desk import Action, Desk
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
+from wayscope.ui.input import ON_MAC, shown_chord
+from wayscope.ui.state.app_state import Action, Desk
 from wayscope.ui.widgets.column import Column, scroll_by_keys, scrolling
 from wayscope.ui.widgets.gui import Gui
 

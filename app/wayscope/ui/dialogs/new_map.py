@@ -6,9 +6,8 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
-from wayscope.ui.desk import Desk
-from wayscope.ui.dialogs.form import Form
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wayscope.ui.desk import Desk, Dialog
 from wayscope.ui.dialogs.frame import as_sentence, button_width, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk, Dialog
 from wayscope.ui.widgets.gui import Gui
 
 WIDTH = 420

@@ -5,16 +5,15 @@ from functools import partial
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.base.prose import prose
-from wayscope.draw.heat import WEIGHT
-from wayscope.search.pareto.validity import with_valid_objectives
-from wayscope.ui.desk import Desk
-from wayscope.ui.dialogs.form import Form
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.draw.map.heatmap import WEIGHT
+from wayscope.search.config_objectives import with_valid_objectives
+from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox, stepper
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.world.refinement import PERIOD, SCENARIOS, Recipe, refined, with_new_rates
+from wayscope.world.resources.random import PERIOD, SCENARIOS, Recipe, refined, with_new_rates
 
 HELP = prose("Every free cell gets a random charge of each resource. They replace the map's own resources.")
 

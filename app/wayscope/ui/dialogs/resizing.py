@@ -4,12 +4,11 @@ from pygame import Rect
 
 from wayscope.base.errors import WayscopeError, listed, some_names
 from wayscope.base.prose import Prose, counted
-from wayscope.editor.area import Box
-from wayscope.editor.clearing import LAYERS, contents
-from wayscope.editor.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
-from wayscope.ui.desk import Desk, Notice
-from wayscope.ui.dialogs.form import Form
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.editor.edits.clearing import LAYERS, contents
+from wayscope.editor.edits.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
+from wayscope.editor.tools.area import Box
+from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui

@@ -6,18 +6,18 @@ from pygame import Rect
 
 from wayscope.base.limits import MAX_OUTCOMES
 from wayscope.base.prose import prose
-from wayscope.draw.theme import mix
-from wayscope.editor import charging
-from wayscope.editor.charging import FIRST_CHARGE, ChargePaint
-from wayscope.ui.charge_words import charge_words, timed_text, typed_values
-from wayscope.ui.desk import Desk
+from wayscope.draw.primitives.theme import mix
+from wayscope.editor.edits import resource_edits as charging
+from wayscope.editor.edits.resource_edits import FIRST_CHARGE, ChargePaint
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
+from wayscope.ui.panels.charge_words import charge_words, timed_text, typed_values
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, checkbox, icon_button
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.world.charges import Charge, Outcome
-from wayscope.world.resources import Resource, resource_called
+from wayscope.world.resources.charges import Charge, Outcome
+from wayscope.world.resources.resource import Resource, resource_called
 
 LIST_WIDTH, ROW = 210, 28
 HELP = prose(

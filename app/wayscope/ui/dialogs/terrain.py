@@ -2,11 +2,10 @@
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import prose
-from wayscope.editor.paints import WALL_PAINT, legend_with
-from wayscope.editor.terrains import can_delete, cost_text, read_terrain, with_terrain, without_terrain
-from wayscope.ui.desk import Desk
-from wayscope.ui.dialogs.form import Form
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.editor.edits.terrains import can_delete, cost_text, read_terrain, with_terrain, without_terrain
+from wayscope.editor.tools.paints import WALL_PAINT, legend_with
+from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.state.app_state import Desk
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui

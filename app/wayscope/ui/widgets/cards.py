@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pygame import Rect
 
-from wayscope.draw.theme import mix
+from wayscope.draw.primitives.theme import mix
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import open_menu
 

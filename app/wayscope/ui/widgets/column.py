@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pygame import Rect
 
 from wayscope.base.prose import Prose
-from wayscope.draw.theme import mix
+from wayscope.draw.primitives.theme import mix
 from wayscope.ui.widgets.controls import HEIGHT
 from wayscope.ui.widgets.gui import Gui
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from wayscope.draw.theme import WHITE, Colour, mix
+from wayscope.draw.primitives.theme import WHITE, Colour, mix
 from wayscope.ui.widgets.gui import Gui
 
 HEIGHT = 28

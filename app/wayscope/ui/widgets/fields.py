@@ -6,7 +6,7 @@ import re
 import pygame
 from pygame import Rect
 
-from wayscope.draw.theme import mix
+from wayscope.draw.primitives.theme import mix
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.ui.widgets.text_buffer import TextBuffer
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pygame
 from pygame import Rect
 
-from wayscope.draw.painter import Painter
-from wayscope.draw.theme import Theme
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Theme
 from wayscope.ui.input import LEFT, Input
 from wayscope.ui.widgets.text_buffer import TextBuffer
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pygame import Rect
 
 from wayscope.base.prose import Span
-from wayscope.draw.theme import mix
-from wayscope.ui.chords import shown_chord
+from wayscope.draw.primitives.theme import mix
+from wayscope.ui.input import shown_chord
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.gui import Gui, Item, Menu
 

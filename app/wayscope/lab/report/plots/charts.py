@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from wayscope.base.prose import counted
-from wayscope.lab.display import COLOURS, label_named, label_shown, spread_words
-from wayscope.lab.measures import title_of
+from wayscope.lab.report.display import COLOURS, label_named, label_shown, spread_words
 from wayscope.lab.report.plots import marks
 from wayscope.lab.report.plots.lettering import SMALL, fitted, style, widest
 from wayscope.lab.report.plots.marks import INK, LONGEST_LABEL, MUTED, PAPER, RULE, Slots
 from wayscope.lab.report.plots.scales import Scale, line_scale, value_scale
-from wayscope.lab.summary import Panel
+from wayscope.lab.report.summary import Panel
+from wayscope.lab.spec.measures import title_of
 
 DPI = 150
 WIDTH, PLOT_HEIGHT, TALLEST = 10.0, 3.7, 40.0

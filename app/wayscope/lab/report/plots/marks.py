@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from wayscope.lab.display import COLOURS, label_named, look_of, shown
-from wayscope.lab.measures import MEASURES
+from wayscope.lab.report.display import COLOURS, label_named, look_of, shown
 from wayscope.lab.report.plots.lettering import SMALL, fitted, style
 from wayscope.lab.report.plots.scales import Scale
-from wayscope.lab.summary import Panel, Series
+from wayscope.lab.report.summary import Panel, Series
+from wayscope.lab.spec.measures import MEASURES
 
 # The light theme's, since a chart may be printed. The series' colours are after Okabe and Ito.
 PAPER, INK, MUTED, RULE = "#FFFFFF", "#14171F", "#4A5264", "#E3E6ED"

@@ -6,9 +6,9 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from wayscope.lab.display import label_shown, shown
-from wayscope.lab.measures import MEASURES
-from wayscope.lab.summary import Panel
+from wayscope.lab.report.display import label_shown, shown
+from wayscope.lab.report.summary import Panel
+from wayscope.lab.spec.measures import MEASURES
 
 UNBOUNDED = ("excess",)  # shares that may pass 100%
 MOST_TICKS = 12

@@ -1,0 +1,49 @@
+"""Cooperative A*: in priority order, each agent searches space and time round the routes that are reserved.
+
+`ca` and `hca` differ only in the heuristic. The second knows the walls, and so expands far fewer states.
+"""
+
+from functools import partial
+
+from wayscope.agents.context import Attempt, Job, Planner, Route
+from wayscope.agents.planners.prioritised import plan_in_turn
+from wayscope.agents.planners.spacetime_astar import Router
+
+TRIES = 3  # one that is left no way goes first in the next, unless the map itself sets priorities
+GUARANTEE = (
+    "no conflicts; each route has the fewest trap hits and then the least cost round those planned before it, "
+    "unless the traps' periods give too many states to search; may give up on a solvable map"
+)
+
+
+def plan(job: Job, true_distances: bool) -> Attempt:
+    router = Router(job, true_distances)
+
+    def route_of(agent: int) -> Route | None:
+        found = router.best_route(agent)
+        return found.route if found else None
+
+    tries = 1 if any(agent.priority for agent in job.crew.world.agents) else TRIES
+    return plan_in_turn(router.reservations, route_of, "those who go first leave no way for {}", tries)
+
+
+CA = Planner(
+    name="ca",
+    title="Cooperative A*",
+    aliases=("CA*",),
+    summary="In priority order, each searches space and time round the routes before it",
+    scheme="cooperative",
+    guarantee=GUARANTEE,
+    source="Silver 2005",
+    plan=partial(plan, true_distances=False),
+)
+HCA = Planner(
+    name="hca",
+    title="Hierarchical CA*",
+    aliases=("HCA*",),
+    summary="Cooperative A*, guided by the true distances to each goal",
+    scheme="cooperative",
+    guarantee=GUARANTEE,
+    source="Silver 2005",
+    plan=partial(plan, true_distances=True),
+)

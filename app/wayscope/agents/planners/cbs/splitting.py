@@ -1,0 +1,167 @@
+"""Choosing a conflict, and splitting it into two branches of which every conflict-free plan obeys at least one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.agents.context import Route
+from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, Ban, Constraints
+from wayscope.agents.planners.cbs.router import Conflict, Leg, Router
+from wayscope.search.space.grid import MOST_MOVES
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+
+# Corridor reasoning (Li et al. 2020).
+#
+# Two agents that meet head-on in a corridor cannot pass. So one of them reaches its exit only after the other has come
+# through, or by another way. Splitting on single cells would find that delay a tick at a time. The argument counts
+# ticks, so it holds whatever the moves cost.
+
+WORK_A_CELL = 20
+
+
+def delays(router: Router, legs: Sequence[Leg], tick: int) -> list[list[Ban]] | None:
+    """A ban on its exit for each of two legs that meet at `tick`, if they pass through a corridor in opposite ways."""
+    agents, routes = [leg.constraints.agent for leg in legs], [leg.route.tolist() for leg in legs]
+    views = [router.views[agent] for agent in agents]
+    corridor = _corridor(router.graph, views, routes[0][tick]) or _corridor(router.graph, views, routes[0][tick - 1])
+    if not corridor or any(route[0] in corridor[1:-1] for route in routes):
+        return None
+    ends = corridor[0], corridor[-1]
+    router.spend(WORK_A_CELL * len(corridor))
+    for exits in (ends, ends[::-1]):
+        if all(end in route[tick:] for end, route in zip(exits, routes, strict=True)):
+            soonest = [router.fewest_ticks(agent, end, NOWHERE) for agent, end in zip(agents, exits, strict=True)]
+            bans = []
+            for agent, end, route, others_soonest in zip(agents, exits, routes, soonest[::-1], strict=True):
+                last = min(others_soonest + len(corridor) - 1, router.fewest_ticks(agent, end, corridor[1]) - 1)
+                if route.index(end) <= last:
+                    bans.append([Ban(end, 0, last)])
+            if len(bans) == len(legs):
+                return bans
+    return None
+
+
+def _corridor(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
+    """The run of cells with two neighbours that holds `cell`, and one more at each end. Empty if there is none."""
+    arms = []
+    for ahead in _two_neighbours(graph, views, cell):
+        arm = [cell, ahead]
+        while arm[-1] != cell and (both := _two_neighbours(graph, views, arm[-1])):
+            arm.append(sum(both) - arm[-2])
+        arms.append(arm)
+    return arms[0][::-1] + arms[1][1:] if arms and arms[0][-1] != arms[1][-1] else []
+
+
+def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
+    """Empty unless it has exactly two, and the same two for both agents."""
+    moves, others = (int(graph.moves_of(view, cell)) for view in views)
+    if moves != others or moves.bit_count() != 2:
+        return []
+    return [int(graph.neighbour(cell, move)) for move in range(MOST_MOVES) if moves >> move & 1]
+
+
+# Rectangle reasoning (Li et al. 2019), for square cells and four moves.
+#
+# Two agents that cross a rectangle in step, one from side to side and one from top to bottom, meet somewhere in it
+# whichever routes they take. So one of them must not reach its far side on time. Splitting on single cells would try
+# every pair of routes. The argument counts ticks, so it holds whatever the moves cost.
+
+
+def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[Ban], list[Ban]] | None:
+    """The far side for each of two routes that meet at `tick`, if both have come straight from their starts."""
+    if world.moves != 4 or world.layout is not None:
+        return None
+    meeting = world.cell(first[tick])
+    offsets = [np.subtract(meeting, world.cell(route[0])) for route in (first, second)]
+    if any(abs(x) + abs(y) != tick for x, y in offsets) or (offsets[0] * offsets[1] < 0).any():
+        return None
+    heading = np.where(offsets[0] + offsets[1] < 0, -1, 1)
+    runs = [_straight_run(world.cells(route) * heading) for route in (first, second)]  # mirrored, so x and y only grow
+    near, far = np.maximum(runs[0][0], runs[1][0]), np.minimum(runs[0][-1], runs[1][-1])
+    sides = []
+    for run, other in (runs, runs[::-1]):
+        along = int(run[0, 0] > other[0, 0])  # the axis on which it crosses the rectangle
+        across = 1 - along
+        if not ((run[:, along] == far[along]) & (run[:, across] <= far[across])).any():
+            return None
+        side = np.tile(far, (far[across] - near[across] + 1, 1))
+        side[:, across] = np.arange(near[across], far[across] + 1)
+        cells, ticks = (side * heading) @ (1, world.width), (side - run[0]).sum(axis=1)
+        sides.append([Ban(cell, due, due) for cell, due in zip(cells.tolist(), ticks.tolist(), strict=True)])
+    return sides[0], sides[1]
+
+
+def _straight_run(points: Ints) -> Ints:
+    """The route up to its first wait or step back."""
+    run: Ints = points[points.sum(axis=1) - points[0].sum() == np.arange(len(points))]
+    return run
+
+
+# Choosing a conflict, and splitting it into two branches of which every conflict-free plan obeys at least one.
+
+
+class Branch(NamedTuple):
+    place: int  # of the leg that breaks the new constraints, and needs another route
+    constraints: Constraints
+    deadline: tuple[int, int] | None = None  # the place of another leg, and the tick by which it must have arrived
+
+
+def most_pressing(router: Router, legs: Sequence[Leg], conflicts: Sequence[Conflict]) -> Conflict:
+    """Cardinal conflicts first: those that neither agent can avoid at no cost. Then those on a goal, then the early."""
+
+    def rank(conflict: Conflict) -> tuple[int, bool, Conflict]:
+        parked = _parked(router, legs, conflict)
+        return -_dearer_sides(router, legs, conflict, parked), parked is None, conflict
+
+    return min(conflicts, key=rank)
+
+
+def split(router: Router, legs: Sequence[Leg], conflict: Conflict) -> list[Branch]:
+    tick, *places = conflict
+    parked = _parked(router, legs, conflict)
+    if parked is not None:
+        return _split_on_goal(legs, tick, parked, sum(places) - parked)
+    pair = [legs[place] for place in places]
+    swaps_or_crosses = pair[0].route[tick] != pair[1].route[tick]
+    bans: Sequence[list[Ban]] | None = delays(router, pair, tick)
+    if not bans and not swaps_or_crosses and _dearer_sides(router, legs, conflict, parked) < 2:
+        bans = barriers(router.job.crew.world, pair[0].route, pair[1].route, tick)
+    if not bans:
+        bans = [[Ban(_at(leg, tick), tick, tick, _at(leg, tick - 1) if swaps_or_crosses else ANYWHERE)] for leg in pair]
+    return [Branch(place, legs[place].constraints.banning(own)) for place, own in zip(places, bans, strict=True)]
+
+
+def _split_on_goal(legs: Sequence[Leg], tick: int, parked: int, passer: int) -> list[Branch]:
+    """Target reasoning: either the one arrives for good after this tick, or the other keeps off its goal from now."""
+    keep_off = Ban(int(legs[parked].route[-1]), tick, NEVER)
+    return [
+        Branch(parked, legs[parked].constraints._replace(earliest=tick + 1)),
+        Branch(passer, legs[passer].constraints.banning([keep_off]), (parked, tick)),
+    ]
+
+
+def _parked(router: Router, legs: Sequence[Leg], conflict: Conflict) -> int | None:
+    """The one of the two that has arrived for good, if the other is on its goal."""
+    tick, first, second = conflict
+    for place, other in ((first, second), (second, first)):
+        constraints, route, _ = legs[place]
+        if tick >= len(route) - 1 and not router.leaves[constraints.agent] and _at(legs[other], tick) == route[-1]:
+            return place
+    return None
+
+
+def _at(leg: Leg, tick: int) -> int:
+    return int(leg.route[min(tick, len(leg.route) - 1)])
+
+
+def _dearer_sides(router: Router, legs: Sequence[Leg], conflict: Conflict, parked: int | None) -> int:
+    """For how many of the two it is certain that giving way costs more."""
+    tick, first, second = conflict
+    if parked is not None:
+        own, passers = router.bottlenecks(legs[parked]), router.bottlenecks(legs[first + second - parked])
+        return (len(own) - 1 <= tick) + (_at(legs[parked], tick) in passers[tick:])
+    since = tick if legs[first].route[tick] == legs[second].route[tick] else tick - 1
+    return sum(min(router.bottlenecks(legs[place])[since : tick + 1]) >= 0 for place in (first, second))

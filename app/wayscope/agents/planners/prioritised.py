@@ -1,0 +1,32 @@
+"""Prioritised planning: each agent in turn takes a route round those before it, and reserves it."""
+
+from collections.abc import Callable
+
+from wayscope.agents.context import Attempt, GaveUp, Route
+from wayscope.agents.reservation_table import Reservations
+from wayscope.base.errors import some_names
+
+
+def plan_in_turn(
+    reservations: Reservations, route_of: Callable[[int], Route | None], failure: str, tries: int = 1
+) -> Attempt:
+    """In each further try, those for whom `route_of` found nothing go first. `failure` has a place for their names."""
+    crew = reservations.job.crew
+    order: list[int] = crew.order.tolist()
+    routes: dict[int, Route] = {}
+    try:
+        for _ in range(tries):
+            while routes:
+                reservations.release(*routes.popitem())
+            for agent in order:
+                if (route := route_of(agent)) is not None:
+                    reservations.reserve(agent, route)
+                    routes[agent] = route
+            if not (stuck := [agent for agent in order if agent not in routes]):
+                return Attempt([routes[agent] for agent in range(len(crew))])
+            order = stuck + list(routes)
+        names = some_names([crew.name(agent) for agent in stuck])
+        reason = f"{failure.format(names)}: change the priorities, or use auto"
+    except GaveUp as error:
+        reason = str(error)
+    return Attempt([routes.get(agent) for agent in range(len(crew))], "gave_up", reason)

@@ -1,0 +1,134 @@
+"""A chart of lines, with markers and bands, and the series named at their ends or in a legend."""
+
+import math
+from itertools import groupby
+
+import pygame
+from pygame import Rect
+
+from wayscope.draw.charts.plot import SWATCH_WIDTH, Plot, Scale, Spot, draw_key, draw_line, draw_marker, scale_of
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.shapes import Point
+from wayscope.draw.primitives.theme import mix
+
+STILL_TO_RUN = "Still to run"
+PITCH = 15  # of names, one under another
+MOST_NAMED_AT_ENDS = 10
+MOST_MARKED = 40  # x values
+
+
+def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
+    traces = plot.traces
+    at_ends = len(traces) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
+    widest = max(painter.width_of(trace.name, 12 if at_ends else 11) for trace in traces)
+    margin = min(widest + 34, rect.width // 3) if at_ends else _legend(painter, rect, plot, widest) + 16
+    area = Rect(rect.x, rect.y + 24, rect.width - max(margin, 20), rect.height - 62)
+    scale = scale_of(plot, area.height // 32 + 1)
+    area = draw_y_axis(painter, area, plot, scale)
+    xs = _places(plot.x_values, area)
+    _draw_x_axis(painter, area, plot, xs)
+
+    def y_of(value: float) -> float:
+        return area.bottom - scale.share(value) * area.height
+
+    spots: list[Spot] = []
+    for number, trace in enumerate(traces):
+        readings = sorted(trace.readings.items())
+        band = [(xs[at], y_of(one.high)) for at, one in readings]
+        band += [(xs[at], y_of(one.low)) for at, one in reversed(readings)]
+        _draw_band(painter, band, (*trace.pen.colour, min(110 // len(traces) + 3, 26)))
+        spots += [Spot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
+    for number, own in groupby(spots, lambda spot: spot.trace):
+        draw_line(painter, [spot.at for spot in own], traces[number].pen)
+    for spot in spots:
+        if len(xs) <= MOST_MARKED or len(traces[spot.trace].readings) == 1:
+            draw_marker(painter, spot.at, traces[spot.trace].pen, 8 if at_ends else 6.5)
+    if at_ends:
+        _name_ends(painter, Rect(area.topleft, (rect.right - area.x, area.height)), plot, spots)
+    return spots
+
+
+def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
+    """Its title goes above `area`. What is left of that, beside the figures, is returned."""
+    theme, words = painter.theme, [plot.wording(tick) for tick in scale.ticks]
+    painter.text(plot.y_title, (area.x, area.y - 17), theme.muted, 11)
+    gutter = max(painter.width_of(one, 11) for one in words) + 12
+    area = Rect(area.x + gutter, area.y, area.width - gutter, area.height)
+    for tick, text in zip(scale.ticks, words, strict=True):
+        y = round(area.bottom - scale.share(tick) * area.height)
+        ink = theme.hover if tick == scale.ticks[0] else mix(theme.panel, theme.border, 0.6)
+        painter.fill(Rect(area.x, y, area.width, 1), ink)
+        painter.text(text, (area.x - 10, y), theme.faint, 11, align="right")
+    return area
+
+
+def _places(values: list[float], area: Rect) -> list[float]:
+    """Values that multiply, such as 10, 100 and 1,000, are spaced by their logarithms."""
+    if values[0] > 0 and len(values) > 2 and values[len(values) // 2] < values[-1] / 5:
+        values = [math.log(value) for value in values]
+    return [area.x + area.width * (value - values[0]) / (values[-1] - values[0]) for value in values]
+
+
+def _draw_x_axis(painter: Painter, area: Rect, plot: Plot, xs: list[float]) -> None:
+    theme, taken = painter.theme, -math.inf
+    last = max(place for place in range(len(xs)) if place not in plot.to_come)
+    if last < len(xs) - 1:
+        _draw_band(
+            painter, [(xs[last], area.y), area.topright, area.bottomright, (xs[last], area.bottom)], (*theme.faint, 16)
+        )
+        if area.right - xs[last] > painter.width_of(STILL_TO_RUN, 11):
+            painter.text(STILL_TO_RUN, (area.right - 8, area.y + 12), theme.faint, 11, align="right")
+    for x, name in zip(xs, plot.x_names, strict=True):
+        half = painter.width_of(name, 11) / 2
+        if x - half > taken:
+            painter.text(name, (x, area.bottom + 14), theme.faint, 11, align="centre")
+            taken = x + half + 10
+    painter.text(plot.x_title, (area.centerx, area.bottom + 30), theme.muted, 11, align="centre")
+
+
+def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, int, int]) -> None:
+    xs, ys = ([painter.px(point[axis]) for point in outline] for axis in (0, 1))
+    left, top = min(xs), min(ys)
+    if len(outline) > 2 and max(ys) > top:
+        layer = pygame.Surface((max(xs) - left + 1, max(ys) - top + 1), pygame.SRCALPHA)
+        pygame.draw.polygon(layer, colour, [(x - left, y - top) for x, y in zip(xs, ys, strict=True)])
+        painter.surface.blit(layer, (left, top))
+
+
+def _name_ends(painter: Painter, area: Rect, plot: Plot, spots: list[Spot]) -> None:
+    ends = sorted({spot.trace: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
+    x = max(spot.at[0] for spot in ends) + 12
+    lead = 16 * (len({trace.pen.colour for trace in plot.traces}) < len(ends))  # if hue does not tell them apart
+    for spot, y in zip(ends, spread_apart([spot.at[1] for spot in ends], area.bottom), strict=True):
+        trace = plot.traces[spot.trace]
+        if lead:
+            draw_marker(painter, (x + 6, y), trace.pen, 7)
+        painter.text(trace.name, (x + lead, y), trace.pen.colour, room=area.right - x - lead)
+
+
+def spread_apart(heights: list[float], lowest: float) -> list[float]:
+    """Sorted heights, moved as little as need be to lie a line apart."""
+    runs: list[list[float]] = []  # of names that touch. Each keeps where it would put the first of all the names
+    for place, height in enumerate(heights):
+        runs.append([height - place * PITCH])
+        while len(runs) > 1 and sum(runs[-2]) / len(runs[-2]) > sum(runs[-1]) / len(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    tops = [min(max(sum(run) / len(run), PITCH), lowest - (len(heights) - 1) * PITCH) for run in runs for _ in run]
+    return [top + place * PITCH for place, top in enumerate(tops)]
+
+
+def _legend(painter: Painter, rect: Rect, plot: Plot, widest: int) -> int:
+    """Draw it down the right of `rect`, and return its width."""
+    rows, room = max(rect.height // PITCH, 1), rect.width * 0.45
+    columns = min(math.ceil(len(plot.traces) / rows), max(int(room // 130), 1))
+    width = int(min(widest + SWATCH_WIDTH + 16, room / columns))
+    rows = min(rows, math.ceil(len(plot.traces) / columns))
+    for number, trace in enumerate(plot.traces[: rows * columns]):
+        x, y = rect.right - (columns - number // rows) * width, rect.y + (number % rows + 0.5) * PITCH
+        if number == rows * columns - 1 < len(plot.traces) - 1:
+            painter.text(f"and {len(plot.traces) - number} more", (x, y), painter.theme.faint, 11)
+        else:
+            draw_key(painter, (x + SWATCH_WIDTH / 2, y), trace.pen)
+            room = width - SWATCH_WIDTH - 10
+            painter.text(trace.name, (x + SWATCH_WIDTH + 6, y), painter.theme.muted, 11, room=room)
+    return columns * width

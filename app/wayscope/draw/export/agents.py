@@ -1,0 +1,47 @@
+"""The film of a plan for many agents. Its moments are ticks, between which the agents glide."""
+
+from wayscope.agents.imported_plan import ImportedPlan
+from wayscope.agents.plan import Plan
+from wayscope.agents.planners import PLANNERS
+from wayscope.base.prose import counted
+from wayscope.draw.export.animation import Act, Film, Staging, describe_map, paced
+from wayscope.draw.map.scene import Marks
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.scenes.agent_styles import Cast, cast_of
+from wayscope.draw.scenes.agents import LAYERS, Moment, Tick, agents_scene, draw_captions, tick_of
+
+
+class PlanFilm(Film):
+    subject, usual_layers = "run", frozenset(LAYERS)
+
+    def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
+        super().__init__(plan.log.world, plan.log.tracks.end, staging)
+        self.plan, self.selected = plan, selected
+        self.marks: Marks | None = None  # of the selected agent's own search
+        self._casts: dict[str, Cast] = {}
+        self._tick: Tick | None = None
+
+    def acts(self, until: float) -> list[Act]:
+        return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
+
+    def draw(self, painter: Painter, moment: float) -> None:
+        world, plan, theme, tick = self.world, self.plan, painter.theme, round(moment)
+        if theme.name not in self._casts:
+            self._casts[theme.name] = cast_of(world, theme)
+        if self._tick is None or self._tick.number != tick:
+            self._tick = tick_of(plan, tick, self.selected)
+        now = Moment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
+        facts = (
+            counted(len(plan.agents), "agent"),
+            f"imported from {plan.file.name}"
+            if isinstance(plan, ImportedPlan)
+            else f"{plan.scheme}, {PLANNERS[plan.planner].title}",
+            f"tick {tick:,} of {self.length:,}",
+            plan.status.replace("_", " "),
+            describe_map(world),
+        )
+        scene = agents_scene(now, theme, self.layers)
+        scene.marks = self.marks
+        view = self._draw_captioned(painter, scene, world.name or "Agents", " · ".join(facts))
+        if "agents" not in scene.hidden:
+            draw_captions(painter, view, now, self.layers)

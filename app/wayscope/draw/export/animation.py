@@ -1,0 +1,137 @@
+"""A film is something that can be drawn at any moment. A picture is one moment of it, and an animation is many."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from wayscope.draw.artwork.underlay import Underlay, underlay_for_picture
+from wayscope.draw.map.heatmap import WEIGHT, Heat, Heater
+from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.rulers import RULER, draw_rulers
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import LARGEST_SIZE, Camera, View
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Colour, theme_named
+from wayscope.world.map import Map
+
+# What every picture made without a window has: a surface, a scale and a caption.
+
+CAPTION_HEIGHT = 40
+
+
+def scale_for(size: tuple[int, int]) -> int:
+    """A large picture is drawn at a larger scale, like a dense screen."""
+    return max(1, min(size[0] // 1440, size[1] // 900))
+
+
+def new_picture(size: tuple[int, int], theme: str, scale: float | None = None) -> Painter:
+    painter = Painter(pygame.Surface(size, depth=32), scale or scale_for(size), theme_named(theme))
+    painter.surface.fill(painter.theme.canvas)
+    return painter
+
+
+def draw_caption(painter: Painter, rect: Rect, title: str, details: str) -> None:
+    width = painter.text(title, rect.midleft, size=13, bold=True, room=rect.width / 2)
+    painter.text(details, (rect.x + width + 12, rect.centery), painter.theme.faint, room=rect.width - width - 12)
+
+
+def describe_map(world: Map) -> str:
+    return f"{world.width} × {world.height} · {world.geometry.describe()}"
+
+
+# A film is something that can be drawn at any moment. A picture is one moment of it, and an animation is many.
+
+SMALLEST_WITH_CAPTION = 320, 240
+LAST_HOLD_SECONDS = 2.0
+
+
+class Act(NamedTuple):
+    """A stretch of a film that plays at one speed. If it ends where it begins, it is a pause."""
+
+    first: float
+    last: float
+    seconds: float  # unless the whole is made longer or shorter
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What the window may have changed. The defaults are those of `wayscope render`."""
+
+    layers: Set[str] | None = None
+    hidden: frozenset[str] = frozenset()  # of the map's own layers
+    artwork: bool = True
+    heat: Callable[[int], Heat | None] | None = None  # at a tick
+
+
+class Film(ABC):
+    subject: str
+    usual_layers: Set[str] = frozenset()
+
+    def __init__(self, world: Map, length: float, staging: Staging | None) -> None:
+        self.world, self.staging = world, staging or Staging()
+        self.layers = frozenset(self.usual_layers if self.staging.layers is None else self.staging.layers)
+        self.length = length  # the moment at which it ends
+        self.close_up: View | None = None  # show what this does, and not the whole map
+        self._heater = Heater()
+        self._underlay: tuple[object, Underlay | None] = None, None
+
+    @abstractmethod
+    def draw(self, painter: Painter, moment: float) -> None:
+        """The painter's surface has been cleared."""
+
+    @abstractmethod
+    def acts(self, until: float) -> Sequence[Act]:
+        """How it plays from the beginning to the moment `until`."""
+
+    def usual_seconds(self, until: float) -> int:
+        return round(sum(act.seconds for act in self.acts(until)) + LAST_HOLD_SECONDS)
+
+    def moments(self, until: float, seconds: float, frames: int) -> list[float]:
+        """One for each frame. The last few rest on `until`."""
+        acts = self.acts(until)
+        moving = max(frames - max(1, round(frames * min(LAST_HOLD_SECONDS / seconds, 0.25))), 1)
+        ends = np.cumsum([0, *(act.seconds for act in acts)])
+        times = np.arange(moving) * ends[-1] / moving
+        played: list[float] = np.interp(times, ends, [acts[0].first, *(act.last for act in acts)]).tolist()
+        return played + [until] * (frames - moving)
+
+    def _view(self, painter: Painter, area: Rect, margin: int = 0) -> View:
+        camera, rect, shown = Camera(LARGEST_SIZE), painter.pixels(area), self.close_up
+        if shown:
+            growth = min(rect.width / shown.rect.width, rect.height / shown.rect.height)
+            camera.fitted, camera.target = False, shown.axial_at(*shown.rect.center)
+            camera.size = min(shown.projection.size * growth / painter.scale, LARGEST_SIZE)
+        return camera.view(self.world, rect, painter.scale, painter.px(margin))
+
+    def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
+        staging, tick = self.staging, scene.tick or 0
+        scene.heat = staging.heat(tick) if staging.heat else self._heater.heat(self.world.resources, WEIGHT, tick)
+        key = view.projection, painter.surface.size, self.close_up
+        if staging.artwork and self._underlay[0] != key:
+            self._underlay = key, underlay_for_picture(self.world, view)
+        scene.underlay = self._underlay[1]
+        scene.hide(staging.hidden)
+        draw_scene(painter.surface, view, scene, painter.theme, background)
+
+    def _draw_captioned(self, painter: Painter, scene: Scene, title: str, details: str) -> View:
+        area = painter.bounds
+        roomy = area.width >= SMALLEST_WITH_CAPTION[0] and area.height >= SMALLEST_WITH_CAPTION[1]
+        if roomy:
+            draw_caption(painter, Rect(RULER, 0, area.width - 2 * RULER, CAPTION_HEIGHT + 4), title, details)
+            area = Rect(0, CAPTION_HEIGHT, area.width, area.height - CAPTION_HEIGHT)
+        view = self._view(painter, area, RULER + 4 if roomy else 0)
+        self._draw_map(painter, view, scene)
+        if roomy:
+            with painter.clipped(area):
+                draw_rulers(painter.surface, view, painter.theme)
+        return view
+
+
+def paced(first: float, last: float, per_second: float, most_seconds: float) -> Act:
+    """At a pace that the eye can follow, or faster if that would take too long."""
+    return Act(first, last, min(max((last - first) / per_second, 1), most_seconds))

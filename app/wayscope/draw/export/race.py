@@ -1,0 +1,68 @@
+"""The film of a race. Its moments are times on the race's clock."""
+
+from functools import cached_property
+
+from pygame import Rect
+
+from wayscope.base.prose import counted, figure, plain
+from wayscope.draw.export.animation import CAPTION_HEIGHT, Act, Film, Staging, describe_map, draw_caption, paced
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.scenes.race import MOST_SHOWN, USUAL_LAYERS, Runner, pane_scene, runners_of, shared_scene
+from wayscope.draw.scenes.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
+from wayscope.race.race import Race
+from wayscope.race.verdict import verdict
+from wayscope.world.map import Map
+
+SMALLEST_WITH_PANES = 480, 360
+LEAST_THINKING_SECONDS = 3
+
+
+class RaceFilm(Film):
+    """With a racer that is `followed`, all are on one map, over that one's search."""
+
+    subject, usual_layers = "race", USUAL_LAYERS
+
+    def __init__(self, world: Map, race: Race, staging: Staging | None = None, followed: int | None = None) -> None:
+        super().__init__(world, race.duration, staging)
+        self.race, self.followed = race, followed
+
+    @cached_property
+    def _runners(self) -> list[Runner]:
+        return runners_of(self.race)
+
+    def acts(self, until: float) -> list[Act]:
+        """The clock runs evenly, unless the thinking would then be over in a blink."""
+        whole, thought = paced(0, until, 4, 12), max(racer.thinking for racer in self.race.line_up[:MOST_SHOWN])
+        if 0 < thought < until and whole.seconds * thought / until < LEAST_THINKING_SECONDS:
+            return [Act(0, thought, LEAST_THINKING_SECONDS), paced(thought, until, 4, 9)]
+        return [whole]
+
+    def draw(self, painter: Painter, moment: float) -> None:
+        world, runners, area, theme = self.world, self._runners, painter.bounds, painter.theme
+        for runner in runners:
+            runner.go_to(moment)
+        is_small = area.width < SMALLEST_WITH_PANES[0] or area.height < SMALLEST_WITH_PANES[1]
+        title, details = world.name or "Race", self._details(moment)
+        if is_small or self.followed is not None:
+            scene = shared_scene(world, runners, runners[self.followed or 0], theme, self.layers)
+            if is_small:
+                self._draw_map(painter, self._view(painter, area), scene)
+            else:
+                self._draw_captioned(painter, scene, title, details)
+            return
+        draw_caption(painter, Rect(2 * GAP, 0, area.width - 4 * GAP, CAPTION_HEIGHT + 4), title, details)
+        area = Rect(GAP, CAPTION_HEIGHT, area.width - 2 * GAP, area.height - CAPTION_HEIGHT - GAP)
+        for runner, card in zip(runners, pane_rects(world, area, len(runners)), strict=True):
+            draw_card(painter, card, theme.border)
+            draw_head(painter, card, runner, state_of(runner, theme))
+            draw_foot(painter, card, runner, moment)
+            scene = pane_scene(world, runner, theme, self.layers)
+            self._draw_map(painter, self._view(painter, map_rect(card), 2), scene, theme.panel)
+
+    def _details(self, time: float) -> str:
+        race, shown = self.race, len(self._runners)
+        clock = f"tick {figure(time)} of {figure(race.duration)} · {describe_map(self.world)}"
+        details = plain(verdict(race)) if time == race.duration else clock
+        if shown < len(race.racers):
+            return f"the first {shown} of {counted(len(race.racers), 'racer')} · {details}"
+        return details

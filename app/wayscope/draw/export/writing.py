@@ -1,0 +1,66 @@
+"""A film into a file. The work is a generator: its owner sets the pace, and closing it leaves no file behind."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import pygame
+
+from wayscope.base.files import drafting
+from wayscope.draw.export.animation import Film, new_picture
+from wayscope.draw.export.gif import GifWriter
+from wayscope.draw.export.png import write_png
+from wayscope.draw.primitives.painter import Painter
+from wayscope.world.grid import Ints
+
+
+@dataclass(frozen=True)
+class Shoot:
+    steps: Generator[int, None, None]  # after each short slice of the work, how many units are done
+    total: int
+    unit: str
+
+
+def shoot_png(film: Film, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
+    def steps() -> Generator[int, None, None]:
+        painter = new_picture(size, theme)
+        yield 0
+        pixels = _drawn(film, painter, moment)
+        with drafting(path) as file:
+            yield from write_png(file, pixels)
+
+    return Shoot(steps(), size[1], "rows")
+
+
+def shoot_gif(
+    film: Film, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
+) -> Shoot:
+    """Frames that look the same are written as one that lasts longer."""
+    frames = max(int(round(seconds * fps, 6)), 2)  # never faster than asked
+
+    def clock(frame: int) -> int:
+        """A GIF counts in hundredths of a second. Rounding the times, not the delays, keeps the sum right."""
+        return round(100 * seconds * frame / frames)
+
+    def steps() -> Generator[int, None, None]:
+        painter, done = new_picture(size, theme), 0
+        with drafting(path) as file:
+            writer = GifWriter(file, size)
+            for moment, same in groupby(film.moments(until, seconds, frames)):
+                yield done
+                first, done = done, done + len(list(same))
+                for _ in writer.add(_drawn(film, painter, moment), clock(done) - clock(first)):
+                    yield first
+            writer.finish()
+
+    return Shoot(steps(), frames, "frames")
+
+
+def _drawn(film: Film, painter: Painter, moment: float) -> Ints:
+    """The surface's own memory as [y, x]. The surface is locked until this is let go."""
+    painter.surface.fill(painter.theme.canvas)
+    film.draw(painter, moment)
+    pixels: Ints = pygame.surfarray.pixels2d(painter.surface).T
+    pixels &= 0xFFFFFF  # blits leave anything in the spare byte
+    return pixels

@@ -1,0 +1,1 @@
+"""Drawing a map, and a scene over it."""

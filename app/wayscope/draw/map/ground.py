@@ -1,0 +1,143 @@
+"""How each terrain looks: a colour and, since hue never stands alone, a pattern."""
+
+import colorsys
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from wayscope.draw.primitives.theme import BLACK, Colour, Theme, mix, theme_named
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import GROUND, SYMBOL_SLOTS, WALL_COST, Legend, Terrain
+
+# A style is a number: those of terrains with a known name, then the stains, then a ramp by cost, then the wall.
+NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"), ("fog", ""))
+FOG = len(NAMED) - 1
+# Ground stained with a hue. Those with no name are spares, for a terrain that would look like another.
+STAINS = (
+    ("lava", (255, 90, 20), "waves"),
+    ("ice", (130, 190, 255), "lanes"),
+    ("", (160, 100, 240), "dots"),
+    ("", (160, 200, 40), "dashes"),
+    ("", (20, 200, 170), "lanes"),
+    ("", (220, 120, 150), "waves"),
+)
+STAIN_STRENGTH = 0.36
+NAMES = [look[0] for look in (*NAMED, *STAINS)]
+SPARES = [style for style, name in enumerate(NAMES) if not name]
+PLAIN_WORDS = {"ground", "grass", "floor"}
+SYNONYMS = {"swamp": "mud", "marsh": "mud", "river": "water", "sea": "water", "bridge": "road", "trees": "forest"}
+CHEAPEST_RUNG, DEAREST_RUNG = -4, 10  # a rung is half a doubling of cost
+PLAIN = len(NAMES) - CHEAPEST_RUNG
+WALL = PLAIN + DEAREST_RUNG + 1
+
+# What a search has done to a cell. Between UNTOUCHED and OPENED are the closed ones, the higher the later.
+UNTOUCHED, LATEST, OPENED, JUST_OPENED = 0, 8, 9, 10
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: Colour
+    pattern: str = ""
+
+
+def style_of(terrain: Terrain, legend: Legend) -> int:
+    """The terrain need not be in the legend yet."""
+    terrains = legend.terrains
+    return int(_symbol_styles(terrains)[terrains.index(terrain)]) if terrain in terrains else _usual_style(terrain)
+
+
+def _usual_style(terrain: Terrain) -> int:
+    words = [SYNONYMS.get(word, word) for word in terrain.name.lower().split()]
+    named = [style for style, name in enumerate(NAMES) if name in words]
+    return named[0] if named and not terrain.is_wall else int(_styles_by_cost(np.array([terrain.cost]))[0])
+
+
+class Styles:
+    """The style of every cell, worked out only where it is read: a whole array would be copied at every edit."""
+
+    def __init__(self, kinds: Ints, table: Ints) -> None:
+        self._kinds, self._table = kinds, table
+
+    def __getitem__(self, where: Any) -> Ints:
+        styles: Ints = self._table.take(self._kinds[where])
+        return styles
+
+    def take(self, cells: Ints, mode: Literal["raise", "clip"] = "raise") -> Ints:
+        return self._table.take(self._kinds.take(cells, mode=mode))
+
+
+def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
+    """A cell is plain where its layer, "walls" or "terrain", is hidden."""
+    no_walls, no_terrain = "walls" in hidden, "terrain" in hidden
+
+    def table() -> Ints:
+        styles = np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
+        styles[np.where(styles == WALL, no_walls, no_terrain)] = PLAIN
+        return styles
+
+    return Styles(world.kinds, world.derived.get(("styles of kinds", no_walls, no_terrain), table, lambda old, _: old))
+
+
+@lru_cache(maxsize=8)
+def _symbol_styles(terrains: tuple[Terrain, ...]) -> Ints:
+    """A named terrain that would look like ground, or like an earlier one of another name, takes a spare stain."""
+    styles, spares = [*map(_usual_style, terrains)], iter(SPARES)
+    taken = {styles[GROUND]}
+    by_name: dict[tuple[str, int], int] = {}
+    for kind, terrain in enumerate(terrains):
+        name, style = terrain.name.lower(), styles[kind]
+        if name and kind != GROUND and len(NAMES) <= style < WALL and PLAIN_WORDS.isdisjoint(name.split()):
+            if (name, style) not in by_name:
+                by_name[name, style] = next(spares, style) if style in taken else style
+            styles[kind] = by_name[name, style]
+            taken.add(style)
+    return np.array([*styles, *[WALL] * (SYMBOL_SLOTS - len(terrains))], np.uint8)
+
+
+def _styles_by_cost(costs: Floats) -> Ints:
+    rungs = 2 * np.log2(costs)
+    rungs = np.clip(np.sign(rungs) * np.ceil(np.abs(rungs) - 1e-9), CHEAPEST_RUNG, DEAREST_RUNG)
+    return np.where(costs == WALL_COST, WALL, PLAIN + rungs).astype(np.uint8)
+
+
+@cache
+def look_of(style: int, theme: Theme) -> Look:
+    rung = style - PLAIN
+    if style < len(NAMED):
+        return Look(theme.tone(NAMED[style][0]), NAMED[style][1])
+    if style < len(NAMES):
+        _, hue, pattern = STAINS[style - len(NAMED)]
+        return Look(mix(theme.grass, hue, STAIN_STRENGTH), pattern)
+    if style == WALL:
+        return Look(theme.wall)
+    if rung <= 0:
+        return Look(mix(theme.grass, theme.road, rung / CHEAPEST_RUNG), "lanes" if rung else "")
+    if rung <= 2:
+        return Look(mix(theme.grass, theme.sand, rung / 2), "dots")
+    if rung <= 5:
+        return Look(mix(theme.sand, theme.mud, (rung - 2) / 3), "dots" if rung < 5 else "dashes")
+    return Look(mix(theme.mud, mix(theme.trap, BLACK, 0.45), (rung - 5) / 8), "dashes")
+
+
+@cache
+def vivid_colour(style: int) -> Colour:
+    """For a terrain over artwork, where the dark theme's colours pass for shadows and the light one's for glare."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*(part / 255 for part in look_of(style, theme_named("light")).colour))
+    red, green, blue = colorsys.hsv_to_rgb(hue, min(2.5 * saturation, 0.85), value**2)
+    return round(255 * red), round(255 * green), round(255 * blue)
+
+
+@cache
+def floor_colour(style: int, touch: int, theme: Theme) -> Colour:
+    """The search's colours are blended over costly terrain, so that it still shows."""
+    ground = look_of(style, theme).colour
+    if touch == UNTOUCHED:
+        return ground
+    if touch >= OPENED:
+        return mix(ground, theme.open, 0.17 if style == PLAIN else 0.08)
+    closed = mix(theme.closed_early, theme.closed_late, 0.9 * (touch / LATEST) ** 2)
+    return closed if style == PLAIN else mix(ground, closed, 0.42)

@@ -1,0 +1,86 @@
+"""Heat maps: what each cell takes of a resource, its risk, or the weight of all its charges, at one tick."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wayscope.draw.primitives.theme import Colour, Theme, mix
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.resources.resource import Resource, periods_in
+
+# Any other layer is a resource's name, which cannot begin with a space.
+WEIGHT, RISK, NO_HEAT = " weight", " risk", " none"
+LEVELS = 6
+TICKS_FOR_SCALE = 24
+MOST_CELLS_FOR_EXACT_SCALE = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    values: Floats  # [y, x]
+    most: float  # the top of the scale, which is the same at every tick
+
+    @cached_property
+    def levels(self) -> Ints:
+        """0 only where there is nothing at all."""
+        levels: Ints = np.ceil(np.minimum(self.values * (LEVELS / (self.most or 1)), LEVELS)).astype(np.uint8)
+        return levels
+
+
+class Heater:
+    """Keeps the last few maps, since a timeline comes round to the same ticks again."""
+
+    def __init__(self) -> None:
+        self._made_for: tuple[tuple[Resource, ...], str] = (), NO_HEAT
+        self._most, self._cycle = 0.0, 1
+        self._maps: dict[int, Heat] = {}
+
+    def heat(self, resources: tuple[Resource, ...], layer: str, tick: int) -> Heat | None:
+        shown = tuple(one for one in resources if layer in (WEIGHT, RISK, one.name))
+        if not shown:
+            return None
+        old, old_layer = self._made_for
+        if layer != old_layer or len(old) != len(shown) or not all(map(_looks_the_same, old, shown)):
+            self._made_for, self._cycle, self._maps = (shown, layer), math.lcm(*periods_in(shown)), {}
+            self._most = _top_of_scale(shown, layer, min(self._cycle, TICKS_FOR_SCALE))
+        tick %= self._cycle
+        if tick not in self._maps:
+            if len(self._maps) >= 4:
+                self._maps.clear()
+            self._maps[tick] = Heat(_values(shown, layer, tick), self._most)
+        return self._maps[tick]
+
+
+def heat_colour(level: int, theme: Theme) -> Colour:
+    return mix(theme.grass, theme.heat, heat_strength(level))
+
+
+def heat_strength(level: int) -> float:
+    return 0.12 + 0.68 * level / LEVELS
+
+
+def _looks_the_same(a: Resource, b: Resource) -> bool:
+    return a.cells is b.cells and a.charges is b.charges and a.rate == b.rate
+
+
+def _table(resource: Resource, layer: str, tick: int) -> Floats:
+    if layer == RISK:
+        return resource.risks(tick)
+    return resource.expected(tick) * (resource.rate_at(tick) if layer == WEIGHT else 1)
+
+
+def _values(resources: tuple[Resource, ...], layer: str, tick: int) -> Floats:
+    first, *others = (_table(one, layer, tick).take(one.cells) for one in resources)
+    for other in others:
+        (np.maximum if layer == RISK else np.add)(first, other, out=first)
+    return first
+
+
+def _top_of_scale(resources: tuple[Resource, ...], layer: str, ticks: int) -> float:
+    if layer == RISK:
+        return 1.0
+    if resources[0].cells.size <= MOST_CELLS_FOR_EXACT_SCALE:
+        return max(float(_values(resources, layer, tick).max()) for tick in range(ticks))
+    return max(sum(float(_table(one, layer, tick).max()) for one in resources) for tick in range(ticks))

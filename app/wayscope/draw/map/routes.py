@@ -1,0 +1,108 @@
+"""Routes as smooth lines that keep their width at any zoom."""
+
+import numpy as np
+import pygame
+
+from wayscope.draw.map.scene import Route, Segments
+from wayscope.draw.map.view import View, within
+from wayscope.draw.primitives.shapes import disc_sprite
+from wayscope.draw.primitives.theme import Colour, Theme, mix
+from wayscope.world.grid import Floats, Ints
+
+MOST_SMOOTH_SEGMENTS = 250
+MOST_SEGMENTS = 4000
+DOT_PITCH = 7
+
+
+def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) -> None:
+    if len(route.points) < 2:
+        return
+    projection = view.projection
+    stride = max(1, int(1.5 / projection.size))  # turns within a pixel cannot be seen
+    close_points = _in_short_pieces(route.points)
+    points = view.points(np.vstack([close_points[:-1:stride], close_points[-1:]]))
+    points += route.lane * projection.size * np.array([0.7, 0.7 - 0.3 * bool(projection.rise)])
+    zoom = projection.size / projection.scale
+    width = max(1, round(projection.scale * route.width * min(max(zoom / 30, 0.65), 1.6)))
+    shown = within(points, view.rect.inflate(6 * projection.size + 8, 6 * projection.size + 8))
+    starts, ends = _straight_runs(points, shown)
+    if len(starts) > MOST_SEGMENTS:
+        scatter(surface, points[shown], route.colour)
+    elif route.dotted:
+        _dot(surface, starts, ends, DOT_PITCH * projection.scale, disc_sprite(max(width, 2), route.colour))
+    else:
+        segments = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        if len(segments) > MOST_SMOOTH_SEGMENTS:
+            for start, end in segments:
+                pygame.draw.line(surface, route.colour, start, end, width)
+            return
+        casing = mix(theme.canvas, route.colour, 0.1), width + 2 * round(projection.scale)
+        # pygame measures a line's width along an axis, which would leave slanted ones thin.
+        slants = (np.hypot(*(ends - starts).T) / np.abs(ends - starts).max(axis=1)).tolist()
+        for colour, thickness in ([casing] if projection.close_up else []) + [(route.colour, width)]:
+            for (start, end), slant in zip(segments, slants, strict=True):
+                pygame.draw.aaline(surface, colour, start, end, round(thickness * slant))
+            joint = disc_sprite(thickness, colour)
+            surface.fblits([(joint, corner) for corner in (ends - (thickness - 1) / 2).round().tolist()])
+
+
+def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> None:
+    starts, ends, rect, scale = (
+        view.points(segments.starts),
+        view.points(segments.ends),
+        view.rect,
+        view.projection.scale,
+    )
+    low, high = np.minimum(starts, ends), np.maximum(starts, ends)
+    shown = np.flatnonzero(((high >= rect.topleft) & (low <= rect.bottomright)).all(axis=1))[-MOST_SEGMENTS:]
+    starts, ends, width = starts[shown], ends[shown], max(1, round(scale * segments.width))
+    if segments.dotted and np.abs(ends - starts).sum() < MOST_SEGMENTS * DOT_PITCH * scale:
+        _dot(surface, starts, ends, DOT_PITCH * scale, disc_sprite(max(width, 2), segments.colour))
+        return
+    draw = pygame.draw.aaline if len(shown) <= MOST_SMOOTH_SEGMENTS else pygame.draw.line
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        draw(surface, segments.colour, start, end, width)
+
+
+def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour, shift: Floats | float = 0.0) -> None:
+    points, across = view.centres(cells) + shift, round(0.26 * view.projection.size)
+    points = points[within(points, view.rect)]
+    if across < 3:
+        scatter(surface, points, colour, 1 + (view.projection.size > 3))
+    else:
+        dot = disc_sprite(across, colour)
+        surface.fblits([(dot, corner) for corner in (points - across / 2).round().tolist()])
+
+
+def _in_short_pieces(points: Floats) -> Floats:
+    """Cuts up long lines, which would be lost when both their ends are out of view, or when points are skipped."""
+    pieces = np.maximum(np.ceil(np.abs(np.diff(points, axis=0)).max(axis=1)), 1)
+    if pieces.max() == 1:
+        return points
+    places = np.append(0, np.cumsum(pieces))
+    return np.column_stack([np.interp(np.arange(places[-1] + 1), places, axis) for axis in points.T])
+
+
+def _straight_runs(points: Floats, shown: Floats) -> tuple[Floats, Floats]:
+    """The starts and ends of the segments in view, with those in line joined into one."""
+    steps = np.diff(points, axis=0)
+    drawn = np.logical_or(shown[:-1], shown[1:]) & steps.any(axis=1)
+    goes_on = (np.abs(np.diff(steps, axis=0)) < 1e-6).all(axis=1) & drawn[:-1] & drawn[1:]
+    return points[:-1][drawn & np.append(True, ~goes_on)], points[1:][drawn & np.append(~goes_on, True)]
+
+
+def _dot(surface: pygame.Surface, starts: Floats, ends: Floats, pitch: float, dot: pygame.Surface) -> None:
+    counts = np.maximum(np.hypot(*(ends - starts).T) // pitch, 1).astype(int)
+    segment = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+    corners = starts[segment] + (ends - starts)[segment] * shares[:, None] - dot.width / 2
+    surface.fblits([(dot, corner) for corner in corners.round().tolist()])
+
+
+def scatter(surface: pygame.Surface, points: Floats, colour: Colour, side: int = 1) -> None:
+    """A square dot on each point, for when there are too many for sprites or lines."""
+    clip, pixels = surface.get_clip(), pygame.surfarray.pixels2d(surface)
+    corners = points - side // 2
+    x, y = corners[within(corners, clip.inflate(-2 * side, -2 * side))].astype(int).T
+    for dx, dy in np.ndindex(side, side):
+        pixels[x + dx, y + dy] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF

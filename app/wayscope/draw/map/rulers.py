@@ -1,0 +1,66 @@
+"""Column and row numbers along a map's edges."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from wayscope.draw.map.view import View, axial_points
+from wayscope.draw.primitives.text import number_sprite
+from wayscope.draw.primitives.theme import Theme
+from wayscope.world.grid import Cell, Floats, Ints
+
+RULER = 22  # the room that they need, in logical units
+NEAREST_LABELS = 26
+GAP = 11
+STRIDES: list[int] = [step * 10**power for power in range(300) for step in (1, 2, 5)]
+
+
+def round_stride(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, 50 and so on that is at least `least`."""
+    return next(stride for stride in STRIDES if stride >= least)
+
+
+def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | None = None) -> None:
+    """Straight rulers stay in view when the map's edge does not."""
+    size = round(10 * view.projection.scale)
+    for axis in (0, 1):
+        numbers, places, over_the_map = _ruler(view, axis)
+        blits = []
+        for number, (x, y) in zip(numbers, places, strict=True):
+            is_lit = lit is not None and lit[axis] == number
+            label = number_sprite(str(number), size, theme.text if is_lit else theme.faint, is_lit)
+            blits.append((label, label.get_rect(center=(x, y))))
+        for _, rect in blits if over_the_map else []:
+            surface.fill(theme.canvas, rect.inflate(4, 0).clip(view.area))
+        surface.fblits(blits)
+
+
+@lru_cache(maxsize=8)
+def _ruler(view: View, axis: int) -> tuple[range, list[list[int]], bool]:
+    first, stop = view.window()[axis::2]
+    scale, ends = view.projection.scale, _places(view, axis, np.array([0, 2]))
+    stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
+    numbers = range(first + -first % stride, stop, stride)
+    over_the_map = not _is_slanted(view) and ends[0, 1 - axis] <= view.area[1 - axis] + 1.2 * GAP * scale
+    return numbers, _places(view, axis, np.array(numbers, np.int64)).round().astype(int).tolist(), over_the_map
+
+
+def _is_slanted(view: View) -> bool:
+    return view.grid.kind == "iso" and not view.grid.staggered
+
+
+def _places(view: View, axis: int, numbers: Ints) -> Floats:
+    """Where the labels of these columns (axis 0) or rows go."""
+    (wide, high), gap = view.projection.extent, GAP * view.projection.scale
+    edge = np.full_like(numbers, (view.height, view.width)[axis] - 1 if _is_slanted(view) else 0)
+    places = view.points(axial_points(view.grid, *((edge, numbers) if axis else (numbers, edge))))
+    if _is_slanted(view):
+        places += (wide / 4 + gap) * (2 * axis - 1), 0.6 * high + gap
+        return places
+    left, top = map(min, zip(*(view.centre(cell) for cell in ((0, 0), (1, 0), (0, 1))), strict=True))
+    if axis == 0:
+        places[:, 1] = max(top - high / 2 - gap, view.rect.top + gap)
+    else:
+        places[:, 0] = max(left - wide / 2 - 1.2 * gap, view.rect.left + 1.2 * gap)
+    return places

@@ -1,0 +1,139 @@
+"""What part of a map a rectangle of pixels shows, and the camera that chooses it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.draw.map.projection import FULL_SIZE, Projection, projection_of
+from wayscope.draw.primitives.shapes import Point
+from wayscope.world.grid import Cell, Floats, Grid, Ints
+from wayscope.world.map import Map
+
+LARGEST_SIZE = 4 * FULL_SIZE
+LARGEST_FITTED_SIZE = 2 * FULL_SIZE
+
+
+@dataclass(frozen=True)
+class View:
+    grid: Grid
+    width: int
+    height: int
+    projection: Projection
+    area: tuple[int, int, int, int]
+    origin: tuple[int, int]  # the pixel at the centre of axial (0, 0)
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(self.area)
+
+    def centre(self, cell: Cell) -> Point:
+        x, y = self.projection.to_pixels(*self.grid.to_axial(*cell))
+        return self.origin[0] + x, self.origin[1] + y
+
+    def points(self, axial: Floats) -> Floats:
+        """The pixel of each of (n, 2) axial points."""
+        (ax, ay), (dx, dy), q, r = self.projection.across, self.projection.down, axial[:, 0], axial[:, 1]
+        return np.stack([self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy], axis=1)
+
+    def centres(self, numbers: Ints) -> Floats:
+        return self.points(axial_points(self.grid, numbers % self.width, numbers // self.width))
+
+    def axial_at(self, x: float, y: float) -> Point:
+        return self.projection.to_axial(x - self.origin[0], y - self.origin[1])
+
+    def cell_at(self, x: float, y: float) -> Cell:
+        """The cell under a pixel. It may be off the map."""
+        return self.grid.from_axial(*self.projection.nearest(*self.axial_at(x, y)))
+
+    def window(self) -> tuple[int, int, int, int]:
+        """The left, top, right and bottom of a block of the map's cells that holds all those in view."""
+        rect = self.rect.inflate(0, 2 * self.projection.rise)
+        xs, ys = zip(
+            *(self.cell_at(x, y) for x in (rect.left, rect.right) for y in (rect.top, rect.bottom)), strict=True
+        )
+        left, top = min(max(min(xs) - 2, 0), self.width), min(max(min(ys) - 2, 0), self.height)
+        return left, top, max(left, min(max(xs) + 3, self.width)), max(top, min(max(ys) + 3, self.height))
+
+    def visible_cells(self) -> tuple[Ints, Ints]:
+        """The numbers of the cells in view, in order, and their centres as (n, 2) pixels. Only for a close-up."""
+        left, top, right, bottom = self.window()
+        columns, rows = np.arange(left, right)[None, :], np.arange(top, bottom)[:, None]
+        (ax, ay), (dx, dy) = np.array([self.projection.across, self.projection.down], np.int64)
+        q, r = self.grid.to_axial(columns, rows)
+        x, y = self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy
+        wide, high = self.projection.extent
+        rect = self.rect.inflate(wide + 2, high + 2 * self.projection.rise + 2)
+        shown = (x >= rect.left) & (x < rect.right) & (y >= rect.top) & (y < rect.bottom)
+        return (rows * self.width + columns)[shown], np.stack([x[shown], y[shown]], axis=1)
+
+
+def axial_points(grid: Grid, x: Ints, y: Ints) -> Floats:
+    return np.stack(grid.to_axial(x, y), axis=-1).astype(np.float64)
+
+
+def within(points: Floats | Ints, rect: Rect) -> Ints:
+    x, y = points[:, 0], points[:, 1]
+    inside: Ints = (x >= rect.left) & (x < rect.right) & (y >= rect.top) & (y < rect.bottom)
+    return inside
+
+
+class Camera:
+    """It keeps the whole map in view until it is panned or zoomed."""
+
+    def __init__(self, largest_fitted: float = LARGEST_FITTED_SIZE) -> None:
+        self.fitted, self._largest_fitted = True, largest_fitted
+        self.size = float(FULL_SIZE)  # in logical units
+        self.target: Point = (0.0, 0.0)  # the axial point in the middle
+        self._smallest = 0.0
+
+    def view(self, world: Map, rect: Rect, scale: float, margin: int = 0) -> View:
+        """`margin` is the room, in pixels, that a fitted map leaves on each side."""
+        unit = projection_of(world.geometry, 1.0, 1.0)
+        low, high = _bounds(world, unit)
+        room = max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
+        fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, self._largest_fitted)
+        self._smallest = min(fitting / 2, FULL_SIZE / 4)
+        if self.fitted:
+            self.size, self.target = fitting, unit.to_axial((low[0] + high[0]) / 2, (low[1] + high[1]) / 2)
+        else:  # the map cannot be lost off the edge
+            x, y = unit.to_pixels(*self.target)
+            reach = [0.4 * side / (self.size * scale) for side in rect.size]
+            x, y = (
+                min(max(x, low[0] - reach[0]), high[0] + reach[0]),
+                min(max(y, low[1] - reach[1]), high[1] + reach[1]),
+            )
+            self.target = unit.to_axial(x, y)
+        projection = projection_of(world.geometry, self.size * scale, scale)
+        x, y = projection.to_pixels(*self.target)
+        origin = round(rect.centerx - x), round(rect.centery - y)
+        return View(world.geometry, world.width, world.height, projection, (rect.x, rect.y, *rect.size), origin)
+
+    def pan(self, view: View, dx: float, dy: float) -> None:
+        q, r = view.projection.to_axial(dx, dy)
+        self.fitted, self.target = False, (self.target[0] - q, self.target[1] - r)
+
+    def zoom(self, view: View, factor: float, pixel: Point | None = None) -> None:
+        """Zoom so that the point under `pixel` stays there."""
+        middle, scale = view.rect.center, view.projection.scale
+        offset = (pixel[0] - middle[0], pixel[1] - middle[1]) if pixel else (0, 0)
+        before = view.projection.to_axial(*offset)
+        self.fitted, self.size = False, min(max(self.size * factor, self._smallest), LARGEST_SIZE)
+        after = projection_of(view.grid, self.size * scale, scale).to_axial(*offset)
+        self.target = self.target[0] + before[0] - after[0], self.target[1] + before[1] - after[1]
+
+    @property
+    def percent(self) -> str:
+        percent = 100 * self.size / FULL_SIZE
+        return f"{percent:.0f}%" if percent >= 3 else f"{percent:.{max(1, -math.floor(math.log10(percent)))}f}%"
+
+
+def _bounds(world: Map, unit: Projection) -> tuple[Point, Point]:
+    """The corners of the box round the whole map, for cells of size 1."""
+    columns = {0, min(1, world.width - 1), max(world.width - 2, 0), world.width - 1}
+    rows = {0, min(1, world.height - 1), max(world.height - 2, 0), world.height - 1}
+    xs, ys = zip(*(unit.to_pixels(*world.geometry.to_axial(x, y)) for x in columns for y in rows), strict=True)
+    wide, high = unit.extent
+    headroom = 0.6 if unit.kind == "iso" else 0.0  # for walls above and the slab below
+    return (min(xs) - wide / 2, min(ys) - high / 2 - headroom), (max(xs) + wide / 2, max(ys) + high / 2 + headroom / 2)

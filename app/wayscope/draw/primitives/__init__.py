@@ -1,0 +1,1 @@
+"""Shapes, text, icons and colours."""

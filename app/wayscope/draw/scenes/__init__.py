@@ -1,0 +1,1 @@
+"""Turning a moment of a search, a plan or a race into something to draw."""

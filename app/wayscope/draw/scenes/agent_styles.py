@@ -1,0 +1,70 @@
+"""How each of a map's agents looks: a colour and, since hue never stands alone, a letter."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.draw.map.view import axial_points
+from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+
+MOST_LETTERED = 99
+NAMES = ("Red", "Blue", "Yellow", "Green", "Pink", "White")  # the themes' colours for agents
+SPARE_COLOURS = NAMES[::-1]  # new agents are named from the front of the list, so the two meet as late as can be
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    looks: list[tuple[Colour, str]]  # the different ones
+    look_of: Ints  # for each agent
+    starts: Floats  # axial
+    goals: Floats
+
+    def __len__(self) -> int:
+        return len(self.look_of)
+
+    def look(self, agent: int) -> tuple[Colour, str]:
+        return self.looks[int(self.look_of[agent])]
+
+
+def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) -> list[str]:
+    """The name of each agent's colour. None depends on a later agent, so adding one changes nobody's.
+
+    An agent named after a colour has it, and "Agent 3" has the third spare one, whoever else is there.
+    Any other takes the spare colour that is least worn by the agents before it.
+    """
+    worn: Counter[str] = Counter()
+    colours = []
+    for name in names:
+        if name.capitalize() in NAMES:
+            colour = name.capitalize()
+        elif numbered := re.fullmatch(r"Agent (\d{1,9})", name):
+            colour = spare[(int(numbered[1]) - 1) % len(spare)]
+        else:
+            colour = min(spare, key=worn.__getitem__)
+        worn[colour] += 1
+        colours.append(colour)
+    return colours
+
+
+def cast_of(world: Map, theme: Theme) -> Cast:
+    names = [agent.name for agent in world.agents]
+    colours = [theme.agents[colour] for colour in agent_colours(names)]
+    looks = list(zip(colours, _letters(names), strict=True))
+    places = {look: place for place, look in enumerate(dict.fromkeys(looks))}
+    ends = np.array([(agent.start, agent.goal) for agent in world.agents], np.int64).reshape(-1, 2, 2)
+    starts, goals = (axial_points(world.geometry, ends[:, end, 0], ends[:, end, 1]) for end in (0, 1))
+    return Cast(list(places), np.array([places[look] for look in looks], np.int64), starts, goals)
+
+
+def _letters(names: list[str]) -> list[str]:
+    """A name's closing number, or its initial; where that is not its own, its place in the list."""
+    if len(names) > MOST_LETTERED:
+        return [""] * len(names)
+    letters = [found[1] if (found := re.search(r"\D(\d\d?)$", name)) else name.strip()[:1].upper() for name in names]
+    users = Counter(letters)
+    return [letter if letter and users[letter] == 1 else str(place) for place, letter in enumerate(letters, 1)]

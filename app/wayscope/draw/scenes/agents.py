@@ -1,0 +1,168 @@
+"""Turns a moment of a plan into a scene, and writes the names and incidents over it."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.agents.incidents import Incident, Kind, explained, incidents_at, sentence_of
+from wayscope.agents.plan import Plan
+from wayscope.base.prose import plain
+from wayscope.draw.map.scene import Badge, Crowd, Route, Scene
+from wayscope.draw.map.view import View
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Colour, Theme, mix
+from wayscope.draw.scenes.agent_styles import Cast
+from wayscope.draw.scenes.search import route_points
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+
+LAYERS = {
+    "routes": "Routes",
+    "trails": "Trails",
+    "goals": "Goals",
+    "names": "Names",
+    "incidents": "Incidents",
+    "search": "Its search",
+}
+ICONS: dict[Kind, str] = {
+    "stuck": "lock",
+    "conflict": "x",
+    "hit": "hand",
+    "trap": "zap",
+    "wait": "hourglass",
+    "stranded": "ban",
+}
+
+# Beyond these numbers of agents, only the selected one's are drawn.
+MOST_ROUTES, MOST_GOALS = 10, 99
+MOST_BADGES, MOST_EXPLAINED, MOST_CALLOUTS = 40, 3, 2
+MOST_RISES = 10  # of a callout, to clear the pawns and other callouts
+LANE_WIDTH = 0.11
+
+
+@dataclass(frozen=True)
+class Tick:
+    """What happens at one tick of a plan."""
+
+    plan: Plan
+    number: int
+    found: dict[Kind, Ints]
+    selected: int | None
+
+    @cached_property
+    def foremost(self) -> list[Incident]:
+        return list(islice(explained(self.plan, self.number, self.found, self.selected), MOST_EXPLAINED))
+
+
+@dataclass(frozen=True)
+class Moment:
+    world: Map
+    cast: Cast
+    plan: Plan | None  # without one, everyone is on its start
+    time: float
+    tick: Tick | None
+    selected: int | None
+
+    def places(self) -> tuple[Floats, Ints]:
+        """Each agent's axial point, and whether it is on the map."""
+        if self.plan is None or self.time == 0:
+            return self.cast.starts, np.ones(len(self.cast), bool)
+        tracks, whole = self.plan.log.tracks, int(self.time)
+        before, after = (route_points(self.world, tracks.cells_at(tick)) for tick in (whole, whole + 1))
+        return before + (after - before) * (self.time - whole), tracks.present_at(round(self.time))
+
+    def chosen(self, most: int) -> list[int]:
+        return (
+            list(range(len(self.cast))) if len(self.cast) <= most else [] if self.selected is None else [self.selected]
+        )
+
+
+def tick_of(plan: Plan, number: int, selected: int | None) -> Tick:
+    return Tick(plan, number, incidents_at(plan, number), selected)
+
+
+def colour_of(kind: Kind, theme: Theme) -> Colour:
+    return {"wait": theme.muted, "hit": theme.path}.get(kind, theme.trap)
+
+
+def marks_incidents(moment: Moment, layers: Set[str], close_up: bool) -> bool:
+    """Far out, the badges would bury a crowd."""
+    return "incidents" in layers and (close_up or len(moment.cast) <= MOST_GOALS)
+
+
+def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
+    cast, (points, present) = moment.cast, moment.places()
+    scene = Scene(moment.world, tick=round(moment.time))
+    if moment.plan:
+        scene.routes = _routes(moment, moment.plan, points, layers)
+    for shape, shown, ends, agents in (
+        ("spot", "trails" in layers and moment.time > 0, cast.starts, moment.chosen(MOST_ROUTES)),
+        ("flag", "goals" in layers, cast.goals, moment.chosen(MOST_GOALS)),
+    ):
+        if shown and agents:
+            scene.crowds.append(Crowd(shape, ends[agents], cast.look_of[agents], cast.looks))
+    scene.crowds.append(Crowd("pawn", points[present], cast.look_of[present], cast.looks))
+    if moment.tick and marks_incidents(moment, layers, close_up):
+        marked = [(kind, agent) for kind, rows in moment.tick.found.items() for agent in rows[:MOST_BADGES, 0].tolist()]
+        for kind, agent in reversed(marked[:MOST_BADGES]):
+            scene.badges.append(Badge((points[agent, 0], points[agent, 1]), ICONS[kind], colour_of(kind, theme)))
+    return scene
+
+
+def _routes(moment: Moment, plan: Plan, points: Floats, layers: Set[str]) -> list[Route]:
+    agents, passed, routes = moment.chosen(MOST_ROUTES), int(moment.time) + 1, []
+    for place, agent in enumerate(agents):
+        path, colour = route_points(moment.world, plan.agents[agent].path), moment.cast.look(agent)[0]
+        lane = min(LANE_WIDTH, 0.6 / len(agents)) * (place - (len(agents) - 1) / 2)
+        if "trails" in layers and moment.time > 0:
+            routes.append(Route(np.vstack([path[:passed], points[agent]]), colour, 2, True, lane))
+        if "routes" in layers and passed < len(path) and (moment.time > 0 or (path[0] == points[agent]).all()):
+            width = 3.4 if agent == moment.selected else 2.2
+            routes.append(Route(np.vstack([points[agent], path[passed:]]), colour, width, False, lane))
+    return sorted(routes, key=lambda route: (not route.dotted, route.width))
+
+
+def draw_captions(painter: Painter, view: View, moment: Moment, layers: Set[str]) -> None:
+    """Each agent's name above it; or, for the foremost incidents, what is happening to it."""
+    points, present = moment.places()
+    captions: dict[int, tuple[str, Kind | None]] = {}
+    if moment.plan and moment.tick and "incidents" in layers and moment.chosen(MOST_GOALS):
+        for incident in moment.tick.foremost[:MOST_CALLOUTS]:
+            if len(points) <= MOST_GOALS or moment.selected in (incident.agent, incident.other):
+                captions.setdefault(incident.agent, (plain(sentence_of(moment.plan, incident)), incident.kind))
+    named = moment.chosen(MOST_ROUTES if "names" in layers and view.projection.close_up else 0)
+    for agent in sorted(named, key=lambda agent: agent != moment.selected):
+        captions.setdefault(agent, (moment.world.agents[agent].name, None))
+    if not captions:
+        return
+    area, zoom = Rect([side / painter.scale for side in view.area]), view.projection.size / painter.scale
+    lift = 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
+    spots = view.points(points) / painter.scale
+    near = np.flatnonzero(present).tolist() if len(points) <= MOST_GOALS else []
+    figures = [Rect(x - 0.3 * zoom, y - lift + 2, 0.6 * zoom, lift) for x, y in spots[near].tolist()]
+    taken: list[Rect] = []
+    with painter.clipped(area):
+        for agent, (text, kind) in captions.items():
+            (x, y), colour = spots[agent], moment.cast.look(agent)[0]
+            if present[agent] and area.collidepoint(x, y):
+                size = min(painter.width_of(text, 11, True), 280) + (34 if kind else 12), 22 if kind else 17
+                rect = Rect((0, 0), size).move_to(midbottom=(x, y - lift - 3)).clamp(area)
+                for _ in range(MOST_RISES if kind else 0):
+                    rect.y -= 8 * (rect.collidelist(taken + figures) >= 0)
+                if rect.collidelist(taken if kind else taken + figures) < 0:
+                    painter.fill(Rect(x, rect.bottom, 1, max(y - lift - rect.bottom, 0) * bool(kind)), colour)
+                    _caption(painter, rect, text, kind, colour, agent == moment.selected)
+                    taken.append(rect)
+
+
+def _caption(painter: Painter, rect: Rect, text: str, kind: Kind | None, colour: Colour, selected: bool) -> None:
+    theme = painter.theme
+    painter.box(rect, theme.panel, colour if kind or selected else None, 6)
+    if kind:
+        painter.icon(ICONS[kind], (rect.x + 14, rect.centery), 12, colour_of(kind, theme))
+    left, ink = rect.x + (26 if kind else 6), theme.text if kind else mix(colour, theme.text, 0.15)
+    painter.text(text, (left, rect.centery), ink, 11, True, room=rect.right - left - 4)

@@ -1,0 +1,1 @@
+"""Edits as functions from one map to the next."""

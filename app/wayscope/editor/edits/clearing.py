@@ -1,0 +1,40 @@
+"""Counting and clearing what a map holds, layer by layer."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from wayscope.editor.tools.paints import ground_of, painted
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import GROUND, WALL_COST
+from wayscope.world.traps import Traps
+
+# Each layer, and what it is counted in.
+LAYERS = {"walls": "wall", "terrain": "terrain cell", "traps": "trap", "resources": "charge", "agents": "agent"}
+
+
+def contents(world: Map) -> dict[str, int]:
+    counts = {layer: int(world.kind_counts[kinds].sum()) for layer, kinds in _kinds_by_layer(world).items()}
+    charges = sum(int(np.count_nonzero(one.cells)) for one in world.resources)
+    return counts | {"traps": len(world.traps), "resources": charges, "agents": len(world.agents)}
+
+
+def cleared(world: Map, layers: Collection[str]) -> Map:
+    """The palette keeps its terrains, resources and charges."""
+    if "agents" in layers:
+        world = world.changed(agents=())
+    if "traps" in layers:
+        world = world.changed(traps=Traps())
+    if "resources" in layers:
+        world = world.changed(resources=tuple(replace(one, cells=np.zeros_like(one.cells)) for one in world.resources))
+    for layer, kinds in _kinds_by_layer(world).items():
+        if layer in layers:
+            world = painted(world, np.flatnonzero(kinds[world.kinds]), ground_of(world.legend))
+    return world
+
+
+def _kinds_by_layer(world: Map) -> dict[str, Ints]:
+    walls = world.legend.costs == WALL_COST
+    return {"walls": walls, "terrain": ~walls & (np.arange(len(walls)) != GROUND)}

@@ -1,0 +1,1 @@
+"""The document's files: recent ones, recovery, and following changes on disk."""

@@ -1,0 +1,1 @@
+"""The tools that paint, select, copy and paste."""

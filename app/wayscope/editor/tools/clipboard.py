@@ -1,0 +1,119 @@
+"""Copying a part of a map, and putting it down elsewhere with its shape kept."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wayscope.editor.edits.merge_legend import adopted
+from wayscope.editor.edits.resizing import ground_within
+from wayscope.editor.tools.area import Area, Mask
+from wayscope.editor.tools.paints import repainted
+from wayscope.world.grid import Cell, Grid, Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import WALL_COST
+from wayscope.world.traps import Traps
+
+Block = tuple[slice, slice]
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """It needs nothing of the map that it came from."""
+
+    piece: Map
+    mask: Mask  # the cells of `piece` that were copied
+
+    @classmethod
+    def of(cls, world: Map, area: Area) -> "Clip":
+        return cls(ground_within(world, area.box), area.box.cut_from(area.mask))
+
+    def laid_on(self, grid: Grid) -> "Clip":
+        """Between hexagons and four-sided cells, rows and columns are kept. Otherwise neighbours are."""
+        piece, own = self.piece, self.piece.geometry
+        if (own.kind == "hex") != (grid.kind == "hex"):
+            return Clip(piece.changed(geometry=grid), self.mask)
+        if (own.shifts_rows, own.shifts_columns) == (grid.shifts_rows, grid.shifts_columns):
+            return self
+        cells = np.flatnonzero(self.mask)
+        x, y = grid.from_axial(*own.to_axial(*piece.cells(cells).T))
+        x, y = x - (x.min() & ~1), y - (y.min() & ~1)  # by even numbers, which keeps each cell's parity
+
+        def relaid(layer: Ints) -> Ints:
+            block = np.zeros((y.max() + 1, x.max() + 1), layer.dtype)
+            block[y, x] = layer.take(cells)
+            return block
+
+        traps = Traps().with_timings(y * (x.max() + 1) + x, piece.traps.timings_at(cells))
+        resources = tuple(replace(one, cells=relaid(one.cells)) for one in piece.resources)
+        return Clip(Map(relaid(piece.kinds), piece.legend, grid, traps, resources=resources), relaid(self.mask))
+
+
+class Stamp:
+    """A clip made ready for one map, so that it is quick to try in many places."""
+
+    def __init__(self, world: Map, clip: Clip, handle: Cell | None = None) -> None:
+        """`handle` is the cell of the clip that goes under the pointer: its middle, unless given."""
+        clip = clip.laid_on(world.geometry)
+        self.mask, (self.world, self.piece) = clip.mask, adopted(world, clip.piece, clip.mask)
+        self.handle = handle or (self.piece.width // 2, self.piece.height // 2)
+
+    def target(self, cells: Ints, cell: Cell) -> tuple[Ints, Ints]:
+        """Where (n, 2) cells of the clip land. In axial coordinates all take the same step, whatever their parity."""
+        own, grid = self.piece.geometry, self.world.geometry
+        (q, r), step = own.to_axial(*cells.T), np.subtract(grid.to_axial(*cell), own.to_axial(*self.handle))
+        return grid.from_axial(q + step[0], r + step[1])
+
+    def at(self, cell: Cell) -> tuple[Map, Area | None]:
+        """The map with the clip on it, and the cells covered. It may bury agents: see `unburied`."""
+        world, piece, blocks = self.world, self.piece, list(self._blocks(cell))
+
+        def covered(layer: Ints, top: Ints) -> Ints:
+            layer = layer.copy()
+            for source, target in blocks:
+                np.copyto(layer[target], top[source], where=self.mask[source], casting="unsafe")
+            return layer
+
+        mask, kinds = covered(np.zeros(world.kinds.shape, bool), self.mask), covered(world.kinds, piece.kinds)
+        x, y = self.target(piece.cells(piece.traps.cells), cell)
+        lands = self.mask.take(piece.traps.cells) & (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
+        kept = ~mask.take(world.traps.cells)
+        traps = Traps(world.traps.cells[kept], world.traps.timings[kept])
+        traps = traps.with_timings((y * world.width + x)[lands], piece.traps.timings[lands])
+        layers = zip(world.resources, piece.resources, strict=True)
+        resources = tuple(replace(own, cells=covered(own.cells, top.cells)) for own, top in layers)
+        changed = np.flatnonzero(kinds != world.kinds)
+        return repainted(world, changed, kinds.take(changed)).changed(traps=traps, resources=resources), Area.of(mask)
+
+    def _blocks(self, cell: Cell) -> Iterator[tuple[Block, Block]]:
+        """Cells of one parity all move alike, so whole slices can be copied: those of the clip, and of the map."""
+        grid, (height, width) = self.world.geometry, self.mask.shape
+        across, down = 1 + grid.shifts_columns, 1 + grid.shifts_rows
+        for first in {(0, 0), (across - 1, down - 1)}:
+            x, y = map(int, self.target(np.array(first), cell))
+            rows, columns = (
+                _overlap(first[1], y, down, height, self.world.height),
+                _overlap(first[0], x, across, width, self.world.width),
+            )
+            yield (rows[0], columns[0]), (rows[1], columns[1])
+
+
+def _overlap(first: int, lands_on: int, stride: int, length: int, room: int) -> tuple[slice, slice]:
+    """Of every `stride`th line from `first`, those that land within `room`; and where they land."""
+    skipped = max(0, -(lands_on // stride)) * stride
+    first, lands_on = first + skipped, lands_on + skipped
+    span = max(0, min(length - first, room - lands_on))
+    return slice(first, first + span, stride), slice(lands_on, lands_on + span, stride)
+
+
+def buried_ends(world: Map) -> list[int]:
+    """The numbers of the starts and goals that are walls to their own agents."""
+    ends = ((world.as_seen_by(a) if a.costs else world, end) for a in world.agents for end in (a.start, a.goal))
+    return [world.number(end) for seen, end in ends if not seen.is_free(end)]
+
+
+def unburied(world: Map, before: Map, spared: Ints) -> Map:
+    """Starts, goals and `spared` cells that have become walls get back the terrain that they had `before`."""
+    spared = spared[world.legend.costs[world.kinds.take(spared)] == WALL_COST]
+    cells = np.append(spared, buried_ends(world)).astype(np.int64)
+    return world.with_kinds(cells, before.kinds.take(cells)) if len(cells) else world

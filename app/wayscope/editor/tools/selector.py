@@ -1,0 +1,134 @@
+"""The selection and the clipboard, and the gestures that select, move and paste."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from wayscope.editor.document import Document
+from wayscope.editor.tools.area import Area, Box, Combining, combined
+from wayscope.editor.tools.clipboard import Clip, Stamp, buried_ends, unburied
+from wayscope.editor.tools.paints import painted
+from wayscope.world.agent import Agent
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+
+STEPS_REMEMBERED = 8  # a selection of the largest map takes 16 MB
+
+
+class Paste:
+    """It is shown under the pointer, and is no part of the document until it is placed."""
+
+    def __init__(self, world: Map, clip: Clip) -> None:
+        self.beneath, self._stamp = world, Stamp(world, clip)
+        self.world = world
+        self.area: Area | None = None
+        self._tried: tuple[Cell, bytes] | None = None
+
+    def hover(self, cell: Cell, spared: Ints) -> None:
+        if self._tried != (cell, spared.tobytes()):
+            world, self.area = self._stamp.at(cell)
+            self.world = unburied(world, self.beneath, spared) if self.area else self.beneath
+            self._tried = cell, spared.tobytes()
+
+
+@dataclass
+class Selector:
+    area: Area | None = None
+    clip: Clip | None = None
+    paste: Paste | None = None
+    _settled: tuple[int, Area | None] = 0, None  # the revision and the area, when last no edit was under way
+    _areas: dict[tuple[int, int], Area | None] = field(default_factory=dict)  # by the revisions from and to
+
+    @property
+    def outlined(self) -> Area | None:
+        return self.paste.area if self.paste else self.area
+
+    def drop(self) -> None:
+        """The clipboard stays."""
+        self.area = self.paste = None
+
+    def follow(self, revision: int) -> None:
+        """Undoing or redoing an edit that moved the selection moves it too. Call this between edits."""
+        last, area = self._settled
+        if (last, revision) in self._areas:
+            self.area = self._areas[last, revision]
+        elif revision != last and area is not self.area:
+            steps = [*self._areas.items(), ((last, revision), self.area), ((revision, last), area)]
+            self._areas = dict(steps[-2 * STEPS_REMEMBERED :])
+        self._settled = revision, self.area
+
+
+@dataclass
+class AreaDrag(ABC):
+    """A press with the Select tool. It is a click until the pointer leaves its cell."""
+
+    document: Document
+    selector: Selector
+    anchor: Cell
+    is_click: bool = field(default=True, init=False)
+
+    def __post_init__(self) -> None:
+        self.before = self.selector.area
+
+    @abstractmethod
+    def reach(self, cell: Cell) -> None: ...
+
+    def abandon(self) -> None:
+        self.selector.area = self.before
+
+
+@dataclass
+class Marquee(AreaDrag):
+    how: Combining
+
+    def reach(self, cell: Cell) -> None:
+        self.is_click = self.is_click and cell == self.anchor and self.how == "replace"
+        box, shape = Box.between(self.anchor, cell), self.document.world.kinds.shape
+        self.selector.area = None if self.is_click else combined(self.before, box, self.how, shape)
+
+
+@dataclass
+class Move(AreaDrag):
+    """It leaves bare ground behind, and takes along the starts and goals that stand on it."""
+
+    area: Area
+    spared: Ints  # cells that get no wall
+
+    @cached_property
+    def _stamp(self) -> Stamp:
+        world, box = self.document.base, self.area.box
+        handle = self.anchor[0] - box.left, self.anchor[1] - box.top
+        return Stamp(painted(world, self.area.cells, None), Clip.of(world, self.area), handle)
+
+    def reach(self, cell: Cell) -> None:
+        self.is_click = self.is_click and cell == self.anchor
+        if cell == self.anchor:
+            self.document.abandon()
+            self.abandon()
+            return
+        world, area = self._stamp.at(cell)
+        world = unburied(world.changed(agents=self._agents_at(cell)), self._stamp.world, self.spared)
+        if not buried_ends(world):  # two agents may come to share a cell, with no terrain that suits both
+            self.document.amend("moving the selection", world)
+            self.selector.area = area
+
+    def _agents_at(self, cell: Cell) -> tuple[Agent, ...]:
+        """An end stays behind if it would leave the map, or if it is a start that would land on another."""
+        world, box = self.document.base, self.area.box
+        ends = [end for agent in world.agents for end in (agent.start, agent.goal) if self.area.contains(end)]
+        x, y = self._stamp.target(np.array(ends, np.int64).reshape(-1, 2) - (box.left, box.top), cell)
+        targets = zip(ends, zip(x.tolist(), y.tolist(), strict=True), strict=True)
+        moved = {end: target for end, target in targets if world.contains(target)}
+        arriving = {moved[agent.start]: agent.start for agent in world.agents if agent.start in moved}
+        for agent in world.agents:
+            staying = None if agent.start in moved else agent.start
+            while staying in arriving:
+                staying = arriving.pop(staying)
+        starts = {start: target for target, start in arriving.items()}
+        agents = tuple(
+            replace(agent, start=starts.get(agent.start, agent.start), goal=moved.get(agent.goal, agent.goal))
+            for agent in world.agents
+        )
+        return world.agents if agents == world.agents else agents

@@ -1,0 +1,1 @@
+""" "Why not this way?": a drawn route, compared with the one that was found."""

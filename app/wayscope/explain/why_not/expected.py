@@ -1,0 +1,84 @@
+"""Makes a sketch into a legal route from the start to the goal, filling each gap with the best route across it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.base.errors import WayscopeError
+from wayscope.explain.why_not.breach import reach_of
+from wayscope.explain.why_not.sketch import Stroke, legal_runs
+from wayscope.search.driver import Budget
+from wayscope.search.result import Result
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Method
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+
+Runs = list[list[Cell]]  # the parts of one stroke that can be walked
+MOST_LEGS_KEPT = 2000
+
+
+@dataclass(frozen=True)
+class Expected:
+    path: Ints  # (n, 2)
+    drawn: list[Ints]
+    filled: list[Ints]
+    walls: list[Cell]  # that the sketch enters
+    corners: list[Cell]  # walls whose corners it may not cut
+    cut_off: list[Cell]  # where parts of it begin that the start cannot reach
+
+
+class Filler:
+    """For one map, on which the goal can be reached. It keeps its legs, as a drag changes only the last."""
+
+    def __init__(self, world: Map, start: Cell, goal: Cell, best_by: Method) -> None:
+        self.world, self.start, self.goal, self.best_by = world, start, goal, best_by
+        self._reached: NDArray[np.bool_] | None = None
+        self._legs: dict[tuple[Cell, Cell, int | None], Result] = {}
+
+    def complete(self, strokes: tuple[Stroke, ...], budget: Budget) -> Expected:
+        if self._reached is None:
+            self._reached = reach_of(self.world, self.start, budget)
+        reached, walkable, walls, corners, cut_off = self._reached, [], [], [], []
+        for runs, entered, clipped in (legal_runs(self.world, stroke) for stroke in strokes):
+            walls += entered
+            corners += clipped
+            cut_off += [run[0] for run in runs if not reached[run[0][::-1]]]
+            if runs := [run for run in runs if reached[run[0][::-1]]]:
+                walkable.append(runs)
+        orders = [walkable, walkable[::-1]] if len(walkable) > 1 else [walkable]
+        _, runs = min((self._turned(order, budget) for order in orders), key=lambda option: round(option[0], 6))
+        cells, filled, timed = [self.start], [], self.best_by.algorithm is not None
+        for run in (*runs, [self.goal]):
+            if cells[-1] != run[0]:
+                filled.append(self._leg(cells[-1], run[0], len(cells) - 1 if timed else None, budget).path)
+                cells += [(x, y) for x, y in filled[-1][1:].tolist()]
+            cells += run[1:]
+        return Expected(np.array(cells), list(map(np.array, runs)), filled, walls, corners, cut_off)
+
+    def _turned(self, strokes: list[Runs], budget: Budget) -> tuple[float, Runs]:
+        """A stroke may have been drawn backward. Each is turned the way that leaves the least to fill in."""
+        options: list[tuple[float, Runs]] = [(0.0, [[self.start]])]
+        for runs in (*strokes, [[self.goal]]):
+            ways = runs, [run[::-1] for run in reversed(runs)]
+            options = [self._best_before(way, options, budget) for way in ways]
+        cost, runs = options[0]
+        return cost, runs[1:-1]
+
+    def _best_before(self, way: Runs, options: list[tuple[float, Runs]], budget: Budget) -> tuple[float, Runs]:
+        costs = [cost + (self._leg(runs[-1][-1], way[0][0], None, budget).cost or 0) for cost, runs in options]
+        best = int(np.argmin(np.round(costs, 6)))
+        return costs[best], options[best][1] + way
+
+    def _leg(self, first: Cell, last: Cell, tick: int | None, budget: Budget) -> Result:
+        """The best that sets off at `tick`; without one, the cheapest."""
+        if (first, last, tick) not in self._legs:
+            world, method = (self.world, Method()) if tick is None else (self.world.later_by(tick), self.best_by)
+            leg = find_route(world, first, last, method, replace(budget, on_progress=None))
+            if leg.status != "found":
+                raise WayscopeError(f"the gap from {first} to {last} was not filled in: {leg.reason}")
+            if len(self._legs) >= MOST_LEGS_KEPT:
+                self._legs.clear()
+            self._legs[first, last, tick] = leg
+        return self._legs[first, last, tick]

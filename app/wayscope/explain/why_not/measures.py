@@ -1,0 +1,132 @@
+"""What an algorithm minimises, and a ledger of that for any route: what each step adds, cause by cause."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.search.algorithms.resources.strategic import CAUTION
+from wayscope.search.config import algorithm_of
+from wayscope.world.agent import Method
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.resources.resource import spending
+from wayscope.world.scorer import WAIT_COST, trap_hit_ticks
+from wayscope.world.terrain import SYMBOL_SLOTS
+
+
+class Cause(NamedTuple):
+    name: str
+    is_of_cells: bool = False  # so particular cells can be blamed
+
+
+Ledger = dict[Cause, Floats]  # entry 0 is the arrival at tick 1
+LENGTH, WAITS, TRAPS = Cause("Length"), Cause("Waits"), Cause("Traps", True)
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    ledger: Callable[[Map, Ints], Ledger]
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Aim:
+    measures: tuple[Measure, ...]  # a later one only breaks ties
+    best_by: Method  # a search that minimises them
+    any_angle: bool = False
+
+
+def aim_of(method: Method) -> Aim:
+    """Algorithms that promise nothing are held to cost."""
+    name = algorithm_of(method).name
+    if name == "strategic":
+        caution = float(method.params.get(CAUTION.name, CAUTION.default))
+        meaning = f"Each move counts its cost × (1 + {caution:g} × risk)."
+        measure = Measure("risk-scaled cost", partial(_risk_scaled, caution), meaning)
+        return Aim((measure,), Method(name, params={CAUTION.name: caution}))
+    measures, best_by = {
+        "bfs": ((STEPS,), name),
+        "spacetime": ((HITS, COST), name),
+        "survivability": ((RISK, COST), name),
+        "multi-objective": ((WEIGHTED,), name),
+        "pareto": ((WEIGHTED,), "multi-objective"),
+    }.get(name, ((COST,), None))
+    return Aim(measures, Method(best_by), algorithm_of(method).any_angle)
+
+
+def _lengths(world: Map, path: Ints) -> Floats:
+    """0 for a wait."""
+    grid = world.geometry
+    dq, dr = (np.diff(axis) != 0 for axis in grid.to_axial(path[:, 0], path[:, 1]))
+    return np.where(dq & dr & (grid.moves == 8), grid.diagonal, dq | dr)
+
+
+def _cost(world: Map, path: Ints) -> Ledger:
+    lengths = _lengths(world, path)
+    return travel_ledger(world, path[1:], lengths) | {WAITS: WAIT_COST * (lengths == 0)}
+
+
+def travel_ledger(world: Map, cells: Ints, lengths: Floats) -> Ledger:
+    """Length is what it would cost on plain ground. A terrain answers for what it adds to that, or saves."""
+    kinds = world.kinds[cells[:, 1], cells[:, 0]].astype(np.int64)
+    ledger, extra = {LENGTH: lengths}, lengths * (world.legend.costs[kinds] - 1)
+    kinds = np.minimum(kinds, SYMBOL_SLOTS)  # bare costs may be millions, and have no names
+    for kind in np.unique(kinds[extra != 0]).tolist():
+        terrain = world.legend.terrain(kind)
+        name = "Terrain" if kind == SYMBOL_SLOTS else _titled(terrain.name) or f"Terrain of cost {terrain.cost:g}"
+        ledger = joined(ledger, {Cause(name, True): extra * (kinds == kind)})
+    return ledger
+
+
+def _steps(world: Map, path: Ints) -> Ledger:
+    moves = np.minimum(_lengths(world, path), 1)
+    return {Cause("Moves"): moves, WAITS: 1 - moves}
+
+
+def _hits(world: Map, path: Ints) -> Ledger:
+    return {TRAPS: np.bincount(trap_hit_ticks(world, path) - 1, minlength=len(path) - 1).astype(float)}
+
+
+def _weighted(world: Map, path: Ints) -> Ledger:
+    ledger = {cause: world.distance_rate * amounts for cause, amounts in _cost(world, path).items()}
+    return joined(ledger, {Cause(_titled(one.name), True): spending([one], path).weights for one in world.resources})
+
+
+def _risks(world: Map, path: Ints) -> Ledger:
+    """A step's risk is that of its riskiest resource, which takes all the blame."""
+    risks = np.array([spending([one], path).risks for one in world.resources])
+    return {
+        Cause(f"Risk to {one.name}", True): risks[place] * (risks.argmax(axis=0) == place)
+        for place, one in enumerate(world.resources)
+    }
+
+
+def _risk_score(world: Map, path: Ints) -> Ledger:
+    return {cause: -np.log1p(-risks) for cause, risks in _risks(world, path).items()}
+
+
+def _risk_scaled(caution: float, world: Map, path: Ints) -> Ledger:
+    ledger = _cost(world, path)
+    costs = by_step(ledger, path)
+    return joined(ledger, {cause: caution * risks * costs for cause, risks in _risks(world, path).items()})
+
+
+def by_step(ledger: Ledger, path: Ints) -> Floats:
+    return sum(ledger.values(), np.zeros(len(path) - 1))
+
+
+def joined(ledger: Ledger, more: Ledger) -> Ledger:
+    return ledger | {cause: amounts + ledger.get(cause, 0) for cause, amounts in more.items()}
+
+
+def _titled(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+COST, STEPS, HITS = Measure("cost", _cost), Measure("steps", _steps), Measure("trap hits", _hits)
+WEIGHTED = Measure("weighted cost", _weighted)
+RISK = Measure("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")

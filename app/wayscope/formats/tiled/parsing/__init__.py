@@ -1,0 +1,1 @@
+"""Parsing Tiled's XML and JSON into one model."""

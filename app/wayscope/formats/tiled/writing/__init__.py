@@ -1,0 +1,1 @@
+"""Writing maps for Tiled."""

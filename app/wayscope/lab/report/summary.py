@@ -1,0 +1,248 @@
+"""A study's charts and tables as figures, gathered row by row. The report and the window both draw these."""
+
+import math
+import random
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.base.parameters import Value
+from wayscope.lab.report.display import label_shown
+from wayscope.lab.spec.measures import MEASURES, Row, title_of
+from wayscope.lab.spec.study import Chart, Filter, Ranks, Study, Table
+from wayscope.lab.spec.vocabulary import GENERATING
+
+# The values that one group of rows gave for one measure, in bounded memory.
+
+KEPT = 4096  # past so many values, quantiles come from a fair sample of this size
+
+
+@dataclass(frozen=True)
+class Spread:
+    """With a median, the middle half. With a mean, one standard error either side. A sum has none."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+
+
+class Sample:
+    __slots__ = ("_count", "_dice", "_kept", "_squares", "_total")
+
+    def __init__(self) -> None:
+        self._kept, self._count, self._total, self._squares = array("d"), 0, 0.0, 0.0
+        self._dice: random.Random | None = None
+
+    def add(self, value: float) -> None:
+        self._count, self._total, self._squares = self._count + 1, self._total + value, self._squares + value * value
+        if self._count <= KEPT:
+            self._kept.append(value)
+            return
+        self._dice = self._dice or random.Random(0)
+        if (place := self._dice.randrange(self._count)) < KEPT:
+            self._kept[place] = value
+
+    def spread(self, average: str) -> Spread:
+        count, mean = self._count, self._total / self._count
+        if average == "sum":
+            return Spread(self._total, self._total, self._total, count)
+        if average == "mean":
+            error = (max(self._squares / count - mean * mean, 0) / max(count - 1, 1)) ** 0.5
+            return Spread(mean, mean - error, mean + error, count)
+        low, median, high = np.percentile(self._kept, (25, 50, 75)).tolist()
+        return Spread(median, low, high, count)
+
+
+# A study's charts and tables as figures, gathered row by row. The report and the window both draw these.
+
+Labels = tuple[Value, ...]
+
+VARIES = "varies"
+TIED = 1e-9
+
+
+@dataclass(frozen=True)
+class Series:
+    label: Value
+    style: int  # picks its colour and marker, which are the same in every chart
+    points: dict[Value, Spread]  # by x
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One chart to draw: lines if its x values are numbers, and otherwise bars."""
+
+    chart: Chart
+    title: str
+    each: Value  # its value of the chart's `each` column
+    average: str
+    xs: list[Value]
+    series: list[Series]
+
+    @property
+    def has_lines(self) -> bool:
+        return len(self.xs) > 1 and not any(isinstance(x, str | bool) for x in self.xs)
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    column: str = ""  # of the results, if it shows one
+    kind: str = "label"  # or a measure's kind, or "ratio"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One table to show. Each line begins with its labels."""
+
+    table: Table | Ranks
+    headings: list[Heading]
+    lines: list[list[Value | None]]
+    totals: list[Value | None] | None = None
+
+
+class Summary:
+    def __init__(self, study: Study) -> None:
+        self.study, self.rows, self.stopped_by_clock = study, 0, 0
+        self.statuses = Counter[str]()
+        self._charts = [_Groups(one, study.repeats) for one in study.charts]
+        self._tables = [_Groups(one, study.repeats) for one in study.tables]
+        self._styles: dict[str, dict[Value, int]] = {}
+
+    def add(self, row: Row) -> None:
+        self.rows += 1
+        self.statuses[str(row["status"])] += 1
+        self.stopped_by_clock += bool(row.get("stopped_by_clock"))
+        for groups in (*self._charts, *self._tables):
+            groups.add(row)
+
+    def panels(self) -> list[Panel]:
+        """A chart for which no row has a value is left out."""
+        return [one for pair in zip(self.study.charts, self._charts, strict=True) for one in self._panels(*pair)]
+
+    def sheets(self) -> list[Sheet]:
+        pairs = zip(self.study.tables, self._tables, strict=True)
+        sheets = (self._ranks(one, rows) if isinstance(one, Ranks) else self._table(one, rows) for one, rows in pairs)
+        return [sheet for sheet in sheets if sheet.lines]
+
+    def style_of(self, column: str, label: Value) -> int:
+        if column not in self._styles:
+            self._styles[column] = {label: place for place, label in enumerate(self.study.labels(column))}
+        return self._styles[column].setdefault(label, len(self._styles[column]))
+
+    def _panels(self, chart: Chart, groups: "_Groups") -> Iterable[Panel]:
+        average, by_each = average_of(chart.y, chart.average), dict[Value, dict[Value, dict[Value, Spread]]]()
+        for each, label, x in self._in_order(groups.samples, groups.by):
+            if isinstance(sample := groups.samples[each, label, x].get(chart.y), Sample):
+                by_each.setdefault(each, {}).setdefault(label, {})[x] = sample.spread(average)
+        for each, lines in by_each.items():
+            xs = [x for (x,) in self._in_order({(x,): 0 for points in lines.values() for x in points}, [chart.x])]
+            series = [Series(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
+            named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
+            yield Panel(chart, chart.title + f": {named}" * bool(named), each, average, xs, series)
+
+    def _table(self, table: Table, groups: "_Groups") -> Sheet:
+        def figure(labels: Labels, name: str) -> Value | None:
+            sample = groups.samples.get(labels, {}).get(name)
+            return sample.spread(average_of(name, table.average)).value if isinstance(sample, Sample) else sample
+
+        def ratio(labels: Labels, name: str) -> float | None:
+            baseline = tuple(table.against.get(column, label) for column, label in zip(table.by, labels, strict=True))
+            own, other = figure(labels, name), figure(baseline, name)
+            return own / other if isinstance(own, float) and isinstance(other, float) and other else None
+
+        headings = [Heading(title_of(column), column) for column in table.by]
+        for name in (name for name in table.show if any(name in samples for samples in groups.samples.values())):
+            headings.append(Heading(title_of(name), name, MEASURES[name].kind))
+            if table.against and MEASURES[name].kind == "number":
+                baseline = ", ".join(label_shown(label, column) for column, label in table.against.items())
+                headings.append(Heading(f"vs {baseline}", name, "ratio"))
+        shown = headings[len(table.by) :]
+        lines: list[list[Value | None]] = [
+            [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in shown)]
+            for labels in self._in_order(groups.samples, table.by)
+        ]
+        return Sheet(table, headings, lines)
+
+    def _ranks(self, table: Ranks, groups: "_Groups") -> Sheet:
+        """Equal means share a rank, and the next is as if they had not. A group that lacks a rival is left out."""
+        means: dict[Labels, dict[Value, float]] = {}
+        for labels in self._in_order(groups.samples, groups.by):
+            if isinstance(sample := groups.samples[labels].get(table.rank), Sample):
+                means.setdefault(labels[:-1], {})[labels[-1]] = sample.spread("mean").value
+        rivals = list(dict.fromkeys(rival for group in means.values() for rival in group))
+        ranks = {
+            labels: [1 + sum(_beats(other, group[rival]) for other in group.values()) for rival in rivals]
+            for labels, group in means.items()
+            if len(group) == len(rivals)
+        }
+        headings = [Heading(title_of(one), one) for one in table.within] + [
+            Heading(str(r), "", "number") for r in rivals
+        ]
+        sums = map(sum, zip(*ranks.values(), strict=True))
+        totals: list[Value | None] = ["Total", *[""] * (len(table.within) - 1), *sums]
+        return Sheet(table, headings, [[*labels, *places] for labels, places in ranks.items()], totals)
+
+    def _in_order(self, keys: Iterable[Labels], columns: Sequence[str]) -> list[Labels]:
+        """Numbers go up, and names keep the study's order."""
+
+        def place(column: str, label: Value) -> tuple[bool, float]:
+            return (True, self.style_of(column, label)) if isinstance(label, str) else (False, label)
+
+        return sorted(keys, key=lambda labels: list(map(place, columns, labels)))
+
+
+def average_of(measure: str, asked: str) -> str:
+    """The median of a yes or no says little."""
+    return "mean" if MEASURES[measure].kind == "share" else asked
+
+
+def label_of(row: Row, column: str) -> Value:
+    """A map from a file has no size or density to go by, so its name stands in."""
+    if (label := row.get(column)) is not None:
+        return label
+    return (row.get("map") or "") if column in GENERATING else ""
+
+
+def passes(row: Row, where: Filter) -> bool:
+    """A map from a file passes any test of size or density."""
+    return all(name in GENERATING if row.get(name) is None else row[name] in where[name] for name in where)
+
+
+class _Groups:
+    def __init__(self, figure: Chart | Table | Ranks, repeats: int) -> None:
+        self.by, self._measures, self._where = figure.grouped_by, _measures_of(figure), figure.where
+        self._timings = [name for name in self._measures if name.endswith("_ms")]
+        self._pooled = [n for n in range(1, repeats + 1) if n in figure.where.get("repeat", (n,))] or [1]
+        is_sum = not isinstance(figure, Ranks) and figure.average == "sum"
+        self._time_share = 1 / len(self._pooled) if is_sum and "repeat" not in self.by else 1
+        self.samples: dict[Labels, dict[str, Sample | str]] = {}
+
+    def add(self, row: Row) -> None:
+        if not passes(row, self._where):
+            return
+        samples = self.samples.setdefault(tuple(label_of(row, column) for column in self.by), {})
+        # A repeat gives a new time and nothing else. Counted again, the rest would seem surer than it is.
+        is_first = "repeat" in self.by or row.get("repeat", 1) == self._pooled[0]
+        for name in self._measures if is_first else self._timings:
+            value = row.get(name)
+            if isinstance(value, str):
+                samples[name] = value if samples.get(name, value) == value else VARIES
+            elif value is not None:
+                sample = samples.get(name) or samples.setdefault(name, Sample())
+                assert isinstance(sample, Sample)
+                sample.add(value * self._time_share if name in self._timings else value)
+
+
+def _measures_of(figure: Chart | Table | Ranks) -> Sequence[str]:
+    if isinstance(figure, Chart):
+        return (figure.y,)
+    return (figure.rank,) if isinstance(figure, Ranks) else figure.show
+
+
+def _beats(one: float, other: float) -> bool:
+    return one < other and not math.isclose(one, other, rel_tol=TIED)

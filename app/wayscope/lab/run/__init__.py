@@ -1,0 +1,1 @@
+"""Running a study, here or on many workers, into results.csv."""

@@ -1,0 +1,124 @@
+"""Making one run, and turning what came of it into a row."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from wayscope.agents.context import PLANNING_SHARE
+from wayscope.agents.runner import run_agents
+from wayscope.base.compiled.clock import EXCUSED
+from wayscope.base.compiled.tiers import COMPILED, using_tier
+from wayscope.base.errors import PluginError, WayscopeError
+from wayscope.base.version import __version__
+from wayscope.lab.run.cases import AGENTS, RACE, SEARCH, Case
+from wayscope.lab.run.schedule import Run
+from wayscope.lab.run.staging import staged
+from wayscope.lab.spec.measures import FAILED, REFUSED, Row
+from wayscope.race.race import THINK_RATE, run_race
+from wayscope.search.config import algorithm_of
+from wayscope.search.driver import Budget
+from wayscope.search.result import Result
+from wayscope.search.solver import find_route
+from wayscope.world.agent import Agent, Method
+from wayscope.world.map import Map
+
+MOST_TRIES = 3
+MS_DECIMALS = 4
+AGENTS_LISTED = 12
+RENAMED_COUNTS = {"moves": "element_moves", "discards": "discarded"}
+
+
+def measure(run: Run, cancel: threading.Event | None = None) -> Row:
+    """Whatever goes wrong is a row that says so. A run during which a kernel was compiled or loaded is made again."""
+    case = run.case
+    budget = Budget(case.number("time_limit", 0), cancel=cancel)
+    try:
+        for _ in range(MOST_TRIES):
+            before = EXCUSED.compiling
+            with using_tier(COMPILED):
+                measures = MEASURERS[case.kind](case, staged(run), budget)
+            if EXCUSED.compiling == before:
+                break
+    except PluginError as error:
+        return without_result(run, FAILED, str(error))
+    except WayscopeError as error:
+        return without_result(run, REFUSED, str(error))
+    except Exception as error:
+        return without_result(run, FAILED, f"{type(error).__name__}: {error}")
+    return run.row({**measures, "version": __version__})
+
+
+def without_result(run: Run, status: str, reason: str) -> Row:
+    success = None if status == REFUSED else False  # what was never tried is no failure
+    told: Row = {"status": status, "reason": reason, "success": success, "stopped_by_clock": False}
+    return run.row(told | {"version": __version__})
+
+
+def _of_search(case: Case, world: Map, budget: Budget) -> Row:
+    agent = world.agents[0]
+    world = world.as_seen_by(agent)
+    result = find_route(world, agent.start, agent.goal, agent.method, budget, seed=case.seed)
+    row = _of_result(result, agent)
+    if result.cost is not None:
+        is_cheapest = result.optimal and algorithm_of(agent.method).minimises_cost
+        least = result.cost if is_cheapest else find_route(world, agent.start, agent.goal, Method()).cost
+        row["excess"] = None if least is None else round(result.cost / least - 1, 6) + 0.0 if least else 0.0
+    if counts := result.operation_counts:
+        row |= {RENAMED_COUNTS.get(name, name): count for name, count in counts.items()}
+        row["operations_with_scans"] = (result.operations or 0) + counts["membership_scans"]
+    return row
+
+
+def _of_result(result: Result, agent: Agent) -> Row:
+    shared = ("optimal", "cost", "steps", "trap_hits", "weighted_cost", "risk", "expanded", "generated", "max_open")
+    return {
+        **_of_ending(result.status, result.reason, result.status == "found"),
+        **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried")},
+        "start": "{},{}".format(*agent.start),
+        "goal": "{},{}".format(*agent.goal),
+        "time_ms": round(result.search_ms, MS_DECIMALS),
+        "expanded_with_build": result.expanded + result.build_expanded,
+        "first_resource": next(iter(result.resources.values()), None),
+    }
+
+
+def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
+    # A copy has nothing derived, so no planner is spared the tables that the one before it made.
+    plan = run_agents(replace(world), budget, case.seed)
+    steps, expanded = [agent.steps for agent in plan.agents], plan.log.expanded
+    row = _of_ending(plan.status, plan.reason, plan.status == "solved")
+    # A planner that is improving its plan when time runs out still has one to give.
+    row["stopped_by_clock"] = row["stopped_by_clock"] or plan.plan_ms >= 1000 * PLANNING_SHARE * budget.seconds
+    if None not in steps:
+        row["steps"] = walking = sum(filter(None, steps)) / len(steps)
+        row["finish"] = expanded / len(steps) / case.number(THINK_RATE.name, THINK_RATE.default) + walking
+    if len(steps) <= AGENTS_LISTED:
+        row["agent_steps"] = ", ".join("none" if one is None else str(one) for one in steps)
+    return row | {
+        **{name: getattr(plan, name) for name in ("sum_of_costs", "makespan", "hits", "conflicts")},
+        "planner_used": plan.planner,
+        "time_ms": round(plan.plan_ms, MS_DECIMALS),
+        "expanded": expanded,
+        "trap_hits": sum(agent.trap_hits for agent in plan.agents),
+    }
+
+
+def _of_racer(case: Case, world: Map, budget: Budget) -> Row:
+    race = run_race(world, budget=budget, seed=case.seed)
+    index = (case.racer or 1) - 1
+    racer = race.line_up[index]
+    return _of_result(racer.result, world.agents[index]) | {
+        "stopped_by_clock": any(_ran_out(one.reason) for one in race.racers),  # a rival's time decides its place
+        **{name: getattr(racer, name) for name in ("place", "finish", "thinking")},
+    }
+
+
+def _of_ending(status: str, reason: str | None, success: bool) -> Row:
+    return {"status": status, "reason": reason, "success": success, "stopped_by_clock": _ran_out(reason)}
+
+
+def _ran_out(reason: str | None) -> bool:
+    return "the time limit of" in (reason or "")
+
+
+MEASURERS: dict[str, Callable[[Case, Map, Budget], Row]] = {SEARCH: _of_search, AGENTS: _of_agents, RACE: _of_racer}

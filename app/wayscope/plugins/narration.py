@@ -1,0 +1,98 @@
+"""A plug-in's events as a trace, with its own source for the pseudocode."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, Tally
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
+from wayscope.search.trace.best_first_narration import OPENED_TALLY
+from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.recorder import Recorder
+from wayscope.search.trace.trace import Trace, trace_of
+from wayscope.world.map import Map
+
+MOST_LINES = 22  # of a longer function, only the lines that open or close a cell are shown
+ACTIONS = 5
+
+
+@dataclass(frozen=True)
+class SourceScript(Script):
+    numbers: tuple[int, ...] = ()  # of its lines, in the file
+    last_line: int = 0
+
+
+def line_numbers(script: Script) -> Sequence[int]:
+    """A plug-in's are those of its file, as its faults name them."""
+    return script.numbers if isinstance(script, SourceScript) else range(1, len(script.pseudocode) + 1)
+
+
+def last_line(script: Script) -> int:
+    """The place, from 1, of the line where a plug-in failed or was stopped. It is 0 if there is none."""
+    return script.last_line if isinstance(script, SourceScript) else 0
+
+
+def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Script:
+    """`calls` are pairs of a line of the file and an action. Each pair is a kind of event."""
+    lines = declared.lines or ((0, declared.place),)
+    if len(lines) > MOST_LINES:
+        calling = {stopped_at, *(line for line, _ in calls)}
+        lines = (lines[0], *((number, f"    {text.strip()}") for number, text in lines[1:] if number in calling))
+    shown = lines[:MOST_LINES]
+    places = {number: place for place, (number, _) in enumerate(shown, 1)}
+    return SourceScript(
+        pseudocode=tuple(text for _, text in shown),
+        kinds=tuple(_kind(action, places.get(line, 1), uses_h) for line, action in calls),
+        order="sorted for reading",
+        rank="f" if uses_h else "g",
+        shows_g=uses_h,
+        shows_h=uses_h,
+        knows_order=False,
+        numbers=tuple(places),
+        last_line=places.get(stopped_at, 0) if stopped_at else 0,
+    )
+
+
+def trace_from(declared: Declared, tally: Tally, world: Map, start: int, estimator: Estimator) -> Trace:
+    events = np.frombuffer(tally.events).reshape(-1, EVENT_COLUMNS)
+    if not len(events):  # its process was lost, and its recording with it
+        events = np.array([[BEGAN, 0, start, -1, 0]], float)
+    actions, lines, states, parents = (events[:, column].astype(np.int32) for column in range(4))
+    if len(np.unique(lines)) * ACTIONS > np.iinfo(np.uint8).max:  # a kind is one byte
+        lines[:] = 0
+    calls, kinds = np.unique(lines * ACTIONS + actions, return_inverse=True)
+    # Kernels check no bounds, and these numbers come from the process that the plug-in runs in.
+    states, parents = states.clip(0, world.kinds.size - 1), parents.clip(-1, world.kinds.size - 1)
+    h = np.zeros(len(events))
+    if tally.used_h:
+        cells, places = np.unique(states, return_inverse=True)
+        h = np.array([estimator.estimate(x, y) for x, y in world.cells(cells).tolist()], float)[places]
+    columns = kinds.astype(np.uint8), states, parents, events[:, 4].copy(), h, np.zeros(len(events), np.int32)
+    script = script_of(declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line)
+    ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)
+    recorder = Recorder(tally.complete, np.array([len(events)]), *columns)
+    return trace_of(recorder, script, ranking, (world.height, world.width))
+
+
+def _kind(action: int, line: int, uses_h: bool) -> EventKind:
+    expanded = "Expanded <b>{cell}</b>, which has g = {g}" + " and h = {h}" * uses_h + "."
+    name, mark, sentence, tally = {
+        BEGAN: ("began", Mark.UNCHANGED, "The search begins at <b>{cell}</b>.", ""),
+        STARTED: ("started", Mark.OPEN, "<open>Opened {cell}</open> with g = {g}, and no parent.", ""),
+        OPENED: (
+            "opened",
+            Mark.OPEN,
+            "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.",
+            OPENED_TALLY,
+        ),
+        IMPROVED: (
+            "improved",
+            Mark.OPEN,
+            "<b>Opened {cell} again,</b> with g = {g} in place of {old_g}. Its parent is now {parent}.",
+            "<b>{count} improved</b>",
+        ),
+        CLOSED: ("expanded", Mark.CLOSED, expanded, ""),
+    }[action]
+    return EventKind(name, mark, (Beat(line, sentence),), sentence if action == CLOSED else "", tally)

@@ -1,0 +1,1 @@
+"""Races between searches, in which thinking takes time."""

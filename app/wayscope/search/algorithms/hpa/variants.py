@@ -1,0 +1,130 @@
+"""HPA*: A* over the entrances of clusters, and then A* along each leg of that plan."""
+
+from dataclasses import replace
+from functools import partial
+
+from wayscope.search.algorithms.hpa.narration import (
+    ABSTRACT_KINDS,
+    ABSTRACT_LINES,
+    KEYS,
+    LEG_ENDED,
+    LEG_STARTED,
+    TAKE,
+    WHY,
+    dropped,
+)
+from wayscope.search.algorithms.hpa.search import CLUSTER, LegsTask, StraightLegsTask, travel
+from wayscope.search.algorithms.theta.narration import THETA_KINDS, SightLens
+from wayscope.search.algorithms.theta.variants import TRAP_PENALTY
+from wayscope.search.best_first import ARRIVED, EXPANDED
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+
+HPA_SCRIPT = Script(
+    pseudocode=(*ABSTRACT_LINES, "    A* to its end, in its clusters", "    add its cells to the path"),
+    kinds=(
+        LEG_STARTED,
+        EventKind("expanded", Mark.CLOSED, (TAKE,), "On the way to {leg_end}, expanded <b>{cell}:</b> " + WHY + "."),
+        LEG_ENDED,
+        EventKind(
+            "opened",
+            Mark.OPEN,
+            (Beat(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent."),),
+            tally="<open>{neighbours} opened</open>",
+        ),
+        EventKind(
+            "improved",
+            Mark.OPEN,
+            (Beat(7, "<b>Improved {cell}</b> to g = {g}. Its parent is now {parent}."),),
+            tally="<b>{count} improved</b>",
+        ),
+        dropped(8),
+        *ABSTRACT_KINDS,
+    ),
+    order="lowest f first",
+    rank="f",
+    shows_g=True,
+    shows_h=True,
+    keys=KEYS,
+    quiet_step="",
+)
+
+HPA = Algorithm(
+    name="hpa",
+    title="HPA*",
+    summary="Plans over the entrances of clusters, then fills in the cells",
+    group="Hierarchical",
+    guarantee="a route if there is one",
+    source="Botea, Müller and Schaeffer 2004",
+    script=HPA_SCRIPT,
+    run=lambda query: travel(query, HPA_SCRIPT, LegsTask),
+    is_optimal=lambda _: False,
+    parameters=(CLUSTER,),
+    uses_heuristic=True,
+)
+
+
+# HPT*: the plan of HPA*, refined with Theta*.
+
+
+def in_a_leg(kind: EventKind) -> EventKind:
+    """Here the whole of Theta* is one line of pseudocode."""
+    return replace(kind, beats=tuple(replace(beat, line=7) for beat in kind.beats))
+
+
+HPT_SCRIPT = replace(
+    HPA_SCRIPT,
+    pseudocode=(*ABSTRACT_LINES, "    Theta* to its end, in its clusters", "    add its lines to the path"),
+    kinds=(
+        LEG_STARTED,
+        in_a_leg(THETA_KINDS[EXPANDED]),
+        LEG_ENDED,
+        *map(in_a_leg, THETA_KINDS[ARRIVED + 1 :]),
+        dropped(8),
+        *ABSTRACT_KINDS,
+    ),
+)
+
+HPT = Algorithm(
+    name="hpt",
+    title="HPT*",
+    summary="Plans over the entrances of clusters, then joins them with straight lines",
+    group="Hierarchical",
+    guarantee="a route if there is one",
+    source="van Elswijk 2013",
+    script=HPT_SCRIPT,
+    run=lambda query: travel(query, HPT_SCRIPT, StraightLegsTask, SightLens()),
+    is_optimal=lambda _: False,
+    parameters=(CLUSTER,),
+    uses_heuristic=True,
+    any_angle=True,
+)
+
+
+# Trap-aware HPT*: the plan ignores traps, and each leg steers round those that will be armed.
+
+MOD_HPT_SCRIPT = replace(
+    HPT_SCRIPT,
+    pseudocode=(*ABSTRACT_LINES, "    Mod Theta* to its end, from tick t", "    add its lines; t = its last tick"),
+)
+
+
+def run_mod_hpt(query: Query) -> Outcome:
+    refiner = partial(StraightLegsTask, trap_penalty=float(query.params[TRAP_PENALTY.name]))
+    return travel(query, MOD_HPT_SCRIPT, refiner, SightLens(heeds_traps=True))
+
+
+MOD_HPT = Algorithm(
+    name="mod-hpt",
+    title="Mod HPT*",
+    summary="HPT* whose lines keep off the traps that will be armed",
+    group="Round traps",
+    guarantee="a route if there is one",
+    source="Darwin 2021",
+    script=MOD_HPT_SCRIPT,
+    run_mod_hpt=run_mod_hpt,
+    is_optimal=lambda _: False,
+    parameters=(CLUSTER, TRAP_PENALTY),
+    uses_heuristic=True,
+    any_angle=True,
+)

@@ -1,0 +1,185 @@
+"""The loop of LPA* and D* Lite: expand inconsistent cells until the target's cost can be trusted.
+
+A cell's g is its cost when it was last expanded, and its rhs the best that its neighbours' g offer now. Where the two
+differ, the cell is inconsistent and is in the queue. Costs are counted from the root: LPA*'s start, D* Lite's goal.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wayscope.base.compiled import helper, kernel, lowest_bit
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.node_pool import Nodes
+from wayscope.search.open_lists.lazy_heap import LazyHeap
+from wayscope.search.ranking import LOWER_TIE_BITS, NOISE_BITS, STATE_BITS, Key, rounded
+from wayscope.search.space.fog import Fog, Walk, effort_of_a_move, is_on_map, look_around
+from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.search.trace.recorder import Recorder
+from wayscope.world.grid import Ints
+
+# The kinds of event. The trace's column of h holds rhs.
+BEGAN, LOWERED, RAISED, QUEUED, REQUEUED, SETTLED, MOVED, SURPRISED = range(8)
+
+# More places in `Repair.counts`.
+IN_QUEUE, CHANGES_LEFT = 4, 5
+
+# `entry` is the major key of the cell's live entry in the queue. Any other entry of that cell is outdated.
+LABEL = np.dtype([("g", np.float64), ("rhs", np.float64), ("entry", np.int64), ("parent", np.int64)])
+NO_ENTRY = -1
+
+NOISE = 1e-12  # sums of the same costs in another order differ by less than this
+MOST_UPDATES = MOST_MOVES + 1
+
+
+class Repair(NamedTuple):
+    root: int
+    target: int
+    backward: bool  # the agent moves toward the root
+    km: float  # how far the target has moved. Adding it to new keys keeps the old ones from being too high
+    raise_share: float  # below 1, so that a cost that has risen is dealt with before any cell that may rest on it
+    straightens: bool  # of cells with one h, the one most in line with the target goes first, so as not to zigzag
+    labels: Nodes
+    changed: Ints
+    counts: Ints
+
+
+@kernel(sliced=True)
+def repair(
+    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, allowance: int
+) -> int:
+    """Take in the changed cells, then expand up to `allowance` cells. Call it again to go on."""
+    labels, counts = search.labels, search.counts
+    while counts[CHANGES_LEFT] or not _is_done(search, queue):
+        if allowance == 0:
+            return PAUSED
+        if not (queue.has_room(MOST_UPDATES) and recorder.has_room(MOST_UPDATES + 1)):
+            return NEEDS_ROOM
+        allowance -= 1
+
+        is_change = counts[CHANGES_LEFT] > 0
+        if is_change:
+            counts[CHANGES_LEFT] -= 1
+            cell = search.changed[counts[CHANGES_LEFT]]
+        else:
+            entry, cell = queue.entry(1)[0], queue.pop()
+            if entry != labels[cell]["entry"]:
+                continue
+            key = _key(search, lattice, heuristic, cell)
+            if entry < key[0]:  # queued before the target moved
+                labels[cell]["entry"] = key[0]
+                queue.push(key)
+                continue
+            _expand(search, recorder, cell)
+
+        # A new wall also closes the diagonals beside it, whose ends are all among its neighbours.
+        x, y = lattice.place(cell)
+        for move in range(-1, len(lattice.lengths)):
+            other, other_x, other_y = (cell, x, y) if move < 0 else lattice.step(x, y, move)
+            if move < 0 or (
+                is_on_map(lattice, other_x, other_y) if is_change else lattice.moves_from(cell) >> move & 1
+            ):
+                _update(search, lattice, heuristic, queue, recorder, other)
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[IN_QUEUE])
+    return FOUND if labels[search.target]["g"] < math.inf else EXHAUSTED
+
+
+@helper
+def _is_done(search: Repair, queue: LazyHeap) -> bool:
+    target = search.labels[search.target]
+    if queue.is_empty():
+        return True
+    return bool(target["g"] == target["rhs"] and queue.entry(1)[0] >> NOISE_BITS >= rounded(target["g"] + search.km))
+
+
+@helper
+def _expand(search: Repair, recorder: Recorder, cell: int) -> None:
+    label = search.labels[cell]
+    has_fallen = label["rhs"] < label["g"]
+    recorder.note(LOWERED if has_fallen else RAISED, cell, label["parent"], label["g"], label["rhs"])
+    label["g"], label["entry"] = label["rhs"] if has_fallen else math.inf, NO_ENTRY
+    search.counts[EXPANSIONS] += 1
+    search.counts[IN_QUEUE] -= 1
+
+
+@helper
+def _update(
+    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, cell: int
+) -> None:
+    """Work out the cell's rhs again, and have it in the queue if, and only if, it is inconsistent."""
+    label = search.labels[cell]
+    rhs, parent = _best_offer(search, lattice, cell)
+    old_rhs, old_parent, was_queued = label["rhs"], label["parent"], label["entry"] != NO_ENTRY
+    if parent != NO_PARENT:  # rounding noise is no change, so long as costs still fall toward the root
+        for known in (old_rhs, label["g"]):
+            if abs(rhs - known) <= NOISE * rhs and search.labels[parent]["g"] < known:
+                rhs = known
+    label["rhs"], label["parent"] = rhs, parent
+    if rhs == label["g"]:
+        label["entry"] = NO_ENTRY
+        search.counts[IN_QUEUE] -= was_queued
+        if was_queued or parent != old_parent:
+            recorder.note(SETTLED, cell, parent, label["g"], rhs)
+    elif not was_queued or rhs != old_rhs or parent != old_parent:
+        key = _key(search, lattice, heuristic, cell)
+        if key[0] != label["entry"]:
+            label["entry"] = key[0]
+            queue.push(key)
+        search.counts[IN_QUEUE] += not was_queued
+        search.counts[GENERATED] += not was_queued
+        recorder.note(REQUEUED if was_queued else QUEUED, cell, parent, label["g"], rhs)
+
+
+@helper
+def _best_offer(search: Repair, lattice: Lattice, cell: int) -> tuple[float, int]:
+    """The cell's rhs, and the neighbour that gives it. In a tie, its parent stays its parent."""
+    if cell == search.root:
+        return 0.0, NO_PARENT
+    best, parent, moves = math.inf, NO_PARENT, lattice.moves_from(cell)
+    x, y = lattice.place(cell)
+    while moves:
+        move = lowest_bit(moves)
+        moves &= moves - 1
+        neighbour = lattice.step(x, y, move)[0]
+        g = search.labels[neighbour]["g"]
+        # A cost too small to show in the sum must still raise it, or two cells could vouch for each other.
+        offer = max(g + lattice.cost(move, neighbour if search.backward else cell), g * (1 + 2.0**-52))
+        if offer < best * (1 + NOISE if neighbour == search.labels[cell]["parent"] else 1 - NOISE):
+            best, parent = offer, neighbour
+    return best, parent
+
+
+@helper
+def _key(search: Repair, lattice: Lattice, heuristic: Estimator, cell: int) -> Key:
+    """By min(g, rhs) + h. In a tie, risen costs go first, from the root outward; then the cell nearest the target."""
+    label = search.labels[cell]
+    x, y = lattice.place(cell)
+    h = heuristic.estimate(x, y)
+    if label["g"] < label["rhs"]:
+        f, tie = rounded((label["g"] + h + search.km) * search.raise_share), rounded(label["g"])
+    else:
+        f, tie = rounded(label["rhs"] + h + search.km), rounded(h)
+        if search.straightens:
+            target_x, target_y = lattice.place(search.target)
+            tie += min(abs(x - target_x), abs(y - target_y))
+    return f << NOISE_BITS | tie >> LOWER_TIE_BITS, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | cell
+
+
+@kernel(sliced=True)
+def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder: Recorder, allowance: int) -> int:
+    """Walk toward the root until the agent is there or sees something unexpected, which becomes a change."""
+    while walk.stands_on() != search.root:
+        if allowance <= 0 or search.counts[CHANGES_LEFT]:
+            return PAUSED
+        if not (walk.can_go_on() and recorder.has_room(1)):
+            return NEEDS_ROOM
+        allowance -= effort_of_a_move(fog)
+        walk.go_to(search.labels[walk.stands_on()]["parent"])
+        surprises = search.counts[CHANGES_LEFT] = look_around(fog, lattice, walk)
+        label = search.labels[walk.stands_on()]
+        recorder.note(SURPRISED if surprises else MOVED, walk.stands_on(), label["parent"], label["g"], label["rhs"])
+        recorder.annotate(surprises)
+    return FOUND

@@ -1,0 +1,143 @@
+"""The Pareto front: a route for each trade-off between two or three objectives that no other route beats."""
+
+import numpy as np
+
+from wayscope.search.algorithms.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
+from wayscope.search.algorithms.pareto.loop import EXPANSIONS, MOST_OPEN, STARTED, at_best, set_labels
+from wayscope.search.algorithms.pareto.narration import SCRIPT, FrontLens
+from wayscope.search.algorithms.pareto.objectives import COST, OBJECTIVES, checked_objectives, refusal, tolls_of
+from wayscope.search.driver import FOUND, PAUSED, drive
+from wayscope.search.open_lists.lazy_heap import empty_heap
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
+from wayscope.search.space.grid import MOST_MOVES, lattice_of
+from wayscope.search.sweeps import NO_TOLLS, sweep
+from wayscope.search.trace.recorder import NOT_RECORDING, new_recorder, with_room_for
+from wayscope.search.trace.trace import trace_of
+from wayscope.world.grid import Ints
+from wayscope.world.scorer import score
+
+# A Pareto search in slices: the bounds, then the labels, and last the front that they leave at the goal.
+
+
+class FrontTask:
+    def __init__(self, query: Query) -> None:
+        world = self.world = query.world
+        self.start, self.goal = world.number(query.start), world.number(query.goal)
+        self.names = checked_objectives(world, query.params)
+        self.lattice, self.tolls = lattice_of(world), tolls_of(world, self.names)
+        self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
+        self.sweeping, self.heap, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
+        self.labels, self.counts = no_labels(world.kinds.size, COST in self.names), np.array([0, 1], np.int64)
+        self.recorder = new_recorder() if query.record else NOT_RECORDING
+        self.trace_memory = query.budget.trace_memory
+
+    def advance(self, allowance: int) -> int:
+        if self.labels.sizes[STORED]:
+            return self._set_labels(allowance)
+        if self.heap.is_empty():
+            self.sweeping += 1
+            self.least[self.sweeping] = np.inf
+            self.least[self.sweeping, self.goal] = 0
+            self.heap.push((0, self.goal))
+        stop = self._sweep_back(self.sweeping, allowance)
+        if not self.heap.is_empty():
+            return stop
+        if np.isinf(self.least[self.sweeping, self.start]):
+            self.open_start_blind()
+        elif self.sweeping == len(self.names) - 1:
+            self._open_start()
+        else:
+            return PAUSED
+        return self._set_labels(allowance)
+
+    def open_start_blind(self) -> None:
+        """With no way to the goal, the cost alone will do: it shows what is walled in, at one expansion a cell."""
+        self.names = [COST]
+        self.tolls, self.least = tolls_of(self.world, self.names), np.zeros((1, self.world.kinds.size))
+        self._open_start()
+
+    def make_room(self) -> None:
+        if not self.heap.has_room(MOST_MOVES):
+            self.heap = self.heap.grown()
+        if not self.labels.has_room(MOST_MOVES):
+            self.labels = self.labels.grown()
+        self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
+
+    def bytes_held(self) -> int:
+        """With what the next growth would take, so that the budget holds even then."""
+        labels, by_cell = self.labels, self.least.nbytes + self.tolls.amounts.nbytes + self.labels.closed.nbytes
+        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes + self.heap.bytes_held())
+
+    def work_done(self) -> int:
+        return int(self.swept[0] + self.counts[EXPANSIONS])
+
+    def front(self) -> list[Ints]:
+        """A route for each vector that no other beats, by rising first objective."""
+        nodes = self.labels.nodes[: self.labels.sizes[STORED]]
+        arrivals = np.flatnonzero((nodes["cell"] == self.goal) & (nodes["rival"] != NEVER_CLOSED))
+        arrivals = arrivals[np.argsort(nodes["g1"][arrivals], kind="stable")]
+        vectors = np.column_stack([nodes[name][arrivals] for name in ("g1", "g2", "g3")])
+        # Rounding can put the worse of two that tie in the first objective ahead, and then both were closed.
+        firsts = vectors[:, 0]
+        ties = zip(np.searchsorted(firsts, firsts / TIED), np.searchsorted(firsts, firsts * TIED, "right"), strict=True)
+        return [
+            route_of(nodes, int(label))
+            for label, vector, (low, high) in zip(arrivals, vectors, ties, strict=True)
+            if not any((other <= vector * TIED).all() and (other * TIED < vector).any() for other in vectors[low:high])
+        ]
+
+    def _sweep_back(self, objective: int, allowance: int) -> int:
+        """The bounds: the least of this objective that is left to pay from each cell."""
+        tolls = NO_TOLLS if objective == self.tolls.cost_place else self.tolls.amounts[objective]
+        return sweep(self.lattice, tolls, True, self.least[objective], self.heap, self.swept, allowance)
+
+    def _open_start(self) -> None:
+        nothing = 0.0, 0.0, 0.0
+        label = self.labels.open_label(self.start, NONE, nothing, at_best(self.least, self.start, nothing), 0.0)
+        self.recorder.note(STARTED, self.start, NONE, 0.0, self.least[0, self.start])
+        self.recorder.annotate(label)
+
+    def _set_labels(self, allowance: int) -> int:
+        parts = self.lattice, self.tolls, self.least, self.labels, self.recorder, self.counts
+        return set_labels(self.start, self.goal, *parts, allowance)
+
+
+# The Pareto front: a route for each trade-off between two or three objectives that no other route beats.
+
+
+def run(query: Query) -> Outcome:
+    world, task, trace = query.world, FrontTask(query), None
+    ending = drive(task, query.budget)
+    if not task.labels.sizes[STORED]:  # it gave up while finding the bounds, and a recording needs a first event
+        task.open_start_blind()
+    front, swept = task.front() if ending.stop == FOUND else [], int(task.swept[0])
+    best = min(front, key=lambda route: score(world, world.cells(route)).weighted_cost, default=np.empty(0, np.int64))
+    if query.record:
+        lens, ranking = (
+            FrontLens(task.names, task.labels, task.least, swept),
+            Ranking(1.0, 1.0, LOW_H, IF_CHEAPER),
+        )
+        trace = lens.trace = trace_of(task.recorder, SCRIPT, ranking, (world.height, world.width), lens)
+    generated = swept + int(task.labels.sizes[STORED])
+    return Outcome(ending, best, task.work_done(), generated, int(task.counts[MOST_OPEN]), trace, front=front)
+
+
+PARETO = Algorithm(
+    name="pareto",
+    title="Pareto front",
+    summary="Finds every trade-off between two or three objectives that no route beats",
+    aliases=("boa", "namoa"),
+    group="Resources",
+    guarantee="a route for each vector of objectives that no other beats on all",
+    source="Pulido, Mandow and Pérez-de-la-Cruz 2015",
+    script=SCRIPT,
+    run=run,
+    is_optimal=lambda _: True,
+    parameters=(OBJECTIVES,),
+    uses_open_list=False,
+    reads_resources=True,
+    reads_rates=True,
+    minimises_cost=False,
+    refusal=refusal,
+)

@@ -1,0 +1,1 @@
+"""Whiston's three searches that weigh resources and risk."""

@@ -1,0 +1,1 @@
+"""Space-time A*, which times a route so as to avoid traps."""

@@ -1,0 +1,121 @@
+"""Theta*: A* whose routes are straight lines at any angle, since a cell's parent may be any cell that it can see."""
+
+from dataclasses import replace
+
+from wayscope.base.parameters import Number
+from wayscope.search.algorithms.theta.narration import (
+    KEYS,
+    THETA_KINDS,
+    THETA_LINES,
+    WHY,
+    SightLens,
+    line_kinds,
+    penalty_kind,
+    way_kinds,
+)
+from wayscope.search.algorithms.theta.search import run_any_angle
+from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.ranking import TIE
+from wayscope.search.trace.best_first_narration import expansion_kinds
+from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+
+THETA_SCRIPT = Script(THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS)
+
+THETA = Algorithm(
+    name="theta",
+    title="Theta*",
+    summary="A* that joins cells by straight lines at any angle",
+    group="Any angle",
+    guarantee="a route if there is one",
+    source="Nash, Daniel, Koenig and Felner 2007",
+    script=THETA_SCRIPT,
+    run=lambda query: run_any_angle(query, THETA_SCRIPT, SightLens()),
+    is_optimal=lambda _: False,
+    parameters=(TIE,),
+    uses_heuristic=True,
+    any_angle=True,
+)
+
+
+# Lazy Theta*: takes each line on trust, and tries it only when its cell is expanded.
+
+LAZY_SCRIPT = replace(
+    THETA_SCRIPT,
+    pseudocode=(
+        "while open is not empty:",
+        "    n = pop the lowest f; close n",
+        "    try the line: parent(n) to n",
+        "    if it fails: step from a closed cell",
+        "    if n is the goal: return path",
+        "    for each unclosed neighbour m:",
+        "        trust a line: parent(n) to m",
+        "        if it is cheaper: open m by it",
+    ),
+    kinds=(
+        # The goal is tested later, once the line has been tried.
+        *(replace(kind, beats=kind.beats[:2]) for kind in expansion_kinds(WHY, ending="{lines}")),
+        *way_kinds(6, 7, 8, "If the line from {parent} is clear, <b>{cell}</b> costs about <b>{g}</b>."),
+        *line_kinds(3),
+        penalty_kind(7),
+        EventKind(
+            "settled",
+            Mark.CLOSED,
+            (Beat(4, "The {old_g} taken on trust does not hold. <b>{cell}</b> has g = {g}, from {parent}."),),
+            tally="<b>{count} cost put right</b>",
+        ),
+        EventKind("goal tested", Mark.UNCHANGED, (Beat(5, "<b>{cell}</b> {is_goal}."),)),
+    ),
+    quiet_step="",
+)
+
+LAZY_THETA = Algorithm(
+    name="lazy-theta",
+    title="Lazy Theta*",
+    summary="Theta* that tries one line for each cell expanded, and not one for each neighbour",
+    group="Any angle",
+    guarantee="a route if there is one",
+    source="Nash, Koenig and Tovey 2010",
+    script=LAZY_SCRIPT,
+    run=lambda query: run_any_angle(query, LAZY_SCRIPT, SightLens(), lazy=True),
+    is_optimal=lambda _: False,
+    parameters=(TIE,),
+    uses_heuristic=True,
+    any_angle=True,
+)
+
+
+# Trap-aware Theta*: a line also fails where a trap will be armed at the tick that the agent gets there.
+
+TRAP_PENALTY = Number(
+    "trap_penalty", "Added to g for a step onto an armed trap; 0 gives the paper's search", 10.0, 0, 1e6, slider_most=50
+)
+
+MOD_SCRIPT = replace(
+    THETA_SCRIPT,
+    pseudocode=(
+        *THETA_LINES[:4],
+        "        try a safe line: parent(n) to m",
+        "        way = that or step + penalty",
+        THETA_LINES[6],
+    ),
+)
+
+
+def run_mod_theta(query: Query) -> Outcome:
+    return run_any_angle(query, MOD_SCRIPT, SightLens(heeds_traps=True), float(query.params[TRAP_PENALTY.name]))
+
+
+MOD_THETA = Algorithm(
+    name="mod-theta",
+    title="Mod Theta*",
+    summary="Theta* whose lines keep off the traps that will be armed",
+    group="Round traps",
+    guarantee="a route if there is one",
+    source="Darwin 2021",
+    script=MOD_SCRIPT,
+    run_mod_theta=run_mod_theta,
+    is_optimal=lambda _: False,
+    parameters=(TRAP_PENALTY, TIE),
+    uses_heuristic=True,
+    any_angle=True,
+)

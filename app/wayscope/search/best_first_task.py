@@ -1,0 +1,89 @@
+"""Sets up the best-first loop for a query, drives it, and collects what it found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayscope.search.best_first import (
+    COUNTS,
+    EXPANSIONS,
+    GENERATED,
+    MOST_EVENTS,
+    MOST_OPEN,
+    Search,
+    best_first,
+    route_to,
+)
+from wayscope.search.driver import FOUND, drive
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.node_pool import SCRATCH
+from wayscope.search.open_lists.entry import Frontier
+from wayscope.search.problem import Outcome, Query
+from wayscope.search.ranking import Ranking
+from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
+from wayscope.search.trace.best_first_narration import with_reopening
+from wayscope.search.trace.narration import Script
+from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
+from wayscope.search.trace.trace import trace_of
+from wayscope.world.map import Map
+
+
+@dataclass
+class BestFirstTask:
+    search: Search
+    lattice: Lattice
+    ranking: Ranking
+    heuristic: Estimator
+    frontier: Frontier
+    recorder: Recorder
+    query: Query
+
+    def advance(self, allowance: int) -> int:
+        return best_first(
+            self.search, self.lattice, self.ranking, self.heuristic, self.frontier, self.recorder, allowance
+        )
+
+    def make_room(self) -> None:
+        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
+
+    def bytes_held(self) -> int:
+        return self.search.nodes.nbytes + self.frontier.bytes_held()
+
+    def work_done(self) -> int:
+        return int(self.search.counts[EXPANSIONS])
+
+
+def run_best_first(
+    query: Query,
+    script: Script,
+    ranking: Ranking,
+    lattice: Lattice | None = None,
+    make_frontier: Callable[[], Frontier] | None = None,
+    heuristic: Estimator | None = None,
+) -> Outcome:
+    """The last three stand in for the map's own costs, and for the query's open list and heuristic."""
+    world = query.world
+    nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
+    search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(COUNTS, np.int64))
+    recorder, spread = new_recorder() if query.record else NOT_RECORDING, f_spread(world, ranking)
+    if make_frontier:
+        frontier = SCRATCH.empty_frontier(make_frontier, spread)
+    else:
+        frontier = query.lists.take(ranking, len(nodes), spread, recorder)
+    heuristic = heuristic or query.heuristic.toward(world, query.goal)
+    task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, query)
+    ending = drive(task, query.budget)
+    route = route_to(nodes, search.goal, task.work_done()) if ending.stop == FOUND else np.empty(0, np.int64)
+    script = with_reopening(script) if ranking.reopens else script
+    trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
+    counts = search.counts.tolist()
+    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+
+
+def f_spread(world: Map, ranking: Ranking) -> float:
+    """The most that one move can add to f, if the heuristic is admissible."""
+    cheapest, dearest = world.cost_range
+    longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
+    return longest_move * (ranking.g_weight * dearest + ranking.h_weight * cheapest)

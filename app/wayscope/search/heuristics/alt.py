@@ -1,0 +1,194 @@
+"""ALT (Goldberg and Harrelson 2005): estimates from the true costs to and from a few cells, the landmarks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+import numpy as np
+
+from wayscope.base.compiled import part, u
+from wayscope.base.compiled.clock import work_clock
+from wayscope.base.parameters import Number, Value
+from wayscope.base.prose import figure
+from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
+from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
+from wayscope.search.heuristics.landmark_tables import NO_REGION, Survey, survey_of
+from wayscope.search.ranking import CHEAPER
+from wayscope.search.space.fog import SIGHT
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.trace import NO_EVENT
+from wayscope.search.trace.view import Figures, Lens, Lines
+from wayscope.world.grid import Cell, Floats
+from wayscope.world.map import Map
+
+if TYPE_CHECKING:
+    from wayscope.search.problem import Algorithm, Outcome, Query
+
+# The estimate that landmarks give. By the triangle inequality, for any landmark L,
+#
+# cost(n, goal) ≥ cost(L, goal) - cost(L, n)        cost(n, goal) ≥ cost(n, L) - cost(goal, L)
+
+JUST_UNDER = 1 - 1e-12  # the difference of two long sums holds their rounding errors, which must not raise it
+
+
+@part
+class LandmarkBound(NamedTuple):
+    geometric: Distance
+    outward: Floats
+    inward: Floats
+    first: int  # it asks the landmarks from this one
+    end: int  # to the one before this
+    width: int
+    goal: int
+
+    def estimate(self, x: int, y: int) -> float:
+        best = self.geometric.estimate(x, y)
+        for landmark in range(self.first, self.end):
+            best = max(best, self.bound_by(landmark, y * self.width + x))
+        return best
+
+    def bound_by(self, landmark: int, cell: int) -> float:
+        here, goal = (u(cell), u(landmark)), (u(self.goal), u(landmark))
+        behind: float = self.outward[goal] * JUST_UNDER - self.outward[here]
+        beyond: float = self.inward[here] * JUST_UNDER - self.inward[goal]
+        return max(behind, beyond)
+
+    def aimed_at(self, goal: Cell) -> "LandmarkBound":
+        geometric, number = self.geometric.aimed_at(goal), goal[1] * self.width + goal[0]
+        return LandmarkBound(geometric, self.outward, self.inward, self.first, self.end, self.width, number)
+
+
+def bound_for(survey: Survey, asked: range, backward: bool, world: Map, end: Cell) -> LandmarkBound:
+    """Of the cost to `end`; or, `backward`, of the cost from it, which is the same with every move turned round."""
+    geometric = distance_to(end, tightest(world.geometry), world.geometry, world.cost_range[0])
+    tables = (survey.inward, survey.outward) if backward else (survey.outward, survey.inward)
+    return LandmarkBound(geometric, *tables, asked.start, asked.stop, world.width, world.number(end))
+
+
+def best_landmark(bound: LandmarkBound, cell: int) -> int:
+    return max(range(bound.first, bound.end), key=lambda landmark: bound.bound_by(landmark, cell))
+
+
+# Adds the landmarks to what any algorithm's own lens shows.
+
+ICON, TONE, GIVING_ICON, GIVING_TONE = "map-pin", "text", "star", "path"
+KEYS = ((ICON, TONE, "Landmark"), (GIVING_ICON, GIVING_TONE, "Gives h"))
+
+
+@dataclass
+class LandmarkLens:
+    """It answers for `figures` and `facts`, and hands every other question to the algorithm's lens."""
+
+    inner: Lens
+    world: Map
+    survey: Survey
+    asked: range
+    goal: int
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "inner"), name)
+
+    def figures(self, replay: Replay) -> Figures:
+        figures, (cell, giver, _, _) = self.inner.figures(replay), self._source_of_h(replay)
+        others = sorted({self._cell_of(landmark) for landmark in self.asked} - {giver})
+        figures = replace(figures, badges=[*figures.badges, *((one, ICON, TONE) for one in others)])
+        if giver is not None:
+            figures.badges.append((giver, GIVING_ICON, GIVING_TONE))
+            figures.outlines = [*figures.outlines, (np.array([giver]), GIVING_TONE)]
+            figures.lines = [*figures.lines, Lines(np.array([[cell, giver]]), TONE, dotted=True)]
+        return figures
+
+    def facts(self, replay: Replay) -> list[tuple[str, str]]:
+        cell, giver, h, geometric = self._source_of_h(replay)
+        if cell is None:
+            fact = "Landmarks", str(len({self._cell_of(landmark) for landmark in self.asked}))
+        elif giver is None:
+            fact = "No landmark beats the distance", figure(geometric)
+        else:
+            fact = f"h by landmark {self.world.cell(giver)}", f"{figure(h)}, not {figure(geometric)}"
+        return [*self.inner.facts(replay), fact]
+
+    def _source_of_h(self, replay: Replay) -> tuple[int | None, int | None, float, float]:
+        """The current cell, the landmark that gives its h, that h, and the h that it would have with no landmarks."""
+        if replay.current_event == NO_EVENT or replay.at_end or not self.asked:
+            return None, None, 0.0, 0.0
+        cell, (end, backward) = int(replay.trace.states[replay.current_event]), self.inner.aim(replay, self.goal)
+        bound = bound_for(self.survey, self.asked, backward, self.world, self.world.cell(end))
+        landmark, geometric = best_landmark(bound, cell), bound.geometric.estimate(*self.world.cell(cell))
+        h = bound.bound_by(landmark, cell)
+        return cell, self._cell_of(landmark) if geometric < h * CHEAPER else None, h, geometric
+
+    def _cell_of(self, landmark: int) -> int:
+        return int(self.survey.landmarks[landmark, self.survey.regions[self.goal]])
+
+
+# ALT (Goldberg and Harrelson 2005): estimates from the true costs to and from a few cells, the landmarks.
+
+USUAL_COUNT = 8
+LANDMARKS = Number("landmarks", "How many landmarks are placed", USUAL_COUNT, 1, 64, slider_most=32, whole=True)
+
+
+def run_with_landmarks(algorithm: "Algorithm", query: "Query", only_best: bool) -> "Outcome":
+    """Placing them counts against the budget, but is no part of the search's time or counts."""
+    from wayscope.search.problem import Outcome  # a query holds a heuristic, so its module imports this one
+
+    world, count = query.world, int(query.params[LANDMARKS.name])
+    began = work_clock()
+    try:
+        survey = survey_of(world, count, query.budget, began)
+    except Unfinished as error:
+        return Outcome(Ending(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
+    budget = query.budget.after(work_clock() - began)
+
+    asked = _worth_asking(survey, count, only_best, query)
+    toward, away_from = (partial(bound_for, survey, asked, backward) for backward in (False, True))
+    heuristic = replace(query.heuristic, toward=toward, away_from=away_from)
+    outcome = algorithm.run(replace(query, heuristic=heuristic, budget=budget))
+    if outcome.trace:
+        lens = LandmarkLens(outcome.trace.lens, world, survey, asked, world.number(query.goal))
+        outcome.trace = replace(outcome.trace, lens=cast(Lens, lens))
+    return outcome
+
+
+def _worth_asking(survey: Survey, count: int, only_best: bool, query: "Query") -> range:
+    start, goal = query.world.number(query.start), query.world.number(query.goal)
+    if survey.regions[start] != survey.regions[goal] or survey.regions[goal] == NO_REGION:
+        return range(0)  # no landmark reaches both
+    if not only_best:
+        return range(count)
+    best = best_landmark(bound_for(survey, range(count), False, query.world, query.goal), start)
+    return range(best, best + 1)
+
+
+def _outside_a_search(backward: bool, world: Map, end: Cell) -> Estimator:
+    """With no parameters and no start to go by, it asks all the usual landmarks."""
+    survey = survey_of(world, USUAL_COUNT, Budget(), work_clock())
+    return bound_for(survey, range(USUAL_COUNT), backward, world, end)
+
+
+def _refusal(params: Mapping[str, Value]) -> str:
+    if not params.get(SIGHT.name):
+        return ""
+    return "landmarks need the whole map, which fog hides: use the heuristic auto, or set sight to 0"
+
+
+def _entry(name: str, title: str, summary: str, only_best: bool) -> Heuristic:
+    return Heuristic(
+        name=name,
+        title=title,
+        summary=summary,
+        toward=partial(_outside_a_search, False),
+        away_from=partial(_outside_a_search, True),
+        is_admissible=lambda _: True,
+        parameters=(LANDMARKS,),
+        knows_map=True,
+        run=partial(run_with_landmarks, only_best=only_best),
+        refusal=_refusal,
+        keys=KEYS,
+    )
+
+
+ALT = _entry("alt", "ALT", "Landmarks: the best bound that any of them gives", only_best=False)
+ALT_BEST = _entry("alt-best", "ALT, best only", "Only the landmark that is best at the start", only_best=True)

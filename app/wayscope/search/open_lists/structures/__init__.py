@@ -1,0 +1,1 @@
+"""The data structures that the named open lists are made of."""

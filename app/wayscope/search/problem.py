@@ -1,0 +1,111 @@
+"""What an algorithm declares, is asked, and answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from wayscope.base.parameters import Parameter, Value
+from wayscope.base.registry import Entry
+from wayscope.search.driver import Budget, Ending
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.open_lists.entry import OpenList
+from wayscope.search.open_lists.supply import Supply
+from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking, first_move_for_lifo
+from wayscope.search.trace.narration import Script
+from wayscope.search.trace.trace import Trace
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.map import Map
+
+# What a caller keeps from one search to the next, so that the next can be a repair.
+
+
+class Kept(Protocol):
+    def copy(self) -> Self: ...
+
+
+@dataclass
+class Memory:
+    """A search takes what is kept, and puts it back only if it ends. So an interrupted one leaves nothing half done."""
+
+    kept: Kept | None = None
+    was_used: bool = False  # whether the last search was a repair
+
+    def copy(self) -> "Memory":
+        return Memory(self.kept.copy() if self.kept else None)
+
+
+# What an algorithm declares, is asked, and answers.
+
+
+@dataclass(slots=True)
+class Query:
+    """Everything in it has been checked: compiled code checks nothing."""
+
+    world: Map
+    start: Cell
+    goal: Cell
+    heuristic: Heuristic
+    lists: Supply
+    params: Mapping[str, Value]  # with the defaults filled in
+    budget: Budget
+    record: bool
+    seed: int
+    memory: Memory | None = None  # for the algorithms that repair
+
+    @property
+    def open_list(self) -> OpenList:
+        return self.lists.open_list
+
+    @property
+    def tie(self) -> int:
+        return TIE.options.index(str(self.params.get(TIE.name, TIE.default)))
+
+    def ranking(self, g_weight: float = 1.0, h_weight: float = 1.0, takes_new_parent: int = IF_CHEAPER) -> Ranking:
+        """The order of a best-first search, under this query's `tie` and `reopen`."""
+        tie = self.tie
+        first_move = first_move_for_lifo(self.world.geometry) if tie == LIFO else 0
+        return Ranking(g_weight, h_weight, tie, takes_new_parent, self._reopens(), first_move)
+
+    def _reopens(self) -> bool:
+        """With a consistent heuristic a closed cell already has its least cost, so `auto` leaves it alone."""
+        choice = self.params.get(REOPEN.name, "false")
+        if choice == "auto":
+            return self.heuristic.may_be_inconsistent and not self.open_list.loses_entries
+        return choice == "true"
+
+
+@dataclass(slots=True)
+class Outcome:
+    ending: Ending
+    route: Ints  # cell numbers, one a tick; empty without a route
+    expanded: int
+    generated: int
+    max_open: int
+    trace: Trace | None
+    waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
+    front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
+    scanned: int | None = None  # the cells that a search looked at between those that it expanded
+    build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Algorithm(Entry):
+    group: str  # its heading in the menu
+    guarantee: str
+    source: str
+    script: Script
+    run: Callable[[Query], Outcome]
+    is_optimal: Callable[[Query], bool]  # given an open list that is exact
+    parameters: tuple[Parameter, ...] = ()
+    former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
+    uses_heuristic: bool = False
+    uses_open_list: bool = True
+    reads_resources: bool = False
+    reads_rates: bool = False
+    any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
+    minimises_cost: bool = True  # where it is `optimal`; others put something else first
+    needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
+    repairs: bool = False  # it keeps its search in the query's memory
+    follows_agent: bool = False  # and can repair it from another start
+    refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative
+    refusal_of_parts: Callable[[Heuristic, OpenList], str] = lambda *_: ""  # likewise

@@ -1,0 +1,1 @@
+"""Search spaces: what a search knows of a map."""

@@ -1,0 +1,112 @@
+"""Resources boiled down to a number a cell, for the searches in which a step's price does not depend on the route."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from wayscope.base.compiled import part, u
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.heuristics.geometric import CHEBYSHEV, Distance, distance_to, tightest
+from wayscope.search.problem import Query
+from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.world.grid import Cell, Floats
+from wayscope.world.map import Map
+from wayscope.world.resources.resource import periods_in
+from wayscope.world.terrain import WALL_COST
+
+T = TypeVar("T")
+
+MOST_TICKS_TO_TRY = 64
+
+
+@part
+class Tolled(NamedTuple):
+    """A lattice on which a move also pays for the cell that it enters."""
+
+    plain: Lattice
+    distance_rate: float
+    tolls: Floats
+
+    def place(self, cell: int) -> tuple[int, int]:
+        return self.plain.place(cell)
+
+    def moves_from(self, cell: int) -> int:
+        return self.plain.moves_from(cell)
+
+    def step(self, x: int, y: int, move: int) -> tuple[int, int, int]:
+        return self.plain.step(x, y, move)
+
+    def cost(self, move: int, entered: int) -> float:
+        weight: float = self.distance_rate * self.plain.cost(move, entered) + self.tolls[u(entered)]
+        return weight
+
+
+@part
+class LeastWeight(NamedTuple):
+    """The distance at its rate, and the least toll for each of the fewest steps."""
+
+    distance: Estimator
+    distance_rate: float
+    steps: Distance  # scaled by the least toll
+
+    def estimate(self, x: int, y: int) -> float:
+        return self.distance_rate * self.distance.estimate(x, y) + self.steps.estimate(x, y)
+
+    def aimed_at(self, goal: Cell) -> "LeastWeight":
+        return LeastWeight(self.distance.aimed_at(goal), self.distance_rate, self.steps.aimed_at(goal))
+
+
+def estimate_for(query: Query, distance_rate: float, least_toll: float) -> LeastWeight:
+    grid = query.world.geometry
+    steps = distance_to(query.goal, CHEBYSHEV if grid.moves == MOST_MOVES else tightest(grid), grid, least_toll)
+    return LeastWeight(query.heuristic.toward(query.world, query.goal), float(distance_rate), steps)
+
+
+def kept_for_resources(world: Map, key: str, build: Callable[[], T]) -> T:
+    """A map's `derived` follows only its ground, so this also checks that the resources are the same."""
+    slot: dict[str, Any] = world.derived.get(("resources", key), dict)
+    resources, value = slot.get("kept", (None, None))
+    if resources != world.resources:
+        value = build()
+        slot["kept"] = world.resources, value
+    found: T = value
+    return found
+
+
+def tolls_at(world: Map, tick: int) -> Floats:
+    """The weight of each cell's independent charges."""
+    tolls = np.zeros(world.kinds.size)
+    for one in world.resources:
+        tolls += 0 if one.dependent else (one.expected(tick) * one.rate_at(tick)).take(one.cells.ravel())
+    return tolls
+
+
+def least_toll(world: Map) -> float:
+    """Of any free cell at any tick. A dependent charge can dwindle to nothing, so it adds nothing to this."""
+
+    def find() -> float:
+        cycle, free = math.lcm(*periods_in(world.resources)), world.costs.ravel() < WALL_COST
+        ticks = range(cycle if cycle <= MOST_TICKS_TO_TRY else 0)
+        return min((float(tolls_at(world, tick)[free].min()) for tick in ticks), default=0.0)
+
+    return kept_for_resources(world, "least toll", find)
+
+
+def has_timed_risk(world: Map) -> bool:
+    def find() -> bool:
+        cycles = ((one, math.lcm(*one.charges.periods)) for one in world.resources)
+        return any(
+            cycle > MOST_TICKS_TO_TRY or any((one.risks(tick) != one.risks(0)).any() for tick in range(1, cycle))
+            for one, cycle in cycles
+        )
+
+    return kept_for_resources(world, "timed risk", find)
+
+
+def constant_risks(world: Map) -> Floats:
+    risks = np.zeros(world.kinds.size)
+    for one in world.resources:
+        np.maximum(risks, one.risks(0).take(one.cells.ravel()), out=risks)
+    return risks

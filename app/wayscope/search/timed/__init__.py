@@ -1,1 +1,0 @@
-"""Searches whose state is a cell at a tick: round traps, and through charges that change."""

@@ -1,0 +1,56 @@
+"""The sentence that explains a moment of a replay, filled in from the algorithm's script."""
+
+import numpy as np
+
+from wayscope.base.prose import Prose, Span, counted, figure, prose
+from wayscope.search.trace.narration import Mark
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.trace import NO_EVENT
+
+
+def narrate(replay: Replay) -> Prose:
+    if replay.beat or replay.step == 0:
+        event, beat = replay.current_beat
+        return prose(replay.kind(event).beats[beat].sentence, **event_values(replay, event))
+    first, *rest = replay.events_of_step().tolist()
+    sentence = prose(replay.kind(first).step_sentence, **event_values(replay, first))
+    tallies = []
+    for number, kind in enumerate(replay.trace.script.kinds):
+        if kind.tally and (count := int(np.count_nonzero(replay.trace.kinds[rest] == number))):
+            tallies.append(prose(kind.tally, count=count, neighbours=counted(count, "neighbour")))
+    if not tallies:
+        return (*sentence, Span(replay.trace.script.quiet_step)) if rest else sentence
+    for place, tally in enumerate(tallies):
+        sentence += (Span(", " if place else " "), *tally)
+    return (*sentence, Span("."))
+
+
+def event_values(replay: Replay, event: int) -> dict[str, str]:
+    """What a script's sentences may say of an event."""
+    trace = replay.trace
+    width, weight, previous = trace.shape[1], trace.ranking.h_weight, int(trace.previous[event])
+
+    def cell(number: int) -> str:
+        return f"({number % width}, {number // width})"
+
+    g, h, f = figure(trace.g[event]), figure(trace.h[event]), figure(trace.ranks(np.array([event]))[0])
+    times = "" if weight == 1 else f"{figure(weight)} × "
+    return {
+        "cell": cell(trace.states[event]),
+        "parent": cell(trace.parents[event]),
+        "g": g,
+        "h": h,
+        "f": f,
+        "f_sum": f"f = g + {times}h = {g} + {times}{h} = {f}",
+        "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
+        "open_cells": counted(_open_before_step(replay), "open cell"),
+    } | trace.lens.values(replay, event)
+
+
+def _open_before_step(replay: Replay) -> int:
+    trace, events = replay.trace, replay.events_of_step()
+    marks, previous = trace.marks(events), trace.previous[events]
+    was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
+    leaves = (marks == Mark.CLOSED) | (marks == Mark.CLEARED)
+    gained = np.count_nonzero((marks == Mark.OPEN) & ~was_open) - np.count_nonzero(leaves & was_open)
+    return replay.open_count() - int(gained)

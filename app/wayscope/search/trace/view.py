@@ -1,0 +1,120 @@
+"""How a recording is shown in its algorithm's own terms. Drawing knows only the figures that a lens gives it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wayscope.search.ranking import TIE_WORDS
+from wayscope.world.grid import Floats, Ints
+
+if TYPE_CHECKING:
+    from wayscope.search.trace.replay import Replay
+    from wayscope.search.trace.trace import Trace
+
+
+@dataclass(frozen=True)
+class Lines:
+    ends: Ints  # (n, 2) cell numbers
+    tone: str  # the name of a theme colour
+    width: float = 1.5
+    dotted: bool = False
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The map cut into squares of its own coordinates."""
+
+    size: int
+    tone: str
+    gates: Ints  # (n, 2) cell numbers, on either side of a border
+    gate_tone: str
+
+
+@dataclass(frozen=True)
+class Veil:
+    """Hides the cells that have not been seen by `tick`."""
+
+    seen_at: Ints  # [y, x]
+    tick: int
+
+
+@dataclass
+class Figures:
+    """What is drawn over a moment of a search, beyond its open and closed cells. Cells are numbers."""
+
+    lines: list[Lines] = field(default_factory=list)
+    outlines: list[tuple[Ints, str]] = field(default_factory=list)  # cells, and a tone
+    dots: list[tuple[Ints, str]] = field(default_factory=list)
+    pips: list[tuple[Ints, str]] = field(default_factory=list)  # dots beside the cells' numbers
+    badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
+    blocks: Blocks | None = None
+    walker: int | None = None  # where the agent stands, if it moves while it searches
+    veil: Veil | None = None
+    tick: int | None = None  # shows which traps are armed
+
+
+class Lens:
+    """As it stands it suits a plain best-first search. An algorithm overrides what differs."""
+
+    def values(self, replay: "Replay", event: int) -> dict[str, str]:
+        """More words for the script's sentences, or others in place of the usual ones."""
+        return {}
+
+    def figures(self, replay: "Replay") -> Figures:
+        return Figures()
+
+    def veil(self, tick: int) -> Veil | None:
+        """What the agent has not seen at this tick of its route."""
+        return None
+
+    def facts(self, replay: "Replay") -> list[tuple[str, str]]:
+        """Labelled values to list beneath the sentence."""
+        return []
+
+    def route_so_far(self, replay: "Replay", event: int) -> Ints:
+        """The cells that lead to the one that `event` expands. They are joined by straight lines."""
+        return replay.route_to(int(replay.trace.states[event]))
+
+    def route_events(self, event: int) -> Ints:
+        """The events that closed the states up to the one that `event` closes. None, if a cell has only one state."""
+        return np.empty(0, np.int64)
+
+    def arrival_of(self, replay: "Replay", route: Ints) -> int:
+        """The event that closed the last state of a route to the goal. Most searches end at their first."""
+        return int(replay.trace.step_ends[-2])
+
+    def aim(self, replay: "Replay", goal: int) -> tuple[int, bool]:
+        """The cell that h is measured to in the current step, and whether it is measured from there instead."""
+        return goal, False
+
+    def ranks(self, trace: "Trace", events: Ints) -> Floats:
+        """The value that the search orders by: f for A*. A search that orders by none shows g."""
+        ranking = trace.ranking
+        if not (ranking.g_weight or ranking.h_weight):
+            return trace.g[events]
+        return ranking.g_weight * trace.g[events] + ranking.h_weight * trace.h[events]
+
+    def open_list(self, replay: "Replay", count: int) -> tuple[int, Ints]:
+        """Its size, and the events that opened the `count` entries that it would give next."""
+        return replay.open_count(), replay.next_open(count)
+
+    def candidates(self, replay: "Replay", taken: int, count: int) -> Ints:
+        """The first `count` entries of the list from which the next step, which begins at event `taken`, chooses."""
+        return self.open_list(replay, count)[1]
+
+    def tie_rule(self, trace: "Trace") -> str:
+        """Which of the entries with the best key goes first."""
+        return TIE_WORDS[trace.ranking.tie]
+
+    def row_label(self, trace: "Trace", event: int) -> str:
+        y, x = np.divmod(trace.states[event], trace.shape[1])
+        return f"({x}, {y})"
+
+    def scanned(self, replay: "Replay") -> int:
+        """The cells looked at between expansions so far, by a search whose result has `scanned`."""
+        return 0
+
+    def counts(self, replay: "Replay") -> tuple[int, int]:
+        """The nodes expanded and generated so far."""
+        return replay.step, replay.generated_count()

@@ -1,0 +1,217 @@
+"""New, open, save and quit, none of which drops unsaved work without asking."""
+
+import contextlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.folders import bundled
+from wayscope.base.prose import Span, prose
+from wayscope.base.settings import Settings
+from wayscope.editor.document import Document, digest_of_file
+from wayscope.editor.edits.agents import with_an_agent
+from wayscope.editor.files.import_draft import PREVIEWED, needs_preview
+from wayscope.editor.files.recent import add_recent, recent_files
+from wayscope.editor.files.reimport import with_known_edits
+from wayscope.formats.loading import Keywords, Opened, locate, open_map
+from wayscope.formats.native.origin import is_source_newer
+from wayscope.formats.parsing.source import Source
+from wayscope.formats.registry import FORMATS, format_of
+from wayscope.ui.dialogs.files import FileDialog, is_folder
+from wayscope.ui.dialogs.importing.dialog import ImportDialog
+from wayscope.ui.dialogs.new_map import NewMapDialog
+from wayscope.ui.dialogs.question import Answer, Question, tell
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.widgets.gui import Item
+from wayscope.world.map import Map
+
+FIRST_MAP = "old-quarry.yaml"
+FIRST_HINT = prose(" <b>Press Space to watch the search, and drag to paint walls.</b>")
+
+
+def document_of(opened: Opened) -> Document:
+    world = opened.world
+    if world.origin and not is_source_newer(world.origin, opened.path):
+        world = with_known_edits(world)  # now, before the source can change
+    return Document.of(opened, with_an_agent(world))
+
+
+def start_document(settings: Settings) -> tuple[Document, Notice | None]:
+    """The file that was open last, or else the first example, with what to say about it."""
+    trouble = None
+    if settings.window.reopen_last and (last := next(iter(recent_files().items()), None)):
+        try:
+            opened = open_map(last[0], **last[1])
+        except WayscopeError as error:
+            trouble = Notice((Span(f"The last map was not reopened: {error}"),), None, "triangle-alert")
+        else:
+            document = document_of(opened)
+            return document, description_of(document, opened.notes if opened.native else ())
+    document = document_of(open_map(bundled("maps", FIRST_MAP)))
+    return document, trouble or Notice((Span(document.world.description), *FIRST_HINT), None)
+
+
+def description_of(document: Document, notes: Sequence[str] = ()) -> Notice | None:
+    """`notes` are what an import guessed, which matter more than the description."""
+    text = " ".join(" ".join([*notes, document.world.description]).split())
+    return Notice((Span(text),), None) if text else None
+
+
+def remember(document: Document, opened: Opened | None = None) -> None:
+    """Guesses are not kept: next time the file may differ, and they are made and reported afresh."""
+    if document.source:
+        add_recent(document.source, opened.given if opened else {})
+
+
+def recent_items(desk: Desk) -> list[Item]:
+    """A section for a menu, with its heading."""
+    items = [
+        Item(
+            path.name,
+            partial(open_file, desk, path, keywords, is_settled=True),
+            f"recent-{place}",
+            keys=path.parent.name[:24],
+        )
+        for place, (path, keywords) in enumerate(recent_files().items())
+    ]
+    return [Item("Recent files"), *items] if items else []
+
+
+def ask_for_new_map(desk: Desk) -> None:
+    def create(world: Map) -> None:
+        document = Document(world if desk.workspace.starts_empty else with_an_agent(world))
+        unless_work_is_lost(desk, lambda: desk.take_up(document))
+
+    desk.dialog = NewMapDialog(desk.world.grid, create)
+
+
+def ask_what_to_open(desk: Desk) -> None:
+    desk.dialog = FileDialog(folder_of(desk.document), lambda path: open_file(desk, path))
+
+
+def open_file(
+    desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
+) -> None:
+    """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
+    path, keywords = locate(path), keywords or {}
+    if any(workspace.take_file(desk, path) for workspace in desk.workspaces):
+        return
+    entry = format_of(Source.from_file(path))
+    if entry not in PREVIEWED:
+        _take_up(desk, remark, open_map(path, **keywords))
+        return
+    at_once = is_settled or not needs_preview(entry, keywords)
+    if not at_once:
+        keywords = keywords | recent_files().get(path.absolute(), {})
+    desk.dialog = ImportDialog(path, entry, keywords, _with_an_agent, partial(_take_up, desk, remark), at_once)
+
+
+def _with_an_agent(opened: Opened) -> Opened:
+    return replace(opened, world=with_an_agent(opened.world))
+
+
+def _take_up(desk: Desk, remark: str, opened: Opened) -> None:
+    def take_up() -> None:
+        is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
+        latest = open_map(opened.path, **opened.given) if is_outdated else opened
+        document = document_of(latest)
+        desk.take_up(document)
+        desk.notice = description_of(document, [remark, *latest.notes])
+        remember(document, latest)
+
+    unless_work_is_lost(desk, take_up)
+
+
+def open_dropped(desk: Desk, paths: Sequence[Path]) -> None:
+    if desk.dialog and not (isinstance(desk.dialog, FileDialog) and not desk.dialog.saving):
+        tell(desk, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
+    elif files := [path for path in paths if not is_folder(path)]:
+        if any(workspace.take_dropped(desk, files) for workspace in desk.workspaces):
+            return
+        path = min(files, key=_rank_as_a_map)
+        remark = f"A window holds one map: of the {len(paths)} files dropped, this is {path.name}."
+        open_file(desk, path, remark=remark if len(paths) > 1 else "")
+    else:
+        desk.dialog = FileDialog(paths[0], partial(open_file, desk))
+
+
+def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
+    """A level is often dropped with its tileset and its pictures, and it is the level that is meant."""
+    readers = [entry for entry in FORMATS if path.suffix.lower() in entry.extensions]
+    return not readers, all("threshold" in entry.options for entry in readers)
+
+
+def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
+    document = desk.document
+    if document.native and document.source:
+        _save_to(desk, document.source, then)
+    else:
+        save_as(desk, then)
+
+
+def save_as(desk: Desk, then: Callable[[], None] | None = None) -> None:
+    document = desk.document
+    desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem_of(document)}.yaml")
+
+
+def stem_of(document: Document) -> str:
+    return document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
+
+
+def quit_safely(desk: Desk) -> None:
+    unless_work_is_lost(desk, lambda: setattr(desk, "closed", True))
+
+
+def _save_to(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
+    document = desk.document
+    if document.native and path == document.source and digest_of_file(path) not in (document.digest, ""):
+        answers = (
+            Answer("overwrite", "Overwrite", partial(_write, desk, path, then)),
+            Answer("cancel", "Cancel"),
+            Answer("save-as", "Save as…", partial(save_as, desk, then)),
+        )
+        text = f"Another program has changed {path} since it was opened here. Overwriting it loses those changes."
+        desk.dialog = Question("The file has changed", text, answers)
+    else:
+        _write(desk, path, then)
+
+
+def _write(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
+    try:
+        desk.document.save(path)
+    except WayscopeError as error:
+        if isinstance(desk.dialog, FileDialog):  # which shows it, and takes another name
+            raise
+        answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, desk))
+        desk.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
+        return
+    desk.dialog, desk.notice = None, Notice(prose("Saved <b>{path}</b>", path=desk.document.source), icon="check")
+    remember(desk.document)
+    if then:
+        then()
+
+
+def unless_work_is_lost(desk: Desk, then: Callable[[], None]) -> None:
+    desk.document.commit()
+    desk.dialog = None
+    if not desk.document.modified:
+        then()
+        return
+    answers = (
+        Answer("discard", "Don't save", then),
+        Answer("cancel", "Cancel"),
+        Answer("save", "Save", lambda: save(desk, then)),
+    )
+    desk.dialog = Question("Save your changes?", f"{desk.document.name} has changes that are not saved.", answers)
+
+
+def folder_of(document: Document) -> Path:
+    """Where the file dialog starts. The examples' folder is part of the install, and no place for anyone's maps."""
+    if document.source and document.source.parent.resolve() != bundled("maps").resolve():
+        return document.source.parent
+    with contextlib.suppress(OSError):
+        return Path.cwd()
+    return Path.home()

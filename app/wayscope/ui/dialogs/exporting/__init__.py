@@ -1,0 +1,1 @@
+"""The dialog that exports a picture or a map."""

@@ -1,0 +1,188 @@
+"""The dialog that shows a foreign file as it would be imported, and takes the choices that its format heeds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import counted, prose
+from wayscope.draw.export.animation import describe_map
+from wayscope.editor.files.import_draft import Draft, Survey, draft_of, survey_of
+from wayscope.formats.format import Format
+from wayscope.formats.legend.applying import AmbiguousError, LegendError
+from wayscope.formats.legend.given import read_legend
+from wayscope.formats.loading import Keywords, Opened, only_said
+from wayscope.formats.parsing.options import THRESHOLD
+from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
+from wayscope.ui.dialogs.importing.legend import LegendChoices
+from wayscope.ui.dialogs.importing.preview import Preview
+from wayscope.ui.dialogs.importing.tiles import TileChoices
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import slider
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Worker
+
+SIDE_WIDTH, POLL_SECONDS = 300, 0.02
+
+
+class ImportDialog:
+    """On Enter, `prepare` is run off the frame loop, and `accept` gets what it gives."""
+
+    def __init__(
+        self,
+        path: Path,
+        entry: Format,
+        keywords: Keywords,
+        prepare: Callable[[Opened], Opened],
+        accept: Callable[[Opened], None],
+        at_once: bool = False,
+    ) -> None:
+        """With `at_once` the dialog is seen only if reading is slow, or fails."""
+        self.path, self.format, self.prepare, self.accept = path, entry, prepare, accept
+        self.keywords = only_said(keywords)
+        if "threshold" in entry.options:
+            self.keywords.setdefault("threshold", THRESHOLD.default)
+        self.worker: Worker[Survey | Draft | Opened] = Worker()
+        self.preview = Preview()
+        self.draft: Draft | None = None
+        self.tiles: TileChoices | None = None
+        self.error = ""
+        self.values: LegendChoices | None = None
+        if "legend" in entry.options:
+            self.values = LegendChoices(read_legend(self.keywords.pop("legend", None), self.keywords.pop("wall", None)))
+        self._ambiguity = ""
+        self._is_confirmed = self._is_hidden = self._at_once = at_once
+        self._asked: Keywords | None = None
+        if "walls" in entry.options:
+            self.worker.submit(lambda _: survey_of(path))
+
+    @property
+    def notes(self) -> list[str]:
+        guesses = self.tiles.notes if self.tiles else []
+        return [*guesses, *(self.draft.opened.notes if self.draft else ())]
+
+    @property
+    def _wanted(self) -> Keywords:
+        if self.tiles:
+            return self.keywords | self.tiles.rules
+        if self.values and self.values.given:
+            return self.keywords | {"legend": self.values.given}
+        return self.keywords
+
+    def draw(self, gui: Gui, desk: Desk) -> None:
+        if opened := self._collect():
+            self._hand_over(desk, opened)
+            gui.wake_in(0)
+            return
+        self._is_hidden &= not (self.worker.is_slow or self.error)
+        if self._is_hidden:
+            gui.cover("dialog", gui.painter.bounds)
+        else:
+            self._draw_card(gui, desk)
+        self._ask()
+        if self.worker.busy:
+            gui.wake_in(POLL_SECONDS)
+
+    def _collect(self) -> Opened | None:
+        try:
+            result = self.worker.collect()
+        except WayscopeError as error:
+            self._take_error(error)
+            return None
+        if isinstance(result, Survey):
+            self.tiles = TileChoices(result, *result.choices(self.keywords))
+        elif isinstance(result, Draft):
+            self.draft, self.error = result, ""
+            if self.values:
+                self.values.legend = result.opened.legend
+        return result if isinstance(result, Opened) else None
+
+    def _take_error(self, error: WayscopeError) -> None:
+        self.error, self.draft, self._is_confirmed, self._is_hidden = str(error), None, False, False
+        if not (self.values and isinstance(error, LegendError)):
+            return
+        self.values.legend = error.legend
+        fault = error.fault.removeprefix(str(self.path)).lstrip(":, ")  # the title names the file
+        self.error = f"{fault}. Choose the meanings below."
+        if isinstance(error, AmbiguousError):  # the first reading is previewed while the dialog asks
+            self.values.readings, self.values.given = error.readings, error.readings[0]
+            self._ambiguity, self.error = f"{fault}.", ""
+
+    def _ask(self) -> None:
+        if "walls" in self.format.options and not self.tiles:
+            return
+        wanted, survey = self._wanted, self.tiles.survey if self.tiles else None
+        if wanted != self._asked:
+            self._asked = wanted
+            self.worker.submit(lambda _: draft_of(self.path, wanted, survey))
+        elif self._is_confirmed and not self.worker.busy and (draft := self.draft):
+            unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
+            self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
+
+    def _hand_over(self, desk: Desk, opened: Opened) -> None:
+        desk.dialog, self._is_confirmed = None, False
+        self.accept(opened)
+
+    def _draw_card(self, gui: Gui, desk: Desk) -> None:
+        painter, bounds = gui.painter, gui.painter.bounds
+        size = min(bounds.width - 72, 1280), min(bounds.height - 148, 760)
+        body = dialog_card(gui, f"Import {self.path.name}", *size)
+        painter.text(
+            self.format.title[0].upper() + self.format.title[1:],
+            (body.right, body.y - 24),
+            gui.theme.faint,
+            align="right",
+        )
+        side = Rect(body.right - SIDE_WIDTH + 12, body.y, SIDE_WIDTH, body.height)
+        stage = Rect(body.x, body.y, side.x - body.x - 4, body.height)
+        world = self.draft.opened.world if self.draft else None
+        if self.tiles:
+            self.tiles.draw_stage(gui, stage, self.preview, world)
+        else:
+            self.preview.draw(gui, stage, world)
+        if self.worker.is_slow or not (world or self.error):
+            note = Rect(0, 0, 110, 30).move_to(center=stage.center)
+            painter.box(note, gui.theme.panel, gui.theme.border, 15)
+            painter.text("Reading…", note.center, gui.theme.muted, align="centre")
+        with scrolling(gui, "import.side", side, 12) as column:
+            self._draw_side(gui, column)
+        if self.draft and world:
+            facts = f"{describe_map(world)} · {counted(self.draft.wall_count, 'wall')}"
+            painter.text(facts, (body.x, body.bottom + 31), gui.theme.muted, room=body.width - 220)
+        is_mistyped = self.values is not None and bool(self.values.remark)
+        can_import = (not self.error or self.worker.busy) and not is_mistyped
+        if not can_import:
+            gui.take("Enter")  # or it would press Cancel, and close the error unread
+        buttons = [("cancel", "Cancel"), ("import", "Importing…" if self._is_confirmed else "Import")]
+        chosen = dialog_buttons(gui, body, buttons if can_import else buttons[:1]) if not gui.menu else ""
+        self._is_confirmed |= chosen == "import"
+        if chosen == "cancel":
+            self.worker.forget()
+            desk.dialog = None
+
+    def _draw_side(self, gui: Gui, column: Column) -> None:
+        if self.error:
+            column.prose(as_sentence(self.error[:600], "trap"), 12)
+        if self._ambiguity:
+            column.prose(as_sentence(self._ambiguity), 12)
+        notes = self.notes
+        if not (notes or self.tiles or self.values):
+            notes = [f"{self.format.summary}."]
+        for note in notes:
+            column.prose(as_sentence(note[:400]), 12)
+        if self.tiles:
+            self.tiles.draw_rules(gui, column)
+        if self.values:
+            self.values.draw(gui, column)
+        if "threshold" in self.format.options:
+            level = float(self.keywords["threshold"])
+            column.heading("Threshold", f"{level:g}")
+            if (slid := slider(gui, "import.threshold", column.take(24, 6).inflate(-16, 0), level)) is not None:
+                level = round(slid, 2)
+            level += 0.01 * (gui.take("Right") - gui.take("Left"))
+            if level != self.keywords["threshold"]:
+                self.keywords = self.keywords | {"threshold": min(max(round(level, 2), 0), 1)}
+            column.prose(prose(f"{THRESHOLD.summary}: 0 is black and 1 is white. Left and Right step it."), 11)

@@ -1,0 +1,232 @@
+"""The Tiled part of the import dialog: rules to tick, and tiles to click."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import figure, prose
+from wayscope.draw.artwork.tile_tints import (
+    WALL_TINT,
+    Cut,
+    colour_of_tile,
+    draw_tints,
+    packed,
+    terrain_tints,
+    tile_colours,
+)
+from wayscope.draw.artwork.underlay import Underlay, load_underlay
+from wayscope.draw.map.view import View
+from wayscope.draw.primitives.theme import BLACK, WHITE, Colour
+from wayscope.editor.files.import_draft import PLAIN, WALL, Choices, Survey, title_of_rule
+from wayscope.formats.tiled.guessing import Candidate
+from wayscope.ui.dialogs.importing.preview import Preview
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import Segment, checkbox, segmented
+from wayscope.ui.widgets.fields import focus_on, text_field
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Worker
+from wayscope.world.generators.terrain import STOCK
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.terrain import WALL_COST, read_cost
+
+# A Tiled map's tiles in the import dialog: their own pictures, or a flat colour and an id where one is missing.
+
+ROOM_FOR_ID, POLL_SECONDS = 20, 0.03
+
+
+class TileArt:
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.worker: Worker[tuple[Underlay, dict[int, Surface]]] = Worker()
+        self.underlay: Underlay | None = None
+        self.images: dict[int, Surface] = {}
+        self._is_asked = False
+
+    def follow(self, gui: Gui, world: Map, view: View | None) -> None:
+        try:
+            self.underlay, self.images = self.worker.collect() or (self.underlay, self.images)
+        except WayscopeError:  # the source has gone since it was read, and flat colours will do
+            self.underlay = None
+        underlay, images = self.underlay, self.images
+        if not self._is_asked:
+            self._is_asked = True
+            self.worker.submit(lambda _: self._load(world))
+        elif view and underlay and underlay.suits(view.grid) and not (self.worker.busy or underlay.is_sharp_in(view)):
+            self.worker.submit(lambda _: (underlay.sharpened(view), images))
+        if self.worker.busy:
+            gui.wake_in(POLL_SECONDS)
+
+    def _load(self, world: Map) -> tuple[Underlay, dict[int, Surface]]:
+        underlay = load_underlay(world)
+        return underlay, {gid: image for gid in self.survey.gids if (image := underlay.artwork.tile(gid))}
+
+    def draw_map(self, gui: Gui, view: View) -> None:
+        if self.underlay and self.underlay.suits(view.grid):
+            self.underlay.draw(gui.painter.surface, view, gui.theme.canvas)
+        draw_tints(gui.painter.surface, view, lambda cut: tile_colours(self._undrawn(view, self.survey.top_tiles[cut])))
+
+    def draw_ids(self, gui: Gui, view: View) -> None:
+        if view.projection.size >= ROOM_FOR_ID * gui.painter.scale:
+            cells, centres = view.visible_cells()
+            gids = self._undrawn(view, self.survey.top_tiles.ravel()[cells])
+            for gid, (x, y) in zip(gids.tolist(), centres / gui.painter.scale, strict=True):
+                if gid:
+                    gui.painter.text(str(gid), (x, y), BLACK, 9, align="centre")
+
+    def draw_swatch(self, gui: Gui, rect: Rect, gid: int) -> None:
+        painter, image = gui.painter, self.images.get(gid)
+        painter.box(rect, gui.theme.control if image else colour_of_tile(gid), radius=4)
+        if image:
+            place = image.get_rect().fit(painter.pixels(rect))
+            scale = pygame.transform.smoothscale if place.width < image.width else pygame.transform.scale
+            painter.surface.blit(scale(image, place.size), place)
+        else:
+            painter.text(str(gid), (rect.centerx, rect.centery - 4), BLACK, 11, align="centre")
+
+    def _undrawn(self, view: View, gids: Ints) -> Ints:
+        """With 0 for those that the artwork shows."""
+        is_shown = self.underlay and self.underlay.suits(view.grid)
+        return np.where(np.isin(gids, list(self.images)), 0, gids) if is_shown else gids
+
+
+# The Tiled part of the import dialog: rules to tick, and tiles to click.
+
+SWATCH, PITCH = 36, 42
+PENS = [
+    Segment(WALL, "Wall"),
+    *(Segment(one.name, one.name.capitalize(), tip=f"It costs {figure(one.cost)}") for one in STOCK),
+    Segment("cost", "Cost", tip="The cost that is typed beside"),
+    Segment("plain", "Plain", tip="Take back what a click made of a tile"),
+]
+SHOWS = [
+    Segment("tiles", "Tiles", tip="The map's tiles, with walls in red"),
+    Segment("result", "Result", tip="The map as it will be imported"),
+]
+
+
+class TileChoices:
+    def __init__(self, survey: Survey, choices: Choices, guesses: list[str]) -> None:
+        self.survey, self.choices, self.notes = survey, choices, guesses
+        self.pen, self.cost, self.shown, self.remark = WALL, "3", "tiles", ""
+        self._walls, self._costs = _listed(survey.walls, choices.walls), _listed(survey.costs, choices.costs)
+        self.art = TileArt(survey)
+        self._pointed_at = 0
+
+    @property
+    def rules(self) -> dict[str, tuple[str, ...]]:
+        return self.choices.rules(self.survey.gids)
+
+    def draw_rules(self, gui: Gui, column: Column) -> None:
+        for what, offered, ticked in (
+            ("walls", self._walls, self.choices.walls),
+            ("costs", self._costs, self.choices.costs),
+        ):
+            column.heading(f"{what.capitalize()} from", "cells" * bool(offered))
+            if not offered:
+                column.prose(prose(f"Nothing in the map gives {what}. Click tiles to set them."), 11)
+            for rule, cells in offered.items():
+                row, title = column.take(24), title_of_rule(rule)
+                row.width -= gui.painter.text(cells, row.midright, gui.theme.faint, 11, align="right") + 6
+                if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title * (len(title) > 30)):
+                    ticked.remove(rule) if rule in ticked else ticked.append(rule)
+
+    def draw_stage(self, gui: Gui, rect: Rect, preview: Preview, world: Map | None) -> None:
+        across = max(1, (rect.width - 10) // PITCH)
+        rows = -(-len(self.survey.gids) // across)
+        height = min(rows * PITCH, (3 if rect.height < 600 else 5) * PITCH // 2)  # half a row shows that there are more
+        palette = Rect(rect.x, rect.bottom - height, rect.width, height)
+        bar = Rect(rect.x, palette.y - 36, rect.width, 28)
+        stage = Rect(rect.x, rect.y, rect.width, bar.y - rect.y - 28)
+        paint = partial(self._paint, gui, world, self._pointed_at) if world and self.shown == "tiles" else None
+        if world:
+            self.art.follow(gui, world, preview.view)
+        clicked = preview.draw(gui, stage, world, paint, paint and (self._pointed_at, self.art.underlay))
+        pointed_at = self.survey.tile_at(preview.cell) if preview.cell else 0
+        if clicked and pointed_at:
+            self._mark(pointed_at)
+        self._draw_bar(gui, bar)
+        pointed_at = self._draw_palette(gui, palette, rows, across) or pointed_at
+        words = self._words_for(pointed_at, world, preview)
+        ink = gui.theme.trap if self.remark else gui.theme.muted
+        gui.painter.text(self.remark or words, (rect.x, stage.bottom + 14), ink, 11, room=rect.width)
+        if pointed_at != self._pointed_at:
+            self._pointed_at = pointed_at
+            gui.wake_in(0)
+
+    def _mark(self, gid: int) -> None:
+        meaning = PLAIN if self.pen == "plain" else self.pen
+        try:
+            if self.pen == "cost":
+                meaning = WALL if (cost := read_cost(self.cost)) == WALL_COST else repr(cost).removesuffix(".0")
+        except WayscopeError as error:
+            self.remark = f"The tile was not changed: {error}"
+        else:
+            self.choices.mark(gid, meaning)
+
+    def _words_for(self, gid: int, world: Map | None, preview: Preview) -> str:
+        if not gid:
+            return "Click a tile, above or below, to change every cell that has it. Scroll to zoom, and drag to pan."
+        tileset, meaning = self.survey.tiled.tileset_of(gid), self.choices.tiles.get(gid, PLAIN)
+        words = f"Tile {gid}" + (f" of {tileset.name}" if tileset and tileset.name else "")
+        words += f": {'cost ' * meaning[0].isdigit()}{meaning}" if meaning else ""
+        if world and preview.cell and meaning != WALL and not world.is_free(preview.cell):
+            words += ". This cell is a wall for another reason: a ticked rule, or a tile beneath."
+        return words
+
+    def _draw_bar(self, gui: Gui, bar: Rect) -> None:
+        pens = Rect(bar.topleft, (min(360, bar.width - 200), bar.height))
+        field = Rect(pens.right + 6, bar.y, 56, bar.height)
+        if pen := segmented(gui, "import.pen", pens, PENS, self.pen):
+            self.pen, self.remark = pen, ""
+            if pen == "cost":
+                focus_on(gui, "import.cost", self.cost)
+        if self.pen == "cost" and (typed := text_field(gui, "import.cost", field, self.cost, live=True)) is not None:
+            self.cost, self.remark = typed, ""
+        shows = Rect(bar.right - 130, bar.y, 130, bar.height)
+        self.shown = segmented(gui, "import.show", shows, SHOWS, self.shown) or self.shown
+
+    def _draw_palette(self, gui: Gui, rect: Rect, rows: int, across: int) -> int:
+        """The tile under the pointer, or 0."""
+        painter, pointed_at = gui.painter, 0
+        with scrolling(gui, "import.palette", rect, 0) as column:
+            for index, row in column.rows(rows, PITCH):
+                for place, gid in enumerate(self.survey.gids[index * across : (index + 1) * across]):
+                    swatch = Rect(row.x + 2 + place * PITCH, row.y + 2, SWATCH, SWATCH)
+                    touch = gui.touch(f"import.tile.{gid}", swatch)
+                    if touch.clicked:
+                        self._mark(gid)
+                    pointed_at = gid if touch.hovered else pointed_at
+                    if gid == self._pointed_at:
+                        painter.box(swatch.inflate(4, 4), gui.theme.text)
+                    self._draw_swatch(gui, swatch, gid)
+        return pointed_at
+
+    def _draw_swatch(self, gui: Gui, rect: Rect, gid: int) -> None:
+        painter, meaning = gui.painter, self.choices.tiles.get(gid, PLAIN)
+        self.art.draw_swatch(gui, rect, gid)
+        if meaning:
+            band = Rect(rect.x, rect.bottom - 13, rect.width, 13)
+            colour: Colour = WALL_TINT if meaning == WALL else gui.theme.accent
+            painter.box(band, colour, radius=3)
+            painter.text(meaning, band.center, WHITE, 10, True, "centre", band.width)
+
+    def _paint(self, gui: Gui, world: Map, pointed_at: int, view: View) -> None:
+        surface = gui.painter.surface
+        self.art.draw_map(gui, view)
+        if pointed_at:
+            draw_tints(surface, view, partial(self._highlight, pointed_at))
+        draw_tints(surface, view, partial(terrain_tints, world))
+        self.art.draw_ids(gui, view)
+
+    def _highlight(self, gid: int, cut: Cut) -> Ints:
+        return np.asarray(self.survey.cells_of(gid, cut) * np.uint32(packed(WHITE, 90)))
+
+
+def _listed(candidates: Sequence[Candidate], ticked: Sequence[str]) -> dict[str, str]:
+    """Each rule with its count of cells. One from a flag or an earlier import may be no candidate."""
+    return dict.fromkeys(ticked, "") | {one.rule: f"{one.cells:,}" for one in candidates}

@@ -1,0 +1,1 @@
+"""The bars, panels and forms that the workspaces share."""

@@ -1,0 +1,61 @@
+"""A slider for each rate, which searches again as it is dragged."""
+
+import math
+from functools import partial
+
+from wayscope.base.limits import MAX_COST
+from wayscope.base.parameters import Number
+from wayscope.editor.edits.agents import with_agent_changed
+from wayscope.editor.edits.resource_edits import with_resource_changed
+from wayscope.ui.panels.solver_form import number_row
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import checkbox
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.resources.charges import Timed
+
+DISTANCE = Number("the distance rate", "The weight of one unit of terrain cost", 1, 0, MAX_COST, slider_most=5)
+RATE = Number("a rate", "The weight of one unit of it. A rate that changes by tick keeps its shape", 1, 0, MAX_COST, 5)
+
+
+def rates_form(gui: Gui, desk: Desk, column: Column, own_only: bool = False) -> None:
+    """They are the map's rates, or the agent's if it has its own."""
+    world, index = desk.world, desk.agent_index
+    agent = world.agents[index]
+    seen = world.as_seen_by(agent).resources
+
+    def set_distance_rate(given: object) -> None:
+        if (rate := float(DISTANCE.read(given))) != desk.world.distance_rate:
+            desk.document.amend("the change of rate", desk.world.changed(distance_rate=rate))
+
+    def set_rate(place: int, given: object) -> None:
+        name, before = seen[place].name, desk.document.base
+        is_same_map = len(before.resources) == len(seen) and len(before.agents) == len(world.agents)
+        shape = before.as_seen_by(before.agents[index]).resources[place].rate if is_same_map else seen[place].rate
+        rate = _scaled(shape, float(RATE.read(given)))
+        if rate != seen[place].rate:
+            own = {one.name: one.rate for one in seen} | {name: rate}
+            changed = (
+                with_agent_changed(world, index, rates=own)
+                if agent.rates
+                else with_resource_changed(world, name, rate=rate)
+            )
+            desk.document.amend("the change of rate", changed)
+
+    if not own_only:
+        number_row(gui, "rate.distance", column.labelled("Distance"), DISTANCE, world.distance_rate, set_distance_rate)
+    for place, resource in enumerate(seen if agent.rates or not own_only else ()):
+        number_row(
+            gui, f"rate.{place}", column.labelled(resource.name), RATE, max(resource.rate), partial(set_rate, place)
+        )
+    tip = "So that a reckless and a careful agent take different routes"
+    if (agent.rates or len(world.agents) > 1) and checkbox(
+        gui, "rate.own", column.take(24, 4), f"{agent.name} has its own rates", bool(agent.rates), tip
+    ):
+        rates = {} if agent.rates else {one.name: one.rate for one in seen}
+        desk.document.amend("the agent's rates", with_agent_changed(desk.world, index, rates=rates))
+
+
+def _scaled(rate: Timed, peak: float) -> Timed:
+    most = max(rate)
+    return tuple(peak if math.isclose(one, most) else peak * one / most for one in rate)

@@ -1,0 +1,154 @@
+"""The tool strip, and beside it the palette, the tool's options and the Show boxes."""
+
+from pygame import Rect
+
+from wayscope.base.prose import figure
+from wayscope.draw.map.ground import UNTOUCHED, style_of
+from wayscope.draw.map.projection import projection_of
+from wayscope.draw.map.tiles import tiles_for
+from wayscope.draw.primitives.theme import mix
+from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, title_of
+from wayscope.editor.tools.tools import LARGEST_NIB, TOOLS
+from wayscope.ui.actions.hiding import ARTWORK, eye, has_artwork
+from wayscope.ui.actions.table import action_button
+from wayscope.ui.dialogs.terrain import TerrainDialog
+from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
+from wayscope.ui.panels.trap_form import trap_form
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Grid
+from wayscope.world.terrain import Terrain
+from wayscope.world.traps import Trap
+
+SWATCH = 20
+
+
+def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
+    gui.painter.fill(rect, gui.theme.panel)
+    gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
+    y, paints = rect.y + 8, False
+    for tool in TOOLS:
+        if bool(tool.covers) != paints:
+            gui.painter.rule(rect.x + 12, y + 2, 20)
+            y, paints = y + 9, not paints
+        action_button(gui, desk, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is desk.tool)
+        y += 36
+
+
+def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
+    gui.painter.fill(rect, gui.theme.panel)
+    gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
+    row_height, layer_pitch = (30, 26) if rect.height > 700 else (26, 20)
+    layers_height = 46 + layer_pitch * len(desk.workspace.layers)
+    with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
+        column.heading("Paint")
+        row = column.take(row_height)
+        _paint_row(gui, desk, "wall", row, WALL_PAINT, "Wall", "", "Nothing passes a wall")
+        eye(gui, desk, "walls", row)
+        _terrain_rows(gui, desk, column, row_height)
+        eye(gui, desk, "traps", _caption(gui, column, "Hazard"))
+        tip = (
+            f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
+        )
+        _paint_row(gui, desk, "trap", column.take(row_height), desk.trap, "Trap", str(desk.trap.period), tip)
+        _trap_options(gui, desk, column)
+        _tool_options(gui, desk, column)
+        eye(gui, desk, "resources", _caption(gui, column, "Resources"))
+        resource_rows(gui, desk, column)
+        if desk.world.resources:
+            _caption(gui, column, "Heat map")
+            heat_legend(gui, desk, column)
+        eye(gui, desk, "agents", _caption(gui, column, "Agents"))
+        if has_artwork(desk):
+            eye(gui, desk, ARTWORK, _caption(gui, column, "Artwork"))
+        column.y += 10
+    _layers(
+        gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
+    )
+
+
+def _caption(gui: Gui, column: Column, text: str) -> Rect:
+    column.y += 8
+    row = column.take(22)
+    gui.painter.text(text.upper(), row.midleft, gui.theme.faint, 10, True)
+    return row
+
+
+def _terrain_rows(gui: Gui, desk: Desk, column: Column, height: int) -> None:
+    caption, terrains = _caption(gui, column, "Terrain"), desk.terrains
+    eye(gui, desk, "terrain", caption)
+    if icon_button(
+        gui, "terrain.add", Rect(caption.right - 37, caption.y + 1, 20, 20), "plus", "Add a terrain", size=12
+    ):
+        desk.dialog = TerrainDialog(desk)
+    names = ["wall", "trap", *(title_of(one).lower() for one in terrains)]
+    for index, row in column.rows(len(terrains), height):
+        terrain, title = terrains[index], title_of(terrains[index])
+        name = title.lower() + f".{terrain.symbol}" * (title.lower() in names[: index + 2])
+        cost = "" if terrain.is_wall else figure(terrain.cost)
+        tip = f"{title}: a step onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
+        is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (desk.dialog or gui.menu)
+        # The pencil takes the cost's place: the row has no room for both.
+        _paint_row(gui, desk, name, row, terrain, title, "    " if is_pointed_at else cost, tip)
+        spot = Rect(row.right - 14, row.centery - 10, 20, 20)
+        if is_pointed_at and icon_button(gui, f"paint.{name}.edit", spot, "pencil", "Edit it", size=12):
+            desk.dialog = TerrainDialog(desk, terrain)
+
+
+def _paint_row(
+    gui: Gui, desk: Desk, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
+) -> None:
+    painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
+    touch = gui.touch(f"paint.{name}", row, tip)
+    if touch.clicked:
+        desk.take_paint(paint)
+    chosen = is_same_paint(paint, desk.paint)
+    if chosen:
+        painter.box(row, mix(theme.panel, theme.accent, 0.2), mix(theme.panel, theme.accent, 0.7))
+    elif touch.hovered:
+        painter.box(row, theme.hover)
+    swatch = Rect(rect.x, rect.centery - SWATCH // 2, SWATCH, SWATCH)
+    if isinstance(paint, Trap):
+        painter.box(swatch, theme.trap_idle, radius=4)
+        painter.icon("zap", swatch.center, 12, theme.trap)
+    elif paint.is_wall:
+        painter.box(swatch, theme.wall, radius=4)
+    else:
+        tiles = tiles_for(projection_of(Grid(), painter.px(SWATCH + 1), painter.scale), theme)
+        painter.surface.blit(tiles.floor(style_of(paint, desk.world.legend), UNTOUCHED), painter.pixels(swatch))
+        painter.box(swatch, None, theme.hover, 3)
+    width = painter.text(value, rect.midright, theme.faint, 11, align="right")
+    ink = theme.text if chosen else theme.muted
+    painter.text(title, (swatch.right + 8, rect.centery), ink, room=rect.width - SWATCH - width - 11)
+
+
+def _trap_options(gui: Gui, desk: Desk, column: Column) -> None:
+    def place_for(label: str) -> Rect:
+        _caption(gui, column, label)
+        return column.take(26)
+
+    if isinstance(desk.paint, Trap):
+        desk.paint = desk.trap = trap_form(gui, "trap", desk.trap, place_for)
+
+
+def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
+    if "size" in desk.tool.options:
+        _caption(gui, column, f"{desk.tool.title} size")
+        desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")
+    if "hollow" in desk.tool.options:
+        _caption(gui, column, desk.tool.title)
+        desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
+
+
+def _layers(gui: Gui, desk: Desk, column: Column, pitch: int) -> None:
+    workspace = desk.workspace
+    column.divider(0)
+    column.heading("Show")
+    for name, label in workspace.layers.items():
+        row = column.take(pitch)
+        if checkbox(
+            gui, f"show.{name}", Rect(row.topleft, (row.width + 10, row.height)), label, name in workspace.shown
+        ):
+            workspace.shown ^= {name}

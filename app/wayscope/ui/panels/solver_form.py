@@ -1,0 +1,191 @@
+"""The controls that choose an algorithm, its heuristic, its open list and its parameters, all from the registries."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from pygame import Rect
+
+from wayscope.base.parameters import Choice, Flag, Number, Parameter, Value
+from wayscope.base.prose import figure, prose
+from wayscope.explain.heuristic_words import meaning_of_auto, scale_of_heuristic
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.algorithms.pareto.objectives import COST, OBJECTIVES, allowed_objectives, objectives_named
+from wayscope.search.config import algorithm_of, can_overestimate, heuristic_of, overridden, parameters_of, refusal_of
+from wayscope.search.config_objectives import fitted
+from wayscope.search.heuristics import HEURISTICS
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.open_lists import OPEN_LISTS
+from wayscope.search.open_lists.entry import COUNT, OpenList
+from wayscope.search.problem import Algorithm
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import checkbox, slider
+from wayscope.ui.widgets.fields import text_field
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.world.agent import Method
+from wayscope.world.map import Map
+
+WINDOW_OPEN_LIST = "binary-heap"
+SCALED = "h is this distance <b>× {scale}</b>, the cost of the cheapest terrain."
+OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the route may not be the best.")
+
+
+def as_watched(method: Method) -> Method:
+    """The window starts with the open list that textbooks draw. Every exact one gives the same search."""
+    return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
+
+
+def with_title(refusal: str, algorithm: Algorithm) -> str:
+    """A refusal begins with the algorithm's name on the command line, which the window never shows."""
+    first, space, rest = refusal.partition(" ")
+    return algorithm.title + space + rest if first == algorithm.name else refusal
+
+
+def with_algorithm(world: Map, method: Method, name: str) -> Method:
+    """A heuristic or an open list that the algorithm refuses gives way to the default."""
+    changes = [Method(name), Method(name, None, WINDOW_OPEN_LIST), Method(name, "auto")]
+    choices = [overridden(method, one) for one in (*changes, Method(name, "auto", WINDOW_OPEN_LIST))]
+    return fitted(world, next((one for one in choices if not refusal_of(as_watched(one), world)), choices[0]))
+
+
+def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    items, chosen = [], algorithm_of(method)
+    own_first = sorted(ALGORITHMS, key=lambda algorithm: not algorithm.plugin)  # the menu's end is out of sight
+    for group, algorithms in groupby(own_first, lambda algorithm: algorithm.group):
+        items.append(Item(group))
+        for one in algorithms:
+            refusal = with_title(one.refusal(world), one)
+            choose = partial(change, with_algorithm(world, method, one.name))
+            items.append(Item(one.title, choose, one.name, refusal or one.summary, "", one is chosen, not refusal))
+    return items
+
+
+def heuristic_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    items, chosen = [], HEURISTICS[method.heuristic or "auto"]
+    for one in HEURISTICS:
+        changed = overridden(method, Method(heuristic=one.name))
+        item = _part_item(world, one, changed, change, one is chosen)
+        warning = " (overestimates here)" * can_overestimate(algorithm_of(method), one, world.geometry)
+        items.append(replace(item, label=_heuristic_title(changed, world) + warning))
+    return items
+
+
+def _heuristic_title(method: Method, world: Map) -> str:
+    meaning = meaning_of_auto(method, world.geometry)
+    return f"Auto ({meaning})" if meaning else heuristic_of(method).title
+
+
+def open_list_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+    chosen = OPEN_LISTS[as_watched(method).open_list]
+    return [
+        _part_item(world, one, overridden(method, Method(open_list=one.name)), change, one is chosen)
+        for one in OPEN_LISTS
+    ]
+
+
+def _part_item(
+    world: Map, part: Heuristic | OpenList, changed: Method, change: Callable[[Method], None], chosen: bool
+) -> Item:
+    algorithm = algorithm_of(changed)
+    # A map that the algorithm refuses is no fault of this part's.
+    refusal = "" if algorithm.refusal(world) else with_title(refusal_of(as_watched(changed), world), algorithm)
+    return Item(part.title, partial(change, changed), part.name, refusal or part.summary, "", chosen, not refusal)
+
+
+def method_form(
+    gui: Gui,
+    column: Column,
+    id: str,
+    world: Map,
+    method: Method,
+    change: Callable[[Method], None],
+    on_open_list: Callable[[], object] = lambda: None,
+) -> None:
+    """`on_open_list` is called when one is picked from its menu."""
+    algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
+    open_list = OPEN_LISTS[as_watched(method).open_list]
+
+    def pick_list(changed: Method) -> None:
+        change(changed)
+        on_open_list()
+
+    menu = partial(algorithm_menu, world, method, change)
+    dropdown(gui, f"{id}.algorithm", column.labelled("Algorithm"), algorithm.title, menu, algorithm.summary)
+    if algorithm.uses_heuristic:
+        menu = partial(heuristic_menu, world, method, change)
+        title = _heuristic_title(method, world)
+        dropdown(gui, f"{id}.heuristic", column.labelled("Heuristic"), title, menu, heuristic.summary)
+        if (scale := scale_of_heuristic(method, world)) != 1:
+            column.prose(prose(SCALED, scale=figure(scale, 4)), 11)
+        if can_overestimate(algorithm, heuristic, world.geometry):
+            column.prose(OVERESTIMATES, 11)
+    if algorithm.uses_open_list:
+        menu = partial(open_list_menu, world, method, pick_list)
+        dropdown(gui, f"{id}.open-list", column.labelled("Open list"), open_list.title, menu, open_list.summary)
+    if OBJECTIVES in algorithm.parameters:
+        _objectives_row(gui, f"{id}.objectives", column.labelled("Objectives"), world, method, change)
+    plain = [one for one in parameters_of(method) if one not in (OBJECTIVES, COUNT)]
+    parameter_rows(gui, column, id, plain, method.params, lambda params: change(replace(method, params=params)))
+
+
+def _objectives_row(
+    gui: Gui, id: str, rect: Rect, world: Map, method: Method, change: Callable[[Method], None]
+) -> None:
+    """A menu in which each objective is ticked on or off."""
+    chosen, allowed = objectives_named(world, method.params), allowed_objectives(world)
+
+    def choose(names: list[str]) -> None:
+        change(replace(method, params={OBJECTIVES.name: OBJECTIVES.read(names)}))
+
+    def item(name: str) -> Item:
+        others = [one for one in chosen if one.lower() != name.lower()]
+        names = others if (is_chosen := others != chosen) else [*chosen, name]
+        why_not = ""
+        if not (is_chosen or name in allowed):
+            why_not = "A timed or dependent resource cannot be an objective"
+        elif not OBJECTIVES.fewest <= len(names) <= OBJECTIVES.most:
+            why_not = "There must be two or three: " + ("add another first" if is_chosen else "take one off first")
+        return Item(name, partial(choose, names), name, why_not, "", is_chosen, not why_not)
+
+    def items() -> list[Item]:
+        return [item(name) for name in (COST, *(resource.name for resource in world.resources))]
+
+    dropdown(gui, id, rect, " + ".join(chosen), items, "What to trade off: two or three of cost and the resources")
+
+
+def parameter_rows(
+    gui: Gui,
+    column: Column,
+    id: str,
+    parameters: Sequence[Parameter],
+    values: Mapping[str, Value],
+    change: Callable[[dict[str, Value]], None],
+) -> None:
+    def set_value(parameter: Parameter, given: object) -> None:
+        value = parameter.read(given)
+        if value != values.get(parameter.name, parameter.default):
+            change({**values, parameter.name: value})
+
+    for parameter in parameters:
+        rect = column.labelled(parameter.name.replace("_", " ").capitalize())
+        value, choose = values.get(parameter.name, parameter.default), partial(set_value, parameter)
+        if isinstance(parameter, Choice):
+            items = [Item(one, partial(choose, one), one, checked=one == value) for one in parameter.options]
+            dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
+        elif isinstance(parameter, Number):
+            number_row(gui, f"{id}.{parameter.name}", rect, parameter, float(value), choose)
+        elif isinstance(parameter, Flag) and checkbox(
+            gui, f"{id}.{parameter.name}", rect, "On" if value else "Off", bool(value), parameter.summary
+        ):
+            choose(not value)
+
+
+def number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:
+    field, span = Rect(rect.right - 56, rect.y, 56, rect.height), number.slider_most - number.least
+    track = Rect(rect.x + 7, rect.y, rect.width - 78, rect.height)
+    if (share := slider(gui, id, track, (value - number.least) / span, number.summary)) is not None:
+        choose(round(number.least + share * span, 0 if number.whole or span > 20 else 1))
+    if (typed := text_field(gui, f"{id}.text", field, figure(value, 4).replace(",", ""))) is not None:
+        choose(typed.replace(",", "."))

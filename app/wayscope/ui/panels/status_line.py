@@ -1,0 +1,84 @@
+"""The status line: what is under the pointer, and what the hand can do."""
+
+from pygame import Rect
+
+from wayscope.base.prose import counted, figure
+from wayscope.editor.tools.paints import title_of
+from wayscope.editor.tools.tools import SELECT
+from wayscope.ui.input import shown_chord
+from wayscope.ui.panels.charge_words import charges_on
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+
+def terrain_words(world: Map, cell: Cell) -> str:
+    terrain = world.legend.terrain(int(world.kinds[cell[1], cell[0]]))
+    title = title_of(terrain)
+    if terrain.is_wall:
+        return title if title == "Wall" else f"{title} · a wall"
+    return title if title.startswith("Cost ") else f"{title} · cost {figure(terrain.cost)}"
+
+
+def trap_words(world: Map, cell: Cell) -> str:
+    trap = world.traps.at(world.number(cell))
+    if trap is None:
+        return ""
+    return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
+
+
+def selection_words(desk: Desk) -> list[str]:
+    area = desk.selector.outlined
+    if area is None:
+        return []
+    size = f"{area.box.width} × {area.box.height}, {counted(area.count, 'cell')}"
+    return [f"Pasting {size}" if desk.selector.paste else f"Selected {size}"]
+
+
+def cell_words(desk: Desk) -> list[str]:
+    cell, world = desk.pointer.cell, desk.world
+    if not desk.workspace.shows_map:
+        return []
+    if not (cell and world.contains(cell)):
+        return selection_words(desk)
+    facts = (
+        terrain_words(world, cell),
+        trap_words(world, cell),
+        *charges_on(world, cell)[:2],
+        desk.workspace.describe(desk, cell),
+    )
+    return [f"({cell[0]}, {cell[1]})", *selection_words(desk), *filter(None, facts)]
+
+
+def news_of(gui: Gui, desk: Desk) -> list[tuple[str, str]]:
+    """The icon and the words of each workspace that is at work."""
+    return [(one.icon, words) for one in desk.workspaces if (words := one.news(gui))]
+
+
+def _hints(desk: Desk) -> tuple[str, ...]:
+    if desk.workspace.shows_map and desk.selector.paste:
+        return "Click to place it", "Esc to cancel"
+    if desk.workspace.shows_map and desk.selector.area and desk.tool is SELECT:
+        return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
+    return *desk.workspace.hints(desk), "? for keys"
+
+
+def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
+    painter, theme = gui.painter, gui.theme
+    painter.fill(rect, theme.panel)
+    painter.rule(rect.x, rect.y, rect.width)
+    x, middle = rect.x + 34, rect.centery + 1
+    if words:
+        painter.icon("crosshair", (x - 14, middle), 12, theme.faint)
+        x += painter.number(words[0], (x, middle), theme.muted, 11, align="left") + 20
+    for fact in words[1:]:
+        x += painter.text(fact, (x, middle), theme.muted, 11) + 20
+    for icon, news in news_of(gui, desk):
+        x += 14 * bool(words)
+        painter.icon(icon, (x - 14, middle), 12, theme.accent_text)
+        x += painter.text(news, (x, middle), theme.muted, 11, room=rect.width / 2) + 20
+    right = rect.right - 14
+    for hint in _hints(desk)[::-1]:
+        if right - painter.width_of(hint, 11) > x:
+            right -= painter.text(hint, (right, middle), theme.faint, 11, align="right") + 22

@@ -1,0 +1,1 @@
+"""What the window remembers from frame to frame. None of it draws."""

@@ -1,0 +1,24 @@
+"""What a workspace has on show, for the export dialog to make files of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wayscope.draw.export.animation import Film
+from wayscope.formats.format import Format
+from wayscope.ui.worker import Progress
+
+
+@dataclass(frozen=True)
+class Handout:
+    """A file about what is shown, other than a picture. It is written off the frame loop."""
+
+    format: Format
+    write: Callable[[Path, Progress], tuple[str, ...]]  # it gives notes, such as what it left out
+
+
+@dataclass(frozen=True)
+class Showing:
+    film: Film
+    moment: float = 0
+    handouts: Sequence[Handout] = ()

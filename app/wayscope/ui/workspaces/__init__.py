@@ -1,0 +1,1 @@
+"""The four workspaces: Search, Race, Agents and Lab."""

@@ -1,0 +1,124 @@
+"""The same map under each scheme: planned behind the main plan, and shown as a table."""
+
+from functools import partial
+
+from pygame import Rect
+
+from wayscope.agents.imported_plan import ImportedPlan
+from wayscope.agents.plan import Plan
+from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
+from wayscope.base.errors import WayscopeError
+from wayscope.draw.primitives.theme import mix
+from wayscope.ui.panels.counters import brief, brief_cost
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Worker
+from wayscope.ui.workspaces.agents.session import Session, plan_course
+from wayscope.world.map import Map
+
+MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
+STATUS_WORDS = {
+    "solved": "Solved",
+    "deadlock": "Deadlock",
+    "no_path": "No route",
+    "gave_up": "Gave up",
+    "invalid": "Invalid",
+}
+HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
+
+
+class Comparison:
+    def __init__(self) -> None:
+        self.worker: Worker[object] = Worker()
+        self.plans: dict[str, Plan] = {}  # by scheme, each from the start
+        self.wanted = False
+        self._world: Map | None = None
+        self._planners: dict[str, str] = {}  # the one that was last chosen under each scheme
+
+    def reset(self) -> None:
+        self.worker.forget()
+        self.plans, self._world, self._planners = {}, None, {}
+
+    def under(self, world: Map, scheme: str) -> Map:
+        is_own = planner_of(world).scheme == scheme
+        return world if is_own else with_planning(world, scheme, self._planners.get(scheme))
+
+    def cancel(self) -> None:
+        self.worker.forget()
+        self.wanted = False
+
+    def follow(self, desk: Desk, session: Session) -> None:
+        world, course, own = desk.world, session.course, planner_of(desk.world)
+        if world is not self._world:
+            self.worker.forget()
+            self.plans, self._world, self.wanted = {}, world, len(world.agents) <= MOST_COMPARED_UNASKED
+            self._planners[own.scheme] = own.name
+        try:
+            if isinstance(plan := self.worker.collect(), Plan):
+                self.plans[plan.scheme] = plan
+        except WayscopeError:  # asking again would fail again. Choosing that scheme shows the reason
+            self.wanted = False
+        if course is None or session.worker.busy or desk.document.is_editing:
+            return
+        if not (course.replanned_at or isinstance(course.plan, ImportedPlan)):
+            self.plans[own.scheme] = course.plan
+        missing = [name for name in SCHEMES.names if name not in self.plans]
+        if missing and self.wanted and not self.worker.busy:
+            work = partial(plan_course, self.under(world, missing[0]), None, 0, desk.budget, desk.seed)
+            self.worker.submit(lambda progress: work(progress).plan)
+
+
+def switch_scheme(desk: Desk, comparison: Comparison, scheme: str) -> None:
+    """A new map, even for its own scheme, so that an imported plan gives way."""
+    desk.document.amend("the change of scheme", comparison.under(desk.world, scheme).changed())
+
+
+def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Comparison, chosen: str) -> None:
+    painter, theme = gui.painter, gui.theme
+    column.divider(4)
+    column.y += 6
+    header = column.take(22)
+    rights = [header.right - 17 * (place > 0) - COLUMN * place for place in range(len(HEADINGS))][::-1]
+    painter.text("Compared", header.midleft, size=13, bold=True)
+    for heading, right in zip(HEADINGS, rights, strict=True):
+        painter.text(heading, (right, header.centery), theme.faint, 11, align="right")
+    top = column.y
+    for scheme in SCHEMES:
+        row, plan = column.take(ROW), comparison.plans.get(scheme.name)
+        planner = planner_of(comparison.under(desk.world, scheme.name))
+        tip = f"A whole run from the start, with the planner {planner.title}" + (
+            f": {plan.reason}" if plan and plan.reason else ""
+        )
+        touch, is_own = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip), scheme.name == chosen
+        painter.box(
+            row.inflate(16, -1),
+            mix(theme.panel, theme.accent, 0.18) if is_own else theme.hover if touch.hovered else None,
+        )
+        painter.text(scheme.title, row.midleft, theme.text if is_own else theme.muted, 11)
+        if plan:
+            _figures(gui, row, rights, plan)
+        elif comparison.wanted:
+            painter.text("planning…", row.midright, theme.faint, 11, align="right")
+        if touch.clicked:
+            switch_scheme(desk, comparison, scheme.name)
+    if not comparison.wanted and len(comparison.plans) < len(SCHEMES.names):
+        column.y = top + len(SCHEMES.names) * ROW + 4
+        comparison.wanted = button(gui, "compare", column.take(26), "Plan the other schemes too")
+
+
+def _figures(gui: Gui, row: Rect, rights: list[int], plan: Plan) -> None:
+    painter, theme = gui.painter, gui.theme
+    if plan.sum_of_costs is None or plan.makespan is None:
+        painter.text(STATUS_WORDS[plan.status], (rights[1], row.centery), theme.trap, align="right")
+    else:
+        painter.number(brief_cost(round(plan.sum_of_costs, plan.sum_of_costs < 100)), (rights[0], row.centery), size=11)
+        painter.number(brief(plan.makespan), (rights[1], row.centery), size=11)
+    for count, right, colour in ((plan.hits, rights[2], theme.path), (plan.conflicts, rights[3], theme.trap)):
+        painter.number(
+            brief(count) if count < 1e4 else f"{count // 1000}k",
+            (right, row.centery),
+            colour if count else theme.faint,
+            11,
+        )

@@ -1,0 +1,188 @@
+"""The Agents workspace's inspector: the scheme and its planner, what is happening now, and the totals."""
+
+from functools import partial
+from typing import Any
+
+from pygame import Rect
+
+from wayscope.agents.imported_plan import Fault, ImportedPlan
+from wayscope.agents.incidents import place_of, sentence_of
+from wayscope.agents.plan import Plan
+from wayscope.agents.planners import PLANNERS
+from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
+from wayscope.base.errors import listed
+from wayscope.base.prose import Prose, Span, counted, prose
+from wayscope.draw.scenes.agents import ICONS, Moment, colour_of
+from wayscope.ui.dialogs.frame import as_sentence
+from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
+from wayscope.ui.panels.solver_form import parameter_rows
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column, scroll_to, scrolling
+from wayscope.ui.widgets.controls import Segment, segmented, tag
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.keeping import kept_panel, kept_section
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, Comparison, comparison_table, switch_scheme
+from wayscope.ui.workspaces.agents.roster_panel import Roster
+from wayscope.ui.workspaces.agents.session import Session
+
+PINNED_HEIGHT, TICK_LINES, LINE = 48, 3, 20
+CAPTION_HEIGHT = 108
+AT_GOAL = {
+    "auto": ("Leave if shared", "An agent leaves the map at a goal that it shares, and stays on any other"),
+    "stay": ("Stay", "Everyone stays on its goal, and can be in the way"),
+    "leave": ("Leave", "Everyone leaves the map on reaching its goal"),
+}
+IMPORT_NOTE = "This is the plan in <b>{file}</b>. Edit the map or choose a planner to plan afresh."
+TIME_NOTE = "Every move takes one tick: mud changes which route is best, not how fast it is walked."
+
+
+def inspector(
+    gui: Gui, desk: Desk, rect: Rect, session: Session, comparison: Comparison, roster: Roster, moment: Moment
+) -> None:
+    made = session.plans_made, session.plan is None, session.refusal
+    rect = counters(gui, rect, made, partial(_figures, session))
+    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(desk.world).scheme  # the one in view
+    pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
+    kept_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, desk, pinned, comparison, scheme))
+    rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
+    now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
+    with scrolling(gui, "agents-inspector", rest) as column:
+        top = column.y
+        kept_section(column, "planner", made, partial(_planner, gui, desk, column, session.plan))
+        kept_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        if desk.world.agents:
+            compared = made, [*comparison.plans], comparison.wanted
+            kept_section(
+                column, "comparison", compared, partial(comparison_table, gui, desk, column, comparison, scheme)
+            )
+        kept_section(column, "roster", made, partial(roster.draw_list, gui, desk, column, moment))
+        card_top = column.y
+        kept_section(column, "agent", (made, desk.agent), partial(roster.draw_card, gui, desk, column, moment))
+    if roster.selection.to_reveal and moment.selected == desk.agent_index and not gui.input.held:
+        scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
+        roster.selection.to_reveal = False
+        gui.wake_in(0)
+
+
+def caption(gui: Gui, rect: Rect, session: Session, moment: Moment) -> None:
+    """All that a presentation keeps of the inspector."""
+    _now(gui, Column(gui, rect), session, moment)
+
+
+def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison, chosen: str) -> None:
+    segments = [Segment(scheme.name, scheme.title, tip=scheme.summary) for scheme in SCHEMES]
+    place = Rect(rect.x + 8, rect.y + 10, rect.width - 16, 30)
+    if name := segmented(gui, "scheme", place, segments, chosen):
+        switch_scheme(desk, comparison, name)
+
+
+def _planner(gui: Gui, desk: Desk, column: Column, plan: Plan | None) -> None:
+    world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
+    scheme, at_goal = SCHEMES[planner.scheme], world.at_goal or "auto"
+
+    def change(setting: str, value: Any) -> None:
+        desk.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
+
+    def planners() -> list[Item]:
+        return [
+            Item(
+                one.title,
+                partial(change, "planner", one.name),
+                one.name,
+                one.summary,
+                checked=one is planner and not is_imported,
+            )
+            for one in scheme.planners
+        ]
+
+    def endings() -> list[Item]:
+        return [
+            Item(label, partial(change, "at_goal", name), name, detail, checked=name == at_goal)
+            for name, (label, detail) in AT_GOAL.items()
+        ]
+
+    if isinstance(plan, ImportedPlan):
+        column.prose(prose(IMPORT_NOTE, file=plan.file.name), 12, least_lines=2)
+        dropdown(gui, "planner", column.labelled("Planner"), "Imported plan", planners, str(plan.file))
+    else:
+        column.prose((Span(f"{scheme.summary}."),), 12, least_lines=2)
+        dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
+        parameter_rows(gui, column, "planner", planner.parameters, world.params, partial(change, "params"))
+    dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
+
+
+def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
+    plan, tick, theme = moment.plan, moment.tick, gui.theme
+    column.divider(4)
+    if plan is None or tick is None:
+        title = "Cannot run" if session.refusal else "Planning…" if moment.world.agents else "No agents yet"
+        advice = prose(
+            "Choose the <b>Agent</b> tool (A). Click the map to add one, or drag from its start to its goal."
+        )
+        column.heading(title)
+        column.prose(as_sentence(session.refusal) if moment.world.agents else advice, 12, least_lines=3, gap=9)
+        return
+    heading, bottom = column.heading(f"Tick {tick.number:,}"), column.y + TICK_LINES * LINE
+    at_either_end = tick.number == 0 or session.ticks.at_end
+    if session.worker.is_slow:
+        tag(gui, heading.right, heading.centery, "Planning…")
+    elif at_either_end:
+        tag(gui, heading.right, heading.centery, STATUS_WORDS[plan.status], theme.trap if plan.reason else theme.open)
+    else:
+        tag(gui, heading.right, heading.centery, "Playing" if session.ticks.playing else "Paused")
+    if fault := None if at_either_end else _wrong_step(plan, tick.number):
+        column.prose(as_sentence(f"{fault}.", "trap"), 12, gap=0)
+    elif at_either_end or not tick.foremost:
+        column.prose(_summary(session, plan, tick.number), 12, gap=0)
+    else:
+        count = sum(map(len, tick.found.values()))
+        for incident in tick.foremost[: TICK_LINES - (count > TICK_LINES)]:
+            row = column.take(LINE)
+            gui.painter.icon(ICONS[incident.kind], (row.x + 7, row.centery), 13, colour_of(incident.kind, theme))
+            with gui.clipped(row):
+                words = (*sentence_of(plan, incident), Span(f" {place_of(plan, incident, tick.number)}"))
+                gui.painter.prose(words, Rect(row.x + 22, row.y, 4 * row.width, LINE), 12)
+        if count > TICK_LINES:
+            gui.painter.text(f"and {count - TICK_LINES + 1:,} more", column.take(LINE).move(22, 0).midleft, theme.faint)
+    column.y = max(column.y, bottom)
+
+
+def _wrong_step(plan: Plan, tick: int) -> Fault | None:
+    faults = plan.faults if isinstance(plan, ImportedPlan) else ()
+    return next((fault for fault in faults if fault.tick == tick and fault.kind != "conflict"), None)
+
+
+def _summary(session: Session, plan: Plan, tick: int) -> Prose:
+    if plan.reason and (tick == 0 or session.ticks.at_end):
+        return as_sentence(f"{plan.reason}.")
+    if tick == 0 and isinstance(plan, ImportedPlan):
+        return prose("Checked: every move is legal, everyone arrives, and there is no conflict.")
+    if tick == 0:
+        took = duration(plan.plan_ms) + (", interpreted" if plan.interpreted else "")
+        return prose(f"Planned by <b>{PLANNERS[plan.planner].title}</b> in {took}. {TIME_NOTE}")
+    arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
+    words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
+    if session.ticks.at_end:
+        counts = {"wait": sum(agent.waits for agent in plan.agents), "hit": plan.hits, "conflict": plan.conflicts}
+        words += f" On the way: {listed((counted(count, noun) for noun, count in counts.items()), 'and')}."
+    if session.course and 0 < session.course.replanned_at <= tick:
+        words += f" They planned again at tick {session.course.replanned_at:,}, from where they stood."
+    return prose(words)
+
+
+def _figures(session: Session) -> list[Counter]:
+    def values(plan: Plan | None, missing: str) -> list[str]:
+        if plan is None:
+            return [missing] * 4
+        cost = "–" if plan.sum_of_costs is None else brief_cost(plan.sum_of_costs, 1)
+        return ["–" if plan.makespan is None else brief(plan.makespan), cost, brief(plan.hits), brief(plan.conflicts)]
+
+    tips = {
+        "Makespan": "The tick of the last arrival",
+        "Total cost": "The sum of every agent's moves and waits",
+        "Hits": "Moves that were cancelled because someone was in the way",
+        "Conflicts": "Two agents on one cell, swapping or crossing",
+    }
+    now, before = values(session.plan, "–"), values(session.previous, "")
+    return [Counter(label, now[at], before[at], tip) for at, (label, tip) in enumerate(tips.items())]

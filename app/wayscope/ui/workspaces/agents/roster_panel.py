@@ -1,0 +1,166 @@
+"""The list of agents, with scattering, and the card of the selected one."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from pygame import Rect
+
+from wayscope.agents.schemes import planner_of
+from wayscope.base.limits import MAX_AGENTS
+from wayscope.base.parameters import Number
+from wayscope.base.prose import figure, prose
+from wayscope.draw.primitives.theme import legible_on
+from wayscope.draw.scenes.agent_styles import Cast
+from wayscope.draw.scenes.agents import Moment
+from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed
+from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
+from wayscope.editor.tools.paints import terrains_on_offer, title_of
+from wayscope.ui.panels.rates_form import rates_form
+from wayscope.ui.panels.solver_form import method_form
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column, scrolling
+from wayscope.ui.widgets.controls import button, icon_button
+from wayscope.ui.widgets.fields import text_field
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.world.terrain import read_cost
+
+# The fields for what each terrain costs one agent.
+
+FIELD_WIDTH = 72
+TIP = "A cost for this agent alone, or wall. Empty it for the map's cost"
+
+
+def own_costs_form(gui: Gui, desk: Desk, column: Column, index: int) -> None:
+    world, theme = desk.world, gui.theme
+    agent = world.agents[index]
+    terrains = [one for one in terrains_on_offer(world) if one in world.legend.terrains]
+    if len(terrains) < 2 and not agent.costs:
+        column.prose(prose("Paint a terrain, and {name} can have its own cost for it.", name=agent.name), 11)
+        return
+    column.heading("What terrain costs it", "a number, or wall")
+    for terrain in terrains:
+        row, cost = column.labelled(title_of(terrain)), cost_for(world, agent, terrain)
+        field = Rect(row.topleft, (FIELD_WIDTH, row.height))
+        is_own = cost != terrain.cost
+        note = f"the map's is {cost_text(terrain.cost)}" if is_own else "as on the map"
+        ink = theme.accent_text if is_own else theme.faint
+        gui.painter.text(note, (field.right + 8, row.centery), ink, 11, room=row.width - FIELD_WIDTH - 8)
+        typed = text_field(gui, f"agent.cost.{terrain.symbol}", field, cost_text(cost), tip=TIP)
+        if typed is not None:
+            cost = read_cost(typed) if typed.strip() else terrain.cost
+            desk.document.amend("the agent's costs", with_own_cost(desk.world, index, terrain, cost))
+
+
+# The list of agents, with scattering, and the card of the selected one.
+
+ROW, MOST_ROWS, COLUMN = 26, 6, 42
+HEADINGS = ("Priority", "Steps", "Waits", "Hits")
+COUNT = Number("the number to scatter", "", 10, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
+PRIORITY = Number("priority", "", 1, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
+PRIORITY_TIP = "1 goes first. Leave it empty, and the nearest to its goal goes first"
+
+
+def agent_chip(gui: Gui, cast: Cast, agent: int, centre: tuple[int, int]) -> None:
+    colour, letter = cast.look(agent)
+    gui.painter.disc(centre, 17, colour)
+    gui.painter.text(letter, centre, legible_on(colour), 10 if len(letter) < 2 else 9, True, "centre")
+
+
+class Roster:
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        self.to_scatter = int(COUNT.default)
+
+    def draw_list(self, gui: Gui, desk: Desk, column: Column, moment: Moment) -> None:
+        count = len(moment.cast)
+        column.divider()
+        self._tools(gui, desk, column.heading("Agents"))
+        if not count:
+            return
+        header = column.take(22)
+        gui.painter.text(f"{count:,} in all", header.midleft, gui.theme.faint, 11)
+        for place, heading in enumerate(reversed(HEADINGS)):
+            gui.painter.text(
+                heading, (header.right - COLUMN * place, header.centery), gui.theme.faint, 11, align="right"
+            )
+        area = column.take(min(count, MOST_ROWS) * ROW).inflate(24, 0)
+        with scrolling(gui, "roster", area, 12) if count > MOST_ROWS else nullcontext(Column(gui, area, 12)) as rows:
+            for agent, row in rows.rows(count, ROW):
+                self._row(gui, desk, row, moment, agent)
+
+    def draw_card(self, gui: Gui, desk: Desk, column: Column, moment: Moment) -> None:
+        index, world = moment.selected, moment.world
+        if index is None or len(world.agents) != len(desk.world.agents):  # the list above may just have removed it
+            column.y += 8
+            return
+        agent = world.agents[index]
+
+        def change(label: str, **changes: Any) -> None:
+            desk.document.amend(label, with_agent_changed(desk.world, index, **changes))
+
+        column.divider()
+        column.y += 10
+        row = column.take(28, 8)
+        agent_chip(gui, moment.cast, index, (row.x + 9, row.centery))
+        if name := text_field(
+            gui, "agent.name", Rect(row.x + 26, row.y, row.width - 90, 28), agent.name, tip="Its name"
+        ):
+            desk.document.amend("renaming an agent", renamed(desk.world, index, name))
+        typed = text_field(
+            gui, "agent.priority", column.labelled("Priority"), str(agent.priority or ""), tip=PRIORITY_TIP
+        )
+        if typed is not None:
+            change("the change of priority", priority=PRIORITY.read(typed) if typed.strip() else None)
+        own_view = world.as_seen_by(agent)
+        method_form(
+            gui, column, "agent", own_view, agent.method, lambda method: change("the agent's settings", method=method)
+        )
+        if not (planner := planner_of(world)).uses_own_routes:
+            words = "{planner} makes the routes itself. These settings are for the search that it would make alone."
+            column.prose(prose(words, planner=planner.title), 11)
+        if world.resources:
+            rates_form(gui, desk, column, own_only=True)
+        own_costs_form(gui, desk, column, index)
+        column.fact("Start and goal", f"{agent.start} → {agent.goal}")
+        if moment.plan:
+            own = moment.plan.agents[index]
+            column.fact("Arrives", f"tick {own.steps:,}, at cost {figure(own.cost or 0)}" if own.arrived else "never")
+            column.fact("Trap hits", f"{own.trap_hits:,}")
+        column.y += 6
+        if button(gui, "agent.search", column.take(28, 12), "Step through its search", "search"):
+            desk.switch_to(desk.workspaces[0])
+        if icon_button(gui, "agent.close", Rect(row.right - 26, row.y, 28, 28), "x", "Deselect", "Esc", size=14):
+            self.selection.clear()
+        if icon_button(
+            gui, "agent.delete", Rect(row.right - 56, row.y, 28, 28), "trash-2", "Delete it", "Delete", size=14
+        ):
+            self.selection.delete(desk)
+
+    def _tools(self, gui: Gui, desk: Desk, heading: Rect) -> None:
+        clear = Rect(heading.right - 24, heading.y + 2, 26, 26)
+        scatter = Rect(clear.x - 88, clear.y, 82, 26)
+        field = Rect(scatter.x - 58, clear.y, 54, 26)
+        if typed := text_field(gui, "scatter.count", field, str(self.to_scatter), tip="How many to scatter"):
+            self.to_scatter = int(COUNT.read(typed))
+        if button(gui, "scatter", scatter, "Scatter", "dices", tip="Add that many, with random starts and goals"):
+            desk.document.amend("scattering agents", scattered(desk.world, self.to_scatter, desk.settings.search.seed))
+        if icon_button(gui, "agents.clear", clear, "trash-2", "Delete every agent", enabled=bool(desk.agent), size=14):
+            desk.document.amend("deleting the agents", desk.world.changed(agents=()))
+            self.selection.clear()
+
+    def _row(self, gui: Gui, desk: Desk, row: Rect, moment: Moment, agent: int) -> None:
+        painter, theme, band = gui.painter, gui.theme, row.inflate(16, -1)
+        touch = gui.touch(f"roster.{agent}", band)
+        if touch.clicked:
+            self.selection.select(desk, agent, inspect=True)
+        painter.box(band, theme.hover if agent == moment.selected else theme.control if touch.hovered else None)
+        agent_chip(gui, moment.cast, agent, (row.x + 9, row.centery))
+        painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 3 * COLUMN - 56)
+        if moment.plan:
+            own = moment.plan.agents[agent]
+            for place, value in enumerate((own.hits, own.waits, own.steps, own.priority)):
+                text, ink = (
+                    ("never", theme.trap) if value is None else (f"{value:,}", theme.text if value else theme.faint)
+                )
+                painter.number(text, (row.right - COLUMN * place, row.centery), ink)

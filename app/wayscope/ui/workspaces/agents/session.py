@@ -1,0 +1,108 @@
+"""Keeps a plan in step with the document: made afresh, or in the middle of a run from where the agents stand."""
+
+from functools import partial
+
+from wayscope.agents.imported_plan import GivenPlan, ImportedPlan, judge_plan
+from wayscope.agents.plan import Plan
+from wayscope.agents.replanning import Course
+from wayscope.agents.runner import run_agents
+from wayscope.agents.schemes import planner_of
+from wayscope.base.errors import WayscopeError
+from wayscope.editor.document import EditTracker
+from wayscope.search.driver import Budget
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.worker import Progress, Worker
+from wayscope.ui.workspaces.workspace import has_same_parts
+from wayscope.world.map import Map
+
+SPEEDS = (0.5, 1, 2, 4, 8, 16, 32, 64, 256)
+USUAL_SPEED = 4
+
+
+def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
+    def offer(first: Plan) -> None:
+        progress.draft = Course(first)
+
+    is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
+    if so_far and is_sound and tick and so_far.can_go_on(world, tick):
+        return so_far.replanned(world, tick, progress.watching(budget), seed)
+    return Course(run_agents(world, progress.watching(budget), seed, offer))
+
+
+class Session:
+    def __init__(self) -> None:
+        self.worker: Worker[Course] = Worker()
+        self.ticks = Playhead("tick", SPEEDS, USUAL_SPEED, glides=True)
+        self.course: Course | None = None
+        self.previous: Plan | None = None  # from before the last edit
+        self.plans_made = 0
+        self.refusal = ""
+        self._asked: Map | None = None
+        self._given: tuple[Map, GivenPlan] | None = None  # it is played for as long as the map is that one
+        self._edits = EditTracker()
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.course.plan if self.course else None
+
+    def reset(self) -> None:
+        self.worker.forget()
+        self.course = self.previous = self._asked = self._given = None
+        self.refusal = ""
+        self.ticks.seek(0)
+        self.ticks.set_end(0)
+
+    def show(self, world: Map, given: GivenPlan) -> None:
+        self.reset()
+        self._given = world, given
+
+    def follow(self, desk: Desk) -> None:
+        world, ticks = desk.world, self.ticks
+        rewound = self.course and self.course.replanned_at and not ticks.position and not self.worker.busy
+        if self._asked is not world or rewound:
+            self._ask(desk)
+        try:
+            if fresh := self.worker.collect() or self.worker.take_draft():
+                self._adopt(fresh)
+        except WayscopeError as error:
+            self.reset()
+            self._asked, self.refusal = world, str(error)
+        if self.plan and not _fits(self.plan, world):
+            self.course = None
+        ticks.hold(self.worker.busy or bool(desk.pointer.gesture))
+
+    def _ask(self, desk: Desk) -> None:
+        is_new_edit = self._edits.meets_new_edit(desk.document)
+        if not desk.world.agents:
+            self.reset()
+        elif self._given and self._given[0] is desk.world:
+            world, given = self._given
+            self.worker.submit(lambda _: Course(judge_plan(world, given)))
+        else:
+            self._given = None
+            if self._asked and planner_of(self._asked).name != planner_of(desk.world).name:
+                self.refusal = ""
+            if self.plan and is_new_edit:
+                self.previous = self.plan
+            tick = self.ticks.replan_from
+            self.worker.submit(partial(plan_course, desk.world, self.course, tick, desk.budget, desk.seed))
+        self._asked = desk.world
+
+    def _adopt(self, course: Course) -> None:
+        if not self.ticks.end:
+            self.ticks.choose_speed(course.plan.log.tracks.end, USUAL_SPEED)
+        self.course, self.refusal = course, ""
+        self.plans_made += 1
+        self.ticks.set_end(course.plan.log.tracks.end)
+
+
+def _fits(plan: Plan, world: Map) -> bool:
+    """Whether it can stand in, for the moment, for a plan made on `world`."""
+    old = plan.log.world
+    if len(old.agents) != len(world.agents) or old.geometry != world.geometry:
+        return False
+    if isinstance(plan, ImportedPlan):  # it is shown under its file's name
+        return True
+    pairs = () if old.agents is world.agents else zip(old.agents, world.agents, strict=True)
+    return planner_of(old).name == planner_of(world).name and all(has_same_parts(a.method, b.method) for a, b in pairs)

@@ -1,0 +1,256 @@
+"""The Agents workspace's stage, and how it meets the rest of the window."""
+
+import math
+from functools import partial
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.agents.imported_plan import GivenPlan, ImportedPlan
+from wayscope.agents.incidents import Kind
+from wayscope.base.errors import some_names
+from wayscope.base.prose import counted
+from wayscope.draw.export.agents import PlanFilm
+from wayscope.draw.export.animation import Staging, describe_map
+from wayscope.draw.map.projection import Projection
+from wayscope.draw.primitives.theme import Colour, Theme, theme_named
+from wayscope.draw.scenes.agent_styles import Cast, cast_of
+from wayscope.draw.scenes.agents import (
+    ICONS,
+    LAYERS,
+    MOST_GOALS,
+    MOST_ROUTES,
+    Moment,
+    Tick,
+    agents_scene,
+    colour_of,
+    draw_captions,
+    marks_incidents,
+    tick_of,
+)
+from wayscope.draw.scenes.search import marks_of
+from wayscope.editor.edits.agents import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
+from wayscope.editor.tools.tools import AGENT, Gesture
+from wayscope.ui.canvas import draw_canvas, map_canvas
+from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
+from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspaces.agents.comparison import Comparison
+from wayscope.ui.workspaces.agents.importing import ask_for_plan, play_plan
+from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
+from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
+from wayscope.ui.workspaces.agents.roster_panel import Roster
+from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.ui.workspaces.agents.session import Session
+from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
+from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.scorer import trap_hit_ticks
+
+INCIDENT_KEYS: dict[Kind, str] = {"wait": "Wait", "hit": "Hit", "conflict": "Conflict", "stuck": "Deadlock"}
+
+
+class AgentsWorkspace(Workspace):
+    name, title, icon, layers = "agents", "Agents", "users", LAYERS
+    summary = "Many agents, under three schemes"
+    starts_empty = True
+    presents_inspector = False
+
+    def __init__(self) -> None:
+        self.session, self.comparison, self.selection = Session(), Comparison(), Selection()
+        self.roster = Roster(self.selection)
+        self.shown = set(LAYERS)
+        self.actions = (
+            Action("open-plan", "Open a plan…", partial(ask_for_plan, self.session)),
+            Action("delete", "Delete the agent", self.selection.delete, ("Delete", "Backspace"), self._has_selection),
+        )
+        self._cast: tuple[Map, Theme, Cast] | None = None
+        self._tick: tuple[object, Tick] | None = None
+
+    @property
+    def playhead(self) -> Playhead:
+        return self.session.ticks
+
+    @property
+    def busy(self) -> bool:
+        return self.session.worker.busy or self.comparison.worker.busy or self.selection.worker.busy
+
+    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+        session = self.session
+        beneath = CAPTION_HEIGHT if desk.presenting else lanes_height(stage)
+        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
+        view = map_canvas(gui, desk, "map", map_area(desk, stage))
+        session.follow(desk)
+        self.comparison.follow(desk, session)
+        self.selection.follow(desk, "search" in self.shown and self.selection.inspected)
+        moment = self._moment(desk)
+        scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
+        if recording := self.selection.recording:
+            scene.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
+        draw_canvas(gui, desk, view, scene)
+        if "agents" not in scene.hidden:
+            draw_captions(gui.painter, view, moment, self.shown)
+        stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
+        keys = self._keys(desk, moment, gui.theme, view.projection)
+        stage_foot(gui, desk, stage, keys, session.worker, "Planning: {done:,} nodes so far")
+        lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
+        if desk.presenting:
+            caption(gui, lane_area, session, moment)
+        else:
+            lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
+            inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
+        timeline(gui, desk, strip, self._markers(gui.theme), session.plan is not None)
+        if desk.selected_cell:
+            cell_card(gui, desk, view, desk.selected_cell, searcher_in(recording))
+
+    def suits(self, world: Map) -> bool:
+        return len(world.agents) > 1
+
+    def enter(self, desk: Desk) -> None:
+        if len(desk.world.agents) < 2:
+            desk.tool = AGENT
+
+    def describe(self, desk: Desk, cell: Cell) -> str:
+        moment = self._moment(desk)
+        points, present = moment.places()
+        here = np.array(desk.world.geometry.to_axial(*cell))
+        standing, heading = present & (points.round() == here).all(axis=1), (moment.cast.goals == here).all(axis=1)
+        facts = []
+        for words, matches in (("Here:", standing), ("Goal of", heading)):
+            if matches.any():
+                names = [desk.world.agents[agent].name for agent in np.flatnonzero(matches).tolist()]
+                facts.append(f"{words} {some_names(names, 3)}")
+        return " · ".join(facts)
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        moment = self._moment(desk)
+        if moment.plan is None:
+            return super().showing(desk, staging)
+        film = PlanFilm(moment.plan, staging, moment.selected)
+        if recording := self.selection.recording:
+            film.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
+        return Showing(film, moment.time)
+
+    def hint(self, desk: Desk) -> str:
+        hints = {
+            "start": "Click to add an agent, or drag from start to goal",
+            "goal": "Click to move the selected agent's goal",
+        }
+        return hints.get(desk.tool.places or "", desk.tool.summary)
+
+    def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
+        """Only what is drawn can be picked up."""
+        moment = self._moment(desk)
+        cast, (points, present), here = moment.cast, moment.places(), desk.world.geometry.to_axial(*cell)
+        pieces: tuple[tuple[Role, Ints, Floats], ...] = (
+            ("start", np.flatnonzero(present), points.round()),
+            ("goal", np.array(moment.chosen(MOST_GOALS) * ("goals" in self.shown), int), cast.goals),
+            ("start", np.array(moment.chosen(MOST_ROUTES) * ("trails" in self.shown), int), cast.starts),
+        )
+        for role, agents, places in pieces:
+            if found := agents[(places[agents] == here).all(axis=1)].tolist():
+                return desk.agent_index if desk.agent_index in found else found[-1], role
+        return None
+
+    def pick_up(self, desk: Desk, cell: Cell, index: int, role: Role) -> Gesture | None:
+        self.selection.select(desk, index, inspect=role == "start")
+        is_under_way = role == "start" and self.playhead.position > 0 and cell != desk.world.agents[index].start
+        return None if is_under_way else EndDrag(desk.document, index, role)
+
+    def place(self, desk: Desk, role: Role, cell: Cell) -> Gesture | None:
+        if role == "goal" and desk.agent:
+            self.selection.select(desk, desk.agent_index)
+            return EndDrag(desk.document, desk.agent_index, role)
+        if not can_start_on(desk.world, cell):
+            return None
+        self.playhead.seek(0)
+        desk.document.amend("adding an agent", with_new_agent(desk.world, cell, opposite_goal(desk.world, cell)))
+        self.selection.select(desk, len(desk.world.agents) - 1)
+        return EndDrag(desk.document, desk.agent_index, "goal", "adding an agent", ignored=cell)
+
+    def occupied(self, desk: Desk) -> Ints:
+        plan, position = self.session.plan, self.playhead.position
+        if plan is None or self.playhead.at_end:
+            return super().occupied(desk)
+        ticks = np.array([[math.floor(position)], [math.ceil(position)]])
+        cells: Ints = plan.log.tracks.cells_at(ticks)[plan.log.tracks.present_at(ticks)] @ np.array(
+            [1, desk.world.width]
+        )
+        return cells
+
+    def cancel(self) -> None:
+        self.session.worker.cancel()
+        self.comparison.cancel()
+
+    def dismiss(self) -> None:
+        self.selection.clear()
+
+    def reset(self) -> None:
+        self.session.reset()
+        self.comparison.reset()
+        self.selection.clear()
+
+    def map_resized(self) -> None:
+        self.reset()
+
+    def close(self) -> None:
+        for worker in (self.session.worker, self.comparison.worker, self.selection.worker):
+            worker.close()
+
+    def _has_selection(self, desk: Desk) -> bool:
+        """Delete pressed to be rid of a paste must not take the agent."""
+        return self.selection.index(desk) is not None and not desk.selector.paste
+
+    def _moment(self, desk: Desk) -> Moment:
+        world, theme, session, selected = desk.world, theme_named(desk.theme), self.session, self.selection.index(desk)
+        old = self._cast
+        if not (old and old[0].agents is world.agents and old[0].geometry == world.geometry and old[1] is theme):
+            old = self._cast = world, theme, cast_of(world, theme)
+        plan, time = session.plan, session.ticks.position
+        if plan is None or len(plan.agents) != len(world.agents):
+            return Moment(world, old[2], None, 0, None, selected)
+        key = session.plans_made, round(time), selected
+        if self._tick is None or self._tick[0] != key:
+            self._tick = key, tick_of(plan, round(time), selected)
+        return Moment(world, old[2], plan, time, self._tick[1], selected)
+
+    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
+        course = self.session.course
+        if course is None:
+            return []
+        log, markers = course.plan.log, []
+        if len(log.tracks) <= MOST_ROUTES:
+            for agent in course.plan.agents if len(log.world.traps) else ():
+                markers += [(float(tick), theme.trap) for tick in trap_hit_ticks(log.world, agent.path)[:60].tolist()]
+            for rows, colour in ((log.hits, theme.path), (log.conflicts, theme.trap)):
+                markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
+        if isinstance(course.plan, ImportedPlan):
+            markers += [(float(fault.tick), theme.trap) for fault in course.plan.faults if fault.tick]
+        return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
+
+    def _keys(self, desk: Desk, moment: Moment, theme: Theme, projection: Projection) -> list[Key]:
+        if len(moment.cast) < 2:
+            return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
+        layers, shows_pieces = self.shown, "agents" not in desk.hidden
+        keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
+        if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
+            keys.append(
+                Key("flag" if projection.kind == "iso" and projection.close_up else "ring", theme.muted, "Goal")
+            )
+        if shows_pieces and marks_incidents(moment, layers, projection.close_up):
+            keys += [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
+        if moment.plan and moment.chosen(MOST_ROUTES):
+            lines = {"routes": Key("line", theme.muted, "Route ahead"), "trails": Key("dots", theme.muted, "Trail")}
+            keys += [key for layer, key in lines.items() if layer in layers]
+        return keys
+
+
+def begin_with_plan(world: Map, given: GivenPlan, desk: Desk) -> None:
+    """What `wayscope FILE --plan PLAN` does once the map is open."""
+    workspace = next(one for one in desk.workspaces if isinstance(one, AgentsWorkspace))
+    play_plan(workspace.session, desk, world, given)
+    desk.switch_to(workspace)

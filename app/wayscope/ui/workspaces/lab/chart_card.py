@@ -1,0 +1,218 @@
+"""The card with one of a study's charts. It is drawn again only when its figures or its size change."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import pygame
+from pygame import Rect
+
+from wayscope.base.parameters import Value
+from wayscope.base.prose import counted
+from wayscope.draw.charts.bars import draw_bars, height_of_bars
+from wayscope.draw.charts.lines import draw_lines
+from wayscope.draw.charts.plot import Pen, Plot, Reading, Spot, Trace, draw_key
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.shapes import Point
+from wayscope.draw.primitives.theme import Theme
+from wayscope.lab.report.display import label_named, label_shown, look_of, shown, spread_words
+from wayscope.lab.report.summary import Panel, Series
+from wayscope.lab.spec.measures import MEASURES, title_of
+from wayscope.ui.widgets.cards import HEAD, card_title, say_empty
+from wayscope.ui.widgets.column import scrolling
+from wayscope.ui.widgets.controls import Segment, segmented
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.workspaces.lab.outcome import Outcome
+from wayscope.ui.workspaces.lab.table.rows import Group
+
+# A study's chart as something to draw, and the words for a point of it.
+
+
+def pen_of(theme: Theme, style: int) -> Pen:
+    look = look_of(style)
+    return Pen(list(theme.agents.values())[look.colour], look.marker, look.dash)
+
+
+def draw_swatch(painter: Painter, centre: Point, style: int) -> None:
+    draw_key(painter, centre, pen_of(painter.theme, style))
+
+
+def plot_of(panel: Panel, series: Collection[Series], xs: list[Value], log: bool, theme: Theme) -> Plot:
+    """`xs` are the panel's own, with those that are still to run."""
+    chart, places, kind = panel.chart, {x: place for place, x in enumerate(xs)}, MEASURES[panel.chart.y].kind
+    traces = [
+        Trace(
+            label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),
+            pen_of(theme, one.style),
+            {places[x]: Reading(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
+        )
+        for one in series
+    ]
+    has_lines = len(xs) > 1 and not any(isinstance(x, str | bool) for x in xs)
+    return Plot(
+        traces,
+        [(label_shown if has_lines else label_named)(x, chart.x) for x in xs],
+        [float(x) for x in xs] if has_lines else [],
+        title_of(chart.x),
+        title_of(chart.y),
+        partial(shown, kind=kind),
+        log,
+        frozenset(place for x, place in places.items() if x not in panel.xs),
+    )
+
+
+def words_for(panel: Panel, series: Series, x: Value) -> tuple[str, str]:
+    """Who and how much; then where, the spread and the count."""
+    chart, spread = panel.chart, series.points[x]
+    value, low, high = (shown(one, MEASURES[chart.y].kind) for one in (spread.value, spread.low, spread.high))
+    first = label_named(series.label, chart.series), value + " ms" * chart.y.endswith("_ms")
+    second = label_named(x, chart.x), f"{low} to {high}" * (low != high), counted(spread.count, "run")
+    return " · ".join(filter(None, first)), " · ".join(filter(None, second))
+
+
+# The card with one of a study's charts. It is drawn again only when its figures or its size change.
+
+SCALES = (
+    Segment("linear", "Linear", tip="Equal steps are equal differences"),
+    Segment("log", "Log", tip="Equal steps are equal ratios"),
+)
+REACH = 28  # of the pointer, to a point of a line
+TALLEST_PIXELS = 16_000
+
+
+@dataclass(frozen=True)
+class Drawing:
+    panel: Panel
+    setting: object
+    pixels: pygame.Surface
+    series: list[Series]
+    xs: list[Value]
+    spots: list[Spot]
+    has_lines: bool
+
+
+class ChartCard:
+    def __init__(self) -> None:
+        self.panel: Panel | None = None
+        self.drawing: Drawing | None = None
+        self._chosen = ""  # titles, so that a choice outlasts a change of settings
+        self._logs: dict[str, bool] = {}
+
+    @property
+    def log(self) -> bool:
+        return self.panel is not None and self._logs.get(self.panel.chart.title, self.panel.chart.log)
+
+    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, hidden: set[Value]) -> Group | None:
+        """The runs behind the point that was clicked."""
+        gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
+        panels = outcome.panels if outcome else []
+        chosen = (one for one in panels if _name(one) == self._chosen)
+        # Only at the end is a chart known to be flat, and so not worth opening on.
+        telling = filter(_varies, panels if outcome and outcome.summed == outcome.total else ())
+        panel = self.panel = next(chain(chosen, telling, panels), None)
+        if outcome is None or panel is None:
+            if outcome and outcome.summed == outcome.total:
+                say_empty(
+                    gui, rect, "chart-line", "Nothing to chart", "No run gave a figure. All runs, below, says why."
+                )
+            else:
+                say_empty(
+                    gui, rect, "chart-line", "The chart grows here", "Run the study to see each result as it comes."
+                )
+            return None
+        body = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 6)
+        self._head(gui, rect, panel, panels)
+        series = [one for one in panel.series if one.label not in hidden]
+        if not series:
+            say_empty(gui, body, "eye-off", "Every series is hidden", "Tick one under Compare.")
+            return None
+        drawing = self._drawn(gui.painter, body.size, outcome, panel, series)
+        with scrolling(gui, "lab.chart", body, 0) as column:
+            place = column.take(round(drawing.pixels.height / gui.painter.scale))
+            gui.painter.surface.blit(drawing.pixels, gui.painter.pixels(place))
+            touch = gui.touch("lab.plot", place)
+        mouse = gui.input.mouse[0] - place.x, gui.input.mouse[1] - place.y
+        if not (touch.hovered and (spot := _spot_at(drawing.spots, mouse))):
+            return None
+        _point_out(gui, body, place, drawing, spot)
+        chart = panel.chart
+        labels = {chart.each: panel.each, chart.series: series[spot.trace].label, chart.x: drawing.xs[spot.place]}
+        labels.pop("", None)
+        return Group(labels, chart.where, chart.y) if touch.clicked else None
+
+    def _head(self, gui: Gui, rect: Rect, panel: Panel, panels: list[Panel]) -> None:
+        def items() -> list[Item]:
+            return [
+                Item(one.title, partial(self._choose, gui, one), str(place), checked=one is panel)
+                for place, one in enumerate(panels)
+            ]
+
+        switch = Rect(rect.right - 132, rect.y + 9, 120, 26)
+        left = card_title(
+            gui,
+            "lab.charts",
+            rect,
+            switch.x - 8,
+            panel.title,
+            items,
+            f"Choose among {len(panels)} charts" * (len(panels) > 1),
+        )
+        note = spread_words(panel.average, "band" if self.drawing and self.drawing.has_lines else "whisker")
+        note = note if gui.painter.width_of(note) < switch.x - left - 8 else panel.average
+        if gui.painter.width_of(note) < switch.x - left - 8:
+            gui.painter.text(note, (left, switch.centery), gui.theme.faint)
+        if segmented(gui, "lab.scale", switch, SCALES, "log" if self.log else "linear"):
+            self._logs[panel.chart.title] = not self.log
+
+    def _choose(self, gui: Gui, panel: Panel) -> None:
+        self._chosen = _name(panel)
+        gui.scrolls.pop("lab.chart", None)
+
+    def _drawn(
+        self, painter: Painter, size: tuple[int, int], outcome: Outcome, panel: Panel, series: list[Series]
+    ) -> Drawing:
+        setting = size, painter.scale, painter.theme, self.log, [one.label for one in series]
+        if self.drawing and self.drawing.panel is panel and self.drawing.setting == setting:
+            return self.drawing
+        xs, area = outcome.planned_xs(panel), Rect(15, 0, size[0] - 30, size[1])
+        plot = plot_of(panel, series, xs, self.log, painter.theme)
+        height = size[1] if plot.x_values else height_of_bars(painter, area, plot)
+        pixels = pygame.Surface((painter.px(size[0]), min(painter.px(height), TALLEST_PIXELS)), 0, painter.surface)
+        pixels.fill(painter.theme.panel)
+        spots = (draw_lines if plot.x_values else draw_bars)(Painter(pixels, painter.scale, painter.theme), area, plot)
+        self.drawing = Drawing(panel, setting, pixels, series, xs, spots, bool(plot.x_values))
+        return self.drawing
+
+
+def _varies(panel: Panel) -> bool:
+    return len({point.value for series in panel.series for point in series.points.values()}) > 1
+
+
+def _name(panel: Panel) -> str:
+    return f"{panel.title} {panel.chart.y} {panel.chart.x} {panel.chart.series} {panel.chart.where}"
+
+
+def _spot_at(spots: list[Spot], mouse: tuple[float, float]) -> Spot | None:
+    if spots and spots[0].area:
+        return next((spot for spot in spots if spot.area and spot.area.collidepoint(mouse)), None)
+    nearest = min(spots, key=lambda spot: math.dist(spot.at, mouse), default=None)
+    return nearest if nearest and math.dist(nearest.at, mouse) <= REACH else None
+
+
+def _point_out(gui: Gui, body: Rect, place: Rect, drawing: Drawing, spot: Spot) -> None:
+    painter, theme, series = gui.painter, gui.theme, drawing.series[spot.trace]
+    x, y = round(place.x + spot.at[0]), round(place.y + spot.at[1])
+    gui.cursor = pygame.SYSTEM_CURSOR_HAND
+    if drawing.has_lines:
+        for top in range(place.y + 24, place.bottom - 40, 6):
+            painter.fill(Rect(x, top, 1, 3), theme.faint)
+        painter.disc((x, y), 18, None, pen_of(theme, series.style).colour)
+    first, second = words_for(drawing.panel, series, drawing.xs[spot.place])
+    card = Rect(0, 0, min(max(painter.width_of(first, 12, True), painter.width_of(second, 11)) + 20, body.width), 44)
+    card.midbottom = x, y - 14 if y - 14 - card.height > body.y - HEAD else y + 22 + card.height
+    card.x = min(max(card.x, body.x), body.right - card.width)
+    painter.floating_card(card, 6)
+    painter.text(first, (card.x + 10, card.y + 14), bold=True, room=card.width - 18)
+    painter.text(second, (card.x + 10, card.y + 31), theme.muted, 11, room=card.width - 18)

@@ -1,0 +1,66 @@
+"""Opening a study's run in the workspace that shows it, exactly as it ran."""
+
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import Span
+from wayscope.draw.scenes.race import MOST_SHOWN
+from wayscope.editor.document import Document
+from wayscope.lab.report.display import label_named
+from wayscope.lab.run.schedule import Run
+from wayscope.lab.run.staging import staged
+from wayscope.lab.spec.study import Study
+from wayscope.search.open_lists.auto import AUTO
+from wayscope.ui.actions import file as filing
+from wayscope.ui.dialogs.question import tell
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.worker import Worker
+from wayscope.ui.workspaces.race.workspace import RaceWorkspace
+from wayscope.world.map import Map
+
+
+class Opener:
+    """A large map takes a while to generate, so it is made off the frame loop."""
+
+    def __init__(self) -> None:
+        self.worker: Worker[tuple[Run, Map]] = Worker()
+
+    def open(self, study: Study, run: Run) -> None:
+        self.worker.forget()
+        self.worker.submit(lambda _: (run, map_of(study, run)))
+
+    def follow(self, desk: Desk) -> None:
+        if desk.dialog:
+            return
+        try:
+            if made := self.worker.collect():
+                filing.unless_work_is_lost(desk, partial(_take_up, desk, *made))
+        except WayscopeError as error:
+            tell(desk, "This run has no map to open", f"It was refused: {error}.")
+
+
+def map_of(study: Study, run: Run) -> Map:
+    """A run that names no open list used `auto`, where the window would start with the binary heap."""
+    world, case = staged(run), run.case
+    methods = (replace(agent.method, open_list=agent.method.open_list or AUTO.name) for agent in world.agents)
+    agents = tuple(replace(agent, method=method) for agent, method in zip(world.agents, methods, strict=True))
+    axes = [label_named(label, name) for name in study.axis_names if (label := case.labels.get(name)) is not None]
+    which = ", ".join([case.source.name, *axes, f"query {run.query}"])
+    description = f"A run of the study {study.name}, with seed {case.seed}: {which}."
+    return world.changed(agents=agents, name=f"{study.name}: {which}", description=description, origin=None)
+
+
+def _take_up(desk: Desk, run: Run, world: Map) -> None:
+    case, usual = run.case, desk.settings.search
+    desk.take_up(Document(world))
+    desk.as_run = msgspec.structs.replace(usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit))
+    workspace, remark = next(one for one in desk.workspaces if one.name == case.kind), ""
+    desk.switch_to(workspace)
+    if isinstance(workspace, RaceWorkspace):
+        workspace.session.chosen = (case.racer or 1) - 1
+        if len(world.agents) > MOST_SHOWN:
+            remark = f" Only its first {MOST_SHOWN} racers fit on the stage, so the places may differ."
+    desk.notice = Notice((Span(world.description + remark),), None)

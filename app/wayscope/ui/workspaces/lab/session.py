@@ -1,0 +1,150 @@
+"""The Lab's state: its studies, the one in view, and the one that is running."""
+
+import threading
+from concurrent.futures import wait
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wayscope.base.errors import WayscopeError
+from wayscope.lab.run.overwrite_guard import AS_RUN
+from wayscope.lab.spec.reading import bundled_studies, load_study, whole_path
+from wayscope.lab.spec.study import MapEntry, Study
+from wayscope.lab.spec.writing import study_to_text
+from wayscope.ui.task_queue import Errands
+from wayscope.ui.workspaces.lab.history import LastRun, folder_for, last_runs
+from wayscope.ui.workspaces.lab.job import Job
+from wayscope.ui.workspaces.lab.page import AS_LAST_RUN, Choices, Page, Plan, Tally, forms_of, plan_of, tally_in
+
+
+class Session:
+    def __init__(self) -> None:
+        self.pages: dict[Path, Page] = {}  # by folder
+        self.page: Page | None = None
+        self.job: Job | None = None  # only one, or they would spoil each other's timings
+        self.last_runs: dict[Path, LastRun] = {}
+        self.errands = Errands()
+        self._closing = threading.Event()
+
+    @property
+    def own_job(self) -> Job | None:
+        """The job, if it is that of the study in view."""
+        return self.job if self.job and self.job.page is self.page else None
+
+    def open(self) -> None:
+        """Nothing is read until the Lab is first shown."""
+        if not (self.pages or self.errands.busy):
+            self.errands.send(last_runs, self.last_runs.update)
+            for path in bundled_studies():
+                self.errands.send(partial(load_study, path), partial(self._list, path))
+
+    def follow(self) -> None:
+        """Take in what the threads have finished. It raises what they raised."""
+        self.errands.collect()
+        if self.page is None and self.pages:
+            self.show(next(iter(self.pages.values())))
+        if job := self.job:
+            job.page.tally = job.tally or job.page.tally
+            if job.future.done():
+                self._end(job)
+
+    def show(self, page: Page) -> None:
+        self.page = page
+        if not page.was_opened:
+            page.was_opened = True
+            self._plan(page)
+            self._read_results(page)
+
+    def open_study(self, path: Path) -> None:
+        """The file is read afresh each time, so that it can be edited and opened again."""
+        self.errands.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
+
+    def open_recent(self, folder: Path) -> None:
+        """Show its results, with the set-up that gave them."""
+
+        def take(study: Study) -> None:
+            page = self.pages.get(folder) or Page(folder, {AS_LAST_RUN: study}, choices=Choices(AS_LAST_RUN))
+            self.pages[folder], text = page, study_to_text(study)
+            form = next((name for name, one in page.forms.items() if study_to_text(one) == text), AS_LAST_RUN)
+            if form == AS_LAST_RUN:
+                page.forms[form] = study
+            self.show(page)
+            self.choose(page, Choices(form))
+
+        self.errands.send(partial(load_study, folder / AS_RUN), take)
+
+    def use_maps(self, page: Page, paths: list[Path], besides: tuple[MapEntry, ...] = ()) -> None:
+        entries = [MapEntry(whole_path(path, Path())) for path in paths]
+        self.change(page, maps=(*(one for one in besides if one not in entries), *entries))
+
+    def change(self, page: Page, **changes: Any) -> None:
+        self.choose(page, replace(page.choices, **changes))
+
+    def choose(self, page: Page, choices: Choices) -> None:
+        page.choose(choices)
+        self._plan(page)
+
+    def run(self, afresh: bool = False) -> None:
+        if self.page and not self.job:
+            self.page.trouble = ""
+            self.job = Job(self.page, self._closing, afresh)
+
+    def cancel(self) -> None:
+        if self.job:
+            self.job.cancel.set()
+
+    def close(self) -> None:
+        self._closing.set()
+        self.cancel()
+        self.errands.close()
+        if self.job:
+            wait([self.job.future])
+        for page in self.pages.values():
+            page.view.close()
+
+    def _list(self, path: Path, study: Study) -> Page:
+        folder = folder_for(path)
+        if page := self.pages.get(folder):
+            page.forms, page.source, page.plan = forms_of(study), path, None
+            self.choose(page, Choices())
+        else:
+            page = self.pages[folder] = Page(folder, forms_of(study), path)
+        return page
+
+    def _plan(self, page: Page) -> None:
+        choices = page.choices
+
+        def take(plan: Plan) -> None:
+            page.trouble, page.plan = "", plan
+
+        def go_back(error: WayscopeError) -> None:
+            if page.choices is not choices:
+                return
+            if page.plan is None or page.plan.choices.form not in page.forms:
+                page.trouble = str(error)
+                return
+            page.choose(page.plan.choices)
+            raise error
+
+        self.errands.send(partial(plan_of, choices, page.study), take, go_back)
+
+    def _read_results(self, page: Page) -> None:
+        def take(tally: Tally | None) -> None:
+            page.tally = page.tally or tally
+
+        def explain(error: WayscopeError) -> None:
+            page.trouble = f"The last results cannot be shown: {error}"
+
+        self.errands.send(partial(tally_in, page.folder, self._closing), take, explain)
+
+    def _end(self, job: Job) -> None:
+        page, self.job = job.page, None
+        if error := job.future.exception():
+            page.tally = None  # the folder knows best what is left
+            self._read_results(page)
+            self.errands.send(last_runs, self.last_runs.update)
+            raise error
+        page.tally = job.tally
+        if run := job.last_run:
+            self.last_runs[page.folder] = run

@@ -1,0 +1,97 @@
+"""Two searches side by side at the first step where they differ: the jump, the marks and the inspector's page."""
+
+from functools import partial
+
+import numpy as np
+
+from wayscope.base.prose import prose
+from wayscope.draw.map.projection import FULL_SIZE
+from wayscope.draw.map.scene import Badge, Scene
+from wayscope.draw.primitives.theme import Theme
+from wayscope.draw.scenes.race_panes import draw_token
+from wayscope.explain.ties import step_sentence
+from wayscope.race.difference import Difference, describe
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.ui.workspaces.race.session import Recording, Session
+
+FORK_ICON = "split"
+NEAR = 4  # cells: two that are this close can be seen together at full size
+ALIKE = prose("These searches expand the same cells in the same order.")
+
+
+def toggle_comparing(session: Session, desk: Desk) -> None:
+    """Jump to the first difference; from there, go back to the race."""
+    found = session.recording.differences if session.recording else []
+    if session.compared and not is_away_from_difference(session):
+        back_to_race(session, desk)
+    elif difference := session.difference or next(iter(found), None):
+        _jump(session, desk, difference)
+    else:
+        desk.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
+
+
+def back_to_race(session: Session, desk: Desk) -> None:
+    session.stop_comparing()
+    desk.camera.fitted = True
+
+
+def is_away_from_difference(session: Session) -> bool:
+    return session.difference is not None and session.difference.step != session.steps.position
+
+
+def mark_difference(scene: Scene, session: Session, theme: Theme) -> None:
+    """Each of the two cells is marked in the colour of the racer that expands it."""
+    if difference := session.difference:
+        for runner, cell in zip(map(session.runner, difference.pair), difference.cells, strict=True):
+            if runner and cell is not None:
+                at = scene.world.geometry.to_axial(*scene.world.cell(cell))
+                scene.outlines.append((np.array([cell]), runner.colour(theme)))
+                scene.badges.append(Badge(at, FORK_ICON, runner.colour(theme)))
+
+
+def comparing_page(gui: Gui, desk: Desk, column: Column, session: Session, recording: Recording) -> None:
+    def title(pair: tuple[int, ...]) -> str:
+        return " and ".join(recording.race.line_up[index].name for index in pair)
+
+    def pairs() -> list[Item]:
+        return [
+            Item(
+                title(one.pair),
+                partial(_jump, session, desk, one),
+                "{}-{}".format(*one.pair),
+                f"Differ at step {one.step:,}",
+                checked=one is difference,
+            )
+            for one in recording.differences
+        ]
+
+    difference, runners = session.difference, list(filter(None, map(session.runner, session.on_stage)))
+    column.heading("First difference", f"at step {difference.step:,}" if difference else "")
+    if any(one is not difference for one in recording.differences):
+        label = title(tuple(runner.index for runner in runners))
+        dropdown(gui, "race.pair", column.take(28, 8), label, pairs, "Which two searches to compare")
+    column.prose(describe(recording.race, difference) if difference else ALIKE)
+    column.divider()
+    column.heading(f"Step {int(session.steps.position):,}", "← → for one expansion")
+    for runner in runners:
+        row = column.take(24, 2)
+        draw_token(gui.painter, runner, (row.x + 9, row.centery))
+        gui.painter.text(runner.racer.name, (row.x + 26, row.centery), bold=True, room=row.width - 26)
+        if runner.replay and runner.replay.step == int(session.steps.position):
+            column.prose(step_sentence(runner.replay), least_lines=4)
+        else:
+            over = "Its search is over." if runner.moment.phase != "thinking" else "Its recording outgrew trace_mb."
+            column.prose(prose(over), least_lines=4)
+
+
+def _jump(session: Session, desk: Desk, difference: Difference) -> None:
+    """The camera closes in, so that the values which decided the step can be read."""
+    session.compare(difference)
+    world, camera = desk.world, desk.camera
+    points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])
+    camera.fitted = bool(np.ptp(points, axis=0).max() > NEAR)
+    q, r = points.mean(axis=0).tolist()
+    camera.size, camera.target = max(camera.size, FULL_SIZE), (q, r)

@@ -1,0 +1,174 @@
+"""The Race workspace's stage, and how it meets the rest of the window."""
+
+from functools import partial
+
+from pygame import Rect
+
+from wayscope.base.prose import counted
+from wayscope.draw.export.animation import Staging, describe_map
+from wayscope.draw.export.race import RaceFilm
+from wayscope.draw.map.projection import Projection
+from wayscope.draw.primitives.text import shortened
+from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.draw.scenes.race import LAYERS, USUAL_LAYERS
+from wayscope.editor.edits.agents import Role
+from wayscope.search.trace.replay import OPEN, UNSEEN
+from wayscope.ui.panels.legend_keys import discard_keys, open_key, shows_traps
+from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.timeline import split_off_timeline, timeline
+from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.widgets.controls import Segment, segmented
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspaces.race.comparing import FORK_ICON, toggle_comparing
+from wayscope.ui.workspaces.race.inspector import inspector
+from wayscope.ui.workspaces.race.panes import Panes
+from wayscope.ui.workspaces.race.session import Session
+from wayscope.ui.workspaces.race.setup import entered
+from wayscope.ui.workspaces.search.cell_card import Searcher, cell_card
+from wayscope.ui.workspaces.search.close_up import CloseUp
+from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+LAYOUTS = (
+    Segment("panes", "Panes", tip="A pane for each racer. They pan and zoom together", keys="M"),
+    Segment("one", "One map", tip="All the racers on one map", keys="M"),
+)
+MOST_MARKERS = 200
+
+
+class RaceWorkspace(Workspace):
+    name, title, icon, layers = "race", "Race", "trophy", LAYERS
+    summary = "Race algorithms against each other"
+    least_presenting_scale = 1.25
+
+    def __init__(self) -> None:
+        session = self.session = Session()
+        self.panes, self._close_up = Panes(session), CloseUp()
+        self.shown = set(USUAL_LAYERS)
+        step = session.step_by_expansion
+        self.actions = (
+            Action("difference", "First difference, and back", partial(toggle_comparing, session), ("D",)),
+            Action("next-expansion", "Next expansion", lambda _: step(1), ("Shift+Right",), repeats=True),
+            Action("last-expansion", "Previous expansion", lambda _: step(-1), ("Shift+Left",), repeats=True),
+            Action("one-map", "All on one map", lambda _: self._switch(), ("M",), checked=lambda _: session.one_map),
+        )
+
+    @property
+    def playhead(self) -> Playhead:
+        return self.session.playhead
+
+    @property
+    def busy(self) -> bool:
+        return self.session.worker.busy
+
+    def suits(self, world: Map) -> bool:
+        """Agents that differ in how they search, with no scheme given, are racers too."""
+        differ = len({repr(agent.method) for agent in world.agents}) > 1
+        return bool(world.racers) or (differ and not (world.scheme or world.planner))
+
+    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+        session = self.session
+        stage, strip = split_off_timeline(gui, stage)
+        self.panes.take_input(gui, desk, map_area(desk, stage))
+        session.follow(desk)
+        self._frame_difference(gui, desk)
+        self.panes.draw(gui, desk, self.shown)
+        inspector(gui, desk, panel, session)
+        if not desk.presenting:
+            self._heading(gui, desk, stage)
+        keys = self._keys(desk, gui.theme, view.projection) if (view := self.panes.first_view) else []
+        stage_foot(gui, desk, stage, keys, session.worker, "Searching: {done:,} expanded")
+        timeline(gui, desk, strip, self._markers(gui.theme), session.recording is not None)
+        if desk.selected_cell and (view := self.panes.chosen_view):
+            cell_card(gui, desk, view, desk.selected_cell, self._searcher())
+
+    def describe(self, desk: Desk, cell: Cell) -> str:
+        session, index = self.session, self.panes.pointed_at
+        runner = session.runner(session.chosen if index is None else index)
+        if runner is None or runner.replay is None or not runner.racer.entrant.world.is_free(cell):
+            return ""
+        state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
+        return f"{state} {runner.racer.name}"
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        session = self.session
+        if session.recording is None:
+            return super().showing(desk, staging)
+        film = RaceFilm(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
+        return Showing(film, min(session.time, film.length))
+
+    def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
+        session, pointed_at = self.session, self.panes.pointed_at
+        for racer in [session.chosen, *session.on_stage] if pointed_at is None else [pointed_at]:
+            index = session.agent_of(desk.world, racer)
+            for agent in desk.world.agents[index : index + 1]:
+                if cell in (agent.start, agent.goal):
+                    return index, "start" if cell == agent.start else "goal"
+        return None
+
+    def cancel(self) -> None:
+        self.session.worker.cancel()
+
+    def reset(self) -> None:
+        self.session.reset()
+
+    def close(self) -> None:
+        self.session.worker.close()
+
+    def _frame_difference(self, gui: Gui, desk: Desk) -> None:
+        difference, view = self.session.difference, self.panes.first_view
+        if difference and view:
+            cells = [desk.world.cell(cell) for cell in difference.cells if cell is not None]
+            self._close_up.hold(gui, desk, view, cells)
+        else:
+            self._close_up.stand_back(gui, desk)
+
+    def _searcher(self) -> Searcher | None:
+        runner = self.session.runner(self.session.chosen)
+        if runner is None or runner.replay is None:
+            return None
+        return Searcher(runner.racer.name, runner.racer.entrant.world, runner.replay)
+
+    def _switch(self) -> None:
+        self.session.one_map = not self.session.one_map
+
+    def _heading(self, gui: Gui, desk: Desk, stage: Rect) -> None:
+        session, count, listed = self.session, len(self.session.entrants), entered(desk.world)
+        who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
+        if session.one_map and count:
+            who += f" · search and traps of {session.entrants[session.chosen].name}"
+        switch = Rect(stage.right - 300, stage.y + 8, 136, 28)
+        details = shortened(f"{who} · {describe_map(desk.world)}", 12, False, switch.x - stage.x - 84)
+        stage_heading(gui, desk, stage, "Race", details)
+        if segmented(gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"):
+            self._switch()
+
+    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
+        session = self.session
+        if session.compared:
+            return [(session.difference.step, theme.accent_text)] if session.difference else []
+        markers = []
+        for runner in session.recording.runners if session.recording else []:
+            hits = runner.course.arrivals[runner.course.hit_moves[:MOST_MARKERS]]
+            markers += [(time, theme.trap) for time in hits.tolist()]
+            markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
+        return markers
+
+    def _keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+        session, layers = self.session, self.shown
+        if session.recording is None:
+            return []
+        sets = {"open": open_key(theme, projection), "closed": Key("cell", theme.closed_late, "Closed")}
+        keys = [key for layer, key in sets.items() if layer in layers]
+        keys += discard_keys(theme, projection, layers, (runner.replay for runner in session.recording.runners))
+        if session.compared:
+            return [*keys, Key("ring", theme.ring, "Current"), Key(FORK_ICON, theme.text, "Where they first differ")]
+        if "path" in layers:
+            ink = theme.muted if session.one_map else theme.path
+            keys += [Key("line", ink, "Travelled"), Key("dots", ink, "Planned")]
+        if shows_traps(desk):
+            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
+        return keys

@@ -1,0 +1,85 @@
+"""The camera of a presented search: near enough for an audience to read the cells, and following the current one."""
+
+import math
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.draw.map.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
+from wayscope.draw.map.view import Camera, View
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Cell
+
+LEGIBLE_PIXELS = 16
+EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
+
+
+class CloseUp:
+    def __init__(self) -> None:
+        self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
+        self._followed: Cell | None = None
+        self._area: Rect | None = None  # in which it was shown
+        self._held: tuple[list[Cell], Rect] | None = None
+        self._stands_back = False
+
+    def stand_back(self, gui: Gui, desk: Desk) -> None:
+        """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
+        if desk.presenting and not self._stands_back:
+            desk.camera.fitted = True
+            gui.wake_in(0)
+        self._zoomed, self._held, self._stands_back = None, None, desk.presenting
+
+    def hold(self, gui: Gui, desk: Desk, view: View, cells: list[Cell]) -> None:
+        """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
+        wanted = (cells, view.rect) if desk.presenting else None
+        if wanted and wanted != self._held:
+            camera, projection = desk.camera, view.projection
+            centres = np.array([view.centre(cell) for cell in cells])
+            needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
+            largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
+            camera.fitted, camera.size = False, min(largest, _legible_size(projection.scale))
+            camera.target = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            gui.wake_in(0)
+        self._held, self._stands_back = wanted, False
+
+    def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
+        """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
+        camera, world, scale = desk.camera, desk.world, gui.painter.scale
+        self._stands_back = False
+        if not desk.presenting:
+            self._zoomed = None
+        if not desk.presenting or desk.dialog or gui.input.held or desk.agent is None:
+            return
+        cell = current or desk.agent.start
+        is_new = self._zoomed is None or self._zoomed[0] is not camera
+        if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
+            camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)
+            self._area = None
+            gui.wake_in(0)
+        elif not camera.fitted and (view.rect != self._area or (current and current != self._followed)):
+            if view.rect != self._area or not _is_well_in_view(view, cell):
+                _bring_to_middle(camera, view, cell)
+            self._followed, self._area = cell, view.rect
+            gui.wake_in(0)
+        self._zoomed = camera, scale
+
+
+def _legible_size(scale: float) -> int:
+    font = min(size for size in FONT_SIZES if size * scale >= LEGIBLE_PIXELS)
+    return max(math.ceil(font / G_AND_H_SHARE), SMALLEST_DETAIL) + 1  # cells are rounded to whole pixels
+
+
+def _is_well_in_view(view: View, cell: Cell) -> bool:
+    wide, high = view.projection.extent
+    return view.rect.inflate(-2 * EDGE_CELLS * wide, -2 * EDGE_CELLS * high).collidepoint(view.centre(cell))
+
+
+def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
+    """Or as near to it as wastes no room beyond the map's edge."""
+    corners, shift = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)], []
+    for axis in (0, 1):
+        low, high = min(one[axis] for one in corners), max(one[axis] for one in corners)
+        reach = min(max(view.rect.size[axis] / 2 - EDGE_CELLS * view.projection.extent[axis], 0), (high - low) / 2)
+        shift.append(view.rect.center[axis] - min(max(view.centre(cell)[axis], low + reach), high - reach))
+    camera.pan(view, *shift)

@@ -1,0 +1,60 @@
+"""The pseudocode, or a plug-in's own source, with the current line lit."""
+
+import re
+from functools import lru_cache
+
+from pygame import Rect
+
+from wayscope.draw.primitives.text import text_width
+from wayscope.draw.primitives.theme import mix
+from wayscope.plugins.narration import last_line, line_numbers
+from wayscope.search.trace.replay import Replay
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui
+
+KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
+SIZE, GUTTER, INDENT, HANG = 12, 28, 3, 10
+DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
+
+
+def lit_line(replay: Replay) -> tuple[int, bool]:
+    """Its place from 1, and whether a plug-in failed or was stopped there."""
+    last = last_line(replay.trace.script) if replay.at_end else 0
+    return last or replay.line, bool(last)
+
+
+def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
+    painter, theme, script = gui.painter, gui.theme, replay.trace.script
+    (lit, is_fault), width = lit_line(replay), column.width - 8
+    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in script.pseudocode]
+    lines = [
+        rows_of(line.strip(), painter.px(SIZE), painter.px(width - indent), painter.px(HANG))
+        for line, indent in zip(script.pseudocode, indents, strict=True)
+    ]
+    heights = [pitch + WRAPPED_PITCH * (len(rows) - 1) for rows in lines]
+    card = column.take(sum(heights) + 10, 4)
+    painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
+    gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
+    for place, (number, rows) in enumerate(zip(line_numbers(script), lines, strict=True)):
+        box, is_lit = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place]), place + 1 == lit
+        if is_lit:
+            painter.box(box, mix(theme.panel, theme.trap if is_fault else theme.accent, 0.32), radius=5)
+        y = box.y + pitch // 2
+        painter.number(str(number), (box.x + 17 + 5 * (number > 99), y), theme.text if is_lit else theme.faint, 11)
+        for row, text in enumerate(rows):
+            x = box.x + indents[place] + HANG * bool(row)
+            for piece, words in enumerate(KEYWORDS.split(text)):
+                ink = theme.accent_text if piece % 2 else theme.text if is_lit else theme.muted
+                x += painter.text(words, (x, y + row * WRAPPED_PITCH), ink, SIZE, room=box.right - x) if words else 0
+
+
+@lru_cache(maxsize=256)
+def rows_of(line: str, size: int, room: int, hang: int) -> tuple[str, ...]:
+    """Broken after spaces and opening brackets. The last row that is allowed takes all the rest."""
+    rows = [""]
+    for word in re.findall(r"[^ (]*[ (]+|[^ (]+", line):
+        is_full = text_width((rows[-1] + word).rstrip(), size, False) > room - hang * (len(rows) > 1)
+        if is_full and rows[-1] and len(rows) < MOST_ROWS:
+            rows.append("")
+        rows[-1] += word
+    return tuple(row.rstrip() for row in rows)

@@ -1,0 +1,79 @@
+"""The open list as a table, best first."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from pygame import Rect
+
+from wayscope.base.prose import prose
+from wayscope.draw.map.labels import cell_text
+from wayscope.draw.primitives.theme import mix
+from wayscope.explain.keys import is_by_chance
+from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.trace import NO_EVENT
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.world.grid import Ints
+
+MOST_ROWS, ROW, COLUMN = 40, 26, 56
+PANEL_TITLE, PANEL_KEY = "Draw the open list", "O"
+INEXACT = prose("Sorted here for reading: this open list may give its entries in another order.")
+LOSSY = prose("Sorted here for reading: this open list may throw an entry away before its turn.")
+
+
+def open_table(
+    gui: Gui, column: Column, replay: Replay, is_drawn: bool, toggle_drawing: Callable[[], None]
+) -> int | None:
+    """The number of the cell whose row is under the pointer."""
+    painter, theme, trace = gui.painter, gui.theme, replay.trace
+    count, events = _head_of_open_list(replay, replay.step, replay.beat)
+    column.divider()
+    heading = column.heading("Open list")
+    toggle = Rect(heading.x + painter.width_of("Open list", 13, True) + 6, heading.y + 3, 24, 24)
+    if icon_button(gui, "open.draw", toggle, "network", PANEL_TITLE, PANEL_KEY, is_drawn, size=14):
+        toggle_drawing()
+    inexact = trace.lists.open_list if trace.lists and trace.lists.uses and not trace.lists.open_list.exact else None
+    note = f"{count:,} in it" + f", {trace.script.order}" * (not inexact)
+    painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
+    if inexact:
+        column.prose(LOSSY if inexact.loses_entries else INEXACT, 11, gap=2)
+    columns = {trace.script.rank: trace.ranks(events)}
+    columns |= {"g": trace.g[events]} if trace.script.shows_g else {}
+    columns |= {"h": trace.h[events]} if trace.script.shows_h else {}
+    header, pointed_at = column.take(22), None
+    rights = [header.right - COLUMN * place for place in range(len(columns))][::-1]
+    painter.text("Cell", header.midleft, theme.faint, 11)
+    for name, right in zip(columns, rights, strict=True):
+        painter.text(name, (right, header.centery), theme.faint, 11, align="right")
+    for index, row in column.rows(len(events), ROW):
+        cell, band = int(trace.states[events[index]]), row.inflate(16, -2)
+        is_next = index == 0 and next_out(replay) != NO_EVENT
+        if gui.touch(f"open.{index}", band).hovered:
+            pointed_at = cell
+        painter.box(
+            band, theme.hover if pointed_at == cell else mix(theme.panel, theme.open, 0.12) if is_next else None
+        )
+        width = painter.number(trace.lens.row_label(trace, int(events[index])), row.midleft, align="left")
+        if is_next and row.x + width + 80 < rights[0]:
+            painter.text("next", (row.x + width + 10, row.centery), theme.open, 11)
+        for place, (values, right) in enumerate(zip(columns.values(), rights, strict=True)):
+            value = float(values[index])
+            text = f"{value:.{2 if value < 1000 else 1}f}" if value == 0 or 0.01 <= value < 1e4 else cell_text(value)
+            painter.number(text, (right, row.centery), theme.muted if place else theme.text, bold=not place)
+    if count > len(events):
+        painter.text(f"and {count - len(events):,} more", column.take(ROW).midleft, theme.faint, 11)
+    column.y += 8
+    return pointed_at
+
+
+def next_out(replay: Replay) -> int:
+    """The event of the entry that the open list would give now. NO_EVENT if the search is over, or nobody knows."""
+    events = _head_of_open_list(replay, replay.step, replay.beat)[1]
+    is_unknown = is_by_chance(replay.trace) or not replay.trace.script.knows_order
+    return NO_EVENT if is_unknown or replay.at_end or not len(events) else int(events[0])
+
+
+@lru_cache(maxsize=1)
+def _head_of_open_list(replay: Replay, _step: int, _beat: tuple[int, int] | None) -> tuple[int, Ints]:
+    return replay.trace.lens.open_list(replay, MOST_ROWS)

@@ -1,0 +1,97 @@
+"""One recorded search, made off the frame loop."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError
+from wayscope.plugins.algorithms import SearchFault
+from wayscope.search.config import algorithm_of
+from wayscope.search.driver import Budget
+from wayscope.search.problem import Memory
+from wayscope.search.result import Result
+from wayscope.search.solver import find_route
+from wayscope.search.space.fog import SIGHT
+from wayscope.search.trace.replay import Replay
+from wayscope.ui.panels.solver_form import as_watched
+from wayscope.ui.worker import Progress
+from wayscope.world.agent import Agent, Method
+from wayscope.world.grid import Ints
+from wayscope.world.map import Map
+from wayscope.world.scorer import score
+
+
+@dataclass(frozen=True)
+class Recording:
+    world: Map  # as the agent sees it
+    agent: Agent
+    result: Result
+    replay: Replay
+    optimum: float | None  # the least cost of any route, if that is known
+    memory: Memory  # for the next search to repair
+    fresh_expanded: int | None = None  # by A* from nothing, if this search was a repair
+    repaired_at: int = 0  # the tick of the walk from which it searched
+
+    def fits(self, world: Map) -> bool:
+        """Whether it can stand in, for the moment, for a recording made on `world`."""
+        return self.world.kinds.shape == world.kinds.shape and self.world.geometry == world.geometry
+
+
+def record(
+    world: Map,
+    agent: Agent,
+    step: float,
+    budget: Budget,
+    seed: int,
+    progress: Progress,
+    earlier: Recording | None = None,
+    tick: int = 0,
+) -> Recording:
+    """The replay is already at `step`: seeking far on a large map would cost the window a frame.
+
+    If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
+    """
+    algorithm = algorithm_of(agent.method)
+    world, budget, memory, walked = (
+        world.as_seen_by(agent),
+        progress.watching(budget),
+        Memory(),
+        np.array([agent.start]),
+    )
+    if earlier and algorithm.repairs and earlier.agent.method == agent.method:
+        memory = earlier.memory.copy()
+        if (
+            earlier.agent == agent
+            and repairs_while_walking(agent)
+            and _is_walkable(world, earlier.result.path[: tick + 1])
+        ):
+            walked = earlier.result.path[: tick + 1]
+    start = tuple(walked[-1].tolist())
+    try:
+        result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory, agent)
+    except SearchFault as fault:  # what a plug-in did before it went wrong can still be stepped
+        result = fault.result
+    if result.trace is None:
+        raise WayscopeError(result.reason or f"{result.algorithm} recorded nothing to show")
+    replay, optimum, fresh_expanded = Replay(result.trace), result.cost, None
+    replay.go_to_step(int(min(step, result.trace.steps)))
+    is_cheapest = result.optimal and algorithm.minimises_cost
+    if memory.was_used or (result.status == "found" and not is_cheapest):
+        fresh = find_route(world, start, agent.goal, Method(), budget)
+        optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
+    if len(walked) > 1 and result.status == "found":
+        path = np.vstack([walked, result.path[1:]])
+        result, optimum = replace(result, path=path, waypoints=path, optimal=False, **vars(score(world, path))), None
+    return Recording(world, agent, result, replay, optimum, memory, fresh_expanded, len(walked) - 1)
+
+
+def repairs_while_walking(agent: Agent) -> bool:
+    """Under fog the whole walk is in the recording already."""
+    return algorithm_of(agent.method).follows_agent and not agent.method.params.get(SIGHT.name)
+
+
+def _is_walkable(world: Map, path: Ints) -> bool:
+    try:
+        return bool(len(path) and score(world, path))
+    except WayscopeError:
+        return False

@@ -1,0 +1,132 @@
+"""Keeps a recording in step with the document, and its replay in step with the timeline."""
+
+import math
+from functools import partial
+
+from wayscope.base.errors import WayscopeError
+from wayscope.editor.document import EditTracker
+from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
+from wayscope.search.result import Result
+from wayscope.search.trace.replay import Replay
+from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.playhead import INSTANT, Playhead
+from wayscope.ui.worker import Worker
+from wayscope.ui.workspaces.search.recording import Recording, record
+from wayscope.ui.workspaces.workspace import is_same_search
+from wayscope.world.map import Map
+
+SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
+WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
+BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
+
+
+class Session:
+    def __init__(self, steps_per_second: float) -> None:
+        self.worker: Worker[Recording] = Worker()
+        self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second, on_played=self._stop_at_breakpoint)
+        self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
+        self.recording: Recording | None = None
+        self.earlier: Recording | None = None  # from before the last edit
+        self.recordings_made = 0
+        self.refusal = ""
+        self.walking = False
+        self.breakpoints = Breakpoints()
+        self._stop_notice: Notice | None = None
+        self._asked: tuple[Map, int] | None = None
+        self._edits = EditTracker()
+        self._shown_position = 0.0
+        self._usual_speed = steps_per_second
+
+    @property
+    def previous(self) -> Result | None:
+        return self.earlier.result if self.earlier else None
+
+    @property
+    def can_walk(self) -> bool:
+        return self.recording is not None and self.recording.result.status == "found"
+
+    def reset(self) -> None:
+        self.worker.forget()
+        self.recording = self.earlier = self._asked = None
+        self.refusal, self.walking = "", False
+        self.breakpoints.clear()
+        for playhead in (self.steps, self.ticks):
+            playhead.seek(0)
+            playhead.set_end(0)
+
+    def follow(self, desk: Desk) -> None:
+        world, ticks = desk.world, self.ticks
+        ticks.hold(self.walking and (self.worker.busy or bool(desk.pointer.gesture)))
+        is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
+        if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
+            self._asked = None  # it is back at its start, so search from there
+        if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
+            self._ask(desk)
+        try:
+            if fresh := self.worker.collect():
+                self._adopt(fresh)
+        except WayscopeError as error:
+            self.recording, self.refusal, self.walking = None, str(error), False
+        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, desk.agent)):
+            self.recording = None
+        if self.recording and self.steps.position != self._shown_position:
+            self.recording.replay.go_to_step(int(self.steps.position))
+            self._shown_position = self.steps.position
+        if self._stop_notice:
+            desk.notice, self._stop_notice = self._stop_notice, None
+
+    def toggle_walk(self) -> None:
+        self.walking = not self.walking and self.can_walk
+        self.ticks.seek(0)
+        if self.walking:
+            self.steps.seek(self.steps.end)
+            self.ticks.toggle()
+
+    def move_by_line(self, direction: int) -> None:
+        if self.recording and not self.walking:
+            self.recording.replay.move_by_line(direction)
+            self._rest_within_step(self.recording.replay)
+
+    def _rest_within_step(self, replay: Replay) -> None:
+        """The playhead is just short of the step's end, so that → finishes it and ← undoes it."""
+        self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
+        self._shown_position = self.steps.position
+
+    def _stop_at_breakpoint(self, before: float) -> None:
+        if self.recording is None:
+            return
+        replay, reached = self.recording.replay, int(self.steps.position)
+        step_ends, resumes = replay.trace.step_ends, replay.beat is not None and before == self._shown_position
+        first = replay.events_done if resumes else int(step_ends[int(before)])
+        if hit := self.breakpoints.first_between(replay.trace, first, int(step_ends[reached])):
+            go_to_event(replay, hit[0])
+            self._rest_within_step(replay)
+            self._stop_notice = Notice(why_stopped(replay, *hit), NOTICE_SECONDS, BREAKPOINT_ICON)
+        elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
+            self._shown_position = self.steps.position
+
+    def _ask(self, desk: Desk) -> None:
+        agent, is_new_edit = desk.agent, self._edits.meets_new_edit(desk.document)
+        if agent is None:
+            self.reset()
+        else:
+            if self.recording and is_new_edit:
+                self.earlier = self.recording
+            if self.refusal and self._asked and not is_same_search(self._asked[0].agents[self._asked[1]], agent):
+                self.refusal = ""
+            step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
+            tick = self.ticks.replan_from if self.walking else 0
+            work = partial(record, desk.world, agent, step, desk.budget, desk.seed)
+            self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
+        self._asked = desk.world, desk.agent_index
+
+    def _adopt(self, recording: Recording) -> None:
+        if not self.steps.end:  # the first search on this map
+            self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
+        self.recording, self.refusal, self._shown_position = recording, "", -1.0
+        self.recordings_made += 1
+        self.steps.set_end(recording.replay.trace.steps)
+        self.ticks.set_end(recording.result.steps or 0)
+        if recording.result.status == "gave_up":
+            self.steps.seek(self.steps.end)
+        self.walking = self.walking and self.can_walk

@@ -1,0 +1,1 @@
+"""Tools that question a search: the heuristic view, the quiz, and "Why not this way?"."""

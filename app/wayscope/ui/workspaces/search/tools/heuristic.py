@@ -1,0 +1,210 @@
+"""The aid that shows a search's heuristic beside the true cost."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import counted, figure, prose
+from wayscope.draw.map.gradient import (
+    APART,
+    BLANK,
+    LOWEST,
+    LOWEST_EXCESS,
+    STEPS,
+    Gradient,
+    hatch_colour,
+    level_colour,
+    steps_of,
+)
+from wayscope.draw.map.projection import FULL_SIZE
+from wayscope.draw.map.scene import Scene, Values
+from wayscope.draw.primitives.theme import Theme
+from wayscope.explain.estimates import Estimates, estimates_for
+from wayscope.explain.tightness import Tightness, differences, finding, meaning, tightness_of
+from wayscope.search.driver import Budget, Unfinished
+from wayscope.ui.dialogs.frame import as_sentence
+from wayscope.ui.panels.stage import Key
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import Segment, button, segmented
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.keeping import kept_section
+from wayscope.ui.worker import Progress, Worker
+from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.world.agent import Agent
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
+
+# The three pictures of a heuristic, made off the frame loop: h, the true cost, and their difference.
+
+H, TRUE, DIFFERENCE = "h", "true", "difference"
+
+
+@dataclass(frozen=True, eq=False)
+class Overlays:
+    estimates: Estimates
+    tightness: Tightness
+    most: float  # the top of the scale that h and the true cost share
+    gradients: dict[str, Gradient]
+
+    def fits(self, world: Map) -> bool:
+        """Whether they can stand in, for the moment, for those of `world`."""
+        own = self.estimates.world
+        return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry
+
+
+def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None, progress: Progress) -> Overlays:
+    try:
+        estimates = estimates_for(world, agent, progress.watching(budget), earlier)
+    except Unfinished as error:
+        raise WayscopeError(str(error)) from None
+    h, true, tightness = estimates.h, estimates.true, tightness_of(estimates)
+    joined, over = np.isfinite(true), tightness.over if tightness.count else None
+    unjoined = np.where(np.isfinite(estimates.world.costs), np.uint8(APART), np.uint8(BLANK))
+    most = max(float(table.max(where=joined & np.isfinite(table), initial=0)) for table in (h, true))
+    gaps = differences(h, true)
+    by_gap = np.where(tightness.over, steps_of(gaps, tightness.most_over, LOWEST_EXCESS), 0)
+    by_gap = np.maximum(by_gap, steps_of(np.negative(gaps, out=gaps), tightness.most_under))
+    pictures: dict[str, tuple[Ints, Callable[[Ints], Floats]]] = {
+        H: (steps_of(h, most), h.take),
+        TRUE: (steps_of(true, most), true.take),
+        DIFFERENCE: (by_gap, partial(_differences_at, estimates)),
+    }
+    gradients = {
+        name: Gradient(np.where(joined, levels, unjoined), values_of, over)
+        for name, (levels, values_of) in pictures.items()
+    }
+    return Overlays(estimates, tightness, most, gradients)
+
+
+def _differences_at(estimates: Estimates, cells: Ints) -> Floats:
+    return differences(estimates.h.take(cells), estimates.true.take(cells))
+
+
+# The aid that shows a search's heuristic beside the true cost.
+
+CHOICES = (
+    Segment(H, "h", tip="What the search estimates for each cell"),
+    Segment(TRUE, "True cost", tip="What the cheapest route really costs"),
+    Segment(DIFFERENCE, "h − true", tip="Below 0, h falls short. Above 0, it overestimates"),
+)
+
+
+class HeuristicAid(Aid):
+    name, title, icon, key = "heuristic", "Heuristic", "radar", "H"
+    summary = "See h, the true cost, and where h overestimates"
+    doing = "Measuring true costs: about {done:,} cells"
+    worker: Worker[Overlays]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.worker = Worker()
+        self.overlays: Overlays | None = None
+        self.shown, self.refusal, self._numbered = H, "", True
+        self._asked: tuple[Map, int] | None = None
+
+    def begin(self, desk: Desk) -> None:
+        self.overlays, self.refusal, self._asked = None, "", None
+
+    def follow(self, desk: Desk) -> None:
+        world, asked, self._numbered = desk.world, self._asked, "numbers" in desk.workspace.shown
+        if desk.agent and (asked is None or asked[0] is not world or asked[1] != desk.agent_index):
+            earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, desk.agent_index)
+            self.worker.submit(partial(make_overlays, world, desk.agent, desk.budget, earlier))
+        try:
+            if fresh := self.worker.collect():
+                self.overlays, self.refusal = fresh, ""
+        except WayscopeError as error:
+            self.overlays, self.refusal = None, str(error)
+        if self.overlays and not self.overlays.fits(world):
+            self.overlays = None
+
+    def adorn(self, scene: Scene, theme: Theme) -> None:
+        if self.overlays is None or not self.overlays.fits(scene.world):
+            return
+        gradient = scene.gradient = self.overlays.gradients[self.shown]
+        scene.values_of = (
+            (lambda cells: Values(gradient.values_of(cells), None, None, None)) if self._numbered else None
+        )
+
+    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+        shows = self.overlays, self.refusal, self.shown, self.worker.is_slow
+        kept_section(column, "heuristic", shows, partial(self._section, gui, desk, column))
+
+    def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
+        if self.overlays is None:
+            return usual
+        tightness = self.overlays.tightness
+        return [
+            *[Key("hatch", hatch_colour(theme), "h overestimates")] * bool(tightness.count),
+            *[Key("square", theme.faint, "Cut off")] * bool(tightness.cut_off),
+            Key("outline", theme.open, "Open"),
+            Key("dot", theme.text, "Closed"),
+            *(key for key in usual if key.sample not in ("outline", "cell", "arrow-left")),
+        ]
+
+    def describe(self, cell: Cell) -> str:
+        overlays = self.overlays
+        if overlays is None or not overlays.estimates.world.is_free(cell):
+            return ""
+        estimates, number = overlays.estimates, np.array([overlays.estimates.world.number(cell)])
+        h, true, gap = (float(overlays.gradients[name].values_of(number)[0]) for name in (H, TRUE, DIFFERENCE))
+        weighted = (
+            "" if estimates.weight in (0, 1) else f" ({figure(estimates.weight)} × {figure(h / estimates.weight)})"
+        )
+        verdict = f"{figure(abs(gap))} too {'high' if gap > 0 else 'low'}" if gap else "exact"
+        return f"h {figure(h)}{weighted} · true {figure(true)} · {'cut off' if math.isinf(true) else verdict}"
+
+    def _section(self, gui: Gui, desk: Desk, column: Column) -> None:
+        overlays = self.overlays
+        if desk.presenting:
+            column.y += 8
+        else:
+            note = overlays.estimates.heuristic.title if overlays else ""
+            column.heading("Heuristic", "Measuring…" if self.worker.is_slow else note)
+        self.shown = segmented(gui, "heuristic", column.take(28, 8), CHOICES, self.shown) or self.shown
+        if overlays is None:
+            column.prose(as_sentence(f"Not measured: {self.refusal}" if self.refusal else "Measuring every cell"))
+            if self.refusal and button(gui, "heuristic.again", column.take(28, 6), "Try again", "rotate-ccw"):
+                self.begin(desk)
+            return
+        estimates, tightness = overlays.estimates, overlays.tightness
+        _scale(gui, column, overlays, self.shown)
+        column.prose(finding(estimates, tightness))
+        if desk.presenting:
+            return
+        if tightness.count:
+            label = f"Worst: {figure(tightness.most_over)} too high at {tightness.worst}"
+            if button(gui, "heuristic.worst", column.take(28, 8), label, "locate-fixed", tip="Go to that cell"):
+                _go_to(desk, tightness.worst)
+        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." * bool(tightness.cut_off)
+        column.prose(prose("{words}", words=meaning(estimates, tightness) + cut_off), 11)
+
+
+def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
+    """The colours in order, and the figures at their ends."""
+    painter, theme, tightness = gui.painter, gui.theme, overlays.tightness
+    bar, words = column.take(10), column.take(20, 2)
+    levels, low, high = [*range(LOWEST, LOWEST + STEPS)], "0", figure(overlays.most)
+    middle = "from the start" if overlays.estimates.backward else "to the goal"
+    if shown == DIFFERENCE:
+        under, over = tightness.most_under, tightness.most_over
+        levels = levels[::-1] * bool(under) + [*range(LOWEST_EXCESS, LOWEST_EXCESS + STEPS)] * bool(over) or [LOWEST]
+        low, high = f"−{figure(under)}" if under else "0", f"+{figure(over)}" if over else "0"
+        middle = "0" * bool(under and over)
+    for x in range(bar.width):
+        painter.fill(Rect(bar.x + x, bar.y, 1, bar.height), level_colour(levels[x * len(levels) // bar.width], theme))
+    painter.text(low, words.midleft, theme.muted, 11)
+    painter.text(middle, words.center, theme.muted, 11, align="centre")
+    painter.text(high, words.midright, theme.muted, 11, align="right")
+
+
+def _go_to(desk: Desk, cell: Cell) -> None:
+    camera, desk.selected_cell = desk.camera, cell
+    camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), desk.world.geometry.to_axial(*cell)

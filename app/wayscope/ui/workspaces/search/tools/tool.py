@@ -1,0 +1,64 @@
+"""What an aid offers: a way to question the search, laid over its view. At most one is on."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.tools.tools import Gesture
+from wayscope.ui.panels.stage import Key
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Worker
+from wayscope.ui.workspaces.search.session import Session
+from wayscope.world.grid import Cell
+
+
+class Aid(ABC):
+    name: str
+    title: str
+    summary: str
+    icon: str
+    key: str
+    doing = "Searching: {done:,} expanded"  # words its worker's progress
+    is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
+    worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @abstractmethod
+    def begin(self, desk: Desk) -> None:
+        """It has been turned on."""
+
+    @abstractmethod
+    def follow(self, desk: Desk) -> None:
+        """Called in every frame, once the session is in step with the document."""
+
+    @abstractmethod
+    def adorn(self, scene: Scene, theme: Theme) -> None: ...
+
+    @abstractmethod
+    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+        """Its part of the inspector, at the top. A presentation may put it in a band above the map."""
+
+    @abstractmethod
+    def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
+        """The legend, given the search's own."""
+
+    @property
+    def asks(self) -> str:
+        """What a left press on the map is for just now, if it is for the aid and not for the tool."""
+        return ""
+
+    @property
+    def hides_open_list(self) -> bool:
+        return False
+
+    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+        return None
+
+    def describe(self, cell: Cell) -> str:
+        """For the status line, in place of the search's own words."""
+        return ""

@@ -1,0 +1,97 @@
+"""The Search workspace's aids, and the buttons that turn them on."""
+
+from functools import partial
+
+from pygame import Rect
+
+from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.widgets.column import scrolling
+from wayscope.ui.widgets.controls import button, icon_button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.tools.heuristic import HeuristicAid
+from wayscope.ui.workspaces.search.tools.quiz import QuizAid
+from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.tools.why_not import WhyNot
+
+AIDS: tuple[type[Aid], ...] = (
+    WhyNot,
+    #
+    HeuristicAid,
+    #
+    QuizAid,
+)
+ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700
+
+
+class Aids:
+    def __init__(self, session: Session) -> None:
+        self.all = [kind(session) for kind in AIDS]
+        self.current: Aid | None = None
+        self.actions = [self._action(aid) for aid in self.all]
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.current and self.current.worker and self.current.worker.busy)
+
+    def toggle(self, aid: Aid, desk: Desk) -> None:
+        was_on = aid is self.current
+        self.turn_off()
+        if not was_on:
+            self.current, aid.session.walking, desk.selected_cell = aid, False, None
+            aid.begin(desk)
+
+    def turn_off(self) -> None:
+        if self.current and self.current.worker:
+            self.current.worker.forget()
+        self.current = None
+
+    def close(self) -> None:
+        for worker in filter(None, (aid.worker for aid in self.all)):
+            worker.close()
+
+    def buttons(self, gui: Gui, desk: Desk, row: Rect) -> int:
+        """They end at the row's right. Gives the width that they take."""
+        x, labelled = row.right, row.width >= LABELLED_FROM
+        for aid in reversed(self.all):
+            width, is_on = gui.painter.width_of(aid.title) + 44 if labelled else ICON_BUTTON, aid is self.current
+            rect, id = Rect(x - width, row.y, width, row.height), f"aid.{aid.name}"
+            if labelled:
+                clicked = button(gui, id, rect, aid.title, aid.icon, is_on, aid.summary, aid.key)
+            else:
+                gui.painter.box(rect, gui.theme.panel, gui.theme.border)
+                clicked = icon_button(gui, id, rect, aid.icon, aid.summary, aid.key, is_on, size=14)
+            if clicked:
+                self.toggle(aid, desk)
+            x -= width + GAP
+        return row.right - x
+
+    def _action(self, aid: Aid) -> Action:
+        return Action(aid.name, aid.title, partial(self.toggle, aid), (aid.key,), checked=lambda _: self.current is aid)
+
+
+# In a presentation a short aid's section goes above the map, so that the open list keeps its room in the inspector.
+
+ID, MOST_SHARE, MARGIN = "aid band", 0.5, 4
+
+
+def has_band(desk: Desk, aid: Aid | None) -> bool:
+    return bool(desk.presenting and aid and not (aid.hides_open_list or aid.is_about_routes))
+
+
+def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
+    """What is left of the stage, and the band, which is as high as its content was in the last frame."""
+    height = min(gui.scrolls.get(ID, (0.0, 0))[1] + MARGIN, round(MOST_SHARE * stage.height))
+    return Rect(stage.x, stage.y + height, stage.width, stage.height - height), Rect(
+        stage.topleft, (stage.width, height)
+    )
+
+
+def aid_band(gui: Gui, desk: Desk, band: Rect, aid: Aid) -> None:
+    gui.painter.fill(band, gui.theme.panel)
+    before = gui.scrolls.get(ID, (0.0, 0))
+    with scrolling(gui, ID, band) as column:
+        aid.section(gui, desk, column)
+    if desk.pointer.gesture and gui.input.held:  # the map must not move under a drag
+        gui.scrolls[ID] = before
+    gui.painter.rule(band.x, band.bottom - 1, band.width)

@@ -1,0 +1,203 @@
+"""The aid "Why not this way?": a drawn route beside the found one, or the walls that leave none to find."""
+
+from functools import partial
+
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import counted, prose
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.tools.paints import ground_of, painted
+from wayscope.editor.tools.tools import Gesture
+from wayscope.explain.why_not.expected import Filler
+from wayscope.explain.why_not.measures import aim_of
+from wayscope.explain.why_not.sketch import Sketch, Stroke
+from wayscope.search.driver import CANCELLED
+from wayscope.ui.dialogs.frame import as_sentence
+from wayscope.ui.panels.stage import Key
+from wayscope.ui.state.app_state import Desk
+from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.controls import button
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.worker import Worker
+from wayscope.ui.workspaces.search.recording import Recording
+from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.tools.why_not_answers import Enclosure, Judgement, enclose, judge
+from wayscope.ui.workspaces.search.tools.why_not_drawing import (
+    enclosure_keys,
+    judgement_tables,
+    mark_enclosure,
+    mark_judgement,
+    mark_stroke,
+    route_keys,
+)
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.terrain import GROUND, WALL_COST
+
+INVITATION = prose(
+    "<b>Drag out the route that you expected,</b> or click cells on it. Gaps are filled in by the best route, "
+    "and dragging back rubs out."
+)
+GAVE_UP = prose(
+    "<trap>The search stopped early,</trap> which does not show that there is no route. Once it can finish, "
+    "there is something to compare."
+)
+MOST_WALLS_NAMED = 4
+
+
+class WhyNot(Aid):
+    name, title, icon, key = "why-not", "Why not?", "route", "Y"
+    summary = "Why not this way? Score your own route beside the found one, or see what walls it off"
+    doing = "Working out why: {done:,} cells looked at"
+    is_about_routes = True
+    worker: Worker[Judgement | Enclosure]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.worker, self.sketch = Worker(), Sketch()
+        self.answer: Judgement | Enclosure | None = None
+        self.failure = ""
+        self._recording: Recording | None = None
+        self._filler: Filler | None = None
+        self._judged: tuple[Stroke, ...] | None = None
+        self._drawn_on: object = None
+
+    @property
+    def status(self) -> str:
+        return self.session.recording.result.status if self.session.recording else ""
+
+    @property
+    def asks(self) -> str:
+        """Also before the first search is ready, or a drag that is meant as a route would paint."""
+        is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
+        return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
+
+    def begin(self, desk: Desk) -> None:
+        self.answer = self._recording = None
+
+    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+        if not desk.world.contains(cell):
+            return None
+        self._show_end()
+        self.sketch.begin(desk.world.geometry, cell)
+        return self.sketch
+
+    def follow(self, desk: Desk) -> None:
+        recording = self.session.recording
+        ground = desk.document, desk.agent_index, desk.world.kinds.shape, desk.world.geometry
+        if ground != self._drawn_on:
+            self._drawn_on, self.sketch.strokes, self.answer = ground, (), None
+        if recording is not self._recording:
+            self._show_end()
+            self._recording, self._filler, self._judged = recording, None, None
+            if not (recording and self.answer and self.answer.recording.result.status == self.status):
+                self.answer = None
+        if self._judged != self.sketch.strokes:
+            self._ask(desk)
+        try:
+            fresh = self.worker.collect()
+            if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(desk.world):
+                self.answer, self.failure = fresh, ""
+        except WayscopeError as error:
+            self.answer, self.failure = None, "it was cancelled" if str(error) == CANCELLED else str(error)
+
+    def _show_end(self) -> None:
+        self.session.steps.seek(self.session.steps.end)
+        if recording := self.session.recording:  # now, or this frame's panels would be kept with the old step's figures
+            recording.replay.go_to_step(recording.replay.trace.steps)
+
+    def _ask(self, desk: Desk) -> None:
+        recording, self._judged, self.failure = self._recording, self.sketch.strokes, ""
+        if recording and self.status == "no_path":
+            self.worker.submit(partial(enclose, recording, desk.budget))
+        elif recording and self.status == "found" and self._judged:
+            agent = recording.agent
+            self._filler = self._filler or Filler(
+                recording.world, agent.start, agent.goal, aim_of(agent.method).best_by
+            )
+            self.worker.submit(partial(judge, recording, self._filler, self._judged, desk.budget))
+        else:
+            self.worker.forget()
+            self.answer = None
+
+    def adorn(self, scene: Scene, theme: Theme) -> None:
+        if self.status == "found" and not self.session.steps.at_end:
+            return  # the search is being replayed
+        if self.status in ("found", "no_path"):  # its workings would bury the answer
+            scene.marks = scene.values_of = scene.blocks = scene.veil = scene.current = None
+            scene.segments, scene.dots, scene.pips = [], [], []
+        if isinstance(self.answer, Judgement):
+            mark_judgement(scene, self.answer, theme)
+        elif self.answer:
+            mark_enclosure(scene, self.answer, theme)
+        if self.status == "found" and self.sketch.strokes and self.worker.busy:
+            mark_stroke(scene, self.sketch.strokes[-1], theme)
+
+    def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
+        if self.status == "found" and self.session.steps.at_end:
+            return route_keys(theme, self.answer if isinstance(self.answer, Judgement) else None)
+        return enclosure_keys(theme) if self.status == "no_path" else usual
+
+    def describe(self, cell: Cell) -> str:
+        if isinstance(self.answer, Enclosure) and (world := self.answer.recording.world).is_free(cell):
+            reached = self.answer.breach.reached.flat[world.number(cell)]
+            return "The start can reach it" if reached else "Cut off from the start"
+        return ""
+
+    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+        heading = column.heading("Why is there no route?" if self.status == "no_path" else "Why not this way?")
+        if self.status == "found" and self.sketch.strokes:
+            clear = heading.move_to(width=60, height=24).move_to(midright=heading.midright)
+            if button(gui, "why.clear", clear, "Clear", tip="Rub out all of your route"):
+                self.sketch.strokes = ()
+        if self.failure:
+            column.prose(as_sentence(f"no answer: {self.failure}"))
+            if button(gui, "why.again", column.take(28, 6), "Try again", "rotate-ccw"):
+                self._judged = None
+        elif isinstance(self.answer, Judgement):
+            for sentence in self.answer.sentences:
+                column.prose(sentence)
+            if self.answer.expected.drawn:
+                judgement_tables(column, self.answer)
+        elif self.answer:
+            self._enclosure(gui, desk, column, self.answer)
+        elif self.status == "gave_up":
+            column.prose(GAVE_UP)
+        elif self.status == "found" and not self.sketch.strokes:
+            column.prose(INVITATION)
+        else:
+            column.prose(prose("Working it out…" if self.status else "It needs a finished search."))
+
+    def _enclosure(self, gui: Gui, desk: Desk, column: Column, enclosure: Enclosure) -> None:
+        world, walls = enclosure.recording.world, enclosure.breach.walls
+        reach = f"The start can reach <b>{counted(enclosure.breach.reached_count, 'cell')}</b>, shaded."
+        if walls is None:
+            column.prose(prose(f"{reach} No moves would join it to the goal even without walls: the map is too thin."))
+        elif not len(walls):
+            column.prose(prose(f"{reach} <trap>The goal is among them:</trap> the search has missed a route."))
+        else:
+            named = ", ".join(str(world.cell(wall)) for wall in walls[:MOST_WALLS_NAMED])
+            named += f" and {len(walls) - MOST_WALLS_NAMED:,} more" * (len(walls) > MOST_WALLS_NAMED)
+            count = counted(len(walls), "wall")
+            column.prose(prose(f"{reach} Removing <trap>{count}</trap> opens a route, and no fewer will do: {named}."))
+            if enclosure.recording.agent.costs and desk.world.legend.costs[world.kinds.take(walls)].min() < WALL_COST:
+                column.prose(prose("Terrain that this agent's own costs forbid counts as wall."), 11)
+            clicked = button(gui, "why.remove", column.take(28, 6), f"Remove {count}", "pickaxe", tip="One undo step")
+            if clicked and enclosure.recording is self.session.recording and not self.session.worker.busy:
+                _remove(desk, enclosure.recording, walls)
+
+
+def offer_why_not(gui: Gui, desk: Desk, column: Column) -> None:
+    tip = "Shade what the start can reach, and mark the fewest walls to remove"
+    if button(gui, "why.offer", column.take(28, 12), "Why is there no route?", WhyNot.icon, tip=tip, keys=WhyNot.key):
+        next(action for action in desk.workspace.actions if action.name == WhyNot.name).run(desk)
+
+
+def _remove(desk: Desk, recording: Recording, walls: Ints) -> None:
+    """They become ground, unless the agent cannot walk on that: a boat gets more of the water that it starts on."""
+    world, (x, y) = desk.world, recording.agent.start
+    if recording.world.legend.costs[GROUND] < WALL_COST:
+        opened = painted(world, walls, ground_of(world.legend))
+    else:
+        opened = world.with_kinds(walls, int(world.kinds[y, x]))
+    desk.document.amend("removing walls", opened)

@@ -1,0 +1,268 @@
+"""The Search workspace's stage, and how it meets the rest of the window."""
+
+import math
+from functools import partial
+
+import numpy as np
+from pygame import Rect
+
+from wayscope.base.prose import figure
+from wayscope.draw.export.animation import Staging, describe_map
+from wayscope.draw.export.search import SearchFilm
+from wayscope.draw.map.labels import SMALLEST_ARROWS
+from wayscope.draw.map.projection import Projection
+from wayscope.draw.map.scene import Route, Scene
+from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.draw.scenes.search import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
+from wayscope.editor.tools.tools import Gesture
+from wayscope.search.config import algorithm_of, heuristic_of
+from wayscope.search.result import Result
+from wayscope.search.trace.replay import OPEN, UNSEEN
+from wayscope.search.trace.route_states import ShownStates
+from wayscope.ui.canvas import draw_canvas, map_canvas
+from wayscope.ui.panels.legend_keys import discard_keys, open_key, set_keys, shows_traps, trap_key
+from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.timeline import split_off_timeline, timeline
+from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
+from wayscope.ui.workspaces.search.close_up import CloseUp
+from wayscope.ui.workspaces.search.handouts import handouts_of
+from wayscope.ui.workspaces.search.inspector import inspector
+from wayscope.ui.workspaces.search.list_panel import ListPanel
+from wayscope.ui.workspaces.search.open_table import PANEL_KEY, PANEL_TITLE
+from wayscope.ui.workspaces.search.recording import repairs_while_walking
+from wayscope.ui.workspaces.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
+from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.tools.toolbar import Aids, aid_band, has_band, split_off_band
+from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.world.grid import Cell, Ints
+from wayscope.world.scorer import trap_hit_ticks
+
+
+class SearchWorkspace(Workspace):
+    name, title, icon, layers = "search", "Search", "search", LAYERS
+    summary = "Watch one search, step by step"
+    least_presenting_scale = 1.6  # at which the smallest figures, in the open list's picture, are 16 px
+
+    def __init__(self, steps_per_second: float) -> None:
+        session = self.session = Session(steps_per_second)
+        lists = self.list_panel = ListPanel()
+        self.aids, self._close_up = Aids(session), CloseUp()
+        self.shown = set(USUAL_LAYERS)
+        self.actions = (
+            Action(
+                "next-line",
+                "Next line of pseudocode",
+                lambda _: session.move_by_line(1),
+                ("Shift+Right",),
+                repeats=True,
+            ),
+            Action("last-line", "Previous line", lambda _: session.move_by_line(-1), ("Shift+Left",), repeats=True),
+            Action(
+                "walk",
+                "Walk the route",
+                lambda _: session.toggle_walk(),
+                ("W",),
+                enabled=lambda _: session.can_walk,
+                checked=lambda _: session.walking,
+            ),
+            Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
+            *self.aids.actions,
+            *breakpoint_actions(session),
+        )
+
+    @property
+    def playhead(self) -> Playhead:
+        return self.session.ticks if self.session.walking else self.session.steps
+
+    @property
+    def busy(self) -> bool:
+        return self.session.worker.busy or self.list_panel.watcher.worker.busy or self.aids.busy
+
+    @property
+    def takes_presses(self) -> bool:
+        return bool(self.aids.current and self.aids.current.asks)
+
+    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+        return self.aids.current.press(desk, cell) if self.aids.current else None
+
+    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+        stage, strip = (stage, None) if desk.presenting else split_off_timeline(gui, stage)
+        if self.session.walking or desk.agent is None:
+            self.aids.turn_off()
+        aid = self.aids.current
+        stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
+        stage, band = split_off_band(gui, stage) if has_band(desk, aid) else (stage, None)
+        view = map_canvas(gui, desk, "map", map_area(desk, stage))
+        self.session.follow(desk)
+        if aid:
+            aid.follow(desk)
+        if aid and band:
+            aid_band(gui, desk, band, aid)
+        pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
+        if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
+            pointed_at = entry
+        scene = self._scene(desk, gui.theme)
+        keys = self._keys(desk, gui.theme, scene, view.projection)
+        if not (aid and aid.hides_open_list):
+            keys = mark_breakpoints(self.session, scene, gui.theme) + keys
+        if aid:
+            aid.adorn(scene, gui.theme)
+            keys = aid.keys(gui.theme, keys)
+        if scene.gradient and not view.projection.close_up:
+            keys = _far_over_gradient(gui.theme, view.projection, keys)
+        if aid and aid.is_about_routes:
+            self._close_up.stand_back(gui, desk)
+        else:
+            self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
+        if isinstance(pointed_at, Result):
+            scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
+        elif pointed_at is not None:
+            scene.outlines.append((np.array([pointed_at]), gui.theme.ring))
+        if view.grid == scene.world.geometry:
+            draw_canvas(gui, desk, view, scene)
+        title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
+        stage_heading(gui, desk, stage, title, describe_map(desk.world), partial(self.aids.buttons, gui, desk))
+        if aid and aid.worker and not self.session.worker.busy:
+            stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
+        else:
+            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} expanded")
+        if strip:
+            timeline(gui, desk, strip, self._markers(gui.theme), self.session.recording is not None)
+        if desk.selected_cell:
+            cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
+
+    def describe(self, desk: Desk, cell: Cell) -> str:
+        recording = self.session.recording
+        if self.aids.current and (words := self.aids.current.describe(cell)):
+            return words
+        if recording is None or not recording.world.is_free(cell):
+            return ""
+        replay, trace = recording.replay, recording.replay.trace
+        shown = ShownStates(replay, recording.result)
+        events = shown.events(np.array([desk.world.number(cell)]))
+        if replay.is_thrown_away(np.array([desk.world.number(cell)]))[0]:
+            return "Thrown away by the open list"
+        if replay.shades[cell[1], cell[0]] == UNSEEN:
+            return "Not reached" if replay.at_end else "Not reached yet"
+        values = {trace.script.rank: trace.ranks(events)[0]}
+        values |= {"g": trace.g[events[0]]} if trace.script.shows_g else {}
+        values |= {"h": trace.h[events[0]]} if trace.script.shows_h else {}
+        state = "Open" if shown.shades()[cell[1], cell[0]] == OPEN else "Closed"
+        return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
+
+    def showing(self, desk: Desk, staging: Staging) -> Showing:
+        session, recording = self.session, self.session.recording
+        if recording is None:
+            return super().showing(desk, staging)
+        film = SearchFilm(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
+        film.walks |= session.walking
+        moment = film.length + session.ticks.position if session.walking else recording.replay.step
+        return Showing(film, moment, handouts_of(recording))
+
+    def hint(self, desk: Desk) -> str:
+        if self.aids.current and self.aids.current.asks:
+            return self.aids.current.asks
+        return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
+
+    def occupied(self, desk: Desk) -> Ints:
+        recording, ticks = self.session.recording, self.session.ticks
+        if recording and self.session.walking and not ticks.at_end and repairs_while_walking(recording.agent):
+            walked: Ints = recording.result.path[: math.ceil(ticks.position) + 1] @ np.array([1, desk.world.width])
+            return walked
+        return super().occupied(desk)
+
+    def cancel(self) -> None:
+        if self.session.worker.busy:
+            self.session.worker.cancel()
+        else:
+            self.aids.turn_off()
+
+    def show_open_list(self) -> None:
+        self.list_panel.show()
+
+    def dismiss(self) -> None:
+        self.aids.turn_off()
+
+    def reset(self) -> None:
+        self.aids.turn_off()
+        self.session.reset()
+
+    def close(self) -> None:
+        self.aids.close()
+        self.session.worker.close()
+        self.list_panel.watcher.worker.close()
+
+    def _scene(self, desk: Desk, theme: Theme) -> Scene:
+        session, recording, agent = self.session, self.session.recording, desk.agent
+        if agent is None:
+            return Scene(desk.world, show_edges="edges" in self.shown)
+        if recording and session.walking:
+            scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
+            scene.veil = recording.replay.trace.lens.veil(round(session.ticks.position))
+            scene.marks = marks_of(recording.replay, recording.result, self.shown) if recording.repaired_at else None
+        else:
+            result, replay = (recording.result, recording.replay) if recording else (None, None)
+            scene = search_scene(desk.world, result, replay, theme, self.shown)
+        add_ends(scene, agent.start, agent.goal, theme)
+        return scene
+
+    def _centre_of_interest(self, scene: Scene) -> Cell | None:
+        recording, width = self.session.recording, scene.world.width
+        if recording and self.session.walking:
+            path = recording.result.path
+            x, y = path[min(round(self.session.ticks.position), len(path) - 1)].tolist()
+            return x, y
+        return None if scene.current is None else (scene.current % width, scene.current // width)
+
+    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
+        session, recording = self.session, self.session.recording
+        if recording and session.walking:
+            return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
+        is_secret = self.aids.current and self.aids.current.hides_open_list  # a marker tells when its cell's turn is
+        stops = [] if is_secret else breakpoint_markers(session, theme)
+        return [(session.steps.end, theme.path)] * session.can_walk + stops
+
+    def _keys(self, desk: Desk, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
+        recording, layers = self.session.recording, self.shown
+        if desk.agent is None:
+            return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
+        if recording and self.session.walking:
+            return self._walk_keys(desk, theme, projection)
+        traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(desk) else []
+        if recording is None:
+            return traps
+        script, method = recording.replay.trace.script, recording.agent.method
+        keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, script)
+        keys += discard_keys(theme, projection, layers, [recording.replay])
+        if "workings" in layers:
+            own_keys = script.keys + heuristic_of(method).keys
+            keys += [Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys]
+        if scene.routes and len(scene.route_cells):
+            keys.append(Key("line", theme.path, "Route" if recording.replay.at_end else "Route so far"))
+        if scene.current is not None:
+            keys.append(Key("ring", theme.ring, "Current"))
+        if (
+            scene.values_of
+            and "parents" in layers
+            and layers & {"open", "closed"}
+            and projection.zoom >= SMALLEST_ARROWS
+        ):
+            keys.append(Key("arrow-left", theme.muted, "Parent"))
+        return keys + traps
+
+    def _walk_keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+        keys = [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead")] if "path" in self.shown else []
+        if shows_traps(desk):
+            keys += [trap_key(theme, projection, counts_down=True), Key("cell", theme.trap, "Armed")]
+            keys.append(Key("circle-x", theme.trap, "Hit"))
+        return keys
+
+
+def _far_over_gradient(theme: Theme, projection: Projection, keys: list[Key]) -> list[Key]:
+    """Far out, the heuristic's colours have no outlines or dots: open cells are filled, and closed ones grey."""
+    far = {"Open": open_key(theme, projection), "Closed": Key("cell", theme.muted, "Closed: greyer")}
+    return [far.get(key.label, key) for key in keys]

@@ -1,0 +1,87 @@
+"""Things worked out from a map's cells, kept with the snapshot and mended after an edit."""
+
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayscope.base.limits import MEGABYTE
+from wayscope.world.grid import Ints
+
+T = TypeVar("T")
+
+MOST_EDITS_TO_MEND = 256
+MOST_CELLS_TO_MEND = 1 << 19  # after a larger edit, building afresh is quicker
+
+
+class Derived:
+    def __init__(self) -> None:
+        self._fresh: dict[Hashable, Any] = {}
+        self._outdated: dict[Hashable, tuple[Any, tuple[Ints, ...]]] = {}
+        self._mendable: set[Hashable] = set()  # only these are worth their memory after an edit
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def __reduce__(self) -> tuple[type["Derived"], tuple[()]]:
+        return Derived, ()  # a map sent to another process works these out again
+
+    def get(self, key: Hashable, build: Callable[[], T], mend: Callable[[T, Ints], T] | None = None) -> T:
+        """The value under `key`: kept, or mended from an earlier snapshot's and the cells changed since, or built.
+
+        `mend` must leave the old value as it is, since a search may still be reading it.
+        """
+        if key not in self._fresh:
+            with self._locks.setdefault(key, threading.Lock()):
+                if key not in self._fresh:
+                    if mend:
+                        self._mendable.add(key)
+                    old = self._outdated.get(key)
+                    self._fresh[key] = mend(old[0], np.concatenate(old[1])) if old and mend else build()
+                    self._outdated.pop(key, None)
+        value: T = self._fresh[key]
+        return value
+
+    def after_edit(self, changed: Ints) -> "Derived":
+        successor = Derived()
+        if len(changed) > MOST_CELLS_TO_MEND:
+            return successor
+        for key, (value, edits) in self._outdated.copy().items():
+            if len(edits) < MOST_EDITS_TO_MEND:
+                successor._outdated[key] = value, (*edits, changed)
+        for key, value in self._fresh.copy().items():
+            if key in self._mendable:
+                successor._outdated[key] = value, (changed,)
+        return successor
+
+
+# Copies of huge layers, made in the memory of earlier copies that are no longer used.
+#
+# Every edit copies a layer. Asking the system for 16 MB of fresh pages can take longer than a frame; copying into old
+# ones takes 2 ms.
+
+SMALLEST_BYTES = 2 * MEGABYTE
+MOST_SPARE = 6  # of each size
+MOST_SIZES = 3
+
+_spare: dict[int, deque[NDArray[np.uint8]]] = {}
+
+
+def recycled_copy(layer: NDArray[Any]) -> NDArray[Any]:
+    if layer.nbytes < SMALLEST_BYTES:
+        return layer.copy()
+    if layer.nbytes not in _spare and len(_spare) >= MOST_SIZES:  # they were another map's
+        _spare.clear()
+    spare = _spare.setdefault(layer.nbytes, deque(maxlen=MOST_SPARE))
+    try:
+        memory = spare.pop()
+    except IndexError:
+        memory = np.empty(layer.nbytes, np.uint8)
+    # With a memoryview between them, every view of the copy keeps `flat` alive, and not just `memory`.
+    flat = np.frombuffer(memory.data, layer.dtype)
+    weakref.finalize(flat, spare.append, memory).atexit = False
+    copy = flat.reshape(layer.shape)
+    copy[:] = layer
+    return copy

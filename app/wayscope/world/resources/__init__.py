@@ -1,0 +1,1 @@
+"""Resources (Whiston 2018): layers of charges such as fuel, tolls and risk."""
