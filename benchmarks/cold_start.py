@@ -113,14 +113,14 @@ def _choices_on(world: Any, of_planner: bool) -> Iterator[tuple[str, Any]]:
     from wayscope.agents.schemes import with_planning
     from wayscope.editor.edits.agents import with_agent_changed
     from wayscope.search.algorithms import ALGORITHMS
-    from wayscope.world.agent import Method
+    from wayscope.world.agent import SolverConfig
 
     if of_planner:
         yield from ((name, with_planning(world, None, name, None, {})) for name in PLANNERS.names)
         return
     for name in [one.name for one in ALGORITHMS if not one.refusal(world)]:
         racers = (name, *world.racers[1:]) if world.racers else ()
-        yield name, with_agent_changed(world, 0, method=Method(name)).changed(racers=racers)
+        yield name, with_agent_changed(world, 0, method=SolverConfig(name)).changed(racers=racers)
 
 
 def _be_launched(began: float, name: str, then: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import wayscope as ws
-from wayscope.formats.scenario import Row, read_scenario
+from wayscope.formats.scenario import ScenarioRow, read_scenario
 from wayscope.search.config import parse_method
 from wayscope.search.solver import find_route
 
@@ -29,7 +29,7 @@ def run(data: Path) -> None:
             print(f"  {text:<26}{expanded:>12,.0f}{milliseconds:>10.2f}", flush=True)
 
 
-def _measure(world: ws.Map, rows: Sequence[Row], text: str) -> tuple[float, float]:
+def _measure(world: ws.Map, rows: Sequence[ScenarioRow], text: str) -> tuple[float, float]:
     method, began = parse_method(text), time.process_time()
     results = [find_route(world, row.start, row.goal, method) for row in rows]
     milliseconds = 1000 * (time.process_time() - began)

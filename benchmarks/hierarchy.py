@@ -9,8 +9,8 @@ from statistics import geometric_mean
 import numpy as np
 
 import wayscope as ws
-from wayscope.formats.scenario import Row, read_scenario
-from wayscope.search.algorithms.hpa.abstract_graph import hierarchy_of
+from wayscope.formats.scenario import ScenarioRow, read_scenario
+from wayscope.search.algorithms.hpa.abstract_graph import abstract_graph_of
 from wayscope.search.driver import Budget
 
 SIDE, CLUSTER, REPEATS, EDITS = 512, 10, 3, 200
@@ -39,7 +39,7 @@ def run(data: Path) -> None:
     _mend(ws.load(data / "movingai" / "Berlin_0_1024.map"))
 
 
-def _compare(world: ws.Map, rows: Sequence[Row]) -> tuple[float, float, float]:
+def _compare(world: ws.Map, rows: Sequence[ScenarioRow]) -> tuple[float, float, float]:
     """The two times, and by what share of the published length the routes of `hpa` are longer."""
     excess = np.mean([(ws.solve(world, row.start, row.goal, "hpa").cost or np.inf) / row.length - 1 for row in rows])
     calls = [[partial(ws.solve, world, row.start, row.goal, name) for row in rows] for name in ("astar", "hpa")]
@@ -60,7 +60,7 @@ def _mend(world: ws.Map) -> None:
 
 
 def _prepare(world: ws.Map) -> None:
-    hierarchy_of(world, CLUSTER, Budget(), time.perf_counter())
+    abstract_graph_of(world, CLUSTER, Budget(), time.perf_counter())
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 import wayscope as ws
-from wayscope.formats.scenario import Row, read_scenario
+from wayscope.formats.scenario import ScenarioRow, read_scenario
 
 QUERIES = 20  # a map, spread evenly from its shortest to its longest
 SHORTEST = 20
@@ -33,7 +33,7 @@ def _line(name: str, shares: list[float]) -> str:
     return f"{name:<18}{len(shares):>8}{median(shares):>9.3f}{np.quantile(shares, 0.9):>9.3f}"
 
 
-def _shares(world: ws.Map, row: Row) -> list[float]:
+def _shares(world: ws.Map, row: ScenarioRow) -> list[float]:
     planner, costs, shares = ws.Replanner(world, row.start, row.goal), world.costs.copy(), []
     path = planner.solve().path
     stops = [int(stop * len(path)) for stop in STOPS]

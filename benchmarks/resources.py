@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import wayscope as ws
-from wayscope.formats.scenario import Row, read_scenario
+from wayscope.formats.scenario import ScenarioRow, read_scenario
 from wayscope.world.resources.random import refined
 
 LARGE, REPEATS = "orz701d", 7
@@ -18,7 +18,7 @@ def run(data: Path) -> None:
     subprocess.run([sys.executable, "-m", "benchmarks.resources", str(data)], check=True)  # for a peak of its own
 
 
-def _longest(data: Path, name: str, count: int) -> tuple[ws.Map, list[Row]]:
+def _longest(data: Path, name: str, count: int) -> tuple[ws.Map, list[ScenarioRow]]:
     scenario = read_scenario(data / "movingai" / f"{name}.map.scen")
     return ws.load(scenario.find_map()), sorted(scenario.rows, key=lambda row: row.length)[-count:]
 

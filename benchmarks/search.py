@@ -14,7 +14,7 @@ import numpy as np
 import wayscope as ws
 from benchmarks import peers
 from benchmarks.peers import Rival
-from wayscope.formats.scenario import Row, read_scenario
+from wayscope.formats.scenario import ScenarioRow, read_scenario
 from wayscope.world.grid import Floats
 
 TERRAINS: dict[str, Callable[[np.random.Generator, tuple[int, ...]], Any]] = {
@@ -71,7 +71,7 @@ def verdict(ratio: float, goal: float | None) -> str:
     return "" if goal is None else f"   goal {goal:g}x: {'met' if ratio >= goal else 'MISSED'}"
 
 
-def benchmark_maps(data: Path, queries: int) -> Iterator[tuple[Path, list[Row]]]:
+def benchmark_maps(data: Path, queries: int) -> Iterator[tuple[Path, list[ScenarioRow]]]:
     for path in sorted((data / "movingai").glob("*.map.scen")):
         scenario = read_scenario(path)
         rows = sorted((row for row in scenario.rows if row.length > 0), key=lambda row: row.length)
@@ -82,7 +82,9 @@ def our_side(world: ws.Map, algorithm: str | None = None, **settings: Any) -> Ri
     return Rival(lambda start, goal: ws.solve(world, start, goal, algorithm, **settings), lambda result: result.path)
 
 
-def compare(world: ws.Map, rows: Sequence[Row], first: Rival, second: Rival, repeats: int) -> tuple[float, float]:
+def compare(
+    world: ws.Map, rows: Sequence[ScenarioRow], first: Rival, second: Rival, repeats: int
+) -> tuple[float, float]:
     """Each side's milliseconds a call."""
     for side in (first, second):  # so that both have compiled, and built what they keep for a map
         side.solve(rows[0].start, rows[0].goal)
@@ -95,7 +97,7 @@ def compare(world: ws.Map, rows: Sequence[Row], first: Rival, second: Rival, rep
     return first_time, second_time
 
 
-def _one_round(world: ws.Map, rows: Sequence[Row], side: Rival) -> Floats:
+def _one_round(world: ws.Map, rows: Sequence[ScenarioRow], side: Rival) -> Floats:
     """Each query's milliseconds, and the cost of its route."""
     timings, routes = [], []
     for row in rows:

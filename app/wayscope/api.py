@@ -23,7 +23,7 @@ from wayscope.search.config import checked_method, overridden
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
-from wayscope.world.agent import Agent, Method, default_name
+from wayscope.world.agent import Agent, SolverConfig, default_name
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.arrays import checked_rates
@@ -82,7 +82,7 @@ def solve(
     What is not given comes from the map's first agent, or the one named. Without one, it is A*.
     `rates` override those of the resources that they name.
     """
-    question = ask(checked_map(world), start, goal, Method(algorithm, heuristic, open_list, params), agent)
+    question = ask(checked_map(world), start, goal, SolverConfig(algorithm, heuristic, open_list, params), agent)
     question.world = _at_rates(question.world, rates)
     budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
     return question.answer(budget, seed=read_seed(seed))
@@ -106,7 +106,7 @@ def solve_many(
 
     All queries are checked before the first is searched. Each has the whole time limit.
     """
-    question = ask(checked_map(world), (0, 0), (0, 0), Method(algorithm, heuristic, open_list, params), agent)
+    question = ask(checked_map(world), (0, 0), (0, 0), SolverConfig(algorithm, heuristic, open_list, params), agent)
     seen = _at_rates(question.world, rates)
     if isinstance(queries, str | Mapping) or not isinstance(queries, Iterable):
         raise WayscopeError(f"queries must be a list of pairs (start, goal), not {quoted(queries)}")
@@ -167,20 +167,20 @@ def race(
 
 
 @dataclass(slots=True)
-class Question:
+class SolveRequest:
     """A search with nothing left to default."""
 
     world: Map
     start: object
     goal: object
-    method: Method
+    method: SolverConfig
     agent: Agent | None = None  # whose costs `world` has
 
     def answer(self, budget: Budget, record: bool = False, seed: int = 0) -> Result:
         return find_route(self.world, self.start, self.goal, self.method, budget, record, seed, agent=self.agent)
 
 
-def ask(world: Map, start: object, goal: object, method: Method, agent_name: str | None = None) -> Question:
+def ask(world: Map, start: object, goal: object, method: SolverConfig, agent_name: str | None = None) -> SolveRequest:
     """Fill in what a search leaves out from one of the map's agents."""
     agent = agent_called(world, agent_name)
     if agent is None:
@@ -188,9 +188,9 @@ def ask(world: Map, start: object, goal: object, method: Method, agent_name: str
             ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
             missing = [words for words, cell in ends.items() if cell is None]
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
-        return Question(world, start, goal, method)
+        return SolveRequest(world, start, goal, method)
     start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
-    return Question(world.as_seen_by(agent), start, goal, overridden(agent.method, method), agent)
+    return SolveRequest(world.as_seen_by(agent), start, goal, overridden(agent.method, method), agent)
 
 
 def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) -> Exported:
@@ -208,7 +208,7 @@ def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) ->
 def routes_on(world: Map, budget: Budget, seed: int) -> tuple[list[Ints], list[str]]:
     """Each agent's route under the map's own set-up, and a phrase for those that fall short of their goals."""
     if len(world.agents) == 1:
-        result = ask(world, None, None, Method()).answer(budget, seed=seed)
+        result = ask(world, None, None, SolverConfig()).answer(budget, seed=seed)
         routes, short, reason = [result.path], int(result.status != "found"), result.reason
     else:
         plan = run_agents(world, budget, seed)

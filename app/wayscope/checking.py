@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 
 from wayscope.base.compiled.tiers import COMPILED, using_tier
-from wayscope.formats.scenario import Row
+from wayscope.formats.scenario import ScenarioRow
 from wayscope.search.batch import find_routes
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -26,7 +26,7 @@ class Mismatch:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ScenarioCheck:
     """The same fields as the JSON of `wayscope check`."""
 
     rows: int
@@ -37,13 +37,13 @@ class Verdict:
 
 def check_rows(
     world: Map,
-    rows: Sequence[Row],
-    method: Method,
+    rows: Sequence[ScenarioRow],
+    method: SolverConfig,
     budget: Budget,
     seed: int,
     on_progress: Callable[[int], None],
     jobs: int | None = None,
-) -> Verdict:
+) -> ScenarioCheck:
     """Search for every row. The budget is each search's own, and `search_ms` adds up the time of all threads."""
     done = count(1)
 
@@ -54,10 +54,10 @@ def check_rows(
     with using_tier(COMPILED):
         findings = find_routes(world, [(row.start, row.goal) for row in rows], method, budget, seed, judged, jobs)
     mismatches = [mismatch for mismatch, _, _ in findings if mismatch]
-    return Verdict(len(rows), mismatches, sum(one[1] for one in findings), sum((one[2] for one in findings), 0.0))
+    return ScenarioCheck(len(rows), mismatches, sum(one[1] for one in findings), sum((one[2] for one in findings), 0.0))
 
 
-def _mismatch(row: Row, result: Result) -> Mismatch | None:
+def _mismatch(row: ScenarioRow, result: Result) -> Mismatch | None:
     # A search that gave up has no cost either, but it has not shown that there is no route.
     if result.status != "gave_up" and row.agrees_with(result.cost):
         return None

@@ -12,10 +12,10 @@ from wayscope.base.parameters import as_number
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of, checked_method
 from wayscope.search.driver import Budget, read_time_limit
-from wayscope.search.problem import Memory
+from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route, free_cell_for
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST, kinds_for_costs
@@ -32,10 +32,10 @@ class Replanner:
     ) -> None:
         self._agent = agent_called(checked_map(world), agent)
         self._world = world.as_seen_by(self._agent) if self._agent else world
-        self._memory = Memory()
+        self._memory = RepairMemory()
         self._start = free_cell_for(self._agent, self._world, start, "the start")
         self._goal = free_cell_for(self._agent, self._world, goal, "the goal")
-        self._method = checked_method(Method(algorithm))
+        self._method = checked_method(SolverConfig(algorithm))
         if not algorithm_of(self._method).repairs:
             able = listed([one.name for one in ALGORITHMS if one.repairs], "or")
             raise WayscopeError(f"{algorithm_of(self._method).name} cannot repair a search: use {able}")

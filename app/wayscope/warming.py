@@ -21,7 +21,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
@@ -59,7 +59,7 @@ def warming_tasks(
     return tasks
 
 
-def _search_on(worlds: list[Map], method: Method, for_window: bool) -> None:
+def _search_on(worlds: list[Map], method: SolverConfig, for_window: bool) -> None:
     with using_tier(COMPILED):
         for world in worlds:
             if refusal_of(method, world) or (trip := _trip_on(world)) is None:
@@ -70,11 +70,11 @@ def _search_on(worlds: list[Map], method: Method, for_window: bool) -> None:
                     Replay(trace).route_to(world.number(trip[0]))
 
 
-def _as_in_window(method: Method) -> Iterator[Method]:
+def _as_in_window(method: SolverConfig) -> Iterator[SolverConfig]:
     """With the list that the window starts with. The default algorithm also gets every other list and heuristic."""
     watched = replace(method, open_list=BINARY_HEAP.name)
     yield watched
-    if algorithm_of(method) is algorithm_of(Method()):
+    if algorithm_of(method) is algorithm_of(SolverConfig()):
         yield from (replace(method, open_list=name) for name in OPEN_LISTS.names)
         yield from (replace(watched, heuristic=entry.name) for entry in HEURISTICS if not entry.plugin)
 

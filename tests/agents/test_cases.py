@@ -10,7 +10,7 @@ from tests.support.commands import REPOSITORY
 from tests.support.referee import judge, run_briefly
 from wayscope.agents.planners import PLANNERS
 from wayscope.formats.loading import map_from_text
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 CASES = yaml.safe_load((REPOSITORY / "tests" / "cases" / "agents.yaml").read_text(encoding="utf-8"))
 ENVIRONMENTS = ("open-field", "pocket", "closed-pocket", "one-gap")
@@ -47,7 +47,7 @@ def test_known_answers(case, planner):
 )
 def test_macgregors_environments(name, algorithm, planner, steps, hits):
     world = ws.load(f"macgregor-{name}")
-    world = world.changed(agents=tuple(replace(agent, method=Method(algorithm)) for agent in world.agents))
+    world = world.changed(agents=tuple(replace(agent, method=SolverConfig(algorithm)) for agent in world.agents))
     plan = ws.run(world, planner=planner)
     judge(world, plan)
     assert ([agent.steps for agent in plan.agents], [agent.hits for agent in plan.agents]) == (steps, hits)

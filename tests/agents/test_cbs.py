@@ -16,8 +16,8 @@ from tests.support.boards import SHAPES, TERRAIN_SETS, board_of, map_of, shape_n
 from tests.support.commands import REPOSITORY
 from tests.support.joint import Walker, least_sum_of_costs
 from tests.support.reference import ROOT_2, Board, least_costs
-from wayscope.agents.context import Job
-from wayscope.agents.instance import crew_of
+from wayscope.agents.context import PlanningContext
+from wayscope.agents.instance import instance_of
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners.cbs.cbs import search
 from wayscope.agents.runner import run_agents
@@ -35,8 +35,8 @@ def cbs(world: ws.Map, **limits) -> Plan:
     return run_agents(with_planning(world, planner="cbs"), Budget(**limits))
 
 
-def job_on(world: ws.Map) -> Job:
-    return Job(crew_of(world, world.at_goal or "auto", Budget()), {}, Budget(), 0)
+def job_on(world: ws.Map) -> PlanningContext:
+    return PlanningContext(instance_of(world, world.at_goal or "auto", Budget()), {}, Budget(), 0)
 
 
 def with_agents(costs: list[list[float]], *ends: tuple) -> ws.Map:

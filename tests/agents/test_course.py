@@ -10,7 +10,7 @@ import pytest
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape_name
 from wayscope.agents.incidents import Incident, explained, incidents_at
-from wayscope.agents.replanning import Course
+from wayscope.agents.replanning import ReplannedRun
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.editor.edits.agents import scattered, with_agent_changed
@@ -37,7 +37,7 @@ agents:
 
 
 def course_of(world, planner):
-    return Course(run_agents(with_planning(world, planner=planner)))
+    return ReplannedRun(run_agents(with_planning(world, planner=planner)))
 
 
 def incidents(plan, tick):

@@ -8,7 +8,7 @@ import wayscope as ws
 from tests.support.boards import board_of
 from tests.support.referee import conflicts_of, judge
 from tests.support.reference import least_costs
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 
 def run(name, **choices):
@@ -38,7 +38,7 @@ def test_in_the_open_field_one_arrives_a_tick_late(scheme):
 def test_the_pocket_lures_greedy_search_in():
     world = ws.load("macgregor-pocket")
     lured = world.changed(
-        agents=(replace(world.agents[0], method=Method("greedy", params={"tie": "low-h"})), *world.agents[1:])
+        agents=(replace(world.agents[0], method=SolverConfig("greedy", params={"tie": "low-h"})), *world.agents[1:])
     )
     greedy, astar = (ws.run(one, planner="independent").agents[0] for one in (lured, world))
     assert any(map(is_in_the_pocket, cells(greedy))) and greedy.steps > astar.steps

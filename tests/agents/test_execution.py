@@ -9,9 +9,9 @@ import wayscope as ws
 from tests.support.boards import SHAPES, map_of, random_problem, shape_name
 from tests.support.reference import Board, Cell
 from tests.support.traffic import are_compatible, collide, crowd_on, paths_of, planned, with_trips
-from wayscope.agents.context import Job
+from wayscope.agents.context import PlanningContext
 from wayscope.agents.executor import Execution
-from wayscope.agents.instance import crew_of
+from wayscope.agents.instance import instance_of
 from wayscope.search.driver import Budget
 
 
@@ -34,7 +34,7 @@ def settled(board: Board, here: list[Cell], wishes: list[Cell], order: list[int]
 
 
 def execution_of(world: ws.Map, routes: list[list[Cell]]) -> Execution:
-    job = Job(crew_of(world, "stay", Budget()), {}, Budget(seconds=600), 0)
+    job = PlanningContext(instance_of(world, "stay", Budget()), {}, Budget(seconds=600), 0)
     return Execution(job, [np.array([world.number(cell) for cell in route]) for route in routes])
 
 
@@ -50,7 +50,7 @@ def test_a_tick_cancels_the_moves_that_the_rule_cancels(shape):
         execution = execution_of(world, moves)
         execution.advance()
         there = [world.cell(number) for number in execution.here.tolist()]
-        assert there == settled(board, here, wishes, execution.crew.order.tolist())
+        assert there == settled(board, here, wishes, execution.instance.order.tolist())
         assert are_compatible(board, list(zip(here, there, strict=True)))
         assert execution.hits[:, 1].tolist() == [agent for agent, cell in enumerate(there) if cell != wishes[agent]]
         for _, agent, blocker in execution.hits.tolist():

@@ -12,11 +12,11 @@ from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape
 from tests.support.reference import astar_order
 from wayscope.base.prose import plain
 from wayscope.race.difference import describe, differences
-from wayscope.race.progress import course_of
+from wayscope.race.progress import timeline_of
 from wayscope.race.race import run_race
 from wayscope.race.verdict import verdict
 from wayscope.search.config import method_text, parse_method
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.traps import Traps
 
 FIELD = ws.Map.from_array(np.ones((9, 12)))
@@ -64,7 +64,7 @@ def test_agents_race_with_their_own_ends_and_costs_and_one_without_a_route_has_n
 
 
 def test_the_line_up_is_the_algorithms_then_the_racers_then_the_agents_then_the_usual():
-    agents = Agent("Red", *ENDS, Method("dfs")), Agent("Blue", (0, 0), (3, 3))
+    agents = Agent("Red", *ENDS, SolverConfig("dfs")), Agent("Blue", (0, 0), (3, 3))
     world = FIELD.changed(agents=agents, racers=("greedy", "astar:weight=2,heuristic=euclidean"))
     assert names(run_race(world, algorithms=["bfs"])) == ["Breadth-first"]
     assert names(run_race(world)) == ["Greedy", "A* (euclidean, weight 2)"]
@@ -97,7 +97,7 @@ def test_bad_input_is_named(given, message):
 
 def test_a_move_lasts_as_long_as_it_costs_and_a_hit_stuns():
     race = run_race(LANE, (0, 0), (4, 0), ["astar"], think_rate=5, trap_penalty=4)
-    moments = map(course_of(race, race.racers[0]).at, (0.6, 1, 4.5, 9, 12.5, 13))
+    moments = map(timeline_of(race, race.racers[0]).at, (0.6, 1, 4.5, 9, 12.5, 13))
     assert [(one.phase, one.expanded, one.moves, one.hits) for one in moments] == [
         ("thinking", 3, 0, 0),
         ("travelling", 5, 0, 0),
@@ -114,7 +114,7 @@ def test_moves_take_the_reference_costs_on_every_grid(shape):
         problem = random_problem(shape, seed, 8)
         race = run_race(map_of(problem.board), problem.start, problem.goal, ["dfs"])
         costs = [problem.board.neighbours[tuple(a)][tuple(b)] for a, b in pairwise(race.racers[0].path.tolist())]
-        assert np.diff(course_of(race, race.racers[0]).arrivals) == pytest.approx(costs)
+        assert np.diff(timeline_of(race, race.racers[0]).arrivals) == pytest.approx(costs)
 
 
 def test_the_first_difference_is_where_plain_searches_part():

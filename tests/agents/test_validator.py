@@ -11,7 +11,7 @@ from tests.support.boards import SHAPES, map_of, shape_name
 from tests.support.referee import conflicts_of
 from tests.support.reference import Board
 from wayscope.agents import runner, validator
-from wayscope.agents.context import Attempt
+from wayscope.agents.context import Solution
 from wayscope.agents.plan import Tracks
 from wayscope.agents.planners import PLANNERS
 
@@ -49,7 +49,7 @@ def test_random_walks_have_the_conflicts_that_a_plain_check_finds(shape, entries
     ],
 )
 def test_a_plan_that_breaks_the_rules_is_never_shown(routes, fault, monkeypatch):
-    cheat = replace(PLANNERS["wait"], plan=lambda _: Attempt(list(map(np.array, routes))))
+    cheat = replace(PLANNERS["wait"], plan=lambda _: Solution(list(map(np.array, routes))))
     monkeypatch.setattr(runner, "planner_of", lambda _: cheat)
     with pytest.raises(runner.InvalidPlan, match=fault):
         ws.run(ws.Map.from_array(np.ones((2, 3)), moves=4), [((0, 0), (2, 0)), ((2, 0), (0, 0))])

@@ -11,10 +11,10 @@ from PIL import Image, ImageSequence
 from tests.support.commands import wayscope
 from wayscope import load
 from wayscope.draw.export.gif import GifWriter
-from wayscope.draw.export.search import SearchFilm
+from wayscope.draw.export.search import SearchAnimation
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.traps import Traps
 
 SIZE = "--size", "480x360"
@@ -66,8 +66,8 @@ def test_the_route_is_walked_where_there_are_traps():
     trapped = load("trap-gauntlet")
     ends = trapped.agents[0].start, trapped.agents[0].goal
     for world, walks in ((trapped, True), (trapped.changed(traps=Traps()), False)):
-        result = find_route(world, *ends, Method(), Budget(), True)
-        film = SearchFilm(world, result, ends)
+        result = find_route(world, *ends, SolverConfig(), Budget(), True)
+        film = SearchAnimation(world, result, ends)
         moments = film.moments(film.length, 10, 200)
         assert (len(moments), moments[0], moments[-1]) == (200, 0, film.length)
         assert max(moments) == film.length + walks * result.steps

@@ -10,7 +10,7 @@ import wayscope as ws
 from tests.support.boards import expansion_order
 from wayscope.api import ask
 from wayscope.search.driver import Budget
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.scorer import trap_hit_ticks
 from wayscope.world.traps import Traps
 
@@ -23,7 +23,7 @@ def example(name):
 
 
 def recorded(world, algorithm=None):
-    return ask(world, None, None, Method(algorithm, None, None, {})).answer(Budget(60), record=True)
+    return ask(world, None, None, SolverConfig(algorithm, None, None, {})).answer(Budget(60), record=True)
 
 
 def terrains_of(world, cells):

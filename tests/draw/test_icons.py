@@ -76,7 +76,7 @@ def named_icons():
         places = defaultdict(set, {name: found for name, found in everywhere.items() if name[0] != "_"} | own)
         for node in nodes:
             icons.update(*map(texts_in, (*icon_expressions(node, places), *badge_icons(node))))
-    keys = [key for one in ALGORITHMS for key in one.script.keys] + [key for one in HEURISTICS for key in one.keys]
+    keys = [key for one in ALGORITHMS for key in one.narration.keys] + [key for one in HEURISTICS for key in one.keys]
     return (icons | {sample for sample, _, _ in keys}) - DRAWN_SAMPLES - {""}
 
 

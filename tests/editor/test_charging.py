@@ -10,7 +10,7 @@ from wayscope.editor.edits import resource_edits as charging
 from wayscope.editor.edits.resource_edits import ChargePaint
 from wayscope.editor.tools.paints import eraser_for, painted
 from wayscope.formats.loading import map_from_text, map_to_text
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.map import Map
 from wayscope.world.resources.charges import Charges, Outcome
 from wayscope.world.resources.resource import Resource
@@ -63,7 +63,7 @@ def test_objectives_follow_a_renaming_and_a_deletion():
         assert world.racers == ("astar:weight=2", f"pareto:objectives={given},open_list=heap")
         return given
 
-    ada = Agent("Ada", (0, 0), (3, 0), Method("pareto", params={"objectives": "cost+Fuel+toll"}))
+    ada = Agent("Ada", (0, 0), (3, 0), SolverConfig("pareto", params={"objectives": "cost+Fuel+toll"}))
     racers = "astar:weight=2", "pareto:objectives=cost,Fuel,toll,open_list=heap"
     constant = charging.with_resource_changed(small_map(), "fuel", charges=Charges.of([SURE] * 3))  # as objectives are
     world = charging.with_resource_renamed(constant.changed(agents=(ada,), racers=racers), "fuel", "oil")

@@ -12,7 +12,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.editor.document import Document
 from wayscope.editor.edits.agents import EndDrag, with_new_agent
 from wayscope.editor.tools.paints import WALL_PAINT
-from wayscope.editor.tools.tools import BRUSH, LINE, TOOLS, Nib, Stroke
+from wayscope.editor.tools.tools import BRUSH, LINE, TOOLS, BrushOptions, Stroke
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid_names import GRIDS
@@ -32,7 +32,7 @@ def blank():
 
 
 def drag(document, *cells, tool=BRUSH):
-    stroke = Stroke(document, tool, WALL_PAINT, Nib(), cells[0])
+    stroke = Stroke(document, tool, WALL_PAINT, BrushOptions(), cells[0])
     for cell in cells:
         stroke.reach(cell)
 
@@ -43,7 +43,10 @@ def edit_at_random(document, dice):
     if choice < 0.1:
         document.amend("the grid", world.changed(geometry=world.geometry.changed(dice.choice(GRIDS))))
     else:
-        tool, nib = dice.choice([tool for tool in TOOLS if tool.covers]), Nib(dice.randint(1, 3), dice.random() < 0.5)
+        tool, nib = (
+            dice.choice([tool for tool in TOOLS if tool.covers]),
+            BrushOptions(dice.randint(1, 3), dice.random() < 0.5),
+        )
         stroke = Stroke(document, tool, dice.choice(PAINTS), nib, cells[0])
         gesture = EndDrag(document, 0, dice.choice(("start", "goal"))) if choice < 0.3 else stroke
         for cell in cells:

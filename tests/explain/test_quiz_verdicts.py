@@ -10,7 +10,7 @@ from wayscope.explain.quiz import BY_CHANCE, NO_CHOICE, OVER, Puzzle, puzzle_at
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 ROWS = (".......", "..###..", "....#..", "..###..", ".......")
 WORLD = ws.Map.from_array([[np.inf if letter == "#" else 1 for letter in row] for row in ROWS])
@@ -29,7 +29,7 @@ def puzzle_after(steps, method):
 @pytest.mark.parametrize("name", [algorithm.name for algorithm in ALGORITHMS])
 def test_the_next_cell_is_always_right_and_a_worse_one_is_not(name):
     world = WORLD.with_resource("fuel", np.arange(35).reshape(5, 7) % 3) if ALGORITHMS[name].reads_resources else WORLD
-    replay, asked, refused = replay_of(Method(name), world), 0, 0
+    replay, asked, refused = replay_of(SolverConfig(name), world), 0, 0
     trace = replay.trace
     for step in range(trace.steps):
         replay.go_to_step(step)
@@ -60,24 +60,24 @@ def test_the_next_cell_is_always_right_and_a_worse_one_is_not(name):
     ],
 )
 def test_a_verdict_says_why(cell, is_right, words):
-    verdict = puzzle_after(4, Method(open_list="binary-heap")).judge(cell)
+    verdict = puzzle_after(4, SolverConfig(open_list="binary-heap")).judge(cell)
     assert verdict.is_right == is_right
     assert words in plain(verdict.why)
 
 
 def test_a_queue_wants_its_oldest_and_a_stack_its_newest():
-    queue, stack = puzzle_after(2, Method("bfs")), puzzle_after(2, Method("dfs"))
+    queue, stack = puzzle_after(2, SolverConfig("bfs")), puzzle_after(2, SolverConfig("dfs"))
     assert queue.judge((0, 1)).is_right
     assert "joined at step 2, but another, which joined at step 1" in plain(queue.judge((2, 2)).why)
     assert "joined at step 1, but another, which joined at step 2" in plain(stack.judge((1, 3)).why)
 
 
 def test_a_search_from_both_ends_says_whose_turn_it_is():
-    puzzle = puzzle_after(1, Method("bidirectional"))
+    puzzle = puzzle_after(1, SolverConfig("bidirectional"))
     assert "side of the goal" in plain(puzzle.rule)
     assert "open on the other side" in plain(puzzle.judge((1, 2)).why)
 
 
 def test_it_says_when_no_fair_question_can_be_asked():
-    assert puzzle_after(2, Method(open_list="multiqueue")) == BY_CHANCE
-    assert puzzle_after(1000, Method()) == OVER
+    assert puzzle_after(2, SolverConfig(open_list="multiqueue")) == BY_CHANCE
+    assert puzzle_after(1000, SolverConfig()) == OVER

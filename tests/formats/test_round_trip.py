@@ -17,7 +17,7 @@ from wayscope.base.parameters import Choice
 from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.formats.native import packing
 from wayscope.formats.saving import save_map
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Grid
 from wayscope.world.grid_names import LAYOUTS
 from wayscope.world.map import Map
@@ -39,7 +39,9 @@ GRIDS = st.one_of(
     st.builds(Grid().changed, st.just("iso"), st.sampled_from([None, *LAYOUTS]), st.sampled_from([None, 4, 8])),
     st.builds(Grid().changed, corners=st.sampled_from(["one", "always"]), diagonal=st.floats(1, 2)),
 )
-METHODS = st.sampled_from([Method(), Method("bfs"), Method("astar", "euclidean", "binary-heap", {"weight": 1.5})])
+METHODS = st.sampled_from(
+    [SolverConfig(), SolverConfig("bfs"), SolverConfig("astar", "euclidean", "binary-heap", {"weight": 1.5})]
+)
 
 
 def values_of(parameter):
@@ -97,7 +99,9 @@ def test_the_plain_sample_opens_and_is_saved_as_it_is():
     assert (world.name, world.grid, world.layout) == ("Ambush at the ford", "hex", "even-q")
     assert world.costs[1].tolist() == [1, 1, math.inf, 1, 1, 12.5, 12.5, math.inf]
     assert world.traps.at(world.number((4, 1))) == Trap(4, 1, 2)
-    assert world.agents[2] == Agent("Café", (1, 0), (6, 2), Method(open_list="binary-heap"), None, {"water": math.inf})
+    assert world.agents[2] == Agent(
+        "Café", (1, 0), (6, 2), SolverConfig(open_list="binary-heap"), None, {"water": math.inf}
+    )
     assert map_to_text(world) == path.read_text(encoding="utf-8").replace("wayscope: 1", "wayscope: 2")
 
 
@@ -185,7 +189,7 @@ def test_the_unpacked_size_is_bounded_over_all_arrays(monkeypatch):
     ("changes", "cause"),
     [
         ({"agents": (Agent("Red", (0, 0), (1, 0)),)}, "in a wall"),
-        ({"agents": (Agent("Red", (0, 0), (0, 0), Method("magic")),)}, "unknown algorithm"),
+        ({"agents": (Agent("Red", (0, 0), (0, 0), SolverConfig("magic")),)}, "unknown algorithm"),
         ({"legend": Legend().with_terrains([Terrain(" ", 2)])}, "visible character"),
         ({"legend": Legend().with_terrains([Terrain("a", math.nan)])}, "above 0"),
         ({"scheme": "chaos"}, "unknown scheme"),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import map_from_text, open_map
 from wayscope.formats.parsing import yaml_tree
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 
 SAMPLE = (Path(__file__).parent / "samples" / "format-1-plain.yaml").read_text(encoding="utf-8")
 ROWS = "terrain: |\n  #..\n  .2#\n"
@@ -82,7 +82,7 @@ Agents:
     assert world.params == {"window": 8}
     assert world.racers == ("A*:weight=2",)
     assert world.agents == (
-        Agent("No", (1, 0), (0, 1), Method("astar", None, "binary-heap", {"weight": 2})),
+        Agent("No", (1, 0), (0, 1), SolverConfig("astar", None, "binary-heap", {"weight": 2})),
         Agent("007", (2, 0), (1, 1)),
         Agent("1e3", (2, 0), (1, 1)),
         Agent("Agent 4", (1, 0), (1, 0)),

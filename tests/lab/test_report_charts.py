@@ -11,7 +11,7 @@ from PIL import Image
 from wayscope.lab.report.chart_files import chart_names
 from wayscope.lab.report.plots.charts import caption_of, chart_file, figure_of
 from wayscope.lab.report.plots.scales import value_scale
-from wayscope.lab.report.summary import Panel, Series, Spread
+from wayscope.lab.report.summary import ChartSeries, Panel, Spread
 from wayscope.lab.spec.study import Chart
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -22,7 +22,7 @@ def panel_of(labels, xs, value=lambda style, place: 1.0 + style + place, y="time
         return Spread(middle, 0.5 * middle, 1.5 * middle, 5)
 
     series = [
-        Series(label, style, {x: point(value(style, place)) for place, x in enumerate(xs)})
+        ChartSeries(label, style, {x: point(value(style, place)) for place, x in enumerate(xs)})
         for style, label in enumerate(labels)
     ]
     return Panel(Chart(title, y, "size", "list"), title, "", "median", xs, series)

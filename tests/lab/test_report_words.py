@@ -5,7 +5,7 @@ import pytest
 from wayscope.base.prose import plain
 from wayscope.lab.report.display import label_named, look_of, shown
 from wayscope.lab.report.findings import findings_of
-from wayscope.lab.report.summary import Panel, Series, Spread
+from wayscope.lab.report.summary import ChartSeries, Panel, Spread
 from wayscope.lab.spec.study import Chart
 
 
@@ -17,7 +17,7 @@ def said(lines, y="expanded", average="median", count=9, reach=1):
         return Spread(value, value - far, value + far, count)
 
     series = [
-        Series(label, style, {10 * (x + 1): point(figure) for x, figure in enumerate(figures)})
+        ChartSeries(label, style, {10 * (x + 1): point(figure) for x, figure in enumerate(figures)})
         for style, (label, figures) in enumerate(lines.items())
     ]
     panel = Panel(Chart("", y, "size", "list"), "", "", average, list(series[0].points), series)
@@ -87,7 +87,7 @@ def test_a_lead_that_is_shared_in_one_place_says_so():
 
 def test_methods_are_compared_even_where_the_series_are_maps():
     points = {"A": Spread(1, 1, 1, 5), "B": Spread(4, 4, 4, 5)}
-    series = [Series("Maze", 0, points), Series("Rooms", 1, points)]
+    series = [ChartSeries("Maze", 0, points), ChartSeries("Rooms", 1, points)]
     panel = Panel(Chart("", "cost", "algorithm", "map"), "", "", "median", ["A", "B"], series)
     assert plain(findings_of(panel)[0]) == "A is lowest for every map."
 

@@ -13,7 +13,7 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import refusal_of
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 HEURISTICS = """
     import math, random
@@ -45,7 +45,7 @@ def test_astar_reopens_by_default(reopen, cost):
 
 @pytest.mark.parametrize("algorithm", [one.name for one in ALGORITHMS if "an admissible heuristic" in one.guarantee])
 def test_every_guarantee_for_an_admissible_heuristic_holds_or_is_refused(algorithm):
-    method = Method(algorithm, "spotty")
+    method = SolverConfig(algorithm, "spotty")
     for seed in range(48):
         problem = random_problem(SHAPES[seed % 2 * (seed // 2 % len(SHAPES))], seed, 14)
         if refusal := refusal_of(method, map_of(problem.board)):
@@ -57,14 +57,14 @@ def test_every_guarantee_for_an_admissible_heuristic_holds_or_is_refused(algorit
 
 
 def test_a_reopening_can_be_watched_and_is_counted():
-    result = find_route(LANE, (0, 0), (7, 1), Method(heuristic="patchy"), record=True)
+    result = find_route(LANE, (0, 0), (7, 1), SolverConfig(heuristic="patchy"), record=True)
     replay, told = Replay(result.trace), []
-    assert "closed" not in " ".join(result.trace.script.pseudocode[2:])
+    assert "closed" not in " ".join(result.trace.narration.pseudocode[2:])
     while not replay.at_end:
         replay.move_by_line(1)
         told.append(plain(step_sentence(replay)))
     assert "Reopened (1, 1): it was closed, but g = 2 by way of (1, 0) is cheaper." in told
-    assert result.trace.lens.counts(replay) == (result.expanded, result.generated) == (15, 15)
+    assert result.trace.view.counts(replay) == (result.expanded, result.generated) == (15, 15)
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "bidirectional", "multi-objective", "strategic"])
@@ -73,10 +73,10 @@ def test_with_no_guarantee_to_keep_it_reopens_only_when_told(algorithm):
     for seed in range(30):
         problem = random_problem(SHAPES[0], seed, 40)
         for choice in reopenings:
-            result = problem.solve(Method(algorithm, "manhattan", params={"reopen": choice}), record=True)
+            result = problem.solve(SolverConfig(algorithm, "manhattan", params={"reopen": choice}), record=True)
             replay = Replay(result.trace)
             replay.go_to_step(result.trace.steps)
-            assert result.trace.lens.counts(replay) == (result.expanded, result.generated)
+            assert result.trace.view.counts(replay) == (result.expanded, result.generated)
             reopenings[choice] += replay.reopened_count()
     assert reopenings["auto"] == 0 < reopenings["true"]
 

@@ -18,10 +18,10 @@ from wayscope.search.driver import Budget
 from wayscope.ui.actions import file as filing
 from wayscope.ui.panels.solver_form import algorithm_menu
 from wayscope.ui.worker import Progress
-from wayscope.ui.workspaces.lab.page import Tally
+from wayscope.ui.workspaces.lab.page import RunCounts
 from wayscope.ui.workspaces.race.session import record
 from wayscope.ui.workspaces.search.code_card import lit_line, rows_of
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 CODE = """
     @ws.algorithm("mine", title="My search")
@@ -54,7 +54,7 @@ def lab_showing(schedule, folder):
     window.settle()
     page = window.session.page
     assert page.source == folder / "study.yaml"
-    page.tally = Tally(schedule, folder / "out")
+    page.tally = RunCounts(schedule, folder / "out")
     for row in read_rows(folder / "out" / RESULTS):
         page.tally.add(row)
     window.frame()
@@ -69,8 +69,8 @@ def test_the_faulty_line_is_lit_at_the_end(world, tmp_path):
     assert not lit_line(replay)[1]
     window.press("End")
     place, is_fault = lit_line(replay)
-    assert (line_numbers(replay.trace.script)[place - 1], is_fault) == (7, True)
-    assert algorithm_menu(world, Method(), print)[1].label == "My search"
+    assert (line_numbers(replay.trace.narration)[place - 1], is_fault) == (7, True)
+    assert algorithm_menu(world, SolverConfig(), print)[1].label == "My search"
     window.app.close()
 
 

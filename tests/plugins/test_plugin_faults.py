@@ -11,7 +11,7 @@ from wayscope.plugins import host
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 
 WORLD = ws.Map.from_array([[1, 1, 1], [1, 0, 1]], moves=4)
 ENDS = (0, 0), (2, 0)
@@ -82,7 +82,7 @@ def test_an_endless_loop_is_ended_and_keeps_its_recording(tmp_path):
             while True: pass
     """
     ws.load_plugin(written(tmp_path / "stuck.py", code))
-    result = find_route(WORLD, *ENDS, Method("stuck"), Budget(0.5), record=True)
+    result = find_route(WORLD, *ENDS, SolverConfig("stuck"), Budget(0.5), record=True)
     assert (result.status, result.reason) == ("gave_up", "the time limit of 0.5 s ran out at stuck.py, line 6")
     assert result.trace.steps == result.expanded == 1
     assert not host._hosts

@@ -8,7 +8,7 @@ from wayscope.cli.main import main
 from wayscope.explain.estimates import estimates_for
 from wayscope.explain.tightness import meaning, tightness_of
 from wayscope.search.driver import Budget
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 
 WORLD = ws.Map.from_array([[1, 1]], moves=4)
 BY_CHANCE = """
@@ -45,7 +45,7 @@ def test_an_admissible_plugin_heuristic_is_said_to_need_reopening(tmp_path):
     (tmp_path / "mine.py").write_text(code + "    return lambda cell: 10 * (cell == (1, 0))\n")
     ws.load_plugin(tmp_path / "mine.py")
     world = ws.Map.from_array(np.array([[1, 1, 0], [2, 1, 9]]), moves=4)
-    agent = Agent("A", (0, 0), (2, 1), Method(heuristic="spike"))
+    agent = Agent("A", (0, 0), (2, 1), SolverConfig(heuristic="spike"))
     estimates = estimates_for(world, agent, Budget())
     tightness = tightness_of(estimates)
     assert tightness.count == 0

@@ -41,7 +41,7 @@ def test_the_window_follows_the_file(tmp_path, monkeypatch):
     window = Window(tmp_path / "map.yaml")
     window.press("Right")
     replay = window.session.recording.replay
-    assert replay.trace.script.pseudocode[replay.line - 1].strip().startswith("search.open(")
+    assert replay.trace.narration.pseudocode[replay.line - 1].strip().startswith("search.open(")
     assert (replay.open_count(), next_out(replay)) == (2, NO_EVENT)
 
     assert "line 3: SyntaxError" in after_saving(CODE.replace("reach=3", "3"))
@@ -59,7 +59,7 @@ def test_the_window_follows_the_file(tmp_path, monkeypatch):
     assert not window.desk.document.modified
 
     monkeypatch.setattr(scribe, "MOST_CELLS_FOR_A_THREAD", 0)
-    (child := scribe.Scribe()).save(window.world, tmp_path / "saved.yaml")
+    (child := scribe.BackgroundSaver()).save(window.world, tmp_path / "saved.yaml")
     child.close()
     assert ws.load(tmp_path / "saved.yaml").agents == window.world.agents
     window.app.close()

@@ -22,12 +22,12 @@ from wayscope.search.driver import FOUND, Budget, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.problem import Query
+from wayscope.search.problem import SearchProblem
 from wayscope.search.solver import find_route
 from wayscope.search.trace.recorder import new_recorder
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.line_of_sight import walk_along
 from wayscope.world.scorer import score, trap_hit_ticks
 from wayscope.world.traps import Traps
@@ -44,7 +44,7 @@ def trapped_map(problem: Problem, seed: int) -> ws.Map:
 
 
 def replay_of(text: str, goal: tuple[int, int], algorithm: str) -> Replay:
-    return Replay(find_route(map_from_text(text, "test"), (0, 0), goal, Method(algorithm), record=True).trace)
+    return Replay(find_route(map_from_text(text, "test"), (0, 0), goal, SolverConfig(algorithm), record=True).trace)
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
@@ -74,7 +74,7 @@ def test_there_is_a_route_whenever_one_exists_and_its_lines_cost_what_is_reporte
     problem = data.draw(problems((shape,), 12))
     board, world = problem.board, trapped_map(problem, 1)
     for name in FAMILY:
-        result = find_route(world, problem.start, problem.goal, Method(name, None, open_list, {"tie": tie}))
+        result = find_route(world, problem.start, problem.goal, SolverConfig(name, None, open_list, {"tie": tie}))
         assert (result.status == "found") == (problem.goal in least_costs(board, problem.start))
         if result.status == "found":
             corners = list(map(tuple, result.waypoints.tolist()))
@@ -92,7 +92,7 @@ def test_open_ground_is_crossed_in_one_line(name, grid, length):
 
 @given(problems(), st.sampled_from(FAMILY))
 def test_auto_is_the_straight_line(problem, name):
-    auto, straight = (problem.solve(Method(name, heuristic)) for heuristic in ("auto", "euclidean"))
+    auto, straight = (problem.solve(SolverConfig(name, heuristic)) for heuristic in ("auto", "euclidean"))
     assert (auto.expanded, auto.cost) == (straight.expanded, straight.cost)
 
 
@@ -100,7 +100,7 @@ def test_auto_is_the_straight_line(problem, name):
 def test_the_goals_g_is_the_cost_and_a_penalty_for_each_hit_that_the_scorer_counts(problem, seed):
     world = trapped_map(problem, seed)
     for name, penalty in zip(FAMILY, (0, 0, 10), strict=True):
-        result = find_route(world, problem.start, problem.goal, Method(name), record=True)
+        result = find_route(world, problem.start, problem.goal, SolverConfig(name), record=True)
         if result.status == "found":
             assert result.trace.g[-1] == pytest.approx(result.cost + penalty * result.trap_hits)
 
@@ -108,7 +108,7 @@ def test_the_goals_g_is_the_cost_and_a_penalty_for_each_hit_that_the_scorer_coun
 @given(problems(), st.integers(0, 99))
 def test_every_line_is_judged_at_the_ticks_of_the_scorers_walk(problem, seed):
     world = trapped_map(problem, seed)
-    trace = find_route(world, problem.start, problem.goal, Method("mod-theta"), record=True).trace
+    trace = find_route(world, problem.start, problem.goal, SolverConfig("mod-theta"), record=True).trace
     replay = Replay(trace)
     replay.go_to_step(trace.steps)
     for event in np.flatnonzero(np.isin(trace.kinds, (LINE_CLEAR, LINE_TRAPPED, LINE_WALLED))):
@@ -145,7 +145,9 @@ def test_a_changed_trap_is_heeded():
 
 def test_legs_keep_to_their_box_carry_the_tick_and_share_a_recorder():
     world = map_from_text(TWO_LANES, "test")
-    query = Query(world, (0, 0), (4, 0), HEURISTICS["auto"], Supply(OPEN_LISTS["auto"], {}, 0), {}, Budget(), True, 0)
+    query = SearchProblem(
+        world, (0, 0), (4, 0), HEURISTICS["auto"], Supply(OPEN_LISTS["auto"], {}, 0), {}, Budget(), True, 0
+    )
     task, found = AnyAngleTask(query, new_recorder(1), trap_penalty=10), []
     for box, first_tick in (((0, 0, 5, 2), 1), ((0, 0, 5, 1), 3)):
         task.aim(0, 4, box, first_tick)
@@ -168,7 +170,7 @@ def test_a_refused_line_is_drawn_and_told_with_its_obstacle(text, goal, name, ob
     while obstacle not in plain(narrate(replay)):
         assert not replay.at_end
         replay.move_by_line(1)
-    figures = replay.trace.lens.figures(replay)
+    figures = replay.trace.view.figures(replay)
     assert figures.badges == [(cell, "x", "trap")]
     assert [len(lines.ends) for lines in figures.lines if lines.tone == "trap"] == [1]
     replay.go_to_step(replay.step)

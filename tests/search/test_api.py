@@ -10,7 +10,7 @@ import pytest
 import wayscope as ws
 from tests.support.commands import in_child
 from wayscope.search.config import parse_method
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 FORD = """
 moves: 4
@@ -93,7 +93,7 @@ def test_bad_input_is_named(changes, message):
 
 
 def test_a_method_can_be_written_on_one_line():
-    expected = Method("astar", "octile", "binary-heap", {"weight": 2.0})
+    expected = SolverConfig("astar", "octile", "binary-heap", {"weight": 2.0})
     assert parse_method("A*: heuristic=diagonal, open-list=heap, Weight=2") == expected
     with pytest.raises(ws.WayscopeError, match="KEY=VALUE"):
         parse_method("astar:weight")

@@ -8,7 +8,7 @@ import pytest
 import wayscope as ws
 from wayscope.search.batch import find_routes
 from wayscope.search.driver import Budget
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 DICE = np.random.default_rng(3)
 COSTS = DICE.integers(0, 6, (150, 150))
@@ -36,7 +36,7 @@ def test_long_searches_are_shared_among_threads():
             seen.add(threading.get_ident())
             both.wait()
 
-    find_routes(WORLD, TRIPS, Method("dijkstra"), Budget(), 0, meet, jobs=2)
+    find_routes(WORLD, TRIPS, SolverConfig("dijkstra"), Budget(), 0, meet, jobs=2)
     assert len(seen) == 2
 
 
@@ -49,7 +49,7 @@ def test_an_error_in_one_thread_stops_the_others():
             raise KeyError(place)
 
     with pytest.raises(KeyError):
-        find_routes(WORLD, TRIPS * 500, Method("dijkstra"), Budget(), 0, fail_midway, jobs=2)
+        find_routes(WORLD, TRIPS * 500, SolverConfig("dijkstra"), Budget(), 0, fail_midway, jobs=2)
     assert len(done) < len(TRIPS) * 250
 
 

@@ -12,10 +12,10 @@ from tests.support.boards import PLAIN
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.driver import Budget
-from wayscope.search.node_pool import LAST_STAMP, SCRATCH
+from wayscope.search.node_pool import LAST_STAMP, POOL
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 SIDE = 400
 CORNER = (SIDE - 1, SIDE - 1)
@@ -49,7 +49,7 @@ def recorded(result):
     """The expansions in its trace. A walk's moves are steps too, but no expansions."""
     replay = Replay(result.trace)
     replay.go_to_step(result.trace.steps)
-    return result.trace.lens.counts(replay)[0]
+    return result.trace.view.counts(replay)[0]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
@@ -67,7 +67,7 @@ class TestEveryAlgorithm:
     def test_exhausts_a_large_map_while_its_buffers_grow(self, sealed, algorithm):
         result = in_new_thread(
             lambda: find_route(
-                sealed, *ends(algorithm), Method(algorithm, params=small_clusters(algorithm)), record=True
+                sealed, *ends(algorithm), SolverConfig(algorithm, params=small_clusters(algorithm)), record=True
             )
         )
         assert (result.status, recorded(result)) == ("no_path", result.expanded)
@@ -79,14 +79,14 @@ class TestEveryAlgorithm:
         assert "time limit of 1e-09 s" in result.reason
 
     def test_gives_up_past_the_memory_budget(self, sealed, algorithm):
-        result = find_route(sealed, *ends(algorithm), Method(algorithm), Budget(memory=1 << 20))
+        result = find_route(sealed, *ends(algorithm), SolverConfig(algorithm), Budget(memory=1 << 20))
         assert (result.status, result.reason) == ("gave_up", "the memory budget of 1 MB ran out")
 
     def test_can_be_cancelled_and_keeps_what_it_recorded(self, sealed, algorithm):
         cancel, reported = threading.Event(), []
         budget = Budget(cancel=cancel, on_progress=lambda done: (reported.append(done), cancel.set()))
         result = find_route(
-            sealed, *ends(algorithm), Method(algorithm, params=small_clusters(algorithm)), budget, record=True
+            sealed, *ends(algorithm), SolverConfig(algorithm, params=small_clusters(algorithm)), budget, record=True
         )
         assert (result.status, result.reason) == ("gave_up", "cancelled")
         assert reported == [result.expanded] == [recorded(result)]
@@ -102,20 +102,20 @@ def test_an_open_list_that_outgrows_its_first_buffer_loses_nothing(open_list):
 
 
 def test_the_memory_budget_counts_an_open_list_as_it_grows(sealed):
-    result = in_new_thread(lambda: find_route(sealed, (0, 0), CORNER, Method("dfs"), Budget(memory=3 << 20)))
+    result = in_new_thread(lambda: find_route(sealed, (0, 0), CORNER, SolverConfig("dfs"), Budget(memory=3 << 20)))
     assert (result.status, result.expanded > 0) == ("gave_up", True)
 
 
 def test_an_earlier_search_does_not_count_against_the_memory_budget(sealed):
     def short_search_after_a_long_one():
         ws.solve(sealed, (0, 0), CORNER, "dfs")
-        return find_route(sealed, (0, 0), (1, 1), Method("dfs"), Budget(memory=3 << 20))
+        return find_route(sealed, (0, 0), (1, 1), SolverConfig("dfs"), Budget(memory=3 << 20))
 
     assert in_new_thread(short_search_after_a_long_one).status == "found"
 
 
 def test_past_its_budget_recording_stops_and_the_search_goes_on(sealed):
-    result = find_route(sealed, (0, 0), (390, 399), Method("dijkstra"), Budget(trace_memory=1 << 20), record=True)
+    result = find_route(sealed, (0, 0), (390, 399), SolverConfig("dijkstra"), Budget(trace_memory=1 << 20), record=True)
     assert result.cost == pytest.approx(9 + 390 * 2**0.5)
     assert not result.trace.complete
     assert 0 < result.trace.steps < result.expanded
@@ -156,7 +156,7 @@ def test_searches_stay_right_when_the_stamps_run_out():
 
     def costs_across_the_last_stamp():
         ws.solve(world, (0, 0), (4, 4))
-        SCRATCH.stamp = LAST_STAMP - 4
+        POOL.stamp = LAST_STAMP - 4
         return [ws.solve(world, (0, 0), (4, 4), "dijkstra").cost for _ in range(5)]
 
     assert in_new_thread(costs_across_the_last_stamp) == [8] * 5

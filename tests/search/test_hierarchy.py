@@ -16,7 +16,7 @@ from wayscope.search.algorithms.hpa import abstract_graph as graph
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.traps import Traps
 
 NAMES = ("hpa", "hpt", "mod-hpt")
@@ -24,7 +24,7 @@ SIZES = st.integers(2, 7)
 
 
 def hierarchy(world, size):
-    return graph.hierarchy_of(world, size, Budget(), time.perf_counter())
+    return graph.abstract_graph_of(world, size, Budget(), time.perf_counter())
 
 
 def tables(world, size):
@@ -93,7 +93,7 @@ def test_an_edit_rebuilds_only_its_cluster_and_those_that_share_its_crossings(mo
 def test_building_can_be_cancelled_and_is_not_counted():
     world, cancel = ws.Map.from_array(np.ones((60, 60))), threading.Event()
     cancel.set()
-    stopped = find_route(world, (0, 0), (59, 59), Method("hpa"), Budget(cancel=cancel))
+    stopped = find_route(world, (0, 0), (59, 59), SolverConfig("hpa"), Budget(cancel=cancel))
     assert (stopped.status, stopped.reason, stopped.expanded, stopped.search_ms) == ("gave_up", "cancelled", 0, 0)
     first, second = (ws.solve(world, (0, 0), (59, 59), "hpa") for _ in range(2))
     assert first.status == "found" and first.expanded == second.expanded < 600
@@ -109,8 +109,8 @@ def test_a_cluster_below_two_is_refused(name):
 @settings(max_examples=25)
 @given(problems(longest_side=14), SIZES)
 def test_the_replay_of_many_legs_ends_in_the_result(name, problem, size):
-    result = problem.solve(Method(name, params={"cluster": size}), record=True)
-    replay, lens = Replay(result.trace), result.trace.lens
+    result = problem.solve(SolverConfig(name, params={"cluster": size}), record=True)
+    replay, lens = Replay(result.trace), result.trace.view
     replay.go_to_step(result.expanded)
     assert replay.at_end and lens.counts(replay) == (result.expanded, result.generated)
     if result.status == "found":

@@ -12,9 +12,9 @@ from tests.support.reference import least_costs
 from wayscope.search.algorithms.idastar import ARRIVED, CUT_OFF, EXPANDED, RAISED
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
-IDASTAR = Method("idastar")
+IDASTAR = SolverConfig("idastar")
 
 
 @settings(max_examples=100)
@@ -47,7 +47,7 @@ def test_the_table_shows_the_stack(problem):
     trace, replay, sizes = result.trace, Replay(result.trace), []
     for step, event in enumerate(trace.step_ends[:-1]):
         replay.go_to_step(step)
-        size, rows = trace.lens.open_list(replay, 3)
+        size, rows = trace.view.open_list(replay, 3)
         sizes.append(size)
         assert trace.states[rows[:1]].tolist() == [trace.states[event]] * (trace.kinds[event] in (EXPANDED, ARRIVED))
     assert max(sizes) == result.max_open
@@ -58,9 +58,9 @@ def test_a_new_round_shows_its_bound_and_starts_from_nothing():
     trace = find_route(world, (0, 0), (2, 0), IDASTAR, record=True).trace
     replay = Replay(trace)
     replay.go_to_step(1)
-    assert trace.lens.facts(replay) == [("Round", "1"), ("Bound on f", "2"), ("Cut off", "1, least f 4")]
+    assert trace.view.facts(replay) == [("Round", "1"), ("Bound on f", "2"), ("Cut off", "1, least f 4")]
     replay.go_to_step(2)
-    assert trace.lens.facts(replay) == [("Round", "2"), ("Bound on f", "4"), ("Cut off", "none")]
+    assert trace.view.facts(replay) == [("Round", "2"), ("Bound on f", "4"), ("Cut off", "none")]
     assert replay.generated_count() == 1
 
 

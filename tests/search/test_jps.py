@@ -18,7 +18,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 EIGHT_WAY = [shape for shape in SHAPES if shape[2] == 8]
 CORNERS = ("never", "one", "always")
@@ -133,7 +133,7 @@ def test_no_open_list_or_heuristic_loses_the_route(corners):
     world, start = map_of(board), board.free_cells[70]
     least = least_costs(board, start)
     for open_list, heuristic in product(OPEN_LISTS, ("auto", "manhattan")):
-        method = Method("jps", heuristic, open_list.name, {"depth": 2} if open_list.loses_entries else {})
+        method = SolverConfig("jps", heuristic, open_list.name, {"depth": 2} if open_list.loses_entries else {})
         for goal in [] if refusal_of(method, world) else board.free_cells[::20]:
             result = find_route(world, start, goal, method)
             assert result.status == ("found" if goal in least else "no_path")
@@ -167,14 +167,14 @@ def test_scanning_alone_uses_up_a_slice_so_it_can_be_cancelled():
     cancel = threading.Event()
     cancel.set()
     world = ws.Map.from_array(np.ones((2048, 2048), bool))
-    result = find_route(world, (0, 0), (2047, 2047), Method("jps"), Budget(cancel=cancel))
+    result = find_route(world, (0, 0), (2047, 2047), SolverConfig("jps"), Budget(cancel=cancel))
     assert (result.status, result.reason, result.expanded) == ("gave_up", "cancelled", 1)
 
 
 def test_a_forced_neighbour_is_shown_with_its_wall():
     world = drawn(".....", "###..", ".....")
-    result = find_route(world, (0, 0), (0, 2), Method("jps"), record=True)
-    replay, lens = Replay(result.trace), result.trace.lens
+    result = find_route(world, (0, 0), (0, 2), SolverConfig("jps"), record=True)
+    replay, lens = Replay(result.trace), result.trace.view
     replay.go_to_step(2)
     assert "The wall at (2, 1) forces (3, 1). 3 jumps scanned 5 cells. 1 opened." in plain(narrate(replay))
     figures = lens.figures(replay)

@@ -16,10 +16,10 @@ from tests.support.reference import least_costs
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.problem import Memory
+from wayscope.search.problem import RepairMemory
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 ALT, AUTO = HEURISTICS["alt"], HEURISTICS["auto"]
 BOTH = st.sampled_from(["alt", "alt-best"])
@@ -61,7 +61,7 @@ def test_each_region_has_landmarks_of_its_own():
 def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
     least = least_costs(problem.board, problem.start).get(problem.goal)
     params = {"landmarks": count} | ({"cluster": 3} if algorithm == "hpa" else {})
-    result = problem.solve(Method(algorithm, heuristic, params=params))
+    result = problem.solve(SolverConfig(algorithm, heuristic, params=params))
     assert result.status == ("no_path" if least is None else "found")
     assert result.optimal == (least is not None and algorithm != "hpa")
     assert not result.optimal or result.cost == pytest.approx(least)
@@ -71,10 +71,10 @@ def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
 @settings(max_examples=30)
 @given(problem=problems(longest_side=8), heuristic=BOTH, seed=st.integers(0, 2**32))
 def test_a_repair_is_right_after_the_landmarks_have_moved(algorithm, problem, heuristic, seed):
-    memory, dice, costs = Memory(), random.Random(seed), [list(row) for row in problem.board.costs]
+    memory, dice, costs = RepairMemory(), random.Random(seed), [list(row) for row in problem.board.costs]
     for edit in range(6):
         result = find_route(
-            map_of(problem.board), problem.start, problem.goal, Method(algorithm, heuristic), memory=memory
+            map_of(problem.board), problem.start, problem.goal, SolverConfig(algorithm, heuristic), memory=memory
         )
         assert result.cost == pytest.approx(least_costs(problem.board, problem.start).get(problem.goal))
         assert memory.was_used == (edit > 0)
@@ -106,7 +106,7 @@ def test_placing_them_keeps_to_the_budget():
     world, cancel = ws.Map.from_array(np.ones((128, 128))), threading.Event()
     cancel.set()
     reasons = [
-        find_route(world, (0, 0), (1, 1), Method(heuristic="alt"), budget).reason
+        find_route(world, (0, 0), (1, 1), SolverConfig(heuristic="alt"), budget).reason
         for budget in (Budget(memory=1 << 20), Budget(seconds=1e-9), Budget(cancel=cancel))
     ]
     assert reasons == [
@@ -115,7 +115,7 @@ def test_placing_them_keeps_to_the_budget():
         "cancelled",
     ]
     assert find_route(
-        world, (0, 0), (1, 1), Method(None, "alt", None, {"landmarks": 4}), Budget(memory=1 << 20)
+        world, (0, 0), (1, 1), SolverConfig(None, "alt", None, {"landmarks": 4}), Budget(memory=1 << 20)
     ).optimal
 
 
@@ -137,11 +137,13 @@ def test_what_cannot_work_is_refused(algorithm, settings, message):
 @pytest.mark.parametrize(("heuristic", "shown"), [("alt", 3), ("alt-best", 1)])
 def test_the_landmark_that_gives_h_stands_out(algorithm, heuristic, shown):
     world = hairpin()
-    trace = find_route(world, (0, 0), (0, 8), Method(algorithm, heuristic, params={"landmarks": 3}), record=True).trace
+    trace = find_route(
+        world, (0, 0), (0, 8), SolverConfig(algorithm, heuristic, params={"landmarks": 3}), record=True
+    ).trace
     replay = Replay(trace)
     for step in (1, 2):  # one from each end, if it has two
         replay.go_to_step(step)
-        badges, (label, value) = trace.lens.figures(replay).badges, trace.lens.facts(replay)[-1]
+        badges, (label, value) = trace.view.figures(replay).badges, trace.view.facts(replay)[-1]
         assert [icon for _, icon, _ in badges] == ["map-pin"] * (shown - 1) + ["star"]
         assert label == f"h by landmark {world.cell(badges[-1][0])}"
         assert float(value.partition(",")[0]) == pytest.approx(trace.h[replay.current_event], abs=0.01)

@@ -20,7 +20,7 @@ from wayscope.search.ranking import FIFO, IF_CHEAPER, LIFO, LOW_H, Ranking, f_of
 from wayscope.search.solver import find_route
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.recorder import new_recorder
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.resources.charges import Charges, Outcome
 from wayscope.world.resources.resource import Resource
 
@@ -200,7 +200,7 @@ def test_playback_holds_the_open_cells_at_every_step_in_any_order(algorithm, nam
     monkeypatch.setattr(playback, "FIRST_GAP", 50)
     monkeypatch.setattr(playback, "CHECKPOINT_BYTES", 100_000)
     params = {"count": True} | ({"depth": 4} if name in ("cached-heap", "partial-heap") else {})
-    result = find_route(rough_map(), (0, 0), (13, 13), Method(algorithm, None, name, params), record=True)
+    result = find_route(rough_map(), (0, 0), (13, 13), SolverConfig(algorithm, None, name, params), record=True)
     trace, open_cells, expected = result.trace, {}, {}
     for event, (mark, cell) in enumerate(zip(trace.marks(slice(None)), trace.states, strict=True)):
         expected[event] = sorted(open_cells.values())
@@ -231,7 +231,7 @@ def test_playback_says_where_a_full_journal_stopped(monkeypatch):
 
 
 def test_auto_has_no_picture():
-    trace = find_route(rough_map(), (0, 0), (13, 13), Method(), record=True).trace
+    trace = find_route(rough_map(), (0, 0), (13, 13), SolverConfig(), record=True).trace
     assert Playback(trace.lists).at(5) == ([], Counts())
 
 
@@ -244,7 +244,7 @@ def test_the_partial_heap_never_denies_a_route_that_exists(algorithm):
         if algorithm == "multi-objective":
             tide = Resource("tide", np.ones(world.kinds.shape, np.uint8), Charges.of([(Outcome((1, 3)),)]), ".a")
             world = world.changed(resources=(tide,))
-        methods = (Method(algorithm, None, "partial-heap", {"depth": 1 + seed % 2, "retry": on}) for on in (0, 1))
+        methods = (SolverConfig(algorithm, None, "partial-heap", {"depth": 1 + seed % 2, "retry": on}) for on in (0, 1))
         once, retried = (find_route(world, problem.start, problem.goal, method) for method in methods)
         assert retried.status == ("found" if exists else "no_path")
         assert once.status == ("gave_up" if retried.retried else retried.status)

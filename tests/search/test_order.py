@@ -10,7 +10,7 @@ from tests.support.boards import SHAPES, expansion_order, map_of, problems, rand
 from tests.support.reference import astar_order, depth_first_order
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 EXACT_OPEN_LISTS = [open_list.name for open_list in OPEN_LISTS if open_list.exact]
 
@@ -23,14 +23,14 @@ def test_astar_expands_what_the_textbook_does(shape, data, weight):
     for tie in ("low-h", "fifo", "lifo"):
         expected = astar_order(problem.board, problem.start, problem.goal, tie, weight)
         for open_list in EXACT_OPEN_LISTS:
-            method = Method("astar", open_list=open_list, params={"tie": tie, "weight": weight})
+            method = SolverConfig("astar", open_list=open_list, params={"tie": tie, "weight": weight})
             assert expansion_order(problem.solve(method, record=True)) == expected, (tie, open_list)
 
 
 @given(problems())
 def test_depth_first_is_the_order_of_the_recursion(problem):
     expected = depth_first_order(problem.board, problem.start, problem.goal)
-    assert expansion_order(problem.solve(Method("dfs"), record=True)) == expected
+    assert expansion_order(problem.solve(SolverConfig("dfs"), record=True)) == expected
 
 
 def changed_cells(trace):
@@ -51,7 +51,7 @@ def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
         ("dijkstra", None, {}),
         ("greedy", "auto", {}),
     ]:
-        methods = [Method(algorithm, heuristic, name, params | {"tie": tie}) for name in EXACT_OPEN_LISTS]
+        methods = [SolverConfig(algorithm, heuristic, name, params | {"tie": tie}) for name in EXACT_OPEN_LISTS]
         first, *others = (find_route(world, problem.start, problem.goal, one, record=True) for one in methods)
         for other in others:
             assert np.array_equal(changed_cells(other.trace), changed_cells(first.trace)), (algorithm, heuristic)
@@ -62,7 +62,7 @@ def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
 def test_with_no_tie_given_the_newest_goes_first(problem):
     expected = astar_order(problem.board, problem.start, problem.goal, "lifo", 1)
     for open_list in ("binary-heap", "auto"):
-        assert expansion_order(problem.solve(Method(open_list=open_list), record=True)) == expected
+        assert expansion_order(problem.solve(SolverConfig(open_list=open_list), record=True)) == expected
 
 
 @pytest.mark.parametrize("open_list", EXACT_OPEN_LISTS)

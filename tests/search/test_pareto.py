@@ -11,7 +11,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.resources.charges import Charges, Outcome
 from wayscope.world.resources.resource import Resource
 
@@ -127,12 +127,14 @@ def test_objectives_survive_being_written_as_text():
 
 
 def test_the_replay_tells_each_arrival_and_lists_the_route_taken_next():
-    result = find_route(charged(ws.Map.from_array(np.ones((6, 6))), 2), (0, 0), (5, 4), Method("pareto"), record=True)
+    result = find_route(
+        charged(ws.Map.from_array(np.ones((6, 6))), 2), (0, 0), (5, 4), SolverConfig("pareto"), record=True
+    )
     trace, replay, arrivals = result.trace, Replay(result.trace), []
     for step in range(1, trace.steps + 1):
-        top = trace.lens.open_list(replay, 1)[1][0]
+        top = trace.view.open_list(replay, 1)[1][0]
         replay.go_to_step(step)
         assert trace.notes[top] == trace.notes[replay.current_event]
         if "joins the front" in plain(narrate(replay)):
-            arrivals.append(trace.lens.route_so_far(replay, replay.current_event).tolist())
+            arrivals.append(trace.view.route_so_far(replay, replay.current_event).tolist())
     assert arrivals == [(one.path @ [1, 6]).tolist() for one in result.front]

@@ -8,9 +8,9 @@ from tests.support.boards import board_of
 from tests.support.reference import least_costs
 from wayscope.search.fast_astar.loop import FLOOR
 from wayscope.search.fast_astar.task import terrain_board
-from wayscope.search.node_pool import SCRATCH
+from wayscope.search.node_pool import POOL
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 TERRAINS = {
     "even": lambda dice, shape: np.full(shape, 0.1),
@@ -39,7 +39,7 @@ def test_costs_are_the_least_and_f_never_falls(terrain, moves):
         for algorithm in ("astar", "dijkstra"):
             result = ws.solve(world, start, goal, algorithm)
             assert result.cost == pytest.approx(least.get(goal))
-    watched = find_route(world, start, goal, Method(), record=True)
+    watched = find_route(world, start, goal, SolverConfig(), record=True)
     assert watched.to_json() | {"search_ms": 0} == ws.solve(world, start, goal).to_json() | {"search_ms": 0}
     f = watched.trace.ranks(watched.trace.step_ends[:-1])
     assert (np.diff(f) >= -1e-9 * f[1:]).all()
@@ -57,7 +57,7 @@ def test_labels_are_cleared_before_they_overflow(moves, label_type):
     trips = list(zip(free[::97], free[::-89], strict=False))
     expected = [ws.solve(world, *trip, tie="fifo").cost for trip in trips]
     ws.solve(world, *trips[0])
-    bench = SCRATCH.kept[label_type]
+    bench = POOL.kept[label_type]
     bench.tally[FLOOR] = bench.highest_floor + 1 - 1024
     assert [ws.solve(world, *trip).cost for trip in trips] == pytest.approx(expected)
     assert bench.tally[FLOOR] < bench.highest_floor // 2

@@ -16,11 +16,11 @@ from tests.support.boards import SHAPES, map_of, problems, random_problem, shape
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.search.driver import Budget
-from wayscope.search.problem import Memory
+from wayscope.search.problem import RepairMemory
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 REPAIRERS = ("lpa", "dstar-lite")
 PAINTS = ((math.inf, 1.0), (math.inf, math.inf, 1.0, 1.1, 7.0, 0.3, 0.05), (math.inf, 1e-30, 1.0, 1e30))
@@ -53,7 +53,7 @@ def assert_arrives_if_it_can(problem, result, least):
 @settings(max_examples=8)
 @given(seed=st.integers(0, 2**32))
 def test_a_repair_equals_a_fresh_dijkstra_after_any_edits(shape, seed):
-    planners, memories = [], {name: Memory() for name in REPAIRERS}
+    planners, memories = [], {name: RepairMemory() for name in REPAIRERS}
     for problem, painted in edits(shape, seed):
         world, least = map_of(problem.board), least_costs(problem.board, problem.start).get(problem.goal)
         planners = planners or [ws.Replanner(world, problem.start, problem.goal, name) for name in REPAIRERS]
@@ -64,7 +64,7 @@ def test_a_repair_equals_a_fresh_dijkstra_after_any_edits(shape, seed):
             assert_arrives_if_it_can(problem, result, least)
             assert least is None or (result.optimal and math.isclose(result.cost, least, rel_tol=1e-7))
         for name, memory in memories.items():  # an h that overestimates must still lead to the goal
-            result = find_route(world, problem.start, problem.goal, Method(name, "manhattan"), memory=memory)
+            result = find_route(world, problem.start, problem.goal, SolverConfig(name, "manhattan"), memory=memory)
             assert_arrives_if_it_can(problem, result, least)
 
 
@@ -75,9 +75,9 @@ def test_an_agent_in_fog_arrives_whenever_it_can(shape, data, sight, lookahead):
     problem = data.draw(problems((shape,)))
     least = least_costs(problem.board, problem.start).get(problem.goal)
     for method in (
-        Method("dstar-lite", params={"sight": sight}),
-        Method("rtaa", params={"sight": sight, "lookahead": lookahead}),
-        Method("rtaa", params={"lookahead": lookahead}),
+        SolverConfig("dstar-lite", params={"sight": sight}),
+        SolverConfig("rtaa", params={"sight": sight, "lookahead": lookahead}),
+        SolverConfig("rtaa", params={"lookahead": lookahead}),
     ):
         result = problem.solve(method)
         assert_arrives_if_it_can(problem, result, least)
@@ -88,7 +88,7 @@ def test_an_agent_in_fog_arrives_whenever_it_can(shape, data, sight, lookahead):
 @given(problems(longest_side=7), st.integers(2, 3))
 def test_each_move_in_fog_is_the_best_by_what_has_been_seen(problem, sight):
     board, seen = problem.board, set()
-    path = [tuple(cell) for cell in problem.solve(Method("dstar-lite", params={"sight": sight})).path.tolist()]
+    path = [tuple(cell) for cell in problem.solve(SolverConfig("dstar-lite", params={"sight": sight})).path.tolist()]
     cheapest, cells = np.min(board.costs), list(np.ndindex(len(board.costs[0]), len(board.costs)))
     for here, following in pairwise(path):
         seen |= {cell for cell in cells if abs(board.centre(cell) - board.centre(here)) <= sight + 1e-9}
@@ -103,7 +103,10 @@ def test_each_move_in_fog_is_the_best_by_what_has_been_seen(problem, sight):
 @settings(max_examples=25)
 @given(problems(longest_side=7))
 def test_a_learned_h_never_overestimates(problem):
-    trace, world = problem.solve(Method("rtaa", params={"lookahead": 2}), record=True).trace, map_of(problem.board)
+    trace, world = (
+        problem.solve(SolverConfig("rtaa", params={"lookahead": 2}), record=True).trace,
+        map_of(problem.board),
+    )
     for cell in np.unique(trace.states).tolist():
         least = least_costs(problem.board, world.cell(cell)).get(problem.goal, math.inf)
         assert trace.h[trace.states == cell].max() <= least * (1 + 1e-6)
@@ -113,16 +116,16 @@ def test_a_learned_h_never_overestimates(problem):
 def test_the_replay_walks_and_lifts_the_fog(algorithm):
     world = ws.load("fog-maze")
     agent = world.agents[0]
-    result = find_route(world, agent.start, agent.goal, Method(algorithm, params={"sight": 2}), record=True)
+    result = find_route(world, agent.start, agent.goal, SolverConfig(algorithm, params={"sight": 2}), record=True)
     replay, walk = Replay(result.trace), []
     for step in range(min(result.trace.steps, 800)):
         replay.go_to_step(step)
-        figures = result.trace.lens.figures(replay)
-        walk += [list(world.cell(figures.walker))] * (len(walk) == figures.veil.tick)
+        figures = result.trace.view.figures(replay)
+        walk += [list(world.cell(figures.walker))] * (len(walk) == figures.fog_mask.tick)
         assert plain(narrate(replay)).endswith(".")
     assert len(walk) > 10 and walk == result.path[: len(walk)].tolist()
     in_sight = [any(math.dist((x, y), cell) <= 2 for cell in walk) for y, x in np.ndindex(world.kinds.shape)]
-    assert (figures.veil.seen_at <= figures.veil.tick).ravel().tolist() == in_sight
+    assert (figures.fog_mask.seen_at <= figures.fog_mask.tick).ravel().tolist() == in_sight
 
 
 def test_the_fog_maze_costs_twice_as_many_moves_as_it_would_in_plain_sight():
@@ -148,8 +151,8 @@ def test_a_large_search_is_kept_through_growing_buffers_and_a_cheaper_terrain(al
 
 
 def test_an_interrupted_repair_keeps_nothing_and_spares_the_memory_that_it_was_copied_from():
-    free, memory, cancel = np.ones((300, 300)), Memory(), threading.Event()
-    trip = (0, 0), (299, 0), Method("lpa")
+    free, memory, cancel = np.ones((300, 300)), RepairMemory(), threading.Event()
+    trip = (0, 0), (299, 0), SolverConfig("lpa")
     find_route(ws.Map.from_array(free), *trip, memory=memory)
     walled, copy = free.copy(), memory.copy()
     walled[:-1, 150] = 0

@@ -12,15 +12,15 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 
 def moment(replay: Replay) -> tuple:
-    cells, figures = np.arange(replay.shades.size), replay.trace.lens.figures(replay)
+    cells, figures = np.arange(replay.shades.size), replay.trace.view.figures(replay)
     return replay.shades.tolist(), replay.latest(cells).tolist(), replay.line, narrate(replay), repr(figures)
 
 
-def methods_of(algorithm: str) -> st.SearchStrategy[Method]:
+def methods_of(algorithm: str) -> st.SearchStrategy[SolverConfig]:
     return st.sampled_from([method for method in METHODS if method.algorithm == algorithm])
 
 
@@ -34,7 +34,7 @@ def test_the_replay_ends_in_the_result(problem):
         replay = Replay(result.trace)
         replay.go_to_step(result.trace.steps)
         assert result.trace.complete and replay.at_end
-        assert result.trace.lens.counts(replay) == (result.expanded, result.generated)
+        assert result.trace.view.counts(replay) == (result.expanded, result.generated)
         if method not in PLAIN_METHODS:
             continue
         assert np.count_nonzero((replay.shades != UNSEEN) & (replay.shades != OPEN)) == result.expanded == replay.step
@@ -70,7 +70,7 @@ def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, data):
         forward.append(moment(replay))
     for seen in reversed(forward):
         assert moment(replay) == seen
-        assert 1 <= replay.line <= len(replay.trace.script.pseudocode)
+        assert 1 <= replay.line <= len(replay.trace.narration.pseudocode)
         sentence = plain(narrate(replay))
         assert sentence.endswith(".") and not any(debris in sentence for debris in ("<", "{", "nan", "∞", "(-"))
         replay.move_by_line(-1)
@@ -82,7 +82,9 @@ def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, data):
 def test_the_top_of_the_open_list_is_expanded_next(algorithm, problem, data):
     method = data.draw(methods_of(algorithm.name))
     if "tie" in [parameter.name for parameter in algorithm.parameters]:
-        method = Method(**vars(method) | {"params": {"tie": data.draw(st.sampled_from(["low-h", "fifo", "lifo"]))}})
+        method = SolverConfig(
+            **vars(method) | {"params": {"tie": data.draw(st.sampled_from(["low-h", "fifo", "lifo"]))}}
+        )
     result, world = problem.solve(method, record=True), map_of(problem.board)
     replay, open_counts = Replay(result.trace), []
     for step, cell in enumerate(expansion_order(result)):
@@ -96,7 +98,7 @@ def test_the_top_of_the_open_list_is_expanded_next(algorithm, problem, data):
 
 def test_the_sentence_gives_the_figures_of_the_step():
     world = ws.Map.from_array([[1, 1, 1], [1, 1, 1]], moves=4)
-    replay = Replay(find_route(world, (0, 0), (2, 1), Method(params={"weight": 2}), record=True).trace)
+    replay = Replay(find_route(world, (0, 0), (2, 1), SolverConfig(params={"weight": 2}), record=True).trace)
     replay.go_to_step(2)
     expected = "Expanded (0, 1): it has the lowest f = g + 2 × h = 1 + 2 × 2 = 5 of 2 open cells. 1 neighbour opened."
     assert plain(narrate(replay)) == expected
@@ -104,7 +106,7 @@ def test_the_sentence_gives_the_figures_of_the_step():
 
 def test_a_cell_remembers_each_improvement():
     world = ws.Map.from_array([[1, 1], [1, 9]])
-    replay = Replay(find_route(world, (0, 0), (1, 1), Method("dijkstra"), record=True).trace)
+    replay = Replay(find_route(world, (0, 0), (1, 1), SolverConfig("dijkstra"), record=True).trace)
     replay.go_to_step(99)
     history = [(replay.kind(event).name, replay.trace.g[event]) for event in replay.history(3)]
     assert history == [("opened", pytest.approx(9 * 2**0.5)), ("improved", 10), ("arrived", 10)]
@@ -113,8 +115,8 @@ def test_a_cell_remembers_each_improvement():
 def test_a_step_that_changes_no_neighbour_does_not_light_the_return():
     dead_end = ws.Map.from_array([[1, 1, 1, 1]])
     replay = Replay(
-        find_route(dead_end, (1, 0), (3, 0), Method("dijkstra", params={"tie": "low-h"}), record=True).trace
+        find_route(dead_end, (1, 0), (3, 0), SolverConfig("dijkstra", params={"tie": "low-h"}), record=True).trace
     )
     replay.go_to_step(2)
     assert replay.trace.states[replay.current_event] == 0
-    assert "if m not closed" in replay.trace.script.pseudocode[replay.line - 1]
+    assert "if m not closed" in replay.trace.narration.pseudocode[replay.line - 1]

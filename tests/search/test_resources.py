@@ -18,7 +18,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 CASES = yaml.safe_load((Path(__file__).parent.parent / "cases" / "resources.yaml").read_text())
 SEEDS = st.integers(0, 2**32)
@@ -70,7 +70,7 @@ def test_strategic_and_survivability_minimise_what_they_say(shape, data, seed, p
 @given(problems(longest_side=6), SEEDS, st.booleans())
 def test_a_dependent_route_is_priced_as_the_scorer_prices_it(problem, seed, timed):
     case = charged(problem, seed, timed, dependent=True)
-    result = find_route(case.world(), problem.start, problem.goal, Method("multi-objective"), record=True)
+    result = find_route(case.world(), problem.start, problem.goal, SolverConfig("multi-objective"), record=True)
     assert not result.optimal
     if result.status == "found":
         assert result.weighted_cost == pytest.approx(case.weight_of(result.path))
@@ -82,14 +82,14 @@ def test_a_dependent_route_is_priced_as_the_scorer_prices_it(problem, seed, time
 @given(problem=problems(longest_side=4), seed=SEEDS)
 def test_a_timed_search_can_be_watched(algorithm, problem, seed):
     world = charged(problem, seed, timed=True).world()
-    trace = find_route(world, problem.start, problem.goal, Method(algorithm, params={}), record=True).trace
+    trace = find_route(world, problem.start, problem.goal, SolverConfig(algorithm, params={}), record=True).trace
     replay = Replay(trace)
     while not replay.at_end:
         replay.move_by_line(1)
-        assert plain(narrate(replay)).endswith(".") and 1 <= replay.line <= len(trace.script.pseudocode)
-    for step in range(trace.steps if hasattr(trace.lens, "nodes") else 0):
+        assert plain(narrate(replay)).endswith(".") and 1 <= replay.line <= len(trace.narration.pseudocode)
+    for step in range(trace.steps if hasattr(trace.view, "nodes") else 0):
         replay.go_to_step(step)
-        assert trace.notes[trace.lens.open_list(replay, 1)[1][0]] == trace.notes[trace.step_ends[step]]
+        assert trace.notes[trace.view.open_list(replay, 1)[1][0]] == trace.notes[trace.step_ends[step]]
 
 
 def tidal(row, lengths):
@@ -107,7 +107,9 @@ def test_timed_risk_gives_up_the_guarantee():
 
 def test_a_long_cycle_ends_without_a_route_or_within_the_budget():
     assert ws.solve(tidal("..#.", [97, 101, 103]), (0, 0), (3, 0), "multi-objective").status == "no_path"
-    result = find_route(tidal("." * 40, [97, 101]), (0, 0), (39, 39), Method("multi-objective"), Budget(memory=1 << 20))
+    result = find_route(
+        tidal("." * 40, [97, 101]), (0, 0), (39, 39), SolverConfig("multi-objective"), Budget(memory=1 << 20)
+    )
     assert (result.status, len(result.path)) == ("gave_up", 0)
 
 
@@ -152,7 +154,7 @@ def test_with_a_dependent_resource_it_is_never_worse_than_plain_astar(heuristic)
         dice = np.random.default_rng(seed)
         world = ws.Map.from_array(np.ones((8, 12)), ("square", "iso", "hex")[seed % 3])
         world = world.with_resource("health", 10 * (dice.random((8, 12)) < 0.65), 0.5, dependent=True)
-        result = find_route(world, (0, 0), (11, 0), Method("multi-objective", heuristic), record=True)
+        result = find_route(world, (0, 0), (11, 0), SolverConfig("multi-objective", heuristic), record=True)
         plain = ws.solve(world, (0, 0), (11, 0), "astar")
         assert result.weighted_cost <= plain.weighted_cost * (1 + 1e-9)
         if result.trace.last_words:

@@ -14,7 +14,7 @@ from tests.support.reference import fewest_steps, least_costs
 from wayscope.formats.loading import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 CASES = yaml.safe_load((REPOSITORY / "tests" / "cases" / "routes.yaml").read_text(encoding="utf-8"))
 
@@ -55,14 +55,14 @@ def test_known_answers(case):
 
 @given(problems(), st.sampled_from(["astar", "dijkstra"]))
 def test_astar_and_dijkstra_promise_the_least_cost(problem, algorithm):
-    result = problem.solve(Method(algorithm))
+    result = problem.solve(SolverConfig(algorithm))
     assert result.optimal == (result.status == "found")
 
 
 @given(problems(), st.sampled_from([0, 0.5, 1.01, 1.5, 3, 1e6]))
 def test_weighted_astar_is_within_its_bound(problem, weight):
     least = least_costs(problem.board, problem.start).get(problem.goal)
-    result = problem.solve(Method("astar", params={"weight": weight}))
+    result = problem.solve(SolverConfig("astar", params={"weight": weight}))
     assert_honest(problem, result, least)
     if least is not None:
         assert result.cost <= max(weight, 1) * least * (1 + 1e-9)
@@ -71,7 +71,7 @@ def test_weighted_astar_is_within_its_bound(problem, weight):
 
 @given(problems())
 def test_breadth_first_takes_the_fewest_steps(problem):
-    assert problem.solve(Method("bfs")).steps == fewest_steps(problem.board, problem.start).get(problem.goal)
+    assert problem.solve(SolverConfig("bfs")).steps == fewest_steps(problem.board, problem.start).get(problem.goal)
 
 
 @given(problems())
@@ -101,6 +101,6 @@ def test_which_geometric_heuristics_keep_the_guarantee(rules, admissible):
 @given(problems(), st.sampled_from([1e-90, 1e-12, 1e12, 1e90]))
 def test_the_unit_of_cost_does_not_matter(problem, unit):
     costs = tuple(tuple(cost * unit for cost in row) for row in problem.board.costs)
-    scaled = replace(problem, board=replace(problem.board, costs=costs)).solve(Method())
+    scaled = replace(problem, board=replace(problem.board, costs=costs)).solve(SolverConfig())
     least = least_costs(problem.board, problem.start).get(problem.goal)
     assert (None if scaled.cost is None else scaled.cost / unit) == pytest.approx(least)

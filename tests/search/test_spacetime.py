@@ -19,7 +19,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.traps import Traps
 
 CASES = yaml.safe_load((Path(__file__).parent.parent / "cases" / "traps.yaml").read_text())
@@ -79,11 +79,11 @@ def test_it_equals_a_plain_search(shape, data, seed):
 @given(problems(longest_side=5), st.integers(0, 999))
 def test_the_top_of_the_open_list_is_expanded_next(problem, seed):
     world = with_traps(map_of(problem.board), random_traps(problem.board, seed))
-    trace = find_route(world, problem.start, problem.goal, Method("spacetime"), record=True).trace
+    trace = find_route(world, problem.start, problem.goal, SolverConfig("spacetime"), record=True).trace
     replay = Replay(trace)
     for step in range(trace.steps):
         replay.go_to_step(step)
-        assert trace.notes[trace.lens.open_list(replay, 1)[1][0]] == trace.notes[trace.step_ends[step]]
+        assert trace.notes[trace.view.open_list(replay, 1)[1][0]] == trace.notes[trace.step_ends[step]]
         assert "{" not in plain(narrate(replay))
 
 
@@ -109,5 +109,5 @@ def test_a_goal_that_is_walled_off_is_found_out_at_once():
 
 def test_a_wait_too_long_for_the_memory_budget_gives_up():
     world = with_traps(ws.Map.from_array([[1, 1, 1]]), {(1, 0): (10**9, 0, 10**9 - 1)})
-    result = find_route(world, (0, 0), (2, 0), Method("spacetime"), Budget(memory=8 << 20))
+    result = find_route(world, (0, 0), (2, 0), SolverConfig("spacetime"), Budget(memory=8 << 20))
     assert (result.status, result.reason) == ("gave_up", "the memory budget of 8 MB ran out")

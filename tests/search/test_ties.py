@@ -12,7 +12,7 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.fast_astar.task import terrain_board
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 TERRAINS = [(1,), (1, 2, 3, 5), (0.1, 0.2, 0.3), (1, 1.1, 1.2), (0.1, 1, 12.5), (1 / 3, 2 / 3, 1), (1, 1.5, 2.5)]
 RUNS = [((0, 7), (14, 7)), ((14, 7), (0, 7)), ((7, 0), (7, 14)), ((7, 14), (7, 0)), ((2, 0), (12, 0))]
@@ -94,14 +94,14 @@ def sentences(method, goal=(3, 2)):
     [("lifo", "(0, 1)", "the newest goes first (lifo)"), ("fifo", "(1, 0)", "the oldest goes first (fifo)")],
 )
 def test_the_sentence_adds_f_up_and_says_which_rule_chose(tie, cell, rule):
-    first, second, *_ = sentences(Method(params={"tie": tie}))
+    first, second, *_ = sentences(SolverConfig(params={"tie": tie}))
     assert "f = g + h = 0 + 5 = 5" in first and "tied" not in first
     assert second.startswith(f"Expanded {cell}: it has the lowest f = g + h = 1 + 4 = 5 of 2 open cells.")
     assert second.endswith(f"It tied with 1 other, and {rule}.")
 
 
 def test_the_sentence_shows_the_weight():
-    assert "f = g + 2 × h = 0 + 2 × 5 = 10" in sentences(Method(params={"weight": 2}))[0]
+    assert "f = g + 2 × h = 0 + 2 × 5 = 10" in sentences(SolverConfig(params={"weight": 2}))[0]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
@@ -109,7 +109,7 @@ def test_every_search_by_a_key_tells_of_its_ties(algorithm):
     if algorithm == "jps" or ALGORITHMS[algorithm].any_angle:
         pytest.skip("it has no ties on this map")
     has_key = algorithm not in ("bfs", "dfs", "idastar")
-    assert any("It tied with" in sentence for sentence in sentences(Method(algorithm))) == has_key
+    assert any("It tied with" in sentence for sentence in sentences(SolverConfig(algorithm))) == has_key
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from wayscope.search.config import refusal_of
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
 SHAPES = (
@@ -26,7 +26,7 @@ TERRAIN_SETS = ((1.0,), (1.0, 1.0, 3.0, 9.0), (0.25,), (0.1, 1.0, 12.5), (1.0, 1
 # These expand each cell at most once, in one pass, so more can be said of their recordings.
 PLAIN = ("astar", "dijkstra", "bfs", "greedy", "dfs")
 PLAIN_METHODS = [
-    Method(algorithm.name, heuristic, open_list)
+    SolverConfig(algorithm.name, heuristic, open_list)
     for algorithm in map(ALGORITHMS.__getitem__, PLAIN)
     for heuristic in (HEURISTICS.names if algorithm.uses_heuristic else [None])
     for open_list in (OPEN_LISTS.names if algorithm.uses_open_list else [None])
@@ -34,7 +34,7 @@ PLAIN_METHODS = [
     if open_list in (None, "auto", "binary-heap") or (algorithm.name, heuristic) == ("astar", "auto")
 ]
 METHODS = PLAIN_METHODS + [
-    Method(algorithm.name, heuristic)
+    SolverConfig(algorithm.name, heuristic)
     for algorithm in ALGORITHMS
     if algorithm.name not in PLAIN
     for heuristic in [None, *["manhattan"] * algorithm.uses_heuristic]
@@ -47,10 +47,10 @@ class Problem:
     start: Cell
     goal: Cell
 
-    def solve(self, method: Method, record: bool = False) -> ws.Result:
+    def solve(self, method: SolverConfig, record: bool = False) -> ws.Result:
         return find_route(map_of(self.board), self.start, self.goal, method, record=record)
 
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[SolverConfig]:
         """Those that do not refuse this map."""
         world = map_of(self.board)
         return [method for method in METHODS if not refusal_of(method, world)]

@@ -87,11 +87,11 @@ def judge(world, plan):
     paths = [[tuple(cell) for cell in agent.path.tolist()] for agent in plan.agents]
     goals = [agent.goal for agent in world.agents]
     leaves = [{"stay": False, "leave": True}.get(world.at_goal, goals.count(goal) > 1) for goal in goals]
-    boards = {id(seen.derived): seen for seen in map(world.as_seen_by, world.agents)}
+    boards = {id(seen.cache): seen for seen in map(world.as_seen_by, world.agents)}
     boards = {key: board_of(seen) for key, seen in boards.items()}
     has_route = []
     for agent, figures, path, leaver in zip(world.agents, plan.agents, paths, leaves, strict=True):
-        board = boards[id(world.as_seen_by(agent).derived)]
+        board = boards[id(world.as_seen_by(agent).cache)]
         _judge_agent(world, board, agent, figures, path, leaver)
         has_route.append(figures.arrived or agent.goal in least_costs(board, agent.start))
     arrived = [agent.arrived for agent in plan.agents]

@@ -86,7 +86,7 @@ def search(world, start, goal, method):
     result = find_route(world, start, goal, method, record=True)
     trace, replay = result.trace, Replay(result.trace)
     replay.go_to_step(trace.steps // 2)
-    figures = trace.lens.figures(replay)
+    figures = trace.view.figures(replay)
     seen = [replay.shades.tobytes(), replay.route_to(int(trace.states[0])).tolist(), repr(figures.lines)]
     if trace.lists.uses and trace.lists.open_list.picture_of:
         seen.append(Playback(trace.lists).at(replay.events_done)[1])

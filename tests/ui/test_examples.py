@@ -21,7 +21,7 @@ def test_an_example_plays(launch, path):
 
 
 def test_every_icon_that_is_chosen_by_name_exists():
-    samples = {sample for algorithm in ALGORITHMS for sample, _, _ in algorithm.script.keys}
+    samples = {sample for algorithm in ALGORITHMS for sample, _, _ in algorithm.narration.keys}
     drawn_by_hand = {"cell", "outline", "line", "dots", "ring"}
     for name in {*INCIDENT_ICONS.values(), *RESOURCE_ICONS.values(), *samples} - drawn_by_hand:
         assert icon_sprite(name, 16, (255, 255, 255)).get_bounding_rect().width > 0

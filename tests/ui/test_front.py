@@ -7,14 +7,14 @@ import pytest
 import wayscope as ws
 from tests.search.test_pareto import charged
 from wayscope.ui.workspaces.search.front_chart import INSET
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid_names import GRIDS
 
 
 @pytest.fixture(params=GRIDS)
 def window(show, request):
     world = charged(ws.Map.from_array(np.ones((10, 14)), request.param), 3)
-    window = show(world.changed(agents=(Agent("Scout", (1, 1), (12, 8), Method("pareto")),)), size=(1440, 900))
+    window = show(world.changed(agents=(Agent("Scout", (1, 1), (12, 8), SolverConfig("pareto")),)), size=(1440, 900))
     window.press("End")
     window.settle()
     return window

@@ -13,13 +13,13 @@ from wayscope.draw.map.view import Camera
 from wayscope.draw.primitives import painter
 from wayscope.draw.primitives.theme import theme_named
 from wayscope.editor.edits.agents import with_agent_changed
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 
 
 def with_method(world, **settings):
-    return with_agent_changed(world, 0, method=Method(**settings))
+    return with_agent_changed(world, 0, method=SolverConfig(**settings))
 
 
 def turned_on(window):

@@ -6,12 +6,12 @@ import pygame
 import pytest
 
 from wayscope.draw.charts.lines import PITCH, spread_apart
-from wayscope.draw.charts.plot import Pen, Plot, Reading, Trace, scale_of
+from wayscope.draw.charts.plot import Pen, Plot, PlotPoint, PlotSeries, scale_of
 from wayscope.lab.run.measuring import measure, without_result
 from wayscope.lab.run.schedule import schedule_of
 from wayscope.lab.spec.measures import REFUSED
 from wayscope.lab.spec.reading import load_study
-from wayscope.ui.workspaces.lab.page import Tally
+from wayscope.ui.workspaces.lab.page import RunCounts
 
 SWEEP = """
 maps: [{generate: random, size: 16}]
@@ -31,7 +31,7 @@ class Lab:
     def __init__(self, window, folder, text, made=None):
         (folder / "study.yaml").write_text(f"study: 1\nname: Trial\nseed: 77\n{text}")
         self.window, self.schedule = window, schedule_of(load_study(folder / "study.yaml"))
-        self.tally, self.rows = Tally(self.schedule, folder), []
+        self.tally, self.rows = RunCounts(self.schedule, folder), []
         self.come_back()
         window.session.page.tally, self.view = self.tally, window.session.page.view
         self.add(map(measure, islice(self.schedule, made)))
@@ -208,7 +208,7 @@ def test_a_double_click_opens_the_middle_run_of_a_line_after_asking_about_unsave
     ],
 )
 def test_ticks_are_round_and_cover_the_values(values, log, ticks):
-    trace = Trace("", Pen((0, 0, 0), "", ()), {at: Reading(one, one, one) for at, one in enumerate(values)})
+    trace = PlotSeries("", Pen((0, 0, 0), "", ()), {at: PlotPoint(one, one, one) for at, one in enumerate(values)})
     assert scale_of(Plot([trace], [], [], "", "", str, log), 6).ticks == pytest.approx(ticks)
 
 

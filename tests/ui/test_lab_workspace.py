@@ -17,7 +17,7 @@ from wayscope.lab.spec.reading import bundled_studies, load_study
 from wayscope.lab.spec.writing import study_to_text
 from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.panels.status_line import news_of
-from wayscope.ui.workspaces.lab.page import Choices, is_runnable
+from wayscope.ui.workspaces.lab.page import StudyChoices, is_runnable
 
 pytestmark = pytest.mark.slow
 
@@ -123,7 +123,7 @@ def test_the_set_up_decides_the_runs_and_only_new_ones_are_made(lab, tmp_path):
 def test_a_bad_value_is_refused(lab, field, text):
     fill_in(lab, f"lab.{field}", text)
     assert field.split("_")[0] in lab.desk.dialog.text
-    assert lab.session.page.choices == Choices()
+    assert lab.session.page.choices == StudyChoices()
 
 
 def test_a_study_goes_on_behind_search_and_resumes_after_esc(lab, stalling):
@@ -220,9 +220,9 @@ def test_a_new_map_is_shown(lab):
 @pytest.mark.parametrize("file", bundled_studies(), ids=lambda file: file.stem)
 def test_a_bundled_study_with_options_unticked_can_be_read_back(file, tmp_path):
     study = load_study(file).quick
-    choices = Choices()
+    choices = StudyChoices()
     for option in ((axis, label) for axis in study.axis_names for label in study.labels(axis)):
-        fewer = Choices(left_out=choices.left_out | {option})
+        fewer = StudyChoices(left_out=choices.left_out | {option})
         choices = fewer if is_runnable(fewer.applied_to(study)) else choices
     text = study_to_text(choices.applied_to(study))
     (tmp_path / "fewer.yaml").write_text(text, encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 import wayscope as ws
 from tests.support.window import GOAL, START, Window, blank_map
 from wayscope.draw.export.animation import new_picture
-from wayscope.draw.export.search import MapFilm
+from wayscope.draw.export.search import MapAnimation
 from wayscope.draw.map.view import LARGEST_FITTED_SIZE
 from wayscope.editor.edits.agents import with_new_agent
 from wayscope.ui.workspaces.search import session
@@ -111,6 +111,6 @@ def test_a_presented_difference_is_close_and_holds_both_cells(present):
 
 
 def test_a_small_map_fills_a_slide():
-    film = MapFilm(ws.Map.from_array(np.ones((6, 9))))
+    film = MapAnimation(ws.Map.from_array(np.ones((6, 9))))
     painter = new_picture((1440, 900), "light")
     assert film._view(painter, painter.bounds).projection.size > 1.5 * LARGEST_FITTED_SIZE

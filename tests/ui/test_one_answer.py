@@ -8,7 +8,7 @@ import pytest
 import wayscope as ws
 from tests.support.commands import wayscope
 from wayscope.formats.loading import map_from_text
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 
 GRIDS = [{"grid": "square"}, {"grid": "square", "moves": 4}, {"grid": "iso", "layout": "odd-r"}, {"grid": "hex"}]
 ALGORITHMS = ("astar", "dijkstra", "greedy", "bidirectional", "theta", "hpa", "multi-objective")
@@ -30,7 +30,7 @@ def random_map(seed, rules):
     dice = np.random.default_rng(seed)
     costs = dice.choice([(1, 1, 1), (1, 2, 3), (0.1, 0.2, 0.3)][seed % 3], (12, 16)) * (dice.random((12, 16)) > 0.2)
     costs[0, 0] = costs[-1, -1] = 1
-    agent = Agent("Scout", (0, 0), (15, 11), Method(ALGORITHMS[seed % len(ALGORITHMS)]))
+    agent = Agent("Scout", (0, 0), (15, 11), SolverConfig(ALGORITHMS[seed % len(ALGORITHMS)]))
     return ws.Map.from_array(costs, **rules).changed(agents=(agent,))
 
 

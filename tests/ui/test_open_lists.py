@@ -15,12 +15,12 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.trace.replay import OPEN
 from wayscope.search.trace.sentences import narrate
 from wayscope.ui.workspaces.search.list_panel import why_not_drawn
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid_names import GRIDS
 from wayscope.world.map import Map
 
 TALL = 1100, 1000
-PARTIAL = Method("astar", open_list="partial-heap", params={"depth": 2})
+PARTIAL = SolverConfig("astar", open_list="partial-heap", params={"depth": 2})
 
 
 def with_method(world, method):
@@ -95,7 +95,7 @@ def test_cells_thrown_away_are_crossed_until_they_are_opened_again(show):
         assert len(open_cells(window)) <= 7
         assert replay.at_end or f"{open_before} open cell" in plain(narrate(replay))
     assert came_back
-    assert trace.lens.counts(replay) == (result.expanded, result.generated)
+    assert trace.view.counts(replay) == (result.expanded, result.generated)
     assert thrown
     for cell in map(window.world.cell, thrown - {window.world.number(window.desk.agent.goal)}):
         assert window.colour_at(cell) == pytest.approx(window.gui.theme.trap, abs=40)
@@ -166,7 +166,7 @@ def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
 def test_an_algorithm_that_refuses_the_open_list_gets_the_default_and_greys_that_one_out(show):
     window = show(with_method(blank_map(), PARTIAL), size=TALL)
     pick(window, "method.algorithm", "bidirectional")
-    assert window.desk.agent.method == Method("bidirectional", open_list="binary-heap")
+    assert window.desk.agent.method == SolverConfig("bidirectional", open_list="binary-heap")
     window.click("method.open-list")
     item = next(item for item in window.gui.menu.items if item.name == "partial-heap")
     assert not item.enabled

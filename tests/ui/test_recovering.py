@@ -172,7 +172,7 @@ def test_a_full_disk_leaves_both_old_files_whole(square, monkeypatch):
 def test_the_child_process_writes_what_a_save_would(tmp_path, monkeypatch):
     monkeypatch.setattr(scribe, "MOST_CELLS_FOR_A_THREAD", 0)
     monkeypatch.setattr(scribe, "save_map", None)  # there is no falling back
-    writer = scribe.Scribe()
+    writer = scribe.BackgroundSaver()
     try:
         for example in bundled_maps():
             writer.save(world := open_map(example).world, tmp_path / "map.yaml")

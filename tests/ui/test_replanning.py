@@ -5,14 +5,14 @@ import pytest
 
 import wayscope as ws
 from wayscope.draw.primitives.theme import theme_named
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid_names import GRIDS
 
 
 def field(grid, algorithm):
     costs = np.ones((11, 18))
     costs[2:, 6] = 0
-    return ws.Map.from_array(costs, grid).changed(agents=(Agent("Red", (1, 8), (16, 8), Method(algorithm)),))
+    return ws.Map.from_array(costs, grid).changed(agents=(Agent("Red", (1, 8), (16, 8), SolverConfig(algorithm)),))
 
 
 def recording_in(window):

@@ -10,12 +10,12 @@ from wayscope.draw.scenes.race import runners_of
 from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.race.race import run_race
 from wayscope.ui.workspaces.search.inspector import _outcome
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.traps import Traps
 
 
 def crossing(goal, width=14):
-    return with_agent_changed(blank_map(width=width), 0, goal=goal, method=Method("theta"))
+    return with_agent_changed(blank_map(width=width), 0, goal=goal, method=SolverConfig("theta"))
 
 
 @pytest.mark.parametrize(("goal", "verdict"), [((12, 8), "7.5% below the best route"), ((12, 4), "equals the best")])

@@ -20,7 +20,7 @@ from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, wit
 from wayscope.search.trace.replay import OPEN
 from wayscope.ui.panels import stage
 from wayscope.ui.worker import Worker
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid_names import GRIDS
 
 TRADE = """\
@@ -142,7 +142,7 @@ def crowd():
 
 # For each workspace: its key, a map, and a change that makes the timeline another length.
 CHANGES = {
-    "search": ("Ctrl+1", blank_map, lambda world: with_agent_changed(world, 0, method=Method("dijkstra"))),
+    "search": ("Ctrl+1", blank_map, lambda world: with_agent_changed(world, 0, method=SolverConfig("dijkstra"))),
     "race": ("Ctrl+2", blank_map, lambda world: world.changed(racers=("astar", "greedy"))),
     "agents": ("Ctrl+3", crowd, lambda world: with_agent_changed(world, 1, start=(13, 9), goal=(0, 0))),
 }
@@ -197,7 +197,7 @@ def test_a_search_stays_while_a_wall_or_a_parameter_changes(square, gate):
     recording = square.session.recording
     gate.clear()
     square.click((5, 4))
-    amend(square, with_agent_changed(square.world, 0, method=Method(params={"weight": 2})))
+    amend(square, with_agent_changed(square.world, 0, method=SolverConfig(params={"weight": 2})))
     square.frame()
     assert square.session.recording is recording
     gate.set()
@@ -220,7 +220,7 @@ def test_a_race_goes_as_soon_as_a_racer_has_another_algorithm(show, gate):
     [
         lambda world: with_planning(world, "non-cooperative"),
         lambda world: with_planning(world, "cooperative", "pibt"),
-        lambda world: with_agent_changed(world, 0, method=Method("greedy")),
+        lambda world: with_agent_changed(world, 0, method=SolverConfig("greedy")),
     ],
     ids=["scheme", "planner", "algorithm"],
 )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, problems, shape_name
 from tests.support.reference import least_costs
-from wayscope.world.cache import MOST_EDITS_TO_MEND
+from wayscope.world.cache import MOST_EDITS_TO_UPDATE
 from wayscope.world.grid import Grid
 from wayscope.world.moves import legal_moves
 from wayscope.world.terrain import GROUND, WALL
@@ -51,7 +51,7 @@ def test_mended_moves_equal_rebuilt_ones(problem, data):
 def test_more_edits_than_are_remembered_still_give_the_right_moves():
     world = ws.Map.from_array(np.ones((30, 30)))
     legal_moves(world)
-    for cell in range(MOST_EDITS_TO_MEND + 5):
+    for cell in range(MOST_EDITS_TO_UPDATE + 5):
         world = world.with_kinds(np.array([3 * cell]), WALL)
     assert np.array_equal(legal_moves(world), legal_moves(map_of(board_of(world))))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wayscope.agents.distance_table import Distances, distances_of
 from wayscope.agents.graph import Graph, graph_of
-from wayscope.agents.instance import Crew
+from wayscope.agents.instance import Instance
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
@@ -28,7 +28,7 @@ class GaveUp(Exception):
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Solution:
     """A failed one may hold routes for some agents, or part of the way. It is then executed tick by tick."""
 
     routes: Sequence[Route | None] = ()  # in the map's order. An agent with None follows its own route
@@ -39,12 +39,12 @@ class Attempt:
 
 
 @dataclass
-class Job:
-    crew: Crew
+class PlanningContext:
+    instance: Instance
     params: Mapping[str, Value]  # with the defaults filled in
     budget: Budget
     seed: int
-    on_first_plan: Callable[[Attempt], None] | None = None  # told of a plan that the planner goes on to improve
+    on_first_plan: Callable[[Solution], None] | None = None  # told of a plan that the planner goes on to improve
     began: float = field(default_factory=work_clock)
     work_done: int = 0
     _own_routes: dict[int, Route] = field(default_factory=dict)
@@ -53,12 +53,12 @@ class Job:
 
     @cached_property
     def graph(self) -> Graph:
-        self.checkpoint(self.crew.world.kinds.size * (9 + 2 * len(self.crew.views)))
-        return graph_of(self.crew)
+        self.checkpoint(self.instance.world.kinds.size * (9 + 2 * len(self.instance.views)))
+        return graph_of(self.instance)
 
     @cached_property
     def distances(self) -> Distances:
-        distances = distances_of(self.crew, self.graph, self.checkpoint)
+        distances = distances_of(self.instance, self.graph, self.checkpoint)
         self._table_bytes = distances.tables.nbytes
         return distances
 
@@ -66,15 +66,15 @@ class Job:
         """The route that its own algorithm finds, blind to the others."""
         if agent not in self._own_routes:
             self.checkpoint()
-            crew = self.crew
-            world, method = crew.world_of(agent), crew.world.agents[agent].method
-            ends = world.cell(crew.starts[agent]), world.cell(crew.goals[agent])
+            instance = self.instance
+            world, method = instance.world_of(agent), instance.world.agents[agent].method
+            ends = world.cell(instance.starts[agent]), world.cell(instance.goals[agent])
             cancel = self.budget.cancel if self._grace_ends is None else None
             budget = replace(self.budget, seconds=self._seconds_left(), cancel=cancel, on_progress=None)
             result = find_route(world, *ends, method, budget, seed=self.seed)
             if result.status != "found":
                 self.checkpoint()
-                raise GaveUp(f"the search of '{crew.name(agent)}' failed: {result.reason}")
+                raise GaveUp(f"the search of '{instance.name(agent)}' failed: {result.reason}")
             self.work_done += result.expanded
             self._own_routes[agent] = result.path @ np.array([1, world.width])
         return self._own_routes[agent]
@@ -108,7 +108,7 @@ class Planner(Entry):
     scheme: str
     guarantee: str
     source: str
-    plan: Callable[[Job], Attempt]  # it may raise GaveUp
+    plan: Callable[[PlanningContext], Solution]  # it may raise GaveUp
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say

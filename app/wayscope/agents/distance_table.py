@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.graph import Graph
-from wayscope.agents.instance import Crew
+from wayscope.agents.instance import Instance
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.space.grid import MOST_MOVES
@@ -31,16 +31,16 @@ class Distances(NamedTuple):
         return wide(self.tables[table, u(cell)]) << wide(self.dropped_bits[table])
 
 
-def distances_of(crew: Crew, graph: Graph, checkpoint: Callable[[int], None]) -> Distances:
+def distances_of(instance: Instance, graph: Graph, checkpoint: Callable[[int], None]) -> Distances:
     """`checkpoint` is told the bytes needed before they are taken, and may raise."""
     cells = len(graph.kinds)
-    targets, table_of = np.unique(crew.view_of * cells + crew.goals, return_inverse=True)
+    targets, table_of = np.unique(instance.view_of * cells + instance.goals, return_inverse=True)
     checkpoint(needed := cells * (4 * len(targets) + 8))
     tables, dropped_bits = np.empty((len(targets), cells), np.uint32), np.zeros(len(targets), np.int64)
     filler = TableFiller(graph)
     for table, target in enumerate(targets.tolist()):
         view, goal = divmod(target, cells)
-        dropped_bits[table] = filler.fill(tables[table], view, goal, crew.views[view])
+        dropped_bits[table] = filler.fill(tables[table], view, goal, instance.views[view])
         checkpoint(needed)
     return Distances(table_of.astype(np.int64), tables, dropped_bits)
 
@@ -53,8 +53,8 @@ class TableFiller:
 
     def fill(self, table: Ints, view: int, goal: int, world: Map) -> int:
         """Gives the number of bits dropped. `world` is the map of that view."""
-        cheapest, dearest = world.cost_range
-        if cheapest == dearest and not self._graph.has_diagonals:
+        cheapest, highest = world.cost_range
+        if cheapest == highest and not self._graph.has_diagonals:
             return _count_steps(self._graph, view, goal, self._costs, table)
         while (bits := _sum_costs(self._graph, view, goal, self._costs, self._heap, table)) < 0:
             self._heap = self._heap.grown()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Route
+from wayscope.agents.context import GaveUp, PlanningContext, Route, Solution
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
 from wayscope.base.compiled import helper, kernel
 from wayscope.base.errors import some_names
@@ -14,7 +14,7 @@ from wayscope.world.grid import Ints
 BYTES_PER_STEP, BYTES_PER_HIT = 12, 48  # as recorded, and again in the attempt
 
 
-class Tick(NamedTuple):
+class TickState(NamedTuple):
     here: Ints  # for each agent; NOWHERE once it has left
     first_wish: Ints
     wish: Ints  # becomes `here` if its move is cancelled
@@ -28,17 +28,17 @@ class Tick(NamedTuple):
 class Execution:
     """An agent whose move is cancelled tries it again at the next tick, unless it is given another route."""
 
-    def __init__(self, job: Job, routes: Sequence[Route]) -> None:
-        self.job, self.crew, self.routes = job, job.crew, list(routes)
+    def __init__(self, context: PlanningContext, routes: Sequence[Route]) -> None:
+        self.context, self.instance, self.routes = context, context.instance, list(routes)
         self.tick = 0
-        self.here = self.crew.starts.copy()  # NOWHERE once it has left
+        self.here = self.instance.starts.copy()  # NOWHERE once it has left
         self.hits_in_a_row = np.zeros(len(routes), np.int64)
         self.blockers = np.full(len(routes), NOBODY)  # who stopped each agent in the last tick
         self._flat = np.concatenate(self.routes)
         self._last = np.cumsum([len(route) for route in routes]) - 1
         self._cursor = np.append(0, self._last[:-1] + 1)
         self._used = len(self._flat)
-        self._by_cell = np.full((2, self.crew.world.kinds.size), NOBODY, np.int32)
+        self._by_cell = np.full((2, self.instance.world.kinds.size), NOBODY, np.int32)
         self._by_agent = np.empty((2, len(routes)), np.int64)
         self._hit_count = 0
         self._history = [self.here.astype(np.int32)]
@@ -59,8 +59,8 @@ class Execution:
         """Run one tick, and say whether anyone got further along its route."""
         going = self._cursor < self._last
         wish = np.where(going, self._flat[self._cursor + going], self.here)
-        tick = Tick(self.here, wish.copy(), wish, np.full(len(wish), NOBODY), *self._by_cell, *self._by_agent)
-        _settle(self.job.graph, self.crew.order, self.crew.view_of, tick)
+        tick = TickState(self.here, wish.copy(), wish, np.full(len(wish), NOBODY), *self._by_cell, *self._by_agent)
+        _settle(self.context.graph, self.instance.order, self.instance.view_of, tick)
         blocked = tick.blocker != NOBODY
         self.tick, self.here, self.blockers = self.tick + 1, wish, tick.blocker
         self._cursor += going & ~blocked
@@ -70,7 +70,7 @@ class Execution:
         self._hit_count += len(agents)
         self._history.append(wish.astype(np.int32))
         self._leave()
-        self.job.checkpoint(
+        self.context.checkpoint(
             BYTES_PER_STEP * len(wish) * self.tick + BYTES_PER_HIT * self._hit_count + self._flat.nbytes
         )
         return bool((going & ~blocked).any())
@@ -83,34 +83,34 @@ class Execution:
         self._cursor[agent], self._used = self._used, self._used + len(route)
         self._last[agent] = self._used - 1
 
-    def attempt(self, status: str = "solved", reason: str = "") -> Attempt:
+    def solution(self, status: str = "solved", reason: str = "") -> Solution:
         walked = np.array(self._history).T
-        return Attempt([cells[cells != NOWHERE].astype(np.int64) for cells in walked], status, reason, self.hits)
+        return Solution([cells[cells != NOWHERE].astype(np.int64) for cells in walked], status, reason, self.hits)
 
-    def deadlock(self) -> Attempt:
-        names = [self.crew.name(agent) for agent in self.under_way.tolist()]
+    def deadlock(self) -> Solution:
+        names = [self.instance.name(agent) for agent in self.under_way.tolist()]
         stuck = f"{some_names(names)} {'is' if len(names) == 1 else 'are'} stuck"
-        return self.attempt("deadlock", f"nobody can move at tick {self.tick:,}: {stuck}")
+        return self.solution("deadlock", f"nobody can move at tick {self.tick:,}: {stuck}")
 
     def _leave(self) -> None:
-        gone = self.crew.leaves & (self.here == self.crew.goals)
+        gone = self.instance.leaves & (self.here == self.instance.goals)
         self.here[gone], self._cursor[gone] = NOWHERE, self._last[gone]
 
 
-def execute(job: Job, routes: Sequence[Route]) -> Attempt:
+def execute(context: PlanningContext, routes: Sequence[Route]) -> Solution:
     """Follow the routes until all have ended, or nobody can move."""
-    execution = Execution(job, routes)
+    execution = Execution(context, routes)
     try:
         while len(execution.under_way):
             if not execution.advance():
                 return execution.deadlock()
     except GaveUp as error:
-        return execution.attempt("gave_up", str(error))
-    return execution.attempt()
+        return execution.solution("gave_up", str(error))
+    return execution.solution()
 
 
 @kernel
-def _settle(graph: Graph, order: Ints, view_of: Ints, tick: Tick) -> None:
+def _settle(graph: Graph, order: Ints, view_of: Ints, tick: TickState) -> None:
     """Moves that are lost anyway are cancelled first, so that none of them costs another agent its turn."""
     here, wish, standing = tick.here, tick.wish, tick.standing
     for agent in order:
@@ -135,17 +135,17 @@ def _settle(graph: Graph, order: Ints, view_of: Ints, tick: Tick) -> None:
 
 
 @helper
-def _moves(tick: Tick, agent: int) -> bool:
+def _moves(tick: TickState, agent: int) -> bool:
     return bool(tick.wish[agent] != tick.here[agent])
 
 
 @helper
-def _cancel(tick: Tick, agent: int, blocker: int) -> None:
+def _cancel(tick: TickState, agent: int, blocker: int) -> None:
     tick.wish[agent], tick.blocker[agent] = tick.here[agent], blocker
 
 
 @helper
-def _cancel_queue_behind(tick: Tick, stayer: int) -> None:
+def _cancel_queue_behind(tick: TickState, stayer: int) -> None:
     """Cancel the moves into its cell, then the moves into those agents' cells, and so on."""
     tick.stayers[0], count = stayer, 1
     while count:
@@ -161,7 +161,7 @@ def _cancel_queue_behind(tick: Tick, stayer: int) -> None:
 
 
 @helper
-def _cancel_rivals(graph: Graph, view: int, agent: int, tick: Tick) -> None:
+def _cancel_rivals(graph: Graph, view: int, agent: int, tick: TickState) -> None:
     """Cancel whoever claims the same cell or crosses this move. Any that came earlier would have cancelled it."""
     target = tick.wish[agent]
     left, right = graph.crossed_by(tick.here[agent], graph.move_between(view, tick.here[agent], target))

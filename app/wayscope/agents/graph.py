@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.instance import Crew
+from wayscope.agents.instance import Instance
 from wayscope.base.compiled import part, u, wide
 from wayscope.search.ranking import first_move_for_lifo
 from wayscope.search.space.grid import MOST_MOVES
@@ -25,7 +25,7 @@ CHEAPEST_STEP, DEAREST_STEP = 2**20, 2**36  # so that a route of a hundred milli
 
 @part
 class Graph(NamedTuple):
-    """A `view` is a place in `Crew.views`. Every move that is legal has a legal opposite."""
+    """A `view` is a place in `Instance.views`. Every move that is legal has a legal opposite."""
 
     legal: Ints  # [view, cell]: a bit for each legal move
     borders: Ints  # for each cell, a bit for each of moves 0 to 3 that stays on the map, and ODD for its parity
@@ -68,17 +68,17 @@ class Graph(NamedTuple):
         return bool(row > 0 and (tick - self.timings[row, 1]) % self.timings[row, 0] < self.timings[row, 2])
 
 
-def graph_of(crew: Crew) -> Graph:
-    world, grid = crew.world, crew.world.geometry
+def graph_of(instance: Instance) -> Graph:
+    world, grid = instance.world, instance.world.geometry
     strides = np.zeros((2, MOST_MOVES), np.int64)
     strides[:, : grid.moves] = grid.offsets @ (1, world.width)
-    costs = np.array([view.legend.costs for view in crew.views])
+    costs = np.array([view.legend.costs for view in instance.views])
     costs[(costs == WALL_COST) | (world.kind_counts == 0)] = WAIT_COST  # never entered
     unit = max(min(costs.min(), WAIT_COST) / CHEAPEST_STEP, 2 * costs.max() / DEAREST_STEP)
     trap_of = np.zeros(world.kinds.size, np.int32)
     trap_of[world.traps.cells] = np.arange(1, len(world.traps) + 1)
     return Graph(
-        np.stack([legal_moves(view).ravel() for view in crew.views]),
+        np.stack([legal_moves(view).ravel() for view in instance.views]),
         _borders(world),
         strides.ravel(),
         grid.moves == MOST_MOVES,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.regions import regions
@@ -21,7 +21,7 @@ AT_GOAL = ("auto", "stay", "leave")
 
 
 @dataclass(frozen=True, eq=False)
-class Crew:
+class Instance:
     """Each array has an entry for each agent, in the map's order. Cells are numbers."""
 
     world: Map
@@ -44,7 +44,7 @@ class Crew:
         return self.world.as_seen_by(self.world.agents[agent])
 
 
-def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
+def instance_of(world: Map, at_goal: str, budget: Budget) -> Instance:
     agents = world.agents
     if not agents:
         raise WayscopeError("there are no agents to run: add some to the map, or give a scenario")
@@ -53,15 +53,15 @@ def crew_of(world: Map, at_goal: str, budget: Budget) -> Crew:
     return assembled(world, leavers(agents, at_goal), budget)
 
 
-def assembled(world: Map, leaves: Flags, budget: Budget) -> Crew:
+def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
     """The crew of a map whose agents have been checked."""
     agents = world.agents
     seen = [world.as_seen_by(agent) for agent in agents]
-    views = {id(view.derived): view for view in seen}
+    views = {id(view.cache): view for view in seen}
     places = {key: place for place, key in enumerate(views)}
     starts, goals = (np.array([world.number(getattr(agent, end)) for agent in agents]) for end in ("start", "goal"))
     stranded = np.array([not _can_reach(view, agent, budget) for view, agent in zip(seen, agents, strict=True)])
-    return Crew(
+    return Instance(
         world,
         priority_order(world),
         starts,
@@ -69,7 +69,7 @@ def assembled(world: Map, leaves: Flags, budget: Budget) -> Crew:
         leaves & ~stranded,
         stranded,
         tuple(views.values()),
-        np.array([places[id(view.derived)] for view in seen]),
+        np.array([places[id(view.cache)] for view in seen]),
     )
 
 
@@ -100,7 +100,10 @@ def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
 
 
 def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
-    numbers = world.derived.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
+    numbers = world.cache.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
     if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:
         return True
-    return world.geometry.squeezes and find_route(world, agent.start, agent.goal, Method(), budget).status != "no_path"
+    return (
+        world.geometry.squeezes
+        and find_route(world, agent.start, agent.goal, SolverConfig(), budget).status != "no_path"
+    )

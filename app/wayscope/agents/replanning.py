@@ -6,7 +6,7 @@ import numpy as np
 
 from wayscope.agents.instance import assembled, leavers
 from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
-from wayscope.agents.runner import run_crew
+from wayscope.agents.runner import run_instance
 from wayscope.agents.validator import find_conflicts
 from wayscope.search.driver import Budget
 from wayscope.world.grid import Floats, Ints
@@ -15,12 +15,12 @@ from wayscope.world.scorer import score
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class ReplannedRun:
     """What happened before `replanned_at` was paid for on the map as it then was."""
 
     plan: Plan
     replanned_at: int = 0
-    earlier: "Course | None" = None
+    earlier: "ReplannedRun | None" = None
     paid: Floats | None = None  # for each agent, its cost and its trap hits up to that tick
 
     def can_go_on(self, world: Map, tick: int) -> bool:
@@ -35,7 +35,7 @@ class Course:
             for before, new, left, cell in zip(old.agents, world.agents, gone, cells, strict=True)
         )
 
-    def replanned(self, world: Map, tick: int, budget: Budget, seed: int) -> "Course":
+    def replanned(self, world: Map, tick: int, budget: Budget, seed: int) -> "ReplannedRun":
         base = self
         while base.earlier and base.replanned_at >= tick:
             base = base.earlier
@@ -43,8 +43,11 @@ class Course:
         present, leaves = np.flatnonzero(~_gone(tracks, tick)), leavers(world.agents, world.at_goal or "auto")
         cells = tracks.cells_at(tick).tolist()
         standing = [replace(world.agents[i], start=tuple(cells[i]), priority=old.agents[i].priority) for i in present]
-        crew = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
-        onward, paid = run_crew(crew, budget, seed), np.array([base.paid_by(i, tick) for i in range(len(cells))])
+        instance = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
+        onward, paid = (
+            run_instance(instance, budget, seed),
+            np.array([base.paid_by(i, tick) for i in range(len(cells))]),
+        )
 
         new_hits = onward.log.hits
         new_hits = np.column_stack([new_hits[:, 0] + tick, present[new_hits[:, 1]], present[new_hits[:, 2]]])
@@ -63,7 +66,7 @@ class Course:
             agents=tuple(agents),
             log=Log(world, joined, hits, conflicts.listed, present[onward.log.stranded]),
         )
-        return Course(plan, tick, base, paid)
+        return ReplannedRun(plan, tick, base, paid)
 
     def paid_by(self, agent: int, tick: int) -> tuple[float, float]:
         """Its cost and trap hits up to `tick`, which is not before the last replanning."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Job, Route
+from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
 from wayscope.base.compiled import kernel, part, u, wide
 from wayscope.world.grid import Ints
@@ -16,7 +16,7 @@ SLOTS_PER_VISIT = 3  # at least, so that most look-ups end at their first slot
 
 
 @part
-class Table(NamedTuple):
+class ReservationTable(NamedTuple):
     """A hash table of visits. One whose slot is taken goes in the next slot that is empty."""
 
     visits: Ints  # a tick and a cell in one number, or EMPTY
@@ -57,10 +57,10 @@ class Table(NamedTuple):
 
 
 class Reservations:
-    def __init__(self, job: Job) -> None:
-        cells = job.crew.world.kinds.size
-        job.checkpoint(4 * cells)
-        self.job, self.table = job, _empty_table(1024, np.full(cells, NEVER, np.int32))
+    def __init__(self, context: PlanningContext) -> None:
+        cells = context.instance.world.kinds.size
+        context.checkpoint(4 * cells)
+        self.context, self.table = context, _empty_table(1024, np.full(cells, NEVER, np.int32))
         self.horizon = 0  # nobody moves after this tick
         self._visit_count = 0
 
@@ -68,7 +68,7 @@ class Reservations:
         """Unless the agent leaves the map, it keeps the last cell for good."""
         self._visit_count += len(route)
         if (needed := SLOTS_PER_VISIT * self._visit_count) > len(self.table.visits):
-            self.job.checkpoint(self.bytes_held() + 24 * needed)
+            self.context.checkpoint(self.bytes_held() + 24 * needed)
             old, self.table = self.table, _empty_table(1 << needed.bit_length(), self.table.parked_from)
             _copy_visits(old, self.table)
         _add_visits(self.table, agent, route, first_tick)
@@ -85,22 +85,26 @@ class Reservations:
 
     def earliest_finish(self, agent: int, first_tick: int = 0) -> int:
         """The tick from which nobody else needs the agent's goal, or NEVER. One that leaves need not wait for it."""
-        crew = self.job.crew
-        return 0 if crew.leaves[agent] else _vacant_from(self.table, int(crew.goals[agent]), first_tick, self.horizon)
+        instance = self.context.instance
+        return (
+            0
+            if instance.leaves[agent]
+            else _vacant_from(self.table, int(instance.goals[agent]), first_tick, self.horizon)
+        )
 
     def bytes_held(self) -> int:
         return sum(column.nbytes for column in self.table)
 
     def _parks(self, agent: int, route: Route) -> bool:
-        return not (self.job.crew.leaves[agent] and route[-1] == self.job.crew.goals[agent])
+        return not (self.context.instance.leaves[agent] and route[-1] == self.context.instance.goals[agent])
 
 
-def _empty_table(slots: int, parked_from: Ints) -> Table:
-    return Table(np.full(slots, EMPTY, np.int64), np.empty(slots, np.int32), parked_from)
+def _empty_table(slots: int, parked_from: Ints) -> ReservationTable:
+    return ReservationTable(np.full(slots, EMPTY, np.int64), np.empty(slots, np.int32), parked_from)
 
 
 @kernel
-def _add_visits(table: Table, agent: int, route: Route, first_tick: int) -> None:
+def _add_visits(table: ReservationTable, agent: int, route: Route, first_tick: int) -> None:
     for step in range(len(route)):
         visit = first_tick + step << CELL_BITS | route[step]
         slot = table.visit_slot(visit)
@@ -108,7 +112,7 @@ def _add_visits(table: Table, agent: int, route: Route, first_tick: int) -> None
 
 
 @kernel(steps=lambda old, _: len(old.visits))
-def _copy_visits(old: Table, new: Table) -> None:
+def _copy_visits(old: ReservationTable, new: ReservationTable) -> None:
     for old_slot in range(len(old.visits)):
         if old.visits[old_slot] != EMPTY:
             slot = new.visit_slot(old.visits[old_slot])
@@ -116,7 +120,7 @@ def _copy_visits(old: Table, new: Table) -> None:
 
 
 @kernel
-def _remove_visits(table: Table, route: Route, first_tick: int) -> None:
+def _remove_visits(table: ReservationTable, route: Route, first_tick: int) -> None:
     """A look-up stops at an empty slot, so the visits that had to pass over this one are moved back."""
     mask = len(table.visits) - 1
     for step in range(len(route)):
@@ -131,7 +135,7 @@ def _remove_visits(table: Table, route: Route, first_tick: int) -> None:
 
 
 @kernel
-def _vacant_from(table: Table, cell: int, first_tick: int, horizon: int) -> int:
+def _vacant_from(table: ReservationTable, cell: int, first_tick: int, horizon: int) -> int:
     if table.parked_from[cell] != NEVER:
         return NEVER
     tick = horizon

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
 from wayscope.agents.executor import execute
-from wayscope.agents.instance import Crew, crew_of
+from wayscope.agents.instance import Instance, instance_of
 from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
@@ -33,97 +33,103 @@ def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0, on_fi
 
     A planner that improves on its first plan gives that one to `on_first_plan`.
     """
-    return run_crew(crew_of(world, world.at_goal or "auto", budget), budget, seed, on_first_plan)
+    return run_instance(instance_of(world, world.at_goal or "auto", budget), budget, seed, on_first_plan)
 
 
-def run_crew(crew: Crew, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
-    world, planner = crew.world, planner_of(crew.world)
-    job = Job(crew, {one.name: one.default for one in planner.parameters} | dict(world.params), budget, seed)
+def run_instance(instance: Instance, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
+    world, planner = instance.world, planner_of(instance.world)
+    context = PlanningContext(
+        instance, {one.name: one.default for one in planner.parameters} | dict(world.params), budget, seed
+    )
     interpreted_before = EXCUSED.interpreting
 
-    def plan_from(attempt: Attempt) -> Plan:
+    def plan_from(solution: Solution) -> Plan:
         interpreting = EXCUSED.interpreting - interpreted_before
-        seconds = work_clock() - job.began + interpreting
-        plan = _plan_of(job, attempt, PLANNERS[attempt.planner or planner.name], seconds)
+        seconds = work_clock() - context.began + interpreting
+        plan = _plan_of(context, solution, PLANNERS[solution.planner or planner.name], seconds)
         return replace(plan, interpreted=bool(interpreting) or is_planned_by_plugin(world))
 
     if on_first_plan:
-        job.on_first_plan = lambda first: on_first_plan(plan_from(first))
-    attempt = _attempt(job, planner)
-    if attempt.status != "solved" and attempt.hits is None:
-        attempt = _finished_anyway(job, attempt, SCHEMES[planner.scheme].allows_conflicts)
-    return plan_from(attempt)
+        context.on_first_plan = lambda first: on_first_plan(plan_from(first))
+    solution = _attempt(context, planner)
+    if solution.status != "solved" and solution.hits is None:
+        solution = _finished_anyway(context, solution, SCHEMES[planner.scheme].allows_conflicts)
+    return plan_from(solution)
 
 
-def _attempt(job: Job, planner: Planner) -> Attempt:
-    crew = job.crew
-    stayers = Counter(crew.goals[~crew.leaves].tolist())
+def _attempt(context: PlanningContext, planner: Planner) -> Solution:
+    instance = context.instance
+    stayers = Counter(instance.goals[~instance.leaves].tolist())
     if planner.scheme == COOPERATIVE.name and (shared := [cell for cell, count in stayers.items() if count > 1]):
-        first, second = (crew.name(agent) for agent in np.flatnonzero((crew.goals == shared[0]) & ~crew.leaves)[:2])
-        reason = f"'{first}' and '{second}' cannot both stay on {crew.world.cell(shared[0])}"
-        return Attempt(status="no_path", reason=reason)
+        first, second = (
+            instance.name(agent) for agent in np.flatnonzero((instance.goals == shared[0]) & ~instance.leaves)[:2]
+        )
+        reason = f"'{first}' and '{second}' cannot both stay on {instance.world.cell(shared[0])}"
+        return Solution(status="no_path", reason=reason)
     try:
-        return planner.plan(job)
+        return planner.plan(context)
     except GaveUp as error:
-        return Attempt(status="gave_up", reason=str(error))
+        return Solution(status="gave_up", reason=str(error))
 
 
-def _finished_anyway(job: Job, attempt: Attempt, allows_conflicts: bool) -> Attempt:
+def _finished_anyway(context: PlanningContext, solution: Solution, allows_conflicts: bool) -> Solution:
     """Agents that were given no route follow their own, so that there is something to show."""
-    job.grant_grace()
+    context.grant_grace()
     routes: list[Route] = []
-    for agent, route in enumerate(attempt.routes or [None] * len(job.crew)):
+    for agent, route in enumerate(solution.routes or [None] * len(context.instance)):
         with suppress(GaveUp):
-            route = job.own_route(agent) if route is None else route
-        routes.append(job.crew.starts[agent : agent + 1] if route is None else route)
+            route = context.own_route(agent) if route is None else route
+        routes.append(context.instance.starts[agent : agent + 1] if route is None else route)
     if allows_conflicts:
-        return replace(attempt, routes=routes)
-    job.grant_grace()
-    executed = execute(job, routes)
-    return replace(attempt, routes=executed.routes, hits=executed.hits)
+        return replace(solution, routes=routes)
+    context.grant_grace()
+    executed = execute(context, routes)
+    return replace(solution, routes=executed.routes, hits=executed.hits)
 
 
-def _plan_of(job: Job, attempt: Attempt, planner: Planner, seconds: float) -> Plan:
-    crew = job.crew
-    hits = np.empty((0, 3), np.int64) if attempt.hits is None else attempt.hits
-    hit_counts, places = np.bincount(hits[:, 1], minlength=len(crew)).tolist(), np.argsort(crew.order).tolist()
+def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, seconds: float) -> Plan:
+    instance = context.instance
+    hits = np.empty((0, 3), np.int64) if solution.hits is None else solution.hits
+    hit_counts, places = np.bincount(hits[:, 1], minlength=len(instance)).tolist(), np.argsort(instance.order).tolist()
     agents = tuple(
-        _agent_plan(crew, agent, route, places[agent] + 1, hit_counts[agent])
-        for agent, route in enumerate(attempt.routes)
+        _agent_plan(instance, agent, route, places[agent] + 1, hit_counts[agent])
+        for agent, route in enumerate(solution.routes)
     )
     arrived = np.array([agent.arrived for agent in agents])
-    if len(agents) != len(crew) or (attempt.status == "solved" and not (arrived | crew.stranded).all()):
+    if len(agents) != len(instance) or (solution.status == "solved" and not (arrived | instance.stranded).all()):
         raise InvalidPlan(f"{planner.name} says solved, but not every agent arrives")
-    tracks = Tracks([agent.path for agent in agents], crew.leaves & arrived)
-    conflicts = find_conflicts(crew.world.geometry, tracks)
+    tracks = Tracks([agent.path for agent in agents], instance.leaves & arrived)
+    conflicts = find_conflicts(instance.world.geometry, tracks)
     if conflicts.count and not SCHEMES[planner.scheme].allows_conflicts:
         tick, first, second = conflicts.listed[0].tolist()
-        raise InvalidPlan(f"{planner.name} lets '{crew.name(first)}' and '{crew.name(second)}' collide at tick {tick}")
-    status = "no_path" if crew.stranded.any() else attempt.status
-    reason = "; ".join(filter(None, (_stranded_words(crew), attempt.reason))) or None
-    log = Log(crew.world, tracks, hits, conflicts.listed, np.flatnonzero(crew.stranded), job.work_done)
+        raise InvalidPlan(
+            f"{planner.name} lets '{instance.name(first)}' and '{instance.name(second)}' collide at tick {tick}"
+        )
+    status = "no_path" if instance.stranded.any() else solution.status
+    reason = "; ".join(filter(None, (_stranded_words(instance), solution.reason))) or None
+    log = Log(instance.world, tracks, hits, conflicts.listed, np.flatnonzero(instance.stranded), context.work_done)
     figures = *totals(agents), conflicts.count, len(hits), 1000 * seconds
     return Plan(status, reason, planner.scheme, planner.name, *figures, agents, log)
 
 
-def _agent_plan(crew: Crew, agent: int, route: Route | None, priority: int, hits: int) -> AgentPlan:
-    if route is None or route[0] != crew.starts[agent]:
-        raise InvalidPlan(f"the route of '{crew.name(agent)}' does not begin on its start")
-    on_goal = route == crew.goals[agent]
-    if crew.leaves[agent] and on_goal.any():
+def _agent_plan(instance: Instance, agent: int, route: Route | None, priority: int, hits: int) -> AgentPlan:
+    if route is None or route[0] != instance.starts[agent]:
+        raise InvalidPlan(f"the route of '{instance.name(agent)}' does not begin on its start")
+    on_goal = route == instance.goals[agent]
+    if instance.leaves[agent] and on_goal.any():
         route = route[: on_goal.argmax() + 1]
     elif on_goal[-1]:
         route = route[: 1 if on_goal.all() else len(route) - on_goal[::-1].argmin() + 1]
-    arrived = bool(route[-1] == crew.goals[agent] and not crew.stranded[agent])
-    path = crew.world.cells(route)
-    scored = score(crew.world_of(agent), path)
+    arrived = bool(route[-1] == instance.goals[agent] and not instance.stranded[agent])
+    path = instance.world.cells(route)
+    scored = score(instance.world_of(agent), path)
     steps, cost = (scored.steps, scored.cost) if arrived else (None, None)
     waits = int(np.count_nonzero(route[1:] == route[:-1]))
-    return AgentPlan(crew.name(agent), priority, arrived, path, steps, cost, waits, hits, scored.trap_hits)
+    return AgentPlan(instance.name(agent), priority, arrived, path, steps, cost, waits, hits, scored.trap_hits)
 
 
-def _stranded_words(crew: Crew) -> str:
-    stranded = [crew.world.agents[agent] for agent in np.flatnonzero(crew.stranded).tolist()]
+def _stranded_words(instance: Instance) -> str:
+    stranded = [instance.world.agents[agent] for agent in np.flatnonzero(instance.stranded).tolist()]
     if not stranded:
         return ""
     goals = "their goals" if len(stranded) > 1 else "its goal"

@@ -16,7 +16,7 @@ from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.problem import Algorithm
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 
@@ -39,7 +39,7 @@ def describe_agent(agent: Agent | None) -> list[tuple[str, str]]:
     return [("agent", f"{agent.name}, with {listed(own, 'and')}")]
 
 
-def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
+def describe_method(method: SolverConfig, world: Map) -> list[tuple[str, str]]:
     """Rows for a summary. They say so when a choice was not used, or gives up the guarantee."""
     method = checked_method(method)
     algorithm = algorithm_of(method)
@@ -56,7 +56,7 @@ def describe_method(method: Method, world: Map) -> list[tuple[str, str]]:
     return rows
 
 
-def describe_heuristic(method: Method, world: Map) -> str:
+def describe_heuristic(method: SolverConfig, world: Map) -> str:
     name = heuristic_of(method).name
     if meaning := meaning_of_auto(method, world.geometry):
         name += f" ({meaning.lower()})"

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 
-from wayscope.api import Question, ask
+from wayscope.api import SolveRequest, ask
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.config import method_from, read_assignments
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
 
@@ -32,9 +32,9 @@ def add_parameter_flag(parser: ArgumentParser | _ArgumentGroup, owner: str) -> N
     )
 
 
-def method_from_flags(flags: Namespace) -> Method:
+def method_from_flags(flags: Namespace) -> SolverConfig:
     method = method_from(flags.algorithm, read_assignments(flags.param or []))
-    return Method(
+    return SolverConfig(
         method.algorithm,
         _given_once("--heuristic", flags.heuristic, method.heuristic),
         _given_once("--open-list", flags.open_list, method.open_list),
@@ -54,7 +54,7 @@ def add_end_flags(group: _ArgumentGroup) -> None:
     add("--to", metavar="X,Y", dest="goal", type=_without_brackets, help="the goal")
 
 
-def question_from(world: Map, flags: Namespace) -> Question:
+def question_from(world: Map, flags: Namespace) -> SolveRequest:
     return ask(world, flags.start, flags.goal, method_from_flags(flags), flags.agent)
 
 

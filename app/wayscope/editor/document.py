@@ -22,7 +22,7 @@ def digest_of_file(path: Path) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     label: str
     revision: int  # that it leads to
     patch: Patch
@@ -41,8 +41,8 @@ class Document:
         self.digest = ""  # of `source`, when it was last read or written
         self.file_differs = False  # another program has changed or removed it since
         self._label = ""
-        self._undo: list[Step] = []
-        self._redo: list[Step] = []
+        self._undo: list[UndoStep] = []
+        self._redo: list[UndoStep] = []
         self._revision = self._saved_revision = self._latest_revision = 0
 
     @classmethod
@@ -94,7 +94,7 @@ class Document:
             self.mark_edited()
             raise
         if not patch.is_empty:
-            self._undo.append(Step(self._label, self._revision, patch))
+            self._undo.append(UndoStep(self._label, self._revision, patch))
             self._redo.clear()
             self.mark_edited()
         self.base = self.world
@@ -138,12 +138,12 @@ class Document:
         self.keywords, self.digest, self.file_differs = opened.keywords, opened.digest, False
         self._saved_revision = self._revision
 
-    def _travel(self, source: list[Step], other: list[Step]) -> None:
+    def _travel(self, source: list[UndoStep], other: list[UndoStep]) -> None:
         self.commit()
         if source:
             step, here = source.pop(), self.world
             self.world = self.base = step.patch.applied_to(here)
-            other.append(Step(step.label, self._revision, Patch.between(self.world, here)))
+            other.append(UndoStep(step.label, self._revision, Patch.between(self.world, here)))
             self._revision = step.revision
 
 

@@ -73,4 +73,4 @@ def why_stopped(replay: Replay, event: int, point: Breakpoint) -> Prose:
     values, has_parent = event_values(replay, event), replay.trace.parents[event] >= 0
     way = ", by way of {parent}" * bool(has_parent and point.happening != CLOSED)
     words = "<b>Breakpoint:</b> step {step:,} {what} <b>{cell}</b>, with {rank} = {f}" + way + "."
-    return prose(words, step=replay.step, what=point.happening, rank=replay.trace.script.rank, **values)
+    return prose(words, step=replay.step, what=point.happening, rank=replay.trace.narration.rank, **values)

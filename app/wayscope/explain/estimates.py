@@ -12,13 +12,13 @@ from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms.astar import WEIGHT
 from wayscope.search.algorithms.hpa.search import CLUSTER
-from wayscope.search.config import Recipe, recipe_of
-from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Ending, Unfinished, interruption, over_memory
+from wayscope.search.config import ResolvedConfig, resolved_config
+from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Termination, Unfinished, interruption, over_memory
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.heuristics.landmark_tables import measure_from
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.grid import lattice_of
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats
@@ -48,7 +48,7 @@ def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None
 
 def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None = None) -> Estimates:
     """The true costs are taken from `earlier` if they still hold. Raises `Unfinished` if the budget ends."""
-    world, recipe, began, slices = world.as_seen_by(agent), recipe_of(agent.method), work_clock(), count(1)
+    world, recipe, began, slices = world.as_seen_by(agent), resolved_config(agent.method), work_clock(), count(1)
 
     def checkpoint() -> None:
         if reason := interruption(budget, began) or over_memory(BYTES_FOR_A_CELL * world.kinds.size, budget):
@@ -65,7 +65,7 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     end, weight = agent.start if backward else agent.goal, float(recipe.params[WEIGHT.name] if is_weighted else 1)
     h = _table_of((heuristic.away_from if backward else heuristic.toward)(world, end), world, checkpoint)
     h *= weight
-    if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.derived is world.derived:
+    if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.cache is world.cache:
         true = earlier.true
     else:
         true = np.full(world.kinds.shape, math.inf)
@@ -73,7 +73,7 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
 
 
-def _as_prepared(world: Map, agent: Agent, recipe: Recipe, budget: Budget) -> Heuristic:
+def _as_prepared(world: Map, agent: Agent, recipe: ResolvedConfig, budget: Budget) -> Heuristic:
     """A heuristic settles its landmarks as it runs a search, so it is given one that only notes what it was handed."""
     algorithm, handed = recipe.algorithm, list[Heuristic]()
     if recipe.refusal:
@@ -81,13 +81,13 @@ def _as_prepared(world: Map, agent: Agent, recipe: Recipe, budget: Budget) -> He
     if algorithm.any_angle and recipe.heuristic.name == "auto" and CLUSTER not in algorithm.parameters:
         return HEURISTICS["euclidean"]
 
-    def note(query: Query) -> Outcome:
+    def note(query: SearchProblem) -> SearchOutcome:
         handed.append(query.heuristic)
-        return Outcome(Ending(EXHAUSTED, "", 0.0), np.empty(0, np.int64), 0, 0, 0, None)
+        return SearchOutcome(Termination(EXHAUSTED, "", 0.0), np.empty(0, np.int64), 0, 0, 0, None)
 
     ends = world.free_cell(agent.start, "the start"), world.free_cell(agent.goal, "the goal")
     lists = Supply(recipe.open_list, recipe.params, 0)
-    query = Query(world, *ends, recipe.heuristic, lists, recipe.params, budget, False, 0)
+    query = SearchProblem(world, *ends, recipe.heuristic, lists, recipe.params, budget, False, 0)
     outcome = recipe.heuristic.run(replace(algorithm, run=note), query)
     if not handed:
         raise Unfinished(outcome.ending.reason)

@@ -26,7 +26,7 @@ def happening_of(kind: EventKind) -> str:
 
 
 def those_that(happening: str, trace: Trace, events: Ints) -> Ints:
-    wanted = np.array([happening_of(kind) == happening for kind in trace.script.kinds])
+    wanted = np.array([happening_of(kind) == happening for kind in trace.narration.kinds])
     chosen: Ints = events[wanted[trace.kinds[events]]]
     return chosen
 

@@ -3,14 +3,14 @@
 from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.config import algorithm_of, heuristic_of
 from wayscope.search.heuristics.geometric import GEOMETRIC
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
 TIGHTEST_BY_MOVES = {4: "Manhattan", 6: "Hex", 8: "Octile"}
 
 
-def meaning_of_auto(method: Method, grid: Grid) -> str:
+def meaning_of_auto(method: SolverConfig, grid: Grid) -> str:
     """The title of the heuristic that `auto` is here; or "" if the method has another."""
     if heuristic_of(method).name != "auto":
         return ""
@@ -20,7 +20,7 @@ def meaning_of_auto(method: Method, grid: Grid) -> str:
     return f"{tightest}, then Euclidean" if CLUSTER in algorithm.parameters else "Euclidean"
 
 
-def scale_of_heuristic(method: Method, world: Map) -> float:
+def scale_of_heuristic(method: SolverConfig, world: Map) -> float:
     """A distance is multiplied by the cost of the cheapest terrain, so that it never overestimates."""
     heuristic = heuristic_of(method)
     return world.cost_range[0] if heuristic in GEOMETRIC and heuristic.name != "zero" else 1.0

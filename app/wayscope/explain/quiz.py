@@ -8,9 +8,9 @@ import numpy as np
 
 from wayscope.base.prose import Prose, figure, prose
 from wayscope.explain.happenings import CLOSED, happening_of
-from wayscope.explain.keys import JOINED, Part, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional import ENDS, TwoEndsLens
-from wayscope.search.algorithms.idastar import RoundsLens
+from wayscope.explain.keys import JOINED, KeyPart, is_by_chance, key_parts, own_lens
+from wayscope.search.algorithms.bidirectional import ENDS, BidirectionalView
+from wayscope.search.algorithms.idastar import IdaStarView
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
 from wayscope.world.grid import Cell, Ints
@@ -37,7 +37,7 @@ class Puzzle:
     world: Map
     replay: Replay
     entries: Ints  # the events that opened the candidates, best first
-    parts: list[Part]
+    parts: list[KeyPart]
     answer: int  # a place among the entries
     side: str = ""  # whose turn it is, in a search from both ends
     others: Ints | None = None  # the cells that the other side has open
@@ -93,7 +93,7 @@ class Puzzle:
         trace = self.replay.trace
         if self.parts[0].name == JOINED:
             return "the order in which it looks at neighbours"
-        return f"its tie rule: {trace.lens.tie_rule(trace)}"
+        return f"its tie rule: {trace.view.tie_rule(trace)}"
 
     def _why_not_open(self, cell: Cell) -> str:
         number, shade = self.world.number(cell), self.replay.shades[cell[1], cell[0]]
@@ -103,7 +103,7 @@ class Puzzle:
             return f"is open on the other side. The side of the {self.side} goes next, having no more open cells."
         if self.replay.is_thrown_away(np.array([number]))[0]:
             return "was thrown away by the open list."
-        if shade == OPEN and isinstance(own_lens(self.replay.trace), RoundsLens):
+        if shade == OPEN and isinstance(own_lens(self.replay.trace), IdaStarView):
             return "was cut off: its f is above this round's bound, so it is not on the stack."
         if shade != UNSEEN:
             return "is closed: it has left the open list."
@@ -115,7 +115,7 @@ class Puzzle:
 def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     """The question at the end of the replay's step, or why no fair one can be asked."""
     trace = replay.trace
-    if not trace.script.knows_order:
+    if not trace.narration.knows_order:
         return UNKNOWN_ORDER
     if is_by_chance(trace):
         return BY_CHANCE
@@ -125,10 +125,10 @@ def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     kind = replay.kind(event)
     if kind.mark != Mark.CLOSED:
         return NO_CHOICE
-    entries, side, others = trace.lens.candidates(replay, event, len(trace)), "", None
-    if isinstance(own_lens(trace), TwoEndsLens):
+    entries, side, others = trace.view.candidates(replay, event, len(trace)), "", None
+    if isinstance(own_lens(trace), BidirectionalView):
         side = ENDS[trace.notes[event]]
-        others = trace.states[np.setdiff1d(trace.lens.open_list(replay, len(trace))[1], entries)]
+        others = trace.states[np.setdiff1d(trace.view.open_list(replay, len(trace))[1], entries)]
     places = np.flatnonzero(trace.states[entries] == trace.states[event])
     if not len(places) or happening_of(kind) != CLOSED:
         return NO_CHOICE
@@ -138,7 +138,7 @@ def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     return Puzzle(world, replay, entries, parts, answer, side, others)
 
 
-def _valued(part: Part, value: str) -> str:
+def _valued(part: KeyPart, value: str) -> str:
     return f"a wait since step {value}" if part.name == JOINED else f"{part.name} = {value}"
 
 
@@ -146,14 +146,14 @@ def _decimals_apart(one: float, other: float) -> int:
     return next((count for count in range(2, 10) if figure(one, count) != figure(other, count)), 10)
 
 
-def _decimals(part: Part, answer: int) -> int:
+def _decimals(part: KeyPart, answer: int) -> int:
     """Enough to tell the best value from the nearest that does not tie with it."""
     best = float(part.values[answer])
     rivals = part.values[~np.isclose(part.values, best, rtol=TOLERANCE, atol=0)]
     return _decimals_apart(best, float(rivals[np.abs(rivals - best).argmin()])) if len(rivals) else 2
 
 
-def _worse(cell: Cell, part: Part, place: int, answer: int, is_first: bool) -> Prose:
+def _worse(cell: Cell, part: KeyPart, place: int, answer: int, is_first: bool) -> Prose:
     """It gives the best value but not its cell, so that the learner can try again."""
     values = part.values[[place, answer]].tolist()
     mine, best = (figure(one, _decimals_apart(*values)) for one in values)

@@ -11,9 +11,9 @@ import numpy as np
 from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
 from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional import ENDS, TwoEndsLens
+from wayscope.search.algorithms.bidirectional import ENDS, BidirectionalView
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.timed_view import TimedLens
+from wayscope.search.trace.timed_view import TimedView
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Floats, Ints
 
@@ -39,11 +39,11 @@ def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], Non
     for done, (event, step) in enumerate(zip(rows.tolist(), steps_of(trace, rows).tolist(), strict=True), 1):
         replay.go_to_step(step)
         changed = (_listed(replay, those_that(what, trace, replay.events_of_step())) for what in (OPENED, IMPROVED))
-        size, head = trace.lens.open_list(replay, MOST_LISTED)
+        size, head = trace.view.open_list(replay, MOST_LISTED)
         table.writerow([step, *_about(replay, event).values(), *changed, size, _listed(replay, head, size)])
         longest = max(longest, size)
         on_progress(done)
-    is_unsure = is_by_chance(trace) or not trace.script.knows_order
+    is_unsure = is_by_chance(trace) or not trace.narration.knows_order
     notes = {
         f"it has only the first {MOST_ROWS:,} expansions": len(taken) > MOST_ROWS,
         "it ends early, as the recording outgrew trace_mb": not trace.complete and len(taken) <= MOST_ROWS,
@@ -65,11 +65,11 @@ def _about(replay: Replay, event: int) -> dict[str, object]:
     trace, lens, width = replay.trace, own_lens(replay.trace), replay.trace.shape[1]
     cell, parent = int(trace.states[event]), int(trace.parents[event])
     about: dict[str, object] = {"x": cell % width, "y": cell // width}
-    if isinstance(lens, TwoEndsLens):
+    if isinstance(lens, BidirectionalView):
         about["side"] = ENDS[trace.notes[event]]
-    elif isinstance(lens, TimedLens):
+    elif isinstance(lens, TimedView):
         about["tick"] = int(lens.nodes["tick"][trace.notes[event]])
-    events, script = np.array([event]), trace.script
+    events, script = np.array([event]), trace.narration
     values = {"g": trace.g[events]} if script.shows_g else {}
     values |= {"h": trace.h[events]} if script.shows_h else {}
     values |= {script.rank: trace.ranks(events)} | _keys(replay, events)
@@ -84,7 +84,7 @@ def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
     """A queue or a stack has none: its order is that of the list."""
     parts, trace = key_parts(replay, events), replay.trace
     if parts[0].name == JOINED:
-        return {trace.script.rank: trace.ranks(events)}
+        return {trace.narration.rank: trace.ranks(events)}
     return {part.name: part.values for part in parts}
 
 
@@ -94,7 +94,7 @@ def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
         [f" {name}={_number(one)}" if one < math.inf else "" for one in column.tolist()]
         for name, column in _keys(replay, events).items()
     ]
-    labels = (trace.lens.row_label(trace, event) for event in events.tolist())
+    labels = (trace.view.row_label(trace, event) for event in events.tolist())
     entries = ["".join(words) for words in zip(labels, *keys, strict=True)]
     return "; ".join(entries + [f"and {count - len(events)} more"] * (count > len(events)))
 

@@ -19,7 +19,7 @@ def step_sentence(replay: Replay) -> Prose:
 
 def _tie_sentence(replay: Replay) -> Prose:
     trace = replay.trace
-    if replay.step == 0 or not trace.script.knows_order or is_by_chance(trace):
+    if replay.step == 0 or not trace.narration.knows_order or is_by_chance(trace):
         return ()
     taken = int(trace.step_ends[replay.step - 1])
     is_between_steps, has_just_taken = replay.beat is None, replay.beat == (taken, replay.acting_beat(taken))
@@ -30,12 +30,12 @@ def _tie_sentence(replay: Replay) -> Prose:
     if rivals < 1:
         return ()
     others = counted(rivals, "other") if rivals < MOST_COUNTED else f"{MOST_COUNTED} or more others"
-    return prose(" It <b>tied</b> with {others}, and {rule}.", others=others, rule=trace.lens.tie_rule(trace))
+    return prose(" It <b>tied</b> with {others}, and {rule}.", others=others, rule=trace.view.tie_rule(trace))
 
 
 def _count_tied(replay: Replay, taken: int) -> int:
     """How many entries of the open list have the best key, when the event `taken` is about to happen."""
-    entries = replay.trace.lens.candidates(replay, taken, MOST_COUNTED + 1)
+    entries = replay.trace.view.candidates(replay, taken, MOST_COUNTED + 1)
     parts = key_parts(replay, entries)
     if not len(entries) or parts[0].name == JOINED:  # a queue or a stack has no ties
         return 0

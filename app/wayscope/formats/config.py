@@ -13,7 +13,7 @@ from wayscope.base.folders import bundled, config_folder
 from wayscope.base.registry import choose, spelling
 from wayscope.base.settings import Settings
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import SCALAR, Node, parse_yaml
+from wayscope.formats.parsing.yaml_tree import SCALAR, YamlNode, parse_yaml
 
 FILE_NAME = "config.yaml"
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -35,7 +35,7 @@ def load_settings(path: FilePath | None = None) -> Settings:
         raise source.error(str(error)) from None
 
 
-def _override(values: dict[str, Any], node: Node, shape: inspect.Type, what: str) -> None:
+def _override(values: dict[str, Any], node: YamlNode, shape: inspect.Type, what: str) -> None:
     for key, value in node.entries(what):
         setting = next((one for one in _fields(shape) if spelling(one.name) == spelling(key.typed)), None)
         if setting is None:
@@ -64,12 +64,12 @@ def _beside(config: Path, file: str) -> str:
     return str(Path.home() / file[2:] if file.startswith("~/") else config.parent / file)
 
 
-def _read_files(node: Node, name: str) -> list[str]:
+def _read_files(node: YamlNode, name: str) -> list[str]:
     items = [] if node.is_blank else [node] if node.kind == SCALAR else node.items(name)
     return [item.text("a file") for item in items]
 
 
-def _read_value(node: Node, name: str, shape: inspect.Type) -> object:
+def _read_value(node: YamlNode, name: str, shape: inspect.Type) -> object:
     if isinstance(shape, inspect.IntType | inspect.FloatType):
         return _read_number(node, name, shape)
     text = node.text(name)
@@ -82,7 +82,7 @@ def _read_value(node: Node, name: str, shape: inspect.Type) -> object:
     return text
 
 
-def _read_number(node: Node, name: str, shape: inspect.IntType | inspect.FloatType) -> float:
+def _read_number(node: YamlNode, name: str, shape: inspect.IntType | inspect.FloatType) -> float:
     value = node.whole(name) if isinstance(shape, inspect.IntType) else node.number(name)
     above = -math.inf if shape.gt is None else shape.gt
     least = -math.inf if shape.ge is None else shape.ge

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wayscope.base.prose import counted
-from wayscope.world.agent import Method, default_name
+from wayscope.world.agent import SolverConfig, default_name
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
@@ -16,7 +16,7 @@ def _rules_of(world: Map) -> str:
 
 
 def _has_own_settings(world: Map) -> bool:
-    return any(one.method != Method() or one.priority or one.costs or one.rates for one in world.agents)
+    return any(one.method != SolverConfig() or one.priority or one.costs or one.rates for one in world.agents)
 
 
 def _has_set_up(world: Map) -> bool:

@@ -158,7 +158,7 @@ def _last_parent(world: Map, result: Result) -> int | None:
 
 
 def _events(world: Map, trace: Trace, events: Ints) -> Iterator[Json]:
-    script, previous = trace.script, trace.previous[events]
+    script, previous = trace.narration, trace.previous[events]
     values = {"g": trace.g[events]} if script.shows_g else {}
     values |= {"h": trace.h[events]} if script.shows_h else {}
     values |= {script.rank: trace.ranks(events)}

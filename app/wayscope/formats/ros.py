@@ -16,7 +16,7 @@ from wayscope.formats.legend.given import OTHERS
 from wayscope.formats.legend.values import ValueGrid, tallied
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.parsing.source import HEAD_BYTES, Source
-from wayscope.formats.parsing.yaml_tree import Node, parse_yaml
+from wayscope.formats.parsing.yaml_tree import YamlNode, parse_yaml
 from wayscope.formats.pixels import read_pixels
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -67,7 +67,7 @@ def _with_unknown_terrain(world: Map, unknown: Ints) -> Map:
     return world.changed(kinds=np.where(unknown, np.uint8(len(terrains.terrains) - 1), world.kinds), legend=terrains)
 
 
-def _occupancy(root: Node, image: Path) -> Floats:
+def _occupancy(root: YamlNode, image: Path) -> Floats:
     node = root.child("mode")
     with (node or root).blamed():
         mode = "trinary" if node is None else choose("mode", node.text("mode"), MODES)
@@ -86,28 +86,28 @@ def _occupancy(root: Node, image: Path) -> Floats:
     return np.select([is_unknown, chance > occupied, chance < free], [UNKNOWN, OCCUPIED, FREE], between)
 
 
-def _required(root: Node, key: str) -> Node:
+def _required(root: YamlNode, key: str) -> YamlNode:
     node = root.child(key)
     if node is None or node.is_blank:
         raise root.source.error(f"a ROS map needs '{key}'")
     return node
 
 
-def _fraction(root: Node, key: str) -> float:
+def _fraction(root: YamlNode, key: str) -> float:
     node = _required(root, key)
     if not 0 <= node.number(key) <= 1:
         raise node.mismatch(key, "from 0 to 1")
     return node.number(key)
 
 
-def _is_negated(root: Node) -> bool:
+def _is_negated(root: YamlNode) -> bool:
     node = root.child("negate")
     if node is not None and node.value("negate") not in (0, 1):
         raise node.mismatch("negate", "0, 1, false or true")
     return node is not None and bool(node.value("negate"))
 
 
-def _find_image(node: Node) -> tuple[Path, list[str]]:
+def _find_image(node: YamlNode) -> tuple[Path, list[str]]:
     """Where the file says, or else beside it: a map that was copied from a robot still has the robot's path."""
     named, folder = node.text("image"), node.source.path.parent
     if is_file(folder / named):

@@ -100,7 +100,7 @@ CROWD_MOVES = 4
 
 
 @dataclass(frozen=True)
-class Row:
+class ScenarioRow:
     line: int
     bucket: int
     start: Cell
@@ -126,7 +126,7 @@ class Scenario:
     map_name: str  # as the rows give it, often with a folder that does not exist
     width: int
     height: int
-    rows: tuple[Row, ...]
+    rows: tuple[ScenarioRow, ...]
 
     def find_map(self) -> Path:
         """The map beside the scenario: the one that its rows name, or else `x.map` for `x.map.scen`."""
@@ -163,7 +163,7 @@ class Scenario:
         self.check_against(world, count, as_agents=True)
         return tuple(Agent(default_name(n), row.start, row.goal) for n, row in enumerate(self.rows[:count], 1))
 
-    def _error(self, row: Row, cause: str) -> WayscopeError:
+    def _error(self, row: ScenarioRow, cause: str) -> WayscopeError:
         return WayscopeError(f"{self.path}, line {row.line}: {cause}")
 
 
@@ -214,7 +214,7 @@ def _parse(source: Source) -> Scenario:
         for role, (x, y) in (("start", start), ("goal", goal)):
             if x >= row_width or y >= row_height:
                 raise source.error(f"the {role} ({x}, {y}) is off the map, which is {width} x {height}", line)
-        rows.append(Row(line, int(bucket), start, goal, float(length), precision.tolerance(Decimal(length))))
+        rows.append(ScenarioRow(line, int(bucket), start, goal, float(length), precision.tolerance(Decimal(length))))
     return Scenario(source.path, map_name, *size, tuple(rows))
 
 

@@ -12,7 +12,7 @@ from wayscope.formats.movingai import read_movingai_map, write_movingai_map
 from wayscope.formats.omissions import agent_names
 from wayscope.formats.parsing.source import Source
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.map import Map
 
 BUCKET_LENGTH = 4  # the benchmarks put a row in bucket floor(length / 4)
@@ -47,7 +47,7 @@ def _is_there(plain: Map, file: Path) -> bool:
 def _length(plain: Map, agent: Agent) -> float:
     """Of the best route, or 0 if there is none."""
     try:
-        result = find_route(plain, agent.start, agent.goal, Method())
+        result = find_route(plain, agent.start, agent.goal, SolverConfig())
     except WayscopeError as error:
         raise WayscopeError(f"agent '{agent.name}', without its own costs: {error}") from None
     if result.status == "gave_up":

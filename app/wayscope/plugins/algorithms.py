@@ -9,10 +9,10 @@ from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Parameter
 from wayscope.plugins.entries import GUARANTEE, absence, arguments_for, naming
 from wayscope.plugins.host import host_for
-from wayscope.plugins.messages import Declared, Order, Plugin, Reply
+from wayscope.plugins.messages import Declared, Plugin, Reply, Request
 from wayscope.plugins.narration import script_of, trace_from
-from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Ending
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Termination
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.result import Result
 from wayscope.search.trace.recorder import EVENT_BYTES
 from wayscope.search.trace.trace import Trace
@@ -36,7 +36,7 @@ def algorithm_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter,
         group="Plug-ins",
         guarantee=GUARANTEE,
         source=plugin.name,
-        script=script_of(declared, [], uses_h=True),
+        narration=script_of(declared, [], uses_h=True),
         run=partial(_run, plugin, declared),
         is_optimal=lambda _: False,
         parameters=declared.parameters,
@@ -65,11 +65,11 @@ def _advice_on(route: Ints, start: tuple[int, int], goal: tuple[int, int]) -> st
     return ". A route includes both its start and its goal"
 
 
-def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
+def _run(plugin: Plugin, declared: Declared, query: SearchProblem) -> SearchOutcome:
     world, estimator = query.world, query.heuristic.toward(query.world, query.goal)
     most_events = min(query.budget.trace_memory // EVENT_BYTES, MOST_EVENTS) * query.record
     arguments = world, query.start, query.goal, estimator, most_events
-    order = Order(declared.kind, declared.name, arguments, arguments_for(plugin, declared, query.params))
+    order = Request(declared.kind, declared.name, arguments, arguments_for(plugin, declared, query.params))
     with host_for(plugin) as host:
         reply = host.call(order._replace(seed=query.seed), query.budget, declared.place)
     trace = trace_from(declared, reply.tally, world, world.number(query.start), estimator) if query.record else None
@@ -78,14 +78,14 @@ def _run(plugin: Plugin, declared: Declared, query: Query) -> Outcome:
         stop = GAVE_UP if reply.stopped else EXHAUSTED
         doubt = ", though it closed the goal. It may lack `return search.route_to(search.goal)`"
         reason = f"the plug-in '{declared.name}' returned none" + doubt * reply.tally.closed_goal
-        ending = Ending(stop, reply.stopped or reason, reply.seconds)
+        ending = Termination(stop, reply.stopped or reason, reply.seconds)
     else:
-        ending, route = Ending(FOUND, "", reply.seconds), reply.value @ np.array([1, world.width])
+        ending, route = Termination(FOUND, "", reply.seconds), reply.value @ np.array([1, world.width])
         if wrong := wrong_step(world, reply.value, query.start, query.goal):
             fault = f"{declared.place}: the route of '{declared.name}' is illegal: {wrong}"
     if fault:
         raise SearchFault(fault, _so_far(declared, fault, reply, trace, query.world.geometry))
-    return Outcome(ending, route, reply.tally.expanded, reply.tally.generated, reply.tally.max_open, trace)
+    return SearchOutcome(ending, route, reply.tally.expanded, reply.tally.generated, reply.tally.max_open, trace)
 
 
 def _so_far(declared: Declared, fault: str, reply: Reply, trace: Trace | None, grid: Grid) -> Result:

@@ -17,7 +17,7 @@ from wayscope.plugins.host import dismiss_hosts, host_for
 from wayscope.plugins.messages import Declared, Plugin
 from wayscope.plugins.planners import planner_entry
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.config import forget_recipes
+from wayscope.search.config import forget_resolved_configs
 from wayscope.search.heuristics import HEURISTICS
 
 REGISTRIES: dict[str, Registry[Any]] = {ALGORITHM: ALGORITHMS, HEURISTIC: HEURISTICS, PLANNER: PLANNERS}
@@ -79,7 +79,7 @@ def unload_all() -> None:
                     REGISTRIES[declared.kind].remove(entry)
             dismiss_hosts(plugin.path)
         _versions.clear()
-        forget_recipes()
+        forget_resolved_configs()
 
 
 def _check_names(plugin: Plugin) -> None:
@@ -114,7 +114,7 @@ def _register(plugin: Plugin) -> None:
         registry.add(_entry(plugin, declared, tuple(dict.fromkeys(former))), is_listed)
         if old:
             registry.remove(old)  # only now, so that no other thread finds the name missing
-    forget_recipes()
+    forget_resolved_configs()
 
 
 def _entry(plugin: Plugin, declared: Declared, former: tuple[Any, ...]) -> Any:

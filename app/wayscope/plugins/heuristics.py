@@ -11,12 +11,12 @@ from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Value
 from wayscope.plugins.entries import absence, arguments_for, naming
 from wayscope.plugins.host import host_for
-from wayscope.plugins.messages import Declared, Order, Plugin
+from wayscope.plugins.messages import Declared, Plugin, Request
 from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
 from wayscope.search.algorithms.hpa.variants import HPA, HPT, MOD_HPT
-from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
-from wayscope.search.heuristics.entry import Heuristic, Table
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
+from wayscope.search.heuristics.entry import EstimateTable, Heuristic
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.fog import SIGHT
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
@@ -44,20 +44,20 @@ class _StandIn:
     def __init__(self, plugin: Plugin, declared: Declared) -> None:
         self._plugin, self._declared = plugin, declared
 
-    def toward(self, world: Map, goal: Cell) -> Table:
+    def toward(self, world: Map, goal: Cell) -> EstimateTable:
         try:
             return self._table(world, goal, Budget())[0]
         except Unfinished as error:
             raise PluginError(str(error)) from None
 
-    def run(self, algorithm: Algorithm, query: Query) -> Outcome:
+    def run(self, algorithm: Algorithm, query: SearchProblem) -> SearchOutcome:
         """Making the table is part of the search's time."""
         began = work_clock()
         try:
             table, seconds = self._table(query.world, query.goal, query.budget)
         except Unfinished as error:
-            ending = Ending(GAVE_UP, str(error), work_clock() - began)
-            return Outcome(ending, np.empty(0, np.int64), 0, 0, 0, None)
+            ending = Termination(GAVE_UP, str(error), work_clock() - began)
+            return SearchOutcome(ending, np.empty(0, np.int64), 0, 0, 0, None)
         heuristic = replace(query.heuristic, toward=lambda *_: table)
         outcome = algorithm.run(replace(query, heuristic=heuristic, budget=query.budget.after(seconds)))
         outcome.ending.seconds += seconds
@@ -68,16 +68,16 @@ class _StandIn:
             return "a plug-in's heuristic sees the map that fog hides: use the heuristic auto, or set sight to 0"
         return absence(self._plugin, self._declared)
 
-    def _table(self, world: Map, goal: Cell, budget: Budget) -> tuple[Table, float]:
+    def _table(self, world: Map, goal: Cell, budget: Budget) -> tuple[EstimateTable, float]:
         plugin, declared = self._plugin, self._declared
-        order = Order(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
+        order = Request(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
         with host_for(plugin) as host:
             reply = host.call(order, budget, declared.place)
         if reply.fault:
             raise PluginError(reply.fault)
         if reply.stopped:
             raise Unfinished(reply.stopped)
-        return Table(_checked(reply.value, world, declared).ravel(), world.width), reply.seconds
+        return EstimateTable(_checked(reply.value, world, declared).ravel(), world.width), reply.seconds
 
 
 def _checked(given: Floats, world: Map, declared: Declared) -> Floats:

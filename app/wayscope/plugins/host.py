@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 from wayscope.base.child import start_worker
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
-from wayscope.plugins.messages import LOAD, STOP, Order, Plugin, Pulse, Reply, RouteWanted
+from wayscope.plugins.messages import LOAD, STOP, Plugin, Pulse, Reply, Request, RouteWanted
 from wayscope.search.driver import Budget, interruption, over_memory
 
 PROGRAM = "wayscope.plugins.guest.program"
@@ -38,7 +38,7 @@ class Host:
         threading.Thread(target=self._listen, daemon=True).start()
         try:
             self._inbox.get()  # Python's own start is no part of the time allowed
-            reply = self.call(Order(LOAD, arguments=(plugin,)), Budget(LOADING_SECONDS), plugin.name)
+            reply = self.call(Request(LOAD, arguments=(plugin,)), Budget(LOADING_SECONDS), plugin.name)
             if reply.stopped:
                 raise PluginError(f"{plugin.name} did not finish loading: {reply.stopped}")
             if reply.fault:
@@ -48,7 +48,9 @@ class Host:
             raise
         self.plugin = reply.value
 
-    def call(self, order: Order, budget: Budget, place: str, route_of: Callable[[int], object] | None = None) -> Reply:
+    def call(
+        self, order: Request, budget: Budget, place: str, route_of: Callable[[int], object] | None = None
+    ) -> Reply:
         """`place` is named if no line is known. `route_of` answers a planner that asks for an agent's own route."""
         self._send(order._replace(seconds=budget.seconds))
         began, taken = work_clock(), 0
@@ -87,7 +89,7 @@ class Host:
 
     def _last_words(self) -> Reply | None:
         """Where it is, and what it has recorded. One that is stuck inside a single operation cannot say."""
-        self._send(Order(STOP))
+        self._send(Request(STOP))
         deadline = work_clock() + LAST_WORDS_SECONDS
         while work_clock() < deadline:
             if isinstance(message := self._next(POLL_SECONDS), Reply):

@@ -47,7 +47,7 @@ class Plugin:
         return str(PurePath(self.path).with_name(f"{sibling}.py"))
 
 
-class Order(NamedTuple):
+class Request(NamedTuple):
     kind: str
     name: str = ""
     arguments: tuple[Any, ...] = ()
@@ -67,7 +67,7 @@ class RouteWanted(NamedTuple):
     agent: int
 
 
-class Tally(NamedTuple):
+class EventCounts(NamedTuple):
     """What a search has done."""
 
     expanded: int = 0
@@ -85,4 +85,4 @@ class Reply(NamedTuple):
     fault: str = ""  # a whole message, with its place
     stopped: str = ""  # why it was ended early, and where it was
     seconds: float = 0.0
-    tally: Tally = Tally()
+    tally: EventCounts = EventCounts()

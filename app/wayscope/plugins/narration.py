@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, Tally
+from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, EventCounts
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.trace.best_first_narration import OPENED_TALLY
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import Recorder
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.world.map import Map
@@ -19,22 +19,22 @@ ACTIONS = 5
 
 
 @dataclass(frozen=True)
-class SourceScript(Script):
+class SourceNarration(Narration):
     numbers: tuple[int, ...] = ()  # of its lines, in the file
     last_line: int = 0
 
 
-def line_numbers(script: Script) -> Sequence[int]:
+def line_numbers(script: Narration) -> Sequence[int]:
     """A plug-in's are those of its file, as its faults name them."""
-    return script.numbers if isinstance(script, SourceScript) else range(1, len(script.pseudocode) + 1)
+    return script.numbers if isinstance(script, SourceNarration) else range(1, len(script.pseudocode) + 1)
 
 
-def last_line(script: Script) -> int:
+def last_line(script: Narration) -> int:
     """The place, from 1, of the line where a plug-in failed or was stopped. It is 0 if there is none."""
-    return script.last_line if isinstance(script, SourceScript) else 0
+    return script.last_line if isinstance(script, SourceNarration) else 0
 
 
-def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Script:
+def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Narration:
     """`calls` are pairs of a line of the file and an action. Each pair is a kind of event."""
     lines = declared.lines or ((0, declared.place),)
     if len(lines) > MOST_LINES:
@@ -42,7 +42,7 @@ def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, st
         lines = (lines[0], *((number, f"    {text.strip()}") for number, text in lines[1:] if number in calling))
     shown = lines[:MOST_LINES]
     places = {number: place for place, (number, _) in enumerate(shown, 1)}
-    return SourceScript(
+    return SourceNarration(
         pseudocode=tuple(text for _, text in shown),
         kinds=tuple(_kind(action, places.get(line, 1), uses_h) for line, action in calls),
         order="sorted for reading",
@@ -55,7 +55,7 @@ def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, st
     )
 
 
-def trace_from(declared: Declared, tally: Tally, world: Map, start: int, estimator: Estimator) -> Trace:
+def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, estimator: Estimator) -> Trace:
     events = np.frombuffer(tally.events).reshape(-1, EVENT_COLUMNS)
     if not len(events):  # its process was lost, and its recording with it
         events = np.array([[BEGAN, 0, start, -1, 0]], float)
@@ -95,4 +95,4 @@ def _kind(action: int, line: int, uses_h: bool) -> EventKind:
         ),
         CLOSED: ("expanded", Mark.CLOSED, expanded, ""),
     }[action]
-    return EventKind(name, mark, (Beat(line, sentence),), sentence if action == CLOSED else "", tally)
+    return EventKind(name, mark, (PseudocodeStep(line, sentence),), sentence if action == CLOSED else "", tally)

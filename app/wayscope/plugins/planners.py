@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Planner
+from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
 from wayscope.agents.executor import execute
 from wayscope.agents.imported_plan import GivenPlan, conflict_fault
-from wayscope.agents.instance import Crew
+from wayscope.agents.instance import Instance
 from wayscope.agents.plan import Tracks
 from wayscope.agents.schemes import COMPETITIVE, COOPERATIVE
 from wayscope.agents.validator import find_conflicts
@@ -19,7 +19,7 @@ from wayscope.base.parameters import Parameter
 from wayscope.plugins.algorithms import wrong_step
 from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
 from wayscope.plugins.host import host_for
-from wayscope.plugins.messages import Declared, Order, Plugin
+from wayscope.plugins.messages import Declared, Plugin, Request
 from wayscope.world.grid import Ints
 
 
@@ -36,47 +36,50 @@ def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, .
     )
 
 
-def _plan(plugin: Plugin, declared: Declared, job: Job) -> Attempt:
-    crew, world, order = job.crew, job.crew.world, job.crew.order.tolist()
+def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solution:
+    instance, world, order = context.instance, context.instance.world, context.instance.order.tolist()
     agents = [
-        (crew.name(i), world.cell(crew.starts[i]), world.cell(crew.goals[i]), bool(crew.leaves[i])) for i in order
+        (instance.name(i), world.cell(instance.starts[i]), world.cell(instance.goals[i]), bool(instance.leaves[i]))
+        for i in order
     ]
-    views = [crew.views[crew.view_of[agent]] for agent in order]
-    params = arguments_for(plugin, declared, job.params)
-    call = Order(declared.kind, declared.name, (world, agents, views), params, seed=job.seed)
+    views = [instance.views[instance.view_of[agent]] for agent in order]
+    params = arguments_for(plugin, declared, context.params)
+    call = Request(declared.kind, declared.name, (world, agents, views), params, seed=context.seed)
     asked_at = work_clock()
     with host_for(plugin) as host:
-        job.began += work_clock() - asked_at  # starting a process is no part of the plan's time
-        budget = replace(job.budget, on_progress=None).after(work_clock() - job.began)
-        reply = host.call(call, budget, declared.place, lambda at: world.cells(job.own_route(order[at])).tolist())
+        context.began += work_clock() - asked_at  # starting a process is no part of the plan's time
+        budget = replace(context.budget, on_progress=None).after(work_clock() - context.began)
+        reply = host.call(call, budget, declared.place, lambda at: world.cells(context.own_route(order[at])).tolist())
     if reply.fault:
         raise PluginError(reply.fault)
     if reply.value is None:
         raise GaveUp(reply.stopped or f"the plug-in '{declared.name}' returned no plan")
-    paths = [_until_gone(crew, agent, reply.value[at]) for agent, at in enumerate(np.argsort(order).tolist())]
-    if wrong := _wrong_route(crew, paths) or (declared.scheme == COOPERATIVE.name and _conflict(crew, paths)):
+    paths = [_until_gone(instance, agent, reply.value[at]) for agent, at in enumerate(np.argsort(order).tolist())]
+    if wrong := _wrong_route(instance, paths) or (declared.scheme == COOPERATIVE.name and _conflict(instance, paths)):
         raise PluginError(f"{declared.place}: the plan of '{declared.name}' is illegal: {wrong}")
     routes = [path @ np.array([1, world.width]) for path in paths]
-    return execute(job, routes) if declared.scheme == COMPETITIVE.name else Attempt(routes)
+    return execute(context, routes) if declared.scheme == COMPETITIVE.name else Solution(routes)
 
 
-def _until_gone(crew: Crew, agent: int, path: Ints) -> Ints:
-    on_goal = (path == crew.world.cell(crew.goals[agent])).all(axis=1)
-    return path[: on_goal.argmax() + 1] if crew.leaves[agent] and on_goal.any() else path
+def _until_gone(instance: Instance, agent: int, path: Ints) -> Ints:
+    on_goal = (path == instance.world.cell(instance.goals[agent])).all(axis=1)
+    return path[: on_goal.argmax() + 1] if instance.leaves[agent] and on_goal.any() else path
 
 
-def _wrong_route(crew: Crew, paths: list[Ints]) -> str:
+def _wrong_route(instance: Instance, paths: list[Ints]) -> str:
     for agent, path in enumerate(paths):
-        ends = crew.world.cell(crew.starts[agent]), crew.world.cell(crew.goals[agent])
-        if wrong := wrong_step(crew.world_of(agent), path, *ends):
-            return f"for '{crew.name(agent)}', {wrong}"
+        ends = instance.world.cell(instance.starts[agent]), instance.world.cell(instance.goals[agent])
+        if wrong := wrong_step(instance.world_of(agent), path, *ends):
+            return f"for '{instance.name(agent)}', {wrong}"
     return ""
 
 
-def _conflict(crew: Crew, paths: list[Ints]) -> str:
-    tracks = Tracks(paths, crew.leaves)
-    conflicts = find_conflicts(crew.world.geometry, tracks)
+def _conflict(instance: Instance, paths: list[Ints]) -> str:
+    tracks = Tracks(paths, instance.leaves)
+    conflicts = find_conflicts(instance.world.geometry, tracks)
     if not conflicts.count:
         return ""
-    fault = conflict_fault(crew.world, GivenPlan(Path(), paths, lambda *_: 0), tracks, *conflicts.listed[0].tolist())
+    fault = conflict_fault(
+        instance.world, GivenPlan(Path(), paths, lambda *_: 0), tracks, *conflicts.listed[0].tolist()
+    )
     return f"at tick {fault.tick:,}, {fault.message}"

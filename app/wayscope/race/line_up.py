@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.search.config import algorithm_of, checked_method, parse_method, settings_of
 from wayscope.search.solver import free_cell_for
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -20,7 +20,7 @@ class Entrant:
     world: Map  # with its own terrain costs
     start: Cell
     goal: Cell
-    method: Method
+    method: SolverConfig
     agent: Agent | None = None  # whose costs those are
 
 
@@ -41,23 +41,23 @@ def races_its_agents(world: Map) -> bool:
     return not world.racers and len(world.agents) >= FEWEST_RACERS
 
 
-def map_methods(world: Map) -> list[Method]:
+def map_methods(world: Map) -> list[SolverConfig]:
     """The map's racers. One alone, or the map's only agent, is given the usual rivals."""
     methods = [parse_method(text) for text in world.racers] or [agent.method for agent in world.agents[:1]]
     if len(methods) >= FEWEST_RACERS:
         return methods
     taken = {algorithm_of(method).name for method in methods}
-    rivals = [Method(name) for name in USUAL_RIVALS if name not in taken]
+    rivals = [SolverConfig(name) for name in USUAL_RIVALS if name not in taken]
     return [*map(checked_method, methods), *rivals][: len(USUAL_RIVALS)]
 
 
-def name_of(method: Method) -> str:
+def name_of(method: SolverConfig) -> str:
     """Such as "A* (euclidean, weight 2)"."""
     words = [text if key not in method.params else f"{key} {text}" for key, text in settings_of(method).items()]
     return algorithm_of(method).title + (f" ({', '.join(words)})" if words else "")
 
 
-def _read_methods(algorithms: object) -> list[Method]:
+def _read_methods(algorithms: object) -> list[SolverConfig]:
     texts = [] if algorithms is None else [algorithms] if isinstance(algorithms, str) else algorithms
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         example = "['astar', 'astar:weight=2']"
@@ -76,7 +76,9 @@ def _entrant(world: Map, agent: Agent | None, start: object, goal: object) -> En
         ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
         if missing := [words for words, cell in ends.items() if cell is None]:
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
-        return Entrant("", world, world.free_cell(start, "the start"), world.free_cell(goal, "the goal"), Method())
+        return Entrant(
+            "", world, world.free_cell(start, "the start"), world.free_cell(goal, "the goal"), SolverConfig()
+        )
     seen = world.as_seen_by(agent)
 
     def end(given: object, own: Cell, role: str) -> Cell:

@@ -16,7 +16,7 @@ SLACK = 1 + 1e-12  # a time worked out from a count of expansions must give that
 
 
 @dataclass(frozen=True)
-class Moment:
+class RacerState:
     phase: Phase
     expanded: int
     moves: float = 0.0  # between two cells it has a fraction
@@ -25,7 +25,7 @@ class Moment:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class RacerTimeline:
     racer: Racer
     think_rate: float
     arrivals: Floats  # for each cell of the path, when the racer reaches it
@@ -36,25 +36,25 @@ class Course:
     def stuns(self) -> list[tuple[float, float]]:
         return list(zip(self.arrivals[self.hit_moves].tolist(), self.departures[self.hit_moves].tolist(), strict=True))
 
-    def at(self, time: float) -> Moment:
+    def at(self, time: float) -> RacerState:
         racer, late = self.racer, time * SLACK
         if late < racer.thinking:
-            return Moment("thinking", int(late * self.think_rate))
+            return RacerState("thinking", int(late * self.think_rate))
         if racer.finish is None:
-            return Moment("out", racer.expanded)
+            return RacerState("out", racer.expanded)
         if late >= racer.finish:
-            return Moment("arrived", racer.expanded, len(racer.path) - 1, len(self.hit_moves))
+            return RacerState("arrived", racer.expanded, len(racer.path) - 1, len(self.hit_moves))
         move = int(np.searchsorted(self.arrivals, late, "right")) - 1
         hits, left = int(np.searchsorted(self.hit_moves, move, "right")), float(self.departures[move])
         if late < left:
-            return Moment("stunned", racer.expanded, move, hits, left - time)
+            return RacerState("stunned", racer.expanded, move, hits, left - time)
         share = max(time - left, 0) / float(self.arrivals[move + 1] - left)
-        return Moment("travelling", racer.expanded, move + share, hits)
+        return RacerState("travelling", racer.expanded, move + share, hits)
 
 
-def course_of(race: Race, racer: Racer) -> Course:
+def timeline_of(race: Race, racer: Racer) -> RacerTimeline:
     if racer.finish is None:
-        return Course(racer, race.think_rate, np.empty(0), np.empty(0), np.empty(0, np.int64))
+        return RacerTimeline(racer, race.think_rate, np.empty(0), np.empty(0), np.empty(0, np.int64))
     world, path = racer.entrant.world, racer.path
     moving, hit_moves = np.append(0.0, _move_costs(world, path)), trap_hit_ticks(world, path)
     if racer.travel:  # an any-angle route costs less than the walk along it, so all its moves are quicker
@@ -63,7 +63,7 @@ def course_of(race: Race, racer: Racer) -> Course:
     stunned[hit_moves] = race.trap_penalty
     departures = racer.thinking + np.cumsum(moving + stunned)
     departures[-1] = racer.finish  # exactly, whatever the sum's rounding
-    return Course(racer, race.think_rate, departures - stunned, departures, hit_moves)
+    return RacerTimeline(racer, race.think_rate, departures - stunned, departures, hit_moves)
 
 
 def _move_costs(world: Map, path: Ints) -> Floats:

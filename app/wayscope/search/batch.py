@@ -12,7 +12,7 @@ from wayscope.base.parameters import Number
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -33,7 +33,7 @@ def usable_cores() -> int:
 def find_routes(
     world: Map,
     trips: Sequence[tuple[Cell, Cell]],
-    method: Method,
+    method: SolverConfig,
     budget: Budget,
     seed: int,
     keep: Callable[[int, Result], T],

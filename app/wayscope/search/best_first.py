@@ -56,16 +56,16 @@ def best_first(
     heuristic: Estimator,
     frontier: Frontier,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
     nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
     if counts[PUSHES] == 0:
         x, y = lattice.place(search.start)
         open_start(search, heuristic.estimate(x, y), ranking, frontier, recorder)
 
     while not frontier.is_empty():
-        if allowance == 0:
+        if max_expansions == 0:
             return PAUSED
         if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
             return NEEDS_ROOM
@@ -76,7 +76,7 @@ def best_first(
             continue
         node["stamp"] = closed_stamp
         counts[EXPANSIONS] += 1
-        allowance -= 1
+        max_expansions -= 1
         g = node["g"]
         x, y = lattice.place(current)
         if recorder.on:

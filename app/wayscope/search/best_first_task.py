@@ -17,13 +17,13 @@ from wayscope.search.best_first import (
 )
 from wayscope.search.driver import FOUND, drive
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.node_pool import SCRATCH
+from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.entry import Frontier
-from wayscope.search.problem import Outcome, Query
+from wayscope.search.problem import SearchOutcome, SearchProblem
 from wayscope.search.ranking import Ranking
 from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.trace.best_first_narration import with_reopening
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.map import Map
@@ -37,16 +37,16 @@ class BestFirstTask:
     heuristic: Estimator
     frontier: Frontier
     recorder: Recorder
-    query: Query
+    problem: SearchProblem
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         return best_first(
-            self.search, self.lattice, self.ranking, self.heuristic, self.frontier, self.recorder, allowance
+            self.search, self.lattice, self.ranking, self.heuristic, self.frontier, self.recorder, max_expansions
         )
 
     def make_room(self) -> None:
-        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
-        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
+        self.frontier = self.problem.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.problem.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.nodes.nbytes + self.frontier.bytes_held()
@@ -56,34 +56,36 @@ class BestFirstTask:
 
 
 def run_best_first(
-    query: Query,
-    script: Script,
+    problem: SearchProblem,
+    narration: Narration,
     ranking: Ranking,
     lattice: Lattice | None = None,
     make_frontier: Callable[[], Frontier] | None = None,
     heuristic: Estimator | None = None,
-) -> Outcome:
+) -> SearchOutcome:
     """The last three stand in for the map's own costs, and for the query's open list and heuristic."""
-    world = query.world
-    nodes, open_stamp = SCRATCH.fresh_nodes(world.kinds.size)
-    search = Search(world.number(query.start), world.number(query.goal), nodes, open_stamp, np.zeros(COUNTS, np.int64))
-    recorder, spread = new_recorder() if query.record else NOT_RECORDING, f_spread(world, ranking)
+    world = problem.world
+    nodes, open_stamp = POOL.fresh_nodes(world.kinds.size)
+    search = Search(
+        world.number(problem.start), world.number(problem.goal), nodes, open_stamp, np.zeros(COUNTS, np.int64)
+    )
+    recorder, spread = new_recorder() if problem.record else NOT_RECORDING, f_spread(world, ranking)
     if make_frontier:
-        frontier = SCRATCH.empty_frontier(make_frontier, spread)
+        frontier = POOL.empty_frontier(make_frontier, spread)
     else:
-        frontier = query.lists.take(ranking, len(nodes), spread, recorder)
-    heuristic = heuristic or query.heuristic.toward(world, query.goal)
-    task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, query)
-    ending = drive(task, query.budget)
+        frontier = problem.lists.take(ranking, len(nodes), spread, recorder)
+    heuristic = heuristic or problem.heuristic.toward(world, problem.goal)
+    task = BestFirstTask(search, lattice or lattice_of(world), ranking, heuristic, frontier, recorder, problem)
+    ending = drive(task, problem.budget)
     route = route_to(nodes, search.goal, task.work_done()) if ending.stop == FOUND else np.empty(0, np.int64)
-    script = with_reopening(script) if ranking.reopens else script
-    trace = trace_of(task.recorder, script, ranking, (world.height, world.width)) if query.record else None
+    narration = with_reopening(narration) if ranking.reopens else narration
+    trace = trace_of(task.recorder, narration, ranking, (world.height, world.width)) if problem.record else None
     counts = search.counts.tolist()
-    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    return SearchOutcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 
 def f_spread(world: Map, ranking: Ranking) -> float:
     """The most that one move can add to f, if the heuristic is admissible."""
-    cheapest, dearest = world.cost_range
+    cheapest, highest = world.cost_range
     longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
-    return longest_move * (ranking.g_weight * dearest + ranking.h_weight * cheapest)
+    return longest_move * (ranking.g_weight * highest + ranking.h_weight * cheapest)

@@ -1,4 +1,4 @@
-"""Checking, combining, reading and naming a `Method`: an algorithm with its heuristic, open list and parameters."""
+"""Checking, combining, reading and naming a `SolverConfig`: an algorithm with its heuristic, open list and parameters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -21,42 +21,42 @@ from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.problem import Algorithm
 from wayscope.search.ranking import REOPEN
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
 
-def algorithm_of(method: Method) -> Algorithm:
+def algorithm_of(method: SolverConfig) -> Algorithm:
     return ALGORITHMS[DEFAULT_ALGORITHM if method.algorithm is None else method.algorithm]
 
 
-def heuristic_of(method: Method) -> Heuristic:
+def heuristic_of(method: SolverConfig) -> Heuristic:
     return HEURISTICS[(method.heuristic or "auto") if algorithm_of(method).uses_heuristic else "zero"]
 
 
-def open_list_of(method: Method) -> OpenList:
+def open_list_of(method: SolverConfig) -> OpenList:
     return OPEN_LISTS[(method.open_list or "auto") if algorithm_of(method).uses_open_list else "auto"]
 
 
-def parameters_of(method: Method) -> tuple[Parameter, ...]:
+def parameters_of(method: SolverConfig) -> tuple[Parameter, ...]:
     """Those of its algorithm, of its heuristic and of its open list."""
     algorithm = algorithm_of(method)
     of_list = (*open_list_of(method).parameters, COUNT) if algorithm.uses_open_list else ()
     return *algorithm.parameters, *heuristic_of(method).parameters, *of_list
 
 
-def refusal_of(method: Method, world: Map) -> str:
+def refusal_of(method: SolverConfig, world: Map) -> str:
     """Why the method cannot run on this map, with an alternative; or "" if it can."""
     return algorithm_of(method).refusal(world) or refusal_of_pairing(method)
 
 
-def refusal_of_pairing(method: Method) -> str:
+def refusal_of_pairing(method: SolverConfig) -> str:
     algorithm, heuristic = algorithm_of(method), heuristic_of(method)
     refusal = heuristic.refusal_of_algorithm(algorithm) or algorithm.refusal_of_parts(heuristic, open_list_of(method))
     return refusal or heuristic.refusal(method.params) or _refusal_of_reopening(method)
 
 
-def _refusal_of_reopening(method: Method) -> str:
+def _refusal_of_reopening(method: SolverConfig) -> str:
     choice, open_list = REOPEN.read(method.params.get(REOPEN.name, REOPEN.default)), open_list_of(method)
     if choice == "true" and open_list.loses_entries:
         cause = "a cell that is reopened and then thrown away could become its own ancestor"
@@ -69,14 +69,14 @@ def _refusal_of_reopening(method: Method) -> str:
     return ""
 
 
-def is_interpreted(method: Method) -> bool:
+def is_interpreted(method: SolverConfig) -> bool:
     """Whether a plug-in has a part in it, so that its time says little beside a compiled search's."""
     return bool(algorithm_of(method).plugin or heuristic_of(method).plugin)
 
 
-def checked_method(method: Method) -> Method:
+def checked_method(method: SolverConfig) -> SolverConfig:
     """The same method with the registries' own spellings, and its parameters as their types."""
-    parts = Method(
+    parts = SolverConfig(
         _registered(ALGORITHMS, method.algorithm, "algorithm"),
         _registered(HEURISTICS, method.heuristic, "heuristic"),
         _registered(OPEN_LISTS, method.open_list, "open_list"),
@@ -100,14 +100,16 @@ def _refuse_if_another_parts(name: str, algorithm: Algorithm) -> None:
         raise WayscopeError(message, ("params", name))
 
 
-def overridden(base: Method, changes: Method) -> Method:
+def overridden(base: SolverConfig, changes: SolverConfig) -> SolverConfig:
     """`base` with whatever `changes` gives. It keeps only those parameters that the new parts take."""
     algorithm = base.algorithm if changes.algorithm is None else changes.algorithm
     heuristic = base.heuristic if changes.heuristic is None else changes.heuristic
     open_list = base.open_list if changes.open_list is None else changes.open_list
-    taken = {parameter.name for parameter in parameters_of(checked_method(Method(algorithm, heuristic, open_list)))}
+    taken = {
+        parameter.name for parameter in parameters_of(checked_method(SolverConfig(algorithm, heuristic, open_list)))
+    }
     kept = {name: value for name, value in base.params.items() if name in taken}
-    return checked_method(Method(algorithm, heuristic, open_list, {**kept, **changes.params}))
+    return checked_method(SolverConfig(algorithm, heuristic, open_list, {**kept, **changes.params}))
 
 
 def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> bool:
@@ -123,11 +125,11 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
     return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)
 
 
-def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> Method:
+def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> SolverConfig:
     """A method from one flat set of settings, in which `heuristic` and `open_list` stand among the parameters."""
     parts = {spelling(name): value for name, value in settings.items()}
     params = {name: value for name, value in settings.items() if spelling(name) not in ("heuristic", "openlist")}
-    return Method(algorithm, parts.get("heuristic"), parts.get("openlist"), params)
+    return SolverConfig(algorithm, parts.get("heuristic"), parts.get("openlist"), params)
 
 
 def read_assignments(texts: list[str]) -> dict[str, str]:
@@ -139,7 +141,7 @@ def read_assignments(texts: list[str]) -> dict[str, str]:
     return {key: value for key, _, value in pairs}
 
 
-def parse_method(text: str) -> Method:
+def parse_method(text: str) -> SolverConfig:
     """Read `ALGORITHM[:KEY=VALUE,...]`, such as `astar:heuristic=euclidean,weight=2`."""
     algorithm, _, rest = text.partition(":")
     assignments: list[str] = []
@@ -151,7 +153,7 @@ def parse_method(text: str) -> Method:
     return checked_method(method_from(algorithm.strip(), read_assignments(assignments)))
 
 
-def settings_of(method: Method) -> dict[str, str]:
+def settings_of(method: SolverConfig) -> dict[str, str]:
     """What a method gives beyond its algorithm, as `parse_method` would read it."""
     given = {"heuristic": method.heuristic, "open_list": method.open_list, **method.params}
     return {
@@ -161,7 +163,7 @@ def settings_of(method: Method) -> dict[str, str]:
     }
 
 
-def method_text(method: Method) -> str:
+def method_text(method: SolverConfig) -> str:
     """The reverse of `parse_method`."""
     settings = ",".join(f"{key}={value}" for key, value in settings_of(method).items())
     return algorithm_of(method).name + (f":{settings}" if settings else "")
@@ -178,7 +180,7 @@ def _registered(registry: Registry[Any], name: str | None, key: str) -> str | No
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ResolvedConfig:
     algorithm: Algorithm
     heuristic: Heuristic
     open_list: OpenList
@@ -186,28 +188,30 @@ class Recipe:
     refusal: str  # why these parts cannot work together, on any map
 
 
-def recipe_of(method: Method) -> Recipe:
+def resolved_config(method: SolverConfig) -> ResolvedConfig:
     try:
         return _remembered(method.algorithm, method.heuristic, method.open_list, **method.params)
     except TypeError:  # a value that cannot be a key, such as a list
         return _looked_up(method)
 
 
-def forget_recipes() -> None:
+def forget_resolved_configs() -> None:
     """For when a name has come to mean another entry."""
     _remembered.cache_clear()
 
 
 @lru_cache(maxsize=256, typed=True)
-def _remembered(algorithm: str | None, heuristic: str | None, open_list: str | None, /, **params: Any) -> Recipe:
-    return _looked_up(Method(algorithm, heuristic, open_list, params))
+def _remembered(
+    algorithm: str | None, heuristic: str | None, open_list: str | None, /, **params: Any
+) -> ResolvedConfig:
+    return _looked_up(SolverConfig(algorithm, heuristic, open_list, params))
 
 
-def _looked_up(method: Method) -> Recipe:
+def _looked_up(method: SolverConfig) -> ResolvedConfig:
     method = checked_method(method)
     params = {parameter.name: parameter.default for parameter in parameters_of(method)} | dict(method.params)
     open_list = open_list_of(method)
     if open_list is AUTO and params.get(COUNT.name):
         open_list = BINARY_HEAP
     parts = algorithm_of(method), heuristic_of(method), open_list
-    return Recipe(*parts, params, refusal_of_pairing(method))
+    return ResolvedConfig(*parts, params, refusal_of_pairing(method))

@@ -10,10 +10,10 @@ from wayscope.search.algorithms.pareto.objectives import (
     objectives_named,
 )
 from wayscope.search.config import algorithm_of, method_text, overridden, parse_method
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
-STAND_IN = Method("multi-objective")  # for a map that leaves nothing to trade off
+STAND_IN = SolverConfig("multi-objective")  # for a map that leaves nothing to trade off
 
 
 def check_objectives(world: Map) -> None:
@@ -29,13 +29,13 @@ def with_valid_objectives(world: Map) -> Map:
 
     def racer(text: str) -> str:
         method = parse_method(text)
-        return text if (mended := fitted(world, method)) == method else method_text(mended)
+        return text if (updated := fitted(world, method)) == method else method_text(updated)
 
     agents = tuple(replace(agent, method=fitted(world, agent.method)) for agent in world.agents)
     return world.changed(agents=agents, racers=tuple(map(racer, world.racers)))
 
 
-def fitted(world: Map, method: Method) -> Method:
+def fitted(world: Map, method: SolverConfig) -> SolverConfig:
     """`method` without the objectives that this map does not allow. If too few are left, it takes the first that do."""
     if OBJECTIVES not in algorithm_of(method).parameters:
         return method
@@ -49,7 +49,7 @@ def fitted(world: Map, method: Method) -> Method:
     return replace(method, params={OBJECTIVES.name: OBJECTIVES.read(chosen)})
 
 
-def _check(world: Map, method: Method, owner: str, key: KeyPath) -> None:
+def _check(world: Map, method: SolverConfig, owner: str, key: KeyPath) -> None:
     if OBJECTIVES in algorithm_of(method).parameters:
         try:
             checked_objectives(world, method.params)

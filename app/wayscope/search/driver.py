@@ -58,42 +58,44 @@ def read_seed(given: object) -> int:
 class Task(Protocol):
     """Work whose whole state is in arrays, so that it can stop after any expansion and go on."""
 
-    def advance(self, allowance: int) -> int: ...
+    def advance(self, max_expansions: int) -> int: ...
     def make_room(self) -> None: ...
     def bytes_held(self) -> int: ...
     def work_done(self) -> int: ...
 
 
 @dataclass(slots=True)
-class Ending:
+class Termination:
     stop: int  # FOUND, EXHAUSTED or GAVE_UP
     reason: str
     seconds: float  # by `work_clock`, which is what counts against the time limit
     interpreting: float = 0.0  # the seconds besides
 
-    def after(self, earlier: "Ending") -> "Ending":
+    def after(self, earlier: "Termination") -> "Termination":
         """This ending, with the time of both."""
-        return Ending(self.stop, self.reason, earlier.seconds + self.seconds, earlier.interpreting + self.interpreting)
+        return Termination(
+            self.stop, self.reason, earlier.seconds + self.seconds, earlier.interpreting + self.interpreting
+        )
 
 
-def drive(task: Task, budget: Budget) -> Ending:
+def drive(task: Task, budget: Budget) -> Termination:
     interpreted_before = EXCUSED.interpreting
     began = last = work_clock()
-    allowance = SLICE
+    max_expansions = SLICE
     reason = over_memory(task.bytes_held(), budget)
     while not reason:
-        stop, now = task.advance(allowance), work_clock()
+        stop, now = task.advance(max_expansions), work_clock()
         if stop in (FOUND, EXHAUSTED):
-            return Ending(stop, "", now - began, EXCUSED.interpreting - interpreted_before)
+            return Termination(stop, "", now - began, EXCUSED.interpreting - interpreted_before)
         if now - last > LONGEST_SLICE_SECONDS:  # as when each pop scans a long list
-            allowance = max(allowance // 2, SHORTEST_SLICE)
+            max_expansions = max(max_expansions // 2, SHORTEST_SLICE)
         last = now
         if stop == NEEDS_ROOM:
             task.make_room()
         if budget.on_progress:
             budget.on_progress(task.work_done())
         reason = over_memory(task.bytes_held(), budget) or interruption(budget, began)
-    return Ending(GAVE_UP, reason, work_clock() - began, EXCUSED.interpreting - interpreted_before)
+    return Termination(GAVE_UP, reason, work_clock() - began, EXCUSED.interpreting - interpreted_before)
 
 
 def interruption(budget: Budget, began: float) -> str:

@@ -19,7 +19,7 @@ Nodes = NDArray[Any]
 LAST_STAMP = 2**31 - 2
 
 
-class Scratch(threading.local):
+class NodePool(threading.local):
     def __init__(self) -> None:
         self.nodes: Nodes = np.zeros(0, NODE)
         self.stamp = 0
@@ -50,4 +50,4 @@ class Scratch(threading.local):
         return frontier
 
 
-SCRATCH = Scratch()
+POOL = NodePool()

@@ -6,12 +6,12 @@ from typing import Protocol, Self
 
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
-from wayscope.search.driver import Budget, Ending
+from wayscope.search.driver import Budget, Termination
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking, first_move_for_lifo
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -19,26 +19,26 @@ from wayscope.world.map import Map
 # What a caller keeps from one search to the next, so that the next can be a repair.
 
 
-class Kept(Protocol):
+class SavedSearch(Protocol):
     def copy(self) -> Self: ...
 
 
 @dataclass
-class Memory:
+class RepairMemory:
     """A search takes what is kept, and puts it back only if it ends. So an interrupted one leaves nothing half done."""
 
-    kept: Kept | None = None
+    kept: SavedSearch | None = None
     was_used: bool = False  # whether the last search was a repair
 
-    def copy(self) -> "Memory":
-        return Memory(self.kept.copy() if self.kept else None)
+    def copy(self) -> "RepairMemory":
+        return RepairMemory(self.kept.copy() if self.kept else None)
 
 
 # What an algorithm declares, is asked, and answers.
 
 
 @dataclass(slots=True)
-class Query:
+class SearchProblem:
     """Everything in it has been checked: compiled code checks nothing."""
 
     world: Map
@@ -50,7 +50,7 @@ class Query:
     budget: Budget
     record: bool
     seed: int
-    memory: Memory | None = None  # for the algorithms that repair
+    memory: RepairMemory | None = None  # for the algorithms that repair
 
     @property
     def open_list(self) -> OpenList:
@@ -75,8 +75,8 @@ class Query:
 
 
 @dataclass(slots=True)
-class Outcome:
-    ending: Ending
+class SearchOutcome:
+    ending: Termination
     route: Ints  # cell numbers, one a tick; empty without a route
     expanded: int
     generated: int
@@ -93,9 +93,9 @@ class Algorithm(Entry):
     group: str  # its heading in the menu
     guarantee: str
     source: str
-    script: Script
-    run: Callable[[Query], Outcome]
-    is_optimal: Callable[[Query], bool]  # given an open list that is exact
+    narration: Narration
+    run: Callable[[SearchProblem], SearchOutcome]
+    is_optimal: Callable[[SearchProblem], bool]  # given an open list that is exact
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_heuristic: bool = False

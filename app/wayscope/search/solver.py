@@ -5,14 +5,14 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
-from wayscope.search.config import recipe_of
+from wayscope.search.config import resolved_config
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
 from wayscope.search.open_lists.supply import Supply, added
-from wayscope.search.problem import Algorithm, Memory, Outcome, Query
+from wayscope.search.problem import Algorithm, RepairMemory, SearchOutcome, SearchProblem
 from wayscope.search.result import Result
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import path_of, score
@@ -25,22 +25,22 @@ def find_route(
     world: Map,
     start: object,
     goal: object,
-    method: Method,
+    method: SolverConfig,
     budget: Budget = DEFAULT_BUDGET,
     record: bool = False,
     seed: int = 0,
-    memory: Memory | None = None,
+    memory: RepairMemory | None = None,
     agent: Agent | None = None,
 ) -> Result:
     """With an `agent`, `world` must be the map as that agent sees it."""
-    recipe = recipe_of(method)
+    recipe = resolved_config(method)
     algorithm, params = recipe.algorithm, recipe.params
     if refusal := algorithm.refusal(world) or recipe.refusal:
         raise WayscopeError(refusal)
     origin, target = free_cell_for(agent, world, start, "the start"), free_cell_for(agent, world, goal, "the goal")
     lists = Supply(recipe.open_list, params, seed)
-    query = Query(world, origin, target, recipe.heuristic, lists, params, budget, record, seed, memory)
-    outcome, exact, about_lists = _run(algorithm, query)
+    problem = SearchProblem(world, origin, target, recipe.heuristic, lists, params, budget, record, seed, memory)
+    outcome, exact, about_lists = _run(algorithm, problem)
 
     ending, path = outcome.ending, path_of(world, outcome.route)
     waypoints = None if outcome.waypoints is None else path_of(world, outcome.waypoints)
@@ -52,7 +52,7 @@ def find_route(
             "agent": agent.name if agent else None,
             "grid": world.geometry,
             "algorithm": algorithm.name,
-            "optimal": found and exact and algorithm.is_optimal(query) and not recipe.heuristic.plugin,
+            "optimal": found and exact and algorithm.is_optimal(problem) and not recipe.heuristic.plugin,
             "path": path,
             "waypoints": path if waypoints is None else waypoints,
             "expanded": outcome.expanded,
@@ -87,36 +87,36 @@ def _why_cut_off(start: Cell, goal: Cell, agent: Agent | None) -> str:
     return f"{reason}, and {agent.own_walls}" if agent and agent.own_walls else reason
 
 
-def _run(algorithm: Algorithm, query: Query) -> tuple[Outcome, bool, dict[str, Any]]:
+def _run(algorithm: Algorithm, problem: SearchProblem) -> tuple[SearchOutcome, bool, dict[str, Any]]:
     """The outcome, whether its open list was exact, and the result's fields that tell of the open list."""
-    outcome, open_list = query.heuristic.run(algorithm, query), query.lists.open_list
+    outcome, open_list = problem.heuristic.run(algorithm, problem), problem.lists.open_list
     if outcome.trace:
-        outcome.trace = replace(outcome.trace, lists=query.lists)
-    if not (open_list.loses_entries or query.params.get(COUNT.name)):
+        outcome.trace = replace(outcome.trace, lists=problem.lists)
+    if not (open_list.loses_entries or problem.params.get(COUNT.name)):
         return outcome, open_list.exact, {}
 
-    counts, exact, facts = query.lists.counts(), open_list.exact, dict[str, Any]()
+    counts, exact, facts = problem.lists.counts(), open_list.exact, dict[str, Any]()
     if open_list.loses_entries:
         ran_dry, exact = outcome.ending.stop == EXHAUSTED and counts.discards > 0, counts.discards == 0
-        facts = {"discarded": counts.discards, "retried": ran_dry and bool(query.params[RETRY.name])}
+        facts = {"discarded": counts.discards, "retried": ran_dry and bool(problem.params[RETRY.name])}
         if facts["retried"]:
-            again = _with_full_heap(query, outcome.ending.seconds)
+            again = _with_full_heap(problem, outcome.ending.seconds)
             outcome, counts = _after(outcome, _run(algorithm, again)[0]), added(counts, again.lists.counts())
         elif ran_dry:
             reason = f"the {open_list.title.lower()} ran dry after throwing away {counted(counts.discards, 'cell')}"
             outcome.ending = replace(
                 outcome.ending, stop=GAVE_UP, reason=f"{reason}: raise its depth, or turn retry on"
             )
-    if query.params.get(COUNT.name):
+    if problem.params.get(COUNT.name):
         facts |= {"operations": counts.comparisons + counts.moves, "operation_counts": counts._asdict()}
     return outcome, exact, facts
 
 
-def _with_full_heap(query: Query, spent: float) -> Query:
-    return replace(query, lists=Supply(BINARY_HEAP, query.params, query.seed), budget=query.budget.after(spent))
+def _with_full_heap(problem: SearchProblem, spent: float) -> SearchProblem:
+    return replace(problem, lists=Supply(BINARY_HEAP, problem.params, problem.seed), budget=problem.budget.after(spent))
 
 
-def _after(first: Outcome, second: Outcome) -> Outcome:
+def _after(first: SearchOutcome, second: SearchOutcome) -> SearchOutcome:
     """The second search's answer and recording, for the work of both."""
     return replace(
         second,

@@ -13,13 +13,13 @@ NO_TOLLS = np.empty(0)
 
 @kernel(sliced=True)
 def sweep(
-    lattice: Lattice, tolls: Floats, backward: bool, least: Floats, heap: LazyHeap, settled: Ints, allowance: int
+    lattice: Lattice, tolls: Floats, backward: bool, least: Floats, heap: LazyHeap, settled: Ints, max_expansions: int
 ) -> int:
     """Dijkstra with no goal: fill in the `least` cost from the cells in `heap` to every other, or `backward` to them.
 
     A move costs the toll of the cell that it enters or, with NO_TOLLS, what the lattice says. `settled` counts cells.
     """
-    for _ in range(allowance):
+    for _ in range(max_expansions):
         if heap.is_empty():
             return EXHAUSTED
         if not heap.has_room(MOST_MOVES):

@@ -24,7 +24,7 @@ from wayscope.ui.input import Input, InputQueue
 from wayscope.ui.panels.side_bars import palette, tool_strip
 from wayscope.ui.panels.status_line import cell_words, news_of, status_line
 from wayscope.ui.panels.top_bar import top_bar
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.state.file_guard import Guard
 from wayscope.ui.state.look import recall_look, scale_for
 from wayscope.ui.widgets.fields import leaves_field
@@ -51,7 +51,7 @@ class App:
             AgentsWorkspace(),
             LabWorkspace(),
         ]
-        self.desk = Desk(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
+        self.desk = AppState(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
         recall_look(self.desk)
         self.desk.show_suitable_workspace()
         self.gui = Gui()

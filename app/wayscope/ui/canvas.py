@@ -20,7 +20,7 @@ from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui.actions import selection as selecting
 from wayscope.ui.actions.hiding import hide_layers, shown_artwork
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
 
@@ -29,7 +29,7 @@ PAN_STEP = 40
 GRAB_RADIUS = 9  # far out, a piece is larger than its cell
 
 
-def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 2) -> View:
+def map_canvas(gui: Gui, desk: AppState, id: str, rect: Rect, margin: int = RULER + 2) -> View:
     """Act on the input over `rect`, and give the view to draw. Several canvases may share the desk's camera."""
     painter, frame = gui.painter, gui.input
 
@@ -52,7 +52,7 @@ def map_canvas(gui: Gui, desk: Desk, id: str, rect: Rect, margin: int = RULER + 
     return view
 
 
-def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
+def draw_canvas(gui: Gui, desk: AppState, view: View, scene: Scene) -> None:
     add_pointer_marks(gui, desk, scene)
     before, now = desk.drawn_projection, view.projection
     if before and before != now and before.kind == now.kind and 0.75 < before.size / now.size < 1.33:
@@ -67,14 +67,14 @@ def draw_canvas(gui: Gui, desk: Desk, view: View, scene: Scene) -> None:
     gui.painter.surface.set_clip(outer)
 
 
-def draw_selection(gui: Gui, desk: Desk, view: View) -> None:
+def draw_selection(gui: Gui, desk: AppState, view: View) -> None:
     if area := desk.selector.outlined:
         if desk.outline is None or desk.outline.mask is not area.mask:
             desk.outline = Outline(area.mask)
         desk.outline.draw(gui.painter.surface, view, gui.theme)
 
 
-def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
+def add_pointer_marks(gui: Gui, desk: AppState, scene: Scene) -> None:
     world, cell = desk.world, desk.pointer.cell
     if desk.selector.paste:
         scene.world, cell = desk.shown_world, None
@@ -87,7 +87,7 @@ def add_pointer_marks(gui: Gui, desk: Desk, scene: Scene) -> None:
         scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
 
 
-def zoom_by(desk: Desk, steps: int, pixel: Point | None = None) -> None:
+def zoom_by(desk: AppState, steps: int, pixel: Point | None = None) -> None:
     if desk.view and steps:
         desk.camera.zoom(desk.view, ZOOM_STEP**steps, pixel)
 
@@ -96,7 +96,7 @@ def _pixel(gui: Gui, point: Point) -> Point:
     return point[0] * gui.painter.scale, point[1] * gui.painter.scale
 
 
-def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
+def _cell_at(desk: AppState, view: View, pixel: Point, raised: bool) -> Cell:
     """With `raised`, a wall in 2.5D is found where it is seen: by its top or its side, not its foot."""
     world, rise = desk.document.base, view.projection.rise
     if raised and rise and view.projection.close_up and not shown_artwork(desk):
@@ -107,17 +107,17 @@ def _cell_at(desk: Desk, view: View, pixel: Point, raised: bool) -> Cell:
     return view.cell_at(*pixel)
 
 
-def _picks(gui: Gui, desk: Desk) -> bool:
+def _picks(gui: Gui, desk: AppState) -> bool:
     return desk.pointer.gesture is None and (desk.tool is PICKER or (gui.input.alt and desk.tool.covers is not None))
 
 
-def _takes_pieces(gui: Gui, desk: Desk) -> bool:
+def _takes_pieces(gui: Gui, desk: AppState) -> bool:
     reshapes = desk.tool is SELECT and selecting.combining(gui.input) != "replace"
     picks_beneath = gui.input.alt and _picks(gui, desk)
     return not (reshapes or desk.selector.paste or picks_beneath)
 
 
-def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
+def _aims_at_walls(gui: Gui, desk: AppState) -> bool:
     if desk.workspace.takes_presses and gui.input.held != RIGHT:
         return False
     if _picks(gui, desk):
@@ -128,7 +128,7 @@ def _aims_at_walls(gui: Gui, desk: Desk) -> bool:
     return erasing or (stroke is None and desk.tool.covers is None and desk.tool.places is None)
 
 
-def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[Cell, int, Role] | None:
+def _piece_under(gui: Gui, desk: AppState, view: View) -> tuple[Cell, int, Role] | None:
     (x, y), projection = _pixel(gui, gui.input.mouse), view.projection
     if projection.close_up:
         lifts = (0, 0.5, 1.0) if projection.kind == "iso" else (0,)  # there, a piece stands above its cell
@@ -141,7 +141,7 @@ def _piece_under(gui: Gui, desk: Desk, view: View) -> tuple[Cell, int, Role] | N
     return next(((cell, *piece) for cell in cells if (piece := desk.workspace.piece_at(desk, cell))), None)
 
 
-def _press(gui: Gui, desk: Desk, view: View) -> None:
+def _press(gui: Gui, desk: AppState, view: View) -> None:
     frame, pointer = gui.input, desk.pointer
     pointer.gesture = pointer.pan_from = None
     if frame.pressed == MIDDLE or frame.space:
@@ -169,7 +169,7 @@ def _press(gui: Gui, desk: Desk, view: View) -> None:
     pointer.reached = cell
 
 
-def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
+def _begin_with_tool(gui: Gui, desk: AppState, cell: Cell) -> Gesture | None:
     frame, tool, world = gui.input, desk.tool, desk.world
     if tool.covers or frame.pressed == RIGHT:
         tool = tool if tool.covers else ERASER
@@ -186,7 +186,7 @@ def _begin_with_tool(gui: Gui, desk: Desk, cell: Cell) -> Gesture | None:
     return None
 
 
-def _drag(gui: Gui, desk: Desk, view: View) -> None:
+def _drag(gui: Gui, desk: AppState, view: View) -> None:
     frame, pointer = gui.input, desk.pointer
     if pointer.pan_from and pointer.pan_from != frame.mouse:
         desk.camera.pan(
@@ -202,7 +202,7 @@ def _drag(gui: Gui, desk: Desk, view: View) -> None:
                 pointer.reached = cell
 
 
-def _scroll(gui: Gui, desk: Desk, view: View, wheel: tuple[int, int]) -> None:
+def _scroll(gui: Gui, desk: AppState, view: View, wheel: tuple[int, int]) -> None:
     frame = gui.input
     if frame.ctrl != (desk.settings.window.scroll == "zoom"):
         desk.view = view
@@ -212,7 +212,7 @@ def _scroll(gui: Gui, desk: Desk, view: View, wheel: tuple[int, int]) -> None:
         desk.camera.pan(view, *_pixel(gui, (-across * PAN_STEP, down * PAN_STEP)))
 
 
-def _hover(gui: Gui, desk: Desk, view: View, touch: Touch) -> None:
+def _hover(gui: Gui, desk: AppState, view: View, touch: Touch) -> None:
     if not (touch.hovered or touch.held):
         return
     cell = _cell_at(desk, view, _pixel(gui, gui.input.mouse), _aims_at_walls(gui, desk))

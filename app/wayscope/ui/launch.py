@@ -25,7 +25,7 @@ from wayscope.ui.actions import file as filing
 from wayscope.ui.app import App
 from wayscope.ui.panels.top_bar import LOGO
 from wayscope.ui.screen import Screen
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.look import SMALLEST_WINDOW, look_at_start
 from wayscope.world.map import Map
 
@@ -44,7 +44,7 @@ def open_window(
     world: Map | None = None,
     settings: Settings | None = None,
     to_import: tuple[Path, Keywords] | None = None,
-    prepare: Callable[[Desk], None] | None = None,
+    prepare: Callable[[AppState], None] | None = None,
 ) -> None:
     """`to_import` is a file for the import dialog, with its keywords."""
     settings = settings or load_settings()

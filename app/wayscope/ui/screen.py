@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pygame
 
 from wayscope.base.prose import prose
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.state.look import SMALLEST_WINDOW, scale_for
 
 DESKTOP_MARGIN = 80  # for the title bar and the task bar
@@ -18,7 +18,7 @@ class Screen:
     ui_scale: float
     full: bool = False
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         if desk.presenting != self.full:
             self.full = desk.presenting
             if self.full:
@@ -29,7 +29,7 @@ class Screen:
             self.ui_scale = desk.ui_scale
             self._make_room(desk)
 
-    def _make_room(self, desk: Desk) -> None:
+    def _make_room(self, desk: AppState) -> None:
         needed = [math.ceil(least * desk.ui_scale) for least in SMALLEST_WINDOW]
         sides = zip(self.window.size, needed, pygame.display.get_desktop_sizes()[0], strict=True)
         width, height = (max(side, min(wanted, most - DESKTOP_MARGIN)) for side, wanted, most in sides)

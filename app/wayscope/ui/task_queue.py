@@ -11,7 +11,7 @@ T = TypeVar("T")
 OnTrouble = Callable[[WayscopeError], object]
 
 
-class Errands:
+class TaskQueue:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "wayscope-lab-errands")
         self._waiting: deque[tuple[Future[Any], Callable[[Any], object], OnTrouble | None]] = deque()

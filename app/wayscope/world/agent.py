@@ -11,7 +11,7 @@ from wayscope.world.terrain import WALL_COST
 
 
 @dataclass(frozen=True)
-class Method:
+class SolverConfig:
     """How to search, by registry names. What is None or missing takes its default."""
 
     algorithm: str | None = None
@@ -25,7 +25,7 @@ class Agent:
     name: str
     start: Cell
     goal: Cell
-    method: Method = field(default_factory=Method)
+    method: SolverConfig = field(default_factory=SolverConfig)
     priority: int | None = None  # 1 goes first
     costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall
     rates: Mapping[str, Timed] = field(default_factory=dict)  # its own rate for a resource, by name

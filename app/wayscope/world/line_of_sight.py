@@ -186,7 +186,7 @@ def sight_of(world: Map) -> Sight:
             free_sides=1 if hexagonal else by_rule,
         )
 
-    return world.derived.get("sight", build)
+    return world.cache.get("sight", build)
 
 
 def hazards_of(world: Map) -> Hazards:

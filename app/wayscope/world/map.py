@@ -15,7 +15,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST, check_map_size
 from wayscope.base.parameters import Value
 from wayscope.world.agent import Agent
-from wayscope.world.cache import Derived, recycled_copy
+from wayscope.world.cache import MapCache, recycled_copy
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.origin import Origin
 from wayscope.world.resources.arrays import resource_from_arrays
@@ -46,7 +46,7 @@ class Map:
     origin: Origin | None = None
     race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that are no defaults
     commented_text: str = ""  # of the YAML file that it was read from, if that has comments. No part of ==
-    derived: Derived = field(default_factory=Derived, init=False)
+    cache: MapCache = field(default_factory=MapCache, init=False)
 
     def __post_init__(self) -> None:
         self.kinds.flags.writeable = False
@@ -121,17 +121,17 @@ class Map:
     def costs(self) -> Floats:
         """`costs[y, x]`, read-only, with inf for walls."""
 
-        def mend(old: Floats, changed: Ints) -> Floats:
+        def update(old: Floats, changed: Ints) -> Floats:
             costs = recycled_copy(old)
             costs.ravel()[changed] = self.legend.costs[self.kinds.take(changed)]
             return read_only(costs)
 
-        return self.derived.get("costs", lambda: read_only(self.legend.costs[self.kinds]), mend)
+        return self.cache.get("costs", lambda: read_only(self.legend.costs[self.kinds]), update)
 
     @property
     def cost_range(self) -> tuple[float, float]:
         """The cheapest and the dearest free cell."""
-        return self.derived.get("cost range", self._find_cost_range)
+        return self.cache.get("cost range", self._find_cost_range)
 
     @property
     def kind_counts(self) -> Ints:
@@ -140,11 +140,11 @@ class Map:
         def counted(kinds: Ints) -> Ints:
             return np.bincount(kinds.ravel(), minlength=len(self.legend.costs))
 
-        def mend(old: tuple[Ints, Ints], changed: Ints) -> tuple[Ints, Ints]:
+        def update(old: tuple[Ints, Ints], changed: Ints) -> tuple[Ints, Ints]:
             (kinds, counts), cells = old, np.unique(changed)
             return self.kinds, counts - counted(kinds.take(cells)) + counted(self.kinds.take(cells))
 
-        return self.derived.get("kind counts", lambda: (self.kinds, counted(self.kinds)), mend)[1]
+        return self.cache.get("kind counts", lambda: (self.kinds, counted(self.kinds)), update)[1]
 
     def _find_cost_range(self) -> tuple[float, float]:
         costs = self.legend.costs[self.kind_counts.astype(bool) & (self.legend.costs < WALL_COST)]
@@ -194,7 +194,7 @@ class Map:
         """A snapshot with other values for some fields. It shares what was derived, if the ground is the same."""
         successor = replace(self, **changes)
         if all(getattr(successor, name) is getattr(self, name) for name in ("kinds", "legend", "geometry")):
-            object.__setattr__(successor, "derived", self.derived)
+            object.__setattr__(successor, "cache", self.cache)
         return successor
 
     def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
@@ -202,7 +202,7 @@ class Map:
         painted = recycled_copy(self.kinds)
         painted.ravel()[cells] = kinds
         successor = replace(self, kinds=painted)
-        object.__setattr__(successor, "derived", self.derived.after_edit(cells))
+        object.__setattr__(successor, "cache", self.cache.after_edit(cells))
         return successor
 
     def as_seen_by(self, agent: Agent) -> "Map":
@@ -230,9 +230,9 @@ class Map:
         if not agent.costs:
             return self
         own = tuple(replace(old, cost=cost) for name, cost in agent.costs.items() for old in self.legend.called(name))
-        ground = self.derived.get(own, lambda: Map(self.kinds, self.legend.with_terrains(own), self.geometry))
+        ground = self.cache.get(own, lambda: Map(self.kinds, self.legend.with_terrains(own), self.geometry))
         seen = replace(self, legend=ground.legend)
-        object.__setattr__(seen, "derived", ground.derived)
+        object.__setattr__(seen, "cache", ground.cache)
         return seen
 
     def check_agents(self) -> None:
@@ -253,7 +253,7 @@ class Map:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Map):
             return NotImplemented
-        names = [one.name for one in fields(self) if one.name not in ("kinds", "commented_text", "derived")]
+        names = [one.name for one in fields(self) if one.name not in ("kinds", "commented_text", "cache")]
         return np.array_equal(self.kinds, other.kinds) and all(getattr(self, n) == getattr(other, n) for n in names)
 
     def __repr__(self) -> str:

@@ -16,14 +16,14 @@ REACH = 2  # on a staggered grid a diagonal crosses two rows or columns
 
 def legal_moves(world: Map) -> Bits:
     """`legal[y, x]`, in which bit k stands for the grid's k-th move."""
-    return world.derived.get("legal moves", lambda: _build(world), lambda old, changed: _mend(world, old, changed))
+    return world.cache.get("legal moves", lambda: _build(world), lambda old, changed: _update(world, old, changed))
 
 
 def _build(world: Map) -> Bits:
     return _legal_in((world.legend.costs < WALL_COST)[world.kinds], world.geometry)
 
 
-def _mend(world: Map, old: Bits, changed: Ints) -> Bits:
+def _update(world: Map, old: Bits, changed: Ints) -> Bits:
     if not len(changed):
         return old
     cells = world.cells(changed)

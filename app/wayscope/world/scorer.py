@@ -61,7 +61,7 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
 
 def _cost_of(world: Map, path: Ints) -> float:
     cells = np.ascontiguousarray(path, np.int64)
-    ground = world.derived.get("ground to score", lambda: _ground_of(world))
+    ground = world.cache.get("ground to score", lambda: _ground_of(world))
     tick, cost = _walk(cells, *ground)
     if tick == len(cells):
         return float(cost)

@@ -6,7 +6,7 @@ It changes course by counted work, never by the clock, so the plan is the same o
 from dataclasses import replace
 from typing import cast
 
-from wayscope.agents.context import Attempt, Job, Planner, Route
+from wayscope.agents.context import Planner, PlanningContext, Route, Solution
 from wayscope.agents.planners import lacam
 from wayscope.agents.planners.cbs import cbs
 from wayscope.agents.planners.lns import improved, price_of
@@ -16,35 +16,37 @@ CBS_WORK = 300_000  # about a tenth of a second
 IMPROVING_WORK_PER_AGENT, MOST_IMPROVING_WORK = 15_000, 2_500_000
 
 
-def plan(job: Job) -> Attempt:
-    if len(job.crew) <= FEW_AGENTS and (best := cbs.search(job, CBS_WORK)).status != "gave_up":
-        return _clear_of_traps(job, replace(best, planner=cbs.CBS.name))
-    quick = replace(lacam.plan(job), planner=lacam.LACAM.name)
+def plan(context: PlanningContext) -> Solution:
+    if len(context.instance) <= FEW_AGENTS and (best := cbs.search(context, CBS_WORK)).status != "gave_up":
+        return _clear_of_traps(context, replace(best, planner=cbs.CBS.name))
+    quick = replace(lacam.plan(context), planner=lacam.LACAM.name)
     if quick.status != "solved":
         return quick
-    if job.on_first_plan:
-        job.on_first_plan(quick)
-    return replace(quick, routes=_improved(job, quick))
+    if context.on_first_plan:
+        context.on_first_plan(quick)
+    return replace(quick, routes=_improved(context, quick))
 
 
-def _clear_of_traps(job: Job, best: Attempt) -> Attempt:
+def _clear_of_traps(context: PlanningContext, best: Solution) -> Solution:
     """To CBS a trap hit only breaks a tie. A plan that pays to avoid one is no longer CBS's, and does not say so."""
-    if best.status != "solved" or not (hits := _trap_hits(job, _routes_of(best))):
+    if best.status != "solved" or not (hits := _trap_hits(context, _routes_of(best))):
         return best
-    safer = _improved(job, best)
-    return Attempt(safer) if _trap_hits(job, safer) < hits else best
+    safer = _improved(context, best)
+    return Solution(safer) if _trap_hits(context, safer) < hits else best
 
 
-def _improved(job: Job, solved: Attempt) -> list[Route]:
-    return improved(job, _routes_of(solved), min(IMPROVING_WORK_PER_AGENT * len(job.crew), MOST_IMPROVING_WORK))
+def _improved(context: PlanningContext, solved: Solution) -> list[Route]:
+    return improved(
+        context, _routes_of(solved), min(IMPROVING_WORK_PER_AGENT * len(context.instance), MOST_IMPROVING_WORK)
+    )
 
 
-def _trap_hits(job: Job, routes: list[Route]) -> int:
-    views = job.crew.view_of.tolist()
-    return sum(price_of(job.graph, view, route)[0] for view, route in zip(views, routes, strict=True))
+def _trap_hits(context: PlanningContext, routes: list[Route]) -> int:
+    views = context.instance.view_of.tolist()
+    return sum(price_of(context.graph, view, route)[0] for view, route in zip(views, routes, strict=True))
 
 
-def _routes_of(solved: Attempt) -> list[Route]:
+def _routes_of(solved: Solution) -> list[Route]:
     return cast(list[Route], solved.routes)
 
 

@@ -5,9 +5,9 @@
 
 from functools import partial
 
-from wayscope.agents.context import Attempt, Job, Planner, Route
+from wayscope.agents.context import Planner, PlanningContext, Route, Solution
 from wayscope.agents.planners.prioritised import plan_in_turn
-from wayscope.agents.planners.spacetime_astar import Router
+from wayscope.agents.planners.spacetime_astar import SpaceTimeAStar
 
 TRIES = 3  # one that is left no way goes first in the next, unless the map itself sets priorities
 GUARANTEE = (
@@ -16,14 +16,14 @@ GUARANTEE = (
 )
 
 
-def plan(job: Job, true_distances: bool) -> Attempt:
-    router = Router(job, true_distances)
+def plan(context: PlanningContext, true_distances: bool) -> Solution:
+    router = SpaceTimeAStar(context, true_distances)
 
     def route_of(agent: int) -> Route | None:
         found = router.best_route(agent)
         return found.route if found else None
 
-    tries = 1 if any(agent.priority for agent in job.crew.world.agents) else TRIES
+    tries = 1 if any(agent.priority for agent in context.instance.world.agents) else TRIES
     return plan_in_turn(router.reservations, route_of, "those who go first leave no way for {}", tries)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Job, Route
+from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
@@ -64,7 +64,7 @@ CLOSED = -1  # as a cost, so that nothing improves on it
 NUDGE = 1.001  # of routes that tie, try the one nearest the goal first
 
 
-class Scratch(NamedTuple):
+class DetourArrays(NamedTuple):
     width: int
     occupancy: Ints  # for each cell, VACANT, PASSING or PARKED
     stamps: Ints  # for each cell, the last search that met it. Its cost and parent are that search's
@@ -73,7 +73,7 @@ class Scratch(NamedTuple):
     dice: Ints
 
 
-class Trip(NamedTuple):
+class Detour(NamedTuple):
     stamp: int
     view_number: int
     start: int
@@ -85,18 +85,18 @@ class Trip(NamedTuple):
 class Detours:
     """An agent goes round those beside it and those parked. The rest will have moved by the time that it gets there."""
 
-    def __init__(self, job: Job, flow: Flow) -> None:
-        self.job, self.flow, self.heap, self.searches = job, flow, empty_heap(), 0
-        cells = len(job.graph.kinds)
+    def __init__(self, context: PlanningContext, flow: Flow) -> None:
+        self.context, self.flow, self.heap, self.searches = context, flow, empty_heap(), 0
+        cells = len(context.graph.kinds)
         self.bytes_held = 17 * cells + flow.headings.nbytes
-        job.checkpoint(self.bytes_held)
-        self.space = Scratch(
-            job.crew.world.width,
+        context.checkpoint(self.bytes_held)
+        self.space = DetourArrays(
+            context.instance.world.width,
             occupancy=np.zeros(cells, np.int8),
             stamps=np.zeros(cells, np.int32),
             costs=np.empty(cells, np.int64),
             parents=np.empty(cells, np.int32),
-            dice=seeded_dice(job.seed),
+            dice=seeded_dice(context.seed),
         )
 
     def mark(self, cells: Ints, occupancy: int) -> None:
@@ -104,15 +104,15 @@ class Detours:
 
     def find(self, agent: int, start: int, noise: float) -> Route | None:
         """`noise` is in steps over the cheapest terrain."""
-        graph, crew = self.job.graph, self.job.crew
-        world, goal = crew.world_of(agent), int(crew.goals[agent])
+        graph, instance = self.context.graph, self.context.instance
+        world, goal = instance.world_of(agent), int(instance.goals[agent])
         if self.space.occupancy[goal] == PARKED:
             return None
         step = float(world.cost_range[0] * graph.wait_cost)
         distance = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, NUDGE * step)
         distance = distance._replace(diagonal=max(distance.diagonal, NUDGE))  # a straight run goes before a zigzag
         self.searches += 1
-        trip = Trip(self.searches, int(crew.view_of[agent]), start, goal, distance, noise * step)
+        trip = Detour(self.searches, int(instance.view_of[agent]), start, goal, distance, noise * step)
         self.space.stamps[start], self.space.costs[start] = trip.stamp, 0
         self.heap.size[0] = 0
         self.heap.push((0, start))
@@ -120,7 +120,7 @@ class Detours:
             if not self.heap.has_room(MOST_MOVES):
                 self.heap = self.heap.grown()
             steps, expanded = _search(graph, self.flow, self.space, self.heap, trip)
-            self.job.checkpoint(self.bytes_held + self.heap.bytes_held(), work=expanded)
+            self.context.checkpoint(self.bytes_held + self.heap.bytes_held(), work=expanded)
             if steps != NOWHERE:
                 route = np.empty(steps + 1, np.int64)
                 _trace_back(self.space.parents, goal, route)
@@ -129,7 +129,7 @@ class Detours:
 
 
 @kernel
-def _search(graph: Graph, flow: Flow, space: Scratch, heap: LazyHeap, trip: Trip) -> tuple[int, int]:
+def _search(graph: Graph, flow: Flow, space: DetourArrays, heap: LazyHeap, trip: Detour) -> tuple[int, int]:
     """Gives the number of steps to the goal, or NOWHERE if it has not been reached yet, and the cells expanded."""
     expanded = 0
     while expanded < SLICE and not heap.is_empty() and heap.has_room(MOST_MOVES):
@@ -157,7 +157,7 @@ def _search(graph: Graph, flow: Flow, space: Scratch, heap: LazyHeap, trip: Trip
 
 
 @helper
-def _is_barred(graph: Graph, space: Scratch, trip: Trip, cell: int, other: int) -> bool:
+def _is_barred(graph: Graph, space: DetourArrays, trip: Detour, cell: int, other: int) -> bool:
     """A neighbour who is passing over the goal bars only the direct step onto it."""
     if space.occupancy[u(other)] != PASSING:
         return bool(space.occupancy[u(other)] == PARKED)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.planners.detours import Detours, blank_flow, learn
 from wayscope.agents.planners.repair import PATIENCE, execute_with_repairs
 from wayscope.base.parameters import Number
@@ -14,18 +14,18 @@ FLOW_WEIGHT = Number(
 )
 
 
-def plan(job: Job) -> Attempt:
+def plan(context: PlanningContext) -> Solution:
     """The map learns from each first route as it is planned, or nobody would know the lanes before setting off."""
-    crew, graph = job.crew, job.graph
-    job.checkpoint(16 * len(graph.kinds))
-    flow = blank_flow(crew.world.geometry, len(graph.kinds), float(job.params[FLOW_WEIGHT.name]))
-    detours, routes = Detours(job, flow), list(crew.starts[:, None])
-    for agent in crew.order.tolist():
-        route = detours.find(agent, int(crew.starts[agent]), noise=0.0)
+    instance, graph = context.instance, context.graph
+    context.checkpoint(16 * len(graph.kinds))
+    flow = blank_flow(instance.world.geometry, len(graph.kinds), float(context.params[FLOW_WEIGHT.name]))
+    detours, routes = Detours(context, flow), list(instance.starts[:, None])
+    for agent in instance.order.tolist():
+        route = detours.find(agent, int(instance.starts[agent]), noise=0.0)
         assert route is not None  # nobody is in the way yet, and a stranded agent's goal is its start
-        learn(graph, flow, np.full(len(route), crew.view_of[agent]), route[:-1], route[1:])
+        learn(graph, flow, np.full(len(route), instance.view_of[agent]), route[:-1], route[1:])
         routes[agent] = route
-    return execute_with_repairs(job, routes, detours, partial(learn, graph, flow, crew.view_of))
+    return execute_with_repairs(context, routes, detours, partial(learn, graph, flow, instance.view_of))
 
 
 DIRECTION_MAP = Planner(

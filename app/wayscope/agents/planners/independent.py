@@ -1,10 +1,10 @@
 """Non-cooperative: every agent follows its own route, and passes through the others."""
 
-from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.context import Planner, PlanningContext, Solution
 
 
-def plan(job: Job) -> Attempt:
-    return Attempt([job.own_route(agent) for agent in range(len(job.crew))])
+def plan(context: PlanningContext) -> Solution:
+    return Solution([context.own_route(agent) for agent in range(len(context.instance))])
 
 
 INDEPENDENT = Planner(

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.planners.lehmer import MULTIPLIER, PRIME, roll
 from wayscope.agents.planners.pibt import (
-    Step,
+    PibtState,
     begin_step,
     choose_moves,
     claim,
@@ -148,25 +148,25 @@ MOVES_PER_SLICE = 20_000
 REPEATS_PER_RESTART = 1000  # on average. Going back to the root gets the search out of a hopeless corner
 
 
-def plan(job: Job) -> Attempt:
+def plan(context: PlanningContext) -> Solution:
     """Every route is as long as the whole plan: an agent that has arrived, or left, is listed on its goal."""
-    step, nodes = step_of(job), root_nodes(job.crew.starts, first_order(job))
-    tries = max(MOVES_PER_SLICE // len(job.crew), 1)
+    step, nodes = step_of(context), root_nodes(context.instance.starts, first_order(context))
+    tries = max(MOVES_PER_SLICE // len(context.instance), 1)
     last = ROOT if (step.here == step.goals).all() else NO_NODE
     while last == NO_NODE:
         if nodes.top[0] == NO_NODE:
             reason = f"the agents cannot get past each other: all {nodes.size[0]:,} ways to place them were tried"
-            return Attempt(status="no_path", reason=reason)
+            return Solution(status="no_path", reason=reason)
         if nodes.size[0] == len(nodes.parent):
-            job.checkpoint(3 * bytes_of(nodes))
+            context.checkpoint(3 * bytes_of(nodes))
             nodes = grown(nodes)
         last, tried = _search(step, nodes, tries)
-        job.checkpoint(bytes_of(nodes), work=tried * len(job.crew))
-    return Attempt(list(cells_on_way_to(nodes, last)))
+        context.checkpoint(bytes_of(nodes), work=tried * len(context.instance))
+    return Solution(list(cells_on_way_to(nodes, last)))
 
 
 @kernel(sliced=True)
-def _search(step: Step, nodes: Nodes, tries: int) -> tuple[int, int]:
+def _search(step: PibtState, nodes: Nodes, tries: int) -> tuple[int, int]:
     """Gives the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
     tried = 0
     while tried < tries and nodes.top[0] != NO_NODE and nodes.size[0] < len(nodes.parent):
@@ -193,7 +193,7 @@ def _search(step: Step, nodes: Nodes, tries: int) -> tuple[int, int]:
 
 
 @helper
-def _dictate_moves(step: Step, nodes: Nodes, node: int) -> bool:
+def _dictate_moves(step: PibtState, nodes: Nodes, node: int) -> bool:
     """Claim the node's next combination of moves, and say whether they fit together.
 
     The paper keeps a tree of constraints, and takes it breadth-first. Here a combination is a number with a digit for
@@ -219,7 +219,7 @@ def _dictate_moves(step: Step, nodes: Nodes, node: int) -> bool:
 
 
 @helper
-def _count_options(step: Step, agent: int) -> int:
+def _count_options(step: PibtState, agent: int) -> int:
     count, options = 0, 1 if has_left(step, agent) else options_of(step, agent)
     while options:
         count, options = count + 1, options & (options - 1)

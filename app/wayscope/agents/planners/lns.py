@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import GaveUp, Job, Route
+from wayscope.agents.context import GaveUp, PlanningContext, Route
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
-from wayscope.agents.instance import Crew
-from wayscope.agents.planners.lower_bound import Guide
-from wayscope.agents.planners.spacetime_astar import Found, Price, Router
-from wayscope.agents.reservation_table import Table
+from wayscope.agents.instance import Instance
+from wayscope.agents.planners.lower_bound import LowerBound
+from wayscope.agents.planners.spacetime_astar import Found, Price, SpaceTimeAStar
+from wayscope.agents.reservation_table import ReservationTable
 from wayscope.base.compiled import helper, kernel
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import Floats, Ints
@@ -24,11 +24,11 @@ from wayscope.world.grid import Floats, Ints
 WALKS = 10  # at most, for one group
 
 
-class Walk(NamedTuple):
+class RandomWalk(NamedTuple):
     own_view: int
     start: int
     first_tick: int
-    allowance: int  # what is left of the route's cost at the start
+    max_expansions: int  # what is left of the route's cost at the start
     dice: Floats  # one for each step
     met: Ints  # for each step, whoever is on its cell
 
@@ -36,11 +36,11 @@ class Walk(NamedTuple):
 class Neighbourhoods:
     """`found` is the plan, which its owner keeps up to date. Each way gives at most `size` different agents."""
 
-    def __init__(self, router: Router, found: list[Found], random: np.random.Generator) -> None:
+    def __init__(self, router: SpaceTimeAStar, found: list[Found], random: np.random.Generator) -> None:
         self.router, self.found, self.random = router, found, random
-        self.graph, self.crew = router.job.graph, router.job.crew
-        self._owners = np.full(self.crew.world.kinds.size, NOBODY, np.int32)  # of each goal
-        self._owners[self.crew.goals[~self.crew.leaves]] = np.flatnonzero(~self.crew.leaves)
+        self.graph, self.instance = router.context.graph, router.context.instance
+        self._owners = np.full(self.instance.world.kinds.size, NOBODY, np.int32)  # of each goal
+        self._owners[self.instance.goals[~self.instance.leaves]] = np.flatnonzero(~self.instance.leaves)
         self._waiting: list[int] = []
 
     def round_the_delayed(self, size: int) -> list[int]:
@@ -59,7 +59,7 @@ class Neighbourhoods:
         """Those who pass one junction, at about one time."""
         agent = int(self.random.integers(len(self.found)))
         route = self.found[agent].route
-        ways_out = np.unpackbits(self.graph.legal[self.crew.view_of[agent], route][:, None], axis=1).sum(axis=1)
+        ways_out = np.unpackbits(self.graph.legal[self.instance.view_of[agent], route][:, None], axis=1).sum(axis=1)
         junctions = np.flatnonzero(ways_out > 2)
         tick = int(self.random.choice(junctions) if len(junctions) else self.random.integers(len(route)))
         visitors = np.empty(self.router.reservations.horizon + 1, np.int64)
@@ -73,10 +73,10 @@ class Neighbourhoods:
         return group
 
     def _in_the_way_of(self, agent: int) -> list[int]:
-        route, view = self.found[agent].route, int(self.crew.view_of[agent])
+        route, view = self.found[agent].route, int(self.instance.view_of[agent])
         tick = int(self.random.integers(len(route)))
         dice, met = self.random.random(len(route) - tick), np.full(len(route) - tick, NOBODY, np.int64)
-        walk = Walk(view, int(route[tick]), tick, price_of(self.graph, view, route[tick:])[1], dice, met)
+        walk = RandomWalk(view, int(route[tick]), tick, price_of(self.graph, view, route[tick:])[1], dice, met)
         _wander(self.graph, self.router.reservations.table, self.router.guides[agent], self._owners, walk)
         others: list[int] = met[met != NOBODY].tolist()
         return others
@@ -98,28 +98,28 @@ def _step_cost(graph: Graph, view: int, move: int, entered: int) -> int:
 
 
 @kernel
-def _wander(graph: Graph, table: Table, guide: Guide, owners: Ints, walk: Walk) -> None:
+def _wander(graph: Graph, table: ReservationTable, guide: LowerBound, owners: Ints, walk: RandomWalk) -> None:
     """A random walk, of such steps as could still be part of a cheaper route."""
-    cell, allowance = walk.start, walk.allowance
+    cell, max_expansions = walk.start, walk.max_expansions
     for step in range(len(walk.dice)):
         chosen, chosen_cost, options, die = NOWHERE, 0, 0, int(walk.dice[step] * 2**40)
         for move in range(NOWHERE, MOST_MOVES):
             if move == NOWHERE or graph.moves_of(walk.own_view, cell) >> move & 1:
                 other = cell if move == NOWHERE else graph.neighbour(cell, move)
                 cost = _step_cost(graph, walk.own_view, move, other)
-                if cost + guide.cost_left(other) < allowance:
+                if cost + guide.cost_left(other) < max_expansions:
                     options += 1
                     if die % options == 0:  # the k-th replaces the choice one time in k, so all are as likely
                         chosen, chosen_cost = other, cost
                     die //= options
         if chosen == NOWHERE:
             return
-        cell, allowance, tick = chosen, allowance - chosen_cost, walk.first_tick + step + 1
+        cell, max_expansions, tick = chosen, max_expansions - chosen_cost, walk.first_tick + step + 1
         walk.met[step] = owners[cell] if tick >= table.parked_from[cell] else table.visitor(cell, tick)
 
 
 @kernel
-def _list_visitors(table: Table, cell: int, visitors: Ints) -> None:
+def _list_visitors(table: ReservationTable, cell: int, visitors: Ints) -> None:
     for tick in range(len(visitors)):
         visitors[tick] = table.visitor(cell, tick)
 
@@ -135,24 +135,26 @@ EXPANSIONS_PER_TICK, LEAST_EXPANSIONS = 20, 2000  # a search may make, by the le
 NOTHING, LEAST_GAIN = Price(0, 0), Price(0, 1)
 
 
-def improved(job: Job, routes: Sequence[Route], most_work: int) -> list[Route]:
+def improved(context: PlanningContext, routes: Sequence[Route], most_work: int) -> list[Route]:
     """If a limit or a cancel cuts this short, the answer is the best plan so far."""
-    best = [_until_arrival(job.crew, agent, route) for agent, route in enumerate(routes)]
+    best = [_until_arrival(context.instance, agent, route) for agent, route in enumerate(routes)]
     with suppress(GaveUp):
-        Improvement(job, best).run(most_work)
+        LargeNeighbourhoodSearch(context, best).run(most_work)
     return best
 
 
-class Improvement:
-    def __init__(self, job: Job, routes: list[Route]) -> None:
+class LargeNeighbourhoodSearch:
+    def __init__(self, context: PlanningContext, routes: list[Route]) -> None:
         """`routes` is changed in place, a whole group at a time."""
-        self.routes, self.router, self.random = routes, Router(job), np.random.default_rng(job.seed)
+        self.routes, self.router, self.random = routes, SpaceTimeAStar(context), np.random.default_rng(context.seed)
         self.found: list[Found] = []
         self.least: list[Price] = []
         for agent, route in enumerate(routes):
-            job.checkpoint(self.router.bytes_held())
+            context.checkpoint(self.router.bytes_held())
             self.router.reservations.reserve(agent, route)
-            self.found.append(Found(route, Price(*price_of(job.graph, int(job.crew.view_of[agent]), route))))
+            self.found.append(
+                Found(route, Price(*price_of(context.graph, int(context.instance.view_of[agent]), route)))
+            )
             self.least.append(self.router.least_price(agent))
         self.neighbourhoods = Neighbourhoods(self.router, self.found, self.random)
         self._searches = 0
@@ -169,7 +171,7 @@ class Improvement:
             for pick in (picks.round_the_delayed, picks.round_a_junction, picks.at_random)
             for size in GROUP_SIZES
         ]
-        weights, fruitless, step = np.ones(len(ways)), 0, self.router.job.graph.wait_cost
+        weights, fruitless, step = np.ones(len(ways)), 0, self.router.context.graph.wait_cost
         excess = _total([one.price for one in self.found]).less(_total(self.least))
         patience = PATIENCE + len(self.routes) if len(self.routes) > 1 else 1  # alone, every try is the same search
         while excess > NOTHING and self.work < most_work and fruitless < patience:
@@ -218,8 +220,8 @@ def _total(prices: Sequence[Price]) -> Price:
     return Price(sum(price.hits for price in prices), sum(price.cost for price in prices))
 
 
-def _until_arrival(crew: Crew, agent: int, route: Route) -> Route:
-    on_goal = route == crew.goals[agent]
-    if crew.leaves[agent] or on_goal.all():
+def _until_arrival(instance: Instance, agent: int, route: Route) -> Route:
+    on_goal = route == instance.goals[agent]
+    if instance.leaves[agent] or on_goal.all():
         return np.array(route[: on_goal.argmax() + 1])
     return np.array(route[: np.flatnonzero(~on_goal)[-1] + 2])

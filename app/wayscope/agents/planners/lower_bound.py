@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Job
+from wayscope.agents.context import PlanningContext
 from wayscope.agents.distance_table import TableFiller
 from wayscope.agents.graph import Graph
 from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
@@ -17,7 +17,7 @@ UNSEEN = -1
 
 
 @part
-class Guide(NamedTuple):
+class LowerBound(NamedTuple):
     """No route to the goal has fewer hits, and none with so few costs less."""
 
     hits: Ints  # for each cell; empty if no trap is always armed
@@ -35,53 +35,55 @@ class Guide(NamedTuple):
         return wide(self.geometric.estimate(cell % self.width, cell // self.width) + 0.5)
 
 
-class Guides:
+class LowerBounds:
     """Each agent's guide, made when it is first asked for."""
 
-    def __init__(self, job: Job, true_distances: bool) -> None:
-        timings = job.crew.world.traps.timings
-        self.job, self.true_distances = job, true_distances
+    def __init__(self, context: PlanningContext, true_distances: bool) -> None:
+        timings = context.instance.world.traps.timings
+        self.context, self.true_distances = context, true_distances
         self.bytes_held = 0
         self._has_lasting_traps = bool((timings[:, 0] == timings[:, 2]).any())
-        self._made: dict[tuple[int, int], Guide] = {}
+        self._made: dict[tuple[int, int], LowerBound] = {}
 
-    def __getitem__(self, agent: int) -> Guide:
-        target = int(self.job.crew.view_of[agent]), int(self.job.crew.goals[agent])
+    def __getitem__(self, agent: int) -> LowerBound:
+        target = int(self.context.instance.view_of[agent]), int(self.context.instance.goals[agent])
         if target not in self._made:
             self._made[target] = self._make(agent, *target)
         return self._made[target]
 
-    def _make(self, agent: int, view: int, goal: int) -> Guide:
-        job, world = self.job, self.job.crew.world
-        straight, diagonal = cheapest_moves(job, view)
+    def _make(self, agent: int, view: int, goal: int) -> LowerBound:
+        context, world = self.context, self.context.instance.world
+        straight, diagonal = cheapest_moves(context, view)
         geometric = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, float(straight))
-        guide = Guide(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight), world.width)
+        guide = LowerBound(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight), world.width)
         if self._has_lasting_traps:
             return self._round_lasting_traps(guide, view, goal)
         if not self.true_distances:
             return guide
-        table = job.distances.table_of[agent]
-        return guide._replace(costs=job.distances.tables[table], dropped_bits=int(job.distances.dropped_bits[table]))
+        table = context.distances.table_of[agent]
+        return guide._replace(
+            costs=context.distances.tables[table], dropped_bits=int(context.distances.dropped_bits[table])
+        )
 
-    def _round_lasting_traps(self, guide: Guide, view: int, goal: int) -> Guide:
-        graph, cells = self.job.graph, self.job.crew.world.kinds.size
+    def _round_lasting_traps(self, guide: LowerBound, view: int, goal: int) -> LowerBound:
+        graph, cells = self.context.graph, self.context.instance.world.kinds.size
         self.bytes_held += cells * (8 if self.true_distances else 4)
-        self.job.checkpoint(self.bytes_held + 17 * cells)
+        self.context.checkpoint(self.bytes_held + 17 * cells)
         hits, safest = np.full(cells, UNSEEN, np.int32), np.zeros((1, cells), np.uint8)
         _count_hits(graph, view, goal, np.empty(cells, np.int64), hits, safest[0])
         if not self.true_distances:
             return guide._replace(hits=hits)
         costs = np.empty(cells, np.uint32)
         safest_graph = graph._replace(legal=safest, move_costs=graph.move_costs[view : view + 1])
-        bits = TableFiller(safest_graph).fill(costs, 0, goal, self.job.crew.views[view])
+        bits = TableFiller(safest_graph).fill(costs, 0, goal, self.context.instance.views[view])
         return guide._replace(hits=hits, costs=costs, dropped_bits=bits)
 
 
-def cheapest_moves(job: Job, view: int) -> tuple[int, int]:
+def cheapest_moves(context: PlanningContext, view: int) -> tuple[int, int]:
     """The cost of a straight move and of a diagonal one onto the view's cheapest terrain."""
-    world = job.crew.views[view]
+    world = context.instance.views[view]
     kind = np.where(world.kind_counts > 0, world.legend.costs, np.inf).argmin()
-    straight, diagonal = job.graph.move_costs[view, kind].tolist()
+    straight, diagonal = context.graph.move_costs[view, kind].tolist()
     return straight, diagonal
 
 

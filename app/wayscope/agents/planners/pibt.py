@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Planner
+from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
 from wayscope.agents.distance_table import Distances
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
 from wayscope.agents.instance import Flags
@@ -18,7 +18,7 @@ from wayscope.world.grid import Ints
 STAY = MOST_MOVES  # a move like any other, which is always legal
 
 
-class Step(NamedTuple):
+class PibtState(NamedTuple):
     """An agent that has left the map is kept on its goal in `here` and `there`, but stands on and claims no cell."""
 
     graph: Graph
@@ -38,17 +38,17 @@ class Step(NamedTuple):
     dice: Ints  # one element
 
 
-def step_of(job: Job) -> Step:
-    crew, graph, distances = job.crew, job.graph, job.distances
-    agents, cells = len(crew), len(graph.kinds)
-    job.checkpoint(8 * cells)
-    return Step(
+def step_of(context: PlanningContext) -> PibtState:
+    instance, graph, distances = context.instance, context.graph, context.distances
+    agents, cells = len(instance), len(graph.kinds)
+    context.checkpoint(8 * cells)
+    return PibtState(
         graph,
         distances,
-        crew.view_of,
-        crew.goals,
-        crew.leaves,
-        here=crew.starts.astype(np.int32),
+        instance.view_of,
+        instance.goals,
+        instance.leaves,
+        here=instance.starts.astype(np.int32),
         there=np.empty(agents, np.int32),
         standing=np.full(cells, NOBODY, np.int32),
         claimant=np.full(cells, NOBODY, np.int32),
@@ -57,38 +57,38 @@ def step_of(job: Job) -> Step:
         tried=np.empty(agents, np.int64),
         partner=np.empty(agents, np.int64),
         chain=np.empty(agents, np.int64),
-        dice=seeded_dice(job.seed),
+        dice=seeded_dice(context.seed),
     )
 
 
-def first_order(job: Job) -> Ints:
+def first_order(context: PlanningContext) -> Ints:
     """An agent with a `priority` keeps its place. Of the rest the farthest from its goal leads, as in the papers."""
-    crew, order = job.crew, job.crew.order.astype(np.int32)
-    is_free = np.array([not crew.world.agents[agent].priority for agent in order])
-    to_go = np.array([job.distances.to_goal(agent, crew.starts[agent]) for agent in order[is_free].tolist()])
+    instance, order = context.instance, context.instance.order.astype(np.int32)
+    is_free = np.array([not instance.world.agents[agent].priority for agent in order])
+    to_go = np.array([context.distances.to_goal(agent, instance.starts[agent]) for agent in order[is_free].tolist()])
     order[is_free] = order[is_free][np.argsort(-to_go, kind="stable")]
     return order
 
 
 @helper
-def has_left(step: Step, agent: int) -> bool:
+def has_left(step: PibtState, agent: int) -> bool:
     return bool(step.leaves[u(agent)] and step.here[u(agent)] == step.goals[u(agent)])
 
 
 @helper
-def options_of(step: Step, agent: int) -> int:
+def options_of(step: PibtState, agent: int) -> int:
     """A bit for each legal move, STAY among them."""
     return step.graph.moves_of(step.view_of[u(agent)], step.here[u(agent)]) | 1 << STAY
 
 
 @helper
-def cell_after(step: Step, agent: int, move: int) -> int:
+def cell_after(step: PibtState, agent: int, move: int) -> int:
     cell = wide(step.here[u(agent)])
     return cell if move == STAY else step.graph.neighbour(cell, move)
 
 
 @helper
-def claim(step: Step, agent: int, move: int) -> bool:
+def claim(step: PibtState, agent: int, move: int) -> bool:
     """Take the move, unless it conflicts with one that is taken already."""
     cell, target = wide(step.here[u(agent)]), cell_after(step, agent, move)
     if step.claimant[u(target)] != NOBODY:
@@ -103,7 +103,7 @@ def claim(step: Step, agent: int, move: int) -> bool:
 
 
 @helper
-def _is_going(step: Step, cell: int, target: int) -> bool:
+def _is_going(step: PibtState, cell: int, target: int) -> bool:
     agent = step.standing[u(cell)]
     return bool(agent != NOBODY and step.there[u(agent)] == target)
 
@@ -115,7 +115,7 @@ SIGHT = 12  # in cells
 
 
 @helper
-def rank_of(step: Step, agent: int, move: int) -> tuple[int, int]:
+def rank_of(step: PibtState, agent: int, move: int) -> tuple[int, int]:
     """The cheapest way to the goal first. Of equals, the one with the least trouble, and then by lot."""
     graph, target = step.graph, cell_after(step, agent, move)
     if move == STAY:
@@ -127,7 +127,7 @@ def rank_of(step: Step, agent: int, move: int) -> tuple[int, int]:
 
 
 @helper
-def _obstacles(step: Step, agent: int, move: int) -> int:
+def _obstacles(step: PibtState, agent: int, move: int) -> int:
     """How many are parked or oncoming straight ahead, as far as that way leads toward the goal."""
     graph, distances, cell, count = step.graph, step.distances, wide(step.here[u(agent)]), 0
     for _ in range(SIGHT):
@@ -143,7 +143,7 @@ def _obstacles(step: Step, agent: int, move: int) -> int:
 
 
 @helper
-def _hindrance(step: Step, agent: int, target: int) -> int:
+def _hindrance(step: PibtState, agent: int, target: int) -> int:
     """How many neighbours would find the agent still in their way after this move (Okumura and Nagai 2025)."""
     cell = wide(step.here[u(agent)])
     count, moves = 0, step.graph.moves_of(step.view_of[u(agent)], cell)
@@ -164,7 +164,7 @@ JUNCTION = -2
 
 
 @helper
-def swap_partner(step: Step, agent: int, wanted: int) -> int:
+def swap_partner(step: PibtState, agent: int, wanted: int) -> int:
     """The neighbour for whom `agent` should back away instead of going to `wanted`, or NOBODY."""
     cell, view = wide(step.here[u(agent)]), step.view_of[u(agent)]
     if wanted == cell:
@@ -186,7 +186,7 @@ def swap_partner(step: Step, agent: int, wanted: int) -> int:
 
 
 @helper
-def _pushing_fails(step: Step, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
+def _pushing_fails(step: PibtState, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
     """Play the push out: does it end with no room to step aside, and the pushed agent wanting to come back?"""
     distances = step.distances
     while distances.to_goal(pusher, ahead) < distances.to_goal(pusher, behind):
@@ -202,7 +202,7 @@ def _pushing_fails(step: Step, pusher: int, pushed: int, behind: int, ahead: int
 
 
 @helper
-def _leads_to_junction(step: Step, view: int, behind: int, ahead: int) -> bool:
+def _leads_to_junction(step: PibtState, view: int, behind: int, ahead: int) -> bool:
     first = behind
     while ahead >= 0 and ahead != first:
         behind, ahead = ahead, _way_on(step, view, behind, ahead)
@@ -210,7 +210,7 @@ def _leads_to_junction(step: Step, view: int, behind: int, ahead: int) -> bool:
 
 
 @helper
-def _way_on(step: Step, view: int, behind: int, cell: int) -> int:
+def _way_on(step: PibtState, view: int, behind: int, cell: int) -> int:
     """The next cell of a corridor, JUNCTION if there are several, or NOWHERE. A dead end with its owner in is none."""
     onward, moves = NOWHERE, step.graph.moves_of(view, cell)
     while moves:
@@ -231,7 +231,7 @@ def _way_on(step: Step, view: int, behind: int, cell: int) -> int:
 
 
 @helper
-def begin_step(step: Step) -> None:
+def begin_step(step: PibtState) -> None:
     for agent in range(len(step.here)):
         if has_left(step, agent):
             step.there[agent] = step.here[agent]
@@ -240,7 +240,7 @@ def begin_step(step: Step) -> None:
 
 
 @helper
-def end_step(step: Step) -> None:
+def end_step(step: PibtState) -> None:
     for agent in range(len(step.here)):
         step.standing[u(step.here[agent])] = NOBODY
         if step.there[agent] != NOWHERE:
@@ -248,7 +248,7 @@ def end_step(step: Step) -> None:
 
 
 @helper
-def choose_moves(step: Step, order: Ints) -> bool:
+def choose_moves(step: PibtState, order: Ints) -> bool:
     """Fill in `there`, with `chain` for the paper's recursion. It fails only if some moves were claimed beforehand."""
     for first in order:
         step.chain[0] = first
@@ -275,7 +275,7 @@ def choose_moves(step: Step, order: Ints) -> bool:
 
 
 @helper
-def reorder(step: Step, order: Ints, new_order: Ints) -> int:
+def reorder(step: PibtState, order: Ints, new_order: Ints) -> int:
     """Those on their goals go to the back, so whoever has been away longest leads. Gives how many are away."""
     count = away = 0
     for on_goal in (False, True):
@@ -288,7 +288,7 @@ def reorder(step: Step, order: Ints, new_order: Ints) -> int:
 
 
 @helper
-def _claim_next_choice(step: Step, agent: int) -> bool:
+def _claim_next_choice(step: PibtState, agent: int) -> bool:
     choices = step.choices[u(agent)]
     while choices[step.tried[u(agent)]] != NOWHERE:
         step.tried[u(agent)] += 1
@@ -298,7 +298,7 @@ def _claim_next_choice(step: Step, agent: int) -> bool:
 
 
 @helper
-def _draw_partner(step: Step, agent: int) -> None:
+def _draw_partner(step: PibtState, agent: int) -> None:
     partner = step.partner[u(agent)]
     if partner != NOBODY and step.tried[u(agent)] == 1 and step.there[u(partner)] == NOWHERE:
         move = step.graph.move_between(step.view_of[u(partner)], step.here[u(partner)], step.here[u(agent)])
@@ -307,7 +307,7 @@ def _draw_partner(step: Step, agent: int) -> None:
 
 
 @helper
-def _list_choices(step: Step, agent: int) -> None:
+def _list_choices(step: PibtState, agent: int) -> None:
     choices, ranks, options, count = step.choices[u(agent)], step.ranks, options_of(step, agent), 0
     while options:
         move = lowest_bit(options)
@@ -332,27 +332,27 @@ def _list_choices(step: Step, agent: int) -> None:
 IDLE_TICKS_PER_SIDE = 10  # times the map's width and height: long enough to back out of a corridor several times
 
 
-def plan(job: Job) -> Attempt:
-    step, world = step_of(job), job.crew.world
-    order, new_order = first_order(job), np.empty(len(job.crew), np.int32)
+def plan(context: PlanningContext) -> Solution:
+    step, world = step_of(context), context.instance.world
+    order, new_order = first_order(context), np.empty(len(context.instance), np.int32)
     history, least_left, best_tick = [step.here.copy()], np.inf, 0
     patience = IDLE_TICKS_PER_SIDE * (world.width + world.height)
     try:
         while (step.here != step.goals).any():
             if len(history) > best_tick + patience:
                 raise GaveUp(f"the agents got no nearer to their goals in {patience:,} ticks: try lacam")
-            job.checkpoint(3 * step.here.nbytes * len(history), work=len(order))
+            context.checkpoint(3 * step.here.nbytes * len(history), work=len(order))
             if (left := _tick(step, order, new_order)) < least_left:
                 least_left, best_tick = left, len(history)
             order, new_order = new_order, order
             history.append(step.here.copy())
     except GaveUp as error:
-        return Attempt(list(np.array(history[: best_tick + 1], np.int64).T), "gave_up", str(error))
-    return Attempt(list(np.array(history, np.int64).T))
+        return Solution(list(np.array(history[: best_tick + 1], np.int64).T), "gave_up", str(error))
+    return Solution(list(np.array(history, np.int64).T))
 
 
 @kernel
-def _tick(step: Step, order: Ints, new_order: Ints) -> float:
+def _tick(step: PibtState, order: Ints, new_order: Ints) -> float:
     """Move everyone, and give the sum of their distances from their goals."""
     begin_step(step)
     choose_moves(step, order)

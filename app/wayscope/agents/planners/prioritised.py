@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from wayscope.agents.context import Attempt, GaveUp, Route
+from wayscope.agents.context import GaveUp, Route, Solution
 from wayscope.agents.reservation_table import Reservations
 from wayscope.base.errors import some_names
 
 
 def plan_in_turn(
     reservations: Reservations, route_of: Callable[[int], Route | None], failure: str, tries: int = 1
-) -> Attempt:
+) -> Solution:
     """In each further try, those for whom `route_of` found nothing go first. `failure` has a place for their names."""
-    crew = reservations.job.crew
-    order: list[int] = crew.order.tolist()
+    instance = reservations.context.instance
+    order: list[int] = instance.order.tolist()
     routes: dict[int, Route] = {}
     try:
         for _ in range(tries):
@@ -23,10 +23,10 @@ def plan_in_turn(
                     reservations.reserve(agent, route)
                     routes[agent] = route
             if not (stuck := [agent for agent in order if agent not in routes]):
-                return Attempt([routes[agent] for agent in range(len(crew))])
+                return Solution([routes[agent] for agent in range(len(instance))])
             order = stuck + list(routes)
-        names = some_names([crew.name(agent) for agent in stuck])
+        names = some_names([instance.name(agent) for agent in stuck])
         reason = f"{failure.format(names)}: change the priorities, or use auto"
     except GaveUp as error:
         reason = str(error)
-    return Attempt([routes.get(agent) for agent in range(len(crew))], "gave_up", reason)
+    return Solution([routes.get(agent) for agent in range(len(instance))], "gave_up", reason)

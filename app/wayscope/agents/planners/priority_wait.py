@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, Job, Planner, Route
+from wayscope.agents.context import Planner, PlanningContext, Route, Solution
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.planners.prioritised import plan_in_turn
-from wayscope.agents.reservation_table import NEVER, Reservations, Table
+from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
 from wayscope.base.compiled import kernel
 from wayscope.world.grid import Ints
 
@@ -15,7 +15,7 @@ TRIES_AT_ONCE = 100_000
 NO_WAY = -1
 
 
-class Walk(NamedTuple):
+class WaitSchedule(NamedTuple):
     own_view: int
     route: Route
     stays_until: Ints  # for each step of the route, the latest tick that has been tried there
@@ -23,26 +23,28 @@ class Walk(NamedTuple):
     horizon: int  # after this tick, waiting changes nothing
 
 
-def plan(job: Job) -> Attempt:
-    reservations = Reservations(job)
+def plan(context: PlanningContext) -> Solution:
+    reservations = Reservations(context)
     failure = "no waiting gets {} past those of higher priority"
-    return plan_in_turn(reservations, lambda agent: _with_waits(job, reservations, agent), failure)
+    return plan_in_turn(reservations, lambda agent: _with_waits(context, reservations, agent), failure)
 
 
-def _with_waits(job: Job, reservations: Reservations, agent: int) -> Route | None:
-    route, finish = job.own_route(agent), reservations.earliest_finish(agent)
+def _with_waits(context: PlanningContext, reservations: Reservations, agent: int) -> Route | None:
+    route, finish = context.own_route(agent), reservations.earliest_finish(agent)
     if finish == NEVER:
         return None
-    walk = Walk(int(job.crew.view_of[agent]), route, np.zeros(len(route), np.int64), finish, reservations.horizon)
+    walk = WaitSchedule(
+        int(context.instance.view_of[agent]), route, np.zeros(len(route), np.int64), finish, reservations.horizon
+    )
     step = 0
     while NO_WAY < step < len(route):
-        step = _walk_on(job.graph, reservations.table, walk, step)
-        job.checkpoint(reservations.bytes_held())
+        step = _walk_on(context.graph, reservations.table, walk, step)
+        context.checkpoint(reservations.bytes_held())
     return None if step == NO_WAY else np.repeat(route, np.diff(walk.stays_until, prepend=-1))
 
 
 @kernel
-def _walk_on(graph: Graph, table: Table, walk: Walk, step: int) -> int:
+def _walk_on(graph: Graph, table: ReservationTable, walk: WaitSchedule, step: int) -> int:
     """Depth-first: go on if possible, or else wait, or else go back a step and wait there.
 
     So each wait comes as late as it can, and no other choice of waits arrives sooner. Gives the step to resume from,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
+from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
 from wayscope.agents.executor import Execution
 from wayscope.agents.instance import Flags
 from wayscope.agents.planners.detours import PARKED, PASSING, VACANT, Detours, blank_flow
@@ -17,16 +17,19 @@ NOISE_PER_REPAIR = 0.5  # in steps
 IDLE_REPAIRS = 100  # for each agent under way, since the last one arrived
 
 
-def plan(job: Job) -> Attempt:
-    routes = [job.own_route(agent) for agent in range(len(job.crew))]
-    return execute_with_repairs(job, routes, _blind_detours(job))
+def plan(context: PlanningContext) -> Solution:
+    routes = [context.own_route(agent) for agent in range(len(context.instance))]
+    return execute_with_repairs(context, routes, _blind_detours(context))
 
 
 def execute_with_repairs(
-    job: Job, routes: Sequence[Route], detours: Detours, on_moves: Callable[[Ints, Ints], None] | None = None
-) -> Attempt:
+    context: PlanningContext,
+    routes: Sequence[Route],
+    detours: Detours,
+    on_moves: Callable[[Ints, Ints], None] | None = None,
+) -> Solution:
     """`on_moves` is told after each tick where everyone was, and is."""
-    execution, patience = Execution(job, routes), int(job.params[PATIENCE.name])
+    execution, patience = Execution(context, routes), int(context.params[PATIENCE.name])
     repairs = np.zeros(len(routes), np.int64)
     cornered = np.zeros(len(routes), bool)  # it found no way round, and nobody has moved since
     idle_repairs = 0
@@ -35,7 +38,7 @@ def execute_with_repairs(
             if cornered[going].all():
                 return execution.deadlock()
             if idle_repairs > IDLE_REPAIRS * len(going):
-                names = some_names([job.crew.name(agent) for agent in going.tolist()])
+                names = some_names([context.instance.name(agent) for agent in going.tolist()])
                 raise GaveUp(f"{idle_repairs:,} repairs in a row brought nobody to a goal: {names} did not arrive")
             before = execution.here
             if execution.advance():
@@ -49,13 +52,13 @@ def execute_with_repairs(
             if due.any():
                 idle_repairs += _repair(execution, detours, due, repairs, cornered)
     except GaveUp as error:
-        return execution.attempt("gave_up", str(error))
-    return execution.attempt()
+        return execution.solution("gave_up", str(error))
+    return execution.solution()
 
 
 def _repair(execution: Execution, detours: Detours, due: Flags, repairs: Ints, cornered: Flags) -> int:
     """The lowest priority gives way first. Gives the number of agents that planned."""
-    here, last_first = execution.here, execution.crew.order[::-1]
+    here, last_first = execution.here, execution.instance.order[::-1]
     detours.mark(here, PARKED)
     detours.mark(here[execution.under_way], PASSING)
     giving_way_to: dict[int, int] = {}
@@ -75,8 +78,8 @@ def _repair(execution: Execution, detours: Detours, due: Flags, repairs: Ints, c
     return planned
 
 
-def _blind_detours(job: Job) -> Detours:
-    return Detours(job, blank_flow(job.crew.world.geometry, cells=0, weight=0))
+def _blind_detours(context: PlanningContext) -> Detours:
+    return Detours(context, blank_flow(context.instance.world.geometry, cells=0, weight=0))
 
 
 REPAIR = Planner(

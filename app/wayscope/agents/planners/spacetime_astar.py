@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.agents.context import Job, Route
+from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.graph import Graph
-from wayscope.agents.planners.lower_bound import NO_HITS, Guide, Guides, cheapest_moves
-from wayscope.agents.reservation_table import NEVER, Reservations, Table
+from wayscope.agents.planners.lower_bound import NO_HITS, LowerBound, LowerBounds, cheapest_moves
+from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
 from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import Key, next_move
@@ -28,7 +28,7 @@ NODE = np.dtype(
 REACHED, EXPANDED = range(2)
 
 
-class Errand(NamedTuple):
+class ReservedRouteProblem(NamedTuple):
     own_view: int
     start: int
     first_tick: int
@@ -44,7 +44,7 @@ class Errand(NamedTuple):
 
 
 @part
-class Tree(NamedTuple):
+class NodeTable(NamedTuple):
     """The states that have been reached, in a hash table whose buckets are chains of nodes."""
 
     nodes: NDArray[Any]
@@ -66,11 +66,11 @@ class Tree(NamedTuple):
         record["next"], self.buckets[bucket] = self.buckets[bucket], node
 
 
-def empty_tree(capacity: int) -> Tree:
-    return Tree(np.empty(capacity, NODE), np.full(2 * capacity, NO_NODE, np.int32), np.zeros(2, np.int64))
+def empty_tree(capacity: int) -> NodeTable:
+    return NodeTable(np.empty(capacity, NODE), np.full(2 * capacity, NO_NODE, np.int32), np.zeros(2, np.int64))
 
 
-def grown(tree: Tree) -> Tree:
+def grown(tree: NodeTable) -> NodeTable:
     larger = empty_tree(2 * len(tree.nodes))._replace(counts=tree.counts)
     larger.nodes.view(np.uint8)[: tree.nodes.nbytes] = tree.nodes.view(np.uint8)
     _chain_all(larger)
@@ -78,9 +78,17 @@ def grown(tree: Tree) -> Tree:
 
 
 @kernel(sliced=True)
-def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, allowance: int) -> int:
-    """Gives the route's last node, NO_ROUTE, FULL, or PAUSED once it has expanded `allowance` more states."""
-    until = tree.counts[EXPANDED] + allowance
+def expand(
+    graph: Graph,
+    table: ReservationTable,
+    guide: LowerBound,
+    errand: ReservedRouteProblem,
+    tree: NodeTable,
+    heap: LazyHeap,
+    max_expansions: int,
+) -> int:
+    """Gives the route's last node, NO_ROUTE, FULL, or PAUSED once it has expanded `max_expansions` more states."""
+    until = tree.counts[EXPANDED] + max_expansions
     if tree.counts[REACHED] == 0:
         _reach(guide, errand, tree, heap, NO_NODE, errand.start, errand.first_tick, 0, 0)
     while not heap.is_empty():
@@ -112,13 +120,13 @@ def expand(graph: Graph, table: Table, guide: Guide, errand: Errand, tree: Tree,
 
 
 @helper
-def _phase(errand: Errand, tick: int) -> int:
+def _phase(errand: ReservedRouteProblem, tick: int) -> int:
     """The first tick that is just like this one. So there are only so many states, and a search with no route ends."""
     return tick if tick <= errand.horizon else errand.horizon + (tick - errand.horizon) % errand.cycle
 
 
 @helper
-def _is_better(tree: Tree, cell: int, phase: int, hits: int, cost: int) -> bool:
+def _is_better(tree: NodeTable, cell: int, phase: int, hits: int, cost: int) -> bool:
     rival = tree.best_node(cell, phase)
     if rival == NO_NODE:
         return True
@@ -128,7 +136,15 @@ def _is_better(tree: Tree, cell: int, phase: int, hits: int, cost: int) -> bool:
 
 @helper
 def _reach(
-    guide: Guide, errand: Errand, tree: Tree, heap: LazyHeap, parent: int, cell: int, tick: int, hits: int, cost: int
+    guide: LowerBound,
+    errand: ReservedRouteProblem,
+    tree: NodeTable,
+    heap: LazyHeap,
+    parent: int,
+    cell: int,
+    tick: int,
+    hits: int,
+    cost: int,
 ) -> None:
     distance = guide.cost_left(cell)
     # An agent that is early has to pass the time until its goal is free. Without this bound it would try every way to.
@@ -153,20 +169,20 @@ def _key(hits: int, cost: int, steps_left: int, node: int) -> Key:
 
 
 @kernel
-def trace_back(tree: Tree, node: int, route: Ints) -> None:
+def trace_back(tree: NodeTable, node: int, route: Ints) -> None:
     for step in range(len(route) - 1, -1, -1):
         route[step], node = tree.nodes[node]["cell"], wide(tree.nodes[node]["parent"])
 
 
 @kernel
-def forget(tree: Tree) -> None:
+def forget(tree: NodeTable) -> None:
     for node in range(tree.counts[REACHED]):
         tree.buckets[tree.state_bucket(wide(tree.nodes[node]["cell"]), wide(tree.nodes[node]["phase"]))] = NO_NODE
     tree.counts[REACHED] = tree.counts[EXPANDED] = 0
 
 
 @kernel(steps=lambda tree: len(tree.nodes))
-def _chain_all(tree: Tree) -> None:
+def _chain_all(tree: NodeTable) -> None:
     for node in range(tree.counts[REACHED]):
         tree.chain_node(node)
 
@@ -196,23 +212,27 @@ class Found(NamedTuple):
 ANY_PRICE = Price(ENDLESS, ENDLESS)
 
 
-class Router:
-    def __init__(self, job: Job, true_distances: bool = True) -> None:
-        self.job, self.reservations, self.guides = job, Reservations(job), Guides(job, true_distances)
+class SpaceTimeAStar:
+    def __init__(self, context: PlanningContext, true_distances: bool = True) -> None:
+        self.context, self.reservations, self.guides = (
+            context,
+            Reservations(context),
+            LowerBounds(context, true_distances),
+        )
         self.expanded = 0
         self._tree, self._heap = empty_tree(4096), empty_heap()
-        views = range(len(job.crew.views))
-        self._cheapest_ticks = [min(cheapest_moves(job, view)[0], job.graph.wait_cost) for view in views]
+        views = range(len(context.instance.views))
+        self._cheapest_ticks = [min(cheapest_moves(context, view)[0], context.graph.wait_cost) for view in views]
         self._cycle = 1
-        for period in np.unique(job.crew.world.traps.timings[:, 0]).tolist():
+        for period in np.unique(context.instance.world.traps.timings[:, 0]).tolist():
             self._cycle = min(lcm(self._cycle, period), NEVER)
 
     def best_route(self, agent: int, most: Price = ANY_PRICE, most_work: int = ENDLESS) -> Found | None:
         """From its start to its goal. None if there is no route at that price, or none was found with that work."""
-        errand = self._errand(agent, int(self.job.crew.starts[agent]), 0, most)
+        errand = self._errand(agent, int(self.context.instance.starts[agent]), 0, most)
         if errand.earliest_finish == NEVER:
             return None
-        short_cycle = max(1, MOST_TIMED_STATES // self.job.crew.world.kinds.size)
+        short_cycle = max(1, MOST_TIMED_STATES // self.context.instance.world.kinds.size)
         if errand.cycle > short_cycle and most_work > MOST_TIMED_STATES:
             if (end := self._search(self.guides[agent], errand, MOST_TIMED_STATES)) != PAUSED:
                 return self._found(end, 0)
@@ -230,19 +250,19 @@ class Router:
         return self._found(self._search(guide, errand, ENDLESS), first_tick)
 
     def least_price(self, agent: int) -> Price:
-        guide, start = self.guides[agent], int(self.job.crew.starts[agent])
+        guide, start = self.guides[agent], int(self.context.instance.starts[agent])
         return Price(int(guide.hits_left(start)), int(guide.cost_left(start)))
 
     def bytes_held(self) -> int:
         return self.reservations.bytes_held() + self.guides.bytes_held + self._search_bytes()
 
-    def _errand(self, agent: int, start: int, first_tick: int, most: Price) -> Errand:
-        view = int(self.job.crew.view_of[agent])
-        return Errand(
+    def _errand(self, agent: int, start: int, first_tick: int, most: Price) -> ReservedRouteProblem:
+        view = int(self.context.instance.view_of[agent])
+        return ReservedRouteProblem(
             own_view=view,
             start=start,
             first_tick=first_tick,
-            goal=int(self.job.crew.goals[agent]),
+            goal=int(self.context.instance.goals[agent]),
             earliest_finish=self.reservations.earliest_finish(agent, first_tick),
             last_tick=NEVER,
             cheapest_tick=self._cheapest_ticks[view],
@@ -253,15 +273,17 @@ class Router:
             most_cost=most.cost,
         )
 
-    def _search(self, guide: Guide, errand: Errand, most_work: int) -> int:
+    def _search(self, guide: LowerBound, errand: ReservedRouteProblem, most_work: int) -> int:
         forget(self._tree)
         self._heap.size[0] = done = 0
         while True:
-            allowance = min(EXPANSIONS_AT_ONCE, most_work - done)
-            end = expand(self.job.graph, self.reservations.table, guide, errand, self._tree, self._heap, allowance)
+            max_expansions = min(EXPANSIONS_AT_ONCE, most_work - done)
+            end = expand(
+                self.context.graph, self.reservations.table, guide, errand, self._tree, self._heap, max_expansions
+            )
             work = int(self._tree.counts[EXPANDED]) - done
             done, self.expanded = done + work, self.expanded + work
-            self.job.checkpoint(self.bytes_held() + (2 * self._search_bytes() if end == FULL else 0), work)
+            self.context.checkpoint(self.bytes_held() + (2 * self._search_bytes() if end == FULL else 0), work)
             if end == FULL:
                 self._grow()
             elif end != PAUSED or done >= most_work:

@@ -1,11 +1,11 @@
 """Competitive, in its plainest form: routes are made blind, and an agent that is stopped waits and tries again."""
 
-from wayscope.agents.context import Attempt, Job, Planner
+from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.executor import execute
 
 
-def plan(job: Job) -> Attempt:
-    return execute(job, [job.own_route(agent) for agent in range(len(job.crew))])
+def plan(context: PlanningContext) -> Solution:
+    return execute(context, [context.own_route(agent) for agent in range(len(context.instance))])
 
 
 WAIT = Planner(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wayscope.agents.context import Attempt, GaveUp, Job, Planner, Route
-from wayscope.agents.planners.spacetime_astar import Router
+from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
+from wayscope.agents.planners.spacetime_astar import SpaceTimeAStar
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 
@@ -13,29 +13,29 @@ ORDER_PATIENCE = 8  # rounds without progress, of which half are in the usual or
 PATIENCE = 64  # rounds in which nobody gets nearer than ever before
 
 
-def plan(job: Job) -> Attempt:
-    march = March(job, int(job.params["window"]))
+def plan(context: PlanningContext) -> Solution:
+    march = WindowedRun(context, int(context.params["window"]))
     try:
-        while len(late := np.flatnonzero(march.here != job.crew.goals)):
+        while len(late := np.flatnonzero(march.here != context.instance.goals)):
             if march.rounds_since_progress > PATIENCE:
-                names = some_names([job.crew.name(agent) for agent in late.tolist()])
+                names = some_names([context.instance.name(agent) for agent in late.tolist()])
                 raise GaveUp(f"{names} stopped getting nearer: use a larger window, or auto")
             march.advance()
     except GaveUp as error:
-        return Attempt(march.routes(), "gave_up", str(error))
-    return Attempt(march.routes())
+        return Solution(march.routes(), "gave_up", str(error))
+    return Solution(march.routes())
 
 
-class March:
-    def __init__(self, job: Job, window: int) -> None:
-        self.crew, self.window, self.router = job.crew, window, Router(job)
+class WindowedRun:
+    def __init__(self, context: PlanningContext, window: int) -> None:
+        self.instance, self.window, self.router = context.instance, window, SpaceTimeAStar(context)
         self.tick = self.rounds_since_progress = 0
-        self.here = self.crew.starts.copy()
-        self.idle_rounds = np.zeros(len(self.crew), np.int64)
-        self._nearest = [self._way_left(agent) for agent in range(len(self.crew))]
-        self._last_on_goal = np.where(self.here == self.crew.goals, 0, -1)
+        self.here = self.instance.starts.copy()
+        self.idle_rounds = np.zeros(len(self.instance), np.int64)
+        self._nearest = [self._way_left(agent) for agent in range(len(self.instance))]
+        self._last_on_goal = np.where(self.here == self.instance.goals, 0, -1)
         self._walked = [self.here[:, None]]
-        self._random = np.random.default_rng(job.seed)
+        self._random = np.random.default_rng(context.seed)
 
     def advance(self) -> None:
         stride = max(1, self.window // 2)
@@ -44,7 +44,7 @@ class March:
             steps[agent] = route[np.minimum(np.arange(1, stride + 1), len(route) - 1)]
         self._walked.append(steps)
         self.tick, self.here = self.tick + stride, steps[:, -1]
-        self._last_on_goal[self.here == self.crew.goals] = self.tick
+        self._last_on_goal[self.here == self.instance.goals] = self.tick
         self.rounds_since_progress += 1
         self.idle_rounds += 1
         for agent, nearest in enumerate(self._nearest):
@@ -60,11 +60,11 @@ class March:
 
     def _turns(self) -> list[int]:
         """Whoever was on its goal most lately goes last, and so makes way. If that leads nowhere, lots are drawn."""
-        order = self.crew.order[np.argsort(self._last_on_goal[self.crew.order], kind="stable")]
+        order = self.instance.order[np.argsort(self._last_on_goal[self.instance.order], kind="stable")]
         if self.rounds_since_progress % ORDER_PATIENCE >= ORDER_PATIENCE // 2:
             order = self._random.permutation(order)
-        on_goal = (self.here == self.crew.goals)[order]
-        return [*order[~on_goal].tolist(), *order[on_goal & ~self.crew.leaves[order]].tolist()]
+        on_goal = (self.here == self.instance.goals)[order]
+        return [*order[~on_goal].tolist(), *order[on_goal & ~self.instance.leaves[order]].tolist()]
 
     def _plan_window(self) -> dict[int, Route]:
         """An agent that is boxed in goes first instead. If it is boxed in again, it stands still before all others."""
@@ -77,7 +77,7 @@ class March:
                 reservations.reserve(agent, route, self.tick)
             for agent in turns:
                 heeds_traps = bool(
-                    self.idle_rounds[agent] < TRAP_PATIENCE or self.here[agent] == self.crew.goals[agent]
+                    self.idle_rounds[agent] < TRAP_PATIENCE or self.here[agent] == self.instance.goals[agent]
                 )
                 if found := self.router.best_in_window(
                     agent, int(self.here[agent]), self.tick, self.window, heeds_traps

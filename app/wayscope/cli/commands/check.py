@@ -8,7 +8,7 @@ from pathlib import Path
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
-from wayscope.checking import Mismatch, Verdict, check_rows
+from wayscope.checking import Mismatch, ScenarioCheck, check_rows
 from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_method, describe_parameters
@@ -74,7 +74,7 @@ def _scenario_beside(file: Path) -> Path:
     raise WayscopeError(f"there is no {file}.scen: name the scenario too, as in 'wayscope check MAP SCEN'")
 
 
-def _headline(verdict: Verdict, scenario: Scenario) -> str:
+def _headline(verdict: ScenarioCheck, scenario: Scenario) -> str:
     count = len(verdict.mismatches)
     finding = "no mismatch" if count == 0 else "1 mismatch" if count == 1 else f"{count:,} mismatches"
     return f"Checked {counted(verdict.rows, 'row')} of {scenario.path.name}: {finding}."

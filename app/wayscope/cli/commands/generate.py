@@ -20,7 +20,7 @@ from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.generator import Generator
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map
-from wayscope.world.resources.random import PERIOD, SCENARIOS, Recipe, refined
+from wayscope.world.resources.random import PERIOD, SCENARIOS, ResourceSpec, refined
 from wayscope.world.terrain import WALL
 
 DEFAULT_SIZE = "49x33"
@@ -104,12 +104,12 @@ def _generate_resources(flags: Namespace, seed: int) -> Report:
     return Report(text, {**data, "rates": rates})
 
 
-def _recipe_from(flags: Namespace) -> Recipe:
+def _recipe_from(flags: Namespace) -> ResourceSpec:
     presets = {str(number): recipe for number, recipe in SCENARIOS.items()}
     preset = SCENARIOS[1] if flags.scenario is None else presets.get(flags.scenario)
     if preset is None:
         raise WayscopeError(f"--scenario must be from 1 to {len(SCENARIOS)}, not {quoted(flags.scenario)}")
-    return Recipe(
+    return ResourceSpec(
         resources=preset["resources"] if flags.resources is None else whole_number("--resources", flags.resources, 1),
         outcomes=preset["outcomes"] if flags.outcomes is None else whole_number("--outcomes", flags.outcomes, 1),
         risk=preset["risk"] or flags.risk,

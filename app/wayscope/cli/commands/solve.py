@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wayscope.api import Question
+from wayscope.api import SolveRequest
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import drafting, is_file, writing_to
 from wayscope.base.prose import counted, figure
@@ -61,7 +61,7 @@ def _check_outputs(outputs: dict[str, Path], source: Path) -> None:
         raise WayscopeError(f"--steps and --trace both lead to {outputs['steps']}: give each its own file")
 
 
-def _solve_and_write(question: Question, settings: Settings, outputs: dict[str, Path]) -> Report:
+def _solve_and_write(question: SolveRequest, settings: Settings, outputs: dict[str, Path]) -> Report:
     world = question.world
     with ExitStack() as drafts:  # opened first, so that a bad name costs no search
         files = {flag: drafts.enter_context(drafting(path)) for flag, path in outputs.items()}
@@ -82,7 +82,7 @@ def _solve_and_write(question: Question, settings: Settings, outputs: dict[str, 
     return replace(report, text="\n".join([report.text, *(f"Wrote {path}" for path in outputs.values())]))
 
 
-def answer(question: Question, settings: Settings, record: bool = False) -> Result:
+def answer(question: SolveRequest, settings: Settings, record: bool = False) -> Result:
     def search(on_progress: OnProgress) -> Result:
         budget = replace(Budget.from_settings(settings.search), on_progress=on_progress)
         return question.answer(budget, record, settings.search.seed)
@@ -90,7 +90,7 @@ def answer(question: Question, settings: Settings, record: bool = False) -> Resu
     return wait_for(search, "Searching", "expanded")
 
 
-def report_on(question: Question, result: Result) -> Report:
+def report_on(question: SolveRequest, result: Result) -> Report:
     rows = [("map", describe_map(question.world)), *describe_agent(question.agent)]
     rows += describe_method(question.method, question.world)
     if result.cost is None:

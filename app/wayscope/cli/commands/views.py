@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wayscope.api import Question
+from wayscope.api import SolveRequest
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
@@ -18,7 +18,7 @@ from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.draw.export.animation import Film
+    from wayscope.draw.export.animation import Animation
 
 SEARCH_FLAGS = {"agent": "--agent", "heuristic": "--heuristic", "open_list": "--open-list"}
 ROUTE_FLAGS = {"start": "--from", "goal": "--to", "racers": "-a"}
@@ -31,14 +31,14 @@ PARAMETER_FLAG = {"param": "-p"}
 
 @dataclass(frozen=True)
 class Filmed:
-    film: "Film"
+    film: "Animation"
     step: int | None  # the one that is shown, which is never past the end
     moment: float | None  # of that step
     report: Report
 
 
 @dataclass(frozen=True)
-class View:
+class RenderView:
     film: Callable[[Map, Namespace, Settings, int | None], Filmed]
     flags: dict[str, str]  # those that it heeds, by their names in the parsed flags
 
@@ -74,7 +74,7 @@ def _given(flags: Namespace, among: dict[str, str]) -> list[str]:
 
 
 def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.export.search import MapFilm
+    from wayscope.draw.export.search import MapAnimation
 
     if step is not None:
         raise WayscopeError("--step is a moment of a search, a plan or a race, and --view map shows none")
@@ -83,34 +83,34 @@ def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | Non
         ends = _ends_of(question_from(world, flags))
     else:
         checked_method(method_from_flags(flags))  # a wrong name is refused even where nothing will use it
-    return Filmed(MapFilm(world, ends), None, None, Report("", {}))
+    return Filmed(MapAnimation(world, ends), None, None, Report("", {}))
 
 
 def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.export.search import MapFilm, SearchFilm
+    from wayscope.draw.export.search import MapAnimation, SearchAnimation
 
     question = question_from(world, _with_one_algorithm(flags))
     ends, result = _ends_of(question), solve.answer(question, settings, record=True)
-    film = SearchFilm(question.world, result, ends) if result.trace else MapFilm(question.world, ends)
+    film = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
     step = _at_most(step, result.trace.steps) if result.trace else None
     return Filmed(film, step, step, solve.report_on(question, result))
 
 
 def _film_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.export.agents import PlanFilm
+    from wayscope.draw.export.agents import PlanAnimation
 
     world, plan = run.planned(flags, settings, opened)
     step = _at_most(step, plan.log.tracks.end)
-    return Filmed(PlanFilm(plan), step, step, run.report_on(world, plan))
+    return Filmed(PlanAnimation(plan), step, step, run.report_on(world, plan))
 
 
 def _film_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
-    from wayscope.draw.export.race import RaceFilm
+    from wayscope.draw.export.race import RaceAnimation
 
     raced = race.answer(world, flags, settings, record=True)
     step = _at_most(step, math.ceil(raced.duration * raced.think_rate))
     time = None if step is None else min(step / raced.think_rate, raced.duration)
-    return Filmed(RaceFilm(world, raced), step, time, race.report_on(world, raced))
+    return Filmed(RaceAnimation(world, raced), step, time, race.report_on(world, raced))
 
 
 def _with_one_algorithm(flags: Namespace) -> Namespace:
@@ -121,7 +121,7 @@ def _with_one_algorithm(flags: Namespace) -> Namespace:
     return Namespace(**vars(flags), algorithm=algorithm)
 
 
-def _ends_of(question: Question) -> tuple[Cell, Cell]:
+def _ends_of(question: SolveRequest) -> tuple[Cell, Cell]:
     return question.world.free_cell(question.start, "the start"), question.world.free_cell(question.goal, "the goal")
 
 
@@ -130,8 +130,8 @@ def _at_most(step: int | None, last: int) -> int | None:
 
 
 VIEWS = {
-    "map": View(_film_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "search": View(_film_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "agents": View(_film_agents, PLANNING_FLAGS | PARAMETER_FLAG),
-    "race": View(_film_race, ROUTE_FLAGS | RULE_FLAGS),
+    "map": RenderView(_film_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "search": RenderView(_film_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "agents": RenderView(_film_agents, PLANNING_FLAGS | PARAMETER_FLAG),
+    "race": RenderView(_film_race, ROUTE_FLAGS | RULE_FLAGS),
 }

@@ -21,7 +21,7 @@ BATCH = 256  # tiles drawn in one call, during which no other thread runs
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TileSheet:
     """A picture of a region of Tiled's pixels."""
 
     surface: Surface
@@ -78,11 +78,11 @@ class Artwork:
         centres = self.frame.centres([(x, y) for x in xs for y in ys])
         return FRect(*(centres.min(axis=0) - self.frame.box / 2), *(np.ptp(centres, axis=0) + self.frame.box))
 
-    def picture(self, scale: float = 1.0, region: FRect | None = None) -> Sheet:
+    def picture(self, scale: float = 1.0, region: FRect | None = None) -> TileSheet:
         """`region` is in Tiled's pixels. Where there is no artwork the picture is clear."""
         region = region or self.bounds
         size = max(math.ceil(region.width * scale), 1), max(math.ceil(region.height * scale), 1)
-        sheet = Sheet(Surface(size, pygame.SRCALPHA), self.frame, region.topleft, scale)
+        sheet = TileSheet(Surface(size, pygame.SRCALPHA), self.frame, region.topleft, scale)
         for layer in self.layers if self.cells else ():
             if layer.gids is not None:
                 self._draw_tiles(sheet, layer)
@@ -93,7 +93,7 @@ class Artwork:
                     self._draw_object(sheet, layer, one)
         return sheet
 
-    def _draw_tiles(self, sheet: Sheet, layer: Layer) -> None:
+    def _draw_tiles(self, sheet: TileSheet, layer: Layer) -> None:
         assert layer.gids is not None
         block = self._cells_reaching(sheet, layer)
         gids = layer.gids[block.top : block.bottom, block.left : block.right]
@@ -113,7 +113,7 @@ class Artwork:
                 batch = zip(*(part[first : first + BATCH].tolist() for part in (places, corners)), strict=True)
                 sheet.surface.fblits([(sprite, corner) for place, corner in batch if (sprite := made[place][0])])
 
-    def _cells_reaching(self, sheet: Sheet, layer: Layer) -> Rect:
+    def _cells_reaching(self, sheet: TileSheet, layer: Layer) -> Rect:
         tiled = self.tiled
         sizes = [max(one.tile_size) + max(map(abs, one.offset)) for one in tiled.tilesets]
         reach = 1.5 * max([*sizes, *self.frame.box])
@@ -139,7 +139,7 @@ class Artwork:
         middle = (self.frame.box - stands) * (-0.5, 0.5) + tileset.offset
         return _scaled(image, Vector2(image.size) * scale, opacity), middle - np.divide(image.size, 2)
 
-    def _draw_mean_colours(self, sheet: Sheet, layer: Layer) -> None:
+    def _draw_mean_colours(self, sheet: TileSheet, layer: Layer) -> None:
         assert layer.gids is not None
         ids, (width, height) = np.array([0, *sorted(layer.used)]), sheet.surface.size
         colours = np.zeros((len(ids), 4), np.uint8)
@@ -156,7 +156,7 @@ class Artwork:
             strip = colours.take(np.searchsorted(ids, found), axis=0)
             sheet.surface.blit(pygame.image.frombuffer(strip.data, (width, STRIP), "BGRA"), (0, top))
 
-    def _draw_object(self, sheet: Sheet, layer: Layer, one: MapObject) -> None:
+    def _draw_object(self, sheet: TileSheet, layer: Layer, one: MapObject) -> None:
         image, tileset = self.images.upright(one.gid), self.tiled.tileset_of(one.gid)
         if not (image and tileset):
             return
@@ -177,7 +177,7 @@ class Artwork:
             sheet.surface.blit(sprite, np.floor(middle - np.divide(sprite.size, 2) + 0.5).tolist())
 
 
-def _draw_image(sheet: Sheet, image: Surface, layer: Layer) -> None:
+def _draw_image(sheet: TileSheet, image: Surface, layer: Layer) -> None:
     low, high = (sheet.to_tiled([(0, 0), sheet.surface.size]) - layer.offset).clip(0, image.size)
     part = Rect(np.floor(low).tolist(), (np.ceil(high) - np.floor(low)).tolist())
     if part and (sprite := _scaled(image.subsurface(part), Vector2(part.size) * sheet.scale, layer.opacity)):

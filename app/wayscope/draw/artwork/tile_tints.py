@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from wayscope.draw.map.ground import PLAIN, WALL, styles_of, vivid_colour
-from wayscope.draw.map.sampling import Blocks, levels_for, pixels_of
+from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import Colour
 from wayscope.world.grid import Ints
@@ -59,5 +59,5 @@ def draw_tints(surface: pygame.Surface, view: View, colours_of: Callable[[Cut], 
     else:
         corner = left >> across, top >> down
         cut = np.s_[corner[1] << down : bottom : 1 << down, corner[0] << across : right : 1 << across]
-        pixels = pixels_of(view, Blocks(np.pad(colours_of(cut), 1), corner, (across, down)))
+        pixels = pixels_of(view, ColourBlocks(np.pad(colours_of(cut), 1), corner, (across, down)))
         surface.blit(pygame.image.frombytes(pixels.tobytes(), view.rect.size, "RGBA"), view.rect)

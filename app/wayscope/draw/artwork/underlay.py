@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect, Rect, Surface
 
 from wayscope.base.errors import WayscopeError
-from wayscope.draw.artwork.artwork import Artwork, Sheet
+from wayscope.draw.artwork.artwork import Artwork, TileSheet
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import WHITE, Colour
 from wayscope.formats.parsing.source import Source
@@ -30,8 +30,8 @@ VIEWS_KEPT = 4  # a race has as many
 class Underlay:
     artwork: Artwork
     frame: Frame  # the source's, but counting cells as our map does
-    overviews: tuple[Sheet, ...]  # the whole picture, each half as large as the last; none if it is blank
-    detail: Sheet | None = None  # a part of it, where the largest overview is too coarse
+    overviews: tuple[TileSheet, ...]  # the whole picture, each half as large as the last; none if it is blank
+    detail: TileSheet | None = None  # a part of it, where the largest overview is too coarse
     made_for: View | None = None
     _drawn: dict[tuple[View, Colour], Surface] = field(default_factory=dict, init=False)
 
@@ -145,17 +145,17 @@ def _largest_scale(width: float, height: float, pixels: int) -> float:
     return 2.0 ** math.floor(math.log2(min(1, math.sqrt(pixels / width / height), LONGEST_SIDE / max(width, height))))
 
 
-def _region(sheet: Sheet) -> FRect:
+def _region(sheet: TileSheet) -> FRect:
     return FRect(sheet.corner, (sheet.surface.width / sheet.scale, sheet.surface.height / sheet.scale))
 
 
-def _faded(sheet: Sheet) -> Sheet:
+def _faded(sheet: TileSheet) -> TileSheet:
     for top in range(0, sheet.surface.height, 64):  # in strips, between which the window's thread may run
         sheet.surface.fill((*WHITE, STRENGTH), (0, top, sheet.surface.width, 64), pygame.BLEND_RGBA_MULT)
     return sheet
 
 
-def _halved(sheet: Sheet) -> Sheet:
+def _halved(sheet: TileSheet) -> TileSheet:
     wide, high = sheet.surface.width // 2, sheet.surface.height // 2
     half = pygame.transform.smoothscale(sheet.surface.subsurface(0, 0, 2 * wide, 2 * high), (wide, high))
     return replace(sheet, surface=half, scale=sheet.scale / 2)

@@ -5,7 +5,7 @@ import math
 from pygame import Rect
 
 from wayscope.draw.charts.lines import STILL_TO_RUN, draw_y_axis
-from wayscope.draw.charts.plot import Plot, Scale, Spot, Trace, draw_marker, scale_of
+from wayscope.draw.charts.plot import Plot, PlotScale, PlotSeries, PlotSpot, draw_marker, scale_of
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import mix
 
@@ -24,7 +24,7 @@ def height_of_bars(painter: Painter, rect: Rect, plot: Plot) -> int:
     return max(rect.height, LINE * (max(map(len, _columns(rect, plot))) + 1) + 4)
 
 
-def draw_bars(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
+def draw_bars(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
     return (_draw_upright if _stands_upright(painter, rect, plot) else _draw_list)(painter, rect, plot)
 
 
@@ -46,7 +46,7 @@ def _key_places(painter: Painter, rect: Rect, plot: Plot) -> list[tuple[int, int
     return places
 
 
-def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
+def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
     theme, key, spots = painter.theme, _key_places(painter, rect, plot), []
     key_height = LINE * (key[-1][1] + 1) if key else 0
     left = rect.x + (rect.width - key[-1][0] - painter.width_of(plot.traces[-1].name, 11)) // 2 if key else 0
@@ -85,7 +85,7 @@ def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
                     painter.text(
                         plot.wording(reading.value), (centre, min(high, base) - 8), theme.muted, 10, align="centre"
                     )
-                spots.append(Spot(number, place, (centre, high), Rect(x - 1, area.y, pitch, area.height)))
+                spots.append(PlotSpot(number, place, (centre, high), Rect(x - 1, area.y, pitch, area.height)))
     return spots
 
 
@@ -105,7 +105,7 @@ def _has_headings(plot: Plot) -> bool:
     return len(plot.traces) > 1
 
 
-def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
+def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
     theme, columns, scale, spots = painter.theme, _columns(rect, plot), scale_of(plot, 12), []
     names = [trace.name for trace in plot.traces] if _has_headings(plot) else plot.x_names
     width, indent = (rect.width + 16) // len(columns) - 16, 16 * _has_headings(plot)
@@ -131,11 +131,13 @@ def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
             name = names[number if indent else place]
             painter.text(name, (line.x + indent, line.centery), theme.muted, 11, room=gutter - indent - 8)
             track = Rect(line.x + gutter, line.y + 3, width - gutter - 52, pitch - 6)
-            spots.append(Spot(number, place, _draw_lying(painter, track, plot, scale, trace, place), line))
+            spots.append(PlotSpot(number, place, _draw_lying(painter, track, plot, scale, trace, place), line))
     return spots
 
 
-def _draw_lying(painter: Painter, track: Rect, plot: Plot, scale: Scale, trace: Trace, place: int) -> tuple[int, int]:
+def _draw_lying(
+    painter: Painter, track: Rect, plot: Plot, scale: PlotScale, trace: PlotSeries, place: int
+) -> tuple[int, int]:
     reading, y = trace.readings[place], track.centery
     base, end, low, high = (round(track.x + scale.share(value) * track.width) for value in (0, *reading))
     _draw_bar(painter, Rect(min(base, end), track.y, max(abs(end - base), 1), track.height), trace)
@@ -146,7 +148,7 @@ def _draw_lying(painter: Painter, track: Rect, plot: Plot, scale: Scale, trace: 
     return end, track.y
 
 
-def _draw_bar(painter: Painter, bar: Rect, trace: Trace) -> None:
+def _draw_bar(painter: Painter, bar: Rect, trace: PlotSeries) -> None:
     """Series that would differ by their dashes are paler, with an outline."""
     colour = trace.pen.colour
     painter.box(bar, mix(painter.theme.panel, colour, 0.45 if trace.pen.dash else 0.85), colour, 2)

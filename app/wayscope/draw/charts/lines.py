@@ -6,7 +6,16 @@ from itertools import groupby
 import pygame
 from pygame import Rect
 
-from wayscope.draw.charts.plot import SWATCH_WIDTH, Plot, Scale, Spot, draw_key, draw_line, draw_marker, scale_of
+from wayscope.draw.charts.plot import (
+    SWATCH_WIDTH,
+    Plot,
+    PlotScale,
+    PlotSpot,
+    draw_key,
+    draw_line,
+    draw_marker,
+    scale_of,
+)
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import mix
@@ -17,7 +26,7 @@ MOST_NAMED_AT_ENDS = 10
 MOST_MARKED = 40  # x values
 
 
-def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
+def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
     traces = plot.traces
     at_ends = len(traces) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
     widest = max(painter.width_of(trace.name, 12 if at_ends else 11) for trace in traces)
@@ -31,13 +40,13 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
     def y_of(value: float) -> float:
         return area.bottom - scale.share(value) * area.height
 
-    spots: list[Spot] = []
+    spots: list[PlotSpot] = []
     for number, trace in enumerate(traces):
         readings = sorted(trace.readings.items())
         band = [(xs[at], y_of(one.high)) for at, one in readings]
         band += [(xs[at], y_of(one.low)) for at, one in reversed(readings)]
         _draw_band(painter, band, (*trace.pen.colour, min(110 // len(traces) + 3, 26)))
-        spots += [Spot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
+        spots += [PlotSpot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
     for number, own in groupby(spots, lambda spot: spot.trace):
         draw_line(painter, [spot.at for spot in own], traces[number].pen)
     for spot in spots:
@@ -48,7 +57,7 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[Spot]:
     return spots
 
 
-def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
+def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: PlotScale) -> Rect:
     """Its title goes above `area`. What is left of that, beside the figures, is returned."""
     theme, words = painter.theme, [plot.wording(tick) for tick in scale.ticks]
     painter.text(plot.y_title, (area.x, area.y - 17), theme.muted, 11)
@@ -95,7 +104,7 @@ def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, i
         painter.surface.blit(layer, (left, top))
 
 
-def _name_ends(painter: Painter, area: Rect, plot: Plot, spots: list[Spot]) -> None:
+def _name_ends(painter: Painter, area: Rect, plot: Plot, spots: list[PlotSpot]) -> None:
     ends = sorted({spot.trace: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
     x = max(spot.at[0] for spot in ends) + 12
     lead = 16 * (len({trace.pen.colour for trace in plot.traces}) < len(ends))  # if hue does not tell them apart

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pygame
 
 from wayscope.draw.primitives.painter import Painter
-from wayscope.draw.primitives.shapes import Point, Sketch
+from wayscope.draw.primitives.shapes import Point, Supersampled
 from wayscope.draw.primitives.theme import Colour
 
 LINE_WIDTH = 2
@@ -35,22 +35,22 @@ class Pen(NamedTuple):
     dash: tuple[int, ...]  # drawn and skipped, in line widths
 
 
-class Reading(NamedTuple):
+class PlotPoint(NamedTuple):
     value: float
     low: float
     high: float
 
 
 @dataclass(frozen=True)
-class Trace:
+class PlotSeries:
     name: str
     pen: Pen
-    readings: dict[int, Reading]  # by place along the x axis
+    readings: dict[int, PlotPoint]  # by place along the x axis
 
 
 @dataclass(frozen=True)
 class Plot:
-    traces: list[Trace]
+    traces: list[PlotSeries]
     x_names: list[str]
     x_values: list[float]  # empty for bars
     x_title: str
@@ -60,7 +60,7 @@ class Plot:
     to_come: frozenset[int] = frozenset()  # the places that have not been run yet
 
 
-class Spot(NamedTuple):
+class PlotSpot(NamedTuple):
     """Where a reading was drawn."""
 
     trace: int
@@ -70,7 +70,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scale:
+class PlotScale:
     ticks: list[float]  # the first and the last are its ends
     log: bool
 
@@ -81,18 +81,18 @@ class Scale:
         return math.log(value / low) / math.log(high / low) if self.log else (value - low) / (high - low)
 
 
-def scale_of(plot: Plot, most_ticks: int) -> Scale:
+def scale_of(plot: Plot, most_ticks: int) -> PlotScale:
     readings = (reading for trace in plot.traces for reading in trace.readings.values())
     values = [value for reading in readings for value in reading if math.isfinite(value)]
     if plot.log and (above := [value for value in values if value > 0]):
-        return Scale(_log_ticks(min(above), max(above), max(most_ticks, 3)), True)
+        return PlotScale(_log_ticks(min(above), max(above), max(most_ticks, 3)), True)
     low, high = min([0, *values]), max([0, *values])
     high += high == low
     rough = (high - low) / max(most_ticks - 1, 2)
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 2.5, 5, 10) if power * factor >= rough * 0.999)
     steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    return Scale([round(count * step, 12) for count in steps], False)
+    return PlotScale([round(count * step, 12) for count in steps], False)
 
 
 def _log_ticks(low: float, high: float, most: int) -> list[float]:
@@ -139,7 +139,7 @@ def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
 @lru_cache(maxsize=256)
 def _marker_sprite(marker: str, across: float, colour: Colour) -> pygame.Surface:
     side = 2 * math.ceil(across * 0.7)
-    sketch, radius = Sketch(side, side, colour), across / 2
+    sketch, radius = Supersampled(side, side, colour), across / 2
     if marker in OUTLINES:
         sketch.polygon(colour, [(x * radius, y * radius) for x, y in OUTLINES[marker]])
     else:

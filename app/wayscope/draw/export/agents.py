@@ -4,22 +4,22 @@ from wayscope.agents.imported_plan import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.prose import counted
-from wayscope.draw.export.animation import Act, Film, Staging, describe_map, paced
+from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
 from wayscope.draw.map.scene import Marks
 from wayscope.draw.primitives.painter import Painter
-from wayscope.draw.scenes.agent_styles import Cast, cast_of
-from wayscope.draw.scenes.agents import LAYERS, Moment, Tick, agents_scene, draw_captions, tick_of
+from wayscope.draw.scenes.agent_styles import AgentStyles, cast_of
+from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_scene, draw_captions, tick_of
 
 
-class PlanFilm(Film):
+class PlanAnimation(Animation):
     subject, usual_layers = "run", frozenset(LAYERS)
 
     def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
         super().__init__(plan.log.world, plan.log.tracks.end, staging)
         self.plan, self.selected = plan, selected
         self.marks: Marks | None = None  # of the selected agent's own search
-        self._casts: dict[str, Cast] = {}
-        self._tick: Tick | None = None
+        self._casts: dict[str, AgentStyles] = {}
+        self._tick: TickEvents | None = None
 
     def acts(self, until: float) -> list[Act]:
         return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
@@ -30,7 +30,7 @@ class PlanFilm(Film):
             self._casts[theme.name] = cast_of(world, theme)
         if self._tick is None or self._tick.number != tick:
             self._tick = tick_of(plan, tick, self.selected)
-        now = Moment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
+        now = PlanMoment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
         facts = (
             counted(len(plan.agents), "agent"),
             f"imported from {plan.file.name}"

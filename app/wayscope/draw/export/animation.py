@@ -10,7 +10,7 @@ import pygame
 from pygame import Rect
 
 from wayscope.draw.artwork.underlay import Underlay, underlay_for_picture
-from wayscope.draw.map.heatmap import WEIGHT, Heat, Heater
+from wayscope.draw.map.heatmap import WEIGHT, Heat, HeatmapCache
 from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.rulers import RULER, draw_rulers
 from wayscope.draw.map.scene import Scene
@@ -68,7 +68,7 @@ class Staging:
     heat: Callable[[int], Heat | None] | None = None  # at a tick
 
 
-class Film(ABC):
+class Animation(ABC):
     subject: str
     usual_layers: Set[str] = frozenset()
 
@@ -77,7 +77,7 @@ class Film(ABC):
         self.layers = frozenset(self.usual_layers if self.staging.layers is None else self.staging.layers)
         self.length = length  # the moment at which it ends
         self.close_up: View | None = None  # show what this does, and not the whole map
-        self._heater = Heater()
+        self._heater = HeatmapCache()
         self._underlay: tuple[object, Underlay | None] = None, None
 
     @abstractmethod

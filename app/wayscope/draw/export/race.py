@@ -5,7 +5,7 @@ from functools import cached_property
 from pygame import Rect
 
 from wayscope.base.prose import counted, figure, plain
-from wayscope.draw.export.animation import CAPTION_HEIGHT, Act, Film, Staging, describe_map, draw_caption, paced
+from wayscope.draw.export.animation import CAPTION_HEIGHT, Act, Animation, Staging, describe_map, draw_caption, paced
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.scenes.race import MOST_SHOWN, USUAL_LAYERS, Runner, pane_scene, runners_of, shared_scene
 from wayscope.draw.scenes.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
@@ -17,7 +17,7 @@ SMALLEST_WITH_PANES = 480, 360
 LEAST_THINKING_SECONDS = 3
 
 
-class RaceFilm(Film):
+class RaceAnimation(Animation):
     """With a racer that is `followed`, all are on one map, over that one's search."""
 
     subject, usual_layers = "race", USUAL_LAYERS

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from wayscope.base.prose import counted, figure
-from wayscope.draw.export.animation import Act, Film, Staging, describe_map, paced
+from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.scenes.search import USUAL_LAYERS, add_ends, search_scene, walk_scene
@@ -15,7 +15,7 @@ from wayscope.world.map import Map
 from wayscope.world.resources.resource import periods_in
 
 
-class MapFilm(Film):
+class MapAnimation(Animation):
     subject = "map"
 
     def __init__(self, world: Map, ends: tuple[Cell, Cell] | None = None, staging: Staging | None = None) -> None:
@@ -32,7 +32,7 @@ class MapFilm(Film):
         self._draw_captioned(painter, scene, self.world.name or "Map", describe_map(self.world))
 
 
-class SearchFilm(Film):
+class SearchAnimation(Animation):
     """Its moments are the search's steps. Those past its length are the ticks of a walk along the route."""
 
     subject, usual_layers = "search", USUAL_LAYERS
@@ -58,7 +58,7 @@ class SearchFilm(Film):
         world, result, theme, tick = self.world, self.result, painter.theme, moment - self.length
         if tick > 0:
             scene = walk_scene(world, result.path, tick, theme, self.layers)
-            scene.veil = self._trace.lens.veil(round(tick))
+            scene.fog_mask = self._trace.view.fog_mask(round(tick))
             progress = f"walking, tick {round(tick):,} of {result.steps:,}"
         else:
             self._replay.go_to_step(int(moment))

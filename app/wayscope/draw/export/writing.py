@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 
 from wayscope.base.files import drafting
-from wayscope.draw.export.animation import Film, new_picture
+from wayscope.draw.export.animation import Animation, new_picture
 from wayscope.draw.export.gif import GifWriter
 from wayscope.draw.export.png import write_png
 from wayscope.draw.primitives.painter import Painter
@@ -22,7 +22,7 @@ class Shoot:
     unit: str
 
 
-def shoot_png(film: Film, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
+def shoot_png(film: Animation, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
     def steps() -> Generator[int, None, None]:
         painter = new_picture(size, theme)
         yield 0
@@ -34,7 +34,7 @@ def shoot_png(film: Film, path: Path, size: tuple[int, int], theme: str, moment:
 
 
 def shoot_gif(
-    film: Film, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
+    film: Animation, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
 ) -> Shoot:
     """Frames that look the same are written as one that lasts longer."""
     frames = max(int(round(seconds * fps, 6)), 2)  # never faster than asked
@@ -57,7 +57,7 @@ def shoot_gif(
     return Shoot(steps(), frames, "frames")
 
 
-def _drawn(film: Film, painter: Painter, moment: float) -> Ints:
+def _drawn(film: Animation, painter: Painter, moment: float) -> Ints:
     """The surface's own memory as [y, x]. The surface is locked until this is let go."""
     painter.surface.fill(painter.theme.canvas)
     film.draw(painter, moment)

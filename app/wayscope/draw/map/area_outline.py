@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from wayscope.draw.map.sampling import Blocks, levels_for, pixels_of
+from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import Theme
 from wayscope.world.grid import Ints
@@ -58,7 +58,7 @@ def _far(mask: Ints, view: View, theme: Theme) -> pygame.Surface:
     (across, down), (left, top, right, bottom) = levels_for(view), view.window()
     left, top = left >> across, top >> down
     blocks = _pooled(_pooled(mask[top << down : bottom, left << across : right], down).T, across).T
-    inside = pixels_of(view, Blocks(np.pad(blocks, 1), (left, top), (across, down)))
+    inside = pixels_of(view, ColourBlocks(np.pad(blocks, 1), (left, top), (across, down)))
     shades, grown = inside.astype(np.uint8), inside
     for shade in (2, 2, 3):  # rings outside it, so that the smallest area shows
         for _ in range(round(view.projection.scale)):

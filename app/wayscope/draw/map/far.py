@@ -30,7 +30,7 @@ from wayscope.draw.map.ground import (
     vivid_colour,
 )
 from wayscope.draw.map.heatmap import LEVELS, heat_strength
-from wayscope.draw.map.sampling import Blocks, levels_for, pixels_of
+from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.scene import Marks, Scene
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import Colour, Theme, mix
@@ -66,9 +66,9 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
         heat = _pooled(scene.heat.levels[window], levels, np.maximum)
         np.copyto(inner, heat + HOT, where=(heat > 0) & (inner < WALL))
     _mark_traps(inner, scene, levels, corner)
-    if scene.veil:
-        seen_at = scene.veil.seen_at[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
-        inner[_pooled(seen_at, levels, np.minimum) > scene.veil.tick] = FOG
+    if scene.fog_mask:
+        seen_at = scene.fog_mask.seen_at[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
+        inner[_pooled(seen_at, levels, np.minimum) > scene.fog_mask.tick] = FOG
     codes *= TOUCHES
     if scene.marks:
         _add_touches(inner, scene.marks, levels, corner, end)
@@ -78,9 +78,9 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
         steps, hatched = _gradient_blocks(scene.gradient, levels)
         over_ground = _gradient_colours(theme).take(_gradient_rows().take(inner) + steps[area])
         np.copyto(colours[1:-1, 1:-1], over_ground, where=over_ground != 0)
-    pixels = pixels_of(view, Blocks(colours, corner, levels))
+    pixels = pixels_of(view, ColourBlocks(colours, corner, levels))
     if hatched is not None:
-        _hatch(pixels, view, Blocks(np.pad(hatched[area], 1), corner, levels), theme)
+        _hatch(pixels, view, ColourBlocks(np.pad(hatched[area], 1), corner, levels), theme)
     image = pygame.image.frombuffer(pixels.data, view.rect.size, "BGRA")
     if not scene.underlay:
         image.set_alpha(None)  # a plain copy, which is quicker than blending and ignores the opacities
@@ -94,7 +94,7 @@ def _gradient_blocks(gradient: Gradient, levels: tuple[int, int]) -> tuple[Ints,
     return gradient.pooled[levels]
 
 
-def _hatch(pixels: Ints, view: View, hatched: Blocks, theme: Theme) -> None:
+def _hatch(pixels: Ints, view: View, hatched: ColourBlocks, theme: Theme) -> None:
     """Small cells are widened until a stripe must cross them, so that not even a lone one is lost."""
     where = pixels_of(view, hatched)
     for _ in range(max(0, math.ceil((STRIPE_PITCH - 2 - view.projection.size) / 2))):
@@ -161,7 +161,7 @@ def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -
         return blocks
 
     key = "block styles", levels, hidden
-    return world.derived.get(key, lambda: summarise(styles[:]), mend) if any(levels) else styles
+    return world.cache.get(key, lambda: summarise(styles[:]), mend) if any(levels) else styles
 
 
 def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:

@@ -39,7 +39,7 @@ UNTOUCHED, LATEST, OPENED, JUST_OPENED = 0, 8, 9, 10
 
 
 @dataclass(frozen=True)
-class Look:
+class TerrainStyle:
     colour: Colour
     pattern: str = ""
 
@@ -79,7 +79,7 @@ def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
         styles[np.where(styles == WALL, no_walls, no_terrain)] = PLAIN
         return styles
 
-    return Styles(world.kinds, world.derived.get(("styles of kinds", no_walls, no_terrain), table, lambda old, _: old))
+    return Styles(world.kinds, world.cache.get(("styles of kinds", no_walls, no_terrain), table, lambda old, _: old))
 
 
 @lru_cache(maxsize=8)
@@ -105,22 +105,22 @@ def _styles_by_cost(costs: Floats) -> Ints:
 
 
 @cache
-def look_of(style: int, theme: Theme) -> Look:
+def look_of(style: int, theme: Theme) -> TerrainStyle:
     rung = style - PLAIN
     if style < len(NAMED):
-        return Look(theme.tone(NAMED[style][0]), NAMED[style][1])
+        return TerrainStyle(theme.tone(NAMED[style][0]), NAMED[style][1])
     if style < len(NAMES):
         _, hue, pattern = STAINS[style - len(NAMED)]
-        return Look(mix(theme.grass, hue, STAIN_STRENGTH), pattern)
+        return TerrainStyle(mix(theme.grass, hue, STAIN_STRENGTH), pattern)
     if style == WALL:
-        return Look(theme.wall)
+        return TerrainStyle(theme.wall)
     if rung <= 0:
-        return Look(mix(theme.grass, theme.road, rung / CHEAPEST_RUNG), "lanes" if rung else "")
+        return TerrainStyle(mix(theme.grass, theme.road, rung / CHEAPEST_RUNG), "lanes" if rung else "")
     if rung <= 2:
-        return Look(mix(theme.grass, theme.sand, rung / 2), "dots")
+        return TerrainStyle(mix(theme.grass, theme.sand, rung / 2), "dots")
     if rung <= 5:
-        return Look(mix(theme.sand, theme.mud, (rung - 2) / 3), "dots" if rung < 5 else "dashes")
-    return Look(mix(theme.mud, mix(theme.trap, BLACK, 0.45), (rung - 5) / 8), "dashes")
+        return TerrainStyle(mix(theme.sand, theme.mud, (rung - 2) / 3), "dots" if rung < 5 else "dashes")
+    return TerrainStyle(mix(theme.mud, mix(theme.trap, BLACK, 0.45), (rung - 5) / 8), "dashes")
 
 
 @cache

@@ -29,7 +29,7 @@ class Heat:
         return levels
 
 
-class Heater:
+class HeatmapCache:
     """Keeps the last few maps, since a timeline comes round to the same ticks again."""
 
     def __init__(self) -> None:

@@ -22,7 +22,7 @@ FONT_SIZES = (7, 8, 9, 10, 11, 12, 14, 16, 20, 24, 28, 36, 44)  # few, so that z
 
 
 @dataclass(frozen=True)
-class Layout:
+class LabelLayout:
     """Where things go in a cell, in cell sizes from its centre."""
 
     g: Point
@@ -33,9 +33,9 @@ class Layout:
 
 
 LAYOUTS = {
-    "square": Layout((-0.17, -0.32), (0.14, 0.3), (-0.3, 0.29), (0, -0.15), (0, 0.2)),
-    "hex": Layout((0, -0.31), (0.1, 0.3), (-0.29, 0.27), (0, -0.13), (0, 0.22)),
-    "iso": Layout((0, -0.26), (0, 0.26), (-0.54, 0), (0.12, 0), (-0.42, 0)),
+    "square": LabelLayout((-0.17, -0.32), (0.14, 0.3), (-0.3, 0.29), (0, -0.15), (0, 0.2)),
+    "hex": LabelLayout((0, -0.31), (0.1, 0.3), (-0.29, 0.27), (0, -0.13), (0, 0.22)),
+    "iso": LabelLayout((0, -0.26), (0, 0.26), (-0.54, 0), (0.12, 0), (-0.42, 0)),
 }
 
 

@@ -44,8 +44,8 @@ def visible_in(view: View, scene: Scene) -> Visible:
     numbers, centres = view.visible_cells()
     styles = styles_of(scene.world, scene.hidden).take(numbers)
     cells = Visible(numbers, centres, styles, np.zeros(len(numbers), np.uint8))
-    if scene.veil:
-        cells.styles[scene.veil.seen_at.take(numbers) > scene.veil.tick] = FOG
+    if scene.fog_mask:
+        cells.styles[scene.fog_mask.seen_at.take(numbers) > scene.fog_mask.tick] = FOG
     if scene.marks:
         cells.touches[:] = scene.marks.touches()[scene.marks.shades.take(numbers)]
         cells.touches[(cells.touches == OPENED) & cells.among(scene.marks.just_opened)] = JUST_OPENED

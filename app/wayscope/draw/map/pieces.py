@@ -6,7 +6,7 @@ import pygame
 
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.icons import icon_sprite
-from wayscope.draw.primitives.shapes import Sketch, blit_centred, disc_sprite, zoomed_icon
+from wayscope.draw.primitives.shapes import Supersampled, blit_centred, disc_sprite, zoomed_icon
 from wayscope.draw.primitives.text import text_sprite
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
@@ -68,7 +68,7 @@ def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -
 @lru_cache(maxsize=512)
 def _standing_pawn(size: int, colour: Colour, letter: str) -> Placed:
     unit, dark, light = size / 36, mix(colour, BLACK, 0.28), mix(colour, WHITE, 0.4)
-    sketch = Sketch(round(32 * unit), round(52 * unit), edge=dark)
+    sketch = Supersampled(round(32 * unit), round(52 * unit), edge=dark)
 
     def at(x: float, height: float) -> tuple[float, float]:
         return x * unit, (17 - height) * unit
@@ -96,7 +96,7 @@ def _standing_pawn(size: int, colour: Colour, letter: str) -> Placed:
 @lru_cache(maxsize=512)
 def _standing_flag(size: int, colour: Colour, letter: str, theme: Theme) -> Placed:
     unit = size / 36
-    sketch = Sketch(round(48 * unit), round(46 * unit), edge=colour)
+    sketch = Supersampled(round(48 * unit), round(46 * unit), edge=colour)
 
     def at(x: float, height: float) -> tuple[float, float]:
         return x * unit, (13 - height) * unit

@@ -18,7 +18,7 @@ STRIP = 32  # rows of pixels whose places fit in the processor's cache
 
 
 @dataclass(frozen=True)
-class Blocks:
+class ColourBlocks:
     colours: Ints  # [y, x], with a border of background one block wide
     corner: Cell  # the first block inside the border
     levels: tuple[int, int]  # a block is 2^level cells wide, and high
@@ -30,7 +30,7 @@ def levels_for(view: View) -> tuple[int, int]:
     return max(0, math.ceil(-math.log2(wide))), max(0, math.ceil(-math.log2(high)))
 
 
-def pixels_of(view: View, blocks: Blocks) -> Ints:
+def pixels_of(view: View, blocks: ColourBlocks) -> Ints:
     if _is_slanted(view):
         return _diamonds(view, blocks)
     if view.grid.staggered and view.projection.size >= SMALLEST_STAGGERED_DIAMOND:
@@ -58,13 +58,13 @@ def _nearest(coordinates: Floats) -> Ints:
     return np.floor(coordinates + 0.5).astype(np.intp)
 
 
-def _places(blocks: Blocks, axis: int, cells: Ints) -> Ints:
+def _places(blocks: ColourBlocks, axis: int, cells: Ints) -> Ints:
     """Where some columns (axis 0) or rows (axis 1) of the map are in `blocks.colours`."""
     places: Ints = (cells >> blocks.levels[axis]) - blocks.corner[axis] + 1
     return places.clip(0, blocks.colours.shape[1 - axis] - 1)
 
 
-def _bricks(view: View, blocks: Blocks) -> Ints:
+def _bricks(view: View, blocks: ColourBlocks) -> Ints:
     """Squares, and hexagons of a few pixels, which look like bricks."""
     (xs, ys), (wide, high), grid, colours = _from_origin(view), _pitch(view), view.grid, blocks.colours
     shift = 0 if any(blocks.levels) else -0.5 if grid.shifts_even else 0.5  # of odd lines, in cells
@@ -102,12 +102,12 @@ def _slid(colours: Ints, by_q: Ints, by_r: Ints, starts: Ints) -> Ints:
     return pixels
 
 
-def _diamonds(view: View, blocks: Blocks) -> Ints:
+def _diamonds(view: View, blocks: ColourBlocks) -> Ints:
     q, r, starts = _axial_tables(view)
     return _slid(blocks.colours, _places(blocks, 0, q), _places(blocks, 1, r) * blocks.colours.shape[1], starts)
 
 
-def _staggered_diamonds(view: View, blocks: Blocks) -> Ints:
+def _staggered_diamonds(view: View, blocks: ColourBlocks) -> Ints:
     """Counted in half cells, a diamond is q - r across and q + r down, so the colours are laid out that way."""
     q, r, starts = _axial_tables(view)
     (xs, ys), (wide, high), grid = _from_origin(view), view.projection.across, view.grid

@@ -14,7 +14,7 @@ from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import Colour
 from wayscope.search.trace.replay import OPEN
-from wayscope.search.trace.view import Blocks, Veil
+from wayscope.search.trace.view import Blocks, FogMask
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.traps import Traps
@@ -121,7 +121,7 @@ class Scene:
     badges: list[Badge] = field(default_factory=list)
     outlines: list[tuple[Ints, Colour]] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
-    veil: Veil | None = None
+    fog_mask: FogMask | None = None
     tick: int | None = None  # shows which traps are armed
     heat: Heat | None = None
     gradient: Gradient | None = None  # in place of the ground and the heat

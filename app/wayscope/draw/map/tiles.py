@@ -10,7 +10,15 @@ from wayscope.draw.map.gradient import APART, hatch_colour, level_colour
 from wayscope.draw.map.ground import JUST_OPENED, OPENED, floor_colour, look_of
 from wayscope.draw.map.heatmap import heat_strength
 from wayscope.draw.map.projection import Projection
-from wayscope.draw.primitives.shapes import Point, Sketch, blit_centred, box_sprite, disc_sprite, tinted, zoomed_icon
+from wayscope.draw.primitives.shapes import (
+    Point,
+    Supersampled,
+    blit_centred,
+    box_sprite,
+    disc_sprite,
+    tinted,
+    zoomed_icon,
+)
 from wayscope.draw.primitives.text import number_sprite
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
@@ -62,7 +70,7 @@ class Tiles:
         """On a cell that the open list threw away."""
 
         def make() -> pygame.Surface:
-            sketch, (wide, high) = Sketch(*self.size, edge=self.theme.trap), self.size
+            sketch, (wide, high) = Supersampled(*self.size, edge=self.theme.trap), self.size
             reach = 0.17 * wide, (0.2 if self.projection.kind == "iso" else 0.17) * min(wide, high)
             for side in (-1, 1):
                 ends = [(-reach[0], side * reach[1]), (reach[0], -side * reach[1])]
@@ -92,7 +100,7 @@ class Tiles:
 
         def make() -> pygame.Surface:
             ink, (wide, high), size = hatch_colour(self.theme), self.size, self.projection.size
-            sketch, pitch = Sketch(wide, high, edge=ink), max(size / 4, 5 * self.projection.scale)
+            sketch, pitch = Supersampled(wide, high, edge=ink), max(size / 4, 5 * self.projection.scale)
             for x in (pitch * line for line in range(-8, 9)):
                 sketch.stroke(ink, [(x - high, high), (x + high, -high)], max(self.projection.scale, size / 28))
             if self.zoom >= SMALLEST_CELL_VALUES:
@@ -153,7 +161,7 @@ class Tiles:
         def make() -> pygame.Surface:
             wide, high = self.size[0] / 2, self.size[1] / 2
             colour, depth = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side), 0.7 * high
-            sketch = Sketch(*self.size, edge=colour)
+            sketch = Supersampled(*self.size, edge=colour)
             sketch.polygon(colour, [(side * wide, -high), (0, 0), (0, depth), (side * wide, depth - high)])
             return sketch.finish()
 
@@ -173,13 +181,13 @@ class Tiles:
                 if joins & join:
                     pygame.transform.scale(sprite.subsurface(middle).copy(), part[2:], sprite.subsurface(part))
             return sprite
-        sketch, corner, length = Sketch(*self.size, edge=self.theme.wall), (-side / 2, -side / 2), side - self.gap
+        sketch, corner, length = Supersampled(*self.size, edge=self.theme.wall), (-side / 2, -side / 2), side - self.gap
         sketch.box(mix(self.theme.wall, BLACK, 0.28), corner, (length, length), [side / 6] * 4)
         sketch.box(self.theme.wall, corner, (length, length - side / 9), [side / 6] * 4)
         return sketch.finish()
 
     def _hex_wall(self, _: int) -> pygame.Surface:
-        sketch, corners = Sketch(*self.size, edge=self.theme.wall), self._inset(self.gap * 0.85)
+        sketch, corners = Supersampled(*self.size, edge=self.theme.wall), self._inset(self.gap * 0.85)
         sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
         lip = self.projection.size / 11
         sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
@@ -187,7 +195,7 @@ class Tiles:
 
     def _block(self, _: int) -> pygame.Surface:
         theme, rise = self.theme, self.projection.rise
-        sketch = Sketch(self.size[0], self.size[1] + rise, edge=theme.wall_left)
+        sketch = Supersampled(self.size[0], self.size[1] + rise, edge=theme.wall_left)
         north, east, south, west = ((x, y - rise / 2) for x, y in self.projection.outline)
         for colour, corner in ((theme.wall_left, west), (theme.wall_right, east)):
             sketch.polygon(colour, [corner, south, (south[0], south[1] + rise), (corner[0], corner[1] + rise)])
@@ -199,7 +207,7 @@ class Tiles:
         """The cell in white: filled, or only its edge."""
 
         def make() -> pygame.Surface:
-            sketch, side = Sketch(*self.size), self.size[0]
+            sketch, side = Supersampled(*self.size), self.size[0]
             for colour, inset in [(WHITE, 0.0), (sketch.clear, stroke)][: 2 if stroke else 1]:
                 if self.projection.kind == "square":
                     corner, length = inset - side / 2, side - self.gap - 2 * inset
@@ -229,7 +237,7 @@ def stepped(length: float) -> int:
 @lru_cache(maxsize=256)
 def _pattern(name: str, size: int, slanted: bool) -> pygame.Surface:
     across, down = (0.68 * size, 0.36 * size) if slanted else (0.55 * size, 0.55 * size)
-    sketch = Sketch(_even(1.3 * across + 2), _even(1.2 * down + 2))
+    sketch = Supersampled(_even(1.3 * across + 2), _even(1.2 * down + 2))
     for stroke in PATTERNS[name]:
         width = max(1.0, size / 30) * (2 if len(stroke) == 1 else 1)
         sketch.stroke(WHITE, [(x * across, y * down) for x, y in stroke], width)

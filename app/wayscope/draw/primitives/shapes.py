@@ -14,7 +14,7 @@ Point = tuple[float, float]
 MASTER_ICON = 96
 
 
-class Sketch:
+class Supersampled:
     """A surface to draw on in a sprite's own pixels, measured from its centre."""
 
     def __init__(self, width: int, height: int, edge: Colour = WHITE) -> None:
@@ -68,7 +68,7 @@ def box_sprite(
     radius = min(radius, width // 2, height // 2)
     corner = max(radius, math.ceil(stroke))
     small = min(width, 2 * corner + 1), min(height, 2 * corner + 1)
-    sketch = Sketch(*small, edge=border or fill or WHITE)
+    sketch = Supersampled(*small, edge=border or fill or WHITE)
     left, top = -small[0] / 2, -small[1] / 2
     sketch.box(border or fill or sketch.clear, (left, top), small, [radius] * 4)
     if border:
@@ -96,7 +96,7 @@ def _stretched(sprite: pygame.Surface, size: tuple[int, int], corner: int) -> py
 
 @lru_cache(maxsize=512)
 def disc_sprite(across: int, fill: Colour | None, border: Colour | None = None, stroke: float = 1) -> pygame.Surface:
-    sketch = Sketch(across, across, edge=border or fill or WHITE)
+    sketch = Supersampled(across, across, edge=border or fill or WHITE)
     sketch.disc(border or fill or sketch.clear, (0, 0), across / 2)
     if border:
         sketch.disc(fill or sketch.clear, (0, 0), across / 2 - stroke)
@@ -110,7 +110,7 @@ def arrow_sprite(degrees: int, length: int, colour: Colour) -> pygame.Surface:
 
 @lru_cache(maxsize=256)
 def _arrow_mask(degrees: int, length: int) -> pygame.Surface:
-    sketch = Sketch(length + 4, length + 4)
+    sketch = Supersampled(length + 4, length + 4)
     tip = pygame.Vector2(length / 2, 0).rotate(degrees)
     barbs = [tip - (tip * 0.85).rotate(turn) for turn in (45, -45)]
     width = max(0.9, length / 10)

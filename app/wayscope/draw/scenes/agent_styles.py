@@ -18,7 +18,7 @@ SPARE_COLOURS = NAMES[::-1]  # new agents are named from the front of the list, 
 
 
 @dataclass(frozen=True, eq=False)
-class Cast:
+class AgentStyles:
     looks: list[tuple[Colour, str]]  # the different ones
     look_of: Ints  # for each agent
     starts: Floats  # axial
@@ -51,14 +51,14 @@ def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) ->
     return colours
 
 
-def cast_of(world: Map, theme: Theme) -> Cast:
+def cast_of(world: Map, theme: Theme) -> AgentStyles:
     names = [agent.name for agent in world.agents]
     colours = [theme.agents[colour] for colour in agent_colours(names)]
     looks = list(zip(colours, _letters(names), strict=True))
     places = {look: place for place, look in enumerate(dict.fromkeys(looks))}
     ends = np.array([(agent.start, agent.goal) for agent in world.agents], np.int64).reshape(-1, 2, 2)
     starts, goals = (axial_points(world.geometry, ends[:, end, 0], ends[:, end, 1]) for end in (0, 1))
-    return Cast(list(places), np.array([places[look] for look in looks], np.int64), starts, goals)
+    return AgentStyles(list(places), np.array([places[look] for look in looks], np.int64), starts, goals)
 
 
 def _letters(names: list[str]) -> list[str]:

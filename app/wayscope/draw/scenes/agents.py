@@ -15,7 +15,7 @@ from wayscope.draw.map.scene import Badge, Crowd, Route, Scene
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import Colour, Theme, mix
-from wayscope.draw.scenes.agent_styles import Cast
+from wayscope.draw.scenes.agent_styles import AgentStyles
 from wayscope.draw.scenes.search import route_points
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -45,7 +45,7 @@ LANE_WIDTH = 0.11
 
 
 @dataclass(frozen=True)
-class Tick:
+class TickEvents:
     """What happens at one tick of a plan."""
 
     plan: Plan
@@ -59,12 +59,12 @@ class Tick:
 
 
 @dataclass(frozen=True)
-class Moment:
+class PlanMoment:
     world: Map
-    cast: Cast
+    cast: AgentStyles
     plan: Plan | None  # without one, everyone is on its start
     time: float
-    tick: Tick | None
+    tick: TickEvents | None
     selected: int | None
 
     def places(self) -> tuple[Floats, Ints]:
@@ -81,20 +81,20 @@ class Moment:
         )
 
 
-def tick_of(plan: Plan, number: int, selected: int | None) -> Tick:
-    return Tick(plan, number, incidents_at(plan, number), selected)
+def tick_of(plan: Plan, number: int, selected: int | None) -> TickEvents:
+    return TickEvents(plan, number, incidents_at(plan, number), selected)
 
 
 def colour_of(kind: Kind, theme: Theme) -> Colour:
     return {"wait": theme.muted, "hit": theme.path}.get(kind, theme.trap)
 
 
-def marks_incidents(moment: Moment, layers: Set[str], close_up: bool) -> bool:
+def marks_incidents(moment: PlanMoment, layers: Set[str], close_up: bool) -> bool:
     """Far out, the badges would bury a crowd."""
     return "incidents" in layers and (close_up or len(moment.cast) <= MOST_GOALS)
 
 
-def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
+def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
     cast, (points, present) = moment.cast, moment.places()
     scene = Scene(moment.world, tick=round(moment.time))
     if moment.plan:
@@ -113,7 +113,7 @@ def agents_scene(moment: Moment, theme: Theme, layers: Set[str], close_up: bool 
     return scene
 
 
-def _routes(moment: Moment, plan: Plan, points: Floats, layers: Set[str]) -> list[Route]:
+def _routes(moment: PlanMoment, plan: Plan, points: Floats, layers: Set[str]) -> list[Route]:
     agents, passed, routes = moment.chosen(MOST_ROUTES), int(moment.time) + 1, []
     for place, agent in enumerate(agents):
         path, colour = route_points(moment.world, plan.agents[agent].path), moment.cast.look(agent)[0]
@@ -126,7 +126,7 @@ def _routes(moment: Moment, plan: Plan, points: Floats, layers: Set[str]) -> lis
     return sorted(routes, key=lambda route: (not route.dotted, route.width))
 
 
-def draw_captions(painter: Painter, view: View, moment: Moment, layers: Set[str]) -> None:
+def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[str]) -> None:
     """Each agent's name above it; or, for the foremost incidents, what is happening to it."""
     points, present = moment.places()
     captions: dict[int, tuple[str, Kind | None]] = {}

@@ -26,7 +26,7 @@ LEAST_TO_STACK = 160
 WIDE = 500  # a root then fits beside its caption
 
 
-class Spot(NamedTuple):
+class EntryBox(NamedTuple):
     event: int  # or EMPTY
     rect: Rect
     round: bool = True  # a node, and not a slot
@@ -40,16 +40,16 @@ class Caption(NamedTuple):
 
 
 @dataclass
-class Layout:
-    spots: list[Spot] = field(default_factory=list)
+class ListLayout:
+    spots: list[EntryBox] = field(default_factory=list)
     links: list[tuple[Rect, Rect]] = field(default_factory=list)  # from a parent to its child
     bins: list[tuple[Rect, str, str]] = field(default_factory=list)  # with the words beneath it, and at its top
     captions: list[Caption] = field(default_factory=list)
 
 
-def lay_out(figures: Sequence[Figure], area: Rect, name: str = "") -> Layout:
+def lay_out(figures: Sequence[Figure], area: Rect, name: str = "") -> ListLayout:
     """Side by side; but a heap stands on its bins if there is the height. `name` begins the first caption."""
-    layout, rows = Layout(), [(figures, area)]
+    layout, rows = ListLayout(), [(figures, area)]
     on_bins = len(figures) > 1 and isinstance(figures[0], Tree) and all(isinstance(one, Bins) for one in figures[1:])
     if on_bins and area.height >= LEAST_TO_STACK:
         top = Rect(area.topleft, (area.width, area.height // 2))
@@ -72,7 +72,7 @@ def side_by_side(area: Rect, count: int) -> list[Rect]:
     return [Rect(area.x + place * pitch, area.y, pitch - GUTTER, area.height) for place in range(count)]
 
 
-def _add_figure(layout: Layout, figure: Figure, area: Rect) -> None:
+def _add_figure(layout: ListLayout, figure: Figure, area: Rect) -> None:
     body, first = Rect(area.x, area.y + CAPTION, area.width, area.height - CAPTION), len(layout.spots)
     match figure:
         case Tree():
@@ -107,7 +107,7 @@ def _node(x: float, y: float, room: float) -> Rect:
     return Rect((0, 0), size).move_to(center=(round(x), round(y)))
 
 
-def _add_tree(layout: Layout, tree: Tree, area: Rect) -> None:
+def _add_tree(layout: ListLayout, tree: Tree, area: Rect) -> None:
     """A place in the heap stays where it is however the heap grows, so that the eye can follow an entry."""
     levels = min(int(math.log2(max(area.width / CLOSEST_DOTS, 1))) + 1, (tree.capacity or 1 << 30).bit_length())
     width = min(area.width, 2 * NODE_WIDTH << levels - 1)
@@ -122,13 +122,13 @@ def _add_tree(layout: Layout, tree: Tree, area: Rect) -> None:
             if len(events) <= place < tree.size:  # the figure was cut short
                 return
             rects.append(_node(area.centerx - width / 2 + (place - first + 0.5) * room, y, room))
-            layout.spots.append(Spot(events[place] if place < len(events) else EMPTY, rects[place]))
+            layout.spots.append(EntryBox(events[place] if place < len(events) else EMPTY, rects[place]))
             if 0 < place < len(events):
                 layout.links.append((rects[(place - 1) // 2], rects[place]))
         y += pitch if level + 1 < lettered else DOT_PITCH + 4 * (level + 1 == lettered)
 
 
-def _add_forest(layout: Layout, forest: Forest, area: Rect) -> None:
+def _add_forest(layout: ListLayout, forest: Forest, area: Rect) -> None:
     """Each entry takes a column for each leaf beneath it, and stands over the middle of those in view."""
     parents, rows = forest.parents.tolist(), max(area.height // LEAST_PITCH, 1)
     depths: list[int] = []
@@ -149,20 +149,20 @@ def _add_forest(layout: Layout, forest: Forest, area: Rect) -> None:
             rects[place] = _node(
                 area.x + (column + span / 2) * room, area.y + NODE_HEIGHT // 2 + depths[place] * pitch, room
             )
-            layout.spots.append(Spot(int(forest.events[place]), rects[place], marked=bool(forest.marked[place])))
+            layout.spots.append(EntryBox(int(forest.events[place]), rects[place], marked=bool(forest.marked[place])))
             if parent >= 0:
                 layout.links.append((rects[parent], rects[place]))
 
 
-def _add_row(layout: Layout, row: Row, area: Rect) -> None:
+def _add_row(layout: ListLayout, row: Row, area: Rect) -> None:
     """It wraps like a line of text."""
     across, down = max(area.width // (NODE_WIDTH + 2), 1), max(area.height // (LEAST_PITCH + 2), 1)
     for place, event in enumerate(row.events[: across * down].tolist()):
         corner = area.x + place % across * (NODE_WIDTH + 2), area.y + place // across * (LEAST_PITCH + 2)
-        layout.spots.append(Spot(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT + 2)), round=False))
+        layout.spots.append(EntryBox(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT + 2)), round=False))
 
 
-def _add_bins(layout: Layout, bins: Bins, area: Rect) -> None:
+def _add_bins(layout: ListLayout, bins: Bins, area: Rect) -> None:
     """Entries pile up from the bottom. Bins are made wider when they are few."""
     step, pitch = NODE_WIDTH + 2, NODE_HEIGHT + 1
     down = max((area.height - BIN_LABEL - 3) // pitch, 1)
@@ -176,7 +176,7 @@ def _add_bins(layout: Layout, bins: Bins, area: Rect) -> None:
         fits = across * down if one.size <= across * down else across * (down - 1)
         for place, event in enumerate(events := one.events[:fits].tolist()):
             corner = x + 3 + place % across * step, frame.bottom - 1 - (place // across + 1) * pitch
-            layout.spots.append(Spot(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT)), round=False))
+            layout.spots.append(EntryBox(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT)), round=False))
         more = f"+{one.size - len(events):,}" * (one.size > len(events))
         layout.bins.append((frame, f"{one.least_f:.2f}" if is_fine else cell_text(one.least_f), more))
         x = frame.right + 4
@@ -197,7 +197,7 @@ class Role(Enum):
 
 
 def draw_layout(
-    painter: Painter, layout: Layout, values: Mapping[int, float], roles: Mapping[int, Role], next_out: int
+    painter: Painter, layout: ListLayout, values: Mapping[int, float], roles: Mapping[int, Role], next_out: int
 ) -> None:
     """`values` and `roles` are by event."""
     theme, scale = painter.theme, painter.scale

@@ -10,7 +10,7 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.agent_styles import agent_colours
 from wayscope.draw.scenes.search import MOST_BADGES, marks_of, point_along, route_points, search_scene
 from wayscope.race.line_up import races_its_agents
-from wayscope.race.progress import Course, Moment, course_of
+from wayscope.race.progress import RacerState, RacerTimeline, timeline_of
 from wayscope.race.race import Race, Racer
 from wayscope.search.trace.replay import Replay
 from wayscope.world.grid import Floats, Ints
@@ -37,10 +37,10 @@ class Runner:
     index: int  # in the line-up
     letter: str
     colour_name: str
-    course: Course
+    course: RacerTimeline
     replay: Replay | None
     points: Floats  # where it is after each move
-    moment: Moment
+    moment: RacerState
 
     @property
     def racer(self) -> Racer:
@@ -71,7 +71,7 @@ def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner
     runners = []
     for index, (racer, replay, initial) in enumerate(zip(racers, replays, initials, strict=True)):
         letter = initial if initial and initials.count(initial) == 1 else f"{initial}{index + 1}"
-        course = course_of(race, racer)
+        course = timeline_of(race, racer)
         points = points_on_lines(racer.entrant.world, racer.path, racer.result.waypoints)
         runners.append(Runner(index, letter, colours[index], course, replay, points, course.at(0)))
     return runners
@@ -112,7 +112,7 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
         scene.pieces.clear()
         return scene
     marks = marks_of(runner.replay, runner.racer.result, layers) if runner.replay else None
-    blocks = runner.replay.trace.lens.figures(runner.replay).blocks if runner.replay and "workings" in layers else None
+    blocks = runner.replay.trace.view.figures(runner.replay).blocks if runner.replay and "workings" in layers else None
     return Scene(world, marks, blocks=blocks, tick=round(runner.moment.moves))
 
 
@@ -137,4 +137,4 @@ def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: f
 def _route_so_far(world: Map, replay: Replay | None) -> Floats:
     if replay is None or replay.step == 0:
         return np.empty((0, 2))
-    return route_points(world, world.cells(replay.trace.lens.route_so_far(replay, replay.current_event)))
+    return route_points(world, world.cells(replay.trace.view.route_so_far(replay, replay.current_event)))

@@ -42,14 +42,14 @@ def search_scene(world: Map, result: Result | None, replay: Replay | None, theme
     if current != NO_EVENT and not replay.at_end:
         scene.current = int(trace.states[current])
     if "workings" in layers:
-        _add_figures(scene, trace.lens.figures(replay), theme)
+        _add_figures(scene, trace.view.figures(replay), theme)
     if "path" in layers:
         if replay.at_end and result.status == "found":
             scene.route_cells = result.waypoints[:, 1] * world.width + result.waypoints[:, 0]
             scene.badges += trap_badges(world, result.path, len(result.path), theme)
             scene.values_of = scene.values_of if trace.complete else None
         elif scene.current is not None:
-            scene.route_cells = trace.lens.route_so_far(replay, current)
+            scene.route_cells = trace.view.route_so_far(replay, current)
         scene.routes.append(Route(route_points(world, world.cells(scene.route_cells)), theme.path))
     return scene
 
@@ -63,7 +63,7 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
     for lines in figures.lines:
         starts, ends = points(lines.ends[:, 0]), points(lines.ends[:, 1])
         scene.segments.append(Segments(starts, ends, theme.tone(lines.tone), lines.width, lines.dotted))
-    scene.veil = figures.veil
+    scene.fog_mask = figures.fog_mask
     scene.outlines += [(cells, theme.tone(tone)) for cells, tone in figures.outlines]
     scene.dots += [(cells, theme.tone(tone)) for cells, tone in figures.dots]
     scene.pips += [(cells, theme.tone(tone)) for cells, tone in figures.pips]
@@ -128,7 +128,7 @@ def _values(shown: ShownStates, cells: Ints, layers: Set[str]) -> Values:
     trace, events, numbered = shown.replay.trace, shown.events(cells), "numbers" in layers
     return Values(
         trace.ranks(events) if numbered else None,
-        trace.g[events] if numbered and trace.script.shows_g else None,
-        trace.h[events] if numbered and trace.script.shows_h else None,
+        trace.g[events] if numbered and trace.narration.shows_g else None,
+        trace.h[events] if numbered and trace.narration.shows_h else None,
         trace.parents[events] if "parents" in layers else None,
     )

@@ -18,7 +18,7 @@ from wayscope.world.map import Map
 MOST_CELLS_FOR_A_THREAD = 512 * 512  # over all layers
 
 
-class Scribe:
+class BackgroundSaver:
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
 

@@ -29,7 +29,7 @@ WALL, PLAIN = "wall", ""
 
 
 @dataclass
-class Choices:
+class TiledChoices:
     walls: list[str] = field(default_factory=list)  # rules, but none for single tiles
     costs: list[str] = field(default_factory=list)
     tiles: dict[int, str] = field(default_factory=dict)  # by gid: WALL, a terrain's name, or a cost
@@ -84,7 +84,7 @@ def needs_preview(entry: Format, keywords: Keywords) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class ImportPreview:
     """What there is to choose from in a Tiled map."""
 
     tiled: TiledMap
@@ -93,7 +93,7 @@ class Survey:
     gids: list[int]  # in use, those of lower layers first
     top_tiles: Ints  # [y, x]: the gid that is seen there, or failing that one of a hidden layer
 
-    def choices(self, keywords: Keywords) -> tuple[Choices, list[str]]:
+    def choices(self, keywords: Keywords) -> tuple[TiledChoices, list[str]]:
         """What the keywords leave open is guessed, and a sentence says so."""
         rules, notes = [], []
         for what, candidates in (("walls", self.walls), ("costs", self.costs)):
@@ -104,7 +104,7 @@ class Survey:
                 notes.append(f"Guessed the {what} from the {listed(titles, 'and the')}.")
         if not rules[0]:
             notes.insert(0, "Nothing in the map is marked as walls: tick a layer, or click tiles.")
-        return Choices.from_rules(*rules), notes
+        return TiledChoices.from_rules(*rules), notes
 
     def tile_at(self, cell: Cell) -> int:
         return int(self.top_tiles[cell[1], cell[0]])
@@ -117,13 +117,13 @@ class Survey:
         return cells
 
 
-def survey_of(path: Path) -> Survey:
+def survey_of(path: Path) -> ImportPreview:
     tiled = parse_tiled(Source.from_file(path))
     gids = dict.fromkeys(gid for layer in tiled.tile_layers for gid in sorted(layer.used))
     top_tiles = np.zeros((tiled.frame.height, tiled.frame.width), np.uint32)
     for layer in sorted(tiled.tile_layers, key=lambda layer: layer.visible):
         np.copyto(top_tiles, ids := layer.ids, where=ids != 0)
-    return Survey(tiled, wall_candidates(tiled), cost_candidates(tiled), list(gids), top_tiles)
+    return ImportPreview(tiled, wall_candidates(tiled), cost_candidates(tiled), list(gids), top_tiles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +132,7 @@ class Draft:
     wall_count: int
 
 
-def draft_of(path: Path, keywords: Keywords, survey: Survey | None) -> Draft:
+def draft_of(path: Path, keywords: Keywords, survey: ImportPreview | None) -> Draft:
     if survey and keywords.keys() <= OPTIONS:  # it need not be parsed again
         reading = import_tiled(survey.tiled, ReadOptions(**keywords))
         digest = digest_of(survey.tiled.source.data)

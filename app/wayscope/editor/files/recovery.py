@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wayscope.editor.document import Document
-from wayscope.editor.files.background_saver import Scribe
-from wayscope.editor.files.recovery_folder import Label, Shelter
+from wayscope.editor.files.background_saver import BackgroundSaver
+from wayscope.editor.files.recovery_folder import Label, RecoveryFolder
 from wayscope.world.map import Map
 
 PAUSE_SECONDS = 1.0  # from an edit to the write, which leaves four for a large map to be written
@@ -31,8 +31,8 @@ class Recovery:
         self._writing = self._closed = False
         self._turn = threading.Condition()  # guards the four above
         self._thread = threading.Thread(target=self._run, name="wayscope-recovery", daemon=True)
-        self._scribe = Scribe()
-        self._shelter: Shelter | None = None
+        self._scribe = BackgroundSaver()
+        self._shelter: RecoveryFolder | None = None
         self._sheltered: Document | None = None
 
     def note(self, document: Document | None) -> None:
@@ -60,7 +60,7 @@ class Recovery:
                 self.hurry()
                 self._turn.wait_for(lambda: not self._writing and self._due > time.monotonic())
 
-    def adopt(self, shelter: Shelter, document: Document) -> None:
+    def adopt(self, shelter: RecoveryFolder, document: Document) -> None:
         """Go on with the file that `document` was recovered from, so that there is no moment without one."""
         self.note(None)
         self.flush()
@@ -107,7 +107,7 @@ class Recovery:
             self._shelter.remove()
             self._shelter = self._sheltered = None
         if unsaved:
-            self._shelter, self._sheltered = self._shelter or Shelter.new(self.home), unsaved.document
+            self._shelter, self._sheltered = self._shelter or RecoveryFolder.new(self.home), unsaved.document
             if not self._shelter.folder.exists() or self._shelter.read_label() != unsaved.label:
                 self._shelter.write_label(unsaved.label)
             self._scribe.save(unsaved.world, self._shelter.file)

@@ -33,7 +33,7 @@ class Label(msgspec.Struct, frozen=True):
         return Path(os.fsdecode(self.source)) if self.source else None
 
 
-class Shelter:
+class RecoveryFolder:
     def __init__(self, folder: Path) -> None:
         """Takes the lock, or raises OSError."""
         self.folder, self.file = folder, folder / "map.yaml"
@@ -41,12 +41,12 @@ class Shelter:
         self._lock.acquire()
 
     @classmethod
-    def new(cls, home: Path) -> "Shelter":
+    def new(cls, home: Path) -> "RecoveryFolder":
         home.mkdir(parents=True, exist_ok=True)
         return cls(home / os.urandom(6).hex())
 
     @classmethod
-    def orphans(cls, home: Path) -> list["Shelter"]:
+    def orphans(cls, home: Path) -> list["RecoveryFolder"]:
         """Those of windows that are gone, the latest first. The caller now owns them."""
         found, names = [], set()
         with contextlib.suppress(OSError):

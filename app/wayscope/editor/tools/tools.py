@@ -19,7 +19,7 @@ LARGEST_NIB = 15
 
 
 @dataclass
-class Nib:
+class BrushOptions:
     size: int = 1
     hollow: bool = False
 
@@ -28,7 +28,7 @@ class Nib:
 class Tool(Entry):
     icon: str
     key: str
-    covers: Callable[[Map, Cell, Cell, Nib], Ints] | None = None  # the cells from an anchor to the pointer
+    covers: Callable[[Map, Cell, Cell, BrushOptions], Ints] | None = None  # the cells from an anchor to the pointer
     freehand: bool = False  # the anchor follows the pointer, and the paint stays behind
     drags: bool = True
     erases: bool = False
@@ -47,7 +47,7 @@ class Stroke:
     document: Document
     tool: Tool
     paint: Paint
-    nib: Nib
+    nib: BrushOptions
     anchor: Cell
     spared: Ints | None = None  # cells that get no wall
 
@@ -62,7 +62,7 @@ class Stroke:
             self.anchor = cell if tool.freehand else self.anchor
 
 
-def _line(world: Map, anchor: Cell, cell: Cell, nib: Nib) -> Ints:
+def _line(world: Map, anchor: Cell, cell: Cell, nib: BrushOptions) -> Ints:
     return shapes.line(world, anchor, cell, nib.size)
 
 

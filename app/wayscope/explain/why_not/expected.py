@@ -11,7 +11,7 @@ from wayscope.explain.why_not.sketch import Stroke, legal_runs
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
@@ -32,7 +32,7 @@ class Expected:
 class Filler:
     """For one map, on which the goal can be reached. It keeps its legs, as a drag changes only the last."""
 
-    def __init__(self, world: Map, start: Cell, goal: Cell, best_by: Method) -> None:
+    def __init__(self, world: Map, start: Cell, goal: Cell, best_by: SolverConfig) -> None:
         self.world, self.start, self.goal, self.best_by = world, start, goal, best_by
         self._reached: NDArray[np.bool_] | None = None
         self._legs: dict[tuple[Cell, Cell, int | None], Result] = {}
@@ -74,7 +74,7 @@ class Filler:
     def _leg(self, first: Cell, last: Cell, tick: int | None, budget: Budget) -> Result:
         """The best that sets off at `tick`; without one, the cheapest."""
         if (first, last, tick) not in self._legs:
-            world, method = (self.world, Method()) if tick is None else (self.world.later_by(tick), self.best_by)
+            world, method = (self.world, SolverConfig()) if tick is None else (self.world.later_by(tick), self.best_by)
             leg = find_route(world, first, last, method, replace(budget, on_progress=None))
             if leg.status != "found":
                 raise WayscopeError(f"the gap from {first} to {last} was not filled in: {leg.reason}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from wayscope.search.algorithms.resources.strategic import CAUTION
 from wayscope.search.config import algorithm_of
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import spending
@@ -27,7 +27,7 @@ LENGTH, WAITS, TRAPS = Cause("Length"), Cause("Waits"), Cause("Traps", True)
 
 
 @dataclass(frozen=True)
-class Measure:
+class Objective:
     name: str
     ledger: Callable[[Map, Ints], Ledger]
     meaning: str = ""
@@ -35,19 +35,19 @@ class Measure:
 
 @dataclass(frozen=True)
 class Aim:
-    measures: tuple[Measure, ...]  # a later one only breaks ties
-    best_by: Method  # a search that minimises them
+    measures: tuple[Objective, ...]  # a later one only breaks ties
+    best_by: SolverConfig  # a search that minimises them
     any_angle: bool = False
 
 
-def aim_of(method: Method) -> Aim:
+def aim_of(method: SolverConfig) -> Aim:
     """Algorithms that promise nothing are held to cost."""
     name = algorithm_of(method).name
     if name == "strategic":
         caution = float(method.params.get(CAUTION.name, CAUTION.default))
         meaning = f"Each move counts its cost × (1 + {caution:g} × risk)."
-        measure = Measure("risk-scaled cost", partial(_risk_scaled, caution), meaning)
-        return Aim((measure,), Method(name, params={CAUTION.name: caution}))
+        measure = Objective("risk-scaled cost", partial(_risk_scaled, caution), meaning)
+        return Aim((measure,), SolverConfig(name, params={CAUTION.name: caution}))
     measures, best_by = {
         "bfs": ((STEPS,), name),
         "spacetime": ((HITS, COST), name),
@@ -55,7 +55,7 @@ def aim_of(method: Method) -> Aim:
         "multi-objective": ((WEIGHTED,), name),
         "pareto": ((WEIGHTED,), "multi-objective"),
     }.get(name, ((COST,), None))
-    return Aim(measures, Method(best_by), algorithm_of(method).any_angle)
+    return Aim(measures, SolverConfig(best_by), algorithm_of(method).any_angle)
 
 
 def _lengths(world: Map, path: Ints) -> Floats:
@@ -127,6 +127,6 @@ def _titled(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-COST, STEPS, HITS = Measure("cost", _cost), Measure("steps", _steps), Measure("trap hits", _hits)
-WEIGHTED = Measure("weighted cost", _weighted)
-RISK = Measure("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")
+COST, STEPS, HITS = Objective("cost", _cost), Objective("steps", _steps), Objective("trap hits", _hits)
+WEIGHTED = Objective("weighted cost", _weighted)
+RISK = Objective("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")

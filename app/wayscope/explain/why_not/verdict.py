@@ -4,10 +4,10 @@ from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.explain.why_not.comparison import TIED_WITHIN, Comparison
 from wayscope.explain.why_not.expected import Expected
-from wayscope.explain.why_not.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Measure
+from wayscope.explain.why_not.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Objective
 from wayscope.search.config import algorithm_of, can_overestimate, heuristic_of, open_list_of
 from wayscope.search.result import Result
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import CORNER_WORDS, Cell
 from wayscope.world.map import Map
 from wayscope.world.scorer import Score
@@ -32,7 +32,7 @@ def signed(difference: float) -> str:
     return ("+" if difference > 0 else "−" if difference < 0 else "") + figure(abs(difference))
 
 
-def verdict(world: Map, method: Method, aim: Aim, comparison: Comparison, result: Result) -> Prose:
+def verdict(world: Map, method: SolverConfig, aim: Aim, comparison: Comparison, result: Result) -> Prose:
     measure, difference = comparison.measure, comparison.difference
     first = aim.measures[0]
     words = {
@@ -70,7 +70,7 @@ def _main_cause(aim: Aim, comparison: Comparison) -> str:
     return f"The largest cause: {cause.name.lower()}."
 
 
-def _why_missed(world: Map, method: Method, result: Result) -> str:
+def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
     algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
     if algorithm.plugin:
         return "It is a plug-in, so nothing is guaranteed."
@@ -102,7 +102,7 @@ def _why_missed(world: Map, method: Method, result: Result) -> str:
 
 def overlooked(aim: Aim, figures: Score, result: Result) -> list[Prose]:
     """Where the drawn route is the better one, on something that the algorithm does not minimise."""
-    pairs: dict[Measure, tuple[float, float | None]] = {
+    pairs: dict[Objective, tuple[float, float | None]] = {
         COST: (figures.cost, result.cost),
         HITS: (figures.trap_hits, result.trap_hits),
     }

@@ -8,7 +8,7 @@ import numpy as np
 from wayscope.base.errors import listed, quoted
 from wayscope.formats.legend.conventions import CONVENTIONS, Ambiguity, Clues, Convention
 from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings, as_flag, cost_of
-from wayscope.formats.legend.values import ASTERISK, BLANK, Tally, ValueGrid
+from wayscope.formats.legend.values import ASTERISK, BLANK, ValueCount, ValueGrid
 from wayscope.formats.parsing.source import FileError, Source
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Floats, Ints
@@ -22,7 +22,7 @@ MOST_LISTED = 8
 class ValueLegend:
     """A file's values with their meanings. A number above 0 that `meanings` does not cover is its own cost."""
 
-    tally: Tally
+    tally: ValueCount
     meanings: Meanings
 
     def meaning_of(self, value: str) -> str | None:
@@ -121,7 +121,7 @@ def _ambiguous(source: Source, legend: ValueLegend, ambiguity: Ambiguity, clues:
     return error
 
 
-def _notes_on(convention: Convention, guessed: Meanings, rest: Tally) -> list[str]:
+def _notes_on(convention: Convention, guessed: Meanings, rest: ValueCount) -> list[str]:
     parts = [f"{value}={meaning}" for value, meaning in guessed.items()]
     if len(rest.without(guessed).numbers):
         parts.append("other numbers are costs" if parts else "each number is a cost")

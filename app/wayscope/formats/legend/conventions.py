@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings
-from wayscope.formats.legend.values import BLANK, Tally, number_name
+from wayscope.formats.legend.values import BLANK, ValueCount, number_name
 
 WALL_SYMBOLS = ("#", "wall", "inf", "infinity")
 SYMBOLS = {".": GROUND, **dict.fromkeys(WALL_SYMBOLS, WALL), "S": START, "s": START, "G": GOAL, "g": GOAL}
@@ -19,7 +19,7 @@ OCCUPANCY = {"free": GROUND, "occupied": WALL, "unknown": WALL}
 class Clues:
     """What a convention is chosen by."""
 
-    rest: Tally  # the values that the user did not name
+    rest: ValueCount  # the values that the user did not name
     given: Meanings  # the user's legend
 
     def has(self, *values: str) -> bool:

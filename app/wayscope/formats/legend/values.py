@@ -30,7 +30,7 @@ def number_name(number: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class ValueCount:
     """The different values of a grid, and how many cells have each.
 
     A value's *index* counts the symbols first and then the numbers. Those are an array, as there may be millions.
@@ -63,11 +63,11 @@ class Tally:
         index = self.index(value)
         return 0 if index is None else int(self.counts[index])
 
-    def without(self, values: Collection[str]) -> "Tally":
+    def without(self, values: Collection[str]) -> "ValueCount":
         kept = np.ones(len(self), bool)
         kept[[index for index in map(self.index, values) if index is not None]] = False
         symbols = tuple(symbol for symbol in self.symbols if symbol not in values)
-        return Tally(symbols, self.numbers[kept[len(self.symbols) :]], self.counts[kept])
+        return ValueCount(symbols, self.numbers[kept[len(self.symbols) :]], self.counts[kept])
 
     @property
     def is_binary(self) -> bool:
@@ -77,7 +77,7 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class ValueGrid:
-    tally: Tally
+    tally: ValueCount
     indices: Ints  # [y, x]: the index in `tally` of each cell's value
     locate: Callable[[Cell], tuple[int | None, int | None]]  # a cell's line and column in the file, where it has them
     vocabulary: tuple[str, ...] = ()  # values of the format, which a legend may name though this file has none
@@ -90,8 +90,8 @@ class ValueGrid:
         return [(place % width, place // width) for place in np.flatnonzero(wanted[self.indices])[:most].tolist()]
 
 
-def tallied(codes: Floats | Ints, symbols: Mapping[float, str]) -> tuple[Tally, Ints]:
+def tallied(codes: Floats | Ints, symbols: Mapping[float, str]) -> tuple[ValueCount, Ints]:
     """The tally and the indices of a grid. A number is its own code, and `symbols` have codes below every number."""
     distinct, counts = np.unique(codes, return_counts=True)
     present = tuple(symbols[code] for code in distinct[: len(symbols)].tolist() if code in symbols)
-    return Tally(present, distinct[len(present) :].astype(float), counts), np.searchsorted(distinct, codes)
+    return ValueCount(present, distinct[len(present) :].astype(float), counts), np.searchsorted(distinct, codes)

@@ -6,21 +6,21 @@ from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.resources import read_rates
 from wayscope.formats.native.terrain import cost_of
-from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, Node, key_identity
+from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, YamlNode, key_identity
 from wayscope.search.algorithms.pareto.objectives import OBJECTIVES
 from wayscope.search.config import checked_method, parse_method
-from wayscope.world.agent import Agent, Method, default_name
+from wayscope.world.agent import Agent, SolverConfig, default_name
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
 KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
 
 
-def read_agents(node: Node | None) -> tuple[Agent, ...]:
+def read_agents(node: YamlNode | None) -> tuple[Agent, ...]:
     items = node.items("agents") if node else []
     return tuple(_read_agent(item, default_name(number)) for number, item in enumerate(items, 1))
 
 
-def read_params(node: Node | None) -> dict[str, Value]:
+def read_params(node: YamlNode | None) -> dict[str, Value]:
     entries = node.entries("params") if node else []
     for key, value in entries:
         if value.is_blank:
@@ -28,14 +28,14 @@ def read_params(node: Node | None) -> dict[str, Value]:
     return {key.typed: _read_param(key.typed, value) for key, value in entries}
 
 
-def _read_param(name: str, node: Node) -> Value:
+def _read_param(name: str, node: YamlNode) -> Value:
     if node.kind != LIST or spelling(name) != OBJECTIVES.name:
         return node.value(name)
     with node.blamed():
         return OBJECTIVES.read([item.text("an objective") for item in node.children])
 
 
-def read_racers(node: Node | None) -> tuple[str, ...]:
+def read_racers(node: YamlNode | None) -> tuple[str, ...]:
     items = [] if node is None else [node] if node.kind == SCALAR else node.items("racers")
     for item in items:
         with item.blamed():
@@ -43,11 +43,11 @@ def read_racers(node: Node | None) -> tuple[str, ...]:
     return tuple(item.typed for item in items)
 
 
-def _read_agent(node: Node, usual_name: str) -> Agent:
+def _read_agent(node: YamlNode, usual_name: str) -> Agent:
     given = node.fields("an agent", KEYS, required=("start", "goal"))
     algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
     with node.blamed():
-        method = checked_method(Method(algorithm, heuristic, open_list, read_params(given.get("params"))))
+        method = checked_method(SolverConfig(algorithm, heuristic, open_list, read_params(given.get("params"))))
     priority = given["priority"].whole("priority") if "priority" in given else None
     if priority is not None and priority < 1:
         raise given["priority"].mismatch("priority", "1 or more (1 goes first)")

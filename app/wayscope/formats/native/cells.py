@@ -1,11 +1,11 @@
 """Reading a cell, which a map file may write as `[3, 4]`, `3,4` or `(3, 4)`."""
 
 from wayscope.base.errors import quoted
-from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node, whole_number
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, YamlNode, whole_number
 from wayscope.world.grid import Cell
 
 
-def read_cell(node: Node, what: str) -> Cell:
+def read_cell(node: YamlNode, what: str) -> Cell:
     wanted = "a cell [x, y] of two whole numbers"
     if node.kind == MAPPING:
         raise node.mismatch(what, wanted)

@@ -14,18 +14,18 @@ from typing import Literal
 
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.native.matching import new_places
-from wayscope.formats.native.outline import Address, Entry, comments_of, entries_of
+from wayscope.formats.native.outline import Address, OutlineEntry, comments_of, entries_of
 from wayscope.formats.native.read import map_from_tree
 from wayscope.formats.native.terrain import UNQUOTED_WALL_ENTRY, looks_like_row, symbols_of
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import Node, parse_yaml
+from wayscope.formats.parsing.yaml_tree import YamlNode, parse_yaml
 from wayscope.world.map import Map
 
 INDENT = "  "
 DISABLED_ITEM = re.compile(r" *#+ *- ")  # such as an agent that is commented out
 OPENS_BLOCK = re.compile(r": \|-?$")
 
-Entries = dict[Address, Entry]
+Entries = dict[Address, OutlineEntry]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Comment:
     subject: str = ""  # what it was beside
 
 
-def with_comments(new: Node, world: Map, old_text: str) -> list[str]:
+def with_comments(new: YamlNode, world: Map, old_text: str) -> list[str]:
     """The lines of `new`, which reads as `world`, with every comment of `old_text`."""
     old = parse_yaml(Source.from_text(old_text, ""))
     old_entries = entries_of(old, new_places(old, new))
@@ -125,10 +125,10 @@ def _omitted_keys(
             yield next_place[parent], [INDENT * len(parent) + line[margin:] for line in typed]
 
 
-def _with_defaults(lines: Sequence[str], omitted: list[tuple[int, list[str]]], world: Map) -> Node | None:
+def _with_defaults(lines: Sequence[str], omitted: list[tuple[int, list[str]]], world: Map) -> YamlNode | None:
     """The file with those omitted keys that only state a default, which is so if the map reads the same with them."""
 
-    def restated(keys: list[tuple[int, list[str]]]) -> Node | None:
+    def restated(keys: list[tuple[int, list[str]]]) -> YamlNode | None:
         longer = list(lines)
         for place, typed in reversed(sorted(keys, key=lambda key: key[0])):  # noqa: C413 - ties keep their order
             longer[place:place] = typed
@@ -185,7 +185,7 @@ def _placed(comments: Sequence[Comment], lines: Sequence[str], entries: Entries,
     return "\n".join(placed).strip("\n").split("\n")
 
 
-def _entry_for(address: Address, lines: Sequence[str], entries: Entries) -> Entry | None:
+def _entry_for(address: Address, lines: Sequence[str], entries: Entries) -> OutlineEntry | None:
     """What is inside a value that is now written on one line, such as an agent's goal, counts as that value."""
     entry = entries.get(_nearest(address, entries))
     if entry and entry.address != address and not lines[entry.first].endswith(("}", "]")):
@@ -198,7 +198,7 @@ def _without_stray_blanks(texts: list[str]) -> list[str]:
     return [text for place, text in enumerate(texts) if any(texts[max(place - 1, 0) : place + 2])]
 
 
-def _blocks(entries: Entries, lines: Sequence[str]) -> Iterator[Entry]:
+def _blocks(entries: Entries, lines: Sequence[str]) -> Iterator[OutlineEntry]:
     return (entry for entry in entries.values() if OPENS_BLOCK.search(lines[entry.first]))
 
 

@@ -13,7 +13,7 @@ from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.packing import Unpacker, packed_lines
 from wayscope.formats.native.scalars import as_cell, as_cost, as_mapping, in_quotes
 from wayscope.formats.native.terrain import cost_of, read_symbol
-from wayscope.formats.parsing.yaml_tree import MAPPING, Node
+from wayscope.formats.parsing.yaml_tree import MAPPING, YamlNode
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.origin import Extent, SourceTerrain, palette_of
 from wayscope.world.terrain import BUILT_IN, Legend, Terrain
@@ -47,7 +47,7 @@ def edit_lines(source: SourceTerrain, corner: Cell, kinds: Ints, legend: Legend)
 
 
 def read_source_terrain(
-    given: Mapping[str, Node], corner: Cell, kinds: Ints, legend: Legend, unpacker: Unpacker
+    given: Mapping[str, YamlNode], corner: Cell, kinds: Ints, legend: Legend, unpacker: Unpacker
 ) -> SourceTerrain | None:
     """None if the file has no record of edits, or one that no longer fits its terrain."""
     if "edits" not in given:
@@ -106,7 +106,7 @@ def _packed_lines(source: SourceTerrain, edited: Ints) -> Iterator[str]:
     yield from (f"  {line}" for line in packed_lines("cells", places[source.kinds] * edited))
 
 
-def _read_listed(node: Node, kinds: Ints) -> tuple[Ints, list[Terrain]] | None:
+def _read_listed(node: YamlNode, kinds: Ints) -> tuple[Ints, list[Terrain]] | None:
     """For each cell 0, or the place from 1 of the terrain that it was; and those terrains."""
     height, width = kinds.shape
     items = node.items("edits")
@@ -125,7 +125,7 @@ def _read_listed(node: Node, kinds: Ints) -> tuple[Ints, list[Terrain]] | None:
     return places, list(place_of)
 
 
-def _read_packed(node: Node, kinds: Ints, unpacker: Unpacker) -> tuple[Ints, list[Terrain]] | None:
+def _read_packed(node: YamlNode, kinds: Ints, unpacker: Unpacker) -> tuple[Ints, list[Terrain]] | None:
     given = node.fields("packed edits", PACKED_KEYS, required=PACKED_KEYS)
     if (given["height"].whole("height"), given["width"].whole("width")) != kinds.shape:
         return None
@@ -136,7 +136,7 @@ def _read_packed(node: Node, kinds: Ints, unpacker: Unpacker) -> tuple[Ints, lis
     return places.reshape(kinds.shape), replaced
 
 
-def _read_terrain(node: Node) -> Terrain:
+def _read_terrain(node: YamlNode) -> Terrain:
     if node.kind == MAPPING:
         given = node.fields("was", ("symbol", "cost"), required=("cost",))
         return Terrain(read_symbol(given["symbol"]) if "symbol" in given else "", cost_of(given["cost"]))
@@ -146,7 +146,7 @@ def _read_terrain(node: Node) -> Terrain:
     raise node.mismatch("was", 'a built-in symbol such as "#", or {symbol, cost}')
 
 
-def _read_extent(node: Node) -> Extent:
+def _read_extent(node: YamlNode) -> Extent:
     numbers = [item.whole("extent") for item in node.items("extent")]
     if len(numbers) != 4 or min(numbers[2:]) < 1:
         raise node.error("extent must be [left, top, width, height], with a width and a height from 1")

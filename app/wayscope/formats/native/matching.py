@@ -5,14 +5,14 @@ from collections.abc import Hashable, Sequence
 
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.outline import Numbering
-from wayscope.formats.parsing.yaml_tree import LIST, Node
+from wayscope.formats.parsing.yaml_tree import LIST, YamlNode
 from wayscope.world.agent import default_name
 from wayscope.world.grid import Cell
 
 Clues = Sequence[Sequence[Hashable]]  # for each item, what it can be recognised by, the surest first
 
 
-def new_places(old: Node, new: Node) -> Numbering:
+def new_places(old: YamlNode, new: YamlNode) -> Numbering:
     """The place in `new` of each agent and trap of `old`. One that is gone has a negative number of its own."""
     old_traps = _trap_cells(old)
     new_traps = _trap_cells(new)
@@ -25,18 +25,18 @@ def new_places(old: Node, new: Node) -> Numbering:
     }
 
 
-def _items(root: Node, key: str) -> list[Node]:
+def _items(root: YamlNode, key: str) -> list[YamlNode]:
     node = root.child(key)
     return node.children if node and node.kind == LIST else []
 
 
-def _cell(item: Node, key: str) -> Cell:
+def _cell(item: YamlNode, key: str) -> Cell:
     node = item.child(key)
     assert node, "both files have been read as maps"
     return read_cell(node, key)
 
 
-def _trap_cells(root: Node) -> list[Cell]:
+def _trap_cells(root: YamlNode) -> list[Cell]:
     return [_cell(item, "at") for item in _items(root, "traps")]
 
 
@@ -45,7 +45,7 @@ def _from_first(cells: list[Cell]) -> list[Cell]:
     return [(x - first_x, y - first_y) for x, y in cells]
 
 
-def _agent_clues(root: Node) -> Clues:
+def _agent_clues(root: YamlNode) -> Clues:
     """An agent that was moved is known by its name, and one that was renamed by its start and goal."""
     clues = []
     for number, item in enumerate(_items(root, "agents"), 1):

@@ -8,7 +8,7 @@ from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.edits import EDIT_KEYS, edit_lines, read_source_terrain
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.native.scalars import as_cell, in_quotes
-from wayscope.formats.parsing.yaml_tree import SCALAR, Node
+from wayscope.formats.parsing.yaml_tree import SCALAR, YamlNode
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
@@ -30,7 +30,7 @@ def seen_from(folder: Path, file: Path) -> str | None:
         return None
 
 
-def read_origin(node: Node | None, kinds: Ints, legend: Legend, unpacker: Unpacker) -> Origin | None:
+def read_origin(node: YamlNode | None, kinds: Ints, legend: Legend, unpacker: Unpacker) -> Origin | None:
     if node is None:
         return None
     given = node.fields("imported", ("file", "walls", "costs", "corner", *EDIT_KEYS), required=("file",))

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from wayscope.formats.native.terrain import UNQUOTED_ROW, Span, comments_outside
-from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, Node, key_identity
+from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, YamlNode, key_identity
 
 Address = tuple[str | int, ...]  # the keys and list places that lead to an entry, such as ("agents", 0, "goal")
 Numbering = Mapping[Address, list[int]]  # for some lists, the number to give each item in place of its place
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class OutlineEntry:
     """A key with its value, or an item of a list."""
 
     address: Address
@@ -19,13 +19,13 @@ class Entry:
     end: int  # the line after its last, counting the comments that follow it
 
 
-def entries_of(root: Node, numbering: Numbering) -> dict[Address, Entry]:
+def entries_of(root: YamlNode, numbering: Numbering) -> dict[Address, OutlineEntry]:
     """In the order of the text. A value on one line is not looked into, and what an alias repeats is listed once."""
-    entries: dict[Address, Entry] = {}
-    seen: set[Node] = set()
+    entries: dict[Address, OutlineEntry] = {}
+    seen: set[YamlNode] = set()
 
-    def visit(parent: Node, address: Address, end: int) -> None:
-        parts: list[tuple[str | int, Node, Node]]
+    def visit(parent: YamlNode, address: Address, end: int) -> None:
+        parts: list[tuple[str | int, YamlNode, YamlNode]]
         if parent.kind == LIST:
             numbers = numbering.get(address, range(len(parent.children)))
             parts = [(number, item, item) for number, item in zip(numbers, parent.children, strict=True)]
@@ -35,7 +35,7 @@ def entries_of(root: Node, numbering: Numbering) -> dict[Address, Entry]:
         seen.update(head for _, head, _ in parts)
         next_lines = [head.start[0] for _, head, _ in parts[1:]] + [end]
         for (step, head, value), next_line in zip(parts, next_lines, strict=False):
-            entry = Entry((*address, step), head.start[0], max(next_line, head.start[0] + 1))
+            entry = OutlineEntry((*address, step), head.start[0], max(next_line, head.start[0] + 1))
             entries[entry.address] = entry
             if value.children and (value.start[0], value.end[0]) != (entry.first, entry.first):
                 visit(value, entry.address, entry.end)
@@ -44,14 +44,14 @@ def entries_of(root: Node, numbering: Numbering) -> dict[Address, Entry]:
     return entries
 
 
-def comments_of(root: Node) -> dict[int, str]:
+def comments_of(root: YamlNode) -> dict[int, str]:
     """Every comment in the file, by its line from 0."""
     lines = root.source.lines
     found = comments_outside(lines, ((0, 0), (len(lines), 0)), _values_in(root))
     return {line - 1: comment for line, comment in found}
 
 
-def _values_in(root: Node) -> Iterator[Span]:
+def _values_in(root: YamlNode) -> Iterator[Span]:
     """The stretches of text in which a `#` starts no comment."""
     waiting = [root]
     while waiting:

@@ -16,7 +16,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES, MAX_OUTCOMES
 from wayscope.base.registry import choose
-from wayscope.formats.parsing.yaml_tree import Node
+from wayscope.formats.parsing.yaml_tree import YamlNode
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.resources.charges import Charges, Series, read_timed
 
@@ -51,13 +51,13 @@ class Unpacker:
     def __init__(self) -> None:
         self._bytes_left = MAX_FILE_BYTES
 
-    def whole_numbers(self, node: Node, what: str, count: int) -> Ints:
+    def whole_numbers(self, node: YamlNode, what: str, count: int) -> Ints:
         return self._unpack(node, what, count, WHOLE_TYPES)
 
-    def floats(self, node: Node, what: str, count: int) -> Floats:
+    def floats(self, node: YamlNode, what: str, count: int) -> Floats:
         return self._unpack(node, what, count, FLOAT_TYPES)
 
-    def _unpack(self, node: Node, what: str, count: int, types: dict[str, str]) -> NDArray[Any]:
+    def _unpack(self, node: YamlNode, what: str, count: int, types: dict[str, str]) -> NDArray[Any]:
         given = node.fields(f"the packed array '{what}'", ("type", "data"), required=("type", "data"))
         with given["type"].blamed():
             stored = np.dtype(types[choose("type", given["type"].text("type"), types)])
@@ -90,7 +90,7 @@ REQUIRED_KEYS = ("count", "outcomes", "amount_lengths", "amounts")
 CHANCE_KEYS = ("chance_lengths", "chances")  # left out when every outcome is sure
 
 
-def read_packed_charges(node: Node, listed: Charges, unpacker: Unpacker) -> Charges:
+def read_packed_charges(node: YamlNode, listed: Charges, unpacker: Unpacker) -> Charges:
     """The `listed` charges, and after them the packed ones."""
     has_chances = any(map(node.child, CHANCE_KEYS))
     required = REQUIRED_KEYS + CHANCE_KEYS * has_chances
@@ -112,7 +112,7 @@ def read_packed_charges(node: Node, listed: Charges, unpacker: Unpacker) -> Char
     return Charges(firsts, listed.amounts.joined(amounts), listed.chances.joined(chances))
 
 
-def _read_series(given: dict[str, Node], what: str, count: int, unpacker: Unpacker) -> Series:
+def _read_series(given: dict[str, YamlNode], what: str, count: int, unpacker: Unpacker) -> Series:
     lengths_key, values_key = f"{what}_lengths", f"{what}s"
     lengths = unpacker.whole_numbers(given[lengths_key], lengths_key, count)
     if (lengths < 1).any():

@@ -15,7 +15,7 @@ from wayscope.formats.native.resources import read_resources
 from wayscope.formats.native.terrain import read_legend, read_terrain
 from wayscope.formats.native.traps import read_traps
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import MAPPING, Node, parse_yaml
+from wayscope.formats.parsing.yaml_tree import MAPPING, YamlNode, parse_yaml
 from wayscope.race.race import RULES, with_rules
 from wayscope.search.config_objectives import check_objectives
 from wayscope.world.grid import Grid
@@ -42,7 +42,7 @@ def read_map(source: Source) -> Map:
     return world.changed(commented_text="\n".join(source.lines)) if comments_of(root) else world
 
 
-def map_from_tree(root: Node) -> Map:
+def map_from_tree(root: YamlNode) -> Map:
     if root.kind != MAPPING:
         fault = "there is no map in this file" if root.is_blank else "this is not a Wayscope map"
         raise root.error(f"{fault}: one needs the line 'terrain: |', with its rows indented below")
@@ -87,7 +87,7 @@ def advising_plugins() -> Iterator[None]:
         raise
 
 
-def _check_version(root: Node) -> None:
+def _check_version(root: YamlNode) -> None:
     node = root.child("wayscope")
     if node is None:
         return
@@ -98,7 +98,7 @@ def _check_version(root: Node) -> None:
         raise node.mismatch("the format version 'wayscope'", f"a whole number from 1 to {VERSION}")
 
 
-def _read_distance_rate(node: Node | None) -> float:
+def _read_distance_rate(node: YamlNode | None) -> float:
     if node is None:
         return 1.0
     rate = node.number("distance_rate")

@@ -6,7 +6,7 @@ from wayscope.base.errors import quoted
 from wayscope.base.limits import MAX_OUTCOMES, MAX_RESOURCES
 from wayscope.formats.native.packing import Unpacker, read_packed_charges
 from wayscope.formats.native.terrain import read_rows, read_symbol
-from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node, plain_value
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, YamlNode, plain_value
 from wayscope.world.grid import Ints
 from wayscope.world.resources.arrays import NO_CHARGE, as_layer, checked_name
 from wayscope.world.resources.charges import Charge, Charges, Outcome, Timed, read_timed
@@ -17,19 +17,19 @@ KEYS = ("rate", "dependent", "legend", "charges", "cells")
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def read_resources(node: Node | None, width: int, height: int, unpacker: Unpacker) -> tuple[Resource, ...]:
+def read_resources(node: YamlNode | None, width: int, height: int, unpacker: Unpacker) -> tuple[Resource, ...]:
     entries = node.entries("resources", str.lower) if node else []
     if len(entries) > MAX_RESOURCES:
         raise entries[MAX_RESOURCES][0].error(f"{len(entries):,} resources are past the limit of {MAX_RESOURCES}")
     return tuple(_read_resource(key, value, width, height, unpacker) for key, value in entries)
 
 
-def read_rates(node: Node | None) -> dict[str, Timed]:
+def read_rates(node: YamlNode | None) -> dict[str, Timed]:
     entries = node.entries("rates", str.lower) if node else []
     return {key.typed: _read_timed(value, "rate") for key, value in entries}
 
 
-def _read_resource(key: Node, node: Node, width: int, height: int, unpacker: Unpacker) -> Resource:
+def _read_resource(key: YamlNode, node: YamlNode, width: int, height: int, unpacker: Unpacker) -> Resource:
     with key.blamed():
         name = checked_name(key.typed)
     given = node.fields(f"the resource {quoted(name)}", KEYS)
@@ -51,7 +51,7 @@ def _read_resource(key: Node, node: Node, width: int, height: int, unpacker: Unp
     return Resource(name, as_layer(numbers, charges), charges, symbols, rate, dependent)
 
 
-def _read_legend(node: Node | None) -> dict[str, Charge]:
+def _read_legend(node: YamlNode | None) -> dict[str, Charge]:
     legend: dict[str, Charge] = {}
     for key, value in node.entries("the legend", str) if node else []:
         if read_symbol(key) == NO_CHARGE:
@@ -62,7 +62,7 @@ def _read_legend(node: Node | None) -> dict[str, Charge]:
     return legend
 
 
-def _read_charge(node: Node) -> Charge:
+def _read_charge(node: YamlNode) -> Charge:
     if node.kind == MAPPING:
         return (_read_outcome(node),)
     if node.kind != LIST or (node.children and all(item.kind != MAPPING for item in node.children)):
@@ -72,14 +72,14 @@ def _read_charge(node: Node) -> Charge:
     return tuple(map(_read_outcome, node.children))
 
 
-def _read_outcome(node: Node) -> Outcome:
+def _read_outcome(node: YamlNode) -> Outcome:
     if node.kind != MAPPING:
         raise node.mismatch("each outcome in a list", "written as {amount: 6, chance: 0.4}")
     given = node.fields("an outcome", Outcome._fields, required=("amount",))
     return Outcome(**{key: _read_timed(value, key) for key, value in given.items()})
 
 
-def _read_timed(node: Node, what: str) -> Timed:
+def _read_timed(node: YamlNode, what: str) -> Timed:
     items = node.children if node.kind == LIST else [node]
     if not items:
         raise node.error(f"{what} must be a number, or a list of at least one")
@@ -91,7 +91,7 @@ def _read_timed(node: Node, what: str) -> Timed:
     return tuple(values)
 
 
-def _read_truth(node: Node, what: str) -> bool:
+def _read_truth(node: YamlNode, what: str) -> bool:
     if node.typed.lower() not in TRUTHS:
         raise node.mismatch(what, "true or false")
     return TRUTHS[node.typed.lower()]

@@ -11,7 +11,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_CELLS, MAX_COST, MIN_COST, check_map_size
 from wayscope.formats.native.packing import Unpacker
 from wayscope.formats.parsing.rows import kinds_from_rows
-from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, Node
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, YamlNode
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, WALL_COST, Legend, Terrain, read_cost
 
@@ -27,7 +27,9 @@ BLOCK_ADVICE = "write '{key}: |' and below it the rows, all indented alike"
 Span = tuple[tuple[int, int], tuple[int, int]]  # where a stretch of text starts and ends, as line and column from 0
 
 
-def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_width: int | None = None) -> Ints:
+def read_rows(
+    parent: YamlNode, node: YamlNode, symbols: str, key: str = "terrain", map_width: int | None = None
+) -> Ints:
     """The place in `symbols` of each cell of `node`, which is the value of `key` in `parent`."""
     advice = BLOCK_ADVICE.format(key=key)
     rows, lines = _listed_rows(node, key) if node.kind == LIST else _block_rows(node, advice)
@@ -46,7 +48,7 @@ def read_rows(parent: Node, node: Node, symbols: str, key: str = "terrain", map_
     return kinds_from_rows(rows, width, symbols, error_at)
 
 
-def comments_in(parent: Node, value: Node, scalars: list[Node]) -> Iterator[tuple[int, str]]:
+def comments_in(parent: YamlNode, value: YamlNode, scalars: list[YamlNode]) -> Iterator[tuple[int, str]]:
     """The line and text of each comment from `value`'s key to the next key, outside `scalars`."""
     place = parent.children.index(value)
     begin = parent.children[place - 1].end
@@ -70,25 +72,25 @@ def looks_like_row(comment: str, width: int, symbols: str) -> bool:
     return len(word) == width and set(word) <= set(symbols) and (width > 1 or word == comment)
 
 
-def _refuse_lost_rows(parent: Node, node: Node, width: int, symbols: str, advice: str) -> None:
+def _refuse_lost_rows(parent: YamlNode, node: YamlNode, width: int, symbols: str, advice: str) -> None:
     rescued = {item.line for item in node.children if not item.typed}
     for line, comment in comments_in(parent, node, node.children if node.kind == LIST else [node]):
         if looks_like_row(comment, width, symbols) and line not in rescued:
             raise node.source.error(f"YAML takes this row for a comment: {advice}", line)
 
 
-def _listed_rows(node: Node, key: str) -> tuple[list[str], list[int]]:
+def _listed_rows(node: YamlNode, key: str) -> tuple[list[str], list[int]]:
     rows = [item.text(f"a row of {key}").strip() or _rescued_row(item) for item in node.children]
     return rows, [item.line for item in node.children]
 
 
-def _rescued_row(item: Node) -> str:
+def _rescued_row(item: YamlNode) -> str:
     """To YAML `- #..#` is an empty item and a comment, but it can only have been meant as a row."""
     found = UNQUOTED_ROW.match(item.source.lines[item.line - 1])
     return found[1] if found else ""
 
 
-def _block_rows(node: Node, advice: str) -> tuple[list[str], list[int]]:
+def _block_rows(node: YamlNode, advice: str) -> tuple[list[str], list[int]]:
     """The rows of a `|` block, or of text in quotes with `\\n` between them."""
     rows = [row.rstrip() for row in node.typed.rstrip().split("\n")]
     blank_before = next((place for place, row in enumerate(rows) if row), len(rows))
@@ -116,13 +118,13 @@ def symbols_of(legend: Legend) -> str:
     return "".join(terrain.symbol for terrain in legend.terrains)
 
 
-def cost_of(node: Node) -> float:
+def cost_of(node: YamlNode) -> float:
     text = node.text("a cost")
     with node.blamed():
         return WALL_COST if text.lower() == ".inf" else read_cost(text)
 
 
-def read_legend(root: Node) -> Legend:
+def read_legend(root: YamlNode) -> Legend:
     node = root.child("legend")
     if node is None:
         return Legend()
@@ -132,7 +134,7 @@ def read_legend(root: Node) -> Legend:
     return Legend().with_terrains([_read_entry(key, value) for key, value in node.entries("the legend", str)])
 
 
-def read_terrain(root: Node, legend: Legend, unpacker: Unpacker) -> tuple[Ints, Legend]:
+def read_terrain(root: YamlNode, legend: Legend, unpacker: Unpacker) -> tuple[Ints, Legend]:
     """The kind of each cell, and the legend with any bare costs added."""
     node = root.child("terrain")
     if node is None:
@@ -142,13 +144,13 @@ def read_terrain(root: Node, legend: Legend, unpacker: Unpacker) -> tuple[Ints, 
     return read_rows(root, node, symbols_of(legend)), legend
 
 
-def read_symbol(key: Node) -> str:
+def read_symbol(key: YamlNode) -> str:
     if not is_symbol(key.typed):
         raise key.error(f"a legend's symbol must be one visible character, not {quoted(key.typed)}")
     return key.typed
 
 
-def _read_entry(key: Node, value: Node) -> Terrain:
+def _read_entry(key: YamlNode, value: YamlNode) -> Terrain:
     symbol = read_symbol(key)
     if value.kind != MAPPING:
         return Terrain(symbol, cost_of(value))
@@ -159,7 +161,7 @@ def _read_entry(key: Node, value: Node) -> Terrain:
     return Terrain(symbol, cost, given["name"].text("name") if "name" in given else "")
 
 
-def _read_packed(node: Node, legend: Legend, unpacker: Unpacker) -> tuple[Ints, Legend]:
+def _read_packed(node: YamlNode, legend: Legend, unpacker: Unpacker) -> tuple[Ints, Legend]:
     """Each cell is a place in one table: the symbols first, then the bare costs."""
     given = node.fields("packed terrain", PACKED_KEYS, required=PACKED_KEYS)
     width, height = given["width"].whole("width"), given["height"].whole("height")

@@ -5,14 +5,14 @@ import numpy as np
 from wayscope.base.limits import MAX_TICKS
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.parsing.yaml_tree import Node
+from wayscope.formats.parsing.yaml_tree import YamlNode
 from wayscope.world.traps import Trap, Traps
 
 TIMING_KEYS = ("period", "phase", "active")
 PACKED_KEYS = ("count", "gaps", *TIMING_KEYS)
 
 
-def read_traps(node: Node | None, width: int, height: int, unpacker: Unpacker) -> Traps:
+def read_traps(node: YamlNode | None, width: int, height: int, unpacker: Unpacker) -> Traps:
     if node is None:
         return Traps()
     if node.child("count") or node.child("gaps"):
@@ -34,7 +34,7 @@ def read_traps(node: Node | None, width: int, height: int, unpacker: Unpacker) -
     return Traps(np.array(cells, np.int64), np.array(timings, np.int64).reshape(-1, 3))
 
 
-def _read_packed(node: Node, cell_count: int, unpacker: Unpacker) -> Traps:
+def _read_packed(node: YamlNode, cell_count: int, unpacker: Unpacker) -> Traps:
     given = node.fields("packed traps", PACKED_KEYS, required=PACKED_KEYS)
     count = given["count"].whole("count")
     if not 1 <= count <= cell_count:

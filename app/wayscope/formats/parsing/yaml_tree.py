@@ -32,14 +32,14 @@ WORDS: dict[str, Value] = {"true": True, "false": False, ".inf": math.inf, "-.in
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Node:
+class YamlNode:
     source: Source
     kind: str
     start: tuple[int, int]  # line and column, from 0
     end: tuple[int, int]
     typed: str = ""  # a scalar's text
     style: str = ""  # a scalar's quote or block sign; none if it is plain
-    children: list["Node"] = field(default_factory=list)  # a mapping's are key, value, key, value...
+    children: list["YamlNode"] = field(default_factory=list)  # a mapping's are key, value, key, value...
 
     @property
     def line(self) -> int:
@@ -50,7 +50,7 @@ class Node:
         return self.kind == SCALAR and not self.style and self.typed in ("", "~", "null")
 
     @property
-    def pairs(self) -> list[tuple["Node", "Node"]]:
+    def pairs(self) -> list[tuple["YamlNode", "Node"]]:
         return list(zip(self.children[::2], self.children[1::2], strict=True)) if self.kind == MAPPING else []
 
     def error(self, cause: str, key: KeyPath = ()) -> FileError:
@@ -82,16 +82,16 @@ class Node:
             raise self.mismatch(what, "a whole number")
         return value
 
-    def items(self, what: str) -> list["Node"]:
+    def items(self, what: str) -> list["YamlNode"]:
         if self.kind != LIST and not self.is_blank:
             raise self.mismatch(what, "a list, each item after a '- '")
         return self.children
 
-    def entries(self, what: str, identity: Callable[[str], str] = spelling) -> list[tuple["Node", "Node"]]:
+    def entries(self, what: str, identity: Callable[[str], str] = spelling) -> list[tuple["YamlNode", "YamlNode"]]:
         """A mapping's keys and values. Two keys of one `identity` are the same key given twice."""
         if self.kind != MAPPING and not self.is_blank:
             raise self.mismatch(what, "written as 'key: value', with a space after the colon")
-        seen: dict[str, Node] = {}
+        seen: dict[str, YamlNode] = {}
         for key, _ in self.pairs:
             name = identity(key.text("a key"))
             if name in seen:
@@ -99,7 +99,7 @@ class Node:
             seen[name] = key
         return self.pairs
 
-    def fields(self, what: str, known: Iterable[str], required: Iterable[str] = ()) -> dict[str, "Node"]:
+    def fields(self, what: str, known: Iterable[str], required: Iterable[str] = ()) -> dict[str, "YamlNode"]:
         """A mapping's values by their `known` keys, however those are spelt. A key with no value is left out."""
         name_of = {spelling(name): name for name in known}
         found = {}
@@ -114,7 +114,7 @@ class Node:
                 raise self.error(f"{what} needs '{name}'")
         return found
 
-    def child(self, step: str | int) -> "Node | None":
+    def child(self, step: str | int) -> "YamlNode | None":
         if isinstance(step, int):
             return self.children[step] if self.kind == LIST and step < len(self.children) else None
         return next((value for key, value in self.pairs if spelling(key.typed) == spelling(step)), None)
@@ -168,7 +168,7 @@ FORBIDDEN_CHARACTER = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 MERGE_KEY, NO_BREAK_SPACE = "<<", "\xa0"
 
 
-def parse_yaml(source: Source) -> Node:
+def parse_yaml(source: Source) -> YamlNode:
     """The file's one document. A file with nothing but comments gives a blank node."""
     builder = _TreeBuilder(source)
     try:
@@ -181,12 +181,12 @@ def parse_yaml(source: Source) -> Node:
     documents = [document for document in builder.documents if not document.is_blank]
     if len(documents) > 1:
         raise documents[1].error("a second YAML document starts here, and a file holds only one")
-    return documents[0] if documents else Node(source, SCALAR, (0, 0), (0, 0))
+    return documents[0] if documents else YamlNode(source, SCALAR, (0, 0), (0, 0))
 
 
 @dataclass(slots=True)
 class _Unfinished:
-    node: Node
+    node: YamlNode
     anchor: str | None
     values_before: int
     characters_before: int
@@ -195,9 +195,9 @@ class _Unfinished:
 class _TreeBuilder:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.documents: list[Node] = []
+        self.documents: list[YamlNode] = []
         self.unfinished: list[_Unfinished] = []
-        self.anchored: dict[str, tuple[Node, int, int]] = {}  # each with the values and characters it expands to
+        self.anchored: dict[str, tuple[YamlNode, int, int]] = {}  # each with the values and characters it expands to
         self.values = self.characters = 0
 
     def take(self, event: Any) -> None:
@@ -221,7 +221,7 @@ class _TreeBuilder:
         if len(self.unfinished) > MAX_DEPTH:
             raise self._error(event, TOO_DEEP)
         start = event.start_mark.line, event.start_mark.column
-        node = Node(self.source, kind, start, start, typed, style)
+        node = YamlNode(self.source, kind, start, start, typed, style)
         self.unfinished.append(_Unfinished(node, event.anchor, self.values, self.characters))
         self._count(event, 1, len(typed))
 
@@ -235,12 +235,12 @@ class _TreeBuilder:
             self.anchored[done.anchor] = done.node, *expanded
         self._attach(done.node)
 
-    def _attach(self, node: Node) -> None:
+    def _attach(self, node: YamlNode) -> None:
         (self.unfinished[-1].node.children if self.unfinished else self.documents).append(node)
         if len(self.unfinished) == 2 and len(self.unfinished[1].node.children) == MAX_AGENTS + 1:
             self._refuse_a_crowd(self.unfinished[0].node, self.unfinished[1].node)
 
-    def _refuse_a_crowd(self, root: Node, value: Node) -> None:
+    def _refuse_a_crowd(self, root: YamlNode, value: YamlNode) -> None:
         """Parsing is the slow part of opening a file, so this does not wait for the end of it."""
         if value.kind == LIST and root.children and key_identity(root.children[-1].typed) == "agents":
             raise value.error(f"the map is past the limit of {MAX_AGENTS:,} agents")
@@ -256,7 +256,7 @@ class _TreeBuilder:
         return self.source.error(cause, event.start_mark.line + 1)
 
 
-def _merge(mapping: Node) -> None:
+def _merge(mapping: YamlNode) -> None:
     """Put in place of `<<: *other` those of the other's keys that the mapping does not have itself."""
     merges = [value for key, value in mapping.pairs if key.typed == MERGE_KEY and not key.style]
     if not merges:

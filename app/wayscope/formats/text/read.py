@@ -14,7 +14,7 @@ from wayscope.formats.legend.given import Meanings
 from wayscope.formats.legend.values import BLANK, ValueGrid, tallied
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, THOUSANDS
-from wayscope.formats.text.table import Table, read_table
+from wayscope.formats.text.table import TextTable, read_table
 
 
 def read_text_grid(source: Source, options: ReadOptions) -> Reading:
@@ -29,11 +29,11 @@ def read_text_grid(source: Source, options: ReadOptions) -> Reading:
     return Reading(world, (*table.notes, *notes), options, legend=legend)
 
 
-def _value_grid(table: Table) -> ValueGrid:
+def _value_grid(table: TextTable) -> ValueGrid:
     return ValueGrid(*tallied(table.values, table.codes.symbols), table.locate)
 
 
-def _refuse_bad_numbers(table: Table) -> None:
+def _refuse_bad_numbers(table: TextTable) -> None:
     bad = np.isnan(table.values)
     if not bad.any():
         return
@@ -46,7 +46,7 @@ def _refuse_bad_numbers(table: Table) -> None:
     raise table.source.error(cause, *table.locate((x, y)))
 
 
-def _with_even_rows(table: Table, given: Meanings) -> Table:
+def _with_even_rows(table: TextTable, given: Meanings) -> TextTable:
     """Where blanks are cells, they fill the short rows. Otherwise an empty row is skipped, and a short one refused."""
     empty = table.values == EMPTY
     if not empty.any():

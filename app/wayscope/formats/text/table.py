@@ -84,7 +84,7 @@ SHORTEST_COUNT = 3  # "0, 1" is too likely to be cells
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     source: Source
     separator: str
     codes: Codes
@@ -101,12 +101,12 @@ class Table:
         """The cell's line and column in the file."""
         return int(self.lines[cell[1]]), self.left + cell[0] + 1
 
-    def cut(self, top: int, left: int, *notes: str) -> "Table":
+    def cut(self, top: int, left: int, *notes: str) -> "TextTable":
         cut = replace(self, values=self.values[top:, left:], lines=self.lines[top:], left=self.left + left)
         return replace(cut, notes=(*self.notes, *notes))
 
 
-def read_table(source: Source, named: Collection[str]) -> Table:
+def read_table(source: Source, named: Collection[str]) -> TextTable:
     """`named` are the values in the user's legend. They are cells, so they make no title or headings."""
     numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
@@ -160,7 +160,7 @@ def _is_title(line: str, separator: str, width: int, cells: set[str]) -> bool:
     return len(fields) == 1 or len(fields) < width - 1 or (len(fields) != width and separator == SPACES)
 
 
-def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> Table:
+def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> TextTable:
     separator = codes.separator
     filled = sum(1 for number in numbers if source.lines[number - 1].strip(BLANKS))
     headings = separator != NO_SEPARATOR
@@ -183,17 +183,17 @@ def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> Tabl
         raise source.error(f"the numbers have both points and commas, as in {both}: use one, and only for decimals")
     values = np.full((len(numbers), widest), EMPTY)
     values[np.arange(widest) < np.array(lengths)[:, None]] = flat
-    return Table(source, separator, codes, values, np.array(numbers))
+    return TextTable(source, separator, codes, values, np.array(numbers))
 
 
-def _without_margins(table: Table) -> Table:
+def _without_margins(table: TextTable) -> TextTable:
     filled = table.values != EMPTY
     rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
     down, across = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
     return replace(table, values=table.values[down, across], lines=table.lines[down], left=int(columns[0]))
 
 
-def _lacks_corner(table: Table) -> bool:
+def _lacks_corner(table: TextTable) -> bool:
     """R's tables and pandas' printed ones have nothing above the row headings, so their first row is one short."""
     top, side = table.values[0], table.values[1:, 0]
     if len(top) < SHORTEST_COUNT or len(side) < 2 or top[-1] != EMPTY:
@@ -202,7 +202,7 @@ def _lacks_corner(table: Table) -> bool:
     return bool(is_heading and _counts(side) and (table.values[1:, -1] != EMPTY).all())
 
 
-def _doubts(table: Table) -> list[str]:
+def _doubts(table: TextTable) -> list[str]:
     """What can be read as a map, and is more likely something else."""
     (height, width), gaps = table.values.shape, np.diff(table.lines)
     notes = [f"The map is one cell wide: each of the {height:,} lines has a single value."] * (width == 1 < height)
@@ -211,7 +211,7 @@ def _doubts(table: Table) -> list[str]:
     return notes
 
 
-def _without_headings(table: Table) -> Table:
+def _without_headings(table: TextTable) -> TextTable:
     values = table.values
     if table.separator == NO_SEPARATOR or min(values.shape) < 2:
         return table
@@ -239,7 +239,7 @@ def _without_headings(table: Table) -> Table:
     return table
 
 
-def _are_names(table: Table, edge: Floats) -> bool:
+def _are_names(table: TextTable, edge: Floats) -> bool:
     """No two the same, and mostly text that no inner cell has. The letters of a sheet's columns include G and S."""
     filled = edge[edge != EMPTY]
     text = filled[table.codes.are_text(filled)]

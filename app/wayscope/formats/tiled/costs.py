@@ -26,7 +26,7 @@ from wayscope.world.terrain import (
 COST_RULES = ("property:NAME", "layer:NAME=COST", "class:NAME=COST", "tiles:ID,ID=COST", NONE)
 
 
-class Ground:
+class TiledTerrain:
     """Terrain as the rules paint it. Later rules and higher layers cover earlier and lower ones."""
 
     def __init__(self, tiled: TiledMap, rules: Iterable[str]) -> None:

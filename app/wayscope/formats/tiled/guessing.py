@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayscope.formats.tiled.costs import Ground
+from wayscope.formats.tiled.costs import TiledTerrain
 from wayscope.formats.tiled.model import TiledMap
 from wayscope.formats.tiled.names import COSTS, OUR_LAYERS, WALLS
 from wayscope.formats.tiled.rules import WALLS_IN, all_properties, layers_called, wall_cells
@@ -37,7 +37,7 @@ def wall_candidates(tiled: TiledMap) -> list[Candidate]:
 
 def cost_candidates(tiled: TiledMap) -> list[Candidate]:
     ranks = _best_ranks(_cost_rules(tiled))
-    return _judged(ranks, {rule: Ground(tiled, [rule]).dear_cells for rule in ranks})
+    return _judged(ranks, {rule: TiledTerrain(tiled, [rule]).dear_cells for rule in ranks})
 
 
 def _best_ranks(rules: Iterator[tuple[int, str]]) -> dict[str, int]:

@@ -9,7 +9,7 @@ from wayscope.base.errors import WayscopeError, listed, some_names
 from wayscope.base.prose import counted
 from wayscope.formats.format import Reading, ReadOptions
 from wayscope.formats.native.origin import anchored
-from wayscope.formats.tiled.costs import Ground
+from wayscope.formats.tiled.costs import TiledTerrain
 from wayscope.formats.tiled.guessing import Candidate, cost_candidates, wall_candidates
 from wayscope.formats.tiled.markers import read_agents, read_traps
 from wayscope.formats.tiled.model import TiledMap
@@ -29,7 +29,7 @@ def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
     for_costs = cost_candidates(tiled) if options.costs is None else []
     wall_rules = options.walls or tuple(one.rule for one in for_walls if one.guessed)
     cost_rules = options.costs or tuple(one.rule for one in for_costs if one.guessed)
-    walls, ground = wall_cells(tiled, wall_rules), Ground(tiled, cost_rules)
+    walls, ground = wall_cells(tiled, wall_rules), TiledTerrain(tiled, cost_rules)
     world = Map(
         *ground.terrain(walls),
         _read_grid(tiled),

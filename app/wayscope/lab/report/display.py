@@ -25,16 +25,16 @@ REGISTRIES: dict[str, Registry[Any]] = {
 }
 
 
-class Look(NamedTuple):
+class SeriesStyle(NamedTuple):
     colour: int
     marker: str
     dash: tuple[int, ...]
 
 
-def look_of(style: int) -> Look:
+def look_of(style: int) -> SeriesStyle:
     """Each six take the next dash, with colours and markers shifted, so no two of 24 differ by hue alone."""
     lap, place = divmod(style, COLOURS)
-    return Look((place - lap) % COLOURS, MARKERS[(place + lap) % len(MARKERS)], DASHES[lap % len(DASHES)])
+    return SeriesStyle((place - lap) % COLOURS, MARKERS[(place + lap) % len(MARKERS)], DASHES[lap % len(DASHES)])
 
 
 def shown(value: Value | None, kind: str = "label") -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, prose
 from wayscope.lab.report.display import COUNTING, label_named, shown
-from wayscope.lab.report.summary import TIED, Panel, Series, Spread
+from wayscope.lab.report.summary import TIED, ChartSeries, Panel, Spread
 from wayscope.lab.spec.measures import MEASURES, title_of
 from wayscope.lab.spec.vocabulary import GENERATING
 
@@ -52,7 +52,9 @@ def findings_of(panel: Panel) -> list[Prose]:
 
 def _turned(panel: Panel) -> Panel:
     """With its series and its x values swapped."""
-    series = [Series(x, 0, {one.label: one.points[x] for one in panel.series if x in one.points}) for x in panel.xs]
+    series = [
+        ChartSeries(x, 0, {one.label: one.points[x] for one in panel.series if x in one.points}) for x in panel.xs
+    ]
     chart = replace(panel.chart, x=panel.chart.series, series=panel.chart.x)
     return replace(panel, chart=chart, xs=[one.label for one in panel.series], series=series)
 

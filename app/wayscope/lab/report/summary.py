@@ -66,7 +66,7 @@ TIED = 1e-9
 
 
 @dataclass(frozen=True)
-class Series:
+class ChartSeries:
     label: Value
     style: int  # picks its colour and marker, which are the same in every chart
     points: dict[Value, Spread]  # by x
@@ -81,7 +81,7 @@ class Panel:
     each: Value  # its value of the chart's `each` column
     average: str
     xs: list[Value]
-    series: list[Series]
+    series: list[ChartSeries]
 
     @property
     def has_lines(self) -> bool:
@@ -141,7 +141,7 @@ class Summary:
                 by_each.setdefault(each, {}).setdefault(label, {})[x] = sample.spread(average)
         for each, lines in by_each.items():
             xs = [x for (x,) in self._in_order({(x,): 0 for points in lines.values() for x in points}, [chart.x])]
-            series = [Series(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
+            series = [ChartSeries(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
             named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
             yield Panel(chart, chart.title + f": {named}" * bool(named), each, average, xs, series)
 

@@ -19,7 +19,7 @@ from wayscope.plugins.messages import Plugin
 from wayscope.race.race import THINK_RATE, TRAP_PENALTY
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.config import parameters_of, parse_method
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.generators import GENERATORS
 from wayscope.world.grid import Grid, movement_of
 
@@ -30,7 +30,7 @@ DEFAULT_CROWD = 10
 
 
 @dataclass(frozen=True)
-class Ground:
+class MapSpec:
     """All that decides a map."""
 
     source: MapSource
@@ -54,9 +54,9 @@ class Case:
         return kind_of(self.settings)
 
     @cached_property
-    def ground(self) -> Ground:
+    def ground(self) -> MapSpec:
         settings = tuple((name, self.settings[name]) for name in OF_GROUND if name in self.settings)
-        return Ground(self.source, settings, self.seed)
+        return MapSpec(self.source, settings, self.seed)
 
     @cached_property
     def grid(self) -> Grid | None:
@@ -77,7 +77,7 @@ class Case:
         return int(self.number("agents", self.named_agents or len(self.texts("team")) or DEFAULT_CROWD))
 
     @cached_property
-    def method(self) -> Method:
+    def method(self) -> SolverConfig:
         return _method_of(self.settings)
 
     @cached_property
@@ -102,7 +102,7 @@ class Case:
         assert isinstance(value, tuple)
         return value
 
-    def methods(self, name: str) -> list[Method]:
+    def methods(self, name: str) -> list[SolverConfig]:
         """The `racers` or the `team`. Each also takes those of the study's settings that it does not give itself."""
         return [_method_of({**self.settings, **own}) for own in _members(self.settings, name)]
 
@@ -163,15 +163,15 @@ def _members(settings: Settings, name: str) -> list[dict[str, Setting]]:
     return [_as_settings(parse_method(text)) for text in texts]
 
 
-def _method_of(settings: Settings) -> Method:
+def _method_of(settings: Settings) -> SolverConfig:
     algorithm = ALGORITHMS[settings.get("algorithm", DEFAULT_ALGORITHM)]
     heuristic = settings.get("heuristic") if algorithm.uses_heuristic else None
     open_list = settings.get("open_list") if algorithm.uses_open_list else None
     names = algorithm.name, (heuristic and str(heuristic)) or None, (open_list and str(open_list)) or None
-    return Method(*names, _among(settings, [one.name for one in parameters_of(Method(*names))]))
+    return SolverConfig(*names, _among(settings, [one.name for one in parameters_of(SolverConfig(*names))]))
 
 
-def _as_settings(method: Method) -> dict[str, Setting]:
+def _as_settings(method: SolverConfig) -> dict[str, Setting]:
     parts = {name: getattr(method, name) for name in METHOD_PARTS}
     return {name: value for name, value in parts.items() if value is not None} | dict(method.params)
 

@@ -9,7 +9,7 @@ import numpy as np
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
 from wayscope.formats.symbol_traps import with_symbol_traps
-from wayscope.lab.run.cases import Ground
+from wayscope.lab.run.cases import MapSpec
 from wayscope.lab.spec.study import Trip
 from wayscope.lab.spec.vocabulary import GEOMETRY, sides_of
 from wayscope.world.generators import GENERATORS
@@ -24,8 +24,8 @@ DICE_PER_SEED = 1 << 32  # each query has dice of its own, so it does not depend
 
 
 @dataclass(frozen=True)
-class Site:
-    ground: Ground
+class StudyMap:
+    ground: MapSpec
     plain: Map  # before traps and resources, so that cases which differ in those have the same queries
     world: Map
 
@@ -76,7 +76,7 @@ class Site:
 
 
 @lru_cache(maxsize=2)  # runs come map by map
-def site_of(ground: Ground) -> Site:
+def site_of(ground: MapSpec) -> StudyMap:
     settings: dict[str, Any] = dict(ground.settings)
     geometry, seed = {name: settings.get(name) for name in GEOMETRY}, ground.seed + settings.get("copy", 1) - 1
     if ground.source.generator:
@@ -91,7 +91,7 @@ def site_of(ground: Ground) -> Site:
     if "resources" in settings:
         recipe = {name: settings[name] for name in ("resources", "outcomes", "dependent", "timed") if name in settings}
         world = refined(world, **recipe, risk=settings.get("risky", False), seed=seed)
-    return Site(ground, plain, world)
+    return StudyMap(ground, plain, world)
 
 
 def _with_traps(world: Map, trap: Trap, symbols: str) -> Map:

@@ -19,7 +19,7 @@ from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.map import Map
 
 MOST_TRIES = 3
@@ -61,7 +61,7 @@ def _of_search(case: Case, world: Map, budget: Budget) -> Row:
     row = _of_result(result, agent)
     if result.cost is not None:
         is_cheapest = result.optimal and algorithm_of(agent.method).minimises_cost
-        least = result.cost if is_cheapest else find_route(world, agent.start, agent.goal, Method()).cost
+        least = result.cost if is_cheapest else find_route(world, agent.start, agent.goal, SolverConfig()).cost
         row["excess"] = None if least is None else round(result.cost / least - 1, 6) + 0.0 if least else 0.0
     if counts := result.operation_counts:
         row |= {RENAMED_COUNTS.get(name, name): count for name, count in counts.items()}

@@ -14,12 +14,12 @@ from wayscope.plugins.messages import Plugin
 from wayscope.search.config import algorithm_of, heuristic_of, parse_method
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.problem import Algorithm
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 TIMING_NOTE = "A plug-in runs as interpreted Python, so compare its counts with the others', and not its times."
 
 
-def plugins_for(settings: Settings, method: Method) -> tuple[Plugin, ...]:
+def plugins_for(settings: Settings, method: SolverConfig) -> tuple[Plugin, ...]:
     if not (plugins := loaded()):
         return ()
     used = [entry for entry in _entries(settings, method) if entry.plugin]
@@ -32,7 +32,7 @@ def plugins_for(settings: Settings, method: Method) -> tuple[Plugin, ...]:
     return tuple(plugins[path] for path in dict.fromkeys(entry.plugin for entry in used))
 
 
-def _entries(settings: Settings, method: Method) -> Iterator[Algorithm | Heuristic | Planner]:
+def _entries(settings: Settings, method: SolverConfig) -> Iterator[Algorithm | Heuristic | Planner]:
     lists = (settings.get(name) for name in ("team", "racers"))
     for one in (method, *(parse_method(text) for texts in lists if isinstance(texts, tuple) for text in texts)):
         yield from (algorithm_of(one), heuristic_of(one))

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from wayscope.base.errors import WayscopeError
-from wayscope.lab.run.cases import AGENTS, Case, Ground, applying, merged, with_crowd_moves
+from wayscope.lab.run.cases import AGENTS, Case, MapSpec, applying, merged, with_crowd_moves
 from wayscope.lab.run.plugin_use import plugins_for
 from wayscope.lab.run.redaction import without_folders
 from wayscope.lab.spec.measures import INTERPRETED, LEADING, MEASURES, PLACING, PROVENANCE, Row
@@ -76,7 +76,7 @@ class Schedule:
 
 def schedule_of(study: Study) -> Schedule:
     """This reads the study's map files."""
-    groups: dict[Ground, list[Case]] = {}
+    groups: dict[MapSpec, list[Case]] = {}
     stems: dict[Case, str] = {}
     twins, sources = Counter[str](), _sources_of(study)
     for part in study.parts:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wayscope.agents.schemes import with_planning
 from wayscope.lab.run.cases import AGENTS, RACE, Case
-from wayscope.lab.run.maps import Site, site_of
+from wayscope.lab.run.maps import StudyMap, site_of
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.spec.study import OWN, Trip
 from wayscope.race.line_up import name_of
@@ -26,13 +26,13 @@ def staged(run: Run) -> Map:
     return with_planning(site.world.changed(agents=agents), scheme, planner, at_goal, case.planner_params)
 
 
-def _traveller(case: Case, site: Site, query: int) -> Agent:
+def _traveller(case: Case, site: StudyMap, query: int) -> Agent:
     if case.queries == OWN and site.world.agents:
         return site.world.agents[0]
     return _agents([case.queries[query - 1] if isinstance(case.queries, tuple) else site.trip(query)])[0]
 
 
-def _crowd(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
+def _crowd(case: Case, site: StudyMap, query: int) -> tuple[Agent, ...]:
     """Where the map or the study names too few agents, they are chosen as for any other query."""
     count = case.crowd_size
     if count > case.named_agents:
@@ -42,7 +42,7 @@ def _crowd(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
     return site.world.agents[:count]
 
 
-def _racers(case: Case, site: Site, query: int) -> tuple[Agent, ...]:
+def _racers(case: Case, site: StudyMap, query: int) -> tuple[Agent, ...]:
     """Each takes the place of one of the map's agents. If there are too few, all run one course."""
     methods, own = case.methods("racers"), site.world.agents
     if case.queries != OWN or len(own) < len(methods):

@@ -17,7 +17,7 @@ from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.origin import anchored
 from wayscope.formats.native.read import advising_plugins
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, SCALAR, Node, parse_yaml
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, SCALAR, YamlNode, parse_yaml
 from wayscope.lab.spec.measures import LEADING, MEASURES, PLACING, RESERVED, title_of
 from wayscope.lab.spec.study import (
     FORMAT_VERSION,
@@ -44,22 +44,22 @@ from wayscope.world.generators import GENERATORS
 MAX_COMBINATIONS = 200_000
 
 
-def read_settings(node: Node | None) -> dict[str, Setting]:
+def read_settings(node: YamlNode | None) -> dict[str, Setting]:
     return settings_among(node.fields("settings", readers()) if node else {})
 
 
-def settings_among(given: dict[str, Node]) -> dict[str, Setting]:
+def settings_among(given: dict[str, YamlNode]) -> dict[str, Setting]:
     for name, node in given.items():
         if _varies(name, node):
             raise node.error(f"{name} takes one value here: to try several, list them under 'cross'")
     return {name: _values(name, node)[0] for name, node in given.items()}
 
 
-def read_axes(node: Node | None) -> tuple[Axis, ...]:
+def read_axes(node: YamlNode | None) -> tuple[Axis, ...]:
     return tuple(read_axis(key, value) for key, value in (node.entries("cross") if node else []))
 
 
-def read_axis(key: Node, node: Node, known: Iterable[Option] = ()) -> Axis:
+def read_axis(key: YamlNode, node: YamlNode, known: Iterable[Option] = ()) -> Axis:
     """An axis named after a setting lists its values. Any other lists named options, or picks from those `known`."""
     name, known = axis_name(key), list(known)
     items = node.children if node.kind == LIST else [] if node.is_blank else [node]
@@ -79,7 +79,7 @@ def read_axis(key: Node, node: Node, known: Iterable[Option] = ()) -> Axis:
     return Axis(name, tuple(options))
 
 
-def axis_name(key: Node) -> str:
+def axis_name(key: YamlNode) -> str:
     name = key.text("an axis").strip()
     if not name or spelling(name) in map(spelling, RESERVED) or name.lower().endswith("_ms"):
         advice = ": list the maps under 'maps'" if spelling(name) == "map" else ", which the results use otherwise"
@@ -87,7 +87,7 @@ def axis_name(key: Node) -> str:
     return next((setting for setting in readers() if spelling(setting) == spelling(name)), name)
 
 
-def _named_options(axis: str, item: Node, known: list[Option]) -> list[Option]:
+def _named_options(axis: str, item: YamlNode, known: list[Option]) -> list[Option]:
     if item.kind == SCALAR and known:
         by_label = {str(option.label): option for option in known}
         if item.typed not in by_label:
@@ -106,7 +106,7 @@ def _named_options(axis: str, item: Node, known: list[Option]) -> list[Option]:
     return [Option(_name(title, settings, varied), settings) for settings in combinations]
 
 
-def _name(title: Node | None, settings: dict[str, Setting], varied: list[str]) -> Value:
+def _name(title: YamlNode | None, settings: dict[str, Setting], varied: list[str]) -> Value:
     """A name may hold a setting that varies, as in "Depth {depth}". One that it leaves out is added."""
     if title is None:
         return ", ".join(f"{name} {_label(value)}" for name, value in settings.items()) or "default"
@@ -125,11 +125,11 @@ def _label(value: Setting) -> Value:
     return " | ".join(value) if isinstance(value, tuple) else value
 
 
-def _varies(name: str, node: Node) -> bool:
+def _varies(name: str, node: YamlNode) -> bool:
     return node.kind == MAPPING or (node.kind == LIST and name not in LISTS)
 
 
-def _values(name: str, node: Node) -> list[Setting]:
+def _values(name: str, node: YamlNode) -> list[Setting]:
     read = readers()[name]
     with node.blamed():
         if node.kind == MAPPING:
@@ -143,7 +143,7 @@ def _values(name: str, node: Node) -> list[Setting]:
     return [value for item in node.children for value in _values(name, item)]
 
 
-def _range(name: str, node: Node) -> list[str]:
+def _range(name: str, node: YamlNode) -> list[str]:
     if not any(spelling(key.typed) in ("from", "to") for key, _ in node.pairs):
         advice = "for named options, call the axis something that is no setting"
         raise node.error(f"{name} takes plain values, or a range such as {{from: 1, to: 9, by: 2}}: {advice}")
@@ -161,13 +161,13 @@ AVERAGES = ("median", "mean", "sum")
 NUMERIC = [name for name, measure in MEASURES.items() if measure.kind != "text"]
 
 
-def read_charts(node: Node | None, study: Study) -> tuple[Chart, ...]:
+def read_charts(node: YamlNode | None, study: Study) -> tuple[Chart, ...]:
     if node is None:
         return usual_charts(study)
     return tuple(_read_chart(item, study) for item in node.items("charts"))
 
 
-def read_tables(node: Node | None, study: Study) -> tuple[Table | Ranks, ...]:
+def read_tables(node: YamlNode | None, study: Study) -> tuple[Table | Ranks, ...]:
     if node is None:
         show = ("success", "time_ms", "expanded", "steps", "cost", "sum_of_costs")
         return (Table("Results", ("map", *study.axis_names), show),)
@@ -182,7 +182,7 @@ def usual_charts(study: Study) -> tuple[Chart, ...]:
     return tuple(Chart(_chart_title(y, x), y, x, series) for y in ("time_ms", "expanded"))
 
 
-def _read_chart(node: Node, study: Study) -> Chart:
+def _read_chart(node: YamlNode, study: Study) -> Chart:
     keys = ("title", "y", "x", "series", "each", "where", "average", "log")
     given = node.fields("a chart", keys, required=("y", "x"))
     y = _column(given["y"], NUMERIC, "measure")
@@ -193,7 +193,7 @@ def _read_chart(node: Node, study: Study) -> Chart:
     return Chart(title, y, x, series, each, _read_filter(given.get("where"), study), _read_average(given), log)
 
 
-def _read_table(node: Node, study: Study) -> Table:
+def _read_table(node: YamlNode, study: Study) -> Table:
     given = node.fields("a table", ("title", "by", "show", "where", "average", "against"), required=("by", "show"))
     by = tuple(_column(item, groupings(study)) for item in _one_or_many(given["by"]))
     show = tuple(_column(item, list(MEASURES), "measure") for item in _one_or_many(given["show"]))
@@ -205,7 +205,7 @@ def _read_table(node: Node, study: Study) -> Table:
     return Table(title, by, show, _read_filter(given.get("where"), study), _read_average(given), baseline)
 
 
-def _read_ranks(node: Node, study: Study) -> Ranks:
+def _read_ranks(node: YamlNode, study: Study) -> Ranks:
     given = node.fields("a table of ranks", ("title", "rank", "of", "within", "where"), required=("of", "within"))
     rank = _column(given.get("rank", node), NUMERIC, "measure")
     within = tuple(_column(item, groupings(study)) for item in _one_or_many(given["within"]))
@@ -213,7 +213,7 @@ def _read_ranks(node: Node, study: Study) -> Ranks:
     return Ranks(title, rank, _column(given["of"], groupings(study)), within, _read_filter(given.get("where"), study))
 
 
-def _read_filter(node: Node | None, study: Study) -> Filter:
+def _read_filter(node: YamlNode | None, study: Study) -> Filter:
     passing = {}
     for key, value in node.entries("where") if node else []:
         column = _column(key, groupings(study))
@@ -221,7 +221,7 @@ def _read_filter(node: Node | None, study: Study) -> Filter:
     return passing
 
 
-def _column_label(node: Node, column: str, study: Study) -> Value:
+def _column_label(node: YamlNode, column: str, study: Study) -> Value:
     value = node.text(column) if column in LEADING else node.value(column)
     labels = study.labels(column)
     if not labels or value in labels:
@@ -234,7 +234,7 @@ def _column_label(node: Node, column: str, study: Study) -> Value:
     return value
 
 
-def _read_average(given: dict[str, Node]) -> str:
+def _read_average(given: dict[str, YamlNode]) -> str:
     if "average" not in given:
         return AVERAGES[0]
     with given["average"].blamed():
@@ -248,14 +248,14 @@ def groupings(study: Study) -> list[str]:
     return list(dict.fromkeys([*LEADING[1:], *study.axis_names, *settings, *GENERATING, *PLACING, *outcomes]))
 
 
-def _column(node: Node, known: Sequence[str], kind: str = "column") -> str:
+def _column(node: YamlNode, known: Sequence[str], kind: str = "column") -> str:
     with node.blamed():
         if kind == "column" and node.text(kind) in MEASURES and node.typed not in known:
             raise node.error(f"rows cannot be grouped by {quoted(node.typed)}: use an axis, a setting or map")
         return choose(kind, node.text(kind), known)
 
 
-def _one_or_many(node: Node) -> list[Node]:
+def _one_or_many(node: YamlNode) -> list[YamlNode]:
     return node.children if node.kind == LIST else [node]
 
 
@@ -314,7 +314,7 @@ def whole_path(file: FilePath, folder: Path) -> str:
     return found.stem if found.parent == bundled("maps") else str(anchored(found))
 
 
-def _refuse_other_files(root: Node) -> None:
+def _refuse_other_files(root: YamlNode) -> None:
     if root.child("terrain") or root.child("wayscope"):
         raise root.error("this is a map, not a study: to run a study on it, give it to --map")
     if (version := root.child("study")) and not 1 <= version.whole("study") <= FORMAT_VERSION:
@@ -322,7 +322,7 @@ def _refuse_other_files(root: Node) -> None:
         raise version.error(f"this study has format {version.typed}, and only {FORMAT_VERSION} is known: {advice}")
 
 
-def _read_parts(root: Node, given: dict[str, Node]) -> tuple[Part, ...]:
+def _read_parts(root: YamlNode, given: dict[str, YamlNode]) -> tuple[Part, ...]:
     whole = _read_part({key: given[key] for key in PART_KEYS if key in given}, Part("", (), DEFAULT_QUERIES, {}, ()))
     nodes = given["parts"].items("parts") if "parts" in given else []
     parts = [_read_part(node.fields("a part", ("name", *PART_KEYS)), whole) for node in nodes]
@@ -334,7 +334,7 @@ def _read_parts(root: Node, given: dict[str, Node]) -> tuple[Part, ...]:
     return tuple(parts or [whole])
 
 
-def _read_part(given: dict[str, Node], outer: Part) -> Part:
+def _read_part(given: dict[str, YamlNode], outer: Part) -> Part:
     """What it leaves out comes from the study as a whole."""
     axes = {axis.name: axis for axis in (*outer.axes, *read_axes(given.get("cross")))}
     return Part(
@@ -346,11 +346,11 @@ def _read_part(given: dict[str, Node], outer: Part) -> Part:
     )
 
 
-def _read_maps(node: Node) -> tuple[MapEntry, ...]:
+def _read_maps(node: YamlNode) -> tuple[MapEntry, ...]:
     return tuple(map(_read_map, node.children if node.kind == LIST else [node]))
 
 
-def _read_map(node: Node) -> MapEntry:
+def _read_map(node: YamlNode) -> MapEntry:
     keys = ("file", "generate", "name", "scenario", *IMPORTING, *OF_GROUND)
     given = {"file": node} if node.kind == SCALAR else node.fields("a map", keys)
     if ("file" in given) == ("generate" in given):
@@ -369,18 +369,18 @@ def _read_map(node: Node) -> MapEntry:
     return replace(entry, file=_file(given, "file"), scenario=_file(given, "scenario"), importing=importing)
 
 
-def _file(given: dict[str, Node], key: str) -> str:
+def _file(given: dict[str, YamlNode], key: str) -> str:
     if key not in given:
         return ""
     with given[key].blamed():
         return whole_path(given[key].text(key), given[key].source.path.parent)
 
 
-def _texts(node: Node, what: str) -> str | tuple[str, ...]:
+def _texts(node: YamlNode, what: str) -> str | tuple[str, ...]:
     return tuple(item.text(what) for item in node.children) if node.kind == LIST else node.text(what)
 
 
-def _read_queries(given: dict[str, Node]) -> Queries:
+def _read_queries(given: dict[str, YamlNode]) -> Queries:
     node = given["queries"]
     if node.kind == LIST and node.children:
         trips = [item.fields("a query", ("start", "goal"), required=("start", "goal")) for item in node.children]
@@ -392,14 +392,14 @@ def _read_queries(given: dict[str, Node]) -> Queries:
     return _count(given, "queries", DEFAULT_QUERIES)
 
 
-def _count(given: dict[str, Node], key: str, default: int, least: int = 1, most: int = MAX_COUNT) -> int:
+def _count(given: dict[str, YamlNode], key: str, default: int, least: int = 1, most: int = MAX_COUNT) -> int:
     count = given[key].whole(key) if key in given else default
     if not least <= count <= most:
         raise given[key].mismatch(key, f"from {least} to {most:,}")
     return count
 
 
-def _cut_down(study: Study, node: Node | None) -> Study:
+def _cut_down(study: Study, node: YamlNode | None) -> Study:
     """The quick form: one repeat and three queries at most, unless `quick` says otherwise."""
     given = node.fields("quick", ("repeats", *PART_KEYS)) if node else {}
     most, crossed = _count(given, "queries", QUICK_QUERIES), given["cross"].entries("cross") if "cross" in given else []

@@ -13,7 +13,7 @@ from wayscope.world.moves import legal_moves
 FAR = 1 << 30  # no map is this large
 
 
-class Ground:
+class PluginMap:
     def __init__(self, world: Map) -> None:
         grid = world.geometry
         self._world, self._legal, self._costs = world, legal_moves(world), world.costs

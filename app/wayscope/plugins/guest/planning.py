@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.plugins.guest.ground import Ground, route_from
+from wayscope.plugins.guest.ground import PluginMap, route_from
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
@@ -25,14 +25,14 @@ class Job:
         ask_route: Callable[[int], list[Cell]],
     ) -> None:
         self.map, self.agents = world, [Traveller(*agent) for agent in agents]
-        self._views, self._grounds = views, dict[int, Ground]()
+        self._views, self._grounds = views, dict[int, PluginMap]()
         self._places, self._ask_route = {agent: place for place, agent in enumerate(self.agents)}, ask_route
 
     def neighbours(self, cell: Cell, agent: Traveller | None = None) -> list[tuple[Cell, float]]:
         """The legal moves and their costs: on the map as it is, or with an agent's own terrain costs."""
         world = self.map if agent is None else self._views[self._place_of(agent)]
         if id(world) not in self._grounds:
-            self._grounds[id(world)] = Ground(world)
+            self._grounds[id(world)] = PluginMap(world)
         return self._grounds[id(world)].neighbours(cell)
 
     def own_route(self, agent: Traveller) -> list[Cell]:

@@ -26,7 +26,7 @@ from wayscope.plugins.guest.ground import route_from
 from wayscope.plugins.guest.importing import code_of, imported
 from wayscope.plugins.guest.planning import Job, routes_from
 from wayscope.plugins.guest.searching import Search, expanded_by, tally_of
-from wayscope.plugins.messages import LOAD, STOP, Order, Pulse, Reply, RouteWanted, Tally
+from wayscope.plugins.messages import LOAD, STOP, EventCounts, Pulse, Reply, Request, RouteWanted
 from wayscope.world.grid import Cell
 
 PULSE_SECONDS = 0.1
@@ -74,7 +74,7 @@ class Guest:
             sys.stderr.flush()
             self._say(reply)
 
-    def _obey(self, order: Order) -> object:
+    def _obey(self, order: Request) -> object:
         if order.kind == LOAD:
             (plugin,) = order.arguments
             self._folder, self._place = Path(plugin.path).parent, plugin.name
@@ -99,7 +99,7 @@ class Guest:
 
     def _reply(self, frames: Frames = (), **said: Any) -> Reply:
         seconds, search = time.perf_counter() - (self._began or time.perf_counter()), self._search
-        return Reply(**said, seconds=seconds, tally=tally_of(search, frames) if search else Tally())
+        return Reply(**said, seconds=seconds, tally=tally_of(search, frames) if search else EventCounts())
 
     def _described(self, error: BaseException, frames: Frames) -> str:
         if isinstance(error, PluginError):
@@ -121,7 +121,7 @@ class Guest:
         try:
             while True:
                 order = pickle.load(self._orders)
-                if isinstance(order, Order) and order.kind == STOP:
+                if isinstance(order, Request) and order.kind == STOP:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
                     frames = list(traceback.walk_stack(frame))
                     self._say(self._reply(frames, stopped=self._place_among(frames)))

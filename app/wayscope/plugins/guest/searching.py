@@ -8,8 +8,8 @@ from numbers import Real
 from types import CodeType, FrameType
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.plugins.guest.ground import Ground
-from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Tally
+from wayscope.plugins.guest.ground import PluginMap
+from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -20,7 +20,7 @@ class Search:
         self, code: CodeType, world: Map, start: Cell, goal: Cell, estimator: Estimator, most_events: int
     ) -> None:
         self.map, self.start, self.goal = world, start, goal
-        self.neighbours = Ground(world).neighbours
+        self.neighbours = PluginMap(world).neighbours
         self._code, self._estimator, self._room = code, estimator, most_events * EVENT_COLUMNS
         self._ways: dict[Cell, tuple[Cell | None, float]] = {}  # the parent and g of each cell that has been opened
         self._open: set[Cell] = set()
@@ -74,12 +74,12 @@ class Search:
             self._events.extend((action, line, number(cell), number(parent) if parent else -1, float(g)))
 
 
-def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> Tally:
+def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> EventCounts:
     """It may be asked while the search runs, by another thread. `frames` are where it stopped, innermost first."""
     events, complete = search._events.tobytes(), len(search._events) < search._room
     counts = search._expanded, len(search._ways), search._max_open
     last_line = next((line for frame, line in frames if frame.f_code is search._code), 0)
-    return Tally(*counts, events, complete, search._used_h, search._closed_goal, last_line)
+    return EventCounts(*counts, events, complete, search._used_h, search._closed_goal, last_line)
 
 
 def expanded_by(search: Search) -> int:

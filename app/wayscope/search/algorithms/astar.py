@@ -2,15 +2,15 @@
 
 from wayscope.base.parameters import Number
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.fast_astar.task import is_quick, run_quick, terrain_board
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.fast_astar.task import can_use_fast_path, run_fast_astar, terrain_board
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 
 WEIGHT = Number("weight", "Multiplies h: above 1 is quicker, but may miss the best route", 1.0, 0, 1e6, slider_most=5)
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=("while open is not empty:", "    n = pop the lowest f; close n", *RELAXING_LINES),
     kinds=(
         *expansion_kinds("it has the lowest <b>{f_sum}</b> of {open_cells}"),
@@ -23,16 +23,20 @@ SCRIPT = Script(
 )
 
 
-def run(query: Query) -> Outcome:
-    weight = float(query.params["weight"])
-    if weight == 1 and is_quick(query) and (board := terrain_board(query.world, query.heuristic.name != "zero")):
-        return run_quick(query, SCRIPT, board)
-    return run_best_first(query, SCRIPT, query.ranking(h_weight=weight))
+def run(problem: SearchProblem) -> SearchOutcome:
+    weight = float(problem.params["weight"])
+    if (
+        weight == 1
+        and can_use_fast_path(problem)
+        and (board := terrain_board(problem.world, problem.heuristic.name != "zero"))
+    ):
+        return run_fast_astar(problem, NARRATION, board)
+    return run_best_first(problem, NARRATION, problem.ranking(h_weight=weight))
 
 
-def is_optimal(query: Query) -> bool:
-    admissible = query.heuristic.is_admissible(query.world.geometry)
-    return admissible and float(query.params["weight"]) <= 1
+def is_optimal(problem: SearchProblem) -> bool:
+    admissible = problem.heuristic.is_admissible(problem.world.geometry)
+    return admissible and float(problem.params["weight"]) <= 1
 
 
 ASTAR = Algorithm(
@@ -42,7 +46,7 @@ ASTAR = Algorithm(
     group="Least cost",
     guarantee="least cost with an admissible heuristic; within `weight` times that for a weight above 1",
     source="Hart, Nilsson and Raphael 1968",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=is_optimal,
     parameters=(WEIGHT, TIE, REOPEN),

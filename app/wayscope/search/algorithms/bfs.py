@@ -2,13 +2,13 @@
 
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_queue
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import FIFO, NEVER, Ranking
 from wayscope.search.space.grid import step_lattice_of
 from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while the queue is not empty:",
         "    n = pop the oldest; close n",
@@ -28,13 +28,15 @@ SCRIPT = Script(
 )
 
 
-def run(query: Query) -> Outcome:
-    return run_best_first(query, SCRIPT, Ranking(0.0, 0.0, FIFO, NEVER), step_lattice_of(query.world), empty_queue)
+def run(problem: SearchProblem) -> SearchOutcome:
+    return run_best_first(
+        problem, NARRATION, Ranking(0.0, 0.0, FIFO, NEVER), step_lattice_of(problem.world), empty_queue
+    )
 
 
-def all_moves_cost_the_same(query: Query) -> bool:
-    cheapest, dearest = query.world.cost_range
-    return cheapest == dearest and bool((query.world.geometry.lengths == 1).all())
+def all_moves_cost_the_same(problem: SearchProblem) -> bool:
+    cheapest, highest = problem.world.cost_range
+    return cheapest == highest and bool((problem.world.geometry.lengths == 1).all())
 
 
 BFS = Algorithm(
@@ -44,7 +46,7 @@ BFS = Algorithm(
     group="Fewest steps",
     guarantee="fewest steps; least cost only where all moves cost the same",
     source="Moore 1959",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=all_moves_cost_the_same,
     uses_open_list=False,

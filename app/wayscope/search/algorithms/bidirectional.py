@@ -13,17 +13,17 @@ from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, NO_PARENT,
 from wayscope.search.best_first_task import f_spread
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics.entry import Estimator, Heuristic
-from wayscope.search.node_pool import SCRATCH, Nodes
+from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.open_lists.entry import Frontier, OpenList
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, REOPEN, TIE, Ranking, lowest_first, next_move
 from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.trace.best_first_narration import OPENED_TALLY, reopened_kind
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import OPEN, Replay
 from wayscope.search.trace.trace import Trace, trace_of
-from wayscope.search.trace.view import Figures, Lens, Lines
+from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import Floats, Ints
 
 # The loop of bidirectional A*: two searches take turns, until neither can better the best route that joins them.
@@ -53,16 +53,21 @@ class Meeting(NamedTuple):
 
 
 @kernel(sliced=True)
-def two_ends(
-    sides: tuple[Side, Side], meeting: Meeting, lattice: Lattice, ranking: Ranking, recorder: Recorder, allowance: int
+def bidirectional_astar(
+    sides: tuple[Side, Side],
+    meeting: Meeting,
+    lattice: Lattice,
+    ranking: Ranking,
+    recorder: Recorder,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
     costs, forward, backward = meeting.costs, sides[FROM_START].counts, sides[FROM_GOAL].counts
     if forward[PUSHES] == 0:
         for number in range(2):
             _open_root(sides[number], meeting, lattice, ranking, recorder)
 
-    for _ in range(allowance):
+    for _ in range(max_expansions):
         ahead, behind = forward[GENERATED] - forward[EXPANSIONS], backward[GENERATED] - backward[EXPANSIONS]
         meeting.counts[WIDEST] = max(meeting.counts[WIDEST], ahead + behind)
         turn = FROM_START if ahead <= behind else FROM_GOAL
@@ -158,12 +163,12 @@ ENDS = ("start", "goal")
 GOAL_TONE = "accent_text"
 
 WHY = "it has that side's lowest <b>{f_sum}</b>."
-LOOK = Beat(4, "Looking at <b>{cell}</b>: by way of {parent}, its g from the {end} is <b>{g}</b>.")
+LOOK = PseudocodeStep(4, "Looking at <b>{cell}</b>: by way of {parent}, its g from the {end} is <b>{g}</b>.")
 STOP = "The best route costs <b>{g}</b>, and any other at least <b>{h}</b>. <path>So the search stops.</path>"
 DRY = "The side of the {end} has no open cell left, so {verdict}."
 JOIN = "<path>Both sides have reached {cell}</path>: {near} + {far} = <b>{g}</b>, the best route so far."
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while best > each side's lowest f:",
         "    side = the one with fewer open",
@@ -174,36 +179,40 @@ SCRIPT = Script(
         "return the best route",
     ),
     kinds=(
-        EventKind("started", Mark.OPEN, (Beat(1, "Each side's open list holds only its own end: {ends}."),)),
+        EventKind("started", Mark.OPEN, (PseudocodeStep(1, "Each side's open list holds only its own end: {ends}."),)),
         EventKind(
             "expanded",
             Mark.CLOSED,
             (
-                Beat(1, "{why_go_on}."),
-                Beat(2, "The side of the <b>{end}</b> goes next, with {turn} open cells."),
-                Beat(3, "Took <b>{cell}</b> and closed it: " + WHY),
+                PseudocodeStep(1, "{why_go_on}."),
+                PseudocodeStep(2, "The side of the <b>{end}</b> goes next, with {turn} open cells."),
+                PseudocodeStep(3, "Took <b>{cell}</b> and closed it: " + WHY),
             ),
             step_sentence="From the <b>{end}</b>, expanded <b>{cell}:</b> " + WHY,
         ),
         EventKind(
             "opened",
             Mark.OPEN,
-            (LOOK, Beat(5, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")),
+            (LOOK, PseudocodeStep(5, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")),
             tally=OPENED_TALLY,
         ),
         EventKind(
             "improved",
             Mark.OPEN,
-            (LOOK, Beat(5, "<b>Improved {cell}</b> to g = {g}. Its parent is now {parent}.")),
+            (LOOK, PseudocodeStep(5, "<b>Improved {cell}</b> to g = {g}. Its parent is now {parent}.")),
             tally="<b>{count} improved</b>",
         ),
-        EventKind("kept", Mark.UNCHANGED, (LOOK, Beat(5, "<b>{g}</b> is no less than the {h} that it has."))),
+        EventKind("kept", Mark.UNCHANGED, (LOOK, PseudocodeStep(5, "<b>{g}</b> is no less than the {h} that it has."))),
         EventKind(
-            "passed", Mark.UNCHANGED, (LOOK, Beat(5, "This side has closed <b>{cell}</b>, so it is left alone."))
+            "passed",
+            Mark.UNCHANGED,
+            (LOOK, PseudocodeStep(5, "This side has closed <b>{cell}</b>, so it is left alone.")),
         ),
-        EventKind("met", Mark.UNCHANGED, (Beat(6, JOIN),), tally="<path>a new best route joins the sides</path>"),
-        EventKind("stopped", Mark.UNCHANGED, (Beat(7, STOP),), STOP),
-        EventKind("ran dry", Mark.UNCHANGED, (Beat(7, DRY),), DRY),
+        EventKind(
+            "met", Mark.UNCHANGED, (PseudocodeStep(6, JOIN),), tally="<path>a new best route joins the sides</path>"
+        ),
+        EventKind("stopped", Mark.UNCHANGED, (PseudocodeStep(7, STOP),), STOP),
+        EventKind("ran dry", Mark.UNCHANGED, (PseudocodeStep(7, DRY),), DRY),
         reopened_kind(LOOK, line=5),
     ),
     order="each side's best first",
@@ -218,7 +227,7 @@ SCRIPT = Script(
 )
 
 
-class TwoEndsLens(Lens):
+class BidirectionalView(TraceView):
     """A cell can be open on one side and closed on the other, so the lists are read from the events, not the marks."""
 
     trace: Trace
@@ -351,20 +360,20 @@ class TwoEndsLens(Lens):
 
 
 @dataclass
-class TwoEndsTask:
+class BidirectionalTask:
     sides: tuple[Side, Side]
     meeting: Meeting
     lattice: Lattice
     ranking: Ranking
     recorder: Recorder
-    query: Query
+    problem: SearchProblem
 
-    def advance(self, allowance: int) -> int:
-        return two_ends(self.sides, self.meeting, self.lattice, self.ranking, self.recorder, allowance)
+    def advance(self, max_expansions: int) -> int:
+        return bidirectional_astar(self.sides, self.meeting, self.lattice, self.ranking, self.recorder, max_expansions)
 
     def make_room(self) -> None:
         self.sides = self._with_room(self.sides[FROM_START]), self._with_room(self.sides[FROM_GOAL])
-        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.problem.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return sum(side.nodes.nbytes + side.frontier.bytes_held() for side in self.sides)
@@ -383,30 +392,35 @@ class TwoEndsTask:
         return np.concatenate([halves[FROM_START][::-1], halves[FROM_GOAL][1:]])
 
     def _with_room(self, side: Side) -> Side:
-        return side._replace(frontier=self.query.lists.with_room_for(side.frontier, MOST_MOVES))
+        return side._replace(frontier=self.problem.lists.with_room_for(side.frontier, MOST_MOVES))
 
 
-def run(query: Query) -> Outcome:
-    world, size, ranking = query.world, query.world.kinds.size, query.ranking()
-    start, goal = world.number(query.start), world.number(query.goal)
-    (nodes, open_stamp), recorder = SCRATCH.fresh_nodes(2 * size), new_recorder() if query.record else NOT_RECORDING
+def run(problem: SearchProblem) -> SearchOutcome:
+    world, size, ranking = problem.world, problem.world.kinds.size, problem.ranking()
+    start, goal = world.number(problem.start), world.number(problem.goal)
+    (nodes, open_stamp), recorder = POOL.fresh_nodes(2 * size), new_recorder() if problem.record else NOT_RECORDING
     ahead, behind = (
-        query.lists.take(ranking, size, f_spread(world, ranking), recorder, title=title)
+        problem.lists.take(ranking, size, f_spread(world, ranking), recorder, title=title)
         for title in ("From the start", "From the goal")
     )
-    to_goal, from_start = query.heuristic.toward(world, query.goal), query.heuristic.away_from(world, query.start)
+    to_goal, from_start = (
+        problem.heuristic.toward(world, problem.goal),
+        problem.heuristic.away_from(world, problem.start),
+    )
     sides = (
         Side(FROM_START, start, nodes[:size], to_goal, ahead, np.zeros(COUNTS, np.int64)),
         Side(FROM_GOAL, goal, nodes[size:], from_start, behind, np.zeros(COUNTS, np.int64)),
     )
     meeting = Meeting(open_stamp, np.array([0, 0, 0.0 if start == goal else math.inf]), np.array([start, 0], np.int64))
-    task = TwoEndsTask(sides, meeting, lattice_of(world), ranking, recorder, query)
-    ending, trace = drive(task, query.budget), None
-    if query.record:
-        lens = TwoEndsLens()
-        trace = lens.trace = trace_of(task.recorder, SCRIPT, ranking, (world.height, world.width), lens)
+    task = BidirectionalTask(sides, meeting, lattice_of(world), ranking, recorder, problem)
+    ending, trace = drive(task, problem.budget), None
+    if problem.record:
+        view = BidirectionalView()
+        trace = view.trace = trace_of(task.recorder, NARRATION, ranking, (world.height, world.width), view)
     route = task.route() if ending.stop == FOUND else np.empty(0, np.int64)
-    return Outcome(ending, route, task.total(EXPANSIONS), task.total(GENERATED), int(meeting.counts[WIDEST]), trace)
+    return SearchOutcome(
+        ending, route, task.total(EXPANSIONS), task.total(GENERATED), int(meeting.counts[WIDEST]), trace
+    )
 
 
 def refusal_of_parts(_: Heuristic, open_list: OpenList) -> str:
@@ -423,9 +437,9 @@ BIDIRECTIONAL = Algorithm(
     group="Least cost",
     guarantee="least cost with an admissible heuristic",
     source="Pohl 1971",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
-    is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
+    is_optimal=lambda problem: problem.heuristic.is_admissible(problem.world.geometry),
     parameters=(TIE, REOPEN),
     uses_heuristic=True,
     refusal_of_parts=refusal_of_parts,

@@ -2,13 +2,13 @@
 
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_stack
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import ALWAYS, LIFO, Ranking
 from wayscope.search.space.grid import step_lattice_of
 from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while the stack is not empty:",
         "    n = pop the newest; close n",
@@ -28,9 +28,11 @@ SCRIPT = Script(
 )
 
 
-def run(query: Query) -> Outcome:
+def run(problem: SearchProblem) -> SearchOutcome:
     # An open cell that is met again goes back on top. Without that the order would not be depth-first.
-    return run_best_first(query, SCRIPT, Ranking(0.0, 0.0, LIFO, ALWAYS), step_lattice_of(query.world), empty_stack)
+    return run_best_first(
+        problem, NARRATION, Ranking(0.0, 0.0, LIFO, ALWAYS), step_lattice_of(problem.world), empty_stack
+    )
 
 
 DFS = Algorithm(
@@ -40,7 +42,7 @@ DFS = Algorithm(
     group="Any route",
     guarantee="a route if there is one",
     source="Tarjan 1972",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=lambda _: False,
     uses_open_list=False,

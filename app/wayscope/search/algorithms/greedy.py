@@ -1,12 +1,12 @@
 """Greedy best-first search: expand the cell with the lowest h, whatever it cost to get there."""
 
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import NEVER, TIE
 from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while open is not empty:",
         "    n = pop the lowest h; close n",
@@ -23,8 +23,8 @@ SCRIPT = Script(
 )
 
 
-def run(query: Query) -> Outcome:
-    return run_best_first(query, SCRIPT, query.ranking(g_weight=0.0, takes_new_parent=NEVER))
+def run(problem: SearchProblem) -> SearchOutcome:
+    return run_best_first(problem, NARRATION, problem.ranking(g_weight=0.0, takes_new_parent=NEVER))
 
 
 GREEDY = Algorithm(
@@ -35,7 +35,7 @@ GREEDY = Algorithm(
     group="Any route",
     guarantee="a route if there is one",
     source="Doran and Michie 1966",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=lambda _: False,
     parameters=(TIE,),

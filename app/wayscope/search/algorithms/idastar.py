@@ -11,16 +11,16 @@ from wayscope.base.prose import figure
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, route_to
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.node_pool import SCRATCH, Nodes
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.node_pool import POOL, Nodes
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.sweeps import are_joined
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace, trace_of
-from wayscope.search.trace.view import Figures, Lens
+from wayscope.search.trace.view import Figures, TraceView
 from wayscope.world.grid import Floats, Ints
 
 # One round of IDA*: depth first, through every cell whose f is within the bound.
@@ -48,11 +48,11 @@ class Round(NamedTuple):
 
 
 @kernel(sliced=True)
-def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Recorder, allowance: int) -> int:
-    """Expand up to `allowance` cells, and say why it stopped. EXHAUSTED ends the round."""
+def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Recorder, max_expansions: int) -> int:
+    """Expand up to `max_expansions` cells, and say why it stopped. EXHAUSTED ends the round."""
     nodes, stack, bounds, counts = search.nodes, search.stack, search.bounds, search.counts
     while counts[HEIGHT]:
-        if allowance == 0:
+        if max_expansions == 0:
             return PAUSED
         if counts[HEIGHT] + MOST_MOVES > len(stack) or not recorder.has_room(MOST_EVENTS):
             return NEEDS_ROOM
@@ -65,7 +65,7 @@ def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Reco
         if node["parent"] != top["parent"]:  # a better way to it was found while it waited
             continue
         counts[EXPANSIONS] += 1
-        allowance -= 1
+        max_expansions -= 1
         recorder.note(ARRIVED if current == search.goal else EXPANDED, current, node["parent"], node["g"], top["h"])
         if current == search.goal:
             return FOUND
@@ -107,11 +107,11 @@ def _stack_up(search: Round, siblings: int, cell: int, parent: int, h: float) ->
 # The words and the figures of IDA*.
 
 WITHIN = "its <b>{f_sum}</b> is within the bound of {bound}."
-POP = Beat(3, "Took <b>{cell}</b> from the top of the stack: " + WITHIN, acts=True)
-LOOK = Beat(5, "The table has no better way to <b>{cell}</b> than by {parent}, for g = {g}.")
+POP = PseudocodeStep(3, "Took <b>{cell}</b> from the top of the stack: " + WITHIN, acts=True)
+LOOK = PseudocodeStep(5, "The table has no better way to <b>{cell}</b> than by {parent}, for g = {g}.")
 RAISE = "The stack is empty. <b>Round {round}</b> raises the bound to <b>{bound}</b>, the least f that was cut off."
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "each round: stack = [start]",
         "    while the stack is not empty:",
@@ -123,37 +123,39 @@ SCRIPT = Script(
         "    bound = the least f cut off",
     ),
     kinds=(
-        EventKind("started", Mark.OPEN, (Beat(1, "The first bound is <b>{bound}</b>, the h of the start, {cell}."),)),
+        EventKind(
+            "started", Mark.OPEN, (PseudocodeStep(1, "The first bound is <b>{bound}</b>, the h of the start, {cell}."),)
+        ),
         EventKind(
             "expanded",
             Mark.CLOSED,
-            (Beat(2, "The stack is not empty."), POP, Beat(4, "<b>{cell}</b> is not the goal.")),
+            (PseudocodeStep(2, "The stack is not empty."), POP, PseudocodeStep(4, "<b>{cell}</b> is not the goal.")),
             step_sentence="Expanded <b>{cell}:</b> " + WITHIN,
         ),
         EventKind(
             "arrived",
             Mark.CLOSED,
-            (Beat(2, "The stack is not empty."), POP, Beat(4, "<b>{cell}</b> is the goal.")),
+            (PseudocodeStep(2, "The stack is not empty."), POP, PseudocodeStep(4, "<b>{cell}</b> is the goal.")),
             step_sentence="Took <b>{cell}:</b> " + WITHIN + " <path>It is the goal.</path>",
         ),
         EventKind(
             "stacked",
             Mark.OPEN,
-            (LOOK, Beat(7, "<open>Pushed {cell}:</open> " + WITHIN)),
+            (LOOK, PseudocodeStep(7, "<open>Pushed {cell}:</open> " + WITHIN)),
             tally="<open>{neighbours} pushed</open>",
         ),
         EventKind(
             "cut off",
             Mark.OPEN,
-            (LOOK, Beat(6, "<trap>Cut off {cell}:</trap> its <b>{f_sum}</b> is above the bound of {bound}.")),
+            (LOOK, PseudocodeStep(6, "<trap>Cut off {cell}:</trap> its <b>{f_sum}</b> is above the bound of {bound}.")),
             tally="<trap>{count} cut off</trap>",
         ),
-        EventKind("raised", Mark.UNCHANGED, (Beat(8, RAISE),), RAISE),
-        EventKind("wiped", Mark.CLEARED, (Beat(8, "Of <b>{cell}</b>, only the table's g = {g} is kept."),)),
+        EventKind("raised", Mark.UNCHANGED, (PseudocodeStep(8, RAISE),), RAISE),
+        EventKind("wiped", Mark.CLEARED, (PseudocodeStep(8, "Of <b>{cell}</b>, only the table's g = {g} is kept."),)),
         EventKind(
             "started again",
             Mark.OPEN,
-            (Beat(1, "Round {round} begins with only the start, <b>{cell}</b>, on the stack."),),
+            (PseudocodeStep(1, "Round {round} begins with only the start, <b>{cell}</b>, on the stack."),),
             tally="It starts again",
         ),
     ),
@@ -165,7 +167,7 @@ SCRIPT = Script(
 )
 
 
-class RoundsLens(Lens):
+class IdaStarView(TraceView):
     """A cell that is cut off is marked as open, so that it shows its f, but it is not on the stack."""
 
     trace: Trace
@@ -221,22 +223,25 @@ FIRST_STACK = 1024
 PATIENCE = 100_000  # expansions
 
 
-class RoundsTask:
-    def __init__(self, query: Query) -> None:
-        world = query.world
-        self.lattice, self.heuristic = lattice_of(world), query.heuristic.toward(world, query.goal)
-        self.start, self.first_bound = world.number(query.start), float(self.heuristic.estimate(*query.start))
-        self.recorder, self.trace_memory = new_recorder() if query.record else NOT_RECORDING, query.budget.trace_memory
-        nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size)
+class IdaStarTask:
+    def __init__(self, problem: SearchProblem) -> None:
+        world = problem.world
+        self.lattice, self.heuristic = lattice_of(world), problem.heuristic.toward(world, problem.goal)
+        self.start, self.first_bound = world.number(problem.start), float(self.heuristic.estimate(*problem.start))
+        self.recorder, self.trace_memory = (
+            new_recorder() if problem.record else NOT_RECORDING,
+            problem.budget.trace_memory,
+        )
+        nodes, stamp = POOL.fresh_nodes(world.kinds.size)
         nodes[self.start] = 0.0, NO_PARENT, stamp
         stack, counts = np.empty(FIRST_STACK, ENTRY), np.zeros(HEIGHT + 1, np.int64)
-        self.round = Round(world.number(query.goal), nodes, stamp, stack, np.empty(2), counts)
+        self.round = Round(world.number(problem.goal), nodes, stamp, stack, np.empty(2), counts)
         self.check_after = float(max(len(nodes), PATIENCE))
         counts[MOST_OPEN] = 1
         self._begin_round(self.first_bound, STARTED)
 
-    def advance(self, allowance: int) -> int:
-        stop = deepen(self.round, self.lattice, self.heuristic, self.recorder, allowance)
+    def advance(self, max_expansions: int) -> int:
+        stop = deepen(self.round, self.lattice, self.heuristic, self.recorder, max_expansions)
         if stop != EXHAUSTED:
             return stop
         bound = float(self.round.bounds[LEAST_CUT])
@@ -293,14 +298,14 @@ class RoundsTask:
         self.recorder = with_room_for(self.recorder, count, self.trace_memory)
 
 
-def run(query: Query) -> Outcome:
-    task, shape = RoundsTask(query), (query.world.height, query.world.width)
-    ending, trace = drive(task, query.budget), None
-    if query.record:
-        lens = RoundsLens()
-        trace = lens.trace = trace_of(task.recorder, SCRIPT, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), shape, lens)
+def run(problem: SearchProblem) -> SearchOutcome:
+    task, shape = IdaStarTask(problem), (problem.world.height, problem.world.width)
+    ending, trace = drive(task, problem.budget), None
+    if problem.record:
+        view = IdaStarView()
+        trace = view.trace = trace_of(task.recorder, NARRATION, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), shape, view)
     route, counts = task.route() if ending.stop == FOUND else np.empty(0, np.int64), task.round.counts.tolist()
-    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    return SearchOutcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 
 IDASTAR = Algorithm(
@@ -311,9 +316,9 @@ IDASTAR = Algorithm(
     group="Least cost",
     guarantee="least cost with an admissible heuristic",
     source="Korf 1985",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
-    is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
+    is_optimal=lambda problem: problem.heuristic.is_admissible(problem.world.geometry),
     uses_heuristic=True,
     uses_open_list=False,
 )

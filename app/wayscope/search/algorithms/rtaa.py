@@ -13,7 +13,7 @@ from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.node_pool import Nodes
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import Ranking, next_move
 from wayscope.search.space.fog import (
     SIGHT,
@@ -29,12 +29,12 @@ from wayscope.search.space.fog import (
 )
 from wayscope.search.space.grid import MOST_MOVES, Lattice
 from wayscope.search.sweeps import are_joined
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace, trace_of
 from wayscope.search.trace.view import Figures
-from wayscope.search.trace.walk_view import PLAN_KEY, WalkLens, plan_lines
+from wayscope.search.trace.walk_view import PLAN_KEY, WalkView, plan_lines
 from wayscope.world.grid import Floats, Ints
 
 # The loop of RTAA*: search a little with A*, learn a better h for what was expanded, move, and begin again.
@@ -62,12 +62,18 @@ class Rounds(NamedTuple):
 
 @kernel(sliced=True)
 def real_time(
-    rounds: Rounds, lattice: Lattice, heuristic: Estimator, fog: Fog, walk: Walk, recorder: Recorder, allowance: int
+    rounds: Rounds,
+    lattice: Lattice,
+    heuristic: Estimator,
+    fog: Fog,
+    walk: Walk,
+    recorder: Recorder,
+    max_expansions: int,
 ) -> int:
-    """Go on for about `allowance` expansions, and say why it stopped."""
+    """Go on for about `max_expansions` expansions, and say why it stopped."""
     counts = rounds.counts
     while walk.stands_on() != rounds.goal:
-        if allowance <= 0:
+        if max_expansions <= 0:
             return PAUSED
         if not (walk.can_go_on() and recorder.has_room(MOST_MOVES + 1)):
             return NEEDS_ROOM
@@ -78,12 +84,12 @@ def real_time(
         elif counts[PHASE] == SEARCHING:
             if rounds.frontier.is_empty():
                 return EXHAUSTED
-            allowance -= 1
+            max_expansions -= 1
             _search(rounds, lattice, heuristic, recorder)
         elif counts[PHASE] == LEARNING:
             _learn(rounds, lattice, heuristic, recorder)
         else:
-            allowance -= effort_of_a_move(fog)
+            max_expansions -= effort_of_a_move(fog)
             counts[MOVES_LEFT] -= 1
             walk.go_to(rounds.plan[counts[MOVES_LEFT]])
             surprises = look_around(fog, lattice, walk)
@@ -175,7 +181,7 @@ CHOOSE = "The search stops. <b>{cell}</b> is the best open cell, with <b>f = {su
 MOVE = "Moved to <b>{cell}</b>, heading for {parent}."
 SURPRISE = "Moved to <b>{cell}</b> and saw <trap>{surprises}</trap> that it did not expect, so it searches again."
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while the agent is not at the goal:",
         "    for lookahead steps of A*:",
@@ -186,28 +192,35 @@ SCRIPT = Script(
         "    walk to best, or to a surprise",
     ),
     kinds=(
-        EventKind("began", Mark.UNCHANGED, (Beat(1, "The agent is on <b>{cell}</b>, and has learned nothing yet."),)),
-        EventKind("expanded", Mark.CLOSED, (Beat(3, EXPAND),), EXPAND),
+        EventKind(
+            "began", Mark.UNCHANGED, (PseudocodeStep(1, "The agent is on <b>{cell}</b>, and has learned nothing yet."),)
+        ),
+        EventKind("expanded", Mark.CLOSED, (PseudocodeStep(3, EXPAND),), EXPAND),
         EventKind(
             "opened",
             Mark.OPEN,
-            (Beat(4, "<open>Opened {cell}</open> with g = {g} and h = {h}."),),
+            (PseudocodeStep(4, "<open>Opened {cell}</open> with g = {g} and h = {h}."),),
             tally="<open>{count} opened</open>",
         ),
         EventKind(
-            "improved", Mark.OPEN, (Beat(4, "<b>Improved {cell}</b> to g = {g}."),), tally="<b>{count} improved</b>"
+            "improved",
+            Mark.OPEN,
+            (PseudocodeStep(4, "<b>Improved {cell}</b> to g = {g}."),),
+            tally="<b>{count} improved</b>",
         ),
-        EventKind("chosen", Mark.UNCHANGED, (Beat(5, CHOOSE),), CHOOSE),
+        EventKind("chosen", Mark.UNCHANGED, (PseudocodeStep(5, CHOOSE),), CHOOSE),
         EventKind(
             "learned",
             Mark.CLOSED,
-            (Beat(6, "<b>{cell}</b> has g = {g}, so its <b>h is {h}</b> from now on."),),
+            (PseudocodeStep(6, "<b>{cell}</b> has g = {g}, so its <b>h is {h}</b> from now on."),),
             tally="<b>h learned for {count}</b>",
         ),
-        EventKind("set aside", Mark.CLOSED, (Beat(6, "<b>{cell}</b> was only open. It keeps its learned h, {h}."),)),
-        EventKind("dropped", Mark.CLEARED, (Beat(6, "<b>{cell}</b> was only open, so it learns nothing."),)),
-        EventKind("moved", Mark.UNCHANGED, (Beat(7, MOVE),), MOVE),
-        EventKind("surprised", Mark.UNCHANGED, (Beat(7, SURPRISE),), SURPRISE),
+        EventKind(
+            "set aside", Mark.CLOSED, (PseudocodeStep(6, "<b>{cell}</b> was only open. It keeps its learned h, {h}."),)
+        ),
+        EventKind("dropped", Mark.CLEARED, (PseudocodeStep(6, "<b>{cell}</b> was only open, so it learns nothing."),)),
+        EventKind("moved", Mark.UNCHANGED, (PseudocodeStep(7, MOVE),), MOVE),
+        EventKind("surprised", Mark.UNCHANGED, (PseudocodeStep(7, SURPRISE),), SURPRISE),
     ),
     order="lowest g + h first",
     rank="h",
@@ -217,7 +230,7 @@ SCRIPT = Script(
 )
 
 
-class LearningLens(WalkLens):
+class RtaaView(WalkView):
     """A cell stays closed from round to round, and shows the h that it has learned."""
 
     expansions, generations, moves = (EXPANDED,), (OPENED,), (MOVED, SURPRISED)
@@ -249,9 +262,9 @@ class RealTimeTask:
     trace_memory: int
     next_check: int  # in expansions
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         """Cut off from its goal, RTAA* would wander for ever. So, ever more rarely, it checks the map that it knows."""
-        stop = self._go_on(min(allowance, self.next_check - self.work_done()))
+        stop = self._go_on(min(max_expansions, self.next_check - self.work_done()))
         if stop == PAUSED and self.work_done() == self.next_check:
             self.next_check *= 2
             seen, pending = np.zeros(len(self.lattice.legal), np.uint8), np.empty(len(self.lattice.legal), np.int32)
@@ -269,28 +282,28 @@ class RealTimeTask:
     def work_done(self) -> int:
         return int(self.rounds.counts[EXPANSIONS])
 
-    def _go_on(self, allowance: int) -> int:
-        return real_time(self.rounds, self.lattice, self.heuristic, self.fog, self.walk, self.recorder, allowance)
+    def _go_on(self, max_expansions: int) -> int:
+        return real_time(self.rounds, self.lattice, self.heuristic, self.fog, self.walk, self.recorder, max_expansions)
 
 
-def run(query: Query) -> Outcome:
-    world, lookahead, ranking = query.world, int(query.params[LOOKAHEAD.name]), query.ranking()
+def run(problem: SearchProblem) -> SearchOutcome:
+    world, lookahead, ranking = problem.world, int(problem.params[LOOKAHEAD.name]), problem.ranking()
     size, most_opened = world.kinds.size, MOST_MOVES * lookahead + 2
     reached, plan, counts = (np.zeros(length, np.int64) for length in (most_opened, lookahead, MOVES_LEFT + 1))
     nodes, frontier = np.zeros(size, NODE), empty_heap(most_opened)
-    rounds = Rounds(world.number(query.goal), lookahead, ranking, nodes, frontier, reached, plan, counts)
-    (fog, lattice), walk = fog_over(world, int(query.params[SIGHT.name])), walk_from(world.number(query.start))
+    rounds = Rounds(world.number(problem.goal), lookahead, ranking, nodes, frontier, reached, plan, counts)
+    (fog, lattice), walk = fog_over(world, int(problem.params[SIGHT.name])), walk_from(world.number(problem.start))
     look_around(fog, lattice, walk)
-    recorder = new_recorder() if query.record else NOT_RECORDING
+    recorder = new_recorder() if problem.record else NOT_RECORDING
     recorder.note(BEGAN, walk.stands_on(), NO_PARENT, 0.0, 0.0)
-    heuristic = query.heuristic.toward(world, query.goal)
-    task = RealTimeTask(rounds, lattice, heuristic, fog, walk, recorder, query.budget.trace_memory, next_check=size)
-    ending, trace = drive(task, query.budget), None
-    if query.record:
-        lens = LearningLens(walked(task.walk), fog.seen_at)
-        trace = lens.trace = trace_of(task.recorder, SCRIPT, ranking, (world.height, world.width), lens)
+    heuristic = problem.heuristic.toward(world, problem.goal)
+    task = RealTimeTask(rounds, lattice, heuristic, fog, walk, recorder, problem.budget.trace_memory, next_check=size)
+    ending, trace = drive(task, problem.budget), None
+    if problem.record:
+        view = RtaaView(walked(task.walk), fog.seen_at)
+        trace = view.trace = trace_of(task.recorder, NARRATION, ranking, (world.height, world.width), view)
     route = walked(task.walk) if ending.stop == FOUND else np.empty(0, np.int64)
-    return Outcome(ending, route, int(counts[EXPANSIONS]), int(counts[GENERATED]), int(counts[MOST_OPEN]), trace)
+    return SearchOutcome(ending, route, int(counts[EXPANSIONS]), int(counts[GENERATED]), int(counts[MOST_OPEN]), trace)
 
 
 RTAA = Algorithm(
@@ -301,7 +314,7 @@ RTAA = Algorithm(
     group="Replanning",
     guarantee="a route if there is one",
     source="Koenig and Likhachev 2006",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=lambda _: False,
     parameters=(LOOKAHEAD, SIGHT),

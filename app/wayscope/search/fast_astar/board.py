@@ -180,23 +180,23 @@ def scaled(world: Map, distance_rate: float, tolls: Floats, least_toll: float, w
     if whole is None:
         return None
     rows, bounds, unit = whole
-    straight, longest, dearest = bounds[0], min(bounds[-1], 2 * bounds[0]), int(rows[-1].max())
+    straight, longest, highest = bounds[0], min(bounds[-1], 2 * bounds[0]), int(rows[-1].max())
     even, four = len(rows[0]) == 1, len(lengths) == 1
     # Less memory to wait for makes a search a tenth quicker.
-    narrow = four and dearest <= np.iinfo(np.uint8).max and (world.kinds.size + 2) * dearest < MOST_NARROW_G
+    narrow = four and highest <= np.iinfo(np.uint8).max and (world.kinds.size + 2) * highest < MOST_NARROW_G
     rows = [row.astype(np.uint8) for row in rows] if narrow else rows
     precision = (world.kinds.size * world.width).bit_length()
     board = Board(
         world.width,
         tuple((DX + DY * world.width)[: world.moves].tolist()),
         legal_moves(world).ravel(),
-        EvenCosts(int(rows[0][0]), dearest) if even else CellCosts(rows[0], rows[-1]),
+        EvenCosts(int(rows[0][0]), highest) if even else CellCosts(rows[0], rows[-1]),
         straight,
         straight if four else longest - straight,
         (1 << precision) // world.width + 1,
         precision,
     )
-    stacks = fastest_for(dearest + longest, even and four and straight in (0, dearest), narrow)
+    stacks = fastest_for(highest + longest, even and four and straight in (0, highest), narrow)
     label_type = np.int32 if narrow else np.int64
     needed = sum(row.nbytes for row in rows) + world.kinds.size * np.dtype(label_type).itemsize
-    return Scaled(board, unit, dearest + longest, stacks, label_type, needed, (even, four, narrow, stacks))
+    return Scaled(board, unit, highest + longest, stacks, label_type, needed, (even, four, narrow, stacks))

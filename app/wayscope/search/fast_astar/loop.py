@@ -25,7 +25,7 @@ EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, HIGHEST_G, FLOOR = range(6)
 
 
 @kernel(sliced=True)
-def quick_astar(
+def fast_astar(
     board: Board,
     frontier: Stacks,
     labels: Ints,
@@ -36,9 +36,9 @@ def quick_astar(
     f_spread: int,
     first_move: int,
     recorder: Recorder | None,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
     goal_x, goal_y = board.place(goal)
     if tally[GENERATED] == 0:
         x, y = board.place(start)
@@ -50,7 +50,7 @@ def quick_astar(
             recorder.note(STARTED, start, NO_PARENT, 0, h)
 
     open_list, counts = frontier.with_marks(in_registers(frontier.marks)), in_registers(tally)
-    floor, stop, last = counts[FLOOR], EXHAUSTED, counts[EXPANSIONS] + allowance
+    floor, stop, last = counts[FLOOR], EXHAUSTED, counts[EXPANSIONS] + max_expansions
     while not open_list.is_empty():
         if counts[EXPANSIONS] >= last:
             stop = PAUSED

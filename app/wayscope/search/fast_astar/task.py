@@ -15,15 +15,15 @@ from wayscope.search.fast_astar.loop import (
     HIGHEST_G,
     MOST_OPEN,
     ROUTE_CELLS,
-    quick_astar,
+    fast_astar,
 )
 from wayscope.search.fast_astar.open_lists import StackMaker, Stacks
-from wayscope.search.node_pool import SCRATCH
+from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.auto import AUTO
-from wayscope.search.problem import Outcome, Query
+from wayscope.search.problem import SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LIFO, Ranking, first_move_for_lifo
 from wayscope.search.space.grid import MOST_MOVES
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.world.map import Map
@@ -31,19 +31,19 @@ from wayscope.world.map import Map
 TIGHTEST = {4: "manhattan", 8: "octile"}
 
 
-def is_quick(query: Query) -> bool:
+def can_use_fast_path(problem: SearchProblem) -> bool:
     """It breaks ties by `lifo`, and relies on an h that is consistent and quick to work out."""
-    grid = query.world.geometry
-    if query.lists.open_list is not AUTO or query.tie != LIFO or grid.layout:
+    grid = problem.world.geometry
+    if problem.lists.open_list is not AUTO or problem.tie != LIFO or grid.layout:
         return False
-    return query.heuristic.name in ("auto", "zero", TIGHTEST[grid.moves])
+    return problem.heuristic.name in ("auto", "zero", TIGHTEST[grid.moves])
 
 
 def terrain_board(world: Map, with_h: bool) -> Scaled | None:
-    return world.derived.get(("quick board", with_h), lambda: scaled(world, 1.0, np.zeros(1), 0.0, with_h))
+    return world.cache.get(("quick board", with_h), lambda: scaled(world, 1.0, np.zeros(1), 0.0, with_h))
 
 
-class Workbench:
+class FastArrays:
     """One thread's arrays for the quick loop, on maps of up to `cells` cells."""
 
     def __init__(self, cells: int, label_type: type[np.int32 | np.int64]) -> None:
@@ -62,8 +62,8 @@ class Workbench:
 
 
 @dataclass(slots=True)
-class QuickTask:
-    bench: Workbench
+class FastTask:
+    bench: FastArrays
     board: Scaled
     stacks: Stacks
     start: int
@@ -72,11 +72,11 @@ class QuickTask:
     recorder: Recorder | None
     trace_memory: int
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         bench, board = self.bench, self.board
         arrays = board.board, self.stacks, bench.labels, bench.tally, bench.route
         numbers = self.start, self.goal, board.f_spread, self.first_move
-        return quick_astar.call_as((board.kind, self.recorder is None), *arrays, *numbers, self.recorder, allowance)
+        return fast_astar.call_as((board.kind, self.recorder is None), *arrays, *numbers, self.recorder, max_expansions)
 
     def make_room(self) -> None:
         if not self.stacks.has_room(MOST_MOVES):
@@ -91,24 +91,27 @@ class QuickTask:
         return int(self.bench.tally[EXPANSIONS])
 
 
-def run_quick(query: Query, script: Script, board: Scaled) -> Outcome:
-    world, bench = query.world, SCRATCH.kept.get(board.label_type)
+def run_fast_astar(problem: SearchProblem, narration: Narration, board: Scaled) -> SearchOutcome:
+    world, bench = problem.world, POOL.kept.get(board.label_type)
     if bench is None or len(bench.labels) < world.kinds.size:
-        bench = SCRATCH.kept[board.label_type] = Workbench(world.kinds.size, board.label_type)
+        bench = POOL.kept[board.label_type] = FastArrays(world.kinds.size, board.label_type)
     bench.raise_floor(board.f_spread)
-    ends, recorder = (world.number(query.start), world.number(query.goal)), new_recorder() if query.record else None
+    ends, recorder = (
+        (world.number(problem.start), world.number(problem.goal)),
+        new_recorder() if problem.record else None,
+    )
     make = board.make_stacks
     stacks = bench.stacks.get(make) or bench.stacks.setdefault(make, make(len(bench.labels)))
-    task = QuickTask(
-        bench, board, stacks, *ends, first_move_for_lifo(world.geometry), recorder, query.budget.trace_memory
+    task = FastTask(
+        bench, board, stacks, *ends, first_move_for_lifo(world.geometry), recorder, problem.budget.trace_memory
     )
-    ending, counts = drive(task, query.budget), bench.tally.tolist()
+    ending, counts = drive(task, problem.budget), bench.tally.tolist()
     route = bench.route[len(bench.route) - counts[ROUTE_CELLS] :].copy()
-    trace = _trace(task.recorder, script, board, world) if task.recorder and counts[GENERATED] else None
-    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    trace = _trace(task.recorder, narration, board, world) if task.recorder and counts[GENERATED] else None
+    return SearchOutcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 
-def _trace(recorder: Recorder, script: Script, board: Scaled, world: Map) -> Trace:
+def _trace(recorder: Recorder, narration: Narration, board: Scaled, world: Map) -> Trace:
     for column in (recorder.g, recorder.h):
         column[: recorder.size[0]] *= board.unit
-    return trace_of(recorder, script, Ranking(1.0, 1.0, LIFO, IF_CHEAPER), (world.height, world.width))
+    return trace_of(recorder, narration, Ranking(1.0, 1.0, LIFO, IF_CHEAPER), (world.height, world.width))

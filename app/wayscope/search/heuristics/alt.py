@@ -11,20 +11,20 @@ from wayscope.base.compiled import part, u
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number, Value
 from wayscope.base.prose import figure
-from wayscope.search.driver import GAVE_UP, Budget, Ending, Unfinished
+from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
-from wayscope.search.heuristics.landmark_tables import NO_REGION, Survey, survey_of
+from wayscope.search.heuristics.landmark_tables import NO_REGION, LandmarkTables, landmark_tables_of
 from wayscope.search.ranking import CHEAPER
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT
-from wayscope.search.trace.view import Figures, Lens, Lines
+from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.search.problem import Algorithm, Outcome, Query
+    from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 
 # The estimate that landmarks give. By the triangle inequality, for any landmark L,
 #
@@ -60,7 +60,7 @@ class LandmarkBound(NamedTuple):
         return LandmarkBound(geometric, self.outward, self.inward, self.first, self.end, self.width, number)
 
 
-def bound_for(survey: Survey, asked: range, backward: bool, world: Map, end: Cell) -> LandmarkBound:
+def bound_for(survey: LandmarkTables, asked: range, backward: bool, world: Map, end: Cell) -> LandmarkBound:
     """Of the cost to `end`; or, `backward`, of the cost from it, which is the same with every move turned round."""
     geometric = distance_to(end, tightest(world.geometry), world.geometry, world.cost_range[0])
     tables = (survey.inward, survey.outward) if backward else (survey.outward, survey.inward)
@@ -78,12 +78,12 @@ KEYS = ((ICON, TONE, "Landmark"), (GIVING_ICON, GIVING_TONE, "Gives h"))
 
 
 @dataclass
-class LandmarkLens:
+class LandmarkView:
     """It answers for `figures` and `facts`, and hands every other question to the algorithm's lens."""
 
-    inner: Lens
+    inner: TraceView
     world: Map
-    survey: Survey
+    survey: LandmarkTables
     asked: range
     goal: int
 
@@ -130,41 +130,41 @@ USUAL_COUNT = 8
 LANDMARKS = Number("landmarks", "How many landmarks are placed", USUAL_COUNT, 1, 64, slider_most=32, whole=True)
 
 
-def run_with_landmarks(algorithm: "Algorithm", query: "Query", only_best: bool) -> "Outcome":
+def run_with_landmarks(algorithm: "Algorithm", problem: "SearchProblem", only_best: bool) -> "SearchOutcome":
     """Placing them counts against the budget, but is no part of the search's time or counts."""
-    from wayscope.search.problem import Outcome  # a query holds a heuristic, so its module imports this one
+    from wayscope.search.problem import SearchOutcome  # a query holds a heuristic, so its module imports this one
 
-    world, count = query.world, int(query.params[LANDMARKS.name])
+    world, count = problem.world, int(problem.params[LANDMARKS.name])
     began = work_clock()
     try:
-        survey = survey_of(world, count, query.budget, began)
+        survey = landmark_tables_of(world, count, problem.budget, began)
     except Unfinished as error:
-        return Outcome(Ending(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
-    budget = query.budget.after(work_clock() - began)
+        return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
+    budget = problem.budget.after(work_clock() - began)
 
-    asked = _worth_asking(survey, count, only_best, query)
+    asked = _worth_asking(survey, count, only_best, problem)
     toward, away_from = (partial(bound_for, survey, asked, backward) for backward in (False, True))
-    heuristic = replace(query.heuristic, toward=toward, away_from=away_from)
-    outcome = algorithm.run(replace(query, heuristic=heuristic, budget=budget))
+    heuristic = replace(problem.heuristic, toward=toward, away_from=away_from)
+    outcome = algorithm.run(replace(problem, heuristic=heuristic, budget=budget))
     if outcome.trace:
-        lens = LandmarkLens(outcome.trace.lens, world, survey, asked, world.number(query.goal))
-        outcome.trace = replace(outcome.trace, lens=cast(Lens, lens))
+        view = LandmarkView(outcome.trace.view, world, survey, asked, world.number(problem.goal))
+        outcome.trace = replace(outcome.trace, view=cast(TraceView, view))
     return outcome
 
 
-def _worth_asking(survey: Survey, count: int, only_best: bool, query: "Query") -> range:
-    start, goal = query.world.number(query.start), query.world.number(query.goal)
+def _worth_asking(survey: LandmarkTables, count: int, only_best: bool, problem: "SearchProblem") -> range:
+    start, goal = problem.world.number(problem.start), problem.world.number(problem.goal)
     if survey.regions[start] != survey.regions[goal] or survey.regions[goal] == NO_REGION:
         return range(0)  # no landmark reaches both
     if not only_best:
         return range(count)
-    best = best_landmark(bound_for(survey, range(count), False, query.world, query.goal), start)
+    best = best_landmark(bound_for(survey, range(count), False, problem.world, problem.goal), start)
     return range(best, best + 1)
 
 
 def _outside_a_search(backward: bool, world: Map, end: Cell) -> Estimator:
     """With no parameters and no start to go by, it asks all the usual landmarks."""
-    survey = survey_of(world, USUAL_COUNT, Budget(), work_clock())
+    survey = landmark_tables_of(world, USUAL_COUNT, Budget(), work_clock())
     return bound_for(survey, range(USUAL_COUNT), backward, world, end)
 
 

@@ -11,7 +11,7 @@ from wayscope.world.grid import Cell, Floats, Grid
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.search.problem import Algorithm, Outcome, Query
+    from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 
 
 class Estimator(Protocol):
@@ -30,7 +30,7 @@ class Heuristic(Entry):
     knows_map: bool = False  # it goes by the costs of real routes, so an edit anywhere may change any estimate
     may_be_inconsistent: bool = False  # even where it is admissible
     # Runs a search that uses it, and is the place to build what it needs first.
-    run: "Callable[[Algorithm, Query], Outcome]" = lambda algorithm, query: algorithm.run(query)
+    run: "Callable[[Algorithm, SearchProblem], SearchOutcome]" = lambda algorithm, problem: algorithm.run(problem)
     refusal: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these parameters
     refusal_of_algorithm: "Callable[[Algorithm], str]" = lambda _: ""  # or with this algorithm
     keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Script`
@@ -40,7 +40,7 @@ class Heuristic(Entry):
 
 
 @part
-class Table(NamedTuple):
+class EstimateTable(NamedTuple):
     values: Floats  # by cell number; each finite, and not negative
     width: int
 
@@ -48,6 +48,6 @@ class Table(NamedTuple):
         h: float = self.values[u(y * self.width + x)]
         return h
 
-    def aimed_at(self, goal: Cell) -> "Table":
+    def aimed_at(self, goal: Cell) -> "EstimateTable":
         """It knows only its own goal, so the searches that aim elsewhere are refused."""
         return self

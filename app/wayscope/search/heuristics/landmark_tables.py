@@ -29,9 +29,9 @@ SCANNED, HEAD, TAIL, REGIONS, PLACES = range(5)
 
 
 @kernel(sliced=True)
-def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts: Ints, allowance: int) -> int:
+def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts: Ints, max_expansions: int) -> int:
     """Number the regions breadth first, and note the cell that each reaches last. Call it again to go on."""
-    for _ in range(allowance):
+    for _ in range(max_expansions):
         if counts[HEAD] < counts[TAIL]:
             cell = queue[counts[HEAD]]
             counts[HEAD] += 1
@@ -56,9 +56,9 @@ def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts
     return PAUSED
 
 
-def measure(lattice: Lattice, backward: bool, costs: Floats, heap: LazyHeap, allowance: int) -> int:
+def measure(lattice: Lattice, backward: bool, costs: Floats, heap: LazyHeap, max_expansions: int) -> int:
     """Spread the least `costs` from the cells in `heap`. Call it again to go on."""
-    return sweep(lattice, NO_TOLLS, backward, costs, heap, np.zeros(1, np.int64), allowance)
+    return sweep(lattice, NO_TOLLS, backward, costs, heap, np.zeros(1, np.int64), max_expansions)
 
 
 @kernel(steps=lambda _, regions, *rest: len(regions))
@@ -74,7 +74,7 @@ def find_farthest(distances: Floats, regions: Ints, farthest: Ints) -> None:
 WORKING_BYTES = 32  # for each cell, beside the tables. A search needs no more than that later
 
 
-class Survey(NamedTuple):
+class LandmarkTables(NamedTuple):
     regions: Ints  # for each cell; NO_REGION if no move leaves it
     landmarks: Ints  # [landmark, region] is a cell's number
     outward: Floats  # [cell, landmark] is the least cost from the landmark to the cell
@@ -85,18 +85,18 @@ class Survey(NamedTuple):
 class Shelf:
     """Holds a map's largest survey. Its first landmarks are those that a smaller one would choose."""
 
-    survey: Survey | None = None
+    survey: LandmarkTables | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-def survey_of(world: Map, count: int, budget: Budget, began: float) -> Survey:
+def landmark_tables_of(world: Map, count: int, budget: Budget, began: float) -> LandmarkTables:
     """With at least `count` landmarks. Raises `Unfinished` if the budget does not allow it."""
 
     def checkpoint() -> None:
         if reason := interruption(budget, began):
             raise Unfinished(reason)
 
-    shelf = world.derived.get("landmarks", Shelf)
+    shelf = world.cache.get("landmarks", Shelf)
     with shelf.lock:
         if shelf.survey is None or len(shelf.survey.landmarks) < count:
             _check_room(lattice_of(world), count, budget)
@@ -114,7 +114,7 @@ def _check_room(lattice: Lattice, count: int, budget: Budget) -> None:
         raise Unfinished(f"{reason}: the landmarks need {math.ceil(needed / MEGABYTE):,} MB, so {advice}")
 
 
-def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> Survey:
+def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:
     """Each landmark is the cell farthest from those before it."""
     size = len(lattice.legal)
     regions, farthest = _regions(lattice, checkpoint)
@@ -129,7 +129,7 @@ def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> S
             table[:, landmark] = costs
         np.minimum(nearest, costs, out=nearest)
         find_farthest(nearest, regions, farthest)
-    return Survey(regions, landmarks, outward, inward)
+    return LandmarkTables(regions, landmarks, outward, inward)
 
 
 def _regions(lattice: Lattice, checkpoint: Callable[[], None]) -> tuple[Ints, Ints]:

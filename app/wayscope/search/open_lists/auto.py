@@ -1,6 +1,6 @@
 """`auto`: the fastest exact open list for the job."""
 
-from wayscope.search.node_pool import SCRATCH
+from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
 from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
@@ -9,7 +9,7 @@ from wayscope.search.ranking import LIFO, Ranking
 
 def fastest_for(brief: Brief) -> Frontier:
     make = empty_stacked_heap if _f_rises(brief.ranking) and brief.ranking.tie == LIFO else empty_heap
-    return SCRATCH.empty_frontier(make, brief.f_spread, brief.slot)
+    return POOL.empty_frontier(make, brief.f_spread, brief.slot)
 
 
 def _f_rises(ranking: Ranking) -> bool:

@@ -3,7 +3,7 @@
 from wayscope.base.compiled import part, routine
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.named_list import NamedList, counts_of, empty_list
-from wayscope.search.open_lists.store import Layout, Spot
+from wayscope.search.open_lists.store import Spot, StoreLayout
 from wayscope.search.open_lists.structures.heaps import heap_push, heap_rekey, heap_remove, tree_of
 from wayscope.search.ranking import Key
 
@@ -34,7 +34,7 @@ BINARY_HEAP = OpenList(
     title="Binary heap",
     summary="The usual one: push and pop take log n steps",
     aliases=("heap",),
-    empty=lambda brief: empty_list(BinaryHeap, brief, Layout()),
+    empty=lambda brief: empty_list(BinaryHeap, brief, StoreLayout()),
     counts_of=counts_of,
     picture_of=lambda store, events_of: (tree_of(store, 0, "Heap", events_of),),
 )

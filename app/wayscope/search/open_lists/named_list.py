@@ -31,9 +31,9 @@ from wayscope.search.open_lists.store import (
     UPDATES,
     WANTED,
     WRITTEN,
-    Layout,
     Spot,
     Store,
+    StoreLayout,
     new_store,
     with_room,
 )
@@ -162,7 +162,7 @@ Kind = TypeVar("Kind", bound=NamedList)
 _NO_JOURNAL, _NO_CLOCK = np.empty(0, LINE), np.zeros(1, np.int64)
 
 
-def empty_list(kind: type[Kind], brief: Brief, layout: Layout) -> Kind:
+def empty_list(kind: type[Kind], brief: Brief, layout: StoreLayout) -> Kind:
     journal, clock = (_NO_JOURNAL, _NO_CLOCK) if brief.clock is None else (np.empty(FIRST_LINES, LINE), brief.clock)
     empty = kind(new_store(brief, layout), journal, clock)
     empty.wipe(math.frexp(brief.f_spread)[1])
@@ -182,7 +182,7 @@ class Structure:
     title: str
     summary: str
     picture_of: Callable[[Store, EventsOf], Picture]
-    layout: Callable[[Mapping[str, Value]], Layout] = lambda _: Layout()  # given the parameters
+    layout: Callable[[Mapping[str, Value]], StoreLayout] = lambda _: StoreLayout()  # given the parameters
     parameters: tuple[Parameter, ...] = ()
     exact: bool = True
     loses_entries: bool = False

@@ -32,7 +32,7 @@ CHECKPOINT_BYTES = 64 * MEGABYTE
 NO_LIMIT = 1 << 62
 
 
-class Moment(NamedTuple):
+class ListSnapshot(NamedTuple):
     title: str
     picture: Picture
 
@@ -47,7 +47,7 @@ class Playback:
         stops = [int(player.clocks[-1]) for player in self._players if player.ran_out]
         self.stopped_at = min(stops, default=None)  # if a journal filled up: the most events done that it can picture
 
-    def at(self, events_done: int) -> tuple[list[Moment], Counts]:
+    def at(self, events_done: int) -> tuple[list[ListSnapshot], Counts]:
         """Each list in use when so many events have happened, and the work of all lists until then.
 
         Past `stopped_at` there are no moments, and the counts stand still.
@@ -61,7 +61,9 @@ class Playback:
         counts = added(*(player.counts(known) for player in self._players))
         if self._picture_of is None or known < events_done:
             return [], counts
-        return [Moment(title, self._picture_of(one.store, one.events_of)) for title, one in in_use.items()], counts
+        return [
+            ListSnapshot(title, self._picture_of(one.store, one.events_of)) for title, one in in_use.items()
+        ], counts
 
 
 class Checkpoint(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import helper, routine, u, wide
-from wayscope.search.node_pool import SCRATCH
+from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.entry import Brief
 from wayscope.search.open_lists.pictures import MOST_SHOWN, EventsOf, Row
 from wayscope.search.ranking import STATE_BITS, Key, comes_before, state_of
@@ -36,7 +36,7 @@ class Store(NamedTuple):
     places: Ints  # where each state in the list is. The rest is left over from earlier searches
 
 
-class Layout(NamedTuple):
+class StoreLayout(NamedTuple):
     lanes: int = 1
     columns: int = 2
     sentinels: int = 0  # the places at the head of lane 0 that hold no entry
@@ -44,12 +44,12 @@ class Layout(NamedTuple):
     limit: int = 0  # the most entries in a heap of fixed depth
 
 
-def new_store(brief: Brief, layout: Layout) -> Store:
+def new_store(brief: Brief, layout: StoreLayout) -> Store:
     header = np.zeros(HEADER, np.int64)
     header[SENTINELS], header[STRETCH], header[LIMIT] = layout.sentinels, layout.stretch, layout.limit
     header[SEED] = brief.seed % (1 << 30)
     table = np.zeros((layout.lanes, FIRST_PLACES, layout.columns), np.int64)
-    return Store(header, table, SCRATCH.spare(("places in an open list", brief.slot), brief.states, np.int32))
+    return Store(header, table, POOL.spare(("places in an open list", brief.slot), brief.states, np.int32))
 
 
 def with_room(store: Store, states: int) -> Store:

@@ -42,11 +42,11 @@ class Lattice(NamedTuple):
 
 def lattice_of(world: Map) -> Lattice:
     def build() -> Lattice:
-        cheapest, dearest = world.cost_range
-        costs = world.costs.ravel() if cheapest < dearest else read_only(np.full(1, cheapest))
-        return step_lattice_of(world)._replace(lengths=world.geometry.lengths, costs=costs, varied=cheapest < dearest)
+        cheapest, highest = world.cost_range
+        costs = world.costs.ravel() if cheapest < highest else read_only(np.full(1, cheapest))
+        return step_lattice_of(world)._replace(lengths=world.geometry.lengths, costs=costs, varied=cheapest < highest)
 
-    return world.derived.get("lattice", build)
+    return world.cache.get("lattice", build)
 
 
 def step_lattice_of(world: Map) -> Lattice:
@@ -59,4 +59,4 @@ def step_lattice_of(world: Map) -> Lattice:
         legal, ones, cost = legal_moves(world).ravel(), np.ones(grid.moves), read_only(np.ones(1))
         return Lattice(world.width, legal, offsets.ravel(), grid.shifts_columns, ones, cost, False)
 
-    return world.derived.get("step lattice", build)
+    return world.cache.get("step lattice", build)

@@ -9,7 +9,7 @@ import numpy as np
 from wayscope.base.compiled import part, u
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.heuristics.geometric import CHEBYSHEV, Distance, distance_to, tightest
-from wayscope.search.problem import Query
+from wayscope.search.problem import SearchProblem
 from wayscope.search.space.grid import MOST_MOVES, Lattice
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
@@ -58,15 +58,15 @@ class LeastWeight(NamedTuple):
         return LeastWeight(self.distance.aimed_at(goal), self.distance_rate, self.steps.aimed_at(goal))
 
 
-def estimate_for(query: Query, distance_rate: float, least_toll: float) -> LeastWeight:
-    grid = query.world.geometry
-    steps = distance_to(query.goal, CHEBYSHEV if grid.moves == MOST_MOVES else tightest(grid), grid, least_toll)
-    return LeastWeight(query.heuristic.toward(query.world, query.goal), float(distance_rate), steps)
+def estimate_for(problem: SearchProblem, distance_rate: float, least_toll: float) -> LeastWeight:
+    grid = problem.world.geometry
+    steps = distance_to(problem.goal, CHEBYSHEV if grid.moves == MOST_MOVES else tightest(grid), grid, least_toll)
+    return LeastWeight(problem.heuristic.toward(problem.world, problem.goal), float(distance_rate), steps)
 
 
 def kept_for_resources(world: Map, key: str, build: Callable[[], T]) -> T:
-    """A map's `derived` follows only its ground, so this also checks that the resources are the same."""
-    slot: dict[str, Any] = world.derived.get(("resources", key), dict)
+    """A map's `cache` follows only its ground, so this also checks that the resources are the same."""
+    slot: dict[str, Any] = world.cache.get(("resources", key), dict)
     resources, value = slot.get("kept", (None, None))
     if resources != world.resources:
         value = build()

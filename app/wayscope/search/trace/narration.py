@@ -16,7 +16,7 @@ class Mark(IntEnum):
 
 
 @dataclass(frozen=True)
-class Beat:
+class PseudocodeStep:
     """One line of pseudocode being run. Its sentence may use the values of `narration.event_values`."""
 
     line: int
@@ -28,13 +28,13 @@ class Beat:
 class EventKind:
     name: str
     mark: Mark
-    beats: tuple[Beat, ...]
+    beats: tuple[PseudocodeStep, ...]
     step_sentence: str = ""  # only for the kinds that begin a step
     tally: str = ""  # how a step's sentence counts these, such as "{count} improved"
 
 
 @dataclass(frozen=True)
-class Script:
+class Narration:
     pseudocode: tuple[str, ...]
     kinds: tuple[EventKind, ...]  # by the number that the kernel records
     order: str  # of the open list, such as "lowest f first"

@@ -98,7 +98,7 @@ class Replay:
         return int(1 + self._applied * (LATEST_CLOSED - 1) // len(self.trace))
 
     def kind(self, event: int) -> EventKind:
-        return self.trace.script.kinds[int(self.trace.kinds[event])]
+        return self.trace.narration.kinds[int(self.trace.kinds[event])]
 
     def events_of_step(self) -> Ints:
         """The events of the current step that have happened."""

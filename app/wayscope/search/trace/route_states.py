@@ -46,5 +46,5 @@ def _route_events(replay: Replay, result: Result) -> Ints:
         if result.status != "found" or not trace.complete:
             return np.empty(0, np.int64)
         route = result.path @ np.array([1, trace.shape[1]])
-        event = trace.lens.arrival_of(replay, route)
-    return trace.lens.route_events(event)
+        event = trace.view.arrival_of(replay, route)
+    return trace.view.route_events(event)

@@ -15,11 +15,11 @@ def narrate(replay: Replay) -> Prose:
     first, *rest = replay.events_of_step().tolist()
     sentence = prose(replay.kind(first).step_sentence, **event_values(replay, first))
     tallies = []
-    for number, kind in enumerate(replay.trace.script.kinds):
+    for number, kind in enumerate(replay.trace.narration.kinds):
         if kind.tally and (count := int(np.count_nonzero(replay.trace.kinds[rest] == number))):
             tallies.append(prose(kind.tally, count=count, neighbours=counted(count, "neighbour")))
     if not tallies:
-        return (*sentence, Span(replay.trace.script.quiet_step)) if rest else sentence
+        return (*sentence, Span(replay.trace.narration.quiet_step)) if rest else sentence
     for place, tally in enumerate(tallies):
         sentence += (Span(", " if place else " "), *tally)
     return (*sentence, Span("."))
@@ -44,7 +44,7 @@ def event_values(replay: Replay, event: int) -> dict[str, str]:
         "f_sum": f"f = g + {times}h = {g} + {times}{h} = {f}",
         "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
         "open_cells": counted(_open_before_step(replay), "open cell"),
-    } | trace.lens.values(replay, event)
+    } | trace.view.values(replay, event)
 
 
 def _open_before_step(replay: Replay) -> int:

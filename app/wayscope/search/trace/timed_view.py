@@ -10,13 +10,13 @@ from wayscope.search.timed_best_first import NONE, OPENED, STARTED, WAITED, Time
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
-from wayscope.search.trace.view import Figures, Lens
+from wayscope.search.trace.view import Figures, TraceView
 from wayscope.world.grid import Floats, Ints
 
 MOST_BADGES = 200
 
 
-class TimedLens(Lens, ABC):
+class TimedView(TraceView, ABC):
     """Each event is annotated with its node."""
 
     def __init__(self, states: TimedStates) -> None:

@@ -8,20 +8,20 @@ import numpy as np
 from wayscope.base.compiled import kernel
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import Ranking
-from wayscope.search.trace.narration import REOPENING, Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import REOPENING, EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import DISCARDED, Recorder
-from wayscope.search.trace.view import Lens
+from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Floats, Ints
 
 NO_EVENT = -1
-PLAIN = Lens()
+PLAIN = TraceView()
 DISCARD = "discarded"  # the name of that kind of event
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    script: Script
-    lens: Lens
+    narration: Narration
+    view: TraceView
     ranking: Ranking
     shape: tuple[int, int]  # the map's height and width
     complete: bool  # False if recording stopped at its budget
@@ -48,47 +48,51 @@ class Trace:
     @cached_property
     def discards(self) -> Ints:
         """The events at which the open list threw an entry away."""
-        last = len(self.script.kinds) - 1
-        return np.flatnonzero(self.kinds == last) if self.script.kinds[last].name == DISCARD else np.empty(0, np.int64)
+        last = len(self.narration.kinds) - 1
+        return (
+            np.flatnonzero(self.kinds == last) if self.narration.kinds[last].name == DISCARD else np.empty(0, np.int64)
+        )
 
     @cached_property
     def reopenings(self) -> Ints:
         """The events at which a closed cell was opened again."""
-        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.script.kinds]).take(self.kinds))
+        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.narration.kinds]).take(self.kinds))
 
     def marks(self, events: Ints | slice) -> Ints:
-        return _mark_of_kind(self.script).take(self.kinds[events])
+        return _mark_of_kind(self.narration).take(self.kinds[events])
 
     def lines(self, events: Ints | slice) -> Ints:
         """The line of pseudocode on which each event ends."""
-        return np.array([kind.beats[-1].line for kind in self.script.kinds]).take(self.kinds[events])
+        return np.array([kind.beats[-1].line for kind in self.narration.kinds]).take(self.kinds[events])
 
     def ranks(self, events: Ints) -> Floats:
-        return self.lens.ranks(self, events)
+        return self.view.ranks(self, events)
 
 
-def trace_of(recorder: Recorder, script: Script, ranking: Ranking, shape: tuple[int, int], lens: Lens = PLAIN) -> Trace:
+def trace_of(
+    recorder: Recorder, narration: Narration, ranking: Ranking, shape: tuple[int, int], view: TraceView = PLAIN
+) -> Trace:
     size = int(recorder.size[0])
     kinds, states, parents = recorder.kinds[:size], recorder.states[:size], recorder.parents[:size]
     g, h, notes = recorder.g[:size], recorder.h[:size], recorder.notes[:size]
     if (discards := kinds == DISCARDED).any():
-        kinds[discards], script = len(script.kinds), _with_discards(script)
+        kinds[discards], narration = len(narration.kinds), _with_discards(narration)
     previous = np.empty(size, np.int32)
-    _link_events(_mark_of_kind(script).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
-    begins_step = np.array([bool(kind.step_sentence) for kind in script.kinds])
+    _link_events(_mark_of_kind(narration).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
+    begins_step = np.array([bool(kind.step_sentence) for kind in narration.kinds])
     step_ends = np.append(np.flatnonzero(begins_step.take(kinds)), size)
-    return Trace(script, lens, ranking, shape, recorder.on, kinds, states, parents, g, h, notes, previous, step_ends)
+    return Trace(narration, view, ranking, shape, recorder.on, kinds, states, parents, g, h, notes, previous, step_ends)
 
 
-def _with_discards(script: Script) -> Script:
-    line = max(kind.beats[-1].line for kind in script.kinds if kind.mark == Mark.OPEN)
-    beat = Beat(line, "The open list is full, so it <b>threw away {cell}</b>, its worst entry.")
+def _with_discards(narration: Narration) -> Narration:
+    line = max(kind.beats[-1].line for kind in narration.kinds if kind.mark == Mark.OPEN)
+    beat = PseudocodeStep(line, "The open list is full, so it <b>threw away {cell}</b>, its worst entry.")
     kind = EventKind(DISCARD, Mark.CLEARED, (beat,), tally="<b>{count} thrown away</b>")
-    return replace(script, kinds=(*script.kinds, kind))
+    return replace(narration, kinds=(*narration.kinds, kind))
 
 
-def _mark_of_kind(script: Script) -> Ints:
-    return np.array([kind.mark for kind in script.kinds], np.uint8)
+def _mark_of_kind(narration: Narration) -> Ints:
+    return np.array([kind.mark for kind in narration.kinds], np.uint8)
 
 
 @kernel(steps=lambda marks, *_: len(marks))

@@ -32,7 +32,7 @@ class Blocks:
 
 
 @dataclass(frozen=True)
-class Veil:
+class FogMask:
     """Hides the cells that have not been seen by `tick`."""
 
     seen_at: Ints  # [y, x]
@@ -50,11 +50,11 @@ class Figures:
     badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
     blocks: Blocks | None = None
     walker: int | None = None  # where the agent stands, if it moves while it searches
-    veil: Veil | None = None
+    fog_mask: FogMask | None = None
     tick: int | None = None  # shows which traps are armed
 
 
-class Lens:
+class TraceView:
     """As it stands it suits a plain best-first search. An algorithm overrides what differs."""
 
     def values(self, replay: "Replay", event: int) -> dict[str, str]:
@@ -64,7 +64,7 @@ class Lens:
     def figures(self, replay: "Replay") -> Figures:
         return Figures()
 
-    def veil(self, tick: int) -> Veil | None:
+    def fog_mask(self, tick: int) -> FogMask | None:
         """What the agent has not seen at this tick of its route."""
         return None
 

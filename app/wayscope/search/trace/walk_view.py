@@ -6,7 +6,7 @@ import numpy as np
 
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace
-from wayscope.search.trace.view import Figures, Lens, Lines, Veil
+from wayscope.search.trace.view import Figures, FogMask, Lines, TraceView
 from wayscope.world.grid import Ints
 
 PLAN_KEY = ("line", "accent_text", "Plan")
@@ -19,7 +19,7 @@ def plan_lines(plan: Ints) -> list[Lines]:
     return [Lines(np.column_stack([plan[:-1], plan[1:]]), "accent_text", 2.5)] if len(plan) > 1 else []
 
 
-class WalkLens(Lens):
+class WalkView(TraceView):
     """The trace has an event of one of the kinds `moves` for each tick of `walk`."""
 
     expansions: tuple[int, ...]
@@ -33,12 +33,12 @@ class WalkLens(Lens):
     def tick(self, replay: Replay) -> int:
         return int(np.searchsorted(self._events[2], replay.events_done))
 
-    def veil(self, tick: int) -> Veil | None:
-        return Veil(self.seen_at.reshape(self.trace.shape), tick) if len(self.seen_at) else None
+    def fog_mask(self, tick: int) -> FogMask | None:
+        return FogMask(self.seen_at.reshape(self.trace.shape), tick) if len(self.seen_at) else None
 
     def figures(self, replay: Replay) -> Figures:
         tick = self.tick(replay)
-        return Figures(walker=int(self.walk[tick]), veil=self.veil(tick))
+        return Figures(walker=int(self.walk[tick]), fog_mask=self.fog_mask(tick))
 
     def route_so_far(self, replay: Replay, event: int) -> Ints:
         return self.walk[: self.tick(replay) + 1]

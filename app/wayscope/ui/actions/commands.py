@@ -14,14 +14,14 @@ from wayscope.ui.actions import file as filing
 from wayscope.ui.actions.grid_menu import grid_menu
 from wayscope.ui.dialogs.gallery import example_at
 from wayscope.ui.panels.solver_form import algorithm_menu, heuristic_menu, open_list_menu
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Item
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 LEAST_LIKENESS = 0.72  # of a mistyped word: one slip in four letters
 
 
-class Command(NamedTuple):
+class PaletteCommand(NamedTuple):
     group: str
     item: Item
 
@@ -30,30 +30,32 @@ class Command(NamedTuple):
         return f"commands.{'-'.join(_words(self.group))}.{self.item.name}"
 
 
-def choices_of(desk: Desk) -> Iterator[Command]:
+def choices_of(desk: AppState) -> Iterator[PaletteCommand]:
     heading = ""
     for item in grid_menu(desk):
         if item.run:
-            yield Command(heading, item)
+            yield PaletteCommand(heading, item)
         else:
             heading = item.label
     yield from _methods(desk)
     for path in bundled_maps():
         world = example_at(path)
-        yield Command("Example", Item(world.name, partial(filing.open_file, desk, path), path.stem, world.description))
+        yield PaletteCommand(
+            "Example", Item(world.name, partial(filing.open_file, desk, path), path.stem, world.description)
+        )
 
 
-def _methods(desk: Desk) -> Iterator[Command]:
-    def change(method: Method) -> None:
+def _methods(desk: AppState) -> Iterator[PaletteCommand]:
+    def change(method: SolverConfig) -> None:
         desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
         if desk.workspace is not desk.workspaces[0]:  # where its effect is seen
             desk.switch_to(desk.workspaces[0])
 
-    def change_list(method: Method) -> None:
+    def change_list(method: SolverConfig) -> None:
         change(method)
         desk.workspace.show_open_list()
 
-    method = desk.agent.method if desk.agent else Method()
+    method = desk.agent.method if desk.agent else SolverConfig()
     algorithm = algorithm_of(method)
     for group, menu, is_used in (
         ("Algorithm", algorithm_menu, True),
@@ -63,10 +65,12 @@ def _methods(desk: Desk) -> Iterator[Command]:
         why_not = "Add an agent first" if not desk.agent else "" if is_used else f"{algorithm.title} has no such choice"
         for item in menu(desk.world, method, change_list if menu is open_list_menu else change):
             if item.run:
-                yield Command(group, replace(item, enabled=False, checked=False, detail=why_not) if why_not else item)
+                yield PaletteCommand(
+                    group, replace(item, enabled=False, checked=False, detail=why_not) if why_not else item
+                )
 
 
-def matching(commands: Sequence[Command], typed: str) -> list[Command]:
+def matching(commands: Sequence[PaletteCommand], typed: str) -> list[PaletteCommand]:
     """Those that every typed word finds, in any order. The closest come first, and of those the shortest."""
     wanted, ranked = _words(typed), []
     if not wanted:
@@ -78,7 +82,7 @@ def matching(commands: Sequence[Command], typed: str) -> list[Command]:
     return [entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:-1])]
 
 
-def _distance(word: str, command: Command) -> int | None:
+def _distance(word: str, command: PaletteCommand) -> int | None:
     item = command.item
     label = _words(item.label)
     words = [*label, *_words(f"{command.group} {item.name} {item.keys}")]

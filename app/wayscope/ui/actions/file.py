@@ -24,7 +24,7 @@ from wayscope.ui.dialogs.files import FileDialog, is_folder
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.dialogs.new_map import NewMapDialog
 from wayscope.ui.dialogs.question import Answer, Question, tell
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.gui import Item
 from wayscope.world.map import Map
 
@@ -66,7 +66,7 @@ def remember(document: Document, opened: Opened | None = None) -> None:
         add_recent(document.source, opened.given if opened else {})
 
 
-def recent_items(desk: Desk) -> list[Item]:
+def recent_items(desk: AppState) -> list[Item]:
     """A section for a menu, with its heading."""
     items = [
         Item(
@@ -80,7 +80,7 @@ def recent_items(desk: Desk) -> list[Item]:
     return [Item("Recent files"), *items] if items else []
 
 
-def ask_for_new_map(desk: Desk) -> None:
+def ask_for_new_map(desk: AppState) -> None:
     def create(world: Map) -> None:
         document = Document(world if desk.workspace.starts_empty else with_an_agent(world))
         unless_work_is_lost(desk, lambda: desk.take_up(document))
@@ -88,12 +88,12 @@ def ask_for_new_map(desk: Desk) -> None:
     desk.dialog = NewMapDialog(desk.world.grid, create)
 
 
-def ask_what_to_open(desk: Desk) -> None:
+def ask_what_to_open(desk: AppState) -> None:
     desk.dialog = FileDialog(folder_of(desk.document), lambda path: open_file(desk, path))
 
 
 def open_file(
-    desk: Desk, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
+    desk: AppState, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
 ) -> None:
     """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
     path, keywords = locate(path), keywords or {}
@@ -113,7 +113,7 @@ def _with_an_agent(opened: Opened) -> Opened:
     return replace(opened, world=with_an_agent(opened.world))
 
 
-def _take_up(desk: Desk, remark: str, opened: Opened) -> None:
+def _take_up(desk: AppState, remark: str, opened: Opened) -> None:
     def take_up() -> None:
         is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
         latest = open_map(opened.path, **opened.given) if is_outdated else opened
@@ -125,7 +125,7 @@ def _take_up(desk: Desk, remark: str, opened: Opened) -> None:
     unless_work_is_lost(desk, take_up)
 
 
-def open_dropped(desk: Desk, paths: Sequence[Path]) -> None:
+def open_dropped(desk: AppState, paths: Sequence[Path]) -> None:
     if desk.dialog and not (isinstance(desk.dialog, FileDialog) and not desk.dialog.saving):
         tell(desk, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
     elif files := [path for path in paths if not is_folder(path)]:
@@ -144,7 +144,7 @@ def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
     return not readers, all("threshold" in entry.options for entry in readers)
 
 
-def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
+def save(desk: AppState, then: Callable[[], None] | None = None) -> None:
     document = desk.document
     if document.native and document.source:
         _save_to(desk, document.source, then)
@@ -152,7 +152,7 @@ def save(desk: Desk, then: Callable[[], None] | None = None) -> None:
         save_as(desk, then)
 
 
-def save_as(desk: Desk, then: Callable[[], None] | None = None) -> None:
+def save_as(desk: AppState, then: Callable[[], None] | None = None) -> None:
     document = desk.document
     desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem_of(document)}.yaml")
 
@@ -161,11 +161,11 @@ def stem_of(document: Document) -> str:
     return document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
 
 
-def quit_safely(desk: Desk) -> None:
+def quit_safely(desk: AppState) -> None:
     unless_work_is_lost(desk, lambda: setattr(desk, "closed", True))
 
 
-def _save_to(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
+def _save_to(desk: AppState, path: Path, then: Callable[[], None] | None) -> None:
     document = desk.document
     if document.native and path == document.source and digest_of_file(path) not in (document.digest, ""):
         answers = (
@@ -179,7 +179,7 @@ def _save_to(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
         _write(desk, path, then)
 
 
-def _write(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
+def _write(desk: AppState, path: Path, then: Callable[[], None] | None) -> None:
     try:
         desk.document.save(path)
     except WayscopeError as error:
@@ -194,7 +194,7 @@ def _write(desk: Desk, path: Path, then: Callable[[], None] | None) -> None:
         then()
 
 
-def unless_work_is_lost(desk: Desk, then: Callable[[], None]) -> None:
+def unless_work_is_lost(desk: AppState, then: Callable[[], None]) -> None:
     desk.document.commit()
     desk.dialog = None
     if not desk.document.modified:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Item
 from wayscope.world.grid import CORNER_WORDS
 
@@ -15,14 +15,14 @@ LAYOUT_WORDS = {
 }
 
 
-def change_grid(desk: Desk, **settings: Any) -> None:
+def change_grid(desk: AppState, **settings: Any) -> None:
     geometry = desk.world.geometry.changed(**settings)
     if geometry != desk.world.geometry:
         desk.document.amend("the change of grid", desk.world.changed(geometry=geometry))
         desk.camera.fitted = desk.camera.fitted or "grid" in settings or "layout" in settings
 
 
-def grid_menu(desk: Desk) -> list[Item]:
+def grid_menu(desk: AppState) -> list[Item]:
     grid = desk.world.geometry
 
     def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:

@@ -8,7 +8,7 @@ from wayscope.base.prose import prose
 from wayscope.draw.artwork.underlay import Underlay
 from wayscope.draw.map.ground import PLAIN, WALL, styles_of
 from wayscope.draw.map.scene import Scene
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.map import Map
@@ -17,12 +17,12 @@ MAP_LAYERS = ("walls", "terrain", "traps", "resources", "agents")
 ARTWORK = "Tiled artwork"  # a layer too, of a map that came from Tiled
 
 
-def toggle_layer(layer: str, desk: Desk) -> None:
+def toggle_layer(layer: str, desk: AppState) -> None:
     desk.hidden ^= {layer}
     desk.last_drawn = desk.world if desk.hidden else None
 
 
-def eye(gui: Gui, desk: Desk, layer: str, row: Rect) -> None:
+def eye(gui: Gui, desk: AppState, layer: str, row: Rect) -> None:
     """At the right end of `row`."""
     is_hidden, spot = layer in desk.hidden, Rect(row.right - 16, row.centery - 10, 20, 20)
     tip = f"Show the {layer}" if is_hidden else f"Hide the {layer}. Only the picture changes, not the search"
@@ -31,15 +31,15 @@ def eye(gui: Gui, desk: Desk, layer: str, row: Rect) -> None:
         gui.wake_in(0)
 
 
-def has_artwork(desk: Desk) -> bool:
+def has_artwork(desk: AppState) -> bool:
     return desk.artwork.under(desk.world) is not None
 
 
-def shown_artwork(desk: Desk) -> Underlay | None:
+def shown_artwork(desk: AppState) -> Underlay | None:
     return None if ARTWORK in desk.hidden else desk.artwork.under(desk.world)
 
 
-def follow_artwork(gui: Gui, desk: Desk) -> None:
+def follow_artwork(gui: Gui, desk: AppState) -> None:
     loader = desk.artwork
     loader.follow(desk.world, None if ARTWORK in desk.hidden else desk.view, gui.now)
     if not desk.notice and (fault := loader.news()):
@@ -48,7 +48,7 @@ def follow_artwork(gui: Gui, desk: Desk) -> None:
         gui.wake_in(0.03)
 
 
-def hide_layers(gui: Gui, desk: Desk, scene: Scene) -> None:
+def hide_layers(gui: Gui, desk: AppState, scene: Scene) -> None:
     """No edit goes unseen: a hidden layer that has changed since the last frame is shown again."""
     if desk.hidden and desk.last_drawn and desk.last_drawn is not desk.world:
         changed = _changed_layers(desk.last_drawn, desk.world) & desk.hidden

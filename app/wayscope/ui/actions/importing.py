@@ -14,12 +14,12 @@ from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 
 OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."
 
 
-def has_origin(desk: Desk) -> bool:
+def has_origin(desk: AppState) -> bool:
     return desk.world.origin is not None
 
 
@@ -28,7 +28,7 @@ def is_its_own_origin(document: Document) -> bool:
     return bool(document.source and document.world.origin and anchored(document.source) == document.world.origin.file)
 
 
-def import_again(desk: Desk, at_once: bool = True) -> None:
+def import_again(desk: AppState, at_once: bool = True) -> None:
     document = desk.document
     document.commit()
     world = document.world
@@ -52,7 +52,7 @@ def import_again(desk: Desk, at_once: bool = True) -> None:
     desk.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
 
 
-def ask_for_settings(desk: Desk) -> None:
+def ask_for_settings(desk: AppState) -> None:
     import_again(desk, at_once=False)
 
 
@@ -69,7 +69,7 @@ class OriginWatch:
     def is_stirring(self) -> bool:
         return self._subject is not None and stamp_of(self._subject[1]) not in (self._known, ())
 
-    def poll(self, desk: Desk, now: float) -> None:
+    def poll(self, desk: AppState, now: float) -> None:
         if now < self._polled_at + POLL_SECONDS:
             return
         document, origin, self._polled_at = desk.document, desk.world.origin, now

@@ -7,24 +7,24 @@ from wayscope.editor.tools.paints import is_same_paint
 from wayscope.ui.actions.hiding import ARTWORK, MAP_LAYERS, has_artwork, toggle_layer
 from wayscope.ui.dialogs.generating import GeneratingDialog
 from wayscope.ui.dialogs.terrain import TerrainDialog
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.world.terrain import Terrain
 
 
-def _ask_what_to_generate(desk: Desk) -> None:
+def _ask_what_to_generate(desk: AppState) -> None:
     desk.dialog = GeneratingDialog(desk)
 
 
-def _add_terrain(desk: Desk) -> None:
+def _add_terrain(desk: AppState) -> None:
     desk.dialog = TerrainDialog(desk)
 
 
-def _terrain_in_hand(desk: Desk) -> Terrain | None:
+def _terrain_in_hand(desk: AppState) -> Terrain | None:
     offered = [one for one in desk.terrains if is_same_paint(one, desk.paint)]
     return next((one for one in offered if one == desk.paint), offered[0] if offered else None)
 
 
-def _edit_terrain(desk: Desk) -> None:
+def _edit_terrain(desk: AppState) -> None:
     desk.dialog = TerrainDialog(desk, _terrain_in_hand(desk))
 
 

@@ -11,7 +11,7 @@ from wayscope.editor.tools.tools import PICKER, SELECT
 from wayscope.ui.dialogs.clearing import ClearDialog
 from wayscope.ui.dialogs.resizing import ResizeDialog, resize_to
 from wayscope.ui.input import Input
-from wayscope.ui.state.app_state import Action, Desk, Notice
+from wayscope.ui.state.app_state import Action, AppState, Notice
 from wayscope.world.grid import Cell
 from wayscope.world.traps import Trap
 
@@ -20,7 +20,7 @@ def combining(frame: Input) -> Combining:
     return "subtract" if frame.ctrl or frame.alt else "add" if frame.shift else "replace"
 
 
-def begin_drag(frame: Input, desk: Desk, cell: Cell) -> AreaDrag:
+def begin_drag(frame: Input, desk: AppState, cell: Cell) -> AreaDrag:
     selector, how, desk.selected_cell = desk.selector, combining(frame), None
     if how == "replace" and selector.area and selector.area.contains(cell):
         return Move(desk.document, selector, cell, selector.area, desk.workspace.occupied(desk))
@@ -29,7 +29,7 @@ def begin_drag(frame: Input, desk: Desk, cell: Cell) -> AreaDrag:
     return marquee
 
 
-def end_paste(desk: Desk, cell: Cell | None) -> None:
+def end_paste(desk: AppState, cell: Cell | None) -> None:
     """Place it at `cell`, or give it up."""
     selector = desk.selector
     paste, selector.paste = selector.paste, None
@@ -39,7 +39,7 @@ def end_paste(desk: Desk, cell: Cell | None) -> None:
         selector.area = paste.area
 
 
-def back_out(desk: Desk) -> bool:
+def back_out(desk: AppState) -> bool:
     """Do the selection's share of Esc, and say whether that is all that Esc should do."""
     selector, gesture = desk.selector, desk.pointer.gesture
     if isinstance(gesture, AreaDrag):
@@ -53,7 +53,7 @@ def back_out(desk: Desk) -> bool:
     return False
 
 
-def pick(desk: Desk, cell: Cell) -> None:
+def pick(desk: AppState, cell: Cell) -> None:
     """Picking the same cell again takes the next paint down."""
     if not desk.world.contains(cell):
         return
@@ -66,28 +66,28 @@ def pick(desk: Desk, cell: Cell) -> None:
     desk.tool = desk.tool_before_picker if tool is PICKER else tool
 
 
-def _select_all(desk: Desk) -> None:
+def _select_all(desk: AppState) -> None:
     desk.tool, desk.selected_cell, desk.selector.paste = SELECT, None, None
     desk.selector.area = Area(np.ones(desk.world.kinds.shape, bool))
 
 
-def _copy(desk: Desk) -> None:
+def _copy(desk: AppState) -> None:
     if area := desk.selector.area:
         desk.selector.clip = Clip.of(desk.world, area)
         desk.notice = Notice(prose("Copied <b>{cells}</b>.", cells=counted(area.count, "cell")), 2.0)
 
 
-def _erase(desk: Desk, label: str = "erasing the selection") -> None:
+def _erase(desk: AppState, label: str = "erasing the selection") -> None:
     if area := desk.selector.area:
         desk.document.amend(label, painted(desk.world, area.cells, None))
 
 
-def _cut(desk: Desk) -> None:
+def _cut(desk: AppState) -> None:
     _copy(desk)
     _erase(desk, "cutting")
 
 
-def _paste(desk: Desk) -> None:
+def _paste(desk: AppState) -> None:
     if clip := desk.selector.clip:
         paste = desk.selector.paste = Paste(desk.world, clip)
         desk.tool, desk.selected_cell = SELECT, None
@@ -95,22 +95,22 @@ def _paste(desk: Desk) -> None:
             paste.hover(desk.pointer.cell or view.cell_at(*view.rect.center), desk.workspace.occupied(desk))
 
 
-def _crop(desk: Desk) -> None:
+def _crop(desk: AppState) -> None:
     if area := desk.selector.area:
         resize_to(desk, area.box, "cropping")
         if (kept := desk.selector.area) and kept.mask.all():  # it would only tint the whole map
             desk.selector.drop()
 
 
-def _ask_for_size(desk: Desk) -> None:
+def _ask_for_size(desk: AppState) -> None:
     desk.dialog = ResizeDialog(desk.world)
 
 
-def _ask_what_to_clear(desk: Desk) -> None:
+def _ask_what_to_clear(desk: AppState) -> None:
     desk.dialog = ClearDialog(desk.world)
 
 
-def _has_area(desk: Desk) -> bool:
+def _has_area(desk: AppState) -> bool:
     return desk.selector.area is not None and desk.selector.paste is None
 
 

@@ -14,7 +14,7 @@ from wayscope.ui.actions import file as filing
 from wayscope.ui.actions import importing
 from wayscope.ui.actions import map as making
 from wayscope.ui.actions import selection as selecting
-from wayscope.ui.actions.commands import Command, choices_of
+from wayscope.ui.actions.commands import PaletteCommand, choices_of
 from wayscope.ui.actions.presenting import toggle_presenting
 from wayscope.ui.canvas import zoom_by
 from wayscope.ui.dialogs.command_palette import CommandPalette
@@ -24,7 +24,7 @@ from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.dialogs.refining import ask_how_to_refine, draw_new_rates
 from wayscope.ui.state import look
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.workspaces.workspace import Workspace
@@ -33,28 +33,28 @@ TREE = "T"  # in a Moving AI map
 ABOUT = "Paint a map, and watch a search on it step by step.\nThe font is Inter, and the icons are Lucide's."
 
 
-def _has_trees(desk: Desk) -> bool:
+def _has_trees(desk: AppState) -> bool:
     terrains, counts = desk.world.legend.terrains, desk.world.kind_counts
     return any(terrain.symbol == TREE and counts[kind] for kind, terrain in enumerate(terrains))
 
 
-def _trees_to_traps(desk: Desk) -> None:
+def _trees_to_traps(desk: AppState) -> None:
     desk.document.amend("turning trees into traps", with_symbol_traps(desk.world, {TREE: desk.trap}))
 
 
-def _fit(desk: Desk) -> None:
+def _fit(desk: AppState) -> None:
     desk.camera.fitted = True
 
 
-def _take_tool(tool: Tool, desk: Desk) -> None:
+def _take_tool(tool: Tool, desk: AppState) -> None:
     desk.tool = tool
 
 
-def _resize_nib(change: int, desk: Desk) -> None:
+def _resize_nib(change: int, desk: AppState) -> None:
     desk.nib.size = min(max(desk.nib.size + change, 1), LARGEST_NIB)
 
 
-def _escape(desk: Desk) -> None:
+def _escape(desk: AppState) -> None:
     if desk.workspace.shows_map and selecting.back_out(desk):
         return
     if desk.document.is_editing or desk.pointer.gesture:
@@ -69,17 +69,17 @@ def _escape(desk: Desk) -> None:
         desk.workspace.dismiss()
 
 
-def _all_groups(desk: Desk, workspaces: Sequence[Workspace]) -> list[tuple[str, Sequence[Action]]]:
+def _all_groups(desk: AppState, workspaces: Sequence[Workspace]) -> list[tuple[str, Sequence[Action]]]:
     return [*GROUPS.items(), ("Workspaces", workspace_actions(desk)), *((one.title, one.actions) for one in workspaces)]
 
 
-def _show_keys(desk: Desk) -> None:
+def _show_keys(desk: AppState) -> None:
     desk.dialog = KeySheet(_all_groups(desk, desk.workspaces))
 
 
-def _show_commands(desk: Desk) -> None:
+def _show_commands(desk: AppState) -> None:
     actions = [
-        Command(title, action_item(desk, action))
+        PaletteCommand(title, action_item(desk, action))
         for title, group in _all_groups(desk, [desk.workspace])
         for action in group
         if action.name not in ("commands", "escape")  # here they would only reopen the palette, or close it
@@ -87,25 +87,25 @@ def _show_commands(desk: Desk) -> None:
     desk.dialog = CommandPalette([*actions, *choices_of(desk)])
 
 
-def _show_examples(desk: Desk) -> None:
+def _show_examples(desk: AppState) -> None:
     desk.dialog = Gallery()
 
 
-def _go_to(share: int, desk: Desk) -> None:
+def _go_to(share: int, desk: AppState) -> None:
     playhead = desk.workspace.playhead
     playhead.seek(share * playhead.end)
     if share and _awaits_first_result(desk):
         playhead.step_when_ready(math.inf)
 
 
-def _step(direction: int, desk: Desk) -> None:
+def _step(direction: int, desk: AppState) -> None:
     if _awaits_first_result(desk):
         desk.workspace.playhead.step_when_ready(direction)
     else:
         desk.workspace.playhead.step(direction)
 
 
-def _awaits_first_result(desk: Desk) -> bool:
+def _awaits_first_result(desk: AppState) -> bool:
     return desk.workspace.busy and not desk.workspace.playhead.end
 
 
@@ -192,7 +192,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
 
 
-def workspace_actions(desk: Desk) -> list[Action]:
+def workspace_actions(desk: AppState) -> list[Action]:
     def action(number: int, one: Workspace) -> Action:
         return Action(
             one.name, one.title, lambda d: d.switch_to(one), (f"Ctrl+{number}",), checked=lambda d: d.workspace is one
@@ -201,13 +201,13 @@ def workspace_actions(desk: Desk) -> list[Action]:
     return [action(number, one) for number, one in enumerate(desk.workspaces, 1)]
 
 
-def actions_of(desk: Desk) -> Iterator[Action]:
+def actions_of(desk: AppState) -> Iterator[Action]:
     yield from ACTIONS.values()
     yield from workspace_actions(desk)
     yield from desk.workspace.actions
 
 
-def run_key(gui: Gui, desk: Desk) -> None:
+def run_key(gui: Gui, desk: AppState) -> None:
     """In the middle of a drag only Esc counts, so that no action meets half an edit."""
     frame = gui.input
     if frame.chord and (frame.chord == "Esc" or not frame.held):
@@ -218,12 +218,14 @@ def run_key(gui: Gui, desk: Desk) -> None:
             action.run(desk)
 
 
-def action_item(desk: Desk, action: Action, label: str = "") -> Item:
+def action_item(desk: AppState, action: Action, label: str = "") -> Item:
     run = partial(action.run, desk)
     return Item(label or action.title, run, action.name, "", action.key, action.checked(desk), action.enabled(desk))
 
 
-def action_button(gui: Gui, desk: Desk, name: str, rect: Rect, icon: str, size: int = 16, chosen: bool = False) -> None:
+def action_button(
+    gui: Gui, desk: AppState, name: str, rect: Rect, icon: str, size: int = 16, chosen: bool = False
+) -> None:
     action = ACTIONS[name]
     if icon_button(gui, name, rect, icon, action.title, action.key, chosen, action.enabled(desk), size):
         action.run(desk)

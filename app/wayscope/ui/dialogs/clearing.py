@@ -3,7 +3,7 @@
 from wayscope.base.prose import counted
 from wayscope.editor.edits.clearing import LAYERS, cleared, contents
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui
@@ -16,7 +16,7 @@ class ClearDialog:
     def __init__(self, world: Map) -> None:
         self.counts, self.chosen = contents(world), set(LAYERS) - {"agents"}
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "Clear the map", 320, ROW * (len(LAYERS) + 1) + 28)
         column, is_all = Column(gui, body, 0), self.chosen == set(LAYERS)
         if checkbox(gui, "clear.everything", column.take(ROW), "Everything", is_all):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from wayscope.draw.primitives.theme import mix
-from wayscope.ui.actions.commands import Command, matching
+from wayscope.ui.actions.commands import PaletteCommand, matching
 from wayscope.ui.dialogs.frame import dim_window
 from wayscope.ui.input import shown_chord
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
@@ -19,12 +19,12 @@ STEPS = {"Down": 1, "Up": -1, "PageDown": MOST_ROWS - 1, "PageUp": 1 - MOST_ROWS
 
 
 class CommandPalette:
-    def __init__(self, commands: Sequence[Command]) -> None:
+    def __init__(self, commands: Sequence[PaletteCommand]) -> None:
         self.commands, self.found = commands, list(commands)
         self.typed, self.lit = "", 0
         self._is_new = True
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         painter, outside = gui.painter, dim_window(gui)
         if self._is_new:
             self._filter(gui, "")
@@ -52,7 +52,7 @@ class CommandPalette:
         self.typed, self.found, self.lit, self._is_new = typed, matching(self.commands, typed), 0, False
         gui.scrolls.pop("commands", None)
 
-    def _read_keys(self, gui: Gui, height: int) -> Command | None:
+    def _read_keys(self, gui: Gui, height: int) -> PaletteCommand | None:
         if not self.found:
             return None
         if step := STEPS.get(gui.input.chord, 0):
@@ -61,7 +61,7 @@ class CommandPalette:
             scroll_to(gui, "commands", self.lit * ROW, (self.lit + 1) * ROW, height)
         return self.found[self.lit] if gui.take("Enter") else None
 
-    def _list(self, gui: Gui, rect: Rect) -> Command | None:
+    def _list(self, gui: Gui, rect: Rect) -> PaletteCommand | None:
         clicked = None
         if not self.found:
             gui.painter.text("Nothing matches", rect.center, gui.theme.faint, align="centre")
@@ -75,7 +75,7 @@ class CommandPalette:
         return clicked
 
 
-def _draw_row(gui: Gui, row: Rect, command: Command, lit: bool) -> None:
+def _draw_row(gui: Gui, row: Rect, command: PaletteCommand, lit: bool) -> None:
     painter, theme, item, middle = gui.painter, gui.theme, command.item, row.centery
     painter.box(row, (mix(theme.panel, theme.accent, 0.2) if item.enabled else theme.control) if lit else None)
     grey = mix(theme.panel, theme.faint, 0.75)

@@ -21,7 +21,7 @@ from wayscope.draw.primitives.theme import mix
 from wayscope.formats.registry import FORMATS
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.fields import focus_on, text_field
@@ -120,7 +120,7 @@ class FileDialog:
         self._moved = True
         self._go_to(folder)
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         painter = gui.painter
         error = as_sentence(self.error[:600], "trap")
         error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
@@ -201,7 +201,7 @@ class FileDialog:
             self.folder, self.error, self._moved = folder, "", True
             self.name = self.name if self.saving else ""
 
-    def _enter(self, desk: Desk, path: Path) -> None:
+    def _enter(self, desk: AppState, path: Path) -> None:
         if is_folder(path):
             self.name = ""
             self._go_to(path)

@@ -57,9 +57,9 @@ def as_sentence(message: str, tone: str = "") -> Prose:
 
 @lru_cache(maxsize=1)
 def _veil(size: tuple[int, int]) -> pygame.Surface:
-    veil = pygame.Surface(size, pygame.SRCALPHA)
-    veil.fill((5, 6, 10, 130))
-    return veil
+    fog_mask = pygame.Surface(size, pygame.SRCALPHA)
+    fog_mask.fill((5, 6, 10, 130))
+    return fog_mask
 
 
 # A dialog's text fields, which keep what is typed, and which Tab moves between.

@@ -7,19 +7,19 @@ import pygame
 from pygame import Rect
 
 from wayscope.base.prose import Span, counted
-from wayscope.draw.map.heatmap import WEIGHT, Heater
+from wayscope.draw.map.heatmap import WEIGHT, HeatmapCache
 from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import Camera
 from wayscope.draw.primitives.theme import Theme, mix
 from wayscope.draw.scenes.agent_styles import cast_of
-from wayscope.draw.scenes.agents import LAYERS, Moment, agents_scene
+from wayscope.draw.scenes.agents import LAYERS, PlanMoment, agents_scene
 from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.ui.actions import file as filing
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.map import Map
@@ -42,7 +42,7 @@ class Gallery:
         self._is_new = True
         self._pictures_left = 0
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         across = max(min((gui.painter.bounds.width - 2 * MARGIN - 16) // (CARD_WIDTH + GAP), MOST_COLUMNS), 1)
         rows = [self.paths[first : first + across] for first in range(0, len(self.paths), across)]
         heights = [max(_card_height(gui, example_at(path)) for path in row) + GAP for row in rows]
@@ -66,7 +66,7 @@ class Gallery:
         elif chosen or clicked:
             filing.open_file(desk, self.paths[self.lit])
 
-    def _move(self, gui: Gui, desk: Desk, across: int) -> bool:
+    def _move(self, gui: Gui, desk: AppState, across: int) -> bool:
         """Whether another card was lit, which must then come into view. At first it is the open map's."""
         count = len(self.paths)
         if self._is_new:
@@ -120,10 +120,10 @@ def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> 
     """Drawn large and then shrunk, so that walls stand up and pieces keep their proportions."""
     scene = Scene(world)
     if len(world.agents) > 1:
-        scene = agents_scene(Moment(world, cast_of(world, theme), None, 0, None, None), theme, set(LAYERS))
+        scene = agents_scene(PlanMoment(world, cast_of(world, theme), None, 0, None, None), theme, set(LAYERS))
     elif world.agents:
         add_ends(scene, world.agents[0].start, world.agents[0].goal, theme)
-    scene.heat = Heater().heat(world.resources, WEIGHT, 0)
+    scene.heat = HeatmapCache().heat(world.resources, WEIGHT, 0)
     large = pygame.Surface((3 * size[0], 3 * size[1]), depth=32)
     large.fill(theme.canvas)
     draw_scene(large, Camera().view(world, large.get_rect(), scale, round(12 * scale)), scene, theme)

@@ -16,7 +16,7 @@ from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import Camera
 from wayscope.draw.scenes.search import add_ends
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, icon_button, segmented, slider
 from wayscope.ui.widgets.gui import Gui
@@ -32,7 +32,7 @@ KINDS = [Segment(one.name, one.title, tip=one.summary) for one in GENERATORS]
 HELP = prose("It replaces the cells, terrains, traps, resources and agents, and keeps the grid. Undo brings them back.")
 
 
-class Order(NamedTuple):
+class GenerateRequest(NamedTuple):
     generator: Generator
     width: int
     height: int
@@ -42,18 +42,18 @@ class Order(NamedTuple):
 
 
 class GeneratingDialog:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: AppState) -> None:
         size = {"width": str(desk.world.width), "height": str(desk.world.height)}
         self.form = Form("generator", {**size, "seed": str(desk.settings.search.seed), "density": ""})
         last = desk.last_generated
         self._choose(GENERATORS[last.get("kind", "rooms")])
         self.form.texts |= {name: last[name] for name in ("seed", "density") if name in last}
-        self._order: Order | None = None  # of the map being made, or last made
+        self._order: GenerateRequest | None = None  # of the map being made, or last made
         self._making: Future[Map] = Future()
         self._shown: Map | None = None
         self._is_confirmed = False
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "Generate a map", 760, 380)
         if kind := segmented(gui, "generator.kind", Rect(body.topleft, (body.width, 30)), KINDS, self.generator.name):
             self._choose(GENERATORS[kind])
@@ -101,13 +101,13 @@ class GeneratingDialog:
                 form.texts["density"] = f"{round(slid * density.most, 2):g}"
             column.prose(as_sentence(f"Density is {density.meaning}."), 11, 2)
 
-    def _read(self, grid: Grid) -> Order:
+    def _read(self, grid: Grid) -> GenerateRequest:
         (width, height), seed = self.form.size(), self.form.seed()
         check_map_size(width, height)
         density = self.generator.read_density(self.form.texts["density"] if self.generator.density else None)
-        return Order(self.generator, width, height, grid, density, seed)
+        return GenerateRequest(self.generator, width, height, grid, density, seed)
 
-    def _keep_up(self, gui: Gui, order: Order) -> bool:
+    def _keep_up(self, gui: Gui, order: GenerateRequest) -> bool:
         """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""
         if order != self._order and (self._order is None or self._making.done()):
             self._order, self._making = order, Future()
@@ -137,7 +137,7 @@ class GeneratingDialog:
             painter.text("Generating…", note.center, theme.muted, align="centre")
 
 
-def _make(order: Order, making: Future[Map]) -> None:
+def _make(order: GenerateRequest, making: Future[Map]) -> None:
     try:
         making.set_result(order.generator.generate(order.width, order.height, order.grid, order.density, order.seed))
     except Exception as error:  # it is raised again in the frame

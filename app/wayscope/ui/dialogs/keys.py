@@ -7,7 +7,7 @@ from pygame import Rect
 
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
 from wayscope.ui.input import ON_MAC, shown_chord
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.column import Column, scroll_by_keys, scrolling
 from wayscope.ui.widgets.gui import Gui
 
@@ -19,11 +19,11 @@ class KeySheet:
     def __init__(self, groups: Sequence[tuple[str, Sequence[Action]]]) -> None:
         self.groups = groups
 
-    def sections(self, desk: Desk) -> list[Section]:
+    def sections(self, desk: AppState) -> list[Section]:
         keyed = [(title, [(one.title, _keys_of(one)) for one in group if one.keys]) for title, group in self.groups]
         return [("Pointer", _gestures(desk)), *(section for section in keyed if section[1])]
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         columns = _in_columns(self.sections(desk))
         height = ROW * (max(map(_lines, columns)) - 1)
         body = dialog_card(gui, "Keys and gestures", WIDTH, height)
@@ -69,7 +69,7 @@ def _in_columns(sections: list[Section]) -> list[list[Section]]:
     return min(ways, key=lambda columns: max(map(_lines, columns)))
 
 
-def _gestures(desk: Desk) -> list[tuple[str, str]]:
+def _gestures(desk: AppState) -> list[tuple[str, str]]:
     scrolls = ["Scroll", shown_chord("Ctrl+scroll")]
     pan, zoom = scrolls if desk.settings.window.scroll == "pan" else scrolls[::-1]
     return [

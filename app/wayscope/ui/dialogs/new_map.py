@@ -7,7 +7,7 @@ import numpy as np
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import check_map_size
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -27,7 +27,7 @@ class NewMapDialog:
         self.form = Form("new", {"name": "", "width": "26", "height": "18"})
         self.error = ""
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "New map", 340, 4 * 34 + 36 * bool(self.error))
         column = Column(gui, body, 0)
         self.form.rows(column)

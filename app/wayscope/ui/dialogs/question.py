@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wayscope.ui.dialogs.frame import as_sentence, button_width, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk, Dialog
+from wayscope.ui.state.app_state import AppState, Dialog
 from wayscope.ui.widgets.gui import Gui
 
 WIDTH = 420
@@ -24,7 +24,7 @@ class Question:
     answers: Sequence[Answer]
     beneath: Dialog | None = None  # the dialog to go back to
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         sentence = as_sentence(self.text[:1500])
         width = max(WIDTH, sum(button_width(gui, answer.label) + 8 for answer in self.answers))
         body = dialog_card(gui, self.title, width, gui.painter.prose_height(sentence, width))
@@ -37,6 +37,6 @@ class Question:
                     answer.run()
 
 
-def tell(desk: Desk, title: str, text: str) -> None:
+def tell(desk: AppState, title: str, text: str) -> None:
     if not (isinstance(desk.dialog, Question) and desk.dialog.text == text):
         desk.dialog = Question(title, text, [Answer("ok", "OK")], desk.dialog)

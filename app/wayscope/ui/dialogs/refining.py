@@ -8,12 +8,12 @@ from wayscope.base.prose import prose
 from wayscope.draw.map.heatmap import WEIGHT
 from wayscope.search.config_objectives import with_valid_objectives
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox, stepper
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.world.resources.random import PERIOD, SCENARIOS, Recipe, refined, with_new_rates
+from wayscope.world.resources.random import PERIOD, SCENARIOS, ResourceSpec, refined, with_new_rates
 
 HELP = prose("Every free cell gets a random charge of each resource. They replace the map's own resources.")
 
@@ -23,7 +23,7 @@ class RefiningDialog:
         self.recipe = SCENARIOS[4].copy()
         self.form, self.error = Form("generate", {"seed": str(seed)}), ""
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 52 + 36 * bool(self.error))
         column = Column(gui, body, 0)
         column.prose(HELP, 12, gap=10)
@@ -75,16 +75,16 @@ class RefiningDialog:
         recipe["timed"] = switch("timed", recipe["timed"], f"amounts and chances repeat every {PERIOD} ticks")
 
 
-def ask_how_to_refine(desk: Desk) -> None:
+def ask_how_to_refine(desk: AppState) -> None:
     desk.dialog = RefiningDialog(desk.settings.search.seed)
 
 
-def draw_new_rates(desk: Desk) -> None:
+def draw_new_rates(desk: AppState) -> None:
     desk.rate_draws += 1
     desk.document.amend("drawing new rates", with_new_rates(desk.world, desk.settings.search.seed + desk.rate_draws))
 
 
-def _summary(recipe: Recipe) -> str:
+def _summary(recipe: ResourceSpec) -> str:
     many = "one resource" if recipe["resources"] == 1 else "several resources"
     chance = "dependent" if recipe["dependent"] else "independent" if recipe["risk"] else "certain"
     return f"{many}, {chance}" + ", timed" * recipe["timed"]

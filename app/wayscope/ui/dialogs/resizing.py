@@ -8,7 +8,7 @@ from wayscope.editor.edits.clearing import LAYERS, contents
 from wayscope.editor.edits.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
 from wayscope.editor.tools.area import Box
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -36,7 +36,7 @@ class ResizeDialog:
         self.forecast: Prose = ()
         self._foreseen: tuple[object, ...] = ()
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         self._foresee(desk.world)
         words_height = max(gui.painter.prose_height(self.forecast, WIDTH, 12, 17), LEAST_WORDS_HEIGHT)
         body = dialog_card(gui, "Resize the map", WIDTH, 2 * 34 + 3 * BUTTON + 12 + words_height)
@@ -76,7 +76,7 @@ class ResizeDialog:
                 self.box, self.forecast = None, as_sentence(str(error), "trap")
 
 
-def resize_to(desk: Desk, box: Box, label: str) -> None:
+def resize_to(desk: AppState, box: Box, label: str) -> None:
     old = desk.world
     if box != (0, 0, old.width, old.height):
         desk.resize(label, resized(old, box), box)

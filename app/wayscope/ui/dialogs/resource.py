@@ -11,7 +11,7 @@ from wayscope.editor.edits import resource_edits as charging
 from wayscope.editor.edits.resource_edits import FIRST_CHARGE, ChargePaint
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
 from wayscope.ui.panels.charge_words import charge_words, timed_text, typed_values
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, checkbox, icon_button
 from wayscope.ui.widgets.fields import text_field
@@ -31,7 +31,7 @@ class ResourceDialog:
     name: str
     number: int = 1  # the charge being edited
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "Resource", 600, 400)
         column = Column(gui, body, 0)
         self._settings(gui, desk, column)
@@ -47,10 +47,10 @@ class ResourceDialog:
         if chosen:
             desk.dialog = None
 
-    def _resource(self, desk: Desk) -> Resource:
+    def _resource(self, desk: AppState) -> Resource:
         return resource_called(desk.world.resources, self.name)
 
-    def _settings(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def _settings(self, gui: Gui, desk: AppState, column: Column) -> None:
         place = [one.name for one in desk.world.resources].index(self.name)
         if (name := text_field(gui, "resource.name", column.labelled("Name"), self.name)) is not None:
             desk.document.amend("renaming a resource", charging.with_resource_renamed(desk.world, self.name, name))
@@ -64,7 +64,7 @@ class ResourceDialog:
             changed = charging.with_resource_changed(desk.world, self.name, dependent=not resource.dependent)
             desk.document.amend("the change of dependence", changed)
 
-    def _charges(self, gui: Gui, desk: Desk, rect: Rect) -> None:
+    def _charges(self, gui: Gui, desk: AppState, rect: Rect) -> None:
         painter, theme, resource = gui.painter, gui.theme, self._resource(desk)
         self.number = min(max(self.number, 1), len(resource.symbols) - 1)
         box = Rect(rect.x, rect.y + 24, rect.width, rect.height - 60)
@@ -99,7 +99,7 @@ class ResourceDialog:
         ):
             desk.document.amend("deleting a charge", charging.without_charge(desk.world, self.name, self.number))
 
-    def _outcomes(self, gui: Gui, desk: Desk, rect: Rect) -> None:
+    def _outcomes(self, gui: Gui, desk: AppState, rect: Rect) -> None:
         resource = self._resource(desk)
         if not 0 < self.number < len(resource.symbols):
             return

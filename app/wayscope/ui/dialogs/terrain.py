@@ -5,7 +5,7 @@ from wayscope.base.prose import prose
 from wayscope.editor.edits.terrains import can_delete, cost_text, read_terrain, with_terrain, without_terrain
 from wayscope.editor.tools.paints import WALL_PAINT, legend_with
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui
@@ -20,7 +20,7 @@ HELP = prose(
 
 
 class TerrainDialog:
-    def __init__(self, desk: Desk, terrain: Terrain | None = None) -> None:
+    def __init__(self, desk: AppState, terrain: Terrain | None = None) -> None:
         """Without a terrain, it adds one."""
         legend, kind = legend_with(desk.world.legend, terrain or Terrain("", NEW_COST))
         shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
@@ -28,7 +28,7 @@ class TerrainDialog:
         cost = cost_text(NEW_COST if shown.is_wall else shown.cost)
         self.form = Form("terrain", {"name": shown.name, "cost": cost, "symbol": shown.symbol})
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         body = dialog_card(gui, "Terrain" if self.old else "New terrain", 380, 4 * 34 + 74)
         column, form = Column(gui, body, 0), self.form
         form.begin(gui, ["name", "symbol"] if self.is_wall else ["name", "cost", "symbol"])
@@ -48,7 +48,7 @@ class TerrainDialog:
         except WayscopeError as error:
             self.error = str(error)
 
-    def _act(self, desk: Desk, chosen: str) -> None:
+    def _act(self, desk: AppState, chosen: str) -> None:
         if chosen == "delete" and self.old:
             desk.document.amend("deleting a terrain", without_terrain(desk.world, self.old))
             desk.paint = WALL_PAINT if desk.paint == self.old else desk.paint

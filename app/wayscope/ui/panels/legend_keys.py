@@ -6,10 +6,10 @@ from wayscope.draw.map.labels import SMALLEST_DETAIL, SMALLEST_RANKS
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.tiles import SMALLEST_TRAP_ICON, SMALLEST_TRAP_TEXT
 from wayscope.draw.primitives.theme import Theme, mix
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 
 
 def open_key(theme: Theme, projection: Projection, label: str = "Open") -> Key:
@@ -17,7 +17,7 @@ def open_key(theme: Theme, projection: Projection, label: str = "Open") -> Key:
     return Key("outline", theme.open, label) if projection.close_up else Key("cell", theme.open_far, label)
 
 
-def set_keys(theme: Theme, projection: Projection, layers: Set[str], script: Script) -> list[Key]:
+def set_keys(theme: Theme, projection: Projection, layers: Set[str], script: Narration) -> list[Key]:
     """The open and the closed cells, with the values that are written in them."""
     opened, closed = "Open", "Closed: stronger is later"
     if "numbers" in layers and projection.zoom >= SMALLEST_RANKS:
@@ -34,7 +34,7 @@ def discard_keys(theme: Theme, projection: Projection, layers: Set[str], replays
     return []
 
 
-def shows_traps(desk: Desk) -> bool:
+def shows_traps(desk: AppState) -> bool:
     return len(desk.world.traps) > 0 and "traps" not in desk.hidden
 
 

@@ -8,7 +8,7 @@ from wayscope.base.parameters import Number
 from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.editor.edits.resource_edits import with_resource_changed
 from wayscope.ui.panels.solver_form import number_row
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui
@@ -18,7 +18,7 @@ DISTANCE = Number("the distance rate", "The weight of one unit of terrain cost",
 RATE = Number("a rate", "The weight of one unit of it. A rate that changes by tick keeps its shape", 1, 0, MAX_COST, 5)
 
 
-def rates_form(gui: Gui, desk: Desk, column: Column, own_only: bool = False) -> None:
+def rates_form(gui: Gui, desk: AppState, column: Column, own_only: bool = False) -> None:
     """They are the map's rates, or the agent's if it has its own."""
     world, index = desk.world, desk.agent_index
     agent = world.agents[index]

@@ -11,7 +11,7 @@ from wayscope.draw.primitives.theme import mix
 from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
 from wayscope.ui.dialogs.resource import ResourceDialog
 from wayscope.ui.panels.charge_words import charge_words
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
@@ -27,7 +27,7 @@ HEATS = {
 }
 
 
-def resource_rows(gui: Gui, desk: Desk, column: Column) -> None:
+def resource_rows(gui: Gui, desk: AppState, column: Column) -> None:
     for place, resource in enumerate(desk.world.resources):
         in_hand = desk.paint if isinstance(desk.paint, ChargePaint) and desk.paint.resource == resource.name else None
         row = column.take(28)
@@ -51,7 +51,7 @@ def resource_rows(gui: Gui, desk: Desk, column: Column) -> None:
         desk.dialog = ResourceDialog(desk.world.resources[-1].name)
 
 
-def heat_legend(gui: Gui, desk: Desk, column: Column) -> None:
+def heat_legend(gui: Gui, desk: AppState, column: Column) -> None:
     choices = {one.name: (one.name, "What a cell takes of it, on average") for one in desk.world.resources} | HEATS
 
     def items() -> list[Item]:
@@ -77,7 +77,7 @@ def heat_legend(gui: Gui, desk: Desk, column: Column) -> None:
         gui.painter.text(cell_text(heat.most), ends.midright, gui.theme.faint, 10, align="right")
 
 
-def _take(desk: Desk, resource: Resource) -> None:
+def _take(desk: AppState, resource: Resource) -> None:
     if len(resource.symbols) > 1:
         desk.take_paint(ChargePaint(resource.name, 1))
     else:

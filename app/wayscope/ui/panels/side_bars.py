@@ -14,7 +14,7 @@ from wayscope.ui.actions.table import action_button
 from wayscope.ui.dialogs.terrain import TerrainDialog
 from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
 from wayscope.ui.panels.trap_form import trap_form
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
 from wayscope.ui.widgets.gui import Gui
@@ -25,7 +25,7 @@ from wayscope.world.traps import Trap
 SWATCH = 20
 
 
-def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
+def tool_strip(gui: Gui, desk: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
     y, paints = rect.y + 8, False
@@ -37,7 +37,7 @@ def tool_strip(gui: Gui, desk: Desk, rect: Rect) -> None:
         y += 36
 
 
-def palette(gui: Gui, desk: Desk, rect: Rect) -> None:
+def palette(gui: Gui, desk: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
     row_height, layer_pitch = (30, 26) if rect.height > 700 else (26, 20)
@@ -76,7 +76,7 @@ def _caption(gui: Gui, column: Column, text: str) -> Rect:
     return row
 
 
-def _terrain_rows(gui: Gui, desk: Desk, column: Column, height: int) -> None:
+def _terrain_rows(gui: Gui, desk: AppState, column: Column, height: int) -> None:
     caption, terrains = _caption(gui, column, "Terrain"), desk.terrains
     eye(gui, desk, "terrain", caption)
     if icon_button(
@@ -98,7 +98,7 @@ def _terrain_rows(gui: Gui, desk: Desk, column: Column, height: int) -> None:
 
 
 def _paint_row(
-    gui: Gui, desk: Desk, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
+    gui: Gui, desk: AppState, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
 ) -> None:
     painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
     touch = gui.touch(f"paint.{name}", row, tip)
@@ -124,7 +124,7 @@ def _paint_row(
     painter.text(title, (swatch.right + 8, rect.centery), ink, room=rect.width - SWATCH - width - 11)
 
 
-def _trap_options(gui: Gui, desk: Desk, column: Column) -> None:
+def _trap_options(gui: Gui, desk: AppState, column: Column) -> None:
     def place_for(label: str) -> Rect:
         _caption(gui, column, label)
         return column.take(26)
@@ -133,7 +133,7 @@ def _trap_options(gui: Gui, desk: Desk, column: Column) -> None:
         desk.paint = desk.trap = trap_form(gui, "trap", desk.trap, place_for)
 
 
-def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
+def _tool_options(gui: Gui, desk: AppState, column: Column) -> None:
     if "size" in desk.tool.options:
         _caption(gui, column, f"{desk.tool.title} size")
         desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")
@@ -142,7 +142,7 @@ def _tool_options(gui: Gui, desk: Desk, column: Column) -> None:
         desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
 
 
-def _layers(gui: Gui, desk: Desk, column: Column, pitch: int) -> None:
+def _layers(gui: Gui, desk: AppState, column: Column, pitch: int) -> None:
     workspace = desk.workspace
     column.divider(0)
     column.heading("Show")

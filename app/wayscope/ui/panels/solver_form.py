@@ -24,7 +24,7 @@ from wayscope.ui.widgets.controls import checkbox, slider
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
 WINDOW_OPEN_LIST = "binary-heap"
@@ -32,7 +32,7 @@ SCALED = "h is this distance <b>× {scale}</b>, the cost of the cheapest terrain
 OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the route may not be the best.")
 
 
-def as_watched(method: Method) -> Method:
+def as_watched(method: SolverConfig) -> SolverConfig:
     """The window starts with the open list that textbooks draw. Every exact one gives the same search."""
     return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
 
@@ -43,14 +43,14 @@ def with_title(refusal: str, algorithm: Algorithm) -> str:
     return algorithm.title + space + rest if first == algorithm.name else refusal
 
 
-def with_algorithm(world: Map, method: Method, name: str) -> Method:
+def with_algorithm(world: Map, method: SolverConfig, name: str) -> SolverConfig:
     """A heuristic or an open list that the algorithm refuses gives way to the default."""
-    changes = [Method(name), Method(name, None, WINDOW_OPEN_LIST), Method(name, "auto")]
-    choices = [overridden(method, one) for one in (*changes, Method(name, "auto", WINDOW_OPEN_LIST))]
+    changes = [SolverConfig(name), SolverConfig(name, None, WINDOW_OPEN_LIST), SolverConfig(name, "auto")]
+    choices = [overridden(method, one) for one in (*changes, SolverConfig(name, "auto", WINDOW_OPEN_LIST))]
     return fitted(world, next((one for one in choices if not refusal_of(as_watched(one), world)), choices[0]))
 
 
-def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+def algorithm_menu(world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]) -> list[Item]:
     items, chosen = [], algorithm_of(method)
     own_first = sorted(ALGORITHMS, key=lambda algorithm: not algorithm.plugin)  # the menu's end is out of sight
     for group, algorithms in groupby(own_first, lambda algorithm: algorithm.group):
@@ -62,31 +62,31 @@ def algorithm_menu(world: Map, method: Method, change: Callable[[Method], None])
     return items
 
 
-def heuristic_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+def heuristic_menu(world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]) -> list[Item]:
     items, chosen = [], HEURISTICS[method.heuristic or "auto"]
     for one in HEURISTICS:
-        changed = overridden(method, Method(heuristic=one.name))
+        changed = overridden(method, SolverConfig(heuristic=one.name))
         item = _part_item(world, one, changed, change, one is chosen)
         warning = " (overestimates here)" * can_overestimate(algorithm_of(method), one, world.geometry)
         items.append(replace(item, label=_heuristic_title(changed, world) + warning))
     return items
 
 
-def _heuristic_title(method: Method, world: Map) -> str:
+def _heuristic_title(method: SolverConfig, world: Map) -> str:
     meaning = meaning_of_auto(method, world.geometry)
     return f"Auto ({meaning})" if meaning else heuristic_of(method).title
 
 
-def open_list_menu(world: Map, method: Method, change: Callable[[Method], None]) -> list[Item]:
+def open_list_menu(world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]) -> list[Item]:
     chosen = OPEN_LISTS[as_watched(method).open_list]
     return [
-        _part_item(world, one, overridden(method, Method(open_list=one.name)), change, one is chosen)
+        _part_item(world, one, overridden(method, SolverConfig(open_list=one.name)), change, one is chosen)
         for one in OPEN_LISTS
     ]
 
 
 def _part_item(
-    world: Map, part: Heuristic | OpenList, changed: Method, change: Callable[[Method], None], chosen: bool
+    world: Map, part: Heuristic | OpenList, changed: SolverConfig, change: Callable[[SolverConfig], None], chosen: bool
 ) -> Item:
     algorithm = algorithm_of(changed)
     # A map that the algorithm refuses is no fault of this part's.
@@ -99,15 +99,15 @@ def method_form(
     column: Column,
     id: str,
     world: Map,
-    method: Method,
-    change: Callable[[Method], None],
+    method: SolverConfig,
+    change: Callable[[SolverConfig], None],
     on_open_list: Callable[[], object] = lambda: None,
 ) -> None:
     """`on_open_list` is called when one is picked from its menu."""
     algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
     open_list = OPEN_LISTS[as_watched(method).open_list]
 
-    def pick_list(changed: Method) -> None:
+    def pick_list(changed: SolverConfig) -> None:
         change(changed)
         on_open_list()
 
@@ -131,7 +131,7 @@ def method_form(
 
 
 def _objectives_row(
-    gui: Gui, id: str, rect: Rect, world: Map, method: Method, change: Callable[[Method], None]
+    gui: Gui, id: str, rect: Rect, world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]
 ) -> None:
     """A menu in which each objective is ticked on or off."""
     chosen, allowed = objectives_named(world, method.params), allowed_objectives(world)

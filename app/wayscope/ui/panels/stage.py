@@ -11,7 +11,7 @@ from wayscope.base.prose import plain
 from wayscope.draw.export.animation import draw_caption
 from wayscope.draw.primitives.theme import Colour, mix
 from wayscope.ui.actions.table import action_button
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
@@ -30,14 +30,14 @@ class Key(NamedTuple):
     label: str
 
 
-def map_area(desk: Desk, stage: Rect) -> Rect:
+def map_area(desk: AppState, stage: Rect) -> Rect:
     if desk.presenting:
         return stage.inflate(0, -8)
     return Rect(stage.x, stage.y + HEADING_HEIGHT, stage.width, stage.height - HEADING_HEIGHT - FOOT_HEIGHT)
 
 
 def stage_heading(
-    gui: Gui, desk: Desk, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
+    gui: Gui, desk: AppState, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
 ) -> None:
     """`buttons` draws the workspace's own at the right of a row, and gives the width that they take."""
     if desk.presenting:
@@ -55,7 +55,7 @@ def stage_heading(
     painter.text(desk.camera.percent, zoom.center, align="centre")
 
 
-def stage_foot(gui: Gui, desk: Desk, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
+def stage_foot(gui: Gui, desk: AppState, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
     """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if worker.awaits_compiler or (worker.is_slow and worker.progress.done):
@@ -86,7 +86,7 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
         worker.cancel()
 
 
-def notice_bar(gui: Gui, desk: Desk, foot: Rect, notice: Notice) -> None:
+def notice_bar(gui: Gui, desk: AppState, foot: Rect, notice: Notice) -> None:
     painter, theme = gui.painter, gui.theme
     sentence = notice.sentence if len(plain(notice.sentence)) < 700 else notice.sentence[:1]
     width = min(sum(painter.width_of(span.text, 12, bool(span.tone)) for span in sentence) + 8, foot.width - 72)

@@ -7,7 +7,7 @@ from wayscope.editor.tools.paints import title_of
 from wayscope.editor.tools.tools import SELECT
 from wayscope.ui.input import shown_chord
 from wayscope.ui.panels.charge_words import charges_on
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -28,7 +28,7 @@ def trap_words(world: Map, cell: Cell) -> str:
     return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
 
 
-def selection_words(desk: Desk) -> list[str]:
+def selection_words(desk: AppState) -> list[str]:
     area = desk.selector.outlined
     if area is None:
         return []
@@ -36,7 +36,7 @@ def selection_words(desk: Desk) -> list[str]:
     return [f"Pasting {size}" if desk.selector.paste else f"Selected {size}"]
 
 
-def cell_words(desk: Desk) -> list[str]:
+def cell_words(desk: AppState) -> list[str]:
     cell, world = desk.pointer.cell, desk.world
     if not desk.workspace.shows_map:
         return []
@@ -51,12 +51,12 @@ def cell_words(desk: Desk) -> list[str]:
     return [f"({cell[0]}, {cell[1]})", *selection_words(desk), *filter(None, facts)]
 
 
-def news_of(gui: Gui, desk: Desk) -> list[tuple[str, str]]:
+def news_of(gui: Gui, desk: AppState) -> list[tuple[str, str]]:
     """The icon and the words of each workspace that is at work."""
     return [(one.icon, words) for one in desk.workspaces if (words := one.news(gui))]
 
 
-def _hints(desk: Desk) -> tuple[str, ...]:
+def _hints(desk: AppState) -> tuple[str, ...]:
     if desk.workspace.shows_map and desk.selector.paste:
         return "Click to place it", "Esc to cancel"
     if desk.workspace.shows_map and desk.selector.area and desk.tool is SELECT:
@@ -64,7 +64,7 @@ def _hints(desk: Desk) -> tuple[str, ...]:
     return *desk.workspace.hints(desk), "? for keys"
 
 
-def status_line(gui: Gui, desk: Desk, rect: Rect, words: list[str]) -> None:
+def status_line(gui: Gui, desk: AppState, rect: Rect, words: list[str]) -> None:
     painter, theme = gui.painter, gui.theme
     painter.fill(rect, theme.panel)
     painter.rule(rect.x, rect.y, rect.width)

@@ -8,7 +8,7 @@ from pygame import Rect
 from wayscope.draw.map.rulers import round_stride
 from wayscope.draw.primitives.theme import WHITE, Colour, mix
 from wayscope.ui.actions.table import action_button
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
@@ -24,7 +24,7 @@ def split_off_timeline(gui: Gui, stage: Rect, height: int = TIMELINE_HEIGHT) -> 
     return Rect(stage.topleft, (stage.width, stage.height - height)), panel
 
 
-def timeline(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
+def timeline(gui: Gui, desk: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
     """Draw it after the inspector, so that both show the same result.
 
     Without a result it is blank: the playhead still keeps its place in the last one, for the next.
@@ -64,7 +64,7 @@ def timeline(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Co
         slider(gui, "timeline", track, 0)
 
 
-def _play_button(gui: Gui, desk: Desk, rect: Rect) -> None:
+def _play_button(gui: Gui, desk: AppState, rect: Rect) -> None:
     playhead = desk.workspace.playhead
     touch = gui.touch("play", rect, "Pause" if playhead.playing else "Play", "Space")
     if touch.clicked:
@@ -73,7 +73,7 @@ def _play_button(gui: Gui, desk: Desk, rect: Rect) -> None:
     gui.painter.icon("pause" if playhead.playing else "play", rect.center, 14, WHITE, filled=True)
 
 
-def _track(gui: Gui, desk: Desk, rect: Rect, markers: Iterable[tuple[float, Colour]]) -> None:
+def _track(gui: Gui, desk: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]]) -> None:
     painter, playhead = gui.painter, desk.workspace.playhead
     end = playhead.end or 1
     if (share := slider(gui, "timeline", rect, playhead.position / end)) is not None:

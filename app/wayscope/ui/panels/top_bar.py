@@ -10,7 +10,7 @@ from wayscope.ui.actions import file as filing
 from wayscope.ui.actions.grid_menu import change_grid, grid_menu
 from wayscope.ui.actions.table import ACTIONS, GROUPS, action_button, action_item, workspace_actions
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import DIVIDER, open_menu
@@ -19,12 +19,12 @@ LOGO = "route"
 Show = Callable[[list[Item]], None]  # opens other items in the menu's place
 
 
-def _file_menu(desk: Desk, _: Show) -> list[Item]:
+def _file_menu(desk: AppState, _: Show) -> list[Item]:
     *most, last = (action_item(desk, action) for action in GROUPS["File"])
     return [*most, *filing.recent_items(desk), DIVIDER, last]
 
 
-def _edit_menu(desk: Desk, _: Show) -> list[Item]:
+def _edit_menu(desk: AppState, _: Show) -> list[Item]:
     document = desk.document
     return [
         action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
@@ -34,7 +34,7 @@ def _edit_menu(desk: Desk, _: Show) -> list[Item]:
     ]
 
 
-def _map_menu(desk: Desk, _: Show) -> list[Item]:
+def _map_menu(desk: AppState, _: Show) -> list[Item]:
     return [
         *(action_item(desk, action) for action in GROUPS["Map"]),
         DIVIDER,
@@ -44,13 +44,13 @@ def _map_menu(desk: Desk, _: Show) -> list[Item]:
     ]
 
 
-def _view_menu(desk: Desk, show: Show) -> list[Item]:
+def _view_menu(desk: AppState, show: Show) -> list[Item]:
     own = [action_item(desk, action) for action in desk.workspace.actions if action.in_menu]
     common, scales = ([action_item(desk, action) for action in GROUPS[group]] for group in ("View", "Scale"))
     return [*common, Item("Interface scale…", partial(show, scales), "scale"), *[DIVIDER] * bool(own), *own]
 
 
-MENUS: dict[str, Callable[[Desk, Show], list[Item]] | Action] = {
+MENUS: dict[str, Callable[[AppState, Show], list[Item]] | Action] = {
     "File": _file_menu,
     "Edit": _edit_menu,
     "Map": _map_menu,
@@ -61,7 +61,7 @@ MENUS: dict[str, Callable[[Desk, Show], list[Item]] | Action] = {
 }
 
 
-def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
+def top_bar(gui: Gui, desk: AppState, rect: Rect) -> None:
     painter, theme, middle = gui.painter, gui.theme, rect.centery
     painter.fill(rect, theme.panel)
     painter.rule(rect.x, rect.bottom - 1, rect.width)
@@ -91,7 +91,7 @@ def top_bar(gui: Gui, desk: Desk, rect: Rect) -> None:
     _document_name(gui, desk, Rect(tabs.right + 12, rect.y, grids.x - tabs.right - 28, rect.height))
 
 
-def _tabs(gui: Gui, desk: Desk, rect: Rect, has_icons: bool) -> None:
+def _tabs(gui: Gui, desk: AppState, rect: Rect, has_icons: bool) -> None:
     actions = {one.name: action for one, action in zip(desk.workspaces, workspace_actions(desk), strict=True)}
     tabs = [
         Segment(one.name, one.title, one.icon * has_icons, one.summary, actions[one.name].key)
@@ -101,7 +101,7 @@ def _tabs(gui: Gui, desk: Desk, rect: Rect, has_icons: bool) -> None:
         actions[name].run(desk)
 
 
-def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:
+def _menus(gui: Gui, desk: AppState, x: int, middle: int) -> int:
     for title, items in MENUS.items():
         id, rect = f"menu.{title.lower()}", Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
         touch, owner = gui.touch(id, rect), gui.menu.owner if gui.menu else ""
@@ -119,7 +119,7 @@ def _menus(gui: Gui, desk: Desk, x: int, middle: int) -> int:
     return x
 
 
-def _document_name(gui: Gui, desk: Desk, rect: Rect) -> None:
+def _document_name(gui: Gui, desk: AppState, rect: Rect) -> None:
     painter, document = gui.painter, desk.document
     if rect.width < 80:
         return

@@ -7,7 +7,7 @@ from typing import Protocol
 from wayscope.base.prose import Prose
 from wayscope.base.settings import SearchSettings, Settings
 from wayscope.draw.map.area_outline import Outline
-from wayscope.draw.map.heatmap import NO_HEAT, RISK, WEIGHT, Heat, Heater
+from wayscope.draw.map.heatmap import NO_HEAT, RISK, WEIGHT, Heat, HeatmapCache
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.view import Camera, View
 from wayscope.editor.document import Document
@@ -15,7 +15,7 @@ from wayscope.editor.edits.resource_edits import ChargePaint, can_paint
 from wayscope.editor.tools.area import Area, Box
 from wayscope.editor.tools.paints import WALL_PAINT, Paint, is_same_paint, terrains_on_offer
 from wayscope.editor.tools.selector import Selector
-from wayscope.editor.tools.tools import BRUSH, PICKER, SELECT, Gesture, Nib, Tool
+from wayscope.editor.tools.tools import BRUSH, PICKER, SELECT, BrushOptions, Gesture, Tool
 from wayscope.search.driver import Budget
 from wayscope.ui.state.artwork_loader import ArtworkLoader
 from wayscope.ui.widgets.gui import Gui
@@ -28,7 +28,7 @@ from wayscope.world.traps import Trap
 
 
 class Dialog(Protocol):
-    def draw(self, gui: Gui, desk: "Desk") -> None: ...
+    def draw(self, gui: Gui, desk: "AppState") -> None: ...
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Action:
 
     name: str
     title: str
-    run: Callable[["Desk"], object]
+    run: Callable[["AppState"], object]
     keys: tuple[str, ...] = ()
-    enabled: Callable[["Desk"], bool] = lambda _: True
-    checked: Callable[["Desk"], bool] = lambda _: False
+    enabled: Callable[["AppState"], bool] = lambda _: True
+    checked: Callable[["AppState"], bool] = lambda _: False
     repeats: bool = False  # while its key is held
     in_menu: bool = True  # not if it acts on the cell under the pointer
 
@@ -71,7 +71,7 @@ class Pointer:
 
 
 @dataclass
-class Desk:
+class AppState:
     settings: Settings
     document: Document
     workspaces: Sequence[Workspace]
@@ -83,7 +83,7 @@ class Desk:
     pointer: Pointer = field(default_factory=Pointer)
     tool: Tool = BRUSH
     tool_before_picker: Tool = BRUSH
-    nib: Nib = field(default_factory=Nib)
+    nib: BrushOptions = field(default_factory=BrushOptions)
     paint: Paint = WALL_PAINT
     trap: Trap = field(default_factory=lambda: Trap(3))  # the palette's, whether or not it is the paint
     selected_cell: Cell | None = None
@@ -104,7 +104,7 @@ class Desk:
     rate_draws: int = 0  # so that each draw of new rates has another seed
     _sized: Map | None = None  # the map when its size was last looked at
     _shifts: dict[tuple[object, object], Cell] = field(default_factory=dict)  # of the corner, by old and new shape
-    _heater: Heater = field(default_factory=Heater)
+    _heater: HeatmapCache = field(default_factory=HeatmapCache)
     _offered: tuple[Legend, list[Terrain]] | None = None
 
     @property

@@ -10,26 +10,26 @@ from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
 from wayscope.editor.files.plugin_watch import PluginWatch
 from wayscope.editor.files.recovery import Recovery
-from wayscope.editor.files.recovery_folder import Shelter
+from wayscope.editor.files.recovery_folder import RecoveryFolder
 from wayscope.editor.files.watch import Change, Watch
 from wayscope.formats.loading import Opened
 from wayscope.plugins.catalogue import install
 from wayscope.plugins.messages import Plugin
 from wayscope.ui.actions.importing import OriginWatch, import_again, is_its_own_origin
 from wayscope.ui.dialogs.question import Answer, Question, tell
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 
 UNTIL_MENDED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
 
 
 class Guard:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: AppState) -> None:
         self.desk = desk
         self.recovery = Recovery(state_folder() / "recovery")
         self.watch = Watch()
         self.origin_watch = OriginWatch()
         self.plugin_watch = PluginWatch()
-        self._orphans: list[Shelter] = []
+        self._orphans: list[RecoveryFolder] = []
         self._warned = False
 
     @property
@@ -60,7 +60,7 @@ class Guard:
             self.origin_watch.poll(self.desk, now)
 
     def offer_orphans(self) -> None:
-        self._orphans = Shelter.orphans(self.recovery.home)
+        self._orphans = RecoveryFolder.orphans(self.recovery.home)
         self._offer_next()
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import state_folder
 from wayscope.base.settings import WindowSettings
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 
 SMALLEST_WINDOW = 1024, 640  # in logical units, as is the next
 SMALLEST_PRESENTATION = 960, 540
@@ -38,12 +38,12 @@ def look_at_start(configured: WindowSettings) -> WindowSettings:
     return look
 
 
-def recall_look(desk: Desk) -> None:
+def recall_look(desk: AppState) -> None:
     look = look_at_start(desk.settings.window)
     desk.theme, desk.ui_scale = look.theme, look.ui_scale
 
 
-def scale_for(desk: Desk, size: tuple[float, float]) -> float:
+def scale_for(desk: AppState, size: tuple[float, float]) -> float:
     """The chosen scale, lowered until the panels fit a window of `size`. A presentation takes the most that fits."""
 
     def most(smallest: tuple[int, int]) -> float:
@@ -56,17 +56,17 @@ def scale_for(desk: Desk, size: tuple[float, float]) -> float:
     return max(most(SMALLEST_PRESENTATION), desk.workspace.least_presenting_scale)
 
 
-def switch_theme(desk: Desk) -> None:
+def switch_theme(desk: AppState) -> None:
     desk.theme = "light" if desk.theme == "dark" else "dark"
     _remember(desk)
 
 
-def _choose_scale(scale: float, desk: Desk) -> None:
+def _choose_scale(scale: float, desk: AppState) -> None:
     desk.ui_scale = scale
     _remember(desk)
 
 
-def _remember(desk: Desk) -> None:
+def _remember(desk: AppState) -> None:
     configured = desk.settings.window
     _write(Remembered(msgspec.structs.replace(configured, theme=desk.theme, ui_scale=desk.ui_scale), configured))
 

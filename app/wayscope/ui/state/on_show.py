@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wayscope.draw.export.animation import Film
+from wayscope.draw.export.animation import Animation
 from wayscope.formats.format import Format
 from wayscope.ui.worker import Progress
 
@@ -19,6 +19,6 @@ class Handout:
 
 @dataclass(frozen=True)
 class Showing:
-    film: Film
+    film: Animation
     moment: float = 0
     handouts: Sequence[Handout] = ()

@@ -51,7 +51,7 @@ class Tip:
 
 
 @dataclass(frozen=True)
-class Kept:
+class CachedPixels:
     """A part of the window as it was last drawn."""
 
     setting: object
@@ -86,7 +86,7 @@ class Gui:
         self.scrolls: dict[str, tuple[float, int]] = {}  # each scroll area's offset and the height of its content
         self.wake_at = float("inf")  # when something will look different without any input
         self.wheel_areas: dict[str, Rect] = {}
-        self.kept: dict[str, Kept] = {}
+        self.kept: dict[str, CachedPixels] = {}
         self.canvases: set[str] = set()  # the ids of the maps that can be painted on
         self.clicks_and_keys = 0  # rises with each, and again in the frame after, when its effects are all there
         self.hurried = False  # something is playing or being dragged

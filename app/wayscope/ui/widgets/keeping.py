@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pygame import Rect
 
 from wayscope.ui.widgets.column import Column
-from wayscope.ui.widgets.gui import Gui, Kept
+from wayscope.ui.widgets.gui import CachedPixels, Gui
 
 # While things move, a part that changes all the time is redrawn about this often, and only one in a frame.
 SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.08, 0.25
@@ -45,18 +45,18 @@ def _keep(gui: Gui, id: str, place: tuple[int, ...], shows: object, draw: Callab
     area = painter.pixels(rect).clip(painter.surface.get_clip())
     pixels = painter.surface.subsurface(area if area else Rect()).copy()
     rects, areas = dict([*gui.rects.items()][first_rect:]), dict([*gui.wheel_areas.items()][first_area:])
-    kept = gui.kept[id] = Kept(setting, shows, gui.now, rect, pixels, area.topleft, rects, areas)
+    kept = gui.kept[id] = CachedPixels(setting, shows, gui.now, rect, pixels, area.topleft, rects, areas)
     if _is_in_use(gui, kept) or gui.wake_at < wake_at:  # it will look different once the pointer has left
         del gui.kept[id]
     return rect
 
 
-def _is_in_use(gui: Gui, kept: Kept) -> bool:
+def _is_in_use(gui: Gui, kept: CachedPixels) -> bool:
     pointed_at = not gui.active and kept.rect.collidepoint(gui.input.mouse)
     return pointed_at or gui.menu is not None or gui.active in kept.rects or gui.focus in kept.rects
 
 
-def _can_wait(gui: Gui, kept: Kept) -> bool:
+def _can_wait(gui: Gui, kept: CachedPixels) -> bool:
     age = gui.now - kept.drawn_at
     waits = gui.hurried and (
         age < SHORTEST_LIFE_SECONDS or (gui.refreshed_at == gui.now and age < LONGEST_LIFE_SECONDS)

@@ -21,7 +21,7 @@ PERIOD = 4  # of what is timed
 SYMBOLS = string.ascii_letters  # cells share one charge a letter, so that the saved file stays readable
 
 
-class Recipe(TypedDict):
+class ResourceSpec(TypedDict):
     """The keywords of `refined`, but for the seed."""
 
     resources: int
@@ -33,7 +33,7 @@ class Recipe(TypedDict):
 
 # In the thesis's order: constant, then timed; within those certain, independent, dependent; one resource, then three.
 SCENARIOS = {
-    number: Recipe(resources=resources, outcomes=3 if risk else 1, risk=risk, dependent=dependent, timed=timed)
+    number: ResourceSpec(resources=resources, outcomes=3 if risk else 1, risk=risk, dependent=dependent, timed=timed)
     for number, (timed, (risk, dependent), resources) in enumerate(
         itertools.product((False, True), ((False, False), (True, False), (True, True)), (1, 3)), 1
     )

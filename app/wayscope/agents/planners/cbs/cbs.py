@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from wayscope.agents.context import Attempt, Job, Planner
-from wayscope.agents.planners.cbs.constraints import Constraints
-from wayscope.agents.planners.cbs.high_level import Node, PairCosts, Tree
+from wayscope.agents.context import Planner, PlanningContext, Solution
+from wayscope.agents.planners.cbs.constraints import AgentConstraints
+from wayscope.agents.planners.cbs.high_level import ConstraintNode, ConstraintTree, PairCosts
 from wayscope.agents.planners.cbs.joint_search import JointSearch, TooLong
-from wayscope.agents.planners.cbs.router import Leg, OutOfWork, Router, bytes_of
+from wayscope.agents.planners.cbs.router import AgentRoute, LowLevelSolver, OutOfWork, bytes_of
 from wayscope.base.errors import some_names
 
 FIRST_STEPS = 32  # of the tree, before the joint search has a turn. They double each time
@@ -15,63 +15,63 @@ MOST_JOINT_AGENTS = 6  # more can stand in too many ways
 MOST_JOINT_WORK = 3_000_000  # which keeps its memory to tens of megabytes
 
 
-def plan(job: Job) -> Attempt:
-    return search(job, None)
+def plan(context: PlanningContext) -> Solution:
+    return search(context, None)
 
 
-def search(job: Job, most_work: int | None) -> Attempt:
+def search(context: PlanningContext, most_work: int | None) -> Solution:
     """The plan with the least sum of costs, or `gave_up` once the work is past `most_work`.
 
     Work is counted, not timed, and 250,000 of it take about a tenth of a second. The limits of the job raise GaveUp.
     """
     try:
-        return _search(Router(job, most_work))
+        return _search(LowLevelSolver(context, most_work))
     except OutOfWork:
-        return Attempt(status="gave_up", reason="conflict-based search used up its share of the work")
+        return Solution(status="gave_up", reason="conflict-based search used up its share of the work")
 
 
-def _search(router: Router) -> Attempt:
+def _search(router: LowLevelSolver) -> Solution:
     legs = _first_legs(router)
-    tree = Tree(router, legs, PairCosts(router).estimate if len(legs) > 2 else None)
+    tree = ConstraintTree(router, legs, PairCosts(router).estimate if len(legs) > 2 else None)
     steps = FIRST_STEPS
     while True:
         tree.grow(steps)
         steps *= 2
         if tree.best is None:
-            return Attempt(status="no_path", reason="every way of keeping the agents apart fails")
+            return Solution(status="no_path", reason="every way of keeping the agents apart fails")
         if not tree.best.conflicts:
-            return Attempt([leg.route for leg in tree.best.legs])
-        if attempt := _search_jointly(router, tree.best):
-            return attempt
+            return Solution([leg.route for leg in tree.best.legs])
+        if solution := _search_jointly(router, tree.best):
+            return solution
 
 
-def _first_legs(router: Router) -> list[Leg]:
-    legs: list[Leg] = []
-    for agent in range(len(router.job.crew)):
+def _first_legs(router: LowLevelSolver) -> list[AgentRoute]:
+    legs: list[AgentRoute] = []
+    for agent in range(len(router.context.instance)):
         router.set_traffic(legs)
-        leg = router.best_leg(Constraints(agent), agent)
+        leg = router.best_leg(AgentConstraints(agent), agent)
         assert leg is not None, "the crew gives every agent a goal that it can reach"
         router.spend(0, bytes_of(leg))
         legs.append(leg)
     return legs
 
 
-def _search_jointly(router: Router, node: Node) -> Attempt | None:
+def _search_jointly(router: LowLevelSolver, node: ConstraintNode) -> Solution | None:
     """A small crew may be solved outright. Of a larger one, a few may be shown to be stuck."""
-    crew = router.job.crew
+    instance = router.context.instance
     pairs = sorted({tuple(sorted(places)) for _, *places in node.conflicts})
-    constrained = {agent for agent, leg in enumerate(node.legs) if leg.constraints != Constraints(agent)}
-    troubled, everyone = tuple(sorted(constrained.union(*pairs))), tuple(range(len(crew)))
+    constrained = {agent for agent, leg in enumerate(node.legs) if leg.constraints != AgentConstraints(agent)}
+    troubled, everyone = tuple(sorted(constrained.union(*pairs))), tuple(range(len(instance)))
     groups = [group for group in dict.fromkeys([*pairs, troubled, everyone]) if len(group) <= MOST_JOINT_AGENTS]
     share = router.work // JOINT_SHARE // len(groups)
     for group in groups:
         with suppress(TooLong):
             routes = JointSearch(router, group).best_routes(min(share, MOST_JOINT_WORK))
             if routes is None:
-                names = some_names([crew.name(agent) for agent in group])
-                return Attempt(status="no_path", reason=f"{names} can never get past each other")
+                names = some_names([instance.name(agent) for agent in group])
+                return Solution(status="no_path", reason=f"{names} can never get past each other")
             if group == everyone:
-                return Attempt(routes)
+                return Solution(routes)
     return None
 
 

@@ -13,7 +13,7 @@ CELL, TICK, UNTIL, OWNER, CAME_FROM, NEXT_VISIT = range(6)
 FOR_GOOD = 2**31 - 1
 
 
-class Traffic(NamedTuple):
+class ConflictAvoidanceTable(NamedTuple):
     """A visit is one tick of one route. Those to the same cell are linked. An owner is a route's place in the list."""
 
     first_visit: Ints  # for each cell
@@ -22,13 +22,15 @@ class Traffic(NamedTuple):
     met: Ints  # the owners that `count_meetings` last found
 
 
-def empty_traffic(cells: int, agents: int, visits: int) -> Traffic:
+def empty_traffic(cells: int, agents: int, visits: int) -> ConflictAvoidanceTable:
     rows = np.empty((visits, NEXT_VISIT + 1), np.int32)
-    return Traffic(np.full(cells, NO_VISIT, np.int32), rows, np.zeros(1, np.int64), np.empty(agents, np.int64))
+    return ConflictAvoidanceTable(
+        np.full(cells, NO_VISIT, np.int32), rows, np.zeros(1, np.int64), np.empty(agents, np.int64)
+    )
 
 
 @kernel
-def fill_traffic(traffic: Traffic, cells: Ints, lengths: Ints, leaves: Ints) -> None:
+def fill_traffic(traffic: ConflictAvoidanceTable, cells: Ints, lengths: Ints, leaves: Ints) -> None:
     """Forget the last routes, and enter those that lie end to end in `cells`."""
     visits = traffic.visits
     for visit in range(traffic.used[0]):
@@ -47,7 +49,9 @@ def fill_traffic(traffic: Traffic, cells: Ints, lengths: Ints, leaves: Ints) -> 
 
 
 @helper
-def count_meetings(graph: Graph, traffic: Traffic, owner: int, origin: int, move: int, cell: int, tick: int) -> int:
+def count_meetings(
+    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, origin: int, move: int, cell: int, tick: int
+) -> int:
     """How many others conflict with a move, or a wait, that ends on `cell` at `tick`."""
     count = _add_visitors(traffic, owner, cell, NOWHERE, tick, 0)
     if cell != origin:
@@ -60,7 +64,7 @@ def count_meetings(graph: Graph, traffic: Traffic, owner: int, origin: int, move
 
 
 @helper
-def _add_visitors(traffic: Traffic, owner: int, cell: int, came_from: int, tick: int, count: int) -> int:
+def _add_visitors(traffic: ConflictAvoidanceTable, owner: int, cell: int, came_from: int, tick: int, count: int) -> int:
     """Those on `cell` at `tick`. Unless `came_from` is NOWHERE, only those who have just come from there."""
     visits, visit = traffic.visits, wide(traffic.first_visit[u(cell)])
     while visit != NO_VISIT:
@@ -78,7 +82,7 @@ def _add_visitors(traffic: Traffic, owner: int, cell: int, came_from: int, tick:
 
 @kernel
 def list_conflicts(
-    graph: Graph, traffic: Traffic, owner: int, view: int, leaves: bool, route: Ints, found: Ints
+    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, view: int, leaves: bool, route: Ints, found: Ints
 ) -> int:
     """Write (tick, other) for as many of the route's conflicts as fit in `found`, and count them all."""
     count = 0

@@ -7,7 +7,7 @@ NEVER = 2**40  # a tick that no route reaches
 ANYWHERE = -1
 
 
-class Ban(NamedTuple):
+class Constraint(NamedTuple):
     """Not on `cell` at any tick from `first` to `last`, if coming from `origin`."""
 
     cell: int
@@ -16,13 +16,13 @@ class Ban(NamedTuple):
     origin: int = ANYWHERE
 
 
-class Constraints(NamedTuple):
+class AgentConstraints(NamedTuple):
     """Equal ones turn up in many branches of the tree, so what follows from them is remembered by value."""
 
     agent: int
-    bans: frozenset[Ban] = frozenset()
+    bans: frozenset[Constraint] = frozenset()
     earliest: int = 0  # the tick of its final arrival is between these two
     latest: int = NEVER
 
-    def banning(self, bans: Iterable[Ban]) -> "Constraints":
-        return Constraints(self.agent, self.bans.union(bans), self.earliest, self.latest)
+    def banning(self, bans: Iterable[Constraint]) -> "AgentConstraints":
+        return AgentConstraints(self.agent, self.bans.union(bans), self.earliest, self.latest)

@@ -5,30 +5,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from wayscope.agents.planners.cbs.constraints import Constraints
-from wayscope.agents.planners.cbs.router import BYTES_A_RECORD, Conflict, Leg, Router, bytes_of
+from wayscope.agents.planners.cbs.constraints import AgentConstraints
+from wayscope.agents.planners.cbs.router import BYTES_A_RECORD, AgentRoute, Conflict, LowLevelSolver, bytes_of
 from wayscope.agents.planners.cbs.splitting import Branch, most_pressing, split
 
 WORK_A_CONFLICT, BYTES_A_CONFLICT = 20, 120
 
 
 @dataclass(slots=True)
-class Node:
-    legs: list[Leg]
+class ConstraintNode:
+    legs: list[AgentRoute]
     conflicts: list[Conflict]
     cost: int
     bound: int  # no plan beneath it costs less
     is_estimated: bool = False
 
 
-Estimate = Callable[[Node], int | None]  # the least that its conflicts will add, or None if they cannot be settled
+Estimate = Callable[
+    [ConstraintNode], int | None
+]  # the least that its conflicts will add, or None if they cannot be settled
 
 
-class Tree:
-    def __init__(self, router: Router, legs: Sequence[Leg], estimate: Estimate | None = None) -> None:
+class ConstraintTree:
+    def __init__(self, router: LowLevelSolver, legs: Sequence[AgentRoute], estimate: Estimate | None = None) -> None:
         self.router, self.estimate = router, estimate
         self.bytes_held = 0
-        self._open: list[tuple[int, int, int, Node]] = []
+        self._open: list[tuple[int, int, int, ConstraintNode]] = []
         self._newest_first = count(0, -1)
         router.set_traffic(legs)
         conflicts: list[Conflict] = []
@@ -37,10 +39,10 @@ class Tree:
             self._hold(BYTES_A_CONFLICT * len(found), work=len(leg.route) + len(found))
             conflicts += found
         cost = sum(leg.cost for leg in legs)
-        self._push(Node(list(legs), conflicts, cost, cost))
+        self._push(ConstraintNode(list(legs), conflicts, cost, cost))
 
     @property
-    def best(self) -> Node | None:
+    def best(self) -> ConstraintNode | None:
         """The open node with the lowest bound. With no conflicts, it is the answer. With none, there is no answer."""
         return self._open[0][-1] if self._open else None
 
@@ -56,7 +58,7 @@ class Tree:
                 node.bound, node.is_estimated = max(node.bound, node.cost + extra), True
                 self._push(node)
 
-    def _expand(self, node: Node) -> None:
+    def _expand(self, node: ConstraintNode) -> None:
         branches = split(self.router, node.legs, most_pressing(self.router, node.legs, node.conflicts))
         self.router.set_traffic(node.legs)
         children = []
@@ -75,7 +77,7 @@ class Tree:
         for child in children:
             self._push(child)
 
-    def _child(self, node: Node, branch: Branch) -> Node | None:
+    def _child(self, node: ConstraintNode, branch: Branch) -> ConstraintNode | None:
         place = branch.place
         leg = self.router.best_leg(branch.constraints, place)
         if leg is None:
@@ -90,13 +92,13 @@ class Tree:
         conflicts = [one for one in node.conflicts if one.first != place and one.second != place] + found
         self._hold(BYTES_A_RECORD + bytes_of(leg) + 8 * (len(legs) + len(conflicts)) + BYTES_A_CONFLICT * len(found))
         cost = node.cost - node.legs[place].cost + leg.cost
-        return Node(legs, conflicts, cost, max(cost, node.bound))
+        return ConstraintNode(legs, conflicts, cost, max(cost, node.bound))
 
     def _hold(self, size: int, work: int = 0) -> None:
         self.bytes_held += size
         self.router.spend(work, size)
 
-    def _push(self, node: Node) -> None:
+    def _push(self, node: ConstraintNode) -> None:
         heapq.heappush(self._open, (node.bound, len(node.conflicts), next(self._newest_first), node))
 
 
@@ -109,11 +111,11 @@ STEPS_A_PAIR = 16  # after which the bound so far will do
 
 
 class PairCosts:
-    def __init__(self, router: Router) -> None:
+    def __init__(self, router: LowLevelSolver) -> None:
         self.router = router
-        self._known: dict[tuple[Constraints, Constraints], int | None] = {}
+        self._known: dict[tuple[AgentConstraints, AgentConstraints], int | None] = {}
 
-    def estimate(self, node: Node) -> int | None:
+    def estimate(self, node: ConstraintNode) -> int | None:
         extras = []
         for first, second in sorted({(min(places), max(places)) for _, *places in node.conflicts}):
             extra = self._extra_cost(node.legs[first], node.legs[second])
@@ -127,10 +129,10 @@ class PairCosts:
                 counted |= {first, second}
         return total
 
-    def _extra_cost(self, first: Leg, second: Leg) -> int | None:
+    def _extra_cost(self, first: AgentRoute, second: AgentRoute) -> int | None:
         key = first.constraints, second.constraints
         if key not in self._known:
-            tree = Tree(self.router, (first, second))
+            tree = ConstraintTree(self.router, (first, second))
             tree.grow(STEPS_A_PAIR)
             self._known[key] = None if tree.best is None else tree.best.bound - first.cost - second.cost
             self.router.spend(0, BYTES_A_RECORD - tree.bytes_held)

@@ -13,7 +13,7 @@ import numpy as np
 
 from wayscope.agents.context import Route
 from wayscope.agents.graph import NOWHERE
-from wayscope.agents.planners.cbs.router import Router
+from wayscope.agents.planners.cbs.router import LowLevelSolver
 from wayscope.search.space.grid import MOST_MOVES
 
 WORK_A_TRY, BYTES_A_STATE = 30, 600
@@ -23,27 +23,27 @@ class TooLong(Exception):
     """The search has had its share of the work."""
 
 
-class Spot(NamedTuple):
+class Position(NamedTuple):
     cell: int
     arrived: bool  # for good: it is parked, or leaves after this tick
 
 
-class Step(NamedTuple):
-    to: Spot
+class JointMove(NamedTuple):
+    to: Position
     cost: int = 0
     crosses: tuple[int, int] = (NOWHERE, NOWHERE)  # the ends of the other diagonal
 
 
-State = tuple[Spot, ...]
-GONE = Spot(NOWHERE, True)
+State = tuple[Position, ...]
+GONE = Position(NOWHERE, True)
 
 
 class JointSearch:
     """The agents have the map to themselves. So if they cannot all arrive, no plan exists for the whole crew."""
 
-    def __init__(self, router: Router, agents: Sequence[int]) -> None:
-        self.router, self.agents, self.crew = router, agents, router.job.crew
-        self._steps: dict[tuple[int, Spot], list[Step]] = {}
+    def __init__(self, router: LowLevelSolver, agents: Sequence[int]) -> None:
+        self.router, self.agents, self.instance = router, agents, router.context.instance
+        self._steps: dict[tuple[int, Position], list[JointMove]] = {}
         self._best: dict[State, tuple[int, State | None]] = {}  # its cost, and the state before it
         self._frontier: list[tuple[int, int, State]] = []
 
@@ -56,7 +56,7 @@ class JointSearch:
             self.router.bytes_held -= BYTES_A_STATE * len(self._best)
 
     def _search(self, last_work: int) -> list[Route] | None:
-        choices = [self._spots_on(agent, int(self.crew.starts[agent])) for agent in self.agents]
+        choices = [self._spots_on(agent, int(self.instance.starts[agent])) for agent in self.agents]
         for start in product(*choices):
             self._reach(start, 0, None)
         while self._frontier:
@@ -92,23 +92,23 @@ class JointSearch:
             if to.cell not in taken and made.isdisjoint(((to.cell, spot.cell), (left, right), (right, left))):
                 yield from self._ticks_from(state, (*chosen, to), cost + price)
 
-    def _steps_from(self, agent: int, spot: Spot) -> list[Step]:
+    def _steps_from(self, agent: int, spot: Position) -> list[JointMove]:
         if spot.arrived:
-            return [Step(GONE if self.router.leaves[agent] else spot)]
+            return [JointMove(GONE if self.router.leaves[agent] else spot)]
         if (agent, spot) not in self._steps:
             graph, view = self.router.graph, self.router.views[agent]
-            steps = self._steps[agent, spot] = [Step(spot, graph.wait_cost)]
+            steps = self._steps[agent, spot] = [JointMove(spot, graph.wait_cost)]
             for move in range(MOST_MOVES):
                 if graph.moves_of(view, spot.cell) >> move & 1:
                     cell = int(graph.neighbour(spot.cell, move))
                     cost, crosses = int(graph.move_cost(view, move, cell)), graph.crossed_by(spot.cell, move)
-                    steps += [Step(to, cost, crosses) for to in self._spots_on(agent, cell)]
+                    steps += [JointMove(to, cost, crosses) for to in self._spots_on(agent, cell)]
         return self._steps[agent, spot]
 
-    def _spots_on(self, agent: int, cell: int) -> list[Spot]:
-        if cell != self.crew.goals[agent]:
-            return [Spot(cell, False)]
-        return [Spot(cell, True)] if self.router.leaves[agent] else [Spot(cell, True), Spot(cell, False)]
+    def _spots_on(self, agent: int, cell: int) -> list[Position]:
+        if cell != self.instance.goals[agent]:
+            return [Position(cell, False)]
+        return [Position(cell, True)] if self.router.leaves[agent] else [Position(cell, True), Position(cell, False)]
 
     def _routes_to(self, last: State) -> list[Route]:
         states = [last]

@@ -9,7 +9,7 @@ import numpy as np
 
 from wayscope.agents.distance_table import FAR, Distances
 from wayscope.agents.graph import Graph
-from wayscope.agents.planners.cbs.conflict_table import Traffic, count_meetings
+from wayscope.agents.planners.cbs.conflict_table import ConflictAvoidanceTable, count_meetings
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER
 from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
@@ -68,7 +68,7 @@ MEETING_PENALTY, MOST_PENALTY = 1 << 12, 1 << 30  # a trap hit is 1
 LAST_STATE = 2**32 - 1
 
 
-class Errand(NamedTuple):
+class LowLevelProblem(NamedTuple):
     """One search. With a `ceiling` it does not stop at a route, but reaches every state that is on one so cheap."""
 
     agent: int
@@ -78,20 +78,20 @@ class Errand(NamedTuple):
     goal: int
     leaves: bool
     cheapest_step: int
-    dearest_step: int
+    highest_step: int
     earliest: int
     latest: int
     horizon: int  # nothing changes from this tick on, so later ticks count as the same and the search ends
     ceiling: int  # or FAR
 
 
-class Bans(NamedTuple):
+class ConstraintTable(NamedTuple):
     rows: Ints  # each a `Ban`
     named: Ints  # for each cell, whether any row is about it
 
 
 @helper
-def is_banned(bans: Bans, origin: int, cell: int, tick: int) -> bool:
+def is_banned(bans: ConstraintTable, origin: int, cell: int, tick: int) -> bool:
     if bans.named[u(cell)]:
         rows = bans.rows
         for row in range(len(rows)):
@@ -105,19 +105,19 @@ def is_banned(bans: Bans, origin: int, cell: int, tick: int) -> bool:
 def advance(
     graph: Graph,
     distances: Distances,
-    traffic: Traffic,
-    errand: Errand,
-    bans: Bans,
+    traffic: ConflictAvoidanceTable,
+    errand: LowLevelProblem,
+    bans: ConstraintTable,
     states: States,
     heap: LazyHeap,
     is_new: bool,
-    allowance: int,
+    max_expansions: int,
 ) -> tuple[int, int, int]:
     """Gives why it returned, how many states it expanded, and the last state of the route if it found one."""
     rows = states.rows
     if is_new:
         _begin(errand, states, heap)
-    for expanded in range(allowance):
+    for expanded in range(max_expansions):
         if heap.is_empty():
             return EXHAUSTED, expanded, NO_STATE
         if states.used[0] + 2 * (WAIT + 1) >= len(rows):
@@ -130,11 +130,11 @@ def advance(
             _expand(graph, distances, traffic, errand, bans, states, heap, state)
         elif errand.ceiling == FAR:
             return FOUND, expanded, state
-    return PAUSED, allowance, NO_STATE
+    return PAUSED, max_expansions, NO_STATE
 
 
 @helper
-def _begin(errand: Errand, states: States, heap: LazyHeap) -> None:
+def _begin(errand: LowLevelProblem, states: States, heap: LazyHeap) -> None:
     forget_states(states)
     heap.size[0] = 0
     arrived = errand.start == errand.goal and errand.earliest == 0
@@ -145,9 +145,9 @@ def _begin(errand: Errand, states: States, heap: LazyHeap) -> None:
 def _expand(
     graph: Graph,
     distances: Distances,
-    traffic: Traffic,
-    errand: Errand,
-    bans: Bans,
+    traffic: ConflictAvoidanceTable,
+    errand: LowLevelProblem,
+    bans: ConstraintTable,
     states: States,
     heap: LazyHeap,
     state: int,
@@ -162,7 +162,7 @@ def _expand(
         cost = rows[row, COST] + (graph.wait_cost if move == WAIT else graph.move_cost(errand.crew_view, move, cell))
         distance = distances.to_goal(errand.agent, cell)
         estimate = cost + max(distance, (errand.earliest - tick) * errand.cheapest_step)
-        is_late = errand.latest != NEVER and distance > (errand.latest - tick) * errand.dearest_step
+        is_late = errand.latest != NEVER and distance > (errand.latest - tick) * errand.highest_step
         if is_late or estimate > errand.ceiling or is_banned(bans, origin, cell, tick):
             continue
         penalty = 0
@@ -178,7 +178,7 @@ def _expand(
 
 @helper
 def _reach(
-    errand: Errand,
+    errand: LowLevelProblem,
     states: States,
     heap: LazyHeap,
     parent: int,

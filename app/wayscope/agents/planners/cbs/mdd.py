@@ -13,8 +13,8 @@ from wayscope.agents.planners.cbs.low_level import (
     PENALTY,
     TICK,
     WAIT,
-    Bans,
-    Errand,
+    ConstraintTable,
+    LowLevelProblem,
     States,
     is_banned,
     slot_of,
@@ -28,7 +28,9 @@ IN_MDD = PENALTY  # a search with a ceiling leaves this column at 0
 
 
 @kernel
-def find_bottlenecks(graph: Graph, errand: Errand, bans: Bans, states: States, queue: Ints, levels: Ints) -> int:
+def find_bottlenecks(
+    graph: Graph, errand: LowLevelProblem, bans: ConstraintTable, states: States, queue: Ints, levels: Ints
+) -> int:
     """After a search with a ceiling, write each tick's only cell or SEVERAL. Gives the length of the longest route."""
     rows, end, shortest, longest = states.rows, 0, len(levels), 0
     for state in range(states.used[0]):
@@ -48,7 +50,9 @@ def find_bottlenecks(graph: Graph, errand: Errand, bans: Bans, states: States, q
 
 
 @helper
-def _queue_parents(graph: Graph, errand: Errand, bans: Bans, states: States, state: int, queue: Ints, end: int) -> int:
+def _queue_parents(
+    graph: Graph, errand: LowLevelProblem, bans: ConstraintTable, states: States, state: int, queue: Ints, end: int
+) -> int:
     rows = states.rows
     cell, tick = rows[state, CELL], rows[state, TICK]
     moves = graph.moves_of(errand.crew_view, cell) | (0 if rows[state, ARRIVED] else 1 << WAIT)

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.context import Job, Route
+from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
 from wayscope.agents.graph import Graph
 from wayscope.agents.planners.cbs.conflict_table import empty_traffic, fill_traffic, list_conflicts
-from wayscope.agents.planners.cbs.constraints import NEVER, Constraints
+from wayscope.agents.planners.cbs.constraints import NEVER, AgentConstraints
 from wayscope.agents.planners.cbs.low_level import (
     BYTES_A_STATE,
     COST,
     NO_STATE,
     TICK,
-    Bans,
-    Errand,
+    ConstraintTable,
+    LowLevelProblem,
     advance,
     empty_states,
     write_route,
@@ -70,10 +70,10 @@ class OutOfWork(Exception):
     """The work is past its cap."""
 
 
-class Leg(NamedTuple):
+class AgentRoute(NamedTuple):
     """One agent's part of a plan: a cheapest route under its constraints."""
 
-    constraints: Constraints
+    constraints: AgentConstraints
     route: Route
     cost: int
 
@@ -86,35 +86,35 @@ class Conflict(NamedTuple):
     second: int
 
 
-class Router:
-    def __init__(self, job: Job, most_work: int | None) -> None:
-        self.job, self.graph, self.distances = job, job.graph, job.distances
+class LowLevelSolver:
+    def __init__(self, context: PlanningContext, most_work: int | None) -> None:
+        self.context, self.graph, self.distances = context, context.graph, context.distances
         self.work, self.most_work = 0, most_work
         self.bytes_held = 5 * len(self.graph.kinds) + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
         self.spend(0, 8 * MOST_CELLS_A_COUNT)
-        crew = job.crew
-        self.leaves: list[bool] = crew.leaves.tolist()
-        self.views: list[int] = crew.view_of.tolist()
-        self._ends = list(zip(crew.starts.tolist(), crew.goals.tolist(), strict=True))
+        instance = context.instance
+        self.leaves: list[bool] = instance.leaves.tolist()
+        self.views: list[int] = instance.view_of.tolist()
+        self._ends = list(zip(instance.starts.tolist(), instance.goals.tolist(), strict=True))
         steps = [costs[:, : 1 + self.graph.has_diagonals] for costs in self.graph.move_costs]
         self._step_ranges = [(min(int(costs.min()), self.graph.wait_cost), int(costs.max())) for costs in steps]
         self._states, self._heap = empty_states(FIRST_CAPACITY), empty_heap(FIRST_CAPACITY)
-        self._traffic = empty_traffic(len(self.graph.kinds), len(crew), FIRST_CAPACITY)
+        self._traffic = empty_traffic(len(self.graph.kinds), len(instance), FIRST_CAPACITY)
         self._traffic_ends = 0
         self._named = np.zeros(len(self.graph.kinds), np.uint8)
         self._found = np.empty((0, 2), np.int64)
-        self._bottlenecks: dict[Constraints, list[int]] = {}
+        self._bottlenecks: dict[AgentConstraints, list[int]] = {}
         self._ticks: dict[tuple[int, int, int], int] = {}
         self._queue = np.empty(MOST_CELLS_A_COUNT, np.int64)
 
     def spend(self, work: int, more_bytes: int = 0) -> None:
         self.work += work
         self.bytes_held += more_bytes
-        self.job.checkpoint(self.bytes_held, work)
+        self.context.checkpoint(self.bytes_held, work)
         if self.most_work is not None and self.work > self.most_work:
             raise OutOfWork
 
-    def set_traffic(self, legs: Sequence[Leg]) -> None:
+    def set_traffic(self, legs: Sequence[AgentRoute]) -> None:
         """The routes that `best_leg` avoids if that costs nothing, and that `conflicts_of` compares with."""
         lengths = [len(leg.route) for leg in legs]
         visits, room = sum(lengths), len(self._traffic.visits)
@@ -127,22 +127,22 @@ class Router:
         fill_traffic(self._traffic, cells, np.array(lengths, np.int64), leaves)
         self._traffic_ends = max(lengths, default=0)
 
-    def best_leg(self, constraints: Constraints, place: int) -> Leg | None:
+    def best_leg(self, constraints: AgentConstraints, place: int) -> AgentRoute | None:
         last = self._search(self._errand(constraints, place, FAR), self._bans(constraints))
         if last == NO_STATE:
             return None
         route = np.empty(self._states.rows[last, TICK] + 1, np.int64)
         write_route(self._states, last, route)
-        return Leg(constraints, route, int(self._states.rows[last, COST]))
+        return AgentRoute(constraints, route, int(self._states.rows[last, COST]))
 
-    def conflicts_of(self, leg: Leg, place: int) -> list[Conflict]:
+    def conflicts_of(self, leg: AgentRoute, place: int) -> list[Conflict]:
         agent = leg.constraints.agent
         asked = self.graph, self._traffic, place, self.views[agent], self.leaves[agent], leg.route
         while (count := list_conflicts(*asked, self._found)) > len(self._found):
             self._found = np.empty((2 * count, 2), np.int64)
         return [Conflict(tick, place, other) for tick, other in self._found[:count].tolist()]
 
-    def bottlenecks(self, leg: Leg) -> list[int]:
+    def bottlenecks(self, leg: AgentRoute) -> list[int]:
         """For each tick, the cell that every route as cheap as this one is on, or SEVERAL."""
         constraints = leg.constraints
         if constraints not in self._bottlenecks:
@@ -159,7 +159,7 @@ class Router:
             self.spend(seen // VISITS_A_WORK, BYTES_A_RECORD)
         return self._ticks[key]
 
-    def _find_bottlenecks(self, leg: Leg) -> list[int]:
+    def _find_bottlenecks(self, leg: AgentRoute) -> list[int]:
         errand, bans = self._errand(leg.constraints, 0, leg.cost), self._bans(leg.constraints)
         self._search(errand, bans, self.work + MOST_WORK_AN_MDD)
         if not self._heap.is_empty():  # cut short. Knowing of none only changes which conflict is split first
@@ -168,10 +168,10 @@ class Router:
         length = find_bottlenecks(self.graph, errand, bans, self._states, queue, levels)
         return [*levels[:length].tolist()]
 
-    def _bans(self, constraints: Constraints) -> Bans:
-        return Bans(np.array(list(constraints.bans), np.int64).reshape(-1, 4), self._named)
+    def _bans(self, constraints: AgentConstraints) -> ConstraintTable:
+        return ConstraintTable(np.array(list(constraints.bans), np.int64).reshape(-1, 4), self._named)
 
-    def _errand(self, constraints: Constraints, place: int, ceiling: int) -> Errand:
+    def _errand(self, constraints: AgentConstraints, place: int, ceiling: int) -> LowLevelProblem:
         agent, bans, earliest, latest = constraints
         (start, goal), view, leaves = self._ends[agent], self.views[agent], self.leaves[agent]
         horizon = max(self._traffic_ends, earliest, 0 if latest == NEVER else latest)
@@ -180,9 +180,9 @@ class Router:
             if cell == goal and origin < 0 and not leaves:  # it cannot be parked there by then
                 earliest = max(earliest, last + 1)
         ticks = earliest, latest, horizon + 1 if ceiling == FAR else NEVER
-        return Errand(agent, place, view, start, goal, leaves, *self._step_ranges[view], *ticks, ceiling)
+        return LowLevelProblem(agent, place, view, start, goal, leaves, *self._step_ranges[view], *ticks, ceiling)
 
-    def _search(self, errand: Errand, bans: Bans, last_work: int = FAR) -> int:
+    def _search(self, errand: LowLevelProblem, bans: ConstraintTable, last_work: int = FAR) -> int:
         """The last state of a route, or NO_STATE."""
         is_new, bans.named[bans.rows[:, 0]] = True, True
         while True:
@@ -198,5 +198,5 @@ class Router:
                 self._states, self._heap = empty_states(2 * capacity), empty_heap(2 * capacity)
 
 
-def bytes_of(leg: Leg) -> int:
+def bytes_of(leg: AgentRoute) -> int:
     return BYTES_A_RECORD + leg.route.nbytes + BYTES_A_BAN * len(leg.constraints.bans)

@@ -7,8 +7,8 @@ import numpy as np
 
 from wayscope.agents.context import Route
 from wayscope.agents.graph import NOWHERE, Graph
-from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, Ban, Constraints
-from wayscope.agents.planners.cbs.router import Conflict, Leg, Router
+from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints, Constraint
+from wayscope.agents.planners.cbs.router import AgentRoute, Conflict, LowLevelSolver
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -22,7 +22,7 @@ from wayscope.world.map import Map
 WORK_A_CELL = 20
 
 
-def delays(router: Router, legs: Sequence[Leg], tick: int) -> list[list[Ban]] | None:
+def delays(router: LowLevelSolver, legs: Sequence[AgentRoute], tick: int) -> list[list[Constraint]] | None:
     """A ban on its exit for each of two legs that meet at `tick`, if they pass through a corridor in opposite ways."""
     agents, routes = [leg.constraints.agent for leg in legs], [leg.route.tolist() for leg in legs]
     views = [router.views[agent] for agent in agents]
@@ -38,7 +38,7 @@ def delays(router: Router, legs: Sequence[Leg], tick: int) -> list[list[Ban]] | 
             for agent, end, route, others_soonest in zip(agents, exits, routes, soonest[::-1], strict=True):
                 last = min(others_soonest + len(corridor) - 1, router.fewest_ticks(agent, end, corridor[1]) - 1)
                 if route.index(end) <= last:
-                    bans.append([Ban(end, 0, last)])
+                    bans.append([Constraint(end, 0, last)])
             if len(bans) == len(legs):
                 return bans
     return None
@@ -70,7 +70,7 @@ def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
 # every pair of routes. The argument counts ticks, so it holds whatever the moves cost.
 
 
-def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[Ban], list[Ban]] | None:
+def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[Constraint], list[Constraint]] | None:
     """The far side for each of two routes that meet at `tick`, if both have come straight from their starts."""
     if world.moves != 4 or world.layout is not None:
         return None
@@ -90,7 +90,7 @@ def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[B
         side = np.tile(far, (far[across] - near[across] + 1, 1))
         side[:, across] = np.arange(near[across], far[across] + 1)
         cells, ticks = (side * heading) @ (1, world.width), (side - run[0]).sum(axis=1)
-        sides.append([Ban(cell, due, due) for cell, due in zip(cells.tolist(), ticks.tolist(), strict=True)])
+        sides.append([Constraint(cell, due, due) for cell, due in zip(cells.tolist(), ticks.tolist(), strict=True)])
     return sides[0], sides[1]
 
 
@@ -105,11 +105,11 @@ def _straight_run(points: Ints) -> Ints:
 
 class Branch(NamedTuple):
     place: int  # of the leg that breaks the new constraints, and needs another route
-    constraints: Constraints
+    constraints: AgentConstraints
     deadline: tuple[int, int] | None = None  # the place of another leg, and the tick by which it must have arrived
 
 
-def most_pressing(router: Router, legs: Sequence[Leg], conflicts: Sequence[Conflict]) -> Conflict:
+def most_pressing(router: LowLevelSolver, legs: Sequence[AgentRoute], conflicts: Sequence[Conflict]) -> Conflict:
     """Cardinal conflicts first: those that neither agent can avoid at no cost. Then those on a goal, then the early."""
 
     def rank(conflict: Conflict) -> tuple[int, bool, Conflict]:
@@ -119,31 +119,34 @@ def most_pressing(router: Router, legs: Sequence[Leg], conflicts: Sequence[Confl
     return min(conflicts, key=rank)
 
 
-def split(router: Router, legs: Sequence[Leg], conflict: Conflict) -> list[Branch]:
+def split(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict) -> list[Branch]:
     tick, *places = conflict
     parked = _parked(router, legs, conflict)
     if parked is not None:
         return _split_on_goal(legs, tick, parked, sum(places) - parked)
     pair = [legs[place] for place in places]
     swaps_or_crosses = pair[0].route[tick] != pair[1].route[tick]
-    bans: Sequence[list[Ban]] | None = delays(router, pair, tick)
+    bans: Sequence[list[Constraint]] | None = delays(router, pair, tick)
     if not bans and not swaps_or_crosses and _dearer_sides(router, legs, conflict, parked) < 2:
-        bans = barriers(router.job.crew.world, pair[0].route, pair[1].route, tick)
+        bans = barriers(router.context.instance.world, pair[0].route, pair[1].route, tick)
     if not bans:
-        bans = [[Ban(_at(leg, tick), tick, tick, _at(leg, tick - 1) if swaps_or_crosses else ANYWHERE)] for leg in pair]
+        bans = [
+            [Constraint(_at(leg, tick), tick, tick, _at(leg, tick - 1) if swaps_or_crosses else ANYWHERE)]
+            for leg in pair
+        ]
     return [Branch(place, legs[place].constraints.banning(own)) for place, own in zip(places, bans, strict=True)]
 
 
-def _split_on_goal(legs: Sequence[Leg], tick: int, parked: int, passer: int) -> list[Branch]:
+def _split_on_goal(legs: Sequence[AgentRoute], tick: int, parked: int, passer: int) -> list[Branch]:
     """Target reasoning: either the one arrives for good after this tick, or the other keeps off its goal from now."""
-    keep_off = Ban(int(legs[parked].route[-1]), tick, NEVER)
+    keep_off = Constraint(int(legs[parked].route[-1]), tick, NEVER)
     return [
         Branch(parked, legs[parked].constraints._replace(earliest=tick + 1)),
         Branch(passer, legs[passer].constraints.banning([keep_off]), (parked, tick)),
     ]
 
 
-def _parked(router: Router, legs: Sequence[Leg], conflict: Conflict) -> int | None:
+def _parked(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict) -> int | None:
     """The one of the two that has arrived for good, if the other is on its goal."""
     tick, first, second = conflict
     for place, other in ((first, second), (second, first)):
@@ -153,11 +156,11 @@ def _parked(router: Router, legs: Sequence[Leg], conflict: Conflict) -> int | No
     return None
 
 
-def _at(leg: Leg, tick: int) -> int:
+def _at(leg: AgentRoute, tick: int) -> int:
     return int(leg.route[min(tick, len(leg.route) - 1)])
 
 
-def _dearer_sides(router: Router, legs: Sequence[Leg], conflict: Conflict, parked: int | None) -> int:
+def _dearer_sides(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict, parked: int | None) -> int:
     """For how many of the two it is certain that giving way costs more."""
     tick, first, second = conflict
     if parked is not None:

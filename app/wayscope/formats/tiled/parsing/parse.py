@@ -21,7 +21,7 @@ MAX_LAYERS = 2000
 TOP = Layer("", (), True, 1.0, (0, 0), {})
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     x: int
     y: int
     gids: Ints
@@ -109,15 +109,15 @@ def _flattened(parent: Record, above: Layer, groups: tuple[str, ...]) -> Iterato
             yield layer, record
 
 
-def _whole(layer: Record, frame: Frame, unpacked: Allowance) -> Piece:
+def _whole(layer: Record, frame: Frame, unpacked: Allowance) -> Chunk:
     if layer.entries.get("chunks"):
         raise layer.error("it has chunks, but the map does not say that it is infinite")
     width, height = layer.whole("width", frame.width), layer.whole("height", frame.height)
     unpacked.take(layer, width, height)
-    return Piece(0, 0, read_gids(layer, layer, width, height)[: frame.height, : frame.width])
+    return Chunk(0, 0, read_gids(layer, layer, width, height)[: frame.height, : frame.width])
 
 
-def _chunks(layer: Record, unpacked: Allowance) -> list[Piece]:
+def _chunks(layer: Record, unpacked: Allowance) -> list[Chunk]:
     """Each cut down to its tiles. Empty ones are left out."""
     data = layer.entries.get("data")
     has_data = bool(data.strip() if isinstance(data, str) else data)
@@ -129,11 +129,11 @@ def _chunks(layer: Record, unpacked: Allowance) -> list[Piece]:
         xs, ys = (np.flatnonzero(gids.any(axis=axis)).tolist() for axis in (0, 1))
         if xs:
             x, y = chunk.whole("x", least=-MAX_NUMBER), chunk.whole("y", least=-MAX_NUMBER)
-            pieces.append(Piece(x + xs[0], y + ys[0], gids[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]))
+            pieces.append(Chunk(x + xs[0], y + ys[0], gids[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]))
     return pieces
 
 
-def _around(frame: Frame, pieces: list[Piece], root: Record) -> Frame:
+def _around(frame: Frame, pieces: list[Chunk], root: Record) -> Frame:
     if pieces:
         left, top = min(one.x for one in pieces), min(one.y for one in pieces)
         width = max(one.x + one.gids.shape[1] for one in pieces) - left
@@ -143,7 +143,7 @@ def _around(frame: Frame, pieces: list[Piece], root: Record) -> Frame:
     return frame
 
 
-def _joined(pieces: list[Piece], frame: Frame) -> Ints:
+def _joined(pieces: list[Chunk], frame: Frame) -> Ints:
     if len(pieces) == 1 and pieces[0].gids.shape == (frame.height, frame.width):
         return pieces[0].gids
     whole = np.zeros((frame.height, frame.width), np.uint32)

@@ -12,15 +12,15 @@ MAX_DEPTH = 100
 MAX_ELEMENTS = 2_000_000
 
 
-class Tag(Element):
+class XmlElement(Element):
     line = 0
     gids: list[str] | None = None  # stands for its <tile> children, of which there may be millions
 
 
 class _Builder:
-    def __init__(self, source: Source, check_root: Callable[[Tag], None], whole: bool) -> None:
+    def __init__(self, source: Source, check_root: Callable[[XmlElement], None], whole: bool) -> None:
         self.source, self.check_root, self.whole = source, check_root, whole
-        self.open = [Tag("")]
+        self.open = [XmlElement("")]
         self.pieces: list[str] = []
         self.count = 0
         self.parser = parser = expat.ParserCreate()
@@ -52,7 +52,7 @@ class _Builder:
         self.count += 1
         if self.count > MAX_ELEMENTS:
             raise self.error(f"the file is past the limit of {MAX_ELEMENTS:,} XML elements")
-        tag = Tag(name, attributes)
+        tag = XmlElement(name, attributes)
         tag.line = self.parser.CurrentLineNumber
         if len(self.open) == 1:
             self.check_root(tag)
@@ -78,7 +78,9 @@ class _Builder:
             self.pieces.clear()
 
 
-def parse_xml(source: Source, check_root: Callable[[Tag], None] = lambda _: None, *, whole: bool = False) -> Element:
+def parse_xml(
+    source: Source, check_root: Callable[[XmlElement], None] = lambda _: None, *, whole: bool = False
+) -> Element:
     """`check_root` sees the header before the rest is read. A `whole` tree has all that writing it again needs."""
     builder = _Builder(source, check_root, whole)
     try:

@@ -80,7 +80,7 @@ OVERLAY_OPACITY = 0.6
 
 
 @dataclass(frozen=True)
-class Host:
+class HostMap:
     """The map that gets the additions."""
 
     frame: Frame
@@ -100,7 +100,7 @@ class Additions:
     header: Json
 
 
-def additions_for(world: Map, host: Host, image: str) -> Additions:
+def additions_for(world: Map, host: HostMap, image: str) -> Additions:
     own = [kind for kind, terrain in enumerate(world.legend.terrains) if terrain not in BUILT_IN]
     kinds = sorted({GROUND, WALL, *own, *np.flatnonzero(world.kind_counts).tolist()})
     if len(kinds) > MAX_TILES:
@@ -134,7 +134,7 @@ def _map_properties(world: Map, frame: Frame) -> list[Json]:
     return properties_of({PREFIX + key: value for key, value in values.items()})
 
 
-def _tile_layer(name: str, gids: Ints, host: Host) -> Json:
+def _tile_layer(name: str, gids: Ints, host: HostMap) -> Json:
     def data(part: Ints) -> Any:
         return base64.b64encode(zlib.compress(part.tobytes(), 3)).decode() if packs else part.ravel().tolist()
 

@@ -18,9 +18,9 @@ from wayscope.formats.tiled.parsing.record import Record, is_xml, parse_json, re
 from wayscope.formats.tiled.parsing.tile_data import GID
 from wayscope.formats.tiled.parsing.xml_tree import parse_xml
 from wayscope.formats.tiled.writing import json_copy, xml_copy
-from wayscope.formats.tiled.writing.additions import Additions, Host, Json, additions_for
+from wayscope.formats.tiled.writing.additions import Additions, HostMap, Json, additions_for
 from wayscope.formats.tiled.writing.conversion import converted
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
 HELD = ("rules", "costs", "terrain names", "traps", "agents", "description")
@@ -40,7 +40,7 @@ def write_tiled(world: Map, target: Target) -> Writing:
         added = additions_for(world, host, image)
         data = _copy(source.source, added, path.parent, as_xml)
     else:
-        host = Host(_own_frame(world))
+        host = HostMap(_own_frame(world))
         added = additions_for(world, host, image)
         data = json_copy.with_additions(_blank(host.frame), added)
     if len(data) > MAX_FILE_BYTES:
@@ -64,7 +64,7 @@ def _fits(source: TiledMap, world: Map) -> bool:
 
 def _left_out(world: Map, frame: Frame, source: TiledMap | None) -> tuple[str, ...]:
     parts = list(left_out(world, *HELD, "grid", "agent settings"))
-    if any(agent.method != Method() or agent.costs or agent.rates for agent in world.agents):
+    if any(agent.method != SolverConfig() or agent.costs or agent.rates for agent in world.agents):
         parts.append("the agents' own settings")
     if (frame.grid.kind, frame.grid.layout) != (world.grid, world.layout):
         parts.append("the change of grid")
@@ -96,7 +96,7 @@ def _blank(frame: Frame) -> Json:
     return document | ({"hexsidelength": frame.hex_side} if frame.hex_side else {})
 
 
-def _host(source: TiledMap, world: Map) -> Host:
+def _host(source: TiledMap, world: Map) -> HostMap:
     frame, name = source.frame, source.source.path.name
     assert world.origin
     if not _fits(source, world):
@@ -116,7 +116,7 @@ def _host(source: TiledMap, world: Map) -> Host:
     if max(gids, default=0) > ID_BITS - UNKNOWN_TILE_COUNT:
         raise WayscopeError(f"the tiles of {name} leave no ids for ours")
     layer_id, object_id = _next_ids(root)
-    return Host(frame, source.infinite, bool(others), max(gids, default=0) + 1, layer_id, object_id)
+    return HostMap(frame, source.infinite, bool(others), max(gids, default=0) + 1, layer_id, object_id)
 
 
 def _next_ids(parent: Record) -> tuple[int, int]:

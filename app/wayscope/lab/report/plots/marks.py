@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from wayscope.lab.report.display import COLOURS, label_named, look_of, shown
 from wayscope.lab.report.plots.lettering import SMALL, fitted, style
 from wayscope.lab.report.plots.scales import Scale
-from wayscope.lab.report.summary import Panel, Series
+from wayscope.lab.report.summary import ChartSeries, Panel
 from wayscope.lab.spec.measures import MEASURES
 
 # The light theme's, since a chart may be printed. The series' colours are after Okabe and Ito.
@@ -38,7 +38,7 @@ class Slots:
         self.length = start - gap / 2
 
 
-def pen_of(series: Series, has_line: bool) -> dict[str, Any]:
+def pen_of(series: ChartSeries, has_line: bool) -> dict[str, Any]:
     look = look_of(series.style)
     size = 7.5 if look.marker in SLIGHT else 6
     line = {"linestyle": (0, look.dash) if look.dash else "solid"} if has_line else {"linestyle": "none"}
@@ -98,7 +98,7 @@ def write_notes(
             axes.annotate(notes[series.style, x], (end, place) if is_lying else (place, end), **lettering)
 
 
-def _figures(series: Series, scale: Scale) -> Any:
+def _figures(series: ChartSeries, scale: Scale) -> Any:
     """Its lows, values and highs."""
     figures = [(point.low, point.value, point.high) for point in series.points.values()]
     return np.clip(figures, scale.low, scale.high).T

@@ -20,7 +20,7 @@ from wayscope.search.algorithms.hpa.clusters import (
     with_neighbours,
 )
 from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED, SLICE, Budget, Unfinished, interruption, over_memory
-from wayscope.search.node_pool import SCRATCH, Nodes
+from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import rounded
 from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
@@ -132,7 +132,7 @@ def links_between(
     targets = entrances[np.arange(len(sources)) + np.repeat(firsts[piece] - np.cumsum(partners) + partners, partners)]
     rows = sorted_rows(clusters, sources[sources != targets], targets[sources != targets], 0.0)
 
-    nodes, stamp = SCRATCH.fresh_nodes(len(pieces), searches=len(entrances) + 1)
+    nodes, stamp = POOL.fresh_nodes(len(pieces), searches=len(entrances) + 1)
     cursor, heap = np.array([0, stamp, 0], np.int64), empty_heap()
     while (stop := _measure(lattice, clusters, rows, cursor, nodes, heap, SLICE)) != EXHAUSTED:
         heap = heap.grown() if stop == NEEDS_ROOM else heap
@@ -142,7 +142,7 @@ def links_between(
 
 @kernel(sliced=True)
 def _measure(
-    lattice: Lattice, clusters: Clusters, rows: Rows, cursor: Ints, nodes: Nodes, heap: LazyHeap, allowance: int
+    lattice: Lattice, clusters: Clusters, rows: Rows, cursor: Ints, nodes: Nodes, heap: LazyHeap, max_expansions: int
 ) -> int:
     """Fill in the costs, by one Dijkstra from each source. A link and its reverse may differ."""
     while cursor[ROW] < len(rows):
@@ -152,11 +152,11 @@ def _measure(
         if heap.is_empty():
             _reach(nodes, heap, source, 0.0, open_stamp)
         while not heap.is_empty():
-            if allowance == 0:
+            if max_expansions == 0:
                 return PAUSED
             if not heap.has_room(MOST_MOVES):
                 return NEEDS_ROOM
-            allowance -= 1
+            max_expansions -= 1
             current = heap.pop()
             node = nodes[u(current)]
             if node["stamp"] > open_stamp:
@@ -191,7 +191,7 @@ def _reach(nodes: Nodes, heap: LazyHeap, cell: int, g: float, open_stamp: int) -
 BATCH_CELLS = 20_000  # a few milliseconds' work
 
 
-class Hierarchy(NamedTuple):
+class AbstractGraph(NamedTuple):
     clusters: Clusters
     crossings: Edges  # single moves, from one cluster to another
     links: Edges  # between the entrances of one cluster
@@ -199,20 +199,20 @@ class Hierarchy(NamedTuple):
     expanded: int = 0  # the cells that building or mending it expanded
 
 
-def hierarchy_of(world: Map, size: int, budget: Budget, began: float) -> Hierarchy:
-    def build() -> Hierarchy:
+def abstract_graph_of(world: Map, size: int, budget: Budget, began: float) -> AbstractGraph:
+    def build() -> AbstractGraph:
         clusters = cut_into(size, world.width, world.height)
-        blank = Hierarchy(clusters, no_edges(clusters), no_edges(clusters), 0)
+        blank = AbstractGraph(clusters, no_edges(clusters), no_edges(clusters), 0)
         return _rebuilt(world, blank, np.arange(clusters.columns * clusters.rows), budget, began)
 
-    def mend(old: Hierarchy, changed: Ints) -> Hierarchy:
+    def update(old: AbstractGraph, changed: Ints) -> AbstractGraph:
         # A cluster shares its crossings with its neighbours, so their entrances may move too.
         return _rebuilt(world, old, with_neighbours(old.clusters, touched_by(old.clusters, changed)), budget, began)
 
-    return world.derived.get(("hierarchy", size), build, mend)
+    return world.cache.get(("hierarchy", size), build, update)
 
 
-def _rebuilt(world: Map, old: Hierarchy, numbers: Ints, budget: Budget, began: float) -> Hierarchy:
+def _rebuilt(world: Map, old: AbstractGraph, numbers: Ints, budget: Budget, began: float) -> AbstractGraph:
     lattice, clusters = lattice_of(world), old.clusters
     pieces = np.empty(world.kinds.size, np.int32)  # only the clusters that are labelled are ever read
     stack = np.empty(min(clusters.size**2, len(pieces)), np.int32)
@@ -238,7 +238,7 @@ def _rebuilt(world: Map, old: Hierarchy, numbers: Ints, budget: Budget, began: f
         most_links = max(most_links, int(np.unique(links[-1]["source"], return_counts=True)[1].max(initial=0)))
         held += 3 * (crossings[-1].nbytes + links[-1].nbytes)  # they are copied twice on their way into the tables
     checkpoint()
-    return Hierarchy(
+    return AbstractGraph(
         clusters,
         spliced(old.crossings, clusters, numbers, np.concatenate(crossings)),
         spliced(old.links, clusters, numbers, np.concatenate(links)),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import helper, kernel, u, wide
-from wayscope.search.algorithms.hpa.abstract_graph import Hierarchy
+from wayscope.search.algorithms.hpa.abstract_graph import AbstractGraph
 from wayscope.search.algorithms.hpa.clusters import Box, Clusters, Edges, in_box
 from wayscope.search.best_first import (
     ARRIVED,
@@ -54,15 +54,15 @@ class Journey(NamedTuple):
 @kernel(sliced=True)
 def search_legs(
     journey: Journey,
-    graph: Hierarchy,
+    graph: AbstractGraph,
     lattice: Lattice,
     ranking: Ranking,
     heuristic: Estimator,
     frontier: Frontier,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` cells, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
     nodes, counts, legs = journey.nodes, journey.counts, journey.legs
     while counts[LEG] < len(legs):
         leg, open_stamp = counts[LEG], journey.first_stamp + 2 * counts[LEG]
@@ -70,7 +70,7 @@ def search_legs(
         aimed = heuristic.aimed_at(lattice.place(goal))
         search = _Search(nodes, open_stamp, counts, lattice, ranking, aimed)
         while counts[PHASE] != TIDYING or (recorder.on and not frontier.is_empty()):
-            if allowance == 0:
+            if max_expansions == 0:
                 return PAUSED
             if not (frontier.has_room(graph.most_edges) and recorder.has_room(2 * graph.most_edges + 1)):
                 return NEEDS_ROOM
@@ -91,7 +91,7 @@ def search_legs(
                 continue
             counts[EXPANSIONS] += 1
             counts[OPEN_NOW] -= 1
-            allowance -= 1
+            max_expansions -= 1
             if recorder.on:
                 kind = ARRIVED if current == goal else EXPANDED
                 recorder.note(kind, current, parent, g, search.heuristic.estimate(x, y))
@@ -175,7 +175,7 @@ def _append_route(journey: Journey, goal: int) -> None:
 
 
 @helper
-def _cluster_of(graph: Hierarchy, lattice: Lattice, cell: int) -> int:
+def _cluster_of(graph: AbstractGraph, lattice: Lattice, cell: int) -> int:
     x, y = lattice.place(cell)
     return graph.clusters.cluster_at(x, y)
 

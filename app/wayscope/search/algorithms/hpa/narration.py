@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from wayscope.search.algorithms.hpa.abstract_graph import Hierarchy
+from wayscope.search.algorithms.hpa.abstract_graph import AbstractGraph
 from wayscope.search.algorithms.hpa.legs import GOAL
 from wayscope.search.best_first import STARTED
-from wayscope.search.trace.narration import Beat, EventKind, Mark
+from wayscope.search.trace.narration import EventKind, Mark, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT
-from wayscope.search.trace.view import Blocks, Figures, Lens, Lines
+from wayscope.search.trace.view import Blocks, Figures, Lines, TraceView
 from wayscope.world.grid import Ints
 
 MOST_TREE_EVENTS = 3000
@@ -24,56 +24,69 @@ ABSTRACT_LINES = (
 KEYS = (("circle-small", "text", "Entrance"), ("line", "muted", "Edge"), ("dots", "path", "Plan"))
 
 WHY = "it has the lowest <b>{f_sum}</b>"
-POP = Beat(2, "Took <b>{cell}</b> and closed it: " + WHY + ".", acts=True)
-EDGE = Beat(4, "From {parent}, {edge} reaches <b>{cell}</b> with g = {g}.")
+POP = PseudocodeStep(2, "Took <b>{cell}</b> and closed it: " + WHY + ".", acts=True)
+EDGE = PseudocodeStep(4, "From {parent}, {edge} reaches <b>{cell}</b> with g = {g}.")
 
 
 def dropped(line: int) -> EventKind:
-    return EventKind("dropped", Mark.CLEARED, (Beat(line, "<b>{cell}</b> was still open, and is not needed now."),))
+    return EventKind(
+        "dropped", Mark.CLEARED, (PseudocodeStep(line, "<b>{cell}</b> was still open, and is not needed now."),)
+    )
 
 
 ABSTRACT_KINDS = (
     EventKind(
         "started",
         Mark.OPEN,
-        (Beat(1, "From <b>{cell}</b> it searches cells in the first and last cluster, and only entrances between."),),
+        (
+            PseudocodeStep(
+                1, "From <b>{cell}</b> it searches cells in the first and last cluster, and only entrances between."
+            ),
+        ),
     ),
     EventKind(
         "expanded",
         Mark.CLOSED,
-        (POP, Beat(3, "<b>{cell}</b> is not the goal.")),
+        (POP, PseudocodeStep(3, "<b>{cell}</b> is not the goal.")),
         step_sentence="Expanded {what} <b>{cell}:</b> " + WHY + ".",
     ),
     EventKind(
         "arrived",
         Mark.CLOSED,
-        (POP, Beat(3, "<b>{cell}</b> is the goal. Its parents are the plan, which is now refined.")),
+        (POP, PseudocodeStep(3, "<b>{cell}</b> is the goal. Its parents are the plan, which is now refined.")),
         step_sentence="Took <b>{cell}</b>. <path>It is the goal.</path> The plan is now refined, leg by leg.",
     ),
-    EventKind("opened", Mark.OPEN, (EDGE, Beat(5, "<open>Opened {cell}</open>.")), tally="<open>{count} opened</open>"),
+    EventKind(
+        "opened",
+        Mark.OPEN,
+        (EDGE, PseudocodeStep(5, "<open>Opened {cell}</open>.")),
+        tally="<open>{count} opened</open>",
+    ),
     EventKind(
         "improved",
         Mark.OPEN,
-        (EDGE, Beat(5, "<b>Improved {cell}</b>, which had g = {old_g}.")),
+        (EDGE, PseudocodeStep(5, "<b>Improved {cell}</b>, which had g = {old_g}.")),
         tally="<b>{count} improved</b>",
     ),
     dropped(6),
 )
-LEG_STARTED = EventKind("began a leg", Mark.OPEN, (Beat(6, "Leg {leg} runs from <b>{cell}</b> to {leg_end}."),))
-TAKE = Beat(7, POP.sentence, acts=True)
+LEG_STARTED = EventKind(
+    "began a leg", Mark.OPEN, (PseudocodeStep(6, "Leg {leg} runs from <b>{cell}</b> to {leg_end}."),)
+)
+TAKE = PseudocodeStep(7, POP.sentence, acts=True)
 LEG_ENDED = EventKind(
     "ended a leg",
     Mark.CLOSED,
-    (TAKE, Beat(8, "<b>{cell}</b> ends leg {leg}, which joins the path.")),
+    (TAKE, PseudocodeStep(8, "<b>{cell}</b> ends leg {leg}, which joins the path.")),
     step_sentence="Took <b>{cell}</b>, with g = {g}. <path>It ends leg {leg}.</path>",
 )
 
 
-class HierarchyLens(Lens):
-    """`leg_lens` shows the search within a leg."""
+class HpaView(TraceView):
+    """`leg_view` shows the search within a leg."""
 
-    def __init__(self, graph: Hierarchy, plan: Ints, legs: Ints, kinds: Ints, leg_lens: Lens) -> None:
-        self.clusters, self.plan, self.legs, self.leg_lens = graph.clusters, plan, legs, leg_lens
+    def __init__(self, graph: AbstractGraph, plan: Ints, legs: Ints, kinds: Ints, leg_view: TraceView) -> None:
+        self.clusters, self.plan, self.legs, self.leg_view = graph.clusters, plan, legs, leg_view
         rows = graph.crossings.rows
         once = rows["source"] < rows["target"]
         gates = np.stack([rows["source"][once], rows["target"][once]], axis=1)
@@ -87,7 +100,7 @@ class HierarchyLens(Lens):
         if event >= self.refining_from:
             leg = self._leg_of(event)
             y, x = divmod(int(self.legs[leg, GOAL]), self.clusters.width)
-            return {"leg": f"{leg + 1:,}", "leg_end": f"({x}, {y})"} | self.leg_lens.values(replay, event)
+            return {"leg": f"{leg + 1:,}", "leg_end": f"({x}, {y})"} | self.leg_view.values(replay, event)
         cell, ends = int(trace.states[event]), {self._cluster(end) for end in (trace.states[0], self.legs[-1, GOAL])}
         here, before = self._cluster(cell), self._cluster(max(trace.parents[event], 0))
         edge = "a link through the cluster" if here == before else "a crossing into the next cluster"
@@ -96,7 +109,7 @@ class HierarchyLens(Lens):
     def figures(self, replay: Replay) -> Figures:
         event = replay.current_event
         if event >= self.refining_from:
-            figures = self.leg_lens.figures(replay)
+            figures = self.leg_view.figures(replay)
             if not replay.at_end:
                 figures.outlines.append((self.legs[self._leg_of(event), GOAL : GOAL + 1], "path"))
                 figures.lines.insert(0, Lines(np.stack([self.plan[:-1], self.plan[1:]], axis=1), "path", dotted=True))

@@ -8,20 +8,31 @@ import numpy as np
 
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number
-from wayscope.search.algorithms.hpa.abstract_graph import Hierarchy, hierarchy_of
+from wayscope.search.algorithms.hpa.abstract_graph import AbstractGraph, abstract_graph_of
 from wayscope.search.algorithms.hpa.legs import BOX, GOAL, OTHER_BOX, START, WRITTEN, Journey, legs_along, search_legs
-from wayscope.search.algorithms.hpa.narration import ABSTRACT_KINDS, HierarchyLens
+from wayscope.search.algorithms.hpa.narration import ABSTRACT_KINDS, HpaView
 from wayscope.search.algorithms.theta.search import PENALISED, AnyAngleTask
 from wayscope.search.best_first import ARRIVED, EXPANDED, EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, OPENED
 from wayscope.search.best_first_task import f_spread
-from wayscope.search.driver import FOUND, GAVE_UP, PAUSED, SLICE, Budget, Ending, Task, Unfinished, drive, interruption
-from wayscope.search.node_pool import SCRATCH
-from wayscope.search.problem import Outcome, Query
+from wayscope.search.driver import (
+    FOUND,
+    GAVE_UP,
+    PAUSED,
+    SLICE,
+    Budget,
+    Task,
+    Termination,
+    Unfinished,
+    drive,
+    interruption,
+)
+from wayscope.search.node_pool import POOL
+from wayscope.search.problem import SearchOutcome, SearchProblem
 from wayscope.search.space.grid import lattice_of
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import PLAIN, trace_of
-from wayscope.search.trace.view import Lens
+from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Ints
 from wayscope.world.line_of_sight import walk_along
 
@@ -36,20 +47,22 @@ class Refinement(Task, Protocol):
 
 
 class LegsTask:
-    def __init__(self, query: Query, graph: Hierarchy, legs: Ints, recorder: Recorder, abstract: bool = False) -> None:
-        world = query.world
-        self.query, self.graph, self.recorder, self.lattice = query, graph, recorder, lattice_of(world)
+    def __init__(
+        self, problem: SearchProblem, graph: AbstractGraph, legs: Ints, recorder: Recorder, abstract: bool = False
+    ) -> None:
+        world = problem.world
+        self.problem, self.graph, self.recorder, self.lattice = problem, graph, recorder, lattice_of(world)
         self.counts = np.zeros(WRITTEN + 1, np.int64)
-        nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size, searches=len(legs) + 1)
-        self.heuristic, self.ranking = query.heuristic.toward(world, query.goal), query.ranking()
+        nodes, stamp = POOL.fresh_nodes(world.kinds.size, searches=len(legs) + 1)
+        self.heuristic, self.ranking = problem.heuristic.toward(world, problem.goal), problem.ranking()
         spread = f_spread(world, self.ranking) * (graph.clusters.size if abstract else 1)
         self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
-        self.frontier = query.lists.take(self.ranking, len(nodes), spread, recorder)
+        self.frontier = problem.lists.take(self.ranking, len(nodes), spread, recorder)
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         written = self.counts[WRITTEN]
-        if len(self.journey.route) < self.work_done() + allowance:
-            route = np.empty(2 * self.work_done() + allowance, np.int32)
+        if len(self.journey.route) < self.work_done() + max_expansions:
+            route = np.empty(2 * self.work_done() + max_expansions, np.int32)
             route[:written] = self.journey.route[:written]
             self.journey = self.journey._replace(route=route)
         return search_legs(
@@ -60,12 +73,12 @@ class LegsTask:
             self.heuristic,
             self.frontier,
             self.recorder,
-            allowance,
+            max_expansions,
         )
 
     def make_room(self) -> None:
-        self.frontier = self.query.lists.with_room_for(self.frontier, self.graph.most_edges)
-        self.recorder = with_room_for(self.recorder, 2 * self.graph.most_edges + 1, self.query.budget.trace_memory)
+        self.frontier = self.problem.lists.with_room_for(self.frontier, self.graph.most_edges)
+        self.recorder = with_room_for(self.recorder, 2 * self.graph.most_edges + 1, self.problem.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.journey.nodes.nbytes + self.journey.route.nbytes + self.frontier.bytes_held()
@@ -84,25 +97,27 @@ class LegsTask:
         return self.route(), None
 
 
-Refiner = Callable[[Query, Hierarchy, Ints, Recorder], Refinement]
+Refiner = Callable[[SearchProblem, AbstractGraph, Ints, Recorder], Refinement]
 
 
-def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAIN) -> Outcome:
-    """`script` has the kinds of event that the refinement records, and after them the abstract search's."""
-    world, budget, no_route = query.world, query.budget, np.empty(0, np.int64)
+def travel(
+    problem: SearchProblem, narration: Narration, refiner: Refiner, leg_view: TraceView = PLAIN
+) -> SearchOutcome:
+    """`narration` has the kinds of event that the refinement records, and after them the abstract search's."""
+    world, budget, no_route = problem.world, problem.budget, np.empty(0, np.int64)
     began = work_clock()
     try:
-        graph = hierarchy_of(world, int(query.params[CLUSTER.name]), budget, began)
+        graph = abstract_graph_of(world, int(problem.params[CLUSTER.name]), budget, began)
         if reason := interruption(budget, began):
             raise Unfinished(reason)
     except Unfinished as error:
-        return Outcome(Ending(GAVE_UP, str(error), 0.0), no_route, 0, 0, 0, None)
+        return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), no_route, 0, 0, 0, None)
     building = work_clock() - began
 
     clusters = graph.clusters
-    boxes = [side for end in (query.start, query.goal) for side in clusters.box_of(clusters.cluster_at(*end))]
-    whole = np.array([[world.number(query.start), world.number(query.goal), *boxes]], np.int64)
-    abstract = LegsTask(query, graph, whole, new_recorder() if query.record else NOT_RECORDING, abstract=True)
+    boxes = [side for end in (problem.start, problem.goal) for side in clusters.box_of(clusters.cluster_at(*end))]
+    whole = np.array([[world.number(problem.start), world.number(problem.goal), *boxes]], np.int64)
+    abstract = LegsTask(problem, graph, whole, new_recorder() if problem.record else NOT_RECORDING, abstract=True)
     ending = drive(abstract, budget.after(building))
     expanded, generated, most_open = abstract.totals()
     recorder = abstract.recorder
@@ -110,20 +125,22 @@ def travel(query: Query, script: Script, refiner: Refiner, leg_lens: Lens = PLAI
 
     if ending.stop == FOUND:
         legs = legs_along(clusters, plan)
-        refinement = refiner(query, graph, legs, recorder)
+        refinement = refiner(problem, graph, legs, recorder)
         last = drive(refinement, _counting_from(expanded, budget).after(building + ending.seconds))
         more = refinement.totals()
         ending, recorder = last.after(ending), refinement.recorder
         expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])
     route, waypoints = refinement.refined() if ending.stop == FOUND else (no_route, None)
-    outcome = Outcome(ending, route, expanded, generated, most_open, None, waypoints, build_expanded=graph.expanded)
+    outcome = SearchOutcome(
+        ending, route, expanded, generated, most_open, None, waypoints, build_expanded=graph.expanded
+    )
 
-    if not (query.record and generated):
+    if not (problem.record and generated):
         return outcome
     kinds = recorder.kinds[:abstract_events]
-    kinds[kinds != DISCARDED] += len(script.kinds) - len(ABSTRACT_KINDS)
-    lens = HierarchyLens(graph, plan, legs, recorder.kinds[: recorder.size[0]], leg_lens)
-    return replace(outcome, trace=trace_of(recorder, script, abstract.ranking, (world.height, world.width), lens))
+    kinds[kinds != DISCARDED] += len(narration.kinds) - len(ABSTRACT_KINDS)
+    view = HpaView(graph, plan, legs, recorder.kinds[: recorder.size[0]], leg_view)
+    return replace(outcome, trace=trace_of(recorder, narration, abstract.ranking, (world.height, world.width), view))
 
 
 def _counting_from(done: int, budget: Budget) -> Budget:
@@ -140,9 +157,14 @@ class StraightLegsTask:
     """With a `trap_penalty` of None it ignores traps."""
 
     def __init__(
-        self, query: Query, _: Hierarchy, legs: Ints, recorder: Recorder, trap_penalty: float | None = None
+        self,
+        problem: SearchProblem,
+        _: AbstractGraph,
+        legs: Ints,
+        recorder: Recorder,
+        trap_penalty: float | None = None,
     ) -> None:
-        self.query, self.legs, self.theta = query, legs, AnyAngleTask(query, recorder, trap_penalty)
+        self.problem, self.legs, self.theta = problem, legs, AnyAngleTask(problem, recorder, trap_penalty)
         self.waypoints = [legs[:1, START]]
         self._aim(0)
 
@@ -150,8 +172,8 @@ class StraightLegsTask:
     def recorder(self) -> Recorder:
         return self.theta.recorder
 
-    def advance(self, allowance: int) -> int:
-        stop = self.theta.advance(allowance)
+    def advance(self, max_expansions: int) -> int:
+        stop = self.theta.advance(max_expansions)
         if stop != FOUND:
             return stop
         self.waypoints.append(self.theta.waypoints()[1:])
@@ -176,7 +198,7 @@ class StraightLegsTask:
 
     def refined(self) -> tuple[Ints, Ints]:
         waypoints = np.concatenate(self.waypoints)
-        return walk_along(self.query.world, waypoints)[0], waypoints
+        return walk_along(self.problem.world, waypoints)[0], waypoints
 
     def _aim(self, tick: int) -> None:
         leg = self.legs[len(self.waypoints) - 1].tolist()
@@ -187,5 +209,5 @@ class StraightLegsTask:
         events = slice(self._first_event, self.recorder.size[0])
         kinds, cells = self.recorder.kinds[events], self.recorder.states[events]
         for cell in np.setdiff1d(cells[kinds == OPENED], cells[(kinds == EXPANDED) | (kinds == ARRIVED)]).tolist():
-            self.theta.recorder = with_room_for(self.recorder, 1, self.query.budget.trace_memory)
+            self.theta.recorder = with_room_for(self.recorder, 1, self.problem.budget.trace_memory)
             self.recorder.note(DROPPED, cell, NO_PARENT, 0.0, 0.0)

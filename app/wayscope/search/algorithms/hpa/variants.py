@@ -14,13 +14,13 @@ from wayscope.search.algorithms.hpa.narration import (
     dropped,
 )
 from wayscope.search.algorithms.hpa.search import CLUSTER, LegsTask, StraightLegsTask, travel
-from wayscope.search.algorithms.theta.narration import THETA_KINDS, SightLens
+from wayscope.search.algorithms.theta.narration import THETA_KINDS, ThetaView
 from wayscope.search.algorithms.theta.variants import TRAP_PENALTY
 from wayscope.search.best_first import ARRIVED, EXPANDED
-from wayscope.search.problem import Algorithm, Outcome, Query
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 
-HPA_SCRIPT = Script(
+HPA_NARRATION = Narration(
     pseudocode=(*ABSTRACT_LINES, "    A* to its end, in its clusters", "    add its cells to the path"),
     kinds=(
         LEG_STARTED,
@@ -29,13 +29,13 @@ HPA_SCRIPT = Script(
         EventKind(
             "opened",
             Mark.OPEN,
-            (Beat(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent."),),
+            (PseudocodeStep(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent."),),
             tally="<open>{neighbours} opened</open>",
         ),
         EventKind(
             "improved",
             Mark.OPEN,
-            (Beat(7, "<b>Improved {cell}</b> to g = {g}. Its parent is now {parent}."),),
+            (PseudocodeStep(7, "<b>Improved {cell}</b> to g = {g}. Its parent is now {parent}."),),
             tally="<b>{count} improved</b>",
         ),
         dropped(8),
@@ -56,8 +56,8 @@ HPA = Algorithm(
     group="Hierarchical",
     guarantee="a route if there is one",
     source="Botea, Müller and Schaeffer 2004",
-    script=HPA_SCRIPT,
-    run=lambda query: travel(query, HPA_SCRIPT, LegsTask),
+    narration=HPA_NARRATION,
+    run=lambda problem: travel(problem, HPA_NARRATION, LegsTask),
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
@@ -72,8 +72,8 @@ def in_a_leg(kind: EventKind) -> EventKind:
     return replace(kind, beats=tuple(replace(beat, line=7) for beat in kind.beats))
 
 
-HPT_SCRIPT = replace(
-    HPA_SCRIPT,
+HPT_NARRATION = replace(
+    HPA_NARRATION,
     pseudocode=(*ABSTRACT_LINES, "    Theta* to its end, in its clusters", "    add its lines to the path"),
     kinds=(
         LEG_STARTED,
@@ -92,8 +92,8 @@ HPT = Algorithm(
     group="Hierarchical",
     guarantee="a route if there is one",
     source="van Elswijk 2013",
-    script=HPT_SCRIPT,
-    run=lambda query: travel(query, HPT_SCRIPT, StraightLegsTask, SightLens()),
+    narration=HPT_NARRATION,
+    run=lambda problem: travel(problem, HPT_NARRATION, StraightLegsTask, ThetaView()),
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
@@ -103,15 +103,15 @@ HPT = Algorithm(
 
 # Trap-aware HPT*: the plan ignores traps, and each leg steers round those that will be armed.
 
-MOD_HPT_SCRIPT = replace(
-    HPT_SCRIPT,
+MOD_HPT_NARRATION = replace(
+    HPT_NARRATION,
     pseudocode=(*ABSTRACT_LINES, "    Mod Theta* to its end, from tick t", "    add its lines; t = its last tick"),
 )
 
 
-def run_mod_hpt(query: Query) -> Outcome:
-    refiner = partial(StraightLegsTask, trap_penalty=float(query.params[TRAP_PENALTY.name]))
-    return travel(query, MOD_HPT_SCRIPT, refiner, SightLens(heeds_traps=True))
+def run_mod_hpt(problem: SearchProblem) -> SearchOutcome:
+    refiner = partial(StraightLegsTask, trap_penalty=float(problem.params[TRAP_PENALTY.name]))
+    return travel(problem, MOD_HPT_NARRATION, refiner, ThetaView(heeds_traps=True))
 
 
 MOD_HPT = Algorithm(
@@ -121,8 +121,8 @@ MOD_HPT = Algorithm(
     group="Round traps",
     guarantee="a route if there is one",
     source="Darwin 2021",
-    script=MOD_HPT_SCRIPT,
-    run_mod_hpt=run_mod_hpt,
+    narration=MOD_HPT_NARRATION,
+    run=run_mod_hpt,
     is_optimal=lambda _: False,
     parameters=(CLUSTER, TRAP_PENALTY),
     uses_heuristic=True,

@@ -76,7 +76,7 @@ class Bitmap(NamedTuple):
 
 
 def bitmap_of(world: Map) -> Bitmap:
-    return world.derived.get("bitmap", lambda: _build(world), lambda old, changed: _mend(world, old, changed))
+    return world.cache.get("bitmap", lambda: _build(world), lambda old, changed: _update(world, old, changed))
 
 
 def _build(world: Map) -> Bitmap:
@@ -106,7 +106,7 @@ def _lay_out(along: Ints, across: Ints, longest: int, first: int) -> tuple[int, 
     return origin, stride, origin + int(bits.max()) + margin
 
 
-def _mend(world: Map, old: Bitmap, changed: Ints) -> Bitmap:
+def _update(world: Map, old: Bitmap, changed: Ints) -> Bitmap:
     if not len(changed):
         return old
     cells, bitmap = world.cells(changed), old._replace(words=old.words.copy())

@@ -10,21 +10,21 @@ from wayscope.search.algorithms.jps.space import DEAD_END, FORCED
 from wayscope.search.best_first import ARRIVED, EXPANDED, OPENED, STARTED
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.search.trace.best_first_narration import expansion_kinds, reopened_kind
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace
-from wayscope.search.trace.view import Figures, Lens, Lines
+from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import SQUARE_STEPS, Cell, Ints
 from wayscope.world.map import Map
 
-JUMP = Beat(5, "{jump}")
-STOP = Beat(6, "<b>{cell}</b> is a jump point: {why}.")
-OPEN = Beat(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
-IMPROVE = Beat(7, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is now {parent}.")
-KEEP = Beat(7, "<b>{g}</b> is no less than the {old_g} that {cell} has.")
-FORCE = Beat(4, "<accent_text>{cell} is a forced neighbour</accent_text> of {parent}, because of {wall}.")
+JUMP = PseudocodeStep(5, "{jump}")
+STOP = PseudocodeStep(6, "<b>{cell}</b> is a jump point: {why}.")
+OPEN = PseudocodeStep(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
+IMPROVE = PseudocodeStep(7, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is now {parent}.")
+KEEP = PseudocodeStep(7, "<b>{g}</b> is no less than the {old_g} that {cell} has.")
+FORCE = PseudocodeStep(4, "<accent_text>{cell} is a forced neighbour</accent_text> of {parent}, because of {wall}.")
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while open is not empty:",
         "    n = pop the lowest f; close n",
@@ -39,7 +39,9 @@ SCRIPT = Script(
         EventKind("opened", Mark.OPEN, (JUMP, STOP, OPEN), tally="<open>{count} opened</open>"),
         EventKind("improved", Mark.OPEN, (JUMP, STOP, IMPROVE), tally="<b>{count} improved</b>"),
         EventKind("kept", Mark.UNCHANGED, (JUMP, STOP, KEEP)),
-        EventKind("passed", Mark.UNCHANGED, (JUMP, STOP, Beat(7, "<b>{cell}</b> is closed, so it is left alone."))),
+        EventKind(
+            "passed", Mark.UNCHANGED, (JUMP, STOP, PseudocodeStep(7, "<b>{cell}</b> is closed, so it is left alone."))
+        ),
         reopened_kind(JUMP, STOP, line=7),
         EventKind("dead end", Mark.UNCHANGED, (JUMP,)),
         EventKind("forced", Mark.UNCHANGED, (FORCE,)),
@@ -64,7 +66,7 @@ MOST_TREE_EVENTS = 3000
 MOST_SCANNING_STEPS = 150  # of one diagonal. Of a longer one, only every so many steps have their scans drawn
 
 
-class JumpLens(Lens):
+class JumpView(TraceView):
     def __init__(self, world: Map, goal: int) -> None:
         self.world, self.bitmap, self.goal = world, bitmap_of(world), goal
         self._scanned: Ints | None = None

@@ -66,9 +66,9 @@ def jump_point_search(
     heuristic: Estimator,
     frontier: Frontier,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand jump points until `allowance` is used, and say why it stopped. Call it again to go on."""
+    """Expand jump points until `max_expansions` is used, and say why it stopped. Call it again to go on."""
     nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
     goal = bitmap.axial_of(search.goal)
     if counts[PUSHES] == 0:
@@ -76,7 +76,7 @@ def jump_point_search(
         open_start(search, heuristic.estimate(x, y), ranking, frontier, recorder)
 
     while not frontier.is_empty():
-        if allowance <= 0:
+        if max_expansions <= 0:
             return PAUSED
         if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
             return NEEDS_ROOM
@@ -124,7 +124,7 @@ def jump_point_search(
                 forget_discard(frontier, nodes, counts, recorder)
         count_open(counts)
         counts[SCANNED] += scanned
-        allowance -= 1 + scanned // CELLS_PER_EXPANSION
+        max_expansions -= 1 + scanned // CELLS_PER_EXPANSION
     return EXHAUSTED
 
 

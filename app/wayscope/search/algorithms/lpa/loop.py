@@ -49,16 +49,16 @@ class Repair(NamedTuple):
 
 @kernel(sliced=True)
 def repair(
-    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, allowance: int
+    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, max_expansions: int
 ) -> int:
-    """Take in the changed cells, then expand up to `allowance` cells. Call it again to go on."""
+    """Take in the changed cells, then expand up to `max_expansions` cells. Call it again to go on."""
     labels, counts = search.labels, search.counts
     while counts[CHANGES_LEFT] or not _is_done(search, queue):
-        if allowance == 0:
+        if max_expansions == 0:
             return PAUSED
         if not (queue.has_room(MOST_UPDATES) and recorder.has_room(MOST_UPDATES + 1)):
             return NEEDS_ROOM
-        allowance -= 1
+        max_expansions -= 1
 
         is_change = counts[CHANGES_LEFT] > 0
         if is_change:
@@ -169,14 +169,14 @@ def _key(search: Repair, lattice: Lattice, heuristic: Estimator, cell: int) -> K
 
 
 @kernel(sliced=True)
-def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder: Recorder, allowance: int) -> int:
+def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder: Recorder, max_expansions: int) -> int:
     """Walk toward the root until the agent is there or sees something unexpected, which becomes a change."""
     while walk.stands_on() != search.root:
-        if allowance <= 0 or search.counts[CHANGES_LEFT]:
+        if max_expansions <= 0 or search.counts[CHANGES_LEFT]:
             return PAUSED
         if not (walk.can_go_on() and recorder.has_room(1)):
             return NEEDS_ROOM
-        allowance -= effort_of_a_move(fog)
+        max_expansions -= effort_of_a_move(fog)
         walk.go_to(search.labels[walk.stands_on()]["parent"])
         surprises = search.counts[CHANGES_LEFT] = look_around(fog, lattice, walk)
         label = search.labels[walk.stands_on()]

@@ -18,12 +18,12 @@ from wayscope.search.algorithms.lpa.loop import (
     follow_plan,
     repair,
 )
-from wayscope.search.algorithms.lpa.narration import RepairLens, repair_script
+from wayscope.search.algorithms.lpa.narration import LpaView, repair_narration
 from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, walk_back
-from wayscope.search.driver import FOUND, GAVE_UP, Ending, drive
+from wayscope.search.driver import FOUND, GAVE_UP, Termination, drive
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.problem import Algorithm, Memory, Outcome, Query
+from wayscope.search.problem import Algorithm, RepairMemory, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, STATE_BITS, Ranking
 from wayscope.search.space.fog import (
     SIGHT,
@@ -37,7 +37,7 @@ from wayscope.search.space.fog import (
     with_room_to_go_on,
 )
 from wayscope.search.space.grid import Lattice, lattice_of
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Cell, Ints
@@ -59,44 +59,44 @@ class KeptSearch:
         search = self.search._replace(labels=self.search.labels.view(np.uint8).copy().view(LABEL))
         return replace(self, search=search, queue=LazyHeap(*(array.copy() for array in self.queue)))
 
-    def fits(self, query: Query, backward: bool) -> bool:
-        old, new, search = self.world, query.world, self.search
-        root, target = _ends(query, backward)
+    def fits(self, problem: SearchProblem, backward: bool) -> bool:
+        old, new, search = self.world, problem.world, self.search
+        root, target = _ends(problem, backward)
         same_ends = (search.backward, search.root) == (backward, root) and (backward or search.target == target)
         same_grid = old.kinds.shape == new.kinds.shape and old.geometry == new.geometry
-        return same_ends and same_grid and self.heuristic.name == query.heuristic.name
+        return same_ends and same_grid and self.heuristic.name == problem.heuristic.name
 
-    def brought_to(self, query: Query) -> "KeptSearch":
+    def brought_to(self, problem: SearchProblem) -> "KeptSearch":
         """Ready to repair on the query's map. It shares this one's arrays."""
-        old, new, search, queue = self.world, query.world, self.search, self.queue
+        old, new, search, queue = self.world, problem.world, self.search, self.queue
         changed = np.flatnonzero(old.kinds != new.kinds if old.legend == new.legend else old.costs != new.costs)
         counts = np.zeros_like(search.counts)
         counts[CHANGES_LEFT], counts[[IN_QUEUE, MOST_OPEN]] = len(changed), search.counts[IN_QUEUE]
-        target = _ends(query, search.backward)[1]
-        if query.heuristic.knows_map or old.cost_range[0] != new.cost_range[0]:  # every h may have changed
+        target = _ends(problem, search.backward)[1]
+        if problem.heuristic.knows_map or old.cost_range[0] != new.cost_range[0]:  # every h may have changed
             km, queue = 0.0, _tidied(queue, search, forget_keys=True)
         else:
-            km = search.km + query.heuristic.away_from(new, new.cell(search.target)).estimate(*new.cell(target))
+            km = search.km + problem.heuristic.away_from(new, new.cell(search.target)).estimate(*new.cell(target))
         return KeptSearch(
-            new, query.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
+            new, problem.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
         )
 
 
-def fresh_search(query: Query, backward: bool) -> KeptSearch:
+def fresh_search(problem: SearchProblem, backward: bool) -> KeptSearch:
     """Nothing is known, and the root is the one change."""
-    root, target = _ends(query, backward)
+    root, target = _ends(problem, backward)
     blank = np.array([(math.inf, math.inf, NO_ENTRY, NO_PARENT)], LABEL).view(np.int64)
-    labels, counts = np.tile(blank, query.world.kinds.size).view(LABEL), np.zeros(CHANGES_LEFT + 1, np.int64)
+    labels, counts = np.tile(blank, problem.world.kinds.size).view(LABEL), np.zeros(CHANGES_LEFT + 1, np.int64)
     counts[CHANGES_LEFT] = 1
     # With an h that overestimates, no key tells which risen costs matter, so they all go first.
-    raise_share = JUST_BELOW if query.heuristic.is_admissible(query.world.geometry) else 0.0
-    straightens = query.world.geometry.has_short_diagonals
+    raise_share = JUST_BELOW if problem.heuristic.is_admissible(problem.world.geometry) else 0.0
+    straightens = problem.world.geometry.has_short_diagonals
     search = Repair(root, target, backward, 0.0, raise_share, straightens, labels, np.array([root], np.int64), counts)
-    return KeptSearch(query.world, query.heuristic, search, empty_heap())
+    return KeptSearch(problem.world, problem.heuristic, search, empty_heap())
 
 
-def _ends(query: Query, backward: bool) -> tuple[int, int]:
-    start, goal = query.world.number(query.start), query.world.number(query.goal)
+def _ends(problem: SearchProblem, backward: bool) -> tuple[int, int]:
+    start, goal = problem.world.number(problem.start), problem.world.number(problem.goal)
     return (goal, start) if backward else (start, goal)
 
 
@@ -123,8 +123,8 @@ class RepairTask:
     recorder: Recorder
     trace_memory: int
 
-    def advance(self, allowance: int) -> int:
-        return repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, allowance)
+    def advance(self, max_expansions: int) -> int:
+        return repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, max_expansions)
 
     def make_room(self) -> None:
         if not self.queue.has_room(MOST_UPDATES):
@@ -146,13 +146,13 @@ class FogTask(RepairTask):
     walk: Walk
     toward: Callable[[int], Estimator]
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         if self.search.counts[CHANGES_LEFT] and self.walk.stands_on() != self.search.target:
             self._aim_at(int(self.walk.stands_on()))
-        if (stop := super().advance(allowance)) != FOUND:
+        if (stop := super().advance(max_expansions)) != FOUND:
             return stop
         self.search = self.search._replace(changed=self.fog.surprises)
-        return follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, allowance)
+        return follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, max_expansions)
 
     def make_room(self) -> None:
         super().make_room()
@@ -169,70 +169,72 @@ class FogTask(RepairTask):
 
 # LPA* and D* Lite: one loop, run from the start or from the goal, that repairs its last search after a change.
 
-LPA_SCRIPT, DSTAR_SCRIPT = repair_script("goal", walks=False), repair_script("agent", walks=True)
+LPA_NARRATION, DSTAR_NARRATION = repair_narration("goal", walks=False), repair_narration("agent", walks=True)
 
 
-def run_repair(query: Query, script: Script, backward: bool) -> Outcome:
-    memory, toward = query.memory or Memory(), _aiming(query, backward)
+def run_repair(problem: SearchProblem, narration: Narration, backward: bool) -> SearchOutcome:
+    memory, toward = problem.memory or RepairMemory(), _aiming(problem, backward)
     last, memory.kept = memory.kept, None
-    fitting = last if isinstance(last, KeptSearch) and last.fits(query, backward) else None
-    kept = fitting.brought_to(query) if fitting else fresh_search(query, backward)
+    fitting = last if isinstance(last, KeptSearch) and last.fits(problem, backward) else None
+    kept = fitting.brought_to(problem) if fitting else fresh_search(problem, backward)
     search, memory.was_used = kept.search, fitting is not None
-    recorder = _recorder(query, search.root)
+    recorder = _recorder(problem, search.root)
     task = RepairTask(
-        search, lattice_of(query.world), toward(search.target), kept.queue, recorder, query.budget.trace_memory
+        search, lattice_of(problem.world), toward(search.target), kept.queue, recorder, problem.budget.trace_memory
     )
-    ending = drive(task, query.budget)
+    ending = drive(task, problem.budget)
     if ending.stop != GAVE_UP:
         kept.queue, memory.kept = task.queue, kept
     route = np.empty(len(search.labels), np.int64)
     route = route[: walk_back(search.labels, search.target, route) if ending.stop == FOUND else 0].copy()
     changes = len(search.changed) if fitting else None
-    lens = RepairLens(np.array([search.target]), np.empty(0), toward, changes, search)
-    return _outcome(query, script, task, ending, route if backward else route[::-1], lens)
+    view = LpaView(np.array([search.target]), np.empty(0), toward, changes, search)
+    return _outcome(problem, narration, task, ending, route if backward else route[::-1], view)
 
 
-def run_dstar_lite(query: Query) -> Outcome:
-    return run_in_fog(query) if query.params[SIGHT.name] else run_repair(query, DSTAR_SCRIPT, backward=True)
+def run_dstar_lite(problem: SearchProblem) -> SearchOutcome:
+    return run_in_fog(problem) if problem.params[SIGHT.name] else run_repair(problem, DSTAR_NARRATION, backward=True)
 
 
-def run_in_fog(query: Query) -> Outcome:
-    fresh, toward = fresh_search(query, backward=True), _aiming(query, backward=True)
-    search, (fog, lattice) = fresh.search, fog_over(query.world, int(query.params[SIGHT.name]))
-    walk, recorder = walk_from(search.target), _recorder(query, search.root)
+def run_in_fog(problem: SearchProblem) -> SearchOutcome:
+    fresh, toward = fresh_search(problem, backward=True), _aiming(problem, backward=True)
+    search, (fog, lattice) = fresh.search, fog_over(problem.world, int(problem.params[SIGHT.name]))
+    walk, recorder = walk_from(search.target), _recorder(problem, search.root)
     look_around(fog, lattice, walk)
     task = FogTask(
-        search, lattice, toward(search.target), fresh.queue, recorder, query.budget.trace_memory, fog, walk, toward
+        search, lattice, toward(search.target), fresh.queue, recorder, problem.budget.trace_memory, fog, walk, toward
     )
-    ending = drive(task, query.budget)
-    lens = RepairLens(walked(task.walk), fog.seen_at, toward, None, search)
-    return _outcome(query, DSTAR_SCRIPT, task, ending, lens.walk if ending.stop == FOUND else lens.walk[:0], lens)
+    ending = drive(task, problem.budget)
+    view = LpaView(walked(task.walk), fog.seen_at, toward, None, search)
+    return _outcome(problem, DSTAR_NARRATION, task, ending, view.walk if ending.stop == FOUND else view.walk[:0], view)
 
 
-def _aiming(query: Query, backward: bool) -> Callable[[int], Estimator]:
-    return partial(_toward, query.heuristic.away_from if backward else query.heuristic.toward, query.world)
+def _aiming(problem: SearchProblem, backward: bool) -> Callable[[int], Estimator]:
+    return partial(_toward, problem.heuristic.away_from if backward else problem.heuristic.toward, problem.world)
 
 
 def _toward(estimator: Callable[[Map, Cell], Estimator], world: Map, cell: int) -> Estimator:
     return estimator(world, world.cell(cell))
 
 
-def _recorder(query: Query, root: int) -> Recorder:
-    recorder = new_recorder() if query.record else NOT_RECORDING
+def _recorder(problem: SearchProblem, root: int) -> Recorder:
+    recorder = new_recorder() if problem.record else NOT_RECORDING
     recorder.note(BEGAN, root, NO_PARENT, 0.0, 0.0)
     return recorder
 
 
-def _outcome(query: Query, script: Script, task: RepairTask, ending: Ending, route: Ints, lens: RepairLens) -> Outcome:
+def _outcome(
+    problem: SearchProblem, narration: Narration, task: RepairTask, ending: Termination, route: Ints, view: LpaView
+) -> SearchOutcome:
     counts, trace = task.search.counts.tolist(), None
-    if query.record:
-        shape = query.world.height, query.world.width
-        trace = lens.trace = trace_of(task.recorder, script, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), shape, lens)
-    return Outcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    if problem.record:
+        shape = problem.world.height, problem.world.width
+        trace = view.trace = trace_of(task.recorder, narration, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), shape, view)
+    return SearchOutcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
 
 
-def is_optimal(query: Query) -> bool:
-    return not query.params.get(SIGHT.name) and query.heuristic.is_admissible(query.world.geometry)
+def is_optimal(problem: SearchProblem) -> bool:
+    return not problem.params.get(SIGHT.name) and problem.heuristic.is_admissible(problem.world.geometry)
 
 
 LPA = Algorithm(
@@ -243,8 +245,8 @@ LPA = Algorithm(
     group="Replanning",
     guarantee="least cost with an admissible heuristic",
     source="Koenig, Likhachev and Furcy 2004",
-    script=LPA_SCRIPT,
-    run=lambda query: run_repair(query, LPA_SCRIPT, backward=False),
+    narration=LPA_NARRATION,
+    run=lambda problem: run_repair(problem, LPA_NARRATION, backward=False),
     is_optimal=is_optimal,
     uses_heuristic=True,
     uses_open_list=False,
@@ -258,7 +260,7 @@ DSTAR_LITE = Algorithm(
     group="Replanning",
     guarantee="least cost with an admissible heuristic; under fog, a route if there is one",
     source="Koenig and Likhachev 2002",
-    script=DSTAR_SCRIPT,
+    narration=DSTAR_NARRATION,
     run=run_dstar_lite,
     is_optimal=is_optimal,
     parameters=(SIGHT,),

@@ -9,28 +9,28 @@ from wayscope.base.prose import counted, figure
 from wayscope.search.algorithms.lpa.loop import LOWERED, MOVED, QUEUED, RAISED, SURPRISED, Repair
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.ranking import all_rounded
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.search.trace.view import Figures
-from wayscope.search.trace.walk_view import PLAN_KEY, WalkLens, plan_lines
+from wayscope.search.trace.walk_view import PLAN_KEY, WalkView, plan_lines
 from wayscope.world.grid import Floats, Ints
 
-POP = Beat(3, "Took <b>{cell}</b>, which has the lowest key: min(g, rhs) + h = <b>{key}</b>.", acts=True)
-OFFER = Beat(6, "The best that its neighbours offer <b>{cell}</b> is {offer}.")
+POP = PseudocodeStep(3, "Took <b>{cell}</b>, which has the lowest key: min(g, rhs) + h = <b>{key}</b>.", acts=True)
+OFFER = PseudocodeStep(6, "The best that its neighbours offer <b>{cell}</b> is {offer}.")
 LOWER = "its rhs, {rhs}, is below its g, so <b>g becomes {rhs}</b>."
 RAISE = "its g, {g}, no longer holds, so <b>g is forgotten</b>."
 MOVE = "Moved to <b>{cell}</b>"
 SURPRISE = MOVE + " and saw <trap>{surprises}</trap> that it did not expect. The plan must be repaired."
 
 
-def repair_script(target: str, walks: bool) -> Script:
+def repair_narration(target: str, walks: bool) -> Narration:
     go_on = MOVE + ". By what it knows, {g} is left to go."
     walking = (
-        EventKind("moved", Mark.UNCHANGED, (Beat(8, go_on),), go_on),
-        EventKind("surprised", Mark.UNCHANGED, (Beat(8, SURPRISE),), SURPRISE),
+        EventKind("moved", Mark.UNCHANGED, (PseudocodeStep(8, go_on),), go_on),
+        EventKind("surprised", Mark.UNCHANGED, (PseudocodeStep(8, SURPRISE),), SURPRISE),
     )
-    return Script(
+    return Narration(
         pseudocode=(
             "update the cells round each change",
             f"while the {target}'s g is in doubt:",
@@ -42,35 +42,40 @@ def repair_script(target: str, walks: bool) -> Script:
             *["walk; on seeing a change, repeat"] * walks,
         ),
         kinds=(
-            EventKind("began", Mark.UNCHANGED, (Beat(1, "{beginning}"),)),
+            EventKind("began", Mark.UNCHANGED, (PseudocodeStep(1, "{beginning}"),)),
             EventKind(
                 "lowered",
                 Mark.CLOSED,
-                (POP, Beat(4, "At {cell}, " + LOWER)),
+                (POP, PseudocodeStep(4, "At {cell}, " + LOWER)),
                 "Expanded <b>{cell}</b>, key {key}: " + LOWER,
             ),
             EventKind(
                 "raised",
                 Mark.CLOSED,
-                (POP, Beat(5, "At {cell}, " + RAISE)),
+                (POP, PseudocodeStep(5, "At {cell}, " + RAISE)),
                 "Expanded <b>{cell}</b>, key {key}: " + RAISE,
             ),
             EventKind(
                 "queued",
                 Mark.OPEN,
-                (OFFER, Beat(7, "<open>Queued {cell}:</open> its g is {g} and its rhs {rhs}, so it is inconsistent.")),
+                (
+                    OFFER,
+                    PseudocodeStep(
+                        7, "<open>Queued {cell}:</open> its g is {g} and its rhs {rhs}, so it is inconsistent."
+                    ),
+                ),
                 tally="<open>{count} now inconsistent</open>",
             ),
             EventKind(
                 "updated",
                 Mark.OPEN,
-                (OFFER, Beat(7, "<b>{cell}</b> stays in the queue: its g is {g} and its rhs {rhs}.")),
+                (OFFER, PseudocodeStep(7, "<b>{cell}</b> stays in the queue: its g is {g} and its rhs {rhs}.")),
                 tally="<b>{count} updated</b>",
             ),
             EventKind(
                 "settled",
                 Mark.CLEARED,
-                (OFFER, Beat(7, "The g and rhs of <b>{cell}</b> agree, so it needs no expanding.")),
+                (OFFER, PseudocodeStep(7, "The g and rhs of <b>{cell}</b> agree, so it needs no expanding.")),
                 tally="{count} settled",
             ),
             *walking * walks,
@@ -83,7 +88,7 @@ def repair_script(target: str, walks: bool) -> Script:
     )
 
 
-class RepairLens(WalkLens):
+class LpaView(WalkView):
     """Without fog, `walk` holds only the target. A repair shows only the cells that it touches."""
 
     expansions, generations, moves = (LOWERED, RAISED), (QUEUED,), (MOVED, SURPRISED)

@@ -25,16 +25,16 @@ def set_labels(
     labels: Labels,
     recorder: Recorder,
     counts: Ints,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Take up to `allowance` labels, and say why it stopped. Call it again to go on."""
+    """Take up to `max_expansions` labels, and say why it stopped. Call it again to go on."""
     labels.sizes[COMPARED] = 0
     while labels.sizes[WAITING]:
-        if allowance <= labels.sizes[COMPARED] // COMPARISONS_PER_EXPANSION:
+        if max_expansions <= labels.sizes[COMPARED] // COMPARISONS_PER_EXPANSION:
             return PAUSED
         if not (labels.has_room(MOST_MOVES) and recorder.has_room(MOST_MOVES + 1)):
             return NEEDS_ROOM
-        label, allowance = labels.take_first(), allowance - 1
+        label, max_expansions = labels.take_first(), max_expansions - 1
         node = labels.nodes[u(label)]
         cell, paid = wide(node["cell"]), (node["g1"], node["g2"], node["g3"])
         beaten = labels.is_beaten(cell, paid) or labels.is_beaten(goal, at_best(least, cell, paid))

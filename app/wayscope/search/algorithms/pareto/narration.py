@@ -7,19 +7,19 @@ import numpy as np
 from wayscope.base.prose import figure
 from wayscope.search.algorithms.pareto.labels import ORDER, Labels, route_of
 from wayscope.search.algorithms.pareto.loop import ARRIVED, DROPPED, EXPANDED, OPENED, STARTED
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace
-from wayscope.search.trace.view import Lens
+from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Floats, Ints
 
-LOOP = Beat(1, "The open list still holds routes.")
-POP = Beat(2, "Took a route to <b>{cell}</b> with {paid}. At best it ends with <b>{at_best}</b>.", acts=True)
-UNBEATEN = Beat(3, "No route to <b>{cell}</b> or to the goal is as good on every objective.")
-MOVE = Beat(6, "From {parent}, a move reaches <b>{cell}</b>.")
+LOOP = PseudocodeStep(1, "The open list still holds routes.")
+POP = PseudocodeStep(2, "Took a route to <b>{cell}</b> with {paid}. At best it ends with <b>{at_best}</b>.", acts=True)
+UNBEATEN = PseudocodeStep(3, "No route to <b>{cell}</b> or to the goal is as good on every objective.")
+MOVE = PseudocodeStep(6, "From {parent}, a move reaches <b>{cell}</b>.")
 BEATEN = "a known route is as good on every objective"
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while open may add to the front:",
         "    r = pop lowest f, in order",
@@ -33,33 +33,48 @@ SCRIPT = Script(
         EventKind(
             "started",
             Mark.OPEN,
-            (Beat(1, "The open list holds only the start, <b>{cell}</b>. No route can beat <b>{at_best}</b>."),),
+            (
+                PseudocodeStep(
+                    1, "The open list holds only the start, <b>{cell}</b>. No route can beat <b>{at_best}</b>."
+                ),
+            ),
         ),
         EventKind(
             "expanded",
             Mark.CLOSED,
-            (LOOP, POP, UNBEATEN, Beat(4, "<b>{cell}</b> is not the goal.")),
+            (LOOP, POP, UNBEATEN, PseudocodeStep(4, "<b>{cell}</b> is not the goal.")),
             step_sentence="Expanded a route to <b>{cell}</b> with {paid}: at best it ends with <b>{at_best}</b>.",
         ),
         EventKind(
             "arrived",
             Mark.CLOSED,
-            (LOOP, POP, UNBEATEN, Beat(4, "<b>{cell}</b> is the goal."), Beat(5, "<path>It joins the front.</path>")),
+            (
+                LOOP,
+                POP,
+                UNBEATEN,
+                PseudocodeStep(4, "<b>{cell}</b> is the goal."),
+                PseudocodeStep(5, "<path>It joins the front.</path>"),
+            ),
             step_sentence="A route reached the goal with <b>{paid}</b>. <path>It joins the front.</path>",
         ),
         EventKind(
             "dropped",
             Mark.CLOSED,
-            (LOOP, POP, Beat(3, f"Dropped it: {BEATEN}.")),
+            (LOOP, POP, PseudocodeStep(3, f"Dropped it: {BEATEN}.")),
             step_sentence="Dropped a route to <b>{cell}</b> with {paid}: " + BEATEN + ".",
         ),
         EventKind(
             "opened",
             Mark.OPEN,
-            (MOVE, Beat(7, "No closed route beats it. <open>Opened it</open> with {paid}.")),
+            (MOVE, PseudocodeStep(7, "No closed route beats it. <open>Opened it</open> with {paid}.")),
             tally="<open>{neighbours} opened</open>",
         ),
-        EventKind("passed over", Mark.UNCHANGED, (MOVE, Beat(7, f"Passed it over: {BEATEN}.")), tally="{count} beaten"),
+        EventKind(
+            "passed over",
+            Mark.UNCHANGED,
+            (MOVE, PseudocodeStep(7, f"Passed it over: {BEATEN}.")),
+            tally="{count} beaten",
+        ),
     ),
     order="lowest f, by objective",
     rank="f",
@@ -68,7 +83,7 @@ SCRIPT = Script(
 )
 
 
-class FrontLens(Lens):
+class ParetoView(TraceView):
     """A cell shows the first objective of its latest label, or of the label of the route that is drawn."""
 
     def __init__(self, names: list[str], labels: Labels, least: Floats, swept: int) -> None:

@@ -4,11 +4,11 @@ import numpy as np
 
 from wayscope.search.algorithms.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
 from wayscope.search.algorithms.pareto.loop import EXPANSIONS, MOST_OPEN, STARTED, at_best, set_labels
-from wayscope.search.algorithms.pareto.narration import SCRIPT, FrontLens
+from wayscope.search.algorithms.pareto.narration import NARRATION, ParetoView
 from wayscope.search.algorithms.pareto.objectives import COST, OBJECTIVES, checked_objectives, refusal, tolls_of
 from wayscope.search.driver import FOUND, PAUSED, drive
 from wayscope.search.open_lists.lazy_heap import empty_heap
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.space.grid import MOST_MOVES, lattice_of
 from wayscope.search.sweeps import NO_TOLLS, sweep
@@ -21,26 +21,26 @@ from wayscope.world.scorer import score
 
 
 class FrontTask:
-    def __init__(self, query: Query) -> None:
-        world = self.world = query.world
-        self.start, self.goal = world.number(query.start), world.number(query.goal)
-        self.names = checked_objectives(world, query.params)
+    def __init__(self, problem: SearchProblem) -> None:
+        world = self.world = problem.world
+        self.start, self.goal = world.number(problem.start), world.number(problem.goal)
+        self.names = checked_objectives(world, problem.params)
         self.lattice, self.tolls = lattice_of(world), tolls_of(world, self.names)
         self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
         self.sweeping, self.heap, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
         self.labels, self.counts = no_labels(world.kinds.size, COST in self.names), np.array([0, 1], np.int64)
-        self.recorder = new_recorder() if query.record else NOT_RECORDING
-        self.trace_memory = query.budget.trace_memory
+        self.recorder = new_recorder() if problem.record else NOT_RECORDING
+        self.trace_memory = problem.budget.trace_memory
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         if self.labels.sizes[STORED]:
-            return self._set_labels(allowance)
+            return self._set_labels(max_expansions)
         if self.heap.is_empty():
             self.sweeping += 1
             self.least[self.sweeping] = np.inf
             self.least[self.sweeping, self.goal] = 0
             self.heap.push((0, self.goal))
-        stop = self._sweep_back(self.sweeping, allowance)
+        stop = self._sweep_back(self.sweeping, max_expansions)
         if not self.heap.is_empty():
             return stop
         if np.isinf(self.least[self.sweeping, self.start]):
@@ -49,7 +49,7 @@ class FrontTask:
             self._open_start()
         else:
             return PAUSED
-        return self._set_labels(allowance)
+        return self._set_labels(max_expansions)
 
     def open_start_blind(self) -> None:
         """With no way to the goal, the cost alone will do: it shows what is walled in, at one expansion a cell."""
@@ -87,10 +87,10 @@ class FrontTask:
             if not any((other <= vector * TIED).all() and (other * TIED < vector).any() for other in vectors[low:high])
         ]
 
-    def _sweep_back(self, objective: int, allowance: int) -> int:
+    def _sweep_back(self, objective: int, max_expansions: int) -> int:
         """The bounds: the least of this objective that is left to pay from each cell."""
         tolls = NO_TOLLS if objective == self.tolls.cost_place else self.tolls.amounts[objective]
-        return sweep(self.lattice, tolls, True, self.least[objective], self.heap, self.swept, allowance)
+        return sweep(self.lattice, tolls, True, self.least[objective], self.heap, self.swept, max_expansions)
 
     def _open_start(self) -> None:
         nothing = 0.0, 0.0, 0.0
@@ -98,29 +98,29 @@ class FrontTask:
         self.recorder.note(STARTED, self.start, NONE, 0.0, self.least[0, self.start])
         self.recorder.annotate(label)
 
-    def _set_labels(self, allowance: int) -> int:
+    def _set_labels(self, max_expansions: int) -> int:
         parts = self.lattice, self.tolls, self.least, self.labels, self.recorder, self.counts
-        return set_labels(self.start, self.goal, *parts, allowance)
+        return set_labels(self.start, self.goal, *parts, max_expansions)
 
 
 # The Pareto front: a route for each trade-off between two or three objectives that no other route beats.
 
 
-def run(query: Query) -> Outcome:
-    world, task, trace = query.world, FrontTask(query), None
-    ending = drive(task, query.budget)
+def run(problem: SearchProblem) -> SearchOutcome:
+    world, task, trace = problem.world, FrontTask(problem), None
+    ending = drive(task, problem.budget)
     if not task.labels.sizes[STORED]:  # it gave up while finding the bounds, and a recording needs a first event
         task.open_start_blind()
     front, swept = task.front() if ending.stop == FOUND else [], int(task.swept[0])
     best = min(front, key=lambda route: score(world, world.cells(route)).weighted_cost, default=np.empty(0, np.int64))
-    if query.record:
-        lens, ranking = (
-            FrontLens(task.names, task.labels, task.least, swept),
+    if problem.record:
+        view, ranking = (
+            ParetoView(task.names, task.labels, task.least, swept),
             Ranking(1.0, 1.0, LOW_H, IF_CHEAPER),
         )
-        trace = lens.trace = trace_of(task.recorder, SCRIPT, ranking, (world.height, world.width), lens)
+        trace = view.trace = trace_of(task.recorder, NARRATION, ranking, (world.height, world.width), view)
     generated = swept + int(task.labels.sizes[STORED])
-    return Outcome(ending, best, task.work_done(), generated, int(task.counts[MOST_OPEN]), trace, front=front)
+    return SearchOutcome(ending, best, task.work_done(), generated, int(task.counts[MOST_OPEN]), trace, front=front)
 
 
 PARETO = Algorithm(
@@ -131,7 +131,7 @@ PARETO = Algorithm(
     group="Resources",
     guarantee="a route for each vector of objectives that no other beats on all",
     source="Pulido, Mandow and Pérez-de-la-Cruz 2015",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=lambda _: True,
     parameters=(OBJECTIVES,),

@@ -9,18 +9,18 @@ from wayscope.search.algorithms.resources.priced import (
     LOWEST_F,
     WEIGHTED,
     Pricing,
-    constant_script,
+    constant_narration,
     run_priced,
-    ticking_script,
+    ticking_narration,
 )
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.driver import EXHAUSTED, FOUND
 from wayscope.search.fast_astar.board import Scaled, scaled
-from wayscope.search.fast_astar.task import is_quick, run_quick
+from wayscope.search.fast_astar.task import can_use_fast_path, run_fast_astar
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, REOPEN, TIE
 from wayscope.search.space.grid import Lattice, lattice_of
 from wayscope.search.space.tolls import (
@@ -37,43 +37,47 @@ from wayscope.world.map import Map
 from wayscope.world.resources.resource import periods_in
 from wayscope.world.scorer import score
 
-SCRIPT = constant_script("weight(n, m)")
-TICKING_SCRIPT = ticking_script("lowest f", "new = g(n) + weight(m, t + 1)", LOWEST_F, "lowest f first", waits=True)
+NARRATION = constant_narration("weight(n, m)")
+TICKING_NARRATION = ticking_narration(
+    "lowest f", "new = g(n) + weight(m, t + 1)", LOWEST_F, "lowest f first", waits=True
+)
 
 
-def run(query: Query) -> Outcome:
-    world = query.world
-    heuristic = estimate_for(query, world.distance_rate, 0.0 if query.heuristic.name == "zero" else least_toll(world))
+def run(problem: SearchProblem) -> SearchOutcome:
+    world = problem.world
+    heuristic = estimate_for(
+        problem, world.distance_rate, 0.0 if problem.heuristic.name == "zero" else least_toll(world)
+    )
     cycle = common_cycle(periods_in(world.resources))
-    if cycle == 1 and not _has_dependent(query):
+    if cycle == 1 and not _has_dependent(problem):
         tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
-        if is_quick(query) and (board := _weighted_board(query, tolls)):
-            return run_quick(query, SCRIPT, board)
+        if can_use_fast_path(problem) and (board := _weighted_board(problem, tolls)):
+            return run_fast_astar(problem, NARRATION, board)
         lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
-        return run_best_first(query, SCRIPT, query.ranking(), cast(Lattice, lattice), heuristic=heuristic)
+        return run_best_first(problem, NARRATION, problem.ranking(), cast(Lattice, lattice), heuristic=heuristic)
     pricing = Pricing(WEIGHTED, float(world.distance_rate), cycle > 1)
-    if not _has_dependent(query) and cycle <= MOST_TICKS_TO_TRY:
-        return run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
+    if not _has_dependent(problem) and cycle <= MOST_TICKS_TO_TRY:
+        return run_priced(problem, TICKING_NARRATION, pricing, heuristic, cycle)
 
-    plain = _plain_astar(query)
+    plain = _plain_astar(problem)
     if plain.ending.stop == EXHAUSTED:  # there is no route, and no use in proving it again at every tick
         pricing, cycle = pricing._replace(may_wait=False), 1
-    query = replace(query, budget=query.budget.after(plain.ending.seconds))
-    outcome = run_priced(query, TICKING_SCRIPT, pricing, heuristic, cycle)
+    problem = replace(problem, budget=problem.budget.after(plain.ending.seconds))
+    outcome = run_priced(problem, TICKING_NARRATION, pricing, heuristic, cycle)
     outcome.ending = outcome.ending.after(plain.ending)
-    if _has_dependent(query) and outcome.ending.stop == plain.ending.stop == FOUND:
+    if _has_dependent(problem) and outcome.ending.stop == plain.ending.stop == FOUND:
         _keep_the_better(world, outcome, plain)
     return outcome
 
 
-def _plain_astar(query: Query) -> Outcome:
+def _plain_astar(problem: SearchProblem) -> SearchOutcome:
     """A* with its own defaults, whichever heuristic and open list this search was given."""
     defaults = {parameter.name: parameter.default for parameter in ASTAR.parameters}
     lists = Supply(AUTO, {}, 0)
-    return ASTAR.run(replace(query, heuristic=HEURISTICS["auto"], lists=lists, params=defaults, record=False))
+    return ASTAR.run(replace(problem, heuristic=HEURISTICS["auto"], lists=lists, params=defaults, record=False))
 
 
-def _keep_the_better(world: Map, outcome: Outcome, plain: Outcome) -> None:
+def _keep_the_better(world: Map, outcome: SearchOutcome, plain: SearchOutcome) -> None:
     """The search keeps only the best route to each state, and a dependent resource can make a worse one end better.
 
     So its route is held against plain A*'s, and the lighter of the two is the answer.
@@ -89,20 +93,20 @@ def _keep_the_better(world: Map, outcome: Outcome, plain: Outcome) -> None:
         outcome.trace = replace(outcome.trace, last_words=note)
 
 
-def _weighted_board(query: Query, tolls: Floats) -> Scaled | None:
-    world, with_h = query.world, query.heuristic.name != "zero"
+def _weighted_board(problem: SearchProblem, tolls: Floats) -> Scaled | None:
+    world, with_h = problem.world, problem.heuristic.name != "zero"
     rate = world.distance_rate
     return kept_for_resources(
         world, f"board {rate} {with_h}", lambda: scaled(world, rate, tolls, least_toll(world), with_h)
     )
 
 
-def _has_dependent(query: Query) -> bool:
-    return any(resource.dependent for resource in query.world.resources)
+def _has_dependent(problem: SearchProblem) -> bool:
+    return any(resource.dependent for resource in problem.world.resources)
 
 
-def is_optimal(query: Query) -> bool:
-    return query.heuristic.is_admissible(query.world.geometry) and not _has_dependent(query)
+def is_optimal(problem: SearchProblem) -> bool:
+    return problem.heuristic.is_admissible(problem.world.geometry) and not _has_dependent(problem)
 
 
 MULTI_OBJECTIVE = Algorithm(
@@ -112,7 +116,7 @@ MULTI_OBJECTIVE = Algorithm(
     group="Resources",
     guarantee="least weighted cost with an admissible heuristic, or with a dependent resource no more than A*'s",
     source="Whiston 2018",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=is_optimal,
     parameters=(TIE, REOPEN),

@@ -13,7 +13,7 @@ from wayscope.search.best_first_task import f_spread
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.open_lists.entry import NOTHING, Frontier
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.problem import Outcome, Query
+from wayscope.search.problem import SearchOutcome, SearchProblem
 from wayscope.search.ranking import (
     CHEAPER,
     FIFO,
@@ -45,10 +45,10 @@ from wayscope.search.timed_best_first import (
     note_expansion,
 )
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.timed_view import TimedLens
+from wayscope.search.trace.timed_view import TimedView
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
@@ -84,9 +84,9 @@ def least_price(
     luck: Luck,
     frontier: Frontier,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` states, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` states, and say why it stopped. Call it again to go on."""
     counts = trip.counts
     if counts[GENERATED] == 0:
         x, y = lattice.place(trip.start)
@@ -97,7 +97,7 @@ def least_price(
         recorder.annotate(start)
 
     while not frontier.is_empty():
-        if allowance == 0:
+        if max_expansions == 0:
             return PAUSED
         has_room = states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(MOST_EVENTS)
         if not has_room or counts[EXPANSIONS] == len(luck.spared):
@@ -115,7 +115,7 @@ def least_price(
             tariff.set_tick(tick - 1)
             tariff.take_chances(cell, spared)
         note_expansion(trip, states, recorder, current, heuristic.estimate(x, y))
-        allowance -= 1
+        max_expansions -= 1
         if cell == trip.goal:
             return FOUND
 
@@ -195,9 +195,9 @@ class PricedTask:
     trace_memory: int
     lists: Supply
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         parts = self.lattice, self.tariff, self.pricing, self.ranking, self.heuristic, self.states, self.luck
-        return least_price(self.trip, *parts, self.frontier, self.recorder, allowance)
+        return least_price(self.trip, *parts, self.frontier, self.recorder, max_expansions)
 
     def make_room(self) -> None:
         spared, row_of = self.luck
@@ -228,11 +228,11 @@ def _doubled(array: Ints) -> Ints:
 LOWEST_F = "it has the lowest <b>{f_sum}</b>"
 
 
-def constant_script(price: str) -> Script:
+def constant_narration(price: str) -> Narration:
     """A*'s own, but for the line that prices a step."""
     lines = [line.replace("cost(n, m)", price) for line in RELAXING_LINES]
     kinds = *expansion_kinds(LOWEST_F + " of {open_cells}"), *relaxing_kinds()
-    return Script(
+    return Narration(
         ("while open is not empty:", "    n = pop the lowest f; close n", *lines),
         kinds,
         "lowest f first",
@@ -242,18 +242,18 @@ def constant_script(price: str) -> Script:
     )
 
 
-def ticking_script(pop: str, price: str, why: str, order: str, waits: bool) -> Script:
+def ticking_narration(pop: str, price: str, why: str, order: str, waits: bool) -> Narration:
     loop, taken = (
-        Beat(1, "The open list is not empty."),
-        Beat(2, "Took <b>{cell} at tick {tick}:</b> " + why + ".", True),
+        PseudocodeStep(1, "The open list is not empty."),
+        PseudocodeStep(2, "Took <b>{cell} at tick {tick}:</b> " + why + ".", True),
     )
-    priced = Beat(5, "By this way, <b>{cell} at tick {tick}</b> has g = <b>{g}</b>{risk_too}.")
+    priced = PseudocodeStep(5, "By this way, <b>{cell} at tick {tick}</b> has g = <b>{g}</b>{risk_too}.")
 
     def offer(name: str, mark: Mark, how: str, verdict: str, tally: str) -> EventKind:
-        return EventKind(name, mark, (Beat(4, how), priced, Beat(6, verdict)), tally=tally)
+        return EventKind(name, mark, (PseudocodeStep(4, how), priced, PseudocodeStep(6, verdict)), tally=tally)
 
     step, opened = "A move reaches <b>{cell}</b> at tick {tick}.", "It is new, so it is <open>opened</open>."
-    return Script(
+    return Narration(
         pseudocode=(
             "while open is not empty:",
             f"    n, t = pop the {pop}",
@@ -263,17 +263,17 @@ def ticking_script(pop: str, price: str, why: str, order: str, waits: bool) -> S
             "        if new or better: open m via n",
         ),
         kinds=(
-            EventKind("started", Mark.OPEN, (Beat(1, "The open list holds only the start, <b>{cell}</b>."),)),
+            EventKind("started", Mark.OPEN, (PseudocodeStep(1, "The open list holds only the start, <b>{cell}</b>."),)),
             EventKind(
                 "expanded",
                 Mark.CLOSED,
-                (loop, taken, Beat(3, "<b>{cell}</b> is not the goal.")),
+                (loop, taken, PseudocodeStep(3, "<b>{cell}</b> is not the goal.")),
                 "Expanded <b>{cell} at tick {tick}:</b> " + why + ".",
             ),
             EventKind(
                 "arrived",
                 Mark.CLOSED,
-                (loop, taken, Beat(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
+                (loop, taken, PseudocodeStep(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
                 "Took <b>{cell} at tick {tick}</b>. <path>It is the goal.</path>",
             ),
             offer("opened", Mark.OPEN, step, opened, "<open>{neighbours} opened</open>"),
@@ -289,7 +289,7 @@ def ticking_script(pop: str, price: str, why: str, order: str, waits: bool) -> S
     )
 
 
-class PricedLens(TimedLens):
+class PricedView(TimedView):
     def __init__(self, states: TimedStates, pricing: Pricing, tie: int) -> None:
         super().__init__(states)
         self.pricing, self.tie = pricing, tie
@@ -309,16 +309,18 @@ class PricedLens(TimedLens):
         return np.lexsort((numbers, *map(all_rounded, keys)))
 
 
-def run_priced(query: Query, script: Script, pricing: Pricing, heuristic: LeastWeight, cycle: int = 1) -> Outcome:
+def run_priced(
+    problem: SearchProblem, narration: Narration, pricing: Pricing, heuristic: LeastWeight, cycle: int = 1
+) -> SearchOutcome:
     """With a `cycle` of 1 it keeps one label for each cell."""
-    world, states = query.world, no_states(cycle)
-    trip = Trip(world.number(query.start), world.number(query.goal), np.zeros(COUNTS, np.int64))
+    world, states = problem.world, no_states(cycle)
+    trip = Trip(world.number(problem.start), world.number(problem.goal), np.zeros(COUNTS, np.int64))
     tariff = kept_for_resources(world, "tariff", lambda: tariff_of(world))
     outcomes = int(dependent_outcomes(world).sum()) if pricing.rule == WEIGHTED else 0
-    ranking = query.ranking()
+    ranking = problem.ranking()
     if pricing.rule == RISK_FIRST:  # its key has room for risk and f alone, and then takes the oldest
         ranking = Ranking(1.0, 1.0, FIFO, IF_CHEAPER, reopens=True)
-    recorder = new_recorder() if query.record else NOT_RECORDING
+    recorder = new_recorder() if problem.record else NOT_RECORDING
     task = PricedTask(
         trip,
         lattice_of(world),
@@ -328,14 +330,16 @@ def run_priced(query: Query, script: Script, pricing: Pricing, heuristic: LeastW
         heuristic,
         states,
         Luck(np.empty((len(states.nodes), outcomes)), np.empty(len(states.nodes), np.int32)),
-        query.lists.take(ranking, len(states.nodes), f_spread(world, ranking), recorder),
+        problem.lists.take(ranking, len(states.nodes), f_spread(world, ranking), recorder),
         recorder,
-        query.budget.trace_memory,
-        query.lists,
+        problem.budget.trace_memory,
+        problem.lists,
     )
-    ending, counts, trace = drive(task, query.budget), trip.counts.tolist(), None
+    ending, counts, trace = drive(task, problem.budget), trip.counts.tolist(), None
     route = task.states.nodes["cell"][lineage(task.states, counts[LAST_NODE]) if ending.stop == FOUND else []]
-    if query.record:
-        lens = PricedLens(task.states, pricing, ranking.tie)
-        trace = lens.trace = trace_of(task.recorder, script, ranking, (world.height, world.width), lens)
-    return Outcome(ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    if problem.record:
+        view = PricedView(task.states, pricing, ranking.tie)
+        trace = view.trace = trace_of(task.recorder, narration, ranking, (world.height, world.width), view)
+    return SearchOutcome(
+        ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace
+    )

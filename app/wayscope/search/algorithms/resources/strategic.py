@@ -6,12 +6,12 @@ from wayscope.search.algorithms.resources.priced import (
     LOWEST_F,
     RISK_SCALED,
     Pricing,
-    constant_script,
+    constant_narration,
     run_priced,
-    ticking_script,
+    ticking_narration,
 )
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.space.grid import lattice_of
 from wayscope.search.space.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
@@ -20,25 +20,27 @@ CAUTION = Number(
     "p", "How much risk counts: a move seems to cost 1 + p × risk times as much", 0.8, 0, 1e6, slider_most=10
 )
 
-SCRIPT = constant_script("cost × (1 + p × risk)")
-TICKING_SCRIPT = ticking_script(
+NARRATION = constant_narration("cost × (1 + p × risk)")
+TICKING_NARRATION = ticking_narration(
     "lowest f", "new = g(n) + cost × (1 + p × risk)", LOWEST_F, "lowest f first", waits=False
 )
 
 
-def run(query: Query) -> Outcome:
-    world, caution = query.world, float(query.params[CAUTION.name])
+def run(problem: SearchProblem) -> SearchOutcome:
+    world, caution = problem.world, float(problem.params[CAUTION.name])
     if has_timed_risk(world):
-        return run_priced(query, TICKING_SCRIPT, Pricing(RISK_SCALED, caution, False), estimate_for(query, 1.0, 0.0))
+        return run_priced(
+            problem, TICKING_NARRATION, Pricing(RISK_SCALED, caution, False), estimate_for(problem, 1.0, 0.0)
+        )
     costs = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
     costs *= world.costs.ravel()
     lattice = lattice_of(world)._replace(costs=read_only(costs), varied=True)
-    return run_best_first(query, SCRIPT, query.ranking(), lattice)
+    return run_best_first(problem, NARRATION, problem.ranking(), lattice)
 
 
-def is_optimal(query: Query) -> bool:
-    admissible = query.heuristic.is_admissible(query.world.geometry)
-    return admissible and not has_timed_risk(query.world)
+def is_optimal(problem: SearchProblem) -> bool:
+    admissible = problem.heuristic.is_admissible(problem.world.geometry)
+    return admissible and not has_timed_risk(problem.world)
 
 
 STRATEGIC = Algorithm(
@@ -48,7 +50,7 @@ STRATEGIC = Algorithm(
     group="Resources",
     guarantee="least sum of cost × (1 + p × risk) with an admissible heuristic, unless risk is timed",
     source="Singh and Holder, as given by Whiston 2018",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
     is_optimal=is_optimal,
     parameters=(CAUTION, TIE, REOPEN),

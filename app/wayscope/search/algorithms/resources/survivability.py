@@ -1,10 +1,10 @@
 """Survivability search: the safest route, and of those the cheapest."""
 
-from wayscope.search.algorithms.resources.priced import RISK_FIRST, Pricing, run_priced, ticking_script
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.algorithms.resources.priced import RISK_FIRST, Pricing, run_priced, ticking_narration
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.tolls import estimate_for, has_timed_risk
 
-SCRIPT = ticking_script(
+NARRATION = ticking_narration(
     "least risk, lowest f",
     "add m's risk and cost to n's",
     "it has the least risk so far, <b>{risk}</b>, and then the lowest {f_sum}",
@@ -13,8 +13,8 @@ SCRIPT = ticking_script(
 )
 
 
-def run(query: Query) -> Outcome:
-    return run_priced(query, SCRIPT, Pricing(RISK_FIRST, 0.0, False), estimate_for(query, 1.0, 0.0))
+def run(problem: SearchProblem) -> SearchOutcome:
+    return run_priced(problem, NARRATION, Pricing(RISK_FIRST, 0.0, False), estimate_for(problem, 1.0, 0.0))
 
 
 SURVIVABILITY = Algorithm(
@@ -24,9 +24,11 @@ SURVIVABILITY = Algorithm(
     group="Resources",
     guarantee="least risk, and then least cost with an admissible heuristic, unless risk is timed",
     source="Kim et al., as given by Whiston 2018",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
-    is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry) and not has_timed_risk(query.world),
+    is_optimal=lambda problem: (
+        problem.heuristic.is_admissible(problem.world.geometry) and not has_timed_risk(problem.world)
+    ),
     uses_heuristic=True,
     uses_open_list=False,
     reads_resources=True,

@@ -11,7 +11,7 @@ from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, STATE_BITS, Ranking, all_rounded, rounded
 from wayscope.search.space.grid import Lattice, lattice_of
 from wayscope.search.timed_best_first import (
@@ -29,10 +29,10 @@ from wayscope.search.timed_best_first import (
     no_states,
     note_expansion,
 )
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.timed_view import MOST_BADGES, TimedLens
+from wayscope.search.trace.timed_view import MOST_BADGES, TimedView
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.search.trace.view import Figures
 from wayscope.world.grid import Floats, Ints
@@ -52,9 +52,9 @@ def fewest_hits(
     states: TimedStates,
     frontier: LazyHeap,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Expand up to `allowance` states, and say why it stopped. Call it again to go on."""
+    """Expand up to `max_expansions` states, and say why it stopped. Call it again to go on."""
     counts = trip.counts
     if counts[GENERATED] == 0:
         x, y = lattice.place(trip.start)
@@ -67,7 +67,7 @@ def fewest_hits(
             frontier.push(_key(ahead, 0.0, h, start))
 
     while not frontier.is_empty():
-        if allowance == 0:
+        if max_expansions == 0:
             return PAUSED
         if not (states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(WAIT + 2)):
             return NEEDS_ROOM
@@ -78,7 +78,7 @@ def fewest_hits(
         cell, tick = wide(node["cell"]), wide(node["tick"]) + 1
         x, y = lattice.place(cell)
         note_expansion(trip, states, recorder, current, heuristic.estimate(x, y))
-        allowance -= 1
+        max_expansions -= 1
         if cell == trip.goal:
             return FOUND
 
@@ -123,11 +123,11 @@ class TimedTask:
     recorder: Recorder
     trace_memory: int
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         if not self.trip.counts[GENERATED] and len(self.hazards.timings):
             fill_bound(self.hazards, self.lattice, self.trip.goal, np.empty(len(self.hazards.fewest), np.int64))
         parts = self.lattice, self.hazards, self.heuristic, self.states, self.frontier, self.recorder
-        return fewest_hits(self.trip, *parts, allowance)
+        return fewest_hits(self.trip, *parts, max_expansions)
 
     def make_room(self) -> None:
         if not self.states.has_room(WAIT + 1):
@@ -147,12 +147,12 @@ class TimedTask:
 # Space-time A*: the exact answer to traps. A state is a cell at a tick, and waiting is a move.
 
 WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>{f_sum}</b>"
-LOOP = Beat(1, "The open list still holds states.")
-POP = Beat(2, "Took <b>{cell} at tick {tick}:</b> " + WHY + ".", acts=True)
-MOVE = Beat(4, "From {parent}, a move reaches <b>{cell}</b> at tick {tick}.")
-COUNT = Beat(5, "{hazard}")
+LOOP = PseudocodeStep(1, "The open list still holds states.")
+POP = PseudocodeStep(2, "Took <b>{cell} at tick {tick}:</b> " + WHY + ".", acts=True)
+MOVE = PseudocodeStep(4, "From {parent}, a move reaches <b>{cell}</b> at tick {tick}.")
+COUNT = PseudocodeStep(5, "{hazard}")
 
-SCRIPT = Script(
+NARRATION = Narration(
     pseudocode=(
         "while open is not empty:",
         "    n, t = pop fewest hits, lowest f",
@@ -163,33 +163,40 @@ SCRIPT = Script(
         "            open (m, t + 1) via (n, t)",
     ),
     kinds=(
-        EventKind("started", Mark.OPEN, (Beat(1, "The open list holds only the start, <b>{cell} at tick 0</b>."),)),
+        EventKind(
+            "started", Mark.OPEN, (PseudocodeStep(1, "The open list holds only the start, <b>{cell} at tick 0</b>."),)
+        ),
         EventKind(
             "expanded",
             Mark.CLOSED,
-            (LOOP, POP, Beat(3, "<b>{cell}</b> is not the goal.")),
+            (LOOP, POP, PseudocodeStep(3, "<b>{cell}</b> is not the goal.")),
             step_sentence="Expanded <b>{cell} at tick {tick}:</b> " + WHY + ".",
         ),
         EventKind(
             "arrived",
             Mark.CLOSED,
-            (LOOP, POP, Beat(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
+            (LOOP, POP, PseudocodeStep(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
             step_sentence="Took <b>{cell} at tick {tick}</b>, with {hits}. <path>It is the goal.</path>",
         ),
         EventKind(
             "opened",
             Mark.OPEN,
-            (MOVE, COUNT, Beat(6, "No route has been there then."), Beat(7, "<open>Opened it</open> with g = {g}.")),
+            (
+                MOVE,
+                COUNT,
+                PseudocodeStep(6, "No route has been there then."),
+                PseudocodeStep(7, "<open>Opened it</open> with g = {g}."),
+            ),
             tally="<open>{neighbours} opened</open>",
         ),
         EventKind(
             "waited on",
             Mark.UNCHANGED,  # the cell stays drawn as closed: only a later tick of it is open
             (
-                Beat(4, "It can also wait on <b>{cell}</b> until tick {tick}."),
+                PseudocodeStep(4, "It can also wait on <b>{cell}</b> until tick {tick}."),
                 COUNT,
-                Beat(6, "No route has been there then."),
-                Beat(7, "<open>Opened the wait</open> with g = {g}."),
+                PseudocodeStep(6, "No route has been there then."),
+                PseudocodeStep(7, "<open>Opened the wait</open> with g = {g}."),
             ),
             tally="<open>{count} wait opened</open>",
         ),
@@ -197,10 +204,12 @@ SCRIPT = Script(
             "improved",
             Mark.OPEN,
             (
-                Beat(4, "Another way reaches <b>{cell}</b> at tick {tick}."),
+                PseudocodeStep(4, "Another way reaches <b>{cell}</b> at tick {tick}."),
                 COUNT,
-                Beat(6, "It has fewer hits or costs less than the way known, with the traps in the same state."),
-                Beat(7, "<b>Improved it</b> to {hits} and g = {g}."),
+                PseudocodeStep(
+                    6, "It has fewer hits or costs less than the way known, with the traps in the same state."
+                ),
+                PseudocodeStep(7, "<b>Improved it</b> to {hits} and g = {g}."),
             ),
             tally="<b>{count} improved</b>",
         ),
@@ -214,7 +223,7 @@ SCRIPT = Script(
 )
 
 
-class TrapLens(TimedLens):
+class SpaceTimeView(TimedView):
     def __init__(self, states: TimedStates, bound: HitsAhead) -> None:
         super().__init__(states)
         self.bound = bound
@@ -243,27 +252,29 @@ class TrapLens(TimedLens):
         return order_of(nodes["first"] + all_after(self.bound, nodes["cell"], nodes["tick"]), g, h, numbers)
 
 
-def run(query: Query) -> Outcome:
-    world = query.world
-    trip = Trip(world.number(query.start), world.number(query.goal), np.zeros(4, np.int64))
+def run(problem: SearchProblem) -> SearchOutcome:
+    world = problem.world
+    trip = Trip(world.number(problem.start), world.number(problem.goal), np.zeros(4, np.int64))
     task = TimedTask(
         trip,
         lattice_of(world),
         blank_bound(world),
-        query.heuristic.toward(world, query.goal),
+        problem.heuristic.toward(world, problem.goal),
         no_states(common_cycle(np.unique(periods_of(world)).tolist())),
         empty_heap(),
-        new_recorder() if query.record else NOT_RECORDING,
-        query.budget.trace_memory,
+        new_recorder() if problem.record else NOT_RECORDING,
+        problem.budget.trace_memory,
     )
-    ending, counts, trace = drive(task, query.budget), trip.counts.tolist(), None
+    ending, counts, trace = drive(task, problem.budget), trip.counts.tolist(), None
     route = task.states.nodes["cell"][lineage(task.states, counts[LAST_NODE]) if ending.stop == FOUND else []]
-    if query.record and counts[GENERATED]:
-        lens = TrapLens(task.states, task.hazards)
-        trace = lens.trace = trace_of(
-            task.recorder, SCRIPT, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), (world.height, world.width), lens
+    if problem.record and counts[GENERATED]:
+        view = SpaceTimeView(task.states, task.hazards)
+        trace = view.trace = trace_of(
+            task.recorder, NARRATION, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), (world.height, world.width), view
         )
-    return Outcome(ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+    return SearchOutcome(
+        ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace
+    )
 
 
 SPACETIME = Algorithm(
@@ -274,9 +285,9 @@ SPACETIME = Algorithm(
     group="Round traps",
     guarantee="fewest trap hits, and then least cost with an admissible heuristic",
     source="after Silver 2005",
-    script=SCRIPT,
+    narration=NARRATION,
     run=run,
-    is_optimal=lambda query: query.heuristic.is_admissible(query.world.geometry),
+    is_optimal=lambda problem: problem.heuristic.is_admissible(problem.world.geometry),
     uses_heuristic=True,
     uses_open_list=False,
     minimises_cost=False,

@@ -4,10 +4,10 @@ import numpy as np
 
 from wayscope.search.algorithms.theta.search import GOAL_TESTED, LINE_CLEAR, LINE_TRAPPED, LINE_WALLED, PENALISED
 from wayscope.search.trace.best_first_narration import OPENED_TALLY, expansion_kinds
-from wayscope.search.trace.narration import Beat, EventKind, Mark
+from wayscope.search.trace.narration import EventKind, Mark, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace
-from wayscope.search.trace.view import Figures, Lens, Lines
+from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import Ints
 from wayscope.world.line_of_sight import OFF_THE_MAP
 
@@ -27,23 +27,29 @@ THETA_LINES = (
 
 def way_kinds(loop: int, choose: int, take: int, way: str) -> tuple[EventKind, ...]:
     """OPENED, IMPROVED, KEPT and PASSED_CLOSED, on these lines of the pseudocode."""
-    chosen = Beat(choose, way)
-    opened = Beat(take, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
-    improved = Beat(take, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is {parent}.")
+    chosen = PseudocodeStep(choose, way)
+    opened = PseudocodeStep(take, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
+    improved = PseudocodeStep(take, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is {parent}.")
     return (
         EventKind("opened", Mark.OPEN, (chosen, opened), tally=OPENED_TALLY),
         EventKind("improved", Mark.OPEN, (chosen, improved), tally="<b>{count} improved</b>"),
-        EventKind("kept", Mark.UNCHANGED, (chosen, Beat(take, "<b>{g}</b> is no less than the {old_g} that it has."))),
-        EventKind("passed", Mark.UNCHANGED, (Beat(loop, "<b>{cell}</b> is closed, so it is left alone."),)),
+        EventKind(
+            "kept",
+            Mark.UNCHANGED,
+            (chosen, PseudocodeStep(take, "<b>{g}</b> is no less than the {old_g} that it has.")),
+        ),
+        EventKind("passed", Mark.UNCHANGED, (PseudocodeStep(loop, "<b>{cell}</b> is closed, so it is left alone."),)),
     )
 
 
 def line_kinds(line: int) -> tuple[EventKind, ...]:
     """LINE_CLEAR, LINE_WALLED and LINE_TRAPPED."""
     the_line = "The line from {parent} to <b>{cell}</b> "
-    refused = (Beat(line, the_line + "is <trap>refused by {obstacle}</trap>."),)
+    refused = (PseudocodeStep(line, the_line + "is <trap>refused by {obstacle}</trap>."),)
     return (
-        EventKind("line clear", Mark.UNCHANGED, (Beat(line, the_line + "<open>is clear</open>, for g = {g}."),)),
+        EventKind(
+            "line clear", Mark.UNCHANGED, (PseudocodeStep(line, the_line + "<open>is clear</open>, for g = {g}."),)
+        ),
         EventKind("line walled", Mark.UNCHANGED, refused),
         EventKind("line trapped", Mark.UNCHANGED, refused),
     )
@@ -51,7 +57,7 @@ def line_kinds(line: int) -> tuple[EventKind, ...]:
 
 def penalty_kind(line: int) -> EventKind:
     sentence = "A step from {parent} meets <trap>the trap at {cell}, armed at tick {tick}</trap>: that adds {g} to g."
-    return EventKind("penalised", Mark.UNCHANGED, (Beat(line, sentence),))
+    return EventKind("penalised", Mark.UNCHANGED, (PseudocodeStep(line, sentence),))
 
 
 # Every kind of event but the last two, which only Lazy Theta* records.
@@ -63,7 +69,7 @@ THETA_KINDS = (
 )
 
 
-class SightLens(Lens):
+class ThetaView(TraceView):
     """Shows the lines tried in the current step, and what refused them."""
 
     def __init__(self, heeds_traps: bool = False) -> None:

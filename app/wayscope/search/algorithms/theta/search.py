@@ -28,15 +28,15 @@ from wayscope.search.best_first_task import f_spread
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.node_pool import SCRATCH, Nodes
+from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.open_lists.entry import Frontier
-from wayscope.search.problem import Outcome, Query
+from wayscope.search.problem import SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, Ranking
 from wayscope.search.space.grid import MOST_MOVES
-from wayscope.search.trace.narration import Script
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import trace_of
-from wayscope.search.trace.view import Lens
+from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Ints
 from wayscope.world.line_of_sight import NO_HAZARDS, Hazards, Sight, follow_line, hazards_of, sight_of, walk_along
 
@@ -74,9 +74,9 @@ def theta_star(
     heuristic: Estimator,
     frontier: Frontier,
     recorder: Recorder,
-    allowance: int,
+    max_expansions: int,
 ) -> int:
-    """Do about `allowance` expansions' worth of work, and say why it stopped. Call it again to go on."""
+    """Do about `max_expansions` expansions' worth of work, and say why it stopped. Call it again to go on."""
     nodes, counts, closed_stamp = leg.nodes, leg.counts, leg.open_stamp + 1
     if counts[PUSHES] == 0:
         if not recorder.has_room(1):
@@ -86,7 +86,7 @@ def theta_star(
         open_start(leg, h, ranking, frontier, recorder)
 
     while not frontier.is_empty():
-        if allowance <= 0:
+        if max_expansions <= 0:
             return PAUSED
         if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
             return NEEDS_ROOM
@@ -110,7 +110,7 @@ def theta_star(
 
         parent = wide(node["parent"])
         line_cells = 0 if parent == NO_PARENT else leg.ticks[u(current)] - leg.ticks[u(parent)]
-        allowance -= 1 + line_cells * (1 if leg.lazy else MOST_MOVES) // CELLS_PER_EXPANSION
+        max_expansions -= 1 + line_cells * (1 if leg.lazy else MOST_MOVES) // CELLS_PER_EXPANSION
         moves = wide(sight.legal[u(current)])
         while moves:
             next_x, next_y = sight.beyond(x, y, lowest_bit(moves))
@@ -211,7 +211,7 @@ def _take(leg: Leg, cell: int, way: Way, stamp: int) -> None:
 #     stop = task.advance(allowance)  # on NEEDS_ROOM call `make_room`, which may replace `task.recorder`
 #     task.waypoints(), task.arrival_tick()  # once it is FOUND
 #
-# `world.sight.walk_along` turns all the legs' waypoints into `Outcome.route`, and `totals` counts over all legs.
+# `world.sight.walk_along` turns all the legs' waypoints into `SearchOutcome.route`, and `totals` counts over all legs.
 # Events are appended to `task.recorder`, with the kinds below `loop.KINDS`; `algorithms/theta_script.py` has their
 # words and their lens. Only waypoints keep to the box: on shifted grids a line may graze the cells beside it.
 # A leg uses this thread's scratch nodes and open list, so read another search's route before you aim.
@@ -220,38 +220,40 @@ def _take(leg: Leg, cell: int, way: Way, stamp: int) -> None:
 class AnyAngleTask:
     """It starts out aimed from the query's start to its goal, over the whole map. Cells are numbers."""
 
-    def __init__(self, query: Query, recorder: Recorder, trap_penalty: float | None = None, lazy: bool = False) -> None:
-        world = query.world
-        self.query, self.recorder, self.lazy, self.trap_penalty = query, recorder, lazy, float(trap_penalty or 0)
+    def __init__(
+        self, problem: SearchProblem, recorder: Recorder, trap_penalty: float | None = None, lazy: bool = False
+    ) -> None:
+        world = problem.world
+        self.problem, self.recorder, self.lazy, self.trap_penalty = problem, recorder, lazy, float(trap_penalty or 0)
         self.sight, self.hazards = sight_of(world), NO_HAZARDS if trap_penalty is None else hazards_of(world)
-        self.ranking = query.ranking()
+        self.ranking = problem.ranking()
         # The distances that are tightest for moves on the grid overestimate a straight line.
-        self._toward = (HEURISTICS["euclidean"] if query.heuristic.name == "auto" else query.heuristic).toward
+        self._toward = (HEURISTICS["euclidean"] if problem.heuristic.name == "auto" else problem.heuristic).toward
         self._f_spread = f_spread(world, self.ranking)
-        self.frontier = query.lists.take(self.ranking, world.kinds.size, self._f_spread, recorder)
+        self.frontier = problem.lists.take(self.ranking, world.kinds.size, self._f_spread, recorder)
         self._earlier, self._counts = (0, 0, 0), np.zeros(COUNTS, np.int64)
-        self.aim(world.number(query.start), world.number(query.goal), (0, 0, world.width, world.height))
+        self.aim(world.number(problem.start), world.number(problem.goal), (0, 0, world.width, world.height))
 
     def aim(self, start: int, goal: int, box: Box, first_tick: int = 0) -> None:
         """Begin a leg between two free cells of `box`, whose right and bottom lie just outside it."""
-        world, (left, top, right, bottom) = self.query.world, map(int, box)
+        world, (left, top, right, bottom) = self.problem.world, map(int, box)
         self._earlier = self.totals()
         self._counts.fill(0)
-        nodes, stamp = SCRATCH.fresh_nodes(world.kinds.size)
+        nodes, stamp = POOL.fresh_nodes(world.kinds.size)
         trip = int(start), int(goal), (left, top, right, bottom), int(first_tick)
-        ticks = SCRATCH.spare("ticks", len(nodes), np.int64)
+        ticks = POOL.spare("ticks", len(nodes), np.int64)
         self.leg = Leg(*trip, self.lazy, self.trap_penalty, nodes, ticks, stamp, self._counts)
         self.heuristic = self._toward(world, world.cell(goal))
         if self._earlier[1]:
             empty_out(self.frontier, self._f_spread)
 
-    def advance(self, allowance: int) -> int:
+    def advance(self, max_expansions: int) -> int:
         parts = self.sight, self.hazards, self.ranking, self.heuristic, self.frontier
-        return theta_star(self.leg, *parts, self.recorder, allowance)
+        return theta_star(self.leg, *parts, self.recorder, max_expansions)
 
     def make_room(self) -> None:
-        self.frontier = self.query.lists.with_room_for(self.frontier, MOST_MOVES)
-        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.query.budget.trace_memory)
+        self.frontier = self.problem.lists.with_room_for(self.frontier, MOST_MOVES)
+        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.problem.budget.trace_memory)
 
     def bytes_held(self) -> int:
         return self.leg.nodes.nbytes + self.leg.ticks.nbytes + self.frontier.bytes_held()
@@ -272,15 +274,15 @@ class AnyAngleTask:
 
 
 def run_any_angle(
-    query: Query, script: Script, lens: Lens, trap_penalty: float | None = None, lazy: bool = False
-) -> Outcome:
-    world = query.world
-    task = AnyAngleTask(query, new_recorder() if query.record else NOT_RECORDING, trap_penalty, lazy)
-    ending = drive(task, query.budget)
+    problem: SearchProblem, narration: Narration, view: TraceView, trap_penalty: float | None = None, lazy: bool = False
+) -> SearchOutcome:
+    world = problem.world
+    task = AnyAngleTask(problem, new_recorder() if problem.record else NOT_RECORDING, trap_penalty, lazy)
+    ending = drive(task, problem.budget)
     route = waypoints = np.empty(0, np.int64)
     if ending.stop == FOUND:
         waypoints = task.waypoints()
         route, _ = walk_along(world, waypoints)
-    recorded = query.record and task.recorder.size[0]
-    trace = trace_of(task.recorder, script, task.ranking, world.kinds.shape, lens) if recorded else None
-    return Outcome(ending, route, *task.totals(), trace, waypoints)
+    recorded = problem.record and task.recorder.size[0]
+    trace = trace_of(task.recorder, narration, task.ranking, world.kinds.shape, view) if recorded else None
+    return SearchOutcome(ending, route, *task.totals(), trace, waypoints)

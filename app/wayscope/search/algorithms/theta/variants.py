@@ -8,18 +8,20 @@ from wayscope.search.algorithms.theta.narration import (
     THETA_KINDS,
     THETA_LINES,
     WHY,
-    SightLens,
+    ThetaView,
     line_kinds,
     penalty_kind,
     way_kinds,
 )
 from wayscope.search.algorithms.theta.search import run_any_angle
-from wayscope.search.problem import Algorithm, Outcome, Query
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import TIE
 from wayscope.search.trace.best_first_narration import expansion_kinds
-from wayscope.search.trace.narration import Beat, EventKind, Mark, Script
+from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 
-THETA_SCRIPT = Script(THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS)
+THETA_NARRATION = Narration(
+    THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS
+)
 
 THETA = Algorithm(
     name="theta",
@@ -28,8 +30,8 @@ THETA = Algorithm(
     group="Any angle",
     guarantee="a route if there is one",
     source="Nash, Daniel, Koenig and Felner 2007",
-    script=THETA_SCRIPT,
-    run=lambda query: run_any_angle(query, THETA_SCRIPT, SightLens()),
+    narration=THETA_NARRATION,
+    run=lambda problem: run_any_angle(problem, THETA_NARRATION, ThetaView()),
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
@@ -39,8 +41,8 @@ THETA = Algorithm(
 
 # Lazy Theta*: takes each line on trust, and tries it only when its cell is expanded.
 
-LAZY_SCRIPT = replace(
-    THETA_SCRIPT,
+LAZY_NARRATION = replace(
+    THETA_NARRATION,
     pseudocode=(
         "while open is not empty:",
         "    n = pop the lowest f; close n",
@@ -60,10 +62,10 @@ LAZY_SCRIPT = replace(
         EventKind(
             "settled",
             Mark.CLOSED,
-            (Beat(4, "The {old_g} taken on trust does not hold. <b>{cell}</b> has g = {g}, from {parent}."),),
+            (PseudocodeStep(4, "The {old_g} taken on trust does not hold. <b>{cell}</b> has g = {g}, from {parent}."),),
             tally="<b>{count} cost put right</b>",
         ),
-        EventKind("goal tested", Mark.UNCHANGED, (Beat(5, "<b>{cell}</b> {is_goal}."),)),
+        EventKind("goal tested", Mark.UNCHANGED, (PseudocodeStep(5, "<b>{cell}</b> {is_goal}."),)),
     ),
     quiet_step="",
 )
@@ -75,8 +77,8 @@ LAZY_THETA = Algorithm(
     group="Any angle",
     guarantee="a route if there is one",
     source="Nash, Koenig and Tovey 2010",
-    script=LAZY_SCRIPT,
-    run=lambda query: run_any_angle(query, LAZY_SCRIPT, SightLens(), lazy=True),
+    narration=LAZY_NARRATION,
+    run=lambda problem: run_any_angle(problem, LAZY_NARRATION, ThetaView(), lazy=True),
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
@@ -90,8 +92,8 @@ TRAP_PENALTY = Number(
     "trap_penalty", "Added to g for a step onto an armed trap; 0 gives the paper's search", 10.0, 0, 1e6, slider_most=50
 )
 
-MOD_SCRIPT = replace(
-    THETA_SCRIPT,
+MOD_NARRATION = replace(
+    THETA_NARRATION,
     pseudocode=(
         *THETA_LINES[:4],
         "        try a safe line: parent(n) to m",
@@ -101,8 +103,8 @@ MOD_SCRIPT = replace(
 )
 
 
-def run_mod_theta(query: Query) -> Outcome:
-    return run_any_angle(query, MOD_SCRIPT, SightLens(heeds_traps=True), float(query.params[TRAP_PENALTY.name]))
+def run_mod_theta(problem: SearchProblem) -> SearchOutcome:
+    return run_any_angle(problem, MOD_NARRATION, ThetaView(heeds_traps=True), float(problem.params[TRAP_PENALTY.name]))
 
 
 MOD_THETA = Algorithm(
@@ -112,8 +114,8 @@ MOD_THETA = Algorithm(
     group="Round traps",
     guarantee="a route if there is one",
     source="Darwin 2021",
-    script=MOD_SCRIPT,
-    run_mod_theta=run_mod_theta,
+    narration=MOD_NARRATION,
+    run=run_mod_theta,
     is_optimal=lambda _: False,
     parameters=(TRAP_PENALTY, TIE),
     uses_heuristic=True,

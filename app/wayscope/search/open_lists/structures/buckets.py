@@ -3,7 +3,7 @@
 from wayscope.base.compiled import routine
 from wayscope.search.open_lists.named_list import Structure
 from wayscope.search.open_lists.pictures import Bins, EventsOf, Picture
-from wayscope.search.open_lists.store import Layout, Store, spot_of, write
+from wayscope.search.open_lists.store import Store, StoreLayout, spot_of, write
 from wayscope.search.open_lists.structures.chains import (
     COLUMNS,
     NODES,
@@ -69,5 +69,5 @@ STRUCTURE = Structure(
     title="Multilevel buckets",
     summary="Entries drop into buckets by f, which are finer near the lowest",
     picture_of=picture_of,
-    layout=lambda _: Layout(columns=COLUMNS, sentinels=BUCKETS),
+    layout=lambda _: StoreLayout(columns=COLUMNS, sentinels=BUCKETS),
 )

@@ -8,8 +8,8 @@ from wayscope.search.open_lists.store import (
     LIMIT,
     REFILLS,
     SPARE,
-    Layout,
     Store,
+    StoreLayout,
     before,
     key_at,
     lengthen,
@@ -117,6 +117,6 @@ STRUCTURE = Structure(
     title="Cached heap",
     summary="A small heap over an unsorted reserve, which refills it",
     picture_of=picture_of,
-    layout=lambda params: Layout(lanes=2, limit=capacity(params)),
+    layout=lambda params: StoreLayout(lanes=2, limit=capacity(params)),
     parameters=(DEPTH,),
 )

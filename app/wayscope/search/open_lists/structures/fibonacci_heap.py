@@ -5,7 +5,7 @@ import numpy as np
 from wayscope.base.compiled import routine
 from wayscope.search.open_lists.named_list import Structure
 from wayscope.search.open_lists.pictures import MOST_SHOWN, EventsOf, Forest, Picture
-from wayscope.search.open_lists.store import SIZE, SPARE, Layout, Store, before, key_at, spot_of, states_in, write
+from wayscope.search.open_lists.store import SIZE, SPARE, Store, StoreLayout, before, key_at, spot_of, states_in, write
 from wayscope.search.open_lists.structures.chains import (
     COLUMNS,
     DEGREE,
@@ -118,5 +118,5 @@ STRUCTURE = Structure(
     title="Fibonacci heap",
     summary="Push and update take a few steps, and pop tidies the trees",
     picture_of=picture_of,
-    layout=lambda _: Layout(columns=COLUMNS, sentinels=1),
+    layout=lambda _: StoreLayout(columns=COLUMNS, sentinels=1),
 )

@@ -12,8 +12,8 @@ from wayscope.search.open_lists.store import (
     MAJOR,
     REFILLS,
     SIZE,
-    Layout,
     Store,
+    StoreLayout,
     before,
     key_at,
     states_in,
@@ -103,5 +103,5 @@ STRUCTURE = Structure(
     title="Hash table",
     summary="Finds a cell at once, but pop scans every slot",
     picture_of=picture_of,
-    layout=lambda _: Layout(lanes=2, stretch=4),
+    layout=lambda _: StoreLayout(lanes=2, stretch=4),
 )

@@ -3,7 +3,7 @@
 from wayscope.base.compiled import routine
 from wayscope.search.open_lists.named_list import Structure
 from wayscope.search.open_lists.pictures import EventsOf, Picture
-from wayscope.search.open_lists.store import LENGTHS, REFILLS, Layout, Store, key_at, spot_of
+from wayscope.search.open_lists.store import LENGTHS, REFILLS, Store, StoreLayout, key_at, spot_of
 from wayscope.search.open_lists.structures.chains import COLUMNS, NODES, NONE, first_of, free_node, link, new_node
 from wayscope.search.open_lists.structures.heaps import heap_push, heap_rekey, heap_remove, tree_of
 from wayscope.search.open_lists.structures.levels import BUCKETS, FLOOR, band_of, bucket_of, levels_of, lowest_bucket
@@ -56,5 +56,5 @@ STRUCTURE = Structure(
     title="Heap on top",
     summary="The lowest bucket is a heap, and the others are unsorted",
     picture_of=picture_of,
-    layout=lambda _: Layout(lanes=2, columns=COLUMNS, sentinels=BUCKETS),
+    layout=lambda _: StoreLayout(lanes=2, columns=COLUMNS, sentinels=BUCKETS),
 )

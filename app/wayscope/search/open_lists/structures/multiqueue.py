@@ -4,7 +4,7 @@ from wayscope.base.compiled import routine
 from wayscope.base.parameters import Number
 from wayscope.search.open_lists.named_list import Structure
 from wayscope.search.open_lists.pictures import EventsOf, Picture
-from wayscope.search.open_lists.store import LENGTHS, MOST_LANES, SEED, Layout, Store, before, key_at
+from wayscope.search.open_lists.store import LENGTHS, MOST_LANES, SEED, Store, StoreLayout, before, key_at
 from wayscope.search.open_lists.structures.heaps import heap_push, tree_of
 from wayscope.search.ranking import Key
 
@@ -45,7 +45,7 @@ STRUCTURE = Structure(
     title="MultiQueue",
     summary="Several heaps, and pop takes the better of two random tops: not exact",
     picture_of=picture_of,
-    layout=lambda params: Layout(lanes=int(params[QUEUES.name])),
+    layout=lambda params: StoreLayout(lanes=int(params[QUEUES.name])),
     parameters=(QUEUES,),
     exact=False,
 )

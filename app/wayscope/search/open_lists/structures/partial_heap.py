@@ -3,7 +3,7 @@
 from wayscope.base.compiled import routine
 from wayscope.search.open_lists.entry import RETRY
 from wayscope.search.open_lists.named_list import Structure
-from wayscope.search.open_lists.store import DISCARDS, LOST, SIZE, Layout, Store
+from wayscope.search.open_lists.store import DISCARDS, LOST, SIZE, Store, StoreLayout
 from wayscope.search.open_lists.structures.bounded_heap import DEPTH, admit, bounded_tree, capacity
 from wayscope.search.ranking import Key, state_of
 
@@ -22,7 +22,7 @@ STRUCTURE = Structure(
     title="Partial heap",
     summary="A small heap that throws its worst entry away: not exact",
     picture_of=lambda store, events_of: (bounded_tree(store, events_of),),
-    layout=lambda params: Layout(limit=capacity(params)),
+    layout=lambda params: StoreLayout(limit=capacity(params)),
     parameters=(DEPTH, RETRY),
     exact=False,
     loses_entries=True,

@@ -24,7 +24,7 @@ from wayscope.ui.dialogs.exporting.picture_panel import PicturePanel
 from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -45,14 +45,14 @@ MAP_FORMATS = tuple(entry for entry in FORMATS if entry.write)
 COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agents as layers. The source stays as it is."
 
 
-def ask_how_to_export(desk: Desk) -> None:
+def ask_how_to_export(desk: AppState) -> None:
     desk.document.commit()
     desk.workspace.playhead.playing = False
     desk.dialog, desk.notice = ExportDialog(desk), None
 
 
 class ExportDialog:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: AppState) -> None:
         self.exporter = Exporter(desk.document, desk.budget, desk.seed)
         self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
         self.left_out: tuple[str, ...] | None = None
@@ -69,7 +69,7 @@ class ExportDialog:
         self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": MAP_FORMATS}
         self._choose(TILED if desk.world.origin else STILL)
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
             self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
         body = dialog_card(gui, "Export", 700, BODY_HEIGHT)
@@ -100,7 +100,7 @@ class ExportDialog:
         if entry in MAP_FORMATS:
             self.worker.submit(partial(self.exporter.rehearse, entry, self.suffix))
 
-    def _keep_up(self, gui: Gui, desk: Desk) -> None:
+    def _keep_up(self, gui: Gui, desk: AppState) -> None:
         if self.worker.busy:
             gui.wake_in(POLL_SECONDS)
         try:
@@ -124,7 +124,7 @@ class ExportDialog:
             self._ask_for_name(desk)
             gui.wake_in(0)
 
-    def _ask_for_name(self, desk: Desk) -> None:
+    def _ask_for_name(self, desk: AppState) -> None:
         def write(path: Path) -> None:
             if panel := self.panels.get(self.format):
                 desk.dialog = PictureProgress(panel.shoot(path), path, files)

@@ -11,7 +11,7 @@ from wayscope.draw.export.animation import new_picture, scale_for
 from wayscope.draw.export.limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
 from wayscope.draw.export.writing import Shoot, shoot_gif, shoot_png
 from wayscope.ui.dialogs.frame import Form, as_sentence
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.on_show import Showing
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, checkbox, segmented
@@ -24,7 +24,7 @@ FIELD_WIDTH = 60
 
 
 class PicturePanel:
-    def __init__(self, desk: Desk, showing: Showing, moves: bool) -> None:
+    def __init__(self, desk: AppState, showing: Showing, moves: bool) -> None:
         self.film, self.moment, self.moves, self.theme = showing.film, showing.moment, moves, desk.theme
         width, height = GIF_SIZE if moves else PNG_SIZE
         timing = {"seconds": str(self.film.usual_seconds(self.film.length)), "fps": str(USUAL_FPS)} if moves else {}

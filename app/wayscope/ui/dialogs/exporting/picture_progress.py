@@ -11,7 +11,7 @@ from wayscope.base.prose import prose
 from wayscope.draw.export.writing import Shoot
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.gui import Gui
 
 SLICE_SECONDS = 0.025
@@ -22,7 +22,7 @@ class PictureProgress:
         self.shoot, self.path, self.files, self.done = shoot, path, files, 0
         self._give_up = weakref.finalize(self, shoot.steps.close)  # also if the window is closed meanwhile
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         painter, shoot = gui.painter, self.shoot
         body = dialog_card(gui, f"Writing {self.path.name}", 400, 40)
         painter.text(f"{self.done:,} of {shoot.total:,} {shoot.unit}", (body.x, body.y + 8), gui.theme.muted)

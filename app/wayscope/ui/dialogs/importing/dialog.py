@@ -9,7 +9,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, prose
 from wayscope.draw.export.animation import describe_map
-from wayscope.editor.files.import_draft import Draft, Survey, draft_of, survey_of
+from wayscope.editor.files.import_draft import Draft, ImportPreview, draft_of, survey_of
 from wayscope.formats.format import Format
 from wayscope.formats.legend.applying import AmbiguousError, LegendError
 from wayscope.formats.legend.given import read_legend
@@ -19,7 +19,7 @@ from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.importing.legend import LegendChoices
 from wayscope.ui.dialogs.importing.preview import Preview
 from wayscope.ui.dialogs.importing.tiles import TileChoices
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.gui import Gui
@@ -45,7 +45,7 @@ class ImportDialog:
         self.keywords = only_said(keywords)
         if "threshold" in entry.options:
             self.keywords.setdefault("threshold", THRESHOLD.default)
-        self.worker: Worker[Survey | Draft | Opened] = Worker()
+        self.worker: Worker[ImportPreview | Draft | Opened] = Worker()
         self.preview = Preview()
         self.draft: Draft | None = None
         self.tiles: TileChoices | None = None
@@ -72,7 +72,7 @@ class ImportDialog:
             return self.keywords | {"legend": self.values.given}
         return self.keywords
 
-    def draw(self, gui: Gui, desk: Desk) -> None:
+    def draw(self, gui: Gui, desk: AppState) -> None:
         if opened := self._collect():
             self._hand_over(desk, opened)
             gui.wake_in(0)
@@ -92,7 +92,7 @@ class ImportDialog:
         except WayscopeError as error:
             self._take_error(error)
             return None
-        if isinstance(result, Survey):
+        if isinstance(result, ImportPreview):
             self.tiles = TileChoices(result, *result.choices(self.keywords))
         elif isinstance(result, Draft):
             self.draft, self.error = result, ""
@@ -122,11 +122,11 @@ class ImportDialog:
             unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
             self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
-    def _hand_over(self, desk: Desk, opened: Opened) -> None:
+    def _hand_over(self, desk: AppState, opened: Opened) -> None:
         desk.dialog, self._is_confirmed = None, False
         self.accept(opened)
 
-    def _draw_card(self, gui: Gui, desk: Desk) -> None:
+    def _draw_card(self, gui: Gui, desk: AppState) -> None:
         painter, bounds = gui.painter, gui.painter.bounds
         size = min(bounds.width - 72, 1280), min(bounds.height - 148, 760)
         body = dialog_card(gui, f"Import {self.path.name}", *size)

@@ -21,7 +21,7 @@ from wayscope.draw.artwork.tile_tints import (
 from wayscope.draw.artwork.underlay import Underlay, load_underlay
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour
-from wayscope.editor.files.import_draft import PLAIN, WALL, Choices, Survey, title_of_rule
+from wayscope.editor.files.import_draft import PLAIN, WALL, ImportPreview, TiledChoices, title_of_rule
 from wayscope.formats.tiled.guessing import Candidate
 from wayscope.ui.dialogs.importing.preview import Preview
 from wayscope.ui.widgets.column import Column, scrolling
@@ -40,7 +40,7 @@ ROOM_FOR_ID, POLL_SECONDS = 20, 0.03
 
 
 class TileArt:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: ImportPreview) -> None:
         self.survey = survey
         self.worker: Worker[tuple[Underlay, dict[int, Surface]]] = Worker()
         self.underlay: Underlay | None = None
@@ -110,7 +110,7 @@ SHOWS = [
 
 
 class TileChoices:
-    def __init__(self, survey: Survey, choices: Choices, guesses: list[str]) -> None:
+    def __init__(self, survey: ImportPreview, choices: TiledChoices, guesses: list[str]) -> None:
         self.survey, self.choices, self.notes = survey, choices, guesses
         self.pen, self.cost, self.shown, self.remark = WALL, "3", "tiles", ""
         self._walls, self._costs = _listed(survey.walls, choices.walls), _listed(survey.costs, choices.costs)

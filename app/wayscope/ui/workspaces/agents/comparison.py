@@ -10,12 +10,12 @@ from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.primitives.theme import mix
 from wayscope.ui.panels.counters import brief, brief_cost
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Worker
-from wayscope.ui.workspaces.agents.session import Session, plan_course
+from wayscope.ui.workspaces.agents.session import AgentsSession, plan_course
 from wayscope.world.map import Map
 
 MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
@@ -29,7 +29,7 @@ STATUS_WORDS = {
 HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
 
 
-class Comparison:
+class SchemeComparison:
     def __init__(self) -> None:
         self.worker: Worker[object] = Worker()
         self.plans: dict[str, Plan] = {}  # by scheme, each from the start
@@ -49,7 +49,7 @@ class Comparison:
         self.worker.forget()
         self.wanted = False
 
-    def follow(self, desk: Desk, session: Session) -> None:
+    def follow(self, desk: AppState, session: AgentsSession) -> None:
         world, course, own = desk.world, session.course, planner_of(desk.world)
         if world is not self._world:
             self.worker.forget()
@@ -70,12 +70,12 @@ class Comparison:
             self.worker.submit(lambda progress: work(progress).plan)
 
 
-def switch_scheme(desk: Desk, comparison: Comparison, scheme: str) -> None:
+def switch_scheme(desk: AppState, comparison: SchemeComparison, scheme: str) -> None:
     """A new map, even for its own scheme, so that an imported plan gives way."""
     desk.document.amend("the change of scheme", comparison.under(desk.world, scheme).changed())
 
 
-def comparison_table(gui: Gui, desk: Desk, column: Column, comparison: Comparison, chosen: str) -> None:
+def comparison_table(gui: Gui, desk: AppState, column: Column, comparison: SchemeComparison, chosen: str) -> None:
     painter, theme = gui.painter, gui.theme
     column.divider(4)
     column.y += 6

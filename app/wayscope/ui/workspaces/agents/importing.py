@@ -7,12 +7,12 @@ from wayscope.editor.edits.agents import with_an_agent
 from wayscope.formats.plans import PLAN_EXTENSIONS, read_plan
 from wayscope.ui.actions.file import folder_of
 from wayscope.ui.dialogs.files import FileDialog
-from wayscope.ui.state.app_state import Desk
-from wayscope.ui.workspaces.agents.session import Session
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.workspaces.agents.session import AgentsSession
 from wayscope.world.map import Map
 
 
-def ask_for_plan(session: Session, desk: Desk) -> None:
+def ask_for_plan(session: AgentsSession, desk: AppState) -> None:
     def open_plan(path: Path) -> None:
         given, world = read_plan(path), desk.world
         bare = world.changed(agents=())
@@ -24,7 +24,7 @@ def ask_for_plan(session: Session, desk: Desk) -> None:
     desk.dialog = FileDialog(folder_of(desk.document), open_plan, noun="plan", extensions=PLAN_EXTENSIONS)
 
 
-def play_plan(session: Session, desk: Desk, world: Map, given: GivenPlan) -> None:
+def play_plan(session: AgentsSession, desk: AppState, world: Map, given: GivenPlan) -> None:
     """`world` is the open map with the plan's agents. If they are new to it, one undo takes them away."""
     desk.document.commit()
     desk.document.amend("taking the plan's agents", world)

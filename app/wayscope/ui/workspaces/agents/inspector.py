@@ -12,19 +12,19 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, Span, counted, prose
-from wayscope.draw.scenes.agents import ICONS, Moment, colour_of
+from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import parameter_rows
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.keeping import kept_panel, kept_section
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, Comparison, comparison_table, switch_scheme
+from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
 from wayscope.ui.workspaces.agents.roster_panel import Roster
-from wayscope.ui.workspaces.agents.session import Session
+from wayscope.ui.workspaces.agents.session import AgentsSession
 
 PINNED_HEIGHT, TICK_LINES, LINE = 48, 3, 20
 CAPTION_HEIGHT = 108
@@ -38,7 +38,13 @@ TIME_NOTE = "Every move takes one tick: mud changes which route is best, not how
 
 
 def inspector(
-    gui: Gui, desk: Desk, rect: Rect, session: Session, comparison: Comparison, roster: Roster, moment: Moment
+    gui: Gui,
+    desk: AppState,
+    rect: Rect,
+    session: AgentsSession,
+    comparison: SchemeComparison,
+    roster: Roster,
+    moment: PlanMoment,
 ) -> None:
     made = session.plans_made, session.plan is None, session.refusal
     rect = counters(gui, rect, made, partial(_figures, session))
@@ -65,19 +71,19 @@ def inspector(
         gui.wake_in(0)
 
 
-def caption(gui: Gui, rect: Rect, session: Session, moment: Moment) -> None:
+def caption(gui: Gui, rect: Rect, session: AgentsSession, moment: PlanMoment) -> None:
     """All that a presentation keeps of the inspector."""
     _now(gui, Column(gui, rect), session, moment)
 
 
-def _schemes(gui: Gui, desk: Desk, rect: Rect, comparison: Comparison, chosen: str) -> None:
+def _schemes(gui: Gui, desk: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
     segments = [Segment(scheme.name, scheme.title, tip=scheme.summary) for scheme in SCHEMES]
     place = Rect(rect.x + 8, rect.y + 10, rect.width - 16, 30)
     if name := segmented(gui, "scheme", place, segments, chosen):
         switch_scheme(desk, comparison, name)
 
 
-def _planner(gui: Gui, desk: Desk, column: Column, plan: Plan | None) -> None:
+def _planner(gui: Gui, desk: AppState, column: Column, plan: Plan | None) -> None:
     world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
     scheme, at_goal = SCHEMES[planner.scheme], world.at_goal or "auto"
 
@@ -112,7 +118,7 @@ def _planner(gui: Gui, desk: Desk, column: Column, plan: Plan | None) -> None:
     dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
 
 
-def _now(gui: Gui, column: Column, session: Session, moment: Moment) -> None:
+def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -> None:
     plan, tick, theme = moment.plan, moment.tick, gui.theme
     column.divider(4)
     if plan is None or tick is None:
@@ -153,7 +159,7 @@ def _wrong_step(plan: Plan, tick: int) -> Fault | None:
     return next((fault for fault in faults if fault.tick == tick and fault.kind != "conflict"), None)
 
 
-def _summary(session: Session, plan: Plan, tick: int) -> Prose:
+def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
     if plan.reason and (tick == 0 or session.ticks.at_end):
         return as_sentence(f"{plan.reason}.")
     if tick == 0 and isinstance(plan, ImportedPlan):
@@ -171,7 +177,7 @@ def _summary(session: Session, plan: Plan, tick: int) -> Prose:
     return prose(words)
 
 
-def _figures(session: Session) -> list[Counter]:
+def _figures(session: AgentsSession) -> list[Counter]:
     def values(plan: Plan | None, missing: str) -> list[str]:
         if plan is None:
             return [missing] * 4

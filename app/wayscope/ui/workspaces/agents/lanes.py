@@ -10,8 +10,8 @@ from wayscope.agents.incidents import Kind
 from wayscope.agents.plan import Plan
 from wayscope.draw.map.rulers import round_stride
 from wayscope.draw.primitives.theme import Colour, legible_on, mix
-from wayscope.draw.scenes.agents import ICONS, Moment, colour_of
-from wayscope.ui.state.app_state import Desk
+from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
@@ -29,7 +29,7 @@ def lanes_height(stage: Rect) -> int:
     return HEADER + LANE * (5 if stage.height > 700 else 2) + 4
 
 
-def lanes(gui: Gui, desk: Desk, rect: Rect, moment: Moment, selection: Selection, plans_made: int) -> None:
+def lanes(gui: Gui, desk: AppState, rect: Rect, moment: PlanMoment, selection: Selection, plans_made: int) -> None:
     plan, playhead = moment.plan, desk.workspace.playhead
     gui.painter.rule(rect.x, rect.y, rect.width)
     if plan is None:
@@ -49,7 +49,9 @@ def lanes(gui: Gui, desk: Desk, rect: Rect, moment: Moment, selection: Selection
     gui.painter.number(label, knob.center, gui.theme.panel, 10, True, "centre")
 
 
-def _draw(gui: Gui, desk: Desk, rect: Rect, track: Rect, moment: Moment, plan: Plan, selection: Selection) -> None:
+def _draw(
+    gui: Gui, desk: AppState, rect: Rect, track: Rect, moment: PlanMoment, plan: Plan, selection: Selection
+) -> None:
     painter, theme, end = gui.painter, gui.theme, plan.log.tracks.end
     pitch = track.width / max(end, 1)
     for tick in range(0, end + 1, round_stride(34 / pitch)):

@@ -10,14 +10,14 @@ from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.parameters import Number
 from wayscope.base.prose import figure, prose
 from wayscope.draw.primitives.theme import legible_on
-from wayscope.draw.scenes.agent_styles import Cast
-from wayscope.draw.scenes.agents import Moment
+from wayscope.draw.scenes.agent_styles import AgentStyles
+from wayscope.draw.scenes.agents import PlanMoment
 from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed
 from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
 from wayscope.editor.tools.paints import terrains_on_offer, title_of
 from wayscope.ui.panels.rates_form import rates_form
 from wayscope.ui.panels.solver_form import method_form
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.fields import text_field
@@ -31,7 +31,7 @@ FIELD_WIDTH = 72
 TIP = "A cost for this agent alone, or wall. Empty it for the map's cost"
 
 
-def own_costs_form(gui: Gui, desk: Desk, column: Column, index: int) -> None:
+def own_costs_form(gui: Gui, desk: AppState, column: Column, index: int) -> None:
     world, theme = desk.world, gui.theme
     agent = world.agents[index]
     terrains = [one for one in terrains_on_offer(world) if one in world.legend.terrains]
@@ -61,7 +61,7 @@ PRIORITY = Number("priority", "", 1, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
 PRIORITY_TIP = "1 goes first. Leave it empty, and the nearest to its goal goes first"
 
 
-def agent_chip(gui: Gui, cast: Cast, agent: int, centre: tuple[int, int]) -> None:
+def agent_chip(gui: Gui, cast: AgentStyles, agent: int, centre: tuple[int, int]) -> None:
     colour, letter = cast.look(agent)
     gui.painter.disc(centre, 17, colour)
     gui.painter.text(letter, centre, legible_on(colour), 10 if len(letter) < 2 else 9, True, "centre")
@@ -72,7 +72,7 @@ class Roster:
         self.selection = selection
         self.to_scatter = int(COUNT.default)
 
-    def draw_list(self, gui: Gui, desk: Desk, column: Column, moment: Moment) -> None:
+    def draw_list(self, gui: Gui, desk: AppState, column: Column, moment: PlanMoment) -> None:
         count = len(moment.cast)
         column.divider()
         self._tools(gui, desk, column.heading("Agents"))
@@ -89,7 +89,7 @@ class Roster:
             for agent, row in rows.rows(count, ROW):
                 self._row(gui, desk, row, moment, agent)
 
-    def draw_card(self, gui: Gui, desk: Desk, column: Column, moment: Moment) -> None:
+    def draw_card(self, gui: Gui, desk: AppState, column: Column, moment: PlanMoment) -> None:
         index, world = moment.selected, moment.world
         if index is None or len(world.agents) != len(desk.world.agents):  # the list above may just have removed it
             column.y += 8
@@ -137,7 +137,7 @@ class Roster:
         ):
             self.selection.delete(desk)
 
-    def _tools(self, gui: Gui, desk: Desk, heading: Rect) -> None:
+    def _tools(self, gui: Gui, desk: AppState, heading: Rect) -> None:
         clear = Rect(heading.right - 24, heading.y + 2, 26, 26)
         scatter = Rect(clear.x - 88, clear.y, 82, 26)
         field = Rect(scatter.x - 58, clear.y, 54, 26)
@@ -149,7 +149,7 @@ class Roster:
             desk.document.amend("deleting the agents", desk.world.changed(agents=()))
             self.selection.clear()
 
-    def _row(self, gui: Gui, desk: Desk, row: Rect, moment: Moment, agent: int) -> None:
+    def _row(self, gui: Gui, desk: AppState, row: Rect, moment: PlanMoment, agent: int) -> None:
         painter, theme, band = gui.painter, gui.theme, row.inflate(16, -1)
         touch = gui.touch(f"roster.{agent}", band)
         if touch.clicked:

@@ -6,7 +6,7 @@ from functools import partial
 
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.edits.agents import without_agent
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording, record
 from wayscope.ui.workspaces.workspace import is_same_search
@@ -24,10 +24,10 @@ class Selection:
         self.recording: Recording | None = None
         self._asked: tuple[Map, int] | None = None
 
-    def index(self, desk: Desk) -> int | None:
+    def index(self, desk: AppState) -> int | None:
         return desk.agent_index if self.active and desk.agent else None
 
-    def select(self, desk: Desk, index: int, inspect: bool = False) -> None:
+    def select(self, desk: AppState, index: int, inspect: bool = False) -> None:
         desk.chosen_agent, self.active = index, True
         desk.selector.drop()  # so that Delete means the agent
         self.inspected = self.to_reveal = inspect
@@ -36,12 +36,12 @@ class Selection:
         self.active = False
         self._drop_search()
 
-    def delete(self, desk: Desk) -> None:
+    def delete(self, desk: AppState) -> None:
         if (index := self.index(desk)) is not None:
             desk.document.amend("deleting an agent", without_agent(desk.world, index))
             self.clear()
 
-    def follow(self, desk: Desk, wants_search: bool) -> None:
+    def follow(self, desk: AppState, wants_search: bool) -> None:
         agent, asked = desk.agent, self._asked
         if desk.pointer.gesture and desk.document.is_editing and self.to_reveal:  # the click has become a drag
             self.inspected = self.to_reveal = False

@@ -4,13 +4,13 @@ from functools import partial
 
 from wayscope.agents.imported_plan import GivenPlan, ImportedPlan, judge_plan
 from wayscope.agents.plan import Plan
-from wayscope.agents.replanning import Course
+from wayscope.agents.replanning import ReplannedRun
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.document import EditTracker
 from wayscope.search.driver import Budget
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.workspace import has_same_parts
@@ -20,21 +20,23 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16, 32, 64, 256)
 USUAL_SPEED = 4
 
 
-def plan_course(world: Map, so_far: Course | None, tick: int, budget: Budget, seed: int, progress: Progress) -> Course:
+def plan_course(
+    world: Map, so_far: ReplannedRun | None, tick: int, budget: Budget, seed: int, progress: Progress
+) -> ReplannedRun:
     def offer(first: Plan) -> None:
-        progress.draft = Course(first)
+        progress.draft = ReplannedRun(first)
 
     is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
     if so_far and is_sound and tick and so_far.can_go_on(world, tick):
         return so_far.replanned(world, tick, progress.watching(budget), seed)
-    return Course(run_agents(world, progress.watching(budget), seed, offer))
+    return ReplannedRun(run_agents(world, progress.watching(budget), seed, offer))
 
 
-class Session:
+class AgentsSession:
     def __init__(self) -> None:
-        self.worker: Worker[Course] = Worker()
+        self.worker: Worker[ReplannedRun] = Worker()
         self.ticks = Playhead("tick", SPEEDS, USUAL_SPEED, glides=True)
-        self.course: Course | None = None
+        self.course: ReplannedRun | None = None
         self.previous: Plan | None = None  # from before the last edit
         self.plans_made = 0
         self.refusal = ""
@@ -57,7 +59,7 @@ class Session:
         self.reset()
         self._given = world, given
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         world, ticks = desk.world, self.ticks
         rewound = self.course and self.course.replanned_at and not ticks.position and not self.worker.busy
         if self._asked is not world or rewound:
@@ -72,13 +74,13 @@ class Session:
             self.course = None
         ticks.hold(self.worker.busy or bool(desk.pointer.gesture))
 
-    def _ask(self, desk: Desk) -> None:
+    def _ask(self, desk: AppState) -> None:
         is_new_edit = self._edits.meets_new_edit(desk.document)
         if not desk.world.agents:
             self.reset()
         elif self._given and self._given[0] is desk.world:
             world, given = self._given
-            self.worker.submit(lambda _: Course(judge_plan(world, given)))
+            self.worker.submit(lambda _: ReplannedRun(judge_plan(world, given)))
         else:
             self._given = None
             if self._asked and planner_of(self._asked).name != planner_of(desk.world).name:
@@ -89,7 +91,7 @@ class Session:
             self.worker.submit(partial(plan_course, desk.world, self.course, tick, desk.budget, desk.seed))
         self._asked = desk.world
 
-    def _adopt(self, course: Course) -> None:
+    def _adopt(self, course: ReplannedRun) -> None:
         if not self.ticks.end:
             self.ticks.choose_speed(course.plan.log.tracks.end, USUAL_SPEED)
         self.course, self.refusal = course, ""

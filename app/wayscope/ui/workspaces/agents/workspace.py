@@ -10,18 +10,18 @@ from wayscope.agents.imported_plan import GivenPlan, ImportedPlan
 from wayscope.agents.incidents import Kind
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
-from wayscope.draw.export.agents import PlanFilm
+from wayscope.draw.export.agents import PlanAnimation
 from wayscope.draw.export.animation import Staging, describe_map
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.theme import Colour, Theme, theme_named
-from wayscope.draw.scenes.agent_styles import Cast, cast_of
+from wayscope.draw.scenes.agent_styles import AgentStyles, cast_of
 from wayscope.draw.scenes.agents import (
     ICONS,
     LAYERS,
     MOST_GOALS,
     MOST_ROUTES,
-    Moment,
-    Tick,
+    PlanMoment,
+    TickEvents,
     agents_scene,
     colour_of,
     draw_captions,
@@ -34,17 +34,17 @@ from wayscope.editor.tools.tools import AGENT, Gesture
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.on_show import Showing
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.agents.comparison import Comparison
+from wayscope.ui.workspaces.agents.comparison import SchemeComparison
 from wayscope.ui.workspaces.agents.importing import ask_for_plan, play_plan
 from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
 from wayscope.ui.workspaces.agents.roster_panel import Roster
 from wayscope.ui.workspaces.agents.selection import Selection
-from wayscope.ui.workspaces.agents.session import Session
+from wayscope.ui.workspaces.agents.session import AgentsSession
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
 from wayscope.ui.workspaces.workspace import Workspace
 from wayscope.world.grid import Cell, Floats, Ints
@@ -61,15 +61,15 @@ class AgentsWorkspace(Workspace):
     presents_inspector = False
 
     def __init__(self) -> None:
-        self.session, self.comparison, self.selection = Session(), Comparison(), Selection()
+        self.session, self.comparison, self.selection = AgentsSession(), SchemeComparison(), Selection()
         self.roster = Roster(self.selection)
         self.shown = set(LAYERS)
         self.actions = (
             Action("open-plan", "Open a plan…", partial(ask_for_plan, self.session)),
             Action("delete", "Delete the agent", self.selection.delete, ("Delete", "Backspace"), self._has_selection),
         )
-        self._cast: tuple[Map, Theme, Cast] | None = None
-        self._tick: tuple[object, Tick] | None = None
+        self._cast: tuple[Map, Theme, AgentStyles] | None = None
+        self._tick: tuple[object, TickEvents] | None = None
 
     @property
     def playhead(self) -> Playhead:
@@ -79,7 +79,7 @@ class AgentsWorkspace(Workspace):
     def busy(self) -> bool:
         return self.session.worker.busy or self.comparison.worker.busy or self.selection.worker.busy
 
-    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
         beneath = CAPTION_HEIGHT if desk.presenting else lanes_height(stage)
         stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
@@ -110,11 +110,11 @@ class AgentsWorkspace(Workspace):
     def suits(self, world: Map) -> bool:
         return len(world.agents) > 1
 
-    def enter(self, desk: Desk) -> None:
+    def enter(self, desk: AppState) -> None:
         if len(desk.world.agents) < 2:
             desk.tool = AGENT
 
-    def describe(self, desk: Desk, cell: Cell) -> str:
+    def describe(self, desk: AppState, cell: Cell) -> str:
         moment = self._moment(desk)
         points, present = moment.places()
         here = np.array(desk.world.geometry.to_axial(*cell))
@@ -126,23 +126,23 @@ class AgentsWorkspace(Workspace):
                 facts.append(f"{words} {some_names(names, 3)}")
         return " · ".join(facts)
 
-    def showing(self, desk: Desk, staging: Staging) -> Showing:
+    def showing(self, desk: AppState, staging: Staging) -> Showing:
         moment = self._moment(desk)
         if moment.plan is None:
             return super().showing(desk, staging)
-        film = PlanFilm(moment.plan, staging, moment.selected)
+        film = PlanAnimation(moment.plan, staging, moment.selected)
         if recording := self.selection.recording:
             film.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
         return Showing(film, moment.time)
 
-    def hint(self, desk: Desk) -> str:
+    def hint(self, desk: AppState) -> str:
         hints = {
             "start": "Click to add an agent, or drag from start to goal",
             "goal": "Click to move the selected agent's goal",
         }
         return hints.get(desk.tool.places or "", desk.tool.summary)
 
-    def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
         """Only what is drawn can be picked up."""
         moment = self._moment(desk)
         cast, (points, present), here = moment.cast, moment.places(), desk.world.geometry.to_axial(*cell)
@@ -156,12 +156,12 @@ class AgentsWorkspace(Workspace):
                 return desk.agent_index if desk.agent_index in found else found[-1], role
         return None
 
-    def pick_up(self, desk: Desk, cell: Cell, index: int, role: Role) -> Gesture | None:
+    def pick_up(self, desk: AppState, cell: Cell, index: int, role: Role) -> Gesture | None:
         self.selection.select(desk, index, inspect=role == "start")
         is_under_way = role == "start" and self.playhead.position > 0 and cell != desk.world.agents[index].start
         return None if is_under_way else EndDrag(desk.document, index, role)
 
-    def place(self, desk: Desk, role: Role, cell: Cell) -> Gesture | None:
+    def place(self, desk: AppState, role: Role, cell: Cell) -> Gesture | None:
         if role == "goal" and desk.agent:
             self.selection.select(desk, desk.agent_index)
             return EndDrag(desk.document, desk.agent_index, role)
@@ -172,7 +172,7 @@ class AgentsWorkspace(Workspace):
         self.selection.select(desk, len(desk.world.agents) - 1)
         return EndDrag(desk.document, desk.agent_index, "goal", "adding an agent", ignored=cell)
 
-    def occupied(self, desk: Desk) -> Ints:
+    def occupied(self, desk: AppState) -> Ints:
         plan, position = self.session.plan, self.playhead.position
         if plan is None or self.playhead.at_end:
             return super().occupied(desk)
@@ -201,22 +201,22 @@ class AgentsWorkspace(Workspace):
         for worker in (self.session.worker, self.comparison.worker, self.selection.worker):
             worker.close()
 
-    def _has_selection(self, desk: Desk) -> bool:
+    def _has_selection(self, desk: AppState) -> bool:
         """Delete pressed to be rid of a paste must not take the agent."""
         return self.selection.index(desk) is not None and not desk.selector.paste
 
-    def _moment(self, desk: Desk) -> Moment:
+    def _moment(self, desk: AppState) -> PlanMoment:
         world, theme, session, selected = desk.world, theme_named(desk.theme), self.session, self.selection.index(desk)
         old = self._cast
         if not (old and old[0].agents is world.agents and old[0].geometry == world.geometry and old[1] is theme):
             old = self._cast = world, theme, cast_of(world, theme)
         plan, time = session.plan, session.ticks.position
         if plan is None or len(plan.agents) != len(world.agents):
-            return Moment(world, old[2], None, 0, None, selected)
+            return PlanMoment(world, old[2], None, 0, None, selected)
         key = session.plans_made, round(time), selected
         if self._tick is None or self._tick[0] != key:
             self._tick = key, tick_of(plan, round(time), selected)
-        return Moment(world, old[2], plan, time, self._tick[1], selected)
+        return PlanMoment(world, old[2], plan, time, self._tick[1], selected)
 
     def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
         course = self.session.course
@@ -232,7 +232,7 @@ class AgentsWorkspace(Workspace):
             markers += [(float(fault.tick), theme.trap) for fault in course.plan.faults if fault.tick]
         return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
 
-    def _keys(self, desk: Desk, moment: Moment, theme: Theme, projection: Projection) -> list[Key]:
+    def _keys(self, desk: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
         if len(moment.cast) < 2:
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
         layers, shows_pieces = self.shown, "agents" not in desk.hidden
@@ -249,7 +249,7 @@ class AgentsWorkspace(Workspace):
         return keys
 
 
-def begin_with_plan(world: Map, given: GivenPlan, desk: Desk) -> None:
+def begin_with_plan(world: Map, given: GivenPlan, desk: AppState) -> None:
     """What `wayscope FILE --plan PLAN` does once the map is open."""
     workspace = next(one for one in desk.workspaces if isinstance(one, AgentsWorkspace))
     play_plan(workspace.session, desk, world, given)

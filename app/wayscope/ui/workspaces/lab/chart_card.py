@@ -13,18 +13,18 @@ from wayscope.base.parameters import Value
 from wayscope.base.prose import counted
 from wayscope.draw.charts.bars import draw_bars, height_of_bars
 from wayscope.draw.charts.lines import draw_lines
-from wayscope.draw.charts.plot import Pen, Plot, Reading, Spot, Trace, draw_key
+from wayscope.draw.charts.plot import Pen, Plot, PlotPoint, PlotSeries, PlotSpot, draw_key
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import Theme
 from wayscope.lab.report.display import label_named, label_shown, look_of, shown, spread_words
-from wayscope.lab.report.summary import Panel, Series
+from wayscope.lab.report.summary import ChartSeries, Panel
 from wayscope.lab.spec.measures import MEASURES, title_of
 from wayscope.ui.widgets.cards import HEAD, card_title, say_empty
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.workspaces.lab.outcome import Outcome
+from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.rows import Group
 
 # A study's chart as something to draw, and the words for a point of it.
@@ -39,14 +39,14 @@ def draw_swatch(painter: Painter, centre: Point, style: int) -> None:
     draw_key(painter, centre, pen_of(painter.theme, style))
 
 
-def plot_of(panel: Panel, series: Collection[Series], xs: list[Value], log: bool, theme: Theme) -> Plot:
+def plot_of(panel: Panel, series: Collection[ChartSeries], xs: list[Value], log: bool, theme: Theme) -> Plot:
     """`xs` are the panel's own, with those that are still to run."""
     chart, places, kind = panel.chart, {x: place for place, x in enumerate(xs)}, MEASURES[panel.chart.y].kind
     traces = [
-        Trace(
+        PlotSeries(
             label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),
             pen_of(theme, one.style),
-            {places[x]: Reading(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
+            {places[x]: PlotPoint(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
         )
         for one in series
     ]
@@ -63,7 +63,7 @@ def plot_of(panel: Panel, series: Collection[Series], xs: list[Value], log: bool
     )
 
 
-def words_for(panel: Panel, series: Series, x: Value) -> tuple[str, str]:
+def words_for(panel: Panel, series: ChartSeries, x: Value) -> tuple[str, str]:
     """Who and how much; then where, the spread and the count."""
     chart, spread = panel.chart, series.points[x]
     value, low, high = (shown(one, MEASURES[chart.y].kind) for one in (spread.value, spread.low, spread.high))
@@ -87,9 +87,9 @@ class Drawing:
     panel: Panel
     setting: object
     pixels: pygame.Surface
-    series: list[Series]
+    series: list[ChartSeries]
     xs: list[Value]
-    spots: list[Spot]
+    spots: list[PlotSpot]
     has_lines: bool
 
 
@@ -104,7 +104,7 @@ class ChartCard:
     def log(self) -> bool:
         return self.panel is not None and self._logs.get(self.panel.chart.title, self.panel.chart.log)
 
-    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, hidden: set[Value]) -> Group | None:
+    def draw(self, gui: Gui, rect: Rect, outcome: StudyProgress | None, hidden: set[Value]) -> Group | None:
         """The runs behind the point that was clicked."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         panels = outcome.panels if outcome else []
@@ -171,7 +171,7 @@ class ChartCard:
         gui.scrolls.pop("lab.chart", None)
 
     def _drawn(
-        self, painter: Painter, size: tuple[int, int], outcome: Outcome, panel: Panel, series: list[Series]
+        self, painter: Painter, size: tuple[int, int], outcome: StudyProgress, panel: Panel, series: list[ChartSeries]
     ) -> Drawing:
         setting = size, painter.scale, painter.theme, self.log, [one.label for one in series]
         if self.drawing and self.drawing.panel is panel and self.drawing.setting == setting:
@@ -194,14 +194,14 @@ def _name(panel: Panel) -> str:
     return f"{panel.title} {panel.chart.y} {panel.chart.x} {panel.chart.series} {panel.chart.where}"
 
 
-def _spot_at(spots: list[Spot], mouse: tuple[float, float]) -> Spot | None:
+def _spot_at(spots: list[PlotSpot], mouse: tuple[float, float]) -> PlotSpot | None:
     if spots and spots[0].area:
         return next((spot for spot in spots if spot.area and spot.area.collidepoint(mouse)), None)
     nearest = min(spots, key=lambda spot: math.dist(spot.at, mouse), default=None)
     return nearest if nearest and math.dist(nearest.at, mouse) <= REACH else None
 
 
-def _point_out(gui: Gui, body: Rect, place: Rect, drawing: Drawing, spot: Spot) -> None:
+def _point_out(gui: Gui, body: Rect, place: Rect, drawing: Drawing, spot: PlotSpot) -> None:
     painter, theme, series = gui.painter, gui.theme, drawing.series[spot.trace]
     x, y = round(place.x + spot.at[0]), round(place.y + spot.at[1])
     gui.cursor = pygame.SYSTEM_CURSOR_HAND

@@ -24,9 +24,9 @@ from wayscope.lab.spec.study import MapEntry
 from wayscope.lab.spec.writing import study_to_text
 from wayscope.ui.actions.file import folder_of
 from wayscope.ui.dialogs.files import FileDialog
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.workspaces.lab.page import Page
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.session import LabSession
 
 YAML = (".yaml", ".yml")
 CHARTS = (".png", ".pdf", ".svg")
@@ -53,7 +53,7 @@ def _goes_with(scenario: Path, path: Path) -> bool:
     return scenario.name.startswith((f"{path.stem}.", f"{path.stem}-random-", f"{path.stem}-even-"))
 
 
-def ask_for_study(session: Session, desk: Desk) -> None:
+def ask_for_study(session: LabSession, desk: AppState) -> None:
     def accept(path: Path) -> None:
         desk.dialog = None
         session.open_study(path)
@@ -61,7 +61,7 @@ def ask_for_study(session: Session, desk: Desk) -> None:
     desk.dialog = FileDialog(folder_of(desk.document), accept, noun="study file", extensions=YAML)
 
 
-def ask_for_map(session: Session, page: Page, desk: Desk, besides: tuple[MapEntry, ...] = ()) -> None:
+def ask_for_map(session: LabSession, page: Page, desk: AppState, besides: tuple[MapEntry, ...] = ()) -> None:
     def accept(path: Path) -> None:
         if is_study(path):
             session.open_study(path)
@@ -73,7 +73,7 @@ def ask_for_map(session: Session, page: Page, desk: Desk, besides: tuple[MapEntr
     desk.dialog = FileDialog(folder_of(desk.document), accept, noun="benchmark file", extensions=extensions)
 
 
-def save_chart(session: Session, page: Page, desk: Desk) -> None:
+def save_chart(session: LabSession, page: Page, desk: AppState) -> None:
     panel, log = page.panel_in_view, page.view.log
 
     def write(path: Path) -> None:
@@ -85,7 +85,7 @@ def save_chart(session: Session, page: Page, desk: Desk) -> None:
     _ask_where(session, desk, "chart", f"{_stem(page)}-chart", CHARTS, write)
 
 
-def export_rows(session: Session, page: Page, desk: Desk) -> None:
+def export_rows(session: LabSession, page: Page, desk: AppState) -> None:
     def write(path: Path) -> None:
         try:
             results = (page.folder / RESULTS).open("rb")
@@ -98,7 +98,7 @@ def export_rows(session: Session, page: Page, desk: Desk) -> None:
     _ask_where(session, desk, "table", f"{_stem(page)}-results", TABLES, write)
 
 
-def save_study(session: Session, page: Page, desk: Desk) -> None:
+def save_study(session: LabSession, page: Page, desk: AppState) -> None:
     study = page.study
 
     def write(path: Path) -> None:
@@ -107,7 +107,7 @@ def save_study(session: Session, page: Page, desk: Desk) -> None:
     _ask_where(session, desk, "study file", f"{_stem(page)}-study", YAML, write)
 
 
-def open_report(session: Session, page: Page, _: Desk) -> None:
+def open_report(session: LabSession, page: Page, _: AppState) -> None:
     path, tally = page.folder / REPORT, page.tally
 
     def browse() -> None:
@@ -138,7 +138,12 @@ def _stem(page: Page) -> str:
 
 
 def _ask_where(
-    session: Session, desk: Desk, noun: str, stem: str, extensions: tuple[str, ...], write: Callable[[Path], None]
+    session: LabSession,
+    desk: AppState,
+    noun: str,
+    stem: str,
+    extensions: tuple[str, ...],
+    write: Callable[[Path], None],
 ) -> None:
     """The dialog suggests the first of `extensions`, and takes no name that ends in any but these."""
 

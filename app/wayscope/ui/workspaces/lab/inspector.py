@@ -11,12 +11,12 @@ from wayscope.lab.run.plugin_use import TIMING_NOTE
 from wayscope.lab.spec.measures import FAILED, REFUSED
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, counters
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab.history import span_of
 from wayscope.ui.workspaces.lab.page import TIMED_OUT, Page
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.session import LabSession
 from wayscope.ui.workspaces.lab.setup_form import SetupForm
 
 NONE = "–"
@@ -29,11 +29,11 @@ TROUBLES = {
 
 
 class Inspector:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: LabSession) -> None:
         self.session = session
         self._found: tuple[Panel | None, list[Prose]] = None, []
 
-    def draw(self, gui: Gui, desk: Desk, rect: Rect, page: Page) -> None:
+    def draw(self, gui: Gui, desk: AppState, rect: Rect, page: Page) -> None:
         figures = self._figures(page)
         rect = counters(gui, rect, figures, lambda: figures)
         rect = self._finding(gui, rect, page)

@@ -16,17 +16,17 @@ from wayscope.lab.spec.measures import Row
 from wayscope.lab.spec.study import Study
 from wayscope.lab.spec.vocabulary import OF_GROUND
 from wayscope.ui.workspaces.lab.history import LastRun, note_run
-from wayscope.ui.workspaces.lab.page import Page, Tally
+from wayscope.ui.workspaces.lab.page import Page, RunCounts
 
 SECONDS_TO_JUDGE_PACE = 1.0
 SECONDS_BETWEEN_NOTES = 10.0
 
 
-class Job:
+class StudyJob:
     def __init__(self, page: Page, closing: threading.Event, afresh: bool = False) -> None:
         """With `afresh` no row of this set-up is kept."""
         self.page, self.cancel, self._closing = page, threading.Event(), closing
-        self.tally: Tally | None = None
+        self.tally: RunCounts | None = None
         self.last_run: LastRun | None = None
         self.is_reporting = False
         self._latest: Row | None = None
@@ -71,7 +71,7 @@ class Job:
 
     def _run(self, study: Study, jobs: int, afresh: bool) -> None:
         folder, schedule = self.page.folder, schedule_of(study)
-        tally = self.tally = Tally(schedule, folder)
+        tally = self.tally = RunCounts(schedule, folder)
         finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add), afresh)
         self._note(tally)
         with writing_to(folder):
@@ -91,7 +91,7 @@ class Job:
         if time.monotonic() - self._noted_at > SECONDS_BETWEEN_NOTES:  # so that it is listed after a crash too
             self._note(self.tally)
 
-    def _note(self, tally: Tally) -> None:
+    def _note(self, tally: RunCounts) -> None:
         self._noted_at = time.monotonic()
         self.last_run = LastRun(tally.study.name, tally.done, tally.total, self.seconds, time.time())
         with suppress(WayscopeError):  # no reason to stop a study

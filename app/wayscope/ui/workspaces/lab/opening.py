@@ -16,7 +16,7 @@ from wayscope.lab.spec.study import Study
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.ui.actions import file as filing
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map
@@ -32,7 +32,7 @@ class Opener:
         self.worker.forget()
         self.worker.submit(lambda _: (run, map_of(study, run)))
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         if desk.dialog:
             return
         try:
@@ -53,7 +53,7 @@ def map_of(study: Study, run: Run) -> Map:
     return world.changed(agents=agents, name=f"{study.name}: {which}", description=description, origin=None)
 
 
-def _take_up(desk: Desk, run: Run, world: Map) -> None:
+def _take_up(desk: AppState, run: Run, world: Map) -> None:
     case, usual = run.case, desk.settings.search
     desk.take_up(Document(world))
     desk.as_run = msgspec.structs.replace(usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit))

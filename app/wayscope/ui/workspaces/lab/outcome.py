@@ -18,7 +18,7 @@ REST_PER_SECOND_OF_WORK = 5
 Figures = tuple[list[Panel], list[Sheet], list[str], int]
 
 
-class Outcome:
+class StudyProgress:
     def __init__(self, schedule: Schedule, folder: Path) -> None:
         self.schedule, self.folder, self.total = schedule, folder, len(schedule)
         self.summary, self.rows = Summary(schedule.study), RowStore(schedule)

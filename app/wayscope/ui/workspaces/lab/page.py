@@ -15,7 +15,7 @@ from wayscope.lab.spec.measures import Row
 from wayscope.lab.spec.reading import load_study
 from wayscope.lab.spec.study import MapEntry, Part, Setting, Settings, Study
 from wayscope.lab.spec.writing import study_to_text, with_fitting_figures
-from wayscope.ui.workspaces.lab.outcome import Outcome
+from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.results_view import ResultsView
 
 # What the user has changed in a study's set-up, and the study that comes of it.
@@ -24,7 +24,7 @@ QUICK, FULL, AS_LAST_RUN = "quick", "full", "as-run"  # the forms of a study
 
 
 @dataclass(frozen=True)
-class Choices:
+class StudyChoices:
     """What is left empty stays as the study has it."""
 
     form: str = QUICK
@@ -68,12 +68,12 @@ def is_runnable(study: Study) -> bool:
 TIMED_OUT = "timed out"
 
 
-class Tally:
+class RunCounts:
     """The rows of one schedule so far."""
 
     def __init__(self, schedule: Schedule, folder: Path) -> None:
         self.study, self.text, self.total = schedule.study, study_to_text(schedule.study), len(schedule)
-        self.outcome = Outcome(schedule, folder)
+        self.outcome = StudyProgress(schedule, folder)
         self.done, self.endings = 0, Counter[str]()
 
     def add(self, row: Row) -> None:
@@ -83,10 +83,10 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPreview:
     """A set-up whose maps could be read."""
 
-    choices: Choices
+    choices: StudyChoices
     text: str  # the study, to compare with the one that was run
     runs: int
 
@@ -96,10 +96,10 @@ class Page:
     folder: Path
     forms: dict[str, Study]
     source: Path | None = None  # the study's file, unless only its results are known
-    choices: Choices = field(default_factory=Choices)
+    choices: StudyChoices = field(default_factory=StudyChoices)
     jobs: int = 1
-    plan: Plan | None = None  # of the latest choices that were good
-    tally: Tally | None = None
+    plan: StudyPreview | None = None  # of the latest choices that were good
+    tally: RunCounts | None = None
     trouble: str = ""
     was_opened: bool = False
     view: ResultsView = field(default_factory=ResultsView)
@@ -127,7 +127,7 @@ class Page:
         panel = self.view.panel
         return panel and replace(panel, series=[one for one in panel.series if one.label not in self.view.hidden])
 
-    def choose(self, choices: Choices) -> None:
+    def choose(self, choices: StudyChoices) -> None:
         series = {chart.series for chart in self.forms[choices.form].charts}
         before, after = ({label for axis, label in one.left_out if axis in series} for one in (self.choices, choices))
         self.view.hidden.difference_update(before - after)
@@ -140,15 +140,15 @@ def forms_of(study: Study) -> dict[str, Study]:
     return {QUICK: study.quick or study, FULL: study}
 
 
-def plan_of(choices: Choices, study: Study) -> Plan:
-    return Plan(choices, study_to_text(study), len(schedule_of(study)))
+def plan_of(choices: StudyChoices, study: Study) -> StudyPreview:
+    return StudyPreview(choices, study_to_text(study), len(schedule_of(study)))
 
 
-def tally_in(folder: Path, closing: threading.Event) -> Tally | None:
+def tally_in(folder: Path, closing: threading.Event) -> RunCounts | None:
     """What was last run in a folder, read back."""
     if not is_file(folder / AS_RUN):
         return None
-    tally = Tally(schedule_of(load_study(folder / AS_RUN)), folder)
+    tally = RunCounts(schedule_of(load_study(folder / AS_RUN)), folder)
     for row in read_rows(folder / RESULTS):
         if closing.is_set():
             break

@@ -5,11 +5,11 @@ from pygame import Rect
 
 from wayscope.base.parameters import Value
 from wayscope.lab.report.summary import Panel
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab.chart_card import ChartCard
 from wayscope.ui.workspaces.lab.opening import Opener
-from wayscope.ui.workspaces.lab.outcome import Outcome
+from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.card import TableCard
 
 GAP = 12
@@ -21,7 +21,7 @@ class ResultsView:
     def __init__(self) -> None:
         self.chart, self.table, self._opener = ChartCard(), TableCard(), Opener()
         self.hidden: set[Value] = set()  # the labels of the series that are not drawn
-        self._outcome: Outcome | None = None
+        self._outcome: StudyProgress | None = None
         self._chart_share = 0.55
 
     @property
@@ -36,7 +36,7 @@ class ResultsView:
     def busy(self) -> bool:
         return self._opener.worker.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
 
-    def draw(self, gui: Gui, desk: Desk, rect: Rect, outcome: Outcome | None) -> None:
+    def draw(self, gui: Gui, desk: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
         self._outcome = outcome
         if outcome:
             outcome.refresh()

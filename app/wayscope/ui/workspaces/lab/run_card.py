@@ -7,18 +7,18 @@ from pygame import Rect
 from wayscope.base.prose import counted
 from wayscope.draw.primitives.theme import Colour, mix
 from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab.history import span_of
-from wayscope.ui.workspaces.lab.job import Job
+from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import Page
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.session import LabSession
 
 BUTTON_WIDTH, DOTS = 104, 8
 
 
-def press_run(session: Session, desk: Desk) -> None:
+def press_run(session: LabSession, desk: AppState) -> None:
     """Do what the card's button says."""
     page = session.page
     if session.own_job:
@@ -33,7 +33,7 @@ def press_run(session: Session, desk: Desk) -> None:
         session.run()
 
 
-def run_card(gui: Gui, desk: Desk, rect: Rect, session: Session, page: Page) -> None:
+def run_card(gui: Gui, desk: AppState, rect: Rect, session: LabSession, page: Page) -> None:
     gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
     spot = Rect(rect.right - BUTTON_WIDTH - 12, rect.centery - 14, BUTTON_WIDTH, 28)
     line = Rect(rect.x + 42, rect.y, spot.x - rect.x - 58, rect.height)
@@ -80,7 +80,7 @@ def _say(gui: Gui, line: Rect, icon: str, colour: Colour, verb: str, rest: str) 
     gui.painter.text(rest, (line.x + width, line.centery), gui.theme.muted, 13, room=line.width - width)
 
 
-def _running(gui: Gui, line: Rect, job: Job) -> None:
+def _running(gui: Gui, line: Rect, job: StudyJob) -> None:
     painter, theme, tally = gui.painter, gui.theme, job.tally
     for dot in range(DOTS):
         turn, age = math.tau * dot / DOTS, (int(job.seconds * 5) - dot) % DOTS / DOTS

@@ -12,23 +12,32 @@ from wayscope.lab.run.overwrite_guard import AS_RUN
 from wayscope.lab.spec.reading import bundled_studies, load_study, whole_path
 from wayscope.lab.spec.study import MapEntry, Study
 from wayscope.lab.spec.writing import study_to_text
-from wayscope.ui.task_queue import Errands
+from wayscope.ui.task_queue import TaskQueue
 from wayscope.ui.workspaces.lab.history import LastRun, folder_for, last_runs
-from wayscope.ui.workspaces.lab.job import Job
-from wayscope.ui.workspaces.lab.page import AS_LAST_RUN, Choices, Page, Plan, Tally, forms_of, plan_of, tally_in
+from wayscope.ui.workspaces.lab.job import StudyJob
+from wayscope.ui.workspaces.lab.page import (
+    AS_LAST_RUN,
+    Page,
+    RunCounts,
+    StudyChoices,
+    StudyPreview,
+    forms_of,
+    plan_of,
+    tally_in,
+)
 
 
-class Session:
+class LabSession:
     def __init__(self) -> None:
         self.pages: dict[Path, Page] = {}  # by folder
         self.page: Page | None = None
-        self.job: Job | None = None  # only one, or they would spoil each other's timings
+        self.job: StudyJob | None = None  # only one, or they would spoil each other's timings
         self.last_runs: dict[Path, LastRun] = {}
-        self.errands = Errands()
+        self.errands = TaskQueue()
         self._closing = threading.Event()
 
     @property
-    def own_job(self) -> Job | None:
+    def own_job(self) -> StudyJob | None:
         """The job, if it is that of the study in view."""
         return self.job if self.job and self.job.page is self.page else None
 
@@ -64,13 +73,13 @@ class Session:
         """Show its results, with the set-up that gave them."""
 
         def take(study: Study) -> None:
-            page = self.pages.get(folder) or Page(folder, {AS_LAST_RUN: study}, choices=Choices(AS_LAST_RUN))
+            page = self.pages.get(folder) or Page(folder, {AS_LAST_RUN: study}, choices=StudyChoices(AS_LAST_RUN))
             self.pages[folder], text = page, study_to_text(study)
             form = next((name for name, one in page.forms.items() if study_to_text(one) == text), AS_LAST_RUN)
             if form == AS_LAST_RUN:
                 page.forms[form] = study
             self.show(page)
-            self.choose(page, Choices(form))
+            self.choose(page, StudyChoices(form))
 
         self.errands.send(partial(load_study, folder / AS_RUN), take)
 
@@ -81,14 +90,14 @@ class Session:
     def change(self, page: Page, **changes: Any) -> None:
         self.choose(page, replace(page.choices, **changes))
 
-    def choose(self, page: Page, choices: Choices) -> None:
+    def choose(self, page: Page, choices: StudyChoices) -> None:
         page.choose(choices)
         self._plan(page)
 
     def run(self, afresh: bool = False) -> None:
         if self.page and not self.job:
             self.page.trouble = ""
-            self.job = Job(self.page, self._closing, afresh)
+            self.job = StudyJob(self.page, self._closing, afresh)
 
     def cancel(self) -> None:
         if self.job:
@@ -107,7 +116,7 @@ class Session:
         folder = folder_for(path)
         if page := self.pages.get(folder):
             page.forms, page.source, page.plan = forms_of(study), path, None
-            self.choose(page, Choices())
+            self.choose(page, StudyChoices())
         else:
             page = self.pages[folder] = Page(folder, forms_of(study), path)
         return page
@@ -115,7 +124,7 @@ class Session:
     def _plan(self, page: Page) -> None:
         choices = page.choices
 
-        def take(plan: Plan) -> None:
+        def take(plan: StudyPreview) -> None:
             page.trouble, page.plan = "", plan
 
         def go_back(error: WayscopeError) -> None:
@@ -130,7 +139,7 @@ class Session:
         self.errands.send(partial(plan_of, choices, page.study), take, go_back)
 
     def _read_results(self, page: Page) -> None:
-        def take(tally: Tally | None) -> None:
+        def take(tally: RunCounts | None) -> None:
             page.tally = page.tally or tally
 
         def explain(error: WayscopeError) -> None:
@@ -138,7 +147,7 @@ class Session:
 
         self.errands.send(partial(tally_in, page.folder, self._closing), take, explain)
 
-    def _end(self, job: Job) -> None:
+    def _end(self, job: StudyJob) -> None:
         page, self.job = job.page, None
         if error := job.future.exception():
             page.tally = None  # the folder knows best what is left

@@ -19,7 +19,7 @@ from wayscope.lab.spec.study import MapEntry, Setting, Study
 from wayscope.lab.spec.vocabulary import DEFAULT_SIZE, readers
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, checkbox, segmented, stepper
 from wayscope.ui.widgets.fields import text_field
@@ -27,8 +27,8 @@ from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import DIVIDER, dropdown
 from wayscope.ui.workspaces.lab import files
 from wayscope.ui.workspaces.lab.chart_card import draw_swatch
-from wayscope.ui.workspaces.lab.page import AS_LAST_RUN, FULL, QUICK, Choices, Page, fixed_setting, is_runnable
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.page import AS_LAST_RUN, FULL, QUICK, Page, StudyChoices, fixed_setting, is_runnable
+from wayscope.ui.workspaces.lab.session import LabSession
 from wayscope.world.generators import GENERATORS
 
 FORMS = (
@@ -48,7 +48,7 @@ def menus() -> dict[str, dict[str, str]]:
 
 
 class SetupForm:
-    def __init__(self, gui: Gui, desk: Desk, column: Column, session: Session, page: Page) -> None:
+    def __init__(self, gui: Gui, desk: AppState, column: Column, session: LabSession, page: Page) -> None:
         self.gui, self.desk, self.column, self.session, self.page = gui, desk, column, session, page
         self.change: Callable[..., None] = partial(session.change, page)
 
@@ -75,7 +75,7 @@ class SetupForm:
         self._setting("time_limit", "Time limit (s)", "For each run", TIME_LIMIT_SECONDS)
         tip = "More finish sooner, but disturb each other's timings"
         page.jobs = stepper(gui, "lab.jobs", column.labelled("Processes"), page.jobs, 1, os.cpu_count() or 1, tip)
-        plain = Choices(page.choices.form)
+        plain = StudyChoices(page.choices.form)
         if page.choices != plain and button(gui, "lab.reset", column.take(28, 4), "Undo my changes", "rotate-ccw"):
             self.session.choose(page, plain)
 
@@ -114,7 +114,7 @@ class SetupForm:
         tip = words if self.gui.painter.width_of(words) > rect.width - 22 else ""
         if checkbox(self.gui, f"lab.compare.{axis}.{label}", rect, words, ticked, tip):
             left_out = choices.left_out ^ {(axis, label)}
-            if is_runnable(Choices(left_out=left_out).applied_to(self.page.form)):
+            if is_runnable(StudyChoices(left_out=left_out).applied_to(self.page.form)):
                 self.change(left_out=left_out)
             else:
                 self.desk.notice = Notice(

@@ -6,14 +6,14 @@ from pygame import Rect
 
 from wayscope.base.prose import counted, prose
 from wayscope.draw.primitives.theme import WHITE, mix
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab import files
 from wayscope.ui.workspaces.lab.history import ago
 from wayscope.ui.workspaces.lab.page import Page
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.session import LabSession
 
 FOOT, MOST_RECENT = 58, 8
 ICONS = {
@@ -26,7 +26,7 @@ ICONS = {
 }
 
 
-def study_list(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
+def study_list(gui: Gui, desk: AppState, rect: Rect, session: LabSession) -> None:
     painter = gui.painter
     painter.fill(rect, gui.theme.panel)
     with scrolling(gui, "lab.studies", Rect(rect.topleft, (rect.width, rect.height - FOOT))) as column:
@@ -46,7 +46,7 @@ def study_list(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
         files.ask_for_map(session, session.page, desk)
 
 
-def _study(gui: Gui, column: Column, session: Session, page: Page) -> None:
+def _study(gui: Gui, column: Column, session: LabSession, page: Page) -> None:
     painter, theme, study, chosen = gui.painter, gui.theme, page.form, page is session.page
     has_tile, is_tall = column.width > 190, column.rect.height > 640
     question = study.question or (page.source.name if page.source else "From an earlier run")
@@ -79,7 +79,7 @@ def _in_two_lines(gui: Gui, text: str, room: int) -> list[str]:
     return [" ".join(part) for part in (words[:fits], words[fits:]) if part]
 
 
-def _progress(gui: Gui, at: tuple[int, int], session: Session, page: Page) -> int:
+def _progress(gui: Gui, at: tuple[int, int], session: LabSession, page: Page) -> int:
     """Returns the room that it took."""
     job = session.job if session.job and session.job.page is page else None
     last = session.last_runs.get(page.folder)
@@ -92,7 +92,7 @@ def _progress(gui: Gui, at: tuple[int, int], session: Session, page: Page) -> in
     return gui.painter.number(f"{int(100 * share)}%", at, gui.theme.accent_text if job else gui.theme.faint, 11) + 6
 
 
-def _recent(gui: Gui, column: Column, session: Session) -> None:
+def _recent(gui: Gui, column: Column, session: LabSession) -> None:
     painter, theme = gui.painter, gui.theme
     column.heading("Recent runs")
     if not session.last_runs:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pygame import Rect
 
 from wayscope.ui.panels.stage import notice_bar
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
@@ -15,7 +15,7 @@ from wayscope.ui.workspaces.lab import files
 from wayscope.ui.workspaces.lab.inspector import Inspector
 from wayscope.ui.workspaces.lab.page import Page
 from wayscope.ui.workspaces.lab.run_card import press_run, run_card
-from wayscope.ui.workspaces.lab.session import Session
+from wayscope.ui.workspaces.lab.session import LabSession
 from wayscope.ui.workspaces.lab.study_list import study_list
 from wayscope.ui.workspaces.workspace import Workspace
 from wayscope.world.grid import Cell
@@ -29,7 +29,7 @@ BUTTONS = {  # by action: its label and icon
     "lab.report": ("Open report", "external-link"),
     "lab.yaml": ("Save study", "save"),
 }
-Deed = Callable[[Session, Page, Desk], None]
+Deed = Callable[[LabSession, Page, AppState], None]
 
 
 class LabWorkspace(Workspace):
@@ -39,7 +39,7 @@ class LabWorkspace(Workspace):
     busy_frame_seconds = 0.2  # more frames would take from the study's timings
 
     def __init__(self) -> None:
-        session = self.session = Session()
+        session = self.session = LabSession()
         self.layers, self.shown = {}, set()
         self._inspector = Inspector(session)
         self._playhead = Playhead("step", (1,), 1)  # it has nothing to play
@@ -62,11 +62,11 @@ class LabWorkspace(Workspace):
         session = self.session
         return bool(session.job or session.errands.busy or (session.page and session.page.view.busy))
 
-    def enter(self, desk: Desk) -> None:
+    def enter(self, desk: AppState) -> None:
         desk.notice = None  # it was about the map
         self.session.open()
 
-    def draw(self, gui: Gui, desk: Desk, stage: Rect, inspector: Rect) -> None:
+    def draw(self, gui: Gui, desk: AppState, stage: Rect, inspector: Rect) -> None:
         session, roomy = self.session, stage.width >= ROOMY_STAGE
         session.follow()
         if not desk.presenting:
@@ -80,10 +80,10 @@ class LabWorkspace(Workspace):
         if desk.notice:
             notice_bar(gui, desk, Rect(stage.x + 24, stage.bottom - 60, stage.width - 48, 36), desk.notice)
 
-    def describe(self, desk: Desk, cell: Cell) -> str:
+    def describe(self, desk: AppState, cell: Cell) -> str:
         return ""
 
-    def hints(self, desk: Desk) -> tuple[str, ...]:
+    def hints(self, desk: AppState) -> tuple[str, ...]:
         page = self.session.page
         reading = "Click a heading to sort" if page and _has_rows(page) else "Drop a study or a map here"
         return reading, "Esc to cancel" if self.session.job else "Space to run"
@@ -98,10 +98,10 @@ class LabWorkspace(Workspace):
             return f"{name}: {int(100 * job.share)}% done, running in the background"
         return f"{name}: {'stopped' if job.future.exception() or job.share < 1 else 'finished'}. See the Lab"
 
-    def take_file(self, desk: Desk, path: Path) -> bool:
+    def take_file(self, desk: AppState, path: Path) -> bool:
         return files.is_study(path) and self.take_dropped(desk, [path])
 
-    def take_dropped(self, desk: Desk, paths: Sequence[Path]) -> bool:
+    def take_dropped(self, desk: AppState, paths: Sequence[Path]) -> bool:
         """A study opens here from any workspace. Maps dropped on the Lab are for the study in view."""
         session, studies = self.session, list(filter(files.is_study, paths))
         if studies:
@@ -129,7 +129,7 @@ class LabWorkspace(Workspace):
     ) -> Action:
         session = self.session
 
-        def run(desk: Desk) -> None:
+        def run(desk: AppState) -> None:
             if session.page:
                 deed(session, session.page, desk)
 
@@ -138,7 +138,7 @@ class LabWorkspace(Workspace):
     def _has_report(self, page: Page) -> bool:
         return _has_rows(page) and not self.session.own_job
 
-    def _draw_page(self, gui: Gui, desk: Desk, rect: Rect, page: Page) -> None:
+    def _draw_page(self, gui: Gui, desk: AppState, rect: Rect, page: Page) -> None:
         painter, study = gui.painter, page.study
         top = rect.y + (64 if rect.height > 700 else 58)
         if not desk.presenting or self.session.job or not _has_rows(page):
@@ -150,7 +150,7 @@ class LabWorkspace(Workspace):
         painter.text(study.name, (rect.x, rect.y + 15), size=20, bold=True, room=left - rect.x - 8)
         painter.text(study.question, (rect.x, rect.y + 42), gui.theme.muted, 13, room=rect.width)
 
-    def _buttons(self, gui: Gui, desk: Desk, rect: Rect) -> int:
+    def _buttons(self, gui: Gui, desk: AppState, rect: Rect) -> int:
         """Those that can be used, from the right. Returns where they end."""
         widths = {name: gui.painter.width_of(label) + 42 for name, (label, _) in BUTTONS.items()}
         is_labelled, right = sum(widths.values()) + LEAST_TITLE_ROOM < rect.width, rect.right

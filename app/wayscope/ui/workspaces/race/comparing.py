@@ -11,18 +11,18 @@ from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.race_panes import draw_token
 from wayscope.explain.ties import step_sentence
 from wayscope.race.difference import Difference, describe
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.ui.workspaces.race.session import Recording, Session
+from wayscope.ui.workspaces.race.session import RaceRecording, RaceSession
 
 FORK_ICON = "split"
 NEAR = 4  # cells: two that are this close can be seen together at full size
 ALIKE = prose("These searches expand the same cells in the same order.")
 
 
-def toggle_comparing(session: Session, desk: Desk) -> None:
+def toggle_comparing(session: RaceSession, desk: AppState) -> None:
     """Jump to the first difference; from there, go back to the race."""
     found = session.recording.differences if session.recording else []
     if session.compared and not is_away_from_difference(session):
@@ -33,16 +33,16 @@ def toggle_comparing(session: Session, desk: Desk) -> None:
         desk.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
 
 
-def back_to_race(session: Session, desk: Desk) -> None:
+def back_to_race(session: RaceSession, desk: AppState) -> None:
     session.stop_comparing()
     desk.camera.fitted = True
 
 
-def is_away_from_difference(session: Session) -> bool:
+def is_away_from_difference(session: RaceSession) -> bool:
     return session.difference is not None and session.difference.step != session.steps.position
 
 
-def mark_difference(scene: Scene, session: Session, theme: Theme) -> None:
+def mark_difference(scene: Scene, session: RaceSession, theme: Theme) -> None:
     """Each of the two cells is marked in the colour of the racer that expands it."""
     if difference := session.difference:
         for runner, cell in zip(map(session.runner, difference.pair), difference.cells, strict=True):
@@ -52,7 +52,7 @@ def mark_difference(scene: Scene, session: Session, theme: Theme) -> None:
                 scene.badges.append(Badge(at, FORK_ICON, runner.colour(theme)))
 
 
-def comparing_page(gui: Gui, desk: Desk, column: Column, session: Session, recording: Recording) -> None:
+def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSession, recording: RaceRecording) -> None:
     def title(pair: tuple[int, ...]) -> str:
         return " and ".join(recording.race.line_up[index].name for index in pair)
 
@@ -87,7 +87,7 @@ def comparing_page(gui: Gui, desk: Desk, column: Column, session: Session, recor
             column.prose(prose(over), least_lines=4)
 
 
-def _jump(session: Session, desk: Desk, difference: Difference) -> None:
+def _jump(session: RaceSession, desk: AppState, difference: Difference) -> None:
     """The camera closes in, so that the values which decided the step can be read."""
     session.compare(difference)
     world, camera = desk.world, desk.camera

@@ -7,14 +7,14 @@ from wayscope.editor.edits.agents import unused_names, with_agent_changed
 from wayscope.race.line_up import USUAL_RIVALS, map_methods, races_its_agents
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of, method_text, parameters_of
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
 FARTHEST_NEW_START = 8
 
 
-def with_method(world: Map, index: int, method: Method) -> Map:
+def with_method(world: Map, index: int, method: SolverConfig) -> Map:
     if races_its_agents(world):
         return with_agent_changed(world, index, method=method)
     texts = _texts(world)
@@ -30,7 +30,7 @@ def with_another_racer(world: Map) -> Map:
     name = next((name for name in names if name not in taken and not ALGORITHMS[name].refusal(world)), names[0])
     if not agents:
         return world.changed(racers=(*_texts(world), name))
-    newcomer = replace(first, name=unused_names(world, 1)[0], start=_spare_start(world), method=Method(name))
+    newcomer = replace(first, name=unused_names(world, 1)[0], start=_spare_start(world), method=SolverConfig(name))
     return world.changed(agents=(*world.agents, replace(newcomer, priority=None)))
 
 
@@ -49,11 +49,11 @@ def _texts(world: Map) -> list[str]:
     return [method_text(method) for method in map_methods(world)]
 
 
-def _trimmed(method: Method) -> Method:
+def _trimmed(method: SolverConfig) -> SolverConfig:
     """Without the settings that change nothing, which would only lengthen the racer's name."""
     algorithm = algorithm_of(method)
     defaults = {parameter.name: parameter.default for parameter in parameters_of(method)}
-    return Method(
+    return SolverConfig(
         algorithm.name,
         method.heuristic if algorithm.uses_heuristic and method.heuristic != "auto" else None,
         method.open_list if algorithm.uses_open_list else None,

@@ -10,7 +10,7 @@ from wayscope.race.race import RULES, Race, Racer, with_rules
 from wayscope.race.verdict import verdict
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.solver_form import parameter_rows
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
@@ -23,14 +23,14 @@ from wayscope.ui.workspaces.race.comparing import (
     toggle_comparing,
 )
 from wayscope.ui.workspaces.race.leaderboard import leaderboard
-from wayscope.ui.workspaces.race.session import Session
+from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import setup_page
 
 FOOT_HEIGHT = 56
 SUM = prose("A racer's time is its expansions ÷ the think rate, plus its route's cost, plus the penalty for each hit.")
 
 
-def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
+def inspector(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> None:
     recording, foot = session.recording, Rect(rect.x, rect.bottom - FOOT_HEIGHT, rect.width, FOOT_HEIGHT)
     has_foot = bool(session.entrants) and not desk.presenting
     page = "setup" if session.editing and has_foot else "compare" if session.compared else "outcome"
@@ -58,7 +58,7 @@ def inspector(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
         )
 
 
-def _reasons(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
+def _reasons(gui: Gui, desk: AppState, column: Column, session: RaceSession) -> None:
     column.divider()
     column.heading("Why it ends this way")
     # The sliders below must not move from under the pointer as the sentence changes.
@@ -80,7 +80,7 @@ def _untold(race: Race) -> list[Racer]:
     return [racer for racer in race.racers[2 if race.racers[0].place else 1 :] if racer.status == "gave_up"]
 
 
-def _foot(gui: Gui, desk: Desk, rect: Rect, session: Session) -> None:
+def _foot(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> None:
     gui.painter.rule(rect.x, rect.y, rect.width)
     left = Rect(rect.x + 16, rect.y + 13, (rect.width - 40) // 2, 30)
     right = left.move(left.width + 8, 0)

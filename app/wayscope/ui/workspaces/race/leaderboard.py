@@ -13,14 +13,14 @@ from wayscope.race.race import Racer
 from wayscope.ui.panels.counters import duration
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.race.session import Recording, Session
+from wayscope.ui.workspaces.race.session import RaceRecording, RaceSession
 
 CARD_HEIGHT, INDENT, NOTE_PITCH = 74, 36, 16
 LONGEST_NAME = 104  # beside the time and the trophy
 COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # how far each is from the first
 
 
-def leaderboard(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceRecording) -> None:
     painter, theme, race = gui.painter, gui.theme, recording.race
     column.heading("Leaderboard", "at the finish, in ticks")
     titles = column.take(16, 6).inflate(16, 0)
@@ -54,7 +54,7 @@ def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[st
     return name, (Span("\n".join(notes)),)
 
 
-def _card(gui: Gui, card: Rect, session: Session, runner: Runner, name: str) -> None:
+def _card(gui: Gui, card: Rect, session: RaceSession, runner: Runner, name: str) -> None:
     painter, theme, racer, top = gui.painter, gui.theme, runner.racer, card.y + 19
     does = "show its search and its traps" if session.one_map else "set it up"
     tip = f"{racer.name} expands {racer.expanded:,} cells. Real time does not decide the race. Click to {does}"

@@ -13,10 +13,10 @@ from wayscope.draw.scenes.race import Runner, pane_scene, shared_scene
 from wayscope.draw.scenes.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
 from wayscope.draw.scenes.search import end_pieces
 from wayscope.ui.canvas import add_pointer_marks, draw_canvas, draw_selection, map_canvas
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.race.comparing import mark_difference
-from wayscope.ui.workspaces.race.session import Session
+from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.world.map import Map
 
 ONE_MAP = "map"
@@ -34,7 +34,7 @@ class Backdrop:
 
 
 class Panes:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: RaceSession) -> None:
         self.session = session
         self.pointed_at: int | None = None  # the racer whose pane is under the pointer
         self._cards: dict[int, Rect] = {}  # empty with one map
@@ -49,7 +49,7 @@ class Panes:
     def chosen_view(self) -> View | None:
         return self._views.get(self.session.chosen, self.first_view)
 
-    def take_input(self, gui: Gui, desk: Desk, area: Rect) -> None:
+    def take_input(self, gui: Gui, desk: AppState, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
         if session.one_map or not racers or gui.active == ONE_MAP:  # a drag ends on the canvas where it began
             self._cards, self.pointed_at, self._views = {}, None, {None: map_canvas(gui, desk, ONE_MAP, area)}
@@ -67,14 +67,14 @@ class Panes:
             self._views[index] = map_canvas(gui, desk, f"pane.{index}", map_rect(self._cards[index]), PANE_MARGIN)
         desk.view = self._views[racers[0]]
 
-    def draw(self, gui: Gui, desk: Desk, layers: set[str]) -> None:
+    def draw(self, gui: Gui, desk: AppState, layers: set[str]) -> None:
         for index, view in self._views.items():
             if index is None:
                 draw_canvas(gui, desk, view, self._shared_scene(desk, gui.theme, layers))
             else:
                 self._draw_pane(gui, desk, index, view, layers)
 
-    def _draw_pane(self, gui: Gui, desk: Desk, index: int, view: View, layers: set[str]) -> None:
+    def _draw_pane(self, gui: Gui, desk: AppState, index: int, view: View, layers: set[str]) -> None:
         painter, theme, session, card = gui.painter, gui.theme, self.session, self._cards[index]
         runner, world = session.runner(index), desk.world
         scene = pane_scene(world, runner, theme, layers) if runner else self._bare_scene(desk, theme, [index])
@@ -114,7 +114,7 @@ class Panes:
         waits = self.session.compared and runner.moment.phase not in ("thinking", "out")
         return ("Route found", theme.open) if waits else state_of(runner, theme)
 
-    def _shared_scene(self, desk: Desk, theme: Theme, layers: set[str]) -> Scene:
+    def _shared_scene(self, desk: AppState, theme: Theme, layers: set[str]) -> Scene:
         session = self.session
         runners, followed = list(filter(None, map(session.runner, session.on_stage))), session.runner(session.chosen)
         if followed is None:
@@ -123,7 +123,7 @@ class Panes:
         mark_difference(scene, session, theme)
         return scene
 
-    def _bare_scene(self, desk: Desk, theme: Theme, racers: list[int]) -> Scene:
+    def _bare_scene(self, desk: AppState, theme: Theme, racers: list[int]) -> Scene:
         entrants = [entrant for index, entrant in enumerate(self.session.entrants) if index in racers]
         pieces = [piece for one in entrants for piece in end_pieces(desk.world, one.start, one.goal, theme)]
         return Scene(desk.world, pieces=pieces)

@@ -16,7 +16,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.ui.panels.solver_form import as_watched
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import INSTANT, Playhead
 from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.workspace import has_same_parts
@@ -28,7 +28,7 @@ Rules = tuple[float, float]  # the think rate and the trap penalty
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
+class RaceRecording:
     race: Race
     runners: list[Runner]
     differences: list[Difference]
@@ -43,25 +43,25 @@ class Recording:
         own, world = self.race.line_up[0].entrant.world, entrants[0].world
         return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry
 
-    def under(self, rules: Rules) -> "Recording":
+    def under(self, rules: Rules) -> "RaceRecording":
         """The same searches, timed by other rules."""
         if rules == (self.race.think_rate, self.race.trap_penalty):
             return self
         racers = self.race.line_up
         race = judge([racer.entrant for racer in racers], [racer.result for racer in racers], *rules)
-        return Recording(race, runners_of(race, [runner.replay for runner in self.runners]), self.differences)
+        return RaceRecording(race, runners_of(race, [runner.replay for runner in self.runners]), self.differences)
 
 
 def record(
     entrants: Sequence[Entrant], rules: Rules, time: float, budget: Budget, seed: int, progress: Progress
-) -> Recording:
+) -> RaceRecording:
     """The runners are already at `time`: seeking far on a large map would cost the window a frame."""
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
     runners = runners_of(race)
     for runner in runners:
         runner.go_to(time)
-    return Recording(race, runners, differences(race))
+    return RaceRecording(race, runners, differences(race))
 
 
 def _search(*question: Any, **more: Any) -> Result:
@@ -80,16 +80,16 @@ USUAL_RULES: Rules = THINK_RATE.default, TRAP_PENALTY.default
 SEARCHED = [one.name for one in fields(Map) if one.name != "race_rules"]  # other rules need no new searches
 
 
-class Session:
+class RaceSession:
     """Its timeline is the race's clock, or, while two searches are compared, their count of expansions."""
 
     def __init__(self) -> None:
-        self.worker: Worker[Recording] = Worker()
+        self.worker: Worker[RaceRecording] = Worker()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
         self.steps = Playhead("step", STEP_SPEEDS, 5)
         self.rules = USUAL_RULES
         self.entrants: tuple[Entrant, ...] = ()
-        self.recording: Recording | None = None
+        self.recording: RaceRecording | None = None
         self.refusal = ""
         self.chosen = 0  # the racer that is being set up, or followed on the one map
         self.compared: tuple[int, int] | None = None
@@ -130,7 +130,7 @@ class Session:
         self.clock.seek(0)
         self.clock.set_end(0)
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         self.rules, asked = rules_of(desk.world), self._asked
         try:
             if asked is None or any(getattr(asked, name) is not getattr(desk.world, name) for name in SEARCHED):
@@ -163,7 +163,7 @@ class Session:
             done = round(self.clock.position * self.rules[0], 6)
             self.clock.seek((math.floor(done) + 1 if direction > 0 else math.ceil(done) - 1) / self.rules[0])
 
-    def _ask(self, desk: Desk) -> None:
+    def _ask(self, desk: AppState) -> None:
         world = self._asked = desk.world
         count, self.entrants = len(self.entrants), ()
         if not world.agents:
@@ -174,7 +174,7 @@ class Session:
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
         self.worker.submit(partial(record, self.entrants, self.rules, time, desk.budget, desk.seed))
 
-    def _adopt(self, recording: Recording) -> None:
+    def _adopt(self, recording: RaceRecording) -> None:
         if not self.clock.end:  # the first race on this map
             self.clock.choose_speed(recording.race.duration, USUAL_CLOCK_SPEED)
         at_difference = self.difference is not None and self.difference.step == self.steps.position

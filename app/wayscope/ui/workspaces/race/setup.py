@@ -8,13 +8,13 @@ from wayscope.draw.scenes.race import MOST_SHOWN
 from wayscope.draw.scenes.race_panes import draw_token, standing
 from wayscope.race.line_up import FEWEST_RACERS, races_its_agents
 from wayscope.ui.panels.solver_form import method_form
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, icon_button, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.race.entries import with_agents_racing, with_another_racer, with_method, without_racer
-from wayscope.ui.workspaces.race.session import Session
-from wayscope.world.agent import Method
+from wayscope.ui.workspaces.race.session import RaceSession
+from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
 SOURCES = (
@@ -28,7 +28,7 @@ def entered(world: Map) -> int:
     return len(world.racers or world.agents)
 
 
-def setup_page(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
+def setup_page(gui: Gui, desk: AppState, column: Column, session: RaceSession) -> None:
     world, amend, count = desk.world, desk.document.amend, len(session.entrants)
     column.heading("Racers", f"the first {count} of {entered(world):,}" if entered(world) > count else "two to four")
     if len(world.agents) >= FEWEST_RACERS:
@@ -43,7 +43,7 @@ def setup_page(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
     column.divider()
     entrant = session.entrants[session.chosen]
 
-    def change(method: Method) -> None:
+    def change(method: SolverConfig) -> None:
         amend("a racer's settings", with_method(desk.world, session.chosen, method))
 
     column.heading(entrant.name)
@@ -52,7 +52,7 @@ def setup_page(gui: Gui, desk: Desk, column: Column, session: Session) -> None:
         column.prose(prose("These are the map's agents: a change here holds in every workspace."), 11)
 
 
-def _row(gui: Gui, desk: Desk, rect: Rect, session: Session, index: int) -> None:
+def _row(gui: Gui, desk: AppState, rect: Rect, session: RaceSession, index: int) -> None:
     painter, theme, runner = gui.painter, gui.theme, session.runner(index)
     touch = gui.touch(f"race.racer.{index}", rect, "Set up this racer")
     if touch.clicked:

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from wayscope.base.prose import counted
 from wayscope.draw.export.animation import Staging, describe_map
-from wayscope.draw.export.race import RaceFilm
+from wayscope.draw.export.race import RaceAnimation
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.text import shortened
 from wayscope.draw.primitives.theme import Colour, Theme
@@ -16,7 +16,7 @@ from wayscope.search.trace.replay import OPEN, UNSEEN
 from wayscope.ui.panels.legend_keys import discard_keys, open_key, shows_traps
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.on_show import Showing
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import Segment, segmented
@@ -24,7 +24,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.race.comparing import FORK_ICON, toggle_comparing
 from wayscope.ui.workspaces.race.inspector import inspector
 from wayscope.ui.workspaces.race.panes import Panes
-from wayscope.ui.workspaces.race.session import Session
+from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import entered
 from wayscope.ui.workspaces.search.cell_card import Searcher, cell_card
 from wayscope.ui.workspaces.search.close_up import CloseUp
@@ -45,7 +45,7 @@ class RaceWorkspace(Workspace):
     least_presenting_scale = 1.25
 
     def __init__(self) -> None:
-        session = self.session = Session()
+        session = self.session = RaceSession()
         self.panes, self._close_up = Panes(session), CloseUp()
         self.shown = set(USUAL_LAYERS)
         step = session.step_by_expansion
@@ -69,7 +69,7 @@ class RaceWorkspace(Workspace):
         differ = len({repr(agent.method) for agent in world.agents}) > 1
         return bool(world.racers) or (differ and not (world.scheme or world.planner))
 
-    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
         stage, strip = split_off_timeline(gui, stage)
         self.panes.take_input(gui, desk, map_area(desk, stage))
@@ -85,7 +85,7 @@ class RaceWorkspace(Workspace):
         if desk.selected_cell and (view := self.panes.chosen_view):
             cell_card(gui, desk, view, desk.selected_cell, self._searcher())
 
-    def describe(self, desk: Desk, cell: Cell) -> str:
+    def describe(self, desk: AppState, cell: Cell) -> str:
         session, index = self.session, self.panes.pointed_at
         runner = session.runner(session.chosen if index is None else index)
         if runner is None or runner.replay is None or not runner.racer.entrant.world.is_free(cell):
@@ -93,14 +93,14 @@ class RaceWorkspace(Workspace):
         state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
         return f"{state} {runner.racer.name}"
 
-    def showing(self, desk: Desk, staging: Staging) -> Showing:
+    def showing(self, desk: AppState, staging: Staging) -> Showing:
         session = self.session
         if session.recording is None:
             return super().showing(desk, staging)
-        film = RaceFilm(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
+        film = RaceAnimation(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
         return Showing(film, min(session.time, film.length))
 
-    def piece_at(self, desk: Desk, cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
         session, pointed_at = self.session, self.panes.pointed_at
         for racer in [session.chosen, *session.on_stage] if pointed_at is None else [pointed_at]:
             index = session.agent_of(desk.world, racer)
@@ -118,7 +118,7 @@ class RaceWorkspace(Workspace):
     def close(self) -> None:
         self.session.worker.close()
 
-    def _frame_difference(self, gui: Gui, desk: Desk) -> None:
+    def _frame_difference(self, gui: Gui, desk: AppState) -> None:
         difference, view = self.session.difference, self.panes.first_view
         if difference and view:
             cells = [desk.world.cell(cell) for cell in difference.cells if cell is not None]
@@ -135,7 +135,7 @@ class RaceWorkspace(Workspace):
     def _switch(self) -> None:
         self.session.one_map = not self.session.one_map
 
-    def _heading(self, gui: Gui, desk: Desk, stage: Rect) -> None:
+    def _heading(self, gui: Gui, desk: AppState, stage: Rect) -> None:
         session, count, listed = self.session, len(self.session.entrants), entered(desk.world)
         who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
         if session.one_map and count:
@@ -157,7 +157,7 @@ class RaceWorkspace(Workspace):
             markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
         return markers
 
-    def _keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+    def _keys(self, desk: AppState, theme: Theme, projection: Projection) -> list[Key]:
         session, layers = self.session, self.shown
         if session.recording is None:
             return []

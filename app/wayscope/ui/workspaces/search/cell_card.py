@@ -14,13 +14,13 @@ from wayscope.search.trace.sentences import event_values
 from wayscope.ui.panels.charge_words import charges_on
 from wayscope.ui.panels.status_line import terrain_words, trap_words
 from wayscope.ui.panels.trap_form import trap_form
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.ui.workspaces.search.run_until import BUTTONS_HEIGHT, run_until_buttons
-from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -39,7 +39,7 @@ def searcher_in(recording: Recording | None) -> Searcher | None:
 
 
 def cell_card(
-    gui: Gui, desk: Desk, view: View, cell: Cell, searcher: Searcher | None, session: Session | None = None
+    gui: Gui, desk: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
 ) -> None:
     """With the `session` that plays the search, it offers breakpoints."""
     painter, world = gui.painter, desk.world
@@ -91,6 +91,8 @@ def _history(replay: Replay, cell: int) -> list[Prose]:
         step = int(np.searchsorted(trace.step_ends, event, "right"))
         detail = "{rank} = {f}" if kind.mark == Mark.CLOSED or trace.parents[event] < 0 else "g = {g}, from {parent}"
         lines.append(
-            prose("<b>Step {step:,}</b> {name}: " + detail, step=step, name=kind.name, rank=trace.script.rank, **values)
+            prose(
+                "<b>Step {step:,}</b> {name}: " + detail, step=step, name=kind.name, rank=trace.narration.rank, **values
+            )
         )
     return lines

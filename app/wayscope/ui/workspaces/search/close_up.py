@@ -7,7 +7,7 @@ from pygame import Rect
 
 from wayscope.draw.map.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
 from wayscope.draw.map.view import Camera, View
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 
@@ -23,14 +23,14 @@ class CloseUp:
         self._held: tuple[list[Cell], Rect] | None = None
         self._stands_back = False
 
-    def stand_back(self, gui: Gui, desk: Desk) -> None:
+    def stand_back(self, gui: Gui, desk: AppState) -> None:
         """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
         if desk.presenting and not self._stands_back:
             desk.camera.fitted = True
             gui.wake_in(0)
         self._zoomed, self._held, self._stands_back = None, None, desk.presenting
 
-    def hold(self, gui: Gui, desk: Desk, view: View, cells: list[Cell]) -> None:
+    def hold(self, gui: Gui, desk: AppState, view: View, cells: list[Cell]) -> None:
         """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
         wanted = (cells, view.rect) if desk.presenting else None
         if wanted and wanted != self._held:
@@ -43,7 +43,7 @@ class CloseUp:
             gui.wake_in(0)
         self._held, self._stands_back = wanted, False
 
-    def follow(self, gui: Gui, desk: Desk, view: View, current: Cell | None) -> None:
+    def follow(self, gui: Gui, desk: AppState, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
         camera, world, scale = desk.camera, desk.world, gui.painter.scale
         self._stands_back = False

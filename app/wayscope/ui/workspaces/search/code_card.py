@@ -19,12 +19,12 @@ DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
 
 def lit_line(replay: Replay) -> tuple[int, bool]:
     """Its place from 1, and whether a plug-in failed or was stopped there."""
-    last = last_line(replay.trace.script) if replay.at_end else 0
+    last = last_line(replay.trace.narration) if replay.at_end else 0
     return last or replay.line, bool(last)
 
 
 def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
-    painter, theme, script = gui.painter, gui.theme, replay.trace.script
+    painter, theme, script = gui.painter, gui.theme, replay.trace.narration
     (lit, is_fault), width = lit_line(replay), column.width - 8
     indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in script.pseudocode]
     lines = [

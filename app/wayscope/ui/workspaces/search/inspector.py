@@ -16,7 +16,7 @@ from wayscope.search.result import Result
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import method_form, with_title
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
@@ -27,12 +27,12 @@ from wayscope.ui.workspaces.search.front_chart import front_section
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import open_table
 from wayscope.ui.workspaces.search.recording import Recording
-from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.spending_panel import rates_section, spending_section
-from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.toolbar import has_band
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot, offer_why_not
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.scorer import score, trap_hit_ticks
 
 CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
@@ -46,7 +46,7 @@ RETRIED = prose(
 
 
 def inspector(
-    gui: Gui, desk: Desk, rect: Rect, session: Session, panel: ListPanel, aid: Aid | None
+    gui: Gui, desk: AppState, rect: Rect, session: SearchSession, panel: ListPanel, aid: SearchTool | None
 ) -> int | Result | None:
     """What the pointer picks out: the number of a cell, or a route of the front."""
     recording, agent = session.recording, desk.agent
@@ -89,7 +89,7 @@ def inspector(
             kept_section(
                 column,
                 "pseudocode",
-                (replay.trace.script, lit_line(replay)),
+                (replay.trace.narration, lit_line(replay)),
                 lambda: code_card(gui, column, replay, pitch),
             )
             if not (aid and aid.hides_open_list):
@@ -98,8 +98,8 @@ def inspector(
     return next((one for one in pointed_at if one is not None), None)
 
 
-def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent, panel: ListPanel) -> None:
-    def change(method: Method) -> None:
+def _settings(gui: Gui, desk: AppState, column: Column, agent: Agent, panel: ListPanel) -> None:
+    def change(method: SolverConfig) -> None:
         desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
 
     def agents() -> list[Item]:
@@ -111,14 +111,16 @@ def _settings(gui: Gui, desk: Desk, column: Column, agent: Agent, panel: ListPan
 
     heading = column.heading("Settings")
     reset = Rect(heading.right - 20, heading.y + 3, 24, 24)
-    if icon_button(gui, "reset", reset, "rotate-ccw", "Back to plain A*", enabled=agent.method != Method(), size=14):
-        change(Method())
+    if icon_button(
+        gui, "reset", reset, "rotate-ccw", "Back to plain A*", enabled=agent.method != SolverConfig(), size=14
+    ):
+        change(SolverConfig())
     if len(desk.world.agents) > 1:
         dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
     method_form(gui, column, "method", desk.world.as_seen_by(agent), agent.method, change, panel.show)
 
 
-def _step(gui: Gui, column: Column, session: Session, recording: Recording, presenting: bool) -> None:
+def _step(gui: Gui, column: Column, session: SearchSession, recording: Recording, presenting: bool) -> None:
     replay, result, theme = recording.replay, recording.result, gui.theme
     heading = column.heading(f"Step {replay.step:,}")
     if replay.at_end:
@@ -144,7 +146,7 @@ def _step(gui: Gui, column: Column, session: Session, recording: Recording, pres
         column.fact("Thrown away", f"{len(replay.discards()):,}")
     if len(replay.trace.reopenings):
         column.fact("Reopened", f"{replay.reopened_count():,}")
-    for label, value in replay.trace.lens.facts(replay):
+    for label, value in replay.trace.view.facts(replay):
         column.fact(label, value)
     _repair_facts(column, recording)
 
@@ -189,7 +191,7 @@ def _beside_the_grid(cost: float, optimum: float) -> str:
     return f"<{tone}>That is {gap} {side} the best route by the grid's moves,</{tone}> {figure(optimum)}."
 
 
-def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> None:
+def _walk(gui: Gui, column: Column, session: SearchSession, recording: Recording) -> None:
     tick, world = round(session.ticks.position), recording.world
     path = recording.result.path[: tick + 1]
     hits, (x, y) = trap_hit_ticks(world, path), path[-1].tolist()
@@ -220,12 +222,12 @@ def _walk(gui: Gui, column: Column, session: Session, recording: Recording) -> N
         session.toggle_walk()
 
 
-def _figures(session: Session) -> list[Counter]:
+def _figures(session: SearchSession) -> list[Counter]:
     recording, previous = session.recording, session.previous
     now, before = ["–"] * 4, [""] * 4
     if recording:
         replay, result = recording.replay, recording.result
-        counts = (result.expanded, result.generated) if replay.at_end else replay.trace.lens.counts(replay)
+        counts = (result.expanded, result.generated) if replay.at_end else replay.trace.view.counts(replay)
         now = [
             *map(brief, counts),
             "–" if result.cost is None or not replay.at_end else brief_cost(result.cost),
@@ -248,7 +250,7 @@ def _figures(session: Session) -> list[Counter]:
         tip = "The search's time in plain Python, as a plug-in or a short search runs. Compiled code is far faster"
         figures[3] = figures[3]._replace(label="Interpreted", tip=tip)
     if recording and (scanned := recording.result.scanned) is not None:  # there is room for four
-        scanned = scanned if replay.at_end else replay.trace.lens.scanned(replay)
+        scanned = scanned if replay.at_end else replay.trace.view.scanned(replay)
         tip = f"Cells looked at between expansions. It has generated {now[1]}"
         earlier = brief(previous.scanned) if previous and previous.scanned is not None else ""
         figures[1] = Counter("Scanned", brief(scanned), earlier, tip)

@@ -11,8 +11,8 @@ from wayscope.draw.scenes.open_list import (
     EMPTY,
     NODE_HEIGHT,
     NODE_WIDTH,
+    EntryBox,
     Role,
-    Spot,
     draw_entry,
     draw_layout,
     draw_mark,
@@ -23,7 +23,7 @@ from wayscope.explain.keys import is_by_chance
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.entry import Counts
-from wayscope.search.open_lists.playback import Moment, Playback
+from wayscope.search.open_lists.playback import ListSnapshot, Playback
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
@@ -33,7 +33,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_panel
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
-from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Ints
 
 # Keeps a picture of the open list in step with a replay. Its playback is made off the frame loop.
@@ -47,7 +47,7 @@ class Snapshot:
     events_done: int
     events_of_step: Ints
     next_out: int
-    moments: list[Moment]
+    moments: list[ListSnapshot]
     counts: Counts
 
 
@@ -91,7 +91,7 @@ class ListPanel:
     def __init__(self) -> None:
         self.shown = False
         self.watcher = ListWatcher()
-        self.spots: list[Spot] = []  # the entries as last drawn
+        self.spots: list[EntryBox] = []  # the entries as last drawn
 
     def show(self) -> None:
         self.shown = True
@@ -108,7 +108,7 @@ class ListPanel:
         rest = Rect(stage.topleft, (stage.width, stage.height - height))
         return rest, Rect(rest.bottomleft, (stage.width, height))
 
-    def draw(self, gui: Gui, rect: Rect, session: Session) -> int | None:
+    def draw(self, gui: Gui, rect: Rect, session: SearchSession) -> int | None:
         """The number of the cell whose entry is under the pointer."""
         recording, watcher, excuse = session.recording, self.watcher, why_not_drawn(session)
         if recording and recording.replay.trace.lists and not excuse:
@@ -174,7 +174,7 @@ class ListPanel:
             )
             role = Role.THROWN_AWAY if latest[place] in snapshot.events_of_step else Role.LONG_GONE
             draw_entry(painter, spot, role, cell_text(value))
-            self.spots.append(Spot(int(entries[place]), spot))
+            self.spots.append(EntryBox(int(entries[place]), spot))
 
     def _pointed_at(self, gui: Gui, rect: Rect, trace: Trace) -> int | None:
         if not rect.collidepoint(gui.input.mouse):
@@ -189,7 +189,7 @@ class ListPanel:
         return None
 
 
-def why_not_drawn(session: Session) -> str:
+def why_not_drawn(session: SearchSession) -> str:
     if (recording := session.recording) is None:
         return "There is no search to show." if not session.worker.busy else "Getting ready…"
     algorithm, lists = ALGORITHMS[recording.result.algorithm], recording.replay.trace.lists
@@ -208,16 +208,16 @@ def _roles(snapshot: Snapshot) -> dict[int, Role]:
     previous = trace.previous[events]
     was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
     # A cell that is open for one of two searches is still new to the other.
-    was_open &= np.array([kind.name != "opened" for kind in trace.script.kinds])[trace.kinds[events]]
+    was_open &= np.array([kind.name != "opened" for kind in trace.narration.kinds])[trace.kinds[events]]
     return {event: Role.IMPROVED if was else Role.NEW for event, was in zip(events.tolist(), was_open, strict=True)}
 
 
 def _describe(trace: Trace, event: int) -> str:
-    script = trace.script
+    script = trace.narration
     values = {script.rank: trace.ranks(np.array([event]))[0]}
     values |= {"g": trace.g[event]} if script.shows_g else {}
     values |= {"h": trace.h[event]} if script.shows_h else {}
-    return " · ".join([trace.lens.row_label(trace, event), *(f"{name} {figure(one)}" for name, one in values.items())])
+    return " · ".join([trace.view.row_label(trace, event), *(f"{name} {figure(one)}" for name, one in values.items())])
 
 
 def _legend(gui: Gui, head: Rect, has_marks: bool, knows_next: bool) -> int:

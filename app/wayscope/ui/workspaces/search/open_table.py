@@ -34,13 +34,13 @@ def open_table(
     if icon_button(gui, "open.draw", toggle, "network", PANEL_TITLE, PANEL_KEY, is_drawn, size=14):
         toggle_drawing()
     inexact = trace.lists.open_list if trace.lists and trace.lists.uses and not trace.lists.open_list.exact else None
-    note = f"{count:,} in it" + f", {trace.script.order}" * (not inexact)
+    note = f"{count:,} in it" + f", {trace.narration.order}" * (not inexact)
     painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
     if inexact:
         column.prose(LOSSY if inexact.loses_entries else INEXACT, 11, gap=2)
-    columns = {trace.script.rank: trace.ranks(events)}
-    columns |= {"g": trace.g[events]} if trace.script.shows_g else {}
-    columns |= {"h": trace.h[events]} if trace.script.shows_h else {}
+    columns = {trace.narration.rank: trace.ranks(events)}
+    columns |= {"g": trace.g[events]} if trace.narration.shows_g else {}
+    columns |= {"h": trace.h[events]} if trace.narration.shows_h else {}
     header, pointed_at = column.take(22), None
     rights = [header.right - COLUMN * place for place in range(len(columns))][::-1]
     painter.text("Cell", header.midleft, theme.faint, 11)
@@ -54,7 +54,7 @@ def open_table(
         painter.box(
             band, theme.hover if pointed_at == cell else mix(theme.panel, theme.open, 0.12) if is_next else None
         )
-        width = painter.number(trace.lens.row_label(trace, int(events[index])), row.midleft, align="left")
+        width = painter.number(trace.view.row_label(trace, int(events[index])), row.midleft, align="left")
         if is_next and row.x + width + 80 < rights[0]:
             painter.text("next", (row.x + width + 10, row.centery), theme.open, 11)
         for place, (values, right) in enumerate(zip(columns.values(), rights, strict=True)):
@@ -70,10 +70,10 @@ def open_table(
 def next_out(replay: Replay) -> int:
     """The event of the entry that the open list would give now. NO_EVENT if the search is over, or nobody knows."""
     events = _head_of_open_list(replay, replay.step, replay.beat)[1]
-    is_unknown = is_by_chance(replay.trace) or not replay.trace.script.knows_order
+    is_unknown = is_by_chance(replay.trace) or not replay.trace.narration.knows_order
     return NO_EVENT if is_unknown or replay.at_end or not len(events) else int(events[0])
 
 
 @lru_cache(maxsize=1)
 def _head_of_open_list(replay: Replay, _step: int, _beat: tuple[int, int] | None) -> tuple[int, Ints]:
-    return replay.trace.lens.open_list(replay, MOST_ROWS)
+    return replay.trace.view.open_list(replay, MOST_ROWS)

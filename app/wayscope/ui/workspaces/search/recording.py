@@ -8,14 +8,14 @@ from wayscope.base.errors import WayscopeError
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
-from wayscope.search.problem import Memory
+from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.solver_form import as_watched
 from wayscope.ui.worker import Progress
-from wayscope.world.agent import Agent, Method
+from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import score
@@ -28,7 +28,7 @@ class Recording:
     result: Result
     replay: Replay
     optimum: float | None  # the least cost of any route, if that is known
-    memory: Memory  # for the next search to repair
+    memory: RepairMemory  # for the next search to repair
     fresh_expanded: int | None = None  # by A* from nothing, if this search was a repair
     repaired_at: int = 0  # the tick of the walk from which it searched
 
@@ -55,7 +55,7 @@ def record(
     world, budget, memory, walked = (
         world.as_seen_by(agent),
         progress.watching(budget),
-        Memory(),
+        RepairMemory(),
         np.array([agent.start]),
     )
     if earlier and algorithm.repairs and earlier.agent.method == agent.method:
@@ -77,7 +77,7 @@ def record(
     replay.go_to_step(int(min(step, result.trace.steps)))
     is_cheapest = result.optimal and algorithm.minimises_cost
     if memory.was_used or (result.status == "found" and not is_cheapest):
-        fresh = find_route(world, start, agent.goal, Method(), budget)
+        fresh = find_route(world, start, agent.goal, SolverConfig(), budget)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])

@@ -11,11 +11,11 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.explain.breakpoints import Breakpoint
 from wayscope.explain.happenings import CLOSED, IMPROVED, OPENED, steps_of
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Action, Desk, Notice
+from wayscope.ui.state.app_state import Action, AppState, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.search.session import BREAKPOINT_ICON, NOTICE_SECONDS, Session
+from wayscope.ui.workspaces.search.session import BREAKPOINT_ICON, NOTICE_SECONDS, SearchSession
 from wayscope.world.grid import Cell
 
 KEYS = {OPENED: "K", CLOSED: "Shift+K", IMPROVED: "Ctrl+K"}
@@ -24,7 +24,7 @@ BUTTONS_HEIGHT = LABEL + BUTTON + GAP
 MOST_MARKERS = 100  # of one breakpoint: IDA* may open a cell thousands of times
 
 
-def run_until(session: Session, desk: Desk, point: Breakpoint) -> None:
+def run_until(session: SearchSession, desk: AppState, point: Breakpoint) -> None:
     """Set it and play; or, if it is set, clear it."""
     recording = session.recording
     if not session.breakpoints.toggle(point):
@@ -36,8 +36,8 @@ def run_until(session: Session, desk: Desk, point: Breakpoint) -> None:
         session.walking, session.steps.playing, desk.notice = False, True, None
 
 
-def breakpoint_actions(session: Session) -> list[Action]:
-    def at_pointer(happening: str, desk: Desk) -> None:
+def breakpoint_actions(session: SearchSession) -> list[Action]:
+    def at_pointer(happening: str, desk: AppState) -> None:
         if cell := desk.pointer.cell or desk.selected_cell:
             run_until(session, desk, Breakpoint(cell, happening))
         else:
@@ -65,7 +65,7 @@ def breakpoint_actions(session: Session) -> list[Action]:
     ]
 
 
-def run_until_buttons(gui: Gui, desk: Desk, column: Column, session: Session, cell: Cell) -> None:
+def run_until_buttons(gui: Gui, desk: AppState, column: Column, session: SearchSession, cell: Cell) -> None:
     gui.painter.text("Run until this cell is", column.take(LABEL).midleft, gui.theme.faint, 11)
     row = column.take(BUTTON, GAP)
     width = (row.width + GAP) // len(KEYS)
@@ -77,7 +77,7 @@ def run_until_buttons(gui: Gui, desk: Desk, column: Column, session: Session, ce
             run_until(session, desk, point)
 
 
-def mark_breakpoints(session: Session, scene: Scene, theme: Theme) -> list[Key]:
+def mark_breakpoints(session: SearchSession, scene: Scene, theme: Theme) -> list[Key]:
     """Gives their entry in the legend."""
     world = scene.world
     cells = sorted({point.cell for point in session.breakpoints.all if world.contains(point.cell)})
@@ -88,7 +88,7 @@ def mark_breakpoints(session: Session, scene: Scene, theme: Theme) -> list[Key]:
     return [Key(BREAKPOINT_ICON, theme.trap, "Breakpoint")]
 
 
-def breakpoint_markers(session: Session, theme: Theme) -> list[tuple[float, Colour]]:
+def breakpoint_markers(session: SearchSession, theme: Theme) -> list[tuple[float, Colour]]:
     if session.recording is None:
         return []
     trace, points = session.recording.replay.trace, session.breakpoints

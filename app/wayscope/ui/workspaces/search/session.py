@@ -8,7 +8,7 @@ from wayscope.editor.document import EditTracker
 from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
 from wayscope.search.result import Result
 from wayscope.search.trace.replay import Replay
-from wayscope.ui.state.app_state import Desk, Notice
+from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.state.playhead import INSTANT, Playhead
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording, record
@@ -20,7 +20,7 @@ WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
 BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
 
 
-class Session:
+class SearchSession:
     def __init__(self, steps_per_second: float) -> None:
         self.worker: Worker[Recording] = Worker()
         self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second, on_played=self._stop_at_breakpoint)
@@ -54,7 +54,7 @@ class Session:
             playhead.seek(0)
             playhead.set_end(0)
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         world, ticks = desk.world, self.ticks
         ticks.hold(self.walking and (self.worker.busy or bool(desk.pointer.gesture)))
         is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
@@ -105,7 +105,7 @@ class Session:
         elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
             self._shown_position = self.steps.position
 
-    def _ask(self, desk: Desk) -> None:
+    def _ask(self, desk: AppState) -> None:
         agent, is_new_edit = desk.agent, self._edits.meets_new_edit(desk.document)
         if agent is None:
             self.reset()

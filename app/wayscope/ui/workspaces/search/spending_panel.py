@@ -8,10 +8,10 @@ from wayscope.base.prose import figure, prose
 from wayscope.draw.primitives.theme import mix
 from wayscope.search.config import algorithm_of
 from wayscope.ui.panels.rates_form import rates_form
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Floats
 from wayscope.world.resources.resource import spending
@@ -19,7 +19,7 @@ from wayscope.world.resources.resource import spending
 ROW, LABEL, TOTAL = 26, 70, 54
 
 
-def rates_section(gui: Gui, desk: Desk, column: Column, session: Session, agent: Agent) -> None:
+def rates_section(gui: Gui, desk: AppState, column: Column, session: SearchSession, agent: Agent) -> None:
     before, algorithm = desk.world, algorithm_of(agent.method)
     column.divider(2)
     column.heading("Rates")
@@ -33,7 +33,7 @@ def rates_section(gui: Gui, desk: Desk, column: Column, session: Session, agent:
         column.prose(prose(words, title=algorithm.title), 11, gap=0)
 
 
-def spending_section(gui: Gui, column: Column, session: Session) -> int | None:
+def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | None:
     """The number of the cell whose step is under the pointer."""
     recording, painter, theme = session.recording, gui.painter, gui.theme
     if recording is None or recording.result.weighted_cost is None:

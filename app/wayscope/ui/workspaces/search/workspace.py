@@ -8,7 +8,7 @@ from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.draw.export.animation import Staging, describe_map
-from wayscope.draw.export.search import SearchFilm
+from wayscope.draw.export.search import SearchAnimation
 from wayscope.draw.map.labels import SMALLEST_ARROWS
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.scene import Route, Scene
@@ -23,7 +23,7 @@ from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.panels.legend_keys import discard_keys, open_key, set_keys, shows_traps, trap_key
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.on_show import Showing
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
@@ -35,8 +35,8 @@ from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.workspaces.search.recording import repairs_while_walking
 from wayscope.ui.workspaces.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
-from wayscope.ui.workspaces.search.session import Session
-from wayscope.ui.workspaces.search.tools.toolbar import Aids, aid_band, has_band, split_off_band
+from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.toolbar import SearchTools, aid_band, has_band, split_off_band
 from wayscope.ui.workspaces.workspace import Workspace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
@@ -48,9 +48,9 @@ class SearchWorkspace(Workspace):
     least_presenting_scale = 1.6  # at which the smallest figures, in the open list's picture, are 16 px
 
     def __init__(self, steps_per_second: float) -> None:
-        session = self.session = Session(steps_per_second)
+        session = self.session = SearchSession(steps_per_second)
         lists = self.list_panel = ListPanel()
-        self.aids, self._close_up = Aids(session), CloseUp()
+        self.aids, self._close_up = SearchTools(session), CloseUp()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -86,10 +86,10 @@ class SearchWorkspace(Workspace):
     def takes_presses(self) -> bool:
         return bool(self.aids.current and self.aids.current.asks)
 
-    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
         return self.aids.current.press(desk, cell) if self.aids.current else None
 
-    def draw(self, gui: Gui, desk: Desk, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
         stage, strip = (stage, None) if desk.presenting else split_off_timeline(gui, stage)
         if self.session.walking or desk.agent is None:
             self.aids.turn_off()
@@ -135,7 +135,7 @@ class SearchWorkspace(Workspace):
         if desk.selected_cell:
             cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
 
-    def describe(self, desk: Desk, cell: Cell) -> str:
+    def describe(self, desk: AppState, cell: Cell) -> str:
         recording = self.session.recording
         if self.aids.current and (words := self.aids.current.describe(cell)):
             return words
@@ -148,27 +148,27 @@ class SearchWorkspace(Workspace):
             return "Thrown away by the open list"
         if replay.shades[cell[1], cell[0]] == UNSEEN:
             return "Not reached" if replay.at_end else "Not reached yet"
-        values = {trace.script.rank: trace.ranks(events)[0]}
-        values |= {"g": trace.g[events[0]]} if trace.script.shows_g else {}
-        values |= {"h": trace.h[events[0]]} if trace.script.shows_h else {}
+        values = {trace.narration.rank: trace.ranks(events)[0]}
+        values |= {"g": trace.g[events[0]]} if trace.narration.shows_g else {}
+        values |= {"h": trace.h[events[0]]} if trace.narration.shows_h else {}
         state = "Open" if shown.shades()[cell[1], cell[0]] == OPEN else "Closed"
         return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
 
-    def showing(self, desk: Desk, staging: Staging) -> Showing:
+    def showing(self, desk: AppState, staging: Staging) -> Showing:
         session, recording = self.session, self.session.recording
         if recording is None:
             return super().showing(desk, staging)
-        film = SearchFilm(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
+        film = SearchAnimation(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
         film.walks |= session.walking
         moment = film.length + session.ticks.position if session.walking else recording.replay.step
         return Showing(film, moment, handouts_of(recording))
 
-    def hint(self, desk: Desk) -> str:
+    def hint(self, desk: AppState) -> str:
         if self.aids.current and self.aids.current.asks:
             return self.aids.current.asks
         return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
 
-    def occupied(self, desk: Desk) -> Ints:
+    def occupied(self, desk: AppState) -> Ints:
         recording, ticks = self.session.recording, self.session.ticks
         if recording and self.session.walking and not ticks.at_end and repairs_while_walking(recording.agent):
             walked: Ints = recording.result.path[: math.ceil(ticks.position) + 1] @ np.array([1, desk.world.width])
@@ -196,13 +196,13 @@ class SearchWorkspace(Workspace):
         self.session.worker.close()
         self.list_panel.watcher.worker.close()
 
-    def _scene(self, desk: Desk, theme: Theme) -> Scene:
+    def _scene(self, desk: AppState, theme: Theme) -> Scene:
         session, recording, agent = self.session, self.session.recording, desk.agent
         if agent is None:
             return Scene(desk.world, show_edges="edges" in self.shown)
         if recording and session.walking:
             scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
-            scene.veil = recording.replay.trace.lens.veil(round(session.ticks.position))
+            scene.fog_mask = recording.replay.trace.view.fog_mask(round(session.ticks.position))
             scene.marks = marks_of(recording.replay, recording.result, self.shown) if recording.repaired_at else None
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
@@ -226,7 +226,7 @@ class SearchWorkspace(Workspace):
         stops = [] if is_secret else breakpoint_markers(session, theme)
         return [(session.steps.end, theme.path)] * session.can_walk + stops
 
-    def _keys(self, desk: Desk, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
+    def _keys(self, desk: AppState, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
         recording, layers = self.session.recording, self.shown
         if desk.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
@@ -235,7 +235,7 @@ class SearchWorkspace(Workspace):
         traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(desk) else []
         if recording is None:
             return traps
-        script, method = recording.replay.trace.script, recording.agent.method
+        script, method = recording.replay.trace.narration, recording.agent.method
         keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, script)
         keys += discard_keys(theme, projection, layers, [recording.replay])
         if "workings" in layers:
@@ -254,7 +254,7 @@ class SearchWorkspace(Workspace):
             keys.append(Key("arrow-left", theme.muted, "Parent"))
         return keys + traps
 
-    def _walk_keys(self, desk: Desk, theme: Theme, projection: Projection) -> list[Key]:
+    def _walk_keys(self, desk: AppState, theme: Theme, projection: Projection) -> list[Key]:
         keys = [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead")] if "path" in self.shown else []
         if shows_traps(desk):
             keys += [trap_key(theme, projection, counts_down=True), Key("cell", theme.trap, "Armed")]

@@ -16,9 +16,9 @@ from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.lab.chart_card import pen_of
-from wayscope.ui.workspaces.lab.outcome import Outcome
-from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Grid, Lane, lanes_of, lines_area, width_of
-from wayscope.ui.workspaces.lab.table.listings import Listing, Order, RunListing, SheetListing
+from wayscope.ui.workspaces.lab.outcome import StudyProgress
+from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Lane, TableGrid, lanes_of, lines_area, width_of
+from wayscope.ui.workspaces.lab.table.listings import Listing, RunListing, SheetListing, SortOrder
 from wayscope.ui.workspaces.lab.table.rows import Group
 
 ALL_RUNS = "All runs"
@@ -31,9 +31,9 @@ class TableCard:
         self.listing: Listing | None = None
         self.line: int | None = None  # the selected one
         self.group: Group | None = None  # that All runs is narrowed to
-        self._outcome: Outcome | None = None
+        self._outcome: StudyProgress | None = None
         self._sheet: int | None = 0  # by its place among the study's tables, or None for All runs
-        self._order: Order | None = None
+        self._order: SortOrder | None = None
         self._listed = 0  # how many runs the study had then
         self._lanes: tuple[object, list[Lane]] = (None, [])
         self._run: Run | None = None  # that the selected line opens
@@ -47,7 +47,7 @@ class TableCard:
         for id in (ID, f"{ID}.across"):
             gui.scrolls.pop(id, None)
 
-    def draw(self, gui: Gui, rect: Rect, outcome: Outcome | None, marked: str, has_keys: bool) -> Run | None:
+    def draw(self, gui: Gui, rect: Rect, outcome: StudyProgress | None, marked: str, has_keys: bool) -> Run | None:
         """The labels in the column `marked` get their series' markers. It returns the run to open."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         if outcome is not self._outcome:
@@ -66,7 +66,9 @@ class TableCard:
         area = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 8 - 24 * bool(reason))
         spare = area.width - width_of(self._lanes[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
         style_of = outcome.summary.style_of
-        grid = Grid(gui, listing, self._lanes[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label)))
+        grid = TableGrid(
+            gui, listing, self._lanes[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label))
+        )
         clicks = grid.draw(area, self.line, spare)
         if reason:
             gui.painter.icon("triangle-alert", (rect.x + 22, rect.bottom - 14), 13, gui.theme.path)
@@ -86,7 +88,7 @@ class TableCard:
             self._sort(gui, outcome, sheet, clicks.heading)
         return self._run if opens else None
 
-    def _follow(self, outcome: Outcome, sheet: Sheet | None) -> Listing:
+    def _follow(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
         if self.listing is None:
             return self._relist(outcome, sheet)
         if fresh := self.worker.collect():
@@ -96,29 +98,29 @@ class TableCard:
             self.worker.submit(lambda _: _listing_of(outcome, sheet, group, order))
         return self.listing
 
-    def _relist(self, outcome: Outcome, sheet: Sheet | None) -> Listing:
+    def _relist(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
         self.worker.forget()
         self._listed, listing = outcome.summed, _listing_of(outcome, sheet, self.group, self._order)
         self._adopt(outcome, listing)
         return listing
 
-    def _adopt(self, outcome: Outcome, listing: Listing) -> None:
+    def _adopt(self, outcome: StudyProgress, listing: Listing) -> None:
         key: Hashable = self.listing.key(self.line) if self.listing and self.line is not None else None
         self.listing = listing
         self._select(outcome, listing, None if key is None else listing.line_of(key))
 
-    def _select(self, outcome: Outcome, listing: Listing, line: int | None) -> None:
+    def _select(self, outcome: StudyProgress, listing: Listing, line: int | None) -> None:
         index = None if line is None else listing.run_index(line)
         self.line, self._run = line, None if index is None else outcome.rows.run(index)
 
-    def _sort(self, gui: Gui, outcome: Outcome, sheet: Sheet | None, heading: Heading) -> None:
+    def _sort(self, gui: Gui, outcome: StudyProgress, sheet: Sheet | None, heading: Heading) -> None:
         """Up, then down, then as the study has it."""
-        steps = {Order(heading, False): Order(heading, True), Order(heading, True): None}
-        self._order = steps[self._order] if self._order in steps else Order(heading, False)
+        steps = {SortOrder(heading, False): SortOrder(heading, True), SortOrder(heading, True): None}
+        self._order = steps[self._order] if self._order in steps else SortOrder(heading, False)
         self._relist(outcome, sheet)
         gui.scrolls.pop(ID, None)
 
-    def _take_keys(self, gui: Gui, outcome: Outcome, listing: Listing, height: int) -> bool:
+    def _take_keys(self, gui: Gui, outcome: StudyProgress, listing: Listing, height: int) -> bool:
         """Whether the selected line is to be opened."""
         chord, page = gui.input.chord, max(height // ROW, 1)
         steps = {"Down": 1, "Up": -1, "PageDown": page, "PageUp": -page, "End": listing.count, "Home": -listing.count}
@@ -131,7 +133,9 @@ class TableCard:
             gui.scrolls[f"{ID}.across"] = max(offset + 2 * WHEEL_STEP * (1 if chord == "Right" else -1), 0), content
         return self.line is not None and gui.take("Enter")
 
-    def _head(self, gui: Gui, rect: Rect, right: int, outcome: Outcome, sheet: Sheet | None, listing: Listing) -> None:
+    def _head(
+        self, gui: Gui, rect: Rect, right: int, outcome: StudyProgress, sheet: Sheet | None, listing: Listing
+    ) -> None:
         def items() -> list[Item]:
             places = [(_place_of(outcome, one), one) for one in outcome.sheets]
             tables = [
@@ -167,9 +171,9 @@ class TableCard:
         )
 
 
-def _listing_of(outcome: Outcome, sheet: Sheet | None, group: Group | None, order: Order | None) -> Listing:
+def _listing_of(outcome: StudyProgress, sheet: Sheet | None, group: Group | None, order: SortOrder | None) -> Listing:
     return SheetListing(outcome, sheet, order) if sheet else RunListing(outcome, group, order)
 
 
-def _place_of(outcome: Outcome, sheet: Sheet) -> int:
+def _place_of(outcome: StudyProgress, sheet: Sheet) -> int:
     return outcome.schedule.study.tables.index(sheet.table)

@@ -13,7 +13,7 @@ from wayscope.lab.report.summary import Heading
 from wayscope.lab.spec.measures import FAILED, REFUSED
 from wayscope.ui.widgets.column import WHEEL_STEP, scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.lab.table.listings import Listing, Order
+from wayscope.ui.workspaces.lab.table.listings import Listing, SortOrder
 
 ID = "lab.table"
 ROW = 27
@@ -68,8 +68,8 @@ def width_of(lanes: Sequence[Lane]) -> int:
     return lanes[-1].left + lanes[-1].width + EDGE
 
 
-class Grid:
-    def __init__(self, gui: Gui, listing: Listing, lanes: list[Lane], order: Order | None, pen: PenFinder) -> None:
+class TableGrid:
+    def __init__(self, gui: Gui, listing: Listing, lanes: list[Lane], order: SortOrder | None, pen: PenFinder) -> None:
         self._gui, self._listing, self._lanes, self._order, self._pen = gui, listing, lanes, order, pen
         self._shift, self._spread = 0, 0
 

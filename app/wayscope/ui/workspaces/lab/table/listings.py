@@ -11,11 +11,11 @@ from wayscope.lab.report.display import label_shown, shown
 from wayscope.lab.report.summary import Heading, Sheet
 from wayscope.lab.spec.measures import MEASURES, title_of
 from wayscope.lab.spec.study import Ranks
-from wayscope.ui.workspaces.lab.outcome import Outcome
+from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.rows import Group, sort_key
 
 
-class Order(NamedTuple):
+class SortOrder(NamedTuple):
     heading: Heading
     descending: bool
 
@@ -54,7 +54,7 @@ class Listing(ABC):
 
 
 class SheetListing(Listing):
-    def __init__(self, outcome: Outcome, sheet: Sheet, order: Order | None) -> None:
+    def __init__(self, outcome: StudyProgress, sheet: Sheet, order: SortOrder | None) -> None:
         self.headings, self.count, self.totals = sheet.headings, len(sheet.lines), sheet.totals
         self._rows, self._table, self._lines = outcome.rows, sheet.table, sheet.lines
         self._by = sheet.table.within if isinstance(sheet.table, Ranks) else sheet.table.by
@@ -84,7 +84,7 @@ class SheetListing(Listing):
 
 
 class RunListing(Listing):
-    def __init__(self, outcome: Outcome, group: Group | None, order: Order | None) -> None:
+    def __init__(self, outcome: StudyProgress, group: Group | None, order: SortOrder | None) -> None:
         rows, study = outcome.rows, outcome.schedule.study
         self._rows, self._indices = rows, rows.members(group or Group())
         if order:

@@ -29,14 +29,14 @@ from wayscope.explain.tightness import Tightness, differences, finding, meaning,
 from wayscope.search.driver import Budget, Unfinished
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import kept_section
 from wayscope.ui.worker import Progress, Worker
-from wayscope.ui.workspaces.search.session import Session
-from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
@@ -96,23 +96,23 @@ CHOICES = (
 )
 
 
-class HeuristicAid(Aid):
+class HeuristicTool(SearchTool):
     name, title, icon, key = "heuristic", "Heuristic", "radar", "H"
     summary = "See h, the true cost, and where h overestimates"
     doing = "Measuring true costs: about {done:,} cells"
     worker: Worker[Overlays]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self.worker = Worker()
         self.overlays: Overlays | None = None
         self.shown, self.refusal, self._numbered = H, "", True
         self._asked: tuple[Map, int] | None = None
 
-    def begin(self, desk: Desk) -> None:
+    def begin(self, desk: AppState) -> None:
         self.overlays, self.refusal, self._asked = None, "", None
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         world, asked, self._numbered = desk.world, self._asked, "numbers" in desk.workspace.shown
         if desk.agent and (asked is None or asked[0] is not world or asked[1] != desk.agent_index):
             earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, desk.agent_index)
@@ -133,7 +133,7 @@ class HeuristicAid(Aid):
             (lambda cells: Values(gradient.values_of(cells), None, None, None)) if self._numbered else None
         )
 
-    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
         shows = self.overlays, self.refusal, self.shown, self.worker.is_slow
         kept_section(column, "heuristic", shows, partial(self._section, gui, desk, column))
 
@@ -161,7 +161,7 @@ class HeuristicAid(Aid):
         verdict = f"{figure(abs(gap))} too {'high' if gap > 0 else 'low'}" if gap else "exact"
         return f"h {figure(h)}{weighted} · true {figure(true)} · {'cut off' if math.isinf(true) else verdict}"
 
-    def _section(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def _section(self, gui: Gui, desk: AppState, column: Column) -> None:
         overlays = self.overlays
         if desk.presenting:
             column.y += 8
@@ -205,6 +205,6 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
     painter.text(high, words.midright, theme.muted, 11, align="right")
 
 
-def _go_to(desk: Desk, cell: Cell) -> None:
+def _go_to(desk: AppState, cell: Cell) -> None:
     camera, desk.selected_cell = desk.camera, cell
     camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), desk.world.geometry.to_axial(*cell)

@@ -12,12 +12,12 @@ from wayscope.draw.primitives.theme import Theme
 from wayscope.explain.happenings import expansions, steps_of
 from wayscope.explain.quiz import CUT, NO_CHOICE, OVER, Puzzle, puzzle_at
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button, tag
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.search.session import Session
-from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.grid import Cell
 
 READABLE_SIZE = SMALLEST_DETAIL + 1  # cells are rounded to whole pixels
@@ -26,11 +26,11 @@ POINT_PRESENTED = "Point at an open cell to read its key."
 PLAYING = "Pause the search to be asked which cell comes next."
 
 
-class QuizAid(Aid):
+class QuizTool(SearchTool):
     name, title, icon, key = "quiz", "Quiz", "graduation-cap", "Q"
     summary = "Quiz: click the cell that is expanded next"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self.puzzle: Puzzle | str = ""
         self.first_tries: dict[int, bool] = {}  # by step, so that going back earns nothing twice
@@ -48,12 +48,12 @@ class QuizAid(Aid):
     def hides_open_list(self) -> bool:
         return True
 
-    def begin(self, desk: Desk) -> None:
+    def begin(self, desk: AppState) -> None:
         steps, desk.notice = self.session.steps, None
         steps.seek(0 if steps.at_end else math.floor(steps.position))
         self.puzzle, self.first_tries, self.said, self._moment, self._is_framed = "", {}, (), None, False
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         session, recording = self.session, self.session.recording
         moment = session.recordings_made, session.steps.position, session.steps.playing
         if recording is None:
@@ -72,7 +72,7 @@ class QuizAid(Aid):
                 self._frame(desk)
             self._moment, self._wrong, self._answered = moment, [], False
 
-    def press(self, desk: Desk, cell: Cell) -> None:
+    def press(self, desk: AppState, cell: Cell) -> None:
         self.follow(desk)
         puzzle = self.puzzle
         if isinstance(puzzle, Puzzle) and puzzle.world.contains(cell) and self._is_current(puzzle):
@@ -95,7 +95,7 @@ class QuizAid(Aid):
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         return [Key("circle-x", theme.trap, "Wrong guess")] * bool(self._wrong) + usual
 
-    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
         heading, puzzle = column.heading("Which cell is next?"), self.puzzle
         if tries := self.first_tries:
             tag(gui, heading.right, heading.centery, f"{sum(tries.values()):,} of {len(tries):,} right", gui.theme.open)
@@ -148,7 +148,7 @@ class QuizAid(Aid):
         self.session.steps.seek(step)
         self._answered = True
 
-    def _frame(self, desk: Desk) -> None:
+    def _frame(self, desk: AppState) -> None:
         """Zoom until the numbers show. It looks at the cell last expanded, as any other might give the answer away."""
         recording, camera, view = self.session.recording, desk.camera, desk.view
         if recording is None or view is None:

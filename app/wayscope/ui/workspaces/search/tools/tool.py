@@ -7,15 +7,15 @@ from wayscope.draw.map.scene import Scene
 from wayscope.draw.primitives.theme import Theme
 from wayscope.editor.tools.tools import Gesture
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Worker
-from wayscope.ui.workspaces.search.session import Session
+from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Cell
 
 
-class Aid(ABC):
+class SearchTool(ABC):
     name: str
     title: str
     summary: str
@@ -25,22 +25,22 @@ class Aid(ABC):
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
     worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         self.session = session
 
     @abstractmethod
-    def begin(self, desk: Desk) -> None:
+    def begin(self, desk: AppState) -> None:
         """It has been turned on."""
 
     @abstractmethod
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         """Called in every frame, once the session is in step with the document."""
 
     @abstractmethod
     def adorn(self, scene: Scene, theme: Theme) -> None: ...
 
     @abstractmethod
-    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
         """Its part of the inspector, at the top. A presentation may put it in a band above the map."""
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Aid(ABC):
     def hides_open_list(self) -> bool:
         return False
 
-    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
         return None
 
     def describe(self, cell: Cell) -> str:

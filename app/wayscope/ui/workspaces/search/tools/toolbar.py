@@ -4,37 +4,37 @@ from functools import partial
 
 from pygame import Rect
 
-from wayscope.ui.state.app_state import Action, Desk
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.search.session import Session
-from wayscope.ui.workspaces.search.tools.heuristic import HeuristicAid
-from wayscope.ui.workspaces.search.tools.quiz import QuizAid
-from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.heuristic import HeuristicTool
+from wayscope.ui.workspaces.search.tools.quiz import QuizTool
+from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot
 
-AIDS: tuple[type[Aid], ...] = (
+AIDS: tuple[type[SearchTool], ...] = (
     WhyNot,
     #
-    HeuristicAid,
+    HeuristicTool,
     #
-    QuizAid,
+    QuizTool,
 )
 ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700
 
 
-class Aids:
-    def __init__(self, session: Session) -> None:
+class SearchTools:
+    def __init__(self, session: SearchSession) -> None:
         self.all = [kind(session) for kind in AIDS]
-        self.current: Aid | None = None
+        self.current: SearchTool | None = None
         self.actions = [self._action(aid) for aid in self.all]
 
     @property
     def busy(self) -> bool:
         return bool(self.current and self.current.worker and self.current.worker.busy)
 
-    def toggle(self, aid: Aid, desk: Desk) -> None:
+    def toggle(self, aid: SearchTool, desk: AppState) -> None:
         was_on = aid is self.current
         self.turn_off()
         if not was_on:
@@ -50,7 +50,7 @@ class Aids:
         for worker in filter(None, (aid.worker for aid in self.all)):
             worker.close()
 
-    def buttons(self, gui: Gui, desk: Desk, row: Rect) -> int:
+    def buttons(self, gui: Gui, desk: AppState, row: Rect) -> int:
         """They end at the row's right. Gives the width that they take."""
         x, labelled = row.right, row.width >= LABELLED_FROM
         for aid in reversed(self.all):
@@ -66,7 +66,7 @@ class Aids:
             x -= width + GAP
         return row.right - x
 
-    def _action(self, aid: Aid) -> Action:
+    def _action(self, aid: SearchTool) -> Action:
         return Action(aid.name, aid.title, partial(self.toggle, aid), (aid.key,), checked=lambda _: self.current is aid)
 
 
@@ -75,7 +75,7 @@ class Aids:
 ID, MOST_SHARE, MARGIN = "aid band", 0.5, 4
 
 
-def has_band(desk: Desk, aid: Aid | None) -> bool:
+def has_band(desk: AppState, aid: SearchTool | None) -> bool:
     return bool(desk.presenting and aid and not (aid.hides_open_list or aid.is_about_routes))
 
 
@@ -87,7 +87,7 @@ def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
     )
 
 
-def aid_band(gui: Gui, desk: Desk, band: Rect, aid: Aid) -> None:
+def aid_band(gui: Gui, desk: AppState, band: Rect, aid: SearchTool) -> None:
     gui.painter.fill(band, gui.theme.panel)
     before = gui.scrolls.get(ID, (0.0, 0))
     with scrolling(gui, ID, band) as column:

@@ -14,14 +14,14 @@ from wayscope.explain.why_not.sketch import Sketch, Stroke
 from wayscope.search.driver import CANCELLED
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Desk
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording
-from wayscope.ui.workspaces.search.session import Session
-from wayscope.ui.workspaces.search.tools.tool import Aid
+from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.why_not_answers import Enclosure, Judgement, enclose, judge
 from wayscope.ui.workspaces.search.tools.why_not_drawing import (
     enclosure_keys,
@@ -45,14 +45,14 @@ GAVE_UP = prose(
 MOST_WALLS_NAMED = 4
 
 
-class WhyNot(Aid):
+class WhyNot(SearchTool):
     name, title, icon, key = "why-not", "Why not?", "route", "Y"
     summary = "Why not this way? Score your own route beside the found one, or see what walls it off"
     doing = "Working out why: {done:,} cells looked at"
     is_about_routes = True
     worker: Worker[Judgement | Enclosure]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self.worker, self.sketch = Worker(), Sketch()
         self.answer: Judgement | Enclosure | None = None
@@ -72,17 +72,17 @@ class WhyNot(Aid):
         is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
         return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
 
-    def begin(self, desk: Desk) -> None:
+    def begin(self, desk: AppState) -> None:
         self.answer = self._recording = None
 
-    def press(self, desk: Desk, cell: Cell) -> Gesture | None:
+    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
         if not desk.world.contains(cell):
             return None
         self._show_end()
         self.sketch.begin(desk.world.geometry, cell)
         return self.sketch
 
-    def follow(self, desk: Desk) -> None:
+    def follow(self, desk: AppState) -> None:
         recording = self.session.recording
         ground = desk.document, desk.agent_index, desk.world.kinds.shape, desk.world.geometry
         if ground != self._drawn_on:
@@ -106,7 +106,7 @@ class WhyNot(Aid):
         if recording := self.session.recording:  # now, or this frame's panels would be kept with the old step's figures
             recording.replay.go_to_step(recording.replay.trace.steps)
 
-    def _ask(self, desk: Desk) -> None:
+    def _ask(self, desk: AppState) -> None:
         recording, self._judged, self.failure = self._recording, self.sketch.strokes, ""
         if recording and self.status == "no_path":
             self.worker.submit(partial(enclose, recording, desk.budget))
@@ -124,7 +124,7 @@ class WhyNot(Aid):
         if self.status == "found" and not self.session.steps.at_end:
             return  # the search is being replayed
         if self.status in ("found", "no_path"):  # its workings would bury the answer
-            scene.marks = scene.values_of = scene.blocks = scene.veil = scene.current = None
+            scene.marks = scene.values_of = scene.blocks = scene.fog_mask = scene.current = None
             scene.segments, scene.dots, scene.pips = [], [], []
         if isinstance(self.answer, Judgement):
             mark_judgement(scene, self.answer, theme)
@@ -144,7 +144,7 @@ class WhyNot(Aid):
             return "The start can reach it" if reached else "Cut off from the start"
         return ""
 
-    def section(self, gui: Gui, desk: Desk, column: Column) -> None:
+    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
         heading = column.heading("Why is there no route?" if self.status == "no_path" else "Why not this way?")
         if self.status == "found" and self.sketch.strokes:
             clear = heading.move_to(width=60, height=24).move_to(midright=heading.midright)
@@ -168,7 +168,7 @@ class WhyNot(Aid):
         else:
             column.prose(prose("Working it out…" if self.status else "It needs a finished search."))
 
-    def _enclosure(self, gui: Gui, desk: Desk, column: Column, enclosure: Enclosure) -> None:
+    def _enclosure(self, gui: Gui, desk: AppState, column: Column, enclosure: Enclosure) -> None:
         world, walls = enclosure.recording.world, enclosure.breach.walls
         reach = f"The start can reach <b>{counted(enclosure.breach.reached_count, 'cell')}</b>, shaded."
         if walls is None:
@@ -187,13 +187,13 @@ class WhyNot(Aid):
                 _remove(desk, enclosure.recording, walls)
 
 
-def offer_why_not(gui: Gui, desk: Desk, column: Column) -> None:
+def offer_why_not(gui: Gui, desk: AppState, column: Column) -> None:
     tip = "Shade what the start can reach, and mark the fewest walls to remove"
     if button(gui, "why.offer", column.take(28, 12), "Why is there no route?", WhyNot.icon, tip=tip, keys=WhyNot.key):
         next(action for action in desk.workspace.actions if action.name == WhyNot.name).run(desk)
 
 
-def _remove(desk: Desk, recording: Recording, walls: Ints) -> None:
+def _remove(desk: AppState, recording: Recording, walls: Ints) -> None:
     """They become ground, unless the agent cannot walk on that: a boat gets more of the water that it starts on."""
     world, (x, y) = desk.world, recording.agent.start
     if recording.world.legend.costs[GROUND] < WALL_COST:
