@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wayscope.api import export, load, race, run, save, solve, solve_many
     from wayscope.plugins.catalogue import load_plugin
     from wayscope.plugins.decorators import algorithm, heuristic, planner
-    from wayscope.race.race import Race, Racer
+    from wayscope.races.race import Race, Racer
     from wayscope.replanner import Replanner
     from wayscope.search.result import Result
     from wayscope.warming import warm
@@ -47,7 +47,7 @@ __all__ = [
 
 _HOMES = {
     "agents.plan": ("AgentPlan", "Plan"),
-    "agents.race": ("Race", "Racer"),
+    "races.race": ("Race", "Racer"),
     "api": ("export", "load", "race", "run", "save", "solve", "solve_many"),
     "plugins.catalogue": ("load_plugin",),
     "plugins.decorators": ("algorithm", "heuristic", "planner"),

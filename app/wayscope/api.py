@@ -17,7 +17,7 @@ from wayscope.base.prose import counted
 from wayscope.formats.exporting import Exported, export_map
 from wayscope.formats.loading import as_path, open_map
 from wayscope.formats.saving import save_map
-from wayscope.race.race import Race, run_race
+from wayscope.races.race import Race, run_race
 from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.config import checked_method, overridden
 from wayscope.search.driver import Budget, read_seed, read_time_limit

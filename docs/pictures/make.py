@@ -48,5 +48,8 @@ if __name__ == "__main__":
     take("old-quarry", "search", 135)
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)
-    with tempfile.TemporaryDirectory() as state, patch("wayscope.ui.lab.history.state_folder", lambda: Path(state)):
+    with (
+        tempfile.TemporaryDirectory() as state,
+        patch("wayscope.ui.workspaces.lab.history.state_folder", lambda: Path(state)),
+    ):
         take_lab("traps")  # apart from your own results

@@ -75,7 +75,7 @@ def test_a_new_route_takes_over_from_where_the_agent_is():
     execution.reroute(0, np.array([1, 0, 2, 3]))
     while len(execution.under_way):
         execution.advance()
-    assert execution.attempt().routes[0].tolist() == [0, 1, 0, 2, 3]
+    assert execution.solution().routes[0].tolist() == [0, 1, 0, 2, 3]
 
 
 def test_an_agent_that_leaves_frees_the_goal_for_the_next():

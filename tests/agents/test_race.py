@@ -11,10 +11,10 @@ import wayscope as ws
 from tests.support.boards import SHAPES, board_of, map_of, random_problem, shape_name
 from tests.support.reference import astar_order
 from wayscope.base.prose import plain
-from wayscope.race.difference import describe, differences
-from wayscope.race.progress import timeline_of
-from wayscope.race.race import run_race
-from wayscope.race.verdict import verdict
+from wayscope.races.difference import describe, differences
+from wayscope.races.progress import timeline_of
+from wayscope.races.race import run_race
+from wayscope.races.verdict import verdict
 from wayscope.search.config import method_text, parse_method
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.traps import Traps

@@ -13,7 +13,7 @@ from wayscope.lab.run.running import run_study
 from wayscope.lab.run.schedule import schedule_of
 from wayscope.lab.spec.reading import load_study
 from wayscope.plugins.narration import line_numbers
-from wayscope.race.line_up import line_up
+from wayscope.races.line_up import line_up
 from wayscope.search.driver import Budget
 from wayscope.ui.actions import file as filing
 from wayscope.ui.panels.solver_form import algorithm_menu

@@ -9,6 +9,7 @@ import wayscope as ws
 from tests.support.boards import METHODS, PLAIN, PLAIN_METHODS, expansion_order, map_of, problems, problems_for
 from wayscope.base.prose import plain
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import open_list_of
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
 from wayscope.search.trace.sentences import narrate
@@ -80,7 +81,7 @@ def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, data):
 @settings(max_examples=40)
 @given(problem=problems(), data=st.data())
 def test_the_top_of_the_open_list_is_expanded_next(algorithm, problem, data):
-    method = data.draw(methods_of(algorithm.name))
+    method = data.draw(methods_of(algorithm.name).filter(lambda method: open_list_of(method).exact))
     if "tie" in [parameter.name for parameter in algorithm.parameters]:
         method = SolverConfig(
             **vars(method) | {"params": {"tie": data.draw(st.sampled_from(["low-h", "fifo", "lifo"]))}}

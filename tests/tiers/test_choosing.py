@@ -26,7 +26,7 @@ from wayscope.base.compiled.background import BACKGROUND
 from wayscope.search.best_first import best_first
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
-from wayscope.world.agent import Method
+from wayscope.world.agent import SolverConfig
 
 tiers.LONG_IN_ALL = 0
 BACKGROUND.loads_too = sys.argv[1] == "window"
@@ -38,7 +38,7 @@ def note(expanded):
         time.sleep(0.01)
 
 world = ws.Map.from_array(np.ones((300, 300)), moves=4)
-result = find_route(world, (0, 0), (299, 299), Method("bfs"), Budget(seconds=500, on_progress=note))
+result = find_route(world, (0, 0), (299, 299), SolverConfig("bfs"), Budget(seconds=500, on_progress=note))
 print(json.dumps([result.cost, result.expanded, result.interpreted, np.diff([0, *done]).tolist()]))
 """
 

@@ -217,8 +217,9 @@ CHILD = """
 import os, sys, threading, time, pygame
 from pathlib import Path
 from wayscope.cli.main import main
-from wayscope.editor import recovery
-from wayscope.ui import app, filing, launch
+from wayscope.editor.files import recovery
+from wayscope.ui import app, launch
+from wayscope.ui.actions import file as filing
 
 moment, recovery.PAUSE_SECONDS, launch.SETTLING_SECONDS = sys.argv.pop(), float(sys.argv.pop()), 1e6
 frame, fsync = app.App.frame, os.fsync

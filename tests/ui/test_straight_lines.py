@@ -8,7 +8,7 @@ from tests.support.window import blank_map
 from wayscope.base.prose import plain
 from wayscope.draw.scenes.race import runners_of
 from wayscope.editor.edits.agents import with_agent_changed
-from wayscope.race.race import run_race
+from wayscope.races.race import run_race
 from wayscope.ui.workspaces.search.inspector import _outcome
 from wayscope.world.agent import SolverConfig
 from wayscope.world.traps import Traps

@@ -13,8 +13,8 @@ from wayscope.cli.flags import FILE_HELP, add_map_flags
 from wayscope.cli.opening import open_with_flags
 from wayscope.cli.search_flags import add_end_flags
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.race.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
-from wayscope.race.verdict import verdict
+from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
+from wayscope.races.verdict import verdict
 from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 

@@ -9,8 +9,8 @@ from wayscope.draw.export.animation import CAPTION_HEIGHT, Act, Animation, Stagi
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.scenes.race import MOST_SHOWN, USUAL_LAYERS, Runner, pane_scene, runners_of, shared_scene
 from wayscope.draw.scenes.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
-from wayscope.race.race import Race
-from wayscope.race.verdict import verdict
+from wayscope.races.race import Race
+from wayscope.races.verdict import verdict
 from wayscope.world.map import Map
 
 SMALLEST_WITH_PANES = 480, 360

@@ -9,9 +9,9 @@ from wayscope.draw.map.scene import Badge, Piece, Route, Scene
 from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.agent_styles import agent_colours
 from wayscope.draw.scenes.search import MOST_BADGES, marks_of, point_along, route_points, search_scene
-from wayscope.race.line_up import races_its_agents
-from wayscope.race.progress import RacerState, RacerTimeline, timeline_of
-from wayscope.race.race import Race, Racer
+from wayscope.races.line_up import races_its_agents
+from wayscope.races.progress import RacerState, RacerTimeline, timeline_of
+from wayscope.races.race import Race, Racer
 from wayscope.search.trace.replay import Replay
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map

@@ -10,7 +10,7 @@ from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import Colour, Theme, legible_on, mix
 from wayscope.draw.scenes.race import Runner
-from wayscope.race.race import Racer
+from wayscope.races.race import Racer
 from wayscope.search.config import algorithm_of
 from wayscope.world.map import Map
 

@@ -16,7 +16,7 @@ from wayscope.formats.native.terrain import read_legend, read_terrain
 from wayscope.formats.native.traps import read_traps
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.parsing.yaml_tree import MAPPING, YamlNode, parse_yaml
-from wayscope.race.race import RULES, with_rules
+from wayscope.races.race import RULES, with_rules
 from wayscope.search.config_objectives import check_objectives
 from wayscope.world.grid import Grid
 from wayscope.world.map import Map

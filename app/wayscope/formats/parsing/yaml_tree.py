@@ -50,7 +50,7 @@ class YamlNode:
         return self.kind == SCALAR and not self.style and self.typed in ("", "~", "null")
 
     @property
-    def pairs(self) -> list[tuple["YamlNode", "Node"]]:
+    def pairs(self) -> list[tuple["YamlNode", "YamlNode"]]:
         return list(zip(self.children[::2], self.children[1::2], strict=True)) if self.kind == MAPPING else []
 
     def error(self, cause: str, key: KeyPath = ()) -> FileError:

@@ -16,7 +16,7 @@ from wayscope.lab.spec.sources import MapSource
 from wayscope.lab.spec.study import OWN, Queries, Setting, Settings
 from wayscope.lab.spec.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
 from wayscope.plugins.messages import Plugin
-from wayscope.race.race import THINK_RATE, TRAP_PENALTY
+from wayscope.races.race import THINK_RATE, TRAP_PENALTY
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.config import parameters_of, parse_method
 from wayscope.world.agent import SolverConfig

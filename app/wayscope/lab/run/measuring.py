@@ -14,7 +14,7 @@ from wayscope.lab.run.cases import AGENTS, RACE, SEARCH, Case
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.measures import FAILED, REFUSED, Row
-from wayscope.race.race import THINK_RATE, run_race
+from wayscope.races.race import THINK_RATE, run_race
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result

@@ -7,8 +7,8 @@ from wayscope.lab.run.cases import AGENTS, RACE, Case
 from wayscope.lab.run.maps import StudyMap, site_of
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.spec.study import OWN, Trip
-from wayscope.race.line_up import name_of
-from wayscope.race.race import with_rules
+from wayscope.races.line_up import name_of
+from wayscope.races.race import with_rules
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.map import Map
 

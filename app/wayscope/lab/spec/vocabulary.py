@@ -12,7 +12,7 @@ from wayscope.base.limits import MAX_AGENTS, MAX_OUTCOMES, MAX_RESOURCES, MAX_TI
 from wayscope.base.parameters import Flag, Number, Parameter, accepts
 from wayscope.base.registry import Registry, choose
 from wayscope.lab.spec.study import Setting
-from wayscope.race.race import THINK_RATE
+from wayscope.races.race import THINK_RATE
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import method_text, parse_method
 from wayscope.search.driver import read_time_limit

@@ -10,7 +10,7 @@ from wayscope.draw.map.scene import Badge, Scene
 from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.race_panes import draw_token
 from wayscope.explain.ties import step_sentence
-from wayscope.race.difference import Difference, describe
+from wayscope.races.difference import Difference, describe
 from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui, Item

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.edits.agents import unused_names, with_agent_changed
-from wayscope.race.line_up import USUAL_RIVALS, map_methods, races_its_agents
+from wayscope.races.line_up import USUAL_RIVALS, map_methods, races_its_agents
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of, method_text, parameters_of
 from wayscope.world.agent import SolverConfig

@@ -6,8 +6,8 @@ from pygame import Rect
 
 from wayscope.base.parameters import Value
 from wayscope.base.prose import prose
-from wayscope.race.race import RULES, Race, Racer, with_rules
-from wayscope.race.verdict import verdict
+from wayscope.races.race import RULES, Race, Racer, with_rules
+from wayscope.races.verdict import verdict
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.solver_form import parameter_rows
 from wayscope.ui.state.app_state import AppState

@@ -9,7 +9,7 @@ from wayscope.base.prose import Prose, Span, figure
 from wayscope.draw.primitives.theme import Colour, Theme, mix
 from wayscope.draw.scenes.race import Runner
 from wayscope.draw.scenes.race_panes import draw_token, standing
-from wayscope.race.race import Racer
+from wayscope.races.race import Racer
 from wayscope.ui.panels.counters import duration
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui

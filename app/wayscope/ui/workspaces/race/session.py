@@ -9,9 +9,9 @@ from typing import Any
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.scenes.race import MOST_SHOWN, Runner, runners_of
 from wayscope.plugins.algorithms import SearchFault
-from wayscope.race.difference import Difference, differences
-from wayscope.race.line_up import Entrant, line_up, races_its_agents
-from wayscope.race.race import THINK_RATE, TRAP_PENALTY, Race, judge, rules_of, search_all
+from wayscope.races.difference import Difference, differences
+from wayscope.races.line_up import Entrant, line_up, races_its_agents
+from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, judge, rules_of, search_all
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route

@@ -6,7 +6,7 @@ from wayscope.base.prose import prose
 from wayscope.draw.primitives.theme import mix
 from wayscope.draw.scenes.race import MOST_SHOWN
 from wayscope.draw.scenes.race_panes import draw_token, standing
-from wayscope.race.line_up import FEWEST_RACERS, races_its_agents
+from wayscope.races.line_up import FEWEST_RACERS, races_its_agents
 from wayscope.ui.panels.solver_form import method_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column

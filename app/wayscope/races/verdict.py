@@ -4,7 +4,7 @@ import math
 
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, figure, prose
-from wayscope.race.race import TIED, Race, Racer
+from wayscope.races.race import TIED, Race, Racer
 
 # For thinking, travel and penalty: how the winner gains on the runner-up, and what the runner-up does better.
 GAINS = (

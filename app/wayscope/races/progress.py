@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from wayscope.race.race import Race, Racer
+from wayscope.races.race import Race, Racer
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import WAIT_COST, trap_hit_ticks

@@ -7,7 +7,7 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.parameters import Number, Value
-from wayscope.race.line_up import Entrant, line_up
+from wayscope.races.line_up import Entrant, line_up
 from wayscope.search.config import refusal_of
 from wayscope.search.driver import Budget, read_seed
 from wayscope.search.result import Result

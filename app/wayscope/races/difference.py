@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from wayscope.base.prose import Prose, counted, prose
-from wayscope.race.race import Race
+from wayscope.races.race import Race
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Ints
 
