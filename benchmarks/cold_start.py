@@ -119,7 +119,7 @@ def _choices_on(world: Any, of_planner: bool) -> Iterator[tuple[str, Any]]:
         yield from ((name, with_planning(world, None, name, None, {})) for name in PLANNERS.names)
         return
     for name in [one.name for one in ALGORITHMS if not one.refusal(world)]:
-        racers = (name, *world.racers[1:]) if world.racers else ()
+        racers = (name, *world.settings.racers[1:]) if world.settings.racers else ()
         yield name, with_agent_changed(world, 0, method=SolverConfig(name)).changed(racers=racers)
 
 

@@ -30,7 +30,7 @@ def test_agents_may_be_any_sequence_of_pairs(form):
 
 
 def test_keywords_are_the_planners_parameters():
-    assert ws.run(BAY, SWAP, planner="whca", window=4).log.world.params == {"window": 4}
+    assert ws.run(BAY, SWAP, planner="whca", window=4).log.world.settings.params == {"window": 4}
 
 
 def test_several_threads_may_plan_on_one_map():

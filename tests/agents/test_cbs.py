@@ -36,7 +36,7 @@ def cbs(world: ws.Map, **limits) -> Plan:
 
 
 def job_on(world: ws.Map) -> PlanningContext:
-    return PlanningContext(instance_of(world, world.at_goal or "auto", Budget()), {}, Budget(), 0)
+    return PlanningContext(instance_of(world, world.settings.at_goal or "auto", Budget()), {}, Budget(), 0)
 
 
 def with_agents(costs: list[list[float]], *ends: tuple) -> ws.Map:

@@ -77,5 +77,5 @@ def test_a_maps_planner_and_parameters_are_kept_only_where_they_fit():
     world = with_planning(FIELD, "cooperative", "whca", params={"window": 4})
     assert with_planning(world, scheme="cooperative") == world
     changed = with_planning(world, scheme="competitive")
-    assert (changed.scheme, changed.planner, changed.params) == ("competitive", None, {})
-    assert with_planning(world, planner="wait").scheme == "competitive"
+    assert (changed.settings.scheme, changed.settings.planner, changed.settings.params) == ("competitive", None, {})
+    assert with_planning(world, planner="wait").settings.scheme == "competitive"

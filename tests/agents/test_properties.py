@@ -39,7 +39,7 @@ def without_time(plan):
 def test_the_crowds_are_of_every_kind():
     worlds = [crowd(*key) for key in CROWDS]
     blind = [plan_for(*key, "independent") for key in CROWDS]
-    assert {world.at_goal for world in worlds} == {"auto", "stay", "leave"}
+    assert {world.settings.at_goal for world in worlds} == {"auto", "stay", "leave"}
     assert any(len({agent.goal for agent in world.agents}) < len(world.agents) for world in worlds)
     assert any(plan.status == "no_path" for plan in blind)
     assert any(agent.trap_hits for plan in blind for agent in plan.agents)

@@ -87,7 +87,7 @@ def test_each_route_is_the_best_one_round_those_before_it(shape, planner):
         plan, board, others = planned(world, planner), board_of(world), []
         if plan.status == "solved":
             for agent, result in sorted(zip(world.agents, plan.agents, strict=True), key=lambda pair: pair[1].priority):
-                hits, cost = best_price(board, traps, others, world.at_goal == "leave", agent)
+                hits, cost = best_price(board, traps, others, world.settings.at_goal == "leave", agent)
                 assert (result.trap_hits, result.cost) == (hits, pytest.approx(cost, rel=1e-5))
                 others.append(cells_of(result))
                 checked += 1
@@ -113,7 +113,9 @@ def test_priority_wait_keeps_each_route_and_adds_the_fewest_waits(shape):
         if plan.status == "solved":
             for result, own in sorted(zip(plan.agents, blind.agents, strict=True), key=lambda pair: pair[0].priority):
                 assert list(dict.fromkeys(cells_of(result))) == cells_of(own)
-                assert result.steps == soonest_arrival(board_of(world), others, world.at_goal == "leave", cells_of(own))
+                assert result.steps == soonest_arrival(
+                    board_of(world), others, world.settings.at_goal == "leave", cells_of(own)
+                )
                 others.append(cells_of(result))
                 waits += result.waits
     assert waits

@@ -60,7 +60,7 @@ def test_own_rates_follow_a_renaming_and_a_deletion():
 def test_objectives_follow_a_renaming_and_a_deletion():
     def objectives(world):
         (given,) = world.agents[0].method.params.values()
-        assert world.racers == ("astar:weight=2", f"pareto:objectives={given},open_list=heap")
+        assert world.settings.racers == ("astar:weight=2", f"pareto:objectives={given},open_list=heap")
         return given
 
     ada = Agent("Ada", (0, 0), (3, 0), SolverConfig("pareto", params={"objectives": "cost+Fuel+toll"}))

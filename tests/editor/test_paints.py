@@ -10,6 +10,7 @@ from wayscope.editor.edits.agents import with_an_agent
 from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, painted, terrains_on_offer, title_of
 from wayscope.world.agent import Agent
 from wayscope.world.generators.terrain import STOCK
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import SPARE_SYMBOLS, Legend, Terrain
 from wayscope.world.traps import Trap
@@ -19,7 +20,7 @@ EVERY_CELL, WALL = np.arange(4), math.inf
 
 
 def strip(*terrains, agents=()):
-    return Map(np.zeros((1, 4), np.uint8), Legend().with_terrains(terrains), agents=agents)
+    return Map(Ground(np.zeros((1, 4), np.uint8), Legend().with_terrains(terrains)), agents=agents)
 
 
 def test_a_stock_terrain_joins_the_legend_once():

@@ -48,7 +48,7 @@ def test_what_was_painted_follows_its_tiles(tmp_path, painted):
     level(tmp_path, -2, "11112 11111")
     reading = reimported(painted)
     world, said = reading.world, " ".join(reading.notes)
-    assert (walls_of(world), world.name, world.moves, world.racers) == ("....# .....", "Mine", 4, ("greedy",))
+    assert (walls_of(world), world.name, world.moves, world.settings.racers) == ("....# .....", "Mine", 4, ("greedy",))
     assert world.cells(world.traps.cells).tolist() == [[2, 1]]
     assert np.argwhere(world.resources[0].cells).tolist() == [[0, 2]]
     assert world.agents == (replace(painted.agents[0], start=(2, 0), goal=(3, 0)),)

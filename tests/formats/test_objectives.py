@@ -29,7 +29,7 @@ def world_with(agent="[cost, health, Fuel]", racer="cost,fuel"):
 
 
 def objectives(world):
-    return world.agents[0].method.params.get("objectives"), world.racers[1]
+    return world.agents[0].method.params.get("objectives"), world.settings.racers[1]
 
 
 def test_a_list_of_objectives_survives_saving(tmp_path):

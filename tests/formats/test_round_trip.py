@@ -20,6 +20,7 @@ from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Grid
 from wayscope.world.grid_names import LAYOUTS
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import Legend, Terrain
 from wayscope.world.traps import Trap, Traps
@@ -63,14 +64,13 @@ def maps(draw):
     trapped = np.flatnonzero(rng.random(kinds.size) < 0.2)
     planner = draw(st.sampled_from(list(PLANNERS)))
     return Map(
-        kinds,
-        legend,
-        draw(GRIDS),
+        Ground(kinds, legend, draw(GRIDS)),
         Traps(trapped, rng.integers([2, -2, 1], [9, 3, 3], (len(trapped), 3))),
-        tuple(draw(agents)),
+        agents=tuple(draw(agents)),
         name=draw(TEXTS),
         description=draw(TEXTS),
         distance_rate=draw(st.floats(0, 10)),
+    ).changed(
         scheme=draw(st.sampled_from([None, planner.scheme])),
         planner=planner.name,
         at_goal=draw(st.sampled_from([None, "auto", "stay", "leave"])),
@@ -86,7 +86,7 @@ def test_any_map_comes_back_the_same(world):
     assert map_from_text(text) == world
     assert map_to_text(map_from_text(text)) == text
     plain = yaml.safe_load(text)  # and any other reader sees the same
-    assert (plain.get("name", ""), plain.get("params", {})) == (world.name, world.params)
+    assert (plain.get("name", ""), plain.get("params", {})) == (world.name, world.settings.params)
 
 
 def test_defaults_are_left_out():
@@ -125,7 +125,7 @@ def test_different_costs_come_back_exactly(side):
 
 
 def test_the_largest_map_comes_back(tmp_path):
-    world = Map(np.random.default_rng(0).integers(0, 11, (4096, 4096), np.uint8))
+    world = Map(Ground(np.random.default_rng(0).integers(0, 11, (4096, 4096), np.uint8)))
     save_map(world, tmp_path / "large.yaml")
     assert open_map(tmp_path / "large.yaml").world == world
 

@@ -78,9 +78,14 @@ Agents:
   - {start: [1, 0], goal: [1, 0], rates: {}}
 """
     )
-    assert (world.grid, world.scheme, world.at_goal, world.planner) == ("iso", "cooperative", "stay", "whca")
-    assert world.params == {"window": 8}
-    assert world.racers == ("A*:weight=2",)
+    assert (world.grid, world.settings.scheme, world.settings.at_goal, world.settings.planner) == (
+        "iso",
+        "cooperative",
+        "stay",
+        "whca",
+    )
+    assert world.settings.params == {"window": 8}
+    assert world.settings.racers == ("A*:weight=2",)
     assert world.agents == (
         Agent("No", (1, 0), (0, 1), SolverConfig("astar", None, "binary-heap", {"weight": 2})),
         Agent("007", (2, 0), (1, 1)),

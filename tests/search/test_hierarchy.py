@@ -17,6 +17,7 @@ from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import SolverConfig
+from wayscope.world.ground import Ground
 from wayscope.world.traps import Traps
 
 NAMES = ("hpa", "hpt", "mod-hpt")
@@ -57,7 +58,7 @@ def test_a_route_is_found_whenever_one_exists_before_and_after_edits(shape, data
         for _ in range(dice.randint(1, 2)):
             cells = {dice.randrange(world.kinds.size) for _ in range(dice.choice((1, 1, 8)))} - ends
             world = world.with_kinds(np.array(sorted(cells), np.int64), dice.choice(kinds))
-        assert tables(world, size) == tables(ws.Map(world.kinds, world.legend, world.geometry), size)
+        assert tables(world, size) == tables(ws.Map(Ground(world.kinds, world.legend, world.geometry)), size)
         assert tables(old, size) == old_tables
 
 

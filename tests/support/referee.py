@@ -86,7 +86,7 @@ def judge(world, plan):
     """Hold every figure of a plan against its paths."""
     paths = [[tuple(cell) for cell in agent.path.tolist()] for agent in plan.agents]
     goals = [agent.goal for agent in world.agents]
-    leaves = [{"stay": False, "leave": True}.get(world.at_goal, goals.count(goal) > 1) for goal in goals]
+    leaves = [{"stay": False, "leave": True}.get(world.settings.at_goal, goals.count(goal) > 1) for goal in goals]
     boards = {id(seen.cache): seen for seen in map(world.as_seen_by, world.agents)}
     boards = {key: board_of(seen) for key, seen in boards.items()}
     has_route = []

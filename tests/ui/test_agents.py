@@ -122,7 +122,11 @@ def test_an_agent_is_named_ranked_given_an_algorithm_saved_and_deleted(opened, t
     assert (scout.name, scout.priority) == ("Scout", 1) and scout.cost > 11
     window.press("Ctrl+S")
     saved = ws.load(tmp_path / "map.yaml")
-    assert (saved.scheme, saved.planner, saved.agents[1].method.algorithm) == ("competitive", "wait", "dfs")
+    assert (saved.settings.scheme, saved.settings.planner, saved.agents[1].method.algorithm) == (
+        "competitive",
+        "wait",
+        "dfs",
+    )
     window.press("Delete")
     assert [one.name for one in plan_in(window).agents] == ["Red"]
     window.press("Ctrl+Z")

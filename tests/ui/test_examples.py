@@ -13,7 +13,9 @@ from wayscope.ui.panels.resource_palette import ICONS as RESOURCE_ICONS
 def test_an_example_plays(launch, path):
     window = launch(path)
     playhead = window.desk.workspace.playhead
-    assert (window.desk.workspace.name == "search") == (len(window.world.agents) == 1 and not window.world.racers)
+    assert (window.desk.workspace.name == "search") == (
+        len(window.world.agents) == 1 and not window.world.settings.racers
+    )
     for share in (0.3, 0.7, 1):
         playhead.seek(round(share * playhead.end))
         window.settle()

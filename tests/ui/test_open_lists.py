@@ -143,7 +143,7 @@ def test_racers_may_differ_by_a_parameter_of_their_open_list_and_are_saved_so(sh
     assert [racer.name for racer in racers] == ["A* (partial-heap, depth 3)", "A* (partial-heap, depth 2)"]
     assert racers[0].result.discarded < racers[1].result.discarded
     window.press("Ctrl+S")
-    saved = open_map(tmp_path / "field.yaml").world.racers
+    saved = open_map(tmp_path / "field.yaml").world.settings.racers
     assert saved == ("astar:open_list=partial-heap,depth=3", "astar:open_list=partial-heap,depth=2")
 
 

@@ -74,15 +74,15 @@ def test_panes_zoom_together_and_one_map_replaces_them(race):
 
 def test_the_line_up_is_edited_saved_and_undone(race, tmp_path):
     race.click("race.edit", "race.remove.0")
-    assert race.world.racers == RACERS
+    assert race.world.settings.racers == RACERS
     race.click("race.add", "race.add", "racer.weight.text")
     race.enter(2.5)
     race.click("race.remove.1", "race.racer.2", "racer.algorithm", "racer.algorithm.dfs")
     assert [racer.name for racer in racers(race)] == ["A* (weight 2.5)", "Greedy", "Depth-first"]
     race.press("Ctrl+S")
-    assert open_map(tmp_path / "field.yaml").world.racers == ("astar:weight=2.5", "greedy", "dfs")
+    assert open_map(tmp_path / "field.yaml").world.settings.racers == ("astar:weight=2.5", "greedy", "dfs")
     race.press(*["Ctrl+Z"] * 5)
-    assert (race.world.racers, len(racers(race))) == (RACERS, 2)
+    assert (race.world.settings.racers, len(racers(race))) == (RACERS, 2)
 
 
 def test_agents_race_as_themselves_and_only_the_first_four(show):
@@ -93,7 +93,7 @@ def test_agents_race_as_themselves_and_only_the_first_four(show):
     window.drag((10, 2), (10, 8))
     window.click("racer.algorithm", "racer.algorithm.greedy")
     agent = window.world.agents[2]
-    assert (agent.goal, agent.method.algorithm, window.world.racers) == ((10, 8), "greedy", ())
+    assert (agent.goal, agent.method.algorithm, window.world.settings.racers) == ((10, 8), "greedy", ())
 
 
 def test_an_added_agent_gets_a_start_of_its_own_and_algorithms_can_race_instead(show):

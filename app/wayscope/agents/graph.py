@@ -13,6 +13,7 @@ from wayscope.base.compiled import part, u, wide
 from wayscope.search.ranking import first_move_for_lifo
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import FIRST_DIAGONAL, Ints
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.scorer import WAIT_COST
@@ -92,7 +93,7 @@ def graph_of(instance: Instance) -> Graph:
 
 
 def _borders(world: Map) -> Ints:
-    open_ground = Map(np.zeros(world.kinds.shape, np.uint8), geometry=world.geometry)
+    open_ground = Map(Ground(np.zeros(world.kinds.shape, np.uint8), geometry=world.geometry))
     parity = world.geometry.parity(np.arange(world.width)[None, :], np.arange(world.height)[:, None])
     borders: Ints = (legal_moves(open_ground) & 15 | (parity * ODD).astype(np.uint8)).ravel()
     return borders

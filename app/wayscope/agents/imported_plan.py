@@ -47,7 +47,7 @@ class GivenPlan:
             Agent(self.names[place] if can_name else default_name(place + 1), tuple(start), tuple(goal))
             for place, (start, goal) in enumerate(zip(*ends, strict=True))
         )
-        return world.changed(agents=tuple(agents), at_goal=world.at_goal or self.at_goal)
+        return world.changed(agents=tuple(agents), at_goal=world.settings.at_goal or self.at_goal)
 
 
 # What is wrong with a given plan, in words that name the agent, the tick and the file's line.
@@ -154,7 +154,7 @@ def judge_plan(world: Map, given: GivenPlan) -> ImportedPlan:
     # One with no route, or whose route runs off the map, is in nobody's way.
     absent = np.array([path is None or not _on_map(cast, path).all() for path in paths[: len(agents)]])
     arrived, shown = np.array([agent.arrived for agent in agents]), [agent.path for agent in agents]
-    tracks = Tracks(shown, absent | (leavers(cast.agents, cast.at_goal or "auto") & arrived))
+    tracks = Tracks(shown, absent | (leavers(cast.agents, cast.settings.at_goal or "auto") & arrived))
     conflicts = find_conflicts(cast.geometry, tracks)
     meetings = (row for row in conflicts.listed[:MOST_FAULTS].tolist() if max(row[1:]) < len(given.paths))
     every_fault = chain(_named(cast, given, found), (conflict_fault(cast, given, tracks, *row) for row in meetings))

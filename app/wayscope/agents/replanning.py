@@ -26,8 +26,9 @@ class ReplannedRun:
     def can_go_on(self, world: Map, tick: int) -> bool:
         """Whether `world` differs only in ground, traps and goals, and leaves everyone somewhere to stand."""
         old, tracks = self.plan.log.world, self.plan.log.tracks
-        settings = ("geometry", "scheme", "planner", "at_goal", "params")
-        if len(old.agents) != len(world.agents) or any(getattr(old, name) != getattr(world, name) for name in settings):
+        planning = ("scheme", "planner", "at_goal", "params")
+        is_planned_alike = all(getattr(old.settings, name) == getattr(world.settings, name) for name in planning)
+        if len(old.agents) != len(world.agents) or old.geometry != world.geometry or not is_planned_alike:
             return False
         gone, cells = _gone(tracks, tick).tolist(), tracks.cells_at(tick).tolist()
         return not all(gone) and all(
@@ -40,7 +41,7 @@ class ReplannedRun:
         while base.earlier and base.replanned_at >= tick:
             base = base.earlier
         old, tracks = base.plan, base.plan.log.tracks
-        present, leaves = np.flatnonzero(~_gone(tracks, tick)), leavers(world.agents, world.at_goal or "auto")
+        present, leaves = np.flatnonzero(~_gone(tracks, tick)), leavers(world.agents, world.settings.at_goal or "auto")
         cells = tracks.cells_at(tick).tolist()
         standing = [replace(world.agents[i], start=tuple(cells[i]), priority=old.agents[i].priority) for i in present]
         instance = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)

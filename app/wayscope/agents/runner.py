@@ -33,13 +33,13 @@ def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0, on_fi
 
     A planner that improves on its first plan gives that one to `on_first_plan`.
     """
-    return run_instance(instance_of(world, world.at_goal or "auto", budget), budget, seed, on_first_plan)
+    return run_instance(instance_of(world, world.settings.at_goal or "auto", budget), budget, seed, on_first_plan)
 
 
 def run_instance(instance: Instance, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
     world, planner = instance.world, planner_of(instance.world)
     context = PlanningContext(
-        instance, {one.name: one.default for one in planner.parameters} | dict(world.params), budget, seed
+        instance, {one.name: one.default for one in planner.parameters} | dict(world.settings.params), budget, seed
     )
     interpreted_before = EXCUSED.interpreting
 

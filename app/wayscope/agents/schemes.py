@@ -47,7 +47,7 @@ SCHEMES = Registry("scheme", [COOPERATIVE, NON_COOPERATIVE, COMPETITIVE])
 
 def planner_of(world: Map) -> Planner:
     """A planner implies its scheme, and a scheme its default planner."""
-    return PLANNERS[world.planner or SCHEMES[world.scheme or COOPERATIVE.name].default_planner]
+    return PLANNERS[world.settings.planner or SCHEMES[world.settings.scheme or COOPERATIVE.name].default_planner]
 
 
 def is_planned_by_plugin(world: Map) -> bool:
@@ -75,13 +75,13 @@ def with_planning(
     except WayscopeError as error:
         raise WayscopeError(str(error), (key,)) from None
     if new_planner:
-        stated = new_planner.scheme if new_scheme or world.scheme else None
+        stated = new_planner.scheme if new_scheme or world.settings.scheme else None
         world = world.changed(scheme=stated, planner=new_planner.name)
     elif new_scheme:
-        fits = world.planner is not None and planner_of(world).scheme == new_scheme.name
-        world = world.changed(scheme=new_scheme.name, planner=world.planner if fits else None)
+        fits = world.settings.planner is not None and planner_of(world).scheme == new_scheme.name
+        world = world.changed(scheme=new_scheme.name, planner=world.settings.planner if fits else None)
     chosen = planner_of(world)
-    kept = {one.name: world.params[one.name] for one in chosen.parameters if one.name in world.params}
+    kept = {one.name: world.settings.params[one.name] for one in chosen.parameters if one.name in world.settings.params}
     given = read_parameters(chosen.name, chosen.parameters, params or {}, chosen.former_parameters)
     return world.changed(params=kept | given)
 

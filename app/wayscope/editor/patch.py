@@ -11,7 +11,12 @@ from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.traps import Traps
 
-SETTINGS = tuple(one.name for one in fields(Map) if one.name not in ("kinds", "traps", "resources", "cache"))
+# What is small enough to be kept whole.
+SETTINGS = (
+    "legend",
+    "geometry",
+    *(one.name for one in fields(Map) if one.name not in ("ground", "traps", "resources")),
+)
 NO_CELLS = np.empty(0, np.int32)
 WORD = np.dtype(np.uint64)
 BYTES_OF_A_NUMBER = NO_CELLS.itemsize

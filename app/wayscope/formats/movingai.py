@@ -12,6 +12,7 @@ from wayscope.formats.omissions import left_out
 from wayscope.formats.parsing.rows import kinds_from_rows, text_from_kinds
 from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, WALL_COST, Legend, Terrain
 
@@ -50,7 +51,7 @@ def read_movingai_map(source: Source) -> Map:
         if not line.lstrip().strip(LETTERS) and len(line.lstrip()) == width:
             raise source.error(f"the header says height {height}, and this is one row more", number)
     kinds, legend = _with_legend(letters)
-    return Map(kinds, legend, name=source.stem)
+    return Map(Ground(kinds, legend), name=source.stem)
 
 
 def _read_header(source: Source, lines: NumberedLines) -> tuple[int, int]:

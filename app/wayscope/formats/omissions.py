@@ -20,8 +20,8 @@ def _has_own_settings(world: Map) -> bool:
 
 
 def _has_set_up(world: Map) -> bool:
-    planning = world.scheme, world.planner, world.at_goal, world.params
-    return any((*planning, world.racers, world.race_rules, world.distance_rate != 1))
+    planning = world.settings.scheme, world.settings.planner, world.settings.at_goal, world.settings.params
+    return any((*planning, world.settings.racers, world.settings.race_rules, world.distance_rate != 1))
 
 
 PARTS: dict[str, Callable[[Map], str]] = {

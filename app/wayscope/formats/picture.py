@@ -12,6 +12,7 @@ from wayscope.formats.parsing.options import THRESHOLD
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.pixels import read_pixels
 from wayscope.formats.ros import is_ros_map_file
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, WALL, WALL_COST
 
@@ -26,7 +27,7 @@ def read_picture(source: Source, options: ReadOptions) -> Reading:
     threshold = float(THRESHOLD.default) if options.threshold is None else options.threshold
     shades, opacity = read_pixels(source, LUMA, upright=True)
     walls = shades * opacity + (1 - opacity) < threshold  # as if it lay on white paper
-    world = Map(np.where(walls, np.uint8(WALL), np.uint8(GROUND)), name=source.stem)
+    world = Map(Ground(np.where(walls, np.uint8(WALL), np.uint8(GROUND))), name=source.stem)
     share = f"{np.count_nonzero(walls):,} of {walls.size:,}"
     note = f"Took the pixels darker than {threshold:g} for walls ({share}). --threshold sets another level."
     notes = [note] * (options.threshold is None)

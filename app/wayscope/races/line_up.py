@@ -38,12 +38,12 @@ def line_up(
 
 
 def races_its_agents(world: Map) -> bool:
-    return not world.racers and len(world.agents) >= FEWEST_RACERS
+    return not world.settings.racers and len(world.agents) >= FEWEST_RACERS
 
 
 def map_methods(world: Map) -> list[SolverConfig]:
     """The map's racers. One alone, or the map's only agent, is given the usual rivals."""
-    methods = [parse_method(text) for text in world.racers] or [agent.method for agent in world.agents[:1]]
+    methods = [parse_method(text) for text in world.settings.racers] or [agent.method for agent in world.agents[:1]]
     if len(methods) >= FEWEST_RACERS:
         return methods
     taken = {algorithm_of(method).name for method in methods}

@@ -72,7 +72,7 @@ class Race:
 
 def rules_of(world: Map) -> tuple[float, float]:
     """Its think rate and its trap penalty."""
-    think_rate, trap_penalty = (float(world.race_rules.get(rule.name, rule.default)) for rule in RULES)
+    think_rate, trap_penalty = (float(world.settings.race_rules.get(rule.name, rule.default)) for rule in RULES)
     return think_rate, trap_penalty
 
 
@@ -86,7 +86,7 @@ def with_rules(world: Map, given: Mapping[str, object]) -> Map:
             raise WayscopeError(str(error), (rule.name,)) from None
         if value != rule.default:
             rules[rule.name] = value
-    return world if rules == world.race_rules else world.changed(race_rules=rules)
+    return world if rules == world.settings.race_rules else world.changed(race_rules=rules)
 
 
 def run_race(

@@ -1,4 +1,4 @@
-"""Checking, combining, reading and naming a `SolverConfig`: an algorithm with its heuristic, open list and parameters."""
+"""Checking, reading and naming a `SolverConfig`: an algorithm with its heuristic, open list and parameters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -23,6 +23,7 @@ from wayscope.search.problem import Algorithm
 from wayscope.search.ranking import REOPEN
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Grid
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 
 
@@ -120,7 +121,7 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
         return not heuristic.is_admissible(grid)
     if heuristic.knows_map:
         return True
-    world, cells = Map(np.zeros((5, 5), np.uint8), geometry=grid), product(range(5), range(5))
+    world, cells = Map(Ground(np.zeros((5, 5), np.uint8), geometry=grid)), product(range(5), range(5))
     estimator = heuristic.toward(world, (2, 2))
     return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)
 

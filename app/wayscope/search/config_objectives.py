@@ -20,7 +20,7 @@ def check_objectives(world: Map) -> None:
     for number, agent in enumerate(world.agents):
         key = ("params", OBJECTIVES.name) if OBJECTIVES.name in agent.method.params else ("algorithm",)
         _check(world, agent.method, f"agent '{agent.name}'", ("agents", number, *key))
-    for number, text in enumerate(world.racers):
+    for number, text in enumerate(world.settings.racers):
         _check(world, parse_method(text), f"racer {number + 1}", ("racers", number))
 
 
@@ -32,7 +32,7 @@ def with_valid_objectives(world: Map) -> Map:
         return text if (updated := fitted(world, method)) == method else method_text(updated)
 
     agents = tuple(replace(agent, method=fitted(world, agent.method)) for agent in world.agents)
-    return world.changed(agents=agents, racers=tuple(map(racer, world.racers)))
+    return world.changed(agents=agents, racers=tuple(map(racer, world.settings.racers)))
 
 
 def fitted(world: Map, method: SolverConfig) -> SolverConfig:

@@ -1,6 +1,5 @@
 """The map: an immutable snapshot, so that a search can read it while the editor goes on."""
 
-import math
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -8,48 +7,57 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from wayscope.base.compiled import read_only
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST, check_map_size
+from wayscope.base.limits import MAX_AGENTS, MAX_RESOURCES
 from wayscope.base.parameters import Value
 from wayscope.world.agent import Agent
-from wayscope.world.cache import MapCache, recycled_copy
+from wayscope.world.cache import MapCache
 from wayscope.world.grid import Cell, Floats, Grid, Ints
+from wayscope.world.ground import Ground
 from wayscope.world.origin import Origin
 from wayscope.world.resources.arrays import resource_from_arrays
 from wayscope.world.resources.charges import Timed
 from wayscope.world.resources.resource import Resource, later_by, resource_called
-from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
+from wayscope.world.terrain import WALL_COST, Legend
 from wayscope.world.traps import Traps
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Map:
-    """A grid of terrain, with its traps and agents. Get one from `wayscope.load` or `Map.from_array`."""
+@dataclass(frozen=True)
+class RunSettings:
+    """How a map's agents are run and raced. What is None or missing takes its default."""
 
-    kinds: Ints  # kinds[y, x], which the legend explains
-    legend: Legend = field(default_factory=Legend)
-    geometry: Grid = field(default_factory=Grid)
-    traps: Traps = field(default_factory=Traps)
-    agents: tuple[Agent, ...] = ()
-    name: str = ""
-    description: str = ""
-    distance_rate: float = 1.0
     scheme: str | None = None
     planner: str | None = None
     at_goal: str | None = None
     params: Mapping[str, Value] = field(default_factory=dict)  # the planner's
     racers: tuple[str, ...] = ()
+    race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that differ from the default
+
+
+GROUND_FIELDS = ("kinds", "legend", "geometry")
+SETTING_FIELDS = tuple(one.name for one in fields(RunSettings))
+
+
+@dataclass(frozen=True, repr=False)
+class Map:
+    """A grid of terrain, with its traps and agents. Get one from `wayscope.load` or `Map.from_array`."""
+
+    ground: Ground
+    traps: Traps = field(default_factory=Traps)
     resources: tuple[Resource, ...] = ()
+    distance_rate: float = 1.0
+    agents: tuple[Agent, ...] = ()
+    settings: RunSettings = field(default_factory=RunSettings)
+    name: str = ""
+    description: str = ""
     origin: Origin | None = None
-    race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that are no defaults
-    commented_text: str = ""  # of the YAML file that it was read from, if that has comments. No part of ==
-    cache: MapCache = field(default_factory=MapCache, init=False)
+    commented_text: str = field(default="", compare=False)  # of the YAML file that it came from, if that has comments
+
+    __hash__ = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
-        self.kinds.flags.writeable = False
         if self.origin:
             object.__setattr__(self, "origin", self.origin.fitted_to(self.kinds, self.legend))
 
@@ -67,8 +75,7 @@ class Map:
     ) -> "Map":
         """A map of `costs[y, x]`, where 0 or inf is a wall. In a bool array, True is free."""
         geometry = Grid().changed(grid, layout, moves, corners, diagonal)
-        kinds, legend = kinds_for_costs(_checked_costs(costs))
-        return cls(kinds, legend, geometry, name=str(name))
+        return cls(Ground.from_costs(costs, geometry), name=str(name))
 
     def with_resource(
         self,
@@ -88,6 +95,35 @@ class Map:
         if len(by_name) > MAX_RESOURCES:
             raise WayscopeError(f"resource '{name}' is past the limit of {MAX_RESOURCES} resources")
         return self.changed(resources=tuple(by_name.values()))
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return self.ground.kinds
+
+    @cached_property
+    def legend(self) -> Legend:
+        return self.ground.legend
+
+    @cached_property
+    def geometry(self) -> Grid:
+        return self.ground.geometry
+
+    @cached_property
+    def cache(self) -> MapCache:
+        return self.ground.cache
+
+    @property
+    def costs(self) -> Floats:
+        """`costs[y, x]`, read-only, with inf for walls."""
+        return self.ground.costs
+
+    @property
+    def cost_range(self) -> tuple[float, float]:
+        return self.ground.cost_range
+
+    @property
+    def kind_counts(self) -> Ints:
+        return self.ground.kind_counts
 
     @cached_property
     def width(self) -> int:
@@ -116,39 +152,6 @@ class Map:
     @property
     def diagonal(self) -> float:
         return self.geometry.diagonal
-
-    @property
-    def costs(self) -> Floats:
-        """`costs[y, x]`, read-only, with inf for walls."""
-
-        def update(old: Floats, changed: Ints) -> Floats:
-            costs = recycled_copy(old)
-            costs.ravel()[changed] = self.legend.costs[self.kinds.take(changed)]
-            return read_only(costs)
-
-        return self.cache.get("costs", lambda: read_only(self.legend.costs[self.kinds]), update)
-
-    @property
-    def cost_range(self) -> tuple[float, float]:
-        """The cheapest and the dearest free cell."""
-        return self.cache.get("cost range", self._find_cost_range)
-
-    @property
-    def kind_counts(self) -> Ints:
-        """How many cells are of each kind."""
-
-        def counted(kinds: Ints) -> Ints:
-            return np.bincount(kinds.ravel(), minlength=len(self.legend.costs))
-
-        def update(old: tuple[Ints, Ints], changed: Ints) -> tuple[Ints, Ints]:
-            (kinds, counts), cells = old, np.unique(changed)
-            return self.kinds, counts - counted(kinds.take(cells)) + counted(self.kinds.take(cells))
-
-        return self.cache.get("kind counts", lambda: (self.kinds, counted(self.kinds)), update)[1]
-
-    def _find_cost_range(self) -> tuple[float, float]:
-        costs = self.legend.costs[self.kind_counts.astype(bool) & (self.legend.costs < WALL_COST)]
-        return (float(costs.min()), float(costs.max())) if len(costs) else (1.0, 1.0)
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -191,23 +194,22 @@ class Map:
         return x, y
 
     def changed(self, **changes: Any) -> "Map":
-        """A snapshot with other values for some fields. It shares what was derived, if the ground is the same."""
-        successor = replace(self, **changes)
-        if all(getattr(successor, name) is getattr(self, name) for name in ("kinds", "legend", "geometry")):
-            object.__setattr__(successor, "cache", self.cache)
-        return successor
+        """A snapshot with other values for some fields, which may be those of its ground or its settings."""
+        of_ground = {name: changes.pop(name) for name in GROUND_FIELDS if name in changes}
+        if any(value is not getattr(self.ground, name) for name, value in of_ground.items()):
+            changes["ground"] = replace(self.ground, **of_ground)
+        if of_settings := {name: changes.pop(name) for name in SETTING_FIELDS if name in changes}:
+            changes["settings"] = replace(self.settings, **of_settings)
+        return replace(self, **changes)
 
     def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
-        """A snapshot with some cells repainted. What was derived is mended from `cells` when next asked for."""
-        painted = recycled_copy(self.kinds)
-        painted.ravel()[cells] = kinds
-        successor = replace(self, kinds=painted)
-        object.__setattr__(successor, "cache", self.cache.after_edit(cells))
-        return successor
+        """A snapshot with some cells repainted."""
+        return replace(self, ground=self.ground.repainted(cells, kinds))
 
     def as_seen_by(self, agent: Agent) -> "Map":
         """This map with the agent's own terrain costs and rates."""
-        return self.with_rates(agent.rates)._with_own_costs(agent)
+        seen = self.with_rates(agent.rates)
+        return replace(seen, ground=self.ground.with_own_costs(agent.costs)) if agent.costs else seen
 
     def with_rates(self, rates: Mapping[str, Timed]) -> "Map":
         own = {resource_called(self.resources, name).name: rate for name, rate in rates.items()}
@@ -226,15 +228,6 @@ class Map:
             resources=tuple(one.later_by(ticks) if one.periods else one for one in self.resources),
         )
 
-    def _with_own_costs(self, agent: Agent) -> "Map":
-        if not agent.costs:
-            return self
-        own = tuple(replace(old, cost=cost) for name, cost in agent.costs.items() for old in self.legend.called(name))
-        ground = self.cache.get(own, lambda: Map(self.kinds, self.legend.with_terrains(own), self.geometry))
-        seen = replace(self, legend=ground.legend)
-        object.__setattr__(seen, "cache", ground.cache)
-        return seen
-
     def check_agents(self) -> None:
         """Refuse agents that could not stand where they are put."""
         if len(self.agents) > MAX_AGENTS:
@@ -250,11 +243,9 @@ class Map:
             except WayscopeError as error:
                 raise WayscopeError(f"agent '{agent.name}': {error}", ("agents", place, key)) from None
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Map):
-            return NotImplemented
-        names = [one.name for one in fields(self) if one.name not in ("kinds", "commented_text", "cache")]
-        return np.array_equal(self.kinds, other.kinds) and all(getattr(self, n) == getattr(other, n) for n in names)
+    def __getstate__(self) -> dict[str, Any]:
+        """Only its fields: another thread may be adding cached properties while it is pickled."""
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     def __repr__(self) -> str:
         return f"<Map {self.name!r}: {self.width} x {self.height} {self.grid}, {len(self.agents)} agents>"
@@ -264,23 +255,3 @@ def _whole(part: Any) -> int:
     if isinstance(part, str) or (isinstance(part, float | np.floating) and float(part).is_integer()):
         return int(part)
     return operator.index(part)
-
-
-def _checked_costs(given: ArrayLike) -> Floats:
-    try:
-        array: NDArray[Any] = np.asarray(given)
-    except ValueError:
-        raise WayscopeError("costs must be a 2-D array, and its rows differ in length") from None
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise WayscopeError(f"costs must be a 2-D array of numbers, not a {array.ndim}-D one of {array.dtype}")
-    check_map_size(array.shape[1], array.shape[0])
-    costs = np.array(array, np.float64, order="C")
-    costs[costs == 0] = WALL_COST
-    bad = ~(((costs >= MIN_COST) & (costs <= MAX_COST)) | (costs == WALL_COST))
-    if bad.any():
-        y, x = np.unravel_index(np.argmax(bad), bad.shape)
-        cost = costs[y, x]
-        fault = "NaN" if math.isnan(cost) else f"negative ({cost:g})" if cost < 0 else f"out of range ({cost:g})"
-        span = f"use a number from {MIN_COST:g} to {MAX_COST:g}, or 0 or inf for a wall"
-        raise WayscopeError(f"the cost of cell ({x}, {y}) is {fault}: {span}")
-    return costs

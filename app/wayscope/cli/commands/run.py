@@ -129,7 +129,7 @@ def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
     asked = planner_of(world)
     used = [] if asked.name == plan.planner else [f"which used {plan.planner}"]
     planner = ", ".join(
-        [asked.name, *describe_settings(world.params), *used, describe_time(plan.plan_ms, plan.interpreted)]
+        [asked.name, *describe_settings(world.settings.params), *used, describe_time(plan.plan_ms, plan.interpreted)]
     )
     return [("scheme", plan.scheme), ("planner", planner)]
 

@@ -62,9 +62,9 @@ def _implied_view(flags: Namespace, world: Map) -> str:
         return "race"
     if _given(flags, SEARCH_FLAGS | ROUTE_FLAGS):
         return "search"
-    if world.racers and not flags.param:
+    if world.settings.racers and not flags.param:
         return "race"
-    if world.agents and (world.scheme or world.planner):
+    if world.agents and (world.settings.scheme or world.settings.planner):
         return "agents"
     return "search" if world.agents or flags.param or flags.step is not None else "map"
 

@@ -6,7 +6,6 @@ import pickle
 import signal
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 from wayscope.base.child import start_python
@@ -46,8 +45,7 @@ class BackgroundSaver:
             "-m", __name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         assert child.stdin and child.stdout
-        parts = {one.name: getattr(world, one.name) for one in fields(world) if one.init}
-        pickle.dump((parts, path, every_version()), child.stdin, protocol=5)  # which sends arrays without copying them
+        pickle.dump((world, path, every_version()), child.stdin, protocol=5)  # which sends arrays without copying them
         child.stdin.flush()
         return str(pickle.load(child.stdout))
 
@@ -58,11 +56,11 @@ def _serve() -> None:
     if hasattr(os, "nice"):  # the window's frames come first
         os.nice(5)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        parts, path, plugins = pickle.load(sys.stdin.buffer)
+        world, path, plugins = pickle.load(sys.stdin.buffer)
         adopt(plugins)  # the map may name their entries, and is read again as it is saved
         refusal = ""
         try:
-            save_map(Map(**parts), path, private=True)
+            save_map(world, path, private=True)
         except WayscopeError as error:
             refusal = str(error)
         pickle.dump(refusal, sys.stdout.buffer)

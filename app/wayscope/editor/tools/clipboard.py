@@ -10,6 +10,7 @@ from wayscope.editor.edits.resizing import ground_within
 from wayscope.editor.tools.area import Area, Mask
 from wayscope.editor.tools.paints import repainted
 from wayscope.world.grid import Cell, Grid, Ints
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 from wayscope.world.traps import Traps
@@ -46,7 +47,7 @@ class Clip:
 
         traps = Traps().with_timings(y * (x.max() + 1) + x, piece.traps.timings_at(cells))
         resources = tuple(replace(one, cells=relaid(one.cells)) for one in piece.resources)
-        return Clip(Map(relaid(piece.kinds), piece.legend, grid, traps, resources=resources), relaid(self.mask))
+        return Clip(Map(Ground(relaid(piece.kinds), piece.legend, grid), traps, resources=resources), relaid(self.mask))
 
 
 class Stamp:

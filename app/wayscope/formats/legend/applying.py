@@ -12,6 +12,7 @@ from wayscope.formats.legend.values import ASTERISK, BLANK, ValueCount, ValueGri
 from wayscope.formats.parsing.source import FileError, Source
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.terrain import kinds_for_costs
 
@@ -83,7 +84,7 @@ def apply_legend(source: Source, grid: ValueGrid, given: Meanings) -> tuple[Map,
         raise _meaningless(source, grid, legend, given, cell)
     agents, on_agent = _agents(source, grid, legend)
     kind_of, terrains = kinds_for_costs(costs)
-    world = Map(kind_of[grid.indices], terrains, name=source.stem).changed(agents=agents)
+    world = Map(Ground(kind_of[grid.indices], terrains), name=source.stem).changed(agents=agents)
     return world, legend, notes + on_agent
 
 

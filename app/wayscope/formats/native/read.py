@@ -19,7 +19,8 @@ from wayscope.formats.parsing.yaml_tree import MAPPING, YamlNode, parse_yaml
 from wayscope.races.race import RULES, with_rules
 from wayscope.search.config_objectives import check_objectives
 from wayscope.world.grid import Grid
-from wayscope.world.map import Map
+from wayscope.world.ground import Ground
+from wayscope.world.map import Map, RunSettings
 
 VERSION = 2  # format 1 is a subset of it
 
@@ -58,15 +59,13 @@ def map_from_tree(root: YamlNode) -> Map:
         kinds, legend = read_terrain(root, read_legend(root), unpacker)
         height, width = kinds.shape
         world = Map(
-            kinds,
-            legend,
-            geometry,
+            Ground(kinds, legend, geometry),
             traps=read_traps(given.get("traps"), width, height, unpacker),
             agents=read_agents(given.get("agents")),
             name=texts("name").get("name", ""),
             description=texts("description").get("description", ""),
             distance_rate=_read_distance_rate(given.get("distance_rate")),
-            racers=read_racers(given.get("racers")),
+            settings=RunSettings(racers=read_racers(given.get("racers"))),
             resources=read_resources(given.get("resources"), width, height, unpacker),
             origin=read_origin(given.get("imported"), kinds, legend, unpacker),
         )

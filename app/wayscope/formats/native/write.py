@@ -126,17 +126,21 @@ def _lines(world: Map) -> Iterator[str]:
     if world.distance_rate != 1:
         yield f"distance_rate: {as_decimal(world.distance_rate)}"
     yield from resource_lines(world.resources)
-    for key, name in (("scheme", world.scheme), ("planner", world.planner), ("at_goal", world.at_goal)):
+    for key, name in (
+        ("scheme", world.settings.scheme),
+        ("planner", world.settings.planner),
+        ("at_goal", world.settings.at_goal),
+    ):
         if name is not None:
             yield f"{key}: {as_text(name)}"
-    if world.params:
-        yield f"params: {_params(world.params)}"
+    if world.settings.params:
+        yield f"params: {_params(world.settings.params)}"
     if world.agents:
         yield "agents:"
         yield from (f"  - {_agent(agent)}" for agent in world.agents)
-    if world.racers:
-        yield f"racers: [{', '.join(map(in_quotes, world.racers))}]"
-    yield from (f"{name}: {as_decimal(value)}" for name, value in world.race_rules.items())
+    if world.settings.racers:
+        yield f"racers: [{', '.join(map(in_quotes, world.settings.racers))}]"
+    yield from (f"{name}: {as_decimal(value)}" for name, value in world.settings.race_rules.items())
 
 
 def _grid_lines(grid: Grid) -> Iterator[str]:

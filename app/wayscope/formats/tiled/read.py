@@ -16,6 +16,7 @@ from wayscope.formats.tiled.model import TiledMap
 from wayscope.formats.tiled.names import MOVEMENT, OUR_LAYERS, PREFIX
 from wayscope.formats.tiled.rules import NONE, objects_left_out, wall_cells
 from wayscope.world.grid import Grid
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
 
@@ -31,8 +32,7 @@ def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
     cost_rules = options.costs or tuple(one.rule for one in for_costs if one.guessed)
     walls, ground = wall_cells(tiled, wall_rules), TiledTerrain(tiled, cost_rules)
     world = Map(
-        *ground.terrain(walls),
-        _read_grid(tiled),
+        Ground(*ground.terrain(walls), _read_grid(tiled)),
         name=tiled.properties.get(f"{PREFIX}name", tiled.source.stem),
         description=tiled.properties.get(f"{PREFIX}description", ""),
         origin=Origin(anchored(tiled.source.path), wall_rules, cost_rules, tiled.frame.corner),

@@ -83,8 +83,8 @@ def _of_result(result: Result, agent: Agent) -> Row:
 
 
 def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
-    # A copy has nothing derived, so no planner is spared the tables that the one before it made.
-    plan = run_agents(replace(world), budget, case.seed)
+    # A copy has an empty cache, so no planner is spared the tables that the one before it made.
+    plan = run_agents(replace(world, ground=replace(world.ground)), budget, case.seed)
     steps, expanded = [agent.steps for agent in plan.agents], plan.log.expanded
     row = _of_ending(plan.status, plan.reason, plan.status == "solved")
     # A planner that is improving its plan when time runs out still has one to give.

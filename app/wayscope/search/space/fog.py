@@ -9,6 +9,7 @@ from wayscope.base.parameters import Number
 from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.grid_names import CORNERS
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, legal_moves
 from wayscope.world.terrain import GROUND, WALL_COST
@@ -66,7 +67,7 @@ def fog_over(world: Map, sight: int) -> tuple[Fog, Lattice]:
     fog = Fog(true_costs, believed, np.full(size, NEVER, np.int32), disc, free_sides, np.empty(disc.shape[1], np.int64))
     if not sight:
         return fog, lattice_of(world)
-    legal = legal_moves(Map(np.full(world.kinds.shape, GROUND, np.uint8), geometry=world.geometry)).ravel()
+    legal = legal_moves(Map(Ground(np.full(world.kinds.shape, GROUND, np.uint8), geometry=world.geometry))).ravel()
     return fog, lattice_of(world)._replace(legal=legal, costs=read_only(believed.view()), varied=True)
 
 

@@ -90,7 +90,7 @@ class Gallery:
         painter.text(world.name, (left, card.y + TEXT_TOP - 32), size=13, bold=True, room=room)
         painter.icon(grid.icon, (left + 6, card.y + TEXT_TOP - 13), 12, theme.accent_text)
         facts = f"{grid.label} · {world.width} × {world.height}"
-        facts += f" · {counted(len(world.racers), 'racer')}" if world.racers else ""
+        facts += f" · {counted(len(world.settings.racers), 'racer')}" if world.settings.racers else ""
         facts += f" · {len(world.agents)} agents" if len(world.agents) > 1 else ""
         painter.text(facts, (left + 17, card.y + TEXT_TOP - 13), theme.accent_text, 11, room=room - 17)
         painter.prose((Span(world.description),), Rect(left, card.y + TEXT_TOP, room, 0), 11, PITCH)

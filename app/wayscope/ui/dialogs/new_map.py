@@ -12,6 +12,7 @@ from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Grid
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 
 GRID_SEGMENTS = (
@@ -45,4 +46,4 @@ class NewMapDialog:
     def _blank_map(self) -> Map:
         (width, height), name = self.form.size(), self.form.texts["name"].strip()
         check_map_size(width, height)
-        return Map(np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid), name=name)
+        return Map(Ground(np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid)), name=name)

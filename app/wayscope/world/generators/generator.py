@@ -13,6 +13,7 @@ from wayscope.base.registry import Entry
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.generators.dice import Dice
 from wayscope.world.grid import Grid, Ints
+from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.regions import largest_free_region
 from wayscope.world.terrain import GROUND, WALL, Legend
@@ -53,7 +54,7 @@ class Generator(Entry):
         if max(width, height) > LONGEST_SIDE:
             raise WayscopeError(f"a generated map is limited to {LONGEST_SIDE:,} cells a side, not {width} x {height}")
         site = Site(width, height, grid or Grid(), self.read_density(density) or 0.0, Dice(seed))
-        world = Map(self.lay_out(site), self.legend, site.grid, name=self.title)
+        world = Map(Ground(self.lay_out(site), self.legend, site.grid), name=self.title)
         region = largest_free_region(world)
         if self.connected:
             kinds = np.full_like(world.kinds, WALL)

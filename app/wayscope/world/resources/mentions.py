@@ -26,5 +26,5 @@ def with_mentions_moved(world: Map, moves: Mapping[str, str | None]) -> Map:
         params = {key: objectives(value) if key == "objectives" else value for key, value in old.method.params.items()}
         return replace(old, rates=rates, method=replace(old.method, params=params))
 
-    racers = (RACERS_OBJECTIVES.sub(lambda match: objectives(match[0]), racer) for racer in world.racers)
+    racers = (RACERS_OBJECTIVES.sub(lambda match: objectives(match[0]), racer) for racer in world.settings.racers)
     return world.changed(agents=tuple(map(agent, world.agents)), racers=tuple(racers))

@@ -85,7 +85,7 @@ def _schemes(gui: Gui, desk: AppState, rect: Rect, comparison: SchemeComparison,
 
 def _planner(gui: Gui, desk: AppState, column: Column, plan: Plan | None) -> None:
     world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
-    scheme, at_goal = SCHEMES[planner.scheme], world.at_goal or "auto"
+    scheme, at_goal = SCHEMES[planner.scheme], world.settings.at_goal or "auto"
 
     def change(setting: str, value: Any) -> None:
         desk.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
@@ -114,7 +114,7 @@ def _planner(gui: Gui, desk: AppState, column: Column, plan: Plan | None) -> Non
     else:
         column.prose((Span(f"{scheme.summary}."),), 12, least_lines=2)
         dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
-        parameter_rows(gui, column, "planner", planner.parameters, world.params, partial(change, "params"))
+        parameter_rows(gui, column, "planner", planner.parameters, world.settings.params, partial(change, "params"))
     dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
 
 

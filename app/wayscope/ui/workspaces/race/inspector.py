@@ -71,7 +71,7 @@ def _reasons(gui: Gui, desk: AppState, column: Column, session: RaceSession) -> 
     def change(rules: dict[str, Value]) -> None:
         desk.document.amend("the race's rules", with_rules(desk.world, rules))
 
-    parameter_rows(gui, column, "race", RULES, desk.world.race_rules, change)
+    parameter_rows(gui, column, "race", RULES, desk.world.settings.race_rules, change)
     column.prose(SUM, 11, gap=12)
 
 

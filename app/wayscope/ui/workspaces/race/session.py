@@ -77,7 +77,12 @@ CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)
 STEP_SPEEDS = (1, 2, 5, 10, 20, 50, 200, 2000, 50_000, INSTANT)
 USUAL_CLOCK_SPEED = 4
 USUAL_RULES: Rules = THINK_RATE.default, TRAP_PENALTY.default
-SEARCHED = [one.name for one in fields(Map) if one.name != "race_rules"]  # other rules need no new searches
+
+
+def _needs_new_searches(old: Map, new: Map) -> bool:
+    """Other race rules need none."""
+    names = [one.name for one in fields(Map) if one.name != "settings"]
+    return old.settings.racers != new.settings.racers or any(getattr(old, n) is not getattr(new, n) for n in names)
 
 
 class RaceSession:
@@ -133,7 +138,7 @@ class RaceSession:
     def follow(self, desk: AppState) -> None:
         self.rules, asked = rules_of(desk.world), self._asked
         try:
-            if asked is None or any(getattr(asked, name) is not getattr(desk.world, name) for name in SEARCHED):
+            if asked is None or _needs_new_searches(asked, desk.world):
                 self._ask(desk)
             fresh = self.worker.collect() or self.recording
         except WayscopeError as error:
@@ -168,7 +173,9 @@ class RaceSession:
         count, self.entrants = len(self.entrants), ()
         if not world.agents:
             raise WayscopeError("there is no start or goal yet: choose the Agent tool, and drag from one to the other")
-        self.entrants = line_up(world.changed(agents=world.agents[:MOST_SHOWN], racers=world.racers[:MOST_SHOWN]))
+        self.entrants = line_up(
+            world.changed(agents=world.agents[:MOST_SHOWN], racers=world.settings.racers[:MOST_SHOWN])
+        )
         if len(self.entrants) != count:
             self.chosen, self.compared = min(self.chosen, len(self.entrants) - 1), None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time

@@ -25,7 +25,7 @@ SOURCES = (
 
 def entered(world: Map) -> int:
     """How many racers the map lists. Only the first few may be on stage."""
-    return len(world.racers or world.agents)
+    return len(world.settings.racers or world.agents)
 
 
 def setup_page(gui: Gui, desk: AppState, column: Column, session: RaceSession) -> None:

@@ -67,7 +67,7 @@ class RaceWorkspace(Workspace):
     def suits(self, world: Map) -> bool:
         """Agents that differ in how they search, with no scheme given, are racers too."""
         differ = len({repr(agent.method) for agent in world.agents}) > 1
-        return bool(world.racers) or (differ and not (world.scheme or world.planner))
+        return bool(world.settings.racers) or (differ and not (world.settings.scheme or world.settings.planner))
 
     def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session

@@ -1,0 +1,35 @@
+"""What a search needs to know of a map: which states there are, and which edges join them."""
+
+from typing import Protocol
+
+import numpy as np
+
+from wayscope.world.grid import Floats, Ints
+
+
+class Space(Protocol):
+    """A directed graph whose states are numbered from 0. Implement it as a `part`, so that kernels can call it.
+
+    Both methods fill `states` and `costs` with one entry for each edge, and return how many there are. Costs are above
+    0. An edge need not have an opposite, so whatever works backward from a goal must use `predecessors`.
+    """
+
+    @property
+    def state_count(self) -> int: ...
+    @property
+    def most_edges(self) -> int: ...  # that leave or enter one state
+
+    def successors(self, state: int, states: Ints, costs: Floats) -> int: ...
+    def predecessors(self, state: int, states: Ints, costs: Floats) -> int: ...
+
+
+def edge_arrays(most_edges: int) -> tuple[Ints, Floats]:
+    """The two arrays for a space to fill."""
+    return np.empty(most_edges, np.int64), np.empty(most_edges)
+
+
+def edges_from(space: Space, state: int, backward: bool = False) -> list[tuple[int, float]]:
+    """Each successor, or each predecessor, with its edge's cost. This is for plain Python: kernels pass the arrays."""
+    states, costs = edge_arrays(space.most_edges)
+    count = (space.predecessors if backward else space.successors)(state, states, costs)
+    return list(zip(states[:count].tolist(), costs[:count].tolist(), strict=True))
