@@ -9,7 +9,7 @@ import wayscope as ws
 from tests.support.commands import REPOSITORY
 from tests.support.referee import judge, run_briefly
 from wayscope.agents.planners import PLANNERS
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.world.agent import SolverConfig
 
 CASES = yaml.safe_load((REPOSITORY / "tests" / "cases" / "agents.yaml").read_text(encoding="utf-8"))

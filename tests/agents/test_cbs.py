@@ -23,7 +23,8 @@ from wayscope.agents.planners.cbs.cbs import search
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MEGABYTE
-from wayscope.formats.loading import map_from_text, open_map
+from wayscope.formats.loading import open_map
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.world.agent import Agent
 

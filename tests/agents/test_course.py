@@ -15,7 +15,7 @@ from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.editor.edits.agents import scattered, with_agent_changed
 from wayscope.editor.tools.paints import WALL_PAINT, painted
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.world.regions import largest_free_region
 from wayscope.world.scorer import score

@@ -12,7 +12,7 @@ from tests.support.referee import judge, random_crowd, run_briefly
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.driver import CANCELLED, Budget
 
 CROWDS = [(shape, seed) for shape in SHAPES for seed in range(5)]

@@ -32,7 +32,9 @@ def test_random_walks_have_the_conflicts_that_a_plain_check_finds(shape, entries
     for _ in range(30):
         paths = [wander(board, dice) for _ in range(dice.randint(1, 6))]
         leaves = [dice.random() < 0.5 for _ in paths]
-        found = validator.find_conflicts(grid, Tracks(list(map(np.array, paths)), np.array(leaves)))
+        found = validator.find_conflicts(
+            ws.Map.from_array([[1]]).changed(geometry=grid), Tracks(list(map(np.array, paths)), np.array(leaves))
+        )
         expected = conflicts_of(board, paths, leaves)
         assert found.count == len(expected)
         assert set(map(tuple, found.listed.tolist())) <= set(expected)

@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,9 +15,10 @@ from tests.support.boards import SHAPES, Problem, map_of, problems, random_probl
 from tests.support.geometry import line_cost, touched_cells
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.algorithms.theta.search import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED, AnyAngleTask
+from wayscope.search.algorithms.hpa.search import StraightLegsTask
+from wayscope.search.algorithms.theta.search import LINE_CLEAR, LINE_TRAPPED, LINE_WALLED
 from wayscope.search.config import can_overestimate
 from wayscope.search.driver import FOUND, Budget, drive
 from wayscope.search.heuristics import HEURISTICS
@@ -148,13 +150,15 @@ def test_legs_keep_to_their_box_carry_the_tick_and_share_a_recorder():
     query = SearchProblem(
         world, (0, 0), (4, 0), HEURISTICS["auto"], Supply(OPEN_LISTS["auto"], {}, 0), {}, Budget(), True, 0
     )
-    task, found = AnyAngleTask(query, new_recorder(1), trap_penalty=10), []
-    for box, first_tick in (((0, 0, 5, 2), 1), ((0, 0, 5, 1), 3)):
-        task.aim(0, 4, box, first_tick)
-        assert drive(task, query.budget).stop == FOUND
-        found.append((task.waypoints().tolist(), task.arrival_tick()))
-    assert found == [([0, 4], 5), ([0, 2, 3, 4], 7)]
-    assert task.totals()[0] == 10 < task.recorder.size[0]
+    lane = (0, 0, 5, 1)
+    legs = np.array([(1, 0, *lane, *lane), (0, 4, *lane, *lane)])
+    task = StraightLegsTask(replace(query, start=(1, 0)), None, legs, new_recorder(1), trap_penalty=10)
+    assert drive(task, query.budget).stop == FOUND
+    assert task.refined()[1].tolist() == [1, 0, 4]  # one tick late, it finds the trap idle
+    assert task.relaxation.ticks[4] == 5
+    recorder = task.search.recorder
+    assert recorder.states[: recorder.size[0]].max() == 4
+    assert task.work_done() == 7 < recorder.size[0]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import wayscope as ws
 from tests.support.boards import map_of, problems
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
-from wayscope.search.algorithms.bidirectional import EXPANDED
+from wayscope.search.best_first import EXPANDED
 from wayscope.search.config import refusal_of
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route

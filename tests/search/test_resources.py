@@ -13,7 +13,7 @@ import wayscope as ws
 from tests.support.boards import SHAPES, problems, random_problem, shape_name
 from tests.support.charged import charged
 from wayscope.base.prose import plain
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay

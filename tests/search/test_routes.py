@@ -11,7 +11,7 @@ import wayscope as ws
 from tests.support.boards import PLAIN, SHAPES, Problem, board_of, map_of, problems, shape_name
 from tests.support.commands import REPOSITORY
 from tests.support.reference import fewest_steps, least_costs
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.world.agent import SolverConfig

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.boards import SHAPES, map_of, problems, shape_name
 from wayscope.base.prose import plain
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay

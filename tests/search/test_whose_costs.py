@@ -4,7 +4,7 @@ import pytest
 
 import wayscope as ws
 from tests.support.commands import wayscope
-from wayscope.formats.loading import map_from_text
+from wayscope.formats.native.read import map_from_text
 
 FORD = """
 legend: {"~": {name: water, cost: 2}}

@@ -11,7 +11,8 @@ from tests.support.commands import in_child, wayscope
 from wayscope.base.compiled import cache
 from wayscope.base.compiled.tiers import COMPILED, Kernel, using_tier
 from wayscope.base.compiled.variant import Variant
-from wayscope.search.best_first import NO_PARENT, walk_back
+from wayscope.search.best_first import NO_PARENT
+from wayscope.search.best_first_task import walk_back
 from wayscope.search.node_pool import NODE
 
 

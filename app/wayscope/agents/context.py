@@ -7,15 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from wayscope.agents.distance_table import Distances, distances_of
-from wayscope.agents.graph import Graph, graph_of
+from wayscope.agents.graph import AgentSpace, Graph, graph_of, whole_cost
 from wayscope.agents.instance import Instance
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
-from wayscope.base.registry import Entry
 from wayscope.search.driver import Budget, interruption
 from wayscope.search.solver import find_route
+from wayscope.search.space.grid import MOST_MOVES, ordered_for_lifo
 from wayscope.world.grid import Ints
+from wayscope.world.requirements import RestrictedEntry
+from wayscope.world.scorer import WAIT_COST
 
 Route = Ints  # cell numbers as int64, one a tick, from the agent's start
 
@@ -53,7 +55,7 @@ class PlanningContext:
 
     @cached_property
     def graph(self) -> Graph:
-        self.checkpoint(self.instance.world.kinds.size * (9 + 2 * len(self.instance.views)))
+        self.checkpoint(self.instance.world.kinds.size * (5 + 9 * len(self.instance.views)))
         return graph_of(self.instance)
 
     @cached_property
@@ -61,6 +63,20 @@ class PlanningContext:
         distances = distances_of(self.instance, self.graph, self.checkpoint)
         self._table_bytes = distances.tables.nbytes
         return distances
+
+    def space_for_lifo(self, view: int) -> AgentSpace:
+        """For the searches in which the newest of equal nodes goes first."""
+        space = self.graph.space_for(view)
+        return space._replace(inner=ordered_for_lifo(space.inner, self.instance.world.geometry))
+
+    def move_costs(self, view: int) -> tuple[int, int, int]:
+        """In the graph's units: a straight and a diagonal move onto the cheapest terrain, and the most for any move."""
+        world = self.instance.views[view]
+        cheapest, highest = world.cost_range
+        longest = world.diagonal if world.moves == MOST_MOVES else 1.0
+        costs = cheapest, cheapest * world.diagonal, max(highest, WAIT_COST) * longest
+        straight, diagonal, most = (whole_cost(cost, self.graph.units) for cost in costs)
+        return straight, diagonal, most
 
     def own_route(self, agent: int) -> Route:
         """The route that its own algorithm finds, blind to the others."""
@@ -104,7 +120,7 @@ class PlanningContext:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Planner(Entry):
+class Planner(RestrictedEntry):
     scheme: str
     guarantee: str
     source: str

@@ -7,11 +7,15 @@ import numpy as np
 
 from wayscope.agents.graph import Graph
 from wayscope.agents.instance import Instance
-from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
-from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
+from wayscope.base.compiled import kernel, part, u, wide
+from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE
+from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.space.grid import MOST_MOVES
-from wayscope.world.grid import Ints
+from wayscope.search.space.wrappers import reversed_space
+from wayscope.search.sweeps import sweep_from
+from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
+from wayscope.world.space import ForwardSpace, edge_arrays
 
 UNREACHED = 2**32 - 1
 FAR = 2**62
@@ -26,92 +30,72 @@ class Distances(NamedTuple):
     dropped_bits: Ints
 
     def to_goal(self, agent: int, cell: int) -> int:
-        """In the graph's units. Only for a cell that the agent can get to."""
+        """In the graph's units. Where no route leads to the goal, it is more than for any cell from which one does."""
         table = u(self.table_of[u(agent)])
         return wide(self.tables[table, u(cell)]) << wide(self.dropped_bits[table])
 
 
 def distances_of(instance: Instance, graph: Graph, checkpoint: Callable[[int], None]) -> Distances:
     """`checkpoint` is told the bytes needed before they are taken, and may raise."""
-    cells = len(graph.kinds)
+    cells = graph.cell_count
     targets, table_of = np.unique(instance.view_of * cells + instance.goals, return_inverse=True)
     checkpoint(needed := cells * (4 * len(targets) + 8))
     tables, dropped_bits = np.empty((len(targets), cells), np.uint32), np.zeros(len(targets), np.int64)
-    filler = TableFiller(graph)
     for table, target in enumerate(targets.tolist()):
         view, goal = divmod(target, cells)
-        dropped_bits[table] = filler.fill(tables[table], view, goal, instance.views[view])
+        dropped_bits[table] = fill_table(
+            tables[table], reversed_space(graph.space_for(view)), goal, instance.views[view]
+        )
         checkpoint(needed)
     return Distances(table_of.astype(np.int64), tables, dropped_bits)
 
 
-class TableFiller:
-    """Keeps its working arrays from one table to the next."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph, self._costs, self._heap = graph, np.empty(len(graph.kinds), np.int64), empty_heap()
-
-    def fill(self, table: Ints, view: int, goal: int, world: Map) -> int:
-        """Gives the number of bits dropped. `world` is the map of that view."""
-        cheapest, highest = world.cost_range
-        if cheapest == highest and not self._graph.has_diagonals:
-            return _count_steps(self._graph, view, goal, self._costs, table)
-        while (bits := _sum_costs(self._graph, view, goal, self._costs, self._heap, table)) < 0:
-            self._heap = self._heap.grown()
-        return bits
+def fill_table(table: Ints, backward: ForwardSpace, goal: int, world: Map) -> int:
+    """Write the costs to `goal`, and return the number of bits dropped. `world` is the map of that view."""
+    cheapest, highest = world.cost_range
+    if cheapest == highest and world.moves != MOST_MOVES:
+        queue = POOL.spare("distance queue", len(table), np.int32)
+        return _count_moves(backward, goal, queue, table, *edge_arrays(backward.most_edges))
+    sweep = sweep_from(backward, np.array([goal]))
+    while (stop := sweep.advance(SLICE)) != EXHAUSTED:
+        if stop == NEEDS_ROOM:
+            sweep.make_room()
+    return _narrow(sweep.search.nodes, sweep.search.open_stamp, table)
 
 
-@kernel(steps=lambda graph, *_: MOST_MOVES * len(graph.kinds))
-def _count_steps(graph: Graph, view: int, goal: int, queue: Ints, table: Ints) -> int:
-    """Breadth-first, for a view in which every move costs the same."""
+@kernel(steps=lambda space, *_: space.most_edges * space.state_count)
+def _count_moves(backward: ForwardSpace, goal: int, queue: Ints, table: Ints, states: Ints, costs: Floats) -> int:
+    """Breadth first, for a view in which every move costs the same."""
     for cell in range(len(table)):
         table[cell] = UNREACHED
-    step, bits = graph.move_cost(view, 0, goal), 0
-    while (step >> bits) * len(table) >= UNREACHED:
+    move_cost = wide(costs[0]) if backward.successors(goal, states, costs) else 0
+    bits = 0
+    while (move_cost >> bits) * len(table) >= UNREACHED:
         bits += 1
-    table[goal], queue[0], first, end = 0, goal, 0, 1
-    while first < end:
-        cell = queue[u(first)]
-        first += 1
-        moves, further = graph.moves_of(view, cell), wide(table[u(cell)]) + (step >> bits)
-        while moves:
-            other = graph.neighbour(cell, lowest_bit(moves))
-            moves &= moves - 1
-            if table[u(other)] == UNREACHED:
-                table[u(other)], queue[u(end)] = further, other
-                end += 1
+    table[goal] = 0
+    queue[0] = goal
+    head, tail = 0, 1
+    while head < tail:
+        cell = wide(queue[u(head)])
+        head += 1
+        further = wide(table[u(cell)]) + (move_cost >> bits)
+        for edge in range(backward.successors(cell, states, costs)):
+            if table[u(states[edge])] == UNREACHED:
+                table[u(states[edge])] = further
+                queue[u(tail)] = states[edge]
+                tail += 1
     return bits
 
 
-@kernel(steps=lambda graph, *_: 4 * MOST_MOVES * len(graph.kinds))
-def _sum_costs(graph: Graph, view: int, goal: int, costs: Ints, heap: LazyHeap, table: Ints) -> int:
-    """Dijkstra's algorithm, backward. Gives -1 if the heap is too small."""
-    for cell in range(len(costs)):
-        costs[cell] = FAR
-    heap.size[0] = costs[goal] = largest = 0
-    heap.push((0, goal))
-    while not heap.is_empty():
-        if not heap.has_room(MOST_MOVES):
-            return -1
-        cost = heap.entry(1)[0]
-        cell = heap.pop()
-        if cost == costs[u(cell)]:
-            largest, moves = cost, graph.moves_of(view, cell)
-            while moves:
-                move = lowest_bit(moves)
-                moves &= moves - 1
-                other, further = graph.neighbour(cell, move), cost + graph.move_cost(view, move, cell)
-                if further < costs[u(other)]:
-                    costs[u(other)] = further
-                    heap.push((further, other))
-    return _narrow(costs, largest, table)
-
-
-@helper
-def _narrow(costs: Ints, largest: int, table: Ints) -> int:
+@kernel(steps=lambda nodes, *_: 2 * len(nodes))
+def _narrow(nodes: Nodes, open_stamp: int, table: Ints) -> int:
+    largest = 0.0
+    for node in nodes:
+        if node["stamp"] > open_stamp:
+            largest = max(largest, node["g"])
     bits = 0
-    while largest >> bits >= UNREACHED:
+    while wide(largest) >> bits >= UNREACHED:
         bits += 1
-    for cell in range(len(costs)):
-        table[cell] = UNREACHED if costs[cell] == FAR else costs[cell] >> bits
+    for cell in range(len(nodes)):
+        table[cell] = wide(nodes[cell]["g"]) >> bits if nodes[cell]["stamp"] > open_stamp else UNREACHED
     return bits

@@ -60,7 +60,7 @@ class Execution:
         going = self._cursor < self._last
         wish = np.where(going, self._flat[self._cursor + going], self.here)
         tick = TickState(self.here, wish.copy(), wish, np.full(len(wish), NOBODY), *self._by_cell, *self._by_agent)
-        _settle(self.context.graph, self.instance.order, self.instance.view_of, tick)
+        _settle(self.context.graph, self.instance.order, tick)
         blocked = tick.blocker != NOBODY
         self.tick, self.here, self.blockers = self.tick + 1, wish, tick.blocker
         self._cursor += going & ~blocked
@@ -110,7 +110,7 @@ def execute(context: PlanningContext, routes: Sequence[Route]) -> Solution:
 
 
 @kernel
-def _settle(graph: Graph, order: Ints, view_of: Ints, tick: TickState) -> None:
+def _settle(graph: Graph, order: Ints, tick: TickState) -> None:
     """Moves that are lost anyway are cancelled first, so that none of them costs another agent its turn."""
     here, wish, standing = tick.here, tick.wish, tick.standing
     for agent in order:
@@ -128,7 +128,7 @@ def _settle(graph: Graph, order: Ints, view_of: Ints, tick: TickState) -> None:
             _cancel_queue_behind(tick, agent)
     for agent in order:
         if _moves(tick, agent):
-            _cancel_rivals(graph, view_of[agent], agent, tick)
+            _cancel_rivals(graph, agent, tick)
     for agent in order:
         if here[agent] != NOWHERE:
             standing[here[agent]] = tick.claimant[tick.first_wish[agent]] = NOBODY
@@ -161,10 +161,10 @@ def _cancel_queue_behind(tick: TickState, stayer: int) -> None:
 
 
 @helper
-def _cancel_rivals(graph: Graph, view: int, agent: int, tick: TickState) -> None:
+def _cancel_rivals(graph: Graph, agent: int, tick: TickState) -> None:
     """Cancel whoever claims the same cell or crosses this move. Any that came earlier would have cancelled it."""
     target = tick.wish[agent]
-    left, right = graph.crossed_by(tick.here[agent], graph.move_between(view, tick.here[agent], target))
+    left, right = graph.crossed_by(tick.here[agent], target)
     for source, claimed in ((NOWHERE, target), (left, right), (right, left)):
         rival = NOBODY if claimed == NOWHERE else tick.claimant[claimed]
         while rival != NOBODY and _moves(tick, agent):

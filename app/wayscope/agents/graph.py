@@ -1,68 +1,96 @@
-"""The map as planners see it: numbered cells, each agent's own moves, and costs as whole numbers.
+"""The map as planners see it: a space for each agent, with costs as whole numbers, and the traps.
 
 Whole numbers make sums exact, so two routes that cost the same always tie. A move's cost is off by at most half a
-millionth of the cheapest step.
+millionth of the cheapest move. Agents with the same terrain costs share a *view*, which is a place in `Instance.views`.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.agents.instance import Instance
-from wayscope.base.compiled import part, u, wide
-from wayscope.search.ranking import first_move_for_lifo
-from wayscope.search.space.grid import MOST_MOVES
-from wayscope.world.grid import FIRST_DIAGONAL, Ints
-from wayscope.world.ground import Ground
+from wayscope.base.compiled import part, read_only, u, wide
+from wayscope.search.space.grid import MOST_MOVES, NO_SUCH_MOVE, GridSpace, empty_grid_of, grid_space_of
+from wayscope.world.grid import FIRST_DIAGONAL, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.scorer import WAIT_COST
-from wayscope.world.terrain import WALL_COST
+from wayscope.world.space import Space, edge_arrays
 
 NOWHERE = NOBODY = -1
-ODD = 1 << 7
-CHEAPEST_STEP, DEAREST_STEP = 2**20, 2**36  # so that a route of a hundred million steps still fits in 63 bits
+NO_EDGE = -1  # as a cost
+CHEAPEST_MOVE, HIGHEST_MOVE = 2**20, 2**36  # in units. A float adds 130,000 of the highest exactly
+
+
+@part
+class AgentSpace(NamedTuple):
+    """One view of the map. The views lie one after another in `inner`, so that one kernel can move all agents."""
+
+    state_count: int
+    most_edges: int
+    inner: Space
+    offset: int  # of this view in `inner`
+    units: float  # in a cost of 1
+
+    def successors(self, state: int, states: Ints, costs: Floats) -> int:
+        return self.in_units(self.inner.successors(state + self.offset, states, costs), states, costs)
+
+    def predecessors(self, state: int, states: Ints, costs: Floats) -> int:
+        return self.in_units(self.inner.predecessors(state + self.offset, states, costs), states, costs)
+
+    def in_units(self, count: int, states: Ints, costs: Floats) -> int:
+        for edge in range(count):
+            states[edge] -= self.offset
+            costs[edge] = max(np.rint(costs[edge] * self.units), 1.0)
+        return count
 
 
 @part
 class Graph(NamedTuple):
-    """A `view` is a place in `Instance.views`. Every move that is legal has a legal opposite."""
-
-    legal: Ints  # [view, cell]: a bit for each legal move
-    borders: Ints  # for each cell, a bit for each of moves 0 to 3 that stays on the map, and ODD for its parity
-    strides: Ints  # what each move adds to the number of an even cell, then of an odd one
-    has_diagonals: bool
-    first_move: int  # for the searches in which the newest of equal nodes goes first
-    kinds: Ints
-    move_costs: Ints  # [view, kind entered, whether diagonal]
+    cell_count: int
+    most_edges: int
+    views: Space
+    view_size: int  # from one view to the next in `views`
+    units: float
     wait_cost: int
     trap_of: Ints  # for each cell, a row of `timings`. Row 0 is never armed
     timings: Ints  # (period, phase, active)
+    # The geometry of a grid. Without one, neither has any move.
+    empty_grid: GridSpace
+    legal: Ints  # for each cell of each view, a bit for each legal move
+    # Where this part's own methods list edges.
+    states: Ints
+    costs: Floats
 
-    def moves_of(self, view: int, cell: int) -> int:
-        return wide(self.legal[u(view), u(cell)])
+    def space_for(self, view: int) -> AgentSpace:
+        return AgentSpace(self.cell_count, self.most_edges, self.views, view * self.view_size, self.units)
 
-    def neighbour(self, cell: int, move: int) -> int:
-        return cell + wide(self.strides[u(move + MOST_MOVES * (self.borders[u(cell)] >= ODD))])
+    def edge_count(self, view: int, cell: int) -> int:
+        return self.views.successors(view * self.view_size + cell, self.states, self.costs)
 
-    def move_cost(self, view: int, move: int, entered: int) -> int:
-        is_diagonal = self.has_diagonals and move >= FIRST_DIAGONAL
-        return wide(self.move_costs[u(view), u(self.kinds[u(entered)]), u(is_diagonal)])
+    def edge_cost(self, view: int, cell: int, other: int) -> int:
+        """Of the cheapest move from `cell` to `other`, or NO_EDGE."""
+        best = NO_EDGE
+        for edge in range(self.space_for(view).successors(cell, self.states, self.costs)):
+            if self.states[edge] == other and (best == NO_EDGE or self.costs[edge] < best):
+                best = wide(self.costs[edge])
+        return best
 
-    def move_between(self, view: int, cell: int, other: int) -> int:
-        """The move from `cell` to `other`, or NOWHERE, as for a wait."""
-        for move in range(MOST_MOVES):
-            if self.moves_of(view, cell) >> move & 1 and self.neighbour(cell, move) == other:
-                return move
-        return NOWHERE
-
-    def crossed_by(self, cell: int, move: int) -> tuple[int, int]:
+    def crossed_by(self, cell: int, other: int) -> tuple[int, int]:
         """The ends of the other diagonal, which this move crosses. Both are NOWHERE if there is none."""
-        if self.has_diagonals and move >= FIRST_DIAGONAL:
-            left, right, borders = move - FIRST_DIAGONAL, (move + 1) & 3, wide(self.borders[u(cell)])
-            if borders >> left & borders >> right & 1:
-                return self.neighbour(cell, left), self.neighbour(cell, right)
+        grid = self.empty_grid
+        move = grid.move_between(cell, other) if len(grid.lengths) == MOST_MOVES else NO_SUCH_MOVE
+        if move >= FIRST_DIAGONAL:
+            left, right = move - FIRST_DIAGONAL, (move + 1) % FIRST_DIAGONAL
+            if grid.moves_from(cell) >> left & grid.moves_from(cell) >> right & 1:
+                return grid.neighbour(cell, left), grid.neighbour(cell, right)
         return NOWHERE, NOWHERE
+
+    def straight_on(self, view: int, cell: int, move: int) -> int:
+        """The cell that a move of the grid leads to, or NOWHERE if that move is not legal."""
+        is_legal = wide(self.legal[u(view * self.view_size + cell)]) >> move & 1
+        return self.empty_grid.neighbour(cell, move) if is_legal else NOWHERE
 
     def is_armed(self, cell: int, tick: int) -> bool:
         row = u(self.trap_of[u(cell)])
@@ -70,30 +98,45 @@ class Graph(NamedTuple):
 
 
 def graph_of(instance: Instance) -> Graph:
-    world, grid = instance.world, instance.world.geometry
-    strides = np.zeros((2, MOST_MOVES), np.int64)
-    strides[:, : grid.moves] = grid.offsets @ (1, world.width)
-    costs = np.array([view.legend.costs for view in instance.views])
-    costs[(costs == WALL_COST) | (world.kind_counts == 0)] = WAIT_COST  # never entered
-    unit = max(min(costs.min(), WAIT_COST) / CHEAPEST_STEP, 2 * costs.max() / DEAREST_STEP)
+    world = instance.world
+    cheapest = min(WAIT_COST, *(view.cost_range[0] for view in instance.views))
+    highest = max(WAIT_COST, *(view.cost_range[1] for view in instance.views))
+    units = min(CHEAPEST_MOVE / cheapest, HIGHEST_MOVE / (2 * highest))
     trap_of = np.zeros(world.kinds.size, np.int32)
     trap_of[world.traps.cells] = np.arange(1, len(world.traps) + 1)
+
+    empty_grid = empty_grid_of(world.changed(geometry=replace(world.geometry, corners="always")))
+    if world.ground.space:
+        views, legal = world.ground.space, np.zeros(world.kinds.size, np.uint8)
+        empty_grid = empty_grid._replace(legal=legal)
+    else:
+        views = stacked = _stacked(instance.views)
+        legal = stacked.legal
     return Graph(
-        np.stack([legal_moves(view).ravel() for view in instance.views]),
-        _borders(world),
-        strides.ravel(),
-        grid.moves == MOST_MOVES,
-        first_move_for_lifo(grid),
-        world.kinds.astype(np.int32).ravel(),
-        np.maximum(np.rint(costs[..., None] * (1, grid.diagonal) / unit), 1).astype(np.int64),
-        max(round(WAIT_COST / unit), 1),
+        world.kinds.size,
+        views.most_edges,
+        views,
+        views.state_count // len(instance.views),
+        units,
+        whole_cost(WAIT_COST, units),
         trap_of,
         np.vstack([(1, 0, 0), world.traps.timings]).astype(np.int64),
+        empty_grid,
+        legal,
+        *edge_arrays(views.most_edges),
     )
 
 
-def _borders(world: Map) -> Ints:
-    open_ground = Map(Ground(np.zeros(world.kinds.shape, np.uint8), geometry=world.geometry))
-    parity = world.geometry.parity(np.arange(world.width)[None, :], np.arange(world.height)[:, None])
-    borders: Ints = (legal_moves(open_ground) & 15 | (parity * ODD).astype(np.uint8)).ravel()
-    return borders
+def whole_cost(cost: float, units: float) -> int:
+    return max(round(cost * units), 1)
+
+
+def _stacked(views: tuple[Map, ...]) -> GridSpace:
+    """One grid below another. Each has an even number of rows, so that every cell keeps its parity."""
+    first = grid_space_of(views[0])
+    if len(views) == 1:
+        return first
+    padding = (0, views[0].height % 2), (0, 0)
+    legal = np.concatenate([np.pad(legal_moves(view), padding).ravel() for view in views])
+    costs = np.concatenate([np.pad(view.costs, padding).ravel() for view in views])
+    return first._replace(state_count=len(legal), legal=legal, costs=read_only(costs))

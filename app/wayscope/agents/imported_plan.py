@@ -155,13 +155,13 @@ def judge_plan(world: Map, given: GivenPlan) -> ImportedPlan:
     absent = np.array([path is None or not _on_map(cast, path).all() for path in paths[: len(agents)]])
     arrived, shown = np.array([agent.arrived for agent in agents]), [agent.path for agent in agents]
     tracks = Tracks(shown, absent | (leavers(cast.agents, cast.settings.at_goal or "auto") & arrived))
-    conflicts = find_conflicts(cast.geometry, tracks)
+    conflicts = find_conflicts(cast, tracks)
     meetings = (row for row in conflicts.listed[:MOST_FAULTS].tolist() if max(row[1:]) < len(given.paths))
     every_fault = chain(_named(cast, given, found), (conflict_fault(cast, given, tracks, *row) for row in meetings))
     faults, hint = tuple(islice(every_fault, MOST_FAULTS)), None
     if any(found):
         hint = SWAPPED if _looks_swapped(world, given, found) else None
-    elif conflicts.count and not find_conflicts(cast.geometry, Tracks(shown, arrived)).count:
+    elif conflicts.count and not find_conflicts(cast, Tracks(shown, arrived)).count:
         hint = MAY_LEAVE
     status, reason = ("invalid", "; ".join(filter(None, (str(faults[0]), hint)))) if faults else ("solved", None)
     log = Log(cast, tracks, np.empty((0, 3), np.int64), conflicts.listed, np.empty(0, np.int64))

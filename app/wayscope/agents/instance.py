@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from wayscope.base.errors import WayscopeError
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
+from wayscope.search.space.grid import space_of
+from wayscope.search.sweeps import are_joined
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
@@ -100,10 +102,11 @@ def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
 
 
 def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
+    if not world.has_grid:
+        return are_joined(space_of(world), world.number(agent.start), world.number(agent.goal))
     numbers = world.cache.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
     if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:
         return True
-    return (
-        world.geometry.squeezes
-        and find_route(world, agent.start, agent.goal, SolverConfig(), budget).status != "no_path"
-    )
+    if not world.geometry.squeezes:
+        return False
+    return find_route(world, agent.start, agent.goal, SolverConfig(), budget).status != "no_path"

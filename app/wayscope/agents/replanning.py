@@ -57,7 +57,7 @@ class ReplannedRun:
         for agent, rest in zip(present.tolist(), onward.agents, strict=True):
             agents[agent] = _joined(agents[agent], tick, rest, paid[agent], hit_counts[agent])
         joined = Tracks([agent.path for agent in agents], leaves & np.array([agent.arrived for agent in agents]))
-        conflicts, (sum_of_costs, makespan) = find_conflicts(world.geometry, joined), totals(tuple(agents))
+        conflicts, (sum_of_costs, makespan) = find_conflicts(world, joined), totals(tuple(agents))
         plan = replace(
             onward,
             sum_of_costs=sum_of_costs,

@@ -47,12 +47,15 @@ class ReservationTable(NamedTuple):
         agent = self.visitor(target, tick + 1)
         return agent != NOBODY and agent == self.visitor(source, tick)
 
-    def allows_move(self, graph: Graph, cell: int, move: int, tick: int) -> bool:
-        """Whether a move that sets off at `tick` meets nobody, swaps with nobody and crosses nobody."""
-        other = graph.neighbour(cell, move)
-        if not self.is_vacant(other, tick + 1) or self.is_walked(other, cell, tick):
+    def allows_move(self, graph: Graph, cell: int, other: int, tick: int) -> bool:
+        """Whether a move or a wait that sets off at `tick` meets nobody, swaps with nobody and crosses nobody."""
+        if not self.is_vacant(other, tick + 1):
             return False
-        left, right = graph.crossed_by(cell, move)
+        if other == cell:
+            return True
+        if self.is_walked(other, cell, tick):
+            return False
+        left, right = graph.crossed_by(cell, other)
         return left == NOWHERE or not (self.is_walked(left, right, tick) or self.is_walked(right, left, tick))
 
 

@@ -15,7 +15,7 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
 from wayscope.agents.validator import find_conflicts
 from wayscope.base.compiled.clock import EXCUSED, work_clock
-from wayscope.base.errors import some_names
+from wayscope.base.errors import WayscopeError, some_names
 from wayscope.search.driver import Budget
 from wayscope.search.solver import DEFAULT_BUDGET
 from wayscope.world.map import Map
@@ -38,6 +38,8 @@ def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0, on_fi
 
 def run_instance(instance: Instance, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
     world, planner = instance.world, planner_of(instance.world)
+    if refusal := planner.refusal(world):
+        raise WayscopeError(refusal)
     context = PlanningContext(
         instance, {one.name: one.default for one in planner.parameters} | dict(world.settings.params), budget, seed
     )
@@ -99,7 +101,7 @@ def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, sec
     if len(agents) != len(instance) or (solution.status == "solved" and not (arrived | instance.stranded).all()):
         raise InvalidPlan(f"{planner.name} says solved, but not every agent arrives")
     tracks = Tracks([agent.path for agent in agents], instance.leaves & arrived)
-    conflicts = find_conflicts(instance.world.geometry, tracks)
+    conflicts = find_conflicts(instance.world, tracks)
     if conflicts.count and not SCHEMES[planner.scheme].allows_conflicts:
         tick, first, second = conflicts.listed[0].tolist()
         raise InvalidPlan(

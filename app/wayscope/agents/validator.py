@@ -10,6 +10,7 @@ import numpy as np
 
 from wayscope.agents.plan import Tracks
 from wayscope.world.grid import Grid, Ints
+from wayscope.world.map import Map
 
 ENTRIES_AT_ONCE = 1 << 20
 MOST_LISTED = 1 << 20
@@ -21,16 +22,16 @@ class Conflicts:
     listed: Ints  # rows of (tick, agent, other), by tick. Three on one cell are listed as two pairs
 
 
-def find_conflicts(grid: Grid, tracks: Tracks) -> Conflicts:
+def find_conflicts(world: Map, tracks: Tracks) -> Conflicts:
     listed: list[Ints] = []
     count, stride = 0, max(1, ENTRIES_AT_ONCE // len(tracks))
     for first in range(0, tracks.end + 1, stride):
         ticks = np.arange(first, min(first + stride, tracks.end + 1))[:, None]
-        now, before = (_point_numbers(grid, tracks.cells_at(at)) for at in (ticks, ticks - 1))
+        now, before = (_point_numbers(world.geometry, tracks.cells_at(at)) for at in (ticks, ticks - 1))
         present = tracks.present_at(ticks)
         moving = present & (now != before)
         on_one_cell, sharers = _equal_pairs(now, present)
-        meeting, passers = _equal_pairs(now + before, moving)
+        meeting, passers = _equal_pairs(now + before if world.has_grid else _edge_numbers(now, before), moving)
         if meeting:  # two who make the very same move are on one cell too, and count once
             meeting -= _equal_pairs(now + 1j * before, moving)[0]
             passers = passers[now[passers[:, 0], passers[:, 1]] != now[passers[:, 0], passers[:, 2]]]
@@ -44,6 +45,12 @@ def _point_numbers(grid: Grid, cells: Ints) -> Ints:
     """One number for a point, such that adding the numbers adds the points."""
     q, r = grid.to_axial(cells[..., 0], cells[..., 1])
     numbers: Ints = q * (1 << 27) + r
+    return numbers
+
+
+def _edge_numbers(ends: Ints, other_ends: Ints) -> Ints:
+    """Where there is no grid, moves have no midpoints. They meet only if they join the same two cells."""
+    numbers: Ints = np.maximum(ends, other_ends) + (np.minimum(ends, other_ends) >> 27)
     return numbers
 
 

@@ -1,6 +1,5 @@
 """A search's h and the true cost that it estimates, for every cell of a map."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,12 +13,14 @@ from wayscope.search.algorithms.astar import WEIGHT
 from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.config import ResolvedConfig, resolved_config
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Termination, Unfinished, interruption, over_memory
+from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics import HEURISTICS
-from wayscope.search.heuristics.entry import Estimator, Heuristic
-from wayscope.search.heuristics.landmark_tables import measure_from
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.space.grid import lattice_of
+from wayscope.search.space.grid import space_of
+from wayscope.search.space.wrappers import reversed_space
+from wayscope.search.sweeps import least_costs
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
@@ -43,7 +44,7 @@ class Estimates:
 def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None:
     for y in range(first, end):
         for x in range(table.shape[1]):
-            table[y, x] = estimator.estimate(x, y)
+            table[y, x] = estimator.estimate(y * table.shape[1] + x)
 
 
 def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None = None) -> Estimates:
@@ -68,8 +69,8 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.cache is world.cache:
         true = earlier.true
     else:
-        true = np.full(world.kinds.shape, math.inf)
-        measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
+        space = space_of(world) if backward else reversed_space(space_of(world))
+        true = least_costs(space, np.array([world.number(end)]), after_a_slice).reshape(world.kinds.shape)
     return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
 
 

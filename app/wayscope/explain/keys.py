@@ -68,6 +68,6 @@ def key_parts(replay: Replay, events: Ints) -> list[KeyPart]:
 def _repair_key(replay: Replay, lens: LpaView, events: Ints) -> list[KeyPart]:
     """Of equal keys, the cells whose g is too low go first, by that g."""
     trace, heuristic = replay.trace, lens.toward(int(lens.walk[lens.tick(replay)]))
-    g, rhs, width = trace.g[events], trace.h[events], trace.shape[1]
-    h = np.array([heuristic.estimate(cell % width, cell // width) for cell in trace.states[events].tolist()], float)
+    g, rhs = trace.g[events], trace.h[events]
+    h = np.array([heuristic.estimate(cell) for cell in trace.states[events].tolist()], float)
     return [KeyPart("key", np.minimum(g, rhs) + h), KeyPart("too-low g", np.where(rhs < g, np.inf, g))]

@@ -18,6 +18,7 @@ from wayscope.search.trace.recorder import EVENT_BYTES
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
+from wayscope.world.requirements import needs_grid
 
 MOST_EVENTS = 1_000_000  # an endless loop must be able to hand its recording over in a moment
 
@@ -43,7 +44,7 @@ def algorithm_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter,
         former_parameters=former,
         uses_heuristic=True,
         uses_open_list=False,
-        refusal=lambda _: absence(plugin, declared),
+        requires=(lambda *_: absence(plugin, declared), needs_grid),
     )
 
 

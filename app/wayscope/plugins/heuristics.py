@@ -15,11 +15,13 @@ from wayscope.plugins.messages import Declared, Plugin, Request
 from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
 from wayscope.search.algorithms.hpa.variants import HPA, HPT, MOD_HPT
 from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
-from wayscope.search.heuristics.entry import EstimateTable, Heuristic
+from wayscope.search.estimator import EstimateTable
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.fog import SIGHT
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
+from wayscope.world.requirements import needs_grid
 
 LARGEST_ESTIMATE = 1e15
 ONLY_TO_THE_GOAL = "a plug-in's heuristic estimates only the way to the goal"
@@ -35,7 +37,8 @@ def heuristic_entry(plugin: Plugin, declared: Declared) -> Heuristic:
         knows_map=True,
         may_be_inconsistent=True,
         run=stand_in.run,
-        refusal=stand_in.refusal,
+        requires=(needs_grid,),
+        refusal_of_params=stand_in.refusal,
         refusal_of_algorithm=_refusal_of,
     )
 
@@ -77,7 +80,7 @@ class _StandIn:
             raise PluginError(reply.fault)
         if reply.stopped:
             raise Unfinished(reply.stopped)
-        return EstimateTable(_checked(reply.value, world, declared).ravel(), world.width), reply.seconds
+        return EstimateTable(_checked(reply.value, world, declared).ravel()), reply.seconds
 
 
 def _checked(given: Floats, world: Map, declared: Declared) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, EventCounts
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.trace.best_first_narration import OPENED_TALLY
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
@@ -68,7 +68,7 @@ def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, e
     h = np.zeros(len(events))
     if tally.used_h:
         cells, places = np.unique(states, return_inverse=True)
-        h = np.array([estimator.estimate(x, y) for x, y in world.cells(cells).tolist()], float)[places]
+        h = np.array([estimator.estimate(cell) for cell in cells.tolist()], float)[places]
     columns = kinds.astype(np.uint8), states, parents, events[:, 4].copy(), h, np.zeros(len(events), np.int32)
     script = script_of(declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line)
     ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)

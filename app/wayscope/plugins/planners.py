@@ -21,11 +21,13 @@ from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Plugin, Request
 from wayscope.world.grid import Ints
+from wayscope.world.requirements import needs_grid
 
 
 def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, ...]) -> Planner:
     return Planner(
         **naming(plugin, declared),
+        requires=(needs_grid,),
         scheme=declared.scheme,
         guarantee=GUARANTEE,
         source=plugin.name,
@@ -76,7 +78,7 @@ def _wrong_route(instance: Instance, paths: list[Ints]) -> str:
 
 def _conflict(instance: Instance, paths: list[Ints]) -> str:
     tracks = Tracks(paths, instance.leaves)
-    conflicts = find_conflicts(instance.world.geometry, tracks)
+    conflicts = find_conflicts(instance.world, tracks)
     if not conflicts.count:
         return ""
     fault = conflict_fault(

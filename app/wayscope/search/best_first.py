@@ -1,159 +1,178 @@
-"""The one best-first loop. Its parts make it A*, Dijkstra, greedy, breadth-first or depth-first search.
+"""Best-first search: the one loop behind A*, Dijkstra, greedy, breadth-first and depth-first search.
 
-The loops of Theta* and jump point search keep this shape, so that what they do differently shows.
+What tells them apart is passed in as parts:
+
+    ranking     the order of the open list, which for A* is by f = g + h
+    heuristic   h
+    space       the states and edges: a grid, jump points, HPA*'s entrances, or anything else
+    relaxation  how an edge gives a way to a state. Only Theta* has one of its own
 """
 
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
-from wayscope.base.compiled import helper, kernel, u
+from wayscope.base.compiled import helper, part, u
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.search.node_pool import Nodes
 from wayscope.search.open_lists.entry import NOTHING, Frontier
-from wayscope.search.ranking import Key, Ranking, next_move
-from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.search.ranking import ExactRanking, Ranking
 from wayscope.search.trace.recorder import DISCARDED, Recorder
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import ForwardSpace
 
 # The kinds of event that the loop records.
 STARTED, EXPANDED, ARRIVED, OPENED, IMPROVED, KEPT, PASSED_CLOSED, REOPENED = range(8)
-
-# The places in `Search.counts`.
-EXPANSIONS, GENERATED, PUSHES, MOST_OPEN, DISCARDS, COUNTS = range(6)
-
-NO_PARENT = -1
-MOST_EVENTS = 2 * MOST_MOVES + 1  # of one expansion
+# The places in `Search.counts`. WORK_LEFT is how many more expansions the current slice may make,
+# and SCANNED is the cells that a space looked at to find successors.
+EXPANSIONS, GENERATED, PUSHES, OPEN_NOW, MOST_OPEN, WORK_LEFT, SCANNED, COUNTS = range(8)
+NO_PARENT = NO_STATE = -1
 
 
-class Search(NamedTuple):
-    start: int
-    goal: int
-    nodes: Nodes
-    open_stamp: int
-    counts: Ints
-
-
-class AnySearch(Protocol):
-    """What the searches of the other best-first loops have in common with a `Search`."""
-
-    @property
-    def start(self) -> int: ...
-    @property
-    def nodes(self) -> Nodes: ...
-    @property
-    def open_stamp(self) -> int: ...
-    @property
-    def counts(self) -> Ints: ...
-
-
-@kernel(sliced=True)
-def best_first(
-    search: Search,
-    lattice: Lattice,
-    ranking: Ranking,
-    heuristic: Estimator,
-    frontier: Frontier,
-    recorder: Recorder,
-    max_expansions: int,
-) -> int:
-    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
-    nodes, counts, closed_stamp = search.nodes, search.counts, search.open_stamp + 1
-    if counts[PUSHES] == 0:
-        x, y = lattice.place(search.start)
-        open_start(search, heuristic.estimate(x, y), ranking, frontier, recorder)
-
+@helper
+def best_first(search: "Search", space: ForwardSpace, relaxation: "Relaxation") -> int:
+    """Expand states until the goal is reached or the slice ends, and say why it stopped. Call it again to go on."""
+    frontier = search.frontier
     while not frontier.is_empty():
-        if max_expansions == 0:
+        if search.counts[WORK_LEFT] <= 0:
             return PAUSED
-        if not (frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
+        if not search.has_room(space.most_edges):
             return NEEDS_ROOM
 
         current = frontier.pop()
-        node = nodes[u(current)]
-        if node["stamp"] == closed_stamp:  # an outdated copy of a cell that was improved
+        if search.is_closed(current):  # an outdated copy of a state that was improved
             continue
-        node["stamp"] = closed_stamp
-        counts[EXPANSIONS] += 1
-        max_expansions -= 1
-        g = node["g"]
-        x, y = lattice.place(current)
-        if recorder.on:
-            kind = ARRIVED if current == search.goal else EXPANDED
-            recorder.note(kind, current, node["parent"], g, heuristic.estimate(x, y))
+        search.close(current)
+        relaxation.on_close(search, current)
         if current == search.goal:
             return FOUND
 
-        moves = lattice.moves_from(current)
-        while moves:
-            move = next_move(moves, ranking.first_move)
-            moves ^= 1 << move
-            neighbour, next_x, next_y = lattice.step(x, y, move)
-            other = nodes[u(neighbour)]
-            new_g = g + lattice.cost(move, neighbour)
-            unseen = other["stamp"] < search.open_stamp
-            closed = other["stamp"] == closed_stamp
-            if not closed:
-                frontier.count_lookup()
-            if unseen or (ranking.prefers(new_g, other["g"]) and (ranking.reopens or not closed)):
-                other["g"], other["parent"], other["stamp"] = new_g, current, search.open_stamp
-                h = heuristic.estimate(next_x, next_y)
-                enlist(frontier, ranking.key(new_g, h, neighbour, counts[PUSHES]), unseen or closed, counts)
-                recorder.note(OPENED if unseen else REOPENED if closed else IMPROVED, neighbour, current, new_g, h)
-                forget_discard(frontier, nodes, counts, recorder)
-            elif recorder.wants_detail():
-                recorder.note(PASSED_CLOSED if closed else KEPT, neighbour, current, new_g, 0.0)
-        count_open(counts)
+        for edge in range(space.successors(current, search.states, search.costs)):
+            successor = search.states[edge]
+            parent, g = relaxation.way_to(search, current, successor, search.costs[edge])
+            if search.is_improved_by(successor, g):
+                search.open(successor, parent, g, search.heuristic.estimate(successor))
+            else:
+                search.reject(successor, parent, g)
     return EXHAUSTED
 
 
-@helper
-def enlist(frontier: Frontier, key: Key, joins: bool, counts: Ints) -> None:
-    """Put a cell in the open list, or improve the entry that it has there."""
-    counts[PUSHES] += 1
-    counts[GENERATED] += joins
-    if joins:
-        frontier.push(key)
-    else:
-        frontier.improve(key)
+class Relaxation(Protocol):
+    def on_close(self, search: "Search", state: int) -> None: ...
+    def way_to(self, search: "Search", current: int, successor: int, cost: float) -> tuple[int, float]: ...
+
+
+@part
+class AlongEdge(NamedTuple):
+    """The usual relaxation: the way to a successor is the way to the current state, and then the edge."""
+
+    def on_close(self, search: "Search", state: int) -> None:
+        """There is nothing more to do."""
+
+    def way_to(self, search: "Search", current: int, successor: int, cost: float) -> tuple[int, float]:
+        return current, search.nodes[u(current)]["g"] + cost
+
+
+@part
+class Search(NamedTuple):
+    """All that a search knows so far. It is held in arrays, so that the search can stop and go on."""
+
+    start: int
+    goal: int  # or NO_STATE, to reach every state
+    nodes: Nodes  # for each state: its g, its parent and its stamp
+    open_stamp: int  # the stamp of an open state. One more means closed, and less means unseen
+    ranking: Ranking | ExactRanking
+    heuristic: Estimator
+    frontier: Frontier  # the open list
+    recorder: Recorder
+    records_rejections: bool
+    counts: Ints
+    states: Ints  # where the space lists successors,
+    costs: Floats  # and the costs of their edges
+
+    def is_closed(self, state: int) -> bool:
+        return bool(self.nodes[u(state)]["stamp"] == self.open_stamp + 1)
+
+    def is_unseen(self, state: int) -> bool:
+        return bool(self.nodes[u(state)]["stamp"] < self.open_stamp)
+
+    def is_improved_by(self, state: int, g: float) -> bool:
+        is_closed = self.is_closed(state)
+        if not is_closed:
+            self.frontier.count_lookup()
+        if self.is_unseen(state):
+            return True
+        return self.ranking.prefers(g, self.nodes[u(state)]["g"]) and (self.ranking.reopens or not is_closed)
+
+    def open_start(self) -> None:
+        self.open(self.start, NO_PARENT, 0.0, self.heuristic.estimate(self.start))
+
+    def open(self, state: int, parent: int, g: float, h: float) -> None:
+        """Put a state in the open list, or improve the entry that it has there."""
+        node, counts = self.nodes[u(state)], self.counts
+        kind = OPENED if self.is_unseen(state) else REOPENED if self.is_closed(state) else IMPROVED
+        node["g"] = g
+        node["parent"] = parent
+        node["stamp"] = self.open_stamp
+        key = self.ranking.key(g, h, state, counts[PUSHES])
+        counts[PUSHES] += 1
+        if kind == IMPROVED:
+            self.frontier.improve(key)
+        else:
+            self.frontier.push(key)
+            counts[GENERATED] += 1
+            counts[OPEN_NOW] += 1
+        self.recorder.note(STARTED if parent == NO_PARENT else kind, state, parent, g, h)
+        self.forget_discard()
+
+    def close(self, state: int) -> None:
+        node, counts = self.nodes[u(state)], self.counts
+        node["stamp"] = self.open_stamp + 1
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[OPEN_NOW])
+        counts[OPEN_NOW] -= 1
+        counts[EXPANSIONS] += 1
+        counts[WORK_LEFT] -= 1
+        if self.recorder.on:
+            kind = ARRIVED if state == self.goal else EXPANDED
+            self.recorder.note(kind, state, node["parent"], node["g"], self.heuristic.estimate(state))
+
+    def reject(self, state: int, parent: int, g: float) -> None:
+        """Record a way that is no better. The event holds the state's own g in place of h."""
+        if self.recorder.wants_detail() and self.records_rejections:
+            kind = PASSED_CLOSED if self.is_closed(state) else KEPT
+            self.recorder.note(kind, state, parent, g, self.nodes[u(state)]["g"])
+
+    def forget_discard(self) -> None:
+        """A state that the open list threw away is unseen again, so it can be opened again."""
+        state = self.frontier.discarded()
+        if state != NOTHING:
+            node = self.nodes[u(state)]
+            node["stamp"] = 0
+            self.counts[OPEN_NOW] -= 1
+            self.recorder.note(DISCARDED, state, node["parent"], node["g"], 0.0)
+
+    def has_room(self, count: int) -> bool:
+        """For one expansion with so many edges."""
+        return self.frontier.has_room(count) and self.recorder.has_room(most_events(count))
+
+    def again(self, start: int, goal: int, open_stamp: int, heuristic: Estimator) -> "Search":
+        """Another search with the same arrays, for kernels that make many. Its counts go on from this one's."""
+        return Search(
+            start,
+            goal,
+            self.nodes,
+            open_stamp,
+            self.ranking,
+            heuristic,
+            self.frontier,
+            self.recorder,
+            self.records_rejections,
+            self.counts,
+            self.states,
+            self.costs,
+        )
 
 
 @helper
-def forget_discard(frontier: Frontier, nodes: Nodes, counts: Ints, recorder: Recorder) -> None:
-    """A cell that the open list threw away is unseen again, so it can be opened again."""
-    cell = frontier.discarded()
-    if cell != NOTHING:
-        nodes[u(cell)]["stamp"] = 0
-        counts[DISCARDS] += 1
-        recorder.note(DISCARDED, cell, nodes[u(cell)]["parent"], nodes[u(cell)]["g"], 0.0)
-
-
-@helper
-def count_open(counts: Ints) -> None:
-    counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS] - counts[DISCARDS])
-
-
-@helper
-def open_start(search: AnySearch, h: float, ranking: Ranking, frontier: Frontier, recorder: Recorder) -> None:
-    node = search.nodes[search.start]
-    node["g"], node["parent"], node["stamp"] = 0.0, NO_PARENT, search.open_stamp
-    frontier.push(ranking.key(0.0, h, search.start, 0))
-    search.counts[GENERATED] = search.counts[PUSHES] = search.counts[MOST_OPEN] = 1
-    recorder.note(STARTED, search.start, NO_PARENT, 0.0, h)
-
-
-def route_to(nodes: Nodes, goal: int, expanded: int) -> Ints:
-    """The cells from the start to `goal`. A route holds only cells that were expanded, so that many is room enough."""
-    backwards = np.empty(min(expanded, len(nodes)), np.int64)
-    return backwards[: walk_back(nodes, goal, backwards)][::-1]
-
-
-@kernel(steps=lambda _nodes, _goal, route: len(route) // 4)
-def walk_back(nodes: Nodes, goal: int, route: Ints) -> int:
-    """Write the cells from `goal` back to the start into `route`, and count them."""
-    count, cell = 0, goal
-    while cell != NO_PARENT:
-        route[count] = cell
-        count, cell = count + 1, nodes[cell]["parent"]
-    return count
+def most_events(edges: int) -> int:
+    """That one expansion records. Theta* has the most: a line, a penalty, an opening and a discard for each edge."""
+    return 4 * edges + 4

@@ -48,13 +48,13 @@ def parameters_of(method: SolverConfig) -> tuple[Parameter, ...]:
 
 def refusal_of(method: SolverConfig, world: Map) -> str:
     """Why the method cannot run on this map, with an alternative; or "" if it can."""
-    return algorithm_of(method).refusal(world) or refusal_of_pairing(method)
+    return resolved_config(method).refusal_on(world)
 
 
 def refusal_of_pairing(method: SolverConfig) -> str:
     algorithm, heuristic = algorithm_of(method), heuristic_of(method)
     refusal = heuristic.refusal_of_algorithm(algorithm) or algorithm.refusal_of_parts(heuristic, open_list_of(method))
-    return refusal or heuristic.refusal(method.params) or _refusal_of_reopening(method)
+    return refusal or heuristic.refusal_of_params(method.params) or _refusal_of_reopening(method)
 
 
 def _refusal_of_reopening(method: SolverConfig) -> str:
@@ -123,7 +123,9 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
         return True
     world, cells = Map(Ground(np.zeros((5, 5), np.uint8), geometry=grid)), product(range(5), range(5))
     estimator = heuristic.toward(world, (2, 2))
-    return any(estimator.estimate(*cell) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells)
+    return any(
+        estimator.estimate(world.number(cell)) > grid.straight_distance(cell, (2, 2)) * (1 + 1e-9) for cell in cells
+    )
 
 
 def method_from(algorithm: str | None, settings: Mapping[str, Any]) -> SolverConfig:
@@ -187,6 +189,12 @@ class ResolvedConfig:
     open_list: OpenList
     params: Mapping[str, Value]
     refusal: str  # why these parts cannot work together, on any map
+
+    def refusal_on(self, world: Map) -> str:
+        for requirement in self.algorithm.also_requires(self.params):
+            if reason := requirement(self.algorithm.name, world):
+                return reason
+        return self.algorithm.refusal(world) or self.heuristic.refusal(world) or self.refusal
 
 
 def resolved_config(method: SolverConfig) -> ResolvedConfig:

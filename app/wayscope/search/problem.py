@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from wayscope.base.parameters import Parameter, Value
-from wayscope.base.registry import Entry
 from wayscope.search.driver import Budget, Termination
-from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking, first_move_for_lifo
+from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking
+from wayscope.search.space.grid import ordered_for_lifo, space_of
 from wayscope.search.trace.narration import Narration
+from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
+from wayscope.world.requirements import Requirement, RestrictedEntry
+from wayscope.world.space import Space
+
+if TYPE_CHECKING:
+    from wayscope.search.heuristics.entry import Heuristic
 
 # What a caller keeps from one search to the next, so that the next can be a repair.
 
@@ -44,7 +49,7 @@ class SearchProblem:
     world: Map
     start: Cell
     goal: Cell
-    heuristic: Heuristic
+    heuristic: "Heuristic"
     lists: Supply
     params: Mapping[str, Value]  # with the defaults filled in
     budget: Budget
@@ -61,10 +66,27 @@ class SearchProblem:
         return TIE.options.index(str(self.params.get(TIE.name, TIE.default)))
 
     def ranking(self, g_weight: float = 1.0, h_weight: float = 1.0, takes_new_parent: int = IF_CHEAPER) -> Ranking:
-        """The order of a best-first search, under this query's `tie` and `reopen`."""
-        tie = self.tie
-        first_move = first_move_for_lifo(self.world.geometry) if tie == LIFO else 0
-        return Ranking(g_weight, h_weight, tie, takes_new_parent, self._reopens(), first_move)
+        """The order of a best-first search, under this problem's `tie` and `reopen`."""
+        return Ranking(g_weight, h_weight, self.tie, takes_new_parent, self._reopens())
+
+    @property
+    def space(self) -> Space:
+        return space_of(self.world)
+
+    def in_tie_order(self, space: Space) -> Space:
+        """With its successors in the order that gives straight routes under this problem's `tie`."""
+        return ordered_for_lifo(space, self.world.geometry) if self.tie == LIFO else space
+
+    @property
+    def start_state(self) -> int:
+        return self.world.number(self.start)
+
+    @property
+    def goal_state(self) -> int:
+        return self.world.number(self.goal)
+
+    def new_recorder(self) -> Recorder:
+        return new_recorder() if self.record else NOT_RECORDING
 
     def _reopens(self) -> bool:
         """With a consistent heuristic a closed cell already has its least cost, so `auto` leaves it alone."""
@@ -89,7 +111,7 @@ class SearchOutcome:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Algorithm(Entry):
+class Algorithm(RestrictedEntry):
     group: str  # its heading in the menu
     guarantee: str
     source: str
@@ -107,5 +129,5 @@ class Algorithm(Entry):
     needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
     repairs: bool = False  # it keeps its search in the query's memory
     follows_agent: bool = False  # and can repair it from another start
-    refusal: Callable[[Map], str] = lambda _: ""  # why it cannot run on this map, with an alternative
-    refusal_of_parts: Callable[[Heuristic, OpenList], str] = lambda *_: ""  # likewise
+    also_requires: Callable[[Mapping[str, Value]], tuple[Requirement, ...]] = lambda _: ()  # with these parameters
+    refusal_of_parts: Callable[["Heuristic", OpenList], str] = lambda *_: ""  # why it cannot use these two

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, lowest_bit, part
+from wayscope.base.compiled import helper, part
 from wayscope.base.parameters import AutoFlag, Choice
-from wayscope.world.grid import FIRST_DIAGONAL, Floats, Grid, Ints
+from wayscope.world.grid import Floats, Ints
 
 Key = tuple[int, int]
 
@@ -64,18 +64,6 @@ def state_of(key: Key) -> int:
     return key[1] & ((1 << STATE_BITS) - 1)
 
 
-@helper
-def next_move(moves: int, first_move: int) -> int:
-    """Of the moves that are left, each a bit, the one to try now: from `first_move` on, those before it, a wait."""
-    later = (moves & 0xFF) >> first_move << first_move
-    return lowest_bit(later if later else moves)
-
-
-def first_move_for_lifo(grid: Grid) -> int:
-    """The neighbour that is opened last wins a tie. It must not be a diagonal of length 1, or routes would zigzag."""
-    return FIRST_DIAGONAL if grid.has_short_diagonals else 0
-
-
 @part
 class Ranking(NamedTuple):
     """f = g_weight · g + h_weight · h. These values are all that tells the best-first algorithms apart."""
@@ -85,7 +73,6 @@ class Ranking(NamedTuple):
     tie: int
     takes_new_parent: int
     reopens: bool = False
-    first_move: int = 0  # see `next_move`
 
     def key(self, g: float, h: float, state: int, pushes: int) -> Key:
         tie = rounded(h) if self.tie == LOW_H else pushes if self.tie == FIFO else (1 << TIE_BITS) - 1 - pushes
@@ -95,6 +82,19 @@ class Ranking(NamedTuple):
         if self.takes_new_parent == IF_CHEAPER:
             return new_g < old_g * CHEAPER
         return self.takes_new_parent == ALWAYS
+
+
+@part
+class ExactRanking(NamedTuple):
+    """By g + h with no rounding, and then by state. For costs that serve as bounds, or that are whole numbers."""
+
+    reopens: bool = False
+
+    def key(self, g: float, h: float, state: int, pushes: int) -> Key:
+        return np.float64(g + h).view(np.int64), state  # type: ignore[return-value]
+
+    def prefers(self, new_g: float, old_g: float) -> bool:
+        return new_g < old_g
 
 
 def all_rounded(values: Floats) -> Ints:

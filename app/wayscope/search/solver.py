@@ -33,13 +33,13 @@ def find_route(
     agent: Agent | None = None,
 ) -> Result:
     """With an `agent`, `world` must be the map as that agent sees it."""
-    recipe = resolved_config(method)
-    algorithm, params = recipe.algorithm, recipe.params
-    if refusal := algorithm.refusal(world) or recipe.refusal:
+    config = resolved_config(method)
+    algorithm, params = config.algorithm, config.params
+    if refusal := config.refusal_on(world):
         raise WayscopeError(refusal)
     origin, target = free_cell_for(agent, world, start, "the start"), free_cell_for(agent, world, goal, "the goal")
-    lists = Supply(recipe.open_list, params, seed)
-    problem = SearchProblem(world, origin, target, recipe.heuristic, lists, params, budget, record, seed, memory)
+    lists = Supply(config.open_list, params, seed)
+    problem = SearchProblem(world, origin, target, config.heuristic, lists, params, budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, problem)
 
     ending, path = outcome.ending, path_of(world, outcome.route)
@@ -52,14 +52,14 @@ def find_route(
             "agent": agent.name if agent else None,
             "grid": world.geometry,
             "algorithm": algorithm.name,
-            "optimal": found and exact and algorithm.is_optimal(problem) and not recipe.heuristic.plugin,
+            "optimal": found and exact and algorithm.is_optimal(problem) and not config.heuristic.plugin,
             "path": path,
             "waypoints": path if waypoints is None else waypoints,
             "expanded": outcome.expanded,
             "generated": outcome.generated,
             "max_open": outcome.max_open,
             "search_ms": 1000 * (ending.seconds + ending.interpreting),
-            "interpreted": bool(ending.interpreting or algorithm.plugin or recipe.heuristic.plugin),
+            "interpreted": bool(ending.interpreting or algorithm.plugin or config.heuristic.plugin),
             "scanned": outcome.scanned,
             "trace": outcome.trace,
             "build_expanded": outcome.build_expanded,

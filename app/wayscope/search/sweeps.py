@@ -1,66 +1,82 @@
-"""Passes over a map with no heuristic and no trace, which other searches make to learn what lies ahead."""
+"""Passes over a space with no heuristic and no recording, which other searches make to learn what lies ahead."""
+
+import math
+from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u
-from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED
+from wayscope.base.compiled import kernel, u, wide
+from wayscope.search.best_first import NO_PARENT, NO_STATE
+from wayscope.search.best_first_task import BestFirstTask, exact_search
+from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE
+from wayscope.search.estimator import NoEstimate
 from wayscope.search.open_lists.lazy_heap import LazyHeap
-from wayscope.search.space.grid import MOST_MOVES, Lattice
 from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import ForwardSpace, edge_arrays
 
-NO_TOLLS = np.empty(0)
+NO_WAY = 2**40  # as a number of moves
 
 
-@kernel(sliced=True)
-def sweep(
-    lattice: Lattice, tolls: Floats, backward: bool, least: Floats, heap: LazyHeap, settled: Ints, max_expansions: int
-) -> int:
-    """Dijkstra with no goal: fill in the `least` cost from the cells in `heap` to every other, or `backward` to them.
+def sweep_from(space: ForwardSpace, sources: Ints) -> BestFirstTask:
+    """Dijkstra's algorithm with no goal. For the costs to the sources, give it a reversed space."""
+    search = exact_search(space, NO_STATE, NO_STATE, NoEstimate())
+    heap = cast(LazyHeap, search.frontier)
+    while not heap.has_room(len(sources)):
+        heap = heap.grown()
+    heap.size[0] = len(sources)
+    heap.majors[1 : len(sources) + 1] = 0
+    heap.minors[1 : len(sources) + 1] = np.sort(sources)  # what is sorted is a heap
+    search.nodes[sources] = 0.0, NO_PARENT, search.open_stamp
+    return BestFirstTask(search._replace(frontier=heap), space)
 
-    A move costs the toll of the cell that it enters or, with NO_TOLLS, what the lattice says. `settled` counts cells.
+
+def costs_of(sweep: BestFirstTask) -> Floats:
+    """For each state, once the sweep has ended. It is inf where no route leads."""
+    nodes = sweep.search.nodes
+    return np.where(nodes["stamp"] > sweep.search.open_stamp, nodes["g"], math.inf)
+
+
+def least_costs(space: ForwardSpace, sources: Ints, checkpoint: Callable[[], None]) -> Floats:
+    """From the nearest source to each state. `checkpoint` is called every few milliseconds, and may raise."""
+    sweep = sweep_from(space, sources)
+    checkpoint()
+    while (stop := sweep.advance(SLICE)) != EXHAUSTED:
+        if stop == NEEDS_ROOM:
+            sweep.make_room()
+        checkpoint()
+    return costs_of(sweep)
+
+
+def are_joined(space: ForwardSpace, start: int, goal: int) -> bool:
+    """Whether any route leads from `start` to `goal`."""
+    seen = np.zeros(space.state_count, np.uint8)
+    queue = np.empty(space.state_count + space.most_edges, np.int32)
+    return fewest_moves(space, start, goal, NO_STATE, seen, queue, *edge_arrays(space.most_edges))[0] != NO_WAY
+
+
+@kernel(steps=lambda space, *_: space.most_edges * space.state_count)
+def fewest_moves(
+    space: ForwardSpace, start: int, goal: int, barred: int, seen: Ints, queue: Ints, states: Ints, costs: Floats
+) -> tuple[int, int]:
+    """Breadth first, never entering `barred`. Returns the moves or NO_WAY, and how many states it saw.
+
+    If the queue fills, the moves so far are a lower bound. `seen` is all false before and after.
     """
-    for _ in range(max_expansions):
-        if heap.is_empty():
-            return EXHAUSTED
-        if not heap.has_room(MOST_MOVES):
-            return NEEDS_ROOM
-        pushed_at, cell = heap.entry(1)[0], heap.pop()
-        cost = least[u(cell)]
-        if pushed_at != _exact_key(cost):  # a better way was found since
-            continue
-        settled[0] += 1
-        x, y = lattice.place(cell)
-        moves = lattice.moves_from(cell)
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            neighbour = lattice.step(x, y, move)[0]
-            entered = cell if backward else neighbour  # the move back is as legal and as long
-            offer = cost + (tolls[u(entered)] if len(tolls) else lattice.cost(move, entered))
-            if offer < least[u(neighbour)]:
-                least[u(neighbour)] = offer
-                heap.push((_exact_key(offer), neighbour))
-    return PAUSED
-
-
-@helper
-def _exact_key(cost: float) -> int:
-    """Its bits, which order as it does. These costs serve as bounds, and a rounded tie could make one too high."""
-    return np.float64(cost).view(np.int64)  # type: ignore[return-value]
-
-
-@kernel(steps=lambda lattice, *_: MOST_MOVES * len(lattice.legal))
-def are_joined(lattice: Lattice, start: int, goal: int, seen: Ints, pending: Ints) -> bool:
-    """Whether any route leads from `start` to `goal`. `seen` begins as all 0."""
-    seen[start], pending[0], count = 1, start, 1
-    while count and not seen[goal]:
-        count -= 1
-        moves = lattice.moves_from(pending[count])
-        x, y = lattice.place(pending[count])
-        while moves:
-            neighbour = lattice.step(x, y, lowest_bit(moves))[0]
-            moves &= moves - 1
-            if not seen[neighbour]:
-                seen[neighbour], pending[count] = 1, neighbour
-                count += 1
-    return bool(seen[goal])
+    queue[0] = start
+    seen[start] = True
+    moves = head = 0
+    level_end = tail = 1
+    while head < tail and queue[head] != goal and tail + space.most_edges <= len(queue):
+        for state in states[: space.successors(wide(queue[head]), states, costs)]:
+            if state != barred and not seen[u(state)]:
+                queue[tail] = state
+                seen[u(state)] = True
+                tail += 1
+        head += 1
+        if head == level_end:
+            moves += 1
+            level_end = tail
+    for state in queue[:tail]:
+        seen[state] = False
+    return NO_WAY if head == tail else moves, tail

@@ -1,137 +1,234 @@
-"""The (cell, tick) states that a search has reached. Only those are stored, since there may be no end to the others."""
+"""Best-first search over (cell, tick) states, in which waiting is a move.
+
+It is the loop of space-time A*, of the searches whose prices change with time, and of the cooperative planners' and
+CBS's searches for one agent. Each gives it `TimedRules`. It stands beside `best_first.py` because here a way has two
+prices, and every way has a node of its own, so that the ticks along a route always agree.
+"""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, part, u, wide
-from wayscope.base.limits import MAX_TICKS
-from wayscope.search.best_first import EXPANSIONS
+from wayscope.base.compiled import helper, kernel, u, wide
+from wayscope.search.best_first import NO_PARENT, NO_STATE
+from wayscope.search.best_first_task import NO_ROUTE
+from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, Termination
 from wayscope.search.node_pool import Nodes
-from wayscope.search.space.grid import MOST_MOVES
-from wayscope.search.trace.recorder import Recorder
-from wayscope.world.grid import Ints
-
-NONE = -1
-SCATTER = 0x2545F491  # odd, and small enough that no product overflows
-
-# `first` is what counts before the cost g, such as trap hits.
-# A better way to a state is a new node, which replaces the old one.
-TIMED_NODE = np.dtype(
-    [
-        ("first", np.float64),
-        ("g", np.float64),
-        *((name, np.int32) for name in ("cell", "tick", "parent", "replaced_by")),
-    ],
-    align=True,
-)
-
-
-@part
-class TimedStates(NamedTuple):
-    cycle: int  # ticks that are this far apart are the same state
-    nodes: Nodes
-    slots: Ints  # a hash table of nodes, never more than half full
-    size: Ints  # one element, so that a kernel can change it
-
-    def slot_of(self, cell: int, tick: int) -> int:
-        """The slot that holds this state's node, or else the empty one where it belongs."""
-        phase, mask = tick % self.cycle, len(self.slots) - 1
-        slot = (((cell * SCATTER) ^ (phase * (SCATTER >> 3))) >> 9) & mask
-        while self.slots[u(slot)] != NONE:
-            node = self.nodes[u(self.slots[u(slot)])]
-            if node["cell"] == cell and node["tick"] % self.cycle == phase:
-                break
-            slot = (slot + 1) & mask
-        return slot
-
-    def store(self, slot: int, cell: int, tick: int, parent: int, first: float, g: float) -> int:
-        number = wide(self.size[0])
-        node = self.nodes[u(number)]
-        node["cell"], node["tick"], node["parent"], node["replaced_by"] = cell, tick, parent, NONE
-        node["first"], node["g"] = first, g
-        if self.slots[u(slot)] != NONE:
-            self.nodes[u(self.slots[u(slot)])]["replaced_by"] = number
-        self.slots[u(slot)] = number
-        self.size[0] += 1
-        return number
-
-    def has_room(self, count: int) -> bool:
-        return bool(self.size[0] + count <= len(self.nodes))
-
-    def bytes_held(self) -> int:
-        return self.nodes.nbytes + self.slots.nbytes
-
-    def grown(self) -> "TimedStates":
-        larger = no_states(self.cycle, 2 * len(self.nodes))._replace(size=self.size)
-        larger.nodes[: len(self.nodes)] = self.nodes
-        _fill_slots(larger)
-        return larger
-
-
-def no_states(cycle: int, capacity: int = 1024) -> TimedStates:
-    return TimedStates(
-        cycle, np.empty(capacity, TIMED_NODE), np.full(2 * capacity, NONE, np.int32), np.zeros(1, np.int64)
-    )
-
-
-def common_cycle(periods: Iterable[int]) -> int:
-    """Their least common multiple; or, if that is huge, a tick that no search reaches."""
-    cycle = 1
-    for period in periods:
-        if (cycle := math.lcm(cycle, period)) >= MAX_TICKS:
-            return MAX_TICKS
-    return cycle
-
-
-def lineage(states: TimedStates, node: int) -> Ints:
-    """The nodes from the start to `node`, one a tick."""
-    numbers = np.empty(states.nodes[node]["tick"] + 1, np.int64)
-    _follow_parents(states.nodes, node, numbers)
-    return numbers
-
-
-@kernel
-def _follow_parents(nodes: Nodes, node: int, numbers: Ints) -> None:
-    for tick in range(len(numbers) - 1, -1, -1):
-        numbers[tick], node = node, wide(nodes[node]["parent"])
-
-
-@kernel(steps=lambda states: 2 * len(states.nodes))
-def _fill_slots(states: TimedStates) -> None:
-    for number in range(states.size[0]):
-        node = states.nodes[number]
-        if node["replaced_by"] == NONE:
-            states.slots[states.slot_of(wide(node["cell"]), wide(node["tick"]))] = number
-
-
-# What the two loops over (cell, tick) states share: their question, their counts and their events.
-#
-# The loops themselves stay apart, so that the search round traps pays for no prices and no chances.
+from wayscope.search.open_lists.entry import NOTHING, Frontier
+from wayscope.search.problem import SearchOutcome, SearchProblem
+from wayscope.search.ranking import CHEAPER, Key
+from wayscope.search.timed_nodes import NO_NODE, TimedNodes, lineage
+from wayscope.search.trace.recorder import DISCARDED, Recorder, with_room_for
+from wayscope.search.trace.trace import Trace
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import ForwardSpace, edge_arrays
 
 # The kinds of event. Each is annotated with its node.
 STARTED, EXPANDED, ARRIVED, OPENED, WAITED, IMPROVED = range(6)
+# The places in `TimedSearch.counts`.
+EXPANSIONS, GENERATED, DISCARDS, MOST_OPEN, POPS, LAST_EXPANDED, COUNTS = range(7)
+NEWEST = 2**30 - 1  # with `newest_first`, a key ends in this less the node's number
 
-LAST_NODE = 2  # a place in `counts`, beside those of the best-first loop
-WAIT = MOST_MOVES  # tried as one more move
+
+class TimedRules(Protocol):
+    """The part that prices moves and orders states. A move leaves `origin`, and ends on `cell` at `tick`."""
+
+    def is_goal(self, cell: int, tick: int) -> bool: ...
+    def on_expand(self, nodes: Nodes, current: int) -> None: ...
+    def price(self, origin: int, cell: int, tick: int, cost: float) -> tuple[float, float]: ...  # adds to first and g
+    def admits(self, origin: int, cell: int, tick: int, first: float, g: float) -> bool: ...
+    def key_for(self, cell: int, tick: int, first: float, g: float, node: int) -> Key: ...
+    def estimate(self, state: int) -> float: ...  # h, for the recording
 
 
-class Trip(NamedTuple):
+class TimedSearch(NamedTuple):
     start: int
-    goal: int
+    first_tick: int
+    wait_cost: float  # 0 if it may not wait
+    tolerance: float  # a way is better if its price is below the old one times this
+    reopens: bool
+    newest_first: bool
+    pool: TimedNodes
+    frontier: Frontier
+    recorder: Recorder
     counts: Ints
+    states: Ints  # where the space lists successors,
+    costs: Floats  # and the costs of their edges
+
+
+@kernel(sliced=True)
+def timed_best_first(search: TimedSearch, space: ForwardSpace, rules: TimedRules, max_expansions: int) -> int:
+    """Expand up to `max_expansions` states, and say why it stopped. Call it again to go on."""
+    pool, frontier, counts = search.pool, search.frontier, search.counts
+    if counts[GENERATED] == 0:
+        _begin(search, rules)
+    while not frontier.is_empty():
+        if max_expansions <= 0:
+            return PAUSED
+        if not _has_room(search, space.most_edges + 1):
+            return NEEDS_ROOM
+
+        current = NEWEST - (frontier.pop() & NEWEST) if search.newest_first else frontier.pop()
+        counts[POPS] += 1
+        node = pool.nodes[u(current)]
+        if node["replaced_by"] != NO_NODE:
+            continue
+        cell, tick = wide(node["cell"]), wide(node["tick"])
+        is_goal = rules.is_goal(cell, tick)
+        _close(search, rules, current, is_goal)
+        max_expansions -= 1
+        if is_goal:
+            return FOUND
+
+        count = space.successors(cell, search.states, search.costs)
+        search.states[u(count)], search.costs[u(count)] = cell, search.wait_cost
+        phase = pool.phase_of(tick + 1)
+        for edge in range(count + (search.wait_cost > 0)):
+            _relax(search, rules, current, search.states[edge], phase, search.costs[edge])
+        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS] - counts[DISCARDS])
+    return EXHAUSTED
 
 
 @helper
-def note_expansion(trip: Trip, states: TimedStates, recorder: Recorder, current: int, h: float) -> None:
-    """Count it and record it. The event has no parent after a wait, as there is no move to draw."""
-    trip.counts[EXPANSIONS] += 1
-    trip.counts[LAST_NODE] = current
-    node = states.nodes[u(current)]
-    cell, parent = wide(node["cell"]), wide(node["parent"])
-    came_from = cell if parent == NONE else wide(states.nodes[u(parent)]["cell"])
-    kind = ARRIVED if cell == trip.goal else EXPANDED
-    recorder.note(kind, cell, NONE if came_from == cell else came_from, node["g"], h)
-    recorder.annotate(current)
+def _relax(search: TimedSearch, rules: TimedRules, parent: int, cell: int, phase: int, cost: float) -> None:
+    pool = search.pool
+    node = pool.nodes[u(parent)]
+    origin, tick = wide(node["cell"]), wide(node["tick"]) + 1
+    slot = pool.slot_of(cell, phase)
+    known = wide(pool.slots[u(slot)])
+    search.frontier.count_lookup()
+    if not _is_better(search, node["first"], node["g"], known):  # not even a free move would do, so spare the pricing
+        return
+    if known != NO_NODE and not search.reopens and pool.nodes[u(known)]["expansion"] != NO_NODE:
+        return
+    more_first, more_g = rules.price(origin, cell, tick, cost)
+    first, g = node["first"] + more_first, node["g"] + more_g
+    if _is_better(search, first, g, known) and rules.admits(origin, cell, tick, first, g):
+        is_unseen = known == NO_NODE or pool.nodes[u(known)]["g"] == math.inf
+        child = pool.store(slot, cell, tick, phase, parent, first, g)
+        search.frontier.push(rules.key_for(cell, tick, first, g, child))
+        search.counts[GENERATED] += is_unseen
+        _note(search, rules, IMPROVED if not is_unseen else WAITED if cell == origin else OPENED, child)
+        _forget_discard(search)
+
+
+@helper
+def _is_better(search: TimedSearch, first: float, g: float, known: int) -> bool:
+    if known == NO_NODE:
+        return True
+    old, tolerance = search.pool.nodes[u(known)], search.tolerance
+    return bool(first < old["first"] * tolerance or (first * tolerance <= old["first"] and g < old["g"] * tolerance))
+
+
+@helper
+def _begin(search: TimedSearch, rules: TimedRules) -> None:
+    pool, cell, tick = search.pool, search.start, search.first_tick
+    pool.forget_all()
+    phase = pool.phase_of(tick)
+    start = pool.store(pool.slot_of(cell, phase), cell, tick, phase, NO_NODE, 0.0, 0.0)
+    search.counts[GENERATED] = search.counts[MOST_OPEN] = 1
+    if rules.admits(NO_STATE, cell, tick, 0.0, 0.0):
+        search.frontier.push(rules.key_for(cell, tick, 0.0, 0.0, start))
+    _note(search, rules, STARTED, start)
+
+
+@helper
+def _close(search: TimedSearch, rules: TimedRules, current: int, is_goal: bool) -> None:
+    search.pool.nodes[u(current)]["expansion"] = search.counts[EXPANSIONS]
+    search.counts[EXPANSIONS] += 1
+    search.counts[LAST_EXPANDED] = current
+    rules.on_expand(search.pool.nodes, current)
+    _note(search, rules, ARRIVED if is_goal else EXPANDED, current)
+
+
+@helper
+def _note(search: TimedSearch, rules: TimedRules, kind: int, number: int) -> None:
+    """After a wait the event has no parent, as there is no move to draw."""
+    if search.recorder.on:
+        node = search.pool.nodes[u(number)]
+        cell = wide(node["cell"])
+        origin = cell if node["parent"] == NO_NODE else wide(search.pool.nodes[u(node["parent"])]["cell"])
+        search.recorder.note(kind, cell, NO_PARENT if origin == cell else origin, node["g"], rules.estimate(cell))
+        search.recorder.annotate(number)
+
+
+@helper
+def _forget_discard(search: TimedSearch) -> None:
+    """Any way is better than that of a state which the open list threw away, so it can be opened again."""
+    lost = search.frontier.discarded()
+    if lost != NOTHING and search.pool.nodes[u(lost)]["replaced_by"] == NO_NODE:
+        node = search.pool.nodes[u(lost)]
+        search.recorder.note(DISCARDED, node["cell"], NO_PARENT, node["g"], 0.0)
+        search.recorder.annotate(lost)
+        node["g"] = math.inf
+        search.counts[DISCARDS] += 1
+
+
+@helper
+def _has_room(search: TimedSearch, moves: int) -> bool:
+    return search.pool.has_room(moves) and search.frontier.has_room(moves) and search.recorder.has_room(2 * moves + 1)
+
+
+class TimedTask:
+    """Runs the loop in slices. A planner keeps one, and calls `begin` for each of its searches."""
+
+    rules: TimedRules
+
+    def __init__(self, search: TimedSearch, space: ForwardSpace, problem: SearchProblem | None = None) -> None:
+        self.search = search
+        self.space = space
+        self.problem = problem  # whose open list and recorder it uses
+        self.kind: Hashable = None  # if it is set, all calls of one kind have the same types
+
+    def begin(self, space: ForwardSpace, rules: TimedRules, start: int, tick: int, horizon: int, cycle: int) -> None:
+        _, _, *settings, pool, heap, recorder, counts, states, costs = self.search
+        counts.fill(0)
+        heap.clear(0.0)
+        pool = TimedNodes(horizon, cycle, pool.nodes, pool.slots, pool.size)
+        self.search = TimedSearch._make((start, tick, *settings, pool, heap, recorder, counts, states, costs))
+        self.space = space
+        self.rules = rules
+
+    def advance(self, max_expansions: int) -> int:
+        if self.kind is None:
+            return timed_best_first(self.search, self.space, self.rules, max_expansions)
+        return timed_best_first.call_as(self.kind, self.search, self.space, self.rules, max_expansions)
+
+    def make_room(self) -> None:
+        pool, frontier, recorder = self.search.pool, self.search.frontier, self.search.recorder
+        moves = self.space.most_edges + 1
+        if not pool.has_room(moves):
+            pool = pool.grown()
+        if self.problem:
+            frontier = self.problem.lists.with_room_for(frontier, moves, len(pool.nodes))
+            recorder = with_room_for(recorder, 2 * moves + 1, self.problem.budget.trace_memory)
+        elif not frontier.has_room(moves):
+            frontier = frontier.grown()
+        self.search = self.search._replace(pool=pool, frontier=frontier, recorder=recorder)
+
+    def bytes_held(self) -> int:
+        """With what the next growth would take, so that the budget holds even then."""
+        return 3 * self.search.pool.bytes_held() + self.search.frontier.bytes_held()
+
+    def work_done(self) -> int:
+        return int(self.search.counts[EXPANSIONS])
+
+    def route(self) -> tuple[Ints, float, float]:
+        """The cells that lead to the node that was expanded last, and its two prices."""
+        pool, last = self.search.pool, self.search.counts.item(LAST_EXPANDED)
+        first, g, *_ = pool.nodes.item(last)
+        return pool.nodes["cell"][lineage(pool, last)].astype(np.int64), first, g
+
+    def outcome(self, ending: Termination, trace: Trace | None) -> SearchOutcome:
+        counts = self.search.counts.tolist()
+        route = self.route()[0] if ending.stop == FOUND else NO_ROUTE
+        return SearchOutcome(ending, route, counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace)
+
+
+def timed_search(
+    start: int, most_edges: int, pool: TimedNodes, frontier: Frontier, recorder: Recorder, wait_cost: float
+) -> TimedSearch:
+    arrays = np.zeros(COUNTS, np.int64), *edge_arrays(most_edges + 1)
+    return TimedSearch(start, 0, float(wait_cost), CHEAPER, True, False, pool, frontier, recorder, *arrays)

@@ -125,6 +125,11 @@ class Map:
     def kind_counts(self) -> Ints:
         return self.ground.kind_counts
 
+    @property
+    def has_grid(self) -> bool:
+        """False if its moves are those of a space of its own, and its cells only stand for that space's states."""
+        return self.ground.space is None
+
     @cached_property
     def width(self) -> int:
         return int(self.kinds.shape[1])

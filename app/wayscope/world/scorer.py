@@ -12,6 +12,7 @@ from wayscope.world.line_of_sight import walk_along
 from wayscope.world.map import Map
 from wayscope.world.moves import NO_MOVE, REACH, legal_moves
 from wayscope.world.resources.resource import spending
+from wayscope.world.space import Space, edges_from
 
 WAIT_COST = 1.0
 
@@ -61,8 +62,10 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
 
 def _cost_of(world: Map, path: Ints) -> float:
     cells = np.ascontiguousarray(path, np.int64)
-    ground = world.cache.get("ground to score", lambda: _ground_of(world))
-    tick, cost = _walk(cells, *ground)
+    if space := world.ground.space:
+        tick, cost = _walk_space(space, cells[:, 0].tolist())
+    else:
+        tick, cost = _walk(cells, *world.cache.get("ground to score", lambda: _ground_of(world)))
     if tick == len(cells):
         return float(cost)
     before, after = (tuple(cells[place].tolist()) for place in (tick - 1, tick))
@@ -94,6 +97,18 @@ def _walk(
             return tick, cost
         cost += lengths[move] * costs[kinds[y, x]]
     return len(path), cost
+
+
+def _walk_space(space: Space, states: list[int]) -> tuple[int, float]:
+    """As `_walk`, where there is no grid. Of two edges between the same states, the cheaper counts."""
+    total = 0.0
+    for tick in range(1, len(states)):
+        edges = [*edges_from(space, states[tick - 1]), (states[tick - 1], WAIT_COST)]
+        costs = [cost for state, cost in edges if state == states[tick]]
+        if not costs:
+            return tick, total
+        total += min(costs)
+    return len(states), total
 
 
 def trap_hit_ticks(world: Map, path: Ints) -> Ints:

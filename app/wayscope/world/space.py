@@ -7,11 +7,10 @@ import numpy as np
 from wayscope.world.grid import Floats, Ints
 
 
-class Space(Protocol):
+class ForwardSpace(Protocol):
     """A directed graph whose states are numbered from 0. Implement it as a `part`, so that kernels can call it.
 
-    Both methods fill `states` and `costs` with one entry for each edge, and return how many there are. Costs are above
-    0. An edge need not have an opposite, so whatever works backward from a goal must use `predecessors`.
+    `successors` fills `states` and `costs` with an entry for each edge, and returns how many. Costs are above 0.
     """
 
     @property
@@ -20,6 +19,11 @@ class Space(Protocol):
     def most_edges(self) -> int: ...  # that leave or enter one state
 
     def successors(self, state: int, states: Ints, costs: Floats) -> int: ...
+
+
+class Space(ForwardSpace, Protocol):
+    """An edge need not have an opposite, so whatever works backward from a goal must use `predecessors`."""
+
     def predecessors(self, state: int, states: Ints, costs: Floats) -> int: ...
 
 

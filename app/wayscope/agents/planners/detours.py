@@ -6,12 +6,12 @@ import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
-from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.graph import NO_EDGE, NOWHERE, Graph
 from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, part, u, wide
+from wayscope.search.best_first_task import BestFirstTask, exact_search
+from wayscope.search.driver import FOUND, NEEDS_ROOM, PAUSED, SLICE
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
-from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import Floats, Grid, Ints
 
 # A direction map: for each cell, a vector that has learnt which way agents move through it.
@@ -33,10 +33,11 @@ def blank_flow(grid: Grid, cells: int, weight: float) -> Flow:
 
 
 @helper
-def cost_factor(flow: Flow, cell: int, move: int, entered: int) -> float:
+def cost_factor(graph: Graph, flow: Flow, cell: int, entered: int) -> float:
     """From 1, with the flow of both cells, to 1 + weight, against it."""
     if flow.weight == 0:
         return 1.0
+    move = graph.empty_grid.move_between(cell, entered)
     agreement = 0.0
     for axis in range(2):
         agreement += (flow.headings[u(cell), axis] + flow.headings[u(entered), axis]) * flow.directions[u(move), axis]
@@ -44,11 +45,11 @@ def cost_factor(flow: Flow, cell: int, move: int, entered: int) -> float:
 
 
 @kernel
-def learn(graph: Graph, flow: Flow, views: Ints, cells: Ints, entered: Ints) -> None:
+def learn(graph: Graph, flow: Flow, cells: Ints, entered: Ints) -> None:
     """Each move turns the headings of the cell left and the cell entered toward its own direction."""
     for place in range(len(cells)):
-        move = NOWHERE if cells[place] == NOWHERE else graph.move_between(views[place], cells[place], entered[place])
-        if move != NOWHERE:
+        if cells[place] != NOWHERE and entered[place] != NOWHERE and cells[place] != entered[place]:
+            move = graph.empty_grid.move_between(cells[place], entered[place])
             for cell in (cells[place], entered[place]):
                 for axis in range(2):
                     flow.headings[cell, axis] += LEARNING_RATE * (
@@ -59,115 +60,92 @@ def learn(graph: Graph, flow: Flow, views: Ints, cells: Ints, entered: Ints) -> 
 # A* for one agent from where it stands, round the agents in its way, with noise and the traffic's flow if given.
 
 VACANT, PASSING, PARKED = range(3)
-SLICE = 20_000
-CLOSED = -1  # as a cost, so that nothing improves on it
 NUDGE = 1.001  # of routes that tie, try the one nearest the goal first
 
 
-class DetourArrays(NamedTuple):
-    width: int
-    occupancy: Ints  # for each cell, VACANT, PASSING or PARKED
-    stamps: Ints  # for each cell, the last search that met it. Its cost and parent are that search's
-    costs: Ints
-    parents: Ints
-    dice: Ints
+@part
+class DetourSpace(NamedTuple):
+    """An agent goes round those beside it and those parked. The rest will have moved by the time that it gets there."""
 
-
-class Detour(NamedTuple):
-    stamp: int
-    view_number: int
+    state_count: int
+    most_edges: int
+    graph: Graph
+    own_view: int
     start: int
     goal: int
+    occupancy: Ints  # for each cell, VACANT, PASSING or PARKED
+    flow: Flow
+
+    def successors(self, state: int, states: Ints, costs: Floats) -> int:
+        kept = 0
+        for edge in range(self.graph.space_for(self.own_view).successors(state, states, costs)):
+            other = states[edge]
+            if not self.is_barred(state, other):
+                states[kept] = other
+                costs[kept] = wide(costs[edge] * cost_factor(self.graph, self.flow, state, other))
+                kept += 1
+        return kept
+
+    def is_barred(self, cell: int, other: int) -> bool:
+        """A neighbour who is passing over the goal bars only the direct move onto it."""
+        if self.occupancy[u(other)] != PASSING:
+            return bool(self.occupancy[u(other)] == PARKED)
+        if other == self.goal:
+            return cell == self.start
+        return self.graph.edge_cost(self.own_view, self.start, other) != NO_EDGE
+
+
+@part
+class NoisyDistance(NamedTuple):
+    """Noise makes an agent that is stopped again and again try other routes."""
+
     distance: Distance
-    noise: float  # the most that is added to an estimate
+    start: int
+    noise: float  # the most that is added
+    dice: Ints
+
+    def estimate(self, state: int) -> float:
+        if state == self.start:
+            return 0.0
+        return float(wide(min(self.distance.estimate(state) + self.noise * roll(self.dice, PRIME) / PRIME, FAR)))
+
+    def aimed_at(self, goal: int) -> "NoisyDistance":
+        return NoisyDistance(self.distance.aimed_at(goal), self.start, self.noise, self.dice)
 
 
 class Detours:
-    """An agent goes round those beside it and those parked. The rest will have moved by the time that it gets there."""
+    """A* for one agent from where it stands, round the agents in its way."""
 
     def __init__(self, context: PlanningContext, flow: Flow) -> None:
-        self.context, self.flow, self.heap, self.searches = context, flow, empty_heap(), 0
-        cells = len(context.graph.kinds)
-        self.bytes_held = 17 * cells + flow.headings.nbytes
+        self.context = context
+        self.flow = flow
+        self.bytes_held = 17 * context.graph.cell_count + flow.headings.nbytes
         context.checkpoint(self.bytes_held)
-        self.space = DetourArrays(
-            context.instance.world.width,
-            occupancy=np.zeros(cells, np.int8),
-            stamps=np.zeros(cells, np.int32),
-            costs=np.empty(cells, np.int64),
-            parents=np.empty(cells, np.int32),
-            dice=seeded_dice(context.seed),
-        )
+        self.occupancy = np.zeros(context.graph.cell_count, np.int8)
+        self.dice = seeded_dice(context.seed)
 
     def mark(self, cells: Ints, occupancy: int) -> None:
-        self.space.occupancy[cells[cells != NOWHERE]] = occupancy
+        self.occupancy[cells[cells != NOWHERE]] = occupancy
 
     def find(self, agent: int, start: int, noise: float) -> Route | None:
-        """`noise` is in steps over the cheapest terrain."""
+        """`noise` is in moves over the cheapest terrain."""
         graph, instance = self.context.graph, self.context.instance
-        world, goal = instance.world_of(agent), int(instance.goals[agent])
-        if self.space.occupancy[goal] == PARKED:
+        view, goal = int(instance.view_of[agent]), int(instance.goals[agent])
+        if self.occupancy[goal] == PARKED:
             return None
-        step = float(world.cost_range[0] * graph.wait_cost)
-        distance = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, NUDGE * step)
+        world = instance.views[view]
+        move_cost = float(world.cost_range[0] * graph.wait_cost)
+        distance = distance_to(world, world.cell(goal), tightest(world), NUDGE * move_cost)
         distance = distance._replace(diagonal=max(distance.diagonal, NUDGE))  # a straight run goes before a zigzag
-        self.searches += 1
-        trip = Detour(self.searches, int(instance.view_of[agent]), start, goal, distance, noise * step)
-        self.space.stamps[start], self.space.costs[start] = trip.stamp, 0
-        self.heap.size[0] = 0
-        self.heap.push((0, start))
-        while not self.heap.is_empty():
-            if not self.heap.has_room(MOST_MOVES):
-                self.heap = self.heap.grown()
-            steps, expanded = _search(graph, self.flow, self.space, self.heap, trip)
-            self.context.checkpoint(self.bytes_held + self.heap.bytes_held(), work=expanded)
-            if steps != NOWHERE:
-                route = np.empty(steps + 1, np.int64)
-                _trace_back(self.space.parents, goal, route)
-                return route
-        return None
-
-
-@kernel
-def _search(graph: Graph, flow: Flow, space: DetourArrays, heap: LazyHeap, trip: Detour) -> tuple[int, int]:
-    """Gives the number of steps to the goal, or NOWHERE if it has not been reached yet, and the cells expanded."""
-    expanded = 0
-    while expanded < SLICE and not heap.is_empty() and heap.has_room(MOST_MOVES):
-        cell = heap.pop()
-        if cell == trip.goal:
-            steps = 0
-            while cell != trip.start:
-                cell, steps = wide(space.parents[u(cell)]), steps + 1
-            return steps, expanded
-        cost, space.costs[u(cell)] = space.costs[u(cell)], CLOSED
-        moves = 0 if cost == CLOSED else graph.moves_of(trip.view_number, cell)
-        expanded += cost != CLOSED
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            other = graph.neighbour(cell, move)
-            further = cost + int(graph.move_cost(trip.view_number, move, other) * cost_factor(flow, cell, move, other))
-            is_better = space.stamps[u(other)] != trip.stamp or further < space.costs[u(other)]
-            if is_better and not _is_barred(graph, space, trip, cell, other):
-                space.stamps[u(other)], space.costs[u(other)], space.parents[u(other)] = trip.stamp, further, cell
-                y, x = divmod(other, space.width)
-                estimate = trip.distance.estimate(x, y) + trip.noise * roll(space.dice, PRIME) / PRIME
-                heap.push((further + int(min(estimate, FAR)), other))
-    return NOWHERE, expanded
-
-
-@helper
-def _is_barred(graph: Graph, space: DetourArrays, trip: Detour, cell: int, other: int) -> bool:
-    """A neighbour who is passing over the goal bars only the direct step onto it."""
-    if space.occupancy[u(other)] != PASSING:
-        return bool(space.occupancy[u(other)] == PARKED)
-    if other == trip.goal:
-        return cell == trip.start
-    return graph.move_between(trip.view_number, trip.start, other) != NOWHERE
-
-
-@kernel
-def _trace_back(parents: Ints, cell: int, route: Route) -> None:
-    for place in range(len(route) - 1, -1, -1):
-        route[place] = cell
-        cell = wide(parents[cell])
+        space = DetourSpace(graph.cell_count, graph.most_edges, graph, view, start, goal, self.occupancy, self.flow)
+        heuristic = NoisyDistance(distance, start, noise * move_cost, self.dice)
+        task = BestFirstTask(exact_search(space, start, goal, heuristic), space)
+        while True:
+            done = task.work_done()
+            stop = task.advance(SLICE)
+            work = task.work_done() - done - (stop == FOUND)  # taking the goal is no work
+            self.context.checkpoint(self.bytes_held + task.search.frontier.bytes_held(), work)
+            if stop == NEEDS_ROOM:
+                task.make_room()
+            elif stop != PAUSED:
+                return task.route().copy() if stop == FOUND else None

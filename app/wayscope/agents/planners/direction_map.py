@@ -2,12 +2,11 @@
 
 from functools import partial
 
-import numpy as np
-
 from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.planners.detours import Detours, blank_flow, learn
 from wayscope.agents.planners.repair import PATIENCE, execute_with_repairs
 from wayscope.base.parameters import Number
+from wayscope.world.requirements import needs_grid
 
 FLOW_WEIGHT = Number(
     "flow_weight", "What a move against the flow costs extra, as a multiple of its cost", 3, 0, 100, 10
@@ -17,15 +16,15 @@ FLOW_WEIGHT = Number(
 def plan(context: PlanningContext) -> Solution:
     """The map learns from each first route as it is planned, or nobody would know the lanes before setting off."""
     instance, graph = context.instance, context.graph
-    context.checkpoint(16 * len(graph.kinds))
-    flow = blank_flow(instance.world.geometry, len(graph.kinds), float(context.params[FLOW_WEIGHT.name]))
+    context.checkpoint(16 * graph.cell_count)
+    flow = blank_flow(instance.world.geometry, graph.cell_count, float(context.params[FLOW_WEIGHT.name]))
     detours, routes = Detours(context, flow), list(instance.starts[:, None])
     for agent in instance.order.tolist():
         route = detours.find(agent, int(instance.starts[agent]), noise=0.0)
         assert route is not None  # nobody is in the way yet, and a stranded agent's goal is its start
-        learn(graph, flow, np.full(len(route), instance.view_of[agent]), route[:-1], route[1:])
+        learn(graph, flow, route[:-1], route[1:])
         routes[agent] = route
-    return execute_with_repairs(context, routes, detours, partial(learn, graph, flow, instance.view_of))
+    return execute_with_repairs(context, routes, detours, partial(learn, graph, flow))
 
 
 DIRECTION_MAP = Planner(
@@ -36,5 +35,6 @@ DIRECTION_MAP = Planner(
     guarantee="no conflicts; may deadlock or give up where a plan exists",
     source="Jansen and Sturtevant 2008",
     plan=plan,
+    requires=(needs_grid,),
     parameters=(FLOW_WEIGHT, PATIENCE),
 )

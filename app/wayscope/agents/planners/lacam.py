@@ -18,11 +18,11 @@ from wayscope.agents.planners.pibt import (
     end_step,
     first_order,
     has_left,
-    options_of,
+    list_options,
     reorder,
     step_of,
 )
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.world.grid import Ints
 
 # LaCAM's nodes: each configuration (everyone's cell at one tick) that it has met, and the stack of the open ones.
@@ -208,11 +208,10 @@ def _dictate_moves(step: PibtState, nodes: Nodes, node: int) -> bool:
         agent = wide(order[place])
         place += 1
         if not has_left(step, agent):
-            count, options = _count_options(step, agent), options_of(step, agent)
+            count = list_options(step, agent)
             span //= count
-            for _ in range((combination // span + node) % count):  # each node begins with another move
-                options &= options - 1
-            fits = claim(step, agent, lowest_bit(options))
+            option = (combination // span + node) % count  # each node begins with another move
+            fits = claim(step, agent, step.options[0][option])
     following = (combination // span + 1) * span  # after a conflict, past all that begin with the same moves
     nodes.depth[node], nodes.combination[node] = depth + following // combinations, following % combinations
     return fits
@@ -220,10 +219,7 @@ def _dictate_moves(step: PibtState, nodes: Nodes, node: int) -> bool:
 
 @helper
 def _count_options(step: PibtState, agent: int) -> int:
-    count, options = 0, 1 if has_left(step, agent) else options_of(step, agent)
-    while options:
-        count, options = count + 1, options & (options - 1)
-    return count
+    return 1 if has_left(step, agent) else 1 + step.graph.edge_count(step.view_of[u(agent)], wide(step.here[u(agent)]))
 
 
 LACAM = Planner(

@@ -15,8 +15,7 @@ from wayscope.agents.instance import Instance
 from wayscope.agents.planners.lower_bound import LowerBound
 from wayscope.agents.planners.spacetime_astar import Found, Price, SpaceTimeAStar
 from wayscope.agents.reservation_table import ReservationTable
-from wayscope.base.compiled import helper, kernel
-from wayscope.search.space.grid import MOST_MOVES
+from wayscope.base.compiled import kernel, wide
 from wayscope.world.grid import Floats, Ints
 
 # Three ways to pick a small group of agents that might do better if they were planned again together.
@@ -28,7 +27,7 @@ class RandomWalk(NamedTuple):
     own_view: int
     start: int
     first_tick: int
-    max_expansions: int  # what is left of the route's cost at the start
+    cost_left: int  # what is left of the route's cost at the start
     dice: Floats  # one for each step
     met: Ints  # for each step, whoever is on its cell
 
@@ -59,7 +58,8 @@ class Neighbourhoods:
         """Those who pass one junction, at about one time."""
         agent = int(self.random.integers(len(self.found)))
         route = self.found[agent].route
-        ways_out = np.unpackbits(self.graph.legal[self.instance.view_of[agent], route][:, None], axis=1).sum(axis=1)
+        ways_out = np.empty(len(route), np.int64)
+        _count_ways_out(self.graph, int(self.instance.view_of[agent]), route, ways_out)
         junctions = np.flatnonzero(ways_out > 2)
         tick = int(self.random.choice(junctions) if len(junctions) else self.random.integers(len(route)))
         visitors = np.empty(self.router.reservations.horizon + 1, np.int64)
@@ -77,7 +77,7 @@ class Neighbourhoods:
         tick = int(self.random.integers(len(route)))
         dice, met = self.random.random(len(route) - tick), np.full(len(route) - tick, NOBODY, np.int64)
         walk = RandomWalk(view, int(route[tick]), tick, price_of(self.graph, view, route[tick:])[1], dice, met)
-        _wander(self.graph, self.router.reservations.table, self.router.guides[agent], self._owners, walk)
+        _wander(self.graph, self.router.reservations.table, self.router.bounds[agent], self._owners, walk)
         others: list[int] = met[met != NOBODY].tolist()
         return others
 
@@ -88,33 +88,39 @@ def price_of(graph: Graph, view: int, route: Route) -> tuple[int, int]:
     hits = cost = 0
     for tick in range(1, len(route)):
         hits += graph.is_armed(route[tick], tick)
-        cost += _step_cost(graph, view, graph.move_between(view, route[tick - 1], route[tick]), route[tick])
+        waits = route[tick] == route[tick - 1]
+        cost += graph.wait_cost if waits else graph.edge_cost(view, route[tick - 1], route[tick])
     return hits, cost
 
 
-@helper
-def _step_cost(graph: Graph, view: int, move: int, entered: int) -> int:
-    return graph.wait_cost if move == NOWHERE else graph.move_cost(view, move, entered)
+@kernel
+def _count_ways_out(graph: Graph, view: int, cells: Ints, counts: Ints) -> None:
+    for place in range(len(cells)):
+        counts[place] = graph.edge_count(view, cells[place])
 
 
 @kernel
-def _wander(graph: Graph, table: ReservationTable, guide: LowerBound, owners: Ints, walk: RandomWalk) -> None:
-    """A random walk, of such steps as could still be part of a cheaper route."""
-    cell, max_expansions = walk.start, walk.max_expansions
+def _wander(graph: Graph, table: ReservationTable, bound: LowerBound, owners: Ints, walk: RandomWalk) -> None:
+    """A random walk, of such moves as could still be part of a cheaper route."""
+    space = graph.space_for(walk.own_view)
+    cell, cost_left = walk.start, walk.cost_left
     for step in range(len(walk.dice)):
-        chosen, chosen_cost, options, die = NOWHERE, 0, 0, int(walk.dice[step] * 2**40)
-        for move in range(NOWHERE, MOST_MOVES):
-            if move == NOWHERE or graph.moves_of(walk.own_view, cell) >> move & 1:
-                other = cell if move == NOWHERE else graph.neighbour(cell, move)
-                cost = _step_cost(graph, walk.own_view, move, other)
-                if cost + guide.cost_left(other) < max_expansions:
-                    options += 1
-                    if die % options == 0:  # the k-th replaces the choice one time in k, so all are as likely
-                        chosen, chosen_cost = other, cost
-                    die //= options
+        chosen = NOWHERE
+        chosen_cost = options = 0
+        die = int(walk.dice[step] * 2**40)
+        for edge in range(-1, space.successors(cell, graph.states, graph.costs)):  # -1 is the wait
+            other = cell if edge < 0 else graph.states[edge]
+            cost = graph.wait_cost if edge < 0 else wide(graph.costs[edge])
+            if cost + bound.cost_left(other) < cost_left:
+                options += 1
+                if die % options == 0:  # the k-th replaces the choice one time in k, so all are as likely
+                    chosen, chosen_cost = other, cost
+                die //= options
         if chosen == NOWHERE:
             return
-        cell, max_expansions, tick = chosen, max_expansions - chosen_cost, walk.first_tick + step + 1
+        cell = chosen
+        cost_left -= chosen_cost
+        tick = walk.first_tick + step + 1
         walk.met[step] = owners[cell] if tick >= table.parked_from[cell] else table.visitor(cell, tick)
 
 

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import PlanningContext
-from wayscope.agents.distance_table import TableFiller
+from wayscope.agents.distance_table import fill_table
 from wayscope.agents.graph import Graph
-from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
+from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
-from wayscope.search.space.grid import MOST_MOVES
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Floats, Ints
 
 NO_COSTS, NO_HITS = np.empty(0, np.uint32), np.empty(0, np.int32)
-UNSEEN = -1
+UNSEEN = 2**30  # more hits than any route has
 
 
 @part
@@ -24,7 +23,6 @@ class LowerBound(NamedTuple):
     costs: Ints  # a table as in `Distances`; empty to go by `geometric`
     dropped_bits: int
     geometric: Distance
-    width: int
 
     def hits_left(self, cell: int) -> int:
         return wide(self.hits[u(cell)]) if len(self.hits) else 0
@@ -32,7 +30,7 @@ class LowerBound(NamedTuple):
     def cost_left(self, cell: int) -> int:
         if len(self.costs):
             return wide(self.costs[u(cell)]) << self.dropped_bits
-        return wide(self.geometric.estimate(cell % self.width, cell // self.width) + 0.5)
+        return wide(self.geometric.estimate(cell) + 0.5)
 
 
 class LowerBounds:
@@ -53,9 +51,9 @@ class LowerBounds:
 
     def _make(self, agent: int, view: int, goal: int) -> LowerBound:
         context, world = self.context, self.context.instance.world
-        straight, diagonal = cheapest_moves(context, view)
-        geometric = distance_to(world.cell(goal), tightest(world.geometry), world.geometry, float(straight))
-        guide = LowerBound(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight), world.width)
+        straight, diagonal, _ = context.move_costs(view)
+        geometric = distance_to(world, world.cell(goal), tightest(world), straight)
+        guide = LowerBound(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight))
         if self._has_lasting_traps:
             return self._round_lasting_traps(guide, view, goal)
         if not self.true_distances:
@@ -65,53 +63,62 @@ class LowerBounds:
             costs=context.distances.tables[table], dropped_bits=int(context.distances.dropped_bits[table])
         )
 
-    def _round_lasting_traps(self, guide: LowerBound, view: int, goal: int) -> LowerBound:
-        graph, cells = self.context.graph, self.context.instance.world.kinds.size
+    def _round_lasting_traps(self, bound: LowerBound, view: int, goal: int) -> LowerBound:
+        graph = self.context.graph
+        cells = graph.cell_count
         self.bytes_held += cells * (8 if self.true_distances else 4)
-        self.context.checkpoint(self.bytes_held + 17 * cells)
-        hits, safest = np.full(cells, UNSEEN, np.int32), np.zeros((1, cells), np.uint8)
-        _count_hits(graph, view, goal, np.empty(cells, np.int64), hits, safest[0])
+        self.context.checkpoint(self.bytes_held + 24 * cells)
+        hits = np.full(cells, UNSEEN, np.int32)
+        _count_hits(graph, view, goal, np.empty(cells, np.int64), hits)
         if not self.true_distances:
-            return guide._replace(hits=hits)
+            return bound._replace(hits=hits)
         costs = np.empty(cells, np.uint32)
-        safest_graph = graph._replace(legal=safest, move_costs=graph.move_costs[view : view + 1])
-        bits = TableFiller(safest_graph).fill(costs, 0, goal, self.context.instance.views[view])
-        return guide._replace(hits=hits, costs=costs, dropped_bits=bits)
+        safest = SafestWaysBack(cells, graph.most_edges, graph, view, hits)
+        bits = fill_table(costs, safest, goal, self.context.instance.views[view])
+        return bound._replace(hits=hits, costs=costs, dropped_bits=bits)
 
 
-def cheapest_moves(context: PlanningContext, view: int) -> tuple[int, int]:
-    """The cost of a straight move and of a diagonal one onto the view's cheapest terrain."""
-    world = context.instance.views[view]
-    kind = np.where(world.kind_counts > 0, world.legend.costs, np.inf).argmin()
-    straight, diagonal = context.graph.move_costs[view, kind].tolist()
-    return straight, diagonal
-
-
-@kernel(steps=lambda graph, *_: MOST_MOVES * len(graph.kinds))
-def _count_hits(graph: Graph, view: int, goal: int, ring: Ints, hits: Ints, safest: Ints) -> None:
-    """Breadth-first from the goal, where only a trap goes to the back of the queue.
-
-    `safest` gets each cell's moves to those neighbours for which it is on a way with the fewest hits.
-    """
-    hits[goal], ring[0], first, end = 0, goal, 0, 1
-    while first < end:
-        cell = ring[first % len(ring)]
-        first += 1
-        moves, further = graph.moves_of(view, cell), hits[cell] + _is_always_armed(graph, cell)
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            other = graph.neighbour(cell, move)
+@kernel(steps=lambda graph, *_: graph.most_edges * graph.cell_count)
+def _count_hits(graph: Graph, view: int, goal: int, ring: Ints, hits: Ints) -> None:
+    """Breadth first from the goal, where only a trap goes to the back of the queue."""
+    space = graph.space_for(view)
+    hits[goal] = 0
+    ring[0] = goal
+    head, tail = 0, 1
+    while head < tail:
+        cell = ring[head % len(ring)]
+        head += 1
+        further = hits[cell] + _is_always_armed(graph, cell)
+        for other in graph.states[: space.predecessors(cell, graph.states, graph.costs)]:
             if hits[other] == UNSEEN:
                 hits[other] = further
                 if _is_always_armed(graph, other):
-                    ring[end % len(ring)] = other
-                    end += 1
+                    ring[tail % len(ring)] = other
+                    tail += 1
                 else:
-                    first -= 1
-                    ring[first % len(ring)] = other
-            if hits[other] == further:
-                safest[cell] |= 1 << move
+                    head -= 1
+                    ring[head % len(ring)] = other
+
+
+@part
+class SafestWaysBack(NamedTuple):
+    """Reversed, and with only those edges that lie on a way with the fewest hits."""
+
+    state_count: int
+    most_edges: int
+    graph: Graph
+    own_view: int
+    hits: Ints
+
+    def successors(self, state: int, states: Ints, costs: Floats) -> int:
+        further = self.hits[state] + _is_always_armed(self.graph, state)
+        kept = 0
+        for edge in range(self.graph.space_for(self.own_view).predecessors(state, states, costs)):
+            if self.hits[states[edge]] == further:
+                states[kept] = states[edge]
+                costs[kept] = costs[edge]
+                kept += 1
+        return kept
 
 
 @helper

@@ -6,16 +6,15 @@ import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
 from wayscope.agents.distance_table import Distances
-from wayscope.agents.graph import NOBODY, NOWHERE, Graph
+from wayscope.agents.graph import NO_EDGE, NOBODY, NOWHERE, Graph
 from wayscope.agents.instance import Flags
 from wayscope.agents.planners.lehmer import roll, seeded_dice
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
-from wayscope.search.space.grid import MOST_MOVES
-from wayscope.world.grid import Ints
+from wayscope.base.compiled import helper, kernel, u, wide
+from wayscope.search.space.grid import NO_SUCH_MOVE
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import edge_arrays
 
 # What PIBT knows while it chooses everyone's next cell, and the test of whether a move is still free.
-
-STAY = MOST_MOVES  # a move like any other, which is always legal
 
 
 class PibtState(NamedTuple):
@@ -30,17 +29,19 @@ class PibtState(NamedTuple):
     there: Ints  # NOWHERE until the agent has chosen
     standing: Ints  # for each cell, the agent on it, or NOBODY
     claimant: Ints  # for each cell, the agent that will be on it, or NOBODY
-    choices: Ints  # [agent, place]: its moves, the best first, and then NOWHERE
+    choices: Ints  # [agent, place]: the cells that it can go to, the best first, and then NOWHERE
     ranks: Ints  # [place]: (cost to the goal, tie-break) for the agent whose choices are being sorted
     tried: Ints  # for each agent, how many of its choices
     partner: Ints  # for each agent, the one that it is changing places with, or NOBODY
     chain: Ints  # each of these agents is pushing the next
     dice: Ints  # one element
+    options: tuple[Ints, Floats]  # where one agent's options are listed,
+    onward: tuple[Ints, Floats]  # and the ways on along a corridor
 
 
 def step_of(context: PlanningContext) -> PibtState:
     instance, graph, distances = context.instance, context.graph, context.distances
-    agents, cells = len(instance), len(graph.kinds)
+    agents, cells = len(instance), graph.cell_count
     context.checkpoint(8 * cells)
     return PibtState(
         graph,
@@ -52,12 +53,14 @@ def step_of(context: PlanningContext) -> PibtState:
         there=np.empty(agents, np.int32),
         standing=np.full(cells, NOBODY, np.int32),
         claimant=np.full(cells, NOBODY, np.int32),
-        choices=np.empty((agents, STAY + 2), np.int8),
-        ranks=np.empty((STAY + 1, 2), np.int64),
+        choices=np.empty((agents, graph.most_edges + 2), np.int32),
+        ranks=np.empty((graph.most_edges + 1, 2), np.int64),
         tried=np.empty(agents, np.int64),
         partner=np.empty(agents, np.int64),
         chain=np.empty(agents, np.int64),
         dice=seeded_dice(context.seed),
+        options=edge_arrays(graph.most_edges + 1),
+        onward=edge_arrays(graph.most_edges),
     )
 
 
@@ -76,29 +79,28 @@ def has_left(step: PibtState, agent: int) -> bool:
 
 
 @helper
-def options_of(step: PibtState, agent: int) -> int:
-    """A bit for each legal move, STAY among them."""
-    return step.graph.moves_of(step.view_of[u(agent)], step.here[u(agent)]) | 1 << STAY
-
-
-@helper
-def cell_after(step: PibtState, agent: int, move: int) -> int:
+def list_options(step: PibtState, agent: int) -> int:
+    """Put the cells that it can be on at the next tick into `options`, its own last, and count them."""
+    states, costs = step.options
     cell = wide(step.here[u(agent)])
-    return cell if move == STAY else step.graph.neighbour(cell, move)
+    count = step.graph.space_for(step.view_of[u(agent)]).successors(cell, states, costs)
+    states[u(count)] = cell
+    return count + 1
 
 
 @helper
-def claim(step: PibtState, agent: int, move: int) -> bool:
+def claim(step: PibtState, agent: int, target: int) -> bool:
     """Take the move, unless it conflicts with one that is taken already."""
-    cell, target = wide(step.here[u(agent)]), cell_after(step, agent, move)
+    cell = wide(step.here[u(agent)])
     if step.claimant[u(target)] != NOBODY:
         return False
-    if move != STAY:
-        left, right = step.graph.crossed_by(cell, move)
+    if target != cell:
+        left, right = step.graph.crossed_by(cell, target)
         crosses = left != NOWHERE and (_is_going(step, left, right) or _is_going(step, right, left))
         if crosses or _is_going(step, target, cell):
             return False
-    step.there[u(agent)], step.claimant[u(target)] = target, agent
+    step.there[u(agent)] = target
+    step.claimant[u(target)] = agent
     return True
 
 
@@ -115,26 +117,31 @@ SIGHT = 12  # in cells
 
 
 @helper
-def rank_of(step: PibtState, agent: int, move: int) -> tuple[int, int]:
+def rank_of(step: PibtState, agent: int, option: int, count: int) -> tuple[int, int]:
     """The cheapest way to the goal first. Of equals, the one with the least trouble, and then by lot."""
-    graph, target = step.graph, cell_after(step, agent, move)
-    if move == STAY:
-        return step.distances.to_goal(agent, target) + graph.wait_cost * (target != step.goals[u(agent)]), LOTS
-    cost = graph.move_cost(step.view_of[u(agent)], move, target) + step.distances.to_goal(agent, target)
+    states, costs = step.options
+    target = states[option]
+    to_goal = step.distances.to_goal(agent, target)
+    if option == count - 1:  # it stays
+        return to_goal + step.graph.wait_cost * (target != step.goals[u(agent)]), LOTS
     is_occupied = step.standing[u(target)] != NOBODY
-    trouble = 4 * _obstacles(step, agent, move) + 2 * _hindrance(step, agent, target) + is_occupied
-    return cost, trouble * LOTS + roll(step.dice, LOTS)
+    trouble = 4 * _obstacles(step, agent, target) + 2 * _hindrance(step, agent, target, count) + is_occupied
+    return wide(costs[option]) + to_goal, trouble * LOTS + roll(step.dice, LOTS)
 
 
 @helper
-def _obstacles(step: PibtState, agent: int, move: int) -> int:
-    """How many are parked or oncoming straight ahead, as far as that way leads toward the goal."""
-    graph, distances, cell, count = step.graph, step.distances, wide(step.here[u(agent)]), 0
-    for _ in range(SIGHT):
-        if not graph.moves_of(step.view_of[u(agent)], cell) >> move & 1:
-            break
-        behind, cell = cell, graph.neighbour(cell, move)
-        if distances.to_goal(agent, cell) >= distances.to_goal(agent, behind):
+def _obstacles(step: PibtState, agent: int, target: int) -> int:
+    """On a grid, how many are parked or oncoming straight ahead, as far as that way leads toward the goal."""
+    graph, distances = step.graph, step.distances
+    cell = wide(step.here[u(agent)])
+    if distances.to_goal(agent, target) >= distances.to_goal(agent, cell):
+        return 0
+    move = graph.empty_grid.move_between(cell, target)
+    count = 0
+    for _ in range(0 if move == NO_SUCH_MOVE else SIGHT):
+        behind = cell
+        cell = graph.straight_on(step.view_of[u(agent)], behind, move)
+        if cell == NOWHERE or distances.to_goal(agent, cell) >= distances.to_goal(agent, behind):
             break
         other = step.standing[u(cell)]
         if other != NOBODY:
@@ -143,13 +150,12 @@ def _obstacles(step: PibtState, agent: int, move: int) -> int:
 
 
 @helper
-def _hindrance(step: PibtState, agent: int, target: int) -> int:
+def _hindrance(step: PibtState, agent: int, target: int, options: int) -> int:
     """How many neighbours would find the agent still in their way after this move (Okumura and Nagai 2025)."""
     cell = wide(step.here[u(agent)])
-    count, moves = 0, step.graph.moves_of(step.view_of[u(agent)], cell)
-    while moves:
-        beside = step.graph.neighbour(cell, lowest_bit(moves))
-        moves &= moves - 1
+    count = 0
+    for option in range(options - 1):
+        beside = step.options[0][option]
         other = step.standing[u(beside)]
         if other != NOBODY and beside != target:
             count += step.distances.to_goal(other, target) < step.distances.to_goal(other, cell)
@@ -164,16 +170,14 @@ JUNCTION = -2
 
 
 @helper
-def swap_partner(step: PibtState, agent: int, wanted: int) -> int:
+def swap_partner(step: PibtState, agent: int, wanted: int, options: int) -> int:
     """The neighbour for whom `agent` should back away instead of going to `wanted`, or NOBODY."""
     cell, view = wide(step.here[u(agent)]), step.view_of[u(agent)]
     if wanted == cell:
         return NOBODY
-    moves = step.graph.moves_of(view, cell)
     partner = NOBODY
-    while moves:
-        beside = step.graph.neighbour(cell, lowest_bit(moves))
-        moves &= moves - 1
+    for option in range(options - 1):
+        beside = step.options[0][option]
         other = wide(step.standing[u(beside)])
         is_ahead = beside == wanted
         if other == NOBODY or (is_ahead and step.there[u(other)] != NOWHERE):
@@ -204,7 +208,9 @@ def _pushing_fails(step: PibtState, pusher: int, pushed: int, behind: int, ahead
 @helper
 def _leads_to_junction(step: PibtState, view: int, behind: int, ahead: int) -> bool:
     first = behind
-    while ahead >= 0 and ahead != first:
+    for _ in range(step.graph.cell_count):  # one-way moves can lead into a ring that `first` is no part of
+        if ahead < 0 or ahead == first:
+            break
         behind, ahead = ahead, _way_on(step, view, behind, ahead)
     return ahead == JUNCTION
 
@@ -212,12 +218,12 @@ def _leads_to_junction(step: PibtState, view: int, behind: int, ahead: int) -> b
 @helper
 def _way_on(step: PibtState, view: int, behind: int, cell: int) -> int:
     """The next cell of a corridor, JUNCTION if there are several, or NOWHERE. A dead end with its owner in is none."""
-    onward, moves = NOWHERE, step.graph.moves_of(view, cell)
-    while moves:
-        beside = step.graph.neighbour(cell, lowest_bit(moves))
-        moves &= moves - 1
-        exits, occupant = step.graph.moves_of(view, beside), step.standing[u(beside)]
-        is_taken = exits & (exits - 1) == 0 and occupant != NOBODY and step.goals[u(occupant)] == beside
+    states, costs = step.onward
+    onward = NOWHERE
+    for edge in range(step.graph.space_for(view).successors(cell, states, costs)):
+        beside = states[edge]
+        occupant = step.standing[u(beside)]
+        is_taken = occupant != NOBODY and step.goals[u(occupant)] == beside and step.graph.edge_count(view, beside) <= 1
         if beside != behind and not is_taken:
             if onward != NOWHERE:
                 return JUNCTION
@@ -301,27 +307,28 @@ def _claim_next_choice(step: PibtState, agent: int) -> bool:
 def _draw_partner(step: PibtState, agent: int) -> None:
     partner = step.partner[u(agent)]
     if partner != NOBODY and step.tried[u(agent)] == 1 and step.there[u(partner)] == NOWHERE:
-        move = step.graph.move_between(step.view_of[u(partner)], step.here[u(partner)], step.here[u(agent)])
-        if move != NOWHERE:
-            claim(step, partner, move)
+        cell = wide(step.here[u(agent)])
+        if step.graph.edge_cost(step.view_of[u(partner)], wide(step.here[u(partner)]), cell) != NO_EDGE:
+            claim(step, partner, cell)
 
 
 @helper
 def _list_choices(step: PibtState, agent: int) -> None:
-    choices, ranks, options, count = step.choices[u(agent)], step.ranks, options_of(step, agent), 0
-    while options:
-        move = lowest_bit(options)
-        options &= options - 1
-        rank, place = rank_of(step, agent, move), count
+    """Sort its options by rank, with an insertion sort. One that must swap reverses them, and so backs away."""
+    choices, ranks = step.choices[u(agent)], step.ranks
+    count = list_options(step, agent)
+    for option in range(count):
+        rank = rank_of(step, agent, option, count)
+        place = option
         while place and rank < (ranks[place - 1, 0], ranks[place - 1, 1]):
             choices[place] = choices[place - 1]
             ranks[place, 0], ranks[place, 1] = ranks[place - 1, 0], ranks[place - 1, 1]
             place -= 1
-        choices[place] = move
+        choices[place] = step.options[0][option]
         ranks[place, 0], ranks[place, 1] = rank
-        count += 1
-    choices[count], step.tried[u(agent)] = NOWHERE, 0
-    step.partner[u(agent)] = swap_partner(step, agent, cell_after(step, agent, wide(choices[0])))
+    choices[count] = NOWHERE
+    step.tried[u(agent)] = 0
+    step.partner[u(agent)] = swap_partner(step, agent, wide(choices[0]), count)
     if step.partner[u(agent)] != NOBODY:
         for place in range(count // 2):
             choices[place], choices[count - 1 - place] = choices[count - 1 - place], choices[place]

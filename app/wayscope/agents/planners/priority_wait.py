@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import Planner, PlanningContext, Route, Solution
-from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.graph import Graph
 from wayscope.agents.planners.prioritised import plan_in_turn
 from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
 from wayscope.base.compiled import kernel
@@ -16,7 +16,6 @@ NO_WAY = -1
 
 
 class WaitSchedule(NamedTuple):
-    own_view: int
     route: Route
     stays_until: Ints  # for each step of the route, the latest tick that has been tried there
     earliest_finish: int
@@ -33,9 +32,7 @@ def _with_waits(context: PlanningContext, reservations: Reservations, agent: int
     route, finish = context.own_route(agent), reservations.earliest_finish(agent)
     if finish == NEVER:
         return None
-    walk = WaitSchedule(
-        int(context.instance.view_of[agent]), route, np.zeros(len(route), np.int64), finish, reservations.horizon
-    )
+    walk = WaitSchedule(route, np.zeros(len(route), np.int64), finish, reservations.horizon)
     step = 0
     while NO_WAY < step < len(route):
         step = _walk_on(context.graph, reservations.table, walk, step)
@@ -58,8 +55,7 @@ def _walk_on(graph: Graph, table: ReservationTable, walk: WaitSchedule, step: in
             if tick >= walk.earliest_finish:
                 return len(route)
         elif tick >= stays_until[step + 1]:  # any sooner, it would only run into a dead end that it has tried
-            move = graph.move_between(walk.own_view, cell, route[step + 1])
-            goes_on = table.is_vacant(cell, tick + 1) if move == NOWHERE else table.allows_move(graph, cell, move, tick)
+            goes_on = table.allows_move(graph, cell, route[step + 1], tick)
         if goes_on:
             step += 1
             stays_until[step] = tick + 1

@@ -55,7 +55,7 @@ class WindowedRun:
         return list(np.hstack(self._walked))
 
     def _way_left(self, agent: int) -> tuple[int, int]:
-        guide = self.router.guides[agent]
+        guide = self.router.bounds[agent]
         return guide.hits_left(self.here[agent]), guide.cost_left(self.here[agent])
 
     def _turns(self) -> list[int]:

@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.plugins.guest.ground import PluginMap
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -31,7 +31,7 @@ class Search:
     def h(self, cell: Cell) -> float:
         """The chosen heuristic's estimate of the cost from `cell` to the goal."""
         self._used_h = True
-        return float(self._estimator.estimate(*self.map.cell_on_map(cell, "the cell")))
+        return float(self._estimator.estimate(self.map.number(self.map.cell_on_map(cell, "the cell"))))
 
     def open(self, cell: Cell, parent: Cell | None = None, g: float = 0.0) -> None:
         """Note that `cell` has been reached from `parent`, at a cost of `g` from the start."""

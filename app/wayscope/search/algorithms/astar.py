@@ -1,8 +1,11 @@
-"""A*: expand the cell with the lowest f = g + h, the cost so far plus an estimate of the rest."""
+"""A*: expand the state with the lowest f = g + h, the cost so far plus an estimate of the rest.
+
+That key is all that is A*'s own. The loop is in `search/best_first.py`.
+"""
 
 from wayscope.base.parameters import Number
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.fast_astar.task import can_use_fast_path, run_fast_astar, terrain_board
+from wayscope.search.fast_astar.task import fast_path_for, run_fast_astar
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
@@ -25,13 +28,9 @@ NARRATION = Narration(
 
 def run(problem: SearchProblem) -> SearchOutcome:
     weight = float(problem.params["weight"])
-    if (
-        weight == 1
-        and can_use_fast_path(problem)
-        and (board := terrain_board(problem.world, problem.heuristic.name != "zero"))
-    ):
+    if weight == 1 and (board := fast_path_for(problem)):
         return run_fast_astar(problem, NARRATION, board)
-    return run_best_first(problem, NARRATION, problem.ranking(h_weight=weight))
+    return run_best_first(problem, NARRATION, problem.ranking(g_weight=1.0, h_weight=weight))
 
 
 def is_optimal(problem: SearchProblem) -> bool:

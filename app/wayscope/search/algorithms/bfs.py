@@ -4,7 +4,7 @@ from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_queue
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import FIFO, NEVER, Ranking
-from wayscope.search.space.grid import step_lattice_of
+from wayscope.search.space.wrappers import with_unit_costs
 from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
 from wayscope.search.trace.narration import Narration
 
@@ -30,7 +30,7 @@ NARRATION = Narration(
 
 def run(problem: SearchProblem) -> SearchOutcome:
     return run_best_first(
-        problem, NARRATION, Ranking(0.0, 0.0, FIFO, NEVER), step_lattice_of(problem.world), empty_queue
+        problem, NARRATION, Ranking(0.0, 0.0, FIFO, NEVER), with_unit_costs(problem.space), empty_queue
     )
 
 

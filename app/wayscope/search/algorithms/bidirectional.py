@@ -9,152 +9,126 @@ import numpy as np
 
 from wayscope.base.compiled import helper, kernel, u
 from wayscope.base.prose import figure
-from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, NO_PARENT, PUSHES, enlist, walk_back
-from wayscope.search.best_first_task import f_spread
+from wayscope.search.best_first import (
+    COUNTS,
+    EXPANDED,
+    EXPANSIONS,
+    GENERATED,
+    NO_PARENT,
+    NO_STATE,
+    OPEN_NOW,
+    OPENED,
+    PUSHES,
+    REOPENED,
+    STARTED,
+    Search,
+)
+from wayscope.search.best_first_task import NO_ROUTE, f_spread, route_to, with_room
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
-from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.estimator import Estimator
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.geometric import MANHATTAN, ZERO, Distance, distance_to
 from wayscope.search.node_pool import POOL, Nodes
-from wayscope.search.open_lists.entry import Frontier, OpenList
+from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.ranking import CHEAPER, REOPEN, TIE, Ranking, lowest_first, next_move
-from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
+from wayscope.search.ranking import CHEAPER, LIFO, REOPEN, TIE, lowest_first
 from wayscope.search.trace.best_first_narration import OPENED_TALLY, reopened_kind
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import OPEN, Replay
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import Space, edge_arrays
 
-# The loop of bidirectional A*: two searches take turns, until neither can better the best route that joins them.
-
-# The kinds of event. Each is annotated with its side. MET holds the route's cost as g, and STOPPED the bound as h.
-STARTED, EXPANDED, OPENED, IMPROVED, KEPT, PASSED_CLOSED, MET, STOPPED, RAN_DRY, REOPENED = range(10)
+# More kinds of event. MET holds the route's cost as g, and STOPPED the bound as h. Every event notes its side.
+MET, STOPPED, RAN_DRY = range(REOPENED + 1, REOPENED + 4)
 FROM_START, FROM_GOAL = range(2)
 
 BEST = 2  # in `Meeting.costs`, after each side's lowest f
 JOINT, WIDEST = range(2)  # in `Meeting.counts`: the cell where the best route joins, and the most open at once
-MOST_EVENTS = 2 * MOST_MOVES + 1  # of one expansion
-
-
-class Side(NamedTuple):
-    number: int
-    root: int
-    nodes: Nodes
-    heuristic: Estimator
-    frontier: Frontier
-    counts: Ints
 
 
 class Meeting(NamedTuple):
-    open_stamp: int
     costs: Floats
     counts: Ints
+    straightness: Distance  # where diagonals are as short as straight moves, it is 1 for the latter only
 
 
 @kernel(sliced=True)
-def bidirectional_astar(
-    sides: tuple[Side, Side],
-    meeting: Meeting,
-    lattice: Lattice,
-    ranking: Ranking,
-    recorder: Recorder,
-    max_expansions: int,
-) -> int:
-    """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
-    costs, forward, backward = meeting.costs, sides[FROM_START].counts, sides[FROM_GOAL].counts
-    if forward[PUSHES] == 0:
+def bidirectional_astar(sides: tuple[Search, Search], meeting: Meeting, space: Space, max_expansions: int) -> int:
+    """Two searches take turns, until neither can improve on the best route that joins them. Call it again to go on."""
+    costs, recorder = meeting.costs, sides[FROM_START].recorder
+    if sides[FROM_START].counts[PUSHES] == 0:
         for number in range(2):
-            _open_root(sides[number], meeting, lattice, ranking, recorder)
+            sides[number].open_start()
+            recorder.annotate(number)
+            costs[number] = _lowest_f(sides[number])
 
     for _ in range(max_expansions):
-        ahead, behind = forward[GENERATED] - forward[EXPANSIONS], backward[GENERATED] - backward[EXPANSIONS]
+        ahead = sides[FROM_START].counts[OPEN_NOW]
+        behind = sides[FROM_GOAL].counts[OPEN_NOW]
         meeting.counts[WIDEST] = max(meeting.counts[WIDEST], ahead + behind)
         turn = FROM_START if ahead <= behind else FROM_GOAL
         side = sides[turn]
-        if not (side.frontier.has_room(MOST_MOVES) and recorder.has_room(MOST_EVENTS)):
+        if not side.has_room(space.most_edges):
             return NEEDS_ROOM
 
         # A better route would have to pass through both open lists, so it would cost at least the lowest f of each.
         bound = max(costs[FROM_START], costs[FROM_GOAL])
         if costs[BEST] * CHEAPER <= bound:
             found = costs[BEST] < math.inf
-            cell = meeting.counts[JOINT] if found else side.root
-            recorder.note(STOPPED if bound < math.inf else RAN_DRY, cell, NO_PARENT, costs[BEST], bound)
+            state = meeting.counts[JOINT] if found else side.start
+            recorder.note(STOPPED if bound < math.inf else RAN_DRY, state, NO_PARENT, costs[BEST], bound)
             recorder.annotate(turn)
             return FOUND if found else EXHAUSTED
-
-        _expand(side, sides[1 - turn].nodes, meeting, lattice, ranking, recorder)
-        costs[turn] = _lowest_f(side, meeting.open_stamp + 1, lattice)
+        _expand(side, turn, sides[1 - turn].nodes, meeting, space)
+        costs[turn] = _lowest_f(side)
     return PAUSED
 
 
 @helper
-def _expand(
-    side: Side, others: Nodes, meeting: Meeting, lattice: Lattice, ranking: Ranking, recorder: Recorder
-) -> None:
-    open_stamp, closed_stamp = meeting.open_stamp, meeting.open_stamp + 1
+def _expand(side: Search, turn: int, others: Nodes, meeting: Meeting, space: Space) -> None:
     current = side.frontier.pop()
-    node = side.nodes[u(current)]
-    node["stamp"] = closed_stamp
-    side.counts[EXPANSIONS] += 1
-    x, y = lattice.place(current)
-    if recorder.on:
-        _note(recorder, side, EXPANDED, current, node["parent"], node["g"], side.heuristic.estimate(x, y))
-
-    moves = lattice.moves_from(current)
-    while moves:
-        move = next_move(moves, ranking.first_move)
-        moves ^= 1 << move
-        neighbour, next_x, next_y = lattice.step(x, y, move)
-        mine, theirs = side.nodes[u(neighbour)], others[u(neighbour)]
-        # From the goal, moves are undone: the agent will go from the neighbour, and enter this cell.
-        new_g = node["g"] + lattice.cost(move, current if side.number == FROM_GOAL else neighbour)
-        unseen, closed = mine["stamp"] < open_stamp, mine["stamp"] == closed_stamp
-        if not closed:
-            side.frontier.count_lookup()
-        if unseen or ((ranking.reopens or not closed) and ranking.prefers(new_g, mine["g"])):
-            mine["g"], mine["parent"], mine["stamp"] = new_g, current, open_stamp
-            h = side.heuristic.estimate(next_x, next_y)
-            enlist(side.frontier, ranking.key(new_g, h, neighbour, side.counts[PUSHES]), unseen or closed, side.counts)
-            kind = OPENED if unseen else REOPENED if closed else IMPROVED
-            _note(recorder, side, kind, neighbour, current, new_g, h)
-            # A straight move that is tried after the diagonals takes the place of a meeting that only ties with it.
-            to_beat = meeting.costs[BEST] / CHEAPER if move < ranking.first_move else meeting.costs[BEST] * CHEAPER
-            if theirs["stamp"] >= open_stamp and new_g + theirs["g"] < to_beat:
-                meeting.costs[BEST], meeting.counts[JOINT] = new_g + theirs["g"], neighbour
-                _note(recorder, side, MET, neighbour, current, meeting.costs[BEST], new_g)
-        elif recorder.wants_detail():
-            _note(recorder, side, PASSED_CLOSED if closed else KEPT, neighbour, current, new_g, mine["g"])
+    side.close(current)
+    side.recorder.annotate(turn)
+    if turn == FROM_START:
+        count = space.successors(current, side.states, side.costs)
+    else:
+        count = space.predecessors(current, side.states, side.costs)
+    for edge in range(count):
+        state = side.states[edge]
+        g = side.nodes[u(current)]["g"] + side.costs[edge]
+        if side.is_improved_by(state, g):
+            side.open(state, current, g, side.heuristic.estimate(state))
+            side.recorder.annotate(turn)
+            if others[u(state)]["stamp"] >= side.open_stamp:
+                _meet(side, meeting, current, state, g, others[u(state)]["g"])
+        else:
+            side.reject(state, current, g)
+        side.recorder.annotate(turn)
 
 
 @helper
-def _lowest_f(side: Side, closed_stamp: int, lattice: Lattice) -> float:
-    """It also drops outdated copies from the top of the list, so the next pop gives an open cell."""
+def _meet(side: Search, meeting: Meeting, parent: int, state: int, near: float, far: float) -> None:
+    """Both sides have reached `state`. A straight move wins a tie with the best meeting, so that no route zigzags."""
+    is_straight = meeting.straightness.aimed_at(parent).estimate(state) == 1
+    best = meeting.costs[BEST]
+    if near + far < (best / CHEAPER if is_straight else best * CHEAPER):
+        meeting.costs[BEST] = near + far
+        meeting.counts[JOINT] = state
+        side.recorder.note(MET, state, parent, near + far, near)
+
+
+@helper
+def _lowest_f(side: Search) -> float:
+    """It also drops outdated copies from the top of the list, so the next pop gives an open state."""
     while not side.frontier.is_empty():
-        cell = side.frontier.peek()
-        if side.nodes[u(cell)]["stamp"] != closed_stamp:
-            x, y = lattice.place(cell)
-            f: float = side.nodes[u(cell)]["g"] + side.heuristic.estimate(x, y)
+        state = side.frontier.peek()
+        if not side.is_closed(state):
+            f: float = side.nodes[u(state)]["g"] + side.heuristic.estimate(state)
             return f
         side.frontier.pop()
     return math.inf
-
-
-@helper
-def _open_root(side: Side, meeting: Meeting, lattice: Lattice, ranking: Ranking, recorder: Recorder) -> None:
-    node = side.nodes[side.root]
-    node["g"], node["parent"], node["stamp"] = 0.0, NO_PARENT, meeting.open_stamp
-    x, y = lattice.place(side.root)
-    h = meeting.costs[side.number] = side.heuristic.estimate(x, y)
-    enlist(side.frontier, ranking.key(0.0, h, side.root, 0), True, side.counts)
-    _note(recorder, side, STARTED, side.root, NO_PARENT, 0.0, h)
-
-
-@helper
-def _note(recorder: Recorder, side: Side, kind: int, cell: int, parent: int, g: float, h: float) -> None:
-    recorder.note(kind, cell, parent, g, h)
-    recorder.annotate(side.number)
 
 
 # The words and the figures of bidirectional A*.
@@ -190,6 +164,7 @@ NARRATION = Narration(
             ),
             step_sentence="From the <b>{end}</b>, expanded <b>{cell}:</b> " + WHY,
         ),
+        EventKind("arrived", Mark.CLOSED, (LOOK,)),  # never recorded: neither side has a goal of its own
         EventKind(
             "opened",
             Mark.OPEN,
@@ -208,12 +183,12 @@ NARRATION = Narration(
             Mark.UNCHANGED,
             (LOOK, PseudocodeStep(5, "This side has closed <b>{cell}</b>, so it is left alone.")),
         ),
+        reopened_kind(LOOK, line=5),
         EventKind(
             "met", Mark.UNCHANGED, (PseudocodeStep(6, JOIN),), tally="<path>a new best route joins the sides</path>"
         ),
         EventKind("stopped", Mark.UNCHANGED, (PseudocodeStep(7, STOP),), STOP),
         EventKind("ran dry", Mark.UNCHANGED, (PseudocodeStep(7, DRY),), DRY),
-        reopened_kind(LOOK, line=5),
     ),
     order="each side's best first",
     rank="f",
@@ -361,19 +336,18 @@ class BidirectionalView(TraceView):
 
 @dataclass
 class BidirectionalTask:
-    sides: tuple[Side, Side]
+    sides: tuple[Search, Search]
     meeting: Meeting
-    lattice: Lattice
-    ranking: Ranking
-    recorder: Recorder
+    space: Space
     problem: SearchProblem
 
     def advance(self, max_expansions: int) -> int:
-        return bidirectional_astar(self.sides, self.meeting, self.lattice, self.ranking, self.recorder, max_expansions)
+        return bidirectional_astar(self.sides, self.meeting, self.space, max_expansions)
 
     def make_room(self) -> None:
-        self.sides = self._with_room(self.sides[FROM_START]), self._with_room(self.sides[FROM_GOAL])
-        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.problem.budget.trace_memory)
+        ahead = with_room(self.sides[FROM_START], self.space.most_edges, self.problem)
+        behind = self.sides[FROM_GOAL]._replace(recorder=ahead.recorder)
+        self.sides = ahead, with_room(behind, self.space.most_edges, self.problem)
 
     def bytes_held(self) -> int:
         return sum(side.nodes.nbytes + side.frontier.bytes_held() for side in self.sides)
@@ -385,42 +359,42 @@ class BidirectionalTask:
         return sum(int(side.counts[place]) for side in self.sides)
 
     def route(self) -> Ints:
-        halves = []
-        for side in self.sides:
-            cells = np.empty(side.counts[EXPANSIONS] + 1, np.int64)  # all but the joint were expanded
-            halves.append(cells[: walk_back(side.nodes, int(self.meeting.counts[JOINT]), cells)])
-        return np.concatenate([halves[FROM_START][::-1], halves[FROM_GOAL][1:]])
-
-    def _with_room(self, side: Side) -> Side:
-        return side._replace(frontier=self.problem.lists.with_room_for(side.frontier, MOST_MOVES))
+        joint = int(self.meeting.counts[JOINT])
+        first, second = (route_to(side.nodes, joint, side.counts[EXPANSIONS] + 1) for side in self.sides)
+        return np.concatenate([first, second[-2::-1]])
 
 
 def run(problem: SearchProblem) -> SearchOutcome:
-    world, size, ranking = problem.world, problem.world.kinds.size, problem.ranking()
-    start, goal = world.number(problem.start), world.number(problem.goal)
-    (nodes, open_stamp), recorder = POOL.fresh_nodes(2 * size), new_recorder() if problem.record else NOT_RECORDING
-    ahead, behind = (
-        problem.lists.take(ranking, size, f_spread(world, ranking), recorder, title=title)
-        for title in ("From the start", "From the goal")
-    )
-    to_goal, from_start = (
-        problem.heuristic.toward(world, problem.goal),
-        problem.heuristic.away_from(world, problem.start),
-    )
+    world, ranking, recorder = problem.world, problem.ranking(), problem.new_recorder()
+    space = problem.in_tie_order(problem.space)
+    size = space.state_count
+    nodes, open_stamp = POOL.fresh_nodes(2 * size)
+
+    def side(title: str, end: int, own_nodes: Nodes, heuristic: Estimator) -> Search:
+        frontier = problem.lists.take(ranking, size, f_spread(world, ranking), recorder, title=title)
+        arrays = np.zeros(COUNTS, np.int64), *edge_arrays(space.most_edges)
+        return Search(end, NO_STATE, own_nodes, open_stamp, ranking, heuristic, frontier, recorder, True, *arrays)
+
+    start, goal = problem.start_state, problem.goal_state
     sides = (
-        Side(FROM_START, start, nodes[:size], to_goal, ahead, np.zeros(COUNTS, np.int64)),
-        Side(FROM_GOAL, goal, nodes[size:], from_start, behind, np.zeros(COUNTS, np.int64)),
+        side("From the start", start, nodes[:size], problem.heuristic.toward(world, problem.goal)),
+        side("From the goal", goal, nodes[size:], problem.heuristic.away_from(world, problem.start)),
     )
-    meeting = Meeting(open_stamp, np.array([0, 0, 0.0 if start == goal else math.inf]), np.array([start, 0], np.int64))
-    task = BidirectionalTask(sides, meeting, lattice_of(world), ranking, recorder, problem)
-    ending, trace = drive(task, problem.budget), None
+    could_zigzag = world.geometry.has_short_diagonals and ranking.tie == LIFO
+    meeting = Meeting(
+        costs=np.array([0, 0, 0.0 if start == goal else math.inf]),
+        counts=np.array([start, 0], np.int64),
+        straightness=distance_to(world, problem.start, MANHATTAN if could_zigzag else ZERO, 1.0),
+    )
+    task = BidirectionalTask(sides, meeting, space, problem)
+    ending = drive(task, problem.budget)
+    trace = None
     if problem.record:
         view = BidirectionalView()
-        trace = view.trace = trace_of(task.recorder, NARRATION, ranking, (world.height, world.width), view)
-    route = task.route() if ending.stop == FOUND else np.empty(0, np.int64)
-    return SearchOutcome(
-        ending, route, task.total(EXPANSIONS), task.total(GENERATED), int(meeting.counts[WIDEST]), trace
-    )
+        trace = view.trace = trace_of(task.sides[FROM_START].recorder, NARRATION, ranking, world.kinds.shape, view)
+    route = task.route() if ending.stop == FOUND else NO_ROUTE
+    most_open = int(meeting.counts[WIDEST])
+    return SearchOutcome(ending, route, task.total(EXPANSIONS), task.total(GENERATED), most_open, trace)
 
 
 def refusal_of_parts(_: Heuristic, open_list: OpenList) -> str:

@@ -1,7 +1,7 @@
 """Dijkstra's algorithm: expand the cell with the lowest g, the cost so far."""
 
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.fast_astar.task import can_use_fast_path, run_fast_astar, terrain_board
+from wayscope.search.fast_astar.task import fast_path_for, run_fast_astar
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
@@ -18,7 +18,7 @@ NARRATION = Narration(
 
 
 def run(problem: SearchProblem) -> SearchOutcome:
-    if can_use_fast_path(problem) and (board := terrain_board(problem.world, with_h=False)):
+    if board := fast_path_for(problem):
         return run_fast_astar(problem, NARRATION, board)
     return run_best_first(problem, NARRATION, problem.ranking(h_weight=0.0))
 

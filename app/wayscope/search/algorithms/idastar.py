@@ -1,4 +1,8 @@
-"""IDA*: depth-first rounds within a bound on f. Each round's bound is the least f that the one before cut off."""
+"""IDA*: depth-first rounds within a bound on f. Each round's bound is the least f that the one before cut off.
+
+The nodes are a table of each state's best g and its parent, kept from round to round. A round enters a state only by
+its best known way, so it cannot go in circles, and does not try the many other ways to the same state.
+"""
 
 import math
 from functools import cached_property
@@ -6,34 +10,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.base.prose import figure
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, route_to
+from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, OPEN_NOW
+from wayscope.search.best_first_task import route_to
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
 from wayscope.search.sweeps import are_joined
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
+from wayscope.search.trace.recorder import Recorder, with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.search.trace.view import Figures, TraceView
 from wayscope.world.grid import Floats, Ints
-
-# One round of IDA*: depth first, through every cell whose f is within the bound.
-#
-# The nodes are a table of each cell's best g and its parent, kept from round to round. A round enters a cell only by its
-# best known way, so it cannot go in circles, and does not try the many other ways to the same cell.
+from wayscope.world.space import Space, edge_arrays
 
 # The kinds of event. STARTED and RAISED hold the bound as h.
 STARTED, EXPANDED, ARRIVED, STACKED, CUT_OFF, RAISED, WIPED, RESTARTED = range(8)
 
-HEIGHT = 4  # of the stack: one more place in `Round.counts`
+HEIGHT = OPEN_NOW  # of the stack: a place in `Round.counts`
 BOUND, LEAST_CUT = range(2)  # in `Round.bounds`
-MOST_EVENTS = MOST_MOVES + 1  # of one expansion
 
 ENTRY = np.dtype([("h", np.float64), ("cell", np.int32), ("parent", np.int32)], align=True)
 
@@ -45,22 +44,24 @@ class Round(NamedTuple):
     stack: Nodes  # of ENTRY: the branches that wait their turn
     bounds: Floats
     counts: Ints
+    states: Ints  # where the space lists successors,
+    costs: Floats  # and the costs of their edges
 
 
 @kernel(sliced=True)
-def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Recorder, max_expansions: int) -> int:
+def deepen(search: Round, space: Space, heuristic: Estimator, recorder: Recorder, max_expansions: int) -> int:
     """Expand up to `max_expansions` cells, and say why it stopped. EXHAUSTED ends the round."""
     nodes, stack, bounds, counts = search.nodes, search.stack, search.bounds, search.counts
     while counts[HEIGHT]:
         if max_expansions == 0:
             return PAUSED
-        if counts[HEIGHT] + MOST_MOVES > len(stack) or not recorder.has_room(MOST_EVENTS):
+        if counts[HEIGHT] + space.most_edges > len(stack) or not recorder.has_room(space.most_edges + 1):
             return NEEDS_ROOM
 
         counts[HEIGHT] -= 1
         siblings = counts[HEIGHT]  # where this cell's children will begin
         top = stack[u(siblings)]
-        current = top["cell"]
+        current = wide(top["cell"])
         node = nodes[u(current)]
         if node["parent"] != top["parent"]:  # a better way to it was found while it waited
             continue
@@ -70,18 +71,15 @@ def deepen(search: Round, lattice: Lattice, heuristic: Estimator, recorder: Reco
         if current == search.goal:
             return FOUND
 
-        x, y = lattice.place(current)
-        moves = lattice.moves_from(current)
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            neighbour, next_x, next_y = lattice.step(x, y, move)
-            other, new_g = nodes[u(neighbour)], node["g"] + lattice.cost(move, neighbour)
+        for edge in range(space.successors(current, search.states, search.costs)):
+            neighbour = search.states[edge]
+            other = nodes[u(neighbour)]
+            new_g = node["g"] + search.costs[edge]
             if other["stamp"] == search.stamp and other["parent"] != current and new_g >= other["g"] * CHEAPER:
                 continue
             other["g"], other["parent"], other["stamp"] = new_g, current, search.stamp
             counts[GENERATED] += 1
-            h = heuristic.estimate(next_x, next_y)
+            h = heuristic.estimate(neighbour)
             if (new_g + h) * CHEAPER > bounds[BOUND]:
                 bounds[LEAST_CUT] = min(bounds[LEAST_CUT], new_g + h)
                 recorder.note(CUT_OFF, neighbour, current, new_g, h)
@@ -225,23 +223,24 @@ PATIENCE = 100_000  # expansions
 
 class IdaStarTask:
     def __init__(self, problem: SearchProblem) -> None:
-        world = problem.world
-        self.lattice, self.heuristic = lattice_of(world), problem.heuristic.toward(world, problem.goal)
-        self.start, self.first_bound = world.number(problem.start), float(self.heuristic.estimate(*problem.start))
-        self.recorder, self.trace_memory = (
-            new_recorder() if problem.record else NOT_RECORDING,
-            problem.budget.trace_memory,
-        )
-        nodes, stamp = POOL.fresh_nodes(world.kinds.size)
+        self.space = problem.space
+        self.heuristic = problem.heuristic.toward(problem.world, problem.goal)
+        self.start = problem.start_state
+        self.first_bound = float(self.heuristic.estimate(self.start))
+        self.recorder = problem.new_recorder()
+        self.trace_memory = problem.budget.trace_memory
+        nodes, stamp = POOL.fresh_nodes(self.space.state_count)
         nodes[self.start] = 0.0, NO_PARENT, stamp
-        stack, counts = np.empty(FIRST_STACK, ENTRY), np.zeros(HEIGHT + 1, np.int64)
-        self.round = Round(world.number(problem.goal), nodes, stamp, stack, np.empty(2), counts)
-        self.check_after = float(max(len(nodes), PATIENCE))
+        counts = np.zeros(COUNTS, np.int64)
         counts[MOST_OPEN] = 1
+        stack = np.empty(FIRST_STACK, ENTRY)
+        edges = edge_arrays(self.space.most_edges)
+        self.round = Round(problem.goal_state, nodes, stamp, stack, np.empty(2), counts, *edges)
+        self.check_after = float(max(len(nodes), PATIENCE))
         self._begin_round(self.first_bound, STARTED)
 
     def advance(self, max_expansions: int) -> int:
-        stop = deepen(self.round, self.lattice, self.heuristic, self.recorder, max_expansions)
+        stop = deepen(self.round, self.space, self.heuristic, self.recorder, max_expansions)
         if stop != EXHAUSTED:
             return stop
         bound = float(self.round.bounds[LEAST_CUT])
@@ -253,9 +252,9 @@ class IdaStarTask:
         return PAUSED
 
     def make_room(self) -> None:
-        if self.round.counts[HEIGHT] + MOST_MOVES > len(self.round.stack):
+        if self.round.counts[HEIGHT] + self.space.most_edges > len(self.round.stack):
             self.round = self.round._replace(stack=np.tile(self.round.stack, 2))
-        self._make_room_to_record(MOST_EVENTS)
+        self._make_room_to_record(self.space.most_edges + 1)
 
     def bytes_held(self) -> int:
         return self.round.nodes.nbytes + self.round.stack.nbytes
@@ -277,10 +276,8 @@ class IdaStarTask:
         """With no route, the rounds end only after every value of f. So a long search checks for one, once."""
         if self.work_done() < self.check_after:
             return False
-        self.check_after, size = math.inf, len(self.round.nodes)
-        return not are_joined(
-            self.lattice, self.start, self.round.goal, np.zeros(size, np.uint8), np.empty(size, np.int32)
-        )
+        self.check_after = math.inf
+        return not are_joined(self.space, self.start, self.round.goal)
 
     def _record_new_bound(self, bound: float) -> None:
         """The last round's cells are wiped from the picture, though not from the table."""

@@ -5,16 +5,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel
+from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.base.parameters import Number
 from wayscope.base.prose import counted, figure
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
+from wayscope.search.best_first import (
+    ARRIVED,
+    EXPANDED,
+    EXPANSIONS,
+    IMPROVED,
+    MOST_OPEN,
+    NO_PARENT,
+    NO_STATE,
+    OPEN_NOW,
+    OPENED,
+    STARTED,
+    Search,
+    most_events,
+)
+from wayscope.search.best_first_task import NO_ROUTE, search_for, totals_of
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
-from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.node_pool import Nodes
-from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
+from wayscope.search.estimator import Estimator
+from wayscope.search.node_pool import NODE
+from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.ranking import Ranking, next_move
 from wayscope.search.space.fog import (
     SIGHT,
     Fog,
@@ -23,76 +36,88 @@ from wayscope.search.space.fog import (
     effort_of_a_move,
     fog_over,
     look_around,
+    needs_grid_for_sight,
     walk_from,
     walked,
     with_room_to_go_on,
 )
-from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.search.space.grid import GridSpace
 from wayscope.search.sweeps import are_joined
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
+from wayscope.search.trace.recorder import with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace, trace_of
 from wayscope.search.trace.view import Figures
 from wayscope.search.trace.walk_view import PLAN_KEY, WalkView, plan_lines
 from wayscope.world.grid import Floats, Ints
+from wayscope.world.requirements import needs_no_dead_ends
+from wayscope.world.space import Space
 
-# The loop of RTAA*: search a little with A*, learn a better h for what was expanded, move, and begin again.
+# The kinds of event. It shares EXPANDED, OPENED and IMPROVED with the best-first loop.
+BEGAN, CHOSE = STARTED, ARRIVED
+LEARNED, SET_ASIDE, DROPPED, MOVED, SURPRISED = range(IMPROVED + 1, IMPROVED + 6)
+# The places in `Rounds.counts`. STAMP means "open in this round", and one more means closed.
+PHASE, STAMP, CLOSED, REACHED, BEST, MOVES_LEFT = range(6)
 
-# The kinds of event.
-BEGAN, EXPANDED, OPENED, IMPROVED, CHOSE, LEARNED, SET_ASIDE, DROPPED, MOVED, SURPRISED = range(10)
-
-# More places in `Rounds.counts`. STAMP means "open in this round", and one more means closed.
-PHASE, STAMP, CLOSED, REACHED, BEST, PUSHES, MOVES_LEFT = range(4, 11)
 BEGINNING, SEARCHING, LEARNING, MOVING = range(4)
 
-NODE = np.dtype([("g", np.float64), ("learned", np.float64), ("parent", np.int64), ("stamp", np.int64)])
+
+@part
+class LearnedEstimate(NamedTuple):
+    """The heuristic, raised wherever the agent has learned better."""
+
+    first: Estimator
+    learned: Floats
+
+    def estimate(self, state: int) -> float:
+        h: float = max(self.learned[u(state)], self.first.estimate(state))
+        return h
+
+    def aimed_at(self, goal: int) -> "LearnedEstimate":
+        return self
 
 
 class Rounds(NamedTuple):
     goal: int
     lookahead: int
-    ranking: Ranking
-    nodes: Nodes
-    frontier: LazyHeap  # large enough for any round
-    reached: Ints  # the cells that this round has opened
+    learned: Floats
+    reached: Ints  # the states that this round has opened
     plan: Ints  # the moves still to make, the next one last
     counts: Ints
 
 
 @kernel(sliced=True)
-def real_time(
-    rounds: Rounds,
-    lattice: Lattice,
-    heuristic: Estimator,
-    fog: Fog,
-    walk: Walk,
-    recorder: Recorder,
-    max_expansions: int,
+def rtaa(
+    rounds: Rounds, first: Search, space: Space, fog: Fog, grid: GridSpace, walk: Walk, max_expansions: int
 ) -> int:
-    """Go on for about `max_expansions` expansions, and say why it stopped."""
-    counts = rounds.counts
+    """Search a little with A*, learn a better h for what was expanded, move, and begin again. Call it again to go on.
+
+    Under fog, `space` is the `grid` that the agent believes in.
+    """
+    counts, recorder = rounds.counts, first.recorder
     while walk.stands_on() != rounds.goal:
         if max_expansions <= 0:
             return PAUSED
-        if not (walk.can_go_on() and recorder.has_room(MOST_MOVES + 1)):
+        if not (walk.can_go_on() and recorder.has_room(most_events(space.most_edges))):
             return NEEDS_ROOM
         if counts[PHASE] == BEGINNING:
-            rounds.frontier.size[0] = counts[CLOSED] = 0
-            counts[PHASE], counts[STAMP] = SEARCHING, counts[STAMP] + 2
-            _open(rounds, lattice, heuristic, recorder, walk.stands_on(), NO_PARENT, 0.0)
+            counts[STAMP] += 2
+        search = first.again(walk.stands_on(), NO_STATE, counts[STAMP], first.heuristic)
+
+        if counts[PHASE] == BEGINNING:
+            _begin_round(rounds, search)
         elif counts[PHASE] == SEARCHING:
-            if rounds.frontier.is_empty():
+            if search.frontier.is_empty():
                 return EXHAUSTED
             max_expansions -= 1
-            _search(rounds, lattice, heuristic, recorder)
+            _look_ahead(rounds, search, space)
         elif counts[PHASE] == LEARNING:
-            _learn(rounds, lattice, heuristic, recorder)
+            _learn(rounds, search)
         else:
             max_expansions -= effort_of_a_move(fog)
             counts[MOVES_LEFT] -= 1
             walk.go_to(rounds.plan[counts[MOVES_LEFT]])
-            surprises = look_around(fog, lattice, walk)
+            surprises = look_around(fog, grid, walk)
             recorder.note(SURPRISED if surprises else MOVED, walk.stands_on(), counts[BEST], 0.0, 0.0)
             recorder.annotate(surprises)
             if surprises or counts[MOVES_LEFT] == 0:
@@ -101,73 +126,71 @@ def real_time(
 
 
 @helper
-def _search(rounds: Rounds, lattice: Lattice, heuristic: Estimator, recorder: Recorder) -> None:
-    """One step of A*. The cell that it would have expanded next is where the agent will head."""
-    nodes, counts, cell = rounds.nodes, rounds.counts, rounds.frontier.pop()
-    node, closed_stamp = nodes[cell], counts[STAMP] + 1
-    if node["stamp"] == closed_stamp:
+def _begin_round(rounds: Rounds, search: Search) -> None:
+    search.frontier.clear(0.0)
+    search.counts[OPEN_NOW] = 0
+    search.open_start()
+    if search.recorder.on:  # only the whole walk has a start
+        search.recorder.kinds[search.recorder.size[0] - 1] = OPENED
+    rounds.reached[0] = search.start
+    rounds.counts[REACHED] = 1
+    rounds.counts[CLOSED] = 0
+    rounds.counts[PHASE] = SEARCHING
+
+
+@helper
+def _look_ahead(rounds: Rounds, search: Search, space: Space) -> None:
+    """One expansion of A*, unless the lookahead is used up."""
+    counts = rounds.counts
+    current = search.frontier.pop()
+    if search.is_closed(current):
         return
-    is_last = cell == rounds.goal or counts[CLOSED] == rounds.lookahead
-    recorder.note(CHOSE if is_last else EXPANDED, cell, node["parent"], node["g"], _h(rounds, lattice, heuristic, cell))
-    if is_last:
-        counts[PHASE], counts[BEST], counts[MOVES_LEFT] = LEARNING, cell, 0
-        while nodes[cell]["parent"] != NO_PARENT:
-            rounds.plan[counts[MOVES_LEFT]] = cell
-            counts[MOVES_LEFT], cell = counts[MOVES_LEFT] + 1, nodes[cell]["parent"]
+    if current == rounds.goal or counts[CLOSED] == rounds.lookahead:
+        _head_for(rounds, search, current)
         return
-    node["stamp"] = closed_stamp
+    search.close(current)
     counts[CLOSED] += 1
-    counts[EXPANSIONS] += 1
-    x, y = lattice.place(cell)
-    moves = lattice.moves_from(cell)
-    while moves:
-        move = next_move(moves, rounds.ranking.first_move)
-        moves ^= 1 << move
-        neighbour = lattice.step(x, y, move)[0]
-        other, g = nodes[neighbour], node["g"] + lattice.cost(move, neighbour)
-        if other["stamp"] < counts[STAMP] or (other["stamp"] != closed_stamp and rounds.ranking.prefers(g, other["g"])):
-            _open(rounds, lattice, heuristic, recorder, neighbour, cell, g)
+    for edge in range(space.successors(current, search.states, search.costs)):
+        successor = search.states[edge]
+        g = search.nodes[u(current)]["g"] + search.costs[edge]
+        if search.is_unseen(successor):
+            rounds.reached[counts[REACHED]] = successor
+            counts[REACHED] += 1
+        if search.is_improved_by(successor, g):
+            search.open(successor, current, g, search.heuristic.estimate(successor))
 
 
 @helper
-def _open(
-    rounds: Rounds, lattice: Lattice, heuristic: Estimator, recorder: Recorder, cell: int, parent: int, g: float
-) -> None:
-    node, counts, h = rounds.nodes[cell], rounds.counts, _h(rounds, lattice, heuristic, cell)
-    is_new = node["stamp"] < counts[STAMP]
-    node["g"], node["parent"], node["stamp"] = g, parent, counts[STAMP]
-    rounds.frontier.push(rounds.ranking.key(g, h, cell, counts[PUSHES]))
-    counts[PUSHES] += 1
-    recorder.note(OPENED if is_new else IMPROVED, cell, parent, g, h)
-    if is_new:
-        rounds.reached[counts[REACHED]] = cell
-        counts[REACHED] += 1
-        counts[GENERATED] += 1
-        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[REACHED] - counts[CLOSED])
+def _head_for(rounds: Rounds, search: Search, best: int) -> None:
+    """The state that A* would have expanded next is where the agent will go."""
+    nodes, counts = search.nodes, rounds.counts
+    search.counts[MOST_OPEN] = max(search.counts[MOST_OPEN], search.counts[OPEN_NOW])
+    search.recorder.note(CHOSE, best, nodes[best]["parent"], nodes[best]["g"], search.heuristic.estimate(best))
+    counts[PHASE] = LEARNING
+    counts[BEST] = state = best
+    counts[MOVES_LEFT] = 0
+    while nodes[state]["parent"] != NO_PARENT:
+        rounds.plan[counts[MOVES_LEFT]] = state
+        counts[MOVES_LEFT] += 1
+        state = wide(nodes[state]["parent"])
 
 
 @helper
-def _learn(rounds: Rounds, lattice: Lattice, heuristic: Estimator, recorder: Recorder) -> None:
-    """No route from the agent costs less than f(best), so none from a closed cell costs less than f(best) - g."""
+def _learn(rounds: Rounds, search: Search) -> None:
+    """No route from the agent costs less than f(best), so none from a closed state costs less than f(best) - g."""
     counts = rounds.counts
     counts[REACHED] -= 1
-    cell = rounds.reached[counts[REACHED]]
-    node, h = rounds.nodes[cell], _h(rounds, lattice, heuristic, cell)
-    if node["stamp"] > counts[STAMP]:
-        best_f = rounds.nodes[counts[BEST]]["g"] + _h(rounds, lattice, heuristic, counts[BEST])
-        node["learned"] = max(h, best_f - node["g"])
-        recorder.note(LEARNED, cell, node["parent"], node["g"], node["learned"])
+    state = rounds.reached[counts[REACHED]]
+    node = search.nodes[state]
+    h = search.heuristic.estimate(state)
+    if search.is_closed(state):
+        best_f = search.nodes[counts[BEST]]["g"] + search.heuristic.estimate(counts[BEST])
+        rounds.learned[state] = max(h, best_f - node["g"])
+        search.recorder.note(LEARNED, state, node["parent"], node["g"], rounds.learned[state])
     else:
-        recorder.note(SET_ASIDE if node["learned"] else DROPPED, cell, node["parent"], node["g"], h)
+        search.recorder.note(SET_ASIDE if rounds.learned[state] else DROPPED, state, node["parent"], node["g"], h)
     if counts[REACHED] == 0:
         counts[PHASE] = MOVING
-
-
-@helper
-def _h(rounds: Rounds, lattice: Lattice, heuristic: Estimator, cell: int) -> float:
-    x, y = lattice.place(cell)
-    h: float = max(rounds.nodes[cell]["learned"], heuristic.estimate(x, y))
-    return h
 
 
 # Real-time adaptive A*: the agent sets off after a short search, and learns its way out of dead ends.
@@ -196,6 +219,7 @@ NARRATION = Narration(
             "began", Mark.UNCHANGED, (PseudocodeStep(1, "The agent is on <b>{cell}</b>, and has learned nothing yet."),)
         ),
         EventKind("expanded", Mark.CLOSED, (PseudocodeStep(3, EXPAND),), EXPAND),
+        EventKind("chosen", Mark.UNCHANGED, (PseudocodeStep(5, CHOOSE),), CHOOSE),
         EventKind(
             "opened",
             Mark.OPEN,
@@ -208,7 +232,6 @@ NARRATION = Narration(
             (PseudocodeStep(4, "<b>Improved {cell}</b> to g = {g}."),),
             tally="<b>{count} improved</b>",
         ),
-        EventKind("chosen", Mark.UNCHANGED, (PseudocodeStep(5, CHOOSE),), CHOOSE),
         EventKind(
             "learned",
             Mark.CLOSED,
@@ -252,58 +275,69 @@ class RtaaView(WalkView):
 
 
 @dataclass
-class RealTimeTask:
+class RtaaTask:
     rounds: Rounds
-    lattice: Lattice
-    heuristic: Estimator
+    search: Search
+    space: Space
     fog: Fog
+    grid: GridSpace
     walk: Walk
-    recorder: Recorder
-    trace_memory: int
+    problem: SearchProblem
     next_check: int  # in expansions
 
     def advance(self, max_expansions: int) -> int:
         """Cut off from its goal, RTAA* would wander for ever. So, ever more rarely, it checks the map that it knows."""
-        stop = self._go_on(min(max_expansions, self.next_check - self.work_done()))
+        max_expansions = min(max_expansions, self.next_check - self.work_done())
+        stop = rtaa(self.rounds, self.search, self.space, self.fog, self.grid, self.walk, max_expansions)
         if stop == PAUSED and self.work_done() == self.next_check:
             self.next_check *= 2
-            seen, pending = np.zeros(len(self.lattice.legal), np.uint8), np.empty(len(self.lattice.legal), np.int32)
-            if not are_joined(self.lattice, int(self.walk.stands_on()), self.rounds.goal, seen, pending):
+            if not are_joined(self.space, int(self.walk.stands_on()), self.rounds.goal):
                 return EXHAUSTED
         return stop
 
     def make_room(self) -> None:
         self.walk = with_room_to_go_on(self.walk)
-        self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
+        events = most_events(self.space.most_edges)
+        recorder = with_room_for(self.search.recorder, events, self.problem.budget.trace_memory)
+        self.search = self.search._replace(recorder=recorder)
 
     def bytes_held(self) -> int:
-        return self.rounds.nodes.nbytes + self.rounds.frontier.bytes_held() + bytes_of(self.fog, self.walk)
+        by_state = self.search.nodes.nbytes + self.rounds.learned.nbytes
+        return by_state + self.search.frontier.bytes_held() + bytes_of(self.fog, self.walk)
 
     def work_done(self) -> int:
-        return int(self.rounds.counts[EXPANSIONS])
-
-    def _go_on(self, max_expansions: int) -> int:
-        return real_time(self.rounds, self.lattice, self.heuristic, self.fog, self.walk, self.recorder, max_expansions)
+        return int(self.search.counts[EXPANSIONS])
 
 
 def run(problem: SearchProblem) -> SearchOutcome:
-    world, lookahead, ranking = problem.world, int(problem.params[LOOKAHEAD.name]), problem.ranking()
-    size, most_opened = world.kinds.size, MOST_MOVES * lookahead + 2
-    reached, plan, counts = (np.zeros(length, np.int64) for length in (most_opened, lookahead, MOVES_LEFT + 1))
-    nodes, frontier = np.zeros(size, NODE), empty_heap(most_opened)
-    rounds = Rounds(world.number(problem.goal), lookahead, ranking, nodes, frontier, reached, plan, counts)
-    (fog, lattice), walk = fog_over(world, int(problem.params[SIGHT.name])), walk_from(world.number(problem.start))
-    look_around(fog, lattice, walk)
-    recorder = new_recorder() if problem.record else NOT_RECORDING
-    recorder.note(BEGAN, walk.stands_on(), NO_PARENT, 0.0, 0.0)
-    heuristic = problem.heuristic.toward(world, problem.goal)
-    task = RealTimeTask(rounds, lattice, heuristic, fog, walk, recorder, problem.budget.trace_memory, next_check=size)
-    ending, trace = drive(task, problem.budget), None
+    world, ranking = problem.world, problem.ranking()
+    lookahead, sight = int(problem.params[LOOKAHEAD.name]), int(problem.params[SIGHT.name])
+    fog, grid = fog_over(world, sight)
+    space = problem.in_tie_order(grid if sight else problem.space)
+    walk = walk_from(problem.start_state)
+    look_around(fog, grid, walk)
+
+    most_opened = space.most_edges * lookahead + 2  # in any one round
+    rounds = Rounds(
+        goal=problem.goal_state,
+        lookahead=lookahead,
+        learned=np.zeros(space.state_count),
+        reached=np.zeros(most_opened, np.int64),
+        plan=np.zeros(lookahead, np.int64),
+        counts=np.zeros(MOVES_LEFT + 1, np.int64),
+    )
+    heuristic = LearnedEstimate(problem.heuristic.toward(world, problem.goal), rounds.learned)
+    search = search_for(problem, space.most_edges, ranking, heuristic, empty_heap(most_opened))
+    search = search._replace(nodes=np.zeros(space.state_count, NODE))  # its own, as each round takes new stamps
+    search.recorder.note(BEGAN, walk.stands_on(), NO_PARENT, 0.0, 0.0)
+
+    task = RtaaTask(rounds, search, space, fog, grid, walk, problem, next_check=space.state_count)
+    ending = drive(task, problem.budget)
+    trace = None
     if problem.record:
         view = RtaaView(walked(task.walk), fog.seen_at)
-        trace = view.trace = trace_of(task.recorder, NARRATION, ranking, (world.height, world.width), view)
-    route = walked(task.walk) if ending.stop == FOUND else np.empty(0, np.int64)
-    return SearchOutcome(ending, route, int(counts[EXPANSIONS]), int(counts[GENERATED]), int(counts[MOST_OPEN]), trace)
+        trace = view.trace = trace_of(task.search.recorder, NARRATION, ranking, world.kinds.shape, view)
+    return SearchOutcome(ending, walked(task.walk) if ending.stop == FOUND else NO_ROUTE, *totals_of(search), trace)
 
 
 RTAA = Algorithm(
@@ -320,4 +354,6 @@ RTAA = Algorithm(
     parameters=(LOOKAHEAD, SIGHT),
     uses_heuristic=True,
     uses_open_list=False,
+    requires=(needs_no_dead_ends,),
+    also_requires=needs_grid_for_sight,
 )

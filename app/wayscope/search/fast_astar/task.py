@@ -21,26 +21,31 @@ from wayscope.search.fast_astar.open_lists import StackMaker, Stacks
 from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.problem import SearchOutcome, SearchProblem
-from wayscope.search.ranking import IF_CHEAPER, LIFO, Ranking, first_move_for_lifo
-from wayscope.search.space.grid import MOST_MOVES
+from wayscope.search.ranking import IF_CHEAPER, LIFO, Ranking
+from wayscope.search.space.grid import MOST_MOVES, first_move_for_lifo
 from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.world.map import Map
 
-TIGHTEST = {4: "manhattan", 8: "octile"}
+TIGHTEST_HEURISTIC = {4: "manhattan", 8: "octile"}
 
 
 def can_use_fast_path(problem: SearchProblem) -> bool:
     """It breaks ties by `lifo`, and relies on an h that is consistent and quick to work out."""
     grid = problem.world.geometry
-    if problem.lists.open_list is not AUTO or problem.tie != LIFO or grid.layout:
+    if problem.lists.open_list is not AUTO or problem.tie != LIFO or grid.layout or not problem.world.has_grid:
         return False
-    return problem.heuristic.name in ("auto", "zero", TIGHTEST[grid.moves])
+    return problem.heuristic.name in ("auto", "zero", TIGHTEST_HEURISTIC[grid.moves])
+
+
+def fast_path_for(problem: SearchProblem) -> Scaled | None:
+    """The map's terrain in whole numbers, if the fast path can take this problem."""
+    return terrain_board(problem.world, problem.heuristic.name != "zero") if can_use_fast_path(problem) else None
 
 
 def terrain_board(world: Map, with_h: bool) -> Scaled | None:
-    return world.cache.get(("quick board", with_h), lambda: scaled(world, 1.0, np.zeros(1), 0.0, with_h))
+    return world.cache.get(("fast board", with_h), lambda: scaled(world, 1.0, np.zeros(1), 0.0, with_h))
 
 
 class FastArrays:

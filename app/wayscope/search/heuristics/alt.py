@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number, Value
 from wayscope.base.prose import figure
 from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
-from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.estimator import Estimator
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.heuristics.landmark_tables import NO_REGION, LandmarkTables, landmark_tables_of
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
@@ -22,9 +24,6 @@ from wayscope.search.trace.trace import NO_EVENT
 from wayscope.search.trace.view import Figures, Lines, TraceView
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
-
-if TYPE_CHECKING:
-    from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 
 # The estimate that landmarks give. By the triangle inequality, for any landmark L,
 #
@@ -40,13 +39,12 @@ class LandmarkBound(NamedTuple):
     inward: Floats
     first: int  # it asks the landmarks from this one
     end: int  # to the one before this
-    width: int
     goal: int
 
-    def estimate(self, x: int, y: int) -> float:
-        best = self.geometric.estimate(x, y)
+    def estimate(self, state: int) -> float:
+        best = self.geometric.estimate(state)
         for landmark in range(self.first, self.end):
-            best = max(best, self.bound_by(landmark, y * self.width + x))
+            best = max(best, self.bound_by(landmark, state))
         return best
 
     def bound_by(self, landmark: int, cell: int) -> float:
@@ -55,16 +53,15 @@ class LandmarkBound(NamedTuple):
         beyond: float = self.inward[here] * JUST_UNDER - self.inward[goal]
         return max(behind, beyond)
 
-    def aimed_at(self, goal: Cell) -> "LandmarkBound":
-        geometric, number = self.geometric.aimed_at(goal), goal[1] * self.width + goal[0]
-        return LandmarkBound(geometric, self.outward, self.inward, self.first, self.end, self.width, number)
+    def aimed_at(self, goal: int) -> "LandmarkBound":
+        return LandmarkBound(self.geometric.aimed_at(goal), self.outward, self.inward, self.first, self.end, goal)
 
 
-def bound_for(survey: LandmarkTables, asked: range, backward: bool, world: Map, end: Cell) -> LandmarkBound:
+def bound_for(tables: LandmarkTables, asked: range, backward: bool, world: Map, end: Cell) -> LandmarkBound:
     """Of the cost to `end`; or, `backward`, of the cost from it, which is the same with every move turned round."""
-    geometric = distance_to(end, tightest(world.geometry), world.geometry, world.cost_range[0])
-    tables = (survey.inward, survey.outward) if backward else (survey.outward, survey.inward)
-    return LandmarkBound(geometric, *tables, asked.start, asked.stop, world.width, world.number(end))
+    geometric = distance_to(world, end, tightest(world), world.cost_range[0])
+    both_ways = (tables.inward, tables.outward) if backward else (tables.outward, tables.inward)
+    return LandmarkBound(geometric, *both_ways, asked.start, asked.stop, world.number(end))
 
 
 def best_landmark(bound: LandmarkBound, cell: int) -> int:
@@ -83,7 +80,7 @@ class LandmarkView:
 
     inner: TraceView
     world: Map
-    survey: LandmarkTables
+    tables: LandmarkTables
     asked: range
     goal: int
 
@@ -115,13 +112,13 @@ class LandmarkView:
         if replay.current_event == NO_EVENT or replay.at_end or not self.asked:
             return None, None, 0.0, 0.0
         cell, (end, backward) = int(replay.trace.states[replay.current_event]), self.inner.aim(replay, self.goal)
-        bound = bound_for(self.survey, self.asked, backward, self.world, self.world.cell(end))
-        landmark, geometric = best_landmark(bound, cell), bound.geometric.estimate(*self.world.cell(cell))
+        bound = bound_for(self.tables, self.asked, backward, self.world, self.world.cell(end))
+        landmark, geometric = best_landmark(bound, cell), bound.geometric.estimate(cell)
         h = bound.bound_by(landmark, cell)
         return cell, self._cell_of(landmark) if geometric < h * CHEAPER else None, h, geometric
 
     def _cell_of(self, landmark: int) -> int:
-        return int(self.survey.landmarks[landmark, self.survey.regions[self.goal]])
+        return int(self.tables.landmarks[landmark, self.tables.regions[self.goal]])
 
 
 # ALT (Goldberg and Harrelson 2005): estimates from the true costs to and from a few cells, the landmarks.
@@ -130,42 +127,40 @@ USUAL_COUNT = 8
 LANDMARKS = Number("landmarks", "How many landmarks are placed", USUAL_COUNT, 1, 64, slider_most=32, whole=True)
 
 
-def run_with_landmarks(algorithm: "Algorithm", problem: "SearchProblem", only_best: bool) -> "SearchOutcome":
+def run_with_landmarks(algorithm: Algorithm, problem: SearchProblem, only_best: bool) -> SearchOutcome:
     """Placing them counts against the budget, but is no part of the search's time or counts."""
-    from wayscope.search.problem import SearchOutcome  # a query holds a heuristic, so its module imports this one
-
     world, count = problem.world, int(problem.params[LANDMARKS.name])
     began = work_clock()
     try:
-        survey = landmark_tables_of(world, count, problem.budget, began)
+        tables = landmark_tables_of(world, count, problem.budget, began)
     except Unfinished as error:
         return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
     budget = problem.budget.after(work_clock() - began)
 
-    asked = _worth_asking(survey, count, only_best, problem)
-    toward, away_from = (partial(bound_for, survey, asked, backward) for backward in (False, True))
+    asked = _worth_asking(tables, count, only_best, problem)
+    toward, away_from = (partial(bound_for, tables, asked, backward) for backward in (False, True))
     heuristic = replace(problem.heuristic, toward=toward, away_from=away_from)
     outcome = algorithm.run(replace(problem, heuristic=heuristic, budget=budget))
     if outcome.trace:
-        view = LandmarkView(outcome.trace.view, world, survey, asked, world.number(problem.goal))
+        view = LandmarkView(outcome.trace.view, world, tables, asked, world.number(problem.goal))
         outcome.trace = replace(outcome.trace, view=cast(TraceView, view))
     return outcome
 
 
-def _worth_asking(survey: LandmarkTables, count: int, only_best: bool, problem: "SearchProblem") -> range:
+def _worth_asking(tables: LandmarkTables, count: int, only_best: bool, problem: SearchProblem) -> range:
     start, goal = problem.world.number(problem.start), problem.world.number(problem.goal)
-    if survey.regions[start] != survey.regions[goal] or survey.regions[goal] == NO_REGION:
+    if tables.regions[start] != tables.regions[goal] or tables.regions[goal] == NO_REGION:
         return range(0)  # no landmark reaches both
     if not only_best:
         return range(count)
-    best = best_landmark(bound_for(survey, range(count), False, problem.world, problem.goal), start)
+    best = best_landmark(bound_for(tables, range(count), False, problem.world, problem.goal), start)
     return range(best, best + 1)
 
 
 def _outside_a_search(backward: bool, world: Map, end: Cell) -> Estimator:
     """With no parameters and no start to go by, it asks all the usual landmarks."""
-    survey = landmark_tables_of(world, USUAL_COUNT, Budget(), work_clock())
-    return bound_for(survey, range(USUAL_COUNT), backward, world, end)
+    tables = landmark_tables_of(world, USUAL_COUNT, Budget(), work_clock())
+    return bound_for(tables, range(USUAL_COUNT), backward, world, end)
 
 
 def _refusal(params: Mapping[str, Value]) -> str:
@@ -185,7 +180,7 @@ def _entry(name: str, title: str, summary: str, only_best: bool) -> Heuristic:
         parameters=(LANDMARKS,),
         knows_map=True,
         run=partial(run_with_landmarks, only_best=only_best),
-        refusal=_refusal,
+        refusal_of_params=_refusal,
         keys=KEYS,
     )
 

@@ -4,16 +4,18 @@ They are one part with a switch, so that changing between them needs no compilin
 """
 
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from wayscope.base.compiled import part
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.space.grid import coordinates_of
 from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
+from wayscope.world.requirements import needs_grid
 
 ZERO, MANHATTAN, OCTILE, CHEBYSHEV, EUCLIDEAN, HEX = range(6)
+TIGHTEST = {4: MANHATTAN, 6: HEX, 8: OCTILE}  # by the number of moves
 
 
 @part
@@ -21,6 +23,7 @@ class Distance(NamedTuple):
     formula: int
     scale: float  # the cheapest terrain, which no route can beat
     diagonal: float
+    width: int
     goal_x: int
     goal_y: int
     shifts_rows: bool
@@ -28,7 +31,11 @@ class Distance(NamedTuple):
     shifts_even: int
     hexagonal: bool
 
-    def estimate(self, x: int, y: int) -> float:
+    def estimate(self, state: int) -> float:
+        x, y = coordinates_of(state, self.width)
+        return self.distance_from(x, y)
+
+    def distance_from(self, x: int, y: int) -> float:
         dq, dr = self.axial_offset(x, y)
         longer, shorter = max(abs(dq), abs(dr)), min(abs(dq), abs(dr))
         if self.formula == OCTILE:
@@ -43,9 +50,10 @@ class Distance(NamedTuple):
             return self.scale * math.sqrt(dq * dq + dr * dr + (dq * dr if self.hexagonal else 0))
         return 0.0
 
-    def aimed_at(self, goal: Cell) -> "Distance":
+    def aimed_at(self, goal: int) -> "Distance":
+        x, y = coordinates_of(goal, self.width)
         shifts = self.shifts_rows, self.shifts_columns, self.shifts_even
-        return Distance(self.formula, self.scale, self.diagonal, goal[0], goal[1], *shifts, self.hexagonal)
+        return Distance(self.formula, self.scale, self.diagonal, self.width, x, y, *shifts, self.hexagonal)
 
     def axial_offset(self, x: int, y: int) -> tuple[int, int]:
         """From the goal to (x, y), in the coordinates of `Grid.to_axial`."""
@@ -59,45 +67,52 @@ class Distance(NamedTuple):
         return dx, dy
 
 
-def distance_to(goal: Cell, formula: int, grid: Grid, scale: float) -> Distance:
+def distance_to(world: Map, goal: Cell, formula: int, scale: float) -> Distance:
+    return distance_on(world.geometry, world.width, goal, formula, scale)
+
+
+def distance_on(grid: Grid, width: int, goal: Cell, formula: int, scale: float) -> Distance:
     shifts = grid.shifts_rows, grid.shifts_columns, int(grid.shifts_even)
-    return Distance(formula, float(scale), grid.diagonal, goal[0], goal[1], *shifts, grid.kind == "hex")
+    return Distance(formula, float(scale), grid.diagonal, width, goal[0], goal[1], *shifts, grid.kind == "hex")
 
 
-def tightest(grid: Grid) -> int:
-    """The formula that gives the true distance on an empty map."""
-    return {4: MANHATTAN, 6: HEX, 8: OCTILE}[grid.moves]
+def tightest(world: Map) -> int:
+    """The formula that gives the true distance on an empty map. With no grid, nothing is known of that distance."""
+    return TIGHTEST[world.moves] if world.has_grid else ZERO
 
 
 @cache
 def _never_overestimates(formula: int, grid: Grid) -> bool:
     """Each formula is a norm, so if it overestimates no single move then it overestimates no route."""
-    distance = distance_to((0, 0), formula, grid, 1.0)
+    distance = distance_on(grid, 1, (0, 0), formula, 1.0)
     moves = zip(grid.offsets[0].tolist(), grid.lengths, strict=True)
-    return all(distance.estimate(dx, dy) <= length * (1 + 1e-9) for (dx, dy), length in moves)
+    return all(distance.distance_from(dx, dy) <= length * (1 + 1e-9) for (dx, dy), length in moves)
 
 
-def _entry(name: str, formula: Callable[[Grid], int], summary: str, aliases: tuple[str, ...] = ()) -> Heuristic:
+def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...] = ()) -> Heuristic:
+    """With no `formula`, it takes the tightest for the map."""
+
     def toward(world: Map, goal: Cell) -> Distance:
-        return distance_to(goal, formula(world.geometry), world.geometry, world.cost_range[0])
+        return distance_to(world, goal, tightest(world) if formula is None else formula, world.cost_range[0])
 
     return Heuristic(
         name=name,
         title=name.capitalize(),
         summary=summary,
         aliases=aliases,
+        requires=() if formula in (None, ZERO) else (needs_grid,),
         toward=toward,
         away_from=toward,
-        is_admissible=lambda grid: formula is tightest or _never_overestimates(formula(grid), grid),
+        is_admissible=lambda grid: formula is None or _never_overestimates(formula, grid),
     )
 
 
 GEOMETRIC = (
-    _entry("auto", tightest, "The tightest one that is admissible on this grid"),
-    _entry("manhattan", lambda _: MANHATTAN, "Straight moves only: dx + dy"),
-    _entry("euclidean", lambda _: EUCLIDEAN, "The straight line between the centres"),
-    _entry("octile", lambda _: OCTILE, "Straight and diagonal moves, at the map's diagonal length", ("diagonal",)),
-    _entry("chebyshev", lambda _: CHEBYSHEV, "A diagonal counts as 1: the larger of dx and dy"),
-    _entry("hex", lambda _: HEX, "The number of steps on a hex grid"),
-    _entry("zero", lambda _: ZERO, "No estimate: A* becomes Dijkstra"),
+    _entry("auto", None, "The tightest one that is admissible on this grid"),
+    _entry("manhattan", MANHATTAN, "Straight moves only: dx + dy"),
+    _entry("euclidean", EUCLIDEAN, "The straight line between the centres"),
+    _entry("octile", OCTILE, "Straight and diagonal moves, at the map's diagonal length", ("diagonal",)),
+    _entry("chebyshev", CHEBYSHEV, "A diagonal counts as 1: the larger of dx and dy"),
+    _entry("hex", HEX, "The number of steps on a hex grid"),
+    _entry("zero", ZERO, "No estimate: A* becomes Dijkstra"),
 )

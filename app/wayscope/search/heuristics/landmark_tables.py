@@ -11,54 +11,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import kernel, lowest_bit
+from wayscope.base.compiled import helper, kernel
 from wayscope.base.limits import MEGABYTE
-from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED, SLICE, Budget, Unfinished, interruption, over_memory
-from wayscope.search.open_lists.lazy_heap import LazyHeap
-from wayscope.search.space.grid import Lattice, lattice_of
-from wayscope.search.sweeps import NO_TOLLS, sweep
+from wayscope.search.driver import EXHAUSTED, PAUSED, SLICE, Budget, Unfinished, interruption, over_memory
+from wayscope.search.space.grid import space_of
+from wayscope.search.space.wrappers import reversed_space
+from wayscope.search.sweeps import least_costs
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
-
-# The passes over a whole map that placing landmarks takes.
+from wayscope.world.space import Space, edge_arrays
 
 NO_REGION = -1
 
 # The places in `flood`'s counts.
-SCANNED, HEAD, TAIL, REGIONS, PLACES = range(5)
+VISITED, HEAD, TAIL, REGIONS, PLACES = range(5)
 
 
 @kernel(sliced=True)
-def flood(lattice: Lattice, regions: Ints, queue: Ints, last_cells: Ints, counts: Ints, max_expansions: int) -> int:
-    """Number the regions breadth first, and note the cell that each reaches last. Call it again to go on."""
-    for _ in range(max_expansions):
+def flood(
+    space: Space, regions: Ints, queue: Ints, last_states: Ints, counts: Ints, edges: tuple[Ints, Floats], most: int
+) -> int:
+    """Number the regions breadth first, and note the state that each reaches last. Call it again to go on."""
+    states, costs = edges
+    for _ in range(most):
         if counts[HEAD] < counts[TAIL]:
-            cell = queue[counts[HEAD]]
+            state = queue[counts[HEAD]]
             counts[HEAD] += 1
-            last_cells[regions[cell]] = cell
-            x, y = lattice.place(cell)
-            moves = lattice.moves_from(cell)
-            while moves:
-                neighbour = lattice.step(x, y, lowest_bit(moves))[0]
-                moves &= moves - 1
-                if regions[neighbour] == NO_REGION:
-                    regions[neighbour], queue[counts[TAIL]] = regions[cell], neighbour
-                    counts[TAIL] += 1
-        elif counts[SCANNED] < len(regions):
-            first = counts[SCANNED]
-            counts[SCANNED] += 1
-            if regions[first] == NO_REGION and lattice.moves_from(first):
-                regions[first], queue[counts[TAIL]] = counts[REGIONS], first
-                counts[TAIL] += 1
+            last_states[regions[state]] = state
+            _enqueue(states, space.successors(state, states, costs), regions[state], regions, queue, counts)
+            _enqueue(states, space.predecessors(state, states, costs), regions[state], regions, queue, counts)
+        elif counts[VISITED] < len(regions):
+            state = counts[VISITED]
+            counts[VISITED] += 1
+            if regions[state] == NO_REGION and space.successors(state, states, costs):
+                states[0] = state
+                _enqueue(states, 1, counts[REGIONS], regions, queue, counts)
                 counts[REGIONS] += 1
         else:
             return EXHAUSTED
     return PAUSED
 
 
-def measure(lattice: Lattice, backward: bool, costs: Floats, heap: LazyHeap, max_expansions: int) -> int:
-    """Spread the least `costs` from the cells in `heap`. Call it again to go on."""
-    return sweep(lattice, NO_TOLLS, backward, costs, heap, np.zeros(1, np.int64), max_expansions)
+@helper
+def _enqueue(states: Ints, count: int, region: int, regions: Ints, queue: Ints, counts: Ints) -> None:
+    for state in states[:count]:
+        if regions[state] == NO_REGION:
+            regions[state] = region
+            queue[counts[TAIL]] = state
+            counts[TAIL] += 1
 
 
 @kernel(steps=lambda _, regions, *rest: len(regions))
@@ -69,23 +69,21 @@ def find_farthest(distances: Floats, regions: Ints, farthest: Ints) -> None:
             farthest[regions[cell]] = cell
 
 
-# Chooses a map's landmarks, and measures the least cost between each of them and every cell.
-
 WORKING_BYTES = 32  # for each cell, beside the tables. A search needs no more than that later
 
 
 class LandmarkTables(NamedTuple):
-    regions: Ints  # for each cell; NO_REGION if no move leaves it
+    regions: Ints  # for each cell; NO_REGION if no move enters or leaves it
     landmarks: Ints  # [landmark, region] is a cell's number
     outward: Floats  # [cell, landmark] is the least cost from the landmark to the cell
     inward: Floats  # and from the cell to the landmark
 
 
 @dataclass
-class Shelf:
-    """Holds a map's largest survey. Its first landmarks are those that a smaller one would choose."""
+class CacheSlot:
+    """Holds the largest tables made for a map. Their first landmarks are those that smaller ones would choose."""
 
-    survey: LandmarkTables | None = None
+    tables: LandmarkTables | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -96,59 +94,61 @@ def landmark_tables_of(world: Map, count: int, budget: Budget, began: float) -> 
         if reason := interruption(budget, began):
             raise Unfinished(reason)
 
-    shelf = world.cache.get("landmarks", Shelf)
-    with shelf.lock:
-        if shelf.survey is None or len(shelf.survey.landmarks) < count:
-            _check_room(lattice_of(world), count, budget)
-            shelf.survey = None  # so that two are never held at once
-            shelf.survey = _surveyed(lattice_of(world), count, checkpoint)
-        return shelf.survey
+    slot = world.cache.get("landmarks", CacheSlot)
+    with slot.lock:
+        if slot.tables is None or len(slot.tables.landmarks) < count:
+            _check_room(world, count, budget)
+            slot.tables = None  # so that two are never held at once
+            slot.tables = _measured(world, count, checkpoint)
+        return slot.tables
 
 
-def _check_room(lattice: Lattice, count: int, budget: Budget) -> None:
-    size = len(lattice.legal)
-    each = 8 * size * (2 if lattice.varied else 1)
+def _is_symmetric(world: Map) -> bool:
+    """Whether the way back always costs the same, so that one table serves for both directions."""
+    cheapest, highest = world.cost_range
+    return world.has_grid and cheapest == highest
+
+
+def _check_room(world: Map, count: int, budget: Budget) -> None:
+    size = world.kinds.size
+    each = 8 * size * (1 if _is_symmetric(world) else 2)
     if reason := over_memory(needed := count * each + WORKING_BYTES * size, budget):
         fitting = (budget.memory - WORKING_BYTES * size) // each
         advice = f"set landmarks to {fitting}" if fitting > 0 else "use the heuristic auto"
         raise Unfinished(f"{reason}: the landmarks need {math.ceil(needed / MEGABYTE):,} MB, so {advice}")
 
 
-def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:
-    """Each landmark is the cell farthest from those before it."""
-    size = len(lattice.legal)
-    regions, farthest = _regions(lattice, checkpoint)
-    landmarks, outward = np.empty((count, len(farthest)), np.int32), np.empty((size, count))
-    inward = np.empty((size, count)) if lattice.varied else outward  # on even ground, the way back costs the same
-    nearest, costs = np.full(size, math.inf), np.empty(size)
+def _measured(world: Map, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:
+    """Each landmark is the state farthest from those before it."""
+    space = space_of(world)
+    regions, farthest = _regions(space, checkpoint)
+    landmarks = np.empty((count, len(farthest)), np.int32)
+    outward = np.empty((space.state_count, count))
+    inward = outward if _is_symmetric(world) else np.empty_like(outward)
+    nearest = np.full(space.state_count, math.inf)
     for landmark in range(count):
         landmarks[landmark] = farthest
-        for table, backward in [(inward, True)] * lattice.varied + [(outward, False)]:
-            costs[:] = np.where(regions == NO_REGION, 0.0, math.inf)
-            measure_from(farthest, backward, lattice, costs, checkpoint)
-            table[:, landmark] = costs
+        if inward is not outward:
+            inward[:, landmark] = _capped(least_costs(reversed_space(space), farthest, checkpoint))
+        costs = least_costs(space, farthest, checkpoint)
         np.minimum(nearest, costs, out=nearest)
+        outward[:, landmark] = _capped(costs)
         find_farthest(nearest, regions, farthest)
     return LandmarkTables(regions, landmarks, outward, inward)
 
 
-def _regions(lattice: Lattice, checkpoint: Callable[[], None]) -> tuple[Ints, Ints]:
-    """Each cell's region, and for each region the cell that is the most steps from its first."""
-    size = len(lattice.legal)
-    regions, counts = np.full(size, NO_REGION, np.int32), np.zeros(PLACES, np.int64)
-    queue, last_cells = np.empty(size, np.int32), np.empty(size, np.int32)
-    while flood(lattice, regions, queue, last_cells, counts, 10 * SLICE) == PAUSED:
-        checkpoint()
-    return regions, last_cells[: counts[REGIONS]].copy()
+def _capped(costs: Floats) -> Floats:
+    """Where no route leads, the highest cost of any route stands in. The bounds stay consistent, and become finite."""
+    np.minimum(costs, costs.max(where=np.isfinite(costs), initial=0.0), out=costs)
+    return costs
 
 
-def measure_from(
-    sources: Ints, backward: bool, lattice: Lattice, costs: Floats, checkpoint: Callable[[], None]
-) -> None:
-    room = len(sources) + 4096
-    heap = LazyHeap(np.zeros(room, np.int64), np.zeros(room, np.int64), np.array([len(sources)], np.int64))
-    heap.minors[1 : len(sources) + 1], costs[sources] = np.sort(sources), 0.0  # sorted is a heap
-    checkpoint()
-    while (stop := measure(lattice, backward, costs, heap, SLICE)) in (PAUSED, NEEDS_ROOM):
-        heap = heap.grown() if stop == NEEDS_ROOM else heap
+def _regions(space: Space, checkpoint: Callable[[], None]) -> tuple[Ints, Ints]:
+    """Each state's region, and for each region the state that is the most moves from its first."""
+    regions = np.full(space.state_count, NO_REGION, np.int32)
+    queue = np.empty_like(regions)
+    last_states = np.empty_like(regions)
+    counts = np.zeros(PLACES, np.int64)
+    while flood(space, regions, queue, last_states, counts, edge_arrays(space.most_edges), 10 * SLICE) == PAUSED:
         checkpoint()
+    return regions, last_states[: counts[REGIONS]].copy()

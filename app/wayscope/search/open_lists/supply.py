@@ -30,14 +30,15 @@ class Supply:
         self.uses.append(Use(title, brief, self.open_list.empty(brief)))
         return self.uses[-1].frontier
 
-    def with_room_for(self, frontier: Frontier, pushes: int) -> Frontier:
-        return frontier if frontier.has_room(pushes) else self.grown(frontier)
-
-    def grown(self, frontier: Frontier, states: int = 0) -> Frontier:
+    def with_room_for(self, frontier: Frontier, pushes: int, states: int = 0) -> Frontier:
+        """The same list, or a larger one that takes its place. `states` is their number, if that has grown."""
+        use = next((use for use in self.uses if use.frontier is frontier), None)
+        if frontier.has_room(pushes) and (use is None or states <= use.brief.states):
+            return frontier
         larger = frontier.grown(states)
-        for use in self.uses:
-            if use.frontier is frontier:
-                use.frontier, use.brief = larger, use.brief._replace(states=max(states, use.brief.states))
+        if use:
+            use.frontier = larger
+            use.brief = use.brief._replace(states=max(states, use.brief.states))
         return larger
 
     def counts(self) -> Counts:

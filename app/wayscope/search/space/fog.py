@@ -1,18 +1,19 @@
 """An agent that walks as it searches: where it has been, and the map as it believes it to be."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.base.compiled import helper, part, read_only
-from wayscope.base.parameters import Number
-from wayscope.search.space.grid import MOST_MOVES, Lattice, lattice_of
+from wayscope.base.parameters import Number, Value
+from wayscope.search.space.grid import MOST_MOVES, GridSpace, empty_grid_of, grid_space_of
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.grid_names import CORNERS
-from wayscope.world.ground import Ground
 from wayscope.world.map import Map
-from wayscope.world.moves import REACH, legal_moves
-from wayscope.world.terrain import GROUND, WALL_COST
+from wayscope.world.moves import REACH
+from wayscope.world.requirements import Requirement, needs_grid
+from wayscope.world.terrain import WALL_COST
 
 SIGHT = Number("sight", "How far the agent sees. At 0 it knows the whole map", 0, 0, 100, slider_most=12, whole=True)
 
@@ -51,24 +52,35 @@ def walked(walk: Walk) -> Ints:
 
 class Fog(NamedTuple):
     true_costs: Floats
-    believed_costs: Floats  # the memory behind the agent's lattice
+    believed_costs: Floats  # the same memory as the costs of the agent's space
     seen_at: Ints  # for each cell, the tick at which it came into sight
     disc: Ints  # disc[parity, k] is the (dx, dy) of a cell in sight
+    offsets: Ints  # offsets[parity, move] is that move's (dx, dy)
     free_sides: int  # that a diagonal needs
     surprises: Ints  # the cells that the last look found to be other than believed
 
 
-def fog_over(world: Map, sight: int) -> tuple[Fog, Lattice]:
-    """The fog, and the lattice that the agent believes in. The unknown is taken for the cheapest ground."""
+def needs_grid_for_sight(params: Mapping[str, Value]) -> tuple[Requirement, ...]:
+    return (needs_grid,) if params[SIGHT.name] else ()
+
+
+def fog_over(world: Map, sight: int) -> tuple[Fog, GridSpace]:
+    """The fog, and the grid that the agent believes in. It takes the unknown for the cheapest ground."""
     size = world.kinds.size if sight else 0
     disc = _disc(world.geometry, sight) if sight else np.empty((2, 0, 2), np.int64)
-    believed, free_sides = np.full(size, world.cost_range[0]), 2 - CORNERS.index(world.corners)
-    true_costs = read_only(world.costs.ravel() if sight else believed.view())
-    fog = Fog(true_costs, believed, np.full(size, NEVER, np.int32), disc, free_sides, np.empty(disc.shape[1], np.int64))
+    believed = np.full(size, world.cost_range[0])
+    fog = Fog(
+        true_costs=read_only(world.costs.ravel() if sight else believed.view()),
+        believed_costs=believed,
+        seen_at=np.full(size, NEVER, np.int32),
+        disc=disc,
+        offsets=world.geometry.offsets,
+        free_sides=2 - CORNERS.index(world.corners),
+        surprises=np.empty(disc.shape[1], np.int64),
+    )
     if not sight:
-        return fog, lattice_of(world)
-    legal = legal_moves(Map(Ground(np.full(world.kinds.shape, GROUND, np.uint8), geometry=world.geometry))).ravel()
-    return fog, lattice_of(world)._replace(legal=legal, costs=read_only(believed.view()), varied=True)
+        return fog, grid_space_of(world)
+    return fog, empty_grid_of(world)._replace(costs=read_only(believed.view()))
 
 
 def bytes_of(fog: Fog, walk: Walk) -> int:
@@ -76,20 +88,20 @@ def bytes_of(fog: Fog, walk: Walk) -> int:
 
 
 @helper
-def look_around(fog: Fog, lattice: Lattice, walk: Walk) -> int:
-    """Bring the agent's lattice up to date with what it sees, and count the surprises."""
-    x, y = lattice.place(walk.stands_on())
-    parity, count = (x if lattice.parity_by_column else y) & 1, 0
+def look_around(fog: Fog, grid: GridSpace, walk: Walk) -> int:
+    """Bring the agent's grid up to date with what it sees, and count the surprises."""
+    x, y = grid.coordinates(walk.stands_on())
+    parity, count = (x if grid.shifts_columns else y) & 1, 0
     for place in range(fog.disc.shape[1]):
         seen_x, seen_y = x + fog.disc[parity, place, 0], y + fog.disc[parity, place, 1]
-        cell = seen_y * lattice.width + seen_x
-        if is_on_map(lattice, seen_x, seen_y) and fog.seen_at[cell] == NEVER:
+        cell = seen_y * grid.width + seen_x
+        if _is_on_map(grid, seen_x, seen_y) and fog.seen_at[cell] == NEVER:
             fog.seen_at[cell] = walk.ticks[0]
             if fog.believed_costs[cell] != fog.true_costs[cell]:
                 fog.believed_costs[cell], fog.surprises[count] = fog.true_costs[cell], cell
                 count += 1
                 if fog.true_costs[cell] == WALL_COST:
-                    _close_moves_round(fog, lattice, seen_x, seen_y)
+                    _close_moves_round(fog, grid, seen_x, seen_y)
     return count
 
 
@@ -99,30 +111,38 @@ def effort_of_a_move(fog: Fog) -> int:
 
 
 @helper
-def is_on_map(lattice: Lattice, x: int, y: int) -> bool:
-    return 0 <= x < lattice.width and 0 <= y * lattice.width < len(lattice.legal)
+def _is_on_map(grid: GridSpace, x: int, y: int) -> bool:
+    return 0 <= x < grid.width and 0 <= y * grid.width < len(grid.legal)
 
 
 @helper
-def _close_moves_round(fog: Fog, lattice: Lattice, x: int, y: int) -> None:
-    lattice.legal[y * lattice.width + x] = 0
-    for move in range(len(lattice.lengths)):
-        neighbour, next_x, next_y = lattice.step(x, y, move)
-        if is_on_map(lattice, next_x, next_y):
-            lattice.legal[neighbour] &= _open_moves(fog, lattice, next_x, next_y)
+def _close_moves_round(fog: Fog, grid: GridSpace, x: int, y: int) -> None:
+    grid.legal[y * grid.width + x] = 0
+    for move in range(len(grid.lengths)):
+        neighbour, next_x, next_y = _after_move(fog, grid, x, y, move)
+        if _is_on_map(grid, next_x, next_y):
+            grid.legal[neighbour] &= _open_moves(fog, grid, next_x, next_y)
 
 
 @helper
-def _open_moves(fog: Fog, lattice: Lattice, x: int, y: int) -> int:
+def _open_moves(fog: Fog, grid: GridSpace, x: int, y: int) -> int:
     moves = 0
-    for move in range(len(lattice.lengths)):
-        neighbour, next_x, next_y = lattice.step(x, y, move)
-        is_open = is_on_map(lattice, next_x, next_y) and fog.believed_costs[neighbour] < WALL_COST
-        if is_open and len(lattice.lengths) == MOST_MOVES and move >= 4:  # diagonal 4 + k lies between k and k + 1
+    for move in range(len(grid.lengths)):
+        neighbour, next_x, next_y = _after_move(fog, grid, x, y, move)
+        is_open = _is_on_map(grid, next_x, next_y) and fog.believed_costs[neighbour] < WALL_COST
+        if is_open and len(grid.lengths) == MOST_MOVES and move >= 4:  # diagonal 4 + k lies between k and k + 1
             is_open = (moves >> (move - 4) & 1) + (moves >> ((move - 3) % 4) & 1) >= fog.free_sides
         if is_open:
             moves |= 1 << move
     return moves
+
+
+@helper
+def _after_move(fog: Fog, grid: GridSpace, x: int, y: int, move: int) -> tuple[int, int, int]:
+    """The number, x and y of the cell that a move leads to, even if that is off the map."""
+    parity = (x if grid.shifts_columns else y) & 1
+    x, y = x + fog.offsets[parity, move, 0], y + fog.offsets[parity, move, 1]
+    return y * grid.width + x, x, y
 
 
 def _disc(grid: Grid, sight: int) -> Ints:

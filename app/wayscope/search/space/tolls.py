@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from wayscope.base.compiled import part, u
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.base.compiled import part
+from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics.geometric import CHEBYSHEV, Distance, distance_to, tightest
 from wayscope.search.problem import SearchProblem
-from wayscope.search.space.grid import MOST_MOVES, Lattice
-from wayscope.world.grid import Cell, Floats
+from wayscope.search.space.grid import MOST_MOVES
+from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import periods_in
 from wayscope.world.terrain import WALL_COST
@@ -22,28 +22,6 @@ MOST_TICKS_TO_TRY = 64
 
 
 @part
-class Tolled(NamedTuple):
-    """A lattice on which a move also pays for the cell that it enters."""
-
-    plain: Lattice
-    distance_rate: float
-    tolls: Floats
-
-    def place(self, cell: int) -> tuple[int, int]:
-        return self.plain.place(cell)
-
-    def moves_from(self, cell: int) -> int:
-        return self.plain.moves_from(cell)
-
-    def step(self, x: int, y: int, move: int) -> tuple[int, int, int]:
-        return self.plain.step(x, y, move)
-
-    def cost(self, move: int, entered: int) -> float:
-        weight: float = self.distance_rate * self.plain.cost(move, entered) + self.tolls[u(entered)]
-        return weight
-
-
-@part
 class LeastWeight(NamedTuple):
     """The distance at its rate, and the least toll for each of the fewest steps."""
 
@@ -51,17 +29,17 @@ class LeastWeight(NamedTuple):
     distance_rate: float
     steps: Distance  # scaled by the least toll
 
-    def estimate(self, x: int, y: int) -> float:
-        return self.distance_rate * self.distance.estimate(x, y) + self.steps.estimate(x, y)
+    def estimate(self, state: int) -> float:
+        return self.distance_rate * self.distance.estimate(state) + self.steps.estimate(state)
 
-    def aimed_at(self, goal: Cell) -> "LeastWeight":
+    def aimed_at(self, goal: int) -> "LeastWeight":
         return LeastWeight(self.distance.aimed_at(goal), self.distance_rate, self.steps.aimed_at(goal))
 
 
 def estimate_for(problem: SearchProblem, distance_rate: float, least_toll: float) -> LeastWeight:
-    grid = problem.world.geometry
-    steps = distance_to(problem.goal, CHEBYSHEV if grid.moves == MOST_MOVES else tightest(grid), grid, least_toll)
-    return LeastWeight(problem.heuristic.toward(problem.world, problem.goal), float(distance_rate), steps)
+    world = problem.world
+    steps = distance_to(world, problem.goal, CHEBYSHEV if world.moves == MOST_MOVES else tightest(world), least_toll)
+    return LeastWeight(problem.heuristic.toward(world, problem.goal), float(distance_rate), steps)
 
 
 def kept_for_resources(world: Map, key: str, build: Callable[[], T]) -> T:

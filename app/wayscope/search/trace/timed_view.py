@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from wayscope.search.node_pool import Nodes
-from wayscope.search.timed_best_first import NONE, OPENED, STARTED, WAITED, TimedStates, lineage
+from wayscope.search.timed_best_first import OPENED, STARTED, WAITED
+from wayscope.search.timed_nodes import NO_NODE, TimedNodes, lineage
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
@@ -19,7 +20,7 @@ MOST_BADGES = 200
 class TimedView(TraceView, ABC):
     """Each event is annotated with its node."""
 
-    def __init__(self, states: TimedStates) -> None:
+    def __init__(self, states: TimedNodes) -> None:
         self.states, self.nodes = states, states.nodes
         self.trace: Trace
 
@@ -72,7 +73,7 @@ class TimedView(TraceView, ABC):
         closes = np.isin(trace.marks(slice(None)), (Mark.CLOSED, Mark.CLEARED))
         opened = np.flatnonzero(~closes)
         successors = self.nodes["replaced_by"][: len(opened)]
-        replaced, ended = (successors != NONE) & (successors < len(opened)), np.full(len(opened), len(trace))
+        replaced, ended = (successors != NO_NODE) & (successors < len(opened)), np.full(len(opened), len(trace))
         ended[replaced] = opened[successors[replaced]]
         ended[trace.notes[closes]] = np.flatnonzero(closes)
         return opened, ended

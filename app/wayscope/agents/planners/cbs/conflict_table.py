@@ -10,7 +10,7 @@ from wayscope.world.grid import Ints
 
 NO_VISIT = -1
 CELL, TICK, UNTIL, OWNER, CAME_FROM, NEXT_VISIT = range(6)
-FOR_GOOD = 2**31 - 1
+FOR_EVER = 2**31 - 1
 
 
 class ConflictAvoidanceTable(NamedTuple):
@@ -41,7 +41,7 @@ def fill_traffic(traffic: ConflictAvoidanceTable, cells: Ints, lengths: Ints, le
             cell = cells[visit]
             parks = tick == lengths[owner] - 1 and not leaves[owner]
             visits[visit, CELL], visits[visit, OWNER] = cell, owner
-            visits[visit, TICK], visits[visit, UNTIL] = tick, FOR_GOOD if parks else tick
+            visits[visit, TICK], visits[visit, UNTIL] = tick, FOR_EVER if parks else tick
             visits[visit, CAME_FROM] = cells[visit - 1] if tick else cell
             visits[visit, NEXT_VISIT], traffic.first_visit[cell] = traffic.first_visit[cell], visit
             visit += 1
@@ -49,14 +49,12 @@ def fill_traffic(traffic: ConflictAvoidanceTable, cells: Ints, lengths: Ints, le
 
 
 @helper
-def count_meetings(
-    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, origin: int, move: int, cell: int, tick: int
-) -> int:
+def count_meetings(graph: Graph, traffic: ConflictAvoidanceTable, owner: int, origin: int, cell: int, tick: int) -> int:
     """How many others conflict with a move, or a wait, that ends on `cell` at `tick`."""
     count = _add_visitors(traffic, owner, cell, NOWHERE, tick, 0)
     if cell != origin:
         count = _add_visitors(traffic, owner, origin, cell, tick, count)
-        left, right = graph.crossed_by(origin, move)
+        left, right = graph.crossed_by(origin, cell)
         if left != NOWHERE:
             count = _add_visitors(traffic, owner, left, right, tick, count)
             count = _add_visitors(traffic, owner, right, left, tick, count)
@@ -82,14 +80,13 @@ def _add_visitors(traffic: ConflictAvoidanceTable, owner: int, cell: int, came_f
 
 @kernel
 def list_conflicts(
-    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, view: int, leaves: bool, route: Ints, found: Ints
+    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, leaves: bool, route: Ints, found: Ints
 ) -> int:
     """Write (tick, other) for as many of the route's conflicts as fit in `found`, and count them all."""
     count = 0
     for tick in range(1, len(route)):
         origin, cell = route[tick - 1], route[tick]
-        move = graph.move_between(view, origin, cell)
-        for place in range(count_meetings(graph, traffic, owner, origin, move, cell, tick)):
+        for place in range(count_meetings(graph, traffic, owner, origin, cell, tick)):
             count = _note(found, count, tick, traffic.met[place])
     visits, visit = traffic.visits, NO_VISIT if leaves else wide(traffic.first_visit[route[-1]])
     while visit != NO_VISIT:  # those who come by once it has parked

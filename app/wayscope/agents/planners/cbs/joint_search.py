@@ -14,7 +14,7 @@ import numpy as np
 from wayscope.agents.context import Route
 from wayscope.agents.graph import NOWHERE
 from wayscope.agents.planners.cbs.router import LowLevelSolver
-from wayscope.search.space.grid import MOST_MOVES
+from wayscope.world.space import edges_from
 
 WORK_A_TRY, BYTES_A_STATE = 30, 600
 
@@ -98,11 +98,9 @@ class JointSearch:
         if (agent, spot) not in self._steps:
             graph, view = self.router.graph, self.router.views[agent]
             steps = self._steps[agent, spot] = [JointMove(spot, graph.wait_cost)]
-            for move in range(MOST_MOVES):
-                if graph.moves_of(view, spot.cell) >> move & 1:
-                    cell = int(graph.neighbour(spot.cell, move))
-                    cost, crosses = int(graph.move_cost(view, move, cell)), graph.crossed_by(spot.cell, move)
-                    steps += [JointMove(to, cost, crosses) for to in self._spots_on(agent, cell)]
+            for cell, cost in edges_from(graph.space_for(view), spot.cell):
+                crosses = graph.crossed_by(spot.cell, cell)
+                steps += [JointMove(to, int(cost), crosses) for to in self._spots_on(agent, cell)]
         return self._steps[agent, spot]
 
     def _spots_on(self, agent: int, cell: int) -> list[Position]:

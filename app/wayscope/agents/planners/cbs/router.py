@@ -1,69 +1,29 @@
 """Runs the compiled searches for the tree, grows their buffers, and counts work and memory."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
-from wayscope.agents.graph import Graph
 from wayscope.agents.planners.cbs.conflict_table import empty_traffic, fill_traffic, list_conflicts
-from wayscope.agents.planners.cbs.constraints import NEVER, AgentConstraints
-from wayscope.agents.planners.cbs.low_level import (
-    BYTES_A_STATE,
-    COST,
-    NO_STATE,
-    TICK,
-    ConstraintTable,
-    LowLevelProblem,
-    advance,
-    empty_states,
-    write_route,
-)
+from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints
+from wayscope.agents.planners.cbs.low_level import FOR_GOOD, ConstraintTable, UnderConstraints, WithArrival
 from wayscope.agents.planners.cbs.mdd import SEVERAL, find_bottlenecks
-from wayscope.base.compiled import kernel, lowest_bit, u
+from wayscope.agents.planners.spacetime_astar import planner_task
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, SLICE
-from wayscope.search.open_lists.lazy_heap import empty_heap
-from wayscope.search.space.grid import MOST_MOVES
-from wayscope.world.grid import Ints
-
-# The fewest ticks in which an agent could get to a cell, whatever that costs.
-
-
-@kernel
-def count_ticks(
-    graph: Graph, view: int, start: int, target: int, closed: int, seen: Ints, queue: Ints
-) -> tuple[int, int]:
-    """Breadth-first, never entering `closed`. If the queue fills, the ticks so far are a lower bound.
-
-    Gives the ticks, or NEVER, and the number of cells seen. `seen` is all false before and after.
-    """
-    queue[0], seen[start] = start, True
-    ticks, first, level_end, end = 0, 0, 1, 1
-    while first < end and queue[first] != target and end + MOST_MOVES <= len(queue):
-        cell, moves = queue[first], graph.moves_of(view, queue[first])
-        while moves:
-            other = graph.neighbour(cell, lowest_bit(moves))
-            moves &= moves - 1
-            if other != closed and not seen[u(other)]:
-                queue[end], seen[u(other)] = other, True
-                end += 1
-        first += 1
-        if first == level_end:
-            ticks, level_end = ticks + 1, end
-    for place in range(end):
-        seen[queue[place]] = False
-    return NEVER if first == end else ticks, end
-
-
-# Runs the compiled searches for the tree, grows their buffers, and counts work and memory.
+from wayscope.search.open_lists.lazy_heap import LazyHeap
+from wayscope.search.sweeps import fewest_moves
+from wayscope.search.timed_best_first import POPS
+from wayscope.search.timed_nodes import TIMED_NODE
 
 FIRST_CAPACITY = 4096
 MOST_WORK_AN_MDD, MOST_CELLS_A_COUNT = 100_000, 50_000
 # Work is counted in states expanded. These make the rest count for about as long as it takes.
 WORK_A_SEARCH, VISITS_A_WORK = 300, 20
 BYTES_A_VISIT, BYTES_A_RECORD, BYTES_A_BAN = 40, 400, 80  # generous guesses at what Python holds
+BYTES_A_STATE = TIMED_NODE.itemsize + 8 + 16  # its node, its two slots, and its entry in the heap
 
 
 class OutOfWork(Exception):
@@ -88,24 +48,33 @@ class Conflict(NamedTuple):
 
 class LowLevelSolver:
     def __init__(self, context: PlanningContext, most_work: int | None) -> None:
-        self.context, self.graph, self.distances = context, context.graph, context.distances
-        self.work, self.most_work = 0, most_work
-        self.bytes_held = 5 * len(self.graph.kinds) + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
+        instance, graph = context.instance, context.graph
+        self.context = context
+        self.graph = graph
+        self.distances = context.distances
+        self.work = 0
+        self.most_work = most_work
+        self.bytes_held = 5 * graph.cell_count + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
         self.spend(0, 8 * MOST_CELLS_A_COUNT)
-        instance = context.instance
         self.leaves: list[bool] = instance.leaves.tolist()
         self.views: list[int] = instance.view_of.tolist()
-        self._ends = list(zip(instance.starts.tolist(), instance.goals.tolist(), strict=True))
-        steps = [costs[:, : 1 + self.graph.has_diagonals] for costs in self.graph.move_costs]
-        self._step_ranges = [(min(int(costs.min()), self.graph.wait_cost), int(costs.max())) for costs in steps]
-        self._states, self._heap = empty_states(FIRST_CAPACITY), empty_heap(FIRST_CAPACITY)
-        self._traffic = empty_traffic(len(self.graph.kinds), len(instance), FIRST_CAPACITY)
+        self._starts: list[int] = instance.starts.tolist()
+
+        spaces = [context.space_for_lifo(view) for view in range(len(instance.views))]
+        self._spaces = [
+            WithArrival(graph.cell_count, 2 * (graph.most_edges + 1), spaces[view], goal, leaves)
+            for view, goal, leaves in zip(self.views, instance.goals.tolist(), self.leaves, strict=True)
+        ]
+        move_costs = map(context.move_costs, range(len(instance.views)))
+        self._tick_costs = [(min(cheapest, graph.wait_cost), highest) for cheapest, _, highest in move_costs]
+        self._task = planner_task(self._spaces[0], graph, UnderConstraints, FIRST_CAPACITY)
+        self._traffic = empty_traffic(graph.cell_count, len(instance), FIRST_CAPACITY)
         self._traffic_ends = 0
-        self._named = np.zeros(len(self.graph.kinds), np.uint8)
+        self._named = np.zeros(graph.cell_count, np.uint8)
         self._found = np.empty((0, 2), np.int64)
         self._bottlenecks: dict[AgentConstraints, list[int]] = {}
         self._ticks: dict[tuple[int, int, int], int] = {}
-        self._queue = np.empty(MOST_CELLS_A_COUNT, np.int64)
+        self._queue = np.empty(MOST_CELLS_A_COUNT, np.int32)
 
     def spend(self, work: int, more_bytes: int = 0) -> None:
         self.work += work
@@ -128,16 +97,15 @@ class LowLevelSolver:
         self._traffic_ends = max(lengths, default=0)
 
     def best_leg(self, constraints: AgentConstraints, place: int) -> AgentRoute | None:
-        last = self._search(self._errand(constraints, place, FAR), self._bans(constraints))
-        if last == NO_STATE:
+        if self._search(*self._rules(constraints, place, FAR)) != FOUND:
             return None
-        route = np.empty(self._states.rows[last, TICK] + 1, np.int64)
-        write_route(self._states, last, route)
-        return AgentRoute(constraints, route, int(self._states.rows[last, COST]))
+        route, cost, _ = self._task.route()
+        route[-1] -= FOR_GOOD
+        return AgentRoute(constraints, route, int(cost))
 
     def conflicts_of(self, leg: AgentRoute, place: int) -> list[Conflict]:
         agent = leg.constraints.agent
-        asked = self.graph, self._traffic, place, self.views[agent], self.leaves[agent], leg.route
+        asked = self.graph, self._traffic, place, self.leaves[agent], leg.route
         while (count := list_conflicts(*asked, self._found)) > len(self._found):
             self._found = np.empty((2 * count, 2), np.int64)
         return [Conflict(tick, place, other) for tick, other in self._found[:count].tolist()]
@@ -154,48 +122,55 @@ class LowLevelSolver:
         """A lower bound on the ticks from its start to `target`, if it may not enter `closed`."""
         key = agent, target, closed
         if key not in self._ticks:
-            ends = self._ends[agent][0], target, closed
-            self._ticks[key], seen = count_ticks(self.graph, self.views[agent], *ends, self._named, self._queue)
+            space, arrays = self._spaces[agent].inner, (self._named, self._queue, self.graph.states, self.graph.costs)
+            self._ticks[key], seen = fewest_moves(space, self._starts[agent], target, closed, *arrays)
             self.spend(seen // VISITS_A_WORK, BYTES_A_RECORD)
         return self._ticks[key]
 
     def _find_bottlenecks(self, leg: AgentRoute) -> list[int]:
-        errand, bans = self._errand(leg.constraints, 0, leg.cost), self._bans(leg.constraints)
-        self._search(errand, bans, self.work + MOST_WORK_AN_MDD)
-        if not self._heap.is_empty():  # cut short. Knowing of none only changes which conflict is split first
-            return [SEVERAL] * len(leg.route)
-        queue, levels = self._heap.majors, self._heap.minors  # both are free now, and long enough
-        length = find_bottlenecks(self.graph, errand, bans, self._states, queue, levels)
+        rules, horizon = self._rules(leg.constraints, 0, leg.cost)
+        if self._search(rules, horizon, self.work + MOST_WORK_AN_MDD) != EXHAUSTED:
+            return [SEVERAL] * len(leg.route)  # knowing of none only changes which conflict is split first
+        search = self._task.search
+        queue, levels, _ = cast(LazyHeap, search.frontier)  # its two arrays are free now, and long enough
+        length = find_bottlenecks.call_as(self._task.kind, rules, self._spaces[rules.agent], search.pool, queue, levels)
         return [*levels[:length].tolist()]
 
-    def _bans(self, constraints: AgentConstraints) -> ConstraintTable:
-        return ConstraintTable(np.array(list(constraints.bans), np.int64).reshape(-1, 4), self._named)
-
-    def _errand(self, constraints: AgentConstraints, place: int, ceiling: int) -> LowLevelProblem:
+    def _rules(self, constraints: AgentConstraints, place: int, ceiling: int) -> tuple[UnderConstraints, int]:
+        """And the horizon: nothing changes from that tick on, so later ticks count as the same and the search ends."""
         agent, bans, earliest, latest = constraints
-        (start, goal), view, leaves = self._ends[agent], self.views[agent], self.leaves[agent]
+        space = self._spaces[agent]
         horizon = max(self._traffic_ends, earliest, 0 if latest == NEVER else latest)
         for cell, first, last, origin in bans:
             horizon = max(horizon, first if last == NEVER else last)
-            if cell == goal and origin < 0 and not leaves:  # it cannot be parked there by then
+            if cell == space.goal and origin == ANYWHERE and not space.leaves:  # it cannot be parked there by then
                 earliest = max(earliest, last + 1)
-        ticks = earliest, latest, horizon + 1 if ceiling == FAR else NEVER
-        return LowLevelProblem(agent, place, view, start, goal, leaves, *self._step_ranges[view], *ticks, ceiling)
+        table = ConstraintTable(np.array(list(bans), np.int64).reshape(-1, 4), self._named)
+        tables = self.graph, self.distances, self._traffic, table
+        rules = UnderConstraints(*tables, agent, place, *self._tick_costs[self.views[agent]], earliest, latest, ceiling)
+        return rules, horizon + 1 if ceiling == FAR else NEVER
 
-    def _search(self, errand: LowLevelProblem, bans: ConstraintTable, last_work: int = FAR) -> int:
-        """The last state of a route, or NO_STATE."""
-        is_new, bans.named[bans.rows[:, 0]] = True, True
+    def _search(self, rules: UnderConstraints, horizon: int, last_work: int = FAR) -> int:
+        """Returns why the search stopped."""
+        space, start = self._spaces[rules.agent], self._starts[rules.agent]
+        if start == space.goal and rules.earliest == 0:
+            start += FOR_GOOD
+        constrained_cells = rules.constraints.rows[:, 0]
+        self._named[constrained_cells] = True
+        self._task.begin(space, rules, start, 0, horizon, 1)
         while True:
-            tables = self.graph, self.distances, self._traffic
-            why, expanded, last = advance(*tables, errand, bans, self._states, self._heap, is_new, SLICE)
-            self.spend(expanded + WORK_A_SEARCH + 2 * len(bans.rows))
-            if why in (FOUND, EXHAUSTED) or (why == PAUSED and self.work > last_work):
-                bans.named[bans.rows[:, 0]] = False
-                return last
-            if is_new := why == NEEDS_ROOM:  # starting again at most doubles the work, and the room is kept
-                capacity = len(self._states.rows)
+            counts = self._task.search.counts
+            pops = counts.item(POPS)
+            stop = self._task.advance(SLICE)
+            self.spend(counts.item(POPS) - pops - (stop == FOUND) + WORK_A_SEARCH + 2 * len(constrained_cells))
+            if stop in (FOUND, EXHAUSTED) or (stop == PAUSED and self.work > last_work):
+                self._named[constrained_cells] = False
+                return stop
+            if stop == NEEDS_ROOM:  # starting again at most doubles the work, and the room is kept
+                capacity = len(self._task.search.pool.nodes)
                 self.spend(0, capacity * BYTES_A_STATE)
-                self._states, self._heap = empty_states(2 * capacity), empty_heap(2 * capacity)
+                self._task = planner_task(space, self.graph, UnderConstraints, 2 * capacity)
+                self._task.begin(space, rules, start, 0, horizon, 1)
 
 
 def bytes_of(leg: AgentRoute) -> int:

@@ -9,9 +9,9 @@ from wayscope.agents.context import Route
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints, Constraint
 from wayscope.agents.planners.cbs.router import AgentRoute, Conflict, LowLevelSolver
-from wayscope.search.space.grid import MOST_MOVES
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
+from wayscope.world.space import edges_from
 
 # Corridor reasoning (Li et al. 2020).
 #
@@ -56,11 +56,15 @@ def _corridor(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
 
 
 def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
-    """Empty unless it has exactly two, and the same two for both agents."""
-    moves, others = (int(graph.moves_of(view, cell)) for view in views)
-    if moves != others or moves.bit_count() != 2:
+    """Empty unless it has exactly two, which are the same both ways and for both agents."""
+    if graph.edge_count(views[0], cell) != 2:
         return []
-    return [int(graph.neighbour(cell, move)) for move in range(MOST_MOVES) if moves >> move & 1]
+    first, *others = (
+        [state for state, _ in edges_from(graph.space_for(view), cell, backward)]
+        for view in dict.fromkeys(views)
+        for backward in (False, True)
+    )
+    return first if first[0] != first[1] and all(sorted(one) == sorted(first) for one in others) else []
 
 
 # Rectangle reasoning (Li et al. 2019), for square cells and four moves.
@@ -72,7 +76,7 @@ def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
 
 def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[Constraint], list[Constraint]] | None:
     """The far side for each of two routes that meet at `tick`, if both have come straight from their starts."""
-    if world.moves != 4 or world.layout is not None:
+    if not world.has_grid or world.moves != 4 or world.layout is not None:
         return None
     meeting = world.cell(first[tick])
     offsets = [np.subtract(meeting, world.cell(route[0])) for route in (first, second)]

@@ -5,16 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.base.compiled import helper, part, u, wide
+from wayscope.base.compiled import part, u, wide
+from wayscope.search.space.grid import coordinates_of
+from wayscope.search.space.wrappers import Box
 from wayscope.world.grid import Ints
 from wayscope.world.moves import REACH
-
-Box = tuple[int, int, int, int]  # left, top, right and bottom. The last two are just outside it
-
-
-@helper
-def in_box(box: Box, x: int, y: int) -> bool:
-    return (box[0] <= x) & (x < box[2]) & (box[1] <= y) & (y < box[3])
 
 
 @part
@@ -28,6 +23,10 @@ class Clusters(NamedTuple):
     def cluster_at(self, x: int, y: int) -> int:
         size = np.uint32(self.size)
         return wide(np.uint32(y) // size) * self.columns + wide(np.uint32(x) // size)
+
+    def cluster_of(self, cell: int) -> int:
+        x, y = coordinates_of(cell, self.width)
+        return self.cluster_at(x, y)
 
     def box_of(self, cluster: int) -> Box:
         left, top = cluster % self.columns * self.size, cluster // self.columns * self.size

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
+from wayscope.base.compiled import kernel
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.hpa.abstract_graph import AbstractGraph, abstract_graph_of
 from wayscope.search.algorithms.hpa.legs import BOX, GOAL, OTHER_BOX, START, WRITTEN, Journey, legs_along, search_legs
 from wayscope.search.algorithms.hpa.narration import ABSTRACT_KINDS, HpaView
-from wayscope.search.algorithms.theta.search import PENALISED, AnyAngleTask
-from wayscope.search.best_first import ARRIVED, EXPANDED, EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, OPENED
-from wayscope.search.best_first_task import f_spread
+from wayscope.search.algorithms.theta.search import PENALISED, AlongLines, straight_line_heuristic, theta_task
+from wayscope.search.best_first import ARRIVED, EXPANDED, EXPANSIONS, NO_PARENT, OPEN_NOW, OPENED, PUSHES, Search
+from wayscope.search.best_first_task import BestFirstTask, f_spread, search_for, totals_of, with_room
 from wayscope.search.driver import (
     FOUND,
     GAVE_UP,
@@ -27,10 +28,12 @@ from wayscope.search.driver import (
     interruption,
 )
 from wayscope.search.node_pool import POOL
+from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.problem import SearchOutcome, SearchProblem
-from wayscope.search.space.grid import lattice_of
+from wayscope.search.space.grid import GridSpace, grid_space_of
+from wayscope.search.space.wrappers import boxed
 from wayscope.search.trace.narration import Narration
-from wayscope.search.trace.recorder import DISCARDED, NOT_RECORDING, Recorder, new_recorder, with_room_for
+from wayscope.search.trace.recorder import DISCARDED, Recorder, with_room_for
 from wayscope.search.trace.trace import PLAIN, trace_of
 from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Ints
@@ -40,61 +43,46 @@ CLUSTER = Number("cluster", "The side of a cluster, in cells", 10, 2, 4096, slid
 
 
 class Refinement(Task, Protocol):
-    @property
-    def recorder(self) -> Recorder: ...
-    def totals(self) -> tuple[int, int, int]: ...  # expanded, generated, and the most open at once
+    search: Search  # with the counts and the recording of all its legs
+
     def refined(self) -> tuple[Ints, Ints | None]: ...  # the route, and its waypoints if it is any-angle
 
 
 class LegsTask:
+    """The abstract search, or the refinement of its plan with A*."""
+
     def __init__(
         self, problem: SearchProblem, graph: AbstractGraph, legs: Ints, recorder: Recorder, abstract: bool = False
     ) -> None:
-        world = problem.world
-        self.problem, self.graph, self.recorder, self.lattice = problem, graph, recorder, lattice_of(world)
-        self.counts = np.zeros(WRITTEN + 1, np.int64)
-        nodes, stamp = POOL.fresh_nodes(world.kinds.size, searches=len(legs) + 1)
-        self.heuristic, self.ranking = problem.heuristic.toward(world, problem.goal), problem.ranking()
-        spread = f_spread(world, self.ranking) * (graph.clusters.size if abstract else 1)
-        self.journey = Journey(legs, abstract, nodes, stamp, spread, self.counts, np.empty(SLICE, np.int32))
-        self.frontier = problem.lists.take(self.ranking, len(nodes), spread, recorder)
+        world, ranking = problem.world, problem.ranking()
+        self.problem = problem
+        self.graph = graph
+        self.grid = cast(GridSpace, problem.in_tie_order(grid_space_of(world)))
+        spread = f_spread(world, ranking) * (graph.clusters.size if abstract else 1)
+        search = search_for(
+            problem, graph.most_edges, ranking, recorder=recorder, spread=spread, searches=len(legs) + 1
+        )
+        self.search = search._replace(records_rejections=False)
+        self.journey = Journey(legs, abstract, spread, np.zeros(WRITTEN + 1, np.int64), np.empty(SLICE, np.int32))
 
     def advance(self, max_expansions: int) -> int:
-        written = self.counts[WRITTEN]
         if len(self.journey.route) < self.work_done() + max_expansions:
-            route = np.empty(2 * self.work_done() + max_expansions, np.int32)
-            route[:written] = self.journey.route[:written]
+            route = np.resize(self.journey.route, 2 * self.work_done() + max_expansions)
             self.journey = self.journey._replace(route=route)
-        return search_legs(
-            self.journey,
-            self.graph,
-            self.lattice,
-            self.ranking,
-            self.heuristic,
-            self.frontier,
-            self.recorder,
-            max_expansions,
-        )
+        return search_legs(self.journey, self.search, self.graph, self.grid, max_expansions)
 
     def make_room(self) -> None:
-        self.frontier = self.problem.lists.with_room_for(self.frontier, self.graph.most_edges)
-        self.recorder = with_room_for(self.recorder, 2 * self.graph.most_edges + 1, self.problem.budget.trace_memory)
+        self.search = with_room(self.search, self.graph.most_edges, self.problem)
 
     def bytes_held(self) -> int:
-        return self.journey.nodes.nbytes + self.journey.route.nbytes + self.frontier.bytes_held()
+        return self.search.nodes.nbytes + self.journey.route.nbytes + self.search.frontier.bytes_held()
 
     def work_done(self) -> int:
-        return int(self.counts[EXPANSIONS])
-
-    def route(self) -> Ints:
-        return np.concatenate((self.journey.legs[0, :1], self.journey.route[: self.counts[WRITTEN]]))
-
-    def totals(self) -> tuple[int, int, int]:
-        counts = self.counts.tolist()
-        return counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN]
+        return int(self.search.counts[EXPANSIONS])
 
     def refined(self) -> tuple[Ints, None]:
-        return self.route(), None
+        journey = self.journey
+        return np.concatenate((journey.legs[0, :1], journey.route[: journey.progress[WRITTEN]])), None
 
 
 Refiner = Callable[[SearchProblem, AbstractGraph, Ints, Recorder], Refinement]
@@ -117,18 +105,18 @@ def travel(
     clusters = graph.clusters
     boxes = [side for end in (problem.start, problem.goal) for side in clusters.box_of(clusters.cluster_at(*end))]
     whole = np.array([[world.number(problem.start), world.number(problem.goal), *boxes]], np.int64)
-    abstract = LegsTask(problem, graph, whole, new_recorder() if problem.record else NOT_RECORDING, abstract=True)
+    abstract = LegsTask(problem, graph, whole, problem.new_recorder(), abstract=True)
     ending = drive(abstract, budget.after(building))
-    expanded, generated, most_open = abstract.totals()
-    recorder = abstract.recorder
-    plan, legs, abstract_events = abstract.route(), whole, int(recorder.size[0])
+    expanded, generated, most_open = totals_of(abstract.search)
+    recorder = abstract.search.recorder
+    plan, legs, abstract_events = abstract.refined()[0], whole, int(recorder.size[0])
 
     if ending.stop == FOUND:
         legs = legs_along(clusters, plan)
         refinement = refiner(problem, graph, legs, recorder)
         last = drive(refinement, _counting_from(expanded, budget).after(building + ending.seconds))
-        more = refinement.totals()
-        ending, recorder = last.after(ending), refinement.recorder
+        more = totals_of(refinement.search)
+        ending, recorder = last.after(ending), refinement.search.recorder
         expanded, generated, most_open = expanded + more[0], generated + more[1], max(most_open, more[2])
     route, waypoints = refinement.refined() if ending.stop == FOUND else (no_route, None)
     outcome = SearchOutcome(
@@ -140,7 +128,7 @@ def travel(
     kinds = recorder.kinds[:abstract_events]
     kinds[kinds != DISCARDED] += len(narration.kinds) - len(ABSTRACT_KINDS)
     view = HpaView(graph, plan, legs, recorder.kinds[: recorder.size[0]], leg_view)
-    return replace(outcome, trace=trace_of(recorder, narration, abstract.ranking, (world.height, world.width), view))
+    return replace(outcome, trace=trace_of(recorder, narration, problem.ranking(), (world.height, world.width), view))
 
 
 def _counting_from(done: int, budget: Budget) -> Budget:
@@ -148,13 +136,17 @@ def _counting_from(done: int, budget: Budget) -> Budget:
     return replace(budget, on_progress=lambda more: report(done + more)) if report else budget
 
 
-# Refines a plan with Theta*, leg by leg. Each leg sets off at the tick on which the last one arrived.
-
 DROPPED = PENALISED + 1  # one more kind of event: a cell was still open when its leg ended
 
 
-class StraightLegsTask:
-    """With a `trap_penalty` of None it ignores traps."""
+class StraightLegsTask(BestFirstTask):
+    """Refines a plan with Theta*. Each leg sets off at the tick on which the last one arrived.
+
+    Only waypoints keep to a leg's box: on shifted grids a line may graze the cells beside it.
+    """
+
+    problem: SearchProblem
+    relaxation: AlongLines
 
     def __init__(
         self,
@@ -164,50 +156,50 @@ class StraightLegsTask:
         recorder: Recorder,
         trap_penalty: float | None = None,
     ) -> None:
-        self.problem, self.legs, self.theta = problem, legs, AnyAngleTask(problem, recorder, trap_penalty)
+        whole = theta_task(problem, trap_penalty, recorder=recorder)
+        BestFirstTask.__init__(self, whole.search, whole.space, problem, whole.relaxation)
+        self.legs = legs
         self.waypoints = [legs[:1, START]]
-        self._aim(0)
-
-    @property
-    def recorder(self) -> Recorder:
-        return self.theta.recorder
+        self._begin_leg()
 
     def advance(self, max_expansions: int) -> int:
-        stop = self.theta.advance(max_expansions)
+        stop = BestFirstTask.advance(self, max_expansions)
         if stop != FOUND:
             return stop
-        self.waypoints.append(self.theta.waypoints()[1:])
+        self.waypoints.append(self.route()[1:].copy())
         if len(self.waypoints) > len(self.legs):
             return FOUND
-        if self.recorder.on:
+        if self.search.recorder.on:
             self._drop_open_cells()
-        self._aim(self.theta.arrival_tick())
+        _empty_out(self.search.frontier, f_spread(self.problem.world, self.problem.ranking()))
+        self._begin_leg()
         return PAUSED
-
-    def make_room(self) -> None:
-        self.theta.make_room()
-
-    def bytes_held(self) -> int:
-        return self.theta.bytes_held()
-
-    def work_done(self) -> int:
-        return self.theta.work_done()
-
-    def totals(self) -> tuple[int, int, int]:
-        return self.theta.totals()
 
     def refined(self) -> tuple[Ints, Ints]:
         waypoints = np.concatenate(self.waypoints)
         return walk_along(self.problem.world, waypoints)[0], waypoints
 
-    def _aim(self, tick: int) -> None:
+    def _begin_leg(self) -> None:
+        world = self.problem.world
         leg = self.legs[len(self.waypoints) - 1].tolist()
-        self.theta.aim(leg[START], leg[GOAL], tuple(leg[BOX:OTHER_BOX]), tick)
-        self._first_event = int(self.recorder.size[0])
+        box = tuple(leg[BOX:OTHER_BOX])
+        _, open_stamp = POOL.fresh_nodes(world.kinds.size)
+        heuristic = straight_line_heuristic(self.problem).toward(world, world.cell(leg[GOAL]))
+        self.search = self.search.again(leg[START], leg[GOAL], open_stamp, heuristic)
+        self.search.counts[[OPEN_NOW, PUSHES]] = 0
+        self.space = boxed(self.relaxation.grid, box, box)
+        self._first_event = int(self.search.recorder.size[0])
 
     def _drop_open_cells(self) -> None:
-        events = slice(self._first_event, self.recorder.size[0])
-        kinds, cells = self.recorder.kinds[events], self.recorder.states[events]
+        recorder = self.search.recorder
+        events = slice(self._first_event, recorder.size[0])
+        kinds, cells = recorder.kinds[events], recorder.states[events]
         for cell in np.setdiff1d(cells[kinds == OPENED], cells[(kinds == EXPANDED) | (kinds == ARRIVED)]).tolist():
-            self.theta.recorder = with_room_for(self.recorder, 1, self.problem.budget.trace_memory)
-            self.recorder.note(DROPPED, cell, NO_PARENT, 0.0, 0.0)
+            recorder = with_room_for(recorder, 1, self.problem.budget.trace_memory)
+            recorder.note(DROPPED, cell, NO_PARENT, 0.0, 0.0)
+        self.search = self.search._replace(recorder=recorder)
+
+
+@kernel
+def _empty_out(frontier: Frontier, spread: float) -> None:
+    frontier.clear(spread)

@@ -19,6 +19,7 @@ from wayscope.search.algorithms.theta.variants import TRAP_PENALTY
 from wayscope.search.best_first import ARRIVED, EXPANDED
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
+from wayscope.world.requirements import needs_grid
 
 HPA_NARRATION = Narration(
     pseudocode=(*ABSTRACT_LINES, "    A* to its end, in its clusters", "    add its cells to the path"),
@@ -61,6 +62,7 @@ HPA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
+    requires=(needs_grid,),
 )
 
 
@@ -97,6 +99,7 @@ HPT = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
+    requires=(needs_grid,),
     any_angle=True,
 )
 
@@ -126,5 +129,6 @@ MOD_HPT = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER, TRAP_PENALTY),
     uses_heuristic=True,
+    requires=(needs_grid,),
     any_angle=True,
 )

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.compiled import helper, kernel, part, u, unsigned, wide
+from wayscope.search.space.grid import coordinates_of
 from wayscope.world.grid import Cell, Grid, Ints
 from wayscope.world.grid_names import CORNERS
 from wayscope.world.map import Map
@@ -39,13 +40,8 @@ class Bitmap(NamedTuple):
     shifts_even: bool
     staggered: bool
 
-    def place(self, cell: int) -> tuple[int, int]:
-        """As `Lattice.place`, so that this search needs no lattice."""
-        y = wide(np.uint32(cell) // np.uint32(self.width))
-        return cell - y * self.width, y
-
     def axial_of(self, cell: int) -> tuple[int, int]:
-        x, y = self.place(cell)
+        x, y = coordinates_of(cell, self.width)
         return _to_axial(self, x, y)
 
     def spot_of(self, q: int, r: int) -> tuple[int, int, int]:

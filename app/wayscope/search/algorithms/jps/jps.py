@@ -1,93 +1,78 @@
 """Jump point search: A* that runs along straight and diagonal lines, and opens only where a route may turn."""
 
-from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from wayscope.search.algorithms.jps.bitmap import Bitmap, bitmap_of
+from wayscope.search.algorithms.jps.bitmap import bitmap_of
 from wayscope.search.algorithms.jps.narration import NARRATION, JumpView
-from wayscope.search.algorithms.jps.space import COUNTS, MOST_EVENTS, SCANNED, JumpSearch, fill_in, jump_point_search
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
-from wayscope.search.driver import FOUND, drive
-from wayscope.search.heuristics.entry import Estimator, Heuristic
-from wayscope.search.node_pool import POOL
-from wayscope.search.open_lists.entry import Frontier, OpenList
+from wayscope.search.algorithms.jps.space import JumpSpace, fill_in
+from wayscope.search.best_first import SCANNED
+from wayscope.search.best_first_task import BestFirstTask, best_first_slice, search_for
+from wayscope.search.driver import drive
+from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.ranking import REOPEN, TIE, Ranking
+from wayscope.search.ranking import IF_CHEAPER, REOPEN, TIE, Ranking
 from wayscope.search.space.grid import MOST_MOVES
-from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
-from wayscope.search.trace.trace import trace_of
+from wayscope.search.trace.trace import PLAIN
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
+from wayscope.world.requirements import needs_grid
 
-# Sets up jump point search for a query, drives it, and collects what it found.
 
+class JumpTask(BestFirstTask):
+    """A call of jump point search is so short that working out its types would take as long, so it names them."""
 
-@dataclass(slots=True)
-class JumpTask:
-    search: JumpSearch
-    bitmap: Bitmap
-    ranking: Ranking
-    heuristic: Estimator
-    frontier: Frontier
-    recorder: Recorder
-    problem: SearchProblem
+    __slots__ = ()
 
     def advance(self, max_expansions: int) -> int:
-        parts = self.search, self.bitmap, self.ranking, self.heuristic, self.frontier, self.recorder
-        return jump_point_search.call_as((type(self.heuristic), type(self.frontier)), *parts, max_expansions)
+        kind = JumpSpace, type(self.search.heuristic), type(self.search.frontier)
+        return best_first_slice.call_as(kind, self.search, self.space, self.relaxation, max_expansions)
 
     def make_room(self) -> None:
-        self.frontier = self.problem.lists.with_room_for(self.frontier, MOST_MOVES)
-        self.recorder = with_room_for(self.recorder, MOST_EVENTS, self.problem.budget.trace_memory)
-
-    def bytes_held(self) -> int:
-        return self.search.nodes.nbytes + self.bitmap.words.nbytes + self.frontier.bytes_held()
-
-    def work_done(self) -> int:
-        return int(self.search.counts[EXPANSIONS])
+        BestFirstTask.make_room(self)
+        self.space = cast(JumpSpace, self.space)._replace(recorder=self.search.recorder)
 
     def route(self) -> Ints:
-        nodes, goal = self.search.nodes, self.search.goal
-        cells = np.empty(int(nodes.item(goal)[0] / self.search.straight_cost) + 2, np.int64)  # no move costs less
-        return cells[fill_in.call_as(None, self.bitmap, nodes, goal, cells) :]
+        space = cast(JumpSpace, self.space)
+        cells = np.empty(int(space.nodes.item(space.goal)[0] / space.straight_cost) + 2, np.int64)  # no move costs less
+        return cells[fill_in.call_as(None, space.bitmap, space.nodes, space.goal, cells) :]
 
 
-def run_jumps(problem: SearchProblem) -> SearchOutcome:
+def run(problem: SearchProblem) -> SearchOutcome:
     world = problem.world
-    bitmap, cost, shape = bitmap_of(world), world.cost_range[0], world.kinds.shape
+    cost = world.cost_range[0]
     diagonal_cost = cost * world.diagonal
-    nodes, stamp = POOL.fresh_nodes(world.kinds.size)
-    start, goal = world.number(problem.start), world.number(problem.goal)
-    search = JumpSearch(start, goal, nodes, stamp, np.zeros(COUNTS, np.int64), cost, diagonal_cost)
     # What is pruned depends on the parent. So a jump point that was closed by a more expensive way has to be opened
     # again, or a route could be missed. That happens with an inexact open list, or a heuristic that overestimates.
     ranking = problem.ranking()
     if problem.params[REOPEN.name] == "auto" and not problem.open_list.loses_entries:
-        ranking = ranking._replace(reopens=True)
-    recorder = new_recorder() if problem.record else NOT_RECORDING
-    frontier = problem.lists.take(ranking, len(nodes), 2 * diagonal_cost * max(shape), recorder)
-    task = JumpTask(search, bitmap, ranking, problem.heuristic.toward(world, problem.goal), frontier, recorder, problem)
+        ranking = Ranking(1.0, 1.0, ranking.tie, IF_CHEAPER, reopens=True)
+    search = search_for(problem, MOST_MOVES, ranking, spread=2 * diagonal_cost * max(world.kinds.shape))
+    shared = search.goal, search.nodes, search.counts, search.recorder
+    space = JumpSpace(world.kinds.size, MOST_MOVES, bitmap_of(world), cost, diagonal_cost, *shared)
+    task = JumpTask(search, space, problem)
     ending = drive(task, problem.budget)
-    route = task.route() if ending.stop == FOUND else np.empty(0, np.int64)
-    trace = trace_of(task.recorder, NARRATION, ranking, shape, JumpView(world, goal)) if problem.record else None
-    counts = search.counts.tolist()
-    effort = counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN]
-    return SearchOutcome(ending, route, *effort, trace, scanned=counts[SCANNED])
+    outcome = task.outcome(ending, NARRATION, JumpView(world, search.goal) if problem.record else PLAIN)
+    outcome.scanned = search.counts.item(SCANNED)
+    return outcome
 
 
 # Jump point search: A* that runs along straight and diagonal lines, and opens only where a route may turn.
 
 
-def refusal(world: Map) -> str:
+def needs_eight_moves(name: str, world: Map) -> str:
     if world.grid == "hex":
-        return "jps jumps along rows, columns and diagonals, which hexes lack: use astar"
-    if world.moves != 8:
-        return "jps needs diagonal moves, and this map has 4: set moves to 8, or use astar"
+        return f"{name} jumps along rows, columns and diagonals, which hexes lack: use astar"
+    return "" if world.moves == 8 else f"{name} needs diagonal moves, and this map has 4: set moves to 8, or use astar"
+
+
+def needs_one_cost(name: str, world: Map) -> str:
     cheapest, highest = world.cost_range
-    if cheapest < highest:
-        return f"jps needs all ground to cost the same, and here it costs {cheapest:g} to {highest:g}: use astar"
-    return ""
+    if cheapest == highest:
+        return ""
+    return f"{name} needs all ground to cost the same, and here it costs {cheapest:g} to {highest:g}: use astar"
 
 
 def refusal_of_parts(heuristic: Heuristic, open_list: OpenList) -> str:
@@ -106,11 +91,11 @@ JPS = Algorithm(
     guarantee="least cost with an admissible heuristic",
     source="Harabor and Grastien 2011, 2012 and 2014",
     narration=NARRATION,
-    run=run_jumps,
+    run=run,
     is_optimal=lambda problem: problem.heuristic.is_admissible(problem.world.geometry),
     parameters=(TIE, REOPEN),
     uses_heuristic=True,
     needs_reopening=True,
-    refusal=refusal,
+    requires=(needs_grid, needs_eight_moves, needs_one_cost),
     refusal_of_parts=refusal_of_parts,
 )

@@ -6,7 +6,7 @@ from wayscope.base.compiled import kernel
 from wayscope.base.prose import counted
 from wayscope.search.algorithms.jps.bitmap import Bitmap, bitmap_of
 from wayscope.search.algorithms.jps.jumping import SIDES, Axial, forced_moves, heading, jump, turn_toward
-from wayscope.search.algorithms.jps.space import DEAD_END, FORCED
+from wayscope.search.algorithms.jps.space import DEAD_END, FORCED, JUMPED
 from wayscope.search.best_first import ARRIVED, EXPANDED, OPENED, STARTED
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.search.trace.best_first_narration import expansion_kinds, reopened_kind
@@ -18,7 +18,8 @@ from wayscope.world.grid import SQUARE_STEPS, Cell, Ints
 from wayscope.world.map import Map
 
 JUMP = PseudocodeStep(5, "{jump}")
-STOP = PseudocodeStep(6, "<b>{cell}</b> is a jump point: {why}.")
+STOP = PseudocodeStep(5, "<b>{cell}</b> is a jump point: {why}.")
+EACH = PseudocodeStep(6, "By the jump from {parent}, <b>{cell}</b> costs <b>{g}</b>.")
 OPEN = PseudocodeStep(7, "<open>Opened {cell}</open> with g = {g}, and {parent} as its parent.")
 IMPROVE = PseudocodeStep(7, "<b>Improved {cell}</b> from {old_g} to g = {g}. Its parent is now {parent}.")
 KEEP = PseudocodeStep(7, "<b>{g}</b> is no less than the {old_g} that {cell} has.")
@@ -30,19 +31,18 @@ NARRATION = Narration(
         "    n = pop the lowest f; close n",
         "    if n is the goal: return path",
         "    for each natural or forced way:",
-        "        m = jump from n that way",
-        "        if m is a jump point:",
-        "            open m via n, if cheaper",
+        "        jump from n that way",
+        "    for each jump point m found:",
+        "        open m via n, if cheaper",
     ),
     kinds=(
         *expansion_kinds("it has the lowest <b>{f_sum}</b>", ending="{jumps}"),
-        EventKind("opened", Mark.OPEN, (JUMP, STOP, OPEN), tally="<open>{count} opened</open>"),
-        EventKind("improved", Mark.OPEN, (JUMP, STOP, IMPROVE), tally="<b>{count} improved</b>"),
-        EventKind("kept", Mark.UNCHANGED, (JUMP, STOP, KEEP)),
-        EventKind(
-            "passed", Mark.UNCHANGED, (JUMP, STOP, PseudocodeStep(7, "<b>{cell}</b> is closed, so it is left alone."))
-        ),
-        reopened_kind(JUMP, STOP, line=7),
+        EventKind("opened", Mark.OPEN, (EACH, OPEN), tally="<open>{count} opened</open>"),
+        EventKind("improved", Mark.OPEN, (EACH, IMPROVE), tally="<b>{count} improved</b>"),
+        EventKind("kept", Mark.UNCHANGED, (EACH, KEEP)),
+        EventKind("passed", Mark.UNCHANGED, (EACH, PseudocodeStep(7, "<b>{cell}</b> is closed, so it is left alone."))),
+        reopened_kind(EACH, line=7),
+        EventKind("jumped", Mark.UNCHANGED, (JUMP, STOP)),
         EventKind("dead end", Mark.UNCHANGED, (JUMP,)),
         EventKind("forced", Mark.UNCHANGED, (FORCE,)),
     ),
@@ -80,7 +80,7 @@ class JumpView(TraceView):
             return {"jumps": self._summary(replay)}
         if kind == FORCED:
             return {"wall": self._wall_name(self._forcing_wall(replay, event))}
-        if kind > FORCED:
+        if kind not in (JUMPED, DEAD_END):
             return {}
         return {"jump": self._jump_sentence(trace, event), "why": "" if kind == DEAD_END else self._why(trace, event)}
 
@@ -114,7 +114,7 @@ class JumpView(TraceView):
     def scanned(self, replay: Replay) -> int:
         if self._scanned is None:
             trace = replay.trace
-            is_jump = (trace.kinds >= OPENED) & (trace.kinds <= DEAD_END)
+            is_jump = (trace.kinds >= JUMPED) & (trace.kinds <= DEAD_END)
             self._scanned = np.cumsum(np.where(is_jump, trace.notes // MOST_MOVES, 0), dtype=np.int64)
         return int(self._scanned[replay.events_done - 1])
 
@@ -198,7 +198,7 @@ class JumpView(TraceView):
 
 
 def _jumps_among(trace: Trace, events: Ints) -> Ints:
-    jumps: Ints = events[(trace.kinds[events] >= OPENED) & (trace.kinds[events] <= DEAD_END)]
+    jumps: Ints = events[(trace.kinds[events] >= JUMPED) & (trace.kinds[events] <= DEAD_END)]
     return jumps
 
 

@@ -9,30 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT
+from wayscope.base.compiled import helper, kernel
+from wayscope.search.best_first import COUNTS, EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, NO_STATE, OPEN_NOW
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.search.node_pool import Nodes
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.ranking import LOWER_TIE_BITS, NOISE_BITS, STATE_BITS, Key, rounded
-from wayscope.search.space.fog import Fog, Walk, effort_of_a_move, is_on_map, look_around
-from wayscope.search.space.grid import MOST_MOVES, Lattice
+from wayscope.search.space.fog import Fog, Walk, effort_of_a_move, look_around
+from wayscope.search.space.grid import GridSpace, coordinates_of
 from wayscope.search.trace.recorder import Recorder
-from wayscope.world.grid import Ints
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import Space
 
 # The kinds of event. The trace's column of h holds rhs.
 BEGAN, LOWERED, RAISED, QUEUED, REQUEUED, SETTLED, MOVED, SURPRISED = range(8)
 
-# More places in `Repair.counts`.
-IN_QUEUE, CHANGES_LEFT = 4, 5
+# The places in `Repair.counts`, beside those of the best-first loop.
+IN_QUEUE, CHANGES_LEFT = OPEN_NOW, COUNTS
 
 # `entry` is the major key of the cell's live entry in the queue. Any other entry of that cell is outdated.
 LABEL = np.dtype([("g", np.float64), ("rhs", np.float64), ("entry", np.int64), ("parent", np.int64)])
 NO_ENTRY = -1
 
 NOISE = 1e-12  # sums of the same costs in another order differ by less than this
-MOST_UPDATES = MOST_MOVES + 1
 
 
 class Repair(NamedTuple):
@@ -42,49 +42,63 @@ class Repair(NamedTuple):
     km: float  # how far the target has moved. Adding it to new keys keeps the old ones from being too high
     raise_share: float  # below 1, so that a cost that has risen is dealt with before any cell that may rest on it
     straightens: bool  # of cells with one h, the one most in line with the target goes first, so as not to zigzag
+    width: int  # of the grid, for that
     labels: Nodes
-    changed: Ints
+    changed: Ints  # a row for each change: the states whose edges it may have altered, and then NO_STATE
     counts: Ints
+    affected: tuple[Ints, Floats]  # where the space lists the states that an expansion affects,
+    offering: tuple[Ints, Floats]  # and those that make an offer to one of them
 
 
 @kernel(sliced=True)
 def repair(
-    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, max_expansions: int
+    search: Repair, space: Space, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, max_expansions: int
 ) -> int:
-    """Take in the changed cells, then expand up to `max_expansions` cells. Call it again to go on."""
+    """Take in the changes, then expand up to `max_expansions` states. Call it again to go on."""
     labels, counts = search.labels, search.counts
+    states, costs = search.affected
     while counts[CHANGES_LEFT] or not _is_done(search, queue):
         if max_expansions == 0:
             return PAUSED
-        if not (queue.has_room(MOST_UPDATES) and recorder.has_room(MOST_UPDATES + 1)):
+        if not (queue.has_room(space.most_edges + 1) and recorder.has_room(space.most_edges + 2)):
             return NEEDS_ROOM
         max_expansions -= 1
 
-        is_change = counts[CHANGES_LEFT] > 0
-        if is_change:
+        if counts[CHANGES_LEFT]:
             counts[CHANGES_LEFT] -= 1
-            cell = search.changed[counts[CHANGES_LEFT]]
+            count = _copy_states(search.changed[counts[CHANGES_LEFT]], states)
         else:
-            entry, cell = queue.entry(1)[0], queue.pop()
-            if entry != labels[cell]["entry"]:
+            entry = queue.entry(1)[0]
+            state = queue.pop()
+            if entry != labels[state]["entry"]:
                 continue
-            key = _key(search, lattice, heuristic, cell)
+            key = _key(search, heuristic, state)
             if entry < key[0]:  # queued before the target moved
-                labels[cell]["entry"] = key[0]
+                labels[state]["entry"] = key[0]
                 queue.push(key)
                 continue
-            _expand(search, recorder, cell)
+            _expand(search, recorder, state)
+            states[0] = state
+            count = 1 + _list_edges(space, state, not search.backward, states[1:], costs)
 
-        # A new wall also closes the diagonals beside it, whose ends are all among its neighbours.
-        x, y = lattice.place(cell)
-        for move in range(-1, len(lattice.lengths)):
-            other, other_x, other_y = (cell, x, y) if move < 0 else lattice.step(x, y, move)
-            if move < 0 or (
-                is_on_map(lattice, other_x, other_y) if is_change else lattice.moves_from(cell) >> move & 1
-            ):
-                _update(search, lattice, heuristic, queue, recorder, other)
+        for place in range(count):
+            _update(search, space, heuristic, queue, recorder, states[place])
         counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[IN_QUEUE])
     return FOUND if labels[search.target]["g"] < math.inf else EXHAUSTED
+
+
+@helper
+def _copy_states(row: Ints, states: Ints) -> int:
+    count = 0
+    for state in row:
+        states[count] = state
+        count += state != NO_STATE
+    return count
+
+
+@helper
+def _list_edges(space: Space, state: int, leaving: bool, states: Ints, costs: Floats) -> int:
+    return space.successors(state, states, costs) if leaving else space.predecessors(state, states, costs)
 
 
 @helper
@@ -106,12 +120,10 @@ def _expand(search: Repair, recorder: Recorder, cell: int) -> None:
 
 
 @helper
-def _update(
-    search: Repair, lattice: Lattice, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, cell: int
-) -> None:
+def _update(search: Repair, space: Space, heuristic: Estimator, queue: LazyHeap, recorder: Recorder, cell: int) -> None:
     """Work out the cell's rhs again, and have it in the queue if, and only if, it is inconsistent."""
     label = search.labels[cell]
-    rhs, parent = _best_offer(search, lattice, cell)
+    rhs, parent = _best_offer(search, space, cell)
     old_rhs, old_parent, was_queued = label["rhs"], label["parent"], label["entry"] != NO_ENTRY
     if parent != NO_PARENT:  # rounding noise is no change, so long as costs still fall toward the root
         for known in (old_rhs, label["g"]):
@@ -124,7 +136,7 @@ def _update(
         if was_queued or parent != old_parent:
             recorder.note(SETTLED, cell, parent, label["g"], rhs)
     elif not was_queued or rhs != old_rhs or parent != old_parent:
-        key = _key(search, lattice, heuristic, cell)
+        key = _key(search, heuristic, cell)
         if key[0] != label["entry"]:
             label["entry"] = key[0]
             queue.push(key)
@@ -134,42 +146,40 @@ def _update(
 
 
 @helper
-def _best_offer(search: Repair, lattice: Lattice, cell: int) -> tuple[float, int]:
+def _best_offer(search: Repair, space: Space, cell: int) -> tuple[float, int]:
     """The cell's rhs, and the neighbour that gives it. In a tie, its parent stays its parent."""
     if cell == search.root:
         return 0.0, NO_PARENT
-    best, parent, moves = math.inf, NO_PARENT, lattice.moves_from(cell)
-    x, y = lattice.place(cell)
-    while moves:
-        move = lowest_bit(moves)
-        moves &= moves - 1
-        neighbour = lattice.step(x, y, move)[0]
+    best, parent = math.inf, NO_PARENT
+    states, costs = search.offering
+    for edge in range(_list_edges(space, cell, search.backward, states, costs)):
+        neighbour = states[edge]
         g = search.labels[neighbour]["g"]
         # A cost too small to show in the sum must still raise it, or two cells could vouch for each other.
-        offer = max(g + lattice.cost(move, neighbour if search.backward else cell), g * (1 + 2.0**-52))
+        offer = max(g + costs[edge], g * (1 + 2.0**-52))
         if offer < best * (1 + NOISE if neighbour == search.labels[cell]["parent"] else 1 - NOISE):
             best, parent = offer, neighbour
     return best, parent
 
 
 @helper
-def _key(search: Repair, lattice: Lattice, heuristic: Estimator, cell: int) -> Key:
+def _key(search: Repair, heuristic: Estimator, cell: int) -> Key:
     """By min(g, rhs) + h. In a tie, risen costs go first, from the root outward; then the cell nearest the target."""
     label = search.labels[cell]
-    x, y = lattice.place(cell)
-    h = heuristic.estimate(x, y)
+    h = heuristic.estimate(cell)
     if label["g"] < label["rhs"]:
         f, tie = rounded((label["g"] + h + search.km) * search.raise_share), rounded(label["g"])
     else:
         f, tie = rounded(label["rhs"] + h + search.km), rounded(h)
         if search.straightens:
-            target_x, target_y = lattice.place(search.target)
+            x, y = coordinates_of(cell, search.width)
+            target_x, target_y = coordinates_of(search.target, search.width)
             tie += min(abs(x - target_x), abs(y - target_y))
     return f << NOISE_BITS | tie >> LOWER_TIE_BITS, (tie & ((1 << LOWER_TIE_BITS) - 1)) << STATE_BITS | cell
 
 
 @kernel(sliced=True)
-def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder: Recorder, max_expansions: int) -> int:
+def follow_plan(search: Repair, grid: GridSpace, fog: Fog, walk: Walk, recorder: Recorder, max_expansions: int) -> int:
     """Walk toward the root until the agent is there or sees something unexpected, which becomes a change."""
     while walk.stands_on() != search.root:
         if max_expansions <= 0 or search.counts[CHANGES_LEFT]:
@@ -178,7 +188,7 @@ def follow_plan(search: Repair, lattice: Lattice, fog: Fog, walk: Walk, recorder
             return NEEDS_ROOM
         max_expansions -= effort_of_a_move(fog)
         walk.go_to(search.labels[walk.stands_on()]["parent"])
-        surprises = search.counts[CHANGES_LEFT] = look_around(fog, lattice, walk)
+        surprises = search.counts[CHANGES_LEFT] = look_around(fog, grid, walk)
         label = search.labels[walk.stands_on()]
         recorder.note(SURPRISED if surprises else MOVED, walk.stands_on(), label["parent"], label["g"], label["rhs"])
         recorder.annotate(surprises)

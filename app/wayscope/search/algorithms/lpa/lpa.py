@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -12,16 +13,17 @@ from wayscope.search.algorithms.lpa.loop import (
     CHANGES_LEFT,
     IN_QUEUE,
     LABEL,
-    MOST_UPDATES,
     NO_ENTRY,
     Repair,
     follow_plan,
     repair,
 )
 from wayscope.search.algorithms.lpa.narration import LpaView, repair_narration
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, walk_back
+from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN, NO_PARENT, NO_STATE
+from wayscope.search.best_first_task import walk_back
 from wayscope.search.driver import FOUND, GAVE_UP, Termination, drive
-from wayscope.search.heuristics.entry import Estimator, Heuristic
+from wayscope.search.estimator import Estimator
+from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.problem import Algorithm, RepairMemory, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, STATE_BITS, Ranking
@@ -32,16 +34,18 @@ from wayscope.search.space.fog import (
     bytes_of,
     fog_over,
     look_around,
+    needs_grid_for_sight,
     walk_from,
     walked,
     with_room_to_go_on,
 )
-from wayscope.search.space.grid import Lattice, lattice_of
+from wayscope.search.space.grid import GridSpace
 from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
+from wayscope.world.space import Space, edge_arrays
 
 # What LPA* and D* Lite keep between searches, and the tasks that drive their loop, with fog and without.
 
@@ -56,14 +60,19 @@ class KeptSearch:
     queue: LazyHeap
 
     def copy(self) -> "KeptSearch":
-        search = self.search._replace(labels=self.search.labels.view(np.uint8).copy().view(LABEL))
+        search = self.search._replace(
+            labels=self.search.labels.view(np.uint8).copy().view(LABEL),
+            affected=edge_arrays(len(self.search.affected[0])),
+            offering=edge_arrays(len(self.search.offering[0])),
+        )
         return replace(self, search=search, queue=LazyHeap(*(array.copy() for array in self.queue)))
 
     def fits(self, problem: SearchProblem, backward: bool) -> bool:
         old, new, search = self.world, problem.world, self.search
         root, target = _ends(problem, backward)
         same_ends = (search.backward, search.root) == (backward, root) and (backward or search.target == target)
-        same_grid = old.kinds.shape == new.kinds.shape and old.geometry == new.geometry
+        same_grid = (old.kinds.shape, old.geometry) == (new.kinds.shape, new.geometry)
+        same_grid = same_grid and old.ground.space is new.ground.space
         return same_ends and same_grid and self.heuristic.name == problem.heuristic.name
 
     def brought_to(self, problem: SearchProblem) -> "KeptSearch":
@@ -76,9 +85,12 @@ class KeptSearch:
         if problem.heuristic.knows_map or old.cost_range[0] != new.cost_range[0]:  # every h may have changed
             km, queue = 0.0, _tidied(queue, search, forget_keys=True)
         else:
-            km = search.km + problem.heuristic.away_from(new, new.cell(search.target)).estimate(*new.cell(target))
+            km = search.km + problem.heuristic.away_from(new, new.cell(search.target)).estimate(target)
         return KeptSearch(
-            new, problem.heuristic, search._replace(target=target, km=km, changed=changed, counts=counts), queue
+            new,
+            problem.heuristic,
+            search._replace(target=target, km=km, changed=_with_neighbours(new, changed), counts=counts),
+            queue,
         )
 
 
@@ -90,9 +102,31 @@ def fresh_search(problem: SearchProblem, backward: bool) -> KeptSearch:
     counts[CHANGES_LEFT] = 1
     # With an h that overestimates, no key tells which risen costs matter, so they all go first.
     raise_share = JUST_BELOW if problem.heuristic.is_admissible(problem.world.geometry) else 0.0
-    straightens = problem.world.geometry.has_short_diagonals
-    search = Repair(root, target, backward, 0.0, raise_share, straightens, labels, np.array([root], np.int64), counts)
+    most_edges = problem.space.most_edges
+    search = Repair(
+        root=root,
+        target=target,
+        backward=backward,
+        km=0.0,
+        raise_share=raise_share,
+        straightens=problem.world.geometry.has_short_diagonals,
+        width=problem.world.width,
+        labels=labels,
+        changed=np.array([[root]], np.int64),
+        counts=counts,
+        affected=edge_arrays(most_edges + 2),
+        offering=edge_arrays(most_edges),
+    )
     return KeptSearch(problem.world, problem.heuristic, search, empty_heap())
+
+
+def _with_neighbours(world: Map, cells: Ints) -> Ints:
+    """A row for each changed cell. A new wall also closes the diagonals beside it, whose ends are its neighbours."""
+    y, x = np.divmod(cells, world.width)
+    offsets = world.geometry.offsets[world.geometry.parity(x, y)]
+    x, y = x[:, None] + offsets[..., 0], y[:, None] + offsets[..., 1]
+    is_on_map = (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
+    return np.column_stack([cells, np.where(is_on_map, y * world.width + x, NO_STATE)]).astype(np.int64, order="C")
 
 
 def _ends(problem: SearchProblem, backward: bool) -> tuple[int, int]:
@@ -117,19 +151,19 @@ def _tidied(queue: LazyHeap, search: Repair, forget_keys: bool = False) -> LazyH
 @dataclass
 class RepairTask:
     search: Repair
-    lattice: Lattice
+    space: Space
     heuristic: Estimator
     queue: LazyHeap
     recorder: Recorder
     trace_memory: int
 
     def advance(self, max_expansions: int) -> int:
-        return repair(self.search, self.lattice, self.heuristic, self.queue, self.recorder, max_expansions)
+        return repair(self.search, self.space, self.heuristic, self.queue, self.recorder, max_expansions)
 
     def make_room(self) -> None:
-        if not self.queue.has_room(MOST_UPDATES):
+        if not self.queue.has_room(self.space.most_edges + 1):
             self.queue = _tidied(self.queue, self.search)
-        self.recorder = with_room_for(self.recorder, MOST_UPDATES + 1, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, self.space.most_edges + 2, self.trace_memory)
 
     def bytes_held(self) -> int:
         return self.search.labels.nbytes + self.queue.bytes_held()
@@ -145,14 +179,15 @@ class FogTask(RepairTask):
     fog: Fog
     walk: Walk
     toward: Callable[[int], Estimator]
+    world: Map
 
     def advance(self, max_expansions: int) -> int:
-        if self.search.counts[CHANGES_LEFT] and self.walk.stands_on() != self.search.target:
-            self._aim_at(int(self.walk.stands_on()))
         if (stop := super().advance(max_expansions)) != FOUND:
             return stop
-        self.search = self.search._replace(changed=self.fog.surprises)
-        return follow_plan(self.search, self.lattice, self.fog, self.walk, self.recorder, max_expansions)
+        stop = follow_plan(self.search, cast(GridSpace, self.space), self.fog, self.walk, self.recorder, max_expansions)
+        if surprises := self.search.counts[CHANGES_LEFT]:
+            self._aim_at(int(self.walk.stands_on()), self.fog.surprises[:surprises])
+        return stop
 
     def make_room(self) -> None:
         super().make_room()
@@ -161,10 +196,10 @@ class FogTask(RepairTask):
     def bytes_held(self) -> int:
         return super().bytes_held() + bytes_of(self.fog, self.walk)
 
-    def _aim_at(self, cell: int) -> None:
+    def _aim_at(self, cell: int, surprises: Ints) -> None:
         self.heuristic = self.toward(cell)
-        y, x = divmod(self.search.target, self.lattice.width)
-        self.search = self.search._replace(target=cell, km=self.search.km + self.heuristic.estimate(x, y))
+        km = self.search.km + self.heuristic.estimate(self.search.target)
+        self.search = self.search._replace(target=cell, km=km, changed=_with_neighbours(self.world, surprises))
 
 
 # LPA* and D* Lite: one loop, run from the start or from the goal, that repairs its last search after a change.
@@ -179,9 +214,7 @@ def run_repair(problem: SearchProblem, narration: Narration, backward: bool) -> 
     kept = fitting.brought_to(problem) if fitting else fresh_search(problem, backward)
     search, memory.was_used = kept.search, fitting is not None
     recorder = _recorder(problem, search.root)
-    task = RepairTask(
-        search, lattice_of(problem.world), toward(search.target), kept.queue, recorder, problem.budget.trace_memory
-    )
+    task = RepairTask(search, problem.space, toward(search.target), kept.queue, recorder, problem.budget.trace_memory)
     ending = drive(task, problem.budget)
     if ending.stop != GAVE_UP:
         kept.queue, memory.kept = task.queue, kept
@@ -198,11 +231,20 @@ def run_dstar_lite(problem: SearchProblem) -> SearchOutcome:
 
 def run_in_fog(problem: SearchProblem) -> SearchOutcome:
     fresh, toward = fresh_search(problem, backward=True), _aiming(problem, backward=True)
-    search, (fog, lattice) = fresh.search, fog_over(problem.world, int(problem.params[SIGHT.name]))
+    search, (fog, grid) = fresh.search, fog_over(problem.world, int(problem.params[SIGHT.name]))
     walk, recorder = walk_from(search.target), _recorder(problem, search.root)
-    look_around(fog, lattice, walk)
+    look_around(fog, grid, walk)
     task = FogTask(
-        search, lattice, toward(search.target), fresh.queue, recorder, problem.budget.trace_memory, fog, walk, toward
+        search,
+        grid,
+        toward(search.target),
+        fresh.queue,
+        recorder,
+        problem.budget.trace_memory,
+        fog,
+        walk,
+        toward,
+        problem.world,
     )
     ending = drive(task, problem.budget)
     view = LpaView(walked(task.walk), fog.seen_at, toward, None, search)
@@ -268,4 +310,5 @@ DSTAR_LITE = Algorithm(
     uses_open_list=False,
     repairs=True,
     follows_agent=True,
+    also_requires=needs_grid_for_sight,
 )

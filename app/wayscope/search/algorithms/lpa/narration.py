@@ -7,7 +7,7 @@ import numpy as np
 
 from wayscope.base.prose import counted, figure
 from wayscope.search.algorithms.lpa.loop import LOWERED, MOVED, QUEUED, RAISED, SURPRISED, Repair
-from wayscope.search.heuristics.entry import Estimator
+from wayscope.search.estimator import Estimator
 from wayscope.search.ranking import all_rounded
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
@@ -152,10 +152,8 @@ class LpaView(WalkView):
         return replay.latest(replay.open_cells())
 
     def _estimates(self, replay: Replay, events: Ints) -> Floats:
-        heuristic, width = self.toward(int(self.walk[self.tick(replay)])), replay.trace.shape[1]
-        return np.array(
-            [heuristic.estimate(n % width, n // width) for n in replay.trace.states[events].tolist()], float
-        )
+        heuristic = self.toward(int(self.walk[self.tick(replay)]))
+        return np.array([heuristic.estimate(state) for state in replay.trace.states[events].tolist()], float)
 
 
 def _words(cost: float) -> str:

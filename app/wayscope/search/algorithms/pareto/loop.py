@@ -1,12 +1,12 @@
 """Label setting in lexicographic order: NAMOA*-dr, which for two objectives is BOA*."""
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.algorithms.pareto.labels import COMPARED, NONE, WAITING, Labels, Vector
 from wayscope.search.algorithms.pareto.objectives import Tolls
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
-from wayscope.search.space.grid import MOST_MOVES, Lattice
 from wayscope.search.trace.recorder import Recorder
 from wayscope.world.grid import Floats, Ints
+from wayscope.world.space import Space
 
 # The kinds of event. Each is annotated with its label; PASSED, which makes none, with the one being expanded.
 STARTED, EXPANDED, ARRIVED, DROPPED, OPENED, PASSED = range(6)
@@ -19,7 +19,8 @@ COMPARISONS_PER_EXPANSION = 64  # long lists of rivals use up the allowance too,
 def set_labels(
     start: int,
     goal: int,
-    lattice: Lattice,
+    space: Space,
+    edges: tuple[Ints, Floats],
     tolls: Tolls,
     least: Floats,
     labels: Labels,
@@ -28,11 +29,12 @@ def set_labels(
     max_expansions: int,
 ) -> int:
     """Take up to `max_expansions` labels, and say why it stopped. Call it again to go on."""
+    states, costs = edges
     labels.sizes[COMPARED] = 0
     while labels.sizes[WAITING]:
         if max_expansions <= labels.sizes[COMPARED] // COMPARISONS_PER_EXPANSION:
             return PAUSED
-        if not (labels.has_room(MOST_MOVES) and recorder.has_room(MOST_MOVES + 1)):
+        if not (labels.has_room(space.most_edges) and recorder.has_room(space.most_edges + 1)):
             return NEEDS_ROOM
         label, max_expansions = labels.take_first(), max_expansions - 1
         node = labels.nodes[u(label)]
@@ -51,20 +53,16 @@ def set_labels(
                 return FOUND
             continue
 
-        x, y = lattice.place(cell)
-        moves = lattice.moves_from(cell)
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            there = lattice.step(x, y, move)[0]
+        for edge in range(space.successors(cell, states, costs)):
+            there = states[edge]
             g = (
-                paid[0] + tolls.added(0, lattice, move, there),
-                paid[1] + tolls.added(1, lattice, move, there),
-                paid[2] + tolls.added(2, lattice, move, there),
+                paid[0] + tolls.added(0, costs[edge], there),
+                paid[1] + tolls.added(1, costs[edge], there),
+                paid[2] + tolls.added(2, costs[edge], there),
             )
             f = at_best(least, there, g)
             if not (labels.is_beaten(there, g) or labels.is_beaten(goal, f)):
-                child = labels.open_label(there, label, g, f, node["walked"] + lattice.cost(move, there))
+                child = labels.open_label(there, label, g, f, node["walked"] + costs[edge])
                 recorder.note(OPENED, there, cell, g[0], least[0, u(there)])
                 recorder.annotate(child)
             elif recorder.wants_detail():

@@ -8,7 +8,6 @@ import numpy as np
 from wayscope.base.compiled import part, u
 from wayscope.base.errors import WayscopeError, unknown
 from wayscope.base.parameters import Names, Value
-from wayscope.search.space.grid import Lattice
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource, resource_called
@@ -44,7 +43,7 @@ def checked_objectives(world: Map, params: Mapping[str, Value]) -> list[str]:
     return [known[name.lower()] for name in names]
 
 
-def refusal(world: Map) -> str:
+def needs_steady_resource(_: str, world: Map) -> str:
     if not world.resources or any(map(is_steady, world.resources)):
         return ""
     return _why_not(world.resources[0]) + ": use multi-objective"
@@ -60,9 +59,9 @@ class Tolls(NamedTuple):
     cost_place: int  # of the cost among the objectives, or -1
     amounts: Floats  # [objective, cell entered]
 
-    def added(self, objective: int, lattice: Lattice, move: int, entered: int) -> float:
+    def added(self, objective: int, cost: float, entered: int) -> float:
         if objective == self.cost_place:
-            return lattice.cost(move, entered)
+            return cost
         return self.amounts[u(objective), u(entered)] if objective < len(self.amounts) else 0.0
 
 

@@ -5,49 +5,59 @@ import numpy as np
 from wayscope.search.algorithms.pareto.labels import NEVER_CLOSED, NONE, STORED, TIED, no_labels, route_of
 from wayscope.search.algorithms.pareto.loop import EXPANSIONS, MOST_OPEN, STARTED, at_best, set_labels
 from wayscope.search.algorithms.pareto.narration import NARRATION, ParetoView
-from wayscope.search.algorithms.pareto.objectives import COST, OBJECTIVES, checked_objectives, refusal, tolls_of
-from wayscope.search.driver import FOUND, PAUSED, drive
-from wayscope.search.open_lists.lazy_heap import empty_heap
+from wayscope.search.algorithms.pareto.objectives import (
+    COST,
+    OBJECTIVES,
+    checked_objectives,
+    needs_steady_resource,
+    tolls_of,
+)
+from wayscope.search.best_first_task import BestFirstTask
+from wayscope.search.driver import EXHAUSTED, FOUND, PAUSED, drive
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
-from wayscope.search.space.grid import MOST_MOVES, lattice_of
-from wayscope.search.sweeps import NO_TOLLS, sweep
-from wayscope.search.trace.recorder import NOT_RECORDING, new_recorder, with_room_for
+from wayscope.search.space.wrappers import repriced_space, reversed_space
+from wayscope.search.sweeps import costs_of, sweep_from
+from wayscope.search.trace.recorder import with_room_for
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Ints
 from wayscope.world.scorer import score
+from wayscope.world.space import edge_arrays
 
 # A Pareto search in slices: the bounds, then the labels, and last the front that they leave at the goal.
 
 
 class FrontTask:
     def __init__(self, problem: SearchProblem) -> None:
-        world = self.world = problem.world
-        self.start, self.goal = world.number(problem.start), world.number(problem.goal)
-        self.names = checked_objectives(world, problem.params)
-        self.lattice, self.tolls = lattice_of(world), tolls_of(world, self.names)
+        self.world = problem.world
+        self.space = problem.space
+        self.start, self.goal = problem.start_state, problem.goal_state
+        self.names = checked_objectives(self.world, problem.params)
+        self.tolls = tolls_of(self.world, self.names)
         self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
-        self.sweeping, self.heap, self.swept = -1, empty_heap(), np.zeros(1, np.int64)
-        self.labels, self.counts = no_labels(world.kinds.size, COST in self.names), np.array([0, 1], np.int64)
-        self.recorder = new_recorder() if problem.record else NOT_RECORDING
+        self.sweeps = [self._sweep_for(0)]  # which fill that in, one objective after another
+        self.labels = no_labels(self.space.state_count, COST in self.names)
+        self.counts = np.array([0, 1], np.int64)
+        self.recorder = problem.new_recorder()
         self.trace_memory = problem.budget.trace_memory
+
+    @property
+    def swept(self) -> int:
+        return sum(sweep.work_done() for sweep in self.sweeps)
 
     def advance(self, max_expansions: int) -> int:
         if self.labels.sizes[STORED]:
             return self._set_labels(max_expansions)
-        if self.heap.is_empty():
-            self.sweeping += 1
-            self.least[self.sweeping] = np.inf
-            self.least[self.sweeping, self.goal] = 0
-            self.heap.push((0, self.goal))
-        stop = self._sweep_back(self.sweeping, max_expansions)
-        if not self.heap.is_empty():
+        if (stop := self.sweeps[-1].advance(max_expansions)) != EXHAUSTED:
             return stop
-        if np.isinf(self.least[self.sweeping, self.start]):
+        objective = len(self.sweeps) - 1
+        self.least[objective] = costs_of(self.sweeps[-1])
+        if np.isinf(self.least[objective, self.start]):
             self.open_start_blind()
-        elif self.sweeping == len(self.names) - 1:
+        elif objective == len(self.names) - 1:
             self._open_start()
         else:
+            self.sweeps.append(self._sweep_for(objective + 1))
             return PAUSED
         return self._set_labels(max_expansions)
 
@@ -58,19 +68,19 @@ class FrontTask:
         self._open_start()
 
     def make_room(self) -> None:
-        if not self.heap.has_room(MOST_MOVES):
-            self.heap = self.heap.grown()
-        if not self.labels.has_room(MOST_MOVES):
+        if not self.labels.sizes[STORED]:
+            self.sweeps[-1].make_room()
+        elif not self.labels.has_room(self.space.most_edges):
             self.labels = self.labels.grown()
-        self.recorder = with_room_for(self.recorder, MOST_MOVES + 1, self.trace_memory)
+        self.recorder = with_room_for(self.recorder, self.space.most_edges + 1, self.trace_memory)
 
     def bytes_held(self) -> int:
         """With what the next growth would take, so that the budget holds even then."""
         labels, by_cell = self.labels, self.least.nbytes + self.tolls.amounts.nbytes + self.labels.closed.nbytes
-        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes + self.heap.bytes_held())
+        return by_cell + 3 * (labels.nodes.nbytes + labels.heap.nbytes) + self.sweeps[-1].bytes_held()
 
     def work_done(self) -> int:
-        return int(self.swept[0] + self.counts[EXPANSIONS])
+        return int(self.swept + self.counts[EXPANSIONS])
 
     def front(self) -> list[Ints]:
         """A route for each vector that no other beats, by rising first objective."""
@@ -87,10 +97,10 @@ class FrontTask:
             if not any((other <= vector * TIED).all() and (other * TIED < vector).any() for other in vectors[low:high])
         ]
 
-    def _sweep_back(self, objective: int, max_expansions: int) -> int:
-        """The bounds: the least of this objective that is left to pay from each cell."""
-        tolls = NO_TOLLS if objective == self.tolls.cost_place else self.tolls.amounts[objective]
-        return sweep(self.lattice, tolls, True, self.least[objective], self.heap, self.swept, max_expansions)
+    def _sweep_for(self, objective: int) -> BestFirstTask:
+        """It finds the least of this objective that is left to pay from each cell."""
+        priced = repriced_space(self.space, float(objective == self.tolls.cost_place), self.tolls.amounts[objective])
+        return sweep_from(reversed_space(priced), np.array([self.goal]))
 
     def _open_start(self) -> None:
         nothing = 0.0, 0.0, 0.0
@@ -99,7 +109,15 @@ class FrontTask:
         self.recorder.annotate(label)
 
     def _set_labels(self, max_expansions: int) -> int:
-        parts = self.lattice, self.tolls, self.least, self.labels, self.recorder, self.counts
+        parts = (
+            self.space,
+            edge_arrays(self.space.most_edges),
+            self.tolls,
+            self.least,
+            self.labels,
+            self.recorder,
+            self.counts,
+        )
         return set_labels(self.start, self.goal, *parts, max_expansions)
 
 
@@ -111,7 +129,7 @@ def run(problem: SearchProblem) -> SearchOutcome:
     ending = drive(task, problem.budget)
     if not task.labels.sizes[STORED]:  # it gave up while finding the bounds, and a recording needs a first event
         task.open_start_blind()
-    front, swept = task.front() if ending.stop == FOUND else [], int(task.swept[0])
+    front, swept = task.front() if ending.stop == FOUND else [], task.swept
     best = min(front, key=lambda route: score(world, world.cells(route)).weighted_cost, default=np.empty(0, np.int64))
     if problem.record:
         view, ranking = (
@@ -139,5 +157,5 @@ PARETO = Algorithm(
     reads_resources=True,
     reads_rates=True,
     minimises_cost=False,
-    refusal=refusal,
+    requires=(needs_steady_resource,),
 )

@@ -1,7 +1,6 @@
 """Whiston's method: A* over one weight, which is the distance and every resource, each at its rate."""
 
 from dataclasses import replace
-from typing import cast
 
 from wayscope.base.prose import figure
 from wayscope.search.algorithms.astar import ASTAR
@@ -22,16 +21,15 @@ from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, REOPEN, TIE
-from wayscope.search.space.grid import Lattice, lattice_of
 from wayscope.search.space.tolls import (
     MOST_TICKS_TO_TRY,
-    Tolled,
     estimate_for,
     kept_for_resources,
     least_toll,
     tolls_at,
 )
-from wayscope.search.timed_best_first import common_cycle
+from wayscope.search.space.wrappers import repriced_space
+from wayscope.search.timed_nodes import common_cycle
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import periods_in
@@ -53,8 +51,8 @@ def run(problem: SearchProblem) -> SearchOutcome:
         tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
         if can_use_fast_path(problem) and (board := _weighted_board(problem, tolls)):
             return run_fast_astar(problem, NARRATION, board)
-        lattice = Tolled(lattice_of(world), float(world.distance_rate), tolls)
-        return run_best_first(problem, NARRATION, problem.ranking(), cast(Lattice, lattice), heuristic=heuristic)
+        space = repriced_space(problem.in_tie_order(problem.space), world.distance_rate, tolls)
+        return run_best_first(problem, NARRATION, problem.ranking(), space, heuristic=heuristic)
     pricing = Pricing(WEIGHTED, float(world.distance_rate), cycle > 1)
     if not _has_dependent(problem) and cycle <= MOST_TICKS_TO_TRY:
         return run_priced(problem, TICKING_NARRATION, pricing, heuristic, cycle)

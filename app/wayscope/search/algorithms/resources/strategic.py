@@ -1,6 +1,5 @@
 """Strategic search: A* in which a risky cell seems dearer than it is, by a share that the user sets."""
 
-from wayscope.base.compiled import read_only
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.resources.priced import (
     LOWEST_F,
@@ -13,8 +12,8 @@ from wayscope.search.algorithms.resources.priced import (
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
-from wayscope.search.space.grid import lattice_of
 from wayscope.search.space.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
+from wayscope.search.space.wrappers import repriced_space
 
 CAUTION = Number(
     "p", "How much risk counts: a move seems to cost 1 + p × risk times as much", 0.8, 0, 1e6, slider_most=10
@@ -32,10 +31,9 @@ def run(problem: SearchProblem) -> SearchOutcome:
         return run_priced(
             problem, TICKING_NARRATION, Pricing(RISK_SCALED, caution, False), estimate_for(problem, 1.0, 0.0)
         )
-    costs = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
-    costs *= world.costs.ravel()
-    lattice = lattice_of(world)._replace(costs=read_only(costs), varied=True)
-    return run_best_first(problem, NARRATION, problem.ranking(), lattice)
+    rates = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
+    space = repriced_space(problem.in_tie_order(problem.space), rates, tolls=0.0)
+    return run_best_first(problem, NARRATION, problem.ranking(), space)
 
 
 def is_optimal(problem: SearchProblem) -> bool:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
-from wayscope.search.space.grid import MOST_MOVES, Lattice
-from wayscope.world.grid import Ints
+from wayscope.base.compiled import helper, kernel, part, u, wide
+from wayscope.search.space.grid import MOST_MOVES
+from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
+from wayscope.world.space import Space
 
 CUT_OFF = -1
 MOST_TRAP_STATES = 1 << 22
@@ -74,7 +75,7 @@ def blank_bound(world: Map) -> HitsAhead:
 
 
 @kernel(steps=lambda bound, *_: MOST_MOVES * len(bound.fewest))
-def fill_bound(bound: HitsAhead, lattice: Lattice, goal: int, ring: Ints) -> None:
+def fill_bound(bound: HitsAhead, space: Space, goal: int, ring: Ints, states: Ints, costs: Floats) -> None:
     """Breadth-first from the goal, backward in time. Only an armed trap goes to the back of the queue."""
     first, end = _reach(bound, ring, 0, 0, goal, -1, 0)
     while first < end:
@@ -85,10 +86,8 @@ def fill_bound(bound: HitsAhead, lattice: Lattice, goal: int, ring: Ints) -> Non
         if timed:
             before = (phase + bound.phases - 1) % bound.phases
             first, end = _reach(bound, ring, first, end, cell, before, hits)
-        (x, y), moves = lattice.place(cell), lattice.moves_from(cell)
-        while moves:
-            first, end = _reach(bound, ring, first, end, lattice.step(x, y, lowest_bit(moves))[0], before, hits)
-            moves &= moves - 1
+        for edge in range(space.predecessors(cell, states, costs)):
+            first, end = _reach(bound, ring, first, end, states[edge], before, hits)
 
 
 @helper

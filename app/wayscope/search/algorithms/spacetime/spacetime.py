@@ -1,147 +1,72 @@
 """Space-time A*: the exact answer to traps. A state is a cell at a tick, and waiting is a move."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, wide
+from wayscope.base.compiled import part, wide
 from wayscope.base.prose import counted
-from wayscope.search.algorithms.spacetime.hits_ahead import HitsAhead, all_after, blank_bound, fill_bound, periods_of
-from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
-from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
-from wayscope.search.heuristics.entry import Estimator
-from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, STATE_BITS, Ranking, all_rounded, rounded
-from wayscope.search.space.grid import Lattice, lattice_of
-from wayscope.search.timed_best_first import (
-    IMPROVED,
-    LAST_NODE,
-    NONE,
-    OPENED,
-    STARTED,
-    WAIT,
-    WAITED,
-    TimedStates,
-    Trip,
-    common_cycle,
-    lineage,
-    no_states,
-    note_expansion,
+from wayscope.search.algorithms.spacetime.hits_ahead import (
+    CUT_OFF,
+    HitsAhead,
+    all_after,
+    blank_bound,
+    fill_bound,
+    periods_of,
 )
+from wayscope.search.driver import drive
+from wayscope.search.estimator import Estimator
+from wayscope.search.node_pool import Nodes
+from wayscope.search.open_lists.lazy_heap import empty_heap
+from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.ranking import IF_CHEAPER, LOW_H, STATE_BITS, Key, Ranking, all_rounded, rounded
+from wayscope.search.timed_best_first import TimedTask, timed_search
+from wayscope.search.timed_nodes import TimedNodes, common_cycle, no_timed_nodes
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.timed_view import MOST_BADGES, TimedView
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.search.trace.view import Figures
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
-
-# A* over (cell, tick) states, with waits: the fewest trap hits, and of those routes the cheapest.
+from wayscope.world.space import Space
 
 HIT_BITS = 22
 
 
-@kernel(sliced=True)
-def fewest_hits(
-    trip: Trip,
-    lattice: Lattice,
-    hazards: HitsAhead,
-    heuristic: Estimator,
-    states: TimedStates,
-    frontier: LazyHeap,
-    recorder: Recorder,
-    max_expansions: int,
-) -> int:
-    """Expand up to `max_expansions` states, and say why it stopped. Call it again to go on."""
-    counts = trip.counts
-    if counts[GENERATED] == 0:
-        x, y = lattice.place(trip.start)
-        h, ahead = heuristic.estimate(x, y), hazards.after(trip.start, 0)
-        start = states.store(states.slot_of(trip.start, 0), trip.start, 0, NONE, 0.0, 0.0)
-        counts[GENERATED] = counts[MOST_OPEN] = 1
-        recorder.note(STARTED, trip.start, NONE, 0.0, h)
-        recorder.annotate(start)
-        if ahead >= 0:
-            frontier.push(_key(ahead, 0.0, h, start))
+@part
+class FewestHits(NamedTuple):
+    """The rules of space-time A*: the fewest trap hits, and of those routes the cheapest."""
 
-    while not frontier.is_empty():
-        if max_expansions == 0:
-            return PAUSED
-        if not (states.has_room(WAIT + 1) and frontier.has_room(WAIT + 1) and recorder.has_room(WAIT + 2)):
-            return NEEDS_ROOM
-        current = frontier.pop()
-        node = states.nodes[u(current)]
-        if node["replaced_by"] != NONE:
-            continue
-        cell, tick = wide(node["cell"]), wide(node["tick"]) + 1
-        x, y = lattice.place(cell)
-        note_expansion(trip, states, recorder, current, heuristic.estimate(x, y))
-        max_expansions -= 1
-        if cell == trip.goal:
-            return FOUND
+    goal: int
+    hazards: HitsAhead
+    heuristic: Estimator
 
-        moves = lattice.moves_from(cell) | 1 << WAIT
-        while moves:
-            move = lowest_bit(moves)
-            moves &= moves - 1
-            there, next_x, next_y = (cell, x, y) if move == WAIT else lattice.step(x, y, move)
-            g = node["g"] + (WAIT_COST if move == WAIT else lattice.cost(move, there))
-            hits, slot = node["first"] + hazards.is_armed(there, tick), states.slot_of(there, tick)
-            known = wide(states.slots[u(slot)])
-            if known == NONE or (hits, g) < (states.nodes[known]["first"], states.nodes[known]["g"] * CHEAPER):
-                h, child = heuristic.estimate(next_x, next_y), states.store(slot, there, tick, current, hits, g)
-                frontier.push(_key(wide(hits) + hazards.after(there, tick), g, h, child))
-                counts[GENERATED] += known == NONE
-                kind = IMPROVED if known != NONE else WAITED if move == WAIT else OPENED
-                recorder.note(kind, there, NONE if move == WAIT else cell, g, h)
-                recorder.annotate(child)
-        counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS])
-    return EXHAUSTED
+    def is_goal(self, cell: int, tick: int) -> bool:
+        return cell == self.goal
 
+    def on_expand(self, nodes: Nodes, current: int) -> None:
+        """There is nothing to prepare."""
 
-@helper
-def _key(hits: int, g: float, h: float, node: int) -> tuple[int, int]:
-    """By hits, then f, then h, then age."""
-    return min(hits, (1 << HIT_BITS) - 1) << (63 - HIT_BITS) | rounded(g + h), rounded(h) >> 10 << STATE_BITS | node
+    def price(self, origin: int, cell: int, tick: int, cost: float) -> tuple[float, float]:
+        return 1.0 if self.hazards.is_armed(cell, tick) else 0.0, cost
+
+    def admits(self, origin: int, cell: int, tick: int, first: float, g: float) -> bool:
+        return self.hazards.after(cell, tick) != CUT_OFF
+
+    def key_for(self, cell: int, tick: int, first: float, g: float, node: int) -> Key:
+        """By hits, then f, then h, then age."""
+        hits = min(wide(first) + self.hazards.after(cell, tick), (1 << HIT_BITS) - 1)
+        h = self.estimate(cell)
+        return hits << (63 - HIT_BITS) | rounded(g + h), rounded(h) >> 10 << STATE_BITS | node
+
+    def estimate(self, state: int) -> float:
+        return self.heuristic.estimate(state)
 
 
 def order_of(hits: Ints, g: Floats, h: Floats, nodes: Ints) -> Ints:
     """The order in which the open list would give these entries."""
     return np.lexsort((nodes, all_rounded(h) >> 10, all_rounded(g + h), hits))
-
-
-@dataclass
-class TimedTask:
-    trip: Trip
-    lattice: Lattice
-    hazards: HitsAhead
-    heuristic: Estimator
-    states: TimedStates
-    frontier: LazyHeap
-    recorder: Recorder
-    trace_memory: int
-
-    def advance(self, max_expansions: int) -> int:
-        if not self.trip.counts[GENERATED] and len(self.hazards.timings):
-            fill_bound(self.hazards, self.lattice, self.trip.goal, np.empty(len(self.hazards.fewest), np.int64))
-        parts = self.lattice, self.hazards, self.heuristic, self.states, self.frontier, self.recorder
-        return fewest_hits(self.trip, *parts, max_expansions)
-
-    def make_room(self) -> None:
-        if not self.states.has_room(WAIT + 1):
-            self.states = self.states.grown()
-        if not self.frontier.has_room(WAIT + 1):
-            self.frontier = self.frontier.grown()
-        self.recorder = with_room_for(self.recorder, WAIT + 2, self.trace_memory)
-
-    def bytes_held(self) -> int:
-        """With what the next growth would take, so that the budget holds even then."""
-        return 3 * self.states.bytes_held() + self.frontier.bytes_held() + 3 * self.hazards.fewest.nbytes
-
-    def work_done(self) -> int:
-        return int(self.trip.counts[EXPANSIONS])
 
 
 # Space-time A*: the exact answer to traps. A state is a cell at a tick, and waiting is a move.
@@ -224,7 +149,7 @@ NARRATION = Narration(
 
 
 class SpaceTimeView(TimedView):
-    def __init__(self, states: TimedStates, bound: HitsAhead) -> None:
+    def __init__(self, states: TimedNodes, bound: HitsAhead) -> None:
         super().__init__(states)
         self.bound = bound
 
@@ -252,29 +177,34 @@ class SpaceTimeView(TimedView):
         return order_of(nodes["first"] + all_after(self.bound, nodes["cell"], nodes["tick"]), g, h, numbers)
 
 
+class SpaceTimeTask(TimedTask):
+    rules: FewestHits
+    space: Space
+
+    def advance(self, max_expansions: int) -> int:
+        hazards = self.rules.hazards
+        if not self.search.pool.size[0] and len(hazards.timings):  # not before the memory for it has been allowed
+            ring = np.empty(len(hazards.fewest), np.int64)
+            fill_bound(hazards, self.space, self.rules.goal, ring, self.search.states, self.search.costs)
+        return super().advance(max_expansions)
+
+    def bytes_held(self) -> int:
+        return super().bytes_held() + 3 * self.rules.hazards.fewest.nbytes
+
+
 def run(problem: SearchProblem) -> SearchOutcome:
-    world = problem.world
-    trip = Trip(world.number(problem.start), world.number(problem.goal), np.zeros(4, np.int64))
-    task = TimedTask(
-        trip,
-        lattice_of(world),
-        blank_bound(world),
-        problem.heuristic.toward(world, problem.goal),
-        no_states(common_cycle(np.unique(periods_of(world)).tolist())),
-        empty_heap(),
-        new_recorder() if problem.record else NOT_RECORDING,
-        problem.budget.trace_memory,
-    )
-    ending, counts, trace = drive(task, problem.budget), trip.counts.tolist(), None
-    route = task.states.nodes["cell"][lineage(task.states, counts[LAST_NODE]) if ending.stop == FOUND else []]
-    if problem.record and counts[GENERATED]:
-        view = SpaceTimeView(task.states, task.hazards)
-        trace = view.trace = trace_of(
-            task.recorder, NARRATION, Ranking(1.0, 1.0, LOW_H, IF_CHEAPER), (world.height, world.width), view
-        )
-    return SearchOutcome(
-        ending, route.astype(np.int64), counts[EXPANSIONS], counts[GENERATED], counts[MOST_OPEN], trace
-    )
+    world, space = problem.world, problem.space
+    pool = no_timed_nodes(common_cycle(np.unique(periods_of(world)).tolist()))
+    search = timed_search(problem.start_state, space.most_edges, pool, empty_heap(), problem.new_recorder(), WAIT_COST)
+    task = SpaceTimeTask(search, space, problem)
+    task.rules = FewestHits(problem.goal_state, blank_bound(world), problem.heuristic.toward(world, problem.goal))
+    ending = drive(task, problem.budget)
+    trace = None
+    if search.recorder.size[0]:
+        view = SpaceTimeView(task.search.pool, task.rules.hazards)
+        ranking = Ranking(1.0, 1.0, LOW_H, IF_CHEAPER)
+        trace = view.trace = trace_of(task.search.recorder, NARRATION, ranking, world.kinds.shape, view)
+    return task.outcome(ending, trace)
 
 
 SPACETIME = Algorithm(

@@ -18,6 +18,7 @@ from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import TIE
 from wayscope.search.trace.best_first_narration import expansion_kinds
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
+from wayscope.world.requirements import needs_grid
 
 THETA_NARRATION = Narration(
     THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS
@@ -35,6 +36,7 @@ THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
+    requires=(needs_grid,),
     any_angle=True,
 )
 
@@ -82,6 +84,7 @@ LAZY_THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
+    requires=(needs_grid,),
     any_angle=True,
 )
 
@@ -119,5 +122,6 @@ MOD_THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TRAP_PENALTY, TIE),
     uses_heuristic=True,
+    requires=(needs_grid,),
     any_angle=True,
 )

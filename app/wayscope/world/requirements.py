@@ -1,0 +1,58 @@
+"""What an algorithm, a heuristic or a planner needs of a map, and the one place that refuses a map which lacks it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wayscope.base.registry import Entry
+from wayscope.world.map import Map
+from wayscope.world.space import Space, edges_from
+
+# Given an entry's name and a map, it says why the entry cannot work there and what to do instead; or "" if it can.
+Requirement = Callable[[str, Map], str]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RestrictedEntry(Entry):
+    """It works on every map that meets all that it `requires`. Menus grey it out on any other."""
+
+    requires: tuple[Requirement, ...] = ()
+
+    def refusal(self, world: Map) -> str:
+        for requirement in self.requires:
+            if reason := requirement(self.name, world):
+                return reason
+        return ""
+
+
+def needs_grid(name: str, world: Map) -> str:
+    return "" if world.has_grid else f"{name} needs the geometry of a grid, and this map has none"
+
+
+def needs_no_dead_ends(name: str, world: Map) -> str:
+    """For whatever moves before it knows the whole route. On a grid, every move can be undone."""
+    space = world.ground.space
+    if space is None or not world.cache.get("has dead ends", lambda: _has_dead_ends(space)):
+        return ""
+    return f"{name} moves before it knows its route, and one-way moves could strand it here: use astar"
+
+
+def _has_dead_ends(space: Space) -> bool:
+    """Whether some state can be left and never reached again."""
+    unseen = set(range(space.state_count))
+    while unseen:
+        root = unseen.pop()
+        ahead = _reachable(space, root, backward=False)
+        if ahead != _reachable(space, root, backward=True):
+            return True
+        unseen -= ahead
+    return False
+
+
+def _reachable(space: Space, root: int, backward: bool) -> set[int]:
+    seen = {root}
+    pending = [root]
+    while pending:
+        new = {state for state, _ in edges_from(space, pending.pop(), backward)} - seen
+        seen |= new
+        pending += new
+    return seen
