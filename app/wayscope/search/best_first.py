@@ -65,11 +65,16 @@ class Relaxation(Protocol):
 class AlongEdge(NamedTuple):
     """The usual relaxation: the way to a successor is the way to the current state, and then the edge."""
 
+    unused: bool = False  # Numba cannot call a method of an empty tuple
+
     def on_close(self, search: "Search", state: int) -> None:
         """There is nothing more to do."""
 
     def way_to(self, search: "Search", current: int, successor: int, cost: float) -> tuple[int, float]:
         return current, search.nodes[u(current)]["g"] + cost
+
+
+ALONG_EDGE = AlongEdge()
 
 
 @part

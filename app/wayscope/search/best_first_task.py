@@ -1,13 +1,14 @@
 """Sets up the best-first loop for a problem, runs it in slices, and collects what it found."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 
 from wayscope.base.compiled import kernel
 from wayscope.search.best_first import (
+    ALONG_EDGE,
     COUNTS,
     EXPANSIONS,
     GENERATED,
@@ -16,7 +17,6 @@ from wayscope.search.best_first import (
     NO_STATE,
     OPEN_NOW,
     WORK_LEFT,
-    AlongEdge,
     Relaxation,
     Search,
     best_first,
@@ -108,7 +108,7 @@ class BestFirstTask:
     search: Search
     space: ForwardSpace
     problem: SearchProblem | None = None  # whose open list and recorder it uses
-    relaxation: Relaxation = field(default_factory=AlongEdge)
+    relaxation: Relaxation = ALONG_EDGE
 
     def advance(self, max_expansions: int) -> int:
         return best_first_slice(self.search, self.space, self.relaxation, max_expansions)

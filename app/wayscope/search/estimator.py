@@ -32,8 +32,10 @@ class EstimateTable(NamedTuple):
 class NoEstimate(NamedTuple):
     """For a search with no goal."""
 
+    h: float = 0.0
+
     def estimate(self, state: int) -> float:
-        return 0.0
+        return self.h
 
     def aimed_at(self, goal: int) -> "NoEstimate":
         return self

@@ -27,7 +27,7 @@ class RandomWalk(NamedTuple):
     own_view: int
     start: int
     first_tick: int
-    cost_left: int  # what is left of the route's cost at the start
+    budget: int  # what is left of the route's cost at the start
     dice: Floats  # one for each step
     met: Ints  # for each step, whoever is on its cell
 
@@ -103,7 +103,7 @@ def _count_ways_out(graph: Graph, view: int, cells: Ints, counts: Ints) -> None:
 def _wander(graph: Graph, table: ReservationTable, bound: LowerBound, owners: Ints, walk: RandomWalk) -> None:
     """A random walk, of such moves as could still be part of a cheaper route."""
     space = graph.space_for(walk.own_view)
-    cell, cost_left = walk.start, walk.cost_left
+    cell, cost_left = walk.start, walk.budget
     for step in range(len(walk.dice)):
         chosen = NOWHERE
         chosen_cost = options = 0

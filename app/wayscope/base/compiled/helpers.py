@@ -44,7 +44,11 @@ def routine(function: Function) -> Function:
 
 
 def part(cls: Class) -> Class:
-    """Let kernels call a NamedTuple's methods. Methods of one name must take as many arguments, in every part."""
+    """Let kernels call a NamedTuple's methods.
+
+    Numba looks a method up by its name alone. So methods of one name must take as many arguments in every part, and no
+    field that a kernel reads may have a method's name.
+    """
     PARTS.append(cls)
     return cls
 

@@ -18,7 +18,7 @@ from wayscope.search.algorithms.hpa.clusters import (
     touched_by,
     with_neighbours,
 )
-from wayscope.search.best_first import EXPANSIONS, NO_STATE, WORK_LEFT, AlongEdge, Search, best_first
+from wayscope.search.best_first import ALONG_EDGE, EXPANSIONS, NO_STATE, WORK_LEFT, Search, best_first
 from wayscope.search.best_first_task import exact_search, with_room
 from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE, Budget, Unfinished, interruption, over_memory
 from wayscope.search.estimator import NoEstimate
@@ -155,7 +155,7 @@ def _measure(first: Search, grid: GridSpace, clusters: Clusters, rows: Rows, cur
         if search.is_unseen(source):
             search.open_start()
         box = clusters.box_of(clusters.cluster_of(source))
-        stop = best_first(search, boxed(grid, box, box), AlongEdge())
+        stop = best_first(search, boxed(grid, box, box), ALONG_EDGE)
         if stop != EXHAUSTED:
             return stop
         while cursor[ROW] < len(rows) and rows[cursor[ROW]]["source"] == source:

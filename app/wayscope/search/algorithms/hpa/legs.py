@@ -13,11 +13,11 @@ from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.algorithms.hpa.abstract_graph import AbstractGraph
 from wayscope.search.algorithms.hpa.clusters import Clusters, Edges
 from wayscope.search.best_first import (
+    ALONG_EDGE,
     IMPROVED,
     NO_PARENT,
     OPEN_NOW,
     WORK_LEFT,
-    AlongEdge,
     Search,
     best_first,
 )
@@ -97,7 +97,7 @@ def search_legs(journey: Journey, first: Search, graph: AbstractGraph, grid: Gri
         if progress[PHASE] == SEARCHING:
             inside = boxed(grid, _box(legs, leg, BOX), _box(legs, leg, OTHER_BOX))
             space = LegSpace(grid.state_count, graph.most_edges, inside, journey.abstract, graph, search.nodes)
-            stop = best_first(search, space, AlongEdge())
+            stop = best_first(search, space, ALONG_EDGE)
             if stop != FOUND:
                 return stop
             _append_route(journey, search.nodes, goal)
