@@ -13,7 +13,7 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.formats.loading import map_from_text
-from wayscope.search.driver import CANCELLED, Budget
+from wayscope.search.driver import Budget, StopReason
 
 CROWDS = [(shape, seed) for shape in SHAPES for seed in range(5)]
 COLLIDING_NEVER = [planner.name for planner in PLANNERS if planner.scheme != "non-cooperative"]
@@ -29,7 +29,7 @@ def plan_for(shape, seed, planner):
 
 
 def was_cut_short(plan):
-    return CANCELLED in (plan.reason or "")
+    return plan.stop_reason is StopReason.CANCELLED
 
 
 def without_time(plan):

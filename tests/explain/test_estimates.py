@@ -11,7 +11,7 @@ from tests.support.boards import SHAPES, board_of
 from tests.support.reference import least_costs
 from wayscope.base.prose import plain
 from wayscope.explain.estimates import estimates_for
-from wayscope.explain.tightness import CAVEATS, finding, meaning, tightness_of
+from wayscope.explain.tightness import finding, meaning, tightness_of
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import parse_method
 from wayscope.search.driver import Budget, Unfinished
@@ -95,7 +95,6 @@ def test_it_says_what_follows(text, words):
 
 
 def test_every_algorithm_has_its_tables_and_words():
-    assert set(CAVEATS) <= set(ALGORITHMS.names)
     for algorithm in ALGORITHMS:
         estimates = measured(rough_map(), algorithm.name)
         assert estimates.h.any() == algorithm.uses_heuristic

@@ -13,7 +13,7 @@ from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
 from wayscope.base.registry import Entry
-from wayscope.search.driver import Budget, interruption
+from wayscope.search.driver import Budget, StopReason, Unfinished, interruption
 from wayscope.search.solver import find_route
 from wayscope.world.grid import Ints
 
@@ -23,7 +23,7 @@ PLANNING_SHARE = 0.9  # of the time limit. The rest is for showing what becomes 
 LEAST_GRACE_SECONDS, MOST_GRACE_SECONDS = 0.05, 1.0
 
 
-class GaveUp(Exception):
+class GaveUp(Unfinished):
     """A limit was reached, or the user cancelled. Its text is the reason."""
 
 
@@ -36,6 +36,7 @@ class Solution:
     reason: str = ""
     hits: Ints | None = None  # given if the routes have been executed already: see `Execution.hits`
     planner: str = ""  # the one that was used, if it is not the one that was asked
+    stop_reason: StopReason | None = None
 
 
 @dataclass
@@ -74,7 +75,7 @@ class PlanningContext:
             result = find_route(world, *ends, method, budget, seed=self.seed)
             if result.status != "found":
                 self.checkpoint()
-                raise GaveUp(f"the search of '{instance.name(agent)}' failed: {result.reason}")
+                raise GaveUp(f"the search of '{instance.name(agent)}' failed: {result.reason}", result.stop_reason)
             self.work_done += result.expanded
             self._own_routes[agent] = result.path @ np.array([1, world.width])
         return self._own_routes[agent]
@@ -86,11 +87,11 @@ class PlanningContext:
         if budget.on_progress:
             budget.on_progress(self.work_done)
         if bytes_held + self._table_bytes > budget.memory and self._grace_ends is None:
-            raise GaveUp(f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out")
+            raise GaveUp(f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out", StopReason.MEMORY)
         if self._grace_ends is None and (reason := interruption(budget, self.began)):
-            raise GaveUp(reason)
+            raise GaveUp(str(reason), reason.stop_reason)
         if self._seconds_left() <= 0:
-            raise GaveUp(f"the time limit of {budget.seconds:g} s ran out")
+            raise GaveUp(f"the time limit of {budget.seconds:g} s ran out", StopReason.TIME_LIMIT)
 
     def grant_grace(self) -> None:
         """Allow a little time, even after a cancel, to finish a failed attempt."""

@@ -9,6 +9,7 @@ from wayscope.agents.context import GaveUp, PlanningContext, Route, Solution
 from wayscope.agents.graph import NOBODY, NOWHERE, Graph
 from wayscope.base.compiled import helper, kernel
 from wayscope.base.errors import some_names
+from wayscope.search.driver import StopReason
 from wayscope.world.grid import Ints
 
 BYTES_PER_STEP, BYTES_PER_HIT = 12, 48  # as recorded, and again in the attempt
@@ -83,9 +84,10 @@ class Execution:
         self._cursor[agent], self._used = self._used, self._used + len(route)
         self._last[agent] = self._used - 1
 
-    def solution(self, status: str = "solved", reason: str = "") -> Solution:
+    def solution(self, status: str = "solved", reason: str = "", stop_reason: StopReason | None = None) -> Solution:
         walked = np.array(self._history).T
-        return Solution([cells[cells != NOWHERE].astype(np.int64) for cells in walked], status, reason, self.hits)
+        routes = [cells[cells != NOWHERE].astype(np.int64) for cells in walked]
+        return Solution(routes, status, reason, self.hits, stop_reason=stop_reason)
 
     def deadlock(self) -> Solution:
         names = [self.instance.name(agent) for agent in self.under_way.tolist()]
@@ -105,7 +107,7 @@ def execute(context: PlanningContext, routes: Sequence[Route]) -> Solution:
             if not execution.advance():
                 return execution.deadlock()
     except GaveUp as error:
-        return execution.solution("gave_up", str(error))
+        return execution.solution("gave_up", str(error), error.stop_reason)
     return execution.solution()
 
 

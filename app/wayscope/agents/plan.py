@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.parameters import Value
+from wayscope.search.driver import StopReason
 from wayscope.world.grid import Ints, movement_of
 from wayscope.world.map import Map
 
@@ -82,6 +83,7 @@ class Plan:
     interpreted: bool = field(default=False, kw_only=True)
     # The map's agent whose costs and rates were used, for agents that were given as pairs.
     agent: str | None = field(default=None, kw_only=True)
+    stop_reason: StopReason | None = field(default=None, kw_only=True, repr=False)  # not public
 
     @property
     def movement(self) -> dict[str, Value | None]:
@@ -99,5 +101,5 @@ def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:
 
 
 def _values_of(record: Plan | AgentPlan) -> dict[str, Any]:
-    values = {one.name: getattr(record, one.name) for one in fields(record) if one.name != "log"}
+    values = {one.name: getattr(record, one.name) for one in fields(record) if one.name not in ("log", "stop_reason")}
     return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

@@ -69,7 +69,7 @@ def _attempt(context: PlanningContext, planner: Planner) -> Solution:
     try:
         return planner.plan(context)
     except GaveUp as error:
-        return Solution(status="gave_up", reason=str(error))
+        return Solution(status="gave_up", reason=str(error), stop_reason=error.stop_reason)
 
 
 def _finished_anyway(context: PlanningContext, solution: Solution, allows_conflicts: bool) -> Solution:
@@ -109,7 +109,7 @@ def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, sec
     reason = "; ".join(filter(None, (_stranded_words(instance), solution.reason))) or None
     log = Log(instance.world, tracks, hits, conflicts.listed, np.flatnonzero(instance.stranded), context.work_done)
     figures = *totals(agents), conflicts.count, len(hits), 1000 * seconds
-    return Plan(status, reason, planner.scheme, planner.name, *figures, agents, log)
+    return Plan(status, reason, planner.scheme, planner.name, *figures, agents, log, stop_reason=solution.stop_reason)
 
 
 def _agent_plan(instance: Instance, agent: int, route: Route | None, priority: int, hits: int) -> AgentPlan:

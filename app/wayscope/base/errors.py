@@ -22,6 +22,28 @@ class PluginError(WayscopeError):
     """A plug-in failed, or gave an illegal answer. The message names its file and line."""
 
 
+class UnknownEntry(WayscopeError):
+    """A registry has no entry of this `kind`, such as "algorithm", with this `name`."""
+
+    def __init__(self, message: str, kind: str = "", name: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.name = name
+        self.mentions_plugins = False  # whether the user has been told that it may be a plug-in's
+
+
+PLUGIN_KINDS = ("algorithm", "heuristic", "planner")  # the registries that a plug-in can add to
+
+
+def unknown_entry_behind(error: BaseException | None) -> UnknownEntry | None:
+    """The `UnknownEntry` that `error` is, or that it repeats with a file, a line or a key added."""
+    while isinstance(error, WayscopeError):
+        if isinstance(error, UnknownEntry):
+            return error
+        error = error.__context__
+    return None
+
+
 def listed(words: Iterable[object], last: str = "or") -> str:
     """Join words as a sentence does: "a, b or c"."""
     texts = [str(word) for word in words]

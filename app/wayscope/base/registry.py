@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from wayscope.base.errors import WayscopeError, unknown
+from wayscope.base.errors import UnknownEntry, WayscopeError, unknown
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,7 +58,7 @@ class Registry(Generic[E]):
     def __getitem__(self, name: object) -> E:
         entry = (self._by_name.get(name) or self._by_spelling.get(spelling(name))) if isinstance(name, str) else None
         if entry is None:
-            raise WayscopeError(unknown(self.kind, name, self._by_name))
+            raise UnknownEntry(unknown(self.kind, name, self._by_name), self.kind, str(name))
         return entry
 
     def __iter__(self) -> Iterator[E]:

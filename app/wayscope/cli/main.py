@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         report = _run(arguments)
         say(json.dumps(report.data, allow_nan=False) if "--json" in arguments else report.text)
     except WayscopeError as error:
-        complain(with_plugin_advice(str(error)))
+        complain(with_plugin_advice(error))
         return BAD_INPUT
     except KeyboardInterrupt as interruption:
         complain(": ".join(["interrupted", *interruption.args]))  # a command may add what became of its work

@@ -5,19 +5,21 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, quoted, unknown_entry_behind
 from wayscope.base.registry import spelling
 
-UNKNOWN = re.compile(r"unknown (algorithm|heuristic|planner) '([^']+)'")
 DECORATOR = re.compile(r"""^@[\w.]*\b(algorithm|heuristic|planner)\(\s*["']([\w-]+)""", re.MULTILINE)
 MOST_FILES = 200
 
 
-def with_plugin_advice(message: str) -> str:
+def with_plugin_advice(error: WayscopeError) -> str:
     """The files of the current folder are only read, never run."""
-    if not (unknown := UNKNOWN.search(message)) or "--plugin" in message:
+    message, unknown = str(error), unknown_entry_behind(error)
+    if not unknown or unknown.kind not in PLUGIN_KINDS or unknown.mentions_plugins:
         return message
-    kind, name, fact = unknown[1], unknown[2], message[: unknown.end()]
+    kind, name = unknown.kind, unknown.name
+    place = message.partition(str(unknown))[0]
+    fact = f"{place}unknown {kind} {quoted(name)}"
     if name.lower().endswith(".py"):
         return f"{fact}: give the file to --plugin, and use the name that it registers"
     with suppress(OSError):

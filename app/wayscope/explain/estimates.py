@@ -11,7 +11,6 @@ from wayscope.base.compiled import kernel
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import WayscopeError
 from wayscope.search.algorithms.astar import WEIGHT
-from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.config import ResolvedConfig, resolved_config
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Termination, Unfinished, interruption, over_memory
 from wayscope.search.heuristics import HEURISTICS
@@ -52,7 +51,7 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
 
     def checkpoint() -> None:
         if reason := interruption(budget, began) or over_memory(BYTES_FOR_A_CELL * world.kinds.size, budget):
-            raise Unfinished(reason)
+            raise reason
 
     def after_a_slice() -> None:
         checkpoint()
@@ -78,7 +77,7 @@ def _as_prepared(world: Map, agent: Agent, recipe: ResolvedConfig, budget: Budge
     algorithm, handed = recipe.algorithm, list[Heuristic]()
     if recipe.refusal:
         raise WayscopeError(recipe.refusal)
-    if algorithm.any_angle and recipe.heuristic.name == "auto" and CLUSTER not in algorithm.parameters:
+    if algorithm.any_angle and recipe.heuristic.name == "auto" and not algorithm.hierarchical:
         return HEURISTICS["euclidean"]
 
     def note(query: SearchProblem) -> SearchOutcome:
@@ -90,7 +89,7 @@ def _as_prepared(world: Map, agent: Agent, recipe: ResolvedConfig, budget: Budge
     query = SearchProblem(world, *ends, recipe.heuristic, lists, recipe.params, budget, False, 0)
     outcome = recipe.heuristic.run(replace(algorithm, run=note), query)
     if not handed:
-        raise Unfinished(outcome.ending.reason)
+        raise Unfinished(outcome.ending.reason, outcome.ending.stop_reason)
     return handed[0]
 
 

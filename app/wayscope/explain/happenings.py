@@ -8,21 +8,14 @@ from wayscope.world.grid import Ints
 
 HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
 
-# The kinds of event whose mark does not tell. IDA* shows a cell that it cuts off as open, though it never stacks it.
-BY_NAME = {
-    "improved": IMPROVED,
-    "moved up": IMPROVED,
-    "updated": IMPROVED,
-    "waited on": OPENED,
-    "cut off": "",
-    "dropped": "",
-}
-
 
 def happening_of(kind: EventKind) -> str:
     """Empty if it is none of the three."""
-    is_expansion = kind.mark == Mark.CLOSED and bool(kind.step_sentence)
-    return BY_NAME.get(kind.name, CLOSED if is_expansion else OPENED if kind.mark == Mark.OPEN else "")
+    if kind.counts_as is not None:
+        return kind.counts_as
+    if kind.mark == Mark.OPEN:
+        return IMPROVED if kind.name == IMPROVED else OPENED
+    return CLOSED if kind.mark == Mark.CLOSED and kind.step_sentence else ""
 
 
 def those_that(happening: str, trace: Trace, events: Ints) -> Ints:

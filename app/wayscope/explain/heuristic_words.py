@@ -1,6 +1,5 @@
 """What a heuristic's name leaves unsaid: which formula `auto` stands for, and what a formula is multiplied by."""
 
-from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.config import algorithm_of, heuristic_of
 from wayscope.search.heuristics.geometric import GEOMETRIC
 from wayscope.world.agent import SolverConfig
@@ -17,7 +16,7 @@ def meaning_of_auto(method: SolverConfig, grid: Grid) -> str:
     algorithm, tightest = algorithm_of(method), TIGHTEST_BY_MOVES[grid.moves]
     if not algorithm.any_angle:
         return tightest
-    return f"{tightest}, then Euclidean" if CLUSTER in algorithm.parameters else "Euclidean"
+    return f"{tightest}, then Euclidean" if algorithm.hierarchical else "Euclidean"
 
 
 def scale_of_heuristic(method: SolverConfig, world: Map) -> float:

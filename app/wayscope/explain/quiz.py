@@ -8,11 +8,10 @@ import numpy as np
 
 from wayscope.base.prose import Prose, figure, prose
 from wayscope.explain.happenings import CLOSED, happening_of
-from wayscope.explain.keys import JOINED, KeyPart, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional import ENDS, BidirectionalView
-from wayscope.search.algorithms.idastar import IdaStarView
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import OPEN, UNSEEN, Replay
+from wayscope.search.trace.view import KeyPart
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
@@ -50,7 +49,7 @@ class Puzzle:
     def rule(self) -> Prose:
         first, *rest = self.parts
         best = f"the lowest {first.name}"
-        if first.name == JOINED:
+        if first.is_step_joined:
             best = "the shortest wait on the stack" if first.highest_first else "the longest wait in the queue"
         turn = f"It is the turn of the side of the <b>{self.side}</b>. " * bool(self.side)
         then = "".join(f", then the lowest {part.name}" for part in rest)
@@ -91,7 +90,7 @@ class Puzzle:
 
     def _tie_rule(self) -> str:
         trace = self.replay.trace
-        if self.parts[0].name == JOINED:
+        if self.parts[0].is_step_joined:
             return "the order in which it looks at neighbours"
         return f"its tie rule: {trace.view.tie_rule(trace)}"
 
@@ -103,8 +102,8 @@ class Puzzle:
             return f"is open on the other side. The side of the {self.side} goes next, having no more open cells."
         if self.replay.is_thrown_away(np.array([number]))[0]:
             return "was thrown away by the open list."
-        if shade == OPEN and isinstance(own_lens(self.replay.trace), IdaStarView):
-            return "was cut off: its f is above this round's bound, so it is not on the stack."
+        if shade == OPEN and (why := self.replay.trace.view.why_not_in_open_list()):
+            return why
         if shade != UNSEEN:
             return "is closed: it has left the open list."
         if self.replay.history(number):
@@ -125,21 +124,21 @@ def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     kind = replay.kind(event)
     if kind.mark != Mark.CLOSED:
         return NO_CHOICE
-    entries, side, others = trace.view.candidates(replay, event, len(trace)), "", None
-    if isinstance(own_lens(trace), BidirectionalView):
-        side = ENDS[trace.notes[event]]
+    entries = trace.view.candidates(replay, event, len(trace))
+    others = None
+    if side := trace.view.side_of(event):
         others = trace.states[np.setdiff1d(trace.view.open_list(replay, len(trace))[1], entries)]
     places = np.flatnonzero(trace.states[entries] == trace.states[event])
     if not len(places) or happening_of(kind) != CLOSED:
         return NO_CHOICE
-    parts, answer = key_parts(replay, entries), int(places[0])
+    parts, answer = replay.trace.view.sort_key(replay, entries), int(places[0])
     if not all(math.isclose(part.values[0], part.values[answer], rel_tol=TOLERANCE) for part in parts):
         return "The search does not take its best open cell next, so no answer can be worked out."
     return Puzzle(world, replay, entries, parts, answer, side, others)
 
 
 def _valued(part: KeyPart, value: str) -> str:
-    return f"a wait since step {value}" if part.name == JOINED else f"{part.name} = {value}"
+    return f"a wait since step {value}" if part.is_step_joined else f"{part.name} = {value}"
 
 
 def _decimals_apart(one: float, other: float) -> int:
@@ -157,7 +156,7 @@ def _worse(cell: Cell, part: KeyPart, place: int, answer: int, is_first: bool) -
     """It gives the best value but not its cell, so that the learner can try again."""
     values = part.values[[place, answer]].tolist()
     mine, best = (figure(one, _decimals_apart(*values)) for one in values)
-    if part.name == JOINED:
+    if part.is_step_joined:
         words = "joined at step <b>{mine}</b>, but another, which joined at step <b>{best}</b>, is ahead of it."
     else:
         words = "is open with <b>{name} = {mine}</b>, but another has only <b>{best}</b>."

@@ -10,10 +10,8 @@ import numpy as np
 
 from wayscope.base.spreadsheets import csv_for_excel
 from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
-from wayscope.explain.keys import JOINED, is_by_chance, key_parts, own_lens
-from wayscope.search.algorithms.bidirectional import ENDS, BidirectionalView
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.timed_view import TimedView
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Floats, Ints
 
@@ -62,13 +60,13 @@ def _narrow(replay: Replay, events: int) -> None:
 
 def _about(replay: Replay, event: int) -> dict[str, object]:
     """A cell takes two columns, as a spreadsheet would read "(1,234)" as a negative number."""
-    trace, lens, width = replay.trace, own_lens(replay.trace), replay.trace.shape[1]
+    trace, width = replay.trace, replay.trace.shape[1]
     cell, parent = int(trace.states[event]), int(trace.parents[event])
     about: dict[str, object] = {"x": cell % width, "y": cell // width}
-    if isinstance(lens, BidirectionalView):
-        about["side"] = ENDS[trace.notes[event]]
-    elif isinstance(lens, TimedView):
-        about["tick"] = int(lens.nodes["tick"][trace.notes[event]])
+    if side := trace.view.side_of(event):
+        about["side"] = side
+    if (tick := trace.view.tick_of(event)) is not None:
+        about["tick"] = tick
     events, script = np.array([event]), trace.narration
     values = {"g": trace.g[events]} if script.shows_g else {}
     values |= {"h": trace.h[events]} if script.shows_h else {}
@@ -82,8 +80,8 @@ def _about(replay: Replay, event: int) -> dict[str, object]:
 
 def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
     """A queue or a stack has none: its order is that of the list."""
-    parts, trace = key_parts(replay, events), replay.trace
-    if parts[0].name == JOINED:
+    parts, trace = replay.trace.view.sort_key(replay, events), replay.trace
+    if parts[0].is_step_joined:
         return {trace.narration.rank: trace.ranks(events)}
     return {part.name: part.values for part in parts}
 

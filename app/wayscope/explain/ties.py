@@ -4,7 +4,7 @@ import numpy as np
 
 from wayscope.base.prose import Prose, counted, prose
 from wayscope.explain.happenings import CLOSED, happening_of
-from wayscope.explain.keys import JOINED, is_by_chance, key_parts
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.ranking import all_rounded
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
@@ -36,8 +36,8 @@ def _tie_sentence(replay: Replay) -> Prose:
 def _count_tied(replay: Replay, taken: int) -> int:
     """How many entries of the open list have the best key, when the event `taken` is about to happen."""
     entries = replay.trace.view.candidates(replay, taken, MOST_COUNTED + 1)
-    parts = key_parts(replay, entries)
-    if not len(entries) or parts[0].name == JOINED:  # a queue or a stack has no ties
+    parts = replay.trace.view.sort_key(replay, entries)
+    if not len(entries) or parts[0].is_step_joined:  # a queue or a stack has no ties
         return 0
     keys = np.array([all_rounded(np.asarray(part.values, float)) for part in parts])
     return int((keys == keys[:, :1]).all(axis=0).sum())

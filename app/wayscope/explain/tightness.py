@@ -6,24 +6,12 @@ import numpy as np
 
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.explain.estimates import Estimates
-from wayscope.search.algorithms.hpa.search import CLUSTER
 from wayscope.search.config import can_overestimate
 from wayscope.world.grid import Cell, Floats, Ints
 
 NOISE = 1e-9  # sums of the same moves in another order differ by less than this share
 EXACT = 0.9995
 
-# How an algorithm's own h or costs differ from those shown.
-CAVEATS = {
-    "bidirectional": "This is the h of the search from the start. The one from the goal aims the other way.",
-    "dstar-lite": "It searches from the goal, so h is of the cost from the agent, shown here on its start.",
-    "rtaa": "This is h before any learning. The agent raises it on the cells that it searches.",
-    "multi-objective": "Both figures are of terrain alone. Its own h is this one times the distance rate, "
-    "plus the least toll for each step.",
-    "strategic": "The true cost is of terrain alone. Risk adds to the costs that it searches by, and not to h.",
-    "survivability": "The true cost is of terrain alone. It goes by risk first, and by h only between equal risks.",
-    "spacetime": "The true cost is of terrain alone. Waiting for a trap, or going round it, adds to that.",
-}
 IN_LEGS = "This is the h of the search over entrances. Each leg after it aims at its own end."
 NEEDS_REOPENING = (
     "So h is admissible. Unless it is also consistent, and never falls by more than a move costs, "
@@ -87,8 +75,8 @@ def meaning(estimates: Estimates, tightness: Tightness) -> str:
     algorithm = estimates.algorithm
     if not algorithm.uses_heuristic:
         return "The true cost, by terrain alone, is what a perfect h would be. Choose A* to compare one with it."
-    sentences = [_blame(estimates, tightness), _consequence(estimates, tightness), CAVEATS.get(algorithm.name, "")]
-    if CLUSTER in algorithm.parameters:
+    sentences = [_blame(estimates, tightness), _consequence(estimates, tightness), algorithm.heuristic_caveat]
+    if algorithm.hierarchical:
         sentences.append(IN_LEGS)
     elif algorithm.any_angle:
         unsafe = can_overestimate(algorithm, estimates.heuristic, estimates.world.geometry)
@@ -108,7 +96,7 @@ def _blame(estimates: Estimates, tightness: Tightness) -> str:
 
 
 def _consequence(estimates: Estimates, tightness: Tightness) -> str:
-    if "admissible" not in estimates.algorithm.guarantee:
+    if estimates.algorithm.why_suboptimal or estimates.algorithm.plugin:
         return f"{estimates.algorithm.title} does not promise the cheapest route, whatever h is."
     if tightness.count:
         return "The search may pass over a marked cell on the best route, and return a more expensive one."

@@ -78,7 +78,7 @@ def _run(plugin: Plugin, declared: Declared, query: SearchProblem) -> SearchOutc
         stop = GAVE_UP if reply.stopped else EXHAUSTED
         doubt = ", though it closed the goal. It may lack `return search.route_to(search.goal)`"
         reason = f"the plug-in '{declared.name}' returned none" + doubt * reply.tally.closed_goal
-        ending = Termination(stop, reply.stopped or reason, reply.seconds)
+        ending = Termination(stop, reply.stopped or reason, reply.seconds, stop_reason=reply.stop_reason)
     else:
         ending, route = Termination(FOUND, "", reply.seconds), reply.value @ np.array([1, world.width])
         if wrong := wrong_step(world, reply.value, query.start, query.goal):

@@ -12,9 +12,7 @@ from wayscope.base.parameters import Value
 from wayscope.plugins.entries import absence, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Plugin, Request
-from wayscope.search.algorithms.bidirectional import BIDIRECTIONAL
-from wayscope.search.algorithms.hpa.variants import HPA, HPT, MOD_HPT
-from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
+from wayscope.search.driver import Budget, Unfinished
 from wayscope.search.heuristics.entry import EstimateTable, Heuristic
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.fog import SIGHT
@@ -56,8 +54,7 @@ class _StandIn:
         try:
             table, seconds = self._table(query.world, query.goal, query.budget)
         except Unfinished as error:
-            ending = Termination(GAVE_UP, str(error), work_clock() - began)
-            return SearchOutcome(ending, np.empty(0, np.int64), 0, 0, 0, None)
+            return SearchOutcome(error.termination(work_clock() - began), np.empty(0, np.int64), 0, 0, 0, None)
         heuristic = replace(query.heuristic, toward=lambda *_: table)
         outcome = algorithm.run(replace(query, heuristic=heuristic, budget=query.budget.after(seconds)))
         outcome.ending.seconds += seconds
@@ -76,7 +73,7 @@ class _StandIn:
         if reply.fault:
             raise PluginError(reply.fault)
         if reply.stopped:
-            raise Unfinished(reply.stopped)
+            raise Unfinished(reply.stopped, reply.stop_reason)
         return EstimateTable(_checked(reply.value, world, declared).ravel(), world.width), reply.seconds
 
 
@@ -94,7 +91,7 @@ def _checked(given: Floats, world: Map, declared: Declared) -> Floats:
 
 
 def _refusal_of(algorithm: Algorithm) -> str:
-    if algorithm in (BIDIRECTIONAL, HPA, HPT, MOD_HPT):
+    if algorithm.bidirectional or algorithm.hierarchical:
         return f"{algorithm.name} aims at other cells too, and {ONLY_TO_THE_GOAL}: use the heuristic auto"
     if algorithm.repairs:
         return f"{algorithm.name} needs consistent estimates, which a plug-in cannot promise: use the heuristic auto"

@@ -70,7 +70,8 @@ class Host:
             if reason := over_memory(taken, budget) or interruption(budget, began):
                 last = self._last_words() or Reply(seconds=work_clock() - began)
                 self.close()
-                return last._replace(value=None, fault="", stopped=f"{reason} at {last.stopped or place}")
+                stopped = f"{reason} at {last.stopped or place}"
+                return last._replace(value=None, fault="", stopped=stopped, stop_reason=reason.stop_reason)
 
     def close(self) -> None:
         _hosts.discard(self)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from wayscope.base.parameters import Parameter
+from wayscope.search.driver import StopReason
 
 LOAD, STOP = "load", "stop"  # orders, beside the three kinds of entry
 BEGAN, STARTED, OPENED, IMPROVED, CLOSED = range(5)  # what an event is
@@ -86,3 +87,4 @@ class Reply(NamedTuple):
     stopped: str = ""  # why it was ended early, and where it was
     seconds: float = 0.0
     tally: EventCounts = EventCounts()
+    stop_reason: StopReason | None = None

@@ -53,7 +53,7 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
     if reply.fault:
         raise PluginError(reply.fault)
     if reply.value is None:
-        raise GaveUp(reply.stopped or f"the plug-in '{declared.name}' returned no plan")
+        raise GaveUp(reply.stopped or f"the plug-in '{declared.name}' returned no plan", reply.stop_reason)
     paths = [_until_gone(instance, agent, reply.value[at]) for agent, at in enumerate(np.argsort(order).tolist())]
     if wrong := _wrong_route(instance, paths) or (declared.scheme == COOPERATIVE.name and _conflict(instance, paths)):
         raise PluginError(f"{declared.place}: the plan of '{declared.name}' is illegal: {wrong}")

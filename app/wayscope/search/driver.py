@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from numbers import Integral
 from typing import Protocol
 
@@ -18,7 +19,6 @@ GAVE_UP = 4  # only the driver says this
 
 SLICE = 20_000  # expansions: a few milliseconds
 SHORTEST_SLICE, LONGEST_SLICE_SECONDS = 500, 0.05
-CANCELLED = "cancelled"
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,23 @@ class Budget:
         return replace(self, spent=self.spent + seconds)
 
 
+class StopReason(Enum):
+    """The part of its budget that stopped some work early."""
+
+    TIME_LIMIT = auto()
+    MEMORY = auto()
+    CANCELLED = auto()
+
+
 class Unfinished(Exception):
     """Building ran out of its budget, or was cancelled. The message says which."""
+
+    def __init__(self, message: str, stop_reason: StopReason | None = None) -> None:
+        super().__init__(message)
+        self.stop_reason = stop_reason
+
+    def termination(self, seconds: float = 0.0, interpreting: float = 0.0) -> "Termination":
+        return Termination(GAVE_UP, str(self), seconds, interpreting, self.stop_reason)
 
 
 def read_time_limit(given: object) -> float:
@@ -70,11 +85,12 @@ class Termination:
     reason: str
     seconds: float  # by `work_clock`, which is what counts against the time limit
     interpreting: float = 0.0  # the seconds besides
+    stop_reason: StopReason | None = None
 
     def after(self, earlier: "Termination") -> "Termination":
         """This ending, with the time of both."""
-        return Termination(
-            self.stop, self.reason, earlier.seconds + self.seconds, earlier.interpreting + self.interpreting
+        return replace(
+            self, seconds=earlier.seconds + self.seconds, interpreting=earlier.interpreting + self.interpreting
         )
 
 
@@ -95,17 +111,19 @@ def drive(task: Task, budget: Budget) -> Termination:
         if budget.on_progress:
             budget.on_progress(task.work_done())
         reason = over_memory(task.bytes_held(), budget) or interruption(budget, began)
-    return Termination(GAVE_UP, reason, work_clock() - began, EXCUSED.interpreting - interpreted_before)
+    return reason.termination(work_clock() - began, EXCUSED.interpreting - interpreted_before)
 
 
-def interruption(budget: Budget, began: float) -> str:
-    """Why work that `began` must stop now, or "" if it may go on."""
+def interruption(budget: Budget, began: float) -> Unfinished | None:
+    """Why work that `began` must stop now, or None if it may go on."""
     if budget.cancel and budget.cancel.is_set():
-        return CANCELLED
+        return Unfinished("cancelled", StopReason.CANCELLED)
     if work_clock() - began + budget.spent > budget.seconds:
-        return f"the time limit of {budget.seconds:g} s ran out"
-    return ""
+        return Unfinished(f"the time limit of {budget.seconds:g} s ran out", StopReason.TIME_LIMIT)
+    return None
 
 
-def over_memory(held: int, budget: Budget) -> str:
-    return f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out" if held > budget.memory else ""
+def over_memory(held: int, budget: Budget) -> Unfinished | None:
+    if held > budget.memory:
+        return Unfinished(f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out", StopReason.MEMORY)
+    return None

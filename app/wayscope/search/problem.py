@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Protocol, Self
 
 from wayscope.base.parameters import Parameter, Value
@@ -88,6 +89,17 @@ class SearchOutcome:
     build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
 
 
+class Objective(Enum):
+    """What an algorithm minimises. One that promises nothing is judged by cost."""
+
+    COST = auto()
+    STEPS = auto()
+    TRAP_HITS = auto()  # and then cost
+    RISK = auto()  # and then cost
+    RISK_SCALED_COST = auto()
+    WEIGHTED_COST = auto()
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Algorithm(Entry):
     group: str  # its heading in the menu
@@ -98,6 +110,11 @@ class Algorithm(Entry):
     is_optimal: Callable[[SearchProblem], bool]  # given an open list that is exact
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
+    objective: Objective = Objective.COST
+    why_suboptimal: str = ""  # for the user, if it can miss the best route even with an admissible heuristic
+    heuristic_caveat: str = ""  # for the user, if its h or its costs are not those of a plain A* to the goal
+    hierarchical: bool = False  # it plans over an abstract graph, and then searches each leg of that plan
+    bidirectional: bool = False
     uses_heuristic: bool = False
     uses_open_list: bool = True
     reads_resources: bool = False

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from wayscope.base.parameters import Value
+from wayscope.search.driver import StopReason
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Grid, Ints, movement_of
 
 OCCASIONAL = ("front", "operations", "operation_counts", "discarded", "retried", "scanned")  # JSON omits them if None
-PRIVATE = ("trace", "build_expanded", "grid")
+PRIVATE = ("trace", "build_expanded", "grid", "stop_reason")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Result:
     trace: Trace | None = field(default=None, repr=False)  # for the window; not public
     build_expanded: int = field(default=0, repr=False)  # for the Lab; not public
     grid: Grid = field(kw_only=True, repr=False)  # not public
+    stop_reason: StopReason | None = field(default=None, kw_only=True, repr=False)  # not public
 
     @property
     def movement(self) -> dict[str, Value | None]:

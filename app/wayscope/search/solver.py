@@ -49,6 +49,7 @@ def find_route(
         {
             "status": STATUSES[ending.stop],
             "reason": None if found else ending.reason or _why_cut_off(origin, target, agent),
+            "stop_reason": ending.stop_reason,
             "agent": agent.name if agent else None,
             "grid": world.geometry,
             "algorithm": algorithm.name,

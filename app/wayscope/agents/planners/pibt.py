@@ -347,7 +347,9 @@ def plan(context: PlanningContext) -> Solution:
             order, new_order = new_order, order
             history.append(step.here.copy())
     except GaveUp as error:
-        return Solution(list(np.array(history[: best_tick + 1], np.int64).T), "gave_up", str(error))
+        return Solution(
+            list(np.array(history[: best_tick + 1], np.int64).T), "gave_up", str(error), stop_reason=error.stop_reason
+        )
     return Solution(list(np.array(history, np.int64).T))
 
 

@@ -26,7 +26,7 @@ def plan_in_turn(
                 return Solution([routes[agent] for agent in range(len(instance))])
             order = stuck + list(routes)
         names = some_names([instance.name(agent) for agent in stuck])
-        reason = f"{failure.format(names)}: change the priorities, or use auto"
+        raise GaveUp(f"{failure.format(names)}: change the priorities, or use auto")
     except GaveUp as error:
-        reason = str(error)
-    return Solution([routes.get(agent) for agent in range(len(instance))], "gave_up", reason)
+        so_far = [routes.get(agent) for agent in range(len(instance))]
+        return Solution(so_far, "gave_up", str(error), stop_reason=error.stop_reason)

@@ -52,7 +52,7 @@ def execute_with_repairs(
             if due.any():
                 idle_repairs += _repair(execution, detours, due, repairs, cornered)
     except GaveUp as error:
-        return execution.solution("gave_up", str(error))
+        return execution.solution("gave_up", str(error), error.stop_reason)
     return execution.solution()
 
 

@@ -22,7 +22,7 @@ def plan(context: PlanningContext) -> Solution:
                 raise GaveUp(f"{names} stopped getting nearer: use a larger window, or auto")
             march.advance()
     except GaveUp as error:
-        return Solution(march.routes(), "gave_up", str(error))
+        return Solution(march.routes(), "gave_up", str(error), stop_reason=error.stop_reason)
     return Solution(march.routes())
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wayscope.base.compiled import kernel
 from wayscope.base.errors import WayscopeError
-from wayscope.search.driver import CANCELLED, Budget
+from wayscope.search.driver import Budget
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
@@ -62,7 +62,7 @@ class _Flood:
     def spread(self) -> None:
         while self.counts[TAKEN] < self.counts[QUEUED]:
             if self.budget.cancel and self.budget.cancel.is_set():
-                raise WayscopeError(CANCELLED)
+                raise WayscopeError("it was cancelled")
             _spread(self.free, self.came_by, self.offsets, self.by_column, self.queue, self.walls, self.counts)
             if self.budget.on_progress:
                 self.budget.on_progress(int(self.counts[TAKEN]))

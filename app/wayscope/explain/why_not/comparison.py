@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.explain.why_not.lines import lines_ledger
-from wayscope.explain.why_not.measures import Aim, Cause, Ledger, Objective, by_step
+from wayscope.explain.why_not.measures import Aim, Cause, Criterion, Ledger, by_step
 from wayscope.search.result import Result
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -31,7 +31,7 @@ class Stretch:
 class Comparison:
     """Every difference is the drawn route's figure less the found one's: above 0, the drawn route loses."""
 
-    measure: Objective  # the first that tells them apart, or else the last
+    measure: Criterion  # the first that tells them apart, or else the last
     drawn: float
     found: float
     parts: dict[Cause, float]  # the largest first

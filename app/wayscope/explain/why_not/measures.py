@@ -9,6 +9,7 @@ import numpy as np
 
 from wayscope.search.algorithms.resources.strategic import CAUTION
 from wayscope.search.config import algorithm_of
+from wayscope.search.problem import Objective
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -27,7 +28,7 @@ LENGTH, WAITS, TRAPS = Cause("Length"), Cause("Waits"), Cause("Traps", True)
 
 
 @dataclass(frozen=True)
-class Objective:
+class Criterion:
     name: str
     ledger: Callable[[Map, Ints], Ledger]
     meaning: str = ""
@@ -35,27 +36,27 @@ class Objective:
 
 @dataclass(frozen=True)
 class Aim:
-    measures: tuple[Objective, ...]  # a later one only breaks ties
+    measures: tuple[Criterion, ...]  # a later one only breaks ties
     best_by: SolverConfig  # a search that minimises them
     any_angle: bool = False
 
 
 def aim_of(method: SolverConfig) -> Aim:
-    """Algorithms that promise nothing are held to cost."""
-    name = algorithm_of(method).name
-    if name == "strategic":
+    """How to judge a route by the objective of this solver's algorithm."""
+    algorithm = algorithm_of(method)
+    if algorithm.objective is Objective.RISK_SCALED_COST:
         caution = float(method.params.get(CAUTION.name, CAUTION.default))
         meaning = f"Each move counts its cost × (1 + {caution:g} × risk)."
-        measure = Objective("risk-scaled cost", partial(_risk_scaled, caution), meaning)
-        return Aim((measure,), SolverConfig(name, params={CAUTION.name: caution}))
+        measure = Criterion("risk-scaled cost", partial(_risk_scaled, caution), meaning)
+        return Aim((measure,), SolverConfig("strategic", params={CAUTION.name: caution}))
     measures, best_by = {
-        "bfs": ((STEPS,), name),
-        "spacetime": ((HITS, COST), name),
-        "survivability": ((RISK, COST), name),
-        "multi-objective": ((WEIGHTED,), name),
-        "pareto": ((WEIGHTED,), "multi-objective"),
-    }.get(name, ((COST,), None))
-    return Aim(measures, SolverConfig(best_by), algorithm_of(method).any_angle)
+        Objective.COST: ((COST,), None),
+        Objective.STEPS: ((STEPS,), "bfs"),
+        Objective.TRAP_HITS: ((HITS, COST), "spacetime"),
+        Objective.RISK: ((RISK, COST), "survivability"),
+        Objective.WEIGHTED_COST: ((WEIGHTED,), "multi-objective"),
+    }[algorithm.objective]
+    return Aim(measures, SolverConfig(best_by), algorithm.any_angle)
 
 
 def _lengths(world: Map, path: Ints) -> Floats:
@@ -127,6 +128,6 @@ def _titled(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-COST, STEPS, HITS = Objective("cost", _cost), Objective("steps", _steps), Objective("trap hits", _hits)
-WEIGHTED = Objective("weighted cost", _weighted)
-RISK = Objective("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")
+COST, STEPS, HITS = Criterion("cost", _cost), Criterion("steps", _steps), Criterion("trap hits", _hits)
+WEIGHTED = Criterion("weighted cost", _weighted)
+RISK = Criterion("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")

@@ -4,28 +4,16 @@ from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.explain.why_not.comparison import TIED_WITHIN, Comparison
 from wayscope.explain.why_not.expected import Expected
-from wayscope.explain.why_not.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Objective
+from wayscope.explain.why_not.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Criterion
 from wayscope.search.config import algorithm_of, can_overestimate, heuristic_of, open_list_of
+from wayscope.search.problem import Objective
 from wayscope.search.result import Result
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import CORNER_WORDS, Cell
 from wayscope.world.map import Map
 from wayscope.world.scorer import Score
 
-BY_CLUSTERS = "It crosses between clusters only at their entrances."
-BY_PARENTS = "It tries a straight line only from a cell's parent, so some lines are never tried."
 NEVER_WAITS = "It never waits, and risk here changes with the tick."
-BLIND_SPOTS = {
-    "dfs": "Depth-first search takes the first route that it comes upon, whatever the cost.",
-    "greedy": "Greedy search goes by h alone, and ignores the cost so far.",
-    "hpa": BY_CLUSTERS,
-    "hpt": BY_CLUSTERS,
-    "mod-hpt": f"{BY_CLUSTERS} It also pays to steer round traps.",
-    "theta": BY_PARENTS,
-    "lazy-theta": BY_PARENTS,
-    "mod-theta": f"{BY_PARENTS} It also pays to steer round traps.",
-    "rtaa": "It moves after looking only a little way ahead, and every wrong turn is part of its route.",
-}
 
 
 def signed(difference: float) -> str:
@@ -74,7 +62,7 @@ def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
     algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
     if algorithm.plugin:
         return "It is a plug-in, so nothing is guaranteed."
-    reasons = [BLIND_SPOTS[algorithm.name]] if algorithm.name in BLIND_SPOTS else []
+    reasons = [algorithm.why_suboptimal] if algorithm.why_suboptimal else []
     if (weight := float(method.params.get("weight", 1))) > 1:
         reasons.append(f"A weight of {weight:g} inflates h, so its route may cost up to {weight:g} times the least.")
     if algorithm.uses_heuristic and can_overestimate(algorithm, heuristic, world.geometry):
@@ -89,9 +77,11 @@ def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
         reasons.append("Its open list does not always give up the best cell.")
     if method.params.get("sight"):
         reasons.append("Under fog it walks before it has seen the whole map.")
-    if algorithm.name in ("strategic", "survivability") and any(one.periods for one in world.resources):
+    minimises_risk = algorithm.objective in (Objective.RISK, Objective.RISK_SCALED_COST)
+    if minimises_risk and any(one.periods for one in world.resources):
         reasons.append(NEVER_WAITS)
-    if algorithm.name == "multi-objective" and any(one.dependent for one in world.resources):
+    sums_resources = algorithm.objective is Objective.WEIGHTED_COST and result.front is None
+    if sums_resources and any(one.dependent for one in world.resources):
         reasons.append("A dependent resource's charge hangs on the whole route before it, and it tries only some.")
     if algorithm.any_angle:
         reasons.append("Also, a line pays for every cell that it crosses, and a move only for the one that it enters.")
@@ -102,7 +92,7 @@ def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
 
 def overlooked(aim: Aim, figures: Score, result: Result) -> list[Prose]:
     """Where the drawn route is the better one, on something that the algorithm does not minimise."""
-    pairs: dict[Objective, tuple[float, float | None]] = {
+    pairs: dict[Criterion, tuple[float, float | None]] = {
         COST: (figures.cost, result.cost),
         HITS: (figures.trap_hits, result.trap_hits),
     }

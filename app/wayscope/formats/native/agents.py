@@ -1,13 +1,13 @@
 """Reading a map file's agents and racers."""
 
 from wayscope.base.errors import quoted
-from wayscope.base.parameters import Value
+from wayscope.base.parameters import Names, Value
 from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.resources import read_rates
 from wayscope.formats.native.terrain import cost_of
 from wayscope.formats.parsing.yaml_tree import LIST, SCALAR, YamlNode, key_identity
-from wayscope.search.algorithms.pareto.objectives import OBJECTIVES
+from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import checked_method, parse_method
 from wayscope.world.agent import Agent, SolverConfig, default_name
 
@@ -29,10 +29,13 @@ def read_params(node: YamlNode | None) -> dict[str, Value]:
 
 
 def _read_param(name: str, node: YamlNode) -> Value:
-    if node.kind != LIST or spelling(name) != OBJECTIVES.name:
-        return node.value(name)
-    with node.blamed():
-        return OBJECTIVES.read([item.text("an objective") for item in node.children])
+    """A parameter that takes several names may be written as a list."""
+    if node.kind == LIST:
+        for parameter in (one for algorithm in ALGORITHMS for one in algorithm.parameters):
+            if isinstance(parameter, Names) and spelling(parameter.name) == spelling(name):
+                with node.blamed():
+                    return parameter.read([item.text(f"each of the {parameter.name}") for item in node.children])
+    return node.value(name)
 
 
 def read_racers(node: YamlNode | None) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
 """Reading a map file: its keys, its grid and its set-up."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wayscope.agents.schemes import with_planning
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, unknown_entry_behind
 from wayscope.base.limits import MAX_COST
 from wayscope.formats.native.agents import read_agents, read_params, read_racers
 from wayscope.formats.native.origin import read_origin
@@ -81,7 +80,8 @@ def advising_plugins() -> Iterator[None]:
     try:
         yield
     except WayscopeError as error:
-        if re.search("unknown (algorithm|heuristic|planner) '", str(error)):
+        if (unknown := unknown_entry_behind(error)) and unknown.kind in PLUGIN_KINDS:
+            unknown.mentions_plugins = True
             error.args = (f"{error} (if it is a plug-in's, load that with --plugin FILE)",)
         raise
 

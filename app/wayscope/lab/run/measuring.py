@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from wayscope.agents.context import PLANNING_SHARE
+from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
 from wayscope.base.compiled.clock import EXCUSED
 from wayscope.base.compiled.tiers import COMPILED, using_tier
@@ -16,7 +17,7 @@ from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.measures import FAILED, REFUSED, Row
 from wayscope.races.race import THINK_RATE, run_race
 from wayscope.search.config import algorithm_of
-from wayscope.search.driver import Budget
+from wayscope.search.driver import Budget, StopReason
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, SolverConfig
@@ -72,7 +73,7 @@ def _of_search(case: Case, world: Map, budget: Budget) -> Row:
 def _of_result(result: Result, agent: Agent) -> Row:
     shared = ("optimal", "cost", "steps", "trap_hits", "weighted_cost", "risk", "expanded", "generated", "max_open")
     return {
-        **_of_ending(result.status, result.reason, result.status == "found"),
+        **_of_ending(result, result.status == "found"),
         **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried")},
         "start": "{},{}".format(*agent.start),
         "goal": "{},{}".format(*agent.goal),
@@ -86,7 +87,7 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
     # A copy has an empty cache, so no planner is spared the tables that the one before it made.
     plan = run_agents(replace(world, ground=replace(world.ground)), budget, case.seed)
     steps, expanded = [agent.steps for agent in plan.agents], plan.log.expanded
-    row = _of_ending(plan.status, plan.reason, plan.status == "solved")
+    row = _of_ending(plan, plan.status == "solved")
     # A planner that is improving its plan when time runs out still has one to give.
     row["stopped_by_clock"] = row["stopped_by_clock"] or plan.plan_ms >= 1000 * PLANNING_SHARE * budget.seconds
     if None not in steps:
@@ -108,17 +109,17 @@ def _of_racer(case: Case, world: Map, budget: Budget) -> Row:
     index = (case.racer or 1) - 1
     racer = race.line_up[index]
     return _of_result(racer.result, world.agents[index]) | {
-        "stopped_by_clock": any(_ran_out(one.reason) for one in race.racers),  # a rival's time decides its place
+        "stopped_by_clock": any(_ran_out(one.result) for one in race.racers),  # a rival's time decides its place
         **{name: getattr(racer, name) for name in ("place", "finish", "thinking")},
     }
 
 
-def _of_ending(status: str, reason: str | None, success: bool) -> Row:
-    return {"status": status, "reason": reason, "success": success, "stopped_by_clock": _ran_out(reason)}
+def _of_ending(answer: Result | Plan, success: bool) -> Row:
+    return {"status": answer.status, "reason": answer.reason, "success": success, "stopped_by_clock": _ran_out(answer)}
 
 
-def _ran_out(reason: str | None) -> bool:
-    return "the time limit of" in (reason or "")
+def _ran_out(answer: Result | Plan) -> bool:
+    return answer.stop_reason is StopReason.TIME_LIMIT
 
 
 MEASURERS: dict[str, Callable[[Case, Map, Budget], Row]] = {SEARCH: _of_search, AGENTS: _of_agents, RACE: _of_racer}

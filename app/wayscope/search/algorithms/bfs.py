@@ -2,7 +2,7 @@
 
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_queue
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import FIFO, NEVER, Ranking
 from wayscope.search.space.grid import step_lattice_of
 from wayscope.search.trace.best_first_narration import expansion_kinds, visiting_kinds
@@ -50,4 +50,5 @@ BFS = Algorithm(
     run=run,
     is_optimal=all_moves_cost_the_same,
     uses_open_list=False,
+    objective=Objective.STEPS,
 )

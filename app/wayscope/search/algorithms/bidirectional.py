@@ -278,6 +278,9 @@ class BidirectionalView(TraceView):
             return np.empty(0, np.int64)
         return self._route(int(self.trace.notes[event]), int(self.trace.states[event]), event)
 
+    def side_of(self, event: int) -> str:
+        return ENDS[int(self.trace.notes[event])]
+
     def aim(self, replay: Replay, goal: int) -> tuple[int, bool]:
         backward = bool(self.trace.notes[replay.current_event] == FROM_GOAL)
         return int(self.trace.states[FROM_START]) if backward else goal, backward
@@ -443,4 +446,6 @@ BIDIRECTIONAL = Algorithm(
     parameters=(TIE, REOPEN),
     uses_heuristic=True,
     refusal_of_parts=refusal_of_parts,
+    bidirectional=True,
+    heuristic_caveat="This is the h of the search from the start. The one from the goal aims the other way.",
 )

@@ -46,4 +46,5 @@ DFS = Algorithm(
     run=run,
     is_optimal=lambda _: False,
     uses_open_list=False,
+    why_suboptimal="Depth-first search takes the first route that it finds, whatever the cost.",
 )

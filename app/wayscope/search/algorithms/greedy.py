@@ -40,4 +40,5 @@ GREEDY = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
+    why_suboptimal="Greedy search goes by h alone, and ignores the cost so far.",
 )

@@ -20,7 +20,7 @@ from wayscope.search.trace.narration import EventKind, Mark, Narration, Pseudoco
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder, with_room_for
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace, trace_of
-from wayscope.search.trace.view import Figures, TraceView
+from wayscope.search.trace.view import Figures, KeyPart, TraceView, step_joined
 from wayscope.world.grid import Floats, Ints
 
 # One round of IDA*: depth first, through every cell whose f is within the bound.
@@ -149,6 +149,7 @@ NARRATION = Narration(
             Mark.OPEN,
             (LOOK, PseudocodeStep(6, "<trap>Cut off {cell}:</trap> its <b>{f_sum}</b> is above the bound of {bound}.")),
             tally="<trap>{count} cut off</trap>",
+            counts_as="",
         ),
         EventKind("raised", Mark.UNCHANGED, (PseudocodeStep(8, RAISE),), RAISE),
         EventKind("wiped", Mark.CLEARED, (PseudocodeStep(8, "Of <b>{cell}</b>, only the table's g = {g} is kept."),)),
@@ -192,6 +193,12 @@ class IdaStarView(TraceView):
         trace, events = self.trace, self._waiting(replay, cut_off=False)
         steps = np.searchsorted(trace.step_ends, events, "right")
         return len(events), events[np.lexsort((events, trace.h[events], -steps))[:count]]
+
+    def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
+        return [step_joined(self.trace, events, newest_first=True), KeyPart("h", self.trace.h[events])]
+
+    def why_not_in_open_list(self) -> str:
+        return "was cut off: its f is above this round's bound, so it is not on the stack."
 
     def counts(self, replay: Replay) -> tuple[int, int]:
         expanded, generated = (int(np.searchsorted(events, replay.events_done)) for events in self._counted)

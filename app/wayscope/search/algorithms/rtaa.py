@@ -320,4 +320,6 @@ RTAA = Algorithm(
     parameters=(LOOKAHEAD, SIGHT),
     uses_heuristic=True,
     uses_open_list=False,
+    why_suboptimal="It moves after looking only a little way ahead, and every wrong turn is part of its route.",
+    heuristic_caveat="This is h before any learning. The agent raises it on the cells that it searches.",
 )

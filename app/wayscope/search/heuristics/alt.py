@@ -11,7 +11,7 @@ from wayscope.base.compiled import part, u
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.parameters import Number, Value
 from wayscope.base.prose import figure
-from wayscope.search.driver import GAVE_UP, Budget, Termination, Unfinished
+from wayscope.search.driver import Budget, Unfinished
 from wayscope.search.heuristics.entry import Estimator, Heuristic
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.heuristics.landmark_tables import NO_REGION, LandmarkTables, landmark_tables_of
@@ -139,7 +139,7 @@ def run_with_landmarks(algorithm: "Algorithm", problem: "SearchProblem", only_be
     try:
         survey = landmark_tables_of(world, count, problem.budget, began)
     except Unfinished as error:
-        return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), np.empty(0, np.int64), 0, 0, 0, None)
+        return SearchOutcome(error.termination(), np.empty(0, np.int64), 0, 0, 0, None)
     budget = problem.budget.after(work_clock() - began)
 
     asked = _worth_asking(survey, count, only_best, problem)

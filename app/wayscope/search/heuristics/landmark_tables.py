@@ -94,7 +94,7 @@ def landmark_tables_of(world: Map, count: int, budget: Budget, began: float) -> 
 
     def checkpoint() -> None:
         if reason := interruption(budget, began):
-            raise Unfinished(reason)
+            raise reason
 
     shelf = world.cache.get("landmarks", Shelf)
     with shelf.lock:
@@ -111,7 +111,9 @@ def _check_room(lattice: Lattice, count: int, budget: Budget) -> None:
     if reason := over_memory(needed := count * each + WORKING_BYTES * size, budget):
         fitting = (budget.memory - WORKING_BYTES * size) // each
         advice = f"set landmarks to {fitting}" if fitting > 0 else "use the heuristic auto"
-        raise Unfinished(f"{reason}: the landmarks need {math.ceil(needed / MEGABYTE):,} MB, so {advice}")
+        raise Unfinished(
+            f"{reason}: the landmarks need {math.ceil(needed / MEGABYTE):,} MB, so {advice}", reason.stop_reason
+        )
 
 
 def _surveyed(lattice: Lattice, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:

@@ -96,7 +96,9 @@ def visiting_kinds(opened: str) -> tuple[EventKind, ...]:
             ),
             tally=OPENED_TALLY,
         ),
-        EventKind("moved up", Mark.OPEN, (EACH_NEIGHBOUR, *again), tally="<b>{count} moved up</b>"),
+        EventKind(
+            "moved up", Mark.OPEN, (EACH_NEIGHBOUR, *again), tally="<b>{count} moved up</b>", counts_as="improved"
+        ),
         EventKind("kept", Mark.UNCHANGED, (EACH_NEIGHBOUR, PseudocodeStep(5, "<b>{cell}</b> is already open."))),
         EventKind(
             "passed",

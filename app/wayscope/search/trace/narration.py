@@ -31,6 +31,7 @@ class EventKind:
     beats: tuple[PseudocodeStep, ...]
     step_sentence: str = ""  # only for the kinds that begin a step
     tally: str = ""  # how a step's sentence counts these, such as "{count} improved"
+    counts_as: str | None = None  # "opened", "improved" or "" for neither, where its mark would mislead
 
 
 @dataclass(frozen=True)

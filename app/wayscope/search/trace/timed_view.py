@@ -58,6 +58,9 @@ class TimedView(TraceView, ABC):
         events, trace = opened[numbers], replay.trace
         return len(numbers), events[self.order(numbers, trace.g[events], trace.h[events])[:count]]
 
+    def tick_of(self, event: int) -> int:
+        return int(self.nodes["tick"][self.trace.notes[event]])
+
     def row_label(self, trace: Trace, event: int) -> str:
         return f"{super().row_label(trace, event)} t{self.nodes[trace.notes[event]]['tick']}"
 

@@ -1,11 +1,11 @@
 """How a recording is shown in its algorithm's own terms. Drawing knows only the figures that a lens gives it."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wayscope.search.ranking import TIE_WORDS
+from wayscope.search.ranking import LIFO, TIE_WORDS
 from wayscope.world.grid import Floats, Ints
 
 if TYPE_CHECKING:
@@ -52,6 +52,20 @@ class Figures:
     walker: int | None = None  # where the agent stands, if it moves while it searches
     fog_mask: FogMask | None = None
     tick: int | None = None  # shows which traps are armed
+
+
+class KeyPart(NamedTuple):
+    """One part of the key that an open list is sorted by."""
+
+    name: str
+    values: Floats  # one for each entry
+    highest_first: bool = False
+    is_step_joined: bool = False  # the order of a queue or a stack
+
+
+def step_joined(trace: "Trace", events: Ints, newest_first: bool) -> KeyPart:
+    steps = np.searchsorted(trace.step_ends, events, "right")
+    return KeyPart("step joined", steps.astype(float), newest_first, is_step_joined=True)
 
 
 class TraceView:
@@ -102,6 +116,26 @@ class TraceView:
     def candidates(self, replay: "Replay", taken: int, count: int) -> Ints:
         """The first `count` entries of the list from which the next step, which begins at event `taken`, chooses."""
         return self.open_list(replay, count)[1]
+
+    def sort_key(self, replay: "Replay", events: Ints) -> list[KeyPart]:
+        """The keys of the entries that `events` opened, without the tie rule. A later part only breaks ties."""
+        trace, ranking = replay.trace, replay.trace.ranking
+        if not (ranking.g_weight or ranking.h_weight):
+            return [step_joined(trace, events, newest_first=ranking.tie == LIFO)]
+        name = "f" if ranking.g_weight and ranking.h_weight else trace.narration.rank
+        return [KeyPart(name, ranking.g_weight * trace.g[events] + ranking.h_weight * trace.h[events])]
+
+    def side_of(self, event: int) -> str:
+        """The end that this event's search started from, if there is a search from each."""
+        return ""
+
+    def tick_of(self, event: int) -> int | None:
+        """The tick of this event's state, if states have one."""
+        return None
+
+    def why_not_in_open_list(self) -> str:
+        """Ends a sentence about a cell that is drawn as open but is not in the open list, if there can be one."""
+        return ""
 
     def tie_rule(self, trace: "Trace") -> str:
         """Which of the entries with the best key goes first."""

@@ -19,7 +19,7 @@ from wayscope.search.algorithms.hpa.clusters import (
     touched_by,
     with_neighbours,
 )
-from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED, SLICE, Budget, Unfinished, interruption, over_memory
+from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, PAUSED, SLICE, Budget, interruption, over_memory
 from wayscope.search.node_pool import POOL, Nodes
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
 from wayscope.search.ranking import rounded
@@ -220,7 +220,7 @@ def _rebuilt(world: Map, old: AbstractGraph, numbers: Ints, budget: Budget, bega
 
     def checkpoint(more_bytes: int = 0) -> None:
         if reason := over_memory(held + more_bytes, budget) or interruption(budget, began):
-            raise Unfinished(reason)
+            raise reason
 
     for batch in _batches(clusters, with_neighbours(clusters, numbers)):
         checkpoint()

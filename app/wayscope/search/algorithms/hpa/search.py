@@ -16,12 +16,10 @@ from wayscope.search.best_first import ARRIVED, EXPANDED, EXPANSIONS, GENERATED,
 from wayscope.search.best_first_task import f_spread
 from wayscope.search.driver import (
     FOUND,
-    GAVE_UP,
     PAUSED,
     SLICE,
     Budget,
     Task,
-    Termination,
     Unfinished,
     drive,
     interruption,
@@ -109,9 +107,9 @@ def travel(
     try:
         graph = abstract_graph_of(world, int(problem.params[CLUSTER.name]), budget, began)
         if reason := interruption(budget, began):
-            raise Unfinished(reason)
+            raise reason
     except Unfinished as error:
-        return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), no_route, 0, 0, 0, None)
+        return SearchOutcome(error.termination(), no_route, 0, 0, 0, None)
     building = work_clock() - began
 
     clusters = graph.clusters

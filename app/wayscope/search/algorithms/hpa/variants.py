@@ -61,6 +61,8 @@ HPA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
+    hierarchical=True,
+    why_suboptimal="It crosses between clusters only at their entrances.",
 )
 
 
@@ -98,6 +100,8 @@ HPT = Algorithm(
     parameters=(CLUSTER,),
     uses_heuristic=True,
     any_angle=True,
+    hierarchical=True,
+    why_suboptimal=HPA.why_suboptimal,
 )
 
 
@@ -127,4 +131,6 @@ MOD_HPT = Algorithm(
     parameters=(CLUSTER, TRAP_PENALTY),
     uses_heuristic=True,
     any_angle=True,
+    hierarchical=True,
+    why_suboptimal=f"{HPA.why_suboptimal} It also pays to steer round traps.",
 )

@@ -268,4 +268,5 @@ DSTAR_LITE = Algorithm(
     uses_open_list=False,
     repairs=True,
     follows_agent=True,
+    heuristic_caveat="It searches from the goal, so h is of the cost from the agent, shown here on its start.",
 )

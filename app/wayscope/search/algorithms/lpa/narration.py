@@ -12,7 +12,7 @@ from wayscope.search.ranking import all_rounded
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
-from wayscope.search.trace.view import Figures
+from wayscope.search.trace.view import Figures, KeyPart
 from wayscope.search.trace.walk_view import PLAN_KEY, WalkView, plan_lines
 from wayscope.world.grid import Floats, Ints
 
@@ -71,6 +71,7 @@ def repair_narration(target: str, walks: bool) -> Narration:
                 Mark.OPEN,
                 (OFFER, PseudocodeStep(7, "<b>{cell}</b> stays in the queue: its g is {g} and its rhs {rhs}.")),
                 tally="<b>{count} updated</b>",
+                counts_as="improved",
             ),
             EventKind(
                 "settled",
@@ -144,6 +145,11 @@ class LpaView(WalkView):
         ties = np.where(rhs < g, nearness, all_rounded(g))
         keys = all_rounded(np.minimum(g, rhs) + h), rhs < g, ties, trace.states[events]
         return len(events), events[np.lexsort(keys[::-1])[:count]]
+
+    def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
+        g, rhs = replay.trace.g[events], replay.trace.h[events]
+        key = np.minimum(g, rhs) + self._estimates(replay, events)
+        return [KeyPart("key", key), KeyPart("too-low g", np.where(rhs < g, np.inf, g))]
 
     def tie_rule(self, trace: Trace) -> str:
         return "the nearest to the target goes first"

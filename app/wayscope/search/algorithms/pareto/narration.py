@@ -10,7 +10,7 @@ from wayscope.search.algorithms.pareto.loop import ARRIVED, DROPPED, EXPANDED, O
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace
-from wayscope.search.trace.view import TraceView
+from wayscope.search.trace.view import KeyPart, TraceView
 from wayscope.world.grid import Floats, Ints
 
 LOOP = PseudocodeStep(1, "The open list still holds routes.")
@@ -62,6 +62,7 @@ NARRATION = Narration(
             Mark.CLOSED,
             (LOOP, POP, PseudocodeStep(3, f"Dropped it: {BEATEN}.")),
             step_sentence="Dropped a route to <b>{cell}</b> with {paid}: " + BEATEN + ".",
+            counts_as="",
         ),
         EventKind(
             "opened",
@@ -119,6 +120,13 @@ class ParetoView(TraceView):
             arrivals = self._events_of[ARRIVED].tolist()
             self._arrivals[key] = next(one for one in arrivals if np.array_equal(self.route_so_far(replay, one), route))
         return self._arrivals[key]
+
+    def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
+        labels = self.nodes[replay.trace.notes[events]]
+        return [
+            KeyPart(f"{name} at best", labels[f"g{place + 1}"] + self.least[place, labels["cell"]])
+            for place, name in enumerate(self.names)
+        ]
 
     def open_list(self, replay: Replay, count: int) -> tuple[int, Ints]:
         opened, taken = self._lives

@@ -8,7 +8,7 @@ from wayscope.search.algorithms.pareto.narration import NARRATION, ParetoView
 from wayscope.search.algorithms.pareto.objectives import COST, OBJECTIVES, checked_objectives, refusal, tolls_of
 from wayscope.search.driver import FOUND, PAUSED, drive
 from wayscope.search.open_lists.lazy_heap import empty_heap
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.space.grid import MOST_MOVES, lattice_of
 from wayscope.search.sweeps import NO_TOLLS, sweep
@@ -140,4 +140,5 @@ PARETO = Algorithm(
     reads_rates=True,
     minimises_cost=False,
     refusal=refusal,
+    objective=Objective.WEIGHTED_COST,
 )

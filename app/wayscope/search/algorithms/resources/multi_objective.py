@@ -20,7 +20,7 @@ from wayscope.search.fast_astar.task import can_use_fast_path, run_fast_astar
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.supply import Supply
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, REOPEN, TIE
 from wayscope.search.space.grid import Lattice, lattice_of
 from wayscope.search.space.tolls import (
@@ -124,4 +124,7 @@ MULTI_OBJECTIVE = Algorithm(
     reads_resources=True,
     reads_rates=True,
     minimises_cost=False,
+    objective=Objective.WEIGHTED_COST,
+    heuristic_caveat="Both figures are of terrain alone. Its own h is this one times the distance rate, "
+    "plus the least toll for each step.",
 )

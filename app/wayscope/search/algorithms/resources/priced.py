@@ -1,7 +1,7 @@
 """What the searches that read resources share: their words, and the running of the loop with ticks."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,7 @@ from wayscope.search.trace.recorder import DISCARDED, NOT_RECORDING, Recorder, n
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.timed_view import TimedView
 from wayscope.search.trace.trace import trace_of
+from wayscope.search.trace.view import KeyPart
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 
@@ -277,8 +278,15 @@ def ticking_narration(pop: str, price: str, why: str, order: str, waits: bool) -
                 "Took <b>{cell} at tick {tick}</b>. <path>It is the goal.</path>",
             ),
             offer("opened", Mark.OPEN, step, opened, "<open>{neighbours} opened</open>"),
-            offer(
-                "waited on", Mark.UNCHANGED, "It can wait on <b>{cell}</b>.", opened, "<open>{count} wait opened</open>"
+            replace(
+                offer(
+                    "waited on",
+                    Mark.UNCHANGED,
+                    "It can wait on <b>{cell}</b>.",
+                    opened,
+                    "<open>{count} wait opened</open>",
+                ),
+                counts_as="opened",
             ),
             offer("improved", Mark.OPEN, step, "That beats the way known, and replaces it.", "<b>{count} improved</b>"),
         ),
@@ -301,6 +309,11 @@ class PricedView(TimedView):
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
         return super().facts(replay) if self.pricing.may_wait else []
+
+    def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
+        hazard = KeyPart("hazard", self.nodes["first"][replay.trace.notes[events]])
+        usual = super().sort_key(replay, events)
+        return [hazard, *usual] if self.pricing.rule == RISK_FIRST else usual
 
     def order(self, numbers: Ints, g: Floats, h: Floats) -> Ints:
         if self.pricing.rule != RISK_FIRST and self.tie != LOW_H:

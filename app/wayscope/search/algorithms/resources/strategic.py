@@ -11,7 +11,7 @@ from wayscope.search.algorithms.resources.priced import (
     ticking_narration,
 )
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.space.grid import lattice_of
 from wayscope.search.space.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
@@ -57,4 +57,6 @@ STRATEGIC = Algorithm(
     uses_heuristic=True,
     reads_resources=True,
     minimises_cost=False,
+    objective=Objective.RISK_SCALED_COST,
+    heuristic_caveat="The true cost is of terrain alone. Risk adds to the costs that it searches by, and not to h.",
 )

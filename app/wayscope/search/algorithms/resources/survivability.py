@@ -1,7 +1,7 @@
 """Survivability search: the safest route, and of those the cheapest."""
 
 from wayscope.search.algorithms.resources.priced import RISK_FIRST, Pricing, run_priced, ticking_narration
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.space.tolls import estimate_for, has_timed_risk
 
 NARRATION = ticking_narration(
@@ -33,4 +33,6 @@ SURVIVABILITY = Algorithm(
     uses_open_list=False,
     reads_resources=True,
     minimises_cost=False,
+    objective=Objective.RISK,
+    heuristic_caveat="The true cost is of terrain alone. It goes by risk first, and by h only between equal risks.",
 )

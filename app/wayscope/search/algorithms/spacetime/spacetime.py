@@ -11,7 +11,7 @@ from wayscope.search.best_first import EXPANSIONS, GENERATED, MOST_OPEN
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, drive
 from wayscope.search.heuristics.entry import Estimator
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import CHEAPER, IF_CHEAPER, LOW_H, STATE_BITS, Ranking, all_rounded, rounded
 from wayscope.search.space.grid import Lattice, lattice_of
 from wayscope.search.timed_best_first import (
@@ -34,7 +34,7 @@ from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.timed_view import MOST_BADGES, TimedView
 from wayscope.search.trace.trace import Trace, trace_of
-from wayscope.search.trace.view import Figures
+from wayscope.search.trace.view import Figures, KeyPart
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.scorer import WAIT_COST
 
@@ -199,6 +199,7 @@ NARRATION = Narration(
                 PseudocodeStep(7, "<open>Opened the wait</open> with g = {g}."),
             ),
             tally="<open>{count} wait opened</open>",
+            counts_as="opened",
         ),
         EventKind(
             "improved",
@@ -243,6 +244,11 @@ class SpaceTimeView(TimedView):
         hit = route["cell"][1:][np.diff(route["first"]) > 0]
         figures.badges += [(cell, "x", "trap") for cell in hit[:MOST_BADGES].tolist()]
         return figures
+
+    def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
+        nodes = self.nodes[replay.trace.notes[events]]
+        hits = nodes["first"] + all_after(self.bound, nodes["cell"], nodes["tick"])
+        return [KeyPart("hits at best", hits.astype(float)), *super().sort_key(replay, events)]
 
     def tie_rule(self, trace: Trace) -> str:
         return "the lowest h goes first, then the oldest"
@@ -291,4 +297,6 @@ SPACETIME = Algorithm(
     uses_heuristic=True,
     uses_open_list=False,
     minimises_cost=False,
+    objective=Objective.TRAP_HITS,
+    heuristic_caveat="The true cost is of terrain alone. Waiting for a trap, or going round it, adds to that.",
 )

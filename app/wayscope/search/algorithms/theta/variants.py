@@ -36,6 +36,7 @@ THETA = Algorithm(
     parameters=(TIE,),
     uses_heuristic=True,
     any_angle=True,
+    why_suboptimal="It tries a straight line only from a cell's parent, so some lines are never tried.",
 )
 
 
@@ -83,6 +84,7 @@ LAZY_THETA = Algorithm(
     parameters=(TIE,),
     uses_heuristic=True,
     any_angle=True,
+    why_suboptimal=THETA.why_suboptimal,
 )
 
 
@@ -120,4 +122,5 @@ MOD_THETA = Algorithm(
     parameters=(TRAP_PENALTY, TIE),
     uses_heuristic=True,
     any_angle=True,
+    why_suboptimal=f"{THETA.why_suboptimal} It also pays to steer round traps.",
 )

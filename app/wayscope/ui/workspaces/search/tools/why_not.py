@@ -11,7 +11,6 @@ from wayscope.editor.tools.tools import Gesture
 from wayscope.explain.why_not.expected import Filler
 from wayscope.explain.why_not.measures import aim_of
 from wayscope.explain.why_not.sketch import Sketch, Stroke
-from wayscope.search.driver import CANCELLED
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
@@ -99,7 +98,7 @@ class WhyNot(SearchTool):
             if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(desk.world):
                 self.answer, self.failure = fresh, ""
         except WayscopeError as error:
-            self.answer, self.failure = None, "it was cancelled" if str(error) == CANCELLED else str(error)
+            self.answer, self.failure = None, str(error)
 
     def _show_end(self) -> None:
         self.session.steps.seek(self.session.steps.end)
