@@ -9,8 +9,8 @@ from typing import Any
 from wayscope.base.errors import quoted, unknown
 from wayscope.formats.parsing.source import FileError, Source
 from wayscope.formats.tiled.model import Picture, Properties
-from wayscope.formats.tiled.parsing.from_xml import LINE, as_json
-from wayscope.formats.tiled.parsing.xml_tree import parse_xml
+from wayscope.formats.tiled.parsing.from_xml import as_json
+from wayscope.formats.tiled.parsing.xml_tree import XmlElement, parse_xml
 
 MAX_NUMBER = 2**32  # past any gid or pixel, and far from overflowing
 
@@ -20,10 +20,10 @@ class Record:
     source: Source
     entries: dict[str, Any]
     what: str = ""  # such as "layer 'Ground'"
+    line: int | None = None  # known only for XML
 
     def error(self, cause: str) -> FileError:
-        line = self.entries.get(LINE)
-        return self.source.error(f"{self.what}: {cause}" if self.what else cause, line if type(line) is int else None)
+        return self.source.error(f"{self.what}: {cause}" if self.what else cause, self.line)
 
     def has(self, key: str) -> bool:
         return self.entries.get(key) is not None
@@ -70,7 +70,7 @@ class Record:
         return [self._inner(key, value) for value in values]
 
     def called(self, what: str) -> "Record":
-        return Record(self.source, self.entries, what)
+        return Record(self.source, self.entries, what, self.line)
 
     def path(self, key: str) -> Path:
         return self.source.path.parent / self.text(key).replace("\\", "/")
@@ -88,7 +88,7 @@ class Record:
     def _inner(self, key: str, value: object) -> "Record":
         if not isinstance(value, dict):
             raise self.error(f"'{key}' must hold keys with values, not {quoted(value)}")
-        return Record(self.source, value if LINE in value else {**value, LINE: self.entries.get(LINE)}, self.what)
+        return Record(self.source, value, self.what, getattr(value, "line", self.line))
 
 
 def is_xml(source: Source) -> bool:
@@ -102,10 +102,10 @@ def read_record(source: Source, check_header: Callable[[Record], object] = lambd
         check_header(record)
         return record
 
-    def check_root(root: Any) -> None:
-        check_header(Record(source, as_json(root) | {"type": root.tag}))
+    def record_of(root: XmlElement) -> Record:
+        return Record(source, as_json(root) | {"type": root.tag}, line=root.line)
 
-    return Record(source, as_json(parse_xml(source, check_root)))
+    return record_of(parse_xml(source, lambda root: check_header(record_of(root))))
 
 
 def parse_json(source: Source) -> dict[str, Any]:

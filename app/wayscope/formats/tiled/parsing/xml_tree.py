@@ -1,6 +1,7 @@
 """Reading XML safely: no entity is expanded, nothing is fetched, and depth and size have limits."""
 
 from collections.abc import Callable
+from typing import cast
 from xml.etree.ElementTree import Comment, Element
 from xml.parsers import expat
 
@@ -18,7 +19,7 @@ class XmlElement(Element):
 
 
 class _Builder:
-    def __init__(self, source: Source, check_root: Callable[[XmlElement], None], whole: bool) -> None:
+    def __init__(self, source: Source, check_root: Callable[[XmlElement], object], whole: bool) -> None:
         self.source, self.check_root, self.whole = source, check_root, whole
         self.open = [XmlElement("")]
         self.pieces: list[str] = []
@@ -79,8 +80,8 @@ class _Builder:
 
 
 def parse_xml(
-    source: Source, check_root: Callable[[XmlElement], None] = lambda _: None, *, whole: bool = False
-) -> Element:
+    source: Source, check_root: Callable[[XmlElement], object] = lambda _: None, *, whole: bool = False
+) -> XmlElement:
     """`check_root` sees the header before the rest is read. A `whole` tree has all that writing it again needs."""
     builder = _Builder(source, check_root, whole)
     try:
@@ -91,4 +92,4 @@ def parse_xml(
         raise
     except (LookupError, ValueError):
         raise source.error("the XML names an encoding that cannot be read: save it again as UTF-8", 1) from None
-    return builder.open[0][0]
+    return cast(XmlElement, builder.open[0][0])

@@ -15,6 +15,7 @@ from PIL import Image
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.tiled.frame import Frame
 from wayscope.formats.tiled.names import AGENTS, COSTS, PREFIX, TILESET, TRAPS, WALLS
+from wayscope.formats.tiled.parsing.from_xml import Json
 from wayscope.formats.tiled.parsing.tile_data import GID
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
@@ -69,8 +70,6 @@ def _colour(cost: float) -> list[int]:
 
 
 # What we put into a Tiled map, in the shape of its JSON: a tileset, four layers and some properties.
-
-Json = dict[str, Any]
 
 MAX_TILES = 4096
 MAX_TRAPS = 100_000

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from wayscope.formats.tiled.names import OUR_LAYERS, PREFIX, TILESET
-from wayscope.formats.tiled.writing.additions import Additions, Json
+from wayscope.formats.tiled.parsing.from_xml import Json
+from wayscope.formats.tiled.writing.additions import Additions
 
 PATH_KEYS = ("source", "image", "template", "target")
 NO_PATHS_WITHIN = ("data", "propertytypes", "tileproperties", "tilepropertytypes")  # tiles, or keys of the user's own

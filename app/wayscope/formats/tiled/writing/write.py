@@ -13,13 +13,13 @@ from wayscope.formats.parsing.source import Source, is_same_file
 from wayscope.formats.tiled.frame import Frame
 from wayscope.formats.tiled.model import ID_BITS, TiledMap
 from wayscope.formats.tiled.names import OUR_LAYERS, TILESET
+from wayscope.formats.tiled.parsing.from_xml import Json, as_json, finish_tile_data
 from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.formats.tiled.parsing.record import Record, is_xml, parse_json, read_record
 from wayscope.formats.tiled.parsing.tile_data import GID
 from wayscope.formats.tiled.parsing.xml_tree import parse_xml
 from wayscope.formats.tiled.writing import json_copy, xml_copy
-from wayscope.formats.tiled.writing.additions import Additions, HostMap, Json, additions_for
-from wayscope.formats.tiled.writing.conversion import converted
+from wayscope.formats.tiled.writing.additions import Additions, HostMap, additions_for
 from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
@@ -151,6 +151,12 @@ def _copy(source: Source, added: Additions, folder: Path, as_xml: bool) -> bytes
             return json_copy.with_additions(document, added)
         root = parse_xml(source, whole=True)
         xml_copy.rebase(root, moved)  # before any conversion, since only XML gives the types of a class's members
-        return xml_copy.with_additions(root, added) if as_xml else json_copy.with_additions(converted(root), added)
+        if as_xml:
+            return xml_copy.with_additions(root, added)
+        if root.find(".//image/data") is not None:
+            raise WayscopeError("its source has an embedded picture, which JSON cannot hold: use .tmx")
+        document = as_json(root)
+        finish_tile_data(document)
+        return json_copy.with_additions(document, added)
     except RecursionError:
         raise source.error("the file is nested past the limit of what can be copied") from None

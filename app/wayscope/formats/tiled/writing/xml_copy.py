@@ -5,7 +5,8 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wayscope.formats.tiled.names import OUR_LAYERS, PREFIX, TILESET
-from wayscope.formats.tiled.writing.additions import Additions, Json
+from wayscope.formats.tiled.parsing.from_xml import Json
+from wayscope.formats.tiled.writing.additions import Additions
 
 PATH_IN = {"tileset": "source", "image": "source", "object": "template", "export": "target"}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
