@@ -1,7 +1,11 @@
-"""Carrying the comments of the file that a map was read from into the file that is written for it.
+"""Keeps the comments of a map file when the map is saved again.
 
 Each comment belongs to an entry of the old file: it is above it, beside it or below it. It is put in the same place
 by that entry in the new file. The new file's own lines are not changed, so its values stay as they were written.
+
+ruamel.yaml's round trip (0.19) cannot do this job. It ties a comment to the token before it, so the comment above an
+agent passes to another agent when agents are removed or reordered. It also drops comments in some places, such as
+inside a list in brackets that spans several lines, even if nothing is changed.
 """
 
 import re
