@@ -4,8 +4,7 @@ import json
 
 import numpy as np
 
-from wayscope.formats.format import Format, Target, Writing
-from wayscope.formats.omissions import left_out
+from wayscope.formats.format import Format, Target, Writing, left_out
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import WALL_COST

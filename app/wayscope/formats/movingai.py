@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted, unknown
-from wayscope.formats.format import Format, Reading, Writing
-from wayscope.formats.omissions import left_out
+from wayscope.formats.format import Format, Reading, Writing, left_out
 from wayscope.formats.parsing.rows import kinds_from_rows, text_from_kinds
 from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints

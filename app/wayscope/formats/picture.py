@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wayscope.formats.format import Format, Reading, ReadOptions, Target, Writing
-from wayscope.formats.omissions import left_out
+from wayscope.formats.format import Format, Reading, ReadOptions, Target, Writing, left_out
 from wayscope.formats.parsing.options import THRESHOLD
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.pixels import read_pixels

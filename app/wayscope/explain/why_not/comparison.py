@@ -8,8 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.explain.why_not.lines import lines_ledger
-from wayscope.explain.why_not.measures import Aim, Cause, Criterion, Ledger, by_step
+from wayscope.explain.why_not.measures import Aim, Cause, Criterion, Ledger, by_step, lines_ledger
 from wayscope.search.result import Result
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map

@@ -1,18 +1,164 @@
 """The key `imported`: which file a map came from, by which rules, and what was painted over it."""
 
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+import numpy as np
+
 from wayscope.formats.native.cells import read_cell
-from wayscope.formats.native.edits import EDIT_KEYS, edit_lines, read_source_terrain
-from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.native.scalars import as_cell, in_quotes
-from wayscope.formats.parsing.yaml_tree import SCALAR, YamlNode
-from wayscope.world.grid import Ints
+from wayscope.formats.native.packing import Unpacker, packed_lines
+from wayscope.formats.native.scalars import as_cell, as_cost, as_mapping, in_quotes
+from wayscope.formats.native.terrain import cost_of, read_symbol
+from wayscope.formats.parsing.yaml_tree import MAPPING, SCALAR, YamlNode
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
-from wayscope.world.origin import Origin
-from wayscope.world.terrain import Legend
+from wayscope.world.origin import Extent, Origin, SourceTerrain, palette_of
+from wayscope.world.terrain import BUILT_IN, Legend, Terrain
+
+# The keys under `imported` that say what was painted over the source: `edits`, `extent` and `checksum`.
+#
+# The file has the terrain as it is now, and `edits` says what the source had where that differs. Together they give
+# back the terrain as it was imported. The checksum is of that, and tells if rows were changed in a text editor since.
+
+EDIT_KEYS = ("edits", "extent", "checksum")
+PACKED_KEYS = ("width", "height", "was", "cells")
+MOST_RUNS_TO_LIST = 1000
+
+Block = tuple[Cell, Cell, int]  # two opposite corners, and the kind that the source had between them
+
+
+def edit_lines(source: SourceTerrain, corner: Cell, kinds: Ints, legend: Legend) -> Iterator[str]:
+    height, width = kinds.shape
+    if source.extent != (*corner, width, height):
+        yield f"  extent: [{', '.join(map(str, source.extent))}]"
+    yield f'  checksum: "{_checksum(source)}"'
+    edited = source.edited_in(kinds, legend)
+    starts = edited.copy()  # of the runs along a row that are edited and were of one kind
+    starts[:, 1:] &= ~edited[:, :-1] | (source.kinds[:, 1:] != source.kinds[:, :-1])
+    run_count = np.count_nonzero(starts)
+    yield "  edits:" if run_count else "  edits: []"
+    if run_count > MOST_RUNS_TO_LIST:
+        yield from _packed_lines(source, edited)
+        return
+    for first, last, kind in _blocks(source.kinds, edited, starts):
+        entries = {"at": as_cell(first)}
+        if last != first:
+            entries["to"] = as_cell(last)
+        entries["was"] = _terrain_text(source.palette[kind])
+        yield f"    - {as_mapping(entries)}"
+
+
+def read_source_terrain(
+    given: Mapping[str, YamlNode], corner: Cell, kinds: Ints, legend: Legend, unpacker: Unpacker
+) -> SourceTerrain | None:
+    """None if the file has no record of edits, or one that no longer fits its terrain."""
+    if "edits" not in given:
+        return None
+    height, width = kinds.shape
+    extent = _read_extent(given["extent"]) if "extent" in given else (*corner, width, height)
+    node = given["edits"]
+    edits = _read_packed(node, kinds, unpacker) if node.kind == MAPPING else _read_listed(node, kinds)
+    if edits is None:
+        return None
+    places, replaced = edits
+    palette = palette_of(legend)
+    if replaced:
+        kind_type = np.min_scalar_type(len(palette) + len(replaced))
+        kinds = np.where(places > 0, places.astype(kind_type) + (len(palette) - 1), kinds)
+    source = SourceTerrain(kinds, (*palette, *replaced), extent)
+    if "checksum" in given and given["checksum"].text("checksum") != _checksum(source):
+        return None
+    return source
+
+
+def _checksum(source: SourceTerrain) -> str:
+    codes = np.array([zlib.crc32(_terrain_text(terrain).encode()) for terrain in source.palette], "<u4")
+    width = source.kinds.shape[1]
+    return f"{zlib.crc32(codes[source.kinds].ravel().data, width):08x}"
+
+
+def _terrain_text(terrain: Terrain) -> str:
+    if terrain in BUILT_IN:
+        return in_quotes(terrain.symbol)
+    symbol = {"symbol": in_quotes(terrain.symbol)} if terrain.symbol else {}
+    return as_mapping(symbol | {"cost": as_cost(terrain.cost)})
+
+
+def _blocks(kinds: Ints, edited: Ints, starts: Ints) -> list[Block]:
+    """Runs that are alike in neighbouring rows make one block."""
+    ends = edited.copy()
+    ends[:, :-1] &= ~edited[:, 1:] | starts[:, 1:]
+    tops: dict[tuple[int, int, int, int], int] = {}  # each block's top row, by its left, right, kind and bottom row
+    for (y, left), (_, right) in zip(np.argwhere(starts).tolist(), np.argwhere(ends).tolist(), strict=True):
+        kind = int(kinds[y, left])
+        tops[left, right, kind, y] = tops.pop((left, right, kind, y - 1), y)
+    return [((left, top), (right, bottom), kind) for (left, right, kind, bottom), top in tops.items()]
+
+
+def _packed_lines(source: SourceTerrain, edited: Ints) -> Iterator[str]:
+    height, width = edited.shape
+    used = np.unique(source.kinds[edited])
+    texts = [_terrain_text(source.palette[kind]) for kind in used.tolist()]
+    place_of = {text: place for place, text in enumerate(sorted(set(texts)), 1)}
+    places = np.zeros(len(source.palette), np.min_scalar_type(len(place_of)))
+    places[used] = [place_of[text] for text in texts]
+    yield f"    width: {width}"
+    yield f"    height: {height}"
+    yield f"    was: [{', '.join(place_of)}]"
+    yield from (f"  {line}" for line in packed_lines("cells", places[source.kinds] * edited))
+
+
+def _read_listed(node: YamlNode, kinds: Ints) -> tuple[Ints, list[Terrain]] | None:
+    """For each cell 0, or the place from 1 of the terrain that it was; and those terrains."""
+    height, width = kinds.shape
+    items = node.items("edits")
+    places = np.zeros(kinds.shape, np.min_scalar_type(len(items)))
+    place_of: dict[Terrain, int] = {}
+    for item in items:
+        given = item.fields("an edit", ("at", "to", "was"), required=("at", "was"))
+        left, top = read_cell(given["at"], "at")
+        right, bottom = read_cell(given["to"], "to") if "to" in given else (left, top)
+        if not (0 <= left <= right and 0 <= top <= bottom):
+            raise item.error("an edit's 'at' must be its top left cell on the map, and 'to' its bottom right")
+        place = place_of.setdefault(_read_terrain(given["was"]), len(place_of) + 1)
+        if right >= width or bottom >= height:
+            return None
+        places[top : bottom + 1, left : right + 1] = place
+    return places, list(place_of)
+
+
+def _read_packed(node: YamlNode, kinds: Ints, unpacker: Unpacker) -> tuple[Ints, list[Terrain]] | None:
+    given = node.fields("packed edits", PACKED_KEYS, required=PACKED_KEYS)
+    if (given["height"].whole("height"), given["width"].whole("width")) != kinds.shape:
+        return None
+    replaced = [_read_terrain(item) for item in given["was"].items("was")]
+    places = unpacker.whole_numbers(given["cells"], "cells", kinds.size)
+    if places.min() < 0 or places.max() > len(replaced):
+        raise given["cells"].error("a packed edit is neither 0 nor a place in 'was'")
+    return places.reshape(kinds.shape), replaced
+
+
+def _read_terrain(node: YamlNode) -> Terrain:
+    if node.kind == MAPPING:
+        given = node.fields("was", ("symbol", "cost"), required=("cost",))
+        return Terrain(read_symbol(given["symbol"]) if "symbol" in given else "", cost_of(given["cost"]))
+    for terrain in BUILT_IN:
+        if terrain.symbol == node.typed:
+            return terrain
+    raise node.mismatch("was", 'a built-in symbol such as "#", or {symbol, cost}')
+
+
+def _read_extent(node: YamlNode) -> Extent:
+    numbers = [item.whole("extent") for item in node.items("extent")]
+    if len(numbers) != 4 or min(numbers[2:]) < 1:
+        raise node.error("extent must be [left, top, width, height], with a width and a height from 1")
+    left, top, width, height = numbers
+    return left, top, width, height
+
+
+# The key `imported`: which file a map came from, by which rules, and what was painted over it.
 
 SAME_MOMENT_SECONDS = 2  # a checkout or a copy writes both files, in any order
 

@@ -3,23 +3,137 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from wayscope.agents.schemes import with_planning
-from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, unknown_entry_behind
-from wayscope.base.limits import MAX_COST
-from wayscope.formats.native.agents import read_agents, read_params, read_racers
+from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, quoted, unknown_entry_behind
+from wayscope.base.limits import MAX_COST, MAX_TICKS
+from wayscope.base.parameters import Names, Value
+from wayscope.base.registry import spelling
+from wayscope.formats.native.cells import read_cell
 from wayscope.formats.native.origin import read_origin
 from wayscope.formats.native.outline import comments_of
 from wayscope.formats.native.packing import Unpacker
-from wayscope.formats.native.resources import read_resources
-from wayscope.formats.native.terrain import read_legend, read_terrain
-from wayscope.formats.native.traps import read_traps
+from wayscope.formats.native.resources import read_rates, read_resources
+from wayscope.formats.native.terrain import cost_of, read_legend, read_terrain
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import MAPPING, YamlNode, parse_yaml
+from wayscope.formats.parsing.yaml_tree import LIST, MAPPING, SCALAR, YamlNode, key_identity, parse_yaml
 from wayscope.races.race import RULES, with_rules
+from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.config import checked_method, parse_method
 from wayscope.search.config_objectives import check_objectives
+from wayscope.world.agent import Agent, SolverConfig, default_name
 from wayscope.world.grid import Grid
 from wayscope.world.ground import Ground
 from wayscope.world.map import Map, RunSettings
+from wayscope.world.traps import Trap, Traps
+
+# Reading a map file's agents and racers.
+
+METHOD_KEYS = ("algorithm", "heuristic", "open_list")
+AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
+
+
+def read_agents(node: YamlNode | None) -> tuple[Agent, ...]:
+    items = node.items("agents") if node else []
+    return tuple(_read_agent(item, default_name(number)) for number, item in enumerate(items, 1))
+
+
+def read_params(node: YamlNode | None) -> dict[str, Value]:
+    entries = node.entries("params") if node else []
+    for key, value in entries:
+        if value.is_blank:
+            raise key.error(f"the parameter {quoted(key.typed)} has no value: write it as 'weight: 1.5' is written")
+    return {key.typed: _read_param(key.typed, value) for key, value in entries}
+
+
+def _read_param(name: str, node: YamlNode) -> Value:
+    """A parameter that takes several names may be written as a list."""
+    if node.kind == LIST:
+        for parameter in (one for algorithm in ALGORITHMS for one in algorithm.parameters):
+            if isinstance(parameter, Names) and spelling(parameter.name) == spelling(name):
+                with node.blamed():
+                    return parameter.read([item.text(f"each of the {parameter.name}") for item in node.children])
+    return node.value(name)
+
+
+def read_racers(node: YamlNode | None) -> tuple[str, ...]:
+    items = [] if node is None else [node] if node.kind == SCALAR else node.items("racers")
+    for item in items:
+        with item.blamed():
+            parse_method(item.text("a racer"))
+    return tuple(item.typed for item in items)
+
+
+def _read_agent(node: YamlNode, usual_name: str) -> Agent:
+    given = node.fields("an agent", AGENT_KEYS, required=("start", "goal"))
+    algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
+    with node.blamed():
+        method = checked_method(SolverConfig(algorithm, heuristic, open_list, read_params(given.get("params"))))
+    priority = given["priority"].whole("priority") if "priority" in given else None
+    if priority is not None and priority < 1:
+        raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
+    costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
+    return Agent(
+        name=given["name"].text("name") if "name" in given else usual_name,
+        start=read_cell(given["start"], "start"),
+        goal=read_cell(given["goal"], "goal"),
+        method=method,
+        priority=priority,
+        costs={terrain.typed: cost_of(cost) for terrain, cost in costs},
+        rates=read_rates(given.get("rates")),
+    )
+
+
+# Reading a map file's traps, as a list or packed.
+
+TIMING_KEYS = ("period", "phase", "active")
+PACKED_TRAP_KEYS = ("count", "gaps", *TIMING_KEYS)
+
+
+def read_traps(node: YamlNode | None, width: int, height: int, unpacker: Unpacker) -> Traps:
+    if node is None:
+        return Traps()
+    if node.child("count") or node.child("gaps"):
+        return _read_packed_traps(node, width * height, unpacker)
+    found: dict[int, tuple[Trap, int]] = {}
+    for item in node.items("traps"):
+        given = item.fields("a trap", ("at", *TIMING_KEYS), required=("at", "period"))
+        x, y = read_cell(given["at"], "at")
+        if not (0 <= x < width and 0 <= y < height):
+            span = f"x runs from 0 to {width - 1} and y from 0 to {height - 1}"
+            raise given["at"].error(f"the trap at ({x}, {y}) is off the map: {span}")
+        cell = y * width + x
+        if cell in found:
+            raise given["at"].error(f"({x}, {y}) has a trap already, from line {found[cell][1]}")
+        with item.blamed():
+            found[cell] = Trap(**{key: given[key].whole(key) for key in TIMING_KEYS if key in given}), item.line
+    cells = sorted(found)
+    timings = [(trap.period, trap.phase, trap.active) for trap, _ in map(found.__getitem__, cells)]
+    return Traps(np.array(cells, np.int64), np.array(timings, np.int64).reshape(-1, 3))
+
+
+def _read_packed_traps(node: YamlNode, cell_count: int, unpacker: Unpacker) -> Traps:
+    given = node.fields("packed traps", PACKED_TRAP_KEYS, required=PACKED_TRAP_KEYS)
+    count = given["count"].whole("count")
+    if not 1 <= count <= cell_count:
+        raise given["count"].mismatch("count", f"from 1 to the map's {cell_count:,} cells")
+    gaps = unpacker.whole_numbers(given["gaps"], "gaps", count)
+    cells = np.cumsum(gaps, dtype=np.int64)
+    if cells[0] < 0 or cells[-1] >= cell_count or (gaps[1:] < 1).any():
+        raise given["gaps"].error("the packed traps are not on different cells of the map, in order")
+    timings = np.empty((count, 3), np.int64)
+    for column, key in enumerate(TIMING_KEYS):
+        timings[:, column] = unpacker.whole_numbers(given[key], key, count)
+    period, phase, active = timings.T
+    faulty = (active < 1) | (active > period) | (period > MAX_TICKS) | (np.abs(phase) > MAX_TICKS)
+    if faulty.any():
+        with node.blamed():
+            Trap(*timings[faulty.argmax()].tolist())  # raises, and says what is wrong with it
+    return Traps(cells, timings)
+
+
+# Reading a map file: its keys, its grid and its set-up.
 
 VERSION = 2  # format 1 is a subset of it
 

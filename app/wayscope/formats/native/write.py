@@ -9,11 +9,10 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.parameters import Value
-from wayscope.formats.native.agents import METHOD_KEYS
 from wayscope.formats.native.comments import with_comments
 from wayscope.formats.native.origin import origin_lines
 from wayscope.formats.native.packing import packed_charge_lines, packed_lines
-from wayscope.formats.native.read import VERSION, map_from_tree
+from wayscope.formats.native.read import METHOD_KEYS, TIMING_KEYS, VERSION, map_from_tree
 from wayscope.formats.native.scalars import (
     as_cell,
     as_cost,
@@ -25,7 +24,6 @@ from wayscope.formats.native.scalars import (
     in_quotes,
 )
 from wayscope.formats.native.terrain import is_symbol, symbols_of
-from wayscope.formats.native.traps import TIMING_KEYS
 from wayscope.formats.parsing.rows import text_from_kinds
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.parsing.yaml_tree import parse_yaml

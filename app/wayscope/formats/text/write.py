@@ -6,8 +6,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.prose import counted
-from wayscope.formats.format import Target, Writing
-from wayscope.formats.omissions import agent_names, left_out
+from wayscope.formats.format import Target, Writing, agent_names, left_out
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST

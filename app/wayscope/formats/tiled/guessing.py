@@ -9,8 +9,17 @@ import numpy as np
 from wayscope.formats.tiled.costs import TiledTerrain
 from wayscope.formats.tiled.model import TiledMap
 from wayscope.formats.tiled.names import COSTS, OUR_LAYERS, WALLS
-from wayscope.formats.tiled.rules import WALLS_IN, all_properties, layers_called, wall_cells
-from wayscope.formats.tiled.wall_names import COLLISION, WALL, mentions_walls, split_objects, words_of
+from wayscope.formats.tiled.rules import (
+    COLLISION,
+    WALL,
+    WALLS_IN,
+    all_properties,
+    layers_called,
+    mentions_walls,
+    split_objects,
+    wall_cells,
+    words_of,
+)
 
 GRID_ENGINE = "ge collide"  # the property `ge_collide`, of the Grid Engine plug-in for Phaser
 FREE = r"walkable|passable|traversable"

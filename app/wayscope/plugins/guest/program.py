@@ -11,6 +11,7 @@ import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
@@ -20,14 +21,45 @@ import numpy as np
 
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
-from wayscope.plugins.guest.advice import advice_on, refuse_input
-from wayscope.plugins.guest.estimating import estimates_from
-from wayscope.plugins.guest.ground import route_from
+from wayscope.plugins.guest.api import (
+    Job,
+    Search,
+    Traveller,
+    estimates_from,
+    expanded_by,
+    route_from,
+    routes_from,
+    tally_of,
+)
 from wayscope.plugins.guest.importing import code_of, imported
-from wayscope.plugins.guest.planning import Job, routes_from
-from wayscope.plugins.guest.searching import Search, expanded_by, tally_of
 from wayscope.plugins.messages import LOAD, STOP, EventCounts, Pulse, Reply, Request, RouteWanted
 from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+
+# What to do about the exceptions that beginners meet, where Python's own words do not say.
+
+
+def refuse_input(prompt: object = "", /) -> str:
+    raise WayscopeError("a plug-in has no keyboard for input(): use a parameter with a default")
+
+
+def advice_on(error: BaseException) -> str:
+    """It is empty if there is nothing to add."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, Search | Job | Traveller | Map):
+        names = [name for name in dir(error.obj) if not name.startswith("_")]
+        if near := get_close_matches(error.name or "", names, n=1):
+            return f"Did you mean '{near[0]}'?"
+        return f"It has {', '.join(names)}" if isinstance(error.obj, Search | Job) else ""
+    if isinstance(error, TypeError) and f"'{Map.__name__}'" in str(error):
+        return "That is the whole map, not a cell or an array: its costs are in .costs[y, x]"
+    if isinstance(error, RecursionError):
+        return "If the recursion does end, keep a list as your stack: a route can be longer than Python allows"
+    if isinstance(error, SystemExit):
+        return "Return from the function instead of exiting"
+    return ""
+
+
+# The program of a host: orders come on its standard input, and replies leave on its standard output.
 
 PULSE_SECONDS = 0.1
 SPARE_SECONDS, LONGEST_SECONDS = 10, 1e6

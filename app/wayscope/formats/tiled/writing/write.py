@@ -6,9 +6,8 @@ from pathlib import Path
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import FILE_LIMIT, is_file
 from wayscope.base.limits import MAX_FILE_BYTES
-from wayscope.formats.format import Target, Writing
+from wayscope.formats.format import Target, Writing, left_out
 from wayscope.formats.native.origin import anchored, seen_from
-from wayscope.formats.omissions import left_out
 from wayscope.formats.parsing.source import Source, is_same_file
 from wayscope.formats.tiled.frame import Frame
 from wayscope.formats.tiled.model import ID_BITS, TiledMap

@@ -1,0 +1,192 @@
+"""The `search` that a plug-in's algorithm is given."""
+
+import math
+import sys
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from numbers import Real
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
+from wayscope.search.heuristics.entry import Estimator
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
+from wayscope.world.moves import legal_moves
+
+# The map as a plug-in walks it, and the checking of the cells that it gives back.
+
+FAR = 1 << 30  # no map is this large
+
+
+class PluginMap:
+    def __init__(self, world: Map) -> None:
+        grid = world.geometry
+        self._world, self._legal, self._costs = world, legal_moves(world), world.costs
+        self._moves = [list(zip(offsets, grid.lengths.tolist(), strict=True)) for offsets in grid.offsets.tolist()]
+
+    def neighbours(self, cell: Cell) -> list[tuple[Cell, float]]:
+        x, y = self._world.cell_on_map(cell, "the cell")
+        legal, cost_at = self._legal.item(y, x), self._costs.item
+        return [
+            ((x + dx, y + dy), length * cost_at(y + dy, x + dx))
+            for move, ((dx, dy), length) in enumerate(self._moves[self._world.geometry.parity(x, y)])
+            if legal >> move & 1
+        ]
+
+
+def route_from(given: Any, what: str) -> Ints:
+    """An (n, 2) array of whole numbers. Whether it can be walked is for the scorer to say."""
+    cells = list(given) if isinstance(given, Iterable) else []
+    try:
+        route = np.array(cells)
+    except ValueError:
+        route = np.empty(0)
+    if route.shape[1:] != (2,) or route.dtype.kind not in "iu" or np.abs(route).max() > FAR:
+        raise WayscopeError(f"{what} must be a list of cells (x, y) of whole numbers, not {quoted(given)}")
+    return route.astype(np.int64)
+
+
+# The `search` that a plug-in's algorithm is given.
+
+
+class Search:
+    def __init__(
+        self, code: CodeType, world: Map, start: Cell, goal: Cell, estimator: Estimator, most_events: int
+    ) -> None:
+        self.map, self.start, self.goal = world, start, goal
+        self.neighbours = PluginMap(world).neighbours
+        self._code, self._estimator, self._room = code, estimator, most_events * EVENT_COLUMNS
+        self._ways: dict[Cell, tuple[Cell | None, float]] = {}  # the parent and g of each cell that has been opened
+        self._open: set[Cell] = set()
+        self._expanded = self._max_open = 0
+        self._events, self._used_h, self._closed_goal = array("d"), False, False
+        self._note(BEGAN, start, None, 0.0)
+
+    def h(self, cell: Cell) -> float:
+        """The chosen heuristic's estimate of the cost from `cell` to the goal."""
+        self._used_h = True
+        return float(self._estimator.estimate(*self.map.cell_on_map(cell, "the cell")))
+
+    def open(self, cell: Cell, parent: Cell | None = None, g: float = 0.0) -> None:
+        """Note that `cell` has been reached from `parent`, at a cost of `g` from the start."""
+        cell = self.map.cell_on_map(cell, "the cell")
+        parent = None if parent is None else self.map.cell_on_map(parent, "the parent")
+        if not (isinstance(g, float | Real) and 0 <= float(g) < math.inf):
+            raise WayscopeError(f"g must be a finite number from 0, not {quoted(g)}")
+        self._note(STARTED if parent is None else IMPROVED if cell in self._ways else OPENED, cell, parent, g)
+        self._ways[cell] = parent, g
+        self._open.add(cell)
+        self._max_open = max(self._max_open, len(self._open))
+
+    def close(self, cell: Cell) -> None:
+        """Note that `cell` is being expanded. Each call is one step."""
+        cell = self.map.cell_on_map(cell, "the cell")
+        self._note(CLOSED, cell, *self._ways.setdefault(cell, (None, 0.0)))
+        self._open.discard(cell)
+        self._expanded += 1
+        self._closed_goal |= cell == self.goal
+
+    def route_to(self, cell: Cell) -> list[Cell]:
+        """The cells from the start to `cell`, by the parents that `open` was last given."""
+        route = [self.map.cell_on_map(cell, "the cell")]
+        while route[-1] != self.start:
+            parent = self._ways.get(route[-1], (None, 0.0))[0]
+            if parent is None:
+                raise WayscopeError(f"no way leads back from {route[-1]}: it has not been opened with a parent")
+            if len(route) > len(self._ways):
+                raise WayscopeError(f"the parents of {route[0]} go round in a circle, through {parent}")
+            route.append(parent)
+        return route[::-1]
+
+    def _note(self, action: int, cell: Cell, parent: Cell | None, g: float) -> None:
+        if len(self._events) < self._room:
+            frame: FrameType | None = sys._getframe()
+            while frame and frame.f_code is not self._code:  # a call from a helper lights the line that called that
+                frame = frame.f_back
+            number = self.map.number
+            line = frame.f_lineno if frame else 0
+            self._events.extend((action, line, number(cell), number(parent) if parent else -1, float(g)))
+
+
+def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> EventCounts:
+    """It may be asked while the search runs, by another thread. `frames` are where it stopped, innermost first."""
+    events, complete = search._events.tobytes(), len(search._events) < search._room
+    counts = search._expanded, len(search._ways), search._max_open
+    last_line = next((line for frame, line in frames if frame.f_code is search._code), 0)
+    return EventCounts(*counts, events, complete, search._used_h, search._closed_goal, last_line)
+
+
+def expanded_by(search: Search) -> int:
+    return search._expanded
+
+
+# The `job` that a plug-in's planner is given.
+
+
+class Traveller(NamedTuple):
+    name: str
+    start: Cell
+    goal: Cell
+    leaves: bool  # it is off the map from the tick after it reaches its goal
+
+
+class Job:
+    def __init__(
+        self,
+        world: Map,
+        agents: Sequence[tuple[str, Cell, Cell, bool]],
+        views: Sequence[Map],
+        ask_route: Callable[[int], list[Cell]],
+    ) -> None:
+        self.map, self.agents = world, [Traveller(*agent) for agent in agents]
+        self._views, self._grounds = views, dict[int, PluginMap]()
+        self._places, self._ask_route = {agent: place for place, agent in enumerate(self.agents)}, ask_route
+
+    def neighbours(self, cell: Cell, agent: Traveller | None = None) -> list[tuple[Cell, float]]:
+        """The legal moves and their costs: on the map as it is, or with an agent's own terrain costs."""
+        world = self.map if agent is None else self._views[self._place_of(agent)]
+        if id(world) not in self._grounds:
+            self._grounds[id(world)] = PluginMap(world)
+        return self._grounds[id(world)].neighbours(cell)
+
+    def own_route(self, agent: Traveller) -> list[Cell]:
+        """The route that the agent's own algorithm finds, blind to the others."""
+        return self._ask_route(self._place_of(agent))
+
+    def _place_of(self, agent: object) -> int:
+        if not isinstance(agent, Traveller) or agent not in self._places:
+            raise WayscopeError(f"expected one of job.agents, not {quoted(agent)}")
+        return self._places[agent]
+
+
+def routes_from(given: Any, names: Sequence[str]) -> list[Ints]:
+    if not isinstance(given, list | tuple) or len(given) != len(names):
+        raise WayscopeError(
+            f"it must return a list with a route for each of the {len(names):,} agents, not {quoted(given)}"
+        )
+    return [route_from(route, f"the route of '{name}'") for route, name in zip(given, names, strict=True)]
+
+
+# Turning what a plug-in's heuristic returns into an array.
+
+
+def estimates_from(given: Any, world: Map) -> Floats:
+    """A function is asked about every free cell."""
+    if callable(given):
+        table = np.zeros(world.kinds.shape)
+        for y, row in enumerate(np.isfinite(world.costs)):
+            for x in np.flatnonzero(row).tolist():
+                if not isinstance(h := given((x, y)), float | Real):
+                    raise WayscopeError(f"its estimate for ({x}, {y}) must be a number, not {quoted(h)}")
+                table[y, x] = h
+        return table
+    array = np.asarray(given)
+    if array.shape != world.kinds.shape or array.dtype.kind not in "biuf":
+        found = f"one of {array.dtype} with the shape {array.shape}" if array.ndim else quoted(given)
+        wanted = f"a function of a cell, or an array [y, x] of numbers with the shape {world.kinds.shape}"
+        raise WayscopeError(f"it must return {wanted}, not {found}")
+    return array.astype(np.float64)
