@@ -63,7 +63,7 @@ def test_any_scribble_becomes_a_legal_route_whose_parts_add_up(problem, seed):
         steps = [(board.route_cost(pair), plainly.risk(pair[1], tick)) for tick, pair in enumerate(pairwise(cells), 1)]
         return {
             "cost": board.route_cost(cells),
-            "steps": len(steps),
+            "moves": len(steps),
             "trap hits": cells[2::2].count(trapped),
             "weighted cost": plainly.weight_of(route),
             "risk score": sum(-math.log(1 - risk) for _, risk in steps),
@@ -95,7 +95,7 @@ def test_a_terrain_is_blamed_where_it_is_entered_whichever_way_the_strokes_were_
     for strokes in ([[(1, 0), (3, 0)]], [[(4, 0), (0, 0)]], [[(4, 0), (3, 0)], [(0, 0), (2, 0)]], [[(2, 0)]]):
         expected, comparison, words = judged(world, (0, 0), (4, 0), SolverConfig(), *strokes)
         assert {cause.name: part for cause, part in comparison.parts.items()} == {"Terrain of cost 9": 8, "Length": -2}
-        assert expected.path[comparison.dear_ticks].tolist() == [[2, 0]]
+        assert expected.path[comparison.expensive_ticks].tolist() == [[2, 0]]
         assert "loses by 6 on cost: 12 against 6" in words
 
 
@@ -145,5 +145,5 @@ def test_a_merit_that_the_algorithm_does_not_look_for_is_named():
         score(world, np.array([(0, 0), (1, 1), (2, 0)])),
     )
     (note,) = overlooked(aim_of(SolverConfig()), round_it, found)
-    assert plain(note) == "Yours is better on trap hits, but this search is after cost."
+    assert plain(note) == "Yours is better on trap hits, but this search minimises cost."
     assert not overlooked(aim_of(SolverConfig("spacetime")), round_it, found)

@@ -40,8 +40,8 @@ def test_bfs_under_another_name_is_judged_by_steps(renamed_bfs):
     world = ws.Map.from_array([[1, 9, 1], [1, 1, 1]], moves=4)
     round_the_swamp = [(0, 0), (0, 1), (2, 1), (2, 0)]  # it costs 4 against 10, but takes 4 steps against 2
     _, comparison, words = judged(world, (0, 0), (2, 0), renamed_bfs, round_the_swamp)
-    assert (comparison.measure.name, comparison.drawn, comparison.found) == ("steps", 4, 2)
-    assert "Yours loses by 2 on steps" in words
+    assert (comparison.measure.name, comparison.drawn, comparison.found) == ("moves", 4, 2)
+    assert "Yours loses by 2 on moves" in words
 
 
 @pytest.mark.parametrize("stop_reason", BUDGETS)

@@ -68,13 +68,13 @@ def test_a_verdict_says_why(cell, is_right, words):
 def test_a_queue_wants_its_oldest_and_a_stack_its_newest():
     queue, stack = puzzle_after(2, SolverConfig("bfs")), puzzle_after(2, SolverConfig("dfs"))
     assert queue.judge((0, 1)).is_right
-    assert "joined at step 2, but another, which joined at step 1" in plain(queue.judge((2, 2)).why)
-    assert "joined at step 1, but another, which joined at step 2" in plain(stack.judge((1, 3)).why)
+    assert "joined at expansion 2, but one that joined at expansion 1" in plain(queue.judge((2, 2)).why)
+    assert "joined at expansion 1, but one that joined at expansion 2" in plain(stack.judge((1, 3)).why)
 
 
 def test_a_search_from_both_ends_says_whose_turn_it_is():
     puzzle = puzzle_after(1, SolverConfig("bidirectional"))
-    assert "side of the goal" in plain(puzzle.rule)
+    assert "search from the goal" in plain(puzzle.rule)
     assert "open on the other side" in plain(puzzle.judge((1, 2)).why)
 
 

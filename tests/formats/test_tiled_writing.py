@@ -28,7 +28,7 @@ traps: [{at: [1, 1], period: 4, phase: -1, active: 2}]
 agents: [{name: goal, start: [1, 0], goal: [3, 2], priority: 2}, {name: "7", start: [0, 1], goal: [4, 0]}]
 """
 MARKS = objects("Marks", point("start", 0, 0, 'id="9"'), point("goal", 3, 2, 'id="10"'))
-NARRATION = '<properties><property name="script" type="file" value="intro.lua"/></properties><!-- kept -->'
+SCRIPT = '<properties><property name="script" type="file" value="intro.lua"/></properties><!-- kept -->'
 
 
 def written(world, path):
@@ -58,7 +58,7 @@ def test_hundreds_of_costs_and_what_is_left_out(tmp_path):
 def test_a_copy_keeps_the_source_and_replaces_our_layers(tmp_path, suffixes, infinite):
     rows = "1230 1141 3311"
     ground = chunked("Ground", (-2, -1, rows)) if infinite else layer("Ground", rows) + MARKS
-    source = saved(tmp_path, tmx(NARRATION + ground, infinite=infinite), "levels/a.tmx")
+    source = saved(tmp_path, tmx(SCRIPT + ground, infinite=infinite), "levels/a.tmx")
     before, world = source.read_bytes(), open_map(source).world
     for number, suffix in enumerate(suffixes):
         world = world.with_kinds(np.array([1, 8, 5 + number]), np.array([0, 0, 1]))

@@ -27,9 +27,9 @@ SEARCHES = {
     "search.route_to((2, 0))": "no way leads back from (2, 0)",
 }
 ROUTES = {
-    "[(0, 0), (2, 0)]": "at step 1 it goes from (0, 0) to (2, 0), which is not a legal move",
-    "[(0, 0), (1, 0), (1, 1)]": "at step 2 it is on (1, 1), which is a wall",
-    "[(0, 0), (-9, 0)]": "at step 1 it is on (-9, 0), off the map",
+    "[(0, 0), (2, 0)]": "at move 1 it goes from (0, 0) to (2, 0), which is not a legal move",
+    "[(0, 0), (1, 0), (1, 1)]": "at move 2 it is on (1, 1), which is a wall",
+    "[(0, 0), (-9, 0)]": "at move 1 it is on (-9, 0), off the map",
     "[(0, 0)]": "ends on (0, 0), and its goal is (2, 0)",
     "[(2, 0), (1, 0), (0, 0)]": "It runs backward",
     "[(0, 0), (0, 1), (0, 2)]": "Its cells are (y, x)",
@@ -45,7 +45,7 @@ ESTIMATES = {
 }
 PLANS = {
     "[job.own_route(agent) for agent in job.agents]": "at tick 1, 'A' and 'B' are both on (1, 0)",
-    "[[agent.start, agent.goal] for agent in job.agents]": "for 'A', at step 1 it goes from (0, 0) to (2, 0)",
+    "[[agent.start, agent.goal] for agent in job.agents]": "for 'A', at move 1 it goes from (0, 0) to (2, 0)",
     "[]": "a route for each of the 2 agents",
 }
 

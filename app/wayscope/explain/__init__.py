@@ -1,1 +1,1 @@
-"""Answers to "why": what a search did, set beside what else it could have done. None of it needs a window."""
+"""Explains a search: why it chose as it did, and what else it could have done. None of it needs a window."""

@@ -32,7 +32,7 @@ class Estimates:
     algorithm: Algorithm
     heuristic: Heuristic
     weight: float
-    backward: bool  # the search runs from the goal, so its h is of the cost from the start
+    backward: bool  # the search runs from the goal, so h estimates the cost from the start
     end: Cell  # where both tables are 0
     h: Floats  # [y, x], times the weight
     true: Floats  # inf on walls, and where no route joins the cell to the end
@@ -46,8 +46,14 @@ def fill_rows(estimator: Estimator, table: Floats, first: int, end: int) -> None
 
 
 def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates | None = None) -> Estimates:
-    """The true costs are taken from `earlier` if they still hold. Raises `Unfinished` if the budget ends."""
-    world, recipe, began, slices = world.as_seen_by(agent), resolved_config(agent.method), work_clock(), count(1)
+    """Compute h and the true cost for every cell.
+
+    The true costs are reused from `earlier` if they still hold. Raises `Unfinished` if the budget runs out.
+    """
+    world = world.as_seen_by(agent)
+    config = resolved_config(agent.method)
+    began = work_clock()
+    slices = count(1)
 
     def checkpoint() -> None:
         if reason := interruption(budget, began) or over_memory(BYTES_FOR_A_CELL * world.kinds.size, budget):
@@ -59,9 +65,11 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
             budget.on_progress(next(slices) * SLICE)
 
     checkpoint()
-    heuristic, backward = _as_prepared(world, agent, recipe, budget), recipe.algorithm.follows_agent
-    is_weighted = WEIGHT.name in recipe.params and not recipe.algorithm.plugin  # a plug-in's may mean anything
-    end, weight = agent.start if backward else agent.goal, float(recipe.params[WEIGHT.name] if is_weighted else 1)
+    heuristic = _as_prepared(world, agent, config, budget)
+    backward = config.algorithm.follows_agent
+    is_weighted = WEIGHT.name in config.params and not config.algorithm.plugin  # a plug-in's weight may differ
+    end = agent.start if backward else agent.goal
+    weight = float(config.params[WEIGHT.name] if is_weighted else 1)
     h = _table_of((heuristic.away_from if backward else heuristic.toward)(world, end), world, checkpoint)
     h *= weight
     if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.cache is world.cache:
@@ -69,32 +77,37 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     else:
         true = np.full(world.kinds.shape, math.inf)
         measure_from(np.array([world.number(end)]), not backward, lattice_of(world), true.ravel(), after_a_slice)
-    return Estimates(world, recipe.algorithm, heuristic, weight, backward, end, h, true)
+    return Estimates(world, config.algorithm, heuristic, weight, backward, end, h, true)
 
 
-def _as_prepared(world: Map, agent: Agent, recipe: ResolvedConfig, budget: Budget) -> Heuristic:
-    """A heuristic settles its landmarks as it runs a search, so it is given one that only notes what it was handed."""
-    algorithm, handed = recipe.algorithm, list[Heuristic]()
-    if recipe.refusal:
-        raise WayscopeError(recipe.refusal)
-    if algorithm.any_angle and recipe.heuristic.name == "auto" and not algorithm.hierarchical:
+def _as_prepared(world: Map, agent: Agent, config: ResolvedConfig, budget: Budget) -> Heuristic:
+    """The heuristic as the search would receive it.
+
+    ALT picks its landmarks only when it runs a search, so this runs a dummy algorithm that records its heuristic.
+    """
+    algorithm = config.algorithm
+    handed = list[Heuristic]()
+    if config.refusal:
+        raise WayscopeError(config.refusal)
+    if algorithm.any_angle and config.heuristic.name == "auto" and not algorithm.hierarchical:
         return HEURISTICS["euclidean"]
 
-    def note(query: SearchProblem) -> SearchOutcome:
-        handed.append(query.heuristic)
+    def note(problem: SearchProblem) -> SearchOutcome:
+        handed.append(problem.heuristic)
         return SearchOutcome(Termination(EXHAUSTED, "", 0.0), np.empty(0, np.int64), 0, 0, 0, None)
 
     ends = world.free_cell(agent.start, "the start"), world.free_cell(agent.goal, "the goal")
-    lists = Supply(recipe.open_list, recipe.params, 0)
-    query = SearchProblem(world, *ends, recipe.heuristic, lists, recipe.params, budget, False, 0)
-    outcome = recipe.heuristic.run(replace(algorithm, run=note), query)
+    lists = Supply(config.open_list, config.params, 0)
+    problem = SearchProblem(world, *ends, config.heuristic, lists, config.params, budget, False, 0)
+    outcome = config.heuristic.run(replace(algorithm, run=note), problem)
     if not handed:
         raise Unfinished(outcome.ending.reason, outcome.ending.stop_reason)
     return handed[0]
 
 
 def _table_of(estimator: Estimator, world: Map, checkpoint: Callable[[], None]) -> Floats:
-    table, rows = np.empty(world.kinds.shape), max(10 * SLICE // world.width, 1)
+    table = np.empty(world.kinds.shape)
+    rows = max(10 * SLICE // world.width, 1)
     for first in range(0, world.height, rows):
         fill_rows(estimator, table, first, min(first + rows, world.height))
         checkpoint()

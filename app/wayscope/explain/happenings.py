@@ -1,4 +1,4 @@
-"""The three things that happen to a cell in any search, whatever its script calls them."""
+"""Sorts the events of any algorithm into three common kinds: a cell is opened, closed or improved."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
 
 
 def happening_of(kind: EventKind) -> str:
-    """Empty if it is none of the three."""
+    """OPENED, CLOSED or IMPROVED; or "" if this kind of event is none of them."""
     if kind.counts_as is not None:
         return kind.counts_as
     if kind.mark == Mark.OPEN:
@@ -19,6 +19,7 @@ def happening_of(kind: EventKind) -> str:
 
 
 def those_that(happening: str, trace: Trace, events: Ints) -> Ints:
+    """Those of `events` that count as `happening`."""
     wanted = np.array([happening_of(kind) == happening for kind in trace.narration.kinds])
     chosen: Ints = events[wanted[trace.kinds[events]]]
     return chosen
@@ -29,9 +30,10 @@ def events_at(trace: Trace, cell: int, happening: str) -> Ints:
 
 
 def expansions(trace: Trace) -> Ints:
-    """The events that expand a cell. Each begins a step, but a step may also be a move or a new round."""
+    """The events that expand a cell. Each begins a step of the replay, but so may a move or a new round of IDA*."""
     return those_that(CLOSED, trace, trace.step_ends[:-1])
 
 
 def steps_of(trace: Trace, events: Ints) -> Ints:
+    """The step of the replay in which each event happens."""
     return np.searchsorted(trace.step_ends, events, "right")

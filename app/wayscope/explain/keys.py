@@ -1,9 +1,9 @@
-"""Whether a search's open list keeps to the order of its keys."""
+"""Whether the order of a search's expansions follows from the keys in its open list."""
 
 from wayscope.search.trace.trace import Trace
 
 
 def is_by_chance(trace: Trace) -> bool:
-    """Whether its open list may pass over the best entry that it holds."""
+    """Whether the open list is inexact, and so may pop an entry that is not its best."""
     lists = trace.lists
     return bool(lists and lists.uses and not (lists.open_list.exact or lists.open_list.loses_entries))

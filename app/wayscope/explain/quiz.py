@@ -1,4 +1,4 @@
-"""Which cell is expanded next? The question at one moment of a replay, and the verdict on a guess."""
+"""The quiz "Which cell is expanded next?": the question at one moment of a replay, and the verdict on a guess."""
 
 import math
 from dataclasses import dataclass
@@ -20,8 +20,8 @@ TOLERANCE = 1e-9
 OVER = "The search is over, so no cell comes next."
 CUT = "The recording ends here, as it outgrew trace_mb."
 UNKNOWN_ORDER = "A plug-in chooses its next cell in its own code, so there is no rule to ask you about."
-BY_CHANCE = "This open list may pass over its best entry, so no answer can be worked out. Choose an exact one."
-NO_CHOICE = "The next step is no choice from the open list, so there is nothing to ask about it."
+BY_CHANCE = "This open list may skip its best entry, so no answer can be worked out. Choose an exact one."
+NO_CHOICE = "The search does not choose from its open list next, so there is nothing to ask."
 
 
 class Verdict(NamedTuple):
@@ -31,13 +31,13 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Puzzle:
-    """It holds while its replay stays where it is."""
+    """One question. It is valid only until its replay moves."""
 
     world: Map
     replay: Replay
     entries: Ints  # the events that opened the candidates, best first
     parts: list[KeyPart]
-    answer: int  # a place among the entries
+    answer: int  # an index into `entries`
     side: str = ""  # whose turn it is, in a search from both ends
     others: Ints | None = None  # the cells that the other side has open
 
@@ -51,7 +51,7 @@ class Puzzle:
         best = f"the lowest {first.name}"
         if first.is_step_joined:
             best = "the shortest wait on the stack" if first.highest_first else "the longest wait in the queue"
-        turn = f"It is the turn of the side of the <b>{self.side}</b>. " * bool(self.side)
+        turn = f"It is the turn of the search from the <b>{self.side}</b>. " if self.side else ""
         then = "".join(f", then the lowest {part.name}" for part in rest)
         return prose(turn + "Click the open cell with <b>{best}</b>{then}. Any tie counts.", best=best, then=then)
 
@@ -80,7 +80,7 @@ class Puzzle:
         return Verdict(True, prose(words, cell=cell, key=self._key(place), taken=self.cell, rule=self._tie_rule()))
 
     def _place_of(self, cell: Cell) -> int | None:
-        """Of its best entry: a search through time or of several objectives may hold a cell more than once."""
+        """The index of the cell's best entry. A space-time or Pareto search may have several for one cell."""
         places = np.flatnonzero(self.replay.trace.states[self.entries] == self.world.number(cell))
         return int(places[0]) if len(places) else None
 
@@ -95,11 +95,12 @@ class Puzzle:
         return f"its tie rule: {trace.view.tie_rule(trace)}"
 
     def _why_not_open(self, cell: Cell) -> str:
-        number, shade = self.world.number(cell), self.replay.shades[cell[1], cell[0]]
+        number = self.world.number(cell)
+        shade = self.replay.shades[cell[1], cell[0]]
         if not self.world.is_free(cell):
             return "is a wall, so it is never opened."
         if self.others is not None and number in self.others:
-            return f"is open on the other side. The side of the {self.side} goes next, having no more open cells."
+            return f"is open on the other side. The search from the {self.side} is next: its list is not the longer."
         if self.replay.is_thrown_away(np.array([number]))[0]:
             return "was thrown away by the open list."
         if shade == OPEN and (why := self.replay.trace.view.why_not_in_open_list()):
@@ -131,14 +132,15 @@ def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:
     places = np.flatnonzero(trace.states[entries] == trace.states[event])
     if not len(places) or happening_of(kind) != CLOSED:
         return NO_CHOICE
-    parts, answer = replay.trace.view.sort_key(replay, entries), int(places[0])
+    parts = replay.trace.view.sort_key(replay, entries)
+    answer = int(places[0])
     if not all(math.isclose(part.values[0], part.values[answer], rel_tol=TOLERANCE) for part in parts):
         return "The search does not take its best open cell next, so no answer can be worked out."
     return Puzzle(world, replay, entries, parts, answer, side, others)
 
 
 def _valued(part: KeyPart, value: str) -> str:
-    return f"a wait since step {value}" if part.is_step_joined else f"{part.name} = {value}"
+    return f"a wait since expansion {value}" if part.is_step_joined else f"{part.name} = {value}"
 
 
 def _decimals_apart(one: float, other: float) -> int:
@@ -146,19 +148,20 @@ def _decimals_apart(one: float, other: float) -> int:
 
 
 def _decimals(part: KeyPart, answer: int) -> int:
-    """Enough to tell the best value from the nearest that does not tie with it."""
+    """Enough decimals to tell the best value from the nearest one that does not tie with it."""
     best = float(part.values[answer])
     rivals = part.values[~np.isclose(part.values, best, rtol=TOLERANCE, atol=0)]
     return _decimals_apart(best, float(rivals[np.abs(rivals - best).argmin()])) if len(rivals) else 2
 
 
 def _worse(cell: Cell, part: KeyPart, place: int, answer: int, is_first: bool) -> Prose:
-    """It gives the best value but not its cell, so that the learner can try again."""
+    """Explains a wrong guess. It gives the best value but not its cell, so that the learner can try again."""
     values = part.values[[place, answer]].tolist()
     mine, best = (figure(one, _decimals_apart(*values)) for one in values)
     if part.is_step_joined:
-        words = "joined at step <b>{mine}</b>, but another, which joined at step <b>{best}</b>, is ahead of it."
+        words = "joined at expansion <b>{mine}</b>, but one that joined at expansion <b>{best}</b> is ahead of it."
     else:
         words = "is open with <b>{name} = {mine}</b>, but another has only <b>{best}</b>."
-    words += "" if is_first else " They tie on the rest of the key."
+    if not is_first:
+        words += " They tie on the rest of the key."
     return prose("<trap>No:</trap> <b>{cell}</b> " + words, cell=cell, name=part.name, mine=mine, best=best)

@@ -16,19 +16,24 @@ from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Floats, Ints
 
 MOST_ROWS = 20_000
-MOST_LISTED = 200  # of a list, so that it fits in a spreadsheet's cell
+MOST_LISTED = 200  # entries of a list, so that it fits in a spreadsheet's cell
 DECIMALS = 4
 LIST_COLUMNS = "opened", "improved", "open_count", "open_list"
 
 
 def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None] = lambda _: None) -> list[str]:
-    """Returns what the table leaves out. `on_progress` is told the rows written, and may raise to stop it."""
+    """Write the table, and return notes on what it leaves out.
+
+    `on_progress` is given the number of rows written, and may raise to stop the writing.
+    """
     with csv_for_excel(file) as text:
         return _write_table(text, trace, on_progress)
 
 
 def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], None]) -> list[str]:
-    taken, replay, longest = expansions(trace), Replay(trace), 0
+    taken = expansions(trace)
+    replay = Replay(trace)
+    longest = 0
     rows = taken[:MOST_ROWS]
     if len(taken) > MOST_ROWS:
         _narrow(replay, int(taken[MOST_ROWS]))
@@ -52,25 +57,27 @@ def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], Non
 
 
 def _narrow(replay: Replay, events: int) -> None:
-    """Look for open cells only where the first `events` have been, or each row would scan all of a huge search."""
+    """Limit the scan for open cells to the area of the first `events`, so that a huge search is still quick to list."""
     trace = replay.trace
     y, x = np.divmod(trace.states[:events][trace.marks(slice(events)) > 0], trace.shape[1])
     replay.box = slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)
 
 
 def _about(replay: Replay, event: int) -> dict[str, object]:
-    """A cell takes two columns, as a spreadsheet would read "(1,234)" as a negative number."""
-    trace, width = replay.trace, replay.trace.shape[1]
+    """The columns that describe one expansion. A cell takes two, as a spreadsheet reads "(1,234)" as a number."""
+    trace = replay.trace
+    width = replay.trace.shape[1]
     cell, parent = int(trace.states[event]), int(trace.parents[event])
     about: dict[str, object] = {"x": cell % width, "y": cell // width}
     if side := trace.view.side_of(event):
         about["side"] = side
     if (tick := trace.view.tick_of(event)) is not None:
         about["tick"] = tick
-    events, script = np.array([event]), trace.narration
-    values = {"g": trace.g[events]} if script.shows_g else {}
-    values |= {"h": trace.h[events]} if script.shows_h else {}
-    values |= {script.rank: trace.ranks(events)} | _keys(replay, events)
+    events = np.array([event])
+    narration = trace.narration
+    values = {"g": trace.g[events]} if narration.shows_g else {}
+    values |= {"h": trace.h[events]} if narration.shows_h else {}
+    values |= {narration.rank: trace.ranks(events)} | _keys(replay, events)
     about |= {name.replace(" ", "_"): _number(column[0]) for name, column in values.items()}
     return about | {
         "parent_x": parent % width if parent >= 0 else "",
@@ -79,24 +86,30 @@ def _about(replay: Replay, event: int) -> dict[str, object]:
 
 
 def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
-    """A queue or a stack has none: its order is that of the list."""
-    parts, trace = replay.trace.view.sort_key(replay, events), replay.trace
+    """The sort keys to show. A queue or a stack has none, so its entries show their depth or g."""
+    parts = replay.trace.view.sort_key(replay, events)
+    trace = replay.trace
     if parts[0].is_step_joined:
         return {trace.narration.rank: trace.ranks(events)}
     return {part.name: part.values for part in parts}
 
 
 def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
-    trace, count, events = replay.trace, len(events) if count is None else count, events[:MOST_LISTED]
+    """Entries of the open list as text for one cell of the table. `count` is how many there are in all."""
+    trace = replay.trace
+    count = len(events) if count is None else count
+    events = events[:MOST_LISTED]
     keys = [
         [f" {name}={_number(one)}" if one < math.inf else "" for one in column.tolist()]
         for name, column in _keys(replay, events).items()
     ]
     labels = (trace.view.row_label(trace, event) for event in events.tolist())
     entries = ["".join(words) for words in zip(labels, *keys, strict=True)]
-    return "; ".join(entries + [f"and {count - len(events)} more"] * (count > len(events)))
+    if count > len(events):
+        entries.append(f"and {count - len(events)} more")
+    return "; ".join(entries)
 
 
 def _number(value: float) -> str:
-    """A tiny cost is not rounded to nothing."""
+    """A number as text, with enough digits that a tiny cost is not rounded to 0."""
     return f"{round(value, DECIMALS):.12g}" if value >= 0.01 else f"{abs(value):.{DECIMALS}g}"

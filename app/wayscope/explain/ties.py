@@ -13,7 +13,7 @@ MOST_COUNTED = 100
 
 
 def step_sentence(replay: Replay) -> Prose:
-    """The script's own sentence, with a word on the tie if this moment takes a cell from the open list."""
+    """The narration of this moment, plus a sentence on the tie if the expanded cell tied with others."""
     return (*narrate(replay), *_tie_sentence(replay))
 
 
@@ -22,7 +22,8 @@ def _tie_sentence(replay: Replay) -> Prose:
     if replay.step == 0 or not trace.narration.knows_order or is_by_chance(trace):
         return ()
     taken = int(trace.step_ends[replay.step - 1])
-    is_between_steps, has_just_taken = replay.beat is None, replay.beat == (taken, replay.acting_beat(taken))
+    is_between_steps = replay.beat is None
+    has_just_taken = replay.beat == (taken, replay.acting_beat(taken))
     if happening_of(replay.kind(taken)) != CLOSED or not (is_between_steps or has_just_taken):
         return ()
     with replay.at_step(replay.step - 1):

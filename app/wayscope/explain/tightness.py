@@ -12,7 +12,9 @@ from wayscope.world.grid import Cell, Floats, Ints
 NOISE = 1e-9  # sums of the same moves in another order differ by less than this share
 EXACT = 0.9995
 
-IN_LEGS = "This is the h of the search over entrances. Each leg after it aims at its own end."
+IN_LEGS = (
+    "This is the h of the search over entrances. In each leg after it, h estimates the cost to the end of that leg."
+)
 NEEDS_REOPENING = (
     "So h is admissible. Unless it is also consistent, and never falls by more than a move costs, "
     "the search needs to reopen cells to find the cheapest route."
@@ -25,16 +27,16 @@ class Tightness:
     over: Ints  # [y, x]: where h overestimates
     count: int
     count_unweighted: int  # where it would with a weight of 1
-    joined: int  # the cells that have a true cost
-    cut_off: int  # the free cells that have none
+    joined: int  # the number of cells from which there is a route
+    cut_off: int  # the number of free cells from which there is none
     worst: Cell  # where h is furthest above the true cost, if it is anywhere
     most_over: float
     most_under: float
-    mean_share: float  # of the true cost, that h is
+    mean_share: float  # the mean of h divided by the true cost
 
 
 def differences(h: Floats, true: Floats) -> Floats:
-    """h less the true cost: 0 where they differ only by rounding, and -inf where there is no route."""
+    """h minus the true cost: 0 where they differ only by rounding, and -inf where there is no route."""
     with np.errstate(invalid="ignore"):
         gaps: Floats = h - true
     gaps[np.abs(gaps) <= NOISE * true] = 0
@@ -44,9 +46,13 @@ def differences(h: Floats, true: Floats) -> Floats:
 
 def tightness_of(estimates: Estimates) -> Tightness:
     h, true, world = estimates.h, estimates.true, estimates.world
-    gaps, joined = differences(h, true), np.isfinite(true)
-    over, worst, most_under = gaps > 0, int(gaps.argmax()), -float(gaps.min(where=joined, initial=0))
-    most_over, away = max(float(gaps.flat[worst]), 0.0), joined & (true > 0)
+    gaps = differences(h, true)
+    joined = np.isfinite(true)
+    over = gaps > 0
+    worst = int(gaps.argmax())
+    most_under = -float(gaps.min(where=joined, initial=0))
+    most_over = max(float(gaps.flat[worst]), 0.0)
+    away = joined & (true > 0)
     count = unweighted = int(np.count_nonzero(over))
     if estimates.weight > 1:
         unweighted = int(np.count_nonzero(h > np.multiply(true, estimates.weight * (1 + NOISE), out=gaps)))
@@ -56,7 +62,9 @@ def tightness_of(estimates: Estimates) -> Tightness:
 
 
 def finding(estimates: Estimates, tightness: Tightness) -> Prose:
-    algorithm, share = estimates.algorithm, figure(100 * tightness.mean_share, 1)
+    """The headline: whether h overestimates, and how close it is on average."""
+    algorithm = estimates.algorithm
+    share = figure(100 * tightness.mean_share, 1)
     if not algorithm.uses_heuristic:
         how = "takes no heuristic, so h is 0"
         if algorithm.reads_resources:
@@ -71,11 +79,15 @@ def finding(estimates: Estimates, tightness: Tightness) -> Prose:
 
 
 def meaning(estimates: Estimates, tightness: Tightness) -> str:
-    """What follows for this search, in plain sentences."""
+    """What the finding means for this search, in plain sentences."""
     algorithm = estimates.algorithm
     if not algorithm.uses_heuristic:
         return "The true cost, by terrain alone, is what a perfect h would be. Choose A* to compare one with it."
-    sentences = [_blame(estimates, tightness), _consequence(estimates, tightness), algorithm.heuristic_caveat]
+    sentences = [
+        _effect_of_weight(estimates, tightness),
+        _consequence(estimates, tightness),
+        algorithm.heuristic_caveat,
+    ]
     if algorithm.hierarchical:
         sentences.append(IN_LEGS)
     elif algorithm.any_angle:
@@ -84,8 +96,10 @@ def meaning(estimates: Estimates, tightness: Tightness) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _blame(estimates: Estimates, tightness: Tightness) -> str:
-    weight, alone = figure(estimates.weight), tightness.count_unweighted
+def _effect_of_weight(estimates: Estimates, tightness: Tightness) -> str:
+    """How much of any overestimate is due to the weight of weighted A*."""
+    weight = figure(estimates.weight)
+    alone = tightness.count_unweighted
     if estimates.weight == 1:
         return ""
     if estimates.weight < 1 or not tightness.count:
@@ -99,7 +113,7 @@ def _consequence(estimates: Estimates, tightness: Tightness) -> str:
     if estimates.algorithm.why_suboptimal or estimates.algorithm.plugin:
         return f"{estimates.algorithm.title} does not promise the cheapest route, whatever h is."
     if tightness.count:
-        return "The search may pass over a marked cell on the best route, and return a more expensive one."
+        return "The search may skip a marked cell on the best route, and return a more expensive one."
     if tightness.mean_share > EXACT:
         return "No estimate could be tighter without overestimating."
     if estimates.heuristic.plugin:

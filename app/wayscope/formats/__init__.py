@@ -1,1 +1,1 @@
-"""Files: one module a format, and the functions that open and save a map in any of them."""
+"""File formats: a module or folder for each, and the functions that open, save and export a map in any of them."""

@@ -20,7 +20,7 @@ TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "of
 
 
 def load_settings(path: FilePath | None = None) -> Settings:
-    """The defaults, under the file at `path` or else the one in the user's config folder, if there is one."""
+    """Read the default settings, overridden by the file at `path` or else by the one in the config folder."""
     files = [bundled(FILE_NAME)] if path is None else [bundled(FILE_NAME), path]
     if path is None and is_file(config_folder() / FILE_NAME):
         files.append(config_folder() / FILE_NAME)

@@ -22,6 +22,7 @@ class Exported:
 
 
 def format_for(path: Path) -> Format:
+    """The format that writes files with this extension."""
     for entry in FORMATS:
         if path.suffix.lower() in entry.writes:
             return entry
@@ -30,7 +31,7 @@ def format_for(path: Path) -> Format:
 
 
 def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Exported:
-    """Nothing is written until all is ready, and each old file stays whole until its new one is."""
+    """Write a map and any files that go with it. Each file is replaced atomically, after all have been made."""
     entry = format_for(path)
     assert entry.write
     refuse_to_replace_belongings(world, path)

@@ -1,4 +1,4 @@
-"""What a file format declares about itself."""
+"""What a file format declares, what its reader and writer are given and return, and what a format leaves out."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from wayscope.world.map import Map
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user may say about how to read a file. None is "not said". Each is a flag, and a keyword of `load`."""
+    """The user's options for reading a file, with None for those not given. Each is a flag and a keyword of `load`."""
 
     agents: int | None = None  # how many of a scenario's rows become agents
     legend: Meanings | None = None  # what the file's values mean
@@ -34,6 +34,8 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Reading:
+    """What a reader returns."""
+
     world: Map
     notes: tuple[str, ...] = ()  # sentences on what was guessed or left out, and how to say otherwise
     options: ReadOptions = field(default_factory=ReadOptions)  # as given, with the guesses filled in
@@ -43,12 +45,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class Target:
+    """Where a writer's file will go."""
+
     path: Path
     routes: Callable[[], list[Ints]]  # plans for the map's agents: for each, an (n, 2) array of one cell a tick
 
 
 @dataclass(frozen=True)
 class Writing:
+    """What a writer returns."""
+
     data: bytes
     left_out: tuple[str, ...] = ()  # of the map, each a phrase such as "3 traps"
     beside: Mapping[str, bytes] = field(default_factory=dict)  # more files for the same folder, by name
@@ -59,27 +65,22 @@ class Format(Entry):
     extensions: tuple[str, ...]
     recognises: Callable[[Source], bool] = lambda _: False  # by content alone
     read: Callable[[Source, ReadOptions], Reading] | None = None
-    options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` heeds; the others are refused
+    options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` uses; the others are refused
     write: Callable[[Map, Target], Writing] | None = None
     writes: tuple[str, ...] = ()  # the extensions that choose it for writing
 
 
-# A file that we write has a name that says what it holds.
-
-
 def check_name(entry: Format, path: Path) -> None:
+    """Refuse to write a file whose extension does not match its format."""
     if not path.name.lower().endswith(entry.writes):
         raise WayscopeError(f"the name of the {entry.title} must end in {listed(entry.writes)}, unlike {path.name}")
-
-
-# What a map has that a format cannot hold, in words.
 
 
 def _rules_of(world: Map) -> str:
     usual = Grid().changed(world.grid, world.layout)
     rules = {"moves": world.moves, "corners": world.corners, "diagonal": world.diagonal}
     unusual = [f"{name} {value}" for name, value in rules.items() if value != getattr(usual, name)]
-    return f"the rules of movement ({', '.join(unusual)})" * bool(unusual)
+    return f"the rules of movement ({', '.join(unusual)})" if unusual else ""
 
 
 def _has_own_settings(world: Map) -> bool:
@@ -91,27 +92,28 @@ def _has_set_up(world: Map) -> bool:
     return any((*planning, world.settings.racers, world.settings.race_rules, world.distance_rate != 1))
 
 
+# For each part of a map: a phrase that names it, or "" if this map does not have it.
 PARTS: dict[str, Callable[[Map], str]] = {
-    "grid": lambda world: f"the {world.grid} grid" * (world.grid != "square"),
+    "grid": lambda world: f"the {world.grid} grid" if world.grid != "square" else "",
     "rules": _rules_of,
-    "costs": lambda world: "the terrain costs" * (world.cost_range != (1.0, 1.0)),
-    "terrain names": lambda world: "the names of terrains" * any(one.name for one in world.legend.terrains),
-    "traps": lambda world: counted(len(world.traps), "trap") * bool(len(world.traps)),
-    "resources": lambda world: counted(len(world.resources), "resource") * bool(world.resources),
-    "agents": lambda world: counted(len(world.agents), "agent") * bool(world.agents),
-    "agent settings": lambda world: "the agents' own settings" * _has_own_settings(world),
-    "set-up": lambda world: "the set-up of planning and racing" * _has_set_up(world),
-    "description": lambda world: "the description" * bool(world.description),
+    "costs": lambda world: "the terrain costs" if world.cost_range != (1.0, 1.0) else "",
+    "terrain names": lambda world: "the names of terrains" if any(one.name for one in world.legend.terrains) else "",
+    "traps": lambda world: counted(len(world.traps), "trap") if len(world.traps) else "",
+    "resources": lambda world: counted(len(world.resources), "resource") if world.resources else "",
+    "agents": lambda world: counted(len(world.agents), "agent") if world.agents else "",
+    "agent settings": lambda world: "the agents' own settings" if _has_own_settings(world) else "",
+    "set-up": lambda world: "the set-up of planning and racing" if _has_set_up(world) else "",
+    "description": lambda world: "the description" if world.description else "",
 }
 
 
 def agent_names(world: Map) -> tuple[str, ...]:
-    """For a format that holds agents, but only numbers them."""
+    """The note that names are left out, for a format that only numbers its agents."""
     named = any(agent.name != default_name(number) for number, agent in enumerate(world.agents, 1))
-    return ("the agents' names",) * named
+    return ("the agents' names",) if named else ()
 
 
 def left_out(world: Map, *held: str) -> tuple[str, ...]:
-    """`held` names the PARTS that the format does hold, or that it has its own words for."""
+    """Phrases for the parts of a map that a format cannot hold. `held` names the PARTS not to report."""
     wanted = [name for name in PARTS if name not in held and (name != "agent settings" or "agents" in held)]
     return tuple(words for name in wanted if (words := PARTS[name](world)))

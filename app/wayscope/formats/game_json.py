@@ -9,7 +9,8 @@ from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import WALL_COST
 
-NAME, VERSION = "wayscope-game", 1
+NAME = "wayscope-game"
+VERSION = 1
 
 
 def write_game_json(world: Map, target: Target) -> Writing:

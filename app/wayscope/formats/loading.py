@@ -32,6 +32,8 @@ Keywords = dict[str, Any]  # of `open_map`
 
 @dataclass(frozen=True)
 class Opened:
+    """A map, with the file and the options that it was read with."""
+
     world: Map
     path: Path
     format: Format
@@ -44,12 +46,12 @@ class Opened:
 
     @property
     def keywords(self) -> Keywords:
-        """With these, `open_map` reads the file in the same way again."""
+        """The keywords with which `open_map` reads the file in the same way again."""
         return self.given | only_said(asdict(self.options))
 
     @property
     def native(self) -> bool:
-        """In our own YAML, so that saving may go back to `path`."""
+        """Whether the file is in our own YAML, so that the map can be saved back to `path`."""
         return self.format is NATIVE
 
     def refuse_to_replace(self, output: Path) -> None:
@@ -61,6 +63,7 @@ class Opened:
 
 
 def only_said(keywords: Keywords) -> Keywords:
+    """The keywords that are not None."""
     return {name: value for name, value in keywords.items() if value is not None}
 
 
@@ -112,7 +115,7 @@ def open_map(
     path = locate(name)
     source = Source.from_file(path)
     entry = format_of(source)
-    _refuse_unheeded(options, entry, source)
+    _refuse_unused(options, entry, source)
     assert entry.read
     reading = entry.read(source, options)
     world = with_symbol_traps(reading.world, trap_of)
@@ -131,7 +134,7 @@ def as_path(name: object) -> Path:
         raise WayscopeError(f"expected the name of a file, not {quoted(name)}")
     try:
         return Path(text).expanduser()
-    except (RuntimeError, ValueError):  # the name starts with a ~ that stands for nobody's home
+    except (RuntimeError, ValueError):  # the name starts with a ~ that names no user's home folder
         return Path(text)
 
 
@@ -151,7 +154,7 @@ def _not_found(path: Path) -> str:
     return f"{message} (those are {listed(examples, 'and')})" if examples and not path.suffix else message
 
 
-def _refuse_unheeded(options: ReadOptions, entry: Format, source: Source) -> None:
+def _refuse_unused(options: ReadOptions, entry: Format, source: Source) -> None:
     for option, value in asdict(options).items():
         if value is not None and option not in entry.options:
             takers = listed(f"a {other.title}" for other in FORMATS if option in other.options)

@@ -79,14 +79,17 @@ def _read_header(source: Source, lines: NumberedLines) -> tuple[int, int]:
 
 
 def _with_legend(letters: Ints) -> tuple[Ints, Legend]:
-    """Kinds for the places in LETTERS, and a legend of just the letters that occur."""
+    """Convert indices into LETTERS to kinds of terrain, with a legend of only the letters that occur."""
     legend = Legend().with_terrains(terrain for place, terrain in enumerate(TERRAINS) if (letters == place).any())
     kind_of = [legend.terrains.index(terrain) if terrain in legend.terrains else GROUND for terrain in TERRAINS]
     return np.array(kind_of, np.uint8)[letters], legend
 
 
 def write_movingai_map(world: Map, *held: str) -> Writing:
-    """`held` is what a scenario beside it holds. A terrain keeps its letter if the letter means the same here."""
+    """Write a `.map`. `held` names the parts of the map that an accompanying scenario holds.
+
+    A terrain keeps its symbol if that is a Moving AI letter and they agree on whether it is a wall.
+    """
     is_wall = world.legend.costs == WALL_COST
     letter_of = np.where(is_wall, LETTERS.index("@"), LETTERS.index(".")).astype(np.uint8)
     for kind, terrain in enumerate(world.legend.terrains):

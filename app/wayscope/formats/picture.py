@@ -29,7 +29,7 @@ def read_picture(source: Source, options: ReadOptions) -> Reading:
     world = Map(Ground(np.where(walls, np.uint8(WALL), np.uint8(GROUND))), name=source.stem)
     share = f"{np.count_nonzero(walls):,} of {walls.size:,}"
     note = f"Took the pixels darker than {threshold:g} for walls ({share}). --threshold sets another level."
-    notes = [note] * (options.threshold is None)
+    notes = [note] if options.threshold is None else []
     if is_ros_map_file(described := source.path.parent / f"{source.path.stem}.yaml"):
         notes.append(f"This is read as a plain picture. To have unknown cells as walls, open {described.name}.")
     return Reading(world, tuple(notes), replace(options, threshold=threshold))

@@ -14,14 +14,14 @@ from wayscope.world.grid import Floats
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# Pillow knows dozens more, and hands some of them to other programs.
+# Only these are allowed: Pillow knows dozens more, and runs other programs to decode some of them.
 DECODERS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
 KINDS = listed(("PNG", "JPEG", "BMP", "GIF", "WebP", "TIFF", "PBM", "PGM", "PPM"))
 Weights = tuple[int, int, int]  # of red, green and blue in a shade
 
 
 def read_pixels(source: Source, weights: Weights, upright: bool) -> tuple[Floats, Floats | float]:
-    """Each pixel's shade and opacity, from 0 to 1. `upright` turns a photo as its camera says."""
+    """Each pixel's shade and opacity, from 0 to 1. With `upright`, a photo is rotated as its EXIF data says."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
@@ -43,7 +43,8 @@ def read_pixels(source: Source, weights: Weights, upright: bool) -> tuple[Floats
 
 def _shades(image: "Image", weights: Weights) -> tuple[Floats, Floats | float]:
     if image.mode == "F" or image.mode.startswith("I"):  # converting these would clip them to 8 bits
-        levels, white = np.asarray(image, np.float64), 1 if image.mode == "F" else 65535
+        levels = np.asarray(image, np.float64)
+        white = 1 if image.mode == "F" else 65535
         if not ((levels >= 0) & (levels <= white)).all():
             raise WayscopeError(f"this picture's values are not all from 0 to {white:,}: save it with 8 or 16 bits")
         clear = image.info.get("transparency")

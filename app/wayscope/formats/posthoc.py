@@ -16,12 +16,13 @@ from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.world.grid import Cell, Grid, Ints
 from wayscope.world.map import Map
 
-# The `views` of a Posthoc trace: the shapes that draw the map, each event's cell and the route.
-
 Json = dict[str, Any]
 
 FILLS = {"generating": "#4fc3a1", "updating": "#2e9e7e", "expanding": "#7b8cde", "clearing": "#e8e8e8"}
-GROUND, WALL, ROUTE, RING = FILLS["clearing"], "#3a3f4b", "#f5a623", "#20242c"
+GROUND = FILLS["clearing"]
+WALL = "#3a3f4b"
+ROUTE = "#f5a623"
+RING = "#20242c"
 PITCH = math.sqrt(3) / 2  # between rows of hexagons that are 1 wide
 
 
@@ -33,19 +34,23 @@ def centre_of(grid: Grid, cell: Cell) -> tuple[float, float]:
 
 
 def views_of(world: Map, ends: tuple[Cell, Cell], route: Ints) -> dict[str, Iterable[Json]]:
-    """Posthoc draws `main` for every event. What it draws stays, unless it is marked `clear`."""
+    """The shapes that draw the map, each event's cell and the route.
+
+    Posthoc draws `main` for every event. What it draws stays, unless it is marked `clear`.
+    """
     grid = world.geometry
     corners = [{"x": _sum("$.cx", corner.real), "y": _sum("$.cy", corner.imag)} for corner in _corners(grid)]
     points = [dict(zip("xy", centre_of(grid, (x, y)), strict=True)) for x, y in route.tolist()]
     on_an_end = " || ".join(f"$.id === {world.number(cell)}" for cell in ends)
     here = {"$": "circle", "x": "${{ $.cx }}", "y": "${{ $.cy }}"}
+    path = {"$": "path", "$if": _is("end"), "points": points, "fill": ROUTE, "lineWidth": 0.2}
     return {
         "main": [
             {"$": "map", "$if": _is("source")},
             *({"$": "tile", "$if": _is(kind), "fill": fill} for kind, fill in FILLS.items()),
             {**here, "$if": _is("expanding"), "radius": 0.2, "fill": RING, "clear": True},
             {**here, "$if": f"${{{{ {on_an_end} }}}}", "radius": 0.3, "fill": ROUTE},
-            *[{"$": "path", "$if": _is("end"), "points": points, "fill": ROUTE, "lineWidth": 0.2}] * (len(points) > 1),
+            *([path] if len(points) > 1 else []),
         ],
         "tile": [{"$": "polygon", "points": corners, "fill": "${{ $.fill }}"}],
         "map": _map_shapes(world),
@@ -54,7 +59,8 @@ def views_of(world: Map, ends: tuple[Cell, Cell], route: Ints) -> dict[str, Iter
 
 def _map_shapes(world: Map) -> Iterator[Json]:
     """A shape for each run of walls or of ground, along lines whose cells are evenly spaced."""
-    grid, walls = world.geometry, np.isinf(world.costs)
+    grid = world.geometry
+    walls = np.isinf(world.costs)
     for line, cells in enumerate(walls.T if grid.shifts_columns else walls):
         edges = [0, *(np.flatnonzero(np.diff(cells)) + 1).tolist(), len(cells)]
         for first, end in pairwise(edges):
@@ -91,8 +97,6 @@ def _sum(expression: str, number: float) -> str:
     return f"${{{{ {expression} {'-' if number < 0 else '+'} {abs(round(number, 4))} }}}}"
 
 
-# Writes a search as a Posthoc search trace, version 1.4.0.
-
 VERSION = "1.4.0"
 MOST_EVENTS = 500_000  # a browser has to hold them all
 CHUNK = 4096
@@ -116,7 +120,10 @@ def write_posthoc(
     trace: Trace,
     on_progress: Callable[[int], None] = lambda _: None,
 ) -> list[str]:
-    """Returns what the file leaves out. `on_progress` is told the events written, and may raise to stop it."""
+    """Write the trace, and return notes on what it leaves out.
+
+    `on_progress` is given the number of events written, and may raise to stop the writing.
+    """
     marking = np.flatnonzero(trace.marks(slice(None)))
 
     def events() -> Iterator[Json]:
@@ -131,7 +138,8 @@ def write_posthoc(
 
     file.write(f'{{"version": "{VERSION}",\n"pivot": {json.dumps(PIVOT)},\n"views": {{'.encode())
     for place, (name, shapes) in enumerate(views_of(world, ends, result.waypoints).items()):
-        file.write(b"," * bool(place))
+        if place:
+            file.write(b",")
         _write_list(file, name, shapes)
     file.write(b"},")
     _write_list(file, "events", events())
@@ -158,15 +166,16 @@ def _last_parent(world: Map, result: Result) -> int | None:
 
 
 def _events(world: Map, trace: Trace, events: Ints) -> Iterator[Json]:
-    script, previous = trace.narration, trace.previous[events]
-    values = {"g": trace.g[events]} if script.shows_g else {}
-    values |= {"h": trace.h[events]} if script.shows_h else {}
-    values |= {script.rank: trace.ranks(events)}
+    narration = trace.narration
+    previous = trace.previous[events]
+    values = {"g": trace.g[events]} if narration.shows_g else {}
+    values |= {"h": trace.h[events]} if narration.shows_h else {}
+    values |= {narration.rank: trace.ranks(events)}
     was_open = (previous != NO_EVENT) & (trace.marks(previous) == Mark.OPEN)
     steps = np.searchsorted(trace.step_ends, events, "right")
     columns = trace.kinds[events], trace.states[events], trace.parents[events], was_open, steps, *values.values()
     for number, cell, parent, again, step, *figures in zip(*(column.tolist() for column in columns), strict=True):
-        kind = script.kinds[number]
+        kind = narration.kinds[number]
         yield {
             "type": "updating" if again and kind.mark == Mark.OPEN else TYPES[kind.mark],
             **_place(world, world.cell(cell)),

@@ -31,7 +31,7 @@ FORMATS: Registry[Format] = Registry(
 
 
 def format_of(source: Source) -> Format:
-    """By content first. The extension only decides whose reader explains what is wrong with a damaged file."""
+    """Detect a file's format by its content. Failing that, go by its extension, so that its reader names the fault."""
     if PICTURE.recognises(source):  # asking the others would decode its bytes as text
         return PICTURE
     suffix = source.path.suffix.lower()

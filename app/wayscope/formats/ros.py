@@ -34,10 +34,11 @@ VALUES = {-3.0: "free", -2.0: "occupied", -1.0: "unknown"}  # by code
 
 def read_ros_map(source: Source, options: ReadOptions) -> Reading:
     root = parse_yaml(source)
-    root.entries("a ROS map")  # refuses a key that is given twice. Unknown ones are let be, as ROS does
+    root.entries("a ROS map")  # refuses a key that is given twice. Unknown keys are ignored, as in ROS
     image, notes = _find_image(_required(root, "image"))
     occupancy = _occupancy(root, image).astype(np.uint8)
-    grid, given = _value_grid(occupancy), options.meanings
+    grid = _value_grid(occupancy)
+    given = options.meanings
     world, legend, on_legend = apply_legend(source, grid, given)
     notes += on_legend
     if unknown := grid.tally.count("unknown"):
@@ -54,14 +55,14 @@ def read_ros_map(source: Source, options: ReadOptions) -> Reading:
 
 
 def _value_grid(occupancy: Ints) -> ValueGrid:
-    """A partly occupied cell's value is a cost. Each tenth adds 1, so that a route keeps to the surer ground."""
+    """Convert occupancy to values. Each tenth adds 1 to the cost, so routes prefer cells that are surely free."""
     code_of = (1 + np.ceil(np.arange(UNKNOWN + 1) / 10)).astype(np.int16)
     code_of[[FREE, OCCUPIED, UNKNOWN]] = list(VALUES)
     return ValueGrid(*tallied(code_of[occupancy], VALUES), lambda _: (None, None), tuple(VALUES.values()))
 
 
 def _with_unknown_terrain(world: Map, unknown: Ints) -> Map:
-    """Unknown cells stay a terrain of their own, whatever they cost, so that they can be changed together later."""
+    """Give unknown cells a terrain of their own, whatever they cost, so that they can be changed together."""
     cost = float(world.legend.costs[world.kinds.flat[unknown.argmax()]])
     terrains = world.legend.with_terrains([Terrain("?", cost, "unknown")])
     return world.changed(kinds=np.where(unknown, np.uint8(len(terrains.terrains) - 1), world.kinds), legend=terrains)
@@ -108,8 +109,9 @@ def _is_negated(root: YamlNode) -> bool:
 
 
 def _find_image(node: YamlNode) -> tuple[Path, list[str]]:
-    """Where the file says, or else beside it: a map that was copied from a robot still has the robot's path."""
-    named, folder = node.text("image"), node.source.path.parent
+    """Find the picture at the path given, or else beside the file: a map copied from a robot has the robot's path."""
+    named = node.text("image")
+    folder = node.source.path.parent
     if is_file(folder / named):
         return folder / named, []
     beside = folder / PureWindowsPath(named).name
@@ -132,7 +134,7 @@ def is_ros_map_file(path: Path) -> bool:
 
 
 def refuse_to_replace_ros_map(path: Path) -> None:
-    """It has the extension of our own file, and so the very name that saving it would suggest."""
+    """Refuse to overwrite a ROS map. It ends in .yaml too, so its name is the obvious one to save it under."""
     if is_ros_map_file(path):
         raise WayscopeError(f"a ROS map has that name: use another, such as {path.stem}-wayscope.yaml")
 

@@ -1,4 +1,4 @@
-"""Moving AI `.scen` files: queries on one map, each with the length of its best route."""
+"""Reads and writes Moving AI `.scen` files: starts and goals on one map, each with the length of its best route."""
 
 import re
 from collections.abc import Iterator
@@ -20,52 +20,6 @@ from wayscope.world.agent import Agent, SolverConfig, default_name
 from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
 
-# Writing a map's agents as a Moving AI scenario, with the map beside it.
-
-BUCKET_LENGTH = 4  # the benchmarks put a row in bucket floor(length / 4)
-
-
-def write_scenario(world: Map, target: Target) -> Writing:
-    if not world.agents:
-        raise WayscopeError("a scenario's rows are the map's agents, and it has none: write a .map instead")
-    name = "_".join(target.path.stem.removesuffix(".map").split()) + ".map"  # other readers split a row at blanks
-    written = write_movingai_map(world, "agents")
-    plain = read_movingai_map(Source(name, written.data))  # the lengths are for the map as it will be read
-    beside = {} if _is_there(plain, target.path.with_name(name)) else {name: written.data}
-    lines = ["version 1"]
-    for agent in world.agents:
-        length = _length(plain, agent)
-        row = (int(length // BUCKET_LENGTH), name, world.width, world.height, *agent.start, *agent.goal)
-        lines.append("\t".join([*map(str, row), f"{length:.8f}"]))
-    data = "\n".join([*lines, ""]).encode(errors="replace")
-    return Writing(data, (*written.left_out, *agent_names(world)), beside)
-
-
-def _is_there(plain: Map, file: Path) -> bool:
-    """Whether `file` already holds this map. Other scenarios may depend on it, so it is never replaced."""
-    if not is_file(file):
-        return False
-    with suppress(WayscopeError):
-        if np.array_equal(read_movingai_map(Source.from_file(file)).costs, plain.costs):
-            return True
-    raise WayscopeError(f"a different {file.name} is beside it: choose another name, or write that map first")
-
-
-def _length(plain: Map, agent: Agent) -> float:
-    """Of the best route, or 0 if there is none."""
-    try:
-        result = find_route(plain, agent.start, agent.goal, SolverConfig())
-    except WayscopeError as error:
-        raise WayscopeError(f"agent '{agent.name}', without its own costs: {error}") from None
-    if result.status == "gave_up":
-        raise WayscopeError(f"the search for agent '{agent.name}' gave up: {result.reason}")
-    return result.cost or 0.0
-
-
-# Moving AI `.scen` files: queries on one map, each with the length of its best route.
-
-# Cutting the lines of a Moving AI scenario into checked fields, and telling how exact its lengths are.
-
 COLUMNS = ("bucket", "map", "width", "height", "start x", "start y", "goal x", "goal y", "length")
 OPENING = re.compile(r"\s*version[ \t]+[0-9]", re.IGNORECASE)
 VERSION_1 = re.compile(r"version\s+1(\.0*)?", re.IGNORECASE)
@@ -78,7 +32,7 @@ DRIFT = 1e-9  # of a length, from adding up its steps in floating point
 
 
 def checked_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and checked fields. Text may follow the last row, but a damaged row is never taken for text."""
+    """Yield each row's line number and checked fields. Text may follow the last row, but a damaged row is an error."""
     first_text_line = None
     for number, line in enumerate(source.lines, 1):
         words = _words(line)
@@ -97,7 +51,7 @@ def checked_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
 
 
 def _words(line: str) -> list[str]:
-    """A spreadsheet may have saved the row with other separators, quotes, or a decimal comma."""
+    """Split a row, which a spreadsheet may have saved with other separators, quotes, or a decimal comma."""
     words = line.split()
     for separator in ";," if len(words) < len(COLUMNS) else "":
         if line.count(separator) >= len(COLUMNS) - 2:
@@ -141,8 +95,6 @@ class Precision:
         return 10.0**last_place + DRIFT * float(length)
 
 
-# Moving AI `.scen` files: queries on one map, each with the length of its best route.
-
 CROWD_MOVES = 4
 
 
@@ -157,7 +109,7 @@ class ScenarioRow:
 
     @property
     def has_route(self) -> bool:
-        """A length of 0 between two different cells says that there is no route."""
+        """Whether the row says that a route exists. A length of 0 between different cells says that none does."""
         return self.length > 0 or self.start == self.goal
 
     def agrees_with(self, cost: float | None) -> bool:
@@ -234,7 +186,7 @@ def read_scenario(path: FilePath) -> Scenario:
 
 
 def _read_as_map(source: Source, options: ReadOptions) -> Reading:
-    """Given a number of agents, the rows are a crowd. Otherwise the first row is a single search."""
+    """Open a scenario as a map. Its first rows become agents: as many as the options ask for, or else one."""
     scenario = _parse(source)
     file = scenario.find_map()
     world = read_movingai_map(Source.from_file(file)).changed(name=source.stem.removesuffix(".map"))
@@ -263,6 +215,48 @@ def _parse(source: Source) -> Scenario:
                 raise source.error(f"the {role} ({x}, {y}) is off the map, which is {width} x {height}", line)
         rows.append(ScenarioRow(line, int(bucket), start, goal, float(length), precision.tolerance(Decimal(length))))
     return Scenario(source.path, map_name, *size, tuple(rows))
+
+
+# Writing a map's agents as a Moving AI scenario, with the map beside it.
+
+BUCKET_LENGTH = 4  # the benchmarks put a row in bucket floor(length / 4)
+
+
+def write_scenario(world: Map, target: Target) -> Writing:
+    if not world.agents:
+        raise WayscopeError("a scenario's rows are the map's agents, and it has none: write a .map instead")
+    name = "_".join(target.path.stem.removesuffix(".map").split()) + ".map"  # other readers split a row at blanks
+    written = write_movingai_map(world, "agents")
+    plain = read_movingai_map(Source(name, written.data))  # the lengths are for the map as it will be read
+    beside = {} if _is_there(plain, target.path.with_name(name)) else {name: written.data}
+    lines = ["version 1"]
+    for agent in world.agents:
+        length = _length(plain, agent)
+        row = (int(length // BUCKET_LENGTH), name, world.width, world.height, *agent.start, *agent.goal)
+        lines.append("\t".join([*map(str, row), f"{length:.8f}"]))
+    data = "\n".join([*lines, ""]).encode(errors="replace")
+    return Writing(data, (*written.left_out, *agent_names(world)), beside)
+
+
+def _is_there(plain: Map, file: Path) -> bool:
+    """Whether `file` already holds this map. A different map is an error, as other scenarios may depend on it."""
+    if not is_file(file):
+        return False
+    with suppress(WayscopeError):
+        if np.array_equal(read_movingai_map(Source.from_file(file)).costs, plain.costs):
+            return True
+    raise WayscopeError(f"a different {file.name} is beside it: choose another name, or write that map first")
+
+
+def _length(plain: Map, agent: Agent) -> float:
+    """The length of the agent's best route, or 0 if there is none."""
+    try:
+        result = find_route(plain, agent.start, agent.goal, SolverConfig())
+    except WayscopeError as error:
+        raise WayscopeError(f"agent '{agent.name}', without its own costs: {error}") from None
+    if result.status == "gave_up":
+        raise WayscopeError(f"the search for agent '{agent.name}' gave up: {result.reason}")
+    return result.cost or 0.0
 
 
 MOVINGAI_SCENARIO = Format(

@@ -40,7 +40,8 @@ def with_symbol_traps(world: Map, trap_of: Mapping[str, Trap]) -> Map:
     ground = next((kind for kind, terrain in enumerate(terrains) if not terrain.is_wall), None)
     if ground is None:
         raise WayscopeError("traps need ground to stand on, and this map's legend has only walls")
-    kinds, traps = world.kinds.copy(), world.traps
+    kinds = world.kinds.copy()
+    traps = world.traps
     for symbol, trap in trap_of.items():
         cells = np.flatnonzero(world.kinds == kind_of.get(symbol, -1))
         if not len(cells):

@@ -22,16 +22,18 @@ from wayscope.search.heuristics import HEURISTICS
 
 REGISTRIES: dict[str, Registry[Any]] = {ALGORITHM: ALGORITHMS, HEURISTIC: HEURISTICS, PLANNER: PLANNERS}
 
-_versions: dict[str, list[Plugin]] = {}  # of each file, the latest last. An open map may name what an earlier one had
+# Every version of each file, oldest first. An open map may still name an entry that only an earlier version had.
+_versions: dict[str, list[Plugin]] = {}
 _lock = threading.RLock()
 
 
 def load_plugin(file: FilePath) -> None:
-    """Add a file's algorithms, heuristics and planners, or bring them up to date. It runs in another process."""
+    """Add a file's algorithms, heuristics and planners, or update them. The file runs in another process."""
     install(read_plugin(file))
 
 
 def read_plugin(file: FilePath) -> Plugin:
+    """Run a plug-in's file in a host process, and return a description of what it registers."""
     if not isinstance(file, str | os.PathLike):
         raise PluginError(f"expected the name of a plug-in's file, not {quoted(file)}")
     code = read_bytes(file, may_be_empty=True)
@@ -40,7 +42,7 @@ def read_plugin(file: FilePath) -> Plugin:
 
 
 def install(plugin: Plugin) -> None:
-    """If it is refused, nothing changes."""
+    """Put a plug-in's entries into the registries. If it is refused, nothing changes."""
     with _lock:
         try:
             _check_names(plugin)
@@ -50,7 +52,7 @@ def install(plugin: Plugin) -> None:
 
 
 def loaded() -> dict[str, Plugin]:
-    """By path."""
+    """The latest version of each loaded plug-in, by its path."""
     with _lock:
         return {path: versions[-1] for path, versions in _versions.items()}
 
@@ -62,7 +64,7 @@ def every_version() -> list[Plugin]:
 
 
 def adopt(plugins: Iterable[Plugin]) -> None:
-    """Take up what another process has loaded and checked. No file is read, and no host starts until it is needed."""
+    """Register plug-ins that another process has loaded and checked. No file is read, and no host is started."""
     with _lock:
         for plugin in plugins:
             entries = (REGISTRIES[one.kind].get(one.name) for one in plugin.entries)
@@ -90,7 +92,8 @@ def _check_names(plugin: Plugin) -> None:
     for one in plugin.entries:
         for name in (one.name, one.title):
             registry = REGISTRIES[one.kind]
-            other, twin = registry.get(name), taken.setdefault((one.kind, spelling(name)), one)
+            other = registry.get(name)
+            twin = taken.setdefault((one.kind, spelling(name)), one)
             if twin is not one:
                 whose = f"at {twin.place}"
             elif other and not other.plugin:
@@ -106,7 +109,8 @@ def _register(plugin: Plugin) -> None:
     versions = _versions[plugin.path] = [*(one for one in _versions.get(plugin.path, []) if one != plugin), plugin]
     history = [one for version in versions for one in version.entries]
     for (kind, _), declared in {(one.kind, spelling(one.name)): one for one in history}.items():
-        registry, is_listed = REGISTRIES[kind], declared in plugin.entries
+        registry = REGISTRIES[kind]
+        is_listed = declared in plugin.entries
         old = registry.get(declared.name)
         if old and old.plugin != plugin.path and not is_listed:  # it has moved to another file
             continue

@@ -1,4 +1,4 @@
-"""How a plug-in's file registers its functions. Outside a host, nothing reads what they note."""
+"""The decorators with which a plug-in's file registers its functions. Only a host process reads what they record."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 ALGORITHM, HEURISTIC, PLANNER = "algorithm", "heuristic", "planner"
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
-TITLE = re.compile(r"[^<>{}\n]{1,40}")  # sentences give these marks a meaning
+TITLE = re.compile(r"[^<>{}\n]{1,40}")  # these characters are markup in the narration
 
 
 class Registered(NamedTuple):

@@ -39,6 +39,8 @@ def heuristic_entry(plugin: Plugin, declared: Declared) -> Heuristic:
 
 
 class _StandIn:
+    """Asks the host for a table of estimates, which the compiled searches then look up."""
+
     def __init__(self, plugin: Plugin, declared: Declared) -> None:
         self._plugin, self._declared = plugin, declared
 
@@ -48,15 +50,15 @@ class _StandIn:
         except Unfinished as error:
             raise PluginError(str(error)) from None
 
-    def run(self, algorithm: Algorithm, query: SearchProblem) -> SearchOutcome:
-        """Making the table is part of the search's time."""
+    def run(self, algorithm: Algorithm, problem: SearchProblem) -> SearchOutcome:
+        """Make the table and run the search. The time for the table counts as part of the search."""
         began = work_clock()
         try:
-            table, seconds = self._table(query.world, query.goal, query.budget)
+            table, seconds = self._table(problem.world, problem.goal, problem.budget)
         except Unfinished as error:
             return SearchOutcome(error.termination(work_clock() - began), np.empty(0, np.int64), 0, 0, 0, None)
-        heuristic = replace(query.heuristic, toward=lambda *_: table)
-        outcome = algorithm.run(replace(query, heuristic=heuristic, budget=query.budget.after(seconds)))
+        heuristic = replace(problem.heuristic, toward=lambda *_: table)
+        outcome = algorithm.run(replace(problem, heuristic=heuristic, budget=problem.budget.after(seconds)))
         outcome.ending.seconds += seconds
         return outcome
 
@@ -67,9 +69,9 @@ class _StandIn:
 
     def _table(self, world: Map, goal: Cell, budget: Budget) -> tuple[EstimateTable, float]:
         plugin, declared = self._plugin, self._declared
-        order = Request(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
+        request = Request(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
         with host_for(plugin) as host:
-            reply = host.call(order, budget, declared.place)
+            reply = host.call(request, budget, declared.place)
         if reply.fault:
             raise PluginError(reply.fault)
         if reply.stopped:
@@ -78,21 +80,21 @@ class _StandIn:
 
 
 def _checked(given: Floats, world: Map, declared: Declared) -> Floats:
-    """What is said of walls is ignored. inf, for a cell that is cut off, counts as the largest of the others."""
+    """Check the estimates, ignoring those of walls. An infinite one is replaced by the largest finite one."""
     estimates = np.where(np.isfinite(world.costs), given, 0.0) + 0.0  # the open list would put -0.0 out of order
-    is_endless = estimates == np.inf
-    wrong = ~((estimates >= 0) & (estimates <= LARGEST_ESTIMATE) | is_endless)
+    is_infinite = estimates == np.inf
+    wrong = ~((estimates >= 0) & (estimates <= LARGEST_ESTIMATE) | is_infinite)
     if wrong.any():
         y, x = np.argwhere(wrong)[0]
         words = f"gives {estimates[y, x]:g} for ({x}, {y}): an estimate is from 0 to {LARGEST_ESTIMATE:g}, or inf"
         raise PluginError(f"{declared.place}: the heuristic '{declared.name}' {words}")
-    estimates[is_endless] = estimates[~is_endless].max(initial=0.0)
+    estimates[is_infinite] = estimates[~is_infinite].max(initial=0.0)
     return estimates
 
 
 def _refusal_of(algorithm: Algorithm) -> str:
     if algorithm.bidirectional or algorithm.hierarchical:
-        return f"{algorithm.name} aims at other cells too, and {ONLY_TO_THE_GOAL}: use the heuristic auto"
+        return f"{algorithm.name} needs estimates to other cells too, and {ONLY_TO_THE_GOAL}: use the heuristic auto"
     if algorithm.repairs:
         return f"{algorithm.name} needs consistent estimates, which a plug-in cannot promise: use the heuristic auto"
     return ""

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from wayscope.base.parameters import Parameter
 from wayscope.search.driver import StopReason
 
-LOAD, STOP = "load", "stop"  # orders, beside the three kinds of entry
-BEGAN, STARTED, OPENED, IMPROVED, CLOSED = range(5)  # what an event is
-EVENT_COLUMNS = 5  # that, the calling line, the cell, its parent, and g
+LOAD, STOP = "load", "stop"  # kinds of request, besides "algorithm", "heuristic" and "planner"
+BEGAN, STARTED, OPENED, IMPROVED, CLOSED = range(5)  # the actions that a search records
+EVENT_COLUMNS = 5  # the action, the calling line, the cell, its parent, and g
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Declared:
 
 @dataclass(frozen=True)
 class Plugin:
-    """All that a machine needs to run it, without the file."""
+    """A plug-in's code and entries: all that another machine needs to run it without the file."""
 
     path: str
     code: bytes
@@ -49,6 +49,8 @@ class Plugin:
 
 
 class Request(NamedTuple):
+    """Asks a host to load its plug-in, to call one of its functions, or to stop."""
+
     kind: str
     name: str = ""
     arguments: tuple[Any, ...] = ()
@@ -58,18 +60,20 @@ class Request(NamedTuple):
 
 
 class Pulse(NamedTuple):
-    """Sent ten times a second while a call runs."""
+    """A progress report, which a host sends ten times a second while a call runs."""
 
     expanded: int
     bytes_taken: int
 
 
 class RouteWanted(NamedTuple):
+    """A planner asks for the route that an agent's own algorithm finds."""
+
     agent: int
 
 
 class EventCounts(NamedTuple):
-    """What a search has done."""
+    """The counts and the recorded events of a plug-in's search."""
 
     expanded: int = 0
     generated: int = 0

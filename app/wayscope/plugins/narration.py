@@ -1,4 +1,4 @@
-"""A plug-in's events as a trace, with its own source for the pseudocode."""
+"""Turns a plug-in's events into a trace, which shows the plug-in's own source as its pseudocode."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,18 +24,18 @@ class SourceNarration(Narration):
     last_line: int = 0
 
 
-def line_numbers(script: Narration) -> Sequence[int]:
-    """A plug-in's are those of its file, as its faults name them."""
-    return script.numbers if isinstance(script, SourceNarration) else range(1, len(script.pseudocode) + 1)
+def line_numbers(narration: Narration) -> Sequence[int]:
+    """The numbers to show beside the pseudocode. A plug-in's are those of its file, as in its error messages."""
+    return narration.numbers if isinstance(narration, SourceNarration) else range(1, len(narration.pseudocode) + 1)
 
 
-def last_line(script: Narration) -> int:
-    """The place, from 1, of the line where a plug-in failed or was stopped. It is 0 if there is none."""
-    return script.last_line if isinstance(script, SourceNarration) else 0
+def last_line(narration: Narration) -> int:
+    """Which line of the pseudocode, from 1, a plug-in failed or was stopped on. It is 0 if there is none."""
+    return narration.last_line if isinstance(narration, SourceNarration) else 0
 
 
-def script_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Narration:
-    """`calls` are pairs of a line of the file and an action. Each pair is a kind of event."""
+def narration_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Narration:
+    """The narration of a plug-in. Each of `calls`, a line of its file with an action, becomes a kind of event."""
     lines = declared.lines or ((0, declared.place),)
     if len(lines) > MOST_LINES:
         calling = {stopped_at, *(line for line, _ in calls)}
@@ -70,14 +70,16 @@ def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, e
         cells, places = np.unique(states, return_inverse=True)
         h = np.array([estimator.estimate(x, y) for x, y in world.cells(cells).tolist()], float)[places]
     columns = kinds.astype(np.uint8), states, parents, events[:, 4].copy(), h, np.zeros(len(events), np.int32)
-    script = script_of(declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line)
+    narration = narration_of(
+        declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line
+    )
     ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)
     recorder = Recorder(tally.complete, np.array([len(events)]), *columns)
-    return trace_of(recorder, script, ranking, (world.height, world.width))
+    return trace_of(recorder, narration, ranking, (world.height, world.width))
 
 
 def _kind(action: int, line: int, uses_h: bool) -> EventKind:
-    expanded = "Expanded <b>{cell}</b>, which has g = {g}" + " and h = {h}" * uses_h + "."
+    expanded = "Expanded <b>{cell}</b>, which has " + ("g = {g} and h = {h}." if uses_h else "g = {g}.")
     name, mark, sentence, tally = {
         BEGAN: ("began", Mark.UNCHANGED, "The search begins at <b>{cell}</b>.", ""),
         STARTED: ("started", Mark.OPEN, "<open>Opened {cell}</open> with g = {g}, and no parent.", ""),

@@ -16,7 +16,7 @@ from wayscope.agents.validator import find_conflicts
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
 from wayscope.base.parameters import Parameter
-from wayscope.plugins.algorithms import wrong_step
+from wayscope.plugins.algorithms import wrong_move
 from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Plugin, Request
@@ -37,7 +37,9 @@ def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, .
 
 
 def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solution:
-    instance, world, order = context.instance, context.instance.world, context.instance.order.tolist()
+    instance = context.instance
+    world = context.instance.world
+    order = context.instance.order.tolist()
     agents = [
         (instance.name(i), world.cell(instance.starts[i]), world.cell(instance.goals[i]), bool(instance.leaves[i]))
         for i in order
@@ -47,7 +49,7 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
     call = Request(declared.kind, declared.name, (world, agents, views), params, seed=context.seed)
     asked_at = work_clock()
     with host_for(plugin) as host:
-        context.began += work_clock() - asked_at  # starting a process is no part of the plan's time
+        context.began += work_clock() - asked_at  # starting a process is not part of the plan's time
         budget = replace(context.budget, on_progress=None).after(work_clock() - context.began)
         reply = host.call(call, budget, declared.place, lambda at: world.cells(context.own_route(order[at])).tolist())
     if reply.fault:
@@ -62,6 +64,7 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
 
 
 def _until_gone(instance: Instance, agent: int, path: Ints) -> Ints:
+    """Cut the path at its first arrival, if the agent leaves the map at its goal."""
     on_goal = (path == instance.world.cell(instance.goals[agent])).all(axis=1)
     return path[: on_goal.argmax() + 1] if instance.leaves[agent] and on_goal.any() else path
 
@@ -69,7 +72,7 @@ def _until_gone(instance: Instance, agent: int, path: Ints) -> Ints:
 def _wrong_route(instance: Instance, paths: list[Ints]) -> str:
     for agent, path in enumerate(paths):
         ends = instance.world.cell(instance.starts[agent]), instance.world.cell(instance.goals[agent])
-        if wrong := wrong_step(instance.world_of(agent), path, *ends):
+        if wrong := wrong_move(instance.world_of(agent), path, *ends):
             return f"for '{instance.name(agent)}', {wrong}"
     return ""
 

@@ -31,13 +31,14 @@ class Breach:
 
 
 def reach_of(world: Map, start: Cell, budget: Budget) -> NDArray[np.bool_]:
+    """True at [y, x] for each cell that can be reached from `start`."""
     flood = _Flood(world, start, budget)
     flood.spread()
     return flood.covered()
 
 
 def find_breach(world: Map, start: Cell, goal: Cell, budget: Budget) -> Breach:
-    """It takes at most 11 bytes a cell."""
+    """The fewest walls to remove for a route from `start` to `goal`. It needs at most 11 bytes a cell."""
     flood = _Flood(world, start, budget)
     flood.spread()
     reached, count = flood.covered(), int(flood.counts[QUEUED])
@@ -71,7 +72,7 @@ class _Flood:
         return np.logical_and(self.came_by, self.free)
 
     def enter_walls(self) -> bool:
-        """Queue those met since the last time, if there are any."""
+        """Queue the walls that were met since the last call, and return whether there were any."""
         counts = self.counts
         met = self.walls[counts[WALLS_ENTERED] : counts[WALLS_MET]]
         self.queue[counts[QUEUED] : counts[QUEUED] + len(met)] = met
@@ -80,7 +81,7 @@ class _Flood:
         return len(met) > 0
 
     def route_to(self, goal: Cell) -> Ints:
-        """This uses up the queue."""
+        """The cell numbers from the start to `goal`. It overwrites the queue, so call it last."""
         length = _trace_back(self.came_by, self.offsets, self.by_column, goal[0], goal[1], self.queue)
         return self.queue[:length][::-1].astype(np.int64)
 

@@ -21,16 +21,18 @@ MOST_LEGS_KEPT = 2000
 
 @dataclass(frozen=True)
 class Expected:
+    """The legal route that was made from a sketch, and where the sketch could not be followed."""
+
     path: Ints  # (n, 2)
     drawn: list[Ints]
     filled: list[Ints]
     walls: list[Cell]  # that the sketch enters
     corners: list[Cell]  # walls whose corners it may not cut
-    cut_off: list[Cell]  # where parts of it begin that the start cannot reach
+    cut_off: list[Cell]  # the first cell of each part that the start cannot reach
 
 
 class Filler:
-    """For one map, on which the goal can be reached. It keeps its legs, as a drag changes only the last."""
+    """Fills the gaps of sketches on one map, whose goal is reachable. It caches legs, as a drag changes only one."""
 
     def __init__(self, world: Map, start: Cell, goal: Cell, best_by: SolverConfig) -> None:
         self.world, self.start, self.goal, self.best_by = world, start, goal, best_by
@@ -40,7 +42,11 @@ class Filler:
     def complete(self, strokes: tuple[Stroke, ...], budget: Budget) -> Expected:
         if self._reached is None:
             self._reached = reach_of(self.world, self.start, budget)
-        reached, walkable, walls, corners, cut_off = self._reached, [], [], [], []
+        reached = self._reached
+        walkable = []
+        walls = []
+        corners = []
+        cut_off = []
         for runs, entered, clipped in (legal_runs(self.world, stroke) for stroke in strokes):
             walls += entered
             corners += clipped
@@ -49,7 +55,9 @@ class Filler:
                 walkable.append(runs)
         orders = [walkable, walkable[::-1]] if len(walkable) > 1 else [walkable]
         _, runs = min((self._turned(order, budget) for order in orders), key=lambda option: round(option[0], 6))
-        cells, filled, timed = [self.start], [], self.best_by.algorithm is not None
+        cells = [self.start]
+        filled = []
+        timed = self.best_by.algorithm is not None
         for run in (*runs, [self.goal]):
             if cells[-1] != run[0]:
                 filled.append(self._leg(cells[-1], run[0], len(cells) - 1 if timed else None, budget).path)
@@ -58,7 +66,7 @@ class Filler:
         return Expected(np.array(cells), list(map(np.array, runs)), filled, walls, corners, cut_off)
 
     def _turned(self, strokes: list[Runs], budget: Budget) -> tuple[float, Runs]:
-        """A stroke may have been drawn backward. Each is turned the way that leaves the least to fill in."""
+        """Reverse any stroke that was drawn backward, choosing the directions that leave the least to fill in."""
         options: list[tuple[float, Runs]] = [(0.0, [[self.start]])]
         for runs in (*strokes, [[self.goal]]):
             ways = runs, [run[::-1] for run in reversed(runs)]
@@ -72,7 +80,7 @@ class Filler:
         return costs[best], options[best][1] + way
 
     def _leg(self, first: Cell, last: Cell, tick: int | None, budget: Budget) -> Result:
-        """The best that sets off at `tick`; without one, the cheapest."""
+        """The best route between two cells when leaving at `tick`; or, with no tick, the cheapest."""
         if (first, last, tick) not in self._legs:
             world, method = (self.world, SolverConfig()) if tick is None else (self.world.later_by(tick), self.best_by)
             leg = find_route(world, first, last, method, replace(budget, on_progress=None))

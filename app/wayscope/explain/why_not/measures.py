@@ -1,4 +1,4 @@
-"""What an algorithm minimises, and a ledger of that for any route: what each step adds, cause by cause."""
+"""What an algorithm minimises, and a breakdown of that for any route: what each move adds, and for what cause."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,22 +22,26 @@ from wayscope.world.terrain import SYMBOL_SLOTS
 
 class Cause(NamedTuple):
     name: str
-    is_of_cells: bool = False  # so particular cells can be blamed
+    is_of_cells: bool = False  # whether it comes from particular cells, which can then be marked
 
 
-Ledger = dict[Cause, Floats]  # entry 0 is the arrival at tick 1
+Breakdown = dict[Cause, Floats]  # for each cause, what each move of a route adds
 LENGTH, WAITS, TRAPS = Cause("Length"), Cause("Waits"), Cause("Traps", True)
 
 
 @dataclass(frozen=True)
 class Criterion:
+    """One thing that a route is judged by, such as its cost or its trap hits."""
+
     name: str
-    ledger: Callable[[Map, Ints], Ledger]
+    breakdown: Callable[[Map, Ints], Breakdown]
     meaning: str = ""
 
 
 @dataclass(frozen=True)
 class Aim:
+    """How the routes of one algorithm are judged."""
+
     measures: tuple[Criterion, ...]  # a later one only breaks ties
     best_by: SolverConfig  # a search that minimises them
     any_angle: bool = False
@@ -62,45 +66,46 @@ def aim_of(method: SolverConfig) -> Aim:
 
 
 def _lengths(world: Map, path: Ints) -> Floats:
-    """0 for a wait."""
+    """The length of each move, which is 0 for a wait."""
     grid = world.geometry
     dq, dr = (np.diff(axis) != 0 for axis in grid.to_axial(path[:, 0], path[:, 1]))
     return np.where(dq & dr & (grid.moves == 8), grid.diagonal, dq | dr)
 
 
-def _cost(world: Map, path: Ints) -> Ledger:
+def _cost(world: Map, path: Ints) -> Breakdown:
     lengths = _lengths(world, path)
-    return travel_ledger(world, path[1:], lengths) | {WAITS: WAIT_COST * (lengths == 0)}
+    return travel_breakdown(world, path[1:], lengths) | {WAITS: WAIT_COST * (lengths == 0)}
 
 
-def travel_ledger(world: Map, cells: Ints, lengths: Floats) -> Ledger:
-    """Length is what it would cost on plain ground. A terrain answers for what it adds to that, or saves."""
+def travel_breakdown(world: Map, cells: Ints, lengths: Floats) -> Breakdown:
+    """Split the cost of moves into their length, and what each terrain adds to that or saves."""
     kinds = world.kinds[cells[:, 1], cells[:, 0]].astype(np.int64)
-    ledger, extra = {LENGTH: lengths}, lengths * (world.legend.costs[kinds] - 1)
+    breakdown = {LENGTH: lengths}
+    extra = lengths * (world.legend.costs[kinds] - 1)
     kinds = np.minimum(kinds, SYMBOL_SLOTS)  # bare costs may be millions, and have no names
     for kind in np.unique(kinds[extra != 0]).tolist():
         terrain = world.legend.terrain(kind)
         name = "Terrain" if kind == SYMBOL_SLOTS else _titled(terrain.name) or f"Terrain of cost {terrain.cost:g}"
-        ledger = joined(ledger, {Cause(name, True): extra * (kinds == kind)})
-    return ledger
+        breakdown = joined(breakdown, {Cause(name, True): extra * (kinds == kind)})
+    return breakdown
 
 
-def _steps(world: Map, path: Ints) -> Ledger:
+def _steps(world: Map, path: Ints) -> Breakdown:
     moves = np.minimum(_lengths(world, path), 1)
     return {Cause("Moves"): moves, WAITS: 1 - moves}
 
 
-def _hits(world: Map, path: Ints) -> Ledger:
+def _hits(world: Map, path: Ints) -> Breakdown:
     return {TRAPS: np.bincount(trap_hit_ticks(world, path) - 1, minlength=len(path) - 1).astype(float)}
 
 
-def _weighted(world: Map, path: Ints) -> Ledger:
-    ledger = {cause: world.distance_rate * amounts for cause, amounts in _cost(world, path).items()}
-    return joined(ledger, {Cause(_titled(one.name), True): spending([one], path).weights for one in world.resources})
+def _weighted(world: Map, path: Ints) -> Breakdown:
+    breakdown = {cause: world.distance_rate * amounts for cause, amounts in _cost(world, path).items()}
+    return joined(breakdown, {Cause(_titled(one.name), True): spending([one], path).weights for one in world.resources})
 
 
-def _risks(world: Map, path: Ints) -> Ledger:
-    """A step's risk is that of its riskiest resource, which takes all the blame."""
+def _risks(world: Map, path: Ints) -> Breakdown:
+    """The risk of each move, put down to the resource with the highest risk there."""
     risks = np.array([spending([one], path).risks for one in world.resources])
     return {
         Cause(f"Risk to {one.name}", True): risks[place] * (risks.argmax(axis=0) == place)
@@ -108,49 +113,50 @@ def _risks(world: Map, path: Ints) -> Ledger:
     }
 
 
-def _risk_score(world: Map, path: Ints) -> Ledger:
+def _risk_score(world: Map, path: Ints) -> Breakdown:
     return {cause: -np.log1p(-risks) for cause, risks in _risks(world, path).items()}
 
 
-def _risk_scaled(caution: float, world: Map, path: Ints) -> Ledger:
-    ledger = _cost(world, path)
-    costs = by_step(ledger, path)
-    return joined(ledger, {cause: caution * risks * costs for cause, risks in _risks(world, path).items()})
+def _risk_scaled(caution: float, world: Map, path: Ints) -> Breakdown:
+    breakdown = _cost(world, path)
+    costs = by_move(breakdown, path)
+    return joined(breakdown, {cause: caution * risks * costs for cause, risks in _risks(world, path).items()})
 
 
-def by_step(ledger: Ledger, path: Ints) -> Floats:
-    return sum(ledger.values(), np.zeros(len(path) - 1))
+def by_move(breakdown: Breakdown, path: Ints) -> Floats:
+    return sum(breakdown.values(), np.zeros(len(path) - 1))
 
 
-def joined(ledger: Ledger, more: Ledger) -> Ledger:
-    return ledger | {cause: amounts + ledger.get(cause, 0) for cause, amounts in more.items()}
+def joined(breakdown: Breakdown, more: Breakdown) -> Breakdown:
+    return breakdown | {cause: amounts + breakdown.get(cause, 0) for cause, amounts in more.items()}
 
 
 def _titled(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-COST, STEPS, HITS = Criterion("cost", _cost), Criterion("steps", _steps), Criterion("trap hits", _hits)
+COST, STEPS, HITS = Criterion("cost", _cost), Criterion("moves", _steps), Criterion("trap hits", _hits)
 WEIGHTED = Criterion("weighted cost", _weighted)
-RISK = Criterion("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the steps.")
+RISK = Criterion("risk score", _risk_score, "The risk score adds up −log(1 − risk) over the moves.")
 
 
-# The ledger of an any-angle route, whose cost is that of its straight lines and not of the walk along them.
+# An any-angle route costs what its straight lines cost, not what the walk along them does.
 
 ON_THE_LINE = 1e-9
 
 Points = NDArray[np.complex128]
 
 
-def lines_ledger(world: Map, path: Ints, waypoints: Ints) -> tuple[Ledger, NDArray[np.bool_]]:
-    """By step of the walk; and for each tick, whether the lines pass through that cell's centre.
+def lines_breakdown(world: Map, path: Ints, waypoints: Ints) -> tuple[Breakdown, NDArray[np.bool_]]:
+    """The breakdown of an any-angle route, and for each tick whether its line passes through the cell's centre.
 
-    In one step a line crosses the cell left, the cell entered and, beside a diagonal, a cell that the walk skips.
+    During one move a line crosses the cell left, the cell entered and, beside a diagonal, a cell that the walk skips.
     """
     lengths = np.zeros((3, len(path) - 1))
     skipped = path[:-1].copy()
     is_centred = np.ones(len(path), bool)
-    cells, ticks = path.tolist(), [0]
+    cells = path.tolist()
+    ticks = [0]
     for waypoint in waypoints[1:].tolist():
         ticks.append(cells.index(waypoint, ticks[-1]))
     for first, last in pairwise(ticks):
@@ -160,10 +166,10 @@ def lines_ledger(world: Map, path: Ints, waypoints: Ints) -> tuple[Ledger, NDArr
             skipped[first:last] = _skipped_cells(world, walk)
             lengths[:, first:last] = _lengths_in_cells(centres, _along(world, walk, skipped[first:last]))
             is_centred[first : last + 1] = abs(centres.imag) < ON_THE_LINE
-    ledger: Ledger = {}
+    breakdown: Breakdown = {}
     for crossed, length in zip((path[:-1], skipped, path[1:]), lengths, strict=True):
-        ledger = joined(ledger, travel_ledger(world, crossed, length))
-    return ledger, is_centred
+        breakdown = joined(breakdown, travel_breakdown(world, crossed, length))
+    return breakdown, is_centred
 
 
 def _along(world: Map, walk: Ints, cells: Ints) -> Points:

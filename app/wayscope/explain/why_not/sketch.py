@@ -1,4 +1,4 @@
-"""A route as a hand draws it: strokes of cells, which need not be legal, nor touch each other or the route's ends."""
+"""A route as the user draws it: strokes of cells, which need not be legal, nor touch each other or the route's ends."""
 
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ class Sketch:
         self.grid = Grid()
 
     def begin(self, grid: Grid, cell: Cell) -> None:
-        """On what is drawn already, it carries on from there in place of all that came after."""
+        """Start a stroke. On a cell that is already drawn, erase what came after it and continue from there."""
         self.grid = grid
         for place, stroke in reversed(list(enumerate(self.strokes))):
             if cell in stroke:
@@ -24,7 +24,7 @@ class Sketch:
         self.strokes += ((cell,),)
 
     def reach(self, cell: Cell) -> None:
-        """Draw on to `cell`, leaving no gap. Coming back to a cell rubs out all that was drawn since."""
+        """Extend the last stroke to `cell`, leaving no gap. Returning to a cell erases what was drawn since."""
         if not self.strokes:
             return
         cells = dict.fromkeys(self.strokes[-1])
@@ -38,7 +38,9 @@ class Sketch:
 def _line(grid: Grid, first: Cell, last: Cell) -> list[Cell]:
     """The moves that keep closest to a straight line, without the cell that they start from."""
     (q, r), (to_q, to_r) = grid.to_axial(*first), grid.to_axial(*last)
-    dq, dr, cells = to_q - q, to_r - r, []
+    dq = to_q - q
+    dr = to_r - r
+    cells = []
 
     def moves_left(q: int, r: int) -> int:
         across, down = to_q - q, to_r - r
@@ -54,7 +56,7 @@ def _line(grid: Grid, first: Cell, last: Cell) -> list[Cell]:
 
 
 def move_cost(world: Map, before: Cell, after: Cell) -> float | None:
-    """None unless it is a legal move. `before` is on the map."""
+    """The cost of a move, or None if it is not legal. `before` must be on the map."""
     grid = world.geometry
     (q, r), (to_q, to_r) = grid.to_axial(*before), grid.to_axial(*after)
     if (step := (to_q - q, to_r - r)) not in grid.steps:
@@ -64,7 +66,7 @@ def move_cost(world: Map, before: Cell, after: Cell) -> float | None:
 
 
 def legal_runs(world: Map, stroke: Stroke) -> tuple[list[list[Cell]], list[Cell], list[Cell]]:
-    """The parts that can be walked; the walls that it enters; and those whose corners it may not cut."""
+    """Split a stroke into the parts that can be walked, the walls that it enters, and the corners that it cuts."""
     cells = [cell for cell in stroke if world.contains(cell)]
     runs: list[list[Cell]] = []
     for cell in filter(world.is_free, cells):
@@ -77,7 +79,10 @@ def legal_runs(world: Map, stroke: Stroke) -> tuple[list[list[Cell]], list[Cell]
 
 
 def _extend_smoothly(world: Map, run: list[Cell], cell: Cell) -> None:
-    """A pointer cannot go through a corner exactly, so two moves become one where that is legal and no dearer."""
+    """Add `cell`, joining two moves into one where that is legal and costs no more.
+
+    A mouse never passes exactly through a corner, so without this nobody could draw a diagonal.
+    """
     while len(run) > 1 and (direct := move_cost(world, run[-2], cell)) is not None:
         if direct > (move_cost(world, run[-2], run[-1]) or 0) + (move_cost(world, run[-1], cell) or 0):
             break

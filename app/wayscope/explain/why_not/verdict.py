@@ -1,4 +1,4 @@
-"""A comparison in plain words."""
+"""Puts the comparison of a drawn route with the found one into sentences."""
 
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, counted, figure, prose
@@ -28,7 +28,7 @@ def verdict(world: Map, method: SolverConfig, aim: Aim, comparison: Comparison, 
         "gap": figure(abs(difference)),
         "drawn": figure(comparison.drawn),
         "found": figure(comparison.found),
-        "level": "" if measure is first else f"The two are level on {first.name}, which comes first. ",
+        "level": "" if measure is first else f"The two tie on {first.name}, which comes first. ",
     }
     if difference > 0:
         template = "{level}<trap>Yours loses by {gap}</trap> on {measure}: {drawn} against {found}. {why}"
@@ -41,7 +41,7 @@ def verdict(world: Map, method: SolverConfig, aim: Aim, comparison: Comparison, 
     rule = (
         "The tie rule" if any(one.name == "tie" for one in algorithm_of(method).parameters) else "Its order of search"
     )
-    why = f"{rule} chose between them." if result.optimal else "The search came upon its own first."
+    why = f"{rule} chose between them." if result.optimal else "The search found its own first."
     return prose("{level}<open>A tie</open> on {measure}, at {found}: yours is as good. {why}", why=why, **words)
 
 
@@ -53,13 +53,16 @@ def _main_cause(aim: Aim, comparison: Comparison) -> str:
         return "Yours is the longer way. It keeps to the grid's moves, while straight lines cut across cells."
     if not cause.is_of_cells:
         return "No one cell is to blame: yours " + ("waits longer." if cause == WAITS else "is the longer way.")
-    if not len(comparison.dear_ticks):
+    if not len(comparison.expensive_ticks):
         return f"No one cell is to blame: the found route makes more use of what is cheap ({cause.name.lower()})."
     return f"The largest cause: {cause.name.lower()}."
 
 
 def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
-    algorithm, heuristic, open_list = algorithm_of(method), heuristic_of(method), open_list_of(method)
+    """The reasons why the search could have missed a better route."""
+    algorithm = algorithm_of(method)
+    heuristic = heuristic_of(method)
+    open_list = open_list_of(method)
     if algorithm.plugin:
         return "It is a plug-in, so nothing is guaranteed."
     reasons = [algorithm.why_suboptimal] if algorithm.why_suboptimal else []
@@ -67,14 +70,14 @@ def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
         reasons.append(f"A weight of {weight:g} inflates h, so its route may cost up to {weight:g} times the least.")
     if algorithm.uses_heuristic and can_overestimate(algorithm, heuristic, world.geometry):
         reasons.append(
-            f"The heuristic {heuristic.title} can overestimate here, so a good way can look too dear to try."
+            f"The heuristic {heuristic.title} can overestimate here, so a good route can look too expensive."
         )
     if heuristic.plugin:
         reasons.append(f"The heuristic {heuristic.title} is a plug-in, and may overestimate or be inconsistent.")
     if result.discarded:
         reasons.append(f"Its open list threw away {counted(result.discarded, 'cell')}.")
     elif not (open_list.exact or open_list.loses_entries):
-        reasons.append("Its open list does not always give up the best cell.")
+        reasons.append("Its open list does not always pop the best cell.")
     if method.params.get("sight"):
         reasons.append("Under fog it walks before it has seen the whole map.")
     minimises_risk = algorithm.objective in (Objective.RISK, Objective.RISK_SCALED_COST)
@@ -82,16 +85,16 @@ def _why_missed(world: Map, method: SolverConfig, result: Result) -> str:
         reasons.append(NEVER_WAITS)
     sums_resources = algorithm.objective is Objective.WEIGHTED_COST and result.front is None
     if sums_resources and any(one.dependent for one in world.resources):
-        reasons.append("A dependent resource's charge hangs on the whole route before it, and it tries only some.")
+        reasons.append("A dependent resource's charge depends on the whole route so far, and not all are tried.")
     if algorithm.any_angle:
         reasons.append("Also, a line pays for every cell that it crosses, and a move only for the one that it enters.")
     if result.front is not None:
-        reasons.append("It shows the lightest route of its front, and the front weighs only the chosen objectives.")
+        reasons.append("It shows the least weighted cost on its Pareto front, which covers only the chosen objectives.")
     return " ".join(reasons) or f"All that it guarantees: {algorithm.guarantee}."
 
 
 def overlooked(aim: Aim, figures: Score, result: Result) -> list[Prose]:
-    """Where the drawn route is the better one, on something that the algorithm does not minimise."""
+    """A note if the drawn route is better on something that the algorithm does not minimise."""
     pairs: dict[Criterion, tuple[float, float | None]] = {
         COST: (figures.cost, result.cost),
         HITS: (figures.trap_hits, result.trap_hits),
@@ -103,16 +106,16 @@ def overlooked(aim: Aim, figures: Score, result: Result) -> list[Prose]:
         for measure, (yours, found) in pairs.items()
         if measure not in aim.measures and yours < (found or 0) * (1 - TIED_WITHIN)
     ]
-    template = "Yours is better on <b>{names}</b>, but this search is after {aim}."
+    template = "Yours is better on <b>{names}</b>, but this search minimises {aim}."
     return [prose(template, names=listed(better, "and"), aim=aim.measures[0].name)] if better else []
 
 
 def obstacles(world: Map, expected: Expected) -> list[Prose]:
-    """Where the sketch could not be followed."""
+    """Notes on where the sketch could not be followed."""
 
     def at(cells: list[Cell]) -> str:
         others = len(set(cells)) - 1
-        return f"{cells[0]}" + f" and {others:,} more" * bool(others)
+        return f"{cells[0]} and {others:,} more" if others else str(cells[0])
 
     rule = "no squeezing between walls" if world.corners == "one" else CORNER_WORDS["never"]
     notes = (

@@ -32,7 +32,7 @@ class ValueLegend:
         return meaning or (value if is_cost else None)
 
     def costs(self) -> Floats:
-        """By index, with NaN for a value that has no meaning."""
+        """The cost of each value by its index, with NaN for a value that has no meaning."""
         numbers = self.tally.numbers
         costs = np.concatenate([np.full(len(self.tally.symbols), np.nan), np.where(numbers > 0, numbers, np.nan)])
         if OTHERS in self.meanings:
@@ -54,7 +54,7 @@ class ValueLegend:
 
 
 class LegendError(FileError):
-    """A fault that another legend would mend. The window shows `fault`, and a row for each value in `legend`."""
+    """An error that a different legend would fix. The window shows `fault`, and a row for each value in `legend`."""
 
     fault: str  # the message without its advice on flags
     legend: ValueLegend
@@ -67,9 +67,10 @@ class AmbiguousError(LegendError):
 
 
 def apply_legend(source: Source, grid: ValueGrid, given: Meanings) -> tuple[Map, ValueLegend, list[str]]:
-    """The map, the meanings that made it, and notes on those that the user did not give."""
+    """Make the map. Also return the legend that was used, and notes on the meanings that were guessed."""
     clues = Clues(grid.tally.without(given), given)
-    legend, notes = ValueLegend(grid.tally, given), []
+    legend = ValueLegend(grid.tally, given)
+    notes = []
     _check_given(source, grid, legend)
     if OTHERS not in given and len(clues.rest):
         convention = next(row for row in CONVENTIONS if row.fits(clues))
@@ -90,12 +91,14 @@ def apply_legend(source: Source, grid: ValueGrid, given: Meanings) -> tuple[Map,
 
 def _error(fault: FileError, advice: str, legend: ValueLegend) -> LegendError:
     error = LegendError(f"{fault}: {advice}")
-    error.fault, error.legend = str(fault), legend
+    error.fault = str(fault)
+    error.legend = legend
     return error
 
 
 def _check_given(source: Source, grid: ValueGrid, legend: ValueLegend) -> None:
-    tally, given = grid.tally, legend.meanings
+    tally = grid.tally
+    given = legend.meanings
     allowed = (OTHERS, *grid.vocabulary, *(("0", "1") if tally.is_binary else ()))  # a maze may have no walls
     for value in given:
         if value not in tally and value not in allowed:
@@ -118,7 +121,9 @@ def _ambiguous(source: Source, legend: ValueLegend, ambiguity: Ambiguity, clues:
             readings.append(whole)
     fault = source.error(f"this grid is ambiguous ({ambiguity.cause})")
     error = AmbiguousError(f"{fault}: give {listed(map(as_flag, readings))}")
-    error.fault, error.legend, error.readings = str(fault), legend, readings
+    error.fault = str(fault)
+    error.legend = legend
+    error.readings = readings
     return error
 
 

@@ -17,7 +17,7 @@ OCCUPANCY = {"free": GROUND, "occupied": WALL, "unknown": WALL}
 
 @dataclass(frozen=True)
 class Clues:
-    """What a convention is chosen by."""
+    """The facts about a grid by which a convention is chosen."""
 
     rest: ValueCount  # the values that the user did not name
     given: Meanings  # the user's legend
@@ -48,7 +48,7 @@ class Ambiguity:
 
 
 def is_drawn_on_blanks(clues: Clues) -> bool:
-    """Walls on an empty sheet. Beside another way to write ground, an empty cell is more likely a slip."""
+    """Whether empty cells are the ground. If the grid has another symbol for ground, they are likely mistakes."""
     has_ground = clues.has(".", "0", "1") or GROUND in clues.given.values()
     return clues.has(BLANK) and not has_ground and (clues.has_wall or not len(clues.rest.numbers))
 

@@ -16,7 +16,7 @@ SYNONYMS = {"": BLANK, "*": ASTERISK, "true": "1", "false": "0"}
 
 
 def value_name(text: str) -> str:
-    """The one spelling of a value, so that `1.0` is `1` and `Inf` is `inf`. A single letter keeps its case."""
+    """The standard spelling of a value, so that `1.0` is `1` and `Inf` is `inf`. A single letter keeps its case."""
     text = text.strip()
     if NUMBER.fullmatch(text):
         return number_name(float(text))
@@ -83,7 +83,7 @@ class ValueGrid:
     vocabulary: tuple[str, ...] = ()  # values of the format, which a legend may name though this file has none
 
     def cells_of(self, wanted: Ints, most: int) -> list[Cell]:
-        """The first cells, in reading order, whose value is true in `wanted`, which goes by index."""
+        """The first `most` cells, in reading order, whose value's index is true in `wanted`."""
         if not wanted.any():
             return []
         width = self.indices.shape[1]
@@ -91,7 +91,10 @@ class ValueGrid:
 
 
 def tallied(codes: Floats | Ints, symbols: Mapping[float, str]) -> tuple[ValueCount, Ints]:
-    """The tally and the indices of a grid. A number is its own code, and `symbols` have codes below every number."""
+    """Count a grid's values, and give each cell the index of its value.
+
+    A number is its own code, and `symbols` have codes below every number.
+    """
     distinct, counts = np.unique(codes, return_counts=True)
     present = tuple(symbols[code] for code in distinct[: len(symbols)].tolist() if code in symbols)
     return ValueCount(present, distinct[len(present) :].astype(float), counts), np.searchsorted(distinct, codes)

@@ -27,71 +27,6 @@ from wayscope.world.agent import default_name
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
-# Which agents and traps of a map file are which of an earlier one, so that a comment can follow its subject.
-
-Clues = Sequence[Sequence[Hashable]]  # for each item, what it can be recognised by, the surest first
-
-
-def new_places(old: YamlNode, new: YamlNode) -> Numbering:
-    """The place in `new` of each agent and trap of `old`. One that is gone has a negative number of its own."""
-    old_traps = _trap_cells(old)
-    new_traps = _trap_cells(new)
-    if set(_from_first(old_traps)) == set(_from_first(new_traps)):  # a resize moves them all alike
-        old_traps = _from_first(old_traps)
-        new_traps = _from_first(new_traps)
-    return {
-        ("agents",): _matched(_agent_clues(old), _agent_clues(new)),
-        ("traps",): _matched([[cell] for cell in old_traps], [[cell] for cell in new_traps]),
-    }
-
-
-def _items(root: YamlNode, key: str) -> list[YamlNode]:
-    node = root.child(key)
-    return node.children if node and node.kind == LIST else []
-
-
-def _cell(item: YamlNode, key: str) -> Cell:
-    node = item.child(key)
-    assert node, "both files have been read as maps"
-    return read_cell(node, key)
-
-
-def _trap_cells(root: YamlNode) -> list[Cell]:
-    return [_cell(item, "at") for item in _items(root, "traps")]
-
-
-def _from_first(cells: list[Cell]) -> list[Cell]:
-    first_x, first_y = min(cells, default=(0, 0))
-    return [(x - first_x, y - first_y) for x, y in cells]
-
-
-def _agent_clues(root: YamlNode) -> Clues:
-    """An agent that was moved is known by its name, and one that was renamed by its start and goal."""
-    clues = []
-    for number, item in enumerate(_items(root, "agents"), 1):
-        typed = item.child("name")
-        name = typed.typed if typed and not typed.is_blank else default_name(number)
-        ends = _cell(item, "start"), _cell(item, "goal")
-        clues.append([(name, ends), name, ends])
-    return clues
-
-
-def _matched(old: Clues, new: Clues) -> list[int]:
-    places = [-1 - place for place in range(len(old))]
-    for clue in range(len(old[0]) if old else 0):
-        taken = set(places)
-        free: dict[Hashable, deque[int]] = defaultdict(deque)
-        for place, clues in enumerate(new):
-            if place not in taken:
-                free[clues[clue]].append(place)
-        for place, clues in enumerate(old):
-            if places[place] < 0 and free[clues[clue]]:
-                places[place] = free[clues[clue]].popleft()
-    return places
-
-
-# Keeps the comments of a map file when the map is saved again.
-
 INDENT = "  "
 DISABLED_ITEM = re.compile(r" *#+ *- ")  # such as an agent that is commented out
 OPENS_BLOCK = re.compile(r": \|-?$")
@@ -168,7 +103,7 @@ def _left_behind(before: Address, after: Address | None) -> Address:
 
 
 def _nearest(address: Address, entries: Entries) -> Address:
-    """`address` itself, or the innermost entry round it that there is, or else the empty address."""
+    """`address` itself if it exists, or else the innermost entry that encloses it, or else the empty address."""
     while address and address not in entries:
         address = address[:-1]
     return address
@@ -197,7 +132,7 @@ def _omitted_keys(
 
 
 def _with_defaults(lines: Sequence[str], omitted: list[tuple[int, list[str]]], world: Map) -> YamlNode | None:
-    """The file with those omitted keys that only state a default, which is so if the map reads the same with them."""
+    """Put back the omitted keys that only state a default, which are those that leave the map unchanged."""
 
     def restated(keys: list[tuple[int, list[str]]]) -> YamlNode | None:
         longer = list(lines)
@@ -223,7 +158,10 @@ def _with_defaults(lines: Sequence[str], omitted: list[tuple[int, list[str]]], w
 
 
 def _placed(comments: Sequence[Comment], lines: Sequence[str], entries: Entries, world: Map) -> list[str]:
-    """A comment whose entry is gone goes to the end of what held that entry, after a copy of the line it was beside."""
+    """Insert the comments into the new lines.
+
+    If a comment's entry is gone, it goes to the end of the enclosing entry, with a copy of the line that it was beside.
+    """
     below: dict[int, list[str]] = defaultdict(list)  # these two by the line that they come before
     above: dict[int, list[str]] = defaultdict(list)
     beside: dict[int, str] = defaultdict(str)
@@ -257,7 +195,7 @@ def _placed(comments: Sequence[Comment], lines: Sequence[str], entries: Entries,
 
 
 def _entry_for(address: Address, lines: Sequence[str], entries: Entries) -> OutlineEntry | None:
-    """What is inside a value that is now written on one line, such as an agent's goal, counts as that value."""
+    """The entry to attach a comment to. A part of a value that is now on one line counts as the whole value."""
     entry = entries.get(_nearest(address, entries))
     if entry and entry.address != address and not lines[entry.first].endswith(("}", "]")):
         return None
@@ -265,7 +203,7 @@ def _entry_for(address: Address, lines: Sequence[str], entries: Entries) -> Outl
 
 
 def _without_stray_blanks(texts: list[str]) -> list[str]:
-    """An empty line is kept only next to a comment."""
+    """Drop the empty lines that are not next to a comment."""
     return [text for place, text in enumerate(texts) if any(texts[max(place - 1, 0) : place + 2])]
 
 
@@ -274,7 +212,7 @@ def _blocks(entries: Entries, lines: Sequence[str]) -> Iterator[OutlineEntry]:
 
 
 def _after_a_block(text: str, key_indent: int, width: int, symbols: str) -> str:
-    """A comment that follows a `|` block must not be read as one more row of it."""
+    """Adjust a comment that follows a `|` block, so that it is not read as one more row."""
     if text and looks_like_row(text.lstrip(), width, symbols):
         text = text.replace("#", "# #", 1)
     return _no_deeper(text, key_indent)
@@ -286,3 +224,67 @@ def _no_deeper(text: str, indent: int) -> str:
 
 def _indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+# Matching the old file's agents and traps to the new file's, so that a comment follows its subject.
+
+Clues = Sequence[Sequence[Hashable]]  # for each item, what it can be recognised by, the surest first
+
+
+def new_places(old: YamlNode, new: YamlNode) -> Numbering:
+    """The place in `new` of each agent and trap of `old`. One that is gone has a negative number of its own."""
+    old_traps = _trap_cells(old)
+    new_traps = _trap_cells(new)
+    if set(_from_first(old_traps)) == set(_from_first(new_traps)):  # a resize moves them all alike
+        old_traps = _from_first(old_traps)
+        new_traps = _from_first(new_traps)
+    return {
+        ("agents",): _matched(_agent_clues(old), _agent_clues(new)),
+        ("traps",): _matched([[cell] for cell in old_traps], [[cell] for cell in new_traps]),
+    }
+
+
+def _items(root: YamlNode, key: str) -> list[YamlNode]:
+    node = root.child(key)
+    return node.children if node and node.kind == LIST else []
+
+
+def _cell(item: YamlNode, key: str) -> Cell:
+    node = item.child(key)
+    assert node, "both files have been read as maps"
+    return read_cell(node, key)
+
+
+def _trap_cells(root: YamlNode) -> list[Cell]:
+    return [_cell(item, "at") for item in _items(root, "traps")]
+
+
+def _from_first(cells: list[Cell]) -> list[Cell]:
+    first_x, first_y = min(cells, default=(0, 0))
+    return [(x - first_x, y - first_y) for x, y in cells]
+
+
+def _agent_clues(root: YamlNode) -> Clues:
+    """What identifies each agent: its name if it was moved, and its start and goal if it was renamed."""
+    clues = []
+    for number, item in enumerate(_items(root, "agents"), 1):
+        typed = item.child("name")
+        name = typed.typed if typed and not typed.is_blank else default_name(number)
+        ends = _cell(item, "start"), _cell(item, "goal")
+        clues.append([(name, ends), name, ends])
+    return clues
+
+
+def _matched(old: Clues, new: Clues) -> list[int]:
+    """For each old item, the index of the new item that it matches, or a unique negative number."""
+    places = [-1 - place for place in range(len(old))]
+    for clue in range(len(old[0]) if old else 0):
+        taken = set(places)
+        free: dict[Hashable, deque[int]] = defaultdict(deque)
+        for place, clues in enumerate(new):
+            if place not in taken:
+                free[clues[clue]].append(place)
+        for place, clues in enumerate(old):
+            if places[place] < 0 and free[clues[clue]]:
+                places[place] = free[clues[clue]].popleft()
+    return places

@@ -1,4 +1,9 @@
-"""The key `imported`: which file a map came from, by which rules, and what was painted over it."""
+"""Reads and writes the key `imported`: which file a map came from, by which rules, and what was painted over it.
+
+The file has the terrain as it is now, and `edits` says what the source had where that differs. Together they give back
+the terrain as it was imported. `checksum` is of that terrain, and shows whether rows have been changed in a text editor
+since.
+"""
 
 import os
 import zlib
@@ -16,11 +21,6 @@ from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.origin import Extent, Origin, SourceTerrain, palette_of
 from wayscope.world.terrain import BUILT_IN, Legend, Terrain
-
-# The keys under `imported` that say what was painted over the source: `edits`, `extent` and `checksum`.
-#
-# The file has the terrain as it is now, and `edits` says what the source had where that differs. Together they give
-# back the terrain as it was imported. The checksum is of that, and tells if rows were changed in a text editor since.
 
 EDIT_KEYS = ("edits", "extent", "checksum")
 PACKED_KEYS = ("width", "height", "was", "cells")
@@ -53,7 +53,7 @@ def edit_lines(source: SourceTerrain, corner: Cell, kinds: Ints, legend: Legend)
 def read_source_terrain(
     given: Mapping[str, YamlNode], corner: Cell, kinds: Ints, legend: Legend, unpacker: Unpacker
 ) -> SourceTerrain | None:
-    """None if the file has no record of edits, or one that no longer fits its terrain."""
+    """The terrain as it was imported. None if the file records no edits, or they no longer fit its terrain."""
     if "edits" not in given:
         return None
     height, width = kinds.shape
@@ -87,7 +87,7 @@ def _terrain_text(terrain: Terrain) -> str:
 
 
 def _blocks(kinds: Ints, edited: Ints, starts: Ints) -> list[Block]:
-    """Runs that are alike in neighbouring rows make one block."""
+    """Group the edited cells into rectangles, by joining equal runs in neighbouring rows."""
     ends = edited.copy()
     ends[:, :-1] &= ~edited[:, 1:] | starts[:, 1:]
     tops: dict[tuple[int, int, int, int], int] = {}  # each block's top row, by its left, right, kind and bottom row
@@ -111,7 +111,7 @@ def _packed_lines(source: SourceTerrain, edited: Ints) -> Iterator[str]:
 
 
 def _read_listed(node: YamlNode, kinds: Ints) -> tuple[Ints, list[Terrain]] | None:
-    """For each cell 0, or the place from 1 of the terrain that it was; and those terrains."""
+    """The terrains that edits replaced, and for each cell its index from 1 among them, or 0 if it is unedited."""
     height, width = kinds.shape
     items = node.items("edits")
     places = np.zeros(kinds.shape, np.min_scalar_type(len(items)))
@@ -158,18 +158,16 @@ def _read_extent(node: YamlNode) -> Extent:
     return left, top, width, height
 
 
-# The key `imported`: which file a map came from, by which rules, and what was painted over it.
-
 SAME_MOMENT_SECONDS = 2  # a checkout or a copy writes both files, in any order
 
 
 def anchored(path: Path) -> Path:
-    """Absolute, with the links among its folders followed, so that `..` means the same from either end."""
+    """The absolute path, with symbolic links to folders resolved, so that a relative path with `..` is reliable."""
     return Path(os.path.realpath(path.parent), path.name)
 
 
 def seen_from(folder: Path, file: Path) -> str | None:
-    """The relative path to `file`. There is none to another drive."""
+    """The relative path from `folder` to `file`, or None if they are on different drives."""
     try:
         return Path(os.path.relpath(anchored(file), os.path.realpath(folder))).as_posix()
     except ValueError:
@@ -209,7 +207,7 @@ def notes_on_origin(origin: Origin | None, saved: Path) -> tuple[str, ...]:
 
 
 def origin_lines(world: Map, folder: Path | None) -> Iterator[str]:
-    """With no `folder`, the source has its absolute path. Otherwise it never has, as the file may be shared."""
+    """The lines of `imported`. The source's path is relative to `folder`, or absolute if there is no folder."""
     origin = world.origin
     if origin is None:
         return

@@ -20,7 +20,7 @@ class OutlineEntry:
 
 
 def entries_of(root: YamlNode, numbering: Numbering) -> dict[Address, OutlineEntry]:
-    """In the order of the text. A value on one line is not looked into, and what an alias repeats is listed once."""
+    """Every entry, in the order of the text. A one-line value has no inner entries, and an alias adds none."""
     entries: dict[Address, OutlineEntry] = {}
     seen: set[YamlNode] = set()
 

@@ -1,4 +1,4 @@
-"""Packed arrays, for what is too much to write out. They are part of format 1, so their layout can never change.
+"""Packed arrays, for data too large to write as text. They are part of format 1, so their layout can never change.
 
 An array is the name of its type and its data: little-endian values, split into byte planes (the first byte of every
 value, then the second of every value, and so on), compressed with zlib and written in base64.
@@ -38,7 +38,8 @@ def packed_lines(key: str, values: NDArray[Any]) -> list[str]:
 
 
 def _narrowest(values: Ints) -> str:
-    least, most = values.min(initial=0), values.max(initial=0)
+    least = values.min(initial=0)
+    most = values.max(initial=0)
     for name, code in WHOLE_TYPES.items():
         if np.iinfo(code).min <= least and most <= np.iinfo(code).max:
             return name
@@ -75,7 +76,7 @@ class Unpacker:
 
 
 def _inflated(text: str, size: int) -> bytes | None:
-    """Exactly `size` bytes with the right checksum, or None. Never more than one byte too many is made."""
+    """Decompress to exactly `size` bytes, or return None. It stops at one byte too many, whatever the data holds."""
     inflater = zlib.decompressobj()
     try:
         data = inflater.decompress(base64.b64decode(text), size + 1)
@@ -87,7 +88,7 @@ def _inflated(text: str, size: int) -> bytes | None:
 # Reading and writing the charges that have no symbol, as packed arrays.
 
 REQUIRED_KEYS = ("count", "outcomes", "amount_lengths", "amounts")
-CHANCE_KEYS = ("chance_lengths", "chances")  # left out when every outcome is sure
+CHANCE_KEYS = ("chance_lengths", "chances")  # left out when every outcome is certain
 
 
 def read_packed_charges(node: YamlNode, listed: Charges, unpacker: Unpacker) -> Charges:
@@ -131,7 +132,8 @@ def packed_charge_lines(charges: Charges, first: int) -> Iterator[str]:
     yield from packed_lines("outcomes", np.diff(charges.firsts[first:]))
     for what, series in (("amount", charges.amounts), ("chance", charges.chances)):
         starts = series.starts[charges.firsts[first] :]
-        lengths, values = np.diff(starts), series.values[starts[0] :]
+        lengths = np.diff(starts)
+        values = series.values[starts[0] :]
         if what == "amount" or (lengths != 1).any() or (values != 1).any():
             yield from packed_lines(f"{what}_lengths", lengths)
             yield from packed_lines(f"{what}s", values)

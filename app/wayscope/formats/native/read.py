@@ -1,4 +1,4 @@
-"""Reading a map file: its keys, its grid and its set-up."""
+"""Reads a map file: its top-level keys, its agents and racers, and its traps."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,8 +27,6 @@ from wayscope.world.grid import Grid
 from wayscope.world.ground import Ground
 from wayscope.world.map import Map, RunSettings
 from wayscope.world.traps import Trap, Traps
-
-# Reading a map file's agents and racers.
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
 AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
@@ -85,8 +83,6 @@ def _read_agent(node: YamlNode, usual_name: str) -> Agent:
     )
 
 
-# Reading a map file's traps, as a list or packed.
-
 TIMING_KEYS = ("period", "phase", "active")
 PACKED_TRAP_KEYS = ("count", "gaps", *TIMING_KEYS)
 
@@ -132,8 +128,6 @@ def _read_packed_traps(node: YamlNode, cell_count: int, unpacker: Unpacker) -> T
             Trap(*timings[faulty.argmax()].tolist())  # raises, and says what is wrong with it
     return Traps(cells, timings)
 
-
-# Reading a map file: its keys, its grid and its set-up.
 
 VERSION = 2  # format 1 is a subset of it
 
@@ -190,7 +184,10 @@ def map_from_tree(root: YamlNode) -> Map:
 
 @contextmanager
 def advising_plugins() -> Iterator[None]:
-    """A map or a study never loads a plug-in itself: opening one must not run its author's code."""
+    """Add a hint about --plugin to an error about an unknown algorithm, heuristic or planner.
+
+    A map or a study never loads a plug-in itself: opening one must not run its author's code.
+    """
     try:
         yield
     except WayscopeError as error:

@@ -36,7 +36,8 @@ def _read_resource(key: YamlNode, node: YamlNode, width: int, height: int, unpac
     rate = _read_timed(given["rate"], "rate") if "rate" in given else (1.0,)
     dependent = "dependent" in given and _read_truth(given["dependent"], "dependent")
     legend = _read_legend(given.get("legend"))
-    symbols, charges = NO_CHARGE + "".join(legend), Charges.of(list(legend.values()))
+    symbols = NO_CHARGE + "".join(legend)
+    charges = Charges.of(list(legend.values()))
     if "charges" in given:
         charges = read_packed_charges(given["charges"], charges, unpacker)
     numbers: Ints = np.zeros((height, width), np.uint8)

@@ -18,7 +18,7 @@ from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, WALL_COST, Legend, Te
 # Reading terrain or charges that are written out as rows, none of which may be lost to YAML's comments.
 #
 # `#` is both the wall and the start of a comment. Inside a `|` block it is safe; anywhere else, or on a line that is
-# indented too little, YAML drops the row without a word. So the text round the rows is searched for such rows too.
+# indented too little, YAML silently drops the row. So the comments near the rows are checked for lost rows.
 
 COMMENT = re.compile(r"(?:^|(?<=[\s\[\]{},]))#.*")
 UNQUOTED_ROW = re.compile(r" *- +(#\S*)")
@@ -30,12 +30,12 @@ Span = tuple[tuple[int, int], tuple[int, int]]  # where a stretch of text starts
 def read_rows(
     parent: YamlNode, node: YamlNode, symbols: str, key: str = "terrain", map_width: int | None = None
 ) -> Ints:
-    """The place in `symbols` of each cell of `node`, which is the value of `key` in `parent`."""
+    """Read rows of symbols as indices into `symbols`. `node` is the value of `key` in `parent`."""
     advice = BLOCK_ADVICE.format(key=key)
     rows, lines = _listed_rows(node, key) if node.kind == LIST else _block_rows(node, advice)
     if not any(rows):
         raise node.error(f"{key} has no rows: {advice}")
-    # The commonest length, so that the odd row out gets the blame.
+    # The commonest length, so that the error points at the row that differs.
     width = map_width or Counter(map(len, filter(None, rows))).most_common(1)[0][0]
     with node.blamed():
         check_map_size(width, len(rows))
@@ -85,7 +85,7 @@ def _listed_rows(node: YamlNode, key: str) -> tuple[list[str], list[int]]:
 
 
 def _rescued_row(item: YamlNode) -> str:
-    """To YAML `- #..#` is an empty item and a comment, but it can only have been meant as a row."""
+    """The row in `- #..#`, which YAML takes for an empty item and a comment."""
     found = UNQUOTED_ROW.match(item.source.lines[item.line - 1])
     return found[1] if found else ""
 
@@ -102,8 +102,6 @@ def _block_rows(node: YamlNode, advice: str) -> tuple[list[str], list[int]]:
         raise node.error(f"YAML joins these rows into one line: {advice}")
     return rows, [node.line] * len(rows)
 
-
-# Reading a map file's legend and terrain, as rows or packed.
 
 PACKED_KEYS = ("width", "height", "symbols", "cost_count", "costs", "cells")
 INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs", "Zs", "Zl", "Zp")
@@ -162,12 +160,13 @@ def _read_entry(key: YamlNode, value: YamlNode) -> Terrain:
 
 
 def _read_packed(node: YamlNode, legend: Legend, unpacker: Unpacker) -> tuple[Ints, Legend]:
-    """Each cell is a place in one table: the symbols first, then the bare costs."""
+    """Read packed terrain. Each cell is an index into one table: the symbols first, then the costs without one."""
     given = node.fields("packed terrain", PACKED_KEYS, required=PACKED_KEYS)
     width, height = given["width"].whole("width"), given["height"].whole("height")
     with node.blamed():
         check_map_size(width, height)
-    symbols, known = given["symbols"].text("symbols"), symbols_of(legend)
+    symbols = given["symbols"].text("symbols")
+    known = symbols_of(legend)
     if len(set(symbols)) != len(symbols) or not set(symbols) <= set(known):
         raise given["symbols"].mismatch("symbols", "different symbols of the legend")
     cost_count = given["cost_count"].whole("cost_count")

@@ -34,8 +34,6 @@ from wayscope.world.resources.charges import Charge, Outcome, Timed
 from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, Legend
 
-# Writing a map's resources, each charge in the shortest way that says it.
-
 ALWAYS_ONE = (1.0,)
 INDENT = "    "
 
@@ -70,6 +68,7 @@ def _setting_lines(resource: Resource) -> Iterator[str]:
 
 
 def _charge(charge: Charge) -> str:
+    """A charge in its shortest form."""
     if len(charge) != 1:
         return f"[{', '.join(map(_outcome, charge))}]"
     amount, chance = charge[0]
@@ -81,8 +80,6 @@ def _outcome(outcome: Outcome) -> str:
     return as_mapping({"amount": as_timed(outcome.amount)} | chance)
 
 
-# Writing a map file, laid out to be read and diffed, with its comments kept and other defaults left out.
-
 MOST_TRAPS_TO_LIST = 1000
 
 
@@ -92,11 +89,11 @@ def map_to_text(world: Map) -> str:
 
 
 def map_to_bytes(world: Map, folder: Path | None = None) -> bytes:
-    """`folder` is where the file will be, from which it names the file that the map was imported from."""
+    """The whole file. `folder` is where it will be saved: the path of an imported source is relative to that."""
     world.check_agents()
     data = _encoded([*_lines(world), *origin_lines(world, folder)])
     root = parse_yaml(Source("", data))
-    read_back = map_from_tree(root)  # the one sure way never to write what a load would refuse
+    read_back = map_from_tree(root)  # so that a file which would not load is never written
     if world.commented_text:
         data = _encoded(with_comments(root, read_back, world.commented_text))
         if map_from_tree(parse_yaml(Source("", data))) != read_back:
@@ -168,7 +165,8 @@ def _legend_lines(legend: Legend) -> Iterator[str]:
 
 
 def _terrain_lines(world: Map) -> Iterator[str]:
-    symbols, costs = symbols_of(world.legend), world.legend.bare_costs
+    symbols = symbols_of(world.legend)
+    costs = world.legend.bare_costs
     if not len(costs):
         yield "terrain: |"
         yield text_from_kinds(world.kinds, symbols, indent="  ")

@@ -15,7 +15,7 @@ UNKNOWN = -1
 
 
 def kinds_from_rows(rows: Sequence[str], width: int, symbols: str, error_at: RowError) -> Ints:
-    """`kinds[y, x]`: the place in `symbols` of each cell's symbol."""
+    """Convert rows of symbols to an array [y, x] of indices into `symbols`."""
     for y, row in enumerate(rows):
         if len(row) != width:
             stray = next((x for x, symbol in enumerate(row) if symbol not in symbols), None)

@@ -1,4 +1,4 @@
-"""A file being read: its bytes, its lines in whatever encoding it came, and errors that point into it."""
+"""A file that is being read: its bytes, its decoded lines, and errors that point to a place in it."""
 
 import logging
 from dataclasses import dataclass

@@ -20,10 +20,6 @@ from wayscope.base.parameters import Value
 from wayscope.base.registry import spelling
 from wayscope.formats.parsing.source import FileError, Source
 
-# A value in a YAML file, which knows its line and is read as whatever its key calls for.
-#
-# Scalars are kept as typed. YAML's own guesses would turn an agent called `No` into False, and `007` into 7.
-
 SCALAR, LIST, MAPPING = "a single value", "a list", "keys with values"
 
 WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,100}")
@@ -33,6 +29,11 @@ WORDS: dict[str, Value] = {"true": True, "false": False, ".inf": math.inf, "-.in
 
 @dataclass(slots=True, eq=False, repr=False)
 class YamlNode:
+    """A value in a YAML file, which knows its line and is read as whatever type its key calls for.
+
+    Scalars are kept as typed. YAML's own guesses would turn an agent called `No` into False, and `007` into 7.
+    """
+
     source: Source
     kind: str
     start: tuple[int, int]  # line and column, from 0
@@ -88,7 +89,7 @@ class YamlNode:
         return self.children
 
     def entries(self, what: str, identity: Callable[[str], str] = spelling) -> list[tuple["YamlNode", "YamlNode"]]:
-        """A mapping's keys and values. Two keys of one `identity` are the same key given twice."""
+        """A mapping's keys and values. Two keys with the same `identity` are refused as duplicates."""
         if self.kind != MAPPING and not self.is_blank:
             raise self.mismatch(what, "written as 'key: value', with a space after the colon")
         seen: dict[str, YamlNode] = {}
@@ -121,7 +122,10 @@ class YamlNode:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Give an error from a layer that knows no files the line that its key path leads to from this node."""
+        """Add the file and line to any error raised within.
+
+        Its key path is followed from this node to find the line.
+        """
         try:
             yield
         except FileError:
@@ -154,8 +158,6 @@ def _unknown_key(key: str, known: Iterable[str]) -> str:
         return f"stray {quoted(key)}: within {{...}} a comma ends a value, so write a cell as [3, 4] and a half as 0.5"
     return unknown("key", key, known)
 
-
-# Parsing YAML into a tree of nodes, within limits.
 
 MAX_DEPTH = 32
 MAX_VALUES = 1_000_000
@@ -238,10 +240,10 @@ class _TreeBuilder:
     def _attach(self, node: YamlNode) -> None:
         (self.unfinished[-1].node.children if self.unfinished else self.documents).append(node)
         if len(self.unfinished) == 2 and len(self.unfinished[1].node.children) == MAX_AGENTS + 1:
-            self._refuse_a_crowd(self.unfinished[0].node, self.unfinished[1].node)
+            self._refuse_too_many_agents(self.unfinished[0].node, self.unfinished[1].node)
 
-    def _refuse_a_crowd(self, root: YamlNode, value: YamlNode) -> None:
-        """Parsing is the slow part of opening a file, so this does not wait for the end of it."""
+    def _refuse_too_many_agents(self, root: YamlNode, value: YamlNode) -> None:
+        """Refuse too many agents at once, since parsing the rest of such a file would be slow."""
         if value.kind == LIST and root.children and key_identity(root.children[-1].typed) == "agents":
             raise value.error(f"the map is past the limit of {MAX_AGENTS:,} agents")
 
@@ -257,7 +259,7 @@ class _TreeBuilder:
 
 
 def _merge(mapping: YamlNode) -> None:
-    """Put in place of `<<: *other` those of the other's keys that the mapping does not have itself."""
+    """Replace `<<: *other` with those of the other mapping's keys that this one lacks."""
     merges = [value for key, value in mapping.pairs if key.typed == MERGE_KEY and not key.style]
     if not merges:
         return
@@ -272,7 +274,7 @@ def _merge(mapping: YamlNode) -> None:
 
 
 def key_identity(key: str) -> str:
-    """Letter case tells symbols apart, but not words."""
+    """The form in which keys are compared: case matters for a one-letter symbol, but not for a word."""
     return key if len(key) == 1 else spelling(key)
 
 

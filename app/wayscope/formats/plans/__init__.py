@@ -45,7 +45,7 @@ def plan_from(source: Source) -> GivenPlan:
 
 
 def plan_writer(file: str) -> Callable[[Plan], bytes]:
-    """Chosen by the file's extension, so that a wrong one is refused before any planning."""
+    """The writer for this file's extension. Ask for it first, so that a wrong name is refused before planning."""
     if (suffix := Path(file).suffix.lower()) not in WRITERS:
         raise WayscopeError(f"the name of a plan's file must end in {listed(WRITERS)}, unlike {quoted(file)}")
     return WRITERS[suffix]

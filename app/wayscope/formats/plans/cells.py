@@ -28,7 +28,7 @@ def check_length(source: Source, agents: int, ticks: int = 1, line: int | None =
 def numbered_rows(source: Source, label: re.Pattern[str], example: str) -> Iterator[tuple[int, int]]:
     """The line of each row and the column of its cells. `label` begins a row, and its numbers count up from 0.
 
-    Other text may stand round the rows, but a damaged row is never taken for text.
+    Other text may surround the rows, but a damaged row is never taken for text.
     """
     count = 0
     for line, text in enumerate(source.lines, 1):
@@ -42,7 +42,7 @@ def numbered_rows(source: Source, label: re.Pattern[str], example: str) -> Itera
 
 
 def cells_in(source: Source, line: int, column: int) -> Ints:
-    """The (n, 2) pairs from `column` to the end of the line. An orientation is passed over."""
+    """The (n, 2) pairs from `column` to the end of the line. An orientation such as X_PLUS is ignored."""
     text = source.lines[line - 1]
     good = CELLS.match(text, column)
     if (end := good.end() if good else column) < len(text) or not (pairs := CELL.findall(text, column)):

@@ -21,7 +21,7 @@ NUMBERS = ("agent", "tick", "x", "y")
 DELIMITERS = ",;\t|"
 OPENING = re.compile("^" + "".join(rf"(?=.*\b{name}\b)" for name in NUMBERS), re.IGNORECASE | re.MULTILINE)
 WHOLE_NUMBER = re.compile(r"\s*([-+]?[0-9]{1,9})(?:[.,]0{1,2})?\s*")  # 1,000 might be a thousand
-NUMBER_FIELD = re.compile(f"[{DELIMITERS}] *[0-9]")  # a row with several is damaged, and no note
+NUMBER_FIELD = re.compile(f"[{DELIMITERS}] *[0-9]")  # a line with several is a damaged row, not a note
 
 
 def write(plan: Plan) -> bytes:
@@ -59,14 +59,15 @@ def read(source: Source) -> GivenPlan:
 def _by_tick(source: Source, agent: int, table: Ints) -> Ints:
     table = table[np.argsort(table[:, 0], kind="stable")]
     if len(wrong := np.flatnonzero(table[:, 0] != np.arange(len(table)))):
-        expected, (tick, _, _, line) = int(wrong[0]), table[wrong[0]].tolist()
+        expected = int(wrong[0])
+        tick, _, _, line = table[wrong[0]].tolist()
         cause = f"a second row for tick {tick}" if 0 <= tick < expected else f"no row for tick {expected}"
         raise source.error(f"agent {agent} has {cause}: give one row a tick, from 0", line)
     return table
 
 
 def _records(source: Source) -> Iterator[tuple[int, str, list[int]]]:
-    """Each row's line, its name, and its NUMBERS. A title, a note or a repeated header has none of them."""
+    """Yield the line, the name and the NUMBERS of each row. Titles, notes and repeated headers are skipped."""
     first, delimiter, header = _header(source)
     places = [header.index(name) for name in NUMBERS]
     rows = csv.reader((f"{text}\n" for text in source.lines[first:]), delimiter=delimiter, skipinitialspace=True)

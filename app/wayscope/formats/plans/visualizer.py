@@ -10,7 +10,7 @@ from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans.cells import cells_in, check_length, numbered_rows
 from wayscope.world.grid import Ints
 
-LABEL = re.compile(r"\s*([0-9]{1,9})\s*:(?![0-9])")  # a time of day is no label
+LABEL = re.compile(r"\s*([0-9]{1,9})\s*:(?![0-9])")  # not a time of day, such as 12:30
 # The starts and goals of a crowd can fill the head of the file, so the header's keys tell the format too.
 OPENING = re.compile(r"^[^\S\n]*+([0-9]+[^\S\n]*:[^\S\n]*\(|(solution|starts|solved) *=)", re.IGNORECASE | re.MULTILINE)
 GOALS = re.compile(r"\s*goals\s*=", re.IGNORECASE)

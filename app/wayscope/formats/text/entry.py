@@ -12,7 +12,7 @@ TITLE = re.compile(r"\w[^:{<\[\0]*")  # with nothing of YAML, JSON or XML in it
 
 
 def _is_text_grid(source: Source) -> bool:
-    """Several rows and at most one line above them. Any other grid is known by its extension."""
+    """Whether the file has several rows of cells under at most one title. Other grids go by their extension."""
     lines = [line for line in source.head.split("\n") if line.strip()]
     rows = lines[1:] if lines and TITLE.fullmatch(lines[0]) and not ROW.fullmatch(lines[0]) else lines
     return len(rows) > 1 and all(map(ROW.fullmatch, rows)) and not all(row.strip() == "#" for row in rows)

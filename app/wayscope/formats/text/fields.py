@@ -31,7 +31,7 @@ MOST_REMEMBERED = 1 << 16
 
 
 def separator_of(lines: Sequence[str]) -> str:
-    """What parts the cells of these rows. A comma comes after the others, as beside them it is a decimal comma."""
+    """Guess what separates the cells. A comma is tried after ; and tab, as beside those it is a decimal comma."""
     text = "\n".join(line.strip(" ") for line in lines)
     if ";" in text:
         return ";"
@@ -52,13 +52,13 @@ def fields_of(line: str, separator: str) -> Sequence[str]:
     if separator == EVERY_OTHER:
         return line[::2]
     if '"' in line:
-        with suppress(csv.Error):  # split plainly, the stray quote gets the blame
+        with suppress(csv.Error):  # after a plain split, the error points at the stray quote
             return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
     return line.split(None if separator == SPACES else separator)
 
 
 class Codes(dict[str, float]):
-    """The code of each field. Most grids have few different ones, so each is worked out once."""
+    """Converts each field to its code. Most grids have few different fields, so the codes are cached."""
 
     def __init__(self, separator: str, named: Iterable[str] = ()) -> None:
         """`named` are the values in the user's legend."""

@@ -16,8 +16,6 @@ from wayscope.formats.parsing.source import Source
 from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, NUMBER, SPACES, Codes, fields_of, separator_of
 from wayscope.world.grid import Cell, Floats, Ints
 
-# Lines round a text grid that only look like rows: NumPy's header and footer, and a line that gives the size.
-
 COMMENT = "# "
 SIZE = re.compile(r" *([0-9]{1,8})(?:[ \t,;x]+([0-9]{1,8}))?[,;]*")
 DIGIT = re.compile(r"[0-9]")
@@ -26,13 +24,14 @@ Kept = tuple[list[int], tuple[str, ...]]  # line numbers, and notes on the other
 
 
 def without_remarks(source: Source, numbers: list[int]) -> Kept:
+    """Drop the lines that only look like rows: NumPy's header and footer, and a line that gives the size."""
     numbers, on_comments = _without_comments(source, numbers)
     numbers, on_size = _without_size(source, numbers)
     return numbers, (*on_comments, *on_size)
 
 
 def _without_comments(source: Source, numbers: list[int]) -> Kept:
-    """`#` is also a wall, so it starts a comment only above or below a grid of numbers that has no other."""
+    """Drop comment lines. `#` is also a wall, so they count only above or below a grid of numbers with no `#`."""
     lines = [source.lines[number - 1] for number in numbers]
     above, below = (len(list(takewhile(lambda line: line.startswith(COMMENT), some))) for some in (lines, lines[::-1]))
     inside = slice(above, len(lines) - below)
@@ -54,21 +53,20 @@ def _could_be_row(line: str, row: str) -> bool:
 
 
 def _without_size(source: Source, numbers: list[int]) -> Kept:
-    """As exercises in programming have it: the rows and the columns in either order, or one number for a square."""
+    """Drop a first line that gives the size, as in programming exercises: two numbers, or one for a square."""
     size = SIZE.fullmatch(source.lines[numbers[0] - 1]) if len(numbers) > 2 else None
     if size is None:
         return numbers, ()
     row = source.lines[numbers[1] - 1]
     separator = separator_of([row])
-    width, stated = len(fields_of(row.rstrip(",;"), separator)), [int(size[1]), int(size[2] or size[1])]
+    width = len(fields_of(row.rstrip(",;"), separator))
+    stated = [int(size[1]), int(size[2] or size[1])]
     if sorted(stated) != sorted((width, len(numbers) - 1)):
         return numbers, ()
     if separator_of([size[0]]) == separator and len(fields_of(size[0].rstrip(",;"), separator)) == width:
         return numbers, (f"Read line {numbers[0]} as cells: if it gives the size, delete it.",)
     return numbers[1:], (f"Took line {numbers[0]} for the size of the grid.",)
 
-
-# Finding the grid in a text file: below its title, inside its margins, and without its headings.
 
 EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
 WORD = re.compile(r"(?!inf|(?:wall|true|false)\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
@@ -107,7 +105,7 @@ class TextTable:
 
 
 def read_table(source: Source, named: Collection[str]) -> TextTable:
-    """`named` are the values in the user's legend. They are cells, so they make no title or headings."""
+    """Find the grid in a file. `named` are the values in the user's legend, which are never taken for headings."""
     numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
     numbers, notes = without_remarks(source, numbers[bool(declared) :])
@@ -130,7 +128,7 @@ def read_table(source: Source, named: Collection[str]) -> TextTable:
 
 
 def _sample(source: Source, numbers: list[int]) -> list[str]:
-    """Rows to tell the separator and the width by. They are the last, as a title may have any punctuation."""
+    """The rows to guess the separator and the width from. They are the last, as a title may have any punctuation."""
     lines = (source.lines[number - 1] for number in reversed(numbers))
     last = list(islice((line for line in lines if line.strip(BLANKS)), SAMPLE_ROWS))
     return [line for line in last if not WORD.search(line)] or last[:1]
@@ -143,7 +141,7 @@ def _filled(fields: Sequence[str]) -> Sequence[str]:
 
 
 def _is_title(line: str, separator: str, width: int, cells: set[str]) -> bool:
-    """Words that are neither headings nor a row, or else an empty row. `cells` are values that the grid has."""
+    """Whether a line is empty, or has words that are neither headings nor cells. `cells` are the grid's values."""
     fields = _filled(fields_of(line, separator))
     if not fields or not WORD.search(line):
         return not fields
@@ -166,7 +164,9 @@ def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> Text
     headings = separator != NO_SEPARATOR
     if (width - headings) * (filled - headings) > MAX_CELLS:
         source.check_map_size(width, filled)
-    flat, lengths, widest = array("d"), [], 0
+    flat = array("d")
+    lengths = []
+    widest = 0
     for number in numbers:
         fields = fields_of(source.lines[number - 1], separator)
         if len(fields) > widest:
@@ -194,7 +194,7 @@ def _without_margins(table: TextTable) -> TextTable:
 
 
 def _lacks_corner(table: TextTable) -> bool:
-    """R's tables and pandas' printed ones have nothing above the row headings, so their first row is one short."""
+    """Whether the first row is one cell short, as R and pandas print it, with nothing above the row headings."""
     top, side = table.values[0], table.values[1:, 0]
     if len(top) < SHORTEST_COUNT or len(side) < 2 or top[-1] != EMPTY:
         return False
@@ -203,9 +203,12 @@ def _lacks_corner(table: TextTable) -> bool:
 
 
 def _doubts(table: TextTable) -> list[str]:
-    """What can be read as a map, and is more likely something else."""
-    (height, width), gaps = table.values.shape, np.diff(table.lines)
-    notes = [f"The map is one cell wide: each of the {height:,} lines has a single value."] * (width == 1 < height)
+    """Warnings about a grid that can be read as a map, but is probably something else."""
+    height, width = table.values.shape
+    gaps = np.diff(table.lines)
+    notes = []
+    if width == 1 and height > 1:
+        notes.append(f"The map is one cell wide: each of the {height:,} lines has a single value.")
     if height > 2 and gaps.min() < gaps.max():
         notes.append(f"Joined the rows above and below the gap at line {table.lines[gaps.argmax()] + 1}.")
     return notes
@@ -240,7 +243,7 @@ def _without_headings(table: TextTable) -> TextTable:
 
 
 def _are_names(table: TextTable, edge: Floats) -> bool:
-    """No two the same, and mostly text that no inner cell has. The letters of a sheet's columns include G and S."""
+    """Whether a row or column looks like headings: all different, and mostly text that no inner cell has."""
     filled = edge[edge != EMPTY]
     text = filled[table.codes.are_text(filled)]
     least = max(len(filled), len(edge) - 1) // 2 + 1
@@ -250,11 +253,15 @@ def _are_names(table: TextTable, edge: Floats) -> bool:
 
 
 def _counts(values: Floats) -> bool:
+    """Whether the values count up by one, from 0 or 1."""
     return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
 
 
 def _numbers_the_rest(edge: Floats, rest: Floats) -> bool:
-    """A count from 0 is how pandas numbers. One from 1 could well be costs, unless the grid has no others."""
+    """Whether a row or column only numbers the others.
+
+    pandas counts from 0. A count from 1 could well be costs, unless the rest of the grid has no costs.
+    """
     if len(edge) < SHORTEST_COUNT or not _counts(edge):
         return False
     return bool(edge[0] == 0 or (len(edge) > SHORTEST_COUNT and not (rest > 1).any()))

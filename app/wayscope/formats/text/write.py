@@ -19,12 +19,14 @@ def write_text_grid(world: Map, target: Target) -> Writing:
     used = np.flatnonzero(world.kind_counts)
     words = np.empty(len(world.legend.costs), object)
     words[used] = [_word(cost) for cost in world.legend.costs[used].tolist()]
-    separator, end = SEPARATORS[target.path.suffix.lower()], "\n"
+    separator = SEPARATORS[target.path.suffix.lower()]
+    end = "\n"
     if any(len(word) > 1 for word in words[used]):
         end = ",\n" if world.width == 1 else end  # a lone 12 would be read as two cells
     elif separator == " ":
         separator = ""
-    marks, lines = _marks(world), []
+    marks = _marks(world)
+    lines = []
     for y, kinds in enumerate(world.kinds):
         row = words[kinds].tolist()
         for (x, marked_y), letter in marks.items():
@@ -49,7 +51,8 @@ def _marks(world: Map) -> dict[Cell, str]:
 def _left_out(world: Map, marks: dict[Cell, str]) -> tuple[str, ...]:
     if not marks:
         return left_out(world, "costs")
-    first, others = world.changed(agents=world.agents[:1]), len(world.agents) - 1
+    first = world.changed(agents=world.agents[:1])
+    others = len(world.agents) - 1
     covered = [f"the cost under {letter}" for cell, letter in marks.items() if world.cost_at(cell) != 1]
-    more = [f"{counted(others, 'agent')} after the first"] * bool(others)
+    more = [f"{counted(others, 'agent')} after the first"] if others else []
     return (*left_out(first, "costs", "agents"), *agent_names(first), *more, *covered)

@@ -1,1 +1,1 @@
-"""Maps of the Tiled editor. `parse.parse_tiled` gives the model, and `read` and `write` join it to ours."""
+"""Maps of the Tiled editor. `parsing` reads a file into a `TiledMap`, `read` makes our map of it, `writing` exports."""

@@ -1,4 +1,4 @@
-"""The files of the Tiled map that a map came from, which nothing may be written over."""
+"""Protects the files that an imported Tiled map uses from being overwritten."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from wayscope.world.map import Map
 
 
 def belongings_of(world: Map) -> tuple[Path, ...]:
-    """Its tilesets, templates and pictures, as the source names them now."""
+    """The tilesets, templates and pictures that the map's source file now refers to."""
     try:
         return parse_tiled(Source.from_file(world.origin.file)).files if world.origin else ()
     except WayscopeError:
@@ -18,6 +18,6 @@ def belongings_of(world: Map) -> tuple[Path, ...]:
 
 
 def refuse_to_replace_belongings(world: Map, output: Path) -> None:
-    """A level and its tileset's picture often share a name, which is then the obvious one for a PNG too."""
+    """Refuse to overwrite one of those files. A level and its tileset's picture often share a name."""
     if world.origin and is_file(output) and any(is_same_file(output, file) for file in belongings_of(world)):
         raise WayscopeError(f"cannot write {output}: {world.origin.file.name} uses that file, so choose another name")

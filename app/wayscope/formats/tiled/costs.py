@@ -1,4 +1,4 @@
-"""Rules such as `property:cost` or `layer:Water=5`, and the terrain that they and the walls make."""
+"""Cost rules such as `property:cost` or `layer:Water=5`, and the terrain that they and the walls make."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -32,7 +32,7 @@ class TiledTerrain:
     def __init__(self, tiled: TiledMap, rules: Iterable[str]) -> None:
         self.tiled = tiled
         self.cells = np.zeros((tiled.frame.height, tiled.frame.width), np.uint32)  # places in `_palette`
-        self.unusable: dict[str, None] = {}  # values that are no costs
+        self.unusable: dict[str, None] = {}  # property values that are not valid costs
         self._palette = {BUILT_IN[GROUND]: GROUND, BUILT_IN[WALL]: WALL}
         self._ours = {gid: terrain for gid in tiled.tiles if (terrain := self._our_terrain(gid))}
         for terrain in self._ours.values():
@@ -41,14 +41,14 @@ class TiledTerrain:
             self._apply(rule)
 
     @property
-    def dear_cells(self) -> int:
+    def costed_cells(self) -> int:
         """How many cells do not cost 1."""
         return int(np.count_nonzero(np.array([terrain.cost != 1 for terrain in self._palette])[self.cells]))
 
     @property
     def notes(self) -> list[str]:
         values = some_names(list(self.unusable), 4)
-        return [f"These costs are ignored, as a cost is a number above 0 or 'wall': {values}."] * bool(values)
+        return [f"These costs are ignored, as a cost is a number above 0 or 'wall': {values}."] if values else []
 
     def terrain(self, walls: Ints) -> tuple[Ints, Legend]:
         places = np.where(walls, np.uint32(WALL), self.cells)
@@ -114,7 +114,7 @@ class TiledTerrain:
         return self._palette.setdefault(terrain, len(self._palette))
 
     def _our_terrain(self, gid: int) -> Terrain | None:
-        """A tile that we wrote has its terrain's symbol, and its name as its class."""
+        """The terrain of a tile that we exported, which has its symbol, its cost and, as its class, its name."""
         tile = self.tiled.tiles[gid]
         symbol = tile.properties.get("symbol", "")
         if not (is_symbol(symbol) and (tileset := self.tiled.tileset_of(gid)) and tileset.name == TILESET):
@@ -127,9 +127,11 @@ class TiledTerrain:
 
 
 def _looked_up(layer: Layer, places: Mapping[int, int], otherwise: Ints) -> Ints:
+    """For each cell of a tile layer, the value in `places` for its tile, or else its value in `otherwise`."""
     if not places:
         return otherwise
-    gids, ids = np.array(sorted(places), np.uint32), layer.ids
+    gids = np.array(sorted(places), np.uint32)
+    ids = layer.ids
     found = np.searchsorted(gids[:-1], ids)
     return np.where(gids[found] == ids, np.array([places[gid] for gid in gids.tolist()], np.uint32)[found], otherwise)
 
@@ -147,7 +149,7 @@ def _numbered(palette: Sequence[Terrain]) -> tuple[Ints, Legend]:
 
 
 def with_terrain(legend: Legend, terrain: Terrain) -> tuple[Legend, int | None]:
-    """The kind that has this cost, and this name if it has one. It is added if need be, while symbols last."""
+    """Find or add the kind with this cost, and this name if it has one. The kind is None if no symbol is left."""
     if terrain in legend.terrains:
         return legend, legend.terrains.index(terrain)
     for kind, old in enumerate(legend.terrains):

@@ -1,4 +1,4 @@
-"""The cells that objects cover: those whose centres are inside. One too thin for that takes the cells it crosses."""
+"""Finds the cells that objects cover: those whose centres are inside, or those that a thin object crosses."""
 
 import math
 from collections.abc import Iterable
@@ -21,7 +21,8 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 def outline(tiled: TiledMap, layer: Layer, one: MapObject) -> Floats:
     """The object's corners, as pixels of the picture."""
-    frame, size = tiled.frame, np.array(one.size)
+    frame = tiled.frame
+    size = np.array(one.size)
     anchor = frame.from_object(one.position)
     if one.shape == "tile":
         corners = _tile_corners(tiled, one)
@@ -32,7 +33,8 @@ def outline(tiled: TiledMap, layer: Layer, one: MapObject) -> Floats:
         rounded = size / 2 + CIRCLE * radii + np.sign(CIRCLE) * (size / 2 - radii)
         own = np.array(one.points) if one.points else rounded if one.shape in ("ellipse", "capsule") else SQUARE * size
         corners = frame.from_object(own + one.position) - anchor
-    cos, sin = math.cos(math.radians(one.rotation)), math.sin(math.radians(one.rotation))
+    cos = math.cos(math.radians(one.rotation))
+    sin = math.sin(math.radians(one.rotation))
     return np.asarray(corners @ np.array([[cos, sin], [-sin, cos]]) + anchor + layer.offset)
 
 
@@ -49,7 +51,8 @@ def _tile_corners(tiled: TiledMap, one: MapObject) -> Floats:
 
 def covered(tiled: TiledMap, objects: Iterable[tuple[Layer, MapObject]]) -> Ints:
     """True at [y, x] for each cell that any of them covers."""
-    frame, work = tiled.frame, 0
+    frame = tiled.frame
+    work = 0
     cells = np.zeros((frame.height, frame.width), bool)
     lines = cells.T if frame.shifts_columns else cells
     changes = np.zeros((lines.shape[0], lines.shape[1] + 1), np.int32)  # 1 where a span starts, -1 after its end
@@ -75,13 +78,14 @@ def covered(tiled: TiledMap, objects: Iterable[tuple[Layer, MapObject]]) -> Ints
 
 
 def _ring(corners: Floats) -> Floats:
+    """The closed outline of a shape."""
     ring = np.vstack([corners, corners[:1]])
     inward = ring.mean(axis=0) - ring  # so that it does not spill into cells that it only touches
     return np.asarray(ring + np.clip(inward, -0.01, 0.01))
 
 
 def _seam(frame: Frame, corners: Floats) -> Floats:
-    """A thin shape may hold a centre only here and there. This line closes the gaps; a thick shape has none."""
+    """A line along a thin shape, which closes the gaps between the few centres inside it. Empty for a thick shape."""
     places = frame.places(corners)
     sides = np.roll(places, -1, axis=0) - places
     lengths = np.hypot(*sides.T)
@@ -115,9 +119,11 @@ def _spans(frame: Frame, corners: Floats) -> tuple[Ints, Ints, Ints]:
 
 def _crossed(frame: Frame, corners: Floats) -> Ints:
     """The cells under a line. Where it only follows the map's own edge, it has nothing to block."""
-    first, along = corners[:-1], np.diff(corners, axis=0)
+    first = corners[:-1]
+    along = np.diff(corners, axis=0)
     places = frame.places(corners)
-    start, change = places[:-1], np.diff(places, axis=0)
+    start = places[:-1]
+    change = np.diff(places, axis=0)
     limits = np.array([[(-2, -2)], [(frame.width + 1, frame.height + 1)]])
     shares = (limits - start) / np.where(np.abs(change) < 1e-9, 1e-9, change)  # only the part near the map is walked
     enters, leaves = shares.min(axis=0).max(axis=1).clip(0, 1), shares.max(axis=0).min(axis=1).clip(0, 1)

@@ -18,7 +18,7 @@ def _recognises(source: Source) -> bool:
         return bool(XML_ROOT.search(source.head))
     if not source.head.lstrip().startswith("{"):
         return False
-    # Tiled sorts its keys, so a large layer comes before most of those that would tell.
+    # Tiled sorts its keys, so a large layer comes before most of those that identify the format.
     return bool(JSON_KEY.search(source.head + source.tail))
 
 

@@ -1,4 +1,4 @@
-"""Where cells lie in Tiled's picture. Cells are ours, counted from `corner`; pixels are Tiled's own."""
+"""Converts between our cells, which count from `corner`, and the pixels of Tiled's picture."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ GRID_OF = {"orthogonal": "square", "isometric": "iso", "staggered": "iso", "hexa
 
 @dataclass(frozen=True)
 class Frame:
-    """Points and cells are arrays whose last axis is (x, y)."""
+    """The size and geometry of a Tiled map. Points and cells are arrays whose last axis is (x, y)."""
 
     orientation: str
     width: int
@@ -60,7 +60,7 @@ class Frame:
         return np.asarray((pixels - self._first_centre) @ self._per_pixel)
 
     def cells_at(self, pixels: Floats) -> Ints:
-        """The cell that holds each pixel, be it on the map or not."""
+        """The cell that holds each pixel. It may be off the map."""
         places = self.places(pixels)
         if not self.staggers:
             return np.asarray(np.floor(places + 0.5), np.int64)
@@ -118,5 +118,6 @@ class Frame:
 
     def _reach(self, pixels: Floats, cells: Ints) -> Floats:
         """How far a pixel is towards a cell's slanting edges: on them, it is half the box."""
-        away, along = np.abs(pixels - self.centres(cells)), int(self.shifts_columns)
+        away = np.abs(pixels - self.centres(cells))
+        along = int(self.shifts_columns)
         return np.asarray(away[..., 1 - along] + away[..., along] * 2 * self._point_length / self.box[along])

@@ -1,4 +1,4 @@
-"""Tiled has no standard for walls or costs. These are the rules that a map invites, and the likeliest of them."""
+"""Guesses the rules for a map's walls and costs, for which Tiled has no standard, and lists the other candidates."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ COST = r"((move|movement|walk|path|terrain|travel) ?)?cost"
 MOST_UNLIKELY = 24  # each takes a pass over the map to count
 MOST_UNLIKELY_OBJECTS = 2000  # in a layer, likewise
 
-# The first rank that has any cells is the guess. What a map says of collision beats what only looks like a wall.
+# Ranks, best first. The best rank that picks any cells is the guess, so explicit collision data beats a likely name.
 OURS, COLLISION_LAYER, PROPERTY, SHAPES, WALL_LAYER, WALL_IN_NAME, UNLIKELY = range(7)
 
 
@@ -46,7 +46,7 @@ def wall_candidates(tiled: TiledMap) -> list[Candidate]:
 
 def cost_candidates(tiled: TiledMap) -> list[Candidate]:
     ranks = _best_ranks(_cost_rules(tiled))
-    return _judged(ranks, {rule: TiledTerrain(tiled, [rule]).dear_cells for rule in ranks})
+    return _judged(ranks, {rule: TiledTerrain(tiled, [rule]).costed_cells for rule in ranks})
 
 
 def _best_ranks(rules: Iterator[tuple[int, str]]) -> dict[str, int]:
@@ -75,7 +75,8 @@ def _property_values(tiled: TiledMap) -> dict[str, set[str]]:
 def _layer_ranks(tiled: TiledMap) -> Iterator[tuple[int, str]]:
     """The names of layers and groups, each with how likely it is to hold the walls."""
     for layer in tiled.layers:
-        words, name = words_of(layer.name), layer.name.strip()
+        words = words_of(layer.name)
+        name = layer.name.strip()
         if layer.name == WALLS:
             yield OURS, name
         elif layer.name in OUR_LAYERS or not name:

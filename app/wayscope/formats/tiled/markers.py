@@ -1,4 +1,4 @@
-"""Objects that mark agents and traps."""
+"""Reads the objects that mark agents and traps in a Tiled map."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ ROLE_LAST = re.compile(r"(?P<label>.*)[\s_:.-](?P<role>start|goal)", re.IGNORECA
 
 class Marker(NamedTuple):
     role: str
-    label: str  # a start and a goal of one label are one agent's
+    label: str  # a start and a goal with the same label make one agent
     layer: Layer
     one: MapObject
 
@@ -45,7 +45,8 @@ def read_agents(tiled: TiledMap, world: Map) -> tuple[tuple[Agent, ...], list[st
             continue
         goal = goals[start.label.lower()].pop()
         cells = _cell_of(tiled, start.layer, start.one), _cell_of(tiled, goal.layer, goal.one)
-        name, number = start.label, len(agents)
+        name = start.label
+        number = len(agents)
         if name.isdecimal() and start.layer.name != AGENTS:
             name = f"Agent {name}"
         while not name or name in agents:
@@ -68,7 +69,8 @@ def read_agents(tiled: TiledMap, world: Map) -> tuple[tuple[Agent, ...], list[st
 
 def _markers(tiled: TiledMap) -> Iterator[Marker]:
     for layer, one in _objects(tiled, AGENTS):
-        role, name = tiled.kind_of(one).strip().lower(), one.name.strip()
+        role = tiled.kind_of(one).strip().lower()
+        name = one.name.strip()
         named = (ROLE_FIRST.fullmatch(name) or ROLE_LAST.fullmatch(name)) if len(name) < 200 else None
         if role in ("start", "goal"):
             yield Marker(role, named["label"].strip() if named and layer.name != AGENTS else name, layer, one)
@@ -77,7 +79,8 @@ def _markers(tiled: TiledMap) -> Iterator[Marker]:
 
 
 def read_traps(tiled: TiledMap, world: Map) -> tuple[Traps, list[str]]:
-    timings, outside = {}, 0
+    timings = {}
+    outside = 0
     for layer, one in _objects(tiled, TRAPS):
         properties = tiled.properties_of(one)
         if tiled.kind_of(one).lower() != "trap" or "period" not in properties:
@@ -97,12 +100,12 @@ def read_traps(tiled: TiledMap, world: Map) -> tuple[Traps, list[str]]:
         else:
             outside += 1
     rows = np.array(list(timings.values()), np.int64).reshape(-1, 3)
-    notes = [f"Traps that lie off the map are left out: {outside:,}."] * bool(outside)
+    notes = [f"Traps that lie off the map are left out: {outside:,}."] if outside else []
     return Traps().with_timings(np.array(list(timings), np.int64), rows), notes
 
 
 def _objects(tiled: TiledMap, our_layer: str) -> list[tuple[Layer, MapObject]]:
-    """Our layer, where there is one, has all that was made of the others."""
+    """The objects to look through. If the map has our own layer, only that: it already includes those of the others."""
     layers = [layer for layer in tiled.layers if layer.name == our_layer] or tiled.layers
     return [(layer, one) for layer in layers for one in layer.objects]
 

@@ -60,7 +60,7 @@ class Tileset:
     offset: Point
     alignment: str  # of its tiles as objects
     image: Picture | None
-    tiles: Mapping[int, Tile]  # by their ids in this set: only those of which something is said
+    tiles: Mapping[int, Tile]  # by their ids in this set: only those that the file describes
     fault: str = ""  # why its file could not be read
 
 

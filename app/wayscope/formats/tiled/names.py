@@ -1,4 +1,4 @@
-"""What we call the things that we add to a Tiled map, by which they are known again."""
+"""The names of the tileset, layers and properties that we add to a Tiled map, by which we recognise them later."""
 
 TILESET = "Wayscope"
 WALLS, COSTS, TRAPS, AGENTS = OUR_LAYERS = tuple(f"Wayscope {part}" for part in ("walls", "costs", "traps", "agents"))

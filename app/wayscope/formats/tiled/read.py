@@ -1,4 +1,4 @@
-"""From a Tiled map to ours, with a word on each guess."""
+"""Converts a Tiled map to ours, with a note on each guess."""
 
 import re
 from collections.abc import Sequence
@@ -25,12 +25,13 @@ MOST_TO_NAME = 20
 
 
 def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
-    """A dialog may parse a file once, and call this again for each choice of rules."""
+    """Make our map. It is separate from parsing, so that a dialog can try several rules on one parsed file."""
     for_walls = wall_candidates(tiled) if options.walls is None else []
     for_costs = cost_candidates(tiled) if options.costs is None else []
     wall_rules = options.walls or tuple(one.rule for one in for_walls if one.guessed)
     cost_rules = options.costs or tuple(one.rule for one in for_costs if one.guessed)
-    walls, ground = wall_cells(tiled, wall_rules), TiledTerrain(tiled, cost_rules)
+    walls = wall_cells(tiled, wall_rules)
+    ground = TiledTerrain(tiled, cost_rules)
     world = Map(
         Ground(*ground.terrain(walls), _read_grid(tiled)),
         name=tiled.properties.get(f"{PREFIX}name", tiled.source.stem),
@@ -42,13 +43,14 @@ def import_tiled(tiled: TiledMap, options: ReadOptions) -> Reading:
         if options.walls is None:
             notes += _guess_notes("walls", for_walls, int(np.count_nonzero(walls)), walls.size)
         if for_costs:
-            notes += _guess_notes("costs", for_costs, ground.dear_cells, walls.size)
+            notes += _guess_notes("costs", for_costs, ground.costed_cells, walls.size)
     if left_out := objects_left_out(tiled, wall_rules):
         names = some_names(list(dict.fromkeys(left_out)), MOST_TO_NAME)
         notes.append(f"Left out {counted(len(left_out), 'small object')} that the map does not call walls: {names}.")
     if tiled.frame.corner != (0, 0):
         notes.append(f"The map is infinite: cell (0, 0) here is Tiled's {tiled.frame.corner}.")
-    (agents, on_agents), (traps, on_traps) = read_agents(tiled, world), read_traps(tiled, world)
+    agents, on_agents = read_agents(tiled, world)
+    traps, on_traps = read_traps(tiled, world)
     return Reading(
         world.changed(agents=agents, traps=traps),
         (*notes, *ground.notes, *on_agents, *on_traps, *tiled.notes),
@@ -75,4 +77,7 @@ def _guess_notes(what: str, candidates: Sequence[Candidate], cells: int, area: i
         notes = [f"Guessed the {what}: {guessed} ({counted(cells, 'cell')})."]
     else:
         notes = [f"Nothing in the map is marked as {what}, so it has none."]
-    return notes + [f"For {'other ' * bool(guessed)}{what}, use {listed(others[:MOST_TO_OFFER])}."] * bool(others)
+    if others:
+        wanted = f"other {what}" if guessed else what
+        notes.append(f"For {wanted}, use {listed(others[:MOST_TO_OFFER])}.")
+    return notes

@@ -1,4 +1,4 @@
-"""Rules such as `layer:Collision`, and the cells that they pick."""
+"""Rules such as `layer:Collision`, the cells that they pick, and the names that mean a wall."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -13,15 +13,13 @@ from wayscope.formats.tiled.cover import covered, outline
 from wayscope.formats.tiled.model import ID_BITS, Layer, MapObject, Properties, Tile, TiledMap
 from wayscope.world.grid import Ints
 
-# The names by which a Tiled map calls something a wall, and the objects among walls that are named otherwise.
-
 COLLISION = r"collisions?|collides?|colliders?|collidable|solids?|blocked|blocking|blockers?|impassable|unwalkable"
 WALL = rf"{COLLISION}|walls?|obstacles?"
 SMALL = 1.01  # tiles, across and down
 
 
 def words_of(name: str) -> str:
-    """`isSolid`, `is_solid` and `Solid 2` are all "solid"."""
+    """The lower-case words of a name, so that `isSolid`, `is_solid` and `Solid 2` are all "solid"."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     return " ".join(word for word in words if word not in ("is", "layer", "tiles"))
 
@@ -54,8 +52,6 @@ def _is_small(tiled: TiledMap, layer: Layer, one: MapObject) -> bool:
     size = np.ptp(outline(tiled, layer, one), axis=0)
     return bool((size <= SMALL * np.array(tiled.frame.tile_size)).all())
 
-
-# Rules such as `layer:Collision`, and the cells that they pick.
 
 NONE = "none"
 WALLS_IN = "walls-in"
@@ -95,7 +91,7 @@ def wall_cells(tiled: TiledMap, rules: Iterable[str]) -> Ints:
 
 
 def objects_left_out(tiled: TiledMap, rules: Iterable[str]) -> list[str]:
-    """The name of each object that a `walls-in:` rule passes over, and that no `name:` or `layer:` rule takes."""
+    """The name of each object that a `walls-in:` rule skips, and that no `name:` or `layer:` rule takes."""
     parts = [split_rule(tiled, rule, WALL_RULES, "walls") for rule in rules]
     named = {rest.lower() for kind, rest in parts if kind == "name"}
     whole = [layer for kind, rest in parts if kind == "layer" for layer in layers_called(tiled, rest)]
@@ -109,7 +105,7 @@ def no_cells(tiled: TiledMap) -> Ints:
 
 
 def layers_called(tiled: TiledMap, name: str) -> list[Layer]:
-    """Those of this name, or in a group of it. Letter case counts only where it tells two apart."""
+    """The layers with this name, or in a group with it. Case is ignored unless there is an exact match."""
 
     def names(layer: Layer) -> list[str]:
         return [one.strip() for one in (layer.name, *layer.groups, "/".join((*layer.groups, layer.name)))]
@@ -152,7 +148,8 @@ def cells_of_layers(tiled: TiledMap, layers: Sequence[Layer]) -> Ints:
 
 
 def cells_of_tiles(tiled: TiledMap, gids: Iterable[int]) -> Ints:
-    cells, wanted = no_cells(tiled), set(gids)
+    cells = no_cells(tiled)
+    wanted = set(gids)
     for layer in tiled.tile_layers if wanted else ():
         if present := wanted & layer.used:
             cells |= np.isin(layer.ids, np.array(list(present), np.uint32))

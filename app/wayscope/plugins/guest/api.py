@@ -1,4 +1,4 @@
-"""The `search` that a plug-in's algorithm is given."""
+"""The objects that a plug-in's functions are given, and the checks on what those functions return."""
 
 import math
 import sys
@@ -17,20 +17,23 @@ from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 
-# The map as a plug-in walks it, and the checking of the cells that it gives back.
-
 FAR = 1 << 30  # no map is this large
 
 
 class PluginMap:
+    """Lists the legal moves of a map in plain Python."""
+
     def __init__(self, world: Map) -> None:
         grid = world.geometry
-        self._world, self._legal, self._costs = world, legal_moves(world), world.costs
+        self._world = world
+        self._legal = legal_moves(world)
+        self._costs = world.costs
         self._moves = [list(zip(offsets, grid.lengths.tolist(), strict=True)) for offsets in grid.offsets.tolist()]
 
     def neighbours(self, cell: Cell) -> list[tuple[Cell, float]]:
         x, y = self._world.cell_on_map(cell, "the cell")
-        legal, cost_at = self._legal.item(y, x), self._costs.item
+        legal = self._legal.item(y, x)
+        cost_at = self._costs.item
         return [
             ((x + dx, y + dy), length * cost_at(y + dy, x + dx))
             for move, ((dx, dy), length) in enumerate(self._moves[self._world.geometry.parity(x, y)])
@@ -39,7 +42,7 @@ class PluginMap:
 
 
 def route_from(given: Any, what: str) -> Ints:
-    """An (n, 2) array of whole numbers. Whether it can be walked is for the scorer to say."""
+    """Convert a returned route to an (n, 2) array of whole numbers. Whether it is legal is checked later."""
     cells = list(given) if isinstance(given, Iterable) else []
     try:
         route = np.array(cells)
@@ -50,20 +53,23 @@ def route_from(given: Any, what: str) -> Ints:
     return route.astype(np.int64)
 
 
-# The `search` that a plug-in's algorithm is given.
-
-
 class Search:
+    """The `search` that a plug-in's algorithm is given. It records the cells that the algorithm opens and closes."""
+
     def __init__(
         self, code: CodeType, world: Map, start: Cell, goal: Cell, estimator: Estimator, most_events: int
     ) -> None:
         self.map, self.start, self.goal = world, start, goal
         self.neighbours = PluginMap(world).neighbours
-        self._code, self._estimator, self._room = code, estimator, most_events * EVENT_COLUMNS
+        self._code = code
+        self._estimator = estimator
+        self._room = most_events * EVENT_COLUMNS
         self._ways: dict[Cell, tuple[Cell | None, float]] = {}  # the parent and g of each cell that has been opened
         self._open: set[Cell] = set()
         self._expanded = self._max_open = 0
-        self._events, self._used_h, self._closed_goal = array("d"), False, False
+        self._events = array("d")
+        self._used_h = False
+        self._closed_goal = False
         self._note(BEGAN, start, None, 0.0)
 
     def h(self, cell: Cell) -> float:
@@ -105,7 +111,7 @@ class Search:
     def _note(self, action: int, cell: Cell, parent: Cell | None, g: float) -> None:
         if len(self._events) < self._room:
             frame: FrameType | None = sys._getframe()
-            while frame and frame.f_code is not self._code:  # a call from a helper lights the line that called that
+            while frame and frame.f_code is not self._code:  # find the line in the registered function itself
                 frame = frame.f_back
             number = self.map.number
             line = frame.f_lineno if frame else 0
@@ -113,8 +119,9 @@ class Search:
 
 
 def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> EventCounts:
-    """It may be asked while the search runs, by another thread. `frames` are where it stopped, innermost first."""
-    events, complete = search._events.tobytes(), len(search._events) < search._room
+    """What a search has recorded. Another thread may call this mid-search. `frames` are its stack, innermost first."""
+    events = search._events.tobytes()
+    complete = len(search._events) < search._room
     counts = search._expanded, len(search._ways), search._max_open
     last_line = next((line for frame, line in frames if frame.f_code is search._code), 0)
     return EventCounts(*counts, events, complete, search._used_h, search._closed_goal, last_line)
@@ -122,9 +129,6 @@ def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> EventCo
 
 def expanded_by(search: Search) -> int:
     return search._expanded
-
-
-# The `job` that a plug-in's planner is given.
 
 
 class Traveller(NamedTuple):
@@ -135,6 +139,8 @@ class Traveller(NamedTuple):
 
 
 class Job:
+    """The `job` that a plug-in's planner is given."""
+
     def __init__(
         self,
         world: Map,
@@ -142,9 +148,12 @@ class Job:
         views: Sequence[Map],
         ask_route: Callable[[int], list[Cell]],
     ) -> None:
-        self.map, self.agents = world, [Traveller(*agent) for agent in agents]
-        self._views, self._grounds = views, dict[int, PluginMap]()
-        self._places, self._ask_route = {agent: place for place, agent in enumerate(self.agents)}, ask_route
+        self.map = world
+        self.agents = [Traveller(*agent) for agent in agents]
+        self._views = views
+        self._grounds = dict[int, PluginMap]()
+        self._places = {agent: place for place, agent in enumerate(self.agents)}
+        self._ask_route = ask_route
 
     def neighbours(self, cell: Cell, agent: Traveller | None = None) -> list[tuple[Cell, float]]:
         """The legal moves and their costs: on the map as it is, or with an agent's own terrain costs."""
@@ -154,7 +163,7 @@ class Job:
         return self._grounds[id(world)].neighbours(cell)
 
     def own_route(self, agent: Traveller) -> list[Cell]:
-        """The route that the agent's own algorithm finds, blind to the others."""
+        """The route that the agent's own algorithm finds, ignoring the other agents."""
         return self._ask_route(self._place_of(agent))
 
     def _place_of(self, agent: object) -> int:
@@ -171,11 +180,8 @@ def routes_from(given: Any, names: Sequence[str]) -> list[Ints]:
     return [route_from(route, f"the route of '{name}'") for route, name in zip(given, names, strict=True)]
 
 
-# Turning what a plug-in's heuristic returns into an array.
-
-
 def estimates_from(given: Any, world: Map) -> Floats:
-    """A function is asked about every free cell."""
+    """Convert what a heuristic returned to an array. If it returned a function, call that for each free cell."""
     if callable(given):
         table = np.zeros(world.kinds.shape)
         for y, row in enumerate(np.isfinite(world.costs)):

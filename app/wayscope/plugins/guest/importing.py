@@ -27,7 +27,7 @@ SIGNATURES = {
     PLANNER: "(job), which has job.map and job.agents",
 }
 LARGEST = 1e9
-# These mean something already, to `solve` and `run` or to the search round the plug-in.
+# Names that a plug-in's parameters may not have, because Wayscope's own settings use them.
 TAKEN = (
     *("world", "start", "goal", "algorithm", "heuristic", "open_list", "agent", "agents", "rates", "time_limit"),
     *("seed", "queries", "jobs", "scheme", "planner", "at_goal", "count", "landmarks", "sight", "objectives"),
@@ -51,8 +51,9 @@ class _Siblings(MetaPathFinder, SourceLoader):  # type: ignore[misc]
 
 
 def imported(plugin: Plugin) -> Plugin:
-    """Run it, and fill in its siblings and entries."""
-    folder, before = Path(plugin.path).parent, set(sys.modules)
+    """Run the plug-in's code, and return it with its `siblings` and `entries` filled in."""
+    folder = Path(plugin.path).parent
+    before = set(sys.modules)
     sys.dont_write_bytecode = True  # cached code would hide a second save within the same second
     sys.meta_path.insert(0, _Siblings(plugin))
     sys.path.append(str(folder))
@@ -86,7 +87,8 @@ def _declared(one: Registered, texts: dict[str, bytes]) -> Declared:
 
 
 def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
-    given, declared = GIVEN[one.kind], list(inspect.signature(one.function).parameters.values())
+    given = GIVEN[one.kind]
+    declared = list(inspect.signature(one.function).parameters.values())
     if len(declared) < len(given) or any(extra.name in ("start", "goal", "agents") for extra in declared[len(given) :]):
         raise PluginError(f"{place}: the {one.kind} '{one.name}' must take {SIGNATURES[one.kind]}")
     for parameter in declared[len(given) :]:
@@ -101,19 +103,20 @@ def _parameters(one: Registered, place: str) -> Iterator[Parameter]:
         if isinstance(default, bool):
             yield Flag(name, summary, default)
         else:
-            default = int(default) if isinstance(default, int) else float(default)  # only this process has its enums
+            default = int(default) if isinstance(default, int) else float(default)  # an enum could not be unpickled
             span = max(4 * math.ceil(abs(default)), 10 if isinstance(default, int) else 1)
             least = -span if default < 0 else 0
             yield Number(name, summary, default, least, LARGEST, slider_most=span, whole=isinstance(default, int))
 
 
 def _lines_of(code: CodeType, text: str) -> tuple[tuple[int, str], ...]:
-    """From its `def`, without its docstring, comment lines and blank lines."""
+    """The numbered source lines of a function, without its docstring, comment lines and blank lines."""
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
-            first, rows = node.body[0], text.split("\n")
-            unsaid = range(first.lineno, (first.end_lineno or 0) + 1) if ast.get_docstring(node) else range(0)
-            numbers = [number for number in range(node.lineno, (node.end_lineno or 0) + 1) if number not in unsaid]
+            first = node.body[0]
+            rows = text.split("\n")
+            docstring = range(first.lineno, (first.end_lineno or 0) + 1) if ast.get_docstring(node) else range(0)
+            numbers = [number for number in range(node.lineno, (node.end_lineno or 0) + 1) if number not in docstring]
             lines = ((number, rows[number - 1][node.col_offset :].expandtabs(4).rstrip()) for number in numbers)
             return tuple((number, line) for number, line in lines if line.strip()[:1] not in ("", "#"))
     return ()

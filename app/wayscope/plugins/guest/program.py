@@ -1,4 +1,4 @@
-"""The program of a host: orders come on its standard input, and replies leave on its standard output."""
+"""The main program of a host process. It reads requests from standard input and writes replies to standard output."""
 
 import builtins
 import faulthandler
@@ -36,15 +36,13 @@ from wayscope.plugins.messages import LOAD, STOP, EventCounts, Pulse, Reply, Req
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
-# What to do about the exceptions that beginners meet, where Python's own words do not say.
-
 
 def refuse_input(prompt: object = "", /) -> str:
     raise WayscopeError("a plug-in has no keyboard for input(): use a parameter with a default")
 
 
 def advice_on(error: BaseException) -> str:
-    """It is empty if there is nothing to add."""
+    """A hint for an exception that beginners often meet and Python's message does not explain, or else ""."""
     if isinstance(error, AttributeError) and isinstance(error.obj, Search | Job | Traveller | Map):
         names = [name for name in dir(error.obj) if not name.startswith("_")]
         if near := get_close_matches(error.name or "", names, n=1):
@@ -59,10 +57,9 @@ def advice_on(error: BaseException) -> str:
     return ""
 
 
-# The program of a host: orders come on its standard input, and replies leave on its standard output.
-
 PULSE_SECONDS = 0.1
-SPARE_SECONDS, LONGEST_SECONDS = 10, 1e6
+SPARE_SECONDS = 10
+LONGEST_SECONDS = 1e6
 LONGEST_MESSAGE = 300
 
 Frames = Sequence[tuple[FrameType, int]]  # each with its line, innermost first
@@ -70,14 +67,17 @@ Frames = Sequence[tuple[FrameType, int]]  # each with its line, innermost first
 
 class Guest:
     def __init__(self) -> None:
-        # The pipes get numbers of their own, so that nothing which prints or reads can spoil a message.
-        self._orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        # Move the pipes to new file descriptors, so that a plug-in's print() or input() cannot corrupt a message.
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         self._nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(self._nowhere, 0)
         os.dup2(2, 1)
-        sys.stdout, builtins.input = sys.stderr, refuse_input
-        self._inbox, self._saying = SimpleQueue[Any](), threading.Lock()
-        self._folder, self._place = Path(), ""  # the plug-in's, and where to lay a fault that has no line
+        sys.stdout = sys.stderr
+        builtins.input = refuse_input
+        self._inbox = SimpleQueue[Any]()
+        self._sending = threading.Lock()
+        self._folder = Path()
+        self._place = ""  # what an error names if it has no line of its own
         self._search: Search | None = None
         self._began: float | None = None
         self._bytes_before = 0
@@ -85,80 +85,87 @@ class Guest:
     def serve(self) -> None:
         for duty in (self._listen, self._pulse):
             threading.Thread(target=duty, daemon=True).start()
-        self._say(Reply())
+        self._send(Reply())
         while True:
-            order = self._inbox.get()
-            # Stuck inside one operation, such as a huge power, it could not notice that Wayscope is gone.
+            request = self._inbox.get()
+            # A watchdog: stuck in one long operation, this process could not notice that Wayscope has ended.
             faulthandler.dump_traceback_later(
-                min(order.seconds, LONGEST_SECONDS) + SPARE_SECONDS, file=self._nowhere, exit=True
+                min(request.seconds, LONGEST_SECONDS) + SPARE_SECONDS, file=self._nowhere, exit=True
             )
-            # Or a plug-in's luck would depend on the calls that this process happened to get before.
-            random.seed(order.seed)
+            # Seed every call, so that a plug-in's random numbers do not depend on earlier calls.
+            random.seed(request.seed)
             np.random.seed(random.getrandbits(32))  # noqa: NPY002
-            self._search, self._bytes_before, self._began = None, _peak_bytes(), time.perf_counter()
+            self._search = None
+            self._bytes_before = _peak_bytes()
+            self._began = time.perf_counter()
             try:
-                reply = self._reply(value=self._obey(order))
+                reply = self._reply(value=self._handle(request))
             except BaseException as error:
                 frames = list(traceback.walk_tb(error.__traceback__))[::-1]
                 reply = self._reply(frames, fault=self._described(error, frames))
             faulthandler.cancel_dump_traceback_later()
             self._search = self._began = None
             sys.stderr.flush()
-            self._say(reply)
+            self._send(reply)
 
-    def _obey(self, order: Request) -> object:
-        if order.kind == LOAD:
-            (plugin,) = order.arguments
-            self._folder, self._place = Path(plugin.path).parent, plugin.name
+    def _handle(self, request: Request) -> object:
+        if request.kind == LOAD:
+            (plugin,) = request.arguments
+            self._folder = Path(plugin.path).parent
+            self._place = plugin.name
             return imported(plugin)
-        function = next(one.function for one in REGISTERED if (one.kind, one.name) == order[:2])
-        code, params = code_of(function), order.params or {}
+        function = next(one.function for one in REGISTERED if (one.kind, one.name) == request[:2])
+        code = code_of(function)
+        params = request.params or {}
         self._place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
-        if order.kind == HEURISTIC:
-            return estimates_from(function(*order.arguments), order.arguments[0])
-        if order.kind == ALGORITHM:
-            self._search = Search(code, *order.arguments)
+        if request.kind == HEURISTIC:
+            return estimates_from(function(*request.arguments), request.arguments[0])
+        if request.kind == ALGORITHM:
+            self._search = Search(code, *request.arguments)
             self._began = time.perf_counter()
             route = function(self._search, **params)
             return None if route is None else route_from(route, "the route")
-        world, agents, views = order.arguments
+        world, agents, views = request.arguments
         routes = function(Job(world, agents, views, self._ask_route), **params)
         return None if routes is None else routes_from(routes, [agent[0] for agent in agents])
 
     def _ask_route(self, agent: int) -> list[Cell]:
-        self._say(RouteWanted(agent))
+        self._send(RouteWanted(agent))
         return [(x, y) for x, y in self._inbox.get()]
 
     def _reply(self, frames: Frames = (), **said: Any) -> Reply:
-        seconds, search = time.perf_counter() - (self._began or time.perf_counter()), self._search
+        seconds = time.perf_counter() - (self._began or time.perf_counter())
+        search = self._search
         return Reply(**said, seconds=seconds, tally=tally_of(search, frames) if search else EventCounts())
 
     def _described(self, error: BaseException, frames: Frames) -> str:
         if isinstance(error, PluginError):
             return str(error)
-        place, words = self._place_among(frames), str(error)
+        place = self._place_among(frames)
+        words = str(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            place, words = f"{Path(error.filename).name}, line {error.lineno}", error.msg
+            place = f"{Path(error.filename).name}, line {error.lineno}"
+            words = error.msg
         kind = "" if isinstance(error, WayscopeError) else type(error).__name__
         message = ": ".join(filter(None, (place, kind, " ".join(words.split())[:LONGEST_MESSAGE])))
         return ". ".join(filter(None, (message, advice_on(error))))
 
     def _place_among(self, frames: Frames) -> str:
-        """The first of them that is in the plug-in's own code."""
+        """The file and line of the innermost frame that is in the plug-in's own code."""
         places = ((Path(frame.f_code.co_filename), line) for frame, line in frames)
         return next((f"{file.name}, line {line}" for file, line in places if file.parent == self._folder), self._place)
 
     def _listen(self) -> None:
-        """The pipe closes however Wayscope ends, and then this process ends too, even in the middle of a call."""
+        """Receive requests. When Wayscope ends the pipe closes, and this process then exits, even during a call."""
         try:
             while True:
-                order = pickle.load(self._orders)
-                if isinstance(order, Request) and order.kind == STOP:
+                request = pickle.load(self._requests)
+                if isinstance(request, Request) and request.kind == STOP:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
                     frames = list(traceback.walk_stack(frame))
-                    self._say(self._reply(frames, stopped=self._place_among(frames)))
+                    self._send(self._reply(frames, stopped=self._place_among(frames)))
                 else:
-                    self._inbox.put(order)
+                    self._inbox.put(request)
         finally:
             os._exit(1)
 
@@ -167,10 +174,10 @@ class Guest:
             time.sleep(PULSE_SECONDS)
             if self._began:
                 search = self._search
-                self._say(Pulse(expanded_by(search) if search else 0, _peak_bytes() - self._bytes_before))
+                self._send(Pulse(expanded_by(search) if search else 0, _peak_bytes() - self._bytes_before))
 
-    def _say(self, message: object) -> None:
-        with self._saying, suppress(BrokenPipeError):
+    def _send(self, message: object) -> None:
+        with self._sending, suppress(BrokenPipeError):
             pickle.dump(message, self._replies)
             self._replies.flush()
 

@@ -14,7 +14,7 @@ SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 
 
 class Assets:
-    """Reads each external file once. One that cannot be read is a note."""
+    """Reads a map's tilesets and templates, each file once. A file that cannot be read gives a note, not an error."""
 
     def __init__(self, root: Record) -> None:
         self.notes: list[str] = []

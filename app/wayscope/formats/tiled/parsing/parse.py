@@ -1,4 +1,4 @@
-"""From a .tmx, .tmj or .json file to a `TiledMap`."""
+"""Parses a .tmx, .tmj or .json file into a `TiledMap`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from wayscope.formats.tiled.frame import GRID_OF, Frame
 from wayscope.formats.tiled.model import Layer, TiledMap
 from wayscope.formats.tiled.parsing.assets import Assets
 from wayscope.formats.tiled.parsing.record import MAX_NUMBER, Record, read_record
-from wayscope.formats.tiled.parsing.tile_data import Allowance, check_size, read_gids
+from wayscope.formats.tiled.parsing.tile_data import SizeLimit, check_size, read_gids
 from wayscope.world.grid import Ints
 
 MAX_GROUP_DEPTH = 64
@@ -29,20 +29,22 @@ class Chunk(NamedTuple):
 
 def parse_tiled(source: Source) -> TiledMap:
     root = read_record(source, _read_frame)
-    frame, infinite, assets = _read_frame(root), root.flag("infinite"), Assets(root)
+    frame = _read_frame(root)
+    infinite = root.flag("infinite")
+    assets = Assets(root)
     found = list(_flattened(root, TOP, ()))
     if len(found) > MAX_LAYERS:
         raise root.error(f"{len(found):,} layers are past the limit of {MAX_LAYERS:,}")
     tile_layers = {layer: record for layer, record in found if record.text("type") == "tilelayer"}
     if infinite:
-        unpacked = Allowance()
+        unpacked = SizeLimit()
         pieces = {layer: _chunks(record, unpacked) for layer, record in tile_layers.items()}
         frame = _around(frame, [piece for some in pieces.values() for piece in some], root)
-    allowance = Allowance()
+    size_limit = SizeLimit()
     for record in tile_layers.values():
-        allowance.take(record, frame.width, frame.height)
+        size_limit.take(record, frame.width, frame.height)
     if not infinite:
-        unpacked = Allowance()
+        unpacked = SizeLimit()
         pieces = {layer: [_whole(record, frame, unpacked)] for layer, record in tile_layers.items()}
     layers = tuple(
         replace(layer, gids=_joined(pieces[layer], frame))
@@ -109,7 +111,7 @@ def _flattened(parent: Record, above: Layer, groups: tuple[str, ...]) -> Iterato
             yield layer, record
 
 
-def _whole(layer: Record, frame: Frame, unpacked: Allowance) -> Chunk:
+def _whole(layer: Record, frame: Frame, unpacked: SizeLimit) -> Chunk:
     if layer.entries.get("chunks"):
         raise layer.error("it has chunks, but the map does not say that it is infinite")
     width, height = layer.whole("width", frame.width), layer.whole("height", frame.height)
@@ -117,12 +119,12 @@ def _whole(layer: Record, frame: Frame, unpacked: Allowance) -> Chunk:
     return Chunk(0, 0, read_gids(layer, layer, width, height)[: frame.height, : frame.width])
 
 
-def _chunks(layer: Record, unpacked: Allowance) -> list[Chunk]:
-    """Each cut down to its tiles. Empty ones are left out."""
+def _chunks(layer: Record, unpacked: SizeLimit) -> list[Chunk]:
+    """The chunks of an infinite map's layer, each cropped to its tiles. Empty ones are left out."""
     data = layer.entries.get("data")
     has_data = bool(data.strip() if isinstance(data, str) else data)
     pieces = []
-    for chunk in layer.parts("chunks") or [layer] * has_data:
+    for chunk in layer.parts("chunks") or ([layer] if has_data else []):
         width, height = chunk.whole("width", None), chunk.whole("height", None)
         unpacked.take(chunk, width, height)
         gids = read_gids(layer, chunk, width, height)
@@ -155,4 +157,4 @@ def _joined(pieces: list[Chunk], frame: Frame) -> Ints:
 
 def _missing_images(tiled: TiledMap) -> list[str]:
     missing = [path.name for path in tiled.pictures if not is_file(path)]
-    return [f"Artwork is missing, which does not affect walls or costs: {some_names(missing, 4)}."] * bool(missing)
+    return [f"Artwork is missing, which does not affect walls or costs: {some_names(missing, 4)}."] if missing else []

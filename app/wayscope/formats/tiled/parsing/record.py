@@ -56,7 +56,7 @@ class Record:
     def whole(self, key: str, default: int | None = 0, least: int = 0) -> int:
         number = self.number(key, default)
         if not number.is_integer() or number < least:
-            span = f" from {least}" * (least >= 0)
+            span = f" from {least}" if least >= 0 else ""
             raise self.error(f"'{key}' must be a whole number{span}, not {quoted(self.entries.get(key))}")
         return int(number)
 

@@ -23,8 +23,8 @@ GID = np.dtype("<u4")
 ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-class Allowance:
-    """Counts the cells of all layers, before they are unpacked."""
+class SizeLimit:
+    """Adds up the size of all layers before they are unpacked, and refuses a total past the limit."""
 
     def __init__(self) -> None:
         self.bytes = 0
@@ -44,8 +44,9 @@ def check_size(record: Record, width: int, height: int) -> None:
 
 
 def read_gids(layer: Record, piece: Record, width: int, height: int) -> Ints:
-    """`piece` is the layer itself, or one of its chunks."""
-    data, count = piece.entries.get("data"), width * height
+    """Decode the tiles of `piece`, which is the layer itself or one of its chunks."""
+    data = piece.entries.get("data")
+    count = width * height
     if layer.choice("encoding", ("", "csv", "base64")) == "base64" and isinstance(data, str):
         packed = _unpacked(piece, data, layer.choice("compression", ("", "zlib", "gzip", "zstd")), count * GID.itemsize)
         found = -(-len(packed) // GID.itemsize) if len(packed) > count * GID.itemsize else len(packed) // GID.itemsize

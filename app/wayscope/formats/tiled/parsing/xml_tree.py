@@ -71,7 +71,8 @@ class _Builder:
 
     def place_text(self) -> None:
         if self.pieces:
-            parent, text = self.open[-1], "".join(self.pieces)
+            parent = self.open[-1]
+            text = "".join(self.pieces)
             if len(parent):
                 parent[-1].tail = text
             else:
@@ -82,7 +83,10 @@ class _Builder:
 def parse_xml(
     source: Source, check_root: Callable[[XmlElement], object] = lambda _: None, *, whole: bool = False
 ) -> XmlElement:
-    """`check_root` sees the header before the rest is read. A `whole` tree has all that writing it again needs."""
+    """Parse a file. `check_root` is given the root element before the rest is read.
+
+    With `whole`, comments and each <tile> of a layer's data are kept, so that the tree can be written again.
+    """
     builder = _Builder(source, check_root, whole)
     try:
         builder.parser.Parse(source.data, True)

@@ -21,11 +21,14 @@ from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, WALL, WALL_COST, Terrain
 
-# Our own tileset: a flat tile for each kind of terrain, in the shape of the map's cells.
-
 MAX_PIXELS = 1 << 24
 MAX_TILE_SIDE = 512
-WALL_COLOUR, GROUND_COLOUR, DEAR_COLOUR, CHEAP_COLOUR = (52, 58, 74), (232, 230, 222), (176, 104, 40), (120, 190, 150)
+WALL_COLOUR, GROUND_COLOUR, EXPENSIVE_COLOUR, CHEAP_COLOUR = (
+    (52, 58, 74),
+    (232, 230, 222),
+    (176, 104, 40),
+    (120, 190, 150),
+)
 
 
 def properties_of(values: dict[str, Any]) -> list[dict[str, Any]]:
@@ -34,7 +37,7 @@ def properties_of(values: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def our_tileset(terrains: Sequence[Terrain], frame: Frame, first_gid: int, image: str) -> tuple[dict[str, Any], bytes]:
-    """As Tiled's JSON has it, and its picture as PNG."""
+    """Our tileset as Tiled's JSON, and its picture as PNG: a plain tile in the cells' shape for each terrain."""
     excess = math.sqrt(math.prod(frame.tile_size) * len(terrains) / MAX_PIXELS)
     shrink = math.ceil(max(excess, max(frame.tile_size) / MAX_TILE_SIDE))
     wide, high = (max(size // shrink, 2) for size in frame.tile_size)
@@ -65,11 +68,9 @@ def _colour(cost: float) -> list[int]:
     if math.isinf(cost):
         return list(WALL_COLOUR)
     share = 1 - math.sqrt(min(cost, 1 / cost))
-    far = DEAR_COLOUR if cost > 1 else CHEAP_COLOUR
+    far = EXPENSIVE_COLOUR if cost > 1 else CHEAP_COLOUR
     return [round(near + (end - near) * share) for near, end in zip(GROUND_COLOUR, far, strict=True)]
 
-
-# What we put into a Tiled map, in the shape of its JSON: a tileset, four layers and some properties.
 
 MAX_TILES = 4096
 MAX_TRAPS = 100_000
@@ -111,7 +112,8 @@ def additions_for(world: Map, host: HostMap, image: str) -> Additions:
     gids[kinds] = host.next_gid + np.arange(len(kinds))
     if host.has_artwork and world.legend.terrains[GROUND] == BUILT_IN[GROUND]:
         gids[GROUND] = 0
-    is_wall, ids = world.legend.costs == WALL_COST, itertools.count(host.next_object_id)
+    is_wall = world.legend.costs == WALL_COST
+    ids = itertools.count(host.next_object_id)
     layers = [
         _tile_layer(COSTS, (gids * ~is_wall)[world.kinds], host),
         _tile_layer(WALLS, (gids * is_wall)[world.kinds], host),
@@ -124,7 +126,8 @@ def additions_for(world: Map, host: HostMap, image: str) -> Additions:
 
 
 def _map_properties(world: Map, frame: Frame) -> list[Json]:
-    grid, values = world.geometry, dict[str, Any](name=world.name)
+    grid = world.geometry
+    values = dict[str, Any](name=world.name)
     if world.description:
         values["description"] = world.description
     if grid.chosen_moves and frame.grid.kind != "hex":
@@ -137,7 +140,8 @@ def _tile_layer(name: str, gids: Ints, host: HostMap) -> Json:
     def data(part: Ints) -> Any:
         return base64.b64encode(zlib.compress(part.tobytes(), 3)).decode() if packs else part.ravel().tolist()
 
-    packs, (height, width) = gids.size > MOST_PLAIN_CELLS, gids.shape
+    packs = gids.size > MOST_PLAIN_CELLS
+    height, width = gids.shape
     layer = {"name": name, "type": "tilelayer", "x": 0, "y": 0, "width": width, "height": height, "visible": True}
     layer |= {"opacity": OVERLAY_OPACITY if host.has_artwork else 1}
     layer |= {"encoding": "base64", "compression": "zlib"} if packs else {}

@@ -1,4 +1,4 @@
-"""A map in Tiled's JSON, with our additions in place of any earlier ones."""
+"""Writes a map as Tiled's JSON, with our additions in place of any earlier ones."""
 
 import json
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def rebase(part: Any, moved: Callable[[str], str]) -> None:
 
 
 def _rebase_typed(values: Any, moved: Callable[[str], str]) -> None:
-    """`values` are properties, or the items of a list."""
+    """Change the paths among `values`, which are properties or the items of a list."""
     for one in values if isinstance(values, list) else ():
         if not isinstance(one, dict):
             continue
@@ -59,7 +59,7 @@ def _rebase_typed(values: Any, moved: Callable[[str], str]) -> None:
 
 
 def _rebase_lists_in(value: Any, moved: Callable[[str], str]) -> None:
-    """The members of a class have no types here, so a path among them is not known for one. A list's items have."""
+    """Change the paths in any lists within `value`. A class's members have no types in JSON, so they stay."""
     if isinstance(value, dict):
         for member in value.values():
             _rebase_lists_in(member, moved)
@@ -68,7 +68,7 @@ def _rebase_lists_in(value: Any, moved: Callable[[str], str]) -> None:
 
 
 def _rebase_untyped(properties: Any, types: Any, moved: Callable[[str], str]) -> None:
-    """Until Tiled 1.2, properties were values by name, with their types apart."""
+    """Change the paths in properties of before Tiled 1.2, which were stored apart from their types."""
     if isinstance(properties, dict) and isinstance(types, dict):
         for name, value in properties.items():
             if types.get(name) == "file" and isinstance(value, str):
@@ -83,7 +83,7 @@ def _drop_our_layers(parent: Json) -> None:
 
 
 def _laid_out(value: Any, indent: str) -> str:
-    """A key a line, so that it can be diffed, but a layer's tiles all on one."""
+    """JSON with a key on each line, so that it can be diffed, but with all of a layer's tiles on one line."""
     inner = indent + " "
     if isinstance(value, dict) and any(isinstance(one, dict | list) for one in value.values()):
         lines = (f"{inner}{json.dumps(key)}: {_laid_out(one, inner)}" for key, one in value.items())

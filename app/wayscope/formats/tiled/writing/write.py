@@ -28,8 +28,10 @@ NOT_ON_THIS_COMPUTER = re.compile(r"[A-Za-z]*:")  # a URL, one of Qt's resources
 
 
 def write_tiled(world: Map, target: Target) -> Writing:
-    path, source = target.path, _source_of(world, target.path)
-    as_xml, image = path.suffix.lower() == ".tmx", f"{path.name}.png"
+    path = target.path
+    source = _source_of(world, target.path)
+    as_xml = path.suffix.lower() == ".tmx"
+    image = f"{path.name}.png"
     if as_xml and not (source and is_xml(source.source)):
         gone = f", and {world.origin.file} is not there" if world.origin and not source else ""
         raise WayscopeError(f"a .tmx is written only as a copy of the .tmx that a map came from{gone}: use .tmj")
@@ -57,7 +59,8 @@ def _source_of(world: Map, path: Path) -> TiledMap | None:
 
 
 def _fits(source: TiledMap, world: Map) -> bool:
-    frame, corner = source.frame, world.origin and world.origin.corner
+    frame = source.frame
+    corner = world.origin and world.origin.corner
     return (frame.width, frame.height, frame.corner) == (world.width, world.height, corner)
 
 
@@ -96,7 +99,8 @@ def _blank(frame: Frame) -> Json:
 
 
 def _host(source: TiledMap, world: Map) -> HostMap:
-    frame, name = source.frame, source.source.path.name
+    frame = source.frame
+    name = source.source.path.name
     assert world.origin
     if not _fits(source, world):
         ours = f"{world.width} x {world.height} from {world.origin.corner}"
@@ -119,7 +123,7 @@ def _host(source: TiledMap, world: Map) -> HostMap:
 
 
 def _next_ids(parent: Record) -> tuple[int, int]:
-    """Older files have no counters, so the ids in use are looked at too."""
+    """The next free layer id and object id. Older files have no counters, so the ids in use are checked too."""
     pairs = [(parent.whole("nextlayerid", 1), parent.whole("nextobjectid", 1))]
     for layer in parent.parts("layers"):
         last_object = max((one.whole("id") for one in layer.parts("objects")), default=0)

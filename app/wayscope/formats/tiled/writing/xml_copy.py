@@ -1,4 +1,4 @@
-"""A map in Tiled's XML, with our additions in place of any earlier ones."""
+"""Writes a map as Tiled's XML, with our additions in place of any earlier ones."""
 
 import re
 from collections.abc import Callable

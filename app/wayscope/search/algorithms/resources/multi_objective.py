@@ -126,5 +126,5 @@ MULTI_OBJECTIVE = Algorithm(
     minimises_cost=False,
     objective=Objective.WEIGHTED_COST,
     heuristic_caveat="Both figures are of terrain alone. Its own h is this one times the distance rate, "
-    "plus the least toll for each step.",
+    "plus the least charge for each move.",
 )

@@ -248,7 +248,7 @@ class SpaceTimeView(TimedView):
     def sort_key(self, replay: Replay, events: Ints) -> list[KeyPart]:
         nodes = self.nodes[replay.trace.notes[events]]
         hits = nodes["first"] + all_after(self.bound, nodes["cell"], nodes["tick"])
-        return [KeyPart("hits at best", hits.astype(float)), *super().sort_key(replay, events)]
+        return [KeyPart("trap hits at best", hits.astype(float)), *super().sort_key(replay, events)]
 
     def tie_rule(self, trace: Trace) -> str:
         return "the lowest h goes first, then the oldest"

@@ -34,7 +34,7 @@ def mark_judgement(scene: Scene, judgement: Judgement, theme: Theme) -> None:
         scene.segments.append(Segments(route_points(world, starts), route_points(world, ends), colour, 4.0))
     if clicks := [run for run in expected.drawn if len(run) == 1]:
         scene.outlines.append((np.vstack(clicks) @ numbering, colour))
-    scene.outlines.append((path[comparison.dear_ticks] @ numbering, theme.trap))
+    scene.outlines.append((path[comparison.expensive_ticks] @ numbering, theme.trap))
     scene.badges += trap_badges(world, path, len(path), theme)
     stretches = sorted(comparison.stretches, key=lambda one: -abs(one.difference))[:MOST_TAGS]
     forks = [tick for one in stretches if one.apart for tick in (one.first, one.last)]
@@ -69,7 +69,7 @@ def route_keys(theme: Theme, judgement: Judgement | None) -> list[Key]:
         expected = judgement.expected
         keys += [Key("diff", theme.trap, "Difference")] * bool(judgement.comparison.stretches)
         keys += [Key("circle-small", theme.ring, "Part or rejoin")] * bool(judgement.comparison.stretches)
-        keys += [Key("outline", theme.trap, "Dear cell")] * bool(len(judgement.comparison.dear_ticks))
+        keys += [Key("outline", theme.trap, "Dear cell")] * bool(len(judgement.comparison.expensive_ticks))
         keys += [Key("ban", theme.trap, "Blocked")] * bool(expected.walls or expected.corners or expected.cut_off)
         keys += [Key("circle-x", theme.trap, "Hit")] * bool(judgement.score.trap_hits)
     return keys
