@@ -9,7 +9,7 @@ import wayscope as ws
 from tests.support.plugins import written
 from wayscope.plugins import host
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.driver import Budget
+from wayscope.search.driver import Budget, StopReason
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, SolverConfig
 
@@ -84,6 +84,7 @@ def test_an_endless_loop_is_ended_and_keeps_its_recording(tmp_path):
     ws.load_plugin(written(tmp_path / "stuck.py", code))
     result = find_route(WORLD, *ENDS, SolverConfig("stuck"), Budget(0.5), record=True)
     assert (result.status, result.reason) == ("gave_up", "the time limit of 0.5 s ran out at stuck.py, line 6")
+    assert result.stop_reason is StopReason.TIME_LIMIT
     assert result.trace.steps == result.expanded == 1
     assert not host._hosts
     with pytest.raises(ws.WayscopeError, match="its process ended, with status 9"):
