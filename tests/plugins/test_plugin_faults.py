@@ -9,7 +9,7 @@ import wayscope as ws
 from tests.support.plugins import written
 from wayscope.plugins import host
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.driver import Budget
+from wayscope.search.driver import Budget, StopReason
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, SolverConfig
 
@@ -27,9 +27,9 @@ SEARCHES = {
     "search.route_to((2, 0))": "no way leads back from (2, 0)",
 }
 ROUTES = {
-    "[(0, 0), (2, 0)]": "at step 1 it goes from (0, 0) to (2, 0), which is not a legal move",
-    "[(0, 0), (1, 0), (1, 1)]": "at step 2 it is on (1, 1), which is a wall",
-    "[(0, 0), (-9, 0)]": "at step 1 it is on (-9, 0), off the map",
+    "[(0, 0), (2, 0)]": "at move 1 it goes from (0, 0) to (2, 0), which is not a legal move",
+    "[(0, 0), (1, 0), (1, 1)]": "at move 2 it is on (1, 1), which is a wall",
+    "[(0, 0), (-9, 0)]": "at move 1 it is on (-9, 0), off the map",
     "[(0, 0)]": "ends on (0, 0), and its goal is (2, 0)",
     "[(2, 0), (1, 0), (0, 0)]": "It runs backward",
     "[(0, 0), (0, 1), (0, 2)]": "Its cells are (y, x)",
@@ -45,7 +45,7 @@ ESTIMATES = {
 }
 PLANS = {
     "[job.own_route(agent) for agent in job.agents]": "at tick 1, 'A' and 'B' are both on (1, 0)",
-    "[[agent.start, agent.goal] for agent in job.agents]": "for 'A', at step 1 it goes from (0, 0) to (2, 0)",
+    "[[agent.start, agent.goal] for agent in job.agents]": "for 'A', at move 1 it goes from (0, 0) to (2, 0)",
     "[]": "a route for each of the 2 agents",
 }
 
@@ -84,6 +84,7 @@ def test_an_endless_loop_is_ended_and_keeps_its_recording(tmp_path):
     ws.load_plugin(written(tmp_path / "stuck.py", code))
     result = find_route(WORLD, *ENDS, SolverConfig("stuck"), Budget(0.5), record=True)
     assert (result.status, result.reason) == ("gave_up", "the time limit of 0.5 s ran out at stuck.py, line 6")
+    assert result.stop_reason is StopReason.TIME_LIMIT
     assert result.trace.steps == result.expanded == 1
     assert not host._hosts
     with pytest.raises(ws.WayscopeError, match="its process ended, with status 9"):

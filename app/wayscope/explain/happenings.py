@@ -1,4 +1,4 @@
-"""The three things that happen to a cell in any search, whatever its script calls them."""
+"""Sorts the events of any algorithm into three common kinds: a cell is opened, closed or improved."""
 
 import numpy as np
 
@@ -8,24 +8,18 @@ from wayscope.world.grid import Ints
 
 HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
 
-# The kinds of event whose mark does not tell. IDA* shows a cell that it cuts off as open, though it never stacks it.
-BY_NAME = {
-    "improved": IMPROVED,
-    "moved up": IMPROVED,
-    "updated": IMPROVED,
-    "waited on": OPENED,
-    "cut off": "",
-    "dropped": "",
-}
-
 
 def happening_of(kind: EventKind) -> str:
-    """Empty if it is none of the three."""
-    is_expansion = kind.mark == Mark.CLOSED and bool(kind.step_sentence)
-    return BY_NAME.get(kind.name, CLOSED if is_expansion else OPENED if kind.mark == Mark.OPEN else "")
+    """OPENED, CLOSED or IMPROVED; or "" if this kind of event is none of them."""
+    if kind.counts_as is not None:
+        return kind.counts_as
+    if kind.mark == Mark.OPEN:
+        return IMPROVED if kind.name == IMPROVED else OPENED
+    return CLOSED if kind.mark == Mark.CLOSED and kind.step_sentence else ""
 
 
 def those_that(happening: str, trace: Trace, events: Ints) -> Ints:
+    """Those of `events` that count as `happening`."""
     wanted = np.array([happening_of(kind) == happening for kind in trace.narration.kinds])
     chosen: Ints = events[wanted[trace.kinds[events]]]
     return chosen
@@ -36,9 +30,10 @@ def events_at(trace: Trace, cell: int, happening: str) -> Ints:
 
 
 def expansions(trace: Trace) -> Ints:
-    """The events that expand a cell. Each begins a step, but a step may also be a move or a new round."""
+    """The events that expand a cell. Each begins a step of the replay, but so may a move or a new round of IDA*."""
     return those_that(CLOSED, trace, trace.step_ends[:-1])
 
 
 def steps_of(trace: Trace, events: Ints) -> Ints:
+    """The step of the replay in which each event happens."""
     return np.searchsorted(trace.step_ends, events, "right")

@@ -4,7 +4,7 @@ import numpy as np
 
 from wayscope.base.prose import Prose, counted, prose
 from wayscope.explain.happenings import CLOSED, happening_of
-from wayscope.explain.keys import JOINED, is_by_chance, key_parts
+from wayscope.explain.keys import is_by_chance
 from wayscope.search.ranking import all_rounded
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
@@ -13,7 +13,7 @@ MOST_COUNTED = 100
 
 
 def step_sentence(replay: Replay) -> Prose:
-    """The script's own sentence, with a word on the tie if this moment takes a cell from the open list."""
+    """The narration of this moment, plus a sentence on the tie if the expanded cell tied with others."""
     return (*narrate(replay), *_tie_sentence(replay))
 
 
@@ -22,7 +22,8 @@ def _tie_sentence(replay: Replay) -> Prose:
     if replay.step == 0 or not trace.narration.knows_order or is_by_chance(trace):
         return ()
     taken = int(trace.step_ends[replay.step - 1])
-    is_between_steps, has_just_taken = replay.beat is None, replay.beat == (taken, replay.acting_beat(taken))
+    is_between_steps = replay.beat is None
+    has_just_taken = replay.beat == (taken, replay.acting_beat(taken))
     if happening_of(replay.kind(taken)) != CLOSED or not (is_between_steps or has_just_taken):
         return ()
     with replay.at_step(replay.step - 1):
@@ -36,8 +37,8 @@ def _tie_sentence(replay: Replay) -> Prose:
 def _count_tied(replay: Replay, taken: int) -> int:
     """How many entries of the open list have the best key, when the event `taken` is about to happen."""
     entries = replay.trace.view.candidates(replay, taken, MOST_COUNTED + 1)
-    parts = key_parts(replay, entries)
-    if not len(entries) or parts[0].name == JOINED:  # a queue or a stack has no ties
+    parts = replay.trace.view.sort_key(replay, entries)
+    if not len(entries) or parts[0].is_step_joined:  # a queue or a stack has no ties
         return 0
     keys = np.array([all_rounded(np.asarray(part.values, float)) for part in parts])
     return int((keys == keys[:, :1]).all(axis=0).sum())

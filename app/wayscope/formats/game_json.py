@@ -4,13 +4,13 @@ import json
 
 import numpy as np
 
-from wayscope.formats.format import Format, Target, Writing
-from wayscope.formats.omissions import left_out
+from wayscope.formats.format import Format, Target, Writing, left_out
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import WALL_COST
 
-NAME, VERSION = "wayscope-game", 1
+NAME = "wayscope-game"
+VERSION = 1
 
 
 def write_game_json(world: Map, target: Target) -> Writing:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wayscope.base.compiled import kernel
 from wayscope.base.errors import WayscopeError
-from wayscope.search.driver import CANCELLED, Budget
+from wayscope.search.driver import Budget
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
@@ -31,13 +31,14 @@ class Breach:
 
 
 def reach_of(world: Map, start: Cell, budget: Budget) -> NDArray[np.bool_]:
+    """True at [y, x] for each cell that can be reached from `start`."""
     flood = _Flood(world, start, budget)
     flood.spread()
     return flood.covered()
 
 
 def find_breach(world: Map, start: Cell, goal: Cell, budget: Budget) -> Breach:
-    """It takes at most 11 bytes a cell."""
+    """The fewest walls to remove for a route from `start` to `goal`. It needs at most 11 bytes a cell."""
     flood = _Flood(world, start, budget)
     flood.spread()
     reached, count = flood.covered(), int(flood.counts[QUEUED])
@@ -62,7 +63,7 @@ class _Flood:
     def spread(self) -> None:
         while self.counts[TAKEN] < self.counts[QUEUED]:
             if self.budget.cancel and self.budget.cancel.is_set():
-                raise WayscopeError(CANCELLED)
+                raise WayscopeError("it was cancelled")
             _spread(self.free, self.came_by, self.offsets, self.by_column, self.queue, self.walls, self.counts)
             if self.budget.on_progress:
                 self.budget.on_progress(int(self.counts[TAKEN]))
@@ -71,7 +72,7 @@ class _Flood:
         return np.logical_and(self.came_by, self.free)
 
     def enter_walls(self) -> bool:
-        """Queue those met since the last time, if there are any."""
+        """Queue the walls that were met since the last call, and return whether there were any."""
         counts = self.counts
         met = self.walls[counts[WALLS_ENTERED] : counts[WALLS_MET]]
         self.queue[counts[QUEUED] : counts[QUEUED] + len(met)] = met
@@ -80,7 +81,7 @@ class _Flood:
         return len(met) > 0
 
     def route_to(self, goal: Cell) -> Ints:
-        """This uses up the queue."""
+        """The cell numbers from the start to `goal`. It overwrites the queue, so call it last."""
         length = _trace_back(self.came_by, self.offsets, self.by_column, goal[0], goal[1], self.queue)
         return self.queue[:length][::-1].astype(np.int64)
 

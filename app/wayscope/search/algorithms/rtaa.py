@@ -356,4 +356,6 @@ RTAA = Algorithm(
     uses_open_list=False,
     requires=(needs_no_dead_ends,),
     also_requires=needs_grid_for_sight,
+    why_suboptimal="It moves after looking only a little way ahead, and every wrong turn is part of its route.",
+    heuristic_caveat="This is h before any learning. The agent raises it on the cells that it searches.",
 )

@@ -6,20 +6,19 @@ from pathlib import Path
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import FILE_LIMIT, is_file
 from wayscope.base.limits import MAX_FILE_BYTES
-from wayscope.formats.format import Target, Writing
+from wayscope.formats.format import Target, Writing, left_out
 from wayscope.formats.native.origin import anchored, seen_from
-from wayscope.formats.omissions import left_out
 from wayscope.formats.parsing.source import Source, is_same_file
 from wayscope.formats.tiled.frame import Frame
 from wayscope.formats.tiled.model import ID_BITS, TiledMap
 from wayscope.formats.tiled.names import OUR_LAYERS, TILESET
+from wayscope.formats.tiled.parsing.from_xml import Json, as_json, finish_tile_data
 from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.formats.tiled.parsing.record import Record, is_xml, parse_json, read_record
 from wayscope.formats.tiled.parsing.tile_data import GID
 from wayscope.formats.tiled.parsing.xml_tree import parse_xml
 from wayscope.formats.tiled.writing import json_copy, xml_copy
-from wayscope.formats.tiled.writing.additions import Additions, HostMap, Json, additions_for
-from wayscope.formats.tiled.writing.conversion import converted
+from wayscope.formats.tiled.writing.additions import Additions, HostMap, additions_for
 from wayscope.world.agent import SolverConfig
 from wayscope.world.map import Map
 
@@ -29,8 +28,10 @@ NOT_ON_THIS_COMPUTER = re.compile(r"[A-Za-z]*:")  # a URL, one of Qt's resources
 
 
 def write_tiled(world: Map, target: Target) -> Writing:
-    path, source = target.path, _source_of(world, target.path)
-    as_xml, image = path.suffix.lower() == ".tmx", f"{path.name}.png"
+    path = target.path
+    source = _source_of(world, target.path)
+    as_xml = path.suffix.lower() == ".tmx"
+    image = f"{path.name}.png"
     if as_xml and not (source and is_xml(source.source)):
         gone = f", and {world.origin.file} is not there" if world.origin and not source else ""
         raise WayscopeError(f"a .tmx is written only as a copy of the .tmx that a map came from{gone}: use .tmj")
@@ -58,7 +59,8 @@ def _source_of(world: Map, path: Path) -> TiledMap | None:
 
 
 def _fits(source: TiledMap, world: Map) -> bool:
-    frame, corner = source.frame, world.origin and world.origin.corner
+    frame = source.frame
+    corner = world.origin and world.origin.corner
     return (frame.width, frame.height, frame.corner) == (world.width, world.height, corner)
 
 
@@ -97,7 +99,8 @@ def _blank(frame: Frame) -> Json:
 
 
 def _host(source: TiledMap, world: Map) -> HostMap:
-    frame, name = source.frame, source.source.path.name
+    frame = source.frame
+    name = source.source.path.name
     assert world.origin
     if not _fits(source, world):
         ours = f"{world.width} x {world.height} from {world.origin.corner}"
@@ -120,7 +123,7 @@ def _host(source: TiledMap, world: Map) -> HostMap:
 
 
 def _next_ids(parent: Record) -> tuple[int, int]:
-    """Older files have no counters, so the ids in use are looked at too."""
+    """The next free layer id and object id. Older files have no counters, so the ids in use are checked too."""
     pairs = [(parent.whole("nextlayerid", 1), parent.whole("nextobjectid", 1))]
     for layer in parent.parts("layers"):
         last_object = max((one.whole("id") for one in layer.parts("objects")), default=0)
@@ -151,6 +154,12 @@ def _copy(source: Source, added: Additions, folder: Path, as_xml: bool) -> bytes
             return json_copy.with_additions(document, added)
         root = parse_xml(source, whole=True)
         xml_copy.rebase(root, moved)  # before any conversion, since only XML gives the types of a class's members
-        return xml_copy.with_additions(root, added) if as_xml else json_copy.with_additions(converted(root), added)
+        if as_xml:
+            return xml_copy.with_additions(root, added)
+        if root.find(".//image/data") is not None:
+            raise WayscopeError("its source has an embedded picture, which JSON cannot hold: use .tmx")
+        document = as_json(root)
+        finish_tile_data(document)
+        return json_copy.with_additions(document, added)
     except RecursionError:
         raise source.error("the file is nested past the limit of what can be copied") from None

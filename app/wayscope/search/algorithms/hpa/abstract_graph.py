@@ -20,7 +20,7 @@ from wayscope.search.algorithms.hpa.clusters import (
 )
 from wayscope.search.best_first import ALONG_EDGE, EXPANSIONS, NO_STATE, WORK_LEFT, Search, best_first
 from wayscope.search.best_first_task import exact_search, with_room
-from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE, Budget, Unfinished, interruption, over_memory
+from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE, Budget, interruption, over_memory
 from wayscope.search.estimator import NoEstimate
 from wayscope.search.space.grid import MOST_MOVES, GridSpace, grid_space_of
 from wayscope.search.space.wrappers import boxed, in_box
@@ -199,7 +199,7 @@ def _rebuilt(world: Map, old: AbstractGraph, numbers: Ints, budget: Budget, bega
 
     def checkpoint(more_bytes: int = 0) -> None:
         if reason := over_memory(held + more_bytes, budget) or interruption(budget, began):
-            raise Unfinished(reason)
+            raise reason
 
     for batch in _batches(clusters, with_neighbours(clusters, numbers)):
         checkpoint()

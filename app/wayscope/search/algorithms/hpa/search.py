@@ -17,12 +17,10 @@ from wayscope.search.best_first import ARRIVED, EXPANDED, EXPANSIONS, NO_PARENT,
 from wayscope.search.best_first_task import BestFirstTask, f_spread, search_for, totals_of, with_room
 from wayscope.search.driver import (
     FOUND,
-    GAVE_UP,
     PAUSED,
     SLICE,
     Budget,
     Task,
-    Termination,
     Unfinished,
     drive,
     interruption,
@@ -97,9 +95,9 @@ def travel(
     try:
         graph = abstract_graph_of(world, int(problem.params[CLUSTER.name]), budget, began)
         if reason := interruption(budget, began):
-            raise Unfinished(reason)
+            raise reason
     except Unfinished as error:
-        return SearchOutcome(Termination(GAVE_UP, str(error), 0.0), no_route, 0, 0, 0, None)
+        return SearchOutcome(error.termination(), no_route, 0, 0, 0, None)
     building = work_clock() - began
 
     clusters = graph.clusters

@@ -63,6 +63,8 @@ HPA = Algorithm(
     parameters=(CLUSTER,),
     uses_heuristic=True,
     requires=(needs_grid,),
+    hierarchical=True,
+    why_suboptimal="It crosses between clusters only at their entrances.",
 )
 
 
@@ -101,6 +103,8 @@ HPT = Algorithm(
     uses_heuristic=True,
     requires=(needs_grid,),
     any_angle=True,
+    hierarchical=True,
+    why_suboptimal=HPA.why_suboptimal,
 )
 
 
@@ -131,4 +135,6 @@ MOD_HPT = Algorithm(
     uses_heuristic=True,
     requires=(needs_grid,),
     any_angle=True,
+    hierarchical=True,
+    why_suboptimal=f"{HPA.why_suboptimal} It also pays to steer round traps.",
 )

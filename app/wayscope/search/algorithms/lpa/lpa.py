@@ -311,4 +311,5 @@ DSTAR_LITE = Algorithm(
     repairs=True,
     follows_agent=True,
     also_requires=needs_grid_for_sight,
+    heuristic_caveat="It searches from the goal, so h is of the cost from the agent, shown here on its start.",
 )

@@ -14,7 +14,7 @@ from wayscope.search.algorithms.pareto.objectives import (
 )
 from wayscope.search.best_first_task import BestFirstTask
 from wayscope.search.driver import EXHAUSTED, FOUND, PAUSED, drive
-from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
+from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.space.wrappers import repriced_space, reversed_space
 from wayscope.search.sweeps import costs_of, sweep_from
@@ -158,4 +158,5 @@ PARETO = Algorithm(
     reads_rates=True,
     minimises_cost=False,
     requires=(needs_steady_resource,),
+    objective=Objective.WEIGHTED_COST,
 )

@@ -38,6 +38,7 @@ THETA = Algorithm(
     uses_heuristic=True,
     requires=(needs_grid,),
     any_angle=True,
+    why_suboptimal="It tries a straight line only from a cell's parent, so some lines are never tried.",
 )
 
 
@@ -86,6 +87,7 @@ LAZY_THETA = Algorithm(
     uses_heuristic=True,
     requires=(needs_grid,),
     any_angle=True,
+    why_suboptimal=THETA.why_suboptimal,
 )
 
 
@@ -124,4 +126,5 @@ MOD_THETA = Algorithm(
     uses_heuristic=True,
     requires=(needs_grid,),
     any_angle=True,
+    why_suboptimal=f"{THETA.why_suboptimal} It also pays to steer round traps.",
 )
