@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
@@ -80,7 +81,7 @@ def pool_workers(parent):
     workers = []
     for child in psutil.Process(parent).children():
         with suppress(psutil.NoSuchProcess):
-            workers += [child] * ("wayscope.lab.run.pool_worker" in child.cmdline())
+            workers += [child] * ("wayscope.lab.run.pool" in child.cmdline())
     return workers
 
 
@@ -138,6 +139,15 @@ def test_a_run_that_kills_its_worker_fails_alone(study, expected, mishaps):
     assert failed["run"] == runs[40].key and "signal 9" in failed["reason"]
 
 
+def test_a_worker_imports_nothing_from_the_current_folder(study, expected, tmp_path, monkeypatch):
+    runs = list(schedule_of(load_study(study)))[:3]
+    (tmp_path / "random.py").write_text("raise ImportError('a student wrote this')")
+    monkeypatch.chdir(tmp_path)
+    with local_pool(1) as runner:
+        statuses = [row["status"] for row in runner(iter(runs), threading.Event())]
+    assert statuses == [row["status"] for row in expected[:3]]
+
+
 def test_cancel_ends_a_worker_in_the_middle_of_a_run(study, mishaps, tmp_path):
     run = next(iter(schedule_of(load_study(study))))._replace(query=mishaps.Endless(tmp_path / "began"))
     cancel = threading.Event()
@@ -161,14 +171,20 @@ class Flaky:
     def __init__(self):
         self.sizes = []
 
-    def room(self):
+    def capacity(self):
         return 3
 
-    def make(self, batch):
+    def submit(self, batch):
         self.sizes.append(len(batch))
+        future = Future()
         if len(self.sizes) == 7 or any(run.number == 500 for run in batch[:50]):
-            raise batching.WorkerLost("it died", suspects=len(batch))
-        return (run.row({"status": "found"}) for run in batch[:50])
+            future.set_exception(batching.WorkerLost("it died"))
+        else:
+            future.set_result([run.row({"status": "found"}) for run in batch[:50]])
+        return future
+
+    def result(self, future):
+        return future.result()
 
 
 class Numbered:

@@ -1,16 +1,12 @@
 """The processes in which plug-ins run. One is kept between calls, and killed when a call has to be ended."""
 
 import atexit
-import os
-import pickle
-import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
-from wayscope.base.child import start_worker
+from wayscope.base.child import Child
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.errors import PluginError
 from wayscope.plugins.messages import LOAD, STOP, Plugin, Pulse, Reply, Request, RouteWanted
@@ -31,7 +27,7 @@ class Host:
         """Wait until it has loaded the plug-in, which `self.plugin` then describes."""
         self.plugin, self._inbox = plugin, SimpleQueue[object]()
         try:
-            self._child = start_worker(PROGRAM)
+            self._child = Child(PROGRAM, stderr=None)
         except OSError as error:
             raise PluginError(f"cannot start a process for {plugin.name}: {error.strerror}") from None
         _hosts.add(self)
@@ -60,7 +56,7 @@ class Host:
                 return message
             if isinstance(message, EOFError):
                 self.close()
-                return Reply(fault=f"{place}: its process ended, with status {self._child.returncode}")
+                return Reply(fault=f"{place}: its process ended, with status {self._child.process.returncode}")
             if isinstance(message, RouteWanted) and route_of:
                 self._send(route_of(message.agent))
             if isinstance(message, Pulse):
@@ -74,18 +70,11 @@ class Host:
 
     def close(self) -> None:
         _hosts.discard(self)
-        if self._child.returncode is None and sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)  # with any process that the plug-in has started
         self._child.kill()
-        self._child.wait()
-        with suppress(OSError):
-            assert self._child.stdin
-            self._child.stdin.close()
 
     @property
     def is_alive(self) -> bool:
-        return self._child.poll() is None
+        return self._child.process.poll() is None
 
     def _last_words(self) -> Reply | None:
         """Where it is, and what it has recorded. One that is stuck inside a single operation cannot say."""
@@ -103,16 +92,13 @@ class Host:
             return None
 
     def _send(self, message: object) -> None:
-        assert self._child.stdin
-        with suppress(OSError, ValueError):  # it has died, which `_listen` reports
-            pickle.dump(message, self._child.stdin, protocol=5)
-            self._child.stdin.flush()
+        with suppress(ChildProcessError):  # it has died, which `_listen` reports
+            self._child.send(message)
 
     def _listen(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as replies, suppress(OSError, EOFError, pickle.UnpicklingError):
+        with suppress(ChildProcessError):
             while True:
-                self._inbox.put(pickle.load(replies))
+                self._inbox.put(self._child.receive())
         for _ in range(2):  # one may be taken for its greeting
             self._inbox.put(EOFError())
 

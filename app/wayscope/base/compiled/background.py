@@ -4,16 +4,13 @@ import atexit
 import gc
 import math
 import os
-import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
-from typing import BinaryIO, cast
 
-from wayscope.base.child import start_worker
+from wayscope.base.child import Child, Parent
 from wayscope.base.compiled import cache
 from wayscope.base.compiled.variant import Variant
 
@@ -22,7 +19,7 @@ WORTH_FINISHING_SECONDS = 1.5
 
 
 class Background:
-    """Takes orders from any thread, and works through them one at a time."""
+    """Takes requests for compiled code from any thread, and works through them one at a time."""
 
     def __init__(self) -> None:
         self.forget_all()
@@ -34,13 +31,13 @@ class Background:
         self.loads_too = False
         self.failed: set[Variant] = set()
         self._orders: dict[Variant, Callable[[], float]] = {}
-        self._in_hand: Variant | None = None
-        self._child: subprocess.Popen[bytes] | None = None
+        self._current: Variant | None = None
+        self._child: Child | None = None
         self._lock = threading.Condition()
 
     @contextmanager
     def serving_window(self) -> Iterator[None]:
-        """Meanwhile all fetching is done here, so that no other thread stops to import Numba or to compile."""
+        """While a window is open, only our thread loads or compiles code, so that no other has to wait for Numba."""
         self.loads_too = True
         try:
             yield
@@ -72,10 +69,10 @@ class Background:
     def _work(self) -> None:
         while True:
             with self._lock:
-                variant = self._in_hand = max(self._orders, key=lambda one: self._orders[one]())
+                variant = self._current = max(self._orders, key=lambda one: self._orders[one]())
             try:
                 self._fetch(variant)
-            except Exception:  # whoever needs it compiles it, and so meets the fault if it is a real one
+            except Exception:  # the caller then compiles it itself, and sees the error if it is a real one
                 self.failed.add(variant)
                 self._stop_child()
             with self._lock:
@@ -90,11 +87,9 @@ class Background:
             return
         if getattr(sys, "frozen", False):
             raise OSError("a packaged program has no Python to start")
-        self._child = child = self._child or start_worker(__name__, stderr=subprocess.DEVNULL)
+        self._child = child = self._child or Child(__name__)
         function = variant.function.__module__, variant.function.__name__
-        pickle.dump((function, variant.signature, variant.keeps_gil), cast(BinaryIO, child.stdin))
-        cast(BinaryIO, child.stdin).flush()
-        name, code = pickle.load(cast(BinaryIO, child.stdout))
+        name, code = child.ask((function, variant.signature, variant.keeps_gil))
         if name != variant.name:
             raise OSError("the source has changed since this process read it")
         variant.received = code
@@ -109,13 +104,11 @@ class Background:
     def _stop_child(self) -> None:
         child, self._child = self._child, None
         if child:
-            child.kill()
-            with suppress(OSError):
-                child.communicate()
+            child.close()
 
     def _end_child(self) -> None:
         with self._lock:
-            if self._child and self._in_hand and self._orders[self._in_hand]() < WORTH_FINISHING_SECONDS:
+            if self._child and self._current and self._orders[self._current]() < WORTH_FINISHING_SECONDS:
                 self._child.kill()
 
 
@@ -126,15 +119,14 @@ def _serve() -> None:
     """The child's side. It ends when its parent has gone."""
     from wayscope.base.compiled import compiler
 
-    while True:
-        (module, function_name), signature, keeps_gil = pickle.load(sys.stdin.buffer)
+    parent = Parent()
+    for (module, function_name), signature, keeps_gil in parent.requests():
         variant = Variant(getattr(import_module(module), function_name).function, signature, keeps_gil)
         code = cache.read(variant.name, compiler.processor())  # another process may have been quicker
         if code is None:
             variant.compile()
             code = compiler.to_bytes(variant.compiled)
-        pickle.dump((variant.name, code), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        parent.send((variant.name, code))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
-"""Sharing runs out among workers, in batches. Local processes and a cluster differ only in how a batch travels."""
+"""Sharing runs among workers, in batches. Each batch is a `concurrent.futures.Future`, here or on a cluster."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
-from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from wayscope.lab.run.measuring import measure, without_result
@@ -18,25 +17,27 @@ BATCH_SECONDS = 0.2
 LARGEST_BATCH = 1024
 POLL_SECONDS = 0.05
 
+# A runner gives one row for each run, in any order, and stops early once the event is set.
+Runner = Callable[[Iterator[Run], threading.Event], Iterator[Row]]
+
 
 class WorkerLost(Exception):
-    """A worker died with a batch. One of the first `suspects` runs that have no row may have killed it."""
-
-    def __init__(self, reason: str, suspects: int) -> None:
-        super().__init__(reason)
-        self.suspects = suspects
+    """A worker died while it had a batch."""
 
 
 class Workers(Protocol):
-    def room(self) -> int:
-        """How many batches may be out at once."""
+    def capacity(self) -> int:
+        """How many batches may be in progress at once."""
 
-    def make(self, batch: list[Run]) -> Iterator[Row]:
-        """Have a worker call `rows_of(batch)`. Several threads call this at once."""
+    def submit(self, batch: list[Run]) -> Future[list[Row]]:
+        """Have a worker call `rows_of(batch)`."""
+
+    def result(self, future: Future[list[Row]]) -> list[Row]:
+        """The rows of a future that is done. Raises `WorkerLost` if its worker died."""
 
 
 def rows_of(batch: list[Run]) -> Iterator[Row]:
-    """What every worker does, here or on another machine. It stops when its time is up, so slow runs get shared out."""
+    """What every worker does. It stops when its time is up, so that slow runs are shared among the workers."""
     deadline = time.monotonic() + BATCH_SECONDS
     for run in batch:
         adopt(run.case.loaded)
@@ -46,73 +47,61 @@ def rows_of(batch: list[Run]) -> Iterator[Row]:
 
 
 def share_out(workers: Workers, runs: Iterator[Run], cancel: threading.Event) -> Iterator[Row]:
-    """A `Runner`, once it has its workers. It draws on `runs` only as they have room, so memory stays flat."""
-    backlog, inbox, out = _Backlog(runs), SimpleQueue[Row | _Returned](), 0
+    """A `Runner` over `workers`. It takes from `runs` only as they have room, so memory stays flat."""
+    backlog = _Backlog(runs)
+    in_progress: dict[Future[list[Row]], list[Run]] = {}
     while not cancel.is_set():
-        room = workers.room()
-        while out < (1 if backlog.has_suspects else room) and (batch := backlog.take()):
-            threading.Thread(target=_carry, args=(workers, batch, inbox), daemon=True).start()
-            out += 1
-        if not out:
+        capacity = workers.capacity()
+        while len(in_progress) < (1 if backlog.is_retrying else capacity) and (batch := backlog.take()):
+            in_progress[workers.submit(batch)] = batch
+        if not in_progress:
             return
-        try:
-            news = inbox.get(timeout=POLL_SECONDS)
-        except Empty:
-            continue
-        if isinstance(news, _Returned):
-            out -= 1
-            yield from backlog.take_back(news)
-        else:
-            yield news
-
-
-@dataclass(frozen=True)
-class _Returned:
-    batch: list[Run]
-    made: int  # its first runs have given their rows
-    error: Exception | None
-
-
-def _carry(workers: Workers, batch: list[Run], inbox: SimpleQueue[Row | _Returned]) -> None:
-    made, failure = 0, None
-    try:
-        for row in workers.make(batch):
-            inbox.put(row)
-            made += 1
-    except Exception as error:
-        failure = error
-    inbox.put(_Returned(batch, made, failure))
+        for future in wait(in_progress, POLL_SECONDS, FIRST_COMPLETED).done:
+            batch = in_progress.pop(future)
+            try:
+                rows = workers.result(future)
+            except WorkerLost as error:
+                rows = backlog.note_lost(batch, str(error))
+            else:
+                backlog.note_done(batch, len(rows))
+            yield from rows
 
 
 class _Backlog:
-    """The runs that no worker has. Workers also die of other causes, so a suspect is tried once more, all alone."""
+    """The runs that no worker has.
+
+    Any run of a lost batch may have killed its worker, or none. So each is retried alone, and fails if it kills again.
+    """
 
     def __init__(self, runs: Iterator[Run]) -> None:
-        self._fresh, self._returned, self._size = runs, deque[Run](), 1
-        self._suspects = deque[Run]()
-        self._on_trial: list[Run] | None = None
+        self._fresh = runs
+        self._returned = deque[Run]()  # those that a worker had no time for
+        self._to_retry = deque[Run]()
+        self._retry: list[Run] | None = None  # the batch of one that is being retried
+        self._batch_size = 1
 
     @property
-    def has_suspects(self) -> bool:
-        return bool(self._suspects or self._on_trial)
+    def is_retrying(self) -> bool:
+        return bool(self._to_retry or self._retry)
 
     def take(self) -> list[Run]:
-        if self._suspects:
-            self._on_trial = [self._suspects.popleft()]
-            return self._on_trial
-        batch = [self._returned.popleft() for _ in range(min(self._size, len(self._returned)))]
-        return [*batch, *islice(self._fresh, self._size - len(batch))]
+        if self._to_retry:
+            self._retry = [self._to_retry.popleft()]
+            return self._retry
+        batch = [self._returned.popleft() for _ in range(min(self._batch_size, len(self._returned)))]
+        return [*batch, *islice(self._fresh, self._batch_size - len(batch))]
 
-    def take_back(self, returned: _Returned) -> Iterator[Row]:
-        left, error, was_tried = returned.batch[returned.made :], returned.error, returned.batch is self._on_trial
-        self._on_trial = None if was_tried else self._on_trial
-        if error is None:
-            self._size = min(2 * returned.made, LARGEST_BATCH)  # enough that the worker's clock ends the next one
-            self._returned.extendleft(reversed(left))
-        elif not isinstance(error, WorkerLost):
-            raise error
-        elif was_tried:
-            yield from (without_result(run, FAILED, str(error)) for run in left)
-        else:
-            self._suspects.extend(left[: error.suspects])
-            self._returned.extendleft(reversed(left[error.suspects :]))
+    def note_done(self, batch: list[Run], count: int) -> None:
+        """The first `count` runs of `batch` have given their rows."""
+        if batch is self._retry:
+            self._retry = None
+        self._batch_size = min(2 * count, LARGEST_BATCH)  # enough that the worker's clock ends the next one
+        self._returned.extendleft(reversed(batch[count:]))
+
+    def note_lost(self, batch: list[Run], reason: str) -> list[Row]:
+        """Returns the row of a run that has now failed for good, if there is one."""
+        if batch is self._retry:
+            self._retry = None
+            return [without_result(batch[0], FAILED, reason)]
+        self._to_retry.extend(batch)
+        return []

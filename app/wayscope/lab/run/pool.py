@@ -1,26 +1,25 @@
-"""Worker processes on this machine.
+"""Worker processes on this machine. Run as a program, this module is one of them.
 
-Each is a fresh Python that runs `pool_worker.py`. With `multiprocessing` it would run the user's script again, and
-one that calls `wayscope.show` would open a window for every worker.
+Each thread of a `ThreadPoolExecutor` waits on one child process. A process pool, whether the standard one or loky's,
+would fail every worker's batch when one worker died.
 """
 
-import pickle
+import os
 import subprocess
 import tempfile
 import threading
+import traceback
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from queue import SimpleQueue
 
-from wayscope.base.child import start_worker
+from wayscope.base.child import Child, Parent
 from wayscope.base.errors import WayscopeError
-from wayscope.lab.run import pool_worker
-from wayscope.lab.run.batching import WorkerLost, share_out
-from wayscope.lab.run.running import Runner
+from wayscope.lab.run.batching import Runner, WorkerLost, rows_of, share_out
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.spec.measures import Row
-
-PIPE_BROKE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
 
 @contextmanager
@@ -36,81 +35,97 @@ def _run_in_pool(jobs: int, runs: Iterator[Run], cancel: threading.Event) -> Ite
 
 class _Pool:
     def __init__(self, jobs: int) -> None:
-        self._jobs, self._lock, self._is_closed = jobs, threading.Lock(), False
-        self._idle: list[_Process] = []
-        self._all: set[_Process] = set()
+        self._jobs = jobs
+        self._executor = ThreadPoolExecutor(jobs, "wayscope-pool")
+        self._workers: dict[int, _Worker] = {}  # by the thread that waits on each
+        self._lock = threading.Lock()
+        self._is_closed = False
 
-    def room(self) -> int:
+    def capacity(self) -> int:
         return self._jobs
 
-    def make(self, batch: list[Run]) -> Iterator[Row]:
-        process = self._hire()
-        try:
-            yield from process.make(batch)
-        except BaseException:
-            with self._lock:
-                self._all.discard(process)
-            process.close()
-            raise
-        with self._lock:
-            self._idle.append(process)
+    def submit(self, batch: list[Run]) -> Future[list[Row]]:
+        return self._executor.submit(self._run_batch, batch)
+
+    def result(self, future: Future[list[Row]]) -> list[Row]:
+        return future.result()
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-            for process in self._all:
-                process.kill()
-            for process in self._idle:  # a busy one is closed by the thread that waits for it
-                process.close()
+        for worker in self._workers.values():
+            worker.kill()
+        self._executor.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
 
-    def _hire(self) -> "_Process":
+    def _run_batch(self, batch: list[Run]) -> list[Row]:
+        thread = threading.get_ident()
         with self._lock:
             if self._is_closed:
-                raise WayscopeError("the study has been stopped")
-            try:
-                process = self._idle.pop() if self._idle else _Process()
-            except OSError as error:
-                raise WayscopeError(f"cannot start a worker process: {error.strerror}") from None
-            self._all.add(process)
-            return process
+                return []
+            worker = self._workers.get(thread)
+            if worker is None or worker.process.returncode is not None:
+                worker = self._workers[thread] = _Worker()
+        return worker.run_batch(batch)
 
 
-class _Process:
+class _Worker(Child):
     def __init__(self) -> None:
-        self._is_ready, self._complaints = False, tempfile.TemporaryFile()  # noqa: SIM115
-        self._child = start_worker(pool_worker.__name__, stderr=self._complaints)  # it ends when this process does
-
-    def make(self, batch: list[Run]) -> Iterator[Row]:
-        """Rows come one by one, so none waits for a slow run, and it is known which run a worker died in."""
-        orders, answers = self._child.stdin, self._child.stdout
-        assert orders and answers
+        self._has_started = False
         try:
-            self._is_ready = self._is_ready or pickle.load(answers) == pool_worker.READY
-            pickle.dump(batch, orders)
-            orders.flush()
-            while (row := pickle.load(answers)) != pool_worker.READY:
-                yield row
-        except PIPE_BROKE:
-            if not self._is_ready:
-                raise WayscopeError(f"cannot start a worker process: {self._cause_of_death()}") from None
-            raise WorkerLost(f"its worker process died: {self._cause_of_death()}", suspects=1) from None
+            self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+            super().__init__(__name__, self._stderr)
+        except OSError as error:
+            raise WayscopeError(f"cannot start a worker process: {error.strerror}") from None
 
-    def kill(self) -> None:
-        self._child.kill()
-        self._child.wait()
+    def run_batch(self, batch: list[Run]) -> list[Row]:
+        try:
+            if not self._has_started:
+                self.ask([])  # so that a broken install is not blamed on a run
+                self._has_started = True
+            rows: list[Row] = self.ask(batch)
+        except ChildProcessError:
+            cause = self._cause_of_death()
+            self.close()
+            if not self._has_started:
+                raise WayscopeError(f"cannot start a worker process: {cause}") from None
+            raise WorkerLost(f"its worker process died: {cause}") from None
+        return rows
 
     def close(self) -> None:
-        self.kill()
-        for file in filter(None, (self._child.stdin, self._child.stdout, self._complaints)):
-            with suppress(OSError):
-                file.close()
+        super().close()
+        self._stderr.close()
 
     def _cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(1)
+            self.process.wait(1)
         self.kill()
-        if (status := self._child.returncode) < 0:
+        if (status := self.process.returncode) < 0:
             return f"it was ended by signal {-status}"
-        self._complaints.seek(0)
-        last_words = self._complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return last_words or f"it ended with status {status}"
+        self._stderr.seek(0)
+        last_line = self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return last_line or f"it ended with status {status}"
+
+
+def _serve() -> None:
+    """The worker's program. A second thread listens, so that it ends with its parent even in the middle of a run."""
+    parent = Parent()
+    batches = SimpleQueue[list[Run]]()
+
+    def listen() -> None:
+        try:
+            for batch in parent.requests():
+                batches.put(batch)
+        except Exception:
+            traceback.print_exc()  # the parent quotes the last line
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        parent.send(list(rows_of(batches.get())))
+
+
+if __name__ == "__main__":
+    _serve()

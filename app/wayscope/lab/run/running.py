@@ -11,14 +11,13 @@ from filelock import FileLock, Timeout
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import sweep_drafts, writing_to
 from wayscope.lab.report.summary import Summary
+from wayscope.lab.run.batching import Runner
 from wayscope.lab.run.measuring import measure
 from wayscope.lab.run.overwrite_guard import copy_edited_rows, refuse_others_files, write_as_run
 from wayscope.lab.run.results import RESULTS, Ledger, appending
 from wayscope.lab.run.schedule import Run, Schedule
 from wayscope.lab.spec.measures import Row
 
-# A runner gives one row for each run, in any order, and stops early once the event is set.
-Runner = Callable[[Iterator[Run], threading.Event], Iterator[Row]]
 # Entering it starts or reaches the workers, and leaving it lets them go.
 Workforce = AbstractContextManager[Runner]
 

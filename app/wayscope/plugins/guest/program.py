@@ -3,14 +3,12 @@
 import builtins
 import faulthandler
 import os
-import pickle
 import random
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
@@ -18,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from wayscope.base.child import Parent
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
 from wayscope.plugins.guest.advice import advice_on, refuse_input
@@ -38,11 +37,8 @@ Frames = Sequence[tuple[FrameType, int]]  # each with its line, innermost first
 
 class Guest:
     def __init__(self) -> None:
-        # The pipes get numbers of their own, so that nothing which prints or reads can spoil a message.
-        self._orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self._parent = Parent()
         self._nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(self._nowhere, 0)
-        os.dup2(2, 1)
         sys.stdout, builtins.input = sys.stderr, refuse_input
         self._inbox, self._saying = SimpleQueue[Any](), threading.Lock()
         self._folder, self._place = Path(), ""  # the plug-in's, and where to lay a fault that has no line
@@ -119,8 +115,7 @@ class Guest:
     def _listen(self) -> None:
         """The pipe closes however Wayscope ends, and then this process ends too, even in the middle of a call."""
         try:
-            while True:
-                order = pickle.load(self._orders)
+            for order in self._parent.requests():
                 if isinstance(order, Request) and order.kind == STOP:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
                     frames = list(traceback.walk_stack(frame))
@@ -138,9 +133,8 @@ class Guest:
                 self._say(Pulse(expanded_by(search) if search else 0, _peak_bytes() - self._bytes_before))
 
     def _say(self, message: object) -> None:
-        with self._saying, suppress(BrokenPipeError):
-            pickle.dump(message, self._replies)
-            self._replies.flush()
+        with self._saying:
+            self._parent.send(message)
 
 
 def _peak_bytes() -> int:
