@@ -8,9 +8,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from PIL import Image
 
+from wayscope.base.plot import value_scale
 from wayscope.lab.report.chart_files import chart_names
 from wayscope.lab.report.plots.charts import caption_of, chart_file, figure_of
-from wayscope.lab.report.plots.scales import value_scale
 from wayscope.lab.report.summary import ChartSeries, Panel, Spread
 from wayscope.lab.spec.study import Chart
 
@@ -42,26 +42,27 @@ def test_bars_have_whiskers():
 
 
 def test_the_caption_says_what_was_averaged():
-    assert caption_of(panel_of(["A"], [1, 2])) == "Median of 5 runs; the band is the middle half"
+    assert caption_of(panel_of(["A"], [1, 2])) == "Median of 5 runs; the band is the interquartile range"
 
 
 def test_a_log_scale_has_a_place_for_zero():
-    scale = value_scale(panel_of(["A"], [1, 2, 3], lambda _, place: 40.0 * place), True)
-    assert (scale.name, scale.low, scale.ticks[0]) == ("symlog", 0, "0")
-    assert scale.high >= 120
+    (axes,) = figure_of(panel_of(["A"], [1, 2, 3], lambda _, place: 40.0 * place), True).axes
+    low, high = axes.get_ylim()
+    assert (axes.get_yscale(), low, axes.get_yticklabels()[0].get_text()) == ("symlog", 0, "0")
+    assert high >= 120
 
 
 def test_shares_are_percentages_that_end_at_all():
-    scale = value_scale(panel_of(["A"], [1, 2], lambda *_: 0.9, y="success"), False)
-    assert list(scale.ticks.values())[-1] == "100%"
-    assert value_scale(panel_of(["A"], [1, 2], lambda *_: 0.9, y="excess"), False).high >= 1.35
+    (axes,) = figure_of(panel_of(["A"], [1, 2], lambda *_: 0.9, y="success"), False).axes
+    assert axes.get_yticklabels()[-1].get_text() == "100%"
+    assert value_scale(panel_of(["A"], [1, 2], lambda *_: 0.9, y="excess").plot(False), 8).ticks[-1] >= 1.35
 
 
 @pytest.mark.parametrize("value", [0.0, 1.0, -2.0, 1e-9])
 def test_flat_figures_can_be_drawn_on_a_log_scale(value):
     panel = panel_of(["A"], [1, 2], lambda *_: value)
-    scale = value_scale(panel, True)
-    assert scale.low <= value <= scale.high
+    scale = value_scale(panel.plot(True), 8)
+    assert scale.ticks[0] <= value <= scale.ticks[-1]
     assert Image.open(io.BytesIO(chart_file(panel, True, "png"))).width == 1500
 
 
@@ -72,8 +73,10 @@ def test_flat_figures_can_be_drawn_on_a_log_scale(value):
         panel_of(["A"], [f"A rather long name of a map, number {place}" * 3 for place in range(25)], title="W" * 300),
         panel_of(list("ABCDEFGH"), ["one", "two"]),
         panel_of([r"$\nothing$", "迷路\0\n🙂"], [r"$\frac$", "迷路"], title=r"$\oops$"),
+        panel_of([f"_A rather long name of a series {n}" * 2 for n in range(40)], [1, 2]),
+        panel_of([f"A rather long name of a series {n}" * 2 for n in range(8)], ["one", "two"], lambda *_: 6.6),
     ],
-    ids=["many lines", "long labels", "many bars", "odd labels"],
+    ids=["many lines", "long labels", "many bars", "odd labels", "too many lines", "named bars"],
 )
 def test_no_text_is_cut_off_or_covers_other_text(panel):
     figure = figure_of(panel, False)
@@ -81,7 +84,9 @@ def test_no_text_is_cut_off_or_covers_other_text(panel):
     boxes = [text.get_window_extent() for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
     assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes)
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-    assert not any(text.get_window_extent().overlaps(figure.axes[0].bbox) for text in figure.texts)
+    (body,) = figure.subfigs
+    outside = [*figure.texts, *body.texts, *body.legends]
+    assert not any(text.get_window_extent().overlaps(figure.axes[0].bbox) for text in outside)
 
 
 def test_file_names_are_safe_and_distinct(tmp_path):

@@ -2,8 +2,9 @@
 
 import pytest
 
+from wayscope.base.plot import series_style
 from wayscope.base.prose import plain
-from wayscope.lab.report.display import label_named, look_of, shown
+from wayscope.lab.report.display import label_named, shown
 from wayscope.lab.report.findings import findings_of
 from wayscope.lab.report.summary import ChartSeries, Panel, Spread
 from wayscope.lab.spec.study import Chart
@@ -48,7 +49,7 @@ def test_a_bare_number_is_named_by_its_column():
 
 
 def test_24_series_differ_by_more_than_hue():
-    assert len({look_of(style)[1:] for style in range(24)}) == 24
+    assert len({series_style(style)[1:] for style in range(24)}) == 24
 
 
 def test_a_clear_leader_and_the_widest_gap_are_named():

@@ -6,7 +6,6 @@ import pygame
 import pytest
 
 from wayscope.draw.charts.lines import PITCH, spread_apart
-from wayscope.draw.charts.plot import Pen, Plot, PlotPoint, PlotSeries, scale_of
 from wayscope.lab.run.measuring import measure, without_result
 from wayscope.lab.run.schedule import schedule_of
 from wayscope.lab.spec.measures import REFUSED
@@ -195,21 +194,6 @@ def test_a_double_click_opens_the_middle_run_of_a_line_after_asking_about_unsave
     square.click("dialog.discard")
     square.settle()
     assert square.session.recording.result.expanded == median
-
-
-@pytest.mark.parametrize(
-    ("values", "log", "ticks"),
-    [
-        ((3, 47), False, [0, 10, 20, 30, 40, 50]),
-        ((0.4, 1), False, [0, 0.2, 0.4, 0.6, 0.8, 1]),
-        ((0, 3, 47), True, [2, 5, 10, 20, 50]),
-        ((2, 4e8), True, [1, 100, 1e4, 1e6, 1e8, 1e10]),
-        ((0,), True, [0, 0.2, 0.4, 0.6, 0.8, 1]),
-    ],
-)
-def test_ticks_are_round_and_cover_the_values(values, log, ticks):
-    trace = PlotSeries("", Pen((0, 0, 0), "", ()), {at: PlotPoint(one, one, one) for at, one in enumerate(values)})
-    assert scale_of(Plot([trace], [], [], "", "", str, log), 6).ticks == pytest.approx(ticks)
 
 
 def test_names_at_the_ends_of_lines_do_not_collide():

@@ -6,16 +6,8 @@ from itertools import groupby
 import pygame
 from pygame import Rect
 
-from wayscope.draw.charts.plot import (
-    SWATCH_WIDTH,
-    Plot,
-    PlotScale,
-    PlotSpot,
-    draw_key,
-    draw_line,
-    draw_marker,
-    scale_of,
-)
+from wayscope.base.plot import Plot, Scale, value_scale
+from wayscope.draw.charts.plot import SWATCH_WIDTH, Pen, PlotSpot, draw_key, draw_line, draw_marker, pen_of
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import mix
@@ -27,60 +19,53 @@ MOST_MARKED = 40  # x values
 
 
 def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
-    traces = plot.traces
-    at_ends = len(traces) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
-    widest = max(painter.width_of(trace.name, 12 if at_ends else 11) for trace in traces)
+    pens = [pen_of(painter.theme, series.style) for series in plot.series]
+    at_ends = len(plot.series) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
+    widest = max(painter.width_of(series.name, 12 if at_ends else 11) for series in plot.series)
     margin = min(widest + 34, rect.width // 3) if at_ends else _legend(painter, rect, plot, widest) + 16
     area = Rect(rect.x, rect.y + 24, rect.width - max(margin, 20), rect.height - 62)
-    scale = scale_of(plot, area.height // 32 + 1)
+    scale = value_scale(plot, area.height // 32 + 1)
     area = draw_y_axis(painter, area, plot, scale)
-    xs = _places(plot.x_values, area)
+    xs = [area.x + area.width * fraction for fraction in plot.x_fractions]
     _draw_x_axis(painter, area, plot, xs)
 
     def y_of(value: float) -> float:
-        return area.bottom - scale.share(value) * area.height
+        return area.bottom - scale.fraction(value) * area.height
 
     spots: list[PlotSpot] = []
-    for number, trace in enumerate(traces):
-        readings = sorted(trace.readings.items())
-        band = [(xs[at], y_of(one.high)) for at, one in readings]
-        band += [(xs[at], y_of(one.low)) for at, one in reversed(readings)]
-        _draw_band(painter, band, (*trace.pen.colour, min(110 // len(traces) + 3, 26)))
-        spots += [PlotSpot(number, at, (xs[at], y_of(one.value))) for at, one in readings]
-    for number, own in groupby(spots, lambda spot: spot.trace):
-        draw_line(painter, [spot.at for spot in own], traces[number].pen)
+    for number, series in enumerate(plot.series):
+        points = sorted(series.points.items())
+        band = [(xs[at], y_of(one.high)) for at, one in points]
+        band += [(xs[at], y_of(one.low)) for at, one in reversed(points)]
+        _draw_band(painter, band, (*pens[number].colour, min(110 // len(plot.series) + 3, 26)))
+        spots += [PlotSpot(number, at, (xs[at], y_of(one.value))) for at, one in points]
+    for number, own in groupby(spots, lambda spot: spot.series):
+        draw_line(painter, [spot.at for spot in own], pens[number])
     for spot in spots:
-        if len(xs) <= MOST_MARKED or len(traces[spot.trace].readings) == 1:
-            draw_marker(painter, spot.at, traces[spot.trace].pen, 8 if at_ends else 6.5)
+        if len(xs) <= MOST_MARKED or len(plot.series[spot.series].points) == 1:
+            draw_marker(painter, spot.at, pens[spot.series], 8 if at_ends else 6.5)
     if at_ends:
-        _name_ends(painter, Rect(area.topleft, (rect.right - area.x, area.height)), plot, spots)
+        _name_ends(painter, Rect(area.topleft, (rect.right - area.x, area.height)), plot, pens, spots)
     return spots
 
 
-def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: PlotScale) -> Rect:
+def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
     """Its title goes above `area`. What is left of that, beside the figures, is returned."""
-    theme, words = painter.theme, [plot.wording(tick) for tick in scale.ticks]
+    theme, words = painter.theme, [plot.format_y(tick) for tick in scale.ticks]
     painter.text(plot.y_title, (area.x, area.y - 17), theme.muted, 11)
     gutter = max(painter.width_of(one, 11) for one in words) + 12
     area = Rect(area.x + gutter, area.y, area.width - gutter, area.height)
     for tick, text in zip(scale.ticks, words, strict=True):
-        y = round(area.bottom - scale.share(tick) * area.height)
+        y = round(area.bottom - scale.fraction(tick) * area.height)
         ink = theme.hover if tick == scale.ticks[0] else mix(theme.panel, theme.border, 0.6)
         painter.fill(Rect(area.x, y, area.width, 1), ink)
         painter.text(text, (area.x - 10, y), theme.faint, 11, align="right")
     return area
 
 
-def _places(values: list[float], area: Rect) -> list[float]:
-    """Values that multiply, such as 10, 100 and 1,000, are spaced by their logarithms."""
-    if values[0] > 0 and len(values) > 2 and values[len(values) // 2] < values[-1] / 5:
-        values = [math.log(value) for value in values]
-    return [area.x + area.width * (value - values[0]) / (values[-1] - values[0]) for value in values]
-
-
 def _draw_x_axis(painter: Painter, area: Rect, plot: Plot, xs: list[float]) -> None:
     theme, taken = painter.theme, -math.inf
-    last = max(place for place in range(len(xs)) if place not in plot.to_come)
+    last = max(place for place in range(len(xs)) if place not in plot.pending)
     if last < len(xs) - 1:
         _draw_band(
             painter, [(xs[last], area.y), area.topright, area.bottomright, (xs[last], area.bottom)], (*theme.faint, 16)
@@ -104,15 +89,15 @@ def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, i
         painter.surface.blit(layer, (left, top))
 
 
-def _name_ends(painter: Painter, area: Rect, plot: Plot, spots: list[PlotSpot]) -> None:
-    ends = sorted({spot.trace: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
+def _name_ends(painter: Painter, area: Rect, plot: Plot, pens: list[Pen], spots: list[PlotSpot]) -> None:
+    ends = sorted({spot.series: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
     x = max(spot.at[0] for spot in ends) + 12
-    lead = 16 * (len({trace.pen.colour for trace in plot.traces}) < len(ends))  # if hue does not tell them apart
+    lead = 16 * (len({pen.colour for pen in pens}) < len(ends))  # if hue does not tell them apart
     for spot, y in zip(ends, spread_apart([spot.at[1] for spot in ends], area.bottom), strict=True):
-        trace = plot.traces[spot.trace]
+        pen = pens[spot.series]
         if lead:
-            draw_marker(painter, (x + 6, y), trace.pen, 7)
-        painter.text(trace.name, (x + lead, y), trace.pen.colour, room=area.right - x - lead)
+            draw_marker(painter, (x + 6, y), pen, 7)
+        painter.text(plot.series[spot.series].name, (x + lead, y), pen.colour, room=area.right - x - lead)
 
 
 def spread_apart(heights: list[float], lowest: float) -> list[float]:
@@ -129,15 +114,15 @@ def spread_apart(heights: list[float], lowest: float) -> list[float]:
 def _legend(painter: Painter, rect: Rect, plot: Plot, widest: int) -> int:
     """Draw it down the right of `rect`, and return its width."""
     rows, room = max(rect.height // PITCH, 1), rect.width * 0.45
-    columns = min(math.ceil(len(plot.traces) / rows), max(int(room // 130), 1))
+    columns = min(math.ceil(len(plot.series) / rows), max(int(room // 130), 1))
     width = int(min(widest + SWATCH_WIDTH + 16, room / columns))
-    rows = min(rows, math.ceil(len(plot.traces) / columns))
-    for number, trace in enumerate(plot.traces[: rows * columns]):
+    rows = min(rows, math.ceil(len(plot.series) / columns))
+    for number, series in enumerate(plot.series[: rows * columns]):
         x, y = rect.right - (columns - number // rows) * width, rect.y + (number % rows + 0.5) * PITCH
-        if number == rows * columns - 1 < len(plot.traces) - 1:
-            painter.text(f"and {len(plot.traces) - number} more", (x, y), painter.theme.faint, 11)
+        if number == rows * columns - 1 < len(plot.series) - 1:
+            painter.text(f"and {len(plot.series) - number} more", (x, y), painter.theme.faint, 11)
         else:
-            draw_key(painter, (x + SWATCH_WIDTH / 2, y), trace.pen)
+            draw_key(painter, (x + SWATCH_WIDTH / 2, y), pen_of(painter.theme, series.style))
             room = width - SWATCH_WIDTH - 10
-            painter.text(trace.name, (x + SWATCH_WIDTH + 6, y), painter.theme.muted, 11, room=room)
+            painter.text(series.name, (x + SWATCH_WIDTH + 6, y), painter.theme.muted, 11, room=room)
     return columns * width

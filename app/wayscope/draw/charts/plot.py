@@ -1,17 +1,17 @@
-"""A chart as plain data, its scales, and the marks that tell its series apart."""
+"""The markers and dashed lines that tell a chart's series apart."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
 import pygame
 
+from wayscope.base.plot import series_style
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point, Supersampled
-from wayscope.draw.primitives.theme import Colour
+from wayscope.draw.primitives.theme import Colour, Theme
 
 LINE_WIDTH = 2
 SWATCH_WIDTH = 26
@@ -35,77 +35,18 @@ class Pen(NamedTuple):
     dash: tuple[int, ...]  # drawn and skipped, in line widths
 
 
-class PlotPoint(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class PlotSeries:
-    name: str
-    pen: Pen
-    readings: dict[int, PlotPoint]  # by place along the x axis
-
-
-@dataclass(frozen=True)
-class Plot:
-    traces: list[PlotSeries]
-    x_names: list[str]
-    x_values: list[float]  # empty for bars
-    x_title: str
-    y_title: str
-    wording: Callable[[float], str]  # of a y value
-    log: bool = False
-    to_come: frozenset[int] = frozenset()  # the places that have not been run yet
+def pen_of(theme: Theme, number: int) -> Pen:
+    style = series_style(number)
+    return Pen(list(theme.agents.values())[style.colour], style.marker, style.dash)
 
 
 class PlotSpot(NamedTuple):
-    """Where a reading was drawn."""
+    """Where a point was drawn."""
 
-    trace: int
-    place: int
+    series: int
+    place: int  # its index along the x axis
     at: Point
     area: pygame.Rect | None = None  # of a bar
-
-
-@dataclass(frozen=True)
-class PlotScale:
-    ticks: list[float]  # the first and the last are its ends
-    log: bool
-
-    def share(self, value: float) -> float:
-        """How far along it `value` is. What it cannot show, such as 0 on a log scale, is at its end."""
-        low, high = self.ticks[0], self.ticks[-1]
-        value = min(max(value, low), high)
-        return math.log(value / low) / math.log(high / low) if self.log else (value - low) / (high - low)
-
-
-def scale_of(plot: Plot, most_ticks: int) -> PlotScale:
-    readings = (reading for trace in plot.traces for reading in trace.readings.values())
-    values = [value for reading in readings for value in reading if math.isfinite(value)]
-    if plot.log and (above := [value for value in values if value > 0]):
-        return PlotScale(_log_ticks(min(above), max(above), max(most_ticks, 3)), True)
-    low, high = min([0, *values]), max([0, *values])
-    high += high == low
-    rough = (high - low) / max(most_ticks - 1, 2)
-    power = 10 ** math.floor(math.log10(rough))
-    step = next(power * factor for factor in (1, 2, 2.5, 5, 10) if power * factor >= rough * 0.999)
-    steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    return PlotScale([round(count * step, 12) for count in steps], False)
-
-
-def _log_ticks(low: float, high: float, most: int) -> list[float]:
-    first, last = math.floor(math.log10(low)) - 1, math.floor(math.log10(high)) + 1
-    for factors in ((1, 2, 5), (1, 3), (1,)):
-        rounds = [factor * 10.0**power for power in range(first, last + 1) for factor in factors]
-        start = max(one for one in rounds if one < low)  # so that the shortest bar has a length
-        end = min(one for one in rounds if one >= high)
-        ticks = [one for one in rounds if start <= one <= end]
-        if len(ticks) <= most:
-            return ticks
-    stride = math.ceil((len(ticks) - 1) / (most - 1))
-    return [start * 10.0**power for power in range(0, len(ticks) - 1 + stride, stride)]
 
 
 def draw_marker(painter: Painter, centre: Point, pen: Pen, across: float = 8) -> None:

@@ -1,7 +1,7 @@
-"""How figures, labels and series look, so that the report and the window agree."""
+"""How numbers and labels are written, so that the report and the window agree."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.parameters import Value
@@ -12,9 +12,6 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 
-COLOURS = 6  # as many as a theme has for agents
-MARKERS = ("circle", "square", "triangle", "diamond", "triangle-down", "cross")
-DASHES: tuple[tuple[int, ...], ...] = ((), (4, 2), (1, 2), (5, 2, 1, 2))  # drawn and skipped, in line widths
 SIGNIFICANT = 3
 COUNTING = ("agents", "resources", "outcomes", "moves")  # settings named in the plural
 REGISTRIES: dict[str, Registry[Any]] = {
@@ -23,18 +20,6 @@ REGISTRIES: dict[str, Registry[Any]] = {
     "open_list": OPEN_LISTS,
     "planner": PLANNERS,
 }
-
-
-class SeriesStyle(NamedTuple):
-    colour: int
-    marker: str
-    dash: tuple[int, ...]
-
-
-def look_of(style: int) -> SeriesStyle:
-    """Each six take the next dash, with colours and markers shifted, so no two of 24 differ by hue alone."""
-    lap, place = divmod(style, COLOURS)
-    return SeriesStyle((place - lap) % COLOURS, MARKERS[(place + lap) % len(MARKERS)], DASHES[lap % len(DASHES)])
 
 
 def shown(value: Value | None, kind: str = "label") -> str:
@@ -68,12 +53,13 @@ def label_named(label: Value, column: str) -> str:
 
 def spread_words(average: str, mark: str = "band", of: str = "") -> str:
     """`mark` is what shows the spread, and `of` what was averaged, such as "25 runs"."""
-    spread = {"median": "the middle half", "mean": "one standard error either side"}.get(average)
-    return average + f" of {of}" * bool(of) + f"; the {mark} is {spread}" * bool(spread)
+    words = f"{average} of {of}" if of else average
+    spread = {"median": "the interquartile range", "mean": "one standard error either side"}.get(average)
+    return f"{words}; the {mark} is {spread}" if spread else words
 
 
 def _share(percent: float) -> str:
-    """Nearly all is never rounded to all."""
+    """99.99% is never rounded to 100%."""
     return figure(math.floor(percent * 100) / 100) if 99.9 < percent < 100 else _rounded(percent)
 
 

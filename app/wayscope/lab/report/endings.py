@@ -4,16 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from wayscope.base.prose import counted
-from wayscope.lab.report.display import shown
-from wayscope.lab.report.markup import Html, card, joined, tag
-from wayscope.lab.report.summary import Summary
 from wayscope.lab.spec.measures import FAILED, REFUSED, Row
 
 GAVE_UP, CLOCK = "gave_up", "stopped by the clock"
 MEANINGS = {
     REFUSED: "These settings cannot run on this map. Such rows count in no figure.",
-    FAILED: "The run broke. It counts against success, and in no other figure.",
+    FAILED: "The run crashed. It counts against success, and in no other figure.",
     GAVE_UP: "The method stopped without an answer. Its time and its work still count in the figures.",
     CLOCK: "These rows depend on the machine’s speed, so another run may give others.",
 }
@@ -35,12 +31,13 @@ class Endings:
                 self._add(trouble, str(row.get("reason") or "no reason was given"))
 
     def commonest(self, trouble: str) -> list[tuple[str, int]]:
-        reasons = [
-            (self._examples[trouble, form] + " (and the like)" * ((trouble, form) in self._varied), count)
-            for form, count in self._counts[trouble].most_common(MOST_SHOWN)
-        ]
-        rest = self.totals[trouble] - sum(count for _, count in reasons)
-        return reasons + [("other reasons", rest)] * bool(rest)
+        reasons = []
+        for form, count in self._counts[trouble].most_common(MOST_SHOWN):
+            example = self._examples[trouble, form]
+            reasons.append((f"{example} (and the like)" if (trouble, form) in self._varied else example, count))
+        if rest := self.totals[trouble] - sum(count for _, count in reasons):
+            reasons.append(("other reasons", rest))
+        return reasons
 
     def _add(self, trouble: str, reason: str) -> None:
         self.totals[trouble] += 1
@@ -49,34 +46,3 @@ class Endings:
             counts[form] += 1
             if self._examples.setdefault((trouble, form), reason) != reason:
                 self._varied.add((trouble, form))
-
-
-def status_tiles(summary: Summary, planned: int) -> Html:
-    counts = [*summary.statuses.most_common(), (CLOCK, summary.stopped_by_clock)]
-    tiles = [_tile(summary.rows, "runs" if summary.rows >= planned else f"runs of {planned:,}")]
-    tiles += [
-        _tile(count, f"{status.replace('_', ' ')} · {shown(count / summary.rows, 'share')}", status in MEANINGS)
-        for status, count in counts
-        if count
-    ]
-    return tag("ul", *tiles, class_="tiles")
-
-
-def trouble_cards(endings: Endings) -> Html:
-    return joined(
-        card(
-            tag("h3", f"{trouble.replace('_', ' ').capitalize()}: {counted(endings.totals[trouble], 'run')}"),
-            tag("p", meaning, class_="note"),
-            tag("dl", *(_reason(*one) for one in endings.commonest(trouble)), class_="reasons"),
-        )
-        for trouble, meaning in MEANINGS.items()
-        if endings.totals[trouble]
-    )
-
-
-def _reason(reason: str, count: int) -> Html:
-    return joined([tag("dt", f"{count:,}"), tag("dd", reason)])
-
-
-def _tile(count: int, words: str, is_trouble: bool = False) -> Html:
-    return tag("li", tag("strong", f"{count:,}"), words, class_="trouble" if is_trouble else "")

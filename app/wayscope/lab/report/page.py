@@ -1,6 +1,7 @@
-"""report.html: one page that holds all it shows, and the PNGs beside it."""
+"""Writes report.html, from the templates in assets/report, and a PNG of each chart beside it."""
 
 import base64
+import math
 import os
 import platform
 import shlex
@@ -10,24 +11,25 @@ from pathlib import Path
 
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import bundled
+from wayscope.base.parameters import Value
+from wayscope.base.prose import Prose, counted
 from wayscope.base.version import __version__
 from wayscope.formats.native.origin import seen_from
 from wayscope.lab.report.chart_files import chart_names, remove_other_charts, signature_of
-from wayscope.lab.report.endings import Endings, status_tiles, trouble_cards
+from wayscope.lab.report.display import label_shown, shown
+from wayscope.lab.report.endings import CLOCK, MEANINGS, Endings
 from wayscope.lab.report.findings import findings_of
 from wayscope.lab.report.gaps import gaps_in
-from wayscope.lab.report.markup import Html, card, definitions, joined, sentence, tag
-from wayscope.lab.report.method import method_cards
-from wayscope.lab.report.summary import Panel, Summary
-from wayscope.lab.report.tables import table_card
+from wayscope.lab.report.method import TIMED, are_values_of, as_yaml, describe_part
+from wayscope.lab.report.summary import KEPT, VARIES, Sheet, Summary
 from wayscope.lab.run.overwrite_guard import AS_RUN, REPORT, REPORT_MARK
 from wayscope.lab.run.plugin_use import TIMING_NOTE
 from wayscope.lab.run.results import RESULTS, read_rows
 from wayscope.lab.run.schedule import Schedule
-from wayscope.lab.spec.study import Study
+from wayscope.lab.spec.measures import title_of
+from wayscope.lab.spec.study import Ranks
 
 LIBRARIES = ("NumPy", "Numba", "matplotlib")
-OFFLINE = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
 @dataclass(frozen=True)
@@ -36,103 +38,104 @@ class Written:
     charts: list[Path]
 
 
+@dataclass(frozen=True)
+class _Chart:
+    title: str
+    file: str
+    base64: str  # its PNG, so that the page needs no other file
+    findings: list[Prose]
+
+
 def write_report(schedule: Schedule, summary: Summary, folder: Path) -> Written:
     from wayscope.lab.report.plots.charts import chart_file  # matplotlib is slow to import
 
-    panels, figures = summary.panels(), []
+    panels = summary.panels()
     names = chart_names([panel.title for panel in panels], folder)
+    charts = []
     for panel, name in zip(panels, names, strict=True):
         png = chart_file(panel, panel.chart.log, "png", comment=signature_of(name))
         write_atomically(folder / name, png)
-        figures.append(_chart_card(panel, name, png))
-    page = _page(schedule, summary, joined(figures, "\n"), Endings(read_rows(folder / RESULTS)), folder)
-    write_atomically(folder / REPORT, page.encode(errors="replace"))
+        charts.append(_Chart(panel.title, name, base64.b64encode(png).decode(), findings_of(panel)))
+    write_atomically(folder / REPORT, _page(schedule, summary, charts, folder).lstrip().encode(errors="replace"))
     remove_other_charts(folder, names)
     return Written(folder / REPORT, [folder / name for name in names])
 
 
-def _page(schedule: Schedule, summary: Summary, charts: Html, endings: Endings, folder: Path) -> str:
-    study = schedule.study
-    sections = {
-        "Charts": joined([*[card(tag("p", TIMING_NOTE))] * schedule.uses_plugins, charts or _no_charts(study)]),
-        "Tables": joined(map(table_card, summary.sheets()), "\n"),
-        "Missing": joined(card(tag("p", gap[:1].upper() + gap[1:] + ".")) for gap in gaps_in(schedule, summary)),
-        "Cut short": trouble_cards(endings),
-        "Method": method_cards(schedule),
-        "Repeat it": joined([_repeating_card(schedule, folder), _versions_card(endings)]),
-    }
-    anchors = {title: title.lower().replace(" ", "-") for title, content in sections.items() if content}
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=OFFLINE),
-        tag("title", study.name + REPORT_MARK),
-        tag("style", _asset("report.css")),
+def _page(schedule: Schedule, summary: Summary, charts: list[_Chart], folder: Path) -> str:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(bundled("assets", "report"))
+    jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja.filters.update(
+        as_yaml=as_yaml,
+        counted=counted,
+        label_shown=label_shown,
+        shown=shown,
+        sort_key=_sort_key,
+        table_note=_table_note,
+        thousands="{:,}".format,
+        title_of=title_of,
     )
-    body = [
-        _header(study, status_tiles(summary, len(schedule))),
-        tag("nav", *(tag("a", title, href=f"#{anchor}") for title, anchor in anchors.items())),
-        tag("main", *(tag("section", tag("h2", title), sections[title], id=id) for title, id in anchors.items())),
-        tag("script", _asset("sorting.js")),
-    ]
-    return f"<!doctype html>\n{tag('html', head, tag('body', *body), lang='en')}\n"
-
-
-def _header(study: Study, tiles: Html) -> Html:
-    return tag(
-        "header",
-        tag("p", "Wayscope study" + f" · after {study.after}" * bool(study.after), class_="kicker"),
-        tag("h1", study.name),
-        tag("p", study.question, class_="question") if study.question else "",
-        *(tag("p", paragraph) for paragraph in study.description.split("\n\n") if paragraph.strip()),
-        tiles,
+    jinja.tests["values_of"] = are_values_of
+    endings = Endings(read_rows(folder / RESULTS))
+    plugins = list(dict.fromkeys(Path(plugin.path) for case in schedule.stems for plugin in case.plugins))
+    return jinja.get_template("report.html").render(
+        study=schedule.study,
+        rows=summary.rows,
+        planned=len(schedule),
+        statuses=[*summary.statuses.most_common(), (CLOCK, summary.stopped_by_clock)],
+        charts=charts,
+        sheets=summary.sheets(),
+        gaps=list(gaps_in(schedule, summary)),
+        endings=endings,
+        meanings=MEANINGS,
+        parts=[describe_part(part, schedule) for part in schedule.study.parts],
+        timed=dict.fromkeys(TIMED[case.kind] for case in schedule.stems),
+        plugins=[file.name for file in plugins],
+        command=_command(plugins, folder),
+        versions=_versions(endings),
+        as_run=AS_RUN,
+        results=RESULTS,
+        sample_size=KEPT,
+        timing_note=TIMING_NOTE,
+        title_mark=REPORT_MARK,
     )
 
 
-def _chart_card(panel: Panel, name: str, png: bytes) -> Html:
-    findings = findings_of(panel)
-    source = "data:image/png;base64," + base64.b64encode(png).decode()
-    picture = tag("div", tag("img", src=source, alt=panel.title), class_="picture")
-    words = tag("p", joined(map(sentence, findings), " ")) if findings else ""
-    return tag("figure", picture, tag("figcaption", words, tag("p", name, class_="note")), class_="card")
+def _sort_key(value: Value | None) -> str | None:
+    """A number as JavaScript reads it. Anything else is sorted by its text."""
+    if isinstance(value, str | bool | None) or math.isnan(value):
+        return None
+    return f"{value:.10g}".replace("inf", "Infinity")
 
 
-def _no_charts(study: Study) -> Html:
-    words = f"No run gave a figure for this study’s charts. {RESULTS} has each run’s status and reason."
-    return card(tag("p", words)) if study.charts else Html()
+def _table_note(sheet: Sheet) -> str:
+    table = sheet.table
+    rows = counted(len(sheet.lines), "row")
+    if isinstance(table, Ranks):
+        return f"{rows}. Places by the mean of “{title_of(table.rank)}”: the lowest is 1, and equals share a place."
+    words = [f"{rows}. Each figure is the {table.average} of its runs"]
+    if any(heading.kind == "share" for heading in sheet.headings) and table.average != "mean":
+        words.append("a percentage is their mean")
+    if any(VARIES in line for line in sheet.lines):
+        words.append(f"“{VARIES}” means that the runs differ")
+    return "; ".join(words) + "."
 
 
-def _repeating_card(schedule: Schedule, folder: Path) -> Html:
-    files = dict.fromkeys(Path(plugin.path) for case in schedule.stems for plugin in case.plugins)
+def _command(plugins: list[Path], folder: Path) -> str:
+    """The command that repeats the study, in its folder."""
     quote = '"{}"'.format if os.name == "nt" else shlex.quote  # cmd.exe takes a single quote for part of the name
-    flags = "".join(f" --plugin {quote(seen_from(folder, file) or file.name)}" for file in files)
-    return card(
-        tag("h3", "The command"),
-        tag("pre", f"wayscope study {AS_RUN} -o .{flags}"),
-        tag(
-            "p",
-            f"Run it in this report’s folder. {AS_RUN} is the study as it ran, and {RESULTS} has a row for each run. "
-            "Rows that are already there are kept: to measure them all afresh, give -o an empty folder.",
-        ),
-    )
+    flags = "".join(f" --plugin {quote(seen_from(folder, file) or file.name)}" for file in plugins)
+    return f"wayscope study {AS_RUN} -o .{flags}"
 
 
-def _versions_card(endings: Endings) -> Html:
-    of_rows = ", ".join(sorted(endings.versions)) if endings.versions - {__version__} else ""
-    versions = [
-        ("Wayscope", __version__),
-        ("Rows made by", of_rows and f"Wayscope {of_rows}"),
-        ("Python", f"{platform.python_version()} ({platform.python_implementation()})"),
-        *((library, metadata.version(library)) for library in LIBRARIES),
-        ("Platform", platform.platform()),
-        ("CPUs", str(os.cpu_count() or "")),
-    ]
-    note = (
-        "Of the machine that wrote this page. Rows from a cluster, or kept from before, may have been timed elsewhere."
-    )
-    return card(tag("h3", "Versions"), tag("p", note, class_="note"), definitions(versions))
-
-
-def _asset(name: str) -> Html:
-    return Html(bundled("assets", "report", name).read_text(encoding="utf-8"))
+def _versions(endings: Endings) -> dict[str, str]:
+    has_others = bool(endings.versions - {__version__})
+    return {
+        "Wayscope": __version__,
+        "Rows made by": f"Wayscope {', '.join(sorted(endings.versions))}" if has_others else "",
+        "Python": f"{platform.python_version()} ({platform.python_implementation()})",
+        **{library: metadata.version(library) for library in LIBRARIES},
+        "Platform": platform.platform(),
+        "CPUs": str(os.cpu_count() or ""),
+    }

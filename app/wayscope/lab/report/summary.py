@@ -1,4 +1,4 @@
-"""A study's charts and tables as figures, gathered row by row. The report and the window both draw these."""
+"""The numbers in a study's charts and tables, gathered row by row. The report and the window both draw these."""
 
 import math
 import random
@@ -6,23 +6,23 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from wayscope.base.parameters import Value
-from wayscope.lab.report.display import label_shown
+from wayscope.base.plot import Plot, PlotPoint, PlotSeries
+from wayscope.lab.report.display import label_named, label_shown, shown
 from wayscope.lab.spec.measures import MEASURES, Row, title_of
 from wayscope.lab.spec.study import Chart, Filter, Ranks, Study, Table
 from wayscope.lab.spec.vocabulary import GENERATING
-
-# The values that one group of rows gave for one measure, in bounded memory.
 
 KEPT = 4096  # past so many values, quantiles come from a fair sample of this size
 
 
 @dataclass(frozen=True)
 class Spread:
-    """With a median, the middle half. With a mean, one standard error either side. A sum has none."""
+    """An average and its range: interquartile for a median, one standard error each side for a mean, none for a sum."""
 
     value: float
     low: float
@@ -31,19 +31,21 @@ class Spread:
 
 
 class Sample:
-    __slots__ = ("_count", "_dice", "_kept", "_squares", "_total")
+    """The values that one group of rows gave for one measure, in bounded memory."""
+
+    __slots__ = ("_count", "_kept", "_random", "_squares", "_total")
 
     def __init__(self) -> None:
         self._kept, self._count, self._total, self._squares = array("d"), 0, 0.0, 0.0
-        self._dice: random.Random | None = None
+        self._random: random.Random | None = None
 
     def add(self, value: float) -> None:
         self._count, self._total, self._squares = self._count + 1, self._total + value, self._squares + value * value
         if self._count <= KEPT:
             self._kept.append(value)
             return
-        self._dice = self._dice or random.Random(0)
-        if (place := self._dice.randrange(self._count)) < KEPT:
+        self._random = self._random or random.Random(0)
+        if (place := self._random.randrange(self._count)) < KEPT:
             self._kept[place] = value
 
     def spread(self, average: str) -> Spread:
@@ -57,12 +59,11 @@ class Sample:
         return Spread(median, low, high, count)
 
 
-# A study's charts and tables as figures, gathered row by row. The report and the window both draw these.
-
 Labels = tuple[Value, ...]
 
 VARIES = "varies"
 TIED = 1e-9
+UNBOUNDED = ("excess",)  # shares that may pass 100%
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,39 @@ class Panel:
 
     @property
     def has_lines(self) -> bool:
-        return len(self.xs) > 1 and not any(isinstance(x, str | bool) for x in self.xs)
+        return _are_lines(self.xs)
+
+    def plot(self, log: bool, series: Sequence[ChartSeries] = (), xs: Sequence[Value] = ()) -> Plot:
+        """What to draw. The window passes the `series` that are not hidden, and `xs` with those still to be run."""
+        chart = self.chart
+        xs = xs or self.xs
+        indices = {x: index for index, x in enumerate(xs)}
+        unnamed = "others" if len(self.series) > 1 else ""
+        kind = MEASURES[chart.y].kind
+        has_lines = _are_lines(xs)
+        return Plot(
+            series=[
+                PlotSeries(
+                    label_named(one.label, chart.series) or unnamed,
+                    one.style,
+                    {indices[x]: PlotPoint(point.value, point.low, point.high) for x, point in one.points.items()},
+                )
+                for one in series or self.series
+            ],
+            x_names=[label_shown(x, chart.x) if has_lines else label_named(x, chart.x) for x in xs],
+            x_values=[float(x) for x in xs] if has_lines else [],
+            x_title=title_of(chart.x),
+            y_title=title_of(chart.y),
+            format_y=partial(shown, kind=kind),
+            log=log,
+            is_percentage=kind == "share",
+            y_limit=1 if kind == "share" and chart.y not in UNBOUNDED else math.inf,
+            pending=frozenset(indices[x] for x in indices.keys() - self.xs),
+        )
+
+
+def _are_lines(xs: Sequence[Value]) -> bool:
+    return len(xs) > 1 and not any(isinstance(x, str | bool) for x in xs)
 
 
 @dataclass(frozen=True)
@@ -161,9 +194,9 @@ class Summary:
             if table.against and MEASURES[name].kind == "number":
                 baseline = ", ".join(label_shown(label, column) for column, label in table.against.items())
                 headings.append(Heading(f"vs {baseline}", name, "ratio"))
-        shown = headings[len(table.by) :]
+        measures = headings[len(table.by) :]
         lines: list[list[Value | None]] = [
-            [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in shown)]
+            [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in measures)]
             for labels in self._in_order(groups.samples, table.by)
         ]
         return Sheet(table, headings, lines)

@@ -1,34 +1,46 @@
-"""A panel as a PNG, a PDF or an SVG. It uses no pyplot, so any thread may draw one. Lengths are in inches."""
+"""A study's chart as a PNG, a PDF or an SVG. It uses no pyplot, so any thread may draw one. Lengths are in inches."""
 
 import io
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
+from typing import Any
 
+import fontpkg_inter
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font
 from matplotlib.lines import Line2D
 
+from wayscope.base.plot import COLOURS, ZERO_DECADES, Plot, PlotSeries, Scale, series_style, value_scale
 from wayscope.base.prose import counted
-from wayscope.lab.report.display import COLOURS, label_named, label_shown, spread_words
-from wayscope.lab.report.plots import marks
-from wayscope.lab.report.plots.lettering import SMALL, fitted, style, widest
-from wayscope.lab.report.plots.marks import INK, LONGEST_LABEL, MUTED, PAPER, RULE, Slots
-from wayscope.lab.report.plots.scales import Scale, line_scale, value_scale
+from wayscope.lab.report.display import spread_words
 from wayscope.lab.report.summary import Panel
-from wayscope.lab.spec.measures import title_of
 
 DPI = 150
 WIDTH, PLOT_HEIGHT, TALLEST = 10.0, 3.7, 40.0
-EDGE, TOP, BOTTOM, AXIS_TITLE = 0.25, 1.05, 0.7, 0.3
-ROW, KEY = 0.2, 0.45  # the height of a bar or of a line of the legend; the width of a legend's sample
-MOST_STANDING, MOST_IN_LEGEND = 14, 36
+TITLES_HEIGHT = 1.6  # all that is above and below the plot
+EDGE = 0.25
+ROW = 0.2  # the height of a bar, or of a line of the legend
+LONGEST_LABEL = 2.6
+MOST_Y_TICKS, MOST_X_TICKS, MOST_UPRIGHT_BARS, MOST_IN_LEGEND = 8, 14, 14, 36
+BAR_FILL, GROUP_GAP = 0.82, 0.7  # in slots: a bar has one
 
+# The light theme's, since a chart may be printed. The series' colours are after Okabe and Ito.
+PAPER, INK, MUTED, RULE = "#FFFFFF", "#14171F", "#4A5264", "#E3E6ED"
+PALETTE = ("#D55E00", "#0072B2", "#9A8700", "#009E73", "#CC79A7", "#14171F")
+SYMBOLS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle-down": "v", "cross": "X"}
+LOOK_SMALL = ("triangle", "triangle-down", "cross")
 
-@dataclass(frozen=True)
-class _Margins:
-    left: float
-    right: float
-    plot_height: float
+FONT = next((fontpkg_inter.ROOT / "files").glob("Inter[[]*.ttf"))
+MISSING = "□"
+POINTS_PER_INCH = 72
+SMALL = 9.0  # in points, for ticks and legends
 
 
 def chart_file(panel: Panel, log: bool, format: str, *, comment: str = "") -> bytes:
@@ -42,10 +54,29 @@ def chart_file(panel: Panel, log: bool, format: str, *, comment: str = "") -> by
 
 
 def figure_of(panel: Panel, log: bool) -> Figure:
-    scale = value_scale(panel, log)
-    figure = _line_chart(panel, scale) if panel.has_lines else _bar_chart(panel, scale)
-    _write(figure, EDGE, 0.42, fitted(panel.title, WIDTH - 2 * EDGE, 14), 14, INK)
-    _write(figure, EDGE, 0.68, caption_of(panel) + "; log scale" * (scale.name != "linear"), SMALL + 0.5, MUTED)
+    plot = panel.plot(log)
+    scale = value_scale(plot, MOST_Y_TICKS)
+    figure = Figure(dpi=DPI, facecolor=PAPER, layout="constrained")
+    figure.get_layout_engine().set(w_pad=EDGE / 2, h_pad=0.08)  # type: ignore[union-attr,call-arg]
+    body = figure.add_subfigure(figure.add_gridspec()[0])  # so that the caption is laid out as a second title
+    axes = body.add_subplot(frameon=False)
+
+    legend = _legend_labels(plot)
+    if plot.x_values:
+        _draw_line_chart(axes, plot, scale)
+        height = PLOT_HEIGHT
+    else:
+        slots = _Slots(plot)
+        height = _draw_bar_chart(axes, plot, scale, slots)
+        if slots.names_bars or panel.chart.series == panel.chart.x:
+            legend = []
+    if legend:
+        _add_legend(body, plot, legend)
+
+    caption = caption_of(panel) + ("; log scale" if scale.log else "")
+    figure.suptitle(_fitted(panel.title, WIDTH - 2 * EDGE, 14), x=EDGE / WIDTH, ha="left", **_text_style(14, INK))
+    body.suptitle(caption, x=EDGE / WIDTH, ha="left", **_text_style(SMALL + 0.5, MUTED))
+    figure.set_size_inches(WIDTH, TITLES_HEIGHT + max(height, ROW * len(legend)))
     return figure
 
 
@@ -53,105 +84,209 @@ def caption_of(panel: Panel) -> str:
     counts = [point.count for series in panel.series for point in series.points.values()] or [0]
     if max(counts) == 1:
         return "One run each, so there is no spread"
-    runs = f"{min(counts):,} to " * (min(counts) < max(counts)) + counted(max(counts), "run")
+    runs = counted(max(counts), "run")
+    if min(counts) < max(counts):
+        runs = f"{min(counts):,} to {runs}"
     return spread_words(panel.average, "band" if panel.has_lines else "whisker", runs).capitalize()
 
 
-def _line_chart(panel: Panel, scale: Scale) -> Figure:
-    figure, axes = _upright(panel, scale, line_scale(panel))
-    marks.draw_lines(axes, panel, scale)
-    return figure
+def _draw_line_chart(axes: Axes, plot: Plot, scale: Scale) -> None:
+    opacity = 0.15 if len(plot.series) <= COLOURS else 0.07
+    for series in plot.series:
+        xs = [plot.x_values[index] for index in series.points]
+        pen = _pen(series, has_line=True)
+        values, lows, highs = _clipped(series, scale)
+        if len(xs) > 1:
+            axes.fill_between(xs, lows, highs, color=pen["color"], alpha=opacity, linewidth=0, zorder=2)
+        else:
+            axes.vlines(xs, lows, highs, color=pen["color"], alpha=0.3, linewidth=6, zorder=2)
+        axes.plot(xs, values, **pen, clip_on=False, zorder=3)
+
+    ticks = {}
+    last = -math.inf
+    for x, name, fraction in zip(plot.x_values, plot.x_names, plot.x_fractions, strict=True):
+        if fraction - last >= 1 / MOST_X_TICKS:
+            ticks[x] = name
+            last = fraction
+    axes.set_xscale("log" if plot.x_is_log else "linear")
+    axes.margins(x=0.03)
+    _label_axis(axes.xaxis, ticks, plot.x_title)
+    _set_value_axis(axes, "y", plot, scale)
 
 
-def _bar_chart(panel: Panel, scale: Scale) -> Figure:
-    """Bars stand if they are few and their labels fit side by side, and otherwise lie."""
-    slots, labels = Slots(panel), [fitted(label_shown(x, panel.chart.x), LONGEST_LABEL) for x in panel.xs]
-    ticks = dict(zip(slots.middles, labels, strict=True))
-    room = (WIDTH - 1.5 - _legend_width(_legend(panel))) / max(slots.length, 1)
-    pitch = min((b - a for a, b in zip(slots.middles, slots.middles[1:], strict=False)), default=slots.length)
-    is_lying = not 2 < len(slots.places) <= MOST_STANDING or widest(labels) + 0.1 > room * pitch
-    is_lying |= len(panel.series) > COLOURS
-    has_room = slots.length * ROW <= TALLEST
-    # Past one round of colours, a name beside each bar is easier to follow than a legend.
-    is_named = has_room and slots.is_grouped and len(panel.series) > COLOURS
-    notes = marks.bar_notes(panel, is_named)
-    if is_lying:
-        legend = [] if is_named or panel.chart.series == panel.chart.x else _legend(panel)
-        right = widest(notes.values(), SMALL - 1) + 0.15 + _legend_width(legend)
-        height = min(slots.length * (ROW if slots.is_grouped else 1.1 * ROW) + 0.3, TALLEST)
-        figure, axes = _sheet(panel, _Margins(AXIS_TITLE + widest(labels) + 0.1, right, height), legend)
-        step = 1 if has_room else len(ticks) // int(TALLEST / ROW) + 1
-        _mark_out(axes, axes.yaxis, Scale(slots.length or 1, 0, dict(list(ticks.items())[::step])), panel.chart.x)
-        _mark_out(axes, axes.xaxis, scale, panel.chart.y, has_rules=True)
-    else:
-        figure, axes = _upright(panel, scale, Scale(0, slots.length, ticks))
-    marks.draw_bars(axes, panel, scale, slots, is_lying)
-    if has_room:
-        marks.write_notes(axes, panel, scale, slots, notes, is_lying)
-    return figure
+class _Slots:
+    """Where the bars are along their axis. A series that has no value at some x leaves no hole there."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.places: dict[tuple[int, int], float] = {}  # by the series' style and the index along x
+        self.middles: list[float] = []  # of each x's group
+        groups = [[one for one in plot.series if index in one.points] for index in range(len(plot.x_names))]
+        self.is_grouped = any(len(group) > 1 for group in groups)
+        gap = GROUP_GAP if self.is_grouped else 0.25
+        start = gap / 2
+        for index, group in enumerate(groups):
+            self.places |= {(one.style, index): start + place + 0.5 for place, one in enumerate(group)}
+            self.middles.append(start + len(group) / 2)
+            start += len(group) + gap
+        self.length = max(start - gap / 2, 1)
+        self.has_room = self.length * ROW <= TALLEST
+        # Once colours repeat, a name beside each bar is easier to follow than a legend.
+        self.names_bars = self.has_room and self.is_grouped and len(plot.series) > COLOURS
 
 
-def _upright(panel: Panel, scale: Scale, across: Scale) -> tuple[Figure, Axes]:
-    legend = [] if panel.chart.series == panel.chart.x and not panel.has_lines else _legend(panel)
-    margins = _Margins(AXIS_TITLE + widest(scale.ticks.values()) + 0.1, _legend_width(legend), PLOT_HEIGHT)
-    figure, axes = _sheet(panel, margins, legend)
-    _mark_out(axes, axes.xaxis, across, panel.chart.x)
-    _mark_out(axes, axes.yaxis, scale, panel.chart.y, has_rules=True)
-    return figure, axes
+def _draw_bar_chart(axes: Axes, plot: Plot, scale: Scale, slots: _Slots) -> float:
+    """Returns the height that it needs."""
+    labels = [_fitted(name, LONGEST_LABEL) for name in plot.x_names]
+    ticks = list(zip(slots.middles, labels, strict=True))
+    is_upright = _fits_upright(plot, slots, labels)
+    for series in plot.series:
+        _draw_bars(axes, series, scale, slots, is_upright)
+        if slots.has_room:
+            _write_values(axes, plot, series, scale, slots, is_upright)
+    _set_value_axis(axes, "y" if is_upright else "x", plot, scale)
+    if is_upright:
+        _label_axis(axes.xaxis, dict(ticks), plot.x_title)
+        axes.set_xlim(0, slots.length)
+        return PLOT_HEIGHT
+    stride = 1 if slots.has_room else len(ticks) // int(TALLEST / ROW) + 1
+    _label_axis(axes.yaxis, dict(ticks[::stride]), plot.x_title)
+    axes.set_ylim(slots.length, 0)
+    return min(slots.length * (ROW if slots.is_grouped else 1.1 * ROW) + 0.3, TALLEST)
 
 
-def _sheet(panel: Panel, margins: _Margins, legend: list[str]) -> tuple[Figure, Axes]:
-    """The legend has a column to itself, so it covers nothing."""
-    plot_height = max(margins.plot_height, ROW * len(legend))
-    height, left = TOP + plot_height + BOTTOM, EDGE + margins.left
-    figure = Figure((WIDTH, height), DPI, facecolor=PAPER)
-    box = left / WIDTH, BOTTOM / height, (WIDTH - left - margins.right - EDGE) / WIDTH, plot_height / height
-    axes = figure.add_axes(box, frameon=False)
-    x = WIDTH - EDGE - widest(legend) - KEY
-    for line, label in enumerate(legend):
-        y = TOP + ROW * (line + 0.5)
-        _write(figure, x + KEY, y + 0.045, label, SMALL, INK)
-        if line < MOST_IN_LEGEND:
-            pen = marks.pen_of(panel.series[line], panel.has_lines)
-            sample = [x, x + 0.19, x + 0.38], [height - y] * 3
-            figure.add_artist(Line2D(*sample, markevery=[1], transform=figure.dpi_scale_trans, **pen))
-    return figure, axes
+def _fits_upright(plot: Plot, slots: _Slots, labels: list[str]) -> bool:
+    """Bars are upright if they are few, and their labels fit side by side."""
+    legend = _legend_labels(plot)
+    width = WIDTH - 1.6 - (_widest(legend) + 0.55 if legend else 0)
+    pitch = min((right - left for left, right in pairwise(slots.middles)), default=slots.length)
+    are_few = 2 < len(slots.places) <= MOST_UPRIGHT_BARS and len(plot.series) <= COLOURS
+    return are_few and _widest(labels) + 0.1 <= width * pitch / slots.length
 
 
-def _legend(panel: Panel) -> list[str]:
-    labels = [label_named(series.label, panel.chart.series) for series in panel.series]
-    if not any(labels):
-        return []
-    more = len(labels) - MOST_IN_LEGEND
-    named = [fitted(label or "others", LONGEST_LABEL) for label in labels[:MOST_IN_LEGEND]]
-    return named + [f"and {more} more"] * (more > 0)
+def _draw_bars(axes: Axes, series: PlotSeries, scale: Scale, slots: _Slots, is_upright: bool) -> None:
+    """As two collections, since `Axes.bar` makes an artist for each bar and a study may have thousands."""
+
+    def at(place: Any, value: Any) -> tuple[Any, Any]:
+        return (place, value) if is_upright else (value, place)
+
+    pen = _pen(series, has_line=False)
+    base = max(scale.ticks[0], 0)
+    places = [slots.places[series.style, index] for index in series.points]
+    values, lows, highs = _clipped(series, scale)
+    bars, whiskers = [], []
+    for place, value, low, high in zip(places, values, lows, highs, strict=True):
+        left, right = place - BAR_FILL / 2, place + BAR_FILL / 2
+        bars.append([at(left, base), at(left, value), at(right, value), at(right, base)])
+        whiskers.append([at(place, low), at(place, high)])
+    axes.add_collection(PolyCollection(bars, facecolor=pen["color"], alpha=0.5, linewidth=0, zorder=2))
+    axes.add_collection(LineCollection(whiskers, color=INK, linewidth=1.1, zorder=3))
+    axes.plot(*at(places, values), **pen, clip_on=False, zorder=4)
 
 
-def _legend_width(legend: list[str]) -> float:
-    return widest(legend) + KEY + 0.2 if legend else 0.1
+def _write_values(axes: Axes, plot: Plot, series: PlotSeries, scale: Scale, slots: _Slots, is_upright: bool) -> None:
+    """At the end of each bar's whisker."""
+    style = _text_style(SMALL - 1, MUTED) | {"textcoords": "offset points", "annotation_clip": False}
+    name = f"  ·  {_fitted(series.name, LONGEST_LABEL)}" if slots.names_bars else ""
+    _, _, highs = _clipped(series, scale)
+    for (index, point), high in zip(series.points.items(), highs, strict=True):
+        text = plot.format_y(point.value) + name
+        place = slots.places[series.style, index]
+        if is_upright:
+            axes.annotate(text, (place, max(high, 0)), xytext=(0, 6), ha="center", **style)
+        else:
+            axes.annotate(text, (max(high, 0), place), xytext=(7, 0), va="center", **style)
 
 
-def _mark_out(axes: Axes, axis: Axis, scale: Scale, column: str, has_rules: bool = False) -> None:
-    is_x = axis is axes.xaxis
-    (axes.set_xscale if is_x else axes.set_yscale)(scale.name, **scale.options)
+def _pen(series: PlotSeries, has_line: bool) -> dict[str, Any]:
+    style = series_style(series.style)
+    dashes = (0, style.dash) if style.dash else "solid"
+    return {
+        "color": PALETTE[style.colour],
+        "linewidth": 1.6,
+        "linestyle": dashes if has_line else "none",
+        "marker": SYMBOLS[style.marker],
+        "markersize": 7.5 if style.marker in LOOK_SMALL else 6,
+        "markeredgecolor": PAPER,
+        "markeredgewidth": 0.6,
+    }
+
+
+def _clipped(series: PlotSeries, scale: Scale) -> Any:
+    """Its values, its lows and its highs, each within the scale."""
+    return np.clip(list(series.points.values()), scale.ticks[0], scale.ticks[-1]).T
+
+
+def _legend_labels(plot: Plot) -> list[str]:
+    labels = [_fitted(series.name, LONGEST_LABEL) for series in plot.series[:MOST_IN_LEGEND]]
+    if len(plot.series) > MOST_IN_LEGEND:
+        labels.append(f"and {len(plot.series) - MOST_IN_LEGEND} more")
+    return labels if any(labels) else []
+
+
+def _add_legend(body: SubFigure, plot: Plot, labels: list[str]) -> None:
+    samples = [Line2D([], [], **_pen(series, bool(plot.x_values))) for series in plot.series[: len(labels)]]
+    for sample in samples[MOST_IN_LEGEND:]:
+        sample.set_visible(False)
+    blanks = [" "] * len(labels)  # matplotlib would skip a label that begins with an underscore
+    legend = body.legend(samples, blanks, loc="outside right center", frameon=False, fontsize=SMALL, handlelength=3)
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set(text=label, **_text_style(SMALL, INK))
+
+
+def _set_value_axis(axes: Axes, name: str, plot: Plot, scale: Scale) -> None:
+    """`name` is x or y."""
+    set_scale = axes.set_xscale if name == "x" else axes.set_yscale
+    if scale.log and scale.ticks[0] == 0:
+        set_scale("symlog", linthresh=scale.ticks[1], linscale=ZERO_DECADES)
+    elif scale.log:
+        set_scale("log")
+    axis = axes.xaxis if name == "x" else axes.yaxis
+    _label_axis(axis, {tick: plot.format_y(tick) for tick in scale.ticks}, plot.y_title)
+    axis.grid(color=RULE, linewidth=0.8, clip_on=False)
+    axes.set(axisbelow=True, **{f"{name}lim": (scale.ticks[0], scale.ticks[-1])})
+
+
+def _label_axis(axis: Axis, ticks: dict[float, str], title: str) -> None:
     axis.set_tick_params(length=0, pad=6)
     axis.set_ticks([], minor=True)
-    axis.set_ticks(list(scale.ticks), list(scale.ticks.values()), **style(SMALL, MUTED))
-    (axes.set_xlim if is_x else axes.set_ylim)(scale.low, scale.high)
-    if has_rules:
-        (axes.vlines if is_x else axes.hlines)(
-            list(scale.ticks),
-            0,
-            1,
-            transform=axes.get_xaxis_transform() if is_x else axes.get_yaxis_transform(),
-            color=RULE,
-            linewidth=0.8,
-            zorder=1,
-            clip_on=False,
-        )
-    axis.set_label_text(fitted(title_of(column), PLOT_HEIGHT), **style(SMALL + 0.5, INK))
+    axis.set_ticks(list(ticks), list(ticks.values()), **_text_style(SMALL, MUTED))
+    axis.set_label_text(_fitted(title, PLOT_HEIGHT), **_text_style(SMALL + 0.5, INK))
     axis.labelpad = 8
 
 
-def _write(figure: Figure, x: float, from_top: float, text: str, size: float, colour: str) -> None:
-    figure.text(x, figure.get_figheight() - from_top, text, transform=figure.dpi_scale_trans, **style(size, colour))
+def _text_style(size: float, colour: str) -> dict[str, Any]:
+    """Properties for any text of matplotlib's: it is in Inter, and never read as mathematics."""
+    return {
+        "fontproperties": FontProperties(fname=FONT, size=size),
+        "color": colour,
+        "parse_math": False,
+        "usetex": False,
+    }
+
+
+def _fitted(text: str, inches: float, size: float = SMALL) -> str:
+    """On one line, in letters that the font has. If too long it loses its middle, as labels differ at the ends."""
+    text = "".join(letter if letter in _letters() else MISSING for letter in " ".join(text.split()))
+    if (width := _widest([text], size)) <= inches:
+        return text
+    half = max(int(len(text) * inches / width) // 2 - 1, 1)
+    return f"{text[:half]}…{text[-half:]}"
+
+
+def _widest(texts: Iterable[str], size: float = SMALL) -> float:
+    """In inches."""
+    ems = (sum(_advance(letter) for letter in text) for text in texts)
+    return max(ems, default=0) * size / POINTS_PER_INCH
+
+
+@cache
+def _letters() -> frozenset[str]:
+    return frozenset(letter for letter in map(chr, FT2Font(str(FONT)).get_charmap()) if letter.isprintable())
+
+
+@cache
+def _advance(letter: str) -> float:
+    """In ems. FreeType counts in 65,536ths of a pixel."""
+    face = FT2Font(str(FONT))
+    face.set_size(POINTS_PER_INCH, POINTS_PER_INCH)
+    return face.load_char(ord(letter)).linearHoriAdvance / 65536 / POINTS_PER_INCH

@@ -1,7 +1,6 @@
 """The card with one of a study's charts. It is drawn again only when its figures or its size change."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -13,13 +12,12 @@ from wayscope.base.parameters import Value
 from wayscope.base.prose import counted
 from wayscope.draw.charts.bars import draw_bars, height_of_bars
 from wayscope.draw.charts.lines import draw_lines
-from wayscope.draw.charts.plot import Pen, Plot, PlotPoint, PlotSeries, PlotSpot, draw_key
+from wayscope.draw.charts.plot import PlotSpot, draw_key, pen_of
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
-from wayscope.draw.primitives.theme import Theme
-from wayscope.lab.report.display import label_named, label_shown, look_of, shown, spread_words
+from wayscope.lab.report.display import label_named, shown, spread_words
 from wayscope.lab.report.summary import ChartSeries, Panel
-from wayscope.lab.spec.measures import MEASURES, title_of
+from wayscope.lab.spec.measures import MEASURES
 from wayscope.ui.widgets.cards import HEAD, card_title, say_empty
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
@@ -27,40 +25,9 @@ from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.rows import Group
 
-# A study's chart as something to draw, and the words for a point of it.
-
-
-def pen_of(theme: Theme, style: int) -> Pen:
-    look = look_of(style)
-    return Pen(list(theme.agents.values())[look.colour], look.marker, look.dash)
-
 
 def draw_swatch(painter: Painter, centre: Point, style: int) -> None:
     draw_key(painter, centre, pen_of(painter.theme, style))
-
-
-def plot_of(panel: Panel, series: Collection[ChartSeries], xs: list[Value], log: bool, theme: Theme) -> Plot:
-    """`xs` are the panel's own, with those that are still to run."""
-    chart, places, kind = panel.chart, {x: place for place, x in enumerate(xs)}, MEASURES[panel.chart.y].kind
-    traces = [
-        PlotSeries(
-            label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),
-            pen_of(theme, one.style),
-            {places[x]: PlotPoint(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
-        )
-        for one in series
-    ]
-    has_lines = len(xs) > 1 and not any(isinstance(x, str | bool) for x in xs)
-    return Plot(
-        traces,
-        [(label_shown if has_lines else label_named)(x, chart.x) for x in xs],
-        [float(x) for x in xs] if has_lines else [],
-        title_of(chart.x),
-        title_of(chart.y),
-        partial(shown, kind=kind),
-        log,
-        frozenset(place for x, place in places.items() if x not in panel.xs),
-    )
 
 
 def words_for(panel: Panel, series: ChartSeries, x: Value) -> tuple[str, str]:
@@ -138,7 +105,7 @@ class ChartCard:
             return None
         _point_out(gui, body, place, drawing, spot)
         chart = panel.chart
-        labels = {chart.each: panel.each, chart.series: series[spot.trace].label, chart.x: drawing.xs[spot.place]}
+        labels = {chart.each: panel.each, chart.series: series[spot.series].label, chart.x: drawing.xs[spot.place]}
         labels.pop("", None)
         return Group(labels, chart.where, chart.y) if touch.clicked else None
 
@@ -177,7 +144,7 @@ class ChartCard:
         if self.drawing and self.drawing.panel is panel and self.drawing.setting == setting:
             return self.drawing
         xs, area = outcome.planned_xs(panel), Rect(15, 0, size[0] - 30, size[1])
-        plot = plot_of(panel, series, xs, self.log, painter.theme)
+        plot = panel.plot(self.log, series, xs)
         height = size[1] if plot.x_values else height_of_bars(painter, area, plot)
         pixels = pygame.Surface((painter.px(size[0]), min(painter.px(height), TALLEST_PIXELS)), 0, painter.surface)
         pixels.fill(painter.theme.panel)
@@ -202,7 +169,7 @@ def _spot_at(spots: list[PlotSpot], mouse: tuple[float, float]) -> PlotSpot | No
 
 
 def _point_out(gui: Gui, body: Rect, place: Rect, drawing: Drawing, spot: PlotSpot) -> None:
-    painter, theme, series = gui.painter, gui.theme, drawing.series[spot.trace]
+    painter, theme, series = gui.painter, gui.theme, drawing.series[spot.series]
     x, y = round(place.x + spot.at[0]), round(place.y + spot.at[1])
     gui.cursor = pygame.SYSTEM_CURSOR_HAND
     if drawing.has_lines:

@@ -6,6 +6,7 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.base.prose import counted
+from wayscope.draw.charts.plot import pen_of
 from wayscope.draw.primitives.theme import mix
 from wayscope.lab.report.display import label_named
 from wayscope.lab.report.summary import Heading, Sheet
@@ -15,7 +16,6 @@ from wayscope.ui.widgets.column import WHEEL_STEP, scroll_to
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.worker import Worker
-from wayscope.ui.workspaces.lab.chart_card import pen_of
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Lane, TableGrid, lanes_of, lines_area, width_of
 from wayscope.ui.workspaces.lab.table.listings import Listing, RunListing, SheetListing, SortOrder
