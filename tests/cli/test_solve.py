@@ -24,13 +24,13 @@ def test_the_summary_gives_the_cost_the_route_and_the_trap_hits():
     ran = wayscope("solve", "yard.yaml")
     assert (ran.status, ran.err) == (0, "")
     lines = [" ".join(line.split()) for line in ran.out.splitlines()]
-    assert lines[0] == "Found a route of cost 8 in 6 steps: optimal."
+    assert lines[0] == "Found a route of cost 8 in 6 moves: optimal."
     assert {"route 0,0 0,1 0,2 1,2 2,2 2,1 2,0", "trap hits 1"} <= set(lines)
 
 
 def test_a_dearer_route_is_called_optimal_only_by_the_measure_of_its_search():
     lines = [" ".join(line.split()) for line in wayscope("solve", "yard.yaml", "-a", "spacetime").out.splitlines()]
-    assert lines[0] == "Found a route of cost 9 in 7 steps: optimal by its own measure."
+    assert lines[0] == "Found a route of cost 9 in 7 moves: optimal by its own measure."
     assert any(line.startswith("guarantee fewest trap hits") for line in lines)
 
 

@@ -12,6 +12,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure
 
 NARROWEST, WIDEST = 60, 120
+NEVER_WRAPS = 1_000_000
 
 
 def say(text: str) -> None:
@@ -41,17 +42,24 @@ def columns(rows: Iterable[tuple[str, str]]) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
-    """Words are set to the left and numbers to the right. None is a dash."""
+    """Words are aligned left and numbers right. None is a dash."""
+    from rich.console import Console
+    from rich.table import Table
+
     rows = list(rows)
-    lines = [list(headings), *([_cell_text(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    pads = [str.ljust if isinstance(value, str) else str.rjust for value in rows[0]]
-    padded = ((pad(text, width) for pad, text, width in zip(pads, line, widths, strict=True)) for line in lines)
-    return "\n".join(f"  {'  '.join(line)}".rstrip() for line in padded)
+    grid = Table(box=None, padding=(0, 0, 0, 2))
+    for heading, value in zip(headings, rows[0], strict=True):
+        grid.add_column(heading, justify="left" if isinstance(value, str) else "right")
+    for row in rows:
+        grid.add_row(*map(_cell_text, row))
+    console = Console(width=NEVER_WRAPS, markup=False, emoji=False)
+    return "\n".join("".join(part.text for part in line).rstrip() for line in console.render_lines(grid, pad=False))
 
 
 def _cell_text(value: str | float | None) -> str:
-    return "-" if value is None else " ".join(value.split()) if isinstance(value, str) else figure(value)
+    if value is None:
+        return "-"
+    return " ".join(value.split()) if isinstance(value, str) else figure(value)
 
 
 def _write(stream: TextIO | None, text: str) -> None:

@@ -84,7 +84,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
         _carry_out(shoot_png(film, output, size, theme, moment))
     _tell_of_missing_artwork(world)
 
-    when = "" if filmed.step is None else f" {'up to' if moves else 'at'} step {filmed.step:,}"
+    unit = "tick" if view == "agents" else "expansion"
+    when = "" if filmed.step is None else f" {'up to' if moves else 'at'} {unit} {filmed.step:,}"
     length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if moves else ("", {})
     text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{filmed.report.text}".rstrip()
     return Report(text, {**data, **timing, **filmed.report.data}, filmed.report.status)

@@ -28,7 +28,7 @@ from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 
 AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all
-HEADINGS = ("agent", "priority", "steps", "cost", "waits", "hits", "trap hits")
+HEADINGS = ("agent", "priority", "arrival", "cost", "waits", "blocked moves", "trap hits")
 FAILURES = {"deadlock": "Deadlock", "no_path": "No plan exists", "gave_up": "Gave up"}
 PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "param": "-p"}
 SCEN_HELP = "take the agents from a Moving AI scenario. They have 4 moves, unless --moves or the map says otherwise"
@@ -90,7 +90,7 @@ def report_on(world: Map, plan: Plan) -> Report:
     details = [
         ("map", describe_map(world)),
         *_origin(world, plan),
-        ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'hit')}"),
+        ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'blocked move')}"),
     ]
     text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(plan.agents)}"
     return Report(text, plan.to_json(), DONE if plan.status == "solved" else UNSOLVED)

@@ -101,7 +101,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
         if result.optimal and not algorithm.minimises_cost:
             promise = "optimal by its own measure"
             rows.append(("guarantee", algorithm.guarantee))
-        headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'step')}: {promise}."
+        headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'move')}: {promise}."
         rows.append(("route", _shortened(result.path)))
         if len(question.world.traps):
             rows.append(("trap hits", f"{result.trap_hits:,}"))
@@ -135,7 +135,8 @@ def _spending_rows(result: Result) -> list[tuple[str, str]]:
 
 
 def _front_rows(front: list[Result]) -> list[tuple[str, str]]:
-    rows = [("front", counted(len(front), "route") + f"; the first {ROUTES_SHOWN}:" * (len(front) > ROUTES_SHOWN))]
+    count = counted(len(front), "non-dominated route")
+    rows = [("front", f"{count}; the first {ROUTES_SHOWN}:" if len(front) > ROUTES_SHOWN else count)]
     for one in front[:ROUTES_SHOWN]:
         paid = {"cost": one.cost or 0, **one.resources}
         rows.append(("", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in paid.items())))

@@ -70,6 +70,6 @@ class SearchAnimation(Animation):
     def _progress(self) -> str:
         result, replay = self.result, self._replay
         if not replay.at_end:
-            return f"step {replay.step:,} of {replay.trace.steps:,}"
+            return f"expansion {replay.step:,} of {replay.trace.steps:,}"
         outcome = f"cost {figure(result.cost)}" if result.cost is not None else result.status.replace("_", " ")
         return f"{outcome} after {counted(result.expanded, 'expansion')}"

@@ -77,7 +77,8 @@ def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float) -> None
     theme, racer, moment, middle = painter.theme, runner.racer, runner.moment, card.bottom - FOOT // 2 - 1
     cost = "–" if moment.phase == "thinking" or racer.travel is None else figure(racer.travel, 1)
     figures = {"Expanded": f"{moment.expanded:,}", "Cost": cost}
-    figures |= {"Hits": f"{moment.hits:,}"} if len(racer.entrant.world.traps) else {}
+    if len(racer.entrant.world.traps):
+        figures["Trap hits"] = f"{moment.hits:,}"
     x = card.x + 14
     for label, value in figures.items():
         if x + painter.width_of(f"{label} {value}", 11, True) < card.right - 8:
