@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from tests.support.commands import wayscope
 from wayscope import load
-from wayscope.draw.export.gif import GifWriter
+from wayscope.draw.export.encoders import GifWriter
 from wayscope.draw.export.search import SearchAnimation
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route

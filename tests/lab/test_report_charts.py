@@ -9,7 +9,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from wayscope.base.plot import value_scale
-from wayscope.lab.report.chart_files import chart_names
+from wayscope.lab.report.page import chart_names
 from wayscope.lab.report.plots.charts import caption_of, chart_file, figure_of
 from wayscope.lab.report.summary import ChartSeries, Panel, Spread
 from wayscope.lab.spec.study import Chart

@@ -7,7 +7,7 @@ import pytest
 from tests.support.studies import rows_in, rows_of, run_text, study_of, untimed
 from wayscope import WayscopeError
 from wayscope.base.files import write_atomically
-from wayscope.lab.report.chart_files import chart_names, signature_of
+from wayscope.lab.report.page import chart_names, signature_of
 from wayscope.lab.run.running import Watcher, run_study
 from wayscope.lab.run.schedule import schedule_of
 from wayscope.lab.spec.reading import load_study

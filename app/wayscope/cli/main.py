@@ -1,12 +1,16 @@
-"""The entry point: run one command, print its report, and turn every ending into an exit status."""
+"""When an unknown name is likely to be that of a plug-in which was not loaded."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import exit_at_once
+from wayscope.base.registry import spelling
 from wayscope.base.version import __version__
 from wayscope.cli.command import BAD_INPUT, Report
 from wayscope.cli.commands import WINDOW
@@ -14,7 +18,35 @@ from wayscope.cli.console import complain, say
 from wayscope.cli.flags import settings_from
 from wayscope.cli.interrupts import INTERRUPTED
 from wayscope.cli.parsing import help_for, parse_flags, split_command, values_of
-from wayscope.cli.plugin_advice import with_plugin_advice
+
+UNKNOWN = re.compile(r"unknown (algorithm|heuristic|planner) '([^']+)'")
+DECORATOR = re.compile(r"""^@[\w.]*\b(algorithm|heuristic|planner)\(\s*["']([\w-]+)""", re.MULTILINE)
+MOST_FILES = 200
+
+
+def with_plugin_advice(message: str) -> str:
+    """The files of the current folder are only read, never run."""
+    if not (unknown := UNKNOWN.search(message)) or "--plugin" in message:
+        return message
+    kind, name, fact = unknown[1], unknown[2], message[: unknown.end()]
+    if name.lower().endswith(".py"):
+        return f"{fact}: give the file to --plugin, and use the name that it registers"
+    with suppress(OSError):
+        for file in sorted(islice(Path().glob("*.py"), MOST_FILES)):
+            if (kind, spelling(name)) in _registered_in(file):
+                return f"{fact}, but {file} has one: add --plugin {file}"
+    return message
+
+
+def _registered_in(file: Path) -> list[tuple[str, str]]:
+    from wayscope.formats.parsing.source import Source
+
+    with suppress(WayscopeError):
+        return [(kind, spelling(name)) for kind, name in DECORATOR.findall(Source.from_file(file).text)]
+    return []
+
+
+# The entry point: run one command, print its report, and turn every ending into an exit status.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,7 +13,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map, describe_method, describe_parameters
 from wayscope.cli.flags import add_map_flags, whole_number
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_search_flags, method_from_flags
 from wayscope.cli.waiting import wait_for
 from wayscope.formats.loading import is_scenario, locate

@@ -12,7 +12,7 @@ from wayscope.cli.command import Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map
 from wayscope.cli.flags import FILE_HELP, add_map_flags, map_keywords, whole_number
-from wayscope.cli.replacing import FORCE_ADVICE, add_force_flag, in_place_of, map_at
+from wayscope.cli.map_files import FORCE_ADVICE, add_force_flag, in_place_of, map_at
 from wayscope.cli.waiting import wait_for
 from wayscope.editor.files.reimport import merged, saved_rules
 from wayscope.formats.exporting import format_for

@@ -8,8 +8,7 @@ from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
 from wayscope.cli.command import Report
 from wayscope.cli.flags import FILE_HELP, MAP_FLAGS, add_map_flags, read_size, whole_number
-from wayscope.cli.opening import open_with_flags
-from wayscope.cli.replacing import add_force_flag, in_place_of, map_at
+from wayscope.cli.map_files import add_force_flag, in_place_of, map_at, open_with_flags
 from wayscope.formats.exporting import format_for
 from wayscope.formats.loading import as_path
 from wayscope.formats.saving import save_map

@@ -10,7 +10,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_agent, describe_map, describe_parameters
 from wayscope.cli.flags import FILE_HELP, add_map_flags
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_end_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race

@@ -15,7 +15,7 @@ from wayscope.cli.commands.views import VIEWS, view_for
 from wayscope.cli.console import complain
 from wayscope.cli.describing import describe_parameters, describe_planner_parameters
 from wayscope.cli.flags import FILE_HELP, add_map_flags, read_size, whole_number
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_parameter_flag, add_part_flags, add_route_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.draw.export.limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within

@@ -17,7 +17,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_map, describe_planner_parameters, describe_settings, describe_time
 from wayscope.cli.flags import FILE_HELP, add_map_flags, whole_number
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_parameter_flag
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import is_scenario, locate

@@ -17,7 +17,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_agent, describe_map, describe_method, describe_parameters, describe_time
 from wayscope.cli.flags import FILE_HELP, add_map_flags
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_route_flags, add_search_flags, question_from
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.explain.steps_table import write_steps

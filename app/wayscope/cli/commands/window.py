@@ -20,7 +20,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     # `wayscope --help` needs the flags above, and none of these.
     from wayscope.agents.imported_plan import editable_cast
     from wayscope.cli.commands.run import with_agents
-    from wayscope.cli.opening import open_with_flags
+    from wayscope.cli.map_files import open_with_flags
     from wayscope.editor.files.import_draft import needs_preview
     from wayscope.formats.legend.applying import AmbiguousError
     from wayscope.formats.loading import locate

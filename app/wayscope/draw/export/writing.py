@@ -9,8 +9,7 @@ import pygame
 
 from wayscope.base.files import drafting
 from wayscope.draw.export.animation import Animation, new_picture
-from wayscope.draw.export.gif import GifWriter
-from wayscope.draw.export.png import write_png
+from wayscope.draw.export.encoders import GifWriter, write_png
 from wayscope.draw.primitives.painter import Painter
 from wayscope.world.grid import Ints
 

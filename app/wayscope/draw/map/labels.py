@@ -8,12 +8,12 @@ import pygame
 
 from wayscope.draw.map.ground import FOG, OPENED, WALL
 from wayscope.draw.map.near import Blit, Visible, stamps
-from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.scene import Scene, Tag
 from wayscope.draw.map.tiles import SMALLEST_CELL_VALUES, Tiles, stepped
-from wayscope.draw.map.view import View
+from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
-from wayscope.draw.primitives.text import number_sprite
-from wayscope.draw.primitives.theme import Colour, legible_on, mix
+from wayscope.draw.primitives.text import number_sprite, text_sprite
+from wayscope.draw.primitives.theme import Colour, Theme, legible_on, mix
 from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
@@ -192,3 +192,24 @@ def _pill(text: str, font: int, colour: Colour) -> pygame.Surface:
     pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, colour).copy()
     blit_centred(pill, label, pill.width / 2, height // 2)
     return pill
+
+
+# Short words on the map, which keep their size at any zoom.
+
+TAG_TEXT_SIZE = 12
+
+
+def draw_tags(surface: pygame.Surface, view: View, tags: list[Tag], theme: Theme) -> None:
+    """Each hangs below its point. One that would cover an earlier one is left out."""
+    scale, taken = view.projection.scale, list[pygame.Rect]()
+    points = view.points(np.array([tag.at for tag in tags], float).reshape(-1, 2))
+    for place in np.flatnonzero(within(points, view.rect)).tolist():
+        tag, (x, y) = tags[place], points[place]
+        text = text_sprite(tag.text, round(TAG_TEXT_SIZE * scale), tag.colour, True)
+        top = x, y + max(0.3 * view.projection.size, 6 * scale)
+        rect = text.get_rect().inflate(10 * scale, 3 * scale).move_to(midtop=top).clamp(view.rect)
+        if rect.collidelist(taken) < 0:
+            taken.append(rect)
+            pygame.draw.rect(surface, theme.panel, rect, border_radius=round(5 * scale))
+            pygame.draw.rect(surface, tag.colour, rect, max(1, round(scale)), round(5 * scale))
+            surface.blit(text, text.get_rect(center=rect.center))

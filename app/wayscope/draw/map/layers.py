@@ -4,18 +4,15 @@ import numpy as np
 import pygame
 
 from wayscope.draw.artwork.tints import tints_for
-from wayscope.draw.map.blocks import draw_blocks
 from wayscope.draw.map.far import draw_far
 from wayscope.draw.map.ground import WALL, styles_of
-from wayscope.draw.map.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values
+from wayscope.draw.map.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values, draw_tags
 from wayscope.draw.map.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
-from wayscope.draw.map.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
-from wayscope.draw.map.routes import draw_dots, draw_route, draw_segments, scatter
+from wayscope.draw.map.routes import draw_blocks, draw_dots, draw_route, draw_segments, scatter
 from wayscope.draw.map.scene import Crowd, Scene
-from wayscope.draw.map.tiles import Tiles, tiles_for
+from wayscope.draw.map.tiles import Tiles, badge_sprite, piece_sprite, silhouette, small_piece_sprite, tiles_for
 from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.shapes import blit_centred, disc_sprite
-from wayscope.draw.primitives.tags import draw_tags
 from wayscope.draw.primitives.theme import Colour, Theme
 
 ONLY = np.zeros(1, np.int64)

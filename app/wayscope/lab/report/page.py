@@ -1,21 +1,24 @@
-"""Writes report.html, from the templates in assets/report, and a PNG of each chart beside it."""
+"""The report's PNGs in a study's folder: naming them, and clearing away those of an earlier report."""
 
 import base64
+import contextlib
 import math
 import os
 import platform
+import re
 import shlex
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from wayscope.base.files import write_atomically
+from wayscope.base.files import is_file, write_atomically
 from wayscope.base.folders import bundled
 from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, counted
 from wayscope.base.version import __version__
 from wayscope.formats.native.origin import seen_from
-from wayscope.lab.report.chart_files import chart_names, remove_other_charts, signature_of
 from wayscope.lab.report.display import label_shown, shown
 from wayscope.lab.report.endings import CLOCK, MEANINGS, Endings
 from wayscope.lab.report.findings import findings_of
@@ -28,6 +31,43 @@ from wayscope.lab.run.results import RESULTS, read_rows
 from wayscope.lab.run.schedule import Schedule
 from wayscope.lab.spec.measures import title_of
 from wayscope.lab.spec.study import Ranks
+
+PREFIX = "chart-"
+LONGEST_STEM = 80
+HEADER_BYTES = 512  # a PNG's metadata lies within these
+
+
+def chart_names(titles: list[str], folder: Path) -> list[str]:
+    names: list[str] = []
+    for title in titles:
+        words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
+        stem = PREFIX + ("-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled")
+        name, twins = f"{stem}.png", 1
+        while name in names or (is_file(folder / name) and not _is_a_reports(folder / name)):
+            name = f"{stem}_{(twins := twins + 1)}.png"
+        names.append(name)
+    return names
+
+
+def signature_of(name: str) -> str:
+    """It holds the file's name, so a copy that someone keeps under another is theirs."""
+    return f"Made for report.html as {name}."
+
+
+def remove_other_charts(folder: Path, names: Collection[str]) -> None:
+    for path in folder.glob(f"{PREFIX}*.png"):
+        if path.name not in names and is_file(path) and _is_a_reports(path):
+            with contextlib.suppress(OSError):  # one that cannot be removed does no harm
+                path.unlink()
+
+
+def _is_a_reports(path: Path) -> bool:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return signature_of(path.name).encode(errors="replace") in file.read(HEADER_BYTES)
+    return False
+
+
+# Writes report.html, from the templates in assets/report, and a PNG of each chart beside it.
 
 LIBRARIES = ("NumPy", "Numba", "matplotlib")
 

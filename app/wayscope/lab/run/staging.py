@@ -1,16 +1,122 @@
-"""A run as a map with its whole set-up. That map is what is measured, and what a row opens as."""
+"""Making a case's map, and choosing its starts and goals."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
 
 from wayscope.agents.schemes import with_planning
-from wayscope.lab.run.cases import AGENTS, RACE, Case
-from wayscope.lab.run.maps import StudyMap, site_of
+from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import counted
+from wayscope.formats.symbol_traps import with_symbol_traps
+from wayscope.lab.run.cases import AGENTS, RACE, Case, MapSpec
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.spec.study import OWN, Trip
+from wayscope.lab.spec.vocabulary import GEOMETRY, sides_of
 from wayscope.races.line_up import name_of
 from wayscope.races.race import with_rules
 from wayscope.world.agent import Agent, default_name
+from wayscope.world.generators import GENERATORS
+from wayscope.world.generators.dice import Dice
+from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
+from wayscope.world.regions import largest_free_region
+from wayscope.world.resources.random import refined
+from wayscope.world.traps import Trap, Traps
+
+DICE_PER_SEED = 1 << 32  # each query has dice of its own, so it does not depend on how many there are
+
+
+@dataclass(frozen=True)
+class StudyMap:
+    ground: MapSpec
+    plain: Map  # before traps and resources, so that cases which differ in those have the same queries
+    world: Map
+
+    def trip(self, query: int) -> Trip:
+        """The scenario's rows in a shuffled order, or else two random cells with a route between them."""
+        if len(trips := self.ground.source.trips):
+            return _as_trip(trips[self._shuffled[query - 1]])
+        region = self._region_for(1)
+        start, onward = self._dice(query).below(np.array([len(region), len(region) - 1]), 2).tolist()
+        return self.world.cell(region[start]), self.world.cell(region[(start + 1 + onward) % len(region)])
+
+    def trips(self, query: int, count: int) -> list[Trip]:
+        """No two share a start or a goal, and a smaller crowd is part of a larger one."""
+        source, dice = self.ground.source, self._dice(query)
+        if not len(source.trips):
+            region = self._region_for(count)
+            starts, goals = (region[_shuffle(dice, len(region))[:count]].tolist() for _ in range(2))
+            return list(zip(map(self.world.cell, starts), map(self.world.cell, goals), strict=True))
+        # The benchmarks for many agents take a scenario's first rows.
+        in_order = query == 1 and not source.by_length
+        rows = source.trips if in_order else source.trips[_shuffle(dice, len(source.trips))]
+        chosen, taken = list[Trip](), set[tuple[int, object]]()
+        for trip in map(_as_trip, rows):
+            if len(chosen) < count and taken.isdisjoint(enumerate(trip)):
+                chosen.append(trip)
+                taken.update(enumerate(trip))
+        if len(chosen) < count:
+            raise WayscopeError(f"the scenario has starts and goals for only {counted(len(chosen), 'agent')}")
+        return chosen
+
+    @cached_property
+    def _shuffled(self) -> Ints:
+        return _shuffle(self._dice(0), len(self.ground.source.trips))
+
+    @cached_property
+    def _region(self) -> Ints:
+        return largest_free_region(self.plain, squeezing=True)
+
+    def _region_for(self, count: int) -> Ints:
+        if len(self._region) < max(count, 2):
+            room = counted(len(self._region), "cell")
+            raise WayscopeError(f"the map's largest open region has {room}: too few for {counted(count, 'agent')}")
+        return self._region
+
+    def _dice(self, query: int) -> Dice:
+        copy: Any = dict(self.ground.settings).get("copy", 1)
+        return Dice(((self.ground.seed + 1) * DICE_PER_SEED + copy) * DICE_PER_SEED + query)
+
+
+@lru_cache(maxsize=2)  # runs come map by map
+def site_of(ground: MapSpec) -> StudyMap:
+    settings: dict[str, Any] = dict(ground.settings)
+    geometry, seed = {name: settings.get(name) for name in GEOMETRY}, ground.seed + settings.get("copy", 1) - 1
+    if ground.source.generator:
+        generator, size = GENERATORS[ground.source.generator], sides_of(settings["size"])
+        plain = generator.generate(*size, Grid().changed(**geometry), settings.get("density"), seed)
+    else:
+        plain = ground.source.unpacked()
+        plain = plain.changed(geometry=plain.geometry.changed(**geometry))
+    world = plain.changed(scheme=None, planner=None, params={}, racers=(), race_rules={})
+    if "trap_period" in settings:
+        world = _with_traps(world, Trap(settings["trap_period"]), settings.get("trap_symbols", ""))
+    if "resources" in settings:
+        recipe = {name: settings[name] for name in ("resources", "outcomes", "dependent", "timed") if name in settings}
+        world = refined(world, **recipe, risk=settings.get("risky", False), seed=seed)
+    return StudyMap(ground, plain, world)
+
+
+def _with_traps(world: Map, trap: Trap, symbols: str) -> Map:
+    """The first of `symbols` that the map uses becomes traps, and the map's own traps take the same period."""
+    timings = np.tile([trap.period, trap.phase, trap.active], (len(world.traps), 1))
+    world = world.changed(traps=Traps(world.traps.cells, timings))
+    used = {terrain.symbol for terrain, count in zip(world.legend.terrains, world.kind_counts, strict=False) if count}
+    return with_symbol_traps(world, dict.fromkeys([one for one in symbols if one in used][:1], trap))
+
+
+def _shuffle(dice: Dice, count: int) -> Ints:
+    return np.argsort(dice.bits(count), kind="stable")
+
+
+def _as_trip(row: Ints) -> Trip:
+    (start_x, start_y), (goal_x, goal_y) = row.tolist()
+    return (start_x, start_y), (goal_x, goal_y)
+
+
+# A run as a map with its whole set-up. That map is what is measured, and what a row opens as.
 
 
 def staged(run: Run) -> Map:

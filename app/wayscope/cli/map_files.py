@@ -1,10 +1,13 @@
-"""Keeping a command from replacing a Wayscope map, which may hold painted work, unless `--force` is given."""
+"""Opening a map as the flags say."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import is_file
+from wayscope.base.files import FilePath, is_file
+from wayscope.cli.console import complain
+from wayscope.cli.flags import map_keywords
+from wayscope.formats.loading import Opened, open_map
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.native.outline import comments_of
 from wayscope.formats.native.read import map_from_tree, read_map
@@ -12,6 +15,19 @@ from wayscope.formats.native.write import map_to_bytes
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.parsing.yaml_tree import parse_yaml
 from wayscope.world.map import Map
+
+
+def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
+    """What an import guessed goes to standard error, which keeps it out of --json."""
+    opened = open_map(file, **map_keywords(flags))
+    if getattr(flags, "output", None):  # a picture or a plan could be written over its own map
+        opened.refuse_to_replace(Path(flags.output))
+    for note in opened.notes:
+        complain(f"{opened.path}: {note}")
+    return opened
+
+
+# Keeping a command from replacing a Wayscope map, which may hold painted work, unless `--force` is given.
 
 FORCE_ADVICE = "choose another name, or replace it with --force"
 

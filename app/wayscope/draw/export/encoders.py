@@ -1,15 +1,82 @@
-"""Writes a GIF a frame at a time. A frame holds only the pixels that changed, in a palette of its own."""
+"""Choosing the few colours that a frame of a GIF may have. A colour is one integer, 0xRRGGBB."""
 
 import struct
+import zlib
 from collections.abc import Generator, Iterator
 from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from wayscope.draw.export.palette import channels, palette_for
-from wayscope.draw.export.png import bands_of
 from wayscope.world.grid import Ints
+
+MOST_CANDIDATES = 4096
+AT_A_TIME = 4096
+
+
+def channels(colours: Ints) -> Ints:
+    """Red, green and blue, along a new last axis."""
+    return np.stack([(colours >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=-1)
+
+
+def palette_for(colours: Ints, counts: Ints, most: int) -> tuple[Ints, Ints]:
+    """Some of `colours`, and for each of those the place of the nearest that was chosen.
+
+    Each pick is the colour whose pixels are, all told, worst served so far. None is an average, so flat areas keep
+    their exact colour from frame to frame, and only the soft edges of letters and lines are approximate.
+    """
+    if len(colours) <= most:
+        return colours, np.arange(len(colours))
+    by_use = np.argsort(-counts, kind="stable")
+    common, rare = by_use[:MOST_CANDIDATES], by_use[MOST_CANDIDATES:]
+    candidates = np.append(common, rare[:: len(rare) // MOST_CANDIDATES + 1])
+    points = channels(colours).astype(np.float32)
+    chosen = candidates[_worst_served(points[candidates], counts[candidates].astype(np.float32), most)]
+    targets = points[chosen]
+    halves = (targets**2).sum(axis=1) / 2  # the nearest target has the largest dot product, less this
+    parts = (points[first : first + AT_A_TIME] for first in range(0, len(points), AT_A_TIME))
+    return colours[chosen], np.concatenate([(part @ targets.T - halves).argmax(axis=1) for part in parts])
+
+
+def _worst_served(points: Ints, counts: Ints, most: int) -> list[int]:
+    (red, green, blue), errors, picks = points.T.copy(), np.full(len(points), np.inf, np.float32), [0]
+    while len(picks) < most:
+        r, g, b = points[picks[-1]]
+        np.minimum(errors, counts * ((red - r) ** 2 + (green - g) ** 2 + (blue - b) ** 2), out=errors)
+        picks.append(int(errors.argmax()))
+    return picks
+
+
+# Writes a PNG a band at a time, so that a huge one needs no second copy and can be broken off.
+
+BAND_PIXELS = 1 << 18
+SIGNATURE, BITS, RGB, NO_FILTER = b"\x89PNG\r\n\x1a\n", 8, 2, 0
+
+
+def bands_of(pixels: Ints) -> list[slice]:
+    height, width = pixels.shape
+    rows = max(BAND_PIXELS // width, 1)
+    return [slice(top, min(top + rows, height)) for top in range(0, height, rows)]
+
+
+def write_png(file: BinaryIO, pixels: Ints) -> Iterator[int]:
+    """`pixels` are [y, x], each 0xRRGGBB. It yields how many rows are done."""
+    height, width = pixels.shape
+    file.write(SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, BITS, RGB, 0, 0, 0)))
+    packer = zlib.compressobj()
+    for band in bands_of(pixels):
+        rows = np.insert(channels(pixels[band]).reshape(-1, 3 * width), 0, NO_FILTER, axis=1)
+        if packed := packer.compress(rows.tobytes()):
+            file.write(_chunk(b"IDAT", packed))
+        yield band.stop
+    file.write(_chunk(b"IDAT", packer.flush()) + _chunk(b"IEND", b""))
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+# Writes a GIF a frame at a time. A frame holds only the pixels that changed, in a palette of its own.
 
 UNCHANGED = 0  # the place in each palette that is transparent
 MOST_COLOURS = 255
