@@ -126,7 +126,7 @@ def read_until(screen: int, wanted: bytes) -> bytes:
     return shown
 
 
-def test_the_old_pygame_is_named_with_the_command_that_mends_it(folder):
+def test_the_old_pygame_is_named_with_the_command_that_fixes_it(folder):
     (folder / "pygame.py").touch()  # `python -m` looks in the current folder first
     refusal = in_child(*WAYSCOPE, "render", "yard.yaml", "-o", "out.png").refusal
     assert "the old pygame" in refusal and sys.executable in refusal and "pip uninstall -y pygame pygame-ce" in refusal

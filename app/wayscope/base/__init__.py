@@ -1,1 +1,1 @@
-"""What every other layer needs: errors, limits, settings, folders and the registry."""
+"""What every other layer needs: errors, limits, settings, files, child processes and the registry."""

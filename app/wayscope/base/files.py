@@ -22,7 +22,7 @@ RETRY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 DRAFTS = f".wayscope-{'[0-9a-f]' * 12}.tmp"  # matches the names that `_draft_of` gives
 LONGEST_SAVE_SECONDS = 60
 
-_drafts: dict[Path, BinaryIO | None] = {}  # that this process may have on disk, each with its file once that is open
+_drafts: dict[Path, BinaryIO | None] = {}  # those that may be on disk, each with its file once that is open
 _drafts_lock = threading.RLock()
 
 
@@ -38,7 +38,7 @@ def read_bytes(path: FilePath, *, may_be_empty: bool = False) -> bytes:
     path = Path(path)
     try:
         status = path.stat()
-        _refuse_what_is_no_file(status)
+        _require_regular_file(status)
         if status.st_size > MAX_FILE_BYTES:
             raise WayscopeError(f"its {status.st_size / MEGABYTE:,.1f} MB are past {FILE_LIMIT}")
         data = path.read_bytes()
@@ -58,7 +58,7 @@ def write_atomically(path: FilePath, data: bytes) -> None:
 
 @contextlib.contextmanager
 def drafting(path: FilePath) -> Iterator[BinaryIO]:
-    """A file to write, so that the old one stays whole until the new one is. A symlink is followed, not replaced."""
+    """Write to a temporary file, the draft, which replaces `path` once it is whole. A symlink is followed."""
     with writing_to(path, ValueError):  # such as a name with a NUL in it
         target = Path(os.path.realpath(path))
         mode = _mode_to_keep(target)
@@ -68,7 +68,7 @@ def drafting(path: FilePath) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def writing_to(path: FilePath, fault: type[Exception] = OSError) -> Iterator[None]:
-    """Turn what the system says into a message that names `path`."""
+    """Turn an error from the system into a message that names `path`."""
     try:
         yield
     except FileNotFoundError:
@@ -78,7 +78,7 @@ def writing_to(path: FilePath, fault: type[Exception] = OSError) -> Iterator[Non
 
 
 def sweep_drafts(folder: Path, older_than: float = LONGEST_SAVE_SECONDS) -> None:
-    """Remove what was left by saves that were killed halfway."""
+    """Remove the temporary files of saves that were killed halfway."""
     with contextlib.suppress(OSError):
         for draft in folder.glob(DRAFTS):
             if time.time() - draft.stat().st_mtime >= older_than:
@@ -119,7 +119,7 @@ def _draft_of(target: Path, mode: int | None) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _replace_patiently(draft, target)
+        _replace_with_retries(draft, target)
     finally:
         _discard(draft)
 
@@ -129,13 +129,13 @@ def _mode_to_keep(target: Path) -> int | None:
         status = target.stat()
     except FileNotFoundError:
         return None
-    _refuse_what_is_no_file(status)
+    _require_regular_file(status)
     if not os.access(target, os.W_OK):  # a rename would go through regardless
         raise WayscopeError("the file is read-only")
     return stat.S_IMODE(status.st_mode)
 
 
-def _replace_patiently(draft: Path, target: Path) -> None:
+def _replace_with_retries(draft: Path, target: Path) -> None:
     for pause in RETRY_PAUSES_SECONDS:
         try:
             draft.replace(target)
@@ -146,7 +146,7 @@ def _replace_patiently(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def _refuse_what_is_no_file(status: os.stat_result) -> None:
+def _require_regular_file(status: os.stat_result) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise WayscopeError("it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not an ordinary file")
 

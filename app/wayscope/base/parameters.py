@@ -122,11 +122,11 @@ def accepts(parameter: Parameter, given: object) -> bool:
 def read_parameters(
     owner: str, declared: Sequence[Parameter], given: Mapping[str, object], former: Sequence[Parameter] = ()
 ) -> dict[str, Value]:
-    """Check `given` against what `owner` declares, or did before it was reloaded. Defaults are not filled in."""
+    """Check `given` against the parameters of `owner`, and its `former` ones if it was reloaded. Adds no defaults."""
     values = {}
     for name, value in given.items():
-        namesakes = [one for one in (*declared, *former) if spelling(one.name) == spelling(str(name))]
-        parameter = next((one for one in namesakes if accepts(one, value)), namesakes[0] if namesakes else None)
+        same_name = [one for one in (*declared, *former) if spelling(one.name) == spelling(str(name))]
+        parameter = next((one for one in same_name if accepts(one, value)), same_name[0] if same_name else None)
         if parameter is None:
             names = [one.name for one in declared]
             message = unknown("parameter", name, names) if names else f"unknown parameter {quoted(name)}"

@@ -32,7 +32,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def figure(value: float, decimals: int = 2) -> str:
-    """A cost as people read it: no trailing zeros, and never rounded to nothing."""
+    """A number as people read it: with no trailing zeros, and never rounded to zero."""
     if value == float("inf"):
         return "∞"
     if value and not 0.1**decimals <= abs(value) < 1e9:

@@ -15,7 +15,7 @@ DONE, UNSOLVED, BAD_INPUT = 0, 1, 2
 
 @dataclass(frozen=True)
 class Report:
-    """A command prints nothing itself, so that `--json` gives one object and nothing else."""
+    """What a command returns. It prints nothing itself, so that `--json` gives one object and nothing else."""
 
     text: str
     data: Mapping[str, object]
@@ -24,7 +24,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Command:
-    """Its module is imported only when it is needed. That has `run`, and may have `add_flags` and `epilogue`."""
+    """A subcommand. Its module is imported only when needed; it has `run`, and may have `add_flags` and `epilogue`."""
 
     name: str
     module: str  # in `wayscope.cli.commands`

@@ -81,11 +81,13 @@ def describe_planner_parameters() -> str:
 
 
 def _parameters_of(owners: Iterable[Algorithm | Heuristic | OpenList | Planner]) -> str:
-    takers: dict[Parameter, list[str]] = {}
+    owners_of: dict[Parameter, list[str]] = {}
     for owner in owners:
         for parameter in owner.parameters:
-            takers.setdefault(parameter, []).append(owner.name)
-    rows = [(one.name, f"{one.summary}. For {listed(names, 'and')}: {_values(one)}") for one, names in takers.items()]
+            owners_of.setdefault(parameter, []).append(owner.name)
+    rows = [
+        (one.name, f"{one.summary}. For {listed(names, 'and')}: {_values(one)}") for one, names in owners_of.items()
+    ]
     return columns(rows)
 
 

@@ -1,4 +1,4 @@
-"""When an unknown name is likely to be that of a plug-in which was not loaded."""
+"""The entry point: run one command, print its report, and turn the way it ends into an exit status."""
 
 import json
 import re
@@ -25,7 +25,7 @@ MOST_FILES = 200
 
 
 def with_plugin_advice(message: str) -> str:
-    """The files of the current folder are only read, never run."""
+    """Add a hint to an "unknown name" message if a plug-in in the current folder has it. Those files are never run."""
     if not (unknown := UNKNOWN.search(message)) or "--plugin" in message:
         return message
     kind, name, fact = unknown[1], unknown[2], message[: unknown.end()]
@@ -44,9 +44,6 @@ def _registered_in(file: Path) -> list[tuple[str, str]]:
     with suppress(WayscopeError):
         return [(kind, spelling(name)) for kind, name in DECORATOR.findall(Source.from_file(file).text)]
     return []
-
-
-# The entry point: run one command, print its report, and turn every ending into an exit status.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

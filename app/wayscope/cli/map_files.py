@@ -1,4 +1,4 @@
-"""Opening a map as the flags say."""
+"""The commands' map files: opening one as the flags say, and not replacing a saved one without `--force`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -18,7 +18,7 @@ from wayscope.world.map import Map
 
 
 def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
-    """What an import guessed goes to standard error, which keeps it out of --json."""
+    """Open a map. What an import guessed goes to standard error, which keeps it out of --json."""
     opened = open_map(file, **map_keywords(flags))
     if getattr(flags, "output", None):  # a picture or a plan could be written over its own map
         opened.refuse_to_replace(Path(flags.output))
@@ -26,8 +26,6 @@ def open_with_flags(file: FilePath, flags: Namespace) -> Opened:
         complain(f"{opened.path}: {note}")
     return opened
 
-
-# Keeping a command from replacing a Wayscope map, which may hold painted work, unless `--force` is given.
 
 FORCE_ADVICE = "choose another name, or replace it with --force"
 
@@ -37,7 +35,7 @@ def add_force_flag(parser: ArgumentParser) -> None:
 
 
 def map_at(output: Path) -> Map | None:
-    """The Wayscope map that has this name, if any. One with a mistake in it is refused, as it is still work."""
+    """The Wayscope map at `output`, if any. One with a mistake in it is an error, as it may still hold work."""
     if output.suffix.lower() not in NATIVE.extensions or not is_file(output):
         return None
     source = Source.from_file(output, may_be_empty=True)

@@ -51,8 +51,8 @@ def split_command(arguments: Sequence[str]) -> tuple[Command, list[str]]:
 def parse_flags(command: Command, arguments: Sequence[str]) -> Namespace:
     parser = _parser_for(command)
     flags, extras = parser.parse_known_intermixed_args(_with_negatives_attached(_with_a_flag_each(arguments)))
-    if strange := [extra.partition("=")[0] for extra in extras if extra.startswith("-")]:
-        parser.error(_unknown_flag(strange[0], parser))
+    if unknown_flags := [extra.partition("=")[0] for extra in extras if extra.startswith("-")]:
+        parser.error(_unknown_flag(unknown_flags[0], parser))
     if extras:
         is_split_cell = any(argument.endswith(",") for argument in arguments)
         advice = ": write a cell with no space, as in 3,4" if is_split_cell else ""
@@ -88,7 +88,7 @@ def _parser_for(command: Command) -> _Parser:
 
 
 def _places_of_words(arguments: Sequence[str]) -> Iterator[int]:
-    """Where the arguments are that are neither flags nor their values."""
+    """The indices of the arguments that are neither flags nor their values."""
     for place, argument in enumerate(arguments):
         if not argument.startswith("-") and not (place and _takes_a_value(arguments[place - 1])):
             yield place
@@ -102,7 +102,7 @@ def _takes_a_value(flag: str) -> bool:
 
 
 def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
-    """argparse would take the value in `--from -1,0` for a flag, and miss the real fault."""
+    """Join `--from -1,0` into one argument. argparse would take -1,0 for a flag, and report the wrong mistake."""
     attached: list[str] = []
     for argument in arguments:
         if NEGATIVE.match(argument) and attached and re.fullmatch("--[a-z-]+", attached[-1]):
@@ -113,7 +113,7 @@ def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
 
 
 def _with_a_flag_each(arguments: Sequence[str]) -> list[str]:
-    """`-p weight=2 tie=fifo` sets both. argparse's own way to take several values would swallow a FILE after them."""
+    """Give each value in `-p weight=2 tie=fifo` its own -p. argparse's `nargs` would swallow a FILE after them."""
     flagged: list[str] = []
     for argument in arguments:
         follows_one = flagged[-2:-1] in (["-p"], ["--param"])
@@ -124,8 +124,8 @@ def _with_a_flag_each(arguments: Sequence[str]) -> list[str]:
 
 
 def _unknown_flag(flag: str, parser: _Parser) -> str:
-    if takers := [name for name, command in COMMANDS.items() if flag in _parser_for(command).flags()]:
-        return f"{flag} is a flag of {listed(takers, 'and')}, not of '{parser.prog}'"
+    if owners := [name for name, command in COMMANDS.items() if flag in _parser_for(command).flags()]:
+        return f"{flag} is a flag of {listed(owners, 'and')}, not of '{parser.prog}'"
     near = difflib.get_close_matches(flag.lower()[:60], parser.flags(), n=1, cutoff=0.75)
     return f"unknown flag {quoted(flag)}" + (f": did you mean '{near[0]}'?" if near else "")
 

@@ -1,4 +1,4 @@
-"""The work of `wayscope study`: choose the workers, follow the run, and say what came of it."""
+"""The work of `wayscope study`: choose the workers, show progress, and summarise the results."""
 
 import math
 import os
@@ -30,8 +30,8 @@ from wayscope.lab.spec.study import IMPORTING, MapEntry, Setting, Study
 from wayscope.lab.spec.vocabulary import GEOMETRY, readers
 
 
-def conduct(flags: Namespace, settings: Settings) -> Report:
-    workforce, folder = _workforce_from(flags), as_path(flags.output)
+def run_study_command(flags: Namespace, settings: Settings) -> Report:
+    workers, folder = _workers_from(flags), as_path(flags.output)
     schedule = schedule_of(_study_from(flags, settings))
     pace = _Pace(len(schedule))
 
@@ -40,11 +40,11 @@ def conduct(flags: Namespace, settings: Settings) -> Report:
             on_kept=lambda _: on_progress(pace.count(is_made=False)),
             on_made=lambda _: on_progress(pace.count(is_made=True)),
         )
-        finished = run_study(schedule, folder, workforce, watcher)
+        finished = run_study(schedule, folder, workers, watcher)
         return finished, write_report(schedule, finished.summary, folder)
 
     try:
-        finished, written = wait_for(work, "Running", "runs", pace.total, pace.outlook)
+        finished, written = wait_for(work, "Running", "runs", pace.total, pace.time_left)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"the rows so far are kept in {folder}, and the same command resumes") from None
     for gap in gaps_in(schedule, finished.summary):
@@ -64,7 +64,7 @@ class _Pace:
             self.first_made = self.done, time.monotonic()
         return self.done
 
-    def outlook(self) -> str:
+    def time_left(self) -> str:
         if self.done == self.total:
             return "writing the report"
         done_then, then = self.first_made or (self.total, 0)
@@ -74,7 +74,7 @@ class _Pace:
         return f"about {timedelta(seconds=math.ceil(seconds))} left"
 
 
-def _workforce_from(flags: Namespace) -> Workforce | None:
+def _workers_from(flags: Namespace) -> Workforce | None:
     if flags.scheduler is not None:
         if flags.jobs is not None:
             raise WayscopeError("--jobs runs on this machine and --scheduler on a cluster: give only one")
@@ -88,18 +88,18 @@ def _workforce_from(flags: Namespace) -> Workforce | None:
 
 
 def _study_from(flags: Namespace, settings: Settings) -> Study:
-    """A study gives the same rows for everyone, so only flags change it, and the user's config does not."""
+    """The study as the flags change it. The user's config does not, so that a study gives everyone the same rows."""
     study = load_study(flags.study)
     study = study.quick if flags.quick and study.quick else study
-    said = {name: value for name, value in map_keywords(flags).items() if value is not None}
-    importing = {name: tuple(one) if isinstance(one, list) else one for name, one in said.items() if name in IMPORTING}
+    given = {name: value for name, value in map_keywords(flags).items() if value is not None}
+    importing = {name: tuple(one) if isinstance(one, list) else one for name, one in given.items() if name in IMPORTING}
     if importing and not flags.map:
         flag = next(iter(importing))
         in_study = f"write {{file: ..., {flag}: ...}} under the study's maps"
         raise WayscopeError(f"--{flag} says how to read a file: give the file to --map, or {in_study}")
     if flags.map:
         study = study.on_maps(tuple(MapEntry(whole_path(file, Path()), importing=importing) for file in flags.map))
-    changes: dict[str, Setting] = {name: readers()[name](said[name]) for name in GEOMETRY if name in said}
+    changes: dict[str, Setting] = {name: readers()[name](given[name]) for name in GEOMETRY if name in given}
     if flags.time_limit is not None:
         changes["time_limit"] = settings.search.time_limit
     return replace(study.with_settings(changes), seed=study.seed if flags.seed is None else settings.search.seed)

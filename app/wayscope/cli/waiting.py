@@ -1,4 +1,4 @@
-"""Waiting for long work: Ctrl+C is heard at once, and a terminal shows a progress bar."""
+"""Waiting for long work, so that Ctrl+C acts at once and a terminal shows a progress bar."""
 
 import sys
 import threading
@@ -19,13 +19,13 @@ QUIET_SECONDS = 0.5  # work that ends sooner shows no bar
 class _Job(Generic[T]):
     work: Callable[[OnProgress], T]
     done: int = 0
-    ending: tuple[T] | BaseException | None = None
+    outcome: tuple[T] | BaseException | None = None
 
     def run(self) -> None:
         try:
-            self.ending = (self.work(self.note_progress),)
+            self.outcome = (self.work(self.note_progress),)
         except BaseException as error:
-            self.ending = error
+            self.outcome = error
 
     def note_progress(self, done: int) -> None:
         self.done = done
@@ -44,11 +44,11 @@ def wait_for(
     worker.join(QUIET_SECONDS)
     if worker.is_alive() and sys.stderr is not None and sys.stderr.isatty():
         _show_progress(worker, job, label, unit, total, remark)
-    while job.ending is None:
-        worker.join(POLL_SECONDS)  # on Windows a wait with no end is deaf to Ctrl+C
-    if isinstance(job.ending, BaseException):
-        raise job.ending
-    return job.ending[0]
+    while job.outcome is None:
+        worker.join(POLL_SECONDS)  # on Windows Ctrl+C cannot interrupt a wait that has no timeout
+    if isinstance(job.outcome, BaseException):
+        raise job.outcome
+    return job.outcome[0]
 
 
 def _show_progress(

@@ -51,14 +51,14 @@ class Background:
         return self._child is not None
 
     def order(self, variant: Variant, seconds_interpreted: Callable[[], float]) -> None:
-        """Of the variants that wait, the one that has been interpreted for longest goes first."""
+        """Ask for a variant's code. Of those that wait, the one that has been interpreted for longest goes first."""
         with self._lock:
             if not self._orders:
                 threading.Thread(target=self._work, name="wayscope-compiler", daemon=True).start()
             self._orders.setdefault(variant, seconds_interpreted)
 
     def wait_for(self, variant: Variant) -> None:
-        """Have it fetched next. If the window closes meanwhile, the thread that waits is ended."""
+        """Move a variant to the front, and wait for it. If the window closes meanwhile, the waiting thread is ended."""
         with self._lock:
             self.order(variant, lambda: math.inf)
             self._orders[variant] = lambda: math.inf

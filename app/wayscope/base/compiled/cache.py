@@ -51,7 +51,7 @@ def write(name: str, processor: str, code: bytes) -> None:
 
 
 def _drop_unused() -> None:
-    """Upgrades leave files behind. Those that any install still uses were read lately."""
+    """Upgrades leave files behind. Delete those that no install has read for a long time."""
     for path in code_folder().iterdir():
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > UNUSED_AFTER_SECONDS:

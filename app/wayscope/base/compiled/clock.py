@@ -1,11 +1,11 @@
-"""The clock that time limits go by. It stands still while a kernel is interpreted, compiled or loaded."""
+"""The clock for time limits. It is paused while a kernel is interpreted, compiled or loaded."""
 
 import threading
 from time import perf_counter
 
 
 class Excused(threading.local):
-    """The seconds that this thread has spent so."""
+    """The seconds of this thread that do not count against a time limit."""
 
     interpreting = 0.0
     compiling = 0.0  # or loading compiled code

@@ -1,6 +1,6 @@
-"""All that imports Numba: compiling a kernel, turning the result into bytes and back, and calling it.
+"""The only module that imports Numba: compiling a kernel, turning the result into bytes and back, and calling it.
 
-Importing this takes most of a second, so it is put off until some work has proved long.
+Importing this takes most of a second, so it is put off until a kernel has been interpreted for long enough.
 """
 
 import hashlib
@@ -74,7 +74,7 @@ def processor() -> str:
 
 
 def new_dispatcher(function: Callable[..., Any], choose: Callable[[tuple[Any, ...]], Callable[..., Any]]) -> Any:
-    """It calls the variant that fits its arguments, of those given to `add_overload`; or else what `choose` gives."""
+    """A callable that picks a variant by its arguments' types. If `add_overload` gave none that fits, it asks `choose`."""
     dispatcher = numba.njit(function)
     dispatcher._compile_for_args = lambda *arguments: choose(arguments)
     return dispatcher
@@ -121,7 +121,7 @@ def _register_method(cls: type, name: str, method: Callable[..., Any]) -> None:
 
 @cache
 def _register_primitives() -> None:
-    """The functions that are one thing in Python and another in machine code."""
+    """Register the functions whose machine code is written by hand, and not compiled from their Python."""
 
     def cast(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return context.cast(builder, arguments[0], signature.args[0], signature.return_type)

@@ -54,7 +54,7 @@ class _Dependencies:
             self.facts.append(value if isinstance(value, PLAIN_VALUES) else type(value).__name__)
 
     def add_methods(self) -> None:
-        """Those that the code mentions. Each may mention more, so this goes on until nothing is new."""
+        """Add the methods that the code mentions. Each may mention more, so this repeats until nothing is new."""
         known = 0
         while known < len(self._seen):
             known = len(self._seen)

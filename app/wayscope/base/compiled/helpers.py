@@ -26,7 +26,7 @@ def unsigned(value: int) -> np.uint64:
 
 
 def lowest_bit(bits: int) -> int:
-    """The place of the lowest 1 in `bits`: a single instruction once compiled."""
+    """The position of the lowest 1 in `bits`: a single instruction once compiled."""
     bits = int(bits)
     return (bits & -bits).bit_length() - 1
 
@@ -50,7 +50,7 @@ def part(cls: Class) -> Class:
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
-    """`array`, locked. To Numba that is another type, so lock what stands in for `Map.costs`, or it compiles again."""
+    """Make `array` read-only. Numba compiles again for a writeable one, so use this on any stand-in for `Map.costs`."""
     array.flags.writeable = False
     return array
 
@@ -73,5 +73,5 @@ def copy_registers(source: Registers, target: Registers) -> None:
 
 
 def in_registers(array: Registers) -> Registers:
-    """A copy on the kernel's stack. The compiler must load the original again after every write to any array."""
+    """A copy on the kernel's stack. The original would have to be loaded again after every write to any array."""
     return array.copy()

@@ -37,7 +37,7 @@ def _type_of(value: Any) -> Type:
 
 
 def classes_in(signature: Signature) -> Iterator[type]:
-    """Those of its NamedTuples, however deep."""
+    """The class of each tuple in `signature`, however deeply it is nested."""
     for one in signature:
         if isinstance(one, TupleType):
             yield one.cls

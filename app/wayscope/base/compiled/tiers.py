@@ -1,8 +1,8 @@
-"""Deciding which tier runs each call of a kernel.
+"""Deciding whether each call of a kernel is interpreted or compiled. These are the two tiers.
 
-Compiling takes seconds, and loading what was compiled before takes half of one, while most searches are interpreted in
-a tenth. So a kernel is interpreted until the work has proved long. Then its code is loaded, or a child process compiles
-it meanwhile, and the first call that finds the code ready uses it.
+Compiling takes seconds and loading cached code half a second, while most searches are interpreted in a tenth. So a
+kernel is interpreted until it has run for a while. Then its code is loaded, or a child process compiles it meanwhile,
+and the first call that finds the code ready uses it.
 """
 
 import os
@@ -28,7 +28,7 @@ R = TypeVar("R")
 TIERS = AUTO, COMPILED, INTERPRETED = "auto", "compiled", "interpreted"
 TIER_VARIABLE = "WAYSCOPE_KERNELS"
 
-# Work has proved long when all kernels together, and this one by itself, have been interpreted for so many seconds.
+# A kernel is worth compiling once all kernels together, and it alone, have been interpreted for this many seconds.
 LONG_IN_ALL, LONG_FOR_ONE = 0.25, 0.02
 SURELY_LONG = 2.0  # after this, Numba is imported while the child compiles, and not afterwards
 MOST_INTERPRETED_STEPS = 300_000  # of one call: about as long as loading takes
@@ -41,7 +41,7 @@ _waiting: set[int] = set()  # the threads that have stopped to compile
 
 @contextmanager
 def using_tier(tier: str) -> Iterator[None]:
-    """For this thread. What is timed for comparison uses COMPILED, which waits for the compiler where it must."""
+    """Force a tier in this thread. What is timed for comparison uses COMPILED, which waits for the compiler."""
     token = _tier.set(tier)
     try:
         yield
@@ -56,7 +56,7 @@ def is_compiling() -> bool:
 
 
 class Kernel(Generic[P, R]):
-    """Its arguments are given by position."""
+    """A function that runs interpreted or compiled. Its arguments are given by position."""
 
     seconds_in_all: ClassVar[float] = 0.0  # for which kernels have been interpreted
 
@@ -81,7 +81,7 @@ class Kernel(Generic[P, R]):
         return result
 
     def call_as(self, kind: Hashable, *arguments: Any) -> R:
-        """A call that trusts all those of one `kind` to have the same types.
+        """Call it without checking the types: the caller promises that all calls of one `kind` have the same.
 
         Numba needs ten microseconds to work out the types of a few parts, which is longer than a short search.
         """
@@ -167,12 +167,12 @@ def kernel(
     *, sliced: bool = False, steps: Callable[..., int] | None = None, keeps_gil: bool = False
 ) -> Callable[[Callable[P, R]], Kernel[P, R]]: ...
 def kernel(function: Any = None, /, **options: Any) -> Any:
-    """Make a function a kernel. One call of it must not take long when interpreted, or else it says one of these:
+    """Make a function a kernel. If one call could take long when interpreted, give one of these:
 
     sliced      Its last argument is how much work to do before it returns. Interpreted, it is given less.
     steps       From its arguments, about how often its innermost loop runs. With too many, it waits to be compiled.
 
-    With `keeps_gil` it is so short that, beside another thread, getting the GIL back would take longer than the work.
+    `keeps_gil` is for a kernel so short that getting the GIL back from another thread would take longer than the work.
     """
     return Kernel(function) if function else partial(Kernel, **options)
 

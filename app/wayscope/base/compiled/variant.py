@@ -1,4 +1,4 @@
-"""A kernel for one set of argument types, and the ways in which its compiled code can be had."""
+"""A kernel for one set of argument types, which loads or compiles its own code."""
 
 import threading
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Variant:
         return self.is_stored or self.received is not None
 
     def load(self) -> bool:
-        """Whether compiled code that was made earlier is now in memory."""
+        """Load code that was compiled earlier. Returns whether there was any."""
         from wayscope.base.compiled import compiler
 
         with self._lock:

@@ -74,7 +74,7 @@ def _open(file: Path, count: int | None, flags: Namespace) -> Opened:
 
 
 def _import_again(file: Path, earlier: Map, flags: Namespace) -> Opened:
-    """What the flags say takes the place of what `earlier` has saved."""
+    """Import a Tiled map again, over `earlier`. The flags override the rules that `earlier` has saved."""
     assert earlier.origin
     opened = open_map(file, **saved_rules(earlier.origin) | only_said(map_keywords(flags)))
     fresh = opened.world

@@ -65,7 +65,7 @@ def _generate_map(generator: Generator, flags: Namespace, settings: Settings) ->
     density, traps = generator.read_density(flags.density), read_traps_option(flags.traps or ())
     format_for(as_path(flags.output))  # refused before the work, not after
     world = with_symbol_traps(generator.generate(width, height, grid, density, seed), traps)
-    world = _fit_to_write(world, flags)
+    world = _safe_to_write(world, flags)
     exported = export_with_routes(world, as_path(flags.output), Budget.from_settings(settings.search), seed)
     walls, agent = int(world.kind_counts[WALL]), next(iter(world.agents), None)
     ends = f"Its agent goes from {agent.start} to {agent.goal}." if agent else "It has no room for an agent."
@@ -77,7 +77,7 @@ def _generate_map(generator: Generator, flags: Namespace, settings: Settings) ->
     return Report("\n".join(lines), {**data, **facts, **places})
 
 
-def _fit_to_write(world: Map, flags: Namespace) -> Map:
+def _safe_to_write(world: Map, flags: Namespace) -> Map:
     output = as_path(flags.output)
     existing = None if flags.force else map_at(output)
     return in_place_of(existing, world, output) if existing else world
@@ -95,7 +95,7 @@ def _generate_resources(flags: Namespace, seed: int) -> Report:
         raise WayscopeError("generate resources needs --map FILE, the map to put them on")
     recipe = _recipe_from(flags)
     world = with_valid_objectives(refined(open_with_flags(flags.map, flags).world, **recipe, seed=seed))
-    save_map(_fit_to_write(world, flags), flags.output)
+    save_map(_safe_to_write(world, flags), flags.output)
     rates = {resource.name: resource.rate[0] for resource in world.resources}
     named = ", ".join(f"{name} at rate {rate:g}" for name, rate in rates.items())
     text = f"Wrote {flags.output}: {world.width} x {world.height} cells, from seed {seed}, with {named}."

@@ -57,11 +57,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace, settings: Settings) -> Report:
     output = _read_output(flags.output)
-    moves = output.suffix.lower() == ".gif"
-    size = (GIF_SIZE if moves else PNG_SIZE) if flags.size is None else _read_size(flags.size)
+    is_gif = output.suffix.lower() == ".gif"
+    size = (GIF_SIZE if is_gif else PNG_SIZE) if flags.size is None else _read_size(flags.size)
     theme = settings.window.theme if flags.theme is None else choose("theme", flags.theme, THEMES)
     step = None if flags.step is None else whole_number("--step", flags.step, least=0)
-    seconds, fps = _read_timing(flags, moves)
+    seconds, fps = _read_timing(flags, is_gif)
     world = open_with_flags(flags.file, flags).world
 
     from wayscope.draw.primitives.backend import require_pygame_ce
@@ -70,33 +70,33 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.draw.export.writing import shoot_gif, shoot_png
 
     view = view_for(flags, world)
-    if moves and view == "map":
+    if is_gif and view == "map":
         raise WayscopeError("nothing moves on a bare map: write a .png, or give a search with --from X,Y and --to X,Y")
-    filmed = VIEWS[view].film(world, flags, settings, step)
-    film, moment = filmed.film, filmed.moment
-    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": filmed.step}
+    shown = VIEWS[view].animate(world, flags, settings, step)
+    animation, moment = shown.animation, shown.moment
+    data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": shown.step}
     if moment is None:
-        moment = 0 if view == "agents" and not moves else film.length  # at its start, a plan shows every route
-    if moves:
-        seconds = seconds or film.usual_seconds(moment)
-        _carry_out(shoot_gif(film, output, size, theme, moment, seconds, fps))
+        moment = 0 if view == "agents" and not is_gif else animation.length  # at its start, a plan shows every route
+    if is_gif:
+        seconds = seconds or animation.usual_seconds(moment)
+        _export(shoot_gif(animation, output, size, theme, moment, seconds, fps))
     else:
-        _carry_out(shoot_png(film, output, size, theme, moment))
-    _tell_of_missing_artwork(world)
+        _export(shoot_png(animation, output, size, theme, moment))
+    _warn_of_missing_artwork(world)
 
     unit = "tick" if view == "agents" else "expansion"
-    when = "" if filmed.step is None else f" {'up to' if moves else 'at'} {unit} {filmed.step:,}"
-    length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if moves else ("", {})
-    text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{filmed.report.text}".rstrip()
-    return Report(text, {**data, **timing, **filmed.report.data}, filmed.report.status)
+    when = "" if shown.step is None else f" {'up to' if is_gif else 'at'} {unit} {shown.step:,}"
+    length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if is_gif else ("", {})
+    text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{shown.report.text}".rstrip()
+    return Report(text, {**data, **timing, **shown.report.data}, shown.report.status)
 
 
-def _carry_out(shoot: "Shoot") -> None:
-    turn, interrupted = threading.Lock(), threading.Event()
+def _export(shoot: "Shoot") -> None:
+    lock, interrupted = threading.Lock(), threading.Event()
 
     def work(on_progress: OnProgress) -> None:
         while not interrupted.is_set():
-            with turn:
+            with lock:
                 done = next(shoot.steps, None)
             if done is None:
                 return
@@ -106,11 +106,11 @@ def _carry_out(shoot: "Shoot") -> None:
         wait_for(work, "Drawing", shoot.unit, shoot.total)
     finally:  # after Ctrl+C the process ends at once, so the draft must be removed first
         interrupted.set()
-        with turn:
+        with lock:
             shoot.steps.close()
 
 
-def _tell_of_missing_artwork(world: Map) -> None:
+def _warn_of_missing_artwork(world: Map) -> None:
     from wayscope.draw.artwork.underlay import artwork_faults
 
     if faults := artwork_faults(world):
@@ -124,9 +124,9 @@ def _read_output(given: str) -> Path:
     return as_path(given)
 
 
-def _read_timing(flags: Namespace, moves: bool) -> tuple[float | None, float]:
+def _read_timing(flags: Namespace, is_gif: bool) -> tuple[float | None, float]:
     for flag, given in (("--seconds", flags.seconds), ("--fps", flags.fps)):
-        if given is not None and not moves:
+        if given is not None and not is_gif:
             raise WayscopeError(f"{flag} is for an animation: end the name after -o in .gif")
     seconds = None if flags.seconds is None else number_within("--seconds", flags.seconds, SECONDS)
     return seconds, USUAL_FPS if flags.fps is None else number_within("--fps", flags.fps, FPS)

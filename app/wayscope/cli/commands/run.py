@@ -89,7 +89,7 @@ def answer(world: Map, settings: Settings) -> Plan:
 def report_on(world: Map, plan: Plan) -> Report:
     details = [
         ("map", describe_map(world)),
-        *_origin(world, plan),
+        *_planner_rows(world, plan),
         ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'blocked move')}"),
     ]
     text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(plan.agents)}"
@@ -97,8 +97,9 @@ def report_on(world: Map, plan: Plan) -> Report:
 
 
 def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | None = None) -> Map:
-    """Of a scenario, a `given` plan takes as many rows as it has agents. A map that has none is left so for it.
+    """The map with the agents that the flags ask for.
 
+    With a `given` plan, a scenario gives as many rows as the plan has agents, and a map with no agents is left as it is.
     `opened` is the map of `flags.file`, if that has been read already.
     """
     count = None if flags.agents is None else whole_number("--agents", flags.agents, least=1)
@@ -123,7 +124,7 @@ def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | 
     return scenario.crowd_on(world, count or rows)
 
 
-def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
+def _planner_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
     if isinstance(plan, ImportedPlan):
         return [("plan", f"imported from {plan.file}")]
     asked = planner_of(world)
@@ -160,7 +161,7 @@ def _headline(plan: Plan) -> str:
 
 
 def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
-    """Of a crowd, those who did not arrive are shown before any other."""
+    """If only some agents fit, those that did not arrive come first."""
     shown = agents if len(agents) <= AGENTS_SHOWN else sorted(agents, key=lambda one: one.arrived)[:AGENTS_SHOWN]
     rows = [(one.name, one.priority, one.steps, one.cost, one.waits, one.hits, one.trap_hits) for one in shown]
     more = f"\n  and {len(agents) - len(shown):,} more, which --json lists" if len(shown) < len(agents) else ""

@@ -118,7 +118,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
 def _open_list_rows(result: Result) -> list[tuple[str, str]]:
     rows = []
     if result.discarded:
-        retry = "; it ran dry, so the search was done again with a full heap" if result.retried else ""
+        retry = "; it became empty, so the search was done again with a full heap" if result.retried else ""
         rows.append(("thrown away", counted(result.discarded, "cell") + retry))
     if result.operation_counts:
         compared, moved, *kinds = (f"{n:,} {name.replace('_', ' ')}" for name, n in result.operation_counts.items())

@@ -21,6 +21,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    from wayscope.cli.studying import conduct  # no other command should wait for the runners and the report to load
+    from wayscope.cli.studying import (
+        run_study_command,
+    )  # no other command should wait for the runners and the report to load
 
-    return conduct(flags, settings)
+    return run_study_command(flags, settings)

@@ -1,4 +1,4 @@
-"""What `wayscope render` can draw. Each view does the work of its own command, and gives its film."""
+"""What `wayscope render` can draw. Each view does the work of its own command, and returns an animation of it."""
 
 import math
 from argparse import Namespace
@@ -30,8 +30,8 @@ PARAMETER_FLAG = {"param": "-p"}
 
 
 @dataclass(frozen=True)
-class Filmed:
-    film: "Animation"
+class Shown:
+    animation: "Animation"
     step: int | None  # the one that is shown, which is never past the end
     moment: float | None  # of that step
     report: Report
@@ -39,8 +39,8 @@ class Filmed:
 
 @dataclass(frozen=True)
 class RenderView:
-    film: Callable[[Map, Namespace, Settings, int | None], Filmed]
-    flags: dict[str, str]  # those that it heeds, by their names in the parsed flags
+    animate: Callable[[Map, Namespace, Settings, int | None], Shown]
+    flags: dict[str, str]  # those that it uses, by their names in the parsed flags
 
 
 def view_for(flags: Namespace, world: Map) -> str:
@@ -49,13 +49,13 @@ def view_for(flags: Namespace, world: Map) -> str:
     every_flag = {key: flag for view in VIEWS.values() for key, flag in view.flags.items()}
     for key in _given(flags, every_flag):
         if key not in VIEWS[name].flags:
-            takers = listed(other for other, view in VIEWS.items() if key in view.flags and other != "map")
-            raise WayscopeError(f"{every_flag[key]} is for --view {takers}, and this is --view {name}")
+            owners = listed(other for other, view in VIEWS.items() if key in view.flags and other != "map")
+            raise WayscopeError(f"{every_flag[key]} is for --view {owners}, and this is --view {name}")
     return name
 
 
 def _implied_view(flags: Namespace, world: Map) -> str:
-    """Scripts read the JSON keys of this view, so the rule stays as it is."""
+    """The view when --view is not given. Scripts depend on this rule, as each view has its own JSON keys."""
     if _given(flags, PLANNING_FLAGS):
         return "agents"
     if _given(flags, RULE_FLAGS) or len(flags.racers or []) > 1:
@@ -73,7 +73,7 @@ def _given(flags: Namespace, among: dict[str, str]) -> list[str]:
     return [key for key in among if getattr(flags, key) is not None]
 
 
-def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | None) -> Filmed:
+def _animate_map(world: Map, flags: Namespace, _settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.search import MapAnimation
 
     if step is not None:
@@ -83,34 +83,34 @@ def _film_map(world: Map, flags: Namespace, _settings: Settings, step: int | Non
         ends = _ends_of(question_from(world, flags))
     else:
         checked_method(method_from_flags(flags))  # a wrong name is refused even where nothing will use it
-    return Filmed(MapAnimation(world, ends), None, None, Report("", {}))
+    return Shown(MapAnimation(world, ends), None, None, Report("", {}))
 
 
-def _film_search(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+def _animate_search(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.search import MapAnimation, SearchAnimation
 
     question = question_from(world, _with_one_algorithm(flags))
     ends, result = _ends_of(question), solve.answer(question, settings, record=True)
-    film = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
+    animation = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
     step = _at_most(step, result.trace.steps) if result.trace else None
-    return Filmed(film, step, step, solve.report_on(question, result))
+    return Shown(animation, step, step, solve.report_on(question, result))
 
 
-def _film_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+def _animate_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.agents import PlanAnimation
 
     world, plan = run.planned(flags, settings, opened)
     step = _at_most(step, plan.log.tracks.end)
-    return Filmed(PlanAnimation(plan), step, step, run.report_on(world, plan))
+    return Shown(PlanAnimation(plan), step, step, run.report_on(world, plan))
 
 
-def _film_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Filmed:
+def _animate_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.race import RaceAnimation
 
     raced = race.answer(world, flags, settings, record=True)
     step = _at_most(step, math.ceil(raced.duration * raced.think_rate))
     time = None if step is None else min(step / raced.think_rate, raced.duration)
-    return Filmed(RaceAnimation(world, raced), step, time, race.report_on(world, raced))
+    return Shown(RaceAnimation(world, raced), step, time, race.report_on(world, raced))
 
 
 def _with_one_algorithm(flags: Namespace) -> Namespace:
@@ -130,8 +130,8 @@ def _at_most(step: int | None, last: int) -> int | None:
 
 
 VIEWS = {
-    "map": RenderView(_film_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "search": RenderView(_film_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "agents": RenderView(_film_agents, PLANNING_FLAGS | PARAMETER_FLAG),
-    "race": RenderView(_film_race, ROUTE_FLAGS | RULE_FLAGS),
+    "map": RenderView(_animate_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "search": RenderView(_animate_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
+    "agents": RenderView(_animate_agents, PLANNING_FLAGS | PARAMETER_FLAG),
+    "race": RenderView(_animate_race, ROUTE_FLAGS | RULE_FLAGS),
 }

@@ -50,7 +50,7 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
 
 
 def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
-    """Its title goes above `area`. What is left of that, beside the figures, is returned."""
+    """Draw the axis, with its title above `area`. Returns the part of `area` that is left for the chart."""
     theme, words = painter.theme, [plot.format_y(tick) for tick in scale.ticks]
     painter.text(plot.y_title, (area.x, area.y - 17), theme.muted, 11)
     gutter = max(painter.width_of(one, 11) for one in words) + 12
@@ -92,7 +92,7 @@ def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, i
 def _name_ends(painter: Painter, area: Rect, plot: Plot, pens: list[Pen], spots: list[PlotSpot]) -> None:
     ends = sorted({spot.series: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
     x = max(spot.at[0] for spot in ends) + 12
-    lead = 16 * (len({pen.colour for pen in pens}) < len(ends))  # if hue does not tell them apart
+    lead = 16 * (len({pen.colour for pen in pens}) < len(ends))  # if colour does not tell them apart
     for spot, y in zip(ends, spread_apart([spot.at[1] for spot in ends], area.bottom), strict=True):
         pen = pens[spot.series]
         if lead:

@@ -1,4 +1,4 @@
-"""The film of a plan for many agents. Its moments are ticks, between which the agents glide."""
+"""The animation of a plan for many agents. Its moments are ticks, between which the agents glide."""
 
 from wayscope.agents.imported_plan import ImportedPlan
 from wayscope.agents.plan import Plan
@@ -18,7 +18,7 @@ class PlanAnimation(Animation):
         super().__init__(plan.log.world, plan.log.tracks.end, staging)
         self.plan, self.selected = plan, selected
         self.marks: Marks | None = None  # of the selected agent's own search
-        self._casts: dict[str, AgentStyles] = {}
+        self._styles: dict[str, AgentStyles] = {}
         self._tick: TickEvents | None = None
 
     def acts(self, until: float) -> list[Act]:
@@ -26,11 +26,11 @@ class PlanAnimation(Animation):
 
     def draw(self, painter: Painter, moment: float) -> None:
         world, plan, theme, tick = self.world, self.plan, painter.theme, round(moment)
-        if theme.name not in self._casts:
-            self._casts[theme.name] = cast_of(world, theme)
+        if theme.name not in self._styles:
+            self._styles[theme.name] = cast_of(world, theme)
         if self._tick is None or self._tick.number != tick:
             self._tick = tick_of(plan, tick, self.selected)
-        now = PlanMoment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
+        now = PlanMoment(world, self._styles[theme.name], plan, moment, self._tick, self.selected)
         facts = (
             counted(len(plan.agents), "agent"),
             f"imported from {plan.file.name}"

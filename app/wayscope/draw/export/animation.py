@@ -1,4 +1,4 @@
-"""A film is something that can be drawn at any moment. A picture is one moment of it, and an animation is many."""
+"""An animation is something that can be drawn at any moment. A PNG shows one moment of it, and a GIF many."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Set
@@ -18,8 +18,6 @@ from wayscope.draw.map.view import LARGEST_SIZE, Camera, View
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import Colour, theme_named
 from wayscope.world.map import Map
-
-# What every picture made without a window has: a surface, a scale and a caption.
 
 CAPTION_HEIGHT = 40
 
@@ -44,14 +42,12 @@ def describe_map(world: Map) -> str:
     return f"{world.width} × {world.height} · {world.geometry.describe()}"
 
 
-# A film is something that can be drawn at any moment. A picture is one moment of it, and an animation is many.
-
 SMALLEST_WITH_CAPTION = 320, 240
 LAST_HOLD_SECONDS = 2.0
 
 
 class Act(NamedTuple):
-    """A stretch of a film that plays at one speed. If it ends where it begins, it is a pause."""
+    """A stretch of an animation that plays at one speed. If it ends where it begins, it is a pause."""
 
     first: float
     last: float
@@ -77,7 +73,7 @@ class Animation(ABC):
         self.layers = frozenset(self.usual_layers if self.staging.layers is None else self.staging.layers)
         self.length = length  # the moment at which it ends
         self.close_up: View | None = None  # show what this does, and not the whole map
-        self._heater = HeatmapCache()
+        self._heatmaps = HeatmapCache()
         self._underlay: tuple[object, Underlay | None] = None, None
 
     @abstractmethod
@@ -92,7 +88,7 @@ class Animation(ABC):
         return round(sum(act.seconds for act in self.acts(until)) + LAST_HOLD_SECONDS)
 
     def moments(self, until: float, seconds: float, frames: int) -> list[float]:
-        """One for each frame. The last few rest on `until`."""
+        """The moment of each frame. The last few all show `until`."""
         acts = self.acts(until)
         moving = max(frames - max(1, round(frames * min(LAST_HOLD_SECONDS / seconds, 0.25))), 1)
         ends = np.cumsum([0, *(act.seconds for act in acts)])
@@ -110,7 +106,7 @@ class Animation(ABC):
 
     def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
         staging, tick = self.staging, scene.tick or 0
-        scene.heat = staging.heat(tick) if staging.heat else self._heater.heat(self.world.resources, WEIGHT, tick)
+        scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(self.world.resources, WEIGHT, tick)
         key = view.projection, painter.surface.size, self.close_up
         if staging.artwork and self._underlay[0] != key:
             self._underlay = key, underlay_for_picture(self.world, view)

@@ -1,4 +1,7 @@
-"""Choosing the few colours that a frame of a GIF may have. A colour is one integer, 0xRRGGBB."""
+"""Writes PNG and GIF files a band of rows at a time, so a huge one needs no second copy and can be cancelled.
+
+A colour is one integer, 0xRRGGBB.
+"""
 
 import struct
 import zlib
@@ -20,9 +23,9 @@ def channels(colours: Ints) -> Ints:
 
 
 def palette_for(colours: Ints, counts: Ints, most: int) -> tuple[Ints, Ints]:
-    """Some of `colours`, and for each of those the place of the nearest that was chosen.
+    """A palette of at most `most` of `colours`, and for each colour the index of the nearest in the palette.
 
-    Each pick is the colour whose pixels are, all told, worst served so far. None is an average, so flat areas keep
+    Each pick is the colour whose pixels have the largest total error so far. None is an average, so flat areas keep
     their exact colour from frame to frame, and only the soft edges of letters and lines are approximate.
     """
     if len(colours) <= most:
@@ -31,14 +34,14 @@ def palette_for(colours: Ints, counts: Ints, most: int) -> tuple[Ints, Ints]:
     common, rare = by_use[:MOST_CANDIDATES], by_use[MOST_CANDIDATES:]
     candidates = np.append(common, rare[:: len(rare) // MOST_CANDIDATES + 1])
     points = channels(colours).astype(np.float32)
-    chosen = candidates[_worst_served(points[candidates], counts[candidates].astype(np.float32), most)]
+    chosen = candidates[_largest_errors(points[candidates], counts[candidates].astype(np.float32), most)]
     targets = points[chosen]
     halves = (targets**2).sum(axis=1) / 2  # the nearest target has the largest dot product, less this
     parts = (points[first : first + AT_A_TIME] for first in range(0, len(points), AT_A_TIME))
     return colours[chosen], np.concatenate([(part @ targets.T - halves).argmax(axis=1) for part in parts])
 
 
-def _worst_served(points: Ints, counts: Ints, most: int) -> list[int]:
+def _largest_errors(points: Ints, counts: Ints, most: int) -> list[int]:
     (red, green, blue), errors, picks = points.T.copy(), np.full(len(points), np.inf, np.float32), [0]
     while len(picks) < most:
         r, g, b = points[picks[-1]]
@@ -46,8 +49,6 @@ def _worst_served(points: Ints, counts: Ints, most: int) -> list[int]:
         picks.append(int(errors.argmax()))
     return picks
 
-
-# Writes a PNG a band at a time, so that a huge one needs no second copy and can be broken off.
 
 BAND_PIXELS = 1 << 18
 SIGNATURE, BITS, RGB, NO_FILTER = b"\x89PNG\r\n\x1a\n", 8, 2, 0
@@ -76,8 +77,6 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-# Writes a GIF a frame at a time. A frame holds only the pixels that changed, in a palette of its own.
-
 UNCHANGED = 0  # the place in each palette that is transparent
 MOST_COLOURS = 255
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -86,6 +85,8 @@ NO_COLOUR = 1 << 24
 
 
 class GifWriter:
+    """Writes a GIF a frame at a time. A frame holds only the pixels that changed, in a palette of its own."""
+
     def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
         self._file = file
         self._shown = np.full(size[::-1], NO_COLOUR, np.uint32)

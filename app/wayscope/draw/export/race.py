@@ -1,4 +1,4 @@
-"""The film of a race. Its moments are times on the race's clock."""
+"""The animation of a race. Its moments are times on the race's clock."""
 
 from functools import cached_property
 
@@ -31,7 +31,7 @@ class RaceAnimation(Animation):
         return runners_of(self.race)
 
     def acts(self, until: float) -> list[Act]:
-        """The clock runs evenly, unless the thinking would then be over in a blink."""
+        """The clock runs evenly, unless the thinking would then be too short to see."""
         whole, thought = paced(0, until, 4, 12), max(racer.thinking for racer in self.race.line_up[:MOST_SHOWN])
         if 0 < thought < until and whole.seconds * thought / until < LEAST_THINKING_SECONDS:
             return [Act(0, thought, LEAST_THINKING_SECONDS), paced(thought, until, 4, 9)]

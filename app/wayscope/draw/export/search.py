@@ -1,4 +1,4 @@
-"""The films of a bare map and of a search."""
+"""The animations of a bare map and of a search."""
 
 from functools import cached_property
 

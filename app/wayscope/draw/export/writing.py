@@ -1,4 +1,4 @@
-"""A film into a file. The work is a generator: its owner sets the pace, and closing it leaves no file behind."""
+"""Writes an animation to a file. The work is a generator: the caller sets the pace, and closing it leaves no file."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -21,11 +21,11 @@ class Shoot:
     unit: str
 
 
-def shoot_png(film: Animation, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
+def shoot_png(animation: Animation, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
     def steps() -> Generator[int, None, None]:
         painter = new_picture(size, theme)
         yield 0
-        pixels = _drawn(film, painter, moment)
+        pixels = _drawn(animation, painter, moment)
         with drafting(path) as file:
             yield from write_png(file, pixels)
 
@@ -33,7 +33,7 @@ def shoot_png(film: Animation, path: Path, size: tuple[int, int], theme: str, mo
 
 
 def shoot_gif(
-    film: Animation, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
+    animation: Animation, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
 ) -> Shoot:
     """Frames that look the same are written as one that lasts longer."""
     frames = max(int(round(seconds * fps, 6)), 2)  # never faster than asked
@@ -46,20 +46,20 @@ def shoot_gif(
         painter, done = new_picture(size, theme), 0
         with drafting(path) as file:
             writer = GifWriter(file, size)
-            for moment, same in groupby(film.moments(until, seconds, frames)):
+            for moment, same in groupby(animation.moments(until, seconds, frames)):
                 yield done
                 first, done = done, done + len(list(same))
-                for _ in writer.add(_drawn(film, painter, moment), clock(done) - clock(first)):
+                for _ in writer.add(_drawn(animation, painter, moment), clock(done) - clock(first)):
                     yield first
             writer.finish()
 
     return Shoot(steps(), frames, "frames")
 
 
-def _drawn(film: Animation, painter: Painter, moment: float) -> Ints:
+def _drawn(animation: Animation, painter: Painter, moment: float) -> Ints:
     """The surface's own memory as [y, x]. The surface is locked until this is let go."""
     painter.surface.fill(painter.theme.canvas)
-    film.draw(painter, moment)
+    animation.draw(painter, moment)
     pixels: Ints = pygame.surfarray.pixels2d(painter.surface).T
     pixels &= 0xFFFFFF  # blits leave anything in the spare byte
     return pixels

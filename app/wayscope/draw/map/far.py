@@ -151,7 +151,7 @@ def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -
         shares = np.ceil(np.sqrt(np.arange(int(walls.max()) + 1) / cells) * WALL_SHARES).astype(np.uint8)
         return np.where(walls, (PART_WALL - 1 + shares).take(walls), part[:: 1 << down, :: 1 << across])
 
-    def mend(old: Ints, changed: Ints) -> Ints:
+    def update(old: Ints, changed: Ints) -> Ints:
         blocks = old.copy()
         if len(changed):
             x, y = changed % world.width >> across, changed // world.width >> down
@@ -161,7 +161,7 @@ def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -
         return blocks
 
     key = "block styles", levels, hidden
-    return world.cache.get(key, lambda: summarise(styles[:]), mend) if any(levels) else styles
+    return world.cache.get(key, lambda: summarise(styles[:]), update) if any(levels) else styles
 
 
 def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:

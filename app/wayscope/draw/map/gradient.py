@@ -1,4 +1,4 @@
-"""A figure for every free cell, drawn on a smooth scale in place of the ground, with some cells hatched."""
+"""A number for every free cell, drawn on a smooth scale in place of the ground, with some cells hatched."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""How each terrain looks: a colour and, since hue never stands alone, a pattern."""
+"""How each terrain looks: a colour and, for those who cannot tell colours apart, a pattern."""
 
 import colorsys
 from collections.abc import Set
@@ -13,11 +13,11 @@ from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, SYMBOL_SLOTS, WALL_COST, Legend, Terrain
 
-# A style is a number: those of terrains with a known name, then the stains, then a ramp by cost, then the wall.
+# A style is a number. First come terrains with a known name, then tinted ground, then a ramp by cost, then the wall.
 NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"), ("fog", ""))
 FOG = len(NAMED) - 1
-# Ground stained with a hue. Those with no name are spares, for a terrain that would look like another.
-STAINS = (
+# Ground tinted with a hue. Those with no name are spares, for a terrain that would look like another.
+TINTS = (
     ("lava", (255, 90, 20), "waves"),
     ("ice", (130, 190, 255), "lanes"),
     ("", (160, 100, 240), "dots"),
@@ -25,16 +25,16 @@ STAINS = (
     ("", (20, 200, 170), "lanes"),
     ("", (220, 120, 150), "waves"),
 )
-STAIN_STRENGTH = 0.36
-NAMES = [look[0] for look in (*NAMED, *STAINS)]
+TINT_STRENGTH = 0.36
+NAMES = [look[0] for look in (*NAMED, *TINTS)]
 SPARES = [style for style, name in enumerate(NAMES) if not name]
 PLAIN_WORDS = {"ground", "grass", "floor"}
 SYNONYMS = {"swamp": "mud", "marsh": "mud", "river": "water", "sea": "water", "bridge": "road", "trees": "forest"}
-CHEAPEST_RUNG, DEAREST_RUNG = -4, 10  # a rung is half a doubling of cost
+CHEAPEST_RUNG, COSTLIEST_RUNG = -4, 10  # a rung is half a doubling of cost
 PLAIN = len(NAMES) - CHEAPEST_RUNG
-WALL = PLAIN + DEAREST_RUNG + 1
+WALL = PLAIN + COSTLIEST_RUNG + 1
 
-# What a search has done to a cell. Between UNTOUCHED and OPENED are the closed ones, the higher the later.
+# A cell's "touch" is what a search has done to it. Between UNTOUCHED and OPENED are the closed ones, the higher the later.
 UNTOUCHED, LATEST, OPENED, JUST_OPENED = 0, 8, 9, 10
 
 
@@ -84,7 +84,7 @@ def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
 
 @lru_cache(maxsize=8)
 def _symbol_styles(terrains: tuple[Terrain, ...]) -> Ints:
-    """A named terrain that would look like ground, or like an earlier one of another name, takes a spare stain."""
+    """A named terrain that would look like ground, or like an earlier one of another name, takes a spare tint."""
     styles, spares = [*map(_usual_style, terrains)], iter(SPARES)
     taken = {styles[GROUND]}
     by_name: dict[tuple[str, int], int] = {}
@@ -100,7 +100,7 @@ def _symbol_styles(terrains: tuple[Terrain, ...]) -> Ints:
 
 def _styles_by_cost(costs: Floats) -> Ints:
     rungs = 2 * np.log2(costs)
-    rungs = np.clip(np.sign(rungs) * np.ceil(np.abs(rungs) - 1e-9), CHEAPEST_RUNG, DEAREST_RUNG)
+    rungs = np.clip(np.sign(rungs) * np.ceil(np.abs(rungs) - 1e-9), CHEAPEST_RUNG, COSTLIEST_RUNG)
     return np.where(costs == WALL_COST, WALL, PLAIN + rungs).astype(np.uint8)
 
 
@@ -110,8 +110,8 @@ def look_of(style: int, theme: Theme) -> TerrainStyle:
     if style < len(NAMED):
         return TerrainStyle(theme.tone(NAMED[style][0]), NAMED[style][1])
     if style < len(NAMES):
-        _, hue, pattern = STAINS[style - len(NAMED)]
-        return TerrainStyle(mix(theme.grass, hue, STAIN_STRENGTH), pattern)
+        _, hue, pattern = TINTS[style - len(NAMED)]
+        return TerrainStyle(mix(theme.grass, hue, TINT_STRENGTH), pattern)
     if style == WALL:
         return TerrainStyle(theme.wall)
     if rung <= 0:

@@ -30,7 +30,7 @@ class Heat:
 
 
 class HeatmapCache:
-    """Keeps the last few maps, since a timeline comes round to the same ticks again."""
+    """Keeps the last few heat maps, since a timeline returns to the same ticks."""
 
     def __init__(self) -> None:
         self._made_for: tuple[tuple[Resource, ...], str] = (), NO_HEAT

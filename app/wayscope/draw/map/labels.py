@@ -1,4 +1,4 @@
-"""What is written in cells close up: f, g, h, and the arrow to the parent."""
+"""Text on the map: f, g, h and the arrow to the parent in cells that are close up, and tags at any zoom."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -156,7 +156,7 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
 
 
 def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    """An open cell that is occupied competes like any other, so it gets its rank on a pill at its foot."""
+    """The rank of an open cell that a trap or a piece covers, on a small label at its foot."""
     if scene.values_of is None or scene.gradient or tiles.zoom < SMALLEST_RANKS:
         return
     chosen = (cells.touches >= OPENED) & (cells.styles != WALL) & (cells.styles != FOG) & _occupied(scene, cells)
@@ -194,13 +194,11 @@ def _pill(text: str, font: int, colour: Colour) -> pygame.Surface:
     return pill
 
 
-# Short words on the map, which keep their size at any zoom.
-
 TAG_TEXT_SIZE = 12
 
 
 def draw_tags(surface: pygame.Surface, view: View, tags: list[Tag], theme: Theme) -> None:
-    """Each hangs below its point. One that would cover an earlier one is left out."""
+    """Short words that keep their size at any zoom, each below its point. One that would cover another is left out."""
     scale, taken = view.projection.scale, list[pygame.Rect]()
     points = view.points(np.array([tag.at for tag in tags], float).reshape(-1, 2))
     for place in np.flatnonzero(within(points, view.rect)).tolist():

@@ -1,4 +1,4 @@
-"""Routes as smooth lines that keep their width at any zoom."""
+"""Lines and dots on the map, which keep their width at any zoom: routes, and the borders of HPA*'s clusters."""
 
 import numpy as np
 import pygame

@@ -42,20 +42,16 @@ def _ruler(view: View, axis: int) -> tuple[range, list[list[int]], bool]:
     scale, ends = view.projection.scale, _places(view, axis, np.array([0, 2]))
     stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
     numbers = range(first + -first % stride, stop, stride)
-    over_the_map = not _is_slanted(view) and ends[0, 1 - axis] <= view.area[1 - axis] + 1.2 * GAP * scale
+    over_the_map = not view.is_slanted and ends[0, 1 - axis] <= view.area[1 - axis] + 1.2 * GAP * scale
     return numbers, _places(view, axis, np.array(numbers, np.int64)).round().astype(int).tolist(), over_the_map
-
-
-def _is_slanted(view: View) -> bool:
-    return view.grid.kind == "iso" and not view.grid.staggered
 
 
 def _places(view: View, axis: int, numbers: Ints) -> Floats:
     """Where the labels of these columns (axis 0) or rows go."""
     (wide, high), gap = view.projection.extent, GAP * view.projection.scale
-    edge = np.full_like(numbers, (view.height, view.width)[axis] - 1 if _is_slanted(view) else 0)
+    edge = np.full_like(numbers, (view.height, view.width)[axis] - 1 if view.is_slanted else 0)
     places = view.points(axial_points(view.grid, *((edge, numbers) if axis else (numbers, edge))))
-    if _is_slanted(view):
+    if view.is_slanted:
         places += (wide / 4 + gap) * (2 * axis - 1), 0.6 * high + gap
         return places
     left, top = map(min, zip(*(view.centre(cell) for cell in ((0, 0), (1, 0), (0, 1))), strict=True))

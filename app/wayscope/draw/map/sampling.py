@@ -26,20 +26,16 @@ class ColourBlocks:
 
 def levels_for(view: View) -> tuple[int, int]:
     """The smallest blocks that no pixel can step over."""
-    wide, high = (0.6 * view.projection.size,) * 2 if _is_slanted(view) else _pitch(view)
+    wide, high = (0.6 * view.projection.size,) * 2 if view.is_slanted else _pitch(view)
     return max(0, math.ceil(-math.log2(wide))), max(0, math.ceil(-math.log2(high)))
 
 
 def pixels_of(view: View, blocks: ColourBlocks) -> Ints:
-    if _is_slanted(view):
+    if view.is_slanted:
         return _diamonds(view, blocks)
     if view.grid.staggered and view.projection.size >= SMALLEST_STAGGERED_DIAMOND:
         return _staggered_diamonds(view, blocks)
     return _bricks(view, blocks)
-
-
-def _is_slanted(view: View) -> bool:
-    return view.grid.kind == "iso" and not view.grid.staggered
 
 
 def _pitch(view: View) -> tuple[float, float]:

@@ -31,7 +31,7 @@ class Marks:
     box: tuple[slice, slice] = field(default_factory=lambda: np.s_[0:MAX_CELLS, 0:MAX_CELLS])  # as `Replay.box`
 
     def touches(self) -> Ints:
-        """For each shade, how it is drawn. The latest closed cell is the brightest, however far the search is."""
+        """For each shade, its touch (see `ground.py`). The latest closed cell is always the brightest."""
         table = np.clip(np.ceil(np.arange(256) * LATEST / self.latest_shade), UNTOUCHED, LATEST).astype(np.uint8)
         table *= self.show_closed
         table[OPEN] = OPENED * self.show_open

@@ -1,4 +1,4 @@
-"""The sprites of single cells at one zoom: floors, walls, traps and outlines."""
+"""The sprites at one zoom: the floors, walls, traps and outlines of single cells, and the pawns and flags on them."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -231,7 +231,7 @@ class Tiles:
 
 
 def stepped(length: float) -> int:
-    """Rounded down to one of three lengths an octave, so that most steps of a zoom find small sprites cached."""
+    """Rounded down to one of three lengths for each doubling, so that most steps of a zoom find small sprites cached."""
     return round(math.pow(2, math.floor(3 * math.log2(length)) / 3))
 
 

@@ -28,6 +28,11 @@ class View:
     def rect(self) -> Rect:
         return Rect(self.area)
 
+    @property
+    def is_slanted(self) -> bool:
+        """Whether the map's rows and columns run diagonally across the screen."""
+        return self.grid.kind == "iso" and not self.grid.staggered
+
     def centre(self, cell: Cell) -> Point:
         x, y = self.projection.to_pixels(*self.grid.to_axial(*cell))
         return self.origin[0] + x, self.origin[1] + y

@@ -1,4 +1,4 @@
-"""How each of a map's agents looks: a colour and, since hue never stands alone, a letter."""
+"""How each of a map's agents looks: a colour and, for those who cannot tell colours apart, a letter."""
 
 import re
 from collections import Counter
@@ -35,9 +35,9 @@ def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) ->
     """The name of each agent's colour. None depends on a later agent, so adding one changes nobody's.
 
     An agent named after a colour has it, and "Agent 3" has the third spare one, whoever else is there.
-    Any other takes the spare colour that is least worn by the agents before it.
+    Any other takes the spare colour that is least used by the agents before it.
     """
-    worn: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
     colours = []
     for name in names:
         if name.capitalize() in NAMES:
@@ -45,8 +45,8 @@ def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) ->
         elif numbered := re.fullmatch(r"Agent (\d{1,9})", name):
             colour = spare[(int(numbered[1]) - 1) % len(spare)]
         else:
-            colour = min(spare, key=worn.__getitem__)
-        worn[colour] += 1
+            colour = min(spare, key=uses.__getitem__)
+        uses[colour] += 1
         colours.append(colour)
     return colours
 
@@ -62,7 +62,7 @@ def cast_of(world: Map, theme: Theme) -> AgentStyles:
 
 
 def _letters(names: list[str]) -> list[str]:
-    """A name's closing number, or its initial; where that is not its own, its place in the list."""
+    """Each agent's letter: the number that ends its name, or its initial. If that is shared, its place in the list."""
     if len(names) > MOST_LETTERED:
         return [""] * len(names)
     letters = [found[1] if (found := re.search(r"\D(\d\d?)$", name)) else name.strip()[:1].upper() for name in names]

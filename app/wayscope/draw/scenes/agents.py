@@ -76,9 +76,10 @@ class PlanMoment:
         return before + (after - before) * (self.time - whole), tracks.present_at(round(self.time))
 
     def chosen(self, most: int) -> list[int]:
-        return (
-            list(range(len(self.cast))) if len(self.cast) <= most else [] if self.selected is None else [self.selected]
-        )
+        """Every agent if there are at most `most`, and otherwise only the selected one."""
+        if len(self.cast) <= most:
+            return list(range(len(self.cast)))
+        return [] if self.selected is None else [self.selected]
 
 
 def tick_of(plan: Plan, number: int, selected: int | None) -> TickEvents:
@@ -90,7 +91,7 @@ def colour_of(kind: Kind, theme: Theme) -> Colour:
 
 
 def marks_incidents(moment: PlanMoment, layers: Set[str], close_up: bool) -> bool:
-    """Far out, the badges would bury a crowd."""
+    """Whether to put badges on incidents. Zoomed out, they would hide a large crowd."""
     return "incidents" in layers and (close_up or len(moment.cast) <= MOST_GOALS)
 
 

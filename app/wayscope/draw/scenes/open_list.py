@@ -1,4 +1,4 @@
-"""Draws an open list's figures once they are laid out, with a value in each entry that has room for one."""
+"""Lays out and draws the inside of an open list: trees, forests, rows of slots and bins."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,8 +13,6 @@ from wayscope.draw.map.labels import cell_text
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import legible_on, mix
 from wayscope.search.open_lists.pictures import Bins, Figure, Forest, Row, Tree
-
-# Where the entries of an open list's figures go: trees, forests, rows of slots and bins, within a rectangle.
 
 EMPTY = -1
 NODE_WIDTH, NODE_HEIGHT, NARROWEST_NODE = 34, 16, 25  # a narrower one has no room for its value
@@ -48,7 +46,7 @@ class ListLayout:
 
 
 def lay_out(figures: Sequence[Figure], area: Rect, name: str = "") -> ListLayout:
-    """Side by side; but a heap stands on its bins if there is the height. `name` begins the first caption."""
+    """Place figures side by side, or a heap above its bins if there is room. `name` begins the first caption."""
     layout, rows = ListLayout(), [(figures, area)]
     on_bins = len(figures) > 1 and isinstance(figures[0], Tree) and all(isinstance(one, Bins) for one in figures[1:])
     if on_bins and area.height >= LEAST_TO_STACK:
@@ -90,11 +88,10 @@ def _add_figure(layout: ListLayout, figure: Figure, area: Rect) -> None:
 def _count(figure: Figure, shown: int) -> str:
     size, hidden = figure.size, figure.size - shown
     if isinstance(figure, Tree) and figure.capacity:
-        return (
-            f"{size:,} of {figure.capacity:,}"
-            + ", full" * (size >= figure.capacity)
-            + f" ({hidden:,} not shown)" * bool(hidden)
-        )
+        words = f"{size:,} of {figure.capacity:,}"
+        if size >= figure.capacity:
+            words += ", full"
+        return f"{words} ({hidden:,} not shown)" if hidden else words
     if hidden:
         return f"{shown:,} shown, and {hidden:,} more"
     return "empty" if not size else "1 entry" if size == 1 else f"{size:,} entries"
@@ -182,9 +179,6 @@ def _add_bins(layout: ListLayout, bins: Bins, area: Rect) -> None:
         x = frame.right + 4
 
 
-# Draws an open list's figures once they are laid out, with a value in each entry that has room for one.
-
-
 class Role(Enum):
     """What sets an entry apart just now. The value is its word in the legend."""
 
@@ -199,7 +193,7 @@ class Role(Enum):
 def draw_layout(
     painter: Painter, layout: ListLayout, values: Mapping[int, float], roles: Mapping[int, Role], next_out: int
 ) -> None:
-    """`values` and `roles` are by event."""
+    """Draw each entry, with its value if there is room. `values` and `roles` are by event."""
     theme, scale = painter.theme, painter.scale
     line = mix(theme.panel, theme.faint, 0.6)
     for parent, child in layout.links:

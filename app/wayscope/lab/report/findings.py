@@ -1,4 +1,4 @@
-"""What a chart shows, in a sentence or two. A difference is claimed only where the spreads are apart."""
+"""What a chart shows, in a sentence or two. A difference is claimed only where the spreads do not overlap."""
 
 import math
 from collections import Counter
@@ -14,7 +14,7 @@ from wayscope.lab.spec.measures import MEASURES, title_of
 from wayscope.lab.spec.vocabulary import GENERATING
 
 MORE_IS_BETTER = ("success", "optimal")
-GROUNDS = ("map", *GENERATING)  # methods are compared on these, whichever way the bars are grouped
+MAP_COLUMNS = ("map", *GENERATING)  # methods are compared on these, whichever way the bars are grouped
 TIME = "time_ms"
 FEWEST_TIMINGS = 3  # fewer say nothing of the noise
 STANDARD_ERRORS = 2
@@ -34,8 +34,8 @@ class Gap(NamedTuple):
 
 
 def findings_of(panel: Panel) -> list[Prose]:
-    if panel.chart.series in GROUNDS and panel.chart.x not in GROUNDS and not panel.has_lines:
-        panel = _turned(panel)
+    if panel.chart.series in MAP_COLUMNS and panel.chart.x not in MAP_COLUMNS and not panel.has_lines:
+        panel = _transposed(panel)
     judge = _Judge(panel)
     contests = [(place, judge.ranked(rivals)) for place, rivals in _contests(panel)]
     if not contests:
@@ -44,13 +44,13 @@ def findings_of(panel: Panel) -> list[Prose]:
         return [prose("The figures are all equal{where}.", where=judge.everywhere * (len(contests) > 1))]
     if gaps := [gap for place, rivals in contests for gap in judge.clear_gaps(place, rivals)]:
         leaders = [judge.leaders(rivals) for _, rivals in contests]
-        return [judge.tell_leaders(leaders), judge.tell_gap(max(gaps, key=judge.width), len(contests) > 1)]
+        return [judge.describe_leaders(leaders), judge.describe_gap(max(gaps, key=judge.width), len(contests) > 1)]
     if all(judge.knows_noise(rival) for _, rivals in contests for rival in rivals):
         return [prose("The spreads overlap, so this chart alone shows no clear difference.")]
     return [prose("There is too little here to tell a difference in time from noise.")]
 
 
-def _turned(panel: Panel) -> Panel:
+def _transposed(panel: Panel) -> Panel:
     """With its series and its x values swapped."""
     series = [
         ChartSeries(x, 0, {one.label: one.points[x] for one in panel.series if x in one.points}) for x in panel.xs
@@ -60,7 +60,7 @@ def _turned(panel: Panel) -> Panel:
 
 
 def _contests(panel: Panel) -> list[tuple[str, list[Rival]]]:
-    """Series compete at each x. Where they never meet, all the points compete with each other."""
+    """The groups of points to compare: the series at each x, or, if no x has two, all the points together."""
 
     def rival(label: Value, column: str, point: Spread) -> Rival:
         return Rival(label, label_named(label, column) or "others", point)
@@ -102,11 +102,11 @@ class _Judge:
         return best if rest and all(self._apart(one, other) for one in best for other in rest) else []
 
     def width(self, gap: Gap) -> tuple[float, float]:
-        """Its ratio, which from zero is endless and for shares is not used; then its difference."""
+        """A sort key: its ratio (infinite from zero, and not used for percentages), and then its difference."""
         low, high = sorted((gap.better.point.value, gap.worse.point.value))
         return 0 if self._measure.kind == "share" else high / low if low > 0 else math.inf, high - low
 
-    def tell_leaders(self, leaders: list[list[Rival]]) -> Prose:
+    def describe_leaders(self, leaders: list[list[Rival]]) -> Prose:
         wins = Counter((rival.label, rival.name) for rivals in leaders for rival in rivals)
         most = max(wins.values(), default=0)
         top = [key for key, count in wins.items() if count == most]
@@ -127,7 +127,7 @@ class _Judge:
         verb = "are" if len(top) > 1 else "is"
         return prose("<b>{who}</b> {rest}.", who=who, rest=f"{verb} {how}{self._best}{where}")
 
-    def tell_gap(self, gap: Gap, is_one_of_many: bool) -> Prose:
+    def describe_gap(self, gap: Gap, is_one_of_many: bool) -> Prose:
         ratio, _ = self.width(gap)
         has_ratio = 1.005 < ratio < math.inf
         return (

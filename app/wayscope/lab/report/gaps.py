@@ -13,7 +13,7 @@ def gaps_in(schedule: Schedule, summary: Summary) -> Iterator[str]:
     study, sheets = schedule.study, summary.sheets()
     idle = [name for name in study.axis_names if all(case.labels.get(name) is None for case in schedule.stems)]
     if idle:
-        yield f"not crossed, for having no say on these maps with these settings: {some_names(idle)}"
+        yield f"not crossed, since it has no effect on these maps with these settings: {some_names(idle)}"
     given = dict.fromkeys(name for settings in study.all_settings() for name in settings if name not in idle)
     if unused := [name for name in given if all(name not in case.settings for case in schedule.stems)]:
         yield f"not used, since no run has a use for the setting: {some_names(unused)}"

@@ -1,4 +1,4 @@
-"""The report's PNGs in a study's folder: naming them, and clearing away those of an earlier report."""
+"""Writes report.html, from the templates in assets/report, and a PNG of each chart beside it."""
 
 import base64
 import contextlib
@@ -42,32 +42,31 @@ def chart_names(titles: list[str], folder: Path) -> list[str]:
     for title in titles:
         words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
         stem = PREFIX + ("-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled")
-        name, twins = f"{stem}.png", 1
-        while name in names or (is_file(folder / name) and not _is_a_reports(folder / name)):
-            name = f"{stem}_{(twins := twins + 1)}.png"
+        name, number = f"{stem}.png", 1
+        while name in names or (is_file(folder / name) and not _is_report_chart(folder / name)):
+            number += 1
+            name = f"{stem}_{number}.png"
         names.append(name)
     return names
 
 
 def signature_of(name: str) -> str:
-    """It holds the file's name, so a copy that someone keeps under another is theirs."""
+    """The comment that marks a PNG as a report's. It has the file's name, so a renamed copy is never removed."""
     return f"Made for report.html as {name}."
 
 
 def remove_other_charts(folder: Path, names: Collection[str]) -> None:
     for path in folder.glob(f"{PREFIX}*.png"):
-        if path.name not in names and is_file(path) and _is_a_reports(path):
+        if path.name not in names and is_file(path) and _is_report_chart(path):
             with contextlib.suppress(OSError):  # one that cannot be removed does no harm
                 path.unlink()
 
 
-def _is_a_reports(path: Path) -> bool:
+def _is_report_chart(path: Path) -> bool:
     with contextlib.suppress(OSError), path.open("rb") as file:
         return signature_of(path.name).encode(errors="replace") in file.read(HEADER_BYTES)
     return False
 
-
-# Writes report.html, from the templates in assets/report, and a PNG of each chart beside it.
 
 LIBRARIES = ("NumPy", "Numba", "matplotlib")
 

@@ -202,7 +202,7 @@ class Summary:
         return Sheet(table, headings, lines)
 
     def _ranks(self, table: Ranks, groups: "_Groups") -> Sheet:
-        """Equal means share a rank, and the next is as if they had not. A group that lacks a rival is left out."""
+        """Equal means share a rank, as in 1, 1, 3. A group that lacks one of the rivals is left out."""
         means: dict[Labels, dict[Value, float]] = {}
         for labels in self._in_order(groups.samples, groups.by):
             if isinstance(sample := groups.samples[labels].get(table.rank), Sample):
@@ -230,7 +230,7 @@ class Summary:
 
 
 def average_of(measure: str, asked: str) -> str:
-    """The median of a yes or no says little."""
+    """Which average to use. The median of yes-or-no values says little, so percentages always use the mean."""
     return "mean" if MEASURES[measure].kind == "share" else asked
 
 
@@ -259,7 +259,7 @@ class _Groups:
         if not passes(row, self._where):
             return
         samples = self.samples.setdefault(tuple(label_of(row, column) for column in self.by), {})
-        # A repeat gives a new time and nothing else. Counted again, the rest would seem surer than it is.
+        # A repeat gives a new time and nothing else. Counting the rest again would make its spread look too small.
         is_first = "repeat" in self.by or row.get("repeat", 1) == self._pooled[0]
         for name in self._measures if is_first else self._timings:
             value = row.get(name)

@@ -14,7 +14,7 @@ from wayscope.lab.run.redaction import without_folders
 from wayscope.lab.spec.measures import INTERPRETED, Row
 from wayscope.lab.spec.sources import MapSource
 from wayscope.lab.spec.study import OWN, Queries, Setting, Settings
-from wayscope.lab.spec.vocabulary import CHARGING, DEFAULT_SIZE, GEOMETRY, OF_GROUND, TRAPPING
+from wayscope.lab.spec.vocabulary import DEFAULT_SIZE, GEOMETRY, OF_GROUND, RESOURCE_SETTINGS, TRAP_SETTINGS
 from wayscope.plugins.messages import Plugin
 from wayscope.races.race import THINK_RATE, TRAP_PENALTY
 from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
@@ -112,11 +112,13 @@ class Case:
 
 
 def kind_of(settings: Settings) -> str:
-    return RACE if "racers" in settings else AGENTS if any(name in settings for name in PLANNING) else SEARCH
+    if "racers" in settings:
+        return RACE
+    return AGENTS if any(name in settings for name in PLANNING) else SEARCH
 
 
 def with_crowd_moves(case: Case) -> Case:
-    """A crowd that is drawn from a scenario gets its moves as a setting, so they are part of each run's key."""
+    """Give agents from a scenario their `moves` as a setting, so that it is part of each run's key."""
     from_scenario = case.kind == AGENTS and len(case.source.trips) > 0 and case.crowd_size > case.named_agents
     if from_scenario and case.grid and (grid := crowd_grid(case.grid)) != case.grid:
         return replace(case, settings={**case.settings, "moves": grid.moves})
@@ -124,7 +126,7 @@ def with_crowd_moves(case: Case) -> Case:
 
 
 def merged(layers: list[Settings]) -> dict[str, Setting]:
-    """Later ones override earlier ones. An algorithm written as `astar:weight=2` is two settings, where it runs."""
+    """Merge settings, later ones overriding earlier ones. `astar:weight=2` becomes an algorithm and a weight."""
     has_members = any("racers" in layer or "team" in layer for layer in layers)
     settings: dict[str, Setting] = {}
     for layer in layers:
@@ -135,7 +137,7 @@ def merged(layers: list[Settings]) -> dict[str, Setting]:
 
 
 def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
-    """Those of `settings` that have a say in a run on this map: Dijkstra takes no weight, nor a file a size."""
+    """The settings that affect a run on this map. Dijkstra has no weight, for example, and a file has no size."""
     settings = {"time_limit": float(TIME_LIMIT_SECONDS), "size": DEFAULT_SIZE, **settings}
     kind, names = kind_of(settings), ["time_limit", *_ground_names(settings, source)]
     if kind == RACE:
@@ -153,8 +155,14 @@ def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
 def _ground_names(settings: Settings, source: MapSource) -> list[str]:
     names = [name for name in GEOMETRY if settings.get("grid") != "hex" or name in ("grid", "layout")]
     if source.generator:
-        names += ["size", "copy", *["density"] * bool(GENERATORS[source.generator].density)]
-    return [*names, *TRAPPING * ("trap_period" in settings), *CHARGING * ("resources" in settings)]
+        names += ["size", "copy"]
+        if GENERATORS[source.generator].density:
+            names.append("density")
+    if "trap_period" in settings:
+        names += TRAP_SETTINGS
+    if "resources" in settings:
+        names += RESOURCE_SETTINGS
+    return names
 
 
 def _members(settings: Settings, name: str) -> list[dict[str, Setting]]:
@@ -167,7 +175,7 @@ def _method_of(settings: Settings) -> SolverConfig:
     algorithm = ALGORITHMS[settings.get("algorithm", DEFAULT_ALGORITHM)]
     heuristic = settings.get("heuristic") if algorithm.uses_heuristic else None
     open_list = settings.get("open_list") if algorithm.uses_open_list else None
-    names = algorithm.name, (heuristic and str(heuristic)) or None, (open_list and str(open_list)) or None
+    names = algorithm.name, str(heuristic) if heuristic else None, str(open_list) if open_list else None
     return SolverConfig(*names, _among(settings, [one.name for one in parameters_of(SolverConfig(*names))]))
 
 

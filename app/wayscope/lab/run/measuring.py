@@ -29,7 +29,7 @@ RENAMED_COUNTS = {"moves": "element_moves", "discards": "discarded"}
 
 
 def measure(run: Run, cancel: threading.Event | None = None) -> Row:
-    """Whatever goes wrong is a row that says so. A run during which a kernel was compiled or loaded is made again."""
+    """Make a run and return its row, which records any error. If a kernel was compiled or loaded, it is repeated."""
     case = run.case
     budget = Budget(case.number("time_limit", 0), cancel=cancel)
     try:
@@ -49,7 +49,7 @@ def measure(run: Run, cancel: threading.Event | None = None) -> Row:
 
 
 def without_result(run: Run, status: str, reason: str) -> Row:
-    success = None if status == REFUSED else False  # what was never tried is no failure
+    success = None if status == REFUSED else False  # a run that was refused has not failed
     told: Row = {"status": status, "reason": reason, "success": success, "stopped_by_clock": False}
     return run.row(told | {"version": __version__})
 
@@ -83,7 +83,7 @@ def _of_result(result: Result, agent: Agent) -> Row:
 
 
 def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
-    # A copy has an empty cache, so no planner is spared the tables that the one before it made.
+    # A copy has an empty cache, so no planner gains from the tables that the one before it made.
     plan = run_agents(replace(world, ground=replace(world.ground)), budget, case.seed)
     steps, expanded = [agent.steps for agent in plan.agents], plan.log.expanded
     row = _of_ending(plan.status, plan.reason, plan.status == "solved")

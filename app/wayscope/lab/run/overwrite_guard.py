@@ -1,4 +1,4 @@
-"""A study writes its files anew each time. This keeps it from destroying what someone else wrote in them."""
+"""A study rewrites its files each time it runs. This keeps it from destroying a user's edits to them."""
 
 import hashlib
 import logging
@@ -25,16 +25,16 @@ def refuse_others_files(folder: Path, study: Study) -> None:
     page = _content(folder / REPORT)
     if page and f"{REPORT_MARK}</title>".encode() not in page:
         raise in_the_way(folder / REPORT)
-    if _is_someones_own(folder / AS_RUN):
+    if _was_edited(folder / AS_RUN):
         theirs = _study_in(folder)
         if not theirs or study_to_text(theirs) != study_to_text(study):
             raise in_the_way(folder / AS_RUN)
 
 
 def write_as_run(folder: Path, study: Study) -> None:
-    """One that was edited and then run says the same already, and keeps its comments."""
-    if not _is_someones_own(folder / AS_RUN):
-        write_atomically(folder / AS_RUN, _stamped(study_to_text(study, folder).encode(errors="replace")))
+    """Write as-run.yaml, unless the user edited it and then ran it: that one is up to date, and has their comments."""
+    if not _was_edited(folder / AS_RUN):
+        write_atomically(folder / AS_RUN, _with_checksum(study_to_text(study, folder).encode(errors="replace")))
 
 
 def copy_edited_rows(folder: Path, study: Study) -> None:
@@ -46,15 +46,15 @@ def copy_edited_rows(folder: Path, study: Study) -> None:
             copy = next(name for name in names if not name.exists())
             with drafting(copy) as file, path.open("rb") as edited:
                 shutil.copyfileobj(edited, file)
-            logging.getLogger("wayscope").warning("%s was edited, and is written anew: yours is now %s", path, copy)
+            logging.getLogger("wayscope").warning("%s was edited, and is being rewritten: yours is now %s", path, copy)
 
 
-def _is_someones_own(as_run: Path) -> bool:
+def _was_edited(as_run: Path) -> bool:
     text = _content(as_run).replace(b"\r\n", b"\n")
-    return bool(text) and text != _stamped(text.partition(b"\n")[2])
+    return bool(text) and text != _with_checksum(text.partition(b"\n")[2])
 
 
-def _stamped(text: bytes) -> bytes:
+def _with_checksum(text: bytes) -> bytes:
     return f"# Written by Wayscope, with checksum {hashlib.sha256(text).hexdigest()[:12]}\n".encode() + text
 
 

@@ -1,4 +1,4 @@
-"""Which plug-ins a study's settings call on."""
+"""Which plug-ins a study's settings use."""
 
 from collections.abc import Iterator
 

@@ -65,7 +65,7 @@ def in_the_way(path: Path) -> WayscopeError:
 
 @contextmanager
 def appending(path: Path, columns: list[str]) -> Iterator[Callable[[Row], None]]:
-    """Each row is handed to the system at once, so it outlives whatever ends this process."""
+    """Gives a function that appends a row. It is unbuffered, so the row is kept even if this process is killed."""
     with writing_to(path):
         file = path.open("ab", buffering=0)
         had_name = os.fstat(file.fileno()).st_nlink  # some file systems never say
@@ -118,13 +118,11 @@ def _row_of(line: str, columns: list[str]) -> Row | None:
     return row if all(name in row for name in NEEDED) else None
 
 
-# Which runs a folder has rows for, so that a study resumes, and putting those rows in order.
-
 EARLIER = "earlier.csv"  # rows whose settings the study no longer has. They come back if those do
 
 
 class Ledger:
-    """The rows that a folder holds, indexed on disk so that memory stays flat."""
+    """The rows that a folder already has, so that a study can resume. They are indexed on disk, to save memory."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._index = folder, sqlite3.connect("")
@@ -138,7 +136,7 @@ class Ledger:
             self._index.executemany("insert or replace into rows values (?, ?, 0)", rows)
         columns = schedule.columns
         with drafting(self._folder / RESULTS) as file:
-            _write(file, columns, self._claimed(schedule, on_row), _has_accents(schedule))
+            _write(file, columns, self._rows_in_order(schedule, on_row), _has_accents(schedule))
             # Until both files are whole, every row stays in one of them.
             if has_unused := self._has_unused():
                 self._write_earlier("select row from rows")
@@ -159,7 +157,7 @@ class Ledger:
     def close(self) -> None:
         self._index.close()
 
-    def _claimed(self, schedule: Schedule, on_row: Callable[[Row], None]) -> Iterator[Row]:
+    def _rows_in_order(self, schedule: Schedule, on_row: Callable[[Row], None]) -> Iterator[Row]:
         for run in schedule:
             if found := self._index.execute("select row from rows where run = ?", (run.key,)).fetchone():
                 self._index.execute("update rows set used = 1 where run = ?", (run.key,))

@@ -54,7 +54,7 @@ def run_study(
 ) -> Finished:
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
     watcher, made = watcher or Watcher(), 0
-    with workforce or nullcontext(run_here) as runner, _claiming(folder), closing(Ledger(folder)) as ledger:
+    with workforce or nullcontext(run_here) as runner, _locked(folder), closing(Ledger(folder)) as ledger:
         refuse_others_files(folder, schedule.study)
         copy_edited_rows(folder, schedule.study)
         sweep_drafts(folder)
@@ -74,7 +74,7 @@ def run_study(
 
 
 @contextmanager
-def _claiming(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / ".lock", timeout=0)
     with writing_to(folder, ValueError):
         if folder.exists() and not folder.is_dir():

@@ -19,7 +19,7 @@ from wayscope.plugins.catalogue import loaded
 
 
 class Run(NamedTuple):
-    """It holds all that a worker needs, and can be pickled."""
+    """One run. It holds all that a worker needs, and can be pickled."""
 
     key: str
     case: Case
@@ -54,7 +54,7 @@ class Schedule:
     @property
     def columns(self) -> list[str]:
         settings = (name for case in self.stems for name in case.settings)
-        measures = [*MEASURES, *[INTERPRETED] * self.uses_plugins]
+        measures = [*MEASURES, INTERPRETED] if self.uses_plugins else list(MEASURES)
         names = [*LEADING, *self.study.axis_names, *PLACING, *measures, *settings, *GEOMETRY, *PROVENANCE]
         return list(dict.fromkeys(names))
 
@@ -64,7 +64,8 @@ class Schedule:
 
     def find(self, row: Row) -> Run:
         """The run that gave `row`."""
-        stem, query, repeat = str(row["run"]).split("-")[:3] if str(row["run"]).count("-") > 1 else ("", "", "")
+        parts = str(row["run"]).split("-")
+        stem, query, repeat = parts[:3] if len(parts) >= 3 else ("", "", "")
         for case, own in self.stems.items():
             if own == stem:
                 return self._run(case, int(query), int(repeat))
@@ -75,16 +76,16 @@ class Schedule:
 
 
 def schedule_of(study: Study) -> Schedule:
-    """This reads the study's map files."""
+    """List a study's runs. This reads its map files."""
     groups: dict[MapSpec, list[Case]] = {}
     stems: dict[Case, str] = {}
-    twins, sources = Counter[str](), _sources_of(study)
+    duplicates, sources = Counter[str](), _sources_of(study)
     for part in study.parts:
         for entry in part.maps:
             for case in _cases_of(part, entry, sources[repr(entry)], study.seed):
                 identity = _digest(_identity_of(case))
-                twins[identity] += 1  # two options may come to the same settings, and each has its own rows
-                stems[case] = identity if twins[identity] == 1 else _digest(f"{identity}{twins[identity]}")
+                duplicates[identity] += 1  # two options may come to the same settings, and each has its own rows
+                stems[case] = identity if duplicates[identity] == 1 else _digest(f"{identity}{duplicates[identity]}")
                 groups.setdefault(case.ground, []).append(case)
     return Schedule(study, tuple(map(tuple, groups.values())), stems)
 
@@ -110,7 +111,7 @@ def _sources_of(study: Study) -> dict[str, MapSource]:
 
 
 def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iterator[Case]:
-    """An axis that has no say in a case is not crossed with it, and its label is left blank."""
+    """A part's cases on one map. An axis that does not affect a case is not crossed with it, and its label is blank."""
     seen = set()
     for options in product(*(axis.options for axis in part.axes)):
         given = merged([part.settings, entry.settings, *(option.settings for option in options)])
@@ -130,7 +131,7 @@ def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iter
 
 
 def _identity_of(case: Case) -> str:
-    """Names are no part of it, nor is the number of queries: the first ten of twenty are the same ten."""
+    """All that decides a case's rows. Names do not, nor does the number of queries: the first ten are always the same."""
     queries = "counted" if isinstance(case.queries, int) else case.queries
     source = case.source.generator, case.source.digest
     return repr(

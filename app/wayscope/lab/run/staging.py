@@ -1,4 +1,4 @@
-"""Making a case's map, and choosing its starts and goals."""
+"""Setting up a run: making its map, choosing its starts and goals, and giving its agents their algorithms."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -25,7 +25,7 @@ from wayscope.world.regions import largest_free_region
 from wayscope.world.resources.random import refined
 from wayscope.world.traps import Trap, Traps
 
-DICE_PER_SEED = 1 << 32  # each query has dice of its own, so it does not depend on how many there are
+DICE_PER_SEED = 1 << 32  # each query has its own random numbers, whatever the number of queries
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class StudyMap:
     world: Map
 
     def trip(self, query: int) -> Trip:
-        """The scenario's rows in a shuffled order, or else two random cells with a route between them."""
+        """The start and goal of a query: a scenario's row, in shuffled order, or else two random connected cells."""
         if len(trips := self.ground.source.trips):
             return _as_trip(trips[self._shuffled[query - 1]])
         region = self._region_for(1)
@@ -43,7 +43,7 @@ class StudyMap:
         return self.world.cell(region[start]), self.world.cell(region[(start + 1 + onward) % len(region)])
 
     def trips(self, query: int, count: int) -> list[Trip]:
-        """No two share a start or a goal, and a smaller crowd is part of a larger one."""
+        """The starts and goals of `count` agents. No two share either, and fewer agents are a subset of more."""
         source, dice = self.ground.source, self._dice(query)
         if not len(source.trips):
             region = self._region_for(count)
@@ -81,7 +81,7 @@ class StudyMap:
 
 
 @lru_cache(maxsize=2)  # runs come map by map
-def site_of(ground: MapSpec) -> StudyMap:
+def _map_of(ground: MapSpec) -> StudyMap:
     settings: dict[str, Any] = dict(ground.settings)
     geometry, seed = {name: settings.get(name) for name in GEOMETRY}, ground.seed + settings.get("copy", 1) - 1
     if ground.source.generator:
@@ -116,43 +116,41 @@ def _as_trip(row: Ints) -> Trip:
     return (start_x, start_y), (goal_x, goal_y)
 
 
-# A run as a map with its whole set-up. That map is what is measured, and what a row opens as.
-
-
 def staged(run: Run) -> Map:
-    case, site = run.case, site_of(run.case.ground)
+    """A run as a map with its whole set-up. That map is what is measured, and what a row opens as in the window."""
+    case, study_map = run.case, _map_of(run.case.ground)
     if case.kind == RACE:
-        return with_rules(site.world.changed(agents=_racers(case, site, run.query)), case.settings)
+        return with_rules(study_map.world.changed(agents=_racers(case, study_map, run.query)), case.settings)
     if case.kind != AGENTS:
-        return site.world.changed(agents=(replace(_traveller(case, site, run.query), method=case.method),))
+        return study_map.world.changed(agents=(replace(_single_agent(case, study_map, run.query), method=case.method),))
     methods = case.methods("team") or [case.method]
-    crowd = _crowd(case, site, run.query)
+    crowd = _crowd(case, study_map, run.query)
     agents = tuple(replace(agent, method=methods[place % len(methods)]) for place, agent in enumerate(crowd))
     scheme, planner, at_goal = (case.settings.get(name) for name in ("scheme", "planner", "at_goal"))
-    return with_planning(site.world.changed(agents=agents), scheme, planner, at_goal, case.planner_params)
+    return with_planning(study_map.world.changed(agents=agents), scheme, planner, at_goal, case.planner_params)
 
 
-def _traveller(case: Case, site: StudyMap, query: int) -> Agent:
-    if case.queries == OWN and site.world.agents:
-        return site.world.agents[0]
-    return _agents([case.queries[query - 1] if isinstance(case.queries, tuple) else site.trip(query)])[0]
+def _single_agent(case: Case, study_map: StudyMap, query: int) -> Agent:
+    if case.queries == OWN and study_map.world.agents:
+        return study_map.world.agents[0]
+    return _agents([case.queries[query - 1] if isinstance(case.queries, tuple) else study_map.trip(query)])[0]
 
 
-def _crowd(case: Case, site: StudyMap, query: int) -> tuple[Agent, ...]:
+def _crowd(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
     """Where the map or the study names too few agents, they are chosen as for any other query."""
     count = case.crowd_size
     if count > case.named_agents:
-        return _agents(site.trips(query, count))
+        return _agents(study_map.trips(query, count))
     if isinstance(case.queries, tuple):
         return _agents(list(case.queries[:count]))
-    return site.world.agents[:count]
+    return study_map.world.agents[:count]
 
 
-def _racers(case: Case, site: StudyMap, query: int) -> tuple[Agent, ...]:
-    """Each takes the place of one of the map's agents. If there are too few, all run one course."""
-    methods, own = case.methods("racers"), site.world.agents
+def _racers(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
+    """One agent for each racer, from the map's own. If it has too few, all get the same start and goal."""
+    methods, own = case.methods("racers"), study_map.world.agents
     if case.queries != OWN or len(own) < len(methods):
-        own = (_traveller(case, site, query),) * len(methods)
+        own = (_single_agent(case, study_map, query),) * len(methods)
     return tuple(
         replace(agent, name=name_of(method), method=method) for agent, method in zip(own, methods, strict=False)
     )

@@ -1,4 +1,4 @@
-"""What a run reports: the columns of the results that are no settings."""
+"""What a run reports: the columns of the results other than its settings."""
 
 from dataclasses import dataclass
 

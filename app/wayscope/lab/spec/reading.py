@@ -1,4 +1,7 @@
-"""Finding a study and reading its file. Every error gives its line."""
+"""Finding a study and reading its file: first settings and axes, then charts and tables, then the whole.
+
+Every error gives its line.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -39,7 +42,7 @@ from wayscope.lab.spec.study import (
 from wayscope.lab.spec.vocabulary import GENERATING, LISTS, OF_GROUND, readers
 from wayscope.world.generators import GENERATORS
 
-# Reading a study's settings, and the axes that vary them.
+# Settings, and the axes that vary them.
 
 MAX_COMBINATIONS = 200_000
 
@@ -145,7 +148,7 @@ def _values(name: str, node: YamlNode) -> list[Setting]:
 
 def _range(name: str, node: YamlNode) -> list[str]:
     if not any(spelling(key.typed) in ("from", "to") for key, _ in node.pairs):
-        advice = "for named options, call the axis something that is no setting"
+        advice = "for named options, call the axis something other than a setting"
         raise node.error(f"{name} takes plain values, or a range such as {{from: 1, to: 9, by: 2}}: {advice}")
     given = node.fields("a range", ("from", "to", "by"), required=("from", "to"))
     first, last, step = (Decimal(str(given[key].number(key))) if key in given else 1 for key in ("from", "to", "by"))
@@ -155,7 +158,7 @@ def _range(name: str, node: YamlNode) -> list[str]:
     return [str(_label(float(first + place * step))) for place in range(count)]
 
 
-# Reading the charts and tables that a study asks for.
+# Charts and tables.
 
 AVERAGES = ("median", "mean", "sum")
 NUMERIC = [name for name, measure in MEASURES.items() if measure.kind != "text"]
@@ -263,7 +266,7 @@ def _chart_title(y: str, x: str) -> str:
     return f"{title_of(y)} by {title_of(x).lower()}"
 
 
-# Finding a study and reading its file. Every error gives its line.
+# The whole file.
 
 PART_KEYS = ("maps", "queries", "settings", "cross")
 WORDS = ("name", "question", "after", "description")
@@ -302,7 +305,7 @@ def read_study(source: Source) -> Study:
     study = Study(name or source.stem, _read_parts(root, given), question, after, description, seed, repeats)
     charts, tables = read_charts(given.get("charts"), study), read_tables(given.get("tables"), study)
     study = replace(study, charts=charts, tables=tables)
-    return replace(study, quick=_cut_down(study, given.get("quick")))
+    return replace(study, quick=_quick_form(study, given.get("quick")))
 
 
 def whole_path(file: FilePath, folder: Path) -> str:
@@ -335,7 +338,7 @@ def _read_parts(root: YamlNode, given: dict[str, YamlNode]) -> tuple[Part, ...]:
 
 
 def _read_part(given: dict[str, YamlNode], outer: Part) -> Part:
-    """What it leaves out comes from the study as a whole."""
+    """Read one part. Whatever it leaves out comes from `outer`, the study as a whole."""
     axes = {axis.name: axis for axis in (*outer.axes, *read_axes(given.get("cross")))}
     return Part(
         given["name"].text("name") if "name" in given else "",
@@ -399,13 +402,13 @@ def _count(given: dict[str, YamlNode], key: str, default: int, least: int = 1, m
     return count
 
 
-def _cut_down(study: Study, node: YamlNode | None) -> Study:
+def _quick_form(study: Study, node: YamlNode | None) -> Study:
     """The quick form: one repeat and three queries at most, unless `quick` says otherwise."""
     given = node.fields("quick", ("repeats", *PART_KEYS)) if node else {}
     most, crossed = _count(given, "queries", QUICK_QUERIES), given["cross"].entries("cross") if "cross" in given else []
     for key, _ in crossed:
         if axis_name(key) not in study.axis_names:
-            raise key.error(f"quick can only narrow an axis of the study: {quoted(key.typed)} is none of them")
+            raise key.error(f"quick can only narrow an axis of the study: {quoted(key.typed)} is not one")
     known = [option for part in study.parts for axis in part.axes for option in axis.options]
     narrowed = {axis_name(key): read_axis(key, value, known) for key, value in crossed}
 

@@ -1,4 +1,4 @@
-"""A study's maps, read once and held whole, so that a worker on another machine needs no file."""
+"""A study's maps, read once and kept in memory, so that a worker on another machine needs no file."""
 
 import glob
 import hashlib
@@ -21,7 +21,7 @@ from wayscope.world.map import Map
 
 @dataclass(frozen=True)
 class MapSource:
-    """Two are equal if they give the same map and queries, whatever they are called."""
+    """A map's file or generator. Two are equal if they give the same map and queries, whatever they are called."""
 
     generator: str = ""
     digest: str = ""  # of the map and its scenario
@@ -82,7 +82,7 @@ def _with_scenario(source: MapSource, world: Map, scenario: Scenario) -> MapSour
 
 
 def _scenario_beside(file: Path) -> Scenario | None:
-    """The benchmarks for one agent name it x.map.scen, and those for many x-random-1.scen."""
+    """The scenario in a map's folder: x.map.scen in the single-agent benchmarks, x-random-1.scen in those for MAPF."""
     stem = glob.escape(file.stem)
     numbered = (one for kind in ("random", "even") for one in sorted(file.parent.glob(f"{stem}-{kind}-[0-9]*.scen")))
     beside = scenario_beside(file) or next(filter(is_file, numbered), None)

@@ -13,7 +13,7 @@ IMPORTING = ("traps", "legend", "wall", "walls", "costs", "threshold")  # how a 
 Setting = Value | tuple[str, ...]
 Settings = Mapping[str, Setting]
 Trip = tuple[Cell, Cell]
-Queries = int | str | tuple[Trip, ...]  # so many, OWN, or these
+Queries = int | str | tuple[Trip, ...]  # a count, OWN, or a list
 Filter = Mapping[str, tuple[Value, ...]]  # for each column, the values that pass
 
 
@@ -45,7 +45,7 @@ class MapEntry:
 
 @dataclass(frozen=True)
 class Part:
-    """Every map meets every query under every combination of one option from each axis."""
+    """A part of a study. It runs every query on every map, under every combination of one option from each axis."""
 
     name: str
     maps: tuple[MapEntry, ...]
@@ -132,7 +132,7 @@ class Study:
         return replace(self, parts=tuple(replace(part, maps=maps) for part in self.parts), quick=None)
 
     def with_settings(self, settings: Settings) -> "Study":
-        """With these in every part and on every map. An axis that varies one of them still does."""
+        """A copy with these settings in every part and on every map. An axis that varies one of them still does."""
 
         def changed(part: Part) -> Part:
             maps = tuple(replace(entry, settings=_without(entry.settings, settings)) for entry in part.maps)

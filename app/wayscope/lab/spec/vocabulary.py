@@ -25,9 +25,9 @@ Reader = Callable[[object], Setting]
 
 GENERATING = ("size", "density", "copy")
 GEOMETRY = ("grid", "layout", "moves", "corners", "diagonal")
-TRAPPING = ("trap_period", "trap_symbols")
-CHARGING = ("resources", "outcomes", "risky", "dependent", "timed")
-OF_GROUND = (*GENERATING, *GEOMETRY, *TRAPPING, *CHARGING)
+TRAP_SETTINGS = ("trap_period", "trap_symbols")
+RESOURCE_SETTINGS = ("resources", "outcomes", "risky", "dependent", "timed")
+OF_GROUND = (*GENERATING, *GEOMETRY, *TRAP_SETTINGS, *RESOURCE_SETTINGS)
 LISTS = ("team", "racers", "objectives")  # a list given for one of these is one value, and is not crossed
 
 DEFAULT_SIZE = 64
@@ -46,16 +46,16 @@ NUMBERS: tuple[Parameter, ...] = (
 
 
 def readers() -> dict[str, Reader]:
-    """For each setting, what checks a value and gives it its proper spelling and type."""
+    """For each setting, the function that checks a value and gives it its proper spelling and type."""
     declared: dict[str, list[Parameter]] = {}
     for parameter in _parameters():
         declared.setdefault(parameter.name, []).append(parameter)
     own = own_readers()
-    return own | {name: partial(_read_parameter, namesakes) for name, namesakes in declared.items() if name not in own}
+    return own | {name: partial(_read_parameter, same_name) for name, same_name in declared.items() if name not in own}
 
 
 def own_readers() -> dict[str, Reader]:
-    """Those of the settings that are no parameters of an algorithm, its parts or a planner."""
+    """The readers of the settings that are not parameters of an algorithm, its parts or a planner."""
     return {
         "size": _read_size,
         **{name: partial(_read_geometry, name) for name in GEOMETRY},
@@ -85,9 +85,9 @@ def _parameters() -> Iterable[Parameter]:
     yield COUNT
 
 
-def _read_parameter(namesakes: list[Parameter], given: object) -> Setting:
+def _read_parameter(same_name: list[Parameter], given: object) -> Setting:
     """A plug-in's parameter may share its name with another's, and have a different range."""
-    return next((one for one in namesakes if accepts(one, given)), namesakes[0]).read(given)
+    return next((one for one in same_name if accepts(one, given)), same_name[0]).read(given)
 
 
 def _name_in(registry: Registry, given: object) -> str:  # type: ignore[type-arg]

@@ -15,21 +15,21 @@ Figure = TypeVar("Figure", bound=Chart | Table | Ranks)
 
 
 def study_to_text(study: Study, folder: Path | None = None) -> str:
-    """Its quick form is left out. `folder` is where the file will be, from which it names its maps."""
+    """The study as YAML, without its quick form. Its maps' paths are relative to `folder`, where the file will be."""
     study = with_fitting_figures(study)
     document = {
         "study": FORMAT_VERSION,
         **{key: getattr(study, key) for key in ("name", "question", "after", "description", "seed", "repeats")},
         "parts": [_part(part, folder) for part in study.parts],
-        "charts": [_said(asdict(chart)) for chart in study.charts],
-        "tables": [_said(asdict(table)) for table in study.tables],
+        "charts": [_without_blanks(asdict(chart)) for chart in study.charts],
+        "tables": [_without_blanks(asdict(table)) for table in study.tables],
     }
     plain = _with_lists({key: value for key, value in document.items() if value != ""})
     return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
 
 
 def with_fitting_figures(study: Study) -> Study:
-    """Cutting a study down may leave charts and tables that name what is gone, which a file may not."""
+    """Drop the charts and tables that name an axis or an option which is gone, as a study's file may not have them."""
     return replace(study, charts=_fitting(study.charts, study), tables=_fitting(study.tables, study))
 
 
@@ -54,7 +54,7 @@ def _still_there(where: Filter, study: Study) -> Filter:
 
 def _part(part: Part, folder: Path | None) -> dict[str, Any]:
     queries = part.queries
-    return _said(
+    return _without_blanks(
         {
             "name": part.name,
             "maps": [_map(entry, folder) for entry in part.maps],
@@ -68,11 +68,11 @@ def _part(part: Part, folder: Path | None) -> dict[str, Any]:
 def _map(entry: MapEntry, folder: Path | None) -> dict[str, Any]:
     file, scenario = _relative(entry.file, folder), _relative(entry.scenario, folder)
     named = {"file": file, "generate": entry.generator, "name": entry.name, "scenario": scenario}
-    return {**_said(named), **entry.settings, **entry.importing}
+    return {**_without_blanks(named), **entry.settings, **entry.importing}
 
 
 def _relative(file: str, folder: Path | None) -> str:
-    """The name of a bundled map stays as it is. So does a file on another drive, to which there is no other way."""
+    """`file` relative to `folder`. The name of a bundled map stays as it is, and so does a file on another drive."""
     if folder is None or not Path(file).is_absolute():
         return file
     return seen_from(folder, Path(file)) or file
@@ -84,7 +84,7 @@ def _options(axis: Axis) -> list[Any]:
     return [{"name": option.label, **option.settings} for option in axis.options]
 
 
-def _said(values: dict[str, Any]) -> dict[str, Any]:
+def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value not in ("", [], (), {})}
 
 
