@@ -31,7 +31,7 @@ def listed(words: Iterable[object], last: str = "or") -> str:
 def some_names(names: Sequence[str], most: int = 6) -> str:
     """Names in quotes, joined by "and". A long list ends in a count."""
     shown = [f"'{name}'" for name in (names if len(names) <= most else names[: most - 1])]
-    return listed(shown + [f"{len(names) - len(shown):,} others"] * (len(names) > most), "and")
+    return listed(shown + ([f"{len(names) - len(shown):,} others"] if len(names) > most else []), "and")
 
 
 def quoted(value: object) -> str:

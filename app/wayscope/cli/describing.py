@@ -46,8 +46,10 @@ def describe_method(method: SolverConfig, world: Map) -> list[tuple[str, str]]:
     rows = [("algorithm", ", ".join([algorithm.title, *describe_settings(method.params)]))]
     if algorithm.uses_heuristic:
         heuristic = HEURISTICS[method.heuristic or "auto"]
-        warning = " (inadmissible here: it can overestimate)" * can_overestimate(algorithm, heuristic, world.geometry)
-        rows.append(("heuristic", describe_heuristic(method, world) + warning))
+        text = describe_heuristic(method, world)
+        if can_overestimate(algorithm, heuristic, world.geometry):
+            text += " (inadmissible here: it can overestimate)"
+        rows.append(("heuristic", text))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
     if method.open_list:

@@ -28,7 +28,9 @@ def with_plugin_advice(message: str) -> str:
     """Add a hint to an "unknown name" message if a plug-in in the current folder has it. Those files are never run."""
     if not (unknown := UNKNOWN.search(message)) or "--plugin" in message:
         return message
-    kind, name, fact = unknown[1], unknown[2], message[: unknown.end()]
+    kind = unknown[1]
+    name = unknown[2]
+    fact = message[: unknown.end()]
     if name.lower().endswith(".py"):
         return f"{fact}: give the file to --plugin, and use the name that it registers"
     with suppress(OSError):

@@ -31,7 +31,8 @@ from wayscope.lab.spec.vocabulary import GEOMETRY, readers
 
 
 def run_study_command(flags: Namespace, settings: Settings) -> Report:
-    workers, folder = _workers_from(flags), as_path(flags.output)
+    workers = _workers_from(flags)
+    folder = as_path(flags.output)
     schedule = schedule_of(_study_from(flags, settings))
     pace = _Pace(len(schedule))
 
@@ -81,7 +82,8 @@ def _workers_from(flags: Namespace) -> Workforce | None:
         return dask_cluster(flags.scheduler)
     if flags.jobs is None:
         return None
-    jobs, cores = whole_number("--jobs", flags.jobs, least=1), os.cpu_count() or 1
+    jobs = whole_number("--jobs", flags.jobs, least=1)
+    cores = os.cpu_count() or 1
     if jobs > cores:
         complain(f"using {counted(cores, 'job')}, one for each core: more would only spoil the timings")
     return local_pool(min(jobs, cores))
@@ -106,7 +108,8 @@ def _study_from(flags: Namespace, settings: Settings) -> Study:
 
 
 def _report(finished: Finished, written: Written, folder: Path) -> Report:
-    summary, kept = finished.summary, finished.summary.rows - finished.made
+    summary = finished.summary
+    kept = finished.summary.rows - finished.made
     troubles = [status for status in (FAILED, REFUSED) if summary.statuses[status]]
     endings = Endings(read_rows(folder / RESULTS) if troubles else ())
     commonest = {status: reason for status in troubles for reason in endings.commonest(status)[:1]}
@@ -116,7 +119,9 @@ def _report(finished: Finished, written: Written, folder: Path) -> Report:
     files = [("results", folder / RESULTS), ("report", written.report), *(("chart", one) for one in written.charts)]
     # A path is never wrapped, so that it can be copied.
     lines = [columns((name.ljust(7), text) for name, text in details), *(f"  {name:<9}{path}" for name, path in files)]
-    text = f"{summary.study.name}: {counted(summary.rows, 'run')}" + f", {kept:,} of them kept from before" * bool(kept)
+    text = f"{summary.study.name}: {counted(summary.rows, 'run')}"
+    if kept:
+        text += f", {kept:,} of them kept from before"
     data = {
         "study": summary.study.name,
         "rows": summary.rows,

@@ -102,7 +102,8 @@ class Background:
         return True
 
     def _stop_child(self) -> None:
-        child, self._child = self._child, None
+        child = self._child
+        self._child = None
         if child:
             child.close()
 

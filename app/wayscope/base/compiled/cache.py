@@ -35,7 +35,8 @@ def read(name: str, processor: str) -> bytes | None:
         data = path.read_bytes()
     except OSError:
         return None
-    checksum, code = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
+    checksum = data[:CHECKSUM_BYTES]
+    code = data[CHECKSUM_BYTES:]
     if hashlib.sha256(code).digest() != checksum:
         return None
     with suppress(OSError):

@@ -74,7 +74,7 @@ def processor() -> str:
 
 
 def new_dispatcher(function: Callable[..., Any], choose: Callable[[tuple[Any, ...]], Callable[..., Any]]) -> Any:
-    """A callable that picks a variant by its arguments' types. If `add_overload` gave none that fits, it asks `choose`."""
+    """A callable that picks a variant by its arguments' types. If it has none that fits, it asks `choose`."""
     dispatcher = numba.njit(function)
     dispatcher._compile_for_args = lambda *arguments: choose(arguments)
     return dispatcher

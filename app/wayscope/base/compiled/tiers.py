@@ -67,7 +67,10 @@ class Kernel(Generic[P, R]):
         steps: Callable[..., int] | None = None,
         keeps_gil: bool = False,
     ) -> None:
-        self.function, self.sliced, self.steps, self.keeps_gil = function, sliced, steps, keeps_gil
+        self.function = function
+        self.sliced = sliced
+        self.steps = steps
+        self.keeps_gil = keeps_gil
         self.seconds = 0.0  # for which it has been interpreted
         self._variants: dict[Signature, Variant] = {}
         self._dispatcher: Any = None

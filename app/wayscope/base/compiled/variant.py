@@ -11,7 +11,9 @@ from wayscope.base.compiled.signature import Signature
 
 class Variant:
     def __init__(self, function: Callable[..., Any], signature: Signature, keeps_gil: bool) -> None:
-        self.function, self.signature, self.keeps_gil = function, signature, keeps_gil
+        self.function = function
+        self.signature = signature
+        self.keeps_gil = keeps_gil
         self.name = f"{function.__name__}-{fingerprint_of(function, signature, keeps_gil)}"
         self.is_stored = cache.may_have(self.name)
         self.received: bytes | None = None  # from the child process, which may have had nowhere to store it
@@ -30,7 +32,8 @@ class Variant:
             if self.compiled is None:
                 code = self.received or cache.read(self.name, compiler.processor())
                 self.compiled = code and compiler.from_bytes(code)
-                self.is_stored, self.received = False, None
+                self.is_stored = False
+                self.received = None
         return self.compiled is not None
 
     def compile(self) -> None:

@@ -59,7 +59,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
 
 
 def _map_and_scenario(flags: Namespace) -> tuple[Map, Scenario]:
-    first, second = locate(flags.file), flags.scenario
+    first = locate(flags.file)
+    second = flags.scenario
     if is_scenario(first):
         if second is not None:
             raise WayscopeError(f"{first} is a scenario: give the map first, as in 'wayscope check MAP SCEN'")

@@ -46,7 +46,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     world = _with_first_agents(opened.world, count, output if earlier else file)
     if existing and not earlier:
         world = in_place_of(existing, world, output)
-    budget, seed = Budget.from_settings(settings.search), settings.search.seed
+    budget = Budget.from_settings(settings.search)
+    seed = settings.search.seed
     exported = wait_for(lambda _: export_with_routes(world, output, budget, seed), "Writing", "files")
 
     headline = f"Wrote {listed(exported.files, 'and')}."

@@ -50,7 +50,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace, settings: Settings) -> Report:
-    kind, seed = choose("kind", flags.kind, KINDS), settings.search.seed
+    kind = choose("kind", flags.kind, KINDS)
+    seed = settings.search.seed
     for name in NEW_MAP_FLAGS if kind == "resources" else (*RESOURCE_FLAGS, *IMPORT_FLAGS):
         if getattr(flags, name) not in (None, False):
             does = "adds to the map that it is given" if kind == "resources" else "makes a new map, with no resources"
@@ -62,15 +63,18 @@ def _generate_map(generator: Generator, flags: Namespace, settings: Settings) ->
     seed = settings.search.seed
     width, height = read_size(DEFAULT_SIZE if flags.size is None else flags.size, DEFAULT_SIZE)
     grid = Grid().changed(flags.grid, flags.layout, flags.moves, flags.corners)
-    density, traps = generator.read_density(flags.density), read_traps_option(flags.traps or ())
+    density = generator.read_density(flags.density)
+    traps = read_traps_option(flags.traps or ())
     format_for(as_path(flags.output))  # refused before the work, not after
     world = with_symbol_traps(generator.generate(width, height, grid, density, seed), traps)
     world = _safe_to_write(world, flags)
     exported = export_with_routes(world, as_path(flags.output), Budget.from_settings(settings.search), seed)
-    walls, agent = int(world.kind_counts[WALL]), next(iter(world.agents), None)
+    walls = int(world.kind_counts[WALL])
+    agent = next(iter(world.agents), None)
     ends = f"Its agent goes from {agent.start} to {agent.goal}." if agent else "It has no room for an agent."
     lines = [f"Wrote {flags.output}: {generator.name}, {width} x {height} cells, from seed {seed}. {ends}"]
-    lines += [f"That format leaves out: {'; '.join(exported.left_out)}."] * bool(exported.left_out)
+    if exported.left_out:
+        lines.append(f"That format leaves out: {'; '.join(exported.left_out)}.")
     data = {"file": flags.output, "kind": generator.name, "seed": seed, "width": width, "height": height}
     facts = {"grid": grid.kind, "density": density, "walls": walls, "left_out": list(exported.left_out)}
     places = {"start": agent and list(agent.start), "goal": agent and list(agent.goal)}

@@ -37,7 +37,7 @@ def _summaries(entries: Iterable[Entry]) -> list[tuple[str, str]]:
 
 
 def _study_summary(study: Study) -> str:
-    return study.question + f" (after {study.after})" * bool(study.after)
+    return study.question + (f" (after {study.after})" if study.after else "")
 
 
 def _map_summary(world: Map) -> str:

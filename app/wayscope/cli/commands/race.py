@@ -64,7 +64,7 @@ def report_on(world: Map, race: Race) -> Report:
     rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
     plain_python = [racer.name for racer in race.racers if racer.interpreted]
-    timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] * bool(plain_python)
+    timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] if plain_python else []
     owners = {racer.agent for racer in race.racers}
     shared_agent = describe_agent(race.racers[0].entrant.agent if len(owners) == 1 else None)
     details = columns([("map", describe_map(world)), *shared_agent, ("rules", rules), *timing, *failures])

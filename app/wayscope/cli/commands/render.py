@@ -73,7 +73,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     if is_gif and view == "map":
         raise WayscopeError("nothing moves on a bare map: write a .png, or give a search with --from X,Y and --to X,Y")
     shown = VIEWS[view].animate(world, flags, settings, step)
-    animation, moment = shown.animation, shown.moment
+    animation = shown.animation
+    moment = shown.moment
     data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": shown.step}
     if moment is None:
         moment = 0 if view == "agents" and not is_gif else animation.length  # at its start, a plan shows every route
@@ -92,7 +93,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
 
 
 def _export(shoot: "Shoot") -> None:
-    lock, interrupted = threading.Lock(), threading.Event()
+    lock = threading.Lock()
+    interrupted = threading.Event()
 
     def work(on_progress: OnProgress) -> None:
         while not interrupted.is_set():
@@ -114,7 +116,7 @@ def _warn_of_missing_artwork(world: Map) -> None:
     from wayscope.draw.artwork.underlay import artwork_faults
 
     if faults := artwork_faults(world):
-        more = f" (and {len(faults) - 1:,} more)" * (len(faults) > 1)
+        more = f" (and {len(faults) - 1:,} more)" if len(faults) > 1 else ""
         complain(f"the picture lacks Tiled artwork: {faults[0]}{more}")
 
 

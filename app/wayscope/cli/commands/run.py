@@ -99,7 +99,7 @@ def report_on(world: Map, plan: Plan) -> Report:
 def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | None = None) -> Map:
     """The map with the agents that the flags ask for.
 
-    With a `given` plan, a scenario gives as many rows as the plan has agents, and a map with no agents is left as it is.
+    With a `given` plan, a scenario gives as many rows as the plan has agents, and a map with none is left as it is.
     `opened` is the map of `flags.file`, if that has been read already.
     """
     count = None if flags.agents is None else whole_number("--agents", flags.agents, least=1)
@@ -108,7 +108,8 @@ def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | 
         if flags.scen is not None:
             raise WayscopeError(f"{file} is a scenario: give the map first, as in 'wayscope run MAP --scen SCEN'")
         scenario = read_scenario(file)
-        file, opened = scenario.find_map(), None
+        file = scenario.find_map()
+        opened = None
     elif flags.scen is not None:
         scenario = read_scenario(flags.scen)
     else:
@@ -136,7 +137,7 @@ def _planner_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
 
 
 def _faults(plan: ImportedPlan) -> str:
-    count = counted(len(plan.faults), "fault") + " or more" * (len(plan.faults) == MOST_FAULTS)
+    count = counted(len(plan.faults), "fault") + (" or more" if len(plan.faults) == MOST_FAULTS else "")
     lines = [f"Invalid: the plan has {count}.", *(f"  {fault}" for fault in plan.faults[:FAULTS_SHOWN])]
     if len(plan.faults) > FAULTS_SHOWN:
         lines.append(f"  and more: --json lists up to {MOST_FAULTS}")

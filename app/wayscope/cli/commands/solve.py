@@ -75,7 +75,8 @@ def _solve_and_write(question: SolveRequest, settings: Settings, outputs: dict[s
                     notes = wait_for(partial(write_steps, file, trace), "Writing", "rows")
                 else:
                     notes = wait_for(partial(write_posthoc, file, world, ends, result, trace), "Writing", "events")
-            notes += ["it is the second search, with a full heap"] * bool(result.retried)
+            if result.retried:
+                notes.append("it is the second search, with a full heap")
             for note in notes:
                 logging.getLogger("wayscope").warning("%s: %s", outputs[flag], note)
     report = report_on(question, result)

@@ -78,7 +78,8 @@ def _animate_map(world: Map, flags: Namespace, _settings: Settings, step: int | 
 
     if step is not None:
         raise WayscopeError("--step is a moment of a search, a plan or a race, and --view map shows none")
-    flags, ends = _with_one_algorithm(flags), None
+    flags = _with_one_algorithm(flags)
+    ends = None
     if world.agents or any(flag is not None for flag in (flags.start, flags.goal, flags.agent)):
         ends = _ends_of(question_from(world, flags))
     else:
@@ -90,7 +91,8 @@ def _animate_search(world: Map, flags: Namespace, settings: Settings, step: int 
     from wayscope.draw.export.search import MapAnimation, SearchAnimation
 
     question = question_from(world, _with_one_algorithm(flags))
-    ends, result = _ends_of(question), solve.answer(question, settings, record=True)
+    ends = _ends_of(question)
+    result = solve.answer(question, settings, record=True)
     animation = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
     step = _at_most(step, result.trace.steps) if result.trace else None
     return Shown(animation, step, step, solve.report_on(question, result))

@@ -38,7 +38,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     except AmbiguousError:  # the window can ask
         to_import = locate(flags.file), keywords
     if opened and flags.plan is None and needs_preview(opened.format, keywords):
-        to_import, opened = (opened.path, keywords), None
+        to_import = opened.path, keywords
+        opened = None
     given = None if flags.plan is None else read_plan(flags.plan)
     cast = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
 

@@ -47,7 +47,9 @@ class Artwork:
     """`cells` is the block of the map to draw, if not all of it."""
 
     def __init__(self, tiled: TiledMap, cells: Rect | None = None) -> None:
-        self.tiled, self.frame, self.images = tiled, tiled.frame, TileImages(tiled)
+        self.tiled = tiled
+        self.frame = tiled.frame
+        self.images = TileImages(tiled)
         whole = Rect(0, 0, self.frame.width, self.frame.height)
         self.cells = whole if cells is None else whole.clip(cells)
         self.layers = [layer for layer in tiled.layers if layer.visible and layer.opacity]
@@ -132,7 +134,9 @@ class Artwork:
 
     def _stamp(self, gid: int, scale: float, opacity: float) -> tuple[Surface | None, Floats]:
         """A tile's sprite, and its corner in Tiled's pixels from the centre of its cell."""
-        image, upright, tileset = self.images.tile(gid), self.images.upright(gid), self.tiled.tileset_of(gid)
+        image = self.images.tile(gid)
+        upright = self.images.upright(gid)
+        tileset = self.tiled.tileset_of(gid)
         if not (image and upright and tileset):
             return None, np.zeros(2)
         stands = upright.size if self.frame.orientation == "hexagonal" else image.size  # it turns about its middle
@@ -141,7 +145,8 @@ class Artwork:
 
     def _draw_mean_colours(self, sheet: TileSheet, layer: Layer) -> None:
         assert layer.gids is not None
-        ids, (width, height) = np.array([0, *sorted(layer.used)]), sheet.surface.size
+        ids = np.array([0, *sorted(layer.used)])
+        width, height = sheet.surface.size
         colours = np.zeros((len(ids), 4), np.uint8)
         for place, gid in enumerate(ids.tolist()):
             if image := self.images.upright(gid):
@@ -157,7 +162,8 @@ class Artwork:
             sheet.surface.blit(pygame.image.frombuffer(strip.data, (width, STRIP), "BGRA"), (0, top))
 
     def _draw_object(self, sheet: TileSheet, layer: Layer, one: MapObject) -> None:
-        image, tileset = self.images.upright(one.gid), self.tiled.tileset_of(one.gid)
+        image = self.images.upright(one.gid)
+        tileset = self.tiled.tileset_of(one.gid)
         if not (image and tileset):
             return
         size = Vector2(one.size[0] or image.width, one.size[1] or image.height)

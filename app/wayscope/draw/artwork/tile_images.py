@@ -40,7 +40,8 @@ class TileImages:
 
     def upright(self, gid: int) -> Surface | None:
         """A tile as its tileset has it, whatever the gid's flags."""
-        tileset, tile = self.tiled.tileset_of(gid), self.tiled.tiles.get(gid & ID_BITS)
+        tileset = self.tiled.tileset_of(gid)
+        tile = self.tiled.tiles.get(gid & ID_BITS)
         picture = (tile and tile.image) or (tileset and tileset.image)
         image = self.image(picture) if picture else None
         if tileset is None or image is None:
@@ -48,7 +49,9 @@ class TileImages:
         if tile and tile.image:
             part = Rect(tile.part).clip(image.get_rect()) if all(tile.part[2:]) else image.get_rect()
         else:
-            (wide, high), margin, spacing = tileset.tile_size, tileset.margin, tileset.spacing
+            wide, high = tileset.tile_size
+            margin = tileset.margin
+            spacing = tileset.spacing
             columns = (image.width - margin + spacing) // max(wide + spacing, 1)
             row, column = divmod((gid & ID_BITS) - tileset.first_gid, max(columns, 1))
             left, top = margin + column * (wide + spacing), margin + row * (high + spacing)
@@ -62,7 +65,8 @@ class TileImages:
         image = self.upright(gid)
         if image is None or gid <= ID_BITS:
             return image
-        hexagonal, diagonal = self.tiled.frame.orientation == "hexagonal", bool(gid & model.FLIPPED_DIAGONALLY)
+        hexagonal = self.tiled.frame.orientation == "hexagonal"
+        diagonal = bool(gid & model.FLIPPED_DIAGONALLY)
         if diagonal and not hexagonal:
             image = pygame.transform.flip(pygame.transform.rotate(image, 90), False, True)
         image = pygame.transform.flip(image, bool(gid & model.FLIPPED_ACROSS), bool(gid & model.FLIPPED_DOWN))

@@ -45,7 +45,8 @@ def packed(colour: Colour, alpha: int) -> int:
 
 def draw_tints(surface: pygame.Surface, view: View, colours_of: Callable[[Cut], Ints]) -> None:
     """`colours_of` gives `packed` colours for a cut through the map's [y, x]. Far out, that skips cells."""
-    (left, top, right, bottom), (across, down) = view.window(), levels_for(view)
+    left, top, right, bottom = view.window()
+    across, down = levels_for(view)
     if left >= right or top >= bottom:
         return
     if view.grid.kind == "hex" and view.projection.close_up:  # sampling would make bricks of them

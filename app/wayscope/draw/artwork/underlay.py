@@ -87,7 +87,8 @@ class Underlay:
     def _placing(self, view: View) -> tuple[Floats, Floats]:
         """The view's pixels to one of Tiled's, across and down, and Tiled's pixel at the view's corner."""
         cells = (0, 0), (4, 2)  # apart both across and down, on every grid
-        ours, theirs = np.array([view.centre(cell) for cell in cells]), self.frame.centres(cells)
+        ours = np.array([view.centre(cell) for cell in cells])
+        theirs = self.frame.centres(cells)
         stretch = (ours[1] - ours[0]) / np.maximum(theirs[1] - theirs[0], 1)
         return stretch, theirs[0] + (view.rect.topleft - ours[0]) / stretch
 
@@ -104,14 +105,17 @@ class Underlay:
 
 def load_underlay(world: Map) -> Underlay:
     assert world.origin
-    tiled, corner = parse_tiled(Source.from_file(world.origin.file)), world.origin.corner
+    tiled = parse_tiled(Source.from_file(world.origin.file))
+    corner = world.origin.corner
     # The layers that we write are only a plain picture of our own cells.
     tiled = replace(tiled, layers=tuple(layer for layer in tiled.layers if layer.name not in OUR_LAYERS))
     first = corner[0] - tiled.frame.corner[0], corner[1] - tiled.frame.corner[1]
-    artwork, frame = Artwork(tiled, Rect(first, (world.width, world.height))), replace(tiled.frame, corner=corner)
+    artwork = Artwork(tiled, Rect(first, (world.width, world.height)))
+    frame = replace(tiled.frame, corner=corner)
     if not (artwork.cells and artwork.has_images):
         return Underlay(artwork, frame, ())
-    region, high = artwork.bounds, frame.tile_size[1]
+    region = artwork.bounds
+    high = frame.tile_size[1]
     if frame.grid.kind != "square":
         tallest = max([high, *(one.tile_size[1] - one.offset[1] for one in tiled.tilesets)])
         headroom = math.ceil(min(tallest - high, MOST_HEADROOM * high))

@@ -38,7 +38,9 @@ def _stands_upright(painter: Painter, rect: Rect, plot: Plot) -> bool:
 
 def _key_places(painter: Painter, rect: Rect, plot: Plot) -> list[tuple[int, int]]:
     """The x and the line of each series' name."""
-    places, x, line = [], 0, 0
+    places = []
+    x = 0
+    line = 0
     for series in plot.series if any(series.name for series in plot.series) else []:
         width = painter.width_of(series.name, 11) + 14
         x, line = (0, line + 1) if x + width > rect.width else (x, line)
@@ -48,7 +50,9 @@ def _key_places(painter: Painter, rect: Rect, plot: Plot) -> list[tuple[int, int
 
 
 def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
-    theme, key, spots = painter.theme, _key_places(painter, rect, plot), []
+    theme = painter.theme
+    key = _key_places(painter, rect, plot)
+    spots = []
     key_height = LINE * (key[-1][1] + 1) if key else 0
     left = rect.x + (rect.width - key[-1][0] - painter.width_of(plot.series[-1].name, 11)) // 2 if key else 0
     for series, (x, line) in zip(plot.series, key, strict=False):
@@ -73,7 +77,8 @@ def _draw_upright(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
             painter.text(STILL_TO_RUN, (middle, area.y + 12), theme.faint, 11, align="centre", room=slot - 8)
         for number, series in enumerate(plot.series):
             if point := series.points.get(place):
-                x, width = round(middle + (number - len(plot.series) / 2) * pitch) + 1, pitch - 2
+                x = round(middle + (number - len(plot.series) / 2) * pitch) + 1
+                width = pitch - 2
                 top, low, high = (round(area.bottom - scale.fraction(value) * area.height) for value in point)
                 _draw_bar(painter, Rect(x, min(top, base - 1), width, max(abs(base - top), 1)), series)
                 centre = x + width // 2
@@ -109,9 +114,13 @@ def _has_headings(plot: Plot) -> bool:
 
 
 def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
-    theme, columns, scale, spots = painter.theme, _columns(rect, plot), value_scale(plot, 12), []
+    theme = painter.theme
+    columns = _columns(rect, plot)
+    scale = value_scale(plot, 12)
+    spots = []
     names = [series.name for series in plot.series] if _has_headings(plot) else plot.x_names
-    width, indent = (rect.width + 16) // len(columns) - 16, 16 * _has_headings(plot)
+    width = (rect.width + 16) // len(columns) - 16
+    indent = 16 * _has_headings(plot)
     gutter = min(max(painter.width_of(name, 11) for name in names) + indent + 10, width // 2)
     pitch = min(max((rect.height - LINE - 4) // max(map(len, columns)), LINE), 28)
     origin = f", on a log scale from {plot.format_y(scale.ticks[0])}" if scale.log else ""
@@ -120,12 +129,13 @@ def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
         for down, (place, number) in enumerate(column):
             line = Rect(rect.x + across * (width + 16), rect.y + LINE + down * pitch, width, pitch)
             if number is None:
-                is_pending, ink = place in plot.pending, theme.text if indent else theme.muted
+                is_pending = place in plot.pending
+                ink = theme.text if indent else theme.muted
                 used = painter.text(
                     plot.x_names[place], line.midleft, ink, 11, bool(indent), room=width - 70 * is_pending
                 )
                 painter.text(
-                    STILL_TO_RUN * is_pending, (line.x + max(used + 10, gutter), line.centery), theme.faint, 11
+                    STILL_TO_RUN if is_pending else "", (line.x + max(used + 10, gutter), line.centery), theme.faint, 11
                 )
                 continue
             series = plot.series[number]
@@ -141,7 +151,8 @@ def _draw_list(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
 def _draw_horizontal(
     painter: Painter, track: Rect, plot: Plot, scale: Scale, series: PlotSeries, place: int
 ) -> tuple[int, int]:
-    point, y = series.points[place], track.centery
+    point = series.points[place]
+    y = track.centery
     base, end, low, high = (round(track.x + scale.fraction(value) * track.width) for value in (0, *point))
     _draw_bar(painter, Rect(min(base, end), track.y, max(abs(end - base), 1), track.height), series)
     if high - low > 2:

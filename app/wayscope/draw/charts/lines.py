@@ -51,7 +51,8 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
 
 def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
     """Draw the axis, with its title above `area`. Returns the part of `area` that is left for the chart."""
-    theme, words = painter.theme, [plot.format_y(tick) for tick in scale.ticks]
+    theme = painter.theme
+    words = [plot.format_y(tick) for tick in scale.ticks]
     painter.text(plot.y_title, (area.x, area.y - 17), theme.muted, 11)
     gutter = max(painter.width_of(one, 11) for one in words) + 12
     area = Rect(area.x + gutter, area.y, area.width - gutter, area.height)
@@ -64,7 +65,8 @@ def draw_y_axis(painter: Painter, area: Rect, plot: Plot, scale: Scale) -> Rect:
 
 
 def _draw_x_axis(painter: Painter, area: Rect, plot: Plot, xs: list[float]) -> None:
-    theme, taken = painter.theme, -math.inf
+    theme = painter.theme
+    taken = -math.inf
     last = max(place for place in range(len(xs)) if place not in plot.pending)
     if last < len(xs) - 1:
         _draw_band(
@@ -113,7 +115,8 @@ def spread_apart(heights: list[float], lowest: float) -> list[float]:
 
 def _legend(painter: Painter, rect: Rect, plot: Plot, widest: int) -> int:
     """Draw it down the right of `rect`, and return its width."""
-    rows, room = max(rect.height // PITCH, 1), rect.width * 0.45
+    rows = max(rect.height // PITCH, 1)
+    room = rect.width * 0.45
     columns = min(math.ceil(len(plot.series) / rows), max(int(room // 130), 1))
     width = int(min(widest + SWATCH_WIDTH + 16, room / columns))
     rows = min(rows, math.ceil(len(plot.series) / columns))

@@ -55,7 +55,8 @@ def draw_marker(painter: Painter, centre: Point, pen: Pen, across: float = 8) ->
 
 def draw_key(painter: Painter, centre: Point, pen: Pen) -> None:
     """A stretch of a series' line, with its marker."""
-    (x, y), reach = map(round, centre), SWATCH_WIDTH // 2
+    x, y = map(round, centre)
+    reach = SWATCH_WIDTH // 2
     inks = [not turn % 2 for turn, length in enumerate(pen.dash or (1,)) for _ in range(length)]
     for inset, is_down in zip(range(reach), cycle(inks)):  # tighter than the line's, or the marker would hide them
         for left in (x - reach + inset, x + reach - inset - 1) if is_down else ():
@@ -64,7 +65,9 @@ def draw_key(painter: Painter, centre: Point, pen: Pen) -> None:
 
 
 def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
-    width, lengths, is_down = painter.px(LINE_WIDTH), cycle(pen.dash or (math.inf,)), True
+    width = painter.px(LINE_WIDTH)
+    lengths = cycle(pen.dash or (math.inf,))
+    is_down = True
     left = next(lengths) * width
     # To `aaline`, whole numbers are the middles of pixels.
     for here, end in pairwise(pygame.Vector2(point) * painter.scale - (0.5, 0.5) for point in points):
@@ -72,7 +75,8 @@ def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
             there = here.move_towards(end, min(left, rest))
             if is_down:
                 pygame.draw.aaline(painter.surface, pen.colour, here, there, width)
-            here, left = there, left - rest
+            here = there
+            left = left - rest
             if left <= 0.01:
                 left, is_down = next(lengths) * width + (1 if is_down else -1), not is_down  # `aaline` overshoots
 
@@ -80,7 +84,8 @@ def draw_line(painter: Painter, points: Sequence[Point], pen: Pen) -> None:
 @lru_cache(maxsize=256)
 def _marker_sprite(marker: str, across: float, colour: Colour) -> pygame.Surface:
     side = 2 * math.ceil(across * 0.7)
-    sketch, radius = Supersampled(side, side, colour), across / 2
+    sketch = Supersampled(side, side, colour)
+    radius = across / 2
     if marker in OUTLINES:
         sketch.polygon(colour, [(x * radius, y * radius) for x, y in OUTLINES[marker]])
     else:

@@ -12,11 +12,13 @@ from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_s
 
 
 class PlanAnimation(Animation):
-    subject, usual_layers = "run", frozenset(LAYERS)
+    subject = "run"
+    usual_layers = frozenset(LAYERS)
 
     def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
         super().__init__(plan.log.world, plan.log.tracks.end, staging)
-        self.plan, self.selected = plan, selected
+        self.plan = plan
+        self.selected = selected
         self.marks: Marks | None = None  # of the selected agent's own search
         self._styles: dict[str, AgentStyles] = {}
         self._tick: TickEvents | None = None
@@ -25,7 +27,10 @@ class PlanAnimation(Animation):
         return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
 
     def draw(self, painter: Painter, moment: float) -> None:
-        world, plan, theme, tick = self.world, self.plan, painter.theme, round(moment)
+        world = self.world
+        plan = self.plan
+        theme = painter.theme
+        tick = round(moment)
         if theme.name not in self._styles:
             self._styles[theme.name] = cast_of(world, theme)
         if self._tick is None or self._tick.number != tick:

@@ -69,7 +69,8 @@ class Animation(ABC):
     usual_layers: Set[str] = frozenset()
 
     def __init__(self, world: Map, length: float, staging: Staging | None) -> None:
-        self.world, self.staging = world, staging or Staging()
+        self.world = world
+        self.staging = staging or Staging()
         self.layers = frozenset(self.usual_layers if self.staging.layers is None else self.staging.layers)
         self.length = length  # the moment at which it ends
         self.close_up: View | None = None  # show what this does, and not the whole map
@@ -97,15 +98,19 @@ class Animation(ABC):
         return played + [until] * (frames - moving)
 
     def _view(self, painter: Painter, area: Rect, margin: int = 0) -> View:
-        camera, rect, shown = Camera(LARGEST_SIZE), painter.pixels(area), self.close_up
+        camera = Camera(LARGEST_SIZE)
+        rect = painter.pixels(area)
+        shown = self.close_up
         if shown:
             growth = min(rect.width / shown.rect.width, rect.height / shown.rect.height)
-            camera.fitted, camera.target = False, shown.axial_at(*shown.rect.center)
+            camera.fitted = False
+            camera.target = shown.axial_at(*shown.rect.center)
             camera.size = min(shown.projection.size * growth / painter.scale, LARGEST_SIZE)
         return camera.view(self.world, rect, painter.scale, painter.px(margin))
 
     def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
-        staging, tick = self.staging, scene.tick or 0
+        staging = self.staging
+        tick = scene.tick or 0
         scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(self.world.resources, WEIGHT, tick)
         key = view.projection, painter.surface.size, self.close_up
         if staging.artwork and self._underlay[0] != key:

@@ -42,7 +42,9 @@ def palette_for(colours: Ints, counts: Ints, most: int) -> tuple[Ints, Ints]:
 
 
 def _largest_errors(points: Ints, counts: Ints, most: int) -> list[int]:
-    (red, green, blue), errors, picks = points.T.copy(), np.full(len(points), np.inf, np.float32), [0]
+    red, green, blue = points.T.copy()
+    errors = np.full(len(points), np.inf, np.float32)
+    picks = [0]
     while len(picks) < most:
         r, g, b = points[picks[-1]]
         np.minimum(errors, counts * ((red - r) ** 2 + (green - g) ** 2 + (blue - b) ** 2), out=errors)
@@ -138,7 +140,8 @@ class GifWriter:
         if self._held:
             self._file.write(b"!\xf9\x04" + struct.pack("<BHBB", KEEP_AND_SEE_THROUGH, self._hundredths, UNCHANGED, 0))
             self._file.writelines(self._held)
-        self._held, self._hundredths = [], 0
+        self._held = []
+        self._hundredths = 0
 
 
 def _span(marked: Ints) -> slice:

@@ -20,11 +20,13 @@ LEAST_THINKING_SECONDS = 3
 class RaceAnimation(Animation):
     """With a racer that is `followed`, all are on one map, over that one's search."""
 
-    subject, usual_layers = "race", USUAL_LAYERS
+    subject = "race"
+    usual_layers = USUAL_LAYERS
 
     def __init__(self, world: Map, race: Race, staging: Staging | None = None, followed: int | None = None) -> None:
         super().__init__(world, race.duration, staging)
-        self.race, self.followed = race, followed
+        self.race = race
+        self.followed = followed
 
     @cached_property
     def _runners(self) -> list[Runner]:
@@ -32,17 +34,22 @@ class RaceAnimation(Animation):
 
     def acts(self, until: float) -> list[Act]:
         """The clock runs evenly, unless the thinking would then be too short to see."""
-        whole, thought = paced(0, until, 4, 12), max(racer.thinking for racer in self.race.line_up[:MOST_SHOWN])
+        whole = paced(0, until, 4, 12)
+        thought = max(racer.thinking for racer in self.race.line_up[:MOST_SHOWN])
         if 0 < thought < until and whole.seconds * thought / until < LEAST_THINKING_SECONDS:
             return [Act(0, thought, LEAST_THINKING_SECONDS), paced(thought, until, 4, 9)]
         return [whole]
 
     def draw(self, painter: Painter, moment: float) -> None:
-        world, runners, area, theme = self.world, self._runners, painter.bounds, painter.theme
+        world = self.world
+        runners = self._runners
+        area = painter.bounds
+        theme = painter.theme
         for runner in runners:
             runner.go_to(moment)
         is_small = area.width < SMALLEST_WITH_PANES[0] or area.height < SMALLEST_WITH_PANES[1]
-        title, details = world.name or "Race", self._details(moment)
+        title = world.name or "Race"
+        details = self._details(moment)
         if is_small or self.followed is not None:
             scene = shared_scene(world, runners, runners[self.followed or 0], theme, self.layers)
             if is_small:
@@ -60,7 +67,8 @@ class RaceAnimation(Animation):
             self._draw_map(painter, self._view(painter, map_rect(card), 2), scene, theme.panel)
 
     def _details(self, time: float) -> str:
-        race, shown = self.race, len(self._runners)
+        race = self.race
+        shown = len(self._runners)
         clock = f"tick {figure(time)} of {figure(race.duration)} · {describe_map(self.world)}"
         details = plain(verdict(race)) if time == race.duration else clock
         if shown < len(race.racers):

@@ -35,12 +35,15 @@ class MapAnimation(Animation):
 class SearchAnimation(Animation):
     """Its moments are the search's steps. Those past its length are the ticks of a walk along the route."""
 
-    subject, usual_layers = "search", USUAL_LAYERS
+    subject = "search"
+    usual_layers = USUAL_LAYERS
 
     def __init__(self, world: Map, result: Result, ends: tuple[Cell, Cell], staging: Staging | None = None) -> None:
         assert result.trace
         super().__init__(world, result.trace.steps, staging)
-        self.result, self.ends, self._trace = result, ends, result.trace
+        self.result = result
+        self.ends = ends
+        self._trace = result.trace
         self.walks = bool(len(world.traps)) or any(period > 1 for period in periods_in(world.resources))
 
     @cached_property
@@ -55,20 +58,25 @@ class SearchAnimation(Animation):
         return [search, Act(until, until, 1), paced(until, arrival, 6, 8), Act(arrival, arrival, 0.5)]
 
     def draw(self, painter: Painter, moment: float) -> None:
-        world, result, theme, tick = self.world, self.result, painter.theme, moment - self.length
+        world = self.world
+        result = self.result
+        theme = painter.theme
+        tick = moment - self.length
         if tick > 0:
             scene = walk_scene(world, result.path, tick, theme, self.layers)
             scene.fog_mask = self._trace.view.fog_mask(round(tick))
             progress = f"walking, tick {round(tick):,} of {result.steps:,}"
         else:
             self._replay.go_to_step(int(moment))
-            scene, progress = search_scene(world, result, self._replay, theme, self.layers), self._progress()
+            scene = search_scene(world, result, self._replay, theme, self.layers)
+            progress = self._progress()
         add_ends(scene, *self.ends, theme)
         details = f"{ALGORITHMS[result.algorithm].title} · {progress} · {describe_map(world)}"
         self._draw_captioned(painter, scene, world.name or "Map", details)
 
     def _progress(self) -> str:
-        result, replay = self.result, self._replay
+        result = self.result
+        replay = self._replay
         if not replay.at_end:
             return f"expansion {replay.step:,} of {replay.trace.steps:,}"
         outcome = f"cost {figure(result.cost)}" if result.cost is not None else result.status.replace("_", " ")

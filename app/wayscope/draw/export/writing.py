@@ -43,12 +43,14 @@ def shoot_gif(
         return round(100 * seconds * frame / frames)
 
     def steps() -> Generator[int, None, None]:
-        painter, done = new_picture(size, theme), 0
+        painter = new_picture(size, theme)
+        done = 0
         with drafting(path) as file:
             writer = GifWriter(file, size)
             for moment, same in groupby(animation.moments(until, seconds, frames)):
                 yield done
-                first, done = done, done + len(list(same))
+                first = done
+                done = done + len(list(same))
                 for _ in writer.add(_drawn(animation, painter, moment), clock(done) - clock(first)):
                     yield first
             writer.finish()

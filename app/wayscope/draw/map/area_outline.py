@@ -32,15 +32,20 @@ def _picture(mask: Ints, view: View, theme: Theme) -> tuple[pygame.Surface, pyga
 
 
 def _near(mask: Ints, view: View, theme: Theme) -> pygame.Surface:
-    picture, projection, grid = pygame.Surface(view.rect.size, pygame.SRCALPHA), view.projection, view.grid
+    picture = pygame.Surface(view.rect.size, pygame.SRCALPHA)
+    projection = view.projection
+    grid = view.grid
     numbers, centres = view.visible_cells()
     chosen = mask.take(numbers)
-    numbers, centres, corners = numbers[chosen], centres[chosen] - view.rect.topleft, np.array(projection.outline)
+    numbers = numbers[chosen]
+    centres = centres[chosen] - view.rect.topleft
+    corners = np.array(projection.outline)
     middle = np.ceil(corners.max(axis=0))
     tint = pygame.Surface((2 * middle + 1).tolist(), pygame.SRCALPHA)
     pygame.draw.polygon(tint, (*theme.accent, TINT_ALPHA), (corners + middle).tolist())
     picture.fblits([(tint, corner) for corner in (centres - middle).tolist()], pygame.BLEND_RGBA_MAX)
-    (q, r), edges = grid.to_axial(numbers % view.width, numbers // view.width), []
+    q, r = grid.to_axial(numbers % view.width, numbers // view.width)
+    edges = []
     for edge in np.stack([corners, np.roll(corners, 1, axis=0)], axis=1):
         dq, dr = map(
             round, projection.to_axial(*edge.sum(axis=0))
@@ -55,14 +60,17 @@ def _near(mask: Ints, view: View, theme: Theme) -> pygame.Surface:
 
 
 def _far(mask: Ints, view: View, theme: Theme) -> pygame.Surface:
-    (across, down), (left, top, right, bottom) = levels_for(view), view.window()
+    across, down = levels_for(view)
+    left, top, right, bottom = view.window()
     left, top = left >> across, top >> down
     blocks = _pooled(_pooled(mask[top << down : bottom, left << across : right], down).T, across).T
     inside = pixels_of(view, ColourBlocks(np.pad(blocks, 1), (left, top), (across, down)))
-    shades, grown = inside.astype(np.uint8), inside
+    shades = inside.astype(np.uint8)
+    grown = inside
     for shade in (2, 2, 3):  # rings outside it, so that the smallest area shows
         for _ in range(round(view.projection.scale)):
-            inner, grown = grown, widened(grown)
+            inner = grown
+            grown = widened(grown)
             shades += (grown ^ inner) * np.uint8(shade)
     colours = np.array([(0, 0, 0, 0), (*theme.accent, TINT_ALPHA), (*theme.text, 255), (*theme.canvas, 255)], np.uint8)
     pixels = colours[:, [2, 1, 0, 3]].copy().view(np.uint32).take(shades)

@@ -73,7 +73,8 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     if scene.marks:
         _add_touches(inner, scene.marks, levels, corner, end)
     colours = _colours(theme, background, view.projection.size < THIN, bool(scene.underlay)).take(codes, mode="clip")
-    hatched, area = None, np.s_[corner[1] : end[1], corner[0] : end[0]]
+    hatched = None
+    area = np.s_[corner[1] : end[1], corner[0] : end[0]]
     if scene.gradient:
         steps, hatched = _gradient_blocks(scene.gradient, levels)
         over_ground = _gradient_colours(theme).take(_gradient_rows().take(inner) + steps[area])
@@ -130,7 +131,8 @@ def _gradient_colours(theme: Theme) -> Ints:
 
 def _add_touches(codes: Ints, marks: Marks, levels: tuple[int, int], corner: Cell, end: Cell) -> None:
     """A block takes its highest shade, so that the thin rim of open cells stays whole."""
-    (across, down), (rows, columns) = levels, marks.box
+    across, down = levels
+    rows, columns = marks.box
     left, right = max(corner[0], columns.start >> across), min(end[0], ((columns.stop - 1) >> across) + 1)
     top, bottom = max(corner[1], rows.start >> down), min(end[1], ((rows.stop - 1) >> down) + 1)
     if left < right and top < bottom:
@@ -143,7 +145,8 @@ def _add_touches(codes: Ints, marks: Marks, levels: tuple[int, int], corner: Cel
 
 def _block_styles(world: Map, levels: tuple[int, int], hidden: frozenset[str]) -> Ints | Styles:
     """A block shows its share of wall, rounded up, so that a thin wall never vanishes."""
-    (across, down), styles = levels, styles_of(world, hidden)
+    across, down = levels
+    styles = styles_of(world, hidden)
     cells = min(1 << across, world.width) * min(1 << down, world.height)
 
     def summarise(part: Ints) -> Ints:
@@ -168,7 +171,8 @@ def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:
     """One value for each block. Rows are joined first, as they are whole runs of memory."""
     for level in reversed(levels):
         for _ in range(level):
-            halved, pairs = values[::2].copy(order="K"), len(values) // 2
+            halved = values[::2].copy(order="K")
+            pairs = len(values) // 2
             join(halved[:pairs], values[1::2], out=halved[:pairs])
             values = halved
         values = values.T
@@ -176,7 +180,8 @@ def _pooled(values: Ints, levels: tuple[int, int], join: np.ufunc) -> Ints:
 
 
 def _mark_traps(codes: Ints, scene: Scene, levels: tuple[int, int], corner: Cell) -> None:
-    traps, width = scene.world.traps, scene.world.width
+    traps = scene.world.traps
+    width = scene.world.width
     if len(traps):
         x, y = (traps.cells % width >> levels[0]) - corner[0], (traps.cells // width >> levels[1]) - corner[1]
         shown = (x >= 0) & (x < codes.shape[1]) & (y >= 0) & (y < codes.shape[0])

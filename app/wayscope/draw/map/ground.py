@@ -13,7 +13,7 @@ from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, SYMBOL_SLOTS, WALL_COST, Legend, Terrain
 
-# A style is a number. First come terrains with a known name, then tinted ground, then a ramp by cost, then the wall.
+# A style is a number. In order: terrains with a known name, tinted ground, a ramp by cost, and the wall.
 NAMED = (("sand", "dots"), ("mud", "dashes"), ("water", "waves"), ("road", "lanes"), ("forest", "trees"), ("fog", ""))
 FOG = len(NAMED) - 1
 # Ground tinted with a hue. Those with no name are spares, for a terrain that would look like another.
@@ -60,7 +60,8 @@ class Styles:
     """The style of every cell, worked out only where it is read: a whole array would be copied at every edit."""
 
     def __init__(self, kinds: Ints, table: Ints) -> None:
-        self._kinds, self._table = kinds, table
+        self._kinds = kinds
+        self._table = table
 
     def __getitem__(self, where: Any) -> Ints:
         styles: Ints = self._table.take(self._kinds[where])
@@ -72,7 +73,8 @@ class Styles:
 
 def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
     """A cell is plain where its layer, "walls" or "terrain", is hidden."""
-    no_walls, no_terrain = "walls" in hidden, "terrain" in hidden
+    no_walls = "walls" in hidden
+    no_terrain = "terrain" in hidden
 
     def table() -> Ints:
         styles = np.concatenate([_symbol_styles(world.legend.terrains), _styles_by_cost(world.legend.bare_costs)])
@@ -85,11 +87,13 @@ def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
 @lru_cache(maxsize=8)
 def _symbol_styles(terrains: tuple[Terrain, ...]) -> Ints:
     """A named terrain that would look like ground, or like an earlier one of another name, takes a spare tint."""
-    styles, spares = [*map(_usual_style, terrains)], iter(SPARES)
+    styles = [*map(_usual_style, terrains)]
+    spares = iter(SPARES)
     taken = {styles[GROUND]}
     by_name: dict[tuple[str, int], int] = {}
     for kind, terrain in enumerate(terrains):
-        name, style = terrain.name.lower(), styles[kind]
+        name = terrain.name.lower()
+        style = styles[kind]
         if name and kind != GROUND and len(NAMES) <= style < WALL and PLAIN_WORDS.isdisjoint(name.split()):
             if (name, style) not in by_name:
                 by_name[name, style] = next(spares, style) if style in taken else style

@@ -34,7 +34,8 @@ class HeatmapCache:
 
     def __init__(self) -> None:
         self._made_for: tuple[tuple[Resource, ...], str] = (), NO_HEAT
-        self._most, self._cycle = 0.0, 1
+        self._most = 0.0
+        self._cycle = 1
         self._maps: dict[int, Heat] = {}
 
     def heat(self, resources: tuple[Resource, ...], layer: str, tick: int) -> Heat | None:
@@ -43,7 +44,9 @@ class HeatmapCache:
             return None
         old, old_layer = self._made_for
         if layer != old_layer or len(old) != len(shown) or not all(map(_looks_the_same, old, shown)):
-            self._made_for, self._cycle, self._maps = (shown, layer), math.lcm(*periods_in(shown)), {}
+            self._made_for = shown, layer
+            self._cycle = math.lcm(*periods_in(shown))
+            self._maps = {}
             self._most = _top_of_scale(shown, layer, min(self._cycle, TICKS_FOR_SCALE))
         tick %= self._cycle
         if tick not in self._maps:

@@ -87,14 +87,18 @@ def _draw_values(
 ) -> None:
     if scene.values_of is None or not len(numbers):
         return
-    values, theme, layout = scene.values_of(numbers), tiles.theme, LAYOUTS[view.grid.kind]
-    size, soft = tiles.projection.size, mix(theme.text, theme.closed_late, 0.22)
+    values = scene.values_of(numbers)
+    theme = tiles.theme
+    layout = LAYOUTS[view.grid.kind]
+    size = tiles.projection.size
+    soft = mix(theme.text, theme.closed_late, 0.22)
     ranked = values.rank is not None and tiles.zoom >= SMALLEST_RANKS
     detailed = is_open and ranked and tiles.zoom >= SMALLEST_DETAIL and values.g is not None
 
     def write(column: Floats | None, offset: Point, share: float, colour: Colour, bold: bool = False) -> None:
         if column is not None:
-            font, at = font_size(tiles, share), centres + np.round(np.multiply(offset, size)).astype(int)
+            font = font_size(tiles, share)
+            at = centres + np.round(np.multiply(offset, size)).astype(int)
             surface.fblits(_numbers(column, at, font, colour, bold))
 
     if ranked:
@@ -129,7 +133,8 @@ def _value_sprite(value: float, font: int, colour: Colour, bold: bool) -> pygame
 @lru_cache(maxsize=1 << 12)
 def _typeset(text: str, font: int, colour: Colour, bold: bool) -> pygame.Surface:
     """Set from single letters in one call, as a zoom asks for hundreds of new numbers in a frame."""
-    x, glyphs = 0, []
+    x = 0
+    glyphs = []
     for letter in text:
         glyph = number_sprite(letter, font, colour, bold)
         glyphs.append((glyph, (x, 0)))
@@ -143,7 +148,8 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
     """The values of the route's cells, as pills on the line. A trap shows its period instead."""
     if tiles.zoom < SMALLEST_RANKS:
         return
-    on_route, trapped = cells.among(scene.route_cells[1:-1]), cells.among(scene.world.traps.cells)
+    on_route = cells.among(scene.route_cells[1:-1])
+    trapped = cells.among(scene.world.traps.cells)
     if (crossed := on_route & trapped).any():
         periods = scene.world.traps.shown_numbers(cells.numbers[crossed], scene.tick)
         surface.fblits(stamps(periods, cells.centres[crossed] - tiles.anchor, tiles.trap_tag))
@@ -162,7 +168,8 @@ def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, ti
     chosen = (cells.touches >= OPENED) & (cells.styles != WALL) & (cells.styles != FOG) & _occupied(scene, cells)
     ranks = scene.values_of(cells.numbers[chosen]).rank if chosen.any() else None
     if ranks is not None:
-        font, drop = font_size(tiles, G_AND_H_SHARE), 0.35 * tiles.projection.size
+        font = font_size(tiles, G_AND_H_SHARE)
+        drop = 0.35 * tiles.projection.size
         for rank, (x, y) in zip(ranks.tolist(), cells.centres[chosen].tolist(), strict=True):
             blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme.open), x, y + drop)
 
@@ -170,7 +177,9 @@ def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, ti
 def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
     if scene.current is None:
         return
-    numbers, theme, scale = np.array([scene.current]), tiles.theme, view.projection.scale
+    numbers = np.array([scene.current])
+    theme = tiles.theme
+    scale = view.projection.scale
     x, y = view.centres(numbers)[0]
     rank = scene.values_of(numbers).rank if scene.values_of and tiles.zoom >= SMALLEST_RANKS else None
     across = round(max(view.projection.size * 0.92, 12 * scale))
@@ -199,10 +208,12 @@ TAG_TEXT_SIZE = 12
 
 def draw_tags(surface: pygame.Surface, view: View, tags: list[Tag], theme: Theme) -> None:
     """Short words that keep their size at any zoom, each below its point. One that would cover another is left out."""
-    scale, taken = view.projection.scale, list[pygame.Rect]()
+    scale = view.projection.scale
+    taken = list[pygame.Rect]()
     points = view.points(np.array([tag.at for tag in tags], float).reshape(-1, 2))
     for place in np.flatnonzero(within(points, view.rect)).tolist():
-        tag, (x, y) = tags[place], points[place]
+        tag = tags[place]
+        x, y = points[place]
         text = text_sprite(tag.text, round(TAG_TEXT_SIZE * scale), tag.colour, True)
         top = x, y + max(0.3 * view.projection.size, 6 * scale)
         rect = text.get_rect().inflate(10 * scale, 3 * scale).move_to(midtop=top).clamp(view.rect)

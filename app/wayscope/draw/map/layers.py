@@ -101,7 +101,8 @@ def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[B
     for crowd in (*scene.crowds, *alone):
         points = view.points(crowd.points)
         shown = within(points, area)
-        points, (used, places) = points[shown], np.unique(crowd.look_of[shown], return_inverse=True)
+        points = points[shown]
+        used, places = np.unique(crowd.look_of[shown], return_inverse=True)
         make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
         looks = (crowd.looks[int(look)] for look in used)
         placed = [make(crowd.shape, colour, letter, view.projection, theme) for colour, letter in looks]
@@ -120,7 +121,8 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
     for numbers, colour in scene.outlines:
         centres = view.centres(numbers)
         shown = within(centres, view.rect.inflate(3 * projection.size, 3 * projection.size))
-        numbers, centres = numbers[shown], centres[shown]
+        numbers = numbers[shown]
+        centres = centres[shown]
         if not len(numbers):
             continue
         if projection.close_up:
@@ -137,7 +139,8 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
 
 def _draw_badges(surface: pygame.Surface, view: View, scene: Scene, theme: Theme) -> None:
     if scene.badges:
-        size, scale = view.projection.size, view.projection.scale
+        size = view.projection.size
+        scale = view.projection.scale
         across = round(min(max(0.5 * size, 12 * scale), 24 * scale))
         points = view.points(np.array([badge.at for badge in scene.badges], float)) + np.array([0.33, -0.33]) * size
         for place in np.flatnonzero(within(points, view.rect.inflate(across, across))).tolist():

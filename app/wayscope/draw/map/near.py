@@ -55,14 +55,17 @@ def visible_in(view: View, scene: Scene) -> Visible:
 def stamps(keys: Ints, corners: Ints, sprite_for: Callable[[int], pygame.Surface]) -> Iterable[Blit]:
     """Pair each corner with its key's sprite, asking for each sprite once."""
     order = np.argsort(keys, kind="stable")
-    keys, positions = keys[order], zip(corners[:, 0][order].tolist(), corners[:, 1][order].tolist(), strict=True)
+    keys = keys[order]
+    positions = zip(corners[:, 0][order].tolist(), corners[:, 1][order].tolist(), strict=True)
     bounds = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist(), len(keys)]
     runs = [repeat(sprite_for(int(keys[first])), end - first) for first, end in pairwise(bounds) if end]
     return zip(chain.from_iterable(runs), positions, strict=True)
 
 
 def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    world, corners, walls = scene.world, cells.centres - tiles.anchor, cells.styles == WALL
+    world = scene.world
+    corners = cells.centres - tiles.anchor
+    walls = cells.styles == WALL
     raised = world.grid == "iso" and not scene.underlay
     if raised:
         _draw_slab(surface, world, cells, tiles)
@@ -96,7 +99,8 @@ def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Til
 
 
 def _mark_over_gradient(surface: pygame.Surface, gradient: Gradient, cells: Visible, tiles: Tiles) -> None:
-    free, is_open = cells.styles != WALL, cells.touches >= OPENED
+    free = cells.styles != WALL
+    is_open = cells.touches >= OPENED
     marks = [((cells.touches > 0) & ~is_open, tiles.closed_dot()), (is_open, tiles.outline(tiles.theme.open))]
     if gradient.hatched is not None:
         marks.insert(0, (gradient.hatched.take(cells.numbers), tiles.hatch()))
@@ -124,7 +128,8 @@ def draw_edges(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles
     """The graph that the search sees: a line for each legal move."""
     if tiles.zoom < SMALLEST_EDGES:
         return
-    legal, projection = legal_moves(world).take(cells.numbers), tiles.projection
+    legal = legal_moves(world).take(cells.numbers)
+    projection = tiles.projection
     colour = mix(tiles.theme.grass, tiles.theme.text, 0.3)
     for move, step in enumerate(world.geometry.steps):
         if step > (0, 0):  # the opposite move is the same line
@@ -146,7 +151,9 @@ def _draw_slab(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles
 
 
 def _joins(world: Map, walls: Ints) -> Ints:
-    styles, x, y = styles_of(world), walls % world.width, walls // world.width
+    styles = styles_of(world)
+    x = walls % world.width
+    y = walls // world.width
     joins = np.zeros(len(walls), np.int64)
     for side, dx, dy in ((NORTH, 0, -1), (EAST, 1, 0), (SOUTH, 0, 1), (WEST, -1, 0)):
         inside = (x + dx >= 0) & (x + dx < world.width) & (y + dy >= 0) & (y + dy < world.height)

@@ -40,7 +40,8 @@ class Projection:
     @property
     def inverse(self) -> tuple[Point, Point]:
         """How q, and then r, change with a pixel's x and y."""
-        (ax, ay), (dx, dy) = self.across, self.down
+        ax, ay = self.across
+        dx, dy = self.down
         area = ax * dy - ay * dx
         return (dy / area, -dx / area), (-ay / area, ax / area)
 
@@ -76,8 +77,10 @@ def projection_of(grid: Grid, size: float, scale: float) -> Projection:
         return Projection(
             "iso", wide * 2 / ISO_WIDTH, scale, (wide, high), (-wide, high), corners, int(ISO_RISE * size)
         )
-    half, pitch = length(HEX_ACROSS / 2), length(HEX_ACROSS * math.sqrt(3) / 2)
-    tip, shoulder = 2 * pitch / 3, pitch / 3
+    half = length(HEX_ACROSS / 2)
+    pitch = length(HEX_ACROSS * math.sqrt(3) / 2)
+    tip = 2 * pitch / 3
+    shoulder = pitch / 3
     corners = ((0, -tip), (half, -shoulder), (half, shoulder), (0, tip), (-half, shoulder), (-half, -shoulder))
     if grid.shifts_columns:
         flat = tuple((y, x) for x, y in corners)

@@ -48,15 +48,15 @@ def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) 
 
 
 def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> None:
-    starts, ends, rect, scale = (
-        view.points(segments.starts),
-        view.points(segments.ends),
-        view.rect,
-        view.projection.scale,
-    )
+    starts = view.points(segments.starts)
+    ends = view.points(segments.ends)
+    rect = view.rect
+    scale = view.projection.scale
     low, high = np.minimum(starts, ends), np.maximum(starts, ends)
     shown = np.flatnonzero(((high >= rect.topleft) & (low <= rect.bottomright)).all(axis=1))[-MOST_SEGMENTS:]
-    starts, ends, width = starts[shown], ends[shown], max(1, round(scale * segments.width))
+    starts = starts[shown]
+    ends = ends[shown]
+    width = max(1, round(scale * segments.width))
     if segments.dotted and np.abs(ends - starts).sum() < MOST_SEGMENTS * DOT_PITCH * scale:
         _dot(surface, starts, ends, DOT_PITCH * scale, disc_sprite(max(width, 2), segments.colour))
         return
@@ -66,7 +66,8 @@ def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> No
 
 
 def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour, shift: Floats | float = 0.0) -> None:
-    points, across = view.centres(cells) + shift, round(0.26 * view.projection.size)
+    points = view.centres(cells) + shift
+    across = round(0.26 * view.projection.size)
     points = points[within(points, view.rect)]
     if across < 3:
         scatter(surface, points, colour, 1 + (view.projection.size > 3))
@@ -102,7 +103,8 @@ def _dot(surface: pygame.Surface, starts: Floats, ends: Floats, pitch: float, do
 
 def scatter(surface: pygame.Surface, points: Floats, colour: Colour, side: int = 1) -> None:
     """A square dot on each point, for when there are too many for sprites or lines."""
-    clip, pixels = surface.get_clip(), pygame.surfarray.pixels2d(surface)
+    clip = surface.get_clip()
+    pixels = pygame.surfarray.pixels2d(surface)
     corners = points - side // 2
     x, y = corners[within(corners, clip.inflate(-2 * side, -2 * side))].astype(int).T
     for dx, dy in np.ndindex(side, side):
@@ -125,7 +127,8 @@ def draw_blocks(surface: pygame.Surface, view: View, blocks: Blocks, theme: Them
     colour = colour if projection.close_up else mix(theme.grass, colour, min(0.2 + side / FULL_STRENGTH, 1))
     draw_segments(surface, view, Segments(*borders(view, blocks.size), colour, 2 if projection.close_up else 1))
     if side >= SMALLEST_WITH_GATES:
-        (left, top, right, bottom), (y, x) = view.window(), np.divmod(blocks.gates[:, 0], view.width)
+        left, top, right, bottom = view.window()
+        y, x = np.divmod(blocks.gates[:, 0], view.width)
         gates = blocks.gates[(left <= x) & (x < right) & (top <= y) & (y < bottom)]
         colour = theme.tone(blocks.gate_tone)
         if projection.close_up and len(gates) <= MOST_SEGMENTS:
@@ -152,10 +155,13 @@ def borders(view: View, size: int) -> tuple[Floats, Floats]:
 
 
 def _cell_sides(view: View, size: int) -> tuple[Floats, Floats]:
-    grid, (y, x) = view.grid, np.divmod(view.visible_cells()[0], view.width)
+    grid = view.grid
+    y, x = np.divmod(view.visible_cells()[0], view.width)
     steps = np.array(HEX_STEPS if grid.kind == "hex" else SQUARE_STEPS[:4])
     share = 3 if grid.kind == "hex" else 2  # a corner lies this far toward two neighbours that are side by side
-    (q, r), starts, ends = grid.to_axial(x, y), [], []
+    q, r = grid.to_axial(x, y)
+    starts = []
+    ends = []
     for side, step in enumerate(steps[: len(steps) // 2]):
         next_x, next_y = grid.from_axial(q + step[0], r + step[1])
         on_map = (next_x >= 0) & (next_x < view.width) & (next_y >= 0) & (next_y < view.height)

@@ -39,7 +39,8 @@ def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | N
 @lru_cache(maxsize=8)
 def _ruler(view: View, axis: int) -> tuple[range, list[list[int]], bool]:
     first, stop = view.window()[axis::2]
-    scale, ends = view.projection.scale, _places(view, axis, np.array([0, 2]))
+    scale = view.projection.scale
+    ends = _places(view, axis, np.array([0, 2]))
     stride = round_stride((NEAREST_LABELS + 8 * (stop > 100)) * scale * 2 / np.hypot(*(ends[1] - ends[0])))
     numbers = range(first + -first % stride, stop, stride)
     over_the_map = not view.is_slanted and ends[0, 1 - axis] <= view.area[1 - axis] + 1.2 * GAP * scale
@@ -48,7 +49,8 @@ def _ruler(view: View, axis: int) -> tuple[range, list[list[int]], bool]:
 
 def _places(view: View, axis: int, numbers: Ints) -> Floats:
     """Where the labels of these columns (axis 0) or rows go."""
-    (wide, high), gap = view.projection.extent, GAP * view.projection.scale
+    wide, high = view.projection.extent
+    gap = GAP * view.projection.scale
     edge = np.full_like(numbers, (view.height, view.width)[axis] - 1 if view.is_slanted else 0)
     places = view.points(axial_points(view.grid, *((edge, numbers) if axis else (numbers, edge))))
     if view.is_slanted:

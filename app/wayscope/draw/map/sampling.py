@@ -40,13 +40,15 @@ def pixels_of(view: View, blocks: ColourBlocks) -> Ints:
 
 def _pitch(view: View) -> tuple[float, float]:
     """The pixels from one column to the next, and from one row to the next."""
-    (x, y), (far_x, far_y) = view.centre((0, 0)), view.centre((2, 2))
+    x, y = view.centre((0, 0))
+    far_x, far_y = view.centre((2, 2))
     return (far_x - x) / 2, (far_y - y) / 2
 
 
 def _from_origin(view: View) -> tuple[Floats, Floats]:
     """The middles of the view's columns and rows of pixels."""
-    rect, (x, y) = view.rect, view.origin
+    rect = view.rect
+    x, y = view.origin
     return np.arange(rect.left, rect.right) + 0.5 - x, np.arange(rect.top, rect.bottom) + 0.5 - y
 
 
@@ -62,7 +64,10 @@ def _places(blocks: ColourBlocks, axis: int, cells: Ints) -> Ints:
 
 def _bricks(view: View, blocks: ColourBlocks) -> Ints:
     """Squares, and hexagons of a few pixels, which look like bricks."""
-    (xs, ys), (wide, high), grid, colours = _from_origin(view), _pitch(view), view.grid, blocks.colours
+    xs, ys = _from_origin(view)
+    wide, high = _pitch(view)
+    grid = view.grid
+    colours = blocks.colours
     shift = 0 if any(blocks.levels) else -0.5 if grid.shifts_even else 0.5  # of odd lines, in cells
     columns, rows = _places(blocks, 0, _nearest(xs / wide)), _places(blocks, 1, _nearest(ys / high))
     if shift and grid.shifts_columns:
@@ -79,7 +84,8 @@ def _bricks(view: View, blocks: ColourBlocks) -> Ints:
 
 def _axial_tables(view: View) -> tuple[Ints, Ints, Ints]:
     """Tables of q and of r along a long row, and where each row of the view starts in the first."""
-    (xs, ys), (wide, high) = _from_origin(view), view.projection.across
+    xs, ys = _from_origin(view)
+    wide, high = view.projection.across
     slides = _nearest(ys * wide / high)
     along = xs[0] + np.arange(len(xs) + slides[-1] - slides[0])
     return _nearest((slides[0] + along) / wide / 2), _nearest((slides[-1] - along) / wide / 2), slides - slides[0]
@@ -88,7 +94,8 @@ def _axial_tables(view: View) -> tuple[Ints, Ints, Ints]:
 def _slid(colours: Ints, by_q: Ints, by_r: Ints, starts: Ints) -> Ints:
     """A pixel's place in `colours` is the sum of two tables, which slide opposite ways from row to row."""
     width = len(by_q) - starts[-1]
-    q_rows, r_rows = sliding_window_view(by_q, width), sliding_window_view(by_r, width)[::-1]
+    q_rows = sliding_window_view(by_q, width)
+    r_rows = sliding_window_view(by_r, width)[::-1]
     pixels = np.empty((len(starts), width), colours.dtype)
     for top in range(0, len(starts), STRIP):
         strip = starts[top : top + STRIP]
@@ -106,7 +113,9 @@ def _diamonds(view: View, blocks: ColourBlocks) -> Ints:
 def _staggered_diamonds(view: View, blocks: ColourBlocks) -> Ints:
     """Counted in half cells, a diamond is q - r across and q + r down, so the colours are laid out that way."""
     q, r, starts = _axial_tables(view)
-    (xs, ys), (wide, high), grid = _from_origin(view), view.projection.across, view.grid
+    xs, ys = _from_origin(view)
+    wide, high = view.projection.across
+    grid = view.grid
     across = np.arange(math.floor(xs[0] / wide) - 2, math.ceil(xs[-1] / wide) + 3)
     down = np.arange(math.floor(ys[0] / high) - 2, math.ceil(ys[-1] / high) + 3)
     columns = (across + grid.shifts_even) >> 1 if grid.shifts_rows else across

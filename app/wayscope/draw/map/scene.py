@@ -138,4 +138,6 @@ class Scene:
         if "resources" in layers:
             self.heat = None
         if "agents" in layers:
-            self.pieces, self.crowds, self.badges = [], [], []
+            self.pieces = []
+            self.crowds = []
+            self.badges = []

@@ -41,7 +41,8 @@ class Tiles:
     """Every sprite is as large as `self.size`, with the cell's centre at `self.anchor`; iso walls reach higher."""
 
     def __init__(self, projection: Projection, theme: Theme) -> None:
-        self.projection, self.theme = projection, theme
+        self.projection = projection
+        self.theme = theme
         wide, high = projection.extent
         self.size = (int(wide), int(high)) if projection.kind == "square" else (_even(wide), _even(high))
         self.anchor = self.size[0] // 2, self.size[1] // 2
@@ -51,7 +52,8 @@ class Tiles:
 
     def floor(self, style: int, touch: int) -> pygame.Surface:
         def make() -> pygame.Surface:
-            colour, look = floor_colour(style, touch, self.theme), look_of(style, self.theme)
+            colour = floor_colour(style, touch, self.theme)
+            look = look_of(style, self.theme)
             sprite = tinted(self._mask(), colour)
             if look.pattern and self.zoom >= SMALLEST_PATTERN:
                 ink = mix(colour, mix(look.colour, self.theme.text, 0.4), 0.3 if touch else 0.6)
@@ -71,7 +73,8 @@ class Tiles:
         """On a cell that the open list threw away."""
 
         def make() -> pygame.Surface:
-            sketch, (wide, high) = Supersampled(*self.size, edge=self.theme.trap), self.size
+            sketch = Supersampled(*self.size, edge=self.theme.trap)
+            wide, high = self.size
             reach = 0.17 * wide, (0.2 if self.projection.kind == "iso" else 0.17) * min(wide, high)
             for side in (-1, 1):
                 ends = [(-reach[0], side * reach[1]), (reach[0], -side * reach[1])]
@@ -100,8 +103,11 @@ class Tiles:
         """The stripes leave the middle to a number, once there is room for one."""
 
         def make() -> pygame.Surface:
-            ink, (wide, high), size = hatch_colour(self.theme), self.size, self.projection.size
-            sketch, pitch = Supersampled(wide, high, edge=ink), max(size / 4, 5 * self.projection.scale)
+            ink = hatch_colour(self.theme)
+            wide, high = self.size
+            size = self.projection.size
+            sketch = Supersampled(wide, high, edge=ink)
+            pitch = max(size / 4, 5 * self.projection.scale)
             for x in (pitch * line for line in range(-8, 9)):
                 sketch.stroke(ink, [(x - high, high), (x + high, -high)], max(self.projection.scale, size / 28))
             if self.zoom >= SMALLEST_CELL_VALUES:
@@ -116,7 +122,8 @@ class Tiles:
         """Marks a closed cell whose colour says something else."""
 
         def make() -> pygame.Surface:
-            sprite, size = pygame.Surface(self.size, pygame.SRCALPHA), self.projection.size
+            sprite = pygame.Surface(self.size, pygame.SRCALPHA)
+            size = self.projection.size
             below = 0.31 * size * (self.zoom >= SMALLEST_CELL_VALUES)
             dot = disc_sprite(round(max(size / 7, 3)), self.theme.text, None, 0)
             blit_centred(sprite, dot, self.anchor[0], self.anchor[1] + below)
@@ -139,7 +146,8 @@ class Tiles:
         """A trap's label on a pill, to go over a route that would hide it."""
 
         def make() -> pygame.Surface:
-            sprite, label = pygame.Surface(self.size, pygame.SRCALPHA), self._trap_label(period, True)
+            sprite = pygame.Surface(self.size, pygame.SRCALPHA)
+            label = self._trap_label(period, True)
             high = label.height + 2 * self.gap
             pill = box_sprite(round(label.width + high / 2), round(high), round(high / 2), self.theme.trap)
             for layer in (pill, label):
@@ -161,7 +169,8 @@ class Tiles:
 
         def make() -> pygame.Surface:
             wide, high = self.size[0] / 2, self.size[1] / 2
-            colour, depth = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side), 0.7 * high
+            colour = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side)
+            depth = 0.7 * high
             sketch = Supersampled(*self.size, edge=colour)
             sketch.polygon(colour, [(side * wide, -high), (0, 0), (0, depth), (side * wide, depth - high)])
             return sketch.finish()
@@ -169,10 +178,12 @@ class Tiles:
         return self._once(("slab", side), make)
 
     def _square_wall(self, joins: int) -> pygame.Surface:
-        side, half = self.size[0], self.size[0] // 2
+        side = self.size[0]
+        half = self.size[0] // 2
         if joins:  # a lone wall, with its middle stretched to each side that is joined
             sprite = self.wall(0).copy()
-            row, column = (0, half, side, 1), (half, 0, 1, side)
+            row = 0, half, side, 1
+            column = half, 0, 1, side
             for join, middle, part in (
                 (NORTH, row, (0, 0, side, half)),
                 (SOUTH, row, (0, half, side, side - half)),
@@ -182,20 +193,24 @@ class Tiles:
                 if joins & join:
                     pygame.transform.scale(sprite.subsurface(middle).copy(), part[2:], sprite.subsurface(part))
             return sprite
-        sketch, corner, length = Supersampled(*self.size, edge=self.theme.wall), (-side / 2, -side / 2), side - self.gap
+        sketch = Supersampled(*self.size, edge=self.theme.wall)
+        corner = -side / 2, -side / 2
+        length = side - self.gap
         sketch.box(mix(self.theme.wall, BLACK, 0.28), corner, (length, length), [side / 6] * 4)
         sketch.box(self.theme.wall, corner, (length, length - side / 9), [side / 6] * 4)
         return sketch.finish()
 
     def _hex_wall(self, _: int) -> pygame.Surface:
-        sketch, corners = Supersampled(*self.size, edge=self.theme.wall), self._inset(self.gap * 0.85)
+        sketch = Supersampled(*self.size, edge=self.theme.wall)
+        corners = self._inset(self.gap * 0.85)
         sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
         lip = self.projection.size / 11
         sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
         return sketch.finish()
 
     def _block(self, _: int) -> pygame.Surface:
-        theme, rise = self.theme, self.projection.rise
+        theme = self.theme
+        rise = self.projection.rise
         sketch = Supersampled(self.size[0], self.size[1] + rise, edge=theme.wall_left)
         north, east, south, west = ((x, y - rise / 2) for x, y in self.projection.outline)
         for colour, corner in ((theme.wall_left, west), (theme.wall_right, east)):
@@ -208,10 +223,12 @@ class Tiles:
         """The cell in white: filled, or only its edge."""
 
         def make() -> pygame.Surface:
-            sketch, side = Supersampled(*self.size), self.size[0]
+            sketch = Supersampled(*self.size)
+            side = self.size[0]
             for colour, inset in [(WHITE, 0.0), (sketch.clear, stroke)][: 2 if stroke else 1]:
                 if self.projection.kind == "square":
-                    corner, length = inset - side / 2, side - self.gap - 2 * inset
+                    corner = inset - side / 2
+                    length = side - self.gap - 2 * inset
                     sketch.box(colour, (corner, corner), (length, length), [max(side / 12 - inset, 0)] * 4)
                 else:
                     sketch.polygon(colour, self._inset(self.gap * 0.8 + inset))
@@ -231,7 +248,7 @@ class Tiles:
 
 
 def stepped(length: float) -> int:
-    """Rounded down to one of three lengths for each doubling, so that most steps of a zoom find small sprites cached."""
+    """Rounded down to one of three lengths for each doubling, so that a zoom mostly finds its sprites cached."""
     return round(math.pow(2, math.floor(3 * math.log2(length)) / 3))
 
 
@@ -312,12 +329,15 @@ def silhouette(sprite: pygame.Surface) -> pygame.Surface:
 
 @lru_cache(maxsize=1024)
 def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -> Placed:
-    stroke, middle = max(1.5, across / 16), across // 2
+    stroke = max(1.5, across / 16)
+    middle = across // 2
     if shape == "pawn":
-        sprite, ink = disc_sprite(across, colour, theme.canvas, stroke).copy(), legible_on(colour)
+        sprite = disc_sprite(across, colour, theme.canvas, stroke).copy()
+        ink = legible_on(colour)
         face = zoomed_icon("chess-pawn", round(0.6 * across), ink)
     else:
-        sprite, ink = disc_sprite(across, theme.canvas, colour, stroke).copy(), colour
+        sprite = disc_sprite(across, theme.canvas, colour, stroke).copy()
+        ink = colour
         face = zoomed_icon("flag", round(0.5 * across), ink, True)
     if letter:
         face = text_sprite(letter, round(across * (0.5 if len(letter) < 2 else 0.42)), ink, True)
@@ -327,7 +347,9 @@ def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -
 
 @lru_cache(maxsize=512)
 def _standing_pawn(size: int, colour: Colour, letter: str) -> Placed:
-    unit, dark, light = size / 36, mix(colour, BLACK, 0.28), mix(colour, WHITE, 0.4)
+    unit = size / 36
+    dark = mix(colour, BLACK, 0.28)
+    light = mix(colour, WHITE, 0.4)
     sketch = Supersampled(round(32 * unit), round(52 * unit), edge=dark)
 
     def at(x: float, height: float) -> tuple[float, float]:

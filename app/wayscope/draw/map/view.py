@@ -39,7 +39,10 @@ class View:
 
     def points(self, axial: Floats) -> Floats:
         """The pixel of each of (n, 2) axial points."""
-        (ax, ay), (dx, dy), q, r = self.projection.across, self.projection.down, axial[:, 0], axial[:, 1]
+        ax, ay = self.projection.across
+        dx, dy = self.projection.down
+        q = axial[:, 0]
+        r = axial[:, 1]
         return np.stack([self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy], axis=1)
 
     def centres(self, numbers: Ints) -> Floats:
@@ -88,7 +91,8 @@ class Camera:
     """It keeps the whole map in view until it is panned or zoomed."""
 
     def __init__(self, largest_fitted: float = LARGEST_FITTED_SIZE) -> None:
-        self.fitted, self._largest_fitted = True, largest_fitted
+        self.fitted = True
+        self._largest_fitted = largest_fitted
         self.size = float(FULL_SIZE)  # in logical units
         self.target: Point = (0.0, 0.0)  # the axial point in the middle
         self._smallest = 0.0
@@ -101,7 +105,8 @@ class Camera:
         fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, self._largest_fitted)
         self._smallest = min(fitting / 2, FULL_SIZE / 4)
         if self.fitted:
-            self.size, self.target = fitting, unit.to_axial((low[0] + high[0]) / 2, (low[1] + high[1]) / 2)
+            self.size = fitting
+            self.target = unit.to_axial((low[0] + high[0]) / 2, (low[1] + high[1]) / 2)
         else:  # the map cannot be lost off the edge
             x, y = unit.to_pixels(*self.target)
             reach = [0.4 * side / (self.size * scale) for side in rect.size]
@@ -117,14 +122,17 @@ class Camera:
 
     def pan(self, view: View, dx: float, dy: float) -> None:
         q, r = view.projection.to_axial(dx, dy)
-        self.fitted, self.target = False, (self.target[0] - q, self.target[1] - r)
+        self.fitted = False
+        self.target = self.target[0] - q, self.target[1] - r
 
     def zoom(self, view: View, factor: float, pixel: Point | None = None) -> None:
         """Zoom so that the point under `pixel` stays there."""
-        middle, scale = view.rect.center, view.projection.scale
+        middle = view.rect.center
+        scale = view.projection.scale
         offset = (pixel[0] - middle[0], pixel[1] - middle[1]) if pixel else (0, 0)
         before = view.projection.to_axial(*offset)
-        self.fitted, self.size = False, min(max(self.size * factor, self._smallest), LARGEST_SIZE)
+        self.fitted = False
+        self.size = min(max(self.size * factor, self._smallest), LARGEST_SIZE)
         after = projection_of(view.grid, self.size * scale, scale).to_axial(*offset)
         self.target = self.target[0] + before[0] - after[0], self.target[1] + before[1] - after[1]
 

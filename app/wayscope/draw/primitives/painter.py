@@ -22,7 +22,9 @@ LINE_HEIGHT = 20
 
 class Painter:
     def __init__(self, surface: pygame.Surface, scale: float, theme: Theme) -> None:
-        self.surface, self.scale, self.theme = surface, scale, theme
+        self.surface = surface
+        self.scale = scale
+        self.theme = theme
         self.bounds = Rect(0, 0, round(surface.width / scale), round(surface.height / scale))
 
     def px(self, length: float) -> int:
@@ -117,16 +119,20 @@ class Painter:
 @lru_cache(maxsize=256)
 def _wrapped(sentence: Prose, size: int, room: int) -> list[tuple[str, str, float, int]]:
     """Each word with its tone, x and line. A cell such as "(3, 4)" is one word, and so are "f = 2" and "5 cells"."""
-    words, x, line = [], 0.0, 0
+    words = []
+    x = 0.0
+    line = 0
     for span in sentence:
         for word in re.findall(r"\(\d+, \d+\)\S*|\w = \S+|\d+ \w+\S*|\S+|\s", span.text):
             bold = bool(span.tone)
             if word == "\n" or (x and word not in " .,;:" and x + text_width(word, size, bold) > room):
-                x, line = 0.0, line + 1
+                x = 0.0
+                line = line + 1
             while text_width(word, size, bold) > room and len(word) > 1:  # such as a long path
                 fits = max(1, len(shortened(word, size, bold, room)) - 1)
                 words.append((word[:fits], span.tone, 0.0, line))
-                word, line = word[fits:], line + 1
+                word = word[fits:]
+                line = line + 1
             if word.strip():
                 words.append((word, span.tone, x, line))
             if word != "\n":

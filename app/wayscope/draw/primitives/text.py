@@ -37,7 +37,8 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
 
 @lru_cache(maxsize=1 << 12)
 def text_sprite(text: str, size: int, colour: Colour, bold: bool = False) -> pygame.Surface:
-    capital, margin = round(CAPITAL_HEIGHT * size), math.ceil(0.3 * size)
+    capital = round(CAPITAL_HEIGHT * size)
+    margin = math.ceil(0.3 * size)
     width, height = math.ceil(text_width(text, size, bold)) + 1, capital + 2 * margin
     large = pygame.Surface((width * OVERSAMPLE, height * OVERSAMPLE), pygame.SRCALPHA)
     if text.strip():

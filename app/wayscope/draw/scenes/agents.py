@@ -71,7 +71,8 @@ class PlanMoment:
         """Each agent's axial point, and whether it is on the map."""
         if self.plan is None or self.time == 0:
             return self.cast.starts, np.ones(len(self.cast), bool)
-        tracks, whole = self.plan.log.tracks, int(self.time)
+        tracks = self.plan.log.tracks
+        whole = int(self.time)
         before, after = (route_points(self.world, tracks.cells_at(tick)) for tick in (whole, whole + 1))
         return before + (after - before) * (self.time - whole), tracks.present_at(round(self.time))
 
@@ -96,7 +97,8 @@ def marks_incidents(moment: PlanMoment, layers: Set[str], close_up: bool) -> boo
 
 
 def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
-    cast, (points, present) = moment.cast, moment.places()
+    cast = moment.cast
+    points, present = moment.places()
     scene = Scene(moment.world, tick=round(moment.time))
     if moment.plan:
         scene.routes = _routes(moment, moment.plan, points, layers)
@@ -115,9 +117,12 @@ def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: b
 
 
 def _routes(moment: PlanMoment, plan: Plan, points: Floats, layers: Set[str]) -> list[Route]:
-    agents, passed, routes = moment.chosen(MOST_ROUTES), int(moment.time) + 1, []
+    agents = moment.chosen(MOST_ROUTES)
+    passed = int(moment.time) + 1
+    routes = []
     for place, agent in enumerate(agents):
-        path, colour = route_points(moment.world, plan.agents[agent].path), moment.cast.look(agent)[0]
+        path = route_points(moment.world, plan.agents[agent].path)
+        colour = moment.cast.look(agent)[0]
         lane = min(LANE_WIDTH, 0.6 / len(agents)) * (place - (len(agents) - 1) / 2)
         if "trails" in layers and moment.time > 0:
             routes.append(Route(np.vstack([path[:passed], points[agent]]), colour, 2, True, lane))
@@ -140,7 +145,8 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
         captions.setdefault(agent, (moment.world.agents[agent].name, None))
     if not captions:
         return
-    area, zoom = Rect([side / painter.scale for side in view.area]), view.projection.size / painter.scale
+    area = Rect([side / painter.scale for side in view.area])
+    zoom = view.projection.size / painter.scale
     lift = 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
     spots = view.points(points) / painter.scale
     near = np.flatnonzero(present).tolist() if len(points) <= MOST_GOALS else []
@@ -148,7 +154,8 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
     taken: list[Rect] = []
     with painter.clipped(area):
         for agent, (text, kind) in captions.items():
-            (x, y), colour = spots[agent], moment.cast.look(agent)[0]
+            x, y = spots[agent]
+            colour = moment.cast.look(agent)[0]
             if present[agent] and area.collidepoint(x, y):
                 size = min(painter.width_of(text, 11, True), 280) + (34 if kind else 12), 22 if kind else 17
                 rect = Rect((0, 0), size).move_to(midbottom=(x, y - lift - 3)).clamp(area)
@@ -165,5 +172,6 @@ def _caption(painter: Painter, rect: Rect, text: str, kind: Kind | None, colour:
     painter.box(rect, theme.panel, colour if kind or selected else None, 6)
     if kind:
         painter.icon(ICONS[kind], (rect.x + 14, rect.centery), 12, colour_of(kind, theme))
-    left, ink = rect.x + (26 if kind else 6), theme.text if kind else mix(colour, theme.text, 0.15)
+    left = rect.x + (26 if kind else 6)
+    ink = theme.text if kind else mix(colour, theme.text, 0.15)
     painter.text(text, (left, rect.centery), ink, 11, True, room=rect.right - left - 4)

@@ -47,7 +47,8 @@ class ListLayout:
 
 def lay_out(figures: Sequence[Figure], area: Rect, name: str = "") -> ListLayout:
     """Place figures side by side, or a heap above its bins if there is room. `name` begins the first caption."""
-    layout, rows = ListLayout(), [(figures, area)]
+    layout = ListLayout()
+    rows = [(figures, area)]
     on_bins = len(figures) > 1 and isinstance(figures[0], Tree) and all(isinstance(one, Bins) for one in figures[1:])
     if on_bins and area.height >= LEAST_TO_STACK:
         top = Rect(area.topleft, (area.width, area.height // 2))
@@ -71,7 +72,8 @@ def side_by_side(area: Rect, count: int) -> list[Rect]:
 
 
 def _add_figure(layout: ListLayout, figure: Figure, area: Rect) -> None:
-    body, first = Rect(area.x, area.y + CAPTION, area.width, area.height - CAPTION), len(layout.spots)
+    body = Rect(area.x, area.y + CAPTION, area.width, area.height - CAPTION)
+    first = len(layout.spots)
     match figure:
         case Tree():
             _add_tree(layout, figure, body.union(area.move(0, 2)).clip(area) if area.width >= WIDE else body)
@@ -86,7 +88,8 @@ def _add_figure(layout: ListLayout, figure: Figure, area: Rect) -> None:
 
 
 def _count(figure: Figure, shown: int) -> str:
-    size, hidden = figure.size, figure.size - shown
+    size = figure.size
+    hidden = figure.size - shown
     if isinstance(figure, Tree) and figure.capacity:
         words = f"{size:,} of {figure.capacity:,}"
         if size >= figure.capacity:
@@ -110,11 +113,14 @@ def _add_tree(layout: ListLayout, tree: Tree, area: Rect) -> None:
     width = min(area.width, 2 * NODE_WIDTH << levels - 1)
     lettered = min(int(math.log2(max(width / (NARROWEST_NODE + 2), 1))) + 1, levels)
     pitch = min(max((area.height - DOT_PITCH * (levels - lettered)) // lettered, LEAST_PITCH), MOST_PITCH)
-    events, rects, y = tree.events.tolist(), list[Rect](), area.y + NODE_HEIGHT // 2
+    events = tree.events.tolist()
+    rects = list[Rect]()
+    y = area.y + NODE_HEIGHT // 2
     for level in range(levels):
         if y + (NODE_HEIGHT if level < lettered else DOT) // 2 > area.bottom:
             break
-        room, first = width / (1 << level), (1 << level) - 1
+        room = width / (1 << level)
+        first = (1 << level) - 1
         for place in range(first, min(2 * first + 1, tree.capacity or len(events))):
             if len(events) <= place < tree.size:  # the figure was cut short
                 return
@@ -127,7 +133,8 @@ def _add_tree(layout: ListLayout, tree: Tree, area: Rect) -> None:
 
 def _add_forest(layout: ListLayout, forest: Forest, area: Rect) -> None:
     """Each entry takes a column for each leaf beneath it, and stands over the middle of those in view."""
-    parents, rows = forest.parents.tolist(), max(area.height // LEAST_PITCH, 1)
+    parents = forest.parents.tolist()
+    rows = max(area.height // LEAST_PITCH, 1)
     depths: list[int] = []
     for parent in parents:
         depths.append(0 if parent < 0 else depths[parent] + 1)
@@ -137,7 +144,8 @@ def _add_forest(layout: ListLayout, forest: Forest, area: Rect) -> None:
         beneath[parents[place]] += max(beneath[place], 1)
     room = min(max(area.width / max(beneath[-1], 1), NARROWEST_NODE + 2), NODE_WIDTH + 10)
     pitch = min(area.height // (max((depths[place] for place in kept), default=0) + 1), MOST_PITCH + 6)
-    next_column, rects = {-1: 0}, dict[int, Rect]()
+    next_column = {-1: 0}
+    rects = dict[int, Rect]()
     for place in kept:
         parent = parents[place]
         column = next_column[place] = next_column[parent]
@@ -161,10 +169,12 @@ def _add_row(layout: ListLayout, row: Row, area: Rect) -> None:
 
 def _add_bins(layout: ListLayout, bins: Bins, area: Rect) -> None:
     """Entries pile up from the bottom. Bins are made wider when they are few."""
-    step, pitch = NODE_WIDTH + 2, NODE_HEIGHT + 1
+    step = NODE_WIDTH + 2
+    pitch = NODE_HEIGHT + 1
     down = max((area.height - BIN_LABEL - 3) // pitch, 1)
     shown = bins.bins[: max(area.width // (step + 8), 1)]
-    spare, x = (area.width - len(shown) * (step + 8)) // step, area.x
+    spare = (area.width - len(shown) * (step + 8)) // step
+    x = area.x
     is_fine = len({cell_text(one.least_f) for one in shown}) < len(shown) and shown[-1].least_f < 1000
     for one in shown:
         across = 1 + max(min(math.ceil(one.size / down) - 1, spare), 0)
@@ -174,7 +184,7 @@ def _add_bins(layout: ListLayout, bins: Bins, area: Rect) -> None:
         for place, event in enumerate(events := one.events[:fits].tolist()):
             corner = x + 3 + place % across * step, frame.bottom - 1 - (place // across + 1) * pitch
             layout.spots.append(EntryBox(event, Rect(corner, (NODE_WIDTH, NODE_HEIGHT)), round=False))
-        more = f"+{one.size - len(events):,}" * (one.size > len(events))
+        more = f"+{one.size - len(events):,}" if one.size > len(events) else ""
         layout.bins.append((frame, f"{one.least_f:.2f}" if is_fine else cell_text(one.least_f), more))
         x = frame.right + 4
 
@@ -194,7 +204,8 @@ def draw_layout(
     painter: Painter, layout: ListLayout, values: Mapping[int, float], roles: Mapping[int, Role], next_out: int
 ) -> None:
     """Draw each entry, with its value if there is room. `values` and `roles` are by event."""
-    theme, scale = painter.theme, painter.scale
+    theme = painter.theme
+    scale = painter.scale
     line = mix(theme.panel, theme.faint, 0.6)
     for parent, child in layout.links:
         ends = [(x * scale, y * scale) for x, y in (parent.center, child.midtop)]

@@ -53,7 +53,8 @@ class Runner:
         """With `search_only` it stays on its start once its search has ended."""
         self.moment = self.course.at(min(time, self.racer.thinking) if search_only else time)
         if self.replay:
-            trace, total = self.replay.trace, max(self.racer.expanded, 1)
+            trace = self.replay.trace
+            total = max(self.racer.expanded, 1)
             # Where a search walks as it goes, its steps are not all expansions, so it plays in proportion.
             step = self.moment.expanded * trace.steps // total if trace.complete else self.moment.expanded
             step = step if self.moment.phase == "thinking" else trace.steps
@@ -82,7 +83,8 @@ def points_on_lines(world: Map, path: Ints, waypoints: Ints) -> Floats:
     corners = route_points(world, waypoints)
     if len(waypoints) == len(path):
         return corners
-    cells, ticks = path.tolist(), [0]
+    cells = path.tolist()
+    ticks = [0]
     for waypoint in waypoints[1:].tolist():
         ticks.append(cells.index(waypoint, ticks[-1] + 1))
     return np.column_stack([np.interp(np.arange(len(path)), ticks, axis) for axis in corners.T])
@@ -117,13 +119,17 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
 
 
 def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: float, layers: Set[str]) -> None:
-    moment, points, entrant, world = runner.moment, runner.points, runner.racer.entrant, scene.world
+    moment = runner.moment
+    points = runner.points
+    entrant = runner.racer.entrant
+    world = scene.world
     here: tuple[float, float] = world.geometry.to_axial(*entrant.start)
     routes = []
     if moment.phase == "thinking":
         routes.append(Route(_route_so_far(world, runner.replay), ink, 2.0, lane=lane))
     elif moment.phase != "out":
-        here, passed = point_along(points, moment.moves), int(moment.moves) + 1
+        here = point_along(points, moment.moves)
+        passed = int(moment.moves) + 1
         routes.append(Route(np.vstack([here, points[passed:]]), ink, dotted=True, lane=lane))
         routes.append(Route(np.vstack([points[:passed], here]), ink, lane=lane))
         hits = route_points(world, runner.racer.path[runner.course.hit_moves[: moment.hits][-MOST_BADGES:]])

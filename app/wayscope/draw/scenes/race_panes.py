@@ -45,7 +45,8 @@ def card_round(area: Rect) -> Rect:
 
 def draw_card(painter: Painter, card: Rect, border: Colour) -> None:
     """Only the rim is blended, as a sprite of the whole card would take most of a frame."""
-    theme, rim = painter.theme, 10
+    theme = painter.theme
+    rim = 10
     for strip in (Rect(card.topleft, (card.width, rim)), Rect(card.x, card.bottom - rim, card.width, rim)):
         with painter.clipped(strip):
             painter.box(card, theme.panel, border, rim)
@@ -61,12 +62,16 @@ def draw_token(painter: Painter, runner: Runner, centre: Point) -> None:
 
 
 def draw_head(painter: Painter, card: Rect, runner: Runner, state: tuple[str, Colour]) -> None:
-    theme, middle, (label, colour) = painter.theme, card.y + HEAD // 2 + 1, state
+    theme = painter.theme
+    middle = card.y + HEAD // 2 + 1
+    label, colour = state
     tag = Rect(0, 0, painter.width_of(label, 11) + 16, 20).move_to(midright=(card.right - 12, middle))
     painter.box(tag, mix(theme.panel, colour, 0.16), radius=5)
     painter.text(label, tag.center, colour, 11, align="centre")
     draw_token(painter, runner, (card.x + 22, middle))
-    x, name, algorithm = card.x + 39, runner.racer.name, algorithm_of(runner.racer.entrant.method)
+    x = card.x + 39
+    name = runner.racer.name
+    algorithm = algorithm_of(runner.racer.entrant.method)
     x += painter.text(name, (x, middle), size=13, bold=True, room=tag.x - x - 6) + 10
     note = algorithm.summary if name.startswith(algorithm.title) else algorithm.title
     if tag.x - x > min(painter.width_of(note) + 8, SHORTEST_NOTE):
@@ -74,7 +79,10 @@ def draw_head(painter: Painter, card: Rect, runner: Runner, state: tuple[str, Co
 
 
 def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float) -> None:
-    theme, racer, moment, middle = painter.theme, runner.racer, runner.moment, card.bottom - FOOT // 2 - 1
+    theme = painter.theme
+    racer = runner.racer
+    moment = runner.moment
+    middle = card.bottom - FOOT // 2 - 1
     cost = "–" if moment.phase == "thinking" or racer.travel is None else figure(racer.travel, 1)
     figures = {"Expanded": f"{moment.expanded:,}", "Cost": cost}
     if len(racer.entrant.world.traps):
@@ -85,14 +93,16 @@ def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float) -> None
             x += painter.text(label, (x, middle), theme.faint, 11) + 4
             x += painter.number(value, (x, middle), size=11, bold=True, align="left") + 14
     if racer.finish and card.width >= 380:
-        share, track = min(time / racer.finish, 1), Rect(card.right - 146, middle - 2, 90, 4)
+        share = min(time / racer.finish, 1)
+        track = Rect(card.right - 146, middle - 2, 90, 4)
         painter.box(track, theme.hover, radius=2)
         painter.box(Rect(track.topleft, (round(share * track.width), 4)), runner.colour(theme), radius=2)
         painter.number(f"{math.floor(100 * share)}%", (card.right - 14, middle), theme.muted, 11)
 
 
 def state_of(runner: Runner, theme: Theme) -> tuple[str, Colour]:
-    racer, moment = runner.racer, runner.moment
+    racer = runner.racer
+    moment = runner.moment
     return {
         "thinking": ("Thinking", theme.accent_text),
         "travelling": ("Travelling", theme.muted),

@@ -35,7 +35,8 @@ def search_scene(world: Map, result: Result | None, replay: Replay | None, theme
     scene = Scene(world, show_edges="edges" in layers)
     if result is None or replay is None:
         return scene
-    trace, current = replay.trace, replay.current_event
+    trace = replay.trace
+    current = replay.current_event
     shown = ShownStates(replay, result)
     scene.marks = marks_of(replay, result, layers)
     scene.values_of = lambda cells: _values(shown, cells, layers)
@@ -71,12 +72,14 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
         scene.badges.append(Badge(world.geometry.to_axial(*world.cell(cell)), icon, theme.tone(tone)))
     if figures.walker is not None:
         scene.pieces.append(Piece("pawn", world.geometry.to_axial(*world.cell(figures.walker)), theme.path))
-    scene.blocks, scene.tick = figures.blocks, figures.tick
+    scene.blocks = figures.blocks
+    scene.tick = figures.tick
 
 
 def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[str]) -> Scene:
     """The agent at `time` ticks along `path`. Its goal's flag is left to the caller."""
-    points, tick = route_points(world, path), round(time)
+    points = route_points(world, path)
+    tick = round(time)
     here = point_along(points, time)
     scene = Scene(world, tick=tick, show_edges="edges" in layers, badges=trap_badges(world, path, tick, theme))
     if "path" in layers:
@@ -125,7 +128,9 @@ def trap_badges(world: Map, path: Ints, until: int, theme: Theme) -> list[Badge]
 
 
 def _values(shown: ShownStates, cells: Ints, layers: Set[str]) -> Values:
-    trace, events, numbered = shown.replay.trace, shown.events(cells), "numbers" in layers
+    trace = shown.replay.trace
+    events = shown.events(cells)
+    numbered = "numbers" in layers
     return Values(
         trace.ranks(events) if numbered else None,
         trace.g[events] if numbered and trace.narration.shows_g else None,

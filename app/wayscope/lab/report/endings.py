@@ -41,7 +41,8 @@ class Endings:
 
     def _add(self, trouble: str, reason: str) -> None:
         self.totals[trouble] += 1
-        counts, form = self._counts[trouble], FIGURE.sub("#", reason)
+        counts = self._counts[trouble]
+        form = FIGURE.sub("#", reason)
         if form in counts or len(counts) < MOST_COUNTED:
             counts[form] += 1
             if self._examples.setdefault((trouble, form), reason) != reason:

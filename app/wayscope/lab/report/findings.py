@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from wayscope.base.errors import listed
 from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, prose
 from wayscope.lab.report.display import COUNTING, label_named, shown
@@ -41,7 +42,7 @@ def findings_of(panel: Panel) -> list[Prose]:
     if not contests:
         return []
     if all(_same(rivals[0], rivals[-1]) for _, rivals in contests):
-        return [prose("The figures are all equal{where}.", where=judge.everywhere * (len(contests) > 1))]
+        return [prose("The figures are all equal{where}.", where=judge.everywhere if len(contests) > 1 else "")]
     if gaps := [gap for place, rivals in contests for gap in judge.clear_gaps(place, rivals)]:
         leaders = [judge.leaders(rivals) for _, rivals in contests]
         return [judge.describe_leaders(leaders), judge.describe_gap(max(gaps, key=judge.width), len(contests) > 1)]
@@ -65,7 +66,8 @@ def _contests(panel: Panel) -> list[tuple[str, list[Rival]]]:
     def rival(label: Value, column: str, point: Spread) -> Rival:
         return Rival(label, label_named(label, column) or "others", point)
 
-    chart, contests = panel.chart, []
+    chart = panel.chart
+    contests = []
     for x in panel.xs:
         rivals = [rival(one.label, chart.series, one.points[x]) for one in panel.series if x in one.points]
         contests.append((label_named(x, chart.x) or "the others", rivals))
@@ -76,10 +78,11 @@ def _contests(panel: Panel) -> list[tuple[str, list[Rival]]]:
 
 class _Judge:
     def __init__(self, panel: Panel) -> None:
-        self._average, self._measure = panel.average, MEASURES[panel.chart.y]
+        self._average = panel.average
+        self._measure = MEASURES[panel.chart.y]
         self._sign = -1 if panel.chart.y in MORE_IS_BETTER else 1
         self._best = "fastest" if panel.chart.y == TIME else "lowest" if self._sign > 0 else "highest"
-        self._axis = "number of " * (panel.chart.x in COUNTING) + title_of(panel.chart.x).lower()
+        self._axis = ("number of " if panel.chart.x in COUNTING else "") + title_of(panel.chart.x).lower()
         self._at = "at" if panel.has_lines else "for"
         self.everywhere = f" {self._at} every {self._axis}"
 
@@ -112,18 +115,22 @@ class _Judge:
         top = [key for key, count in wins.items() if count == most]
         if not top:
             return prose("None is clearly {best}.", best=self._best)
-        names = [name for _, name in top[:MOST_NAMED]] + [f"{len(top) - MOST_NAMED} more"] * (len(top) > MOST_NAMED)
-        who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        names = [name for _, name in top[:MOST_NAMED]]
+        if len(top) > MOST_NAMED:
+            names.append(f"{len(top) - MOST_NAMED} more")
+        who = listed(names, "and")
         who = who if isinstance(top[0][0], str) else who[0].upper() + who[1:]  # a name keeps its own spelling
         is_shared = any(len(rivals) > 1 and (one.label, one.name) in top for rivals in leaders for one in rivals)
-        tied = ", alone or jointly," * is_shared
+        tied = ", alone or jointly," if is_shared else ""
         if most < len(leaders):
-            how = "each " * (len(top) > 1) + "clearly "
+            how = "each clearly " if len(top) > 1 else "clearly "
             where = f"{tied} in {most} of {len(leaders)} comparisons by {self._axis}"
         elif len(top) > 1:
-            how, where = "jointly ", self.everywhere * (most > 1)
+            how = "jointly "
+            where = self.everywhere if most > 1 else ""
         else:
-            how, where = "", (tied + self.everywhere) * (most > 1)
+            how = ""
+            where = tied + self.everywhere if most > 1 else ""
         verb = "are" if len(top) > 1 else "is"
         return prose("<b>{who}</b> {rest}.", who=who, rest=f"{verb} {how}{self._best}{where}")
 
@@ -131,14 +138,14 @@ class _Judge:
         ratio, _ = self.width(gap)
         has_ratio = 1.005 < ratio < math.inf
         return (
-            prose("The widest clear gap{where} is ", where=f", {self._at} {gap.place}," * is_one_of_many)
+            prose("The widest clear gap{where} is ", where=(f", {self._at} {gap.place}," if is_one_of_many else ""))
             + prose("from <b>{figure}</b> ({name}) ", figure=self._figure(gap.better), name=gap.better.name)
             + prose("to <b>{figure}</b> ({name})", figure=self._figure(gap.worse), name=gap.worse.name)
             + (prose(", a ratio of <b>{ratio}</b>.", ratio=shown(ratio, "ratio")) if has_ratio else prose("."))
         )
 
     def _figure(self, rival: Rival) -> str:
-        return shown(rival.point.value, self._measure.kind) + " ms" * (self._measure.name == TIME)
+        return shown(rival.point.value, self._measure.kind) + (" ms" if self._measure.name == TIME else "")
 
     def _apart(self, one: Rival, other: Rival) -> bool:
         low, high = sorted((one.point, other.point), key=lambda point: point.value)

@@ -10,7 +10,8 @@ from wayscope.lab.spec.study import Table
 
 
 def gaps_in(schedule: Schedule, summary: Summary) -> Iterator[str]:
-    study, sheets = schedule.study, summary.sheets()
+    study = schedule.study
+    sheets = summary.sheets()
     idle = [name for name in study.axis_names if all(case.labels.get(name) is None for case in schedule.stems)]
     if idle:
         yield f"not crossed, since it has no effect on these maps with these settings: {some_names(idle)}"

@@ -42,7 +42,8 @@ def chart_names(titles: list[str], folder: Path) -> list[str]:
     for title in titles:
         words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
         stem = PREFIX + ("-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled")
-        name, number = f"{stem}.png", 1
+        name = f"{stem}.png"
+        number = 1
         while name in names or (is_file(folder / name) and not _is_report_chart(folder / name)):
             number += 1
             name = f"{stem}_{number}.png"

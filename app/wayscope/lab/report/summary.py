@@ -36,11 +36,16 @@ class Sample:
     __slots__ = ("_count", "_kept", "_random", "_squares", "_total")
 
     def __init__(self) -> None:
-        self._kept, self._count, self._total, self._squares = array("d"), 0, 0.0, 0.0
+        self._kept = array("d")
+        self._count = 0
+        self._total = 0.0
+        self._squares = 0.0
         self._random: random.Random | None = None
 
     def add(self, value: float) -> None:
-        self._count, self._total, self._squares = self._count + 1, self._total + value, self._squares + value * value
+        self._count = self._count + 1
+        self._total = self._total + value
+        self._squares = self._squares + value * value
         if self._count <= KEPT:
             self._kept.append(value)
             return
@@ -49,7 +54,8 @@ class Sample:
             self._kept[place] = value
 
     def spread(self, average: str) -> Spread:
-        count, mean = self._count, self._total / self._count
+        count = self._count
+        mean = self._total / self._count
         if average == "sum":
             return Spread(self._total, self._total, self._total, count)
         if average == "mean":
@@ -140,7 +146,9 @@ class Sheet:
 
 class Summary:
     def __init__(self, study: Study) -> None:
-        self.study, self.rows, self.stopped_by_clock = study, 0, 0
+        self.study = study
+        self.rows = 0
+        self.stopped_by_clock = 0
         self.statuses = Counter[str]()
         self._charts = [_Groups(one, study.repeats) for one in study.charts]
         self._tables = [_Groups(one, study.repeats) for one in study.tables]
@@ -168,7 +176,8 @@ class Summary:
         return self._styles[column].setdefault(label, len(self._styles[column]))
 
     def _panels(self, chart: Chart, groups: "_Groups") -> Iterable[Panel]:
-        average, by_each = average_of(chart.y, chart.average), dict[Value, dict[Value, dict[Value, Spread]]]()
+        average = average_of(chart.y, chart.average)
+        by_each = dict[Value, dict[Value, dict[Value, Spread]]]()
         for each, label, x in self._in_order(groups.samples, groups.by):
             if isinstance(sample := groups.samples[each, label, x].get(chart.y), Sample):
                 by_each.setdefault(each, {}).setdefault(label, {})[x] = sample.spread(average)
@@ -176,7 +185,7 @@ class Summary:
             xs = [x for (x,) in self._in_order({(x,): 0 for points in lines.values() for x in points}, [chart.x])]
             series = [ChartSeries(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
             named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
-            yield Panel(chart, chart.title + f": {named}" * bool(named), each, average, xs, series)
+            yield Panel(chart, chart.title + (f": {named}" if named else ""), each, average, xs, series)
 
     def _table(self, table: Table, groups: "_Groups") -> Sheet:
         def figure(labels: Labels, name: str) -> Value | None:
@@ -248,7 +257,9 @@ def passes(row: Row, where: Filter) -> bool:
 
 class _Groups:
     def __init__(self, figure: Chart | Table | Ranks, repeats: int) -> None:
-        self.by, self._measures, self._where = figure.grouped_by, _measures_of(figure), figure.where
+        self.by = figure.grouped_by
+        self._measures = _measures_of(figure)
+        self._where = figure.where
         self._timings = [name for name in self._measures if name.endswith("_ms")]
         self._pooled = [n for n in range(1, repeats + 1) if n in figure.where.get("repeat", (n,))] or [1]
         is_sum = not isinstance(figure, Ranks) and figure.average == "sum"

@@ -139,7 +139,8 @@ def merged(layers: list[Settings]) -> dict[str, Setting]:
 def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
     """The settings that affect a run on this map. Dijkstra has no weight, for example, and a file has no size."""
     settings = {"time_limit": float(TIME_LIMIT_SECONDS), "size": DEFAULT_SIZE, **settings}
-    kind, names = kind_of(settings), ["time_limit", *_ground_names(settings, source)]
+    kind = kind_of(settings)
+    names = ["time_limit", *_ground_names(settings, source)]
     if kind == RACE:
         names += ["racers", THINK_RATE.name, TRAP_PENALTY.name]
     if kind == AGENTS:

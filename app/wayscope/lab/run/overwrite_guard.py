@@ -42,7 +42,9 @@ def copy_edited_rows(folder: Path, study: Study) -> None:
     own_columns = {*RESERVED, *readers(), *(inert(name) for one in studies for name in one.axis_names)}
     for path, columns in ((folder / RESULTS, own_columns), (folder / EARLIER, None)):
         if was_edited(path, columns):
-            names = (path.with_stem(f"{path.stem}-edited" + f"-{number}" * (number > 1)) for number in count(1))
+            names = (
+                path.with_stem(f"{path.stem}-edited" + (f"-{number}" if number > 1 else "")) for number in count(1)
+            )
             copy = next(name for name in names if not name.exists())
             with drafting(copy) as file, path.open("rb") as edited:
                 shutil.copyfileobj(edited, file)

@@ -125,7 +125,8 @@ class Ledger:
     """The rows that a folder already has, so that a study can resume. They are indexed on disk, to save memory."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._index = folder, sqlite3.connect("")
+        self._folder = folder
+        self._index = sqlite3.connect("")
         self._index.execute("create table rows (run text primary key, row text, used integer) without rowid")
 
     def tidy(self, schedule: Schedule, on_row: Callable[[Row], None]) -> None:

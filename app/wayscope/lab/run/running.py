@@ -53,7 +53,8 @@ def run_study(
     afresh: bool = False,
 ) -> Finished:
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
-    watcher, made = watcher or Watcher(), 0
+    watcher = watcher or Watcher()
+    made = 0
     with workforce or nullcontext(run_here) as runner, _locked(folder), closing(Ledger(folder)) as ledger:
         refuse_others_files(folder, schedule.study)
         copy_edited_rows(folder, schedule.study)

@@ -43,7 +43,8 @@ class Schedule:
     def __iter__(self) -> Iterator[Run]:
         """Cases take turns, and each goes first as often as the others, so a busy moment or a cold cache hits all."""
         for cases in self.groups:
-            counts, turn = [query_count(case) for case in cases], 0
+            counts = [query_count(case) for case in cases]
+            turn = 0
             for repeat in range(1, self.study.repeats + 1):
                 for query in range(1, max(counts) + 1):
                     for place in range(turn, turn + len(cases)):
@@ -79,7 +80,8 @@ def schedule_of(study: Study) -> Schedule:
     """List a study's runs. This reads its map files."""
     groups: dict[MapSpec, list[Case]] = {}
     stems: dict[Case, str] = {}
-    duplicates, sources = Counter[str](), _sources_of(study)
+    duplicates = Counter[str]()
+    sources = _sources_of(study)
     for part in study.parts:
         for entry in part.maps:
             for case in _cases_of(part, entry, sources[repr(entry)], study.seed):
@@ -100,12 +102,13 @@ def query_count(case: Case) -> int:
 
 
 def _sources_of(study: Study) -> dict[str, MapSource]:
-    sources, named = dict[str, MapSource](), Counter[str]()
+    sources = dict[str, MapSource]()
+    named = Counter[str]()
     for entry in (entry for part in study.parts for entry in part.maps):
         if repr(entry) not in sources:
             source = load_source(entry)
             named[source.name] += 1
-            suffix = f" #{named[source.name]}" * (named[source.name] > 1)
+            suffix = f" #{named[source.name]}" if named[source.name] > 1 else ""
             sources[repr(entry)] = replace(source, name=source.name + suffix)
     return sources
 
@@ -131,7 +134,7 @@ def _cases_of(part: Part, entry: MapEntry, source: MapSource, seed: int) -> Iter
 
 
 def _identity_of(case: Case) -> str:
-    """All that decides a case's rows. Names do not, nor does the number of queries: the first ten are always the same."""
+    """All that decides a case's rows. Names do not, nor does the number of queries, as more only add rows."""
     queries = "counted" if isinstance(case.queries, int) else case.queries
     source = case.source.generator, case.source.digest
     return repr(

@@ -44,7 +44,8 @@ class StudyMap:
 
     def trips(self, query: int, count: int) -> list[Trip]:
         """The starts and goals of `count` agents. No two share either, and fewer agents are a subset of more."""
-        source, dice = self.ground.source, self._dice(query)
+        source = self.ground.source
+        dice = self._dice(query)
         if not len(source.trips):
             region = self._region_for(count)
             starts, goals = (region[_shuffle(dice, len(region))[:count]].tolist() for _ in range(2))
@@ -52,7 +53,8 @@ class StudyMap:
         # The benchmarks for many agents take a scenario's first rows.
         in_order = query == 1 and not source.by_length
         rows = source.trips if in_order else source.trips[_shuffle(dice, len(source.trips))]
-        chosen, taken = list[Trip](), set[tuple[int, object]]()
+        chosen = list[Trip]()
+        taken = set[tuple[int, object]]()
         for trip in map(_as_trip, rows):
             if len(chosen) < count and taken.isdisjoint(enumerate(trip)):
                 chosen.append(trip)
@@ -83,9 +85,11 @@ class StudyMap:
 @lru_cache(maxsize=2)  # runs come map by map
 def _map_of(ground: MapSpec) -> StudyMap:
     settings: dict[str, Any] = dict(ground.settings)
-    geometry, seed = {name: settings.get(name) for name in GEOMETRY}, ground.seed + settings.get("copy", 1) - 1
+    geometry = {name: settings.get(name) for name in GEOMETRY}
+    seed = ground.seed + settings.get("copy", 1) - 1
     if ground.source.generator:
-        generator, size = GENERATORS[ground.source.generator], sides_of(settings["size"])
+        generator = GENERATORS[ground.source.generator]
+        size = sides_of(settings["size"])
         plain = generator.generate(*size, Grid().changed(**geometry), settings.get("density"), seed)
     else:
         plain = ground.source.unpacked()
@@ -118,7 +122,8 @@ def _as_trip(row: Ints) -> Trip:
 
 def staged(run: Run) -> Map:
     """A run as a map with its whole set-up. That map is what is measured, and what a row opens as in the window."""
-    case, study_map = run.case, _map_of(run.case.ground)
+    case = run.case
+    study_map = _map_of(run.case.ground)
     if case.kind == RACE:
         return with_rules(study_map.world.changed(agents=_racers(case, study_map, run.query)), case.settings)
     if case.kind != AGENTS:
@@ -148,7 +153,8 @@ def _crowd(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
 
 def _racers(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
     """One agent for each racer, from the map's own. If it has too few, all get the same start and goal."""
-    methods, own = case.methods("racers"), study_map.world.agents
+    methods = case.methods("racers")
+    own = study_map.world.agents
     if case.queries != OWN or len(own) < len(methods):
         own = (_single_agent(case, study_map, query),) * len(methods)
     return tuple(

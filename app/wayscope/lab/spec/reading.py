@@ -64,7 +64,8 @@ def read_axes(node: YamlNode | None) -> tuple[Axis, ...]:
 
 def read_axis(key: YamlNode, node: YamlNode, known: Iterable[Option] = ()) -> Axis:
     """An axis named after a setting lists its values. Any other lists named options, or picks from those `known`."""
-    name, known = axis_name(key), list(known)
+    name = axis_name(key)
+    known = list(known)
     items = node.children if node.kind == LIST else [] if node.is_blank else [node]
     if not items:
         raise key.error(f"the axis {quoted(name)} has no values: list them, as in [1, 2, 3]")
@@ -117,7 +118,8 @@ def _name(title: YamlNode | None, settings: dict[str, Setting], varied: list[str
         return label
     text = title.text("name")
     for name in varied:
-        slot, value = f"{{{name}}}", str(_label(settings[name]))
+        slot = f"{{{name}}}"
+        value = str(_label(settings[name]))
         text = text.replace(slot, value) if slot in text else f"{text}, {name} {value}"
     return text
 
@@ -281,7 +283,8 @@ def bundled_studies() -> list[Path]:
 
 def locate_study(name: FilePath) -> Path:
     """The file of this name, or else the bundled study."""
-    path, studies = as_path(name), bundled_studies()
+    path = as_path(name)
+    studies = bundled_studies()
     if not is_file(path):
         for study in studies:
             if spelling(str(path)) == spelling(study.stem):
@@ -301,9 +304,11 @@ def read_study(source: Source) -> Study:
     _refuse_other_files(root)
     given = root.fields("a study", KEYS)
     name, question, after, description = (given[key].text(key).strip() if key in given else "" for key in WORDS)
-    seed, repeats = _count(given, "seed", 0, 0, 10**18), _count(given, "repeats", 1)
+    seed = _count(given, "seed", 0, 0, 10**18)
+    repeats = _count(given, "repeats", 1)
     study = Study(name or source.stem, _read_parts(root, given), question, after, description, seed, repeats)
-    charts, tables = read_charts(given.get("charts"), study), read_tables(given.get("tables"), study)
+    charts = read_charts(given.get("charts"), study)
+    tables = read_tables(given.get("tables"), study)
     study = replace(study, charts=charts, tables=tables)
     return replace(study, quick=_quick_form(study, given.get("quick")))
 
@@ -405,7 +410,8 @@ def _count(given: dict[str, YamlNode], key: str, default: int, least: int = 1, m
 def _quick_form(study: Study, node: YamlNode | None) -> Study:
     """The quick form: one repeat and three queries at most, unless `quick` says otherwise."""
     given = node.fields("quick", ("repeats", *PART_KEYS)) if node else {}
-    most, crossed = _count(given, "queries", QUICK_QUERIES), given["cross"].entries("cross") if "cross" in given else []
+    most = _count(given, "queries", QUICK_QUERIES)
+    crossed = given["cross"].entries("cross") if "cross" in given else []
     for key, _ in crossed:
         if axis_name(key) not in study.axis_names:
             raise key.error(f"quick can only narrow an axis of the study: {quoted(key.typed)} is not one")

@@ -75,7 +75,8 @@ def _with_scenario(source: MapSource, world: Map, scenario: Scenario) -> MapSour
     rows = [row for row in scenario.rows if row.length > 0]
     if not rows:
         raise WayscopeError(f"{scenario.path}: none of its rows has a route")
-    trips, buckets = np.array([(row.start, row.goal) for row in rows], np.int32), [row.bucket for row in rows]
+    trips = np.array([(row.start, row.goal) for row in rows], np.int32)
+    buckets = [row.bucket for row in rows]
     by_length = buckets == sorted(buckets) and buckets[0] < buckets[-1]
     digest = _digest(f"{source.digest}{by_length}{trips.tolist()}".encode())
     return replace(source, digest=digest, scenario=str(scenario.path), trips=trips, by_length=by_length)

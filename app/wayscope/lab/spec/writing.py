@@ -34,7 +34,8 @@ def with_fitting_figures(study: Study) -> Study:
 
 
 def _fitting(figures: tuple[Figure, ...], study: Study) -> tuple[Figure, ...]:
-    known, fitting = {"", *groupings(study)}, []
+    known = {"", *groupings(study)}
+    fitting = []
     for figure in figures:
         changes: dict[str, Any] = {"where": _still_there(figure.where, study)}
         if isinstance(figure, Table):
@@ -66,7 +67,8 @@ def _part(part: Part, folder: Path | None) -> dict[str, Any]:
 
 
 def _map(entry: MapEntry, folder: Path | None) -> dict[str, Any]:
-    file, scenario = _relative(entry.file, folder), _relative(entry.scenario, folder)
+    file = _relative(entry.file, folder)
+    scenario = _relative(entry.scenario, folder)
     named = {"file": file, "generate": entry.generator, "name": entry.name, "scenario": scenario}
     return {**_without_blanks(named), **entry.settings, **entry.importing}
 
