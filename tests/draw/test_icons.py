@@ -59,7 +59,7 @@ def icon_expressions(node, places):
 
 
 def badge_icons(node):
-    """A lens gives each badge as (cell, icon, tone)."""
+    """A trace view gives each badge as (cell, icon, tone)."""
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) and "badges" in ast.unparse(node):
         for part in ast.walk(node):
             if isinstance(part, ast.Tuple) and len(part.elts) == 3:

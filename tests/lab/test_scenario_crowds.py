@@ -2,6 +2,7 @@
 
 import json
 import math
+from html import unescape
 
 import pytest
 
@@ -110,7 +111,7 @@ def test_a_study_states_the_rules_of_each_map(tmp_path):
         ["square", "", "8", "never", "1.414213562"],
         ["hex", "odd-r", "6", "", ""],
     ]
-    report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8").replace("&#x27;", "")
+    report = unescape((tmp_path / "out" / "report.html").read_text(encoding="utf-8")).replace("'", "")
     assert "Square grid, 4 neighbours, on open. " in report
     assert "Square grid, 8 neighbours, no corner cutting, diagonals cost √2, on Caves. " in report
     assert "Hex grid, 6 neighbours, odd-r, on Maze" in report

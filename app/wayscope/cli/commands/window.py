@@ -41,7 +41,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
         to_import = opened.path, keywords
         opened = None
     given = None if flags.plan is None else read_plan(flags.plan)
-    cast = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
+    world = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
 
     from wayscope.draw.primitives.backend import require_pygame_ce
 
@@ -50,6 +50,6 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.ui.launch import open_window
     from wayscope.ui.workspaces.agents.workspace import begin_with_plan
 
-    prepare = partial(begin_with_plan, cast, given) if cast and given else None
+    prepare = partial(begin_with_plan, world, given) if world and given else None
     open_window(opened=opened, settings=settings, to_import=to_import, prepare=prepare)
     return Report("", {})

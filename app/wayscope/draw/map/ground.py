@@ -34,7 +34,7 @@ CHEAPEST_RUNG, COSTLIEST_RUNG = -4, 10  # a rung is half a doubling of cost
 PLAIN = len(NAMES) - CHEAPEST_RUNG
 WALL = PLAIN + COSTLIEST_RUNG + 1
 
-# A cell's "touch" is what a search has done to it. Between UNTOUCHED and OPENED are the closed ones, the higher the later.
+# A "touch" is what a search has done to a cell. Closed ones lie between UNTOUCHED and OPENED, the later the higher.
 UNTOUCHED, LATEST, OPENED, JUST_OPENED = 0, 8, 9, 10
 
 

@@ -185,7 +185,8 @@ def _draw_bars(axes: Axes, series: PlotSeries, scale: Scale, slots: _Slots, is_u
 
 def _write_values(axes: Axes, plot: Plot, series: PlotSeries, scale: Scale, slots: _Slots, is_upright: bool) -> None:
     """At the end of each bar's whisker."""
-    style = _text_style(SMALL - 1, MUTED) | {"textcoords": "offset points", "annotation_clip": False}
+    style = _text_style(SMALL - 1, MUTED)
+    style.update(textcoords="offset points", annotation_clip=False)
     name = f"  ·  {_fitted(series.name, LONGEST_LABEL)}" if slots.names_bars else ""
     _, _, highs = _clipped(series, scale)
     for (index, point), high in zip(series.points.items(), highs, strict=True):
