@@ -67,10 +67,10 @@ def test_the_route_is_walked_where_there_are_traps():
     ends = trapped.agents[0].start, trapped.agents[0].goal
     for world, walks in ((trapped, True), (trapped.changed(traps=Traps()), False)):
         result = find_route(world, *ends, SolverConfig(), Budget(), True)
-        film = SearchAnimation(world, result, ends)
-        moments = film.moments(film.length, 10, 200)
-        assert (len(moments), moments[0], moments[-1]) == (200, 0, film.length)
-        assert max(moments) == film.length + walks * result.steps
+        animation = SearchAnimation(world, result, ends)
+        moments = animation.moments(animation.length, 10, 200)
+        assert (len(moments), moments[0], moments[-1]) == (200, 0, animation.length)
+        assert max(moments) == animation.length + walks * result.steps
 
 
 def test_a_frame_of_few_colours_is_exact_and_costs_only_its_changes():

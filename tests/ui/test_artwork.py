@@ -13,7 +13,7 @@ from wayscope.base.prose import plain
 from wayscope.draw.artwork import artwork, tile_images, underlay
 from wayscope.draw.artwork.artwork import Artwork
 from wayscope.draw.export.search import MapAnimation
-from wayscope.draw.export.writing import shoot_png
+from wayscope.draw.export.writing import export_png
 from wayscope.editor.edits.resizing import ground_within
 from wayscope.editor.tools.area import Box
 from wayscope.editor.tools.paints import painted
@@ -170,7 +170,7 @@ def test_it_can_be_hidden_and_is_not_drawn_on_another_grid(tmp_path):
 
 def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     window = opened(path := write_map(tmp_path))
-    list(shoot_png(MapAnimation(window.world), picture := tmp_path / "out.png", (90, 80), "dark", 0).steps)
+    list(export_png(MapAnimation(window.world), picture := tmp_path / "out.png", (90, 80), "dark", 0).steps)
     assert {strongest(colour) for _, colour in Image.open(picture).getcolors(7200)} >= {0, 1, 2}
     Image.new("RGB", (72, 18), BLUE).save(tmp_path / "tiles.png")
     window.frame(seconds=2)

@@ -13,7 +13,7 @@ from wayscope.base.folders import bundled
 from wayscope.base.prose import plain
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import theme_named
-from wayscope.draw.scenes.agent_styles import cast_of
+from wayscope.draw.scenes.agent_styles import agent_styles_of
 from wayscope.draw.scenes.race import runners_of
 from wayscope.draw.scenes.search import USUAL_LAYERS, search_scene
 from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, without_agent
@@ -266,7 +266,7 @@ def test_the_legend_leaves_out_hidden_layers(square, monkeypatch):
 
 
 def colours_on(world):
-    cast = cast_of(world, DARK)
+    cast = agent_styles_of(world, DARK)
     return {agent.name: cast.look(place)[0] for place, agent in enumerate(world.agents)}
 
 

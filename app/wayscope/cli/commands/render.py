@@ -23,7 +23,7 @@ from wayscope.formats.loading import as_path
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
-    from wayscope.draw.export.writing import Shoot
+    from wayscope.draw.export.writing import Export
 
 THEMES = ("dark", "light")
 
@@ -67,7 +67,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.draw.primitives.backend import require_pygame_ce
 
     require_pygame_ce()
-    from wayscope.draw.export.writing import shoot_gif, shoot_png
+    from wayscope.draw.export.writing import export_gif, export_png
 
     view = view_for(flags, world)
     if is_gif and view == "map":
@@ -80,9 +80,9 @@ def run(flags: Namespace, settings: Settings) -> Report:
         moment = 0 if view == "agents" and not is_gif else animation.length  # at its start, a plan shows every route
     if is_gif:
         seconds = seconds or animation.usual_seconds(moment)
-        _export(shoot_gif(animation, output, size, theme, moment, seconds, fps))
+        _export(export_gif(animation, output, size, theme, moment, seconds, fps))
     else:
-        _export(shoot_png(animation, output, size, theme, moment))
+        _export(export_png(animation, output, size, theme, moment))
     _warn_of_missing_artwork(world)
 
     unit = "tick" if view == "agents" else "expansion"
@@ -92,24 +92,24 @@ def run(flags: Namespace, settings: Settings) -> Report:
     return Report(text, {**data, **timing, **shown.report.data}, shown.report.status)
 
 
-def _export(shoot: "Shoot") -> None:
+def _export(export: "Export") -> None:
     lock = threading.Lock()
     interrupted = threading.Event()
 
     def work(on_progress: OnProgress) -> None:
         while not interrupted.is_set():
             with lock:
-                done = next(shoot.steps, None)
+                done = next(export.steps, None)
             if done is None:
                 return
             on_progress(done)
 
     try:
-        wait_for(work, "Drawing", shoot.unit, shoot.total)
+        wait_for(work, "Drawing", export.unit, export.total)
     finally:  # after Ctrl+C the process ends at once, so the draft must be removed first
         interrupted.set()
         with lock:
-            shoot.steps.close()
+            export.steps.close()
 
 
 def _warn_of_missing_artwork(world: Map) -> None:

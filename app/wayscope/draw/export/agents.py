@@ -7,7 +7,7 @@ from wayscope.base.prose import counted
 from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
 from wayscope.draw.map.scene import Marks
 from wayscope.draw.primitives.painter import Painter
-from wayscope.draw.scenes.agent_styles import AgentStyles, cast_of
+from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_scene, draw_captions, tick_of
 
 
@@ -32,7 +32,7 @@ class PlanAnimation(Animation):
         theme = painter.theme
         tick = round(moment)
         if theme.name not in self._styles:
-            self._styles[theme.name] = cast_of(world, theme)
+            self._styles[theme.name] = agent_styles_of(world, theme)
         if self._tick is None or self._tick.number != tick:
             self._tick = tick_of(plan, tick, self.selected)
         now = PlanMoment(world, self._styles[theme.name], plan, moment, self._tick, self.selected)

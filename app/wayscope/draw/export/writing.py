@@ -15,13 +15,15 @@ from wayscope.world.grid import Ints
 
 
 @dataclass(frozen=True)
-class Shoot:
+class Export:
+    """A file that is being written."""
+
     steps: Generator[int, None, None]  # after each short slice of the work, how many units are done
     total: int
     unit: str
 
 
-def shoot_png(animation: Animation, path: Path, size: tuple[int, int], theme: str, moment: float) -> Shoot:
+def export_png(animation: Animation, path: Path, size: tuple[int, int], theme: str, moment: float) -> Export:
     def steps() -> Generator[int, None, None]:
         painter = new_picture(size, theme)
         yield 0
@@ -29,12 +31,12 @@ def shoot_png(animation: Animation, path: Path, size: tuple[int, int], theme: st
         with drafting(path) as file:
             yield from write_png(file, pixels)
 
-    return Shoot(steps(), size[1], "rows")
+    return Export(steps(), size[1], "rows")
 
 
-def shoot_gif(
+def export_gif(
     animation: Animation, path: Path, size: tuple[int, int], theme: str, until: float, seconds: float, fps: float
-) -> Shoot:
+) -> Export:
     """Frames that look the same are written as one that lasts longer."""
     frames = max(int(round(seconds * fps, 6)), 2)  # never faster than asked
 
@@ -55,7 +57,7 @@ def shoot_gif(
                     yield first
             writer.finish()
 
-    return Shoot(steps(), frames, "frames")
+    return Export(steps(), frames, "frames")
 
 
 def _drawn(animation: Animation, painter: Painter, moment: float) -> Ints:

@@ -51,7 +51,7 @@ def agent_colours(names: Sequence[str], spare: Sequence[str] = SPARE_COLOURS) ->
     return colours
 
 
-def cast_of(world: Map, theme: Theme) -> AgentStyles:
+def agent_styles_of(world: Map, theme: Theme) -> AgentStyles:
     names = [agent.name for agent in world.agents]
     colours = [theme.agents[colour] for colour in agent_colours(names)]
     looks = list(zip(colours, _letters(names), strict=True))

@@ -61,7 +61,7 @@ class TickEvents:
 @dataclass(frozen=True)
 class PlanMoment:
     world: Map
-    cast: AgentStyles
+    styles: AgentStyles
     plan: Plan | None  # without one, everyone is on its start
     time: float
     tick: TickEvents | None
@@ -70,7 +70,7 @@ class PlanMoment:
     def places(self) -> tuple[Floats, Ints]:
         """Each agent's axial point, and whether it is on the map."""
         if self.plan is None or self.time == 0:
-            return self.cast.starts, np.ones(len(self.cast), bool)
+            return self.styles.starts, np.ones(len(self.styles), bool)
         tracks = self.plan.log.tracks
         whole = int(self.time)
         before, after = (route_points(self.world, tracks.cells_at(tick)) for tick in (whole, whole + 1))
@@ -78,8 +78,8 @@ class PlanMoment:
 
     def chosen(self, most: int) -> list[int]:
         """Every agent if there are at most `most`, and otherwise only the selected one."""
-        if len(self.cast) <= most:
-            return list(range(len(self.cast)))
+        if len(self.styles) <= most:
+            return list(range(len(self.styles)))
         return [] if self.selected is None else [self.selected]
 
 
@@ -93,22 +93,22 @@ def colour_of(kind: Kind, theme: Theme) -> Colour:
 
 def marks_incidents(moment: PlanMoment, layers: Set[str], close_up: bool) -> bool:
     """Whether to put badges on incidents. Zoomed out, they would hide a large crowd."""
-    return "incidents" in layers and (close_up or len(moment.cast) <= MOST_GOALS)
+    return "incidents" in layers and (close_up or len(moment.styles) <= MOST_GOALS)
 
 
 def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: bool = True) -> Scene:
-    cast = moment.cast
+    styles = moment.styles
     points, present = moment.places()
     scene = Scene(moment.world, tick=round(moment.time))
     if moment.plan:
         scene.routes = _routes(moment, moment.plan, points, layers)
     for shape, shown, ends, agents in (
-        ("spot", "trails" in layers and moment.time > 0, cast.starts, moment.chosen(MOST_ROUTES)),
-        ("flag", "goals" in layers, cast.goals, moment.chosen(MOST_GOALS)),
+        ("spot", "trails" in layers and moment.time > 0, styles.starts, moment.chosen(MOST_ROUTES)),
+        ("flag", "goals" in layers, styles.goals, moment.chosen(MOST_GOALS)),
     ):
         if shown and agents:
-            scene.crowds.append(Crowd(shape, ends[agents], cast.look_of[agents], cast.looks))
-    scene.crowds.append(Crowd("pawn", points[present], cast.look_of[present], cast.looks))
+            scene.crowds.append(Crowd(shape, ends[agents], styles.look_of[agents], styles.looks))
+    scene.crowds.append(Crowd("pawn", points[present], styles.look_of[present], styles.looks))
     if moment.tick and marks_incidents(moment, layers, close_up):
         marked = [(kind, agent) for kind, rows in moment.tick.found.items() for agent in rows[:MOST_BADGES, 0].tolist()]
         for kind, agent in reversed(marked[:MOST_BADGES]):
@@ -122,7 +122,7 @@ def _routes(moment: PlanMoment, plan: Plan, points: Floats, layers: Set[str]) ->
     routes = []
     for place, agent in enumerate(agents):
         path = route_points(moment.world, plan.agents[agent].path)
-        colour = moment.cast.look(agent)[0]
+        colour = moment.styles.look(agent)[0]
         lane = min(LANE_WIDTH, 0.6 / len(agents)) * (place - (len(agents) - 1) / 2)
         if "trails" in layers and moment.time > 0:
             routes.append(Route(np.vstack([path[:passed], points[agent]]), colour, 2, True, lane))
@@ -155,7 +155,7 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
     with painter.clipped(area):
         for agent, (text, kind) in captions.items():
             x, y = spots[agent]
-            colour = moment.cast.look(agent)[0]
+            colour = moment.styles.look(agent)[0]
             if present[agent] and area.collidepoint(x, y):
                 size = min(painter.width_of(text, 11, True), 280) + (34 if kind else 12), 22 if kind else 17
                 rect = Rect((0, 0), size).move_to(midbottom=(x, y - lift - 3)).clamp(area)

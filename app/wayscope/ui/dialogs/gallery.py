@@ -12,7 +12,7 @@ from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import Camera
 from wayscope.draw.primitives.theme import Theme, mix
-from wayscope.draw.scenes.agent_styles import cast_of
+from wayscope.draw.scenes.agent_styles import agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, agents_scene
 from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
@@ -120,7 +120,7 @@ def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> 
     """Drawn large and then shrunk, so that walls stand up and pieces keep their proportions."""
     scene = Scene(world)
     if len(world.agents) > 1:
-        scene = agents_scene(PlanMoment(world, cast_of(world, theme), None, 0, None, None), theme, set(LAYERS))
+        scene = agents_scene(PlanMoment(world, agent_styles_of(world, theme), None, 0, None, None), theme, set(LAYERS))
     elif world.agents:
         add_ends(scene, world.agents[0].start, world.agents[0].goal, theme)
     scene.heat = HeatmapCache().heat(world.resources, WEIGHT, 0)

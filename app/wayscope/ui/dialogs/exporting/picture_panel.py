@@ -9,7 +9,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.export.animation import new_picture, scale_for
 from wayscope.draw.export.limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES, USUAL_FPS, number_within
-from wayscope.draw.export.writing import Shoot, shoot_gif, shoot_png
+from wayscope.draw.export.writing import Export, export_gif, export_png
 from wayscope.ui.dialogs.frame import Form, as_sentence
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.on_show import Showing
@@ -52,10 +52,10 @@ class PicturePanel:
             column.y += 4
             self._draw_preview(gui, column.take(column.rect.bottom - column.y - 2), size, moment)
 
-    def shoot(self, path: Path) -> Shoot:
+    def shoot(self, path: Path) -> Export:
         if self.moves:
-            return shoot_gif(self.film, path, self._size(), self.theme, self.film.length, *self._timing())
-        return shoot_png(self.film, path, self._size(), self.theme, self.moment)
+            return export_gif(self.film, path, self._size(), self.theme, self.film.length, *self._timing())
+        return export_png(self.film, path, self._size(), self.theme, self.moment)
 
     def _size(self) -> tuple[int, int]:
         width, height = (

@@ -8,7 +8,7 @@ from pygame import Rect
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import prose
-from wayscope.draw.export.writing import Shoot
+from wayscope.draw.export.writing import Export
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState, Notice
@@ -18,7 +18,7 @@ SLICE_SECONDS = 0.025
 
 
 class PictureProgress:
-    def __init__(self, shoot: Shoot, path: Path, files: FileDialog) -> None:
+    def __init__(self, shoot: Export, path: Path, files: FileDialog) -> None:
         self.shoot, self.path, self.files, self.done = shoot, path, files, 0
         self._give_up = weakref.finalize(self, shoot.steps.close)  # also if the window is closed meanwhile
 

@@ -63,9 +63,9 @@ def _draw(
             gui.touch(f"lane.{agent}", Rect(track.x - 6, row.y, track.width + 30, LANE))
             if agent == moment.selected:
                 painter.fill(row, theme.control)
-            agent_chip(gui, moment.cast, agent, (row.x + 24, row.centery))
+            agent_chip(gui, moment.styles, agent, (row.x + 24, row.centery))
             painter.text(plan.agents[agent].name, (row.x + 40, row.centery), theme.muted, room=NAMES - 48)
-            _lane(gui, Rect(track.x, row.y, track.width, LANE), pitch, plan, agent, moment.cast.look(agent)[0])
+            _lane(gui, Rect(track.x, row.y, track.width, LANE), pitch, plan, agent, moment.styles.look(agent)[0])
 
 
 def _lane(gui: Gui, row: Rect, pitch: float, plan: Plan, agent: int, colour: Colour) -> None:

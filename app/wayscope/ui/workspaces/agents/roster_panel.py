@@ -73,7 +73,7 @@ class Roster:
         self.to_scatter = int(COUNT.default)
 
     def draw_list(self, gui: Gui, desk: AppState, column: Column, moment: PlanMoment) -> None:
-        count = len(moment.cast)
+        count = len(moment.styles)
         column.divider()
         self._tools(gui, desk, column.heading("Agents"))
         if not count:
@@ -102,7 +102,7 @@ class Roster:
         column.divider()
         column.y += 10
         row = column.take(28, 8)
-        agent_chip(gui, moment.cast, index, (row.x + 9, row.centery))
+        agent_chip(gui, moment.styles, index, (row.x + 9, row.centery))
         if name := text_field(
             gui, "agent.name", Rect(row.x + 26, row.y, row.width - 90, 28), agent.name, tip="Its name"
         ):
@@ -155,7 +155,7 @@ class Roster:
         if touch.clicked:
             self.selection.select(desk, agent, inspect=True)
         painter.box(band, theme.hover if agent == moment.selected else theme.control if touch.hovered else None)
-        agent_chip(gui, moment.cast, agent, (row.x + 9, row.centery))
+        agent_chip(gui, moment.styles, agent, (row.x + 9, row.centery))
         painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 3 * COLUMN - 56)
         if moment.plan:
             own = moment.plan.agents[agent]

@@ -14,7 +14,7 @@ from wayscope.draw.export.agents import PlanAnimation
 from wayscope.draw.export.animation import Staging, describe_map
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.theme import Colour, Theme, theme_named
-from wayscope.draw.scenes.agent_styles import AgentStyles, cast_of
+from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import (
     ICONS,
     LAYERS,
@@ -94,7 +94,9 @@ class AgentsWorkspace(Workspace):
         draw_canvas(gui, desk, view, scene)
         if "agents" not in scene.hidden:
             draw_captions(gui.painter, view, moment, self.shown)
-        stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
+        stage_heading(
+            gui, desk, stage, "Agents", f"{counted(len(moment.styles), 'agent')} · {describe_map(desk.world)}"
+        )
         keys = self._keys(desk, moment, gui.theme, view.projection)
         stage_foot(gui, desk, stage, keys, session.worker, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
@@ -118,7 +120,7 @@ class AgentsWorkspace(Workspace):
         moment = self._moment(desk)
         points, present = moment.places()
         here = np.array(desk.world.geometry.to_axial(*cell))
-        standing, heading = present & (points.round() == here).all(axis=1), (moment.cast.goals == here).all(axis=1)
+        standing, heading = present & (points.round() == here).all(axis=1), (moment.styles.goals == here).all(axis=1)
         facts = []
         for words, matches in (("Here:", standing), ("Goal of", heading)):
             if matches.any():
@@ -145,7 +147,7 @@ class AgentsWorkspace(Workspace):
     def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
         """Only what is drawn can be picked up."""
         moment = self._moment(desk)
-        cast, (points, present), here = moment.cast, moment.places(), desk.world.geometry.to_axial(*cell)
+        cast, (points, present), here = moment.styles, moment.places(), desk.world.geometry.to_axial(*cell)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
             ("start", np.flatnonzero(present), points.round()),
             ("goal", np.array(moment.chosen(MOST_GOALS) * ("goals" in self.shown), int), cast.goals),
@@ -209,7 +211,7 @@ class AgentsWorkspace(Workspace):
         world, theme, session, selected = desk.world, theme_named(desk.theme), self.session, self.selection.index(desk)
         old = self._cast
         if not (old and old[0].agents is world.agents and old[0].geometry == world.geometry and old[1] is theme):
-            old = self._cast = world, theme, cast_of(world, theme)
+            old = self._cast = world, theme, agent_styles_of(world, theme)
         plan, time = session.plan, session.ticks.position
         if plan is None or len(plan.agents) != len(world.agents):
             return PlanMoment(world, old[2], None, 0, None, selected)
@@ -233,7 +235,7 @@ class AgentsWorkspace(Workspace):
         return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
 
     def _keys(self, desk: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
-        if len(moment.cast) < 2:
+        if len(moment.styles) < 2:
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
         layers, shows_pieces = self.shown, "agents" not in desk.hidden
         keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
