@@ -80,7 +80,7 @@ class PlanningContext:
         return straight, diagonal, most
 
     def own_route(self, agent: int) -> Route:
-        """The route that its own algorithm finds, blind to the others."""
+        """The route that its own algorithm finds, as if it were alone."""
         if agent not in self._own_routes:
             self.checkpoint()
             instance = self.instance

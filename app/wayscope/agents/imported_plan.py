@@ -123,8 +123,6 @@ def _cell(row: Ints) -> Cell:
     return int(row[0]), int(row[1])
 
 
-# Checks and scores a given plan, with the validator and the scorer that judge our own planners.
-
 MOST_FAULTS = 100
 SWAPPED = "x and y look swapped: with the two numbers of each cell exchanged, the plan fits far better"
 MAY_LEAVE = "there is no conflict if agents leave the map at their goals (at_goal: leave)"

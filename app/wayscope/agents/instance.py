@@ -56,7 +56,7 @@ def instance_of(world: Map, at_goal: str, budget: Budget) -> Instance:
 
 
 def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
-    """The crew of a map whose agents have been checked."""
+    """The instance of a map whose agents have been checked."""
     agents = world.agents
     seen = [world.as_seen_by(agent) for agent in agents]
     views = {id(view.cache): view for view in seen}

@@ -36,9 +36,6 @@ class Tracks:
         return ~self.leaves | (ticks <= self.last_ticks)
 
 
-# A plan for many agents, with the same fields as the JSON of `wayscope run`.
-
-
 @dataclass(frozen=True, eq=False)
 class AgentPlan:
     """An agent that never arrives has None for `steps` and `cost`, and its path is as far as it got."""

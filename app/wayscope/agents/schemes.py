@@ -39,7 +39,7 @@ NON_COOPERATIVE = Scheme(
 COMPETITIVE = Scheme(
     name="competitive",
     title="Competitive",
-    summary="Each plans blind. When two meet, the lower priority is stopped",
+    summary="Each plans as if alone. When two meet, the lower priority is stopped",
     default_planner="repair",
 )
 SCHEMES = Registry("scheme", [COOPERATIVE, NON_COOPERATIVE, COMPETITIVE])

@@ -40,9 +40,6 @@ class RepairMemory:
         return RepairMemory(self.kept.copy() if self.kept else None)
 
 
-# What an algorithm declares, is asked, and answers.
-
-
 @dataclass(slots=True)
 class SearchProblem:
     """Everything in it has been checked: compiled code checks nothing."""
@@ -144,7 +141,7 @@ class Algorithm(RestrictedEntry):
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     minimises_cost: bool = True  # where it is `optimal`; others put something else first
     needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
-    repairs: bool = False  # it keeps its search in the query's memory
+    repairs: bool = False  # it keeps its search in the problem's memory
     follows_agent: bool = False  # and can repair it from another start
     also_requires: Callable[[Mapping[str, Value]], tuple[Requirement, ...]] = lambda _: ()  # with these parameters
     refusal_of_parts: Callable[["Heuristic", OpenList], str] = lambda *_: ""  # why it cannot use these two

@@ -1,4 +1,4 @@
-"""Things worked out from a map's cells, kept with the snapshot and mended after an edit."""
+"""Things worked out from a map's cells, kept with the snapshot and updated after an edit."""
 
 import threading
 import weakref
@@ -29,7 +29,7 @@ class MapCache:
         return MapCache, ()  # a map sent to another process works these out again
 
     def get(self, key: Hashable, build: Callable[[], T], update: Callable[[T, Ints], T] | None = None) -> T:
-        """The value under `key`: kept, or mended from an earlier snapshot's and the cells changed since, or built.
+        """The value under `key`: kept, or updated from an earlier snapshot's and the cells changed since, or built.
 
         `update` must leave the old value as it is, since a search may still be reading it.
         """

@@ -17,14 +17,14 @@ GUARANTEE = (
 
 
 def plan(context: PlanningContext, true_distances: bool) -> Solution:
-    router = SpaceTimeAStar(context, true_distances)
+    low_level = SpaceTimeAStar(context, true_distances)
 
     def route_of(agent: int) -> Route | None:
-        found = router.best_route(agent)
+        found = low_level.best_route(agent)
         return found.route if found else None
 
     tries = 1 if any(agent.priority for agent in context.instance.world.agents) else TRIES
-    return plan_in_turn(router.reservations, route_of, "those who go first leave no way for {}", tries)
+    return plan_in_turn(low_level.reservations, route_of, "those who go first leave no way for {}", tries)
 
 
 CA = Planner(

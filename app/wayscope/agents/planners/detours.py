@@ -1,4 +1,4 @@
-"""A* for one agent from where it stands, round the agents in its way, with noise and the traffic's flow if given."""
+"""Detours for agents that were blocked: A* round the agents in the way, with noise, and with the traffic's flow."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from wayscope.search.driver import FOUND, NEEDS_ROOM, PAUSED, SLICE
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.world.grid import Floats, Grid, Ints
 
-# A direction map: for each cell, a vector that has learnt which way agents move through it.
+# A direction map: for each cell, a vector that has learned which way agents move through it.
 
 LEARNING_RATE = 0.5
 
@@ -56,8 +56,6 @@ def learn(graph: Graph, flow: Flow, cells: Ints, entered: Ints) -> None:
                         flow.directions[move, axis] - flow.headings[cell, axis]
                     )
 
-
-# A* for one agent from where it stands, round the agents in its way, with noise and the traffic's flow if given.
 
 VACANT, PASSING, PARKED = range(3)
 NUDGE = 1.001  # of routes that tie, try the one nearest the goal first

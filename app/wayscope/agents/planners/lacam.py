@@ -19,8 +19,8 @@ from wayscope.agents.planners.pibt import (
     first_order,
     has_left,
     list_options,
+    pibt_state_of,
     reorder,
-    step_of,
 )
 from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.world.grid import Ints
@@ -142,17 +142,15 @@ def _bucket_of(nodes: Nodes, cells: Ints) -> int:
     return code % len(nodes.buckets)
 
 
-# LaCAM: a depth-first search of configurations, in which PIBT makes each successor only when it is needed.
-
 MOVES_PER_SLICE = 20_000
 REPEATS_PER_RESTART = 1000  # on average. Going back to the root gets the search out of a hopeless corner
 
 
 def plan(context: PlanningContext) -> Solution:
     """Every route is as long as the whole plan: an agent that has arrived, or left, is listed on its goal."""
-    step, nodes = step_of(context), root_nodes(context.instance.starts, first_order(context))
+    pibt, nodes = pibt_state_of(context), root_nodes(context.instance.starts, first_order(context))
     tries = max(MOVES_PER_SLICE // len(context.instance), 1)
-    last = ROOT if (step.here == step.goals).all() else NO_NODE
+    last = ROOT if (pibt.here == pibt.goals).all() else NO_NODE
     while last == NO_NODE:
         if nodes.top[0] == NO_NODE:
             reason = f"the agents cannot get past each other: all {nodes.size[0]:,} ways to place them were tried"
@@ -160,40 +158,40 @@ def plan(context: PlanningContext) -> Solution:
         if nodes.size[0] == len(nodes.parent):
             context.checkpoint(3 * bytes_of(nodes))
             nodes = grown(nodes)
-        last, tried = _search(step, nodes, tries)
+        last, tried = _search(pibt, nodes, tries)
         context.checkpoint(bytes_of(nodes), work=tried * len(context.instance))
     return Solution(list(cells_on_way_to(nodes, last)))
 
 
 @kernel(sliced=True)
-def _search(step: PibtState, nodes: Nodes, tries: int) -> tuple[int, int]:
-    """Gives the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
+def _search(pibt: PibtState, nodes: Nodes, tries: int) -> tuple[int, int]:
+    """Returns the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
     tried = 0
     while tried < tries and nodes.top[0] != NO_NODE and nodes.size[0] < len(nodes.parent):
         tried += 1
         node = nodes.top[0]
-        if nodes.depth[node] > len(step.here):
+        if nodes.depth[node] > len(pibt.here):
             drop_top(nodes)
             continue
-        for agent in range(len(step.here)):
-            step.here[agent] = nodes.cells[u(node), agent]
-        begin_step(step)
-        has_successor = _dictate_moves(step, nodes, node) and choose_moves(step, nodes.orders[node])
-        end_step(step)
+        for agent in range(len(pibt.here)):
+            pibt.here[agent] = nodes.cells[u(node), agent]
+        begin_step(pibt)
+        has_successor = _dictate_moves(pibt, nodes, node) and choose_moves(pibt, nodes.orders[node])
+        end_step(pibt)
         if has_successor:
-            successor = find_node(nodes, step.there)
+            successor = find_node(nodes, pibt.there)
             if successor == NO_NODE:
-                successor = add_node(nodes, step.there, node)
-                if reorder(step, nodes.orders[node], nodes.orders[successor]) == 0:
+                successor = add_node(nodes, pibt.there, node)
+                if reorder(pibt, nodes.orders[node], nodes.orders[successor]) == 0:
                     return successor, tried
-            elif roll(step.dice, REPEATS_PER_RESTART) == 0:
+            elif roll(pibt.dice, REPEATS_PER_RESTART) == 0:
                 successor = ROOT
             move_to_top(nodes, successor)
     return NO_NODE, tried
 
 
 @helper
-def _dictate_moves(step: PibtState, nodes: Nodes, node: int) -> bool:
+def _dictate_moves(pibt: PibtState, nodes: Nodes, node: int) -> bool:
     """Claim the node's next combination of moves, and say whether they fit together.
 
     The paper keeps a tree of constraints, and takes it breadth-first. Here a combination is a number with a digit for
@@ -202,24 +200,24 @@ def _dictate_moves(step: PibtState, nodes: Nodes, node: int) -> bool:
     order, depth, combination = nodes.orders[node], nodes.depth[node], nodes.combination[node]
     combinations = 1
     for place in range(depth):
-        combinations *= _count_options(step, wide(order[place]))
+        combinations *= _count_options(pibt, wide(order[place]))
     span, place, fits = combinations, 0, True
     while fits and place < depth:
         agent = wide(order[place])
         place += 1
-        if not has_left(step, agent):
-            count = list_options(step, agent)
+        if not has_left(pibt, agent):
+            count = list_options(pibt, agent)
             span //= count
             option = (combination // span + node) % count  # each node begins with another move
-            fits = claim(step, agent, step.options[0][option])
+            fits = claim(pibt, agent, pibt.options[0][option])
     following = (combination // span + 1) * span  # after a conflict, past all that begin with the same moves
     nodes.depth[node], nodes.combination[node] = depth + following // combinations, following % combinations
     return fits
 
 
 @helper
-def _count_options(step: PibtState, agent: int) -> int:
-    return 1 if has_left(step, agent) else 1 + step.graph.edge_count(step.view_of[u(agent)], wide(step.here[u(agent)]))
+def _count_options(pibt: PibtState, agent: int) -> int:
+    return 1 if has_left(pibt, agent) else 1 + pibt.graph.edge_count(pibt.view_of[u(agent)], wide(pibt.here[u(agent)]))
 
 
 LACAM = Planner(

@@ -35,9 +35,9 @@ class RandomWalk(NamedTuple):
 class Neighbourhoods:
     """`found` is the plan, which its owner keeps up to date. Each way gives at most `size` different agents."""
 
-    def __init__(self, router: SpaceTimeAStar, found: list[Found], random: np.random.Generator) -> None:
-        self.router, self.found, self.random = router, found, random
-        self.graph, self.instance = router.context.graph, router.context.instance
+    def __init__(self, low_level: SpaceTimeAStar, found: list[Found], random: np.random.Generator) -> None:
+        self.low_level, self.found, self.random = low_level, found, random
+        self.graph, self.instance = low_level.context.graph, low_level.context.instance
         self._owners = np.full(self.instance.world.kinds.size, NOBODY, np.int32)  # of each goal
         self._owners[self.instance.goals[~self.instance.leaves]] = np.flatnonzero(~self.instance.leaves)
         self._waiting: list[int] = []
@@ -45,7 +45,7 @@ class Neighbourhoods:
     def round_the_delayed(self, size: int) -> list[int]:
         """The most delayed agent that has not had its turn, and those in the way of better routes for it."""
         if not self._waiting:
-            delays = [one.price.less(self.router.least_price(agent)) for agent, one in enumerate(self.found)]
+            delays = [one.price.less(self.low_level.least_price(agent)) for agent, one in enumerate(self.found)]
             self._waiting = sorted((agent for agent, delay in enumerate(delays) if any(delay)), key=delays.__getitem__)
         group = [self._waiting.pop()]
         for _ in range(WALKS):
@@ -62,8 +62,8 @@ class Neighbourhoods:
         _count_ways_out(self.graph, int(self.instance.view_of[agent]), route, ways_out)
         junctions = np.flatnonzero(ways_out > 2)
         tick = int(self.random.choice(junctions) if len(junctions) else self.random.integers(len(route)))
-        visitors = np.empty(self.router.reservations.horizon + 1, np.int64)
-        _list_visitors(self.router.reservations.table, int(route[tick]), visitors)
+        visitors = np.empty(self.low_level.reservations.horizon + 1, np.int64)
+        _list_visitors(self.low_level.reservations.table, int(route[tick]), visitors)
         ticks = np.flatnonzero(visitors != NOBODY)
         nearest_first = ticks[np.argsort(abs(ticks - tick), kind="stable")]
         return list(dict.fromkeys(visitors[nearest_first].tolist()))[:size]
@@ -77,7 +77,7 @@ class Neighbourhoods:
         tick = int(self.random.integers(len(route)))
         dice, met = self.random.random(len(route) - tick), np.full(len(route) - tick, NOBODY, np.int64)
         walk = RandomWalk(view, int(route[tick]), tick, price_of(self.graph, view, route[tick:])[1], dice, met)
-        _wander(self.graph, self.router.reservations.table, self.router.bounds[agent], self._owners, walk)
+        _wander(self.graph, self.low_level.reservations.table, self.low_level.bounds[agent], self._owners, walk)
         others: list[int] = met[met != NOBODY].tolist()
         return others
 
@@ -130,8 +130,6 @@ def _list_visitors(table: ReservationTable, cell: int, visitors: Ints) -> None:
         visitors[tick] = table.visitor(cell, tick)
 
 
-# MAPF-LNS (Li et al. 2021): plan a small group again round all the others, and keep the new routes if they are better.
-
 GROUP_SIZES = (2, 4, 8)
 REACTION = 0.05  # how much of a way's weight its latest result replaces
 LEAST_WEIGHT = 1e-3  # so that no way is dropped for good
@@ -152,22 +150,22 @@ def improved(context: PlanningContext, routes: Sequence[Route], most_work: int) 
 class LargeNeighbourhoodSearch:
     def __init__(self, context: PlanningContext, routes: list[Route]) -> None:
         """`routes` is changed in place, a whole group at a time."""
-        self.routes, self.router, self.random = routes, SpaceTimeAStar(context), np.random.default_rng(context.seed)
+        self.routes, self.low_level, self.random = routes, SpaceTimeAStar(context), np.random.default_rng(context.seed)
         self.found: list[Found] = []
         self.least: list[Price] = []
         for agent, route in enumerate(routes):
-            context.checkpoint(self.router.bytes_held())
-            self.router.reservations.reserve(agent, route)
+            context.checkpoint(self.low_level.bytes_held())
+            self.low_level.reservations.reserve(agent, route)
             self.found.append(
                 Found(route, Price(*price_of(context.graph, int(context.instance.view_of[agent]), route)))
             )
-            self.least.append(self.router.least_price(agent))
-        self.neighbourhoods = Neighbourhoods(self.router, self.found, self.random)
+            self.least.append(self.low_level.least_price(agent))
+        self.neighbourhoods = Neighbourhoods(self.low_level, self.found, self.random)
         self._searches = 0
 
     @property
     def work(self) -> int:
-        return self.router.expanded + WORK_PER_SEARCH * self._searches
+        return self.low_level.expanded + WORK_PER_SEARCH * self._searches
 
     def run(self, most_work: int) -> None:
         """Ways of picking a group are drawn by lot, weighted by what each has lately gained for its work."""
@@ -177,7 +175,7 @@ class LargeNeighbourhoodSearch:
             for pick in (picks.round_the_delayed, picks.round_a_junction, picks.at_random)
             for size in GROUP_SIZES
         ]
-        weights, fruitless, step = np.ones(len(ways)), 0, self.router.context.graph.wait_cost
+        weights, fruitless, step = np.ones(len(ways)), 0, self.low_level.context.graph.wait_cost
         excess = _total([one.price for one in self.found]).less(_total(self.least))
         patience = PATIENCE + len(self.routes) if len(self.routes) > 1 else 1  # alone, every try is the same search
         while excess > NOTHING and self.work < most_work and fruitless < patience:
@@ -189,8 +187,8 @@ class LargeNeighbourhoodSearch:
             weights[way] = max((1 - REACTION) * weights[way] + REACTION * reward, LEAST_WEIGHT)
 
     def replan(self, group: list[int]) -> Price:
-        """Gives what was gained."""
-        reservations, old = self.router.reservations, {agent: self.found[agent] for agent in group}
+        """Returns what was gained."""
+        reservations, old = self.low_level.reservations, {agent: self.found[agent] for agent in group}
         before = _total([one.price for one in old.values()])
         slack = before.less(_total([self.least[agent] for agent in group])).less(LEAST_GAIN)
         if slack < NOTHING:
@@ -215,9 +213,9 @@ class LargeNeighbourhoodSearch:
             self._searches += 1
             most = _total([self.least[agent], slack])
             most_work = LEAST_EXPANSIONS + EXPANSIONS_PER_TICK * len(self.routes[agent])
-            if (found := self.router.best_route(agent, most, most_work)) is None:
+            if (found := self.low_level.best_route(agent, most, most_work)) is None:
                 break
-            self.router.reservations.reserve(agent, found.route)
+            self.low_level.reservations.reserve(agent, found.route)
             new[agent], slack = found, most.less(found.price)
         return new
 

@@ -1,4 +1,4 @@
-"""What an agent still has before it, at the least: trap hits that it cannot avoid, and cost."""
+"""Lower bounds on the rest of an agent's route: the trap hits that it cannot avoid, and its cost."""
 
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class LowerBound(NamedTuple):
 
 
 class LowerBounds:
-    """Each agent's guide, made when it is first asked for."""
+    """Each agent's lower bound, made when it is first asked for."""
 
     def __init__(self, context: PlanningContext, true_distances: bool) -> None:
         timings = context.instance.world.traps.timings
@@ -53,13 +53,13 @@ class LowerBounds:
         context, world = self.context, self.context.instance.world
         straight, diagonal, _ = context.move_costs(view)
         geometric = distance_to(world, world.cell(goal), tightest(world), straight)
-        guide = LowerBound(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight))
+        bound = LowerBound(NO_HITS, NO_COSTS, 0, geometric._replace(diagonal=diagonal / straight))
         if self._has_lasting_traps:
-            return self._round_lasting_traps(guide, view, goal)
+            return self._round_lasting_traps(bound, view, goal)
         if not self.true_distances:
-            return guide
+            return bound
         table = context.distances.table_of[agent]
-        return guide._replace(
+        return bound._replace(
             costs=context.distances.tables[table], dropped_bits=int(context.distances.dropped_bits[table])
         )
 

@@ -1,4 +1,7 @@
-"""Priority inheritance with backtracking: everyone moves one tick at a time, and nothing is ever taken back."""
+"""PIBT, priority inheritance with backtracking: everyone moves one tick at a time, and no tick is ever taken back.
+
+Read `choose_moves` first: it is the paper's procedure.
+"""
 
 from typing import NamedTuple
 
@@ -39,7 +42,7 @@ class PibtState(NamedTuple):
     onward: tuple[Ints, Floats]  # and the ways on along a corridor
 
 
-def step_of(context: PlanningContext) -> PibtState:
+def pibt_state_of(context: PlanningContext) -> PibtState:
     instance, graph, distances = context.instance, context.graph, context.distances
     agents, cells = len(instance), graph.cell_count
     context.checkpoint(8 * cells)
@@ -74,40 +77,40 @@ def first_order(context: PlanningContext) -> Ints:
 
 
 @helper
-def has_left(step: PibtState, agent: int) -> bool:
-    return bool(step.leaves[u(agent)] and step.here[u(agent)] == step.goals[u(agent)])
+def has_left(pibt: PibtState, agent: int) -> bool:
+    return bool(pibt.leaves[u(agent)] and pibt.here[u(agent)] == pibt.goals[u(agent)])
 
 
 @helper
-def list_options(step: PibtState, agent: int) -> int:
+def list_options(pibt: PibtState, agent: int) -> int:
     """Put the cells that it can be on at the next tick into `options`, its own last, and count them."""
-    states, costs = step.options
-    cell = wide(step.here[u(agent)])
-    count = step.graph.space_for(step.view_of[u(agent)]).successors(cell, states, costs)
+    states, costs = pibt.options
+    cell = wide(pibt.here[u(agent)])
+    count = pibt.graph.space_for(pibt.view_of[u(agent)]).successors(cell, states, costs)
     states[u(count)] = cell
     return count + 1
 
 
 @helper
-def claim(step: PibtState, agent: int, target: int) -> bool:
+def claim(pibt: PibtState, agent: int, target: int) -> bool:
     """Take the move, unless it conflicts with one that is taken already."""
-    cell = wide(step.here[u(agent)])
-    if step.claimant[u(target)] != NOBODY:
+    cell = wide(pibt.here[u(agent)])
+    if pibt.claimant[u(target)] != NOBODY:
         return False
     if target != cell:
-        left, right = step.graph.crossed_by(cell, target)
-        crosses = left != NOWHERE and (_is_going(step, left, right) or _is_going(step, right, left))
-        if crosses or _is_going(step, target, cell):
+        left, right = pibt.graph.crossed_by(cell, target)
+        crosses = left != NOWHERE and (_is_going(pibt, left, right) or _is_going(pibt, right, left))
+        if crosses or _is_going(pibt, target, cell):
             return False
-    step.there[u(agent)] = target
-    step.claimant[u(target)] = agent
+    pibt.there[u(agent)] = target
+    pibt.claimant[u(target)] = agent
     return True
 
 
 @helper
-def _is_going(step: PibtState, cell: int, target: int) -> bool:
-    agent = step.standing[u(cell)]
-    return bool(agent != NOBODY and step.there[u(agent)] == target)
+def _is_going(pibt: PibtState, cell: int, target: int) -> bool:
+    agent = pibt.standing[u(cell)]
+    return bool(agent != NOBODY and pibt.there[u(agent)] == target)
 
 
 # Which of its moves an agent likes best in PIBT. Many tie for cost, and choosing well among those shortens plans.
@@ -117,48 +120,48 @@ SIGHT = 12  # in cells
 
 
 @helper
-def rank_of(step: PibtState, agent: int, option: int, count: int) -> tuple[int, int]:
+def rank_of(pibt: PibtState, agent: int, option: int, count: int) -> tuple[int, int]:
     """The cheapest way to the goal first. Of equals, the one with the least trouble, and then by lot."""
-    states, costs = step.options
+    states, costs = pibt.options
     target = states[option]
-    to_goal = step.distances.to_goal(agent, target)
+    to_goal = pibt.distances.to_goal(agent, target)
     if option == count - 1:  # it stays
-        return to_goal + step.graph.wait_cost * (target != step.goals[u(agent)]), LOTS
-    is_occupied = step.standing[u(target)] != NOBODY
-    trouble = 4 * _obstacles(step, agent, target) + 2 * _hindrance(step, agent, target, count) + is_occupied
-    return wide(costs[option]) + to_goal, trouble * LOTS + roll(step.dice, LOTS)
+        return to_goal + pibt.graph.wait_cost * (target != pibt.goals[u(agent)]), LOTS
+    is_occupied = pibt.standing[u(target)] != NOBODY
+    trouble = 4 * _obstacles(pibt, agent, target) + 2 * _hindrance(pibt, agent, target, count) + is_occupied
+    return wide(costs[option]) + to_goal, trouble * LOTS + roll(pibt.dice, LOTS)
 
 
 @helper
-def _obstacles(step: PibtState, agent: int, target: int) -> int:
+def _obstacles(pibt: PibtState, agent: int, target: int) -> int:
     """On a grid, how many are parked or oncoming straight ahead, as far as that way leads toward the goal."""
-    graph, distances = step.graph, step.distances
-    cell = wide(step.here[u(agent)])
+    graph, distances = pibt.graph, pibt.distances
+    cell = wide(pibt.here[u(agent)])
     if distances.to_goal(agent, target) >= distances.to_goal(agent, cell):
         return 0
     move = graph.empty_grid.move_between(cell, target)
     count = 0
     for _ in range(0 if move == NO_SUCH_MOVE else SIGHT):
         behind = cell
-        cell = graph.straight_on(step.view_of[u(agent)], behind, move)
+        cell = graph.straight_on(pibt.view_of[u(agent)], behind, move)
         if cell == NOWHERE or distances.to_goal(agent, cell) >= distances.to_goal(agent, behind):
             break
-        other = step.standing[u(cell)]
+        other = pibt.standing[u(cell)]
         if other != NOBODY:
-            count += step.goals[u(other)] == cell or distances.to_goal(other, behind) < distances.to_goal(other, cell)
+            count += pibt.goals[u(other)] == cell or distances.to_goal(other, behind) < distances.to_goal(other, cell)
     return count
 
 
 @helper
-def _hindrance(step: PibtState, agent: int, target: int, options: int) -> int:
+def _hindrance(pibt: PibtState, agent: int, target: int, options: int) -> int:
     """How many neighbours would find the agent still in their way after this move (Okumura and Nagai 2025)."""
-    cell = wide(step.here[u(agent)])
+    cell = wide(pibt.here[u(agent)])
     count = 0
     for option in range(options - 1):
-        beside = step.options[0][option]
-        other = step.standing[u(beside)]
+        beside = pibt.options[0][option]
+        other = pibt.standing[u(beside)]
         if other != NOBODY and beside != target:
-            count += step.distances.to_goal(other, target) < step.distances.to_goal(other, cell)
+            count += pibt.distances.to_goal(other, target) < pibt.distances.to_goal(other, cell)
     return count
 
 
@@ -170,31 +173,31 @@ JUNCTION = -2
 
 
 @helper
-def swap_partner(step: PibtState, agent: int, wanted: int, options: int) -> int:
+def swap_partner(pibt: PibtState, agent: int, wanted: int, options: int) -> int:
     """The neighbour for whom `agent` should back away instead of going to `wanted`, or NOBODY."""
-    cell, view = wide(step.here[u(agent)]), step.view_of[u(agent)]
+    cell, view = wide(pibt.here[u(agent)]), pibt.view_of[u(agent)]
     if wanted == cell:
         return NOBODY
     partner = NOBODY
     for option in range(options - 1):
-        beside = step.options[0][option]
-        other = wide(step.standing[u(beside)])
+        beside = pibt.options[0][option]
+        other = wide(pibt.standing[u(beside)])
         is_ahead = beside == wanted
-        if other == NOBODY or (is_ahead and step.there[u(other)] != NOWHERE):
+        if other == NOBODY or (is_ahead and pibt.there[u(other)] != NOWHERE):
             continue
         # One that is not ahead would follow this agent into the corridor, and then have to get past it.
         pusher, pushed = (agent, other) if is_ahead else (other, agent)
-        if (is_ahead or partner == NOBODY) and _pushing_fails(step, pusher, pushed, cell, wanted):
+        if (is_ahead or partner == NOBODY) and _pushing_fails(pibt, pusher, pushed, cell, wanted):
             partner = other
-    return partner if partner != NOBODY and _leads_to_junction(step, view, wanted, cell) else NOBODY
+    return partner if partner != NOBODY and _leads_to_junction(pibt, view, wanted, cell) else NOBODY
 
 
 @helper
-def _pushing_fails(step: PibtState, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
+def _pushing_fails(pibt: PibtState, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
     """Play the push out: does it end with no room to step aside, and the pushed agent wanting to come back?"""
-    distances = step.distances
+    distances = pibt.distances
     while distances.to_goal(pusher, ahead) < distances.to_goal(pusher, behind):
-        onward = _way_on(step, step.view_of[u(pushed)], behind, ahead)
+        onward = _way_on(pibt, pibt.view_of[u(pushed)], behind, ahead)
         if onward == JUNCTION:
             return False
         if onward == NOWHERE:
@@ -202,28 +205,28 @@ def _pushing_fails(step: PibtState, pusher: int, pushed: int, behind: int, ahead
         behind, ahead = ahead, onward
     presses_on = distances.to_goal(pusher, ahead) < distances.to_goal(pusher, behind)
     wants_back = distances.to_goal(pushed, behind) < distances.to_goal(pushed, ahead)
-    return bool(wants_back and (presses_on or behind == step.goals[u(pusher)]))
+    return bool(wants_back and (presses_on or behind == pibt.goals[u(pusher)]))
 
 
 @helper
-def _leads_to_junction(step: PibtState, view: int, behind: int, ahead: int) -> bool:
+def _leads_to_junction(pibt: PibtState, view: int, behind: int, ahead: int) -> bool:
     first = behind
-    for _ in range(step.graph.cell_count):  # one-way moves can lead into a ring that `first` is no part of
+    for _ in range(pibt.graph.cell_count):  # one-way moves can lead into a ring that `first` is no part of
         if ahead < 0 or ahead == first:
             break
-        behind, ahead = ahead, _way_on(step, view, behind, ahead)
+        behind, ahead = ahead, _way_on(pibt, view, behind, ahead)
     return ahead == JUNCTION
 
 
 @helper
-def _way_on(step: PibtState, view: int, behind: int, cell: int) -> int:
+def _way_on(pibt: PibtState, view: int, behind: int, cell: int) -> int:
     """The next cell of a corridor, JUNCTION if there are several, or NOWHERE. A dead end with its owner in is none."""
-    states, costs = step.onward
+    states, costs = pibt.onward
     onward = NOWHERE
-    for edge in range(step.graph.space_for(view).successors(cell, states, costs)):
+    for edge in range(pibt.graph.space_for(view).successors(cell, states, costs)):
         beside = states[edge]
-        occupant = step.standing[u(beside)]
-        is_taken = occupant != NOBODY and step.goals[u(occupant)] == beside and step.graph.edge_count(view, beside) <= 1
+        occupant = pibt.standing[u(beside)]
+        is_taken = occupant != NOBODY and pibt.goals[u(occupant)] == beside and pibt.graph.edge_count(view, beside) <= 1
         if beside != behind and not is_taken:
             if onward != NOWHERE:
                 return JUNCTION
@@ -237,122 +240,120 @@ def _way_on(step: PibtState, view: int, behind: int, cell: int) -> int:
 
 
 @helper
-def begin_step(step: PibtState) -> None:
-    for agent in range(len(step.here)):
-        if has_left(step, agent):
-            step.there[agent] = step.here[agent]
+def begin_step(pibt: PibtState) -> None:
+    for agent in range(len(pibt.here)):
+        if has_left(pibt, agent):
+            pibt.there[agent] = pibt.here[agent]
         else:
-            step.there[agent], step.standing[u(step.here[agent])] = NOWHERE, agent
+            pibt.there[agent], pibt.standing[u(pibt.here[agent])] = NOWHERE, agent
 
 
 @helper
-def end_step(step: PibtState) -> None:
-    for agent in range(len(step.here)):
-        step.standing[u(step.here[agent])] = NOBODY
-        if step.there[agent] != NOWHERE:
-            step.claimant[u(step.there[agent])] = NOBODY
+def end_step(pibt: PibtState) -> None:
+    for agent in range(len(pibt.here)):
+        pibt.standing[u(pibt.here[agent])] = NOBODY
+        if pibt.there[agent] != NOWHERE:
+            pibt.claimant[u(pibt.there[agent])] = NOBODY
 
 
 @helper
-def choose_moves(step: PibtState, order: Ints) -> bool:
+def choose_moves(pibt: PibtState, order: Ints) -> bool:
     """Fill in `there`, with `chain` for the paper's recursion. It fails only if some moves were claimed beforehand."""
     for first in order:
-        step.chain[0] = first
-        length = 1 if step.there[u(first)] == NOWHERE else 0
+        pibt.chain[0] = first
+        length = 1 if pibt.there[u(first)] == NOWHERE else 0
         while length:
-            agent = step.chain[u(length - 1)]
-            if step.there[u(agent)] == NOWHERE:
-                _list_choices(step, agent)
-            if _claim_next_choice(step, agent):
-                occupant = step.standing[u(step.there[u(agent)])]
-                if occupant != NOBODY and step.there[u(occupant)] == NOWHERE:
-                    step.chain[u(length)] = occupant
+            agent = pibt.chain[u(length - 1)]
+            if pibt.there[u(agent)] == NOWHERE:
+                _list_choices(pibt, agent)
+            if _claim_next_choice(pibt, agent):
+                occupant = pibt.standing[u(pibt.there[u(agent)])]
+                if occupant != NOBODY and pibt.there[u(occupant)] == NOWHERE:
+                    pibt.chain[u(length)] = occupant
                     length += 1
                 else:  # there is room at the front, so the whole chain moves
                     for link in range(length - 1, -1, -1):
-                        _draw_partner(step, step.chain[u(link)])
+                        _draw_partner(pibt, pibt.chain[u(link)])
                     length = 0
             elif length == 1:
                 return False
             else:
-                step.there[u(agent)], step.claimant[u(step.here[u(agent)])] = step.here[u(agent)], agent
+                pibt.there[u(agent)], pibt.claimant[u(pibt.here[u(agent)])] = pibt.here[u(agent)], agent
                 length -= 1
     return True
 
 
 @helper
-def reorder(step: PibtState, order: Ints, new_order: Ints) -> int:
-    """Those on their goals go to the back, so whoever has been away longest leads. Gives how many are away."""
+def reorder(pibt: PibtState, order: Ints, new_order: Ints) -> int:
+    """Those on their goals go to the back, so whoever has been away longest leads. Returns how many are away."""
     count = away = 0
     for on_goal in (False, True):
         away = count
         for agent in order:
-            if (step.there[u(agent)] == step.goals[u(agent)]) == on_goal:
+            if (pibt.there[u(agent)] == pibt.goals[u(agent)]) == on_goal:
                 new_order[u(count)] = agent
                 count += 1
     return away
 
 
 @helper
-def _claim_next_choice(step: PibtState, agent: int) -> bool:
-    choices = step.choices[u(agent)]
-    while choices[step.tried[u(agent)]] != NOWHERE:
-        step.tried[u(agent)] += 1
-        if claim(step, agent, wide(choices[step.tried[u(agent)] - 1])):
+def _claim_next_choice(pibt: PibtState, agent: int) -> bool:
+    choices = pibt.choices[u(agent)]
+    while choices[pibt.tried[u(agent)]] != NOWHERE:
+        pibt.tried[u(agent)] += 1
+        if claim(pibt, agent, wide(choices[pibt.tried[u(agent)] - 1])):
             return True
     return False
 
 
 @helper
-def _draw_partner(step: PibtState, agent: int) -> None:
-    partner = step.partner[u(agent)]
-    if partner != NOBODY and step.tried[u(agent)] == 1 and step.there[u(partner)] == NOWHERE:
-        cell = wide(step.here[u(agent)])
-        if step.graph.edge_cost(step.view_of[u(partner)], wide(step.here[u(partner)]), cell) != NO_EDGE:
-            claim(step, partner, cell)
+def _draw_partner(pibt: PibtState, agent: int) -> None:
+    partner = pibt.partner[u(agent)]
+    if partner != NOBODY and pibt.tried[u(agent)] == 1 and pibt.there[u(partner)] == NOWHERE:
+        cell = wide(pibt.here[u(agent)])
+        if pibt.graph.edge_cost(pibt.view_of[u(partner)], wide(pibt.here[u(partner)]), cell) != NO_EDGE:
+            claim(pibt, partner, cell)
 
 
 @helper
-def _list_choices(step: PibtState, agent: int) -> None:
+def _list_choices(pibt: PibtState, agent: int) -> None:
     """Sort its options by rank, with an insertion sort. One that must swap reverses them, and so backs away."""
-    choices, ranks = step.choices[u(agent)], step.ranks
-    count = list_options(step, agent)
+    choices, ranks = pibt.choices[u(agent)], pibt.ranks
+    count = list_options(pibt, agent)
     for option in range(count):
-        rank = rank_of(step, agent, option, count)
+        rank = rank_of(pibt, agent, option, count)
         place = option
         while place and rank < (ranks[place - 1, 0], ranks[place - 1, 1]):
             choices[place] = choices[place - 1]
             ranks[place, 0], ranks[place, 1] = ranks[place - 1, 0], ranks[place - 1, 1]
             place -= 1
-        choices[place] = step.options[0][option]
+        choices[place] = pibt.options[0][option]
         ranks[place, 0], ranks[place, 1] = rank
     choices[count] = NOWHERE
-    step.tried[u(agent)] = 0
-    step.partner[u(agent)] = swap_partner(step, agent, wide(choices[0]), count)
-    if step.partner[u(agent)] != NOBODY:
+    pibt.tried[u(agent)] = 0
+    pibt.partner[u(agent)] = swap_partner(pibt, agent, wide(choices[0]), count)
+    if pibt.partner[u(agent)] != NOBODY:
         for place in range(count // 2):
             choices[place], choices[count - 1 - place] = choices[count - 1 - place], choices[place]
 
-
-# Priority inheritance with backtracking: everyone moves one tick at a time, and nothing is ever taken back.
 
 IDLE_TICKS_PER_SIDE = 10  # times the map's width and height: long enough to back out of a corridor several times
 
 
 def plan(context: PlanningContext) -> Solution:
-    step, world = step_of(context), context.instance.world
+    pibt, world = pibt_state_of(context), context.instance.world
     order, new_order = first_order(context), np.empty(len(context.instance), np.int32)
-    history, least_left, best_tick = [step.here.copy()], np.inf, 0
+    history, least_left, best_tick = [pibt.here.copy()], np.inf, 0
     patience = IDLE_TICKS_PER_SIDE * (world.width + world.height)
     try:
-        while (step.here != step.goals).any():
+        while (pibt.here != pibt.goals).any():
             if len(history) > best_tick + patience:
                 raise GaveUp(f"the agents got no nearer to their goals in {patience:,} ticks: try lacam")
-            context.checkpoint(3 * step.here.nbytes * len(history), work=len(order))
-            if (left := _tick(step, order, new_order)) < least_left:
+            context.checkpoint(3 * pibt.here.nbytes * len(history), work=len(order))
+            if (left := _tick(pibt, order, new_order)) < least_left:
                 least_left, best_tick = left, len(history)
             order, new_order = new_order, order
-            history.append(step.here.copy())
+            history.append(pibt.here.copy())
     except GaveUp as error:
         return Solution(
             list(np.array(history[: best_tick + 1], np.int64).T), "gave_up", str(error), stop_reason=error.stop_reason
@@ -361,16 +362,16 @@ def plan(context: PlanningContext) -> Solution:
 
 
 @kernel
-def _tick(step: PibtState, order: Ints, new_order: Ints) -> float:
+def _tick(pibt: PibtState, order: Ints, new_order: Ints) -> float:
     """Move everyone, and give the sum of their distances from their goals."""
-    begin_step(step)
-    choose_moves(step, order)
-    end_step(step)
-    reorder(step, order, new_order)
+    begin_step(pibt)
+    choose_moves(pibt, order)
+    end_step(pibt)
+    reorder(pibt, order, new_order)
     left = 0.0
     for agent in range(len(order)):
-        step.here[agent] = step.there[agent]
-        left += step.distances.to_goal(agent, step.here[agent])
+        pibt.here[agent] = pibt.there[agent]
+        left += pibt.distances.to_goal(agent, pibt.here[agent])
     return left
 
 

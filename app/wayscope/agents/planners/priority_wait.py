@@ -44,7 +44,7 @@ def _with_waits(context: PlanningContext, reservations: Reservations, agent: int
 def _walk_on(graph: Graph, table: ReservationTable, walk: WaitSchedule, step: int) -> int:
     """Depth-first: go on if possible, or else wait, or else go back a step and wait there.
 
-    So each wait comes as late as it can, and no other choice of waits arrives sooner. Gives the step to resume from,
+    So each wait comes as late as it can, and no other choice of waits arrives sooner. Returns the step to resume from,
     which is one past the last when the agent has arrived.
     """
     route, stays_until = walk.route, walk.stays_until

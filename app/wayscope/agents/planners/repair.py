@@ -1,4 +1,4 @@
-"""Local Repair A*: routes are made blind, and an agent that keeps being stopped plans round the others."""
+"""Local Repair A*: routes are planned as if alone, and an agent that keeps being stopped plans round the others."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,14 +12,14 @@ from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 from wayscope.world.grid import Ints
 
-PATIENCE = Number("patience", "How many hits in a row an agent takes before it plans again", 3, 1, 1000, 10, whole=True)
-NOISE_PER_REPAIR = 0.5  # in steps
+PATIENCE = Number("patience", "How many blocked moves in a row make an agent plan again", 3, 1, 1000, 10, whole=True)
+NOISE_PER_REPAIR = 0.5  # in moves
 IDLE_REPAIRS = 100  # for each agent under way, since the last one arrived
 
 
 def plan(context: PlanningContext) -> Solution:
     routes = [context.own_route(agent) for agent in range(len(context.instance))]
-    return execute_with_repairs(context, routes, _blind_detours(context))
+    return execute_with_repairs(context, routes, _plain_detours(context))
 
 
 def execute_with_repairs(
@@ -57,7 +57,7 @@ def execute_with_repairs(
 
 
 def _repair(execution: Execution, detours: Detours, due: Flags, repairs: Ints, cornered: Flags) -> int:
-    """The lowest priority gives way first. Gives the number of agents that planned."""
+    """The lowest priority gives way first. Returns the number of agents that planned."""
     here, last_first = execution.here, execution.instance.order[::-1]
     detours.mark(here, PARKED)
     detours.mark(here[execution.under_way], PASSING)
@@ -78,7 +78,7 @@ def _repair(execution: Execution, detours: Detours, due: Flags, repairs: Ints, c
     return planned
 
 
-def _blind_detours(context: PlanningContext) -> Detours:
+def _plain_detours(context: PlanningContext) -> Detours:
     return Detours(context, blank_flow(context.instance.world.geometry, cells=0, weight=0))
 
 

@@ -45,7 +45,7 @@ ANY_PRICE = Price(ENDLESS, ENDLESS)
 
 
 @part
-class RoundReservations(NamedTuple):
+class AroundReservations(NamedTuple):
     """The rules for the timed loop. A way's first price is its trap hits."""
 
     graph: Graph
@@ -105,7 +105,7 @@ class SpaceTimeAStar:
         self._cycle = 1
         for period in np.unique(context.instance.world.traps.timings[:, 0]).tolist():
             self._cycle = min(math.lcm(self._cycle, period), NEVER)
-        self._task = planner_task(self._spaces[0], graph, RoundReservations)
+        self._task = planner_task(self._spaces[0], graph, AroundReservations)
 
     def best_route(self, agent: int, most: Price = ANY_PRICE, most_work: int = ENDLESS) -> Found | None:
         """From its start to its goal. None if there is no route at that price, or none was found with that work."""
@@ -138,9 +138,9 @@ class SpaceTimeAStar:
     def bytes_held(self) -> int:
         return self.reservations.bytes_held() + self.bounds.bytes_held + self._task.bytes_held()
 
-    def _rules(self, agent: int, finish: int, last_tick: int, heeds_traps: bool, most: Price) -> RoundReservations:
+    def _rules(self, agent: int, finish: int, last_tick: int, heeds_traps: bool, most: Price) -> AroundReservations:
         instance = self.context.instance
-        return RoundReservations(
+        return AroundReservations(
             self.context.graph,
             self.reservations.table,
             self.bounds[agent] if heeds_traps else self.bounds[agent]._replace(hits=NO_HITS),
@@ -153,7 +153,7 @@ class SpaceTimeAStar:
             most_cost=most.cost,
         )
 
-    def _begin(self, agent: int, rules: RoundReservations, start: int, tick: int, horizon: int, cycle: int) -> None:
+    def _begin(self, agent: int, rules: AroundReservations, start: int, tick: int, horizon: int, cycle: int) -> None:
         self._task.begin(self._spaces[self.context.instance.view_of[agent]], rules, start, tick, horizon, cycle)
 
     def _search(self, most_work: int) -> int:

@@ -1,4 +1,4 @@
-"""Competitive, in its plainest form: routes are made blind, and an agent that is stopped waits and tries again."""
+"""The plainest competitive planner: each plans as if alone, and an agent that is blocked waits and tries again."""
 
 from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.executor import execute

@@ -14,21 +14,21 @@ PATIENCE = 64  # rounds in which nobody gets nearer than ever before
 
 
 def plan(context: PlanningContext) -> Solution:
-    march = WindowedRun(context, int(context.params["window"]))
+    run = WindowedRun(context, int(context.params["window"]))
     try:
-        while len(late := np.flatnonzero(march.here != context.instance.goals)):
-            if march.rounds_since_progress > PATIENCE:
+        while len(late := np.flatnonzero(run.here != context.instance.goals)):
+            if run.rounds_since_progress > PATIENCE:
                 names = some_names([context.instance.name(agent) for agent in late.tolist()])
                 raise GaveUp(f"{names} stopped getting nearer: use a larger window, or auto")
-            march.advance()
+            run.advance()
     except GaveUp as error:
-        return Solution(march.routes(), "gave_up", str(error), stop_reason=error.stop_reason)
-    return Solution(march.routes())
+        return Solution(run.routes(), "gave_up", str(error), stop_reason=error.stop_reason)
+    return Solution(run.routes())
 
 
 class WindowedRun:
     def __init__(self, context: PlanningContext, window: int) -> None:
-        self.instance, self.window, self.router = context.instance, window, SpaceTimeAStar(context)
+        self.instance, self.window, self.low_level = context.instance, window, SpaceTimeAStar(context)
         self.tick = self.rounds_since_progress = 0
         self.here = self.instance.starts.copy()
         self.idle_rounds = np.zeros(len(self.instance), np.int64)
@@ -55,8 +55,8 @@ class WindowedRun:
         return list(np.hstack(self._walked))
 
     def _way_left(self, agent: int) -> tuple[int, int]:
-        guide = self.router.bounds[agent]
-        return guide.hits_left(self.here[agent]), guide.cost_left(self.here[agent])
+        bound = self.low_level.bounds[agent]
+        return bound.hits_left(self.here[agent]), bound.cost_left(self.here[agent])
 
     def _turns(self) -> list[int]:
         """Whoever was on its goal most lately goes last, and so makes way. If that leads nowhere, lots are drawn."""
@@ -68,7 +68,7 @@ class WindowedRun:
 
     def _plan_window(self) -> dict[int, Route]:
         """An agent that is boxed in goes first instead. If it is boxed in again, it stands still before all others."""
-        turns, reservations = self._turns(), self.router.reservations
+        turns, reservations = self._turns(), self.low_level.reservations
         promoted: set[int] = set()
         standing: dict[int, Route] = {}
         while True:
@@ -79,7 +79,7 @@ class WindowedRun:
                 heeds_traps = bool(
                     self.idle_rounds[agent] < TRAP_PATIENCE or self.here[agent] == self.instance.goals[agent]
                 )
-                if found := self.router.best_in_window(
+                if found := self.low_level.best_in_window(
                     agent, int(self.here[agent]), self.tick, self.window, heeds_traps
                 ):
                     routes[agent] = found.route

@@ -35,7 +35,8 @@ def read(name: str, processor: str) -> bytes | None:
         data = path.read_bytes()
     except OSError:
         return None
-    checksum, code = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
+    checksum = data[:CHECKSUM_BYTES]
+    code = data[CHECKSUM_BYTES:]
     if hashlib.sha256(code).digest() != checksum:
         return None
     with suppress(OSError):
@@ -51,7 +52,7 @@ def write(name: str, processor: str, code: bytes) -> None:
 
 
 def _drop_unused() -> None:
-    """Upgrades leave files behind. Those that any install still uses were read lately."""
+    """Upgrades leave files behind. Delete those that no install has read for a long time."""
     for path in code_folder().iterdir():
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > UNUSED_AFTER_SECONDS:

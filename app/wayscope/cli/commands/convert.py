@@ -12,7 +12,7 @@ from wayscope.cli.command import Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_map
 from wayscope.cli.flags import FILE_HELP, add_map_flags, map_keywords, whole_number
-from wayscope.cli.replacing import FORCE_ADVICE, add_force_flag, in_place_of, map_at
+from wayscope.cli.map_files import FORCE_ADVICE, add_force_flag, in_place_of, map_at
 from wayscope.cli.waiting import wait_for
 from wayscope.editor.files.reimport import merged, saved_rules
 from wayscope.formats.exporting import format_for
@@ -46,7 +46,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     world = _with_first_agents(opened.world, count, output if earlier else file)
     if existing and not earlier:
         world = in_place_of(existing, world, output)
-    budget, seed = Budget.from_settings(settings.search), settings.search.seed
+    budget = Budget.from_settings(settings.search)
+    seed = settings.search.seed
     exported = wait_for(lambda _: export_with_routes(world, output, budget, seed), "Writing", "files")
 
     headline = f"Wrote {listed(exported.files, 'and')}."
@@ -74,7 +75,7 @@ def _open(file: Path, count: int | None, flags: Namespace) -> Opened:
 
 
 def _import_again(file: Path, earlier: Map, flags: Namespace) -> Opened:
-    """What the flags say takes the place of what `earlier` has saved."""
+    """Import a Tiled map again, over `earlier`. The flags override the rules that `earlier` has saved."""
     assert earlier.origin
     opened = open_map(file, **saved_rules(earlier.origin) | only_said(map_keywords(flags)))
     fresh = opened.world

@@ -10,7 +10,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_agent, describe_map, describe_parameters
 from wayscope.cli.flags import FILE_HELP, add_map_flags
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_end_flags
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
@@ -64,7 +64,7 @@ def report_on(world: Map, race: Race) -> Report:
     rules = f"think rate {figure(race.think_rate)}, trap penalty {figure(race.trap_penalty)}"
     failures = [(racer.name, racer.reason) for racer in race.racers if racer.reason]
     plain_python = [racer.name for racer in race.racers if racer.interpreted]
-    timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] * bool(plain_python)
+    timing = [("timing", f"interpreted for {listed(plain_python, 'and')}")] if plain_python else []
     owners = {racer.agent for racer in race.racers}
     shared_agent = describe_agent(race.racers[0].entrant.agent if len(owners) == 1 else None)
     details = columns([("map", describe_map(world)), *shared_agent, ("rules", rules), *timing, *failures])

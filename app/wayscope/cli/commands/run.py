@@ -17,7 +17,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_map, describe_planner_parameters, describe_settings, describe_time
 from wayscope.cli.flags import FILE_HELP, add_map_flags, whole_number
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_parameter_flag
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import is_scenario, locate
@@ -28,7 +28,7 @@ from wayscope.search.driver import Budget
 from wayscope.world.map import Map
 
 AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all
-HEADINGS = ("agent", "priority", "steps", "cost", "waits", "hits", "trap hits")
+HEADINGS = ("agent", "priority", "arrival", "cost", "waits", "blocked moves", "trap hits")
 FAILURES = {"deadlock": "Deadlock", "no_path": "No plan exists", "gave_up": "Gave up"}
 PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "param": "-p"}
 SCEN_HELP = "take the agents from a Moving AI scenario. They have 4 moves, unless --moves or the map says otherwise"
@@ -89,16 +89,17 @@ def answer(world: Map, settings: Settings) -> Plan:
 def report_on(world: Map, plan: Plan) -> Report:
     details = [
         ("map", describe_map(world)),
-        *_origin(world, plan),
-        ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'hit')}"),
+        *_planner_rows(world, plan),
+        ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'blocked move')}"),
     ]
     text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(plan.agents)}"
     return Report(text, plan.to_json(), DONE if plan.status == "solved" else UNSOLVED)
 
 
 def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | None = None) -> Map:
-    """Of a scenario, a `given` plan takes as many rows as it has agents. A map that has none is left so for it.
+    """The map with the agents that the flags ask for.
 
+    With a `given` plan, a scenario gives as many rows as the plan has agents, and a map with none is left as it is.
     `opened` is the map of `flags.file`, if that has been read already.
     """
     count = None if flags.agents is None else whole_number("--agents", flags.agents, least=1)
@@ -107,7 +108,8 @@ def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | 
         if flags.scen is not None:
             raise WayscopeError(f"{file} is a scenario: give the map first, as in 'wayscope run MAP --scen SCEN'")
         scenario = read_scenario(file)
-        file, opened = scenario.find_map(), None
+        file = scenario.find_map()
+        opened = None
     elif flags.scen is not None:
         scenario = read_scenario(flags.scen)
     else:
@@ -123,7 +125,7 @@ def with_agents(flags: Namespace, given: GivenPlan | None = None, opened: Map | 
     return scenario.crowd_on(world, count or rows)
 
 
-def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
+def _planner_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
     if isinstance(plan, ImportedPlan):
         return [("plan", f"imported from {plan.file}")]
     asked = planner_of(world)
@@ -135,7 +137,7 @@ def _origin(world: Map, plan: Plan) -> list[tuple[str, str]]:
 
 
 def _faults(plan: ImportedPlan) -> str:
-    count = counted(len(plan.faults), "fault") + " or more" * (len(plan.faults) == MOST_FAULTS)
+    count = counted(len(plan.faults), "fault") + (" or more" if len(plan.faults) == MOST_FAULTS else "")
     lines = [f"Invalid: the plan has {count}.", *(f"  {fault}" for fault in plan.faults[:FAULTS_SHOWN])]
     if len(plan.faults) > FAULTS_SHOWN:
         lines.append(f"  and more: --json lists up to {MOST_FAULTS}")
@@ -160,7 +162,7 @@ def _headline(plan: Plan) -> str:
 
 
 def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
-    """Of a crowd, those who did not arrive are shown before any other."""
+    """If only some agents fit, those that did not arrive come first."""
     shown = agents if len(agents) <= AGENTS_SHOWN else sorted(agents, key=lambda one: one.arrived)[:AGENTS_SHOWN]
     rows = [(one.name, one.priority, one.steps, one.cost, one.waits, one.hits, one.trap_hits) for one in shown]
     more = f"\n  and {len(agents) - len(shown):,} more, which --json lists" if len(shown) < len(agents) else ""

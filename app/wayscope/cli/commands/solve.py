@@ -17,7 +17,7 @@ from wayscope.cli.command import DONE, UNSOLVED, Report
 from wayscope.cli.console import columns
 from wayscope.cli.describing import describe_agent, describe_map, describe_method, describe_parameters, describe_time
 from wayscope.cli.flags import FILE_HELP, add_map_flags
-from wayscope.cli.opening import open_with_flags
+from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_route_flags, add_search_flags, question_from
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.explain.steps_table import write_steps
@@ -75,7 +75,8 @@ def _solve_and_write(question: SolveRequest, settings: Settings, outputs: dict[s
                     notes = wait_for(partial(write_steps, file, trace), "Writing", "rows")
                 else:
                     notes = wait_for(partial(write_posthoc, file, world, ends, result, trace), "Writing", "events")
-            notes += ["it is the second search, with a full heap"] * bool(result.retried)
+            if result.retried:
+                notes.append("it is the second search, with a full heap")
             for note in notes:
                 logging.getLogger("wayscope").warning("%s: %s", outputs[flag], note)
     report = report_on(question, result)
@@ -101,7 +102,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
         if result.optimal and not algorithm.minimises_cost:
             promise = "optimal by its own measure"
             rows.append(("guarantee", algorithm.guarantee))
-        headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'step')}: {promise}."
+        headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'move')}: {promise}."
         rows.append(("route", _shortened(result.path)))
         if len(question.world.traps):
             rows.append(("trap hits", f"{result.trap_hits:,}"))
@@ -118,7 +119,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
 def _open_list_rows(result: Result) -> list[tuple[str, str]]:
     rows = []
     if result.discarded:
-        retry = "; it ran dry, so the search was done again with a full heap" if result.retried else ""
+        retry = "; it became empty, so the search was done again with a full heap" if result.retried else ""
         rows.append(("thrown away", counted(result.discarded, "cell") + retry))
     if result.operation_counts:
         compared, moved, *kinds = (f"{n:,} {name.replace('_', ' ')}" for name, n in result.operation_counts.items())
@@ -135,7 +136,8 @@ def _spending_rows(result: Result) -> list[tuple[str, str]]:
 
 
 def _front_rows(front: list[Result]) -> list[tuple[str, str]]:
-    rows = [("front", counted(len(front), "route") + f"; the first {ROUTES_SHOWN}:" * (len(front) > ROUTES_SHOWN))]
+    count = counted(len(front), "non-dominated route")
+    rows = [("front", f"{count}; the first {ROUTES_SHOWN}:" if len(front) > ROUTES_SHOWN else count)]
     for one in front[:ROUTES_SHOWN]:
         paid = {"cost": one.cost or 0, **one.resources}
         rows.append(("", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in paid.items())))

@@ -20,7 +20,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     # `wayscope --help` needs the flags above, and none of these.
     from wayscope.agents.imported_plan import editable_cast
     from wayscope.cli.commands.run import with_agents
-    from wayscope.cli.opening import open_with_flags
+    from wayscope.cli.map_files import open_with_flags
     from wayscope.editor.files.import_draft import needs_preview
     from wayscope.formats.legend.applying import AmbiguousError
     from wayscope.formats.loading import locate
@@ -38,9 +38,10 @@ def run(flags: Namespace, settings: Settings) -> Report:
     except AmbiguousError:  # the window can ask
         to_import = locate(flags.file), keywords
     if opened and flags.plan is None and needs_preview(opened.format, keywords):
-        to_import, opened = (opened.path, keywords), None
+        to_import = opened.path, keywords
+        opened = None
     given = None if flags.plan is None else read_plan(flags.plan)
-    cast = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
+    world = editable_cast(with_agents(flags, given, opened.world if opened else None), given) if given else None
 
     from wayscope.draw.primitives.backend import require_pygame_ce
 
@@ -49,6 +50,6 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.ui.launch import open_window
     from wayscope.ui.workspaces.agents.workspace import begin_with_plan
 
-    prepare = partial(begin_with_plan, cast, given) if cast and given else None
+    prepare = partial(begin_with_plan, world, given) if world and given else None
     open_window(opened=opened, settings=settings, to_import=to_import, prepare=prepare)
     return Report("", {})

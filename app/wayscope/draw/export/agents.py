@@ -1,4 +1,4 @@
-"""The film of a plan for many agents. Its moments are ticks, between which the agents glide."""
+"""The animation of a plan for many agents. Its moments are ticks, between which the agents glide."""
 
 from wayscope.agents.imported_plan import ImportedPlan
 from wayscope.agents.plan import Plan
@@ -7,30 +7,35 @@ from wayscope.base.prose import counted
 from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
 from wayscope.draw.map.scene import Marks
 from wayscope.draw.primitives.painter import Painter
-from wayscope.draw.scenes.agent_styles import AgentStyles, cast_of
+from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_scene, draw_captions, tick_of
 
 
 class PlanAnimation(Animation):
-    subject, usual_layers = "run", frozenset(LAYERS)
+    subject = "run"
+    usual_layers = frozenset(LAYERS)
 
     def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
         super().__init__(plan.log.world, plan.log.tracks.end, staging)
-        self.plan, self.selected = plan, selected
+        self.plan = plan
+        self.selected = selected
         self.marks: Marks | None = None  # of the selected agent's own search
-        self._casts: dict[str, AgentStyles] = {}
+        self._styles: dict[str, AgentStyles] = {}
         self._tick: TickEvents | None = None
 
     def acts(self, until: float) -> list[Act]:
         return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
 
     def draw(self, painter: Painter, moment: float) -> None:
-        world, plan, theme, tick = self.world, self.plan, painter.theme, round(moment)
-        if theme.name not in self._casts:
-            self._casts[theme.name] = cast_of(world, theme)
+        world = self.world
+        plan = self.plan
+        theme = painter.theme
+        tick = round(moment)
+        if theme.name not in self._styles:
+            self._styles[theme.name] = agent_styles_of(world, theme)
         if self._tick is None or self._tick.number != tick:
             self._tick = tick_of(plan, tick, self.selected)
-        now = PlanMoment(world, self._casts[theme.name], plan, moment, self._tick, self.selected)
+        now = PlanMoment(world, self._styles[theme.name], plan, moment, self._tick, self.selected)
         facts = (
             counted(len(plan.agents), "agent"),
             f"imported from {plan.file.name}"

@@ -1,4 +1,4 @@
-"""What is written in cells close up: f, g, h, and the arrow to the parent."""
+"""Text on the map: f, g, h and the arrow to the parent in cells that are close up, and tags at any zoom."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,12 +8,12 @@ import pygame
 
 from wayscope.draw.map.ground import FOG, OPENED, WALL
 from wayscope.draw.map.near import Blit, Visible, stamps
-from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.scene import Scene, Tag
 from wayscope.draw.map.tiles import SMALLEST_CELL_VALUES, Tiles, stepped
-from wayscope.draw.map.view import View
+from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.shapes import Point, arrow_sprite, blit_centred, box_sprite, disc_sprite
-from wayscope.draw.primitives.text import number_sprite
-from wayscope.draw.primitives.theme import Colour, legible_on, mix
+from wayscope.draw.primitives.text import number_sprite, text_sprite
+from wayscope.draw.primitives.theme import Colour, Theme, legible_on, mix
 from wayscope.world.grid import Floats, Ints
 
 SMALLEST_ARROWS, SMALLEST_RANKS, SMALLEST_DETAIL = 18, 29, 35  # zooms, in logical units
@@ -87,14 +87,18 @@ def _draw_values(
 ) -> None:
     if scene.values_of is None or not len(numbers):
         return
-    values, theme, layout = scene.values_of(numbers), tiles.theme, LAYOUTS[view.grid.kind]
-    size, soft = tiles.projection.size, mix(theme.text, theme.closed_late, 0.22)
+    values = scene.values_of(numbers)
+    theme = tiles.theme
+    layout = LAYOUTS[view.grid.kind]
+    size = tiles.projection.size
+    soft = mix(theme.text, theme.closed_late, 0.22)
     ranked = values.rank is not None and tiles.zoom >= SMALLEST_RANKS
     detailed = is_open and ranked and tiles.zoom >= SMALLEST_DETAIL and values.g is not None
 
     def write(column: Floats | None, offset: Point, share: float, colour: Colour, bold: bool = False) -> None:
         if column is not None:
-            font, at = font_size(tiles, share), centres + np.round(np.multiply(offset, size)).astype(int)
+            font = font_size(tiles, share)
+            at = centres + np.round(np.multiply(offset, size)).astype(int)
             surface.fblits(_numbers(column, at, font, colour, bold))
 
     if ranked:
@@ -129,7 +133,8 @@ def _value_sprite(value: float, font: int, colour: Colour, bold: bool) -> pygame
 @lru_cache(maxsize=1 << 12)
 def _typeset(text: str, font: int, colour: Colour, bold: bool) -> pygame.Surface:
     """Set from single letters in one call, as a zoom asks for hundreds of new numbers in a frame."""
-    x, glyphs = 0, []
+    x = 0
+    glyphs = []
     for letter in text:
         glyph = number_sprite(letter, font, colour, bold)
         glyphs.append((glyph, (x, 0)))
@@ -143,7 +148,8 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
     """The values of the route's cells, as pills on the line. A trap shows its period instead."""
     if tiles.zoom < SMALLEST_RANKS:
         return
-    on_route, trapped = cells.among(scene.route_cells[1:-1]), cells.among(scene.world.traps.cells)
+    on_route = cells.among(scene.route_cells[1:-1])
+    trapped = cells.among(scene.world.traps.cells)
     if (crossed := on_route & trapped).any():
         periods = scene.world.traps.shown_numbers(cells.numbers[crossed], scene.tick)
         surface.fblits(stamps(periods, cells.centres[crossed] - tiles.anchor, tiles.trap_tag))
@@ -156,13 +162,14 @@ def draw_route_values(surface: pygame.Surface, scene: Scene, cells: Visible, til
 
 
 def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    """An open cell that is occupied competes like any other, so it gets its rank on a pill at its foot."""
+    """The rank of an open cell that a trap or a piece covers, on a small label at its foot."""
     if scene.values_of is None or scene.gradient or tiles.zoom < SMALLEST_RANKS:
         return
     chosen = (cells.touches >= OPENED) & (cells.styles != WALL) & (cells.styles != FOG) & _occupied(scene, cells)
     ranks = scene.values_of(cells.numbers[chosen]).rank if chosen.any() else None
     if ranks is not None:
-        font, drop = font_size(tiles, G_AND_H_SHARE), 0.35 * tiles.projection.size
+        font = font_size(tiles, G_AND_H_SHARE)
+        drop = 0.35 * tiles.projection.size
         for rank, (x, y) in zip(ranks.tolist(), cells.centres[chosen].tolist(), strict=True):
             blit_centred(surface, _pill(cell_text(round(rank, 9)), font, tiles.theme.open), x, y + drop)
 
@@ -170,7 +177,9 @@ def draw_covered_ranks(surface: pygame.Surface, scene: Scene, cells: Visible, ti
 def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:
     if scene.current is None:
         return
-    numbers, theme, scale = np.array([scene.current]), tiles.theme, view.projection.scale
+    numbers = np.array([scene.current])
+    theme = tiles.theme
+    scale = view.projection.scale
     x, y = view.centres(numbers)[0]
     rank = scene.values_of(numbers).rank if scene.values_of and tiles.zoom >= SMALLEST_RANKS else None
     across = round(max(view.projection.size * 0.92, 12 * scale))
@@ -192,3 +201,24 @@ def _pill(text: str, font: int, colour: Colour) -> pygame.Surface:
     pill = box_sprite(max(label.width + round(0.6 * font), height), height, height // 2, colour).copy()
     blit_centred(pill, label, pill.width / 2, height // 2)
     return pill
+
+
+TAG_TEXT_SIZE = 12
+
+
+def draw_tags(surface: pygame.Surface, view: View, tags: list[Tag], theme: Theme) -> None:
+    """Short words that keep their size at any zoom, each below its point. One that would cover another is left out."""
+    scale = view.projection.scale
+    taken = list[pygame.Rect]()
+    points = view.points(np.array([tag.at for tag in tags], float).reshape(-1, 2))
+    for place in np.flatnonzero(within(points, view.rect)).tolist():
+        tag = tags[place]
+        x, y = points[place]
+        text = text_sprite(tag.text, round(TAG_TEXT_SIZE * scale), tag.colour, True)
+        top = x, y + max(0.3 * view.projection.size, 6 * scale)
+        rect = text.get_rect().inflate(10 * scale, 3 * scale).move_to(midtop=top).clamp(view.rect)
+        if rect.collidelist(taken) < 0:
+            taken.append(rect)
+            pygame.draw.rect(surface, theme.panel, rect, border_radius=round(5 * scale))
+            pygame.draw.rect(surface, tag.colour, rect, max(1, round(scale)), round(5 * scale))
+            surface.blit(text, text.get_rect(center=rect.center))

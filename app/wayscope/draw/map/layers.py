@@ -4,18 +4,15 @@ import numpy as np
 import pygame
 
 from wayscope.draw.artwork.tints import tints_for
-from wayscope.draw.map.blocks import draw_blocks
 from wayscope.draw.map.far import draw_far
 from wayscope.draw.map.ground import WALL, styles_of
-from wayscope.draw.map.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values
+from wayscope.draw.map.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values, draw_tags
 from wayscope.draw.map.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
-from wayscope.draw.map.pieces import badge_sprite, piece_sprite, silhouette, small_piece_sprite
-from wayscope.draw.map.routes import draw_dots, draw_route, draw_segments, scatter
+from wayscope.draw.map.routes import draw_blocks, draw_dots, draw_route, draw_segments, scatter
 from wayscope.draw.map.scene import Crowd, Scene
-from wayscope.draw.map.tiles import Tiles, tiles_for
+from wayscope.draw.map.tiles import Tiles, badge_sprite, piece_sprite, silhouette, small_piece_sprite, tiles_for
 from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.shapes import blit_centred, disc_sprite
-from wayscope.draw.primitives.tags import draw_tags
 from wayscope.draw.primitives.theme import Colour, Theme
 
 ONLY = np.zeros(1, np.int64)
@@ -104,7 +101,8 @@ def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[B
     for crowd in (*scene.crowds, *alone):
         points = view.points(crowd.points)
         shown = within(points, area)
-        points, (used, places) = points[shown], np.unique(crowd.look_of[shown], return_inverse=True)
+        points = points[shown]
+        used, places = np.unique(crowd.look_of[shown], return_inverse=True)
         make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
         looks = (crowd.looks[int(look)] for look in used)
         placed = [make(crowd.shape, colour, letter, view.projection, theme) for colour, letter in looks]
@@ -123,7 +121,8 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
     for numbers, colour in scene.outlines:
         centres = view.centres(numbers)
         shown = within(centres, view.rect.inflate(3 * projection.size, 3 * projection.size))
-        numbers, centres = numbers[shown], centres[shown]
+        numbers = numbers[shown]
+        centres = centres[shown]
         if not len(numbers):
             continue
         if projection.close_up:
@@ -140,7 +139,8 @@ def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Til
 
 def _draw_badges(surface: pygame.Surface, view: View, scene: Scene, theme: Theme) -> None:
     if scene.badges:
-        size, scale = view.projection.size, view.projection.scale
+        size = view.projection.size
+        scale = view.projection.scale
         across = round(min(max(0.5 * size, 12 * scale), 24 * scale))
         points = view.points(np.array([badge.at for badge in scene.badges], float)) + np.array([0.33, -0.33]) * size
         for place in np.flatnonzero(within(points, view.rect.inflate(across, across))).tolist():

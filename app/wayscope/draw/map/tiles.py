@@ -1,4 +1,4 @@
-"""The sprites of single cells at one zoom: floors, walls, traps and outlines."""
+"""The sprites at one zoom: the floors, walls, traps and outlines of single cells, and the pawns and flags on them."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -10,6 +10,7 @@ from wayscope.draw.map.gradient import APART, hatch_colour, level_colour
 from wayscope.draw.map.ground import JUST_OPENED, OPENED, floor_colour, look_of
 from wayscope.draw.map.heatmap import heat_strength
 from wayscope.draw.map.projection import Projection
+from wayscope.draw.primitives.icons import icon_sprite
 from wayscope.draw.primitives.shapes import (
     Point,
     Supersampled,
@@ -19,7 +20,7 @@ from wayscope.draw.primitives.shapes import (
     tinted,
     zoomed_icon,
 )
-from wayscope.draw.primitives.text import number_sprite
+from wayscope.draw.primitives.text import number_sprite, text_sprite
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8  # the sides on which a wall meets another
@@ -40,7 +41,8 @@ class Tiles:
     """Every sprite is as large as `self.size`, with the cell's centre at `self.anchor`; iso walls reach higher."""
 
     def __init__(self, projection: Projection, theme: Theme) -> None:
-        self.projection, self.theme = projection, theme
+        self.projection = projection
+        self.theme = theme
         wide, high = projection.extent
         self.size = (int(wide), int(high)) if projection.kind == "square" else (_even(wide), _even(high))
         self.anchor = self.size[0] // 2, self.size[1] // 2
@@ -50,7 +52,8 @@ class Tiles:
 
     def floor(self, style: int, touch: int) -> pygame.Surface:
         def make() -> pygame.Surface:
-            colour, look = floor_colour(style, touch, self.theme), look_of(style, self.theme)
+            colour = floor_colour(style, touch, self.theme)
+            look = look_of(style, self.theme)
             sprite = tinted(self._mask(), colour)
             if look.pattern and self.zoom >= SMALLEST_PATTERN:
                 ink = mix(colour, mix(look.colour, self.theme.text, 0.4), 0.3 if touch else 0.6)
@@ -70,7 +73,8 @@ class Tiles:
         """On a cell that the open list threw away."""
 
         def make() -> pygame.Surface:
-            sketch, (wide, high) = Supersampled(*self.size, edge=self.theme.trap), self.size
+            sketch = Supersampled(*self.size, edge=self.theme.trap)
+            wide, high = self.size
             reach = 0.17 * wide, (0.2 if self.projection.kind == "iso" else 0.17) * min(wide, high)
             for side in (-1, 1):
                 ends = [(-reach[0], side * reach[1]), (reach[0], -side * reach[1])]
@@ -99,8 +103,11 @@ class Tiles:
         """The stripes leave the middle to a number, once there is room for one."""
 
         def make() -> pygame.Surface:
-            ink, (wide, high), size = hatch_colour(self.theme), self.size, self.projection.size
-            sketch, pitch = Supersampled(wide, high, edge=ink), max(size / 4, 5 * self.projection.scale)
+            ink = hatch_colour(self.theme)
+            wide, high = self.size
+            size = self.projection.size
+            sketch = Supersampled(wide, high, edge=ink)
+            pitch = max(size / 4, 5 * self.projection.scale)
             for x in (pitch * line for line in range(-8, 9)):
                 sketch.stroke(ink, [(x - high, high), (x + high, -high)], max(self.projection.scale, size / 28))
             if self.zoom >= SMALLEST_CELL_VALUES:
@@ -115,7 +122,8 @@ class Tiles:
         """Marks a closed cell whose colour says something else."""
 
         def make() -> pygame.Surface:
-            sprite, size = pygame.Surface(self.size, pygame.SRCALPHA), self.projection.size
+            sprite = pygame.Surface(self.size, pygame.SRCALPHA)
+            size = self.projection.size
             below = 0.31 * size * (self.zoom >= SMALLEST_CELL_VALUES)
             dot = disc_sprite(round(max(size / 7, 3)), self.theme.text, None, 0)
             blit_centred(sprite, dot, self.anchor[0], self.anchor[1] + below)
@@ -138,7 +146,8 @@ class Tiles:
         """A trap's label on a pill, to go over a route that would hide it."""
 
         def make() -> pygame.Surface:
-            sprite, label = pygame.Surface(self.size, pygame.SRCALPHA), self._trap_label(period, True)
+            sprite = pygame.Surface(self.size, pygame.SRCALPHA)
+            label = self._trap_label(period, True)
             high = label.height + 2 * self.gap
             pill = box_sprite(round(label.width + high / 2), round(high), round(high / 2), self.theme.trap)
             for layer in (pill, label):
@@ -160,7 +169,8 @@ class Tiles:
 
         def make() -> pygame.Surface:
             wide, high = self.size[0] / 2, self.size[1] / 2
-            colour, depth = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side), 0.7 * high
+            colour = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side)
+            depth = 0.7 * high
             sketch = Supersampled(*self.size, edge=colour)
             sketch.polygon(colour, [(side * wide, -high), (0, 0), (0, depth), (side * wide, depth - high)])
             return sketch.finish()
@@ -168,10 +178,12 @@ class Tiles:
         return self._once(("slab", side), make)
 
     def _square_wall(self, joins: int) -> pygame.Surface:
-        side, half = self.size[0], self.size[0] // 2
+        side = self.size[0]
+        half = self.size[0] // 2
         if joins:  # a lone wall, with its middle stretched to each side that is joined
             sprite = self.wall(0).copy()
-            row, column = (0, half, side, 1), (half, 0, 1, side)
+            row = 0, half, side, 1
+            column = half, 0, 1, side
             for join, middle, part in (
                 (NORTH, row, (0, 0, side, half)),
                 (SOUTH, row, (0, half, side, side - half)),
@@ -181,20 +193,24 @@ class Tiles:
                 if joins & join:
                     pygame.transform.scale(sprite.subsurface(middle).copy(), part[2:], sprite.subsurface(part))
             return sprite
-        sketch, corner, length = Supersampled(*self.size, edge=self.theme.wall), (-side / 2, -side / 2), side - self.gap
+        sketch = Supersampled(*self.size, edge=self.theme.wall)
+        corner = -side / 2, -side / 2
+        length = side - self.gap
         sketch.box(mix(self.theme.wall, BLACK, 0.28), corner, (length, length), [side / 6] * 4)
         sketch.box(self.theme.wall, corner, (length, length - side / 9), [side / 6] * 4)
         return sketch.finish()
 
     def _hex_wall(self, _: int) -> pygame.Surface:
-        sketch, corners = Supersampled(*self.size, edge=self.theme.wall), self._inset(self.gap * 0.85)
+        sketch = Supersampled(*self.size, edge=self.theme.wall)
+        corners = self._inset(self.gap * 0.85)
         sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
         lip = self.projection.size / 11
         sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
         return sketch.finish()
 
     def _block(self, _: int) -> pygame.Surface:
-        theme, rise = self.theme, self.projection.rise
+        theme = self.theme
+        rise = self.projection.rise
         sketch = Supersampled(self.size[0], self.size[1] + rise, edge=theme.wall_left)
         north, east, south, west = ((x, y - rise / 2) for x, y in self.projection.outline)
         for colour, corner in ((theme.wall_left, west), (theme.wall_right, east)):
@@ -207,10 +223,12 @@ class Tiles:
         """The cell in white: filled, or only its edge."""
 
         def make() -> pygame.Surface:
-            sketch, side = Supersampled(*self.size), self.size[0]
+            sketch = Supersampled(*self.size)
+            side = self.size[0]
             for colour, inset in [(WHITE, 0.0), (sketch.clear, stroke)][: 2 if stroke else 1]:
                 if self.projection.kind == "square":
-                    corner, length = inset - side / 2, side - self.gap - 2 * inset
+                    corner = inset - side / 2
+                    length = side - self.gap - 2 * inset
                     sketch.box(colour, (corner, corner), (length, length), [max(side / 12 - inset, 0)] * 4)
                 else:
                     sketch.polygon(colour, self._inset(self.gap * 0.8 + inset))
@@ -230,7 +248,7 @@ class Tiles:
 
 
 def stepped(length: float) -> int:
-    """Rounded down to one of three lengths an octave, so that most steps of a zoom find small sprites cached."""
+    """Rounded down to one of three lengths for each doubling, so that a zoom mostly finds its sprites cached."""
     return round(math.pow(2, math.floor(3 * math.log2(length)) / 3))
 
 
@@ -265,3 +283,120 @@ def _even(length: float) -> int:
 @lru_cache(maxsize=48)
 def tiles_for(projection: Projection, theme: Theme) -> Tiles:
     return Tiles(projection, theme)
+
+
+# Pawns and flags: round tokens on the flat grids, and standing figures in 2.5D.
+
+SMALLEST_PIECE = 16  # in logical units: a piece stays findable however far the map is
+SMALLEST_DOT = 4
+SILHOUETTE_ALPHA = 110
+
+Placed = tuple[pygame.Surface, tuple[int, int]]  # a sprite, and where on it the piece stands
+
+
+def piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
+    size = round(max(projection.size, SMALLEST_PIECE * projection.scale))
+    if shape == "spot":
+        return _spot(round(0.36 * size), None, colour)
+    if projection.kind == "iso" and projection.close_up:
+        return _standing_pawn(size, colour, letter) if shape == "pawn" else _standing_flag(size, colour, letter, theme)
+    return _token(shape, round(0.86 * size), colour, letter, theme)
+
+
+def small_piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
+    """Far out, one of a crowd is a dot the size of its cell, so that it does not cover its neighbours."""
+    if (
+        projection.size >= (SMALLEST_PIECE if projection.kind != "iso" else 0) * projection.scale
+        and projection.close_up
+    ):
+        return piece_sprite(shape, colour, letter, projection, theme)
+    across = round(max(projection.size, SMALLEST_DOT * projection.scale))
+    return _spot(across, colour, None) if shape == "pawn" else _spot(across, None, colour)
+
+
+@lru_cache(maxsize=256)
+def _spot(across: int, fill: Colour | None, border: Colour | None) -> Placed:
+    return disc_sprite(across, fill, border, max(1.0, across / 7)), (across // 2, across // 2)
+
+
+@lru_cache(maxsize=256)
+def silhouette(sprite: pygame.Surface) -> pygame.Surface:
+    """Drawn over the walls, so that a piece behind one is not lost."""
+    faint = sprite.copy()
+    faint.fill((*WHITE, SILHOUETTE_ALPHA), special_flags=pygame.BLEND_RGBA_MULT)
+    return faint
+
+
+@lru_cache(maxsize=1024)
+def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -> Placed:
+    stroke = max(1.5, across / 16)
+    middle = across // 2
+    if shape == "pawn":
+        sprite = disc_sprite(across, colour, theme.canvas, stroke).copy()
+        ink = legible_on(colour)
+        face = zoomed_icon("chess-pawn", round(0.6 * across), ink)
+    else:
+        sprite = disc_sprite(across, theme.canvas, colour, stroke).copy()
+        ink = colour
+        face = zoomed_icon("flag", round(0.5 * across), ink, True)
+    if letter:
+        face = text_sprite(letter, round(across * (0.5 if len(letter) < 2 else 0.42)), ink, True)
+    blit_centred(sprite, face, middle + bool(letter) / 2, middle)
+    return sprite, (middle, middle)
+
+
+@lru_cache(maxsize=512)
+def _standing_pawn(size: int, colour: Colour, letter: str) -> Placed:
+    unit = size / 36
+    dark = mix(colour, BLACK, 0.28)
+    light = mix(colour, WHITE, 0.4)
+    sketch = Supersampled(round(32 * unit), round(52 * unit), edge=dark)
+
+    def at(x: float, height: float) -> tuple[float, float]:
+        return x * unit, (17 - height) * unit
+
+    sketch.ellipse((*BLACK, 90), at(1, -1), 14 * unit, 7 * unit)
+    sketch.ellipse(dark, at(0, 0), 11.5 * unit, 6 * unit)
+    sketch.ellipse(colour, at(0, 2.5), 11.5 * unit, 6 * unit)
+    flank = [(8.5, 3), (5.8, 9), (4.2, 15), (3.4, 23)]
+    sketch.polygon(colour, [at(-x, y) for x, y in flank] + [at(x, y) for x, y in reversed(flank)])
+    sketch.polygon(dark, [at(x * 0.35, y - 2) for x, y in flank] + [at(x, y) for x, y in reversed(flank)])
+    sketch.ellipse(dark, at(0, 21.5), 7.5 * unit, 3.2 * unit)
+    sketch.ellipse(mix(colour, WHITE, 0.15), at(0, 23), 7.5 * unit, 3 * unit)
+    sketch.disc(dark, at(0, 32), 8.4 * unit)
+    sketch.disc(colour, at(-0.8, 32.8), 7.2 * unit)
+    if not letter:
+        sketch.disc(light, at(-2.8, 35), 2.4 * unit)
+    sprite = sketch.finish()
+    foot = sprite.width // 2, round(sprite.height / 2 + 17 * unit)
+    if letter and size >= 24:
+        face = text_sprite(letter, round((10 if len(letter) < 2 else 8) * unit), legible_on(colour), True)
+        blit_centred(sprite, face, foot[0], foot[1] - 32.4 * unit)
+    return sprite, foot
+
+
+@lru_cache(maxsize=512)
+def _standing_flag(size: int, colour: Colour, letter: str, theme: Theme) -> Placed:
+    unit = size / 36
+    sketch = Supersampled(round(48 * unit), round(46 * unit), edge=colour)
+
+    def at(x: float, height: float) -> tuple[float, float]:
+        return x * unit, (13 - height) * unit
+
+    sketch.ellipse(colour, at(0, 0), 15 * unit, 8 * unit)
+    sketch.ellipse((*colour, 60), at(0, 0), 13.3 * unit, 6.6 * unit)
+    sketch.polygon(colour, [at(0, 34), at(23, 34), at(18.5, 27), at(23, 20), at(0, 20)])
+    sketch.stroke(theme.text, [at(0, 0), at(0, 34)], max(1.0, 1.8 * unit))
+    sprite = sketch.finish()
+    foot = sprite.width // 2, round(sprite.height / 2 + 13 * unit)
+    if letter and size >= 24:
+        face = text_sprite(letter, round(10 * unit), legible_on(colour), True)
+        blit_centred(sprite, face, foot[0] + 10 * unit, foot[1] - 27 * unit)
+    return sprite, foot
+
+
+@lru_cache(maxsize=128)
+def badge_sprite(icon: str, across: int, colour: Colour, theme: Theme) -> pygame.Surface:
+    sprite = disc_sprite(across, colour, theme.canvas, across / 12).copy()
+    blit_centred(sprite, icon_sprite(icon, round(0.62 * across), legible_on(colour)), across // 2, across // 2)
+    return sprite

@@ -1,4 +1,4 @@
-"""A study's charts and tables as figures, gathered row by row. The report and the window both draw these."""
+"""The numbers in a study's charts and tables, gathered row by row. The report and the window both draw these."""
 
 import math
 import random
@@ -6,23 +6,23 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from wayscope.base.parameters import Value
-from wayscope.lab.report.display import label_shown
+from wayscope.base.plot import Plot, PlotPoint, PlotSeries
+from wayscope.lab.report.display import label_named, label_shown, shown
 from wayscope.lab.spec.measures import MEASURES, Row, title_of
 from wayscope.lab.spec.study import Chart, Filter, Ranks, Study, Table
 from wayscope.lab.spec.vocabulary import GENERATING
-
-# The values that one group of rows gave for one measure, in bounded memory.
 
 KEPT = 4096  # past so many values, quantiles come from a fair sample of this size
 
 
 @dataclass(frozen=True)
 class Spread:
-    """With a median, the middle half. With a mean, one standard error either side. A sum has none."""
+    """An average and its range: interquartile for a median, one standard error each side for a mean, none for a sum."""
 
     value: float
     low: float
@@ -31,23 +31,31 @@ class Spread:
 
 
 class Sample:
-    __slots__ = ("_count", "_dice", "_kept", "_squares", "_total")
+    """The values that one group of rows gave for one measure, in bounded memory."""
+
+    __slots__ = ("_count", "_kept", "_random", "_squares", "_total")
 
     def __init__(self) -> None:
-        self._kept, self._count, self._total, self._squares = array("d"), 0, 0.0, 0.0
-        self._dice: random.Random | None = None
+        self._kept = array("d")
+        self._count = 0
+        self._total = 0.0
+        self._squares = 0.0
+        self._random: random.Random | None = None
 
     def add(self, value: float) -> None:
-        self._count, self._total, self._squares = self._count + 1, self._total + value, self._squares + value * value
+        self._count = self._count + 1
+        self._total = self._total + value
+        self._squares = self._squares + value * value
         if self._count <= KEPT:
             self._kept.append(value)
             return
-        self._dice = self._dice or random.Random(0)
-        if (place := self._dice.randrange(self._count)) < KEPT:
+        self._random = self._random or random.Random(0)
+        if (place := self._random.randrange(self._count)) < KEPT:
             self._kept[place] = value
 
     def spread(self, average: str) -> Spread:
-        count, mean = self._count, self._total / self._count
+        count = self._count
+        mean = self._total / self._count
         if average == "sum":
             return Spread(self._total, self._total, self._total, count)
         if average == "mean":
@@ -57,12 +65,11 @@ class Sample:
         return Spread(median, low, high, count)
 
 
-# A study's charts and tables as figures, gathered row by row. The report and the window both draw these.
-
 Labels = tuple[Value, ...]
 
 VARIES = "varies"
 TIED = 1e-9
+UNBOUNDED = ("excess",)  # shares that may pass 100%
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,39 @@ class Panel:
 
     @property
     def has_lines(self) -> bool:
-        return len(self.xs) > 1 and not any(isinstance(x, str | bool) for x in self.xs)
+        return _are_lines(self.xs)
+
+    def plot(self, log: bool, series: Sequence[ChartSeries] = (), xs: Sequence[Value] = ()) -> Plot:
+        """What to draw. The window passes the `series` that are not hidden, and `xs` with those still to be run."""
+        chart = self.chart
+        xs = xs or self.xs
+        indices = {x: index for index, x in enumerate(xs)}
+        unnamed = "others" if len(self.series) > 1 else ""
+        kind = MEASURES[chart.y].kind
+        has_lines = _are_lines(xs)
+        return Plot(
+            series=[
+                PlotSeries(
+                    label_named(one.label, chart.series) or unnamed,
+                    one.style,
+                    {indices[x]: PlotPoint(point.value, point.low, point.high) for x, point in one.points.items()},
+                )
+                for one in series or self.series
+            ],
+            x_names=[label_shown(x, chart.x) if has_lines else label_named(x, chart.x) for x in xs],
+            x_values=[float(x) for x in xs] if has_lines else [],
+            x_title=title_of(chart.x),
+            y_title=title_of(chart.y),
+            format_y=partial(shown, kind=kind),
+            log=log,
+            is_percentage=kind == "share",
+            y_limit=1 if kind == "share" and chart.y not in UNBOUNDED else math.inf,
+            pending=frozenset(indices[x] for x in indices.keys() - self.xs),
+        )
+
+
+def _are_lines(xs: Sequence[Value]) -> bool:
+    return len(xs) > 1 and not any(isinstance(x, str | bool) for x in xs)
 
 
 @dataclass(frozen=True)
@@ -107,7 +146,9 @@ class Sheet:
 
 class Summary:
     def __init__(self, study: Study) -> None:
-        self.study, self.rows, self.stopped_by_clock = study, 0, 0
+        self.study = study
+        self.rows = 0
+        self.stopped_by_clock = 0
         self.statuses = Counter[str]()
         self._charts = [_Groups(one, study.repeats) for one in study.charts]
         self._tables = [_Groups(one, study.repeats) for one in study.tables]
@@ -135,7 +176,8 @@ class Summary:
         return self._styles[column].setdefault(label, len(self._styles[column]))
 
     def _panels(self, chart: Chart, groups: "_Groups") -> Iterable[Panel]:
-        average, by_each = average_of(chart.y, chart.average), dict[Value, dict[Value, dict[Value, Spread]]]()
+        average = average_of(chart.y, chart.average)
+        by_each = dict[Value, dict[Value, dict[Value, Spread]]]()
         for each, label, x in self._in_order(groups.samples, groups.by):
             if isinstance(sample := groups.samples[each, label, x].get(chart.y), Sample):
                 by_each.setdefault(each, {}).setdefault(label, {})[x] = sample.spread(average)
@@ -143,7 +185,7 @@ class Summary:
             xs = [x for (x,) in self._in_order({(x,): 0 for points in lines.values() for x in points}, [chart.x])]
             series = [ChartSeries(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
             named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
-            yield Panel(chart, chart.title + f": {named}" * bool(named), each, average, xs, series)
+            yield Panel(chart, chart.title + (f": {named}" if named else ""), each, average, xs, series)
 
     def _table(self, table: Table, groups: "_Groups") -> Sheet:
         def figure(labels: Labels, name: str) -> Value | None:
@@ -161,15 +203,15 @@ class Summary:
             if table.against and MEASURES[name].kind == "number":
                 baseline = ", ".join(label_shown(label, column) for column, label in table.against.items())
                 headings.append(Heading(f"vs {baseline}", name, "ratio"))
-        shown = headings[len(table.by) :]
+        measures = headings[len(table.by) :]
         lines: list[list[Value | None]] = [
-            [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in shown)]
+            [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in measures)]
             for labels in self._in_order(groups.samples, table.by)
         ]
         return Sheet(table, headings, lines)
 
     def _ranks(self, table: Ranks, groups: "_Groups") -> Sheet:
-        """Equal means share a rank, and the next is as if they had not. A group that lacks a rival is left out."""
+        """Equal means share a rank, as in 1, 1, 3. A group that lacks one of the rivals is left out."""
         means: dict[Labels, dict[Value, float]] = {}
         for labels in self._in_order(groups.samples, groups.by):
             if isinstance(sample := groups.samples[labels].get(table.rank), Sample):
@@ -197,7 +239,7 @@ class Summary:
 
 
 def average_of(measure: str, asked: str) -> str:
-    """The median of a yes or no says little."""
+    """Which average to use. The median of yes-or-no values says little, so percentages always use the mean."""
     return "mean" if MEASURES[measure].kind == "share" else asked
 
 
@@ -215,7 +257,9 @@ def passes(row: Row, where: Filter) -> bool:
 
 class _Groups:
     def __init__(self, figure: Chart | Table | Ranks, repeats: int) -> None:
-        self.by, self._measures, self._where = figure.grouped_by, _measures_of(figure), figure.where
+        self.by = figure.grouped_by
+        self._measures = _measures_of(figure)
+        self._where = figure.where
         self._timings = [name for name in self._measures if name.endswith("_ms")]
         self._pooled = [n for n in range(1, repeats + 1) if n in figure.where.get("repeat", (n,))] or [1]
         is_sum = not isinstance(figure, Ranks) and figure.average == "sum"
@@ -226,7 +270,7 @@ class _Groups:
         if not passes(row, self._where):
             return
         samples = self.samples.setdefault(tuple(label_of(row, column) for column in self.by), {})
-        # A repeat gives a new time and nothing else. Counted again, the rest would seem surer than it is.
+        # A repeat gives a new time and nothing else. Counting the rest again would make its spread look too small.
         is_first = "repeat" in self.by or row.get("repeat", 1) == self._pooled[0]
         for name in self._measures if is_first else self._timings:
             value = row.get(name)

@@ -11,14 +11,13 @@ from filelock import FileLock, Timeout
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import sweep_drafts, writing_to
 from wayscope.lab.report.summary import Summary
+from wayscope.lab.run.batching import Runner
 from wayscope.lab.run.measuring import measure
 from wayscope.lab.run.overwrite_guard import copy_edited_rows, refuse_others_files, write_as_run
 from wayscope.lab.run.results import RESULTS, Ledger, appending
 from wayscope.lab.run.schedule import Run, Schedule
 from wayscope.lab.spec.measures import Row
 
-# A runner gives one row for each run, in any order, and stops early once the event is set.
-Runner = Callable[[Iterator[Run], threading.Event], Iterator[Row]]
 # Entering it starts or reaches the workers, and leaving it lets them go.
 Workforce = AbstractContextManager[Runner]
 
@@ -54,8 +53,9 @@ def run_study(
     afresh: bool = False,
 ) -> Finished:
     """With `afresh`, the schedule's rows are all made again. The folder's other rows are kept."""
-    watcher, made = watcher or Watcher(), 0
-    with workforce or nullcontext(run_here) as runner, _claiming(folder), closing(Ledger(folder)) as ledger:
+    watcher = watcher or Watcher()
+    made = 0
+    with workforce or nullcontext(run_here) as runner, _locked(folder), closing(Ledger(folder)) as ledger:
         refuse_others_files(folder, schedule.study)
         copy_edited_rows(folder, schedule.study)
         sweep_drafts(folder)
@@ -75,7 +75,7 @@ def run_study(
 
 
 @contextmanager
-def _claiming(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / ".lock", timeout=0)
     with writing_to(folder, ValueError):
         if folder.exists() and not folder.is_dir():

@@ -1,4 +1,4 @@
-"""What a run reports: the columns of the results that are no settings."""
+"""What a run reports: the columns of the results other than its settings."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ MEASURES = {
         Measure("goal", "Goal", "text"),
         Measure("time_ms", "Time (ms)"),
         Measure("expanded", "Expanded"),
-        Measure("steps", "Steps"),
+        Measure("steps", "Length (moves)"),
         Measure("cost", "Cost"),
         Measure("trap_hits", "Trap hits"),
         Measure("finish", "Finish (ticks)"),
@@ -58,8 +58,8 @@ MEASURES = {
         Measure("planner_used", "Planner used", "text"),
         Measure("sum_of_costs", "Sum of costs"),
         Measure("makespan", "Makespan"),
-        Measure("agent_steps", "Steps of each", "text"),
-        Measure("hits", "Hits"),
+        Measure("agent_steps", "Arrival of each", "text"),
+        Measure("hits", "Blocked moves"),
         Measure("conflicts", "Conflicts"),
         # One racer.
         Measure("place", "Place"),

@@ -3,14 +3,12 @@
 import builtins
 import faulthandler
 import os
-import pickle
 import random
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from queue import SimpleQueue
@@ -19,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from wayscope.base.child import Parent
 from wayscope.base.errors import PluginError, WayscopeError
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
 from wayscope.plugins.guest.api import (
@@ -67,11 +66,8 @@ Frames = Sequence[tuple[FrameType, int]]  # each with its line, innermost first
 
 class Guest:
     def __init__(self) -> None:
-        # Move the pipes to new file descriptors, so that a plug-in's print() or input() cannot corrupt a message.
-        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self._parent = Parent()
         self._nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(self._nowhere, 0)
-        os.dup2(2, 1)
         sys.stdout = sys.stderr
         builtins.input = refuse_input
         self._inbox = SimpleQueue[Any]()
@@ -158,8 +154,7 @@ class Guest:
     def _listen(self) -> None:
         """Receive requests. When Wayscope ends the pipe closes, and this process then exits, even during a call."""
         try:
-            while True:
-                request = pickle.load(self._requests)
+            for request in self._parent.requests():
                 if isinstance(request, Request) and request.kind == STOP:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
                     frames = list(traceback.walk_stack(frame))
@@ -177,9 +172,8 @@ class Guest:
                 self._send(Pulse(expanded_by(search) if search else 0, _peak_bytes() - self._bytes_before))
 
     def _send(self, message: object) -> None:
-        with self._sending, suppress(BrokenPipeError):
-            pickle.dump(message, self._replies)
-            self._replies.flush()
+        with self._sending:
+            self._parent.send(message)
 
 
 def _peak_bytes() -> int:

@@ -1,4 +1,4 @@
-"""Breadth-first search: a queue, so cells are expanded in order of their number of steps."""
+"""Breadth-first search: a queue, so cells are expanded in order of their number of moves."""
 
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.open_lists.deque import empty_queue
@@ -42,9 +42,9 @@ def all_moves_cost_the_same(problem: SearchProblem) -> bool:
 BFS = Algorithm(
     name="bfs",
     title="Breadth-first",
-    summary="Spreads out one step at a time, blind to costs",
-    group="Fewest steps",
-    guarantee="fewest steps; least cost only where all moves cost the same",
+    summary="Spreads out one move at a time, and ignores costs",
+    group="Fewest moves",
+    guarantee="fewest moves; least cost only where all moves cost the same",
     source="Moore 1959",
     narration=NARRATION,
     run=run,

@@ -334,9 +334,6 @@ class BidirectionalView(TraceView):
         return opened, until[opened]
 
 
-# Bidirectional A*: one search from the start and one from the goal, which go on for a while after they meet.
-
-
 @dataclass
 class BidirectionalTask:
     sides: tuple[Search, Search]

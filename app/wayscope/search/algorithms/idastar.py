@@ -222,8 +222,6 @@ class IdaStarView(TraceView):
         return [np.flatnonzero(np.isin(self.trace.kinds, kinds)) for kinds in groups]
 
 
-# IDA*: depth-first rounds within a bound on f. Each round's bound is the least f that the one before cut off.
-
 FIRST_STACK = 1024
 PATIENCE = 100_000  # expansions
 

@@ -193,8 +193,6 @@ def _learn(rounds: Rounds, search: Search) -> None:
         counts[PHASE] = MOVING
 
 
-# Real-time adaptive A*: the agent sets off after a short search, and learns its way out of dead ends.
-
 LOOKAHEAD = Number(
     "lookahead", "How many cells it expands before it moves", 32, 1, 100_000, slider_most=100, whole=True
 )
@@ -207,7 +205,7 @@ SURPRISE = "Moved to <b>{cell}</b> and saw <trap>{surprises}</trap> that it did 
 NARRATION = Narration(
     pseudocode=(
         "while the agent is not at the goal:",
-        "    for lookahead steps of A*:",
+        "    for lookahead expansions of A*:",
         "        close the lowest f = g + h",
         "        open its neighbours",
         "    best = the open cell of lowest f",

@@ -16,8 +16,8 @@ from wayscope.world.terrain import WALL_COST
 
 # Turning costs into whole numbers in such a way that routes which tie still tie.
 #
-# Costs that people type, such as 0.1 and 12.5, are all whole multiples of one quantum. A diagonal's length is replaced by
-# a fraction that is very near it. In the quantum divided by that fraction's denominator, every move is then whole.
+# Costs that people type, such as 0.1 and 12.5, are all whole multiples of one quantum. A diagonal's length is replaced
+# by a fraction that is very near it. In the quantum divided by that fraction's denominator, every move is then whole.
 
 MOST_UNITS = 2**31 - 1  # in one move
 MOST_DENOMINATOR = 100_000  # of the ratio between two costs
@@ -103,8 +103,6 @@ def _rounded(prices: Prices, least: Prices, lengths: list[float], highest: float
 def _sample_of(values: Floats) -> Floats:
     return values[:: len(values) // SAMPLE_SIZE + 1]
 
-
-# The map in whole numbers, so that sums are exact and equal costs are equal.
 
 DX, DY = np.array(SQUARE_STEPS).T.copy()
 

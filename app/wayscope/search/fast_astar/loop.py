@@ -3,7 +3,7 @@
     label = floor + (g << 4 | whether it is closed << 3 | the move that entered it)
 
 Each search sets its floor above every label of the searches before it, so nothing is cleared. Less the floor and read
-as unsigned, an old label is larger than any new one: an unseen cell just seems very dear.
+as unsigned, an old label is larger than any new one: an unseen cell just seems very expensive.
 """
 
 from typing import NamedTuple

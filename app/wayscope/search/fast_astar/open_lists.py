@@ -1,4 +1,4 @@
-"""The quick loop's open lists. A key is how far f has risen since the last pop, and the cell."""
+"""The fast path's open lists. A key is how far f has risen since the last pop, and the cell."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -118,8 +118,8 @@ def dial(_cells: int) -> Dial:
 
 # The open list for any whole costs: a ring of stacks, one for each thin band of f.
 #
-# A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top of
-# its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
+# A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top
+# of its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
 # Of entries with one f the newest comes first: those in the heap are newer than those in the stack.
 #
 # It is `open_lists/stacked_heap.py` over again for keys in whole numbers, and is kept apart for speed.
@@ -220,8 +220,6 @@ def bands(_cells: int, capacity: int = 4096) -> Bands:
     tops, filled = np.zeros(BANDS, np.int32), np.zeros(BANDS >> WORD_BITS, np.int64)
     return Bands(slots, tops, filled, empty_heap(capacity), new_registers())
 
-
-# The quick loop's open lists. A key is how far f has risen since the last pop, and the cell.
 
 Stacks = TwoStacks | Dial | Bands
 StackMaker = Callable[[int], Stacks]  # given the number of cells

@@ -1,4 +1,4 @@
-"""Decides whether the quick loop can take a query, and runs it."""
+"""Decides whether the fast path can take a problem, and runs it."""
 
 from dataclasses import dataclass
 
@@ -49,7 +49,7 @@ def terrain_board(world: Map, with_h: bool) -> Scaled | None:
 
 
 class FastArrays:
-    """One thread's arrays for the quick loop, on maps of up to `cells` cells."""
+    """One thread's arrays for the fast path, on maps of up to `cells` cells."""
 
     def __init__(self, cells: int, label_type: type[np.int32 | np.int64]) -> None:
         self.labels, self.route, self.tally = np.zeros(cells, label_type), np.empty(cells, np.int64), new_registers()

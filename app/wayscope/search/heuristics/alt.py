@@ -68,7 +68,7 @@ def best_landmark(bound: LandmarkBound, cell: int) -> int:
     return max(range(bound.first, bound.end), key=lambda landmark: bound.bound_by(landmark, cell))
 
 
-# Adds the landmarks to what any algorithm's own lens shows.
+# Adds the landmarks to what any algorithm's own view shows.
 
 ICON, TONE, GIVING_ICON, GIVING_TONE = "map-pin", "text", "star", "path"
 KEYS = ((ICON, TONE, "Landmark"), (GIVING_ICON, GIVING_TONE, "Gives h"))
@@ -76,7 +76,7 @@ KEYS = ((ICON, TONE, "Landmark"), (GIVING_ICON, GIVING_TONE, "Gives h"))
 
 @dataclass
 class LandmarkView:
-    """It answers for `figures` and `facts`, and hands every other question to the algorithm's lens."""
+    """It answers for `figures` and `facts`, and hands every other question to the algorithm's view."""
 
     inner: TraceView
     world: Map
@@ -120,8 +120,6 @@ class LandmarkView:
     def _cell_of(self, landmark: int) -> int:
         return int(self.tables.landmarks[landmark, self.tables.regions[self.goal]])
 
-
-# ALT (Goldberg and Harrelson 2005): estimates from the true costs to and from a few cells, the landmarks.
 
 USUAL_COUNT = 8
 LANDMARKS = Number("landmarks", "How many landmarks are placed", USUAL_COUNT, 1, 64, slider_most=32, whole=True)

@@ -23,4 +23,4 @@ class Heuristic(RestrictedEntry):
     run: Callable[[Algorithm, SearchProblem], SearchOutcome] = lambda algorithm, problem: algorithm.run(problem)
     refusal_of_params: Callable[[Mapping[str, Value]], str] = lambda _: ""  # why it cannot go with these
     refusal_of_algorithm: Callable[[Algorithm], str] = lambda _: ""  # or with this algorithm
-    keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Script`
+    keys: tuple[tuple[str, str, str], ...] = ()  # its entries in the legend, as in a `Narration`

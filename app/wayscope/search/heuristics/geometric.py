@@ -113,6 +113,6 @@ GEOMETRIC = (
     _entry("euclidean", EUCLIDEAN, "The straight line between the centres"),
     _entry("octile", OCTILE, "Straight and diagonal moves, at the map's diagonal length", ("diagonal",)),
     _entry("chebyshev", CHEBYSHEV, "A diagonal counts as 1: the larger of dx and dy"),
-    _entry("hex", HEX, "The number of steps on a hex grid"),
+    _entry("hex", HEX, "The number of moves on a hex grid"),
     _entry("zero", ZERO, "No estimate: A* becomes Dijkstra"),
 )

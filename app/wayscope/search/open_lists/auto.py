@@ -1,15 +1,15 @@
 """`auto`: the fastest exact open list for the job."""
 
 from wayscope.search.node_pool import POOL
-from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
+from wayscope.search.open_lists.entry import Counts, Frontier, ListRequest, OpenList
 from wayscope.search.open_lists.lazy_heap import empty_heap
 from wayscope.search.open_lists.stacked_heap import empty_stacked_heap
 from wayscope.search.ranking import LIFO, Ranking
 
 
-def fastest_for(brief: Brief) -> Frontier:
-    make = empty_stacked_heap if _f_rises(brief.ranking) and brief.ranking.tie == LIFO else empty_heap
-    return POOL.empty_frontier(make, brief.f_spread, brief.slot)
+def fastest_for(request: ListRequest) -> Frontier:
+    make = empty_stacked_heap if _f_rises(request.ranking) and request.ranking.tie == LIFO else empty_heap
+    return POOL.empty_frontier(make, request.f_spread, request.slot)
 
 
 def _f_rises(ranking: Ranking) -> bool:

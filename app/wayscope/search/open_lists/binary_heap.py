@@ -34,7 +34,7 @@ BINARY_HEAP = OpenList(
     title="Binary heap",
     summary="The usual one: push and pop take log n steps",
     aliases=("heap",),
-    empty=lambda brief: empty_list(BinaryHeap, brief, StoreLayout()),
+    empty=lambda request: empty_list(BinaryHeap, request, StoreLayout()),
     counts_of=counts_of,
     picture_of=lambda store, events_of: (tree_of(store, 0, "Heap", events_of),),
 )

@@ -35,7 +35,7 @@ class Frontier(Protocol):
     def bytes_held(self) -> int: ...
 
 
-class Brief(NamedTuple):
+class ListRequest(NamedTuple):
     """What an open list is told of the search that is about to use it."""
 
     ranking: Ranking
@@ -64,7 +64,7 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OpenList(Entry):
-    empty: Callable[[Brief], Frontier]
+    empty: Callable[[ListRequest], Frontier]
     counts_of: Callable[[Any], Counts]  # of a frontier that it made
     picture_of: Callable[[Any, EventsOf], Picture] | None = None  # of a `Store` that is being played back
     parameters: tuple[Parameter, ...] = ()

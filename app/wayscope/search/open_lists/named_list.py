@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wayscope.base.compiled import u
 from wayscope.base.parameters import Parameter, Value
-from wayscope.search.open_lists.entry import NOTHING, Brief, Counts
+from wayscope.search.open_lists.entry import NOTHING, Counts, ListRequest
 from wayscope.search.open_lists.pictures import EventsOf, Picture
 from wayscope.search.open_lists.store import (
     BEST_LANE,
@@ -162,10 +162,10 @@ Kind = TypeVar("Kind", bound=NamedList)
 _NO_JOURNAL, _NO_CLOCK = np.empty(0, LINE), np.zeros(1, np.int64)
 
 
-def empty_list(kind: type[Kind], brief: Brief, layout: StoreLayout) -> Kind:
-    journal, clock = (_NO_JOURNAL, _NO_CLOCK) if brief.clock is None else (np.empty(FIRST_LINES, LINE), brief.clock)
-    empty = kind(new_store(brief, layout), journal, clock)
-    empty.wipe(math.frexp(brief.f_spread)[1])
+def empty_list(kind: type[Kind], request: ListRequest, layout: StoreLayout) -> Kind:
+    journal, clock = (_NO_JOURNAL, _NO_CLOCK) if request.clock is None else (np.empty(FIRST_LINES, LINE), request.clock)
+    empty = kind(new_store(request, layout), journal, clock)
+    empty.wipe(math.frexp(request.f_spread)[1])
     return empty
 
 

@@ -85,7 +85,7 @@ class Player:
         # The lines that gave a state a key, sorted by state and then by time.
         self.keyings = np.sort((self.journal["minor"][keyed] << STATE_BITS) | keyed)
 
-        empty = cast(NamedList, open_list.empty(use.brief._replace(states=0, clock=None)))
+        empty = cast(NamedList, open_list.empty(use.request._replace(states=0, clock=None)))
         _, table, places = self.original.memory  # they have grown as large as is needed
         self.store = Store(empty.memory.header, np.zeros(table.shape, table.dtype), np.zeros(len(places), places.dtype))
         self.copy, self.done = empty._replace(memory=self.store), 0

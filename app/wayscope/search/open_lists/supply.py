@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wayscope.base.parameters import Value
-from wayscope.search.open_lists.entry import Brief, Counts, Frontier, OpenList
+from wayscope.search.open_lists.entry import Counts, Frontier, ListRequest, OpenList
 from wayscope.search.ranking import Ranking
 from wayscope.search.trace.recorder import Recorder
 
@@ -12,7 +12,7 @@ from wayscope.search.trace.recorder import Recorder
 @dataclass(slots=True)
 class Use:
     title: str  # of lists that are used side by side. A later list takes over from an earlier one of its title
-    brief: Brief
+    request: ListRequest
     frontier: Frontier
 
 
@@ -26,19 +26,19 @@ class Supply:
     def take(self, ranking: Ranking, states: int, f_spread: float, recorder: Recorder, title: str = "") -> Frontier:
         """An empty list. The loop must record an event just after each push, improve and pop that it wants pictured."""
         clock = recorder.size if recorder.on else None
-        brief = Brief(ranking, states, f_spread, self.params, self.seed, len(self.uses), clock)
-        self.uses.append(Use(title, brief, self.open_list.empty(brief)))
+        request = ListRequest(ranking, states, f_spread, self.params, self.seed, len(self.uses), clock)
+        self.uses.append(Use(title, request, self.open_list.empty(request)))
         return self.uses[-1].frontier
 
     def with_room_for(self, frontier: Frontier, pushes: int, states: int = 0) -> Frontier:
         """The same list, or a larger one that takes its place. `states` is their number, if that has grown."""
         use = next((use for use in self.uses if use.frontier is frontier), None)
-        if frontier.has_room(pushes) and (use is None or states <= use.brief.states):
+        if frontier.has_room(pushes) and (use is None or states <= use.request.states):
             return frontier
         larger = frontier.grown(states)
         if use:
             use.frontier = larger
-            use.brief = use.brief._replace(states=max(states, use.brief.states))
+            use.request = use.request._replace(states=max(states, use.request.states))
         return larger
 
     def counts(self) -> Counts:

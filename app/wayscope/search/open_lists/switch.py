@@ -1,7 +1,7 @@
 """Nine structures as one part. Numba compiles each loop once for each type of part, so they share a type."""
 
 from wayscope.base.compiled import part, routine
-from wayscope.search.open_lists.entry import Brief, OpenList
+from wayscope.search.open_lists.entry import ListRequest, OpenList
 from wayscope.search.open_lists.named_list import NamedList, Structure, counts_of, empty_list
 from wayscope.search.open_lists.store import KIND, LENGTHS, Spot, scan_for_least, take_out
 from wayscope.search.open_lists.structures import (
@@ -112,8 +112,8 @@ class Switch(NamedList):
 
 
 def _open_list(kind: int, structure: Structure) -> OpenList:
-    def empty(brief: Brief) -> Switch:
-        switch = empty_list(Switch, brief, structure.layout(brief.params))
+    def empty(request: ListRequest) -> Switch:
+        switch = empty_list(Switch, request, structure.layout(request.params))
         switch.memory.header[KIND] = kind
         return switch
 

@@ -23,7 +23,7 @@ MOST_TICKS_TO_TRY = 64
 
 @part
 class LeastWeight(NamedTuple):
-    """The distance at its rate, and the least toll for each of the fewest steps."""
+    """The distance at its rate, and the least toll for each of the fewest moves."""
 
     distance: Estimator
     distance_rate: float

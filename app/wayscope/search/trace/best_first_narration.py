@@ -68,7 +68,7 @@ def reopened_kind(*before: PseudocodeStep, line: int) -> EventKind:
 
 @cache
 def with_reopening(narration: Narration) -> Narration:
-    """A script of `relaxing_kinds`, for a search in which closed cells are tested as open ones are."""
+    """A narration of `relaxing_kinds`, for a search in which closed cells are tested as open ones are."""
     passed = narration.kinds[PASSED_CLOSED]
     *measure, _ = passed.beats
     stays = PseudocodeStep(6, "<b>{g}</b> is no less than the {old_g} that {cell} was closed with.")

@@ -21,7 +21,7 @@ class PseudocodeStep:
 
     line: int
     sentence: str
-    acts: bool = False  # the event's mark appears on this beat, and not on the event's last
+    acts: bool = False  # the event's mark appears on this line, and not on the event's last
 
 
 @dataclass(frozen=True)

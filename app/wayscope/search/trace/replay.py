@@ -17,7 +17,7 @@ LATEST_CLOSED = 254
 
 
 class Replay:
-    """A cursor on a trace. It rests at the end of a step, or on a beat (one line of pseudocode) within one."""
+    """A cursor on a trace. It rests at the end of a step, or on a line of pseudocode within one."""
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
@@ -28,7 +28,7 @@ class Replay:
         self._applied = 0
         self._route = np.empty(1024, np.int64)
         self.step = 0
-        self.beat: tuple[int, int] | None = None  # an event, and a place among its beats
+        self.beat: tuple[int, int] | None = None  # an event, and a place among its lines
         self.go_to_step(0)
 
     def go_to_step(self, step: int) -> None:
@@ -49,7 +49,7 @@ class Replay:
             self._apply(event + (beat >= self.acting_beat(event)))
 
     def acting_beat(self, event: int) -> int:
-        """The place of the beat on which the event marks its cell."""
+        """The place of the line on which the event marks its cell."""
         beats = self.kind(event).beats
         return next((place for place, one in enumerate(beats) if one.acts), len(beats) - 1)
 
@@ -187,7 +187,7 @@ def _seek(marks: Ints, states: Ints, previous: Ints, after_latest: Ints, shades:
 @kernel
 def _follow_parents(after_latest: Ints, parents: Ints, cell: int, route: Ints) -> int:
     count = 0
-    while cell >= 0 and after_latest[cell] and count < len(after_latest):  # parents may go round while being mended
+    while cell >= 0 and after_latest[cell] and count < len(after_latest):  # parents may go round while being repaired
         if count < len(route):
             route[count] = cell
         count, cell = count + 1, parents[after_latest[cell] - 1]

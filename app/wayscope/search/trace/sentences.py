@@ -1,4 +1,4 @@
-"""The sentence that explains a moment of a replay, filled in from the algorithm's script."""
+"""The sentence that explains a moment of a replay, filled in from the algorithm's narration."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def narrate(replay: Replay) -> Prose:
 
 
 def event_values(replay: Replay, event: int) -> dict[str, str]:
-    """What a script's sentences may say of an event."""
+    """What a narration's sentences may say of an event."""
     trace = replay.trace
     width, weight, previous = trace.shape[1], trace.ranking.h_weight, int(trace.previous[event])
 

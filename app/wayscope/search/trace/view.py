@@ -1,4 +1,4 @@
-"""How a recording is shown in its algorithm's own terms. Drawing knows only the figures that a lens gives it."""
+"""How a recording is shown in its algorithm's own terms. Drawing knows only the figures that a view gives it."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -72,7 +72,7 @@ class TraceView:
     """As it stands it suits a plain best-first search. An algorithm overrides what differs."""
 
     def values(self, replay: "Replay", event: int) -> dict[str, str]:
-        """More words for the script's sentences, or others in place of the usual ones."""
+        """More words for the narration's sentences, or others in place of the usual ones."""
         return {}
 
     def figures(self, replay: "Replay") -> Figures:

@@ -22,7 +22,7 @@ class ConflictAvoidanceTable(NamedTuple):
     met: Ints  # the owners that `count_meetings` last found
 
 
-def empty_traffic(cells: int, agents: int, visits: int) -> ConflictAvoidanceTable:
+def empty_conflict_table(cells: int, agents: int, visits: int) -> ConflictAvoidanceTable:
     rows = np.empty((visits, NEXT_VISIT + 1), np.int32)
     return ConflictAvoidanceTable(
         np.full(cells, NO_VISIT, np.int32), rows, np.zeros(1, np.int64), np.empty(agents, np.int64)
@@ -30,11 +30,11 @@ def empty_traffic(cells: int, agents: int, visits: int) -> ConflictAvoidanceTabl
 
 
 @kernel
-def fill_traffic(traffic: ConflictAvoidanceTable, cells: Ints, lengths: Ints, leaves: Ints) -> None:
+def fill_conflict_table(table: ConflictAvoidanceTable, cells: Ints, lengths: Ints, leaves: Ints) -> None:
     """Forget the last routes, and enter those that lie end to end in `cells`."""
-    visits = traffic.visits
-    for visit in range(traffic.used[0]):
-        traffic.first_visit[visits[visit, CELL]] = NO_VISIT
+    visits = table.visits
+    for visit in range(table.used[0]):
+        table.first_visit[visits[visit, CELL]] = NO_VISIT
     visit = 0
     for owner in range(len(lengths)):
         for tick in range(lengths[owner]):
@@ -43,28 +43,28 @@ def fill_traffic(traffic: ConflictAvoidanceTable, cells: Ints, lengths: Ints, le
             visits[visit, CELL], visits[visit, OWNER] = cell, owner
             visits[visit, TICK], visits[visit, UNTIL] = tick, FOR_EVER if parks else tick
             visits[visit, CAME_FROM] = cells[visit - 1] if tick else cell
-            visits[visit, NEXT_VISIT], traffic.first_visit[cell] = traffic.first_visit[cell], visit
+            visits[visit, NEXT_VISIT], table.first_visit[cell] = table.first_visit[cell], visit
             visit += 1
-    traffic.used[0] = visit
+    table.used[0] = visit
 
 
 @helper
-def count_meetings(graph: Graph, traffic: ConflictAvoidanceTable, owner: int, origin: int, cell: int, tick: int) -> int:
+def count_meetings(graph: Graph, table: ConflictAvoidanceTable, owner: int, origin: int, cell: int, tick: int) -> int:
     """How many others conflict with a move, or a wait, that ends on `cell` at `tick`."""
-    count = _add_visitors(traffic, owner, cell, NOWHERE, tick, 0)
+    count = _add_visitors(table, owner, cell, NOWHERE, tick, 0)
     if cell != origin:
-        count = _add_visitors(traffic, owner, origin, cell, tick, count)
+        count = _add_visitors(table, owner, origin, cell, tick, count)
         left, right = graph.crossed_by(origin, cell)
         if left != NOWHERE:
-            count = _add_visitors(traffic, owner, left, right, tick, count)
-            count = _add_visitors(traffic, owner, right, left, tick, count)
+            count = _add_visitors(table, owner, left, right, tick, count)
+            count = _add_visitors(table, owner, right, left, tick, count)
     return count
 
 
 @helper
-def _add_visitors(traffic: ConflictAvoidanceTable, owner: int, cell: int, came_from: int, tick: int, count: int) -> int:
+def _add_visitors(table: ConflictAvoidanceTable, owner: int, cell: int, came_from: int, tick: int, count: int) -> int:
     """Those on `cell` at `tick`. Unless `came_from` is NOWHERE, only those who have just come from there."""
-    visits, visit = traffic.visits, wide(traffic.first_visit[u(cell)])
+    visits, visit = table.visits, wide(table.first_visit[u(cell)])
     while visit != NO_VISIT:
         row = u(visit)
         if came_from == NOWHERE:
@@ -72,7 +72,7 @@ def _add_visitors(traffic: ConflictAvoidanceTable, owner: int, cell: int, came_f
         else:
             meets = visits[row, TICK] == tick and visits[row, CAME_FROM] == came_from
         if meets and visits[row, OWNER] != owner:
-            traffic.met[u(count)] = visits[row, OWNER]
+            table.met[u(count)] = visits[row, OWNER]
             count += 1
         visit = wide(visits[row, NEXT_VISIT])
     return count
@@ -80,15 +80,15 @@ def _add_visitors(traffic: ConflictAvoidanceTable, owner: int, cell: int, came_f
 
 @kernel
 def list_conflicts(
-    graph: Graph, traffic: ConflictAvoidanceTable, owner: int, leaves: bool, route: Ints, found: Ints
+    graph: Graph, table: ConflictAvoidanceTable, owner: int, leaves: bool, route: Ints, found: Ints
 ) -> int:
     """Write (tick, other) for as many of the route's conflicts as fit in `found`, and count them all."""
     count = 0
     for tick in range(1, len(route)):
         origin, cell = route[tick - 1], route[tick]
-        for place in range(count_meetings(graph, traffic, owner, origin, cell, tick)):
-            count = _note(found, count, tick, traffic.met[place])
-    visits, visit = traffic.visits, NO_VISIT if leaves else wide(traffic.first_visit[route[-1]])
+        for place in range(count_meetings(graph, table, owner, origin, cell, tick)):
+            count = _note(found, count, tick, table.met[place])
+    visits, visit = table.visits, NO_VISIT if leaves else wide(table.first_visit[route[-1]])
     while visit != NO_VISIT:  # those who come by once it has parked
         if visits[visit, TICK] >= len(route) and visits[visit, OWNER] != owner:
             count = _note(found, count, wide(visits[visit, TICK]), wide(visits[visit, OWNER]))

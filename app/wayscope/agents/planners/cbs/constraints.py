@@ -1,4 +1,4 @@
-"""What the tree forbids one agent to do."""
+"""Constraints: what a node of the constraint tree forbids one agent to do."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,9 +20,9 @@ class AgentConstraints(NamedTuple):
     """Equal ones turn up in many branches of the tree, so what follows from them is remembered by value."""
 
     agent: int
-    bans: frozenset[Constraint] = frozenset()
+    forbidden: frozenset[Constraint] = frozenset()
     earliest: int = 0  # the tick of its final arrival is between these two
     latest: int = NEVER
 
-    def banning(self, bans: Iterable[Constraint]) -> "AgentConstraints":
-        return AgentConstraints(self.agent, self.bans.union(bans), self.earliest, self.latest)
+    def with_more(self, forbidden: Iterable[Constraint]) -> "AgentConstraints":
+        return AgentConstraints(self.agent, self.forbidden.union(forbidden), self.earliest, self.latest)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from itertools import count
 
 from wayscope.agents.planners.cbs.constraints import AgentConstraints
-from wayscope.agents.planners.cbs.router import BYTES_A_RECORD, AgentRoute, Conflict, LowLevelSolver, bytes_of
-from wayscope.agents.planners.cbs.splitting import Branch, most_pressing, split
+from wayscope.agents.planners.cbs.low_level_solver import BYTES_A_RECORD, AgentPath, Conflict, LowLevelSolver, bytes_of
+from wayscope.agents.planners.cbs.splitting import Branch, choose_conflict, split
 
 WORK_A_CONFLICT, BYTES_A_CONFLICT = 20, 120
 
 
 @dataclass(slots=True)
 class ConstraintNode:
-    legs: list[AgentRoute]
+    paths: list[AgentPath]
     conflicts: list[Conflict]
     cost: int
     bound: int  # no plan beneath it costs less
@@ -27,19 +27,19 @@ Estimate = Callable[
 
 
 class ConstraintTree:
-    def __init__(self, router: LowLevelSolver, legs: Sequence[AgentRoute], estimate: Estimate | None = None) -> None:
-        self.router, self.estimate = router, estimate
+    def __init__(self, low_level: LowLevelSolver, paths: Sequence[AgentPath], estimate: Estimate | None = None) -> None:
+        self.low_level, self.estimate = low_level, estimate
         self.bytes_held = 0
         self._open: list[tuple[int, int, int, ConstraintNode]] = []
         self._newest_first = count(0, -1)
-        router.set_traffic(legs)
+        low_level.set_other_paths(paths)
         conflicts: list[Conflict] = []
-        for place, leg in enumerate(legs):
-            found = [one for one in router.conflicts_of(leg, place) if one.second < place]
-            self._hold(BYTES_A_CONFLICT * len(found), work=len(leg.route) + len(found))
+        for place, path in enumerate(paths):
+            found = [one for one in low_level.conflicts_of(path, place) if one.second < place]
+            self._hold(BYTES_A_CONFLICT * len(found), work=len(path.route) + len(found))
             conflicts += found
-        cost = sum(leg.cost for leg in legs)
-        self._push(ConstraintNode(list(legs), conflicts, cost, cost))
+        cost = sum(path.cost for path in paths)
+        self._push(ConstraintNode(list(paths), conflicts, cost, cost))
 
     @property
     def best(self) -> ConstraintNode | None:
@@ -51,7 +51,7 @@ class ConstraintTree:
             if self.best is None or not self.best.conflicts:
                 return
             node = heapq.heappop(self._open)[-1]
-            self.router.spend(WORK_A_CONFLICT * len(node.conflicts))
+            self.low_level.spend(WORK_A_CONFLICT * len(node.conflicts))
             if self.estimate is None or node.is_estimated:
                 self._expand(node)
             elif (extra := self.estimate(node)) is not None:  # put off until now, as most nodes never get this far
@@ -59,8 +59,8 @@ class ConstraintTree:
                 self._push(node)
 
     def _expand(self, node: ConstraintNode) -> None:
-        branches = split(self.router, node.legs, most_pressing(self.router, node.legs, node.conflicts))
-        self.router.set_traffic(node.legs)
+        branches = split(self.low_level, node.paths, choose_conflict(self.low_level, node.paths, node.conflicts))
+        self.low_level.set_other_paths(node.paths)
         children = []
         for branch in branches:
             child = self._child(node, branch)
@@ -68,9 +68,9 @@ class ConstraintTree:
                 continue
             if child.cost == node.cost and len(child.conflicts) < len(node.conflicts):
                 # A bypass: the route is as cheap and meets fewer, so take it without the constraints.
-                route = child.legs[branch.place].route
-                child.legs = node.legs
-                child.legs[branch.place] = node.legs[branch.place]._replace(route=route)
+                route = child.paths[branch.place].route
+                child.paths = node.paths
+                child.paths[branch.place] = node.paths[branch.place]._replace(route=route)
                 self._push(child)
                 return
             children.append(child)
@@ -79,24 +79,24 @@ class ConstraintTree:
 
     def _child(self, node: ConstraintNode, branch: Branch) -> ConstraintNode | None:
         place = branch.place
-        leg = self.router.best_leg(branch.constraints, place)
-        if leg is None:
+        path = self.low_level.best_path(branch.constraints, place)
+        if path is None:
             return None
-        legs = node.legs.copy()
-        legs[place] = leg
+        paths = node.paths.copy()
+        paths[place] = path
         if branch.deadline:
             other, tick = branch.deadline
-            constraints = legs[other].constraints
-            legs[other] = legs[other]._replace(constraints=constraints._replace(latest=min(tick, constraints.latest)))
-        found = self.router.conflicts_of(leg, place)
+            constraints = paths[other].constraints
+            paths[other] = paths[other]._replace(constraints=constraints._replace(latest=min(tick, constraints.latest)))
+        found = self.low_level.conflicts_of(path, place)
         conflicts = [one for one in node.conflicts if one.first != place and one.second != place] + found
-        self._hold(BYTES_A_RECORD + bytes_of(leg) + 8 * (len(legs) + len(conflicts)) + BYTES_A_CONFLICT * len(found))
-        cost = node.cost - node.legs[place].cost + leg.cost
-        return ConstraintNode(legs, conflicts, cost, max(cost, node.bound))
+        self._hold(BYTES_A_RECORD + bytes_of(path) + 8 * (len(paths) + len(conflicts)) + BYTES_A_CONFLICT * len(found))
+        cost = node.cost - node.paths[place].cost + path.cost
+        return ConstraintNode(paths, conflicts, cost, max(cost, node.bound))
 
     def _hold(self, size: int, work: int = 0) -> None:
         self.bytes_held += size
-        self.router.spend(work, size)
+        self.low_level.spend(work, size)
 
     def _push(self, node: ConstraintNode) -> None:
         heapq.heappush(self._open, (node.bound, len(node.conflicts), next(self._newest_first), node))
@@ -111,14 +111,14 @@ STEPS_A_PAIR = 16  # after which the bound so far will do
 
 
 class PairCosts:
-    def __init__(self, router: LowLevelSolver) -> None:
-        self.router = router
+    def __init__(self, low_level: LowLevelSolver) -> None:
+        self.low_level = low_level
         self._known: dict[tuple[AgentConstraints, AgentConstraints], int | None] = {}
 
     def estimate(self, node: ConstraintNode) -> int | None:
         extras = []
         for first, second in sorted({(min(places), max(places)) for _, *places in node.conflicts}):
-            extra = self._extra_cost(node.legs[first], node.legs[second])
+            extra = self._extra_cost(node.paths[first], node.paths[second])
             if extra is None:
                 return None
             extras.append((extra, first, second))
@@ -129,11 +129,11 @@ class PairCosts:
                 counted |= {first, second}
         return total
 
-    def _extra_cost(self, first: AgentRoute, second: AgentRoute) -> int | None:
+    def _extra_cost(self, first: AgentPath, second: AgentPath) -> int | None:
         key = first.constraints, second.constraints
         if key not in self._known:
-            tree = ConstraintTree(self.router, (first, second))
+            tree = ConstraintTree(self.low_level, (first, second))
             tree.grow(STEPS_A_PAIR)
             self._known[key] = None if tree.best is None else tree.best.bound - first.cost - second.cost
-            self.router.spend(0, BYTES_A_RECORD - tree.bytes_held)
+            self.low_level.spend(0, BYTES_A_RECORD - tree.bytes_held)
         return self._known[key]

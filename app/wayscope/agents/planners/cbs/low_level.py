@@ -21,7 +21,7 @@ FOR_GOOD = 1 << 30  # added to the goal's number, it stands for having arrived t
 
 
 class ConstraintTable(NamedTuple):
-    rows: Ints  # each a `Ban`
+    rows: Ints  # each a `Constraint`
     named: Ints  # for each cell, whether any row is about it
 
 

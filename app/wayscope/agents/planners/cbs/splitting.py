@@ -8,7 +8,7 @@ import numpy as np
 from wayscope.agents.context import Route
 from wayscope.agents.graph import NOWHERE, Graph
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints, Constraint
-from wayscope.agents.planners.cbs.router import AgentRoute, Conflict, LowLevelSolver
+from wayscope.agents.planners.cbs.low_level_solver import AgentPath, Conflict, LowLevelSolver
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.space import edges_from
@@ -22,25 +22,27 @@ from wayscope.world.space import edges_from
 WORK_A_CELL = 20
 
 
-def delays(router: LowLevelSolver, legs: Sequence[AgentRoute], tick: int) -> list[list[Constraint]] | None:
-    """A ban on its exit for each of two legs that meet at `tick`, if they pass through a corridor in opposite ways."""
-    agents, routes = [leg.constraints.agent for leg in legs], [leg.route.tolist() for leg in legs]
-    views = [router.views[agent] for agent in agents]
-    corridor = _corridor(router.graph, views, routes[0][tick]) or _corridor(router.graph, views, routes[0][tick - 1])
+def delays(low_level: LowLevelSolver, paths: Sequence[AgentPath], tick: int) -> list[list[Constraint]] | None:
+    """For two paths that meet head-on in a corridor at `tick`, a constraint on the exit of each."""
+    agents, routes = [path.constraints.agent for path in paths], [path.route.tolist() for path in paths]
+    views = [low_level.views[agent] for agent in agents]
+    corridor = _corridor(low_level.graph, views, routes[0][tick]) or _corridor(
+        low_level.graph, views, routes[0][tick - 1]
+    )
     if not corridor or any(route[0] in corridor[1:-1] for route in routes):
         return None
     ends = corridor[0], corridor[-1]
-    router.spend(WORK_A_CELL * len(corridor))
+    low_level.spend(WORK_A_CELL * len(corridor))
     for exits in (ends, ends[::-1]):
         if all(end in route[tick:] for end, route in zip(exits, routes, strict=True)):
-            soonest = [router.fewest_ticks(agent, end, NOWHERE) for agent, end in zip(agents, exits, strict=True)]
-            bans = []
+            soonest = [low_level.fewest_ticks(agent, end, NOWHERE) for agent, end in zip(agents, exits, strict=True)]
+            forbidden = []
             for agent, end, route, others_soonest in zip(agents, exits, routes, soonest[::-1], strict=True):
-                last = min(others_soonest + len(corridor) - 1, router.fewest_ticks(agent, end, corridor[1]) - 1)
+                last = min(others_soonest + len(corridor) - 1, low_level.fewest_ticks(agent, end, corridor[1]) - 1)
                 if route.index(end) <= last:
-                    bans.append([Constraint(end, 0, last)])
-            if len(bans) == len(legs):
-                return bans
+                    forbidden.append([Constraint(end, 0, last)])
+            if len(forbidden) == len(paths):
+                return forbidden
     return None
 
 
@@ -104,71 +106,72 @@ def _straight_run(points: Ints) -> Ints:
     return run
 
 
-# Choosing a conflict, and splitting it into two branches of which every conflict-free plan obeys at least one.
-
-
 class Branch(NamedTuple):
-    place: int  # of the leg that breaks the new constraints, and needs another route
+    place: int  # of the path that breaks the new constraints, and needs another route
     constraints: AgentConstraints
-    deadline: tuple[int, int] | None = None  # the place of another leg, and the tick by which it must have arrived
+    deadline: tuple[int, int] | None = None  # the place of another path, and the tick by which it must have arrived
 
 
-def most_pressing(router: LowLevelSolver, legs: Sequence[AgentRoute], conflicts: Sequence[Conflict]) -> Conflict:
+def choose_conflict(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflicts: Sequence[Conflict]) -> Conflict:
     """Cardinal conflicts first: those that neither agent can avoid at no cost. Then those on a goal, then the early."""
 
     def rank(conflict: Conflict) -> tuple[int, bool, Conflict]:
-        parked = _parked(router, legs, conflict)
-        return -_dearer_sides(router, legs, conflict, parked), parked is None, conflict
+        parked = _parked(low_level, paths, conflict)
+        return -_cardinal_sides(low_level, paths, conflict, parked), parked is None, conflict
 
     return min(conflicts, key=rank)
 
 
-def split(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict) -> list[Branch]:
+def split(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflict: Conflict) -> list[Branch]:
     tick, *places = conflict
-    parked = _parked(router, legs, conflict)
+    parked = _parked(low_level, paths, conflict)
     if parked is not None:
-        return _split_on_goal(legs, tick, parked, sum(places) - parked)
-    pair = [legs[place] for place in places]
+        return _split_on_goal(paths, tick, parked, sum(places) - parked)
+    pair = [paths[place] for place in places]
     swaps_or_crosses = pair[0].route[tick] != pair[1].route[tick]
-    bans: Sequence[list[Constraint]] | None = delays(router, pair, tick)
-    if not bans and not swaps_or_crosses and _dearer_sides(router, legs, conflict, parked) < 2:
-        bans = barriers(router.context.instance.world, pair[0].route, pair[1].route, tick)
-    if not bans:
-        bans = [
-            [Constraint(_at(leg, tick), tick, tick, _at(leg, tick - 1) if swaps_or_crosses else ANYWHERE)]
-            for leg in pair
+    forbidden: Sequence[list[Constraint]] | None = delays(low_level, pair, tick)
+    if not forbidden and not swaps_or_crosses and _cardinal_sides(low_level, paths, conflict, parked) < 2:
+        forbidden = barriers(low_level.context.instance.world, pair[0].route, pair[1].route, tick)
+    if not forbidden:
+        forbidden = [
+            [Constraint(_at(path, tick), tick, tick, _at(path, tick - 1) if swaps_or_crosses else ANYWHERE)]
+            for path in pair
         ]
-    return [Branch(place, legs[place].constraints.banning(own)) for place, own in zip(places, bans, strict=True)]
-
-
-def _split_on_goal(legs: Sequence[AgentRoute], tick: int, parked: int, passer: int) -> list[Branch]:
-    """Target reasoning: either the one arrives for good after this tick, or the other keeps off its goal from now."""
-    keep_off = Constraint(int(legs[parked].route[-1]), tick, NEVER)
     return [
-        Branch(parked, legs[parked].constraints._replace(earliest=tick + 1)),
-        Branch(passer, legs[passer].constraints.banning([keep_off]), (parked, tick)),
+        Branch(place, paths[place].constraints.with_more(own)) for place, own in zip(places, forbidden, strict=True)
     ]
 
 
-def _parked(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict) -> int | None:
+def _split_on_goal(paths: Sequence[AgentPath], tick: int, parked: int, passer: int) -> list[Branch]:
+    """Target reasoning: either the one arrives for good after this tick, or the other keeps off its goal from now."""
+    keep_off = Constraint(int(paths[parked].route[-1]), tick, NEVER)
+    return [
+        Branch(parked, paths[parked].constraints._replace(earliest=tick + 1)),
+        Branch(passer, paths[passer].constraints.with_more([keep_off]), (parked, tick)),
+    ]
+
+
+def _parked(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflict: Conflict) -> int | None:
     """The one of the two that has arrived for good, if the other is on its goal."""
     tick, first, second = conflict
     for place, other in ((first, second), (second, first)):
-        constraints, route, _ = legs[place]
-        if tick >= len(route) - 1 and not router.leaves[constraints.agent] and _at(legs[other], tick) == route[-1]:
+        constraints, route, _ = paths[place]
+        if tick >= len(route) - 1 and not low_level.leaves[constraints.agent] and _at(paths[other], tick) == route[-1]:
             return place
     return None
 
 
-def _at(leg: AgentRoute, tick: int) -> int:
-    return int(leg.route[min(tick, len(leg.route) - 1)])
+def _at(path: AgentPath, tick: int) -> int:
+    return int(path.route[min(tick, len(path.route) - 1)])
 
 
-def _dearer_sides(router: LowLevelSolver, legs: Sequence[AgentRoute], conflict: Conflict, parked: int | None) -> int:
+def _cardinal_sides(
+    low_level: LowLevelSolver, paths: Sequence[AgentPath], conflict: Conflict, parked: int | None
+) -> int:
     """For how many of the two it is certain that giving way costs more."""
     tick, first, second = conflict
     if parked is not None:
-        own, passers = router.bottlenecks(legs[parked]), router.bottlenecks(legs[first + second - parked])
-        return (len(own) - 1 <= tick) + (_at(legs[parked], tick) in passers[tick:])
-    since = tick if legs[first].route[tick] == legs[second].route[tick] else tick - 1
-    return sum(min(router.bottlenecks(legs[place])[since : tick + 1]) >= 0 for place in (first, second))
+        own, passers = low_level.bottlenecks(paths[parked]), low_level.bottlenecks(paths[first + second - parked])
+        return (len(own) - 1 <= tick) + (_at(paths[parked], tick) in passers[tick:])
+    since = tick if paths[first].route[tick] == paths[second].route[tick] else tick - 1
+    return sum(min(low_level.bottlenecks(paths[place])[since : tick + 1]) >= 0 for place in (first, second))

@@ -1,4 +1,4 @@
-"""The abstract graph of a map: built once for each cluster size, and mended after an edit."""
+"""The abstract graph of a map: built once for each cluster size, and updated after an edit."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -165,8 +165,6 @@ def _measure(first: Search, grid: GridSpace, clusters: Clusters, rows: Rows, cur
     return EXHAUSTED
 
 
-# The abstract graph of a map: built once for each cluster size, and mended after an edit.
-
 BATCH_CELLS = 20_000  # a few milliseconds' work
 
 
@@ -175,7 +173,7 @@ class AbstractGraph(NamedTuple):
     crossings: Edges  # single moves, from one cluster to another
     links: Edges  # between the entrances of one cluster
     most_edges: int  # no cell has more, its moves included
-    expanded: int = 0  # the cells that building or mending it expanded
+    expanded: int = 0  # the cells that building or updating it expanded
 
 
 def abstract_graph_of(world: Map, size: int, budget: Budget, began: float) -> AbstractGraph:

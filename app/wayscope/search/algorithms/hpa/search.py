@@ -86,7 +86,7 @@ class LegsTask:
 Refiner = Callable[[SearchProblem, AbstractGraph, Ints, Recorder], Refinement]
 
 
-def travel(
+def search_hierarchy(
     problem: SearchProblem, narration: Narration, refiner: Refiner, leg_view: TraceView = PLAIN
 ) -> SearchOutcome:
     """`narration` has the kinds of event that the refinement records, and after them the abstract search's."""

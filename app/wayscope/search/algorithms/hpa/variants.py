@@ -1,4 +1,4 @@
-"""HPA*: A* over the entrances of clusters, and then A* along each leg of that plan."""
+"""The entries and pseudocode of HPA*, of HPT*, which refines with Theta*, and of HPT* that avoids traps."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from wayscope.search.algorithms.hpa.narration import (
     WHY,
     dropped,
 )
-from wayscope.search.algorithms.hpa.search import CLUSTER, LegsTask, StraightLegsTask, travel
+from wayscope.search.algorithms.hpa.search import CLUSTER, LegsTask, StraightLegsTask, search_hierarchy
 from wayscope.search.algorithms.theta.narration import THETA_KINDS, ThetaView
 from wayscope.search.algorithms.theta.variants import TRAP_PENALTY
 from wayscope.search.best_first import ARRIVED, EXPANDED
@@ -58,7 +58,7 @@ HPA = Algorithm(
     guarantee="a route if there is one",
     source="Botea, Müller and Schaeffer 2004",
     narration=HPA_NARRATION,
-    run=lambda problem: travel(problem, HPA_NARRATION, LegsTask),
+    run=lambda problem: search_hierarchy(problem, HPA_NARRATION, LegsTask),
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
@@ -97,7 +97,7 @@ HPT = Algorithm(
     guarantee="a route if there is one",
     source="van Elswijk 2013",
     narration=HPT_NARRATION,
-    run=lambda problem: travel(problem, HPT_NARRATION, StraightLegsTask, ThetaView()),
+    run=lambda problem: search_hierarchy(problem, HPT_NARRATION, StraightLegsTask, ThetaView()),
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
@@ -118,7 +118,7 @@ MOD_HPT_NARRATION = replace(
 
 def run_mod_hpt(problem: SearchProblem) -> SearchOutcome:
     refiner = partial(StraightLegsTask, trap_penalty=float(problem.params[TRAP_PENALTY.name]))
-    return travel(problem, MOD_HPT_NARRATION, refiner, ThetaView(heeds_traps=True))
+    return search_hierarchy(problem, MOD_HPT_NARRATION, refiner, ThetaView(heeds_traps=True))
 
 
 MOD_HPT = Algorithm(

@@ -1,1 +1,1 @@
-"""Jump point search: the walls as bits, the jumps, the loop, and how it is shown."""
+"""Jump point search: the best-first loop over a space whose successors are jump points."""

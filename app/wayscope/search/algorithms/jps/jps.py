@@ -59,9 +59,6 @@ def run(problem: SearchProblem) -> SearchOutcome:
     return outcome
 
 
-# Jump point search: A* that runs along straight and diagonal lines, and opens only where a route may turn.
-
-
 def needs_eight_moves(name: str, world: Map) -> str:
     if world.grid == "hex":
         return f"{name} jumps along rows, columns and diagonals, which hexes lack: use astar"

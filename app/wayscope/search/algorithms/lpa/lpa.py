@@ -76,7 +76,7 @@ class KeptSearch:
         return same_ends and same_grid and self.heuristic.name == problem.heuristic.name
 
     def brought_to(self, problem: SearchProblem) -> "KeptSearch":
-        """Ready to repair on the query's map. It shares this one's arrays."""
+        """Ready to repair on the problem's map. It shares this one's arrays."""
         old, new, search, queue = self.world, problem.world, self.search, self.queue
         changed = np.flatnonzero(old.kinds != new.kinds if old.legend == new.legend else old.costs != new.costs)
         counts = np.zeros_like(search.counts)
@@ -201,8 +201,6 @@ class FogTask(RepairTask):
         km = self.search.km + self.heuristic.estimate(self.search.target)
         self.search = self.search._replace(target=cell, km=km, changed=_with_neighbours(self.world, surprises))
 
-
-# LPA* and D* Lite: one loop, run from the start or from the goal, that repairs its last search after a change.
 
 LPA_NARRATION, DSTAR_NARRATION = repair_narration("goal", walks=False), repair_narration("agent", walks=True)
 

@@ -29,11 +29,11 @@ ORDER = ["key1", "key2", "key3", "tie"]
 
 @part
 class Labels(NamedTuple):
-    """Labels are closed in order of their first objective, so a closed one beats a later one if it does on the rest."""
+    """Labels are closed in order of their first objective, so only the other objectives need be compared."""
 
     nodes: Nodes
     heap: Ints  # the open labels. The root is entry 1, and the children of entry i are 2i and 2i + 1
-    closed: Ints  # for each cell, the first of its closed labels that can still beat another
+    closed: Ints  # for each cell, the first of its closed labels that can still dominate another
     sizes: Ints
     furthest_first: bool  # among equals. If cost is no objective the shortest goes first, so that no route wanders
 
@@ -67,7 +67,7 @@ class Labels(NamedTuple):
         self.heap[hole] = last
         return wide(first)
 
-    def is_beaten(self, cell: int, vector: Vector) -> bool:
+    def is_dominated(self, cell: int, vector: Vector) -> bool:
         """Whether a closed label of `cell` is at least as good on every objective."""
         rival = wide(self.closed[u(cell)])
         while rival != NONE:
@@ -79,7 +79,7 @@ class Labels(NamedTuple):
         return False
 
     def close_label(self, label: int) -> None:
-        """It takes the place of the rivals that beat nothing that it does not. With two objectives, that is all."""
+        """It replaces the cell's closed labels that it dominates on the later objectives. With two, that is all."""
         node = self.nodes[u(label)]
         kept, rival = label, wide(self.closed[u(node["cell"])])
         while rival != NONE:

@@ -12,7 +12,7 @@ from wayscope.world.space import Space
 STARTED, EXPANDED, ARRIVED, DROPPED, OPENED, PASSED = range(6)
 
 EXPANSIONS, MOST_OPEN = range(2)  # places in `counts`
-COMPARISONS_PER_EXPANSION = 64  # long lists of rivals use up the allowance too, so that a slice stays short
+COMPARISONS_PER_EXPANSION = 64  # long lists of rivals use up the slice too, so that a slice stays short
 
 
 @kernel(sliced=True)
@@ -39,17 +39,17 @@ def set_labels(
         label, max_expansions = labels.take_first(), max_expansions - 1
         node = labels.nodes[u(label)]
         cell, paid = wide(node["cell"]), (node["g1"], node["g2"], node["g3"])
-        beaten = labels.is_beaten(cell, paid) or labels.is_beaten(goal, at_best(least, cell, paid))
+        dominated = labels.is_dominated(cell, paid) or labels.is_dominated(goal, at_best(least, cell, paid))
         came_from = NONE if node["parent"] == NONE else wide(labels.nodes[u(node["parent"])]["cell"])
-        kind = DROPPED if beaten else ARRIVED if cell == goal else EXPANDED
+        kind = DROPPED if dominated else ARRIVED if cell == goal else EXPANDED
         recorder.note(kind, cell, came_from, paid[0], least[0, u(cell)])
         recorder.annotate(label)
-        if beaten:
+        if dominated:
             continue
         labels.close_label(label)
         counts[EXPANSIONS] += 1
         if cell == goal:
-            if labels.is_beaten(goal, at_best(least, start, (0.0, 0.0, 0.0))):  # no later route can spend less
+            if labels.is_dominated(goal, at_best(least, start, (0.0, 0.0, 0.0))):  # no later route can spend less
                 return FOUND
             continue
 
@@ -61,7 +61,7 @@ def set_labels(
                 paid[2] + tolls.added(2, costs[edge], there),
             )
             f = at_best(least, there, g)
-            if not (labels.is_beaten(there, g) or labels.is_beaten(goal, f)):
+            if not (labels.is_dominated(there, g) or labels.is_dominated(goal, f)):
                 child = labels.open_label(there, label, g, f, node["walked"] + costs[edge])
                 recorder.note(OPENED, there, cell, g[0], least[0, u(there)])
                 recorder.annotate(child)

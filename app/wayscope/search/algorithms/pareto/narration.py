@@ -15,19 +15,19 @@ from wayscope.world.grid import Floats, Ints
 
 LOOP = PseudocodeStep(1, "The open list still holds routes.")
 POP = PseudocodeStep(2, "Took a route to <b>{cell}</b> with {paid}. At best it ends with <b>{at_best}</b>.", acts=True)
-UNBEATEN = PseudocodeStep(3, "No route to <b>{cell}</b> or to the goal is as good on every objective.")
+UNDOMINATED = PseudocodeStep(3, "No route to <b>{cell}</b> or to the goal is as good on every objective.")
 MOVE = PseudocodeStep(6, "From {parent}, a move reaches <b>{cell}</b>.")
-BEATEN = "a known route is as good on every objective"
+DOMINATED = "a known route is as good on every objective"
 
 NARRATION = Narration(
     pseudocode=(
         "while open may add to the front:",
         "    r = pop lowest f, in order",
-        "    if r is beaten: drop it",
+        "    if r is dominated: drop it",
         "    else if r is at the goal:",
         "        add r to the front",
         "    else for each neighbour m:",
-        "        if r + m is unbeaten: open it",
+        "        if r + m is undominated: open it",
     ),
     kinds=(
         EventKind(
@@ -35,14 +35,15 @@ NARRATION = Narration(
             Mark.OPEN,
             (
                 PseudocodeStep(
-                    1, "The open list holds only the start, <b>{cell}</b>. No route can beat <b>{at_best}</b>."
+                    1,
+                    "The open list holds only the start, <b>{cell}</b>. No route can do better than <b>{at_best}</b>.",
                 ),
             ),
         ),
         EventKind(
             "expanded",
             Mark.CLOSED,
-            (LOOP, POP, UNBEATEN, PseudocodeStep(4, "<b>{cell}</b> is not the goal.")),
+            (LOOP, POP, UNDOMINATED, PseudocodeStep(4, "<b>{cell}</b> is not the goal.")),
             step_sentence="Expanded a route to <b>{cell}</b> with {paid}: at best it ends with <b>{at_best}</b>.",
         ),
         EventKind(
@@ -51,7 +52,7 @@ NARRATION = Narration(
             (
                 LOOP,
                 POP,
-                UNBEATEN,
+                UNDOMINATED,
                 PseudocodeStep(4, "<b>{cell}</b> is the goal."),
                 PseudocodeStep(5, "<path>It joins the front.</path>"),
             ),
@@ -60,21 +61,21 @@ NARRATION = Narration(
         EventKind(
             "dropped",
             Mark.CLOSED,
-            (LOOP, POP, PseudocodeStep(3, f"Dropped it: {BEATEN}.")),
-            step_sentence="Dropped a route to <b>{cell}</b> with {paid}: " + BEATEN + ".",
+            (LOOP, POP, PseudocodeStep(3, f"Dropped it: {DOMINATED}.")),
+            step_sentence="Dropped a route to <b>{cell}</b> with {paid}: " + DOMINATED + ".",
             counts_as="",
         ),
         EventKind(
             "opened",
             Mark.OPEN,
-            (MOVE, PseudocodeStep(7, "No closed route beats it. <open>Opened it</open> with {paid}.")),
+            (MOVE, PseudocodeStep(7, "No closed route dominates it. <open>Opened it</open> with {paid}.")),
             tally="<open>{neighbours} opened</open>",
         ),
         EventKind(
             "passed over",
             Mark.UNCHANGED,
-            (MOVE, PseudocodeStep(7, f"Passed it over: {BEATEN}.")),
-            tally="{count} beaten",
+            (MOVE, PseudocodeStep(7, f"Passed it over: {DOMINATED}.")),
+            tally="{count} dominated",
         ),
     ),
     order="lowest f, by objective",

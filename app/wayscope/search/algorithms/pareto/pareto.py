@@ -1,4 +1,4 @@
-"""The Pareto front: a route for each trade-off between two or three objectives that no other route beats."""
+"""The Pareto front: a route for each trade-off between two or three objectives that no other route dominates."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from wayscope.world.space import edge_arrays
 # A Pareto search in slices: the bounds, then the labels, and last the front that they leave at the goal.
 
 
-class FrontTask:
+class ParetoTask:
     def __init__(self, problem: SearchProblem) -> None:
         self.world = problem.world
         self.space = problem.space
@@ -53,7 +53,7 @@ class FrontTask:
         objective = len(self.sweeps) - 1
         self.least[objective] = costs_of(self.sweeps[-1])
         if np.isinf(self.least[objective, self.start]):
-            self.open_start_blind()
+            self.open_start_without_bounds()
         elif objective == len(self.names) - 1:
             self._open_start()
         else:
@@ -61,7 +61,7 @@ class FrontTask:
             return PAUSED
         return self._set_labels(max_expansions)
 
-    def open_start_blind(self) -> None:
+    def open_start_without_bounds(self) -> None:
         """With no way to the goal, the cost alone will do: it shows what is walled in, at one expansion a cell."""
         self.names = [COST]
         self.tolls, self.least = tolls_of(self.world, self.names), np.zeros((1, self.world.kinds.size))
@@ -83,7 +83,7 @@ class FrontTask:
         return int(self.swept + self.counts[EXPANSIONS])
 
     def front(self) -> list[Ints]:
-        """A route for each vector that no other beats, by rising first objective."""
+        """A route for each vector that no other dominates, by rising first objective."""
         nodes = self.labels.nodes[: self.labels.sizes[STORED]]
         arrivals = np.flatnonzero((nodes["cell"] == self.goal) & (nodes["rival"] != NEVER_CLOSED))
         arrivals = arrivals[np.argsort(nodes["g1"][arrivals], kind="stable")]
@@ -121,14 +121,11 @@ class FrontTask:
         return set_labels(self.start, self.goal, *parts, max_expansions)
 
 
-# The Pareto front: a route for each trade-off between two or three objectives that no other route beats.
-
-
 def run(problem: SearchProblem) -> SearchOutcome:
-    world, task, trace = problem.world, FrontTask(problem), None
+    world, task, trace = problem.world, ParetoTask(problem), None
     ending = drive(task, problem.budget)
     if not task.labels.sizes[STORED]:  # it gave up while finding the bounds, and a recording needs a first event
-        task.open_start_blind()
+        task.open_start_without_bounds()
     front, swept = task.front() if ending.stop == FOUND else [], task.swept
     best = min(front, key=lambda route: score(world, world.cells(route)).weighted_cost, default=np.empty(0, np.int64))
     if problem.record:
@@ -144,10 +141,10 @@ def run(problem: SearchProblem) -> SearchOutcome:
 PARETO = Algorithm(
     name="pareto",
     title="Pareto front",
-    summary="Finds every trade-off between two or three objectives that no route beats",
+    summary="Finds every trade-off between two or three objectives that no route dominates",
     aliases=("boa", "namoa"),
     group="Resources",
-    guarantee="a route for each vector of objectives that no other beats on all",
+    guarantee="a route for each vector of objectives that no other dominates",
     source="Pulido, Mandow and Pérez-de-la-Cruz 2015",
     narration=NARRATION,
     run=run,

@@ -1,4 +1,4 @@
-"""Strategic search: A* in which a risky cell seems dearer than it is, by a share that the user sets."""
+"""Strategic search: A* in which a risky cell seems more expensive than it is, by a share that the user sets."""
 
 from wayscope.base.parameters import Number
 from wayscope.search.algorithms.resources.priced import (

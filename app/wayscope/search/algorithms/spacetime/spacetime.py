@@ -69,8 +69,6 @@ def order_of(hits: Ints, g: Floats, h: Floats, nodes: Ints) -> Ints:
     return np.lexsort((nodes, all_rounded(h) >> 10, all_rounded(g + h), hits))
 
 
-# Space-time A*: the exact answer to traps. A state is a cell at a tick, and waiting is a move.
-
 WHY = "with {hits} so far and {ahead} unavoidable, it has the lowest <b>{f_sum}</b>"
 LOOP = PseudocodeStep(1, "The open list still holds states.")
 POP = PseudocodeStep(2, "Took <b>{cell} at tick {tick}:</b> " + WHY + ".", acts=True)

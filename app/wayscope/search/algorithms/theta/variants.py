@@ -1,4 +1,4 @@
-"""Theta*: A* whose routes are straight lines at any angle, since a cell's parent may be any cell that it can see."""
+"""The entries and pseudocode of Theta*, of Lazy Theta*, and of Theta* that avoids traps."""
 
 from dataclasses import replace
 

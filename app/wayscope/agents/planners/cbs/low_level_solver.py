@@ -1,4 +1,4 @@
-"""Runs the compiled searches for the tree, grows their buffers, and counts work and memory."""
+"""Runs the low-level searches that the constraint tree asks for, and counts their work and memory."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, cast
@@ -7,7 +7,7 @@ import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
-from wayscope.agents.planners.cbs.conflict_table import empty_traffic, fill_traffic, list_conflicts
+from wayscope.agents.planners.cbs.conflict_table import empty_conflict_table, fill_conflict_table, list_conflicts
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints
 from wayscope.agents.planners.cbs.low_level import FOR_GOOD, ConstraintTable, UnderConstraints, WithArrival
 from wayscope.agents.planners.cbs.mdd import SEVERAL, find_bottlenecks
@@ -30,7 +30,7 @@ class OutOfWork(Exception):
     """The work is past its cap."""
 
 
-class AgentRoute(NamedTuple):
+class AgentPath(NamedTuple):
     """One agent's part of a plan: a cheapest route under its constraints."""
 
     constraints: AgentConstraints
@@ -39,7 +39,7 @@ class AgentRoute(NamedTuple):
 
 
 class Conflict(NamedTuple):
-    """`first` and `second` are places in a list of legs."""
+    """`first` and `second` are places in a list of paths."""
 
     tick: int
     first: int
@@ -68,8 +68,8 @@ class LowLevelSolver:
         move_costs = map(context.move_costs, range(len(instance.views)))
         self._tick_costs = [(min(cheapest, graph.wait_cost), highest) for cheapest, _, highest in move_costs]
         self._task = planner_task(self._spaces[0], graph, UnderConstraints, FIRST_CAPACITY)
-        self._traffic = empty_traffic(graph.cell_count, len(instance), FIRST_CAPACITY)
-        self._traffic_ends = 0
+        self._others = empty_conflict_table(graph.cell_count, len(instance), FIRST_CAPACITY)
+        self._others_end = 0
         self._named = np.zeros(graph.cell_count, np.uint8)
         self._found = np.empty((0, 2), np.int64)
         self._bottlenecks: dict[AgentConstraints, list[int]] = {}
@@ -83,39 +83,39 @@ class LowLevelSolver:
         if self.most_work is not None and self.work > self.most_work:
             raise OutOfWork
 
-    def set_traffic(self, legs: Sequence[AgentRoute]) -> None:
-        """The routes that `best_leg` avoids if that costs nothing, and that `conflicts_of` compares with."""
-        lengths = [len(leg.route) for leg in legs]
-        visits, room = sum(lengths), len(self._traffic.visits)
-        self.spend(len(legs) + visits // VISITS_A_WORK)
+    def set_other_paths(self, paths: Sequence[AgentPath]) -> None:
+        """The routes that `best_path` avoids if that costs nothing, and that `conflicts_of` compares with."""
+        lengths = [len(path.route) for path in paths]
+        visits, room = sum(lengths), len(self._others.visits)
+        self.spend(len(paths) + visits // VISITS_A_WORK)
         if visits > room:
             self.spend(0, (2 * visits - room) * BYTES_A_VISIT)
-            self._traffic = empty_traffic(len(self._named), len(self.leaves), 2 * visits)
-        cells = np.concatenate([leg.route for leg in legs] or [np.empty(0, np.int64)])
-        leaves = np.array([self.leaves[leg.constraints.agent] for leg in legs], np.uint8)
-        fill_traffic(self._traffic, cells, np.array(lengths, np.int64), leaves)
-        self._traffic_ends = max(lengths, default=0)
+            self._others = empty_conflict_table(len(self._named), len(self.leaves), 2 * visits)
+        cells = np.concatenate([path.route for path in paths] or [np.empty(0, np.int64)])
+        leaves = np.array([self.leaves[path.constraints.agent] for path in paths], np.uint8)
+        fill_conflict_table(self._others, cells, np.array(lengths, np.int64), leaves)
+        self._others_end = max(lengths, default=0)
 
-    def best_leg(self, constraints: AgentConstraints, place: int) -> AgentRoute | None:
+    def best_path(self, constraints: AgentConstraints, place: int) -> AgentPath | None:
         if self._search(*self._rules(constraints, place, FAR)) != FOUND:
             return None
         route, cost, _ = self._task.route()
         route[-1] -= FOR_GOOD
-        return AgentRoute(constraints, route, int(cost))
+        return AgentPath(constraints, route, int(cost))
 
-    def conflicts_of(self, leg: AgentRoute, place: int) -> list[Conflict]:
-        agent = leg.constraints.agent
-        asked = self.graph, self._traffic, place, self.leaves[agent], leg.route
+    def conflicts_of(self, path: AgentPath, place: int) -> list[Conflict]:
+        agent = path.constraints.agent
+        asked = self.graph, self._others, place, self.leaves[agent], path.route
         while (count := list_conflicts(*asked, self._found)) > len(self._found):
             self._found = np.empty((2 * count, 2), np.int64)
         return [Conflict(tick, place, other) for tick, other in self._found[:count].tolist()]
 
-    def bottlenecks(self, leg: AgentRoute) -> list[int]:
+    def bottlenecks(self, path: AgentPath) -> list[int]:
         """For each tick, the cell that every route as cheap as this one is on, or SEVERAL."""
-        constraints = leg.constraints
+        constraints = path.constraints
         if constraints not in self._bottlenecks:
-            self._bottlenecks[constraints] = levels = self._find_bottlenecks(leg)
-            self.spend(0, bytes_of(leg) + BYTES_A_VISIT * len(levels))
+            self._bottlenecks[constraints] = levels = self._find_bottlenecks(path)
+            self.spend(0, bytes_of(path) + BYTES_A_VISIT * len(levels))
         return self._bottlenecks[constraints]
 
     def fewest_ticks(self, agent: int, target: int, closed: int) -> int:
@@ -127,10 +127,10 @@ class LowLevelSolver:
             self.spend(seen // VISITS_A_WORK, BYTES_A_RECORD)
         return self._ticks[key]
 
-    def _find_bottlenecks(self, leg: AgentRoute) -> list[int]:
-        rules, horizon = self._rules(leg.constraints, 0, leg.cost)
+    def _find_bottlenecks(self, path: AgentPath) -> list[int]:
+        rules, horizon = self._rules(path.constraints, 0, path.cost)
         if self._search(rules, horizon, self.work + MOST_WORK_AN_MDD) != EXHAUSTED:
-            return [SEVERAL] * len(leg.route)  # knowing of none only changes which conflict is split first
+            return [SEVERAL] * len(path.route)  # knowing of none only changes which conflict is split first
         search = self._task.search
         queue, levels, _ = cast(LazyHeap, search.frontier)  # its two arrays are free now, and long enough
         length = find_bottlenecks.call_as(self._task.kind, rules, self._spaces[rules.agent], search.pool, queue, levels)
@@ -138,15 +138,15 @@ class LowLevelSolver:
 
     def _rules(self, constraints: AgentConstraints, place: int, ceiling: int) -> tuple[UnderConstraints, int]:
         """And the horizon: nothing changes from that tick on, so later ticks count as the same and the search ends."""
-        agent, bans, earliest, latest = constraints
+        agent, forbidden, earliest, latest = constraints
         space = self._spaces[agent]
-        horizon = max(self._traffic_ends, earliest, 0 if latest == NEVER else latest)
-        for cell, first, last, origin in bans:
+        horizon = max(self._others_end, earliest, 0 if latest == NEVER else latest)
+        for cell, first, last, origin in forbidden:
             horizon = max(horizon, first if last == NEVER else last)
             if cell == space.goal and origin == ANYWHERE and not space.leaves:  # it cannot be parked there by then
                 earliest = max(earliest, last + 1)
-        table = ConstraintTable(np.array(list(bans), np.int64).reshape(-1, 4), self._named)
-        tables = self.graph, self.distances, self._traffic, table
+        table = ConstraintTable(np.array(list(forbidden), np.int64).reshape(-1, 4), self._named)
+        tables = self.graph, self.distances, self._others, table
         rules = UnderConstraints(*tables, agent, place, *self._tick_costs[self.views[agent]], earliest, latest, ceiling)
         return rules, horizon + 1 if ceiling == FAR else NEVER
 
@@ -173,5 +173,5 @@ class LowLevelSolver:
                 self._task.begin(space, rules, start, 0, horizon, 1)
 
 
-def bytes_of(leg: AgentRoute) -> int:
-    return BYTES_A_RECORD + leg.route.nbytes + BYTES_A_BAN * len(leg.constraints.bans)
+def bytes_of(path: AgentPath) -> int:
+    return BYTES_A_RECORD + path.route.nbytes + BYTES_A_BAN * len(path.constraints.forbidden)
