@@ -90,21 +90,21 @@ def _two_busy_processes() -> Iterator[None]:
             process.wait()
 
 
-def _use_window(desk: Any, began: float, then: str) -> Iterator[None]:
+def _use_window(state: Any, began: float, then: str) -> Iterator[None]:
     """What the user does, with a frame at each `yield`."""
-    session = desk.workspace.session
+    session = state.workspace.session
     while not (getattr(session, "recording", None) or getattr(session, "plan", None)):
         yield
     report: dict[str, Any] = {"ready": time.time() - began, "choices": {}}
-    for name, world in _choices_on(desk.world, hasattr(session, "plan")) if then == "choose" else ():
+    for name, world in _choices_on(state.world, hasattr(session, "plan")) if then == "choose" else ():
         chosen_at = time.perf_counter()
-        desk.document.amend("the choice", world)
+        state.document.amend("the choice", world)
         yield
-        while desk.workspace.busy:
+        while state.workspace.busy:
             yield
         report["choices"][name] = time.perf_counter() - chosen_at
     print(json.dumps(report))
-    desk.closed = True
+    state.closed = True
     yield
 
 
@@ -133,9 +133,9 @@ def _be_launched(began: float, name: str, then: str) -> None:
     def followed(app: App, surface: Any, events: Iterable[Any], *others: float) -> None:
         nonlocal user
         frame(app, surface, events, *others)
-        user = user or _use_window(app.desk, began, then)
+        user = user or _use_window(app.state, began, then)
         next(user, None)
-        if not app.desk.workspace.busy:
+        if not app.state.workspace.busy:
             app.gui.wake_in(0)
 
     App.frame = followed  # type: ignore[assignment, method-assign]

@@ -38,7 +38,7 @@ def painting(app: App) -> Script:
     yield [button_event(pygame.MOUSEBUTTONDOWN, wander(app, 0), LEFT)]
     for frame in range(FRAMES):
         yield [pygame.Event(pygame.MOUSEMOTION, pos=wander(app, frame))]
-    assert app.desk.document.modified, "the stroke painted nothing"
+    assert app.state.document.modified, "the stroke painted nothing"
 
 
 def panning(app: App) -> Script:
@@ -54,7 +54,7 @@ def zooming(app: App) -> Script:
         pygame.Event(pygame.MOUSEMOTION, pos=app.gui.rects["map"].center),
         pygame.Event(pygame.KEYDOWN, key=pygame.K_LCTRL, mod=command, unicode="", scancode=0),
     ]
-    camera, direction = app.desk.camera, 1
+    camera, direction = app.state.camera, 1
     fitted, before = camera.size, 0.0
     for _ in range(FRAMES // 3):
         direction = 1 if camera.size <= fitted else -1 if camera.size == before else direction
@@ -64,7 +64,7 @@ def zooming(app: App) -> Script:
 
 def playing(app: App) -> Script:
     """The whole search, at the speed that fills the frames."""
-    playhead = app.desk.workspace.playhead
+    playhead = app.state.workspace.playhead
     playhead.speed = playhead.end / (FRAMES * FRAME_SECONDS)
     playhead.toggle()
     for _ in range(FRAMES):
@@ -72,7 +72,7 @@ def playing(app: App) -> Script:
 
 
 def playing_close_up(app: App) -> Script:
-    app.desk.camera.fitted, app.desk.camera.size = False, 18
+    app.state.camera.fitted, app.state.camera.size = False, 18
     yield from playing(app)
 
 
@@ -101,7 +101,7 @@ def frame_times(settings: Settings, world: Map, activity: Callable[[App], Script
         _paced(app, surface, _until_searched(app))
         return _paced(app, surface, activity(app))
     finally:
-        app.desk.closed = True  # or the strokes would be offered for recovery at the next start
+        app.state.closed = True  # or the strokes would be offered for recovery at the next start
         app.close()
 
 
@@ -116,9 +116,9 @@ def _worlds(data: Path) -> Iterator[tuple[str, Map]]:
 
 def _until_searched(app: App) -> Script:
     yield []
-    while app.desk.workspace.busy:
+    while app.state.workspace.busy:
         yield []
-    app.desk.workspace.playhead.seek(math.inf)
+    app.state.workspace.playhead.seek(math.inf)
     yield []
 
 

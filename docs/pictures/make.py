@@ -15,9 +15,9 @@ def take(example: str, workspace: str, position: float) -> None:
     from support.window import Window
 
     window = Window(example)
-    window.desk.workspace = next(one for one in window.desk.workspaces if one.name == workspace)
+    window.state.workspace = next(one for one in window.state.workspaces if one.name == workspace)
     window.settle()
-    window.desk.workspace.playhead.seek(position)
+    window.state.workspace.playhead.seek(position)
     window.settle()
     window.save_picture(HERE / f"{workspace}.png")
     window.app.close()

@@ -6,8 +6,17 @@ import numpy as np
 import pytest
 
 from wayscope.base.errors import WayscopeError
-from wayscope.editor.edits import resource_edits as charging
-from wayscope.editor.edits.resource_edits import ChargePaint
+from wayscope.editor.edits.resource_edits import (
+    SYMBOLS,
+    ChargePaint,
+    with_charge,
+    with_new_charge,
+    with_new_resource,
+    with_resource_changed,
+    with_resource_renamed,
+    without_charge,
+    without_resource,
+)
 from wayscope.editor.tools.paints import eraser_for, painted
 from wayscope.formats.loading import map_from_text, map_to_text
 from wayscope.world.agent import Agent, SolverConfig
@@ -41,19 +50,19 @@ def test_a_splice_does_what_it_does_to_a_list(middle):
 
 
 def test_new_resources_have_names_of_their_own_up_to_the_limit():
-    world = charging.with_resource_renamed(small_map(), "fuel", "Health")
+    world = with_resource_renamed(small_map(), "fuel", "Health")
     for _ in range(14):
-        world = charging.with_new_resource(world)
+        world = with_new_resource(world)
     assert len({one.name.lower() for one in world.resources}) == 16
     with pytest.raises(WayscopeError, match="limited to 16 resources"):
-        charging.with_new_resource(world)
+        with_new_resource(world)
 
 
 def test_own_rates_follow_a_renaming_and_a_deletion():
-    world = charging.with_resource_renamed(small_map(), "fuel", "  lamp   oil ")
+    world = with_resource_renamed(small_map(), "fuel", "  lamp   oil ")
     assert [one.name for one in world.resources] == ["lamp oil", "toll"]
     assert world.agents[0].rates == {"lamp oil": (2.0,), "toll": (0.5,)}
-    world = charging.without_resource(world, "lamp oil")
+    world = without_resource(world, "lamp oil")
     assert [one.name for one in world.resources] == list(world.agents[0].rates) == ["toll"]
 
 
@@ -65,26 +74,26 @@ def test_objectives_follow_a_renaming_and_a_deletion():
 
     ada = Agent("Ada", (0, 0), (3, 0), SolverConfig("pareto", params={"objectives": "cost+Fuel+toll"}))
     racers = "astar:weight=2", "pareto:objectives=cost,Fuel,toll,open_list=heap"
-    constant = charging.with_resource_changed(small_map(), "fuel", charges=Charges.of([SURE] * 3))  # as objectives are
-    world = charging.with_resource_renamed(constant.changed(agents=(ada,), racers=racers), "fuel", "oil")
+    constant = with_resource_changed(small_map(), "fuel", charges=Charges.of([SURE] * 3))  # as objectives are
+    world = with_resource_renamed(constant.changed(agents=(ada,), racers=racers), "fuel", "oil")
     assert objectives(world) == "cost+oil+toll"
-    world = charging.without_resource(world, "toll")
+    world = without_resource(world, "toll")
     assert objectives(world) == "cost+oil"
-    assert objectives(charging.without_resource(world, "oil")) == "auto"
+    assert objectives(without_resource(world, "oil")) == "auto"
 
 
 @pytest.mark.parametrize("name", ["", "  ", "Cost", "risk", "a,b", "a+b", "TOLL"])
 def test_a_name_that_would_be_ambiguous_is_refused(name):
     with pytest.raises(WayscopeError, match=r"needs a name|already"):
-        charging.with_resource_renamed(small_map(), "fuel", name)
+        with_resource_renamed(small_map(), "fuel", name)
 
 
 def test_changing_adding_and_deleting_a_charge_leaves_the_other_cells_alone():
     world = small_map()
-    assert by_cell(charging.with_charge(world, "fuel", 1, RISKY)) == [(), RISKY, RISKY, TIDAL, ()]
-    world = charging.without_charge(world, "fuel", 2)
+    assert by_cell(with_charge(world, "fuel", 1, RISKY)) == [(), RISKY, RISKY, TIDAL, ()]
+    world = without_charge(world, "fuel", 2)
     assert by_cell(world) == [(), SURE, (), TIDAL, ()]
-    world = charging.with_new_charge(world, "fuel", RISKY)
+    world = with_new_charge(world, "fuel", RISKY)
     assert by_cell(world) == [(), SURE, (), TIDAL, ()]
     assert (world.resources[0].symbols, world.resources[0].charges[3]) == (".acb", RISKY)
 
@@ -93,17 +102,17 @@ def test_a_layer_grows_past_a_byte_and_shrinks_again():
     charges = Charges.of([(Outcome((float(amount),)),) for amount in range(1, 256)])
     fuel = Resource("fuel", np.arange(256, dtype=np.uint8).reshape(16, 16), charges)
     world = Map.from_array(np.ones((16, 16))).changed(resources=(fuel,))
-    grown = charging.with_new_charge(world, "fuel", RISKY)
+    grown = with_new_charge(world, "fuel", RISKY)
     assert by_cell(grown) == by_cell(world)
-    assert charging.without_charge(grown, "fuel", 1) == world
+    assert without_charge(grown, "fuel", 1) == world
 
 
 def test_a_full_legend_is_refused():
     world = small_map()
-    for _ in range(len(charging.SYMBOLS) - 3):
-        world = charging.with_new_charge(world, "fuel", SURE)
+    for _ in range(len(SYMBOLS) - 3):
+        world = with_new_charge(world, "fuel", SURE)
     with pytest.raises(WayscopeError, match="no symbol left"):
-        charging.with_new_charge(world, "fuel", SURE)
+        with_new_charge(world, "fuel", SURE)
 
 
 def test_painting_spares_walls_and_other_resources():
@@ -123,10 +132,10 @@ def test_erasing_takes_the_resource_in_hand_or_else_all():
 @pytest.mark.parametrize(
     "edit",
     [
-        charging.with_new_resource,
-        lambda world: charging.with_new_charge(charging.without_charge(world, "fuel", 1), "fuel", TIDAL),
-        lambda world: charging.without_charge(world, "toll", 1),
-        *(lambda world, name=name: charging.with_resource_renamed(world, "fuel", name) for name in ("no", "1", "a: #")),
+        with_new_resource,
+        lambda world: with_new_charge(without_charge(world, "fuel", 1), "fuel", TIDAL),
+        lambda world: without_charge(world, "toll", 1),
+        *(lambda world, name=name: with_resource_renamed(world, "fuel", name) for name in ("no", "1", "a: #")),
     ],
 )
 def test_an_edited_map_is_saved_exactly(edit):

@@ -14,11 +14,12 @@ from wayscope.editor.edits.clearing import LAYERS, cleared, contents
 from wayscope.editor.edits.resizing import anchored_box, resized
 from wayscope.editor.tools.area import Box, combined
 from wayscope.editor.tools.clipboard import Clip
-from wayscope.editor.tools.paints import STOCK, WALL_PAINT, painted, paints_at
-from wayscope.editor.tools.selector import Move, Paste, Selector
+from wayscope.editor.tools.paints import WALL_PAINT, painted, paints_at
+from wayscope.editor.tools.selection import Move, Paste, Selection
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 from wayscope.world.agent import Agent
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid_names import LAYOUTS
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin
@@ -73,15 +74,15 @@ def area_of(world, box):
     return combined(None, box, "replace", world.kinds.shape)
 
 
-def moved(world, box, anchor, cell, spared=NOBODY):
+def moved(world, box, anchor, cell, protected=NOBODY):
     document, area = Document(world), area_of(world, box)
-    Move(document, Selector(area), anchor, area, spared).reach(cell)
+    Move(document, Selection(area), anchor, area, protected).reach(cell)
     return document.world
 
 
-def pasted(source, box, world, cell, spared=NOBODY):
+def pasted(source, box, world, cell, protected=NOBODY):
     paste = Paste(world, Clip.of(source, area_of(source, box)))
-    paste.hover(cell, spared)
+    paste.hover(cell, protected)
     return paste.world
 
 

@@ -43,11 +43,11 @@ def edit_at_random(document, dice):
     if choice < 0.1:
         document.amend("the grid", world.changed(geometry=world.geometry.changed(dice.choice(GRIDS))))
     else:
-        tool, nib = (
+        tool, brush = (
             dice.choice([tool for tool in TOOLS if tool.covers]),
             BrushOptions(dice.randint(1, 3), dice.random() < 0.5),
         )
-        stroke = Stroke(document, tool, dice.choice(PAINTS), nib, cells[0])
+        stroke = Stroke(document, tool, dice.choice(PAINTS), brush, cells[0])
         gesture = EndDrag(document, 0, dice.choice(("start", "goal"))) if choice < 0.3 else stroke
         for cell in cells:
             gesture.reach(cell)

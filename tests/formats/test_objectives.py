@@ -3,7 +3,7 @@
 import pytest
 
 import wayscope as ws
-from wayscope.editor.edits import resource_edits as charging
+from wayscope.editor.edits.resource_edits import with_resource_changed, with_resource_renamed, without_resource
 from wayscope.formats.native.read import map_from_text
 
 MAP = """\
@@ -52,10 +52,10 @@ def test_a_bad_objective_is_named_with_its_line(given, message):
 
 
 def test_objectives_follow_their_resources():
-    world = charging.with_resource_renamed(world_with(), "fuel", "oil")
+    world = with_resource_renamed(world_with(), "fuel", "oil")
     assert objectives(world) == ("cost+health+oil", "pareto:objectives=cost+oil")
-    world = charging.without_resource(world, "oil")
+    world = without_resource(world, "oil")
     assert objectives(world) == ("cost+health", "pareto:objectives=auto")
-    assert objectives(charging.with_resource_changed(world, "health", dependent=True)) == (None, "multi-objective")
-    bare = charging.without_resource(charging.without_resource(world, "tide"), "health")
+    assert objectives(with_resource_changed(world, "health", dependent=True)) == (None, "multi-objective")
+    bare = without_resource(without_resource(world, "tide"), "health")
     assert objectives(bare) == ("auto", "pareto:objectives=auto")

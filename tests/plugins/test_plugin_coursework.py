@@ -15,7 +15,7 @@ from wayscope.lab.spec.reading import load_study
 from wayscope.plugins.narration import line_numbers
 from wayscope.races.line_up import line_up
 from wayscope.search.driver import Budget
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_file
 from wayscope.ui.panels.solver_form import algorithm_menu
 from wayscope.ui.worker import Progress
 from wayscope.ui.workspaces.lab.page import RunCounts
@@ -50,7 +50,7 @@ def world(tmp_path):
 
 def lab_showing(schedule, folder):
     window = Window(folder / "map.yaml")
-    filing.open_file(window.desk, folder / "study.yaml")
+    open_file(window.state, folder / "study.yaml")
     window.settle()
     page = window.session.page
     assert page.source == folder / "study.yaml"

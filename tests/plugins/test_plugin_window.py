@@ -8,7 +8,7 @@ import wayscope as ws
 from tests.support.plugins import written
 from tests.support.window import Window
 from wayscope.base.prose import plain
-from wayscope.editor.files import background_saver as scribe
+from wayscope.editor.files import background_saver
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.trace.trace import NO_EVENT
 from wayscope.ui.workspaces.search.open_table import next_out
@@ -29,12 +29,12 @@ MAP = "terrain: |\n  ....\nagents:\n- {start: [0, 0], goal: [3, 0], algorithm: e
 def test_the_window_follows_the_file(tmp_path, monkeypatch):
     def after_saving(code):
         written(file, code)
-        window.desk.notice, deadline = None, time.monotonic() + 60
-        while not window.desk.notice and time.monotonic() < deadline:
+        window.state.notice, deadline = None, time.monotonic() + 60
+        while not window.state.notice and time.monotonic() < deadline:
             window.frame(seconds=0.5)
             time.sleep(0.02)
         window.settle()
-        return plain(window.desk.notice.sentence)
+        return plain(window.state.notice.sentence)
 
     ws.load_plugin(file := written(tmp_path / "mine.py", CODE))
     (tmp_path / "map.yaml").write_text(MAP)
@@ -55,11 +55,11 @@ def test_the_window_follows_the_file(tmp_path, monkeypatch):
     assert "no longer has the algorithm 'east'" in window.session.refusal
     assert "east" not in ALGORITHMS.names
     window.click("method.algorithm")
-    assert not window.desk.dialog
-    assert not window.desk.document.modified
+    assert not window.state.dialog
+    assert not window.state.document.modified
 
-    monkeypatch.setattr(scribe, "MOST_CELLS_FOR_A_THREAD", 0)
-    (child := scribe.BackgroundSaver()).save(window.world, tmp_path / "saved.yaml")
+    monkeypatch.setattr(background_saver, "MOST_CELLS_FOR_A_THREAD", 0)
+    (child := background_saver.BackgroundSaver()).save(window.world, tmp_path / "saved.yaml")
     child.close()
     assert ws.load(tmp_path / "saved.yaml").agents == window.world.agents
     window.app.close()

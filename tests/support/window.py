@@ -8,7 +8,7 @@ import pygame
 from wayscope.editor.edits.agents import with_new_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import open_map
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import document_of, start_document
 from wayscope.ui.app import App
 from wayscope.ui.input import KEY_NAMES, LEFT, ON_MAC
 from wayscope.world.map import Map
@@ -23,17 +23,17 @@ class Window:
     def __init__(self, file=None, size=(1440, 900), density=1, settings=None, strict=True):
         pygame.display.init()
         settings = settings or load_settings()
-        start = (filing.document_of(open_map(file)), None) if file else filing.start_document(settings)
+        start = (document_of(open_map(file)), None) if file else start_document(settings)
         self.app = App(settings, *start, strict=strict)
         self.app.guard.offer_orphans()
-        self.desk, self.gui, self.density = self.app.desk, self.app.gui, density
+        self.state, self.gui, self.density = self.app.state, self.app.gui, density
         self.surface = pygame.Surface((size[0] * density, size[1] * density), depth=32)
         self.send()
         self.settle()
 
     @property
     def world(self):
-        return self.desk.world
+        return self.state.world
 
     @property
     def walls(self):
@@ -41,7 +41,7 @@ class Window:
 
     @property
     def session(self):
-        return self.desk.workspace.session
+        return self.state.workspace.session
 
     def frame(self, events=(), seconds=FRAME_SECONDS):
         self.app.frame(self.surface, events, seconds, self.density)
@@ -56,9 +56,9 @@ class Window:
         self.frame(seconds=0)
         deadline = time.monotonic() + 240
         while (
-            self.desk.workspace.busy
-            or self.desk.artwork.busy
-            or (hasattr(self.desk.dialog, "worker") and self.desk.dialog.worker.busy)
+            self.state.workspace.busy
+            or self.state.artwork.busy
+            or (hasattr(self.state.dialog, "worker") and self.state.dialog.worker.busy)
         ):
             assert time.monotonic() < deadline, "the worker never finished"
             time.sleep(0.01)
@@ -73,7 +73,7 @@ class Window:
         """Let the window notice what has happened to its file."""
         for _ in range(3):
             self.frame(seconds=1)
-            while self.app.guard.watch.is_reading and not (self.desk.dialog or self.gui.input.held):
+            while self.app.guard.watch.is_reading and not (self.state.dialog or self.gui.input.held):
                 time.sleep(0.002)
                 self.send()
 
@@ -83,7 +83,7 @@ class Window:
         if isinstance(target, str):
             assert self.gui.rects.get(target), f"{target} is not on screen, among {list(self.gui.rects)}"
             return tuple(side * unit for side in self.gui.rects[target].center)
-        return tuple(side / self.density for side in self.desk.view.centre(target))
+        return tuple(side / self.density for side in self.state.view.centre(target))
 
     def move(self, target):
         self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.point(target)))
@@ -98,7 +98,7 @@ class Window:
         self.send(pygame.Event(pygame.MOUSEBUTTONUP, pos=[side * unit for side in self.gui.input.mouse], button=button))
 
     def drag(self, first, *others, button=LEFT):
-        self.frame(seconds=0.5 * (not self.desk.workspace.playhead.moving))  # so that it is no double click
+        self.frame(seconds=0.5 * (not self.state.workspace.playhead.moving))  # so that it is no double click
         self.down(first, button)
         for target in others:
             self.move(target)
@@ -133,8 +133,8 @@ class Window:
         return pygame.image.tobytes(self.surface.subsurface(self.gui.painter.pixels(self.gui.rects[id])), "RGB")
 
     def colour_at(self, cell, offset=(0, 0)):
-        x, y = self.desk.view.centre(cell)
-        size = self.desk.view.projection.size
+        x, y = self.state.view.centre(cell)
+        size = self.state.view.projection.size
         return tuple(self.surface.get_at((round(x + offset[0] * size), round(y + offset[1] * size))))[:3]
 
     def save_picture(self, path):

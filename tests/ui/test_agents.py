@@ -40,13 +40,13 @@ def opened(launch, tmp_path):
 
 def plan_in(window):
     window.settle()
-    return window.desk.workspace.session.plan
+    return window.state.workspace.session.plan
 
 
 def step_to(window, tick):
     window.press("Home", *["Right"] * tick)
     window.wait(1.5)
-    assert window.desk.workspace.playhead.position == tick
+    assert window.state.workspace.playhead.position == tick
 
 
 @pytest.mark.parametrize("grid", ["square", "iso", "hex"])
@@ -54,7 +54,7 @@ def test_three_agents_are_placed_on_an_empty_map_and_run_under_each_scheme(opene
     window = opened(FIELD.format(grid=grid))
     window.press("Ctrl+N")
     window.click("dialog.create")
-    assert (window.world.grid, window.world.agents, window.desk.tool.name) == (grid, (), "agent")
+    assert (window.world.grid, window.world.agents, window.state.tool.name) == (grid, (), "agent")
     window.drag((2, 8), (9, 8), (20, 8))
     window.drag((18, 8), (4, 8))
     window.click((10, 2))
@@ -71,7 +71,7 @@ def test_three_agents_are_placed_on_an_empty_map_and_run_under_each_scheme(opene
         window.click(f"scheme.{scheme}")
         plan = plan_in(window)
         assert (plan.scheme, plan.status, plan.conflicts > 0, plan.hits > 0) == (scheme, "solved", collides, stops)
-    assert {name: plan.scheme for name, plan in window.desk.workspace.comparison.plans.items()} == {
+    assert {name: plan.scheme for name, plan in window.state.workspace.comparison.plans.items()} == {
         name: name for name in ("cooperative", "non-cooperative", "competitive")
     }
 
@@ -112,7 +112,7 @@ def test_an_agent_is_named_ranked_given_an_algorithm_saved_and_deleted(opened, t
     window = opened(FIELD.format(grid="square"), size=(1440, 1300))
     window.click("scheme.competitive", "planner", "planner.wait", (11, 4))
     window.settle()
-    assert window.desk.workspace.selection.recording.agent.name == "Blue"
+    assert window.state.workspace.selection.recording.agent.name == "Blue"
     for field, text in (("agent.name", "Scout"), ("agent.priority", "1")):
         window.click(field)
         window.type(text)
@@ -144,7 +144,7 @@ def test_scattering_adds_agents_or_says_why_not(opened):
     window.click("scatter.count")
     window.type("61")
     window.click("scatter")
-    assert window.desk.dialog.text == "there is room for only 60 more agents, not 61"
+    assert window.state.dialog.text == "there is room for only 60 more agents, not 61"
     assert len(window.world.agents) == 12
 
 
@@ -153,12 +153,12 @@ def test_the_table_shows_a_deadlock_beside_a_solution(opened):
     assert plan_in(window).status == "deadlock"
     window.click("compare.cooperative")
     assert plan_in(window).sum_of_costs == 11
-    assert window.desk.workspace.comparison.plans["competitive"].planner == "wait"
+    assert window.state.workspace.comparison.plans["competitive"].planner == "wait"
 
 
 def test_two_agents_on_one_start_are_named_until_one_is_dragged_off(opened):
     window = opened(FIELD.format(grid="square").replace("[11, 4]", "[0, 1]"))
-    assert plan_in(window) is None and "'Red' and 'Blue'" in window.desk.workspace.session.refusal
+    assert plan_in(window) is None and "'Red' and 'Blue'" in window.state.workspace.session.refusal
     window.drag((0, 1), (3, 3))
     assert plan_in(window).status == "solved"
 
@@ -182,5 +182,5 @@ def test_all_agents_can_be_deleted_while_one_shows_its_rates(opened):
 
 def test_a_scheme_that_refuses_an_agents_algorithm_is_not_tried_for_ever(opened):
     window = opened(FIELD.format(grid="hex").replace("name: Red,", "name: Red, algorithm: jps,") + "planner: hca\n")
-    comparison = window.desk.workspace.comparison
+    comparison = window.state.workspace.comparison
     assert not comparison.wanted and list(comparison.plans) == ["cooperative"]

@@ -129,8 +129,8 @@ def lines_up(window, left=0, top=0):
 
 def opened(path):
     window = Window(path)
-    window.desk.dialog = window.desk.notice = None
-    window.desk.document.amend("clearing", window.world.changed(agents=()))
+    window.state.dialog = window.state.notice = None
+    window.state.document.amend("clearing", window.world.changed(agents=()))
     window.settle()
     return window
 
@@ -139,11 +139,11 @@ def opened(path):
 def test_it_lines_up_near_and_far_and_after_a_crop(tmp_path, shape):
     window = opened(write_map(tmp_path, **SHAPES[shape]))
     assert lines_up(window)
-    zoom_by(window.desk, -30)
+    zoom_by(window.state, -30)
     window.settle()
-    assert not window.desk.view.projection.close_up
+    assert not window.state.view.projection.close_up
     assert lines_up(window)
-    window.desk.document.amend("cropping", ground_within(window.world, Box(1, 3, 7, 8)))
+    window.state.document.amend("cropping", ground_within(window.world, Box(1, 3, 7, 8)))
     window.settle()
     assert lines_up(window, 1, 3)
 
@@ -151,7 +151,7 @@ def test_it_lines_up_near_and_far_and_after_a_crop(tmp_path, shape):
 def test_a_large_picture_is_sharpened_where_it_is_seen(tmp_path, monkeypatch):
     monkeypatch.setattr(underlay, "OVERVIEW_PIXELS", 20)
     window = opened(write_map(tmp_path))
-    assert window.desk.artwork.underlay.detail
+    assert window.state.artwork.underlay.detail
     assert lines_up(window)
 
 
@@ -160,12 +160,12 @@ def test_it_can_be_hidden_and_is_not_drawn_on_another_grid(tmp_path):
     window.click("eye.Tiled artwork")
     window.settle()
     assert strongest(window.colour_at((1, 1))) is None
-    ACTIONS["hide.artwork"].run(window.desk)
+    ACTIONS["hide.artwork"].run(window.state)
     window.settle()
     assert lines_up(window)
-    window.desk.document.amend("a grid", window.world.changed(geometry=window.world.geometry.changed("hex")))
+    window.state.document.amend("a grid", window.world.changed(geometry=window.world.geometry.changed("hex")))
     window.settle()
-    assert not has_artwork(window.desk)
+    assert not has_artwork(window.state)
 
 
 def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
@@ -181,19 +181,19 @@ def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     for _ in range(3):
         window.frame(seconds=2)
         window.settle()
-        said += [plain(window.desk.notice.sentence)] if window.desk.notice else []
-        window.desk.notice = None
+        said += [plain(window.state.notice.sentence)] if window.state.notice else []
+        window.state.notice = None
     assert sum("Tiled artwork is left out" in one for one in said) == 1
-    assert not has_artwork(window.desk)
+    assert not has_artwork(window.state)
 
 
 def test_mud_stands_out_from_grey_artwork_near_and_far(tmp_path):
     path = write_map(tmp_path)
     Image.new("RGB", (72, 18), (120, 120, 120)).save(tmp_path / "tiles.png")
     window = opened(path)
-    window.desk.document.amend("mud", painted(window.world, np.arange(18), Terrain("m", 5, "mud")))
+    window.state.document.amend("mud", painted(window.world, np.arange(18), Terrain("m", 5, "mud")))
     for zoom in (0, -30):
-        zoom_by(window.desk, zoom)
+        zoom_by(window.state, zoom)
         window.settle()
         red, _, blue = window.colour_at((4, 1))[:3]
         assert red > blue + 60

@@ -12,7 +12,7 @@ from wayscope.ui.actions.table import ACTIONS
 
 
 def run(window, action):
-    ACTIONS[action].run(window.desk)
+    ACTIONS[action].run(window.state)
     window.send()
     window.send()
 
@@ -27,24 +27,24 @@ def select(window):
 def test_a_presentation_shows_no_selection_and_one_esc_leaves_it(square, keys):
     select(square)
     square.press(*keys, "F5")
-    assert square.desk.selector.outlined is None
+    assert square.state.selector.outlined is None
     square.press("Esc")
-    assert not square.desk.presenting
+    assert not square.state.presenting
 
 
 def test_a_crop_leaves_nothing_selected_and_its_undo_selects_again(square):
     select(square)
     run(square, "crop")
     square.press("Delete")
-    assert (square.desk.selector.area, square.walls) == (None, {(1, 1)})
+    assert (square.state.selector.area, square.walls) == (None, {(1, 1)})
     square.press("Ctrl+Z")
-    assert square.desk.selector.area.box == (4, 1, 4, 3)
+    assert square.state.selector.area.box == (4, 1, 4, 3)
 
 
 def test_a_generated_map_has_none_of_the_old_selection(square):
     select(square)
     square.press("Ctrl+G", "Enter")
-    assert (square.desk.document.undo_label, square.desk.selector.area) == ("generating a map", None)
+    assert (square.state.document.undo_label, square.state.selector.area) == ("generating a map", None)
 
 
 def test_the_generator_opens_as_it_was_last_used(square):
@@ -65,7 +65,7 @@ def test_a_key_of_the_window_enters_what_was_typed_and_then_acts(square):
     assert open_map("field.yaml").world.agents[0].method.params == {"weight": 3}
     square.click("method.weight.text")
     square.press("F5")
-    assert square.desk.presenting
+    assert square.state.presenting
 
 
 @pytest.fixture

@@ -21,8 +21,8 @@ def command(window, words):
 
 def test_it_offers_every_action_and_every_choice(square):
     square.press("Ctrl+Shift+P")
-    commands = square.desk.dialog.commands
-    expected = {action.name for action in actions_of(square.desk)} - {"commands", "escape"}
+    commands = square.state.dialog.commands
+    expected = {action.name for action in actions_of(square.state)} - {"commands", "escape"}
     expected |= {*ALGORITHMS.names, *HEURISTICS.names, *OPEN_LISTS.names, *(path.stem for path in bundled_maps())}
     assert expected <= {one.item.name for one in commands}
     assert len({one.id for one in commands}) == len(commands)
@@ -30,7 +30,7 @@ def test_it_offers_every_action_and_every_choice(square):
 
 def test_matching_forgives(square):
     square.press("Ctrl+Shift+P")
-    commands = square.desk.dialog.commands
+    commands = square.state.dialog.commands
     meant = {
         "a*": "A*",
         "astar": "A*",
@@ -49,23 +49,23 @@ def test_matching_forgives(square):
 def test_enter_runs_the_lit_command_and_typing_presses_no_keys(square):
     command(square, "hexagonal")
     command(square, "manhattan")
-    assert (square.world.grid, square.desk.agent.method.heuristic) == ("hex", "manhattan")
+    assert (square.world.grid, square.state.agent.method.heuristic) == ("hex", "manhattan")
     square.press("Ctrl+Shift+P")
     square.type("interface scal")
     square.send(key_event(pygame.KEYDOWN, pygame.K_e, 0, "e"), pygame.Event(pygame.TEXTINPUT, text="e"))
-    assert square.desk.dialog.typed == "interface scale"
-    second = square.desk.dialog.found[1].item.label
+    assert square.state.dialog.typed == "interface scale"
+    second = square.state.dialog.found[1].item.label
     square.press("Down", "Down", "Up", "Enter")
-    assert second == f"Interface scale {square.desk.ui_scale:.0%}"
-    assert square.desk.tool.name == "brush" and square.desk.dialog is None
+    assert second == f"Interface scale {square.state.ui_scale:.0%}"
+    assert square.state.tool.name == "brush" and square.state.dialog is None
 
 
 @pytest.mark.parametrize("words", ["undo", "zzqq"])
 def test_what_cannot_be_done_leaves_it_open(square, words):
     command(square, words)
-    assert square.desk.dialog.typed == words
+    assert square.state.dialog.typed == words
     square.press("Esc", "E")
-    assert square.desk.dialog is None and square.desk.tool.name == "eraser"
+    assert square.state.dialog is None and square.state.tool.name == "eraser"
 
 
 def test_a_click_runs_a_command(square):
@@ -82,12 +82,12 @@ def test_the_gallery_opens_a_card_by_click_or_by_keys(square):
     square.press("End")
     assert square.gui.rects[f"gallery.{bundled_maps()[-1].stem}"].height > gallery.TEXT_TOP
     square.press("Home", "Down", "Right", "Right", "Enter")
-    assert square.desk.document.source == bundled_maps()[6]
+    assert square.state.document.source == bundled_maps()[6]
 
 
 def test_the_gallery_asks_before_it_drops_work(square):
     square.click((3, 1), "menu.examples", "gallery.castle-road")
-    assert isinstance(square.desk.dialog, Question) and square.walls == {(3, 1)}
+    assert isinstance(square.state.dialog, Question) and square.walls == {(3, 1)}
 
 
 def test_thumbnails_are_drawn_a_few_a_frame_and_once_for_a_theme(square, monkeypatch):
@@ -109,9 +109,9 @@ def test_thumbnails_are_drawn_a_few_a_frame_and_once_for_a_theme(square, monkeyp
 
 
 def test_choosing_an_open_list_shows_its_picture_from_any_workspace(square):
-    panel = square.desk.workspace.list_panel
+    panel = square.state.workspace.list_panel
     command(square, "manhattan")
     assert not panel.shown
     square.press("Ctrl+3")
     command(square, "binary heap")
-    assert panel.shown and square.desk.workspace.name == "search"
+    assert panel.shown and square.state.workspace.name == "search"

@@ -18,9 +18,9 @@ def ask_for_name(window, name=None):
     if name:
         window.click(f"export.{name}")
     window.settle()
-    left_out = window.desk.dialog.left_out
+    left_out = window.state.dialog.left_out
     window.press("Enter")
-    assert isinstance(window.desk.dialog, FileDialog)
+    assert isinstance(window.state.dialog, FileDialog)
     return left_out
 
 
@@ -33,7 +33,7 @@ def test_what_is_left_out_is_told_first_and_replacing_is_asked_about(square):
     square.click("dialog.replace")
     square.settle()
     assert not open_map("out.map").world.is_free((6, 8))
-    assert (square.desk.dialog, square.desk.document.modified) == (None, True)
+    assert (square.state.dialog, square.state.document.modified) == (None, True)
 
 
 def test_the_json_has_the_route(square):
@@ -59,7 +59,7 @@ def test_a_bad_name_or_a_failed_write_stays_in_the_file_dialog(square):
         square.press("Ctrl+A")
         square.enter(name)
         square.settle()
-        assert cause in square.desk.dialog.error
+        assert cause in square.state.dialog.error
 
 
 def test_a_tiled_map_goes_back_as_a_copy_and_never_over_its_source(launch, tmp_path):
@@ -67,9 +67,9 @@ def test_a_tiled_map_goes_back_as_a_copy_and_never_over_its_source(launch, tmp_p
     before, window = source.read_bytes(), launch(source)
     window.click((1, 0))
     ask_for_name(window)
-    assert window.desk.dialog.name == "level-paths.tmx"
+    assert window.state.dialog.name == "level-paths.tmx"
     window.enter("level.tmx")
-    assert "never replaces" in window.desk.dialog.error
+    assert "never replaces" in window.state.dialog.error
     window.press("Ctrl+A")
     window.enter("copy")
     window.settle()
@@ -88,7 +88,7 @@ def test_the_picture_of_a_ros_map_is_safe_even_after_saving(launch):
     window.enter("mine")
     ask_for_name(window, "picture")
     window.enter("room.png")
-    assert "never replaces" in window.desk.dialog.error
+    assert "never replaces" in window.state.dialog.error
 
 
 def test_the_picture_of_a_race_has_each_racers_name_and_counts(square):

@@ -27,10 +27,10 @@ def begin(window, entry, name, **typed):
 
 def export(window, entry, name, **typed):
     begin(window, entry, name, **typed)
-    while isinstance(window.desk.dialog, PictureProgress):
+    while isinstance(window.state.dialog, PictureProgress):
         window.frame()
     window.settle()
-    assert window.desk.dialog is None
+    assert window.state.dialog is None
 
 
 def pixels(name):
@@ -44,7 +44,7 @@ def test_the_picture_is_this_moment_with_these_layers(square):
     export(square, "still", "now.png", width=400, height=300)
     wayscope("render", "field.yaml", "-o", "same.png", "--size", "400x300", "--step", "5", "--open-list", "binary-heap")
     assert pixels("now.png") == pixels("same.png")
-    square.desk.workspace.shown.discard("open")
+    square.state.workspace.shown.discard("open")
     export(square, "still", "fewer.png", width=400, height=300)
     assert pixels("fewer.png") != pixels("now.png")
 
@@ -53,11 +53,11 @@ def test_the_picture_is_this_moment_with_these_layers(square):
 def test_each_workspace_gives_an_animation_and_stays_where_it_was(square, key):
     square.press(key)
     square.settle()
-    square.desk.workspace.playhead.seek(2)
+    square.state.workspace.playhead.seek(2)
     export(square, "animation", "out", width=200, height=120, seconds=1, fps=8)
     with Image.open("out.gif") as image:
         assert (image.size, image.n_frames > 3) == ((200, 120), True)
-    assert square.desk.workspace.playhead.position == 2
+    assert square.state.workspace.playhead.position == 2
 
 
 @pytest.mark.parametrize("cancels", [True, False])
@@ -71,14 +71,14 @@ def test_an_animation_that_is_broken_off_leaves_the_old_file_and_no_draft(square
     if cancels:
         square.press("Esc")
     else:  # as when another dialog takes its place
-        square.desk.dialog = None
+        square.state.dialog = None
         gc.collect()
     assert (set(Path().iterdir()), Path("out.gif").read_text()) == (before, "old")
 
 
 def test_a_bad_size_is_told_and_goes_no_further(square):
     begin(square, "still", None, width=9000)
-    dialog = square.desk.dialog
+    dialog = square.state.dialog
     assert isinstance(dialog, ExportDialog)
     assert "the width must be a whole number from 64 to 8192" in dialog.panels[dialog.format].error
 
@@ -86,7 +86,7 @@ def test_a_bad_size_is_told_and_goes_no_further(square):
 def test_a_failed_write_goes_back_to_the_file_dialog(square):
     begin(square, "animation", "missing/out.gif")
     square.frame()
-    assert "its folder does not exist" in square.desk.dialog.error
+    assert "its folder does not exist" in square.state.dialog.error
 
 
 def test_a_search_gives_its_steps_and_its_trace(square):

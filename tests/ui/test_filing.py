@@ -11,7 +11,7 @@ from wayscope.base.folders import bundled
 from wayscope.editor import document
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import FIRST_MAP
 from wayscope.world.grid_names import GRIDS
 
 WALL = (6, 8)
@@ -46,12 +46,12 @@ def test_a_new_map_is_painted_saved_and_opened_again(square, grid):
 
 @pytest.mark.parametrize("width", ["0", "2.5", "wide", "1e9", "inf"])
 def test_a_bad_size_is_refused(square, width):
-    before = square.desk.document
+    before = square.state.document
     square.press("Ctrl+N", "Tab")
     square.enter(width)
-    assert square.desk.dialog.error
+    assert square.state.dialog.error
     square.press("Esc")
-    assert (square.desk.dialog, square.desk.document) == (None, before)
+    assert (square.state.dialog, square.state.document) == (None, before)
 
 
 @pytest.mark.parametrize("answer", ["save", "discard", "cancel"])
@@ -59,27 +59,27 @@ def test_a_bad_size_is_refused(square, width):
 def test_unsaved_work_is_asked_about(square, action, answer):
     square.click(WALL)
     begin(square, action)
-    assert (square.walls, square.desk.closed) == ({WALL}, False)
+    assert (square.walls, square.state.closed) == ({WALL}, False)
     square.click(f"dialog.{answer}")
-    went_on = square.desk.closed if action == "quit" else square.world.name != "Field"
-    assert (went_on, square.desk.dialog) == (answer != "cancel", None)
+    went_on = square.state.closed if action == "quit" else square.world.name != "Field"
+    assert (went_on, square.state.dialog) == (answer != "cancel", None)
     assert open_map("field.yaml").world.is_free(WALL) == (answer != "save")
 
 
 def test_with_nothing_unsaved_nothing_is_asked(square):
     square.click(WALL)
     square.press("Ctrl+Z", "Ctrl+Q")
-    assert square.desk.closed
+    assert square.state.closed
 
 
 def test_quitting_waits_for_an_untitled_map_to_be_named(square):
     square.press("Ctrl+N", "Enter")
     square.click(WALL)
     square.press("Ctrl+Q", "Enter", "Esc")
-    assert (square.desk.closed, square.desk.document.modified) == (False, True)
+    assert (square.state.closed, square.state.document.modified) == (False, True)
     square.press("Ctrl+Q", "Enter")
     square.enter("named")
-    assert square.desk.closed
+    assert square.state.closed
     assert not open_map("named.yaml").world.is_free(WALL)
 
 
@@ -92,10 +92,10 @@ def test_a_bad_file_leaves_the_document_as_it_was(square, content):
     square.click(WALL)
     square.press("Ctrl+O")
     square.enter("bad.yaml")
-    assert "bad.yaml" in square.desk.dialog.error
+    assert "bad.yaml" in square.state.dialog.error
     square.press("Esc")
     square.send(pygame.Event(pygame.DROPFILE, file="bad.yaml"))
-    assert "bad.yaml" in square.desk.dialog.text
+    assert "bad.yaml" in square.state.dialog.text
     assert (square.walls, square.app.title) == ({WALL}, "Field* - Wayscope")
 
 
@@ -105,8 +105,8 @@ def test_a_failed_save_says_why_and_keeps_the_document(square, keys):
     Path("field.yaml").unlink()
     Path("field.yaml").mkdir()
     square.press(*keys)
-    assert "field.yaml" in square.desk.dialog.text
-    assert (square.walls, square.app.title, square.desk.closed) == ({WALL}, "Field* - Wayscope", False)
+    assert "field.yaml" in square.state.dialog.text
+    assert (square.walls, square.app.title, square.state.closed) == ({WALL}, "Field* - Wayscope", False)
 
 
 def test_another_file_is_replaced_only_after_asking(square):
@@ -116,7 +116,7 @@ def test_another_file_is_replaced_only_after_asking(square):
     square.click("dialog.cancel")
     assert Path("taken.yaml").read_text() == "precious"
     square.click("dialog.accept", "dialog.replace")
-    assert (open_map("taken.yaml").world, square.desk.dialog) == (square.world, None)
+    assert (open_map("taken.yaml").world, square.state.dialog) == (square.world, None)
 
 
 def test_an_imported_map_is_never_overwritten(launch):
@@ -124,10 +124,10 @@ def test_an_imported_map_is_never_overwritten(launch):
     window = launch("level.map")
     window.click((2, 2))
     window.press("Ctrl+S")
-    assert window.desk.dialog.name == "level.yaml"
+    assert window.state.dialog.name == "level.yaml"
     window.enter("level.map")
     window.press("Enter")
-    assert "another format" in window.desk.dialog.error
+    assert "another format" in window.state.dialog.error
     window.press("Ctrl+A")
     window.enter("level")
     assert Path("level.map").read_text() == MOVING_AI
@@ -137,14 +137,14 @@ def test_an_imported_map_is_never_overwritten(launch):
 def test_a_bundled_example_is_never_overwritten(launch, tmp_path, monkeypatch):
     install = tmp_path / "install"  # a copy, so that a failure cannot harm the real ones
     shutil.copytree(bundled("maps"), install / "maps")
-    for module in (document, filing):
-        monkeypatch.setattr(module, "bundled", install.joinpath)
-    window, example = launch(), install / "maps" / filing.FIRST_MAP
+    monkeypatch.setattr(document, "bundled", install.joinpath)
+    monkeypatch.setattr("wayscope.ui.actions.file.bundled", install.joinpath)
+    window, example = launch(), install / "maps" / FIRST_MAP
     original = example.read_bytes()
     window.click("grid.hex")
     window.press("Ctrl+S", "Enter")
     assert example.read_bytes() == original
-    assert open_map(tmp_path / filing.FIRST_MAP).world == window.world
+    assert open_map(tmp_path / FIRST_MAP).world == window.world
 
 
 def test_the_next_start_reopens_the_last_file_or_else_the_example(launch):
@@ -157,6 +157,6 @@ def test_the_next_start_reopens_the_last_file_or_else_the_example(launch):
     Path("mine.yaml").write_text("map: [")
     broken = launch()
     assert broken.world == example
-    assert "mine.yaml" in broken.desk.notice.sentence[0].text
+    assert "mine.yaml" in broken.state.notice.sentence[0].text
     Path("mine.yaml").unlink()
     assert launch().world == example

@@ -25,7 +25,7 @@ def test_pointing_at_a_dot_lights_its_route(window):
 
     def lit(route):
         """Between the cells, since their centres hold numbers."""
-        centres = np.array([window.desk.view.centre(tuple(cell)) for cell in route.path[2:-2].tolist()])
+        centres = np.array([window.state.view.centre(tuple(cell)) for cell in route.path[2:-2].tolist()])
         between = ((centres[1:] + centres[:-1]) / 2).astype(int).tolist()
         return all(tuple(window.surface.get_at(point))[:3] == tuple(ring) for point in between)
 
@@ -43,5 +43,5 @@ def test_the_menu_adds_a_third_objective(window):
     routes = len(window.session.recording.result.front)
     window.click("method.objectives", "method.objectives.health")
     window.settle()
-    assert window.desk.agent.method.params == {"objectives": "cost+fuel+health"}
+    assert window.state.agent.method.params == {"objectives": "cost+fuel+health"}
     assert len(window.session.recording.result.front) > routes

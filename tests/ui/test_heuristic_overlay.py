@@ -25,40 +25,40 @@ def with_method(world, **settings):
 def turned_on(window):
     window.press("H")
     window.settle()
-    return window.desk.workspace.aids.current
+    return window.state.workspace.search_tools.current
 
 
 def reddest(window, cell):
     """How far red leads green, at most, in the middle of a cell."""
-    size = window.desk.view.projection.size
-    middle = pygame.Rect(0, 0, 0.6 * size, 0.6 * size).move_to(center=window.desk.view.centre(cell))
+    size = window.state.view.projection.size
+    middle = pygame.Rect(0, 0, 0.6 * size, 0.6 * size).move_to(center=window.state.view.centre(cell))
     pixels = pygame.surfarray.array3d(window.surface.subsurface(middle)).astype(int)
     return (pixels[..., 0] - pixels[..., 1]).max()
 
 
 def test_overestimates_are_hatched_in_every_overlay_and_a_click_goes_to_the_worst(show):
     window = show(with_method(blank_map(), heuristic="manhattan"))
-    aid, colours = turned_on(window), set()
+    tool, colours = turned_on(window), set()
     for name in ("h", "true", "difference"):
         window.click(f"heuristic.{name}")
         assert reddest(window, (8, 8)) > 50 > reddest(window, (8, 4))
         colours.add(window.colour_at((3, 8), (0.38, 0)))
     assert len(colours) == 3
-    assert window.desk.workspace.describe(window.desk, (11, 3)) == "h 2 · true 1.41 · 0.59 too high"
+    assert window.state.workspace.describe(window.state, (11, 3)) == "h 2 · true 1.41 · 0.59 too high"
     window.click("heuristic.worst")
-    assert window.desk.selected_cell == aid.overlays.tightness.worst
-    assert window.desk.view.centre(window.desk.selected_cell) == pytest.approx(window.desk.view.rect.center, abs=2)
+    assert window.state.selected_cell == tool.overlays.tightness.worst
+    assert window.state.view.centre(window.state.selected_cell) == pytest.approx(window.state.view.rect.center, abs=2)
 
 
 def test_it_follows_a_dragged_goal_and_new_walls(show):
     window = show(blank_map())
-    aid = turned_on(window)
+    tool = turned_on(window)
     window.drag(GOAL, (10, 4))
     window.settle()
-    assert aid.describe((7, 4)) == "h 3 · true 3 · exact"
+    assert tool.describe((7, 4)) == "h 3 · true 3 · exact"
     window.drag((5, 0), (5, 9))
     window.settle()
-    assert aid.describe((2, 4)) == "h 8 · true ∞ · cut off"
+    assert tool.describe((2, 4)) == "h 8 · true ∞ · cut off"
 
 
 @pytest.mark.parametrize("grid", GRIDS)

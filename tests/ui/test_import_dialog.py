@@ -13,7 +13,6 @@ from wayscope.base.prose import plain
 from wayscope.cli.main import main
 from wayscope.editor.document import Document
 from wayscope.formats.loading import open_map
-from wayscope.ui import launch as launching
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 
@@ -25,12 +24,12 @@ CHANGED = tmx(GROUND + layer("Collision", "0880 0000 0000"))
 def drop(window, name):
     window.send(pygame.Event(pygame.DROPFILE, file=str(name)))
     window.settle()
-    return window.desk.dialog
+    return window.state.dialog
 
 
 def previewed(window):
     window.settle()
-    return window.desk.dialog.draft.opened.world
+    return window.state.dialog.draft.opened.world
 
 
 def confirm(window):
@@ -39,7 +38,7 @@ def confirm(window):
 
 
 def click_in_preview(window, cell):
-    position = window.desk.dialog.preview.view.centre(cell)
+    position = window.state.dialog.preview.view.centre(cell)
     window.send(pygame.Event(pygame.MOUSEMOTION, pos=position))
     for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
         window.send(pygame.Event(kind, pos=position, button=1))
@@ -56,7 +55,7 @@ def level(square, tmp_path):
     """A window on a Tiled map, with a trap painted at (1, 1)."""
     drop(square, saved(tmp_path, LEVEL))
     confirm(square)
-    square.desk.take_paint(square.desk.trap)
+    square.state.take_paint(square.state.trap)
     square.click((1, 1))
     assert len(square.world.traps) == 1
     return square
@@ -69,7 +68,7 @@ def test_the_guess_is_shown_and_esc_changes_nothing(square, tmp_path):
     square.click("import.walls.layer:Collision", "import.walls.layer:Ground")
     assert walls_of(previewed(square)) == "#### #### ####"
     square.press("Esc")
-    assert (square.world, square.desk.dialog) == (before, None)
+    assert (square.world, square.state.dialog) == (before, None)
 
 
 @pytest.mark.parametrize("orientation", ["orthogonal", "isometric", "staggered", "hexagonal"])
@@ -81,7 +80,7 @@ def test_clicked_tiles_become_walls_and_terrains(square, tmp_path, orientation):
     square.click("import.tile.8", "import.pen.water", "import.tile.7", "import.pen.cost")
     square.type("x")
     square.click("import.tile.5")
-    assert "not changed" in square.desk.dialog.tiles.remark
+    assert "not changed" in square.state.dialog.tiles.remark
     square.click("import.pen.plain", "import.tile.8", "import.pen.cost")
     square.type("2.5")
     square.click("import.tile.5")
@@ -89,7 +88,7 @@ def test_clicked_tiles_become_walls_and_terrains(square, tmp_path, orientation):
     assert square.world.costs.tolist() == [[1, 1, 1, 2.5], [1, np.inf, np.inf, 1], [1, 1, 1, 9]]
     assert square.world.legend.terrain(square.world.kinds[2, 3]).name == "water"
     choose(square, "Import settings")
-    assert square.desk.dialog.tiles.choices.tiles == {5: "2.5", 6: "wall", 7: "water"}
+    assert square.state.dialog.tiles.choices.tiles == {5: "2.5", 6: "wall", 7: "water"}
 
 
 def test_a_tile_is_shown_by_its_own_picture(square, tmp_path):
@@ -113,7 +112,7 @@ def test_a_threshold_is_followed_and_then_settled(square):
     square.press("Ctrl+N", "Enter")
     square.click("menu.file", "menu.file.recent-0")
     square.settle()
-    assert (walls_of(square.world), square.desk.dialog) == ("#... #...", None)
+    assert (walls_of(square.world), square.state.dialog) == ("#... #...", None)
 
 
 def test_an_error_stays_in_the_dialog_until_a_choice_mends_it(square):
@@ -130,7 +129,9 @@ def test_an_error_stays_in_the_dialog_until_a_choice_mends_it(square):
 @pytest.mark.parametrize(("flags", "is_asked"), [([], True), (["--walls", "layer:Ground"], False)])
 def test_flags_settle_an_import(tmp_path, monkeypatch, flags, is_asked):
     seen = []
-    monkeypatch.setattr(launching, "_run", lambda app, _: seen.append(isinstance(app.desk.dialog, ImportDialog)))
+    monkeypatch.setattr(
+        "wayscope.ui.launch._run", lambda app, _: seen.append(isinstance(app.state.dialog, ImportDialog))
+    )
     assert main([str(saved(tmp_path, LEVEL)), *flags]) == 0
     assert seen == [is_asked]
 
@@ -149,9 +150,9 @@ def test_when_tiled_saves_the_open_file_the_painting_stays_unsaved(level, tmp_pa
     saved(tmp_path, CHANGED)
     level.look_at_disk()
     level.settle()
-    assert (walls_of(level.world), len(level.world.traps), level.desk.dialog) == (".##. .... ....", 1, None)
-    assert level.desk.document.has_edits
-    assert not level.desk.document.file_differs
+    assert (walls_of(level.world), len(level.world.traps), level.state.dialog) == (".##. .... ....", 1, None)
+    assert level.state.document.has_edits
+    assert not level.state.document.file_differs
 
 
 def test_walls_painted_by_hand_outlast_importing_again_and_undoing_it(level, tmp_path):
@@ -165,15 +166,15 @@ def test_walls_painted_by_hand_outlast_importing_again_and_undoing_it(level, tmp
     saved(tmp_path, LEVEL)
     choose(level, "Import again")
     assert walls_of(level.world) == ".#.. .... ..#."
-    assert "Kept 1 cell" in plain(level.desk.notice.sentence)
+    assert "Kept 1 cell" in plain(level.state.notice.sentence)
 
 
 def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
     level.press("Ctrl+S")
-    assert isinstance(level.desk.dialog, FileDialog)
+    assert isinstance(level.state.dialog, FileDialog)
     level.press("Enter")
     level.look_at_disk()
-    assert (open_map("level.yaml").world, level.desk.dialog) == (level.world, None)
+    assert (open_map("level.yaml").world, level.state.dialog) == (level.world, None)
     time.sleep(0.01)
     saved(tmp_path, tmx(layer("Collision", "0800"), height=1))
     assert level.app.guard.has_news
@@ -181,7 +182,7 @@ def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, 
     level.click("dialog.import-again")
     level.settle()
     assert walls_of(level.world) == ".#.."
-    assert "Dropped 1 trap" in plain(level.desk.notice.sentence)
+    assert "Dropped 1 trap" in plain(level.state.notice.sentence)
 
 
 def test_paint_outlasts_a_crash_and_reopening(level, launch, tmp_path):
@@ -204,7 +205,7 @@ def test_a_map_in_format_1_learns_its_edits_when_it_is_opened(launch, tmp_path):
     saved(tmp_path, LEVEL)
     imported = "imported: {file: level.tmx, walls: 'layer:Collision'}"
     window = launch(saved(tmp_path, f"terrain: |\n  .#..\n  ....\n  ..#.\n{imported}", "old.yaml"))
-    assert not window.desk.document.modified
+    assert not window.state.document.modified
     saved(tmp_path, CHANGED)
     choose(window, "Import again")
     assert walls_of(window.world) == ".##. .... ..#."
@@ -214,14 +215,14 @@ def test_a_source_that_is_gone_is_told_and_the_map_stays(level):
     before = level.world
     before.origin.file.unlink()
     choose(level, "Import again")
-    assert "no such file" in level.desk.dialog.error
+    assert "no such file" in level.state.dialog.error
     assert level.world is before
 
 
 def test_a_layer_that_is_gone_can_be_unticked(level, tmp_path):
     saved(tmp_path, tmx(GROUND))
     choose(level, "Import again")
-    assert "Collision" in level.desk.dialog.error
+    assert "Collision" in level.state.dialog.error
     level.click("import.walls.layer:Collision")
     confirm(level)
     assert (level.walls, len(level.world.traps)) == (set(), 1)
@@ -236,6 +237,6 @@ def test_the_top_bar_names_a_map_that_arrives_after_the_last_click(square, tmp_p
     square.settle()
     square.frame()
     before = top_bar()
-    square.desk.take_up(Document.of(opened := open_map(saved(tmp_path, LEVEL)), opened.world))
+    square.state.open_document(Document.of(opened := open_map(saved(tmp_path, LEVEL)), opened.world))
     square.frame()
     assert top_bar() != before

@@ -47,7 +47,7 @@ def test_a_cost_is_typed_and_a_slip_holds_the_import(square):
     give(square, "~", "cost")
     square.type("0")
     confirm(square)
-    assert "above 0" in square.desk.dialog.values.remark
+    assert "above 0" in square.state.dialog.values.remark
     square.type(".5")
     confirm(square)
     assert square.world.costs.tolist() == [[0.5, 1, 1], [1, 0.5, np.inf]]
@@ -67,7 +67,7 @@ def test_a_file_is_reopened_with_the_same_legend(square):
     confirm(square)
     assert walls_of(Window().world) == ".## ##."
 
-    label = msgspec.json.decode(msgspec.json.encode(Label.of(square.desk.document)), type=Label)
+    label = msgspec.json.decode(msgspec.json.encode(Label.of(square.state.document)), type=Label)
     assert walls_of(open_map(label.path, **label.keywords).world) == ".## ##."
 
     Path("grid.csv").write_text("1,1,0\n0,0,1\n")
@@ -77,7 +77,7 @@ def test_a_file_is_reopened_with_the_same_legend(square):
     square.press("Ctrl+N", "Enter")
     square.click("menu.file", "menu.file.recent-0")
     square.settle()
-    assert (walls_of(square.world), square.desk.dialog) == ("..# ##.", None)
+    assert (walls_of(square.world), square.state.dialog) == ("..# ##.", None)
 
 
 def test_a_remembered_value_that_is_gone_can_be_taken_back(square):

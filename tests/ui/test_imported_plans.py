@@ -15,8 +15,8 @@ def with_plan(launch, tmp_path):
         (tmp_path / "yard.yaml").write_text(map_text)
         (tmp_path / "plan.txt").write_text(plan_text)
         window = launch(tmp_path / "yard.yaml")
-        window.desk.switch_to(next(one for one in window.desk.workspaces if one.name == "agents"))
-        next(action for action in window.desk.workspace.actions if action.name == "open-plan").run(window.desk)
+        window.state.switch_to(next(one for one in window.state.workspaces if one.name == "agents"))
+        next(action for action in window.state.workspace.actions if action.name == "open-plan").run(window.state)
         window.settle()
         window.click("files.plan.txt")
         window.press("Enter")
@@ -30,7 +30,7 @@ def test_it_plays_with_its_conflicts_until_the_map_is_edited(with_plan):
     window = with_plan(YARD + AGENTS, COLLISION)
     plan = window.session.plan
     assert (plan.planner, plan.log.conflicts.tolist(), window.session.ticks.end) == ("imported", [[2, 0, 1]], 3)
-    assert not window.desk.document.modified
+    assert not window.state.document.modified
     window.click((3, 2))
     window.settle()
     assert (window.session.plan.planner, window.session.plan.makespan) == ("independent", 2)
@@ -52,14 +52,14 @@ def test_a_map_without_agents_takes_the_plans(with_plan):
 
 def test_a_plan_that_would_put_an_agent_in_a_wall_changes_nothing(with_plan):
     window = with_plan(YARD, "0:(4,2),(0,0),\n")
-    assert "does not fit this map: line 1, tick 0" in window.desk.dialog.error
-    assert not window.desk.document.modified
+    assert "does not fit this map: line 1, tick 0" in window.state.dialog.error
+    assert not window.state.document.modified
 
 
 def test_the_command_line_opens_the_window_on_the_plan(launch, tmp_path, monkeypatch):
     def open_window(*, opened, prepare, **_):
         windows.append(launch(opened.path))
-        prepare(windows[0].desk)
+        prepare(windows[0].state)
 
     windows = []
     monkeypatch.setattr("wayscope.ui.launch.open_window", open_window)
@@ -67,4 +67,4 @@ def test_the_command_line_opens_the_window_on_the_plan(launch, tmp_path, monkeyp
     (tmp_path / "plan.txt").write_text(COLLISION)
     assert wayscope(tmp_path / "yard.yaml", "--plan", tmp_path / "plan.txt").status == 0
     windows[0].settle()
-    assert (windows[0].desk.workspace.name, windows[0].session.plan.conflicts) == ("agents", 1)
+    assert (windows[0].state.workspace.name, windows[0].session.plan.conflicts) == ("agents", 1)

@@ -47,7 +47,7 @@ def space_drag(window):
 
 
 def tool(window):
-    return window.desk.tool.name
+    return window.state.tool.name
 
 
 def walls(window):
@@ -55,7 +55,7 @@ def walls(window):
 
 
 def dialog(window):
-    return type(window.desk.dialog)
+    return type(window.state.dialog)
 
 
 def position(window):
@@ -67,11 +67,11 @@ def playing(window):
 
 
 def workspace(window):
-    return window.desk.workspace.name
+    return window.state.workspace.name
 
 
 def view(window):
-    return window.desk.view.projection.size, window.desk.view.origin
+    return window.state.view.projection.size, window.state.view.origin
 
 
 def speed(window):
@@ -89,7 +89,7 @@ KEYS = [
     (["E"], "B", tool, "brush"),
     ([], "I", tool, "picker"),
     ([paint, "V", paint], "Ctrl+X", walls, set()),
-    ([paint, "V", paint], "Ctrl+C", lambda window: window.desk.selector.clip is not None, True),
+    ([paint, "V", paint], "Ctrl+C", lambda window: window.state.selector.clip is not None, True),
     ([paint, "V", paint, "Ctrl+C"], paste, walls, STROKE | {(3, 7), (4, 7), (5, 7)}),
     ([], paint, walls, STROKE),
     ([paint], erase, walls, {(5, 1)}),
@@ -98,7 +98,7 @@ KEYS = [
     ([], scroll, view, panned),
     ([], lambda window: window.drag((3, 1), (5, 1), button=MIDDLE), view, panned),
     ([], space_drag, view, panned),
-    ([scroll], "Ctrl+0", lambda window: window.desk.camera.fitted, True),
+    ([scroll], "Ctrl+0", lambda window: window.state.camera.fitted, True),
     ([], "Space", playing, True),
     (["Space"], "Space", playing, False),
     *(([], key, position, 1) for key in ("Right", "PageDown")),
@@ -114,15 +114,15 @@ KEYS = [
     ([paint], "Ctrl+S", lambda _: open_map("field.yaml").world.is_free((4, 1)), False),
     ([], "Ctrl+Shift+S", dialog, FileDialog),
     ([], "Ctrl+E", dialog, ExportDialog),
-    ([], "Ctrl+Q", lambda window: window.desk.closed, True),
+    ([], "Ctrl+Q", lambda window: window.state.closed, True),
     (["Ctrl+2"], "Ctrl+1", workspace, "search"),
     ([], "Ctrl+2", workspace, "race"),
     ([], "Ctrl+3", workspace, "agents"),
     ([], "Ctrl+4", workspace, "lab"),
     (["Ctrl+4"], "Ctrl+Shift+O", dialog, FileDialog),
     ([], "Ctrl+Shift+P", dialog, CommandPalette),
-    ([], "F5", lambda window: window.desk.presenting, True),
-    *((["F5"], key, lambda window: window.desk.presenting, False) for key in ("F5", "Esc")),
+    ([], "F5", lambda window: window.state.presenting, True),
+    *((["F5"], key, lambda window: window.state.presenting, False) for key in ("F5", "Esc")),
     ([lambda window: window.down((3, 1))], "Esc", walls, set()),
     ([], "?", dialog, KeySheet),
 ]
@@ -146,8 +146,8 @@ def test_a_key_does_its_job(square, first, key, look, outcome):
 
 def test_the_sheet_has_the_keys_of_every_workspace_and_scrolls_to_its_end(square):
     square.press("?")
-    listed = {title for _, rows in square.desk.dialog.sections(square.desk) for title, _ in rows}
-    actions = [*actions_of(square.desk), *(action for one in square.desk.workspaces for action in one.actions)]
+    listed = {title for _, rows in square.state.dialog.sections(square.state) for title, _ in rows}
+    actions = [*actions_of(square.state), *(action for one in square.state.workspaces for action in one.actions)]
     assert {action.title for action in actions if action.keys} <= listed
     square.press("End")
     offset, content = square.gui.scrolls["keys"]

@@ -37,7 +37,7 @@ class Lab:
         self.add(map(measure, islice(self.schedule, made)))
 
     def come_back(self):
-        self.window.desk.switch_to(next(one for one in self.window.desk.workspaces if one.name == "lab"))
+        self.window.state.switch_to(next(one for one in self.window.state.workspaces if one.name == "lab"))
         self.window.settle()
 
     def add(self, rows):
@@ -126,7 +126,7 @@ def test_a_refused_run_says_why_and_sorts_last(lab_of):
 
 def test_a_run_whose_map_cannot_be_made_opens_nothing(lab_of):
     lab = lab_of("maps: [{generate: random, size: 4}]\nqueries: 1\nsettings: {agents: 50}")
-    assert lab.open_last()["reason"] in lab.window.desk.dialog.text
+    assert lab.open_last()["reason"] in lab.window.state.dialog.text
     assert lab.window.world.name == "Field"
 
 
@@ -145,14 +145,14 @@ def test_a_search_opens_as_it_ran(lab_of, settings):
     names = ("status", "expanded", "generated", "max_open", "cost", "steps", "trap_hits")
     assert [getattr(result, name) for name in names] == [row[name] for name in names]
     assert lab.window.world.name == "Trial: Random, query 2"
-    assert "seed 77" in lab.window.desk.notice.sentence[0].text
+    assert "seed 77" in lab.window.state.notice.sentence[0].text
 
 
 def test_a_run_opens_with_the_default_tie_rule_and_another_can_be_chosen(lab_of):
     lab = lab_of(RANDOM + "settings: {moves: 4}")
     window, row = lab.window, lab.open_last()
     window.click("method.tie", "method.tie.low-h")
-    assert window.desk.agent.method.params == {"tie": "low-h"}
+    assert window.state.agent.method.params == {"tie": "low-h"}
     window.click("method.tie", "method.tie.fifo")
     window.settle()
     assert window.session.recording.result.expanded > row["expanded"]
@@ -166,21 +166,21 @@ def test_agents_open_as_they_ran(lab_of):
     row, plan = lab.open_last(), lab.window.session.plan
     assert (plan.sum_of_costs, plan.hits, plan.log.expanded) == (row["sum_of_costs"], row["hits"], row["expanded"])
     assert ", ".join(str(agent.steps) for agent in plan.agents).lower() == row["agent_steps"]
-    assert (lab.window.desk.seed, lab.window.desk.budget.seconds) == (77, 7)
+    assert (lab.window.state.seed, lab.window.state.budget.seconds) == (77, 7)
 
 
 def test_a_race_opens_under_its_own_rules_which_go_with_the_document(lab_of):
     lab = lab_of(RANDOM + "settings: {racers: [astar, 'astar:weight=3'], think_rate: 2, trap_penalty: 9}")
-    window, desk = lab.window, lab.window.desk
-    session = next(one for one in desk.workspaces if one.name == "race").session
-    usual = session.rules, desk.seed
+    window, state = lab.window, lab.window.state
+    session = next(one for one in state.workspaces if one.name == "race").session
+    usual = session.rules, state.seed
     lab.open_last()
     rows = sorted(lab.rows[-2:], key=lambda row: row["racer"])
     shown = [(racer.place, racer.finish, racer.expanded) for racer in window.session.recording.race.line_up]
     assert shown == [(row["place"], row["finish"], row["expanded"]) for row in rows]
-    assert (session.rules, desk.seed) == ((2, 9), 77) != usual
-    desk.take_up(type(desk.document)(desk.world))
-    assert (session.rules, desk.seed) == usual
+    assert (session.rules, state.seed) == ((2, 9), 77) != usual
+    state.open_document(type(state.document)(state.world))
+    assert (session.rules, state.seed) == usual
 
 
 def test_a_double_click_opens_the_middle_run_of_a_line_after_asking_about_unsaved_work(lab_of, square):
@@ -190,7 +190,7 @@ def test_a_double_click_opens_the_middle_run_of_a_line_after_asking_about_unsave
     square.down("lab.table.line.2")
     square.up()
     square.settle()
-    assert square.world.name == "Field" and "not saved" in square.desk.dialog.text
+    assert square.world.name == "Field" and "not saved" in square.state.dialog.text
     median = lab.column("expanded")[2]
     square.click("dialog.discard")
     square.settle()

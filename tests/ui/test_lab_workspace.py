@@ -122,7 +122,7 @@ def test_the_set_up_decides_the_runs_and_only_new_ones_are_made(lab, tmp_path):
 @pytest.mark.parametrize(("field", "text"), [("repeats", "0"), ("seed", "²"), ("time_limit", "soon"), ("size", "big")])
 def test_a_bad_value_is_refused(lab, field, text):
     fill_in(lab, f"lab.{field}", text)
-    assert field.split("_")[0] in lab.desk.dialog.text
+    assert field.split("_")[0] in lab.state.dialog.text
     assert lab.session.page.choices == StudyChoices()
 
 
@@ -130,7 +130,7 @@ def test_a_study_goes_on_behind_search_and_resumes_after_esc(lab, stalling):
     lab.press("Space", "Ctrl+1")
     assert stalling.wait(120)
     lab.press("Esc")
-    assert news_of(lab.gui, lab.desk) == [("flask-conical", "Weights: 25% done, running in the background")]
+    assert news_of(lab.gui, lab.state) == [("flask-conical", "Weights: 25% done, running in the background")]
     lab.press("Ctrl+4", "Esc")
     lab.settle()
     (first,) = rows(lab)
@@ -160,7 +160,7 @@ def test_a_fault_while_running_is_one_message_and_keeps_the_results(lab):
     act(lab, "lab.run", "lab.form.full")
     with FileLock(lab.session.page.folder / ".lock"):
         act(lab, "lab.run")
-    assert "another study is running" in lab.desk.dialog.text and lab.desk.dialog.beneath is None
+    assert "another study is running" in lab.state.dialog.text and lab.state.dialog.beneath is None
     assert lab.session.page.tally.done == 4
 
 
@@ -169,7 +169,7 @@ def test_a_dropped_study_opens_in_the_lab_and_an_error_gives_its_line(lab, tmp_p
     mine.write_text("name: Mine\nmaps: [{generate: caves}]\nrepeats: many\n")
     lab.press("Ctrl+1")
     drop(lab, mine)
-    assert "mine.yaml" in lab.desk.dialog.text and "line 3" in lab.desk.dialog.text
+    assert "mine.yaml" in lab.state.dialog.text and "line 3" in lab.state.dialog.text
     lab.press("Enter")
     mine.write_text("name: Mine\nmaps: [{generate: caves}]\n")
     drop(lab, mine)
@@ -181,7 +181,7 @@ def test_a_study_runs_on_a_map_of_ones_own_and_a_bad_one_changes_nothing(lab, tm
     (tmp_path / "bad.map").write_text("type octile\nheight 9\n")
     name_file(lab, "lab.benchmark", "own.yaml")
     drop(lab, tmp_path / "bad.map")
-    assert "bad.map" in lab.desk.dialog.text
+    assert "bad.map" in lab.state.dialog.text
     lab.press("Enter")
     act(lab, "lab.run")
     assert {row["map_source"] for row in rows(lab)} == {"own.yaml"}
@@ -191,11 +191,11 @@ def test_no_key_changes_the_unseen_map(lab):
     lab.press("Ctrl+1")
     lab.drag((3, 1), (5, 1))
     lab.press("Ctrl+A", "Ctrl+C", "Ctrl+4")
-    world, tool = lab.world, lab.desk.tool
+    world, tool = lab.world, lab.state.tool
     lab.press("Ctrl+Z", "Delete", "Ctrl+X", "Ctrl+V", "Ctrl+G", "Ctrl+E", "E", "Right", "F5", "Esc")
-    assert (lab.world, lab.desk.tool, lab.desk.dialog, lab.desk.presenting) == (world, tool, None, False)
+    assert (lab.world, lab.state.tool, lab.state.dialog, lab.state.presenting) == (world, tool, None, False)
     assert not any(id.startswith(("grid.", "tool.")) for id in lab.gui.rects)
-    assert not ACTIONS["clear"].enabled(lab.desk)
+    assert not ACTIONS["clear"].enabled(lab.state)
     lab.click("menu.grid")
     assert not any(item.run and item.enabled for item in lab.gui.menu.items)
 
@@ -214,7 +214,7 @@ def test_the_smallest_window_still_names_its_map(square):
 
 def test_a_new_map_is_shown(lab):
     lab.press("Ctrl+N", "Enter")
-    assert lab.desk.workspace.name == "search"
+    assert lab.state.workspace.name == "search"
 
 
 @pytest.mark.parametrize("file", bundled_studies(), ids=lambda file: file.stem)
@@ -236,7 +236,7 @@ def test_a_saved_file_is_what_its_extension_says(lab, tmp_path):
         assert opening in (tmp_path / name).read_bytes()[:200]
     for id, name in (("lab.chart", "fig.docx"), ("lab.csv", "rows.xlsx"), ("lab.yaml", "study.json")):
         name_file(lab, id, name)
-        assert f"cannot be saved as {(tmp_path / name).suffix}" in lab.desk.dialog.error
+        assert f"cannot be saved as {(tmp_path / name).suffix}" in lab.state.dialog.error
         assert not (tmp_path / name).exists()
         act(lab, "dialog.cancel")
 

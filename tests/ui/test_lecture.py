@@ -45,8 +45,8 @@ def present(tmp_path):
 
 
 def green_pixels(window, cell):
-    side = round(window.desk.view.projection.size * 0.8)
-    area = pygame.Rect(0, 0, side, side).move_to(center=window.desk.view.centre(cell))
+    side = round(window.state.view.projection.size * 0.8)
+    area = pygame.Rect(0, 0, side, side).move_to(center=window.state.view.centre(cell))
     return (pygame.surfarray.array3d(window.surface.subsurface(area)) == window.gui.theme.open[:3]).all(axis=2).sum()
 
 
@@ -74,25 +74,25 @@ def test_a_presented_quiz_reads_out_keys_finely_enough_to_tell_them_apart(presen
 @pytest.mark.parametrize("grid", ["square", "iso", "hex"])
 def test_why_not_has_the_whole_map_and_keeps_it_still(present, grid):
     window = present(blank_map(grid))
-    near = window.desk.camera.size
+    near = window.state.camera.size
     window.press("Y")
     window.settle()
-    view = window.desk.view
+    view = window.state.view
     assert all(view.rect.collidepoint(view.centre(cell)) for cell in (START, GOAL))
     window.click((6, 0))
     window.settle()
-    assert window.desk.workspace.aids.current.answer
-    assert window.desk.view == view
+    assert window.state.workspace.search_tools.current.answer
+    assert window.state.view == view
     window.press("Y")
     window.settle()
-    assert window.desk.camera.size == near
+    assert window.state.camera.size == near
 
 
 @pytest.mark.parametrize(("presses", "step"), [("PageDown PageDown PageDown PageUp", 2), ("End Home PageDown", 1)])
 def test_presses_made_before_the_first_search_is_ready_are_kept(present, monkeypatch, presses, step):
     window, ready, record = present(blank_map()), threading.Event(), session.record
     monkeypatch.setattr(session, "record", lambda *a, **k: ready.wait(60) and record(*a, **k))
-    window.desk.workspace.reset()
+    window.state.workspace.reset()
     window.press(*presses.split())
     assert window.session.recording is None
     ready.set()
@@ -102,15 +102,15 @@ def test_presses_made_before_the_first_search_is_ready_are_kept(present, monkeyp
 
 def test_a_presented_difference_is_close_and_holds_both_cells(present):
     window = present(blank_map().changed(racers=("astar", "astar:heuristic=zero")))
-    far = window.desk.camera.size
+    far = window.state.camera.size
     window.press("D")
     window.settle()
-    view = window.desk.workspace.panes.first_view
-    assert window.desk.camera.size > 1.5 * far
+    view = window.state.workspace.panes.first_view
+    assert window.state.camera.size > 1.5 * far
     assert all(view.rect.collidepoint(view.centre(window.world.cell(one))) for one in window.session.difference.cells)
 
 
 def test_a_small_map_fills_a_slide():
-    film = MapAnimation(ws.Map.from_array(np.ones((6, 9))))
+    animation = MapAnimation(ws.Map.from_array(np.ones((6, 9))))
     painter = new_picture((1440, 900), "light")
-    assert film._view(painter, painter.bounds).projection.size > 1.5 * LARGEST_FITTED_SIZE
+    assert animation._view(painter, painter.bounds).projection.size > 1.5 * LARGEST_FITTED_SIZE

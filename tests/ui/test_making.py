@@ -51,12 +51,12 @@ def test_a_large_map_is_waited_for_and_a_bad_size_makes_none(square):
     square.click("generator.another")
     fill_in(square, "generator", width="wide")
     square.press("Enter")
-    assert square.desk.dialog
-    assert not square.desk.document.modified
+    assert square.state.dialog
+    assert not square.state.document.modified
     fill_in(square, "generator", width=900)
     square.press("Enter")
     deadline = time.monotonic() + 60
-    while square.desk.dialog and time.monotonic() < deadline:
+    while square.state.dialog and time.monotonic() < deadline:
         square.frame()
     assert square.world.width == 900
 
@@ -71,12 +71,12 @@ def test_a_terrain_is_added_painted_changed_and_deleted_one_undo_each(square):
     assert square.walls == {(5, 2)}
     edit(square, "lava")
     square.click("dialog.delete")
-    assert (square.world.cost_at((5, 2)), square.desk.paint) == (1, WALL_PAINT)
+    assert (square.world.cost_at((5, 2)), square.state.paint) == (1, WALL_PAINT)
     for cost in (np.inf, 12, 1):
         square.press("Ctrl+Z")
         assert square.world.cost_at((5, 2)) == cost
     square.press("Ctrl+Z")
-    assert not square.desk.document.modified
+    assert not square.state.document.modified
 
 
 def test_no_terrain_becomes_a_wall_under_an_agent(show):
@@ -84,38 +84,38 @@ def test_no_terrain_becomes_a_wall_under_an_agent(show):
     window = show(painted(world, np.array([world.number(START)]), STOCK[0]))
     edit(window, "sand")
     window.click("terrain.wall", "dialog.done")
-    assert "(1, 4), would be in a wall" in window.desk.dialog.error
-    assert not window.desk.document.modified
+    assert "(1, 4), would be in a wall" in window.state.dialog.error
+    assert not window.state.document.modified
 
 
 def map_pixels(window):
     window.send(pygame.Event(pygame.MOUSEMOTION, pos=(0, 0)))
-    return pygame.image.tobytes(window.surface.subsurface(window.desk.view.rect), "RGB")
+    return pygame.image.tobytes(window.surface.subsurface(window.state.view.rect), "RGB")
 
 
 @pytest.mark.parametrize(("grid", "side"), [("square", 14), ("iso", 14), ("hex", 14), ("square", 900)])
 def test_a_hidden_layer_looks_as_if_it_were_not_there(show, grid, side):
     bare = with_new_resource(blank_map(grid, side, side)).changed(agents=())
     window = show(bare)
-    window.desk.document.amend("removing the agent that opening adds", bare)
+    window.state.document.amend("removing the agent that opening adds", bare)
     empty = map_pixels(window)
     for layer, paint in PAINTS.items():
         world = painted(bare, np.arange(3 * side, 6 * side), paint)
-        window.desk.document.amend("painting", world)
+        window.state.document.amend("painting", world)
         assert map_pixels(window) != empty
-        ACTIONS[f"hide.{layer}"].run(window.desk)
+        ACTIONS[f"hide.{layer}"].run(window.state)
         assert map_pixels(window) == empty
         assert window.world is world
-        ACTIONS[f"hide.{layer}"].run(window.desk)
+        ACTIONS[f"hide.{layer}"].run(window.state)
 
 
 def test_painting_shows_its_own_layer_again_and_no_other(square):
     for layer in MAP_LAYERS:
-        ACTIONS[f"hide.{layer}"].run(square.desk)
+        ACTIONS[f"hide.{layer}"].run(square.state)
     square.click((5, 2))
-    assert square.desk.hidden == set(MAP_LAYERS) - {"walls"}
-    assert "walls" in [span.text for span in square.desk.notice.sentence]
+    assert square.state.hidden == set(MAP_LAYERS) - {"walls"}
+    assert "walls" in [span.text for span in square.state.notice.sentence]
     square.drag(START, (2, 2))
-    assert square.desk.hidden == set(MAP_LAYERS) - {"walls", "agents"}
+    assert square.state.hidden == set(MAP_LAYERS) - {"walls", "agents"}
     square.click("eye.terrain")
-    assert "terrain" not in square.desk.hidden
+    assert "terrain" not in square.state.hidden

@@ -39,7 +39,7 @@ def random_move(window, dice):
 
     def target():
         cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
-        return dice.choice(ids) if dice.random() < 0.2 or not window.desk.view else cell
+        return dice.choice(ids) if dice.random() < 0.2 or not window.state.view else cell
 
     def drag():
         button = dice.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))
@@ -51,8 +51,8 @@ def random_move(window, dice):
         if dice.random() < 0.8:  # or else the next moves come in the middle of the drag
             window.up(button)
 
-    chords = [key for action in actions_of(window.desk) for key in action.keys if not key.endswith("++")]
-    is_covered = window.gui.menu or window.desk.dialog
+    chords = [key for action in actions_of(window.state) for key in action.keys if not key.endswith("++")]
+    is_covered = window.gui.menu or window.state.dialog
     clicked = dice.choice(ids[-12:] if is_covered and dice.random() < 0.7 else ids)
     moves = (
         (12, lambda: (window.down(clicked), window.up())),
@@ -75,16 +75,16 @@ def test_random_input(show, tmp_path, monkeypatch, small_lab, grid, workspace):
     monkeypatch.setattr("secrets.randbelow", random.Random(FIRST_SEED).randrange)  # the generators' "another seed"
     window, dice = show(blank_map(grid)), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
     window.press(workspace)
-    desk = window.desk
-    first_maps = {desk.document: window.world}  # it may well open others
+    state = window.state
+    first_maps = {state.document: window.world}  # it may well open others
     for _ in range(MOVES):
         random_move(window, dice)
-        first_maps.setdefault(desk.document, desk.document.base)
-        if isinstance(desk.dialog, FileDialog):  # it could save anywhere
-            desk.dialog = None
+        first_maps.setdefault(state.document, state.document.base)
+        if isinstance(state.dialog, FileDialog):  # it could save anywhere
+            state.dialog = None
         if window.world.kinds.size > MOST_CELLS:
-            desk.document.undo() if desk.document.undo_label else desk.take_up(next(iter(first_maps)))
-        desk.closed = False
+            state.document.undo() if state.document.undo_label else state.open_document(next(iter(first_maps)))
+        state.closed = False
         window.settle()  # or the moves would depend on the worker's pace
     window.send(pygame.Event(pygame.WINDOWFOCUSLOST))
 

@@ -35,7 +35,7 @@ def pick(window, menu, name):
 def drawn_cells(window):
     window.settle()
     states = window.session.recording.replay.trace.states
-    return sorted(int(states[spot.event]) for spot in window.desk.workspace.list_panel.spots)
+    return sorted(int(states[spot.event]) for spot in window.state.workspace.list_panel.spots)
 
 
 def open_cells(window):
@@ -71,7 +71,7 @@ def test_the_panel_opens_with_a_list_from_the_menu_and_by_its_buttons(show):
 def test_pointing_at_an_entry_lights_its_cell(square):
     square.press("O", "Right", "Right")
     square.settle()
-    spot = square.desk.workspace.list_panel.spots[2]
+    spot = square.state.workspace.list_panel.spots[2]
     cell = square.world.cell(int(square.session.recording.replay.trace.states[spot.event]))
     square.gui.rects["entry"] = spot.rect
     square.move("entry")
@@ -97,9 +97,9 @@ def test_cells_thrown_away_are_crossed_until_they_are_opened_again(show):
     assert came_back
     assert trace.view.counts(replay) == (result.expanded, result.generated)
     assert thrown
-    for cell in map(window.world.cell, thrown - {window.world.number(window.desk.agent.goal)}):
+    for cell in map(window.world.cell, thrown - {window.world.number(window.state.agent.goal)}):
         assert window.colour_at(cell) == pytest.approx(window.gui.theme.trap, abs=40)
-        assert window.desk.workspace.describe(window.desk, cell).startswith("Thrown away")
+        assert window.state.workspace.describe(window.state, cell).startswith("Thrown away")
 
 
 def test_turning_retry_off_shows_the_search_that_ran_dry(show):
@@ -117,7 +117,7 @@ def test_turning_retry_off_shows_the_search_that_ran_dry(show):
     assert window.session.recording.result.status == "gave_up"
     assert len(window.session.recording.replay.trace.discards)
     pick(window, "method.open-list", "binary-heap")
-    assert window.desk.agent.method.params == {}
+    assert window.state.agent.method.params == {}
 
 
 def test_every_algorithm_and_open_list_can_be_reached_in_the_smallest_window(square):
@@ -153,10 +153,10 @@ def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
     window.press("O", "End")
     window.settle()
     assert "counter.scanned" in window.gui.rects
-    window.desk.take_paint(next(terrain for terrain in window.desk.terrains if terrain.name == "mud"))
+    window.state.take_paint(next(terrain for terrain in window.state.terrains if terrain.name == "mud"))
     window.click((4, 2))
     window.settle()
-    assert (window.session.recording, window.desk.dialog) == (None, None)
+    assert (window.session.recording, window.state.dialog) == (None, None)
     assert "cost" in window.session.refusal
     window.press("Ctrl+Z")
     assert drawn_cells(window) == open_cells(window)
@@ -166,7 +166,7 @@ def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
 def test_an_algorithm_that_refuses_the_open_list_gets_the_default_and_greys_that_one_out(show):
     window = show(with_method(blank_map(), PARTIAL), size=TALL)
     pick(window, "method.algorithm", "bidirectional")
-    assert window.desk.agent.method == SolverConfig("bidirectional", open_list="binary-heap")
+    assert window.state.agent.method == SolverConfig("bidirectional", open_list="binary-heap")
     window.click("method.open-list")
     item = next(item for item in window.gui.menu.items if item.name == "partial-heap")
     assert not item.enabled

@@ -35,7 +35,7 @@ def test_one_drag_is_one_undo_and_escape_abandons_it(window):
     window.drag((2, 1), (9, 1), (9, 2))
     painted = window.walls
     window.press("Ctrl+Z")
-    assert (window.walls, window.desk.document.modified) == (set(), False)
+    assert (window.walls, window.state.document.modified) == (set(), False)
     window.click("redo")
     window.down((2, 8))
     window.move((6, 8))
@@ -101,7 +101,7 @@ def test_terrain_and_traps(window):
 def test_select_inspects_and_paints_nothing(window):
     window.press("V")
     window.click((6, 7))
-    assert (window.desk.selected_cell, window.desk.document.modified) == ((6, 7), False)
+    assert (window.state.selected_cell, window.state.document.modified) == ((6, 7), False)
     assert "cell-card" in window.gui.rects
     window.press("Esc")
     assert "cell-card" not in window.gui.rects
@@ -111,7 +111,7 @@ def test_the_start_and_goal_are_dragged_or_placed_but_never_into_a_wall(window):
     window.click((8, 8))
     window.drag(START, (3, 1))
     window.drag(GOAL, (10, 7), (8, 8))
-    assert (window.desk.agent.start, window.desk.agent.goal, window.walls) == ((3, 1), (10, 7), {(8, 8)})
+    assert (window.state.agent.start, window.state.agent.goal, window.walls) == ((3, 1), (10, 7), {(8, 8)})
     window.click("tool.agent", (2, 7), "tool.goal", (11, 1), (8, 8))
     window.settle()
     assert window.session.recording.result.path[[0, -1]].tolist() == [[2, 7], [11, 1]]
@@ -134,7 +134,7 @@ def test_a_click_lands_on_its_cell_in_every_layout(show, grid, layout):
 def test_a_dense_display_draws_larger_and_takes_the_same_input(show, grid):
     plain, dense = (show(blank_map(grid), density=density) for density in (1, 2))
     assert dense.gui.rects["map"] == plain.gui.rects["map"]
-    assert dense.desk.view.projection.size == pytest.approx(2 * plain.desk.view.projection.size, rel=0.1)
+    assert dense.state.view.projection.size == pytest.approx(2 * plain.state.view.projection.size, rel=0.1)
     dense.click("tool.line")
     dense.drag((2, 8), (11, 8))
     assert dense.walls == row(2, 11, 8)
@@ -142,8 +142,8 @@ def test_a_dense_display_draws_larger_and_takes_the_same_input(show, grid):
 
 @pytest.mark.parametrize("key", "IG")
 def test_the_picker_and_the_goal_tool_also_drag_the_start_and_the_goal(square, key):
-    paint = square.desk.paint
+    paint = square.state.paint
     square.press(key)
     square.drag(START, (2, 2))
     square.drag(GOAL, (9, 7))
-    assert (square.desk.agent.start, square.desk.agent.goal, square.desk.paint) == ((2, 2), (9, 7), paint)
+    assert (square.state.agent.start, square.state.agent.goal, square.state.paint) == ((2, 2), (9, 7), paint)

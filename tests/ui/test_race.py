@@ -129,12 +129,12 @@ def test_d_jumps_to_the_first_difference_where_arrows_step_by_expansions(race):
 def test_d_says_so_when_the_searches_are_alike(show):
     window = show(blank_map().changed(racers=("astar", "astar")))
     window.press("D")
-    assert "same cells" in window.desk.notice.sentence[0].text
+    assert "same cells" in window.state.notice.sentence[0].text
 
 
 def test_a_long_race_can_be_cancelled(race):
     world = Map.from_array(np.ones((1500, 1500))).changed(agents=(Agent("A", (0, 0), (1499, 1499)),))
-    race.desk.take_up(Document(world.changed(racers=("dijkstra", "dijkstra"))))
+    race.state.open_document(Document(world.changed(racers=("dijkstra", "dijkstra"))))
     race.frame()
     while not race.session.worker.progress.done:
         time.sleep(0.001)
@@ -143,7 +143,7 @@ def test_a_long_race_can_be_cancelled(race):
 
 
 def test_a_map_without_agents_races_once_one_is_placed(race):
-    race.desk.document.amend("no agents", race.world.changed(agents=()))
+    race.state.document.amend("no agents", race.world.changed(agents=()))
     race.settle()
     assert "Agent tool" in race.session.refusal
     race.press("A")
@@ -156,11 +156,11 @@ def test_random_input_raises_nothing_and_leaves_a_map_that_saves(show, tmp_path,
     window, dice = show(with_agents(3).changed(racers=RACERS)), random.Random(seed)
     window.click("race.edit", *["race.source.agents"] * seed)
     for _ in range(80):
-        window.desk.workspace = window.desk.workspaces[1]
+        window.state.workspace = window.state.workspaces[1]
         random_move(window, dice)
-        if isinstance(window.desk.dialog, FileDialog):  # it could save anywhere
-            window.desk.dialog = None
+        if isinstance(window.state.dialog, FileDialog):  # it could save anywhere
+            window.state.dialog = None
         window.settle()
     window.send(pygame.Event(pygame.WINDOWFOCUSLOST))
-    window.desk.document.save(tmp_path / "after.yaml")
+    window.state.document.save(tmp_path / "after.yaml")
     assert open_map(tmp_path / "after.yaml").world == window.world

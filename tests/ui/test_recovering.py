@@ -14,8 +14,7 @@ import pytest
 from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
 from wayscope.editor.document import Document
-from wayscope.editor.files import background_saver as scribe
-from wayscope.editor.files import recovery
+from wayscope.editor.files import background_saver, recovery
 from wayscope.editor.patch import Patch
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.formats.saving import save_map
@@ -56,7 +55,7 @@ def test_a_drag_under_way_is_written_without_another_frame(square, monkeypatch):
     square.down(WALL)
     eventually(files)
     assert open_map(files()[0]).world == square.world
-    assert square.desk.document.is_editing
+    assert square.state.document.is_editing
 
 
 @pytest.mark.parametrize("ending", ["Ctrl+S", "Ctrl+Z", "Ctrl+Q", "Ctrl+N Enter"])
@@ -64,7 +63,7 @@ def test_it_goes_when_nothing_is_unsaved(square, ending):
     square.click(WALL)
     assert kept(square) == [square.world]
     square.press(*ending.split())
-    if square.desk.dialog:
+    if square.state.dialog:
         square.click("dialog.discard")
     square.app.close()
     assert not list(state_folder().glob("recovery/*"))
@@ -72,8 +71,8 @@ def test_it_goes_when_nothing_is_unsaved(square, ending):
 
 def test_a_recovered_map_is_unsaved_protected_and_goes_back_to_its_file(crashed, launch):
     window = launch()
-    assert "Field" in window.desk.dialog.text
-    assert str(Path("field.yaml").absolute()) in window.desk.dialog.text
+    assert "Field" in window.state.dialog.text
+    assert str(Path("field.yaml").absolute()) in window.state.dialog.text
     window.click("dialog.recover")
     assert (window.app.title, kept(window)) == ("Field* - Wayscope", [crashed.world])
     window.press("Ctrl+S")
@@ -98,14 +97,14 @@ def test_only_discard_discards(crashed, launch):
     quitting.send(pygame.Event(pygame.QUIT))
     quitting.app.close()
     launch().click("dialog.discard")
-    assert (files(), launch().desk.dialog) == ([], None)
+    assert (files(), launch().state.dialog) == ([], None)
 
 
 def test_two_windows_keep_to_their_own(square, launch):
     square.click(WALL)
     kept(square)
     second = launch("field.yaml")
-    assert second.desk.dialog is None
+    assert second.state.dialog is None
     second.click(OTHER)
     assert len(kept(second)) == 2
     second.press("Ctrl+Z")
@@ -125,14 +124,14 @@ def test_a_damaged_file_is_said_to_be_and_a_damaged_label_is_no_loss(crashed, la
     file.write_bytes(whole[:90])
     window = launch("field.yaml")
     window.press("Enter")
-    assert "damaged" in window.desk.dialog.title
+    assert "damaged" in window.state.dialog.title
     window.press("Esc")
-    assert (window.desk.dialog, window.walls) == (None, set())
+    assert (window.state.dialog, window.walls) == (None, set())
     file.write_bytes(whole)
     file.with_name("label.json").write_text("[1")
     window = launch()
     window.press("Enter")
-    assert (window.world, window.desk.document.source) == (crashed.world, None)
+    assert (window.world, window.state.document.source) == (crashed.world, None)
 
 
 def test_an_unwritable_state_folder_gets_one_message(show):
@@ -143,7 +142,7 @@ def test_an_unwritable_state_folder_gets_one_message(show):
         window.click(cell)
         window.app.guard.recovery.flush()
         window.send()
-        assert bool(window.desk.dialog) == is_told
+        assert bool(window.state.dialog) == is_told
         window.press("Esc")
     window.press("Ctrl+S")
     assert open_map("field.yaml").world == window.world
@@ -158,21 +157,21 @@ def test_a_full_disk_leaves_both_old_files_whole(square, monkeypatch):
         square.click(OTHER)
         assert kept(square) == before
         square.send()
-        assert "no space" in square.desk.dialog.text
+        assert "no space" in square.state.dialog.text
         square.press("Esc", "Ctrl+Q", "Enter")
-        assert "no space" in square.desk.dialog.text
+        assert "no space" in square.state.dialog.text
         assert (kept(square), Path("field.yaml").read_bytes()) == (before, original)
         assert not [*Path().glob(".wayscope-*"), *state_folder().rglob(".wayscope-*")]
     assert kept(square) == [square.world]  # it tried again, with no further edit
     square.click("dialog.save-as")
     square.enter("elsewhere")
-    assert (open_map("elsewhere.yaml").world, square.desk.closed) == (square.world, False)
+    assert (open_map("elsewhere.yaml").world, square.state.closed) == (square.world, False)
 
 
 def test_the_child_process_writes_what_a_save_would(tmp_path, monkeypatch):
-    monkeypatch.setattr(scribe, "MOST_CELLS_FOR_A_THREAD", 0)
-    monkeypatch.setattr(scribe, "save_map", None)  # there is no falling back
-    writer = scribe.BackgroundSaver()
+    monkeypatch.setattr(background_saver, "MOST_CELLS_FOR_A_THREAD", 0)
+    monkeypatch.setattr(background_saver, "save_map", None)  # there is no falling back
+    writer = background_saver.BackgroundSaver()
     try:
         for example in bundled_maps():
             writer.save(world := open_map(example).world, tmp_path / "map.yaml")
@@ -185,7 +184,13 @@ def test_the_child_process_writes_what_a_save_would(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(Patch, "between"), (app.InputQueue, "next"), (app, "Painter"), (app, "status_line"), (app.Guard, "look_around")],
+    [
+        (Patch, "between"),
+        (app.InputQueue, "next"),
+        (app, "Painter"),
+        (app, "status_line"),
+        (app.FileGuard, "look_around"),
+    ],
 )
 def test_a_fault_anywhere_in_a_frame_is_survived(show, monkeypatch, owner, name):
     monkeypatch.setattr(recovery, "PAUSE_SECONDS", 1e6)
@@ -195,7 +200,7 @@ def test_a_fault_anywhere_in_a_frame_is_survived(show, monkeypatch, owner, name)
         patch.setattr(owner, name, lambda *_: 1 / 0)
         window.frame([pygame.Event(pygame.MOUSEBUTTONUP, pos=window.point(WALL), button=1)])
         window.frame()
-    assert "ZeroDivisionError" in window.desk.dialog.text
+    assert "ZeroDivisionError" in window.state.dialog.text
     assert "ZeroDivisionError" in (state_folder() / "errors.log").read_text()
     eventually(files)
     window.up()
@@ -206,7 +211,7 @@ def test_a_fault_anywhere_in_a_frame_is_survived(show, monkeypatch, owner, name)
 def test_a_dialog_that_cannot_be_drawn_does_not_keep_the_keys(show):
     window = show(blank_map(), strict=False)
     window.click(WALL)
-    window.desk.dialog = Document(window.world)  # which has no `draw`
+    window.state.dialog = Document(window.world)  # which has no `draw`
     window.send()
     window.press("Enter", "Ctrl+S")
     assert not open_map("field.yaml").world.is_free(WALL)
@@ -219,7 +224,7 @@ from pathlib import Path
 from wayscope.cli.main import main
 from wayscope.editor.files import recovery
 from wayscope.ui import app, launch
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import save
 
 moment, recovery.PAUSE_SECONDS, launch.SETTLING_SECONDS = sys.argv.pop(), float(sys.argv.pop()), 1e6
 frame, fsync = app.App.frame, os.fsync
@@ -234,7 +239,7 @@ def with_a_hand(self, *given):
     frame(self, *given)
     if self.desk.document.modified and moment == "save":
         os.fsync = hang
-        filing.save(self.desk)
+        save(self.desk)
     elif self.desk.document.modified:
         Path("ready").touch()
     elif not self.has_input:
@@ -257,7 +262,7 @@ def test_a_killed_program_loses_nothing(square, launch, moment, way):
     with subprocess.Popen([sys.executable, "-c", code, "field.yaml", pause, moment]) as child:
         try:
             eventually(lambda: child.poll() is not None or (Path("ready").exists() and (files() or way != "SIGKILL")))
-            assert launch("field.yaml").desk.dialog is None  # while it lives, its work is its own
+            assert launch("field.yaml").state.dialog is None  # while it lives, its work is its own
             child.send_signal(getattr(signal, way))
             child.wait(120)
         finally:

@@ -15,8 +15,7 @@ from wayscope.editor.files import recent
 from wayscope.editor.files.recent import add_recent, recent_files
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
-from wayscope.ui import launch as launching
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_file
 
 WALL = (6, 8)
 THEIRS = blank_map(width=16).changed(name="Theirs")
@@ -29,16 +28,16 @@ def drop(window, *names):
 
 def test_with_no_edits_it_is_reloaded_and_can_be_undone(square):
     square.press("Ctrl+=")
-    mine, size = square.world, square.desk.camera.size
+    mine, size = square.world, square.state.camera.size
     save_map(THEIRS, "field.yaml")
     assert square.app.guard.has_news
     square.look_at_disk()
-    assert (square.world, square.app.title, square.desk.camera.size) == (THEIRS, "Theirs - Wayscope", size)
-    assert "Reloaded" in plain(square.desk.notice.sentence)
+    assert (square.world, square.app.title, square.state.camera.size) == (THEIRS, "Theirs - Wayscope", size)
+    assert "Reloaded" in plain(square.state.notice.sentence)
     square.look_at_disk()
     assert not square.app.guard.has_news
     square.press("Ctrl+Z")
-    assert (square.world, square.desk.document.modified) == (mine, True)
+    assert (square.world, square.state.document.modified) == (mine, True)
 
 
 @pytest.mark.parametrize("answer", ["reload", "cancel"])
@@ -49,9 +48,9 @@ def test_with_edits_it_asks_once(square, answer):
     square.click(f"dialog.{answer}")
     os.utime("field.yaml", (5, 5))
     square.look_at_disk()
-    assert (square.desk.dialog, square.walls) == (None, set() if answer == "reload" else {WALL})
+    assert (square.state.dialog, square.walls) == (None, set() if answer == "reload" else {WALL})
     square.press("Ctrl+Z")
-    assert (square.desk.document.modified, square.walls) == (True, {WALL} if answer == "reload" else set())
+    assert (square.state.document.modified, square.walls) == (True, {WALL} if answer == "reload" else set())
 
 
 def test_our_own_save_and_a_touch_are_no_change(square):
@@ -62,7 +61,7 @@ def test_our_own_save_and_a_touch_are_no_change(square):
     os.utime("field.yaml", (5, 5))
     square.look_at_disk()
     square.press("Ctrl+S")
-    assert (square.desk.dialog, square.desk.document.modified) == (None, False)
+    assert (square.state.dialog, square.state.document.modified) == (None, False)
 
 
 @pytest.mark.parametrize("left", [None, 0, 73])
@@ -73,10 +72,10 @@ def test_a_broken_or_missing_file_leaves_the_map_unsaved_until_it_is_mended(squa
     file.unlink() if left is None else file.write_bytes(whole[:left])
     square.look_at_disk()
     assert (square.world, square.app.title) == (mine, "Field* - Wayscope")
-    assert "field.yaml" in plain(square.desk.notice.sentence)
+    assert "field.yaml" in plain(square.state.notice.sentence)
     save_map(THEIRS, file) if returns_changed else file.write_bytes(whole)
     square.look_at_disk()
-    assert (square.world, square.desk.document.modified) == (THEIRS if returns_changed else mine, False)
+    assert (square.world, square.state.document.modified) == (THEIRS if returns_changed else mine, False)
 
 
 @pytest.mark.parametrize("keys", [["Ctrl+S"], ["Ctrl+Shift+S", "Enter"], ["Ctrl+Q", "Enter"]])
@@ -85,15 +84,15 @@ def test_saving_over_a_changed_file_asks_first(square, keys):
     square.press(*keys[:-1])
     save_map(THEIRS, "field.yaml")
     square.press(keys[-1])
-    assert (open_map("field.yaml").world, square.desk.closed) == (THEIRS, False)
+    assert (open_map("field.yaml").world, square.state.closed) == (THEIRS, False)
     square.click("dialog.overwrite")
-    assert (open_map("field.yaml").world, square.desk.closed) == (square.world, "Ctrl+Q" in keys)
+    assert (open_map("field.yaml").world, square.state.closed) == (square.world, "Ctrl+Q" in keys)
 
 
 def test_an_import_is_read_again_as_it_was_first(square):
     head = "type octile\nheight 2\nwidth 4\nmap\n....\n"
     Path("level.map").write_text(head + "..T.\n")
-    filing.open_file(square.desk, Path("level.map"), {"grid": "hex", "traps": ["T:3"]})
+    open_file(square.state, Path("level.map"), {"grid": "hex", "traps": ["T:3"]})
     Path("level.map").write_text(head + ".T@.\n")
     square.look_at_disk()
     assert (square.world.grid, len(square.world.traps), square.walls) == ("hex", 1, {(2, 1)})
@@ -131,21 +130,21 @@ def test_of_several_dropped_files_the_map_opens_after_asking(square):
     drop(square, "tiles.png", "theirs.yaml", "notes.doc")
     square.click("dialog.discard")
     assert square.world == THEIRS
-    assert "3 files" in plain(square.desk.notice.sentence)
+    assert "3 files" in plain(square.state.notice.sentence)
 
 
 def test_a_dropped_folder_is_browsed_and_another_dialog_is_not_disturbed(square, tmp_path):
     save_map(THEIRS, "theirs.yaml")
     square.press("Ctrl+N")
-    dialog = square.desk.dialog
+    dialog = square.state.dialog
     drop(square, "theirs.yaml")
     square.press("Enter")
-    assert square.desk.dialog is dialog
+    assert square.state.dialog is dialog
     square.press("Esc")
     drop(square, tmp_path)
     assert "files.theirs.yaml" in square.gui.rects
     drop(square, "theirs.yaml")
-    assert (square.world, square.desk.dialog) == (THEIRS, None)
+    assert (square.world, square.state.dialog) == (THEIRS, None)
 
 
 def test_an_ambiguous_file_is_asked_about_and_the_answer_remembered(square, launch):
@@ -167,11 +166,11 @@ def test_an_ambiguous_file_on_the_command_line_is_asked_about(tmp_path, monkeypa
     seen = []
 
     def answer(app, _):
-        while not app.desk.dialog.draft:
+        while not app.state.dialog.draft:
             app.frame(pygame.Surface((1024, 640), depth=32), [], 0)
-        world = app.desk.dialog.draft.opened.world
+        world = app.state.dialog.draft.opened.world
         seen.append((world.width, world.grid))
 
-    monkeypatch.setattr(launching, "_run", answer)
+    monkeypatch.setattr("wayscope.ui.launch._run", answer)
     assert main([str(tmp_path / "bits.csv"), "--grid", "hex"]) == 0
     assert seen == [(4, "hex")]

@@ -17,7 +17,7 @@ def field(grid, algorithm):
 
 def recording_in(window):
     window.settle()
-    return window.desk.workspace.session.recording
+    return window.state.workspace.session.recording
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -37,7 +37,7 @@ def test_a_walking_agent_repairs_from_where_it_stands(show, grid):
     window = show(field(grid, "dstar-lite"))
     before = recording_in(window).result.path.tolist()
     window.press("W")
-    window.desk.workspace.playhead.seek(11)
+    window.state.workspace.playhead.seek(11)
     window.click(tuple(before[11]), tuple(before[13]))
     repair = recording_in(window)
     after = repair.result.path.tolist()

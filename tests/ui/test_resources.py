@@ -53,7 +53,7 @@ def test_a_resource_is_set_up_painted_saved_and_undone(editing):
     saved = open_map("field.yaml").world
     assert saved == window.world
     window.press(*["Ctrl+Z"] * 9)
-    assert window.world == blank_map() and window.desk.paint == WALL_PAINT
+    assert window.world == blank_map() and window.state.paint == WALL_PAINT
     window.press(*["Ctrl+Y"] * 9)
     assert window.world == saved
 
@@ -67,7 +67,7 @@ def test_outcomes_charges_and_the_resource_are_deleted(editing):
     window.click("dialog.cancel", "resource.0", "charges.add")
     assert len(charges(window)) == 1
     window.click("dialog.delete")
-    assert window.world == blank_map() and window.desk.paint == WALL_PAINT
+    assert window.world == blank_map() and window.state.paint == WALL_PAINT
 
 
 @pytest.mark.parametrize("elsewhere", ["charges.1", "charges.add", "outcome.add", "dialog.cancel"])
@@ -93,7 +93,7 @@ def test_what_is_typed_stays_with_its_charge_on_a_click_elsewhere(editing, elsew
 def test_a_bad_entry_is_refused_and_can_be_put_right(editing, field, text, message):
     before = editing.world
     fill_in(editing, field, text)
-    assert editing.world == before and message in editing.desk.dialog.text
+    assert editing.world == before and message in editing.state.dialog.text
     editing.click("dialog.ok")
     fill_in(editing, field, "0.5")
     assert editing.world != before
@@ -103,9 +103,9 @@ def test_a_bad_entry_is_not_lost_behind_done(editing):
     editing.click("outcome.0.amount")
     editing.type("-1")
     editing.click("dialog.cancel")
-    assert "amount" in editing.desk.dialog.text
+    assert "amount" in editing.state.dialog.text
     editing.click("dialog.ok", "dialog.cancel")
-    assert editing.desk.dialog is None
+    assert editing.state.dialog is None
 
 
 @pytest.mark.parametrize("key", "BLRF")
@@ -137,7 +137,7 @@ def test_the_eraser_and_the_right_button_take_only_the_charge_in_hand(square):
 
 def test_the_palette_chooses_among_charges(editing):
     editing.click("charges.add", "dialog.cancel", "charge.1")
-    assert editing.desk.paint == ChargePaint("fuel", 1)
+    assert editing.state.paint == ChargePaint("fuel", 1)
 
 
 def test_the_heat_map_follows_the_walk(window):
@@ -162,9 +162,9 @@ def test_the_heat_map_shows_an_amount_a_weight_or_a_risk(editing):
     editing.click("dialog.cancel", (5, 6))
     for layer, value in (("weight", 3), ("risk", 0.25), ("fuel", 1.5)):
         editing.click("heat", f"heat.{layer}")
-        assert editing.desk.heat(0).values[6, 5] == editing.desk.heat(0).values.sum() == value
+        assert editing.state.heat(0).values[6, 5] == editing.state.heat(0).values.sum() == value
     editing.click("heat", "heat.none")
-    assert editing.desk.heat(0) is None
+    assert editing.state.heat(0) is None
 
 
 def test_a_timed_rate_keeps_its_shape_through_a_drag_to_nothing_and_back(editing):
@@ -184,7 +184,7 @@ def test_an_agent_with_its_own_rates_leaves_those_of_the_map_alone(show):
     assert window.world.agents[0].rates == {"r1": (4,)}
     assert window.world.resources == world.resources
     fill_in(window, "rate.0.text", -1)
-    assert window.world.agents[0].rates == {"r1": (4,)} and window.desk.dialog
+    assert window.world.agents[0].rates == {"r1": (4,)} and window.state.dialog
     window.click("dialog.ok", "rate.own")
     assert window.world == world
 
@@ -194,7 +194,7 @@ def test_the_menu_generates_resources_and_draws_new_rates(window):
     window.click("menu.map", "menu.map.generate-resources", "generate.scenario", "generate.scenario.6")
     window.click("generate.timed")
     fill_in(window, "generate.seed", "seven")
-    assert window.world == plain and "the seed must be a whole number" in window.desk.dialog.error
+    assert window.world == plain and "the seed must be a whole number" in window.state.dialog.error
     window.press("Ctrl+A")
     window.enter(7)
     generated = window.world
@@ -213,4 +213,4 @@ def test_the_menu_generates_resources_and_draws_new_rates(window):
 def test_without_risk_a_generated_charge_has_one_sure_outcome(square):
     square.click("menu.map", "menu.map.generate-resources", "generate.dependent", "generate.risk")
     square.click("generate.resources.less", "dialog.generate")
-    assert square.world == refined(blank_map(), resources=2, seed=square.desk.settings.search.seed)
+    assert square.world == refined(blank_map(), resources=2, seed=square.state.settings.search.seed)

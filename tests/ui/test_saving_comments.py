@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.formats.test_comments import HOMEWORK, HOMEWORK_SAVED
-from wayscope.editor.files import background_saver as scribe
+from wayscope.editor.files import background_saver
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_after_painting_and_undo(homework):
 
 @pytest.mark.parametrize("most_cells_for_a_thread", [0, 1000])
 def test_after_a_crash(homework, launch, monkeypatch, most_cells_for_a_thread):
-    monkeypatch.setattr(scribe, "MOST_CELLS_FOR_A_THREAD", most_cells_for_a_thread)
+    monkeypatch.setattr(background_saver, "MOST_CELLS_FOR_A_THREAD", most_cells_for_a_thread)
     homework.app.close()
     window = launch()
     window.click("dialog.recover")

@@ -34,7 +34,7 @@ def test_stepping_forward_and_back(window):
         window.press("Left")
         assert closed_count(window) == step
         assert looks(window) == seen[step]
-    assert (window.world, window.desk.document.modified) == (world, False)
+    assert (window.world, window.state.document.modified) == (world, False)
 
 
 def test_shift_steps_through_the_pseudocode(window):
@@ -130,28 +130,28 @@ def test_a_change_of_algorithm_is_undone(square, algorithm):
     assert square.session.recording.result.algorithm == ALGORITHMS[algorithm].name
     square.press("Ctrl+Z")
     square.settle()
-    assert (square.session.recording.result.algorithm, square.desk.document.modified) == ("astar", False)
+    assert (square.session.recording.result.algorithm, square.state.document.modified) == ("astar", False)
 
 
 def test_a_weight_is_typed_or_dragged_and_undone(square):
     square.click("method.weight.text")
     square.enter("2,5")
     square.settle()
-    assert square.desk.agent.method.params == {"weight": 2.5}
+    assert square.state.agent.method.params == {"weight": 2.5}
     assert not square.session.recording.result.optimal
     square.drag("method.weight", "method.weight.text")
-    assert square.desk.agent.method.params["weight"] > 2.5
+    assert square.state.agent.method.params["weight"] > 2.5
     square.press("Ctrl+Z")
-    assert square.desk.agent.method.params == {"weight": 2.5}
+    assert square.state.agent.method.params == {"weight": 2.5}
 
 
 @pytest.mark.parametrize("weight", ["nan", "-1", "heavy"])
 def test_a_bad_weight_is_refused(square, weight):
     square.click("method.weight.text")
     square.enter(weight)
-    assert "weight" in square.desk.dialog.text
+    assert "weight" in square.state.dialog.text
     square.click("dialog.ok")
-    assert (square.desk.dialog, square.desk.document.modified) == (None, False)
+    assert (square.state.dialog, square.state.document.modified) == (None, False)
 
 
 def test_a_change_of_grid_keeps_the_cells_and_is_undone(window):

@@ -8,13 +8,14 @@ from wayscope.base.prose import plain
 from wayscope.editor.document import Document
 from wayscope.editor.edits.agents import with_new_agent
 from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
-from wayscope.editor.tools.paints import STOCK, WALL_PAINT, painted
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.editor.tools.tools import LINE, PICKER
 from wayscope.formats.loading import open_map
 from wayscope.formats.saving import save_map
 from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.input import MIDDLE, RIGHT
 from wayscope.ui.panels.status_line import cell_words
+from wayscope.world.generators.terrain import STOCK
 from wayscope.world.traps import Trap
 
 MUD, TRAP, FUEL = STOCK[1], Trap(5, 2, 3), ChargePaint("fuel", 1)
@@ -38,12 +39,12 @@ def select(window, corner, opposite):
 
 
 def selected(window):
-    area = window.desk.selector.area
+    area = window.state.selector.area
     return {(x, y) for y, x in np.argwhere(area.mask).tolist()} if area else set()
 
 
 def run(window, action):
-    ACTIONS[action].run(window.desk)
+    ACTIONS[action].run(window.state)
     window.send()
     window.send()
 
@@ -54,14 +55,14 @@ def resize(window, width, height, anchor):
     window.press("Tab")
     window.type(height)
     window.click(f"resize.{anchor}")
-    return plain(window.desk.dialog.forecast)
+    return plain(window.state.dialog.forecast)
 
 
 def test_a_drag_selects_shift_adds_and_ctrl_takes_away(window):
     untouched = window.colour_at((4, 8))
     select(window, (3, 7), (4, 8))
     assert selected(window) == {(3, 7), (4, 7), (3, 8), (4, 8)}
-    assert "Selected 2 × 2, 4 cells" in cell_words(window.desk)
+    assert "Selected 2 × 2, 4 cells" in cell_words(window.state)
     window.hold("Shift")
     window.drag((5, 8), (6, 8))
     assert window.colour_at((4, 8)) != untouched
@@ -72,9 +73,9 @@ def test_a_drag_selects_shift_adds_and_ctrl_takes_away(window):
     window.move((9, 9))
     assert window.colour_at((4, 8)) == untouched
     window.drag((8, 8), (9, 8), button=MIDDLE)
-    assert (len(selected(window)), window.desk.camera.fitted, window.desk.selected_cell) == (4, False, None)
+    assert (len(selected(window)), window.state.camera.fitted, window.state.selected_cell) == (4, False, None)
     window.press("Esc")
-    assert (selected(window), window.desk.document.modified) == (set(), False)
+    assert (selected(window), window.state.document.modified) == (set(), False)
 
 
 def test_a_move_is_shown_at_once_undone_in_one_step_and_abandoned_by_esc(room):
@@ -88,10 +89,10 @@ def test_a_move_is_shown_at_once_undone_in_one_step_and_abandoned_by_esc(room):
     room.up()
     assert (room.world, selected(room)) == (before, chosen)
     room.drag((2, 2), (3, 3), (4, 5))
-    assert (room.walls, room.desk.agent.start, room.desk.agent.goal) == ({(5, 4)}, (3, 7), GOAL)
+    assert (room.walls, room.state.agent.start, room.state.agent.goal) == ({(5, 4)}, (3, 7), GOAL)
     assert selected(room) == {(x + 2, y + 3) for x, y in chosen}
     room.press("Ctrl+Z")
-    assert (room.world, selected(room), room.desk.document.undo_label) == (before, chosen, "")
+    assert (room.world, selected(room), room.state.document.undo_label) == (before, chosen, "")
     room.press("Ctrl+Y")
     assert min(selected(room)) == (3, 4)
 
@@ -101,12 +102,12 @@ def test_a_paste_is_only_a_preview_until_a_click(room):
     wall = room.colour_at((3, 1))
     room.press("Ctrl+C", "Ctrl+V")
     room.move((9, 8))
-    assert (room.colour_at((8, 7)), room.desk.document.modified) == (wall, False)
+    assert (room.colour_at((8, 7)), room.state.document.modified) == (wall, False)
     room.press("Esc")
     assert room.colour_at((8, 7)) != wall
     room.press("Ctrl+V")
     room.drag((9, 8), button=RIGHT)
-    assert (room.desk.selector.paste, room.desk.document.modified) == (None, False)
+    assert (room.state.selector.paste, room.state.document.modified) == (None, False)
     room.press("Ctrl+X", "Ctrl+V")
     room.click((9, 8))
     assert (room.walls, room.world.traps.cells.tolist()) == ({(8, 7)}, [room.world.number((9, 8))])
@@ -117,7 +118,7 @@ def test_a_paste_is_only_a_preview_until_a_click(room):
 def test_the_clipboard_outlives_the_map(room, tmp_path):
     select(room, (3, 1), (5, 3))
     room.press("Ctrl+C")
-    room.desk.take_up(Document(blank_map("hex")))
+    room.state.open_document(Document(blank_map("hex")))
     room.settle()
     room.press("Ctrl+V")
     room.click((6, 6))
@@ -131,22 +132,22 @@ def test_a_text_field_keeps_its_own_keys(room):
     select(room, (3, 1), (5, 3))
     run(room, "resize")
     room.press("Ctrl+A", "Ctrl+X", "Backspace")
-    assert (room.desk.selector.clip, len(selected(room)), room.desk.document.modified) == (None, 9, False)
+    assert (room.state.selector.clip, len(selected(room)), room.state.document.modified) == (None, 9, False)
 
 
 def test_the_picker_takes_each_paint_in_turn_and_gives_the_tool_back(room):
     room.press("L", "I")
-    assert room.desk.tool is PICKER
+    assert room.state.tool is PICKER
     room.click((4, 2))
-    assert (room.desk.paint, room.desk.trap, room.desk.tool) == (TRAP, TRAP, LINE)
+    assert (room.state.paint, room.state.trap, room.state.tool) == (TRAP, TRAP, LINE)
     room.hold("Alt")
     for cell, paint in (((4, 2), FUEL), ((4, 2), MUD), ((3, 1), WALL_PAINT)):
         room.click(cell)
-        assert room.desk.paint == paint
-    room.desk.hidden = {"traps", "resources"}
+        assert room.state.paint == paint
+    room.state.hidden = {"traps", "resources"}
     room.click((4, 2))
-    assert room.desk.paint == MUD
-    assert not room.desk.document.modified
+    assert room.state.paint == MUD
+    assert not room.state.document.modified
 
 
 def test_resize_says_what_it_will_cut_off_and_refuses_what_is_too_large(room):
@@ -157,7 +158,7 @@ def test_resize_says_what_it_will_cut_off_and_refuses_what_is_too_large(room):
     words = resize(room, 10, 9, "bottom-right")
     assert words == "4 columns and 1 row will be cut off, with 1 wall. The start or goal of 'Red' will be moved inside."
     room.press("Enter")
-    assert (room.world.width, room.desk.agent.start, room.desk.agent.goal) == (10, (0, 3), (8, 3))
+    assert (room.world.width, room.state.agent.start, room.state.agent.goal) == (10, (0, 3), (8, 3))
 
 
 @pytest.mark.parametrize("workspace", ["Ctrl+1", "Ctrl+2"])
@@ -176,7 +177,7 @@ def test_a_playing_search_and_the_selection_outlast_changes_of_size(show, worksp
         window.move((1, 1))
         window.settle()
         window.wait(0.1)
-    assert (window.world, selected(window), window.desk.workspace.playhead.playing) == (before, chosen, True)
+    assert (window.world, selected(window), window.state.workspace.playhead.playing) == (before, chosen, True)
 
 
 def test_agents_plan_afresh_on_a_cropped_map_and_delete_spares_them(show):
@@ -187,16 +188,16 @@ def test_agents_plan_afresh_on_a_cropped_map_and_delete_spares_them(show):
     assert (len(window.world.agents), window.walls) == (2, set())
     run(window, "crop")
     window.settle()
-    assert (window.session.plan.log.world.kinds.shape, window.session.course.replanned_at) == ((6, 13), 0)
+    assert (window.session.plan.log.world.kinds.shape, window.session.run.replanned_at) == ((6, 13), 0)
 
 
 def test_clear_takes_only_what_is_ticked(room):
     run(room, "clear")
     room.click("clear.terrain", "clear.resources", "dialog.clear")
     assert (room.walls, len(room.world.traps), room.world.cost_at((4, 2))) == (set(), 0, MUD.cost)
-    assert (room.desk.agent.start, room.world.resources[0].cells.any()) == (START, True)
+    assert (room.state.agent.start, room.world.resources[0].cells.any()) == (START, True)
     run(room, "clear")
     room.click("clear.everything", "dialog.clear")
     assert (room.world.kinds.any(), room.world.resources[0].cells.any(), room.world.agents) == (False, False, ())
     room.press("Ctrl+Z", "Ctrl+Z")
-    assert not room.desk.document.modified
+    assert not room.state.document.modified

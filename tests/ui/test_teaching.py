@@ -19,7 +19,7 @@ def last_event(window):
 
 
 def notice(window):
-    return plain(window.desk.notice.sentence)
+    return plain(window.state.notice.sentence)
 
 
 def play_out(window):
@@ -73,7 +73,7 @@ def test_it_says_when_the_event_is_past_or_never_comes(square):
 
 def test_the_quiz_keeps_score_to_the_end_and_hides_the_open_list(window):
     window.press("Home", "Q")
-    quiz, world = window.desk.workspace.aids.current, window.world
+    quiz, world = window.state.workspace.search_tools.current, window.world
     assert "open.0" not in window.gui.rects
     window.click(START, START)
     assert "is closed" in plain(quiz.said)
@@ -90,9 +90,9 @@ def test_the_quiz_pans_only_if_zooming_in_would_lose_the_search(show):
     for width, moves in ((27, False), (200, True)):
         world = blank_map(width=width, height=18)
         window = show(world.changed(agents=(replace(world.agents[0], start=(3, 9)),)), size=(1440, 900))
-        before = window.desk.camera.target
+        before = window.state.camera.target
         window.press("Q")
         window.settle()
-        assert window.desk.camera.size >= READABLE_SIZE
-        assert (window.desk.camera.target != pytest.approx(before)) == moves
-        assert window.desk.view.rect.collidepoint(window.desk.view.centre((3, 9)))
+        assert window.state.camera.size >= READABLE_SIZE
+        assert (window.state.camera.target != pytest.approx(before)) == moves
+        assert window.state.view.rect.collidepoint(window.state.view.centre((3, 9)))

@@ -133,7 +133,7 @@ def gate(monkeypatch):
 
 
 def amend(window, world):
-    window.desk.document.amend("the test's change", world)
+    window.state.document.amend("the test's change", world)
 
 
 def crowd():
@@ -155,11 +155,11 @@ def test_the_timeline_has_a_result_in_the_frame_that_it_arrives(show, read, work
     window.press(key)
     window.settle()
     window.press("End")
-    playhead = window.desk.workspace.playhead
+    playhead = window.state.workspace.playhead
     before = playhead.end
     amend(window, change(window.world))
     written = read(window)
-    while window.desk.workspace.busy:
+    while window.state.workspace.busy:
         written = read(window)
     assert playhead.end != before
     assert f" / {playhead.end:,.0f}" in written
@@ -170,7 +170,7 @@ def test_with_the_pointer_still_the_last_frame_is_up_to_date(launch):
     window.press("End")
     before = window.session.steps.end
     window.click("method.heuristic", "method.heuristic.manhattan")
-    while window.desk.workspace.busy or window.app.idle_seconds == 0:  # as the real window's loop does
+    while window.state.workspace.busy or window.app.idle_seconds == 0:  # as the real window's loop does
         window.frame(seconds=0)
     at_rest = pygame.image.tobytes(window.surface, "RGB")
     window.gui.kept.clear()
@@ -237,7 +237,7 @@ def test_a_plan_goes_as_soon_as_it_is_to_be_made_another_way(show, gate, change)
 
 
 def legend_at(window, monkeypatch, size):
-    window.desk.camera.zoom(window.desk.view, size / window.desk.view.projection.size, None)
+    window.state.camera.zoom(window.state.view, size / window.state.view.projection.size, None)
     shown = []
     with monkeypatch.context() as patch:
         patch.setattr(stage, "_legend", lambda gui, foot, keys: shown.extend(keys))
@@ -308,7 +308,7 @@ def test_space_time_astar_labels_its_route_with_the_routes_own_values(typed):
     assert values.rank == pytest.approx(8 + 2 * 2**0.5)
     assert OPEN not in shades
     for cell in cells.tolist():
-        assert window.desk.workspace.describe(window.desk, window.world.cell(cell)).startswith("Closed · f 10.83")
+        assert window.state.workspace.describe(window.state, window.world.cell(cell)).startswith("Closed · f 10.83")
 
 
 @pytest.mark.parametrize("heuristic", [None, "alt"])

@@ -22,13 +22,13 @@ def test_scrolling_pans_and_ctrl_0_fits(window):
 
 def test_zoom_keeps_the_cell_under_the_pointer(window):
     window.move(CELL)
-    pointer, size = window.point(CELL), window.desk.camera.size
+    pointer, size = window.point(CELL), window.state.camera.size
     window.hold("Ctrl")
     window.scroll(3)
-    assert window.desk.camera.size > 1.5 * size
+    assert window.state.camera.size > 1.5 * size
     assert window.point(CELL) == pytest.approx(pointer, abs=2)
     window.scroll(-3)
-    assert window.desk.camera.size == pytest.approx(size)
+    assert window.state.camera.size == pytest.approx(size)
 
 
 @pytest.mark.parametrize("with_space", [True, False])
@@ -55,4 +55,4 @@ def test_the_smallest_window_has_room_for_every_control(launch):
         buttons = [rect for id, rect in window.gui.rects.items() if id.startswith("dialog.")]
         assert min(rect.height for rect in buttons) >= 28
         window.press("Esc")
-        assert window.desk.dialog is None
+        assert window.state.dialog is None

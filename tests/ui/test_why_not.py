@@ -23,7 +23,7 @@ def opened(show, column_cost, rows=slice(None), grid="square", own=None):
 
 def answer(window):
     window.settle()
-    return window.desk.workspace.aids.current.answer
+    return window.state.workspace.search_tools.current.answer
 
 
 @pytest.mark.parametrize("grid", ["square", "iso", "hex"])

@@ -49,7 +49,7 @@ class Document:
     def of(cls, opened: Opened, world: Map) -> Self:
         """Neither an imported file nor a bundled example is ever overwritten by a plain save."""
         document = cls(world)
-        document._come_from(opened)
+        document._set_source(opened)
         return document
 
     @property
@@ -111,10 +111,10 @@ class Document:
         self.world = self.base
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        self._apply_history(self._undo, self._redo)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        self._apply_history(self._redo, self._undo)
 
     def save(self, path: Path) -> None:
         self.commit()
@@ -128,9 +128,9 @@ class Document:
         self.commit()
         self.amend("reloading", opened.world)
         self.commit()
-        self._come_from(opened)
+        self._set_source(opened)
 
-    def _come_from(self, opened: Opened) -> None:
+    def _set_source(self, opened: Opened) -> None:
         self.source = opened.path.absolute()
         if not opened.native:
             self.imported_from = self.source, *(file.absolute() for file in opened.companions)
@@ -138,7 +138,7 @@ class Document:
         self.keywords, self.digest, self.file_differs = opened.keywords, opened.digest, False
         self._saved_revision = self._revision
 
-    def _travel(self, source: list[UndoStep], other: list[UndoStep]) -> None:
+    def _apply_history(self, source: list[UndoStep], other: list[UndoStep]) -> None:
         self.commit()
         if source:
             step, here = source.pop(), self.world
@@ -154,7 +154,7 @@ class EditTracker:
     def __init__(self) -> None:
         self._began_at: Map | None = None
 
-    def meets_new_edit(self, document: Document) -> bool:
+    def is_new_edit(self, document: Document) -> bool:
         """Call it at each change of the map. It is false while the edit of the last call goes on."""
         last, self._began_at = self._began_at, document.base if document.is_editing else None
         return last is None or last is not self._began_at

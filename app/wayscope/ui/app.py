@@ -16,7 +16,7 @@ from wayscope.base.settings import Settings
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import theme_named
 from wayscope.editor.document import Document
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_dropped, quit_safely
 from wayscope.ui.actions.hiding import follow_artwork, has_artwork
 from wayscope.ui.actions.table import run_key
 from wayscope.ui.dialogs.question import tell
@@ -25,11 +25,11 @@ from wayscope.ui.panels.side_bars import palette, tool_strip
 from wayscope.ui.panels.status_line import cell_words, news_of, status_line
 from wayscope.ui.panels.top_bar import top_bar
 from wayscope.ui.state.app_state import AppState, Notice
-from wayscope.ui.state.file_guard import Guard
+from wayscope.ui.state.file_guard import FileGuard
 from wayscope.ui.state.look import recall_look, scale_for
 from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
+from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 from wayscope.ui.workspaces.agents.workspace import AgentsWorkspace
 from wayscope.ui.workspaces.lab.workspace import LabWorkspace
@@ -51,11 +51,11 @@ class App:
             AgentsWorkspace(),
             LabWorkspace(),
         ]
-        self.desk = AppState(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
-        recall_look(self.desk)
-        self.desk.show_suitable_workspace()
+        self.state = AppState(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
+        recall_look(self.state)
+        self.state.show_suitable_workspace()
         self.gui = Gui()
-        self.guard = Guard(self.desk)
+        self.guard = FileGuard(self.state)
         self.strict = strict
         self._inputs = InputQueue()
         self._now = self._last_input_at = 0.0
@@ -65,7 +65,7 @@ class App:
 
     @property
     def title(self) -> str:
-        document = self.desk.document
+        document = self.state.document
         return f"{document.name[:80]}{'*' * document.modified} - Wayscope".replace("\0", "")
 
     @property
@@ -75,7 +75,7 @@ class App:
     @property
     def idle_seconds(self) -> float:
         """How long the picture stays as it is if no event comes."""
-        workspace = self.desk.workspace
+        workspace = self.state.workspace
         if self.has_input or (workspace.playhead.moving and workspace.playhead.end):
             return 0.0
         pause = max(self.gui.wake_at - self._now, 0.0)
@@ -87,139 +87,144 @@ class App:
         self, surface: pygame.Surface, events: Iterable[pygame.Event], elapsed: float, density: float = 1
     ) -> None:
         """`density` is the display's own scale: the pixels of `surface` in a unit of the events' coordinates."""
-        gui, desk, given = self.gui, self.desk, Input()
+        gui, state, given = self.gui, self.state, Input()
         self._now, self._frames = self._now + elapsed, self._frames + 1
-        with self._surviving():
+        with self._catching_errors():
             painter = self._painter(surface, density)
-            with self._surviving():
+            with self._catching_errors():
                 given = self._inputs.next(events, self._now, painter.scale / density)
             gui.begin(painter, given, self._now)
             self._act_and_draw(elapsed)
-        with self._surviving():
+        with self._catching_errors():
             if not given.held:
-                desk.pointer.gesture = desk.pointer.pan_from = None
-                desk.document.commit()
-        with self._surviving():
-            self._see_to_files(given)
-        with self._surviving():
-            self.guard.protect()
+                state.pointer.gesture = state.pointer.pan_from = None
+                state.document.commit()
+        with self._catching_errors():
+            self._handle_files(given)
+        with self._catching_errors():
+            self.guard.update_recovery()
 
     def close(self) -> None:
         """Unless the user closed the window, unsaved work is left in a recovery file."""
         self.guard.close()
-        self.desk.artwork.close()
-        for workspace in self.desk.workspaces:
+        self.state.artwork.close()
+        for workspace in self.state.workspaces:
             workspace.close()
 
     def _painter(self, surface: pygame.Surface, density: float) -> Painter:
-        desk = self.desk
-        unit = scale_for(desk, (surface.width / density, surface.height / density))
-        return Painter(surface, unit * density, theme_named(desk.theme))
+        state = self.state
+        unit = scale_for(state, (surface.width / density, surface.height / density))
+        return Painter(surface, unit * density, theme_named(state.theme))
 
     def _act_and_draw(self, elapsed: float) -> None:
-        gui, desk = self.gui, self.desk
+        gui, state = self.gui, self.state
         if gui.input.trail or gui.input.chord:
             self._last_input_at = self._now
-        gui.hurried = desk.workspace.playhead.playing or bool(gui.input.held)
-        has_keys, dialog, workspace = not (gui.focus or gui.menu or desk.dialog), desk.dialog, desk.workspace
-        with self._surviving():
+        gui.hurried = state.workspace.playhead.playing or bool(gui.input.held)
+        has_keys, dialog, workspace = not (gui.focus or gui.menu or state.dialog), state.dialog, state.workspace
+        with self._catching_errors():
             read_menu_keys(gui)
             self._pass_time(elapsed)
-        with self._surviving():
+        with self._catching_errors():
             self._draw_panels()
-        with self._surviving(closing_popups=True):
-            if dialog and dialog is desk.dialog:
-                dialog.draw(gui, desk)
+        with self._catching_errors(closing_popups=True):
+            if dialog and dialog is state.dialog:
+                dialog.draw(gui, state)
             draw_menu(gui)
-            if not desk.presenting:  # a parked pointer must not cover what the audience reads
+            if not state.presenting:  # a parked pointer must not cover what the audience reads
                 draw_tip(gui)
-        with self._surviving():
-            has_keys |= leaves_field(gui.input.chord) and not (gui.menu or dialog or desk.dialog)
+        with self._catching_errors():
+            has_keys |= leaves_field(gui.input.chord) and not (gui.menu or dialog or state.dialog)
             if has_keys or (not dialog and gui.input.chord in ("Ctrl+S", "Ctrl+Q")):
-                run_key(gui, desk)
+                run_key(gui, state)
             if gui.input.quit:
                 gui.menu = None
-                filing.quit_safely(desk)
-        if desk.workspace is not workspace:  # work that ends in a frame can switch it, with no input to follow
+                quit_safely(state)
+        if state.workspace is not workspace:  # work that ends in a frame can switch it, with no input to follow
             gui.wake_in(0)
 
-    def _see_to_files(self, given: Input) -> None:
-        gui, desk = self.gui, self.desk
-        before = desk.dialog, desk.notice
+    def _handle_files(self, given: Input) -> None:
+        gui, state = self.gui, self.state
+        before = state.dialog, state.notice
         if given.dropped:
             self._dropped.append(Path(given.dropped))
         if self._dropped and not self._inputs.waiting:  # files dropped together come one a frame
             paths, self._dropped, gui.menu = self._dropped, [], None
             self._inputs.settle()
-            filing.open_dropped(desk, paths)
-        elif not (desk.dialog or gui.menu or given.held):
-            self.guard.look_around(self._now)
-            if before != (desk.dialog, desk.notice):
+            open_dropped(state, paths)
+        elif not (state.dialog or gui.menu or given.held):
+            self.guard.check_files(self._now)
+            if before != (state.dialog, state.notice):
                 gui.kept.clear()  # a reloaded plug-in may have other controls
                 self._inputs.settle()
 
     def _pass_time(self, elapsed: float) -> None:
-        desk, playhead = self.desk, self.desk.workspace.playhead
-        if playhead.end or not desk.workspace.busy:  # play pressed before the first result waits for it
+        state, playhead = self.state, self.state.workspace.playhead
+        if playhead.end or not state.workspace.busy:  # play pressed before the first result waits for it
             playhead.advance(elapsed)
-        if notice := desk.notice:
+        if notice := state.notice:
             if notice.seconds is not None:
                 notice.seconds -= elapsed
                 self.gui.wake_in(notice.seconds)
             if playhead.position > 0 if notice.seconds is None else notice.seconds <= 0:
-                desk.notice = None
+                state.notice = None
 
     def _draw_panels(self) -> None:
-        gui, desk, bounds = self.gui, self.desk, self.gui.painter.bounds
+        gui, state, bounds = self.gui, self.state, self.gui.painter.bounds
         top, height, left = TOP_BAR, bounds.height - TOP_BAR - STATUS_LINE, TOOL_STRIP + PALETTE
         inspector = Rect(bounds.right - INSPECTOR, top, INSPECTOR, height)
         stage = Rect(left, top, inspector.x - left, height)
-        shows_map = desk.workspace.shows_map
-        desk.pointer.cell = None
-        desk.drop_what_is_gone()
-        follow_artwork(gui, desk)
-        if desk.presenting:
-            width = INSPECTOR * desk.workspace.presents_inspector
+        shows_map = state.workspace.shows_map
+        state.pointer.cell = None
+        state.drop_what_is_gone()
+        follow_artwork(gui, state)
+        if state.presenting:
+            width = INSPECTOR * state.workspace.presents_inspector
             inspector = Rect(bounds.right - width, 0, width, bounds.height)
             self._draw_workspace(Rect(0, 0, inspector.x, bounds.height), inspector)
             return
-        with self._surviving():
+        with self._catching_errors():
             panels = (
                 (
                     top_bar,
                     Rect(0, 0, bounds.width, TOP_BAR),
-                    (desk.document.modified, desk.document.name, desk.world.grid),
+                    (state.document.modified, state.document.name, state.world.grid),
                 ),
                 (tool_strip, Rect(0, top, TOOL_STRIP, height), None),
                 (
                     palette,
                     Rect(TOOL_STRIP, top, PALETTE, height),
-                    (desk.terrains, frozenset(desk.hidden), has_artwork(desk), (heat := desk.heat(0)) and heat.most),
+                    (
+                        state.terrains,
+                        frozenset(state.hidden),
+                        has_artwork(state),
+                        (heat := state.heat(0)) and heat.most,
+                    ),
                 ),
             )
             for panel, rect, shows in panels if shows_map else panels[:1]:
-                kept_panel(gui, panel.__name__, rect, shows, partial(panel, gui, desk, rect))
-        if shows_map == desk.workspace.shows_map:  # or else a tab was clicked, and these are the wrong panels
+                cached_panel(gui, panel.__name__, rect, shows, partial(panel, gui, state, rect))
+        if shows_map == state.workspace.shows_map:  # or else a tab was clicked, and these are the wrong panels
             self._draw_workspace(stage if shows_map else Rect(0, top, inspector.x, height), inspector)
-        with self._surviving():
+        with self._catching_errors():
             rect = Rect(0, top + height, bounds.width, STATUS_LINE)
-            words, news = cell_words(desk), news_of(gui, desk)
-            kept_panel(
+            words, news = cell_words(state), news_of(gui, state)
+            cached_panel(
                 gui,
                 "status",
                 rect,
-                (words, news, desk.workspace.hints(desk)),
-                partial(status_line, gui, desk, rect, words),
+                (words, news, state.workspace.hints(state)),
+                partial(status_line, gui, state, rect, words),
             )
 
     def _draw_workspace(self, stage: Rect, inspector: Rect) -> None:
-        gui, desk = self.gui, self.desk
+        gui, state = self.gui, self.state
         gui.painter.fill(stage, gui.theme.canvas)
         gui.painter.fill(inspector, gui.theme.panel)
-        with self._surviving():
-            workspace = desk.workspace
+        with self._catching_errors():
+            workspace = state.workspace
             was_busy, playhead = workspace.busy, replace(workspace.playhead)
-            workspace.draw(gui, desk, stage, inspector)
+            workspace.draw(gui, state, stage, inspector)
             has_new_result = was_busy and not workspace.busy
             if has_new_result and not gui.input.held:  # after a drag, the release redraws them
                 gui.kept.clear()
@@ -228,12 +233,12 @@ class App:
         gui.painter.rule(inspector.x, inspector.y, 1, inspector.height)
 
     @contextmanager
-    def _surviving(self, closing_popups: bool = False) -> Iterator[None]:
+    def _catching_errors(self, closing_popups: bool = False) -> Iterator[None]:
         """Whatever goes wrong in a part of the frame, the rest is drawn and the map can still be saved."""
         try:
             yield
         except WayscopeError as error:
-            tell(self.desk, "That did not work", str(error))
+            tell(self.state, "That did not work", str(error))
             self.gui.wake_in(BUSY_FRAME_SECONDS)
         except Exception as error:
             if self.strict:
@@ -241,7 +246,7 @@ class App:
             if hasattr(self.gui, "painter"):
                 self.gui.painter.surface.set_clip(None)
             if closing_popups:  # one that cannot be drawn would keep all the keys, and Ctrl+S among them
-                self.desk.dialog = self.gui.menu = None
+                self.state.dialog = self.gui.menu = None
             self._report(error)
 
     def _report(self, error: Exception) -> None:
@@ -250,13 +255,13 @@ class App:
         # One that comes in every frame is told once. One that a click or a key brings on is told each time.
         if latest is None or (latest < self._frames - 1 and self.gui.input.decisive):
             with suppress(Exception):
-                self.guard.protect()
-                self.guard.recovery.hurry()
+                self.guard.update_recovery()
+                self.guard.recovery.write_now()
             log = state_folder() / "errors.log"
             with suppress(OSError):
                 log.parent.mkdir(parents=True, exist_ok=True)
                 with log.open("a", encoding="utf-8") as file:
                     traceback.print_exception(error, file=file)
             text = f"{type(error).__name__}: {error}\nYour map is unharmed, and can be saved. The details are in {log}"
-            tell(self.desk, "Wayscope has a fault", text)
+            tell(self.state, "Wayscope has a fault", text)
             self._inputs.settle()

@@ -21,7 +21,7 @@ from wayscope.editor.document import Document
 from wayscope.editor.edits.agents import with_an_agent
 from wayscope.formats.config import load_settings
 from wayscope.formats.loading import Keywords, Opened
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import description_of, document_of, open_file, remember, start_document
 from wayscope.ui.app import App
 from wayscope.ui.panels.top_bar import LOGO
 from wayscope.ui.screen import Screen
@@ -49,15 +49,15 @@ def open_window(
     """`to_import` is a file for the import dialog, with its keywords."""
     settings = settings or load_settings()
     window = _new_window(settings)
-    if document := filing.document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
-        app = App(settings, document, filing.description_of(document, opened.notes if opened else ()))
-        filing.remember(document, opened)
+    if document := document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
+        app = App(settings, document, description_of(document, opened.notes if opened else ()))
+        remember(document, opened)
     else:
-        app = App(settings, *filing.start_document(settings))
+        app = App(settings, *start_document(settings))
     if prepare:
-        prepare(app.desk)
+        prepare(app.state)
     if to_import:
-        filing.open_file(app.desk, *to_import)
+        open_file(app.state, *to_import)
     app.guard.offer_orphans()
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -119,9 +119,9 @@ def _new_window(settings: Settings) -> pygame.Window:
 def _run(app: App, window: pygame.Window) -> None:
     last, cursor = time.perf_counter(), pygame.SYSTEM_CURSOR_ARROW
     events: list[pygame.Event] = []
-    screen = Screen(window, app.desk.ui_scale)
-    while not app.desk.closed:
-        screen.follow(app.desk)
+    screen = Screen(window, app.state.ui_scale)
+    while not app.state.closed:
+        screen.follow(app.state)
         events += pygame.event.get()
         began, surface = time.perf_counter(), window.get_surface()
         closing = [pygame.Event(pygame.QUIT) for event in events if event.type == pygame.WINDOWCLOSE]
@@ -133,7 +133,7 @@ def _run(app: App, window: pygame.Window) -> None:
             pygame.mouse.set_cursor(cursor := app.gui.cursor)
         if not app.has_input:
             time.sleep(max(0.0, began + FRAME_SECONDS - time.perf_counter()))
-        last, events = began, _wait_for_event(app, 0 if app.desk.closed else app.idle_seconds)
+        last, events = began, _wait_for_event(app, 0 if app.state.closed else app.idle_seconds)
 
 
 def _wait_for_event(app: App, seconds: float) -> list[pygame.Event]:

@@ -18,24 +18,24 @@ class Screen:
     ui_scale: float
     full: bool = False
 
-    def follow(self, desk: AppState) -> None:
-        if desk.presenting != self.full:
-            self.full = desk.presenting
+    def follow(self, state: AppState) -> None:
+        if state.presenting != self.full:
+            self.full = state.presenting
             if self.full:
                 self.window.set_fullscreen(desktop=True)
             else:
                 self.window.set_windowed()
-        elif desk.ui_scale != self.ui_scale and not self.full:
-            self.ui_scale = desk.ui_scale
-            self._make_room(desk)
+        elif state.ui_scale != self.ui_scale and not self.full:
+            self.ui_scale = state.ui_scale
+            self._make_room(state)
 
-    def _make_room(self, desk: AppState) -> None:
-        needed = [math.ceil(least * desk.ui_scale) for least in SMALLEST_WINDOW]
+    def _make_room(self, state: AppState) -> None:
+        needed = [math.ceil(least * state.ui_scale) for least in SMALLEST_WINDOW]
         sides = zip(self.window.size, needed, pygame.display.get_desktop_sizes()[0], strict=True)
         width, height = (max(side, min(wanted, most - DESKTOP_MARGIN)) for side, wanted, most in sides)
         if (width, height) != self.window.size:
             self.window.size = width, height
             self.window.position = pygame.WINDOWPOS_CENTERED  # or it may grow past the screen's edge
-        if (shown := scale_for(desk, (width, height))) < desk.ui_scale:
-            words = f"Shown at <b>{shown:.0%}</b>: {desk.ui_scale:.0%} needs a window of {needed[0]} × {needed[1]}."
-            desk.notice = Notice(prose(words))
+        if (shown := scale_for(state, (width, height))) < state.ui_scale:
+            words = f"Shown at <b>{shown:.0%}</b>: {state.ui_scale:.0%} needs a window of {needed[0]} × {needed[1]}."
+            state.notice = Notice(prose(words))

@@ -13,7 +13,7 @@ OnTrouble = Callable[[WayscopeError], object]
 
 class TaskQueue:
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "wayscope-lab-errands")
+        self._thread = ThreadPoolExecutor(1, "wayscope-tasks")
         self._waiting: deque[tuple[Future[Any], Callable[[Any], object], OnTrouble | None]] = deque()
 
     @property

@@ -18,11 +18,11 @@ from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import SYMBOL_SLOTS, Legend, Terrain
 
 
-def adopted(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
+def merged_legends(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
     """`world` with what the cells under `mask` need, and `piece` in its numbers, with a layer for each resource."""
     kinds = piece.kinds
     if piece.legend != world.legend:
-        legend, table = _adopted_terrains(world.legend, piece.legend, _used(kinds, mask))
+        legend, table = _merged_terrains(world.legend, piece.legend, _used(kinds, mask))
         if legend != world.legend:
             wide_enough = world.kinds.astype(np.uint32) if len(legend.bare_costs) else world.kinds
             world = world.changed(legend=legend, kinds=wide_enough)
@@ -33,7 +33,7 @@ def adopted(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
         name = theirs.name.lower()
         if theirs.cells.any(where=mask):
             blank = replace(theirs, cells=np.zeros(world.kinds.shape, theirs.cells.dtype))
-            own[name], layers[name] = _adopted_charges(own.get(name, blank), theirs, mask)
+            own[name], layers[name] = _merged_charges(own.get(name, blank), theirs, mask)
     if len(own) > MAX_RESOURCES:
         needs = f"what is pasted would give the map {len(own)} resources, past the limit of {MAX_RESOURCES}"
         raise WayscopeError(f"{needs}: delete some first")
@@ -47,12 +47,12 @@ def _used(layer: Ints, mask: Mask) -> Ints:
     return np.flatnonzero(np.bincount(layer[mask]))
 
 
-def _adopted_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend, Ints]:
+def _merged_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend, Ints]:
     """The longer legend, and the kind in it for each of theirs."""
     table = np.zeros(len(theirs.costs), np.int64)
     for kind in used[used < SYMBOL_SLOTS].tolist():
         terrain = theirs.terrains[kind]
-        if (match := _counterpart(legend, terrain)) is None:
+        if (match := _matching_terrain(legend, terrain)) is None:
             legend, match = legend.with_terrains([with_spare_symbol(legend, terrain)]), len(legend.terrains)
         table[kind] = match
     if len(bare := used[used >= SYMBOL_SLOTS]):
@@ -63,7 +63,7 @@ def _adopted_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legen
     return legend, table
 
 
-def _counterpart(legend: Legend, terrain: Terrain) -> int | None:
+def _matching_terrain(legend: Legend, terrain: Terrain) -> int | None:
     """A terrain is known by its name, or by its cost if it has none."""
     name, known = terrain.name.lower(), legend.terrains
     alike = [kind for kind, one in enumerate(known) if (one.name.lower() == name if name else one.cost == terrain.cost)]
@@ -72,7 +72,7 @@ def _counterpart(legend: Legend, terrain: Terrain) -> int | None:
     )
 
 
-def _adopted_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resource, Ints]:
+def _merged_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resource, Ints]:
     """`own` with the charges that it lacks, and their layer in its numbers."""
     if own.charges == theirs.charges:
         return own, theirs.cells

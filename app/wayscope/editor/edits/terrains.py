@@ -36,7 +36,7 @@ def with_own_cost(world: Map, index: int, terrain: Terrain, cost: float) -> Map:
     if cost != cost_for(world, agent, terrain):
         has_own_name = terrain.name and world.legend.called(terrain.name) == [terrain]
         agent = replace(agent, costs={**agent.costs, terrain.name if has_own_name else terrain.symbol: cost})
-    _refuse_to_bury(world, agent)
+    _check_ends_are_free(world, agent)
     return with_agent_changed(world, index, costs=agent.costs)
 
 
@@ -88,12 +88,12 @@ def _settled(world: Map, before: Legend, old: Terrain, new: Terrain | None) -> M
     """Agents' own costs follow the change, and a new wall clears the traps beneath it but buries no agent."""
     world = world.changed(agents=tuple(_with_costs_moved(agent, before, old, new) for agent in world.agents))
     for agent in world.agents:
-        _refuse_to_bury(world, agent)
+        _check_ends_are_free(world, agent)
     buried: Ints = world.traps.cells[are_walls(world, world.traps.cells)]
     return world.changed(traps=world.traps.with_timings(buried, NO_TRAP)) if len(buried) else world
 
 
-def _refuse_to_bury(world: Map, agent: Agent) -> None:
+def _check_ends_are_free(world: Map, agent: Agent) -> None:
     seen = world.as_seen_by(agent)
     for role, cell in (("start", agent.start), ("goal", agent.goal)):
         if seen.cost_at(cell) == WALL_COST:

@@ -29,11 +29,11 @@ class Recovery:
         self._wanted: Unsaved | None = None
         self._due = math.inf
         self._writing = self._closed = False
-        self._turn = threading.Condition()  # guards the four above
+        self._condition = threading.Condition()  # guards the four above
         self._thread = threading.Thread(target=self._run, name="wayscope-recovery", daemon=True)
-        self._scribe = BackgroundSaver()
-        self._shelter: RecoveryFolder | None = None
-        self._sheltered: Document | None = None
+        self._saver = BackgroundSaver()
+        self._folder: RecoveryFolder | None = None
+        self._folder_document: Document | None = None
 
     def note(self, document: Document | None) -> None:
         """Have the file follow `document`: written soon if that is unsaved, and otherwise removed now."""
@@ -42,53 +42,53 @@ class Recovery:
             new = Unsaved(document, document.world, Label.of(document))
         if old is new or (old and new and old.world is new.world and old.label == new.label):
             return
-        with self._turn:
+        with self._condition:
             self._wanted = new
             self._write_within(PAUSE_SECONDS if new else 0)
 
-    def hurry(self) -> None:
-        with self._turn:
+    def write_now(self) -> None:
+        with self._condition:
             if self._due < math.inf:
                 self._write_within(0)
 
     def flush(self) -> None:
         """Wait until what was noted is on disk, or has failed to get there."""
-        with self._turn:
+        with self._condition:
             wanted_now = self._due < math.inf and not self._closed
-            self._turn.wait_for(lambda: not self._writing)
+            self._condition.wait_for(lambda: not self._writing)
             if wanted_now:
-                self.hurry()
-                self._turn.wait_for(lambda: not self._writing and self._due > time.monotonic())
+                self.write_now()
+                self._condition.wait_for(lambda: not self._writing and self._due > time.monotonic())
 
-    def adopt(self, shelter: RecoveryFolder, document: Document) -> None:
+    def adopt(self, recovery_folder: RecoveryFolder, document: Document) -> None:
         """Go on with the file that `document` was recovered from, so that there is no moment without one."""
         self.note(None)
         self.flush()
-        self._shelter, self._sheltered = shelter, document
+        self._folder, self._folder_document = recovery_folder, document
         self.note(document)
 
     def close(self) -> None:
         """What is unsaved stays on disk, for the next start to offer."""
         self.flush()
-        with self._turn:
+        with self._condition:
             self._closed = True
-            self._turn.notify_all()
-        self._scribe.close()
-        if self._shelter:
-            self._shelter.release()
+            self._condition.notify_all()
+        self._saver.close()
+        if self._folder:
+            self._folder.release()
 
     def _write_within(self, seconds: float) -> None:
         if not self._closed:
             self._due = min(self._due, time.monotonic() + seconds)
-            self._turn.notify_all()
+            self._condition.notify_all()
             if self._thread.ident is None:
                 self._thread.start()
 
     def _run(self) -> None:
         while True:
-            with self._turn:
+            with self._condition:
                 while not self._closed and (left := self._due - time.monotonic()) > 0:
-                    self._turn.wait(min(left, threading.TIMEOUT_MAX))
+                    self._condition.wait(min(left, threading.TIMEOUT_MAX))
                 if self._closed:
                     return
                 wanted, self._due, self._writing = self._wanted, math.inf, True
@@ -97,17 +97,17 @@ class Recovery:
                 self._write(wanted)
             except Exception as error:  # whatever it was, the user must hear that the map is unprotected
                 trouble = str(error) or type(error).__name__
-            with self._turn:
+            with self._condition:
                 self.trouble, self._writing = trouble if wanted else self.trouble, False
                 self._write_within(RETRY_SECONDS if trouble else math.inf)
-                self._turn.notify_all()
+                self._condition.notify_all()
 
     def _write(self, unsaved: Unsaved | None) -> None:
-        if self._shelter and not (unsaved and unsaved.document is self._sheltered):
-            self._shelter.remove()
-            self._shelter = self._sheltered = None
+        if self._folder and not (unsaved and unsaved.document is self._folder_document):
+            self._folder.remove()
+            self._folder = self._folder_document = None
         if unsaved:
-            self._shelter, self._sheltered = self._shelter or RecoveryFolder.new(self.home), unsaved.document
-            if not self._shelter.folder.exists() or self._shelter.read_label() != unsaved.label:
-                self._shelter.write_label(unsaved.label)
-            self._scribe.save(unsaved.world, self._shelter.file)
+            self._folder, self._folder_document = self._folder or RecoveryFolder.new(self.home), unsaved.document
+            if not self._folder.folder.exists() or self._folder.read_label() != unsaved.label:
+                self._folder.write_label(unsaved.label)
+            self._saver.save(unsaved.world, self._folder.file)

@@ -53,12 +53,12 @@ class RecoveryFolder:
             names = {one.stem for one in home.glob("[0-9a-f]" * 12 + "*") if one.suffix in ("", ".lock")}
         for name in names:
             with contextlib.suppress(OSError):
-                shelter = cls(home / name)
-                if "map.yaml" in (os.listdir(shelter.folder) if shelter.folder.exists() else ()):  # noqa: PTH208
-                    found.append(shelter)
+                recovery_folder = cls(home / name)
+                if "map.yaml" in (os.listdir(recovery_folder.folder) if recovery_folder.folder.exists() else ()):  # noqa: PTH208
+                    found.append(recovery_folder)
                 else:
-                    shelter.remove()
-        return sorted(found, key=lambda shelter: -shelter.written_at)
+                    recovery_folder.remove()
+        return sorted(found, key=lambda recovery_folder: -recovery_folder.written_at)
 
     @property
     def written_at(self) -> float:

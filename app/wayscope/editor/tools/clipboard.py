@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wayscope.editor.edits.merge_legend import adopted
+from wayscope.editor.edits.merge_legend import merged_legends
 from wayscope.editor.edits.resizing import ground_within
 from wayscope.editor.tools.area import Area, Mask
 from wayscope.editor.tools.paints import repainted
@@ -56,7 +56,7 @@ class Stamp:
     def __init__(self, world: Map, clip: Clip, handle: Cell | None = None) -> None:
         """`handle` is the cell of the clip that goes under the pointer: its middle, unless given."""
         clip = clip.laid_on(world.geometry)
-        self.mask, (self.world, self.piece) = clip.mask, adopted(world, clip.piece, clip.mask)
+        self.mask, (self.world, self.piece) = clip.mask, merged_legends(world, clip.piece, clip.mask)
         self.handle = handle or (self.piece.width // 2, self.piece.height // 2)
 
     def target(self, cells: Ints, cell: Cell) -> tuple[Ints, Ints]:
@@ -66,7 +66,7 @@ class Stamp:
         return grid.from_axial(q + step[0], r + step[1])
 
     def at(self, cell: Cell) -> tuple[Map, Area | None]:
-        """The map with the clip on it, and the cells covered. It may bury agents: see `unburied`."""
+        """The map with the clip on it, and the cells covered. It may bury agents: see `with_ends_freed`."""
         world, piece, blocks = self.world, self.piece, list(self._blocks(cell))
 
         def covered(layer: Ints, top: Ints) -> Ints:
@@ -107,14 +107,14 @@ def _overlap(first: int, lands_on: int, stride: int, length: int, room: int) -> 
     return slice(first, first + span, stride), slice(lands_on, lands_on + span, stride)
 
 
-def buried_ends(world: Map) -> list[int]:
+def ends_in_walls(world: Map) -> list[int]:
     """The numbers of the starts and goals that are walls to their own agents."""
     ends = ((world.as_seen_by(a) if a.costs else world, end) for a in world.agents for end in (a.start, a.goal))
     return [world.number(end) for seen, end in ends if not seen.is_free(end)]
 
 
-def unburied(world: Map, before: Map, spared: Ints) -> Map:
-    """Starts, goals and `spared` cells that have become walls get back the terrain that they had `before`."""
-    spared = spared[world.legend.costs[world.kinds.take(spared)] == WALL_COST]
-    cells = np.append(spared, buried_ends(world)).astype(np.int64)
+def with_ends_freed(world: Map, before: Map, protected: Ints) -> Map:
+    """Starts, goals and `protected` cells that have become walls get back the terrain that they had `before`."""
+    protected = protected[world.legend.costs[world.kinds.take(protected)] == WALL_COST]
+    cells = np.append(protected, ends_in_walls(world)).astype(np.int64)
     return world.with_kinds(cells, before.kinds.take(cells)) if len(cells) else world

@@ -18,7 +18,7 @@ Paint = Terrain | Trap | ChargePaint | None  # None erases
 
 WALL_PAINT = BUILT_IN[WALL]
 NO_TRAP = np.zeros(3, np.int64)
-MOST_CELLS_TO_MEND = 200_000
+MOST_CELLS_TO_UPDATE = 200_000
 
 
 def terrains_on_offer(world: Map) -> list[Terrain]:
@@ -77,7 +77,7 @@ def are_walls(world: Map, cells: Ints) -> Ints:
 def repainted(world: Map, cells: Ints, kinds: Ints | int) -> Map:
     """As `Map.with_kinds`. After a very large edit, what is derived is quicker to work out again than to mend."""
     edited = world.with_kinds(cells, kinds)
-    return edited if len(cells) <= MOST_CELLS_TO_MEND else world.changed(kinds=edited.kinds)
+    return edited if len(cells) <= MOST_CELLS_TO_UPDATE else world.changed(kinds=edited.kinds)
 
 
 def ground_of(legend: Legend) -> Terrain:

@@ -16,7 +16,7 @@ def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
     # Along a jagged edge of the map the line runs between two cells, of which only one is there.
     if grid.layout and not (inside := _inside(world, *grid.from_axial(*spine.T))).all():
         spine = np.where(inside[:, None], spine, trace(a, b, -1))
-    q, r = (spine[:, None] + _nib(grid, size)).reshape(-1, 2).T
+    q, r = (spine[:, None] + _brush_offsets(grid, size)).reshape(-1, 2).T
     return _on_map(world, *grid.from_axial(q, r))
 
 
@@ -65,7 +65,7 @@ def _hex_line(a: Ints, b: Ints, lean: int) -> Ints:
     return nearest[:, :2]
 
 
-def _nib(grid: Grid, size: int) -> Ints:
+def _brush_offsets(grid: Grid, size: int) -> Ints:
     """Axial offsets: a square `size` cells wide, or a hexagon with `size` cells a side."""
     if grid.kind == "hex":
         span = range(1 - size, size)

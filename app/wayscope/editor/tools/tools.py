@@ -15,7 +15,7 @@ from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import Terrain
 
-LARGEST_NIB = 15
+LARGEST_BRUSH = 15
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Tool(Entry):
     freehand: bool = False  # the anchor follows the pointer, and the paint stays behind
     drags: bool = True
     erases: bool = False
-    options: tuple[str, ...] = ()  # the fields of Nib that it heeds
+    options: tuple[str, ...] = ()  # the fields of BrushOptions that it uses
     places: Role | None = None
 
 
@@ -47,23 +47,23 @@ class Stroke:
     document: Document
     tool: Tool
     paint: Paint
-    nib: BrushOptions
+    brush: BrushOptions
     anchor: Cell
-    spared: Ints | None = None  # cells that get no wall
+    protected: Ints | None = None  # cells that get no wall
 
     def reach(self, cell: Cell) -> None:
         document, tool = self.document, self.tool
         if tool.covers and (tool.drags or not document.is_editing):
             beneath = document.world if tool.freehand else document.base
-            cells = tool.covers(beneath, self.anchor, cell, self.nib)
-            if self.spared is not None and isinstance(self.paint, Terrain) and self.paint.is_wall:
-                cells = cells[~np.isin(cells, self.spared)]
+            cells = tool.covers(beneath, self.anchor, cell, self.brush)
+            if self.protected is not None and isinstance(self.paint, Terrain) and self.paint.is_wall:
+                cells = cells[~np.isin(cells, self.protected)]
             document.amend("erasing" if erases(self.paint) else "painting", painted(beneath, cells, self.paint))
             self.anchor = cell if tool.freehand else self.anchor
 
 
-def _line(world: Map, anchor: Cell, cell: Cell, nib: BrushOptions) -> Ints:
-    return shapes.line(world, anchor, cell, nib.size)
+def _line(world: Map, anchor: Cell, cell: Cell, brush: BrushOptions) -> Ints:
+    return shapes.line(world, anchor, cell, brush.size)
 
 
 SELECT = Tool(
@@ -97,7 +97,7 @@ RECTANGLE = Tool(
     summary="Drag a rectangle",
     icon="square",
     key="R",
-    covers=lambda world, anchor, cell, nib: shapes.rectangle(world, anchor, cell, nib.hollow),
+    covers=lambda world, anchor, cell, brush: shapes.rectangle(world, anchor, cell, brush.hollow),
     options=("hollow",),
 )
 FILL = Tool(
@@ -106,7 +106,7 @@ FILL = Tool(
     summary="Click to fill a region",
     icon="paint-bucket",
     key="F",
-    covers=lambda world, anchor, _cell, _nib: shapes.flood(world, anchor),
+    covers=lambda world, anchor, _cell, _brush: shapes.flood(world, anchor),
     drags=False,
 )
 PICKER = Tool(name="picker", title="Picker", summary="Click to take a cell's paint", icon="pipette", key="I")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.config import algorithm_of
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_file
 from wayscope.ui.actions.grid_menu import grid_menu
 from wayscope.ui.dialogs.gallery import example_at
 from wayscope.ui.panels.solver_form import algorithm_menu, heuristic_menu, open_list_menu
@@ -30,40 +30,40 @@ class PaletteCommand(NamedTuple):
         return f"commands.{'-'.join(_words(self.group))}.{self.item.name}"
 
 
-def choices_of(desk: AppState) -> Iterator[PaletteCommand]:
+def choices_of(state: AppState) -> Iterator[PaletteCommand]:
     heading = ""
-    for item in grid_menu(desk):
+    for item in grid_menu(state):
         if item.run:
             yield PaletteCommand(heading, item)
         else:
             heading = item.label
-    yield from _methods(desk)
+    yield from _methods(state)
     for path in bundled_maps():
         world = example_at(path)
-        yield PaletteCommand(
-            "Example", Item(world.name, partial(filing.open_file, desk, path), path.stem, world.description)
-        )
+        yield PaletteCommand("Example", Item(world.name, partial(open_file, state, path), path.stem, world.description))
 
 
-def _methods(desk: AppState) -> Iterator[PaletteCommand]:
+def _methods(state: AppState) -> Iterator[PaletteCommand]:
     def change(method: SolverConfig) -> None:
-        desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
-        if desk.workspace is not desk.workspaces[0]:  # where its effect is seen
-            desk.switch_to(desk.workspaces[0])
+        state.document.amend("the search's settings", with_agent_changed(state.world, state.agent_index, method=method))
+        if state.workspace is not state.workspaces[0]:  # where its effect is seen
+            state.switch_to(state.workspaces[0])
 
     def change_list(method: SolverConfig) -> None:
         change(method)
-        desk.workspace.show_open_list()
+        state.workspace.show_open_list()
 
-    method = desk.agent.method if desk.agent else SolverConfig()
+    method = state.agent.method if state.agent else SolverConfig()
     algorithm = algorithm_of(method)
     for group, menu, is_used in (
         ("Algorithm", algorithm_menu, True),
         ("Heuristic", heuristic_menu, algorithm.uses_heuristic),
         ("Open list", open_list_menu, algorithm.uses_open_list),
     ):
-        why_not = "Add an agent first" if not desk.agent else "" if is_used else f"{algorithm.title} has no such choice"
-        for item in menu(desk.world, method, change_list if menu is open_list_menu else change):
+        why_not = (
+            "Add an agent first" if not state.agent else "" if is_used else f"{algorithm.title} has no such choice"
+        )
+        for item in menu(state.world, method, change_list if menu is open_list_menu else change):
             if item.run:
                 yield PaletteCommand(
                     group, replace(item, enabled=False, checked=False, detail=why_not) if why_not else item

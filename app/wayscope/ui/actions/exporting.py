@@ -24,10 +24,10 @@ class Exporter:
         self._planned: tuple[list[Ints], list[str]] | None = None
 
     def is_source(self, path: Path) -> bool:
-        return is_file(path) and any(is_same_file(path, file) for file in (*self._sources, *self._belongings))
+        return is_file(path) and any(is_same_file(path, file) for file in (*self._sources, *self._source_files))
 
     @cached_property
-    def _belongings(self) -> tuple[Path, ...]:
+    def _source_files(self) -> tuple[Path, ...]:
         return belongings_of(self.world)
 
     def check(self, entry: Format, path: Path) -> None:
@@ -35,7 +35,7 @@ class Exporter:
         if self.is_source(path):
             raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")
 
-    def rehearse(self, entry: Format, suffix: str, progress: Progress) -> tuple[str, ...]:
+    def dry_run(self, entry: Format, suffix: str, progress: Progress) -> tuple[str, ...]:
         """What the format would leave out. Nothing is written, and no file that exists has a say."""
         assert entry.write
         missing: list[str] = []

@@ -66,12 +66,12 @@ def remember(document: Document, opened: Opened | None = None) -> None:
         add_recent(document.source, opened.given if opened else {})
 
 
-def recent_items(desk: AppState) -> list[Item]:
+def recent_items(state: AppState) -> list[Item]:
     """A section for a menu, with its heading."""
     items = [
         Item(
             path.name,
-            partial(open_file, desk, path, keywords, is_settled=True),
+            partial(open_file, state, path, keywords, is_settled=True),
             f"recent-{place}",
             keys=path.parent.name[:24],
         )
@@ -80,62 +80,62 @@ def recent_items(desk: AppState) -> list[Item]:
     return [Item("Recent files"), *items] if items else []
 
 
-def ask_for_new_map(desk: AppState) -> None:
+def ask_for_new_map(state: AppState) -> None:
     def create(world: Map) -> None:
-        document = Document(world if desk.workspace.starts_empty else with_an_agent(world))
-        unless_work_is_lost(desk, lambda: desk.take_up(document))
+        document = Document(world if state.workspace.starts_empty else with_an_agent(world))
+        confirm_unsaved_changes(state, lambda: state.open_document(document))
 
-    desk.dialog = NewMapDialog(desk.world.grid, create)
+    state.dialog = NewMapDialog(state.world.grid, create)
 
 
-def ask_what_to_open(desk: AppState) -> None:
-    desk.dialog = FileDialog(folder_of(desk.document), lambda path: open_file(desk, path))
+def ask_what_to_open(state: AppState) -> None:
+    state.dialog = FileDialog(folder_of(state.document), lambda path: open_file(state, path))
 
 
 def open_file(
-    desk: AppState, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
+    state: AppState, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
 ) -> None:
     """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
     path, keywords = locate(path), keywords or {}
-    if any(workspace.take_file(desk, path) for workspace in desk.workspaces):
+    if any(workspace.take_file(state, path) for workspace in state.workspaces):
         return
     entry = format_of(Source.from_file(path))
     if entry not in PREVIEWED:
-        _take_up(desk, remark, open_map(path, **keywords))
+        _open_document(state, remark, open_map(path, **keywords))
         return
     at_once = is_settled or not needs_preview(entry, keywords)
     if not at_once:
         keywords = keywords | recent_files().get(path.absolute(), {})
-    desk.dialog = ImportDialog(path, entry, keywords, _with_an_agent, partial(_take_up, desk, remark), at_once)
+    state.dialog = ImportDialog(path, entry, keywords, _with_an_agent, partial(_open_document, state, remark), at_once)
 
 
 def _with_an_agent(opened: Opened) -> Opened:
     return replace(opened, world=with_an_agent(opened.world))
 
 
-def _take_up(desk: AppState, remark: str, opened: Opened) -> None:
-    def take_up() -> None:
+def _open_document(state: AppState, remark: str, opened: Opened) -> None:
+    def open_document() -> None:
         is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
         latest = open_map(opened.path, **opened.given) if is_outdated else opened
         document = document_of(latest)
-        desk.take_up(document)
-        desk.notice = description_of(document, [remark, *latest.notes])
+        state.open_document(document)
+        state.notice = description_of(document, [remark, *latest.notes])
         remember(document, latest)
 
-    unless_work_is_lost(desk, take_up)
+    confirm_unsaved_changes(state, open_document)
 
 
-def open_dropped(desk: AppState, paths: Sequence[Path]) -> None:
-    if desk.dialog and not (isinstance(desk.dialog, FileDialog) and not desk.dialog.saving):
-        tell(desk, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
+def open_dropped(state: AppState, paths: Sequence[Path]) -> None:
+    if state.dialog and not (isinstance(state.dialog, FileDialog) and not state.dialog.saving):
+        tell(state, "One thing at a time", "Finish with the open dialog, and then drop the file again.")
     elif files := [path for path in paths if not is_folder(path)]:
-        if any(workspace.take_dropped(desk, files) for workspace in desk.workspaces):
+        if any(workspace.take_dropped(state, files) for workspace in state.workspaces):
             return
         path = min(files, key=_rank_as_a_map)
         remark = f"A window holds one map: of the {len(paths)} files dropped, this is {path.name}."
-        open_file(desk, path, remark=remark if len(paths) > 1 else "")
+        open_file(state, path, remark=remark if len(paths) > 1 else "")
     else:
-        desk.dialog = FileDialog(paths[0], partial(open_file, desk))
+        state.dialog = FileDialog(paths[0], partial(open_file, state))
 
 
 def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
@@ -144,68 +144,70 @@ def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
     return not readers, all("threshold" in entry.options for entry in readers)
 
 
-def save(desk: AppState, then: Callable[[], None] | None = None) -> None:
-    document = desk.document
+def save(state: AppState, then: Callable[[], None] | None = None) -> None:
+    document = state.document
     if document.native and document.source:
-        _save_to(desk, document.source, then)
+        _save_to(state, document.source, then)
     else:
-        save_as(desk, then)
+        save_as(state, then)
 
 
-def save_as(desk: AppState, then: Callable[[], None] | None = None) -> None:
-    document = desk.document
-    desk.dialog = FileDialog(folder_of(document), lambda path: _save_to(desk, path, then), f"{stem_of(document)}.yaml")
+def save_as(state: AppState, then: Callable[[], None] | None = None) -> None:
+    document = state.document
+    state.dialog = FileDialog(
+        folder_of(document), lambda path: _save_to(state, path, then), f"{stem_of(document)}.yaml"
+    )
 
 
 def stem_of(document: Document) -> str:
     return document.source.stem if document.source else re.sub(r"\W+", "-", document.name.lower()).strip("-") or "map"
 
 
-def quit_safely(desk: AppState) -> None:
-    unless_work_is_lost(desk, lambda: setattr(desk, "closed", True))
+def quit_safely(state: AppState) -> None:
+    confirm_unsaved_changes(state, lambda: setattr(state, "closed", True))
 
 
-def _save_to(desk: AppState, path: Path, then: Callable[[], None] | None) -> None:
-    document = desk.document
+def _save_to(state: AppState, path: Path, then: Callable[[], None] | None) -> None:
+    document = state.document
     if document.native and path == document.source and digest_of_file(path) not in (document.digest, ""):
         answers = (
-            Answer("overwrite", "Overwrite", partial(_write, desk, path, then)),
+            Answer("overwrite", "Overwrite", partial(_write, state, path, then)),
             Answer("cancel", "Cancel"),
-            Answer("save-as", "Save as…", partial(save_as, desk, then)),
+            Answer("save-as", "Save as…", partial(save_as, state, then)),
         )
         text = f"Another program has changed {path} since it was opened here. Overwriting it loses those changes."
-        desk.dialog = Question("The file has changed", text, answers)
+        state.dialog = Question("The file has changed", text, answers)
     else:
-        _write(desk, path, then)
+        _write(state, path, then)
 
 
-def _write(desk: AppState, path: Path, then: Callable[[], None] | None) -> None:
+def _write(state: AppState, path: Path, then: Callable[[], None] | None) -> None:
     try:
-        desk.document.save(path)
+        state.document.save(path)
     except WayscopeError as error:
-        if isinstance(desk.dialog, FileDialog):  # which shows it, and takes another name
+        if isinstance(state.dialog, FileDialog):  # which shows it, and takes another name
             raise
-        answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, desk))
-        desk.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
+        answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, state))
+        state.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
         return
-    desk.dialog, desk.notice = None, Notice(prose("Saved <b>{path}</b>", path=desk.document.source), icon="check")
-    remember(desk.document)
+    state.dialog, state.notice = None, Notice(prose("Saved <b>{path}</b>", path=state.document.source), icon="check")
+    remember(state.document)
     if then:
         then()
 
 
-def unless_work_is_lost(desk: AppState, then: Callable[[], None]) -> None:
-    desk.document.commit()
-    desk.dialog = None
-    if not desk.document.modified:
+def confirm_unsaved_changes(state: AppState, then: Callable[[], None]) -> None:
+    state.document.commit()
+    state.dialog = None
+    if not state.document.modified:
         then()
         return
     answers = (
         Answer("discard", "Don't save", then),
         Answer("cancel", "Cancel"),
-        Answer("save", "Save", lambda: save(desk, then)),
+        Answer("save", "Save", lambda: save(state, then)),
     )
-    desk.dialog = Question("Save your changes?", f"{desk.document.name} has changes that are not saved.", answers)
+    state.dialog = Question("Save your changes?", f"{state.document.name} has changes that are not saved.", answers)
 
 
 def folder_of(document: Document) -> Path:

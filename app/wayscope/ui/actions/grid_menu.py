@@ -15,24 +15,24 @@ LAYOUT_WORDS = {
 }
 
 
-def change_grid(desk: AppState, **settings: Any) -> None:
-    geometry = desk.world.geometry.changed(**settings)
-    if geometry != desk.world.geometry:
-        desk.document.amend("the change of grid", desk.world.changed(geometry=geometry))
-        desk.camera.fitted = desk.camera.fitted or "grid" in settings or "layout" in settings
+def change_grid(state: AppState, **settings: Any) -> None:
+    geometry = state.world.geometry.changed(**settings)
+    if geometry != state.world.geometry:
+        state.document.amend("the change of grid", state.world.changed(geometry=geometry))
+        state.camera.fitted = state.camera.fitted or "grid" in settings or "layout" in settings
 
 
-def grid_menu(desk: AppState) -> list[Item]:
-    grid = desk.world.geometry
+def grid_menu(state: AppState) -> list[Item]:
+    grid = state.world.geometry
 
     def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
         choices = (
             Item(
                 label,
-                partial(change_grid, desk, **{setting: name}),
+                partial(change_grid, state, **{setting: name}),
                 name,
                 checked=name == str(chosen),
-                enabled=desk.workspace.shows_map,
+                enabled=state.workspace.shows_map,
             )
             for name, label in options.items()
         )

@@ -17,53 +17,53 @@ MAP_LAYERS = ("walls", "terrain", "traps", "resources", "agents")
 ARTWORK = "Tiled artwork"  # a layer too, of a map that came from Tiled
 
 
-def toggle_layer(layer: str, desk: AppState) -> None:
-    desk.hidden ^= {layer}
-    desk.last_drawn = desk.world if desk.hidden else None
+def toggle_layer(layer: str, state: AppState) -> None:
+    state.hidden ^= {layer}
+    state.last_drawn = state.world if state.hidden else None
 
 
-def eye(gui: Gui, desk: AppState, layer: str, row: Rect) -> None:
+def eye(gui: Gui, state: AppState, layer: str, row: Rect) -> None:
     """At the right end of `row`."""
-    is_hidden, spot = layer in desk.hidden, Rect(row.right - 16, row.centery - 10, 20, 20)
+    is_hidden, spot = layer in state.hidden, Rect(row.right - 16, row.centery - 10, 20, 20)
     tip = f"Show the {layer}" if is_hidden else f"Hide the {layer}. Only the picture changes, not the search"
     if icon_button(gui, f"eye.{layer}", spot, "eye-off" if is_hidden else "eye", tip, chosen=is_hidden, size=12):
-        toggle_layer(layer, desk)
+        toggle_layer(layer, state)
         gui.wake_in(0)
 
 
-def has_artwork(desk: AppState) -> bool:
-    return desk.artwork.under(desk.world) is not None
+def has_artwork(state: AppState) -> bool:
+    return state.artwork.under(state.world) is not None
 
 
-def shown_artwork(desk: AppState) -> Underlay | None:
-    return None if ARTWORK in desk.hidden else desk.artwork.under(desk.world)
+def shown_artwork(state: AppState) -> Underlay | None:
+    return None if ARTWORK in state.hidden else state.artwork.under(state.world)
 
 
-def follow_artwork(gui: Gui, desk: AppState) -> None:
-    loader = desk.artwork
-    loader.follow(desk.world, None if ARTWORK in desk.hidden else desk.view, gui.now)
-    if not desk.notice and (fault := loader.news()):
-        desk.notice = Notice(prose("Tiled artwork is left out, which changes only the picture: {why}.", why=fault), 8)
+def follow_artwork(gui: Gui, state: AppState) -> None:
+    loader = state.artwork
+    loader.follow(state.world, None if ARTWORK in state.hidden else state.view, gui.now)
+    if not state.notice and (fault := loader.news()):
+        state.notice = Notice(prose("Tiled artwork is left out, which changes only the picture: {why}.", why=fault), 8)
     if loader.busy:
         gui.wake_in(0.03)
 
 
-def hide_layers(gui: Gui, desk: AppState, scene: Scene) -> None:
+def hide_layers(gui: Gui, state: AppState, scene: Scene) -> None:
     """No edit goes unseen: a hidden layer that has changed since the last frame is shown again."""
-    if desk.hidden and desk.last_drawn and desk.last_drawn is not desk.world:
-        changed = _changed_layers(desk.last_drawn, desk.world) & desk.hidden
+    if state.hidden and state.last_drawn and state.last_drawn is not state.world:
+        changed = _changed_layers(state.last_drawn, state.world) & state.hidden
         if names := [layer for layer in MAP_LAYERS if layer in changed]:
-            desk.hidden -= changed
+            state.hidden -= changed
             words = listed(names, "and")
-            desk.notice = Notice(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
+            state.notice = Notice(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
             gui.wake_in(0)
-    desk.last_drawn = desk.world if desk.hidden else None
-    if underlay := shown_artwork(desk):
+    state.last_drawn = state.world if state.hidden else None
+    if underlay := shown_artwork(state):
         scene.underlay = underlay
-        if desk.view and not desk.artwork.busy and not underlay.is_sharp_in(desk.view):
+        if state.view and not state.artwork.busy and not underlay.is_sharp_in(state.view):
             gui.wake_in(0)  # the next frame asks for the detail
-    if desk.hidden:
-        scene.hide(frozenset(desk.hidden))
+    if state.hidden:
+        scene.hide(frozenset(state.hidden))
 
 
 def _changed_layers(before: Map, after: Map) -> set[str]:

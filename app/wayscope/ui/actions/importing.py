@@ -19,8 +19,8 @@ from wayscope.ui.state.app_state import AppState, Notice
 OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."
 
 
-def has_origin(desk: AppState) -> bool:
-    return desk.world.origin is not None
+def has_origin(state: AppState) -> bool:
+    return state.world.origin is not None
 
 
 def is_its_own_origin(document: Document) -> bool:
@@ -28,8 +28,8 @@ def is_its_own_origin(document: Document) -> bool:
     return bool(document.source and document.world.origin and anchored(document.source) == document.world.origin.file)
 
 
-def import_again(desk: AppState, at_once: bool = True) -> None:
-    document = desk.document
+def import_again(state: AppState, at_once: bool = True) -> None:
+    document = state.document
     document.commit()
     world = document.world
     if world.origin is None:
@@ -45,15 +45,15 @@ def import_again(desk: AppState, at_once: bool = True) -> None:
             document.digest, document.file_differs = opened.digest, False
         document.amend("importing again", opened.world)
         document.commit()
-        desk.follow_size()
+        state.follow_size()
         lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
-        desk.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
+        state.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
 
-    desk.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
+    state.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
 
 
-def ask_for_settings(desk: AppState) -> None:
-    import_again(desk, at_once=False)
+def ask_for_settings(state: AppState) -> None:
+    import_again(state, at_once=False)
 
 
 class OriginWatch:
@@ -69,10 +69,10 @@ class OriginWatch:
     def is_stirring(self) -> bool:
         return self._subject is not None and stamp_of(self._subject[1]) not in (self._known, ())
 
-    def poll(self, desk: AppState, now: float) -> None:
+    def poll(self, state: AppState, now: float) -> None:
         if now < self._polled_at + POLL_SECONDS:
             return
-        document, origin, self._polled_at = desk.document, desk.world.origin, now
+        document, origin, self._polled_at = state.document, state.world.origin, now
         if origin is None or is_its_own_origin(document):
             self._subject = None
             return
@@ -81,6 +81,6 @@ class OriginWatch:
             self._subject, self._known = (document, origin.file), self._polled
         elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
             self._known = self._polled
-            answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, desk))
+            answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))
             text = f"This map was imported from {origin.file}, which has changed.\n{OUTCOME}"
-            desk.dialog = Question("Import the Tiled map again?", text, answers)
+            state.dialog = Question("Import the Tiled map again?", text, answers)

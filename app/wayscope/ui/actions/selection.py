@@ -6,7 +6,7 @@ from wayscope.base.prose import counted, prose
 from wayscope.editor.tools.area import Area, Combining
 from wayscope.editor.tools.clipboard import Clip
 from wayscope.editor.tools.paints import painted, paints_at
-from wayscope.editor.tools.selector import AreaDrag, Marquee, Move, Paste
+from wayscope.editor.tools.selection import AreaDrag, Marquee, Move, Paste
 from wayscope.editor.tools.tools import PICKER, SELECT
 from wayscope.ui.dialogs.clearing import ClearDialog
 from wayscope.ui.dialogs.resizing import ResizeDialog, resize_to
@@ -20,104 +20,104 @@ def combining(frame: Input) -> Combining:
     return "subtract" if frame.ctrl or frame.alt else "add" if frame.shift else "replace"
 
 
-def begin_drag(frame: Input, desk: AppState, cell: Cell) -> AreaDrag:
-    selector, how, desk.selected_cell = desk.selector, combining(frame), None
+def begin_drag(frame: Input, state: AppState, cell: Cell) -> AreaDrag:
+    selector, how, state.selected_cell = state.selector, combining(frame), None
     if how == "replace" and selector.area and selector.area.contains(cell):
-        return Move(desk.document, selector, cell, selector.area, desk.workspace.occupied(desk))
-    marquee = Marquee(desk.document, selector, cell, how)
+        return Move(state.document, selector, cell, selector.area, state.workspace.occupied(state))
+    marquee = Marquee(state.document, selector, cell, how)
     marquee.reach(cell)
     return marquee
 
 
-def end_paste(desk: AppState, cell: Cell | None) -> None:
+def end_paste(state: AppState, cell: Cell | None) -> None:
     """Place it at `cell`, or give it up."""
-    selector = desk.selector
+    selector = state.selector
     paste, selector.paste = selector.paste, None
     if paste and cell:
-        paste.hover(cell, desk.workspace.occupied(desk))
-        desk.document.amend("pasting", paste.world)
+        paste.hover(cell, state.workspace.occupied(state))
+        state.document.amend("pasting", paste.world)
         selector.area = paste.area
 
 
-def back_out(desk: AppState) -> bool:
+def back_out(state: AppState) -> bool:
     """Do the selection's share of Esc, and say whether that is all that Esc should do."""
-    selector, gesture = desk.selector, desk.pointer.gesture
+    selector, gesture = state.selector, state.pointer.gesture
     if isinstance(gesture, AreaDrag):
         gesture.abandon()
     elif selector.paste:
         selector.paste = None
         return True
-    elif selector.area and not (gesture or desk.document.is_editing):
-        selector.area = desk.selected_cell = None
+    elif selector.area and not (gesture or state.document.is_editing):
+        selector.area = state.selected_cell = None
         return True
     return False
 
 
-def pick(desk: AppState, cell: Cell) -> None:
+def pick(state: AppState, cell: Cell) -> None:
     """Picking the same cell again takes the next paint down."""
-    if not desk.world.contains(cell):
+    if not state.world.contains(cell):
         return
-    paints, tool = paints_at(desk.world, cell, desk.hidden), desk.tool
-    is_again = cell == desk.pointer.picked and desk.paint in paints
-    paint = paints[(paints.index(desk.paint) + 1) % len(paints) if is_again else 0]
-    desk.pointer.picked = cell
-    desk.take_paint(paint)
-    desk.trap = paint if isinstance(paint, Trap) else desk.trap
-    desk.tool = desk.tool_before_picker if tool is PICKER else tool
+    paints, tool = paints_at(state.world, cell, state.hidden), state.tool
+    is_again = cell == state.pointer.picked and state.paint in paints
+    paint = paints[(paints.index(state.paint) + 1) % len(paints) if is_again else 0]
+    state.pointer.picked = cell
+    state.take_paint(paint)
+    state.trap = paint if isinstance(paint, Trap) else state.trap
+    state.tool = state.tool_before_picker if tool is PICKER else tool
 
 
-def _select_all(desk: AppState) -> None:
-    desk.tool, desk.selected_cell, desk.selector.paste = SELECT, None, None
-    desk.selector.area = Area(np.ones(desk.world.kinds.shape, bool))
+def _select_all(state: AppState) -> None:
+    state.tool, state.selected_cell, state.selector.paste = SELECT, None, None
+    state.selector.area = Area(np.ones(state.world.kinds.shape, bool))
 
 
-def _copy(desk: AppState) -> None:
-    if area := desk.selector.area:
-        desk.selector.clip = Clip.of(desk.world, area)
-        desk.notice = Notice(prose("Copied <b>{cells}</b>.", cells=counted(area.count, "cell")), 2.0)
+def _copy(state: AppState) -> None:
+    if area := state.selector.area:
+        state.selector.clip = Clip.of(state.world, area)
+        state.notice = Notice(prose("Copied <b>{cells}</b>.", cells=counted(area.count, "cell")), 2.0)
 
 
-def _erase(desk: AppState, label: str = "erasing the selection") -> None:
-    if area := desk.selector.area:
-        desk.document.amend(label, painted(desk.world, area.cells, None))
+def _erase(state: AppState, label: str = "erasing the selection") -> None:
+    if area := state.selector.area:
+        state.document.amend(label, painted(state.world, area.cells, None))
 
 
-def _cut(desk: AppState) -> None:
-    _copy(desk)
-    _erase(desk, "cutting")
+def _cut(state: AppState) -> None:
+    _copy(state)
+    _erase(state, "cutting")
 
 
-def _paste(desk: AppState) -> None:
-    if clip := desk.selector.clip:
-        paste = desk.selector.paste = Paste(desk.world, clip)
-        desk.tool, desk.selected_cell = SELECT, None
-        if view := desk.view:  # chosen from the menu, it waits in the middle for the pointer
-            paste.hover(desk.pointer.cell or view.cell_at(*view.rect.center), desk.workspace.occupied(desk))
+def _paste(state: AppState) -> None:
+    if clip := state.selector.clip:
+        paste = state.selector.paste = Paste(state.world, clip)
+        state.tool, state.selected_cell = SELECT, None
+        if view := state.view:  # chosen from the menu, it waits in the middle for the pointer
+            paste.hover(state.pointer.cell or view.cell_at(*view.rect.center), state.workspace.occupied(state))
 
 
-def _crop(desk: AppState) -> None:
-    if area := desk.selector.area:
-        resize_to(desk, area.box, "cropping")
-        if (kept := desk.selector.area) and kept.mask.all():  # it would only tint the whole map
-            desk.selector.drop()
+def _crop(state: AppState) -> None:
+    if area := state.selector.area:
+        resize_to(state, area.box, "cropping")
+        if (kept := state.selector.area) and kept.mask.all():  # it would only tint the whole map
+            state.selector.drop()
 
 
-def _ask_for_size(desk: AppState) -> None:
-    desk.dialog = ResizeDialog(desk.world)
+def _ask_for_size(state: AppState) -> None:
+    state.dialog = ResizeDialog(state.world)
 
 
-def _ask_what_to_clear(desk: AppState) -> None:
-    desk.dialog = ClearDialog(desk.world)
+def _ask_what_to_clear(state: AppState) -> None:
+    state.dialog = ClearDialog(state.world)
 
 
-def _has_area(desk: AppState) -> bool:
-    return desk.selector.area is not None and desk.selector.paste is None
+def _has_area(state: AppState) -> bool:
+    return state.selector.area is not None and state.selector.paste is None
 
 
-ACTIONS: tuple[Action, ...] = (
+SELECTION_ACTIONS: tuple[Action, ...] = (
     Action("cut", "Cut", _cut, ("Ctrl+X",), _has_area),
     Action("copy", "Copy", _copy, ("Ctrl+C",), _has_area),
-    Action("paste", "Paste", _paste, ("Ctrl+V",), lambda desk: desk.selector.clip is not None),
+    Action("paste", "Paste", _paste, ("Ctrl+V",), lambda state: state.selector.clip is not None),
     Action("erase-selection", "Erase the selection", _erase, ("Delete", "Backspace"), _has_area),
     Action("select-all", "Select all", _select_all, ("Ctrl+A",)),
     Action("crop", "Crop to selection", _crop, enabled=_has_area),

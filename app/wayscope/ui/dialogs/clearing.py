@@ -16,7 +16,7 @@ class ClearDialog:
     def __init__(self, world: Map) -> None:
         self.counts, self.chosen = contents(world), set(LAYERS) - {"agents"}
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Clear the map", 320, ROW * (len(LAYERS) + 1) + 28)
         column, is_all = Column(gui, body, 0), self.chosen == set(LAYERS)
         if checkbox(gui, "clear.everything", column.take(ROW), "Everything", is_all):
@@ -30,7 +30,7 @@ class ClearDialog:
         column.prose(as_sentence("The palette stays as it is." if self.chosen else "Tick what to clear."), 12)
         answer = dialog_buttons(gui, body, [("cancel", "Cancel"), ("clear", "Clear")])
         if answer == "clear" and self.chosen:
-            desk.document.amend("clearing", cleared(desk.world, self.chosen))
-            desk.dialog = None
+            state.document.amend("clearing", cleared(state.world, self.chosen))
+            state.dialog = None
         elif answer == "cancel":
-            desk.dialog = None
+            state.dialog = None

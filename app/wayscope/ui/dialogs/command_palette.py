@@ -24,7 +24,7 @@ class CommandPalette:
         self.typed, self.lit = "", 0
         self._is_new = True
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         painter, outside = gui.painter, dim_window(gui)
         if self._is_new:
             self._filter(gui, "")
@@ -43,9 +43,9 @@ class CommandPalette:
             painter.text(hint, (field.x + 12, field.centery), gui.theme.faint)
         chosen = self._list(gui, Rect(card.x, card.y + HEAD, card.width, rows * ROW)) or chosen
         if gui.take("Esc", "Ctrl+Shift+P") or outside.clicked:
-            desk.dialog, gui.focus = None, ""
+            state.dialog, gui.focus = None, ""
         elif chosen and chosen.item.enabled and chosen.item.run:
-            desk.dialog, gui.focus = None, ""
+            state.dialog, gui.focus = None, ""
             chosen.item.run()
 
     def _filter(self, gui: Gui, typed: str) -> None:

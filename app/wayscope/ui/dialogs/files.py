@@ -120,7 +120,7 @@ class FileDialog:
         self._moved = True
         self._go_to(folder)
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         painter = gui.painter
         error = as_sentence(self.error[:600], "trap")
         error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
@@ -141,9 +141,9 @@ class FileDialog:
         painter.prose(error, Rect(body.x, field.bottom + 8, body.width, 0), 12, 17)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("accept", "Save" if self.saving else "Open")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif (chosen or entered) and self.name.strip():
-            self._enter(desk, typed_path(self.name, self.folder))
+            self._enter(state, typed_path(self.name, self.folder))
 
     def _draw_places(self, gui: Gui, rect: Rect) -> None:
         with scrolling(gui, "places", rect, 0) as column:
@@ -201,7 +201,7 @@ class FileDialog:
             self.folder, self.error, self._moved = folder, "", True
             self.name = self.name if self.saving else ""
 
-    def _enter(self, desk: AppState, path: Path) -> None:
+    def _enter(self, state: AppState, path: Path) -> None:
         if is_folder(path):
             self.name = ""
             self._go_to(path)
@@ -213,9 +213,9 @@ class FileDialog:
         except WayscopeError as error:
             self.error = str(error)
             return
-        if self.saving and is_file(path) and not (desk.document.native and path == desk.document.source):
+        if self.saving and is_file(path) and not (state.document.native and path == state.document.source):
             answers = Answer("cancel", "Cancel"), Answer("replace", "Replace", lambda: self._accept(path))
-            desk.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)
+            state.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)
         else:
             self._accept(path)
 

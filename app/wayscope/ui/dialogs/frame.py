@@ -19,7 +19,7 @@ MARGIN, TITLE_HEIGHT, BUTTONS_HEIGHT = 20, 52, 64
 
 
 def dim_window(gui: Gui) -> Touch:
-    gui.painter.surface.blit(_veil(gui.painter.surface.size))
+    gui.painter.surface.blit(_shade(gui.painter.surface.size))
     return gui.cover("dialog", gui.painter.bounds)
 
 
@@ -56,10 +56,10 @@ def as_sentence(message: str, tone: str = "") -> Prose:
 
 
 @lru_cache(maxsize=1)
-def _veil(size: tuple[int, int]) -> pygame.Surface:
-    fog_mask = pygame.Surface(size, pygame.SRCALPHA)
-    fog_mask.fill((5, 6, 10, 130))
-    return fog_mask
+def _shade(size: tuple[int, int]) -> pygame.Surface:
+    shade = pygame.Surface(size, pygame.SRCALPHA)
+    shade.fill((5, 6, 10, 130))
+    return shade
 
 
 # A dialog's text fields, which keep what is typed, and which Tab moves between.

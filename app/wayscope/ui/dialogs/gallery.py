@@ -16,7 +16,7 @@ from wayscope.draw.scenes.agent_styles import cast_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, agents_scene
 from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_file
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.state.app_state import AppState
@@ -42,14 +42,14 @@ class Gallery:
         self._is_new = True
         self._pictures_left = 0
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         across = max(min((gui.painter.bounds.width - 2 * MARGIN - 16) // (CARD_WIDTH + GAP), MOST_COLUMNS), 1)
         rows = [self.paths[first : first + across] for first in range(0, len(self.paths), across)]
         heights = [max(_card_height(gui, example_at(path)) for path in row) + GAP for row in rows]
         body = dialog_card(
             gui, "Examples", across * (CARD_WIDTH + GAP), min(sum(heights), gui.painter.bounds.height - 150)
         )
-        if self._move(gui, desk, across):
+        if self._move(gui, state, across):
             top = sum(heights[: self.lit // across])
             scroll_to(gui, "gallery", top, top + heights[self.lit // across], body.height)
         clicked, self._pictures_left = False, PICTURES_A_FRAME
@@ -62,15 +62,15 @@ class Gallery:
         gui.painter.text(hint, (body.x, body.bottom + 31), gui.theme.faint)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("open", "Open")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif chosen or clicked:
-            filing.open_file(desk, self.paths[self.lit])
+            open_file(state, self.paths[self.lit])
 
-    def _move(self, gui: Gui, desk: AppState, across: int) -> bool:
+    def _move(self, gui: Gui, state: AppState, across: int) -> bool:
         """Whether another card was lit, which must then come into view. At first it is the open map's."""
         count = len(self.paths)
         if self._is_new:
-            self._is_new, source = False, desk.document.source
+            self._is_new, source = False, state.document.source
             self.lit = self.paths.index(source) if source in self.paths else 0
             gui.scrolls.pop("gallery", None)
             return True

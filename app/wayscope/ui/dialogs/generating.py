@@ -41,11 +41,11 @@ class GenerateRequest(NamedTuple):
     seed: int
 
 
-class GeneratingDialog:
-    def __init__(self, desk: AppState) -> None:
-        size = {"width": str(desk.world.width), "height": str(desk.world.height)}
-        self.form = Form("generator", {**size, "seed": str(desk.settings.search.seed), "density": ""})
-        last = desk.last_generated
+class GenerateMapDialog:
+    def __init__(self, state: AppState) -> None:
+        size = {"width": str(state.world.width), "height": str(state.world.height)}
+        self.form = Form("generator", {**size, "seed": str(state.settings.search.seed), "density": ""})
+        last = state.last_generated
         self._choose(GENERATORS[last.get("kind", "rooms")])
         self.form.texts |= {name: last[name] for name in ("seed", "density") if name in last}
         self._order: GenerateRequest | None = None  # of the map being made, or last made
@@ -53,14 +53,14 @@ class GeneratingDialog:
         self._shown: Map | None = None
         self._is_confirmed = False
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Generate a map", 760, 380)
         if kind := segmented(gui, "generator.kind", Rect(body.topleft, (body.width, 30)), KINDS, self.generator.name):
             self._choose(GENERATORS[kind])
         column = Column(gui, Rect(body.x, body.y + 44, FORM_WIDTH, body.height - 44), 0)
         self._fields(gui, column)
         try:
-            is_ready, error = self._keep_up(gui, self._read(desk.world.geometry)), ""
+            is_ready, error = self._poll(gui, self._read(state.world.geometry)), ""
         except WayscopeError as refusal:
             is_ready, error, self._is_confirmed = False, str(refusal), False
         column.prose(as_sentence(error, "trap") if error else HELP, 12 if error else 11)
@@ -70,12 +70,12 @@ class GeneratingDialog:
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("generate", label)])
         self._is_confirmed |= chosen == "generate" and not error
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif self._is_confirmed and is_ready and self._shown:
-            desk.document.amend("generating a map", self._shown.changed(name=desk.world.name))
-            desk.dialog, desk.selected_cell, desk.camera.fitted = None, None, True
-            desk.selector.drop()
-            desk.last_generated = {**self.form.texts, "kind": self.generator.name}
+            state.document.amend("generating a map", self._shown.changed(name=state.world.name))
+            state.dialog, state.selected_cell, state.camera.fitted = None, None, True
+            state.selector.drop()
+            state.last_generated = {**self.form.texts, "kind": self.generator.name}
 
     def _choose(self, generator: Generator) -> None:
         self.generator = generator
@@ -107,7 +107,7 @@ class GeneratingDialog:
         density = self.generator.read_density(self.form.texts["density"] if self.generator.density else None)
         return GenerateRequest(self.generator, width, height, grid, density, seed)
 
-    def _keep_up(self, gui: Gui, order: GenerateRequest) -> bool:
+    def _poll(self, gui: Gui, order: GenerateRequest) -> bool:
         """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""
         if order != self._order and (self._order is None or self._making.done()):
             self._order, self._making = order, Future()

@@ -19,12 +19,12 @@ class KeySheet:
     def __init__(self, groups: Sequence[tuple[str, Sequence[Action]]]) -> None:
         self.groups = groups
 
-    def sections(self, desk: AppState) -> list[Section]:
+    def sections(self, state: AppState) -> list[Section]:
         keyed = [(title, [(one.title, _keys_of(one)) for one in group if one.keys]) for title, group in self.groups]
-        return [("Pointer", _gestures(desk)), *(section for section in keyed if section[1])]
+        return [("Pointer", _gestures(state)), *(section for section in keyed if section[1])]
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
-        columns = _in_columns(self.sections(desk))
+    def draw(self, gui: Gui, state: AppState) -> None:
+        columns = _in_columns(self.sections(state))
         height = ROW * (max(map(_lines, columns)) - 1)
         body = dialog_card(gui, "Keys and gestures", WIDTH, height)
         scroll_by_keys(gui, "keys", body.height)
@@ -40,7 +40,7 @@ class KeySheet:
         )
         gui.painter.text(hint, (body.x, body.bottom + 31), gui.theme.faint)
         if dialog_buttons(gui, body, [("close", "Close")]) or gui.take("?", "F1"):
-            desk.dialog = None
+            state.dialog = None
 
 
 def _draw_section(gui: Gui, column: Column, section: Section) -> None:
@@ -69,9 +69,9 @@ def _in_columns(sections: list[Section]) -> list[list[Section]]:
     return min(ways, key=lambda columns: max(map(_lines, columns)))
 
 
-def _gestures(desk: AppState) -> list[tuple[str, str]]:
+def _gestures(state: AppState) -> list[tuple[str, str]]:
     scrolls = ["Scroll", shown_chord("Ctrl+scroll")]
-    pan, zoom = scrolls if desk.settings.window.scroll == "pan" else scrolls[::-1]
+    pan, zoom = scrolls if state.settings.window.scroll == "pan" else scrolls[::-1]
     return [
         ("Paint", "Drag"),
         ("Erase", "Right-drag  or  Control+drag" if ON_MAC else "Right-drag"),

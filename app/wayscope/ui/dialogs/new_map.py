@@ -28,7 +28,7 @@ class NewMapDialog:
         self.form = Form("new", {"name": "", "width": "26", "height": "18"})
         self.error = ""
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "New map", 340, 4 * 34 + 36 * bool(self.error))
         column = Column(gui, body, 0)
         self.form.rows(column)
@@ -36,7 +36,7 @@ class NewMapDialog:
         column.prose(as_sentence(self.error, "trap"), 12)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("create", "Create")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif chosen:
             try:
                 self.create(self._blank_map())

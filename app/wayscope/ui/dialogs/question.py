@@ -24,7 +24,7 @@ class Question:
     answers: Sequence[Answer]
     beneath: Dialog | None = None  # the dialog to go back to
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         sentence = as_sentence(self.text[:1500])
         width = max(WIDTH, sum(button_width(gui, answer.label) + 8 for answer in self.answers))
         body = dialog_card(gui, self.title, width, gui.painter.prose_height(sentence, width))
@@ -32,11 +32,11 @@ class Question:
         chosen = dialog_buttons(gui, body, [(answer.name, answer.label) for answer in self.answers])
         for answer in self.answers:
             if answer.name == chosen:
-                desk.dialog = self.beneath
+                state.dialog = self.beneath
                 if answer.run:
                     answer.run()
 
 
-def tell(desk: AppState, title: str, text: str) -> None:
-    if not (isinstance(desk.dialog, Question) and desk.dialog.text == text):
-        desk.dialog = Question(title, text, [Answer("ok", "OK")], desk.dialog)
+def tell(state: AppState, title: str, text: str) -> None:
+    if not (isinstance(state.dialog, Question) and state.dialog.text == text):
+        state.dialog = Question(title, text, [Answer("ok", "OK")], state.dialog)

@@ -18,12 +18,12 @@ from wayscope.world.resources.random import PERIOD, SCENARIOS, ResourceSpec, ref
 HELP = prose("Every free cell gets a random charge of each resource. They replace the map's own resources.")
 
 
-class RefiningDialog:
+class RandomResourcesDialog:
     def __init__(self, seed: int) -> None:
-        self.recipe = SCENARIOS[4].copy()
+        self.spec = SCENARIOS[4].copy()
         self.form, self.error = Form("generate", {"seed": str(seed)}), ""
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 52 + 36 * bool(self.error))
         column = Column(gui, body, 0)
         column.prose(HELP, 12, gap=10)
@@ -34,22 +34,22 @@ class RefiningDialog:
         column.prose(as_sentence(self.error, "trap"), 12)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("generate", "Generate")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif chosen:
             try:
-                world = refined(desk.world, **self.recipe, seed=self.form.seed())
-                desk.document.amend("generating resources", with_valid_objectives(world))
-                desk.dialog, desk.heat_layer = None, WEIGHT
+                world = refined(state.world, **self.spec, seed=self.form.seed())
+                state.document.amend("generating resources", with_valid_objectives(world))
+                state.dialog, state.heat_layer = None, WEIGHT
             except WayscopeError as error:
                 self.error = str(error)
 
     def _scenario(self, gui: Gui, column: Column) -> None:
         titles = {number: f"{number}: {_summary(preset)}" for number, preset in SCENARIOS.items()}
-        chosen = next((number for number, preset in SCENARIOS.items() if preset == self.recipe), 0)
+        chosen = next((number for number, preset in SCENARIOS.items() if preset == self.spec), 0)
 
         def items() -> list[Item]:
             return [
-                Item(title, partial(self.recipe.update, SCENARIOS[number]), str(number), checked=number == chosen)
+                Item(title, partial(self.spec.update, SCENARIOS[number]), str(number), checked=number == chosen)
                 for number, title in titles.items()
             ]
 
@@ -57,7 +57,7 @@ class RefiningDialog:
         dropdown(gui, "generate.scenario", column.labelled("Scenario"), label, items, tip)
 
     def _settings(self, gui: Gui, column: Column) -> None:
-        recipe = self.recipe
+        spec = self.spec
 
         def count(name: str, value: int, most: int, tip: str) -> int:
             return stepper(gui, f"generate.{name}", column.labelled(name.capitalize()), value, 1, most, tip)
@@ -65,26 +65,28 @@ class RefiningDialog:
         def switch(name: str, value: bool, meaning: str) -> bool:
             return value != checkbox(gui, f"generate.{name}", column.take(26), f"{name.capitalize()}: {meaning}", value)
 
-        recipe["resources"] = count("resources", recipe["resources"], MAX_RESOURCES, "How many resources")
-        recipe["outcomes"] = count("outcomes", recipe["outcomes"], MAX_OUTCOMES, "How many outcomes a charge has")
-        is_implied = recipe["outcomes"] > 1 or recipe["dependent"]
-        recipe["risk"] = switch("risk", recipe["risk"] or is_implied, "amounts are paid by chance")
-        if is_implied and not recipe["risk"]:
-            recipe["outcomes"], recipe["dependent"] = 1, False
-        recipe["dependent"] = switch("dependent", recipe["dependent"], "each outcome can happen only once on a route")
-        recipe["timed"] = switch("timed", recipe["timed"], f"amounts and chances repeat every {PERIOD} ticks")
+        spec["resources"] = count("resources", spec["resources"], MAX_RESOURCES, "How many resources")
+        spec["outcomes"] = count("outcomes", spec["outcomes"], MAX_OUTCOMES, "How many outcomes a charge has")
+        is_implied = spec["outcomes"] > 1 or spec["dependent"]
+        spec["risk"] = switch("risk", spec["risk"] or is_implied, "amounts are paid by chance")
+        if is_implied and not spec["risk"]:
+            spec["outcomes"], spec["dependent"] = 1, False
+        spec["dependent"] = switch("dependent", spec["dependent"], "each outcome can happen only once on a route")
+        spec["timed"] = switch("timed", spec["timed"], f"amounts and chances repeat every {PERIOD} ticks")
 
 
-def ask_how_to_refine(desk: AppState) -> None:
-    desk.dialog = RefiningDialog(desk.settings.search.seed)
+def ask_for_random_resources(state: AppState) -> None:
+    state.dialog = RandomResourcesDialog(state.settings.search.seed)
 
 
-def draw_new_rates(desk: AppState) -> None:
-    desk.rate_draws += 1
-    desk.document.amend("drawing new rates", with_new_rates(desk.world, desk.settings.search.seed + desk.rate_draws))
+def draw_new_rates(state: AppState) -> None:
+    state.rate_draws += 1
+    state.document.amend(
+        "drawing new rates", with_new_rates(state.world, state.settings.search.seed + state.rate_draws)
+    )
 
 
-def _summary(recipe: ResourceSpec) -> str:
-    many = "one resource" if recipe["resources"] == 1 else "several resources"
-    chance = "dependent" if recipe["dependent"] else "independent" if recipe["risk"] else "certain"
-    return f"{many}, {chance}" + ", timed" * recipe["timed"]
+def _summary(spec: ResourceSpec) -> str:
+    many = "one resource" if spec["resources"] == 1 else "several resources"
+    chance = "dependent" if spec["dependent"] else "independent" if spec["risk"] else "certain"
+    return f"{many}, {chance}" + ", timed" * spec["timed"]

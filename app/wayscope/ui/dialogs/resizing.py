@@ -34,22 +34,22 @@ class ResizeDialog:
         self.anchor = 0, 0
         self.box: Box | None = None  # None while the size is refused
         self.forecast: Prose = ()
-        self._foreseen: tuple[object, ...] = ()
+        self._forecast_for: tuple[object, ...] = ()
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
-        self._foresee(desk.world)
+    def draw(self, gui: Gui, state: AppState) -> None:
+        self._update_forecast(state.world)
         words_height = max(gui.painter.prose_height(self.forecast, WIDTH, 12, 17), LEAST_WORDS_HEIGHT)
         body = dialog_card(gui, "Resize the map", WIDTH, 2 * 34 + 3 * BUTTON + 12 + words_height)
         column = Column(gui, body, 0)
         self.form.rows(column)
-        self._anchors(gui, column, desk.world)
+        self._anchors(gui, column, state.world)
         column.prose(self.forecast, 12)
         answer = dialog_buttons(gui, body, [("cancel", "Cancel"), ("resize", "Resize")])
         if answer == "resize" and self.box:
-            resize_to(desk, self.box, "resizing")
-            desk.dialog = None
+            resize_to(state, self.box, "resizing")
+            state.dialog = None
         elif answer == "cancel":
-            desk.dialog = None
+            state.dialog = None
 
     def _anchors(self, gui: Gui, column: Column, world: Map) -> None:
         pad = Rect(column.labelled("Anchor").topleft, (3 * BUTTON, 3 * BUTTON))
@@ -66,9 +66,9 @@ class ResizeDialog:
                 gui, Rect(pad.right + 16, pad.y, column.rect.right - pad.right - 16, pad.height), world, self.box
             )
 
-    def _foresee(self, world: Map) -> None:
-        if self._foreseen != (asked := (id(world), *self.form.texts.values(), self.anchor)):
-            self._foreseen = asked
+    def _update_forecast(self, world: Map) -> None:
+        if self._forecast_for != (asked := (id(world), *self.form.texts.values(), self.anchor)):
+            self._forecast_for = asked
             try:
                 self.box = anchored_box(world, *self.form.size(), self.anchor)
                 self.forecast = as_sentence(_forecast(world, self.box))
@@ -76,15 +76,15 @@ class ResizeDialog:
                 self.box, self.forecast = None, as_sentence(str(error), "trap")
 
 
-def resize_to(desk: AppState, box: Box, label: str) -> None:
-    old = desk.world
+def resize_to(state: AppState, box: Box, label: str) -> None:
+    old = state.world
     if box != (0, 0, old.width, old.height):
-        desk.resize(label, resized(old, box), box)
-        kept = {agent.name for agent in desk.world.agents}
+        state.resize(label, resized(old, box), box)
+        kept = {agent.name for agent in state.world.agents}
         moved = [agent for agent in agents_cut_off(old, box)[0] if agent.name in kept]
         removed = [agent for agent in old.agents if agent.name not in kept]
-        if words := _fates(moved, removed, "was"):
-            desk.notice = Notice(as_sentence(" ".join(words)), 8.0)
+        if words := _agent_changes(moved, removed, "was"):
+            state.notice = Notice(as_sentence(" ".join(words)), 8.0)
 
 
 def _draw_edges(gui: Gui, rect: Rect, world: Map, box: Box) -> None:
@@ -107,13 +107,13 @@ def _forecast(world: Map, box: Box) -> str:
     ]
     held = f"with {listed(lost, 'and')}" if lost else "all bare ground"
     words = [f"{listed(lines, 'and')} will be cut off, {held}." if lines else "Nothing will be cut off."]
-    words += _fates(*agents_cut_off(world, box), "will be")
+    words += _agent_changes(*agents_cut_off(world, box), "will be")
     if (layout := grid_within(world.geometry, box).layout) != world.layout:
         words.append(f"The layout becomes {layout}, which keeps the map's shape.")
     return " ".join(words)
 
 
-def _fates(moved: list[Agent], removed: list[Agent], verb: str) -> list[str]:
+def _agent_changes(moved: list[Agent], removed: list[Agent], verb: str) -> list[str]:
     """`verb` is "will be" or "was"."""
     words = []
     if moved:

@@ -7,8 +7,16 @@ from pygame import Rect
 from wayscope.base.limits import MAX_OUTCOMES
 from wayscope.base.prose import prose
 from wayscope.draw.primitives.theme import mix
-from wayscope.editor.edits import resource_edits as charging
-from wayscope.editor.edits.resource_edits import FIRST_CHARGE, ChargePaint
+from wayscope.editor.edits.resource_edits import (
+    FIRST_CHARGE,
+    ChargePaint,
+    with_charge,
+    with_new_charge,
+    with_resource_changed,
+    with_resource_renamed,
+    without_charge,
+    without_resource,
+)
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
 from wayscope.ui.panels.charge_words import charge_words, timed_text, typed_values
 from wayscope.ui.state.app_state import AppState
@@ -31,41 +39,41 @@ class ResourceDialog:
     name: str
     number: int = 1  # the charge being edited
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Resource", 600, 400)
         column = Column(gui, body, 0)
-        self._settings(gui, desk, column)
+        self._settings(gui, state, column)
         column.prose(HELP, 11, gap=10)
         rest = Rect(body.x, column.y, body.width, body.bottom - column.y)
-        self._charges(gui, desk, Rect(rest.topleft, (LIST_WIDTH, rest.height)))
-        self._outcomes(gui, desk, Rect(rest.x + LIST_WIDTH + 16, rest.y, rest.width - LIST_WIDTH - 16, rest.height))
+        self._charges(gui, state, Rect(rest.topleft, (LIST_WIDTH, rest.height)))
+        self._outcomes(gui, state, Rect(rest.x + LIST_WIDTH + 16, rest.y, rest.width - LIST_WIDTH - 16, rest.height))
         chosen = dialog_buttons(gui, body, [("delete", "Delete the resource"), ("cancel", "Done")])
         if chosen == "delete":
-            desk.document.amend("deleting a resource", charging.without_resource(desk.world, self.name))
+            state.document.amend("deleting a resource", without_resource(state.world, self.name))
         elif chosen and self.number:
-            desk.take_paint(ChargePaint(self.name, self.number))
+            state.take_paint(ChargePaint(self.name, self.number))
         if chosen:
-            desk.dialog = None
+            state.dialog = None
 
-    def _resource(self, desk: AppState) -> Resource:
-        return resource_called(desk.world.resources, self.name)
+    def _resource(self, state: AppState) -> Resource:
+        return resource_called(state.world.resources, self.name)
 
-    def _settings(self, gui: Gui, desk: AppState, column: Column) -> None:
-        place = [one.name for one in desk.world.resources].index(self.name)
+    def _settings(self, gui: Gui, state: AppState, column: Column) -> None:
+        place = [one.name for one in state.world.resources].index(self.name)
         if (name := text_field(gui, "resource.name", column.labelled("Name"), self.name)) is not None:
-            desk.document.amend("renaming a resource", charging.with_resource_renamed(desk.world, self.name, name))
-            self.name = desk.world.resources[place].name
-        resource = self._resource(desk)
+            state.document.amend("renaming a resource", with_resource_renamed(state.world, self.name, name))
+            self.name = state.world.resources[place].name
+        resource = self._resource(state)
         if (rate := text_field(gui, "resource.rate", column.labelled("Rate"), timed_text(resource.rate))) is not None:
-            changed = charging.with_resource_changed(desk.world, self.name, rate=typed_values("rate", rate))
-            desk.document.amend("the change of rate", changed)
+            changed = with_resource_changed(state.world, self.name, rate=typed_values("rate", rate))
+            state.document.amend("the change of rate", changed)
         label = "Dependent: each outcome can happen only once on a route"
         if checkbox(gui, "resource.dependent", column.labelled(""), label, resource.dependent):
-            changed = charging.with_resource_changed(desk.world, self.name, dependent=not resource.dependent)
-            desk.document.amend("the change of dependence", changed)
+            changed = with_resource_changed(state.world, self.name, dependent=not resource.dependent)
+            state.document.amend("the change of dependence", changed)
 
-    def _charges(self, gui: Gui, desk: AppState, rect: Rect) -> None:
-        painter, theme, resource = gui.painter, gui.theme, self._resource(desk)
+    def _charges(self, gui: Gui, state: AppState, rect: Rect) -> None:
+        painter, theme, resource = gui.painter, gui.theme, self._resource(state)
         self.number = min(max(self.number, 1), len(resource.symbols) - 1)
         box = Rect(rect.x, rect.y + 24, rect.width, rect.height - 60)
         unlisted = len(resource.charges) - len(resource.symbols)
@@ -91,24 +99,22 @@ class ResourceDialog:
                 painter.text(charge_words(resource.charges[number]), (row.x + 30, row.centery), room=row.width - 36)
         add = Rect(rect.x, box.bottom + 8, rect.width - 34, 28)
         if button(gui, "charges.add", add, "Add a charge", "plus"):
-            desk.document.amend("adding a charge", charging.with_new_charge(desk.world, self.name, FIRST_CHARGE))
+            state.document.amend("adding a charge", with_new_charge(state.world, self.name, FIRST_CHARGE))
             self.number = len(resource.symbols)
         tip = "Delete this charge, and clear the cells that have it"
         if icon_button(
             gui, "charges.delete", Rect(add.right + 6, add.y, 28, 28), "trash-2", tip, enabled=self.number > 0
         ):
-            desk.document.amend("deleting a charge", charging.without_charge(desk.world, self.name, self.number))
+            state.document.amend("deleting a charge", without_charge(state.world, self.name, self.number))
 
-    def _outcomes(self, gui: Gui, desk: AppState, rect: Rect) -> None:
-        resource = self._resource(desk)
+    def _outcomes(self, gui: Gui, state: AppState, rect: Rect) -> None:
+        resource = self._resource(state)
         if not 0 < self.number < len(resource.symbols):
             return
         charge, width = resource.charges[self.number], (rect.width - 48) // 2
 
         def change(changed: Charge) -> None:
-            desk.document.amend(
-                "the change of a charge", charging.with_charge(desk.world, self.name, self.number, changed)
-            )
+            state.document.amend("the change of a charge", with_charge(state.world, self.name, self.number, changed))
 
         for place, heading in enumerate(("Amount", "Chance")):
             gui.painter.text(heading, (rect.x + place * (width + 6), rect.y + 10), bold=True)

@@ -20,15 +20,15 @@ HELP = prose(
 
 
 class TerrainDialog:
-    def __init__(self, desk: AppState, terrain: Terrain | None = None) -> None:
+    def __init__(self, state: AppState, terrain: Terrain | None = None) -> None:
         """Without a terrain, it adds one."""
-        legend, kind = legend_with(desk.world.legend, terrain or Terrain("", NEW_COST))
+        legend, kind = legend_with(state.world.legend, terrain or Terrain("", NEW_COST))
         shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
         self.old, self.is_wall, self.error = shown if terrain else None, shown.is_wall, ""
         cost = cost_text(NEW_COST if shown.is_wall else shown.cost)
         self.form = Form("terrain", {"name": shown.name, "cost": cost, "symbol": shown.symbol})
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Terrain" if self.old else "New terrain", 380, 4 * 34 + 74)
         column, form = Column(gui, body, 0), self.form
         form.begin(gui, ["name", "symbol"] if self.is_wall else ["name", "cost", "symbol"])
@@ -41,22 +41,22 @@ class TerrainDialog:
         form.field(gui, "symbol", column.labelled("Symbol"))
         column.y += 4
         column.prose(as_sentence(self.error, "trap") if self.error else HELP, 12 if self.error else 11)
-        buttons = [("delete", "Delete")] if self.old and can_delete(desk.world, self.old) else []
+        buttons = [("delete", "Delete")] if self.old and can_delete(state.world, self.old) else []
         chosen = dialog_buttons(gui, body, [*buttons, ("cancel", "Cancel"), ("done", "Apply" if self.old else "Add")])
         try:
-            self._act(desk, chosen)
+            self._act(state, chosen)
         except WayscopeError as error:
             self.error = str(error)
 
-    def _act(self, desk: AppState, chosen: str) -> None:
+    def _act(self, state: AppState, chosen: str) -> None:
         if chosen == "delete" and self.old:
-            desk.document.amend("deleting a terrain", without_terrain(desk.world, self.old))
-            desk.paint = WALL_PAINT if desk.paint == self.old else desk.paint
+            state.document.amend("deleting a terrain", without_terrain(state.world, self.old))
+            state.paint = WALL_PAINT if state.paint == self.old else state.paint
         elif chosen == "done":
             texts = self.form.texts
             new = read_terrain(texts["name"], "wall" if self.is_wall else texts["cost"], texts["symbol"])
             label = "the change of a terrain" if self.old else "adding a terrain"
-            desk.document.amend(label, with_terrain(desk.world, self.old, new))
-            desk.take_paint(new)
+            state.document.amend(label, with_terrain(state.world, self.old, new))
+            state.take_paint(new)
         if chosen:
-            desk.dialog = None
+            state.dialog = None

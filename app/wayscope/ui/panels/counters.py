@@ -7,7 +7,7 @@ from pygame import Rect
 
 from wayscope.base.prose import figure
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
+from wayscope.ui.widgets.keeping import cached_panel
 
 COUNTERS_HEIGHT = 72
 
@@ -39,7 +39,7 @@ def duration(milliseconds: float) -> str:
 def counters(gui: Gui, inspector: Rect, shows: object, figures: Callable[[], Sequence[Counter]]) -> Rect:
     """Draw them, and give what is left of the inspector. `figures` is asked again when `shows` changes."""
     rect = Rect(inspector.x, inspector.bottom - COUNTERS_HEIGHT, inspector.width, COUNTERS_HEIGHT)
-    kept_panel(gui, "counters", rect, shows, lambda: _draw(gui, rect, figures()))
+    cached_panel(gui, "counters", rect, shows, lambda: _draw(gui, rect, figures()))
     return Rect(inspector.topleft, (inspector.width, inspector.height - COUNTERS_HEIGHT))
 
 

@@ -17,13 +17,13 @@ def open_key(theme: Theme, projection: Projection, label: str = "Open") -> Key:
     return Key("outline", theme.open, label) if projection.close_up else Key("cell", theme.open_far, label)
 
 
-def set_keys(theme: Theme, projection: Projection, layers: Set[str], script: Narration) -> list[Key]:
+def set_keys(theme: Theme, projection: Projection, layers: Set[str], narration: Narration) -> list[Key]:
     """The open and the closed cells, with the values that are written in them."""
     opened, closed = "Open", "Closed: stronger is later"
     if "numbers" in layers and projection.zoom >= SMALLEST_RANKS:
-        opened, closed = f"Open: {script.rank}", f"Closed: {script.rank}, stronger is later"
-        if script.shows_g and projection.zoom >= SMALLEST_DETAIL:
-            opened = f"Open: g top, {script.rank} middle" + (", h bottom" if script.shows_h else "")
+        opened, closed = f"Open: {narration.rank}", f"Closed: {narration.rank}, stronger is later"
+        if narration.shows_g and projection.zoom >= SMALLEST_DETAIL:
+            opened = f"Open: g top, {narration.rank} middle" + (", h bottom" if narration.shows_h else "")
     keys = {"open": open_key(theme, projection, opened), "closed": Key("cell", theme.closed_late, closed)}
     return [key for layer, key in keys.items() if layer in layers]
 
@@ -34,8 +34,8 @@ def discard_keys(theme: Theme, projection: Projection, layers: Set[str], replays
     return []
 
 
-def shows_traps(desk: AppState) -> bool:
-    return len(desk.world.traps) > 0 and "traps" not in desk.hidden
+def shows_traps(state: AppState) -> bool:
+    return len(state.world.traps) > 0 and "traps" not in state.hidden
 
 
 def trap_key(theme: Theme, projection: Projection, counts_down: bool) -> Key:

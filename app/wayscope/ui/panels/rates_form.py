@@ -18,18 +18,18 @@ DISTANCE = Number("the distance rate", "The weight of one unit of terrain cost",
 RATE = Number("a rate", "The weight of one unit of it. A rate that changes by tick keeps its shape", 1, 0, MAX_COST, 5)
 
 
-def rates_form(gui: Gui, desk: AppState, column: Column, own_only: bool = False) -> None:
+def rates_form(gui: Gui, state: AppState, column: Column, own_only: bool = False) -> None:
     """They are the map's rates, or the agent's if it has its own."""
-    world, index = desk.world, desk.agent_index
+    world, index = state.world, state.agent_index
     agent = world.agents[index]
     seen = world.as_seen_by(agent).resources
 
     def set_distance_rate(given: object) -> None:
-        if (rate := float(DISTANCE.read(given))) != desk.world.distance_rate:
-            desk.document.amend("the change of rate", desk.world.changed(distance_rate=rate))
+        if (rate := float(DISTANCE.read(given))) != state.world.distance_rate:
+            state.document.amend("the change of rate", state.world.changed(distance_rate=rate))
 
     def set_rate(place: int, given: object) -> None:
-        name, before = seen[place].name, desk.document.base
+        name, before = seen[place].name, state.document.base
         is_same_map = len(before.resources) == len(seen) and len(before.agents) == len(world.agents)
         shape = before.as_seen_by(before.agents[index]).resources[place].rate if is_same_map else seen[place].rate
         rate = _scaled(shape, float(RATE.read(given)))
@@ -40,7 +40,7 @@ def rates_form(gui: Gui, desk: AppState, column: Column, own_only: bool = False)
                 if agent.rates
                 else with_resource_changed(world, name, rate=rate)
             )
-            desk.document.amend("the change of rate", changed)
+            state.document.amend("the change of rate", changed)
 
     if not own_only:
         number_row(gui, "rate.distance", column.labelled("Distance"), DISTANCE, world.distance_rate, set_distance_rate)
@@ -53,7 +53,7 @@ def rates_form(gui: Gui, desk: AppState, column: Column, own_only: bool = False)
         gui, "rate.own", column.take(24, 4), f"{agent.name} has its own rates", bool(agent.rates), tip
     ):
         rates = {} if agent.rates else {one.name: one.rate for one in seen}
-        desk.document.amend("the agent's rates", with_agent_changed(desk.world, index, rates=rates))
+        state.document.amend("the agent's rates", with_agent_changed(state.world, index, rates=rates))
 
 
 def _scaled(rate: Timed, peak: float) -> Timed:

@@ -27,48 +27,50 @@ HEATS = {
 }
 
 
-def resource_rows(gui: Gui, desk: AppState, column: Column) -> None:
-    for place, resource in enumerate(desk.world.resources):
-        in_hand = desk.paint if isinstance(desk.paint, ChargePaint) and desk.paint.resource == resource.name else None
+def resource_rows(gui: Gui, state: AppState, column: Column) -> None:
+    for place, resource in enumerate(state.world.resources):
+        current = (
+            state.paint if isinstance(state.paint, ChargePaint) and state.paint.resource == resource.name else None
+        )
         row = column.take(28)
         if _row(
             gui, f"resource.{place}", row, ICONS.get(resource.name.lower(), "gem"), resource.name, "Paint its charges"
         ):
-            _take(desk, resource)
+            _take(state, resource)
         if icon_button(
             gui, f"resource.{place}.edit", Rect(row.right - 15, row.y + 3, 22, 22), "pencil", "Edit it", size=12
         ):
-            desk.dialog = ResourceDialog(resource.name, in_hand.number if in_hand else 1)
-        if in_hand:
+            state.dialog = ResourceDialog(resource.name, current.number if current else 1)
+        if current:
             listed = range(1, min(len(resource.symbols), MOST_CHARGES_LISTED + 1))
-            for number in sorted({*listed, in_hand.number}):
+            for number in sorted({*listed, current.number}):
                 words = charge_words(resource.charges[number])
-                if _row(gui, f"charge.{number}", column.take(24), "", words, words, number == in_hand.number):
-                    desk.take_paint(ChargePaint(resource.name, number))
+                if _row(gui, f"charge.{number}", column.take(24), "", words, words, number == current.number):
+                    state.take_paint(ChargePaint(resource.name, number))
     tip = "Something that steps use up, such as fuel or health"
-    if len(desk.world.resources) < MAX_RESOURCES and _row(gui, "resource.add", column.take(28), "plus", "Add", tip):
-        desk.document.amend("adding a resource", with_new_resource(desk.world))
-        desk.dialog = ResourceDialog(desk.world.resources[-1].name)
+    if len(state.world.resources) < MAX_RESOURCES and _row(gui, "resource.add", column.take(28), "plus", "Add", tip):
+        state.document.amend("adding a resource", with_new_resource(state.world))
+        state.dialog = ResourceDialog(state.world.resources[-1].name)
 
 
-def heat_legend(gui: Gui, desk: AppState, column: Column) -> None:
-    choices = {one.name: (one.name, "What a cell takes of it, on average") for one in desk.world.resources} | HEATS
+def heat_legend(gui: Gui, state: AppState, column: Column) -> None:
+    choices = {one.name: (one.name, "What a cell takes of it, on average") for one in state.world.resources} | HEATS
 
     def items() -> list[Item]:
         return [
             Item(
                 label,
-                partial(setattr, desk, "heat_layer", layer),
+                partial(setattr, state, "heat_layer", layer),
                 layer.strip(),
                 detail,
-                checked=layer == desk.heat_layer,
+                checked=layer == state.heat_layer,
             )
             for layer, (label, detail) in choices.items()
         ]
 
-    label, detail = choices.get(desk.heat_layer, HEATS[WEIGHT])
+    label, detail = choices.get(state.heat_layer, HEATS[WEIGHT])
     dropdown(gui, "heat", column.take(26, 6), label, items, detail)
-    if heat := desk.heat(0):
+    if heat := state.heat(0):
         bar, ends = column.take(8), column.take(18)
         for level in range(LEVELS):
             left, right = (bar.x + bar.width * edge // LEVELS for edge in (level, level + 1))
@@ -77,11 +79,11 @@ def heat_legend(gui: Gui, desk: AppState, column: Column) -> None:
         gui.painter.text(cell_text(heat.most), ends.midright, gui.theme.faint, 10, align="right")
 
 
-def _take(desk: AppState, resource: Resource) -> None:
+def _take(state: AppState, resource: Resource) -> None:
     if len(resource.symbols) > 1:
-        desk.take_paint(ChargePaint(resource.name, 1))
+        state.take_paint(ChargePaint(resource.name, 1))
     else:
-        desk.heat_layer, desk.dialog = resource.name, ResourceDialog(resource.name)
+        state.heat_layer, state.dialog = resource.name, ResourceDialog(resource.name)
 
 
 def _row(gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen: bool = False) -> bool:

@@ -8,7 +8,7 @@ from wayscope.draw.map.projection import projection_of
 from wayscope.draw.map.tiles import tiles_for
 from wayscope.draw.primitives.theme import mix
 from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, title_of
-from wayscope.editor.tools.tools import LARGEST_NIB, TOOLS
+from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS
 from wayscope.ui.actions.hiding import ARTWORK, eye, has_artwork
 from wayscope.ui.actions.table import action_button
 from wayscope.ui.dialogs.terrain import TerrainDialog
@@ -25,7 +25,7 @@ from wayscope.world.traps import Trap
 SWATCH = 20
 
 
-def tool_strip(gui: Gui, desk: AppState, rect: Rect) -> None:
+def tool_strip(gui: Gui, state: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
     y, paints = rect.y + 8, False
@@ -33,39 +33,37 @@ def tool_strip(gui: Gui, desk: AppState, rect: Rect) -> None:
         if bool(tool.covers) != paints:
             gui.painter.rule(rect.x + 12, y + 2, 20)
             y, paints = y + 9, not paints
-        action_button(gui, desk, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is desk.tool)
+        action_button(gui, state, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is state.tool)
         y += 36
 
 
-def palette(gui: Gui, desk: AppState, rect: Rect) -> None:
+def palette(gui: Gui, state: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
     row_height, layer_pitch = (30, 26) if rect.height > 700 else (26, 20)
-    layers_height = 46 + layer_pitch * len(desk.workspace.layers)
+    layers_height = 46 + layer_pitch * len(state.workspace.layers)
     with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
         column.heading("Paint")
         row = column.take(row_height)
-        _paint_row(gui, desk, "wall", row, WALL_PAINT, "Wall", "", "Nothing passes a wall")
-        eye(gui, desk, "walls", row)
-        _terrain_rows(gui, desk, column, row_height)
-        eye(gui, desk, "traps", _caption(gui, column, "Hazard"))
-        tip = (
-            f"Armed for {desk.trap.active} in {desk.trap.period} ticks. It never blocks, but being on it then is a hit"
-        )
-        _paint_row(gui, desk, "trap", column.take(row_height), desk.trap, "Trap", str(desk.trap.period), tip)
-        _trap_options(gui, desk, column)
-        _tool_options(gui, desk, column)
-        eye(gui, desk, "resources", _caption(gui, column, "Resources"))
-        resource_rows(gui, desk, column)
-        if desk.world.resources:
+        _paint_row(gui, state, "wall", row, WALL_PAINT, "Wall", "", "Nothing passes a wall")
+        eye(gui, state, "walls", row)
+        _terrain_rows(gui, state, column, row_height)
+        eye(gui, state, "traps", _caption(gui, column, "Hazard"))
+        tip = f"Armed for {state.trap.active} in {state.trap.period} ticks. It never blocks, but being on it then is a hit"
+        _paint_row(gui, state, "trap", column.take(row_height), state.trap, "Trap", str(state.trap.period), tip)
+        _trap_options(gui, state, column)
+        _tool_options(gui, state, column)
+        eye(gui, state, "resources", _caption(gui, column, "Resources"))
+        resource_rows(gui, state, column)
+        if state.world.resources:
             _caption(gui, column, "Heat map")
-            heat_legend(gui, desk, column)
-        eye(gui, desk, "agents", _caption(gui, column, "Agents"))
-        if has_artwork(desk):
-            eye(gui, desk, ARTWORK, _caption(gui, column, "Artwork"))
+            heat_legend(gui, state, column)
+        eye(gui, state, "agents", _caption(gui, column, "Agents"))
+        if has_artwork(state):
+            eye(gui, state, ARTWORK, _caption(gui, column, "Artwork"))
         column.y += 10
     _layers(
-        gui, desk, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
+        gui, state, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
     )
 
 
@@ -76,35 +74,35 @@ def _caption(gui: Gui, column: Column, text: str) -> Rect:
     return row
 
 
-def _terrain_rows(gui: Gui, desk: AppState, column: Column, height: int) -> None:
-    caption, terrains = _caption(gui, column, "Terrain"), desk.terrains
-    eye(gui, desk, "terrain", caption)
+def _terrain_rows(gui: Gui, state: AppState, column: Column, height: int) -> None:
+    caption, terrains = _caption(gui, column, "Terrain"), state.terrains
+    eye(gui, state, "terrain", caption)
     if icon_button(
         gui, "terrain.add", Rect(caption.right - 37, caption.y + 1, 20, 20), "plus", "Add a terrain", size=12
     ):
-        desk.dialog = TerrainDialog(desk)
+        state.dialog = TerrainDialog(state)
     names = ["wall", "trap", *(title_of(one).lower() for one in terrains)]
     for index, row in column.rows(len(terrains), height):
         terrain, title = terrains[index], title_of(terrains[index])
         name = title.lower() + f".{terrain.symbol}" * (title.lower() in names[: index + 2])
         cost = "" if terrain.is_wall else figure(terrain.cost)
         tip = f"{title}: a step onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
-        is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (desk.dialog or gui.menu)
+        is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (state.dialog or gui.menu)
         # The pencil takes the cost's place: the row has no room for both.
-        _paint_row(gui, desk, name, row, terrain, title, "    " if is_pointed_at else cost, tip)
+        _paint_row(gui, state, name, row, terrain, title, "    " if is_pointed_at else cost, tip)
         spot = Rect(row.right - 14, row.centery - 10, 20, 20)
         if is_pointed_at and icon_button(gui, f"paint.{name}.edit", spot, "pencil", "Edit it", size=12):
-            desk.dialog = TerrainDialog(desk, terrain)
+            state.dialog = TerrainDialog(state, terrain)
 
 
 def _paint_row(
-    gui: Gui, desk: AppState, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
+    gui: Gui, state: AppState, name: str, rect: Rect, paint: Terrain | Trap, title: str, value: str, tip: str
 ) -> None:
     painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
     touch = gui.touch(f"paint.{name}", row, tip)
     if touch.clicked:
-        desk.take_paint(paint)
-    chosen = is_same_paint(paint, desk.paint)
+        state.take_paint(paint)
+    chosen = is_same_paint(paint, state.paint)
     if chosen:
         painter.box(row, mix(theme.panel, theme.accent, 0.2), mix(theme.panel, theme.accent, 0.7))
     elif touch.hovered:
@@ -117,33 +115,37 @@ def _paint_row(
         painter.box(swatch, theme.wall, radius=4)
     else:
         tiles = tiles_for(projection_of(Grid(), painter.px(SWATCH + 1), painter.scale), theme)
-        painter.surface.blit(tiles.floor(style_of(paint, desk.world.legend), UNTOUCHED), painter.pixels(swatch))
+        painter.surface.blit(tiles.floor(style_of(paint, state.world.legend), UNTOUCHED), painter.pixels(swatch))
         painter.box(swatch, None, theme.hover, 3)
     width = painter.text(value, rect.midright, theme.faint, 11, align="right")
     ink = theme.text if chosen else theme.muted
     painter.text(title, (swatch.right + 8, rect.centery), ink, room=rect.width - SWATCH - width - 11)
 
 
-def _trap_options(gui: Gui, desk: AppState, column: Column) -> None:
+def _trap_options(gui: Gui, state: AppState, column: Column) -> None:
     def place_for(label: str) -> Rect:
         _caption(gui, column, label)
         return column.take(26)
 
-    if isinstance(desk.paint, Trap):
-        desk.paint = desk.trap = trap_form(gui, "trap", desk.trap, place_for)
+    if isinstance(state.paint, Trap):
+        state.paint = state.trap = trap_form(gui, "trap", state.trap, place_for)
 
 
-def _tool_options(gui: Gui, desk: AppState, column: Column) -> None:
-    if "size" in desk.tool.options:
-        _caption(gui, column, f"{desk.tool.title} size")
-        desk.nib.size = stepper(gui, "size", column.take(26), desk.nib.size, 1, LARGEST_NIB, "Size: [ and ] change it")
-    if "hollow" in desk.tool.options:
-        _caption(gui, column, desk.tool.title)
-        desk.nib.hollow ^= checkbox(gui, "hollow", column.take(26), "Hollow", desk.nib.hollow, "Paint only its edge")
+def _tool_options(gui: Gui, state: AppState, column: Column) -> None:
+    if "size" in state.tool.options:
+        _caption(gui, column, f"{state.tool.title} size")
+        state.brush.size = stepper(
+            gui, "size", column.take(26), state.brush.size, 1, LARGEST_BRUSH, "Size: [ and ] change it"
+        )
+    if "hollow" in state.tool.options:
+        _caption(gui, column, state.tool.title)
+        state.brush.hollow ^= checkbox(
+            gui, "hollow", column.take(26), "Hollow", state.brush.hollow, "Paint only its edge"
+        )
 
 
-def _layers(gui: Gui, desk: AppState, column: Column, pitch: int) -> None:
-    workspace = desk.workspace
+def _layers(gui: Gui, state: AppState, column: Column, pitch: int) -> None:
+    workspace = state.workspace
     column.divider(0)
     column.heading("Show")
     for name, label in workspace.layers.items():

@@ -94,7 +94,7 @@ def _part_item(
     return Item(part.title, partial(change, changed), part.name, refusal or part.summary, "", chosen, not refusal)
 
 
-def method_form(
+def solver_form(
     gui: Gui,
     column: Column,
     id: str,

@@ -14,7 +14,7 @@ from wayscope.ui.actions.table import action_button
 from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
+from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.worker import Worker
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
@@ -30,17 +30,17 @@ class Key(NamedTuple):
     label: str
 
 
-def map_area(desk: AppState, stage: Rect) -> Rect:
-    if desk.presenting:
+def map_area(state: AppState, stage: Rect) -> Rect:
+    if state.presenting:
         return stage.inflate(0, -8)
     return Rect(stage.x, stage.y + HEADING_HEIGHT, stage.width, stage.height - HEADING_HEIGHT - FOOT_HEIGHT)
 
 
 def stage_heading(
-    gui: Gui, desk: AppState, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
+    gui: Gui, state: AppState, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
 ) -> None:
     """`buttons` draws the workspace's own at the right of a row, and gives the width that they take."""
-    if desk.presenting:
+    if state.presenting:
         return
     painter, theme = gui.painter, gui.theme
     taken = buttons(Rect(stage.x, stage.y + 8, stage.width - 168, 28))
@@ -49,23 +49,23 @@ def stage_heading(
     zoom = Rect(fit.x - 114, fit.y, 108, 28)
     for rect in (zoom, fit):
         painter.box(rect, theme.panel, theme.border)
-    action_button(gui, desk, "zoom-out", Rect(zoom.x + 2, zoom.y + 2, 26, 24), "minus", 14)
-    action_button(gui, desk, "zoom-in", Rect(zoom.right - 28, zoom.y + 2, 26, 24), "plus", 14)
-    action_button(gui, desk, "fit", fit.inflate(-4, -4), "scan", 14)
-    painter.text(desk.camera.percent, zoom.center, align="centre")
+    action_button(gui, state, "zoom-out", Rect(zoom.x + 2, zoom.y + 2, 26, 24), "minus", 14)
+    action_button(gui, state, "zoom-in", Rect(zoom.right - 28, zoom.y + 2, 26, 24), "plus", 14)
+    action_button(gui, state, "fit", fit.inflate(-4, -4), "scan", 14)
+    painter.text(state.camera.percent, zoom.center, align="centre")
 
 
-def stage_foot(gui: Gui, desk: AppState, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
+def stage_foot(gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
     """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if worker.awaits_compiler or (worker.is_slow and worker.progress.done):
         _progress(gui, foot, worker, doing)
-        if desk.notice:  # it would run out unseen
-            notice_bar(gui, desk, foot.move(0, -PROGRESS_HEIGHT - 6), desk.notice)
-    elif desk.notice:
-        notice_bar(gui, desk, foot, desk.notice)
-    elif keys and not desk.presenting:
-        kept_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
+        if state.notice:  # it would run out unseen
+            notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notice)
+    elif state.notice:
+        notice_bar(gui, state, foot, state.notice)
+    elif keys and not state.presenting:
+        cached_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 
 def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
@@ -86,7 +86,7 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
         worker.cancel()
 
 
-def notice_bar(gui: Gui, desk: AppState, foot: Rect, notice: Notice) -> None:
+def notice_bar(gui: Gui, state: AppState, foot: Rect, notice: Notice) -> None:
     painter, theme = gui.painter, gui.theme
     sentence = notice.sentence if len(plain(notice.sentence)) < 700 else notice.sentence[:1]
     width = min(sum(painter.width_of(span.text, 12, bool(span.tone)) for span in sentence) + 8, foot.width - 72)
@@ -100,7 +100,7 @@ def notice_bar(gui: Gui, desk: AppState, foot: Rect, notice: Notice) -> None:
     with painter.clipped(rect.inflate(0, -8)):
         painter.prose(sentence, Rect(rect.x + 36, rect.centery - height // 2, width, height), 12, 16)
     if icon_button(gui, "notice.close", Rect(rect.right - 30, rect.centery - 11, 22, 22), "x", "Dismiss", size=13):
-        desk.notice = None
+        state.notice = None
 
 
 def _legend(gui: Gui, foot: Rect, keys: Sequence[Key]) -> None:

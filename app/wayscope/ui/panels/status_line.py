@@ -28,43 +28,43 @@ def trap_words(world: Map, cell: Cell) -> str:
     return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
 
 
-def selection_words(desk: AppState) -> list[str]:
-    area = desk.selector.outlined
+def selection_words(state: AppState) -> list[str]:
+    area = state.selector.outlined
     if area is None:
         return []
     size = f"{area.box.width} × {area.box.height}, {counted(area.count, 'cell')}"
-    return [f"Pasting {size}" if desk.selector.paste else f"Selected {size}"]
+    return [f"Pasting {size}" if state.selector.paste else f"Selected {size}"]
 
 
-def cell_words(desk: AppState) -> list[str]:
-    cell, world = desk.pointer.cell, desk.world
-    if not desk.workspace.shows_map:
+def cell_words(state: AppState) -> list[str]:
+    cell, world = state.pointer.cell, state.world
+    if not state.workspace.shows_map:
         return []
     if not (cell and world.contains(cell)):
-        return selection_words(desk)
+        return selection_words(state)
     facts = (
         terrain_words(world, cell),
         trap_words(world, cell),
         *charges_on(world, cell)[:2],
-        desk.workspace.describe(desk, cell),
+        state.workspace.describe(state, cell),
     )
-    return [f"({cell[0]}, {cell[1]})", *selection_words(desk), *filter(None, facts)]
+    return [f"({cell[0]}, {cell[1]})", *selection_words(state), *filter(None, facts)]
 
 
-def news_of(gui: Gui, desk: AppState) -> list[tuple[str, str]]:
+def news_of(gui: Gui, state: AppState) -> list[tuple[str, str]]:
     """The icon and the words of each workspace that is at work."""
-    return [(one.icon, words) for one in desk.workspaces if (words := one.news(gui))]
+    return [(one.icon, words) for one in state.workspaces if (words := one.news(gui))]
 
 
-def _hints(desk: AppState) -> tuple[str, ...]:
-    if desk.workspace.shows_map and desk.selector.paste:
+def _hints(state: AppState) -> tuple[str, ...]:
+    if state.workspace.shows_map and state.selector.paste:
         return "Click to place it", "Esc to cancel"
-    if desk.workspace.shows_map and desk.selector.area and desk.tool is SELECT:
+    if state.workspace.shows_map and state.selector.area and state.tool is SELECT:
         return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
-    return *desk.workspace.hints(desk), "? for keys"
+    return *state.workspace.hints(state), "? for keys"
 
 
-def status_line(gui: Gui, desk: AppState, rect: Rect, words: list[str]) -> None:
+def status_line(gui: Gui, state: AppState, rect: Rect, words: list[str]) -> None:
     painter, theme = gui.painter, gui.theme
     painter.fill(rect, theme.panel)
     painter.rule(rect.x, rect.y, rect.width)
@@ -74,11 +74,11 @@ def status_line(gui: Gui, desk: AppState, rect: Rect, words: list[str]) -> None:
         x += painter.number(words[0], (x, middle), theme.muted, 11, align="left") + 20
     for fact in words[1:]:
         x += painter.text(fact, (x, middle), theme.muted, 11) + 20
-    for icon, news in news_of(gui, desk):
+    for icon, news in news_of(gui, state):
         x += 14 * bool(words)
         painter.icon(icon, (x - 14, middle), 12, theme.accent_text)
         x += painter.text(news, (x, middle), theme.muted, 11, room=rect.width / 2) + 20
     right = rect.right - 14
-    for hint in _hints(desk)[::-1]:
+    for hint in _hints(state)[::-1]:
         if right - painter.width_of(hint, 11) > x:
             right -= painter.text(hint, (right, middle), theme.faint, 11, align="right") + 22

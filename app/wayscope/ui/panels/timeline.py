@@ -24,20 +24,20 @@ def split_off_timeline(gui: Gui, stage: Rect, height: int = TIMELINE_HEIGHT) -> 
     return Rect(stage.topleft, (stage.width, stage.height - height)), panel
 
 
-def timeline(gui: Gui, desk: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
+def timeline(gui: Gui, state: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
     """Draw it after the inspector, so that both show the same result.
 
     Without a result it is blank: the playhead still keeps its place in the last one, for the next.
     """
-    painter, theme, playhead = gui.painter, gui.theme, desk.workspace.playhead
+    painter, theme, playhead = gui.painter, gui.theme, state.workspace.playhead
     middle, roomy = rect.y + TIMELINE_HEIGHT // 2, rect.width > 620
     pitch = 36 if roomy else 28
     spots = [Rect(0, 0, 28, 28).move_to(center=(rect.x + 28 + place * pitch, middle)) for place in range(5)]
-    action_button(gui, desk, "to-start", spots[0], "skip-back")
-    action_button(gui, desk, "back", spots[1], "step-back")
-    _play_button(gui, desk, spots[2].inflate(6, 6) if roomy else spots[2])
-    action_button(gui, desk, "forward", spots[3], "step-forward")
-    action_button(gui, desk, "to-end", spots[4], "skip-forward")
+    action_button(gui, state, "to-start", spots[0], "skip-back")
+    action_button(gui, state, "back", spots[1], "step-back")
+    _play_button(gui, state, spots[2].inflate(6, 6) if roomy else spots[2])
+    action_button(gui, state, "forward", spots[3], "step-forward")
+    action_button(gui, state, "to-end", spots[4], "skip-forward")
 
     def speeds() -> list[Item]:
         choose = partial(setattr, playhead, "speed")
@@ -59,13 +59,13 @@ def timeline(gui: Gui, desk: AppState, rect: Rect, markers: Iterable[tuple[float
     left = rect.x + 28 + 4 * pitch + (40 if roomy else 28)
     track = Rect(left, middle - 16, right - (24 if roomy else 6) - left, 22)
     if has_result:
-        _track(gui, desk, track, markers)
+        _track(gui, state, track, markers)
     else:
         slider(gui, "timeline", track, 0)
 
 
-def _play_button(gui: Gui, desk: AppState, rect: Rect) -> None:
-    playhead = desk.workspace.playhead
+def _play_button(gui: Gui, state: AppState, rect: Rect) -> None:
+    playhead = state.workspace.playhead
     touch = gui.touch("play", rect, "Pause" if playhead.playing else "Play", "Space")
     if touch.clicked:
         playhead.toggle()
@@ -73,8 +73,8 @@ def _play_button(gui: Gui, desk: AppState, rect: Rect) -> None:
     gui.painter.icon("pause" if playhead.playing else "play", rect.center, 14, WHITE, filled=True)
 
 
-def _track(gui: Gui, desk: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]]) -> None:
-    painter, playhead = gui.painter, desk.workspace.playhead
+def _track(gui: Gui, state: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]]) -> None:
+    painter, playhead = gui.painter, state.workspace.playhead
     end = playhead.end or 1
     if (share := slider(gui, "timeline", rect, playhead.position / end)) is not None:
         playhead.seek(playhead.end if share == 1 else round(share * playhead.end))

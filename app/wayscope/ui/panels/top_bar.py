@@ -6,7 +6,7 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.draw.primitives.theme import WHITE
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import recent_items
 from wayscope.ui.actions.grid_menu import change_grid, grid_menu
 from wayscope.ui.actions.table import ACTIONS, GROUPS, action_button, action_item, workspace_actions
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
@@ -19,34 +19,34 @@ LOGO = "route"
 Show = Callable[[list[Item]], None]  # opens other items in the menu's place
 
 
-def _file_menu(desk: AppState, _: Show) -> list[Item]:
-    *most, last = (action_item(desk, action) for action in GROUPS["File"])
-    return [*most, *filing.recent_items(desk), DIVIDER, last]
+def _file_menu(state: AppState, _: Show) -> list[Item]:
+    *most, last = (action_item(state, action) for action in GROUPS["File"])
+    return [*most, *recent_items(state), DIVIDER, last]
 
 
-def _edit_menu(desk: AppState, _: Show) -> list[Item]:
-    document = desk.document
+def _edit_menu(state: AppState, _: Show) -> list[Item]:
+    document = state.document
     return [
-        action_item(desk, ACTIONS["undo"], f"Undo {document.undo_label}"),
-        action_item(desk, ACTIONS["redo"], f"Redo {document.redo_label}"),
+        action_item(state, ACTIONS["undo"], f"Undo {document.undo_label}"),
+        action_item(state, ACTIONS["redo"], f"Redo {document.redo_label}"),
         DIVIDER,
-        *(action_item(desk, action) for action in GROUPS["Selection"]),
+        *(action_item(state, action) for action in GROUPS["Selection"]),
     ]
 
 
-def _map_menu(desk: AppState, _: Show) -> list[Item]:
+def _map_menu(state: AppState, _: Show) -> list[Item]:
     return [
-        *(action_item(desk, action) for action in GROUPS["Map"]),
+        *(action_item(state, action) for action in GROUPS["Map"]),
         DIVIDER,
-        action_item(desk, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {desk.trap.period}"),
-        action_item(desk, ACTIONS["generate-resources"]),
-        action_item(desk, ACTIONS["new-rates"]),
+        action_item(state, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {state.trap.period}"),
+        action_item(state, ACTIONS["generate-resources"]),
+        action_item(state, ACTIONS["new-rates"]),
     ]
 
 
-def _view_menu(desk: AppState, show: Show) -> list[Item]:
-    own = [action_item(desk, action) for action in desk.workspace.actions if action.in_menu]
-    common, scales = ([action_item(desk, action) for action in GROUPS[group]] for group in ("View", "Scale"))
+def _view_menu(state: AppState, show: Show) -> list[Item]:
+    own = [action_item(state, action) for action in state.workspace.actions if action.in_menu]
+    common, scales = ([action_item(state, action) for action in GROUPS[group]] for group in ("View", "Scale"))
     return [*common, Item("Interface scale…", partial(show, scales), "scale"), *[DIVIDER] * bool(own), *own]
 
 
@@ -54,14 +54,14 @@ MENUS: dict[str, Callable[[AppState, Show], list[Item]] | Action] = {
     "File": _file_menu,
     "Edit": _edit_menu,
     "Map": _map_menu,
-    "Grid": lambda desk, _: grid_menu(desk),
+    "Grid": lambda state, _: grid_menu(state),
     "View": _view_menu,
     "Examples": ACTIONS["examples"],
-    "Help": lambda desk, _: [action_item(desk, action) for action in GROUPS["Help"]],
+    "Help": lambda state, _: [action_item(state, action) for action in GROUPS["Help"]],
 }
 
 
-def top_bar(gui: Gui, desk: AppState, rect: Rect) -> None:
+def top_bar(gui: Gui, state: AppState, rect: Rect) -> None:
     painter, theme, middle = gui.painter, gui.theme, rect.centery
     painter.fill(rect, theme.panel)
     painter.rule(rect.x, rect.bottom - 1, rect.width)
@@ -71,47 +71,49 @@ def top_bar(gui: Gui, desk: AppState, rect: Rect) -> None:
     x = logo.right + 10
     if rect.width >= 1280:
         x += painter.text("Wayscope", (x, middle), size=14, bold=True) + 12
-    x = _menus(gui, desk, x, middle)
+    x = _menus(gui, state, x, middle)
     painter.rule(x + 8, middle - 9, 1, 18)
-    action_button(gui, desk, "undo", Rect(x + 16, middle - 14, 28, 28), "undo-2")
-    action_button(gui, desk, "redo", Rect(x + 46, middle - 14, 28, 28), "redo-2")
+    action_button(gui, state, "undo", Rect(x + 16, middle - 14, 28, 28), "undo-2")
+    action_button(gui, state, "redo", Rect(x + 46, middle - 14, 28, 28), "redo-2")
     left = x + 86
 
-    action_button(gui, desk, "theme", Rect(rect.right - 42, middle - 14, 28, 28), "sun")
+    action_button(gui, state, "theme", Rect(rect.right - 42, middle - 14, 28, 28), "sun")
     roomy, has_icons = rect.width >= 1400, rect.width >= 1160  # the map's name needs room too
     grids = Rect(0, 0, 236 if roomy else 108, 28).move_to(midright=(rect.right - 52, middle))
     segments = GRID_SEGMENTS if roomy else [segment._replace(label="") for segment in GRID_SEGMENTS]
-    if not desk.workspace.shows_map:
+    if not state.workspace.shows_map:
         grids.left = grids.right
-    elif grid := segmented(gui, "grid", grids, segments, desk.world.grid):
-        change_grid(desk, grid=grid)
-    tabs = Rect(0, 0, len(desk.workspaces) * (92 if roomy else 80 if has_icons else 58), 32).move_to(center=rect.center)
+    elif grid := segmented(gui, "grid", grids, segments, state.world.grid):
+        change_grid(state, grid=grid)
+    tabs = Rect(0, 0, len(state.workspaces) * (92 if roomy else 80 if has_icons else 58), 32).move_to(
+        center=rect.center
+    )
     tabs.left = max(tabs.left, left)
-    _tabs(gui, desk, tabs, has_icons)
-    _document_name(gui, desk, Rect(tabs.right + 12, rect.y, grids.x - tabs.right - 28, rect.height))
+    _tabs(gui, state, tabs, has_icons)
+    _document_name(gui, state, Rect(tabs.right + 12, rect.y, grids.x - tabs.right - 28, rect.height))
 
 
-def _tabs(gui: Gui, desk: AppState, rect: Rect, has_icons: bool) -> None:
-    actions = {one.name: action for one, action in zip(desk.workspaces, workspace_actions(desk), strict=True)}
+def _tabs(gui: Gui, state: AppState, rect: Rect, has_icons: bool) -> None:
+    actions = {one.name: action for one, action in zip(state.workspaces, workspace_actions(state), strict=True)}
     tabs = [
         Segment(one.name, one.title, one.icon * has_icons, one.summary, actions[one.name].key)
-        for one in desk.workspaces
+        for one in state.workspaces
     ]
-    if name := segmented(gui, "workspace", rect, tabs, desk.workspace.name):
-        actions[name].run(desk)
+    if name := segmented(gui, "workspace", rect, tabs, state.workspace.name):
+        actions[name].run(state)
 
 
-def _menus(gui: Gui, desk: AppState, x: int, middle: int) -> int:
+def _menus(gui: Gui, state: AppState, x: int, middle: int) -> int:
     for title, items in MENUS.items():
         id, rect = f"menu.{title.lower()}", Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
         touch, owner = gui.touch(id, rect), gui.menu.owner if gui.menu else ""
         slid_here = owner.startswith("menu.") and owner != id and rect.collidepoint(gui.input.mouse)
         if isinstance(items, Action):
             if touch.clicked:
-                items.run(desk)
+                items.run(state)
         elif touch.pressed or (slid_here and not gui.input.pressed):
             show = partial(open_menu, gui, id, rect)
-            show(items(desk, show))
+            show(items(state, show))
         lit = touch.hovered or owner == id
         gui.painter.box(rect, gui.theme.hover if lit else None)
         gui.painter.text(title, rect.center, gui.theme.text if lit else gui.theme.muted, 13, align="centre")
@@ -119,8 +121,8 @@ def _menus(gui: Gui, desk: AppState, x: int, middle: int) -> int:
     return x
 
 
-def _document_name(gui: Gui, desk: AppState, rect: Rect) -> None:
-    painter, document = gui.painter, desk.document
+def _document_name(gui: Gui, state: AppState, rect: Rect) -> None:
+    painter, document = gui.painter, state.document
     if rect.width < 80:
         return
     width = painter.text(document.name, (rect.right - 14, rect.centery), size=13, align="right", room=rect.width - 40)

@@ -14,7 +14,7 @@ from wayscope.editor.document import Document
 from wayscope.editor.edits.resource_edits import ChargePaint, can_paint
 from wayscope.editor.tools.area import Area, Box
 from wayscope.editor.tools.paints import WALL_PAINT, Paint, is_same_paint, terrains_on_offer
-from wayscope.editor.tools.selector import Selector
+from wayscope.editor.tools.selection import Selection
 from wayscope.editor.tools.tools import BRUSH, PICKER, SELECT, BrushOptions, Gesture, Tool
 from wayscope.search.driver import Budget
 from wayscope.ui.state.artwork_loader import ArtworkLoader
@@ -28,7 +28,7 @@ from wayscope.world.traps import Trap
 
 
 class Dialog(Protocol):
-    def draw(self, gui: Gui, desk: "AppState") -> None: ...
+    def draw(self, gui: Gui, state: "AppState") -> None: ...
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,11 @@ class AppState:
     pointer: Pointer = field(default_factory=Pointer)
     tool: Tool = BRUSH
     tool_before_picker: Tool = BRUSH
-    nib: BrushOptions = field(default_factory=BrushOptions)
+    brush: BrushOptions = field(default_factory=BrushOptions)
     paint: Paint = WALL_PAINT
     trap: Trap = field(default_factory=lambda: Trap(3))  # the palette's, whether or not it is the paint
     selected_cell: Cell | None = None
-    selector: Selector = field(default_factory=Selector)
+    selector: Selection = field(default_factory=Selection)
     outline: Outline | None = None
     chosen_agent: int = 0
     dialog: Dialog | None = None
@@ -187,8 +187,8 @@ class AppState:
         for workspace in self.workspaces:
             workspace.map_resized()
 
-    def take_up(self, document: Document) -> None:
-        self.selector, self._sized, self._shifts = Selector(clip=self.selector.clip), None, {}
+    def open_document(self, document: Document) -> None:
+        self.selector, self._sized, self._shifts = Selection(clip=self.selector.clip), None, {}
         self.document, self.camera, self.pointer, self.view = document, Camera(), Pointer(), None
         self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains:

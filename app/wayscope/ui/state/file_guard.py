@@ -19,12 +19,12 @@ from wayscope.ui.actions.importing import OriginWatch, import_again, is_its_own_
 from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState, Notice
 
-UNTIL_MENDED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
+UNTIL_FIXED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
 
 
-class Guard:
-    def __init__(self, desk: AppState) -> None:
-        self.desk = desk
+class FileGuard:
+    def __init__(self, state: AppState) -> None:
+        self.state = state
         self.recovery = Recovery(state_folder() / "recovery")
         self.watch = Watch()
         self.origin_watch = OriginWatch()
@@ -36,35 +36,35 @@ class Guard:
     def has_news(self) -> bool:
         """Whether a sleeping window should run a frame."""
         watches = self.watch, self.origin_watch, self.plugin_watch
-        return not self.desk.dialog and (self._must_warn or any(watch.is_stirring for watch in watches))
+        return not self.state.dialog and (self._must_warn or any(watch.is_stirring for watch in watches))
 
     @property
     def _must_warn(self) -> bool:
         return bool(self.recovery.trouble) and not self._warned
 
-    def protect(self) -> None:
-        self.recovery.note(None if self.desk.closed else self.desk.document)  # closing has asked about the edits
+    def update_recovery(self) -> None:
+        self.recovery.note(None if self.state.closed else self.state.document)  # closing has asked about the edits
 
-    def look_around(self, now: float) -> None:
+    def check_files(self, now: float) -> None:
         """For moments when the user is in the middle of nothing."""
         self._warned = self._warned and bool(self.recovery.trouble)
         if self._must_warn:
             self._warned = True
             text = f"Wayscope will keep trying. Until it can, save often.\nThe cause: {self.recovery.trouble}"
-            tell(self.desk, "No recovery file can be written", text)
-        elif change := self.watch.poll(self.desk.document, now):
+            tell(self.state, "No recovery file can be written", text)
+        elif change := self.watch.poll(self.state.document, now):
             self._follow(change)
         elif reading := self.plugin_watch.poll(now):
             self._reload_plugin(reading)
         else:
-            self.origin_watch.poll(self.desk, now)
+            self.origin_watch.poll(self.state, now)
 
     def offer_orphans(self) -> None:
         self._orphans = RecoveryFolder.orphans(self.recovery.home)
         self._offer_next()
 
     def close(self) -> None:
-        self.protect()
+        self.update_recovery()
         self.recovery.close()
         self.watch.close()
         self._leave_orphans()
@@ -77,36 +77,36 @@ class Guard:
         text = f"“{label.name[:80]}” had unsaved changes on {when}, and its window did not close normally.\n"
         text += f"Its file is {label.path}" if label.path else "It has no file of its own."
         answers = (
-            Answer("discard", "Discard", partial(self._pass_over, remove=True)),
-            Answer("cancel", "Later", partial(self._pass_over, remove=False)),
+            Answer("discard", "Discard", partial(self._skip_orphan, remove=True)),
+            Answer("cancel", "Later", partial(self._skip_orphan, remove=False)),
             Answer("recover", "Recover", self._recover),
         )
         title = "Recover your unsaved work?" + f" ({more} more after this)" * bool(more)
-        self.desk.dialog = Question(title, text, answers, self.desk.dialog)
+        self.state.dialog = Question(title, text, answers, self.state.dialog)
 
-    def _pass_over(self, remove: bool) -> None:
+    def _skip_orphan(self, remove: bool) -> None:
         orphan = self._orphans.pop(0)
         orphan.remove() if remove else orphan.release()
         self._offer_next()
 
     def _recover(self) -> None:
-        desk, orphan = self.desk, self._orphans[0]
+        state, orphan = self.state, self._orphans[0]
         try:
             document = orphan.read_document()
         except WayscopeError as error:
             answers = (
-                Answer("discard", "Discard", partial(self._pass_over, remove=True)),
-                Answer("cancel", "Keep it", partial(self._pass_over, remove=False)),
+                Answer("discard", "Discard", partial(self._skip_orphan, remove=True)),
+                Answer("cancel", "Keep it", partial(self._skip_orphan, remove=False)),
             )
             text = f"Your saved files are unharmed, and a text editor may mend this one.\nThe cause: {error}"
-            desk.dialog = Question("The recovery file is damaged", text, answers, desk.dialog)
+            state.dialog = Question("The recovery file is damaged", text, answers, state.dialog)
             return
         self.recovery.adopt(self._orphans.pop(0), document)
         sweep_drafts(orphan.folder, older_than=0)
-        desk.take_up(document)
+        state.open_document(document)
         rest = " The other unsaved work will be offered by the next window that you open." * bool(self._orphans)
-        desk.dialog = None
-        desk.notice = Notice(prose("Recovered <b>{name}</b>. It is not saved yet." + rest, name=document.name), None)
+        state.dialog = None
+        state.notice = Notice(prose("Recovered <b>{name}</b>. It is not saved yet." + rest, name=document.name), None)
         self._leave_orphans()
 
     def _leave_orphans(self) -> None:
@@ -114,42 +114,42 @@ class Guard:
             self._orphans.pop().release()
 
     def _follow(self, change: Change) -> None:
-        desk, document = self.desk, self.desk.document
+        state, document = self.state, self.state.document
         document.file_differs = change.digest != document.digest
         if change.opened and document.has_edits and is_its_own_origin(document):
-            import_again(desk)
+            import_again(state)
         elif change.opened and document.has_edits:
             text = (
                 f"Another program has changed {change.opened.path}, and you have unsaved edits.\n"
                 "If you reload, Undo brings your version back."
             )
             answers = Answer("reload", "Reload", partial(self._reload, change.opened)), Answer("cancel", "Keep mine")
-            desk.dialog = Question("Reload the file?", text, answers)
+            state.dialog = Question("Reload the file?", text, answers)
         elif change.opened:
             self._reload(change.opened)
         elif change.trouble:
             lead = "The file has changed and cannot be read." if change.digest else "The file is gone."
             sentence = Span(lead, "b"), Span(f" Your map is kept here, unsaved. The cause: {change.trouble}")
-            desk.notice = Notice(sentence, None, "triangle-alert")
+            state.notice = Notice(sentence, None, "triangle-alert")
         else:
-            desk.notice = Notice(prose("The file is back as it was."), icon="check")
+            state.notice = Notice(prose("The file is back as it was."), icon="check")
 
     def _reload_plugin(self, reading: Future[Plugin]) -> None:
-        desk = self.desk
+        state = self.state
         try:
             install(plugin := reading.result())
         except WayscopeError as error:
             sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
-            desk.notice = Notice(sentence, UNTIL_MENDED_SECONDS, "triangle-alert")
+            state.notice = Notice(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")
         else:
-            desk.document.renew()
-            desk.notice = Notice(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
+            state.document.renew()
+            state.notice = Notice(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
 
     def _reload(self, opened: Opened) -> None:
-        desk = self.desk
-        desk.document.reload(opened)
-        if desk.selected_cell and not desk.world.contains(desk.selected_cell):
-            desk.selected_cell = None
-        desk.pointer.reached = None
+        state = self.state
+        state.document.reload(opened)
+        if state.selected_cell and not state.world.contains(state.selected_cell):
+            state.selected_cell = None
+        state.pointer.reached = None
         sentence = "Reloaded <b>{name}</b>, which another program changed. Undo goes back."
-        desk.notice = Notice(prose(sentence, name=opened.path.name), 8)
+        state.notice = Notice(prose(sentence, name=opened.path.name), 8)

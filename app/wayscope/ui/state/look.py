@@ -38,37 +38,37 @@ def look_at_start(configured: WindowSettings) -> WindowSettings:
     return look
 
 
-def recall_look(desk: AppState) -> None:
-    look = look_at_start(desk.settings.window)
-    desk.theme, desk.ui_scale = look.theme, look.ui_scale
+def recall_look(state: AppState) -> None:
+    look = look_at_start(state.settings.window)
+    state.theme, state.ui_scale = look.theme, look.ui_scale
 
 
-def scale_for(desk: AppState, size: tuple[float, float]) -> float:
+def scale_for(state: AppState, size: tuple[float, float]) -> float:
     """The chosen scale, lowered until the panels fit a window of `size`. A presentation takes the most that fits."""
 
     def most(smallest: tuple[int, int]) -> float:
         return max(math.floor(4 * min(size[0] / smallest[0], size[1] / smallest[1])) / 4, 1)
 
-    if not desk.presenting:
-        return min(desk.ui_scale, most(SMALLEST_WINDOW))
-    if desk.dialog:
+    if not state.presenting:
+        return min(state.ui_scale, most(SMALLEST_WINDOW))
+    if state.dialog:
         return most(SMALLEST_WINDOW)
-    return max(most(SMALLEST_PRESENTATION), desk.workspace.least_presenting_scale)
+    return max(most(SMALLEST_PRESENTATION), state.workspace.least_presenting_scale)
 
 
-def switch_theme(desk: AppState) -> None:
-    desk.theme = "light" if desk.theme == "dark" else "dark"
-    _remember(desk)
+def switch_theme(state: AppState) -> None:
+    state.theme = "light" if state.theme == "dark" else "dark"
+    _remember(state)
 
 
-def _choose_scale(scale: float, desk: AppState) -> None:
-    desk.ui_scale = scale
-    _remember(desk)
+def _choose_scale(scale: float, state: AppState) -> None:
+    state.ui_scale = scale
+    _remember(state)
 
 
-def _remember(desk: AppState) -> None:
-    configured = desk.settings.window
-    _write(Remembered(msgspec.structs.replace(configured, theme=desk.theme, ui_scale=desk.ui_scale), configured))
+def _remember(state: AppState) -> None:
+    configured = state.settings.window
+    _write(Remembered(msgspec.structs.replace(configured, theme=state.theme, ui_scale=state.ui_scale), configured))
 
 
 def _write(remembered: Remembered) -> None:
@@ -79,7 +79,7 @@ def _write(remembered: Remembered) -> None:
 
 def _scale_action(scale: float) -> Action:
     name, title = f"scale-{100 * scale:.0f}", f"Interface scale {scale:.0%}"
-    return Action(name, title, partial(_choose_scale, scale), checked=lambda desk: desk.ui_scale == scale)
+    return Action(name, title, partial(_choose_scale, scale), checked=lambda state: state.ui_scale == scale)
 
 
 SCALE_ACTIONS = tuple(map(_scale_action, SCALES))

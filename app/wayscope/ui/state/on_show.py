@@ -18,7 +18,7 @@ class Handout:
 
 
 @dataclass(frozen=True)
-class Showing:
-    film: Animation
+class ExportSubject:
+    animation: Animation
     moment: float = 0
     handouts: Sequence[Handout] = ()

@@ -22,7 +22,7 @@ class Playhead:
     on_played: Callable[[float], None] | None = None  # told where play moved it from, and may stop it short
     _glide_to: float | None = None
     _held_at: int | None = None
-    _owed: float = 0.0  # steps asked for while there was nothing yet to step through
+    _pending_steps: float = 0.0  # steps asked for while there was nothing yet to step through
 
     @property
     def at_end(self) -> bool:
@@ -80,17 +80,17 @@ class Playhead:
 
     def step_when_ready(self, steps: float) -> None:
         """They are taken as soon as the timeline has a length."""
-        self._owed, self.playing = max(self._owed + steps, 0), False
+        self._pending_steps, self.playing = max(self._pending_steps + steps, 0), False
 
     def seek(self, position: float) -> None:
-        self._owed = 0
+        self._pending_steps = 0
         self.position, self.playing, self._glide_to = min(max(position, 0), self.end), False, None
 
     def set_end(self, end: float, keep_finished: bool = True) -> None:
         finished = keep_finished and self.end > 0 and self.at_end
         self.end, self.position, self._glide_to = end, end if finished else min(self.position, end), None
-        if end and self._owed:
-            self.position, self._owed = min(self._owed, end), 0
+        if end and self._pending_steps:
+            self.position, self._pending_steps = min(self._pending_steps, end), 0
 
     def choose_speed(self, length: float, usual: float) -> None:
         """The usual speed, unless playing `length` at it would try anyone's patience."""

@@ -11,7 +11,7 @@ from wayscope.ui.widgets.gui import CachedPixels, Gui
 SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.08, 0.25
 
 
-def kept_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], object]) -> None:
+def cached_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], object]) -> None:
     """`shows` stands for all that can change the panel without a click or a key. `draw` covers all of `rect`."""
 
     def whole() -> Rect:
@@ -21,7 +21,7 @@ def kept_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], 
     _keep(gui, id, tuple(rect), shows, whole)
 
 
-def kept_section(column: Column, id: str, shows: object, draw: Callable[[], object]) -> None:
+def cached_section(column: Column, id: str, shows: object, draw: Callable[[], object]) -> None:
     """The same, for as much of a column as `draw` takes."""
     top = column.y
 

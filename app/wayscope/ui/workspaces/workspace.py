@@ -13,7 +13,7 @@ from wayscope.draw.export.search import MapAnimation
 from wayscope.editor.edits.agents import EndDrag, Role, with_new_agent
 from wayscope.editor.tools.tools import Gesture
 from wayscope.search.config import algorithm_of, heuristic_of, open_list_of
-from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent, SolverConfig
@@ -49,10 +49,10 @@ class Workspace(ABC):
     def busy(self) -> bool: ...
 
     @abstractmethod
-    def draw(self, gui: Gui, desk: "AppState", stage: Rect, inspector: Rect) -> None: ...
+    def draw(self, gui: Gui, state: "AppState", stage: Rect, inspector: Rect) -> None: ...
 
     @abstractmethod
-    def describe(self, desk: "AppState", cell: Cell) -> str:
+    def describe(self, state: "AppState", cell: Cell) -> str:
         """What the status line says of a cell, beyond its terrain."""
 
     @abstractmethod
@@ -69,7 +69,7 @@ class Workspace(ABC):
         """Whether this map was set up for this workspace, and so opens in it."""
         return False
 
-    def enter(self, desk: "AppState") -> None:  # noqa: B027
+    def enter(self, state: "AppState") -> None:  # noqa: B027
         """It has just come to the front, or been given a new map."""
 
     def map_resized(self) -> None:  # noqa: B027
@@ -81,29 +81,31 @@ class Workspace(ABC):
     def dismiss(self) -> None:  # noqa: B027
         """Esc was pressed with nothing to cancel."""
 
-    def occupied(self, desk: "AppState") -> Ints:
+    def occupied(self, state: "AppState") -> Ints:
         """The numbers of the cells that someone is passing through, where no wall may be painted just now."""
         return np.empty(0, np.int64)
 
-    def hint(self, desk: "AppState") -> str:
-        return desk.tool.summary
+    def hint(self, state: "AppState") -> str:
+        return state.tool.summary
 
-    def hints(self, desk: "AppState") -> tuple[str, ...]:
-        return self.hint(desk), "Right-drag to erase", "Space to play", "← → to step"
+    def hints(self, state: "AppState") -> tuple[str, ...]:
+        return self.hint(state), "Right-drag to erase", "Space to play", "← → to step"
 
-    def showing(self, desk: "AppState", staging: Staging) -> Showing:
+    def export_subject(self, state: "AppState", staging: Staging) -> ExportSubject:
         """What Ctrl+E makes pictures of."""
-        return Showing(MapAnimation(desk.world, (desk.agent.start, desk.agent.goal) if desk.agent else None, staging))
+        return ExportSubject(
+            MapAnimation(state.world, (state.agent.start, state.agent.goal) if state.agent else None, staging)
+        )
 
     def news(self, gui: Gui) -> str:
         """Work that goes on behind the other workspaces, in words for the status line."""
         return ""
 
-    def take_file(self, desk: "AppState", path: Path) -> bool:
+    def take_file(self, state: "AppState", path: Path) -> bool:
         """Open a file that is no map, if it is of this workspace's own kind."""
         return False
 
-    def take_dropped(self, desk: "AppState", paths: Sequence[Path]) -> bool:
+    def take_dropped(self, state: "AppState", paths: Sequence[Path]) -> bool:
         """Whether it has its own use for these files. If none has, one is opened as the map."""
         return False
 
@@ -112,25 +114,25 @@ class Workspace(ABC):
         """Whether a left press on the map goes to `press`, and not to the tool."""
         return False
 
-    def press(self, desk: "AppState", cell: Cell) -> Gesture | None:
+    def press(self, state: "AppState", cell: Cell) -> Gesture | None:
         return None
 
-    def piece_at(self, desk: "AppState", cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, state: "AppState", cell: Cell) -> tuple[int, Role] | None:
         """The agent whose start or goal can be picked up at `cell`."""
-        agent = desk.agent
+        agent = state.agent
         if agent is None or cell not in (agent.start, agent.goal):
             return None
-        return desk.agent_index, "start" if cell == agent.start else "goal"
+        return state.agent_index, "start" if cell == agent.start else "goal"
 
-    def pick_up(self, desk: "AppState", cell: Cell, index: int, role: Role) -> Gesture | None:
-        return EndDrag(desk.document, index, role)
+    def pick_up(self, state: "AppState", cell: Cell, index: int, role: Role) -> Gesture | None:
+        return EndDrag(state.document, index, role)
 
-    def place(self, desk: "AppState", role: Role, cell: Cell) -> Gesture | None:
+    def place(self, state: "AppState", role: Role, cell: Cell) -> Gesture | None:
         """Begin what the Agent or the Goal tool does."""
-        if desk.agent:
-            return EndDrag(desk.document, desk.agent_index, role)
-        desk.document.amend("adding an agent", with_new_agent(desk.world, cell, cell))
-        return EndDrag(desk.document, 0, "goal", "adding an agent")
+        if state.agent:
+            return EndDrag(state.document, state.agent_index, role)
+        state.document.amend("adding an agent", with_new_agent(state.world, cell, cell))
+        return EndDrag(state.document, 0, "goal", "adding an agent")
 
 
 # When an old result may stay on screen while a new one is awaited: never under another algorithm's title.

@@ -45,31 +45,31 @@ MAP_FORMATS = tuple(entry for entry in FORMATS if entry.write)
 COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agents as layers. The source stays as it is."
 
 
-def ask_how_to_export(desk: AppState) -> None:
-    desk.document.commit()
-    desk.workspace.playhead.playing = False
-    desk.dialog, desk.notice = ExportDialog(desk), None
+def ask_how_to_export(state: AppState) -> None:
+    state.document.commit()
+    state.workspace.playhead.playing = False
+    state.dialog, state.notice = ExportDialog(state), None
 
 
 class ExportDialog:
-    def __init__(self, desk: AppState) -> None:
-        self.exporter = Exporter(desk.document, desk.budget, desk.seed)
+    def __init__(self, state: AppState) -> None:
+        self.exporter = Exporter(state.document, state.budget, state.seed)
         self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
         self.left_out: tuple[str, ...] | None = None
         self.error = ""
         self._view = pygame.Surface((1, 1))
         self._writing: tuple[Path, FileDialog] | None = None
         self._is_confirmed = False
-        staging = Staging(desk.workspace.shown, frozenset(desk.hidden), ARTWORK not in desk.hidden, desk.heat)
-        showing = desk.workspace.showing(desk, staging)
-        pictures = (STILL, ANIMATION) if showing.film.length else (STILL,)
-        self.panels = {entry: PicturePanel(desk, showing, entry is ANIMATION) for entry in pictures}
-        self._handouts = {handout.format: handout.write for handout in showing.handouts}
-        self._subject = showing.film.subject
+        staging = Staging(state.workspace.shown, frozenset(state.hidden), ARTWORK not in state.hidden, state.heat)
+        export_subject = state.workspace.export_subject(state, staging)
+        pictures = (STILL, ANIMATION) if export_subject.animation.length else (STILL,)
+        self.panels = {entry: PicturePanel(state, export_subject, entry is ANIMATION) for entry in pictures}
+        self._handouts = {handout.format: handout.write for handout in export_subject.handouts}
+        self._subject = export_subject.animation.subject
         self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": MAP_FORMATS}
-        self._choose(TILED if desk.world.origin else STILL)
+        self._choose(TILED if state.world.origin else STILL)
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
             self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
         body = dialog_card(gui, "Export", 700, BODY_HEIGHT)
@@ -87,9 +87,9 @@ class ExportDialog:
         self._is_confirmed |= chosen == "export" and not is_mistyped
         if chosen == "cancel":
             self.worker.forget()
-            desk.dialog = None
+            state.dialog = None
         else:
-            self._keep_up(gui, desk)
+            self._poll(gui, state)
 
     def _choose(self, entry: Format, suffix: str = "") -> None:
         origin = self.exporter.world.origin
@@ -98,16 +98,16 @@ class ExportDialog:
         self.left_out, self.error, self._is_confirmed = None if entry in MAP_FORMATS else (), "", False
         self.worker.forget()
         if entry in MAP_FORMATS:
-            self.worker.submit(partial(self.exporter.rehearse, entry, self.suffix))
+            self.worker.submit(partial(self.exporter.dry_run, entry, self.suffix))
 
-    def _keep_up(self, gui: Gui, desk: AppState) -> None:
+    def _poll(self, gui: Gui, state: AppState) -> None:
         if self.worker.busy:
             gui.wake_in(POLL_SECONDS)
         try:
             left_out = self.worker.collect()
         except WayscopeError as error:
             if self._writing:
-                desk.dialog, self._writing[1].error = self._writing[1], str(error)
+                state.dialog, self._writing[1].error = self._writing[1], str(error)
             else:
                 self.error, self._is_confirmed = str(error), False
             return
@@ -116,32 +116,32 @@ class ExportDialog:
             if self.format in self._handouts:
                 rest = Span("".join(f" Note: {note}." for note in left_out))
             sentence = (*prose("Exported <b>{path}</b>.", path=self._writing[0]), rest)
-            desk.dialog, desk.notice = None, Notice(sentence, 8, "check")
+            state.dialog, state.notice = None, Notice(sentence, 8, "check")
         elif left_out is not None:
             self.left_out = left_out
         elif self._is_confirmed and self.left_out is not None:
             self._is_confirmed = False
-            self._ask_for_name(desk)
+            self._ask_for_name(state)
             gui.wake_in(0)
 
-    def _ask_for_name(self, desk: AppState) -> None:
+    def _ask_for_name(self, state: AppState) -> None:
         def write(path: Path) -> None:
             if panel := self.panels.get(self.format):
-                desk.dialog = PictureProgress(panel.shoot(path), path, files)
+                state.dialog = PictureProgress(panel.shoot(path), path, files)
                 return
             if self.format is VIEW:
                 self.worker.submit(partial(_write_view, self._view, path))
             else:
                 self.worker.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
-            desk.dialog, self._writing = self, (path, files)
+            state.dialog, self._writing = self, (path, files)
 
-        folder, stem = folder_of(desk.document), stem_of(desk.document)
+        folder, stem = folder_of(state.document), stem_of(state.document)
         if self.format in MAP_FORMATS:
             stem += "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
         else:
             stem += f"-{self._subject if self.format in self.panels else self.format.name}"
         suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)
-        files = desk.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
+        files = state.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
         files.title, files.check = f"Export the {self.format.title}", partial(self.exporter.check, self.format)
 
     def _draw_list(self, gui: Gui, rect: Rect) -> None:

@@ -12,7 +12,7 @@ from wayscope.draw.export.limits import FPS, GIF_SIZE, PNG_SIZE, SECONDS, SIDES,
 from wayscope.draw.export.writing import Shoot, shoot_gif, shoot_png
 from wayscope.ui.dialogs.frame import Form, as_sentence
 from wayscope.ui.state.app_state import AppState
-from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, checkbox, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -24,13 +24,22 @@ FIELD_WIDTH = 60
 
 
 class PicturePanel:
-    def __init__(self, desk: AppState, showing: Showing, moves: bool) -> None:
-        self.film, self.moment, self.moves, self.theme = showing.film, showing.moment, moves, desk.theme
+    def __init__(self, state: AppState, export_subject: ExportSubject, moves: bool) -> None:
+        self.animation, self.moment, self.moves, self.theme = (
+            export_subject.animation,
+            export_subject.moment,
+            moves,
+            state.theme,
+        )
         width, height = GIF_SIZE if moves else PNG_SIZE
-        timing = {"seconds": str(self.film.usual_seconds(self.film.length)), "fps": str(USUAL_FPS)} if moves else {}
+        timing = (
+            {"seconds": str(self.animation.usual_seconds(self.animation.length)), "fps": str(USUAL_FPS)}
+            if moves
+            else {}
+        )
         self.form = Form("picture", {"width": str(width), "height": str(height), **timing})
         self.error = ""
-        self._zoomed_view = None if desk.camera.fitted else desk.view
+        self._zoomed_view = None if state.camera.fitted else state.view
         self._preview: tuple[object, pygame.Surface] | None = None
         self._began: float | None = None
         self._rests_until = 0.0
@@ -40,9 +49,9 @@ class PicturePanel:
         self._draw_size(gui, column)
         if self.moves:
             self._draw_pair(gui, column.labelled("Length"), ("seconds", "seconds, at"), ("fps", "frames a second"))
-        is_close = self.film.close_up is not None
+        is_close = self.animation.close_up is not None
         if self._zoomed_view and checkbox(gui, "picture.close", column.take(22, 6), "Zoomed in as now", is_close):
-            self.film.close_up = None if is_close else self._zoomed_view
+            self.animation.close_up = None if is_close else self._zoomed_view
         try:
             size, moment, self.error = self._size(), self._moment_now(gui), ""
         except WayscopeError as error:
@@ -54,8 +63,8 @@ class PicturePanel:
 
     def shoot(self, path: Path) -> Shoot:
         if self.moves:
-            return shoot_gif(self.film, path, self._size(), self.theme, self.film.length, *self._timing())
-        return shoot_png(self.film, path, self._size(), self.theme, self.moment)
+            return shoot_gif(self.animation, path, self._size(), self.theme, self.animation.length, *self._timing())
+        return shoot_png(self.animation, path, self._size(), self.theme, self.moment)
 
     def _size(self) -> tuple[int, int]:
         width, height = (
@@ -72,7 +81,7 @@ class PicturePanel:
             return self.moment
         seconds, fps = self._timing()
         self._began = gui.now if self._began is None else self._began
-        moments = self.film.moments(self.film.length, seconds, max(round(seconds * min(fps, PREVIEW_FPS)), 2))
+        moments = self.animation.moments(self.animation.length, seconds, max(round(seconds * min(fps, PREVIEW_FPS)), 2))
         gui.wake_in(1 / PREVIEW_FPS)
         return moments[int((gui.now - self._began) / seconds * len(moments)) % len(moments)]
 
@@ -93,7 +102,7 @@ class PicturePanel:
     def _draw_preview(self, gui: Gui, room: Rect, size: tuple[int, int], moment: float) -> None:
         place = Rect((0, 0), size).fit(gui.painter.pixels(room.inflate(-2, -2)))
         place.size = max(place.width, 1), max(place.height, 1)
-        key, began = (size, place.size, self.film.close_up, moment), time.monotonic()
+        key, began = (size, place.size, self.animation.close_up, moment), time.monotonic()
         if self._preview is None or (self._preview[0] != key and (not self.moves or began >= self._rests_until)):
             self._preview = key, pygame.transform.smoothscale(self._small_picture(size, moment), place.size)
             self._rests_until = began + 3 * (time.monotonic() - began)  # a slow film must leave time for the dialog
@@ -105,5 +114,5 @@ class PicturePanel:
         """Laid out as at full size, but with no more pixels than a frame can afford."""
         shrink = max(scale_for(size), max(size) / LONGEST_PREVIEW_SIDE)
         painter = new_picture((round(size[0] / shrink), round(size[1] / shrink)), self.theme, scale_for(size) / shrink)
-        self.film.draw(painter, moment)
+        self.animation.draw(painter, moment)
         return painter.surface

@@ -22,7 +22,7 @@ class PictureProgress:
         self.shoot, self.path, self.files, self.done = shoot, path, files, 0
         self._give_up = weakref.finalize(self, shoot.steps.close)  # also if the window is closed meanwhile
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         painter, shoot = gui.painter, self.shoot
         body = dialog_card(gui, f"Writing {self.path.name}", 400, 40)
         painter.text(f"{self.done:,} of {shoot.total:,} {shoot.unit}", (body.x, body.y + 8), gui.theme.muted)
@@ -32,13 +32,13 @@ class PictureProgress:
         gui.wake_in(0)
         if dialog_buttons(gui, body, [("cancel", "Cancel")]):
             self._give_up()
-            desk.dialog, desk.notice = None, Notice(prose("The export was cancelled, and no file has changed."))
+            state.dialog, state.notice = None, Notice(prose("The export was cancelled, and no file has changed."))
             return
         try:
             if self._work_a_while():
-                desk.dialog, desk.notice = None, Notice(prose("Exported <b>{path}</b>.", path=self.path), 8, "check")
+                state.dialog, state.notice = None, Notice(prose("Exported <b>{path}</b>.", path=self.path), 8, "check")
         except WayscopeError as error:
-            desk.dialog, self.files.error = self.files, str(error)
+            state.dialog, self.files.error = self.files, str(error)
 
     def _work_a_while(self) -> bool:
         """Whether the file is finished."""

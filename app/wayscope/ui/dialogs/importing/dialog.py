@@ -72,16 +72,16 @@ class ImportDialog:
             return self.keywords | {"legend": self.values.given}
         return self.keywords
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         if opened := self._collect():
-            self._hand_over(desk, opened)
+            self._finish(state, opened)
             gui.wake_in(0)
             return
         self._is_hidden &= not (self.worker.is_slow or self.error)
         if self._is_hidden:
             gui.cover("dialog", gui.painter.bounds)
         else:
-            self._draw_card(gui, desk)
+            self._draw_card(gui, state)
         self._ask()
         if self.worker.busy:
             gui.wake_in(POLL_SECONDS)
@@ -122,11 +122,11 @@ class ImportDialog:
             unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
             self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
-    def _hand_over(self, desk: AppState, opened: Opened) -> None:
-        desk.dialog, self._is_confirmed = None, False
+    def _finish(self, state: AppState, opened: Opened) -> None:
+        state.dialog, self._is_confirmed = None, False
         self.accept(opened)
 
-    def _draw_card(self, gui: Gui, desk: AppState) -> None:
+    def _draw_card(self, gui: Gui, state: AppState) -> None:
         painter, bounds = gui.painter, gui.painter.bounds
         size = min(bounds.width - 72, 1280), min(bounds.height - 148, 760)
         body = dialog_card(gui, f"Import {self.path.name}", *size)
@@ -161,7 +161,7 @@ class ImportDialog:
         self._is_confirmed |= chosen == "import"
         if chosen == "cancel":
             self.worker.forget()
-            desk.dialog = None
+            state.dialog = None
 
     def _draw_side(self, gui: Gui, column: Column) -> None:
         if self.error:

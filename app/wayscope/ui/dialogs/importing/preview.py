@@ -37,7 +37,7 @@ class Preview:
         if world is None:
             return False
         area = painter.pixels(rect.inflate(-8, -8))
-        clicked = self._steer(gui, rect, self.camera.view(world, area, painter.scale, painter.px(6)))
+        clicked = self._pan_and_zoom(gui, rect, self.camera.view(world, area, painter.scale, painter.px(6)))
         view = self.view = self.camera.view(world, area, painter.scale, painter.px(6))
         if gui.hot == "import.preview":
             cell = view.cell_at(*(side * painter.scale for side in gui.input.mouse))
@@ -55,7 +55,7 @@ class Preview:
             self.camera.fitted = icon_button(gui, "import.fit", fit, "scan", "Fit the map", size=14)
         return clicked and self.cell is not None
 
-    def _steer(self, gui: Gui, rect: Rect, view: View) -> bool:
+    def _pan_and_zoom(self, gui: Gui, rect: Rect, view: View) -> bool:
         touch, mouse, scale = gui.touch("import.preview", rect), gui.input.mouse, gui.painter.scale
         if steps := gui.wheel("import.preview", rect)[1]:
             self.camera.zoom(view, ZOOM_STEP ** min(max(steps, -8), 8), (mouse[0] * scale, mouse[1] * scale))

@@ -15,7 +15,7 @@ from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.worker import Worker
-from wayscope.ui.workspaces.agents.session import AgentsSession, plan_course
+from wayscope.ui.workspaces.agents.session import AgentsSession, plan_run
 from wayscope.world.map import Map
 
 MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
@@ -49,8 +49,8 @@ class SchemeComparison:
         self.worker.forget()
         self.wanted = False
 
-    def follow(self, desk: AppState, session: AgentsSession) -> None:
-        world, course, own = desk.world, session.course, planner_of(desk.world)
+    def follow(self, state: AppState, session: AgentsSession) -> None:
+        world, run, own = state.world, session.run, planner_of(state.world)
         if world is not self._world:
             self.worker.forget()
             self.plans, self._world, self.wanted = {}, world, len(world.agents) <= MOST_COMPARED_UNASKED
@@ -60,22 +60,22 @@ class SchemeComparison:
                 self.plans[plan.scheme] = plan
         except WayscopeError:  # asking again would fail again. Choosing that scheme shows the reason
             self.wanted = False
-        if course is None or session.worker.busy or desk.document.is_editing:
+        if run is None or session.worker.busy or state.document.is_editing:
             return
-        if not (course.replanned_at or isinstance(course.plan, ImportedPlan)):
-            self.plans[own.scheme] = course.plan
+        if not (run.replanned_at or isinstance(run.plan, ImportedPlan)):
+            self.plans[own.scheme] = run.plan
         missing = [name for name in SCHEMES.names if name not in self.plans]
         if missing and self.wanted and not self.worker.busy:
-            work = partial(plan_course, self.under(world, missing[0]), None, 0, desk.budget, desk.seed)
+            work = partial(plan_run, self.under(world, missing[0]), None, 0, state.budget, state.seed)
             self.worker.submit(lambda progress: work(progress).plan)
 
 
-def switch_scheme(desk: AppState, comparison: SchemeComparison, scheme: str) -> None:
+def switch_scheme(state: AppState, comparison: SchemeComparison, scheme: str) -> None:
     """A new map, even for its own scheme, so that an imported plan gives way."""
-    desk.document.amend("the change of scheme", comparison.under(desk.world, scheme).changed())
+    state.document.amend("the change of scheme", comparison.under(state.world, scheme).changed())
 
 
-def comparison_table(gui: Gui, desk: AppState, column: Column, comparison: SchemeComparison, chosen: str) -> None:
+def comparison_table(gui: Gui, state: AppState, column: Column, comparison: SchemeComparison, chosen: str) -> None:
     painter, theme = gui.painter, gui.theme
     column.divider(4)
     column.y += 6
@@ -87,7 +87,7 @@ def comparison_table(gui: Gui, desk: AppState, column: Column, comparison: Schem
     top = column.y
     for scheme in SCHEMES:
         row, plan = column.take(ROW), comparison.plans.get(scheme.name)
-        planner = planner_of(comparison.under(desk.world, scheme.name))
+        planner = planner_of(comparison.under(state.world, scheme.name))
         tip = f"A whole run from the start, with the planner {planner.title}" + (
             f": {plan.reason}" if plan and plan.reason else ""
         )
@@ -102,7 +102,7 @@ def comparison_table(gui: Gui, desk: AppState, column: Column, comparison: Schem
         elif comparison.wanted:
             painter.text("planning…", row.midright, theme.faint, 11, align="right")
         if touch.clicked:
-            switch_scheme(desk, comparison, scheme.name)
+            switch_scheme(state, comparison, scheme.name)
     if not comparison.wanted and len(comparison.plans) < len(SCHEMES.names):
         column.y = top + len(SCHEMES.names) * ROW + 4
         comparison.wanted = button(gui, "compare", column.take(26), "Plan the other schemes too")

@@ -12,22 +12,22 @@ from wayscope.ui.workspaces.agents.session import AgentsSession
 from wayscope.world.map import Map
 
 
-def ask_for_plan(session: AgentsSession, desk: AppState) -> None:
+def ask_for_plan(session: AgentsSession, state: AppState) -> None:
     def open_plan(path: Path) -> None:
-        given, world = read_plan(path), desk.world
+        given, world = read_plan(path), state.world
         bare = world.changed(agents=())
         # A map with no agents is given one as it opens, and a scenario opens with only its first.
         is_stand_in = len(world.agents) == 1 and (len(given.paths) > 1 or with_an_agent(bare).agents == world.agents)
-        play_plan(session, desk, editable_cast(bare if is_stand_in else world, given), given)
-        desk.dialog = None
+        play_plan(session, state, editable_cast(bare if is_stand_in else world, given), given)
+        state.dialog = None
 
-    desk.dialog = FileDialog(folder_of(desk.document), open_plan, noun="plan", extensions=PLAN_EXTENSIONS)
+    state.dialog = FileDialog(folder_of(state.document), open_plan, noun="plan", extensions=PLAN_EXTENSIONS)
 
 
-def play_plan(session: AgentsSession, desk: AppState, world: Map, given: GivenPlan) -> None:
+def play_plan(session: AgentsSession, state: AppState, world: Map, given: GivenPlan) -> None:
     """`world` is the open map with the plan's agents. If they are new to it, one undo takes them away."""
-    desk.document.commit()
-    desk.document.amend("taking the plan's agents", world)
-    desk.document.commit()
-    desk.notice = None
+    state.document.commit()
+    state.document.amend("taking the plan's agents", world)
+    state.document.commit()
+    state.notice = None
     session.show(world, given)

@@ -20,7 +20,7 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import kept_panel, kept_section
+from wayscope.ui.widgets.keeping import cached_panel, cached_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
 from wayscope.ui.workspaces.agents.roster_panel import Roster
@@ -39,7 +39,7 @@ TIME_NOTE = "Every move takes one tick: mud changes which route is best, not how
 
 def inspector(
     gui: Gui,
-    desk: AppState,
+    state: AppState,
     rect: Rect,
     session: AgentsSession,
     comparison: SchemeComparison,
@@ -48,24 +48,24 @@ def inspector(
 ) -> None:
     made = session.plans_made, session.plan is None, session.refusal
     rect = counters(gui, rect, made, partial(_figures, session))
-    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(desk.world).scheme  # the one in view
+    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(state.world).scheme  # the one in view
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
-    kept_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, desk, pinned, comparison, scheme))
+    cached_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, state, pinned, comparison, scheme))
     rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
     now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
     with scrolling(gui, "agents-inspector", rest) as column:
         top = column.y
-        kept_section(column, "planner", made, partial(_planner, gui, desk, column, session.plan))
-        kept_section(column, "tick", now, partial(_now, gui, column, session, moment))
-        if desk.world.agents:
+        cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
+        cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        if state.world.agents:
             compared = made, [*comparison.plans], comparison.wanted
-            kept_section(
-                column, "comparison", compared, partial(comparison_table, gui, desk, column, comparison, scheme)
+            cached_section(
+                column, "comparison", compared, partial(comparison_table, gui, state, column, comparison, scheme)
             )
-        kept_section(column, "roster", made, partial(roster.draw_list, gui, desk, column, moment))
+        cached_section(column, "roster", made, partial(roster.draw_list, gui, state, column, moment))
         card_top = column.y
-        kept_section(column, "agent", (made, desk.agent), partial(roster.draw_card, gui, desk, column, moment))
-    if roster.selection.to_reveal and moment.selected == desk.agent_index and not gui.input.held:
+        cached_section(column, "agent", (made, state.agent), partial(roster.draw_card, gui, state, column, moment))
+    if roster.selection.to_reveal and moment.selected == state.agent_index and not gui.input.held:
         scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)
@@ -76,19 +76,19 @@ def caption(gui: Gui, rect: Rect, session: AgentsSession, moment: PlanMoment) ->
     _now(gui, Column(gui, rect), session, moment)
 
 
-def _schemes(gui: Gui, desk: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
+def _schemes(gui: Gui, state: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
     segments = [Segment(scheme.name, scheme.title, tip=scheme.summary) for scheme in SCHEMES]
     place = Rect(rect.x + 8, rect.y + 10, rect.width - 16, 30)
     if name := segmented(gui, "scheme", place, segments, chosen):
-        switch_scheme(desk, comparison, name)
+        switch_scheme(state, comparison, name)
 
 
-def _planner(gui: Gui, desk: AppState, column: Column, plan: Plan | None) -> None:
-    world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
+def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> None:
+    world, planner, is_imported = state.world, planner_of(state.world), isinstance(plan, ImportedPlan)
     scheme, at_goal = SCHEMES[planner.scheme], world.settings.at_goal or "auto"
 
     def change(setting: str, value: Any) -> None:
-        desk.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
+        state.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
 
     def planners() -> list[Item]:
         return [
@@ -172,8 +172,8 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
     if session.ticks.at_end:
         counts = {"wait": sum(agent.waits for agent in plan.agents), "hit": plan.hits, "conflict": plan.conflicts}
         words += f" On the way: {listed((counted(count, noun) for noun, count in counts.items()), 'and')}."
-    if session.course and 0 < session.course.replanned_at <= tick:
-        words += f" They planned again at tick {session.course.replanned_at:,}, from where they stood."
+    if session.run and 0 < session.run.replanned_at <= tick:
+        words += f" They planned again at tick {session.run.replanned_at:,}, from where they stood."
     return prose(words)
 
 

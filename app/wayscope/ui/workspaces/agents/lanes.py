@@ -14,9 +14,9 @@ from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
+from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.workspaces.agents.roster_panel import agent_chip
-from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.ui.workspaces.agents.selection import AgentSelection
 from wayscope.world.grid import Ints
 from wayscope.world.scorer import trap_hit_ticks
 
@@ -29,19 +29,21 @@ def lanes_height(stage: Rect) -> int:
     return HEADER + LANE * (5 if stage.height > 700 else 2) + 4
 
 
-def lanes(gui: Gui, desk: AppState, rect: Rect, moment: PlanMoment, selection: Selection, plans_made: int) -> None:
-    plan, playhead = moment.plan, desk.workspace.playhead
+def lanes(
+    gui: Gui, state: AppState, rect: Rect, moment: PlanMoment, selection: AgentSelection, plans_made: int
+) -> None:
+    plan, playhead = moment.plan, state.workspace.playhead
     gui.painter.rule(rect.x, rect.y, rect.width)
     if plan is None:
         return
     track = Rect(rect.x + NAMES, rect.y, rect.width - NAMES - 36, rect.height)
     pitch = track.width / max(plan.log.tracks.end, 1)
-    kept_panel(gui, "lanes", rect, plans_made, partial(_draw, gui, desk, rect, track, moment, plan, selection))
+    cached_panel(gui, "lanes", rect, plans_made, partial(_draw, gui, state, rect, track, moment, plan, selection))
     if gui.active.startswith("lane."):
         playhead.seek(round((gui.input.mouse[0] - track.x) / pitch))
     x = track.x + round(pitch * playhead.position)
     ahead = gui.painter.pixels(Rect(x, rect.y + HEADER, track.right + 26 - x, rect.height - HEADER))
-    gui.painter.surface.blit(_haze(gui.painter.pixels(rect).size, gui.theme.panel), ahead, ((0, 0), ahead.size))
+    gui.painter.surface.blit(_fade(gui.painter.pixels(rect).size, gui.theme.panel), ahead, ((0, 0), ahead.size))
     label = f"{playhead.position:,.0f}"
     knob = Rect(0, 0, gui.painter.width_of(label, 10, True) + 14, 16).move_to(center=(x, rect.y + 12))
     gui.painter.fill(Rect(x - 1, knob.bottom, 2, rect.bottom - knob.bottom - 3), gui.theme.text)
@@ -50,7 +52,7 @@ def lanes(gui: Gui, desk: AppState, rect: Rect, moment: PlanMoment, selection: S
 
 
 def _draw(
-    gui: Gui, desk: AppState, rect: Rect, track: Rect, moment: PlanMoment, plan: Plan, selection: Selection
+    gui: Gui, state: AppState, rect: Rect, track: Rect, moment: PlanMoment, plan: Plan, selection: AgentSelection
 ) -> None:
     painter, theme, end = gui.painter, gui.theme, plan.log.tracks.end
     pitch = track.width / max(end, 1)
@@ -59,7 +61,7 @@ def _draw(
     with scrolling(gui, "lanes", Rect(rect.x, rect.y + HEADER, rect.width, rect.height - HEADER - 2), 0) as column:
         for agent, row in column.rows(len(plan.agents), LANE):
             if gui.touch(f"lane-name.{agent}", Rect(row.topleft, (NAMES - 6, LANE))).clicked:
-                selection.select(desk, agent, inspect=True)
+                selection.select(state, agent, inspect=True)
             gui.touch(f"lane.{agent}", Rect(track.x - 6, row.y, track.width + 30, LANE))
             if agent == moment.selected:
                 painter.fill(row, theme.control)
@@ -112,7 +114,7 @@ def _spans(places: Ints, reach: int) -> list[tuple[int, int]]:
 
 
 @lru_cache(maxsize=2)
-def _haze(size: tuple[int, int], colour: Colour) -> pygame.Surface:
-    haze = pygame.Surface(size, pygame.SRCALPHA)
-    haze.fill((*colour, 120))
-    return haze
+def _fade(size: tuple[int, int], colour: Colour) -> pygame.Surface:
+    fade = pygame.Surface(size, pygame.SRCALPHA)
+    fade.fill((*colour, 120))
+    return fade

@@ -16,13 +16,13 @@ from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed
 from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
 from wayscope.editor.tools.paints import terrains_on_offer, title_of
 from wayscope.ui.panels.rates_form import rates_form
-from wayscope.ui.panels.solver_form import method_form
+from wayscope.ui.panels.solver_form import solver_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.ui.workspaces.agents.selection import AgentSelection
 from wayscope.world.terrain import read_cost
 
 # The fields for what each terrain costs one agent.
@@ -31,8 +31,8 @@ FIELD_WIDTH = 72
 TIP = "A cost for this agent alone, or wall. Empty it for the map's cost"
 
 
-def own_costs_form(gui: Gui, desk: AppState, column: Column, index: int) -> None:
-    world, theme = desk.world, gui.theme
+def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> None:
+    world, theme = state.world, gui.theme
     agent = world.agents[index]
     terrains = [one for one in terrains_on_offer(world) if one in world.legend.terrains]
     if len(terrains) < 2 and not agent.costs:
@@ -49,7 +49,7 @@ def own_costs_form(gui: Gui, desk: AppState, column: Column, index: int) -> None
         typed = text_field(gui, f"agent.cost.{terrain.symbol}", field, cost_text(cost), tip=TIP)
         if typed is not None:
             cost = read_cost(typed) if typed.strip() else terrain.cost
-            desk.document.amend("the agent's costs", with_own_cost(desk.world, index, terrain, cost))
+            state.document.amend("the agent's costs", with_own_cost(state.world, index, terrain, cost))
 
 
 # The list of agents, with scattering, and the card of the selected one.
@@ -68,14 +68,14 @@ def agent_chip(gui: Gui, cast: AgentStyles, agent: int, centre: tuple[int, int])
 
 
 class Roster:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: AgentSelection) -> None:
         self.selection = selection
         self.to_scatter = int(COUNT.default)
 
-    def draw_list(self, gui: Gui, desk: AppState, column: Column, moment: PlanMoment) -> None:
+    def draw_list(self, gui: Gui, state: AppState, column: Column, moment: PlanMoment) -> None:
         count = len(moment.cast)
         column.divider()
-        self._tools(gui, desk, column.heading("Agents"))
+        self._tools(gui, state, column.heading("Agents"))
         if not count:
             return
         header = column.take(22)
@@ -87,17 +87,17 @@ class Roster:
         area = column.take(min(count, MOST_ROWS) * ROW).inflate(24, 0)
         with scrolling(gui, "roster", area, 12) if count > MOST_ROWS else nullcontext(Column(gui, area, 12)) as rows:
             for agent, row in rows.rows(count, ROW):
-                self._row(gui, desk, row, moment, agent)
+                self._row(gui, state, row, moment, agent)
 
-    def draw_card(self, gui: Gui, desk: AppState, column: Column, moment: PlanMoment) -> None:
+    def draw_card(self, gui: Gui, state: AppState, column: Column, moment: PlanMoment) -> None:
         index, world = moment.selected, moment.world
-        if index is None or len(world.agents) != len(desk.world.agents):  # the list above may just have removed it
+        if index is None or len(world.agents) != len(state.world.agents):  # the list above may just have removed it
             column.y += 8
             return
         agent = world.agents[index]
 
         def change(label: str, **changes: Any) -> None:
-            desk.document.amend(label, with_agent_changed(desk.world, index, **changes))
+            state.document.amend(label, with_agent_changed(state.world, index, **changes))
 
         column.divider()
         column.y += 10
@@ -106,22 +106,22 @@ class Roster:
         if name := text_field(
             gui, "agent.name", Rect(row.x + 26, row.y, row.width - 90, 28), agent.name, tip="Its name"
         ):
-            desk.document.amend("renaming an agent", renamed(desk.world, index, name))
+            state.document.amend("renaming an agent", renamed(state.world, index, name))
         typed = text_field(
             gui, "agent.priority", column.labelled("Priority"), str(agent.priority or ""), tip=PRIORITY_TIP
         )
         if typed is not None:
             change("the change of priority", priority=PRIORITY.read(typed) if typed.strip() else None)
         own_view = world.as_seen_by(agent)
-        method_form(
+        solver_form(
             gui, column, "agent", own_view, agent.method, lambda method: change("the agent's settings", method=method)
         )
         if not (planner := planner_of(world)).uses_own_routes:
             words = "{planner} makes the routes itself. These settings are for the search that it would make alone."
             column.prose(prose(words, planner=planner.title), 11)
         if world.resources:
-            rates_form(gui, desk, column, own_only=True)
-        own_costs_form(gui, desk, column, index)
+            rates_form(gui, state, column, own_only=True)
+        own_costs_form(gui, state, column, index)
         column.fact("Start and goal", f"{agent.start} → {agent.goal}")
         if moment.plan:
             own = moment.plan.agents[index]
@@ -129,31 +129,33 @@ class Roster:
             column.fact("Trap hits", f"{own.trap_hits:,}")
         column.y += 6
         if button(gui, "agent.search", column.take(28, 12), "Step through its search", "search"):
-            desk.switch_to(desk.workspaces[0])
+            state.switch_to(state.workspaces[0])
         if icon_button(gui, "agent.close", Rect(row.right - 26, row.y, 28, 28), "x", "Deselect", "Esc", size=14):
             self.selection.clear()
         if icon_button(
             gui, "agent.delete", Rect(row.right - 56, row.y, 28, 28), "trash-2", "Delete it", "Delete", size=14
         ):
-            self.selection.delete(desk)
+            self.selection.delete(state)
 
-    def _tools(self, gui: Gui, desk: AppState, heading: Rect) -> None:
+    def _tools(self, gui: Gui, state: AppState, heading: Rect) -> None:
         clear = Rect(heading.right - 24, heading.y + 2, 26, 26)
         scatter = Rect(clear.x - 88, clear.y, 82, 26)
         field = Rect(scatter.x - 58, clear.y, 54, 26)
         if typed := text_field(gui, "scatter.count", field, str(self.to_scatter), tip="How many to scatter"):
             self.to_scatter = int(COUNT.read(typed))
         if button(gui, "scatter", scatter, "Scatter", "dices", tip="Add that many, with random starts and goals"):
-            desk.document.amend("scattering agents", scattered(desk.world, self.to_scatter, desk.settings.search.seed))
-        if icon_button(gui, "agents.clear", clear, "trash-2", "Delete every agent", enabled=bool(desk.agent), size=14):
-            desk.document.amend("deleting the agents", desk.world.changed(agents=()))
+            state.document.amend(
+                "scattering agents", scattered(state.world, self.to_scatter, state.settings.search.seed)
+            )
+        if icon_button(gui, "agents.clear", clear, "trash-2", "Delete every agent", enabled=bool(state.agent), size=14):
+            state.document.amend("deleting the agents", state.world.changed(agents=()))
             self.selection.clear()
 
-    def _row(self, gui: Gui, desk: AppState, row: Rect, moment: PlanMoment, agent: int) -> None:
+    def _row(self, gui: Gui, state: AppState, row: Rect, moment: PlanMoment, agent: int) -> None:
         painter, theme, band = gui.painter, gui.theme, row.inflate(16, -1)
         touch = gui.touch(f"roster.{agent}", band)
         if touch.clicked:
-            self.selection.select(desk, agent, inspect=True)
+            self.selection.select(state, agent, inspect=True)
         painter.box(band, theme.hover if agent == moment.selected else theme.control if touch.hovered else None)
         agent_chip(gui, moment.cast, agent, (row.x + 9, row.centery))
         painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 3 * COLUMN - 56)

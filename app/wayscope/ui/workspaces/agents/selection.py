@@ -13,7 +13,7 @@ from wayscope.ui.workspaces.workspace import is_same_search
 from wayscope.world.map import Map
 
 
-class Selection:
+class AgentSelection:
     """Which agent is the desk's to say, so that Search shows the same one."""
 
     def __init__(self) -> None:
@@ -24,35 +24,35 @@ class Selection:
         self.recording: Recording | None = None
         self._asked: tuple[Map, int] | None = None
 
-    def index(self, desk: AppState) -> int | None:
-        return desk.agent_index if self.active and desk.agent else None
+    def index(self, state: AppState) -> int | None:
+        return state.agent_index if self.active and state.agent else None
 
-    def select(self, desk: AppState, index: int, inspect: bool = False) -> None:
-        desk.chosen_agent, self.active = index, True
-        desk.selector.drop()  # so that Delete means the agent
+    def select(self, state: AppState, index: int, inspect: bool = False) -> None:
+        state.chosen_agent, self.active = index, True
+        state.selector.drop()  # so that Delete means the agent
         self.inspected = self.to_reveal = inspect
 
     def clear(self) -> None:
         self.active = False
         self._drop_search()
 
-    def delete(self, desk: AppState) -> None:
-        if (index := self.index(desk)) is not None:
-            desk.document.amend("deleting an agent", without_agent(desk.world, index))
+    def delete(self, state: AppState) -> None:
+        if (index := self.index(state)) is not None:
+            state.document.amend("deleting an agent", without_agent(state.world, index))
             self.clear()
 
-    def follow(self, desk: AppState, wants_search: bool) -> None:
-        agent, asked = desk.agent, self._asked
-        if desk.pointer.gesture and desk.document.is_editing and self.to_reveal:  # the click has become a drag
+    def follow(self, state: AppState, wants_search: bool) -> None:
+        agent, asked = state.agent, self._asked
+        if state.pointer.gesture and state.document.is_editing and self.to_reveal:  # the click has become a drag
             self.inspected = self.to_reveal = False
         if not (self.active and agent and wants_search):
             self._drop_search()
-        elif asked is None or asked[0] is not desk.world or asked[1] != desk.agent_index:
-            self._asked = desk.world, desk.agent_index
-            self.worker.submit(partial(record, desk.world, agent, math.inf, desk.budget, desk.seed))
+        elif asked is None or asked[0] is not state.world or asked[1] != state.agent_index:
+            self._asked = state.world, state.agent_index
+            self.worker.submit(partial(record, state.world, agent, math.inf, state.budget, state.seed))
         with suppress(WayscopeError):  # the plan says what is wrong with the agent
             self.recording = self.worker.collect() or self.recording
-        if self.recording and not (self.recording.fits(desk.world) and is_same_search(self.recording.agent, agent)):
+        if self.recording and not (self.recording.fits(state.world) and is_same_search(self.recording.agent, agent)):
             self.recording = None
 
     def _drop_search(self) -> None:

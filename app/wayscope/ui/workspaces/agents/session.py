@@ -20,7 +20,7 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16, 32, 64, 256)
 USUAL_SPEED = 4
 
 
-def plan_course(
+def plan_run(
     world: Map, so_far: ReplannedRun | None, tick: int, budget: Budget, seed: int, progress: Progress
 ) -> ReplannedRun:
     def offer(first: Plan) -> None:
@@ -36,7 +36,7 @@ class AgentsSession:
     def __init__(self) -> None:
         self.worker: Worker[ReplannedRun] = Worker()
         self.ticks = Playhead("tick", SPEEDS, USUAL_SPEED, glides=True)
-        self.course: ReplannedRun | None = None
+        self.run: ReplannedRun | None = None
         self.previous: Plan | None = None  # from before the last edit
         self.plans_made = 0
         self.refusal = ""
@@ -46,11 +46,11 @@ class AgentsSession:
 
     @property
     def plan(self) -> Plan | None:
-        return self.course.plan if self.course else None
+        return self.run.plan if self.run else None
 
     def reset(self) -> None:
         self.worker.forget()
-        self.course = self.previous = self._asked = self._given = None
+        self.run = self.previous = self._asked = self._given = None
         self.refusal = ""
         self.ticks.seek(0)
         self.ticks.set_end(0)
@@ -59,11 +59,11 @@ class AgentsSession:
         self.reset()
         self._given = world, given
 
-    def follow(self, desk: AppState) -> None:
-        world, ticks = desk.world, self.ticks
-        rewound = self.course and self.course.replanned_at and not ticks.position and not self.worker.busy
+    def follow(self, state: AppState) -> None:
+        world, ticks = state.world, self.ticks
+        rewound = self.run and self.run.replanned_at and not ticks.position and not self.worker.busy
         if self._asked is not world or rewound:
-            self._ask(desk)
+            self._ask(state)
         try:
             if fresh := self.worker.collect() or self.worker.take_draft():
                 self._adopt(fresh)
@@ -71,32 +71,32 @@ class AgentsSession:
             self.reset()
             self._asked, self.refusal = world, str(error)
         if self.plan and not _fits(self.plan, world):
-            self.course = None
-        ticks.hold(self.worker.busy or bool(desk.pointer.gesture))
+            self.run = None
+        ticks.hold(self.worker.busy or bool(state.pointer.gesture))
 
-    def _ask(self, desk: AppState) -> None:
-        is_new_edit = self._edits.meets_new_edit(desk.document)
-        if not desk.world.agents:
+    def _ask(self, state: AppState) -> None:
+        is_new_edit = self._edits.is_new_edit(state.document)
+        if not state.world.agents:
             self.reset()
-        elif self._given and self._given[0] is desk.world:
+        elif self._given and self._given[0] is state.world:
             world, given = self._given
             self.worker.submit(lambda _: ReplannedRun(judge_plan(world, given)))
         else:
             self._given = None
-            if self._asked and planner_of(self._asked).name != planner_of(desk.world).name:
+            if self._asked and planner_of(self._asked).name != planner_of(state.world).name:
                 self.refusal = ""
             if self.plan and is_new_edit:
                 self.previous = self.plan
             tick = self.ticks.replan_from
-            self.worker.submit(partial(plan_course, desk.world, self.course, tick, desk.budget, desk.seed))
-        self._asked = desk.world
+            self.worker.submit(partial(plan_run, state.world, self.run, tick, state.budget, state.seed))
+        self._asked = state.world
 
-    def _adopt(self, course: ReplannedRun) -> None:
+    def _adopt(self, run: ReplannedRun) -> None:
         if not self.ticks.end:
-            self.ticks.choose_speed(course.plan.log.tracks.end, USUAL_SPEED)
-        self.course, self.refusal = course, ""
+            self.ticks.choose_speed(run.plan.log.tracks.end, USUAL_SPEED)
+        self.run, self.refusal = run, ""
         self.plans_made += 1
-        self.ticks.set_end(course.plan.log.tracks.end)
+        self.ticks.set_end(run.plan.log.tracks.end)
 
 
 def _fits(plan: Plan, world: Map) -> bool:

@@ -35,7 +35,7 @@ from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.agents.comparison import SchemeComparison
@@ -43,7 +43,7 @@ from wayscope.ui.workspaces.agents.importing import ask_for_plan, play_plan
 from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
 from wayscope.ui.workspaces.agents.roster_panel import Roster
-from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.ui.workspaces.agents.selection import AgentSelection
 from wayscope.ui.workspaces.agents.session import AgentsSession
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
 from wayscope.ui.workspaces.workspace import Workspace
@@ -61,7 +61,7 @@ class AgentsWorkspace(Workspace):
     presents_inspector = False
 
     def __init__(self) -> None:
-        self.session, self.comparison, self.selection = AgentsSession(), SchemeComparison(), Selection()
+        self.session, self.comparison, self.selection = AgentsSession(), SchemeComparison(), AgentSelection()
         self.roster = Roster(self.selection)
         self.shown = set(LAYERS)
         self.actions = (
@@ -79,73 +79,75 @@ class AgentsWorkspace(Workspace):
     def busy(self) -> bool:
         return self.session.worker.busy or self.comparison.worker.busy or self.selection.worker.busy
 
-    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
-        beneath = CAPTION_HEIGHT if desk.presenting else lanes_height(stage)
+        beneath = CAPTION_HEIGHT if state.presenting else lanes_height(stage)
         stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
-        view = map_canvas(gui, desk, "map", map_area(desk, stage))
-        session.follow(desk)
-        self.comparison.follow(desk, session)
-        self.selection.follow(desk, "search" in self.shown and self.selection.inspected)
-        moment = self._moment(desk)
+        view = map_canvas(gui, state, "map", map_area(state, stage))
+        session.follow(state)
+        self.comparison.follow(state, session)
+        self.selection.follow(state, "search" in self.shown and self.selection.inspected)
+        moment = self._moment(state)
         scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
         if recording := self.selection.recording:
             scene.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
-        draw_canvas(gui, desk, view, scene)
+        draw_canvas(gui, state, view, scene)
         if "agents" not in scene.hidden:
             draw_captions(gui.painter, view, moment, self.shown)
-        stage_heading(gui, desk, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(desk.world)}")
-        keys = self._keys(desk, moment, gui.theme, view.projection)
-        stage_foot(gui, desk, stage, keys, session.worker, "Planning: {done:,} nodes so far")
+        stage_heading(
+            gui, state, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(state.world)}"
+        )
+        keys = self._keys(state, moment, gui.theme, view.projection)
+        stage_foot(gui, state, stage, keys, session.worker, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
-        if desk.presenting:
+        if state.presenting:
             caption(gui, lane_area, session, moment)
         else:
-            lanes(gui, desk, lane_area, moment, self.selection, session.plans_made)
-            inspector(gui, desk, panel, session, self.comparison, self.roster, moment)
-        timeline(gui, desk, strip, self._markers(gui.theme), session.plan is not None)
-        if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, searcher_in(recording))
+            lanes(gui, state, lane_area, moment, self.selection, session.plans_made)
+            inspector(gui, state, panel, session, self.comparison, self.roster, moment)
+        timeline(gui, state, strip, self._markers(gui.theme), session.plan is not None)
+        if state.selected_cell:
+            cell_card(gui, state, view, state.selected_cell, searcher_in(recording))
 
     def suits(self, world: Map) -> bool:
         return len(world.agents) > 1
 
-    def enter(self, desk: AppState) -> None:
-        if len(desk.world.agents) < 2:
-            desk.tool = AGENT
+    def enter(self, state: AppState) -> None:
+        if len(state.world.agents) < 2:
+            state.tool = AGENT
 
-    def describe(self, desk: AppState, cell: Cell) -> str:
-        moment = self._moment(desk)
+    def describe(self, state: AppState, cell: Cell) -> str:
+        moment = self._moment(state)
         points, present = moment.places()
-        here = np.array(desk.world.geometry.to_axial(*cell))
+        here = np.array(state.world.geometry.to_axial(*cell))
         standing, heading = present & (points.round() == here).all(axis=1), (moment.cast.goals == here).all(axis=1)
         facts = []
         for words, matches in (("Here:", standing), ("Goal of", heading)):
             if matches.any():
-                names = [desk.world.agents[agent].name for agent in np.flatnonzero(matches).tolist()]
+                names = [state.world.agents[agent].name for agent in np.flatnonzero(matches).tolist()]
                 facts.append(f"{words} {some_names(names, 3)}")
         return " · ".join(facts)
 
-    def showing(self, desk: AppState, staging: Staging) -> Showing:
-        moment = self._moment(desk)
+    def export_subject(self, state: AppState, staging: Staging) -> ExportSubject:
+        moment = self._moment(state)
         if moment.plan is None:
-            return super().showing(desk, staging)
-        film = PlanAnimation(moment.plan, staging, moment.selected)
+            return super().export_subject(state, staging)
+        animation = PlanAnimation(moment.plan, staging, moment.selected)
         if recording := self.selection.recording:
-            film.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
-        return Showing(film, moment.time)
+            animation.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
+        return ExportSubject(animation, moment.time)
 
-    def hint(self, desk: AppState) -> str:
+    def hint(self, state: AppState) -> str:
         hints = {
             "start": "Click to add an agent, or drag from start to goal",
             "goal": "Click to move the selected agent's goal",
         }
-        return hints.get(desk.tool.places or "", desk.tool.summary)
+        return hints.get(state.tool.places or "", state.tool.summary)
 
-    def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, state: AppState, cell: Cell) -> tuple[int, Role] | None:
         """Only what is drawn can be picked up."""
-        moment = self._moment(desk)
-        cast, (points, present), here = moment.cast, moment.places(), desk.world.geometry.to_axial(*cell)
+        moment = self._moment(state)
+        cast, (points, present), here = moment.cast, moment.places(), state.world.geometry.to_axial(*cell)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
             ("start", np.flatnonzero(present), points.round()),
             ("goal", np.array(moment.chosen(MOST_GOALS) * ("goals" in self.shown), int), cast.goals),
@@ -153,32 +155,32 @@ class AgentsWorkspace(Workspace):
         )
         for role, agents, places in pieces:
             if found := agents[(places[agents] == here).all(axis=1)].tolist():
-                return desk.agent_index if desk.agent_index in found else found[-1], role
+                return state.agent_index if state.agent_index in found else found[-1], role
         return None
 
-    def pick_up(self, desk: AppState, cell: Cell, index: int, role: Role) -> Gesture | None:
-        self.selection.select(desk, index, inspect=role == "start")
-        is_under_way = role == "start" and self.playhead.position > 0 and cell != desk.world.agents[index].start
-        return None if is_under_way else EndDrag(desk.document, index, role)
+    def pick_up(self, state: AppState, cell: Cell, index: int, role: Role) -> Gesture | None:
+        self.selection.select(state, index, inspect=role == "start")
+        is_under_way = role == "start" and self.playhead.position > 0 and cell != state.world.agents[index].start
+        return None if is_under_way else EndDrag(state.document, index, role)
 
-    def place(self, desk: AppState, role: Role, cell: Cell) -> Gesture | None:
-        if role == "goal" and desk.agent:
-            self.selection.select(desk, desk.agent_index)
-            return EndDrag(desk.document, desk.agent_index, role)
-        if not can_start_on(desk.world, cell):
+    def place(self, state: AppState, role: Role, cell: Cell) -> Gesture | None:
+        if role == "goal" and state.agent:
+            self.selection.select(state, state.agent_index)
+            return EndDrag(state.document, state.agent_index, role)
+        if not can_start_on(state.world, cell):
             return None
         self.playhead.seek(0)
-        desk.document.amend("adding an agent", with_new_agent(desk.world, cell, opposite_goal(desk.world, cell)))
-        self.selection.select(desk, len(desk.world.agents) - 1)
-        return EndDrag(desk.document, desk.agent_index, "goal", "adding an agent", ignored=cell)
+        state.document.amend("adding an agent", with_new_agent(state.world, cell, opposite_goal(state.world, cell)))
+        self.selection.select(state, len(state.world.agents) - 1)
+        return EndDrag(state.document, state.agent_index, "goal", "adding an agent", ignored=cell)
 
-    def occupied(self, desk: AppState) -> Ints:
+    def occupied(self, state: AppState) -> Ints:
         plan, position = self.session.plan, self.playhead.position
         if plan is None or self.playhead.at_end:
-            return super().occupied(desk)
+            return super().occupied(state)
         ticks = np.array([[math.floor(position)], [math.ceil(position)]])
         cells: Ints = plan.log.tracks.cells_at(ticks)[plan.log.tracks.present_at(ticks)] @ np.array(
-            [1, desk.world.width]
+            [1, state.world.width]
         )
         return cells
 
@@ -201,12 +203,17 @@ class AgentsWorkspace(Workspace):
         for worker in (self.session.worker, self.comparison.worker, self.selection.worker):
             worker.close()
 
-    def _has_selection(self, desk: AppState) -> bool:
+    def _has_selection(self, state: AppState) -> bool:
         """Delete pressed to be rid of a paste must not take the agent."""
-        return self.selection.index(desk) is not None and not desk.selector.paste
+        return self.selection.index(state) is not None and not state.selector.paste
 
-    def _moment(self, desk: AppState) -> PlanMoment:
-        world, theme, session, selected = desk.world, theme_named(desk.theme), self.session, self.selection.index(desk)
+    def _moment(self, state: AppState) -> PlanMoment:
+        world, theme, session, selected = (
+            state.world,
+            theme_named(state.theme),
+            self.session,
+            self.selection.index(state),
+        )
         old = self._cast
         if not (old and old[0].agents is world.agents and old[0].geometry == world.geometry and old[1] is theme):
             old = self._cast = world, theme, cast_of(world, theme)
@@ -219,23 +226,23 @@ class AgentsWorkspace(Workspace):
         return PlanMoment(world, old[2], plan, time, self._tick[1], selected)
 
     def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
-        course = self.session.course
-        if course is None:
+        run = self.session.run
+        if run is None:
             return []
-        log, markers = course.plan.log, []
+        log, markers = run.plan.log, []
         if len(log.tracks) <= MOST_ROUTES:
-            for agent in course.plan.agents if len(log.world.traps) else ():
+            for agent in run.plan.agents if len(log.world.traps) else ():
                 markers += [(float(tick), theme.trap) for tick in trap_hit_ticks(log.world, agent.path)[:60].tolist()]
             for rows, colour in ((log.hits, theme.path), (log.conflicts, theme.trap)):
                 markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
-        if isinstance(course.plan, ImportedPlan):
-            markers += [(float(fault.tick), theme.trap) for fault in course.plan.faults if fault.tick]
-        return markers + [(course.replanned_at, theme.accent_text)] * bool(course.replanned_at)
+        if isinstance(run.plan, ImportedPlan):
+            markers += [(float(fault.tick), theme.trap) for fault in run.plan.faults if fault.tick]
+        return markers + [(run.replanned_at, theme.accent_text)] * bool(run.replanned_at)
 
-    def _keys(self, desk: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
+    def _keys(self, state: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
         if len(moment.cast) < 2:
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
-        layers, shows_pieces = self.shown, "agents" not in desk.hidden
+        layers, shows_pieces = self.shown, "agents" not in state.hidden
         keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
         if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
             keys.append(
@@ -249,8 +256,8 @@ class AgentsWorkspace(Workspace):
         return keys
 
 
-def begin_with_plan(world: Map, given: GivenPlan, desk: AppState) -> None:
+def begin_with_plan(world: Map, given: GivenPlan, state: AppState) -> None:
     """What `wayscope FILE --plan PLAN` does once the map is open."""
-    workspace = next(one for one in desk.workspaces if isinstance(one, AgentsWorkspace))
-    play_plan(workspace.session, desk, world, given)
-    desk.switch_to(workspace)
+    workspace = next(one for one in state.workspaces if isinstance(one, AgentsWorkspace))
+    play_plan(workspace.session, state, world, given)
+    state.switch_to(workspace)

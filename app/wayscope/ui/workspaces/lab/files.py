@@ -53,27 +53,27 @@ def _goes_with(scenario: Path, path: Path) -> bool:
     return scenario.name.startswith((f"{path.stem}.", f"{path.stem}-random-", f"{path.stem}-even-"))
 
 
-def ask_for_study(session: LabSession, desk: AppState) -> None:
+def ask_for_study(session: LabSession, state: AppState) -> None:
     def accept(path: Path) -> None:
-        desk.dialog = None
+        state.dialog = None
         session.open_study(path)
 
-    desk.dialog = FileDialog(folder_of(desk.document), accept, noun="study file", extensions=YAML)
+    state.dialog = FileDialog(folder_of(state.document), accept, noun="study file", extensions=YAML)
 
 
-def ask_for_map(session: LabSession, page: Page, desk: AppState, besides: tuple[MapEntry, ...] = ()) -> None:
+def ask_for_map(session: LabSession, page: Page, state: AppState, besides: tuple[MapEntry, ...] = ()) -> None:
     def accept(path: Path) -> None:
         if is_study(path):
             session.open_study(path)
         else:
             session.use_maps(page, [path], besides)
-        desk.dialog = None
+        state.dialog = None
 
     extensions = (".scen", *(extension for entry in FORMATS for extension in entry.extensions))
-    desk.dialog = FileDialog(folder_of(desk.document), accept, noun="benchmark file", extensions=extensions)
+    state.dialog = FileDialog(folder_of(state.document), accept, noun="benchmark file", extensions=extensions)
 
 
-def save_chart(session: LabSession, page: Page, desk: AppState) -> None:
+def save_chart(session: LabSession, page: Page, state: AppState) -> None:
     panel, log = page.panel_in_view, page.view.log
 
     def write(path: Path) -> None:
@@ -82,10 +82,10 @@ def save_chart(session: LabSession, page: Page, desk: AppState) -> None:
         assert panel
         write_atomically(path, chart_file(panel, log, path.suffix.lower().removeprefix(".")))
 
-    _ask_where(session, desk, "chart", f"{_stem(page)}-chart", CHARTS, write)
+    _ask_where(session, state, "chart", f"{_stem(page)}-chart", CHARTS, write)
 
 
-def export_rows(session: LabSession, page: Page, desk: AppState) -> None:
+def export_rows(session: LabSession, page: Page, state: AppState) -> None:
     def write(path: Path) -> None:
         try:
             results = (page.folder / RESULTS).open("rb")
@@ -95,16 +95,16 @@ def export_rows(session: LabSession, page: Page, desk: AppState) -> None:
             text.write(results.readline().removeprefix(codecs.BOM_UTF8))
             shutil.copyfileobj(results, text)
 
-    _ask_where(session, desk, "table", f"{_stem(page)}-results", TABLES, write)
+    _ask_where(session, state, "table", f"{_stem(page)}-results", TABLES, write)
 
 
-def save_study(session: LabSession, page: Page, desk: AppState) -> None:
+def save_study(session: LabSession, page: Page, state: AppState) -> None:
     study = page.study
 
     def write(path: Path) -> None:
         write_atomically(path, study_to_text(study, path.parent).encode(errors="replace"))
 
-    _ask_where(session, desk, "study file", f"{_stem(page)}-study", YAML, write)
+    _ask_where(session, state, "study file", f"{_stem(page)}-study", YAML, write)
 
 
 def open_report(session: LabSession, page: Page, _: AppState) -> None:
@@ -121,7 +121,7 @@ def open_report(session: LabSession, page: Page, _: AppState) -> None:
         if not (opening.is_alive() or any(started)):
             raise WayscopeError(f"no web browser could be started. The report is {path}")
 
-    session.errands.send(browse, lambda _: None)
+    session.tasks.send(browse, lambda _: None)
 
 
 def _write_report(schedule: Schedule, folder: Path) -> None:
@@ -139,7 +139,7 @@ def _stem(page: Page) -> str:
 
 def _ask_where(
     session: LabSession,
-    desk: AppState,
+    state: AppState,
     noun: str,
     stem: str,
     extensions: tuple[str, ...],
@@ -150,13 +150,13 @@ def _ask_where(
     def check(path: Path) -> None:
         if path.suffix.lower() not in extensions:
             raise WayscopeError(f"a {noun} cannot be saved as {path.suffix}: end its name in {listed(extensions)}")
-        if path == desk.document.source:
+        if path == state.document.source:
             raise WayscopeError(f"{path.name} is the open map: choose another name")
 
     def accept(path: Path) -> None:
         notice = Notice(prose("Saved <b>{path}</b>", path=path), icon="check")
-        session.errands.send(lambda: write(path), lambda _: setattr(desk, "notice", notice))
-        desk.dialog = None
+        session.tasks.send(lambda: write(path), lambda _: setattr(state, "notice", notice))
+        state.dialog = None
 
-    dialog = desk.dialog = FileDialog(folder_of(desk.document), accept, stem + extensions[0], noun, extensions)
+    dialog = state.dialog = FileDialog(folder_of(state.document), accept, stem + extensions[0], noun, extensions)
     dialog.check = check

@@ -52,7 +52,7 @@ def ago(seconds: float) -> str:
     return "just now"
 
 
-def span_of(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     if seconds < 99.5:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5970 else f"{seconds / 3600:.{int(seconds < 36e4)}f} h"

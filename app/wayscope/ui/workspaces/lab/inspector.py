@@ -14,7 +14,7 @@ from wayscope.ui.panels.counters import Counter, brief, counters
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.lab.history import span_of
+from wayscope.ui.workspaces.lab.history import format_duration
 from wayscope.ui.workspaces.lab.page import TIMED_OUT, Page
 from wayscope.ui.workspaces.lab.session import LabSession
 from wayscope.ui.workspaces.lab.setup_form import SetupForm
@@ -33,7 +33,7 @@ class Inspector:
         self.session = session
         self._found: tuple[Panel | None, list[Prose]] = None, []
 
-    def draw(self, gui: Gui, desk: AppState, rect: Rect, page: Page) -> None:
+    def draw(self, gui: Gui, state: AppState, rect: Rect, page: Page) -> None:
         figures = self._figures(page)
         rect = counters(gui, rect, figures, lambda: figures)
         rect = self._finding(gui, rect, page)
@@ -44,7 +44,7 @@ class Inspector:
             for gap in page.tally.outcome.gaps if page.tally else ():
                 column.y += 6
                 column.prose(as_sentence(f"{gap}.", "path"), 11, gap=0)
-            form = SetupForm(gui, desk, column, self.session, page)
+            form = SetupForm(gui, state, column, self.session, page)
             form.draw()
             form.compare()
             _method(column, page)
@@ -76,8 +76,12 @@ class Inspector:
         left = job.seconds_left if job else None
         return [
             Counter("Runs", brief(tally.done) if tally else NONE),
-            Counter("Elapsed", NONE if seconds is None else span_of(seconds), tip="Since Run or Resume was pressed"),
-            Counter("Left", NONE if left is None else span_of(left), tip="If the runs to come take as long as these"),
+            Counter(
+                "Elapsed", NONE if seconds is None else format_duration(seconds), tip="Since Run or Resume was pressed"
+            ),
+            Counter(
+                "Left", NONE if left is None else format_duration(left), tip="If the runs to come take as long as these"
+            ),
             worst_ending(tally.endings) if tally else Counter("Failed", NONE),
         ]
 

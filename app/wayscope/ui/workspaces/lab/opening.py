@@ -14,7 +14,7 @@ from wayscope.lab.run.schedule import Run
 from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.study import Study
 from wayscope.search.open_lists.auto import AUTO
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import confirm_unsaved_changes
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.state.app_state import AppState, Notice
 from wayscope.ui.worker import Worker
@@ -22,7 +22,7 @@ from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map
 
 
-class Opener:
+class RunOpener:
     """A large map takes a while to generate, so it is made off the frame loop."""
 
     def __init__(self) -> None:
@@ -32,14 +32,14 @@ class Opener:
         self.worker.forget()
         self.worker.submit(lambda _: (run, map_of(study, run)))
 
-    def follow(self, desk: AppState) -> None:
-        if desk.dialog:
+    def follow(self, state: AppState) -> None:
+        if state.dialog:
             return
         try:
             if made := self.worker.collect():
-                filing.unless_work_is_lost(desk, partial(_take_up, desk, *made))
+                confirm_unsaved_changes(state, partial(_open_document, state, *made))
         except WayscopeError as error:
-            tell(desk, "This run has no map to open", f"It was refused: {error}.")
+            tell(state, "This run has no map to open", f"It was refused: {error}.")
 
 
 def map_of(study: Study, run: Run) -> Map:
@@ -53,14 +53,16 @@ def map_of(study: Study, run: Run) -> Map:
     return world.changed(agents=agents, name=f"{study.name}: {which}", description=description, origin=None)
 
 
-def _take_up(desk: AppState, run: Run, world: Map) -> None:
-    case, usual = run.case, desk.settings.search
-    desk.take_up(Document(world))
-    desk.as_run = msgspec.structs.replace(usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit))
-    workspace, remark = next(one for one in desk.workspaces if one.name == case.kind), ""
-    desk.switch_to(workspace)
+def _open_document(state: AppState, run: Run, world: Map) -> None:
+    case, usual = run.case, state.settings.search
+    state.open_document(Document(world))
+    state.as_run = msgspec.structs.replace(
+        usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit)
+    )
+    workspace, remark = next(one for one in state.workspaces if one.name == case.kind), ""
+    state.switch_to(workspace)
     if isinstance(workspace, RaceWorkspace):
         workspace.session.chosen = (case.racer or 1) - 1
         if len(world.agents) > MOST_SHOWN:
             remark = f" Only its first {MOST_SHOWN} racers fit on the stage, so the places may differ."
-    desk.notice = Notice((Span(world.description + remark),), None)
+    state.notice = Notice((Span(world.description + remark),), None)

@@ -8,7 +8,7 @@ from wayscope.lab.report.summary import Panel
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab.chart_card import ChartCard
-from wayscope.ui.workspaces.lab.opening import Opener
+from wayscope.ui.workspaces.lab.opening import RunOpener
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.card import TableCard
 
@@ -19,7 +19,7 @@ POLL_SECONDS = 0.05
 
 class ResultsView:
     def __init__(self) -> None:
-        self.chart, self.table, self._opener = ChartCard(), TableCard(), Opener()
+        self.chart, self.table, self._opener = ChartCard(), TableCard(), RunOpener()
         self.hidden: set[Value] = set()  # the labels of the series that are not drawn
         self._outcome: StudyProgress | None = None
         self._chart_share = 0.55
@@ -36,12 +36,12 @@ class ResultsView:
     def busy(self) -> bool:
         return self._opener.worker.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
 
-    def draw(self, gui: Gui, desk: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
+    def draw(self, gui: Gui, state: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
         self._outcome = outcome
         if outcome:
             outcome.refresh()
         above, below = self._split(gui, rect)
-        has_keys = not (gui.focus or gui.menu or desk.dialog)
+        has_keys = not (gui.focus or gui.menu or state.dialog)
         run = self.table.draw(gui, below, outcome, self.panel.chart.series if self.panel else "", has_keys)
         if group := self.chart.draw(
             gui, above, outcome, self.hidden
@@ -51,7 +51,7 @@ class ResultsView:
             self._opener.open(outcome.schedule.study, run)
         if self._opener.worker.busy:
             gui.cursor = pygame.SYSTEM_CURSOR_WAITARROW
-        self._opener.follow(desk)
+        self._opener.follow(state)
         if self.busy:
             gui.wake_in(POLL_SECONDS)
 

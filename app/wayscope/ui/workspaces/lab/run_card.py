@@ -10,7 +10,7 @@ from wayscope.ui.dialogs.question import Answer, Question
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.lab.history import span_of
+from wayscope.ui.workspaces.lab.history import format_duration
 from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import Page
 from wayscope.ui.workspaces.lab.session import LabSession
@@ -18,7 +18,7 @@ from wayscope.ui.workspaces.lab.session import LabSession
 BUTTON_WIDTH, DOTS = 104, 8
 
 
-def press_run(session: LabSession, desk: AppState) -> None:
+def press_run(session: LabSession, state: AppState) -> None:
     """Do what the card's button says."""
     page = session.page
     if session.own_job:
@@ -28,12 +28,12 @@ def press_run(session: LabSession, desk: AppState) -> None:
     elif page and page.is_planned and _is_complete(page):
         answers = Answer("cancel", "Cancel"), Answer("again", "Run again", lambda: session.run(afresh=True))
         text = "Every run of this set-up is done. Running them again replaces their results, and only times can differ."
-        desk.dialog = Question("Run it all again?", text, answers)
+        state.dialog = Question("Run it all again?", text, answers)
     else:
         session.run()
 
 
-def run_card(gui: Gui, desk: AppState, rect: Rect, session: LabSession, page: Page) -> None:
+def run_card(gui: Gui, state: AppState, rect: Rect, session: LabSession, page: Page) -> None:
     gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
     spot = Rect(rect.right - BUTTON_WIDTH - 12, rect.centery - 14, BUTTON_WIDTH, 28)
     line = Rect(rect.x + 42, rect.y, spot.x - rect.x - 58, rect.height)
@@ -46,7 +46,7 @@ def run_card(gui: Gui, desk: AppState, rect: Rect, session: LabSession, page: Pa
     else:
         label, icon, tip = _at_rest(gui, line, page)
     if button(gui, "lab.run", spot, label, icon, label in ("Run", "Resume"), tip, "Space"):
-        press_run(session, desk)
+        press_run(session, state)
 
 
 def _is_complete(page: Page) -> bool:
@@ -88,7 +88,7 @@ def _running(gui: Gui, line: Rect, job: StudyJob) -> None:
         painter.disc(centre, 3, mix(theme.accent_text, theme.panel, age))
     top = Rect(line.x, line.centery - 17, line.width, 20)
     if tally:
-        left = "" if job.seconds_left is None or job.is_reporting else f" · {span_of(job.seconds_left)} left"
+        left = "" if job.seconds_left is None or job.is_reporting else f" · {format_duration(job.seconds_left)} left"
         top.width -= painter.text(f" of {tally.total:,}{left}", top.midright, theme.muted, align="right")
         top.width -= painter.number(f"{tally.done:,}", top.midright, bold=True) + 16
     _say(gui, top, "", theme.text, *job.words)

@@ -33,7 +33,7 @@ class LabSession:
         self.page: Page | None = None
         self.job: StudyJob | None = None  # only one, or they would spoil each other's timings
         self.last_runs: dict[Path, LastRun] = {}
-        self.errands = TaskQueue()
+        self.tasks = TaskQueue()
         self._closing = threading.Event()
 
     @property
@@ -43,14 +43,14 @@ class LabSession:
 
     def open(self) -> None:
         """Nothing is read until the Lab is first shown."""
-        if not (self.pages or self.errands.busy):
-            self.errands.send(last_runs, self.last_runs.update)
+        if not (self.pages or self.tasks.busy):
+            self.tasks.send(last_runs, self.last_runs.update)
             for path in bundled_studies():
-                self.errands.send(partial(load_study, path), partial(self._list, path))
+                self.tasks.send(partial(load_study, path), partial(self._list, path))
 
     def follow(self) -> None:
         """Take in what the threads have finished. It raises what they raised."""
-        self.errands.collect()
+        self.tasks.collect()
         if self.page is None and self.pages:
             self.show(next(iter(self.pages.values())))
         if job := self.job:
@@ -67,7 +67,7 @@ class LabSession:
 
     def open_study(self, path: Path) -> None:
         """The file is read afresh each time, so that it can be edited and opened again."""
-        self.errands.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
+        self.tasks.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
 
     def open_recent(self, folder: Path) -> None:
         """Show its results, with the set-up that gave them."""
@@ -81,7 +81,7 @@ class LabSession:
             self.show(page)
             self.choose(page, StudyChoices(form))
 
-        self.errands.send(partial(load_study, folder / AS_RUN), take)
+        self.tasks.send(partial(load_study, folder / AS_RUN), take)
 
     def use_maps(self, page: Page, paths: list[Path], besides: tuple[MapEntry, ...] = ()) -> None:
         entries = [MapEntry(whole_path(path, Path())) for path in paths]
@@ -106,7 +106,7 @@ class LabSession:
     def close(self) -> None:
         self._closing.set()
         self.cancel()
-        self.errands.close()
+        self.tasks.close()
         if self.job:
             wait([self.job.future])
         for page in self.pages.values():
@@ -136,7 +136,7 @@ class LabSession:
             page.choose(page.plan.choices)
             raise error
 
-        self.errands.send(partial(plan_of, choices, page.study), take, go_back)
+        self.tasks.send(partial(plan_of, choices, page.study), take, go_back)
 
     def _read_results(self, page: Page) -> None:
         def take(tally: RunCounts | None) -> None:
@@ -145,14 +145,14 @@ class LabSession:
         def explain(error: WayscopeError) -> None:
             page.trouble = f"The last results cannot be shown: {error}"
 
-        self.errands.send(partial(tally_in, page.folder, self._closing), take, explain)
+        self.tasks.send(partial(tally_in, page.folder, self._closing), take, explain)
 
     def _end(self, job: StudyJob) -> None:
         page, self.job = job.page, None
         if error := job.future.exception():
             page.tally = None  # the folder knows best what is left
             self._read_results(page)
-            self.errands.send(last_runs, self.last_runs.update)
+            self.tasks.send(last_runs, self.last_runs.update)
             raise error
         page.tally = job.tally
         if run := job.last_run:

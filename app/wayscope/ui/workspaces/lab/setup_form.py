@@ -48,8 +48,8 @@ def menus() -> dict[str, dict[str, str]]:
 
 
 class SetupForm:
-    def __init__(self, gui: Gui, desk: AppState, column: Column, session: LabSession, page: Page) -> None:
-        self.gui, self.desk, self.column, self.session, self.page = gui, desk, column, session, page
+    def __init__(self, gui: Gui, state: AppState, column: Column, session: LabSession, page: Page) -> None:
+        self.gui, self.state, self.column, self.session, self.page = gui, state, column, session, page
         self.change: Callable[..., None] = partial(session.change, page)
 
     def draw(self) -> None:
@@ -117,7 +117,7 @@ class SetupForm:
             if is_runnable(StudyChoices(left_out=left_out).applied_to(self.page.form)):
                 self.change(left_out=left_out)
             else:
-                self.desk.notice = Notice(
+                self.state.notice = Notice(
                     prose("Without <b>{label}</b>, a part would have nothing to run.", label=words)
                 )
 
@@ -134,8 +134,8 @@ class SetupForm:
         now = tuple({repr(entry): entry for part in page.study.parts for entry in part.maps}.values())
         return [
             item("The study's own", "own"),
-            Item("A file…", partial(files.ask_for_map, session, page, self.desk), "file"),
-            Item("One more file…", partial(files.ask_for_map, session, page, self.desk, now), "more"),
+            Item("A file…", partial(files.ask_for_map, session, page, self.state), "file"),
+            Item("One more file…", partial(files.ask_for_map, session, page, self.state, now), "more"),
             DIVIDER,
             Item("Generated"),
             *(item(one.title, one.name, MapEntry(generator=one.name)) for one in GENERATORS),
@@ -169,7 +169,7 @@ class SetupForm:
             try:
                 take(typed.strip())
             except WayscopeError as error:
-                tell(self.desk, "The set-up is unchanged", str(error))
+                tell(self.state, "The set-up is unchanged", str(error))
 
 
 def _maps_in_words(study: Study) -> str:

@@ -26,14 +26,14 @@ ICONS = {
 }
 
 
-def study_list(gui: Gui, desk: AppState, rect: Rect, session: LabSession) -> None:
+def study_list(gui: Gui, state: AppState, rect: Rect, session: LabSession) -> None:
     painter = gui.painter
     painter.fill(rect, gui.theme.panel)
     with scrolling(gui, "lab.studies", Rect(rect.topleft, (rect.width, rect.height - FOOT))) as column:
         heading = column.heading("Studies")
         spot = Rect(heading.right - 20, heading.centery - 12, 24, 24)
         if icon_button(gui, "lab.open-study", spot, "plus", "Open a study file of your own", "Ctrl+Shift+O"):
-            files.ask_for_study(session, desk)
+            files.ask_for_study(session, state)
         for page in list(session.pages.values()):
             _study(gui, column, session, page)
         column.divider()
@@ -43,7 +43,7 @@ def study_list(gui: Gui, desk: AppState, rect: Rect, session: LabSession) -> Non
     spot = Rect(rect.x + 16, rect.bottom - FOOT + 13, rect.width - 32, 32)
     tip = "Run this study on a map of your own, with its .scen if it has one"
     if button(gui, "lab.benchmark", spot, "Open benchmark file", "folder-open", tip=tip) and session.page:
-        files.ask_for_map(session, session.page, desk)
+        files.ask_for_map(session, session.page, state)
 
 
 def _study(gui: Gui, column: Column, session: LabSession, page: Page) -> None:

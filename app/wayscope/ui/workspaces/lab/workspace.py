@@ -29,7 +29,7 @@ BUTTONS = {  # by action: its label and icon
     "lab.report": ("Open report", "external-link"),
     "lab.yaml": ("Save study", "save"),
 }
-Deed = Callable[[LabSession, Page, AppState], None]
+PageAction = Callable[[LabSession, Page, AppState], None]
 
 
 class LabWorkspace(Workspace):
@@ -60,30 +60,30 @@ class LabWorkspace(Workspace):
     @property
     def busy(self) -> bool:
         session = self.session
-        return bool(session.job or session.errands.busy or (session.page and session.page.view.busy))
+        return bool(session.job or session.tasks.busy or (session.page and session.page.view.busy))
 
-    def enter(self, desk: AppState) -> None:
-        desk.notice = None  # it was about the map
+    def enter(self, state: AppState) -> None:
+        state.notice = None  # it was about the map
         self.session.open()
 
-    def draw(self, gui: Gui, desk: AppState, stage: Rect, inspector: Rect) -> None:
+    def draw(self, gui: Gui, state: AppState, stage: Rect, inspector: Rect) -> None:
         session, roomy = self.session, stage.width >= ROOMY_STAGE
         session.follow()
-        if not desk.presenting:
+        if not state.presenting:
             side = Rect(stage.topleft, (LIST_WIDTH if roomy else NARROW_LIST_WIDTH, stage.height))
-            study_list(gui, desk, side, session)
+            study_list(gui, state, side, session)
             stage = Rect(side.right, stage.y, stage.right - side.right, stage.height)
         if page := session.page:
-            self._draw_page(gui, desk, stage.inflate(-48, -32) if roomy else stage.inflate(-24, -20), page)
+            self._draw_page(gui, state, stage.inflate(-48, -32) if roomy else stage.inflate(-24, -20), page)
             if inspector.width:
-                self._inspector.draw(gui, desk, inspector, page)
-        if desk.notice:
-            notice_bar(gui, desk, Rect(stage.x + 24, stage.bottom - 60, stage.width - 48, 36), desk.notice)
+                self._inspector.draw(gui, state, inspector, page)
+        if state.notice:
+            notice_bar(gui, state, Rect(stage.x + 24, stage.bottom - 60, stage.width - 48, 36), state.notice)
 
-    def describe(self, desk: AppState, cell: Cell) -> str:
+    def describe(self, state: AppState, cell: Cell) -> str:
         return ""
 
-    def hints(self, desk: AppState) -> tuple[str, ...]:
+    def hints(self, state: AppState) -> tuple[str, ...]:
         page = self.session.page
         reading = "Click a heading to sort" if page and _has_rows(page) else "Drop a study or a map here"
         return reading, "Esc to cancel" if self.session.job else "Space to run"
@@ -98,21 +98,21 @@ class LabWorkspace(Workspace):
             return f"{name}: {int(100 * job.share)}% done, running in the background"
         return f"{name}: {'stopped' if job.future.exception() or job.share < 1 else 'finished'}. See the Lab"
 
-    def take_file(self, desk: AppState, path: Path) -> bool:
-        return files.is_study(path) and self.take_dropped(desk, [path])
+    def take_file(self, state: AppState, path: Path) -> bool:
+        return files.is_study(path) and self.take_dropped(state, [path])
 
-    def take_dropped(self, desk: AppState, paths: Sequence[Path]) -> bool:
+    def take_dropped(self, state: AppState, paths: Sequence[Path]) -> bool:
         """A study opens here from any workspace. Maps dropped on the Lab are for the study in view."""
         session, studies = self.session, list(filter(files.is_study, paths))
         if studies:
-            desk.switch_to(self)
+            state.switch_to(self)
             for path in studies:
                 session.open_study(path)
-        elif desk.workspace is self and session.page:
+        elif state.workspace is self and session.page:
             session.use_maps(session.page, files.maps_among(paths))
         else:
             return False
-        desk.dialog = None
+        state.dialog = None
         return True
 
     def cancel(self) -> None:
@@ -125,41 +125,41 @@ class LabWorkspace(Workspace):
         self.session.close()
 
     def _action(
-        self, name: str, title: str, deed: Deed, is_ready: Callable[[Page], bool] = lambda _: True, *keys: str
+        self, name: str, title: str, act: PageAction, is_ready: Callable[[Page], bool] = lambda _: True, *keys: str
     ) -> Action:
         session = self.session
 
-        def run(desk: AppState) -> None:
+        def run(state: AppState) -> None:
             if session.page:
-                deed(session, session.page, desk)
+                act(session, session.page, state)
 
         return Action(name, title, run, keys, lambda _: session.page is not None and is_ready(session.page))
 
     def _has_report(self, page: Page) -> bool:
         return _has_rows(page) and not self.session.own_job
 
-    def _draw_page(self, gui: Gui, desk: AppState, rect: Rect, page: Page) -> None:
+    def _draw_page(self, gui: Gui, state: AppState, rect: Rect, page: Page) -> None:
         painter, study = gui.painter, page.study
         top = rect.y + (64 if rect.height > 700 else 58)
-        if not desk.presenting or self.session.job or not _has_rows(page):
-            run_card(gui, desk, Rect(rect.x, top, rect.width, RUN_CARD), self.session, page)
+        if not state.presenting or self.session.job or not _has_rows(page):
+            run_card(gui, state, Rect(rect.x, top, rect.width, RUN_CARD), self.session, page)
             top += RUN_CARD + GAP
         outcome = page.tally.outcome if page.tally else None
-        page.view.draw(gui, desk, Rect(rect.x, top, rect.width, rect.bottom - top), outcome)
-        left = rect.right if desk.presenting else self._buttons(gui, desk, rect)  # now that the chart is known
+        page.view.draw(gui, state, Rect(rect.x, top, rect.width, rect.bottom - top), outcome)
+        left = rect.right if state.presenting else self._buttons(gui, state, rect)  # now that the chart is known
         painter.text(study.name, (rect.x, rect.y + 15), size=20, bold=True, room=left - rect.x - 8)
         painter.text(study.question, (rect.x, rect.y + 42), gui.theme.muted, 13, room=rect.width)
 
-    def _buttons(self, gui: Gui, desk: AppState, rect: Rect) -> int:
+    def _buttons(self, gui: Gui, state: AppState, rect: Rect) -> int:
         """Those that can be used, from the right. Returns where they end."""
         widths = {name: gui.painter.width_of(label) + 42 for name, (label, _) in BUTTONS.items()}
         is_labelled, right = sum(widths.values()) + LEAST_TITLE_ROOM < rect.width, rect.right
         for action in reversed(self.actions):
-            if action.name in BUTTONS and action.enabled(desk):
+            if action.name in BUTTONS and action.enabled(state):
                 (label, icon), width = BUTTONS[action.name], widths[action.name] if is_labelled else 32
                 spot = Rect(right - width, rect.y + 1, width, 28)
                 if button(gui, action.name, spot, label * is_labelled, icon, tip=action.title, keys=action.key):
-                    action.run(desk)
+                    action.run(state)
                 right = spot.x - 6
         return right
 

@@ -22,20 +22,20 @@ NEAR = 4  # cells: two that are this close can be seen together at full size
 ALIKE = prose("These searches expand the same cells in the same order.")
 
 
-def toggle_comparing(session: RaceSession, desk: AppState) -> None:
+def toggle_comparing(session: RaceSession, state: AppState) -> None:
     """Jump to the first difference; from there, go back to the race."""
     found = session.recording.differences if session.recording else []
     if session.compared and not is_away_from_difference(session):
-        back_to_race(session, desk)
+        back_to_race(session, state)
     elif difference := session.difference or next(iter(found), None):
-        _jump(session, desk, difference)
+        _jump(session, state, difference)
     else:
-        desk.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
+        state.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
 
 
-def back_to_race(session: RaceSession, desk: AppState) -> None:
+def back_to_race(session: RaceSession, state: AppState) -> None:
     session.stop_comparing()
-    desk.camera.fitted = True
+    state.camera.fitted = True
 
 
 def is_away_from_difference(session: RaceSession) -> bool:
@@ -52,7 +52,7 @@ def mark_difference(scene: Scene, session: RaceSession, theme: Theme) -> None:
                 scene.badges.append(Badge(at, FORK_ICON, runner.colour(theme)))
 
 
-def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSession, recording: RaceRecording) -> None:
+def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSession, recording: RaceRecording) -> None:
     def title(pair: tuple[int, ...]) -> str:
         return " and ".join(recording.race.line_up[index].name for index in pair)
 
@@ -60,7 +60,7 @@ def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSessio
         return [
             Item(
                 title(one.pair),
-                partial(_jump, session, desk, one),
+                partial(_jump, session, state, one),
                 "{}-{}".format(*one.pair),
                 f"Differ at step {one.step:,}",
                 checked=one is difference,
@@ -87,10 +87,10 @@ def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSessio
             column.prose(prose(over), least_lines=4)
 
 
-def _jump(session: RaceSession, desk: AppState, difference: Difference) -> None:
+def _jump(session: RaceSession, state: AppState, difference: Difference) -> None:
     """The camera closes in, so that the values which decided the step can be read."""
     session.compare(difference)
-    world, camera = desk.world, desk.camera
+    world, camera = state.world, state.camera
     points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])
     camera.fitted = bool(np.ptp(points, axis=0).max() > NEAR)
     q, r = points.mean(axis=0).tolist()

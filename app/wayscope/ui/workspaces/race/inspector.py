@@ -14,7 +14,7 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel, kept_section
+from wayscope.ui.widgets.keeping import cached_panel, cached_section
 from wayscope.ui.workspaces.race.comparing import (
     FORK_ICON,
     back_to_race,
@@ -30,9 +30,9 @@ FOOT_HEIGHT = 56
 SUM = prose("A racer's time is its expansions ÷ the think rate, plus its route's cost, plus the penalty for each hit.")
 
 
-def inspector(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> None:
+def inspector(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> None:
     recording, foot = session.recording, Rect(rect.x, rect.bottom - FOOT_HEIGHT, rect.width, FOOT_HEIGHT)
-    has_foot = bool(session.entrants) and not desk.presenting
+    has_foot = bool(session.entrants) and not state.presenting
     page = "setup" if session.editing and has_foot else "compare" if session.compared else "outcome"
     with scrolling(
         gui, f"race.{page}", Rect(rect.topleft, (rect.width, rect.height - FOOT_HEIGHT * has_foot))
@@ -42,51 +42,53 @@ def inspector(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> Non
             column.prose(as_sentence(session.refusal))
         if page == "setup":
             shows = recording, session.entrants
-            kept_section(column, "race.setup", shows, partial(setup_page, gui, desk, column, session))
+            cached_section(column, "race.setup", shows, partial(setup_page, gui, state, column, session))
         elif recording is None:
             column.heading("" if session.refusal else "Getting ready…")
         elif page == "compare":
             moment = recording, int(session.steps.position)
-            kept_section(column, "race.compare", moment, partial(comparing_page, gui, desk, column, session, recording))
+            cached_section(
+                column, "race.compare", moment, partial(comparing_page, gui, state, column, session, recording)
+            )
         else:
-            kept_section(column, "race.board", recording, partial(leaderboard, gui, column, session, recording))
-            if not desk.presenting:
-                kept_section(column, "race.rules", recording, partial(_reasons, gui, desk, column, session))
+            cached_section(column, "race.board", recording, partial(leaderboard, gui, column, session, recording))
+            if not state.presenting:
+                cached_section(column, "race.rules", recording, partial(_reasons, gui, state, column, session))
     if has_foot:
-        kept_panel(
-            gui, "race.foot", foot, (page, is_away_from_difference(session)), partial(_foot, gui, desk, foot, session)
+        cached_panel(
+            gui, "race.foot", foot, (page, is_away_from_difference(session)), partial(_foot, gui, state, foot, session)
         )
 
 
-def _reasons(gui: Gui, desk: AppState, column: Column, session: RaceSession) -> None:
+def _reasons(gui: Gui, state: AppState, column: Column, session: RaceSession) -> None:
     column.divider()
     column.heading("Why it ends this way")
     # The sliders below must not move from under the pointer as the sentence changes.
     column.prose(verdict(session.recording.race) if session.recording else (), least_lines=5, gap=0)
-    for racer in _untold(session.recording.race) if session.recording else ():
+    for racer in _unmentioned_failures(session.recording.race) if session.recording else ():
         column.prose(prose("<trap>{name} stopped:</trap> {reason}", name=racer.name, reason=racer.reason), 12)
     column.divider()
     column.heading("Rules")
 
     def change(rules: dict[str, Value]) -> None:
-        desk.document.amend("the race's rules", with_rules(desk.world, rules))
+        state.document.amend("the race's rules", with_rules(state.world, rules))
 
-    parameter_rows(gui, column, "race", RULES, desk.world.settings.race_rules, change)
+    parameter_rows(gui, column, "race", RULES, state.world.settings.race_rules, change)
     column.prose(SUM, 11, gap=12)
 
 
-def _untold(race: Race) -> list[Racer]:
+def _unmentioned_failures(race: Race) -> list[Racer]:
     """Those that gave up, and that the verdict leaves out."""
     return [racer for racer in race.racers[2 if race.racers[0].place else 1 :] if racer.status == "gave_up"]
 
 
-def _foot(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> None:
+def _foot(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> None:
     gui.painter.rule(rect.x, rect.y, rect.width)
     left = Rect(rect.x + 16, rect.y + 13, (rect.width - 40) // 2, 30)
     right = left.move(left.width + 8, 0)
     if session.compared:
         if button(gui, "race.back", left, "Back to the race", "trophy", tip="Show every racer, on the race's clock"):
-            back_to_race(session, desk)
+            back_to_race(session, state)
     elif session.editing:
         session.editing ^= button(gui, "race.edit", left, "Leaderboard", "trophy", tip="Show how the race ends")
     else:
@@ -94,4 +96,4 @@ def _foot(gui: Gui, desk: AppState, rect: Rect, session: RaceSession) -> None:
     tip = "Jump to the first step at which two searches differ"
     can_jump = not session.compared or is_away_from_difference(session)
     if can_jump and button(gui, "race.difference", right, "First difference", FORK_ICON, True, tip, "D"):
-        toggle_comparing(session, desk)
+        toggle_comparing(session, state)

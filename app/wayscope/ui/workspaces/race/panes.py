@@ -49,12 +49,12 @@ class Panes:
     def chosen_view(self) -> View | None:
         return self._views.get(self.session.chosen, self.first_view)
 
-    def take_input(self, gui: Gui, desk: AppState, area: Rect) -> None:
+    def take_input(self, gui: Gui, state: AppState, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
         if session.one_map or not racers or gui.active == ONE_MAP:  # a drag ends on the canvas where it began
-            self._cards, self.pointed_at, self._views = {}, None, {None: map_canvas(gui, desk, ONE_MAP, area)}
+            self._cards, self.pointed_at, self._views = {}, None, {None: map_canvas(gui, state, ONE_MAP, area)}
             return
-        cards = pane_rects(desk.world, area.inflate(-2 * GAP, 0), len(racers))
+        cards = pane_rects(state.world, area.inflate(-2 * GAP, 0), len(racers))
         self._cards = dict(zip(racers, cards, strict=True))
         self.pointed_at = next((index for index in racers if f"pane.{index}" == (gui.active or gui.hot)), None)
         if self.pointed_at is not None and gui.input.pressed:
@@ -63,31 +63,31 @@ class Panes:
         racers.sort(key=lambda index: index != self.pointed_at)
         self._views = {}
         for index in racers:
-            desk.chosen_agent = session.agent_of(desk.world, index)
-            self._views[index] = map_canvas(gui, desk, f"pane.{index}", map_rect(self._cards[index]), PANE_MARGIN)
-        desk.view = self._views[racers[0]]
+            state.chosen_agent = session.agent_of(state.world, index)
+            self._views[index] = map_canvas(gui, state, f"pane.{index}", map_rect(self._cards[index]), PANE_MARGIN)
+        state.view = self._views[racers[0]]
 
-    def draw(self, gui: Gui, desk: AppState, layers: set[str]) -> None:
+    def draw(self, gui: Gui, state: AppState, layers: set[str]) -> None:
         for index, view in self._views.items():
             if index is None:
-                draw_canvas(gui, desk, view, self._shared_scene(desk, gui.theme, layers))
+                draw_canvas(gui, state, view, self._shared_scene(state, gui.theme, layers))
             else:
-                self._draw_pane(gui, desk, index, view, layers)
+                self._draw_pane(gui, state, index, view, layers)
 
-    def _draw_pane(self, gui: Gui, desk: AppState, index: int, view: View, layers: set[str]) -> None:
+    def _draw_pane(self, gui: Gui, state: AppState, index: int, view: View, layers: set[str]) -> None:
         painter, theme, session, card = gui.painter, gui.theme, self.session, self._cards[index]
-        runner, world = session.runner(index), desk.world
-        scene = pane_scene(world, runner, theme, layers) if runner else self._bare_scene(desk, theme, [index])
+        runner, world = session.runner(index), state.world
+        scene = pane_scene(world, runner, theme, layers) if runner else self._bare_scene(state, theme, [index])
         mark_difference(scene, session, theme)
-        add_pointer_marks(gui, desk, scene)
+        add_pointer_marks(gui, state, scene)
         border = theme.accent if session.editing and index == session.chosen else theme.border
-        state = self._state(runner, theme) if runner else None
+        status = self._state(runner, theme) if runner else None
         armed = None if scene.tick is None else scene.tick * bool(len(world.traps))
         shows = (
             view,
             theme,
             border,
-            state,
+            status,
             runner,
             runner and runner.moment.expanded,
             armed,
@@ -101,12 +101,12 @@ class Panes:
             painter.surface.blit(kept.pixels, area)
         else:
             draw_card(painter, card, border)
-            if runner and state:
-                draw_head(painter, card, runner, state)
+            if runner and status:
+                draw_head(painter, card, runner, status)
             cells = draw_ground(painter.surface, view, scene, theme, theme.panel)
             kept = self._backdrops[index] = Backdrop(scene.world, shows, painter.surface.subsurface(area).copy(), cells)
         draw_above_ground(painter.surface, view, scene, theme, kept.cells)
-        draw_selection(gui, desk, view)
+        draw_selection(gui, state, view)
         if runner:
             draw_foot(painter, card, runner, session.time)
 
@@ -114,16 +114,16 @@ class Panes:
         waits = self.session.compared and runner.moment.phase not in ("thinking", "out")
         return ("Route found", theme.open) if waits else state_of(runner, theme)
 
-    def _shared_scene(self, desk: AppState, theme: Theme, layers: set[str]) -> Scene:
+    def _shared_scene(self, state: AppState, theme: Theme, layers: set[str]) -> Scene:
         session = self.session
         runners, followed = list(filter(None, map(session.runner, session.on_stage))), session.runner(session.chosen)
         if followed is None:
-            return self._bare_scene(desk, theme, session.on_stage)
-        scene = shared_scene(desk.world, runners, followed, theme, layers)
+            return self._bare_scene(state, theme, session.on_stage)
+        scene = shared_scene(state.world, runners, followed, theme, layers)
         mark_difference(scene, session, theme)
         return scene
 
-    def _bare_scene(self, desk: AppState, theme: Theme, racers: list[int]) -> Scene:
+    def _bare_scene(self, state: AppState, theme: Theme, racers: list[int]) -> Scene:
         entrants = [entrant for index, entrant in enumerate(self.session.entrants) if index in racers]
-        pieces = [piece for one in entrants for piece in end_pieces(desk.world, one.start, one.goal, theme)]
-        return Scene(desk.world, pieces=pieces)
+        pieces = [piece for one in entrants for piece in end_pieces(state.world, one.start, one.goal, theme)]
+        return Scene(state.world, pieces=pieces)

@@ -135,11 +135,11 @@ class RaceSession:
         self.clock.seek(0)
         self.clock.set_end(0)
 
-    def follow(self, desk: AppState) -> None:
-        self.rules, asked = rules_of(desk.world), self._asked
+    def follow(self, state: AppState) -> None:
+        self.rules, asked = rules_of(state.world), self._asked
         try:
-            if asked is None or _needs_new_searches(asked, desk.world):
-                self._ask(desk)
+            if asked is None or _needs_new_searches(asked, state.world):
+                self._ask(state)
             fresh = self.worker.collect() or self.recording
         except WayscopeError as error:
             self.worker.forget()
@@ -147,7 +147,7 @@ class RaceSession:
         fresh = fresh.under(self.rules) if fresh and fresh.fits(self.entrants) else None
         if fresh and fresh is not self.recording:
             self._adopt(fresh)
-        self.recording, desk.chosen_agent = fresh, self.agent_of(desk.world, self.chosen)
+        self.recording, state.chosen_agent = fresh, self.agent_of(state.world, self.chosen)
         for runner in fresh.runners if fresh else []:
             runner.go_to(self.time, search_only=self.compared is not None)
 
@@ -168,8 +168,8 @@ class RaceSession:
             done = round(self.clock.position * self.rules[0], 6)
             self.clock.seek((math.floor(done) + 1 if direction > 0 else math.ceil(done) - 1) / self.rules[0])
 
-    def _ask(self, desk: AppState) -> None:
-        world = self._asked = desk.world
+    def _ask(self, state: AppState) -> None:
+        world = self._asked = state.world
         count, self.entrants = len(self.entrants), ()
         if not world.agents:
             raise WayscopeError("there is no start or goal yet: choose the Agent tool, and drag from one to the other")
@@ -179,7 +179,7 @@ class RaceSession:
         if len(self.entrants) != count:
             self.chosen, self.compared = min(self.chosen, len(self.entrants) - 1), None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
-        self.worker.submit(partial(record, self.entrants, self.rules, time, desk.budget, desk.seed))
+        self.worker.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
 
     def _adopt(self, recording: RaceRecording) -> None:
         if not self.clock.end:  # the first race on this map

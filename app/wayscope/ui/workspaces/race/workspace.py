@@ -17,7 +17,7 @@ from wayscope.ui.panels.legend_keys import discard_keys, open_key, shows_traps
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -69,42 +69,44 @@ class RaceWorkspace(Workspace):
         differ = len({repr(agent.method) for agent in world.agents}) > 1
         return bool(world.settings.racers) or (differ and not (world.settings.scheme or world.settings.planner))
 
-    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
         stage, strip = split_off_timeline(gui, stage)
-        self.panes.take_input(gui, desk, map_area(desk, stage))
-        session.follow(desk)
-        self._frame_difference(gui, desk)
-        self.panes.draw(gui, desk, self.shown)
-        inspector(gui, desk, panel, session)
-        if not desk.presenting:
-            self._heading(gui, desk, stage)
-        keys = self._keys(desk, gui.theme, view.projection) if (view := self.panes.first_view) else []
-        stage_foot(gui, desk, stage, keys, session.worker, "Searching: {done:,} expanded")
-        timeline(gui, desk, strip, self._markers(gui.theme), session.recording is not None)
-        if desk.selected_cell and (view := self.panes.chosen_view):
-            cell_card(gui, desk, view, desk.selected_cell, self._searcher())
+        self.panes.take_input(gui, state, map_area(state, stage))
+        session.follow(state)
+        self._frame_difference(gui, state)
+        self.panes.draw(gui, state, self.shown)
+        inspector(gui, state, panel, session)
+        if not state.presenting:
+            self._heading(gui, state, stage)
+        keys = self._keys(state, gui.theme, view.projection) if (view := self.panes.first_view) else []
+        stage_foot(gui, state, stage, keys, session.worker, "Searching: {done:,} expanded")
+        timeline(gui, state, strip, self._markers(gui.theme), session.recording is not None)
+        if state.selected_cell and (view := self.panes.chosen_view):
+            cell_card(gui, state, view, state.selected_cell, self._searcher())
 
-    def describe(self, desk: AppState, cell: Cell) -> str:
+    def describe(self, state: AppState, cell: Cell) -> str:
         session, index = self.session, self.panes.pointed_at
         runner = session.runner(session.chosen if index is None else index)
         if runner is None or runner.replay is None or not runner.racer.entrant.world.is_free(cell):
             return ""
-        state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
-        return f"{state} {runner.racer.name}"
+        status = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
+        return f"{status} {runner.racer.name}"
 
-    def showing(self, desk: AppState, staging: Staging) -> Showing:
+    def export_subject(self, state: AppState, staging: Staging) -> ExportSubject:
         session = self.session
         if session.recording is None:
-            return super().showing(desk, staging)
-        film = RaceAnimation(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
-        return Showing(film, min(session.time, film.length))
+            return super().export_subject(state, staging)
+        animation = RaceAnimation(
+            state.world, session.recording.race, staging, session.chosen if session.one_map else None
+        )
+        return ExportSubject(animation, min(session.time, animation.length))
 
-    def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, state: AppState, cell: Cell) -> tuple[int, Role] | None:
         session, pointed_at = self.session, self.panes.pointed_at
         for racer in [session.chosen, *session.on_stage] if pointed_at is None else [pointed_at]:
-            index = session.agent_of(desk.world, racer)
-            for agent in desk.world.agents[index : index + 1]:
+            index = session.agent_of(state.world, racer)
+            for agent in state.world.agents[index : index + 1]:
                 if cell in (agent.start, agent.goal):
                     return index, "start" if cell == agent.start else "goal"
         return None
@@ -118,13 +120,13 @@ class RaceWorkspace(Workspace):
     def close(self) -> None:
         self.session.worker.close()
 
-    def _frame_difference(self, gui: Gui, desk: AppState) -> None:
+    def _frame_difference(self, gui: Gui, state: AppState) -> None:
         difference, view = self.session.difference, self.panes.first_view
         if difference and view:
-            cells = [desk.world.cell(cell) for cell in difference.cells if cell is not None]
-            self._close_up.hold(gui, desk, view, cells)
+            cells = [state.world.cell(cell) for cell in difference.cells if cell is not None]
+            self._close_up.hold(gui, state, view, cells)
         else:
-            self._close_up.stand_back(gui, desk)
+            self._close_up.show_whole_map(gui, state)
 
     def _searcher(self) -> Searcher | None:
         runner = self.session.runner(self.session.chosen)
@@ -135,14 +137,14 @@ class RaceWorkspace(Workspace):
     def _switch(self) -> None:
         self.session.one_map = not self.session.one_map
 
-    def _heading(self, gui: Gui, desk: AppState, stage: Rect) -> None:
-        session, count, listed = self.session, len(self.session.entrants), entered(desk.world)
+    def _heading(self, gui: Gui, state: AppState, stage: Rect) -> None:
+        session, count, listed = self.session, len(self.session.entrants), entered(state.world)
         who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
         if session.one_map and count:
             who += f" · search and traps of {session.entrants[session.chosen].name}"
         switch = Rect(stage.right - 300, stage.y + 8, 136, 28)
-        details = shortened(f"{who} · {describe_map(desk.world)}", 12, False, switch.x - stage.x - 84)
-        stage_heading(gui, desk, stage, "Race", details)
+        details = shortened(f"{who} · {describe_map(state.world)}", 12, False, switch.x - stage.x - 84)
+        stage_heading(gui, state, stage, "Race", details)
         if segmented(gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"):
             self._switch()
 
@@ -157,7 +159,7 @@ class RaceWorkspace(Workspace):
             markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
         return markers
 
-    def _keys(self, desk: AppState, theme: Theme, projection: Projection) -> list[Key]:
+    def _keys(self, state: AppState, theme: Theme, projection: Projection) -> list[Key]:
         session, layers = self.session, self.shown
         if session.recording is None:
             return []
@@ -169,6 +171,6 @@ class RaceWorkspace(Workspace):
         if "path" in layers:
             ink = theme.muted if session.one_map else theme.path
             keys += [Key("line", ink, "Travelled"), Key("dots", ink, "Planned")]
-        if shows_traps(desk):
+        if shows_traps(state):
             keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
         return keys

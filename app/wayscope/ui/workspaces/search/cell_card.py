@@ -39,10 +39,10 @@ def searcher_in(recording: Recording | None) -> Searcher | None:
 
 
 def cell_card(
-    gui: Gui, desk: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
+    gui: Gui, state: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
 ) -> None:
     """With the `session` that plays the search, it offers breakpoints."""
-    painter, world = gui.painter, desk.world
+    painter, world = gui.painter, state.world
     can_run_until = bool(session and searcher and searcher.world.is_free(cell))
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
@@ -64,15 +64,15 @@ def cell_card(
     for line in lines:
         column.prose(line, 12, gap=3)
     if session and can_run_until:
-        run_until_buttons(gui, desk, column, session, cell)
+        run_until_buttons(gui, state, column, session, cell)
     if trap:
         column.y += 6
         if (changed := trap_form(gui, "cell-trap", trap, column.labelled)) != trap:
-            desk.document.amend("the trap's timing", painted(world, np.array([world.number(cell)]), changed))
+            state.document.amend("the trap's timing", painted(world, np.array([world.number(cell)]), changed))
     if icon_button(
         gui, "cell-card.close", Rect(heading.right - 18, heading.y + 4, 22, 22), "x", "Close", "Esc", size=13
     ):
-        desk.selected_cell = None
+        state.selected_cell = None
 
 
 def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:

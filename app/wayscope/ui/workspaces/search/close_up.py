@@ -21,37 +21,37 @@ class CloseUp:
         self._followed: Cell | None = None
         self._area: Rect | None = None  # in which it was shown
         self._held: tuple[list[Cell], Rect] | None = None
-        self._stands_back = False
+        self._shows_whole_map = False
 
-    def stand_back(self, gui: Gui, desk: AppState) -> None:
+    def show_whole_map(self, gui: Gui, state: AppState) -> None:
         """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
-        if desk.presenting and not self._stands_back:
-            desk.camera.fitted = True
+        if state.presenting and not self._shows_whole_map:
+            state.camera.fitted = True
             gui.wake_in(0)
-        self._zoomed, self._held, self._stands_back = None, None, desk.presenting
+        self._zoomed, self._held, self._shows_whole_map = None, None, state.presenting
 
-    def hold(self, gui: Gui, desk: AppState, view: View, cells: list[Cell]) -> None:
+    def hold(self, gui: Gui, state: AppState, view: View, cells: list[Cell]) -> None:
         """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
-        wanted = (cells, view.rect) if desk.presenting else None
+        wanted = (cells, view.rect) if state.presenting else None
         if wanted and wanted != self._held:
-            camera, projection = desk.camera, view.projection
+            camera, projection = state.camera, view.projection
             centres = np.array([view.centre(cell) for cell in cells])
             needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
             largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
             camera.fitted, camera.size = False, min(largest, _legible_size(projection.scale))
             camera.target = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
             gui.wake_in(0)
-        self._held, self._stands_back = wanted, False
+        self._held, self._shows_whole_map = wanted, False
 
-    def follow(self, gui: Gui, desk: AppState, view: View, current: Cell | None) -> None:
+    def follow(self, gui: Gui, state: AppState, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
-        camera, world, scale = desk.camera, desk.world, gui.painter.scale
-        self._stands_back = False
-        if not desk.presenting:
+        camera, world, scale = state.camera, state.world, gui.painter.scale
+        self._shows_whole_map = False
+        if not state.presenting:
             self._zoomed = None
-        if not desk.presenting or desk.dialog or gui.input.held or desk.agent is None:
+        if not state.presenting or state.dialog or gui.input.held or state.agent is None:
             return
-        cell = current or desk.agent.start
+        cell = current or state.agent.start
         is_new = self._zoomed is None or self._zoomed[0] is not camera
         if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
             camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)

@@ -24,18 +24,18 @@ def lit_line(replay: Replay) -> tuple[int, bool]:
 
 
 def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
-    painter, theme, script = gui.painter, gui.theme, replay.trace.narration
+    painter, theme, narration = gui.painter, gui.theme, replay.trace.narration
     (lit, is_fault), width = lit_line(replay), column.width - 8
-    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in script.pseudocode]
+    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in narration.pseudocode]
     lines = [
         rows_of(line.strip(), painter.px(SIZE), painter.px(width - indent), painter.px(HANG))
-        for line, indent in zip(script.pseudocode, indents, strict=True)
+        for line, indent in zip(narration.pseudocode, indents, strict=True)
     ]
     heights = [pitch + WRAPPED_PITCH * (len(rows) - 1) for rows in lines]
     card = column.take(sum(heights) + 10, 4)
     painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
     gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
-    for place, (number, rows) in enumerate(zip(line_numbers(script), lines, strict=True)):
+    for place, (number, rows) in enumerate(zip(line_numbers(narration), lines, strict=True)):
         box, is_lit = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place]), place + 1 == lit
         if is_lit:
             painter.box(box, mix(theme.panel, theme.trap if is_fault else theme.accent, 0.32), radius=5)

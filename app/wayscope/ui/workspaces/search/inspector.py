@@ -15,12 +15,12 @@ from wayscope.search.config import algorithm_of
 from wayscope.search.result import Result
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
-from wayscope.ui.panels.solver_form import method_form, with_title
+from wayscope.ui.panels.solver_form import solver_form, with_title
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import kept_section
+from wayscope.ui.widgets.keeping import cached_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.search.code_card import code_card, lit_line
 from wayscope.ui.workspaces.search.front_chart import front_section
@@ -46,25 +46,25 @@ RETRIED = prose(
 
 
 def inspector(
-    gui: Gui, desk: AppState, rect: Rect, session: SearchSession, panel: ListPanel, aid: SearchTool | None
+    gui: Gui, state: AppState, rect: Rect, session: SearchSession, panel: ListPanel, tool: SearchTool | None
 ) -> int | Result | None:
     """What the pointer picks out: the number of a cell, or a route of the front."""
-    recording, agent = session.recording, desk.agent
+    recording, agent = session.recording, state.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
     pointed_at: list[int | Result | None] = []
-    if not desk.presenting:
+    if not state.presenting:
         rect = counters(gui, rect, moment, partial(_figures, session))
-    with scrolling(gui, "presented" if desk.presenting else "inspector", rect) as column:
+    with scrolling(gui, "presented" if state.presenting else "inspector", rect) as column:
         if agent is None:
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        if aid and not has_band(desk, aid):
-            aid.section(gui, desk, column)
+        if tool and not has_band(state, tool):
+            tool.section(gui, state, column)
             column.divider()
-        if not desk.presenting:
-            shows = agent.name, agent.method, desk.world.geometry, desk.world.as_seen_by(agent).cost_range[0]
-            kept_section(column, "settings", shows, partial(_settings, gui, desk, column, agent, panel))
+        if not state.presenting:
+            shows = agent.name, agent.method, state.world.geometry, state.world.as_seen_by(agent).cost_range[0]
+            cached_section(column, "settings", shows, partial(_settings, gui, state, column, agent, panel))
             column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -72,41 +72,47 @@ def inspector(
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
-            kept_section(column, "step", moment, partial(_step, gui, column, session, recording, desk.presenting))
-        if desk.world.resources and not desk.presenting:  # after the sentence, which many rates would push out of sight
+            cached_section(column, "step", moment, partial(_step, gui, column, session, recording, state.presenting))
+        if (
+            state.world.resources and not state.presenting
+        ):  # after the sentence, which many rates would push out of sight
             column.y += 6
-            kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+            cached_section(column, "rates", None, partial(rates_section, gui, state, column, session, agent))
             if recording and recording.result.front and recording.replay.at_end and not session.walking:
-                kept_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
+                cached_section(
+                    column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording))
+                )
             if session.walking or (recording and recording.replay.at_end):
                 spent = moment, round(session.ticks.position)
-                kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
+                cached_section(
+                    column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session))
+                )
             column.y += 10
         if recording and not session.walking:
-            replay, pitch = recording.replay, PRESENTED_CODE_PITCH if desk.presenting else CODE_PITCH
-            if replay.at_end and recording.result.status == "no_path" and not isinstance(aid, WhyNot):
-                offer_why_not(gui, desk, column)
-            kept_section(
+            replay, pitch = recording.replay, PRESENTED_CODE_PITCH if state.presenting else CODE_PITCH
+            if replay.at_end and recording.result.status == "no_path" and not isinstance(tool, WhyNot):
+                offer_why_not(gui, state, column)
+            cached_section(
                 column,
                 "pseudocode",
                 (replay.trace.narration, lit_line(replay)),
                 lambda: code_card(gui, column, replay, pitch),
             )
-            if not (aid and aid.hides_open_list):
+            if not (tool and tool.hides_open_list):
                 table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
-                kept_section(column, "open list", moment, lambda: pointed_at.append(table()))
+                cached_section(column, "open list", moment, lambda: pointed_at.append(table()))
     return next((one for one in pointed_at if one is not None), None)
 
 
-def _settings(gui: Gui, desk: AppState, column: Column, agent: Agent, panel: ListPanel) -> None:
+def _settings(gui: Gui, state: AppState, column: Column, agent: Agent, panel: ListPanel) -> None:
     def change(method: SolverConfig) -> None:
-        desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
+        state.document.amend("the search's settings", with_agent_changed(state.world, state.agent_index, method=method))
 
     def agents() -> list[Item]:
-        first = max(0, desk.agent_index - MOST_AGENTS_LISTED // 2)
+        first = max(0, state.agent_index - MOST_AGENTS_LISTED // 2)
         return [
-            Item(one.name, partial(setattr, desk, "chosen_agent", index), str(index), checked=one is agent)
-            for index, one in enumerate(desk.world.agents[first : first + MOST_AGENTS_LISTED], first)
+            Item(one.name, partial(setattr, state, "chosen_agent", index), str(index), checked=one is agent)
+            for index, one in enumerate(state.world.agents[first : first + MOST_AGENTS_LISTED], first)
         ]
 
     heading = column.heading("Settings")
@@ -115,9 +121,9 @@ def _settings(gui: Gui, desk: AppState, column: Column, agent: Agent, panel: Lis
         gui, "reset", reset, "rotate-ccw", "Back to plain A*", enabled=agent.method != SolverConfig(), size=14
     ):
         change(SolverConfig())
-    if len(desk.world.agents) > 1:
+    if len(state.world.agents) > 1:
         dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
-    method_form(gui, column, "method", desk.world.as_seen_by(agent), agent.method, change, panel.show)
+    solver_form(gui, column, "method", state.world.as_seen_by(agent), agent.method, change, panel.show)
 
 
 def _step(gui: Gui, column: Column, session: SearchSession, recording: Recording, presenting: bool) -> None:

@@ -30,7 +30,7 @@ from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
+from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
 from wayscope.ui.workspaces.search.session import SearchSession
@@ -110,18 +110,20 @@ class ListPanel:
 
     def draw(self, gui: Gui, rect: Rect, session: SearchSession) -> int | None:
         """The number of the cell whose entry is under the pointer."""
-        recording, watcher, excuse = session.recording, self.watcher, why_not_drawn(session)
-        if recording and recording.replay.trace.lists and not excuse:
+        recording, watcher, why_empty = session.recording, self.watcher, why_not_drawn(session)
+        if recording and recording.replay.trace.lists and not why_empty:
             watcher.follow(recording.replay, recording.replay.trace.lists)
         else:
             watcher.rest()
         if watcher.worker.awaits_compiler:
-            excuse = "Compiling this open list's picture, just this once…"
-        snapshot, retried = None if excuse else watcher.snapshot, bool(recording and recording.result.retried)
-        kept_panel(gui, "list", rect, (snapshot, excuse), lambda: self._draw(gui, rect, snapshot, excuse, retried))
+            why_empty = "Compiling this open list's picture, just this once…"
+        snapshot, retried = None if why_empty else watcher.snapshot, bool(recording and recording.result.retried)
+        cached_panel(
+            gui, "list", rect, (snapshot, why_empty), lambda: self._draw(gui, rect, snapshot, why_empty, retried)
+        )
         return self._pointed_at(gui, rect, snapshot.trace) if snapshot else None
 
-    def _draw(self, gui: Gui, rect: Rect, snapshot: Snapshot | None, excuse: str, retried: bool) -> None:
+    def _draw(self, gui: Gui, rect: Rect, snapshot: Snapshot | None, why_empty: str, retried: bool) -> None:
         painter, theme = gui.painter, gui.theme
         painter.fill(rect, theme.panel)
         painter.rule(rect.x, rect.y, rect.width)
@@ -134,7 +136,7 @@ class ListPanel:
         self.spots = []
         if snapshot is None or snapshot.trace.lists is None:
             painter.text("Open list", head.midleft, size=13, bold=True)
-            painter.text(excuse, body.center, theme.muted, align="centre", room=body.width)
+            painter.text(why_empty, body.center, theme.muted, align="centre", room=body.width)
             return
         open_list, roles = snapshot.trace.lists.open_list, _roles(snapshot)
         if len(snapshot.trace.discards):
@@ -213,10 +215,10 @@ def _roles(snapshot: Snapshot) -> dict[int, Role]:
 
 
 def _describe(trace: Trace, event: int) -> str:
-    script = trace.narration
-    values = {script.rank: trace.ranks(np.array([event]))[0]}
-    values |= {"g": trace.g[event]} if script.shows_g else {}
-    values |= {"h": trace.h[event]} if script.shows_h else {}
+    narration = trace.narration
+    values = {narration.rank: trace.ranks(np.array([event]))[0]}
+    values |= {"g": trace.g[event]} if narration.shows_g else {}
+    values |= {"h": trace.h[event]} if narration.shows_h else {}
     return " · ".join([trace.view.row_label(trace, event), *(f"{name} {figure(one)}" for name, one in values.items())])
 
 

@@ -24,24 +24,24 @@ BUTTONS_HEIGHT = LABEL + BUTTON + GAP
 MOST_MARKERS = 100  # of one breakpoint: IDA* may open a cell thousands of times
 
 
-def run_until(session: SearchSession, desk: AppState, point: Breakpoint) -> None:
+def run_until(session: SearchSession, state: AppState, point: Breakpoint) -> None:
     """Set it and play; or, if it is set, clear it."""
     recording = session.recording
     if not session.breakpoints.toggle(point):
         sentence = prose("Cleared the breakpoint on <b>{cell}</b> being {what}.", cell=point.cell, what=point.happening)
-        desk.notice = Notice(sentence, icon=BREAKPOINT_ICON)
+        state.notice = Notice(sentence, icon=BREAKPOINT_ICON)
     elif recording and (why := session.breakpoints.why_unreachable(recording.replay, point)):
-        desk.notice = Notice(why, NOTICE_SECONDS, BREAKPOINT_ICON)
+        state.notice = Notice(why, NOTICE_SECONDS, BREAKPOINT_ICON)
     else:
-        session.walking, session.steps.playing, desk.notice = False, True, None
+        session.walking, session.steps.playing, state.notice = False, True, None
 
 
 def breakpoint_actions(session: SearchSession) -> list[Action]:
-    def at_pointer(happening: str, desk: AppState) -> None:
-        if cell := desk.pointer.cell or desk.selected_cell:
-            run_until(session, desk, Breakpoint(cell, happening))
+    def at_pointer(happening: str, state: AppState) -> None:
+        if cell := state.pointer.cell or state.selected_cell:
+            run_until(session, state, Breakpoint(cell, happening))
         else:
-            desk.notice = Notice(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
+            state.notice = Notice(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
 
     return [
         *(
@@ -65,7 +65,7 @@ def breakpoint_actions(session: SearchSession) -> list[Action]:
     ]
 
 
-def run_until_buttons(gui: Gui, desk: AppState, column: Column, session: SearchSession, cell: Cell) -> None:
+def run_until_buttons(gui: Gui, state: AppState, column: Column, session: SearchSession, cell: Cell) -> None:
     gui.painter.text("Run until this cell is", column.take(LABEL).midleft, gui.theme.faint, 11)
     row = column.take(BUTTON, GAP)
     width = (row.width + GAP) // len(KEYS)
@@ -74,7 +74,7 @@ def run_until_buttons(gui: Gui, desk: AppState, column: Column, session: SearchS
         is_set = point in session.breakpoints.all
         tip = "Clear this breakpoint" if is_set else f"Play, and stop when this cell is {happening}"
         if button(gui, f"until.{happening}", rect, happening, "check" * is_set, is_set, tip, key):
-            run_until(session, desk, point)
+            run_until(session, state, point)
 
 
 def mark_breakpoints(session: SearchSession, scene: Scene, theme: Theme) -> list[Key]:

@@ -54,26 +54,26 @@ class SearchSession:
             playhead.seek(0)
             playhead.set_end(0)
 
-    def follow(self, desk: AppState) -> None:
-        world, ticks = desk.world, self.ticks
-        ticks.hold(self.walking and (self.worker.busy or bool(desk.pointer.gesture)))
+    def follow(self, state: AppState) -> None:
+        world, ticks = state.world, self.ticks
+        ticks.hold(self.walking and (self.worker.busy or bool(state.pointer.gesture)))
         is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
         if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
             self._asked = None  # it is back at its start, so search from there
-        if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
-            self._ask(desk)
+        if self._asked is None or self._asked[0] is not world or self._asked[1] != state.agent_index:
+            self._ask(state)
         try:
             if fresh := self.worker.collect():
                 self._adopt(fresh)
         except WayscopeError as error:
             self.recording, self.refusal, self.walking = None, str(error), False
-        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, desk.agent)):
+        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, state.agent)):
             self.recording = None
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
             self._shown_position = self.steps.position
         if self._stop_notice:
-            desk.notice, self._stop_notice = self._stop_notice, None
+            state.notice, self._stop_notice = self._stop_notice, None
 
     def toggle_walk(self) -> None:
         self.walking = not self.walking and self.can_walk
@@ -85,9 +85,9 @@ class SearchSession:
     def move_by_line(self, direction: int) -> None:
         if self.recording and not self.walking:
             self.recording.replay.move_by_line(direction)
-            self._rest_within_step(self.recording.replay)
+            self._pause_within_step(self.recording.replay)
 
-    def _rest_within_step(self, replay: Replay) -> None:
+    def _pause_within_step(self, replay: Replay) -> None:
         """The playhead is just short of the step's end, so that → finishes it and ← undoes it."""
         self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
         self._shown_position = self.steps.position
@@ -100,13 +100,13 @@ class SearchSession:
         first = replay.events_done if resumes else int(step_ends[int(before)])
         if hit := self.breakpoints.first_between(replay.trace, first, int(step_ends[reached])):
             go_to_event(replay, hit[0])
-            self._rest_within_step(replay)
+            self._pause_within_step(replay)
             self._stop_notice = Notice(why_stopped(replay, *hit), NOTICE_SECONDS, BREAKPOINT_ICON)
         elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
             self._shown_position = self.steps.position
 
-    def _ask(self, desk: AppState) -> None:
-        agent, is_new_edit = desk.agent, self._edits.meets_new_edit(desk.document)
+    def _ask(self, state: AppState) -> None:
+        agent, is_new_edit = state.agent, self._edits.is_new_edit(state.document)
         if agent is None:
             self.reset()
         else:
@@ -116,9 +116,9 @@ class SearchSession:
                 self.refusal = ""
             step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
             tick = self.ticks.replan_from if self.walking else 0
-            work = partial(record, desk.world, agent, step, desk.budget, desk.seed)
+            work = partial(record, state.world, agent, step, state.budget, state.seed)
             self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
-        self._asked = desk.world, desk.agent_index
+        self._asked = state.world, state.agent_index
 
     def _adopt(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map

@@ -19,12 +19,12 @@ from wayscope.world.resources.resource import spending
 ROW, LABEL, TOTAL = 26, 70, 54
 
 
-def rates_section(gui: Gui, desk: AppState, column: Column, session: SearchSession, agent: Agent) -> None:
-    before, algorithm = desk.world, algorithm_of(agent.method)
+def rates_section(gui: Gui, state: AppState, column: Column, session: SearchSession, agent: Agent) -> None:
+    before, algorithm = state.world, algorithm_of(agent.method)
     column.divider(2)
     column.heading("Rates")
-    rates_form(gui, desk, column)
-    if desk.world is not before and not session.walking:  # the point of a slider is to see the route move
+    rates_form(gui, state, column)
+    if state.world is not before and not session.walking:  # the point of a slider is to see the route move
         session.steps.seek(session.steps.end)
     if not algorithm.reads_rates:
         words = (

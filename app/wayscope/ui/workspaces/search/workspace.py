@@ -24,7 +24,7 @@ from wayscope.ui.panels.legend_keys import discard_keys, open_key, set_keys, sho
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import Showing
+from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
@@ -36,7 +36,7 @@ from wayscope.ui.workspaces.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.workspaces.search.recording import repairs_while_walking
 from wayscope.ui.workspaces.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.workspaces.search.session import SearchSession
-from wayscope.ui.workspaces.search.tools.toolbar import SearchTools, aid_band, has_band, split_off_band
+from wayscope.ui.workspaces.search.tools.toolbar import SearchTools, has_band, split_off_band, tool_band
 from wayscope.ui.workspaces.workspace import Workspace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
@@ -50,7 +50,7 @@ class SearchWorkspace(Workspace):
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = SearchSession(steps_per_second)
         lists = self.list_panel = ListPanel()
-        self.aids, self._close_up = SearchTools(session), CloseUp()
+        self.search_tools, self._close_up = SearchTools(session), CloseUp()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -70,7 +70,7 @@ class SearchWorkspace(Workspace):
                 checked=lambda _: session.walking,
             ),
             Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
-            *self.aids.actions,
+            *self.search_tools.actions,
             *breakpoint_actions(session),
         )
 
@@ -80,133 +80,137 @@ class SearchWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy or self.list_panel.watcher.worker.busy or self.aids.busy
+        return self.session.worker.busy or self.list_panel.watcher.worker.busy or self.search_tools.busy
 
     @property
     def takes_presses(self) -> bool:
-        return bool(self.aids.current and self.aids.current.asks)
+        return bool(self.search_tools.current and self.search_tools.current.asks)
 
-    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
-        return self.aids.current.press(desk, cell) if self.aids.current else None
+    def press(self, state: AppState, cell: Cell) -> Gesture | None:
+        return self.search_tools.current.press(state, cell) if self.search_tools.current else None
 
-    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
-        stage, strip = (stage, None) if desk.presenting else split_off_timeline(gui, stage)
-        if self.session.walking or desk.agent is None:
-            self.aids.turn_off()
-        aid = self.aids.current
-        stage, dock = (stage, None) if aid and aid.hides_open_list else self.list_panel.split_off(stage)
-        stage, band = split_off_band(gui, stage) if has_band(desk, aid) else (stage, None)
-        view = map_canvas(gui, desk, "map", map_area(desk, stage))
-        self.session.follow(desk)
-        if aid:
-            aid.follow(desk)
-        if aid and band:
-            aid_band(gui, desk, band, aid)
-        pointed_at = inspector(gui, desk, panel, self.session, self.list_panel, aid)
+    def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
+        stage, strip = (stage, None) if state.presenting else split_off_timeline(gui, stage)
+        if self.session.walking or state.agent is None:
+            self.search_tools.turn_off()
+        tool = self.search_tools.current
+        stage, dock = (stage, None) if tool and tool.hides_open_list else self.list_panel.split_off(stage)
+        stage, band = split_off_band(gui, stage) if has_band(state, tool) else (stage, None)
+        view = map_canvas(gui, state, "map", map_area(state, stage))
+        self.session.follow(state)
+        if tool:
+            tool.follow(state)
+        if tool and band:
+            tool_band(gui, state, band, tool)
+        pointed_at = inspector(gui, state, panel, self.session, self.list_panel, tool)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
             pointed_at = entry
-        scene = self._scene(desk, gui.theme)
-        keys = self._keys(desk, gui.theme, scene, view.projection)
-        if not (aid and aid.hides_open_list):
+        scene = self._scene(state, gui.theme)
+        keys = self._keys(state, gui.theme, scene, view.projection)
+        if not (tool and tool.hides_open_list):
             keys = mark_breakpoints(self.session, scene, gui.theme) + keys
-        if aid:
-            aid.adorn(scene, gui.theme)
-            keys = aid.keys(gui.theme, keys)
+        if tool:
+            tool.add_to_scene(scene, gui.theme)
+            keys = tool.keys(gui.theme, keys)
         if scene.gradient and not view.projection.close_up:
             keys = _far_over_gradient(gui.theme, view.projection, keys)
-        if aid and aid.is_about_routes:
-            self._close_up.stand_back(gui, desk)
+        if tool and tool.is_about_routes:
+            self._close_up.show_whole_map(gui, state)
         else:
-            self._close_up.follow(gui, desk, view, self._centre_of_interest(scene))
+            self._close_up.follow(gui, state, view, self._centre_of_interest(scene))
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
         elif pointed_at is not None:
             scene.outlines.append((np.array([pointed_at]), gui.theme.ring))
         if view.grid == scene.world.geometry:
-            draw_canvas(gui, desk, view, scene)
-        title = f"{algorithm_of(desk.agent.method).title} search" if desk.agent else "Search"
-        stage_heading(gui, desk, stage, title, describe_map(desk.world), partial(self.aids.buttons, gui, desk))
-        if aid and aid.worker and not self.session.worker.busy:
-            stage_foot(gui, desk, stage, keys, aid.worker, aid.doing)
+            draw_canvas(gui, state, view, scene)
+        title = f"{algorithm_of(state.agent.method).title} search" if state.agent else "Search"
+        stage_heading(
+            gui, state, stage, title, describe_map(state.world), partial(self.search_tools.buttons, gui, state)
+        )
+        if tool and tool.worker and not self.session.worker.busy:
+            stage_foot(gui, state, stage, keys, tool.worker, tool.doing)
         else:
-            stage_foot(gui, desk, stage, keys, self.session.worker, "Searching: {done:,} expanded")
+            stage_foot(gui, state, stage, keys, self.session.worker, "Searching: {done:,} expanded")
         if strip:
-            timeline(gui, desk, strip, self._markers(gui.theme), self.session.recording is not None)
-        if desk.selected_cell:
-            cell_card(gui, desk, view, desk.selected_cell, searcher_in(self.session.recording), self.session)
+            timeline(gui, state, strip, self._markers(gui.theme), self.session.recording is not None)
+        if state.selected_cell:
+            cell_card(gui, state, view, state.selected_cell, searcher_in(self.session.recording), self.session)
 
-    def describe(self, desk: AppState, cell: Cell) -> str:
+    def describe(self, state: AppState, cell: Cell) -> str:
         recording = self.session.recording
-        if self.aids.current and (words := self.aids.current.describe(cell)):
+        if self.search_tools.current and (words := self.search_tools.current.describe(cell)):
             return words
         if recording is None or not recording.world.is_free(cell):
             return ""
         replay, trace = recording.replay, recording.replay.trace
         shown = ShownStates(replay, recording.result)
-        events = shown.events(np.array([desk.world.number(cell)]))
-        if replay.is_thrown_away(np.array([desk.world.number(cell)]))[0]:
+        events = shown.events(np.array([state.world.number(cell)]))
+        if replay.is_thrown_away(np.array([state.world.number(cell)]))[0]:
             return "Thrown away by the open list"
         if replay.shades[cell[1], cell[0]] == UNSEEN:
             return "Not reached" if replay.at_end else "Not reached yet"
         values = {trace.narration.rank: trace.ranks(events)[0]}
         values |= {"g": trace.g[events[0]]} if trace.narration.shows_g else {}
         values |= {"h": trace.h[events[0]]} if trace.narration.shows_h else {}
-        state = "Open" if shown.shades()[cell[1], cell[0]] == OPEN else "Closed"
-        return " · ".join([state, *(f"{name} {figure(value)}" for name, value in values.items())])
+        status = "Open" if shown.shades()[cell[1], cell[0]] == OPEN else "Closed"
+        return " · ".join([status, *(f"{name} {figure(value)}" for name, value in values.items())])
 
-    def showing(self, desk: AppState, staging: Staging) -> Showing:
+    def export_subject(self, state: AppState, staging: Staging) -> ExportSubject:
         session, recording = self.session, self.session.recording
         if recording is None:
-            return super().showing(desk, staging)
-        film = SearchAnimation(desk.world, recording.result, (recording.agent.start, recording.agent.goal), staging)
-        film.walks |= session.walking
-        moment = film.length + session.ticks.position if session.walking else recording.replay.step
-        return Showing(film, moment, handouts_of(recording))
+            return super().export_subject(state, staging)
+        animation = SearchAnimation(
+            state.world, recording.result, (recording.agent.start, recording.agent.goal), staging
+        )
+        animation.walks |= session.walking
+        moment = animation.length + session.ticks.position if session.walking else recording.replay.step
+        return ExportSubject(animation, moment, handouts_of(recording))
 
-    def hint(self, desk: AppState) -> str:
-        if self.aids.current and self.aids.current.asks:
-            return self.aids.current.asks
-        return "Click to place the start" if desk.tool.places == "start" else desk.tool.summary
+    def hint(self, state: AppState) -> str:
+        if self.search_tools.current and self.search_tools.current.asks:
+            return self.search_tools.current.asks
+        return "Click to place the start" if state.tool.places == "start" else state.tool.summary
 
-    def occupied(self, desk: AppState) -> Ints:
+    def occupied(self, state: AppState) -> Ints:
         recording, ticks = self.session.recording, self.session.ticks
         if recording and self.session.walking and not ticks.at_end and repairs_while_walking(recording.agent):
-            walked: Ints = recording.result.path[: math.ceil(ticks.position) + 1] @ np.array([1, desk.world.width])
+            walked: Ints = recording.result.path[: math.ceil(ticks.position) + 1] @ np.array([1, state.world.width])
             return walked
-        return super().occupied(desk)
+        return super().occupied(state)
 
     def cancel(self) -> None:
         if self.session.worker.busy:
             self.session.worker.cancel()
         else:
-            self.aids.turn_off()
+            self.search_tools.turn_off()
 
     def show_open_list(self) -> None:
         self.list_panel.show()
 
     def dismiss(self) -> None:
-        self.aids.turn_off()
+        self.search_tools.turn_off()
 
     def reset(self) -> None:
-        self.aids.turn_off()
+        self.search_tools.turn_off()
         self.session.reset()
 
     def close(self) -> None:
-        self.aids.close()
+        self.search_tools.close()
         self.session.worker.close()
         self.list_panel.watcher.worker.close()
 
-    def _scene(self, desk: AppState, theme: Theme) -> Scene:
-        session, recording, agent = self.session, self.session.recording, desk.agent
+    def _scene(self, state: AppState, theme: Theme) -> Scene:
+        session, recording, agent = self.session, self.session.recording, state.agent
         if agent is None:
-            return Scene(desk.world, show_edges="edges" in self.shown)
+            return Scene(state.world, show_edges="edges" in self.shown)
         if recording and session.walking:
-            scene = walk_scene(desk.world, recording.result.path, session.ticks.position, theme, self.shown)
+            scene = walk_scene(state.world, recording.result.path, session.ticks.position, theme, self.shown)
             scene.fog_mask = recording.replay.trace.view.fog_mask(round(session.ticks.position))
             scene.marks = marks_of(recording.replay, recording.result, self.shown) if recording.repaired_at else None
         else:
             result, replay = (recording.result, recording.replay) if recording else (None, None)
-            scene = search_scene(desk.world, result, replay, theme, self.shown)
+            scene = search_scene(state.world, result, replay, theme, self.shown)
         add_ends(scene, agent.start, agent.goal, theme)
         return scene
 
@@ -222,24 +226,26 @@ class SearchWorkspace(Workspace):
         session, recording = self.session, self.session.recording
         if recording and session.walking:
             return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
-        is_secret = self.aids.current and self.aids.current.hides_open_list  # a marker tells when its cell's turn is
+        is_secret = (
+            self.search_tools.current and self.search_tools.current.hides_open_list
+        )  # a marker tells when its cell's turn is
         stops = [] if is_secret else breakpoint_markers(session, theme)
         return [(session.steps.end, theme.path)] * session.can_walk + stops
 
-    def _keys(self, desk: AppState, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
+    def _keys(self, state: AppState, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
         recording, layers = self.session.recording, self.shown
-        if desk.agent is None:
+        if state.agent is None:
             return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
         if recording and self.session.walking:
-            return self._walk_keys(desk, theme, projection)
-        traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(desk) else []
+            return self._walk_keys(state, theme, projection)
+        traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(state) else []
         if recording is None:
             return traps
-        script, method = recording.replay.trace.narration, recording.agent.method
-        keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, script)
+        narration, method = recording.replay.trace.narration, recording.agent.method
+        keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, narration)
         keys += discard_keys(theme, projection, layers, [recording.replay])
         if "workings" in layers:
-            own_keys = script.keys + heuristic_of(method).keys
+            own_keys = narration.keys + heuristic_of(method).keys
             keys += [Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys]
         if scene.routes and len(scene.route_cells):
             keys.append(Key("line", theme.path, "Route" if recording.replay.at_end else "Route so far"))
@@ -254,9 +260,9 @@ class SearchWorkspace(Workspace):
             keys.append(Key("arrow-left", theme.muted, "Parent"))
         return keys + traps
 
-    def _walk_keys(self, desk: AppState, theme: Theme, projection: Projection) -> list[Key]:
+    def _walk_keys(self, state: AppState, theme: Theme, projection: Projection) -> list[Key]:
         keys = [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead")] if "path" in self.shown else []
-        if shows_traps(desk):
+        if shows_traps(state):
             keys += [trap_key(theme, projection, counts_down=True), Key("cell", theme.trap, "Armed")]
             keys.append(Key("circle-x", theme.trap, "Hit"))
         return keys

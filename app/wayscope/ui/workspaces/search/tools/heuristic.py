@@ -33,7 +33,7 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, segmented
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_section
+from wayscope.ui.widgets.keeping import cached_section
 from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
@@ -109,14 +109,14 @@ class HeuristicTool(SearchTool):
         self.shown, self.refusal, self._numbered = H, "", True
         self._asked: tuple[Map, int] | None = None
 
-    def begin(self, desk: AppState) -> None:
+    def begin(self, state: AppState) -> None:
         self.overlays, self.refusal, self._asked = None, "", None
 
-    def follow(self, desk: AppState) -> None:
-        world, asked, self._numbered = desk.world, self._asked, "numbers" in desk.workspace.shown
-        if desk.agent and (asked is None or asked[0] is not world or asked[1] != desk.agent_index):
-            earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, desk.agent_index)
-            self.worker.submit(partial(make_overlays, world, desk.agent, desk.budget, earlier))
+    def follow(self, state: AppState) -> None:
+        world, asked, self._numbered = state.world, self._asked, "numbers" in state.workspace.shown
+        if state.agent and (asked is None or asked[0] is not world or asked[1] != state.agent_index):
+            earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, state.agent_index)
+            self.worker.submit(partial(make_overlays, world, state.agent, state.budget, earlier))
         try:
             if fresh := self.worker.collect():
                 self.overlays, self.refusal = fresh, ""
@@ -125,7 +125,7 @@ class HeuristicTool(SearchTool):
         if self.overlays and not self.overlays.fits(world):
             self.overlays = None
 
-    def adorn(self, scene: Scene, theme: Theme) -> None:
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.overlays is None or not self.overlays.fits(scene.world):
             return
         gradient = scene.gradient = self.overlays.gradients[self.shown]
@@ -133,9 +133,9 @@ class HeuristicTool(SearchTool):
             (lambda cells: Values(gradient.values_of(cells), None, None, None)) if self._numbered else None
         )
 
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         shows = self.overlays, self.refusal, self.shown, self.worker.is_slow
-        kept_section(column, "heuristic", shows, partial(self._section, gui, desk, column))
+        cached_section(column, "heuristic", shows, partial(self._section, gui, state, column))
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         if self.overlays is None:
@@ -161,9 +161,9 @@ class HeuristicTool(SearchTool):
         verdict = f"{figure(abs(gap))} too {'high' if gap > 0 else 'low'}" if gap else "exact"
         return f"h {figure(h)}{weighted} · true {figure(true)} · {'cut off' if math.isinf(true) else verdict}"
 
-    def _section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def _section(self, gui: Gui, state: AppState, column: Column) -> None:
         overlays = self.overlays
-        if desk.presenting:
+        if state.presenting:
             column.y += 8
         else:
             note = overlays.estimates.heuristic.title if overlays else ""
@@ -172,17 +172,17 @@ class HeuristicTool(SearchTool):
         if overlays is None:
             column.prose(as_sentence(f"Not measured: {self.refusal}" if self.refusal else "Measuring every cell"))
             if self.refusal and button(gui, "heuristic.again", column.take(28, 6), "Try again", "rotate-ccw"):
-                self.begin(desk)
+                self.begin(state)
             return
         estimates, tightness = overlays.estimates, overlays.tightness
         _scale(gui, column, overlays, self.shown)
         column.prose(finding(estimates, tightness))
-        if desk.presenting:
+        if state.presenting:
             return
         if tightness.count:
             label = f"Worst: {figure(tightness.most_over)} too high at {tightness.worst}"
             if button(gui, "heuristic.worst", column.take(28, 8), label, "locate-fixed", tip="Go to that cell"):
-                _go_to(desk, tightness.worst)
+                _go_to(state, tightness.worst)
         cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." * bool(tightness.cut_off)
         column.prose(prose("{words}", words=meaning(estimates, tightness) + cut_off), 11)
 
@@ -205,6 +205,6 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
     painter.text(high, words.midright, theme.muted, 11, align="right")
 
 
-def _go_to(desk: AppState, cell: Cell) -> None:
-    camera, desk.selected_cell = desk.camera, cell
-    camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), desk.world.geometry.to_axial(*cell)
+def _go_to(state: AppState, cell: Cell) -> None:
+    camera, state.selected_cell = state.camera, cell
+    camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), state.world.geometry.to_axial(*cell)

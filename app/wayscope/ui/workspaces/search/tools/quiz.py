@@ -48,12 +48,12 @@ class QuizTool(SearchTool):
     def hides_open_list(self) -> bool:
         return True
 
-    def begin(self, desk: AppState) -> None:
-        steps, desk.notice = self.session.steps, None
+    def begin(self, state: AppState) -> None:
+        steps, state.notice = self.session.steps, None
         steps.seek(0 if steps.at_end else math.floor(steps.position))
         self.puzzle, self.first_tries, self.said, self._moment, self._is_framed = "", {}, (), None, False
 
-    def follow(self, desk: AppState) -> None:
+    def follow(self, state: AppState) -> None:
         session, recording = self.session, self.session.recording
         moment = session.recordings_made, session.steps.position, session.steps.playing
         if recording is None:
@@ -69,11 +69,11 @@ class QuizTool(SearchTool):
                 self.puzzle = puzzle_at(recording.world, recording.replay)
             self.said = self.said if self._answered else ()
             if self._answered or not self._is_framed:
-                self._frame(desk)
+                self._frame(state)
             self._moment, self._wrong, self._answered = moment, [], False
 
-    def press(self, desk: AppState, cell: Cell) -> None:
-        self.follow(desk)
+    def press(self, state: AppState, cell: Cell) -> None:
+        self.follow(state)
         puzzle = self.puzzle
         if isinstance(puzzle, Puzzle) and puzzle.world.contains(cell) and self._is_current(puzzle):
             is_right, self.said = puzzle.judge(cell)
@@ -87,7 +87,7 @@ class QuizTool(SearchTool):
         key = self.puzzle.key_at(cell) if isinstance(self.puzzle, Puzzle) else ""
         return key and f"Open · {key}"
 
-    def adorn(self, scene: Scene, theme: Theme) -> None:
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         for cell in filter(scene.world.contains, self._wrong):
             scene.outlines.append((np.array([scene.world.number(cell)]), theme.trap))
             scene.badges.append(Badge(scene.world.geometry.to_axial(*cell), "x", theme.trap))
@@ -95,7 +95,7 @@ class QuizTool(SearchTool):
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         return [Key("circle-x", theme.trap, "Wrong guess")] * bool(self._wrong) + usual
 
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         heading, puzzle = column.heading("Which cell is next?"), self.puzzle
         if tries := self.first_tries:
             tag(gui, heading.right, heading.centery, f"{sum(tries.values()):,} of {len(tries):,} right", gui.theme.open)
@@ -107,11 +107,11 @@ class QuizTool(SearchTool):
                 self._skip()
         elif row and button(gui, "quiz.again", row, "Start again", "rotate-ccw"):
             self.session.steps.seek(0)
-            self.begin(desk)
+            self.begin(state)
         question = puzzle.rule if isinstance(puzzle, Puzzle) else prose(puzzle)
-        if desk.presenting:  # of a steady height, so that what is beneath it does not move between clicks
+        if state.presenting:  # of a steady height, so that what is beneath it does not move between clicks
             column.prose((*self.said, Span(" "), *question) if self.said else question, 12, least_lines=3)
-            self._read_out(gui, desk.pointer.cell, column)
+            self._read_out(gui, state.pointer.cell, column)
         else:
             column.prose(question, 12)
             column.prose(self.said or POINT, least_lines=3)
@@ -148,9 +148,9 @@ class QuizTool(SearchTool):
         self.session.steps.seek(step)
         self._answered = True
 
-    def _frame(self, desk: AppState) -> None:
+    def _frame(self, state: AppState) -> None:
         """Zoom until the numbers show. It looks at the cell last expanded, as any other might give the answer away."""
-        recording, camera, view = self.session.recording, desk.camera, desk.view
+        recording, camera, view = self.session.recording, state.camera, state.view
         if recording is None or view is None:
             return
         replay = recording.replay

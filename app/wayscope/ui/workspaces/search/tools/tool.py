@@ -29,18 +29,18 @@ class SearchTool(ABC):
         self.session = session
 
     @abstractmethod
-    def begin(self, desk: AppState) -> None:
+    def begin(self, state: AppState) -> None:
         """It has been turned on."""
 
     @abstractmethod
-    def follow(self, desk: AppState) -> None:
+    def follow(self, state: AppState) -> None:
         """Called in every frame, once the session is in step with the document."""
 
     @abstractmethod
-    def adorn(self, scene: Scene, theme: Theme) -> None: ...
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None: ...
 
     @abstractmethod
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         """Its part of the inspector, at the top. A presentation may put it in a band above the map."""
 
     @abstractmethod
@@ -56,7 +56,7 @@ class SearchTool(ABC):
     def hides_open_list(self) -> bool:
         return False
 
-    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
+    def press(self, state: AppState, cell: Cell) -> Gesture | None:
         return None
 
     def describe(self, cell: Cell) -> str:

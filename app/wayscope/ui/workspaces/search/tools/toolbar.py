@@ -14,7 +14,7 @@ from wayscope.ui.workspaces.search.tools.quiz import QuizTool
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot
 
-AIDS: tuple[type[SearchTool], ...] = (
+SEARCH_TOOLS: tuple[type[SearchTool], ...] = (
     WhyNot,
     #
     HeuristicTool,
@@ -26,20 +26,20 @@ ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700
 
 class SearchTools:
     def __init__(self, session: SearchSession) -> None:
-        self.all = [kind(session) for kind in AIDS]
+        self.all = [kind(session) for kind in SEARCH_TOOLS]
         self.current: SearchTool | None = None
-        self.actions = [self._action(aid) for aid in self.all]
+        self.actions = [self._action(tool) for tool in self.all]
 
     @property
     def busy(self) -> bool:
         return bool(self.current and self.current.worker and self.current.worker.busy)
 
-    def toggle(self, aid: SearchTool, desk: AppState) -> None:
-        was_on = aid is self.current
+    def toggle(self, tool: SearchTool, state: AppState) -> None:
+        was_on = tool is self.current
         self.turn_off()
         if not was_on:
-            self.current, aid.session.walking, desk.selected_cell = aid, False, None
-            aid.begin(desk)
+            self.current, tool.session.walking, state.selected_cell = tool, False, None
+            tool.begin(state)
 
     def turn_off(self) -> None:
         if self.current and self.current.worker:
@@ -47,36 +47,38 @@ class SearchTools:
         self.current = None
 
     def close(self) -> None:
-        for worker in filter(None, (aid.worker for aid in self.all)):
+        for worker in filter(None, (tool.worker for tool in self.all)):
             worker.close()
 
-    def buttons(self, gui: Gui, desk: AppState, row: Rect) -> int:
+    def buttons(self, gui: Gui, state: AppState, row: Rect) -> int:
         """They end at the row's right. Gives the width that they take."""
         x, labelled = row.right, row.width >= LABELLED_FROM
-        for aid in reversed(self.all):
-            width, is_on = gui.painter.width_of(aid.title) + 44 if labelled else ICON_BUTTON, aid is self.current
-            rect, id = Rect(x - width, row.y, width, row.height), f"aid.{aid.name}"
+        for tool in reversed(self.all):
+            width, is_on = gui.painter.width_of(tool.title) + 44 if labelled else ICON_BUTTON, tool is self.current
+            rect, id = Rect(x - width, row.y, width, row.height), f"search-tool.{tool.name}"
             if labelled:
-                clicked = button(gui, id, rect, aid.title, aid.icon, is_on, aid.summary, aid.key)
+                clicked = button(gui, id, rect, tool.title, tool.icon, is_on, tool.summary, tool.key)
             else:
                 gui.painter.box(rect, gui.theme.panel, gui.theme.border)
-                clicked = icon_button(gui, id, rect, aid.icon, aid.summary, aid.key, is_on, size=14)
+                clicked = icon_button(gui, id, rect, tool.icon, tool.summary, tool.key, is_on, size=14)
             if clicked:
-                self.toggle(aid, desk)
+                self.toggle(tool, state)
             x -= width + GAP
         return row.right - x
 
-    def _action(self, aid: SearchTool) -> Action:
-        return Action(aid.name, aid.title, partial(self.toggle, aid), (aid.key,), checked=lambda _: self.current is aid)
+    def _action(self, tool: SearchTool) -> Action:
+        return Action(
+            tool.name, tool.title, partial(self.toggle, tool), (tool.key,), checked=lambda _: self.current is tool
+        )
 
 
 # In a presentation a short aid's section goes above the map, so that the open list keeps its room in the inspector.
 
-ID, MOST_SHARE, MARGIN = "aid band", 0.5, 4
+ID, MOST_SHARE, MARGIN = "search-tool band", 0.5, 4
 
 
-def has_band(desk: AppState, aid: SearchTool | None) -> bool:
-    return bool(desk.presenting and aid and not (aid.hides_open_list or aid.is_about_routes))
+def has_band(state: AppState, tool: SearchTool | None) -> bool:
+    return bool(state.presenting and tool and not (tool.hides_open_list or tool.is_about_routes))
 
 
 def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
@@ -87,11 +89,11 @@ def split_off_band(gui: Gui, stage: Rect) -> tuple[Rect, Rect]:
     )
 
 
-def aid_band(gui: Gui, desk: AppState, band: Rect, aid: SearchTool) -> None:
+def tool_band(gui: Gui, state: AppState, band: Rect, tool: SearchTool) -> None:
     gui.painter.fill(band, gui.theme.panel)
     before = gui.scrolls.get(ID, (0.0, 0))
     with scrolling(gui, ID, band) as column:
-        aid.section(gui, desk, column)
-    if desk.pointer.gesture and gui.input.held:  # the map must not move under a drag
+        tool.section(gui, state, column)
+    if state.pointer.gesture and gui.input.held:  # the map must not move under a drag
         gui.scrolls[ID] = before
     gui.painter.rule(band.x, band.bottom - 1, band.width)

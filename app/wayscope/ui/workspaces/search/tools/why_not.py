@@ -72,19 +72,19 @@ class WhyNot(SearchTool):
         is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
         return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
 
-    def begin(self, desk: AppState) -> None:
+    def begin(self, state: AppState) -> None:
         self.answer = self._recording = None
 
-    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
-        if not desk.world.contains(cell):
+    def press(self, state: AppState, cell: Cell) -> Gesture | None:
+        if not state.world.contains(cell):
             return None
         self._show_end()
-        self.sketch.begin(desk.world.geometry, cell)
+        self.sketch.begin(state.world.geometry, cell)
         return self.sketch
 
-    def follow(self, desk: AppState) -> None:
+    def follow(self, state: AppState) -> None:
         recording = self.session.recording
-        ground = desk.document, desk.agent_index, desk.world.kinds.shape, desk.world.geometry
+        ground = state.document, state.agent_index, state.world.kinds.shape, state.world.geometry
         if ground != self._drawn_on:
             self._drawn_on, self.sketch.strokes, self.answer = ground, (), None
         if recording is not self._recording:
@@ -93,10 +93,10 @@ class WhyNot(SearchTool):
             if not (recording and self.answer and self.answer.recording.result.status == self.status):
                 self.answer = None
         if self._judged != self.sketch.strokes:
-            self._ask(desk)
+            self._ask(state)
         try:
             fresh = self.worker.collect()
-            if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(desk.world):
+            if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(state.world):
                 self.answer, self.failure = fresh, ""
         except WayscopeError as error:
             self.answer, self.failure = None, "it was cancelled" if str(error) == CANCELLED else str(error)
@@ -106,21 +106,21 @@ class WhyNot(SearchTool):
         if recording := self.session.recording:  # now, or this frame's panels would be kept with the old step's figures
             recording.replay.go_to_step(recording.replay.trace.steps)
 
-    def _ask(self, desk: AppState) -> None:
+    def _ask(self, state: AppState) -> None:
         recording, self._judged, self.failure = self._recording, self.sketch.strokes, ""
         if recording and self.status == "no_path":
-            self.worker.submit(partial(enclose, recording, desk.budget))
+            self.worker.submit(partial(enclose, recording, state.budget))
         elif recording and self.status == "found" and self._judged:
             agent = recording.agent
             self._filler = self._filler or Filler(
                 recording.world, agent.start, agent.goal, aim_of(agent.method).best_by
             )
-            self.worker.submit(partial(judge, recording, self._filler, self._judged, desk.budget))
+            self.worker.submit(partial(judge, recording, self._filler, self._judged, state.budget))
         else:
             self.worker.forget()
             self.answer = None
 
-    def adorn(self, scene: Scene, theme: Theme) -> None:
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.status == "found" and not self.session.steps.at_end:
             return  # the search is being replayed
         if self.status in ("found", "no_path"):  # its workings would bury the answer
@@ -144,7 +144,7 @@ class WhyNot(SearchTool):
             return "The start can reach it" if reached else "Cut off from the start"
         return ""
 
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         heading = column.heading("Why is there no route?" if self.status == "no_path" else "Why not this way?")
         if self.status == "found" and self.sketch.strokes:
             clear = heading.move_to(width=60, height=24).move_to(midright=heading.midright)
@@ -160,7 +160,7 @@ class WhyNot(SearchTool):
             if self.answer.expected.drawn:
                 judgement_tables(column, self.answer)
         elif self.answer:
-            self._enclosure(gui, desk, column, self.answer)
+            self._enclosure(gui, state, column, self.answer)
         elif self.status == "gave_up":
             column.prose(GAVE_UP)
         elif self.status == "found" and not self.sketch.strokes:
@@ -168,7 +168,7 @@ class WhyNot(SearchTool):
         else:
             column.prose(prose("Working it out…" if self.status else "It needs a finished search."))
 
-    def _enclosure(self, gui: Gui, desk: AppState, column: Column, enclosure: Enclosure) -> None:
+    def _enclosure(self, gui: Gui, state: AppState, column: Column, enclosure: Enclosure) -> None:
         world, walls = enclosure.recording.world, enclosure.breach.walls
         reach = f"The start can reach <b>{counted(enclosure.breach.reached_count, 'cell')}</b>, shaded."
         if walls is None:
@@ -180,24 +180,24 @@ class WhyNot(SearchTool):
             named += f" and {len(walls) - MOST_WALLS_NAMED:,} more" * (len(walls) > MOST_WALLS_NAMED)
             count = counted(len(walls), "wall")
             column.prose(prose(f"{reach} Removing <trap>{count}</trap> opens a route, and no fewer will do: {named}."))
-            if enclosure.recording.agent.costs and desk.world.legend.costs[world.kinds.take(walls)].min() < WALL_COST:
+            if enclosure.recording.agent.costs and state.world.legend.costs[world.kinds.take(walls)].min() < WALL_COST:
                 column.prose(prose("Terrain that this agent's own costs forbid counts as wall."), 11)
             clicked = button(gui, "why.remove", column.take(28, 6), f"Remove {count}", "pickaxe", tip="One undo step")
             if clicked and enclosure.recording is self.session.recording and not self.session.worker.busy:
-                _remove(desk, enclosure.recording, walls)
+                _remove(state, enclosure.recording, walls)
 
 
-def offer_why_not(gui: Gui, desk: AppState, column: Column) -> None:
+def offer_why_not(gui: Gui, state: AppState, column: Column) -> None:
     tip = "Shade what the start can reach, and mark the fewest walls to remove"
     if button(gui, "why.offer", column.take(28, 12), "Why is there no route?", WhyNot.icon, tip=tip, keys=WhyNot.key):
-        next(action for action in desk.workspace.actions if action.name == WhyNot.name).run(desk)
+        next(action for action in state.workspace.actions if action.name == WhyNot.name).run(state)
 
 
-def _remove(desk: AppState, recording: Recording, walls: Ints) -> None:
+def _remove(state: AppState, recording: Recording, walls: Ints) -> None:
     """They become ground, unless the agent cannot walk on that: a boat gets more of the water that it starts on."""
-    world, (x, y) = desk.world, recording.agent.start
+    world, (x, y) = state.world, recording.agent.start
     if recording.world.legend.costs[GROUND] < WALL_COST:
         opened = painted(world, walls, ground_of(world.legend))
     else:
         opened = world.with_kinds(walls, int(world.kinds[y, x]))
-    desk.document.amend("removing walls", opened)
+    state.document.amend("removing walls", opened)

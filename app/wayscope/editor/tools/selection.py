@@ -8,7 +8,7 @@ import numpy as np
 
 from wayscope.editor.document import Document
 from wayscope.editor.tools.area import Area, Box, Combining, combined
-from wayscope.editor.tools.clipboard import Clip, Stamp, buried_ends, unburied
+from wayscope.editor.tools.clipboard import Clip, Stamp, ends_in_walls, with_ends_freed
 from wayscope.editor.tools.paints import painted
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
@@ -26,15 +26,15 @@ class Paste:
         self.area: Area | None = None
         self._tried: tuple[Cell, bytes] | None = None
 
-    def hover(self, cell: Cell, spared: Ints) -> None:
-        if self._tried != (cell, spared.tobytes()):
+    def hover(self, cell: Cell, protected: Ints) -> None:
+        if self._tried != (cell, protected.tobytes()):
             world, self.area = self._stamp.at(cell)
-            self.world = unburied(world, self.beneath, spared) if self.area else self.beneath
-            self._tried = cell, spared.tobytes()
+            self.world = with_ends_freed(world, self.beneath, protected) if self.area else self.beneath
+            self._tried = cell, protected.tobytes()
 
 
 @dataclass
-class Selector:
+class Selection:
     area: Area | None = None
     clip: Clip | None = None
     paste: Paste | None = None
@@ -65,18 +65,18 @@ class AreaDrag(ABC):
     """A press with the Select tool. It is a click until the pointer leaves its cell."""
 
     document: Document
-    selector: Selector
+    selection: Selection
     anchor: Cell
     is_click: bool = field(default=True, init=False)
 
     def __post_init__(self) -> None:
-        self.before = self.selector.area
+        self.before = self.selection.area
 
     @abstractmethod
     def reach(self, cell: Cell) -> None: ...
 
     def abandon(self) -> None:
-        self.selector.area = self.before
+        self.selection.area = self.before
 
 
 @dataclass
@@ -86,7 +86,7 @@ class Marquee(AreaDrag):
     def reach(self, cell: Cell) -> None:
         self.is_click = self.is_click and cell == self.anchor and self.how == "replace"
         box, shape = Box.between(self.anchor, cell), self.document.world.kinds.shape
-        self.selector.area = None if self.is_click else combined(self.before, box, self.how, shape)
+        self.selection.area = None if self.is_click else combined(self.before, box, self.how, shape)
 
 
 @dataclass
@@ -94,7 +94,7 @@ class Move(AreaDrag):
     """It leaves bare ground behind, and takes along the starts and goals that stand on it."""
 
     area: Area
-    spared: Ints  # cells that get no wall
+    protected: Ints  # cells that get no wall
 
     @cached_property
     def _stamp(self) -> Stamp:
@@ -109,10 +109,10 @@ class Move(AreaDrag):
             self.abandon()
             return
         world, area = self._stamp.at(cell)
-        world = unburied(world.changed(agents=self._agents_at(cell)), self._stamp.world, self.spared)
-        if not buried_ends(world):  # two agents may come to share a cell, with no terrain that suits both
+        world = with_ends_freed(world.changed(agents=self._agents_at(cell)), self._stamp.world, self.protected)
+        if not ends_in_walls(world):  # two agents may come to share a cell, with no terrain that suits both
             self.document.amend("moving the selection", world)
-            self.selector.area = area
+            self.selection.area = area
 
     def _agents_at(self, cell: Cell) -> tuple[Agent, ...]:
         """An end stays behind if it would leave the map, or if it is a start that would land on another."""
