@@ -74,7 +74,7 @@ def _time_painting(world: Map) -> None:
 def _strokes(cell_size: int | None, app: App) -> Script:
     """Over a finished search, which is run again at each new wall."""
     if cell_size:
-        app.state.camera.fitted, app.state.camera.size = False, cell_size
+        app.state.viewport.camera.fitted, app.state.viewport.camera.size = False, cell_size
     for first in range(0, STROKES * FRAMES_A_STROKE, FRAMES_A_STROKE):
         yield [button_event(pygame.MOUSEBUTTONDOWN, wander(app, first), LEFT)]
         for frame in range(first, first + FRAMES_A_STROKE - 2):

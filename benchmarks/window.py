@@ -54,7 +54,7 @@ def zooming(app: App) -> Script:
         pygame.Event(pygame.MOUSEMOTION, pos=app.gui.rects["map"].center),
         pygame.Event(pygame.KEYDOWN, key=pygame.K_LCTRL, mod=command, unicode="", scancode=0),
     ]
-    camera, direction = app.state.camera, 1
+    camera, direction = app.state.viewport.camera, 1
     fitted, before = camera.size, 0.0
     for _ in range(FRAMES // 3):
         direction = 1 if camera.size <= fitted else -1 if camera.size == before else direction
@@ -72,7 +72,7 @@ def playing(app: App) -> Script:
 
 
 def playing_close_up(app: App) -> Script:
-    app.state.camera.fitted, app.state.camera.size = False, 18
+    app.state.viewport.camera.fitted, app.state.viewport.camera.size = False, 18
     yield from playing(app)
 
 

@@ -29,12 +29,13 @@ MAP = "terrain: |\n  ....\nagents:\n- {start: [0, 0], goal: [3, 0], algorithm: e
 def test_the_window_follows_the_file(tmp_path, monkeypatch):
     def after_saving(code):
         written(file, code)
-        window.state.notice, deadline = None, time.monotonic() + 60
-        while not window.state.notice and time.monotonic() < deadline:
+        window.state.notices.clear()
+        deadline = time.monotonic() + 60
+        while not window.state.notices.current and time.monotonic() < deadline:
             window.frame(seconds=0.5)
             time.sleep(0.02)
         window.settle()
-        return plain(window.state.notice.sentence)
+        return plain(window.state.notices.current.sentence)
 
     ws.load_plugin(file := written(tmp_path / "mine.py", CODE))
     (tmp_path / "map.yaml").write_text(MAP)

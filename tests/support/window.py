@@ -83,7 +83,7 @@ class Window:
         if isinstance(target, str):
             assert self.gui.rects.get(target), f"{target} is not on screen, among {list(self.gui.rects)}"
             return tuple(side * unit for side in self.gui.rects[target].center)
-        return tuple(side / self.density for side in self.state.view.centre(target))
+        return tuple(side / self.density for side in self.state.viewport.view.centre(target))
 
     def move(self, target):
         self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.point(target)))
@@ -133,8 +133,8 @@ class Window:
         return pygame.image.tobytes(self.surface.subsurface(self.gui.painter.pixels(self.gui.rects[id])), "RGB")
 
     def colour_at(self, cell, offset=(0, 0)):
-        x, y = self.state.view.centre(cell)
-        size = self.state.view.projection.size
+        x, y = self.state.viewport.view.centre(cell)
+        size = self.state.viewport.view.projection.size
         return tuple(self.surface.get_at((round(x + offset[0] * size), round(y + offset[1] * size))))[:3]
 
     def save_picture(self, path):

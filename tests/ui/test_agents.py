@@ -54,7 +54,7 @@ def test_three_agents_are_placed_on_an_empty_map_and_run_under_each_scheme(opene
     window = opened(FIELD.format(grid=grid))
     window.press("Ctrl+N")
     window.click("dialog.create")
-    assert (window.world.grid, window.world.agents, window.state.tool.name) == (grid, (), "agent")
+    assert (window.world.grid, window.world.agents, window.state.tools.current.name) == (grid, (), "agent")
     window.drag((2, 8), (9, 8), (20, 8))
     window.drag((18, 8), (4, 8))
     window.click((10, 2))

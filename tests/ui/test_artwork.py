@@ -22,7 +22,6 @@ from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLI
 from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.ui.actions.hiding import has_artwork
 from wayscope.ui.actions.table import ACTIONS
-from wayscope.ui.canvas import zoom_by
 from wayscope.world.terrain import Terrain
 
 RED, GREEN, BLUE, PINK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)
@@ -129,7 +128,8 @@ def lines_up(window, left=0, top=0):
 
 def opened(path):
     window = Window(path)
-    window.state.dialog = window.state.notice = None
+    window.state.dialog = None
+    window.state.notices.clear()
     window.state.document.amend("clearing", window.world.changed(agents=()))
     window.settle()
     return window
@@ -139,9 +139,9 @@ def opened(path):
 def test_it_lines_up_near_and_far_and_after_a_crop(tmp_path, shape):
     window = opened(write_map(tmp_path, **SHAPES[shape]))
     assert lines_up(window)
-    zoom_by(window.state, -30)
+    window.state.viewport.zoom_by(-30)
     window.settle()
-    assert not window.state.view.projection.close_up
+    assert not window.state.viewport.view.projection.close_up
     assert lines_up(window)
     window.state.document.amend("cropping", ground_within(window.world, Box(1, 3, 7, 8)))
     window.settle()
@@ -181,8 +181,8 @@ def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     for _ in range(3):
         window.frame(seconds=2)
         window.settle()
-        said += [plain(window.state.notice.sentence)] if window.state.notice else []
-        window.state.notice = None
+        said += [plain(window.state.notices.current.sentence)] if window.state.notices.current else []
+        window.state.notices.clear()
     assert sum("Tiled artwork is left out" in one for one in said) == 1
     assert not has_artwork(window.state)
 
@@ -193,7 +193,7 @@ def test_mud_stands_out_from_grey_artwork_near_and_far(tmp_path):
     window = opened(path)
     window.state.document.amend("mud", painted(window.world, np.arange(18), Terrain("m", 5, "mud")))
     for zoom in (0, -30):
-        zoom_by(window.state, zoom)
+        window.state.viewport.zoom_by(zoom)
         window.settle()
         red, _, blue = window.colour_at((4, 1))[:3]
         assert red > blue + 60

@@ -27,7 +27,7 @@ def select(window):
 def test_a_presentation_shows_no_selection_and_one_esc_leaves_it(square, keys):
     select(square)
     square.press(*keys, "F5")
-    assert square.state.selector.outlined is None
+    assert square.state.selection.outlined is None
     square.press("Esc")
     assert not square.state.presenting
 
@@ -36,15 +36,15 @@ def test_a_crop_leaves_nothing_selected_and_its_undo_selects_again(square):
     select(square)
     run(square, "crop")
     square.press("Delete")
-    assert (square.state.selector.area, square.walls) == (None, {(1, 1)})
+    assert (square.state.selection.area, square.walls) == (None, {(1, 1)})
     square.press("Ctrl+Z")
-    assert square.state.selector.area.box == (4, 1, 4, 3)
+    assert square.state.selection.area.box == (4, 1, 4, 3)
 
 
 def test_a_generated_map_has_none_of_the_old_selection(square):
     select(square)
     square.press("Ctrl+G", "Enter")
-    assert (square.state.document.undo_label, square.state.selector.area) == ("generating a map", None)
+    assert (square.state.document.undo_label, square.state.selection.area) == ("generating a map", None)
 
 
 def test_the_generator_opens_as_it_was_last_used(square):

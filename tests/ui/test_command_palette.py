@@ -56,8 +56,8 @@ def test_enter_runs_the_lit_command_and_typing_presses_no_keys(square):
     assert square.state.dialog.typed == "interface scale"
     second = square.state.dialog.found[1].item.label
     square.press("Down", "Down", "Up", "Enter")
-    assert second == f"Interface scale {square.state.ui_scale:.0%}"
-    assert square.state.tool.name == "brush" and square.state.dialog is None
+    assert second == f"Interface scale {square.state.look.ui_scale:.0%}"
+    assert square.state.tools.current.name == "brush" and square.state.dialog is None
 
 
 @pytest.mark.parametrize("words", ["undo", "zzqq"])
@@ -65,7 +65,7 @@ def test_what_cannot_be_done_leaves_it_open(square, words):
     command(square, words)
     assert square.state.dialog.typed == words
     square.press("Esc", "E")
-    assert square.state.dialog is None and square.state.tool.name == "eraser"
+    assert square.state.dialog is None and square.state.tools.current.name == "eraser"
 
 
 def test_a_click_runs_a_command(square):

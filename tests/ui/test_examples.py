@@ -6,6 +6,7 @@ from wayscope.draw.primitives.icons import icon_sprite
 from wayscope.draw.scenes.agents import ICONS as INCIDENT_ICONS
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.ui.panels.resource_palette import ICONS as RESOURCE_ICONS
 
 
 @pytest.mark.parametrize("path", bundled_maps(), ids=lambda path: path.stem)
@@ -24,7 +25,7 @@ def test_an_example_plays(launch, path):
 def test_every_icon_that_is_chosen_by_name_exists():
     samples = {sample for algorithm in ALGORITHMS for sample, _, _ in algorithm.narration.keys}
     drawn_by_hand = {"cell", "outline", "line", "dots", "ring"}
-    for name in {*INCIDENT_ICONS.values(), *values(), *samples} - drawn_by_hand:
+    for name in {*INCIDENT_ICONS.values(), *RESOURCE_ICONS.values(), *samples} - drawn_by_hand:
         assert icon_sprite(name, 16, (255, 255, 255)).get_bounding_rect().width > 0
 
 

@@ -157,6 +157,6 @@ def test_the_next_start_reopens_the_last_file_or_else_the_example(launch):
     Path("mine.yaml").write_text("map: [")
     broken = launch()
     assert broken.world == example
-    assert "mine.yaml" in broken.state.notice.sentence[0].text
+    assert "mine.yaml" in broken.state.notices.current.sentence[0].text
     Path("mine.yaml").unlink()
     assert launch().world == example

@@ -25,7 +25,7 @@ def test_pointing_at_a_dot_lights_its_route(window):
 
     def lit(route):
         """Between the cells, since their centres hold numbers."""
-        centres = np.array([window.state.view.centre(tuple(cell)) for cell in route.path[2:-2].tolist()])
+        centres = np.array([window.state.viewport.view.centre(tuple(cell)) for cell in route.path[2:-2].tolist()])
         between = ((centres[1:] + centres[:-1]) / 2).astype(int).tolist()
         return all(tuple(window.surface.get_at(point))[:3] == tuple(ring) for point in between)
 

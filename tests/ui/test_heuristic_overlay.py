@@ -30,8 +30,8 @@ def turned_on(window):
 
 def reddest(window, cell):
     """How far red leads green, at most, in the middle of a cell."""
-    size = window.state.view.projection.size
-    middle = pygame.Rect(0, 0, 0.6 * size, 0.6 * size).move_to(center=window.state.view.centre(cell))
+    size = window.state.viewport.view.projection.size
+    middle = pygame.Rect(0, 0, 0.6 * size, 0.6 * size).move_to(center=window.state.viewport.view.centre(cell))
     pixels = pygame.surfarray.array3d(window.surface.subsurface(middle)).astype(int)
     return (pixels[..., 0] - pixels[..., 1]).max()
 
@@ -46,8 +46,10 @@ def test_overestimates_are_hatched_in_every_overlay_and_a_click_goes_to_the_wors
     assert len(colours) == 3
     assert window.state.workspace.describe(window.state, (11, 3)) == "h 2 · true 1.41 · 0.59 too high"
     window.click("heuristic.worst")
-    assert window.state.selected_cell == tool.overlays.tightness.worst
-    assert window.state.view.centre(window.state.selected_cell) == pytest.approx(window.state.view.rect.center, abs=2)
+    assert window.state.selection.cell == tool.overlays.tightness.worst
+    assert window.state.viewport.view.centre(window.state.selection.cell) == pytest.approx(
+        window.state.viewport.view.rect.center, abs=2
+    )
 
 
 def test_it_follows_a_dragged_goal_and_new_walls(show):

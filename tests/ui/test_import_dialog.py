@@ -55,7 +55,7 @@ def level(square, tmp_path):
     """A window on a Tiled map, with a trap painted at (1, 1)."""
     drop(square, saved(tmp_path, LEVEL))
     confirm(square)
-    square.state.take_paint(square.state.trap)
+    square.state.choose_paint(square.state.tools.trap)
     square.click((1, 1))
     assert len(square.world.traps) == 1
     return square
@@ -166,7 +166,7 @@ def test_walls_painted_by_hand_outlast_importing_again_and_undoing_it(level, tmp
     saved(tmp_path, LEVEL)
     choose(level, "Import again")
     assert walls_of(level.world) == ".#.. .... ..#."
-    assert "Kept 1 cell" in plain(level.state.notice.sentence)
+    assert "Kept 1 cell" in plain(level.state.notices.current.sentence)
 
 
 def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
@@ -182,7 +182,7 @@ def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, 
     level.click("dialog.import-again")
     level.settle()
     assert walls_of(level.world) == ".#.."
-    assert "Dropped 1 trap" in plain(level.state.notice.sentence)
+    assert "Dropped 1 trap" in plain(level.state.notices.current.sentence)
 
 
 def test_paint_outlasts_a_crash_and_reopening(level, launch, tmp_path):

@@ -47,7 +47,7 @@ def space_drag(window):
 
 
 def tool(window):
-    return window.state.tool.name
+    return window.state.tools.current.name
 
 
 def walls(window):
@@ -71,7 +71,7 @@ def workspace(window):
 
 
 def view(window):
-    return window.state.view.projection.size, window.state.view.origin
+    return window.state.viewport.view.projection.size, window.state.viewport.view.origin
 
 
 def speed(window):
@@ -89,7 +89,7 @@ KEYS = [
     (["E"], "B", tool, "brush"),
     ([], "I", tool, "picker"),
     ([paint, "V", paint], "Ctrl+X", walls, set()),
-    ([paint, "V", paint], "Ctrl+C", lambda window: window.state.selector.clip is not None, True),
+    ([paint, "V", paint], "Ctrl+C", lambda window: window.state.selection.clip is not None, True),
     ([paint, "V", paint, "Ctrl+C"], paste, walls, STROKE | {(3, 7), (4, 7), (5, 7)}),
     ([], paint, walls, STROKE),
     ([paint], erase, walls, {(5, 1)}),
@@ -98,7 +98,7 @@ KEYS = [
     ([], scroll, view, panned),
     ([], lambda window: window.drag((3, 1), (5, 1), button=MIDDLE), view, panned),
     ([], space_drag, view, panned),
-    ([scroll], "Ctrl+0", lambda window: window.state.camera.fitted, True),
+    ([scroll], "Ctrl+0", lambda window: window.state.viewport.camera.fitted, True),
     ([], "Space", playing, True),
     (["Space"], "Space", playing, False),
     *(([], key, position, 1) for key in ("Right", "PageDown")),

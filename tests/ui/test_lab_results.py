@@ -145,7 +145,7 @@ def test_a_search_opens_as_it_ran(lab_of, settings):
     names = ("status", "expanded", "generated", "max_open", "cost", "steps", "trap_hits")
     assert [getattr(result, name) for name in names] == [row[name] for name in names]
     assert lab.window.world.name == "Trial: Random, query 2"
-    assert "seed 77" in lab.window.state.notice.sentence[0].text
+    assert "seed 77" in lab.window.state.notices.current.sentence[0].text
 
 
 def test_a_run_opens_with_the_default_tie_rule_and_another_can_be_chosen(lab_of):

@@ -191,9 +191,9 @@ def test_no_key_changes_the_unseen_map(lab):
     lab.press("Ctrl+1")
     lab.drag((3, 1), (5, 1))
     lab.press("Ctrl+A", "Ctrl+C", "Ctrl+4")
-    world, tool = lab.world, lab.state.tool
+    world, tool = lab.world, lab.state.tools.current
     lab.press("Ctrl+Z", "Delete", "Ctrl+X", "Ctrl+V", "Ctrl+G", "Ctrl+E", "E", "Right", "F5", "Esc")
-    assert (lab.world, lab.state.tool, lab.state.dialog, lab.state.presenting) == (world, tool, None, False)
+    assert (lab.world, lab.state.tools.current, lab.state.dialog, lab.state.presenting) == (world, tool, None, False)
     assert not any(id.startswith(("grid.", "tool.")) for id in lab.gui.rects)
     assert not ACTIONS["clear"].enabled(lab.state)
     lab.click("menu.grid")

@@ -95,10 +95,10 @@ def test_ctrl_s_saves_on_a_russian_layout(square):
 
 def test_a_russian_letter_chooses_a_tool_but_types_itself_in_a_field(square):
     press(square, ord("д"), pygame.KSCAN_L, text="д")
-    assert square.state.tool.name == "line"
+    assert square.state.tools.current.name == "line"
     square.press("Ctrl+Shift+S")
     press(square, ord("и"), pygame.KSCAN_B, text="и")
-    assert (square.state.dialog.name, square.state.tool.name) == ("и", "line")
+    assert (square.state.dialog.name, square.state.tools.current.name) == ("и", "line")
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,6 @@ def test_a_russian_letter_chooses_a_tool_but_types_itself_in_a_field(square):
     ids=["French", "French with an older SDL", "Swiss", "Japanese", "keypad +", "keypad -"],
 )
 def test_the_zoom_keys_zoom(square, key, scancode, mods, direction):
-    size = square.state.camera.size
+    size = square.state.viewport.camera.size
     press(square, key, scancode, *mods)
-    assert (square.state.camera.size - size) * direction > 0
+    assert (square.state.viewport.camera.size - size) * direction > 0

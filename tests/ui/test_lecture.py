@@ -45,8 +45,8 @@ def present(tmp_path):
 
 
 def green_pixels(window, cell):
-    side = round(window.state.view.projection.size * 0.8)
-    area = pygame.Rect(0, 0, side, side).move_to(center=window.state.view.centre(cell))
+    side = round(window.state.viewport.view.projection.size * 0.8)
+    area = pygame.Rect(0, 0, side, side).move_to(center=window.state.viewport.view.centre(cell))
     return (pygame.surfarray.array3d(window.surface.subsurface(area)) == window.gui.theme.open[:3]).all(axis=2).sum()
 
 
@@ -74,18 +74,18 @@ def test_a_presented_quiz_reads_out_keys_finely_enough_to_tell_them_apart(presen
 @pytest.mark.parametrize("grid", ["square", "iso", "hex"])
 def test_why_not_has_the_whole_map_and_keeps_it_still(present, grid):
     window = present(blank_map(grid))
-    near = window.state.camera.size
+    near = window.state.viewport.camera.size
     window.press("Y")
     window.settle()
-    view = window.state.view
+    view = window.state.viewport.view
     assert all(view.rect.collidepoint(view.centre(cell)) for cell in (START, GOAL))
     window.click((6, 0))
     window.settle()
     assert window.state.workspace.search_tools.current.answer
-    assert window.state.view == view
+    assert window.state.viewport.view == view
     window.press("Y")
     window.settle()
-    assert window.state.camera.size == near
+    assert window.state.viewport.camera.size == near
 
 
 @pytest.mark.parametrize(("presses", "step"), [("PageDown PageDown PageDown PageUp", 2), ("End Home PageDown", 1)])
@@ -102,11 +102,11 @@ def test_presses_made_before_the_first_search_is_ready_are_kept(present, monkeyp
 
 def test_a_presented_difference_is_close_and_holds_both_cells(present):
     window = present(blank_map().changed(racers=("astar", "astar:heuristic=zero")))
-    far = window.state.camera.size
+    far = window.state.viewport.camera.size
     window.press("D")
     window.settle()
     view = window.state.workspace.panes.first_view
-    assert window.state.camera.size > 1.5 * far
+    assert window.state.viewport.camera.size > 1.5 * far
     assert all(view.rect.collidepoint(view.centre(window.world.cell(one))) for one in window.session.difference.cells)
 
 

@@ -24,7 +24,7 @@ def test_choices_are_remembered_until_the_settings_change(square, launch):
     def look(**changes):
         settings = load_settings()
         state = launch("field.yaml", settings=replace(settings, window=replace(settings.window, **changes))).state
-        return state.theme, state.ui_scale
+        return state.look.theme, state.look.ui_scale
 
     square.click("theme", "menu.view", "menu.view.scale", "menu.view.scale-150")
     assert look() == ("light", 1.5)
@@ -42,7 +42,7 @@ def test_a_presented_search_is_legible_and_follows_the_current_cell(show, grid, 
     ids, steps = set(window.gui.rects), window.session.steps
     assert steps.position == 1
     assert {"map", "pseudocode", "open.0"} <= ids and not ids & {"menu.file", "method.algorithm", "tool.brush", "play"}
-    assert font_size(tiles_for(window.state.view.projection, window.gui.theme), G_AND_H_SHARE) >= 16
+    assert font_size(tiles_for(window.state.viewport.view.projection, window.gui.theme), G_AND_H_SHARE) >= 16
     window.click((2, 3))
     assert window.walls == {(2, 3)}
     window.settle()
@@ -50,9 +50,9 @@ def test_a_presented_search_is_legible_and_follows_the_current_cell(show, grid, 
     window.settle()
     replay = window.session.recording.replay
     y, x = divmod(int(replay.trace.states[replay.current_event]), window.world.width)
-    assert window.state.view.rect.collidepoint(window.state.view.centre((x, y)))
+    assert window.state.viewport.view.rect.collidepoint(window.state.viewport.view.centre((x, y)))
     window.press("Esc")
-    assert "menu.file" in window.gui.rects and window.state.camera.fitted and window.gui.painter.scale == 1
+    assert "menu.file" in window.gui.rects and window.state.viewport.camera.fitted and window.gui.painter.scale == 1
 
 
 def test_a_presented_race_keeps_its_timeline_and_leaderboard(launch):

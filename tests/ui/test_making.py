@@ -9,8 +9,8 @@ import pytest
 from tests.support.window import START, blank_map
 from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
 from wayscope.editor.tools.paints import WALL_PAINT, painted
-from wayscope.ui.actions.hiding import MAP_LAYERS
 from wayscope.ui.actions.table import ACTIONS
+from wayscope.ui.state.viewport import MAP_LAYERS
 from wayscope.world.generators import GENERATORS
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.traps import Trap
@@ -71,7 +71,7 @@ def test_a_terrain_is_added_painted_changed_and_deleted_one_undo_each(square):
     assert square.walls == {(5, 2)}
     edit(square, "lava")
     square.click("dialog.delete")
-    assert (square.world.cost_at((5, 2)), square.state.paint) == (1, WALL_PAINT)
+    assert (square.world.cost_at((5, 2)), square.state.tools.paint) == (1, WALL_PAINT)
     for cost in (np.inf, 12, 1):
         square.press("Ctrl+Z")
         assert square.world.cost_at((5, 2)) == cost
@@ -90,7 +90,7 @@ def test_no_terrain_becomes_a_wall_under_an_agent(show):
 
 def map_pixels(window):
     window.send(pygame.Event(pygame.MOUSEMOTION, pos=(0, 0)))
-    return pygame.image.tobytes(window.surface.subsurface(window.state.view.rect), "RGB")
+    return pygame.image.tobytes(window.surface.subsurface(window.state.viewport.view.rect), "RGB")
 
 
 @pytest.mark.parametrize(("grid", "side"), [("square", 14), ("iso", 14), ("hex", 14), ("square", 900)])
@@ -113,9 +113,9 @@ def test_painting_shows_its_own_layer_again_and_no_other(square):
     for layer in MAP_LAYERS:
         ACTIONS[f"hide.{layer}"].run(square.state)
     square.click((5, 2))
-    assert square.state.hidden == set(MAP_LAYERS) - {"walls"}
-    assert "walls" in [span.text for span in square.state.notice.sentence]
+    assert square.state.layers.hidden == set(MAP_LAYERS) - {"walls"}
+    assert "walls" in [span.text for span in square.state.notices.current.sentence]
     square.drag(START, (2, 2))
-    assert square.state.hidden == set(MAP_LAYERS) - {"walls", "agents"}
+    assert square.state.layers.hidden == set(MAP_LAYERS) - {"walls", "agents"}
     square.click("eye.terrain")
-    assert "terrain" not in square.state.hidden
+    assert "terrain" not in square.state.layers.hidden

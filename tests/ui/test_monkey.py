@@ -39,7 +39,7 @@ def random_move(window, dice):
 
     def target():
         cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
-        return dice.choice(ids) if dice.random() < 0.2 or not window.state.view else cell
+        return dice.choice(ids) if dice.random() < 0.2 or not window.state.viewport.view else cell
 
     def drag():
         button = dice.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))

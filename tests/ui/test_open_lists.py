@@ -153,7 +153,7 @@ def test_a_map_that_the_algorithm_refuses_is_explained_until_it_is_undone(show):
     window.press("O", "End")
     window.settle()
     assert "counter.scanned" in window.gui.rects
-    window.state.take_paint(next(terrain for terrain in window.state.terrains if terrain.name == "mud"))
+    window.state.choose_paint(next(terrain for terrain in window.state.terrains if terrain.name == "mud"))
     window.click((4, 2))
     window.settle()
     assert (window.session.recording, window.state.dialog) == (None, None)

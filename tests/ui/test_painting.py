@@ -101,7 +101,7 @@ def test_terrain_and_traps(window):
 def test_select_inspects_and_paints_nothing(window):
     window.press("V")
     window.click((6, 7))
-    assert (window.state.selected_cell, window.state.document.modified) == ((6, 7), False)
+    assert (window.state.selection.cell, window.state.document.modified) == ((6, 7), False)
     assert "cell-card" in window.gui.rects
     window.press("Esc")
     assert "cell-card" not in window.gui.rects
@@ -134,7 +134,9 @@ def test_a_click_lands_on_its_cell_in_every_layout(show, grid, layout):
 def test_a_dense_display_draws_larger_and_takes_the_same_input(show, grid):
     plain, dense = (show(blank_map(grid), density=density) for density in (1, 2))
     assert dense.gui.rects["map"] == plain.gui.rects["map"]
-    assert dense.state.view.projection.size == pytest.approx(2 * plain.state.view.projection.size, rel=0.1)
+    assert dense.state.viewport.view.projection.size == pytest.approx(
+        2 * plain.state.viewport.view.projection.size, rel=0.1
+    )
     dense.click("tool.line")
     dense.drag((2, 8), (11, 8))
     assert dense.walls == row(2, 11, 8)
@@ -142,8 +144,8 @@ def test_a_dense_display_draws_larger_and_takes_the_same_input(show, grid):
 
 @pytest.mark.parametrize("key", "IG")
 def test_the_picker_and_the_goal_tool_also_drag_the_start_and_the_goal(square, key):
-    paint = square.state.paint
+    paint = square.state.tools.paint
     square.press(key)
     square.drag(START, (2, 2))
     square.drag(GOAL, (9, 7))
-    assert (square.state.agent.start, square.state.agent.goal, square.state.paint) == ((2, 2), (9, 7), paint)
+    assert (square.state.agent.start, square.state.agent.goal, square.state.tools.paint) == ((2, 2), (9, 7), paint)

@@ -129,7 +129,7 @@ def test_d_jumps_to_the_first_difference_where_arrows_step_by_expansions(race):
 def test_d_says_so_when_the_searches_are_alike(show):
     window = show(blank_map().changed(racers=("astar", "astar")))
     window.press("D")
-    assert "same cells" in window.state.notice.sentence[0].text
+    assert "same cells" in window.state.notices.current.sentence[0].text
 
 
 def test_a_long_race_can_be_cancelled(race):

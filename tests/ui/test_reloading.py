@@ -28,12 +28,12 @@ def drop(window, *names):
 
 def test_with_no_edits_it_is_reloaded_and_can_be_undone(square):
     square.press("Ctrl+=")
-    mine, size = square.world, square.state.camera.size
+    mine, size = square.world, square.state.viewport.camera.size
     save_map(THEIRS, "field.yaml")
     assert square.app.guard.has_news
     square.look_at_disk()
-    assert (square.world, square.app.title, square.state.camera.size) == (THEIRS, "Theirs - Wayscope", size)
-    assert "Reloaded" in plain(square.state.notice.sentence)
+    assert (square.world, square.app.title, square.state.viewport.camera.size) == (THEIRS, "Theirs - Wayscope", size)
+    assert "Reloaded" in plain(square.state.notices.current.sentence)
     square.look_at_disk()
     assert not square.app.guard.has_news
     square.press("Ctrl+Z")
@@ -72,7 +72,7 @@ def test_a_broken_or_missing_file_leaves_the_map_unsaved_until_it_is_mended(squa
     file.unlink() if left is None else file.write_bytes(whole[:left])
     square.look_at_disk()
     assert (square.world, square.app.title) == (mine, "Field* - Wayscope")
-    assert "field.yaml" in plain(square.state.notice.sentence)
+    assert "field.yaml" in plain(square.state.notices.current.sentence)
     save_map(THEIRS, file) if returns_changed else file.write_bytes(whole)
     square.look_at_disk()
     assert (square.world, square.state.document.modified) == (THEIRS if returns_changed else mine, False)
@@ -130,7 +130,7 @@ def test_of_several_dropped_files_the_map_opens_after_asking(square):
     drop(square, "tiles.png", "theirs.yaml", "notes.doc")
     square.click("dialog.discard")
     assert square.world == THEIRS
-    assert "3 files" in plain(square.state.notice.sentence)
+    assert "3 files" in plain(square.state.notices.current.sentence)
 
 
 def test_a_dropped_folder_is_browsed_and_another_dialog_is_not_disturbed(square, tmp_path):

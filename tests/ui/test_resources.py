@@ -53,7 +53,7 @@ def test_a_resource_is_set_up_painted_saved_and_undone(editing):
     saved = open_map("field.yaml").world
     assert saved == window.world
     window.press(*["Ctrl+Z"] * 9)
-    assert window.world == blank_map() and window.state.paint == WALL_PAINT
+    assert window.world == blank_map() and window.state.tools.paint == WALL_PAINT
     window.press(*["Ctrl+Y"] * 9)
     assert window.world == saved
 
@@ -67,7 +67,7 @@ def test_outcomes_charges_and_the_resource_are_deleted(editing):
     window.click("dialog.cancel", "resource.0", "charges.add")
     assert len(charges(window)) == 1
     window.click("dialog.delete")
-    assert window.world == blank_map() and window.state.paint == WALL_PAINT
+    assert window.world == blank_map() and window.state.tools.paint == WALL_PAINT
 
 
 @pytest.mark.parametrize("elsewhere", ["charges.1", "charges.add", "outcome.add", "dialog.cancel"])
@@ -137,7 +137,7 @@ def test_the_eraser_and_the_right_button_take_only_the_charge_in_hand(square):
 
 def test_the_palette_chooses_among_charges(editing):
     editing.click("charges.add", "dialog.cancel", "charge.1")
-    assert editing.state.paint == ChargePaint("fuel", 1)
+    assert editing.state.tools.paint == ChargePaint("fuel", 1)
 
 
 def test_the_heat_map_follows_the_walk(window):

@@ -39,7 +39,7 @@ def select(window, corner, opposite):
 
 
 def selected(window):
-    area = window.state.selector.area
+    area = window.state.selection.area
     return {(x, y) for y, x in np.argwhere(area.mask).tolist()} if area else set()
 
 
@@ -73,7 +73,7 @@ def test_a_drag_selects_shift_adds_and_ctrl_takes_away(window):
     window.move((9, 9))
     assert window.colour_at((4, 8)) == untouched
     window.drag((8, 8), (9, 8), button=MIDDLE)
-    assert (len(selected(window)), window.state.camera.fitted, window.state.selected_cell) == (4, False, None)
+    assert (len(selected(window)), window.state.viewport.camera.fitted, window.state.selection.cell) == (4, False, None)
     window.press("Esc")
     assert (selected(window), window.state.document.modified) == (set(), False)
 
@@ -107,7 +107,7 @@ def test_a_paste_is_only_a_preview_until_a_click(room):
     assert room.colour_at((8, 7)) != wall
     room.press("Ctrl+V")
     room.drag((9, 8), button=RIGHT)
-    assert (room.state.selector.paste, room.state.document.modified) == (None, False)
+    assert (room.state.selection.paste, room.state.document.modified) == (None, False)
     room.press("Ctrl+X", "Ctrl+V")
     room.click((9, 8))
     assert (room.walls, room.world.traps.cells.tolist()) == ({(8, 7)}, [room.world.number((9, 8))])
@@ -132,21 +132,21 @@ def test_a_text_field_keeps_its_own_keys(room):
     select(room, (3, 1), (5, 3))
     run(room, "resize")
     room.press("Ctrl+A", "Ctrl+X", "Backspace")
-    assert (room.state.selector.clip, len(selected(room)), room.state.document.modified) == (None, 9, False)
+    assert (room.state.selection.clip, len(selected(room)), room.state.document.modified) == (None, 9, False)
 
 
 def test_the_picker_takes_each_paint_in_turn_and_gives_the_tool_back(room):
     room.press("L", "I")
-    assert room.state.tool is PICKER
+    assert room.state.tools.current is PICKER
     room.click((4, 2))
-    assert (room.state.paint, room.state.trap, room.state.tool) == (TRAP, TRAP, LINE)
+    assert (room.state.tools.paint, room.state.tools.trap, room.state.tools.current) == (TRAP, TRAP, LINE)
     room.hold("Alt")
     for cell, paint in (((4, 2), FUEL), ((4, 2), MUD), ((3, 1), WALL_PAINT)):
         room.click(cell)
-        assert room.state.paint == paint
-    room.state.hidden = {"traps", "resources"}
+        assert room.state.tools.paint == paint
+    room.state.layers.hidden = {"traps", "resources"}
     room.click((4, 2))
-    assert room.state.paint == MUD
+    assert room.state.tools.paint == MUD
     assert not room.state.document.modified
 
 

@@ -29,7 +29,10 @@ def test_a_line_is_drawn_when_both_its_ends_are_out_of_view(show):
     window.press("End")
     window.click(*["zoom-in"] * 3)
     window.wait(1)
-    assert not any(window.state.view.rect.collidepoint(window.state.view.centre(end)) for end in ((1, 4), (79, 4)))
+    assert not any(
+        window.state.viewport.view.rect.collidepoint(window.state.viewport.view.centre(end))
+        for end in ((1, 4), (79, 4))
+    )
     assert window.colour_at((40, 4), (0.5, 0)) == pytest.approx(tuple(window.gui.theme.path)[:3], abs=40)
 
 

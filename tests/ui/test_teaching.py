@@ -19,7 +19,7 @@ def last_event(window):
 
 
 def notice(window):
-    return plain(window.state.notice.sentence)
+    return plain(window.state.notices.current.sentence)
 
 
 def play_out(window):
@@ -90,9 +90,9 @@ def test_the_quiz_pans_only_if_zooming_in_would_lose_the_search(show):
     for width, moves in ((27, False), (200, True)):
         world = blank_map(width=width, height=18)
         window = show(world.changed(agents=(replace(world.agents[0], start=(3, 9)),)), size=(1440, 900))
-        before = window.state.camera.target
+        before = window.state.viewport.camera.target
         window.press("Q")
         window.settle()
-        assert window.state.camera.size >= READABLE_SIZE
-        assert (window.state.camera.target != pytest.approx(before)) == moves
-        assert window.state.view.rect.collidepoint(window.state.view.centre((3, 9)))
+        assert window.state.viewport.camera.size >= READABLE_SIZE
+        assert (window.state.viewport.camera.target != pytest.approx(before)) == moves
+        assert window.state.viewport.view.rect.collidepoint(window.state.viewport.view.centre((3, 9)))

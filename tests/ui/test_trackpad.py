@@ -41,9 +41,9 @@ def test_ten_notches_pan_as_far_in_any_fractions(square, across, down, count):
 
 def test_notches_in_eighths_zoom_as_far_as_whole_ones(square):
     square.move(CELL)
-    size = square.state.camera.size
+    size = square.state.viewport.camera.size
     square.hold("Ctrl")
     swipe(square, 0, 1 / 8, 24)
-    assert square.state.camera.size > 1.5 * size
+    assert square.state.viewport.camera.size > 1.5 * size
     swipe(square, 0, -1, 3)
-    assert square.state.camera.size == pytest.approx(size)
+    assert square.state.viewport.camera.size == pytest.approx(size)

@@ -237,7 +237,9 @@ def test_a_plan_goes_as_soon_as_it_is_to_be_made_another_way(show, gate, change)
 
 
 def legend_at(window, monkeypatch, size):
-    window.state.camera.zoom(window.state.view, size / window.state.view.projection.size, None)
+    window.state.viewport.camera.zoom(
+        window.state.viewport.view, size / window.state.viewport.view.projection.size, None
+    )
     shown = []
     with monkeypatch.context() as patch:
         patch.setattr(stage, "_legend", lambda gui, foot, keys: shown.extend(keys))

@@ -22,13 +22,13 @@ def test_scrolling_pans_and_ctrl_0_fits(window):
 
 def test_zoom_keeps_the_cell_under_the_pointer(window):
     window.move(CELL)
-    pointer, size = window.point(CELL), window.state.camera.size
+    pointer, size = window.point(CELL), window.state.viewport.camera.size
     window.hold("Ctrl")
     window.scroll(3)
-    assert window.state.camera.size > 1.5 * size
+    assert window.state.viewport.camera.size > 1.5 * size
     assert window.point(CELL) == pytest.approx(pointer, abs=2)
     window.scroll(-3)
-    assert window.state.camera.size == pytest.approx(size)
+    assert window.state.viewport.camera.size == pytest.approx(size)
 
 
 @pytest.mark.parametrize("with_space", [True, False])

@@ -90,7 +90,9 @@ class Document:
         try:
             patch = Patch.between(self.world, self.base)
         except Exception:  # the history no longer leads to this map, which must still be fit to save
-            self._undo, self._redo, self.base = [], [], self.world
+            self._undo = []
+            self._redo = []
+            self.base = self.world
             self.mark_edited()
             raise
         if not patch.is_empty:
@@ -119,8 +121,12 @@ class Document:
     def save(self, path: Path) -> None:
         self.commit()
         save_map(self.world, path)
-        self.source, self.native, self._saved_revision = path.absolute(), True, self._revision
-        self.keywords, self.digest, self.file_differs = {}, digest_of_file(path), False
+        self.source = path.absolute()
+        self.native = True
+        self._saved_revision = self._revision
+        self.keywords = {}
+        self.digest = digest_of_file(path)
+        self.file_differs = False
         sweep_drafts(path.resolve().parent)
 
     def reload(self, opened: Opened) -> None:
@@ -135,7 +141,9 @@ class Document:
         if not opened.native:
             self.imported_from = self.source, *(file.absolute() for file in opened.companions)
         self.native = opened.native and self.source.resolve().parent != bundled("maps").resolve()
-        self.keywords, self.digest, self.file_differs = opened.keywords, opened.digest, False
+        self.keywords = opened.keywords
+        self.digest = opened.digest
+        self.file_differs = False
         self._saved_revision = self._revision
 
     def _apply_history(self, source: list[UndoStep], other: list[UndoStep]) -> None:
@@ -156,5 +164,6 @@ class EditTracker:
 
     def is_new_edit(self, document: Document) -> bool:
         """Call it at each change of the map. It is false while the edit of the last call goes on."""
-        last, self._began_at = self._began_at, document.base if document.is_editing else None
+        last = self._began_at
+        self._began_at = document.base if document.is_editing else None
         return last is None or last is not self._began_at

@@ -24,9 +24,9 @@ from wayscope.ui.input import Input, InputQueue
 from wayscope.ui.panels.side_bars import palette, tool_strip
 from wayscope.ui.panels.status_line import cell_words, news_of, status_line
 from wayscope.ui.panels.top_bar import top_bar
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.file_guard import FileGuard
-from wayscope.ui.state.look import recall_look, scale_for
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import cached_panel
@@ -51,8 +51,8 @@ class App:
             AgentsWorkspace(),
             LabWorkspace(),
         ]
-        self.state = AppState(settings, document, workspaces, workspaces[0], settings.window.theme, notice=notice)
-        recall_look(self.state)
+        self.state = AppState(settings, document, workspaces)
+        self.state.notices.post(notice)
         self.state.show_suitable_workspace()
         self.gui = Gui()
         self.guard = FileGuard(self.state)
@@ -88,7 +88,8 @@ class App:
     ) -> None:
         """`density` is the display's own scale: the pixels of `surface` in a unit of the events' coordinates."""
         gui, state, given = self.gui, self.state, Input()
-        self._now, self._frames = self._now + elapsed, self._frames + 1
+        self._now = self._now + elapsed
+        self._frames = self._frames + 1
         with self._catching_errors():
             painter = self._painter(surface, density)
             with self._catching_errors():
@@ -113,8 +114,8 @@ class App:
 
     def _painter(self, surface: pygame.Surface, density: float) -> Painter:
         state = self.state
-        unit = scale_for(state, (surface.width / density, surface.height / density))
-        return Painter(surface, unit * density, theme_named(state.theme))
+        unit = state.scale_for((surface.width / density, surface.height / density))
+        return Painter(surface, unit * density, theme_named(state.look.theme))
 
     def _act_and_draw(self, elapsed: float) -> None:
         gui, state = self.gui, self.state
@@ -145,16 +146,18 @@ class App:
 
     def _handle_files(self, given: Input) -> None:
         gui, state = self.gui, self.state
-        before = state.dialog, state.notice
+        before = state.dialog, state.notices.current
         if given.dropped:
             self._dropped.append(Path(given.dropped))
         if self._dropped and not self._inputs.waiting:  # files dropped together come one a frame
-            paths, self._dropped, gui.menu = self._dropped, [], None
+            paths = self._dropped
+            self._dropped = []
+            gui.menu = None
             self._inputs.settle()
             open_dropped(state, paths)
         elif not (state.dialog or gui.menu or given.held):
             self.guard.check_files(self._now)
-            if before != (state.dialog, state.notice):
+            if before != (state.dialog, state.notices.current):
                 gui.kept.clear()  # a reloaded plug-in may have other controls
                 self._inputs.settle()
 
@@ -162,12 +165,9 @@ class App:
         state, playhead = self.state, self.state.workspace.playhead
         if playhead.end or not state.workspace.busy:  # play pressed before the first result waits for it
             playhead.advance(elapsed)
-        if notice := state.notice:
-            if notice.seconds is not None:
-                notice.seconds -= elapsed
-                self.gui.wake_in(notice.seconds)
-            if playhead.position > 0 if notice.seconds is None else notice.seconds <= 0:
-                state.notice = None
+        state.notices.pass_time(elapsed, playhead.position > 0)
+        if (notice := state.notices.current) and notice.seconds is not None:
+            self.gui.wake_in(notice.seconds)
 
     def _draw_panels(self) -> None:
         gui, state, bounds = self.gui, self.state, self.gui.painter.bounds
@@ -176,7 +176,7 @@ class App:
         stage = Rect(left, top, inspector.x - left, height)
         shows_map = state.workspace.shows_map
         state.pointer.cell = None
-        state.drop_what_is_gone()
+        state.follow_document()
         follow_artwork(gui, state)
         if state.presenting:
             width = INSPECTOR * state.workspace.presents_inspector
@@ -196,7 +196,7 @@ class App:
                     Rect(TOOL_STRIP, top, PALETTE, height),
                     (
                         state.terrains,
-                        frozenset(state.hidden),
+                        frozenset(state.layers.hidden),
                         has_artwork(state),
                         (heat := state.heat(0)) and heat.most,
                     ),

@@ -5,7 +5,6 @@ import pygame
 from pygame import Rect
 
 from wayscope.base.prose import prose
-from wayscope.draw.map.area_outline import Outline
 from wayscope.draw.map.ground import WALL, styles_of
 from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.rulers import RULER, draw_rulers
@@ -18,13 +17,12 @@ from wayscope.editor.tools.paints import eraser_for
 from wayscope.editor.tools.selection import AreaDrag, Move
 from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui.actions.hiding import hide_layers, shown_artwork
-from wayscope.ui.actions.selection import begin_drag, combining, end_paste, pick
+from wayscope.ui.actions.selection import begin_drag, combining, pick
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
 
-ZOOM_STEP = 2 ** (1 / 8)  # whole steps, so that zooming back finds its sprites cached
 PAN_STEP = 40
 GRAB_RADIUS = 9  # far out, a piece is larger than its cell
 
@@ -34,7 +32,7 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
     painter, frame = gui.painter, gui.input
 
     def current_view() -> View:
-        return state.camera.view(state.world, painter.pixels(rect), painter.scale, painter.px(margin))
+        return state.viewport.camera.view(state.world, painter.pixels(rect), painter.scale, painter.px(margin))
 
     state.follow_size()
     gui.canvases.add(id)
@@ -44,21 +42,20 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
     if touch.held:
         _drag(gui, state, current_view())
         if frame.released and isinstance(drag := state.pointer.gesture, AreaDrag) and drag.is_click:
-            state.selected_cell = state.pointer.clicked
+            state.selection.select_cell(state.pointer.clicked)
     elif any(wheel):
         _scroll(gui, state, current_view(), wheel)
-    view = state.view = current_view()
+    view = state.viewport.view = current_view()
     _hover(gui, state, view, touch)
     return view
 
 
 def draw_canvas(gui: Gui, state: AppState, view: View, scene: Scene) -> None:
     add_pointer_marks(gui, state, scene)
-    before, now = state.drawn_projection, view.projection
-    if before and before != now and before.kind == now.kind and 0.75 < before.size / now.size < 1.33:
+    if before := state.viewport.note_drawn(view.projection):
         scene.lettering = before  # a step of zoom makes its tiles in this frame, and its numbers in the next
         gui.wake_in(0)
-    state.drawn_projection = now
+
     draw_scene(gui.painter.surface, view, scene, gui.theme)
     draw_selection(gui, state, view)
     outer = gui.painter.surface.get_clip()
@@ -68,28 +65,24 @@ def draw_canvas(gui: Gui, state: AppState, view: View, scene: Scene) -> None:
 
 
 def draw_selection(gui: Gui, state: AppState, view: View) -> None:
-    if area := state.selector.outlined:
-        if state.outline is None or state.outline.mask is not area.mask:
-            state.outline = Outline(area.mask)
-        state.outline.draw(gui.painter.surface, view, gui.theme)
+    if area := state.selection.outlined:
+        state.viewport.outline_of(area).draw(gui.painter.surface, view, gui.theme)
 
 
 def add_pointer_marks(gui: Gui, state: AppState, scene: Scene) -> None:
     world, cell = state.world, state.pointer.cell
-    if state.selector.paste:
-        scene.world, cell = state.shown_world, None
+    if state.selection.paste:
+        scene.world = state.shown_world
+        cell = None
     scene.heat = state.heat(scene.tick or 0)
     hide_layers(gui, state, scene)
-    if state.selected_cell:
-        scene.outlines.append((np.array([world.number(state.selected_cell)]), gui.theme.ring))
+    if state.selection.cell:
+        scene.outlines.append((np.array([world.number(state.selection.cell)]), gui.theme.ring))
     if cell and state.pointer.pan_from is None:
-        size = state.brush.size if "size" in state.tool.options and not state.workspace.takes_presses else 1
+        size = (
+            state.tools.brush.size if "size" in state.tools.current.options and not state.workspace.takes_presses else 1
+        )
         scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
-
-
-def zoom_by(state: AppState, steps: int, pixel: Point | None = None) -> None:
-    if state.view and steps:
-        state.camera.zoom(state.view, ZOOM_STEP**steps, pixel)
 
 
 def _pixel(gui: Gui, point: Point) -> Point:
@@ -102,19 +95,21 @@ def _cell_at(state: AppState, view: View, pixel: Point, raised: bool) -> Cell:
     if raised and rise and view.projection.close_up and not shown_artwork(state):
         for lift in (rise, 2 * rise / 3, rise / 3):
             x, y = view.cell_at(pixel[0], pixel[1] + lift)
-            if world.contains((x, y)) and styles_of(world, state.hidden)[y, x] == WALL:
+            if world.contains((x, y)) and styles_of(world, state.layers.hidden)[y, x] == WALL:
                 return x, y
     return view.cell_at(*pixel)
 
 
 def _picks(gui: Gui, state: AppState) -> bool:
-    return state.pointer.gesture is None and (state.tool is PICKER or (gui.input.alt and state.tool.covers is not None))
+    return state.pointer.gesture is None and (
+        state.tools.current is PICKER or (gui.input.alt and state.tools.current.covers is not None)
+    )
 
 
 def _takes_pieces(gui: Gui, state: AppState) -> bool:
-    reshapes = state.tool is SELECT and combining(gui.input) != "replace"
+    reshapes = state.tools.current is SELECT and combining(gui.input) != "replace"
     picks_beneath = gui.input.alt and _picks(gui, state)
-    return not (reshapes or state.selector.paste or picks_beneath)
+    return not (reshapes or state.selection.paste or picks_beneath)
 
 
 def _aims_at_walls(gui: Gui, state: AppState) -> bool:
@@ -122,10 +117,10 @@ def _aims_at_walls(gui: Gui, state: AppState) -> bool:
         return False
     if _picks(gui, state):
         return True
-    erasing = (state.tool.erases or gui.input.held == RIGHT) and eraser_for(state.paint) is None
+    erasing = (state.tools.current.erases or gui.input.held == RIGHT) and eraser_for(state.tools.paint) is None
     stroke = state.pointer.gesture
     erasing = stroke.paint is None if isinstance(stroke, Stroke) else erasing and stroke is None
-    return erasing or (stroke is None and state.tool.covers is None and state.tool.places is None)
+    return erasing or (stroke is None and state.tools.current.covers is None and state.tools.current.places is None)
 
 
 def _piece_under(gui: Gui, state: AppState, view: View) -> tuple[Cell, int, Role] | None:
@@ -150,19 +145,23 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
     cell = _cell_at(state, view, _pixel(gui, frame.mouse), _aims_at_walls(gui, state))
     floor, is_left = view.cell_at(*_pixel(gui, frame.mouse)), frame.pressed == LEFT
     piece = _piece_under(gui, state, view) if is_left and _takes_pieces(gui, state) else None
-    if state.selector.paste:
-        end_paste(state, floor if is_left else None)
+    if state.selection.paste and is_left:
+        state.selection.place_paste(state.document, floor, state.workspace.occupied(state))
+    elif state.selection.paste:
+        state.selection.cancel_paste()
     elif is_left and state.workspace.takes_presses:
-        pointer.gesture, cell = state.workspace.press(state, floor), floor
+        pointer.gesture = state.workspace.press(state, floor)
+        cell = floor
     elif is_left and not piece and _picks(gui, state):
         pick(state, cell)
     elif piece and not (
-        state.tool.places == "goal" and piece[1] != state.agent_index
+        state.tools.current.places == "goal" and piece[1] != state.agent_index
     ):  # a goal may go on another's cell
-        state.selector.area = None  # so that Delete means the agent
+        state.selection.clear_area()  # so that Delete means the agent
         pointer.gesture = state.workspace.pick_up(state, *piece)
-    elif is_left and state.tool is SELECT:
-        pointer.clicked, cell = cell if state.world.contains(cell) else None, floor
+    elif is_left and state.tools.current is SELECT:
+        pointer.clicked = cell if state.world.contains(cell) else None
+        cell = floor
         pointer.gesture = begin_drag(frame, state, floor)
     else:
         pointer.gesture = _begin_with_tool(gui, state, cell)
@@ -172,26 +171,26 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
 
 
 def _begin_with_tool(gui: Gui, state: AppState, cell: Cell) -> Gesture | None:
-    frame, tool, world = gui.input, state.tool, state.world
+    frame, tool, world = gui.input, state.tools.current, state.world
     if tool.covers or frame.pressed == RIGHT:
         tool = tool if tool.covers else ERASER
-        paint = eraser_for(state.paint) if tool.erases or frame.pressed == RIGHT else state.paint
+        paint = eraser_for(state.tools.paint) if tool.erases or frame.pressed == RIGHT else state.tools.paint
         anchor = state.pointer.reached if frame.shift and tool.drags and state.pointer.reached else cell
-        return Stroke(state.document, tool, paint, state.brush, anchor, state.workspace.occupied(state))
+        return Stroke(state.document, tool, paint, state.tools.brush, anchor, state.workspace.occupied(state))
     if tool.places and world.is_free(cell):
         return state.workspace.place(state, tool.places, cell)
     if world.contains(cell):
         sentence = prose(
             "<b>({x}, {y})</b> is a wall: a {role} needs a free cell.", x=cell[0], y=cell[1], role=tool.places
         )
-        state.notice = Notice(sentence)
+        state.notices.show(sentence)
     return None
 
 
 def _drag(gui: Gui, state: AppState, view: View) -> None:
     frame, pointer = gui.input, state.pointer
     if pointer.pan_from and pointer.pan_from != frame.mouse:
-        state.camera.pan(
+        state.viewport.camera.pan(
             view, *_pixel(gui, (frame.mouse[0] - pointer.pan_from[0], frame.mouse[1] - pointer.pan_from[1]))
         )
         pointer.pan_from = frame.mouse
@@ -207,11 +206,11 @@ def _drag(gui: Gui, state: AppState, view: View) -> None:
 def _scroll(gui: Gui, state: AppState, view: View, wheel: tuple[int, int]) -> None:
     frame = gui.input
     if frame.ctrl != (state.settings.window.scroll == "zoom"):
-        state.view = view
-        zoom_by(state, 2 * wheel[1], _pixel(gui, frame.mouse))
+        state.viewport.view = view
+        state.viewport.zoom_by(2 * wheel[1], _pixel(gui, frame.mouse))
     else:
         across, down = (-wheel[1], 0) if frame.shift and not wheel[0] else wheel
-        state.camera.pan(view, *_pixel(gui, (-across * PAN_STEP, down * PAN_STEP)))
+        state.viewport.camera.pan(view, *_pixel(gui, (-across * PAN_STEP, down * PAN_STEP)))
 
 
 def _hover(gui: Gui, state: AppState, view: View, touch: Touch) -> None:
@@ -219,8 +218,10 @@ def _hover(gui: Gui, state: AppState, view: View, touch: Touch) -> None:
         return
     cell = _cell_at(state, view, _pixel(gui, gui.input.mouse), _aims_at_walls(gui, state))
     state.pointer.cell = cell if state.world.contains(cell) else None
-    gesture, area, floor = state.pointer.gesture, state.selector.area, view.cell_at(*_pixel(gui, gui.input.mouse))
-    if paste := state.selector.paste:
+    gesture = state.pointer.gesture
+    area = state.selection.area
+    floor = view.cell_at(*_pixel(gui, gui.input.mouse))
+    if paste := state.selection.paste:
         paste.hover(floor, state.workspace.occupied(state))
     if gui.input.space or state.pointer.pan_from or paste or isinstance(gesture, Move):
         gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL
@@ -229,5 +230,5 @@ def _hover(gui: Gui, state: AppState, view: View, touch: Touch) -> None:
     elif not isinstance(gesture, Stroke | AreaDrag) and _takes_pieces(gui, state):
         if _piece_under(gui, state, view):
             gui.cursor = pygame.SYSTEM_CURSOR_HAND
-        elif state.tool is SELECT and area and area.contains(floor):
+        elif state.tools.current is SELECT and area and area.contains(floor):
             gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL

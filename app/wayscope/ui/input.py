@@ -170,15 +170,18 @@ class InputQueue:
         """`unit` is the length of a logical unit in the events' coordinates."""
         self._events.extend(events)
         frame = Input(self._last.mouse, held=self._last.held)
-        settling, self._settling = self._settling, False
+        settling = self._settling
+        self._settling = False
         while self._events and not settling and not self._settling:
             if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
                 break
             self._settling = self._read(self._events.popleft(), frame, now, unit)
-        frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), is_command(self._mods)
+        frame.shift = bool(self._mods & pygame.KMOD_SHIFT)
+        frame.ctrl = is_command(self._mods)
         frame.alt = bool(self._mods & pygame.KMOD_ALT)
         frame.space = pygame.K_SPACE in self._keys_down
-        frame.decisive, frame.settling = self._settling, settling
+        frame.decisive = self._settling
+        frame.settling = settling
         self._last = frame
         return frame
 
@@ -203,20 +206,24 @@ class InputQueue:
         elif event.type == pygame.WINDOWLEAVE and not frame.held:
             frame.mouse = NOWHERE
         elif event.type == pygame.WINDOWFOCUSLOST:  # the releases will go to another window
-            self._keys_down, self._mods, frame.held = set(), 0, 0
+            self._keys_down = set()
+            self._mods = 0
+            frame.held = 0
         return bool(frame.text or frame.dropped or frame.quit)
 
     def _read_button(self, event: pygame.Event, frame: Input, now: float) -> bool:
         if event.button > RIGHT:  # the wheel, which also has events of its own
             return False
         if event.type == pygame.MOUSEBUTTONUP:
-            frame.released, frame.held = bool(frame.held), 0
+            frame.released = bool(frame.held)
+            frame.held = 0
         elif not frame.held:
             control_click = ON_MAC and event.button == LEFT and self._mods & pygame.KMOD_CTRL
             frame.pressed = frame.held = RIGHT if control_click else event.button
             when, where = self._last_click
             frame.double = now - when < DOUBLE_CLICK_SECONDS and pygame.Vector2(where).distance_to(frame.mouse) < 5
-            frame.trail, self._space_is_tap = [frame.mouse], False
+            frame.trail = [frame.mouse]
+            self._space_is_tap = False
             self._last_click = (-1.0, NOWHERE) if frame.double else (now, frame.mouse)
         return True
 
@@ -228,7 +235,8 @@ class InputQueue:
         if event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
             if event.key == pygame.K_SPACE and self._space_is_tap:
-                frame.chord, self._space_is_tap = "Space", False
+                frame.chord = "Space"
+                self._space_is_tap = False
         else:
             frame.repeat = event.key in self._keys_down
             self._keys_down.add(event.key)

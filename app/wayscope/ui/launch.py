@@ -119,7 +119,7 @@ def _new_window(settings: Settings) -> pygame.Window:
 def _run(app: App, window: pygame.Window) -> None:
     last, cursor = time.perf_counter(), pygame.SYSTEM_CURSOR_ARROW
     events: list[pygame.Event] = []
-    screen = Screen(window, app.state.ui_scale)
+    screen = Screen(window, app.state.look.ui_scale)
     while not app.state.closed:
         screen.follow(app.state)
         events += pygame.event.get()
@@ -133,7 +133,8 @@ def _run(app: App, window: pygame.Window) -> None:
             pygame.mouse.set_cursor(cursor := app.gui.cursor)
         if not app.has_input:
             time.sleep(max(0.0, began + FRAME_SECONDS - time.perf_counter()))
-        last, events = began, _wait_for_event(app, 0 if app.state.closed else app.idle_seconds)
+        last = began
+        events = _wait_for_event(app, 0 if app.state.closed else app.idle_seconds)
 
 
 def _wait_for_event(app: App, seconds: float) -> list[pygame.Event]:

@@ -70,7 +70,8 @@ class Worker(Generic[T]):
             self._discard_running()
         if not running.done():
             return None
-        unwanted, self._running = self._unwanted, None
+        unwanted = self._unwanted
+        self._running = None
         self._start_next()
         return None if unwanted else running.result()
 
@@ -93,5 +94,7 @@ class Worker(Generic[T]):
 
     def _start_next(self) -> None:
         if self._running is None and self._next:
-            self.progress, self._unwanted = Progress(), False
-            self._running, self._next = self._thread.submit(self._next, self.progress), None
+            self.progress = Progress()
+            self._unwanted = False
+            self._running = self._thread.submit(self._next, self.progress)
+            self._next = None

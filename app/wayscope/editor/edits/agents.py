@@ -46,7 +46,8 @@ def renamed(world: Map, index: int, name: str) -> Map:
 def scattered(world: Map, count: int, seed: int) -> Map:
     """Add agents in the largest region, each with a start and a goal of its own."""
     _refuse_too_many(len(world.agents) + count)
-    region, dice = largest_free_region(world), np.random.default_rng([seed, len(world.agents)])
+    region = largest_free_region(world)
+    dice = np.random.default_rng([seed, len(world.agents)])
     ends = []
     for role in ("start", "goal"):
         spare = np.setdiff1d(region, [world.number(getattr(agent, role)) for agent in world.agents])

@@ -85,7 +85,8 @@ def _merged_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resour
             lacking.append(charge)
         table[number] = numbers[charge]
     if lacking:
-        charges, spare = own.charges.spliced(count, count, lacking), [one for one in SYMBOLS if one not in own.symbols]
+        charges = own.charges.spliced(count, count, lacking)
+        spare = [one for one in SYMBOLS if one not in own.symbols]
         symbols = own.symbols + "".join(spare[: len(lacking)] if len(own.symbols) == count else [])
         own = replace(own, charges=charges, symbols=symbols, cells=as_layer(own.cells, charges))
     return own, as_layer(table, own.charges)[theirs.cells]

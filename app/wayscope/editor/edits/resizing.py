@@ -77,7 +77,9 @@ def resized(world: Map, box: Box) -> Map:
 
 def nearest_free(world: Map, cell: Cell, taken: set[Cell]) -> Cell | None:
     """Looks ever further round the edge cell that is closest to `cell`."""
-    x, y, reach = min(max(cell[0], 0), world.width - 1), min(max(cell[1], 0), world.height - 1), 1
+    x = min(max(cell[0], 0), world.width - 1)
+    y = min(max(cell[1], 0), world.height - 1)
+    reach = 1
     while reach < 4 * max(world.width, world.height):
         rows, columns = Box.between((x - reach, y - reach), (x + reach, y + reach)).slices
         is_free = world.legend.costs[world.kinds[rows, columns]] < WALL_COST

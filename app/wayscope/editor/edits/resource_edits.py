@@ -54,7 +54,8 @@ def with_new_resource(world: Map) -> Map:
         raise WayscopeError(f"a map is limited to {MAX_RESOURCES} resources")
     taken = {one.name.lower() for one in world.resources}
     names = itertools.chain(STOCK_NAMES, (f"resource {number}" for number in itertools.count(len(STOCK_NAMES) + 1)))
-    name, cells = next(name for name in names if name not in taken), np.zeros(world.kinds.shape, np.uint8)
+    name = next(name for name in names if name not in taken)
+    cells = np.zeros(world.kinds.shape, np.uint8)
     return world.changed(resources=(*world.resources, Resource(name, cells, Charges.of([FIRST_CHARGE]), ".a")))
 
 
@@ -80,7 +81,8 @@ def with_charge(world: Map, name: str, number: int, charge: Charge) -> Map:
 def with_new_charge(world: Map, name: str, charge: Charge) -> Map:
     """It comes after the others that have symbols."""
     old = resource_called(world.resources, name)
-    symbol, number = next((one for one in SYMBOLS if one not in old.symbols), None), len(old.symbols)
+    symbol = next((one for one in SYMBOLS if one not in old.symbols), None)
+    number = len(old.symbols)
     if symbol is None:
         raise WayscopeError(f"the legend of '{name}' has no symbol left for another charge")
     charges = old.charges.spliced(number, number, [charge])
@@ -90,6 +92,7 @@ def with_new_charge(world: Map, name: str, charge: Charge) -> Map:
 
 def without_charge(world: Map, name: str, number: int) -> Map:
     old = resource_called(world.resources, name)
-    charges, symbols = old.charges.spliced(number, number + 1, []), old.symbols[:number] + old.symbols[number + 1 :]
+    charges = old.charges.spliced(number, number + 1, [])
+    symbols = old.symbols[:number] + old.symbols[number + 1 :]
     cells = as_layer((old.cells - (old.cells > number)) * (old.cells != number), charges)
     return with_resource_changed(world, name, charges=charges, cells=cells, symbols=symbols)

@@ -29,16 +29,20 @@ class PluginWatch:
     def poll(self, now: float) -> Future[Plugin] | None:
         """A reading that has ended, well or badly."""
         if self._reading and self._reading.done():
-            reading, self._reading = self._reading, None
+            reading = self._reading
+            self._reading = None
             return reading
         if not self._reading and now >= self._polled_at + POLL_SECONDS:
-            before, self._polled, self._polled_at = self._polled, _stamps(), now
+            before = self._polled
+            self._polled = _stamps()
+            self._polled_at = now
             # Only once it is still: a writer may be halfway.
             still = (
                 path for path, stamps in self._polled.items() if before.get(path) == stamps != self._read.get(path)
             )
             if path := next(still, None):
-                self._read, self._reading = self._read | {path: self._polled[path]}, Future()
+                self._read = self._read | {path: self._polled[path]}
+                self._reading = Future()
                 # A daemon, so that an endless loop in the file does not hold up the closing of the window.
                 threading.Thread(target=_read, args=(path, self._reading), daemon=True).start()
         return None

@@ -64,7 +64,8 @@ class Recovery:
         """Go on with the file that `document` was recovered from, so that there is no moment without one."""
         self.note(None)
         self.flush()
-        self._folder, self._folder_document = recovery_folder, document
+        self._folder = recovery_folder
+        self._folder_document = document
         self.note(document)
 
     def close(self) -> None:
@@ -91,14 +92,17 @@ class Recovery:
                     self._condition.wait(min(left, threading.TIMEOUT_MAX))
                 if self._closed:
                     return
-                wanted, self._due, self._writing = self._wanted, math.inf, True
+                wanted = self._wanted
+                self._due = math.inf
+                self._writing = True
             trouble = ""
             try:
                 self._write(wanted)
             except Exception as error:  # whatever it was, the user must hear that the map is unprotected
                 trouble = str(error) or type(error).__name__
             with self._condition:
-                self.trouble, self._writing = trouble if wanted else self.trouble, False
+                self.trouble = trouble if wanted else self.trouble
+                self._writing = False
                 self._write_within(RETRY_SECONDS if trouble else math.inf)
                 self._condition.notify_all()
 
@@ -107,7 +111,8 @@ class Recovery:
             self._folder.remove()
             self._folder = self._folder_document = None
         if unsaved:
-            self._folder, self._folder_document = self._folder or RecoveryFolder.new(self.home), unsaved.document
+            self._folder = self._folder or RecoveryFolder.new(self.home)
+            self._folder_document = unsaved.document
             if not self._folder.folder.exists() or self._folder.read_label() != unsaved.label:
                 self._folder.write_label(unsaved.label)
             self._saver.save(unsaved.world, self._folder.file)

@@ -25,7 +25,8 @@ class Label(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, document: Document) -> "Label":
-        name, source = document.name.encode(errors="replace").decode(), os.fsencode(document.source or "")
+        name = document.name.encode(errors="replace").decode()
+        source = os.fsencode(document.source or "")
         return cls(name, source, document.native, document.digest, document.keywords)
 
     @property
@@ -36,7 +37,8 @@ class Label(msgspec.Struct, frozen=True):
 class RecoveryFolder:
     def __init__(self, folder: Path) -> None:
         """Takes the lock, or raises OSError."""
-        self.folder, self.file = folder, folder / "map.yaml"
+        self.folder = folder
+        self.file = folder / "map.yaml"
         self._lock = FileLock(folder.with_suffix(".lock"), timeout=0, thread_local=False)
         self._lock.acquire()
 

@@ -44,16 +44,22 @@ class Watch:
     def poll(self, document: Document, now: float) -> Change | None:
         source = document.source
         if (subject := (document, source, document.digest)) != self._subject:  # it was opened, saved or reloaded
-            self._subject, self._known, self._reading, self._polled = subject, document.digest, None, None
+            self._subject = subject
+            self._known = document.digest
+            self._reading = None
+            self._polled = None
             # A recovered map is expected to differ from its file. That is asked about on saving.
             self._read = stamp_of(source) if source and document.has_edits else None
         if self._reading and self._reading.done():
-            reading, self._reading = self._reading, None
+            reading = self._reading
+            self._reading = None
             if change := reading.result():
                 self._known = change.digest
             return change
         if source and not self._reading and now >= self._polled_at + POLL_SECONDS:
-            before, self._polled, self._polled_at = self._polled, stamp_of(source), now
+            before = self._polled
+            self._polled = stamp_of(source)
+            self._polled_at = now
             if before == self._polled != self._read:  # only once it is still: a writer may be halfway
                 self._read = self._polled
                 self._reading = self._thread.submit(_look, source, document.keywords, document.digest, self._known)

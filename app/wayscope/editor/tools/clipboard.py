@@ -56,13 +56,15 @@ class Stamp:
     def __init__(self, world: Map, clip: Clip, handle: Cell | None = None) -> None:
         """`handle` is the cell of the clip that goes under the pointer: its middle, unless given."""
         clip = clip.laid_on(world.geometry)
-        self.mask, (self.world, self.piece) = clip.mask, merged_legends(world, clip.piece, clip.mask)
+        self.mask = clip.mask
+        (self.world, self.piece) = merged_legends(world, clip.piece, clip.mask)
         self.handle = handle or (self.piece.width // 2, self.piece.height // 2)
 
     def target(self, cells: Ints, cell: Cell) -> tuple[Ints, Ints]:
         """Where (n, 2) cells of the clip land. In axial coordinates all take the same step, whatever their parity."""
         own, grid = self.piece.geometry, self.world.geometry
-        (q, r), step = own.to_axial(*cells.T), np.subtract(grid.to_axial(*cell), own.to_axial(*self.handle))
+        (q, r) = own.to_axial(*cells.T)
+        step = np.subtract(grid.to_axial(*cell), own.to_axial(*self.handle))
         return grid.from_axial(q + step[0], r + step[1])
 
     def at(self, cell: Cell) -> tuple[Map, Area | None]:
@@ -75,7 +77,8 @@ class Stamp:
                 np.copyto(layer[target], top[source], where=self.mask[source], casting="unsafe")
             return layer
 
-        mask, kinds = covered(np.zeros(world.kinds.shape, bool), self.mask), covered(world.kinds, piece.kinds)
+        mask = covered(np.zeros(world.kinds.shape, bool), self.mask)
+        kinds = covered(world.kinds, piece.kinds)
         x, y = self.target(piece.cells(piece.traps.cells), cell)
         lands = self.mask.take(piece.traps.cells) & (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
         kept = ~mask.take(world.traps.cells)

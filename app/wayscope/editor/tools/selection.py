@@ -21,7 +21,8 @@ class Paste:
     """It is shown under the pointer, and is no part of the document until it is placed."""
 
     def __init__(self, world: Map, clip: Clip) -> None:
-        self.beneath, self._stamp = world, Stamp(world, clip)
+        self.beneath = world
+        self._stamp = Stamp(world, clip)
         self.world = world
         self.area: Area | None = None
         self._tried: tuple[Cell, bytes] | None = None
@@ -35,6 +36,10 @@ class Paste:
 
 @dataclass
 class Selection:
+    """The selected area, cell and agent, and the clipboard."""
+
+    cell: Cell | None = None  # the one whose card is shown
+    agent: int = 0  # an edit may leave it past the last agent: see `agent_index`
     area: Area | None = None
     clip: Clip | None = None
     paste: Paste | None = None
@@ -45,9 +50,52 @@ class Selection:
     def outlined(self) -> Area | None:
         return self.paste.area if self.paste else self.area
 
-    def drop(self) -> None:
-        """The clipboard stays."""
+    def agent_index(self, world: Map) -> int:
+        return max(0, min(self.agent, len(world.agents) - 1))
+
+    def select_agent(self, index: int) -> None:
+        self.agent = index
+
+    def select_cell(self, cell: Cell | None) -> None:
+        self.cell = cell
+
+    def select_all(self, world: Map) -> None:
+        self.clear()
+        self.area = Area(np.ones(world.kinds.shape, bool))
+
+    def clear_area(self) -> None:
+        """Deselect the area, and cancel any paste. The clipboard stays."""
         self.area = self.paste = None
+
+    def clear(self) -> None:
+        self.clear_area()
+        self.cell = None
+
+    def copy(self, world: Map) -> None:
+        if self.area:
+            self.clip = Clip.of(world, self.area)
+
+    def begin_paste(self, world: Map) -> None:
+        if self.clip:
+            self.paste = Paste(world, self.clip)
+            self.cell = None
+
+    def place_paste(self, document: Document, cell: Cell, protected: Ints) -> None:
+        """Put the paste into the document at `cell`, and select it. `protected` cells get no wall."""
+        if paste := self.paste:
+            self.paste = None
+            paste.hover(cell, protected)
+            document.amend("pasting", paste.world)
+            self.area = paste.area
+
+    def cancel_paste(self) -> None:
+        self.paste = None
+
+    def crop_to(self, box: Box) -> None:
+        """Keep the area on the same ground when the map's edges move to `box`."""
+        area = self.area and Area.of(box.cut_from(self.area.mask))
+        self.clear()
+        self.area = area
 
     def follow(self, revision: int) -> None:
         """Undoing or redoing an edit that moved the selection moves it too. Call this between edits."""

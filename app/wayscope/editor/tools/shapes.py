@@ -25,7 +25,9 @@ def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) ->
     grid = world.geometry
     x, y = np.arange(world.width)[None, :], np.arange(world.height)[:, None]
     if grid.staggered:
-        (x, y), corner, opposite = grid.to_axial(x, y), grid.to_axial(*corner), grid.to_axial(*opposite)
+        (x, y) = grid.to_axial(x, y)
+        corner = grid.to_axial(*corner)
+        opposite = grid.to_axial(*opposite)
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
     covered = ((x >= left) & (x <= right)) & ((y >= top) & (y <= bottom))
     if hollow:

@@ -24,7 +24,8 @@ from wayscope.ui.dialogs.files import FileDialog, is_folder
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.dialogs.new_map import NewMapDialog
 from wayscope.ui.dialogs.question import Answer, Question, tell
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.widgets.gui import Item
 from wayscope.world.map import Map
 
@@ -119,7 +120,7 @@ def _open_document(state: AppState, remark: str, opened: Opened) -> None:
         latest = open_map(opened.path, **opened.given) if is_outdated else opened
         document = document_of(latest)
         state.open_document(document)
-        state.notice = description_of(document, [remark, *latest.notes])
+        state.notices.post(description_of(document, [remark, *latest.notes]))
         remember(document, latest)
 
     confirm_unsaved_changes(state, open_document)
@@ -190,7 +191,8 @@ def _write(state: AppState, path: Path, then: Callable[[], None] | None) -> None
         answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, state))
         state.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
         return
-    state.dialog, state.notice = None, Notice(prose("Saved <b>{path}</b>", path=state.document.source), icon="check")
+    state.dialog = None
+    state.notices.show(prose("Saved <b>{path}</b>", path=state.document.source), icon="check")
     remember(state.document)
     if then:
         then()

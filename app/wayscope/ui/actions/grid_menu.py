@@ -19,7 +19,8 @@ def change_grid(state: AppState, **settings: Any) -> None:
     geometry = state.world.geometry.changed(**settings)
     if geometry != state.world.geometry:
         state.document.amend("the change of grid", state.world.changed(geometry=geometry))
-        state.camera.fitted = state.camera.fitted or "grid" in settings or "layout" in settings
+        if "grid" in settings or "layout" in settings:
+            state.viewport.fit()
 
 
 def grid_menu(state: AppState) -> list[Item]:

@@ -14,7 +14,7 @@ from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 
 OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."
 
@@ -42,12 +42,13 @@ def import_again(state: AppState, at_once: bool = True) -> None:
     def take(opened: Opened) -> None:
         if is_its_own_origin(document):
             document.keywords = document.keywords | opened.keywords
-            document.digest, document.file_differs = opened.digest, False
+            document.digest = opened.digest
+            document.file_differs = False
         document.amend("importing again", opened.world)
         document.commit()
         state.follow_size()
         lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
-        state.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
+        state.notices.show((*lead, Span(" ".join(opened.notes)[:560])), None)
 
     state.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
 
@@ -72,13 +73,17 @@ class OriginWatch:
     def poll(self, state: AppState, now: float) -> None:
         if now < self._polled_at + POLL_SECONDS:
             return
-        document, origin, self._polled_at = state.document, state.world.origin, now
+        document = state.document
+        origin = state.world.origin
+        self._polled_at = now
         if origin is None or is_its_own_origin(document):
             self._subject = None
             return
-        before, self._polled = self._polled, stamp_of(origin.file)
+        before = self._polled
+        self._polled = stamp_of(origin.file)
         if self._subject != (document, origin.file):
-            self._subject, self._known = (document, origin.file), self._polled
+            self._subject = (document, origin.file)
+            self._known = self._polled
         elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
             self._known = self._polled
             answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))

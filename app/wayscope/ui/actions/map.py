@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from wayscope.editor.tools.paints import is_same_paint
-from wayscope.ui.actions.hiding import ARTWORK, MAP_LAYERS, has_artwork, toggle_layer
+from wayscope.ui.actions.hiding import has_artwork, toggle_layer
 from wayscope.ui.dialogs.generating import GenerateMapDialog
 from wayscope.ui.dialogs.terrain import TerrainDialog
 from wayscope.ui.state.app_state import Action, AppState
+from wayscope.ui.state.viewport import ARTWORK, MAP_LAYERS
 from wayscope.world.terrain import Terrain
 
 
@@ -20,8 +21,8 @@ def _add_terrain(state: AppState) -> None:
 
 
 def _current_terrain(state: AppState) -> Terrain | None:
-    offered = [one for one in state.terrains if is_same_paint(one, state.paint)]
-    return next((one for one in offered if one == state.paint), offered[0] if offered else None)
+    offered = [one for one in state.terrains if is_same_paint(one, state.tools.paint)]
+    return next((one for one in offered if one == state.tools.paint), offered[0] if offered else None)
 
 
 def _edit_terrain(state: AppState) -> None:
@@ -30,7 +31,10 @@ def _edit_terrain(state: AppState) -> None:
 
 def _hiding(layer: str) -> Action:
     return Action(
-        f"hide.{layer}", f"Hide {layer}", partial(toggle_layer, layer), checked=lambda state: layer in state.hidden
+        f"hide.{layer}",
+        f"Hide {layer}",
+        partial(toggle_layer, layer),
+        checked=lambda state: layer in state.layers.hidden,
     )
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.base.version import __version__
-from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS, Tool
+from wayscope.editor.tools.tools import TOOLS, Tool
 from wayscope.formats.symbol_traps import with_symbol_traps
 from wayscope.ui.actions import importing
 from wayscope.ui.actions.commands import PaletteCommand, choices_of
@@ -16,15 +16,14 @@ from wayscope.ui.actions.file import ask_for_new_map, ask_what_to_open, quit_saf
 from wayscope.ui.actions.map import HIDE_ARTWORK, MAP_ACTIONS
 from wayscope.ui.actions.presenting import toggle_presenting
 from wayscope.ui.actions.selection import SELECTION_ACTIONS, back_out
-from wayscope.ui.canvas import zoom_by
 from wayscope.ui.dialogs.command_palette import CommandPalette
 from wayscope.ui.dialogs.exporting.dialog import ask_how_to_export
 from wayscope.ui.dialogs.gallery import Gallery
 from wayscope.ui.dialogs.keys import KeySheet
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.dialogs.refining import ask_for_random_resources, draw_new_rates
-from wayscope.ui.state import look
 from wayscope.ui.state.app_state import Action, AppState
+from wayscope.ui.state.look import SCALES
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.workspaces.workspace import Workspace
@@ -39,19 +38,15 @@ def _has_trees(state: AppState) -> bool:
 
 
 def _trees_to_traps(state: AppState) -> None:
-    state.document.amend("turning trees into traps", with_symbol_traps(state.world, {TREE: state.trap}))
+    state.document.amend("turning trees into traps", with_symbol_traps(state.world, {TREE: state.tools.trap}))
 
 
-def _fit(state: AppState) -> None:
-    state.camera.fitted = True
+def _choose_tool(tool: Tool, state: AppState) -> None:
+    state.tools.choose(tool)
 
 
-def _take_tool(tool: Tool, state: AppState) -> None:
-    state.tool = tool
-
-
-def _resize_nib(change: int, state: AppState) -> None:
-    state.brush.size = min(max(state.brush.size + change, 1), LARGEST_BRUSH)
+def _resize_brush(change: int, state: AppState) -> None:
+    state.tools.set_brush_size(state.tools.brush.size + change)
 
 
 def _escape(state: AppState) -> None:
@@ -65,7 +60,8 @@ def _escape(state: AppState) -> None:
     elif state.workspace.busy:
         state.workspace.cancel()
     else:
-        state.selected_cell = state.notice = None
+        state.selection.select_cell(None)
+        state.notices.clear()
         state.workspace.dismiss()
 
 
@@ -111,6 +107,15 @@ def _step(direction: int, state: AppState) -> None:
 
 def _awaits_first_result(state: AppState) -> bool:
     return state.workspace.busy and not state.workspace.playhead.end
+
+
+def _scale_action(scale: float) -> Action:
+    return Action(
+        f"scale-{100 * scale:.0f}",
+        f"Interface scale {scale:.0%}",
+        lambda state: state.look.choose_scale(scale),
+        checked=lambda state: state.look.ui_scale == scale,
+    )
 
 
 def _on_the_map(*actions: Action) -> tuple[Action, ...]:
@@ -163,9 +168,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Selection": _on_the_map(*SELECTION_ACTIONS),
     "Map": _on_the_map(*MAP_ACTIONS),
     "Tools": _on_the_map(
-        *(Action(f"tool.{tool.name}", tool.title, partial(_take_tool, tool), (tool.key,)) for tool in TOOLS),
-        Action("smaller", "Smaller brush", partial(_resize_nib, -1), ("[",), repeats=True),
-        Action("larger", "Larger brush", partial(_resize_nib, 1), ("]",), repeats=True),
+        *(Action(f"tool.{tool.name}", tool.title, partial(_choose_tool, tool), (tool.key,)) for tool in TOOLS),
+        Action("smaller", "Smaller brush", partial(_resize_brush, -1), ("[",), repeats=True),
+        Action("larger", "Larger brush", partial(_resize_brush, 1), ("]",), repeats=True),
     ),
     "Timeline": _on_the_map(
         Action("play", "Play or pause", lambda state: state.workspace.playhead.toggle(), ("Space",)),
@@ -178,15 +183,20 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "View": (
         *_on_the_map(
-            Action("zoom-in", "Zoom in", lambda state: zoom_by(state, 4), ("Ctrl+=", "Ctrl++"), repeats=True),
-            Action("zoom-out", "Zoom out", lambda state: zoom_by(state, -4), ("Ctrl+-",), repeats=True),
-            Action("fit", "Fit the map", _fit, ("Ctrl+0",)),
+            Action("zoom-in", "Zoom in", lambda state: state.viewport.zoom_by(4), ("Ctrl+=", "Ctrl++"), repeats=True),
+            Action("zoom-out", "Zoom out", lambda state: state.viewport.zoom_by(-4), ("Ctrl+-",), repeats=True),
+            Action("fit", "Fit the map", lambda state: state.viewport.fit(), ("Ctrl+0",)),
             HIDE_ARTWORK,
         ),
-        Action("theme", "Light theme", look.switch_theme, checked=lambda state: state.theme == "light"),
+        Action(
+            "theme",
+            "Light theme",
+            lambda state: state.look.switch_theme(),
+            checked=lambda state: state.look.theme == "light",
+        ),
         Action("present", "Presentation", toggle_presenting, ("F5",), checked=lambda state: state.presenting),
     ),
-    "Scale": look.SCALE_ACTIONS,
+    "Scale": tuple(map(_scale_action, SCALES)),
     "Help": (
         Action("commands", "Command palette…", _show_commands, ("Ctrl+Shift+P",)),
         Action("keys", "Keys and gestures", _show_keys, ("?", "F1")),

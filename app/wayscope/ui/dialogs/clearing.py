@@ -14,7 +14,8 @@ ROW, INDENT = 26, 22
 
 class ClearDialog:
     def __init__(self, world: Map) -> None:
-        self.counts, self.chosen = contents(world), set(LAYERS) - {"agents"}
+        self.counts = contents(world)
+        self.chosen = set(LAYERS) - {"agents"}
 
     def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Clear the map", 320, ROW * (len(LAYERS) + 1) + 28)

@@ -20,8 +20,10 @@ STEPS = {"Down": 1, "Up": -1, "PageDown": MOST_ROWS - 1, "PageUp": 1 - MOST_ROWS
 
 class CommandPalette:
     def __init__(self, commands: Sequence[PaletteCommand]) -> None:
-        self.commands, self.found = commands, list(commands)
-        self.typed, self.lit = "", 0
+        self.commands = commands
+        self.found = list(commands)
+        self.typed = ""
+        self.lit = 0
         self._is_new = True
 
     def draw(self, gui: Gui, state: AppState) -> None:
@@ -43,13 +45,18 @@ class CommandPalette:
             painter.text(hint, (field.x + 12, field.centery), gui.theme.faint)
         chosen = self._list(gui, Rect(card.x, card.y + HEAD, card.width, rows * ROW)) or chosen
         if gui.take("Esc", "Ctrl+Shift+P") or outside.clicked:
-            state.dialog, gui.focus = None, ""
+            state.dialog = None
+            gui.focus = ""
         elif chosen and chosen.item.enabled and chosen.item.run:
-            state.dialog, gui.focus = None, ""
+            state.dialog = None
+            gui.focus = ""
             chosen.item.run()
 
     def _filter(self, gui: Gui, typed: str) -> None:
-        self.typed, self.found, self.lit, self._is_new = typed, matching(self.commands, typed), 0, False
+        self.typed = typed
+        self.found = matching(self.commands, typed)
+        self.lit = 0
+        self._is_new = False
         gui.scrolls.pop("commands", None)
 
     def _read_keys(self, gui: Gui, height: int) -> PaletteCommand | None:

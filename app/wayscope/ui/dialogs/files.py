@@ -111,11 +111,14 @@ class FileDialog:
         extensions: tuple[str, ...] = (),
     ) -> None:
         self.noun, self.extensions = noun, extensions
-        self.accept, self.saving, self.name = accept, bool(suggestion), suggestion
+        self.accept = accept
+        self.saving = bool(suggestion)
+        self.name = suggestion
         self.title = f"Save the {noun} as" if self.saving else f"Open a {noun}"
         self.check: Callable[[Path], None] = lambda _: None  # it may refuse a name before anything is asked
         self.places = places(with_examples=not self.saving)
-        self.folder, self.error = folder, ""
+        self.folder = folder
+        self.error = ""
         self.listed: list[Listed] = []
         self._moved = True
         self._go_to(folder)
@@ -170,7 +173,8 @@ class FileDialog:
             names = [one.name for one in self.listed]
             place = names.index(self.name) if self.name in names else -1
             place = min(max(place + (1 if gui.input.chord == "Down" else -1), 0), len(names) - 1)
-            self.name, gui.focus = names[place], ""
+            self.name = names[place]
+            gui.focus = ""
             scroll_to(gui, "files", place * ROW, (place + 1) * ROW, rect.height - 8)
         listed, entered = self.listed, False
         with scrolling(gui, "files", rect.inflate(-2, -8), 4) as column:
@@ -180,7 +184,9 @@ class FileDialog:
                     if folder and not gui.input.double:
                         self._go_to(self.folder / name)
                     elif not folder:
-                        entered, self.name, gui.focus = gui.input.double and name == self.name, name, ""
+                        entered = gui.input.double and name == self.name
+                        self.name = name
+                        gui.focus = ""
         return entered
 
     def _row(self, gui: Gui, id: str, rect: Rect, icon: str, label: str, chosen: bool) -> bool:
@@ -198,7 +204,9 @@ class FileDialog:
         except WayscopeError as error:
             self.error = str(error)
         else:
-            self.folder, self.error, self._moved = folder, "", True
+            self.folder = folder
+            self.error = ""
+            self._moved = True
             self.name = self.name if self.saving else ""
 
     def _enter(self, state: AppState, path: Path) -> None:

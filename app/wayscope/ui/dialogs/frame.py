@@ -76,7 +76,8 @@ class Form:
         if self._is_new or gui.input.chord in ("Tab", "Shift+Tab"):
             focused = gui.focus.removeprefix(f"{self.id}.")
             place = names.index(focused) + (-1 if gui.input.shift else 1) if focused in names else 0
-            name, self._is_new = names[place % len(names)], False
+            name = names[place % len(names)]
+            self._is_new = False
             focus_on(gui, f"{self.id}.{name}", self.texts[name])
 
     def field(self, gui: Gui, name: str, rect: Rect) -> None:

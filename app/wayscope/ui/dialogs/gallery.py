@@ -38,7 +38,8 @@ def example_at(path: Path) -> Map:
 
 class Gallery:
     def __init__(self) -> None:
-        self.paths, self.lit = bundled_maps(), 0
+        self.paths = bundled_maps()
+        self.lit = 0
         self._is_new = True
         self._pictures_left = 0
 
@@ -52,7 +53,8 @@ class Gallery:
         if self._move(gui, state, across):
             top = sum(heights[: self.lit // across])
             scroll_to(gui, "gallery", top, top + heights[self.lit // across], body.height)
-        clicked, self._pictures_left = False, PICTURES_A_FRAME
+        clicked = False
+        self._pictures_left = PICTURES_A_FRAME
         with scrolling(gui, "gallery", body, 0) as column:
             for row, height in zip(rows, heights, strict=True):
                 band = column.take(height - GAP, GAP)
@@ -70,7 +72,8 @@ class Gallery:
         """Whether another card was lit, which must then come into view. At first it is the open map's."""
         count = len(self.paths)
         if self._is_new:
-            self._is_new, source = False, state.document.source
+            self._is_new = False
+            source = state.document.source
             self.lit = self.paths.index(source) if source in self.paths else 0
             gui.scrolls.pop("gallery", None)
             return True
@@ -83,7 +86,8 @@ class Gallery:
         painter, theme, world = gui.painter, gui.theme, example_at(path)
         touch = gui.touch(f"gallery.{path.stem}", card)
         self.lit = self.paths.index(path) if touch.clicked else self.lit
-        lit, fill = path == self.paths[self.lit], theme.hover if touch.hovered else theme.control
+        lit = path == self.paths[self.lit]
+        fill = theme.hover if touch.hovered else theme.control
         painter.box(card, mix(fill, theme.accent, 0.14 * lit), theme.accent_text if lit else theme.border, 8)
         self._picture(gui, Rect(card.x + 5, card.y + 5, card.width - 10, PICTURE_HEIGHT), path)
         left, room, grid = card.x + PADDING, card.width - 2 * PADDING, GRIDS[world.grid]

@@ -62,7 +62,9 @@ class GenerateMapDialog:
         try:
             is_ready, error = self._poll(gui, self._read(state.world.geometry)), ""
         except WayscopeError as refusal:
-            is_ready, error, self._is_confirmed = False, str(refusal), False
+            is_ready = False
+            error = str(refusal)
+            self._is_confirmed = False
         column.prose(as_sentence(error, "trap") if error else HELP, 12 if error else 11)
         left = column.rect.right + 20
         self._preview(gui, Rect(left, column.rect.y, body.right - left, column.rect.height), not (is_ready or error))
@@ -73,8 +75,10 @@ class GenerateMapDialog:
             state.dialog = None
         elif self._is_confirmed and is_ready and self._shown:
             state.document.amend("generating a map", self._shown.changed(name=state.world.name))
-            state.dialog, state.selected_cell, state.camera.fitted = None, None, True
-            state.selector.drop()
+            state.dialog = None
+            state.selection.select_cell(None)
+            state.viewport.fit()
+            state.selection.clear_area()
             state.last_generated = {**self.form.texts, "kind": self.generator.name}
 
     def _choose(self, generator: Generator) -> None:
@@ -110,7 +114,8 @@ class GenerateMapDialog:
     def _poll(self, gui: Gui, order: GenerateRequest) -> bool:
         """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""
         if order != self._order and (self._order is None or self._making.done()):
-            self._order, self._making = order, Future()
+            self._order = order
+            self._making = Future()
             if order.width * order.height <= MOST_CELLS_IN_A_FRAME:
                 _make(order, self._making)
             else:

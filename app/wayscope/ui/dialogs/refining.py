@@ -21,7 +21,8 @@ HELP = prose("Every free cell gets a random charge of each resource. They replac
 class RandomResourcesDialog:
     def __init__(self, seed: int) -> None:
         self.spec = SCENARIOS[4].copy()
-        self.form, self.error = Form("generate", {"seed": str(seed)}), ""
+        self.form = Form("generate", {"seed": str(seed)})
+        self.error = ""
 
     def draw(self, gui: Gui, state: AppState) -> None:
         body = dialog_card(gui, "Generate resources", 400, 4 * 34 + 3 * 26 + 52 + 36 * bool(self.error))
@@ -39,7 +40,8 @@ class RandomResourcesDialog:
             try:
                 world = refined(state.world, **self.spec, seed=self.form.seed())
                 state.document.amend("generating resources", with_valid_objectives(world))
-                state.dialog, state.heat_layer = None, WEIGHT
+                state.dialog = None
+                state.layers.show_heat(WEIGHT)
             except WayscopeError as error:
                 self.error = str(error)
 

@@ -8,7 +8,7 @@ from wayscope.editor.edits.clearing import LAYERS, contents
 from wayscope.editor.edits.resizing import agents_cut_off, anchored_box, grid_within, ground_within, resized
 from wayscope.editor.tools.area import Box
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -73,7 +73,8 @@ class ResizeDialog:
                 self.box = anchored_box(world, *self.form.size(), self.anchor)
                 self.forecast = as_sentence(_forecast(world, self.box))
             except WayscopeError as error:
-                self.box, self.forecast = None, as_sentence(str(error), "trap")
+                self.box = None
+                self.forecast = as_sentence(str(error), "trap")
 
 
 def resize_to(state: AppState, box: Box, label: str) -> None:
@@ -84,7 +85,7 @@ def resize_to(state: AppState, box: Box, label: str) -> None:
         moved = [agent for agent in agents_cut_off(old, box)[0] if agent.name in kept]
         removed = [agent for agent in old.agents if agent.name not in kept]
         if words := _agent_changes(moved, removed, "was"):
-            state.notice = Notice(as_sentence(" ".join(words)), 8.0)
+            state.notices.show(as_sentence(" ".join(words)), 8.0)
 
 
 def _draw_edges(gui: Gui, rect: Rect, world: Map, box: Box) -> None:

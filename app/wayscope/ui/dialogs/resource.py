@@ -51,7 +51,7 @@ class ResourceDialog:
         if chosen == "delete":
             state.document.amend("deleting a resource", without_resource(state.world, self.name))
         elif chosen and self.number:
-            state.take_paint(ChargePaint(self.name, self.number))
+            state.choose_paint(ChargePaint(self.name, self.number))
         if chosen:
             state.dialog = None
 

@@ -3,7 +3,7 @@
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import prose
 from wayscope.editor.edits.terrains import can_delete, cost_text, read_terrain, with_terrain, without_terrain
-from wayscope.editor.tools.paints import WALL_PAINT, legend_with
+from wayscope.editor.tools.paints import legend_with
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
@@ -24,7 +24,9 @@ class TerrainDialog:
         """Without a terrain, it adds one."""
         legend, kind = legend_with(state.world.legend, terrain or Terrain("", NEW_COST))
         shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
-        self.old, self.is_wall, self.error = shown if terrain else None, shown.is_wall, ""
+        self.old = shown if terrain else None
+        self.is_wall = shown.is_wall
+        self.error = ""
         cost = cost_text(NEW_COST if shown.is_wall else shown.cost)
         self.form = Form("terrain", {"name": shown.name, "cost": cost, "symbol": shown.symbol})
 
@@ -51,12 +53,12 @@ class TerrainDialog:
     def _act(self, state: AppState, chosen: str) -> None:
         if chosen == "delete" and self.old:
             state.document.amend("deleting a terrain", without_terrain(state.world, self.old))
-            state.paint = WALL_PAINT if state.paint == self.old else state.paint
+            state.tools.forget_terrain(self.old)
         elif chosen == "done":
             texts = self.form.texts
             new = read_terrain(texts["name"], "wall" if self.is_wall else texts["cost"], texts["symbol"])
             label = "the change of a terrain" if self.old else "adding a terrain"
             state.document.amend(label, with_terrain(state.world, self.old, new))
-            state.take_paint(new)
+            state.choose_paint(new)
         if chosen:
             state.dialog = None

@@ -35,7 +35,7 @@ def discard_keys(theme: Theme, projection: Projection, layers: Set[str], replays
 
 
 def shows_traps(state: AppState) -> bool:
-    return len(state.world.traps) > 0 and "traps" not in state.hidden
+    return len(state.world.traps) > 0 and "traps" not in state.layers.hidden
 
 
 def trap_key(theme: Theme, projection: Projection, counts_down: bool) -> Key:

@@ -30,7 +30,9 @@ HEATS = {
 def resource_rows(gui: Gui, state: AppState, column: Column) -> None:
     for place, resource in enumerate(state.world.resources):
         current = (
-            state.paint if isinstance(state.paint, ChargePaint) and state.paint.resource == resource.name else None
+            state.tools.paint
+            if isinstance(state.tools.paint, ChargePaint) and state.tools.paint.resource == resource.name
+            else None
         )
         row = column.take(28)
         if _row(
@@ -46,7 +48,7 @@ def resource_rows(gui: Gui, state: AppState, column: Column) -> None:
             for number in sorted({*listed, current.number}):
                 words = charge_words(resource.charges[number])
                 if _row(gui, f"charge.{number}", column.take(24), "", words, words, number == current.number):
-                    state.take_paint(ChargePaint(resource.name, number))
+                    state.choose_paint(ChargePaint(resource.name, number))
     tip = "Something that steps use up, such as fuel or health"
     if len(state.world.resources) < MAX_RESOURCES and _row(gui, "resource.add", column.take(28), "plus", "Add", tip):
         state.document.amend("adding a resource", with_new_resource(state.world))
@@ -60,15 +62,15 @@ def heat_legend(gui: Gui, state: AppState, column: Column) -> None:
         return [
             Item(
                 label,
-                partial(setattr, state, "heat_layer", layer),
+                partial(state.layers.show_heat, layer),
                 layer.strip(),
                 detail,
-                checked=layer == state.heat_layer,
+                checked=layer == state.layers.heat_layer,
             )
             for layer, (label, detail) in choices.items()
         ]
 
-    label, detail = choices.get(state.heat_layer, HEATS[WEIGHT])
+    label, detail = choices.get(state.layers.heat_layer, HEATS[WEIGHT])
     dropdown(gui, "heat", column.take(26, 6), label, items, detail)
     if heat := state.heat(0):
         bar, ends = column.take(8), column.take(18)
@@ -81,9 +83,10 @@ def heat_legend(gui: Gui, state: AppState, column: Column) -> None:
 
 def _take(state: AppState, resource: Resource) -> None:
     if len(resource.symbols) > 1:
-        state.take_paint(ChargePaint(resource.name, 1))
+        state.choose_paint(ChargePaint(resource.name, 1))
     else:
-        state.heat_layer, state.dialog = resource.name, ResourceDialog(resource.name)
+        state.layers.show_heat(resource.name)
+        state.dialog = ResourceDialog(resource.name)
 
 
 def _row(gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen: bool = False) -> bool:
@@ -95,7 +98,8 @@ def _row(gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen:
     elif touch.hovered:
         painter.box(band, theme.hover)
     if icon:
-        ink, swatch = theme.faint if icon == "plus" else theme.heat, Rect(rect.x, rect.centery - 10, 20, 20)
+        ink = theme.faint if icon == "plus" else theme.heat
+        swatch = Rect(rect.x, rect.centery - 10, 20, 20)
         painter.box(swatch, mix(theme.panel, ink, 0.2), radius=4)
         painter.icon(icon, swatch.center, 12, ink)
     left = rect.x + (28 if icon else 10)

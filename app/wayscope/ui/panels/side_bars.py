@@ -9,12 +9,13 @@ from wayscope.draw.map.tiles import tiles_for
 from wayscope.draw.primitives.theme import mix
 from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, title_of
 from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS
-from wayscope.ui.actions.hiding import ARTWORK, eye, has_artwork
+from wayscope.ui.actions.hiding import eye, has_artwork
 from wayscope.ui.actions.table import action_button
 from wayscope.ui.dialogs.terrain import TerrainDialog
 from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
 from wayscope.ui.panels.trap_form import trap_form
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
 from wayscope.ui.widgets.gui import Gui
@@ -33,7 +34,9 @@ def tool_strip(gui: Gui, state: AppState, rect: Rect) -> None:
         if bool(tool.covers) != paints:
             gui.painter.rule(rect.x + 12, y + 2, 20)
             y, paints = y + 9, not paints
-        action_button(gui, state, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is state.tool)
+        action_button(
+            gui, state, f"tool.{tool.name}", Rect(rect.x + 6, y, 32, 32), tool.icon, 18, tool is state.tools.current
+        )
         y += 36
 
 
@@ -49,8 +52,13 @@ def palette(gui: Gui, state: AppState, rect: Rect) -> None:
         eye(gui, state, "walls", row)
         _terrain_rows(gui, state, column, row_height)
         eye(gui, state, "traps", _caption(gui, column, "Hazard"))
-        tip = f"Armed for {state.trap.active} in {state.trap.period} ticks. It never blocks, but being on it then is a hit"
-        _paint_row(gui, state, "trap", column.take(row_height), state.trap, "Trap", str(state.trap.period), tip)
+        tip = (
+            f"Armed for {state.tools.trap.active} in {state.tools.trap.period} ticks. "
+            "It never blocks, but being on it then is a trap hit"
+        )
+        _paint_row(
+            gui, state, "trap", column.take(row_height), state.tools.trap, "Trap", str(state.tools.trap.period), tip
+        )
         _trap_options(gui, state, column)
         _tool_options(gui, state, column)
         eye(gui, state, "resources", _caption(gui, column, "Resources"))
@@ -101,8 +109,8 @@ def _paint_row(
     painter, theme, row = gui.painter, gui.theme, rect.inflate(14, 0)
     touch = gui.touch(f"paint.{name}", row, tip)
     if touch.clicked:
-        state.take_paint(paint)
-    chosen = is_same_paint(paint, state.paint)
+        state.choose_paint(paint)
+    chosen = is_same_paint(paint, state.tools.paint)
     if chosen:
         painter.box(row, mix(theme.panel, theme.accent, 0.2), mix(theme.panel, theme.accent, 0.7))
     elif touch.hovered:
@@ -127,20 +135,20 @@ def _trap_options(gui: Gui, state: AppState, column: Column) -> None:
         _caption(gui, column, label)
         return column.take(26)
 
-    if isinstance(state.paint, Trap):
-        state.paint = state.trap = trap_form(gui, "trap", state.trap, place_for)
+    if isinstance(state.tools.paint, Trap):
+        state.tools.set_trap(trap_form(gui, "trap", state.tools.trap, place_for))
 
 
 def _tool_options(gui: Gui, state: AppState, column: Column) -> None:
-    if "size" in state.tool.options:
-        _caption(gui, column, f"{state.tool.title} size")
-        state.brush.size = stepper(
-            gui, "size", column.take(26), state.brush.size, 1, LARGEST_BRUSH, "Size: [ and ] change it"
+    if "size" in state.tools.current.options:
+        _caption(gui, column, f"{state.tools.current.title} size")
+        state.tools.set_brush_size(
+            stepper(gui, "size", column.take(26), state.tools.brush.size, 1, LARGEST_BRUSH, "Size: [ and ] change it")
         )
-    if "hollow" in state.tool.options:
-        _caption(gui, column, state.tool.title)
-        state.brush.hollow ^= checkbox(
-            gui, "hollow", column.take(26), "Hollow", state.brush.hollow, "Paint only its edge"
+    if "hollow" in state.tools.current.options:
+        _caption(gui, column, state.tools.current.title)
+        state.tools.brush.hollow ^= checkbox(
+            gui, "hollow", column.take(26), "Hollow", state.tools.brush.hollow, "Paint only its edge"
         )
 
 

@@ -104,7 +104,8 @@ def solver_form(
     on_open_list: Callable[[], object] = lambda: None,
 ) -> None:
     """`on_open_list` is called when one is picked from its menu."""
-    algorithm, heuristic = algorithm_of(method), HEURISTICS[method.heuristic or "auto"]
+    algorithm = algorithm_of(method)
+    heuristic = HEURISTICS[method.heuristic or "auto"]
     open_list = OPEN_LISTS[as_watched(method).open_list]
 
     def pick_list(changed: SolverConfig) -> None:
@@ -134,7 +135,8 @@ def _objectives_row(
     gui: Gui, id: str, rect: Rect, world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]
 ) -> None:
     """A menu in which each objective is ticked on or off."""
-    chosen, allowed = objectives_named(world, method.params), allowed_objectives(world)
+    chosen = objectives_named(world, method.params)
+    allowed = allowed_objectives(world)
 
     def choose(names: list[str]) -> None:
         change(replace(method, params={OBJECTIVES.name: OBJECTIVES.read(names)}))
@@ -170,7 +172,8 @@ def parameter_rows(
 
     for parameter in parameters:
         rect = column.labelled(parameter.name.replace("_", " ").capitalize())
-        value, choose = values.get(parameter.name, parameter.default), partial(set_value, parameter)
+        value = values.get(parameter.name, parameter.default)
+        choose = partial(set_value, parameter)
         if isinstance(parameter, Choice):
             items = [Item(one, partial(choose, one), one, checked=one == value) for one in parameter.options]
             dropdown(gui, f"{id}.{parameter.name}", rect, str(value), items.copy, parameter.summary)
@@ -183,7 +186,8 @@ def parameter_rows(
 
 
 def number_row(gui: Gui, id: str, rect: Rect, number: Number, value: float, choose: Callable[[object], None]) -> None:
-    field, span = Rect(rect.right - 56, rect.y, 56, rect.height), number.slider_most - number.least
+    field = Rect(rect.right - 56, rect.y, 56, rect.height)
+    span = number.slider_most - number.least
     track = Rect(rect.x + 7, rect.y, rect.width - 78, rect.height)
     if (share := slider(gui, id, track, (value - number.least) / span, number.summary)) is not None:
         choose(round(number.least + share * span, 0 if number.whole or span > 20 else 1))

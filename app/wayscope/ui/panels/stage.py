@@ -11,7 +11,8 @@ from wayscope.base.prose import plain
 from wayscope.draw.export.animation import draw_caption
 from wayscope.draw.primitives.theme import Colour, mix
 from wayscope.ui.actions.table import action_button
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import cached_panel
@@ -52,7 +53,7 @@ def stage_heading(
     action_button(gui, state, "zoom-out", Rect(zoom.x + 2, zoom.y + 2, 26, 24), "minus", 14)
     action_button(gui, state, "zoom-in", Rect(zoom.right - 28, zoom.y + 2, 26, 24), "plus", 14)
     action_button(gui, state, "fit", fit.inflate(-4, -4), "scan", 14)
-    painter.text(state.camera.percent, zoom.center, align="centre")
+    painter.text(state.viewport.camera.percent, zoom.center, align="centre")
 
 
 def stage_foot(gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
@@ -60,10 +61,10 @@ def stage_foot(gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], work
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if worker.awaits_compiler or (worker.is_slow and worker.progress.done):
         _progress(gui, foot, worker, doing)
-        if state.notice:  # it would run out unseen
-            notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notice)
-    elif state.notice:
-        notice_bar(gui, state, foot, state.notice)
+        if state.notices.current:  # it would run out unseen
+            notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notices.current)
+    elif state.notices.current:
+        notice_bar(gui, state, foot, state.notices.current)
     elif keys and not state.presenting:
         cached_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
@@ -100,7 +101,7 @@ def notice_bar(gui: Gui, state: AppState, foot: Rect, notice: Notice) -> None:
     with painter.clipped(rect.inflate(0, -8)):
         painter.prose(sentence, Rect(rect.x + 36, rect.centery - height // 2, width, height), 12, 16)
     if icon_button(gui, "notice.close", Rect(rect.right - 30, rect.centery - 11, 22, 22), "x", "Dismiss", size=13):
-        state.notice = None
+        state.notices.clear()
 
 
 def _legend(gui: Gui, foot: Rect, keys: Sequence[Key]) -> None:

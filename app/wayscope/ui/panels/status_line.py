@@ -29,11 +29,11 @@ def trap_words(world: Map, cell: Cell) -> str:
 
 
 def selection_words(state: AppState) -> list[str]:
-    area = state.selector.outlined
+    area = state.selection.outlined
     if area is None:
         return []
     size = f"{area.box.width} × {area.box.height}, {counted(area.count, 'cell')}"
-    return [f"Pasting {size}" if state.selector.paste else f"Selected {size}"]
+    return [f"Pasting {size}" if state.selection.paste else f"Selected {size}"]
 
 
 def cell_words(state: AppState) -> list[str]:
@@ -57,9 +57,9 @@ def news_of(gui: Gui, state: AppState) -> list[tuple[str, str]]:
 
 
 def _hints(state: AppState) -> tuple[str, ...]:
-    if state.workspace.shows_map and state.selector.paste:
+    if state.workspace.shows_map and state.selection.paste:
         return "Click to place it", "Esc to cancel"
-    if state.workspace.shows_map and state.selector.area and state.tool is SELECT:
+    if state.workspace.shows_map and state.selection.area and state.tools.current is SELECT:
         return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
     return *state.workspace.hints(state), "? for keys"
 

@@ -38,7 +38,7 @@ def _map_menu(state: AppState, _: Show) -> list[Item]:
     return [
         *(action_item(state, action) for action in GROUPS["Map"]),
         DIVIDER,
-        action_item(state, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {state.trap.period}"),
+        action_item(state, ACTIONS["trees-to-traps"], f"Turn trees into traps of period {state.tools.trap.period}"),
         action_item(state, ACTIONS["generate-resources"]),
         action_item(state, ACTIONS["new-rates"]),
     ]
@@ -105,7 +105,8 @@ def _tabs(gui: Gui, state: AppState, rect: Rect, has_icons: bool) -> None:
 
 def _menus(gui: Gui, state: AppState, x: int, middle: int) -> int:
     for title, items in MENUS.items():
-        id, rect = f"menu.{title.lower()}", Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
+        id = f"menu.{title.lower()}"
+        rect = Rect(x, middle - 14, gui.painter.width_of(title, 13) + 18, 28)
         touch, owner = gui.touch(id, rect), gui.menu.owner if gui.menu else ""
         slid_here = owner.startswith("menu.") and owner != id and rect.collidepoint(gui.input.mouse)
         if isinstance(items, Action):

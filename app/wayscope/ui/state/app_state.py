@@ -1,30 +1,28 @@
-"""What all the workspaces share: the document, the camera, the tool in hand, and what is being said to the user."""
+"""What all the workspaces share: the open document, and the small models for the tools, the view and the rest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
-from wayscope.base.prose import Prose
 from wayscope.base.settings import SearchSettings, Settings
-from wayscope.draw.map.area_outline import Outline
-from wayscope.draw.map.heatmap import NO_HEAT, RISK, WEIGHT, Heat, HeatmapCache
-from wayscope.draw.map.projection import Projection
-from wayscope.draw.map.view import Camera, View
+from wayscope.draw.map.heatmap import Heat
 from wayscope.editor.document import Document
-from wayscope.editor.edits.resource_edits import ChargePaint, can_paint
-from wayscope.editor.tools.area import Area, Box
-from wayscope.editor.tools.paints import WALL_PAINT, Paint, is_same_paint, terrains_on_offer
+from wayscope.editor.tools.area import Box
+from wayscope.editor.tools.paints import Paint
 from wayscope.editor.tools.selection import Selection
-from wayscope.editor.tools.tools import BRUSH, PICKER, SELECT, BrushOptions, Gesture, Tool
+from wayscope.editor.tools.toolbox import Toolbox
+from wayscope.editor.tools.tools import SELECT, Gesture
 from wayscope.search.driver import Budget
 from wayscope.ui.state.artwork_loader import ArtworkLoader
+from wayscope.ui.state.look import SMALLEST_PRESENTATION, SMALLEST_WINDOW, Look, largest_scale
+from wayscope.ui.state.notices import Notices
+from wayscope.ui.state.viewport import MapLayers, Viewport
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.workspace import Workspace
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
-from wayscope.world.terrain import Legend, Terrain
-from wayscope.world.traps import Trap
+from wayscope.world.terrain import Terrain
 
 
 class Dialog(Protocol):
@@ -50,15 +48,6 @@ class Action:
 
 
 @dataclass
-class Notice:
-    """It takes the legend's place for a while."""
-
-    sentence: Prose
-    seconds: float | None = 4.0  # None: until it is dismissed, or the timeline plays
-    icon: str = "info"
-
-
-@dataclass
 class Pointer:
     """What the pointer is doing on the map."""
 
@@ -66,46 +55,36 @@ class Pointer:
     gesture: Gesture | None = None
     reached: Cell | None = None  # the last cell of the last gesture, where Shift+click starts its line
     clicked: Cell | None = None  # what a press with the Select tool inspects, unless it becomes a drag
-    picked: Cell | None = None  # where the picker last took a paint
+
     pan_from: tuple[float, float] | None = None
 
 
-@dataclass
 class AppState:
-    settings: Settings
-    document: Document
-    workspaces: Sequence[Workspace]
-    workspace: Workspace
-    theme: str
-    camera: Camera = field(default_factory=Camera)
-    view: View | None = None  # of the map as last drawn
-    drawn_projection: Projection | None = None
-    pointer: Pointer = field(default_factory=Pointer)
-    tool: Tool = BRUSH
-    tool_before_picker: Tool = BRUSH
-    brush: BrushOptions = field(default_factory=BrushOptions)
-    paint: Paint = WALL_PAINT
-    trap: Trap = field(default_factory=lambda: Trap(3))  # the palette's, whether or not it is the paint
-    selected_cell: Cell | None = None
-    selector: Selection = field(default_factory=Selection)
-    outline: Outline | None = None
-    chosen_agent: int = 0
-    dialog: Dialog | None = None
-    notice: Notice | None = None
-    closed: bool = False
-    ui_scale: float = 1.0  # as chosen: a small window shows less
-    presenting: bool = False
-    hidden: set[str] = field(default_factory=set)  # the map's own layers that are not drawn
-    last_drawn: Map | None = None  # kept while a layer is hidden, to notice a change to it
-    artwork: ArtworkLoader = field(default_factory=ArtworkLoader)
-    heat_layer: str = WEIGHT
-    last_generated: dict[str, str] = field(default_factory=dict)  # the kind, seed and density, as typed
-    as_run: SearchSettings | None = None  # the seed and limits of the study's row that this document is
-    rate_draws: int = 0  # so that each draw of new rates has another seed
-    _sized: Map | None = None  # the map when its size was last looked at
-    _shifts: dict[tuple[object, object], Cell] = field(default_factory=dict)  # of the corner, by old and new shape
-    _heater: HeatmapCache = field(default_factory=HeatmapCache)
-    _offered: tuple[Legend, list[Terrain]] | None = None
+    """It holds the models, and does only what concerns several of them at once."""
+
+    def __init__(self, settings: Settings, document: Document, workspaces: Sequence[Workspace]) -> None:
+        self.settings = settings
+        self.document = document
+        self.workspaces = workspaces
+        self.workspace = workspaces[0]
+
+        self.tools = Toolbox()
+        self.selection = Selection()
+        self.pointer = Pointer()
+        self.viewport = Viewport()
+        self.layers = MapLayers()
+        self.artwork = ArtworkLoader()
+        self.notices = Notices()
+        self.look = Look(settings.window)
+
+        self.dialog: Dialog | None = None
+        self.presenting = False
+        self.closed = False
+        self.last_generated: dict[str, str] = {}  # the map generator's kind, seed and density, as typed
+        self.as_run: SearchSettings | None = None  # the seed and limits, if this map was opened from a study's run
+        self.rate_draws = 0  # so that each draw of new rates has another seed
+        self._last_checked: Map | None = None  # by `follow_size`
+        self._shifts: dict[tuple[object, object], Cell] = {}  # how far the corner moved, by old and new shape
 
     @property
     def world(self) -> Map:
@@ -113,12 +92,12 @@ class AppState:
 
     @property
     def shown_world(self) -> Map:
-        """With what is being pasted on it."""
-        return self.selector.paste.world if self.selector.paste else self.world
+        """The map, with any paste that is waiting to be placed."""
+        return self.selection.paste.world if self.selection.paste else self.world
 
     @property
     def agent_index(self) -> int:
-        return max(0, min(self.chosen_agent, len(self.world.agents) - 1))
+        return self.selection.agent_index(self.world)
 
     @property
     def agent(self) -> Agent | None:
@@ -134,41 +113,40 @@ class AppState:
 
     @property
     def terrains(self) -> list[Terrain]:
-        if self._offered is None or self._offered[0] is not self.world.legend:
-            self._offered = self.world.legend, terrains_on_offer(self.world)
-        return self._offered[1]
+        return self.tools.terrains(self.world)
 
     def heat(self, tick: int) -> Heat | None:
-        """The chosen heat map, at the rates of the agent in view."""
+        """The chosen heat map, at the selected agent's rates."""
         if not self.shown_world.resources:
             return None
         world = self.shown_world.as_seen_by(self.agent) if self.agent else self.shown_world
-        return self._heater.heat(world.resources, self.heat_layer, tick)
+        return self.layers.heat(world, tick)
 
-    def take_paint(self, paint: Paint) -> None:
-        self.paint = paint
-        self.tool = self.tool if self.tool.covers and not self.tool.erases else BRUSH
-        if isinstance(paint, ChargePaint) and self.heat_layer != RISK:
-            self.heat_layer = paint.resource
+    def scale_for(self, size: tuple[float, float]) -> float:
+        """The chosen scale, lowered until the panels fit a window of `size`. A presentation takes the largest."""
+        if not self.presenting:
+            return min(self.look.ui_scale, largest_scale(size, SMALLEST_WINDOW))
+        if self.dialog:
+            return largest_scale(size, SMALLEST_WINDOW)
+        return max(largest_scale(size, SMALLEST_PRESENTATION), self.workspace.least_presenting_scale)
 
-    def drop_what_is_gone(self) -> None:
-        """A resource or a terrain may be deleted, renamed or undone while it is in hand."""
+    def choose_paint(self, paint: Paint) -> None:
+        self.tools.choose_paint(paint)
+        self.layers.show_heat_of(paint)
+
+    def follow_document(self) -> None:
+        """Bring the models up to date after any edit, undo or reload. Call it in each frame."""
         self.follow_size()
         if not (self.pointer.gesture or self.document.is_editing):
-            self.selector.follow(self.document.revision)
-        self.tool_before_picker = self.tool_before_picker if self.tool is PICKER else self.tool
-        if (paste := self.selector.paste) and (paste.beneath is not self.world or self.tool is not SELECT):
-            self.selector.paste = None
-        paint, terrains = self.paint, self.terrains
-        if isinstance(paint, Terrain) and paint.name and not any(is_same_paint(paint, one) for one in terrains):
-            self.paint = next((one for one in terrains if one.symbol == paint.symbol), WALL_PAINT)
-        if isinstance(self.paint, ChargePaint) and not can_paint(self.world, self.paint):
-            self.paint = WALL_PAINT
-        if self.heat_layer not in (WEIGHT, RISK, NO_HEAT, *(one.name for one in self.world.resources)):
-            self.heat_layer = WEIGHT
+            self.selection.follow(self.document.revision)
+        paste = self.selection.paste
+        if paste and (paste.beneath is not self.world or self.tools.current is not SELECT):
+            self.selection.cancel_paste()
+        self.tools.follow(self.world)
+        self.layers.follow(self.world)
 
     def resize(self, label: str, world: Map, box: Box) -> None:
-        """`world` is the part of the map within `box`."""
+        """Replace the map with `world`, which is the part of it within `box`."""
         old, new = self.world.kinds.shape, world.kinds.shape
         self._shifts |= {(old, new): (box.left, box.top), (new, old): (-box.left, -box.top)}
         self.document.amend(label, world)
@@ -176,24 +154,28 @@ class AppState:
 
     def follow_size(self) -> None:
         """Keep the selection and the camera on the same ground when the map's edges move, as in an undo."""
-        old, world, self._sized = self._sized, self.world, self.world
+        old, world = self._last_checked, self.world
+        self._last_checked = world
         if old is None or old.kinds.shape == world.kinds.shape:
             return
-        corner, area = self._shifts.get((old.kinds.shape, world.kinds.shape), (0, 0)), self.selector.area
-        self.selector.area = area and Area.of(Box(*corner, world.width, world.height).cut_from(area.mask))
-        self.selected_cell, self.selector.paste, self.pointer = None, None, Pointer()
-        (q, r), (dq, dr) = self.camera.target, old.geometry.to_axial(*corner)
-        self.camera.target = q - dq, r - dr
+        corner = self._shifts.get((old.kinds.shape, world.kinds.shape), (0, 0))
+        self.selection.crop_to(Box(*corner, world.width, world.height))
+        self.viewport.move_origin(*old.geometry.to_axial(*corner))
+        self.pointer = Pointer()
         for workspace in self.workspaces:
             workspace.map_resized()
 
     def open_document(self, document: Document) -> None:
-        self.selector, self._sized, self._shifts = Selection(clip=self.selector.clip), None, {}
-        self.document, self.camera, self.pointer, self.view = document, Camera(), Pointer(), None
-        self.selected_cell, self.chosen_agent, self.notice, self._offered = None, 0, None, None
-        if isinstance(self.paint, Terrain) and self.paint not in self.terrains:
-            self.paint = WALL_PAINT
-        self.heat_layer, self.hidden, self.as_run = WEIGHT, set(), None
+        """Replace the open document. The tool and the clipboard carry over."""
+        self.document = document
+        self.tools.reset(document.world)
+        self.selection = Selection(clip=self.selection.clip)
+        self.pointer = Pointer()
+        self.viewport = Viewport()
+        self.layers = MapLayers()
+        self.notices.clear()
+        self.as_run = self._last_checked = None
+        self._shifts = {}
         for workspace in self.workspaces:
             workspace.reset()
         if document.source or not self.workspace.shows_map:
@@ -206,5 +188,6 @@ class AppState:
 
     def switch_to(self, workspace: Workspace) -> None:
         self.workspace.playhead.playing = False
-        self.workspace, self.selected_cell = workspace, None
+        self.workspace = workspace
+        self.selection.select_cell(None)
         workspace.enter(self)

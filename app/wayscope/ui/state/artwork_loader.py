@@ -38,7 +38,10 @@ class ArtworkLoader:
         wanted = origin and (origin.file, origin.corner, world.width, world.height)
         if wanted != self._wanted:
             self._worker.forget()
-            self._wanted, self.underlay, self._stamps, self._unsaid = wanted, None, {}, []
+            self._wanted = wanted
+            self.underlay = None
+            self._stamps = {}
+            self._unsaid = []
         self._collect()
         if origin and (origin is not self._origin or now >= self._next_look or not self._stamps):
             self._next_look = now + LOOK_EVERY_SECONDS
@@ -52,7 +55,8 @@ class ArtworkLoader:
 
     def news(self) -> str:
         """What has gone wrong, once."""
-        faults, self._unsaid = self._unsaid, []
+        faults = self._unsaid
+        self._unsaid = []
         return faults[0] + f" (and {len(faults) - 1} more)" * (len(faults) > 1) if faults else ""
 
     def close(self) -> None:
@@ -62,10 +66,12 @@ class ArtworkLoader:
         faults = []
         try:
             if underlay := self._worker.collect():
-                self.underlay, faults = underlay, underlay.artwork.notes
+                self.underlay = underlay
+                faults = underlay.artwork.notes
                 paths = underlay.artwork.images.paths[:MOST_WATCHED]
                 self._stamps = {path: stamp_of(path) for path in paths} | self._stamps
         except WayscopeError as error:
-            self.underlay, faults = None, [str(error)]
+            self.underlay = None
+            faults = [str(error)]
         self._unsaid += [fault for fault in faults if fault not in self._said]
         self._said.update(faults)

@@ -17,7 +17,7 @@ from wayscope.plugins.catalogue import install
 from wayscope.plugins.messages import Plugin
 from wayscope.ui.actions.importing import OriginWatch, import_again, is_its_own_origin
 from wayscope.ui.dialogs.question import Answer, Question, tell
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 
 UNTIL_FIXED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
 
@@ -106,7 +106,7 @@ class FileGuard:
         state.open_document(document)
         rest = " The other unsaved work will be offered by the next window that you open." * bool(self._orphans)
         state.dialog = None
-        state.notice = Notice(prose("Recovered <b>{name}</b>. It is not saved yet." + rest, name=document.name), None)
+        state.notices.show(prose("Recovered <b>{name}</b>. It is not saved yet." + rest, name=document.name), None)
         self._leave_orphans()
 
     def _leave_orphans(self) -> None:
@@ -130,9 +130,9 @@ class FileGuard:
         elif change.trouble:
             lead = "The file has changed and cannot be read." if change.digest else "The file is gone."
             sentence = Span(lead, "b"), Span(f" Your map is kept here, unsaved. The cause: {change.trouble}")
-            state.notice = Notice(sentence, None, "triangle-alert")
+            state.notices.show(sentence, None, "triangle-alert")
         else:
-            state.notice = Notice(prose("The file is back as it was."), icon="check")
+            state.notices.show(prose("The file is back as it was."), icon="check")
 
     def _reload_plugin(self, reading: Future[Plugin]) -> None:
         state = self.state
@@ -140,16 +140,16 @@ class FileGuard:
             install(plugin := reading.result())
         except WayscopeError as error:
             sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
-            state.notice = Notice(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")
+            state.notices.show(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")
         else:
             state.document.renew()
-            state.notice = Notice(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
+            state.notices.show(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
 
     def _reload(self, opened: Opened) -> None:
         state = self.state
         state.document.reload(opened)
-        if state.selected_cell and not state.world.contains(state.selected_cell):
-            state.selected_cell = None
+        if state.selection.cell and not state.world.contains(state.selection.cell):
+            state.selection.select_cell(None)
         state.pointer.reached = None
         sentence = "Reloaded <b>{name}</b>, which another program changed. Undo goes back."
-        state.notice = Notice(prose(sentence, name=opened.path.name), 8)
+        state.notices.show(prose(sentence, name=opened.path.name), 8)

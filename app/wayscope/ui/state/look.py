@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from functools import partial
 
 import msgspec
 
@@ -10,7 +9,6 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import state_folder
 from wayscope.base.settings import WindowSettings
-from wayscope.ui.state.app_state import Action, AppState
 
 SMALLEST_WINDOW = 1024, 640  # in logical units, as is the next
 SMALLEST_PRESENTATION = 960, 540
@@ -38,48 +36,32 @@ def look_at_start(configured: WindowSettings) -> WindowSettings:
     return look
 
 
-def recall_look(state: AppState) -> None:
-    look = look_at_start(state.settings.window)
-    state.theme, state.ui_scale = look.theme, look.ui_scale
+class Look:
+    def __init__(self, configured: WindowSettings) -> None:
+        self._configured = configured
+        remembered = look_at_start(configured)
+        self.theme = remembered.theme
+        self.ui_scale = remembered.ui_scale  # as chosen: a small window is drawn at less
+
+    def switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self._remember()
+
+    def choose_scale(self, scale: float) -> None:
+        self.ui_scale = scale
+        self._remember()
+
+    def _remember(self) -> None:
+        chosen = msgspec.structs.replace(self._configured, theme=self.theme, ui_scale=self.ui_scale)
+        _write(Remembered(chosen, self._configured))
 
 
-def scale_for(state: AppState, size: tuple[float, float]) -> float:
-    """The chosen scale, lowered until the panels fit a window of `size`. A presentation takes the most that fits."""
-
-    def most(smallest: tuple[int, int]) -> float:
-        return max(math.floor(4 * min(size[0] / smallest[0], size[1] / smallest[1])) / 4, 1)
-
-    if not state.presenting:
-        return min(state.ui_scale, most(SMALLEST_WINDOW))
-    if state.dialog:
-        return most(SMALLEST_WINDOW)
-    return max(most(SMALLEST_PRESENTATION), state.workspace.least_presenting_scale)
-
-
-def switch_theme(state: AppState) -> None:
-    state.theme = "light" if state.theme == "dark" else "dark"
-    _remember(state)
-
-
-def _choose_scale(scale: float, state: AppState) -> None:
-    state.ui_scale = scale
-    _remember(state)
-
-
-def _remember(state: AppState) -> None:
-    configured = state.settings.window
-    _write(Remembered(msgspec.structs.replace(configured, theme=state.theme, ui_scale=state.ui_scale), configured))
+def largest_scale(size: tuple[float, float], smallest: tuple[int, int]) -> float:
+    """The largest scale, in quarters and at least 1, at which a layout that needs `smallest` fits in `size`."""
+    return max(math.floor(4 * min(size[0] / smallest[0], size[1] / smallest[1])) / 4, 1)
 
 
 def _write(remembered: Remembered) -> None:
     with contextlib.suppress(OSError, WayscopeError):  # only a convenience is lost
         state_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(state_folder() / FILE_NAME, msgspec.json.encode(remembered))
-
-
-def _scale_action(scale: float) -> Action:
-    name, title = f"scale-{100 * scale:.0f}", f"Interface scale {scale:.0%}"
-    return Action(name, title, partial(_choose_scale, scale), checked=lambda state: state.ui_scale == scale)
-
-
-SCALE_ACTIONS = tuple(map(_scale_action, SCALES))

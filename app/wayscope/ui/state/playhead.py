@@ -64,7 +64,8 @@ class Playhead:
 
     def toggle(self) -> None:
         if self.playing:
-            self.playing, self._glide_to = False, min(math.ceil(self.position), self.end) if self.glides else None
+            self.playing = False
+            self._glide_to = min(math.ceil(self.position), self.end) if self.glides else None
             self.position = self.position if self.glides else math.floor(self.position)
         else:
             self.seek(0 if self.at_end else self.position)
@@ -74,23 +75,30 @@ class Playhead:
         here = self.position if self._glide_to is None else self._glide_to
         target = min(max(math.floor(here) + 1 if direction > 0 else math.ceil(here) - 1, 0), self.end)
         if self.glides:
-            self.playing, self._glide_to = False, target
+            self.playing = False
+            self._glide_to = target
         else:
             self.seek(target)
 
     def step_when_ready(self, steps: float) -> None:
         """They are taken as soon as the timeline has a length."""
-        self._pending_steps, self.playing = max(self._pending_steps + steps, 0), False
+        self._pending_steps = max(self._pending_steps + steps, 0)
+        self.playing = False
 
     def seek(self, position: float) -> None:
         self._pending_steps = 0
-        self.position, self.playing, self._glide_to = min(max(position, 0), self.end), False, None
+        self.position = min(max(position, 0), self.end)
+        self.playing = False
+        self._glide_to = None
 
     def set_end(self, end: float, keep_finished: bool = True) -> None:
         finished = keep_finished and self.end > 0 and self.at_end
-        self.end, self.position, self._glide_to = end, end if finished else min(self.position, end), None
+        self.end = end
+        self.position = end if finished else min(self.position, end)
+        self._glide_to = None
         if end and self._pending_steps:
-            self.position, self._pending_steps = min(self._pending_steps, end), 0
+            self.position = min(self._pending_steps, end)
+            self._pending_steps = 0
 
     def choose_speed(self, length: float, usual: float) -> None:
         """The usual speed, unless playing `length` at it would try anyone's patience."""

@@ -67,7 +67,8 @@ class Column:
 def scrolling(gui: Gui, id: str, rect: Rect, padding: int = PADDING) -> Iterator[Column]:
     offset, content = gui.scrolls.get(id, (0.0, 0))
     offset -= gui.wheel(id, rect)[1] * WHEEL_STEP
-    hidden, thumb = max(content - rect.height, 0), max(24, rect.height**2 // max(content, 1))
+    hidden = max(content - rect.height, 0)
+    thumb = max(24, rect.height**2 // max(content, 1))
     if gui.active == f"{id}.bar":
         offset = hidden * (gui.input.mouse[1] - rect.y - thumb / 2) / max(rect.height - thumb, 1)
     offset = min(max(offset, 0), hidden)

@@ -59,7 +59,8 @@ def segmented(gui: Gui, id: str, rect: Rect, segments: Sequence[Segment], chosen
     spare, x = (rect.width - 4 - sum(widths)) / len(segments), rect.x + 2.0
     for segment, width in zip(segments, widths, strict=True):
         place = Rect(round(x), rect.y + 2, round(x + width + spare) - round(x), rect.height - 4)
-        touch, is_chosen = gui.touch(f"{id}.{segment.name}", place, segment.tip, segment.keys), segment.name == chosen
+        touch = gui.touch(f"{id}.{segment.name}", place, segment.tip, segment.keys)
+        is_chosen = segment.name == chosen
         painter.box(place, (theme.hover if theme.name == "dark" else theme.panel) if is_chosen else None)
         ink = theme.text if is_chosen or touch.hovered else theme.muted
         _labelled(gui, place, segment.label, segment.icon, ink, theme.accent_text if is_chosen else ink)
@@ -82,7 +83,9 @@ def checkbox(gui: Gui, id: str, rect: Rect, label: str, checked: bool, tip: str 
 
 def slider(gui: Gui, id: str, rect: Rect, share: float, tip: str = "") -> float | None:
     """`share` runs from 0 to 1. While the slider is held, the share under the pointer."""
-    touch, painter, theme = gui.touch(id, rect.inflate(14, 0), tip), gui.painter, gui.theme
+    touch = gui.touch(id, rect.inflate(14, 0), tip)
+    painter = gui.painter
+    theme = gui.theme
     if touch.held:
         share = (gui.input.mouse[0] - rect.x) / max(rect.width, 1)
     share = min(max(share, 0.0), 1.0)

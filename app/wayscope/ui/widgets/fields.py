@@ -19,7 +19,8 @@ def leaves_field(chord: str) -> bool:
 
 
 def focus_on(gui: Gui, id: str, text: str) -> None:
-    gui.focus, gui.buffer = id, TextBuffer(text)
+    gui.focus = id
+    gui.buffer = TextBuffer(text)
     gui.fields.append(id)
 
 

@@ -98,10 +98,14 @@ class Gui:
         return self.painter.theme
 
     def begin(self, painter: Painter, frame: Input, now: float) -> None:
-        self.painter, self.input, self.now, self._clip = painter, frame, now, painter.bounds
+        self.painter = painter
+        self.input = frame
+        self.now = now
+        self._clip = painter.bounds
         hot = _topmost(self.rects, frame)
         if hot != self.hot or frame.held:
-            self.hot, self.hot_since = hot, now
+            self.hot = hot
+            self.hot_since = now
         if frame.pressed:
             self.active = hot
         elif not frame.held and not frame.released:
@@ -112,8 +116,12 @@ class Gui:
         if self.focus not in self.fields:
             self.focus = ""
         self.scrolled = _topmost(self.wheel_areas, frame)
-        self.rects, self.wheel_areas, self.fields, self.tip = {}, {}, [], None
-        self.cursor, self.wake_at = pygame.SYSTEM_CURSOR_ARROW, float("inf")
+        self.rects = {}
+        self.wheel_areas = {}
+        self.fields = []
+        self.tip = None
+        self.cursor = pygame.SYSTEM_CURSOR_ARROW
+        self.wake_at = float("inf")
 
     def touch(self, id: str, rect: Rect, tip: str = "", keys: str = "") -> Touch:
         self.rects[id] = rect.clip(self._clip)
@@ -149,7 +157,8 @@ class Gui:
 
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
-        outer, self._clip = self._clip, self._clip.clip(rect)
+        outer = self._clip
+        self._clip = self._clip.clip(rect)
         try:
             with self.painter.clipped(rect):
                 yield

@@ -40,11 +40,14 @@ def _keep(gui: Gui, id: str, place: tuple[int, ...], shows: object, draw: Callab
         gui.rects |= kept.rects
         gui.wheel_areas |= kept.wheel_areas
         return kept.rect
-    first_rect, first_area, wake_at = len(gui.rects), len(gui.wheel_areas), gui.wake_at
+    first_rect = len(gui.rects)
+    first_area = len(gui.wheel_areas)
+    wake_at = gui.wake_at
     rect = draw()
     area = painter.pixels(rect).clip(painter.surface.get_clip())
     pixels = painter.surface.subsurface(area if area else Rect()).copy()
-    rects, areas = dict([*gui.rects.items()][first_rect:]), dict([*gui.wheel_areas.items()][first_area:])
+    rects = dict([*gui.rects.items()][first_rect:])
+    areas = dict([*gui.wheel_areas.items()][first_area:])
     kept = gui.kept[id] = CachedPixels(setting, shows, gui.now, rect, pixels, area.topleft, rects, areas)
     if _is_in_use(gui, kept) or gui.wake_at < wake_at:  # it will look different once the pointer has left
         del gui.kept[id]

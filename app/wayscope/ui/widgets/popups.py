@@ -41,7 +41,8 @@ def read_menu_keys(gui: Gui) -> None:
     menu = gui.menu
     if menu is None:
         return
-    chord, gui.input.chord = gui.input.chord, ""
+    chord = gui.input.chord
+    gui.input.chord = ""
     choices = [place for place, item in enumerate(menu.items) if item.run and item.enabled]
     if chord in ("Down", "Up") and choices:
         before, after = [one for one in choices if one < menu.lit], [one for one in choices if one > menu.lit]
@@ -68,7 +69,8 @@ def draw_menu(gui: Gui) -> None:
     gui.cover("menu.card", rect)
     with scrolling(gui, "menu", rect.inflate(0, -12), 6) as column:
         for place, item in enumerate(menu.items):
-            row, id = column.take(_height(item, menu.compact)), f"{menu.owner}.{item.name or place}"
+            row = column.take(_height(item, menu.compact))
+            id = f"{menu.owner}.{item.name or place}"
             if item.run and item.enabled:
                 gui.touch(id, row)
                 menu.lit = place if gui.hot == id and frame.trail else menu.lit
@@ -134,7 +136,8 @@ def _draw_item(gui: Gui, row: Rect, item: Item, lit: bool) -> None:
             painter.rule(row.x + 4, row.centery, row.width - 8)
         return
     painter.box(row, theme.hover if lit else None, radius=5)
-    ink, middle = theme.text if item.enabled else mix(theme.panel, theme.faint, 0.75), row.y + 14
+    ink = theme.text if item.enabled else mix(theme.panel, theme.faint, 0.75)
+    middle = row.y + 14
     if item.checked:
         painter.icon("check", (row.x + 15, middle), 13, theme.accent_text)
     width = painter.text(item.label, (row.x + 28, middle), ink, room=row.width - 36)

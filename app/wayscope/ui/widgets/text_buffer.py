@@ -8,7 +8,9 @@ LONGEST_TEXT = 400
 class TextBuffer:
     def __init__(self, text: str = "") -> None:
         """It starts all selected, so that typing replaces it."""
-        self.text, self.anchor, self.caret = text, 0, len(text)
+        self.text = text
+        self.anchor = 0
+        self.caret = len(text)
 
     @property
     def span(self) -> tuple[int, int]:
@@ -34,7 +36,8 @@ class TextBuffer:
         selecting, by_word = "Shift" in held, "Ctrl" in held or "Alt" in held
         direction = -1 if key in ("Left", "Backspace") else 1
         if chord == "Ctrl+A":
-            self.anchor, self.caret = 0, len(self.text)
+            self.anchor = 0
+            self.caret = len(self.text)
         elif key in ("Home", "End"):
             self.move_to(0 if key == "Home" else len(self.text), selecting)
         elif key in ("Left", "Right"):

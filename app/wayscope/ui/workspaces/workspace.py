@@ -86,7 +86,7 @@ class Workspace(ABC):
         return np.empty(0, np.int64)
 
     def hint(self, state: "AppState") -> str:
-        return state.tool.summary
+        return state.tools.current.summary
 
     def hints(self, state: "AppState") -> tuple[str, ...]:
         return self.hint(state), "Right-drag to erase", "Space to play", "← → to step"

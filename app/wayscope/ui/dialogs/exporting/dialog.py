@@ -19,12 +19,12 @@ from wayscope.formats.registry import FORMATS
 from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.actions.exporting import Exporter
 from wayscope.ui.actions.file import folder_of, stem_of
-from wayscope.ui.actions.hiding import ARTWORK
 from wayscope.ui.dialogs.exporting.picture_panel import PicturePanel
 from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -48,7 +48,8 @@ COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agent
 def ask_how_to_export(state: AppState) -> None:
     state.document.commit()
     state.workspace.playhead.playing = False
-    state.dialog, state.notice = ExportDialog(state), None
+    state.dialog = ExportDialog(state)
+    state.notices.clear()
 
 
 class ExportDialog:
@@ -60,7 +61,9 @@ class ExportDialog:
         self._view = pygame.Surface((1, 1))
         self._writing: tuple[Path, FileDialog] | None = None
         self._is_confirmed = False
-        staging = Staging(state.workspace.shown, frozenset(state.hidden), ARTWORK not in state.hidden, state.heat)
+        staging = Staging(
+            state.workspace.shown, frozenset(state.layers.hidden), ARTWORK not in state.layers.hidden, state.heat
+        )
         export_subject = state.workspace.export_subject(state, staging)
         pictures = (STILL, ANIMATION) if export_subject.animation.length else (STILL,)
         self.panels = {entry: PicturePanel(state, export_subject, entry is ANIMATION) for entry in pictures}
@@ -94,8 +97,11 @@ class ExportDialog:
     def _choose(self, entry: Format, suffix: str = "") -> None:
         origin = self.exporter.world.origin
         usual = origin.file.suffix if origin and origin.file.suffix in entry.writes else entry.writes[0]
-        self.format, self.suffix = entry, suffix or usual
-        self.left_out, self.error, self._is_confirmed = None if entry in MAP_FORMATS else (), "", False
+        self.format = entry
+        self.suffix = suffix or usual
+        self.left_out = None if entry in MAP_FORMATS else ()
+        self.error = ""
+        self._is_confirmed = False
         self.worker.forget()
         if entry in MAP_FORMATS:
             self.worker.submit(partial(self.exporter.dry_run, entry, self.suffix))
@@ -107,16 +113,19 @@ class ExportDialog:
             left_out = self.worker.collect()
         except WayscopeError as error:
             if self._writing:
-                state.dialog, self._writing[1].error = self._writing[1], str(error)
+                state.dialog = self._writing[1]
+                self._writing[1].error = str(error)
             else:
-                self.error, self._is_confirmed = str(error), False
+                self.error = str(error)
+                self._is_confirmed = False
             return
         if self._writing and left_out is not None:
             rest = Span(f" It leaves out {listed(left_out, 'and')}." if left_out else "")
             if self.format in self._handouts:
                 rest = Span("".join(f" Note: {note}." for note in left_out))
             sentence = (*prose("Exported <b>{path}</b>.", path=self._writing[0]), rest)
-            state.dialog, state.notice = None, Notice(sentence, 8, "check")
+            state.dialog = None
+            state.notices.show(sentence, 8, "check")
         elif left_out is not None:
             self.left_out = left_out
         elif self._is_confirmed and self.left_out is not None:
@@ -133,7 +142,8 @@ class ExportDialog:
                 self.worker.submit(partial(_write_view, self._view, path))
             else:
                 self.worker.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
-            state.dialog, self._writing = self, (path, files)
+            state.dialog = self
+            self._writing = (path, files)
 
         folder, stem = folder_of(state.document), stem_of(state.document)
         if self.format in MAP_FORMATS:
@@ -142,10 +152,12 @@ class ExportDialog:
             stem += f"-{self._subject if self.format in self.panels else self.format.name}"
         suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)
         files = state.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
-        files.title, files.check = f"Export the {self.format.title}", partial(self.exporter.check, self.format)
+        files.title = f"Export the {self.format.title}"
+        files.check = partial(self.exporter.check, self.format)
 
     def _draw_list(self, gui: Gui, rect: Rect) -> None:
-        chosen, offered = self.format, [entry for entries in self._groups.values() for entry in entries]
+        chosen = self.format
+        offered = [entry for entries in self._groups.values() for entry in entries]
         with scrolling(gui, "export.list", rect, 0) as column:
             for heading, entries in self._groups.items():
                 gui.painter.text(heading, column.take(HEADING).move(10, 0).midleft, gui.theme.faint, 11, True)

@@ -29,7 +29,7 @@ class PicturePanel:
             export_subject.animation,
             export_subject.moment,
             moves,
-            state.theme,
+            state.look.theme,
         )
         width, height = GIF_SIZE if moves else PNG_SIZE
         timing = (
@@ -39,7 +39,7 @@ class PicturePanel:
         )
         self.form = Form("picture", {"width": str(width), "height": str(height), **timing})
         self.error = ""
-        self._zoomed_view = None if state.camera.fitted else state.view
+        self._zoomed_view = None if state.viewport.camera.fitted else state.viewport.view
         self._preview: tuple[object, pygame.Surface] | None = None
         self._began: float | None = None
         self._rests_until = 0.0
@@ -53,7 +53,9 @@ class PicturePanel:
         if self._zoomed_view and checkbox(gui, "picture.close", column.take(22, 6), "Zoomed in as now", is_close):
             self.animation.close_up = None if is_close else self._zoomed_view
         try:
-            size, moment, self.error = self._size(), self._moment_now(gui), ""
+            size = self._size()
+            moment = self._moment_now(gui)
+            self.error = ""
         except WayscopeError as error:
             self.error = str(error)
             column.prose(as_sentence(f"{error}.", "trap"), 12)

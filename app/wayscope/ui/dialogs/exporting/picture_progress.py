@@ -11,7 +11,7 @@ from wayscope.base.prose import prose
 from wayscope.draw.export.writing import Shoot
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 
 SLICE_SECONDS = 0.025
@@ -19,7 +19,10 @@ SLICE_SECONDS = 0.025
 
 class PictureProgress:
     def __init__(self, shoot: Shoot, path: Path, files: FileDialog) -> None:
-        self.shoot, self.path, self.files, self.done = shoot, path, files, 0
+        self.shoot = shoot
+        self.path = path
+        self.files = files
+        self.done = 0
         self._give_up = weakref.finalize(self, shoot.steps.close)  # also if the window is closed meanwhile
 
     def draw(self, gui: Gui, state: AppState) -> None:
@@ -32,13 +35,16 @@ class PictureProgress:
         gui.wake_in(0)
         if dialog_buttons(gui, body, [("cancel", "Cancel")]):
             self._give_up()
-            state.dialog, state.notice = None, Notice(prose("The export was cancelled, and no file has changed."))
+            state.dialog = None
+            state.notices.show(prose("The export was cancelled, and no file has changed."))
             return
         try:
             if self._work_a_while():
-                state.dialog, state.notice = None, Notice(prose("Exported <b>{path}</b>.", path=self.path), 8, "check")
+                state.dialog = None
+                state.notices.show(prose("Exported <b>{path}</b>.", path=self.path), 8, "check")
         except WayscopeError as error:
-            state.dialog, self.files.error = self.files, str(error)
+            state.dialog = self.files
+            self.files.error = str(error)
 
     def _work_a_while(self) -> bool:
         """Whether the file is finished."""

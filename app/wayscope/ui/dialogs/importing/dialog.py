@@ -41,7 +41,10 @@ class ImportDialog:
         at_once: bool = False,
     ) -> None:
         """With `at_once` the dialog is seen only if reading is slow, or fails."""
-        self.path, self.format, self.prepare, self.accept = path, entry, prepare, accept
+        self.path = path
+        self.format = entry
+        self.prepare = prepare
+        self.accept = accept
         self.keywords = only_said(keywords)
         if "threshold" in entry.options:
             self.keywords.setdefault("threshold", THRESHOLD.default)
@@ -95,21 +98,27 @@ class ImportDialog:
         if isinstance(result, ImportPreview):
             self.tiles = TileChoices(result, *result.choices(self.keywords))
         elif isinstance(result, Draft):
-            self.draft, self.error = result, ""
+            self.draft = result
+            self.error = ""
             if self.values:
                 self.values.legend = result.opened.legend
         return result if isinstance(result, Opened) else None
 
     def _take_error(self, error: WayscopeError) -> None:
-        self.error, self.draft, self._is_confirmed, self._is_hidden = str(error), None, False, False
+        self.error = str(error)
+        self.draft = None
+        self._is_confirmed = False
+        self._is_hidden = False
         if not (self.values and isinstance(error, LegendError)):
             return
         self.values.legend = error.legend
         fault = error.fault.removeprefix(str(self.path)).lstrip(":, ")  # the title names the file
         self.error = f"{fault}. Choose the meanings below."
         if isinstance(error, AmbiguousError):  # the first reading is previewed while the dialog asks
-            self.values.readings, self.values.given = error.readings, error.readings[0]
-            self._ambiguity, self.error = f"{fault}.", ""
+            self.values.readings = error.readings
+            self.values.given = error.readings[0]
+            self._ambiguity = f"{fault}."
+            self.error = ""
 
     def _ask(self) -> None:
         if "walls" in self.format.options and not self.tiles:
@@ -123,7 +132,8 @@ class ImportDialog:
             self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
     def _finish(self, state: AppState, opened: Opened) -> None:
-        state.dialog, self._is_confirmed = None, False
+        state.dialog = None
+        self._is_confirmed = False
         self.accept(opened)
 
     def _draw_card(self, gui: Gui, state: AppState) -> None:

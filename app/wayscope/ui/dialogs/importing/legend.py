@@ -35,7 +35,9 @@ class LegendChoices:
         for place, reading in enumerate(self.readings):
             label = ", ".join(f"{_title_of(value)} {_words_for(meaning)}" for value, meaning in reading.items())
             if checkbox(gui, f"import.reading.{place}", column.take(26), label, reading == self.given, label):
-                self.given, self.remark, self._typed = reading, "", {}
+                self.given = reading
+                self.remark = ""
+                self._typed = {}
         if self.legend is None:
             return
         tally = self.legend.tally
@@ -101,11 +103,14 @@ class LegendChoices:
             for other in INTERDEPENDENT:
                 if other in self.legend.tally and (guessed := self.legend.meaning_of(other)):
                     shown[other] = guessed
-        self.given, self.remark, self._typed = {**shown, **self.given, value: meaning}, "", {}
+        self.given = {**shown, **self.given, value: meaning}
+        self.remark = ""
+        self._typed = {}
 
     def _forget(self, value: str) -> None:
         self.given = {other: meaning for other, meaning in self.given.items() if other != value}
-        self.remark, self._typed = "", {}
+        self.remark = ""
+        self._typed = {}
 
 
 def _title_of(value: str) -> str:

@@ -32,7 +32,8 @@ class Preview:
         self, gui: Gui, rect: Rect, world: Map | None, paint: Callable[[View], None] | None = None, shows: object = None
     ) -> bool:
         """Whether `cell` was clicked. `paint` draws in the usual picture's place, and again when `shows` changes."""
-        painter, self.cell = gui.painter, None
+        painter = gui.painter
+        self.cell = None
         painter.box(rect, gui.theme.canvas, gui.theme.border, 8)
         if world is None:
             return False
@@ -56,7 +57,9 @@ class Preview:
         return clicked and self.cell is not None
 
     def _pan_and_zoom(self, gui: Gui, rect: Rect, view: View) -> bool:
-        touch, mouse, scale = gui.touch("import.preview", rect), gui.input.mouse, gui.painter.scale
+        touch = gui.touch("import.preview", rect)
+        mouse = gui.input.mouse
+        scale = gui.painter.scale
         if steps := gui.wheel("import.preview", rect)[1]:
             self.camera.zoom(view, ZOOM_STEP ** min(max(steps, -8), 8), (mouse[0] * scale, mouse[1] * scale))
         if touch.held and gui.input.pressed:

@@ -111,9 +111,15 @@ SHOWS = [
 
 class TileChoices:
     def __init__(self, survey: ImportPreview, choices: TiledChoices, guesses: list[str]) -> None:
-        self.survey, self.choices, self.notes = survey, choices, guesses
-        self.pen, self.cost, self.shown, self.remark = WALL, "3", "tiles", ""
-        self._walls, self._costs = _listed(survey.walls, choices.walls), _listed(survey.costs, choices.costs)
+        self.survey = survey
+        self.choices = choices
+        self.notes = guesses
+        self.pen = WALL
+        self.cost = "3"
+        self.shown = "tiles"
+        self.remark = ""
+        self._walls = _listed(survey.walls, choices.walls)
+        self._costs = _listed(survey.costs, choices.costs)
         self.art = TileArt(survey)
         self._pointed_at = 0
 
@@ -171,7 +177,8 @@ class TileChoices:
     def _words_for(self, gid: int, world: Map | None, preview: Preview) -> str:
         if not gid:
             return "Click a tile, above or below, to change every cell that has it. Scroll to zoom, and drag to pan."
-        tileset, meaning = self.survey.tiled.tileset_of(gid), self.choices.tiles.get(gid, PLAIN)
+        tileset = self.survey.tiled.tileset_of(gid)
+        meaning = self.choices.tiles.get(gid, PLAIN)
         words = f"Tile {gid}" + (f" of {tileset.name}" if tileset and tileset.name else "")
         words += f": {'cost ' * meaning[0].isdigit()}{meaning}" if meaning else ""
         if world and preview.cell and meaning != WALL and not world.is_free(preview.cell):
@@ -182,11 +189,13 @@ class TileChoices:
         pens = Rect(bar.topleft, (min(360, bar.width - 200), bar.height))
         field = Rect(pens.right + 6, bar.y, 56, bar.height)
         if pen := segmented(gui, "import.pen", pens, PENS, self.pen):
-            self.pen, self.remark = pen, ""
+            self.pen = pen
+            self.remark = ""
             if pen == "cost":
                 focus_on(gui, "import.cost", self.cost)
         if self.pen == "cost" and (typed := text_field(gui, "import.cost", field, self.cost, live=True)) is not None:
-            self.cost, self.remark = typed, ""
+            self.cost = typed
+            self.remark = ""
         shows = Rect(bar.right - 130, bar.y, 130, bar.height)
         self.shown = segmented(gui, "import.show", shows, SHOWS, self.shown) or self.shown
 

@@ -39,7 +39,9 @@ class SchemeComparison:
 
     def reset(self) -> None:
         self.worker.forget()
-        self.plans, self._world, self._planners = {}, None, {}
+        self.plans = {}
+        self._world = None
+        self._planners = {}
 
     def under(self, world: Map, scheme: str) -> Map:
         is_own = planner_of(world).scheme == scheme
@@ -53,7 +55,9 @@ class SchemeComparison:
         world, run, own = state.world, session.run, planner_of(state.world)
         if world is not self._world:
             self.worker.forget()
-            self.plans, self._world, self.wanted = {}, world, len(world.agents) <= MOST_COMPARED_UNASKED
+            self.plans = {}
+            self._world = world
+            self.wanted = len(world.agents) <= MOST_COMPARED_UNASKED
             self._planners[own.scheme] = own.name
         try:
             if isinstance(plan := self.worker.collect(), Plan):
@@ -91,7 +95,8 @@ def comparison_table(gui: Gui, state: AppState, column: Column, comparison: Sche
         tip = f"A whole run from the start, with the planner {planner.title}" + (
             f": {plan.reason}" if plan and plan.reason else ""
         )
-        touch, is_own = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip), scheme.name == chosen
+        touch = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip)
+        is_own = scheme.name == chosen
         painter.box(
             row.inflate(16, -1),
             mix(theme.panel, theme.accent, 0.18) if is_own else theme.hover if touch.hovered else None,

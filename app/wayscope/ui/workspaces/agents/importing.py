@@ -29,5 +29,5 @@ def play_plan(session: AgentsSession, state: AppState, world: Map, given: GivenP
     state.document.commit()
     state.document.amend("taking the plan's agents", world)
     state.document.commit()
-    state.notice = None
+    state.notices.clear()
     session.show(world, given)

@@ -84,7 +84,9 @@ def _schemes(gui: Gui, state: AppState, rect: Rect, comparison: SchemeComparison
 
 
 def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> None:
-    world, planner, is_imported = state.world, planner_of(state.world), isinstance(plan, ImportedPlan)
+    world = state.world
+    planner = planner_of(state.world)
+    is_imported = isinstance(plan, ImportedPlan)
     scheme, at_goal = SCHEMES[planner.scheme], world.settings.at_goal or "auto"
 
     def change(setting: str, value: Any) -> None:
@@ -129,7 +131,8 @@ def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -
         column.heading(title)
         column.prose(as_sentence(session.refusal) if moment.world.agents else advice, 12, least_lines=3, gap=9)
         return
-    heading, bottom = column.heading(f"Tick {tick.number:,}"), column.y + TICK_LINES * LINE
+    heading = column.heading(f"Tick {tick.number:,}")
+    bottom = column.y + TICK_LINES * LINE
     at_either_end = tick.number == 0 or session.ticks.at_end
     if session.worker.is_slow:
         tag(gui, heading.right, heading.centery, "Planning…")

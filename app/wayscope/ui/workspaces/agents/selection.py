@@ -28,8 +28,9 @@ class AgentSelection:
         return state.agent_index if self.active and state.agent else None
 
     def select(self, state: AppState, index: int, inspect: bool = False) -> None:
-        state.chosen_agent, self.active = index, True
-        state.selector.drop()  # so that Delete means the agent
+        state.selection.select_agent(index)
+        self.active = True
+        state.selection.clear_area()  # so that Delete means the agent
         self.inspected = self.to_reveal = inspect
 
     def clear(self) -> None:

@@ -69,7 +69,8 @@ class AgentsSession:
                 self._adopt(fresh)
         except WayscopeError as error:
             self.reset()
-            self._asked, self.refusal = world, str(error)
+            self._asked = world
+            self.refusal = str(error)
         if self.plan and not _fits(self.plan, world):
             self.run = None
         ticks.hold(self.worker.busy or bool(state.pointer.gesture))
@@ -94,7 +95,8 @@ class AgentsSession:
     def _adopt(self, run: ReplannedRun) -> None:
         if not self.ticks.end:
             self.ticks.choose_speed(run.plan.log.tracks.end, USUAL_SPEED)
-        self.run, self.refusal = run, ""
+        self.run = run
+        self.refusal = ""
         self.plans_made += 1
         self.ticks.set_end(run.plan.log.tracks.end)
 

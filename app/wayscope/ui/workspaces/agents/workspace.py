@@ -61,7 +61,9 @@ class AgentsWorkspace(Workspace):
     presents_inspector = False
 
     def __init__(self) -> None:
-        self.session, self.comparison, self.selection = AgentsSession(), SchemeComparison(), AgentSelection()
+        self.session = AgentsSession()
+        self.comparison = SchemeComparison()
+        self.selection = AgentSelection()
         self.roster = Roster(self.selection)
         self.shown = set(LAYERS)
         self.actions = (
@@ -106,21 +108,22 @@ class AgentsWorkspace(Workspace):
             lanes(gui, state, lane_area, moment, self.selection, session.plans_made)
             inspector(gui, state, panel, session, self.comparison, self.roster, moment)
         timeline(gui, state, strip, self._markers(gui.theme), session.plan is not None)
-        if state.selected_cell:
-            cell_card(gui, state, view, state.selected_cell, searcher_in(recording))
+        if state.selection.cell:
+            cell_card(gui, state, view, state.selection.cell, searcher_in(recording))
 
     def suits(self, world: Map) -> bool:
         return len(world.agents) > 1
 
     def enter(self, state: AppState) -> None:
         if len(state.world.agents) < 2:
-            state.tool = AGENT
+            state.tools.choose(AGENT)
 
     def describe(self, state: AppState, cell: Cell) -> str:
         moment = self._moment(state)
         points, present = moment.places()
         here = np.array(state.world.geometry.to_axial(*cell))
-        standing, heading = present & (points.round() == here).all(axis=1), (moment.cast.goals == here).all(axis=1)
+        standing = present & (points.round() == here).all(axis=1)
+        heading = (moment.cast.goals == here).all(axis=1)
         facts = []
         for words, matches in (("Here:", standing), ("Goal of", heading)):
             if matches.any():
@@ -142,12 +145,14 @@ class AgentsWorkspace(Workspace):
             "start": "Click to add an agent, or drag from start to goal",
             "goal": "Click to move the selected agent's goal",
         }
-        return hints.get(state.tool.places or "", state.tool.summary)
+        return hints.get(state.tools.current.places or "", state.tools.current.summary)
 
     def piece_at(self, state: AppState, cell: Cell) -> tuple[int, Role] | None:
         """Only what is drawn can be picked up."""
         moment = self._moment(state)
-        cast, (points, present), here = moment.cast, moment.places(), state.world.geometry.to_axial(*cell)
+        cast = moment.cast
+        (points, present) = moment.places()
+        here = state.world.geometry.to_axial(*cell)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
             ("start", np.flatnonzero(present), points.round()),
             ("goal", np.array(moment.chosen(MOST_GOALS) * ("goals" in self.shown), int), cast.goals),
@@ -205,15 +210,13 @@ class AgentsWorkspace(Workspace):
 
     def _has_selection(self, state: AppState) -> bool:
         """Delete pressed to be rid of a paste must not take the agent."""
-        return self.selection.index(state) is not None and not state.selector.paste
+        return self.selection.index(state) is not None and not state.selection.paste
 
     def _moment(self, state: AppState) -> PlanMoment:
-        world, theme, session, selected = (
-            state.world,
-            theme_named(state.theme),
-            self.session,
-            self.selection.index(state),
-        )
+        world = state.world
+        theme = theme_named(state.look.theme)
+        session = self.session
+        selected = self.selection.index(state)
         old = self._cast
         if not (old and old[0].agents is world.agents and old[0].geometry == world.geometry and old[1] is theme):
             old = self._cast = world, theme, cast_of(world, theme)
@@ -242,7 +245,7 @@ class AgentsWorkspace(Workspace):
     def _keys(self, state: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
         if len(moment.cast) < 2:
             return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
-        layers, shows_pieces = self.shown, "agents" not in state.hidden
+        layers, shows_pieces = self.shown, "agents" not in state.layers.hidden
         keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
         if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
             keys.append(

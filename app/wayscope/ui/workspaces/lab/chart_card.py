@@ -41,7 +41,9 @@ def draw_swatch(painter: Painter, centre: Point, style: int) -> None:
 
 def plot_of(panel: Panel, series: Collection[ChartSeries], xs: list[Value], log: bool, theme: Theme) -> Plot:
     """`xs` are the panel's own, with those that are still to run."""
-    chart, places, kind = panel.chart, {x: place for place, x in enumerate(xs)}, MEASURES[panel.chart.y].kind
+    chart = panel.chart
+    places = {x: place for place, x in enumerate(xs)}
+    kind = MEASURES[panel.chart.y].kind
     traces = [
         PlotSeries(
             label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),

@@ -24,7 +24,8 @@ from wayscope.lab.spec.study import MapEntry
 from wayscope.lab.spec.writing import study_to_text
 from wayscope.ui.actions.file import folder_of
 from wayscope.ui.dialogs.files import FileDialog
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.workspaces.lab.page import Page
 from wayscope.ui.workspaces.lab.session import LabSession
 
@@ -155,7 +156,7 @@ def _ask_where(
 
     def accept(path: Path) -> None:
         notice = Notice(prose("Saved <b>{path}</b>", path=path), icon="check")
-        session.tasks.send(lambda: write(path), lambda _: setattr(state, "notice", notice))
+        session.tasks.send(lambda: write(path), lambda _: state.notices.post(notice))
         state.dialog = None
 
     dialog = state.dialog = FileDialog(folder_of(state.document), accept, stem + extensions[0], noun, extensions)

@@ -71,7 +71,9 @@ class Inspector:
         return Rect(rect.topleft, (rect.width, rect.height - height))
 
     def _figures(self, page: Page) -> list[Counter]:
-        job, tally, last = self.session.own_job, page.tally, self.session.last_runs.get(page.folder)
+        job = self.session.own_job
+        tally = page.tally
+        last = self.session.last_runs.get(page.folder)
         seconds = job.seconds if job else last.seconds if last and tally else None
         left = job.seconds_left if job else None
         return [

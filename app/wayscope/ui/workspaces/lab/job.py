@@ -25,7 +25,9 @@ SECONDS_BETWEEN_NOTES = 10.0
 class StudyJob:
     def __init__(self, page: Page, closing: threading.Event, afresh: bool = False) -> None:
         """With `afresh` no row of this set-up is kept."""
-        self.page, self.cancel, self._closing = page, threading.Event(), closing
+        self.page = page
+        self.cancel = threading.Event()
+        self._closing = closing
         self.tally: RunCounts | None = None
         self.last_run: LastRun | None = None
         self.is_reporting = False
@@ -87,7 +89,8 @@ class StudyJob:
         self.tally.add(row)
         if not self._made:
             self._first_row_at = time.monotonic()
-        self._latest, self._made = row, self._made + 1
+        self._latest = row
+        self._made = self._made + 1
         if time.monotonic() - self._noted_at > SECONDS_BETWEEN_NOTES:  # so that it is listed after a crash too
             self._note(self.tally)
 

@@ -16,7 +16,7 @@ from wayscope.lab.spec.study import Study
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.ui.actions.file import confirm_unsaved_changes
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map
@@ -59,10 +59,11 @@ def _open_document(state: AppState, run: Run, world: Map) -> None:
     state.as_run = msgspec.structs.replace(
         usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit)
     )
-    workspace, remark = next(one for one in state.workspaces if one.name == case.kind), ""
+    workspace = next(one for one in state.workspaces if one.name == case.kind)
+    remark = ""
     state.switch_to(workspace)
     if isinstance(workspace, RaceWorkspace):
         workspace.session.chosen = (case.racer or 1) - 1
         if len(world.agents) > MOST_SHOWN:
             remark = f" Only its first {MOST_SHOWN} racers fit on the stage, so the places may differ."
-    state.notice = Notice((Span(world.description + remark),), None)
+    state.notices.show((Span(world.description + remark),), None)

@@ -20,13 +20,17 @@ Figures = tuple[list[Panel], list[Sheet], list[str], int]
 
 class StudyProgress:
     def __init__(self, schedule: Schedule, folder: Path) -> None:
-        self.schedule, self.folder, self.total = schedule, folder, len(schedule)
-        self.summary, self.rows = Summary(schedule.study), RowStore(schedule)
+        self.schedule = schedule
+        self.folder = folder
+        self.total = len(schedule)
+        self.summary = Summary(schedule.study)
+        self.rows = RowStore(schedule)
         self.panels: list[Panel] = []
         self.sheets: list[Sheet] = []
         self.gaps: list[str] = []  # known once every run is made
         self.summed = 0  # how many rows the panels and the sheets stand for
-        self._lock, self._rests_until = threading.Lock(), 0.0
+        self._lock = threading.Lock()
+        self._rests_until = 0.0
         self._worker: Worker[Figures] = Worker()
 
     @property

@@ -72,9 +72,12 @@ class RunCounts:
     """The rows of one schedule so far."""
 
     def __init__(self, schedule: Schedule, folder: Path) -> None:
-        self.study, self.text, self.total = schedule.study, study_to_text(schedule.study), len(schedule)
+        self.study = schedule.study
+        self.text = study_to_text(schedule.study)
+        self.total = len(schedule)
         self.outcome = StudyProgress(schedule, folder)
-        self.done, self.endings = 0, Counter[str]()
+        self.done = 0
+        self.endings = Counter[str]()
 
     def add(self, row: Row) -> None:
         self.outcome.add(row)

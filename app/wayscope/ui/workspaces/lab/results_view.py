@@ -19,7 +19,9 @@ POLL_SECONDS = 0.05
 
 class ResultsView:
     def __init__(self) -> None:
-        self.chart, self.table, self._opener = ChartCard(), TableCard(), RunOpener()
+        self.chart = ChartCard()
+        self.table = TableCard()
+        self._opener = RunOpener()
         self.hidden: set[Value] = set()  # the labels of the series that are not drawn
         self._outcome: StudyProgress | None = None
         self._chart_share = 0.55

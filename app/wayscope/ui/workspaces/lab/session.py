@@ -115,7 +115,9 @@ class LabSession:
     def _list(self, path: Path, study: Study) -> Page:
         folder = folder_for(path)
         if page := self.pages.get(folder):
-            page.forms, page.source, page.plan = forms_of(study), path, None
+            page.forms = forms_of(study)
+            page.source = path
+            page.plan = None
             self.choose(page, StudyChoices())
         else:
             page = self.pages[folder] = Page(folder, forms_of(study), path)
@@ -125,7 +127,8 @@ class LabSession:
         choices = page.choices
 
         def take(plan: StudyPreview) -> None:
-            page.trouble, page.plan = "", plan
+            page.trouble = ""
+            page.plan = plan
 
         def go_back(error: WayscopeError) -> None:
             if page.choices is not choices:
@@ -148,7 +151,8 @@ class LabSession:
         self.tasks.send(partial(tally_in, page.folder, self._closing), take, explain)
 
     def _end(self, job: StudyJob) -> None:
-        page, self.job = job.page, None
+        page = job.page
+        self.job = None
         if error := job.future.exception():
             page.tally = None  # the folder knows best what is left
             self._read_results(page)

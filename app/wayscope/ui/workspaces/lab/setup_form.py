@@ -19,7 +19,7 @@ from wayscope.lab.spec.study import MapEntry, Setting, Study
 from wayscope.lab.spec.vocabulary import DEFAULT_SIZE, readers
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, checkbox, segmented, stepper
 from wayscope.ui.widgets.fields import text_field
@@ -117,9 +117,7 @@ class SetupForm:
             if is_runnable(StudyChoices(left_out=left_out).applied_to(self.page.form)):
                 self.change(left_out=left_out)
             else:
-                self.state.notice = Notice(
-                    prose("Without <b>{label}</b>, a part would have nothing to run.", label=words)
-                )
+                self.state.notices.show(prose("Without <b>{label}</b>, a part would have nothing to run.", label=words))
 
     def _choose_form(self, form: str) -> None:
         """Quick and Full differ in their counts and options, so changes to those are dropped."""

@@ -40,7 +40,8 @@ class LabWorkspace(Workspace):
 
     def __init__(self) -> None:
         session = self.session = LabSession()
-        self.layers, self.shown = {}, set()
+        self.layers = {}
+        self.shown = set()
         self._inspector = Inspector(session)
         self._playhead = Playhead("step", (1,), 1)  # it has nothing to play
         self.actions = (
@@ -63,7 +64,7 @@ class LabWorkspace(Workspace):
         return bool(session.job or session.tasks.busy or (session.page and session.page.view.busy))
 
     def enter(self, state: AppState) -> None:
-        state.notice = None  # it was about the map
+        state.notices.clear()  # it was about the map
         self.session.open()
 
     def draw(self, gui: Gui, state: AppState, stage: Rect, inspector: Rect) -> None:
@@ -77,8 +78,8 @@ class LabWorkspace(Workspace):
             self._draw_page(gui, state, stage.inflate(-48, -32) if roomy else stage.inflate(-24, -20), page)
             if inspector.width:
                 self._inspector.draw(gui, state, inspector, page)
-        if state.notice:
-            notice_bar(gui, state, Rect(stage.x + 24, stage.bottom - 60, stage.width - 48, 36), state.notice)
+        if state.notices.current:
+            notice_bar(gui, state, Rect(stage.x + 24, stage.bottom - 60, stage.width - 48, 36), state.notices.current)
 
     def describe(self, state: AppState, cell: Cell) -> str:
         return ""
@@ -153,10 +154,12 @@ class LabWorkspace(Workspace):
     def _buttons(self, gui: Gui, state: AppState, rect: Rect) -> int:
         """Those that can be used, from the right. Returns where they end."""
         widths = {name: gui.painter.width_of(label) + 42 for name, (label, _) in BUTTONS.items()}
-        is_labelled, right = sum(widths.values()) + LEAST_TITLE_ROOM < rect.width, rect.right
+        is_labelled = sum(widths.values()) + LEAST_TITLE_ROOM < rect.width
+        right = rect.right
         for action in reversed(self.actions):
             if action.name in BUTTONS and action.enabled(state):
-                (label, icon), width = BUTTONS[action.name], widths[action.name] if is_labelled else 32
+                (label, icon) = BUTTONS[action.name]
+                width = widths[action.name] if is_labelled else 32
                 spot = Rect(right - width, rect.y + 1, width, 28)
                 if button(gui, action.name, spot, label * is_labelled, icon, tip=action.title, keys=action.key):
                     action.run(state)

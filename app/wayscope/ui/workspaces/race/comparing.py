@@ -11,7 +11,7 @@ from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.race_panes import draw_token
 from wayscope.explain.ties import step_sentence
 from wayscope.races.difference import Difference, describe
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
@@ -30,12 +30,12 @@ def toggle_comparing(session: RaceSession, state: AppState) -> None:
     elif difference := session.difference or next(iter(found), None):
         _jump(session, state, difference)
     else:
-        state.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
+        state.notices.show(ALIKE if session.recording else prose("There is no race to compare yet."))
 
 
 def back_to_race(session: RaceSession, state: AppState) -> None:
     session.stop_comparing()
-    state.camera.fitted = True
+    state.viewport.fit()
 
 
 def is_away_from_difference(session: RaceSession) -> bool:
@@ -68,7 +68,8 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
             for one in recording.differences
         ]
 
-    difference, runners = session.difference, list(filter(None, map(session.runner, session.on_stage)))
+    difference = session.difference
+    runners = list(filter(None, map(session.runner, session.on_stage)))
     column.heading("First difference", f"at step {difference.step:,}" if difference else "")
     if any(one is not difference for one in recording.differences):
         label = title(tuple(runner.index for runner in runners))
@@ -90,8 +91,10 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
 def _jump(session: RaceSession, state: AppState, difference: Difference) -> None:
     """The camera closes in, so that the values which decided the step can be read."""
     session.compare(difference)
-    world, camera = state.world, state.camera
+    world, camera = state.world, state.viewport.camera
     points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])
-    camera.fitted = bool(np.ptp(points, axis=0).max() > NEAR)
+
     q, r = points.mean(axis=0).tolist()
-    camera.size, camera.target = max(camera.size, FULL_SIZE), (q, r)
+    state.viewport.look_at((q, r), max(camera.size, FULL_SIZE))
+    if np.ptp(points, axis=0).max() > NEAR:
+        state.viewport.fit()

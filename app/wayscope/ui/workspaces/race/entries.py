@@ -64,7 +64,8 @@ def _trimmed(method: SolverConfig) -> SolverConfig:
 def _spare_start(world: Map) -> Cell:
     """The free cell nearest to the first agent's start. Agents may not share one."""
     first, reach = world.agents[0], range(-FARTHEST_NEW_START, FARTHEST_NEW_START + 1)
-    seen, taken = world.as_seen_by(first), {cell for agent in world.agents for cell in (agent.start, agent.goal)}
+    seen = world.as_seen_by(first)
+    taken = {cell for agent in world.agents for cell in (agent.start, agent.goal)}
     near = [(first.start[0] + dx, first.start[1] + dy) for dy in reach for dx in reach]
     if spare := [cell for cell in near if seen.is_free(cell) and cell not in taken]:
         return min(spare, key=lambda cell: world.geometry.straight_distance(first.start, cell))

@@ -31,7 +31,8 @@ SUM = prose("A racer's time is its expansions ÷ the think rate, plus its route'
 
 
 def inspector(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> None:
-    recording, foot = session.recording, Rect(rect.x, rect.bottom - FOOT_HEIGHT, rect.width, FOOT_HEIGHT)
+    recording = session.recording
+    foot = Rect(rect.x, rect.bottom - FOOT_HEIGHT, rect.width, FOOT_HEIGHT)
     has_foot = bool(session.entrants) and not state.presenting
     page = "setup" if session.editing and has_foot else "compare" if session.compared else "outcome"
     with scrolling(

@@ -28,7 +28,8 @@ def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceR
         painter.text(title, (titles.x + INDENT + offset, titles.centery), theme.faint, 11)
     painter.text("Real search", (titles.right - 12, titles.centery), theme.faint, 11, align="right")
     for racer in race.racers:
-        runner, (name, notes) = recording.runners[race.line_up.index(racer)], _name_and_notes(gui, racer, race.racers)
+        runner = recording.runners[race.line_up.index(racer)]
+        (name, notes) = _name_and_notes(gui, racer, race.racers)
         room = column.width + 4 - INDENT
         card = column.take(CARD_HEIGHT + painter.prose_height(notes, room, 11, NOTE_PITCH), 6).inflate(16, 0)
         _card(gui, card, session, runner, name)
@@ -60,7 +61,8 @@ def _card(gui: Gui, card: Rect, session: RaceSession, runner: Runner, name: str)
     tip = f"{racer.name} expands {racer.expanded:,} cells. Real time does not decide the race. Click to {does}"
     touch = gui.touch(f"race.card.{runner.index}", card, tip)
     if touch.clicked:
-        session.chosen, session.editing = runner.index, not session.one_map
+        session.chosen = runner.index
+        session.editing = not session.one_map
     wins, fill = racer.place == 1, theme.hover if touch.hovered else theme.control
     painter.box(card, mix(fill, theme.accent, 0.16 * wins), mix(fill, theme.accent, 0.7) if wins else None, 8)
     painter.text(str(racer.place or "–"), (card.x + 18, top), theme.text if wins else theme.muted, 15, True, "centre")

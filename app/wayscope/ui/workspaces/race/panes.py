@@ -52,7 +52,9 @@ class Panes:
     def take_input(self, gui: Gui, state: AppState, area: Rect) -> None:
         session, racers = self.session, self.session.on_stage
         if session.one_map or not racers or gui.active == ONE_MAP:  # a drag ends on the canvas where it began
-            self._cards, self.pointed_at, self._views = {}, None, {None: map_canvas(gui, state, ONE_MAP, area)}
+            self._cards = {}
+            self.pointed_at = None
+            self._views = {None: map_canvas(gui, state, ONE_MAP, area)}
             return
         cards = pane_rects(state.world, area.inflate(-2 * GAP, 0), len(racers))
         self._cards = dict(zip(racers, cards, strict=True))
@@ -63,9 +65,9 @@ class Panes:
         racers.sort(key=lambda index: index != self.pointed_at)
         self._views = {}
         for index in racers:
-            state.chosen_agent = session.agent_of(state.world, index)
+            state.selection.select_agent(session.agent_of(state.world, index))
             self._views[index] = map_canvas(gui, state, f"pane.{index}", map_rect(self._cards[index]), PANE_MARGIN)
-        state.view = self._views[racers[0]]
+        state.viewport.view = self._views[racers[0]]
 
     def draw(self, gui: Gui, state: AppState, layers: set[str]) -> None:
         for index, view in self._views.items():
@@ -96,7 +98,8 @@ class Panes:
             scene.underlay,
             frozenset(layers),
         )
-        kept, area = self._backdrops.get(index), painter.pixels(card).clip(painter.surface.get_rect())
+        kept = self._backdrops.get(index)
+        area = painter.pixels(card).clip(painter.surface.get_rect())
         if kept and kept.world is scene.world and kept.shows == shows:
             painter.surface.blit(kept.pixels, area)
         else:
@@ -116,7 +119,8 @@ class Panes:
 
     def _shared_scene(self, state: AppState, theme: Theme, layers: set[str]) -> Scene:
         session = self.session
-        runners, followed = list(filter(None, map(session.runner, session.on_stage))), session.runner(session.chosen)
+        runners = list(filter(None, map(session.runner, session.on_stage)))
+        followed = session.runner(session.chosen)
         if followed is None:
             return self._bare_scene(state, theme, session.on_stage)
         scene = shared_scene(state.world, runners, followed, theme, layers)

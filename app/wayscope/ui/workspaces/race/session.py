@@ -131,28 +131,37 @@ class RaceSession:
         self.rules = USUAL_RULES
         self.worker.forget()
         self.recording = self.compared = self._asked = None
-        self.entrants, self.refusal, self.chosen, self.editing = (), "", 0, False
+        self.entrants = ()
+        self.refusal = ""
+        self.chosen = 0
+        self.editing = False
         self.clock.seek(0)
         self.clock.set_end(0)
 
     def follow(self, state: AppState) -> None:
-        self.rules, asked = rules_of(state.world), self._asked
+        self.rules = rules_of(state.world)
+        asked = self._asked
         try:
             if asked is None or _needs_new_searches(asked, state.world):
                 self._ask(state)
             fresh = self.worker.collect() or self.recording
         except WayscopeError as error:
             self.worker.forget()
-            fresh, self.refusal, self.compared = None, str(error), None
+            fresh = None
+            self.refusal = str(error)
+            self.compared = None
         fresh = fresh.under(self.rules) if fresh and fresh.fits(self.entrants) else None
         if fresh and fresh is not self.recording:
             self._adopt(fresh)
-        self.recording, state.chosen_agent = fresh, self.agent_of(state.world, self.chosen)
+        self.recording = fresh
+        state.selection.select_agent(self.agent_of(state.world, self.chosen))
         for runner in fresh.runners if fresh else []:
             runner.go_to(self.time, search_only=self.compared is not None)
 
     def compare(self, difference: Difference) -> None:
-        self.compared, self.editing, self.clock.playing = difference.pair, False, False
+        self.compared = difference.pair
+        self.editing = False
+        self.clock.playing = False
         self.chosen = self.chosen if self.chosen in difference.pair else difference.pair[0]
         self._measure_steps()
         self.steps.seek(difference.step)
@@ -170,14 +179,16 @@ class RaceSession:
 
     def _ask(self, state: AppState) -> None:
         world = self._asked = state.world
-        count, self.entrants = len(self.entrants), ()
+        count = len(self.entrants)
+        self.entrants = ()
         if not world.agents:
             raise WayscopeError("there is no start or goal yet: choose the Agent tool, and drag from one to the other")
         self.entrants = line_up(
             world.changed(agents=world.agents[:MOST_SHOWN], racers=world.settings.racers[:MOST_SHOWN])
         )
         if len(self.entrants) != count:
-            self.chosen, self.compared = min(self.chosen, len(self.entrants) - 1), None
+            self.chosen = min(self.chosen, len(self.entrants) - 1)
+            self.compared = None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
         self.worker.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
 
@@ -185,7 +196,8 @@ class RaceSession:
         if not self.clock.end:  # the first race on this map
             self.clock.choose_speed(recording.race.duration, USUAL_CLOCK_SPEED)
         at_difference = self.difference is not None and self.difference.step == self.steps.position
-        self.recording, self.refusal = recording, ""
+        self.recording = recording
+        self.refusal = ""
         self.clock.set_end(recording.race.duration)
         self._measure_steps()
         if at_difference and self.difference:

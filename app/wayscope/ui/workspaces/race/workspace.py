@@ -46,7 +46,8 @@ class RaceWorkspace(Workspace):
 
     def __init__(self) -> None:
         session = self.session = RaceSession()
-        self.panes, self._close_up = Panes(session), CloseUp()
+        self.panes = Panes(session)
+        self._close_up = CloseUp()
         self.shown = set(USUAL_LAYERS)
         step = session.step_by_expansion
         self.actions = (
@@ -82,8 +83,8 @@ class RaceWorkspace(Workspace):
         keys = self._keys(state, gui.theme, view.projection) if (view := self.panes.first_view) else []
         stage_foot(gui, state, stage, keys, session.worker, "Searching: {done:,} expanded")
         timeline(gui, state, strip, self._markers(gui.theme), session.recording is not None)
-        if state.selected_cell and (view := self.panes.chosen_view):
-            cell_card(gui, state, view, state.selected_cell, self._searcher())
+        if state.selection.cell and (view := self.panes.chosen_view):
+            cell_card(gui, state, view, state.selection.cell, self._searcher())
 
     def describe(self, state: AppState, cell: Cell) -> str:
         session, index = self.session, self.panes.pointed_at
@@ -138,7 +139,9 @@ class RaceWorkspace(Workspace):
         self.session.one_map = not self.session.one_map
 
     def _heading(self, gui: Gui, state: AppState, stage: Rect) -> None:
-        session, count, listed = self.session, len(self.session.entrants), entered(state.world)
+        session = self.session
+        count = len(self.session.entrants)
+        listed = entered(state.world)
         who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
         if session.one_map and count:
             who += f" · search and traps of {session.entrants[session.chosen].name}"

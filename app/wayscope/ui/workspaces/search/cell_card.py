@@ -72,7 +72,7 @@ def cell_card(
     if icon_button(
         gui, "cell-card.close", Rect(heading.right - 18, heading.y + 4, 22, 22), "x", "Close", "Esc", size=13
     ):
-        state.selected_cell = None
+        state.selection.select_cell(None)
 
 
 def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:

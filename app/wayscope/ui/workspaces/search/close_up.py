@@ -26,26 +26,29 @@ class CloseUp:
     def show_whole_map(self, gui: Gui, state: AppState) -> None:
         """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
         if state.presenting and not self._shows_whole_map:
-            state.camera.fitted = True
+            state.viewport.fit()
             gui.wake_in(0)
-        self._zoomed, self._held, self._shows_whole_map = None, None, state.presenting
+        self._zoomed = None
+        self._held = None
+        self._shows_whole_map = state.presenting
 
     def hold(self, gui: Gui, state: AppState, view: View, cells: list[Cell]) -> None:
         """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
         wanted = (cells, view.rect) if state.presenting else None
         if wanted and wanted != self._held:
-            camera, projection = state.camera, view.projection
+            projection = view.projection
             centres = np.array([view.centre(cell) for cell in cells])
             needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
             largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
-            camera.fitted, camera.size = False, min(largest, _legible_size(projection.scale))
-            camera.target = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            middle = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            state.viewport.look_at(middle, min(largest, _legible_size(projection.scale)))
             gui.wake_in(0)
-        self._held, self._shows_whole_map = wanted, False
+        self._held = wanted
+        self._shows_whole_map = False
 
     def follow(self, gui: Gui, state: AppState, view: View, current: Cell | None) -> None:
         """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
-        camera, world, scale = state.camera, state.world, gui.painter.scale
+        camera, world, scale = state.viewport.camera, state.world, gui.painter.scale
         self._shows_whole_map = False
         if not state.presenting:
             self._zoomed = None
@@ -54,13 +57,14 @@ class CloseUp:
         cell = current or state.agent.start
         is_new = self._zoomed is None or self._zoomed[0] is not camera
         if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
-            camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)
+            state.viewport.look_at(world.geometry.to_axial(*cell), _legible_size(scale))
             self._area = None
             gui.wake_in(0)
         elif not camera.fitted and (view.rect != self._area or (current and current != self._followed)):
             if view.rect != self._area or not _is_well_in_view(view, cell):
                 _bring_to_middle(camera, view, cell)
-            self._followed, self._area = cell, view.rect
+            self._followed = cell
+            self._area = view.rect
             gui.wake_in(0)
         self._zoomed = camera, scale
 
@@ -77,7 +81,8 @@ def _is_well_in_view(view: View, cell: Cell) -> bool:
 
 def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
     """Or as near to it as wastes no room beyond the map's edge."""
-    corners, shift = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)], []
+    corners = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)]
+    shift = []
     for axis in (0, 1):
         low, high = min(one[axis] for one in corners), max(one[axis] for one in corners)
         reach = min(max(view.rect.size[axis] / 2 - EDGE_CELLS * view.projection.extent[axis], 0), (high - low) / 2)

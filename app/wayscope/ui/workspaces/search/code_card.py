@@ -36,7 +36,8 @@ def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
     painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
     gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
     for place, (number, rows) in enumerate(zip(line_numbers(narration), lines, strict=True)):
-        box, is_lit = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place]), place + 1 == lit
+        box = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place])
+        is_lit = place + 1 == lit
         if is_lit:
             painter.box(box, mix(theme.panel, theme.trap if is_fault else theme.accent, 0.32), radius=5)
         y = box.y + pitch // 2

@@ -89,7 +89,8 @@ def inspector(
                 )
             column.y += 10
         if recording and not session.walking:
-            replay, pitch = recording.replay, PRESENTED_CODE_PITCH if state.presenting else CODE_PITCH
+            replay = recording.replay
+            pitch = PRESENTED_CODE_PITCH if state.presenting else CODE_PITCH
             if replay.at_end and recording.result.status == "no_path" and not isinstance(tool, WhyNot):
                 offer_why_not(gui, state, column)
             cached_section(
@@ -111,7 +112,7 @@ def _settings(gui: Gui, state: AppState, column: Column, agent: Agent, panel: Li
     def agents() -> list[Item]:
         first = max(0, state.agent_index - MOST_AGENTS_LISTED // 2)
         return [
-            Item(one.name, partial(setattr, state, "chosen_agent", index), str(index), checked=one is agent)
+            Item(one.name, partial(state.selection.select_agent, index), str(index), checked=one is agent)
             for index, one in enumerate(state.world.agents[first : first + MOST_AGENTS_LISTED], first)
         ]
 

@@ -71,7 +71,8 @@ class ListWatcher:
             return
         last, moment = self.snapshot, (replay.trace, replay.step, replay.beat)
         if last is None or moment != self._moment:
-            done, self._moment = replay.events_done, moment
+            done = replay.events_done
+            self._moment = moment
             self.snapshot = Snapshot(
                 replay.trace, done, replay.events_of_step(), next_out(replay), *self._playback.at(done)
             )
@@ -110,14 +111,17 @@ class ListPanel:
 
     def draw(self, gui: Gui, rect: Rect, session: SearchSession) -> int | None:
         """The number of the cell whose entry is under the pointer."""
-        recording, watcher, why_empty = session.recording, self.watcher, why_not_drawn(session)
+        recording = session.recording
+        watcher = self.watcher
+        why_empty = why_not_drawn(session)
         if recording and recording.replay.trace.lists and not why_empty:
             watcher.follow(recording.replay, recording.replay.trace.lists)
         else:
             watcher.rest()
         if watcher.worker.awaits_compiler:
             why_empty = "Compiling this open list's picture, just this once…"
-        snapshot, retried = None if why_empty else watcher.snapshot, bool(recording and recording.result.retried)
+        snapshot = None if why_empty else watcher.snapshot
+        retried = bool(recording and recording.result.retried)
         cached_panel(
             gui, "list", rect, (snapshot, why_empty), lambda: self._draw(gui, rect, snapshot, why_empty, retried)
         )

@@ -52,12 +52,10 @@ def record(
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
     algorithm = algorithm_of(agent.method)
-    world, budget, memory, walked = (
-        world.as_seen_by(agent),
-        progress.watching(budget),
-        RepairMemory(),
-        np.array([agent.start]),
-    )
+    world = world.as_seen_by(agent)
+    budget = progress.watching(budget)
+    memory = RepairMemory()
+    walked = np.array([agent.start])
     if earlier and algorithm.repairs and earlier.agent.method == agent.method:
         memory = earlier.memory.copy()
         if (
@@ -81,7 +79,8 @@ def record(
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])
-        result, optimum = replace(result, path=path, waypoints=path, optimal=False, **vars(score(world, path))), None
+        result = replace(result, path=path, waypoints=path, optimal=False, **vars(score(world, path)))
+        optimum = None
     return Recording(world, agent, result, replay, optimum, memory, fresh_expanded, len(walked) - 1)
 
 

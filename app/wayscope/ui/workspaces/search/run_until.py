@@ -11,7 +11,7 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.explain.breakpoints import Breakpoint
 from wayscope.explain.happenings import CLOSED, IMPROVED, OPENED, steps_of
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Action, AppState, Notice
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
@@ -29,19 +29,21 @@ def run_until(session: SearchSession, state: AppState, point: Breakpoint) -> Non
     recording = session.recording
     if not session.breakpoints.toggle(point):
         sentence = prose("Cleared the breakpoint on <b>{cell}</b> being {what}.", cell=point.cell, what=point.happening)
-        state.notice = Notice(sentence, icon=BREAKPOINT_ICON)
+        state.notices.show(sentence, icon=BREAKPOINT_ICON)
     elif recording and (why := session.breakpoints.why_unreachable(recording.replay, point)):
-        state.notice = Notice(why, NOTICE_SECONDS, BREAKPOINT_ICON)
+        state.notices.show(why, NOTICE_SECONDS, BREAKPOINT_ICON)
     else:
-        session.walking, session.steps.playing, state.notice = False, True, None
+        session.walking = False
+        session.steps.playing = True
+        state.notices.clear()
 
 
 def breakpoint_actions(session: SearchSession) -> list[Action]:
     def at_pointer(happening: str, state: AppState) -> None:
-        if cell := state.pointer.cell or state.selected_cell:
+        if cell := state.pointer.cell or state.selection.cell:
             run_until(session, state, Breakpoint(cell, happening))
         else:
-            state.notice = Notice(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
+            state.notices.show(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
 
     return [
         *(
@@ -70,7 +72,8 @@ def run_until_buttons(gui: Gui, state: AppState, column: Column, session: Search
     row = column.take(BUTTON, GAP)
     width = (row.width + GAP) // len(KEYS)
     for place, (happening, key) in enumerate(KEYS.items()):
-        point, rect = Breakpoint(cell, happening), Rect(row.x + place * width, row.y, width - GAP, BUTTON)
+        point = Breakpoint(cell, happening)
+        rect = Rect(row.x + place * width, row.y, width - GAP, BUTTON)
         is_set = point in session.breakpoints.all
         tip = "Clear this breakpoint" if is_set else f"Play, and stop when this cell is {happening}"
         if button(gui, f"until.{happening}", rect, happening, "check" * is_set, is_set, tip, key):

@@ -8,7 +8,8 @@ from wayscope.editor.document import EditTracker
 from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
 from wayscope.search.result import Result
 from wayscope.search.trace.replay import Replay
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.state.playhead import INSTANT, Playhead
 from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording, record
@@ -48,7 +49,8 @@ class SearchSession:
     def reset(self) -> None:
         self.worker.forget()
         self.recording = self.earlier = self._asked = None
-        self.refusal, self.walking = "", False
+        self.refusal = ""
+        self.walking = False
         self.breakpoints.clear()
         for playhead in (self.steps, self.ticks):
             playhead.seek(0)
@@ -66,14 +68,17 @@ class SearchSession:
             if fresh := self.worker.collect():
                 self._adopt(fresh)
         except WayscopeError as error:
-            self.recording, self.refusal, self.walking = None, str(error), False
+            self.recording = None
+            self.refusal = str(error)
+            self.walking = False
         if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, state.agent)):
             self.recording = None
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
             self._shown_position = self.steps.position
         if self._stop_notice:
-            state.notice, self._stop_notice = self._stop_notice, None
+            state.notices.post(self._stop_notice)
+            self._stop_notice = None
 
     def toggle_walk(self) -> None:
         self.walking = not self.walking and self.can_walk
@@ -123,7 +128,9 @@ class SearchSession:
     def _adopt(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
             self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
-        self.recording, self.refusal, self._shown_position = recording, "", -1.0
+        self.recording = recording
+        self.refusal = ""
+        self._shown_position = -1.0
         self.recordings_made += 1
         self.steps.set_end(recording.replay.trace.steps)
         self.ticks.set_end(recording.result.steps or 0)

@@ -39,7 +39,8 @@ def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | 
     if recording is None or recording.result.weighted_cost is None:
         return None
     result, pointed_at = recording.result, None
-    spent, steps = spending(recording.world.resources, result.path), len(result.path) - 1
+    spent = spending(recording.world.resources, result.path)
+    steps = len(result.path) - 1
     until = round(session.ticks.position) if session.walking else steps
     column.divider(2)
     column.heading("The route spends", f"up to tick {until:,}" if session.walking else "from start to goal")

@@ -50,7 +50,8 @@ class SearchWorkspace(Workspace):
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = SearchSession(steps_per_second)
         lists = self.list_panel = ListPanel()
-        self.search_tools, self._close_up = SearchTools(session), CloseUp()
+        self.search_tools = SearchTools(session)
+        self._close_up = CloseUp()
         self.shown = set(USUAL_LAYERS)
         self.actions = (
             Action(
@@ -134,8 +135,8 @@ class SearchWorkspace(Workspace):
             stage_foot(gui, state, stage, keys, self.session.worker, "Searching: {done:,} expanded")
         if strip:
             timeline(gui, state, strip, self._markers(gui.theme), self.session.recording is not None)
-        if state.selected_cell:
-            cell_card(gui, state, view, state.selected_cell, searcher_in(self.session.recording), self.session)
+        if state.selection.cell:
+            cell_card(gui, state, view, state.selection.cell, searcher_in(self.session.recording), self.session)
 
     def describe(self, state: AppState, cell: Cell) -> str:
         recording = self.session.recording
@@ -170,7 +171,7 @@ class SearchWorkspace(Workspace):
     def hint(self, state: AppState) -> str:
         if self.search_tools.current and self.search_tools.current.asks:
             return self.search_tools.current.asks
-        return "Click to place the start" if state.tool.places == "start" else state.tool.summary
+        return "Click to place the start" if state.tools.current.places == "start" else state.tools.current.summary
 
     def occupied(self, state: AppState) -> Ints:
         recording, ticks = self.session.recording, self.session.ticks

@@ -43,7 +43,11 @@ class TableCard:
         return self.worker.busy or (self._outcome is not None and self._listed != self._outcome.summed)
 
     def show(self, gui: Gui, sheet: int | None, group: Group | None = None) -> None:
-        self._sheet, self.group, self._order, self.listing, self.line = sheet, group, None, None, None
+        self._sheet = sheet
+        self.group = group
+        self._order = None
+        self.listing = None
+        self.line = None
         for id in (ID, f"{ID}.across"):
             gui.scrolls.pop(id, None)
 
@@ -51,7 +55,8 @@ class TableCard:
         """The labels in the column `marked` get their series' markers. It returns the run to open."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         if outcome is not self._outcome:
-            self._outcome, self._listed = outcome, 0
+            self._outcome = outcome
+            self._listed = 0
             self.worker.forget()
             self.show(gui, 0)
         if outcome is None or not outcome.summed:
@@ -94,13 +99,16 @@ class TableCard:
         if fresh := self.worker.collect():
             self._adopt(outcome, fresh)
         if self._listed != outcome.summed and not self.worker.busy:
-            self._listed, group, order = outcome.summed, self.group, self._order
+            self._listed = outcome.summed
+            group = self.group
+            order = self._order
             self.worker.submit(lambda _: _listing_of(outcome, sheet, group, order))
         return self.listing
 
     def _relist(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
         self.worker.forget()
-        self._listed, listing = outcome.summed, _listing_of(outcome, sheet, self.group, self._order)
+        self._listed = outcome.summed
+        listing = _listing_of(outcome, sheet, self.group, self._order)
         self._adopt(outcome, listing)
         return listing
 
@@ -111,7 +119,8 @@ class TableCard:
 
     def _select(self, outcome: StudyProgress, listing: Listing, line: int | None) -> None:
         index = None if line is None else listing.run_index(line)
-        self.line, self._run = line, None if index is None else outcome.rows.run(index)
+        self.line = line
+        self._run = None if index is None else outcome.rows.run(index)
 
     def _sort(self, gui: Gui, outcome: StudyProgress, sheet: Sheet | None, heading: Heading) -> None:
         """Up, then down, then as the study has it."""
@@ -143,7 +152,9 @@ class TableCard:
             ]
             return [*tables, Item(ALL_RUNS, partial(self.show, gui, None), "runs", checked=sheet is None)]
 
-        painter, theme, title = gui.painter, gui.theme, sheet.table.title if sheet else ALL_RUNS
+        painter = gui.painter
+        theme = gui.theme
+        title = sheet.table.title if sheet else ALL_RUNS
         left = card_title(gui, "lab.tables", rect, right, title, items, "Choose a table, or all the runs")
         if group := self.group:
             words = " · ".join(filter(None, (label_named(label, name) for name, label in group.labels.items())))

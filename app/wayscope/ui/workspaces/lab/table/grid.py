@@ -71,7 +71,8 @@ def width_of(lanes: Sequence[Lane]) -> int:
 class TableGrid:
     def __init__(self, gui: Gui, listing: Listing, lanes: list[Lane], order: SortOrder | None, pen: PenFinder) -> None:
         self._gui, self._listing, self._lanes, self._order, self._pen = gui, listing, lanes, order, pen
-        self._shift, self._spread = 0, 0
+        self._shift = 0
+        self._spread = 0
 
     def draw(self, rect: Rect, selected: int | None, spare: int) -> Clicks:
         """The columns share out some of the `spare` width."""

@@ -55,7 +55,9 @@ class Listing(ABC):
 
 class SheetListing(Listing):
     def __init__(self, outcome: StudyProgress, sheet: Sheet, order: SortOrder | None) -> None:
-        self.headings, self.count, self.totals = sheet.headings, len(sheet.lines), sheet.totals
+        self.headings = sheet.headings
+        self.count = len(sheet.lines)
+        self.totals = sheet.totals
         self._rows, self._table, self._lines = outcome.rows, sheet.table, sheet.lines
         self._by = sheet.table.within if isinstance(sheet.table, Ranks) else sheet.table.by
         if order and order.heading in sheet.headings:
@@ -86,7 +88,8 @@ class SheetListing(Listing):
 class RunListing(Listing):
     def __init__(self, outcome: StudyProgress, group: Group | None, order: SortOrder | None) -> None:
         rows, study = outcome.rows, outcome.schedule.study
-        self._rows, self._indices = rows, rows.members(group or Group())
+        self._rows = rows
+        self._indices = rows.members(group or Group())
         if order:
             self._indices = rows.ordered(self._indices, order.heading.column, order.descending)
         cases, fixed = outcome.schedule.stems, group.labels if group else {}

@@ -32,7 +32,8 @@ class RowStore:
         self.count = 0  # it rises last, so every column is at least this long
         self.measures = _measures_of(schedule.study)
         self.filled: set[str] = set()  # the measures that some run has reported
-        self._schedule, self._cases = schedule, list(schedule.stems)
+        self._schedule = schedule
+        self._cases = list(schedule.stems)
         self._case_numbers = {stem: number for number, stem in enumerate(schedule.stems.values())}
         self._case_of = array("i")
         self._figures = {name: array("d") for name in self.measures}

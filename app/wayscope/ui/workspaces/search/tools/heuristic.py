@@ -106,22 +106,31 @@ class HeuristicTool(SearchTool):
         super().__init__(session)
         self.worker = Worker()
         self.overlays: Overlays | None = None
-        self.shown, self.refusal, self._numbered = H, "", True
+        self.shown = H
+        self.refusal = ""
+        self._numbered = True
         self._asked: tuple[Map, int] | None = None
 
     def begin(self, state: AppState) -> None:
-        self.overlays, self.refusal, self._asked = None, "", None
+        self.overlays = None
+        self.refusal = ""
+        self._asked = None
 
     def follow(self, state: AppState) -> None:
-        world, asked, self._numbered = state.world, self._asked, "numbers" in state.workspace.shown
+        world = state.world
+        asked = self._asked
+        self._numbered = "numbers" in state.workspace.shown
         if state.agent and (asked is None or asked[0] is not world or asked[1] != state.agent_index):
-            earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, state.agent_index)
+            earlier = self.overlays.estimates if self.overlays else None
+            self._asked = (world, state.agent_index)
             self.worker.submit(partial(make_overlays, world, state.agent, state.budget, earlier))
         try:
             if fresh := self.worker.collect():
-                self.overlays, self.refusal = fresh, ""
+                self.overlays = fresh
+                self.refusal = ""
         except WayscopeError as error:
-            self.overlays, self.refusal = None, str(error)
+            self.overlays = None
+            self.refusal = str(error)
         if self.overlays and not self.overlays.fits(world):
             self.overlays = None
 
@@ -153,7 +162,8 @@ class HeuristicTool(SearchTool):
         overlays = self.overlays
         if overlays is None or not overlays.estimates.world.is_free(cell):
             return ""
-        estimates, number = overlays.estimates, np.array([overlays.estimates.world.number(cell)])
+        estimates = overlays.estimates
+        number = np.array([overlays.estimates.world.number(cell)])
         h, true, gap = (float(overlays.gradients[name].values_of(number)[0]) for name in (H, TRUE, DIFFERENCE))
         weighted = (
             "" if estimates.weight in (0, 1) else f" ({figure(estimates.weight)} × {figure(h / estimates.weight)})"
@@ -206,5 +216,5 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
 
 
 def _go_to(state: AppState, cell: Cell) -> None:
-    camera, state.selected_cell = state.camera, cell
-    camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), state.world.geometry.to_axial(*cell)
+    state.selection.select_cell(cell)
+    state.viewport.look_at(state.world.geometry.to_axial(*cell), max(state.viewport.camera.size, FULL_SIZE))

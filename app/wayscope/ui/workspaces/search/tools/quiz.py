@@ -49,15 +49,21 @@ class QuizTool(SearchTool):
         return True
 
     def begin(self, state: AppState) -> None:
-        steps, state.notice = self.session.steps, None
+        steps = self.session.steps
+        state.notices.clear()
         steps.seek(0 if steps.at_end else math.floor(steps.position))
-        self.puzzle, self.first_tries, self.said, self._moment, self._is_framed = "", {}, (), None, False
+        self.puzzle = ""
+        self.first_tries = {}
+        self.said = ()
+        self._moment = None
+        self._is_framed = False
 
     def follow(self, state: AppState) -> None:
         session, recording = self.session, self.session.recording
         moment = session.recordings_made, session.steps.position, session.steps.playing
         if recording is None:
-            self.puzzle, self._moment = "There is no search to ask about yet.", None
+            self.puzzle = "There is no search to ask about yet."
+            self._moment = None
         elif moment != self._moment or (recording.replay.beat and isinstance(self.puzzle, Puzzle)):
             if self._moment and moment[0] != self._moment[0]:
                 self.first_tries = {}
@@ -70,7 +76,9 @@ class QuizTool(SearchTool):
             self.said = self.said if self._answered else ()
             if self._answered or not self._is_framed:
                 self._frame(state)
-            self._moment, self._wrong, self._answered = moment, [], False
+            self._moment = moment
+            self._wrong = []
+            self._answered = False
 
     def press(self, state: AppState, cell: Cell) -> None:
         self.follow(state)
@@ -125,7 +133,8 @@ class QuizTool(SearchTool):
             gui.painter.text(words, row.midleft, ink, 12, bold=bool(key), room=row.width)
 
     def _offer_help(self, gui: Gui, row: Rect, puzzle: Puzzle) -> None:
-        left, step = Rect(row.topleft, (row.width // 2 - 4, row.height)), puzzle.replay.step
+        left = Rect(row.topleft, (row.width // 2 - 4, row.height))
+        step = puzzle.replay.step
         if button(gui, "quiz.hint", left, "Hint", "lightbulb", tip="Say what to look for. It costs the point"):
             self.said = puzzle.hint
             self.first_tries.setdefault(step, False)
@@ -150,7 +159,7 @@ class QuizTool(SearchTool):
 
     def _frame(self, state: AppState) -> None:
         """Zoom until the numbers show. It looks at the cell last expanded, as any other might give the answer away."""
-        recording, camera, view = self.session.recording, state.camera, state.view
+        recording, camera, view = self.session.recording, state.viewport.camera, state.viewport.view
         if recording is None or view is None:
             return
         replay = recording.replay

@@ -38,7 +38,9 @@ class SearchTools:
         was_on = tool is self.current
         self.turn_off()
         if not was_on:
-            self.current, tool.session.walking, state.selected_cell = tool, False, None
+            self.current = tool
+            tool.session.walking = False
+            state.selection.select_cell(None)
             tool.begin(state)
 
     def turn_off(self) -> None:
@@ -54,7 +56,8 @@ class SearchTools:
         """They end at the row's right. Gives the width that they take."""
         x, labelled = row.right, row.width >= LABELLED_FROM
         for tool in reversed(self.all):
-            width, is_on = gui.painter.width_of(tool.title) + 44 if labelled else ICON_BUTTON, tool is self.current
+            width = gui.painter.width_of(tool.title) + 44 if labelled else ICON_BUTTON
+            is_on = tool is self.current
             rect, id = Rect(x - width, row.y, width, row.height), f"search-tool.{tool.name}"
             if labelled:
                 clicked = button(gui, id, rect, tool.title, tool.icon, is_on, tool.summary, tool.key)

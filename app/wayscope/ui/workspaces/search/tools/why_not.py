@@ -54,7 +54,8 @@ class WhyNot(SearchTool):
 
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
-        self.worker, self.sketch = Worker(), Sketch()
+        self.worker = Worker()
+        self.sketch = Sketch()
         self.answer: Judgement | Enclosure | None = None
         self.failure = ""
         self._recording: Recording | None = None
@@ -86,10 +87,14 @@ class WhyNot(SearchTool):
         recording = self.session.recording
         ground = state.document, state.agent_index, state.world.kinds.shape, state.world.geometry
         if ground != self._drawn_on:
-            self._drawn_on, self.sketch.strokes, self.answer = ground, (), None
+            self._drawn_on = ground
+            self.sketch.strokes = ()
+            self.answer = None
         if recording is not self._recording:
             self._show_end()
-            self._recording, self._filler, self._judged = recording, None, None
+            self._recording = recording
+            self._filler = None
+            self._judged = None
             if not (recording and self.answer and self.answer.recording.result.status == self.status):
                 self.answer = None
         if self._judged != self.sketch.strokes:
@@ -97,9 +102,11 @@ class WhyNot(SearchTool):
         try:
             fresh = self.worker.collect()
             if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(state.world):
-                self.answer, self.failure = fresh, ""
+                self.answer = fresh
+                self.failure = ""
         except WayscopeError as error:
-            self.answer, self.failure = None, "it was cancelled" if str(error) == CANCELLED else str(error)
+            self.answer = None
+            self.failure = "it was cancelled" if str(error) == CANCELLED else str(error)
 
     def _show_end(self) -> None:
         self.session.steps.seek(self.session.steps.end)
@@ -107,7 +114,9 @@ class WhyNot(SearchTool):
             recording.replay.go_to_step(recording.replay.trace.steps)
 
     def _ask(self, state: AppState) -> None:
-        recording, self._judged, self.failure = self._recording, self.sketch.strokes, ""
+        recording = self._recording
+        self._judged = self.sketch.strokes
+        self.failure = ""
         if recording and self.status == "no_path":
             self.worker.submit(partial(enclose, recording, state.budget))
         elif recording and self.status == "found" and self._judged:
@@ -125,7 +134,9 @@ class WhyNot(SearchTool):
             return  # the search is being replayed
         if self.status in ("found", "no_path"):  # its workings would bury the answer
             scene.marks = scene.values_of = scene.blocks = scene.fog_mask = scene.current = None
-            scene.segments, scene.dots, scene.pips = [], [], []
+            scene.segments = []
+            scene.dots = []
+            scene.pips = []
         if isinstance(self.answer, Judgement):
             mark_judgement(scene, self.answer, theme)
         elif self.answer:

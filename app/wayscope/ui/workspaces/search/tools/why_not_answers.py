@@ -38,8 +38,10 @@ def judge(
     recording: Recording, filler: Filler, strokes: tuple[Stroke, ...], budget: Budget, progress: Progress
 ) -> Judgement:
     world, method, result = recording.world, recording.agent.method, recording.result
-    aim, expected = aim_of(method), filler.complete(strokes, progress.watching(budget))
-    figures, comparison = score(world, expected.path), compare(world, aim, expected.path, result)
+    aim = aim_of(method)
+    expected = filler.complete(strokes, progress.watching(budget))
+    figures = score(world, expected.path)
+    comparison = compare(world, aim, expected.path, result)
     sentences = obstacles(world, expected)
     if expected.drawn:
         sentences += [verdict(world, method, aim, comparison, result), *overlooked(aim, figures, result)]

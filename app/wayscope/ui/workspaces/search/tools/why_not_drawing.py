@@ -24,7 +24,9 @@ def mark_judgement(scene: Scene, judgement: Judgement, theme: Theme) -> None:
     scene.badges += _badges(world, np.array(blocked, int), "ban", theme)
     if not expected.drawn:
         return
-    path, colour, numbering = expected.path, theme.accent_text, np.array([1, world.width])
+    path = expected.path
+    colour = theme.accent_text
+    numbering = np.array([1, world.width])
     if len(expected.drawn) <= MOST_ROUTES:
         scene.routes += [Route(route_points(world, leg), colour, 4.0, True, LANE) for leg in expected.filled]
         scene.routes += [Route(route_points(world, run), colour, 4.0, lane=LANE) for run in expected.drawn]
