@@ -6,6 +6,7 @@ import wayscope as ws
 from tests.support.plugins import written
 from tests.support.window import Window
 from wayscope.draw.primitives.text import text_width
+from wayscope.editor.background import Progress
 from wayscope.lab.report.display import label_named, label_shown
 from wayscope.lab.report.page import write_report
 from wayscope.lab.run.results import RESULTS, read_rows
@@ -17,7 +18,6 @@ from wayscope.races.line_up import line_up
 from wayscope.search.driver import Budget
 from wayscope.ui.actions.file import open_file
 from wayscope.ui.panels.solver_form import algorithm_menu
-from wayscope.ui.worker import Progress
 from wayscope.ui.workspaces.lab.page import RunCounts
 from wayscope.ui.workspaces.race.session import record
 from wayscope.ui.workspaces.search.code_card import lit_line, rows_of

@@ -58,9 +58,9 @@ class Window:
         while (
             self.state.workspace.busy
             or self.state.artwork.busy
-            or (hasattr(self.state.dialog, "worker") and self.state.dialog.worker.busy)
+            or (hasattr(self.state.dialog, "background") and self.state.dialog.background.busy)
         ):
-            assert time.monotonic() < deadline, "the worker never finished"
+            assert time.monotonic() < deadline, "the background work never finished"
             time.sleep(0.01)
             self.frame(seconds=0)
         self.frame(seconds=0)
@@ -73,7 +73,7 @@ class Window:
         """Let the window notice what has happened to its file."""
         for _ in range(3):
             self.frame(seconds=1)
-            while self.app.guard.watch.is_reading and not (self.state.dialog or self.gui.input.held):
+            while self.app.guard.reloader.background.busy and not (self.state.dialog or self.gui.input.held):
                 time.sleep(0.002)
                 self.send()
 

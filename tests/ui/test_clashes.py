@@ -90,7 +90,7 @@ def test_delete_during_a_paste_spares_the_selected_agent(crowd):
 def test_a_notice_is_shown_while_a_search_compiles_and_neither_is_cut_short(square, monkeypatch):
     select(square)
     square.settle()
-    worker, done, fits, text = square.session.worker, threading.Event(), [], Painter.text
+    background, done, fits, text = square.session.background, threading.Event(), [], Painter.text
 
     def measured(painter, words, *place, **options):
         if "Compiling" in words:
@@ -98,9 +98,9 @@ def test_a_notice_is_shown_while_a_search_compiles_and_neither_is_cut_short(squa
         return text(painter, words, *place, **options)
 
     monkeypatch.setattr(Painter, "text", measured)
-    worker.submit(lambda _: done.wait(10) and None)
-    monkeypatch.setattr("wayscope.ui.worker.is_compiling", lambda: True)
-    worker.progress.began, worker.progress.done = 0, 12_345_678
+    background.submit(lambda _: done.wait(10) and None)
+    monkeypatch.setattr("wayscope.editor.background.is_compiling", lambda: True)
+    background.progress.began, background.progress.done = 0, 12_345_678
     square.press("Ctrl+C")
     done.set()
     assert "notice.close" in square.gui.rects

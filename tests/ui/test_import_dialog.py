@@ -95,7 +95,7 @@ def test_a_tile_is_shown_by_its_own_picture(square, tmp_path):
     (tmp_path / "art").mkdir()
     Image.new("RGB", (128, 64), (0, 0, 250)).save("art/land.png")
     dialog = drop(square, saved(tmp_path, LEVEL))
-    while dialog.tiles.art.worker.busy:
+    while dialog.tiles.art.background.busy:
         square.frame()
     assert square.surface.get_at(square.gui.rects["import.tile.6"].center)[:3] == (0, 0, 250)
     red, green, blue, _ = square.surface.get_at(dialog.preview.view.centre((1, 1)))

@@ -136,7 +136,7 @@ def test_a_long_race_can_be_cancelled(race):
     world = Map.from_array(np.ones((1500, 1500))).changed(agents=(Agent("A", (0, 0), (1499, 1499)),))
     race.state.open_document(Document(world.changed(racers=("dijkstra", "dijkstra"))))
     race.frame()
-    while not race.session.worker.progress.done:
+    while not race.session.background.progress.done:
         time.sleep(0.001)
     race.press("Esc")
     assert racers(race)[1].reason == "cancelled"

@@ -237,13 +237,13 @@ def hang(file):
 
 def with_a_hand(self, *given):
     frame(self, *given)
-    if self.desk.document.modified and moment == "save":
+    if self.state.document.modified and moment == "save":
         os.fsync = hang
-        save(self.desk)
-    elif self.desk.document.modified:
+        save(self.state)
+    elif self.state.document.modified:
         Path("ready").touch()
     elif not self.has_input:
-        point = self.desk.view.centre((6, 8))
+        point = self.state.viewport.view.centre((6, 8))
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=1))
 
 app.App.frame = with_a_hand

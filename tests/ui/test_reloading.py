@@ -114,14 +114,15 @@ def test_recent_files_are_the_last_ten_that_exist(square, tmp_path, monkeypatch)
     assert (square.world.name, next(iter(recent_files()))) == ("8", paths[8])
 
 
-@pytest.mark.parametrize("listed", [None, "", "[1]", '{"a": 3}'])
-def test_the_last_file_of_an_earlier_version_is_reopened(launch, tmp_path, listed):
-    save_map(THEIRS, "theirs.yaml")
+@pytest.mark.parametrize("listed", ["", "[1]", '{"a": 3}'])
+def test_a_damaged_list_of_recent_files_is_started_afresh(tmp_path, listed):
+    path = tmp_path / "theirs.yaml"
+    save_map(THEIRS, path)
     state_folder().mkdir(parents=True)
-    (state_folder() / "last-file").write_text(str(tmp_path / "theirs.yaml"))
-    if listed is not None:
-        (state_folder() / "recent.json").write_text(listed)
-    assert launch().world == THEIRS
+    (state_folder() / "recent.json").write_text(listed)
+    assert recent_files() == {}
+    add_recent(path, {})
+    assert list(recent_files()) == [path]
 
 
 def test_of_several_dropped_files_the_map_opens_after_asking(square):

@@ -9,9 +9,9 @@ import pytest
 
 import wayscope as ws
 from tests.support.window import GOAL, START, blank_map
+from wayscope.editor.background import Progress
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.trace.replay import OPEN
-from wayscope.ui.worker import Progress
 
 
 def closed_count(window):

@@ -16,10 +16,10 @@ from wayscope.draw.primitives.theme import theme_named
 from wayscope.draw.scenes.agent_styles import cast_of
 from wayscope.draw.scenes.race import runners_of
 from wayscope.draw.scenes.search import USUAL_LAYERS, search_scene
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, without_agent
 from wayscope.search.trace.replay import OPEN
 from wayscope.ui.panels import stage
-from wayscope.ui.worker import Worker
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid_names import GRIDS
 
@@ -125,9 +125,11 @@ def read(monkeypatch):
 @pytest.fixture
 def gate(monkeypatch):
     """Once it is cleared, no work begins until it is set."""
-    gate, submit = threading.Event(), Worker.submit
+    gate, submit = threading.Event(), BackgroundValue.submit
     gate.set()
-    monkeypatch.setattr(Worker, "submit", lambda self, work: submit(self, lambda given: gate.wait(60) and work(given)))
+    monkeypatch.setattr(
+        BackgroundValue, "submit", lambda self, work: submit(self, lambda given: gate.wait(60) and work(given))
+    )
     yield gate
     gate.set()
 

@@ -64,7 +64,7 @@ def test_no_route_offers_the_walls_to_remove_as_one_undo_step(show, cost, own):
 def test_a_search_that_gave_up_is_not_explained_as_having_no_route(show):
     window = opened(show, 0)
     recording = window.session.recording
-    window.session.recording = replace(recording, result=replace(recording.result, status="gave_up"))
+    window.session.background.value = replace(recording, result=replace(recording.result, status="gave_up"))
     window.press("Y")
     assert answer(window) is None
     assert "why.remove" not in window.gui.rects
@@ -74,7 +74,7 @@ def test_a_route_drawn_before_the_search_is_ready_paints_nothing_and_is_judged(s
     window, ready = opened(show, 2), threading.Event()
     before = window.world
     window.session.reset()
-    window.session.worker.submit(lambda _: ready.wait(60) and None)  # as when it waits for the compiler
+    window.session.background.submit(lambda _: ready.wait(60) and None)  # as when it waits for the compiler
     window.press("Y")
     window.drag((3, 1), (10, 1))
     assert window.session.recording is None

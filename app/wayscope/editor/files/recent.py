@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -24,9 +23,7 @@ def recent_files() -> dict[Path, Keywords]:
         listed = json.loads((state_folder() / "recent.json").read_bytes())
         files = {Path(name): _import_options(keywords) for name, keywords in listed.items()}
     except (OSError, ValueError, AttributeError):
-        files = {}
-        with contextlib.suppress(OSError, ValueError):  # earlier versions kept one name
-            files = {Path(os.fsdecode((state_folder() / "last-file").read_bytes())): {}}
+        return {}
     return {path: keywords for path, keywords in files.items() if is_file(path)}
 
 

@@ -1,75 +1,68 @@
-"""Notices when another program changes the document's file, and reads it again off the frame loop."""
+"""Noticing when another program changes a file, and reading the open map or a plug-in again when that happens."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import BackgroundValue, DaemonExecutor
 from wayscope.editor.document import Document, digest_of_file
 from wayscope.editor.edits.agents import with_an_agent
 from wayscope.formats.loading import Keywords, Opened, open_map
+from wayscope.plugins.catalogue import loaded, read_plugin
+from wayscope.plugins.messages import Plugin
 
 POLL_SECONDS = 0.3
 
-Stamp = tuple[int, ...]
+FileStamp = tuple[int, ...]  # it changes when the file does, and is empty if there is no file
 
 
-@dataclass(frozen=True)
-class Change:
-    digest: str  # of the file now. If it is the document's own, the file is back as it was
-    opened: Opened | None = None
-    trouble: str = ""
+class FileWatcher:
+    """Polls a group of files. It reports a change only when two polls agree, since a writer may be halfway."""
 
-
-class Watch:
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "wayscope-watch")
-        self._reading: Future[Change | None] | None = None
-        self._subject: tuple[Document, Path | None, str] | None = None
-        self._known = ""  # the digest last reported
-        self._read: Stamp | None = None
-        self._polled: Stamp | None = None
+        self._reported: dict[Path, FileStamp | None] = {}
+        self._polled = self._reported
         self._polled_at = 0.0
 
     @property
-    def is_reading(self) -> bool:
-        return self._reading is not None
+    def has_changes(self) -> bool:
+        """Whether `poll` will soon have something to report."""
+        return self._stamps() != self._reported
 
     @property
-    def is_stirring(self) -> bool:
-        """Whether `poll` may soon have something to report."""
-        source = self._subject and self._subject[1]
-        return bool(source and (self.is_reading or stamp_of(source) != self._read))
+    def is_settling(self) -> bool:
+        """Whether the last poll saw a change that the next has yet to confirm."""
+        return self._polled != self._reported
 
-    def poll(self, document: Document, now: float) -> Change | None:
-        source = document.source
-        if (subject := (document, source, document.digest)) != self._subject:  # it was opened, saved or reloaded
-            self._subject = subject
-            self._known = document.digest
-            self._reading = None
-            self._polled = None
-            # A recovered map is expected to differ from its file. That is asked about on saving.
-            self._read = stamp_of(source) if source and document.has_edits else None
-        if self._reading and self._reading.done():
-            reading = self._reading
-            self._reading = None
-            if change := reading.result():
-                self._known = change.digest
-            return change
-        if source and not self._reading and now >= self._polled_at + POLL_SECONDS:
-            before = self._polled
-            self._polled = stamp_of(source)
-            self._polled_at = now
-            if before == self._polled != self._read:  # only once it is still: a writer may be halfway
-                self._read = self._polled
-                self._reading = self._thread.submit(_look, source, document.keywords, document.digest, self._known)
-        return None
+    def watch(self, paths: Iterable[Path]) -> None:
+        """Watch just these files. Those that are new to it count as unchanged."""
+        self._reported = {path: self._reported[path] if path in self._reported else _stamp_of(path) for path in paths}
+        self._polled = {path: self._polled.get(path, stamp) for path, stamp in self._reported.items()}
 
-    def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+    def restart(self, paths: Iterable[Path], as_changed: bool = False) -> None:
+        """Watch just these files, and count them all as unchanged, or all as changed."""
+        self._reported = self._polled = {path: None if as_changed else _stamp_of(path) for path in paths}
+
+    def poll(self, now: float) -> bool:
+        """Whether any of the files has changed. Each change is reported once."""
+        if now < self._polled_at + POLL_SECONDS:
+            return False
+        before = self._polled
+        self._polled = self._stamps()
+        self._polled_at = now
+        if self._polled != before or self._polled == self._reported:
+            return False
+        self._reported = self._polled
+        return True
+
+    def _stamps(self) -> dict[Path, FileStamp | None]:
+        return {path: _stamp_of(path) for path in self._reported}
 
 
-def stamp_of(path: Path) -> Stamp:
+def _stamp_of(path: Path) -> FileStamp:
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -77,12 +70,81 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def _look(path: Path, keywords: Keywords, own: str, known: str) -> Change | None:
+@dataclass(frozen=True)
+class Change:
+    """What a changed file now holds: a map, or the reason why it cannot be read."""
+
+    digest: str  # of the file now. If it is the document's own, the file is back as it was
+    opened: Opened | None = None
+    trouble: str = ""
+
+
+class DocumentReloader:
+    """Reads the document's file in the background whenever it changes."""
+
+    def __init__(self) -> None:
+        self.background: BackgroundValue[Change | None] = BackgroundValue()
+        self._files = FileWatcher()
+        self._subject: tuple[Document, Path | None, str] | None = None
+        self._reported_digest = ""
+
+    @property
+    def has_changes(self) -> bool:
+        return self.background.busy or self._files.has_changes
+
+    def poll(self, document: Document, now: float) -> Change | None:
+        source = document.source
+        if (subject := (document, source, document.digest)) != self._subject:  # it was opened, saved or reloaded
+            self._subject = subject
+            self._reported_digest = document.digest
+            self.background.clear()
+            # The file may have changed since it was read, so check it once. But a recovered map is expected to
+            # differ from its file, and that is asked about on saving.
+            self._files.restart([source] if source else [], as_changed=not document.has_edits)
+        if change := self.background.collect():
+            self._reported_digest = change.digest
+        elif source and not self.background.busy and self._files.poll(now):
+            read = partial(_read_change, source, document.keywords, document.digest, self._reported_digest)
+            self.background.submit(lambda _: read())
+        return change
+
+
+def _read_change(path: Path, keywords: Keywords, own_digest: str, reported_digest: str) -> Change | None:
     digest = digest_of_file(path)
-    if digest in (known, own):
-        return None if digest == known else Change(digest)
+    if digest == reported_digest:
+        return None
+    if digest == own_digest:
+        return Change(digest)
     try:
         opened = open_map(path, **keywords)
     except WayscopeError as error:
         return Change(digest, trouble=str(error))
     return Change(opened.digest, replace(opened, world=with_an_agent(opened.world)))
+
+
+class PluginReloader:
+    """Reads a plug-in in the background whenever its file, or one that it imports from beside it, changes."""
+
+    def __init__(self) -> None:
+        # A plug-in may loop for ever as it is read, and that must not stop the window from closing.
+        self._background: BackgroundValue[Plugin] = BackgroundValue(DaemonExecutor())
+        self._files: dict[str, FileWatcher] = defaultdict(FileWatcher)  # by the plug-in's path
+        self._watch_loaded()
+
+    @property
+    def has_changes(self) -> bool:
+        return self._background.busy or any(self._files[path].has_changes for path in loaded())
+
+    def poll(self, now: float) -> Plugin | None:
+        """A plug-in that has just been read again. Raises `WayscopeError` if reading it failed."""
+        if self._background.busy:
+            return self._background.collect()
+        self._watch_loaded()
+        if changed := next((path for path in loaded() if self._files[path].poll(now)), None):
+            self._background.submit(lambda _: read_plugin(changed))
+        return None
+
+    def _watch_loaded(self) -> None:
+        for path, plugin in loaded().items():
+            siblings = [plugin.path_of(name) for name, _ in plugin.siblings]
+            self._files[path].watch(Path(file) for file in (path, *siblings))

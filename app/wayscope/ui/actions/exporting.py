@@ -6,13 +6,13 @@ from pathlib import Path
 from wayscope.api import routes_on
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file
+from wayscope.editor.background import Progress
 from wayscope.editor.document import Document
 from wayscope.formats.exporting import export_map
 from wayscope.formats.format import Format, Target, check_name
 from wayscope.formats.parsing.source import is_same_file
 from wayscope.formats.tiled.belongings import belongings_of
 from wayscope.search.driver import Budget
-from wayscope.ui.worker import Progress
 from wayscope.world.grid import Ints
 
 

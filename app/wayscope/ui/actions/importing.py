@@ -1,4 +1,4 @@
-"""Importing a map's Tiled source again, and noticing when that source changes."""
+"""Importing a map's Tiled source again, keeping what has been painted over it."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,7 +7,6 @@ from pathlib import Path
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
 from wayscope.editor.files.reimport import merged, saved_rules
-from wayscope.editor.files.watch import POLL_SECONDS, Stamp, stamp_of
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened
 from wayscope.formats.native.origin import anchored
@@ -57,35 +56,7 @@ def ask_for_settings(state: AppState) -> None:
     import_again(state, at_once=False)
 
 
-class OriginWatch:
-    """Offers to import again when the source of a saved map changes."""
-
-    def __init__(self) -> None:
-        self._subject: tuple[Document, Path] | None = None
-        self._known: Stamp = ()
-        self._polled: Stamp = ()
-        self._polled_at = 0.0
-
-    @property
-    def is_stirring(self) -> bool:
-        return self._subject is not None and stamp_of(self._subject[1]) not in (self._known, ())
-
-    def poll(self, state: AppState, now: float) -> None:
-        if now < self._polled_at + POLL_SECONDS:
-            return
-        document = state.document
-        origin = state.world.origin
-        self._polled_at = now
-        if origin is None or is_its_own_origin(document):
-            self._subject = None
-            return
-        before = self._polled
-        self._polled = stamp_of(origin.file)
-        if self._subject != (document, origin.file):
-            self._subject = (document, origin.file)
-            self._known = self._polled
-        elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
-            self._known = self._polled
-            answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))
-            text = f"This map was imported from {origin.file}, which has changed.\n{OUTCOME}"
-            state.dialog = Question("Import the Tiled map again?", text, answers)
+def offer_to_import_again(state: AppState, source: Path) -> None:
+    answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))
+    text = f"This map was imported from {source}, which has changed.\n{OUTCOME}"
+    state.dialog = Question("Import the Tiled map again?", text, answers)

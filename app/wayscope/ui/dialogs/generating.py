@@ -2,8 +2,6 @@
 
 import contextlib
 import secrets
-import threading
-from concurrent.futures import Future
 from typing import NamedTuple
 
 from pygame import Rect
@@ -15,6 +13,7 @@ from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import Camera
 from wayscope.draw.scenes.search import add_ends
+from wayscope.editor.background import BackgroundValue, DaemonExecutor, Progress
 from wayscope.ui.dialogs.frame import Form, as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
@@ -26,7 +25,7 @@ from wayscope.world.grid import Grid
 from wayscope.world.map import Map
 
 FORM_WIDTH = 270
-MOST_CELLS_IN_A_FRAME = 1500  # a larger map is made on another thread
+MOST_CELLS_IN_A_FRAME = 1500  # a frame waits for a map this small
 POLL_SECONDS = 0.05
 KINDS = [Segment(one.name, one.title, tip=one.summary) for one in GENERATORS]
 HELP = prose("It replaces the cells, terrains, traps, resources and agents, and keeps the grid. Undo brings them back.")
@@ -40,6 +39,9 @@ class GenerateRequest(NamedTuple):
     density: float | None
     seed: int
 
+    def generate(self, _: Progress) -> Map:
+        return self.generator.generate(self.width, self.height, self.grid, self.density, self.seed)
+
 
 class GenerateMapDialog:
     def __init__(self, state: AppState) -> None:
@@ -48,8 +50,7 @@ class GenerateMapDialog:
         last = state.last_generated
         self._choose(GENERATORS[last.get("kind", "rooms")])
         self.form.texts |= {name: last[name] for name in ("seed", "density") if name in last}
-        self._order: GenerateRequest | None = None  # of the map being made, or last made
-        self._making: Future[Map] = Future()
+        self.background: BackgroundValue[Map] = BackgroundValue(DaemonExecutor())
         self._shown: Map | None = None
         self._is_confirmed = False
 
@@ -111,20 +112,19 @@ class GenerateMapDialog:
         density = self.generator.read_density(self.form.texts["density"] if self.generator.density else None)
         return GenerateRequest(self.generator, width, height, grid, density, seed)
 
-    def _poll(self, gui: Gui, order: GenerateRequest) -> bool:
-        """Whether the map that is shown is the one ordered. One is made at a time, however fast the form changes."""
-        if order != self._order and (self._order is None or self._making.done()):
-            self._order = order
-            self._making = Future()
-            if order.width * order.height <= MOST_CELLS_IN_A_FRAME:
-                _make(order, self._making)
-            else:
-                threading.Thread(target=_make, args=(order, self._making), daemon=True).start()
-        if order == self._order and self._making.done():
-            self._shown = self._making.result()
-            return True
-        gui.wake_in(POLL_SECONDS)
-        return False
+    def _poll(self, gui: Gui, request: GenerateRequest) -> bool:
+        """Whether the preview shows the map that was requested. Raises the generator's error, if it gave one."""
+        background = self.background
+        was_idle = not background.busy
+        background.request(request.generate, request)
+        if was_idle and request.width * request.height <= MOST_CELLS_IN_A_FRAME:
+            background.wait()
+        self._shown = background.poll() or self._shown
+        if background.busy:
+            gui.wake_in(POLL_SECONDS)
+        elif background.error:
+            raise background.error.with_traceback(None)
+        return not background.busy
 
     def _preview(self, gui: Gui, rect: Rect, is_waiting: bool) -> None:
         painter, theme = gui.painter, gui.theme
@@ -140,10 +140,3 @@ class GenerateMapDialog:
             note = Rect(0, 0, 110, 30).move_to(center=rect.center)
             painter.box(note, theme.panel, theme.border, 15)
             painter.text("Generating…", note.center, theme.muted, align="centre")
-
-
-def _make(order: GenerateRequest, making: Future[Map]) -> None:
-    try:
-        making.set_result(order.generator.generate(order.width, order.height, order.grid, order.density, order.seed))
-    except Exception as error:  # it is raised again in the frame
-        making.set_exception(error)

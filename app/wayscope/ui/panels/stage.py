@@ -10,13 +10,13 @@ from pygame import Rect
 from wayscope.base.prose import plain
 from wayscope.draw.export.animation import draw_caption
 from wayscope.draw.primitives.theme import Colour, mix
+from wayscope.editor.background import BackgroundValue
 from wayscope.ui.actions.table import action_button
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.notices import Notice
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import cached_panel
-from wayscope.ui.worker import Worker
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
 PROGRESS_HEIGHT = 34
@@ -56,11 +56,13 @@ def stage_heading(
     painter.text(state.viewport.camera.percent, zoom.center, align="centre")
 
 
-def stage_foot(gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], worker: Worker[Any], doing: str) -> None:
+def stage_foot(
+    gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], background: BackgroundValue[Any], doing: str
+) -> None:
     """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
-    if worker.awaits_compiler or (worker.is_slow and worker.progress.done):
-        _progress(gui, foot, worker, doing)
+    if background.awaits_compiler or (background.is_slow and background.progress.done):
+        _progress(gui, foot, background, doing)
         if state.notices.current:  # it would run out unseen
             notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notices.current)
     elif state.notices.current:
@@ -69,11 +71,11 @@ def stage_foot(gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], work
         cached_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 
-def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
+def _progress(gui: Gui, foot: Rect, background: BackgroundValue[Any], doing: str) -> None:
     painter, theme = gui.painter, gui.theme
-    text = doing.format(done=worker.progress.done)
+    text = doing.format(done=background.progress.done)
     width = 460
-    if worker.awaits_compiler:
+    if background.awaits_compiler:
         width = 640
         both = f"{text}. {COMPILING}"
         text = both if painter.width_of(both) <= min(width, foot.width) - 160 else COMPILING
@@ -84,7 +86,7 @@ def _progress(gui: Gui, foot: Rect, worker: Worker[Any], doing: str) -> None:
     painter.box(Rect(track.x + round(28 * abs(gui.now * 1.5 % 2 - 1)), track.y, 16, 4), theme.accent_text, radius=2)
     painter.text(text, (track.right + 12, rect.centery), theme.muted, room=rect.width - 160)
     if button(gui, "cancel", Rect(rect.right - 82, rect.y + 5, 66, 24), "Cancel", keys="Esc"):
-        worker.cancel()
+        background.cancel()
 
 
 def notice_bar(gui: Gui, state: AppState, foot: Rect, notice: Notice) -> None:

@@ -1,21 +1,20 @@
 """What the window does unasked so that no work is lost: recovery files, and following the file on disk."""
 
 import time
-from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 from wayscope.base.errors import WayscopeError
-from wayscope.base.files import sweep_drafts
+from wayscope.base.files import is_file, sweep_drafts
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
-from wayscope.editor.files.plugin_watch import PluginWatch
+from wayscope.editor.document import Document
 from wayscope.editor.files.recovery import Recovery
 from wayscope.editor.files.recovery_folder import RecoveryFolder
-from wayscope.editor.files.watch import Change, Watch
+from wayscope.editor.files.watch import Change, DocumentReloader, FileWatcher, PluginReloader
 from wayscope.formats.loading import Opened
 from wayscope.plugins.catalogue import install
-from wayscope.plugins.messages import Plugin
-from wayscope.ui.actions.importing import OriginWatch, import_again, is_its_own_origin
+from wayscope.ui.actions.importing import import_again, is_its_own_origin, offer_to_import_again
 from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
 
@@ -26,17 +25,18 @@ class FileGuard:
     def __init__(self, state: AppState) -> None:
         self.state = state
         self.recovery = Recovery(state_folder() / "recovery")
-        self.watch = Watch()
-        self.origin_watch = OriginWatch()
-        self.plugin_watch = PluginWatch()
+        self.reloader = DocumentReloader()
+        self._plugins = PluginReloader()
+        self._tiled_files = FileWatcher()
+        self._tiled_subject: tuple[Document, Path | None] | None = None
         self._orphans: list[RecoveryFolder] = []
         self._warned = False
 
     @property
     def has_news(self) -> bool:
         """Whether a sleeping window should run a frame."""
-        watches = self.watch, self.origin_watch, self.plugin_watch
-        return not self.state.dialog and (self._must_warn or any(watch.is_stirring for watch in watches))
+        watchers = self.reloader, self._plugins, self._tiled_files
+        return not self.state.dialog and (self._must_warn or any(watcher.has_changes for watcher in watchers))
 
     @property
     def _must_warn(self) -> bool:
@@ -52,12 +52,11 @@ class FileGuard:
             self._warned = True
             text = f"Wayscope will keep trying. Until it can, save often.\nThe cause: {self.recovery.trouble}"
             tell(self.state, "No recovery file can be written", text)
-        elif change := self.watch.poll(self.state.document, now):
+        elif change := self.reloader.poll(self.state.document, now):
             self._follow(change)
-        elif reading := self.plugin_watch.poll(now):
-            self._reload_plugin(reading)
         else:
-            self.origin_watch.poll(self.state, now)
+            self._check_plugins(now)
+            self._check_tiled_source(now)
 
     def offer_orphans(self) -> None:
         self._orphans = RecoveryFolder.orphans(self.recovery.home)
@@ -66,7 +65,7 @@ class FileGuard:
     def close(self) -> None:
         self.update_recovery()
         self.recovery.close()
-        self.watch.close()
+        self.reloader.background.close()
         self._leave_orphans()
 
     def _offer_next(self) -> None:
@@ -134,16 +133,26 @@ class FileGuard:
         else:
             state.notices.show(prose("The file is back as it was."), icon="check")
 
-    def _reload_plugin(self, reading: Future[Plugin]) -> None:
+    def _check_plugins(self, now: float) -> None:
         state = self.state
         try:
-            install(plugin := reading.result())
+            if plugin := self._plugins.poll(now):
+                install(plugin)
+                state.document.renew()
+                state.notices.show(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
         except WayscopeError as error:
             sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
             state.notices.show(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")
-        else:
-            state.document.renew()
-            state.notices.show(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
+
+    def _check_tiled_source(self, now: float) -> None:
+        """Offer to import again if the Tiled map that this one was saved from has changed."""
+        document, origin = self.state.document, self.state.world.origin
+        source = origin.file if origin and not is_its_own_origin(document) else None
+        if self._tiled_subject != (document, source):
+            self._tiled_subject = document, source
+            self._tiled_files.restart([source] if source else [])
+        elif source and self._tiled_files.poll(now) and is_file(source):
+            offer_to_import_again(self.state, source)
 
     def _reload(self, opened: Opened) -> None:
         state = self.state

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wayscope.draw.export.animation import Animation
+from wayscope.editor.background import Progress
 from wayscope.formats.format import Format
-from wayscope.ui.worker import Progress
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from wayscope.base.prose import Span, prose
 from wayscope.draw.export.animation import Staging
 from wayscope.draw.primitives.theme import mix
 from wayscope.draw.scenes.race_panes import card_round
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.formats.format import Format
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.registry import FORMATS
@@ -28,7 +29,6 @@ from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Progress, Worker
 
 LIST_WIDTH, ROW, POLL_SECONDS = 230, 30, 0.03
 HEADING, BODY_HEIGHT = 26, 424
@@ -55,7 +55,7 @@ def ask_how_to_export(state: AppState) -> None:
 class ExportDialog:
     def __init__(self, state: AppState) -> None:
         self.exporter = Exporter(state.document, state.budget, state.seed)
-        self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
+        self.background: BackgroundValue[tuple[str, ...]] = BackgroundValue()  # it gives what is left out
         self.left_out: tuple[str, ...] | None = None
         self.error = ""
         self._view = pygame.Surface((1, 1))
@@ -82,14 +82,14 @@ class ExportDialog:
             self._draw_details(gui, column)
         buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
         if self._writing:
-            done = self.worker.progress.done
+            done = self.background.progress.done
             gui.painter.text("Writing…" + f" {done:,}" * bool(done), (body.x + 10, body.bottom + 31), gui.theme.muted)
             buttons = buttons[:1] if self.format in self._handouts else []  # only those can be broken off
         chosen = dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
         is_mistyped = self.format in self.panels and bool(self.panels[self.format].error)
         self._is_confirmed |= chosen == "export" and not is_mistyped
         if chosen == "cancel":
-            self.worker.forget()
+            self.background.clear()
             state.dialog = None
         else:
             self._poll(gui, state)
@@ -102,15 +102,15 @@ class ExportDialog:
         self.left_out = None if entry in MAP_FORMATS else ()
         self.error = ""
         self._is_confirmed = False
-        self.worker.forget()
+        self.background.clear()
         if entry in MAP_FORMATS:
-            self.worker.submit(partial(self.exporter.dry_run, entry, self.suffix))
+            self.background.submit(partial(self.exporter.dry_run, entry, self.suffix))
 
     def _poll(self, gui: Gui, state: AppState) -> None:
-        if self.worker.busy:
+        if self.background.busy:
             gui.wake_in(POLL_SECONDS)
         try:
-            left_out = self.worker.collect()
+            left_out = self.background.collect()
         except WayscopeError as error:
             if self._writing:
                 state.dialog = self._writing[1]
@@ -139,9 +139,9 @@ class ExportDialog:
                 state.dialog = PictureProgress(panel.shoot(path), path, files)
                 return
             if self.format is VIEW:
-                self.worker.submit(partial(_write_view, self._view, path))
+                self.background.submit(partial(_write_view, self._view, path))
             else:
-                self.worker.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
+                self.background.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
             state.dialog = self
             self._writing = (path, files)
 
@@ -186,7 +186,7 @@ class ExportDialog:
         elif self.error:
             column.prose(as_sentence(self.error[:600], "trap"), 12)
         elif self.left_out is None:
-            is_compiling = self.worker.awaits_compiler
+            is_compiling = self.background.awaits_compiler
             column.heading("Compiling, just this once…" if is_compiling else "Working out what it would hold…")
         elif entry in MAP_FORMATS:
             column.heading("It would leave out" if self.left_out else "It holds all of this map")

@@ -9,6 +9,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, prose
 from wayscope.draw.export.animation import describe_map
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.files.import_draft import Draft, ImportPreview, draft_of, survey_of
 from wayscope.formats.format import Format
 from wayscope.formats.legend.applying import AmbiguousError, LegendError
@@ -23,7 +24,6 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 
 SIDE_WIDTH, POLL_SECONDS = 300, 0.02
 
@@ -48,7 +48,7 @@ class ImportDialog:
         self.keywords = only_said(keywords)
         if "threshold" in entry.options:
             self.keywords.setdefault("threshold", THRESHOLD.default)
-        self.worker: Worker[ImportPreview | Draft | Opened] = Worker()
+        self.background: BackgroundValue[ImportPreview | Draft | Opened] = BackgroundValue()
         self.preview = Preview()
         self.draft: Draft | None = None
         self.tiles: TileChoices | None = None
@@ -58,9 +58,8 @@ class ImportDialog:
             self.values = LegendChoices(read_legend(self.keywords.pop("legend", None), self.keywords.pop("wall", None)))
         self._ambiguity = ""
         self._is_confirmed = self._is_hidden = self._at_once = at_once
-        self._asked: Keywords | None = None
         if "walls" in entry.options:
-            self.worker.submit(lambda _: survey_of(path))
+            self.background.submit(lambda _: survey_of(path))
 
     @property
     def notes(self) -> list[str]:
@@ -80,18 +79,18 @@ class ImportDialog:
             self._finish(state, opened)
             gui.wake_in(0)
             return
-        self._is_hidden &= not (self.worker.is_slow or self.error)
+        self._is_hidden &= not (self.background.is_slow or self.error)
         if self._is_hidden:
             gui.cover("dialog", gui.painter.bounds)
         else:
             self._draw_card(gui, state)
         self._ask()
-        if self.worker.busy:
+        if self.background.busy:
             gui.wake_in(POLL_SECONDS)
 
     def _collect(self) -> Opened | None:
         try:
-            result = self.worker.collect()
+            result = self.background.collect()
         except WayscopeError as error:
             self._take_error(error)
             return None
@@ -124,12 +123,11 @@ class ImportDialog:
         if "walls" in self.format.options and not self.tiles:
             return
         wanted, survey = self._wanted, self.tiles.survey if self.tiles else None
-        if wanted != self._asked:
-            self._asked = wanted
-            self.worker.submit(lambda _: draft_of(self.path, wanted, survey))
-        elif self._is_confirmed and not self.worker.busy and (draft := self.draft):
+        if not self.background.is_for(wanted):
+            self.background.request(lambda _: draft_of(self.path, wanted, survey), wanted)
+        elif self._is_confirmed and not self.background.busy and (draft := self.draft):
             unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
-            self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
+            self.background.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
     def _finish(self, state: AppState, opened: Opened) -> None:
         state.dialog = None
@@ -153,7 +151,7 @@ class ImportDialog:
             self.tiles.draw_stage(gui, stage, self.preview, world)
         else:
             self.preview.draw(gui, stage, world)
-        if self.worker.is_slow or not (world or self.error):
+        if self.background.is_slow or not (world or self.error):
             note = Rect(0, 0, 110, 30).move_to(center=stage.center)
             painter.box(note, gui.theme.panel, gui.theme.border, 15)
             painter.text("Reading…", note.center, gui.theme.muted, align="centre")
@@ -163,14 +161,14 @@ class ImportDialog:
             facts = f"{describe_map(world)} · {counted(self.draft.wall_count, 'wall')}"
             painter.text(facts, (body.x, body.bottom + 31), gui.theme.muted, room=body.width - 220)
         is_mistyped = self.values is not None and bool(self.values.remark)
-        can_import = (not self.error or self.worker.busy) and not is_mistyped
+        can_import = (not self.error or self.background.busy) and not is_mistyped
         if not can_import:
             gui.take("Enter")  # or it would press Cancel, and close the error unread
         buttons = [("cancel", "Cancel"), ("import", "Importing…" if self._is_confirmed else "Import")]
         chosen = dialog_buttons(gui, body, buttons if can_import else buttons[:1]) if not gui.menu else ""
         self._is_confirmed |= chosen == "import"
         if chosen == "cancel":
-            self.worker.forget()
+            self.background.clear()
             state.dialog = None
 
     def _draw_side(self, gui: Gui, column: Column) -> None:

@@ -21,6 +21,7 @@ from wayscope.draw.artwork.tile_tints import (
 from wayscope.draw.artwork.underlay import Underlay, load_underlay
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.files.import_draft import PLAIN, WALL, ImportPreview, TiledChoices, title_of_rule
 from wayscope.formats.tiled.guessing import Candidate
 from wayscope.ui.dialogs.importing.preview import Preview
@@ -28,7 +29,6 @@ from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, checkbox, segmented
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -42,23 +42,24 @@ ROOM_FOR_ID, POLL_SECONDS = 20, 0.03
 class TileArt:
     def __init__(self, survey: ImportPreview) -> None:
         self.survey = survey
-        self.worker: Worker[tuple[Underlay, dict[int, Surface]]] = Worker()
-        self.underlay: Underlay | None = None
-        self.images: dict[int, Surface] = {}
-        self._is_asked = False
+        self.background: BackgroundValue[tuple[Underlay, dict[int, Surface]]] = BackgroundValue()
+
+    @property
+    def underlay(self) -> Underlay | None:
+        return self.background.value[0] if self.background.value else None
+
+    @property
+    def images(self) -> dict[int, Surface]:
+        return self.background.value[1] if self.background.value else {}
 
     def follow(self, gui: Gui, world: Map, view: View | None) -> None:
-        try:
-            self.underlay, self.images = self.worker.collect() or (self.underlay, self.images)
-        except WayscopeError:  # the source has gone since it was read, and flat colours will do
-            self.underlay = None
+        background = self.background
+        background.request(lambda _: self._load(world))  # with no inputs, it is loaded once
+        background.poll()  # if the source has gone since it was read, flat colours will do
         underlay, images = self.underlay, self.images
-        if not self._is_asked:
-            self._is_asked = True
-            self.worker.submit(lambda _: self._load(world))
-        elif view and underlay and underlay.suits(view.grid) and not (self.worker.busy or underlay.is_sharp_in(view)):
-            self.worker.submit(lambda _: (underlay.sharpened(view), images))
-        if self.worker.busy:
+        if view and underlay and underlay.suits(view.grid) and not (background.busy or underlay.is_sharp_in(view)):
+            background.submit(lambda _: (underlay.sharpened(view), images))
+        if background.busy:
             gui.wake_in(POLL_SECONDS)
 
     def _load(self, world: Map) -> tuple[Underlay, dict[int, Surface]]:

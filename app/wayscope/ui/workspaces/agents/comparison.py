@@ -9,12 +9,12 @@ from wayscope.agents.plan import Plan
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.primitives.theme import mix
+from wayscope.editor.background import BackgroundValue
 from wayscope.ui.panels.counters import brief, brief_cost
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.agents.session import AgentsSession, plan_run
 from wayscope.world.map import Map
 
@@ -31,14 +31,14 @@ HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
 
 class SchemeComparison:
     def __init__(self) -> None:
-        self.worker: Worker[object] = Worker()
+        self.background: BackgroundValue[Plan] = BackgroundValue()
         self.plans: dict[str, Plan] = {}  # by scheme, each from the start
         self.wanted = False
         self._world: Map | None = None
         self._planners: dict[str, str] = {}  # the one that was last chosen under each scheme
 
     def reset(self) -> None:
-        self.worker.forget()
+        self.background.clear()
         self.plans = {}
         self._world = None
         self._planners = {}
@@ -48,30 +48,30 @@ class SchemeComparison:
         return world if is_own else with_planning(world, scheme, self._planners.get(scheme))
 
     def cancel(self) -> None:
-        self.worker.forget()
+        self.background.clear()
         self.wanted = False
 
     def follow(self, state: AppState, session: AgentsSession) -> None:
         world, run, own = state.world, session.run, planner_of(state.world)
         if world is not self._world:
-            self.worker.forget()
+            self.background.clear()
             self.plans = {}
             self._world = world
             self.wanted = len(world.agents) <= MOST_COMPARED_UNASKED
             self._planners[own.scheme] = own.name
         try:
-            if isinstance(plan := self.worker.collect(), Plan):
+            if plan := self.background.collect():
                 self.plans[plan.scheme] = plan
         except WayscopeError:  # asking again would fail again. Choosing that scheme shows the reason
             self.wanted = False
-        if run is None or session.worker.busy or state.document.is_editing:
+        if run is None or session.background.busy or state.document.is_editing:
             return
         if not (run.replanned_at or isinstance(run.plan, ImportedPlan)):
             self.plans[own.scheme] = run.plan
         missing = [name for name in SCHEMES.names if name not in self.plans]
-        if missing and self.wanted and not self.worker.busy:
+        if missing and self.wanted and not self.background.busy:
             work = partial(plan_run, self.under(world, missing[0]), None, 0, state.budget, state.seed)
-            self.worker.submit(lambda progress: work(progress).plan)
+            self.background.submit(lambda progress: work(progress).plan)
 
 
 def switch_scheme(state: AppState, comparison: SchemeComparison, scheme: str) -> None:

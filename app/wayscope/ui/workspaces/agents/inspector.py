@@ -52,7 +52,7 @@ def inspector(
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
     cached_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, state, pinned, comparison, scheme))
     rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
-    now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
+    now = made, round(moment.time), session.ticks.playing, session.background.is_slow
     with scrolling(gui, "agents-inspector", rest) as column:
         top = column.y
         cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
@@ -134,7 +134,7 @@ def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -
     heading = column.heading(f"Tick {tick.number:,}")
     bottom = column.y + TICK_LINES * LINE
     at_either_end = tick.number == 0 or session.ticks.at_end
-    if session.worker.is_slow:
+    if session.background.is_slow:
         tag(gui, heading.right, heading.centery, "Planning…")
     elif at_either_end:
         tag(gui, heading.right, heading.centery, STATUS_WORDS[plan.status], theme.trap if plan.reason else theme.open)

@@ -8,11 +8,11 @@ from wayscope.agents.replanning import ReplannedRun
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.editor.document import EditTracker
 from wayscope.search.driver import Budget
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import Playhead
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.workspace import has_same_parts
 from wayscope.world.map import Map
 
@@ -34,69 +34,75 @@ def plan_run(
 
 class AgentsSession:
     def __init__(self) -> None:
-        self.worker: Worker[ReplannedRun] = Worker()
+        self.background: BackgroundValue[ReplannedRun] = BackgroundValue()
         self.ticks = Playhead("tick", SPEEDS, USUAL_SPEED, glides=True)
-        self.run: ReplannedRun | None = None
         self.previous: Plan | None = None  # from before the last edit
         self.plans_made = 0
-        self.refusal = ""
-        self._asked: Map | None = None
+        self._requested_planner = ""
         self._given: tuple[Map, GivenPlan] | None = None  # it is played for as long as the map is that one
         self._edits = EditTracker()
+
+    @property
+    def run(self) -> ReplannedRun | None:
+        return self.background.value
+
+    @property
+    def refusal(self) -> str:
+        return str(self.background.error or "")
 
     @property
     def plan(self) -> Plan | None:
         return self.run.plan if self.run else None
 
     def reset(self) -> None:
-        self.worker.forget()
-        self.run = self.previous = self._asked = self._given = None
-        self.refusal = ""
-        self.ticks.seek(0)
-        self.ticks.set_end(0)
+        self.background.clear()
+        self._rewind()
 
     def show(self, world: Map, given: GivenPlan) -> None:
         self.reset()
         self._given = world, given
 
     def follow(self, state: AppState) -> None:
-        world, ticks = state.world, self.ticks
-        rewound = self.run and self.run.replanned_at and not ticks.position and not self.worker.busy
-        if self._asked is not world or rewound:
-            self._ask(state)
+        world, background = state.world, self.background
+        if self.run and self.run.replanned_at and not self.ticks.position and not background.busy:
+            background.invalidate()  # it is back at its start, so plan from there
+        if not background.is_for(world):
+            self._request(state)
         try:
-            if fresh := self.worker.collect() or self.worker.take_draft():
-                self._adopt(fresh)
-        except WayscopeError as error:
-            self.reset()
-            self._asked = world
-            self.refusal = str(error)
-        if self.plan and not _fits(self.plan, world):
-            self.run = None
-        ticks.hold(self.worker.busy or bool(state.pointer.gesture))
+            if fresh := background.collect():
+                self._show(fresh)
+        except WayscopeError:  # it is shown as the refusal
+            self._rewind()
+        background.keep_if(lambda old: _fits(old.plan, world))
+        self.ticks.hold(background.busy or bool(state.pointer.gesture))
 
-    def _ask(self, state: AppState) -> None:
+    def _rewind(self) -> None:
+        self.previous = self._given = None
+        self.ticks.seek(0)
+        self.ticks.set_end(0)
+
+    def _request(self, state: AppState) -> None:
+        world = state.world
         is_new_edit = self._edits.is_new_edit(state.document)
-        if not state.world.agents:
+        if not world.agents:
             self.reset()
-        elif self._given and self._given[0] is state.world:
-            world, given = self._given
-            self.worker.submit(lambda _: ReplannedRun(judge_plan(world, given)))
+        elif self._given and self._given[0] is world:
+            given = self._given[1]
+            self.background.request(lambda _: ReplannedRun(judge_plan(world, given)), world)
         else:
             self._given = None
-            if self._asked and planner_of(self._asked).name != planner_of(state.world).name:
-                self.refusal = ""
+            if self._requested_planner != planner_of(world).name:
+                self._requested_planner = planner_of(world).name
+                self.background.error = None  # it was about another planner
             if self.plan and is_new_edit:
                 self.previous = self.plan
-            tick = self.ticks.replan_from
-            self.worker.submit(partial(plan_run, state.world, self.run, tick, state.budget, state.seed))
-        self._asked = state.world
+            work = partial(plan_run, world, self.run, self.ticks.replan_from, state.budget, state.seed)
+            self.background.request(work, world)
 
-    def _adopt(self, run: ReplannedRun) -> None:
+    def _show(self, run: ReplannedRun) -> None:
         if not self.ticks.end:
             self.ticks.choose_speed(run.plan.log.tracks.end, USUAL_SPEED)
-        self.run = run
-        self.refusal = ""
+
         self.plans_made += 1
         self.ticks.set_end(run.plan.log.tracks.end)
 

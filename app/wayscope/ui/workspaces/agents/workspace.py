@@ -79,7 +79,7 @@ class AgentsWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy or self.comparison.worker.busy or self.selection.worker.busy
+        return self.session.background.busy or self.comparison.background.busy or self.selection.background.busy
 
     def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
@@ -100,7 +100,7 @@ class AgentsWorkspace(Workspace):
             gui, state, stage, "Agents", f"{counted(len(moment.cast), 'agent')} · {describe_map(state.world)}"
         )
         keys = self._keys(state, moment, gui.theme, view.projection)
-        stage_foot(gui, state, stage, keys, session.worker, "Planning: {done:,} nodes so far")
+        stage_foot(gui, state, stage, keys, session.background, "Planning: {done:,} nodes so far")
         lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
         if state.presenting:
             caption(gui, lane_area, session, moment)
@@ -190,7 +190,7 @@ class AgentsWorkspace(Workspace):
         return cells
 
     def cancel(self) -> None:
-        self.session.worker.cancel()
+        self.session.background.cancel()
         self.comparison.cancel()
 
     def dismiss(self) -> None:
@@ -205,8 +205,8 @@ class AgentsWorkspace(Workspace):
         self.reset()
 
     def close(self) -> None:
-        for worker in (self.session.worker, self.comparison.worker, self.selection.worker):
-            worker.close()
+        for background in (self.session.background, self.comparison.background, self.selection.background):
+            background.close()
 
     def _has_selection(self, state: AppState) -> bool:
         """Delete pressed to be rid of a paste must not take the agent."""

@@ -8,6 +8,7 @@ import msgspec
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import Span
 from wayscope.draw.scenes.race import MOST_SHOWN
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.document import Document
 from wayscope.lab.report.display import label_named
 from wayscope.lab.run.schedule import Run
@@ -17,7 +18,6 @@ from wayscope.search.open_lists.auto import AUTO
 from wayscope.ui.actions.file import confirm_unsaved_changes
 from wayscope.ui.dialogs.question import tell
 from wayscope.ui.state.app_state import AppState
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map
 
@@ -26,17 +26,17 @@ class RunOpener:
     """A large map takes a while to generate, so it is made off the frame loop."""
 
     def __init__(self) -> None:
-        self.worker: Worker[tuple[Run, Map]] = Worker()
+        self.background: BackgroundValue[tuple[Run, Map]] = BackgroundValue()
 
     def open(self, study: Study, run: Run) -> None:
-        self.worker.forget()
-        self.worker.submit(lambda _: (run, map_of(study, run)))
+        self.background.clear()
+        self.background.submit(lambda _: (run, map_of(study, run)))
 
     def follow(self, state: AppState) -> None:
         if state.dialog:
             return
         try:
-            if made := self.worker.collect():
+            if made := self.background.collect():
                 confirm_unsaved_changes(state, partial(_open_document, state, *made))
         except WayscopeError as error:
             tell(state, "This run has no map to open", f"It was refused: {error}.")

@@ -5,11 +5,11 @@ import time
 from pathlib import Path
 
 from wayscope.base.parameters import Value
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.lab.report.gaps import gaps_in
 from wayscope.lab.report.summary import Panel, Sheet, Summary, label_of, passes
 from wayscope.lab.run.schedule import Schedule
 from wayscope.lab.spec.measures import MEASURES, PLACING, Row
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.lab.table.rows import RowStore
 
 SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 0.3, 3.0
@@ -31,7 +31,7 @@ class StudyProgress:
         self.summed = 0  # how many rows the panels and the sheets stand for
         self._lock = threading.Lock()
         self._rests_until = 0.0
-        self._worker: Worker[Figures] = Worker()
+        self._background: BackgroundValue[Figures] = BackgroundValue()
 
     @property
     def count(self) -> int:
@@ -48,11 +48,11 @@ class StudyProgress:
 
     def refresh(self) -> None:
         """Call it every frame. The figures are worked out in another thread, a few times a second at most."""
-        if figures := self._worker.collect():
+        if figures := self._background.collect():
             self.panels, self.sheets, self.gaps, self.summed = figures
         is_due = self.count == self.total or time.monotonic() >= self._rests_until
-        if self.is_stale and is_due and not self._worker.busy:
-            self._worker.submit(self._work_out)
+        if self.is_stale and is_due and not self._background.busy:
+            self._background.submit(self._work_out)
 
     def planned_xs(self, panel: Panel) -> list[Value]:
         """The x values that the chart will have once every run is made."""

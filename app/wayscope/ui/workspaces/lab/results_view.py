@@ -36,7 +36,7 @@ class ResultsView:
 
     @property
     def busy(self) -> bool:
-        return self._opener.worker.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
+        return self._opener.background.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
 
     def draw(self, gui: Gui, state: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
         self._outcome = outcome
@@ -51,15 +51,15 @@ class ResultsView:
             self.table.show(gui, None, group)
         if run and outcome:
             self._opener.open(outcome.schedule.study, run)
-        if self._opener.worker.busy:
+        if self._opener.background.busy:
             gui.cursor = pygame.SYSTEM_CURSOR_WAITARROW
         self._opener.follow(state)
         if self.busy:
             gui.wake_in(POLL_SECONDS)
 
     def close(self) -> None:
-        self._opener.worker.close()
-        self.table.worker.close()
+        self._opener.background.close()
+        self.table.background.close()
 
     def _split(self, gui: Gui, rect: Rect) -> tuple[Rect, Rect]:
         if gui.active == "lab.divider":

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import TaskQueue
 from wayscope.lab.run.overwrite_guard import AS_RUN
 from wayscope.lab.spec.reading import bundled_studies, load_study, whole_path
 from wayscope.lab.spec.study import MapEntry, Study
 from wayscope.lab.spec.writing import study_to_text
-from wayscope.ui.task_queue import TaskQueue
 from wayscope.ui.workspaces.lab.history import LastRun, folder_for, last_runs
 from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import (

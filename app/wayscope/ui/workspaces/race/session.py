@@ -8,6 +8,7 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.scenes.race import MOST_SHOWN, Runner, runners_of
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.races.difference import Difference, differences
 from wayscope.races.line_up import Entrant, line_up, races_its_agents
@@ -18,7 +19,6 @@ from wayscope.search.solver import find_route
 from wayscope.ui.panels.solver_form import as_watched
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import INSTANT, Playhead
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.workspace import has_same_parts
 from wayscope.world.map import Map
 
@@ -89,7 +89,7 @@ class RaceSession:
     """Its timeline is the race's clock, or, while two searches are compared, their count of expansions."""
 
     def __init__(self) -> None:
-        self.worker: Worker[RaceRecording] = Worker()
+        self.background: BackgroundValue[RaceRecording] = BackgroundValue()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
         self.steps = Playhead("step", STEP_SPEEDS, 5)
         self.rules = USUAL_RULES
@@ -129,7 +129,7 @@ class RaceSession:
 
     def reset(self) -> None:
         self.rules = USUAL_RULES
-        self.worker.forget()
+        self.background.clear()
         self.recording = self.compared = self._asked = None
         self.entrants = ()
         self.refusal = ""
@@ -144,9 +144,9 @@ class RaceSession:
         try:
             if asked is None or _needs_new_searches(asked, state.world):
                 self._ask(state)
-            fresh = self.worker.collect() or self.recording
+            fresh = self.background.collect() or self.recording
         except WayscopeError as error:
-            self.worker.forget()
+            self.background.clear()
             fresh = None
             self.refusal = str(error)
             self.compared = None
@@ -190,7 +190,7 @@ class RaceSession:
             self.chosen = min(self.chosen, len(self.entrants) - 1)
             self.compared = None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
-        self.worker.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
+        self.background.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
 
     def _adopt(self, recording: RaceRecording) -> None:
         if not self.clock.end:  # the first race on this map

@@ -63,7 +63,7 @@ class RaceWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy
+        return self.session.background.busy
 
     def suits(self, world: Map) -> bool:
         """Agents that differ in how they search, with no scheme given, are racers too."""
@@ -81,7 +81,7 @@ class RaceWorkspace(Workspace):
         if not state.presenting:
             self._heading(gui, state, stage)
         keys = self._keys(state, gui.theme, view.projection) if (view := self.panes.first_view) else []
-        stage_foot(gui, state, stage, keys, session.worker, "Searching: {done:,} expanded")
+        stage_foot(gui, state, stage, keys, session.background, "Searching: {done:,} expanded")
         timeline(gui, state, strip, self._markers(gui.theme), session.recording is not None)
         if state.selection.cell and (view := self.panes.chosen_view):
             cell_card(gui, state, view, state.selection.cell, self._searcher())
@@ -113,13 +113,13 @@ class RaceWorkspace(Workspace):
         return None
 
     def cancel(self) -> None:
-        self.session.worker.cancel()
+        self.session.background.cancel()
 
     def reset(self) -> None:
         self.session.reset()
 
     def close(self) -> None:
-        self.session.worker.close()
+        self.session.background.close()
 
     def _frame_difference(self, gui: Gui, state: AppState) -> None:
         difference, view = self.session.difference, self.panes.first_view

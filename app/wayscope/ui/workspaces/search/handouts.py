@@ -7,11 +7,11 @@ from typing import BinaryIO
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import drafting
+from wayscope.editor.background import Progress
 from wayscope.explain.steps_table import write_steps
 from wayscope.formats.format import Format
 from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.ui.state.on_show import Handout
-from wayscope.ui.worker import Progress
 from wayscope.ui.workspaces.search.recording import Recording
 
 Writer = Callable[[BinaryIO, Callable[[int], None]], list[str]]

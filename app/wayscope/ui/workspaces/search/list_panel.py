@@ -19,6 +19,7 @@ from wayscope.draw.scenes.open_list import (
     lay_out,
     side_by_side,
 )
+from wayscope.editor.background import BackgroundValue
 from wayscope.explain.keys import is_by_chance
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists.auto import AUTO
@@ -31,7 +32,6 @@ from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import cached_panel
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Ints
@@ -53,29 +53,27 @@ class Snapshot:
 
 class ListWatcher:
     def __init__(self) -> None:
-        self.worker: Worker[Playback] = Worker()
+        self.background: BackgroundValue[Playback] = BackgroundValue()
         self.snapshot: Snapshot | None = None
-        self._playback: Playback | None = None
         self._moment: object = None
 
     def rest(self) -> None:
-        self.snapshot = self._playback = None
-        self.worker.forget()
-        self.worker.collect()
+        self.snapshot = None
+        self.background.clear()
+        self.background.collect()
 
     def follow(self, replay: Replay, lists: Supply) -> None:
-        self._playback = self.worker.collect() or self._playback
-        if self._playback is None or self._playback.supply is not lists:
-            if not self.worker.busy:
-                self.worker.submit(lambda _: Playback(lists))
+        self.background.collect()
+        playback = self.background.value
+        if playback is None or playback.supply is not lists:
+            if not self.background.busy:
+                self.background.submit(lambda _: Playback(lists))
             return
         last, moment = self.snapshot, (replay.trace, replay.step, replay.beat)
         if last is None or moment != self._moment:
             done = replay.events_done
             self._moment = moment
-            self.snapshot = Snapshot(
-                replay.trace, done, replay.events_of_step(), next_out(replay), *self._playback.at(done)
-            )
+            self.snapshot = Snapshot(replay.trace, done, replay.events_of_step(), next_out(replay), *playback.at(done))
 
 
 # The panel beneath the map that shows the open list as the structure that it is, with its work so far.
@@ -118,7 +116,7 @@ class ListPanel:
             watcher.follow(recording.replay, recording.replay.trace.lists)
         else:
             watcher.rest()
-        if watcher.worker.awaits_compiler:
+        if watcher.background.awaits_compiler:
             why_empty = "Compiling this open list's picture, just this once…"
         snapshot = None if why_empty else watcher.snapshot
         retried = bool(recording and recording.result.retried)
@@ -197,7 +195,7 @@ class ListPanel:
 
 def why_not_drawn(session: SearchSession) -> str:
     if (recording := session.recording) is None:
-        return "There is no search to show." if not session.worker.busy else "Getting ready…"
+        return "There is no search to show." if not session.background.busy else "Getting ready…"
     algorithm, lists = ALGORITHMS[recording.result.algorithm], recording.replay.trace.lists
     if algorithm.uses_open_list and recording.agent.method.open_list == AUTO.name:
         return BUILT_FOR_SPEED.format(AUTO.title)

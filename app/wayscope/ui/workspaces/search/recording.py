@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import Progress
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
@@ -14,7 +15,6 @@ from wayscope.search.solver import find_route
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.solver_form import as_watched
-from wayscope.ui.worker import Progress
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map

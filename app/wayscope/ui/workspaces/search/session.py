@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.document import EditTracker
 from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
 from wayscope.search.result import Result
@@ -11,10 +11,9 @@ from wayscope.search.trace.replay import Replay
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.notices import Notice
 from wayscope.ui.state.playhead import INSTANT, Playhead
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording, record
 from wayscope.ui.workspaces.workspace import is_same_search
-from wayscope.world.map import Map
+from wayscope.world.agent import Agent
 
 SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
 WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
@@ -23,20 +22,26 @@ BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
 
 class SearchSession:
     def __init__(self, steps_per_second: float) -> None:
-        self.worker: Worker[Recording] = Worker()
+        self.background: BackgroundValue[Recording] = BackgroundValue()
         self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second, on_played=self._stop_at_breakpoint)
         self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
-        self.recording: Recording | None = None
         self.earlier: Recording | None = None  # from before the last edit
         self.recordings_made = 0
-        self.refusal = ""
         self.walking = False
         self.breakpoints = Breakpoints()
         self._stop_notice: Notice | None = None
-        self._asked: tuple[Map, int] | None = None
+        self._requested_agent: Agent | None = None
         self._edits = EditTracker()
         self._shown_position = 0.0
         self._usual_speed = steps_per_second
+
+    @property
+    def recording(self) -> Recording | None:
+        return self.background.value
+
+    @property
+    def refusal(self) -> str:
+        return str(self.background.error or "")
 
     @property
     def previous(self) -> Result | None:
@@ -47,9 +52,8 @@ class SearchSession:
         return self.recording is not None and self.recording.result.status == "found"
 
     def reset(self) -> None:
-        self.worker.forget()
-        self.recording = self.earlier = self._asked = None
-        self.refusal = ""
+        self.background.clear()
+        self.earlier = None
         self.walking = False
         self.breakpoints.clear()
         for playhead in (self.steps, self.ticks):
@@ -58,21 +62,17 @@ class SearchSession:
 
     def follow(self, state: AppState) -> None:
         world, ticks = state.world, self.ticks
-        ticks.hold(self.walking and (self.worker.busy or bool(state.pointer.gesture)))
-        is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
+        ticks.hold(self.walking and (self.background.busy or bool(state.pointer.gesture)))
+        is_under_way = self.background.busy or (self.walking and ticks.position > 0)
         if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
-            self._asked = None  # it is back at its start, so search from there
-        if self._asked is None or self._asked[0] is not world or self._asked[1] != state.agent_index:
-            self._ask(state)
-        try:
-            if fresh := self.worker.collect():
-                self._adopt(fresh)
-        except WayscopeError as error:
-            self.recording = None
-            self.refusal = str(error)
+            self.background.invalidate()  # it is back at its start, so search from there
+        if not self.background.is_for(world, state.agent_index):
+            self._request(state)
+        if fresh := self.background.poll():
+            self._show(fresh)
+        if self.background.error:
             self.walking = False
-        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, state.agent)):
-            self.recording = None
+        self.background.keep_if(lambda old: old.fits(world) and is_same_search(old.agent, state.agent))
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
             self._shown_position = self.steps.position
@@ -110,26 +110,26 @@ class SearchSession:
         elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
             self._shown_position = self.steps.position
 
-    def _ask(self, state: AppState) -> None:
-        agent, is_new_edit = state.agent, self._edits.is_new_edit(state.document)
+    def _request(self, state: AppState) -> None:
+        agent = state.agent
+        is_new_edit = self._edits.is_new_edit(state.document)
         if agent is None:
             self.reset()
-        else:
-            if self.recording and is_new_edit:
-                self.earlier = self.recording
-            if self.refusal and self._asked and not is_same_search(self._asked[0].agents[self._asked[1]], agent):
-                self.refusal = ""
-            step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
-            tick = self.ticks.replan_from if self.walking else 0
-            work = partial(record, state.world, agent, step, state.budget, state.seed)
-            self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
-        self._asked = state.world, state.agent_index
+            return
+        if self.recording and is_new_edit:
+            self.earlier = self.recording
+        if self._requested_agent and not is_same_search(self._requested_agent, agent):
+            self.background.error = None  # it was about another algorithm
+        self._requested_agent = agent
+        step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
+        tick = self.ticks.replan_from if self.walking else 0
+        work = partial(record, state.world, agent, step, state.budget, state.seed, earlier=self.earlier, tick=tick)
+        self.background.request(work, state.world, state.agent_index)
 
-    def _adopt(self, recording: Recording) -> None:
+    def _show(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
             self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
-        self.recording = recording
-        self.refusal = ""
+
         self._shown_position = -1.0
         self.recordings_made += 1
         self.steps.set_end(recording.replay.trace.steps)

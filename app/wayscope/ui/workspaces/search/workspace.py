@@ -81,7 +81,7 @@ class SearchWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy or self.list_panel.watcher.worker.busy or self.search_tools.busy
+        return self.session.background.busy or self.list_panel.watcher.background.busy or self.search_tools.busy
 
     @property
     def takes_presses(self) -> bool:
@@ -129,10 +129,10 @@ class SearchWorkspace(Workspace):
         stage_heading(
             gui, state, stage, title, describe_map(state.world), partial(self.search_tools.buttons, gui, state)
         )
-        if tool and tool.worker and not self.session.worker.busy:
-            stage_foot(gui, state, stage, keys, tool.worker, tool.doing)
+        if tool and tool.background and not self.session.background.busy:
+            stage_foot(gui, state, stage, keys, tool.background, tool.doing)
         else:
-            stage_foot(gui, state, stage, keys, self.session.worker, "Searching: {done:,} expanded")
+            stage_foot(gui, state, stage, keys, self.session.background, "Searching: {done:,} expanded")
         if strip:
             timeline(gui, state, strip, self._markers(gui.theme), self.session.recording is not None)
         if state.selection.cell:
@@ -181,8 +181,8 @@ class SearchWorkspace(Workspace):
         return super().occupied(state)
 
     def cancel(self) -> None:
-        if self.session.worker.busy:
-            self.session.worker.cancel()
+        if self.session.background.busy:
+            self.session.background.cancel()
         else:
             self.search_tools.turn_off()
 
@@ -198,8 +198,8 @@ class SearchWorkspace(Workspace):
 
     def close(self) -> None:
         self.search_tools.close()
-        self.session.worker.close()
-        self.list_panel.watcher.worker.close()
+        self.session.background.close()
+        self.list_panel.watcher.background.close()
 
     def _scene(self, state: AppState, theme: Theme) -> Scene:
         session, recording, agent = self.session, self.session.recording, state.agent

@@ -7,6 +7,7 @@ from pygame import Rect
 
 from wayscope.base.prose import counted
 from wayscope.draw.primitives.theme import mix
+from wayscope.editor.background import BackgroundValue
 from wayscope.lab.report.display import label_named
 from wayscope.lab.report.summary import Heading, Sheet
 from wayscope.lab.run.schedule import Run
@@ -14,7 +15,6 @@ from wayscope.ui.widgets.cards import HEAD, card_title, say_empty
 from wayscope.ui.widgets.column import WHEEL_STEP, scroll_to
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.lab.chart_card import pen_of
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Lane, TableGrid, lanes_of, lines_area, width_of
@@ -27,7 +27,7 @@ OPEN_WIDTH, RUNS_WIDTH = 128, 68
 
 class TableCard:
     def __init__(self) -> None:
-        self.worker: Worker[Listing] = Worker()  # lists new runs; a click is answered at once
+        self.background: BackgroundValue[Listing] = BackgroundValue()  # lists new runs; a click is answered at once
         self.listing: Listing | None = None
         self.line: int | None = None  # the selected one
         self.group: Group | None = None  # that All runs is narrowed to
@@ -40,7 +40,7 @@ class TableCard:
 
     @property
     def busy(self) -> bool:
-        return self.worker.busy or (self._outcome is not None and self._listed != self._outcome.summed)
+        return self.background.busy or (self._outcome is not None and self._listed != self._outcome.summed)
 
     def show(self, gui: Gui, sheet: int | None, group: Group | None = None) -> None:
         self._sheet = sheet
@@ -57,7 +57,7 @@ class TableCard:
         if outcome is not self._outcome:
             self._outcome = outcome
             self._listed = 0
-            self.worker.forget()
+            self.background.clear()
             self.show(gui, 0)
         if outcome is None or not outcome.summed:
             say_empty(gui, rect, "table", "Every run is listed here", "Sort them, and open any one exactly as it ran.")
@@ -96,17 +96,17 @@ class TableCard:
     def _follow(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
         if self.listing is None:
             return self._relist(outcome, sheet)
-        if fresh := self.worker.collect():
+        if fresh := self.background.collect():
             self._adopt(outcome, fresh)
-        if self._listed != outcome.summed and not self.worker.busy:
+        if self._listed != outcome.summed and not self.background.busy:
             self._listed = outcome.summed
             group = self.group
             order = self._order
-            self.worker.submit(lambda _: _listing_of(outcome, sheet, group, order))
+            self.background.submit(lambda _: _listing_of(outcome, sheet, group, order))
         return self.listing
 
     def _relist(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
-        self.worker.forget()
+        self.background.clear()
         self._listed = outcome.summed
         listing = _listing_of(outcome, sheet, self.group, self._order)
         self._adopt(outcome, listing)

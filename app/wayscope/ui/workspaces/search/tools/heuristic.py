@@ -24,6 +24,7 @@ from wayscope.draw.map.gradient import (
 from wayscope.draw.map.projection import FULL_SIZE
 from wayscope.draw.map.scene import Scene, Values
 from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.explain.estimates import Estimates, estimates_for
 from wayscope.explain.tightness import Tightness, differences, finding, meaning, tightness_of
 from wayscope.search.driver import Budget, Unfinished
@@ -34,7 +35,6 @@ from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.widgets.keeping import cached_section
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.agent import Agent
@@ -100,39 +100,33 @@ class HeuristicTool(SearchTool):
     name, title, icon, key = "heuristic", "Heuristic", "radar", "H"
     summary = "See h, the true cost, and where h overestimates"
     doing = "Measuring true costs: about {done:,} cells"
-    worker: Worker[Overlays]
+    background: BackgroundValue[Overlays]
 
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
-        self.worker = Worker()
-        self.overlays: Overlays | None = None
+        self.background = BackgroundValue()
         self.shown = H
-        self.refusal = ""
         self._numbered = True
-        self._asked: tuple[Map, int] | None = None
+
+    @property
+    def overlays(self) -> Overlays | None:
+        return self.background.value
+
+    @property
+    def refusal(self) -> str:
+        return str(self.background.error or "")
 
     def begin(self, state: AppState) -> None:
-        self.overlays = None
-        self.refusal = ""
-        self._asked = None
+        self.background.clear()
 
     def follow(self, state: AppState) -> None:
-        world = state.world
-        asked = self._asked
         self._numbered = "numbers" in state.workspace.shown
-        if state.agent and (asked is None or asked[0] is not world or asked[1] != state.agent_index):
+        if state.agent:
             earlier = self.overlays.estimates if self.overlays else None
-            self._asked = (world, state.agent_index)
-            self.worker.submit(partial(make_overlays, world, state.agent, state.budget, earlier))
-        try:
-            if fresh := self.worker.collect():
-                self.overlays = fresh
-                self.refusal = ""
-        except WayscopeError as error:
-            self.overlays = None
-            self.refusal = str(error)
-        if self.overlays and not self.overlays.fits(world):
-            self.overlays = None
+            work = partial(make_overlays, state.world, state.agent, state.budget, earlier)
+            self.background.request(work, state.world, state.agent_index)
+        self.background.poll()
+        self.background.keep_if(lambda old: old.fits(state.world))
 
     def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.overlays is None or not self.overlays.fits(scene.world):
@@ -143,7 +137,7 @@ class HeuristicTool(SearchTool):
         )
 
     def section(self, gui: Gui, state: AppState, column: Column) -> None:
-        shows = self.overlays, self.refusal, self.shown, self.worker.is_slow
+        shows = self.overlays, self.refusal, self.shown, self.background.is_slow
         cached_section(column, "heuristic", shows, partial(self._section, gui, state, column))
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
@@ -177,7 +171,7 @@ class HeuristicTool(SearchTool):
             column.y += 8
         else:
             note = overlays.estimates.heuristic.title if overlays else ""
-            column.heading("Heuristic", "Measuring…" if self.worker.is_slow else note)
+            column.heading("Heuristic", "Measuring…" if self.background.is_slow else note)
         self.shown = segmented(gui, "heuristic", column.take(28, 8), CHOICES, self.shown) or self.shown
         if overlays is None:
             column.prose(as_sentence(f"Not measured: {self.refusal}" if self.refusal else "Measuring every cell"))

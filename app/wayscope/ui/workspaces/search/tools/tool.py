@@ -5,12 +5,12 @@ from typing import Any
 
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.tools.tools import Gesture
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Cell
 
@@ -23,7 +23,7 @@ class SearchTool(ABC):
     key: str
     doing = "Searching: {done:,} expanded"  # words its worker's progress
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
-    worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
+    background: BackgroundValue[Any] | None = None  # if it has work that a frame cannot wait for
 
     def __init__(self, session: SearchSession) -> None:
         self.session = session

@@ -32,7 +32,7 @@ class SearchTools:
 
     @property
     def busy(self) -> bool:
-        return bool(self.current and self.current.worker and self.current.worker.busy)
+        return bool(self.current and self.current.background and self.current.background.busy)
 
     def toggle(self, tool: SearchTool, state: AppState) -> None:
         was_on = tool is self.current
@@ -44,13 +44,13 @@ class SearchTools:
             tool.begin(state)
 
     def turn_off(self) -> None:
-        if self.current and self.current.worker:
-            self.current.worker.forget()
+        if self.current and self.current.background:
+            self.current.background.clear()
         self.current = None
 
     def close(self) -> None:
-        for worker in filter(None, (tool.worker for tool in self.all)):
-            worker.close()
+        for background in filter(None, (tool.background for tool in self.all)):
+            background.close()
 
     def buttons(self, gui: Gui, state: AppState, row: Rect) -> int:
         """They end at the row's right. Gives the width that they take."""

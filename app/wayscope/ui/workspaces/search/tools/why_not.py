@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, prose
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.tools.paints import ground_of, painted
 from wayscope.editor.tools.tools import Gesture
 from wayscope.explain.why_not.expected import Filler
 from wayscope.explain.why_not.measures import aim_of
-from wayscope.explain.why_not.sketch import Sketch, Stroke
+from wayscope.explain.why_not.sketch import Sketch
 from wayscope.search.driver import CANCELLED
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
@@ -18,7 +18,6 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
@@ -50,17 +49,14 @@ class WhyNot(SearchTool):
     summary = "Why not this way? Score your own route beside the found one, or see what walls it off"
     doing = "Working out why: {done:,} cells looked at"
     is_about_routes = True
-    worker: Worker[Judgement | Enclosure]
+    background: BackgroundValue[Judgement | Enclosure]
 
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
-        self.worker = Worker()
+        self.background = BackgroundValue()
         self.sketch = Sketch()
-        self.answer: Judgement | Enclosure | None = None
-        self.failure = ""
         self._recording: Recording | None = None
         self._filler: Filler | None = None
-        self._judged: tuple[Stroke, ...] | None = None
         self._drawn_on: object = None
 
     @property
@@ -73,8 +69,18 @@ class WhyNot(SearchTool):
         is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
         return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
 
+    @property
+    def answer(self) -> Judgement | Enclosure | None:
+        return self.background.value
+
+    @property
+    def failure(self) -> str:
+        reason = str(self.background.error or "")
+        return "it was cancelled" if reason == CANCELLED else reason
+
     def begin(self, state: AppState) -> None:
-        self.answer = self._recording = None
+        self.background.clear()
+        self._recording = None
 
     def press(self, state: AppState, cell: Cell) -> Gesture | None:
         if not state.world.contains(cell):
@@ -89,45 +95,35 @@ class WhyNot(SearchTool):
         if ground != self._drawn_on:
             self._drawn_on = ground
             self.sketch.strokes = ()
-            self.answer = None
+            self.background.clear()
         if recording is not self._recording:
             self._show_end()
             self._recording = recording
             self._filler = None
-            self._judged = None
-            if not (recording and self.answer and self.answer.recording.result.status == self.status):
-                self.answer = None
-        if self._judged != self.sketch.strokes:
-            self._ask(state)
-        try:
-            fresh = self.worker.collect()
-            if fresh and fresh.recording.result.status == self.status and fresh.recording.fits(state.world):
-                self.answer = fresh
-                self.failure = ""
-        except WayscopeError as error:
-            self.answer = None
-            self.failure = "it was cancelled" if str(error) == CANCELLED else str(error)
+        if not self.background.is_for(recording, self.sketch.strokes):
+            self._request(state)
+        self.background.poll()
+        self.background.keep_if(
+            lambda old: old.recording.result.status == self.status and old.recording.fits(state.world)
+        )
 
     def _show_end(self) -> None:
         self.session.steps.seek(self.session.steps.end)
         if recording := self.session.recording:  # now, or this frame's panels would be kept with the old step's figures
             recording.replay.go_to_step(recording.replay.trace.steps)
 
-    def _ask(self, state: AppState) -> None:
-        recording = self._recording
-        self._judged = self.sketch.strokes
-        self.failure = ""
+    def _request(self, state: AppState) -> None:
+        recording, strokes = self._recording, self.sketch.strokes
+        self.background.error = None
         if recording and self.status == "no_path":
-            self.worker.submit(partial(enclose, recording, state.budget))
-        elif recording and self.status == "found" and self._judged:
+            self.background.request(partial(enclose, recording, state.budget), recording, strokes)
+        elif recording and self.status == "found" and strokes:
             agent = recording.agent
-            self._filler = self._filler or Filler(
-                recording.world, agent.start, agent.goal, aim_of(agent.method).best_by
-            )
-            self.worker.submit(partial(judge, recording, self._filler, self._judged, state.budget))
+            if self._filler is None:
+                self._filler = Filler(recording.world, agent.start, agent.goal, aim_of(agent.method).best_by)
+            self.background.request(partial(judge, recording, self._filler, strokes, state.budget), recording, strokes)
         else:
-            self.worker.forget()
-            self.answer = None
+            self.background.clear()
 
     def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.status == "found" and not self.session.steps.at_end:
@@ -141,7 +137,7 @@ class WhyNot(SearchTool):
             mark_judgement(scene, self.answer, theme)
         elif self.answer:
             mark_enclosure(scene, self.answer, theme)
-        if self.status == "found" and self.sketch.strokes and self.worker.busy:
+        if self.status == "found" and self.sketch.strokes and self.background.busy:
             mark_stroke(scene, self.sketch.strokes[-1], theme)
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
@@ -164,7 +160,7 @@ class WhyNot(SearchTool):
         if self.failure:
             column.prose(as_sentence(f"no answer: {self.failure}"))
             if button(gui, "why.again", column.take(28, 6), "Try again", "rotate-ccw"):
-                self._judged = None
+                self.background.invalidate()
         elif isinstance(self.answer, Judgement):
             for sentence in self.answer.sentences:
                 column.prose(sentence)
@@ -194,7 +190,7 @@ class WhyNot(SearchTool):
             if enclosure.recording.agent.costs and state.world.legend.costs[world.kinds.take(walls)].min() < WALL_COST:
                 column.prose(prose("Terrain that this agent's own costs forbid counts as wall."), 11)
             clicked = button(gui, "why.remove", column.take(28, 6), f"Remove {count}", "pickaxe", tip="One undo step")
-            if clicked and enclosure.recording is self.session.recording and not self.session.worker.busy:
+            if clicked and enclosure.recording is self.session.recording and not self.session.background.busy:
                 _remove(state, enclosure.recording, walls)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from wayscope.base.prose import Prose
 from wayscope.draw.map.scene import Marks
+from wayscope.editor.background import Progress
 from wayscope.explain.why_not.breach import Breach, find_breach
 from wayscope.explain.why_not.comparison import Comparison, compare
 from wayscope.explain.why_not.expected import Expected, Filler
@@ -13,7 +14,6 @@ from wayscope.explain.why_not.measures import aim_of
 from wayscope.explain.why_not.sketch import Stroke
 from wayscope.explain.why_not.verdict import obstacles, overlooked, verdict
 from wayscope.search.driver import Budget
-from wayscope.ui.worker import Progress
 from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.world.scorer import Score, score
 
