@@ -49,7 +49,7 @@ def resource_rows(gui: Gui, state: AppState, column: Column) -> None:
                 words = charge_words(resource.charges[number])
                 if _row(gui, f"charge.{number}", column.take(24), "", words, words, number == current.number):
                     state.choose_paint(ChargePaint(resource.name, number))
-    tip = "Something that steps use up, such as fuel or health"
+    tip = "Something that moves use up, such as fuel or health"
     if len(state.world.resources) < MAX_RESOURCES and _row(gui, "resource.add", column.take(28), "plus", "Add", tip):
         state.document.amend("adding a resource", with_new_resource(state.world))
         state.dialog = ResourceDialog(state.world.resources[-1].name)

@@ -94,7 +94,7 @@ def _terrain_rows(gui: Gui, state: AppState, column: Column, height: int) -> Non
         terrain, title = terrains[index], title_of(terrains[index])
         name = title.lower() + f".{terrain.symbol}" * (title.lower() in names[: index + 2])
         cost = "" if terrain.is_wall else figure(terrain.cost)
-        tip = f"{title}: a step onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
+        tip = f"{title}: a move onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
         is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (state.dialog or gui.menu)
         # The pencil takes the cost's place: the row has no room for both.
         _paint_row(gui, state, name, row, terrain, title, "    " if is_pointed_at else cost, tip)

@@ -26,7 +26,9 @@ STATUS_WORDS = {
     "gave_up": "Gave up",
     "invalid": "Invalid",
 }
-HEADINGS, COLUMN, ROW = ("Cost", "Ticks", "Hits", "Conflicts"), 38, 25
+ROW = 25
+# Each column's heading, and how far its right edge is from the table's.
+COLUMNS = {"Makespan": 138, "Cost": 101, "Blocked": 54, "Conflicts": 0}
 
 
 class SchemeComparison:
@@ -84,9 +86,9 @@ def comparison_table(gui: Gui, state: AppState, column: Column, comparison: Sche
     column.divider(4)
     column.y += 6
     header = column.take(22)
-    rights = [header.right - 17 * (place > 0) - COLUMN * place for place in range(len(HEADINGS))][::-1]
+    rights = [header.right - offset for offset in COLUMNS.values()]
     painter.text("Compared", header.midleft, size=13, bold=True)
-    for heading, right in zip(HEADINGS, rights, strict=True):
+    for heading, right in zip(COLUMNS, rights, strict=True):
         painter.text(heading, (right, header.centery), theme.faint, 11, align="right")
     top = column.y
     for scheme in SCHEMES:
@@ -118,8 +120,8 @@ def _figures(gui: Gui, row: Rect, rights: list[int], plan: Plan) -> None:
     if plan.sum_of_costs is None or plan.makespan is None:
         painter.text(STATUS_WORDS[plan.status], (rights[1], row.centery), theme.trap, align="right")
     else:
-        painter.number(brief_cost(round(plan.sum_of_costs, plan.sum_of_costs < 100)), (rights[0], row.centery), size=11)
-        painter.number(brief(plan.makespan), (rights[1], row.centery), size=11)
+        painter.number(brief_cost(round(plan.sum_of_costs, plan.sum_of_costs < 100)), (rights[1], row.centery), size=11)
+        painter.number(brief(plan.makespan), (rights[0], row.centery), size=11)
     for count, right, colour in ((plan.hits, rights[2], theme.path), (plan.conflicts, rights[3], theme.trap)):
         painter.number(
             brief(count) if count < 1e4 else f"{count // 1000}k",

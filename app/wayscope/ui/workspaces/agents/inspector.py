@@ -173,7 +173,11 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
     words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
     if session.ticks.at_end:
-        counts = {"wait": sum(agent.waits for agent in plan.agents), "hit": plan.hits, "conflict": plan.conflicts}
+        counts = {
+            "wait": sum(agent.waits for agent in plan.agents),
+            "blocked move": plan.hits,
+            "conflict": plan.conflicts,
+        }
         words += f" On the way: {listed((counted(count, noun) for noun, count in counts.items()), 'and')}."
     if session.run and 0 < session.run.replanned_at <= tick:
         words += f" They planned again at tick {session.run.replanned_at:,}, from where they stood."
@@ -190,7 +194,7 @@ def _figures(session: AgentsSession) -> list[Counter]:
     tips = {
         "Makespan": "The tick of the last arrival",
         "Total cost": "The sum of every agent's moves and waits",
-        "Hits": "Moves that were cancelled because someone was in the way",
+        "Blocked": "Blocked moves: those that were cancelled because someone was in the way",
         "Conflicts": "Two agents on one cell, swapping or crossing",
     }
     now, before = values(session.plan, "–"), values(session.previous, "")

@@ -54,8 +54,10 @@ def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> Non
 
 # The list of agents, with scattering, and the card of the selected one.
 
-ROW, MOST_ROWS, COLUMN = 26, 6, 42
-HEADINGS = ("Priority", "Steps", "Waits", "Hits")
+ROW, MOST_ROWS = 26, 6
+# Each column's heading, and how far its right edge is from the list's.
+COLUMNS = {"Priority": 128, "Arrival": 86, "Waits": 50, "Blocked": 0}
+FIGURES_WIDTH = 157
 COUNT = Number("the number to scatter", "", 10, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
 PRIORITY = Number("priority", "", 1, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
 PRIORITY_TIP = "1 goes first. Leave it empty, and the nearest to its goal goes first"
@@ -80,10 +82,8 @@ class Roster:
             return
         header = column.take(22)
         gui.painter.text(f"{count:,} in all", header.midleft, gui.theme.faint, 11)
-        for place, heading in enumerate(reversed(HEADINGS)):
-            gui.painter.text(
-                heading, (header.right - COLUMN * place, header.centery), gui.theme.faint, 11, align="right"
-            )
+        for heading, offset in COLUMNS.items():
+            gui.painter.text(heading, (header.right - offset, header.centery), gui.theme.faint, 11, align="right")
         area = column.take(min(count, MOST_ROWS) * ROW).inflate(24, 0)
         with scrolling(gui, "roster", area, 12) if count > MOST_ROWS else nullcontext(Column(gui, area, 12)) as rows:
             for agent, row in rows.rows(count, ROW):
@@ -158,11 +158,11 @@ class Roster:
             self.selection.select(state, agent, inspect=True)
         painter.box(band, theme.hover if agent == moment.selected else theme.control if touch.hovered else None)
         agent_chip(gui, moment.cast, agent, (row.x + 9, row.centery))
-        painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 3 * COLUMN - 56)
+        painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 25 - FIGURES_WIDTH)
         if moment.plan:
             own = moment.plan.agents[agent]
-            for place, value in enumerate((own.hits, own.waits, own.steps, own.priority)):
+            for offset, value in zip(COLUMNS.values(), (own.priority, own.steps, own.waits, own.hits), strict=True):
                 text, ink = (
                     ("never", theme.trap) if value is None else (f"{value:,}", theme.text if value else theme.faint)
                 )
-                painter.number(text, (row.right - COLUMN * place, row.centery), ink)
+                painter.number(text, (row.right - offset, row.centery), ink)

@@ -51,7 +51,7 @@ from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import trap_hit_ticks
 
-INCIDENT_KEYS: dict[Kind, str] = {"wait": "Wait", "hit": "Hit", "conflict": "Conflict", "stuck": "Deadlock"}
+INCIDENT_KEYS: dict[Kind, str] = {"wait": "Wait", "hit": "Blocked move", "conflict": "Conflict", "stuck": "Deadlock"}
 
 
 class AgentsWorkspace(Workspace):

@@ -1,4 +1,4 @@
-"""Two searches side by side at the first step where they differ: the jump, the marks and the inspector's page."""
+"""Two searches side by side at the first expansion where they differ: the jump, the marks and the inspector's page."""
 
 from functools import partial
 
@@ -62,7 +62,7 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
                 title(one.pair),
                 partial(_jump, session, state, one),
                 "{}-{}".format(*one.pair),
-                f"Differ at step {one.step:,}",
+                f"Differ at expansion {one.step:,}",
                 checked=one is difference,
             )
             for one in recording.differences
@@ -70,13 +70,13 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
 
     difference = session.difference
     runners = list(filter(None, map(session.runner, session.on_stage)))
-    column.heading("First difference", f"at step {difference.step:,}" if difference else "")
+    column.heading("First difference", f"at expansion {difference.step:,}" if difference else "")
     if any(one is not difference for one in recording.differences):
         label = title(tuple(runner.index for runner in runners))
         dropdown(gui, "race.pair", column.take(28, 8), label, pairs, "Which two searches to compare")
     column.prose(describe(recording.race, difference) if difference else ALIKE)
     column.divider()
-    column.heading(f"Step {int(session.steps.position):,}", "← → for one expansion")
+    column.heading(f"Expansion {int(session.steps.position):,}", "← → to step")
     for runner in runners:
         row = column.take(24, 2)
         draw_token(gui.painter, runner, (row.x + 9, row.centery))
@@ -89,7 +89,7 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
 
 
 def _jump(session: RaceSession, state: AppState, difference: Difference) -> None:
-    """The camera closes in, so that the values which decided the step can be read."""
+    """The camera closes in, so that the values which decided the expansion can be read."""
     session.compare(difference)
     world, camera = state.world, state.viewport.camera
     points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])

@@ -27,7 +27,9 @@ from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import setup_page
 
 FOOT_HEIGHT = 56
-SUM = prose("A racer's time is its expansions ÷ the think rate, plus its route's cost, plus the penalty for each hit.")
+SUM = prose(
+    "A racer's time is its expansions ÷ the think rate, plus its route's cost, plus the penalty for each trap hit."
+)
 
 
 def inspector(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> None:
@@ -94,7 +96,7 @@ def _foot(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> None:
         session.editing ^= button(gui, "race.edit", left, "Leaderboard", "trophy", tip="Show how the race ends")
     else:
         session.editing ^= button(gui, "race.edit", left, "Edit racers", "list-ordered", tip="Add, remove or set up")
-    tip = "Jump to the first step at which two searches differ"
+    tip = "Jump to the first expansion at which two searches differ"
     can_jump = not session.compared or is_away_from_difference(session)
     if can_jump and button(gui, "race.difference", right, "First difference", FORK_ICON, True, tip, "D"):
         toggle_comparing(session, state)

@@ -91,7 +91,7 @@ class RaceSession:
     def __init__(self) -> None:
         self.background: BackgroundValue[RaceRecording] = BackgroundValue()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
-        self.steps = Playhead("step", STEP_SPEEDS, 5)
+        self.steps = Playhead("expansion", STEP_SPEEDS, 5)
         self.rules = USUAL_RULES
         self.entrants: tuple[Entrant, ...] = ()
         self.recording: RaceRecording | None = None

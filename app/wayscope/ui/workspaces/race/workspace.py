@@ -175,5 +175,5 @@ class RaceWorkspace(Workspace):
             ink = theme.muted if session.one_map else theme.path
             keys += [Key("line", ink, "Travelled"), Key("dots", ink, "Planned")]
         if shows_traps(state):
-            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
+            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Trap hit")]
         return keys

@@ -34,7 +34,7 @@ def front_section(gui: Gui, column: Column, recording: Recording) -> Result | No
     sizes = SMALLEST_DOT + shares[:, 2] * (LARGEST_DOT - SMALLEST_DOT) if len(names) > 2 else np.full(len(points), DOT)
 
     _axes(gui, rect, frame, names, vectors, points)
-    if len(names) == 2 and len(points) > 1:  # whatever lies above these stairs is beaten
+    if len(names) == 2 and len(points) > 1:  # whatever lies above these stairs is dominated
         stairs = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]]) * painter.scale
         pygame.draw.lines(painter.surface, mix(theme.panel, theme.heat, 0.45), False, stairs.tolist())
     for x, y, size in np.unique(np.column_stack([points, sizes]).round(), axis=0).tolist():

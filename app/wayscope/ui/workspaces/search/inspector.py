@@ -210,7 +210,7 @@ def _walk(gui: Gui, column: Column, session: SearchSession, recording: Recording
         "Arrived" if session.ticks.at_end else "Walking" if session.ticks.playing else "Paused",
     )
     if np.any(hits == tick):
-        words = "<trap>Hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
+        words = "<trap>Trap hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
     elif world.traps.at(world.number((x, y))):
         words = "<b>{name}</b> is on the trap at <b>({x}, {y})</b> while it is idle."
     else:

@@ -34,23 +34,23 @@ def rates_section(gui: Gui, state: AppState, column: Column, session: SearchSess
 
 
 def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | None:
-    """The number of the cell whose step is under the pointer."""
+    """The number of the cell whose move is under the pointer."""
     recording, painter, theme = session.recording, gui.painter, gui.theme
     if recording is None or recording.result.weighted_cost is None:
         return None
     result, pointed_at = recording.result, None
     spent = spending(recording.world.resources, result.path)
-    steps = len(result.path) - 1
-    until = round(session.ticks.position) if session.walking else steps
+    moves = len(result.path) - 1
+    until = round(session.ticks.position) if session.walking else moves
     column.divider(2)
     column.heading("The route spends", f"up to tick {until:,}" if session.walking else "from start to goal")
     for place, (name, amounts) in enumerate(spent.amounts.items()):
         row = column.take(ROW)
         chart = Rect(row.x + LABEL, row.y + 3, row.width - LABEL - TOTAL, ROW - 6)
-        step = min(int((gui.input.mouse[0] - chart.x) * steps / chart.width), steps - 1)
-        tip = f"{figure(amounts[step])} at tick {step + 1:,}" if 0 <= step < steps else ""
+        move = min(int((gui.input.mouse[0] - chart.x) * moves / chart.width), moves - 1)
+        tip = f"{figure(amounts[move])} at tick {move + 1:,}" if 0 <= move < moves else ""
         if gui.touch(f"spent.{place}", chart, tip).hovered and tip:
-            pointed_at = recording.world.number(tuple(result.path[step + 1].tolist()))
+            pointed_at = recording.world.number(tuple(result.path[move + 1].tolist()))
         painter.text(name, row.midleft, theme.muted, room=LABEL - 6)
         _running_total(gui, chart, np.append(0, amounts.cumsum()), until)
         painter.number(figure(amounts[:until].sum()), row.midright, bold=True)

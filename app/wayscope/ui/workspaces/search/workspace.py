@@ -265,7 +265,7 @@ class SearchWorkspace(Workspace):
         keys = [Key("line", theme.path, "Walked"), Key("dots", theme.path, "Ahead")] if "path" in self.shown else []
         if shows_traps(state):
             keys += [trap_key(theme, projection, counts_down=True), Key("cell", theme.trap, "Armed")]
-            keys.append(Key("circle-x", theme.trap, "Hit"))
+            keys.append(Key("circle-x", theme.trap, "Trap hit"))
         return keys
 
 

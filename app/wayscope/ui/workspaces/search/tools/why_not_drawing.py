@@ -71,9 +71,9 @@ def route_keys(theme: Theme, judgement: Judgement | None) -> list[Key]:
         expected = judgement.expected
         keys += [Key("diff", theme.trap, "Difference")] * bool(judgement.comparison.stretches)
         keys += [Key("circle-small", theme.ring, "Part or rejoin")] * bool(judgement.comparison.stretches)
-        keys += [Key("outline", theme.trap, "Dear cell")] * bool(len(judgement.comparison.dear_ticks))
-        keys += [Key("ban", theme.trap, "Blocked")] * bool(expected.walls or expected.corners or expected.cut_off)
-        keys += [Key("circle-x", theme.trap, "Hit")] * bool(judgement.score.trap_hits)
+        keys += [Key("outline", theme.trap, "Expensive cell")] * bool(len(judgement.comparison.dear_ticks))
+        keys += [Key("ban", theme.trap, "Impassable")] * bool(expected.walls or expected.corners or expected.cut_off)
+        keys += [Key("circle-x", theme.trap, "Trap hit")] * bool(judgement.score.trap_hits)
     return keys
 
 
@@ -115,7 +115,7 @@ def judgement_tables(column: Column, judgement: Judgement) -> None:
 def _rows(judgement: Judgement) -> list[tuple[str, str, str]]:
     world, yours, found = judgement.recording.world, judgement.score, judgement.recording.result
     rows: list[tuple[str, float, float | None]] = [
-        ("Steps", yours.steps, found.steps),
+        ("Moves", yours.steps, found.steps),
         ("Cost", yours.cost, found.cost),
     ]
     rows += [("Trap hits", yours.trap_hits, found.trap_hits)] * bool(len(world.traps))
