@@ -20,8 +20,8 @@ from wayscope.editor.tools.paints import painted
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TURNED_120
 from wayscope.formats.tiled.parsing.parse import parse_tiled
-from wayscope.ui.actions.hiding import has_artwork
 from wayscope.ui.actions.table import ACTIONS
+from wayscope.ui.actions.view import has_artwork
 from wayscope.world.terrain import Terrain
 
 RED, GREEN, BLUE, PINK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)

@@ -11,7 +11,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.ui.actions.commands import matching
 from wayscope.ui.actions.table import actions_of
 from wayscope.ui.dialogs import gallery
-from wayscope.ui.dialogs.question import Question
+from wayscope.ui.dialogs.frame import Question
 
 
 def command(window, words):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.support.commands import wayscope
 from wayscope.ui.dialogs.exporting.dialog import ExportDialog
-from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
+from wayscope.ui.dialogs.exporting.pictures import PictureProgress
 
 
 def begin(window, entry, name, **typed):

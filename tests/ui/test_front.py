@@ -6,7 +6,7 @@ import pytest
 
 import wayscope as ws
 from tests.search.test_pareto import charged
-from wayscope.ui.workspaces.search.front_chart import INSET
+from wayscope.ui.workspaces.search.resource_sections import INSET
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid_names import GRIDS
 

@@ -8,7 +8,7 @@ import numpy as np
 from tests.support.tiled_maps import walls_of
 from tests.support.window import Window
 from tests.ui.test_import_dialog import confirm, drop, previewed
-from wayscope.editor.files.recovery_folder import Label
+from wayscope.editor.files.recovery import Label
 from wayscope.formats.loading import open_map
 
 CODES = "2,0,1\n1,0,0\n1,1,3\n"

@@ -17,9 +17,9 @@ from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import theme_named
 from wayscope.editor.document import Document
 from wayscope.ui.actions.file import open_dropped, quit_safely
-from wayscope.ui.actions.hiding import follow_artwork, has_artwork
 from wayscope.ui.actions.table import run_key
-from wayscope.ui.dialogs.question import tell
+from wayscope.ui.actions.view import follow_artwork, has_artwork
+from wayscope.ui.dialogs.frame import tell
 from wayscope.ui.input import Input, InputQueue
 from wayscope.ui.panels.side_bars import palette, tool_strip
 from wayscope.ui.panels.status_line import cell_words, news_of, status_line
@@ -27,9 +27,9 @@ from wayscope.ui.panels.top_bar import top_bar
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.file_guard import FileGuard
 from wayscope.ui.state.notices import Notice
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.fields import leaves_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.widgets.popups import draw_menu, draw_tip, read_menu_keys
 from wayscope.ui.workspaces.agents.workspace import AgentsWorkspace
 from wayscope.ui.workspaces.lab.workspace import LabWorkspace

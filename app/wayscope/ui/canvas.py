@@ -16,8 +16,8 @@ from wayscope.editor.tools import shapes
 from wayscope.editor.tools.paints import eraser_for
 from wayscope.editor.tools.selection import AreaDrag, Move
 from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
-from wayscope.ui.actions.hiding import hide_layers, shown_artwork
 from wayscope.ui.actions.selection import begin_drag, combining, pick
+from wayscope.ui.actions.view import hide_layers, shown_artwork
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui, Touch

@@ -1,5 +1,6 @@
 """Opens the real window, and runs frames until it is closed."""
 
+import math
 import os
 import signal
 import sys
@@ -7,12 +8,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import pygame
 
 from wayscope.base.compiled.background import BACKGROUND
 from wayscope.base.errors import WayscopeError
+from wayscope.base.prose import prose
 from wayscope.base.settings import Settings
 from wayscope.draw.primitives.icons import icon_sprite
 from wayscope.draw.primitives.shapes import blit_centred, box_sprite
@@ -24,10 +27,47 @@ from wayscope.formats.loading import Keywords, Opened
 from wayscope.ui.actions.file import description_of, document_of, open_file, remember, start_document
 from wayscope.ui.app import App
 from wayscope.ui.panels.top_bar import LOGO
-from wayscope.ui.screen import Screen
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.look import SMALLEST_WINDOW, look_at_start
 from wayscope.world.map import Map
+
+# Keeps the real window in step with the desk: full screen for a presentation, and large enough for the scale.
+
+DESKTOP_MARGIN = 80  # for the title bar and the task bar
+
+
+@dataclass
+class Screen:
+    window: pygame.Window
+    ui_scale: float
+    full: bool = False
+
+    def follow(self, state: AppState) -> None:
+        if state.presenting != self.full:
+            self.full = state.presenting
+            if self.full:
+                self.window.set_fullscreen(desktop=True)
+            else:
+                self.window.set_windowed()
+        elif state.look.ui_scale != self.ui_scale and not self.full:
+            self.ui_scale = state.look.ui_scale
+            self._make_room(state)
+
+    def _make_room(self, state: AppState) -> None:
+        needed = [math.ceil(least * state.look.ui_scale) for least in SMALLEST_WINDOW]
+        sides = zip(self.window.size, needed, pygame.display.get_desktop_sizes()[0], strict=True)
+        width, height = (max(side, min(wanted, most - DESKTOP_MARGIN)) for side, wanted, most in sides)
+        if (width, height) != self.window.size:
+            self.window.size = width, height
+            self.window.position = pygame.WINDOWPOS_CENTERED  # or it may grow past the screen's edge
+        if (shown := state.scale_for((width, height))) < state.look.ui_scale:
+            words = (
+                f"Shown at <b>{shown:.0%}</b>: {state.look.ui_scale:.0%} needs a window of {needed[0]} × {needed[1]}."
+            )
+            state.notices.show(prose(words))
+
+
+# Opens the real window, and runs frames until it is closed.
 
 FRAME_SECONDS = 1 / 60
 LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps

@@ -11,7 +11,7 @@ from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.formats.loading import bundled_maps
 from wayscope.search.config import algorithm_of
 from wayscope.ui.actions.file import open_file
-from wayscope.ui.actions.grid_menu import grid_menu
+from wayscope.ui.actions.map import grid_menu
 from wayscope.ui.dialogs.gallery import example_at
 from wayscope.ui.panels.solver_form import algorithm_menu, heuristic_menu, open_list_menu
 from wayscope.ui.state.app_state import AppState

@@ -21,9 +21,9 @@ from wayscope.formats.native.origin import is_source_newer
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.registry import FORMATS, format_of
 from wayscope.ui.dialogs.files import FileDialog, is_folder
+from wayscope.ui.dialogs.frame import Answer, Question, tell
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.dialogs.new_map import NewMapDialog
-from wayscope.ui.dialogs.question import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.notices import Notice
 from wayscope.ui.widgets.gui import Item

@@ -11,8 +11,8 @@ from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened
 from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.entry import TILED
+from wayscope.ui.dialogs.frame import Answer, Question
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
-from wayscope.ui.dialogs.question import Answer, Question
 from wayscope.ui.state.app_state import AppState
 
 OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from wayscope.editor.tools.paints import is_same_paint
-from wayscope.ui.actions.hiding import has_artwork, toggle_layer
-from wayscope.ui.dialogs.generating import GenerateMapDialog
+from wayscope.ui.actions.view import has_artwork, toggle_layer
+from wayscope.ui.dialogs.generate import GenerateMapDialog
 from wayscope.ui.dialogs.terrain import TerrainDialog
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.viewport import ARTWORK, MAP_LAYERS
+from wayscope.ui.widgets.gui import Item
+from wayscope.world.grid import CORNER_WORDS
 from wayscope.world.terrain import Terrain
 
 
@@ -47,3 +50,49 @@ MAP_ACTIONS = (
     *map(_hiding, MAP_LAYERS),
 )
 HIDE_ARTWORK = replace(_hiding(ARTWORK), name="hide.artwork", enabled=has_artwork)
+
+
+# The choice of grid and its settings, for the Grid menu and the command palette.
+
+LAYOUT_WORDS = {
+    "odd-r": "Odd rows shifted",
+    "even-r": "Even rows shifted",
+    "odd-q": "Odd columns shifted",
+    "even-q": "Even columns shifted",
+}
+
+
+def change_grid(state: AppState, **settings: Any) -> None:
+    geometry = state.world.geometry.changed(**settings)
+    if geometry != state.world.geometry:
+        state.document.amend("the change of grid", state.world.changed(geometry=geometry))
+        if "grid" in settings or "layout" in settings:
+            state.viewport.fit()
+
+
+def grid_menu(state: AppState) -> list[Item]:
+    grid = state.world.geometry
+
+    def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
+        choices = (
+            Item(
+                label,
+                partial(change_grid, state, **{setting: name}),
+                name,
+                checked=name == str(chosen),
+                enabled=state.workspace.shows_map,
+            )
+            for name, label in options.items()
+        )
+        return [Item(title), *choices]
+
+    items = section("Grid", "grid", {"square": "Square", "iso": "Isometric", "hex": "Hexagonal"}, grid.kind)
+    if grid.kind != "square":
+        plain = {"none": "Plain diamond"} if grid.kind == "iso" else {}
+        items += section("Layout", "layout", plain | LAYOUT_WORDS, grid.layout or "none")
+    if grid.kind != "hex":
+        items += section("Moves", "moves", {"4": "4 neighbours", "8": "8 neighbours"}, grid.moves)
+    if grid.moves == 8:
+        rules = {name: words.capitalize() for name, words in CORNER_WORDS.items()}
+        items += section("Diagonals", "corners", rules, grid.corners)
+    return items

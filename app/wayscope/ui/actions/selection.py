@@ -5,8 +5,7 @@ from wayscope.editor.tools.area import Combining
 from wayscope.editor.tools.paints import painted
 from wayscope.editor.tools.selection import AreaDrag, Marquee, Move
 from wayscope.editor.tools.tools import SELECT
-from wayscope.ui.dialogs.clearing import ClearDialog
-from wayscope.ui.dialogs.resizing import ResizeDialog, resize_to
+from wayscope.ui.dialogs.map_edits import ClearDialog, ResizeDialog, resize_to
 from wayscope.ui.input import Input
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.world.grid import Cell

@@ -14,14 +14,14 @@ from wayscope.ui.actions import importing
 from wayscope.ui.actions.commands import PaletteCommand, choices_of
 from wayscope.ui.actions.file import ask_for_new_map, ask_what_to_open, quit_safely, save, save_as
 from wayscope.ui.actions.map import HIDE_ARTWORK, MAP_ACTIONS
-from wayscope.ui.actions.presenting import toggle_presenting
 from wayscope.ui.actions.selection import SELECTION_ACTIONS, back_out
+from wayscope.ui.actions.view import toggle_presenting
 from wayscope.ui.dialogs.command_palette import CommandPalette
 from wayscope.ui.dialogs.exporting.dialog import ask_how_to_export
+from wayscope.ui.dialogs.frame import tell
 from wayscope.ui.dialogs.gallery import Gallery
 from wayscope.ui.dialogs.keys import KeySheet
-from wayscope.ui.dialogs.question import tell
-from wayscope.ui.dialogs.refining import ask_for_random_resources, draw_new_rates
+from wayscope.ui.dialogs.resources import ask_for_random_resources, draw_new_rates
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.look import SCALES
 from wayscope.ui.widgets.controls import icon_button

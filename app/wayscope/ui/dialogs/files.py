@@ -19,8 +19,7 @@ from wayscope.base.files import is_file
 from wayscope.base.folders import bundled
 from wayscope.draw.primitives.theme import mix
 from wayscope.formats.registry import FORMATS
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.dialogs.frame import Answer, Question, as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.controls import icon_button

@@ -1,6 +1,6 @@
 """What every dialog has: a card over a dimmed window, a title, and a row of buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.parameters import as_number
 from wayscope.base.prose import Prose, Span
+from wayscope.ui.state.app_state import AppState, Dialog
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.fields import focus_on, text_field
@@ -106,3 +107,40 @@ class Form:
                 f"the {name} must be a whole number of cells, 1 or more, not {quoted(self.texts[name])}"
             )
         return int(side)
+
+
+# A message, or a question with a few answers.
+
+QUESTION_WIDTH = 420
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str
+    label: str
+    run: Callable[[], object] | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    text: str
+    answers: Sequence[Answer]
+    beneath: Dialog | None = None  # the dialog to go back to
+
+    def draw(self, gui: Gui, state: AppState) -> None:
+        sentence = as_sentence(self.text[:1500])
+        width = max(QUESTION_WIDTH, sum(button_width(gui, answer.label) + 8 for answer in self.answers))
+        body = dialog_card(gui, self.title, width, gui.painter.prose_height(sentence, width))
+        gui.painter.prose(sentence, body)
+        chosen = dialog_buttons(gui, body, [(answer.name, answer.label) for answer in self.answers])
+        for answer in self.answers:
+            if answer.name == chosen:
+                state.dialog = self.beneath
+                if answer.run:
+                    answer.run()
+
+
+def tell(state: AppState, title: str, text: str) -> None:
+    if not (isinstance(state.dialog, Question) and state.dialog.text == text):
+        state.dialog = Question(title, text, [Answer("ok", "OK")], state.dialog)

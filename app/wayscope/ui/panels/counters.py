@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pygame import Rect
 
 from wayscope.base.prose import figure
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_panel
 
 COUNTERS_HEIGHT = 72
 

@@ -9,8 +9,8 @@ from wayscope.draw.map.heatmap import LEVELS, NO_HEAT, RISK, WEIGHT, heat_colour
 from wayscope.draw.map.labels import cell_text
 from wayscope.draw.primitives.theme import mix
 from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
-from wayscope.ui.dialogs.resource import ResourceDialog
-from wayscope.ui.panels.charge_words import charge_words
+from wayscope.ui.dialogs.resources import ResourceDialog
+from wayscope.ui.panels.resource_forms import charge_words
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button

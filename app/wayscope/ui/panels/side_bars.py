@@ -1,5 +1,7 @@
 """The tool strip, and beside it the palette, the tool's options and the Show boxes."""
 
+from collections.abc import Callable
+
 from pygame import Rect
 
 from wayscope.base.prose import figure
@@ -9,11 +11,10 @@ from wayscope.draw.map.tiles import tiles_for
 from wayscope.draw.primitives.theme import mix
 from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, title_of
 from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS
-from wayscope.ui.actions.hiding import eye, has_artwork
 from wayscope.ui.actions.table import action_button
+from wayscope.ui.actions.view import eye, has_artwork
 from wayscope.ui.dialogs.terrain import TerrainDialog
 from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
-from wayscope.ui.panels.trap_form import trap_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
@@ -22,6 +23,23 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Grid
 from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
+
+# The controls of a trap's timing, for the palette and for a selected cell.
+
+LONGEST_PERIOD = 99  # a file may hold longer ones
+
+
+def trap_form(gui: Gui, id: str, trap: Trap, place_for: Callable[[str], Rect]) -> Trap:
+    """`place_for` writes a label and gives its control's place. No click can make a timing that is not valid."""
+    old = (trap.period, trap.phase % trap.period, trap.active)
+    longest = max(LONGEST_PERIOD, trap.period)
+    period = stepper(gui, f"{id}.period", place_for("Period"), old[0], 1, longest, "Ticks from one firing to the next")
+    phase = stepper(gui, f"{id}.phase", place_for("Phase"), old[1], 0, period - 1, "The tick of its first firing")
+    active = stepper(gui, f"{id}.active", place_for("Active"), old[2], 1, period, "For how many ticks it stays armed")
+    return trap if (period, phase, active) == old else Trap(period, min(phase, period - 1), min(active, period))
+
+
+# The tool strip, and beside it the palette, the tool's options and the Show boxes.
 
 SWATCH = 20
 

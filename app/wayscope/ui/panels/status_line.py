@@ -6,7 +6,7 @@ from wayscope.base.prose import counted, figure
 from wayscope.editor.tools.paints import title_of
 from wayscope.editor.tools.tools import SELECT
 from wayscope.ui.input import shown_chord
-from wayscope.ui.panels.charge_words import charges_on
+from wayscope.ui.panels.resource_forms import charges_on
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell

@@ -7,7 +7,7 @@ from pygame import Rect
 
 from wayscope.draw.primitives.theme import WHITE
 from wayscope.ui.actions.file import recent_items
-from wayscope.ui.actions.grid_menu import change_grid, grid_menu
+from wayscope.ui.actions.map import change_grid, grid_menu
 from wayscope.ui.actions.table import ACTIONS, GROUPS, action_button, action_item, workspace_actions
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.state.app_state import Action, AppState

@@ -9,13 +9,12 @@ from wayscope.base.files import is_file, sweep_drafts
 from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
-from wayscope.editor.files.recovery import Recovery
-from wayscope.editor.files.recovery_folder import RecoveryFolder
+from wayscope.editor.files.recovery import Recovery, RecoveryFolder
 from wayscope.editor.files.watch import Change, DocumentReloader, FileWatcher, PluginReloader
 from wayscope.formats.loading import Opened
 from wayscope.plugins.catalogue import install
 from wayscope.ui.actions.importing import import_again, is_its_own_origin, offer_to_import_again
-from wayscope.ui.dialogs.question import Answer, Question, tell
+from wayscope.ui.dialogs.frame import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
 
 UNTIL_FIXED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start

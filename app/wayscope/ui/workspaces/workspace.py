@@ -1,19 +1,21 @@
 """What the window asks of a workspace, and what one does unless it says otherwise."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from pygame import Rect
 
-from wayscope.draw.export.animation import Staging
+from wayscope.draw.export.animation import Animation, Staging
 from wayscope.draw.export.search import MapAnimation
+from wayscope.editor.background import Progress
 from wayscope.editor.edits.agents import EndDrag, Role, with_new_agent
 from wayscope.editor.tools.tools import Gesture
+from wayscope.formats.format import Format
 from wayscope.search.config import algorithm_of, heuristic_of, open_list_of
-from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.agent import Agent, SolverConfig
@@ -22,6 +24,26 @@ from wayscope.world.map import Map
 
 if TYPE_CHECKING:  # the desk holds the workspaces
     from wayscope.ui.state.app_state import Action, AppState
+
+# What a workspace has on show, for the export dialog to make files of.
+
+
+@dataclass(frozen=True)
+class Handout:
+    """A file about what is shown, other than a picture. It is written off the frame loop."""
+
+    format: Format
+    write: Callable[[Path, Progress], tuple[str, ...]]  # it gives notes, such as what it left out
+
+
+@dataclass(frozen=True)
+class ExportSubject:
+    animation: Animation
+    moment: float = 0
+    handouts: Sequence[Handout] = ()
+
+
+# What the window asks of a workspace, and what one does unless it says otherwise.
 
 BUSY_FRAME_SECONDS = 0.05
 

@@ -18,10 +18,9 @@ from wayscope.formats.format import Format
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.registry import FORMATS
 from wayscope.formats.tiled.entry import TILED
-from wayscope.ui.actions.exporting import Exporter
 from wayscope.ui.actions.file import folder_of, stem_of
-from wayscope.ui.dialogs.exporting.picture_panel import PicturePanel
-from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
+from wayscope.ui.dialogs.exporting.exporter import Exporter
+from wayscope.ui.dialogs.exporting.pictures import PicturePanel, PictureProgress
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState

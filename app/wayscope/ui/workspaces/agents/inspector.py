@@ -17,10 +17,10 @@ from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import parameter_rows
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_panel, cached_section
 from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import cached_panel, cached_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
 from wayscope.ui.workspaces.agents.roster_panel import Roster

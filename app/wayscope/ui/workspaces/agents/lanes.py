@@ -12,11 +12,10 @@ from wayscope.draw.map.rulers import round_stride
 from wayscope.draw.primitives.theme import Colour, legible_on, mix
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_panel
-from wayscope.ui.workspaces.agents.roster_panel import agent_chip
-from wayscope.ui.workspaces.agents.selection import AgentSelection
+from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, agent_chip
 from wayscope.world.grid import Ints
 from wayscope.world.scorer import trap_hit_ticks
 

@@ -1,6 +1,8 @@
 """The list of agents, with scattering, and the card of the selected one."""
 
+import math
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from pygame import Rect
@@ -12,18 +14,69 @@ from wayscope.base.prose import figure, prose
 from wayscope.draw.primitives.theme import legible_on
 from wayscope.draw.scenes.agent_styles import AgentStyles
 from wayscope.draw.scenes.agents import PlanMoment
-from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed
+from wayscope.editor.background import BackgroundValue
+from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed, without_agent
 from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
 from wayscope.editor.tools.paints import terrains_on_offer, title_of
-from wayscope.ui.panels.rates_form import rates_form
+from wayscope.ui.panels.resource_forms import rates_form
 from wayscope.ui.panels.solver_form import solver_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.agents.selection import AgentSelection
+from wayscope.ui.workspaces.search.recording import Recording, record
+from wayscope.ui.workspaces.workspace import is_same_search
 from wayscope.world.terrain import read_cost
+
+# The selected agent, and the search that it would make alone.
+
+
+class AgentSelection:
+    """Which agent is the desk's to say, so that Search shows the same one."""
+
+    def __init__(self) -> None:
+        self.background: BackgroundValue[Recording] = BackgroundValue()
+        self.active = False
+        self.inspected = False  # it was chosen to be looked at, and not only placed
+        self.to_reveal = False  # the inspector should scroll to it
+
+    @property
+    def recording(self) -> Recording | None:
+        return self.background.value
+
+    def index(self, state: AppState) -> int | None:
+        return state.agent_index if self.active and state.agent else None
+
+    def select(self, state: AppState, index: int, inspect: bool = False) -> None:
+        state.selection.select_agent(index)
+        self.active = True
+        state.selection.clear_area()  # so that Delete means the agent
+        self.inspected = self.to_reveal = inspect
+
+    def clear(self) -> None:
+        self.active = False
+        self.background.clear()
+
+    def delete(self, state: AppState) -> None:
+        if (index := self.index(state)) is not None:
+            state.document.amend("deleting an agent", without_agent(state.world, index))
+            self.clear()
+
+    def follow(self, state: AppState, wants_search: bool) -> None:
+        world, agent = state.world, state.agent
+        if state.pointer.gesture and state.document.is_editing and self.to_reveal:  # the click has become a drag
+            self.inspected = self.to_reveal = False
+        if self.active and agent and wants_search:
+            work = partial(record, world, agent, math.inf, state.budget, state.seed)
+            self.background.request(work, world, state.agent_index)
+        else:
+            self.background.clear()
+        self.background.poll()  # an error is not shown: the plan already says what is wrong with the agent
+        self.background.keep_if(lambda old: old.fits(world) and is_same_search(old.agent, agent))
+
+
+# The list of agents, with scattering, and the card of the selected one.
 
 # The fields for what each terrain costs one agent.
 

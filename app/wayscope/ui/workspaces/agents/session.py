@@ -1,8 +1,9 @@
 """Keeps a plan in step with the document: made afresh, or in the middle of a run from where the agents stand."""
 
 from functools import partial
+from pathlib import Path
 
-from wayscope.agents.imported_plan import GivenPlan, ImportedPlan, judge_plan
+from wayscope.agents.imported_plan import GivenPlan, ImportedPlan, editable_cast, judge_plan
 from wayscope.agents.plan import Plan
 from wayscope.agents.replanning import ReplannedRun
 from wayscope.agents.runner import run_agents
@@ -10,7 +11,11 @@ from wayscope.agents.schemes import planner_of
 from wayscope.base.errors import WayscopeError
 from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.editor.document import EditTracker
+from wayscope.editor.edits.agents import with_an_agent
+from wayscope.formats.plans import PLAN_EXTENSIONS, read_plan
 from wayscope.search.driver import Budget
+from wayscope.ui.actions.file import folder_of
+from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.workspaces.workspace import has_same_parts
@@ -116,3 +121,27 @@ def _fits(plan: Plan, world: Map) -> bool:
         return True
     pairs = () if old.agents is world.agents else zip(old.agents, world.agents, strict=True)
     return planner_of(old).name == planner_of(world).name and all(has_same_parts(a.method, b.method) for a, b in pairs)
+
+
+# Opening another solver's plan in the Agents workspace.
+
+
+def ask_for_plan(session: AgentsSession, state: AppState) -> None:
+    def open_plan(path: Path) -> None:
+        given, world = read_plan(path), state.world
+        bare = world.changed(agents=())
+        # A map with no agents is given one as it opens, and a scenario opens with only its first.
+        is_stand_in = len(world.agents) == 1 and (len(given.paths) > 1 or with_an_agent(bare).agents == world.agents)
+        play_plan(session, state, editable_cast(bare if is_stand_in else world, given), given)
+        state.dialog = None
+
+    state.dialog = FileDialog(folder_of(state.document), open_plan, noun="plan", extensions=PLAN_EXTENSIONS)
+
+
+def play_plan(session: AgentsSession, state: AppState, world: Map, given: GivenPlan) -> None:
+    """`world` is the open map with the plan's agents. If they are new to it, one undo takes them away."""
+    state.document.commit()
+    state.document.amend("taking the plan's agents", world)
+    state.document.commit()
+    state.notices.clear()
+    session.show(world, given)

@@ -35,18 +35,15 @@ from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.agents.comparison import SchemeComparison
-from wayscope.ui.workspaces.agents.importing import ask_for_plan, play_plan
 from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
-from wayscope.ui.workspaces.agents.roster_panel import Roster
-from wayscope.ui.workspaces.agents.selection import AgentSelection
-from wayscope.ui.workspaces.agents.session import AgentsSession
+from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, Roster
+from wayscope.ui.workspaces.agents.session import AgentsSession, ask_for_plan, play_plan
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
-from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import trap_hit_ticks

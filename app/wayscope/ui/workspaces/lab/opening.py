@@ -16,7 +16,7 @@ from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.study import Study
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.ui.actions.file import confirm_unsaved_changes
-from wayscope.ui.dialogs.question import tell
+from wayscope.ui.dialogs.frame import tell
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from wayscope.base.prose import counted
 from wayscope.draw.primitives.theme import Colour, mix
-from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.dialogs.frame import Answer, Question
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui

@@ -17,8 +17,8 @@ from wayscope.lab.spec.measures import title_of
 from wayscope.lab.spec.reading import MAX_COUNT
 from wayscope.lab.spec.study import MapEntry, Setting, Study
 from wayscope.lab.spec.vocabulary import DEFAULT_SIZE, readers
+from wayscope.ui.dialogs.frame import tell
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
-from wayscope.ui.dialogs.question import tell
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, checkbox, segmented, stepper

@@ -11,10 +11,10 @@ from wayscope.races.verdict import verdict
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.solver_form import parameter_rows
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_panel, cached_section
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_panel, cached_section
 from wayscope.ui.workspaces.race.comparing import (
     FORK_ICON,
     back_to_race,

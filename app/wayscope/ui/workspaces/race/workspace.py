@@ -13,11 +13,9 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.race import LAYERS, USUAL_LAYERS
 from wayscope.editor.edits.agents import Role
 from wayscope.search.trace.replay import OPEN, UNSEEN
-from wayscope.ui.panels.legend_keys import discard_keys, open_key, shows_traps
-from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.stage import Key, discard_keys, map_area, open_key, shows_traps, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -28,7 +26,7 @@ from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import entered
 from wayscope.ui.workspaces.search.cell_card import Searcher, cell_card
 from wayscope.ui.workspaces.search.close_up import CloseUp
-from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 

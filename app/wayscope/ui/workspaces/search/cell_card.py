@@ -11,9 +11,9 @@ from wayscope.editor.tools.paints import painted
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import event_values
-from wayscope.ui.panels.charge_words import charges_on
+from wayscope.ui.panels.resource_forms import charges_on
+from wayscope.ui.panels.side_bars import trap_form
 from wayscope.ui.panels.status_line import terrain_words, trap_words
-from wayscope.ui.panels.trap_form import trap_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button

@@ -17,18 +17,17 @@ from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import solver_form, with_title
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_section
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import cached_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.search.code_card import code_card, lit_line
-from wayscope.ui.workspaces.search.front_chart import front_section
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import open_table
 from wayscope.ui.workspaces.search.recording import Recording
+from wayscope.ui.workspaces.search.resource_sections import front_section, rates_section, spending_section
 from wayscope.ui.workspaces.search.session import SearchSession
-from wayscope.ui.workspaces.search.spending_panel import rates_section, spending_section
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.toolbar import has_band
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot, offer_why_not

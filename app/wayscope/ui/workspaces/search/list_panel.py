@@ -29,9 +29,9 @@ from wayscope.search.open_lists.supply import Supply
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_panel
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Ints

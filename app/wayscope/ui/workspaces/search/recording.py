@@ -1,11 +1,19 @@
 """One recorded search, made off the frame loop."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.files import drafting
 from wayscope.editor.background import Progress
+from wayscope.explain.steps_table import write_steps
+from wayscope.formats.format import Format
+from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
@@ -15,6 +23,7 @@ from wayscope.search.solver import find_route
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.solver_form import as_watched
+from wayscope.ui.workspaces.workspace import Handout
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -94,3 +103,37 @@ def _is_walkable(world: Map, path: Ints) -> bool:
         return bool(len(path) and score(world, path))
     except WayscopeError:
         return False
+
+
+# The files that a recorded search can be exported as, besides pictures.
+
+Writer = Callable[[BinaryIO, Callable[[int], None]], list[str]]
+
+STEPS = Format(
+    name="steps",
+    title="worked exercise",
+    summary="The search as a table of its steps, for a spreadsheet",
+    extensions=(),
+    writes=(".csv",),
+)
+
+
+def handouts_of(recording: Recording) -> list[Handout]:
+    world, agent, result, trace = recording.world, recording.agent, recording.result, recording.replay.trace
+    writers: dict[Format, Writer] = {
+        STEPS: lambda file, note: write_steps(file, trace, note),
+        POSTHOC: lambda file, note: write_posthoc(file, world, (agent.start, agent.goal), result, trace, note),
+    }
+    return [Handout(entry, partial(_write, writer)) for entry, writer in writers.items()]
+
+
+def _write(writer: Writer, path: Path, progress: Progress) -> tuple[str, ...]:
+    def note(done: int) -> None:
+        progress.done = done
+        if progress.cancel.is_set():
+            raise WayscopeError("the export was cancelled")
+
+    with drafting(path) as file:
+        notes = writer(file, note)
+        note(progress.done)
+    return tuple(notes)

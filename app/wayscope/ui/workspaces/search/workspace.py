@@ -20,24 +20,31 @@ from wayscope.search.result import Result
 from wayscope.search.trace.replay import OPEN, UNSEEN
 from wayscope.search.trace.route_states import ShownStates
 from wayscope.ui.canvas import draw_canvas, map_canvas
-from wayscope.ui.panels.legend_keys import discard_keys, open_key, set_keys, shows_traps, trap_key
-from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.stage import (
+    Key,
+    discard_keys,
+    map_area,
+    open_key,
+    set_keys,
+    shows_traps,
+    stage_foot,
+    stage_heading,
+    trap_key,
+)
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import ExportSubject
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
 from wayscope.ui.workspaces.search.close_up import CloseUp
-from wayscope.ui.workspaces.search.handouts import handouts_of
 from wayscope.ui.workspaces.search.inspector import inspector
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, PANEL_TITLE
-from wayscope.ui.workspaces.search.recording import repairs_while_walking
+from wayscope.ui.workspaces.search.recording import handouts_of, repairs_while_walking
 from wayscope.ui.workspaces.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.toolbar import SearchTools, has_band, split_off_band, tool_band
-from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
 

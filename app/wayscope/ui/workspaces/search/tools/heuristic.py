@@ -31,10 +31,10 @@ from wayscope.search.driver import Budget, Unfinished
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_section
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, segmented
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import cached_section
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.agent import Agent

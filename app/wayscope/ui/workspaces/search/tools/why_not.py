@@ -21,9 +21,12 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
-from wayscope.ui.workspaces.search.tools.why_not_answers import Enclosure, Judgement, enclose, judge
-from wayscope.ui.workspaces.search.tools.why_not_drawing import (
+from wayscope.ui.workspaces.search.tools.why_not_answers import (
+    Enclosure,
+    Judgement,
+    enclose,
     enclosure_keys,
+    judge,
     judgement_tables,
     mark_enclosure,
     mark_judgement,

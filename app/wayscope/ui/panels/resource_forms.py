@@ -1,10 +1,12 @@
 """A slider for each rate, which searches again as it is dragged."""
 
 import math
+import re
 from functools import partial
 
 from wayscope.base.limits import MAX_COST
 from wayscope.base.parameters import Number
+from wayscope.base.prose import figure
 from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.editor.edits.resource_edits import with_resource_changed
 from wayscope.ui.panels.solver_form import number_row
@@ -12,7 +14,9 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import checkbox
 from wayscope.ui.widgets.gui import Gui
-from wayscope.world.resources.charges import Timed
+from wayscope.world.grid import Cell
+from wayscope.world.map import Map
+from wayscope.world.resources.charges import Charge, Timed, read_timed
 
 DISTANCE = Number("the distance rate", "The weight of one unit of terrain cost", 1, 0, MAX_COST, slider_most=5)
 RATE = Number("a rate", "The weight of one unit of it. A rate that changes by tick keeps its shape", 1, 0, MAX_COST, 5)
@@ -59,3 +63,33 @@ def rates_form(gui: Gui, state: AppState, column: Column, own_only: bool = False
 def _scaled(rate: Timed, peak: float) -> Timed:
     most = max(rate)
     return tuple(peak if math.isclose(one, most) else peak * one / most for one in rate)
+
+
+# Charges and numbers by tick, as the window writes and reads them.
+
+
+def timed_text(values: Timed) -> str:
+    return ", ".join(f"{value:.10g}" for value in values)
+
+
+def typed_values(what: str, text: str) -> Timed:
+    """Numbers apart by commas or spaces. A chance may be a percentage."""
+    words = [word for word in re.split(r"[\s,;\[\]]+", text.replace(" %", "%")) if word]
+    percent = re.compile(r"(\d+\.?\d*)%")
+    return read_timed(
+        what, [float(m[1]) / 100 if what == "chance" and (m := percent.fullmatch(w)) else w for w in words]
+    )
+
+
+def charge_words(charge: Charge) -> str:
+    """Such as "3", "1/3/3" by tick, or "6 at 40% + 1 at 15%"."""
+    parts = []
+    for amount, chance in charge:
+        odds = "" if chance == (1,) else f" at {'/'.join(figure(100 * one, 1) for one in chance[:8])}%"
+        parts.append("/".join(map(figure, amount[:8])) + "/…" * (len(amount) > 8) + odds)
+    return " + ".join(parts) or "nothing"
+
+
+def charges_on(world: Map, cell: Cell) -> list[str]:
+    numbers = ((one, int(one.cells[cell[1], cell[0]])) for one in world.resources)
+    return [f"{one.name}: {charge_words(one.charges[number])}" for one, number in numbers if number]

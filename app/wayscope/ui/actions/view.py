@@ -7,6 +7,7 @@ from wayscope.base.prose import prose
 from wayscope.draw.artwork.underlay import Underlay
 from wayscope.draw.map.scene import Scene
 from wayscope.editor.files.watch import POLL_SECONDS
+from wayscope.ui.input import shown_chord
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.controls import icon_button
@@ -58,3 +59,19 @@ def hide_layers(gui: Gui, state: AppState, scene: Scene) -> None:
             gui.wake_in(0)  # the next frame asks for the detail
     if state.layers.hidden:
         scene.hide(frozenset(state.layers.hidden))
+
+
+# Entering and leaving the presentation, in which each workspace draws only what an audience needs.
+
+
+def toggle_presenting(state: AppState) -> None:
+    """Enter or leave the presentation, in which each workspace draws only what an audience needs."""
+    state.presenting = not state.presenting
+    state.viewport.fit()
+    state.selection.clear()  # it would tint the map, and take the Esc that is meant to leave
+    state.notices.clear()
+    if state.presenting:
+        words = "<b>Esc</b> leaves."
+        if state.workspace.shows_map:
+            words += " <b>{fit}</b> shows the whole map."
+        state.notices.show(prose(words, fit=shown_chord("Ctrl+0")), icon="presentation")
