@@ -1,4 +1,4 @@
-"""Whole `App.frame` calls at 60 Hz with the worker live.
+"""Whole `App.frame` calls at 60 Hz with background work running.
 
 Frames are drawn off screen, so the copy to the display is not counted.
 """

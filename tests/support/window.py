@@ -52,7 +52,7 @@ class Window:
             self.frame()
 
     def settle(self):
-        """Wait for the work that is off the frame loop."""
+        """Wait for the work that is in the background."""
         self.frame(seconds=0)
         deadline = time.monotonic() + 240
         while (

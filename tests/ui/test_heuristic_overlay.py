@@ -1,4 +1,4 @@
-"""The heuristic aid, and what a presentation shows, as they are drawn."""
+"""The heuristic tool, and what a presentation shows, as they are drawn."""
 
 import numpy as np
 import pygame

@@ -85,7 +85,7 @@ def test_random_input(show, tmp_path, monkeypatch, small_lab, grid, workspace):
         if window.world.kinds.size > MOST_CELLS:
             state.document.undo() if state.document.undo_label else state.open_document(next(iter(first_maps)))
         state.closed = False
-        window.settle()  # or the moves would depend on the worker's pace
+        window.settle()  # or the moves would depend on the pace of background work
     window.send(pygame.Event(pygame.WINDOWFOCUSLOST))
 
     assert not (state_folder() / "errors.log").exists()

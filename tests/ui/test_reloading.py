@@ -66,7 +66,7 @@ def test_our_own_save_and_a_touch_are_no_change(square):
 
 @pytest.mark.parametrize("left", [None, 0, 73])
 @pytest.mark.parametrize("returns_changed", [False, True])
-def test_a_broken_or_missing_file_leaves_the_map_unsaved_until_it_is_mended(square, left, returns_changed):
+def test_a_broken_or_missing_file_leaves_the_map_unsaved_until_it_is_fixed(square, left, returns_changed):
     file, mine = Path("field.yaml"), square.world
     whole = file.read_bytes()
     file.unlink() if left is None else file.write_bytes(whole[:left])

@@ -125,7 +125,7 @@ def test_a_tool_charges_the_cells_that_it_would_make_sand(window, key):
     assert not charged_cells(window)
 
 
-def test_the_eraser_and_the_right_button_take_only_the_charge_in_hand(square):
+def test_the_eraser_and_the_right_button_take_only_the_current_charge(square):
     square.click("paint.sand", (4, 6), "resource.add", "dialog.cancel")
     square.drag((3, 6), (6, 6))
     square.drag((6, 6), button=RIGHT)

@@ -1,4 +1,4 @@
-"""The aid "Why not this way?", used as a person would."""
+"""The search tool "Why not this way?", used as a person would."""
 
 import math
 import threading

@@ -19,7 +19,7 @@ from wayscope.search.driver import Budget
 
 T = TypeVar("T")
 
-# Outdated work this young may finish, so that results keep coming while the pointer drags.
+# Outdated work that began this recently may finish, so that results keep coming while the pointer drags.
 GRACE_SECONDS = 0.25
 SHOW_PROGRESS_AFTER_SECONDS = 0.2
 

@@ -14,7 +14,7 @@ from wayscope.world.map import Map
 
 
 def digest_of_file(path: Path) -> str:
-    """Empty if there is nothing to read."""
+    """A hash of the file's bytes, or "" if it cannot be read."""
     try:
         return digest_of(read_bytes(path, may_be_empty=True))
     except WayscopeError:
@@ -24,20 +24,23 @@ def digest_of_file(path: Path) -> str:
 @dataclass(frozen=True)
 class UndoStep:
     label: str
-    revision: int  # that it leads to
+    revision: int  # the revision that applying it leads to
     patch: Patch
 
 
 class Document:
-    """An edit is any number of calls to `amend` and then one to `commit`, so a whole drag is one undo."""
+    """The open map, with the file that it came from and its undo history.
+
+    An edit is any number of calls to `amend` and then one to `commit`, so that a whole drag is undone at once.
+    """
 
     def __init__(self, world: Map, source: Path | None = None, native: bool = False) -> None:
         self.world = world
         self.base = world  # as it was before the edit under way
         self.source = source
         self.native = native  # whether saving may go back to `source`
-        self.keywords: Keywords = {}  # that `source` was read with
-        self.imported_from: tuple[Path, ...] = ()  # it outlasts saving, as these are still not ours to overwrite
+        self.keywords: Keywords = {}  # the options that `source` was read with
+        self.imported_from: tuple[Path, ...] = ()  # kept after saving, as these must still never be overwritten
         self.digest = ""  # of `source`, when it was last read or written
         self.file_differs = False  # another program has changed or removed it since
         self._label = ""
@@ -47,7 +50,7 @@ class Document:
 
     @classmethod
     def of(cls, opened: Opened, world: Map) -> Self:
-        """Neither an imported file nor a bundled example is ever overwritten by a plain save."""
+        """A document for a file that was just read. A plain save never overwrites an imported file or an example."""
         document = cls(world)
         document._set_source(opened)
         return document
@@ -70,7 +73,7 @@ class Document:
 
     @property
     def revision(self) -> int:
-        """Each commit has a higher one than any before it. Undo and redo go back to earlier ones."""
+        """A number for the current version. Each commit gets a new one, and undo and redo return to earlier ones."""
         return self._revision
 
     @property
@@ -82,14 +85,16 @@ class Document:
         return self._redo[-1].label if self._redo else ""
 
     def amend(self, label: str, world: Map) -> None:
+        """Replace the map, as part of the edit under way. `label` names the edit in the Undo menu."""
         self._label, self.world = label, world
 
     def commit(self) -> None:
+        """End the edit under way, and add it to the undo history."""
         if not self.is_editing:
             return
         try:
             patch = Patch.between(self.world, self.base)
-        except Exception:  # the history no longer leads to this map, which must still be fit to save
+        except Exception:  # the history is now unusable, but the map must still be safe to save
             self._undo = []
             self._redo = []
             self.base = self.world
@@ -102,7 +107,9 @@ class Document:
         self.base = self.world
 
     def renew(self) -> None:
-        """The same map as another snapshot, so that all that follows it is worked out again. It is no edit."""
+        """Replace the map with an equal copy, so that everything computed from it is computed again. This is not an
+        edit.
+        """
         self.commit()
         self.world = self.base = self.world.changed()
 
@@ -110,6 +117,7 @@ class Document:
         self._revision = self._latest_revision = self._latest_revision + 1
 
     def abandon(self) -> None:
+        """Throw away the edit under way."""
         self.world = self.base
 
     def undo(self) -> None:
@@ -155,15 +163,14 @@ class Document:
             self._revision = step.revision
 
 
-# Tells a new edit from one that is still going on, so that "was" figures date from before a whole stroke.
-
-
 class EditTracker:
+    """Tells a new edit from one that is still going on, so that the "was" figures date from before a whole stroke."""
+
     def __init__(self) -> None:
         self._began_at: Map | None = None
 
     def is_new_edit(self, document: Document) -> bool:
-        """Call it at each change of the map. It is false while the edit of the last call goes on."""
+        """Call this whenever the map changes. It is false if the change continues the edit of the last call."""
         last = self._began_at
         self._began_at = document.base if document.is_editing else None
         return last is None or last is not self._began_at

@@ -1,4 +1,4 @@
-"""The way from one revision of a map to another. It holds only what differs, since one layer may take 16 MB."""
+"""The difference between two revisions of a map, for undo. Only what differs is kept, as one layer may take 16 MB."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -11,7 +11,7 @@ from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.traps import Traps
 
-# What is small enough to be kept whole.
+# The parts of a map that are small enough for a patch to hold whole.
 SETTINGS = (
     "legend",
     "geometry",
@@ -24,6 +24,8 @@ BYTES_OF_A_NUMBER = NO_CELLS.itemsize
 
 @dataclass(frozen=True)
 class LayerPatch:
+    """The cells of one layer that change, and their new values."""
+
     cells: Ints | None  # None if `values` is the whole layer
     values: Ints
 
@@ -69,6 +71,8 @@ class ResourcePatch:
 
 @dataclass(frozen=True)
 class Patch:
+    """What turns one revision of a map into another."""
+
     kinds: LayerPatch
     trap_cells: Ints
     trap_timings: Ints
@@ -103,7 +107,7 @@ class Patch:
 
 
 def _differing_cells(here: Ints, there: Ints) -> Ints:
-    """Eight bytes are compared at a time, as this runs in the frame that ends a stroke."""
+    """The numbers of the cells that differ. It compares eight bytes at a time, as it runs within a frame."""
     per_word = WORD.itemsize // here.itemsize
     whole = len(here) - len(here) % per_word
     words = np.flatnonzero(here[:whole].view(WORD) != there[:whole].view(WORD))

@@ -1,4 +1,4 @@
-"""One frame of the window, as a function of its state, the events and the time that has passed."""
+"""The window's frame: it reads the input, updates the state and draws the panels."""
 
 import traceback
 from collections.abc import Iterable, Iterator
@@ -44,7 +44,7 @@ class App:
     def __init__(
         self, settings: Settings, document: Document, notice: Notice | None = None, strict: bool = False
     ) -> None:
-        """With `strict`, a fault in a frame is raised, as tests want. Otherwise it is logged and shown."""
+        """With `strict`, an unexpected error in a frame is raised, for tests. Otherwise it is logged and shown."""
         workspaces: list[Workspace] = [
             SearchWorkspace(settings.window.steps_per_second),
             RaceWorkspace(),
@@ -141,7 +141,7 @@ class App:
             if gui.input.quit:
                 gui.menu = None
                 quit_safely(state)
-        if state.workspace is not workspace:  # work that ends in a frame can switch it, with no input to follow
+        if state.workspace is not workspace:  # finished background work switched it, and no input will cause a redraw
             gui.wake_in(0)
 
     def _handle_files(self, given: Input) -> None:
@@ -204,7 +204,7 @@ class App:
             )
             for panel, rect, shows in panels if shows_map else panels[:1]:
                 cached_panel(gui, panel.__name__, rect, shows, partial(panel, gui, state, rect))
-        if shows_map == state.workspace.shows_map:  # or else a tab was clicked, and these are the wrong panels
+        if shows_map == state.workspace.shows_map:  # otherwise a tab was just clicked, and the layout is out of date
             self._draw_workspace(stage if shows_map else Rect(0, top, inspector.x, height), inspector)
         with self._catching_errors():
             rect = Rect(0, top + height, bounds.width, STATUS_LINE)
@@ -234,7 +234,7 @@ class App:
 
     @contextmanager
     def _catching_errors(self, closing_popups: bool = False) -> Iterator[None]:
-        """Whatever goes wrong in a part of the frame, the rest is drawn and the map can still be saved."""
+        """Catch and report an error in one part of the frame, so that the rest is drawn and the map can be saved."""
         try:
             yield
         except WayscopeError as error:
@@ -245,14 +245,14 @@ class App:
                 raise
             if hasattr(self.gui, "painter"):
                 self.gui.painter.surface.set_clip(None)
-            if closing_popups:  # one that cannot be drawn would keep all the keys, and Ctrl+S among them
+            if closing_popups:  # a popup that cannot be drawn would still swallow every key, even Ctrl+S
                 self.state.dialog = self.gui.menu = None
             self._report(error)
 
     def _report(self, error: Exception) -> None:
         where = str(traceback.extract_tb(error.__traceback__)[-1])
         latest, self._faults[where] = self._faults.get(where), self._frames
-        # One that comes in every frame is told once. One that a click or a key brings on is told each time.
+        # An error in every frame is reported once. One that a click or a key causes is reported each time.
         if latest is None or (latest < self._frames - 1 and self.gui.input.decisive):
             with suppress(Exception):
                 self.guard.update_recovery()

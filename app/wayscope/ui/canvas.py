@@ -24,11 +24,11 @@ from wayscope.ui.widgets.gui import Gui, Touch
 from wayscope.world.grid import Cell
 
 PAN_STEP = 40
-GRAB_RADIUS = 9  # far out, a piece is larger than its cell
+GRAB_RADIUS = 9  # when zoomed out, a start or goal is drawn larger than its cell
 
 
 def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RULER + 2) -> View:
-    """Act on the input over `rect`, and give the view to draw. Several canvases may share the desk's camera."""
+    """Handle the input over `rect`, and return the view to draw. Several canvases may share one camera."""
     painter, frame = gui.painter, gui.input
 
     def current_view() -> View:
@@ -53,7 +53,7 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
 def draw_canvas(gui: Gui, state: AppState, view: View, scene: Scene) -> None:
     add_pointer_marks(gui, state, scene)
     if before := state.viewport.note_drawn(view.projection):
-        scene.lettering = before  # a step of zoom makes its tiles in this frame, and its numbers in the next
+        scene.lettering = before  # to save time, a zoom redraws its tiles now and its numbers in the next frame
         gui.wake_in(0)
 
     draw_scene(gui.painter.surface, view, scene, gui.theme)
@@ -90,7 +90,7 @@ def _pixel(gui: Gui, point: Point) -> Point:
 
 
 def _cell_at(state: AppState, view: View, pixel: Point, raised: bool) -> Cell:
-    """With `raised`, a wall in 2.5D is found where it is seen: by its top or its side, not its foot."""
+    """The cell at a pixel. With `raised`, an isometric wall is hit by its visible top or side, not by its base."""
     world, rise = state.document.base, view.projection.rise
     if raised and rise and view.projection.close_up and not shown_artwork(state):
         for lift in (rise, 2 * rise / 3, rise / 3):
@@ -113,6 +113,7 @@ def _takes_pieces(gui: Gui, state: AppState) -> bool:
 
 
 def _aims_at_walls(gui: Gui, state: AppState) -> bool:
+    """Whether the pointer is meant for raised walls, as when erasing or picking, or for the floor beneath them."""
     if state.workspace.takes_presses and gui.input.held != RIGHT:
         return False
     if _picks(gui, state):

@@ -1,4 +1,8 @@
-"""Turns pygame's events into one frame's input."""
+"""Turns pygame's events into one frame's input, with one name for each shortcut on every keyboard layout.
+
+A key event's `key` is what the layout types with that key, without Shift. Its `scancode` is the key's place on the
+keyboard, named after the US key in that place. A chord is the name of a key press, such as "Ctrl+Shift+Z".
+"""
 
 import sys
 from collections import deque
@@ -8,11 +12,6 @@ from dataclasses import dataclass, field
 import pygame
 
 from wayscope.draw.primitives.shapes import Point
-
-# Names a key press, such as "Ctrl+Shift+Z", so that a shortcut has one name on every keyboard layout.
-#
-# An event's `key` is what the layout types with that key, without Shift. Its `scancode` is the key's place on the
-# keyboard, named after the US key in that place.
 
 ON_MAC = sys.platform == "darwin"
 
@@ -115,8 +114,6 @@ def shown_chord(chord: str) -> str:
     return chord.replace("Ctrl", "Cmd") if ON_MAC else chord
 
 
-# Turns pygame's events into one frame's input.
-
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 NOWHERE = (-1e4, -1e4)
 DOUBLE_CLICK_SECONDS = 0.4
@@ -124,7 +121,7 @@ DOUBLE_CLICK_SECONDS = 0.4
 
 @dataclass
 class Input:
-    """Positions are in logical units."""
+    """The mouse and keyboard input of one frame. Positions are in logical units."""
 
     mouse: Point = NOWHERE
     trail: list[Point] = field(default_factory=list)  # every position since the last frame
@@ -133,7 +130,7 @@ class Input:
     held: int = 0
     released: bool = False
     wheel: tuple[int, int] = (0, 0)  # in notches
-    chord: str = ""  # such as "Ctrl+Shift+Z". Whoever acts on it clears it
+    chord: str = ""  # such as "Ctrl+Shift+Z". The widget that acts on it clears it
     repeat: bool = False
     text: str = ""
     shift: bool = False
@@ -142,12 +139,15 @@ class Input:
     space: bool = False
     dropped: str = ""
     quit: bool = False
-    decisive: bool = False  # it holds a click or a key
-    settling: bool = False  # it is the quiet one after that
+    decisive: bool = False  # this frame has a click or a key
+    settling: bool = False  # this is the frame with no input that follows one
 
 
 class InputQueue:
-    """A click or a key gets a frame to itself and a quiet one after, so it always meets an up-to-date screen."""
+    """Hands out events frame by frame.
+
+    A click or a key gets a frame to itself and then a frame with no input, so the next one finds the screen up to date.
+    """
 
     def __init__(self) -> None:
         self._events: deque[pygame.Event] = deque()
@@ -243,7 +243,9 @@ class InputQueue:
             if event.key == pygame.K_SPACE and not frame.repeat:
                 self._space_is_tap = True
             frame.chord = chord_of(event)
-            if self._events and self._events[0].type == pygame.TEXTINPUT:  # the same stroke: half the frames
+            if (
+                self._events and self._events[0].type == pygame.TEXTINPUT
+            ):  # the same key press, so it needs no frame of its own
                 text = self._events.popleft().text
                 is_shortcut = is_command(event.mod) and not event.mod & pygame.KMOD_ALT
                 frame.text = "" if is_shortcut else text  # X11 sends a Russian letter even while Ctrl is held

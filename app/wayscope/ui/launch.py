@@ -31,13 +31,13 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.look import SMALLEST_WINDOW, look_at_start
 from wayscope.world.map import Map
 
-# Keeps the real window in step with the desk: full screen for a presentation, and large enough for the scale.
-
 DESKTOP_MARGIN = 80  # for the title bar and the task bar
 
 
 @dataclass
 class Screen:
+    """Makes the real window full screen for a presentation, and large enough for the interface scale."""
+
     window: pygame.Window
     ui_scale: float
     full: bool = False
@@ -67,11 +67,9 @@ class Screen:
             state.notices.show(prose(words))
 
 
-# Opens the real window, and runs frames until it is closed.
-
 FRAME_SECONDS = 1 / 60
 LONGEST_SLEEP_SECONDS = 0.25  # Ctrl+C in the terminal is noticed only between sleeps
-SWITCH_SECONDS = 0.0005  # how soon a busy worker hands Python back to the frame loop
+SWITCH_SECONDS = 0.0005  # how soon a busy background thread gives the GIL back to the frame loop
 NO_DISPLAY = (
     "there is no display to open the window on. "
     "These commands need none: solve, check, run, race, render, convert, generate, study, list, warm"
@@ -86,7 +84,7 @@ def open_window(
     to_import: tuple[Path, Keywords] | None = None,
     prepare: Callable[[AppState], None] | None = None,
 ) -> None:
-    """`to_import` is a file for the import dialog, with its keywords."""
+    """Open the window, and return when it is closed. `to_import` is a file and keywords for the import dialog."""
     settings = settings or load_settings()
     window = _new_window(settings)
     if document := document_of(opened) if opened else Document(with_an_agent(world)) if world else None:
@@ -114,16 +112,16 @@ def open_window(
 
 @contextmanager
 def _ending_on_signals() -> Iterator[None]:
-    """A request to stop unwinds as Ctrl+C does, so the recovery file is brought up to date. SDL would ask to save."""
+    """Treat a request to stop like Ctrl+C, so that the recovery file is written. SDL would ask whether to save."""
     names = ("SIGTERM", "SIGHUP", "SIGBREAK") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    heeded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in heeded:
+    handled = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in handled:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        for number in heeded:
+        for number in handled:
             signal.signal(number, signal.SIG_DFL)
 
 

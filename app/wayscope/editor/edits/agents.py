@@ -58,7 +58,7 @@ def scattered(world: Map, count: int, seed: int) -> Map:
 
 
 def opposite_goal(world: Map, start: Cell) -> Cell:
-    """A goal for a new agent: across the map's middle from its start, within reach, and nobody else's."""
+    """A goal for a new agent: the reachable cell most nearly opposite its start that is not already a goal."""
     region_of = regions(world.costs < WALL_COST, world.geometry)
     spare = region_of == region_of[start[::-1]]
     for x, y in (start, *(agent.goal for agent in world.agents)):
@@ -81,7 +81,7 @@ def unused_names(world: Map, count: int) -> list[str]:
 
 
 def with_an_agent(world: Map) -> Map:
-    """A map that has no agent gets one, which crosses its largest region, so that there is a search to watch."""
+    """Give a map that has no agent one that crosses its largest region, so that there is a search to watch."""
     if world.agents or not len(region := largest_free_region(world)):
         return world
     cells = world.cells(region[:: max(1, len(region) // 50_000)])

@@ -11,7 +11,7 @@ from wayscope.world.map import Map
 from wayscope.world.terrain import GROUND, WALL_COST
 from wayscope.world.traps import Traps
 
-# Each layer, and what it is counted in.
+# Each layer, and the noun for counting its contents.
 LAYERS = {"walls": "wall", "terrain": "terrain cell", "traps": "trap", "resources": "charge", "agents": "agent"}
 
 
@@ -22,7 +22,7 @@ def contents(world: Map) -> dict[str, int]:
 
 
 def cleared(world: Map, layers: Collection[str]) -> Map:
-    """The palette keeps its terrains, resources and charges."""
+    """The map with these layers emptied. Its terrains, resources and charges stay in the palette."""
     if "agents" in layers:
         world = world.changed(agents=())
     if "traps" in layers:

@@ -1,4 +1,4 @@
-"""Giving a map the terrains, resources and charges that a piece of another map needs."""
+"""Before pasting, giving a map the terrains, resources and charges that the pasted piece uses."""
 
 from dataclasses import replace
 
@@ -19,7 +19,10 @@ from wayscope.world.terrain import SYMBOL_SLOTS, Legend, Terrain
 
 
 def merged_legends(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
-    """`world` with what the cells under `mask` need, and `piece` in its numbers, with a layer for each resource."""
+    """Return `world` with all that the piece's cells under `mask` use, and `piece` renumbered to match it.
+
+    The renumbered piece has a layer for each of the map's resources.
+    """
     kinds = piece.kinds
     if piece.legend != world.legend:
         legend, table = _merged_terrains(world.legend, piece.legend, _used(kinds, mask))
@@ -48,7 +51,7 @@ def _used(layer: Ints, mask: Mask) -> Ints:
 
 
 def _merged_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend, Ints]:
-    """The longer legend, and the kind in it for each of theirs."""
+    """The legend with their `used` terrains added, and a table from their kinds to its own."""
     table = np.zeros(len(theirs.costs), np.int64)
     for kind in used[used < SYMBOL_SLOTS].tolist():
         terrain = theirs.terrains[kind]
@@ -64,7 +67,7 @@ def _merged_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend
 
 
 def _matching_terrain(legend: Legend, terrain: Terrain) -> int | None:
-    """A terrain is known by its name, or by its cost if it has none."""
+    """The kind in `legend` with the same name as `terrain`, or with the same cost if it has no name."""
     name, known = terrain.name.lower(), legend.terrains
     alike = [kind for kind, one in enumerate(known) if (one.name.lower() == name if name else one.cost == terrain.cost)]
     return min(
@@ -73,7 +76,7 @@ def _matching_terrain(legend: Legend, terrain: Terrain) -> int | None:
 
 
 def _merged_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resource, Ints]:
-    """`own` with the charges that it lacks, and their layer in its numbers."""
+    """`own` with the charges that it lacks added, and their layer renumbered to match it."""
     if own.charges == theirs.charges:
         return own, theirs.cells
     count, table = len(own.charges), np.zeros(len(theirs.charges), np.int64)

@@ -1,4 +1,4 @@
-"""Giving a map other edges: resizing it and cropping it."""
+"""Resizing and cropping a map."""
 
 from dataclasses import replace
 
@@ -17,20 +17,20 @@ OTHER_PARITY = {"odd-r": "even-r", "even-r": "odd-r", "odd-q": "even-q", "even-q
 
 
 def anchored_box(world: Map, width: int, height: int, anchor: Cell) -> Box:
-    """The new edges. Each part of `anchor` is 0, 1 or 2: the map stays at the start, the middle or the end."""
+    """The map's new edges. Each part of `anchor` is 0, 1 or 2, to keep the map at the start, the middle or the end."""
     check_map_size(width, height)
     # Rounded toward zero, so that growing and then shrinking about the middle gives the same map.
     return Box(int((world.width - width) * anchor[0] / 2), int((world.height - height) * anchor[1] / 2), width, height)
 
 
 def grid_within(grid: Grid, box: Box) -> Grid:
-    """If odd rows or columns become even ones, the layout changes too, so that neighbours stay neighbours."""
+    """The grid after cropping to `box`. If odd rows or columns become even, the layout flips to keep the same shape."""
     flips = grid.layout and grid.parity(box.left, box.top)
     return grid.changed(layout=OTHER_PARITY[grid.layout or ""]) if flips else grid
 
 
 def ground_within(world: Map, box: Box) -> Map:
-    """The map between other edges, without its agents. New cells are bare ground."""
+    """The part of the map within `box`, without its agents. Cells outside the old map are plain ground."""
     x, y = (world.cells(world.traps.cells) - (box.left, box.top)).T
     kept = (x >= 0) & (x < box.width) & (y >= 0) & (y < box.height)
     return world.changed(
@@ -49,13 +49,16 @@ def _origin_within(origin: Origin, box: Box) -> Origin:
 
 
 def agents_cut_off(world: Map, box: Box) -> tuple[list[Agent], list[Agent]]:
-    """Those with one end outside `box`, and those with both."""
+    """The agents with one end outside `box`, and those with both ends outside."""
     inside = [(agent, box.contains(agent.start) + box.contains(agent.goal)) for agent in world.agents]
     return [agent for agent, ends in inside if ends == 1], [agent for agent, ends in inside if not ends]
 
 
 def resized(world: Map, box: Box) -> Map:
-    """An agent wholly outside is removed. One end outside moves to the nearest cell where it can stand."""
+    """The map resized to `box`.
+
+    An agent whose start and goal are both outside is removed. If only one is, it moves to the nearest free cell.
+    """
     check_map_size(box.width, box.height)
     ground, agents = ground_within(world, box), []
 
@@ -76,7 +79,7 @@ def resized(world: Map, box: Box) -> Map:
 
 
 def nearest_free(world: Map, cell: Cell, taken: set[Cell]) -> Cell | None:
-    """Looks ever further round the edge cell that is closest to `cell`."""
+    """The free cell nearest to `cell`, which may be off the map, that is not in `taken`."""
     x = min(max(cell[0], 0), world.width - 1)
     y = min(max(cell[1], 0), world.height - 1)
     reach = 1

@@ -79,7 +79,7 @@ def with_charge(world: Map, name: str, number: int, charge: Charge) -> Map:
 
 
 def with_new_charge(world: Map, name: str, charge: Charge) -> Map:
-    """It comes after the others that have symbols."""
+    """Add a charge to a resource, after the last one that has a symbol."""
     old = resource_called(world.resources, name)
     symbol = next((one for one in SYMBOLS if one not in old.symbols), None)
     number = len(old.symbols)

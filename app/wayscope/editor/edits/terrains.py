@@ -21,7 +21,7 @@ def read_terrain(name: str, cost: str, symbol: str) -> Terrain:
 
 
 def cost_text(cost: float) -> str:
-    """As it would be typed."""
+    """A cost as the user would type it."""
     return "wall" if cost == WALL_COST else repr(float(cost)).removesuffix(".0")
 
 
@@ -31,7 +31,7 @@ def cost_for(world: Map, agent: Agent, terrain: Terrain) -> float:
 
 
 def with_own_cost(world: Map, index: int, terrain: Terrain, cost: float) -> Map:
-    """Given the map's own cost, the agent follows the map again."""
+    """Set what a terrain costs one agent. Setting the map's own cost removes the agent's override."""
     agent = _with_costs_moved(world.agents[index], world.legend, terrain, None)
     if cost != cost_for(world, agent, terrain):
         has_own_name = terrain.name and world.legend.called(terrain.name) == [terrain]
@@ -45,7 +45,7 @@ def can_delete(world: Map, terrain: Terrain) -> bool:
 
 
 def with_terrain(world: Map, old: Terrain | None, new: Terrain) -> Map:
-    """`new` takes the place of `old`, and its cells. If the map has no `old`, it is added."""
+    """Replace the terrain `old` with `new`, in the legend and on its cells. If the map has no `old`, add `new`."""
     legend = world.legend
     _check(legend, old, new)
     if old is None or old not in legend.terrains:
@@ -57,18 +57,18 @@ def with_terrain(world: Map, old: Terrain | None, new: Terrain) -> Map:
     else:
         terrains = (*legend.terrains[:kind], new, *legend.terrains[kind + 1 :])
         changed = world.changed(legend=replace(legend, terrains=terrains))
-    return world if new == old else _settled(changed, legend, old, new)
+    return world if new == old else _finish_change(changed, legend, old, new)
 
 
 def without_terrain(world: Map, old: Terrain) -> Map:
-    """Its cells become ground."""
+    """Delete a terrain. Its cells become ground."""
     legend, ground = legend_with(world.legend, ground_of(world.legend))
     kind = legend.terrains.index(old)
     kinds = np.where(world.kinds == kind, world.kinds.dtype.type(ground), world.kinds)
     if kind >= len(BUILT_IN):
         kinds -= (kinds > kind) & (kinds < len(legend.terrains))
     terrains = (*legend.terrains[:kind], *BUILT_IN[kind : kind + 1], *legend.terrains[kind + 1 :])
-    return _settled(world.changed(kinds=kinds, legend=replace(legend, terrains=terrains)), legend, old, None)
+    return _finish_change(world.changed(kinds=kinds, legend=replace(legend, terrains=terrains)), legend, old, None)
 
 
 def _check(legend: Legend, old: Terrain | None, new: Terrain) -> None:
@@ -84,8 +84,11 @@ def _check(legend: Legend, old: Terrain | None, new: Terrain) -> None:
             raise WayscopeError(f"there is a terrain called {quoted(other.name)} already")
 
 
-def _settled(world: Map, before: Legend, old: Terrain, new: Terrain | None) -> Map:
-    """Agents' own costs follow the change, and a new wall clears the traps beneath it but buries no agent."""
+def _finish_change(world: Map, before: Legend, old: Terrain, new: Terrain | None) -> Map:
+    """Finish a change of terrain: update the agents' own costs, and remove traps that are now in walls.
+
+    Raises if a start or a goal would be in a wall.
+    """
     world = world.changed(agents=tuple(_with_costs_moved(agent, before, old, new) for agent in world.agents))
     for agent in world.agents:
         _check_ends_are_free(world, agent)

@@ -1,4 +1,4 @@
-"""A file that is being imported, read once for each choice of options. None of this is for the frame loop."""
+"""Previews of a file that is being imported, one for each choice of options. They are made in the background."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,13 +23,13 @@ from wayscope.formats.tiled.read import import_tiled
 from wayscope.formats.tiled.rules import NONE, WALLS_IN
 from wayscope.world.grid import Cell, Ints
 
-# What the user has ticked and clicked for a Tiled map, to and from the rules that the reader takes.
-
 WALL, PLAIN = "wall", ""
 
 
 @dataclass
 class TiledChoices:
+    """What the user has ticked and clicked for a Tiled map. It converts to and from the Tiled reader's rules."""
+
     walls: list[str] = field(default_factory=list)  # rules, but none for single tiles
     costs: list[str] = field(default_factory=list)
     tiles: dict[int, str] = field(default_factory=dict)  # by gid: WALL, a terrain's name, or a cost
@@ -49,17 +49,17 @@ class TiledChoices:
         return choices
 
     def mark(self, gid: int, meaning: str) -> None:
-        """A second click with the same meaning takes it back."""
+        """Give a tile a meaning. Giving it the same meaning again removes it."""
         if self.tiles.pop(gid, PLAIN) != meaning and meaning != PLAIN:
             self.tiles[gid] = meaning
 
     def rules(self, lowest_first: Sequence[int]) -> dict[str, tuple[str, ...]]:
-        """Later costs cover earlier ones, so a bridge must come after the water beneath it."""
+        """The reader's rules. Later costs override earlier ones, so a bridge must come after the water beneath it."""
         depth = {gid: place for place, gid in enumerate(lowest_first)}
         gids = sorted(self.tiles, key=lambda gid: depth.get(gid, -1))
         solid = ",".join(str(gid) for gid in sorted(gids) if self.tiles[gid] == WALL)
         runs = groupby((gid for gid in gids if self.tiles[gid] != WALL), self.tiles.get)
-        walls = (*self.walls, *[f"tiles:{solid}"] * bool(solid))
+        walls = (*self.walls, *([f"tiles:{solid}"] if solid else []))
         costs = (*self.costs, *(f"tiles:{','.join(map(str, run))}={meaning}" for meaning, run in runs))
         return {"walls": walls or (NONE,), "costs": costs or (NONE,)}
 
@@ -73,9 +73,7 @@ def title_of_rule(rule: str) -> str:
     return {"shapes": "Collision shapes", "empty": "Cells with no tile"}.get(kind, rule)
 
 
-# A file that is being imported, read once for each choice of options. None of this is for the frame loop.
-
-PREVIEWED = (TILED, PICTURE, ROS_MAP, TEXT_GRID)  # the others say exactly where their walls are
+PREVIEWED = (TILED, PICTURE, ROS_MAP, TEXT_GRID)  # the other formats need no choices
 OPTIONS = {option for entry in PREVIEWED for option in entry.options}
 
 
@@ -94,7 +92,7 @@ class ImportPreview:
     top_tiles: Ints  # [y, x]: the gid that is seen there, or failing that one of a hidden layer
 
     def choices(self, keywords: Keywords) -> tuple[TiledChoices, list[str]]:
-        """What the keywords leave open is guessed, and a sentence says so."""
+        """The choices to start from, guessed where the keywords give none, and a note on each guess."""
         rules, notes = [], []
         for what, candidates in (("walls", self.walls), ("costs", self.costs)):
             guessed = [one.rule for one in candidates if one.guessed]

@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 0.5
 
 
 def recent_files() -> dict[Path, Keywords]:
-    """Those that are still there, the latest first, each with the options that it was imported with."""
+    """The recent files that still exist, the latest first, each with the options that it was imported with."""
     try:
         listed = json.loads((state_folder() / "recent.json").read_bytes())
         files = {Path(name): _import_options(keywords) for name, keywords in listed.items()}
@@ -28,7 +28,7 @@ def recent_files() -> dict[Path, Keywords]:
 
 
 def add_recent(path: Path, keywords: Keywords) -> None:
-    with contextlib.suppress(OSError, WayscopeError):  # only a convenience is lost
+    with contextlib.suppress(OSError, WayscopeError):  # this is only a convenience
         state_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(state_folder() / "recent.lock", timeout=PATIENCE_SECONDS):
             others = [entry for entry in recent_files().items() if entry[0] != path]

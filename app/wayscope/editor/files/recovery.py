@@ -1,4 +1,4 @@
-"""Keeps a recovery file in step with the unsaved map. Its thread keeps its own time, so no frame has to come."""
+"""Recovery files, which keep a copy of an unsaved map in case the program is killed."""
 
 import contextlib
 import json
@@ -18,8 +18,6 @@ from wayscope.editor.document import Document
 from wayscope.editor.files.background_saver import BackgroundSaver
 from wayscope.formats.loading import Keywords, open_map
 from wayscope.world.map import Map
-
-# The folder that holds one window's unsaved map. Whoever has its lock owns it, and a lock dies with its process.
 
 
 class Label(msgspec.Struct, frozen=True):
@@ -43,6 +41,8 @@ class Label(msgspec.Struct, frozen=True):
 
 
 class RecoveryFolder:
+    """The folder that holds one window's unsaved map. Its owner holds a file lock, which ends if the process dies."""
+
     def __init__(self, folder: Path) -> None:
         """Takes the lock, or raises OSError."""
         self.folder = folder
@@ -57,7 +57,7 @@ class RecoveryFolder:
 
     @classmethod
     def orphans(cls, home: Path) -> list["RecoveryFolder"]:
-        """Those of windows that are gone, the latest first. The caller now owns them."""
+        """The folders left by windows that are gone, the latest first. The caller now holds their locks."""
         found, names = [], set()
         with contextlib.suppress(OSError):
             names = {one.stem for one in home.glob("[0-9a-f]" * 12 + "*") if one.suffix in ("", ".lock")}
@@ -77,7 +77,7 @@ class RecoveryFolder:
     def read_label(self) -> Label:
         try:
             return msgspec.convert(json.loads((self.folder / "label.json").read_bytes()), Label)
-        except (OSError, ValueError, msgspec.MsgspecError):  # the map is worth having without it
+        except (OSError, ValueError, msgspec.MsgspecError):  # the map can be recovered without its label
             return Label()
 
     def write_label(self, label: Label) -> None:
@@ -101,9 +101,7 @@ class RecoveryFolder:
             Path(self._lock.lock_file).unlink()
 
 
-# Keeps a recovery file in step with the unsaved map. Its thread keeps its own time, so no frame has to come.
-
-PAUSE_SECONDS = 1.0  # from an edit to the write, which leaves four for a large map to be written
+PAUSE_SECONDS = 1.0  # from an edit to the write, so that even a large map is on disk within five
 RETRY_SECONDS = 3.0
 
 
@@ -115,20 +113,22 @@ class Unsaved:
 
 
 class Recovery:
+    """Keeps a recovery file up to date. It writes from a thread with its own timer, even while the window is idle."""
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.trouble = ""  # why the latest write failed
         self._wanted: Unsaved | None = None
         self._due = math.inf
         self._writing = self._closed = False
-        self._condition = threading.Condition()  # guards the four above
+        self._condition = threading.Condition()  # guards `_wanted`, `_due`, `_writing` and `_closed`
         self._thread = threading.Thread(target=self._run, name="wayscope-recovery", daemon=True)
         self._saver = BackgroundSaver()
         self._folder: RecoveryFolder | None = None
         self._folder_document: Document | None = None
 
     def note(self, document: Document | None) -> None:
-        """Have the file follow `document`: written soon if that is unsaved, and otherwise removed now."""
+        """Write the recovery file soon if `document` has unsaved changes. Otherwise remove the file now."""
         old, new = self._wanted, None
         if document and document.modified:
             new = Unsaved(document, document.world, Label.of(document))
@@ -153,7 +153,7 @@ class Recovery:
                 self._condition.wait_for(lambda: not self._writing and self._due > time.monotonic())
 
     def adopt(self, recovery_folder: RecoveryFolder, document: Document) -> None:
-        """Go on with the file that `document` was recovered from, so that there is no moment without one."""
+        """Take over the folder that `document` was recovered from, so that it is never without a recovery file."""
         self.note(None)
         self.flush()
         self._folder = recovery_folder
@@ -161,7 +161,7 @@ class Recovery:
         self.note(document)
 
     def close(self) -> None:
-        """What is unsaved stays on disk, for the next start to offer."""
+        """Stop writing. Unsaved work stays on disk, to be offered at the next start."""
         self.flush()
         with self._condition:
             self._closed = True

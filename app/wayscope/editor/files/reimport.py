@@ -1,4 +1,4 @@
-"""Importing a map again: the terrain is the source's as it is now, and all that was painted over it stays."""
+"""Importing a map again: it takes the source's current terrain, and keeps all that the user painted over it."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ def saved_rules(origin: Origin) -> Keywords:
 
 
 def merged(world: Map, reading: Reading) -> Reading:
-    """`world` on the terrain of a new reading of its source, with the cells that were painted over the old one."""
+    """`world` with the terrain of a new reading of its source, except in the cells that the user painted."""
     assert world.origin
     edits_were_unknown = world.origin.edits_unknown
     world = with_known_edits(world, otherwise=reading.world)
@@ -92,7 +92,7 @@ def _note_on_unknown_edits(count: int) -> str:
 
 
 def _edges(world: Map) -> Box:
-    """In its source's coordinates."""
+    """The map's edges, in its source's coordinates."""
     assert world.origin
     return Box(*world.origin.corner, world.width, world.height)
 
@@ -104,7 +104,7 @@ def _seen_from(world: Map, edges: Box) -> Box:
 
 
 def _new_edges(world: Map, fresh: Map) -> Box:
-    """The source's, but for the sides on which the map was enlarged past the source, which stay."""
+    """The source's new edges, except on sides where the user had enlarged the map past the source."""
     assert world.origin and world.origin.terrain
     own = _edges(world)
     old = Box(*world.origin.terrain.extent)
@@ -142,7 +142,10 @@ def _painted(world: Map) -> Ints:
 
 
 def _in_legend(fresh: Map, old: Legend) -> tuple[Ints, Legend]:
-    """The old kinds all keep their numbers, as cells are painted with them, and agents may have own costs for them."""
+    """The new terrain, renumbered for the old legend, and that legend with any new terrains added.
+
+    Old kinds keep their numbers, since painted cells and agents' own costs refer to them.
+    """
     legend = Legend(old.terrains)
     bare: list[float] = old.bare_costs.tolist()
     bare_kinds = {cost: SYMBOL_SLOTS + place for place, cost in enumerate(bare)}
@@ -163,7 +166,10 @@ def _names(legend: Legend) -> set[str]:
 
 
 def _placed(agents: tuple[Agent, ...], ground: Map, corner: Cell) -> tuple[tuple[Agent, ...], list[str]]:
-    """An end that is now in a wall or off the map moves to the nearest free cell. With both off, the agent goes."""
+    """The agents on the new ground, and notes on what changed.
+
+    A start or goal in a wall or off the map moves to the nearest free cell. An agent with both off the map is dropped.
+    """
     ends = [[(x - corner[0], y - corner[1]) for x, y in (agent.start, agent.goal)] for agent in agents]
     taken = {start for start, _ in ends}, {goal for _, goal in ends}
     placed, moved, dropped = [], [], []
@@ -177,7 +183,9 @@ def _placed(agents: tuple[Agent, ...], ground: Map, corner: Cell) -> tuple[tuple
         taken[0].add(start)
         taken[1].add(goal)
         placed.append(replace(agent, start=start, goal=goal))
-        moved += [agent.name] * ([start, goal] != cells)
-    notes = [f"Moved to the nearest free cell, from a wall or from off the map: {some_names(moved)}."] * bool(moved)
-    notes += [f"Dropped, with nowhere left to stand: {some_names(dropped)}."] * bool(dropped)
+        if [start, goal] != cells:
+            moved.append(agent.name)
+    notes = [f"Moved to the nearest free cell, from a wall or from off the map: {some_names(moved)}."] if moved else []
+    if dropped:
+        notes.append(f"Dropped, with nowhere left to stand: {some_names(dropped)}.")
     return tuple(placed), notes

@@ -38,7 +38,7 @@ class Box(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """Of a layer [y, x]."""
+        """The slices that cut this box out of a layer indexed [y, x]."""
         rows = slice(max(self.top, 0), max(self.top + self.height, 0))
         return rows, slice(max(self.left, 0), max(self.left + self.width, 0))
 
@@ -54,7 +54,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Area:
-    """At least one cell. Where there may be none, make it with `Area.of`."""
+    """A set of at least one cell. `Area.of` gives None for an empty mask."""
 
     mask: Mask  # [y, x], as large as the map
 

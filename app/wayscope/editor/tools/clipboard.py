@@ -1,4 +1,4 @@
-"""Copying a part of a map, and putting it down elsewhere with its shape kept."""
+"""Copying a part of a map, and pasting it elsewhere with its shape kept."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ Block = tuple[slice, slice]
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """It needs nothing of the map that it came from."""
+    """A copied part of a map. It is self-contained, so it can be pasted into another map."""
 
     piece: Map
     mask: Mask  # the cells of `piece` that were copied
@@ -30,7 +30,10 @@ class Clip:
         return cls(ground_within(world, area.box), area.box.cut_from(area.mask))
 
     def laid_on(self, grid: Grid) -> "Clip":
-        """Between hexagons and four-sided cells, rows and columns are kept. Otherwise neighbours are."""
+        """The clip, converted for another grid.
+
+        Between hexagons and four-sided cells it keeps its rows and columns. Otherwise each cell keeps its neighbours.
+        """
         piece, own = self.piece, self.piece.geometry
         if (own.kind == "hex") != (grid.kind == "hex"):
             return Clip(piece.changed(geometry=grid), self.mask)
@@ -61,14 +64,14 @@ class Stamp:
         self.handle = handle or (self.piece.width // 2, self.piece.height // 2)
 
     def target(self, cells: Ints, cell: Cell) -> tuple[Ints, Ints]:
-        """Where (n, 2) cells of the clip land. In axial coordinates all take the same step, whatever their parity."""
+        """Where (n, 2) cells of the clip land when its handle is on `cell`. In axial coordinates all move alike."""
         own, grid = self.piece.geometry, self.world.geometry
         (q, r) = own.to_axial(*cells.T)
         step = np.subtract(grid.to_axial(*cell), own.to_axial(*self.handle))
         return grid.from_axial(q + step[0], r + step[1])
 
     def at(self, cell: Cell) -> tuple[Map, Area | None]:
-        """The map with the clip on it, and the cells covered. It may bury agents: see `with_ends_freed`."""
+        """The map with the clip on it, and the cells covered. It may put agents in walls: see `with_ends_freed`."""
         world, piece, blocks = self.world, self.piece, list(self._blocks(cell))
 
         def covered(layer: Ints, top: Ints) -> Ints:
@@ -90,7 +93,7 @@ class Stamp:
         return repainted(world, changed, kinds.take(changed)).changed(traps=traps, resources=resources), Area.of(mask)
 
     def _blocks(self, cell: Cell) -> Iterator[tuple[Block, Block]]:
-        """Cells of one parity all move alike, so whole slices can be copied: those of the clip, and of the map."""
+        """Pairs of slices to copy, of the clip and of the map. There is one for each parity of row or column."""
         grid, (height, width) = self.world.geometry, self.mask.shape
         across, down = 1 + grid.shifts_columns, 1 + grid.shifts_rows
         for first in {(0, 0), (across - 1, down - 1)}:
@@ -117,7 +120,7 @@ def ends_in_walls(world: Map) -> list[int]:
 
 
 def with_ends_freed(world: Map, before: Map, protected: Ints) -> Map:
-    """Starts, goals and `protected` cells that have become walls get back the terrain that they had `before`."""
+    """Restore the terrain from `before` on any start, goal or `protected` cell that has become a wall."""
     protected = protected[world.legend.costs[world.kinds.take(protected)] == WALL_COST]
     cells = np.append(protected, ends_in_walls(world)).astype(np.int64)
     return world.with_kinds(cells, before.kinds.take(cells)) if len(cells) else world

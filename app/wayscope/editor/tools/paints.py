@@ -37,7 +37,7 @@ def title_of(terrain: Terrain) -> str:
 
 
 def eraser_for(paint: Paint) -> Paint:
-    """With a charge in hand only that resource is erased. Otherwise everything on the cell is."""
+    """The paint that erases. If `paint` is a charge it erases only that resource, and otherwise the whole cell."""
     return ChargePaint(paint.resource, 0) if isinstance(paint, ChargePaint) else None
 
 
@@ -46,14 +46,14 @@ def erases(paint: Paint) -> bool:
 
 
 def is_same_paint(a: Paint, b: Paint) -> bool:
-    """A stock terrain is still itself after it has had to take another symbol."""
+    """Whether the palette shows them as one. A stock terrain may have been given another symbol."""
     if isinstance(a, Terrain) and isinstance(b, Terrain):
         return a == b or (bool(a.name) and (a.name, a.cost) == (b.name, b.cost))
     return type(a) is type(b)
 
 
 def painted(world: Map, cells: Ints, paint: Paint) -> Map:
-    """`world` itself if nothing changes. A trap clears a wall beneath it, and a wall a trap."""
+    """The map with `cells` painted, or `world` itself if nothing changes. A trap and a wall replace each other."""
     if isinstance(paint, ChargePaint):
         return charged(world, cells[~are_walls(world, cells)] if paint.number else cells, paint)
     for resource in world.resources if paint is None else ():
@@ -75,7 +75,7 @@ def are_walls(world: Map, cells: Ints) -> Ints:
 
 
 def repainted(world: Map, cells: Ints, kinds: Ints | int) -> Map:
-    """As `Map.with_kinds`. After a very large edit, what is derived is quicker to work out again than to mend."""
+    """As `Map.with_kinds`, but after a very large edit the cached data is dropped, as updating it would be slower."""
     edited = world.with_kinds(cells, kinds)
     return edited if len(cells) <= MOST_CELLS_TO_UPDATE else world.changed(kinds=edited.kinds)
 
@@ -89,12 +89,12 @@ def _with_terrain(world: Map, cells: Ints, terrain: Terrain) -> Map:
     extended = world if legend is world.legend else world.changed(legend=legend)
     cells = cells[world.kinds.take(cells) != kind]
     if len(cells):
-        cells = cells[~np.isin(cells, _must_stay(extended, kind))]
+        cells = cells[~np.isin(cells, _ends_to_keep_free(extended, kind))]
     return repainted(extended, cells, kind) if len(cells) else world
 
 
-def _must_stay(world: Map, kind: int) -> list[int]:
-    """The starts and goals of the agents to whom `kind` is a wall: a map that buried one could not be saved."""
+def _ends_to_keep_free(world: Map, kind: int) -> list[int]:
+    """The starts and goals of the agents for which `kind` is a wall. A map with one in a wall could not be saved."""
     for_all = world.legend.costs[kind] == WALL_COST
     barred = [a for a in world.agents if (world.as_seen_by(a).legend.costs[kind] == WALL_COST if a.costs else for_all)]
     width = world.width
@@ -112,7 +112,7 @@ def legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:
 
 
 def with_spare_symbol(legend: Legend, terrain: Terrain) -> Terrain:
-    """It keeps its own symbol if the legend does not use it."""
+    """`terrain` with a symbol that the legend does not use: its own, if that is free."""
     taken = {known.symbol for known in legend.terrains}
     symbol = next((one for one in terrain.symbol + SPARE_SYMBOLS + "$&+=^_" if one not in taken), None)
     if symbol is None or len(taken) >= SYMBOL_SLOTS:
@@ -120,14 +120,11 @@ def with_spare_symbol(legend: Legend, terrain: Terrain) -> Terrain:
     return replace(terrain, symbol=symbol)
 
 
-# What the picker can take from a cell.
-
-
 def paints_at(world: Map, cell: Cell, hidden: Collection[str] = ()) -> list[Paint]:
-    """From the top down: the trap, the charges, the terrain. It sees through hidden traps and resources."""
+    """What the picker can take from a cell, from the top down: trap, charges, terrain. Hidden layers are skipped."""
     x, y = cell
     terrain = world.legend.terrain(int(world.kinds[y, x]))
-    if not terrain.symbol:  # a bare cost, which needs a name to be known again once it is in the legend
+    if not terrain.symbol:  # a cost with no legend entry needs a name before it can be added as one
         terrain = replace(terrain, name="wall" if terrain.is_wall else f"cost {figure(terrain.cost)}")
     if terrain.is_wall:
         return [terrain]

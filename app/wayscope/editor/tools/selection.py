@@ -18,7 +18,7 @@ STEPS_REMEMBERED = 8  # a selection of the largest map takes 16 MB
 
 
 class Paste:
-    """It is shown under the pointer, and is no part of the document until it is placed."""
+    """A clip that follows the pointer. It is not part of the document until it is placed."""
 
     def __init__(self, world: Map, clip: Clip) -> None:
         self.beneath = world
@@ -98,7 +98,7 @@ class Selection:
         self.area = area
 
     def follow(self, revision: int) -> None:
-        """Undoing or redoing an edit that moved the selection moves it too. Call this between edits."""
+        """Restore the area that belongs to this revision, after an undo or redo of a move. Call this between edits."""
         last, area = self._settled
         if (last, revision) in self._areas:
             self.area = self._areas[last, revision]
@@ -129,6 +129,8 @@ class AreaDrag(ABC):
 
 @dataclass
 class Marquee(AreaDrag):
+    """A drag that selects a box, or adds it to the selection, or subtracts it."""
+
     how: Combining
 
     def reach(self, cell: Cell) -> None:
@@ -139,7 +141,7 @@ class Marquee(AreaDrag):
 
 @dataclass
 class Move(AreaDrag):
-    """It leaves bare ground behind, and takes along the starts and goals that stand on it."""
+    """A drag that moves the selected area, with the starts and goals on it, and leaves plain ground behind."""
 
     area: Area
     protected: Ints  # cells that get no wall
@@ -163,7 +165,10 @@ class Move(AreaDrag):
             self.selection.area = area
 
     def _agents_at(self, cell: Cell) -> tuple[Agent, ...]:
-        """An end stays behind if it would leave the map, or if it is a start that would land on another."""
+        """The agents after the move.
+
+        A start or goal stays behind if it would leave the map, and so does a start that would land on another.
+        """
         world, box = self.document.base, self.area.box
         ends = [end for agent in world.agents for end in (agent.start, agent.goal) if self.area.contains(end)]
         x, y = self._stamp.target(np.array(ends, np.int64).reshape(-1, 2) - (box.left, box.top), cell)

@@ -8,7 +8,7 @@ from wayscope.world.regions import regions
 
 
 def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
-    """Each cell shares an edge with the next, so a wall holds under every corner rule."""
+    """A line in which each cell shares an edge with the next, so that no diagonal move can slip through it."""
     grid = world.geometry
     a, b = np.array(grid.to_axial(*start)), np.array(grid.to_axial(*end))
     trace = _hex_line if grid.kind == "hex" else _stepped_line
@@ -21,7 +21,7 @@ def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
 
 
 def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) -> Ints:
-    """On a staggered grid its sides follow the diamonds' edges, as they do on a plain isometric one."""
+    """A rectangle. On a staggered grid its sides follow the diamonds' edges, as on a plain isometric one."""
     grid = world.geometry
     x, y = np.arange(world.width)[None, :], np.arange(world.height)[:, None]
     if grid.staggered:
@@ -36,7 +36,7 @@ def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) ->
 
 
 def flood(world: Map, cell: Cell) -> Ints:
-    """The cells like `cell`, in terrain, in charges and in having a trap or none, that are joined to it."""
+    """The connected region round `cell` that has the same terrain and charges, and has traps if it has one."""
     if not world.contains(cell):
         return np.empty(0, np.int64)
     trapped = np.zeros(world.kinds.shape, bool)
@@ -68,7 +68,7 @@ def _hex_line(a: Ints, b: Ints, lean: int) -> Ints:
 
 
 def _brush_offsets(grid: Grid, size: int) -> Ints:
-    """Axial offsets: a square `size` cells wide, or a hexagon with `size` cells a side."""
+    """The axial offsets that a brush covers: a square `size` cells wide, or a hexagon with `size` cells a side."""
     if grid.kind == "hex":
         span = range(1 - size, size)
         return np.array([(q, r) for q in span for r in span if abs(q + r) < size])

@@ -37,13 +37,15 @@ class Tool(Entry):
 
 
 class Gesture(Protocol):
-    """What a press on the map begins. It is told of each cell that the pointer moves to."""
+    """A drag on the map. `reach` is called with each cell that the pointer moves to."""
 
     def reach(self, cell: Cell) -> None: ...
 
 
 @dataclass
 class Stroke:
+    """The gesture that paints or erases with a tool."""
+
     document: Document
     tool: Tool
     paint: Paint

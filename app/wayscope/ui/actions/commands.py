@@ -18,7 +18,7 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Item
 from wayscope.world.agent import SolverConfig
 
-LEAST_LIKENESS = 0.72  # of a mistyped word: one slip in four letters
+MIN_SIMILARITY = 0.72  # of a mistyped word: one slip in four letters
 
 
 class PaletteCommand(NamedTuple):
@@ -71,7 +71,7 @@ def _methods(state: AppState) -> Iterator[PaletteCommand]:
 
 
 def matching(commands: Sequence[PaletteCommand], typed: str) -> list[PaletteCommand]:
-    """Those that every typed word finds, in any order. The closest come first, and of those the shortest."""
+    """The commands that match every typed word, in any order. The best matches come first, then the shortest."""
     wanted, ranked = _words(typed), []
     if not wanted:
         return [] if typed.strip() else list(commands)
@@ -83,6 +83,7 @@ def matching(commands: Sequence[PaletteCommand], typed: str) -> list[PaletteComm
 
 
 def _distance(word: str, command: PaletteCommand) -> int | None:
+    """How loosely `word` matches the command, from 0 for exactly, or None if it does not."""
     item = command.item
     label = _words(item.label)
     words = [*label, *_words(f"{command.group} {item.name} {item.keys}")]
@@ -92,7 +93,7 @@ def _distance(word: str, command: PaletteCommand) -> int | None:
         lambda: any(one.startswith(word) for one in words),
         lambda: "".join(one[0] for one in label).startswith(word),
         lambda: word in "".join(label),
-        lambda: len(word) > 3 and any(SequenceMatcher(None, word, one).ratio() >= LEAST_LIKENESS for one in label),
+        lambda: len(word) > 3 and any(SequenceMatcher(None, word, one).ratio() >= MIN_SIMILARITY for one in label),
         lambda: word[0] == label[0][0] and _is_scattered_in(word, "".join(label)),
         lambda: len(word) > 3 and any(one.startswith(word) for one in _words(item.detail)),
     )

@@ -1,4 +1,4 @@
-"""New, open, save and quit, none of which drops unsaved work without asking."""
+"""The File menu: new, open, save and quit. None of them drops unsaved work without asking."""
 
 import contextlib
 import re
@@ -56,13 +56,13 @@ def start_document(settings: Settings) -> tuple[Document, Notice | None]:
 
 
 def description_of(document: Document, notes: Sequence[str] = ()) -> Notice | None:
-    """`notes` are what an import guessed, which matter more than the description."""
+    """The notice for a map that was just opened: the import's `notes`, and then the map's description."""
     text = " ".join(" ".join([*notes, document.world.description]).split())
     return Notice((Span(text),), None) if text else None
 
 
 def remember(document: Document, opened: Opened | None = None) -> None:
-    """Guesses are not kept: next time the file may differ, and they are made and reported afresh."""
+    """Add the file to the recent files. Options that were guessed are not kept, as the file may change."""
     if document.source:
         add_recent(document.source, opened.given if opened else {})
 
@@ -96,7 +96,7 @@ def ask_what_to_open(state: AppState) -> None:
 def open_file(
     state: AppState, path: Path, keywords: Keywords | None = None, remark: str = "", is_settled: bool = False
 ) -> None:
-    """The file is read first: if it is bad, nothing is asked and nothing changes. `remark` joins the notice."""
+    """Open a file, and add `remark` to its notice. It is read first, so a bad file changes nothing."""
     path, keywords = locate(path), keywords or {}
     if any(workspace.take_file(state, path) for workspace in state.workspaces):
         return
@@ -116,7 +116,7 @@ def _with_an_agent(opened: Opened) -> Opened:
 
 def _open_document(state: AppState, remark: str, opened: Opened) -> None:
     def open_document() -> None:
-        is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the question may have saved over it
+        is_outdated = digest_of_file(opened.path) not in (opened.digest, "")  # the user may just have saved over it
         latest = open_map(opened.path, **opened.given) if is_outdated else opened
         document = document_of(latest)
         state.open_document(document)
@@ -140,7 +140,7 @@ def open_dropped(state: AppState, paths: Sequence[Path]) -> None:
 
 
 def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
-    """A level is often dropped with its tileset and its pictures, and it is the level that is meant."""
+    """A sort key that puts the likeliest map first, since a level is often dropped with its tileset and pictures."""
     readers = [entry for entry in FORMATS if path.suffix.lower() in entry.extensions]
     return not readers, all("threshold" in entry.options for entry in readers)
 
@@ -199,6 +199,7 @@ def _write(state: AppState, path: Path, then: Callable[[], None] | None) -> None
 
 
 def confirm_unsaved_changes(state: AppState, then: Callable[[], None]) -> None:
+    """Call `then`, after offering to save if the map has unsaved changes."""
     state.document.commit()
     state.dialog = None
     if not state.document.modified:
@@ -213,7 +214,7 @@ def confirm_unsaved_changes(state: AppState, then: Callable[[], None]) -> None:
 
 
 def folder_of(document: Document) -> Path:
-    """Where the file dialog starts. The examples' folder is part of the install, and no place for anyone's maps."""
+    """The folder in which the file dialog starts. It is never the examples' folder, which is part of the install."""
     if document.source and document.source.parent.resolve() != bundled("maps").resolve():
         return document.source.parent
     with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""The actions for generating maps, editing terrains, and hiding layers."""
+"""The Map and Grid menus: generating a map, editing terrains, hiding layers and changing the grid."""
 
 from dataclasses import replace
 from functools import partial
@@ -45,14 +45,12 @@ MAP_ACTIONS = (
     Action("generate-map", "Generate a map…", _ask_what_to_generate, ("Ctrl+G",)),
     Action("add-terrain", "Add a terrain…", _add_terrain),
     Action(
-        "edit-terrain", "Edit the terrain in hand…", _edit_terrain, enabled=lambda state: bool(_current_terrain(state))
+        "edit-terrain", "Edit the current terrain…", _edit_terrain, enabled=lambda state: bool(_current_terrain(state))
     ),
     *map(_hiding, MAP_LAYERS),
 )
 HIDE_ARTWORK = replace(_hiding(ARTWORK), name="hide.artwork", enabled=has_artwork)
 
-
-# The choice of grid and its settings, for the Grid menu and the command palette.
 
 LAYOUT_WORDS = {
     "odd-r": "Odd rows shifted",

@@ -1,4 +1,4 @@
-"""Every action, in one table."""
+"""The table of actions, from which the menus, the shortcuts and the command palette are all made."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def _show_commands(state: AppState) -> None:
         PaletteCommand(title, action_item(state, action))
         for title, group in _all_groups(state, [state.workspace])
         for action in group
-        if action.name not in ("commands", "escape")  # here they would only reopen the palette, or close it
+        if action.name not in ("commands", "escape")  # in the palette they would only reopen the palette, or close it
     ]
     state.dialog = CommandPalette([*actions, *choices_of(state)])
 
@@ -119,7 +119,7 @@ def _scale_action(scale: float) -> Action:
 
 
 def _on_the_map(*actions: Action) -> tuple[Action, ...]:
-    """These wait for a workspace that shows the map, so that it never changes unseen."""
+    """Enable these actions only in a workspace that shows the map, so that it never changes out of sight."""
 
     def guarded(action: Action) -> Action:
         return replace(action, enabled=lambda state: state.workspace.shows_map and action.enabled(state))
@@ -226,7 +226,7 @@ def actions_of(state: AppState) -> Iterator[Action]:
 
 
 def run_key(gui: Gui, state: AppState) -> None:
-    """In the middle of a drag only Esc counts, so that no action meets half an edit."""
+    """Run the action for the key that was pressed. During a drag only Esc works, as the edit is not finished."""
     frame = gui.input
     if frame.chord and (frame.chord == "Esc" or not frame.held):
         action = next(

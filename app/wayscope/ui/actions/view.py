@@ -1,4 +1,4 @@
-"""Hiding the map's own layers, and showing one again when it is changed."""
+"""What the View menu changes: hidden layers, the Tiled artwork, and the presentation."""
 
 from pygame import Rect
 
@@ -19,7 +19,7 @@ def toggle_layer(layer: str, state: AppState) -> None:
 
 
 def eye(gui: Gui, state: AppState, layer: str, row: Rect) -> None:
-    """At the right end of `row`."""
+    """Draw the button that hides or shows a layer, at the right end of `row`."""
     is_hidden = layer in state.layers.hidden
     spot = Rect(row.right - 16, row.centery - 10, 20, 20)
     tip = f"Show the {layer}" if is_hidden else f"Hide the {layer}. Only the picture changes, not the search"
@@ -48,7 +48,7 @@ def follow_artwork(gui: Gui, state: AppState) -> None:
 
 
 def hide_layers(gui: Gui, state: AppState, scene: Scene) -> None:
-    """No edit goes unseen: a hidden layer that has changed since the last frame is shown again."""
+    """Take the hidden layers out of the scene, and add the artwork. A hidden layer that is edited is shown again."""
     if names := state.layers.reveal_changes(state.world):
         words = listed(names, "and")
         state.notices.show(prose("Showing the <b>{words}</b> again, so that you see the change.", words=words))
@@ -59,9 +59,6 @@ def hide_layers(gui: Gui, state: AppState, scene: Scene) -> None:
             gui.wake_in(0)  # the next frame asks for the detail
     if state.layers.hidden:
         scene.hide(frozenset(state.layers.hidden))
-
-
-# Entering and leaving the presentation, in which each workspace draws only what an audience needs.
 
 
 def toggle_presenting(state: AppState) -> None:

@@ -26,8 +26,6 @@ from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
 
-# What the file dialog shows: places to go, and a folder's contents.
-
 
 class Place(NamedTuple):
     label: str
@@ -55,7 +53,7 @@ def places(with_examples: bool) -> list[Place]:
         Place("Downloads", "download", platformdirs.user_downloads_path()),
         *(Place(drive.name or str(drive), "hard-drive", drive) for drive in _drives()),
     ]
-    examples = [Place("Examples", "map", bundled("maps"))] * with_examples
+    examples = [Place("Examples", "map", bundled("maps"))] if with_examples else []
     return [place for place in examples + found if is_folder(place.path)]
 
 
@@ -93,13 +91,11 @@ def _drives() -> list[Path]:
     return drives
 
 
-# The dialog for opening and saving a file.
-
 ROW, SIDEBAR = 26, 140
 
 
 class FileDialog:
-    """With a `suggestion` for the name it saves; without one it opens."""
+    """Asks for a file to open or, if it is given a `suggestion` for the name, for where to save."""
 
     def __init__(
         self,

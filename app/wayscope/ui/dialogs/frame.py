@@ -1,4 +1,4 @@
-"""What every dialog has: a card over a dimmed window, a title, and a row of buttons."""
+"""What dialogs share: the card, the row of buttons and text fields. Also the simplest dialog, a question."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ def dim_window(gui: Gui) -> Touch:
 
 
 def dialog_card(gui: Gui, title: str, width: int, body_height: int) -> Rect:
-    """Draw the card, and give the place of its body."""
+    """Draw the card, and return the place of its body."""
     painter = gui.painter
     dim_window(gui)
     height = min(body_height + TITLE_HEIGHT + BUTTONS_HEIGHT, painter.bounds.height - 16)
@@ -40,12 +40,12 @@ def button_width(gui: Gui, label: str) -> int:
 
 
 def dialog_buttons(gui: Gui, body: Rect, buttons: Sequence[tuple[str, str]]) -> str:
-    """The name of the one chosen. The last is also Enter's; Esc is `cancel`, or the only one."""
+    """Draw the buttons, and return the chosen one's name. Enter is the last. Esc is `cancel`, or the only one."""
     right, chosen = body.right, ""
     for place, (name, label) in enumerate(reversed(buttons)):
         width = button_width(gui, label)
         rect = Rect(right - width, body.bottom + 16, width, 30)
-        keys = ["Enter"] * (place == 0) + ["Esc"] * (name == "cancel" or len(buttons) == 1)
+        keys = (["Enter"] if place == 0 else []) + (["Esc"] if name == "cancel" or len(buttons) == 1 else [])
         if button(gui, f"dialog.{name}", rect, label, primary=place == 0) or (not gui.input.repeat and gui.take(*keys)):
             chosen = name
         right -= width + 8
@@ -63,11 +63,10 @@ def _shade(size: tuple[int, int]) -> pygame.Surface:
     return shade
 
 
-# A dialog's text fields, which keep what is typed, and which Tab moves between.
-
-
 @dataclass
 class Form:
+    """A dialog's text fields. It keeps what is typed, and moves the focus on Tab."""
+
     id: str
     texts: dict[str, str]
     _is_new: bool = True
@@ -109,8 +108,6 @@ class Form:
         return int(side)
 
 
-# A message, or a question with a few answers.
-
 QUESTION_WIDTH = 420
 
 
@@ -123,6 +120,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
+    """A dialog with a message and a button for each answer."""
+
     title: str
     text: str
     answers: Sequence[Answer]
@@ -142,5 +141,6 @@ class Question:
 
 
 def tell(state: AppState, title: str, text: str) -> None:
+    """Show a message with an OK button, unless it is already shown."""
     if not (isinstance(state.dialog, Question) and state.dialog.text == text):
         state.dialog = Question(title, text, [Answer("ok", "OK")], state.dialog)

@@ -69,7 +69,7 @@ class Gallery:
             open_file(state, self.paths[self.lit])
 
     def _move(self, gui: Gui, state: AppState, across: int) -> bool:
-        """Whether another card was lit, which must then come into view. At first it is the open map's."""
+        """Move the highlight by the arrow keys, and return whether it moved. It starts on the open map."""
         count = len(self.paths)
         if self._is_new:
             self._is_new = False
@@ -121,7 +121,7 @@ def _card_height(gui: Gui, world: Map) -> int:
 
 
 def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> pygame.Surface:
-    """Drawn large and then shrunk, so that walls stand up and pieces keep their proportions."""
+    """A small picture of a map. It is drawn large and shrunk, so that walls and pieces keep their proportions."""
     scene = Scene(world)
     if len(world.agents) > 1:
         scene = agents_scene(PlanMoment(world, cast_of(world, theme), None, 0, None, None), theme, set(LAYERS))

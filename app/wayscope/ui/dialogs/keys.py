@@ -35,9 +35,8 @@ class KeySheet:
                 for section in sections:
                     _draw_section(gui, column, section)
         hint = (
-            "Scroll for more. " * (height > body.height)
-            + f"{shown_chord('Ctrl+Shift+P')} finds any action by its name."
-        )
+            "Scroll for more. " if height > body.height else ""
+        ) + f"{shown_chord('Ctrl+Shift+P')} finds any action by its name."
         gui.painter.text(hint, (body.x, body.bottom + 31), gui.theme.faint)
         if dialog_buttons(gui, body, [("close", "Close")]) or gui.take("?", "F1"):
             state.dialog = None
@@ -63,7 +62,7 @@ def _lines(sections: Sequence[Section]) -> int:
 
 
 def _in_columns(sections: list[Section]) -> list[list[Section]]:
-    """In their order, cut where the longest column comes out shortest."""
+    """Split the sections into columns, in order, so that the longest column is as short as it can be."""
     cuts = combinations(range(1, len(sections)), COLUMNS - 1)
     ways = ([sections[start:end] for start, end in pairwise((0, *cut, len(sections)))] for cut in cuts)
     return min(ways, key=lambda columns: max(map(_lines, columns)))

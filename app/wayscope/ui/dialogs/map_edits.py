@@ -1,4 +1,4 @@
-"""The dialog that resizes the map, and says first what will be lost."""
+"""The dialogs that resize and clear the map. Each says first what will be lost."""
 
 from pygame import Rect
 
@@ -115,7 +115,7 @@ def _forecast(world: Map, box: Box) -> str:
 
 
 def _agent_changes(moved: list[Agent], removed: list[Agent], verb: str) -> list[str]:
-    """`verb` is "will be" or "was"."""
+    """Sentences on the agents that a resize moves or removes. `verb` is "will be" or "was"."""
     words = []
     if moved:
         words.append(f"The start or goal of {some_names([one.name for one in moved], 3)} {verb} moved inside.")
@@ -124,8 +124,6 @@ def _agent_changes(moved: list[Agent], removed: list[Agent], verb: str) -> list[
         words.append(f"{some_names([one.name for one in removed], 3)} {verb} removed, with both ends outside.")
     return words
 
-
-# The dialog that clears the map, or some of its layers.
 
 ROW, INDENT = 26, 22
 

@@ -1,4 +1,4 @@
-"""The dialog for one resource: its name, its rate, and its charges with their outcomes. Each change can be undone."""
+"""The dialogs that edit one resource and that generate random ones."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -42,6 +42,8 @@ HELP = prose(
 
 @dataclass
 class ResourceDialog:
+    """Edits a resource's name, rate and charges. Each change is applied at once, and can be undone."""
+
     name: str
     number: int = 1  # the charge being edited
 
@@ -84,7 +86,7 @@ class ResourceDialog:
         box = Rect(rect.x, rect.y + 24, rect.width, rect.height - 60)
         unlisted = len(resource.charges) - len(resource.symbols)
         painter.text(
-            "Charges" + f" ({unlisted:,} more from an array)" * bool(unlisted), (rect.x, rect.y + 10), bold=True
+            "Charges" + (f" ({unlisted:,} more from an array)" if unlisted else ""), (rect.x, rect.y + 10), bold=True
         )
         painter.box(box, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
         with scrolling(gui, "charges", box.inflate(-2, -8), 4) as column:
@@ -142,8 +144,6 @@ class ResourceDialog:
         ):
             change((*charge, Outcome((1.0,), (0.5,))))
 
-
-# The dialog that puts random resources on the map, and the drawing of new rates.
 
 RANDOM_HELP = prose("Every free cell gets a random charge of each resource. They replace the map's own resources.")
 
@@ -221,4 +221,4 @@ def draw_new_rates(state: AppState) -> None:
 def _summary(spec: ResourceSpec) -> str:
     many = "one resource" if spec["resources"] == 1 else "several resources"
     chance = "dependent" if spec["dependent"] else "independent" if spec["risk"] else "certain"
-    return f"{many}, {chance}" + ", timed" * spec["timed"]
+    return f"{many}, {chance}" + (", timed" if spec["timed"] else "")

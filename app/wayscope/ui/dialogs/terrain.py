@@ -21,7 +21,7 @@ HELP = prose(
 
 class TerrainDialog:
     def __init__(self, state: AppState, terrain: Terrain | None = None) -> None:
-        """Without a terrain, it adds one."""
+        """It edits `terrain`, or adds a new one if that is None."""
         legend, kind = legend_with(state.world.legend, terrain or Terrain("", NEW_COST))
         shown = legend.terrains[kind]  # with a symbol that is free, if it is not yet in the legend
         self.old = shown if terrain else None

@@ -20,7 +20,7 @@ class Counter(NamedTuple):
 
 
 def brief(count: float) -> str:
-    """A count in at most six letters."""
+    """A count in at most six characters."""
     return f"{count:,.0f}" if count < 1e5 else f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.3g}M"
 
 
@@ -37,7 +37,7 @@ def duration(milliseconds: float) -> str:
 
 
 def counters(gui: Gui, inspector: Rect, shows: object, figures: Callable[[], Sequence[Counter]]) -> Rect:
-    """Draw them, and give what is left of the inspector. `figures` is asked again when `shows` changes."""
+    """Draw the counters, and return what is left of the inspector. They are cached until `shows` changes."""
     rect = Rect(inspector.x, inspector.bottom - COUNTERS_HEIGHT, inspector.width, COUNTERS_HEIGHT)
     cached_panel(gui, "counters", rect, shows, lambda: _draw(gui, rect, figures()))
     return Rect(inspector.topleft, (inspector.width, inspector.height - COUNTERS_HEIGHT))

@@ -1,4 +1,4 @@
-"""A slider for each rate, which searches again as it is dragged."""
+"""The sliders for resource rates, and the text in which the window shows and reads charges."""
 
 import math
 import re
@@ -23,7 +23,7 @@ RATE = Number("a rate", "The weight of one unit of it. A rate that changes by ti
 
 
 def rates_form(gui: Gui, state: AppState, column: Column, own_only: bool = False) -> None:
-    """They are the map's rates, or the agent's if it has its own."""
+    """Draw a slider for each rate: the agent's own rates if it has any, and otherwise the map's."""
     world, index = state.world, state.agent_index
     agent = world.agents[index]
     seen = world.as_seen_by(agent).resources
@@ -65,15 +65,12 @@ def _scaled(rate: Timed, peak: float) -> Timed:
     return tuple(peak if math.isclose(one, most) else peak * one / most for one in rate)
 
 
-# Charges and numbers by tick, as the window writes and reads them.
-
-
 def timed_text(values: Timed) -> str:
     return ", ".join(f"{value:.10g}" for value in values)
 
 
 def typed_values(what: str, text: str) -> Timed:
-    """Numbers apart by commas or spaces. A chance may be a percentage."""
+    """Read numbers separated by commas or spaces. A chance may be a percentage."""
     words = [word for word in re.split(r"[\s,;\[\]]+", text.replace(" %", "%")) if word]
     percent = re.compile(r"(\d+\.?\d*)%")
     return read_timed(
@@ -86,7 +83,7 @@ def charge_words(charge: Charge) -> str:
     parts = []
     for amount, chance in charge:
         odds = "" if chance == (1,) else f" at {'/'.join(figure(100 * one, 1) for one in chance[:8])}%"
-        parts.append("/".join(map(figure, amount[:8])) + "/…" * (len(amount) > 8) + odds)
+        parts.append("/".join(map(figure, amount[:8])) + ("/…" if len(amount) > 8 else "") + odds)
     return " + ".join(parts) or "nothing"
 
 

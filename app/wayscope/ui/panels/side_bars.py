@@ -24,13 +24,11 @@ from wayscope.world.grid import Grid
 from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
 
-# The controls of a trap's timing, for the palette and for a selected cell.
-
 LONGEST_PERIOD = 99  # a file may hold longer ones
 
 
 def trap_form(gui: Gui, id: str, trap: Trap, place_for: Callable[[str], Rect]) -> Trap:
-    """`place_for` writes a label and gives its control's place. No click can make a timing that is not valid."""
+    """Draw the controls of a trap's timing, and return the new timing. `place_for` labels and places each control."""
     old = (trap.period, trap.phase % trap.period, trap.active)
     longest = max(LONGEST_PERIOD, trap.period)
     period = stepper(gui, f"{id}.period", place_for("Period"), old[0], 1, longest, "Ticks from one firing to the next")
@@ -38,8 +36,6 @@ def trap_form(gui: Gui, id: str, trap: Trap, place_for: Callable[[str], Rect]) -
     active = stepper(gui, f"{id}.active", place_for("Active"), old[2], 1, period, "For how many ticks it stays armed")
     return trap if (period, phase, active) == old else Trap(period, min(phase, period - 1), min(active, period))
 
-
-# The tool strip, and beside it the palette, the tool's options and the Show boxes.
 
 SWATCH = 20
 
@@ -110,7 +106,7 @@ def _terrain_rows(gui: Gui, state: AppState, column: Column, height: int) -> Non
     names = ["wall", "trap", *(title_of(one).lower() for one in terrains)]
     for index, row in column.rows(len(terrains), height):
         terrain, title = terrains[index], title_of(terrains[index])
-        name = title.lower() + f".{terrain.symbol}" * (title.lower() in names[: index + 2])
+        name = title.lower() + (f".{terrain.symbol}" if title.lower() in names[: index + 2] else "")
         cost = "" if terrain.is_wall else figure(terrain.cost)
         tip = f"{title}: a move onto it costs {cost}" if cost else f"{title} ({terrain.symbol}): nothing passes it"
         is_pointed_at = row.inflate(14, 0).collidepoint(gui.input.mouse) and not (state.dialog or gui.menu)

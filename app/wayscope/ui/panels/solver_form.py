@@ -33,18 +33,18 @@ OVERESTIMATES = prose("<path>It can overestimate on this grid,</path> so the rou
 
 
 def as_watched(method: SolverConfig) -> SolverConfig:
-    """The window starts with the open list that textbooks draw. Every exact one gives the same search."""
+    """`method` as the window runs it: by default with a binary heap, the open list that textbooks draw."""
     return replace(method, open_list=method.open_list or WINDOW_OPEN_LIST)
 
 
 def with_title(refusal: str, algorithm: Algorithm) -> str:
-    """A refusal begins with the algorithm's name on the command line, which the window never shows."""
+    """A refusal with the algorithm's title in place of its command-line name."""
     first, space, rest = refusal.partition(" ")
     return algorithm.title + space + rest if first == algorithm.name else refusal
 
 
 def with_algorithm(world: Map, method: SolverConfig, name: str) -> SolverConfig:
-    """A heuristic or an open list that the algorithm refuses gives way to the default."""
+    """`method` with another algorithm. A heuristic or open list that it refuses is replaced by the default."""
     changes = [SolverConfig(name), SolverConfig(name, None, WINDOW_OPEN_LIST), SolverConfig(name, "auto")]
     choices = [overridden(method, one) for one in (*changes, SolverConfig(name, "auto", WINDOW_OPEN_LIST))]
     return fitted(world, next((one for one in choices if not refusal_of(as_watched(one), world)), choices[0]))
@@ -52,7 +52,9 @@ def with_algorithm(world: Map, method: SolverConfig, name: str) -> SolverConfig:
 
 def algorithm_menu(world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]) -> list[Item]:
     items, chosen = [], algorithm_of(method)
-    own_first = sorted(ALGORITHMS, key=lambda algorithm: not algorithm.plugin)  # the menu's end is out of sight
+    own_first = sorted(
+        ALGORITHMS, key=lambda algorithm: not algorithm.plugin
+    )  # plug-ins first, as the menu's end is out of sight
     for group, algorithms in groupby(own_first, lambda algorithm: algorithm.group):
         items.append(Item(group))
         for one in algorithms:
@@ -67,7 +69,7 @@ def heuristic_menu(world: Map, method: SolverConfig, change: Callable[[SolverCon
     for one in HEURISTICS:
         changed = overridden(method, SolverConfig(heuristic=one.name))
         item = _part_item(world, one, changed, change, one is chosen)
-        warning = " (overestimates here)" * can_overestimate(algorithm_of(method), one, world.geometry)
+        warning = " (overestimates here)" if can_overestimate(algorithm_of(method), one, world.geometry) else ""
         items.append(replace(item, label=_heuristic_title(changed, world) + warning))
     return items
 
@@ -89,7 +91,7 @@ def _part_item(
     world: Map, part: Heuristic | OpenList, changed: SolverConfig, change: Callable[[SolverConfig], None], chosen: bool
 ) -> Item:
     algorithm = algorithm_of(changed)
-    # A map that the algorithm refuses is no fault of this part's.
+    # If the algorithm refuses the map itself, do not blame the heuristic or the open list.
     refusal = "" if algorithm.refusal(world) else with_title(refusal_of(as_watched(changed), world), algorithm)
     return Item(part.title, partial(change, changed), part.name, refusal or part.summary, "", chosen, not refusal)
 
@@ -103,7 +105,7 @@ def solver_form(
     change: Callable[[SolverConfig], None],
     on_open_list: Callable[[], object] = lambda: None,
 ) -> None:
-    """`on_open_list` is called when one is picked from its menu."""
+    """Draw the controls for a solver's settings. `on_open_list` is called when an open list is picked."""
     algorithm = algorithm_of(method)
     heuristic = HEURISTICS[method.heuristic or "auto"]
     open_list = OPEN_LISTS[as_watched(method).open_list]

@@ -1,4 +1,4 @@
-"""What surrounds the map: the heading and zoom above it, and the legend, a notice or progress below."""
+"""What surrounds the map: the heading and zoom above it, and the legend, a notice or a progress bar below."""
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from functools import partial
@@ -45,7 +45,7 @@ def map_area(state: AppState, stage: Rect) -> Rect:
 def stage_heading(
     gui: Gui, state: AppState, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
 ) -> None:
-    """`buttons` draws the workspace's own at the right of a row, and gives the width that they take."""
+    """Draw the title and the zoom buttons. `buttons` draws the workspace's own, and returns their width."""
     if state.presenting:
         return
     painter, theme = gui.painter, gui.theme
@@ -64,11 +64,11 @@ def stage_heading(
 def stage_foot(
     gui: Gui, state: AppState, stage: Rect, keys: Sequence[Key], background: BackgroundValue[Any], doing: str
 ) -> None:
-    """`doing` words the worker's progress, such as "Searching: {done:,} expanded"."""
+    """Draw the progress bar, the notice or the legend. `doing` is the bar's text: "Searching: {done:,} expanded"."""
     foot = Rect(stage.x + 12, stage.bottom - FOOT_HEIGHT, stage.width - 24, FOOT_HEIGHT - 6)
     if background.awaits_compiler or (background.is_slow and background.progress.done):
         _progress(gui, foot, background, doing)
-        if state.notices.current:  # it would run out unseen
+        if state.notices.current:  # or it would expire without being seen
             notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notices.current)
     elif state.notices.current:
         notice_bar(gui, state, foot, state.notices.current)
@@ -143,16 +143,13 @@ def _sample(gui: Gui, rect: Rect, key: Key) -> None:
         painter.icon("ellipsis" if key.sample == "dots" else key.sample, rect.center, 14, key.colour)
 
 
-# The legend's entries that depend on the zoom and on the layers shown. A legend lists only what is drawn.
-
-
 def open_key(theme: Theme, projection: Projection, label: str = "Open") -> Key:
-    """Far out, an open cell is too small for an outline, and is filled."""
+    """The legend's entry for open cells, which are filled when they are too small for an outline."""
     return Key("outline", theme.open, label) if projection.close_up else Key("cell", theme.open_far, label)
 
 
 def set_keys(theme: Theme, projection: Projection, layers: Set[str], narration: Narration) -> list[Key]:
-    """The open and the closed cells, with the values that are written in them."""
+    """The legend's entries for open and closed cells, naming the values that are written in them."""
     opened, closed = "Open", "Closed: stronger is later"
     if "numbers" in layers and projection.zoom >= SMALLEST_RANKS:
         opened, closed = f"Open: {narration.rank}", f"Closed: {narration.rank}, stronger is later"

@@ -1,4 +1,4 @@
-"""The status line: what is under the pointer, and what the hand can do."""
+"""The status line: what is under the pointer, and hints on what to do next."""
 
 from pygame import Rect
 
@@ -52,7 +52,7 @@ def cell_words(state: AppState) -> list[str]:
 
 
 def news_of(gui: Gui, state: AppState) -> list[tuple[str, str]]:
-    """The icon and the words of each workspace that is at work."""
+    """An icon and a message for each workspace that has work running in the background."""
     return [(one.icon, words) for one in state.workspaces if (words := one.news(gui))]
 
 

@@ -25,9 +25,9 @@ def split_off_timeline(gui: Gui, stage: Rect, height: int = TIMELINE_HEIGHT) -> 
 
 
 def timeline(gui: Gui, state: AppState, rect: Rect, markers: Iterable[tuple[float, Colour]], has_result: bool) -> None:
-    """Draw it after the inspector, so that both show the same result.
+    """Draw the timeline. Call it after the inspector, so that both show the same result.
 
-    Without a result it is blank: the playhead still keeps its place in the last one, for the next.
+    Without a result it is blank, but the playhead keeps its position for the next one.
     """
     painter, theme, playhead = gui.painter, gui.theme, state.workspace.playhead
     middle, roomy = rect.y + TIMELINE_HEIGHT // 2, rect.width > 620

@@ -47,7 +47,7 @@ def _map_menu(state: AppState, _: Show) -> list[Item]:
 def _view_menu(state: AppState, show: Show) -> list[Item]:
     own = [action_item(state, action) for action in state.workspace.actions if action.in_menu]
     common, scales = ([action_item(state, action) for action in GROUPS[group]] for group in ("View", "Scale"))
-    return [*common, Item("Interface scale…", partial(show, scales), "scale"), *[DIVIDER] * bool(own), *own]
+    return [*common, Item("Interface scale…", partial(show, scales), "scale"), *([DIVIDER] if own else []), *own]
 
 
 MENUS: dict[str, Callable[[AppState, Show], list[Item]] | Action] = {
@@ -96,7 +96,7 @@ def top_bar(gui: Gui, state: AppState, rect: Rect) -> None:
 def _tabs(gui: Gui, state: AppState, rect: Rect, has_icons: bool) -> None:
     actions = {one.name: action for one, action in zip(state.workspaces, workspace_actions(state), strict=True)}
     tabs = [
-        Segment(one.name, one.title, one.icon * has_icons, one.summary, actions[one.name].key)
+        Segment(one.name, one.title, one.icon if has_icons else "", one.summary, actions[one.name].key)
         for one in state.workspaces
     ]
     if name := segmented(gui, "workspace", rect, tabs, state.workspace.name):

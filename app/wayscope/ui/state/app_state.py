@@ -31,7 +31,7 @@ class Dialog(Protocol):
 
 @dataclass(frozen=True)
 class Action:
-    """One entry feeds the menus, the keys, the tooltips and the sheet of keys."""
+    """Something that the user can ask for. The menus, keys, tooltips and the sheet of keys are made from these."""
 
     name: str
     title: str

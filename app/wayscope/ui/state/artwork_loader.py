@@ -1,4 +1,4 @@
-"""Keeps the Tiled artwork of the map in hand loaded and sharp, off the frame loop."""
+"""Loads the open map's Tiled artwork in the background, and redraws it in more detail when the view zooms in."""
 
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.artwork.underlay import Underlay, load_underlay

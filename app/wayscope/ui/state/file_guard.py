@@ -1,4 +1,4 @@
-"""What the window does unasked so that no work is lost: recovery files, and following the file on disk."""
+"""What the window does by itself to protect work: writing recovery files, and reloading files that change."""
 
 import time
 from functools import partial
@@ -17,7 +17,7 @@ from wayscope.ui.actions.importing import import_again, is_its_own_origin, offer
 from wayscope.ui.dialogs.frame import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
 
-UNTIL_FIXED_SECONDS = 3600  # a notice with no time would go as soon as the timeline is past its start
+UNTIL_FIXED_SECONDS = 3600  # a notice with no time limit would go as soon as the timeline moved
 
 
 class FileGuard:
@@ -33,7 +33,7 @@ class FileGuard:
 
     @property
     def has_news(self) -> bool:
-        """Whether a sleeping window should run a frame."""
+        """Whether an idle window should wake up and run a frame."""
         watchers = self.reloader, self._plugins, self._tiled_files
         return not self.state.dialog and (self._must_warn or any(watcher.has_changes for watcher in watchers))
 
@@ -42,10 +42,12 @@ class FileGuard:
         return bool(self.recovery.trouble) and not self._warned
 
     def update_recovery(self) -> None:
-        self.recovery.note(None if self.state.closed else self.state.document)  # closing has asked about the edits
+        self.recovery.note(
+            None if self.state.closed else self.state.document
+        )  # closing has already asked whether to save
 
     def check_files(self, now: float) -> None:
-        """For moments when the user is in the middle of nothing."""
+        """React to files that have changed. Call it only when no dialog, menu or drag is open."""
         self._warned = self._warned and bool(self.recovery.trouble)
         if self._must_warn:
             self._warned = True
@@ -79,7 +81,7 @@ class FileGuard:
             Answer("cancel", "Later", partial(self._skip_orphan, remove=False)),
             Answer("recover", "Recover", self._recover),
         )
-        title = "Recover your unsaved work?" + f" ({more} more after this)" * bool(more)
+        title = "Recover your unsaved work?" + (f" ({more} more after this)" if more else "")
         self.state.dialog = Question(title, text, answers, self.state.dialog)
 
     def _skip_orphan(self, remove: bool) -> None:
@@ -96,13 +98,13 @@ class FileGuard:
                 Answer("discard", "Discard", partial(self._skip_orphan, remove=True)),
                 Answer("cancel", "Keep it", partial(self._skip_orphan, remove=False)),
             )
-            text = f"Your saved files are unharmed, and a text editor may mend this one.\nThe cause: {error}"
+            text = f"Your saved files are unharmed, and a text editor may repair this one.\nThe cause: {error}"
             state.dialog = Question("The recovery file is damaged", text, answers, state.dialog)
             return
         self.recovery.adopt(self._orphans.pop(0), document)
         sweep_drafts(orphan.folder, older_than=0)
         state.open_document(document)
-        rest = " The other unsaved work will be offered by the next window that you open." * bool(self._orphans)
+        rest = " The other unsaved work will be offered by the next window that you open." if self._orphans else ""
         state.dialog = None
         state.notices.show(prose("Recovered <b>{name}</b>. It is not saved yet." + rest, name=document.name), None)
         self._leave_orphans()

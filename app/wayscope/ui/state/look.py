@@ -24,14 +24,14 @@ class Remembered(msgspec.Struct):
 
 
 def look_at_start(configured: WindowSettings) -> WindowSettings:
-    """A setting that has been changed since a choice was made wins over it."""
+    """The theme and scale to start with: the last ones chosen, unless the settings file has changed them since."""
     try:
         last = msgspec.json.decode((state_folder() / FILE_NAME).read_bytes(), type=Remembered)
     except (OSError, ValueError, msgspec.DecodeError):
         return configured
     kept = [name for name in ("theme", "ui_scale") if getattr(last.configured, name) == getattr(configured, name)]
     look = msgspec.structs.replace(configured, **{name: getattr(last.chosen, name) for name in kept})
-    if last.configured != configured:  # or changing the setting back would revive the old choice
+    if last.configured != configured:  # otherwise changing the setting back would restore the old choice
         _write(Remembered(look, configured))
     return look
 
@@ -62,6 +62,6 @@ def largest_scale(size: tuple[float, float], smallest: tuple[int, int]) -> float
 
 
 def _write(remembered: Remembered) -> None:
-    with contextlib.suppress(OSError, WayscopeError):  # only a convenience is lost
+    with contextlib.suppress(OSError, WayscopeError):  # this is only a convenience
         state_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(state_folder() / FILE_NAME, msgspec.json.encode(remembered))

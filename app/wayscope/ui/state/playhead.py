@@ -15,11 +15,11 @@ class Playhead:
     unit: str
     speeds: tuple[float, ...]  # in units a second
     speed: float
-    glides: bool = False  # whether what is between two whole positions can be shown
+    glides: bool = False  # whether positions between whole numbers can be shown
     position: float = 0.0
     end: float = 0.0
     playing: bool = False
-    on_played: Callable[[float], None] | None = None  # told where play moved it from, and may stop it short
+    on_played: Callable[[float], None] | None = None  # called with the position before each advance, and may pause
     _glide_to: float | None = None
     _held_at: int | None = None
     _pending_steps: float = 0.0  # steps asked for while there was nothing yet to step through
@@ -40,7 +40,7 @@ class Playhead:
         return self._held_at if self.playing and self._held_at is not None else math.ceil(self.position)
 
     def hold(self, waiting: bool) -> None:
-        """Call this in each frame. While it is `waiting` for a new route, play goes no further than `replan_from`."""
+        """Keep play from passing `replan_from` while it is `waiting` for a new route. Call this in each frame."""
         if waiting and self.playing:
             self._held_at = self.replan_from
             self.position = min(self.position, self._held_at)
@@ -81,7 +81,7 @@ class Playhead:
             self.seek(target)
 
     def step_when_ready(self, steps: float) -> None:
-        """They are taken as soon as the timeline has a length."""
+        """Remember steps to take as soon as there is a result to step through."""
         self._pending_steps = max(self._pending_steps + steps, 0)
         self.playing = False
 
@@ -101,9 +101,11 @@ class Playhead:
             self._pending_steps = 0
 
     def choose_speed(self, length: float, usual: float) -> None:
-        """The usual speed, unless playing `length` at it would try anyone's patience."""
-        brisk = [speed for speed in (usual, *self.speeds) if speed >= usual and length / speed <= LONGEST_PLAY_SECONDS]
-        self.speed = min(brisk, default=self.speeds[-1])
+        """Use the usual speed, or a faster one if playing `length` would take too long."""
+        fast_enough = [
+            speed for speed in (usual, *self.speeds) if speed >= usual and length / speed <= LONGEST_PLAY_SECONDS
+        ]
+        self.speed = min(fast_enough, default=self.speeds[-1])
 
     def change_speed(self, direction: int) -> None:
         faster, slower = [s for s in self.speeds if s > self.speed], [s for s in self.speeds if s < self.speed]

@@ -1,4 +1,4 @@
-"""Parts of the window that keep their pixels from frame to frame, to leave the time for the map."""
+"""Caching the pixels of panels between frames, so that most of a frame's time is left for the map."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,16 @@ from pygame import Rect
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import CachedPixels, Gui
 
-# While things move, a part that changes all the time is redrawn about this often, and only one in a frame.
+# During play or a drag, a changing panel is redrawn about this often, and only one panel in each frame.
 SHORTEST_LIFE_SECONDS, LONGEST_LIFE_SECONDS = 0.08, 0.25
 
 
 def cached_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[], object]) -> None:
-    """`shows` stands for all that can change the panel without a click or a key. `draw` covers all of `rect`."""
+    """Call `draw`, which must cover all of `rect`, or reuse its pixels from an earlier frame.
+
+    It is drawn again after a click or a key, and when `shows` changes. So `shows` must hold all else that it depends
+    on.
+    """
 
     def whole() -> Rect:
         draw()
@@ -22,7 +26,7 @@ def cached_panel(gui: Gui, id: str, rect: Rect, shows: object, draw: Callable[[]
 
 
 def cached_section(column: Column, id: str, shows: object, draw: Callable[[], object]) -> None:
-    """The same, for as much of a column as `draw` takes."""
+    """As `cached_panel`, for as much of a column as `draw` takes."""
     top = column.y
 
     def section() -> Rect:

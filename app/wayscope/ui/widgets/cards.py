@@ -14,7 +14,7 @@ HEAD = 44
 def card_title(
     gui: Gui, id: str, card: Rect, right: int, title: str, items: Callable[[], Sequence[Item]], tip: str
 ) -> int:
-    """Without a `tip` there is nothing to choose. It ends before `right`, and the x after it is returned."""
+    """Draw a card's title, which is a menu if it has a `tip`. It ends before `right`. Returns the x after it."""
     painter, theme, arrow = gui.painter, gui.theme, 20 * bool(tip)
     rect = Rect(card.x + 8, card.y + 8, min(painter.width_of(title, 13, True) + 18 + arrow, right - card.x - 8), 28)
     if tip:

@@ -16,6 +16,8 @@ WHEEL_STEP = 48
 
 
 class Column:
+    """Hands out rows of a panel, from top to bottom."""
+
     def __init__(self, gui: Gui, rect: Rect, padding: int = PADDING, offset: int = 0) -> None:
         self.gui, self.rect, self.padding = gui, rect, padding
         self.y = rect.y - offset
@@ -36,7 +38,7 @@ class Column:
         return rect
 
     def labelled(self, label: str) -> Rect:
-        """Write a label, and give the place of its control."""
+        """Write a label, and return the place of its control."""
         rect = self.take(HEIGHT, 6)
         self.gui.painter.text(label, rect.midleft, self.gui.theme.muted, room=LABEL_WIDTH - 4)
         return Rect(rect.x + LABEL_WIDTH, rect.y, rect.width - LABEL_WIDTH, rect.height)
@@ -56,7 +58,7 @@ class Column:
         self.gui.painter.rule(self.rect.x, self.y, self.rect.width)
 
     def rows(self, count: int, height: int) -> Iterator[tuple[int, Rect]]:
-        """Room for `count` rows, of which only those in view are given."""
+        """Take room for `count` rows, and yield the index and place of those in view."""
         block = self.take(count * height)
         first = max(0, (self.rect.top - block.top) // height)
         for index in range(first, min(count, (self.rect.bottom - block.top) // height + 1)):

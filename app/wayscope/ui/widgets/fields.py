@@ -14,7 +14,7 @@ PADDING = 8
 
 
 def leaves_field(chord: str) -> bool:
-    """Whether it is a key of the window's, such as F5 or Ctrl+S, that can mean nothing to a text."""
+    """Whether a chord is a shortcut of the window's, such as F5 or Ctrl+S, and not one for editing text."""
     return bool(re.fullmatch(r"F\d+|Ctrl\+(Shift\+)?[^ACVXYZ]", chord))
 
 
@@ -75,7 +75,7 @@ def _edit(gui: Gui, rect: Rect, touch: Touch) -> None:
 
 
 def _left_of_text(gui: Gui, rect: Rect) -> int:
-    """Long text slides left to keep the caret in view."""
+    """The x at which the text starts. Long text slides left to keep the caret in view."""
     before_caret = gui.painter.width_of(gui.buffer.text[: gui.buffer.caret])
     return rect.x + PADDING - max(0, before_caret - rect.width + 2 * PADDING)
 

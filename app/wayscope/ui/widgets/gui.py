@@ -1,4 +1,4 @@
-"""What widgets share within a frame and between frames: who is under the pointer, who is held, who has the keys."""
+"""The state that widgets share: which is under the pointer, which is being dragged, and which has the focus."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -68,7 +68,10 @@ UNTOUCHED = Touch()
 
 
 class Gui:
-    """The pointer is over whatever was drawn last beneath it in the frame before, so popups get input first."""
+    """Passed to every widget.
+
+    The hovered widget is the last one drawn under the pointer in the previous frame, so popups get input first.
+    """
 
     painter: Painter
 
@@ -88,7 +91,7 @@ class Gui:
         self.wheel_areas: dict[str, Rect] = {}
         self.kept: dict[str, CachedPixels] = {}
         self.canvases: set[str] = set()  # the ids of the maps that can be painted on
-        self.clicks_and_keys = 0  # rises with each, and again in the frame after, when its effects are all there
+        self.clicks_and_keys = 0  # counts each twice: in its frame, and in the next, when it has taken effect
         self.hurried = False  # something is playing or being dragged
         self.refreshed_at = -1.0
         self._clip = Rect()
@@ -110,7 +113,7 @@ class Gui:
             self.active = hot
         elif not frame.held and not frame.released:
             self.active = ""
-        # A stroke's own frames are busy enough. The panels catch up in the frame after it.
+        # Panels are not redrawn during a stroke, to keep it smooth. They catch up when it ends.
         in_stroke = self.active in self.canvases and not frame.chord
         self.clicks_and_keys += (frame.decisive or frame.settling) and not in_stroke
         if self.focus not in self.fields:
@@ -124,6 +127,7 @@ class Gui:
         self.wake_at = float("inf")
 
     def touch(self, id: str, rect: Rect, tip: str = "", keys: str = "") -> Touch:
+        """Register a widget for this frame, and return what the pointer is doing to it."""
         self.rects[id] = rect.clip(self._clip)
         if id != self.hot and id != self.active:
             return UNTOUCHED
@@ -143,13 +147,14 @@ class Gui:
         return self.touch(id, rect)
 
     def take(self, *chords: str) -> bool:
-        """Whether one of these keys was pressed. Nobody else then gets it."""
+        """Whether one of these keys was pressed. If so it is consumed, and no other widget sees it."""
         taken = self.input.chord in chords
         if taken:
             self.input.chord = ""
         return taken
 
     def wake_in(self, seconds: float) -> None:
+        """Ask for another frame within this time, even if there is no input."""
         self.wake_at = min(self.wake_at, self.now + seconds)
 
     def shows(self, rect: Rect) -> bool:

@@ -37,7 +37,7 @@ def open_menu(gui: Gui, owner: str, anchor: Rect, items: Sequence[Item]) -> None
 
 
 def read_menu_keys(gui: Gui) -> None:
-    """An open menu has the keyboard to itself."""
+    """Handle the keys for an open menu, which consumes them all."""
     menu = gui.menu
     if menu is None:
         return

@@ -1,4 +1,4 @@
-"""One line of text being edited, with its caret and selection. It knows nothing of screens."""
+"""One line of text being edited, with its caret and selection. It does no drawing."""
 
 import re
 

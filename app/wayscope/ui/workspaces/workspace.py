@@ -1,4 +1,4 @@
-"""What the window asks of a workspace, and what one does unless it says otherwise."""
+"""The base class of the workspaces: what the window asks of each, with defaults."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -22,15 +22,13 @@ from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 
-if TYPE_CHECKING:  # the desk holds the workspaces
+if TYPE_CHECKING:  # `AppState` imports this module
     from wayscope.ui.state.app_state import Action, AppState
-
-# What a workspace has on show, for the export dialog to make files of.
 
 
 @dataclass(frozen=True)
 class Handout:
-    """A file about what is shown, other than a picture. It is written off the frame loop."""
+    """A file about the current result, other than a picture. It is written in the background."""
 
     format: Format
     write: Callable[[Path, Progress], tuple[str, ...]]  # it gives notes, such as what it left out
@@ -38,12 +36,12 @@ class Handout:
 
 @dataclass(frozen=True)
 class ExportSubject:
+    """What a workspace is showing, for the export dialog to make files of."""
+
     animation: Animation
     moment: float = 0
     handouts: Sequence[Handout] = ()
 
-
-# What the window asks of a workspace, and what one does unless it says otherwise.
 
 BUSY_FRAME_SECONDS = 0.05
 
@@ -92,10 +90,10 @@ class Workspace(ABC):
         return False
 
     def enter(self, state: "AppState") -> None:  # noqa: B027
-        """It has just come to the front, or been given a new map."""
+        """Called when it comes to the front, or is given a new map."""
 
     def map_resized(self) -> None:  # noqa: B027
-        """The map's cells have other numbers now."""
+        """Called when the map's size has changed, and so the numbers of its cells."""
 
     def show_open_list(self) -> None:  # noqa: B027
         """An open list has just been chosen."""
@@ -104,7 +102,7 @@ class Workspace(ABC):
         """Esc was pressed with nothing to cancel."""
 
     def occupied(self, state: "AppState") -> Ints:
-        """The numbers of the cells that someone is passing through, where no wall may be painted just now."""
+        """The numbers of the cells that an agent is moving through, where no wall may be painted just now."""
         return np.empty(0, np.int64)
 
     def hint(self, state: "AppState") -> str:
@@ -157,11 +155,11 @@ class Workspace(ABC):
         return EndDrag(state.document, 0, "goal", "adding an agent")
 
 
-# When an old result may stay on screen while a new one is awaited: never under another algorithm's title.
-
-
 def has_same_parts(old: SolverConfig, new: SolverConfig) -> bool:
-    """Whether they differ at most in their parameters, so that a slider can be dragged without a flicker."""
+    """Whether two solvers differ only in their parameters.
+
+    If so, the old result may stay on screen until the new one is ready, and dragging a slider does not flicker.
+    """
     return old == new or all(part(old).name == part(new).name for part in (algorithm_of, heuristic_of, open_list_of))
 
 

@@ -1,4 +1,4 @@
-"""The dialog that exports what is on show as a picture, or the map in another format, saying what that leaves out."""
+"""The dialog that exports the view as a picture or the map in another format, and says what that leaves out."""
 
 import io
 from functools import partial
@@ -54,7 +54,7 @@ def ask_how_to_export(state: AppState) -> None:
 class ExportDialog:
     def __init__(self, state: AppState) -> None:
         self.exporter = Exporter(state.document, state.budget, state.seed)
-        self.background: BackgroundValue[tuple[str, ...]] = BackgroundValue()  # it gives what is left out
+        self.background: BackgroundValue[tuple[str, ...]] = BackgroundValue()  # its value is what the export leaves out
         self.left_out: tuple[str, ...] | None = None
         self.error = ""
         self._view = pygame.Surface((1, 1))
@@ -72,7 +72,7 @@ class ExportDialog:
         self._choose(TILED if state.world.origin else STILL)
 
     def draw(self, gui: Gui, state: AppState) -> None:
-        if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
+        if self.format is VIEW:  # the map has just been drawn, and is not dimmed yet
             self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
         body = dialog_card(gui, "Export", 700, BODY_HEIGHT)
         self._draw_list(gui, Rect(body.topleft, (LIST_WIDTH, body.height)))
@@ -82,8 +82,10 @@ class ExportDialog:
         buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
         if self._writing:
             done = self.background.progress.done
-            gui.painter.text("Writing…" + f" {done:,}" * bool(done), (body.x + 10, body.bottom + 31), gui.theme.muted)
-            buttons = buttons[:1] if self.format in self._handouts else []  # only those can be broken off
+            gui.painter.text(
+                "Writing…" + (f" {done:,}" if done else ""), (body.x + 10, body.bottom + 31), gui.theme.muted
+            )
+            buttons = buttons[:1] if self.format in self._handouts else []  # only those can be cancelled
         chosen = dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
         is_mistyped = self.format in self.panels and bool(self.panels[self.format].error)
         self._is_confirmed |= chosen == "export" and not is_mistyped
@@ -146,7 +148,8 @@ class ExportDialog:
 
         folder, stem = folder_of(state.document), stem_of(state.document)
         if self.format in MAP_FORMATS:
-            stem += "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
+            if self.exporter.is_source(folder / f"{stem}{self.suffix}"):
+                stem += "-paths"
         else:
             stem += f"-{self._subject if self.format in self.panels else self.format.name}"
         suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)

@@ -1,4 +1,4 @@
-"""The work behind the export dialog: trying a format, planning routes once, and keeping off the map's sources."""
+"""The work behind the export dialog: dry runs, planning the routes once, and never overwriting the map's sources."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -36,7 +36,7 @@ class Exporter:
             raise WayscopeError(f"the map comes from {path.name}, which exporting never replaces: choose another name")
 
     def dry_run(self, entry: Format, suffix: str, progress: Progress) -> tuple[str, ...]:
-        """What the format would leave out. Nothing is written, and no file that exists has a say."""
+        """What the format would leave out. Nothing is written, and existing files are ignored."""
         assert entry.write
         missing: list[str] = []
         target = Target(Path.home() / "no such folder" / f"map{suffix}", partial(self._routes, progress, missing))

@@ -1,4 +1,4 @@
-"""The part of the export dialog that sets up a picture or an animation, with a preview."""
+"""Exporting a picture or an animation: the settings with their preview, and the progress dialog."""
 
 import time
 import weakref
@@ -45,7 +45,7 @@ class PicturePanel:
         self._zoomed_view = None if state.viewport.camera.fitted else state.viewport.view
         self._preview: tuple[object, pygame.Surface] | None = None
         self._began: float | None = None
-        self._rests_until = 0.0
+        self._paused_until = 0.0
 
     def draw(self, gui: Gui, column: Column) -> None:
         self.form.begin(gui, list(self.form.texts))
@@ -108,27 +108,29 @@ class PicturePanel:
         place = Rect((0, 0), size).fit(gui.painter.pixels(room.inflate(-2, -2)))
         place.size = max(place.width, 1), max(place.height, 1)
         key, began = (size, place.size, self.animation.close_up, moment), time.monotonic()
-        if self._preview is None or (self._preview[0] != key and (not self.moves or began >= self._rests_until)):
+        if self._preview is None or (self._preview[0] != key and (not self.moves or began >= self._paused_until)):
             self._preview = key, pygame.transform.smoothscale(self._small_picture(size, moment), place.size)
-            self._rests_until = began + 3 * (time.monotonic() - began)  # a slow film must leave time for the dialog
+            self._paused_until = began + 3 * (
+                time.monotonic() - began
+            )  # a slow animation must leave time for the dialog
         shown = self._preview[1].get_rect(center=place.center)
         gui.painter.surface.blit(self._preview[1], shown)
         pygame.draw.rect(gui.painter.surface, gui.theme.border, shown.inflate(2, 2), 1)
 
     def _small_picture(self, size: tuple[int, int], moment: float) -> pygame.Surface:
-        """Laid out as at full size, but with no more pixels than a frame can afford."""
+        """The picture, laid out as at full size but small enough to draw within a frame."""
         shrink = max(scale_for(size), max(size) / LONGEST_PREVIEW_SIDE)
         painter = new_picture((round(size[0] / shrink), round(size[1] / shrink)), self.theme, scale_for(size) / shrink)
         self.animation.draw(painter, moment)
         return painter.surface
 
 
-# The dialog that makes a picture or an animation, a slice in each frame: drawing is not safe on another thread.
-
 SLICE_SECONDS = 0.025
 
 
 class PictureProgress:
+    """The dialog that writes a picture or an animation a little in each frame, as drawing is not thread-safe."""
+
     def __init__(self, shoot: Shoot, path: Path, files: FileDialog) -> None:
         self.shoot = shoot
         self.path = path
@@ -158,7 +160,7 @@ class PictureProgress:
             self.files.error = str(error)
 
     def _work_a_while(self) -> bool:
-        """Whether the file is finished."""
+        """Write for part of a frame, and return whether the file is finished."""
         deadline = time.monotonic() + SLICE_SECONDS
         for done in self.shoot.steps:
             self.done = done

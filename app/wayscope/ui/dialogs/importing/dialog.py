@@ -1,4 +1,4 @@
-"""The dialog that shows a foreign file as it would be imported, and takes the choices that its format heeds."""
+"""The dialog that previews a file of another format, with the import options that the format has."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -29,7 +29,7 @@ SIDE_WIDTH, POLL_SECONDS = 300, 0.02
 
 
 class ImportDialog:
-    """On Enter, `prepare` is run off the frame loop, and `accept` gets what it gives."""
+    """When the user confirms, `prepare` runs in the background and its result is passed to `accept`."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class ImportDialog:
             gui.cover("dialog", gui.painter.bounds)
         else:
             self._draw_card(gui, state)
-        self._ask()
+        self._request()
         if self.background.busy:
             gui.wake_in(POLL_SECONDS)
 
@@ -119,14 +119,16 @@ class ImportDialog:
             self._ambiguity = f"{fault}."
             self.error = ""
 
-    def _ask(self) -> None:
+    def _request(self) -> None:
         if "walls" in self.format.options and not self.tiles:
             return
         wanted, survey = self._wanted, self.tiles.survey if self.tiles else None
         if not self.background.is_for(wanted):
             self.background.request(lambda _: draft_of(self.path, wanted, survey), wanted)
         elif self._is_confirmed and not self.background.busy and (draft := self.draft):
-            unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
+            unseen = (
+                self.notes if self._at_once else draft.opened.notes
+            )  # if the dialog was never shown, its notes go in the notice
             self.background.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
     def _finish(self, state: AppState, opened: Opened) -> None:

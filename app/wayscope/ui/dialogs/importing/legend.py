@@ -18,12 +18,12 @@ from wayscope.ui.widgets.popups import dropdown
 
 ROW_HEIGHT, MENU_WIDTH, FIELD_WIDTH = 32, 136, 60
 FIRST_COST = "2"
-INTERDEPENDENT = ("0", "1")  # the convention for either depends on what the other means
+INTERDEPENDENT = ("0", "1")  # the default meaning of each depends on what the other means
 
 
 class LegendChoices:
     def __init__(self, given: Meanings) -> None:
-        self.given = given  # replaced and never changed, as the thread that reads the file has it too
+        self.given = given  # never changed in place, as the background reader shares it
         self.legend: ValueLegend | None = None  # from the last reading
         self.readings: Sequence[Meanings] = ()
         self.remark = ""  # on a cost that was mistyped
@@ -97,7 +97,7 @@ class LegendChoices:
         ]
 
     def _choose(self, value: str, meaning: str) -> None:
-        """Changing one row leaves the others as they are shown."""
+        """Set one value's meaning, and pin any guessed meanings that this would otherwise change."""
         shown = {}
         if self.legend and OTHERS not in (value, *self.given):
             for other in INTERDEPENDENT:

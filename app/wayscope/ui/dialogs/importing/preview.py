@@ -31,7 +31,10 @@ class Preview:
     def draw(
         self, gui: Gui, rect: Rect, world: Map | None, paint: Callable[[View], None] | None = None, shows: object = None
     ) -> bool:
-        """Whether `cell` was clicked. `paint` draws in the usual picture's place, and again when `shows` changes."""
+        """Draw the map, and return whether a cell was clicked.
+
+        `paint` replaces the usual drawing. The picture is cached until the map, the view or `shows` changes.
+        """
         painter = gui.painter
         self.cell = None
         painter.box(rect, gui.theme.canvas, gui.theme.border, 8)

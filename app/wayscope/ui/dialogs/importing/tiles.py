@@ -34,12 +34,12 @@ from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST, read_cost
 
-# A Tiled map's tiles in the import dialog: their own pictures, or a flat colour and an id where one is missing.
-
 ROOM_FOR_ID, POLL_SECONDS = 20, 0.03
 
 
 class TileArt:
+    """The pictures of a Tiled map's tiles. A tile whose picture is missing gets a flat colour and its id."""
+
     def __init__(self, survey: ImportPreview) -> None:
         self.survey = survey
         self.background: BackgroundValue[tuple[Underlay, dict[int, Surface]]] = BackgroundValue()
@@ -90,12 +90,10 @@ class TileArt:
             painter.text(str(gid), (rect.centerx, rect.centery - 4), BLACK, 11, align="centre")
 
     def _undrawn(self, view: View, gids: Ints) -> Ints:
-        """With 0 for those that the artwork shows."""
+        """`gids`, with 0 in place of the tiles that the artwork already shows."""
         is_shown = self.underlay and self.underlay.suits(view.grid)
         return np.where(np.isin(gids, list(self.images)), 0, gids) if is_shown else gids
 
-
-# The Tiled part of the import dialog: rules to tick, and tiles to click.
 
 SWATCH, PITCH = 36, 42
 PENS = [
@@ -133,13 +131,13 @@ class TileChoices:
             ("walls", self._walls, self.choices.walls),
             ("costs", self._costs, self.choices.costs),
         ):
-            column.heading(f"{what.capitalize()} from", "cells" * bool(offered))
+            column.heading(f"{what.capitalize()} from", "cells" if offered else "")
             if not offered:
                 column.prose(prose(f"Nothing in the map gives {what}. Click tiles to set them."), 11)
             for rule, cells in offered.items():
                 row, title = column.take(24), title_of_rule(rule)
                 row.width -= gui.painter.text(cells, row.midright, gui.theme.faint, 11, align="right") + 6
-                if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title * (len(title) > 30)):
+                if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title if len(title) > 30 else ""):
                     ticked.remove(rule) if rule in ticked else ticked.append(rule)
 
     def draw_stage(self, gui: Gui, rect: Rect, preview: Preview, world: Map | None) -> None:
@@ -201,7 +199,7 @@ class TileChoices:
         self.shown = segmented(gui, "import.show", shows, SHOWS, self.shown) or self.shown
 
     def _draw_palette(self, gui: Gui, rect: Rect, rows: int, across: int) -> int:
-        """The tile under the pointer, or 0."""
+        """Draw the tiles, and return the one under the pointer, or 0."""
         painter, pointed_at = gui.painter, 0
         with scrolling(gui, "import.palette", rect, 0) as column:
             for index, row in column.rows(rows, PITCH):
@@ -238,5 +236,5 @@ class TileChoices:
 
 
 def _listed(candidates: Sequence[Candidate], ticked: Sequence[str]) -> dict[str, str]:
-    """Each rule with its count of cells. One from a flag or an earlier import may be no candidate."""
+    """Each rule with its count of cells. A rule from a flag or an earlier import may have no count."""
     return dict.fromkeys(ticked, "") | {one.rule: f"{one.cells:,}" for one in candidates}

@@ -1,4 +1,4 @@
-"""The same map under each scheme: planned behind the main plan, and shown as a table."""
+"""The table that compares the schemes. The other schemes are planned in the background, after the main plan."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.agents.session import AgentsSession, plan_run
 from wayscope.world.map import Map
 
-MOST_COMPARED_UNASKED = 100  # agents: planning a crowd three times would slow its playing
+MOST_COMPARED_UNASKED = 100  # agents: with more, planning the other schemes would slow the playback
 STATUS_WORDS = {
     "solved": "Solved",
     "deadlock": "Deadlock",
@@ -64,7 +64,7 @@ class SchemeComparison:
         try:
             if plan := self.background.collect():
                 self.plans[plan.scheme] = plan
-        except WayscopeError:  # asking again would fail again. Choosing that scheme shows the reason
+        except WayscopeError:  # do not retry. Choosing that scheme shows the reason
             self.wanted = False
         if run is None or session.background.busy or state.document.is_editing:
             return
@@ -77,7 +77,7 @@ class SchemeComparison:
 
 
 def switch_scheme(state: AppState, comparison: SchemeComparison, scheme: str) -> None:
-    """A new map, even for its own scheme, so that an imported plan gives way."""
+    """Change the scheme. This makes a new map even for the current scheme, so that an imported plan is replaced."""
     state.document.amend("the change of scheme", comparison.under(state.world, scheme).changed())
 
 

@@ -72,7 +72,7 @@ def inspector(
 
 
 def caption(gui: Gui, rect: Rect, session: AgentsSession, moment: PlanMoment) -> None:
-    """All that a presentation keeps of the inspector."""
+    """Draw the current tick's section, which is all that a presentation shows of the inspector."""
     _now(gui, Column(gui, rect), session, moment)
 
 

@@ -1,4 +1,4 @@
-"""A lane of the timeline for each agent: its moves, waits, hits and conflicts, tick by tick."""
+"""A lane of the timeline for each agent: its moves, waits, blocked moves and conflicts, tick by tick."""
 
 from functools import lru_cache, partial
 
@@ -24,7 +24,7 @@ NARROWEST_BLOCK, NARROWEST_ICON = 8, 14
 
 
 def lanes_height(stage: Rect) -> int:
-    """The same for any number of agents, so that the map holds still while they are placed."""
+    """The height of the lanes. It does not depend on the number of agents, so adding one does not move the map."""
     return HEADER + LANE * (5 if stage.height > 700 else 2) + 4
 
 
@@ -96,7 +96,7 @@ def _lane(gui: Gui, row: Rect, pitch: float, plan: Plan, agent: int, colour: Col
 
 
 def _marked_ticks(plan: Plan, agent: int) -> dict[Kind, Ints]:
-    """The gravest kind comes last, and so is drawn on top."""
+    """The ticks of each kind of incident. The most serious kind comes last, so that it is drawn on top."""
     path, hits, conflicts = plan.agents[agent].path, plan.log.hits, plan.log.conflicts
     return {
         "wait": np.flatnonzero((path[1:] == path[:-1]).all(axis=1)) + 1,

@@ -1,4 +1,4 @@
-"""The list of agents, with scattering, and the card of the selected one."""
+"""The list of agents, and the selected agent's card and search."""
 
 import math
 from contextlib import nullcontext
@@ -29,16 +29,17 @@ from wayscope.ui.workspaces.search.recording import Recording, record
 from wayscope.ui.workspaces.workspace import is_same_search
 from wayscope.world.terrain import read_cost
 
-# The selected agent, and the search that it would make alone.
-
 
 class AgentSelection:
-    """Which agent is the desk's to say, so that Search shows the same one."""
+    """Whether an agent is selected, and the search that it would make alone.
+
+    Which agent it is lives in `state.selection`, so that the Search workspace shows the same one.
+    """
 
     def __init__(self) -> None:
         self.background: BackgroundValue[Recording] = BackgroundValue()
         self.active = False
-        self.inspected = False  # it was chosen to be looked at, and not only placed
+        self.inspected = False  # the user clicked it, and did not just place it
         self.to_reveal = False  # the inspector should scroll to it
 
     @property
@@ -76,15 +77,12 @@ class AgentSelection:
         self.background.keep_if(lambda old: old.fits(world) and is_same_search(old.agent, agent))
 
 
-# The list of agents, with scattering, and the card of the selected one.
-
-# The fields for what each terrain costs one agent.
-
 FIELD_WIDTH = 72
 TIP = "A cost for this agent alone, or wall. Empty it for the map's cost"
 
 
 def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> None:
+    """Draw a field for what each terrain costs one agent."""
     world, theme = state.world, gui.theme
     agent = world.agents[index]
     terrains = [one for one in terrains_on_offer(world) if one in world.legend.terrains]
@@ -104,8 +102,6 @@ def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> Non
             cost = read_cost(typed) if typed.strip() else terrain.cost
             state.document.amend("the agent's costs", with_own_cost(state.world, index, terrain, cost))
 
-
-# The list of agents, with scattering, and the card of the selected one.
 
 ROW, MOST_ROWS = 26, 6
 # Each column's heading, and how far its right edge is from the list's.

@@ -1,4 +1,4 @@
-"""Keeps a plan in step with the document: made afresh, or in the middle of a run from where the agents stand."""
+"""Keeps the plan up to date with the map, or plays a plan that another solver made."""
 
 from functools import partial
 from pathlib import Path
@@ -44,7 +44,7 @@ class AgentsSession:
         self.previous: Plan | None = None  # from before the last edit
         self.plans_made = 0
         self._requested_planner = ""
-        self._given: tuple[Map, GivenPlan] | None = None  # it is played for as long as the map is that one
+        self._given: tuple[Map, GivenPlan] | None = None  # an imported plan, played until its map is edited
         self._edits = EditTracker()
 
     @property
@@ -113,7 +113,7 @@ class AgentsSession:
 
 
 def _fits(plan: Plan, world: Map) -> bool:
-    """Whether it can stand in, for the moment, for a plan made on `world`."""
+    """Whether an outdated plan can stay on screen until the one for `world` is ready."""
     old = plan.log.world
     if len(old.agents) != len(world.agents) or old.geometry != world.geometry:
         return False
@@ -121,9 +121,6 @@ def _fits(plan: Plan, world: Map) -> bool:
         return True
     pairs = () if old.agents is world.agents else zip(old.agents, world.agents, strict=True)
     return planner_of(old).name == planner_of(world).name and all(has_same_parts(a.method, b.method) for a, b in pairs)
-
-
-# Opening another solver's plan in the Agents workspace.
 
 
 def ask_for_plan(session: AgentsSession, state: AppState) -> None:
@@ -139,7 +136,7 @@ def ask_for_plan(session: AgentsSession, state: AppState) -> None:
 
 
 def play_plan(session: AgentsSession, state: AppState, world: Map, given: GivenPlan) -> None:
-    """`world` is the open map with the plan's agents. If they are new to it, one undo takes them away."""
+    """Show an imported plan. `world` is the open map with the plan's agents, which one undo removes."""
     state.document.commit()
     state.document.amend("taking the plan's agents", world)
     state.document.commit()

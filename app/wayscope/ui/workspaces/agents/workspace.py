@@ -1,4 +1,4 @@
-"""The Agents workspace's stage, and how it meets the rest of the window."""
+"""The Agents workspace: its map, its legend, and its response to the tools."""
 
 import math
 from functools import partial
@@ -152,8 +152,8 @@ class AgentsWorkspace(Workspace):
         here = state.world.geometry.to_axial(*cell)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
             ("start", np.flatnonzero(present), points.round()),
-            ("goal", np.array(moment.chosen(MOST_GOALS) * ("goals" in self.shown), int), cast.goals),
-            ("start", np.array(moment.chosen(MOST_ROUTES) * ("trails" in self.shown), int), cast.starts),
+            ("goal", np.array(moment.chosen(MOST_GOALS) if "goals" in self.shown else [], int), cast.goals),
+            ("start", np.array(moment.chosen(MOST_ROUTES) if "trails" in self.shown else [], int), cast.starts),
         )
         for role, agents, places in pieces:
             if found := agents[(places[agents] == here).all(axis=1)].tolist():
@@ -206,7 +206,7 @@ class AgentsWorkspace(Workspace):
             background.close()
 
     def _has_selection(self, state: AppState) -> bool:
-        """Delete pressed to be rid of a paste must not take the agent."""
+        """Whether Delete would delete an agent. It does not while a paste is waiting."""
         return self.selection.index(state) is not None and not state.selection.paste
 
     def _moment(self, state: AppState) -> PlanMoment:
@@ -237,7 +237,7 @@ class AgentsWorkspace(Workspace):
                 markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
         if isinstance(run.plan, ImportedPlan):
             markers += [(float(fault.tick), theme.trap) for fault in run.plan.faults if fault.tick]
-        return markers + [(run.replanned_at, theme.accent_text)] * bool(run.replanned_at)
+        return markers + ([(run.replanned_at, theme.accent_text)] if run.replanned_at else [])
 
     def _keys(self, state: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
         if len(moment.cast) < 2:

@@ -27,8 +27,6 @@ from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.rows import Group
 
-# A study's chart as something to draw, and the words for a point of it.
-
 
 def pen_of(theme: Theme, style: int) -> Pen:
     look = look_of(style)
@@ -40,13 +38,13 @@ def draw_swatch(painter: Painter, centre: Point, style: int) -> None:
 
 
 def plot_of(panel: Panel, series: Collection[ChartSeries], xs: list[Value], log: bool, theme: Theme) -> Plot:
-    """`xs` are the panel's own, with those that are still to run."""
+    """A chart, ready to draw. `xs` are the panel's x values, including those that have not been run yet."""
     chart = panel.chart
     places = {x: place for place, x in enumerate(xs)}
     kind = MEASURES[panel.chart.y].kind
     traces = [
         PlotSeries(
-            label_named(one.label, chart.series) or "others" * (len(panel.series) > 1),
+            label_named(one.label, chart.series) or ("others" if len(panel.series) > 1 else ""),
             pen_of(theme, one.style),
             {places[x]: PlotPoint(spread.value, spread.low, spread.high) for x, spread in one.points.items()},
         )
@@ -66,15 +64,13 @@ def plot_of(panel: Panel, series: Collection[ChartSeries], xs: list[Value], log:
 
 
 def words_for(panel: Panel, series: ChartSeries, x: Value) -> tuple[str, str]:
-    """Who and how much; then where, the spread and the count."""
+    """The two lines of a point's tooltip: its series and value, then its x, spread and number of runs."""
     chart, spread = panel.chart, series.points[x]
     value, low, high = (shown(one, MEASURES[chart.y].kind) for one in (spread.value, spread.low, spread.high))
-    first = label_named(series.label, chart.series), value + " ms" * chart.y.endswith("_ms")
-    second = label_named(x, chart.x), f"{low} to {high}" * (low != high), counted(spread.count, "run")
+    first = label_named(series.label, chart.series), value + (" ms" if chart.y.endswith("_ms") else "")
+    second = label_named(x, chart.x), f"{low} to {high}" if low != high else "", counted(spread.count, "run")
     return " · ".join(filter(None, first)), " · ".join(filter(None, second))
 
-
-# The card with one of a study's charts. It is drawn again only when its figures or its size change.
 
 SCALES = (
     Segment("linear", "Linear", tip="Equal steps are equal differences"),
@@ -99,7 +95,7 @@ class ChartCard:
     def __init__(self) -> None:
         self.panel: Panel | None = None
         self.drawing: Drawing | None = None
-        self._chosen = ""  # titles, so that a choice outlasts a change of settings
+        self._chosen = ""  # by title, so that the choice survives a change of settings
         self._logs: dict[str, bool] = {}
 
     @property
@@ -107,13 +103,13 @@ class ChartCard:
         return self.panel is not None and self._logs.get(self.panel.chart.title, self.panel.chart.log)
 
     def draw(self, gui: Gui, rect: Rect, outcome: StudyProgress | None, hidden: set[Value]) -> Group | None:
-        """The runs behind the point that was clicked."""
+        """Draw the card, and return the runs behind the point that was clicked, if any."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         panels = outcome.panels if outcome else []
         chosen = (one for one in panels if _name(one) == self._chosen)
-        # Only at the end is a chart known to be flat, and so not worth opening on.
-        telling = filter(_varies, panels if outcome and outcome.summed == outcome.total else ())
-        panel = self.panel = next(chain(chosen, telling, panels), None)
+        # Start on a chart whose values vary. That is known only once every run is done.
+        varying = filter(_varies, panels if outcome and outcome.summed == outcome.total else ())
+        panel = self.panel = next(chain(chosen, varying, panels), None)
         if outcome is None or panel is None:
             if outcome and outcome.summed == outcome.total:
                 say_empty(
@@ -159,7 +155,7 @@ class ChartCard:
             switch.x - 8,
             panel.title,
             items,
-            f"Choose among {len(panels)} charts" * (len(panels) > 1),
+            f"Choose among {len(panels)} charts" if len(panels) > 1 else "",
         )
         note = spread_words(panel.average, "band" if self.drawing and self.drawing.has_lines else "whisker")
         note = note if gui.painter.width_of(note) < switch.x - left - 8 else panel.average

@@ -37,7 +37,7 @@ BROWSER_PATIENCE_SECONDS = 2
 
 
 def is_study(path: Path) -> bool:
-    """By its look, so that a broken one still gets the errors of a study."""
+    """Whether a file looks like a study. It is not parsed, so that a broken study still gets a study's errors."""
     if path.suffix.lower() in YAML and is_file(path):
         with suppress(OSError), path.open("rb") as file:
             return bool(STUDY_KEY.search(Source(str(path), file.read(HEAD_BYTES)).head))
@@ -45,7 +45,7 @@ def is_study(path: Path) -> bool:
 
 
 def maps_among(paths: Sequence[Path]) -> list[Path]:
-    """A scenario brings its own map, which is often dropped with it."""
+    """`paths` without the maps that belong to one of the scenarios among them."""
     scenarios = [path for path in paths if is_scenario(path)]
     return [path for path in paths if path in scenarios or not any(_goes_with(one, path) for one in scenarios)]
 
@@ -146,7 +146,7 @@ def _ask_where(
     extensions: tuple[str, ...],
     write: Callable[[Path], None],
 ) -> None:
-    """The dialog suggests the first of `extensions`, and takes no name that ends in any but these."""
+    """Ask where to save a file, and then write it. Its name must end in one of `extensions`."""
 
     def check(path: Path) -> None:
         if path.suffix.lower() not in extensions:

@@ -1,4 +1,4 @@
-"""The folders in which the Lab keeps results, one a study, and the note in each that lists it among recent runs."""
+"""The Lab's results folders, one for each study, and the note in each from which Recent runs is listed."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ class LastRun(NamedTuple):
 
 
 def folder_for(study_file: Path) -> Path:
-    """Always the same, so that a study resumes."""
+    """The folder for a study's results. It is always the same, so that the study can be resumed."""
     name = re.sub(r"[^\w-]+", "-", study_file.stem)[:40]
     if study_file.parent != bundled("studies"):
         name += "-" + hashlib.sha256(bytes(study_file.absolute())).hexdigest()[:8]
@@ -35,7 +35,7 @@ def note_run(folder: Path, run: LastRun) -> None:
 
 
 def last_runs() -> dict[Path, LastRun]:
-    """By folder. One whose note is damaged is left out."""
+    """The last run in each results folder. Folders whose note is damaged are left out."""
     runs = {}
     for path in (state_folder() / "lab").glob(f"*/{NOTE}"):
         with suppress(WayscopeError, ValueError, TypeError, KeyError, OverflowError):

@@ -51,7 +51,7 @@ class Inspector:
             column.y += 8
 
     def _finding(self, gui: Gui, rect: Rect, page: Page) -> Rect:
-        """It stays in view however long the set-up is. Returns the room that is left."""
+        """Draw the findings, pinned beneath the set-up so that they stay in view. Returns the room that is left."""
         panel, tally = page.panel_in_view, page.tally
         if panel != self._found[0]:
             self._found = panel, findings_of(panel) if panel and panel.series else []
@@ -89,7 +89,7 @@ class Inspector:
 
 
 def worst_ending(endings: Mapping[str, int]) -> Counter:
-    """There is room for one count, so its tip has the others."""
+    """A counter for the worst way in which runs have ended. Its tooltip counts the other ways."""
     met = [ending for ending in TROUBLES if endings.get(ending)] or [FAILED]
     tip = ". ".join(f"{endings.get(ending, 0):,} {ending}: {TROUBLES[ending]}" for ending in met)
     return Counter(met[0].capitalize(), brief(endings.get(met[0], 0)), tip=tip)

@@ -24,7 +24,7 @@ SECONDS_BETWEEN_NOTES = 10.0
 
 class StudyJob:
     def __init__(self, page: Page, closing: threading.Event, afresh: bool = False) -> None:
-        """With `afresh` no row of this set-up is kept."""
+        """Start the study. With `afresh`, earlier results of this set-up are not reused."""
         self.page = page
         self.cancel = threading.Event()
         self._closing = closing
@@ -49,7 +49,7 @@ class StudyJob:
 
     @property
     def seconds_left(self) -> float | None:
-        """The wait for the first row is mostly compiling, and says nothing of the pace."""
+        """An estimate of the time left. It ignores the wait for the first row, which is mostly compiling."""
         spent = time.monotonic() - self._first_row_at
         if not self.tally or self._made < 2 or spent < SECONDS_TO_JUDGE_PACE:
             return None
@@ -77,7 +77,7 @@ class StudyJob:
         finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add), afresh)
         self._note(tally)
         with writing_to(folder):
-            (folder / REPORT).unlink(missing_ok=True)  # it is of other rows
+            (folder / REPORT).unlink(missing_ok=True)  # it describes the earlier rows
         if tally.done and not self._closing.is_set():
             self.is_reporting = True
             from wayscope.lab.report.page import write_report  # matplotlib is slow to import

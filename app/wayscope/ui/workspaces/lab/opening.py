@@ -23,7 +23,7 @@ from wayscope.world.map import Map
 
 
 class RunOpener:
-    """A large map takes a while to generate, so it is made off the frame loop."""
+    """Opens a run's map. It is made in the background, as a large one takes a while to generate."""
 
     def __init__(self) -> None:
         self.background: BackgroundValue[tuple[Run, Map]] = BackgroundValue()
@@ -43,7 +43,7 @@ class RunOpener:
 
 
 def map_of(study: Study, run: Run) -> Map:
-    """A run that names no open list used `auto`, where the window would start with the binary heap."""
+    """The map of a run, set up to repeat it. Runs default to the `auto` open list, so that is written in."""
     world, case = staged(run), run.case
     methods = (replace(agent.method, open_list=agent.method.open_list or AUTO.name) for agent in world.agents)
     agents = tuple(replace(agent, method=method) for agent, method in zip(world.agents, methods, strict=True))

@@ -1,4 +1,4 @@
-"""What one study has given so far. The running thread adds rows, and the frame loop never waits for it."""
+"""A study's results so far. The study's thread adds rows, and the charts are computed in the background."""
 
 import threading
 import time
@@ -12,8 +12,8 @@ from wayscope.lab.run.schedule import Schedule
 from wayscope.lab.spec.measures import MEASURES, PLACING, Row
 from wayscope.ui.workspaces.lab.table.rows import RowStore
 
-SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 0.3, 3.0
-REST_PER_SECOND_OF_WORK = 5
+SHORTEST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.3, 3.0
+PAUSE_PER_SECOND_OF_WORK = 5
 
 Figures = tuple[list[Panel], list[Sheet], list[str], int]
 
@@ -30,7 +30,7 @@ class StudyProgress:
         self.gaps: list[str] = []  # known once every run is made
         self.summed = 0  # how many rows the panels and the sheets stand for
         self._lock = threading.Lock()
-        self._rests_until = 0.0
+        self._paused_until = 0.0
         self._background: BackgroundValue[Figures] = BackgroundValue()
 
     @property
@@ -50,7 +50,7 @@ class StudyProgress:
         """Call it every frame. The figures are worked out in another thread, a few times a second at most."""
         if figures := self._background.collect():
             self.panels, self.sheets, self.gaps, self.summed = figures
-        is_due = self.count == self.total or time.monotonic() >= self._rests_until
+        is_due = self.count == self.total or time.monotonic() >= self._paused_until
         if self.is_stale and is_due and not self._background.busy:
             self._background.submit(self._work_out)
 
@@ -72,6 +72,6 @@ class StudyProgress:
             gaps = list(gaps_in(self.schedule, self.summary)) if self.count == self.total else []
             figures = self.summary.panels(), self.summary.sheets(), gaps, self.count
         now = time.monotonic()
-        rest = REST_PER_SECOND_OF_WORK * (now - began)
-        self._rests_until = now + min(max(rest, SHORTEST_REST_SECONDS), LONGEST_REST_SECONDS)
+        rest = PAUSE_PER_SECOND_OF_WORK * (now - began)
+        self._paused_until = now + min(max(rest, SHORTEST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
         return figures

@@ -1,4 +1,4 @@
-"""One study as the Lab holds it: its forms, the user's choices, and the results in its folder."""
+"""One study in the Lab: its quick and full forms, the user's changes to it, and its results."""
 
 import threading
 from collections import Counter
@@ -18,14 +18,12 @@ from wayscope.lab.spec.writing import study_to_text, with_fitting_figures
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.results_view import ResultsView
 
-# What the user has changed in a study's set-up, and the study that comes of it.
-
 QUICK, FULL, AS_LAST_RUN = "quick", "full", "as-run"  # the forms of a study
 
 
 @dataclass(frozen=True)
 class StudyChoices:
-    """What is left empty stays as the study has it."""
+    """What the user has changed in a study's set-up. An empty field leaves the study's own value."""
 
     form: str = QUICK
     maps: tuple[MapEntry, ...] = ()
@@ -51,7 +49,7 @@ class StudyChoices:
 
 
 def fixed_setting(study: Study, name: str, usual: Setting | None = None) -> Setting | None:
-    """Its value, if the whole study has just the one."""
+    """A setting's value if it is the same throughout the study, and otherwise None."""
     options = (option for part in study.parts for axis in part.axes for option in axis.options)
     if any(name in option.settings for option in options):
         return None
@@ -62,8 +60,6 @@ def fixed_setting(study: Study, name: str, usual: Setting | None = None) -> Sett
 def is_runnable(study: Study) -> bool:
     return all(axis.options for part in study.parts for axis in part.axes)
 
-
-# One study as the Lab holds it: its forms, the user's choices, and the results in its folder.
 
 TIMED_OUT = "timed out"
 
@@ -126,7 +122,7 @@ class Page:
 
     @property
     def panel_in_view(self) -> Panel | None:
-        """Without its hidden series."""
+        """The chart that is shown, without its hidden series."""
         panel = self.view.panel
         return panel and replace(panel, series=[one for one in panel.series if one.label not in self.view.hidden])
 
@@ -148,7 +144,7 @@ def plan_of(choices: StudyChoices, study: Study) -> StudyPreview:
 
 
 def tally_in(folder: Path, closing: threading.Event) -> RunCounts | None:
-    """What was last run in a folder, read back."""
+    """Read back the results that a folder holds."""
     if not is_file(folder / AS_RUN):
         return None
     tally = RunCounts(schedule_of(load_study(folder / AS_RUN)), folder)

@@ -44,7 +44,7 @@ def run_card(gui: Gui, state: AppState, rect: Rect, session: LabSession, page: P
         _say(gui, line, "hourglass", gui.theme.muted, session.job.page.study.name, "is running, and one runs at a time")
         label, icon, tip = "Show it", "arrow-right", "Go to the study that is running"
     else:
-        label, icon, tip = _at_rest(gui, line, page)
+        label, icon, tip = _idle(gui, line, page)
     if button(gui, "lab.run", spot, label, icon, label in ("Run", "Resume"), tip, "Space"):
         press_run(session, state)
 
@@ -53,8 +53,8 @@ def _is_complete(page: Page) -> bool:
     return bool(page.shows_its_set_up and page.tally and page.tally.done >= page.tally.total)
 
 
-def _at_rest(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
-    """Returns the button's label, icon and tip."""
+def _idle(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
+    """Draw the status of a study that is not running. Returns the button's label, icon and tip."""
     theme, tally = gui.theme, page.tally
     if page.trouble:
         gui.touch("lab.trouble", line, page.trouble[:600])
@@ -68,7 +68,7 @@ def _at_rest(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
         _say(gui, line, "circle-pause", theme.path, "Stopped", f"after {tally.done:,} of {counted(tally.total, 'run')}")
         return "Resume", "play", "Make the runs that are missing"
     else:
-        earlier = " · the results below are of another set-up" * bool(tally)
+        earlier = " · the results below are of another set-up" if tally else ""
         _say(gui, line, "flask-conical", theme.accent_text, "Ready", counted(page.plan.runs, "run") + earlier)
     return "Run", "play", "Runs that were made before with the same settings are kept"
 

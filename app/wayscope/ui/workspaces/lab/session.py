@@ -31,7 +31,7 @@ class LabSession:
     def __init__(self) -> None:
         self.pages: dict[Path, Page] = {}  # by folder
         self.page: Page | None = None
-        self.job: StudyJob | None = None  # only one, or they would spoil each other's timings
+        self.job: StudyJob | None = None  # only one at a time, or they would disturb each other's timings
         self.last_runs: dict[Path, LastRun] = {}
         self.tasks = TaskQueue()
         self._closing = threading.Event()
@@ -42,7 +42,7 @@ class LabSession:
         return self.job if self.job and self.job.page is self.page else None
 
     def open(self) -> None:
-        """Nothing is read until the Lab is first shown."""
+        """Load the bundled studies and the recent runs, the first time that the Lab is shown."""
         if not (self.pages or self.tasks.busy):
             self.tasks.send(last_runs, self.last_runs.update)
             for path in bundled_studies():
@@ -66,11 +66,11 @@ class LabSession:
             self._read_results(page)
 
     def open_study(self, path: Path) -> None:
-        """The file is read afresh each time, so that it can be edited and opened again."""
+        """Open a study file. It is read each time, so that it can be edited and opened again."""
         self.tasks.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
 
     def open_recent(self, folder: Path) -> None:
-        """Show its results, with the set-up that gave them."""
+        """Show a folder's results, with the set-up that gave them."""
 
         def take(study: Study) -> None:
             page = self.pages.get(folder) or Page(folder, {AS_LAST_RUN: study}, choices=StudyChoices(AS_LAST_RUN))
@@ -154,7 +154,7 @@ class LabSession:
         page = job.page
         self.job = None
         if error := job.future.exception():
-            page.tally = None  # the folder knows best what is left
+            page.tally = None  # read back whatever reached the disk
             self._read_results(page)
             self.tasks.send(last_runs, self.last_runs.update)
             raise error

@@ -40,7 +40,7 @@ MAX_SEED = 10**18
 
 
 def menus() -> dict[str, dict[str, str]]:
-    """Made when asked for, as a plug-in may change them."""
+    """The options of each setting that is a menu. They are not cached, as a plug-in may change them."""
     return {
         **{name: {one.name: one.title for one in registry} for name, registry in REGISTRIES.items()},
         "grid": {one.name: one.label for one in GRID_SEGMENTS},

@@ -1,4 +1,4 @@
-"""The Lab's left panel: the studies, the recent runs, and the way to one's own maps."""
+"""The Lab's left panel: the studies, the recent runs, and the button that opens a benchmark file."""
 
 import time
 
@@ -53,7 +53,7 @@ def _study(gui: Gui, column: Column, session: LabSession, page: Page) -> None:
     room = column.width - 4 - 42 * has_tile
     lines = _in_two_lines(gui, question, room) if is_tall else [question]
     rect = column.take((39 if is_tall else 33) + 15 * len(lines), 3).inflate(16, 0)
-    touch = gui.touch(f"lab.study.{page.folder.name}", rect, question * (painter.width_of(lines[-1], 11) > room))
+    touch = gui.touch(f"lab.study.{page.folder.name}", rect, question if painter.width_of(lines[-1], 11) > room else "")
     if touch.clicked:
         session.show(page)
     if chosen:
@@ -80,7 +80,7 @@ def _in_two_lines(gui: Gui, text: str, room: int) -> list[str]:
 
 
 def _progress(gui: Gui, at: tuple[int, int], session: LabSession, page: Page) -> int:
-    """Returns the room that it took."""
+    """Draw how much of a study has been run, and return the width that this took."""
     job = session.job if session.job and session.job.page is page else None
     last = session.last_runs.get(page.folder)
     if not (job or last):

@@ -36,7 +36,7 @@ class LabWorkspace(Workspace):
     name, title, icon = "lab", "Lab", "flask-conical"
     summary = "Run experiments, and read their charts and tables"
     shows_map = presents_inspector = False
-    busy_frame_seconds = 0.2  # more frames would take from the study's timings
+    busy_frame_seconds = 0.2  # more frames would disturb the study's timings
 
     def __init__(self) -> None:
         session = self.session = LabSession()
@@ -120,7 +120,7 @@ class LabWorkspace(Workspace):
         self.session.cancel()
 
     def reset(self) -> None:
-        """A study has its own maps."""
+        """Nothing to do: studies do not use the open map."""
 
     def close(self) -> None:
         self.session.close()
@@ -152,7 +152,7 @@ class LabWorkspace(Workspace):
         painter.text(study.question, (rect.x, rect.y + 42), gui.theme.muted, 13, room=rect.width)
 
     def _buttons(self, gui: Gui, state: AppState, rect: Rect) -> int:
-        """Those that can be used, from the right. Returns where they end."""
+        """Draw the enabled buttons from the right, and return their left edge."""
         widths = {name: gui.painter.width_of(label) + 42 for name, (label, _) in BUTTONS.items()}
         is_labelled = sum(widths.values()) + LEAST_TITLE_ROOM < rect.width
         right = rect.right
@@ -161,7 +161,9 @@ class LabWorkspace(Workspace):
                 (label, icon) = BUTTONS[action.name]
                 width = widths[action.name] if is_labelled else 32
                 spot = Rect(right - width, rect.y + 1, width, 28)
-                if button(gui, action.name, spot, label * is_labelled, icon, tip=action.title, keys=action.key):
+                if button(
+                    gui, action.name, spot, label if is_labelled else "", icon, tip=action.title, keys=action.key
+                ):
                     action.run(state)
                 right = spot.x - 6
         return right

@@ -89,7 +89,7 @@ def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSessi
 
 
 def _jump(session: RaceSession, state: AppState, difference: Difference) -> None:
-    """The camera closes in, so that the values which decided the expansion can be read."""
+    """Go to a difference, and zoom in so that the values which decided it can be read."""
     session.compare(difference)
     world, camera = state.world, state.viewport.camera
     points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])

@@ -81,7 +81,7 @@ def _reasons(gui: Gui, state: AppState, column: Column, session: RaceSession) ->
 
 
 def _unmentioned_failures(race: Race) -> list[Racer]:
-    """Those that gave up, and that the verdict leaves out."""
+    """The racers that gave up and that the verdict does not mention."""
     return [racer for racer in race.racers[2 if race.racers[0].place else 1 :] if racer.status == "gave_up"]
 
 

@@ -17,7 +17,7 @@ from wayscope.ui.workspaces.race.session import RaceRecording, RaceSession
 
 CARD_HEIGHT, INDENT, NOTE_PITCH = 74, 36, 16
 LONGEST_NAME = 104  # beside the time and the trophy
-COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # how far each is from the first
+COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # each column's offset from the first
 
 
 def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceRecording) -> None:
@@ -43,7 +43,7 @@ def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceR
 
 
 def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[str, Prose]:
-    """Settings that would be cut off go beneath the name, since racers may differ in nothing else."""
+    """A racer's name, and the notes beneath it. Settings that do not fit in the name move to the notes."""
     name, notes = racer.name, []
     if gui.painter.width_of(name, 13, True) > LONGEST_NAME and (parts := re.fullmatch(r"(.+?) \((.+)\)(.*)", name)):
         name, notes = parts[1] + parts[3], [parts[2]]
@@ -51,7 +51,7 @@ def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[st
         scanned = "" if racer.result.scanned is None else f", {racer.result.scanned:,} scanned"
         notes.append(f"{racer.expanded:,} expanded{scanned}")
     if racer.result.retried:
-        notes.append("Ran dry, and searched again")
+        notes.append("Emptied its open list, and retried")
     return name, (Span("\n".join(notes)),)
 
 
@@ -86,7 +86,7 @@ def _card(gui: Gui, card: Rect, session: RaceSession, runner: Runner, name: str)
 
 
 def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:
-    """Stuns are shown when they happen."""
+    """Draw a racer's time as a bar, with each stun at the time when it happens."""
     racer, (thinking, moving, stunned) = runner.racer, _colours(gui.theme)
 
     def pixels(start: float, end: float) -> tuple[int, int]:

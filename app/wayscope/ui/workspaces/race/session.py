@@ -1,4 +1,4 @@
-"""Keeps a recorded race in step with the document, and its runners in step with the timeline."""
+"""Keeps a recorded race up to date with the map, and its runners at the timeline's position."""
 
 import math
 from collections.abc import Sequence
@@ -22,8 +22,6 @@ from wayscope.ui.state.playhead import INSTANT, Playhead
 from wayscope.ui.workspaces.workspace import has_same_parts
 from wayscope.world.map import Map
 
-# One recorded race, made off the frame loop.
-
 Rules = tuple[float, float]  # the think rate and the trap penalty
 
 
@@ -34,7 +32,7 @@ class RaceRecording:
     differences: list[Difference]
 
     def fits(self, entrants: Sequence[Entrant]) -> bool:
-        """Whether it can stand in, for the moment, for a recording of `entrants`."""
+        """Whether this outdated race can stay on screen until the one for `entrants` is ready."""
         if len(entrants) != len(self.runners):
             return False
         pairs = zip(self.race.line_up, entrants, strict=False)
@@ -55,7 +53,7 @@ class RaceRecording:
 def record(
     entrants: Sequence[Entrant], rules: Rules, time: float, budget: Budget, seed: int, progress: Progress
 ) -> RaceRecording:
-    """The runners are already at `time`: seeking far on a large map would cost the window a frame."""
+    """Run and record a race, and seek to `time`. Seeking is done here as it is too slow for a frame on a large map."""
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
     runners = runners_of(race)
@@ -71,8 +69,6 @@ def _search(*question: Any, **more: Any) -> Result:
         return fault.result
 
 
-# Keeps a recorded race in step with the document, and its runners in step with the timeline.
-
 CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)
 STEP_SPEEDS = (1, 2, 5, 10, 20, 50, 200, 2000, 50_000, INSTANT)
 USUAL_CLOCK_SPEED = 4
@@ -80,13 +76,13 @@ USUAL_RULES: Rules = THINK_RATE.default, TRAP_PENALTY.default
 
 
 def _needs_new_searches(old: Map, new: Map) -> bool:
-    """Other race rules need none."""
+    """Whether the map has changed in more than the race's rules, which only change the timing."""
     names = [one.name for one in fields(Map) if one.name != "settings"]
     return old.settings.racers != new.settings.racers or any(getattr(old, n) is not getattr(new, n) for n in names)
 
 
 class RaceSession:
-    """Its timeline is the race's clock, or, while two searches are compared, their count of expansions."""
+    """The race that is shown. Its timeline counts ticks, or expansions while two searches are compared."""
 
     def __init__(self) -> None:
         self.background: BackgroundValue[RaceRecording] = BackgroundValue()
@@ -111,7 +107,7 @@ class RaceSession:
 
     @property
     def on_stage(self) -> list[int]:
-        """Places in the line-up."""
+        """The indices of the racers that are shown."""
         return list(self.compared or range(len(self.entrants)))
 
     @property
@@ -120,7 +116,7 @@ class RaceSession:
         return next((one for one in found if one.pair == self.compared), None)
 
     def runner(self, index: int) -> Runner | None:
-        """None while its first search is under way."""
+        """A racer's runner, or None until its first search is ready."""
         return self.recording.runners[index] if self.recording and index < len(self.entrants) else None
 
     def agent_of(self, world: Map, index: int) -> int:
@@ -143,7 +139,7 @@ class RaceSession:
         asked = self._asked
         try:
             if asked is None or _needs_new_searches(asked, state.world):
-                self._ask(state)
+                self._request(state)
             fresh = self.background.collect() or self.recording
         except WayscopeError as error:
             self.background.clear()
@@ -152,7 +148,7 @@ class RaceSession:
             self.compared = None
         fresh = fresh.under(self.rules) if fresh and fresh.fits(self.entrants) else None
         if fresh and fresh is not self.recording:
-            self._adopt(fresh)
+            self._show(fresh)
         self.recording = fresh
         state.selection.select_agent(self.agent_of(state.world, self.chosen))
         for runner in fresh.runners if fresh else []:
@@ -177,7 +173,7 @@ class RaceSession:
             done = round(self.clock.position * self.rules[0], 6)
             self.clock.seek((math.floor(done) + 1 if direction > 0 else math.ceil(done) - 1) / self.rules[0])
 
-    def _ask(self, state: AppState) -> None:
+    def _request(self, state: AppState) -> None:
         world = self._asked = state.world
         count = len(self.entrants)
         self.entrants = ()
@@ -192,7 +188,7 @@ class RaceSession:
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
         self.background.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
 
-    def _adopt(self, recording: RaceRecording) -> None:
+    def _show(self, recording: RaceRecording) -> None:
         if not self.clock.end:  # the first race on this map
             self.clock.choose_speed(recording.race.duration, USUAL_CLOCK_SPEED)
         at_difference = self.difference is not None and self.difference.step == self.steps.position

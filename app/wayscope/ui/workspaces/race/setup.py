@@ -1,4 +1,4 @@
-"""The inspector's page for adding, removing and setting up racers."""
+"""Adding, removing and setting up racers. Changes go to the map's racers, or to its agents if those are racing."""
 
 from dataclasses import replace
 
@@ -23,8 +23,6 @@ from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
-# Changes to the line-up. They go to the map's racers, or to its agents where those are what race.
-
 FARTHEST_NEW_START = 8
 
 
@@ -37,7 +35,7 @@ def with_method(world: Map, index: int, method: SolverConfig) -> Map:
 
 
 def with_another_racer(world: Map) -> Map:
-    """It runs an algorithm that is not yet in the race, if there is one."""
+    """Add a racer, with an algorithm that is not yet in the race if there is one."""
     agents, first = races_its_agents(world), world.agents[0]
     taken = {algorithm_of(one).name for one in ([a.method for a in world.agents] if agents else map_methods(world))}
     names = (*USUAL_RIVALS, *(algorithm.name for algorithm in ALGORITHMS))
@@ -64,7 +62,7 @@ def _texts(world: Map) -> list[str]:
 
 
 def _trimmed(method: SolverConfig) -> SolverConfig:
-    """Without the settings that change nothing, which would only lengthen the racer's name."""
+    """`method` without the settings that change nothing, which would only lengthen the racer's name."""
     algorithm = algorithm_of(method)
     defaults = {parameter.name: parameter.default for parameter in parameters_of(method)}
     return SolverConfig(
@@ -85,8 +83,6 @@ def _spare_start(world: Map) -> Cell:
         return min(spare, key=lambda cell: world.geometry.straight_distance(first.start, cell))
     raise WayscopeError(f"there is no free cell near {first.start} for another racer to start on")
 
-
-# The inspector's page for adding, removing and setting up racers.
 
 SOURCES = (
     Segment("algorithms", "Algorithms", tip="Several algorithms, all on the first agent's start and goal"),

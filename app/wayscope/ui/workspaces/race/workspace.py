@@ -1,4 +1,4 @@
-"""The Race workspace's stage, and how it meets the rest of the window."""
+"""The Race workspace: its panes, its legend, and its response to the tools."""
 
 from functools import partial
 
@@ -64,7 +64,7 @@ class RaceWorkspace(Workspace):
         return self.session.background.busy
 
     def suits(self, world: Map) -> bool:
-        """Agents that differ in how they search, with no scheme given, are racers too."""
+        """Whether the map lists racers, or has agents with different solvers and no scheme."""
         differ = len({repr(agent.method) for agent in world.agents}) > 1
         return bool(world.settings.racers) or (differ and not (world.settings.scheme or world.settings.planner))
 

@@ -41,7 +41,7 @@ def searcher_in(recording: Recording | None) -> Searcher | None:
 def cell_card(
     gui: Gui, state: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
 ) -> None:
-    """With the `session` that plays the search, it offers breakpoints."""
+    """Draw the card. If it is given the `session` that plays the search, it also offers breakpoints."""
     painter, world = gui.painter, state.world
     can_run_until = bool(session and searcher and searcher.world.is_free(cell))
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
@@ -79,8 +79,8 @@ def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:
     name, seen, replay = searcher
     is_own = seen.kinds is world.kinds and seen.cost_at(cell) != world.cost_at(cell)
     if not seen.is_free(cell):
-        return [prose("To <b>{name}</b> it is a wall.", name=name)] * is_own
-    own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] * is_own
+        return [prose("To <b>{name}</b> it is a wall.", name=name)] if is_own else []
+    own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] if is_own else []
     return own + (_history(replay, world.number(cell)) or [prose("The search has not reached it.")])
 
 

@@ -1,4 +1,4 @@
-"""The camera of a presented search: near enough for an audience to read the cells, and following the current one."""
+"""The camera during a presentation: close enough for an audience to read the cells, and following the search."""
 
 import math
 
@@ -16,6 +16,8 @@ EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
 
 
 class CloseUp:
+    """Moves the camera in a presentation. Call one of its three methods in each frame."""
+
     def __init__(self) -> None:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
         self._followed: Cell | None = None
@@ -24,7 +26,7 @@ class CloseUp:
         self._shows_whole_map = False
 
     def show_whole_map(self, gui: Gui, state: AppState) -> None:
-        """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
+        """Show the whole map, until the lecturer moves it."""
         if state.presenting and not self._shows_whole_map:
             state.viewport.fit()
             gui.wake_in(0)
@@ -33,7 +35,7 @@ class CloseUp:
         self._shows_whole_map = state.presenting
 
     def hold(self, gui: Gui, state: AppState, view: View, cells: list[Cell]) -> None:
-        """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
+        """Zoom toward a legible size, as far as keeps all of `cells` in view."""
         wanted = (cells, view.rect) if state.presenting else None
         if wanted and wanted != self._held:
             projection = view.projection
@@ -47,7 +49,7 @@ class CloseUp:
         self._shows_whole_map = False
 
     def follow(self, gui: Gui, state: AppState, view: View, current: Cell | None) -> None:
-        """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
+        """Follow the current cell. It zooms once and pans only when the cell changes, so one can still look around."""
         camera, world, scale = state.viewport.camera, state.world, gui.painter.scale
         self._shows_whole_map = False
         if not state.presenting:
@@ -80,7 +82,7 @@ def _is_well_in_view(view: View, cell: Cell) -> bool:
 
 
 def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
-    """Or as near to it as wastes no room beyond the map's edge."""
+    """Centre `cell`, or come as close as shows no needless space beyond the map's edge."""
     corners = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)]
     shift = []
     for axis in (0, 1):

@@ -18,7 +18,7 @@ DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
 
 
 def lit_line(replay: Replay) -> tuple[int, bool]:
-    """Its place from 1, and whether a plug-in failed or was stopped there."""
+    """The number of the line to highlight, from 1, and whether a plug-in failed or was stopped there."""
     last = last_line(replay.trace.narration) if replay.at_end else 0
     return last or replay.line, bool(last)
 
@@ -51,7 +51,7 @@ def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
 
 @lru_cache(maxsize=256)
 def rows_of(line: str, size: int, room: int, hang: int) -> tuple[str, ...]:
-    """Broken after spaces and opening brackets. The last row that is allowed takes all the rest."""
+    """Wrap a line of code, after spaces and opening brackets. The last row allowed takes all the rest."""
     rows = [""]
     for word in re.findall(r"[^ (]*[ (]+|[^ (]+", line):
         is_full = text_width((rows[-1] + word).rstrip(), size, False) > room - hang * (len(rows) > 1)

@@ -39,7 +39,8 @@ MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
 BY_CHANCE = prose("<path>Lowest only of those that the list looked at:</path> a better cell may be waiting in it.")
 RETRIED = prose(
-    "<path>This is the second search,</path> with a full heap: the first ran dry. The final counts are of both. "
+    "<path>This is the second search,</path> with a full heap: the first emptied its open list. "
+    "The final counts are of both. "
     "Turn <b>Retry</b> off to watch the first."
 )
 
@@ -47,7 +48,7 @@ RETRIED = prose(
 def inspector(
     gui: Gui, state: AppState, rect: Rect, session: SearchSession, panel: ListPanel, tool: SearchTool | None
 ) -> int | Result | None:
-    """What the pointer picks out: the number of a cell, or a route of the front."""
+    """Draw the inspector, and return what the pointer is on: a cell's number, or a route of the Pareto front."""
     recording, agent = session.recording, state.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
     pointed_at: list[int | Result | None] = []
@@ -177,7 +178,7 @@ def _outcome(recording: Recording) -> Prose:
     elif optimum is None:
         verdict = "The optimum is not known."
     elif any_angle:
-        verdict = _beside_the_grid(result.cost, optimum)
+        verdict = _compare_with_grid(result.cost, optimum)
     elif result.cost > optimum * (1 + 1e-9):
         excess = figure(100 * (result.cost / optimum - 1), 1)
         verdict = f"<path>That is {excess}% above the optimum,</path> {figure(optimum)}."
@@ -187,8 +188,8 @@ def _outcome(recording: Recording) -> Prose:
     return prose(f"<b>Cost {figure(result.cost)}</b> {moves}{hits}. {verdict}{cut}")
 
 
-def _beside_the_grid(cost: float, optimum: float) -> str:
-    """Lines are not bound to the grid's moves, so they can beat its optimum, and matching it proves nothing."""
+def _compare_with_grid(cost: float, optimum: float) -> str:
+    """Compare an any-angle route with the grid's optimum, which straight lines can beat."""
     if math.isclose(cost, optimum):
         return "That equals the best route by the grid's moves."
     tone, side = ("open", "below") if cost < optimum else ("path", "above")
@@ -250,7 +251,7 @@ def _figures(session: SearchSession) -> list[Counter]:
         "Cost": "Of the route found",
         "Time": "Of the whole search, at full speed",
     }
-    again = ". Beneath it: the run before the last change" * bool(previous)
+    again = ". Beneath it: the run before the last change" if previous else ""
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
     if recording and recording.result.interpreted:
         tip = "The search's time in plain Python, as a plug-in or a short search runs. Compiled code is far faster"

@@ -1,4 +1,4 @@
-"""The panel beneath the map that shows the open list as the structure that it is, with its work so far."""
+"""The panel beneath the map that draws the open list's data structure, and counts its operations."""
 
 from dataclasses import dataclass
 
@@ -36,12 +36,10 @@ from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Ints
 
-# Keeps a picture of the open list in step with a replay. Its playback is made off the frame loop.
-
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """It holds its trace, so it can stay on show until the next recording's is ready."""
+    """The open list at one moment. It holds its trace, so that it can be shown until the next search's is ready."""
 
     trace: Trace
     events_done: int
@@ -52,6 +50,8 @@ class Snapshot:
 
 
 class ListWatcher:
+    """Keeps a snapshot of the open list at the replay's position. The playback is built in the background."""
+
     def __init__(self) -> None:
         self.background: BackgroundValue[Playback] = BackgroundValue()
         self.snapshot: Snapshot | None = None
@@ -75,8 +75,6 @@ class ListWatcher:
             self._moment = moment
             self.snapshot = Snapshot(replay.trace, done, replay.events_of_step(), next_out(replay), *playback.at(done))
 
-
-# The panel beneath the map that shows the open list as the structure that it is, with its work so far.
 
 LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_STAGE = 164, 240, 0.31
 BUILT_FOR_SPEED = "{} is built for speed, and is not drawn. Choose another open list to watch it."
@@ -108,7 +106,7 @@ class ListPanel:
         return rest, Rect(rest.bottomleft, (stage.width, height))
 
     def draw(self, gui: Gui, rect: Rect, session: SearchSession) -> int | None:
-        """The number of the cell whose entry is under the pointer."""
+        """Draw the panel, and return the number of the cell whose entry is under the pointer."""
         recording = session.recording
         watcher = self.watcher
         why_empty = why_not_drawn(session)
@@ -148,7 +146,7 @@ class ListPanel:
             self._draw_tray(gui, Rect(body.right + MARGIN, body.y, TRAY_WIDTH, body.height), snapshot)
         left = head.x + painter.text(open_list.title, head.midleft, size=13, bold=True) + 12
         right = _legend(gui, head, any(spot.marked for spot in self.spots), not is_by_chance(snapshot.trace))
-        summary = "The second search: the first ran dry" if retried else open_list.summary
+        summary = "The second search: the first emptied its open list" if retried else open_list.summary
         painter.text(summary, (left, head.centery), theme.path if retried else theme.faint, room=right - left)
         gui.touch("list.summary", Rect(left, head.y, right - left, HEAD), summary)
         _work(gui, Rect(head.x, rect.bottom - FOOT + 4, rect.width - 2 * MARGIN, FOOT - 6), snapshot.counts)
@@ -225,9 +223,9 @@ def _describe(trace: Trace, event: int) -> str:
 
 
 def _legend(gui: Gui, head: Rect, has_marks: bool, knows_next: bool) -> int:
-    """Draw it from the right, and give its left end."""
+    """Draw the legend from the right, and return its left edge."""
     painter, x = gui.painter, head.right
-    for role in (Role.IMPROVED, Role.NEW, *[Role.NEXT] * knows_next):
+    for role in (Role.IMPROVED, Role.NEW, *([Role.NEXT] if knows_next else [])):
         x -= painter.text(role.value, (x, head.centery), gui.theme.muted, 11, align="right") + 22
         sample = Rect(x, head.centery - 5, 16, 10)
         draw_entry(painter, sample.inflate(-4, -4) if role is Role.NEXT else sample, role)
@@ -239,10 +237,10 @@ def _legend(gui: Gui, head: Rect, has_marks: bool, knows_next: bool) -> int:
 
 
 def _work(gui: Gui, rect: Rect, counts: Counts) -> None:
-    """The operations so far. Where they do not all fit, the tip has them."""
+    """Draw the counts of operations so far. The tooltip has any that do not fit."""
     painter, x = gui.painter, rect.x
     done = [
-        (f"{count:,}", name.replace("_", " ").removesuffix("s" * (count == 1)))
+        (f"{count:,}", name.replace("_", " ").removesuffix("s" if count == 1 else ""))
         for name in WORK
         if (count := getattr(counts, name))
     ]

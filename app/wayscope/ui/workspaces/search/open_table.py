@@ -25,7 +25,7 @@ LOSSY = prose("Sorted here for reading: this open list may throw an entry away b
 def open_table(
     gui: Gui, column: Column, replay: Replay, is_drawn: bool, toggle_drawing: Callable[[], None]
 ) -> int | None:
-    """The number of the cell whose row is under the pointer."""
+    """Draw the table, and return the number of the cell whose row is under the pointer."""
     painter, theme, trace = gui.painter, gui.theme, replay.trace
     count, events = _head_of_open_list(replay, replay.step, replay.beat)
     column.divider()
@@ -34,7 +34,7 @@ def open_table(
     if icon_button(gui, "open.draw", toggle, "network", PANEL_TITLE, PANEL_KEY, is_drawn, size=14):
         toggle_drawing()
     inexact = trace.lists.open_list if trace.lists and trace.lists.uses and not trace.lists.open_list.exact else None
-    note = f"{count:,} in it" + f", {trace.narration.order}" * (not inexact)
+    note = f"{count:,} in it" + (f", {trace.narration.order}" if not inexact else "")
     painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
     if inexact:
         column.prose(LOSSY if inexact.loses_entries else INEXACT, 11, gap=2)
@@ -68,7 +68,7 @@ def open_table(
 
 
 def next_out(replay: Replay) -> int:
-    """The event of the entry that the open list would give now. NO_EVENT if the search is over, or nobody knows."""
+    """The event of the entry that the open list would give next. NO_EVENT if the search is over or that is unknown."""
     events = _head_of_open_list(replay, replay.step, replay.beat)[1]
     is_unknown = is_by_chance(replay.trace) or not replay.trace.narration.knows_order
     return NO_EVENT if is_unknown or replay.at_end or not len(events) else int(events[0])

@@ -1,4 +1,4 @@
-"""One recorded search, made off the frame loop."""
+"""One recorded search, made in the background, and the files that it can be exported as."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -42,7 +42,7 @@ class Recording:
     repaired_at: int = 0  # the tick of the walk from which it searched
 
     def fits(self, world: Map) -> bool:
-        """Whether it can stand in, for the moment, for a recording made on `world`."""
+        """Whether this outdated search can stay on screen until the one for `world` is ready."""
         return self.world.kinds.shape == world.kinds.shape and self.world.geometry == world.geometry
 
 
@@ -56,7 +56,7 @@ def record(
     earlier: Recording | None = None,
     tick: int = 0,
 ) -> Recording:
-    """The replay is already at `step`: seeking far on a large map would cost the window a frame.
+    """Run and record a search, and seek to `step`. Seeking is done here as it is too slow for a frame on a large map.
 
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
@@ -94,7 +94,7 @@ def record(
 
 
 def repairs_while_walking(agent: Agent) -> bool:
-    """Under fog the whole walk is in the recording already."""
+    """Whether an edit during the walk starts a repair. Under fog it does not, as the whole walk is already recorded."""
     return algorithm_of(agent.method).follows_agent and not agent.method.params.get(SIGHT.name)
 
 
@@ -104,8 +104,6 @@ def _is_walkable(world: Map, path: Ints) -> bool:
     except WayscopeError:
         return False
 
-
-# The files that a recorded search can be exported as, besides pictures.
 
 Writer = Callable[[BinaryIO, Callable[[int], None]], list[str]]
 

@@ -1,4 +1,4 @@
-"""The inspector's rates, and what the route spends: in total, and along its length."""
+"""The inspector's sections on resources: the rates, what the route spends, and the Pareto front."""
 
 import numpy as np
 import pygame
@@ -27,7 +27,9 @@ def rates_section(gui: Gui, state: AppState, column: Column, session: SearchSess
     column.divider(2)
     column.heading("Rates")
     rates_form(gui, state, column)
-    if state.world is not before and not session.walking:  # the point of a slider is to see the route move
+    if (
+        state.world is not before and not session.walking
+    ):  # jump to the end, so that the slider is seen to move the route
         session.steps.seek(session.steps.end)
     if not algorithm.reads_rates:
         words = (
@@ -37,7 +39,7 @@ def rates_section(gui: Gui, state: AppState, column: Column, session: SearchSess
 
 
 def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | None:
-    """The number of the cell whose move is under the pointer."""
+    """Draw what the route spends, and return the number of the cell whose move is under the pointer."""
     recording, painter, theme = session.recording, gui.painter, gui.theme
     if recording is None or recording.result.weighted_cost is None:
         return None
@@ -77,15 +79,13 @@ def _running_total(gui: Gui, rect: Rect, totals: Floats, until: int) -> None:
         painter.fill(Rect(rect.x + rect.width * until // (len(totals) - 1), rect.y, 1, rect.height), theme.text)
 
 
-# The Pareto front as a chart: a dot for each route, its first objective across and its second up.
-
 CHART_HEIGHT, LEFT, TOP, BOTTOM, INSET = 168, 38, 18, 20, 10
 DOT, SMALLEST_DOT, LARGEST_DOT = 7, 4, 12
 REACH = 24  # how near to a dot the pointer must be
 
 
 def front_section(gui: Gui, column: Column, recording: Recording) -> Result | None:
-    """The route whose dot is under the pointer."""
+    """Draw the Pareto front, a dot for each route, and return the route under the pointer."""
     result, painter, theme = recording.result, gui.painter, gui.theme
     names = checked_objectives(recording.world, recording.agent.method.params) if result.front else []
     if not result.front or len(names) < 2:
@@ -122,7 +122,7 @@ def front_section(gui: Gui, column: Column, recording: Recording) -> Result | No
 
 
 def _spending_of(route: Result) -> str:
-    """All that it spends, whether or not it is an objective: the weighted cost counts it all."""
+    """All that a route spends, whether or not it is an objective, since the weighted cost counts it all."""
     paid = (COST, route.cost), *route.resources.items(), ("weighted cost", route.weighted_cost)
     return ", ".join(f"{name} {figure(amount or 0)}" for name, amount in paid)
 

@@ -25,7 +25,7 @@ MOST_MARKERS = 100  # of one breakpoint: IDA* may open a cell thousands of times
 
 
 def run_until(session: SearchSession, state: AppState, point: Breakpoint) -> None:
-    """Set it and play; or, if it is set, clear it."""
+    """Set a breakpoint and play, or clear it if it is already set."""
     recording = session.recording
     if not session.breakpoints.toggle(point):
         sentence = prose("Cleared the breakpoint on <b>{cell}</b> being {what}.", cell=point.cell, what=point.happening)
@@ -76,12 +76,12 @@ def run_until_buttons(gui: Gui, state: AppState, column: Column, session: Search
         rect = Rect(row.x + place * width, row.y, width - GAP, BUTTON)
         is_set = point in session.breakpoints.all
         tip = "Clear this breakpoint" if is_set else f"Play, and stop when this cell is {happening}"
-        if button(gui, f"until.{happening}", rect, happening, "check" * is_set, is_set, tip, key):
+        if button(gui, f"until.{happening}", rect, happening, "check" if is_set else "", is_set, tip, key):
             run_until(session, state, point)
 
 
 def mark_breakpoints(session: SearchSession, scene: Scene, theme: Theme) -> list[Key]:
-    """Gives their entry in the legend."""
+    """Mark the breakpoints in the scene, and return their entry for the legend."""
     world = scene.world
     cells = sorted({point.cell for point in session.breakpoints.all if world.contains(point.cell)})
     if not cells or session.walking:

@@ -1,4 +1,4 @@
-"""Keeps a recording in step with the document, and its replay in step with the timeline."""
+"""Keeps a recorded search up to date with the map, and its replay at the timeline's position."""
 
 import math
 from functools import partial
@@ -93,7 +93,7 @@ class SearchSession:
             self._pause_within_step(self.recording.replay)
 
     def _pause_within_step(self, replay: Replay) -> None:
-        """The playhead is just short of the step's end, so that → finishes it and ← undoes it."""
+        """Put the playhead just short of the step's end, so that → finishes the step and ← undoes it."""
         self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
         self._shown_position = self.steps.position
 
@@ -107,7 +107,9 @@ class SearchSession:
             go_to_event(replay, hit[0])
             self._pause_within_step(replay)
             self._stop_notice = Notice(why_stopped(replay, *hit), NOTICE_SECONDS, BREAKPOINT_ICON)
-        elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
+        elif (
+            resumes and reached < replay.step
+        ):  # do not rewind to the step's start, which would hit the breakpoint again
             self._shown_position = self.steps.position
 
     def _request(self, state: AppState) -> None:

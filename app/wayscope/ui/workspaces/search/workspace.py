@@ -1,4 +1,4 @@
-"""The Search workspace's stage, and how it meets the rest of the window."""
+"""The Search workspace: its map, its legend, and its response to the tools."""
 
 import math
 from functools import partial
@@ -236,9 +236,9 @@ class SearchWorkspace(Workspace):
             return [(tick, theme.trap) for tick in trap_hit_ticks(recording.world, recording.result.path).tolist()]
         is_secret = (
             self.search_tools.current and self.search_tools.current.hides_open_list
-        )  # a marker tells when its cell's turn is
+        )  # a marker would give the quiz's answer away
         stops = [] if is_secret else breakpoint_markers(session, theme)
-        return [(session.steps.end, theme.path)] * session.can_walk + stops
+        return ([(session.steps.end, theme.path)] if session.can_walk else []) + stops
 
     def _keys(self, state: AppState, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
         recording, layers = self.session.recording, self.shown
@@ -277,6 +277,6 @@ class SearchWorkspace(Workspace):
 
 
 def _far_over_gradient(theme: Theme, projection: Projection, keys: list[Key]) -> list[Key]:
-    """Far out, the heuristic's colours have no outlines or dots: open cells are filled, and closed ones grey."""
+    """The legend for the heuristic's colours when zoomed out, where open cells are filled and closed ones are grey."""
     far = {"Open": open_key(theme, projection), "Closed": Key("cell", theme.muted, "Closed: greyer")}
     return [far.get(key.label, key) for key in keys]

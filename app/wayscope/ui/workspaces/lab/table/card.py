@@ -17,7 +17,15 @@ from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.workspaces.lab.chart_card import pen_of
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
-from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Lane, TableGrid, lanes_of, lines_area, width_of
+from wayscope.ui.workspaces.lab.table.grid import (
+    ID,
+    ROW,
+    ColumnLayout,
+    TableGrid,
+    lay_out_columns,
+    lines_area,
+    width_of,
+)
 from wayscope.ui.workspaces.lab.table.listings import Listing, RunListing, SheetListing, SortOrder
 from wayscope.ui.workspaces.lab.table.rows import Group
 
@@ -27,7 +35,9 @@ OPEN_WIDTH, RUNS_WIDTH = 128, 68
 
 class TableCard:
     def __init__(self) -> None:
-        self.background: BackgroundValue[Listing] = BackgroundValue()  # lists new runs; a click is answered at once
+        self.background: BackgroundValue[Listing] = (
+            BackgroundValue()
+        )  # lists new runs. Sorting and filtering do not wait for it
         self.listing: Listing | None = None
         self.line: int | None = None  # the selected one
         self.group: Group | None = None  # that All runs is narrowed to
@@ -35,7 +45,7 @@ class TableCard:
         self._sheet: int | None = 0  # by its place among the study's tables, or None for All runs
         self._order: SortOrder | None = None
         self._listed = 0  # how many runs the study had then
-        self._lanes: tuple[object, list[Lane]] = (None, [])
+        self._layouts: tuple[object, list[ColumnLayout]] = (None, [])
         self._run: Run | None = None  # that the selected line opens
 
     @property
@@ -52,7 +62,7 @@ class TableCard:
             gui.scrolls.pop(id, None)
 
     def draw(self, gui: Gui, rect: Rect, outcome: StudyProgress | None, marked: str, has_keys: bool) -> Run | None:
-        """The labels in the column `marked` get their series' markers. It returns the run to open."""
+        """Draw the card, and return the run to open, if any. The column `marked` shows the chart's markers."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         if outcome is not self._outcome:
             self._outcome = outcome
@@ -65,14 +75,14 @@ class TableCard:
         sheet = next((one for one in outcome.sheets if _place_of(outcome, one) == self._sheet), None)
         sheet = sheet or next(iter(outcome.sheets), None) if self._sheet is not None else None
         listing = self._follow(outcome, sheet)
-        if self._lanes[0] != (listing, marked, gui.painter.scale):
-            self._lanes = (listing, marked, gui.painter.scale), lanes_of(gui.painter, listing, marked)
+        if self._layouts[0] != (listing, marked, gui.painter.scale):
+            self._layouts = (listing, marked, gui.painter.scale), lay_out_columns(gui.painter, listing, marked)
         reason = listing.reason(self.line) if self.line is not None else ""
         area = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 8 - 24 * bool(reason))
-        spare = area.width - width_of(self._lanes[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
+        spare = area.width - width_of(self._layouts[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
         style_of = outcome.summary.style_of
         grid = TableGrid(
-            gui, listing, self._lanes[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label))
+            gui, listing, self._layouts[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label))
         )
         clicks = grid.draw(area, self.line, spare)
         if reason:
@@ -123,7 +133,7 @@ class TableCard:
         self._run = None if index is None else outcome.rows.run(index)
 
     def _sort(self, gui: Gui, outcome: StudyProgress, sheet: Sheet | None, heading: Heading) -> None:
-        """Up, then down, then as the study has it."""
+        """Sort by a column. Repeated clicks give ascending, descending, and then the original order."""
         steps = {SortOrder(heading, False): SortOrder(heading, True), SortOrder(heading, True): None}
         self._order = steps[self._order] if self._order in steps else SortOrder(heading, False)
         self._relist(outcome, sheet)

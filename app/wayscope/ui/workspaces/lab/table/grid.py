@@ -1,4 +1,4 @@
-"""A listing's headings and lines, which scroll both ways. Only the lines in view are looked at."""
+"""Draws a table that scrolls both ways. Only the lines in view are read."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,9 @@ PenFinder = Callable[[Value], Pen]  # by the label of a series
 
 
 @dataclass(frozen=True)
-class Lane:
+class ColumnLayout:
+    """Where one column is drawn, and how."""
+
     heading: Heading
     left: int
     width: int
@@ -40,11 +42,11 @@ class Clicks:
     selected_rect: Rect | None = None  # if that line is in view
 
 
-def lanes_of(painter: Painter, listing: Listing, marked: str) -> list[Lane]:
-    """Widths come from lines spread through the listing. The column `marked` has its series' markers."""
+def lay_out_columns(painter: Painter, listing: Listing, marked: str) -> list[ColumnLayout]:
+    """Lay out the columns, with widths from a sample of the lines. The column `marked` has room for markers."""
     lines = range(0, listing.count, listing.count // MEASURED_LINES + 1)
-    sample = [listing.values(line) for line in (*lines, *[listing.count - 1] * bool(listing.count))]
-    texts, lanes, left = [listing.texts(values) for values in sample], [], EDGE
+    sample = [listing.values(line) for line in (*lines, *([listing.count - 1] if listing.count else []))]
+    texts, layouts, left = [listing.texts(values) for values in sample], [], EDGE
     for place, heading in enumerate(listing.headings):
         is_marked = heading.kind == "label" and heading.column == marked
         is_words = (
@@ -59,32 +61,34 @@ def lanes_of(painter: Painter, listing: Listing, marked: str) -> list[Lane]:
             if heading.column == "reason"
             else min(max(painter.width_of(heading.title, 11, True) + ARROW, widest), WIDEST)
         )
-        lanes.append(Lane(heading, left, width + 2, not is_words, is_marked))
+        layouts.append(ColumnLayout(heading, left, width + 2, not is_words, is_marked))
         left += width + 2 + GAP
-    return lanes
+    return layouts
 
 
-def width_of(lanes: Sequence[Lane]) -> int:
-    return lanes[-1].left + lanes[-1].width + EDGE
+def width_of(layouts: Sequence[ColumnLayout]) -> int:
+    return layouts[-1].left + layouts[-1].width + EDGE
 
 
 class TableGrid:
-    def __init__(self, gui: Gui, listing: Listing, lanes: list[Lane], order: SortOrder | None, pen: PenFinder) -> None:
-        self._gui, self._listing, self._lanes, self._order, self._pen = gui, listing, lanes, order, pen
+    def __init__(
+        self, gui: Gui, listing: Listing, layouts: list[ColumnLayout], order: SortOrder | None, pen: PenFinder
+    ) -> None:
+        self._gui, self._listing, self._layouts, self._order, self._pen = gui, listing, layouts, order, pen
         self._shift = 0
         self._spread = 0
 
     def draw(self, rect: Rect, selected: int | None, spare: int) -> Clicks:
-        """The columns share out some of the `spare` width."""
+        """Draw the table. Some of the `spare` width goes between the columns."""
         gui, listing, clicks = self._gui, self._listing, Clicks()
         painter, theme = gui.painter, gui.theme
         head, body = Rect(rect.topleft, (rect.width, ROW)), lines_area(rect, listing)
-        self._spread = min(max(spare, 0) // len(self._lanes), 28)
+        self._spread = min(max(spare, 0) // len(self._layouts), 28)
         with gui.clipped(head):
             painter.fill(head, theme.control)
             self._shift = round(gui.scrolls.get(f"{ID}.across", (0.0, 0))[0])
-            for place, lane in enumerate(self._lanes):
-                clicks.heading = lane.heading if self._heading(head, place, lane) else clicks.heading
+            for place, layout in enumerate(self._layouts):
+                clicks.heading = layout.heading if self._heading(head, place, layout) else clicks.heading
         with scrolling(gui, ID, body, 0) as column:
             for line, row in column.rows(listing.count, ROW):
                 touch = gui.touch(f"{ID}.line.{line}", row, listing.reason(line))
@@ -103,17 +107,17 @@ class TableGrid:
         self._scroll_across(rect)
         return clicks
 
-    def _place(self, row: Rect, place: int, lane: Lane) -> Rect:
-        return Rect(row.x + lane.left + place * self._spread - self._shift, row.y, lane.width, row.height)
+    def _place(self, row: Rect, place: int, layout: ColumnLayout) -> Rect:
+        return Rect(row.x + layout.left + place * self._spread - self._shift, row.y, layout.width, row.height)
 
-    def _heading(self, head: Rect, place: int, lane: Lane) -> bool:
-        gui, order, rect = self._gui, self._order, self._place(head, place, lane)
-        touch = gui.touch(f"{ID}.heading.{place}", rect.inflate(GAP, 0), f"Sort by {lane.heading.title}")
-        is_sorted = order is not None and order.heading == lane.heading
+    def _heading(self, head: Rect, place: int, layout: ColumnLayout) -> bool:
+        gui, order, rect = self._gui, self._order, self._place(head, place, layout)
+        touch = gui.touch(f"{ID}.heading.{place}", rect.inflate(GAP, 0), f"Sort by {layout.heading.title}")
+        is_sorted = order is not None and order.heading == layout.heading
         ink = gui.theme.text if is_sorted or touch.hovered else gui.theme.muted
-        width = min(gui.painter.width_of(lane.heading.title, 11, is_sorted), rect.width - ARROW)
-        left = rect.right - ARROW - width if lane.is_figures else rect.x
-        gui.painter.text(lane.heading.title, (left, rect.centery), ink, 11, is_sorted, room=width + 1)
+        width = min(gui.painter.width_of(layout.heading.title, 11, is_sorted), rect.width - ARROW)
+        left = rect.right - ARROW - width if layout.is_figures else rect.x
+        gui.painter.text(layout.heading.title, (left, rect.centery), ink, 11, is_sorted, room=width + 1)
         icon = ("arrow-down" if order.descending else "arrow-up") if order and is_sorted else "chevrons-up-down"
         gui.painter.icon(
             icon, (left + width + 10, rect.centery), 11, gui.theme.accent_text if is_sorted else gui.theme.faint
@@ -122,29 +126,29 @@ class TableGrid:
 
     def _cells(self, row: Rect, values: Sequence[Value | None], bold: bool = False) -> None:
         painter = self._gui.painter
-        for place, (lane, value, text) in enumerate(
-            zip(self._lanes, values, self._listing.texts(values), strict=False)
+        for place, (layout, value, text) in enumerate(
+            zip(self._layouts, values, self._listing.texts(values), strict=False)
         ):
-            rect = self._place(row, place, lane)
+            rect = self._place(row, place, layout)
             if value is None or not self._gui.shows(rect):
                 continue
-            is_bold = bold or (self._order is not None and self._order.heading == lane.heading and lane.is_figures)
-            ink, lead = self._ink(lane, value, is_bold), MARKER * lane.is_marked
-            if lane.is_marked and text:
+            is_bold = bold or (self._order is not None and self._order.heading == layout.heading and layout.is_figures)
+            ink, lead = self._ink(layout, value, is_bold), MARKER * layout.is_marked
+            if layout.is_marked and text:
                 draw_marker(painter, (rect.x + 5, rect.centery), self._pen(value))
-            if lane.is_figures:
+            if layout.is_figures:
                 painter.number(text, (rect.right - ARROW, rect.centery), ink, bold=is_bold)
             else:
                 painter.text(text, (rect.x + lead, rect.centery), ink, bold=is_bold, room=rect.width - lead + GAP / 2)
 
-    def _ink(self, lane: Lane, value: Value, is_bold: bool) -> Colour:
+    def _ink(self, layout: ColumnLayout, value: Value, is_bold: bool) -> Colour:
         theme = self._gui.theme
-        if lane.heading.column == "status" and value not in ("found", "solved"):
+        if layout.heading.column == "status" and value not in ("found", "solved"):
             return theme.trap if value in (FAILED, REFUSED) else theme.path
-        return theme.text if is_bold or (lane.heading.kind == "label" and not lane.is_figures) else theme.muted
+        return theme.text if is_bold or (layout.heading.kind == "label" and not layout.is_figures) else theme.muted
 
     def _scroll_across(self, rect: Rect) -> None:
-        gui, id, content = self._gui, f"{ID}.across", width_of(self._lanes)
+        gui, id, content = self._gui, f"{ID}.across", width_of(self._layouts)
         hidden, thumb = max(content - rect.width, 0), max(rect.width**2 // content, 24)
         offset = gui.scrolls.get(id, (0.0, 0))[0] + (gui.input.wheel[0] * WHEEL_STEP if gui.scrolled == ID else 0)
         offset += gui.wheel(id, Rect(rect.topleft, (rect.width, ROW)))[1] * -WHEEL_STEP

@@ -30,7 +30,7 @@ class Listing(ABC):
 
     @abstractmethod
     def key(self, line: int) -> Hashable:
-        """What a line is known by, wherever sorting and new runs move it."""
+        """An identity for a line that stays the same when sorting or new runs move it."""
 
     @abstractmethod
     def line_of(self, key: Hashable) -> int | None: ...
@@ -98,7 +98,7 @@ class RunListing(Listing):
             for name in ("map", *study.axis_names, "racer")
             if name not in fixed and len({case.columns.get(name) for case in cases}) > 1
         ]
-        labels += ["query", *["repeat"] * (study.repeats > 1)]
+        labels += ["query", *(["repeat"] if study.repeats > 1 else [])]
         measures = [name for name in ("status", *rows.measures, "reason") if name == "status" or name in rows.filled]
         self.headings = [Heading(title_of(name), name) for name in labels]
         self.headings += [Heading(title_of(name), name, MEASURES[name].kind) for name in measures]

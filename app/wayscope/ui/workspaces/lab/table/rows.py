@@ -24,12 +24,12 @@ class Group:
 
     labels: dict[str, Value] = field(default_factory=dict)  # by column
     where: Filter = field(default_factory=dict)
-    measure: str = ""  # by which one of them is typical
+    measure: str = ""  # the one by which the median run is chosen
 
 
 class RowStore:
     def __init__(self, schedule: Schedule) -> None:
-        self.count = 0  # it rises last, so every column is at least this long
+        self.count = 0  # it is incremented last, so every column is at least this long
         self.measures = _measures_of(schedule.study)
         self.filled: set[str] = set()  # the measures that some run has reported
         self._schedule = schedule
@@ -44,7 +44,7 @@ class RowStore:
     def add(self, row: Row) -> None:
         stem = str(row["run"]).partition("-")[0]
         if stem not in self._case_numbers:
-            self._schedule.find(row)  # which says that its map has changed
+            self._schedule.find(row)  # this raises an error that says that the map has changed
         self._case_of.append(self._case_numbers[stem])
         for name, figures in self._figures.items():
             value = row.get(name)
@@ -72,9 +72,9 @@ class RowStore:
         count = self.count
         kept = np.ones(count, bool)
         for column, label in group.labels.items():
-            kept &= self._judged(column, count, lambda row: label_of(row, column) == label) > 0  # noqa: B023
+            kept &= self._for_each_run(column, count, lambda row: label_of(row, column) == label) > 0  # noqa: B023
         for column, labels in group.where.items():
-            kept &= self._judged(column, count, lambda row: passes(row, {column: labels})) > 0  # noqa: B023
+            kept &= self._for_each_run(column, count, lambda row: passes(row, {column: labels})) > 0  # noqa: B023
         return np.flatnonzero(kept).astype(np.int32)
 
     def ordered(self, indices: Ints, column: str, descending: bool = False) -> Ints:
@@ -83,7 +83,7 @@ class RowStore:
         return indices[np.argsort(-keys if descending else keys, kind="stable")]
 
     def typical(self, group: Group) -> int | None:
-        """The middle one of those that have the group's measure."""
+        """The index of the group's median run, by the group's measure."""
         members = self.members(group)
         if group.measure in self._figures:
             known = members[~np.isnan(self._sort_keys(group.measure, self.count)[members])]
@@ -92,13 +92,15 @@ class RowStore:
 
     def _sort_keys(self, column: str, count: int) -> Floats:
         if column in self._figures:
-            return np.array(self._figures[column][:count])  # a copy, as an array that is lent out cannot grow
+            return np.array(
+                self._figures[column][:count]
+            )  # a copy, as an array cannot grow while NumPy has a view of it
         values = {row.get(column) for row in self._distinct(column)}
         places = {value: place for place, value in enumerate(sorted(values - {None}, key=sort_key))}
-        return self._judged(column, count, lambda row: places.get(row.get(column), math.nan))
+        return self._for_each_run(column, count, lambda row: places.get(row.get(column), math.nan))
 
-    def _judged(self, column: str, count: int, judge: Callable[[Row], float]) -> Floats:
-        """What `judge` says of each run. It is asked only once for all the runs that must agree in `column`."""
+    def _for_each_run(self, column: str, count: int, judge: Callable[[Row], float]) -> Floats:
+        """`judge` applied to every run. It is called only once for each distinct value of `column`."""
         codes = np.array(self._codes.get(column, self._case_of)[:count], np.int32)
         return np.array([judge(row) for row in self._distinct(column)], float)[codes]
 
@@ -113,7 +115,7 @@ def sort_key(value: Value | None) -> tuple[float, str]:
 
 
 def _measures_of(study: Study) -> list[str]:
-    """Those that the study's own charts and tables show come first."""
+    """The numeric measures to keep. Those that the study's charts and tables show come first."""
     shown = [chart.y for chart in study.charts]
     for table in study.tables:
         shown += [table.rank] if isinstance(table, Ranks) else table.show

@@ -1,4 +1,4 @@
-"""The aid that shows a search's heuristic beside the true cost."""
+"""The search tool that colours the map by h, by the true cost, or by their difference."""
 
 import math
 from collections.abc import Callable
@@ -41,8 +41,6 @@ from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 
-# The three pictures of a heuristic, made off the frame loop: h, the true cost, and their difference.
-
 H, TRUE, DIFFERENCE = "h", "true", "difference"
 
 
@@ -54,7 +52,7 @@ class Overlays:
     gradients: dict[str, Gradient]
 
     def fits(self, world: Map) -> bool:
-        """Whether they can stand in, for the moment, for those of `world`."""
+        """Whether these outdated overlays can stay on screen until those for `world` are ready."""
         own = self.estimates.world
         return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry
 
@@ -86,8 +84,6 @@ def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
 def _differences_at(estimates: Estimates, cells: Ints) -> Floats:
     return differences(estimates.h.take(cells), estimates.true.take(cells))
 
-
-# The aid that shows a search's heuristic beside the true cost.
 
 CHOICES = (
     Segment(H, "h", tip="What the search estimates for each cell"),
@@ -145,8 +141,8 @@ class HeuristicTool(SearchTool):
             return usual
         tightness = self.overlays.tightness
         return [
-            *[Key("hatch", hatch_colour(theme), "h overestimates")] * bool(tightness.count),
-            *[Key("square", theme.faint, "Cut off")] * bool(tightness.cut_off),
+            *([Key("hatch", hatch_colour(theme), "h overestimates")] if tightness.count else []),
+            *([Key("square", theme.faint, "Cut off")] if tightness.cut_off else []),
             Key("outline", theme.open, "Open"),
             Key("dot", theme.text, "Closed"),
             *(key for key in usual if key.sample not in ("outline", "cell", "arrow-left")),
@@ -187,7 +183,7 @@ class HeuristicTool(SearchTool):
             label = f"Worst: {figure(tightness.most_over)} too high at {tightness.worst}"
             if button(gui, "heuristic.worst", column.take(28, 8), label, "locate-fixed", tip="Go to that cell"):
                 _go_to(state, tightness.worst)
-        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." * bool(tightness.cut_off)
+        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." if tightness.cut_off else ""
         column.prose(prose("{words}", words=meaning(estimates, tightness) + cut_off), 11)
 
 
@@ -199,9 +195,11 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
     middle = "from the start" if overlays.estimates.backward else "to the goal"
     if shown == DIFFERENCE:
         under, over = tightness.most_under, tightness.most_over
-        levels = levels[::-1] * bool(under) + [*range(LOWEST_EXCESS, LOWEST_EXCESS + STEPS)] * bool(over) or [LOWEST]
+        levels = levels[::-1] * bool(under) + ([*range(LOWEST_EXCESS, LOWEST_EXCESS + STEPS)] if over else []) or [
+            LOWEST
+        ]
         low, high = f"−{figure(under)}" if under else "0", f"+{figure(over)}" if over else "0"
-        middle = "0" * bool(under and over)
+        middle = "0" if under and over else ""
     for x in range(bar.width):
         painter.fill(Rect(bar.x + x, bar.y, 1, bar.height), level_colour(levels[x * len(levels) // bar.width], theme))
     painter.text(low, words.midleft, theme.muted, 11)

@@ -33,7 +33,7 @@ class QuizTool(SearchTool):
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self.puzzle: Puzzle | str = ""
-        self.first_tries: dict[int, bool] = {}  # by step, so that going back earns nothing twice
+        self.first_tries: dict[int, bool] = {}  # by step, so that going back does not score twice
         self.said: Prose = ()
         self._wrong: list[Cell] = []
         self._moment: tuple[int, float, bool] | None = None
@@ -101,7 +101,7 @@ class QuizTool(SearchTool):
             scene.badges.append(Badge(scene.world.geometry.to_axial(*cell), "x", theme.trap))
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
-        return [Key("circle-x", theme.trap, "Wrong guess")] * bool(self._wrong) + usual
+        return ([Key("circle-x", theme.trap, "Wrong guess")] if self._wrong else []) + usual
 
     def section(self, gui: Gui, state: AppState, column: Column) -> None:
         heading, puzzle = column.heading("Which cell is next?"), self.puzzle
@@ -125,7 +125,7 @@ class QuizTool(SearchTool):
             column.prose(self.said or POINT, least_lines=3)
 
     def _read_out(self, gui: Gui, cell: Cell | None, column: Column) -> None:
-        """A presentation has no status line, and a cell may round its key or hide it beneath a trap."""
+        """Show the key of the cell under the pointer, since a presentation has no status line."""
         row = column.take(18)
         if isinstance(self.puzzle, Puzzle):
             key = self.puzzle.key_at(cell) if cell else ""
@@ -158,7 +158,7 @@ class QuizTool(SearchTool):
         self._answered = True
 
     def _frame(self, state: AppState) -> None:
-        """Zoom until the numbers show. It looks at the cell last expanded, as any other might give the answer away."""
+        """Zoom until the numbers show. It centres the cell last expanded, as any other might give the answer away."""
         recording, camera, view = self.session.recording, state.viewport.camera, state.viewport.view
         if recording is None or view is None:
             return

@@ -1,4 +1,4 @@
-"""What an aid offers: a way to question the search, laid over its view. At most one is on."""
+"""The base class of the tools that explain a search, such as the quiz. At most one is on at a time."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -21,20 +21,20 @@ class SearchTool(ABC):
     summary: str
     icon: str
     key: str
-    doing = "Searching: {done:,} expanded"  # words its worker's progress
+    doing = "Searching: {done:,} expanded"  # the text of its progress bar
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
-    background: BackgroundValue[Any] | None = None  # if it has work that a frame cannot wait for
+    background: BackgroundValue[Any] | None = None  # if it has work that is too slow for a frame
 
     def __init__(self, session: SearchSession) -> None:
         self.session = session
 
     @abstractmethod
     def begin(self, state: AppState) -> None:
-        """It has been turned on."""
+        """Called when it is turned on."""
 
     @abstractmethod
     def follow(self, state: AppState) -> None:
-        """Called in every frame, once the session is in step with the document."""
+        """Called in each frame, once the session is up to date with the map."""
 
     @abstractmethod
     def add_to_scene(self, scene: Scene, theme: Theme) -> None: ...
@@ -49,7 +49,7 @@ class SearchTool(ABC):
 
     @property
     def asks(self) -> str:
-        """What a left press on the map is for just now, if it is for the aid and not for the tool."""
+        """The hint for what a left click on the map does now. If it is empty, clicks paint as usual."""
         return ""
 
     @property

@@ -1,4 +1,4 @@
-"""The Search workspace's aids, and the buttons that turn them on."""
+"""The Search workspace's tools, and the buttons that turn them on."""
 
 from functools import partial
 
@@ -16,9 +16,7 @@ from wayscope.ui.workspaces.search.tools.why_not import WhyNot
 
 SEARCH_TOOLS: tuple[type[SearchTool], ...] = (
     WhyNot,
-    #
     HeuristicTool,
-    #
     QuizTool,
 )
 ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700
@@ -53,7 +51,7 @@ class SearchTools:
             background.close()
 
     def buttons(self, gui: Gui, state: AppState, row: Rect) -> int:
-        """They end at the row's right. Gives the width that they take."""
+        """Draw the buttons at the right of `row`, and return their width."""
         x, labelled = row.right, row.width >= LABELLED_FROM
         for tool in reversed(self.all):
             width = gui.painter.width_of(tool.title) + 44 if labelled else ICON_BUTTON
@@ -75,12 +73,11 @@ class SearchTools:
         )
 
 
-# In a presentation a short aid's section goes above the map, so that the open list keeps its room in the inspector.
-
 ID, MOST_SHARE, MARGIN = "search-tool band", 0.5, 4
 
 
 def has_band(state: AppState, tool: SearchTool | None) -> bool:
+    """Whether the tool's section goes above the map, as in a presentation, to leave the open list its room."""
     return bool(state.presenting and tool and not (tool.hides_open_list or tool.is_about_routes))
 
 

@@ -1,4 +1,4 @@
-"""The aid "Why not this way?": a drawn route beside the found one, or the walls that leave none to find."""
+"""The search tool "Why not this way?": a drawn route beside the found one, or the walls that block every route."""
 
 from functools import partial
 
@@ -38,7 +38,7 @@ from wayscope.world.terrain import GROUND, WALL_COST
 
 INVITATION = prose(
     "<b>Drag out the route that you expected,</b> or click cells on it. Gaps are filled in by the best route, "
-    "and dragging back rubs out."
+    "and dragging back erases."
 )
 GAVE_UP = prose(
     "<trap>The search stopped early,</trap> which does not show that there is no route. Once it can finish, "
@@ -68,7 +68,7 @@ class WhyNot(SearchTool):
 
     @property
     def asks(self) -> str:
-        """Also before the first search is ready, or a drag that is meant as a route would paint."""
+        """It asks even before the first search is ready, or a drag that was meant as a route would paint."""
         is_wanted = self.status == "found" or (self.session.recording is None and not self.session.refusal)
         return "Drag out the route that you expected, or click cells on it" if is_wanted else ""
 
@@ -131,7 +131,7 @@ class WhyNot(SearchTool):
     def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.status == "found" and not self.session.steps.at_end:
             return  # the search is being replayed
-        if self.status in ("found", "no_path"):  # its workings would bury the answer
+        if self.status in ("found", "no_path"):  # the search's own marks would hide the answer
             scene.marks = scene.values_of = scene.blocks = scene.fog_mask = scene.current = None
             scene.segments = []
             scene.dots = []
@@ -158,7 +158,7 @@ class WhyNot(SearchTool):
         heading = column.heading("Why is there no route?" if self.status == "no_path" else "Why not this way?")
         if self.status == "found" and self.sketch.strokes:
             clear = heading.move_to(width=60, height=24).move_to(midright=heading.midright)
-            if button(gui, "why.clear", clear, "Clear", tip="Rub out all of your route"):
+            if button(gui, "why.clear", clear, "Clear", tip="Erase all of your route"):
                 self.sketch.strokes = ()
         if self.failure:
             column.prose(as_sentence(f"no answer: {self.failure}"))
@@ -187,7 +187,8 @@ class WhyNot(SearchTool):
             column.prose(prose(f"{reach} <trap>The goal is among them:</trap> the search has missed a route."))
         else:
             named = ", ".join(str(world.cell(wall)) for wall in walls[:MOST_WALLS_NAMED])
-            named += f" and {len(walls) - MOST_WALLS_NAMED:,} more" * (len(walls) > MOST_WALLS_NAMED)
+            if len(walls) > MOST_WALLS_NAMED:
+                named += f" and {len(walls) - MOST_WALLS_NAMED:,} more"
             count = counted(len(walls), "wall")
             column.prose(prose(f"{reach} Removing <trap>{count}</trap> opens a route, and no fewer will do: {named}."))
             if enclosure.recording.agent.costs and state.world.legend.costs[world.kinds.take(walls)].min() < WALL_COST:
@@ -204,7 +205,7 @@ def offer_why_not(gui: Gui, state: AppState, column: Column) -> None:
 
 
 def _remove(state: AppState, recording: Recording, walls: Ints) -> None:
-    """They become ground, unless the agent cannot walk on that: a boat gets more of the water that it starts on."""
+    """Turn these walls into ground. If the agent cannot cross ground, use the terrain that it starts on."""
     world, (x, y) = state.world, recording.agent.start
     if recording.world.legend.costs[GROUND] < WALL_COST:
         opened = painted(world, walls, ground_of(world.legend))

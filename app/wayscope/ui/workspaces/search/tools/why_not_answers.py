@@ -1,4 +1,4 @@
-"""The answers of "Why not this way?", worked out off the frame loop."""
+"""The answers of "Why not this way?": computing them in the background, and drawing them on the map and in tables."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,8 @@ from wayscope.world.scorer import Score, score
 
 @dataclass(frozen=True)
 class Judgement:
+    """A drawn route, compared with the found one."""
+
     recording: Recording
     expected: Expected
     score: Score
@@ -35,6 +37,8 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Enclosure:
+    """Why there is no route: what the start can reach, and the fewest walls to remove."""
+
     recording: Recording
     breach: Breach
     shading: Marks
@@ -58,8 +62,6 @@ def enclose(recording: Recording, budget: Budget, progress: Progress) -> Enclosu
     breach = find_breach(recording.world, recording.agent.start, recording.agent.goal, progress.watching(budget))
     return Enclosure(recording, breach, Marks(breach.reached.view(np.uint8), 1, np.empty(0, np.int64)))
 
-
-# What "Why not this way?" lays on the map, and its legend.
 
 LANE = 0.12
 MOST_TAGS, MOST_OBSTACLES, MOST_ROUTES = 40, 12, 24
@@ -95,7 +97,7 @@ def mark_judgement(scene: Scene, judgement: Judgement, theme: Theme) -> None:
 
 
 def mark_stroke(scene: Scene, stroke: Stroke, theme: Theme) -> None:
-    """As the hand drew it, for as long as its judgement takes."""
+    """Show a stroke as it was drawn, until its judgement is ready."""
     scene.routes.append(Route(route_points(scene.world, np.array(stroke)), theme.accent_text, 2.0, lane=LANE))
 
 
@@ -116,11 +118,16 @@ def route_keys(theme: Theme, judgement: Judgement | None) -> list[Key]:
     ]
     if judgement:
         expected = judgement.expected
-        keys += [Key("diff", theme.trap, "Difference")] * bool(judgement.comparison.stretches)
-        keys += [Key("circle-small", theme.ring, "Part or rejoin")] * bool(judgement.comparison.stretches)
-        keys += [Key("outline", theme.trap, "Expensive cell")] * bool(len(judgement.comparison.dear_ticks))
-        keys += [Key("ban", theme.trap, "Impassable")] * bool(expected.walls or expected.corners or expected.cut_off)
-        keys += [Key("circle-x", theme.trap, "Trap hit")] * bool(judgement.score.trap_hits)
+        if judgement.comparison.stretches:
+            keys.append(Key("diff", theme.trap, "Difference"))
+        if judgement.comparison.stretches:
+            keys.append(Key("circle-small", theme.ring, "Split or rejoin"))
+        if len(judgement.comparison.dear_ticks):
+            keys.append(Key("outline", theme.trap, "Expensive cell"))
+        if expected.walls or expected.corners or expected.cut_off:
+            keys.append(Key("ban", theme.trap, "Impassable"))
+        if judgement.score.trap_hits:
+            keys.append(Key("circle-x", theme.trap, "Trap hit"))
     return keys
 
 
@@ -137,12 +144,11 @@ def _badges(world: Map, cells: Ints, icon: str, theme: Theme) -> list[Badge]:
     return [Badge((q, r), icon, theme.trap) for q, r in points.tolist()]
 
 
-# A drawn route's figures beside those of the found one, and their difference by cause.
-
 ROW_HEIGHT, FIGURE_WIDTH = 21, 76
 
 
 def judgement_tables(column: Column, judgement: Judgement) -> None:
+    """Draw the two routes' figures side by side, and their difference by cause."""
     theme, comparison = column.gui.theme, judgement.comparison
     for place, (label, yours, found) in enumerate([("", "Yours", "Found"), *_rows(judgement)]):
         row, painter = column.take(ROW_HEIGHT), column.gui.painter
@@ -165,7 +171,8 @@ def _rows(judgement: Judgement) -> list[tuple[str, str, str]]:
         ("Moves", yours.steps, found.steps),
         ("Cost", yours.cost, found.cost),
     ]
-    rows += [("Trap hits", yours.trap_hits, found.trap_hits)] * bool(len(world.traps))
+    if len(world.traps):
+        rows.append(("Trap hits", yours.trap_hits, found.trap_hits))
     rows += [(name, amount, found.resources[name]) for name, amount in yours.resources.items()]
     if world.resources or world.distance_rate != 1:
         rows.append(("Weighted cost", yours.weighted_cost, found.weighted_cost))
