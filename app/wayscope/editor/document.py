@@ -107,9 +107,7 @@ class Document:
         self.base = self.world
 
     def renew(self) -> None:
-        """Replace the map with an equal copy, so that everything computed from it is computed again. This is not an
-        edit.
-        """
+        """Replace the map with an equal copy, so that all results are computed again. This is not an edit."""
         self.commit()
         self.world = self.base = self.world.changed()
 

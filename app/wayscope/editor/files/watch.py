@@ -20,9 +20,13 @@ FileStamp = tuple[int, ...]  # it changes when the file does, and is empty if th
 
 
 class FileWatcher:
-    """Polls a group of files. It reports a change only when two polls agree, since a writer may be halfway."""
+    """Polls a group of files.
 
-    def __init__(self) -> None:
+    With `waits_for_writer` a change is reported only once two polls agree, so that a half-written file is not read.
+    """
+
+    def __init__(self, waits_for_writer: bool = True) -> None:
+        self._waits_for_writer = waits_for_writer
         self._reported: dict[Path, FileStamp | None] = {}
         self._polled = self._reported
         self._polled_at = 0.0
@@ -32,15 +36,9 @@ class FileWatcher:
         """Whether `poll` will soon have something to report."""
         return self._stamps() != self._reported
 
-    @property
-    def is_settling(self) -> bool:
-        """Whether the last poll saw a change that the next has yet to confirm."""
-        return self._polled != self._reported
-
     def watch(self, paths: Iterable[Path]) -> None:
         """Watch just these files. Those that are new to it count as unchanged."""
         self._reported = {path: self._reported[path] if path in self._reported else _stamp_of(path) for path in paths}
-        self._polled = {path: self._polled.get(path, stamp) for path, stamp in self._reported.items()}
 
     def restart(self, paths: Iterable[Path], as_changed: bool = False) -> None:
         """Watch just these files, and count them all as unchanged, or all as changed."""
@@ -53,7 +51,7 @@ class FileWatcher:
         before = self._polled
         self._polled = self._stamps()
         self._polled_at = now
-        if self._polled != before or self._polled == self._reported:
+        if self._polled == self._reported or (self._waits_for_writer and self._polled != before):
             return False
         self._reported = self._polled
         return True

@@ -6,7 +6,6 @@ from wayscope.base.errors import listed
 from wayscope.base.prose import prose
 from wayscope.draw.artwork.underlay import Underlay
 from wayscope.draw.map.scene import Scene
-from wayscope.editor.files.watch import POLL_SECONDS
 from wayscope.ui.input import shown_chord
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.viewport import ARTWORK
@@ -43,8 +42,6 @@ def follow_artwork(gui: Gui, state: AppState) -> None:
         state.notices.show(prose("Tiled artwork is left out, which changes only the picture: {why}.", why=fault), 8)
     if loader.busy:
         gui.wake_in(0.03)
-    elif loader.files.is_settling:
-        gui.wake_in(POLL_SECONDS)
 
 
 def hide_layers(gui: Gui, state: AppState, scene: Scene) -> None:

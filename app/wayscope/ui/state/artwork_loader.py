@@ -13,7 +13,7 @@ MOST_WATCHED = 32  # files
 
 class ArtworkLoader:
     def __init__(self) -> None:
-        self.files = FileWatcher()  # the Tiled map and its images
+        self._files = FileWatcher(waits_for_writer=False)  # the Tiled map and its images
         self._background: BackgroundValue[Underlay] = BackgroundValue()
         self._extent: object = None  # the source, and the part of it that the map covers
         self._reported: set[str] = set()
@@ -39,11 +39,11 @@ class ArtworkLoader:
             self._extent = extent
             self._background.clear()
             self._unreported = []
-            self.files.restart([origin.file] if origin else [])
+            self._files.restart([origin.file] if origin else [])
         self._collect(origin)
         if origin is None:
             return
-        if self.files.poll(now):
+        if self._files.poll(now):
             self._background.invalidate()
         self._background.request(lambda _: load_underlay(world), origin)  # importing again gives a new origin
         if view and not self.busy and (underlay := self.under(world)) and not underlay.is_sharp_in(view):
@@ -65,7 +65,7 @@ class ArtworkLoader:
         try:
             if (underlay := self._background.collect()) and origin:
                 faults = underlay.artwork.notes
-                self.files.watch([origin.file, *underlay.artwork.images.paths[:MOST_WATCHED]])
+                self._files.watch([origin.file, *underlay.artwork.images.paths[:MOST_WATCHED]])
         except WayscopeError as error:
             faults = [str(error)]
         self._unreported += [fault for fault in faults if fault not in self._reported]

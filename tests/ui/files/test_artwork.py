@@ -173,7 +173,7 @@ def test_it_follows_its_source_and_says_once_that_it_is_gone(tmp_path):
     list(shoot_png(MapAnimation(window.world), picture := tmp_path / "out.png", (90, 80), "dark", 0).steps)
     assert {strongest(colour) for _, colour in Image.open(picture).getcolors(7200)} >= {0, 1, 2}
     Image.new("RGB", (72, 18), BLUE).save(tmp_path / "tiles.png")
-    window.look_at_disk()
+    window.frame(seconds=2)
     window.settle()
     assert strongest(window.colour_at((1, 1))) == 2
     path.unlink()

@@ -189,7 +189,7 @@ def test_the_child_process_writes_what_a_save_would(tmp_path, monkeypatch):
         (app.InputQueue, "next"),
         (app, "Painter"),
         (app, "status_line"),
-        (app.FileGuard, "look_around"),
+        (app.FileGuard, "check_files"),
     ],
 )
 def test_a_fault_anywhere_in_a_frame_is_survived(show, monkeypatch, owner, name):

@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.support.tiled_maps import walls_of
 from tests.support.window import Window
-from tests.ui.test_import_dialog import confirm, drop, previewed
+from tests.ui.files.test_import_dialog import confirm, drop, previewed
 from wayscope.editor.files.recovery import Label
 from wayscope.formats.loading import open_map
 
