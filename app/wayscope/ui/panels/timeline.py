@@ -46,7 +46,7 @@ def timeline(gui: Gui, state: AppState, rect: Rect, markers: Iterable[tuple[floa
             for speed in playhead.speeds
         ]
 
-    width = (104 if roomy else 84) + max(painter.width_of(playhead.unit), 24)
+    width = max(128 if roomy else 108, painter.width_of(playhead.speed_label(playhead.speed)) + 34)
     speed = Rect(rect.right - width - (12 if roomy else 8), middle - 14, width, 28)
     dropdown(gui, "speed", speed, playhead.speed_label(playhead.speed), speeds, "Speed: + and − change it")
     position, end = (f"{value:,.0f}" if has_result else "–" for value in (playhead.position, playhead.end))

@@ -28,7 +28,7 @@ STATUS_WORDS = {
 }
 ROW = 25
 # Each column's heading, and how far its right edge is from the table's.
-COLUMNS = {"Makespan": 140, "Cost": 104, "Blocked": 54, "Conflicts": 0}
+COLUMNS = {"Makespan": 143, "Cost": 104, "Blocked": 54, "Conflicts": 0}
 
 
 class SchemeComparison:
