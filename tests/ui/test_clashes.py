@@ -12,7 +12,7 @@ from wayscope.ui.actions.table import ACTIONS
 
 
 def run(window, action):
-    ACTIONS[action].run(window.desk)
+    ACTIONS[action].run(window.state)
     window.send()
     window.send()
 
@@ -27,24 +27,24 @@ def select(window):
 def test_a_presentation_shows_no_selection_and_one_esc_leaves_it(square, keys):
     select(square)
     square.press(*keys, "F5")
-    assert square.desk.selector.outlined is None
+    assert square.state.selection.outlined is None
     square.press("Esc")
-    assert not square.desk.presenting
+    assert not square.state.presenting
 
 
 def test_a_crop_leaves_nothing_selected_and_its_undo_selects_again(square):
     select(square)
     run(square, "crop")
     square.press("Delete")
-    assert (square.desk.selector.area, square.walls) == (None, {(1, 1)})
+    assert (square.state.selection.area, square.walls) == (None, {(1, 1)})
     square.press("Ctrl+Z")
-    assert square.desk.selector.area.box == (4, 1, 4, 3)
+    assert square.state.selection.area.box == (4, 1, 4, 3)
 
 
 def test_a_generated_map_has_none_of_the_old_selection(square):
     select(square)
     square.press("Ctrl+G", "Enter")
-    assert (square.desk.document.undo_label, square.desk.selector.area) == ("generating a map", None)
+    assert (square.state.document.undo_label, square.state.selection.area) == ("generating a map", None)
 
 
 def test_the_generator_opens_as_it_was_last_used(square):
@@ -65,7 +65,7 @@ def test_a_key_of_the_window_enters_what_was_typed_and_then_acts(square):
     assert open_map("field.yaml").world.agents[0].method.params == {"weight": 3}
     square.click("method.weight.text")
     square.press("F5")
-    assert square.desk.presenting
+    assert square.state.presenting
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_delete_during_a_paste_spares_the_selected_agent(crowd):
 def test_a_notice_is_shown_while_a_search_compiles_and_neither_is_cut_short(square, monkeypatch):
     select(square)
     square.settle()
-    worker, done, fits, text = square.session.worker, threading.Event(), [], Painter.text
+    background, done, fits, text = square.session.background, threading.Event(), [], Painter.text
 
     def measured(painter, words, *place, **options):
         if "Compiling" in words:
@@ -98,9 +98,9 @@ def test_a_notice_is_shown_while_a_search_compiles_and_neither_is_cut_short(squa
         return text(painter, words, *place, **options)
 
     monkeypatch.setattr(Painter, "text", measured)
-    worker.submit(lambda _: done.wait(10) and None)
-    monkeypatch.setattr("wayscope.ui.worker.is_compiling", lambda: True)
-    worker.progress.began, worker.progress.done = 0, 12_345_678
+    background.submit(lambda _: done.wait(10) and None)
+    monkeypatch.setattr("wayscope.editor.background.is_compiling", lambda: True)
+    background.progress.began, background.progress.done = 0, 12_345_678
     square.press("Ctrl+C")
     done.set()
     assert "notice.close" in square.gui.rects

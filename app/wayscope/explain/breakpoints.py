@@ -74,7 +74,7 @@ class Breakpoints:
 
 def go_to_event(replay: Replay, event: int) -> None:
     """Move the replay to the last line of pseudocode that `event` runs."""
-    replay.beat = event, len(replay.kind(event).beats) - 2
+    replay.line_step = event, len(replay.kind(event).line_steps) - 2
     replay.move_by_line(1)
 
 

@@ -90,7 +90,7 @@ def _as_prepared(world: Map, agent: Agent, config: ResolvedConfig, budget: Budge
     handed = list[Heuristic]()
     if config.refusal:
         raise WayscopeError(config.refusal)
-    if algorithm.any_angle and config.heuristic.name == "auto" and not algorithm.hierarchical:
+    if algorithm.any_angle and config.heuristic.is_automatic and not algorithm.hierarchical:
         return HEURISTICS["euclidean"]
 
     def note(problem: SearchProblem) -> SearchOutcome:

@@ -11,7 +11,7 @@ TIGHTEST_BY_MOVES = {4: "Manhattan", 6: "Hex", 8: "Octile"}
 
 def meaning_of_auto(method: SolverConfig, grid: Grid) -> str:
     """The title of the heuristic that `auto` stands for on this grid, or "" if another heuristic is chosen."""
-    if heuristic_of(method).name != "auto":
+    if not heuristic_of(method).is_automatic:
         return ""
     algorithm = algorithm_of(method)
     tightest = TIGHTEST_BY_MOVES[grid.moves]
@@ -23,4 +23,4 @@ def meaning_of_auto(method: SolverConfig, grid: Grid) -> str:
 def scale_of_heuristic(method: SolverConfig, world: Map) -> float:
     """The factor on a distance heuristic: the cost of the cheapest terrain, so that h never overestimates."""
     heuristic = heuristic_of(method)
-    return world.cost_range[0] if heuristic in GEOMETRIC and heuristic.name != "zero" else 1.0
+    return world.cost_range[0] if heuristic in GEOMETRIC and not heuristic.is_zero else 1.0

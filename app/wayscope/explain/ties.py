@@ -22,8 +22,8 @@ def _tie_sentence(replay: Replay) -> Prose:
     if replay.step == 0 or not trace.narration.knows_order or is_by_chance(trace):
         return ()
     taken = int(trace.step_ends[replay.step - 1])
-    is_between_steps = replay.beat is None
-    has_just_taken = replay.beat == (taken, replay.acting_beat(taken))
+    is_between_steps = replay.line_step is None
+    has_just_taken = replay.line_step == (taken, replay.acting_line_step(taken))
     if happening_of(replay.kind(taken)) != CLOSED or not (is_between_steps or has_just_taken):
         return ()
     with replay.at_step(replay.step - 1):

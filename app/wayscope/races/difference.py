@@ -39,8 +39,8 @@ def describe(race: Race, difference: Difference) -> Prose:
         "has stopped" if cell is None else f"expands <b>{first.entrant.world.cell(cell)}</b>"
         for cell in difference.cells
     )
-    alike = f"They agree for {counted(difference.step - 1, 'step')}. " if difference.step > 1 else ""
-    words = f"{alike}At step {difference.step:,}, <b>{{first}}</b> {one} and <b>{{second}}</b> {other}."
+    alike = f"They agree for {counted(difference.step - 1, 'expansion')}. " if difference.step > 1 else ""
+    words = f"{alike}At expansion {difference.step:,}, <b>{{first}}</b> {one} and <b>{{second}}</b> {other}."
     return prose(words, first=first.name, second=second.name)
 
 

@@ -117,7 +117,7 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
     """Straight lines are shorter than the grid's moves, so for them a heuristic is held to the distance as flown."""
     if heuristic.plugin:  # nothing is known of it, either way
         return False
-    if not algorithm.any_angle or heuristic.name == "auto":
+    if not algorithm.any_angle or heuristic.is_automatic:
         return not heuristic.is_admissible(grid)
     if heuristic.knows_map:
         return True

@@ -104,7 +104,9 @@ def _run(algorithm: Algorithm, problem: SearchProblem) -> tuple[SearchOutcome, b
             again = _with_full_heap(problem, outcome.ending.seconds)
             outcome, counts = _after(outcome, _run(algorithm, again)[0]), added(counts, again.lists.counts())
         elif ran_dry:
-            reason = f"the {open_list.title.lower()} ran dry after throwing away {counted(counts.discards, 'cell')}"
+            reason = (
+                f"the {open_list.title.lower()} became empty after throwing away {counted(counts.discards, 'cell')}"
+            )
             outcome.ending = replace(
                 outcome.ending, stop=GAVE_UP, reason=f"{reason}: raise its depth, or turn retry on"
             )

@@ -1,4 +1,8 @@
-"""Turns pygame's events into one frame's input."""
+"""Turns pygame's events into one frame's input, with one name for each shortcut on every keyboard layout.
+
+A key event's `key` is what the layout types with that key, without Shift. Its `scancode` is the key's place on the
+keyboard, named after the US key in that place. A chord is the name of a key press, such as "Ctrl+Shift+Z".
+"""
 
 import sys
 from collections import deque
@@ -8,11 +12,6 @@ from dataclasses import dataclass, field
 import pygame
 
 from wayscope.draw.primitives.shapes import Point
-
-# Names a key press, such as "Ctrl+Shift+Z", so that a shortcut has one name on every keyboard layout.
-#
-# An event's `key` is what the layout types with that key, without Shift. Its `scancode` is the key's place on the
-# keyboard, named after the US key in that place.
 
 ON_MAC = sys.platform == "darwin"
 
@@ -115,8 +114,6 @@ def shown_chord(chord: str) -> str:
     return chord.replace("Ctrl", "Cmd") if ON_MAC else chord
 
 
-# Turns pygame's events into one frame's input.
-
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 NOWHERE = (-1e4, -1e4)
 DOUBLE_CLICK_SECONDS = 0.4
@@ -124,7 +121,7 @@ DOUBLE_CLICK_SECONDS = 0.4
 
 @dataclass
 class Input:
-    """Positions are in logical units."""
+    """The mouse and keyboard input of one frame. Positions are in logical units."""
 
     mouse: Point = NOWHERE
     trail: list[Point] = field(default_factory=list)  # every position since the last frame
@@ -133,7 +130,7 @@ class Input:
     held: int = 0
     released: bool = False
     wheel: tuple[int, int] = (0, 0)  # in notches
-    chord: str = ""  # such as "Ctrl+Shift+Z". Whoever acts on it clears it
+    chord: str = ""  # such as "Ctrl+Shift+Z". The widget that acts on it clears it
     repeat: bool = False
     text: str = ""
     shift: bool = False
@@ -142,12 +139,15 @@ class Input:
     space: bool = False
     dropped: str = ""
     quit: bool = False
-    decisive: bool = False  # it holds a click or a key
-    settling: bool = False  # it is the quiet one after that
+    decisive: bool = False  # this frame has a click or a key
+    settling: bool = False  # this is the frame with no input that follows one
 
 
 class InputQueue:
-    """A click or a key gets a frame to itself and a quiet one after, so it always meets an up-to-date screen."""
+    """Hands out events frame by frame.
+
+    A click or a key gets a frame to itself and then a frame with no input, so the next one finds the screen up to date.
+    """
 
     def __init__(self) -> None:
         self._events: deque[pygame.Event] = deque()
@@ -170,15 +170,18 @@ class InputQueue:
         """`unit` is the length of a logical unit in the events' coordinates."""
         self._events.extend(events)
         frame = Input(self._last.mouse, held=self._last.held)
-        settling, self._settling = self._settling, False
+        settling = self._settling
+        self._settling = False
         while self._events and not settling and not self._settling:
             if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
                 break
             self._settling = self._read(self._events.popleft(), frame, now, unit)
-        frame.shift, frame.ctrl = bool(self._mods & pygame.KMOD_SHIFT), is_command(self._mods)
+        frame.shift = bool(self._mods & pygame.KMOD_SHIFT)
+        frame.ctrl = is_command(self._mods)
         frame.alt = bool(self._mods & pygame.KMOD_ALT)
         frame.space = pygame.K_SPACE in self._keys_down
-        frame.decisive, frame.settling = self._settling, settling
+        frame.decisive = self._settling
+        frame.settling = settling
         self._last = frame
         return frame
 
@@ -203,20 +206,24 @@ class InputQueue:
         elif event.type == pygame.WINDOWLEAVE and not frame.held:
             frame.mouse = NOWHERE
         elif event.type == pygame.WINDOWFOCUSLOST:  # the releases will go to another window
-            self._keys_down, self._mods, frame.held = set(), 0, 0
+            self._keys_down = set()
+            self._mods = 0
+            frame.held = 0
         return bool(frame.text or frame.dropped or frame.quit)
 
     def _read_button(self, event: pygame.Event, frame: Input, now: float) -> bool:
         if event.button > RIGHT:  # the wheel, which also has events of its own
             return False
         if event.type == pygame.MOUSEBUTTONUP:
-            frame.released, frame.held = bool(frame.held), 0
+            frame.released = bool(frame.held)
+            frame.held = 0
         elif not frame.held:
             control_click = ON_MAC and event.button == LEFT and self._mods & pygame.KMOD_CTRL
             frame.pressed = frame.held = RIGHT if control_click else event.button
             when, where = self._last_click
             frame.double = now - when < DOUBLE_CLICK_SECONDS and pygame.Vector2(where).distance_to(frame.mouse) < 5
-            frame.trail, self._space_is_tap = [frame.mouse], False
+            frame.trail = [frame.mouse]
+            self._space_is_tap = False
             self._last_click = (-1.0, NOWHERE) if frame.double else (now, frame.mouse)
         return True
 
@@ -228,14 +235,17 @@ class InputQueue:
         if event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
             if event.key == pygame.K_SPACE and self._space_is_tap:
-                frame.chord, self._space_is_tap = "Space", False
+                frame.chord = "Space"
+                self._space_is_tap = False
         else:
             frame.repeat = event.key in self._keys_down
             self._keys_down.add(event.key)
             if event.key == pygame.K_SPACE and not frame.repeat:
                 self._space_is_tap = True
             frame.chord = chord_of(event)
-            if self._events and self._events[0].type == pygame.TEXTINPUT:  # the same stroke: half the frames
+            if (
+                self._events and self._events[0].type == pygame.TEXTINPUT
+            ):  # the same key press, so it needs no frame of its own
                 text = self._events.popleft().text
                 is_shortcut = is_command(event.mod) and not event.mod & pygame.KMOD_ALT
                 frame.text = "" if is_shortcut else text  # X11 sends a Russian letter even while Ctrl is held

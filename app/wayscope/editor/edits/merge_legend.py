@@ -1,4 +1,4 @@
-"""Giving a map the terrains, resources and charges that a piece of another map needs."""
+"""Before pasting, giving a map the terrains, resources and charges that the pasted piece uses."""
 
 from dataclasses import replace
 
@@ -18,11 +18,14 @@ from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import SYMBOL_SLOTS, Legend, Terrain
 
 
-def adopted(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
-    """`world` with what the cells under `mask` need, and `piece` in its numbers, with a layer for each resource."""
+def merged_legends(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
+    """Return `world` with all that the piece's cells under `mask` use, and `piece` renumbered to match it.
+
+    The renumbered piece has a layer for each of the map's resources.
+    """
     kinds = piece.kinds
     if piece.legend != world.legend:
-        legend, table = _adopted_terrains(world.legend, piece.legend, _used(kinds, mask))
+        legend, table = _merged_terrains(world.legend, piece.legend, _used(kinds, mask))
         if legend != world.legend:
             wide_enough = world.kinds.astype(np.uint32) if len(legend.bare_costs) else world.kinds
             world = world.changed(legend=legend, kinds=wide_enough)
@@ -33,7 +36,7 @@ def adopted(world: Map, piece: Map, mask: Mask) -> tuple[Map, Map]:
         name = theirs.name.lower()
         if theirs.cells.any(where=mask):
             blank = replace(theirs, cells=np.zeros(world.kinds.shape, theirs.cells.dtype))
-            own[name], layers[name] = _adopted_charges(own.get(name, blank), theirs, mask)
+            own[name], layers[name] = _merged_charges(own.get(name, blank), theirs, mask)
     if len(own) > MAX_RESOURCES:
         needs = f"what is pasted would give the map {len(own)} resources, past the limit of {MAX_RESOURCES}"
         raise WayscopeError(f"{needs}: delete some first")
@@ -47,12 +50,12 @@ def _used(layer: Ints, mask: Mask) -> Ints:
     return np.flatnonzero(np.bincount(layer[mask]))
 
 
-def _adopted_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend, Ints]:
-    """The longer legend, and the kind in it for each of theirs."""
+def _merged_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legend, Ints]:
+    """The legend with their `used` terrains added, and a table from their kinds to its own."""
     table = np.zeros(len(theirs.costs), np.int64)
     for kind in used[used < SYMBOL_SLOTS].tolist():
         terrain = theirs.terrains[kind]
-        if (match := _counterpart(legend, terrain)) is None:
+        if (match := _matching_terrain(legend, terrain)) is None:
             legend, match = legend.with_terrains([with_spare_symbol(legend, terrain)]), len(legend.terrains)
         table[kind] = match
     if len(bare := used[used >= SYMBOL_SLOTS]):
@@ -63,8 +66,8 @@ def _adopted_terrains(legend: Legend, theirs: Legend, used: Ints) -> tuple[Legen
     return legend, table
 
 
-def _counterpart(legend: Legend, terrain: Terrain) -> int | None:
-    """A terrain is known by its name, or by its cost if it has none."""
+def _matching_terrain(legend: Legend, terrain: Terrain) -> int | None:
+    """The kind in `legend` with the same name as `terrain`, or with the same cost if it has no name."""
     name, known = terrain.name.lower(), legend.terrains
     alike = [kind for kind, one in enumerate(known) if (one.name.lower() == name if name else one.cost == terrain.cost)]
     return min(
@@ -72,8 +75,8 @@ def _counterpart(legend: Legend, terrain: Terrain) -> int | None:
     )
 
 
-def _adopted_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resource, Ints]:
-    """`own` with the charges that it lacks, and their layer in its numbers."""
+def _merged_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resource, Ints]:
+    """`own` with the charges that it lacks added, and their layer renumbered to match it."""
     if own.charges == theirs.charges:
         return own, theirs.cells
     count, table = len(own.charges), np.zeros(len(theirs.charges), np.int64)
@@ -85,7 +88,8 @@ def _adopted_charges(own: Resource, theirs: Resource, mask: Mask) -> tuple[Resou
             lacking.append(charge)
         table[number] = numbers[charge]
     if lacking:
-        charges, spare = own.charges.spliced(count, count, lacking), [one for one in SYMBOLS if one not in own.symbols]
+        charges = own.charges.spliced(count, count, lacking)
+        spare = [one for one in SYMBOLS if one not in own.symbols]
         symbols = own.symbols + "".join(spare[: len(lacking)] if len(own.symbols) == count else [])
         own = replace(own, charges=charges, symbols=symbols, cells=as_layer(own.cells, charges))
     return own, as_layer(table, own.charges)[theirs.cells]

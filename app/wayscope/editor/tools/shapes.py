@@ -8,7 +8,7 @@ from wayscope.world.regions import regions
 
 
 def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
-    """Each cell shares an edge with the next, so a wall holds under every corner rule."""
+    """A line in which each cell shares an edge with the next, so that no diagonal move can slip through it."""
     grid = world.geometry
     a, b = np.array(grid.to_axial(*start)), np.array(grid.to_axial(*end))
     trace = _hex_line if grid.kind == "hex" else _stepped_line
@@ -16,16 +16,18 @@ def line(world: Map, start: Cell, end: Cell, size: int = 1) -> Ints:
     # Along a jagged edge of the map the line runs between two cells, of which only one is there.
     if grid.layout and not (inside := _inside(world, *grid.from_axial(*spine.T))).all():
         spine = np.where(inside[:, None], spine, trace(a, b, -1))
-    q, r = (spine[:, None] + _nib(grid, size)).reshape(-1, 2).T
+    q, r = (spine[:, None] + _brush_offsets(grid, size)).reshape(-1, 2).T
     return _on_map(world, *grid.from_axial(q, r))
 
 
 def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) -> Ints:
-    """On a staggered grid its sides follow the diamonds' edges, as they do on a plain isometric one."""
+    """A rectangle. On a staggered grid its sides follow the diamonds' edges, as on a plain isometric one."""
     grid = world.geometry
     x, y = np.arange(world.width)[None, :], np.arange(world.height)[:, None]
     if grid.staggered:
-        (x, y), corner, opposite = grid.to_axial(x, y), grid.to_axial(*corner), grid.to_axial(*opposite)
+        (x, y) = grid.to_axial(x, y)
+        corner = grid.to_axial(*corner)
+        opposite = grid.to_axial(*opposite)
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
     covered = ((x >= left) & (x <= right)) & ((y >= top) & (y <= bottom))
     if hollow:
@@ -34,7 +36,7 @@ def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) ->
 
 
 def flood(world: Map, cell: Cell) -> Ints:
-    """The cells like `cell`, in terrain, in charges and in having a trap or none, that are joined to it."""
+    """The connected region round `cell` that has the same terrain and charges, and has traps if it has one."""
     if not world.contains(cell):
         return np.empty(0, np.int64)
     trapped = np.zeros(world.kinds.shape, bool)
@@ -65,8 +67,8 @@ def _hex_line(a: Ints, b: Ints, lean: int) -> Ints:
     return nearest[:, :2]
 
 
-def _nib(grid: Grid, size: int) -> Ints:
-    """Axial offsets: a square `size` cells wide, or a hexagon with `size` cells a side."""
+def _brush_offsets(grid: Grid, size: int) -> Ints:
+    """The axial offsets that a brush covers: a square `size` cells wide, or a hexagon with `size` cells a side."""
     if grid.kind == "hex":
         span = range(1 - size, size)
         return np.array([(q, r) for q in span for r in span if abs(q + r) < size])

@@ -7,6 +7,7 @@ from wayscope.explain.why_not.expected import Expected
 from wayscope.explain.why_not.measures import COST, HITS, LENGTH, RISK, WAITS, WEIGHTED, Aim, Criterion
 from wayscope.search.config import algorithm_of, can_overestimate, heuristic_of, open_list_of
 from wayscope.search.problem import Objective
+from wayscope.search.ranking import TIE
 from wayscope.search.result import Result
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import CORNER_WORDS, Cell
@@ -38,9 +39,7 @@ def verdict(world: Map, method: SolverConfig, aim: Aim, comparison: Comparison, 
         return prose(template, why=_why_missed(world, method, result), **words)
     if not any(stretch.apart for stretch in comparison.stretches):
         return prose("<open>That is the route found.</open>")
-    rule = (
-        "The tie rule" if any(one.name == "tie" for one in algorithm_of(method).parameters) else "Its order of search"
-    )
+    rule = "The tie rule" if TIE in algorithm_of(method).parameters else "Its order of search"
     why = f"{rule} chose between them." if result.optimal else "The search found its own first."
     return prose("{level}<open>A tie</open> on {measure}, at {found}: yours is as good. {why}", why=why, **words)
 

@@ -236,7 +236,7 @@ class BidirectionalView(TraceView):
         trace, meetings = self.trace, self._meetings_before(replay.events_done)
         # Within a step the lists lack the neighbours to come, so the bound is the one that the step began with.
         best = self._best(replay.events_done)
-        bound = self._bound(int(trace.step_ends[max(replay.step - 1, 0)]) if replay.beat else replay.events_done)
+        bound = self._bound(int(trace.step_ends[max(replay.step - 1, 0)]) if replay.line_step else replay.events_done)
         first = "not yet"
         if len(meetings):
             first = (

@@ -180,7 +180,7 @@ class IdaStarView(TraceView):
         return Figures(outlines=[(cells, "trap")], pips=[(cells, "trap")])
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
-        (number, bound), cut = self._round_of(replay.current_beat[0]), self._waiting(replay, cut_off=True)
+        (number, bound), cut = self._round_of(replay.current_line_step[0]), self._waiting(replay, cut_off=True)
         least = f"{len(cut):,}, least f {figure(self.trace.ranks(cut).min())}" if len(cut) else "none"
         return [("Round", f"{number:,}"), ("Bound on f", figure(bound)), ("Cut off", least)]
 

@@ -18,6 +18,7 @@ from wayscope.search.fast_astar.loop import (
     fast_astar,
 )
 from wayscope.search.fast_astar.open_lists import StackMaker, Stacks
+from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.node_pool import POOL
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.problem import SearchOutcome, SearchProblem
@@ -28,7 +29,7 @@ from wayscope.search.trace.recorder import Recorder, new_recorder, with_room_for
 from wayscope.search.trace.trace import Trace, trace_of
 from wayscope.world.map import Map
 
-TIGHTEST_HEURISTIC = {4: "manhattan", 8: "octile"}
+TIGHTEST_FOR_MOVES = {4: HEURISTICS["manhattan"], 8: HEURISTICS["octile"]}
 
 
 def can_use_fast_path(problem: SearchProblem) -> bool:
@@ -36,12 +37,13 @@ def can_use_fast_path(problem: SearchProblem) -> bool:
     grid = problem.world.geometry
     if problem.lists.open_list is not AUTO or problem.tie != LIFO or grid.layout or not problem.world.has_grid:
         return False
-    return problem.heuristic.name in ("auto", "zero", TIGHTEST_HEURISTIC[grid.moves])
+    heuristic = problem.heuristic
+    return heuristic.is_automatic or heuristic.is_zero or heuristic is TIGHTEST_FOR_MOVES[grid.moves]
 
 
 def fast_path_for(problem: SearchProblem) -> Scaled | None:
     """The map's terrain in whole numbers, if the fast path can take this problem."""
-    return terrain_board(problem.world, problem.heuristic.name != "zero") if can_use_fast_path(problem) else None
+    return terrain_board(problem.world, not problem.heuristic.is_zero) if can_use_fast_path(problem) else None
 
 
 def terrain_board(world: Map, with_h: bool) -> Scaled | None:

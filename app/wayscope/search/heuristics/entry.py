@@ -17,6 +17,8 @@ class Heuristic(RestrictedEntry):
     away_from: Callable[[Map, Cell], Estimator]  # for a search that runs backward: the way there may cost more or less
     is_admissible: Callable[[Grid], bool]
     parameters: tuple[Parameter, ...] = ()
+    is_automatic: bool = False  # it stands for whichever distance suits the map and the algorithm
+    is_zero: bool = False
     knows_map: bool = False  # it goes by the costs of real routes, so an edit anywhere may change any estimate
     may_be_inconsistent: bool = False  # even where it is admissible
     # Runs a search that uses it, and is the place to build what it needs first.

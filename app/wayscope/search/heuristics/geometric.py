@@ -101,6 +101,8 @@ def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...
         summary=summary,
         aliases=aliases,
         requires=() if formula in (None, ZERO) else (needs_grid,),
+        is_automatic=formula is None,
+        is_zero=formula == ZERO,
         toward=toward,
         away_from=toward,
         is_admissible=lambda grid: formula is None or _never_overestimates(formula, grid),

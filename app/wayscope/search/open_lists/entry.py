@@ -13,7 +13,7 @@ from wayscope.world.grid import Ints
 NOTHING = -1
 
 COUNT = Flag("count", "Count the open list's operations", False)
-RETRY = Flag("retry", "If it runs dry after throwing entries away, search again with a full heap", True)
+RETRY = Flag("retry", "If it becomes empty after throwing entries away, search again with a full heap", True)
 
 
 class Frontier(Protocol):

@@ -70,10 +70,10 @@ def reopened_kind(*before: PseudocodeStep, line: int) -> EventKind:
 def with_reopening(narration: Narration) -> Narration:
     """A narration of `relaxing_kinds`, for a search in which closed cells are tested as open ones are."""
     passed = narration.kinds[PASSED_CLOSED]
-    *measure, _ = passed.beats
+    *measure, _ = passed.line_steps
     stays = PseudocodeStep(6, "<b>{g}</b> is no less than the {old_g} that {cell} was closed with.")
     cheaper = PseudocodeStep(6, "<b>{g}</b> is less than the {old_g} that {cell} was closed with.")
-    kinds = replace(passed, beats=(*measure, stays)), reopened_kind(*measure, cheaper, line=7)
+    kinds = replace(passed, line_steps=(*measure, stays)), reopened_kind(*measure, cheaper, line=7)
     lines = tuple(line.replace("m not closed and ", "") for line in narration.pseudocode)
     return replace(narration, pseudocode=lines, kinds=(*narration.kinds[:PASSED_CLOSED], *kinds))
 

@@ -28,7 +28,7 @@ class PseudocodeStep:
 class EventKind:
     name: str
     mark: Mark
-    beats: tuple[PseudocodeStep, ...]
+    line_steps: tuple[PseudocodeStep, ...]
     step_sentence: str = ""  # only for the kinds that begin a step
     tally: str = ""  # how a step's sentence counts these, such as "{count} improved"
     counts_as: str | None = None  # "opened", "improved" or "" for neither, where its mark would mislead

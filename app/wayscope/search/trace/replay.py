@@ -28,45 +28,45 @@ class Replay:
         self._applied = 0
         self._route = np.empty(1024, np.int64)
         self.step = 0
-        self.beat: tuple[int, int] | None = None  # an event, and a place among its lines
+        self.line_step: tuple[int, int] | None = None  # an event, and a place among its lines
         self.go_to_step(0)
 
     def go_to_step(self, step: int) -> None:
-        self.step, self.beat = max(0, min(step, self.trace.steps)), None
+        self.step, self.line_step = max(0, min(step, self.trace.steps)), None
         self._apply(int(self.trace.step_ends[self.step]))
 
     def move_by_line(self, direction: int) -> None:
         """Go one line of pseudocode forward (1) or back (-1)."""
-        event, beat = self.current_beat
-        beat += direction
-        if beat < 0 and event > 0:
-            event, beat = event - 1, len(self.kind(event - 1).beats) - 1
-        elif beat >= len(self.kind(event).beats) and event + 1 < len(self.trace):
-            event, beat = event + 1, 0
-        beats = self.kind(event).beats
-        if 0 <= beat < len(beats):
-            self.step, self.beat = int(np.searchsorted(self.trace.step_ends, event, "right")), (event, beat)
-            self._apply(event + (beat >= self.acting_beat(event)))
+        event, line_step = self.current_line_step
+        line_step += direction
+        if line_step < 0 and event > 0:
+            event, line_step = event - 1, len(self.kind(event - 1).line_steps) - 1
+        elif line_step >= len(self.kind(event).line_steps) and event + 1 < len(self.trace):
+            event, line_step = event + 1, 0
+        line_steps = self.kind(event).line_steps
+        if 0 <= line_step < len(line_steps):
+            self.step, self.line_step = int(np.searchsorted(self.trace.step_ends, event, "right")), (event, line_step)
+            self._apply(event + (line_step >= self.acting_line_step(event)))
 
-    def acting_beat(self, event: int) -> int:
+    def acting_line_step(self, event: int) -> int:
         """The place of the line on which the event marks its cell."""
-        beats = self.kind(event).beats
-        return next((place for place, one in enumerate(beats) if one.acts), len(beats) - 1)
+        line_steps = self.kind(event).line_steps
+        return next((place for place, one in enumerate(line_steps) if one.acts), len(line_steps) - 1)
 
     @contextmanager
     def at_step(self, step: int) -> Iterator[None]:
         """Look at another step, and come back."""
-        before = self.step, self.beat, self._applied
+        before = self.step, self.line_step, self._applied
         self.go_to_step(step)
         try:
             yield
         finally:
-            self.step, self.beat, applied = before
+            self.step, self.line_step, applied = before
             self._apply(applied)
 
     @property
-    def current_beat(self) -> tuple[int, int]:
-        return self.beat or (self._applied - 1, len(self.kind(self._applied - 1).beats) - 1)
+    def current_line_step(self) -> tuple[int, int]:
+        return self.line_step or (self._applied - 1, len(self.kind(self._applied - 1).line_steps) - 1)
 
     @property
     def events_done(self) -> int:
@@ -75,13 +75,13 @@ class Replay:
     @property
     def at_end(self) -> bool:
         last = len(self.trace) - 1
-        return self.current_beat == (last, len(self.kind(last).beats) - 1)
+        return self.current_line_step == (last, len(self.kind(last).line_steps) - 1)
 
     @property
     def line(self) -> int:
         """The lit line: between steps, that of the last event that changed something."""
-        if self.beat:
-            return self.kind(self.beat[0]).beats[self.beat[1]].line
+        if self.line_step:
+            return self.kind(self.line_step[0]).line_steps[self.line_step[1]].line
         events = self.events_of_step()
         # A step that only took its cell ends on its last test, and not on the `return` that it passed.
         changes = events[1:][self._marks[events[1:]] > 0]

@@ -9,9 +9,9 @@ from wayscope.search.trace.trace import NO_EVENT
 
 
 def narrate(replay: Replay) -> Prose:
-    if replay.beat or replay.step == 0:
-        event, beat = replay.current_beat
-        return prose(replay.kind(event).beats[beat].sentence, **event_values(replay, event))
+    if replay.line_step or replay.step == 0:
+        event, line_step = replay.current_line_step
+        return prose(replay.kind(event).line_steps[line_step].sentence, **event_values(replay, event))
     first, *rest = replay.events_of_step().tolist()
     sentence = prose(replay.kind(first).step_sentence, **event_values(replay, first))
     tallies = []

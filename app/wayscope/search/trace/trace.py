@@ -63,7 +63,7 @@ class Trace:
 
     def lines(self, events: Ints | slice) -> Ints:
         """The line of pseudocode on which each event ends."""
-        return np.array([kind.beats[-1].line for kind in self.narration.kinds]).take(self.kinds[events])
+        return np.array([kind.line_steps[-1].line for kind in self.narration.kinds]).take(self.kinds[events])
 
     def ranks(self, events: Ints) -> Floats:
         return self.view.ranks(self, events)
@@ -85,9 +85,9 @@ def trace_of(
 
 
 def _with_discards(narration: Narration) -> Narration:
-    line = max(kind.beats[-1].line for kind in narration.kinds if kind.mark == Mark.OPEN)
-    beat = PseudocodeStep(line, "The open list is full, so it <b>threw away {cell}</b>, its worst entry.")
-    kind = EventKind(DISCARD, Mark.CLEARED, (beat,), tally="<b>{count} thrown away</b>")
+    line = max(kind.line_steps[-1].line for kind in narration.kinds if kind.mark == Mark.OPEN)
+    line_step = PseudocodeStep(line, "The open list is full, so it <b>threw away {cell}</b>, its worst entry.")
+    kind = EventKind(DISCARD, Mark.CLEARED, (line_step,), tally="<b>{count} thrown away</b>")
     return replace(narration, kinds=(*narration.kinds, kind))
 
 

@@ -1,4 +1,4 @@
-"""Importing a map's Tiled source again, and noticing when that source changes."""
+"""Importing a map's Tiled source again, keeping what has been painted over it."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,20 +7,19 @@ from pathlib import Path
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
 from wayscope.editor.files.reimport import merged, saved_rules
-from wayscope.editor.files.watch import POLL_SECONDS, Stamp, stamp_of
 from wayscope.formats.format import Reading
 from wayscope.formats.loading import Opened
 from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.entry import TILED
+from wayscope.ui.dialogs.frame import Answer, Question
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
-from wayscope.ui.dialogs.question import Answer, Question
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 
 OUTCOME = "What you painted stays, with your traps, resources and agents, and Undo goes back."
 
 
-def has_origin(desk: AppState) -> bool:
-    return desk.world.origin is not None
+def has_origin(state: AppState) -> bool:
+    return state.world.origin is not None
 
 
 def is_its_own_origin(document: Document) -> bool:
@@ -28,8 +27,8 @@ def is_its_own_origin(document: Document) -> bool:
     return bool(document.source and document.world.origin and anchored(document.source) == document.world.origin.file)
 
 
-def import_again(desk: AppState, at_once: bool = True) -> None:
-    document = desk.document
+def import_again(state: AppState, at_once: bool = True) -> None:
+    document = state.document
     document.commit()
     world = document.world
     if world.origin is None:
@@ -42,45 +41,22 @@ def import_again(desk: AppState, at_once: bool = True) -> None:
     def take(opened: Opened) -> None:
         if is_its_own_origin(document):
             document.keywords = document.keywords | opened.keywords
-            document.digest, document.file_differs = opened.digest, False
+            document.digest = opened.digest
+            document.file_differs = False
         document.amend("importing again", opened.world)
         document.commit()
-        desk.follow_size()
+        state.follow_size()
         lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
-        desk.notice = Notice((*lead, Span(" ".join(opened.notes)[:560])), None)
+        state.notices.show((*lead, Span(" ".join(opened.notes)[:560])), None)
 
-    desk.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
-
-
-def ask_for_settings(desk: AppState) -> None:
-    import_again(desk, at_once=False)
+    state.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
 
 
-class OriginWatch:
-    """Offers to import again when the source of a saved map changes."""
+def ask_for_settings(state: AppState) -> None:
+    import_again(state, at_once=False)
 
-    def __init__(self) -> None:
-        self._subject: tuple[Document, Path] | None = None
-        self._known: Stamp = ()
-        self._polled: Stamp = ()
-        self._polled_at = 0.0
 
-    @property
-    def is_stirring(self) -> bool:
-        return self._subject is not None and stamp_of(self._subject[1]) not in (self._known, ())
-
-    def poll(self, desk: AppState, now: float) -> None:
-        if now < self._polled_at + POLL_SECONDS:
-            return
-        document, origin, self._polled_at = desk.document, desk.world.origin, now
-        if origin is None or is_its_own_origin(document):
-            self._subject = None
-            return
-        before, self._polled = self._polled, stamp_of(origin.file)
-        if self._subject != (document, origin.file):
-            self._subject, self._known = (document, origin.file), self._polled
-        elif before == self._polled and self._polled not in (self._known, ()):  # a writer may be halfway until then
-            self._known = self._polled
-            answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, desk))
-            text = f"This map was imported from {origin.file}, which has changed.\n{OUTCOME}"
-            desk.dialog = Question("Import the Tiled map again?", text, answers)
+def offer_to_import_again(state: AppState, source: Path) -> None:
+    answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))
+    text = f"This map was imported from {source}, which has changed.\n{OUTCOME}"
+    state.dialog = Question("Import the Tiled map again?", text, answers)

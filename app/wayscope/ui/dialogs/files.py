@@ -19,15 +19,12 @@ from wayscope.base.files import is_file
 from wayscope.base.folders import bundled
 from wayscope.draw.primitives.theme import mix
 from wayscope.formats.registry import FORMATS
-from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.dialogs.frame import Answer, Question, as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
-
-# What the file dialog shows: places to go, and a folder's contents.
 
 
 class Place(NamedTuple):
@@ -56,7 +53,7 @@ def places(with_examples: bool) -> list[Place]:
         Place("Downloads", "download", platformdirs.user_downloads_path()),
         *(Place(drive.name or str(drive), "hard-drive", drive) for drive in _drives()),
     ]
-    examples = [Place("Examples", "map", bundled("maps"))] * with_examples
+    examples = [Place("Examples", "map", bundled("maps"))] if with_examples else []
     return [place for place in examples + found if is_folder(place.path)]
 
 
@@ -94,13 +91,11 @@ def _drives() -> list[Path]:
     return drives
 
 
-# The dialog for opening and saving a file.
-
 ROW, SIDEBAR = 26, 140
 
 
 class FileDialog:
-    """With a `suggestion` for the name it saves; without one it opens."""
+    """Asks for a file to open or, if it is given a `suggestion` for the name, for where to save."""
 
     def __init__(
         self,
@@ -111,16 +106,19 @@ class FileDialog:
         extensions: tuple[str, ...] = (),
     ) -> None:
         self.noun, self.extensions = noun, extensions
-        self.accept, self.saving, self.name = accept, bool(suggestion), suggestion
+        self.accept = accept
+        self.saving = bool(suggestion)
+        self.name = suggestion
         self.title = f"Save the {noun} as" if self.saving else f"Open a {noun}"
         self.check: Callable[[Path], None] = lambda _: None  # it may refuse a name before anything is asked
         self.places = places(with_examples=not self.saving)
-        self.folder, self.error = folder, ""
+        self.folder = folder
+        self.error = ""
         self.listed: list[Listed] = []
         self._moved = True
         self._go_to(folder)
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         painter = gui.painter
         error = as_sentence(self.error[:600], "trap")
         error_height = painter.prose_height(error, 640, 12, 17) + 8 * bool(self.error)
@@ -141,9 +139,9 @@ class FileDialog:
         painter.prose(error, Rect(body.x, field.bottom + 8, body.width, 0), 12, 17)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("accept", "Save" if self.saving else "Open")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif (chosen or entered) and self.name.strip():
-            self._enter(desk, typed_path(self.name, self.folder))
+            self._enter(state, typed_path(self.name, self.folder))
 
     def _draw_places(self, gui: Gui, rect: Rect) -> None:
         with scrolling(gui, "places", rect, 0) as column:
@@ -170,7 +168,8 @@ class FileDialog:
             names = [one.name for one in self.listed]
             place = names.index(self.name) if self.name in names else -1
             place = min(max(place + (1 if gui.input.chord == "Down" else -1), 0), len(names) - 1)
-            self.name, gui.focus = names[place], ""
+            self.name = names[place]
+            gui.focus = ""
             scroll_to(gui, "files", place * ROW, (place + 1) * ROW, rect.height - 8)
         listed, entered = self.listed, False
         with scrolling(gui, "files", rect.inflate(-2, -8), 4) as column:
@@ -180,7 +179,9 @@ class FileDialog:
                     if folder and not gui.input.double:
                         self._go_to(self.folder / name)
                     elif not folder:
-                        entered, self.name, gui.focus = gui.input.double and name == self.name, name, ""
+                        entered = gui.input.double and name == self.name
+                        self.name = name
+                        gui.focus = ""
         return entered
 
     def _row(self, gui: Gui, id: str, rect: Rect, icon: str, label: str, chosen: bool) -> bool:
@@ -198,10 +199,12 @@ class FileDialog:
         except WayscopeError as error:
             self.error = str(error)
         else:
-            self.folder, self.error, self._moved = folder, "", True
+            self.folder = folder
+            self.error = ""
+            self._moved = True
             self.name = self.name if self.saving else ""
 
-    def _enter(self, desk: AppState, path: Path) -> None:
+    def _enter(self, state: AppState, path: Path) -> None:
         if is_folder(path):
             self.name = ""
             self._go_to(path)
@@ -213,9 +216,9 @@ class FileDialog:
         except WayscopeError as error:
             self.error = str(error)
             return
-        if self.saving and is_file(path) and not (desk.document.native and path == desk.document.source):
+        if self.saving and is_file(path) and not (state.document.native and path == state.document.source):
             answers = Answer("cancel", "Cancel"), Answer("replace", "Replace", lambda: self._accept(path))
-            desk.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)
+            state.dialog = Question("Replace the file?", f"{path} exists already.", answers, self)
         else:
             self._accept(path)
 

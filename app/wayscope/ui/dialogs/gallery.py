@@ -16,7 +16,7 @@ from wayscope.draw.scenes.agent_styles import agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, agents_scene
 from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
-from wayscope.ui.actions import file as filing
+from wayscope.ui.actions.file import open_file
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
 from wayscope.ui.state.app_state import AppState
@@ -38,21 +38,23 @@ def example_at(path: Path) -> Map:
 
 class Gallery:
     def __init__(self) -> None:
-        self.paths, self.lit = bundled_maps(), 0
+        self.paths = bundled_maps()
+        self.lit = 0
         self._is_new = True
         self._pictures_left = 0
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         across = max(min((gui.painter.bounds.width - 2 * MARGIN - 16) // (CARD_WIDTH + GAP), MOST_COLUMNS), 1)
         rows = [self.paths[first : first + across] for first in range(0, len(self.paths), across)]
         heights = [max(_card_height(gui, example_at(path)) for path in row) + GAP for row in rows]
         body = dialog_card(
             gui, "Examples", across * (CARD_WIDTH + GAP), min(sum(heights), gui.painter.bounds.height - 150)
         )
-        if self._move(gui, desk, across):
+        if self._move(gui, state, across):
             top = sum(heights[: self.lit // across])
             scroll_to(gui, "gallery", top, top + heights[self.lit // across], body.height)
-        clicked, self._pictures_left = False, PICTURES_A_FRAME
+        clicked = False
+        self._pictures_left = PICTURES_A_FRAME
         with scrolling(gui, "gallery", body, 0) as column:
             for row, height in zip(rows, heights, strict=True):
                 band = column.take(height - GAP, GAP)
@@ -62,15 +64,16 @@ class Gallery:
         gui.painter.text(hint, (body.x, body.bottom + 31), gui.theme.faint)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("open", "Open")])
         if chosen == "cancel":
-            desk.dialog = None
+            state.dialog = None
         elif chosen or clicked:
-            filing.open_file(desk, self.paths[self.lit])
+            open_file(state, self.paths[self.lit])
 
-    def _move(self, gui: Gui, desk: AppState, across: int) -> bool:
-        """Whether another card was lit, which must then come into view. At first it is the open map's."""
+    def _move(self, gui: Gui, state: AppState, across: int) -> bool:
+        """Move the highlight by the arrow keys, and return whether it moved. It starts on the open map."""
         count = len(self.paths)
         if self._is_new:
-            self._is_new, source = False, desk.document.source
+            self._is_new = False
+            source = state.document.source
             self.lit = self.paths.index(source) if source in self.paths else 0
             gui.scrolls.pop("gallery", None)
             return True
@@ -83,7 +86,8 @@ class Gallery:
         painter, theme, world = gui.painter, gui.theme, example_at(path)
         touch = gui.touch(f"gallery.{path.stem}", card)
         self.lit = self.paths.index(path) if touch.clicked else self.lit
-        lit, fill = path == self.paths[self.lit], theme.hover if touch.hovered else theme.control
+        lit = path == self.paths[self.lit]
+        fill = theme.hover if touch.hovered else theme.control
         painter.box(card, mix(fill, theme.accent, 0.14 * lit), theme.accent_text if lit else theme.border, 8)
         self._picture(gui, Rect(card.x + 5, card.y + 5, card.width - 10, PICTURE_HEIGHT), path)
         left, room, grid = card.x + PADDING, card.width - 2 * PADDING, GRIDS[world.grid]
@@ -117,7 +121,7 @@ def _card_height(gui: Gui, world: Map) -> int:
 
 
 def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> pygame.Surface:
-    """Drawn large and then shrunk, so that walls stand up and pieces keep their proportions."""
+    """A small picture of a map. It is drawn large and shrunk, so that walls and pieces keep their proportions."""
     scene = Scene(world)
     if len(world.agents) > 1:
         scene = agents_scene(PlanMoment(world, agent_styles_of(world, theme), None, 0, None, None), theme, set(LAYERS))

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from functools import partial
 
 import msgspec
 
@@ -10,7 +9,6 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import write_atomically
 from wayscope.base.folders import state_folder
 from wayscope.base.settings import WindowSettings
-from wayscope.ui.state.app_state import Action, AppState
 
 SMALLEST_WINDOW = 1024, 640  # in logical units, as is the next
 SMALLEST_PRESENTATION = 960, 540
@@ -26,60 +24,44 @@ class Remembered(msgspec.Struct):
 
 
 def look_at_start(configured: WindowSettings) -> WindowSettings:
-    """A setting that has been changed since a choice was made wins over it."""
+    """The theme and scale to start with: the last ones chosen, unless the settings file has changed them since."""
     try:
         last = msgspec.json.decode((state_folder() / FILE_NAME).read_bytes(), type=Remembered)
     except (OSError, ValueError, msgspec.DecodeError):
         return configured
     kept = [name for name in ("theme", "ui_scale") if getattr(last.configured, name) == getattr(configured, name)]
     look = msgspec.structs.replace(configured, **{name: getattr(last.chosen, name) for name in kept})
-    if last.configured != configured:  # or changing the setting back would revive the old choice
+    if last.configured != configured:  # otherwise changing the setting back would restore the old choice
         _write(Remembered(look, configured))
     return look
 
 
-def recall_look(desk: AppState) -> None:
-    look = look_at_start(desk.settings.window)
-    desk.theme, desk.ui_scale = look.theme, look.ui_scale
+class Look:
+    def __init__(self, configured: WindowSettings) -> None:
+        self._configured = configured
+        remembered = look_at_start(configured)
+        self.theme = remembered.theme
+        self.ui_scale = remembered.ui_scale  # as chosen: a small window is drawn at less
+
+    def switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self._remember()
+
+    def choose_scale(self, scale: float) -> None:
+        self.ui_scale = scale
+        self._remember()
+
+    def _remember(self) -> None:
+        chosen = msgspec.structs.replace(self._configured, theme=self.theme, ui_scale=self.ui_scale)
+        _write(Remembered(chosen, self._configured))
 
 
-def scale_for(desk: AppState, size: tuple[float, float]) -> float:
-    """The chosen scale, lowered until the panels fit a window of `size`. A presentation takes the most that fits."""
-
-    def most(smallest: tuple[int, int]) -> float:
-        return max(math.floor(4 * min(size[0] / smallest[0], size[1] / smallest[1])) / 4, 1)
-
-    if not desk.presenting:
-        return min(desk.ui_scale, most(SMALLEST_WINDOW))
-    if desk.dialog:
-        return most(SMALLEST_WINDOW)
-    return max(most(SMALLEST_PRESENTATION), desk.workspace.least_presenting_scale)
-
-
-def switch_theme(desk: AppState) -> None:
-    desk.theme = "light" if desk.theme == "dark" else "dark"
-    _remember(desk)
-
-
-def _choose_scale(scale: float, desk: AppState) -> None:
-    desk.ui_scale = scale
-    _remember(desk)
-
-
-def _remember(desk: AppState) -> None:
-    configured = desk.settings.window
-    _write(Remembered(msgspec.structs.replace(configured, theme=desk.theme, ui_scale=desk.ui_scale), configured))
+def largest_scale(size: tuple[float, float], smallest: tuple[int, int]) -> float:
+    """The largest scale, in quarters and at least 1, at which a layout that needs `smallest` fits in `size`."""
+    return max(math.floor(4 * min(size[0] / smallest[0], size[1] / smallest[1])) / 4, 1)
 
 
 def _write(remembered: Remembered) -> None:
-    with contextlib.suppress(OSError, WayscopeError):  # only a convenience is lost
+    with contextlib.suppress(OSError, WayscopeError):  # this is only a convenience
         state_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(state_folder() / FILE_NAME, msgspec.json.encode(remembered))
-
-
-def _scale_action(scale: float) -> Action:
-    name, title = f"scale-{100 * scale:.0f}", f"Interface scale {scale:.0%}"
-    return Action(name, title, partial(_choose_scale, scale), checked=lambda desk: desk.ui_scale == scale)
-
-
-SCALE_ACTIONS = tuple(map(_scale_action, SCALES))

@@ -15,14 +15,14 @@ class Playhead:
     unit: str
     speeds: tuple[float, ...]  # in units a second
     speed: float
-    glides: bool = False  # whether what is between two whole positions can be shown
+    glides: bool = False  # whether positions between whole numbers can be shown
     position: float = 0.0
     end: float = 0.0
     playing: bool = False
-    on_played: Callable[[float], None] | None = None  # told where play moved it from, and may stop it short
+    on_played: Callable[[float], None] | None = None  # called with the position before each advance, and may pause
     _glide_to: float | None = None
     _held_at: int | None = None
-    _owed: float = 0.0  # steps asked for while there was nothing yet to step through
+    _pending_steps: float = 0.0  # steps asked for while there was nothing yet to step through
 
     @property
     def at_end(self) -> bool:
@@ -40,7 +40,7 @@ class Playhead:
         return self._held_at if self.playing and self._held_at is not None else math.ceil(self.position)
 
     def hold(self, waiting: bool) -> None:
-        """Call this in each frame. While it is `waiting` for a new route, play goes no further than `replan_from`."""
+        """Keep play from passing `replan_from` while it is `waiting` for a new route. Call this in each frame."""
         if waiting and self.playing:
             self._held_at = self.replan_from
             self.position = min(self.position, self._held_at)
@@ -64,7 +64,8 @@ class Playhead:
 
     def toggle(self) -> None:
         if self.playing:
-            self.playing, self._glide_to = False, min(math.ceil(self.position), self.end) if self.glides else None
+            self.playing = False
+            self._glide_to = min(math.ceil(self.position), self.end) if self.glides else None
             self.position = self.position if self.glides else math.floor(self.position)
         else:
             self.seek(0 if self.at_end else self.position)
@@ -74,28 +75,37 @@ class Playhead:
         here = self.position if self._glide_to is None else self._glide_to
         target = min(max(math.floor(here) + 1 if direction > 0 else math.ceil(here) - 1, 0), self.end)
         if self.glides:
-            self.playing, self._glide_to = False, target
+            self.playing = False
+            self._glide_to = target
         else:
             self.seek(target)
 
     def step_when_ready(self, steps: float) -> None:
-        """They are taken as soon as the timeline has a length."""
-        self._owed, self.playing = max(self._owed + steps, 0), False
+        """Remember steps to take as soon as there is a result to step through."""
+        self._pending_steps = max(self._pending_steps + steps, 0)
+        self.playing = False
 
     def seek(self, position: float) -> None:
-        self._owed = 0
-        self.position, self.playing, self._glide_to = min(max(position, 0), self.end), False, None
+        self._pending_steps = 0
+        self.position = min(max(position, 0), self.end)
+        self.playing = False
+        self._glide_to = None
 
     def set_end(self, end: float, keep_finished: bool = True) -> None:
         finished = keep_finished and self.end > 0 and self.at_end
-        self.end, self.position, self._glide_to = end, end if finished else min(self.position, end), None
-        if end and self._owed:
-            self.position, self._owed = min(self._owed, end), 0
+        self.end = end
+        self.position = end if finished else min(self.position, end)
+        self._glide_to = None
+        if end and self._pending_steps:
+            self.position = min(self._pending_steps, end)
+            self._pending_steps = 0
 
     def choose_speed(self, length: float, usual: float) -> None:
-        """The usual speed, unless playing `length` at it would try anyone's patience."""
-        brisk = [speed for speed in (usual, *self.speeds) if speed >= usual and length / speed <= LONGEST_PLAY_SECONDS]
-        self.speed = min(brisk, default=self.speeds[-1])
+        """Use the usual speed, or a faster one if playing `length` would take too long."""
+        fast_enough = [
+            speed for speed in (usual, *self.speeds) if speed >= usual and length / speed <= LONGEST_PLAY_SECONDS
+        ]
+        self.speed = min(fast_enough, default=self.speeds[-1])
 
     def change_speed(self, direction: int) -> None:
         faster, slower = [s for s in self.speeds if s > self.speed], [s for s in self.speeds if s < self.speed]

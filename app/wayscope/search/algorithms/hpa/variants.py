@@ -73,7 +73,7 @@ HPA = Algorithm(
 
 def in_a_leg(kind: EventKind) -> EventKind:
     """Here the whole of Theta* is one line of pseudocode."""
-    return replace(kind, beats=tuple(replace(beat, line=7) for beat in kind.beats))
+    return replace(kind, line_steps=tuple(replace(line_step, line=7) for line_step in kind.line_steps))
 
 
 HPT_NARRATION = replace(

@@ -91,8 +91,8 @@ class JumpView(TraceView):
         figures = Figures(lines=[Lines(_ends(trace, tree[trace.parents[tree] >= 0]), "muted", 1.0)])
         if replay.at_end:
             return figures
-        if replay.beat and replay.beat[0] not in events:  # a jump is drawn as soon as it is spoken of
-            events = np.append(events, replay.beat[0])
+        if replay.line_step and replay.line_step[0] not in events:  # a jump is drawn as soon as it is spoken of
+            events = np.append(events, replay.line_step[0])
         jumps, forced = _jumps_among(trace, events), events[trace.kinds[events] == FORCED]
         found = trace.kinds[jumps] != DEAD_END
         scans = [self._scans_beside(trace, event) for event in jumps.tolist()]

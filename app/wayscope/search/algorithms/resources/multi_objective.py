@@ -43,9 +43,7 @@ TICKING_NARRATION = ticking_narration(
 
 def run(problem: SearchProblem) -> SearchOutcome:
     world = problem.world
-    heuristic = estimate_for(
-        problem, world.distance_rate, 0.0 if problem.heuristic.name == "zero" else least_toll(world)
-    )
+    heuristic = estimate_for(problem, world.distance_rate, 0.0 if problem.heuristic.is_zero else least_toll(world))
     cycle = common_cycle(periods_in(world.resources))
     if cycle == 1 and not _has_dependent(problem):
         tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
@@ -92,7 +90,7 @@ def _keep_the_better(world: Map, outcome: SearchOutcome, plain: SearchOutcome) -
 
 
 def _weighted_board(problem: SearchProblem, tolls: Floats) -> Scaled | None:
-    world, with_h = problem.world, problem.heuristic.name != "zero"
+    world, with_h = problem.world, not problem.heuristic.is_zero
     rate = world.distance_rate
     return kept_for_resources(
         world, f"board {rate} {with_h}", lambda: scaled(world, rate, tolls, least_toll(world), with_h)

@@ -142,7 +142,7 @@ def theta_task(
 
 def straight_line_heuristic(problem: SearchProblem) -> Heuristic:
     """The distances that are tightest for moves on the grid overestimate a straight line."""
-    return HEURISTICS["euclidean"] if problem.heuristic.name == "auto" else problem.heuristic
+    return HEURISTICS["euclidean"] if problem.heuristic.is_automatic else problem.heuristic
 
 
 def run_any_angle(

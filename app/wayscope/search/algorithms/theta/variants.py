@@ -58,7 +58,7 @@ LAZY_NARRATION = replace(
     ),
     kinds=(
         # The goal is tested later, once the line has been tried.
-        *(replace(kind, beats=kind.beats[:2]) for kind in expansion_kinds(WHY, ending="{lines}")),
+        *(replace(kind, line_steps=kind.line_steps[:2]) for kind in expansion_kinds(WHY, ending="{lines}")),
         *way_kinds(6, 7, 8, "If the line from {parent} is clear, <b>{cell}</b> costs about <b>{g}</b>."),
         *line_kinds(3),
         penalty_kind(7),

@@ -1,4 +1,4 @@
-"""The dialog that exports what is on show as a picture, or the map in another format, saying what that leaves out."""
+"""The dialog that exports the view as a picture or the map in another format, and says what that leaves out."""
 
 import io
 from functools import partial
@@ -13,22 +13,21 @@ from wayscope.base.prose import Span, prose
 from wayscope.draw.export.animation import Staging
 from wayscope.draw.primitives.theme import mix
 from wayscope.draw.scenes.race_panes import card_round
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.formats.format import Format
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.registry import FORMATS
 from wayscope.formats.tiled.entry import TILED
-from wayscope.ui.actions.exporting import Exporter
 from wayscope.ui.actions.file import folder_of, stem_of
-from wayscope.ui.actions.hiding import ARTWORK
-from wayscope.ui.dialogs.exporting.picture_panel import PicturePanel
-from wayscope.ui.dialogs.exporting.picture_progress import PictureProgress
+from wayscope.ui.dialogs.exporting.exporter import Exporter
+from wayscope.ui.dialogs.exporting.pictures import PicturePanel, PictureProgress
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Progress, Worker
 
 LIST_WIDTH, ROW, POLL_SECONDS = 230, 30, 0.03
 HEADING, BODY_HEIGHT = 26, 424
@@ -45,32 +44,35 @@ MAP_FORMATS = tuple(entry for entry in FORMATS if entry.write)
 COPY = "A copy of {name} and its artwork, with our walls, costs, traps and agents as layers. The source stays as it is."
 
 
-def ask_how_to_export(desk: AppState) -> None:
-    desk.document.commit()
-    desk.workspace.playhead.playing = False
-    desk.dialog, desk.notice = ExportDialog(desk), None
+def ask_how_to_export(state: AppState) -> None:
+    state.document.commit()
+    state.workspace.playhead.playing = False
+    state.dialog = ExportDialog(state)
+    state.notices.clear()
 
 
 class ExportDialog:
-    def __init__(self, desk: AppState) -> None:
-        self.exporter = Exporter(desk.document, desk.budget, desk.seed)
-        self.worker: Worker[tuple[str, ...]] = Worker()  # it gives what is left out
+    def __init__(self, state: AppState) -> None:
+        self.exporter = Exporter(state.document, state.budget, state.seed)
+        self.background: BackgroundValue[tuple[str, ...]] = BackgroundValue()  # its value is what the export leaves out
         self.left_out: tuple[str, ...] | None = None
         self.error = ""
         self._view = pygame.Surface((1, 1))
         self._writing: tuple[Path, FileDialog] | None = None
         self._is_confirmed = False
-        staging = Staging(desk.workspace.shown, frozenset(desk.hidden), ARTWORK not in desk.hidden, desk.heat)
-        showing = desk.workspace.showing(desk, staging)
-        pictures = (STILL, ANIMATION) if showing.film.length else (STILL,)
-        self.panels = {entry: PicturePanel(desk, showing, entry is ANIMATION) for entry in pictures}
-        self._handouts = {handout.format: handout.write for handout in showing.handouts}
-        self._subject = showing.film.subject
+        staging = Staging(
+            state.workspace.shown, frozenset(state.layers.hidden), ARTWORK not in state.layers.hidden, state.heat
+        )
+        export_subject = state.workspace.export_subject(state, staging)
+        pictures = (STILL, ANIMATION) if export_subject.animation.length else (STILL,)
+        self.panels = {entry: PicturePanel(state, export_subject, entry is ANIMATION) for entry in pictures}
+        self._handouts = {handout.format: handout.write for handout in export_subject.handouts}
+        self._subject = export_subject.animation.subject
         self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": MAP_FORMATS}
-        self._choose(TILED if desk.world.origin else STILL)
+        self._choose(TILED if state.world.origin else STILL)
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
-        if self.format is VIEW:  # the stage has just been drawn, and is not dimmed yet
+    def draw(self, gui: Gui, state: AppState) -> None:
+        if self.format is VIEW:  # the map has just been drawn, and is not dimmed yet
             self._view = gui.painter.surface.subsurface(_shown_area(gui)).copy()
         body = dialog_card(gui, "Export", 700, BODY_HEIGHT)
         self._draw_list(gui, Rect(body.topleft, (LIST_WIDTH, body.height)))
@@ -79,73 +81,85 @@ class ExportDialog:
             self._draw_details(gui, column)
         buttons = [("cancel", "Cancel"), ("export", "Wait…" if self._is_confirmed else "Export…")]
         if self._writing:
-            done = self.worker.progress.done
-            gui.painter.text("Writing…" + f" {done:,}" * bool(done), (body.x + 10, body.bottom + 31), gui.theme.muted)
-            buttons = buttons[:1] if self.format in self._handouts else []  # only those can be broken off
+            done = self.background.progress.done
+            gui.painter.text(
+                "Writing…" + (f" {done:,}" if done else ""), (body.x + 10, body.bottom + 31), gui.theme.muted
+            )
+            buttons = buttons[:1] if self.format in self._handouts else []  # only those can be cancelled
         chosen = dialog_buttons(gui, body, buttons[: 1 if self.error else 2])
         is_mistyped = self.format in self.panels and bool(self.panels[self.format].error)
         self._is_confirmed |= chosen == "export" and not is_mistyped
         if chosen == "cancel":
-            self.worker.forget()
-            desk.dialog = None
+            self.background.clear()
+            state.dialog = None
         else:
-            self._keep_up(gui, desk)
+            self._poll(gui, state)
 
     def _choose(self, entry: Format, suffix: str = "") -> None:
         origin = self.exporter.world.origin
         usual = origin.file.suffix if origin and origin.file.suffix in entry.writes else entry.writes[0]
-        self.format, self.suffix = entry, suffix or usual
-        self.left_out, self.error, self._is_confirmed = None if entry in MAP_FORMATS else (), "", False
-        self.worker.forget()
+        self.format = entry
+        self.suffix = suffix or usual
+        self.left_out = None if entry in MAP_FORMATS else ()
+        self.error = ""
+        self._is_confirmed = False
+        self.background.clear()
         if entry in MAP_FORMATS:
-            self.worker.submit(partial(self.exporter.rehearse, entry, self.suffix))
+            self.background.submit(partial(self.exporter.dry_run, entry, self.suffix))
 
-    def _keep_up(self, gui: Gui, desk: AppState) -> None:
-        if self.worker.busy:
+    def _poll(self, gui: Gui, state: AppState) -> None:
+        if self.background.busy:
             gui.wake_in(POLL_SECONDS)
         try:
-            left_out = self.worker.collect()
+            left_out = self.background.collect()
         except WayscopeError as error:
             if self._writing:
-                desk.dialog, self._writing[1].error = self._writing[1], str(error)
+                state.dialog = self._writing[1]
+                self._writing[1].error = str(error)
             else:
-                self.error, self._is_confirmed = str(error), False
+                self.error = str(error)
+                self._is_confirmed = False
             return
         if self._writing and left_out is not None:
             rest = Span(f" It leaves out {listed(left_out, 'and')}." if left_out else "")
             if self.format in self._handouts:
                 rest = Span("".join(f" Note: {note}." for note in left_out))
             sentence = (*prose("Exported <b>{path}</b>.", path=self._writing[0]), rest)
-            desk.dialog, desk.notice = None, Notice(sentence, 8, "check")
+            state.dialog = None
+            state.notices.show(sentence, 8, "check")
         elif left_out is not None:
             self.left_out = left_out
         elif self._is_confirmed and self.left_out is not None:
             self._is_confirmed = False
-            self._ask_for_name(desk)
+            self._ask_for_name(state)
             gui.wake_in(0)
 
-    def _ask_for_name(self, desk: AppState) -> None:
+    def _ask_for_name(self, state: AppState) -> None:
         def write(path: Path) -> None:
             if panel := self.panels.get(self.format):
-                desk.dialog = PictureProgress(panel.shoot(path), path, files)
+                state.dialog = PictureProgress(panel.shoot(path), path, files)
                 return
             if self.format is VIEW:
-                self.worker.submit(partial(_write_view, self._view, path))
+                self.background.submit(partial(_write_view, self._view, path))
             else:
-                self.worker.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
-            desk.dialog, self._writing = self, (path, files)
+                self.background.submit(partial(self._handouts.get(self.format, self.exporter.write), path))
+            state.dialog = self
+            self._writing = (path, files)
 
-        folder, stem = folder_of(desk.document), stem_of(desk.document)
+        folder, stem = folder_of(state.document), stem_of(state.document)
         if self.format in MAP_FORMATS:
-            stem += "-paths" * self.exporter.is_source(folder / f"{stem}{self.suffix}")
+            if self.exporter.is_source(folder / f"{stem}{self.suffix}"):
+                stem += "-paths"
         else:
             stem += f"-{self._subject if self.format in self.panels else self.format.name}"
         suffixes = self.suffix, *(one for one in self.format.writes if one != self.suffix)
-        files = desk.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
-        files.title, files.check = f"Export the {self.format.title}", partial(self.exporter.check, self.format)
+        files = state.dialog = FileDialog(folder, write, f"{stem}{self.suffix}", "file", suffixes)
+        files.title = f"Export the {self.format.title}"
+        files.check = partial(self.exporter.check, self.format)
 
     def _draw_list(self, gui: Gui, rect: Rect) -> None:
-        chosen, offered = self.format, [entry for entries in self._groups.values() for entry in entries]
+        chosen = self.format
+        offered = [entry for entries in self._groups.values() for entry in entries]
         with scrolling(gui, "export.list", rect, 0) as column:
             for heading, entries in self._groups.items():
                 gui.painter.text(heading, column.take(HEADING).move(10, 0).midleft, gui.theme.faint, 11, True)
@@ -174,7 +188,7 @@ class ExportDialog:
         elif self.error:
             column.prose(as_sentence(self.error[:600], "trap"), 12)
         elif self.left_out is None:
-            is_compiling = self.worker.awaits_compiler
+            is_compiling = self.background.awaits_compiler
             column.heading("Compiling, just this once…" if is_compiling else "Working out what it would hold…")
         elif entry in MAP_FORMATS:
             column.heading("It would leave out" if self.left_out else "It holds all of this map")

@@ -1,4 +1,4 @@
-"""The dialog that shows a foreign file as it would be imported, and takes the choices that its format heeds."""
+"""The dialog that previews a file of another format, with the import options that the format has."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +9,7 @@ from pygame import Rect
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted, prose
 from wayscope.draw.export.animation import describe_map
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.files.import_draft import Draft, ImportPreview, draft_of, survey_of
 from wayscope.formats.format import Format
 from wayscope.formats.legend.applying import AmbiguousError, LegendError
@@ -23,13 +24,12 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import slider
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 
 SIDE_WIDTH, POLL_SECONDS = 300, 0.02
 
 
 class ImportDialog:
-    """On Enter, `prepare` is run off the frame loop, and `accept` gets what it gives."""
+    """When the user confirms, `prepare` runs in the background and its result is passed to `accept`."""
 
     def __init__(
         self,
@@ -41,11 +41,14 @@ class ImportDialog:
         at_once: bool = False,
     ) -> None:
         """With `at_once` the dialog is seen only if reading is slow, or fails."""
-        self.path, self.format, self.prepare, self.accept = path, entry, prepare, accept
+        self.path = path
+        self.format = entry
+        self.prepare = prepare
+        self.accept = accept
         self.keywords = only_said(keywords)
         if "threshold" in entry.options:
             self.keywords.setdefault("threshold", THRESHOLD.default)
-        self.worker: Worker[ImportPreview | Draft | Opened] = Worker()
+        self.background: BackgroundValue[ImportPreview | Draft | Opened] = BackgroundValue()
         self.preview = Preview()
         self.draft: Draft | None = None
         self.tiles: TileChoices | None = None
@@ -55,9 +58,8 @@ class ImportDialog:
             self.values = LegendChoices(read_legend(self.keywords.pop("legend", None), self.keywords.pop("wall", None)))
         self._ambiguity = ""
         self._is_confirmed = self._is_hidden = self._at_once = at_once
-        self._asked: Keywords | None = None
         if "walls" in entry.options:
-            self.worker.submit(lambda _: survey_of(path))
+            self.background.submit(lambda _: survey_of(path))
 
     @property
     def notes(self) -> list[str]:
@@ -72,61 +74,69 @@ class ImportDialog:
             return self.keywords | {"legend": self.values.given}
         return self.keywords
 
-    def draw(self, gui: Gui, desk: AppState) -> None:
+    def draw(self, gui: Gui, state: AppState) -> None:
         if opened := self._collect():
-            self._hand_over(desk, opened)
+            self._finish(state, opened)
             gui.wake_in(0)
             return
-        self._is_hidden &= not (self.worker.is_slow or self.error)
+        self._is_hidden &= not (self.background.is_slow or self.error)
         if self._is_hidden:
             gui.cover("dialog", gui.painter.bounds)
         else:
-            self._draw_card(gui, desk)
-        self._ask()
-        if self.worker.busy:
+            self._draw_card(gui, state)
+        self._request()
+        if self.background.busy:
             gui.wake_in(POLL_SECONDS)
 
     def _collect(self) -> Opened | None:
         try:
-            result = self.worker.collect()
+            result = self.background.collect()
         except WayscopeError as error:
             self._take_error(error)
             return None
         if isinstance(result, ImportPreview):
             self.tiles = TileChoices(result, *result.choices(self.keywords))
         elif isinstance(result, Draft):
-            self.draft, self.error = result, ""
+            self.draft = result
+            self.error = ""
             if self.values:
                 self.values.legend = result.opened.legend
         return result if isinstance(result, Opened) else None
 
     def _take_error(self, error: WayscopeError) -> None:
-        self.error, self.draft, self._is_confirmed, self._is_hidden = str(error), None, False, False
+        self.error = str(error)
+        self.draft = None
+        self._is_confirmed = False
+        self._is_hidden = False
         if not (self.values and isinstance(error, LegendError)):
             return
         self.values.legend = error.legend
         fault = error.fault.removeprefix(str(self.path)).lstrip(":, ")  # the title names the file
         self.error = f"{fault}. Choose the meanings below."
         if isinstance(error, AmbiguousError):  # the first reading is previewed while the dialog asks
-            self.values.readings, self.values.given = error.readings, error.readings[0]
-            self._ambiguity, self.error = f"{fault}.", ""
+            self.values.readings = error.readings
+            self.values.given = error.readings[0]
+            self._ambiguity = f"{fault}."
+            self.error = ""
 
-    def _ask(self) -> None:
+    def _request(self) -> None:
         if "walls" in self.format.options and not self.tiles:
             return
         wanted, survey = self._wanted, self.tiles.survey if self.tiles else None
-        if wanted != self._asked:
-            self._asked = wanted
-            self.worker.submit(lambda _: draft_of(self.path, wanted, survey))
-        elif self._is_confirmed and not self.worker.busy and (draft := self.draft):
-            unseen = self.notes if self._at_once else draft.opened.notes  # a guess is always told somewhere
-            self.worker.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
+        if not self.background.is_for(wanted):
+            self.background.request(lambda _: draft_of(self.path, wanted, survey), wanted)
+        elif self._is_confirmed and not self.background.busy and (draft := self.draft):
+            unseen = (
+                self.notes if self._at_once else draft.opened.notes
+            )  # if the dialog was never shown, its notes go in the notice
+            self.background.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
-    def _hand_over(self, desk: AppState, opened: Opened) -> None:
-        desk.dialog, self._is_confirmed = None, False
+    def _finish(self, state: AppState, opened: Opened) -> None:
+        state.dialog = None
+        self._is_confirmed = False
         self.accept(opened)
 
-    def _draw_card(self, gui: Gui, desk: AppState) -> None:
+    def _draw_card(self, gui: Gui, state: AppState) -> None:
         painter, bounds = gui.painter, gui.painter.bounds
         size = min(bounds.width - 72, 1280), min(bounds.height - 148, 760)
         body = dialog_card(gui, f"Import {self.path.name}", *size)
@@ -143,7 +153,7 @@ class ImportDialog:
             self.tiles.draw_stage(gui, stage, self.preview, world)
         else:
             self.preview.draw(gui, stage, world)
-        if self.worker.is_slow or not (world or self.error):
+        if self.background.is_slow or not (world or self.error):
             note = Rect(0, 0, 110, 30).move_to(center=stage.center)
             painter.box(note, gui.theme.panel, gui.theme.border, 15)
             painter.text("Reading…", note.center, gui.theme.muted, align="centre")
@@ -153,15 +163,15 @@ class ImportDialog:
             facts = f"{describe_map(world)} · {counted(self.draft.wall_count, 'wall')}"
             painter.text(facts, (body.x, body.bottom + 31), gui.theme.muted, room=body.width - 220)
         is_mistyped = self.values is not None and bool(self.values.remark)
-        can_import = (not self.error or self.worker.busy) and not is_mistyped
+        can_import = (not self.error or self.background.busy) and not is_mistyped
         if not can_import:
             gui.take("Enter")  # or it would press Cancel, and close the error unread
         buttons = [("cancel", "Cancel"), ("import", "Importing…" if self._is_confirmed else "Import")]
         chosen = dialog_buttons(gui, body, buttons if can_import else buttons[:1]) if not gui.menu else ""
         self._is_confirmed |= chosen == "import"
         if chosen == "cancel":
-            self.worker.forget()
-            desk.dialog = None
+            self.background.clear()
+            state.dialog = None
 
     def _draw_side(self, gui: Gui, column: Column) -> None:
         if self.error:

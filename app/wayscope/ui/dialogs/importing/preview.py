@@ -31,13 +31,17 @@ class Preview:
     def draw(
         self, gui: Gui, rect: Rect, world: Map | None, paint: Callable[[View], None] | None = None, shows: object = None
     ) -> bool:
-        """Whether `cell` was clicked. `paint` draws in the usual picture's place, and again when `shows` changes."""
-        painter, self.cell = gui.painter, None
+        """Draw the map, and return whether a cell was clicked.
+
+        `paint` replaces the usual drawing. The picture is cached until the map, the view or `shows` changes.
+        """
+        painter = gui.painter
+        self.cell = None
         painter.box(rect, gui.theme.canvas, gui.theme.border, 8)
         if world is None:
             return False
         area = painter.pixels(rect.inflate(-8, -8))
-        clicked = self._steer(gui, rect, self.camera.view(world, area, painter.scale, painter.px(6)))
+        clicked = self._pan_and_zoom(gui, rect, self.camera.view(world, area, painter.scale, painter.px(6)))
         view = self.view = self.camera.view(world, area, painter.scale, painter.px(6))
         if gui.hot == "import.preview":
             cell = view.cell_at(*(side * painter.scale for side in gui.input.mouse))
@@ -55,8 +59,10 @@ class Preview:
             self.camera.fitted = icon_button(gui, "import.fit", fit, "scan", "Fit the map", size=14)
         return clicked and self.cell is not None
 
-    def _steer(self, gui: Gui, rect: Rect, view: View) -> bool:
-        touch, mouse, scale = gui.touch("import.preview", rect), gui.input.mouse, gui.painter.scale
+    def _pan_and_zoom(self, gui: Gui, rect: Rect, view: View) -> bool:
+        touch = gui.touch("import.preview", rect)
+        mouse = gui.input.mouse
+        scale = gui.painter.scale
         if steps := gui.wheel("import.preview", rect)[1]:
             self.camera.zoom(view, ZOOM_STEP ** min(max(steps, -8), 8), (mouse[0] * scale, mouse[1] * scale))
         if touch.held and gui.input.pressed:

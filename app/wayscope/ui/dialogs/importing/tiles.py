@@ -21,6 +21,7 @@ from wayscope.draw.artwork.tile_tints import (
 from wayscope.draw.artwork.underlay import Underlay, load_underlay
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.files.import_draft import PLAIN, WALL, ImportPreview, TiledChoices, title_of_rule
 from wayscope.formats.tiled.guessing import Candidate
 from wayscope.ui.dialogs.importing.preview import Preview
@@ -28,37 +29,37 @@ from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import Segment, checkbox, segmented
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST, read_cost
 
-# A Tiled map's tiles in the import dialog: their own pictures, or a flat colour and an id where one is missing.
-
 ROOM_FOR_ID, POLL_SECONDS = 20, 0.03
 
 
 class TileArt:
+    """The pictures of a Tiled map's tiles. A tile whose picture is missing gets a flat colour and its id."""
+
     def __init__(self, survey: ImportPreview) -> None:
         self.survey = survey
-        self.worker: Worker[tuple[Underlay, dict[int, Surface]]] = Worker()
-        self.underlay: Underlay | None = None
-        self.images: dict[int, Surface] = {}
-        self._is_asked = False
+        self.background: BackgroundValue[tuple[Underlay, dict[int, Surface]]] = BackgroundValue()
+
+    @property
+    def underlay(self) -> Underlay | None:
+        return self.background.value[0] if self.background.value else None
+
+    @property
+    def images(self) -> dict[int, Surface]:
+        return self.background.value[1] if self.background.value else {}
 
     def follow(self, gui: Gui, world: Map, view: View | None) -> None:
-        try:
-            self.underlay, self.images = self.worker.collect() or (self.underlay, self.images)
-        except WayscopeError:  # the source has gone since it was read, and flat colours will do
-            self.underlay = None
+        background = self.background
+        background.request(lambda _: self._load(world))  # with no inputs, it is loaded once
+        background.poll()  # if the source has gone since it was read, flat colours will do
         underlay, images = self.underlay, self.images
-        if not self._is_asked:
-            self._is_asked = True
-            self.worker.submit(lambda _: self._load(world))
-        elif view and underlay and underlay.suits(view.grid) and not (self.worker.busy or underlay.is_sharp_in(view)):
-            self.worker.submit(lambda _: (underlay.sharpened(view), images))
-        if self.worker.busy:
+        if view and underlay and underlay.suits(view.grid) and not (background.busy or underlay.is_sharp_in(view)):
+            background.submit(lambda _: (underlay.sharpened(view), images))
+        if background.busy:
             gui.wake_in(POLL_SECONDS)
 
     def _load(self, world: Map) -> tuple[Underlay, dict[int, Surface]]:
@@ -89,12 +90,10 @@ class TileArt:
             painter.text(str(gid), (rect.centerx, rect.centery - 4), BLACK, 11, align="centre")
 
     def _undrawn(self, view: View, gids: Ints) -> Ints:
-        """With 0 for those that the artwork shows."""
+        """`gids`, with 0 in place of the tiles that the artwork already shows."""
         is_shown = self.underlay and self.underlay.suits(view.grid)
         return np.where(np.isin(gids, list(self.images)), 0, gids) if is_shown else gids
 
-
-# The Tiled part of the import dialog: rules to tick, and tiles to click.
 
 SWATCH, PITCH = 36, 42
 PENS = [
@@ -111,9 +110,15 @@ SHOWS = [
 
 class TileChoices:
     def __init__(self, survey: ImportPreview, choices: TiledChoices, guesses: list[str]) -> None:
-        self.survey, self.choices, self.notes = survey, choices, guesses
-        self.pen, self.cost, self.shown, self.remark = WALL, "3", "tiles", ""
-        self._walls, self._costs = _listed(survey.walls, choices.walls), _listed(survey.costs, choices.costs)
+        self.survey = survey
+        self.choices = choices
+        self.notes = guesses
+        self.pen = WALL
+        self.cost = "3"
+        self.shown = "tiles"
+        self.remark = ""
+        self._walls = _listed(survey.walls, choices.walls)
+        self._costs = _listed(survey.costs, choices.costs)
         self.art = TileArt(survey)
         self._pointed_at = 0
 
@@ -126,13 +131,13 @@ class TileChoices:
             ("walls", self._walls, self.choices.walls),
             ("costs", self._costs, self.choices.costs),
         ):
-            column.heading(f"{what.capitalize()} from", "cells" * bool(offered))
+            column.heading(f"{what.capitalize()} from", "cells" if offered else "")
             if not offered:
                 column.prose(prose(f"Nothing in the map gives {what}. Click tiles to set them."), 11)
             for rule, cells in offered.items():
                 row, title = column.take(24), title_of_rule(rule)
                 row.width -= gui.painter.text(cells, row.midright, gui.theme.faint, 11, align="right") + 6
-                if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title * (len(title) > 30)):
+                if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title if len(title) > 30 else ""):
                     ticked.remove(rule) if rule in ticked else ticked.append(rule)
 
     def draw_stage(self, gui: Gui, rect: Rect, preview: Preview, world: Map | None) -> None:
@@ -171,7 +176,8 @@ class TileChoices:
     def _words_for(self, gid: int, world: Map | None, preview: Preview) -> str:
         if not gid:
             return "Click a tile, above or below, to change every cell that has it. Scroll to zoom, and drag to pan."
-        tileset, meaning = self.survey.tiled.tileset_of(gid), self.choices.tiles.get(gid, PLAIN)
+        tileset = self.survey.tiled.tileset_of(gid)
+        meaning = self.choices.tiles.get(gid, PLAIN)
         words = f"Tile {gid}" + (f" of {tileset.name}" if tileset and tileset.name else "")
         words += f": {'cost ' * meaning[0].isdigit()}{meaning}" if meaning else ""
         if world and preview.cell and meaning != WALL and not world.is_free(preview.cell):
@@ -182,16 +188,18 @@ class TileChoices:
         pens = Rect(bar.topleft, (min(360, bar.width - 200), bar.height))
         field = Rect(pens.right + 6, bar.y, 56, bar.height)
         if pen := segmented(gui, "import.pen", pens, PENS, self.pen):
-            self.pen, self.remark = pen, ""
+            self.pen = pen
+            self.remark = ""
             if pen == "cost":
                 focus_on(gui, "import.cost", self.cost)
         if self.pen == "cost" and (typed := text_field(gui, "import.cost", field, self.cost, live=True)) is not None:
-            self.cost, self.remark = typed, ""
+            self.cost = typed
+            self.remark = ""
         shows = Rect(bar.right - 130, bar.y, 130, bar.height)
         self.shown = segmented(gui, "import.show", shows, SHOWS, self.shown) or self.shown
 
     def _draw_palette(self, gui: Gui, rect: Rect, rows: int, across: int) -> int:
-        """The tile under the pointer, or 0."""
+        """Draw the tiles, and return the one under the pointer, or 0."""
         painter, pointed_at = gui.painter, 0
         with scrolling(gui, "import.palette", rect, 0) as column:
             for index, row in column.rows(rows, PITCH):
@@ -228,5 +236,5 @@ class TileChoices:
 
 
 def _listed(candidates: Sequence[Candidate], ticked: Sequence[str]) -> dict[str, str]:
-    """Each rule with its count of cells. One from a flag or an earlier import may be no candidate."""
+    """Each rule with its count of cells. A rule from a flag or an earlier import may have no count."""
     return dict.fromkeys(ticked, "") | {one.rule: f"{one.cells:,}" for one in candidates}

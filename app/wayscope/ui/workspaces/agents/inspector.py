@@ -17,10 +17,10 @@ from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import parameter_rows
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_panel, cached_section
 from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import kept_panel, kept_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
 from wayscope.ui.workspaces.agents.roster_panel import Roster
@@ -39,7 +39,7 @@ TIME_NOTE = "Every move takes one tick: mud changes which route is best, not how
 
 def inspector(
     gui: Gui,
-    desk: AppState,
+    state: AppState,
     rect: Rect,
     session: AgentsSession,
     comparison: SchemeComparison,
@@ -48,47 +48,49 @@ def inspector(
 ) -> None:
     made = session.plans_made, session.plan is None, session.refusal
     rect = counters(gui, rect, made, partial(_figures, session))
-    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(desk.world).scheme  # the one in view
+    scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(state.world).scheme  # the one in view
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
-    kept_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, desk, pinned, comparison, scheme))
+    cached_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, state, pinned, comparison, scheme))
     rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
-    now = made, round(moment.time), session.ticks.playing, session.worker.is_slow
+    now = made, round(moment.time), session.ticks.playing, session.background.is_slow
     with scrolling(gui, "agents-inspector", rest) as column:
         top = column.y
-        kept_section(column, "planner", made, partial(_planner, gui, desk, column, session.plan))
-        kept_section(column, "tick", now, partial(_now, gui, column, session, moment))
-        if desk.world.agents:
+        cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
+        cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        if state.world.agents:
             compared = made, [*comparison.plans], comparison.wanted
-            kept_section(
-                column, "comparison", compared, partial(comparison_table, gui, desk, column, comparison, scheme)
+            cached_section(
+                column, "comparison", compared, partial(comparison_table, gui, state, column, comparison, scheme)
             )
-        kept_section(column, "roster", made, partial(roster.draw_list, gui, desk, column, moment))
+        cached_section(column, "roster", made, partial(roster.draw_list, gui, state, column, moment))
         card_top = column.y
-        kept_section(column, "agent", (made, desk.agent), partial(roster.draw_card, gui, desk, column, moment))
-    if roster.selection.to_reveal and moment.selected == desk.agent_index and not gui.input.held:
+        cached_section(column, "agent", (made, state.agent), partial(roster.draw_card, gui, state, column, moment))
+    if roster.selection.to_reveal and moment.selected == state.agent_index and not gui.input.held:
         scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)
 
 
 def caption(gui: Gui, rect: Rect, session: AgentsSession, moment: PlanMoment) -> None:
-    """All that a presentation keeps of the inspector."""
+    """Draw the current tick's section, which is all that a presentation shows of the inspector."""
     _now(gui, Column(gui, rect), session, moment)
 
 
-def _schemes(gui: Gui, desk: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
+def _schemes(gui: Gui, state: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
     segments = [Segment(scheme.name, scheme.title, tip=scheme.summary) for scheme in SCHEMES]
     place = Rect(rect.x + 8, rect.y + 10, rect.width - 16, 30)
     if name := segmented(gui, "scheme", place, segments, chosen):
-        switch_scheme(desk, comparison, name)
+        switch_scheme(state, comparison, name)
 
 
-def _planner(gui: Gui, desk: AppState, column: Column, plan: Plan | None) -> None:
-    world, planner, is_imported = desk.world, planner_of(desk.world), isinstance(plan, ImportedPlan)
+def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> None:
+    world = state.world
+    planner = planner_of(state.world)
+    is_imported = isinstance(plan, ImportedPlan)
     scheme, at_goal = SCHEMES[planner.scheme], world.settings.at_goal or "auto"
 
     def change(setting: str, value: Any) -> None:
-        desk.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
+        state.document.amend("the planner's settings", with_planning(world, scheme.name, **{setting: value}))
 
     def planners() -> list[Item]:
         return [
@@ -129,9 +131,10 @@ def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -
         column.heading(title)
         column.prose(as_sentence(session.refusal) if moment.world.agents else advice, 12, least_lines=3, gap=9)
         return
-    heading, bottom = column.heading(f"Tick {tick.number:,}"), column.y + TICK_LINES * LINE
+    heading = column.heading(f"Tick {tick.number:,}")
+    bottom = column.y + TICK_LINES * LINE
     at_either_end = tick.number == 0 or session.ticks.at_end
-    if session.worker.is_slow:
+    if session.background.is_slow:
         tag(gui, heading.right, heading.centery, "Planning…")
     elif at_either_end:
         tag(gui, heading.right, heading.centery, STATUS_WORDS[plan.status], theme.trap if plan.reason else theme.open)
@@ -170,10 +173,14 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
     words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
     if session.ticks.at_end:
-        counts = {"wait": sum(agent.waits for agent in plan.agents), "hit": plan.hits, "conflict": plan.conflicts}
+        counts = {
+            "wait": sum(agent.waits for agent in plan.agents),
+            "blocked move": plan.hits,
+            "conflict": plan.conflicts,
+        }
         words += f" On the way: {listed((counted(count, noun) for noun, count in counts.items()), 'and')}."
-    if session.course and 0 < session.course.replanned_at <= tick:
-        words += f" They planned again at tick {session.course.replanned_at:,}, from where they stood."
+    if session.run and 0 < session.run.replanned_at <= tick:
+        words += f" They planned again at tick {session.run.replanned_at:,}, from where they stood."
     return prose(words)
 
 
@@ -187,7 +194,7 @@ def _figures(session: AgentsSession) -> list[Counter]:
     tips = {
         "Makespan": "The tick of the last arrival",
         "Total cost": "The sum of every agent's moves and waits",
-        "Hits": "Moves that were cancelled because someone was in the way",
+        "Blocked": "Blocked moves: those that were cancelled because someone was in the way",
         "Conflicts": "Two agents on one cell, swapping or crossing",
     }
     now, before = values(session.plan, "–"), values(session.previous, "")

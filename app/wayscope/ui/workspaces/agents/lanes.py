@@ -1,4 +1,4 @@
-"""A lane of the timeline for each agent: its moves, waits, hits and conflicts, tick by tick."""
+"""A lane of the timeline for each agent: its moves, waits, blocked moves and conflicts, tick by tick."""
 
 from functools import lru_cache, partial
 
@@ -12,11 +12,10 @@ from wayscope.draw.map.rulers import round_stride
 from wayscope.draw.primitives.theme import Colour, legible_on, mix
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
-from wayscope.ui.workspaces.agents.roster_panel import agent_chip
-from wayscope.ui.workspaces.agents.selection import Selection
+from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, agent_chip
 from wayscope.world.grid import Ints
 from wayscope.world.scorer import trap_hit_ticks
 
@@ -25,23 +24,25 @@ NARROWEST_BLOCK, NARROWEST_ICON = 8, 14
 
 
 def lanes_height(stage: Rect) -> int:
-    """The same for any number of agents, so that the map holds still while they are placed."""
+    """The height of the lanes. It does not depend on the number of agents, so adding one does not move the map."""
     return HEADER + LANE * (5 if stage.height > 700 else 2) + 4
 
 
-def lanes(gui: Gui, desk: AppState, rect: Rect, moment: PlanMoment, selection: Selection, plans_made: int) -> None:
-    plan, playhead = moment.plan, desk.workspace.playhead
+def lanes(
+    gui: Gui, state: AppState, rect: Rect, moment: PlanMoment, selection: AgentSelection, plans_made: int
+) -> None:
+    plan, playhead = moment.plan, state.workspace.playhead
     gui.painter.rule(rect.x, rect.y, rect.width)
     if plan is None:
         return
     track = Rect(rect.x + NAMES, rect.y, rect.width - NAMES - 36, rect.height)
     pitch = track.width / max(plan.log.tracks.end, 1)
-    kept_panel(gui, "lanes", rect, plans_made, partial(_draw, gui, desk, rect, track, moment, plan, selection))
+    cached_panel(gui, "lanes", rect, plans_made, partial(_draw, gui, state, rect, track, moment, plan, selection))
     if gui.active.startswith("lane."):
         playhead.seek(round((gui.input.mouse[0] - track.x) / pitch))
     x = track.x + round(pitch * playhead.position)
     ahead = gui.painter.pixels(Rect(x, rect.y + HEADER, track.right + 26 - x, rect.height - HEADER))
-    gui.painter.surface.blit(_haze(gui.painter.pixels(rect).size, gui.theme.panel), ahead, ((0, 0), ahead.size))
+    gui.painter.surface.blit(_fade(gui.painter.pixels(rect).size, gui.theme.panel), ahead, ((0, 0), ahead.size))
     label = f"{playhead.position:,.0f}"
     knob = Rect(0, 0, gui.painter.width_of(label, 10, True) + 14, 16).move_to(center=(x, rect.y + 12))
     gui.painter.fill(Rect(x - 1, knob.bottom, 2, rect.bottom - knob.bottom - 3), gui.theme.text)
@@ -50,7 +51,7 @@ def lanes(gui: Gui, desk: AppState, rect: Rect, moment: PlanMoment, selection: S
 
 
 def _draw(
-    gui: Gui, desk: AppState, rect: Rect, track: Rect, moment: PlanMoment, plan: Plan, selection: Selection
+    gui: Gui, state: AppState, rect: Rect, track: Rect, moment: PlanMoment, plan: Plan, selection: AgentSelection
 ) -> None:
     painter, theme, end = gui.painter, gui.theme, plan.log.tracks.end
     pitch = track.width / max(end, 1)
@@ -59,7 +60,7 @@ def _draw(
     with scrolling(gui, "lanes", Rect(rect.x, rect.y + HEADER, rect.width, rect.height - HEADER - 2), 0) as column:
         for agent, row in column.rows(len(plan.agents), LANE):
             if gui.touch(f"lane-name.{agent}", Rect(row.topleft, (NAMES - 6, LANE))).clicked:
-                selection.select(desk, agent, inspect=True)
+                selection.select(state, agent, inspect=True)
             gui.touch(f"lane.{agent}", Rect(track.x - 6, row.y, track.width + 30, LANE))
             if agent == moment.selected:
                 painter.fill(row, theme.control)
@@ -95,7 +96,7 @@ def _lane(gui: Gui, row: Rect, pitch: float, plan: Plan, agent: int, colour: Col
 
 
 def _marked_ticks(plan: Plan, agent: int) -> dict[Kind, Ints]:
-    """The gravest kind comes last, and so is drawn on top."""
+    """The ticks of each kind of incident. The most serious kind comes last, so that it is drawn on top."""
     path, hits, conflicts = plan.agents[agent].path, plan.log.hits, plan.log.conflicts
     return {
         "wait": np.flatnonzero((path[1:] == path[:-1]).all(axis=1)) + 1,
@@ -112,7 +113,7 @@ def _spans(places: Ints, reach: int) -> list[tuple[int, int]]:
 
 
 @lru_cache(maxsize=2)
-def _haze(size: tuple[int, int], colour: Colour) -> pygame.Surface:
-    haze = pygame.Surface(size, pygame.SRCALPHA)
-    haze.fill((*colour, 120))
-    return haze
+def _fade(size: tuple[int, int], colour: Colour) -> pygame.Surface:
+    fade = pygame.Surface(size, pygame.SRCALPHA)
+    fade.fill((*colour, 120))
+    return fade

@@ -14,7 +14,7 @@ from wayscope.ui.panels.counters import Counter, brief, counters
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.lab.history import span_of
+from wayscope.ui.workspaces.lab.history import format_duration
 from wayscope.ui.workspaces.lab.page import TIMED_OUT, Page
 from wayscope.ui.workspaces.lab.session import LabSession
 from wayscope.ui.workspaces.lab.setup_form import SetupForm
@@ -33,7 +33,7 @@ class Inspector:
         self.session = session
         self._found: tuple[Panel | None, list[Prose]] = None, []
 
-    def draw(self, gui: Gui, desk: AppState, rect: Rect, page: Page) -> None:
+    def draw(self, gui: Gui, state: AppState, rect: Rect, page: Page) -> None:
         figures = self._figures(page)
         rect = counters(gui, rect, figures, lambda: figures)
         rect = self._finding(gui, rect, page)
@@ -44,14 +44,14 @@ class Inspector:
             for gap in page.tally.outcome.gaps if page.tally else ():
                 column.y += 6
                 column.prose(as_sentence(f"{gap}.", "path"), 11, gap=0)
-            form = SetupForm(gui, desk, column, self.session, page)
+            form = SetupForm(gui, state, column, self.session, page)
             form.draw()
             form.compare()
             _method(column, page)
             column.y += 8
 
     def _finding(self, gui: Gui, rect: Rect, page: Page) -> Rect:
-        """It stays in view however long the set-up is. Returns the room that is left."""
+        """Draw the findings, pinned beneath the set-up so that they stay in view. Returns the room that is left."""
         panel, tally = page.panel_in_view, page.tally
         if panel != self._found[0]:
             self._found = panel, findings_of(panel) if panel and panel.series else []
@@ -71,19 +71,25 @@ class Inspector:
         return Rect(rect.topleft, (rect.width, rect.height - height))
 
     def _figures(self, page: Page) -> list[Counter]:
-        job, tally, last = self.session.own_job, page.tally, self.session.last_runs.get(page.folder)
+        job = self.session.own_job
+        tally = page.tally
+        last = self.session.last_runs.get(page.folder)
         seconds = job.seconds if job else last.seconds if last and tally else None
         left = job.seconds_left if job else None
         return [
             Counter("Runs", brief(tally.done) if tally else NONE),
-            Counter("Elapsed", NONE if seconds is None else span_of(seconds), tip="Since Run or Resume was pressed"),
-            Counter("Left", NONE if left is None else span_of(left), tip="If the runs to come take as long as these"),
+            Counter(
+                "Elapsed", NONE if seconds is None else format_duration(seconds), tip="Since Run or Resume was pressed"
+            ),
+            Counter(
+                "Left", NONE if left is None else format_duration(left), tip="If the runs to come take as long as these"
+            ),
             worst_ending(tally.endings) if tally else Counter("Failed", NONE),
         ]
 
 
 def worst_ending(endings: Mapping[str, int]) -> Counter:
-    """There is room for one count, so its tip has the others."""
+    """A counter for the worst way in which runs have ended. Its tooltip counts the other ways."""
     met = [ending for ending in TROUBLES if endings.get(ending)] or [FAILED]
     tip = ". ".join(f"{endings.get(ending, 0):,} {ending}: {TROUBLES[ending]}" for ending in met)
     return Counter(met[0].capitalize(), brief(endings.get(met[0], 0)), tip=tip)

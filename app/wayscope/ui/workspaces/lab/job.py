@@ -24,8 +24,10 @@ SECONDS_BETWEEN_NOTES = 10.0
 
 class StudyJob:
     def __init__(self, page: Page, closing: threading.Event, afresh: bool = False) -> None:
-        """With `afresh` no row of this set-up is kept."""
-        self.page, self.cancel, self._closing = page, threading.Event(), closing
+        """Start the study. With `afresh`, earlier results of this set-up are not reused."""
+        self.page = page
+        self.cancel = threading.Event()
+        self._closing = closing
         self.tally: RunCounts | None = None
         self.last_run: LastRun | None = None
         self.is_reporting = False
@@ -47,7 +49,7 @@ class StudyJob:
 
     @property
     def seconds_left(self) -> float | None:
-        """The wait for the first row is mostly compiling, and says nothing of the pace."""
+        """An estimate of the time left. It ignores the wait for the first row, which is mostly compiling."""
         spent = time.monotonic() - self._first_row_at
         if not self.tally or self._made < 2 or spent < SECONDS_TO_JUDGE_PACE:
             return None
@@ -75,7 +77,7 @@ class StudyJob:
         finished = run_study(schedule, folder, local_pool(jobs), Watcher(self.cancel, tally.add, self._add), afresh)
         self._note(tally)
         with writing_to(folder):
-            (folder / REPORT).unlink(missing_ok=True)  # it is of other rows
+            (folder / REPORT).unlink(missing_ok=True)  # it describes the earlier rows
         if tally.done and not self._closing.is_set():
             self.is_reporting = True
             from wayscope.lab.report.page import write_report  # matplotlib is slow to import
@@ -87,7 +89,8 @@ class StudyJob:
         self.tally.add(row)
         if not self._made:
             self._first_row_at = time.monotonic()
-        self._latest, self._made = row, self._made + 1
+        self._latest = row
+        self._made = self._made + 1
         if time.monotonic() - self._noted_at > SECONDS_BETWEEN_NOTES:  # so that it is listed after a crash too
             self._note(self.tally)
 

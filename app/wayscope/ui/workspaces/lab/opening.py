@@ -8,42 +8,42 @@ import msgspec
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import Span
 from wayscope.draw.scenes.race import MOST_SHOWN
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.document import Document
 from wayscope.lab.report.display import label_named
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.study import Study
 from wayscope.search.open_lists.auto import AUTO
-from wayscope.ui.actions import file as filing
-from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import AppState, Notice
-from wayscope.ui.worker import Worker
+from wayscope.ui.actions.file import confirm_unsaved_changes
+from wayscope.ui.dialogs.frame import tell
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.workspaces.race.workspace import RaceWorkspace
 from wayscope.world.map import Map
 
 
-class Opener:
-    """A large map takes a while to generate, so it is made off the frame loop."""
+class RunOpener:
+    """Opens a run's map. It is made in the background, as a large one takes a while to generate."""
 
     def __init__(self) -> None:
-        self.worker: Worker[tuple[Run, Map]] = Worker()
+        self.background: BackgroundValue[tuple[Run, Map]] = BackgroundValue()
 
     def open(self, study: Study, run: Run) -> None:
-        self.worker.forget()
-        self.worker.submit(lambda _: (run, map_of(study, run)))
+        self.background.clear()
+        self.background.submit(lambda _: (run, map_of(study, run)))
 
-    def follow(self, desk: AppState) -> None:
-        if desk.dialog:
+    def follow(self, state: AppState) -> None:
+        if state.dialog:
             return
         try:
-            if made := self.worker.collect():
-                filing.unless_work_is_lost(desk, partial(_take_up, desk, *made))
+            if made := self.background.collect():
+                confirm_unsaved_changes(state, partial(_open_document, state, *made))
         except WayscopeError as error:
-            tell(desk, "This run has no map to open", f"It was refused: {error}.")
+            tell(state, "This run has no map to open", f"It was refused: {error}.")
 
 
 def map_of(study: Study, run: Run) -> Map:
-    """A run that names no open list used `auto`, where the window would start with the binary heap."""
+    """The map of a run, set up to repeat it. Runs default to the `auto` open list, so that is written in."""
     world, case = staged(run), run.case
     methods = (replace(agent.method, open_list=agent.method.open_list or AUTO.name) for agent in world.agents)
     agents = tuple(replace(agent, method=method) for agent, method in zip(world.agents, methods, strict=True))
@@ -53,14 +53,17 @@ def map_of(study: Study, run: Run) -> Map:
     return world.changed(agents=agents, name=f"{study.name}: {which}", description=description, origin=None)
 
 
-def _take_up(desk: AppState, run: Run, world: Map) -> None:
-    case, usual = run.case, desk.settings.search
-    desk.take_up(Document(world))
-    desk.as_run = msgspec.structs.replace(usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit))
-    workspace, remark = next(one for one in desk.workspaces if one.name == case.kind), ""
-    desk.switch_to(workspace)
+def _open_document(state: AppState, run: Run, world: Map) -> None:
+    case, usual = run.case, state.settings.search
+    state.open_document(Document(world))
+    state.as_run = msgspec.structs.replace(
+        usual, seed=case.seed, time_limit=case.number("time_limit", usual.time_limit)
+    )
+    workspace = next(one for one in state.workspaces if one.name == case.kind)
+    remark = ""
+    state.switch_to(workspace)
     if isinstance(workspace, RaceWorkspace):
         workspace.session.chosen = (case.racer or 1) - 1
         if len(world.agents) > MOST_SHOWN:
             remark = f" Only its first {MOST_SHOWN} racers fit on the stage, so the places may differ."
-    desk.notice = Notice((Span(world.description + remark),), None)
+    state.notices.show((Span(world.description + remark),), None)

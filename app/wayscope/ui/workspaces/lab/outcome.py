@@ -1,33 +1,37 @@
-"""What one study has given so far. The running thread adds rows, and the frame loop never waits for it."""
+"""A study's results so far. The study's thread adds rows, and the charts are computed in the background."""
 
 import threading
 import time
 from pathlib import Path
 
 from wayscope.base.parameters import Value
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.lab.report.gaps import gaps_in
 from wayscope.lab.report.summary import Panel, Sheet, Summary, label_of, passes
 from wayscope.lab.run.schedule import Schedule
 from wayscope.lab.spec.measures import MEASURES, PLACING, Row
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.lab.table.rows import RowStore
 
-SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 0.3, 3.0
-REST_PER_SECOND_OF_WORK = 5
+SHORTEST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.3, 3.0
+PAUSE_PER_SECOND_OF_WORK = 5
 
 Figures = tuple[list[Panel], list[Sheet], list[str], int]
 
 
 class StudyProgress:
     def __init__(self, schedule: Schedule, folder: Path) -> None:
-        self.schedule, self.folder, self.total = schedule, folder, len(schedule)
-        self.summary, self.rows = Summary(schedule.study), RowStore(schedule)
+        self.schedule = schedule
+        self.folder = folder
+        self.total = len(schedule)
+        self.summary = Summary(schedule.study)
+        self.rows = RowStore(schedule)
         self.panels: list[Panel] = []
         self.sheets: list[Sheet] = []
         self.gaps: list[str] = []  # known once every run is made
         self.summed = 0  # how many rows the panels and the sheets stand for
-        self._lock, self._rests_until = threading.Lock(), 0.0
-        self._worker: Worker[Figures] = Worker()
+        self._lock = threading.Lock()
+        self._paused_until = 0.0
+        self._background: BackgroundValue[Figures] = BackgroundValue()
 
     @property
     def count(self) -> int:
@@ -44,11 +48,11 @@ class StudyProgress:
 
     def refresh(self) -> None:
         """Call it every frame. The figures are worked out in another thread, a few times a second at most."""
-        if figures := self._worker.collect():
+        if figures := self._background.collect():
             self.panels, self.sheets, self.gaps, self.summed = figures
-        is_due = self.count == self.total or time.monotonic() >= self._rests_until
-        if self.is_stale and is_due and not self._worker.busy:
-            self._worker.submit(self._work_out)
+        is_due = self.count == self.total or time.monotonic() >= self._paused_until
+        if self.is_stale and is_due and not self._background.busy:
+            self._background.submit(self._work_out)
 
     def planned_xs(self, panel: Panel) -> list[Value]:
         """The x values that the chart will have once every run is made."""
@@ -68,6 +72,6 @@ class StudyProgress:
             gaps = list(gaps_in(self.schedule, self.summary)) if self.count == self.total else []
             figures = self.summary.panels(), self.summary.sheets(), gaps, self.count
         now = time.monotonic()
-        rest = REST_PER_SECOND_OF_WORK * (now - began)
-        self._rests_until = now + min(max(rest, SHORTEST_REST_SECONDS), LONGEST_REST_SECONDS)
+        rest = PAUSE_PER_SECOND_OF_WORK * (now - began)
+        self._paused_until = now + min(max(rest, SHORTEST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
         return figures

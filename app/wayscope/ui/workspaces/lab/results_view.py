@@ -8,7 +8,7 @@ from wayscope.lab.report.summary import Panel
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.lab.chart_card import ChartCard
-from wayscope.ui.workspaces.lab.opening import Opener
+from wayscope.ui.workspaces.lab.opening import RunOpener
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
 from wayscope.ui.workspaces.lab.table.card import TableCard
 
@@ -19,7 +19,9 @@ POLL_SECONDS = 0.05
 
 class ResultsView:
     def __init__(self) -> None:
-        self.chart, self.table, self._opener = ChartCard(), TableCard(), Opener()
+        self.chart = ChartCard()
+        self.table = TableCard()
+        self._opener = RunOpener()
         self.hidden: set[Value] = set()  # the labels of the series that are not drawn
         self._outcome: StudyProgress | None = None
         self._chart_share = 0.55
@@ -34,14 +36,14 @@ class ResultsView:
 
     @property
     def busy(self) -> bool:
-        return self._opener.worker.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
+        return self._opener.background.busy or self.table.busy or (self._outcome is not None and self._outcome.is_stale)
 
-    def draw(self, gui: Gui, desk: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
+    def draw(self, gui: Gui, state: AppState, rect: Rect, outcome: StudyProgress | None) -> None:
         self._outcome = outcome
         if outcome:
             outcome.refresh()
         above, below = self._split(gui, rect)
-        has_keys = not (gui.focus or gui.menu or desk.dialog)
+        has_keys = not (gui.focus or gui.menu or state.dialog)
         run = self.table.draw(gui, below, outcome, self.panel.chart.series if self.panel else "", has_keys)
         if group := self.chart.draw(
             gui, above, outcome, self.hidden
@@ -49,15 +51,15 @@ class ResultsView:
             self.table.show(gui, None, group)
         if run and outcome:
             self._opener.open(outcome.schedule.study, run)
-        if self._opener.worker.busy:
+        if self._opener.background.busy:
             gui.cursor = pygame.SYSTEM_CURSOR_WAITARROW
-        self._opener.follow(desk)
+        self._opener.follow(state)
         if self.busy:
             gui.wake_in(POLL_SECONDS)
 
     def close(self) -> None:
-        self._opener.worker.close()
-        self.table.worker.close()
+        self._opener.background.close()
+        self.table.background.close()
 
     def _split(self, gui: Gui, rect: Rect) -> tuple[Rect, Rect]:
         if gui.active == "lab.divider":

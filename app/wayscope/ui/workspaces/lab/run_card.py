@@ -6,11 +6,11 @@ from pygame import Rect
 
 from wayscope.base.prose import counted
 from wayscope.draw.primitives.theme import Colour, mix
-from wayscope.ui.dialogs.question import Answer, Question
+from wayscope.ui.dialogs.frame import Answer, Question
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.lab.history import span_of
+from wayscope.ui.workspaces.lab.history import format_duration
 from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import Page
 from wayscope.ui.workspaces.lab.session import LabSession
@@ -18,7 +18,7 @@ from wayscope.ui.workspaces.lab.session import LabSession
 BUTTON_WIDTH, DOTS = 104, 8
 
 
-def press_run(session: LabSession, desk: AppState) -> None:
+def press_run(session: LabSession, state: AppState) -> None:
     """Do what the card's button says."""
     page = session.page
     if session.own_job:
@@ -28,12 +28,12 @@ def press_run(session: LabSession, desk: AppState) -> None:
     elif page and page.is_planned and _is_complete(page):
         answers = Answer("cancel", "Cancel"), Answer("again", "Run again", lambda: session.run(afresh=True))
         text = "Every run of this set-up is done. Running them again replaces their results, and only times can differ."
-        desk.dialog = Question("Run it all again?", text, answers)
+        state.dialog = Question("Run it all again?", text, answers)
     else:
         session.run()
 
 
-def run_card(gui: Gui, desk: AppState, rect: Rect, session: LabSession, page: Page) -> None:
+def run_card(gui: Gui, state: AppState, rect: Rect, session: LabSession, page: Page) -> None:
     gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
     spot = Rect(rect.right - BUTTON_WIDTH - 12, rect.centery - 14, BUTTON_WIDTH, 28)
     line = Rect(rect.x + 42, rect.y, spot.x - rect.x - 58, rect.height)
@@ -44,17 +44,17 @@ def run_card(gui: Gui, desk: AppState, rect: Rect, session: LabSession, page: Pa
         _say(gui, line, "hourglass", gui.theme.muted, session.job.page.study.name, "is running, and one runs at a time")
         label, icon, tip = "Show it", "arrow-right", "Go to the study that is running"
     else:
-        label, icon, tip = _at_rest(gui, line, page)
+        label, icon, tip = _idle(gui, line, page)
     if button(gui, "lab.run", spot, label, icon, label in ("Run", "Resume"), tip, "Space"):
-        press_run(session, desk)
+        press_run(session, state)
 
 
 def _is_complete(page: Page) -> bool:
     return bool(page.shows_its_set_up and page.tally and page.tally.done >= page.tally.total)
 
 
-def _at_rest(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
-    """Returns the button's label, icon and tip."""
+def _idle(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
+    """Draw the status of a study that is not running. Returns the button's label, icon and tip."""
     theme, tally = gui.theme, page.tally
     if page.trouble:
         gui.touch("lab.trouble", line, page.trouble[:600])
@@ -68,7 +68,7 @@ def _at_rest(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
         _say(gui, line, "circle-pause", theme.path, "Stopped", f"after {tally.done:,} of {counted(tally.total, 'run')}")
         return "Resume", "play", "Make the runs that are missing"
     else:
-        earlier = " · the results below are of another set-up" * bool(tally)
+        earlier = " · the results below are of another set-up" if tally else ""
         _say(gui, line, "flask-conical", theme.accent_text, "Ready", counted(page.plan.runs, "run") + earlier)
     return "Run", "play", "Runs that were made before with the same settings are kept"
 
@@ -88,7 +88,7 @@ def _running(gui: Gui, line: Rect, job: StudyJob) -> None:
         painter.disc(centre, 3, mix(theme.accent_text, theme.panel, age))
     top = Rect(line.x, line.centery - 17, line.width, 20)
     if tally:
-        left = "" if job.seconds_left is None or job.is_reporting else f" · {span_of(job.seconds_left)} left"
+        left = "" if job.seconds_left is None or job.is_reporting else f" · {format_duration(job.seconds_left)} left"
         top.width -= painter.text(f" of {tally.total:,}{left}", top.midright, theme.muted, align="right")
         top.width -= painter.number(f"{tally.done:,}", top.midright, bold=True) + 16
     _say(gui, top, "", theme.text, *job.words)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import TaskQueue
 from wayscope.lab.run.overwrite_guard import AS_RUN
 from wayscope.lab.spec.reading import bundled_studies, load_study, whole_path
 from wayscope.lab.spec.study import MapEntry, Study
 from wayscope.lab.spec.writing import study_to_text
-from wayscope.ui.task_queue import TaskQueue
 from wayscope.ui.workspaces.lab.history import LastRun, folder_for, last_runs
 from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import (
@@ -31,9 +31,9 @@ class LabSession:
     def __init__(self) -> None:
         self.pages: dict[Path, Page] = {}  # by folder
         self.page: Page | None = None
-        self.job: StudyJob | None = None  # only one, or they would spoil each other's timings
+        self.job: StudyJob | None = None  # only one at a time, or they would disturb each other's timings
         self.last_runs: dict[Path, LastRun] = {}
-        self.errands = TaskQueue()
+        self.tasks = TaskQueue()
         self._closing = threading.Event()
 
     @property
@@ -42,15 +42,15 @@ class LabSession:
         return self.job if self.job and self.job.page is self.page else None
 
     def open(self) -> None:
-        """Nothing is read until the Lab is first shown."""
-        if not (self.pages or self.errands.busy):
-            self.errands.send(last_runs, self.last_runs.update)
+        """Load the bundled studies and the recent runs, the first time that the Lab is shown."""
+        if not (self.pages or self.tasks.busy):
+            self.tasks.send(last_runs, self.last_runs.update)
             for path in bundled_studies():
-                self.errands.send(partial(load_study, path), partial(self._list, path))
+                self.tasks.send(partial(load_study, path), partial(self._list, path))
 
     def follow(self) -> None:
         """Take in what the threads have finished. It raises what they raised."""
-        self.errands.collect()
+        self.tasks.collect()
         if self.page is None and self.pages:
             self.show(next(iter(self.pages.values())))
         if job := self.job:
@@ -66,11 +66,11 @@ class LabSession:
             self._read_results(page)
 
     def open_study(self, path: Path) -> None:
-        """The file is read afresh each time, so that it can be edited and opened again."""
-        self.errands.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
+        """Open a study file. It is read each time, so that it can be edited and opened again."""
+        self.tasks.send(partial(load_study, path), lambda study: self.show(self._list(path, study)))
 
     def open_recent(self, folder: Path) -> None:
-        """Show its results, with the set-up that gave them."""
+        """Show a folder's results, with the set-up that gave them."""
 
         def take(study: Study) -> None:
             page = self.pages.get(folder) or Page(folder, {AS_LAST_RUN: study}, choices=StudyChoices(AS_LAST_RUN))
@@ -81,7 +81,7 @@ class LabSession:
             self.show(page)
             self.choose(page, StudyChoices(form))
 
-        self.errands.send(partial(load_study, folder / AS_RUN), take)
+        self.tasks.send(partial(load_study, folder / AS_RUN), take)
 
     def use_maps(self, page: Page, paths: list[Path], besides: tuple[MapEntry, ...] = ()) -> None:
         entries = [MapEntry(whole_path(path, Path())) for path in paths]
@@ -106,7 +106,7 @@ class LabSession:
     def close(self) -> None:
         self._closing.set()
         self.cancel()
-        self.errands.close()
+        self.tasks.close()
         if self.job:
             wait([self.job.future])
         for page in self.pages.values():
@@ -115,7 +115,9 @@ class LabSession:
     def _list(self, path: Path, study: Study) -> Page:
         folder = folder_for(path)
         if page := self.pages.get(folder):
-            page.forms, page.source, page.plan = forms_of(study), path, None
+            page.forms = forms_of(study)
+            page.source = path
+            page.plan = None
             self.choose(page, StudyChoices())
         else:
             page = self.pages[folder] = Page(folder, forms_of(study), path)
@@ -125,7 +127,8 @@ class LabSession:
         choices = page.choices
 
         def take(plan: StudyPreview) -> None:
-            page.trouble, page.plan = "", plan
+            page.trouble = ""
+            page.plan = plan
 
         def go_back(error: WayscopeError) -> None:
             if page.choices is not choices:
@@ -136,7 +139,7 @@ class LabSession:
             page.choose(page.plan.choices)
             raise error
 
-        self.errands.send(partial(plan_of, choices, page.study), take, go_back)
+        self.tasks.send(partial(plan_of, choices, page.study), take, go_back)
 
     def _read_results(self, page: Page) -> None:
         def take(tally: RunCounts | None) -> None:
@@ -145,14 +148,15 @@ class LabSession:
         def explain(error: WayscopeError) -> None:
             page.trouble = f"The last results cannot be shown: {error}"
 
-        self.errands.send(partial(tally_in, page.folder, self._closing), take, explain)
+        self.tasks.send(partial(tally_in, page.folder, self._closing), take, explain)
 
     def _end(self, job: StudyJob) -> None:
-        page, self.job = job.page, None
+        page = job.page
+        self.job = None
         if error := job.future.exception():
-            page.tally = None  # the folder knows best what is left
+            page.tally = None  # read back whatever reached the disk
             self._read_results(page)
-            self.errands.send(last_runs, self.last_runs.update)
+            self.tasks.send(last_runs, self.last_runs.update)
             raise error
         page.tally = job.tally
         if run := job.last_run:

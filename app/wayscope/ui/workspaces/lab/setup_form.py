@@ -17,9 +17,9 @@ from wayscope.lab.spec.measures import title_of
 from wayscope.lab.spec.reading import MAX_COUNT
 from wayscope.lab.spec.study import MapEntry, Setting, Study
 from wayscope.lab.spec.vocabulary import DEFAULT_SIZE, readers
+from wayscope.ui.dialogs.frame import tell
 from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
-from wayscope.ui.dialogs.question import tell
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, checkbox, segmented, stepper
 from wayscope.ui.widgets.fields import text_field
@@ -40,7 +40,7 @@ MAX_SEED = 10**18
 
 
 def menus() -> dict[str, dict[str, str]]:
-    """Made when asked for, as a plug-in may change them."""
+    """The options of each setting that is a menu. They are not cached, as a plug-in may change them."""
     return {
         **{name: {one.name: one.title for one in registry} for name, registry in REGISTRIES.items()},
         "grid": {one.name: one.label for one in GRID_SEGMENTS},
@@ -48,8 +48,8 @@ def menus() -> dict[str, dict[str, str]]:
 
 
 class SetupForm:
-    def __init__(self, gui: Gui, desk: AppState, column: Column, session: LabSession, page: Page) -> None:
-        self.gui, self.desk, self.column, self.session, self.page = gui, desk, column, session, page
+    def __init__(self, gui: Gui, state: AppState, column: Column, session: LabSession, page: Page) -> None:
+        self.gui, self.state, self.column, self.session, self.page = gui, state, column, session, page
         self.change: Callable[..., None] = partial(session.change, page)
 
     def draw(self) -> None:
@@ -117,9 +117,7 @@ class SetupForm:
             if is_runnable(StudyChoices(left_out=left_out).applied_to(self.page.form)):
                 self.change(left_out=left_out)
             else:
-                self.desk.notice = Notice(
-                    prose("Without <b>{label}</b>, a part would have nothing to run.", label=words)
-                )
+                self.state.notices.show(prose("Without <b>{label}</b>, a part would have nothing to run.", label=words))
 
     def _choose_form(self, form: str) -> None:
         """Quick and Full differ in their counts and options, so changes to those are dropped."""
@@ -134,8 +132,8 @@ class SetupForm:
         now = tuple({repr(entry): entry for part in page.study.parts for entry in part.maps}.values())
         return [
             item("The study's own", "own"),
-            Item("A file…", partial(files.ask_for_map, session, page, self.desk), "file"),
-            Item("One more file…", partial(files.ask_for_map, session, page, self.desk, now), "more"),
+            Item("A file…", partial(files.ask_for_map, session, page, self.state), "file"),
+            Item("One more file…", partial(files.ask_for_map, session, page, self.state, now), "more"),
             DIVIDER,
             Item("Generated"),
             *(item(one.title, one.name, MapEntry(generator=one.name)) for one in GENERATORS),
@@ -169,7 +167,7 @@ class SetupForm:
             try:
                 take(typed.strip())
             except WayscopeError as error:
-                tell(self.desk, "The set-up is unchanged", str(error))
+                tell(self.state, "The set-up is unchanged", str(error))
 
 
 def _maps_in_words(study: Study) -> str:

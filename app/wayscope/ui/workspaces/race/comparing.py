@@ -1,4 +1,4 @@
-"""Two searches side by side at the first step where they differ: the jump, the marks and the inspector's page."""
+"""Two searches side by side at the first expansion where they differ: the jump, the marks and the inspector's page."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.race_panes import draw_token
 from wayscope.explain.ties import step_sentence
 from wayscope.races.difference import Difference, describe
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
@@ -22,20 +22,20 @@ NEAR = 4  # cells: two that are this close can be seen together at full size
 ALIKE = prose("These searches expand the same cells in the same order.")
 
 
-def toggle_comparing(session: RaceSession, desk: AppState) -> None:
+def toggle_comparing(session: RaceSession, state: AppState) -> None:
     """Jump to the first difference; from there, go back to the race."""
     found = session.recording.differences if session.recording else []
     if session.compared and not is_away_from_difference(session):
-        back_to_race(session, desk)
+        back_to_race(session, state)
     elif difference := session.difference or next(iter(found), None):
-        _jump(session, desk, difference)
+        _jump(session, state, difference)
     else:
-        desk.notice = Notice(ALIKE if session.recording else prose("There is no race to compare yet."))
+        state.notices.show(ALIKE if session.recording else prose("There is no race to compare yet."))
 
 
-def back_to_race(session: RaceSession, desk: AppState) -> None:
+def back_to_race(session: RaceSession, state: AppState) -> None:
     session.stop_comparing()
-    desk.camera.fitted = True
+    state.viewport.fit()
 
 
 def is_away_from_difference(session: RaceSession) -> bool:
@@ -52,7 +52,7 @@ def mark_difference(scene: Scene, session: RaceSession, theme: Theme) -> None:
                 scene.badges.append(Badge(at, FORK_ICON, runner.colour(theme)))
 
 
-def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSession, recording: RaceRecording) -> None:
+def comparing_page(gui: Gui, state: AppState, column: Column, session: RaceSession, recording: RaceRecording) -> None:
     def title(pair: tuple[int, ...]) -> str:
         return " and ".join(recording.race.line_up[index].name for index in pair)
 
@@ -60,22 +60,23 @@ def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSessio
         return [
             Item(
                 title(one.pair),
-                partial(_jump, session, desk, one),
+                partial(_jump, session, state, one),
                 "{}-{}".format(*one.pair),
-                f"Differ at step {one.step:,}",
+                f"Differ at expansion {one.step:,}",
                 checked=one is difference,
             )
             for one in recording.differences
         ]
 
-    difference, runners = session.difference, list(filter(None, map(session.runner, session.on_stage)))
-    column.heading("First difference", f"at step {difference.step:,}" if difference else "")
+    difference = session.difference
+    runners = list(filter(None, map(session.runner, session.on_stage)))
+    column.heading("First difference", f"at expansion {difference.step:,}" if difference else "")
     if any(one is not difference for one in recording.differences):
         label = title(tuple(runner.index for runner in runners))
         dropdown(gui, "race.pair", column.take(28, 8), label, pairs, "Which two searches to compare")
     column.prose(describe(recording.race, difference) if difference else ALIKE)
     column.divider()
-    column.heading(f"Step {int(session.steps.position):,}", "← → for one expansion")
+    column.heading(f"Expansion {int(session.steps.position):,}", "← → to step")
     for runner in runners:
         row = column.take(24, 2)
         draw_token(gui.painter, runner, (row.x + 9, row.centery))
@@ -87,11 +88,13 @@ def comparing_page(gui: Gui, desk: AppState, column: Column, session: RaceSessio
             column.prose(prose(over), least_lines=4)
 
 
-def _jump(session: RaceSession, desk: AppState, difference: Difference) -> None:
-    """The camera closes in, so that the values which decided the step can be read."""
+def _jump(session: RaceSession, state: AppState, difference: Difference) -> None:
+    """Go to a difference, and zoom in so that the values which decided it can be read."""
     session.compare(difference)
-    world, camera = desk.world, desk.camera
+    world, camera = state.world, state.viewport.camera
     points = np.array([world.geometry.to_axial(*world.cell(cell)) for cell in difference.cells if cell is not None])
-    camera.fitted = bool(np.ptp(points, axis=0).max() > NEAR)
+
     q, r = points.mean(axis=0).tolist()
-    camera.size, camera.target = max(camera.size, FULL_SIZE), (q, r)
+    state.viewport.look_at((q, r), max(camera.size, FULL_SIZE))
+    if np.ptp(points, axis=0).max() > NEAR:
+        state.viewport.fit()

@@ -17,7 +17,7 @@ from wayscope.ui.workspaces.race.session import RaceRecording, RaceSession
 
 CARD_HEIGHT, INDENT, NOTE_PITCH = 74, 36, 16
 LONGEST_NAME = 104  # beside the time and the trophy
-COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # how far each is from the first
+COLUMNS = {"Thinking": 0, "Travel": 62, "Penalty": 116}  # each column's offset from the first
 
 
 def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceRecording) -> None:
@@ -28,7 +28,8 @@ def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceR
         painter.text(title, (titles.x + INDENT + offset, titles.centery), theme.faint, 11)
     painter.text("Real search", (titles.right - 12, titles.centery), theme.faint, 11, align="right")
     for racer in race.racers:
-        runner, (name, notes) = recording.runners[race.line_up.index(racer)], _name_and_notes(gui, racer, race.racers)
+        runner = recording.runners[race.line_up.index(racer)]
+        (name, notes) = _name_and_notes(gui, racer, race.racers)
         room = column.width + 4 - INDENT
         card = column.take(CARD_HEIGHT + painter.prose_height(notes, room, 11, NOTE_PITCH), 6).inflate(16, 0)
         _card(gui, card, session, runner, name)
@@ -42,7 +43,7 @@ def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceR
 
 
 def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[str, Prose]:
-    """Settings that would be cut off go beneath the name, since racers may differ in nothing else."""
+    """A racer's name, and the notes beneath it. Settings that do not fit in the name move to the notes."""
     name, notes = racer.name, []
     if gui.painter.width_of(name, 13, True) > LONGEST_NAME and (parts := re.fullmatch(r"(.+?) \((.+)\)(.*)", name)):
         name, notes = parts[1] + parts[3], [parts[2]]
@@ -50,7 +51,7 @@ def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[st
         scanned = "" if racer.result.scanned is None else f", {racer.result.scanned:,} scanned"
         notes.append(f"{racer.expanded:,} expanded{scanned}")
     if racer.result.retried:
-        notes.append("Ran dry, and searched again")
+        notes.append("Emptied its open list, and retried")
     return name, (Span("\n".join(notes)),)
 
 
@@ -60,7 +61,8 @@ def _card(gui: Gui, card: Rect, session: RaceSession, runner: Runner, name: str)
     tip = f"{racer.name} expands {racer.expanded:,} cells. Real time does not decide the race. Click to {does}"
     touch = gui.touch(f"race.card.{runner.index}", card, tip)
     if touch.clicked:
-        session.chosen, session.editing = runner.index, not session.one_map
+        session.chosen = runner.index
+        session.editing = not session.one_map
     wins, fill = racer.place == 1, theme.hover if touch.hovered else theme.control
     painter.box(card, mix(fill, theme.accent, 0.16 * wins), mix(fill, theme.accent, 0.7) if wins else None, 8)
     painter.text(str(racer.place or "–"), (card.x + 18, top), theme.text if wins else theme.muted, 15, True, "centre")
@@ -84,7 +86,7 @@ def _card(gui: Gui, card: Rect, session: RaceSession, runner: Runner, name: str)
 
 
 def _bar(gui: Gui, rect: Rect, runner: Runner, longest: float) -> None:
-    """Stuns are shown when they happen."""
+    """Draw a racer's time as a bar, with each stun at the time when it happens."""
     racer, (thinking, moving, stunned) = runner.racer, _colours(gui.theme)
 
     def pixels(start: float, end: float) -> tuple[int, int]:

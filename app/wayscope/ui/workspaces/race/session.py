@@ -1,4 +1,4 @@
-"""Keeps a recorded race in step with the document, and its runners in step with the timeline."""
+"""Keeps a recorded race up to date with the map, and its runners at the timeline's position."""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from typing import Any
 
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.scenes.race import MOST_SHOWN, Runner, runners_of
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.races.difference import Difference, differences
 from wayscope.races.line_up import Entrant, line_up, races_its_agents
@@ -18,11 +19,8 @@ from wayscope.search.solver import find_route
 from wayscope.ui.panels.solver_form import as_watched
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.playhead import INSTANT, Playhead
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.workspace import has_same_parts
 from wayscope.world.map import Map
-
-# One recorded race, made off the frame loop.
 
 Rules = tuple[float, float]  # the think rate and the trap penalty
 
@@ -34,7 +32,7 @@ class RaceRecording:
     differences: list[Difference]
 
     def fits(self, entrants: Sequence[Entrant]) -> bool:
-        """Whether it can stand in, for the moment, for a recording of `entrants`."""
+        """Whether this outdated race can stay on screen until the one for `entrants` is ready."""
         if len(entrants) != len(self.runners):
             return False
         pairs = zip(self.race.line_up, entrants, strict=False)
@@ -55,7 +53,7 @@ class RaceRecording:
 def record(
     entrants: Sequence[Entrant], rules: Rules, time: float, budget: Budget, seed: int, progress: Progress
 ) -> RaceRecording:
-    """The runners are already at `time`: seeking far on a large map would cost the window a frame."""
+    """Run and record a race, and seek to `time`. Seeking is done here as it is too slow for a frame on a large map."""
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
     runners = runners_of(race)
@@ -71,8 +69,6 @@ def _search(*question: Any, **more: Any) -> Result:
         return fault.result
 
 
-# Keeps a recorded race in step with the document, and its runners in step with the timeline.
-
 CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)
 STEP_SPEEDS = (1, 2, 5, 10, 20, 50, 200, 2000, 50_000, INSTANT)
 USUAL_CLOCK_SPEED = 4
@@ -80,18 +76,18 @@ USUAL_RULES: Rules = THINK_RATE.default, TRAP_PENALTY.default
 
 
 def _needs_new_searches(old: Map, new: Map) -> bool:
-    """Other race rules need none."""
+    """Whether the map has changed in more than the race's rules, which only change the timing."""
     names = [one.name for one in fields(Map) if one.name != "settings"]
     return old.settings.racers != new.settings.racers or any(getattr(old, n) is not getattr(new, n) for n in names)
 
 
 class RaceSession:
-    """Its timeline is the race's clock, or, while two searches are compared, their count of expansions."""
+    """The race that is shown. Its timeline counts ticks, or expansions while two searches are compared."""
 
     def __init__(self) -> None:
-        self.worker: Worker[RaceRecording] = Worker()
+        self.background: BackgroundValue[RaceRecording] = BackgroundValue()
         self.clock = Playhead("tick", CLOCK_SPEEDS, USUAL_CLOCK_SPEED, glides=True)
-        self.steps = Playhead("step", STEP_SPEEDS, 5)
+        self.steps = Playhead("expansion", STEP_SPEEDS, 5)
         self.rules = USUAL_RULES
         self.entrants: tuple[Entrant, ...] = ()
         self.recording: RaceRecording | None = None
@@ -111,7 +107,7 @@ class RaceSession:
 
     @property
     def on_stage(self) -> list[int]:
-        """Places in the line-up."""
+        """The indices of the racers that are shown."""
         return list(self.compared or range(len(self.entrants)))
 
     @property
@@ -120,7 +116,7 @@ class RaceSession:
         return next((one for one in found if one.pair == self.compared), None)
 
     def runner(self, index: int) -> Runner | None:
-        """None while its first search is under way."""
+        """A racer's runner, or None until its first search is ready."""
         return self.recording.runners[index] if self.recording and index < len(self.entrants) else None
 
     def agent_of(self, world: Map, index: int) -> int:
@@ -129,30 +125,39 @@ class RaceSession:
 
     def reset(self) -> None:
         self.rules = USUAL_RULES
-        self.worker.forget()
+        self.background.clear()
         self.recording = self.compared = self._asked = None
-        self.entrants, self.refusal, self.chosen, self.editing = (), "", 0, False
+        self.entrants = ()
+        self.refusal = ""
+        self.chosen = 0
+        self.editing = False
         self.clock.seek(0)
         self.clock.set_end(0)
 
-    def follow(self, desk: AppState) -> None:
-        self.rules, asked = rules_of(desk.world), self._asked
+    def follow(self, state: AppState) -> None:
+        self.rules = rules_of(state.world)
+        asked = self._asked
         try:
-            if asked is None or _needs_new_searches(asked, desk.world):
-                self._ask(desk)
-            fresh = self.worker.collect() or self.recording
+            if asked is None or _needs_new_searches(asked, state.world):
+                self._request(state)
+            fresh = self.background.collect() or self.recording
         except WayscopeError as error:
-            self.worker.forget()
-            fresh, self.refusal, self.compared = None, str(error), None
+            self.background.clear()
+            fresh = None
+            self.refusal = str(error)
+            self.compared = None
         fresh = fresh.under(self.rules) if fresh and fresh.fits(self.entrants) else None
         if fresh and fresh is not self.recording:
-            self._adopt(fresh)
-        self.recording, desk.chosen_agent = fresh, self.agent_of(desk.world, self.chosen)
+            self._show(fresh)
+        self.recording = fresh
+        state.selection.select_agent(self.agent_of(state.world, self.chosen))
         for runner in fresh.runners if fresh else []:
             runner.go_to(self.time, search_only=self.compared is not None)
 
     def compare(self, difference: Difference) -> None:
-        self.compared, self.editing, self.clock.playing = difference.pair, False, False
+        self.compared = difference.pair
+        self.editing = False
+        self.clock.playing = False
         self.chosen = self.chosen if self.chosen in difference.pair else difference.pair[0]
         self._measure_steps()
         self.steps.seek(difference.step)
@@ -168,24 +173,27 @@ class RaceSession:
             done = round(self.clock.position * self.rules[0], 6)
             self.clock.seek((math.floor(done) + 1 if direction > 0 else math.ceil(done) - 1) / self.rules[0])
 
-    def _ask(self, desk: AppState) -> None:
-        world = self._asked = desk.world
-        count, self.entrants = len(self.entrants), ()
+    def _request(self, state: AppState) -> None:
+        world = self._asked = state.world
+        count = len(self.entrants)
+        self.entrants = ()
         if not world.agents:
             raise WayscopeError("there is no start or goal yet: choose the Agent tool, and drag from one to the other")
         self.entrants = line_up(
             world.changed(agents=world.agents[:MOST_SHOWN], racers=world.settings.racers[:MOST_SHOWN])
         )
         if len(self.entrants) != count:
-            self.chosen, self.compared = min(self.chosen, len(self.entrants) - 1), None
+            self.chosen = min(self.chosen, len(self.entrants) - 1)
+            self.compared = None
         time = math.inf if self.playhead.end and self.playhead.at_end else self.time
-        self.worker.submit(partial(record, self.entrants, self.rules, time, desk.budget, desk.seed))
+        self.background.submit(partial(record, self.entrants, self.rules, time, state.budget, state.seed))
 
-    def _adopt(self, recording: RaceRecording) -> None:
+    def _show(self, recording: RaceRecording) -> None:
         if not self.clock.end:  # the first race on this map
             self.clock.choose_speed(recording.race.duration, USUAL_CLOCK_SPEED)
         at_difference = self.difference is not None and self.difference.step == self.steps.position
-        self.recording, self.refusal = recording, ""
+        self.recording = recording
+        self.refusal = ""
         self.clock.set_end(recording.race.duration)
         self._measure_steps()
         if at_difference and self.difference:

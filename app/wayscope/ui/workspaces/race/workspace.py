@@ -1,4 +1,4 @@
-"""The Race workspace's stage, and how it meets the rest of the window."""
+"""The Race workspace: its panes, its legend, and its response to the tools."""
 
 from functools import partial
 
@@ -13,11 +13,9 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.race import LAYERS, USUAL_LAYERS
 from wayscope.editor.edits.agents import Role
 from wayscope.search.trace.replay import OPEN, UNSEEN
-from wayscope.ui.panels.legend_keys import discard_keys, open_key, shows_traps
-from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
+from wayscope.ui.panels.stage import Key, discard_keys, map_area, open_key, shows_traps, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
-from wayscope.ui.state.on_show import Showing
 from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
@@ -28,7 +26,7 @@ from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import entered
 from wayscope.ui.workspaces.search.cell_card import Searcher, cell_card
 from wayscope.ui.workspaces.search.close_up import CloseUp
-from wayscope.ui.workspaces.workspace import Workspace
+from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -46,7 +44,8 @@ class RaceWorkspace(Workspace):
 
     def __init__(self) -> None:
         session = self.session = RaceSession()
-        self.panes, self._close_up = Panes(session), CloseUp()
+        self.panes = Panes(session)
+        self._close_up = CloseUp()
         self.shown = set(USUAL_LAYERS)
         step = session.step_by_expansion
         self.actions = (
@@ -62,69 +61,71 @@ class RaceWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.worker.busy
+        return self.session.background.busy
 
     def suits(self, world: Map) -> bool:
-        """Agents that differ in how they search, with no scheme given, are racers too."""
+        """Whether the map lists racers, or has agents with different solvers and no scheme."""
         differ = len({repr(agent.method) for agent in world.agents}) > 1
         return bool(world.settings.racers) or (differ and not (world.settings.scheme or world.settings.planner))
 
-    def draw(self, gui: Gui, desk: AppState, stage: Rect, panel: Rect) -> None:
+    def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
         stage, strip = split_off_timeline(gui, stage)
-        self.panes.take_input(gui, desk, map_area(desk, stage))
-        session.follow(desk)
-        self._frame_difference(gui, desk)
-        self.panes.draw(gui, desk, self.shown)
-        inspector(gui, desk, panel, session)
-        if not desk.presenting:
-            self._heading(gui, desk, stage)
-        keys = self._keys(desk, gui.theme, view.projection) if (view := self.panes.first_view) else []
-        stage_foot(gui, desk, stage, keys, session.worker, "Searching: {done:,} expanded")
-        timeline(gui, desk, strip, self._markers(gui.theme), session.recording is not None)
-        if desk.selected_cell and (view := self.panes.chosen_view):
-            cell_card(gui, desk, view, desk.selected_cell, self._searcher())
+        self.panes.take_input(gui, state, map_area(state, stage))
+        session.follow(state)
+        self._frame_difference(gui, state)
+        self.panes.draw(gui, state, self.shown)
+        inspector(gui, state, panel, session)
+        if not state.presenting:
+            self._heading(gui, state, stage)
+        keys = self._keys(state, gui.theme, view.projection) if (view := self.panes.first_view) else []
+        stage_foot(gui, state, stage, keys, session.background, "Searching: {done:,} expanded")
+        timeline(gui, state, strip, self._markers(gui.theme), session.recording is not None)
+        if state.selection.cell and (view := self.panes.chosen_view):
+            cell_card(gui, state, view, state.selection.cell, self._searcher())
 
-    def describe(self, desk: AppState, cell: Cell) -> str:
+    def describe(self, state: AppState, cell: Cell) -> str:
         session, index = self.session, self.panes.pointed_at
         runner = session.runner(session.chosen if index is None else index)
         if runner is None or runner.replay is None or not runner.racer.entrant.world.is_free(cell):
             return ""
-        state = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
-        return f"{state} {runner.racer.name}"
+        status = {UNSEEN: "Not reached by", OPEN: "Open for"}.get(runner.replay.shades[cell[1], cell[0]], "Closed by")
+        return f"{status} {runner.racer.name}"
 
-    def showing(self, desk: AppState, staging: Staging) -> Showing:
+    def export_subject(self, state: AppState, staging: Staging) -> ExportSubject:
         session = self.session
         if session.recording is None:
-            return super().showing(desk, staging)
-        film = RaceAnimation(desk.world, session.recording.race, staging, session.chosen if session.one_map else None)
-        return Showing(film, min(session.time, film.length))
+            return super().export_subject(state, staging)
+        animation = RaceAnimation(
+            state.world, session.recording.race, staging, session.chosen if session.one_map else None
+        )
+        return ExportSubject(animation, min(session.time, animation.length))
 
-    def piece_at(self, desk: AppState, cell: Cell) -> tuple[int, Role] | None:
+    def piece_at(self, state: AppState, cell: Cell) -> tuple[int, Role] | None:
         session, pointed_at = self.session, self.panes.pointed_at
         for racer in [session.chosen, *session.on_stage] if pointed_at is None else [pointed_at]:
-            index = session.agent_of(desk.world, racer)
-            for agent in desk.world.agents[index : index + 1]:
+            index = session.agent_of(state.world, racer)
+            for agent in state.world.agents[index : index + 1]:
                 if cell in (agent.start, agent.goal):
                     return index, "start" if cell == agent.start else "goal"
         return None
 
     def cancel(self) -> None:
-        self.session.worker.cancel()
+        self.session.background.cancel()
 
     def reset(self) -> None:
         self.session.reset()
 
     def close(self) -> None:
-        self.session.worker.close()
+        self.session.background.close()
 
-    def _frame_difference(self, gui: Gui, desk: AppState) -> None:
+    def _frame_difference(self, gui: Gui, state: AppState) -> None:
         difference, view = self.session.difference, self.panes.first_view
         if difference and view:
-            cells = [desk.world.cell(cell) for cell in difference.cells if cell is not None]
-            self._close_up.hold(gui, desk, view, cells)
+            cells = [state.world.cell(cell) for cell in difference.cells if cell is not None]
+            self._close_up.hold(gui, state, view, cells)
         else:
-            self._close_up.stand_back(gui, desk)
+            self._close_up.show_whole_map(gui, state)
 
     def _searcher(self) -> Searcher | None:
         runner = self.session.runner(self.session.chosen)
@@ -135,14 +136,16 @@ class RaceWorkspace(Workspace):
     def _switch(self) -> None:
         self.session.one_map = not self.session.one_map
 
-    def _heading(self, gui: Gui, desk: AppState, stage: Rect) -> None:
-        session, count, listed = self.session, len(self.session.entrants), entered(desk.world)
+    def _heading(self, gui: Gui, state: AppState, stage: Rect) -> None:
+        session = self.session
+        count = len(self.session.entrants)
+        listed = entered(state.world)
         who = f"the first {count} of {listed:,} racers" if 0 < count < listed else counted(count, "racer")
         if session.one_map and count:
             who += f" · search and traps of {session.entrants[session.chosen].name}"
         switch = Rect(stage.right - 300, stage.y + 8, 136, 28)
-        details = shortened(f"{who} · {describe_map(desk.world)}", 12, False, switch.x - stage.x - 84)
-        stage_heading(gui, desk, stage, "Race", details)
+        details = shortened(f"{who} · {describe_map(state.world)}", 12, False, switch.x - stage.x - 84)
+        stage_heading(gui, state, stage, "Race", details)
         if segmented(gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"):
             self._switch()
 
@@ -157,7 +160,7 @@ class RaceWorkspace(Workspace):
             markers += [(runner.racer.finish, runner.colour(theme))] if runner.racer.finish else []
         return markers
 
-    def _keys(self, desk: AppState, theme: Theme, projection: Projection) -> list[Key]:
+    def _keys(self, state: AppState, theme: Theme, projection: Projection) -> list[Key]:
         session, layers = self.session, self.shown
         if session.recording is None:
             return []
@@ -169,6 +172,6 @@ class RaceWorkspace(Workspace):
         if "path" in layers:
             ink = theme.muted if session.one_map else theme.path
             keys += [Key("line", ink, "Travelled"), Key("dots", ink, "Planned")]
-        if shows_traps(desk):
-            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Hit")]
+        if shows_traps(state):
+            keys += [Key("cell", theme.trap, "Armed trap"), Key("circle-x", theme.trap, "Trap hit")]
         return keys

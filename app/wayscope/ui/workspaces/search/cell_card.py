@@ -11,9 +11,9 @@ from wayscope.editor.tools.paints import painted
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import event_values
-from wayscope.ui.panels.charge_words import charges_on
+from wayscope.ui.panels.resource_forms import charges_on
+from wayscope.ui.panels.side_bars import trap_form
 from wayscope.ui.panels.status_line import terrain_words, trap_words
-from wayscope.ui.panels.trap_form import trap_form
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
@@ -39,10 +39,10 @@ def searcher_in(recording: Recording | None) -> Searcher | None:
 
 
 def cell_card(
-    gui: Gui, desk: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
+    gui: Gui, state: AppState, view: View, cell: Cell, searcher: Searcher | None, session: SearchSession | None = None
 ) -> None:
-    """With the `session` that plays the search, it offers breakpoints."""
-    painter, world = gui.painter, desk.world
+    """Draw the card. If it is given the `session` that plays the search, it also offers breakpoints."""
+    painter, world = gui.painter, state.world
     can_run_until = bool(session and searcher and searcher.world.is_free(cell))
     facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
@@ -64,23 +64,23 @@ def cell_card(
     for line in lines:
         column.prose(line, 12, gap=3)
     if session and can_run_until:
-        run_until_buttons(gui, desk, column, session, cell)
+        run_until_buttons(gui, state, column, session, cell)
     if trap:
         column.y += 6
         if (changed := trap_form(gui, "cell-trap", trap, column.labelled)) != trap:
-            desk.document.amend("the trap's timing", painted(world, np.array([world.number(cell)]), changed))
+            state.document.amend("the trap's timing", painted(world, np.array([world.number(cell)]), changed))
     if icon_button(
         gui, "cell-card.close", Rect(heading.right - 18, heading.y + 4, 22, 22), "x", "Close", "Esc", size=13
     ):
-        desk.selected_cell = None
+        state.selection.select_cell(None)
 
 
 def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:
     name, seen, replay = searcher
     is_own = seen.kinds is world.kinds and seen.cost_at(cell) != world.cost_at(cell)
     if not seen.is_free(cell):
-        return [prose("To <b>{name}</b> it is a wall.", name=name)] * is_own
-    own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] * is_own
+        return [prose("To <b>{name}</b> it is a wall.", name=name)] if is_own else []
+    own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] if is_own else []
     return own + (_history(replay, world.number(cell)) or [prose("The search has not reached it.")])
 
 

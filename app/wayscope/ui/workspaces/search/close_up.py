@@ -1,4 +1,4 @@
-"""The camera of a presented search: near enough for an audience to read the cells, and following the current one."""
+"""The camera during a presentation: close enough for an audience to read the cells, and following the search."""
 
 import math
 
@@ -16,51 +16,57 @@ EDGE_CELLS = 1.5  # so that the current cell's neighbours are in view too
 
 
 class CloseUp:
+    """Moves the camera in a presentation. Call one of its three methods in each frame."""
+
     def __init__(self) -> None:
         self._zoomed: tuple[Camera, float] | None = None  # each map has a camera of its own
         self._followed: Cell | None = None
         self._area: Rect | None = None  # in which it was shown
         self._held: tuple[list[Cell], Rect] | None = None
-        self._stands_back = False
+        self._shows_whole_map = False
 
-    def stand_back(self, gui: Gui, desk: AppState) -> None:
-        """In place of `follow`: a presentation shows the whole map, until the lecturer moves it."""
-        if desk.presenting and not self._stands_back:
-            desk.camera.fitted = True
+    def show_whole_map(self, gui: Gui, state: AppState) -> None:
+        """Show the whole map, until the lecturer moves it."""
+        if state.presenting and not self._shows_whole_map:
+            state.viewport.fit()
             gui.wake_in(0)
-        self._zoomed, self._held, self._stands_back = None, None, desk.presenting
+        self._zoomed = None
+        self._held = None
+        self._shows_whole_map = state.presenting
 
-    def hold(self, gui: Gui, desk: AppState, view: View, cells: list[Cell]) -> None:
-        """In place of `follow`: a presentation comes as near to legible as keeps all of `cells` in view."""
-        wanted = (cells, view.rect) if desk.presenting else None
+    def hold(self, gui: Gui, state: AppState, view: View, cells: list[Cell]) -> None:
+        """Zoom toward a legible size, as far as keeps all of `cells` in view."""
+        wanted = (cells, view.rect) if state.presenting else None
         if wanted and wanted != self._held:
-            camera, projection = desk.camera, view.projection
+            projection = view.projection
             centres = np.array([view.centre(cell) for cell in cells])
             needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
             largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
-            camera.fitted, camera.size = False, min(largest, _legible_size(projection.scale))
-            camera.target = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            middle = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
+            state.viewport.look_at(middle, min(largest, _legible_size(projection.scale)))
             gui.wake_in(0)
-        self._held, self._stands_back = wanted, False
+        self._held = wanted
+        self._shows_whole_map = False
 
-    def follow(self, gui: Gui, desk: AppState, view: View, current: Cell | None) -> None:
-        """It zooms only at first, and pans only when the search moves on, so the lecturer can still look around."""
-        camera, world, scale = desk.camera, desk.world, gui.painter.scale
-        self._stands_back = False
-        if not desk.presenting:
+    def follow(self, gui: Gui, state: AppState, view: View, current: Cell | None) -> None:
+        """Follow the current cell. It zooms once and pans only when the cell changes, so one can still look around."""
+        camera, world, scale = state.viewport.camera, state.world, gui.painter.scale
+        self._shows_whole_map = False
+        if not state.presenting:
             self._zoomed = None
-        if not desk.presenting or desk.dialog or gui.input.held or desk.agent is None:
+        if not state.presenting or state.dialog or gui.input.held or state.agent is None:
             return
-        cell = current or desk.agent.start
+        cell = current or state.agent.start
         is_new = self._zoomed is None or self._zoomed[0] is not camera
         if (is_new or (self._zoomed != (camera, scale) and not camera.fitted)) and camera.size < _legible_size(scale):
-            camera.fitted, camera.size, camera.target = False, _legible_size(scale), world.geometry.to_axial(*cell)
+            state.viewport.look_at(world.geometry.to_axial(*cell), _legible_size(scale))
             self._area = None
             gui.wake_in(0)
         elif not camera.fitted and (view.rect != self._area or (current and current != self._followed)):
             if view.rect != self._area or not _is_well_in_view(view, cell):
                 _bring_to_middle(camera, view, cell)
-            self._followed, self._area = cell, view.rect
+            self._followed = cell
+            self._area = view.rect
             gui.wake_in(0)
         self._zoomed = camera, scale
 
@@ -76,8 +82,9 @@ def _is_well_in_view(view: View, cell: Cell) -> bool:
 
 
 def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
-    """Or as near to it as wastes no room beyond the map's edge."""
-    corners, shift = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)], []
+    """Centre `cell`, or come as close as shows no needless space beyond the map's edge."""
+    corners = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)]
+    shift = []
     for axis in (0, 1):
         low, high = min(one[axis] for one in corners), max(one[axis] for one in corners)
         reach = min(max(view.rect.size[axis] / 2 - EDGE_CELLS * view.projection.extent[axis], 0), (high - low) / 2)

@@ -18,25 +18,26 @@ DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
 
 
 def lit_line(replay: Replay) -> tuple[int, bool]:
-    """Its place from 1, and whether a plug-in failed or was stopped there."""
+    """The number of the line to highlight, from 1, and whether a plug-in failed or was stopped there."""
     last = last_line(replay.trace.narration) if replay.at_end else 0
     return last or replay.line, bool(last)
 
 
 def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
-    painter, theme, script = gui.painter, gui.theme, replay.trace.narration
+    painter, theme, narration = gui.painter, gui.theme, replay.trace.narration
     (lit, is_fault), width = lit_line(replay), column.width - 8
-    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in script.pseudocode]
+    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in narration.pseudocode]
     lines = [
         rows_of(line.strip(), painter.px(SIZE), painter.px(width - indent), painter.px(HANG))
-        for line, indent in zip(script.pseudocode, indents, strict=True)
+        for line, indent in zip(narration.pseudocode, indents, strict=True)
     ]
     heights = [pitch + WRAPPED_PITCH * (len(rows) - 1) for rows in lines]
     card = column.take(sum(heights) + 10, 4)
     painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
     gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
-    for place, (number, rows) in enumerate(zip(line_numbers(script), lines, strict=True)):
-        box, is_lit = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place]), place + 1 == lit
+    for place, (number, rows) in enumerate(zip(line_numbers(narration), lines, strict=True)):
+        box = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place])
+        is_lit = place + 1 == lit
         if is_lit:
             painter.box(box, mix(theme.panel, theme.trap if is_fault else theme.accent, 0.32), radius=5)
         y = box.y + pitch // 2
@@ -50,7 +51,7 @@ def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
 
 @lru_cache(maxsize=256)
 def rows_of(line: str, size: int, room: int, hang: int) -> tuple[str, ...]:
-    """Broken after spaces and opening brackets. The last row that is allowed takes all the rest."""
+    """Wrap a line of code, after spaces and opening brackets. The last row allowed takes all the rest."""
     rows = [""]
     for word in re.findall(r"[^ (]*[ (]+|[^ (]+", line):
         is_full = text_width((rows[-1] + word).rstrip(), size, False) > room - hang * (len(rows) > 1)

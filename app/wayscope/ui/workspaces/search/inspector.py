@@ -15,20 +15,19 @@ from wayscope.search.config import algorithm_of
 from wayscope.search.result import Result
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
-from wayscope.ui.panels.solver_form import method_form, with_title
+from wayscope.ui.panels.solver_form import solver_form, with_title
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_section
 from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.widgets.keeping import kept_section
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.search.code_card import code_card, lit_line
-from wayscope.ui.workspaces.search.front_chart import front_section
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import open_table
 from wayscope.ui.workspaces.search.recording import Recording
+from wayscope.ui.workspaces.search.resource_sections import front_section, rates_section, spending_section
 from wayscope.ui.workspaces.search.session import SearchSession
-from wayscope.ui.workspaces.search.spending_panel import rates_section, spending_section
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.toolbar import has_band
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot, offer_why_not
@@ -40,31 +39,32 @@ MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
 BY_CHANCE = prose("<path>Lowest only of those that the list looked at:</path> a better cell may be waiting in it.")
 RETRIED = prose(
-    "<path>This is the second search,</path> with a full heap: the first ran dry. The final counts are of both. "
+    "<path>This is the second search,</path> with a full heap: the first emptied its open list. "
+    "The final counts are of both. "
     "Turn <b>Retry</b> off to watch the first."
 )
 
 
 def inspector(
-    gui: Gui, desk: AppState, rect: Rect, session: SearchSession, panel: ListPanel, aid: SearchTool | None
+    gui: Gui, state: AppState, rect: Rect, session: SearchSession, panel: ListPanel, tool: SearchTool | None
 ) -> int | Result | None:
-    """What the pointer picks out: the number of a cell, or a route of the front."""
-    recording, agent = session.recording, desk.agent
+    """Draw the inspector, and return what the pointer is on: a cell's number, or a route of the Pareto front."""
+    recording, agent = session.recording, state.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
     pointed_at: list[int | Result | None] = []
-    if not desk.presenting:
+    if not state.presenting:
         rect = counters(gui, rect, moment, partial(_figures, session))
-    with scrolling(gui, "presented" if desk.presenting else "inspector", rect) as column:
+    with scrolling(gui, "presented" if state.presenting else "inspector", rect) as column:
         if agent is None:
             column.heading("No agent yet")
             column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
             return None
-        if aid and not has_band(desk, aid):
-            aid.section(gui, desk, column)
+        if tool and not has_band(state, tool):
+            tool.section(gui, state, column)
             column.divider()
-        if not desk.presenting:
-            shows = agent.name, agent.method, desk.world.geometry, desk.world.as_seen_by(agent).cost_range[0]
-            kept_section(column, "settings", shows, partial(_settings, gui, desk, column, agent, panel))
+        if not state.presenting:
+            shows = agent.name, agent.method, state.world.geometry, state.world.as_seen_by(agent).cost_range[0]
+            cached_section(column, "settings", shows, partial(_settings, gui, state, column, agent, panel))
             column.divider()
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
@@ -72,41 +72,48 @@ def inspector(
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
-            kept_section(column, "step", moment, partial(_step, gui, column, session, recording, desk.presenting))
-        if desk.world.resources and not desk.presenting:  # after the sentence, which many rates would push out of sight
+            cached_section(column, "step", moment, partial(_step, gui, column, session, recording, state.presenting))
+        if (
+            state.world.resources and not state.presenting
+        ):  # after the sentence, which many rates would push out of sight
             column.y += 6
-            kept_section(column, "rates", None, partial(rates_section, gui, desk, column, session, agent))
+            cached_section(column, "rates", None, partial(rates_section, gui, state, column, session, agent))
             if recording and recording.result.front and recording.replay.at_end and not session.walking:
-                kept_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
+                cached_section(
+                    column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording))
+                )
             if session.walking or (recording and recording.replay.at_end):
                 spent = moment, round(session.ticks.position)
-                kept_section(column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session)))
+                cached_section(
+                    column, "spent", spent, lambda: pointed_at.append(spending_section(gui, column, session))
+                )
             column.y += 10
         if recording and not session.walking:
-            replay, pitch = recording.replay, PRESENTED_CODE_PITCH if desk.presenting else CODE_PITCH
-            if replay.at_end and recording.result.status == "no_path" and not isinstance(aid, WhyNot):
-                offer_why_not(gui, desk, column)
-            kept_section(
+            replay = recording.replay
+            pitch = PRESENTED_CODE_PITCH if state.presenting else CODE_PITCH
+            if replay.at_end and recording.result.status == "no_path" and not isinstance(tool, WhyNot):
+                offer_why_not(gui, state, column)
+            cached_section(
                 column,
                 "pseudocode",
                 (replay.trace.narration, lit_line(replay)),
                 lambda: code_card(gui, column, replay, pitch),
             )
-            if not (aid and aid.hides_open_list):
+            if not (tool and tool.hides_open_list):
                 table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
-                kept_section(column, "open list", moment, lambda: pointed_at.append(table()))
+                cached_section(column, "open list", moment, lambda: pointed_at.append(table()))
     return next((one for one in pointed_at if one is not None), None)
 
 
-def _settings(gui: Gui, desk: AppState, column: Column, agent: Agent, panel: ListPanel) -> None:
+def _settings(gui: Gui, state: AppState, column: Column, agent: Agent, panel: ListPanel) -> None:
     def change(method: SolverConfig) -> None:
-        desk.document.amend("the search's settings", with_agent_changed(desk.world, desk.agent_index, method=method))
+        state.document.amend("the search's settings", with_agent_changed(state.world, state.agent_index, method=method))
 
     def agents() -> list[Item]:
-        first = max(0, desk.agent_index - MOST_AGENTS_LISTED // 2)
+        first = max(0, state.agent_index - MOST_AGENTS_LISTED // 2)
         return [
-            Item(one.name, partial(setattr, desk, "chosen_agent", index), str(index), checked=one is agent)
-            for index, one in enumerate(desk.world.agents[first : first + MOST_AGENTS_LISTED], first)
+            Item(one.name, partial(state.selection.select_agent, index), str(index), checked=one is agent)
+            for index, one in enumerate(state.world.agents[first : first + MOST_AGENTS_LISTED], first)
         ]
 
     heading = column.heading("Settings")
@@ -115,9 +122,9 @@ def _settings(gui: Gui, desk: AppState, column: Column, agent: Agent, panel: Lis
         gui, "reset", reset, "rotate-ccw", "Back to plain A*", enabled=agent.method != SolverConfig(), size=14
     ):
         change(SolverConfig())
-    if len(desk.world.agents) > 1:
+    if len(state.world.agents) > 1:
         dropdown(gui, "agent", column.labelled("Agent"), agent.name, agents, "Whose search to show")
-    method_form(gui, column, "method", desk.world.as_seen_by(agent), agent.method, change, panel.show)
+    solver_form(gui, column, "method", state.world.as_seen_by(agent), agent.method, change, panel.show)
 
 
 def _step(gui: Gui, column: Column, session: SearchSession, recording: Recording, presenting: bool) -> None:
@@ -171,7 +178,7 @@ def _outcome(recording: Recording) -> Prose:
     elif optimum is None:
         verdict = "The optimum is not known."
     elif any_angle:
-        verdict = _beside_the_grid(result.cost, optimum)
+        verdict = _compare_with_grid(result.cost, optimum)
     elif result.cost > optimum * (1 + 1e-9):
         excess = figure(100 * (result.cost / optimum - 1), 1)
         verdict = f"<path>That is {excess}% above the optimum,</path> {figure(optimum)}."
@@ -181,8 +188,8 @@ def _outcome(recording: Recording) -> Prose:
     return prose(f"<b>Cost {figure(result.cost)}</b> {moves}{hits}. {verdict}{cut}")
 
 
-def _beside_the_grid(cost: float, optimum: float) -> str:
-    """Lines are not bound to the grid's moves, so they can beat its optimum, and matching it proves nothing."""
+def _compare_with_grid(cost: float, optimum: float) -> str:
+    """Compare an any-angle route with the grid's optimum, which straight lines can beat."""
     if math.isclose(cost, optimum):
         return "That equals the best route by the grid's moves."
     tone, side = ("open", "below") if cost < optimum else ("path", "above")
@@ -203,7 +210,7 @@ def _walk(gui: Gui, column: Column, session: SearchSession, recording: Recording
         "Arrived" if session.ticks.at_end else "Walking" if session.ticks.playing else "Paused",
     )
     if np.any(hits == tick):
-        words = "<trap>Hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
+        words = "<trap>Trap hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
     elif world.traps.at(world.number((x, y))):
         words = "<b>{name}</b> is on the trap at <b>({x}, {y})</b> while it is idle."
     else:
@@ -244,7 +251,7 @@ def _figures(session: SearchSession) -> list[Counter]:
         "Cost": "Of the route found",
         "Time": "Of the whole search, at full speed",
     }
-    again = ". Beneath it: the run before the last change" * bool(previous)
+    again = ". Beneath it: the run before the last change" if previous else ""
     figures = [Counter(label, now[at], before[at], tips[label] + again) for at, label in enumerate(tips)]
     if recording and recording.result.interpreted:
         tip = "The search's time in plain Python, as a plug-in or a short search runs. Compiled code is far faster"

@@ -1,4 +1,4 @@
-"""The panel beneath the map that shows the open list as the structure that it is, with its work so far."""
+"""The panel beneath the map that draws the open list's data structure, and counts its operations."""
 
 from dataclasses import dataclass
 
@@ -19,6 +19,7 @@ from wayscope.draw.scenes.open_list import (
     lay_out,
     side_by_side,
 )
+from wayscope.editor.background import BackgroundValue
 from wayscope.explain.keys import is_by_chance
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.open_lists.auto import AUTO
@@ -28,20 +29,17 @@ from wayscope.search.open_lists.supply import Supply
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT, Trace
+from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_panel
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, next_out
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Ints
 
-# Keeps a picture of the open list in step with a replay. Its playback is made off the frame loop.
-
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """It holds its trace, so it can stay on show until the next recording's is ready."""
+    """The open list at one moment. It holds its trace, so that it can be shown until the next search's is ready."""
 
     trace: Trace
     events_done: int
@@ -52,32 +50,31 @@ class Snapshot:
 
 
 class ListWatcher:
+    """Keeps a snapshot of the open list at the replay's position. The playback is built in the background."""
+
     def __init__(self) -> None:
-        self.worker: Worker[Playback] = Worker()
+        self.background: BackgroundValue[Playback] = BackgroundValue()
         self.snapshot: Snapshot | None = None
-        self._playback: Playback | None = None
         self._moment: object = None
 
     def rest(self) -> None:
-        self.snapshot = self._playback = None
-        self.worker.forget()
-        self.worker.collect()
+        self.snapshot = None
+        self.background.clear()
+        self.background.collect()
 
     def follow(self, replay: Replay, lists: Supply) -> None:
-        self._playback = self.worker.collect() or self._playback
-        if self._playback is None or self._playback.supply is not lists:
-            if not self.worker.busy:
-                self.worker.submit(lambda _: Playback(lists))
+        self.background.collect()
+        playback = self.background.value
+        if playback is None or playback.supply is not lists:
+            if not self.background.busy:
+                self.background.submit(lambda _: Playback(lists))
             return
-        last, moment = self.snapshot, (replay.trace, replay.step, replay.beat)
+        last, moment = self.snapshot, (replay.trace, replay.step, replay.line_step)
         if last is None or moment != self._moment:
-            done, self._moment = replay.events_done, moment
-            self.snapshot = Snapshot(
-                replay.trace, done, replay.events_of_step(), next_out(replay), *self._playback.at(done)
-            )
+            done = replay.events_done
+            self._moment = moment
+            self.snapshot = Snapshot(replay.trace, done, replay.events_of_step(), next_out(replay), *playback.at(done))
 
-
-# The panel beneath the map that shows the open list as the structure that it is, with its work so far.
 
 LEAST_HEIGHT, MOST_HEIGHT, SHARE_OF_STAGE = 164, 240, 0.31
 BUILT_FOR_SPEED = "{} is built for speed, and is not drawn. Choose another open list to watch it."
@@ -109,19 +106,24 @@ class ListPanel:
         return rest, Rect(rest.bottomleft, (stage.width, height))
 
     def draw(self, gui: Gui, rect: Rect, session: SearchSession) -> int | None:
-        """The number of the cell whose entry is under the pointer."""
-        recording, watcher, excuse = session.recording, self.watcher, why_not_drawn(session)
-        if recording and recording.replay.trace.lists and not excuse:
+        """Draw the panel, and return the number of the cell whose entry is under the pointer."""
+        recording = session.recording
+        watcher = self.watcher
+        why_empty = why_not_drawn(session)
+        if recording and recording.replay.trace.lists and not why_empty:
             watcher.follow(recording.replay, recording.replay.trace.lists)
         else:
             watcher.rest()
-        if watcher.worker.awaits_compiler:
-            excuse = "Compiling this open list's picture, just this once…"
-        snapshot, retried = None if excuse else watcher.snapshot, bool(recording and recording.result.retried)
-        kept_panel(gui, "list", rect, (snapshot, excuse), lambda: self._draw(gui, rect, snapshot, excuse, retried))
+        if watcher.background.awaits_compiler:
+            why_empty = "Compiling this open list's picture, just this once…"
+        snapshot = None if why_empty else watcher.snapshot
+        retried = bool(recording and recording.result.retried)
+        cached_panel(
+            gui, "list", rect, (snapshot, why_empty), lambda: self._draw(gui, rect, snapshot, why_empty, retried)
+        )
         return self._pointed_at(gui, rect, snapshot.trace) if snapshot else None
 
-    def _draw(self, gui: Gui, rect: Rect, snapshot: Snapshot | None, excuse: str, retried: bool) -> None:
+    def _draw(self, gui: Gui, rect: Rect, snapshot: Snapshot | None, why_empty: str, retried: bool) -> None:
         painter, theme = gui.painter, gui.theme
         painter.fill(rect, theme.panel)
         painter.rule(rect.x, rect.y, rect.width)
@@ -134,7 +136,7 @@ class ListPanel:
         self.spots = []
         if snapshot is None or snapshot.trace.lists is None:
             painter.text("Open list", head.midleft, size=13, bold=True)
-            painter.text(excuse, body.center, theme.muted, align="centre", room=body.width)
+            painter.text(why_empty, body.center, theme.muted, align="centre", room=body.width)
             return
         open_list, roles = snapshot.trace.lists.open_list, _roles(snapshot)
         if len(snapshot.trace.discards):
@@ -144,7 +146,7 @@ class ListPanel:
             self._draw_tray(gui, Rect(body.right + MARGIN, body.y, TRAY_WIDTH, body.height), snapshot)
         left = head.x + painter.text(open_list.title, head.midleft, size=13, bold=True) + 12
         right = _legend(gui, head, any(spot.marked for spot in self.spots), not is_by_chance(snapshot.trace))
-        summary = "The second search: the first ran dry" if retried else open_list.summary
+        summary = "The second search: the first emptied its open list" if retried else open_list.summary
         painter.text(summary, (left, head.centery), theme.path if retried else theme.faint, room=right - left)
         gui.touch("list.summary", Rect(left, head.y, right - left, HEAD), summary)
         _work(gui, Rect(head.x, rect.bottom - FOOT + 4, rect.width - 2 * MARGIN, FOOT - 6), snapshot.counts)
@@ -191,7 +193,7 @@ class ListPanel:
 
 def why_not_drawn(session: SearchSession) -> str:
     if (recording := session.recording) is None:
-        return "There is no search to show." if not session.worker.busy else "Getting ready…"
+        return "There is no search to show." if not session.background.busy else "Getting ready…"
     algorithm, lists = ALGORITHMS[recording.result.algorithm], recording.replay.trace.lists
     if algorithm.uses_open_list and recording.agent.method.open_list == AUTO.name:
         return BUILT_FOR_SPEED.format(AUTO.title)
@@ -213,17 +215,17 @@ def _roles(snapshot: Snapshot) -> dict[int, Role]:
 
 
 def _describe(trace: Trace, event: int) -> str:
-    script = trace.narration
-    values = {script.rank: trace.ranks(np.array([event]))[0]}
-    values |= {"g": trace.g[event]} if script.shows_g else {}
-    values |= {"h": trace.h[event]} if script.shows_h else {}
+    narration = trace.narration
+    values = {narration.rank: trace.ranks(np.array([event]))[0]}
+    values |= {"g": trace.g[event]} if narration.shows_g else {}
+    values |= {"h": trace.h[event]} if narration.shows_h else {}
     return " · ".join([trace.view.row_label(trace, event), *(f"{name} {figure(one)}" for name, one in values.items())])
 
 
 def _legend(gui: Gui, head: Rect, has_marks: bool, knows_next: bool) -> int:
-    """Draw it from the right, and give its left end."""
+    """Draw the legend from the right, and return its left edge."""
     painter, x = gui.painter, head.right
-    for role in (Role.IMPROVED, Role.NEW, *[Role.NEXT] * knows_next):
+    for role in (Role.IMPROVED, Role.NEW, *([Role.NEXT] if knows_next else [])):
         x -= painter.text(role.value, (x, head.centery), gui.theme.muted, 11, align="right") + 22
         sample = Rect(x, head.centery - 5, 16, 10)
         draw_entry(painter, sample.inflate(-4, -4) if role is Role.NEXT else sample, role)
@@ -235,10 +237,10 @@ def _legend(gui: Gui, head: Rect, has_marks: bool, knows_next: bool) -> int:
 
 
 def _work(gui: Gui, rect: Rect, counts: Counts) -> None:
-    """The operations so far. Where they do not all fit, the tip has them."""
+    """Draw the counts of operations so far. The tooltip has any that do not fit."""
     painter, x = gui.painter, rect.x
     done = [
-        (f"{count:,}", name.replace("_", " ").removesuffix("s" * (count == 1)))
+        (f"{count:,}", name.replace("_", " ").removesuffix("s" if count == 1 else ""))
         for name in WORK
         if (count := getattr(counts, name))
     ]

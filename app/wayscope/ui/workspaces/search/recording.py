@@ -1,10 +1,19 @@
-"""One recorded search, made off the frame loop."""
+"""One recorded search, made in the background, and the files that it can be exported as."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError
+from wayscope.base.files import drafting
+from wayscope.editor.background import Progress
+from wayscope.explain.steps_table import write_steps
+from wayscope.formats.format import Format
+from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
@@ -14,7 +23,7 @@ from wayscope.search.solver import find_route
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.solver_form import as_watched
-from wayscope.ui.worker import Progress
+from wayscope.ui.workspaces.workspace import Handout
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -33,7 +42,7 @@ class Recording:
     repaired_at: int = 0  # the tick of the walk from which it searched
 
     def fits(self, world: Map) -> bool:
-        """Whether it can stand in, for the moment, for a recording made on `world`."""
+        """Whether this outdated search can stay on screen until the one for `world` is ready."""
         return self.world.kinds.shape == world.kinds.shape and self.world.geometry == world.geometry
 
 
@@ -47,17 +56,15 @@ def record(
     earlier: Recording | None = None,
     tick: int = 0,
 ) -> Recording:
-    """The replay is already at `step`: seeking far on a large map would cost the window a frame.
+    """Run and record a search, and seek to `step`. Seeking is done here as it is too slow for a frame on a large map.
 
     If the algorithm can, it repairs the `earlier` search, from where the agent stands at `tick` of that route.
     """
     algorithm = algorithm_of(agent.method)
-    world, budget, memory, walked = (
-        world.as_seen_by(agent),
-        progress.watching(budget),
-        RepairMemory(),
-        np.array([agent.start]),
-    )
+    world = world.as_seen_by(agent)
+    budget = progress.watching(budget)
+    memory = RepairMemory()
+    walked = np.array([agent.start])
     if earlier and algorithm.repairs and earlier.agent.method == agent.method:
         memory = earlier.memory.copy()
         if (
@@ -81,12 +88,13 @@ def record(
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])
-        result, optimum = replace(result, path=path, waypoints=path, optimal=False, **vars(score(world, path))), None
+        result = replace(result, path=path, waypoints=path, optimal=False, **vars(score(world, path)))
+        optimum = None
     return Recording(world, agent, result, replay, optimum, memory, fresh_expanded, len(walked) - 1)
 
 
 def repairs_while_walking(agent: Agent) -> bool:
-    """Under fog the whole walk is in the recording already."""
+    """Whether an edit during the walk starts a repair. Under fog it does not, as the whole walk is already recorded."""
     return algorithm_of(agent.method).follows_agent and not agent.method.params.get(SIGHT.name)
 
 
@@ -95,3 +103,35 @@ def _is_walkable(world: Map, path: Ints) -> bool:
         return bool(len(path) and score(world, path))
     except WayscopeError:
         return False
+
+
+Writer = Callable[[BinaryIO, Callable[[int], None]], list[str]]
+
+STEPS = Format(
+    name="steps",
+    title="worked exercise",
+    summary="The search as a table of its steps, for a spreadsheet",
+    extensions=(),
+    writes=(".csv",),
+)
+
+
+def handouts_of(recording: Recording) -> list[Handout]:
+    world, agent, result, trace = recording.world, recording.agent, recording.result, recording.replay.trace
+    writers: dict[Format, Writer] = {
+        STEPS: lambda file, note: write_steps(file, trace, note),
+        POSTHOC: lambda file, note: write_posthoc(file, world, (agent.start, agent.goal), result, trace, note),
+    }
+    return [Handout(entry, partial(_write, writer)) for entry, writer in writers.items()]
+
+
+def _write(writer: Writer, path: Path, progress: Progress) -> tuple[str, ...]:
+    def note(done: int) -> None:
+        progress.done = done
+        if progress.cancel.is_set():
+            raise WayscopeError("the export was cancelled")
+
+    with drafting(path) as file:
+        notes = writer(file, note)
+        note(progress.done)
+    return tuple(notes)

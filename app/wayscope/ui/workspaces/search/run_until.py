@@ -11,7 +11,7 @@ from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.explain.breakpoints import Breakpoint
 from wayscope.explain.happenings import CLOSED, IMPROVED, OPENED, steps_of
 from wayscope.ui.panels.stage import Key
-from wayscope.ui.state.app_state import Action, AppState, Notice
+from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
@@ -24,24 +24,26 @@ BUTTONS_HEIGHT = LABEL + BUTTON + GAP
 MOST_MARKERS = 100  # of one breakpoint: IDA* may open a cell thousands of times
 
 
-def run_until(session: SearchSession, desk: AppState, point: Breakpoint) -> None:
-    """Set it and play; or, if it is set, clear it."""
+def run_until(session: SearchSession, state: AppState, point: Breakpoint) -> None:
+    """Set a breakpoint and play, or clear it if it is already set."""
     recording = session.recording
     if not session.breakpoints.toggle(point):
         sentence = prose("Cleared the breakpoint on <b>{cell}</b> being {what}.", cell=point.cell, what=point.happening)
-        desk.notice = Notice(sentence, icon=BREAKPOINT_ICON)
+        state.notices.show(sentence, icon=BREAKPOINT_ICON)
     elif recording and (why := session.breakpoints.why_unreachable(recording.replay, point)):
-        desk.notice = Notice(why, NOTICE_SECONDS, BREAKPOINT_ICON)
+        state.notices.show(why, NOTICE_SECONDS, BREAKPOINT_ICON)
     else:
-        session.walking, session.steps.playing, desk.notice = False, True, None
+        session.walking = False
+        session.steps.playing = True
+        state.notices.clear()
 
 
 def breakpoint_actions(session: SearchSession) -> list[Action]:
-    def at_pointer(happening: str, desk: AppState) -> None:
-        if cell := desk.pointer.cell or desk.selected_cell:
-            run_until(session, desk, Breakpoint(cell, happening))
+    def at_pointer(happening: str, state: AppState) -> None:
+        if cell := state.pointer.cell or state.selection.cell:
+            run_until(session, state, Breakpoint(cell, happening))
         else:
-            desk.notice = Notice(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
+            state.notices.show(prose("Point at a cell and press <b>{key}</b>.", key=KEYS[happening]))
 
     return [
         *(
@@ -65,20 +67,21 @@ def breakpoint_actions(session: SearchSession) -> list[Action]:
     ]
 
 
-def run_until_buttons(gui: Gui, desk: AppState, column: Column, session: SearchSession, cell: Cell) -> None:
+def run_until_buttons(gui: Gui, state: AppState, column: Column, session: SearchSession, cell: Cell) -> None:
     gui.painter.text("Run until this cell is", column.take(LABEL).midleft, gui.theme.faint, 11)
     row = column.take(BUTTON, GAP)
     width = (row.width + GAP) // len(KEYS)
     for place, (happening, key) in enumerate(KEYS.items()):
-        point, rect = Breakpoint(cell, happening), Rect(row.x + place * width, row.y, width - GAP, BUTTON)
+        point = Breakpoint(cell, happening)
+        rect = Rect(row.x + place * width, row.y, width - GAP, BUTTON)
         is_set = point in session.breakpoints.all
         tip = "Clear this breakpoint" if is_set else f"Play, and stop when this cell is {happening}"
-        if button(gui, f"until.{happening}", rect, happening, "check" * is_set, is_set, tip, key):
-            run_until(session, desk, point)
+        if button(gui, f"until.{happening}", rect, happening, "check" if is_set else "", is_set, tip, key):
+            run_until(session, state, point)
 
 
 def mark_breakpoints(session: SearchSession, scene: Scene, theme: Theme) -> list[Key]:
-    """Gives their entry in the legend."""
+    """Mark the breakpoints in the scene, and return their entry for the legend."""
     world = scene.world
     cells = sorted({point.cell for point in session.breakpoints.all if world.contains(point.cell)})
     if not cells or session.walking:

@@ -1,19 +1,19 @@
-"""Keeps a recording in step with the document, and its replay in step with the timeline."""
+"""Keeps a recorded search up to date with the map, and its replay at the timeline's position."""
 
 import math
 from functools import partial
 
-from wayscope.base.errors import WayscopeError
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.document import EditTracker
 from wayscope.explain.breakpoints import Breakpoints, go_to_event, why_stopped
 from wayscope.search.result import Result
 from wayscope.search.trace.replay import Replay
-from wayscope.ui.state.app_state import AppState, Notice
+from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.notices import Notice
 from wayscope.ui.state.playhead import INSTANT, Playhead
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.recording import Recording, record
 from wayscope.ui.workspaces.workspace import is_same_search
-from wayscope.world.map import Map
+from wayscope.world.agent import Agent
 
 SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
 WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
@@ -22,20 +22,26 @@ BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
 
 class SearchSession:
     def __init__(self, steps_per_second: float) -> None:
-        self.worker: Worker[Recording] = Worker()
+        self.background: BackgroundValue[Recording] = BackgroundValue()
         self.steps = Playhead("step", SEARCH_SPEEDS, steps_per_second, on_played=self._stop_at_breakpoint)
         self.ticks = Playhead("tick", WALK_SPEEDS, 4, glides=True)
-        self.recording: Recording | None = None
         self.earlier: Recording | None = None  # from before the last edit
         self.recordings_made = 0
-        self.refusal = ""
         self.walking = False
         self.breakpoints = Breakpoints()
         self._stop_notice: Notice | None = None
-        self._asked: tuple[Map, int] | None = None
+        self._requested_agent: Agent | None = None
         self._edits = EditTracker()
         self._shown_position = 0.0
         self._usual_speed = steps_per_second
+
+    @property
+    def recording(self) -> Recording | None:
+        return self.background.value
+
+    @property
+    def refusal(self) -> str:
+        return str(self.background.error or "")
 
     @property
     def previous(self) -> Result | None:
@@ -46,34 +52,33 @@ class SearchSession:
         return self.recording is not None and self.recording.result.status == "found"
 
     def reset(self) -> None:
-        self.worker.forget()
-        self.recording = self.earlier = self._asked = None
-        self.refusal, self.walking = "", False
+        self.background.clear()
+        self.earlier = None
+        self.walking = False
         self.breakpoints.clear()
         for playhead in (self.steps, self.ticks):
             playhead.seek(0)
             playhead.set_end(0)
 
-    def follow(self, desk: AppState) -> None:
-        world, ticks = desk.world, self.ticks
-        ticks.hold(self.walking and (self.worker.busy or bool(desk.pointer.gesture)))
-        is_under_way = self.worker.busy or (self.walking and ticks.position > 0)
+    def follow(self, state: AppState) -> None:
+        world, ticks = state.world, self.ticks
+        ticks.hold(self.walking and (self.background.busy or bool(state.pointer.gesture)))
+        is_under_way = self.background.busy or (self.walking and ticks.position > 0)
         if self.recording and self.recording.repaired_at and self.can_walk and not is_under_way:
-            self._asked = None  # it is back at its start, so search from there
-        if self._asked is None or self._asked[0] is not world or self._asked[1] != desk.agent_index:
-            self._ask(desk)
-        try:
-            if fresh := self.worker.collect():
-                self._adopt(fresh)
-        except WayscopeError as error:
-            self.recording, self.refusal, self.walking = None, str(error), False
-        if self.recording and not (self.recording.fits(world) and is_same_search(self.recording.agent, desk.agent)):
-            self.recording = None
+            self.background.invalidate()  # it is back at its start, so search from there
+        if not self.background.is_for(world, state.agent_index):
+            self._request(state)
+        if fresh := self.background.poll():
+            self._show(fresh)
+        if self.background.error:
+            self.walking = False
+        self.background.keep_if(lambda old: old.fits(world) and is_same_search(old.agent, state.agent))
         if self.recording and self.steps.position != self._shown_position:
             self.recording.replay.go_to_step(int(self.steps.position))
             self._shown_position = self.steps.position
         if self._stop_notice:
-            desk.notice, self._stop_notice = self._stop_notice, None
+            state.notices.post(self._stop_notice)
+            self._stop_notice = None
 
     def toggle_walk(self) -> None:
         self.walking = not self.walking and self.can_walk
@@ -85,10 +90,10 @@ class SearchSession:
     def move_by_line(self, direction: int) -> None:
         if self.recording and not self.walking:
             self.recording.replay.move_by_line(direction)
-            self._rest_within_step(self.recording.replay)
+            self._pause_within_step(self.recording.replay)
 
-    def _rest_within_step(self, replay: Replay) -> None:
-        """The playhead is just short of the step's end, so that → finishes it and ← undoes it."""
+    def _pause_within_step(self, replay: Replay) -> None:
+        """Put the playhead just short of the step's end, so that → finishes the step and ← undoes it."""
         self.steps.seek(replay.step - (0 if replay.at_end else 0.25))
         self._shown_position = self.steps.position
 
@@ -96,34 +101,38 @@ class SearchSession:
         if self.recording is None:
             return
         replay, reached = self.recording.replay, int(self.steps.position)
-        step_ends, resumes = replay.trace.step_ends, replay.beat is not None and before == self._shown_position
+        step_ends, resumes = replay.trace.step_ends, replay.line_step is not None and before == self._shown_position
         first = replay.events_done if resumes else int(step_ends[int(before)])
         if hit := self.breakpoints.first_between(replay.trace, first, int(step_ends[reached])):
             go_to_event(replay, hit[0])
-            self._rest_within_step(replay)
+            self._pause_within_step(replay)
             self._stop_notice = Notice(why_stopped(replay, *hit), NOTICE_SECONDS, BREAKPOINT_ICON)
-        elif resumes and reached < replay.step:  # going back to the step's beginning would meet its breakpoint again
+        elif (
+            resumes and reached < replay.step
+        ):  # do not rewind to the step's start, which would hit the breakpoint again
             self._shown_position = self.steps.position
 
-    def _ask(self, desk: AppState) -> None:
-        agent, is_new_edit = desk.agent, self._edits.meets_new_edit(desk.document)
+    def _request(self, state: AppState) -> None:
+        agent = state.agent
+        is_new_edit = self._edits.is_new_edit(state.document)
         if agent is None:
             self.reset()
-        else:
-            if self.recording and is_new_edit:
-                self.earlier = self.recording
-            if self.refusal and self._asked and not is_same_search(self._asked[0].agents[self._asked[1]], agent):
-                self.refusal = ""
-            step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
-            tick = self.ticks.replan_from if self.walking else 0
-            work = partial(record, desk.world, agent, step, desk.budget, desk.seed)
-            self.worker.submit(partial(work, earlier=self.earlier, tick=tick))
-        self._asked = desk.world, desk.agent_index
+            return
+        if self.recording and is_new_edit:
+            self.earlier = self.recording
+        if self._requested_agent and not is_same_search(self._requested_agent, agent):
+            self.background.error = None  # it was about another algorithm
+        self._requested_agent = agent
+        step = math.inf if self.steps.end and self.steps.at_end else self.steps.position
+        tick = self.ticks.replan_from if self.walking else 0
+        work = partial(record, state.world, agent, step, state.budget, state.seed, earlier=self.earlier, tick=tick)
+        self.background.request(work, state.world, state.agent_index)
 
-    def _adopt(self, recording: Recording) -> None:
+    def _show(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
             self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
-        self.recording, self.refusal, self._shown_position = recording, "", -1.0
+
+        self._shown_position = -1.0
         self.recordings_made += 1
         self.steps.set_end(recording.replay.trace.steps)
         self.ticks.set_end(recording.result.steps or 0)

@@ -8,6 +8,7 @@ from pygame import Rect
 from wayscope.base.prose import counted
 from wayscope.draw.charts.plot import pen_of
 from wayscope.draw.primitives.theme import mix
+from wayscope.editor.background import BackgroundValue
 from wayscope.lab.report.display import label_named
 from wayscope.lab.report.summary import Heading, Sheet
 from wayscope.lab.run.schedule import Run
@@ -15,9 +16,16 @@ from wayscope.ui.widgets.cards import HEAD, card_title, say_empty
 from wayscope.ui.widgets.column import WHEEL_STEP, scroll_to
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui, Item
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
-from wayscope.ui.workspaces.lab.table.grid import ID, ROW, Lane, TableGrid, lanes_of, lines_area, width_of
+from wayscope.ui.workspaces.lab.table.grid import (
+    ID,
+    ROW,
+    ColumnLayout,
+    TableGrid,
+    lay_out_columns,
+    lines_area,
+    width_of,
+)
 from wayscope.ui.workspaces.lab.table.listings import Listing, RunListing, SheetListing, SortOrder
 from wayscope.ui.workspaces.lab.table.rows import Group
 
@@ -27,7 +35,9 @@ OPEN_WIDTH, RUNS_WIDTH = 128, 68
 
 class TableCard:
     def __init__(self) -> None:
-        self.worker: Worker[Listing] = Worker()  # lists new runs; a click is answered at once
+        self.background: BackgroundValue[Listing] = (
+            BackgroundValue()
+        )  # lists new runs. Sorting and filtering do not wait for it
         self.listing: Listing | None = None
         self.line: int | None = None  # the selected one
         self.group: Group | None = None  # that All runs is narrowed to
@@ -35,24 +45,29 @@ class TableCard:
         self._sheet: int | None = 0  # by its place among the study's tables, or None for All runs
         self._order: SortOrder | None = None
         self._listed = 0  # how many runs the study had then
-        self._lanes: tuple[object, list[Lane]] = (None, [])
+        self._layouts: tuple[object, list[ColumnLayout]] = (None, [])
         self._run: Run | None = None  # that the selected line opens
 
     @property
     def busy(self) -> bool:
-        return self.worker.busy or (self._outcome is not None and self._listed != self._outcome.summed)
+        return self.background.busy or (self._outcome is not None and self._listed != self._outcome.summed)
 
     def show(self, gui: Gui, sheet: int | None, group: Group | None = None) -> None:
-        self._sheet, self.group, self._order, self.listing, self.line = sheet, group, None, None, None
+        self._sheet = sheet
+        self.group = group
+        self._order = None
+        self.listing = None
+        self.line = None
         for id in (ID, f"{ID}.across"):
             gui.scrolls.pop(id, None)
 
     def draw(self, gui: Gui, rect: Rect, outcome: StudyProgress | None, marked: str, has_keys: bool) -> Run | None:
-        """The labels in the column `marked` get their series' markers. It returns the run to open."""
+        """Draw the card, and return the run to open, if any. The column `marked` shows the chart's markers."""
         gui.painter.box(rect, gui.theme.panel, gui.theme.border, 10)
         if outcome is not self._outcome:
-            self._outcome, self._listed = outcome, 0
-            self.worker.forget()
+            self._outcome = outcome
+            self._listed = 0
+            self.background.clear()
             self.show(gui, 0)
         if outcome is None or not outcome.summed:
             say_empty(gui, rect, "table", "Every run is listed here", "Sort them, and open any one exactly as it ran.")
@@ -60,14 +75,14 @@ class TableCard:
         sheet = next((one for one in outcome.sheets if _place_of(outcome, one) == self._sheet), None)
         sheet = sheet or next(iter(outcome.sheets), None) if self._sheet is not None else None
         listing = self._follow(outcome, sheet)
-        if self._lanes[0] != (listing, marked, gui.painter.scale):
-            self._lanes = (listing, marked, gui.painter.scale), lanes_of(gui.painter, listing, marked)
+        if self._layouts[0] != (listing, marked, gui.painter.scale):
+            self._layouts = (listing, marked, gui.painter.scale), lay_out_columns(gui.painter, listing, marked)
         reason = listing.reason(self.line) if self.line is not None else ""
         area = Rect(rect.x + 1, rect.y + HEAD, rect.width - 2, rect.height - HEAD - 8 - 24 * bool(reason))
-        spare = area.width - width_of(self._lanes[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
+        spare = area.width - width_of(self._layouts[1]) - OPEN_WIDTH - (RUNS_WIDTH + 6) * bool(sheet) - 8
         style_of = outcome.summary.style_of
         grid = TableGrid(
-            gui, listing, self._lanes[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label))
+            gui, listing, self._layouts[1], self._order, lambda label: pen_of(gui.theme, style_of(marked, label))
         )
         clicks = grid.draw(area, self.line, spare)
         if reason:
@@ -91,16 +106,19 @@ class TableCard:
     def _follow(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
         if self.listing is None:
             return self._relist(outcome, sheet)
-        if fresh := self.worker.collect():
+        if fresh := self.background.collect():
             self._adopt(outcome, fresh)
-        if self._listed != outcome.summed and not self.worker.busy:
-            self._listed, group, order = outcome.summed, self.group, self._order
-            self.worker.submit(lambda _: _listing_of(outcome, sheet, group, order))
+        if self._listed != outcome.summed and not self.background.busy:
+            self._listed = outcome.summed
+            group = self.group
+            order = self._order
+            self.background.submit(lambda _: _listing_of(outcome, sheet, group, order))
         return self.listing
 
     def _relist(self, outcome: StudyProgress, sheet: Sheet | None) -> Listing:
-        self.worker.forget()
-        self._listed, listing = outcome.summed, _listing_of(outcome, sheet, self.group, self._order)
+        self.background.clear()
+        self._listed = outcome.summed
+        listing = _listing_of(outcome, sheet, self.group, self._order)
         self._adopt(outcome, listing)
         return listing
 
@@ -111,10 +129,11 @@ class TableCard:
 
     def _select(self, outcome: StudyProgress, listing: Listing, line: int | None) -> None:
         index = None if line is None else listing.run_index(line)
-        self.line, self._run = line, None if index is None else outcome.rows.run(index)
+        self.line = line
+        self._run = None if index is None else outcome.rows.run(index)
 
     def _sort(self, gui: Gui, outcome: StudyProgress, sheet: Sheet | None, heading: Heading) -> None:
-        """Up, then down, then as the study has it."""
+        """Sort by a column. Repeated clicks give ascending, descending, and then the original order."""
         steps = {SortOrder(heading, False): SortOrder(heading, True), SortOrder(heading, True): None}
         self._order = steps[self._order] if self._order in steps else SortOrder(heading, False)
         self._relist(outcome, sheet)
@@ -143,7 +162,9 @@ class TableCard:
             ]
             return [*tables, Item(ALL_RUNS, partial(self.show, gui, None), "runs", checked=sheet is None)]
 
-        painter, theme, title = gui.painter, gui.theme, sheet.table.title if sheet else ALL_RUNS
+        painter = gui.painter
+        theme = gui.theme
+        title = sheet.table.title if sheet else ALL_RUNS
         left = card_title(gui, "lab.tables", rect, right, title, items, "Choose a table, or all the runs")
         if group := self.group:
             words = " · ".join(filter(None, (label_named(label, name) for name, label in group.labels.items())))

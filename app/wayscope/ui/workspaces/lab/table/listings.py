@@ -30,7 +30,7 @@ class Listing(ABC):
 
     @abstractmethod
     def key(self, line: int) -> Hashable:
-        """What a line is known by, wherever sorting and new runs move it."""
+        """An identity for a line that stays the same when sorting or new runs move it."""
 
     @abstractmethod
     def line_of(self, key: Hashable) -> int | None: ...
@@ -55,7 +55,9 @@ class Listing(ABC):
 
 class SheetListing(Listing):
     def __init__(self, outcome: StudyProgress, sheet: Sheet, order: SortOrder | None) -> None:
-        self.headings, self.count, self.totals = sheet.headings, len(sheet.lines), sheet.totals
+        self.headings = sheet.headings
+        self.count = len(sheet.lines)
+        self.totals = sheet.totals
         self._rows, self._table, self._lines = outcome.rows, sheet.table, sheet.lines
         self._by = sheet.table.within if isinstance(sheet.table, Ranks) else sheet.table.by
         if order and order.heading in sheet.headings:
@@ -86,7 +88,8 @@ class SheetListing(Listing):
 class RunListing(Listing):
     def __init__(self, outcome: StudyProgress, group: Group | None, order: SortOrder | None) -> None:
         rows, study = outcome.rows, outcome.schedule.study
-        self._rows, self._indices = rows, rows.members(group or Group())
+        self._rows = rows
+        self._indices = rows.members(group or Group())
         if order:
             self._indices = rows.ordered(self._indices, order.heading.column, order.descending)
         cases, fixed = outcome.schedule.stems, group.labels if group else {}
@@ -95,7 +98,7 @@ class RunListing(Listing):
             for name in ("map", *study.axis_names, "racer")
             if name not in fixed and len({case.columns.get(name) for case in cases}) > 1
         ]
-        labels += ["query", *["repeat"] * (study.repeats > 1)]
+        labels += ["query", *(["repeat"] if study.repeats > 1 else [])]
         measures = [name for name in ("status", *rows.measures, "reason") if name == "status" or name in rows.filled]
         self.headings = [Heading(title_of(name), name) for name in labels]
         self.headings += [Heading(title_of(name), name, MEASURES[name].kind) for name in measures]

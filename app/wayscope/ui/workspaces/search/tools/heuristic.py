@@ -1,4 +1,4 @@
-"""The aid that shows a search's heuristic beside the true cost."""
+"""The search tool that colours the map by h, by the true cost, or by their difference."""
 
 import math
 from collections.abc import Callable
@@ -24,24 +24,22 @@ from wayscope.draw.map.gradient import (
 from wayscope.draw.map.projection import FULL_SIZE
 from wayscope.draw.map.scene import Scene, Values
 from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.explain.estimates import Estimates, estimates_for
 from wayscope.explain.tightness import Tightness, differences, finding, meaning, tightness_of
 from wayscope.search.driver import Budget, Unfinished
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.widgets.caching import cached_section
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, button, segmented
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.widgets.keeping import kept_section
-from wayscope.ui.worker import Progress, Worker
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
-
-# The three pictures of a heuristic, made off the frame loop: h, the true cost, and their difference.
 
 H, TRUE, DIFFERENCE = "h", "true", "difference"
 
@@ -54,7 +52,7 @@ class Overlays:
     gradients: dict[str, Gradient]
 
     def fits(self, world: Map) -> bool:
-        """Whether they can stand in, for the moment, for those of `world`."""
+        """Whether these outdated overlays can stay on screen until those for `world` are ready."""
         own = self.estimates.world
         return own.kinds.shape == world.kinds.shape and own.geometry == world.geometry
 
@@ -87,8 +85,6 @@ def _differences_at(estimates: Estimates, cells: Ints) -> Floats:
     return differences(estimates.h.take(cells), estimates.true.take(cells))
 
 
-# The aid that shows a search's heuristic beside the true cost.
-
 CHOICES = (
     Segment(H, "h", tip="What the search estimates for each cell"),
     Segment(TRUE, "True cost", tip="What the cheapest route really costs"),
@@ -100,32 +96,35 @@ class HeuristicTool(SearchTool):
     name, title, icon, key = "heuristic", "Heuristic", "radar", "H"
     summary = "See h, the true cost, and where h overestimates"
     doing = "Measuring true costs: about {done:,} cells"
-    worker: Worker[Overlays]
+    background: BackgroundValue[Overlays]
 
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
-        self.worker = Worker()
-        self.overlays: Overlays | None = None
-        self.shown, self.refusal, self._numbered = H, "", True
-        self._asked: tuple[Map, int] | None = None
+        self.background = BackgroundValue()
+        self.shown = H
+        self._numbered = True
 
-    def begin(self, desk: AppState) -> None:
-        self.overlays, self.refusal, self._asked = None, "", None
+    @property
+    def overlays(self) -> Overlays | None:
+        return self.background.value
 
-    def follow(self, desk: AppState) -> None:
-        world, asked, self._numbered = desk.world, self._asked, "numbers" in desk.workspace.shown
-        if desk.agent and (asked is None or asked[0] is not world or asked[1] != desk.agent_index):
-            earlier, self._asked = self.overlays.estimates if self.overlays else None, (world, desk.agent_index)
-            self.worker.submit(partial(make_overlays, world, desk.agent, desk.budget, earlier))
-        try:
-            if fresh := self.worker.collect():
-                self.overlays, self.refusal = fresh, ""
-        except WayscopeError as error:
-            self.overlays, self.refusal = None, str(error)
-        if self.overlays and not self.overlays.fits(world):
-            self.overlays = None
+    @property
+    def refusal(self) -> str:
+        return str(self.background.error or "")
 
-    def adorn(self, scene: Scene, theme: Theme) -> None:
+    def begin(self, state: AppState) -> None:
+        self.background.clear()
+
+    def follow(self, state: AppState) -> None:
+        self._numbered = "numbers" in state.workspace.shown
+        if state.agent:
+            earlier = self.overlays.estimates if self.overlays else None
+            work = partial(make_overlays, state.world, state.agent, state.budget, earlier)
+            self.background.request(work, state.world, state.agent_index)
+        self.background.poll()
+        self.background.keep_if(lambda old: old.fits(state.world))
+
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         if self.overlays is None or not self.overlays.fits(scene.world):
             return
         gradient = scene.gradient = self.overlays.gradients[self.shown]
@@ -133,17 +132,17 @@ class HeuristicTool(SearchTool):
             (lambda cells: Values(gradient.values_of(cells), None, None, None)) if self._numbered else None
         )
 
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
-        shows = self.overlays, self.refusal, self.shown, self.worker.is_slow
-        kept_section(column, "heuristic", shows, partial(self._section, gui, desk, column))
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
+        shows = self.overlays, self.refusal, self.shown, self.background.is_slow
+        cached_section(column, "heuristic", shows, partial(self._section, gui, state, column))
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         if self.overlays is None:
             return usual
         tightness = self.overlays.tightness
         return [
-            *[Key("hatch", hatch_colour(theme), "h overestimates")] * bool(tightness.count),
-            *[Key("square", theme.faint, "Cut off")] * bool(tightness.cut_off),
+            *([Key("hatch", hatch_colour(theme), "h overestimates")] if tightness.count else []),
+            *([Key("square", theme.faint, "Cut off")] if tightness.cut_off else []),
             Key("outline", theme.open, "Open"),
             Key("dot", theme.text, "Closed"),
             *(key for key in usual if key.sample not in ("outline", "cell", "arrow-left")),
@@ -153,7 +152,8 @@ class HeuristicTool(SearchTool):
         overlays = self.overlays
         if overlays is None or not overlays.estimates.world.is_free(cell):
             return ""
-        estimates, number = overlays.estimates, np.array([overlays.estimates.world.number(cell)])
+        estimates = overlays.estimates
+        number = np.array([overlays.estimates.world.number(cell)])
         h, true, gap = (float(overlays.gradients[name].values_of(number)[0]) for name in (H, TRUE, DIFFERENCE))
         weighted = (
             "" if estimates.weight in (0, 1) else f" ({figure(estimates.weight)} × {figure(h / estimates.weight)})"
@@ -161,29 +161,29 @@ class HeuristicTool(SearchTool):
         verdict = f"{figure(abs(gap))} too {'high' if gap > 0 else 'low'}" if gap else "exact"
         return f"h {figure(h)}{weighted} · true {figure(true)} · {'cut off' if math.isinf(true) else verdict}"
 
-    def _section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def _section(self, gui: Gui, state: AppState, column: Column) -> None:
         overlays = self.overlays
-        if desk.presenting:
+        if state.presenting:
             column.y += 8
         else:
             note = overlays.estimates.heuristic.title if overlays else ""
-            column.heading("Heuristic", "Measuring…" if self.worker.is_slow else note)
+            column.heading("Heuristic", "Measuring…" if self.background.is_slow else note)
         self.shown = segmented(gui, "heuristic", column.take(28, 8), CHOICES, self.shown) or self.shown
         if overlays is None:
             column.prose(as_sentence(f"Not measured: {self.refusal}" if self.refusal else "Measuring every cell"))
             if self.refusal and button(gui, "heuristic.again", column.take(28, 6), "Try again", "rotate-ccw"):
-                self.begin(desk)
+                self.begin(state)
             return
         estimates, tightness = overlays.estimates, overlays.tightness
         _scale(gui, column, overlays, self.shown)
         column.prose(finding(estimates, tightness))
-        if desk.presenting:
+        if state.presenting:
             return
         if tightness.count:
             label = f"Worst: {figure(tightness.most_over)} too high at {tightness.worst}"
             if button(gui, "heuristic.worst", column.take(28, 8), label, "locate-fixed", tip="Go to that cell"):
-                _go_to(desk, tightness.worst)
-        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." * bool(tightness.cut_off)
+                _go_to(state, tightness.worst)
+        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." if tightness.cut_off else ""
         column.prose(prose("{words}", words=meaning(estimates, tightness) + cut_off), 11)
 
 
@@ -195,9 +195,11 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
     middle = "from the start" if overlays.estimates.backward else "to the goal"
     if shown == DIFFERENCE:
         under, over = tightness.most_under, tightness.most_over
-        levels = levels[::-1] * bool(under) + [*range(LOWEST_EXCESS, LOWEST_EXCESS + STEPS)] * bool(over) or [LOWEST]
+        levels = levels[::-1] * bool(under) + ([*range(LOWEST_EXCESS, LOWEST_EXCESS + STEPS)] if over else []) or [
+            LOWEST
+        ]
         low, high = f"−{figure(under)}" if under else "0", f"+{figure(over)}" if over else "0"
-        middle = "0" * bool(under and over)
+        middle = "0" if under and over else ""
     for x in range(bar.width):
         painter.fill(Rect(bar.x + x, bar.y, 1, bar.height), level_colour(levels[x * len(levels) // bar.width], theme))
     painter.text(low, words.midleft, theme.muted, 11)
@@ -205,6 +207,6 @@ def _scale(gui: Gui, column: Column, overlays: Overlays, shown: str) -> None:
     painter.text(high, words.midright, theme.muted, 11, align="right")
 
 
-def _go_to(desk: AppState, cell: Cell) -> None:
-    camera, desk.selected_cell = desk.camera, cell
-    camera.fitted, camera.size, camera.target = False, max(camera.size, FULL_SIZE), desk.world.geometry.to_axial(*cell)
+def _go_to(state: AppState, cell: Cell) -> None:
+    state.selection.select_cell(cell)
+    state.viewport.look_at(state.world.geometry.to_axial(*cell), max(state.viewport.camera.size, FULL_SIZE))

@@ -33,7 +33,7 @@ class QuizTool(SearchTool):
     def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self.puzzle: Puzzle | str = ""
-        self.first_tries: dict[int, bool] = {}  # by step, so that going back earns nothing twice
+        self.first_tries: dict[int, bool] = {}  # by step, so that going back does not score twice
         self.said: Prose = ()
         self._wrong: list[Cell] = []
         self._moment: tuple[int, float, bool] | None = None
@@ -48,32 +48,40 @@ class QuizTool(SearchTool):
     def hides_open_list(self) -> bool:
         return True
 
-    def begin(self, desk: AppState) -> None:
-        steps, desk.notice = self.session.steps, None
+    def begin(self, state: AppState) -> None:
+        steps = self.session.steps
+        state.notices.clear()
         steps.seek(0 if steps.at_end else math.floor(steps.position))
-        self.puzzle, self.first_tries, self.said, self._moment, self._is_framed = "", {}, (), None, False
+        self.puzzle = ""
+        self.first_tries = {}
+        self.said = ()
+        self._moment = None
+        self._is_framed = False
 
-    def follow(self, desk: AppState) -> None:
+    def follow(self, state: AppState) -> None:
         session, recording = self.session, self.session.recording
         moment = session.recordings_made, session.steps.position, session.steps.playing
         if recording is None:
-            self.puzzle, self._moment = "There is no search to ask about yet.", None
-        elif moment != self._moment or (recording.replay.beat and isinstance(self.puzzle, Puzzle)):
+            self.puzzle = "There is no search to ask about yet."
+            self._moment = None
+        elif moment != self._moment or (recording.replay.line_step and isinstance(self.puzzle, Puzzle)):
             if self._moment and moment[0] != self._moment[0]:
                 self.first_tries = {}
             if session.steps.playing:
                 self.puzzle = PLAYING
-            elif recording.replay.beat:
+            elif recording.replay.line_step:
                 self.puzzle = "Finish this step, with →, to be asked about the next."
             else:
                 self.puzzle = puzzle_at(recording.world, recording.replay)
             self.said = self.said if self._answered else ()
             if self._answered or not self._is_framed:
-                self._frame(desk)
-            self._moment, self._wrong, self._answered = moment, [], False
+                self._frame(state)
+            self._moment = moment
+            self._wrong = []
+            self._answered = False
 
-    def press(self, desk: AppState, cell: Cell) -> None:
-        self.follow(desk)
+    def press(self, state: AppState, cell: Cell) -> None:
+        self.follow(state)
         puzzle = self.puzzle
         if isinstance(puzzle, Puzzle) and puzzle.world.contains(cell) and self._is_current(puzzle):
             is_right, self.said = puzzle.judge(cell)
@@ -87,15 +95,15 @@ class QuizTool(SearchTool):
         key = self.puzzle.key_at(cell) if isinstance(self.puzzle, Puzzle) else ""
         return key and f"Open · {key}"
 
-    def adorn(self, scene: Scene, theme: Theme) -> None:
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None:
         for cell in filter(scene.world.contains, self._wrong):
             scene.outlines.append((np.array([scene.world.number(cell)]), theme.trap))
             scene.badges.append(Badge(scene.world.geometry.to_axial(*cell), "x", theme.trap))
 
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
-        return [Key("circle-x", theme.trap, "Wrong guess")] * bool(self._wrong) + usual
+        return ([Key("circle-x", theme.trap, "Wrong guess")] if self._wrong else []) + usual
 
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         heading, puzzle = column.heading("Which cell is next?"), self.puzzle
         if tries := self.first_tries:
             tag(gui, heading.right, heading.centery, f"{sum(tries.values()):,} of {len(tries):,} right", gui.theme.open)
@@ -107,17 +115,17 @@ class QuizTool(SearchTool):
                 self._skip()
         elif row and button(gui, "quiz.again", row, "Start again", "rotate-ccw"):
             self.session.steps.seek(0)
-            self.begin(desk)
+            self.begin(state)
         question = puzzle.rule if isinstance(puzzle, Puzzle) else prose(puzzle)
-        if desk.presenting:  # of a steady height, so that what is beneath it does not move between clicks
+        if state.presenting:  # of a steady height, so that what is beneath it does not move between clicks
             column.prose((*self.said, Span(" "), *question) if self.said else question, 12, least_lines=3)
-            self._read_out(gui, desk.pointer.cell, column)
+            self._read_out(gui, state.pointer.cell, column)
         else:
             column.prose(question, 12)
             column.prose(self.said or POINT, least_lines=3)
 
     def _read_out(self, gui: Gui, cell: Cell | None, column: Column) -> None:
-        """A presentation has no status line, and a cell may round its key or hide it beneath a trap."""
+        """Show the key of the cell under the pointer, since a presentation has no status line."""
         row = column.take(18)
         if isinstance(self.puzzle, Puzzle):
             key = self.puzzle.key_at(cell) if cell else ""
@@ -125,7 +133,8 @@ class QuizTool(SearchTool):
             gui.painter.text(words, row.midleft, ink, 12, bold=bool(key), room=row.width)
 
     def _offer_help(self, gui: Gui, row: Rect, puzzle: Puzzle) -> None:
-        left, step = Rect(row.topleft, (row.width // 2 - 4, row.height)), puzzle.replay.step
+        left = Rect(row.topleft, (row.width // 2 - 4, row.height))
+        step = puzzle.replay.step
         if button(gui, "quiz.hint", left, "Hint", "lightbulb", tip="Say what to look for. It costs the point"):
             self.said = puzzle.hint
             self.first_tries.setdefault(step, False)
@@ -148,9 +157,9 @@ class QuizTool(SearchTool):
         self.session.steps.seek(step)
         self._answered = True
 
-    def _frame(self, desk: AppState) -> None:
-        """Zoom until the numbers show. It looks at the cell last expanded, as any other might give the answer away."""
-        recording, camera, view = self.session.recording, desk.camera, desk.view
+    def _frame(self, state: AppState) -> None:
+        """Zoom until the numbers show. It centres the cell last expanded, as any other might give the answer away."""
+        recording, camera, view = self.session.recording, state.viewport.camera, state.viewport.view
         if recording is None or view is None:
             return
         replay = recording.replay

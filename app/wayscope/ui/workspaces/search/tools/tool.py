@@ -1,16 +1,16 @@
-"""What an aid offers: a way to question the search, laid over its view. At most one is on."""
+"""The base class of the tools that explain a search, such as the quiz. At most one is on at a time."""
 
 from abc import ABC, abstractmethod
 from typing import Any
 
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.primitives.theme import Theme
+from wayscope.editor.background import BackgroundValue
 from wayscope.editor.tools.tools import Gesture
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.worker import Worker
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.grid import Cell
 
@@ -21,26 +21,26 @@ class SearchTool(ABC):
     summary: str
     icon: str
     key: str
-    doing = "Searching: {done:,} expanded"  # words its worker's progress
+    doing = "Searching: {done:,} expanded"  # the text of its progress bar
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
-    worker: Worker[Any] | None = None  # if it has work that a frame cannot wait for
+    background: BackgroundValue[Any] | None = None  # if it has work that is too slow for a frame
 
     def __init__(self, session: SearchSession) -> None:
         self.session = session
 
     @abstractmethod
-    def begin(self, desk: AppState) -> None:
-        """It has been turned on."""
+    def begin(self, state: AppState) -> None:
+        """Called when it is turned on."""
 
     @abstractmethod
-    def follow(self, desk: AppState) -> None:
-        """Called in every frame, once the session is in step with the document."""
+    def follow(self, state: AppState) -> None:
+        """Called in each frame, once the session is up to date with the map."""
 
     @abstractmethod
-    def adorn(self, scene: Scene, theme: Theme) -> None: ...
+    def add_to_scene(self, scene: Scene, theme: Theme) -> None: ...
 
     @abstractmethod
-    def section(self, gui: Gui, desk: AppState, column: Column) -> None:
+    def section(self, gui: Gui, state: AppState, column: Column) -> None:
         """Its part of the inspector, at the top. A presentation may put it in a band above the map."""
 
     @abstractmethod
@@ -49,14 +49,14 @@ class SearchTool(ABC):
 
     @property
     def asks(self) -> str:
-        """What a left press on the map is for just now, if it is for the aid and not for the tool."""
+        """The hint for what a left click on the map does now. If it is empty, clicks paint as usual."""
         return ""
 
     @property
     def hides_open_list(self) -> bool:
         return False
 
-    def press(self, desk: AppState, cell: Cell) -> Gesture | None:
+    def press(self, state: AppState, cell: Cell) -> Gesture | None:
         return None
 
     def describe(self, cell: Cell) -> str:
