@@ -145,14 +145,14 @@ class Board(NamedTuple):
     def neighbour(self, cell: int, move: int) -> int:
         return wide(cell + DX[u(move)] + DY[u(move)] * self.width)
 
-    def estimate(self, dx: int, dy: int) -> int:
+    def estimate_from(self, dx: int, dy: int) -> int:
         return self.per_longer * max(abs(dx), abs(dy)) + self.per_shorter * min(abs(dx), abs(dy))
 
     def change_in_estimate(self, dx: int, dy: int, move: int) -> int:
         step_x, step_y = DX[u(move)], DY[u(move)]
         if len(self.offsets) == FIRST_DIAGONAL:
             return -self.per_longer if step_x * dx + step_y * dy < 0 else self.per_longer
-        return self.estimate(dx + step_x, dy + step_y) - self.estimate(dx, dy)
+        return self.estimate_from(dx + step_x, dy + step_y) - self.estimate_from(dx, dy)
 
 
 class Scaled(NamedTuple):

@@ -42,7 +42,7 @@ def fast_astar(
     goal_x, goal_y = board.place(goal)
     if tally[GENERATED] == 0:
         x, y = board.place(start)
-        h = board.estimate(x - goal_x, y - goal_y)
+        h = board.estimate_from(x - goal_x, y - goal_y)
         frontier.clear(f_spread)
         frontier.push((0, start))
         labels[start], tally[GENERATED], tally[MOST_OPEN] = tally[FLOOR], 1, 1
@@ -70,7 +70,7 @@ def fast_astar(
         dx, dy = x - goal_x, y - goal_y
         if recorder is not None:
             parent = NO_PARENT if current == start else current - board.neighbour(0, label & MOVE)
-            recorder.note(ARRIVED if current == goal else EXPANDED, current, parent, g, board.estimate(dx, dy))
+            recorder.note(ARRIVED if current == goal else EXPANDED, current, parent, g, board.estimate_from(dx, dy))
         if current == goal:
             counts[ROUTE_CELLS], stop = _walk_back(board, labels, start, goal, route), FOUND
             break
@@ -128,7 +128,7 @@ def _open(here: _Expansion, open_list: Stacks, recorder: Recorder | None, move: 
     counts[GENERATED] += unseen
     open_list.push((cost + board.change_in_estimate(dx, dy, move), neighbour))
     if recorder is not None:
-        h = board.estimate(dx + DX[move], dy + DY[move])
+        h = board.estimate_from(dx + DX[move], dy + DY[move])
         recorder.note(OPENED if unseen else IMPROVED, neighbour, cell, g + cost, h)
 
 
