@@ -127,9 +127,9 @@ def test_the_first_difference_is_where_plain_searches_part():
     found = differences(race)
     assert [(one.pair, one.step) for one in found] == [((0, 1), step), ((1, 2), step)]
     assert tuple(map(world.cell, found[0].cells)) == cells
-    assert f"agree for {step - 1} steps" in plain(describe(race, found[0]))
+    assert f"agree for {step - 1} expansions" in plain(describe(race, found[0]))
 
 
 def test_a_search_that_ends_first_differs_by_stopping():
     race = run_race(LANE.changed(agents=(Agent("A", (0, 0), (1, 0)), Agent("B", (0, 0), (4, 0)))), record=True)
-    assert plain(describe(race, *differences(race))).endswith("At step 3, A has stopped and B expands (2, 0).")
+    assert plain(describe(race, *differences(race))).endswith("At expansion 3, A has stopped and B expands (2, 0).")

@@ -38,20 +38,20 @@ def hairpin() -> ws.Map:
 def test_it_is_admissible_and_consistent_both_ways_and_no_lower_than_the_distance(problem):
     board, world, end = problem.board, map_of(problem.board), problem.goal
     toward, away, distance = ALT.toward(world, end), ALT.away_from(world, end), AUTO.toward(world, end)
-    assert toward.estimate(*end) == away.estimate(*end) == 0
+    assert toward.estimate(world.number(end)) == away.estimate(world.number(end)) == 0
     for cell, least in least_costs(board, end).items():
-        assert distance.estimate(*cell) <= away.estimate(*cell) <= least * ROUNDING
-        assert distance.estimate(*cell) <= toward.estimate(*cell)
+        assert distance.estimate(world.number(cell)) <= away.estimate(world.number(cell)) <= least * ROUNDING
+        assert distance.estimate(world.number(cell)) <= toward.estimate(world.number(cell))
         for other in board.neighbours[cell]:
             move = board.route_cost([cell, other])
-            assert toward.estimate(*cell) <= (move + toward.estimate(*other)) * ROUNDING
-            assert away.estimate(*other) <= (move + away.estimate(*cell)) * ROUNDING
+            assert toward.estimate(world.number(cell)) <= (move + toward.estimate(world.number(other))) * ROUNDING
+            assert away.estimate(world.number(other)) <= (move + away.estimate(world.number(cell))) * ROUNDING
 
 
 def test_each_region_has_landmarks_of_its_own():
     world = ws.Map.from_array([[1, 5, 2, 7], [0, 0, 0, 0], [3, 1, 9, 4]])
-    assert ALT.toward(world, (3, 0)).estimate(0, 0) == pytest.approx(14)
-    assert ALT.toward(world, (0, 2)).estimate(3, 2) == pytest.approx(13)
+    assert ALT.toward(world, (3, 0)).estimate(0) == pytest.approx(14)
+    assert ALT.toward(world, (0, 2)).estimate(world.number((3, 2))) == pytest.approx(13)
     assert ws.solve(world, (0, 0), (3, 2), heuristic="alt-best").status == "no_path"
 
 
@@ -91,7 +91,7 @@ def test_they_save_work_behind_a_wall_and_are_dropped_with_it():
     plain, guided = (ws.solve(world, (0, 0), (0, 8), heuristic=name) for name in ("auto", "alt"))
     assert guided.cost == pytest.approx(plain.cost) and guided.expanded < plain.expanded / 2
     opened = world.with_kinds(np.array([world.number((0, 4))]), world.kinds[0, 0])
-    assert ALT.toward(opened, (0, 8)).estimate(0, 0) == 8
+    assert ALT.toward(opened, (0, 8)).estimate(0) == 8
 
 
 def test_the_answer_does_not_depend_on_what_was_asked_before():

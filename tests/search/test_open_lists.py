@@ -70,9 +70,8 @@ class Bench:
     def do(self, operation, *arguments):
         if operation == "push" and state_of(arguments[0]) >= self.states:
             self.states = state_of(arguments[0]) + 1
-            self.frontier = self.supply.grown(self.frontier, self.states)
-        if not self.frontier.has_room(1):
-            self.frontier = self.supply.grown(self.frontier)
+            self.frontier = self.supply.with_room_for(self.frontier, 0, self.states)
+        self.frontier = self.supply.with_room_for(self.frontier, 1)
         answer = getattr(self.frontier, operation)(*arguments)
         self.recorder.size[0] += 1
         return answer

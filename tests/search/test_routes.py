@@ -80,7 +80,9 @@ def test_an_admissible_heuristic_never_overestimates(problem):
     admissible = [heuristic for heuristic in HEURISTICS if heuristic.is_admissible(world.geometry)]
     for cell, least in least_costs(problem.board, problem.start).items():
         for heuristic in admissible:
-            assert heuristic.toward(world, cell).estimate(*problem.start) <= least * (1 + 1e-9), heuristic.name
+            assert heuristic.toward(world, cell).estimate(world.number(problem.start)) <= least * (1 + 1e-9), (
+                heuristic.name
+            )
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ class AgentSpace(NamedTuple):
     most_edges: int
     inner: Space
     offset: int  # of this view in `inner`
-    units: float  # in a cost of 1
+    units: float  # in a cost of 1; or 0 if the costs of `inner` are in units already
 
     def successors(self, state: int, states: Ints, costs: Floats) -> int:
         return self.in_units(self.inner.successors(state + self.offset, states, costs), states, costs)
@@ -40,9 +40,10 @@ class AgentSpace(NamedTuple):
         return self.in_units(self.inner.predecessors(state + self.offset, states, costs), states, costs)
 
     def in_units(self, count: int, states: Ints, costs: Floats) -> int:
-        for edge in range(count):
-            states[edge] -= self.offset
-            costs[edge] = max(np.rint(costs[edge] * self.units), 1.0)
+        if self.units:
+            for edge in range(count):
+                states[edge] -= self.offset
+                costs[edge] = max(np.rint(costs[edge] * self.units), 1.0)
         return count
 
 
@@ -52,7 +53,8 @@ class Graph(NamedTuple):
     most_edges: int
     views: Space
     view_size: int  # from one view to the next in `views`
-    units: float
+    units: float  # in a cost of 1
+    is_in_units: bool  # whether the costs of `views` are
     wait_cost: int
     trap_of: Ints  # for each cell, a row of `timings`. Row 0 is never armed
     timings: Ints  # (period, phase, active)
@@ -64,7 +66,8 @@ class Graph(NamedTuple):
     costs: Floats
 
     def space_for(self, view: int) -> AgentSpace:
-        return AgentSpace(self.cell_count, self.most_edges, self.views, view * self.view_size, self.units)
+        units = 0.0 if self.is_in_units else self.units
+        return AgentSpace(self.cell_count, self.most_edges, self.views, view * self.view_size, units)
 
     def edge_count(self, view: int, cell: int) -> int:
         return self.views.successors(view * self.view_size + cell, self.states, self.costs)
@@ -106,11 +109,15 @@ def graph_of(instance: Instance) -> Graph:
     trap_of[world.traps.cells] = np.arange(1, len(world.traps) + 1)
 
     empty_grid = empty_grid_of(world.changed(geometry=replace(world.geometry, corners="always")))
+    is_in_units = False
     if world.ground.space:
         views, legal = world.ground.space, np.zeros(world.kinds.size, np.uint8)
         empty_grid = empty_grid._replace(legal=legal)
     else:
         views = stacked = _stacked(instance.views)
+        if is_in_units := len(stacked.costs) == 1 and len(instance.views) == 1:  # then round once, and not at each edge
+            lengths = np.array([float(whole_cost(length * stacked.costs[0], units)) for length in stacked.lengths])
+            views = stacked._replace(lengths=lengths, costs=read_only(np.ones(1)))
         legal = stacked.legal
     return Graph(
         world.kinds.size,
@@ -118,6 +125,7 @@ def graph_of(instance: Instance) -> Graph:
         views,
         views.state_count // len(instance.views),
         units,
+        is_in_units,
         whole_cost(WAIT_COST, units),
         trap_of,
         np.vstack([(1, 0, 0), world.traps.timings]).astype(np.int64),

@@ -29,7 +29,14 @@ VISITED, HEAD, TAIL, REGIONS, PLACES = range(5)
 
 @kernel(sliced=True)
 def flood(
-    space: Space, regions: Ints, queue: Ints, last_states: Ints, counts: Ints, edges: tuple[Ints, Floats], most: int
+    space: Space,
+    is_directed: bool,
+    regions: Ints,
+    queue: Ints,
+    last_states: Ints,
+    counts: Ints,
+    edges: tuple[Ints, Floats],
+    most: int,
 ) -> int:
     """Number the regions breadth first, and note the state that each reaches last. Call it again to go on."""
     states, costs = edges
@@ -39,7 +46,8 @@ def flood(
             counts[HEAD] += 1
             last_states[regions[state]] = state
             _enqueue(states, space.successors(state, states, costs), regions[state], regions, queue, counts)
-            _enqueue(states, space.predecessors(state, states, costs), regions[state], regions, queue, counts)
+            if is_directed:
+                _enqueue(states, space.predecessors(state, states, costs), regions[state], regions, queue, counts)
         elif counts[VISITED] < len(regions):
             state = counts[VISITED]
             counts[VISITED] += 1
@@ -123,7 +131,7 @@ def _check_room(world: Map, count: int, budget: Budget) -> None:
 def _measured(world: Map, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:
     """Each landmark is the state farthest from those before it."""
     space = space_of(world)
-    regions, farthest = _regions(space, checkpoint)
+    regions, farthest = _regions(space, not world.has_grid, checkpoint)
     landmarks = np.empty((count, len(farthest)), np.int32)
     outward = np.empty((space.state_count, count))
     inward = outward if _is_symmetric(world) else np.empty_like(outward)
@@ -145,12 +153,15 @@ def _capped(costs: Floats) -> Floats:
     return costs
 
 
-def _regions(space: Space, checkpoint: Callable[[], None]) -> tuple[Ints, Ints]:
+def _regions(space: Space, is_directed: bool, checkpoint: Callable[[], None]) -> tuple[Ints, Ints]:
     """Each state's region, and for each region the state that is the most moves from its first."""
     regions = np.full(space.state_count, NO_REGION, np.int32)
     queue = np.empty_like(regions)
     last_states = np.empty_like(regions)
     counts = np.zeros(PLACES, np.int64)
-    while flood(space, regions, queue, last_states, counts, edge_arrays(space.most_edges), 10 * SLICE) == PAUSED:
+    while (
+        flood(space, is_directed, regions, queue, last_states, counts, edge_arrays(space.most_edges), 10 * SLICE)
+        == PAUSED
+    ):
         checkpoint()
     return regions, last_states[: counts[REGIONS]].copy()
