@@ -77,9 +77,12 @@ def test_an_agent_alone_runs_straight(planner):
     assert all(is_straight(ws.run(world, [run], planner=planner).agents[0].path) for run in RUNS)
 
 
+def recorded(method, goal=(3, 2)):
+    return find_route(ws.Map.from_array(np.ones((3, 4)), moves=4), (0, 0), goal, method, record=True).trace
+
+
 def sentences(method, goal=(3, 2)):
-    world = ws.Map.from_array(np.ones((3, 4)), moves=4)
-    replay = Replay(find_route(world, (0, 0), goal, method, record=True).trace)
+    replay = Replay(recorded(method, goal))
     told = []
     for step in range(1, replay.trace.steps + 1):
         replay.go_to_step(step)
@@ -108,7 +111,8 @@ def test_the_sentence_shows_the_weight():
 def test_every_search_by_a_key_tells_of_its_ties(algorithm):
     if algorithm == "jps" or ALGORITHMS[algorithm].any_angle:
         pytest.skip("it has no ties on this map")
-    has_key = algorithm not in ("bfs", "dfs", "idastar")
+    trace = recorded(SolverConfig(algorithm))
+    has_key = not trace.view.sort_key(Replay(trace), np.array([0]))[0].is_step_joined
     assert any("It tied with" in sentence for sentence in sentences(SolverConfig(algorithm))) == has_key
 
 

@@ -12,7 +12,7 @@ import wayscope as ws
 from tests.support.commands import WAYSCOPE, in_child, wayscope
 from wayscope.agents.runner import run_agents
 from wayscope.base.compiled.tiers import AUTO, COMPILED, INTERPRETED, Kernel, using_tier
-from wayscope.search.best_first import best_first
+from wayscope.search.best_first_task import best_first_slice
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +23,6 @@ import numpy as np
 import wayscope as ws
 from wayscope.base.compiled import tiers
 from wayscope.base.compiled.background import BACKGROUND
-from wayscope.search.best_first import best_first
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.world.agent import SolverConfig
@@ -73,8 +72,8 @@ def test_long_work_changes_over_between_slices_and_does_not_restart(place, new_u
 
 
 def test_interpreting_does_not_count_against_the_time_limit(monkeypatch):
-    real = best_first.function
-    monkeypatch.setattr(best_first, "function", lambda *arguments: time.sleep(1.5) or real(*arguments))
+    real = best_first_slice.function
+    monkeypatch.setattr(best_first_slice, "function", lambda *arguments: time.sleep(1.5) or real(*arguments))
     world = ws.Map.from_array(np.ones((1, 300)))
     with using_tier(INTERPRETED):
         result = ws.solve(world, (0, 0), (299, 0), "bfs", time_limit=1)
@@ -84,8 +83,8 @@ def test_interpreting_does_not_count_against_the_time_limit(monkeypatch):
 
 def test_compiling_does_not_count_against_the_time_limit(monkeypatch):
     real = Kernel._entry_point
-    monkeypatch.setattr(best_first, "_dispatcher", None)
-    monkeypatch.setattr(best_first, "_dispatched", set())
+    monkeypatch.setattr(best_first_slice, "_dispatcher", None)
+    monkeypatch.setattr(best_first_slice, "_dispatched", set())
     monkeypatch.setattr(Kernel, "_entry_point", lambda *arguments: time.sleep(1.5) or real(*arguments))
     with using_tier(COMPILED):
         result = ws.solve(ws.Map.from_array(np.ones((1, 300))), (0, 0), (299, 0), "bfs", time_limit=1)

@@ -41,12 +41,13 @@ class TimedNodes(NamedTuple):
     def slot_of(self, cell: int, phase: int) -> int:
         """The slot that holds this state's node, or else the empty one where it belongs."""
         mask = len(self.slots) - 1
-        slot = ((cell * SCATTER >> 9) + phase) & mask
+        slot = ((cell * SCATTER >> 9) + phase) & mask  # the ticks of one cell lie side by side
+        stride = (cell + phase) * SCATTER >> 7 | 1  # long, to get clear of them; and odd, to come to every slot
         while self.slots[u(slot)] != NO_NODE:
             node = self.nodes[u(self.slots[u(slot)])]
             if node["cell"] == cell and node["phase"] == phase:
                 break
-            slot = (slot + 2 * cell + 1) & mask  # an odd stride comes to every slot
+            slot = (slot + stride) & mask
         return slot
 
     def store(self, slot: int, cell: int, tick: int, phase: int, parent: int, first: float, g: float) -> int:

@@ -17,7 +17,7 @@ class Mark(IntEnum):
 
 @dataclass(frozen=True)
 class PseudocodeStep:
-    """One line of pseudocode being run. Its sentence may use the values of `narration.event_values`."""
+    """One line of pseudocode being run. Its sentence may use the values of `sentences.event_values`."""
 
     line: int
     sentence: str

@@ -118,7 +118,10 @@ class TraceView:
         return self.open_list(replay, count)[1]
 
     def sort_key(self, replay: "Replay", events: Ints) -> list[KeyPart]:
-        """The keys of the entries that `events` opened, without the tie rule. A later part only breaks ties."""
+        """The keys of the entries that `events` opened, without the tie rule. A later part only breaks ties.
+
+        It may be given expansions too, so work a key out from its event alone. A queue or a stack has `step_joined`.
+        """
         trace, ranking = replay.trace, replay.trace.ranking
         if not (ranking.g_weight or ranking.h_weight):
             return [step_joined(trace, events, newest_first=ranking.tie == LIFO)]

@@ -129,7 +129,7 @@ class LowLevelSolver:
 
     def _find_bottlenecks(self, path: AgentPath) -> list[int]:
         rules, horizon = self._rules(path.constraints, 0, path.cost)
-        if self._search(rules, horizon, self.work + MOST_WORK_AN_MDD) != EXHAUSTED:
+        if self._search(rules, horizon, MOST_WORK_AN_MDD) != EXHAUSTED:
             return [SEVERAL] * len(path.route)  # knowing of none only changes which conflict is split first
         search = self._task.search
         queue, levels, _ = cast(LazyHeap, search.frontier)  # its two arrays are free now, and long enough
@@ -150,7 +150,7 @@ class LowLevelSolver:
         rules = UnderConstraints(*tables, agent, place, *self._tick_costs[self.views[agent]], earliest, latest, ceiling)
         return rules, horizon + 1 if ceiling == FAR else NEVER
 
-    def _search(self, rules: UnderConstraints, horizon: int, last_work: int = FAR) -> int:
+    def _search(self, rules: UnderConstraints, horizon: int, most_expansions: int = FAR) -> int:
         """Returns why the search stopped."""
         space, start = self._spaces[rules.agent], self._starts[rules.agent]
         if start == space.goal and rules.earliest == 0:
@@ -158,12 +158,13 @@ class LowLevelSolver:
         constrained_cells = rules.constraints.rows[:, 0]
         self._named[constrained_cells] = True
         self._task.begin(space, rules, start, 0, horizon, 1)
+        self.spend(WORK_A_SEARCH + 2 * len(constrained_cells))
         while True:
             counts = self._task.search.counts
             pops = counts.item(POPS)
-            stop = self._task.advance(SLICE)
-            self.spend(counts.item(POPS) - pops - (stop == FOUND) + WORK_A_SEARCH + 2 * len(constrained_cells))
-            if stop in (FOUND, EXHAUSTED) or (stop == PAUSED and self.work > last_work):
+            stop = self._task.advance(min(SLICE, most_expansions - self._task.work_done()))
+            self.spend(counts.item(POPS) - pops - (stop == FOUND))
+            if stop in (FOUND, EXHAUSTED) or (stop == PAUSED and self._task.work_done() >= most_expansions):
                 self._named[constrained_cells] = False
                 return stop
             if stop == NEEDS_ROOM:  # starting again at most doubles the work, and the room is kept
