@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 
 import wayscope as ws
+from tests.agents.test_cbs import random_world
 from tests.agents.test_reserving import drawn, planned, random_crowd, with_traps
 from tests.support.boards import SHAPES, board_of, shape_name
+from tests.support.joint import least_sum_of_costs
 from tests.support.reference import least_costs
-from wayscope.agents.planners import auto
+from wayscope.agents.planners.auto import auto
 from wayscope.agents.runner import run_agents
 from wayscope.search.driver import Budget
 from wayscope.world.agent import Agent
+from wayscope.world.traps import Traps
 
 
 def crowd(size, **rules):
@@ -62,10 +65,11 @@ def test_improving_never_makes_a_plan_worse(shape, monkeypatch):
     monkeypatch.setattr(auto, "FEW_AGENTS", 0)
     for seed in range(6):
         world, _ = random_crowd(shape, 10 * SHAPES.index(shape) + seed)
-        first, better = planned(world, "lacam"), run_agents(world)
-        assert better.status == first.status
-        if first.status == "solved":
-            assert price(better) <= price(first)
+        firsts = []
+        better = run_agents(world, on_first_plan=firsts.append)
+        assert better.status == planned(world, "lacam").status
+        if better.status == "solved":
+            assert price(better) <= price(firsts[0])
 
 
 @pytest.mark.parametrize("timing", [(1, 0, 1), (2, 0, 1)], ids=["always", "timed"])
@@ -88,7 +92,52 @@ def test_the_plan_is_the_same_whatever_the_time_limit():
 
 def test_a_cancel_during_the_improving_leaves_the_plan_so_far():
     world, cancel, work = crowd(50, moves=4), threading.Event(), []
-    first = planned(world, "lacam", Budget(on_progress=work.append))
-    cut = run_agents(world, Budget(cancel=cancel, on_progress=lambda done: done > work[-1] + 2000 and cancel.set()))
+    first, best = planned(world, "auto", effort=0), planned(world, "auto", Budget(on_progress=work.append))
+    cut = run_agents(world, Budget(cancel=cancel, on_progress=lambda done: done > work[-1] // 4 and cancel.set()))
     assert cut.status == "solved"
-    assert run_agents(world).sum_of_costs < cut.sum_of_costs < first.sum_of_costs
+    assert best.sum_of_costs < cut.sum_of_costs < first.sum_of_costs
+
+
+def test_more_effort_gives_a_better_plan():
+    costs = [planned(crowd(90, moves=4), "auto", effort=effort).sum_of_costs for effort in (0, 0.03, 0.5)]
+    assert costs[0] > costs[1] > costs[2]
+
+
+@pytest.mark.parametrize(
+    ("planner", "params"), [("auto", {"effort": -1}), ("auto", {"effort": 1e6}), ("hca", {"plain": True})]
+)
+def test_a_wrong_parameter_is_named(planner, params):
+    with pytest.raises(ws.WayscopeError, match=next(iter(params))):
+        ws.run(crowd(2), planner=planner, **params)
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+def test_three_agents_on_a_few_cells_get_the_best_plan_even_if_cbs_cannot_find_it(shape, monkeypatch):
+    monkeypatch.setattr(auto, "CBS_WORK", 1000)
+    for seed in range(3):
+        world, walkers = random_world(shape, seed, 3, 3, 2)
+        if all(walker.goal in least_costs(walker.board, walker.start) for walker in walkers):
+            assert run_agents(world).sum_of_costs == pytest.approx(least_sum_of_costs(walkers))
+
+
+@pytest.mark.parametrize("period", [1, 3])
+def test_among_many_traps_it_takes_no_more_hits_than_hca(period):
+    dice = np.random.default_rng(period)
+    cells = np.sort(dice.choice(np.arange(1, 96 * 96), 1800, replace=False))
+    timings = np.column_stack([np.full(len(cells), period), dice.integers(0, 3, len(cells)), np.ones(len(cells), int)])
+    ground = ws.Map.from_array(np.ones((96, 96)), moves=4).changed(traps=Traps(cells, timings))
+    for count in (1, 45):
+        pairs = [((0, 2 * row), (95, 95 - 2 * row)) for row in range(count)]
+        own, hca = (ws.run(ground, pairs, planner=name) for name in ("auto", "hca"))
+        assert own.trap_hits <= hca.trap_hits < ws.run(ground, pairs, planner="independent").trap_hits / 4
+
+
+def test_traps_with_a_long_common_period_are_still_avoided():
+    world = drawn(["....."], ((0, 0), (4, 0)), traps={(1, 0): (7, 1, 1), (2, 0): (10, 2, 1)})
+    assert (planned(world, "cbs").trap_hits, run_agents(world).trap_hits) == (2, 0)
+
+
+@pytest.mark.parametrize("planner", ["auto", "cbs", "hca"])
+def test_one_huge_cost_does_not_blur_the_others(planner):
+    world = with_traps(ws.Map.from_array([[1, 3.6, 3.6, 1, 1e9], [1, 1, 1, 1, 1]], moves=4), {(4, 1): (1, 0, 1)})
+    assert ws.run(world, [((0, 0), (3, 0))], planner=planner).sum_of_costs == 5

@@ -20,6 +20,7 @@ from wayscope.agents.context import PlanningContext
 from wayscope.agents.instance import instance_of
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners.cbs.cbs import search
+from wayscope.agents.planners.cbs.narration import ANSWERED, SPLIT
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.limits import MEGABYTE
@@ -98,6 +99,27 @@ def test_it_equals_brute_force(shape, seed, size):
 @given(seed=st.integers(0, 2**32), size=st.sampled_from([(5, 5), (8, 2), (7, 3)]))
 def test_it_equals_brute_force_among_corridors_and_rectangles(seed, size):
     assert_as_brute_force(*random_world(("square", None, 4), seed, 2, *size))
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+def test_the_plain_algorithm_finds_the_same_cost_with_no_shortcut(shape):
+    for seed in range(8):
+        world, _ = random_world(shape, seed, 2, 4, 4)
+        if (best := cbs(world)).status == "solved" and best.sum_of_costs < best.lower_bound + 3:
+            plain = run_agents(with_planning(world, planner="cbs", params={"plain": True}), record=True)
+            assert plain.sum_of_costs == pytest.approx(best.sum_of_costs)
+            lines = [plain.log.trace.step(index).line for index in range(len(plain.log.trace))]
+            assert lines == [SPLIT] * (len(lines) - 1) + [ANSWERED]
+
+
+def test_of_the_cheapest_plans_it_takes_the_one_with_the_fewest_hits():
+    """Either may wait at the crossing. Only one of the two ways keeps them both off the trap, whichever it is."""
+    for phase in (1, 2):
+        traps = [{"at": [2, 1], "period": 8, "phase": phase + 1}]
+        agents = [{"start": [0, 1], "goal": [2, 1]}, {"start": [1, 0], "goal": [1, 2]}]
+        text = yaml.safe_dump({"moves": 4, "terrain": "#.#\n...\n#.#\n", "agents": agents, "traps": traps})
+        plan = cbs(map_from_text(text, "crossing"))
+        assert (plan.sum_of_costs, plan.trap_hits) == (5, 0)
 
 
 @pytest.mark.parametrize("kind", ["random", "even"])

@@ -98,5 +98,8 @@ def test_a_planner_gives_up_at_a_limit_with_a_legal_plan(planner, limit):
     budget = Budget(cancel=cancel) if limit == "cancel" else Budget(memory=16)
     world = with_planning(ws.load("crossroads"), planner=planner)
     plan = run_agents(world, budget)
-    assert plan.status == "gave_up" and limit in plan.reason
+    if plan.status == "solved":  # the agents set off anyway, and all arrived
+        assert (limit, plan.planner) == ("memory", "wait") and limit in plan.notes[0]
+    else:
+        assert plan.status == "gave_up" and limit in plan.reason
     judge(world, plan)

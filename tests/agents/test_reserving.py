@@ -85,7 +85,7 @@ def test_each_route_is_the_best_one_round_those_before_it(shape, planner):
     for seed in range(10):
         world, traps = random_crowd(shape, 10 * SHAPES.index(shape) + seed)
         plan, board, others = planned(world, planner), board_of(world), []
-        if plan.status == "solved":
+        if (plan.status, plan.planner) == ("solved", planner):
             for agent, result in sorted(zip(world.agents, plan.agents, strict=True), key=lambda pair: pair[1].priority):
                 hits, cost = best_price(board, traps, others, world.settings.at_goal == "leave", agent)
                 assert (result.trap_hits, result.cost) == (hits, pytest.approx(cost, rel=1e-5))
@@ -110,7 +110,7 @@ def test_priority_wait_keeps_each_route_and_adds_the_fewest_waits(shape):
     for seed in range(60):
         world, _ = random_crowd(shape, seed, with_any_traps=False)
         plan, blind, others = planned(world, "priority-wait"), planned(world, "independent"), []
-        if plan.status == "solved":
+        if (plan.status, plan.planner) == ("solved", "priority-wait"):
             for result, own in sorted(zip(plan.agents, blind.agents, strict=True), key=lambda pair: pair[0].priority):
                 assert list(dict.fromkeys(cells_of(result))) == cells_of(own)
                 assert result.steps == soonest_arrival(

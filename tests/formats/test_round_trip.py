@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError
-from wayscope.base.parameters import Choice
+from wayscope.base.parameters import Choice, Flag
 from wayscope.formats.loading import map_from_text, map_to_text, open_map
 from wayscope.formats.native import packing
 from wayscope.formats.saving import save_map
@@ -48,6 +48,8 @@ METHODS = st.sampled_from(
 def values_of(parameter):
     if isinstance(parameter, Choice):
         return st.sampled_from(parameter.options)
+    if isinstance(parameter, Flag):
+        return st.booleans()
     span = parameter.least, parameter.most
     return st.integers(*map(int, span)) if parameter.whole else st.floats(*span)
 

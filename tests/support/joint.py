@@ -3,7 +3,7 @@
 import cmath
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, product
 
 from tests.support.reference import Board, Cell
@@ -19,6 +19,8 @@ class Walker:
     start: Cell
     goal: Cell
     leaves: bool
+    distance_rate: float = 1.0
+    tolls: dict[Cell, float] = field(default_factory=dict)  # for each tick that ends on a cell, at its own rates
 
     def standings_on(self, cell: Cell) -> list[Standing]:
         """On its goal, one that stays may park for good, and pay nothing more."""
@@ -31,7 +33,8 @@ class Walker:
         if status != WALKING:
             return [(standing, 0.0)]
         moves = {cell: 1.0, **self.board.neighbours[cell]}
-        return [(after, cost) for other, cost in moves.items() for after in self.standings_on(other)]
+        weights = {other: self.distance_rate * cost + self.tolls.get(other, 0) for other, cost in moves.items()}
+        return [(after, weight) for other, weight in weights.items() for after in self.standings_on(other)]
 
 
 def least_sum_of_costs(walkers: Sequence[Walker]) -> float | None:

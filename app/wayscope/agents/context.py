@@ -6,20 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from wayscope.agents.distance_table import Distances, distances_of
-from wayscope.agents.graph import AgentSpace, Graph, graph_of, whole_cost
+from wayscope.agents.distance_table import DistanceTables
+from wayscope.agents.graph import AgentSpace, Graph, graph_of
 from wayscope.agents.instance import Instance
+from wayscope.agents.planning_trace import PlanningTrace, Route, Stage
+from wayscope.agents.tolls import LEAST, MEAN, Tolls, tolls_of
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
+from wayscope.search.algorithms.resources.multi_objective import MULTI_OBJECTIVE
 from wayscope.search.driver import Budget, StopReason, Unfinished, interruption
 from wayscope.search.solver import find_route
-from wayscope.search.space.grid import MOST_MOVES, ordered_for_lifo
+from wayscope.search.space.grid import ordered_for_lifo
+from wayscope.search.timed_nodes import common_cycle
+from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Ints
+from wayscope.world.map import Map
 from wayscope.world.requirements import RestrictedEntry
-from wayscope.world.scorer import WAIT_COST
+from wayscope.world.resources.resource import periods_in
 
-Route = Ints  # cell numbers as int64, one a tick, from the agent's start
+__all__ = ["PLANNING_SHARE", "GaveUp", "Planner", "PlanningContext", "Route", "Solution"]
 
 PLANNING_SHARE = 0.9  # of the time limit. The rest is for showing what becomes of a plan that failed
 LEAST_GRACE_SECONDS, MOST_GRACE_SECONDS = 0.05, 1.0
@@ -48,43 +54,63 @@ class PlanningContext:
     budget: Budget
     seed: int
     on_first_plan: Callable[[Solution], None] | None = None  # told of a plan that the planner goes on to improve
+    trace: PlanningTrace | None = None  # if the planning is to be recorded
+    weighs_resources: bool = False  # in the own routes too
     began: float = field(default_factory=work_clock)
     work_done: int = 0
     _own_routes: dict[int, Route] = field(default_factory=dict)
-    _table_bytes: int = 0
+    _tables: dict[tuple[int, bool], DistanceTables] = field(default_factory=dict)
     _grace_ends: float | None = None
 
     @cached_property
     def graph(self) -> Graph:
-        self.checkpoint(self.instance.world.kinds.size * (5 + 9 * len(self.instance.views)))
-        return graph_of(self.instance)
+        """For the planners that do not search ticks: a toll that changes with the tick is at its mean."""
+        return self._new_graph(MEAN)
 
     @cached_property
-    def distances(self) -> Distances:
-        distances = distances_of(self.instance, self.graph, self.checkpoint)
-        self._table_bytes = distances.tables.nbytes
-        return distances
+    def tick_graph(self) -> Graph:
+        """For those that do: such a toll is at its least, and `tolls` has the rest."""
+        return self._new_graph(LEAST) if self.toll_cycle > 1 else self.graph
 
-    def space_for_lifo(self, view: int) -> AgentSpace:
+    @cached_property
+    def tolls(self) -> list[Tolls]:
+        """For each view."""
+        graph, views = self.tick_graph, self.instance.views
+        least = graph.tolls.reshape(len(views), -1)
+        return [tolls_of(view, own, graph.units) for view, own in zip(views, least, strict=True)]
+
+    @cached_property
+    def toll_cycle(self) -> int:
+        """After so many ticks, every toll repeats."""
+        return common_cycle(period for view in self.instance.views for period in periods_in(view.resources))
+
+    def distance_tables(self, graph: Graph, counts_hits: bool = False) -> DistanceTables:
+        """With `counts_hits`, a trap that is always armed costs more than any way round it."""
+        key = id(graph), counts_hits and bool(len(self.instance.world.traps.lasting_cells))
+        if key not in self._tables:
+            self._tables[key] = DistanceTables(self.instance, graph, key[1], self.checkpoint)
+        return self._tables[key]
+
+    def space_for_lifo(self, graph: Graph, view: int) -> AgentSpace:
         """For the searches in which the newest of equal nodes goes first."""
-        space = self.graph.space_for(view)
+        space = graph.space_for(view)
         return space._replace(inner=ordered_for_lifo(space.inner, self.instance.world.geometry))
 
-    def move_costs(self, view: int) -> tuple[int, int, int]:
-        """In the graph's units: a straight and a diagonal move onto the cheapest terrain, and the most for any move."""
-        world = self.instance.views[view]
-        cheapest, highest = world.cost_range
-        longest = world.diagonal if world.moves == MOST_MOVES else 1.0
-        costs = cheapest, cheapest * world.diagonal, max(highest, WAIT_COST) * longest
-        straight, diagonal, most = (whole_cost(cost, self.graph.units) for cost in costs)
-        return straight, diagonal, most
+    def add_stage(self, stage: Stage, agents: Ints | None = None) -> None:
+        """Add to the trace, if there is one. `agents` are those that the stage numbers from 0, if not all."""
+        if self.trace is not None:
+            self.trace.add(stage, np.arange(len(self.instance)) if agents is None else agents)
+
+    def renew(self, budget: Budget) -> None:
+        """Begin a new budget, to repeat one of the searches after the planning has ended."""
+        self.budget, self.began, self._grace_ends = budget, work_clock(), None
 
     def own_route(self, agent: int) -> Route:
         """The route that its own algorithm finds, as if it were alone."""
         if agent not in self._own_routes:
             self.checkpoint()
             instance = self.instance
-            world, method = instance.world_of(agent), instance.world.agents[agent].method
+            world, method = instance.world_of(agent), own_method(instance.world, agent, self.weighs_resources)
             ends = world.cell(instance.starts[agent]), world.cell(instance.goals[agent])
             cancel = self.budget.cancel if self._grace_ends is None else None
             budget = replace(self.budget, seconds=self._seconds_left(), cancel=cancel, on_progress=None)
@@ -102,7 +128,9 @@ class PlanningContext:
         self.work_done += work
         if budget.on_progress:
             budget.on_progress(self.work_done)
-        if bytes_held + self._table_bytes > budget.memory and self._grace_ends is None:
+        for tables in self._tables.values():
+            bytes_held += tables.bytes_held()
+        if bytes_held > budget.memory and self._grace_ends is None:
             raise GaveUp(f"the memory budget of {budget.memory / MEGABYTE:g} MB ran out", StopReason.MEMORY)
         if self._grace_ends is None and (reason := interruption(budget, self.began)):
             raise GaveUp(str(reason), reason.stop_reason)
@@ -115,9 +143,22 @@ class PlanningContext:
         left = self.began + self.budget.seconds - work_clock()
         self._grace_ends = work_clock() + max(min(left, MOST_GRACE_SECONDS) if cancelled else left, LEAST_GRACE_SECONDS)
 
+    def _new_graph(self, which_tolls: str) -> Graph:
+        world, views = self.instance.world, len(self.instance.views)
+        self.checkpoint(world.kinds.size * (5 + (25 if world.resources else 9) * views))
+        return graph_of(self.instance, which_tolls)
+
     def _seconds_left(self) -> float:
         reserve = min((1 - PLANNING_SHARE) * self.budget.seconds, MOST_GRACE_SECONDS)
         return (self._grace_ends or self.began + self.budget.seconds - reserve) - work_clock()
+
+
+def own_method(world: Map, agent: int, weighs_resources: bool) -> SolverConfig:
+    """Under a planner that weighs resources, so does the search of an agent that has chosen none."""
+    method = world.agents[agent].method
+    if weighs_resources and world.resources and not (method.algorithm or method.params):
+        return replace(method, algorithm=MULTI_OBJECTIVE.name)
+    return method
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -129,3 +170,5 @@ class Planner(RestrictedEntry):
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say
+    is_recorded: bool = False  # whether it adds its steps to a trace
+    ignores_priority: str = ""  # why, if it does: the end of a sentence that begins with its name

@@ -1,7 +1,9 @@
 """The map as planners see it: a space for each agent, with costs as whole numbers, and the traps.
 
-Whole numbers make sums exact, so two routes that cost the same always tie. A move's cost is off by at most half a
-millionth of the cheapest move. Agents with the same terrain costs share a *view*, which is a place in `Instance.views`.
+A cost here is a weighted cost: the terrain's at the distance rate, plus the toll of the cell that is entered.
+Whole numbers make sums exact, so two routes that cost the same always tie. A move's cost is off by about a millionth of
+the cheapest move, or by more if the costs span a huge range. Those past four million times the cheapest may count as
+equal. Agents with the same terrain costs and rates share a *view*, which is a place in `Instance.views`.
 """
 
 from dataclasses import replace
@@ -10,17 +12,23 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.instance import Instance
+from wayscope.agents.tolls import HIGHEST_MOVE, MOST, toll_of_each_cell
 from wayscope.base.compiled import part, read_only, u, wide
+from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.space.grid import MOST_MOVES, NO_SUCH_MOVE, GridSpace, empty_grid_of, grid_space_of
 from wayscope.world.grid import FIRST_DIAGONAL, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.scorer import WAIT_COST
 from wayscope.world.space import Space, edge_arrays
+from wayscope.world.terrain import WALL_COST
 
 NOWHERE = NOBODY = -1
 NO_EDGE = -1  # as a cost
-CHEAPEST_MOVE, HIGHEST_MOVE = 2**20, 2**36  # in units. A float adds 130,000 of the highest exactly
+CHEAPEST_MOVE = 2**20  # in units
+LEAST_CHEAPEST_MOVE = 2**14  # however high the highest is
+HIT_BITS = 43  # where a distance counts trap hits, each is 1 << HIT_BITS,
+HIGHEST_MOVE_AMONG_TRAPS = 2**28  # and so more than 65,000 of the highest moves
 
 
 @part
@@ -31,19 +39,27 @@ class AgentSpace(NamedTuple):
     most_edges: int
     inner: Space
     offset: int  # of this view in `inner`
-    units: float  # in a cost of 1; or 0 if the costs of `inner` are in units already
+    units: float  # in a cost of 1 in `inner`; or 0 if its costs are in units already
+    tolls: Floats  # as in `Graph`
+    first_toll: int  # of this view
 
     def successors(self, state: int, states: Ints, costs: Floats) -> int:
-        return self.in_units(self.inner.successors(state + self.offset, states, costs), states, costs)
+        count = self.in_units(self.inner.successors(state + self.offset, states, costs), states, costs)
+        for edge in range(count if len(self.tolls) else 0):
+            costs[edge] += self.tolls[u(self.first_toll + states[edge])]
+        return count
 
     def predecessors(self, state: int, states: Ints, costs: Floats) -> int:
-        return self.in_units(self.inner.predecessors(state + self.offset, states, costs), states, costs)
+        count = self.in_units(self.inner.predecessors(state + self.offset, states, costs), states, costs)
+        for edge in range(count if len(self.tolls) else 0):
+            costs[edge] += self.tolls[u(self.first_toll + state)]
+        return count
 
     def in_units(self, count: int, states: Ints, costs: Floats) -> int:
         if self.units:
             for edge in range(count):
                 states[edge] -= self.offset
-                costs[edge] = max(np.rint(costs[edge] * self.units), 1.0)
+                costs[edge] = min(max(np.rint(costs[edge] * self.units), 1.0), HIGHEST_MOVE)
         return count
 
 
@@ -52,10 +68,12 @@ class Graph(NamedTuple):
     cell_count: int
     most_edges: int
     views: Space
-    view_size: int  # from one view to the next in `views`
-    units: float  # in a cost of 1
-    is_in_units: bool  # whether the costs of `views` are
-    wait_cost: int
+    view_size: int  # from one view to the next in `views`; 0 if they all have the same terrain costs
+    units: float  # in a weighted cost of 1
+    terrain_units: float  # in a cost of 1 in `views`; or 0 if its costs are in units already
+    wait_cost: int  # without the toll
+    tolls: Floats  # in units, for each cell of each view; empty if the map has no resources
+    move_costs: Ints  # for each view: the least for a straight move, the least for a diagonal, and the most for any
     trap_of: Ints  # for each cell, a row of `timings`. Row 0 is never armed
     timings: Ints  # (period, phase, active)
     # The geometry of a grid. Without one, neither has any move.
@@ -66,8 +84,17 @@ class Graph(NamedTuple):
     costs: Floats
 
     def space_for(self, view: int) -> AgentSpace:
-        units = 0.0 if self.is_in_units else self.units
-        return AgentSpace(self.cell_count, self.most_edges, self.views, view * self.view_size, units)
+        offset, first_toll = view * self.view_size, view * self.cell_count
+        return AgentSpace(
+            self.cell_count, self.most_edges, self.views, offset, self.terrain_units, self.tolls, first_toll
+        )
+
+    def wait_cost_on(self, view: int, cell: int) -> int:
+        return self.wait_cost + (wide(self.tolls[u(view * self.cell_count + cell)]) if len(self.tolls) else 0)
+
+    def cheapest_tick_in(self, view: int) -> int:
+        """No move or wait costs less."""
+        return min(wide(self.move_costs[view, 0]), self.wait_cost)
 
     def edge_count(self, view: int, cell: int) -> int:
         return self.views.successors(view * self.view_size + cell, self.states, self.costs)
@@ -79,6 +106,10 @@ class Graph(NamedTuple):
             if self.states[edge] == other and (best == NO_EDGE or self.costs[edge] < best):
                 best = wide(self.costs[edge])
         return best
+
+    def step_cost(self, view: int, cell: int, other: int) -> int:
+        """Of a legal move, or of a wait."""
+        return self.wait_cost_on(view, cell) if other == cell else self.edge_cost(view, cell, other)
 
     def crossed_by(self, cell: int, other: int) -> tuple[int, int]:
         """The ends of the other diagonal, which this move crosses. Both are NOWHERE if there is none."""
@@ -100,33 +131,48 @@ class Graph(NamedTuple):
         return bool(row > 0 and (tick - self.timings[row, 1]) % self.timings[row, 0] < self.timings[row, 2])
 
 
-def graph_of(instance: Instance) -> Graph:
-    world = instance.world
-    cheapest = min(WAIT_COST, *(view.cost_range[0] for view in instance.views))
-    highest = max(WAIT_COST, *(view.cost_range[1] for view in instance.views))
-    units = min(CHEAPEST_MOVE / cheapest, HIGHEST_MOVE / (2 * highest))
+def graph_of(instance: Instance, which_tolls: str) -> Graph:
+    """`which_tolls` says what stands for a toll that changes with the tick."""
+    world, rate = instance.world, instance.world.distance_rate
+    units = _units_of(instance)
+    terrain_units = max(units * rate, np.finfo(float).tiny)
+    tolls = [
+        np.rint(units * toll_of_each_cell(view, which_tolls)).clip(max=HIGHEST_MOVE)
+        for view in instance.views
+        if world.resources
+    ]
+    move_costs = [_move_costs(view, terrain_units) for view in instance.views]
+    for costs, view, own in zip(move_costs, instance.views, tolls, strict=False):
+        free = own[view.costs.ravel() < WALL_COST]
+        costs += np.array([free.min(), free.min(), free.max()], np.int64)
     trap_of = np.zeros(world.kinds.size, np.int32)
     trap_of[world.traps.cells] = np.arange(1, len(world.traps) + 1)
 
+    wait_cost = whole_cost(WAIT_COST, terrain_units)
     empty_grid = empty_grid_of(world.changed(geometry=replace(world.geometry, corners="always")))
-    is_in_units = False
+    view_size = 0
     if world.ground.space:
         views, legal = world.ground.space, np.zeros(world.kinds.size, np.uint8)
         empty_grid = empty_grid._replace(legal=legal)
+    elif any(view.cache is not instance.views[0].cache for view in instance.views):
+        views = grid = _stacked(instance.views)
+        legal, view_size = grid.legal, grid.state_count // len(instance.views)
     else:
-        views = stacked = _stacked(instance.views)
-        if is_in_units := len(stacked.costs) == 1 and len(instance.views) == 1:  # then round once, and not at each edge
-            lengths = np.array([float(whole_cost(length * stacked.costs[0], units)) for length in stacked.lengths])
-            views = stacked._replace(lengths=lengths, costs=read_only(np.ones(1)))
-        legal = stacked.legal
+        views = grid = grid_space_of(instance.views[0])
+        legal = grid.legal
+        if len(grid.costs) == 1:  # then round once, and not at each edge
+            lengths = np.array([float(whole_cost(length * grid.costs[0], terrain_units)) for length in grid.lengths])
+            views, terrain_units = grid._replace(lengths=lengths, costs=read_only(np.ones(1))), 0.0
     return Graph(
         world.kinds.size,
         views.most_edges,
         views,
-        views.state_count // len(instance.views),
+        view_size,
         units,
-        is_in_units,
-        whole_cost(WAIT_COST, units),
+        float(terrain_units),
+        wait_cost,
+        np.concatenate(tolls or [np.empty(0)]),
+        np.array(move_costs),
         trap_of,
         np.vstack([(1, 0, 0), world.traps.timings]).astype(np.int64),
         empty_grid,
@@ -135,15 +181,40 @@ def graph_of(instance: Instance) -> Graph:
     )
 
 
+def straight_line(world: Map, goal: int, straight: int, diagonal: int) -> Distance:
+    """The distance on an empty map, where the two kinds of move have these costs."""
+    line = distance_to(world, world.cell(goal), tightest(world), straight)
+    return line._replace(diagonal=min(diagonal / straight, 2.0))
+
+
 def whole_cost(cost: float, units: float) -> int:
-    return max(round(cost * units), 1)
+    return max(round(min(cost * units, HIGHEST_MOVE)), 1)
+
+
+def _units_of(instance: Instance) -> float:
+    world, rate = instance.world, instance.world.distance_rate
+    cheapest = rate * min(WAIT_COST, *(view.cost_range[0] for view in instance.views))
+    highest = rate * max(WAIT_COST, *(view.cost_range[1] for view in instance.views))
+    if world.resources:
+        tolls = np.concatenate([toll_of_each_cell(view, MOST) for view in instance.views])
+        cheapest = cheapest or float(tolls.min(initial=np.inf, where=tolls > 0))
+        highest += float(tolls.max())
+    if not highest:  # nothing costs anything, so a move is 1, and the plan is the quickest
+        return 1.0
+    most = HIGHEST_MOVE_AMONG_TRAPS if len(world.traps.lasting_cells) else HIGHEST_MOVE
+    return max(min(CHEAPEST_MOVE / cheapest, most / (2 * highest)), LEAST_CHEAPEST_MOVE / cheapest)
+
+
+def _move_costs(view: Map, terrain_units: float) -> Ints:
+    cheapest, highest = view.cost_range
+    longest = view.diagonal if view.moves == MOST_MOVES else 1.0
+    costs = cheapest, cheapest * view.diagonal, max(highest, WAIT_COST) * longest
+    return np.array([whole_cost(cost, terrain_units) for cost in costs])
 
 
 def _stacked(views: tuple[Map, ...]) -> GridSpace:
     """One grid below another. Each has an even number of rows, so that every cell keeps its parity."""
     first = grid_space_of(views[0])
-    if len(views) == 1:
-        return first
     padding = (0, views[0].height % 2), (0, 0)
     legal = np.concatenate([np.pad(legal_moves(view), padding).ravel() for view in views])
     costs = np.concatenate([np.pad(view.costs, padding).ravel() for view in views])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wayscope.agents.instance import Flags, leavers, priority_order
-from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
+from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, agent_plan, totals
 from wayscope.agents.schemes import COOPERATIVE
 from wayscope.agents.validator import conflict_kind, find_conflicts
 from wayscope.base.errors import WayscopeError
@@ -18,7 +18,7 @@ from wayscope.base.prose import counted
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
-from wayscope.world.scorer import score, trap_hit_ticks
+from wayscope.world.scorer import Score, score, trap_hit_ticks
 
 # A plan as another solver's file gives it, before anything in it has been checked.
 
@@ -209,9 +209,9 @@ def _agent_plan(world: Map, agent: Agent, path: Ints | None, priority: int, is_r
     moves = (path[1:] != path[:-1]).any(axis=1)
     if is_right:  # waits on the goal after the last move are not paid for
         path = path[: np.flatnonzero(moves).max(initial=-1) + 2]
-    steps, cost = (len(path) - 1, score(world.as_seen_by(agent), path).cost) if is_right else (None, None)
-    waits = len(path) - 1 - int(moves.sum())
-    return AgentPlan(agent.name, priority, is_right, path, steps, cost, waits, 0, len(trap_hit_ticks(world, path)))
+    seen = world.as_seen_by(agent)
+    scored = score(seen, path) if is_right else Score(0.0, 0, len(trap_hit_ticks(world, path)), {}, 0.0, 0.0)
+    return agent_plan(agent.name, priority, is_right, path, 0, scored)
 
 
 def _on_map(world: Map, path: Ints) -> Flags:

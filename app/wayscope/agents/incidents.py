@@ -17,9 +17,9 @@ Kind = Literal["stuck", "conflict", "hit", "trap", "wait", "stranded"]  # the gr
 LOOK_AHEAD = 48  # ticks in which to look for the cause of a wait
 SENTENCES = {
     "stuck": "<b>{agent}</b> is stuck behind <b>{other}</b>",
-    "vertex": "<b>{agent}</b> and <b>{other}</b> collide",
-    "swap": "<b>{agent}</b> and <b>{other}</b> swap cells",
-    "cross": "<b>{agent}</b> and <b>{other}</b> cross",
+    "vertex": "Vertex conflict: <b>{agent}</b> and <b>{other}</b>",
+    "swap": "Swap conflict: <b>{agent}</b> and <b>{other}</b>",
+    "cross": "Crossing conflict: <b>{agent}</b> and <b>{other}</b>",
     "hit": "<b>{agent}</b> is stopped by <b>{other}</b>",
     "trap": "<b>{agent}</b> is on an armed trap",
     "wait": "<b>{agent}</b> waits for <b>{other}</b>",

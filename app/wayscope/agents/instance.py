@@ -1,12 +1,13 @@
 """A map's agents, checked and ranked: who goes first, who leaves at the goal, and who cannot get there at all."""
 
 from collections import Counter, deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import WayscopeError, some_names
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.space.grid import space_of
@@ -32,7 +33,7 @@ class Instance:
     goals: Ints  # a stranded agent's is its start, so to a planner it is one more agent to get round
     leaves: Flags  # it is on its goal for one tick, the first time that it gets there, and then off the map
     stranded: Flags  # walls cut it off from its goal
-    views: tuple[Map, ...]  # the map as it is to each set of agents with the same terrain costs
+    views: tuple[Map, ...]  # the map as it is to each set of agents with the same terrain costs and rates
     view_of: Ints
 
     def __len__(self) -> int:
@@ -41,9 +42,29 @@ class Instance:
     def name(self, agent: int) -> str:
         return self.world.agents[agent].name
 
+    def names(self, agents: Iterable[int]) -> str:
+        """For a sentence, with no quotes. A long list ends in a count."""
+        return some_names([self.name(agent) for agent in agents], in_quotes=False)
+
     def world_of(self, agent: int) -> Map:
-        """With its own rates too, which a view does not tell apart."""
-        return self.world.as_seen_by(self.world.agents[agent])
+        return self.views[int(self.view_of[agent])]
+
+    def until_arrival(self, agent: int, route: Ints) -> Ints:
+        """Without what comes after its final arrival."""
+        on_goal = route == self.goals[agent]
+        if self.leaves[agent] and on_goal.any():
+            return route[: on_goal.argmax() + 1]
+        if on_goal[-1]:
+            return route[: 1 if on_goal.all() else len(route) - on_goal[::-1].argmin() + 1]
+        return route
+
+    def of_agents(self, agents: Ints) -> "Instance":
+        """Only these, numbered from 0. The views stay as they are."""
+        world = self.world.changed(agents=tuple(self.world.agents[agent] for agent in agents.tolist()))
+        order = np.argsort(np.argsort(self.order)[agents])
+        columns = (column[agents] for column in (self.starts, self.goals, self.leaves, self.stranded))
+        starts, goals, leaves, stranded = columns
+        return Instance(world, order, starts, goals, leaves, stranded, self.views, self.view_of[agents])
 
 
 def instance_of(world: Map, at_goal: str, budget: Budget) -> Instance:
@@ -59,7 +80,8 @@ def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
     """The instance of a map whose agents have been checked."""
     agents = world.agents
     seen = [world.as_seen_by(agent) for agent in agents]
-    views = {id(view.cache): view for view in seen}
+    keys = [(id(view.cache), *(resource.rate for resource in view.resources)) for view in seen]
+    views = dict(zip(keys, seen, strict=True))
     places = {key: place for place, key in enumerate(views)}
     starts, goals = (np.array([world.number(getattr(agent, end)) for agent in agents]) for end in ("start", "goal"))
     stranded = np.array([not _can_reach(view, agent, budget) for view, agent in zip(seen, agents, strict=True)])
@@ -71,7 +93,7 @@ def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
         leaves & ~stranded,
         stranded,
         tuple(views.values()),
-        np.array([places[id(view.cache)] for view in seen]),
+        np.array([places[key] for key in keys]),
     )
 
 
@@ -93,6 +115,10 @@ def priority_order(world: Map) -> Ints:
     return np.array(order, np.int64)
 
 
+def regions_of(world: Map) -> Ints:
+    return world.cache.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
+
+
 def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
     first_on: dict[Cell, int] = {}
     for place, agent in enumerate(agents):
@@ -104,7 +130,7 @@ def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
 def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
     if not world.has_grid:
         return are_joined(space_of(world), world.number(agent.start), world.number(agent.goal))
-    numbers = world.cache.get("regions", lambda: regions(world.costs < WALL_COST, world.geometry))
+    numbers = regions_of(world)
     if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:
         return True
     if not world.geometry.squeezes:

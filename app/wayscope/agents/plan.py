@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayscope.agents.own_costs import least_weighted_costs
+from wayscope.agents.planning_trace import PlanningTrace
 from wayscope.base.parameters import Value
-from wayscope.search.driver import StopReason
+from wayscope.search.driver import Budget, StopReason
 from wayscope.world.grid import Ints, movement_of
 from wayscope.world.map import Map
+from wayscope.world.scorer import Score
 
-# Where every agent is at any tick.
+NOT_PUBLIC = ("log", "stop_reason", "failure")
 
 
 class Tracks:
+    """Where every agent is at any tick."""
+
     def __init__(self, paths: Sequence[Ints], leaves: NDArray[np.bool_]) -> None:
         """Each path is (n, 2), one cell a tick. After it the agent stays where it is, unless it `leaves`."""
         self.leaves = leaves
@@ -38,7 +44,9 @@ class Tracks:
 
 @dataclass(frozen=True, eq=False)
 class AgentPlan:
-    """An agent that never arrives has None for `steps` and `cost`, and its path is as far as it got."""
+    """An agent that never arrives has None for `steps` and its two costs. Its other figures are for its path,
+    which is as far as it got.
+    """
 
     name: str
     priority: int  # 1 goes first
@@ -49,6 +57,16 @@ class AgentPlan:
     waits: int
     hits: int
     trap_hits: int
+    weighted_cost: float | None
+    resources: dict[str, float]
+
+
+def agent_plan(name: str, priority: int, arrived: bool, path: Ints, hits: int, scored: Score) -> AgentPlan:
+    steps, cost, weighted = (len(path) - 1, scored.cost, scored.weighted_cost) if arrived else (None, None, None)
+    waits = int((path[1:] == path[:-1]).all(axis=1).sum())
+    return AgentPlan(
+        name, priority, arrived, path, steps, cost, waits, hits, scored.trap_hits, weighted, scored.resources
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +79,8 @@ class Log:
     conflicts: Ints  # rows of (tick, agent, other), by tick
     stranded: Ints  # the agents that walls cut off from their goals
     expanded: int = 0  # the nodes of all the searches that went into it
+    budget: Budget = field(default_factory=Budget)  # for working out the lower bound
+    trace: PlanningTrace | None = None  # if the planning was recorded
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +100,38 @@ class Plan:
     interpreted: bool = field(default=False, kw_only=True)
     # The map's agent whose costs and rates were used, for agents that were given as pairs.
     agent: str | None = field(default=None, kw_only=True)
+    notes: list[str] = field(default_factory=list, kw_only=True)  # such as the settings that its planner does not use
     stop_reason: StopReason | None = field(default=None, kw_only=True, repr=False)  # not public
+    failure: str | None = field(
+        default=None, kw_only=True, repr=False
+    )  # not public: why a solved plan's planner gave up
 
     @property
     def movement(self) -> dict[str, Value | None]:
         return movement_of(self.log.world.geometry)
 
+    @cached_property
+    def weighted_cost(self) -> float | None:
+        return None if self.sum_of_costs is None else float(sum(agent.weighted_cost or 0 for agent in self.agents))
+
+    @cached_property
+    def resources(self) -> dict[str, float]:
+        names = [resource.name for resource in self.log.world.resources]
+        return {name: float(sum(agent.resources.get(name, 0) for agent in self.agents)) for name in names}
+
+    @cached_property
+    def trap_hits(self) -> int:
+        return sum(agent.trap_hits for agent in self.agents)
+
+    @cached_property
+    def lower_bound(self) -> float | None:
+        """No plan has a lower weighted cost. It takes a search for each agent, so it is worked out when first read."""
+        return least_weighted_costs(self.log.world, self.log.budget)
+
     def to_json(self) -> dict[str, Any]:
-        return _values_of(self) | {"movement": self.movement, "agents": [_values_of(agent) for agent in self.agents]}
+        derived = {name: getattr(self, name) for name in ("weighted_cost", "resources", "trap_hits", "lower_bound")}
+        agents = [_values_of(agent) for agent in self.agents]
+        return _values_of(self) | derived | {"movement": self.movement, "agents": agents}
 
 
 def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:
@@ -98,5 +142,5 @@ def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:
 
 
 def _values_of(record: Plan | AgentPlan) -> dict[str, Any]:
-    values = {one.name: getattr(record, one.name) for one in fields(record) if one.name not in ("log", "stop_reason")}
+    values = {one.name: getattr(record, one.name) for one in fields(record) if one.name not in NOT_PUBLIC}
     return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}

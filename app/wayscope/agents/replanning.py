@@ -1,17 +1,20 @@
 """A run as it goes on while the map changes: at each change, the agents plan again from where they stand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wayscope.agents.instance import assembled, leavers
-from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
+from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, agent_plan, totals
 from wayscope.agents.runner import run_instance
 from wayscope.agents.validator import find_conflicts
 from wayscope.search.driver import Budget
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.scorer import score
+from wayscope.world.scorer import Score, score
+
+NOTHING_PAID = Score(0.0, 0, 0, {}, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,8 @@ class ReplannedRun:
     plan: Plan
     replanned_at: int = 0
     earlier: "ReplannedRun | None" = None
-    paid: Floats | None = None  # for each agent, its cost and its trap hits up to that tick
+    paid: Sequence[Score] = ()  # by each agent, up to that tick
+    lower_bound: float | None = None  # the plan's, once it has been worked out
 
     def can_go_on(self, world: Map, tick: int) -> bool:
         """Whether `world` differs only in ground, traps and goals, and leaves everyone somewhere to stand."""
@@ -45,10 +49,7 @@ class ReplannedRun:
         cells = tracks.cells_at(tick).tolist()
         standing = [replace(world.agents[i], start=tuple(cells[i]), priority=old.agents[i].priority) for i in present]
         instance = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
-        onward, paid = (
-            run_instance(instance, budget, seed),
-            np.array([base.paid_by(i, tick) for i in range(len(cells))]),
-        )
+        onward, paid = run_instance(instance, budget, seed), base.paid_by(tick)
 
         new_hits = onward.log.hits
         new_hits = np.column_stack([new_hits[:, 0] + tick, present[new_hits[:, 1]], present[new_hits[:, 2]]])
@@ -65,20 +66,20 @@ class ReplannedRun:
             conflicts=conflicts.count,
             hits=len(hits),
             agents=tuple(agents),
-            log=Log(world, joined, hits, conflicts.listed, present[onward.log.stranded]),
+            log=Log(world, joined, hits, conflicts.listed, present[onward.log.stranded], 0, onward.log.budget),
         )
         return ReplannedRun(plan, tick, base, paid)
 
-    def paid_by(self, agent: int, tick: int) -> tuple[float, float]:
-        """Its cost and trap hits up to `tick`, which is not before the last replanning."""
-        log, first = self.plan.log, self.replanned_at
-        last = min(tick, int(log.tracks.last_ticks[agent])) if log.tracks.leaves[agent] else tick
-        cost, hits = (0.0, 0.0) if self.paid is None else self.paid[agent]
-        if last > first:
-            path, world = _padded(self.plan.agents[agent].path, last)[first:], log.world
-            cost += score(world.as_seen_by(world.agents[agent]), path).cost
-            hits += world.traps.armed(path[1:] @ np.array([1, world.width]), np.arange(first + 1, last + 1)).sum()
-        return cost, hits
+    def paid_by(self, tick: int) -> list[Score]:
+        """What each agent has paid up to `tick`, which is not before the last replanning."""
+        tracks, first = self.plan.log.tracks, self.replanned_at
+        world, paid = self.plan.log.world.later_by(first), list(self.paid or [NOTHING_PAID] * len(tracks))
+        for agent, own in enumerate(self.plan.agents):
+            last = min(tick, int(tracks.last_ticks[agent])) if tracks.leaves[agent] else tick
+            if last > first:
+                scored = score(world.as_seen_by(world.agents[agent]), _padded(own.path, last)[first:])
+                paid[agent] = _added(paid[agent], scored)
+        return paid
 
 
 def _gone(tracks: Tracks, tick: int) -> Ints:
@@ -89,12 +90,18 @@ def _padded(path: Ints, tick: int) -> Ints:
     return path[np.minimum(np.arange(tick + 1), len(path) - 1)]
 
 
-def _joined(before: AgentPlan, tick: int, rest: AgentPlan, paid: Floats, hits: int) -> AgentPlan:
+def _joined(before: AgentPlan, tick: int, rest: AgentPlan, paid: Score, hits: int) -> AgentPlan:
     if before.arrived and len(before.path) <= tick + 1 and rest.steps == 0:  # it had arrived, and need not stir
         return before
     path = np.vstack([_padded(before.path, tick), rest.path[1:]])
-    steps, cost = (len(path) - 1, float(paid[0] + (rest.cost or 0))) if rest.arrived else (None, None)
-    waits = int((path[1:] == path[:-1]).all(axis=1).sum())
-    return AgentPlan(
-        before.name, before.priority, rest.arrived, path, steps, cost, waits, hits, int(paid[1]) + rest.trap_hits
+    return agent_plan(before.name, before.priority, rest.arrived, path, hits, _added(paid, rest))
+
+
+def _added(paid: Score, more: Score | AgentPlan) -> Score:
+    return replace(
+        paid,
+        cost=paid.cost + (more.cost or 0),
+        trap_hits=paid.trap_hits + more.trap_hits,
+        resources={name: paid.resources.get(name, 0) + amount for name, amount in more.resources.items()},
+        weighted_cost=paid.weighted_cost + (more.weighted_cost or 0),
     )

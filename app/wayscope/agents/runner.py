@@ -10,13 +10,16 @@ import numpy as np
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
 from wayscope.agents.executor import execute
 from wayscope.agents.instance import Instance, instance_of
-from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, totals
+from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, agent_plan, totals
 from wayscope.agents.planners import PLANNERS
+from wayscope.agents.planners.wait import WAIT
+from wayscope.agents.planning_trace import PlanningTrace
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
+from wayscope.agents.unused_settings import unused_settings
 from wayscope.agents.validator import find_conflicts
 from wayscope.base.compiled.clock import EXCUSED, work_clock
 from wayscope.base.errors import WayscopeError, some_names
-from wayscope.search.driver import Budget
+from wayscope.search.driver import Budget, StopReason
 from wayscope.search.solver import DEFAULT_BUDGET
 from wayscope.world.map import Map
 from wayscope.world.scorer import score
@@ -28,35 +31,49 @@ class InvalidPlan(Exception):
     """A planner broke the rules. That is a fault in the planner, never in the input."""
 
 
-def run_agents(world: Map, budget: Budget = DEFAULT_BUDGET, seed: int = 0, on_first_plan: OnPlan | None = None) -> Plan:
+def run_agents(
+    world: Map,
+    budget: Budget = DEFAULT_BUDGET,
+    seed: int = 0,
+    on_first_plan: OnPlan | None = None,
+    record: bool = False,
+) -> Plan:
     """Run the map's own agents under its own scheme, planner and parameters.
 
-    A planner that improves on its first plan gives that one to `on_first_plan`.
+    A planner that improves on its first plan gives that one to `on_first_plan`. With `record`, the plan's log has a
+    trace of the planning, if the planner makes one.
     """
-    return run_instance(instance_of(world, world.settings.at_goal or "auto", budget), budget, seed, on_first_plan)
+    instance = instance_of(world, world.settings.at_goal or "auto", budget)
+    return run_instance(instance, budget, seed, on_first_plan, record)
 
 
-def run_instance(instance: Instance, budget: Budget, seed: int, on_first_plan: OnPlan | None = None) -> Plan:
+def run_instance(
+    instance: Instance, budget: Budget, seed: int, on_first_plan: OnPlan | None = None, record: bool = False
+) -> Plan:
     world, planner = instance.world, planner_of(instance.world)
     if refusal := planner.refusal(world):
         raise WayscopeError(refusal)
-    context = PlanningContext(
-        instance, {one.name: one.default for one in planner.parameters} | dict(world.settings.params), budget, seed
-    )
+    params = {one.name: one.default for one in planner.parameters} | dict(world.settings.params)
+    context = PlanningContext(instance, params, budget, seed, weighs_resources=planner.scheme == COOPERATIVE.name)
+    context.trace = PlanningTrace(budget.trace_memory) if record and planner.is_recorded else None
     interpreted_before = EXCUSED.interpreting
 
     def plan_from(solution: Solution) -> Plan:
         interpreting = EXCUSED.interpreting - interpreted_before
         seconds = work_clock() - context.began + interpreting
         plan = _plan_of(context, solution, PLANNERS[solution.planner or planner.name], seconds)
-        return replace(plan, interpreted=bool(interpreting) or is_planned_by_plugin(world))
+        notes = unused_settings(world, PLANNERS[plan.planner])
+        return replace(plan, interpreted=bool(interpreting) or is_planned_by_plugin(world), notes=notes)
 
     if on_first_plan:
         context.on_first_plan = lambda first: on_first_plan(plan_from(first))
     solution = _attempt(context, planner)
     if solution.status != "solved" and solution.hits is None:
         solution = _finished_anyway(context, solution, SCHEMES[planner.scheme].allows_conflicts)
-    return plan_from(solution)
+    plan = plan_from(solution)
+    if plan.status == "gave_up" and plan.makespan is not None and plan.stop_reason is not StopReason.CANCELLED:
+        plan = _solved_anyway(plan, planner)
+    return replace(plan, log=replace(plan.log, trace=context.trace))
 
 
 def _attempt(context: PlanningContext, planner: Planner) -> Solution:
@@ -89,6 +106,14 @@ def _finished_anyway(context: PlanningContext, solution: Solution, allows_confli
     return replace(solution, routes=executed.routes, hits=executed.hits)
 
 
+def _solved_anyway(plan: Plan, planner: Planner) -> Plan:
+    """Everyone arrived when the failed attempt was executed. So it is a plan, but none with the planner's guarantee."""
+    if planner.scheme != COOPERATIVE.name:
+        return replace(plan, status="solved", reason=None)
+    note = f"{planner.title} gave up ({plan.reason}), so the agents set off anyway, and waited when they were blocked"
+    return replace(plan, status="solved", reason=None, planner=WAIT.name, notes=[note], failure=plan.reason)
+
+
 def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, seconds: float) -> Plan:
     instance = context.instance
     hits = np.empty((0, 3), np.int64) if solution.hits is None else solution.hits
@@ -109,7 +134,8 @@ def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, sec
         )
     status = "no_path" if instance.stranded.any() else solution.status
     reason = "; ".join(filter(None, (_stranded_words(instance), solution.reason))) or None
-    log = Log(instance.world, tracks, hits, conflicts.listed, np.flatnonzero(instance.stranded), context.work_done)
+    stranded, budget = np.flatnonzero(instance.stranded), replace(context.budget, on_progress=None)
+    log = Log(instance.world, tracks, hits, conflicts.listed, stranded, context.work_done, budget)
     figures = *totals(agents), conflicts.count, len(hits), 1000 * seconds
     return Plan(status, reason, planner.scheme, planner.name, *figures, agents, log, stop_reason=solution.stop_reason)
 
@@ -117,17 +143,10 @@ def _plan_of(context: PlanningContext, solution: Solution, planner: Planner, sec
 def _agent_plan(instance: Instance, agent: int, route: Route | None, priority: int, hits: int) -> AgentPlan:
     if route is None or route[0] != instance.starts[agent]:
         raise InvalidPlan(f"the route of '{instance.name(agent)}' does not begin on its start")
-    on_goal = route == instance.goals[agent]
-    if instance.leaves[agent] and on_goal.any():
-        route = route[: on_goal.argmax() + 1]
-    elif on_goal[-1]:
-        route = route[: 1 if on_goal.all() else len(route) - on_goal[::-1].argmin() + 1]
+    route = instance.until_arrival(agent, route)
     arrived = bool(route[-1] == instance.goals[agent] and not instance.stranded[agent])
     path = instance.world.cells(route)
-    scored = score(instance.world_of(agent), path)
-    steps, cost = (scored.steps, scored.cost) if arrived else (None, None)
-    waits = int(np.count_nonzero(route[1:] == route[:-1]))
-    return AgentPlan(instance.name(agent), priority, arrived, path, steps, cost, waits, hits, scored.trap_hits)
+    return agent_plan(instance.name(agent), priority, arrived, path, hits, score(instance.world_of(agent), path))
 
 
 def _stranded_words(instance: Instance) -> str:

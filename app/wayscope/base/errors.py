@@ -50,9 +50,9 @@ def listed(words: Iterable[object], last: str = "or") -> str:
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
-def some_names(names: Sequence[str], most: int = 6) -> str:
-    """Names in quotes, joined by "and". A long list ends in a count."""
-    shown = [f"'{name}'" for name in (names if len(names) <= most else names[: most - 1])]
+def some_names(names: Sequence[str], most: int = 6, in_quotes: bool = True) -> str:
+    """Names joined by "and". A long list ends in a count."""
+    shown = [f"'{name}'" if in_quotes else name for name in (names if len(names) <= most else names[: most - 1])]
     return listed(shown + ([f"{len(names) - len(shown):,} others"] if len(names) > most else []), "and")
 
 

@@ -27,6 +27,10 @@ def plain(sentence: Prose) -> str:
     return "".join(span.text for span in sentence)
 
 
+def in_one_paragraph(sentence: Prose) -> Prose:
+    return tuple(Span(span.text.replace("\n", " "), span.tone) for span in sentence)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wayscope.base.compiled import helper, kernel, u, wide
+from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.best_first import NO_PARENT, NO_STATE
 from wayscope.search.best_first_task import NO_ROUTE
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, Termination
@@ -30,6 +30,28 @@ STARTED, EXPANDED, ARRIVED, OPENED, WAITED, IMPROVED = range(6)
 # The places in `TimedSearch.counts`.
 EXPANSIONS, GENERATED, DISCARDS, MOST_OPEN, POPS, LAST_EXPANDED, COUNTS = range(7)
 NEWEST = 2**30 - 1  # with `newest_first`, a key ends in this less the node's number
+NO_PHASE = -1
+
+Arrival = tuple[int, int, float]  # a tick; its phase, or NO_PHASE if there is no such arrival; and the cost of waiting
+
+
+class Timing(Protocol):
+    """Says when a move can arrive. It is asked again, with the phase of its last answer, until it has no more."""
+
+    @property
+    def most_arrivals(self) -> int: ...
+
+    def arrival(self, pool: TimedNodes, origin: int, tick: int, phase: int, cell: int, after: int) -> Arrival: ...
+
+
+@part
+class NextTick(NamedTuple):
+    """The usual timing. The other is that of safe intervals."""
+
+    most_arrivals: int = 1
+
+    def arrival(self, pool: TimedNodes, origin: int, tick: int, phase: int, cell: int, after: int) -> Arrival:
+        return tick + 1, pool.phase_of(tick + 1) if after == NO_PHASE else NO_PHASE, 0.0
 
 
 class TimedRules(Protocol):
@@ -59,7 +81,9 @@ class TimedSearch(NamedTuple):
 
 
 @kernel(sliced=True)
-def timed_best_first(search: TimedSearch, space: ForwardSpace, rules: TimedRules, max_expansions: int) -> int:
+def timed_best_first(
+    search: TimedSearch, space: ForwardSpace, timing: Timing, rules: TimedRules, max_expansions: int
+) -> int:
     """Expand up to `max_expansions` states, and say why it stopped. Call it again to go on."""
     pool, frontier, counts = search.pool, search.frontier, search.counts
     if counts[GENERATED] == 0:
@@ -67,7 +91,7 @@ def timed_best_first(search: TimedSearch, space: ForwardSpace, rules: TimedRules
     while not frontier.is_empty():
         if max_expansions <= 0:
             return PAUSED
-        if not _has_room(search, space.most_edges + 1):
+        if not _has_room(search, (space.most_edges + 1) * timing.most_arrivals):
             return NEEDS_ROOM
 
         current = NEWEST - (frontier.pop() & NEWEST) if search.newest_first else frontier.pop()
@@ -84,18 +108,22 @@ def timed_best_first(search: TimedSearch, space: ForwardSpace, rules: TimedRules
 
         count = space.successors(cell, search.states, search.costs)
         search.states[u(count)], search.costs[u(count)] = cell, search.wait_cost
-        phase = pool.phase_of(tick + 1)
         for edge in range(count + (search.wait_cost > 0)):
-            _relax(search, rules, current, search.states[edge], phase, search.costs[edge])
+            successor, phase = search.states[edge], NO_PHASE
+            for _ in range(timing.most_arrivals):
+                arrival, phase, waiting = timing.arrival(pool, cell, tick, wide(node["phase"]), successor, phase)
+                if phase == NO_PHASE:
+                    break
+                _relax(search, rules, current, successor, arrival, phase, waiting + search.costs[edge])
         counts[MOST_OPEN] = max(counts[MOST_OPEN], counts[GENERATED] - counts[EXPANSIONS] - counts[DISCARDS])
     return EXHAUSTED
 
 
 @helper
-def _relax(search: TimedSearch, rules: TimedRules, parent: int, cell: int, phase: int, cost: float) -> None:
+def _relax(search: TimedSearch, rules: TimedRules, parent: int, cell: int, tick: int, phase: int, cost: float) -> None:
     pool = search.pool
     node = pool.nodes[u(parent)]
-    origin, tick = wide(node["cell"]), wide(node["tick"]) + 1
+    origin = wide(node["cell"])
     slot = pool.slot_of(cell, phase)
     known = wide(pool.slots[u(slot)])
     search.frontier.count_lookup()
@@ -126,6 +154,7 @@ def _is_better(search: TimedSearch, first: float, g: float, known: int) -> bool:
 def _begin(search: TimedSearch, rules: TimedRules) -> None:
     pool, cell, tick = search.pool, search.start, search.first_tick
     pool.forget_all()
+    search.recorder.size[0] = 0
     phase = pool.phase_of(tick)
     start = pool.store(pool.slot_of(cell, phase), cell, tick, phase, NO_NODE, 0.0, 0.0)
     search.counts[GENERATED] = search.counts[MOST_OPEN] = 1
@@ -179,7 +208,9 @@ class TimedTask:
     def __init__(self, search: TimedSearch, space: ForwardSpace, problem: SearchProblem | None = None) -> None:
         self.search = search
         self.space = space
-        self.problem = problem  # whose open list and recorder it uses
+        self.timing: Timing = NextTick()
+        self.problem = problem  # whose open list it uses
+        self.trace_memory = problem.budget.trace_memory if problem else 0
         self.kind: Hashable = None  # if it is set, all calls of one kind have the same types
 
     def begin(self, space: ForwardSpace, rules: TimedRules, start: int, tick: int, horizon: int, cycle: int) -> None:
@@ -193,19 +224,19 @@ class TimedTask:
 
     def advance(self, max_expansions: int) -> int:
         if self.kind is None:
-            return timed_best_first(self.search, self.space, self.rules, max_expansions)
-        return timed_best_first.call_as(self.kind, self.search, self.space, self.rules, max_expansions)
+            return timed_best_first(self.search, self.space, self.timing, self.rules, max_expansions)
+        return timed_best_first.call_as(self.kind, self.search, self.space, self.timing, self.rules, max_expansions)
 
     def make_room(self) -> None:
         pool, frontier, recorder = self.search.pool, self.search.frontier, self.search.recorder
-        moves = self.space.most_edges + 1
+        moves = (self.space.most_edges + 1) * self.timing.most_arrivals
         if not pool.has_room(moves):
             pool = pool.grown()
         if self.problem:
             frontier = self.problem.lists.with_room_for(frontier, moves, len(pool.nodes))
-            recorder = with_room_for(recorder, 2 * moves + 1, self.problem.budget.trace_memory)
         elif not frontier.has_room(moves):
             frontier = frontier.grown()
+        recorder = with_room_for(recorder, 2 * moves + 1, self.trace_memory)
         self.search = self.search._replace(pool=pool, frontier=frontier, recorder=recorder)
 
     def bytes_held(self) -> int:

@@ -97,7 +97,7 @@ def common_cycle(periods: Iterable[int]) -> int:
 
 
 def lineage(pool: TimedNodes, node: int) -> Ints:
-    """The nodes from the start to `node`, one for each tick."""
+    """The nodes from the start to `node`, one for each tick. A node that was waited on is repeated."""
     numbers = np.empty(pool.nodes[node]["tick"] - pool.nodes[0]["tick"] + 1, np.int64)
     _follow_parents.call_as(None, pool.nodes, node, numbers)
     return numbers
@@ -106,8 +106,9 @@ def lineage(pool: TimedNodes, node: int) -> Ints:
 @kernel(keeps_gil=True)
 def _follow_parents(nodes: Nodes, node: int, numbers: Ints) -> None:
     for place in range(len(numbers) - 1, -1, -1):
+        if nodes[node]["tick"] - nodes[0]["tick"] > place:
+            node = wide(nodes[node]["parent"])
         numbers[place] = node
-        node = wide(nodes[node]["parent"])
 
 
 @kernel(steps=lambda pool: 2 * len(pool.nodes))

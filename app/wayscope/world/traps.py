@@ -52,6 +52,18 @@ class Traps:
         places[self.cells] = np.arange(1, len(self) + 1)
         return places
 
+    @cached_property
+    def lasting_cells(self) -> Ints:
+        """Those whose traps are armed at every tick."""
+        cells: Ints = self.cells[self.timings[:, 0] == self.timings[:, 2]]
+        return cells
+
+    @cached_property
+    def periods(self) -> list[int]:
+        """The different periods of the traps that switch on and off."""
+        periods: list[int] = np.unique(self.timings[self.timings[:, 0] > self.timings[:, 2], 0]).tolist()
+        return periods
+
     def find(self, cells: Ints) -> Ints:
         """For each cell number, the place of its trap in the columns, or -1."""
         if not len(self):

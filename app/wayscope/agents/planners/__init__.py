@@ -1,6 +1,6 @@
 """The registry of planners, in the order of the menu."""
 
-from wayscope.agents.planners.auto import AUTO
+from wayscope.agents.planners.auto.auto import AUTO
 from wayscope.agents.planners.ca import CA, HCA
 from wayscope.agents.planners.cbs.cbs import CBS
 from wayscope.agents.planners.direction_map import DIRECTION_MAP

@@ -7,24 +7,26 @@ from functools import partial
 
 from wayscope.agents.context import Planner, PlanningContext, Route, Solution
 from wayscope.agents.planners.prioritised import plan_in_turn
-from wayscope.agents.planners.spacetime_astar import SpaceTimeAStar
+from wayscope.agents.planners.prioritised_narration import CA_PSEUDOCODE, SearchedTurnStage
+from wayscope.agents.planners.spacetime.low_level import SpaceTimeAStar
 
 TRIES = 3  # one that is left no way goes first in the next, unless the map itself sets priorities
 GUARANTEE = (
-    "no conflicts; each route has the fewest trap hits and then the least cost round those planned before it, "
-    "unless the traps' periods give too many states to search; may give up on a solvable map"
+    "no conflicts; each route has the fewest trap hits and then the least weighted cost round those planned before it, "
+    "unless the map's periods give too many states to search; may give up on a solvable map"
 )
 
 
-def plan(context: PlanningContext, true_distances: bool) -> Solution:
-    low_level = SpaceTimeAStar(context, true_distances)
+def plan(context: PlanningContext, knows_walls: bool) -> Solution:
+    low_level = SpaceTimeAStar(context, knows_walls)
 
     def route_of(agent: int) -> Route | None:
         found = low_level.best_route(agent)
         return found.route if found else None
 
     tries = 1 if any(agent.priority for agent in context.instance.world.agents) else TRIES
-    return plan_in_turn(low_level.reservations, route_of, "those who go first leave no way for {}", tries)
+    stage = SearchedTurnStage(context, CA_PSEUDOCODE, knows_walls)
+    return plan_in_turn(low_level.reservations, route_of, stage, "those who go first leave no way for {}", tries)
 
 
 CA = Planner(
@@ -35,7 +37,8 @@ CA = Planner(
     scheme="cooperative",
     guarantee=GUARANTEE,
     source="Silver 2005",
-    plan=partial(plan, true_distances=False),
+    is_recorded=True,
+    plan=partial(plan, knows_walls=False),
 )
 HCA = Planner(
     name="hca",
@@ -45,5 +48,6 @@ HCA = Planner(
     scheme="cooperative",
     guarantee=GUARANTEE,
     source="Silver 2005",
-    plan=partial(plan, true_distances=True),
+    is_recorded=True,
+    plan=partial(plan, knows_walls=True),
 )

@@ -6,13 +6,15 @@ import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
-from wayscope.agents.graph import NO_EDGE, NOWHERE, Graph
+from wayscope.agents.graph import NO_EDGE, NOWHERE, Graph, straight_line
 from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
 from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.best_first_task import BestFirstTask, exact_search
 from wayscope.search.driver import FOUND, NEEDS_ROOM, PAUSED, SLICE
-from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
+from wayscope.search.estimator import Estimator
+from wayscope.search.heuristics.geometric import Distance
 from wayscope.world.grid import Floats, Grid, Ints
+from wayscope.world.space import ForwardSpace
 
 # A direction map: for each cell, a vector that has learned which way agents move through it.
 
@@ -132,18 +134,26 @@ class Detours:
         if self.occupancy[goal] == PARKED:
             return None
         world = instance.views[view]
-        move_cost = float(world.cost_range[0] * graph.wait_cost)
-        distance = distance_to(world, world.cell(goal), tightest(world), NUDGE * move_cost)
-        distance = distance._replace(diagonal=max(distance.diagonal, NUDGE))  # a straight run goes before a zigzag
+        move_cost = float(graph.move_costs[view, 0])
+        distance = straight_line(world, goal, *graph.move_costs[view, :2].tolist())
+        # Of routes that tie, a straight run goes before a zigzag.
+        distance = distance._replace(scale=NUDGE * move_cost, diagonal=max(distance.diagonal, NUDGE))
         space = DetourSpace(graph.cell_count, graph.most_edges, graph, view, start, goal, self.occupancy, self.flow)
         heuristic = NoisyDistance(distance, start, noise * move_cost, self.dice)
-        task = BestFirstTask(exact_search(space, start, goal, heuristic), space)
-        while True:
-            done = task.work_done()
-            stop = task.advance(SLICE)
-            work = task.work_done() - done - (stop == FOUND)  # taking the goal is no work
-            self.context.checkpoint(self.bytes_held + task.search.frontier.bytes_held(), work)
-            if stop == NEEDS_ROOM:
-                task.make_room()
-            elif stop != PAUSED:
-                return task.route().copy() if stop == FOUND else None
+        return cheapest_route(self.context, space, start, goal, heuristic, self.bytes_held)
+
+
+def cheapest_route(
+    context: PlanningContext, space: ForwardSpace, start: int, goal: int, heuristic: Estimator, bytes_held: int = 0
+) -> Route | None:
+    """A* within the limits of a planning."""
+    task = BestFirstTask(exact_search(space, start, goal, heuristic), space)
+    while True:
+        done = task.work_done()
+        stop = task.advance(SLICE)
+        work = task.work_done() - done - (stop == FOUND)  # taking the goal is no work
+        context.checkpoint(bytes_held + task.search.frontier.bytes_held(), work)
+        if stop == NEEDS_ROOM:
+            task.make_room()
+        elif stop != PAUSED:
+            return task.route().copy() if stop == FOUND else None

@@ -16,4 +16,5 @@ INDEPENDENT = Planner(
     source="MacGregor 2009",
     plan=plan,
     uses_own_routes=True,
+    ignores_priority="lets the agents pass through each other",
 )

@@ -4,11 +4,15 @@ Each time that the search is back at a node, it dictates other moves to the firs
 In the end it has dictated every combination to all of them, which is why no plan is missed.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.agents.context import Planner, PlanningContext, Solution
+from wayscope.agents.graph import NOBODY
+from wayscope.agents.groups import plan_apart
+from wayscope.agents.planners.guides import NO_GUIDES, Guides
 from wayscope.agents.planners.lehmer import MULTIPLIER, PRIME, roll
 from wayscope.agents.planners.pibt import (
     PibtState,
@@ -19,15 +23,20 @@ from wayscope.agents.planners.pibt import (
     first_order,
     has_left,
     list_options,
+    most_events,
+    note,
     pibt_state_of,
     reorder,
 )
+from wayscope.agents.planners.pibt_narration import CLASHES, DICTATED, LACAM_PSEUDOCODE, ChoiceStage
 from wayscope.base.compiled import helper, kernel, u, wide
+from wayscope.base.errors import some_names
 from wayscope.world.grid import Ints
 
 # LaCAM's nodes: each configuration (everyone's cell at one tick) that it has met, and the stack of the open ones.
 
 ROOT, NO_NODE = 0, -1
+STRAYED = -2  # in place of a node: an agent stands where its distance is not yet known
 FIRST_CAPACITY = 64
 
 
@@ -147,19 +156,39 @@ REPEATS_PER_RESTART = 1000  # on average. Going back to the root gets the search
 
 
 def plan(context: PlanningContext) -> Solution:
-    """Every route is as long as the whole plan: an agent that has arrived, or left, is listed on its goal."""
-    pibt, nodes = pibt_state_of(context), root_nodes(context.instance.starts, first_order(context))
-    tries = max(MOVES_PER_SLICE // len(context.instance), 1)
+    return plan_apart(context, search)
+
+
+def search(
+    context: PlanningContext, for_auto: bool = False, guides: Guides = NO_GUIDES, most_work: float = math.inf
+) -> Solution:
+    """Every route is as long as the whole plan: an agent that has arrived, or left, is listed on its goal.
+
+    `for_auto`, the agents keep off the traps that are always armed, and nothing is recorded.
+    """
+    instance, tables = context.instance, context.distance_tables(context.graph, counts_hits=for_auto)
+    pibt = pibt_state_of(context, tables, guides)
+    nodes = root_nodes(instance.starts, first_order(context, pibt.distances))
+    stage = ChoiceStage(context, LACAM_PSEUDOCODE, is_wanted=not for_auto)
+    tries_left = most_work / len(instance)
     last = ROOT if (pibt.here == pibt.goals).all() else NO_NODE
-    while last == NO_NODE:
+    while last < ROOT:
         if nodes.top[0] == NO_NODE:
-            reason = f"the agents cannot get past each other: all {nodes.size[0]:,} ways to place them were tried"
+            names = some_names([agent.name for agent in instance.world.agents])
+            reason = f"{names} cannot get past each other: all {nodes.size[0]:,} ways to place them were tried"
             return Solution(status="no_path", reason=reason)
+        if tries_left < 1:
+            return Solution(status="gave_up", reason="LaCAM used up its share of the work")
         if nodes.size[0] == len(nodes.parent):
             context.checkpoint(3 * bytes_of(nodes))
             nodes = grown(nodes)
-        last, tried = _search(pibt, nodes, tries)
-        context.checkpoint(bytes_of(nodes), work=tried * len(context.instance))
+        if last == STRAYED:
+            tables.cover_all(pibt.here)
+        pibt = pibt._replace(recorder=stage.recorder_with_room(most_events(pibt)))
+        stage.set_nodes(nodes.cells, nodes.orders, nodes.parent)
+        last, tried = _search(pibt, nodes, int(min(max(MOVES_PER_SLICE // len(instance), 1), tries_left)))
+        tries_left -= tried
+        context.checkpoint(bytes_of(nodes), work=tried * len(instance))
     return Solution(list(cells_on_way_to(nodes, last)))
 
 
@@ -168,14 +197,16 @@ def _search(pibt: PibtState, nodes: Nodes, tries: int) -> tuple[int, int]:
     """Returns the node with everyone on their goals, or NO_NODE if it has not been met yet, and the tries made."""
     tried = 0
     while tried < tries and nodes.top[0] != NO_NODE and nodes.size[0] < len(nodes.parent):
-        tried += 1
         node = nodes.top[0]
+        if not pibt.recorder.has_room(most_events(pibt)):
+            break
+        if not _stand_at(pibt, nodes, node):
+            return STRAYED, tried
+        tried += 1
         if nodes.depth[node] > len(pibt.here):
             drop_top(nodes)
             continue
-        for agent in range(len(pibt.here)):
-            pibt.here[agent] = nodes.cells[u(node), agent]
-        begin_step(pibt)
+        begin_step(pibt, node)
         has_successor = _dictate_moves(pibt, nodes, node) and choose_moves(pibt, nodes.orders[node])
         end_step(pibt)
         if has_successor:
@@ -188,6 +219,16 @@ def _search(pibt: PibtState, nodes: Nodes, tries: int) -> tuple[int, int]:
                 successor = ROOT
             move_to_top(nodes, successor)
     return NO_NODE, tried
+
+
+@helper
+def _stand_at(pibt: PibtState, nodes: Nodes, node: int) -> bool:
+    """Put everyone on the node's cells, and say whether all their distances are known."""
+    are_known = True
+    for agent in range(len(pibt.here)):
+        pibt.here[agent] = nodes.cells[u(node), agent]
+        are_known &= pibt.distances.knows(agent, wide(pibt.here[agent]))
+    return are_known
 
 
 @helper
@@ -210,6 +251,7 @@ def _dictate_moves(pibt: PibtState, nodes: Nodes, node: int) -> bool:
             span //= count
             option = (combination // span + node) % count  # each node begins with another move
             fits = claim(pibt, agent, pibt.options[0][option])
+            note(pibt, DICTATED if fits else CLASHES, agent, pibt.options[0][option], NOBODY)
     following = (combination // span + 1) * span  # after a conflict, past all that begin with the same moves
     nodes.depth[node], nodes.combination[node] = depth + following // combinations, following % combinations
     return fits
@@ -228,4 +270,5 @@ LACAM = Planner(
     guarantee="finds a plan whenever one exists, given time and memory; it may not be the shortest",
     source="Okumura 2023",
     plan=plan,
+    is_recorded=True,
 )

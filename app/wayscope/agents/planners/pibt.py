@@ -8,12 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
-from wayscope.agents.distance_table import Distances
+from wayscope.agents.distance_table import Distances, DistanceTables
 from wayscope.agents.graph import NO_EDGE, NOBODY, NOWHERE, Graph
 from wayscope.agents.instance import Flags
+from wayscope.agents.planners.guides import NO_GUIDES, Guides
 from wayscope.agents.planners.lehmer import roll, seeded_dice
+from wayscope.agents.planners.pibt_narration import (
+    BEGINS,
+    FOLLOWS,
+    PIBT_PSEUDOCODE,
+    PUSHES,
+    STUCK,
+    TAKES,
+    ChoiceStage,
+)
 from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.search.space.grid import NO_SUCH_MOVE
+from wayscope.search.trace.recorder import NOT_RECORDING, Recorder
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.space import edge_arrays
 
@@ -25,6 +36,8 @@ class PibtState(NamedTuple):
 
     graph: Graph
     distances: Distances
+    guides: Guides
+    recorder: Recorder
     view_of: Ints
     goals: Ints
     leaves: Flags
@@ -42,13 +55,16 @@ class PibtState(NamedTuple):
     onward: tuple[Ints, Floats]  # and the ways on along a corridor
 
 
-def pibt_state_of(context: PlanningContext) -> PibtState:
-    instance, graph, distances = context.instance, context.graph, context.distances
+def pibt_state_of(context: PlanningContext, tables: DistanceTables, guides: Guides = NO_GUIDES) -> PibtState:
+    instance, graph = context.instance, context.graph
+    tables.cover_all(instance.starts)
     agents, cells = len(instance), graph.cell_count
     context.checkpoint(8 * cells)
     return PibtState(
         graph,
-        distances,
+        tables.distances,
+        guides,
+        NOT_RECORDING,
         instance.view_of,
         instance.goals,
         instance.leaves,
@@ -58,8 +74,8 @@ def pibt_state_of(context: PlanningContext) -> PibtState:
         claimant=np.full(cells, NOBODY, np.int32),
         choices=np.empty((agents, graph.most_edges + 2), np.int32),
         ranks=np.empty((graph.most_edges + 1, 2), np.int64),
-        tried=np.empty(agents, np.int64),
-        partner=np.empty(agents, np.int64),
+        tried=np.zeros(agents, np.int64),
+        partner=np.zeros(agents, np.int64),
         chain=np.empty(agents, np.int64),
         dice=seeded_dice(context.seed),
         options=edge_arrays(graph.most_edges + 1),
@@ -67,13 +83,27 @@ def pibt_state_of(context: PlanningContext) -> PibtState:
     )
 
 
-def first_order(context: PlanningContext) -> Ints:
+def first_order(context: PlanningContext, distances: Distances) -> Ints:
     """An agent with a `priority` keeps its place. Of the rest the farthest from its goal leads, as in the papers."""
     instance, order = context.instance, context.instance.order.astype(np.int32)
     is_free = np.array([not instance.world.agents[agent].priority for agent in order])
-    to_go = np.array([context.distances.to_goal(agent, instance.starts[agent]) for agent in order[is_free].tolist()])
+    to_go = np.array([distances.to_goal(agent, instance.starts.item(agent)) for agent in order[is_free].tolist()])
     order[is_free] = order[is_free][np.argsort(-to_go, kind="stable")]
     return order
+
+
+@helper
+def note(pibt: PibtState, kind: int, agent: int, cell: int, other: int) -> None:
+    """Record a choice, with how many moves the agent has tried and whom it is changing places with."""
+    if pibt.recorder.on:
+        pibt.recorder.note(kind, cell, agent, float(pibt.tried[u(agent)]), float(pibt.partner[u(agent)]))
+        pibt.recorder.annotate(other)
+
+
+@helper
+def most_events(pibt: PibtState) -> int:
+    """That one tick records."""
+    return 1 + len(pibt.here) * (pibt.graph.most_edges + 3)
 
 
 @helper
@@ -124,9 +154,10 @@ def rank_of(pibt: PibtState, agent: int, option: int, count: int) -> tuple[int, 
     """The cheapest way to the goal first. Of equals, the one with the least trouble, and then by lot."""
     states, costs = pibt.options
     target = states[option]
-    to_goal = pibt.distances.to_goal(agent, target)
+    to_goal = pibt.distances.to_goal(agent, target) + pibt.distances.hit_on(target)
     if option == count - 1:  # it stays
-        return to_goal + pibt.graph.wait_cost * (target != pibt.goals[u(agent)]), LOTS
+        is_home = target == pibt.goals[u(agent)]
+        return 0 if is_home else to_goal + pibt.graph.wait_cost_on(pibt.view_of[u(agent)], target), LOTS
     is_occupied = pibt.standing[u(target)] != NOBODY
     trouble = 4 * _obstacles(pibt, agent, target) + 2 * _hindrance(pibt, agent, target, count) + is_occupied
     return wide(costs[option]) + to_goal, trouble * LOTS + roll(pibt.dice, LOTS)
@@ -240,7 +271,8 @@ def _way_on(pibt: PibtState, view: int, behind: int, cell: int) -> int:
 
 
 @helper
-def begin_step(pibt: PibtState) -> None:
+def begin_step(pibt: PibtState, node: int) -> None:
+    pibt.recorder.note(BEGINS, node, NOBODY, 0.0, 0.0)
     for agent in range(len(pibt.here)):
         if has_left(pibt, agent):
             pibt.there[agent] = pibt.here[agent]
@@ -267,19 +299,23 @@ def choose_moves(pibt: PibtState, order: Ints) -> bool:
             if pibt.there[u(agent)] == NOWHERE:
                 _list_choices(pibt, agent)
             if _claim_next_choice(pibt, agent):
-                occupant = pibt.standing[u(pibt.there[u(agent)])]
+                target = wide(pibt.there[u(agent)])
+                occupant = wide(pibt.standing[u(target)])
                 if occupant != NOBODY and pibt.there[u(occupant)] == NOWHERE:
+                    note(pibt, PUSHES, agent, target, occupant)
                     pibt.chain[u(length)] = occupant
                     length += 1
                 else:  # there is room at the front, so the whole chain moves
+                    note(pibt, TAKES, agent, target, NOBODY)
                     for link in range(length - 1, -1, -1):
                         _draw_partner(pibt, pibt.chain[u(link)])
                     length = 0
-            elif length == 1:
-                return False
             else:
-                pibt.there[u(agent)], pibt.claimant[u(pibt.here[u(agent)])] = pibt.here[u(agent)], agent
                 length -= 1
+                note(pibt, STUCK, agent, wide(pibt.here[u(agent)]), pibt.chain[u(length - 1)] if length else NOBODY)
+                if not length:
+                    return False
+                pibt.there[u(agent)], pibt.claimant[u(pibt.here[u(agent)])] = pibt.here[u(agent)], agent
     return True
 
 
@@ -311,8 +347,9 @@ def _draw_partner(pibt: PibtState, agent: int) -> None:
     partner = pibt.partner[u(agent)]
     if partner != NOBODY and pibt.tried[u(agent)] == 1 and pibt.there[u(partner)] == NOWHERE:
         cell = wide(pibt.here[u(agent)])
-        if pibt.graph.edge_cost(pibt.view_of[u(partner)], wide(pibt.here[u(partner)]), cell) != NO_EDGE:
-            claim(pibt, partner, cell)
+        can_follow = pibt.graph.edge_cost(pibt.view_of[u(partner)], wide(pibt.here[u(partner)]), cell) != NO_EDGE
+        if can_follow and claim(pibt, partner, cell):
+            note(pibt, FOLLOWS, partner, cell, agent)
 
 
 @helper
@@ -320,8 +357,11 @@ def _list_choices(pibt: PibtState, agent: int) -> None:
     """Sort its options by rank, with an insertion sort. One that must swap reverses them, and so backs away."""
     choices, ranks = pibt.choices[u(agent)], pibt.ranks
     count = list_options(pibt, agent)
+    guided = pibt.guides.next_cell(agent, wide(pibt.here[u(agent)]))
     for option in range(count):
         rank = rank_of(pibt, agent, option, count)
+        if pibt.options[0][option] == guided:
+            rank = 0, 0
         place = option
         while place and rank < (ranks[place - 1, 0], ranks[place - 1, 1]):
             choices[place] = choices[place - 1]
@@ -341,18 +381,24 @@ IDLE_TICKS_PER_SIDE = 10  # times the map's width and height: long enough to bac
 
 
 def plan(context: PlanningContext) -> Solution:
-    pibt, world = pibt_state_of(context), context.instance.world
-    order, new_order = first_order(context), np.empty(len(context.instance), np.int32)
+    world, tables = context.instance.world, context.distance_tables(context.graph)
+    pibt = pibt_state_of(context, tables)
+    order = first_order(context, pibt.distances)
     history, least_left, best_tick = [pibt.here.copy()], np.inf, 0
     patience = IDLE_TICKS_PER_SIDE * (world.width + world.height)
+    stage = ChoiceStage(context, PIBT_PSEUDOCODE)
     try:
         while (pibt.here != pibt.goals).any():
             if len(history) > best_tick + patience:
                 raise GaveUp(f"the agents got no nearer to their goals in {patience:,} ticks: try lacam")
             context.checkpoint(3 * pibt.here.nbytes * len(history), work=len(order))
-            if (left := _tick(pibt, order, new_order)) < least_left:
+            tables.cover_all(pibt.here)
+            pibt = pibt._replace(recorder=stage.recorder_with_room(most_events(pibt)))
+            stage.add_tick(history[-1], order)
+            new_order = np.empty_like(order)
+            if (left := _tick(pibt, len(history) - 1, order, new_order)) < least_left:
                 least_left, best_tick = left, len(history)
-            order, new_order = new_order, order
+            order = new_order
             history.append(pibt.here.copy())
     except GaveUp as error:
         return Solution(
@@ -362,16 +408,16 @@ def plan(context: PlanningContext) -> Solution:
 
 
 @kernel
-def _tick(pibt: PibtState, order: Ints, new_order: Ints) -> float:
+def _tick(pibt: PibtState, tick: int, order: Ints, new_order: Ints) -> float:
     """Move everyone, and give the sum of their distances from their goals."""
-    begin_step(pibt)
+    begin_step(pibt, tick)
     choose_moves(pibt, order)
     end_step(pibt)
     reorder(pibt, order, new_order)
     left = 0.0
     for agent in range(len(order)):
         pibt.here[agent] = pibt.there[agent]
-        left += pibt.distances.to_goal(agent, pibt.here[agent])
+        left += pibt.distances.to_goal(agent, wide(pibt.here[agent]))
     return left
 
 
@@ -383,4 +429,5 @@ PIBT = Planner(
     guarantee="no conflicts; quick for thousands of agents; may give up where a plan exists",
     source="Okumura et al. 2022",
     plan=plan,
+    is_recorded=True,
 )

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import Planner, PlanningContext, Route, Solution
-from wayscope.agents.graph import Graph
+from wayscope.agents.graph import NOBODY, Graph
 from wayscope.agents.planners.prioritised import plan_in_turn
+from wayscope.agents.planners.prioritised_narration import WAITING_PSEUDOCODE, TurnStage
 from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
 from wayscope.base.compiled import kernel
 from wayscope.world.grid import Ints
@@ -23,9 +24,9 @@ class WaitSchedule(NamedTuple):
 
 
 def plan(context: PlanningContext) -> Solution:
-    reservations = Reservations(context)
+    reservations, stage = Reservations(context), TurnStage(context, WAITING_PSEUDOCODE)
     failure = "no waiting gets {} past those of higher priority"
-    return plan_in_turn(reservations, lambda agent: _with_waits(context, reservations, agent), failure)
+    return plan_in_turn(reservations, lambda agent: _with_waits(context, reservations, agent), stage, failure)
 
 
 def _with_waits(context: PlanningContext, reservations: Reservations, agent: int) -> Route | None:
@@ -55,11 +56,11 @@ def _walk_on(graph: Graph, table: ReservationTable, walk: WaitSchedule, step: in
             if tick >= walk.earliest_finish:
                 return len(route)
         elif tick >= stays_until[step + 1]:  # any sooner, it would only run into a dead end that it has tried
-            goes_on = table.allows_move(graph, cell, route[step + 1], tick)
+            goes_on = table.agent_in_way(graph, cell, route[step + 1], tick) == NOBODY
         if goes_on:
             step += 1
             stays_until[step] = tick + 1
-        elif tick < walk.horizon and table.is_vacant(cell, tick + 1):
+        elif tick < walk.horizon and table.visitor(cell, tick + 1) == NOBODY:
             stays_until[step] += 1
         elif (step := step - 1) == NO_WAY:
             break
@@ -74,5 +75,6 @@ PRIORITY_WAIT = Planner(
     guarantee="no conflicts; each keeps its own route, with the fewest waits; gives up where one must step aside",
     source="MacGregor 2009",
     plan=plan,
+    is_recorded=True,
     uses_own_routes=True,
 )

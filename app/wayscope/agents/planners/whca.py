@@ -3,7 +3,8 @@
 import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
-from wayscope.agents.planners.spacetime_astar import SpaceTimeAStar
+from wayscope.agents.planners.prioritised_narration import WHCA_PSEUDOCODE, SearchedTurnStage
+from wayscope.agents.planners.spacetime.low_level import SpaceTimeAStar
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
 
@@ -36,6 +37,7 @@ class WindowedRun:
         self._last_on_goal = np.where(self.here == self.instance.goals, 0, -1)
         self._walked = [self.here[:, None]]
         self._random = np.random.default_rng(context.seed)
+        self._stage = SearchedTurnStage(context, WHCA_PSEUDOCODE, window=window, walked=self._walked)
 
     def advance(self) -> None:
         stride = max(1, self.window // 2)
@@ -43,6 +45,7 @@ class WindowedRun:
         for agent, route in self._plan_window().items():
             steps[agent] = route[np.minimum(np.arange(1, stride + 1), len(route) - 1)]
         self._walked.append(steps)
+        self._stage.note_walk()
         self.tick, self.here = self.tick + stride, steps[:, -1]
         self._last_on_goal[self.here == self.instance.goals] = self.tick
         self.rounds_since_progress += 1
@@ -55,8 +58,8 @@ class WindowedRun:
         return list(np.hstack(self._walked))
 
     def _way_left(self, agent: int) -> tuple[int, int]:
-        bound = self.low_level.bounds[agent]
-        return bound.hits_left(self.here[agent]), bound.cost_left(self.here[agent])
+        self.low_level.tables.cover(agent, self.here.item(agent))
+        return self.low_level.rules_of(agent).bound.rest_from(self.here.item(agent))
 
     def _turns(self) -> list[int]:
         """Whoever was on its goal most lately goes last, and so makes way. If that leads nowhere, lots are drawn."""
@@ -73,15 +76,16 @@ class WindowedRun:
         standing: dict[int, Route] = {}
         while True:
             routes, boxed_in = dict(standing), []
+            self._stage.begin_round(self.tick, standing)
             for agent, route in standing.items():
                 reservations.reserve(agent, route, self.tick)
             for agent in turns:
                 heeds_traps = bool(
                     self.idle_rounds[agent] < TRAP_PATIENCE or self.here[agent] == self.instance.goals[agent]
                 )
-                if found := self.low_level.best_in_window(
-                    agent, int(self.here[agent]), self.tick, self.window, heeds_traps
-                ):
+                found = self.low_level.best_in_window(agent, self.here.item(agent), self.tick, self.window, heeds_traps)
+                self._stage.note_turn(reservations, agent, found.route if found else None, heeds_traps)
+                if found:
                     routes[agent] = found.route
                     reservations.reserve(agent, found.route, self.tick)
                 else:
@@ -101,8 +105,9 @@ WHCA = Planner(
     aliases=("WHCA*",),
     summary="HCA* for a few ticks ahead, planned again as they move. Those on their goals make way",
     scheme="cooperative",
-    guarantee="no conflicts; the fewest trap hits and then the least cost only within a window; may give up",
+    guarantee="no conflicts; the fewest trap hits and then the least weighted cost only within a window; may give up",
     source="Silver 2005",
     plan=plan,
+    is_recorded=True,
     parameters=(WINDOW,),
 )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from wayscope.agents.context import PLANNING_SHARE
 from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
+from wayscope.agents.schemes import planner_of
 from wayscope.base.compiled.clock import EXCUSED
 from wayscope.base.compiled.tiers import COMPILED, using_tier
 from wayscope.base.errors import PluginError, WayscopeError
@@ -88,6 +89,8 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
     plan = run_agents(replace(world, ground=replace(world.ground)), budget, case.seed)
     steps, expanded = [agent.steps for agent in plan.agents], plan.log.expanded
     row = _of_ending(plan, plan.status == "solved")
+    if plan.failure:  # a study judges the planner, and not the luck of agents that set off without its plan
+        row |= {"status": "gave_up", "reason": plan.failure, "success": False}
     # A planner that is improving its plan when time runs out still has one to give.
     row["stopped_by_clock"] = row["stopped_by_clock"] or plan.plan_ms >= 1000 * PLANNING_SHARE * budget.seconds
     if None not in steps:
@@ -96,11 +99,12 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
     if len(steps) <= AGENTS_LISTED:
         row["agent_steps"] = ", ".join("none" if one is None else str(one) for one in steps)
     return row | {
-        **{name: getattr(plan, name) for name in ("sum_of_costs", "makespan", "hits", "conflicts")},
-        "planner_used": plan.planner,
+        **{name: getattr(plan, name) for name in ("sum_of_costs", "makespan", "hits", "conflicts", "trap_hits")},
+        "planner_used": planner_of(world).name if plan.failure else plan.planner,
         "time_ms": round(plan.plan_ms, MS_DECIMALS),
         "expanded": expanded,
-        "trap_hits": sum(agent.trap_hits for agent in plan.agents),
+        "weighted_cost": plan.weighted_cost,
+        "first_resource": next(iter(plan.resources.values()), None),
     }
 
 

@@ -4,16 +4,28 @@ A cell shows the state that was last opened or closed on it. But a cell of the r
 own state, which is closed.
 """
 
+from typing import Protocol
+
 import numpy as np
 
-from wayscope.search.result import Result
 from wayscope.search.trace.replay import LATEST_CLOSED, OPEN, Replay
 from wayscope.search.trace.trace import NO_EVENT
 from wayscope.world.grid import Ints
 
 
+class Ending(Protocol):
+    """What drawing needs of a search's `Result`."""
+
+    @property
+    def status(self) -> str: ...
+    @property
+    def path(self) -> Ints: ...
+    @property
+    def waypoints(self) -> Ints: ...
+
+
 class ShownStates:
-    def __init__(self, replay: Replay, result: Result) -> None:
+    def __init__(self, replay: Replay, result: Ending) -> None:
         self.replay = replay
         backward = _route_events(replay, result)[::-1]  # where the route waits, its last tick on the cell is shown
         self._cells, places = np.unique(replay.trace.states[backward], return_index=True)
@@ -37,7 +49,7 @@ class ShownStates:
         return shades
 
 
-def _route_events(replay: Replay, result: Result) -> Ints:
+def _route_events(replay: Replay, result: Ending) -> Ints:
     """The events that closed the states of the route found, or of the route so far."""
     trace, event = replay.trace, replay.current_event
     if event == NO_EVENT:

@@ -2,33 +2,36 @@
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 from wayscope.agents.planners.cbs.constraints import AgentConstraints
 from wayscope.agents.planners.cbs.low_level_solver import BYTES_A_RECORD, AgentPath, Conflict, LowLevelSolver, bytes_of
-from wayscope.agents.planners.cbs.splitting import Branch, choose_conflict, split
+from wayscope.agents.planners.cbs.narration import TreeStage
+from wayscope.agents.planners.cbs.node import ConstraintNode
+from wayscope.agents.planners.cbs.splitting import Branch, choose_conflict, split, split_plainly
 
 WORK_A_CONFLICT, BYTES_A_CONFLICT = 20, 120
 
 
-@dataclass(slots=True)
-class ConstraintNode:
-    paths: list[AgentPath]
-    conflicts: list[Conflict]
-    cost: int
-    bound: int  # no plan beneath it costs less
-    is_estimated: bool = False
-
-
-Estimate = Callable[
-    [ConstraintNode], int | None
-]  # the least that its conflicts will add, or None if they cannot be settled
+# The least that a node's conflicts will add to its cost, or None if they cannot be settled.
+Estimate = Callable[[ConstraintNode], int | None]
 
 
 class ConstraintTree:
-    def __init__(self, low_level: LowLevelSolver, paths: Sequence[AgentPath], estimate: Estimate | None = None) -> None:
-        self.low_level, self.estimate = low_level, estimate
+    """If it `is_plain`, it takes no shortcut: it splits the earliest conflict, on that conflict alone."""
+
+    def __init__(
+        self,
+        low_level: LowLevelSolver,
+        paths: Sequence[AgentPath],
+        estimate: Estimate | None = None,
+        is_plain: bool = False,
+        stage: TreeStage | None = None,
+    ) -> None:
+        self.low_level = low_level
+        self.estimate = estimate
+        self.is_plain = is_plain
+        self.stage = stage  # where its steps are recorded
         self.bytes_held = 0
         self._open: list[tuple[int, int, int, ConstraintNode]] = []
         self._newest_first = count(0, -1)
@@ -39,7 +42,10 @@ class ConstraintTree:
             self._hold(BYTES_A_CONFLICT * len(found), work=len(path.route) + len(found))
             conflicts += found
         cost = sum(path.cost for path in paths)
-        self._push(ConstraintNode(list(paths), conflicts, cost, cost))
+        root = ConstraintNode(list(paths), conflicts, cost, cost)
+        if stage is not None:
+            stage.note_root(root)
+        self._push(root)
 
     @property
     def best(self) -> ConstraintNode | None:
@@ -54,28 +60,42 @@ class ConstraintTree:
             self.low_level.spend(WORK_A_CONFLICT * len(node.conflicts))
             if self.estimate is None or node.is_estimated:
                 self._expand(node)
-            elif (extra := self.estimate(node)) is not None:  # put off until now, as most nodes never get this far
-                node.bound, node.is_estimated = max(node.bound, node.cost + extra), True
-                self._push(node)
+            else:  # put off until now, as most nodes never get this far
+                self._raise_bound(node, self.estimate(node))
+
+    def _raise_bound(self, node: ConstraintNode, extra: int | None) -> None:
+        if self.stage is not None and (extra is None or node.cost + extra > node.bound):
+            self.stage.note_estimate(node, extra)
+        if extra is not None:
+            node.bound = max(node.bound, node.cost + extra)
+            node.is_estimated = True
+            self._push(node)
 
     def _expand(self, node: ConstraintNode) -> None:
-        branches = split(self.low_level, node.paths, choose_conflict(self.low_level, node.paths, node.conflicts))
+        if self.is_plain:
+            conflict = min(Conflict(tick, *sorted(places)) for tick, *places in node.conflicts)
+            branches = split_plainly(node.paths, conflict)
+        else:
+            conflict = choose_conflict(self.low_level, node.paths, node.conflicts)
+            branches = split(self.low_level, node.paths, conflict)
         self.low_level.set_other_paths(node.paths)
-        children = []
+        children: list[tuple[Branch, ConstraintNode | None]] = []
+        is_bypass = False
         for branch in branches:
             child = self._child(node, branch)
-            if child is None:
-                continue
-            if child.cost == node.cost and len(child.conflicts) < len(node.conflicts):
+            children.append((branch, child))
+            if child and not self.is_plain and child.cost == node.cost and len(child.conflicts) < len(node.conflicts):
                 # A bypass: the route is as cheap and meets fewer, so take it without the constraints.
-                route = child.paths[branch.place].route
-                child.paths = node.paths
-                child.paths[branch.place] = node.paths[branch.place]._replace(route=route)
+                path = child.paths[branch.place]._replace(constraints=node.paths[branch.place].constraints)
+                child.paths = node.paths.copy()
+                child.paths[branch.place] = path
+                children, is_bypass = [(branch, child)], True
+                break
+        if self.stage is not None:
+            self.stage.note_expansion(node, conflict, children, is_bypass)
+        for _, child in children:
+            if child:
                 self._push(child)
-                return
-            children.append(child)
-        for child in children:
-            self._push(child)
 
     def _child(self, node: ConstraintNode, branch: Branch) -> ConstraintNode | None:
         place = branch.place

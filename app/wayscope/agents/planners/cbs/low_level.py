@@ -1,6 +1,7 @@
 """The low level of CBS: A* over (cell, tick) for one agent under its constraints.
 
-Of the cheapest routes it takes one that meets the fewest others, and then hits the fewest traps.
+A trap hit costs a few units, which is too little to do more than break a tie. Of the cheapest routes it takes one that
+meets the fewest others.
 """
 
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from wayscope.agents.distance_table import FAR, Distances
 from wayscope.agents.graph import AgentSpace, Graph
 from wayscope.agents.planners.cbs.conflict_table import ConflictAvoidanceTable, count_meetings
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER
+from wayscope.agents.tolls import Tolls
 from wayscope.base.compiled import helper, part, u, wide
 from wayscope.search.best_first import NO_STATE
 from wayscope.search.node_pool import Nodes
@@ -16,7 +18,8 @@ from wayscope.search.ranking import Key
 from wayscope.search.timed_best_first import NEWEST
 from wayscope.world.grid import Floats, Ints
 
-MEETING_PENALTY, MOST_PENALTY = 1 << 12, 1 << 30  # a trap hit is 1
+TIE_HIT = 32  # in units: more than the rounding along a route, and far less than a move
+MOST_MEETINGS = 1 << 30  # what fits in a key
 FOR_GOOD = 1 << 30  # added to the goal's number, it stands for having arrived there for good
 
 
@@ -60,13 +63,14 @@ class WithArrival(NamedTuple):
 
 @part
 class UnderConstraints(NamedTuple):
-    """The rules for the timed loop. A way's first price is its cost, and its g the penalty for meetings and traps.
+    """The rules for the timed loop. A way's first price is its cost, and its g the others that it meets.
 
     With a `ceiling` the search does not stop at a route, but reaches every state that is on one so cheap.
     """
 
     graph: Graph
     distances: Distances
+    tolls: Tolls
     others: ConflictAvoidanceTable
     constraints: ConstraintTable
     agent: int
@@ -84,10 +88,13 @@ class UnderConstraints(NamedTuple):
         """There is nothing to prepare."""
 
     def price(self, origin: int, cell: int, tick: int, cost: float) -> tuple[float, float]:
+        cost += self.extra_cost(origin, cell % FOR_GOOD, tick)
         if self.ceiling != FAR:
             return cost, 0.0
-        meetings = count_meetings(self.graph, self.others, self.owner, origin, cell % FOR_GOOD, tick)
-        return cost, float(MEETING_PENALTY * meetings + self.graph.is_armed(cell % FOR_GOOD, tick))
+        return cost, float(count_meetings(self.graph, self.others, self.owner, origin, cell % FOR_GOOD, tick))
+
+    def extra_cost(self, origin: int, cell: int, tick: int) -> float:
+        return self.tolls.surcharge(origin, cell, tick) + TIE_HIT * self.graph.is_armed(cell, tick)
 
     def admits(self, origin: int, cell: int, tick: int, first: float, g: float) -> bool:
         if origin == NO_STATE:
@@ -107,7 +114,7 @@ class UnderConstraints(NamedTuple):
 
     def key_for(self, cell: int, tick: int, first: float, g: float, node: int) -> Key:
         """Of equals the newest comes first, which is the deepest."""
-        return self.least_cost(cell, tick, first), min(wide(g), MOST_PENALTY) << 32 | NEWEST - node
+        return self.least_cost(cell, tick, first), min(wide(g), MOST_MEETINGS) << 32 | NEWEST - node
 
     def estimate(self, state: int) -> float:
         return float(self.distances.to_goal(self.agent, state % FOR_GOOD))

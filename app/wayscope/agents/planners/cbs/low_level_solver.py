@@ -1,7 +1,7 @@
 """Runs the low-level searches that the constraint tree asks for, and counts their work and memory."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,14 @@ from wayscope.agents.planners.cbs.conflict_table import empty_conflict_table, fi
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints
 from wayscope.agents.planners.cbs.low_level import FOR_GOOD, ConstraintTable, UnderConstraints, WithArrival
 from wayscope.agents.planners.cbs.mdd import SEVERAL, find_bottlenecks
-from wayscope.agents.planners.spacetime_astar import planner_task
+from wayscope.agents.planners.spacetime.low_level import planner_task, start_recording
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED, SLICE
-from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.search.sweeps import fewest_moves
-from wayscope.search.timed_best_first import POPS
-from wayscope.search.timed_nodes import TIMED_NODE
+from wayscope.search.timed_best_first import POPS, TimedTask
+from wayscope.search.timed_nodes import TIMED_NODE, common_cycle
 
 FIRST_CAPACITY = 4096
+LONGEST_TRAP_CYCLE = 64  # traps only break ties, which is not worth telling more ticks apart
 MOST_WORK_AN_MDD, MOST_CELLS_A_COUNT = 100_000, 50_000
 # Work is counted in states expanded. These make the rest count for about as long as it takes.
 WORK_A_SEARCH, VISITS_A_WORK = 300, 20
@@ -36,6 +36,8 @@ class AgentPath(NamedTuple):
     constraints: AgentConstraints
     route: Route
     cost: int
+    # If the planning is recorded: the constraints of the search that made the route, and the paths that it avoided.
+    searched_with: tuple[AgentConstraints, tuple["AgentPath", ...]] | None = None
 
 
 class Conflict(NamedTuple):
@@ -48,10 +50,14 @@ class Conflict(NamedTuple):
 
 class LowLevelSolver:
     def __init__(self, context: PlanningContext, most_work: int | None) -> None:
-        instance, graph = context.instance, context.graph
+        instance, graph = context.instance, context.tick_graph
         self.context = context
         self.graph = graph
-        self.distances = context.distances
+        tables = context.distance_tables(graph)
+        tables.cover_all(instance.starts)
+        self.distances = tables.distances
+        cycle = common_cycle([context.toll_cycle, *instance.world.traps.periods])
+        self.cycle = cycle if cycle <= LONGEST_TRAP_CYCLE else context.toll_cycle
         self.work = 0
         self.most_work = most_work
         self.bytes_held = 5 * graph.cell_count + FIRST_CAPACITY * (BYTES_A_STATE + BYTES_A_VISIT)
@@ -60,14 +66,16 @@ class LowLevelSolver:
         self.views: list[int] = instance.view_of.tolist()
         self._starts: list[int] = instance.starts.tolist()
 
-        spaces = [context.space_for_lifo(view) for view in range(len(instance.views))]
+        spaces = [context.space_for_lifo(graph, view) for view in range(len(instance.views))]
         self._spaces = [
             WithArrival(graph.cell_count, 2 * (graph.most_edges + 1), spaces[view], goal, leaves)
             for view, goal, leaves in zip(self.views, instance.goals.tolist(), self.leaves, strict=True)
         ]
-        move_costs = map(context.move_costs, range(len(instance.views)))
-        self._tick_costs = [(min(cheapest, graph.wait_cost), highest) for cheapest, _, highest in move_costs]
-        self._task = planner_task(self._spaces[0], graph, UnderConstraints, FIRST_CAPACITY)
+        self._tick_costs = [
+            (graph.cheapest_tick_in(view), graph.move_costs.item(view, 2)) for view in range(len(spaces))
+        ]
+        self._task = planner_task(self._spaces[0], graph, (UnderConstraints, False), FIRST_CAPACITY)
+        self._other_paths: tuple[AgentPath, ...] = ()
         self._others = empty_conflict_table(graph.cell_count, len(instance), FIRST_CAPACITY)
         self._others_end = 0
         self._named = np.zeros(graph.cell_count, np.uint8)
@@ -95,13 +103,19 @@ class LowLevelSolver:
         leaves = np.array([self.leaves[path.constraints.agent] for path in paths], np.uint8)
         fill_conflict_table(self._others, cells, np.array(lengths, np.int64), leaves)
         self._others_end = max(lengths, default=0)
+        self._other_paths = tuple(paths)
 
     def best_path(self, constraints: AgentConstraints, place: int) -> AgentPath | None:
         if self._search(*self._rules(constraints, place, FAR)) != FOUND:
             return None
         route, cost, _ = self._task.route()
         route[-1] -= FOR_GOOD
-        return AgentPath(constraints, route, int(cost))
+        is_recorded = self.context.trace is not None and self.context.trace.complete
+        return AgentPath(constraints, route, int(cost), (constraints, self._other_paths) if is_recorded else None)
+
+    def recorded_search(self, constraints: AgentConstraints, place: int) -> tuple[TimedTask, AgentPath | None]:
+        start_recording(self._task, self.context)
+        return self._task, self.best_path(constraints, place)
 
     def conflicts_of(self, path: AgentPath, place: int) -> list[Conflict]:
         agent = path.constraints.agent
@@ -132,7 +146,7 @@ class LowLevelSolver:
         if self._search(rules, horizon, MOST_WORK_AN_MDD) != EXHAUSTED:
             return [SEVERAL] * len(path.route)  # knowing of none only changes which conflict is split first
         search = self._task.search
-        queue, levels, _ = cast(LazyHeap, search.frontier)  # its two arrays are free now, and long enough
+        queue, levels = np.empty((2, search.pool.size.item(0) + 1), np.int64)
         length = find_bottlenecks.call_as(self._task.kind, rules, self._spaces[rules.agent], search.pool, queue, levels)
         return [*levels[:length].tolist()]
 
@@ -146,7 +160,7 @@ class LowLevelSolver:
             if cell == space.goal and origin == ANYWHERE and not space.leaves:  # it cannot be parked there by then
                 earliest = max(earliest, last + 1)
         table = ConstraintTable(np.array(list(forbidden), np.int64).reshape(-1, 4), self._named)
-        tables = self.graph, self.distances, self._others, table
+        tables = self.graph, self.distances, self.context.tolls[self.views[agent]], self._others, table
         rules = UnderConstraints(*tables, agent, place, *self._tick_costs[self.views[agent]], earliest, latest, ceiling)
         return rules, horizon + 1 if ceiling == FAR else NEVER
 
@@ -157,7 +171,7 @@ class LowLevelSolver:
             start += FOR_GOOD
         constrained_cells = rules.constraints.rows[:, 0]
         self._named[constrained_cells] = True
-        self._task.begin(space, rules, start, 0, horizon, 1)
+        self._task.begin(space, rules, start, 0, horizon, self.cycle)
         self.spend(WORK_A_SEARCH + 2 * len(constrained_cells))
         while True:
             counts = self._task.search.counts
@@ -167,11 +181,10 @@ class LowLevelSolver:
             if stop in (FOUND, EXHAUSTED) or (stop == PAUSED and self._task.work_done() >= most_expansions):
                 self._named[constrained_cells] = False
                 return stop
-            if stop == NEEDS_ROOM:  # starting again at most doubles the work, and the room is kept
+            if stop == NEEDS_ROOM:
                 capacity = len(self._task.search.pool.nodes)
-                self.spend(0, capacity * BYTES_A_STATE)
-                self._task = planner_task(space, self.graph, UnderConstraints, 2 * capacity)
-                self._task.begin(space, rules, start, 0, horizon, 1)
+                self._task.make_room()
+                self.spend(0, (len(self._task.search.pool.nodes) - capacity) * BYTES_A_STATE)
 
 
 def bytes_of(path: AgentPath) -> int:

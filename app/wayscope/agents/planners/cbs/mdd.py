@@ -55,6 +55,7 @@ def _queue_parents(
     for edge in range(count + (node["cell"] < FOR_GOOD)):  # the last is a wait, by which nobody arrives
         origin = graph.states[edge] if edge < count else cell
         cost = graph.costs[edge] if edge < count else graph.wait_cost
+        cost += rules.extra_cost(origin, cell, tick)
         parent = wide(pool.slots[pool.slot_of(origin, tick - 1)])
         if parent == NO_NODE or pool.nodes[parent]["g"] or pool.nodes[parent]["first"] + cost != node["first"]:
             continue

@@ -110,6 +110,7 @@ class Branch(NamedTuple):
     place: int  # of the path that breaks the new constraints, and needs another route
     constraints: AgentConstraints
     deadline: tuple[int, int] | None = None  # the place of another path, and the tick by which it must have arrived
+    reasoning: str = ""  # corridor, rectangle or target, if it forbids more than the conflict itself
 
 
 def choose_conflict(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflicts: Sequence[Conflict]) -> Conflict:
@@ -130,24 +131,36 @@ def split(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflict: Confl
     pair = [paths[place] for place in places]
     swaps_or_crosses = pair[0].route[tick] != pair[1].route[tick]
     forbidden: Sequence[list[Constraint]] | None = delays(low_level, pair, tick)
+    reasoning = "corridor"
     if not forbidden and not swaps_or_crosses and _cardinal_sides(low_level, paths, conflict, parked) < 2:
         forbidden = barriers(low_level.context.instance.world, pair[0].route, pair[1].route, tick)
+        reasoning = "rectangle"
     if not forbidden:
-        forbidden = [
-            [Constraint(_at(path, tick), tick, tick, _at(path, tick - 1) if swaps_or_crosses else ANYWHERE)]
-            for path in pair
-        ]
+        return split_plainly(paths, conflict)
     return [
-        Branch(place, paths[place].constraints.with_more(own)) for place, own in zip(places, forbidden, strict=True)
+        Branch(place, paths[place].constraints.with_more(own), None, reasoning)
+        for place, own in zip(places, forbidden, strict=True)
     ]
+
+
+def split_plainly(paths: Sequence[AgentPath], conflict: Conflict) -> list[Branch]:
+    """The split of the 2015 paper: each branch forbids one of the two its own part in the conflict."""
+    tick, *places = conflict
+    is_on_one_cell = _at(paths[places[0]], tick) == _at(paths[places[1]], tick)
+    branches = []
+    for place in places:
+        origin = ANYWHERE if is_on_one_cell else _at(paths[place], tick - 1)
+        constraint = Constraint(_at(paths[place], tick), tick, tick, origin)
+        branches.append(Branch(place, paths[place].constraints.with_more([constraint])))
+    return branches
 
 
 def _split_on_goal(paths: Sequence[AgentPath], tick: int, parked: int, passer: int) -> list[Branch]:
     """Target reasoning: either the one arrives for good after this tick, or the other keeps off its goal from now."""
     keep_off = Constraint(int(paths[parked].route[-1]), tick, NEVER)
     return [
-        Branch(parked, paths[parked].constraints._replace(earliest=tick + 1)),
-        Branch(passer, paths[passer].constraints.with_more([keep_off]), (parked, tick)),
+        Branch(parked, paths[parked].constraints._replace(earliest=tick + 1), None, "target"),
+        Branch(passer, paths[passer].constraints.with_more([keep_off]), (parked, tick), "target"),
     ]
 
 
@@ -155,7 +168,7 @@ def _parked(low_level: LowLevelSolver, paths: Sequence[AgentPath], conflict: Con
     """The one of the two that has arrived for good, if the other is on its goal."""
     tick, first, second = conflict
     for place, other in ((first, second), (second, first)):
-        constraints, route, _ = paths[place]
+        constraints, route, *_ = paths[place]
         if tick >= len(route) - 1 and not low_level.leaves[constraints.agent] and _at(paths[other], tick) == route[-1]:
             return place
     return None

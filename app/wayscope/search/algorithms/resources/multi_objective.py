@@ -10,7 +10,6 @@ from wayscope.search.algorithms.resources.priced import (
     Pricing,
     constant_narration,
     run_priced,
-    ticking_narration,
 )
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.driver import EXHAUSTED, FOUND
@@ -30,6 +29,7 @@ from wayscope.search.space.tolls import (
 )
 from wayscope.search.space.wrappers import repriced_space
 from wayscope.search.timed_nodes import common_cycle
+from wayscope.search.trace.timed_narration import ticking_narration
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import periods_in

@@ -1,7 +1,6 @@
 """What the three searches share where the price of a move depends on its tick, or on the route before it."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ from wayscope.search.space.tolls import LeastWeight, kept_for_resources
 from wayscope.search.timed_best_first import TimedTask, timed_search
 from wayscope.search.timed_nodes import NO_NODE, TimedNodes, no_timed_nodes
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
-from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
+from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.timed_view import TimedView
 from wayscope.search.trace.trace import trace_of
@@ -126,60 +125,6 @@ def constant_narration(price: str) -> Narration:
     )
 
 
-def ticking_narration(pop: str, price: str, why: str, order: str, waits: bool) -> Narration:
-    loop, taken = (
-        PseudocodeStep(1, "The open list is not empty."),
-        PseudocodeStep(2, "Took <b>{cell} at tick {tick}:</b> " + why + ".", True),
-    )
-    priced = PseudocodeStep(5, "By this way, <b>{cell} at tick {tick}</b> has g = <b>{g}</b>{risk_too}.")
-
-    def offer(name: str, mark: Mark, how: str, verdict: str, tally: str) -> EventKind:
-        return EventKind(name, mark, (PseudocodeStep(4, how), priced, PseudocodeStep(6, verdict)), tally=tally)
-
-    step, opened = "A move reaches <b>{cell}</b> at tick {tick}.", "It is new, so it is <open>opened</open>."
-    return Narration(
-        pseudocode=(
-            "while open is not empty:",
-            f"    n, t = pop the {pop}",
-            "    if n is the goal: return path",
-            "    for each neighbour m" + (", and n too:" if waits else " of n:"),
-            f"        {price}",
-            "        if new or better: open m via n",
-        ),
-        kinds=(
-            EventKind("started", Mark.OPEN, (PseudocodeStep(1, "The open list holds only the start, <b>{cell}</b>."),)),
-            EventKind(
-                "expanded",
-                Mark.CLOSED,
-                (loop, taken, PseudocodeStep(3, "<b>{cell}</b> is not the goal.")),
-                "Expanded <b>{cell} at tick {tick}:</b> " + why + ".",
-            ),
-            EventKind(
-                "arrived",
-                Mark.CLOSED,
-                (loop, taken, PseudocodeStep(3, "<b>{cell}</b> is the goal. Its parents lead back to the start.")),
-                "Took <b>{cell} at tick {tick}</b>. <path>It is the goal.</path>",
-            ),
-            offer("opened", Mark.OPEN, step, opened, "<open>{neighbours} opened</open>"),
-            replace(
-                offer(
-                    "waited on",
-                    Mark.UNCHANGED,
-                    "It can wait on <b>{cell}</b>.",
-                    opened,
-                    "<open>{count} wait opened</open>",
-                ),
-                counts_as="opened",
-            ),
-            offer("improved", Mark.OPEN, step, "That beats the way known, and replaces it.", "<b>{count} improved</b>"),
-        ),
-        order=order,
-        rank="f",
-        shows_g=True,
-        shows_h=True,
-    )
-
-
 class PricedView(TimedView):
     def __init__(self, states: TimedNodes, pricing: Pricing, tie: int) -> None:
         super().__init__(states)
@@ -188,7 +133,7 @@ class PricedView(TimedView):
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         risk = f"{figure(-100 * math.expm1(-self.nodes[replay.trace.notes[event]]['first']) + 0, 1)}%"
         too = f" and a risk of {risk}" if self.pricing.rule == RISK_FIRST else ""
-        return super().values(replay, event) | {"risk": risk, "risk_too": too}
+        return super().values(replay, event) | {"risk": risk, "also": too}
 
     def facts(self, replay: Replay) -> list[tuple[str, str]]:
         return super().facts(replay) if self.pricing.may_wait else []

@@ -7,13 +7,13 @@ from wayscope.search.algorithms.resources.priced import (
     Pricing,
     constant_narration,
     run_priced,
-    ticking_narration,
 )
 from wayscope.search.best_first_task import run_best_first
 from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.space.tolls import constant_risks, estimate_for, has_timed_risk, kept_for_resources
 from wayscope.search.space.wrappers import repriced_space
+from wayscope.search.trace.timed_narration import ticking_narration
 
 CAUTION = Number(
     "p", "How much risk counts: a move seems to cost 1 + p × risk times as much", 0.8, 0, 1e6, slider_most=10

@@ -1,8 +1,9 @@
 """Survivability search: the safest route, and of those the cheapest."""
 
-from wayscope.search.algorithms.resources.priced import RISK_FIRST, Pricing, run_priced, ticking_narration
+from wayscope.search.algorithms.resources.priced import RISK_FIRST, Pricing, run_priced
 from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchProblem
 from wayscope.search.space.tolls import estimate_for, has_timed_risk
+from wayscope.search.trace.timed_narration import ticking_narration
 
 NARRATION = ticking_narration(
     "least risk, lowest f",
