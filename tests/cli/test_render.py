@@ -78,7 +78,7 @@ def test_a_search_with_no_route_is_drawn_and_is_status_1():
         ("-o out.png --size 9000x100", "from 64 to 8192 pixels"),
         ("-o out.png --theme drak", "did you mean 'dark'?"),
         ("-o out.png --step -1", "--step must be a whole number from 0"),
-        ("-o out.png --view race --planner cbs", "--planner is for --view agents, and this is --view race"),
+        ("-o out.png --view race --planner cbs", "--planner is for --view agents or planning, and this is --view race"),
         ("-o out.png --scheme competitive --to 0,1", "--to is for --view search or race"),
         ("-o out.png --view search -a bfs -a dfs", "give -a once"),
         ("-o out.png --view map --step 1", "--view map shows none"),

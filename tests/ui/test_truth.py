@@ -317,7 +317,7 @@ def test_space_time_astar_labels_its_route_with_the_routes_own_values(typed):
 
 @pytest.mark.parametrize("heuristic", [None, "alt"])
 @pytest.mark.parametrize("algorithm", ["spacetime", "multi-objective", "strategic", "survivability", "pareto"])
-def test_with_several_states_a_cell_the_route_shows_its_own_at_every_step(typed, algorithm, heuristic):
+def test_with_several_states_a_cell_the_route_shows_its_own_at_every_step(typed, algorithm, heuristic, interpreted):
     text = TRADE.replace("spacetime", algorithm)
     if algorithm != "pareto":  # which takes no timed resource
         text = text.replace("  fuel:\n", "  fuel:\n    rate: [1, 2, 3]\n")
@@ -350,7 +350,7 @@ def test_a_swap_is_told_as_a_swap(typed, read, tmp_path):
         window.session.ticks.seek(tick)
         is_swap = paths[one][tick] != paths[other][tick]
         names = [window.world.agents[agent].name for agent in (one, other)]
-        words = f"{names[0]} and {names[1]} {'swap cells' if is_swap else 'collide'}"
+        words = f"{'Swap' if is_swap else 'Vertex'} conflict: {names[0]} and {names[1]}"
         assert any(line.startswith(words) for line in read(window))
         told.add(is_swap)
     assert True in told
@@ -359,9 +359,9 @@ def test_a_swap_is_told_as_a_swap(typed, read, tmp_path):
 @pytest.mark.parametrize(
     ("trips", "words"),
     [
-        ([((0, 0), (2, 0)), ((2, 0), (0, 0))], "Red and Blue collide at (1, 0)"),
-        ([((0, 0), (3, 0)), ((1, 0), (0, 0))], "Red and Blue swap cells (0, 0) ↔ (1, 0)"),
-        ([((0, 0), (2, 2)), ((1, 0), (0, 1))], "Red and Blue cross before (1, 1)"),
+        ([((0, 0), (2, 0)), ((2, 0), (0, 0))], "Vertex conflict: Red and Blue at (1, 0)"),
+        ([((0, 0), (3, 0)), ((1, 0), (0, 0))], "Swap conflict: Red and Blue (0, 0) ↔ (1, 0)"),
+        ([((0, 0), (2, 2)), ((1, 0), (0, 1))], "Crossing conflict: Red and Blue before (1, 1)"),
     ],
 )
 def test_each_kind_of_conflict_has_its_own_words(show, read, trips, words):

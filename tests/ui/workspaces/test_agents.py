@@ -112,7 +112,7 @@ def test_an_agent_is_named_ranked_given_an_algorithm_saved_and_deleted(opened, t
     window = opened(FIELD.format(grid="square"), size=(1440, 1300))
     window.click("scheme.competitive", "planner", "planner.wait", (11, 4))
     window.settle()
-    assert window.state.workspace.selection.recording.agent.name == "Blue"
+    assert window.state.workspace.its_search.searcher.name == "Blue"
     for field, text in (("agent.name", "Scout"), ("agent.priority", "1")):
         window.click(field)
         window.type(text)

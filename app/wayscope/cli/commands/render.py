@@ -34,7 +34,9 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("picture").add_argument
     add("-o", "--output", metavar="OUT", required=True, help="the file to write: a .png, or an animated .gif")
     add("--view", metavar="V", help=f"{listed(VIEWS)} (default: what the flags or the map ask for)")
-    add("--step", metavar="N", help="show a search or a race after N expansions, or a plan at tick N; a GIF ends there")
+    add(
+        "--step", metavar="N", help="the expansion of a search or a race, the tick of a plan, or the step of a planning"
+    )
     add("--size", metavar="WxH", help="in pixels (default: {}x{}, or {}x{} for a GIF)".format(*PNG_SIZE, *GIF_SIZE))
     add("--seconds", metavar="S", help="how long a GIF lasts (default: to suit what it shows)")
     add("--fps", metavar="N", help=f"a GIF's frames a second (default: {USUAL_FPS})")
@@ -85,7 +87,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
         _export(export_png(animation, output, size, theme, moment))
     _warn_of_missing_artwork(world)
 
-    unit = "tick" if view == "agents" else "expansion"
+    unit = {"agents": "tick", "planning": "step"}.get(view, "expansion")
     when = "" if shown.step is None else f" {'up to' if is_gif else 'at'} {unit} {shown.step:,}"
     length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if is_gif else ("", {})
     text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{shown.report.text}".rstrip()

@@ -1,7 +1,12 @@
 """`wayscope run`: many agents under one scheme, and who waited for whom."""
 
+import logging
+import os
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from wayscope.agents.imported_plan import MOST_FAULTS, GivenPlan, ImportedPlan, judge_plan
 from wayscope.agents.instance import AT_GOAL
@@ -10,7 +15,7 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError, listed
-from wayscope.base.files import write_atomically
+from wayscope.base.files import drafting, write_atomically, writing_to
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
 from wayscope.cli.command import DONE, UNSOLVED, Report
@@ -20,7 +25,8 @@ from wayscope.cli.flags import FILE_HELP, add_map_flags, whole_number
 from wayscope.cli.map_files import open_with_flags
 from wayscope.cli.search_flags import add_parameter_flag
 from wayscope.cli.waiting import OnProgress, wait_for
-from wayscope.formats.loading import is_scenario, locate
+from wayscope.explain.planning_table import write_planning
+from wayscope.formats.loading import as_path, is_scenario, locate
 from wayscope.formats.plans import plan_writer, read_plan
 from wayscope.formats.scenario import read_scenario
 from wayscope.search.config import read_assignments
@@ -38,6 +44,7 @@ PLAN_HELP = "check a plan from a file, and make none: ours, mapf-visualizer's or
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=f"{FILE_HELP}; or a scenario that has its map beside it")
     parser.add_argument("-o", "--output", metavar="PLAN.csv|json", help="write the plan to this file too")
+    parser.add_argument("--steps", metavar="OUT.csv", help="write a row for each step of the planning")
     add_parameter_flag(parser, "the planner")
     add_planning_flags(parser)
     add_map_flags(parser)
@@ -55,35 +62,69 @@ def add_planning_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace, settings: Settings) -> Report:
     write = None if flags.output is None else plan_writer(flags.output)
-    world, plan = planned(flags, settings)
+    outputs = _checked_outputs(flags)
+    with ExitStack() as drafts:  # opened first, so that a bad name costs no planning
+        steps = None if flags.steps is None else drafts.enter_context(drafting(outputs[-1]))
+        world, plan = planned(flags, settings, recorded_for=None if steps is None else "--steps")
+        if steps is not None:
+            with writing_to(outputs[-1]):
+                for note in wait_for(partial(write_planning, plan, steps), "Writing", "rows"):
+                    logging.getLogger("wayscope").warning("%s: %s", outputs[-1], note)
     report = report_on(world, plan)
-    if write is None:
-        return report
-    write_atomically(flags.output, write(plan))
-    return replace(report, text=f"{report.text}\n\nWrote {flags.output}.")
+    if write:
+        write_atomically(flags.output, write(plan))
+    written = [f"Wrote {name}." for name in (flags.output, flags.steps) if name is not None]
+    return replace(report, text="\n".join([report.text, "", *written])) if written else report
 
 
-def planned(flags: Namespace, settings: Settings, opened: Map | None = None) -> tuple[Map, Plan]:
-    """The map with the agents, the scheme and the planner that the flags ask for, and the plan for it."""
+def _checked_outputs(flags: Namespace) -> list[Path]:
+    outputs = [as_path(name) for name in (flags.output, flags.steps) if name is not None]
+    if flags.steps is None:
+        return outputs
+    if outputs[-1].suffix.lower() != ".csv":
+        raise WayscopeError(f"--steps needs a name that ends in .csv, not {outputs[-1]}")
+    others = {"the map": locate(flags.file), "the plan of -o": flags.output}
+    for what, other in others.items():
+        if other is not None and os.path.realpath(as_path(other)) == os.path.realpath(outputs[-1]):
+            raise WayscopeError(f"--steps would write over {what}, {outputs[-1]}: give another name")
+    return outputs
+
+
+def planned(
+    flags: Namespace, settings: Settings, opened: Map | None = None, recorded_for: str | None = None
+) -> tuple[Map, Plan]:
+    """The map with the agents, the scheme and the planner that the flags ask for, and the plan for it.
+
+    `recorded_for` is the flag that needs a trace of the planning, if any.
+    """
     if flags.plan is None:
         params = read_assignments(flags.param or [])
         world = with_planning(with_agents(flags, None, opened), flags.scheme, flags.planner, flags.at_goal, params)
-        return world, answer(world, settings)
-    for key, flag in PLANNER_FLAGS.items():
-        if getattr(flags, key) is not None:
-            raise WayscopeError(f"{flag} is for making a plan, and --plan checks one that is made: give only one")
+        if recorded_for and not planner_of(world).is_recorded:
+            others = listed(planner.name for planner in PLANNERS if planner.is_recorded)
+            raise WayscopeError(f"{planner_of(world).name} has no steps of planning for {recorded_for}: use {others}")
+        return world, answer(world, settings, record=bool(recorded_for))
+    given_flags = [flag for key, flag in PLANNER_FLAGS.items() if getattr(flags, key) is not None]
+    for flag in filter(None, (*given_flags, recorded_for)):
+        raise WayscopeError(f"{flag} is for making a plan, and --plan checks one that is made: give only one")
     given = read_plan(flags.plan)
     world = with_planning(with_agents(flags, given, opened), at_goal=flags.at_goal)
-    plan = wait_for(lambda _: judge_plan(world, given), "Checking", "agents")
+    plan = wait_for(lambda _: _with_lower_bound(judge_plan(world, given)), "Checking", "agents")
     return plan.log.world, plan
 
 
-def answer(world: Map, settings: Settings) -> Plan:
+def answer(world: Map, settings: Settings, record: bool = False) -> Plan:
     def plan(on_progress: OnProgress) -> Plan:
         budget = replace(Budget.from_settings(settings.search), on_progress=on_progress)
-        return run_agents(world, budget, settings.search.seed)
+        return _with_lower_bound(run_agents(world, budget, settings.search.seed, record=record))
 
     return wait_for(plan, "Planning", "nodes")
+
+
+def _with_lower_bound(plan: Plan) -> Plan:
+    """Have it worked out now, while the progress is shown."""
+    _ = plan.lower_bound
+    return plan
 
 
 def report_on(world: Map, plan: Plan) -> Report:
@@ -91,8 +132,10 @@ def report_on(world: Map, plan: Plan) -> Report:
         ("map", describe_map(world)),
         *_planner_rows(world, plan),
         ("meetings", f"{counted(plan.conflicts, 'conflict')}, {counted(plan.hits, 'blocked move')}"),
+        *_cost_rows(world, plan),
+        *(("note", note) for note in plan.notes),
     ]
-    text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(plan.agents)}"
+    text = f"{_headline(plan)}\n{columns(details)}\n\n{_agents_table(world, plan.agents)}"
     return Report(text, plan.to_json(), DONE if plan.status == "solved" else UNSOLVED)
 
 
@@ -136,6 +179,21 @@ def _planner_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
     return [("scheme", plan.scheme), ("planner", planner)]
 
 
+def _cost_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
+    rows = [("traps", counted(plan.trap_hits, "trap hit"))] if len(world.traps) else []
+    if plan.resources:
+        rows.append(("spent", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in plan.resources.items())))
+    if plan.weighted_cost is not None and _has_weights(world):
+        rows.append(("weighted cost", figure(plan.weighted_cost, 4)))
+    if plan.lower_bound is not None:
+        rows.append(("lower bound", f"{figure(plan.lower_bound, 4)}, if nobody were in the way"))
+    return rows
+
+
+def _has_weights(world: Map) -> bool:
+    return bool(world.resources) or world.distance_rate != 1
+
+
 def _faults(plan: ImportedPlan) -> str:
     count = counted(len(plan.faults), "fault") + (" or more" if len(plan.faults) == MOST_FAULTS else "")
     lines = [f"Invalid: the plan has {count}.", *(f"  {fault}" for fault in plan.faults[:FAULTS_SHOWN])]
@@ -161,12 +219,18 @@ def _headline(plan: Plan) -> str:
     return f"Solved for {counted(len(plan.agents), 'agent')}: {_totals(plan)}."
 
 
-def _agents_table(agents: tuple[AgentPlan, ...]) -> str:
+def _agents_table(world: Map, agents: tuple[AgentPlan, ...]) -> str:
     """If only some agents fit, those that did not arrive come first."""
     shown = agents if len(agents) <= AGENTS_SHOWN else sorted(agents, key=lambda one: one.arrived)[:AGENTS_SHOWN]
-    rows = [(one.name, one.priority, one.steps, one.cost, one.waits, one.hits, one.trap_hits) for one in shown]
+    rows: list[list[str | float | None]] = [
+        [one.name, one.priority, one.steps, one.cost, one.waits, one.hits, one.trap_hits] for one in shown
+    ]
+    names = [resource.name for resource in world.resources]
+    headings = [*HEADINGS, "weighted cost", *names] if _has_weights(world) else HEADINGS
+    for row, one in zip(rows, shown if _has_weights(world) else (), strict=False):
+        row += [one.weighted_cost, *map(one.resources.get, names)]
     more = f"\n  and {len(agents) - len(shown):,} more, which --json lists" if len(shown) < len(agents) else ""
-    return table(HEADINGS, rows) + more
+    return table(headings, rows) + more
 
 
 def epilogue() -> str:

@@ -106,6 +106,16 @@ def _animate_agents(opened: Map, flags: Namespace, settings: Settings, step: int
     return Shown(PlanAnimation(plan), step, step, run.report_on(world, plan))
 
 
+def _animate_planning(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
+    from wayscope.draw.export.planning import PlanningAnimation
+
+    world, plan = run.planned(flags, settings, opened, recorded_for="--view planning")
+    if not plan.log.trace:
+        raise WayscopeError(f"there is nothing to draw: {plan.reason or 'the planning took no step'}")
+    step = _at_most(step, len(plan.log.trace))
+    return Shown(PlanningAnimation(plan), step, step, run.report_on(world, plan))
+
+
 def _animate_race(world: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.race import RaceAnimation
 
@@ -135,5 +145,6 @@ VIEWS = {
     "map": RenderView(_animate_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
     "search": RenderView(_animate_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
     "agents": RenderView(_animate_agents, PLANNING_FLAGS | PARAMETER_FLAG),
+    "planning": RenderView(_animate_planning, PLANNING_FLAGS | PARAMETER_FLAG),
     "race": RenderView(_animate_race, ROUTE_FLAGS | RULE_FLAGS),
 }

@@ -119,8 +119,11 @@ class Animation(ABC):
         scene.hide(staging.hidden)
         draw_scene(painter.surface, view, scene, painter.theme, background)
 
-    def _draw_captioned(self, painter: Painter, scene: Scene, title: str, details: str) -> View:
-        area = painter.bounds
+    def _draw_captioned(
+        self, painter: Painter, scene: Scene, title: str, details: str, area: Rect | None = None
+    ) -> View:
+        """`area` begins at the top left, and is by default the whole picture."""
+        area = area or painter.bounds
         roomy = area.width >= SMALLEST_WITH_CAPTION[0] and area.height >= SMALLEST_WITH_CAPTION[1]
         if roomy:
             draw_caption(painter, Rect(RULER, 0, area.width - 2 * RULER, CAPTION_HEIGHT + 4), title, details)

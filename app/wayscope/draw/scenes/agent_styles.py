@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayscope.draw.map.view import axial_points
-from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Colour, Theme, legible_on
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
@@ -59,6 +60,12 @@ def agent_styles_of(world: Map, theme: Theme) -> AgentStyles:
     ends = np.array([(agent.start, agent.goal) for agent in world.agents], np.int64).reshape(-1, 2, 2)
     starts, goals = (axial_points(world.geometry, ends[:, end, 0], ends[:, end, 1]) for end in (0, 1))
     return AgentStyles(list(places), np.array([places[look] for look in looks], np.int64), starts, goals)
+
+
+def draw_chip(painter: Painter, styles: AgentStyles, agent: int, centre: tuple[int, int]) -> None:
+    colour, letter = styles.look(agent)
+    painter.disc(centre, 17, colour)
+    painter.text(letter, centre, legible_on(colour), 10 if len(letter) < 2 else 9, True, "centre")
 
 
 def _letters(names: list[str]) -> list[str]:

@@ -147,7 +147,7 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
         return
     area = Rect([side / painter.scale for side in view.area])
     zoom = view.projection.size / painter.scale
-    lift = 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
+    lift = pawn_height(view, painter.scale)
     spots = view.points(points) / painter.scale
     near = np.flatnonzero(present).tolist() if len(points) <= MOST_GOALS else []
     figures = [Rect(x - 0.3 * zoom, y - lift + 2, 0.6 * zoom, lift) for x, y in spots[near].tolist()]
@@ -167,11 +167,22 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
                     taken.append(rect)
 
 
+def pawn_height(view: View, scale: float) -> float:
+    """Above the centre of its cell, in logical units."""
+    zoom = view.projection.size / scale
+    return 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
+
+
+def draw_callout(painter: Painter, rect: Rect, text: str, icon: str, icon_colour: Colour, border: Colour) -> None:
+    painter.box(rect, painter.theme.panel, border, 6)
+    painter.icon(icon, (rect.x + 14, rect.centery), 12, icon_colour)
+    painter.text(text, (rect.x + 26, rect.centery), size=11, bold=True, room=rect.width - 30)
+
+
 def _caption(painter: Painter, rect: Rect, text: str, kind: Kind | None, colour: Colour, selected: bool) -> None:
     theme = painter.theme
-    painter.box(rect, theme.panel, colour if kind or selected else None, 6)
     if kind:
-        painter.icon(ICONS[kind], (rect.x + 14, rect.centery), 12, colour_of(kind, theme))
-    left = rect.x + (26 if kind else 6)
-    ink = theme.text if kind else mix(colour, theme.text, 0.15)
-    painter.text(text, (left, rect.centery), ink, 11, True, room=rect.right - left - 4)
+        draw_callout(painter, rect, text, ICONS[kind], colour_of(kind, theme), colour)
+    else:
+        painter.box(rect, theme.panel, colour if selected else None, 6)
+        painter.text(text, (rect.x + 6, rect.centery), mix(colour, theme.text, 0.15), 11, True, room=rect.width - 10)

@@ -8,9 +8,8 @@ from wayscope.draw.map.scene import Badge, Marks, Piece, Route, Scene, Segments,
 from wayscope.draw.map.view import axial_points
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import Theme
-from wayscope.search.result import Result
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.route_states import ShownStates
+from wayscope.search.trace.route_states import Ending, ShownStates
 from wayscope.search.trace.trace import NO_EVENT
 from wayscope.search.trace.view import Figures
 from wayscope.world.grid import Cell, Floats, Ints
@@ -31,7 +30,7 @@ MOST_BADGES = 300
 MOST_DISCARDS = 50_000  # the latest; more would cost a frame
 
 
-def search_scene(world: Map, result: Result | None, replay: Replay | None, theme: Theme, layers: Set[str]) -> Scene:
+def search_scene(world: Map, result: Ending | None, replay: Replay | None, theme: Theme, layers: Set[str]) -> Scene:
     scene = Scene(world, show_edges="edges" in layers)
     if result is None or replay is None:
         return scene
@@ -102,7 +101,7 @@ def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme) -> None:
     scene.pieces = [flag, *(scene.pieces or [pawn])]
 
 
-def marks_of(replay: Replay, result: Result, layers: Set[str]) -> Marks:
+def marks_of(replay: Replay, result: Ending, layers: Set[str]) -> Marks:
     events = replay.events_of_step()
     changed = replay.trace.states[events[replay.trace.marks(events) > 0]]
     discarded = replay.trace.states[replay.discards()[-MOST_DISCARDS:] if "open" in layers else events[:0]]

@@ -1,11 +1,10 @@
 """The table that compares the schemes. The other schemes are planned in the background, after the main plan."""
 
-from functools import partial
-
 from pygame import Rect
 
 from wayscope.agents.imported_plan import ImportedPlan
 from wayscope.agents.plan import Plan
+from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.primitives.theme import mix
@@ -15,7 +14,8 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.agents.session import AgentsSession, plan_run
+from wayscope.ui.workspaces.agents.session import AgentsSession
+from wayscope.ui.workspaces.agents.spending import has_spending, spending_words
 from wayscope.world.map import Map
 
 MOST_COMPARED_UNASKED = 100  # agents: with more, planning the other schemes would slow the playback
@@ -26,7 +26,7 @@ STATUS_WORDS = {
     "gave_up": "Gave up",
     "invalid": "Invalid",
 }
-ROW = 25
+ROW, SPENDING_ROW = 25, 15
 # Each column's heading, and how far its right edge is from the table's.
 COLUMNS = {"Makespan": 143, "Cost": 104, "Blocked": 54, "Conflicts": 0}
 
@@ -72,8 +72,8 @@ class SchemeComparison:
             self.plans[own.scheme] = run.plan
         missing = [name for name in SCHEMES.names if name not in self.plans]
         if missing and self.wanted and not self.background.busy:
-            work = partial(plan_run, self.under(world, missing[0]), None, 0, state.budget, state.seed)
-            self.background.submit(lambda progress: work(progress).plan)
+            other, budget, seed = self.under(world, missing[0]), state.budget, state.seed
+            self.background.submit(lambda progress: run_agents(other, progress.watching(budget), seed))
 
 
 def switch_scheme(state: AppState, comparison: SchemeComparison, scheme: str) -> None:
@@ -90,28 +90,32 @@ def comparison_table(gui: Gui, state: AppState, column: Column, comparison: Sche
     painter.text("Compared", header.midleft, size=13, bold=True)
     for heading, right in zip(COLUMNS, rights, strict=True):
         painter.text(heading, (right, header.centery), theme.faint, 11, align="right")
-    top = column.y
+    height = ROW + SPENDING_ROW * has_spending(state.world)
     for scheme in SCHEMES:
-        row, plan = column.take(ROW), comparison.plans.get(scheme.name)
+        band, plan = column.take(height), comparison.plans.get(scheme.name)
+        row = Rect(band.topleft, (band.width, ROW))
         planner = planner_of(comparison.under(state.world, scheme.name))
         tip = f"A whole run from the start, with the planner {planner.title}" + (
             f": {plan.reason}" if plan and plan.reason else ""
         )
-        touch = gui.touch(f"compare.{scheme.name}", row.inflate(16, 0), tip)
+        spent = spending_words(state.world, plan) if plan else ""
+        touch = gui.touch(f"compare.{scheme.name}", band.inflate(16, 0), f"{tip}. {spent}" if spent else tip)
         is_own = scheme.name == chosen
         painter.box(
-            row.inflate(16, -1),
+            band.inflate(16, -1),
             mix(theme.panel, theme.accent, 0.18) if is_own else theme.hover if touch.hovered else None,
         )
         painter.text(scheme.title, row.midleft, theme.text if is_own else theme.muted, 11)
         if plan:
             _figures(gui, row, rights, plan)
+            if spent:
+                painter.text(spent, (row.x, row.bottom + 4), theme.faint, 10, room=row.width)
         elif comparison.wanted:
             painter.text("planning…", row.midright, theme.faint, 11, align="right")
         if touch.clicked:
             switch_scheme(state, comparison, scheme.name)
     if not comparison.wanted and len(comparison.plans) < len(SCHEMES.names):
-        column.y = top + len(SCHEMES.names) * ROW + 4
+        column.y += 4
         comparison.wanted = button(gui, "compare", column.take(26), "Plan the other schemes too")
 
 

@@ -11,7 +11,7 @@ from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
 from wayscope.base.errors import listed
-from wayscope.base.prose import Prose, Span, counted, prose
+from wayscope.base.prose import Prose, Span, counted, figure, prose
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
@@ -23,6 +23,7 @@ from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
+from wayscope.ui.workspaces.agents.planning import PlanningTimeline
 from wayscope.ui.workspaces.agents.roster_panel import Roster
 from wayscope.ui.workspaces.agents.session import AgentsSession
 
@@ -45,28 +46,40 @@ def inspector(
     comparison: SchemeComparison,
     roster: Roster,
     moment: PlanMoment,
+    planning: PlanningTimeline | None,
+    why_no_search: str,
 ) -> None:
+    """`planning` is given while it is on screen in place of the walk."""
     made = session.plans_made, session.plan is None, session.refusal
-    rect = counters(gui, rect, made, partial(_figures, session))
+    if planning:
+        rect = counters(gui, rect, (made, planning.index), lambda: planning.figures(planning.moment(moment)))
+    else:
+        rect = counters(gui, rect, made, partial(_figures, session))
     scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(state.world).scheme  # the one in view
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
     cached_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, state, pinned, comparison, scheme))
     rest = Rect(rect.x, pinned.bottom, rect.width, rect.height - PINNED_HEIGHT)
     now = made, round(moment.time), session.ticks.playing, session.background.is_slow
-    with scrolling(gui, "agents-inspector", rest) as column:
+    scroll_id = "planning-inspector" if planning else "agents-inspector"
+    with scrolling(gui, scroll_id, rest) as column:
         top = column.y
+        if planning and session.plan:  # the step comes first, so that it is in view in a small window too
+            planning.section(gui, column, planning.moment(moment), session.background.busy)
         cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
-        cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
-        if state.world.agents:
+        if not (planning and session.plan):
+            cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        if state.world.agents and not planning:
             compared = made, [*comparison.plans], comparison.wanted
             cached_section(
                 column, "comparison", compared, partial(comparison_table, gui, state, column, comparison, scheme)
             )
         cached_section(column, "roster", made, partial(roster.draw_list, gui, state, column, moment))
         card_top = column.y
-        cached_section(column, "agent", (made, state.agent), partial(roster.draw_card, gui, state, column, moment))
+        card = partial(roster.draw_card, gui, state, column, moment, why_no_search)
+        cached_section(column, "agent", (made, state.agent, why_no_search), card)
     if roster.selection.to_reveal and moment.selected == state.agent_index and not gui.input.held:
-        scroll_to(gui, "agents-inspector", card_top - top, column.y - top, rest.height)
+        if not planning:  # whose sentence would go out of view
+            scroll_to(gui, scroll_id, card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)
 
@@ -118,6 +131,8 @@ def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> No
         dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
         parameter_rows(gui, column, "planner", planner.parameters, world.settings.params, partial(change, "params"))
     dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
+    for note in plan.notes if plan else ():
+        column.prose(as_sentence(f"{note}."), 11)
 
 
 def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -> None:
@@ -169,7 +184,16 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
         return prose("Checked: every move is legal, everyone arrives, and there is no conflict.")
     if tick == 0:
         took = duration(plan.plan_ms) + (", interpreted" if plan.interpreted else "")
-        return prose(f"Planned by <b>{PLANNERS[plan.planner].title}</b> in {took}. {TIME_NOTE}")
+        asked, used = planner_of(plan.log.world), PLANNERS[plan.planner]
+        helper = "" if used is asked else f", with {used.title},"
+        planned = prose("Planned by <b>{asked}</b>{helper} in {took}. ", asked=asked.title, helper=helper, took=took)
+        bound = session.run.lower_bound if session.run else None
+        if bound is None or plan.weighted_cost is None or plan.weighted_cost <= bound * (1 + 1e-9):
+            return planned + prose(TIME_NOTE)
+        kind = "weighted cost" if plan.weighted_cost != plan.sum_of_costs else "cost"
+        return planned + prose(
+            f"Its {kind} is {figure(plan.weighted_cost)}, against {figure(bound)} if nobody were in the way."
+        )
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
     words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
     if session.ticks.at_end:

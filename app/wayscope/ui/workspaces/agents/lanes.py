@@ -10,12 +10,13 @@ from wayscope.agents.incidents import Kind
 from wayscope.agents.plan import Plan
 from wayscope.draw.map.rulers import round_stride
 from wayscope.draw.primitives.theme import Colour, legible_on, mix
+from wayscope.draw.scenes.agent_styles import draw_chip
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.caching import cached_panel
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, agent_chip
+from wayscope.ui.workspaces.agents.roster_panel import AgentSelection
 from wayscope.world.grid import Ints
 from wayscope.world.scorer import trap_hit_ticks
 
@@ -64,7 +65,7 @@ def _draw(
             gui.touch(f"lane.{agent}", Rect(track.x - 6, row.y, track.width + 30, LANE))
             if agent == moment.selected:
                 painter.fill(row, theme.control)
-            agent_chip(gui, moment.styles, agent, (row.x + 24, row.centery))
+            draw_chip(painter, moment.styles, agent, (row.x + 24, row.centery))
             painter.text(plan.agents[agent].name, (row.x + 40, row.centery), theme.muted, room=NAMES - 48)
             _lane(gui, Rect(track.x, row.y, track.width, LANE), pitch, plan, agent, moment.styles.look(agent)[0])
 

@@ -1,23 +1,24 @@
-"""The list of agents, and the selected agent's card and search."""
+"""The list of agents, and the selected agent's card."""
 
-import math
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 from pygame import Rect
 
+from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import planner_of
+from wayscope.agents.unused_settings import why_no_own_search, why_no_priority
 from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.parameters import Number
-from wayscope.base.prose import figure, prose
-from wayscope.draw.primitives.theme import legible_on
-from wayscope.draw.scenes.agent_styles import AgentStyles
+from wayscope.base.prose import Span, figure, prose
+from wayscope.draw.scenes.agent_styles import draw_chip
 from wayscope.draw.scenes.agents import PlanMoment
-from wayscope.editor.background import BackgroundValue
 from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed, without_agent
 from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
 from wayscope.editor.tools.paints import terrains_on_offer, title_of
+from wayscope.search.config import algorithm_of
 from wayscope.ui.panels.resource_forms import rates_form
 from wayscope.ui.panels.solver_form import solver_form
 from wayscope.ui.state.app_state import AppState
@@ -25,26 +26,22 @@ from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui
-from wayscope.ui.workspaces.search.recording import Recording, record
-from wayscope.ui.workspaces.workspace import is_same_search
+from wayscope.ui.widgets.popups import dropdown
+from wayscope.ui.workspaces.agents.spending import has_spending, spending_words
+from wayscope.world.agent import SolverConfig
 from wayscope.world.terrain import read_cost
 
 
 class AgentSelection:
-    """Whether an agent is selected, and the search that it would make alone.
+    """Whether an agent is selected.
 
     Which agent it is lives in `state.selection`, so that the Search workspace shows the same one.
     """
 
     def __init__(self) -> None:
-        self.background: BackgroundValue[Recording] = BackgroundValue()
         self.active = False
         self.inspected = False  # the user clicked it, and did not just place it
         self.to_reveal = False  # the inspector should scroll to it
-
-    @property
-    def recording(self) -> Recording | None:
-        return self.background.value
 
     def index(self, state: AppState) -> int | None:
         return state.agent_index if self.active and state.agent else None
@@ -57,24 +54,15 @@ class AgentSelection:
 
     def clear(self) -> None:
         self.active = False
-        self.background.clear()
 
     def delete(self, state: AppState) -> None:
         if (index := self.index(state)) is not None:
             state.document.amend("deleting an agent", without_agent(state.world, index))
             self.clear()
 
-    def follow(self, state: AppState, wants_search: bool) -> None:
-        world, agent = state.world, state.agent
+    def follow(self, state: AppState) -> None:
         if state.pointer.gesture and state.document.is_editing and self.to_reveal:  # the click has become a drag
             self.inspected = self.to_reveal = False
-        if self.active and agent and wants_search:
-            work = partial(record, world, agent, math.inf, state.budget, state.seed)
-            self.background.request(work, world, state.agent_index)
-        else:
-            self.background.clear()
-        self.background.poll()  # an error is not shown: the plan already says what is wrong with the agent
-        self.background.keep_if(lambda old: old.fits(world) and is_same_search(old.agent, agent))
 
 
 FIELD_WIDTH = 72
@@ -103,7 +91,7 @@ def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> Non
             state.document.amend("the agent's costs", with_own_cost(state.world, index, terrain, cost))
 
 
-ROW, MOST_ROWS = 26, 6
+ROW, SPENDING_ROW, MOST_ROWS = 26, 14, 6
 # Each column's heading, and how far its right edge is from the list's.
 COLUMNS = {"Priority": 128, "Arrival": 86, "Waits": 50, "Blocked": 0}
 FIGURES_WIDTH = 157
@@ -112,15 +100,10 @@ PRIORITY = Number("priority", "", 1, 1, MAX_AGENTS, MAX_AGENTS, whole=True)
 PRIORITY_TIP = "1 goes first. Leave it empty, and the nearest to its goal goes first"
 
 
-def agent_chip(gui: Gui, cast: AgentStyles, agent: int, centre: tuple[int, int]) -> None:
-    colour, letter = cast.look(agent)
-    gui.painter.disc(centre, 17, colour)
-    gui.painter.text(letter, centre, legible_on(colour), 10 if len(letter) < 2 else 9, True, "centre")
-
-
 class Roster:
-    def __init__(self, selection: AgentSelection) -> None:
+    def __init__(self, selection: AgentSelection, step_through_search: Callable[[AppState], None]) -> None:
         self.selection = selection
+        self.step_through_search = step_through_search
         self.to_scatter = int(COUNT.default)
 
     def draw_list(self, gui: Gui, state: AppState, column: Column, moment: PlanMoment) -> None:
@@ -133,12 +116,13 @@ class Roster:
         gui.painter.text(f"{count:,} in all", header.midleft, gui.theme.faint, 11)
         for heading, offset in COLUMNS.items():
             gui.painter.text(heading, (header.right - offset, header.centery), gui.theme.faint, 11, align="right")
-        area = column.take(min(count, MOST_ROWS) * ROW).inflate(24, 0)
+        height = ROW + SPENDING_ROW * has_spending(moment.world)
+        area = column.take(min(count, MOST_ROWS) * height).inflate(24, 0)
         with scrolling(gui, "roster", area, 12) if count > MOST_ROWS else nullcontext(Column(gui, area, 12)) as rows:
-            for agent, row in rows.rows(count, ROW):
+            for agent, row in rows.rows(count, height):
                 self._row(gui, state, row, moment, agent)
 
-    def draw_card(self, gui: Gui, state: AppState, column: Column, moment: PlanMoment) -> None:
+    def draw_card(self, gui: Gui, state: AppState, column: Column, moment: PlanMoment, why_no_search: str) -> None:
         index, world = moment.selected, moment.world
         if index is None or len(world.agents) != len(state.world.agents):  # the list above may just have removed it
             column.y += 8
@@ -151,23 +135,26 @@ class Roster:
         column.divider()
         column.y += 10
         row = column.take(28, 8)
-        agent_chip(gui, moment.styles, index, (row.x + 9, row.centery))
+        draw_chip(gui.painter, moment.styles, index, (row.x + 9, row.centery))
         if name := text_field(
             gui, "agent.name", Rect(row.x + 26, row.y, row.width - 90, 28), agent.name, tip="Its name"
         ):
             state.document.amend("renaming an agent", renamed(state.world, index, name))
-        typed = text_field(
-            gui, "agent.priority", column.labelled("Priority"), str(agent.priority or ""), tip=PRIORITY_TIP
-        )
-        if typed is not None:
-            change("the change of priority", priority=PRIORITY.read(typed) if typed.strip() else None)
-        own_view = world.as_seen_by(agent)
-        solver_form(
-            gui, column, "agent", own_view, agent.method, lambda method: change("the agent's settings", method=method)
-        )
-        if not (planner := planner_of(world)).uses_own_routes:
-            words = "{planner} makes the routes itself. These settings are for the search that it would make alone."
-            column.prose(prose(words, planner=planner.title), 11)
+        plan = moment.plan
+        planner = planner_of(world)
+        if why := why_no_priority((plan and PLANNERS.get(plan.planner)) or planner):
+            _unused(gui, column, "agent.priority", {"Priority": str(agent.priority or "")}, why)
+        else:
+            field = column.labelled("Priority")
+            if (
+                typed := text_field(gui, "agent.priority", field, str(agent.priority or ""), tip=PRIORITY_TIP)
+            ) is not None:
+                change("the change of priority", priority=PRIORITY.read(typed) if typed.strip() else None)
+        if why := why_no_own_search(planner):
+            _unused(gui, column, "agent.method", _settings_of(agent.method), why)
+        else:
+            set_method = partial(change, "the agent's settings")
+            solver_form(gui, column, "agent", world.as_seen_by(agent), agent.method, lambda new: set_method(method=new))
         if world.resources:
             rates_form(gui, state, column, own_only=True)
         own_costs_form(gui, state, column, index)
@@ -176,9 +163,15 @@ class Roster:
             own = moment.plan.agents[index]
             column.fact("Arrives", f"tick {own.steps:,}, at cost {figure(own.cost or 0)}" if own.arrived else "never")
             column.fact("Trap hits", f"{own.trap_hits:,}")
+            if own.weighted_cost is not None and own.weighted_cost != own.cost:
+                column.fact("Weighted cost", figure(own.weighted_cost))
+            for resource, amount in own.resources.items():
+                column.fact(f"Spent: {resource}", figure(amount))
         column.y += 6
-        if button(gui, "agent.search", column.take(28, 12), "Step through its search", "search"):
-            state.switch_to(state.workspaces[0])
+        if why_no_search:
+            column.prose((Span(why_no_search),), 11, gap=12)
+        elif plan and button(gui, "agent.search", column.take(28, 12), "Step through its search", "search"):
+            self.step_through_search(state)
         if icon_button(gui, "agent.close", Rect(row.right - 26, row.y, 28, 28), "x", "Deselect", "Esc", size=14):
             self.selection.clear()
         if icon_button(
@@ -202,11 +195,12 @@ class Roster:
 
     def _row(self, gui: Gui, state: AppState, row: Rect, moment: PlanMoment, agent: int) -> None:
         painter, theme, band = gui.painter, gui.theme, row.inflate(16, -1)
+        row = Rect(row.topleft, (row.width, ROW))
         touch = gui.touch(f"roster.{agent}", band)
         if touch.clicked:
             self.selection.select(state, agent, inspect=True)
         painter.box(band, theme.hover if agent == moment.selected else theme.control if touch.hovered else None)
-        agent_chip(gui, moment.styles, agent, (row.x + 9, row.centery))
+        draw_chip(gui.painter, moment.styles, agent, (row.x + 9, row.centery))
         painter.text(moment.world.agents[agent].name, (row.x + 25, row.centery), room=row.width - 25 - FIGURES_WIDTH)
         if moment.plan:
             own = moment.plan.agents[agent]
@@ -215,3 +209,18 @@ class Roster:
                     ("never", theme.trap) if value is None else (f"{value:,}", theme.text if value else theme.faint)
                 )
                 painter.number(text, (row.right - offset, row.centery), ink)
+            if spent := spending_words(moment.world, own):
+                painter.text(spent, (row.x + 25, row.bottom + 3), theme.faint, 10, room=row.width - 25)
+
+
+def _unused(gui: Gui, column: Column, id: str, settings: dict[str, str], why: str) -> None:
+    """Settings that the planner does not use: greyed, with the reason."""
+    for label, value in settings.items():
+        dropdown(gui, f"{id}.unused.{label}", column.labelled(label), value, list, f"Not used: {why}", enabled=False)
+    column.prose((Span(f"Not used: {why}."),), 11)
+
+
+def _settings_of(method: SolverConfig) -> dict[str, str]:
+    named = {"Algorithm": algorithm_of(method).title, "Heuristic": method.heuristic, "Open list": method.open_list}
+    named |= {name.replace("_", " ").capitalize(): str(value) for name, value in method.params.items()}
+    return {label: value for label, value in named.items() if value}

@@ -1,5 +1,6 @@
 """Keeps the plan up to date with the map, or plays a plan that another solver made."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +35,9 @@ def plan_run(
     is_sound = so_far and not (isinstance(so_far.plan, ImportedPlan) and so_far.plan.faults)
     if so_far and is_sound and tick and so_far.can_go_on(world, tick):
         return so_far.replanned(world, tick, progress.watching(budget), seed)
-    return ReplannedRun(run_agents(world, progress.watching(budget), seed, offer))
+    plan = run_agents(world, progress.watching(budget), seed, offer, record=True)
+    offer(plan)
+    return ReplannedRun(plan, lower_bound=plan.lower_bound)
 
 
 class AgentsSession:
@@ -100,7 +103,7 @@ class AgentsSession:
                 self._requested_planner = planner_of(world).name
                 self.background.error = None  # it was about another planner
             if self.plan and is_new_edit:
-                self.previous = self.plan
+                self.previous = replace(self.plan, log=replace(self.plan.log, trace=None))  # which may be large
             work = partial(plan_run, world, self.run, self.ticks.replan_from, state.budget, state.seed)
             self.background.request(work, world)
 

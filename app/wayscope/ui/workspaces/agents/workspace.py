@@ -6,49 +6,56 @@ from functools import partial
 import numpy as np
 from pygame import Rect
 
-from wayscope.agents.imported_plan import GivenPlan, ImportedPlan
-from wayscope.agents.incidents import Kind
+from wayscope.agents.imported_plan import GivenPlan
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
+from wayscope.draw.charts.planning import SENTENCE_HEIGHT
 from wayscope.draw.export.agents import PlanAnimation
 from wayscope.draw.export.animation import Staging, describe_map
-from wayscope.draw.map.projection import Projection
-from wayscope.draw.primitives.theme import Colour, Theme, theme_named
+from wayscope.draw.export.planning import PlanningAnimation, RouteSearchAnimation
+from wayscope.draw.map.scene import Marks
+from wayscope.draw.map.view import View
+from wayscope.draw.primitives.theme import Theme, theme_named
 from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import (
-    ICONS,
     LAYERS,
     MOST_GOALS,
     MOST_ROUTES,
     PlanMoment,
     TickEvents,
     agents_scene,
-    colour_of,
     draw_captions,
-    marks_incidents,
     tick_of,
 )
 from wayscope.draw.scenes.search import marks_of
 from wayscope.editor.edits.agents import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
 from wayscope.editor.tools.tools import AGENT, Gesture
+from wayscope.explain.planning_table import write_planning
 from wayscope.ui.canvas import draw_canvas, map_canvas
 from wayscope.ui.panels.stage import Key, map_area, stage_foot, stage_heading
 from wayscope.ui.panels.timeline import TIMELINE_HEIGHT, split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.agents.comparison import SchemeComparison
 from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
+from wayscope.ui.workspaces.agents.its_search import ItsSearch, Place, searches_as_if_alone, why_no_search
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
+from wayscope.ui.workspaces.agents.legend import walk_keys, walk_markers
+from wayscope.ui.workspaces.agents.planning import PLANNING_STEPS, PlanningTimeline, diagram_height
 from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, Roster
 from wayscope.ui.workspaces.agents.session import AgentsSession, ask_for_plan, play_plan
-from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
-from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
+from wayscope.ui.workspaces.search.cell_card import cell_card
+from wayscope.ui.workspaces.search.recording import write_handout
+from wayscope.ui.workspaces.workspace import ExportSubject, Handout, Workspace
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.scorer import trap_hit_ticks
 
-INCIDENT_KEYS: dict[Kind, str] = {"wait": "Wait", "hit": "Blocked move", "conflict": "Conflict", "stuck": "Deadlock"}
+TIMELINES = (
+    Segment("planning", "Planning", "list-tree", "Step through how the plan was made", "T"),
+    Segment("walk", "Walk", "footprints", "Watch the agents follow the plan", "T"),
+)
 
 
 class AgentsWorkspace(Workspace):
@@ -61,10 +68,21 @@ class AgentsWorkspace(Workspace):
         self.session = AgentsSession()
         self.comparison = SchemeComparison()
         self.selection = AgentSelection()
-        self.roster = Roster(self.selection)
+        self.roster = Roster(self.selection, self._step_through_search)
+        self.planning = PlanningTimeline()
+        self.its_search = ItsSearch()
+        self.shows_planning = False  # and not the walk
+        self.shows_search = False  # the selected agent's, over either of those
         self.shown = set(LAYERS)
         self.actions = (
             Action("open-plan", "Open a plan…", partial(ask_for_plan, self.session)),
+            Action(
+                "planning",
+                "Step through the planning",
+                self._toggle_planning,
+                ("T",),
+                checked=lambda _: self.shows_planning,
+            ),
             Action("delete", "Delete the agent", self.selection.delete, ("Delete", "Backspace"), self._has_selection),
         )
         self._cast: tuple[Map, Theme, AgentStyles] | None = None
@@ -72,41 +90,41 @@ class AgentsWorkspace(Workspace):
 
     @property
     def playhead(self) -> Playhead:
-        return self.session.ticks
+        if self.shows_search:
+            return self.its_search.steps
+        return self.planning.steps if self.shows_planning else self.session.ticks
 
     @property
     def busy(self) -> bool:
-        return self.session.background.busy or self.comparison.background.busy or self.selection.background.busy
+        return self.session.background.busy or self.comparison.background.busy or self.its_search.background.busy
 
     def draw(self, gui: Gui, state: AppState, stage: Rect, panel: Rect) -> None:
         session = self.session
-        beneath = CAPTION_HEIGHT if state.presenting else lanes_height(stage)
-        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
-        view = map_canvas(gui, state, "map", map_area(state, stage))
-        session.follow(state)
-        self.comparison.follow(state, session)
-        self.selection.follow(state, "search" in self.shown and self.selection.inspected)
-        moment = self._moment(state)
-        scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
-        if recording := self.selection.recording:
-            scene.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
-        draw_canvas(gui, state, view, scene)
-        if "agents" not in scene.hidden:
-            draw_captions(gui.painter, view, moment, self.shown)
-        stage_heading(
-            gui, state, stage, "Agents", f"{counted(len(moment.styles), 'agent')} · {describe_map(state.world)}"
-        )
-        keys = self._keys(state, moment, gui.theme, view.projection)
-        stage_foot(gui, state, stage, keys, session.background, "Planning: {done:,} nodes so far")
-        lane_area = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, strip.height - TIMELINE_HEIGHT)
-        if state.presenting:
-            caption(gui, lane_area, session, moment)
+        if self.shows_planning:
+            beneath = diagram_height(stage) + SENTENCE_HEIGHT * state.presenting
         else:
-            lanes(gui, state, lane_area, moment, self.selection, session.plans_made)
-            inspector(gui, state, panel, session, self.comparison, self.roster, moment)
-        timeline(gui, state, strip, self._markers(gui.theme), session.plan is not None)
+            beneath = CAPTION_HEIGHT if state.presenting else lanes_height(stage)
+        stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
+        lower = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, beneath)
+        view = map_canvas(gui, state, "map", map_area(state, stage))
+        self._follow(state)
+        moment = self._moment(state)
+        if self.shows_search:
+            keys = self.its_search.draw(gui, state, view, lower, moment, self.shown)
+        elif self.shows_planning:
+            keys = self.planning.draw(gui, state, view, lower, moment, self.shown, session.background.busy)
+        else:
+            keys = self._draw_walk(gui, state, view, lower, moment)
+        details = f"{counted(len(moment.styles), 'agent')} · {describe_map(state.world)}"
+        stage_heading(gui, state, stage, "Agents", details, partial(self._timeline_switch, gui, state))
+        stage_foot(gui, state, stage, keys, session.background, "Planning: {done:,} nodes so far")
+        if not state.presenting:
+            self._draw_inspector(gui, state, panel, moment)
+        is_walk = self.playhead is session.ticks
+        has_result = session.plan is not None and (is_walk or self.playhead.end > 0)
+        timeline(gui, state, strip, walk_markers(session.run, gui.theme) if is_walk else (), has_result)
         if state.selection.cell:
-            cell_card(gui, state, view, state.selection.cell, searcher_in(recording))
+            cell_card(gui, state, view, state.selection.cell, self.its_search.searcher)
 
     def suits(self, world: Map) -> bool:
         return len(world.agents) > 1
@@ -118,6 +136,7 @@ class AgentsWorkspace(Workspace):
     def describe(self, state: AppState, cell: Cell) -> str:
         moment = self._moment(state)
         points, present = moment.places()
+        present = present & (self.playhead is self.session.ticks)  # elsewhere, they are not drawn where they walk
         here = np.array(state.world.geometry.to_axial(*cell))
         standing = present & (points.round() == here).all(axis=1)
         heading = (moment.styles.goals == here).all(axis=1)
@@ -132,10 +151,15 @@ class AgentsWorkspace(Workspace):
         moment = self._moment(state)
         if moment.plan is None:
             return super().export_subject(state, staging)
+        if self.shows_search and (search := self.its_search.search):
+            return ExportSubject(RouteSearchAnimation(moment.world, search, staging), search.replay.step)
+        handouts = [Handout(PLANNING_STEPS, partial(write_handout, partial(write_planning, moment.plan)))]
+        if self.shows_planning and moment.plan.log.trace:
+            planning = PlanningAnimation(moment.plan, staging, moment.selected)
+            return ExportSubject(planning, int(self.planning.steps.position), handouts)
         animation = PlanAnimation(moment.plan, staging, moment.selected)
-        if recording := self.selection.recording:
-            animation.marks = marks_of(recording.replay, recording.result, {"open", "closed"})
-        return ExportSubject(animation, moment.time)
+        animation.marks = self._search_marks()
+        return ExportSubject(animation, moment.time, handouts if moment.plan.log.trace else ())
 
     def hint(self, state: AppState) -> str:
         hints = {
@@ -162,7 +186,7 @@ class AgentsWorkspace(Workspace):
 
     def pick_up(self, state: AppState, cell: Cell, index: int, role: Role) -> Gesture | None:
         self.selection.select(state, index, inspect=role == "start")
-        is_under_way = role == "start" and self.playhead.position > 0 and cell != state.world.agents[index].start
+        is_under_way = role == "start" and self.session.ticks.position > 0 and cell != state.world.agents[index].start
         return None if is_under_way else EndDrag(state.document, index, role)
 
     def place(self, state: AppState, role: Role, cell: Cell) -> Gesture | None:
@@ -171,14 +195,14 @@ class AgentsWorkspace(Workspace):
             return EndDrag(state.document, state.agent_index, role)
         if not can_start_on(state.world, cell):
             return None
-        self.playhead.seek(0)
+        self.session.ticks.seek(0)
         state.document.amend("adding an agent", with_new_agent(state.world, cell, opposite_goal(state.world, cell)))
         self.selection.select(state, len(state.world.agents) - 1)
         return EndDrag(state.document, state.agent_index, "goal", "adding an agent", ignored=cell)
 
     def occupied(self, state: AppState) -> Ints:
-        plan, position = self.session.plan, self.playhead.position
-        if plan is None or self.playhead.at_end:
+        plan, position = self.session.plan, self.session.ticks.position
+        if plan is None or self.session.ticks.at_end:
             return super().occupied(state)
         ticks = np.array([[math.floor(position)], [math.ceil(position)]])
         cells: Ints = plan.log.tracks.cells_at(ticks)[plan.log.tracks.present_at(ticks)] @ np.array(
@@ -191,19 +215,83 @@ class AgentsWorkspace(Workspace):
         self.comparison.cancel()
 
     def dismiss(self) -> None:
-        self.selection.clear()
+        if not self.shows_search:
+            self.selection.clear()
+        self.shows_search = False
 
     def reset(self) -> None:
         self.session.reset()
         self.comparison.reset()
+        self.planning.reset()
+        self.shows_planning = self.shows_search = False
         self.selection.clear()
 
     def map_resized(self) -> None:
         self.reset()
 
     def close(self) -> None:
-        for background in (self.session.background, self.comparison.background, self.selection.background):
+        for background in (self.session.background, self.comparison.background, self.its_search.background):
             background.close()
+
+    def _follow(self, state: AppState) -> None:
+        session, selection = self.session, self.selection
+        session.follow(state)
+        self.comparison.follow(state, session)
+        selection.follow(state)
+        plan, agent = self._moment(state).plan, selection.index(state)
+        self.planning.follow(plan, not session.background.busy)
+        self.shows_search = self.shows_search and agent is not None
+        is_wanted = self.shows_search or ("search" in self.shown and selection.inspected and not self.shows_planning)
+        self.its_search.follow(state, plan, agent if is_wanted else None, self._place(), self.shows_search)
+
+    def _place(self) -> Place:
+        return Place(self.planning.index, 0) if self.shows_planning else Place(None, int(self.session.ticks.position))
+
+    def _toggle_planning(self, state: AppState) -> None:
+        """The walk goes back to its start, since that is the plan which was recorded."""
+        for playhead in (self.planning.steps, self.its_search.steps):
+            playhead.seek(playhead.position)
+        self.session.ticks.seek(0)
+        self.shows_planning = not self.shows_planning
+        self.shows_search = False
+
+    def _step_through_search(self, state: AppState) -> None:
+        if self.session.plan and searches_as_if_alone(self.session.plan, state.agent_index):
+            state.switch_to(state.workspaces[0])
+        else:
+            self.playhead.seek(round(self.playhead.position))
+            self.shows_search = True
+            self.its_search.steps.seek(0)
+
+    def _timeline_switch(self, gui: Gui, state: AppState, room: Rect) -> int:
+        rect = Rect(room.right - 190, room.y, 190, room.height)
+        if segmented(gui, "timelines", rect, TIMELINES, "planning" if self.shows_planning else "walk"):
+            self._toggle_planning(state)
+        return rect.width + 8
+
+    def _draw_walk(self, gui: Gui, state: AppState, view: View, lower: Rect, moment: PlanMoment) -> list[Key]:
+        scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
+        scene.marks = self._search_marks()
+        draw_canvas(gui, state, view, scene)
+        if "agents" not in scene.hidden:
+            draw_captions(gui.painter, view, moment, self.shown)
+        if state.presenting:
+            caption(gui, lower, self.session, moment)
+        else:
+            lanes(gui, state, lower, moment, self.selection, self.session.plans_made)
+        return walk_keys(state, moment, gui.theme, view.projection, self.shown, scene.marks is not None)
+
+    def _draw_inspector(self, gui: Gui, state: AppState, panel: Rect, moment: PlanMoment) -> None:
+        if self.shows_search:
+            self.shows_search = not self.its_search.inspector(gui, state, panel)
+            return
+        plan, agent, planning = moment.plan, moment.selected, self.planning if self.shows_planning else None
+        why_not = "" if plan is None or agent is None else why_no_search(plan, agent, self._place())
+        inspector(gui, state, panel, self.session, self.comparison, self.roster, moment, planning, why_not)
+
+    def _search_marks(self) -> Marks | None:
+        search = self.its_search.search
+        return marks_of(search.replay, search.result, {"open", "closed"}) if search else None
 
     def _has_selection(self, state: AppState) -> bool:
         """Whether Delete would delete an agent. It does not while a paste is waiting."""
@@ -224,36 +312,6 @@ class AgentsWorkspace(Workspace):
         if self._tick is None or self._tick[0] != key:
             self._tick = key, tick_of(plan, round(time), selected)
         return PlanMoment(world, old[2], plan, time, self._tick[1], selected)
-
-    def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:
-        run = self.session.run
-        if run is None:
-            return []
-        log, markers = run.plan.log, []
-        if len(log.tracks) <= MOST_ROUTES:
-            for agent in run.plan.agents if len(log.world.traps) else ():
-                markers += [(float(tick), theme.trap) for tick in trap_hit_ticks(log.world, agent.path)[:60].tolist()]
-            for rows, colour in ((log.hits, theme.path), (log.conflicts, theme.trap)):
-                markers += [(float(tick), colour) for tick in np.unique(rows[:, 0])[:60].tolist()]
-        if isinstance(run.plan, ImportedPlan):
-            markers += [(float(fault.tick), theme.trap) for fault in run.plan.faults if fault.tick]
-        return markers + ([(run.replanned_at, theme.accent_text)] if run.replanned_at else [])
-
-    def _keys(self, state: AppState, moment: PlanMoment, theme: Theme, projection: Projection) -> list[Key]:
-        if len(moment.styles) < 2:
-            return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
-        layers, shows_pieces = self.shown, "agents" not in state.layers.hidden
-        keys = [Key("cell", theme.closed_late, "Its search")] if self.selection.recording else []
-        if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
-            keys.append(
-                Key("flag" if projection.kind == "iso" and projection.close_up else "ring", theme.muted, "Goal")
-            )
-        if shows_pieces and marks_incidents(moment, layers, projection.close_up):
-            keys += [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]
-        if moment.plan and moment.chosen(MOST_ROUTES):
-            lines = {"routes": Key("line", theme.muted, "Route ahead"), "trails": Key("dots", theme.muted, "Trail")}
-            keys += [key for layer, key in lines.items() if layer in layers]
-        return keys
 
 
 def begin_with_plan(world: Map, given: GivenPlan, state: AppState) -> None:

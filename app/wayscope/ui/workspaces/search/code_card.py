@@ -1,6 +1,7 @@
 """The pseudocode, or a plug-in's own source, with the current line lit."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pygame import Rect
@@ -14,6 +15,7 @@ from wayscope.ui.widgets.gui import Gui
 
 KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 SIZE, GUTTER, INDENT, HANG = 12, 28, 3, 10
+CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
 DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
 
 
@@ -24,18 +26,25 @@ def lit_line(replay: Replay) -> tuple[int, bool]:
 
 
 def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
-    painter, theme, narration = gui.painter, gui.theme, replay.trace.narration
-    (lit, is_fault), width = lit_line(replay), column.width - 8
-    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in narration.pseudocode]
+    narration, (lit, is_fault) = replay.trace.narration, lit_line(replay)
+    card = draw_code(gui, column, narration.pseudocode, line_numbers(narration), lit, pitch, is_fault)
+    gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
+
+
+def draw_code(
+    gui: Gui, column: Column, code: Sequence[str], numbers: Iterable[int], lit: int, pitch: int, is_fault: bool = False
+) -> Rect:
+    """`lit` counts from 1, whatever the lines' `numbers` are. Returns the place of the card."""
+    painter, theme, width = gui.painter, gui.theme, column.width - 8
+    indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in code]
     lines = [
         rows_of(line.strip(), painter.px(SIZE), painter.px(width - indent), painter.px(HANG))
-        for line, indent in zip(narration.pseudocode, indents, strict=True)
+        for line, indent in zip(code, indents, strict=True)
     ]
     heights = [pitch + WRAPPED_PITCH * (len(rows) - 1) for rows in lines]
     card = column.take(sum(heights) + 10, 4)
     painter.box(card, mix(theme.panel, theme.canvas, 0.6), theme.border, 8)
-    gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
-    for place, (number, rows) in enumerate(zip(line_numbers(narration), lines, strict=True)):
+    for place, (number, rows) in enumerate(zip(numbers, lines, strict=True)):
         box = Rect(card.x + 4, card.y + 5 + sum(heights[:place]), width, heights[place])
         is_lit = place + 1 == lit
         if is_lit:
@@ -47,6 +56,7 @@ def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
             for piece, words in enumerate(KEYWORDS.split(text)):
                 ink = theme.accent_text if piece % 2 else theme.text if is_lit else theme.muted
                 x += painter.text(words, (x, y + row * WRAPPED_PITCH), ink, SIZE, room=box.right - x) if words else 0
+    return card
 
 
 @lru_cache(maxsize=256)

@@ -22,7 +22,7 @@ from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.ui.workspaces.search.code_card import code_card, lit_line
+from wayscope.ui.workspaces.search.code_card import CODE_PITCH, PRESENTED_CODE_PITCH, code_card, lit_line
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import open_table
 from wayscope.ui.workspaces.search.recording import Recording
@@ -34,7 +34,6 @@ from wayscope.ui.workspaces.search.tools.why_not import WhyNot, offer_why_not
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.scorer import score, trap_hit_ticks
 
-CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
 MOST_AGENTS_LISTED = 100
 TIME_NOTE = prose("Every move takes one tick: mud changes which route is best, not how fast the agent walks.")
 BY_CHANCE = prose("<path>Lowest only of those that the list looked at:</path> a better cell may be waiting in it.")

@@ -122,10 +122,10 @@ def handouts_of(recording: Recording) -> list[Handout]:
         STEPS: lambda file, note: write_steps(file, trace, note),
         POSTHOC: lambda file, note: write_posthoc(file, world, (agent.start, agent.goal), result, trace, note),
     }
-    return [Handout(entry, partial(_write, writer)) for entry, writer in writers.items()]
+    return [Handout(entry, partial(write_handout, writer)) for entry, writer in writers.items()]
 
 
-def _write(writer: Writer, path: Path, progress: Progress) -> tuple[str, ...]:
+def write_handout(writer: Writer, path: Path, progress: Progress) -> tuple[str, ...]:
     def note(done: int) -> None:
         progress.done = done
         if progress.cancel.is_set():

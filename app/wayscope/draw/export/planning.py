@@ -1,0 +1,83 @@
+"""The animation of a planning. Its moments are steps, and each has its sentence and its diagram beneath the map."""
+
+from dataclasses import replace
+
+from pygame import Rect
+
+from wayscope.agents.plan import Plan
+from wayscope.agents.planners import PLANNERS
+from wayscope.base.prose import counted
+from wayscope.draw.charts.planning import SENTENCE_HEIGHT, draw_diagram, draw_sentence
+from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.scenes.agent_styles import agent_styles_of
+from wayscope.draw.scenes.agents import LAYERS
+from wayscope.draw.scenes.planning import (
+    PlanningMoment,
+    WatchedSearch,
+    draw_over_planning,
+    planning_scene,
+    route_search_scene,
+)
+from wayscope.search.trace.replay import Replay
+from wayscope.world.map import Map
+
+SMALLEST_WITH_PANEL = 480, 360
+DIAGRAM_SHARE = 0.27
+
+
+class PlanningAnimation(Animation):
+    subject = "planning"
+    usual_layers = frozenset(LAYERS)
+
+    def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
+        assert plan.log.trace is not None
+        super().__init__(plan.log.world, len(plan.log.trace), staging)
+        self.plan, self.trace, self.selected = plan, plan.log.trace, selected
+
+    def acts(self, until: float) -> list[Act]:
+        return [Act(0, 0, 0.5), paced(0, until, 1, 16)]
+
+    def draw(self, painter: Painter, moment: float) -> None:
+        world, number, area = self.world, int(moment), painter.bounds.copy()
+        step, picture = (self.trace.step(number - 1), self.trace.picture(number - 1)) if number else (None, None)
+        styles = agent_styles_of(world, painter.theme)
+        now = PlanningMoment(world, styles, step, picture, step.tick if step else 0, self.selected)
+        if area.width >= SMALLEST_WITH_PANEL[0] and area.height >= SMALLEST_WITH_PANEL[1]:
+            area.height -= SENTENCE_HEIGHT + round(DIAGRAM_SHARE * area.height)
+            panel = Rect(0, area.bottom, area.width, painter.bounds.height - area.height)
+            painter.fill(panel, painter.theme.panel)
+            painter.rule(panel.x, panel.y, panel.width)
+            draw_diagram(painter, draw_sentence(painter, panel, step.sentence if step else ()), now)
+        facts = (
+            counted(len(world.agents), "agent"),
+            PLANNERS[self.plan.planner].title,
+            f"step {number:,} of {self.length:,}",
+            f"at tick {now.tick:,}",
+            describe_map(world),
+        )
+        scene = planning_scene(now, painter.theme, self.layers)
+        view = self._draw_captioned(painter, scene, world.name or "Planning", " · ".join(facts), area)
+        if "agents" not in scene.hidden:
+            draw_over_planning(painter, view, now)
+
+
+class RouteSearchAnimation(Animation):
+    """The search that made one agent's route. Its moments are the search's steps."""
+
+    subject = "search"
+    usual_layers = frozenset(LAYERS)
+
+    def __init__(self, world: Map, search: WatchedSearch, staging: Staging | None = None) -> None:
+        super().__init__(world, search.replay.trace.steps, staging)
+        self.search = replace(search, replay=Replay(search.replay.trace))  # the window goes on using its own
+
+    def acts(self, until: float) -> list[Act]:
+        return [Act(0, 0, 0.5), paced(0, until, 5, 12)]
+
+    def draw(self, painter: Painter, moment: float) -> None:
+        world, search = self.world, self.search
+        search.replay.go_to_step(int(moment))
+        scene = route_search_scene(world, agent_styles_of(world, painter.theme), search, painter.theme, self.layers)
+        details = f"step {search.replay.step:,} of {self.length:,} · {describe_map(world)}"
+        self._draw_captioned(painter, scene, f"The search for {world.agents[search.agent].name}", details)
