@@ -1,6 +1,7 @@
 """What every test gets: its own user folders, no real window, and compiled code that checks its bounds."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,15 @@ def user_folders(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.M
     for variable in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(variable, str(home / variable.lower()))
     return home
+
+
+@pytest.fixture
+def interpreted() -> Iterator[None]:
+    """For small work that would compile a kernel for itself alone. tests/tiers shows that the tiers agree."""
+    from wayscope.base.compiled.tiers import INTERPRETED, using_tier
+
+    with using_tier(INTERPRETED):
+        yield
 
 
 @pytest.fixture(scope="session")

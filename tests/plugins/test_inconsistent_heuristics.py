@@ -15,6 +15,8 @@ from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.world.agent import SolverConfig
 
+pytestmark = pytest.mark.usefixtures("interpreted")
+
 HEURISTICS = """
     import math, random
 

@@ -11,10 +11,13 @@ import pytest
 import wayscope as ws
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.compiled import part
+from wayscope.base.compiled.tiers import COMPILED, using_tier
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.world.ground import Ground
 from wayscope.world.traps import Traps
+
+pytestmark = pytest.mark.usefixtures("interpreted")
 
 
 @part
@@ -91,6 +94,13 @@ def test_every_search_meets_its_guarantee(name, settings):
                 elif name not in FIND_ANY_ROUTE:
                     assert result.cost == least[start, goal]
     assert statuses == ({"found"} if name == "rtaa" else {"found", "no_path"})
+
+
+def test_it_compiles_as_a_grid_does():
+    world, lengths = town(1)
+    with using_tier(COMPILED):
+        assert ws.solve(world, (1, 0), (0, 0)).cost == least_between(lengths)[1, 0]
+        assert ws.run(world, [((1, 0), (2, 0)), ((2, 0), (3, 0))], planner="ca").status == "solved"
 
 
 @pytest.mark.parametrize("name", ["multi-objective", "pareto", "spacetime"])
