@@ -14,6 +14,7 @@ BENCHMARKS = (
     "replanning",
     "resources",
     "agents",
+    "plans",
     "cbs",
     "cold_start",
     "window",
