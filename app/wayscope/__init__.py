@@ -11,17 +11,19 @@ from wayscope.base.version import __version__
 
 if TYPE_CHECKING:
     from wayscope.agents.plan import AgentPlan, Plan
-    from wayscope.api import export, load, race, run, save, solve, solve_many
+    from wayscope.api import export, flow_field, load, race, reachable, run, save, solve, solve_many
     from wayscope.plugins.catalogue import load_plugin
     from wayscope.plugins.decorators import algorithm, heuristic, planner
     from wayscope.races.race import Race, Racer
     from wayscope.replanner import Replanner
+    from wayscope.search.fields import FlowField
     from wayscope.search.result import Result
     from wayscope.warming import warm
     from wayscope.world.map import Map
 
 __all__ = [
     "AgentPlan",
+    "FlowField",
     "Map",
     "Plan",
     "Race",
@@ -32,11 +34,13 @@ __all__ = [
     "__version__",
     "algorithm",
     "export",
+    "flow_field",
     "heuristic",
     "load",
     "load_plugin",
     "planner",
     "race",
+    "reachable",
     "run",
     "save",
     "show",
@@ -48,10 +52,11 @@ __all__ = [
 _HOMES = {
     "agents.plan": ("AgentPlan", "Plan"),
     "races.race": ("Race", "Racer"),
-    "api": ("export", "load", "race", "run", "save", "solve", "solve_many"),
+    "api": ("export", "flow_field", "load", "race", "reachable", "run", "save", "solve", "solve_many"),
     "plugins.catalogue": ("load_plugin",),
     "plugins.decorators": ("algorithm", "heuristic", "planner"),
     "replanner": ("Replanner",),
+    "search.fields": ("FlowField",),
     "search.result": ("Result",),
     "warming": ("warm",),
     "world.map": ("Map",),

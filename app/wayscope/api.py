@@ -1,6 +1,7 @@
 """The public functions. The commands call them too."""
 
 import logging
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import with_planning
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.limits import MAX_AGENTS, TIME_LIMIT_SECONDS
+from wayscope.base.parameters import as_number
 from wayscope.base.prose import counted
 from wayscope.formats.exporting import Exported, export_map
 from wayscope.formats.loading import as_path, open_map
@@ -21,10 +23,12 @@ from wayscope.races.race import Race, run_race
 from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.config import checked_method, overridden
 from wayscope.search.driver import Budget, read_seed, read_time_limit
+from wayscope.search.fields import FlowField, costs_from, flow_field_to
+from wayscope.search.goals import find_route_to_any, listed_goals
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
 from wayscope.world.agent import Agent, SolverConfig, default_name
-from wayscope.world.grid import Cell, Ints
+from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.arrays import checked_rates
 
@@ -73,6 +77,7 @@ def solve(
     open_list: str | None = None,
     agent: str | None = None,
     rates: Mapping[str, float | Sequence[float]] | None = None,
+    closest: bool = False,
     time_limit: float = TIME_LIMIT_SECONDS,
     seed: int = 0,
     **params: object,
@@ -80,10 +85,11 @@ def solve(
     """Search from `start` to `goal`, each an (x, y). Other keywords are the algorithm's parameters.
 
     What is not given comes from the map's first agent, or the one named. Without one, it is A*.
-    `rates` override those of the resources that they name.
+    `rates` override those of the resources that they name. `goal` may be a list of cells, of which the best is taken.
+    With `closest`, a goal that cannot be reached gives the route to the closest cell that can.
     """
     question = ask(checked_map(world), start, goal, SolverConfig(algorithm, heuristic, open_list, params), agent)
-    question.world = _at_rates(question.world, rates)
+    question.world, question.closest = _at_rates(question.world, rates), bool(closest)
     budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
     return question.answer(budget, seed=read_seed(seed))
 
@@ -114,6 +120,34 @@ def solve_many(
     method, budget = checked_method(question.method), Budget(read_time_limit(time_limit))
     threads = None if jobs is None else int(JOBS.read(jobs))
     return find_routes(seen, trips, method, budget, read_seed(seed), lambda _, result: result, threads, question.agent)
+
+
+def flow_field(
+    world: Map, goals: object = None, *, agent: str | None = None, time_limit: float = TIME_LIMIT_SECONDS
+) -> FlowField:
+    """The cheapest way from every cell to the nearest of `goals`, which is a cell or a list of cells.
+
+    It has the costs, climbing and size of the map's first agent, or of the one named; and by default its goals.
+    """
+    question = ask(checked_map(world), (0, 0), goals, SolverConfig(), agent)
+    cells = [free_cell_for(question.agent, question.world, goal, "the goal") for goal in listed_goals(question.goal)]
+    return flow_field_to(question.world, cells, Budget(read_time_limit(time_limit)))
+
+
+def reachable(
+    world: Map,
+    start: object = None,
+    budget: float = math.inf,
+    *,
+    agent: str | None = None,
+    time_limit: float = TIME_LIMIT_SECONDS,
+) -> Floats:
+    """`costs[y, x]` from `start`, with inf for the cells that cost more than `budget`. `agent` is as in `solve`."""
+    question = ask(checked_map(world), start, (0, 0), SolverConfig(), agent)
+    if not as_number(budget) >= 0:
+        raise WayscopeError(f"the budget must be a cost from 0, not {quoted(budget)}")
+    origin = free_cell_for(question.agent, question.world, question.start, "the start")
+    return costs_from(question.world, origin, as_number(budget), Budget(read_time_limit(time_limit)))
 
 
 def run(
@@ -172,12 +206,23 @@ class SolveRequest:
 
     world: Map
     start: object
-    goal: object
+    goal: object  # a cell, or a list of them
     method: SolverConfig
     agent: Agent | None = None  # whose costs `world` has
+    closest: bool = False
 
     def answer(self, budget: Budget, record: bool = False, seed: int = 0) -> Result:
-        return find_route(self.world, self.start, self.goal, self.method, budget, record, seed, agent=self.agent)
+        goals = listed_goals(self.goal)
+        if len(goals) == 1 and not self.closest:
+            return find_route(self.world, self.start, goals[0], self.method, budget, record, seed, agent=self.agent)
+        return find_route_to_any(
+            self.world, self.start, goals, self.method, budget, record, seed, self.agent, self.closest
+        )
+
+    def ends(self, result: Result | None = None) -> tuple[Cell, Cell]:
+        """The start; and the cell where the result's route ends, or else the first goal."""
+        goal = result.path[-1].tolist() if result and len(result.path) else listed_goals(self.goal)[0]
+        return self.world.free_cell(self.start, "the start"), self.world.free_cell(goal, "the goal")
 
 
 def ask(world: Map, start: object, goal: object, method: SolverConfig, agent_name: str | None = None) -> SolveRequest:
@@ -189,7 +234,7 @@ def ask(world: Map, start: object, goal: object, method: SolverConfig, agent_nam
             missing = [words for words, cell in ends.items() if cell is None]
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return SolveRequest(world, start, goal, method)
-    start, goal = agent.start if start is None else start, agent.goal if goal is None else goal
+    start, goal = agent.start if start is None else start, agent.goals if goal is None else goal
     return SolveRequest(world.as_seen_by(agent), start, goal, overridden(agent.method, method), agent)
 
 
@@ -239,7 +284,9 @@ def _agents_from(pairs: Iterable[Any], world: Map, model: Agent | None) -> tuple
 
 def _agent_from(pair: Any, name: str, world: Map, model: Agent | None) -> Agent:
     agent = Agent(name, *_trip_from(pair, f"agent '{name}'", world, model))
-    return replace(agent, costs=model.costs, rates=model.rates) if model else agent
+    if model is None:
+        return agent
+    return replace(agent, costs=model.costs, rates=model.rates, size=model.size, climb=model.climb, drop=model.drop)
 
 
 def _trip_from(pair: Any, owner: str, world: Map, agent: Agent | None) -> tuple[Cell, Cell]:

@@ -3,12 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from wayscope.api import agent_called, checked_map
-from wayscope.base.errors import WayscopeError, listed, quoted
-from wayscope.base.limits import MAX_COST, MIN_COST, TIME_LIMIT_SECONDS
-from wayscope.base.parameters import as_number
+from wayscope.base.errors import WayscopeError, listed
+from wayscope.base.limits import TIME_LIMIT_SECONDS
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of, checked_method
 from wayscope.search.driver import Budget, read_time_limit
@@ -16,9 +13,7 @@ from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route, free_cell_for
 from wayscope.world.agent import SolverConfig
-from wayscope.world.grid import Cell
 from wayscope.world.map import Map
-from wayscope.world.terrain import WALL_COST, kinds_for_costs
 
 
 class Replanner:
@@ -42,20 +37,12 @@ class Replanner:
 
     def set_costs(self, costs: Mapping[Any, float]) -> None:
         """Give each cell (x, y) its cost, where 0 or inf is a wall. If any is refused, none changes."""
-        if not isinstance(costs, Mapping):
-            raise WayscopeError(f"costs must be a dict from cells (x, y) to costs, not {quoted(costs)}")
-        world = self._world
-        checked = dict(self._checked(cell, cost) for cell, cost in costs.items())
-        cells = np.array([world.number(cell) for cell in checked], np.int64)
-        values, places = np.unique(list(checked.values()), return_inverse=True)
-        known, kinds = np.unique(world.legend.costs, return_index=True)
-        if np.isin(values, known).all():
-            self._world = world.with_kinds(cells, kinds[np.searchsorted(known, values)][places])
-        else:
-            all_costs = world.costs.copy()
-            all_costs.ravel()[cells] = values[places]
-            new_kinds, legend = kinds_for_costs(all_costs)
-            self._world = world.changed(kinds=new_kinds, legend=legend)
+        world = self._world.with_costs(costs)
+        for role, cell in (("start", self._start), ("goal", self._goal)):
+            if not world.unsized.is_free(cell):
+                raise WayscopeError(f"the {role} {cell} cannot become a wall")
+            world.free_cell(cell, f"the {role}")
+        self._world = world
 
     def move_to(self, cell: object) -> None:
         """Make any free cell the start. `dstar-lite` keeps its search, and `lpa` begins afresh."""
@@ -67,12 +54,3 @@ class Replanner:
         return find_route(
             self._world, self._start, self._goal, self._method, budget, memory=self._memory, agent=self._agent
         )
-
-    def _checked(self, given: object, given_cost: object) -> tuple[Cell, float]:
-        cell, cost = self._world.cell_on_map(given, "the changed cell"), as_number(given_cost) or WALL_COST
-        if not (MIN_COST <= cost <= MAX_COST or cost == WALL_COST):
-            span = f"a number from {MIN_COST:g} to {MAX_COST:g}, or 0 or inf for a wall"
-            raise WayscopeError(f"the cost of cell {cell} must be {span}, not {quoted(given_cost)}")
-        if cost == WALL_COST and cell in (self._start, self._goal):
-            raise WayscopeError(f"the {'start' if cell == self._start else 'goal'} {cell} cannot become a wall")
-        return cell, cost

@@ -41,8 +41,11 @@ def warm(*names: str, world: Map | None = None) -> None:
 def warming_tasks(
     names: tuple[str, ...] = (), world: Map | None = None, for_window: bool = False
 ) -> list[Callable[[], None]]:
-    examples = [open_map(path).world for path in bundled_maps()]
-    grounds = [world] if world else examples
+    examples = [one for path in bundled_maps() if (one := open_map(path).world).ground.is_plain]
+    seen = world.as_seen_by(world.agents[0]) if world and world.agents else world
+    grounds = [seen] if seen else examples
+    if world and seen and world.agents and not seen.ground.is_plain:  # a level has compiled code of its own
+        examples.append(world)
     tasks: list[Callable[[], None]] = []
     for name in names or [entry.name for entry in (*ALGORITHMS, *PLANNERS) if not entry.plugin]:
         if not isinstance(name, str):
@@ -94,4 +97,5 @@ def _trip_on(world: Map) -> tuple[Cell, Cell] | None:
 def _plan_on(worlds: list[Map], planner: str) -> None:
     with using_tier(COMPILED):
         for world in worlds:
-            run_agents(with_planning(world, None, planner, None, {}), BRIEF)
+            if not PLANNERS[planner].refusal(world):
+                run_agents(with_planning(world, None, planner, None, {}), BRIEF)

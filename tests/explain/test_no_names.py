@@ -59,7 +59,10 @@ def test_a_plan_says_what_stopped_it(planner, stop_reason):
     world = with_planning(ws.Map.from_array(np.ones((2, 4))).changed(agents=agents), planner=planner)
     plan = run_agents(world, BUDGETS[stop_reason])
     all_walk_there = [one.path[-1].tolist() for one in plan.agents] == [[3, 0], [0, 0]]
-    assert (plan.status, plan.stop_reason) == ("solved" if all_walk_there else "gave_up", stop_reason)
+    assert (plan.status, plan.stop_reason) == (
+        "solved" if all_walk_there and stop_reason is not StopReason.CANCELLED else "gave_up",
+        stop_reason,
+    )
     assert "stop_reason" not in plan.to_json()
 
 

@@ -197,7 +197,8 @@ def test_no_comment_is_lost_wherever_it_is(seed):
     typed = with_random_comments(plain, chance)
     world = map_from_text(typed)
     bare = ws.Map.from_array([[1]]).changed(commented_text=world.commented_text)
-    for changed in (world, world.changed(agents=world.agents[1:]), resized(world, Box(-1, -1, 4, 3)), bare):
+    unsized = world.changed(agents=tuple(agent for agent in world.agents if agent.size == 1))
+    for changed in (world, world.changed(agents=world.agents[1:]), resized(unsized, Box(-1, -1, 4, 3)), bare):
         assert sorted(re.findall(r"<\d+>", saved(changed))) == sorted(re.findall(r"<\d+>", typed))
 
 

@@ -40,7 +40,8 @@ def test_the_public_names_are_those_that_the_manual_lists():
     assert sorted(names) == sorted(ws.__all__)
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "levels.md"])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert attempted and not failed

@@ -84,6 +84,7 @@ def test_a_seed_gives_the_same_map_on_every_machine():
         464262232,
         1545029142,
         537071046,
+        2371908424,
     ]
     assert all(checksum(generator, 7) != checksum(generator, 8) for generator in GENERATORS)
 

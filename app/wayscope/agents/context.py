@@ -17,12 +17,12 @@ from wayscope.base.parameters import Parameter, Value
 from wayscope.search.algorithms.resources.multi_objective import MULTI_OBJECTIVE
 from wayscope.search.driver import Budget, StopReason, Unfinished, interruption
 from wayscope.search.solver import find_route
-from wayscope.search.space.grid import ordered_for_lifo
+from wayscope.search.space.level import ordered_for_lifo
 from wayscope.search.timed_nodes import common_cycle
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.requirements import RestrictedEntry
+from wayscope.world.requirements import Requirement, RestrictedEntry, needs_agents_of_one_cell
 from wayscope.world.resources.resource import periods_in
 
 __all__ = ["PLANNING_SHARE", "GaveUp", "Planner", "PlanningContext", "Route", "Solution"]
@@ -167,6 +167,7 @@ class Planner(RestrictedEntry):
     guarantee: str
     source: str
     plan: Callable[[PlanningContext], Solution]  # it may raise GaveUp
+    requires: tuple[Requirement, ...] = (needs_agents_of_one_cell,)
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say

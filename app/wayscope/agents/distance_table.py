@@ -187,7 +187,7 @@ class DistanceTables:
 
     def _has_one_cost(self, view: int) -> bool:
         world = self.instance.views[view]
-        cheapest, highest = world.cost_range
+        cheapest, highest = world.ground.move_costs
         return world.has_grid and cheapest == highest and world.moves != MOST_MOVES and not len(self.graph.tolls)
 
     def _searched(self, space: WaysBack, row: Ints, to_start: Distance, cell: int, margin: int) -> Reach:

@@ -6,6 +6,7 @@ the cheapest move, or by more if the costs span a huge range. Those past four mi
 equal. Agents with the same terrain costs and rates share a *view*, which is a place in `Instance.views`.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ from wayscope.agents.tolls import HIGHEST_MOVE, MOST, toll_of_each_cell
 from wayscope.base.compiled import part, read_only, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.space.grid import MOST_MOVES, NO_SUCH_MOVE, GridSpace, empty_grid_of, grid_space_of
+from wayscope.search.space.level import Jumps, LevelSpace, level_space_of
 from wayscope.world.grid import FIRST_DIAGONAL, Floats, Ints
 from wayscope.world.map import Map
-from wayscope.world.moves import legal_moves
+from wayscope.world.moves import legal_moves, legal_on
 from wayscope.world.scorer import WAIT_COST
 from wayscope.world.space import Space, edge_arrays
 from wayscope.world.terrain import WALL_COST
@@ -154,6 +156,10 @@ def graph_of(instance: Instance, which_tolls: str) -> Graph:
     if world.ground.space:
         views, legal = world.ground.space, np.zeros(world.kinds.size, np.uint8)
         empty_grid = empty_grid._replace(legal=legal)
+    elif not all(view.ground.is_plain for view in instance.views):
+        is_shared = all(view.cache is instance.views[0].cache for view in instance.views)
+        views = level = level_space_of(instance.views[0]) if is_shared else _stacked_levels(instance.views)
+        legal, view_size = level.outgoing.legal, 0 if is_shared else level.state_count // len(instance.views)
     elif any(view.cache is not instance.views[0].cache for view in instance.views):
         views = grid = _stacked(instance.views)
         legal, view_size = grid.legal, grid.state_count // len(instance.views)
@@ -193,8 +199,8 @@ def whole_cost(cost: float, units: float) -> int:
 
 def _units_of(instance: Instance) -> float:
     world, rate = instance.world, instance.world.distance_rate
-    cheapest = rate * min(WAIT_COST, *(view.cost_range[0] for view in instance.views))
-    highest = rate * max(WAIT_COST, *(view.cost_range[1] for view in instance.views))
+    cheapest = rate * min(WAIT_COST, *(view.ground.move_costs[0] for view in instance.views))
+    highest = rate * max(WAIT_COST, *map(_highest_cost, instance.views))
     if world.resources:
         tolls = np.concatenate([toll_of_each_cell(view, MOST) for view in instance.views])
         cheapest = cheapest or float(tolls.min(initial=np.inf, where=tolls > 0))
@@ -205,17 +211,43 @@ def _units_of(instance: Instance) -> float:
     return max(min(CHEAPEST_MOVE / cheapest, most / (2 * highest)), LEAST_CHEAPEST_MOVE / cheapest)
 
 
+def _highest_cost(view: Map) -> float:
+    """No move costs more than twice this."""
+    return view.cost_range[1] if view.level.is_plain else view.ground.move_costs[1]
+
+
 def _move_costs(view: Map, terrain_units: float) -> Ints:
-    cheapest, highest = view.cost_range
+    cheapest, highest = view.ground.move_costs[0], _highest_cost(view)
     longest = view.diagonal if view.moves == MOST_MOVES else 1.0
     costs = cheapest, cheapest * view.diagonal, max(highest, WAIT_COST) * longest
     return np.array([whole_cost(cost, terrain_units) for cost in costs])
 
 
 def _stacked(views: tuple[Map, ...]) -> GridSpace:
-    """One grid below another. Each has an even number of rows, so that every cell keeps its parity."""
-    first = grid_space_of(views[0])
-    padding = (0, views[0].height % 2), (0, 0)
-    legal = np.concatenate([np.pad(legal_moves(view), padding).ravel() for view in views])
-    costs = np.concatenate([np.pad(view.costs, padding).ravel() for view in views])
-    return first._replace(state_count=len(legal), legal=legal, costs=read_only(costs))
+    """One grid below another."""
+    legal, costs = _one_below_another(map(legal_moves, views)), _one_below_another(view.costs for view in views)
+    return grid_space_of(views[0])._replace(state_count=len(legal), legal=legal, costs=read_only(costs))
+
+
+def _stacked_levels(views: tuple[Map, ...]) -> LevelSpace:
+    spaces, outgoing = [level_space_of(view) for view in views], _stacked(views)
+    first, view_size = spaces[0], outgoing.state_count // len(views)
+
+    def joined(parts: list[Jumps]) -> Jumps:
+        offsets = np.repeat(view_size * np.arange(len(parts)), [len(one.sources) for one in parts])
+        sources, targets, prices = map(np.concatenate, zip(*parts, strict=True))
+        return Jumps(sources + offsets, targets + offsets, prices)
+
+    return first._replace(
+        state_count=outgoing.state_count,
+        outgoing=outgoing,
+        incoming=outgoing._replace(legal=_one_below_another(legal_on(view.ground, backward=True) for view in views)),
+        heights=read_only(_one_below_another(view.heights for view in views)) if len(first.heights) else first.heights,
+        jumps=joined([space.jumps for space in spaces]),
+        jumps_back=joined([space.jumps_back for space in spaces]),
+    )
+
+
+def _one_below_another(layers: Iterable[Ints]) -> Ints:
+    """Each gets an even number of rows, so that every cell keeps its parity."""
+    return np.concatenate([np.pad(layer, ((0, len(layer) % 2), (0, 0))).ravel() for layer in layers])

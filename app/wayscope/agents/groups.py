@@ -43,7 +43,7 @@ def plan_apart(context: PlanningContext, plan: Callable[[PlanningContext], Solut
 def groups_of(instance: Instance) -> list[Ints]:
     """The agents of each region, beginning with the smallest."""
     world = instance.world
-    if not world.has_grid or len(instance) == 1:
+    if not world.has_grid or world.level.portals or len(instance) == 1:
         return [np.arange(len(instance))]
     if len(instance.views) == 1 and not world.geometry.squeezes:
         numbers = regions_of(instance.views[0])

@@ -38,6 +38,15 @@ class GivenPlan:
 
     def cast_on(self, world: Map) -> Map:
         """A map that has no agents gets the plan's. An end that is off the map is put on its edge."""
+        if any(agent.other_goals for agent in world.agents):  # each may end on any of its goals
+            last_cells = dict(enumerate(_cell(path[-1]) for path in self.paths))
+            chosen = (
+                replace(agent, goal=last_cells[place], other_goals=())
+                if last_cells.get(place) in agent.goals
+                else agent
+                for place, agent in enumerate(world.agents)
+            )
+            return world.changed(agents=tuple(chosen))
         if world.agents:
             return world
         goals = [path[-1] for path in self.paths] if self.goals is None else list(self.goals)
@@ -91,7 +100,8 @@ def conflict_fault(world: Map, given: GivenPlan, tracks: Tracks, tick: int, one:
         "vertex": f"{pair} are both on {here}",
         "swap": f"{pair} swap {came_from} and {here}",
         "cross": f"{pair} cross between {came_from} and {here}",
-    }[conflict_kind(tracks, tick, one, other)]
+        "overlap": f"{pair} cover the same cell, from {here} and {_cell(now[other])}",
+    }[conflict_kind(world, tracks, tick, one, other)]
     see_also = f"; see line {other_line} too" * (other_line != line)
     return Fault("conflict", world.agents[one].name, tick, line, words + see_also)
 

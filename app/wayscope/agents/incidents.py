@@ -19,6 +19,7 @@ SENTENCES = {
     "stuck": "<b>{agent}</b> is stuck behind <b>{other}</b>",
     "vertex": "Vertex conflict: <b>{agent}</b> and <b>{other}</b>",
     "swap": "Swap conflict: <b>{agent}</b> and <b>{other}</b>",
+    "overlap": "<b>{agent}</b> and <b>{other}</b> cover the same cell",
     "cross": "Crossing conflict: <b>{agent}</b> and <b>{other}</b>",
     "hit": "<b>{agent}</b> is stopped by <b>{other}</b>",
     "trap": "<b>{agent}</b> is on an armed trap",
@@ -66,7 +67,9 @@ def explained(plan: Plan, tick: int, found: dict[Kind, Ints], first: int | None)
                 (rows == (len(plan.agents) if first is None else first)).any(axis=1) == concerns_first
             ].tolist():
                 if kind == "conflict":
-                    yield Incident(kind, agent, other, conflict_kind(plan.log.tracks, tick, agent, other))
+                    yield Incident(
+                        kind, agent, other, conflict_kind(plan.log.world, plan.log.tracks, tick, agent, other)
+                    )
                 elif kind == "wait":
                     yield Incident(kind, agent, awaited(plan, agent, tick))
                 else:

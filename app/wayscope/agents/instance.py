@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.base.errors import WayscopeError, some_names
+from wayscope.search.algorithms.resources.multi_objective import MULTI_OBJECTIVE
 from wayscope.search.driver import Budget
+from wayscope.search.goals import aimed
 from wayscope.search.solver import find_route
-from wayscope.search.space.grid import space_of
+from wayscope.search.space.level import space_of
 from wayscope.search.sweeps import are_joined
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
@@ -73,6 +75,10 @@ def instance_of(world: Map, at_goal: str, budget: Budget) -> Instance:
         raise WayscopeError("there are no agents to run: add some to the map, or give a scenario")
     world.check_agents()
     _refuse_shared_starts(agents)
+    if any(agent.other_goals for agent in agents):
+        by_weight = SolverConfig(MULTI_OBJECTIVE.name if world.resources else None)
+        agents = tuple(aimed(agent, world.as_seen_by(agent), budget, by_weight) for agent in agents)
+        world = world.changed(agents=agents)
     return assembled(world, leavers(agents, at_goal), budget)
 
 
@@ -128,7 +134,7 @@ def _refuse_shared_starts(agents: tuple[Agent, ...]) -> None:
 
 
 def _can_reach(world: Map, agent: Agent, budget: Budget) -> bool:
-    if not world.has_grid:
+    if not (world.has_grid and world.ground.is_plain):
         return are_joined(space_of(world), world.number(agent.start), world.number(agent.goal))
     numbers = regions_of(world)
     if numbers[agent.start[::-1]] == numbers[agent.goal[::-1]]:

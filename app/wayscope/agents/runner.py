@@ -154,6 +154,7 @@ def _stranded_words(instance: Instance) -> str:
     if not stranded:
         return ""
     goals = "their goals" if len(stranded) > 1 else "its goal"
-    words = f"walls cut {some_names([agent.name for agent in stranded])} off from {goals}"
+    obstacles = instance.world_of(int(instance.stranded.argmax())).ground.obstacles
+    words = f"{obstacles} cut {some_names([agent.name for agent in stranded])} off from {goals}"
     own_walls = next((agent.own_walls for agent in stranded if agent.own_walls), "")
     return f"{words}, and {own_walls}" if own_walls else words

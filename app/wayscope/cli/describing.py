@@ -32,10 +32,11 @@ def describe_map(world: Map) -> str:
 
 def describe_agent(agent: Agent | None) -> list[tuple[str, str]]:
     """A row for the agent whose own costs or rates were used, if it has any."""
-    if not (agent and (agent.costs or agent.rates)):
+    if not (agent and (agent.costs or agent.rates or agent.has_own_body)):
         return []
     own = [f"{name} {'a wall' if cost == WALL_COST else f'costing {cost:g}'}" for name, cost in agent.costs.items()]
     own += [f"its own rate for {name}" for name in agent.rates]
+    own += [f"{name} {value}" for name, value in agent.body.items()]
     return [("agent", f"{agent.name}, with {listed(own, 'and')}")]
 
 

@@ -51,11 +51,24 @@ def add_route_flags(parser: ArgumentParser) -> None:
 def add_end_flags(group: _ArgumentGroup) -> None:
     add = group.add_argument
     add("--from", metavar="X,Y", dest="start", type=_without_brackets, help="the start: column and row, from 0")
-    add("--to", metavar="X,Y", dest="goal", type=_without_brackets, help="the goal")
+    add(
+        "--to",
+        metavar="X,Y",
+        dest="goal",
+        type=_without_brackets,
+        action="append",
+        help="the goal; if repeated, the best of them",
+    )
 
 
 def question_from(world: Map, flags: Namespace) -> SolveRequest:
-    return ask(world, flags.start, flags.goal, method_from_flags(flags), flags.agent)
+    return ask(world, flags.start, goal_from(flags), method_from_flags(flags), flags.agent)
+
+
+def goal_from(flags: Namespace) -> object:
+    """One goal as it was typed, or a list of several."""
+    goals = flags.goal or [None]
+    return goals[0] if len(goals) == 1 else [tuple(goal.split(",")) for goal in goals]
 
 
 def _without_brackets(cell: str) -> str:

@@ -1,6 +1,6 @@
 """What a file format declares, what its reader and writer are given and return, and what a format leaves out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -84,7 +84,10 @@ def _rules_of(world: Map) -> str:
 
 
 def _has_own_settings(world: Map) -> bool:
-    return any(one.method != SolverConfig() or one.priority or one.costs or one.rates for one in world.agents)
+    return any(
+        one.method != SolverConfig() or one.priority or one.costs or one.rates or one.body or one.other_goals
+        for one in world.agents
+    )
 
 
 def _has_set_up(world: Map) -> bool:
@@ -92,15 +95,24 @@ def _has_set_up(world: Map) -> bool:
     return any((*planning, world.settings.racers, world.settings.race_rules, world.distance_rate != 1))
 
 
+def _count_of(things: Sized, noun: str) -> str:
+    return counted(len(things), noun) if len(things) else ""
+
+
+LEVEL_PARTS = ("heights", "fences", "one_way", "portals")
 # For each part of a map: a phrase that names it, or "" if this map does not have it.
 PARTS: dict[str, Callable[[Map], str]] = {
     "grid": lambda world: f"the {world.grid} grid" if world.grid != "square" else "",
     "rules": _rules_of,
     "costs": lambda world: "the terrain costs" if world.cost_range != (1.0, 1.0) else "",
     "terrain names": lambda world: "the names of terrains" if any(one.name for one in world.legend.terrains) else "",
-    "traps": lambda world: counted(len(world.traps), "trap") if len(world.traps) else "",
-    "resources": lambda world: counted(len(world.resources), "resource") if world.resources else "",
-    "agents": lambda world: counted(len(world.agents), "agent") if world.agents else "",
+    "heights": lambda world: "the heights" if world.level.has_heights else "",
+    "fences": lambda world: _count_of(world.level.fences, "fence"),
+    "one_way": lambda world: _count_of(world.level.one_way, "one-way edge"),
+    "portals": lambda world: _count_of(world.level.portals, "portal"),
+    "traps": lambda world: _count_of(world.traps, "trap"),
+    "resources": lambda world: _count_of(world.resources, "resource"),
+    "agents": lambda world: _count_of(world.agents, "agent"),
     "agent settings": lambda world: "the agents' own settings" if _has_own_settings(world) else "",
     "set-up": lambda world: "the set-up of planning and racing" if _has_set_up(world) else "",
     "description": lambda world: "the description" if world.description else "",

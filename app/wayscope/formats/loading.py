@@ -120,8 +120,8 @@ def open_map(
     reading = entry.read(source, options)
     world = with_symbol_traps(reading.world, trap_of)
     world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
-    if trap_of:
-        world.check_agents()  # ground may be a wall to one of them
+    world.check_level()  # another grid may lack a fence's edge
+    world.check_agents(only_large=not trap_of)  # with traps, ground may be a wall to any of them
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408
     given = only_said(overrides | asdict(options))
     digest = digest_of(source.data)

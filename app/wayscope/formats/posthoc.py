@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from wayscope.formats.format import Format
+from wayscope.formats.format import LEVEL_PARTS, PARTS, Format
 from wayscope.search.result import Result
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.trace import NO_EVENT, Trace
@@ -144,9 +144,10 @@ def write_posthoc(
     file.write(b"},")
     _write_list(file, "events", events())
     file.write(b"}\n")
+    notes = [f"its picture of the map leaves out {words}" for name in LEVEL_PARTS if (words := PARTS[name](world))]
     if len(marking) > MOST_EVENTS:
-        return [f"it has only the first {MOST_EVENTS:,} events, and then the outcome"]
-    return [] if trace.complete else ["it skips to the outcome where the recording outgrew trace_mb"]
+        return [*notes, f"it has only the first {MOST_EVENTS:,} events, and then the outcome"]
+    return notes if trace.complete else [*notes, "it skips to the outcome where the recording outgrew trace_mb"]
 
 
 def _write_list(file: BinaryIO, name: str, items: Iterable[Json]) -> None:

@@ -21,13 +21,13 @@ from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Plugin, Request
 from wayscope.world.grid import Ints
-from wayscope.world.requirements import needs_grid
+from wayscope.world.requirements import needs_agents_of_one_cell, needs_grid
 
 
 def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, ...]) -> Planner:
     return Planner(
         **naming(plugin, declared),
-        requires=(needs_grid,),
+        requires=(needs_grid, needs_agents_of_one_cell),
         scheme=declared.scheme,
         guarantee=GUARANTEE,
         source=plugin.name,

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.search.config import algorithm_of, checked_method, parse_method, settings_of
+from wayscope.search.driver import Budget
+from wayscope.search.goals import best_goal, listed_goals
 from wayscope.search.solver import free_cell_for
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell
@@ -76,17 +78,18 @@ def _entrant(world: Map, agent: Agent | None, start: object, goal: object) -> En
         ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
         if missing := [words for words, cell in ends.items() if cell is None]:
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
-        return Entrant(
-            "", world, world.free_cell(start, "the start"), world.free_cell(goal, "the goal"), SolverConfig()
+    seen = world.as_seen_by(agent) if agent else world
+
+    def end(cell: object, role: str, is_own: bool) -> Cell:
+        return free_cell_for(
+            agent, seen, cell, f"agent '{agent.name}': its {role}" if agent and is_own else f"the {role}"
         )
-    seen = world.as_seen_by(agent)
 
-    def end(given: object, own: Cell, role: str) -> Cell:
-        whose = f"agent '{agent.name}': its" if given is None else "the"
-        return free_cell_for(agent, seen, own if given is None else given, f"{whose} {role}")
-
-    method = checked_method(agent.method)
-    return Entrant(agent.name, seen, end(start, agent.start, "start"), end(goal, agent.goal, "goal"), method, agent)
+    method = checked_method(agent.method) if agent else SolverConfig()
+    origin = end(agent.start if agent and start is None else start, "start", start is None)
+    goals = agent.goals if agent and goal is None else listed_goals(goal)
+    target = best_goal(seen, origin, [end(one, "goal", goal is None) for one in goals], SolverConfig(), Budget())
+    return Entrant(agent.name if agent else "", seen, origin, target, method, agent)
 
 
 def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:

@@ -7,8 +7,7 @@ import numpy as np
 
 from wayscope.races.race import Race, Racer
 from wayscope.world.grid import Floats, Ints
-from wayscope.world.map import Map
-from wayscope.world.scorer import WAIT_COST, trap_hit_ticks
+from wayscope.world.scorer import step_costs, trap_hit_ticks
 
 Phase = Literal["thinking", "travelling", "stunned", "arrived", "out"]
 
@@ -56,7 +55,7 @@ def timeline_of(race: Race, racer: Racer) -> RacerTimeline:
     if racer.finish is None:
         return RacerTimeline(racer, race.think_rate, np.empty(0), np.empty(0), np.empty(0, np.int64))
     world, path = racer.entrant.world, racer.path
-    moving, hit_moves = np.append(0.0, _move_costs(world, path)), trap_hit_ticks(world, path)
+    moving, hit_moves = np.append(0.0, step_costs(world, path)), trap_hit_ticks(world, path)
     if racer.travel:  # an any-angle route costs less than the walk along it, so all its moves are quicker
         moving *= racer.travel / moving.sum()
     stunned = np.zeros(len(path))
@@ -64,10 +63,3 @@ def timeline_of(race: Race, racer: Racer) -> RacerTimeline:
     departures = racer.thinking + np.cumsum(moving + stunned)
     departures[-1] = racer.finish  # exactly, whatever the sum's rounding
     return RacerTimeline(racer, race.think_rate, departures - stunned, departures, hit_moves)
-
-
-def _move_costs(world: Map, path: Ints) -> Floats:
-    x, y = path.T
-    across, down = (np.diff(axis) != 0 for axis in world.geometry.to_axial(x, y))
-    lengths = np.where(across & down & (world.grid != "hex"), world.diagonal, 1.0)
-    return np.where(across | down, lengths * world.legend.costs[world.kinds[y[1:], x[1:]]], WAIT_COST)

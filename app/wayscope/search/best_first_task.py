@@ -98,9 +98,8 @@ def exact_search(space: ForwardSpace, start: int, goal: int, heuristic: Estimato
 
 def f_spread(world: Map, ranking: Ranking) -> float:
     """The most that one move can add to f, if the heuristic is admissible."""
-    cheapest, highest = world.cost_range
     longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
-    return longest_move * (ranking.g_weight * highest + ranking.h_weight * cheapest)
+    return ranking.g_weight * world.ground.move_costs[1] + ranking.h_weight * longest_move * world.cost_range[0]
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from wayscope.search.driver import Budget, Termination
 from wayscope.search.open_lists.entry import OpenList
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import IF_CHEAPER, LIFO, REOPEN, TIE, Ranking
-from wayscope.search.space.grid import ordered_for_lifo, space_of
+from wayscope.search.space.level import ordered_for_lifo, space_of
 from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder
 from wayscope.search.trace.trace import Trace

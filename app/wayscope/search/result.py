@@ -18,7 +18,7 @@ PRIVATE = ("trace", "build_expanded", "grid", "stop_reason")
 class Result:
     """Without a route, `path` and `waypoints` are empty and the route's figures are None."""
 
-    status: str  # found, no_path or gave_up
+    status: str  # found, no_path or gave_up; or partial, with a route to the closest cell
     reason: str | None  # why there is no route
     algorithm: str
     optimal: bool

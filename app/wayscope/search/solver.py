@@ -48,7 +48,7 @@ def find_route(
     result = Result.of(
         {
             "status": STATUSES[ending.stop],
-            "reason": None if found else ending.reason or _why_cut_off(origin, target, agent),
+            "reason": None if found else ending.reason or _why_cut_off(world, origin, target, agent),
             "stop_reason": ending.stop_reason,
             "agent": agent.name if agent else None,
             "grid": world.geometry,
@@ -77,14 +77,14 @@ def free_cell_for(agent: Agent | None, world: Map, given: object, role: str) -> 
     """As `Map.free_cell`, but the message says so if the cell is a wall to this agent alone."""
     if agent and agent.own_walls:
         x, y = cell = world.cell_on_map(given, role)
-        terrain = world.legend.terrain(int(world.kinds[y, x]))
-        if not world.is_free(cell) and any(terrain.is_called(name) for name in agent.costs):
+        terrain = world.legend.terrain(int(world.unsized.kinds[y, x]))
+        if not world.unsized.is_free(cell) and any(terrain.is_called(name) for name in agent.costs):
             raise WayscopeError(f"{role} {cell} is in a wall: {agent.own_walls}")
     return world.free_cell(given, role)
 
 
-def _why_cut_off(start: Cell, goal: Cell, agent: Agent | None) -> str:
-    reason = f"walls cut the goal {goal} off from the start {start}"
+def _why_cut_off(world: Map, start: Cell, goal: Cell, agent: Agent | None) -> str:
+    reason = f"{world.ground.obstacles} cut the goal {goal} off from the start {start}"
     return f"{reason}, and {agent.own_walls}" if agent and agent.own_walls else reason
 
 

@@ -11,6 +11,7 @@ from wayscope.search.best_first import NO_PARENT, NO_STATE
 from wayscope.search.best_first_task import BestFirstTask, exact_search
 from wayscope.search.driver import EXHAUSTED, NEEDS_ROOM, SLICE
 from wayscope.search.estimator import NoEstimate
+from wayscope.search.open_lists.entry import Frontier
 from wayscope.search.open_lists.lazy_heap import LazyHeap
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.space import ForwardSpace, edge_arrays
@@ -18,17 +19,25 @@ from wayscope.world.space import ForwardSpace, edge_arrays
 NO_WAY = 2**40  # as a number of moves
 
 
-def sweep_from(space: ForwardSpace, sources: Ints) -> BestFirstTask:
-    """Dijkstra's algorithm with no goal. For the costs to the sources, give it a reversed space."""
+def sweep_from(space: ForwardSpace, sources: Ints, frontier: Frontier | None = None) -> BestFirstTask:
+    """Dijkstra's algorithm with no goal. For the costs to the sources, give it a reversed space.
+
+    A `frontier` that is given must hold the sources already.
+    """
     search = exact_search(space, NO_STATE, NO_STATE, NoEstimate())
-    heap = cast(LazyHeap, search.frontier)
+    search.nodes[sources] = 0.0, NO_PARENT, search.open_stamp
+    return BestFirstTask(
+        search._replace(frontier=frontier or _holding(cast(LazyHeap, search.frontier), sources)), space
+    )
+
+
+def _holding(heap: LazyHeap, sources: Ints) -> LazyHeap:
     while not heap.has_room(len(sources)):
         heap = heap.grown()
     heap.size[0] = len(sources)
     heap.majors[1 : len(sources) + 1] = 0
     heap.minors[1 : len(sources) + 1] = np.sort(sources)  # what is sorted is a heap
-    search.nodes[sources] = 0.0, NO_PARENT, search.open_stamp
-    return BestFirstTask(search._replace(frontier=heap), space)
+    return heap
 
 
 def costs_of(sweep: BestFirstTask) -> Floats:

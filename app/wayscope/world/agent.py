@@ -29,6 +29,24 @@ class Agent:
     priority: int | None = None  # 1 goes first
     costs: Mapping[str, float] = field(default_factory=dict)  # its own cost for a terrain, by name; inf is a wall
     rates: Mapping[str, Timed] = field(default_factory=dict)  # its own rate for a resource, by name
+    size: int = 1
+    climb: int | None = None  # None takes the map's, as it does for `drop`
+    drop: int | None = None
+    other_goals: tuple[Cell, ...] = ()  # it goes to whichever of its goals is best
+
+    @property
+    def goals(self) -> tuple[Cell, ...]:
+        return self.goal, *self.other_goals
+
+    @property
+    def body(self) -> dict[str, int]:
+        """Those of its size, climb and drop that are its own."""
+        given = {"size": self.size if self.size > 1 else None, "climb": self.climb, "drop": self.drop}
+        return {key: value for key, value in given.items() if value is not None}
+
+    @property
+    def has_own_body(self) -> bool:
+        return self.size > 1 or self.climb is not None or self.drop is not None
 
     @property
     def own_walls(self) -> str:

@@ -135,6 +135,17 @@ class Grid:
             return x, r + ((x + int(self.shifts_even)) >> 1)
         return q, r
 
+    def footprint(self, size: int) -> list[Cell]:
+        """The cells that an agent of this size covers, as axial offsets from its own."""
+        if self.kind == "hex":
+            span = range(1 - size, size)
+            return [(q, r) for q in span for r in span if abs(q + r) < size]
+        return [(q, r) for q in range(size) for r in range(size)]
+
+    def share_an_edge(self, a: Cell, b: Cell) -> bool:
+        (aq, ar), (bq, br) = self.to_axial(*a), self.to_axial(*b)
+        return (bq - aq, br - ar) in self.steps[: self.sides]
+
     def straight_distance(self, a: Cell, b: Cell) -> float:
         """The length of the line between two centres, where neighbours across an edge are 1 apart."""
         (aq, ar), (bq, br) = self.to_axial(*a), self.to_axial(*b)

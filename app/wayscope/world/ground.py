@@ -3,18 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayscope.base.compiled import read_only
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.limits import MAX_COST, MIN_COST, check_map_size
 from wayscope.world.cache import MapCache, recycled_copy
 from wayscope.world.grid import Floats, Grid, Ints
+from wayscope.world.level import Climbing, Level
 from wayscope.world.space import Space, edges_from
-from wayscope.world.terrain import WALL_COST, Legend, kinds_for_costs
+from wayscope.world.terrain import SYMBOL_SLOTS, WALL_COST, Legend, kinds_for_costs
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,27 @@ class Ground:
     legend: Legend = field(default_factory=Legend)
     geometry: Grid = field(default_factory=Grid)
     space: Space | None = None
+    level: Level = field(default_factory=Level)
+    # For the ground as a large agent sees it (`bodies.py`): that agent's size, and the ground that this was made from.
+    size: int = 1
+    unsized: "Ground | None" = None
     cache: MapCache = field(default_factory=MapCache, init=False)
 
     def __post_init__(self) -> None:
         self.kinds.flags.writeable = False
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether its terrain alone says which moves there are, and what they cost."""
+        return self.level.is_plain and self.size == 1
+
+    @property
+    def obstacles(self) -> str:
+        """What may stand in the way here, such as "walls and cliffs"."""
+        level = self.level
+        kinds = {"cliffs": level.has_heights, "fences": level.fences, "one-way edges": level.one_way}
+        kinds["narrow gaps"] = self.size > 1
+        return listed(["walls", *(name for name, is_here in kinds.items() if is_here)], "and")
 
     @classmethod
     def from_costs(cls, costs: ArrayLike, geometry: Grid) -> "Ground":
@@ -55,6 +74,17 @@ class Ground:
         return self.cache.get("cost range", self._find_cost_range)
 
     @property
+    def move_costs(self) -> tuple[float, float]:
+        """No move costs less than the first, or more than the second."""
+        (cheapest, highest), level = self.cost_range, self.level
+        if self.geometry.moves == 8:
+            highest *= self.geometry.diagonal
+        if level.is_plain:
+            return cheapest, highest
+        jumps = level.jumps.values()
+        return min([cheapest, *jumps]), max([highest + level.highest_climb_cost, *jumps])
+
+    @property
     def kind_counts(self) -> Ints:
         """How many cells are of each kind."""
 
@@ -63,6 +93,7 @@ class Ground:
 
         def update(old: tuple[Ints, Ints], changed: Ints) -> tuple[Ints, Ints]:
             (kinds, counts), cells = old, np.unique(changed)
+            counts = np.pad(counts, (0, len(self.legend.costs) - len(counts)))
             return self.kinds, counts - counted(kinds.take(cells)) + counted(self.kinds.take(cells))
 
         return self.cache.get("kind counts", lambda: (self.kinds, counted(self.kinds)), update)[1]
@@ -77,9 +108,31 @@ class Ground:
         """What is in the cache is updated from `cells` when it is next asked for."""
         painted = recycled_copy(self.kinds)
         painted.ravel()[cells] = kinds
-        successor = replace(self, kinds=painted)
+        return self.edited(cells, kinds=painted)
+
+    def edited(self, cells: Ints, **changes: Any) -> "Ground":
+        """With other values for some fields, which alter only `cells` and the moves that touch them."""
+        successor = replace(self, **changes)
         object.__setattr__(successor, "cache", self.cache.after_edit(cells))
         return successor
+
+    def with_costs(self, cells: Ints, costs: Floats) -> "Ground":
+        """A cell takes a terrain that has its cost, or else a bare cost. Every kind keeps its number."""
+        legend = self.legend
+        usable = np.append(np.arange(len(legend.terrains)), np.arange(SYMBOL_SLOTS, len(legend.costs)))
+        if len(new := np.setdiff1d(costs, legend.costs[usable])):
+            usable = np.append(usable, len(legend.costs) + np.arange(len(new)))
+            legend = replace(legend, bare_costs=np.append(legend.bare_costs, new))
+        known, first = np.unique(legend.costs[usable], return_index=True)
+        kinds = self.kinds.astype(np.uint32) if len(new) else recycled_copy(self.kinds)
+        kinds.ravel()[cells] = usable[first[np.searchsorted(known, costs)]]
+        return self.edited(cells, kinds=kinds, legend=legend)
+
+    def with_climbing(self, climbing: Climbing) -> "Ground":
+        """Agents that climb alike share one."""
+        if climbing == self.level.climbing or not self.level.has_heights:
+            return self
+        return self.cache.get(climbing, lambda: replace(self, level=replace(self.level, climbing=climbing)))
 
     def with_own_costs(self, costs: Mapping[str, float]) -> "Ground":
         """With other costs for some terrains, by name. Agents with the same costs share one."""
@@ -89,8 +142,13 @@ class Ground:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ground):
             return NotImplemented
-        is_alike = (self.legend, self.geometry) == (other.legend, other.geometry) and self.space is other.space
-        return is_alike and np.array_equal(self.kinds, other.kinds)
+        is_alike = (self.legend, self.geometry, self.level) == (other.legend, other.geometry, other.level)
+        return (
+            is_alike
+            and self.space is other.space
+            and self.size == other.size
+            and np.array_equal(self.kinds, other.kinds)
+        )
 
 
 def _checked_costs(given: ArrayLike) -> Floats:

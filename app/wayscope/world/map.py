@@ -1,7 +1,7 @@
 """The map: an immutable snapshot, so that a search can read it while the editor goes on."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.base.limits import MAX_AGENTS, MAX_RESOURCES
-from wayscope.base.parameters import Value
+from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST
+from wayscope.base.parameters import Value, as_number
 from wayscope.world.agent import Agent
+from wayscope.world.bodies import read_size, sized_ground, why_no_fit
 from wayscope.world.cache import MapCache
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.ground import Ground
+from wayscope.world.level import Edge, Level, Portal, check_edge, checked_heights, read_levels
 from wayscope.world.origin import Origin
 from wayscope.world.resources.arrays import resource_from_arrays
 from wayscope.world.resources.charges import Timed
@@ -36,7 +38,7 @@ class RunSettings:
     race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that differ from the default
 
 
-GROUND_FIELDS = ("kinds", "legend", "geometry")
+GROUND_FIELDS = ("kinds", "legend", "geometry", "level")
 SETTING_FIELDS = tuple(one.name for one in fields(RunSettings))
 
 
@@ -95,6 +97,86 @@ class Map:
         if len(by_name) > MAX_RESOURCES:
             raise WayscopeError(f"resource '{name}' is past the limit of {MAX_RESOURCES} resources")
         return self.changed(resources=tuple(by_name.values()))
+
+    def with_costs(self, costs: Mapping[Any, float]) -> "Map":
+        """This map with other costs for some cells (x, y), where 0 or inf is a wall. All else is kept."""
+        if not isinstance(costs, Mapping):
+            raise WayscopeError(f"costs must be a dict from cells (x, y) to costs, not {quoted(costs)}")
+        checked = {self.number(self.cell_on_map(cell, "the changed cell")): cost for cell, cost in costs.items()}
+        values = np.array([self._checked_cost(cell, cost) for cell, cost in checked.items()])
+        ground = self.unsized.ground.with_costs(np.array(list(checked), np.int64), values)
+        return replace(self, ground=sized_ground(ground, self.ground.size))
+
+    def _checked_cost(self, cell: int, given: object) -> float:
+        cost = as_number(given) or WALL_COST
+        if not (MIN_COST <= cost <= MAX_COST or cost == WALL_COST):
+            span = f"a number from {MIN_COST:g} to {MAX_COST:g}, or 0 or inf for a wall"
+            raise WayscopeError(f"the cost of cell {self.cell(cell)} must be {span}, not {quoted(given)}")
+        return cost
+
+    def with_heights(
+        self, heights: ArrayLike, *, climb: int | None = None, drop: int | None = None, climb_cost: float | None = None
+    ) -> "Map":
+        """This map with `heights[y, x]`, each from 0 to 9. A keyword that is not given stays as it is."""
+        level = replace(self.level, climbing=self.level.climbing.changed(climb, drop, climb_cost))
+        return self.changed(level=level.with_heights(checked_heights(heights, self.kinds.shape)))
+
+    def with_fences(self, edges: Iterable[Any]) -> "Map":
+        """This map with a fence between each pair of cells."""
+        return self.changed(level=self.level.with_edges(self._edges(edges, "fence"), forward=False, back=False))
+
+    def with_one_way(self, edges: Iterable[Any]) -> "Map":
+        """This map with the edge between each pair of cells open from the first to the second, and not back."""
+        return self.changed(level=self.level.with_edges(self._edges(edges, "one-way edge"), forward=True, back=False))
+
+    def _edges(self, given: Any, noun: str) -> list[Edge]:
+        try:
+            pairs = [(first, second) for first, second in given]
+        except (TypeError, ValueError):
+            raise WayscopeError(f"give a list with a pair of cells for each {noun}, not {quoted(given)}") from None
+        edges = [(self.cell_on_map(a, f"a {noun}'s end"), self.cell_on_map(b, f"a {noun}'s end")) for a, b in pairs]
+        for edge in edges:
+            check_edge(self.geometry, edge, noun)
+        return edges
+
+    def with_portal(self, source: object, target: object, *, cost: float = 1, one_way: bool = False) -> "Map":
+        """This map with one more portal."""
+        first, second = (self.free_cell(end, "the portal's end") for end in (source, target))
+        portal = Portal(first, second, as_number(cost), bool(one_way))
+        return self.changed(level=replace(self.level, portals=(*self.level.portals, portal)))
+
+    def with_agent(
+        self,
+        name: str,
+        start: object,
+        goal: object,
+        *,
+        size: int = 1,
+        climb: int | None = None,
+        drop: int | None = None,
+    ) -> "Map":
+        """This map with one more agent, or with another in place of the one of that name."""
+        own = {key: read_levels(key, given) for key, given in (("climb", climb), ("drop", drop)) if given is not None}
+        agent = Agent(str(name), self.cell_on_map(start, "the start"), self.cell_on_map(goal, "the goal"))
+        agent = replace(agent, size=read_size(size), climb=own.get("climb"), drop=own.get("drop"))
+        agents = tuple(agent if one.name == agent.name else one for one in self.agents)
+        world = self.changed(agents=agents if agent in agents else (*agents, agent))
+        world.check_agents()
+        return world
+
+    @cached_property
+    def level(self) -> Level:
+        return self.ground.level
+
+    @property
+    def heights(self) -> Ints:
+        """`heights[y, x]`, read-only."""
+        return self.level.heights if self.level.has_heights else np.broadcast_to(np.uint8(0), self.kinds.shape)
+
+    @property
+    def unsized(self) -> "Map":
+        """If this is a large agent's view, the same view for an agent of one cell."""
+        return replace(self, ground=self.ground.unsized) if self.ground.unsized else self
 
     @cached_property
     def kinds(self) -> Ints:
@@ -183,8 +265,14 @@ class Map:
         """`given` as a cell that can be stood on. `role` names it in the message if it is not one."""
         cell = self.cell_on_map(given, role)
         if self.legend.costs.item(self.kinds.item(cell[1], cell[0])) == WALL_COST:
-            raise WayscopeError(f"{role} {cell} is in a wall")
+            self.unsized.check_room(self.ground.size, cell, role)
         return cell
+
+    def check_room(self, size: int, cell: Cell, role: str) -> None:
+        if not self.is_free(cell):
+            raise WayscopeError(f"{role} {cell} is in a wall")
+        if size > 1 and (why := why_no_fit(self.ground, size, cell)):
+            raise WayscopeError(f"{role} {cell} has no room for an agent of size {size}: {why}")
 
     def cell_on_map(self, given: Any, role: str) -> Cell:
         try:
@@ -211,10 +299,19 @@ class Map:
         """A snapshot with some cells repainted."""
         return replace(self, ground=self.ground.repainted(cells, kinds))
 
-    def as_seen_by(self, agent: Agent) -> "Map":
-        """This map with the agent's own terrain costs and rates."""
+    def with_level(self, level: Level, cells: Ints) -> "Map":
+        """A snapshot whose level differs only on `cells`, or along their edges."""
+        return replace(self, ground=self.ground.edited(cells, level=level))
+
+    def as_seen_by(self, agent: Agent, sized: bool = True) -> "Map":
+        """This map with the agent's own terrain costs, rates, climbing and size."""
         seen = self.with_rates(agent.rates)
-        return replace(seen, ground=self.ground.with_own_costs(agent.costs)) if agent.costs else seen
+        if not (agent.costs or agent.has_own_body):
+            return seen
+        ground = self.unsized.ground
+        ground = ground.with_own_costs(agent.costs) if agent.costs else ground
+        ground = ground.with_climbing(ground.level.climbing.changed(agent.climb, agent.drop))
+        return replace(seen, ground=sized_ground(ground, agent.size if sized else 1))
 
     def with_rates(self, rates: Mapping[str, Timed]) -> "Map":
         own = {resource_called(self.resources, name).name: rate for name, rate in rates.items()}
@@ -233,20 +330,31 @@ class Map:
             resources=tuple(one.later_by(ticks) if one.periods else one for one in self.resources),
         )
 
-    def check_agents(self) -> None:
+    def check_agents(self, only_large: bool = False) -> None:
         """Refuse agents that could not stand where they are put."""
         if len(self.agents) > MAX_AGENTS:
             raise WayscopeError(f"{len(self.agents):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
         for place, agent in enumerate(self.agents):
+            if only_large and agent.size == 1:
+                continue
             key = "rates"
             try:
                 self.with_rates(agent.rates)
                 key = "costs"
-                seen = self.as_seen_by(agent)
-                for key in ("start", "goal"):
-                    seen.free_cell(getattr(agent, key), f"its {key}")
+                seen = self.as_seen_by(agent, sized=False)
+                for key, cell in (("start", agent.start), *(("goal", goal) for goal in agent.goals)):
+                    seen.check_room(agent.size, seen.cell_on_map(cell, f"its {key}"), f"its {key}")
             except WayscopeError as error:
                 raise WayscopeError(f"agent '{agent.name}': {error}", ("agents", place, key)) from None
+
+    def check_level(self) -> None:
+        """Refuse a portal in a wall, and a fence that the grid has no edge for."""
+        for place, portal in enumerate(self.level.portals):
+            for end in portal.ends:
+                if not self.is_free(end):
+                    raise WayscopeError(f"the portal's end {end} is in a wall", ("portals", place))
+        if self.level.barred:
+            self.level.barred_moves(self.geometry)
 
     def __getstate__(self) -> dict[str, Any]:
         """Only its fields: another thread may be adding cached properties while it is pickled."""

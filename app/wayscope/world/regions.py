@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.moves import REACH
+from wayscope.world.moves import REACH, across, legal_on
 from wayscope.world.terrain import WALL_COST
 
 
@@ -31,8 +31,19 @@ def regions(mask: NDArray[np.bool_], grid: Grid, squeezing: bool = False) -> Int
 
 
 def largest_free_region(world: Map, squeezing: bool = False) -> Ints:
-    """The numbers of its cells, in order. Without `squeezing`, it is one region under any rules of movement."""
-    numbers = regions((world.legend.costs < WALL_COST)[world.kinds], world.geometry, squeezing).ravel()
+    """The numbers of its cells, in order. Without `squeezing`, it is one region under any rules of movement.
+
+    Cells beside a cliff, a fence or a one-way edge are left out, so that each of the rest can reach every other.
+    """
+    grid, free = world.geometry, (world.legend.costs < WALL_COST)[world.kinds]
+    if not world.level.is_plain:
+        both_ways = legal_on(world.ground) & legal_on(world.ground, backward=True)
+        steps = enumerate(grid.steps[: grid.sides])
+        is_hindered = np.logical_or.reduce(
+            [across(free, grid, step) & (both_ways >> move & 1 == 0) for move, step in steps]
+        )
+        free = free & ~is_hindered if (free & ~is_hindered).any() else free
+    numbers = regions(free, grid, squeezing and world.level.is_plain).ravel()
     sizes = np.bincount(numbers)[1:]
     return np.flatnonzero(numbers == sizes.argmax() + 1) if len(sizes) else np.empty(0, np.int64)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from wayscope.base.errors import listed, some_names
 from wayscope.base.registry import Entry
 from wayscope.world.map import Map
 from wayscope.world.space import Space, edges_from
@@ -28,10 +29,30 @@ def needs_grid(name: str, world: Map) -> str:
     return "" if world.has_grid else f"{name} needs the geometry of a grid, and this map has none"
 
 
+def needs_plain_grid(name: str, world: Map) -> str:
+    """For whatever reads walls and costs straight from the cells."""
+    level = world.level
+    if world.ground.is_plain:
+        return needs_grid(name, world)
+    parts = {"heights": level.has_heights, "fences": level.fences, "one-way edges": level.one_way}
+    parts |= {"portals": level.portals, "an agent's size": world.ground.size > 1}
+    unknown = listed([part for part, is_here in parts.items() if is_here], "or")
+    return f"{name} knows only walls and costs, and cannot take {unknown}: use astar"
+
+
+def needs_agents_of_one_cell(name: str, world: Map) -> str:
+    large = [agent.name for agent in world.agents if agent.size > 1]
+    if not large or len(world.agents) == 1:
+        return ""
+    return f"{name} keeps apart only agents of size 1, unlike {some_names(large)}: use independent"
+
+
 def needs_no_dead_ends(name: str, world: Map) -> str:
-    """For whatever moves before it knows the whole route. On a grid, every move can be undone."""
+    """For whatever moves before it knows the whole route."""
     space = world.ground.space
-    if space is None or not world.cache.get("has dead ends", lambda: _has_dead_ends(space)):
+    if not (
+        world.cache.get("has dead ends", lambda: _has_dead_ends(space)) if space else world.level.has_one_way_moves
+    ):
         return ""
     return f"{name} moves before it knows its route, and one-way moves could strand it here: use astar"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -64,6 +65,8 @@ def _cost_of(world: Map, path: Ints) -> float:
     cells = np.ascontiguousarray(path, np.int64)
     if space := world.ground.space:
         tick, cost = _walk_space(space, cells[:, 0].tolist())
+    elif not world.level.is_plain:
+        tick, cost = _walk_level(world, cells)
     else:
         tick, cost = _walk(cells, *world.cache.get("ground to score", lambda: _ground_of(world)))
     if tick == len(cells):
@@ -97,6 +100,45 @@ def _walk(
             return tick, cost
         cost += lengths[move] * costs[kinds[y, x]]
     return len(path), cost
+
+
+def _walk_level(world: Map, path: Ints) -> tuple[int, float]:
+    """As `_walk`, with climbing and portals."""
+    on_map = int(np.logical_and.accumulate(((path >= 0) & (path < (world.width, world.height))).all(axis=1)).sum())
+    totals = np.cumsum(np.append(0.0, step_costs(world, path[:on_map])))
+    return min(int(np.isfinite(totals).sum()), on_map), totals[-1]
+
+
+def step_costs(world: Map, path: Ints) -> Floats:
+    """What each tick of a path on the map costs, or inf where it is not a legal move."""
+    return np.minimum(grid_step_costs(world, path), jump_costs(world, path))
+
+
+def grid_step_costs(world: Map, path: Ints) -> Floats:
+    """Without the portals."""
+    grid, (x, y), offsets = world.geometry, path.T, np.diff(path, axis=0)
+    dx, dy = offsets.clip(-REACH, REACH).T + REACH
+    moves = np.where((abs(offsets) <= REACH).all(axis=1), _move_table(grid)[grid.parity(x, y)[:-1], dx, dy], NO_MOVE)
+    costs = grid.lengths.take(moves, mode="clip") * world.legend.costs[world.kinds[y[1:], x[1:]]] + climb_costs(
+        world, path
+    )
+    is_legal = legal_moves(world)[y[:-1], x[:-1]] >> moves & 1
+    return np.where(offsets.any(axis=1), np.where(is_legal, costs, np.inf), WAIT_COST)
+
+
+def climb_costs(world: Map, path: Ints) -> Floats:
+    rises = np.diff(world.heights[path[:, 1], path[:, 0]].astype(np.int64))
+    return np.asarray(world.level.climbing.cost * rises.clip(0), float)
+
+
+def jump_costs(world: Map, path: Ints) -> Floats:
+    """By way of a portal, or inf."""
+    costs = np.full(len(path[1:]), np.inf)
+    if jumps := world.level.jumps:
+        for tick, edge in enumerate(pairwise((x, y) for x, y in path.tolist())):
+            if edge in jumps and all(map(world.is_free, edge)):
+                costs[tick] = jumps[edge]
+    return costs
 
 
 def _walk_space(space: Space, states: list[int]) -> tuple[int, float]:

@@ -13,6 +13,7 @@ from wayscope.search.best_first_task import BestFirstTask, exact_search
 from wayscope.search.driver import FOUND, NEEDS_ROOM, PAUSED, SLICE
 from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics.geometric import Distance
+from wayscope.search.space.grid import NO_SUCH_MOVE
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.space import ForwardSpace
 
@@ -41,7 +42,7 @@ def cost_factor(graph: Graph, flow: Flow, cell: int, entered: int) -> float:
         return 1.0
     move = graph.empty_grid.move_between(cell, entered)
     agreement = 0.0
-    for axis in range(2):
+    for axis in range(0 if move == NO_SUCH_MOVE else 2):  # a portal has no direction
         agreement += (flow.headings[u(cell), axis] + flow.headings[u(entered), axis]) * flow.directions[u(move), axis]
     return 1 + flow.weight * (2 - agreement) / 4
 
@@ -53,7 +54,7 @@ def learn(graph: Graph, flow: Flow, cells: Ints, entered: Ints) -> None:
         if cells[place] != NOWHERE and entered[place] != NOWHERE and cells[place] != entered[place]:
             move = graph.empty_grid.move_between(cells[place], entered[place])
             for cell in (cells[place], entered[place]):
-                for axis in range(2):
+                for axis in range(0 if move == NO_SUCH_MOVE else 2):
                     flow.headings[cell, axis] += LEARNING_RATE * (
                         flow.directions[move, axis] - flow.headings[cell, axis]
                     )

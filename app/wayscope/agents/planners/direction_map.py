@@ -6,7 +6,7 @@ from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.planners.detours import Detours, blank_flow, learn
 from wayscope.agents.planners.repair import PATIENCE, execute_with_repairs
 from wayscope.base.parameters import Number
-from wayscope.world.requirements import needs_grid
+from wayscope.world.requirements import needs_agents_of_one_cell, needs_grid
 
 FLOW_WEIGHT = Number(
     "flow_weight", "What a move against the flow costs extra, as a multiple of its cost", 3, 0, 100, 10
@@ -35,6 +35,6 @@ DIRECTION_MAP = Planner(
     guarantee="no conflicts; may deadlock or give up where a plan exists",
     source="Jansen and Sturtevant 2008",
     plan=plan,
-    requires=(needs_grid,),
+    requires=(needs_grid, needs_agents_of_one_cell),
     parameters=(FLOW_WEIGHT, PATIENCE),
 )

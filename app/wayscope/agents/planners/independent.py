@@ -15,6 +15,7 @@ INDEPENDENT = Planner(
     guarantee="each route is as good as its own algorithm makes it",
     source="MacGregor 2009",
     plan=plan,
+    requires=(),
     uses_own_routes=True,
     ignores_priority="lets the agents pass through each other",
 )

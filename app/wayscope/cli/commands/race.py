@@ -11,7 +11,7 @@ from wayscope.cli.console import columns, table
 from wayscope.cli.describing import describe_agent, describe_map, describe_parameters
 from wayscope.cli.flags import FILE_HELP, add_map_flags
 from wayscope.cli.map_files import open_with_flags
-from wayscope.cli.search_flags import add_end_flags
+from wayscope.cli.search_flags import add_end_flags, goal_from
 from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, Racer, run_race
 from wayscope.races.verdict import verdict
@@ -48,7 +48,7 @@ def answer(world: Map, flags: Namespace, settings: Settings, record: bool = Fals
         return run_race(
             world,
             flags.start,
-            flags.goal,
+            goal_from(flags),
             flags.racers,
             think_rate=flags.think_rate,
             trap_penalty=flags.trap_penalty,

@@ -37,6 +37,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("--steps", metavar="OUT.csv", help="write a worked exercise, with a row for each expansion")
     parser.add_argument("--trace", metavar="OUT.trace.json", help="write the search as a trace for Posthoc")
+    parser.add_argument("--closest", action="store_true", help="if the goal cannot be reached, go as near as can be")
     add_route_flags(parser)
     add_search_flags(parser)
     add_map_flags(parser)
@@ -44,7 +45,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace, settings: Settings) -> Report:
     opened = open_with_flags(flags.file, flags)
-    question = question_from(opened.world, flags)
+    question = replace(question_from(opened.world, flags), closest=flags.closest)
     if outputs := {flag: as_path(name) for flag in EXTENSIONS if (name := getattr(flags, flag)) is not None}:
         _check_outputs(outputs, opened.path)
         return _solve_and_write(question, settings, outputs)
@@ -68,7 +69,7 @@ def _solve_and_write(question: SolveRequest, settings: Settings, outputs: dict[s
         result = answer(question, settings, record=True)
         if (trace := result.trace) is None:
             raise WayscopeError(f"there is nothing to write: {result.reason or 'the search recorded nothing'}")
-        ends = world.free_cell(question.start, "the start"), world.free_cell(question.goal, "the goal")
+        ends = question.ends(result)
         for flag, file in files.items():
             with writing_to(outputs[flag]):
                 if flag == "steps":
@@ -103,6 +104,8 @@ def report_on(question: SolveRequest, result: Result) -> Report:
             promise = "optimal by its own measure"
             rows.append(("guarantee", algorithm.guarantee))
         headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'move')}: {promise}."
+        if result.status == "partial":
+            headline = f"Found only a partial route, of cost {figure(result.cost, 4)}: {result.reason}."
         rows.append(("route", _shortened(result.path)))
         if len(question.world.traps):
             rows.append(("trap hits", f"{result.trap_hits:,}"))

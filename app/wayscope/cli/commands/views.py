@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wayscope.api import SolveRequest
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
@@ -14,7 +13,6 @@ from wayscope.cli.command import Report
 from wayscope.cli.commands import race, run, solve
 from wayscope.cli.search_flags import method_from_flags, question_from
 from wayscope.search.config import checked_method
-from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
 if TYPE_CHECKING:
@@ -81,7 +79,7 @@ def _animate_map(world: Map, flags: Namespace, _settings: Settings, step: int | 
     flags = _with_one_algorithm(flags)
     ends = None
     if world.agents or any(flag is not None for flag in (flags.start, flags.goal, flags.agent)):
-        ends = _ends_of(question_from(world, flags))
+        ends = question_from(world, flags).ends()
     else:
         checked_method(method_from_flags(flags))  # a wrong name is refused even where nothing will use it
     return Shown(MapAnimation(world, ends), None, None, Report("", {}))
@@ -91,8 +89,8 @@ def _animate_search(world: Map, flags: Namespace, settings: Settings, step: int 
     from wayscope.draw.export.search import MapAnimation, SearchAnimation
 
     question = question_from(world, _with_one_algorithm(flags))
-    ends = _ends_of(question)
     result = solve.answer(question, settings, record=True)
+    ends = question.ends(result)
     animation = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
     step = _at_most(step, result.trace.steps) if result.trace else None
     return Shown(animation, step, step, solve.report_on(question, result))
@@ -131,10 +129,6 @@ def _with_one_algorithm(flags: Namespace) -> Namespace:
     if others:
         raise WayscopeError("a search has one algorithm: give -a once, or use --view race")
     return Namespace(**vars(flags), algorithm=algorithm)
-
-
-def _ends_of(question: SolveRequest) -> tuple[Cell, Cell]:
-    return question.world.free_cell(question.start, "the start"), question.world.free_cell(question.goal, "the goal")
 
 
 def _at_most(step: int | None, last: int) -> int | None:

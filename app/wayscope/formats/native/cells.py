@@ -14,3 +14,9 @@ def read_cell(node: YamlNode, what: str) -> Cell:
     if len(numbers) != 2 or numbers[0] is None or numbers[1] is None:
         raise node.error(f"{what} must be {wanted}, not {quoted(', '.join(part.strip() for part in parts))}")
     return numbers[0], numbers[1]
+
+
+def read_cells(node: YamlNode, what: str) -> list[Cell]:
+    """One cell, or a list of them."""
+    is_list = node.kind == LIST and any(item.kind == LIST or "," in item.typed for item in node.children)
+    return [read_cell(item, what) for item in (node.children if is_list else [node])]

@@ -17,12 +17,12 @@ from itertools import groupby
 from typing import Literal
 
 from wayscope.base.errors import WayscopeError
-from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.cells import read_cell, read_cells
 from wayscope.formats.native.outline import Address, Numbering, OutlineEntry, comments_of, entries_of
 from wayscope.formats.native.read import map_from_tree
 from wayscope.formats.native.terrain import UNQUOTED_WALL_ENTRY, looks_like_row, symbols_of
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import LIST, YamlNode, parse_yaml
+from wayscope.formats.parsing.yaml_tree import LIST, YamlNode, key_identity, parse_yaml
 from wayscope.world.agent import default_name
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -232,7 +232,7 @@ Clues = Sequence[Sequence[Hashable]]  # for each item, what it can be recognised
 
 
 def new_places(old: YamlNode, new: YamlNode) -> Numbering:
-    """The place in `new` of each agent and trap of `old`. One that is gone has a negative number of its own."""
+    """The place in `new` of each agent, trap, edge and portal of `old`. One that is gone has a negative number."""
     old_traps = _trap_cells(old)
     new_traps = _trap_cells(new)
     if set(_from_first(old_traps)) == set(_from_first(new_traps)):  # a resize moves them all alike
@@ -241,7 +241,22 @@ def new_places(old: YamlNode, new: YamlNode) -> Numbering:
     return {
         ("agents",): _matched(_agent_clues(old), _agent_clues(new)),
         ("traps",): _matched([[cell] for cell in old_traps], [[cell] for cell in new_traps]),
+        **{
+            (key_identity(key),): _matched(_end_clues(old, key), _end_clues(new, key))
+            for key in ("fences", "one_way", "portals")
+        },
     }
+
+
+def _end_clues(root: YamlNode, key: str) -> Clues:
+    def ends_of(item: YamlNode) -> list[Cell]:
+        return (
+            [_cell(item, "from"), _cell(item, "to")]
+            if key == "portals"
+            else [read_cell(end, key) for end in item.children]
+        )
+
+    return [[frozenset(ends_of(item))] for item in _items(root, key)]
 
 
 def _items(root: YamlNode, key: str) -> list[YamlNode]:
@@ -252,7 +267,7 @@ def _items(root: YamlNode, key: str) -> list[YamlNode]:
 def _cell(item: YamlNode, key: str) -> Cell:
     node = item.child(key)
     assert node, "both files have been read as maps"
-    return read_cell(node, key)
+    return read_cells(node, key)[0]
 
 
 def _trap_cells(root: YamlNode) -> list[Cell]:

@@ -10,7 +10,8 @@ from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, quoted, unknown_en
 from wayscope.base.limits import MAX_COST, MAX_TICKS
 from wayscope.base.parameters import Names, Value
 from wayscope.base.registry import spelling
-from wayscope.formats.native.cells import read_cell
+from wayscope.formats.native.cells import read_cell, read_cells
+from wayscope.formats.native.level import LEVEL_KEYS, read_level
 from wayscope.formats.native.origin import read_origin
 from wayscope.formats.native.outline import comments_of
 from wayscope.formats.native.packing import Unpacker
@@ -23,13 +24,15 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import checked_method, parse_method
 from wayscope.search.config_objectives import check_objectives
 from wayscope.world.agent import Agent, SolverConfig, default_name
+from wayscope.world.bodies import read_size
 from wayscope.world.grid import Grid
 from wayscope.world.ground import Ground
+from wayscope.world.level import read_levels
 from wayscope.world.map import Map, RunSettings
 from wayscope.world.traps import Trap, Traps
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
-AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates")
+AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates", "size", "climb", "drop")
 
 
 def read_agents(node: YamlNode | None) -> tuple[Agent, ...]:
@@ -72,14 +75,22 @@ def _read_agent(node: YamlNode, usual_name: str) -> Agent:
     if priority is not None and priority < 1:
         raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
     costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
+    goal, *other_goals = read_cells(given["goal"], "goal")
+    with node.blamed():
+        size = read_size(given["size"].text("size")) if "size" in given else 1
+        climb, drop = (read_levels(key, given[key].text(key)) if key in given else None for key in ("climb", "drop"))
     return Agent(
         name=given["name"].text("name") if "name" in given else usual_name,
         start=read_cell(given["start"], "start"),
-        goal=read_cell(given["goal"], "goal"),
+        goal=goal,
         method=method,
         priority=priority,
         costs={terrain.typed: cost_of(cost) for terrain, cost in costs},
         rates=read_rates(given.get("rates")),
+        size=size,
+        climb=climb,
+        drop=drop,
+        other_goals=tuple(other_goals),
     )
 
 
@@ -134,7 +145,18 @@ VERSION = 2  # format 1 is a subset of it
 GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
 RULE_KEYS = tuple(rule.name for rule in RULES)
 KEYS = (
-    *("wayscope", "name", "description", *GRID_KEYS, "legend", "terrain", "traps", "distance_rate", "resources"),
+    *(
+        "wayscope",
+        "name",
+        "description",
+        *GRID_KEYS,
+        "legend",
+        "terrain",
+        *LEVEL_KEYS,
+        "traps",
+        "distance_rate",
+        "resources",
+    ),
     *("scheme", "planner", "at_goal", "params", "agents", "racers", *RULE_KEYS, "imported"),
 )
 
@@ -176,6 +198,7 @@ def map_from_tree(root: YamlNode) -> Map:
             resources=read_resources(given.get("resources"), width, height, unpacker),
             origin=read_origin(given.get("imported"), kinds, legend, unpacker),
         )
+        world = world.changed(level=read_level(root, given, world))
         world.check_agents()
         check_objectives(world)
         world = with_rules(world, texts(*RULE_KEYS))

@@ -10,6 +10,7 @@ from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.parameters import Value
 from wayscope.formats.native.comments import with_comments
+from wayscope.formats.native.level import level_lines
 from wayscope.formats.native.origin import origin_lines
 from wayscope.formats.native.packing import packed_charge_lines, packed_lines
 from wayscope.formats.native.read import METHOD_KEYS, TIMING_KEYS, VERSION, map_from_tree
@@ -91,6 +92,7 @@ def map_to_text(world: Map) -> str:
 def map_to_bytes(world: Map, folder: Path | None = None) -> bytes:
     """The whole file. `folder` is where it will be saved: the path of an imported source is relative to that."""
     world.check_agents()
+    world.check_level()
     data = _encoded([*_lines(world), *origin_lines(world, folder)])
     root = parse_yaml(Source("", data))
     read_back = map_from_tree(root)  # so that a file which would not load is never written
@@ -117,6 +119,7 @@ def _lines(world: Map) -> Iterator[str]:
     yield from _grid_lines(world.geometry)
     yield from _legend_lines(world.legend)
     yield from _terrain_lines(world)
+    yield from level_lines(world.level)
     yield from _trap_lines(world)
     if world.distance_rate != 1:
         yield f"distance_rate: {as_decimal(world.distance_rate)}"
@@ -195,6 +198,9 @@ def _trap_lines(world: Map) -> Iterator[str]:
 
 def _agent(agent: Agent) -> str:
     entries = {"name": as_text(agent.name), "start": as_cell(agent.start), "goal": as_cell(agent.goal)}
+    if agent.other_goals:
+        entries["goal"] = f"[{', '.join(map(as_cell, agent.goals))}]"
+    entries |= {key: str(value) for key, value in agent.body.items()}
     entries |= {key: as_text(name) for key in METHOD_KEYS if (name := getattr(agent.method, key)) is not None}
     if agent.method.params:
         entries["params"] = _params(agent.method.params)

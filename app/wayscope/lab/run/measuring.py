@@ -19,6 +19,7 @@ from wayscope.lab.spec.measures import FAILED, REFUSED, Row
 from wayscope.races.race import THINK_RATE, run_race
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget, StopReason
+from wayscope.search.goals import aimed
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.world.agent import Agent, SolverConfig
@@ -59,6 +60,7 @@ def without_result(run: Run, status: str, reason: str) -> Row:
 def _of_search(case: Case, world: Map, budget: Budget) -> Row:
     agent = world.agents[0]
     world = world.as_seen_by(agent)
+    agent = aimed(agent, world, budget)
     result = find_route(world, agent.start, agent.goal, agent.method, budget, seed=case.seed)
     row = _of_result(result, agent)
     if result.cost is not None:

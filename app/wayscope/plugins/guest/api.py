@@ -13,9 +13,11 @@ import numpy as np
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
 from wayscope.search.estimator import Estimator
+from wayscope.search.space.level import space_of
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
+from wayscope.world.space import edges_from
 
 FAR = 1 << 30  # no map is this large
 
@@ -32,6 +34,9 @@ class PluginMap:
 
     def neighbours(self, cell: Cell) -> list[tuple[Cell, float]]:
         x, y = self._world.cell_on_map(cell, "the cell")
+        world = self._world
+        if not world.level.is_plain:
+            return [(world.cell(state), cost) for state, cost in edges_from(space_of(world), world.number((x, y)))]
         legal = self._legal.item(y, x)
         cost_at = self._costs.item
         return [

@@ -35,8 +35,8 @@ def run(problem: SearchProblem) -> SearchOutcome:
 
 
 def all_moves_cost_the_same(problem: SearchProblem) -> bool:
-    cheapest, highest = problem.world.cost_range
-    return cheapest == highest and bool((problem.world.geometry.lengths == 1).all())
+    cheapest, highest = problem.world.ground.move_costs
+    return cheapest == highest
 
 
 BFS = Algorithm(

@@ -37,6 +37,8 @@ def can_use_fast_path(problem: SearchProblem) -> bool:
     grid = problem.world.geometry
     if problem.lists.open_list is not AUTO or problem.tie != LIFO or grid.layout or not problem.world.has_grid:
         return False
+    if not problem.world.ground.is_plain:
+        return False
     heuristic = problem.heuristic
     return heuristic.is_automatic or heuristic.is_zero or heuristic is TIGHTEST_FOR_MOVES[grid.moves]
 

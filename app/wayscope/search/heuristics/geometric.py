@@ -4,13 +4,16 @@ They are one part with a switch, so that changing between them needs no compilin
 """
 
 import math
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-from wayscope.base.compiled import part
+import numpy as np
+
+from wayscope.base.compiled import kernel, part
+from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.space.grid import coordinates_of
-from wayscope.world.grid import Cell, Grid
+from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.requirements import needs_grid
 
@@ -67,6 +70,50 @@ class Distance(NamedTuple):
         return dx, dy
 
 
+@part
+class DistanceByPortals(NamedTuple):
+    """The distance to the goal, or to a portal and on from there, whichever is less."""
+
+    distance: Distance
+    ends: Ints  # the goal, and the portals that help to reach it
+    remainders: Floats  # from each of those to the goal
+
+    def estimate(self, state: int) -> float:
+        from_here, least = self.distance.aimed_at(state), math.inf
+        for end in range(len(self.ends)):
+            least = min(least, from_here.estimate(self.ends[end]) + self.remainders[end])
+        return least
+
+    def aimed_at(self, goal: int) -> "DistanceByPortals":
+        """It knows only its own goal. The searches that aim elsewhere take no portals."""
+        return self
+
+
+def by_portals(world: Map, distance: Distance, backward: bool) -> DistanceByPortals:
+    """Dijkstra's algorithm from the goal over the portals alone, as if there were nothing else on the map."""
+    jumps = world.level.jumps
+    sources, targets = (np.array([world.number(ends[end]) for ends in jumps]) for end in (0, 1))
+    entries, exits = (targets, sources) if backward else (sources, targets)
+    prices, count = np.array(list(jumps.values())), len(jumps)
+    ends, beyond = [world.number((distance.goal_x, distance.goal_y))], [0.0]
+    # The least that is known from each entry and then each exit, without taking its own portal first.
+    cells, least = np.append(entries, exits), np.full(2 * count, math.inf)
+    while True:
+        _lower_to(least, cells, distance.aimed_at(ends[-1]), beyond[-1])
+        through = prices + least[count:]
+        through[through >= least[:count]] = math.inf  # those portals are of no help
+        if (best := through.min()) == math.inf:
+            return DistanceByPortals(distance, np.array(ends), np.array(beyond))
+        ends.append(int(entries[through.argmin()]))
+        beyond.append(float(best))
+
+
+@kernel(steps=lambda least, *_: len(least))
+def _lower_to(least: Floats, cells: Ints, distance: Distance, beyond: float) -> None:
+    for place in range(len(cells)):
+        least[place] = min(least[place], distance.estimate(cells[place]) + beyond)
+
+
 def distance_to(world: Map, goal: Cell, formula: int, scale: float) -> Distance:
     return distance_on(world.geometry, world.width, goal, formula, scale)
 
@@ -77,8 +124,8 @@ def distance_on(grid: Grid, width: int, goal: Cell, formula: int, scale: float) 
 
 
 def tightest(world: Map) -> int:
-    """The formula that gives the true distance on an empty map. With no grid, nothing is known of that distance."""
-    return TIGHTEST[world.moves] if world.has_grid else ZERO
+    """The formula that gives the true distance on an empty map. None does with portals, or with no grid."""
+    return TIGHTEST[world.moves] if world.has_grid and not world.level.portals else ZERO
 
 
 @cache
@@ -92,8 +139,10 @@ def _never_overestimates(formula: int, grid: Grid) -> bool:
 def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...] = ()) -> Heuristic:
     """With no `formula`, it takes the tightest for the map."""
 
-    def toward(world: Map, goal: Cell) -> Distance:
-        return distance_to(world, goal, tightest(world) if formula is None else formula, world.cost_range[0])
+    def aimed(backward: bool, world: Map, end: Cell) -> Estimator:
+        own = formula if formula is not None else TIGHTEST[world.moves] if world.has_grid else ZERO
+        distance = distance_to(world, end, own, world.cost_range[0])
+        return by_portals(world, distance, backward) if world.level.portals and own != ZERO else distance
 
     return Heuristic(
         name=name,
@@ -103,8 +152,8 @@ def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...
         requires=() if formula in (None, ZERO) else (needs_grid,),
         is_automatic=formula is None,
         is_zero=formula == ZERO,
-        toward=toward,
-        away_from=toward,
+        toward=partial(aimed, False),
+        away_from=partial(aimed, True),
         is_admissible=lambda grid: formula is None or _never_overestimates(formula, grid),
     )
 

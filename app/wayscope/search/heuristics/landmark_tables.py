@@ -14,7 +14,7 @@ import numpy as np
 from wayscope.base.compiled import helper, kernel
 from wayscope.base.limits import MEGABYTE
 from wayscope.search.driver import EXHAUSTED, PAUSED, SLICE, Budget, Unfinished, interruption, over_memory
-from wayscope.search.space.grid import space_of
+from wayscope.search.space.level import space_of
 from wayscope.search.space.wrappers import reversed_space
 from wayscope.search.sweeps import least_costs
 from wayscope.world.grid import Floats, Ints
@@ -114,7 +114,7 @@ def landmark_tables_of(world: Map, count: int, budget: Budget, began: float) -> 
 def _is_symmetric(world: Map) -> bool:
     """Whether the way back always costs the same, so that one table serves for both directions."""
     cheapest, highest = world.cost_range
-    return world.has_grid and cheapest == highest
+    return world.has_grid and world.level.is_plain and cheapest == highest
 
 
 def _check_room(world: Map, count: int, budget: Budget) -> None:
@@ -131,7 +131,7 @@ def _check_room(world: Map, count: int, budget: Budget) -> None:
 def _measured(world: Map, count: int, checkpoint: Callable[[], None]) -> LandmarkTables:
     """Each landmark is the state farthest from those before it."""
     space = space_of(world)
-    regions, farthest = _regions(space, not world.has_grid, checkpoint)
+    regions, farthest = _regions(space, not world.has_grid or world.level.has_one_way_moves, checkpoint)
     landmarks = np.empty((count, len(farthest)), np.int32)
     outward = np.empty((space.state_count, count))
     inward = outward if _is_symmetric(world) else np.empty_like(outward)

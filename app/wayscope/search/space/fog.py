@@ -12,7 +12,7 @@ from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.grid_names import CORNERS
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH
-from wayscope.world.requirements import Requirement, needs_grid
+from wayscope.world.requirements import Requirement, needs_plain_grid
 from wayscope.world.terrain import WALL_COST
 
 SIGHT = Number("sight", "How far the agent sees. At 0 it knows the whole map", 0, 0, 100, slider_most=12, whole=True)
@@ -61,7 +61,7 @@ class Fog(NamedTuple):
 
 
 def needs_grid_for_sight(params: Mapping[str, Value]) -> tuple[Requirement, ...]:
-    return (needs_grid,) if params[SIGHT.name] else ()
+    return (lambda name, world: needs_plain_grid(f"{name} with sight", world),) if params[SIGHT.name] else ()
 
 
 def fog_over(world: Map, sight: int) -> tuple[Fog, GridSpace]:

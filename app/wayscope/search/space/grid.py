@@ -1,6 +1,6 @@
 """A grid as a search space: its states are the cells, numbered row by row."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from wayscope.world.grid import FIRST_DIAGONAL, Floats, Grid, Ints
 from wayscope.world.ground import Ground
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
-from wayscope.world.space import Space
 
 MOST_MOVES = 8
 NO_SUCH_MOVE = -1
@@ -86,10 +85,6 @@ def coordinates_of(cell: int, width: int) -> tuple[int, int]:
     return cell - y * width, y
 
 
-def space_of(world: Map) -> Space:
-    return world.ground.space or grid_space_of(world)
-
-
 def grid_space_of(world: Map) -> GridSpace:
     def build() -> GridSpace:
         grid = world.geometry
@@ -120,8 +115,3 @@ def empty_grid_of(world: Map) -> GridSpace:
 def first_move_for_lifo(grid: Grid) -> int:
     """The neighbour that is opened last wins a tie. It must not be a diagonal of length 1, or routes would zigzag."""
     return FIRST_DIAGONAL if grid.has_short_diagonals else 0
-
-
-def ordered_for_lifo(space: Space, grid: Grid) -> Space:
-    first_move = first_move_for_lifo(grid)
-    return cast(GridSpace, space)._replace(first_move=first_move) if first_move else space

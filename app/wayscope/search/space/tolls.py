@@ -38,7 +38,8 @@ class LeastWeight(NamedTuple):
 
 def estimate_for(problem: SearchProblem, distance_rate: float, least_toll: float) -> LeastWeight:
     world = problem.world
-    steps = distance_to(world, problem.goal, CHEBYSHEV if world.moves == MOST_MOVES else tightest(world), least_toll)
+    has_diagonals = world.moves == MOST_MOVES and not world.level.portals
+    steps = distance_to(world, problem.goal, CHEBYSHEV if has_diagonals else tightest(world), least_toll)
     return LeastWeight(problem.heuristic.toward(world, problem.goal), float(distance_rate), steps)
 
 

@@ -14,6 +14,7 @@ from wayscope.world.agent import Agent, default_name
 from wayscope.world.generators.dice import Dice
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.ground import Ground
+from wayscope.world.level import Level
 from wayscope.world.map import Map
 from wayscope.world.regions import largest_free_region
 from wayscope.world.terrain import GROUND, WALL, Legend
@@ -43,7 +44,7 @@ class Density:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Generator(Entry):
-    lay_out: Callable[[Site], Ints]  # gives kinds[y, x]
+    lay_out: Callable[[Site], Ints | Ground]  # gives kinds[y, x], or a whole ground if that has more
     density: Density | None = None
     connected: bool = True  # free cells outside the largest region become walls
     legend: Legend = field(default_factory=Legend)
@@ -54,11 +55,13 @@ class Generator(Entry):
         if max(width, height) > LONGEST_SIDE:
             raise WayscopeError(f"a generated map is limited to {LONGEST_SIDE:,} cells a side, not {width} x {height}")
         site = Site(width, height, grid or Grid(), self.read_density(density) or 0.0, Dice(seed))
-        world = Map(Ground(self.lay_out(site), self.legend, site.grid), name=self.title)
+        laid = self.lay_out(site)
+        world = Map(laid if isinstance(laid, Ground) else Ground(laid, self.legend, site.grid), name=self.title)
         region = largest_free_region(world)
         if self.connected:
+            joined = region if world.level.is_plain else largest_free_region(world.changed(level=Level()))
             kinds = np.full_like(world.kinds, WALL)
-            kinds.put(region, world.kinds.take(region))
+            kinds.put(joined, world.kinds.take(joined))
             world = world.changed(kinds=kinds)
         return world.changed(agents=(_agent_across(world, region),)) if len(region) > 1 else world
 

@@ -153,7 +153,7 @@ def _is_puzzle(instance: Instance) -> bool:
     """Whether there are so few agents, and so few cells for each, that a search of their joint states is quick."""
     if len(instance) > PUZZLE_AGENTS:
         return False
-    if instance.world.kinds.size <= PUZZLE_CELLS or not instance.world.has_grid:
+    if instance.world.kinds.size <= PUZZLE_CELLS or not instance.world.has_grid or instance.world.level.portals:
         return instance.world.kinds.size <= PUZZLE_CELLS
     numbers = (regions_of(instance.world_of(agent)).ravel() for agent in range(len(instance)))
     return all(

@@ -78,7 +78,7 @@ def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
 
 def barriers(world: Map, first: Route, second: Route, tick: int) -> tuple[list[Constraint], list[Constraint]] | None:
     """The far side for each of two routes that meet at `tick`, if both have come straight from their starts."""
-    if not world.has_grid or world.moves != 4 or world.layout is not None:
+    if not world.has_grid or world.moves != 4 or world.layout is not None or world.level.portals:
         return None
     meeting = world.cell(first[tick])
     offsets = [np.subtract(meeting, world.cell(route[0])) for route in (first, second)]

@@ -66,7 +66,9 @@ def _fits(source: TiledMap, world: Map) -> bool:
 
 def _left_out(world: Map, frame: Frame, source: TiledMap | None) -> tuple[str, ...]:
     parts = list(left_out(world, *HELD, "grid", "agent settings"))
-    if any(agent.method != SolverConfig() or agent.costs or agent.rates for agent in world.agents):
+    if any(
+        one.method != SolverConfig() or one.costs or one.rates or one.body or one.other_goals for one in world.agents
+    ):
         parts.append("the agents' own settings")
     if (frame.grid.kind, frame.grid.layout) != (world.grid, world.layout):
         parts.append("the change of grid")

@@ -19,7 +19,7 @@ from wayscope.search.algorithms.theta.variants import TRAP_PENALTY
 from wayscope.search.best_first import ARRIVED, EXPANDED
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.world.requirements import needs_grid
+from wayscope.world.requirements import needs_plain_grid
 
 HPA_NARRATION = Narration(
     pseudocode=(*ABSTRACT_LINES, "    A* to its end, in its clusters", "    add its cells to the path"),
@@ -62,7 +62,7 @@ HPA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     hierarchical=True,
     why_suboptimal="It crosses between clusters only at their entrances.",
 )
@@ -101,7 +101,7 @@ HPT = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER,),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     any_angle=True,
     hierarchical=True,
     why_suboptimal=HPA.why_suboptimal,
@@ -133,7 +133,7 @@ MOD_HPT = Algorithm(
     is_optimal=lambda _: False,
     parameters=(CLUSTER, TRAP_PENALTY),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     any_angle=True,
     hierarchical=True,
     why_suboptimal=f"{HPA.why_suboptimal} It also pays to steer round traps.",

@@ -18,7 +18,7 @@ from wayscope.search.space.grid import MOST_MOVES
 from wayscope.search.trace.trace import PLAIN
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.requirements import needs_grid
+from wayscope.world.requirements import needs_plain_grid
 
 
 class JumpTask(BestFirstTask):
@@ -93,6 +93,6 @@ JPS = Algorithm(
     parameters=(TIE, REOPEN),
     uses_heuristic=True,
     needs_reopening=True,
-    requires=(needs_grid, needs_eight_moves, needs_one_cost),
+    requires=(needs_plain_grid, needs_eight_moves, needs_one_cost),
     refusal_of_parts=refusal_of_parts,
 )

@@ -45,6 +45,7 @@ from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder
 from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
+from wayscope.world.moves import legal_moves
 from wayscope.world.space import Space, edge_arrays
 
 # What LPA* and D* Lite keep between searches, and the tasks that drive their loop, with fog and without.
@@ -73,12 +74,13 @@ class KeptSearch:
         same_ends = (search.backward, search.root) == (backward, root) and (backward or search.target == target)
         same_grid = (old.kinds.shape, old.geometry) == (new.kinds.shape, new.geometry)
         same_grid = same_grid and old.ground.space is new.ground.space
+        same_grid = same_grid and (old.level.portals, old.level.climbing) == (new.level.portals, new.level.climbing)
         return same_ends and same_grid and self.heuristic.name == problem.heuristic.name
 
     def brought_to(self, problem: SearchProblem) -> "KeptSearch":
         """Ready to repair on the problem's map. It shares this one's arrays."""
         old, new, search, queue = self.world, problem.world, self.search, self.queue
-        changed = np.flatnonzero(old.kinds != new.kinds if old.legend == new.legend else old.costs != new.costs)
+        changed = _changed_cells(old, new)
         counts = np.zeros_like(search.counts)
         counts[CHANGES_LEFT], counts[[IN_QUEUE, MOST_OPEN]] = len(changed), search.counts[IN_QUEUE]
         target = _ends(problem, search.backward)[1]
@@ -92,6 +94,16 @@ class KeptSearch:
             search._replace(target=target, km=km, changed=_with_neighbours(new, changed), counts=counts),
             queue,
         )
+
+
+def _changed_cells(old: Map, new: Map) -> Ints:
+    differs = old.kinds != new.kinds if old.legend == new.legend else old.costs != new.costs
+    if not (old.ground.is_plain and new.ground.is_plain):
+        differs |= (old.heights != new.heights) | (legal_moves(old) != legal_moves(new))
+        for portal in new.level.portals:
+            columns, rows = zip(*portal.ends, strict=True)
+            differs[rows, columns] = differs[rows, columns].any()
+    return np.flatnonzero(differs)
 
 
 def fresh_search(problem: SearchProblem, backward: bool) -> KeptSearch:

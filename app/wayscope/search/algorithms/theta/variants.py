@@ -18,7 +18,7 @@ from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import TIE
 from wayscope.search.trace.best_first_narration import expansion_kinds
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
-from wayscope.world.requirements import needs_grid
+from wayscope.world.requirements import needs_plain_grid
 
 THETA_NARRATION = Narration(
     THETA_LINES, THETA_KINDS, order="lowest f first", rank="f", shows_g=True, shows_h=True, keys=KEYS
@@ -36,7 +36,7 @@ THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     any_angle=True,
     why_suboptimal="It tries a straight line only from a cell's parent, so some lines are never tried.",
 )
@@ -85,7 +85,7 @@ LAZY_THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TIE,),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     any_angle=True,
     why_suboptimal=THETA.why_suboptimal,
 )
@@ -124,7 +124,7 @@ MOD_THETA = Algorithm(
     is_optimal=lambda _: False,
     parameters=(TRAP_PENALTY, TIE),
     uses_heuristic=True,
-    requires=(needs_grid,),
+    requires=(needs_plain_grid,),
     any_angle=True,
     why_suboptimal=f"{THETA.why_suboptimal} It also pays to steer round traps.",
 )
