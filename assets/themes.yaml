@@ -31,6 +31,23 @@ dark:
     fog: "#151821"
     forest: "#1B4029"
     heat: "#E85FC0"
+    upland: "#9FB08A"
+    rock: "#8A6F55"
+    fence: "#D9A866"
+    leaves: "#2F8A4F"
+  # In 2.5D. Each ground is dark enough for the text that is written on it.
+  outdoors:
+    grass: "#3C6B38"
+    sand: "#85733F"
+    mud: "#5E4230"
+    water: "#15707F"
+    road: "#6B665C"
+    forest: "#2C5730"
+    upland: "#A9C46C"
+    wall: "#8C92A0"
+    wall_top: "#9AA0AD"
+    wall_left: "#727988"
+    wall_right: "#4F5563"
   # After Okabe and Ito, so that they differ for the colour-blind too.
   agents: {Red: "#F2643D", Blue: "#56B4E9", Yellow: "#F0E442", Green: "#1FBF8F", Pink: "#D98BBA", White: "#E8ECF2"}
 light:
@@ -65,4 +82,20 @@ light:
     fog: "#AEB5C2"
     forest: "#B5D9B3"
     heat: "#D1349F"
+    upland: "#9A7B4F"
+    rock: "#BE9B72"
+    fence: "#A8691F"
+    leaves: "#3E9B57"
+  outdoors:
+    grass: "#A5D183"
+    sand: "#F0DDA0"
+    mud: "#C19F7F"
+    water: "#7CCBDD"
+    road: "#D5CEC0"
+    forest: "#86BD74"
+    upland: "#F4F6C2"
+    wall: "#6F7686"
+    wall_top: "#C4C8D0"
+    wall_left: "#9AA0AD"
+    wall_right: "#727988"
   agents: {Red: "#D55E00", Blue: "#0072B2", Yellow: "#9A8700", Green: "#009E73", Pink: "#CC79A7", White: "#14171F"}

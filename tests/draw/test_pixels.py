@@ -9,7 +9,7 @@ from tests.support.pictures import AREA, DARK, GRIDS, drawn, field, is_like, vie
 from wayscope.draw.map.ground import LATEST, OPENED, PLAIN, floor_colour
 from wayscope.draw.map.rulers import draw_rulers
 from wayscope.draw.map.scene import Marks, Piece, Route, Scene, Values
-from wayscope.draw.primitives.theme import THEMES, theme_named
+from wayscope.draw.primitives.theme import THEMES, outdoors, theme_named
 from wayscope.draw.scenes.search import route_points
 from wayscope.search.trace.replay import OPEN
 from wayscope.world.terrain import WALL
@@ -27,12 +27,19 @@ def test_each_cell_shows_its_content(grid, layout, size, theme):
     world = ws.Map.from_array(content != 3, grid, layout=layout)
     view, shades = view_of(world, size), np.array([0, 1, OPEN, 0], np.uint8)[content]
     picture = drawn(view, Scene(world, Marks(shades, 1, NO_CELLS)), theme)
+    theme = outdoors(theme) if grid == "iso" else theme
     opened = floor_colour(PLAIN, OPENED, theme) if view.projection.close_up else theme.open_far
     colours = np.array([theme.grass, floor_colour(PLAIN, LATEST, theme), opened, theme.wall])
     x, y = np.floor(view.centres(np.arange(content.size))).astype(int).T
     shown = (x >= AREA.left) & (x < AREA.right) & (y >= AREA.top) & (y < AREA.bottom)
     assert shown.sum() > 50
-    assert is_like(picture[x[shown], y[shown]], colours[content.ravel()[shown]]).all()
+    found, wanted = picture[x[shown], y[shown]], content.ravel()[shown]
+    if raised:  # the ground has a texture and shows through the marks, so each cell need only be most like its own kind
+        colours = np.array([np.median(found[wanted == kind], axis=0) for kind in range(3)])
+        assert abs(colours[0] - theme.grass).max() < 15 and colours[1, 2] > colours[0, 2] + 30
+        assert (np.abs(found[:, None] - colours).sum(axis=2).argmin(axis=1) == wanted).mean() > 0.98
+    else:
+        assert is_like(found, colours[wanted]).all()
 
 
 @on_every_grid
@@ -83,22 +90,26 @@ def test_a_route_and_a_lone_open_cell_show_far_out(grid, layout):
 
 
 @pytest.mark.parametrize("layout", [layout for grid, layout in GRIDS if grid == "iso"])
-def test_an_iso_wall_hides_what_is_behind_it_but_not_what_is_in_front(layout):
-    bare = field("iso", layout)
-    world, view = bare.with_kinds(np.array([bare.number((4, 3))]), WALL), view_of(bare, 72)
+@pytest.mark.parametrize("is_cliff", [False, True])
+def test_in_iso_what_hides_a_route_a_pawn_or_the_current_cell_fades(layout, is_cliff):
+    bare, heights = field("iso", layout), np.zeros((7, 9))
+    heights[3, 4] = 3
+    world = bare.with_heights(heights) if is_cliff else bare.with_kinds(np.array([bare.number((4, 3))]), WALL)
+    view = view_of(bare, 72).over(world)
     (q, r), (x, y) = bare.geometry.to_axial(4, 3), map(int, view.centre((4, 3)))
-    top = x, y - view.projection.rise - 8
-    behind = Route(np.array([(q - 2.0, r - 2.0), (q, r)]), DARK.path, width=6)
-    assert is_like(drawn(view, Scene(bare, routes=[behind]))[top], DARK.path)
-    assert is_like(drawn(view, Scene(world, routes=[behind]))[top], DARK.wall_top)
+    top = x + 40, y - (0 if is_cliff else view.projection.rise)
+    solid = drawn(view, Scene(world))[top]
 
-    def with_pawn(ground, step, pixel):
-        return drawn(view, Scene(ground, pieces=[Piece("pawn", (q + step, r + step), DARK.path)]))[pixel]
+    def scenes(step):
+        at = q + step, r + step
+        yield Scene(world, routes=[Route(np.array([(at[0] + step, at[1] + step), at], float), DARK.path)])
+        yield Scene(world, pieces=[Piece("pawn", at, DARK.path)])
+        yield Scene(world, current=bare.number(bare.geometry.from_axial(*at)))
 
-    assert (with_pawn(world, 1, (x, y)) == with_pawn(bare, 1, (x, y))).all()
-    foot = x - 8, y - 54  # on the wall's top, in front of the pawn's base
-    wide_open, hidden = with_pawn(bare, -0.8, foot), with_pawn(world, -0.8, foot)
-    assert DARK.wall_top[0] < hidden[0] < wide_open[0]  # only its silhouette shows
+    assert all((drawn(view, scene)[top] != solid).any() for scene in scenes(-1))
+    assert all((drawn(view, scene)[top] == solid).all() for scene in scenes(1))
+    behind = next(scenes(-1))
+    assert is_like(drawn(view, behind)[tuple(view.points(behind.routes[0].points)[1].astype(int) - (0, 4))], DARK.path)
 
 
 @on_every_grid

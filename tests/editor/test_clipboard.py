@@ -192,5 +192,6 @@ def test_resizing_moves_the_origin_and_sees_to_the_agents():
 def test_clearing_a_layer_leaves_the_others(layer, tmp_path):
     world = paint(labelled("hex", "odd-r"), WALL_PAINT, (0, 0)).changed(agents=(Agent("a", (1, 1), (2, 2)),))
     world = world.changed(racers=("astar", "dijkstra"))
-    counts = {"walls": 1, "terrain": 9, "traps": 9, "resources": 9, "agents": 1}
+    world = world.with_heights(world.kinds == 1).with_fences([((1, 0), (2, 0))]).with_portal((1, 1), (2, 1))
+    counts = {"heights": 1, "edges": 1, "portals": 1, "walls": 1, "terrain": 9, "traps": 9, "resources": 9, "agents": 1}
     assert contents(reopened(cleared(world, [layer]), tmp_path)) == counts | {layer: 0}

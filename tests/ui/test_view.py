@@ -48,8 +48,14 @@ def test_the_smallest_window_has_room_for_every_control(launch):
     window = launch(size=(1024, 640))
     rects, bars = window.gui.rects, ("menu.", "grid.", "tool.", "paint.", "show.", "counter.", "method.")
     ids = [id for id in rects if id.startswith(bars)] + ["undo", "theme", "play", "timeline", "speed", "fit", "map"]
+    below = [f"paint.{name}" for name in ("raise", "lower", "level", "fence", "one-way", "portal")]
+    ids = [id for id in ids if id not in below]
     assert [id for id in ids if min(rects[id].size) < 16] == []
     assert [(a, b) for a, b in itertools.combinations(ids, 2) if rects[a].colliderect(rects[b])] == []
+    window.move("paint.wall")
+    window.scroll(-20)
+    window.frame()
+    assert all(min(window.gui.rects[id].size) >= 16 for id in below)
     for chord in ("Ctrl+N", "Ctrl+O", "?"):
         window.press(chord)
         buttons = [rect for id, rect in window.gui.rects.items() if id.startswith("dialog.")]

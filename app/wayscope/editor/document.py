@@ -7,6 +7,7 @@ from typing import Self
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import read_bytes, sweep_drafts
 from wayscope.base.folders import bundled
+from wayscope.editor.edits.level_edits import check_edit
 from wayscope.editor.patch import Patch
 from wayscope.formats.loading import Keywords, Opened, digest_of
 from wayscope.formats.saving import save_map
@@ -85,7 +86,11 @@ class Document:
         return self._redo[-1].label if self._redo else ""
 
     def amend(self, label: str, world: Map) -> None:
-        """Replace the map, as part of the edit under way. `label` names the edit in the Undo menu."""
+        """Replace the map, as part of the edit under way. `label` names the edit in the Undo menu.
+
+        An edit that would bury a portal or pinch an agent is refused.
+        """
+        check_edit(world)
         self._label, self.world = label, world
 
     def commit(self) -> None:

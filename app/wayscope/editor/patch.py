@@ -7,6 +7,7 @@ import numpy as np
 
 from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Ints
+from wayscope.world.level import Edge, Level
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
 from wayscope.world.traps import Traps
@@ -31,7 +32,7 @@ class LayerPatch:
 
     @classmethod
     def between(cls, here: Ints, there: Ints) -> "LayerPatch":
-        if here is there:
+        if here is there or here.size == there.size == 0:
             return cls(NO_CELLS, there.take(NO_CELLS))
         if (here.shape, here.dtype) != (there.shape, there.dtype):
             return cls(None, there)
@@ -70,6 +71,23 @@ class ResourcePatch:
 
 
 @dataclass(frozen=True)
+class LevelPatch:
+    bare: Level  # all but its heights and barred moves
+    heights: LayerPatch
+    toggled: frozenset[Edge]  # the moves that are barred in only one of the two
+
+    @classmethod
+    def between(cls, here: Level, there: Level) -> "LevelPatch | None":
+        if here is there or here == there:
+            return None
+        bare = Level(climbing=there.climbing, portals=there.portals)
+        return cls(bare, LayerPatch.between(here.heights, there.heights), here.barred ^ there.barred)
+
+    def applied_to(self, level: Level) -> Level:
+        return replace(self.bare, heights=self.heights.applied_to(level.heights), barred=level.barred ^ self.toggled)
+
+
+@dataclass(frozen=True)
 class Patch:
     """What turns one revision of a map into another."""
 
@@ -77,6 +95,7 @@ class Patch:
     trap_cells: Ints
     trap_timings: Ints
     resources: tuple[ResourcePatch, ...] | None  # None if they are the same
+    level: LevelPatch | None  # likewise
     settings: dict[str, Any]
 
     @classmethod
@@ -87,11 +106,14 @@ class Patch:
             resources = tuple(ResourcePatch.toward(one, n, here.resources) for n, one in enumerate(there.resources))
         trap_cells = _differing_traps(here.traps, there.traps)
         kinds = LayerPatch.between(here.kinds, there.kinds)
-        return cls(kinds, trap_cells, there.traps.timings_at(trap_cells), resources, settings)
+        level = LevelPatch.between(here.level, there.level)
+        return cls(kinds, trap_cells, there.traps.timings_at(trap_cells), resources, level, settings)
 
     @property
     def is_empty(self) -> bool:
-        return self.kinds.is_empty and not (len(self.trap_cells) or self.settings) and self.resources is None
+        return (
+            self.kinds.is_empty and not (len(self.trap_cells) or self.settings or self.level) and self.resources is None
+        )
 
     def applied_to(self, world: Map) -> Map:
         changes = dict(self.settings)
@@ -103,6 +125,8 @@ class Patch:
             changes["traps"] = world.traps.with_timings(self.trap_cells, self.trap_timings)
         if self.resources is not None:
             changes["resources"] = tuple(one.applied_to(world.resources) for one in self.resources)
+        if self.level:
+            changes["level"] = self.level.applied_to(world.level)
         return world.changed(**changes)
 
 

@@ -13,11 +13,12 @@ from wayscope.search.algorithms.astar import WEIGHT
 from wayscope.search.config import ResolvedConfig, resolved_config
 from wayscope.search.driver import EXHAUSTED, SLICE, Budget, Termination, Unfinished, interruption, over_memory
 from wayscope.search.estimator import Estimator
+from wayscope.search.goals import aimed
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
-from wayscope.search.space.grid import space_of
+from wayscope.search.space.level import space_of
 from wayscope.search.space.wrappers import reversed_space
 from wayscope.search.sweeps import least_costs
 from wayscope.world.agent import Agent
@@ -52,6 +53,7 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     The true costs are reused from `earlier` if they still hold. Raises `Unfinished` if the budget runs out.
     """
     world = world.as_seen_by(agent)
+    agent = aimed(agent, world, budget)
     config = resolved_config(agent.method)
     began = work_clock()
     slices = count(1)

@@ -1,23 +1,31 @@
 """The pointer on the map: panning, zooming, painting, selecting, and dragging starts and goals."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import pygame
 from pygame import Rect
 
+from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import prose
 from wayscope.draw.map.ground import WALL, styles_of
 from wayscope.draw.map.layers import draw_scene
+from wayscope.draw.map.relief import HEIGHTS
 from wayscope.draw.map.rulers import RULER, draw_rulers
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.shapes import Point
-from wayscope.editor.edits.agents import Role
+from wayscope.editor.edits.agents import Role, with_goal_toggled
+from wayscope.editor.edits.level_edits import PORTAL, LevelPaint
 from wayscope.editor.tools import shapes
+from wayscope.editor.tools.edge_stroke import EdgeStroke
 from wayscope.editor.tools.paints import eraser_for
 from wayscope.editor.tools.selection import AreaDrag, Move
 from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui.actions.selection import begin_drag, combining, pick
 from wayscope.ui.actions.view import hide_layers, shown_artwork
+from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui, Touch
@@ -32,22 +40,45 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
     painter, frame = gui.painter, gui.input
 
     def current_view() -> View:
-        return state.viewport.camera.view(state.world, painter.pixels(rect), painter.scale, painter.px(margin))
+        """During an edit it is over the map as that began, so that the ground does not move under the pointer."""
+        base, world = state.document.base, state.world
+        is_alike = base.kinds.shape == world.kinds.shape and base.geometry == world.geometry
+        return lifted(
+            state.viewport.camera.view(
+                base if is_alike else world, painter.pixels(rect), painter.scale, painter.px(margin)
+            )
+        )
+
+    def lifted(view: View) -> View:
+        return view.flat if HEIGHTS in state.layers.hidden or shown_artwork(state) else view
 
     state.follow_size()
     gui.canvases.add(id)
     touch, wheel = gui.touch(id, rect), gui.wheel(id, rect)
     if touch.held and frame.pressed:
-        _press(gui, state, current_view())
+        with _refusals_as_notices(state):
+            _press(gui, state, current_view())
     if touch.held:
         _drag(gui, state, current_view())
         if frame.released and isinstance(drag := state.pointer.gesture, AreaDrag) and drag.is_click:
             state.selection.select_cell(state.pointer.clicked)
     elif any(wheel):
         _scroll(gui, state, current_view(), wheel)
-    view = state.viewport.view = current_view()
+    view = current_view()
     _hover(gui, state, view, touch)
+    view = state.viewport.view = lifted(view.over(state.shown_world))
     return view
+
+
+@contextmanager
+def _refusals_as_notices(state: AppState) -> Iterator[None]:
+    """A dialog would interrupt the stroke."""
+    try:
+        yield
+    except WayscopeError as error:
+        if error.key[:1] not in (("portals",), ("agents",)) and not isinstance(state.tools.paint, LevelPaint):
+            raise
+        state.notices.show(as_sentence(str(error)), 6, "ban")
 
 
 def draw_canvas(gui: Gui, state: AppState, view: View, scene: Scene) -> None:
@@ -78,10 +109,10 @@ def add_pointer_marks(gui: Gui, state: AppState, scene: Scene) -> None:
     hide_layers(gui, state, scene)
     if state.selection.cell:
         scene.outlines.append((np.array([world.number(state.selection.cell)]), gui.theme.ring))
+    if state.tools.portal_source:
+        scene.outlines.append((np.array([world.number(state.tools.portal_source)]), gui.theme.accent_text))
     if cell and state.pointer.pan_from is None:
-        size = (
-            state.tools.brush.size if "size" in state.tools.current.options and not state.workspace.takes_presses else 1
-        )
+        size = state.tools.brush.size if state.tools.has_size and not state.workspace.takes_presses else 1
         scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
 
 
@@ -109,7 +140,8 @@ def _picks(gui: Gui, state: AppState) -> bool:
 def _takes_pieces(gui: Gui, state: AppState) -> bool:
     reshapes = state.tools.current is SELECT and combining(gui.input) != "replace"
     picks_beneath = gui.input.alt and _picks(gui, state)
-    return not (reshapes or state.selection.paste or picks_beneath)
+    paints_level = isinstance(state.tools.paint, LevelPaint) and state.tools.current.covers is not None
+    return not (reshapes or state.selection.paste or picks_beneath or paints_level)
 
 
 def _aims_at_walls(gui: Gui, state: AppState) -> bool:
@@ -155,6 +187,8 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
         cell = floor
     elif is_left and not piece and _picks(gui, state):
         pick(state, cell)
+    elif is_left and frame.shift and state.tools.current.places == "goal" and state.agent:
+        state.document.amend("the change of goals", with_goal_toggled(state.world, state.agent_index, floor))
     elif piece and not (
         state.tools.current.places == "goal" and piece[1] != state.agent_index
     ):  # a goal may go on another's cell
@@ -166,9 +200,18 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
         pointer.gesture = begin_drag(frame, state, floor)
     else:
         pointer.gesture = _begin_with_tool(gui, state, cell)
+        pointer.reached = cell
         if pointer.gesture:
-            pointer.gesture.reach(cell)
+            _reach(pointer.gesture, view, cell, _pixel(gui, frame.mouse))
     pointer.reached = cell
+
+
+def _reach(gesture: Gesture, view: View, cell: Cell, pixel: Point) -> None:
+    if isinstance(gesture, EdgeStroke):
+        lift = view.flat.centre(cell)[1] - view.centre(cell)[1]
+        gesture.reach_point(view.grid.to_axial(*cell), view.axial_at(pixel[0], pixel[1] + lift))
+    else:
+        gesture.reach(cell)
 
 
 def _begin_with_tool(gui: Gui, state: AppState, cell: Cell) -> Gesture | None:
@@ -176,6 +219,11 @@ def _begin_with_tool(gui: Gui, state: AppState, cell: Cell) -> Gesture | None:
     if tool.covers or frame.pressed == RIGHT:
         tool = tool if tool.covers else ERASER
         paint = eraser_for(state.tools.paint) if tool.erases or frame.pressed == RIGHT else state.tools.paint
+        if isinstance(paint, LevelPaint) and paint.is_of_edges and "size" in tool.options:
+            return EdgeStroke(state.document, paint, tool.freehand)
+        if paint == LevelPaint(PORTAL):
+            _click_portal(state, cell)
+            return None
         anchor = state.pointer.reached if frame.shift and tool.drags and state.pointer.reached else cell
         return Stroke(state.document, tool, paint, state.tools.brush, anchor, state.workspace.occupied(state))
     if tool.places and world.is_free(cell):
@@ -188,6 +236,14 @@ def _begin_with_tool(gui: Gui, state: AppState, cell: Cell) -> Gesture | None:
     return None
 
 
+def _click_portal(state: AppState, cell: Cell) -> None:
+    if state.world.contains(cell):
+        state.document.amend("adding a portal", state.tools.click_portal(state.world, cell))
+        state.notices.clear()
+        if state.tools.portal_source:
+            state.notices.show(prose("Now click the portal's <b>other end.</b> Esc cancels."), 8)
+
+
 def _drag(gui: Gui, state: AppState, view: View) -> None:
     frame, pointer = gui.input, state.pointer
     if pointer.pan_from and pointer.pan_from != frame.mouse:
@@ -196,12 +252,14 @@ def _drag(gui: Gui, state: AppState, view: View) -> None:
         )
         pointer.pan_from = frame.mouse
     elif gesture := pointer.gesture:
-        freehand = isinstance(gesture, Stroke) and gesture.tool.freehand
+        follows_edges = isinstance(gesture, EdgeStroke)
+        freehand = follows_edges or (isinstance(gesture, Stroke) and gesture.tool.freehand)
         for point in [] if frame.pressed else frame.trail if freehand else frame.trail[-1:]:
             cell = _cell_at(state, view, _pixel(gui, point), _aims_at_walls(gui, state))
-            if cell != pointer.reached:
-                gesture.reach(cell)
+            if cell != pointer.reached or follows_edges:
                 pointer.reached = cell
+                with _refusals_as_notices(state):
+                    _reach(gesture, view, cell, _pixel(gui, point))
 
 
 def _scroll(gui: Gui, state: AppState, view: View, wheel: tuple[int, int]) -> None:

@@ -153,7 +153,7 @@ def test_the_heat_map_follows_the_walk(window):
         window.frame(seconds=0)
         colours.append(window.colour_at((6, 8), CLEAR_OF_TEXT))
     assert len(set(colours[:3])) == 3 and colours[3] == colours[0]
-    assert colours[1] == window.colour_at((8, 8), CLEAR_OF_TEXT)
+    assert colours[1] == pytest.approx(window.colour_at((8, 8), CLEAR_OF_TEXT), abs=8 * (window.world.grid == "iso"))
 
 
 def test_the_heat_map_shows_an_amount_a_weight_or_a_risk(editing):

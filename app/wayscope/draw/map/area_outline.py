@@ -19,8 +19,12 @@ class Outline:
     def __init__(self, mask: Ints) -> None:
         self.mask = mask
         self._picture = lru_cache(maxsize=4)(lambda view, theme: _picture(mask, view, theme))
+        self._heights: Ints | None = None  # which two views that are equal need not share
 
     def draw(self, surface: pygame.Surface, view: View, theme: Theme) -> None:
+        if view.heights is not self._heights:
+            self._heights = view.heights
+            self._picture.cache_clear()
         if view.rect:
             picture, used = self._picture(view, theme)
             surface.blit(picture, used.move(view.rect.topleft), used)

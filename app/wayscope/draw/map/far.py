@@ -1,11 +1,12 @@
 """The map from far away, drawn by pixel: find the cell that each pixel shows, and look its colour up."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pygame
 
+from wayscope.base.limits import MAX_HEIGHT
 from wayscope.draw.artwork.tile_tints import packed
 from wayscope.draw.artwork.tints import is_vivid, opacity_of
 from wayscope.draw.map.area_outline import widened
@@ -26,15 +27,18 @@ from wayscope.draw.map.ground import (
     WALL,
     Styles,
     floor_colour,
+    shade_of,
     styles_of,
     vivid_colour,
 )
 from wayscope.draw.map.heatmap import LEVELS, heat_strength
+from wayscope.draw.map.relief import HEIGHTS
 from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.scene import Marks, Scene
 from wayscope.draw.map.view import View
-from wayscope.draw.primitives.theme import Colour, Theme, mix
+from wayscope.draw.primitives.theme import BLACK, Colour, Theme, mix, outdoors
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.level import Level
 from wayscope.world.map import Map
 
 # Beyond the styles of ground: a block of cells that is partly wall, and traps.
@@ -72,7 +76,14 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     codes *= TOUCHES
     if scene.marks:
         _add_touches(inner, scene.marks, levels, corner, end)
-    colours = _colours(theme, background, view.projection.size < THIN, bool(scene.underlay)).take(codes, mode="clip")
+    ground = outdoors(theme) if view.grid.kind == "iso" and not scene.underlay else theme
+    table = _colours(ground, background, view.projection.size < THIN, bool(scene.underlay))
+    if scene.world.level.has_heights and HEIGHTS not in scene.hidden:
+        shaded = codes.copy()
+        shaded[1:-1, 1:-1] += _relief(scene.world.level, levels, corner, end) * np.uint16(len(table))
+        colours = _shaded(table.tobytes(), ground).take(shaded, mode="clip")
+    else:
+        colours = table.take(codes, mode="clip")
     hatched = None
     area = np.s_[corner[1] : end[1], corner[0] : end[0]]
     if scene.gradient:
@@ -86,6 +97,31 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     if not scene.underlay:
         image.set_alpha(None)  # a plain copy, which is quicker than blending and ignores the opacities
     surface.blit(image, view.rect)
+
+
+def _relief(level: Level, levels: tuple[int, int], corner: Cell, end: Cell) -> Ints:
+    """For each block, twice its height; and 1 more at the foot of a cliff."""
+    across, down = levels
+    heights = level.heights[
+        corner[1] << down : end[1] << down : 1 << down, corner[0] << across : end[0] << across : 1 << across
+    ]
+    tones, reach = 2 * heights, heights + np.uint8(level.climbing.climb)
+    tones[1:] |= heights[:-1] > reach[1:]
+    tones[:-1] |= heights[1:] > reach[:-1]
+    tones[:, 1:] |= heights[:, :-1] > reach[:, 1:]
+    tones[:, :-1] |= heights[:, 1:] > reach[:, :-1]
+    return tones
+
+
+@lru_cache(maxsize=8)
+def _shaded(table: bytes, theme: Theme) -> Ints:
+    """A copy of a table of colours for each tone of `_relief`."""
+    plain = np.frombuffer(table, np.uint8).reshape(-1, 4)
+    tables = np.tile(plain, (MAX_HEIGHT + 1, 2, 1, 1))
+    for height, is_foot in np.ndindex(MAX_HEIGHT + 1, 2):
+        tint, share = (mix(theme.rock, BLACK, 0.4), 0.7) if is_foot else (theme.upland, shade_of(height))
+        tables[height, is_foot, :, :3] = plain[:, :3] * (1 - share) + np.multiply(tint[::-1], share)
+    return tables.view(np.uint32).ravel()
 
 
 def _gradient_blocks(gradient: Gradient, levels: tuple[int, int]) -> tuple[Ints, Ints | None]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wayscope.base.limits import MAX_HEIGHT
 from wayscope.draw.primitives.theme import BLACK, Colour, Theme, mix, theme_named
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -81,7 +82,10 @@ def styles_of(world: Map, hidden: Set[str] = frozenset()) -> Styles:
         styles[np.where(styles == WALL, no_walls, no_terrain)] = PLAIN
         return styles
 
-    return Styles(world.kinds, world.cache.get(("styles of kinds", no_walls, no_terrain), table, lambda old, _: old))
+    def update(old: Ints, _changed: Ints) -> Ints:
+        return old if len(old) == len(world.legend.costs) else table()
+
+    return Styles(world.kinds, world.cache.get(("styles of kinds", no_walls, no_terrain), table, update))
 
 
 @lru_cache(maxsize=8)
@@ -145,3 +149,8 @@ def floor_colour(style: int, touch: int, theme: Theme) -> Colour:
         return mix(ground, theme.open, 0.17 if style == PLAIN else 0.08)
     closed = mix(theme.closed_early, theme.closed_late, 0.9 * (touch / LATEST) ** 2)
     return closed if style == PLAIN else mix(ground, closed, 0.42)
+
+
+def shade_of(height: int) -> float:
+    """How much of the theme's `upland` a height takes."""
+    return float(0.5 * (height / MAX_HEIGHT) ** 0.8)

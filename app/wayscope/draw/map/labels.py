@@ -52,6 +52,19 @@ def cell_text(value: float) -> str:
     return f"{value:.0f}" if value >= 99.95 or value == round(value) else f"{value:.{2 if value < 1 else 1}f}"
 
 
+def lettered(scene: Scene, cells: Visible, tiles: Tiles) -> Ints:
+    """Which cells `draw_labels` may write in."""
+    has_room = tiles.zoom >= SMALLEST_CELL_VALUES
+    if scene.gradient:
+        is_lettered = np.full(len(cells.numbers), bool(scene.values_of and has_room))
+    else:
+        is_lettered = (cells.touches > 0) & bool(scene.values_of and tiles.zoom >= SMALLEST_ARROWS)
+        if scene.heat and has_room:
+            is_lettered |= scene.heat.values.take(cells.numbers) > 0
+    result: Ints = is_lettered & (cells.styles != WALL)
+    return result
+
+
 def draw_labels(surface: pygame.Surface, view: View, scene: Scene, cells: Visible, tiles: Tiles) -> None:
     if scene.gradient:
         bare = (cells.styles != WALL) & ~cells.among(scene.world.traps.cells)

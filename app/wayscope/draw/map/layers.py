@@ -1,20 +1,36 @@
-"""Draws a scene, layer by layer: floor, routes, walls and pieces by depth, then what must stay on top."""
+"""Draws a scene in layers: the ground and its scenery, routes, numbers and pieces, then what must stay on top."""
+
+from functools import partial
 
 import numpy as np
 import pygame
 
 from wayscope.draw.artwork.tints import tints_for
+from wayscope.draw.map.diorama import Diorama
 from wayscope.draw.map.far import draw_far
 from wayscope.draw.map.ground import WALL, styles_of
-from wayscope.draw.map.labels import draw_covered_ranks, draw_current, draw_labels, draw_route_values, draw_tags
-from wayscope.draw.map.near import Blit, Visible, draw_edges, draw_floor, raised_walls, visible_in
-from wayscope.draw.map.routes import draw_blocks, draw_dots, draw_route, draw_segments, scatter
-from wayscope.draw.map.scene import Crowd, Scene
-from wayscope.draw.map.tiles import Tiles, badge_sprite, piece_sprite, silhouette, small_piece_sprite, tiles_for
+from wayscope.draw.map.labels import (
+    draw_covered_ranks,
+    draw_current,
+    draw_labels,
+    draw_route_values,
+    draw_tags,
+    lettered,
+)
+from wayscope.draw.map.near import Blit, Visible, draw_edges, draw_floor, visible_in
+from wayscope.draw.map.pieces import FACINGS, badge_sprite, piece_sprite, small_piece_sprite
+from wayscope.draw.map.relief import HEIGHTS, draw_fences, draw_relief, draw_ways
+from wayscope.draw.map.routes import draw_blocks, draw_dots, draw_route, draw_route_with_jumps, draw_segments, scatter
+from wayscope.draw.map.scene import Crowd, Piece, Scene
+from wayscope.draw.map.scenery import scenery_for
+from wayscope.draw.map.tiles import Tiles, tiles_for
 from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.shapes import blit_centred, disc_sprite
 from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.world.grid import HEX_STEPS, Ints
 
+SQUARE_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+MOST_FOOTPRINTS = 200
 ONLY = np.zeros(1, np.int64)
 MOST_ENLARGED = 20  # pieces of a crowd
 PIP_PLACES = {"square": (0.31, -0.31), "iso": (0.34, 0.0), "hex": (0.32, -0.14)}  # in a cell's width and height
@@ -32,15 +48,15 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
     """The terrain, marks and traps, which may be kept while only pieces move. Close up, it gives the cells in view."""
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
-    tiles = (tints_for if scene.underlay else tiles_for)(view.projection, theme)
+    view, tiles = view_of(scene, view), (tints_for if scene.underlay else tiles_for)(view.projection, theme)
     if scene.underlay:
         scene.underlay.draw(surface, view, background)
     cells = visible_in(view, scene) if view.projection.close_up else None
-    if cells:
-        draw_floor(surface, scene, cells, tiles)
-        if scene.show_edges:
-            draw_edges(surface, scene.world, cells, tiles)
-    else:
+    if cells and not _is_solid(view, scene):  # a solid world depends on where the pieces are, so it is drawn with them
+        has_relief = scene.world.level.has_heights and HEIGHTS not in scene.hidden
+        shade = partial(draw_relief, surface, view, scene.world.level, cells, tiles) if has_relief else lambda: None
+        draw_floor(surface, scene, cells, tiles, shade)
+    elif not cells:
         draw_far(surface, view, scene, theme, background)
         if scene.marks and len(scene.marks.thrown_away):
             centres = view.centres(scene.marks.thrown_away)
@@ -52,7 +68,16 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
 def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, cells: Visible | None) -> None:
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
-    tiles = tiles_for(view.projection, theme)
+    view, tiles = view_of(scene, view), tiles_for(view.projection, theme)
+    if cells and _is_solid(view, scene):
+        diorama = Diorama(view, scene, cells, scenery_for(view.projection, theme))
+        cells = diorama.draw(surface, lettered(scene, cells, tiles))
+    elif scene.world.level.barred:
+        draw_fences(surface, view, scene, theme)
+    if cells and scene.show_edges:
+        draw_edges(surface, view, scene.world, cells, theme)
+    if not scene.world.level.is_plain:
+        draw_ways(surface, view, scene, theme)
     if scene.blocks:
         draw_blocks(surface, view, scene.blocks, theme)
     for segments in scene.segments:
@@ -60,7 +85,7 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
     for dotted, colour in scene.dots:
         draw_dots(surface, view, dotted, colour)
     for route in scene.routes:
-        draw_route(surface, view, route, theme)
+        (draw_route_with_jumps if scene.world.level.portals else draw_route)(surface, view, route, theme)
     _draw_standing(surface, view, scene, cells, tiles)
     _draw_outlines(surface, view, scene, tiles)
     if cells:
@@ -73,47 +98,75 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
     surface.set_clip(outer)
 
 
+def view_of(scene: Scene, view: View) -> View:
+    """The cells are not lifted over artwork, or while the heights are hidden."""
+    return view.flat if scene.underlay or HEIGHTS in scene.hidden else view.over(scene.world)
+
+
+def _is_solid(view: View, scene: Scene) -> bool:
+    return view.grid.kind == "iso" and not scene.underlay
+
+
 def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Visible | None, tiles: Tiles) -> None:
-    depths, pieces = _pieces(view, scene, tiles.theme)
-    raised = cells is not None and view.grid.kind == "iso" and not scene.underlay
-    if cells and raised:
-        wall_depths, blits = raised_walls(cells, tiles)
-        for place, piece in reversed(list(zip(np.searchsorted(wall_depths, depths, "right"), pieces, strict=True))):
-            blits.insert(place, piece)
-        surface.fblits(blits)
-    if cells:  # after the walls, which would cut the numbers behind them in half
+    crowds = [*scene.crowds, *map(_as_crowd, scene.pieces)]
+    for crowd in crowds:
+        _draw_footprints(surface, view, crowd)
+    if cells:
         lettering = tiles_for(scene.lettering, tiles.theme) if scene.lettering else tiles
         draw_labels(surface, view, scene, cells, lettering)
         draw_route_values(surface, scene, cells, tiles, lettering)
     draw_current(surface, view, scene, tiles)
-    if not raised or scene.values_of:  # a search's values are above the walls, and its two ends above those
-        surface.fblits(pieces)
-    else:
-        surface.fblits([(silhouette(sprite), corner) for sprite, corner in pieces])
+    surface.fblits(_pieces(view, crowds, tiles.theme))
 
 
-def _pieces(view: View, scene: Scene, theme: Theme) -> tuple[list[float], list[Blit]]:
-    """The pieces in view and their depths: from back to front in 2.5D, and otherwise as listed."""
-    alone = [Crowd(one.shape, np.array([one.at], float), ONLY, [(one.colour, one.letter)]) for one in scene.pieces]
+def _as_crowd(piece: Piece) -> Crowd:
+    points, headings = (np.array([point], float) for point in (piece.at, piece.heading))
+    return Crowd(piece.shape, points, ONLY, [(piece.colour, piece.letter)], headings, np.array([piece.size]))
+
+
+def _draw_footprints(surface: pygame.Surface, view: View, crowd: Crowd) -> None:
+    """An outline round the cells that each large agent covers."""
+    for place in () if crowd.sizes is None else np.flatnonzero(crowd.sizes > 1)[:MOST_FOOTPRINTS]:
+        size, colour = crowd.sizes[place], crowd.looks[crowd.look_of[place]][0]  # type: ignore[index]
+        corners = (
+            np.array(HEX_STEPS) * (size - 0.45) if view.grid.kind == "hex" else SQUARE_CORNERS * (size - 0.1) - 0.45
+        )
+        at = crowd.points[place : place + 1]
+        points = (view.flat.points(at + corners) - (0, view.lifts_at(at)[0])).tolist()
+        width = round((3 if crowd.shape == "pawn" else 1) * view.projection.scale) if view.projection.close_up else 1
+        for start, end in zip(points, points[1:] + points[:1], strict=True):
+            pygame.draw.aaline(surface, colour, start, end, width)
+
+
+def _pieces(view: View, crowds: list[Crowd], theme: Theme) -> list[Blit]:
+    """The pieces in view: from back to front in 2.5D, and otherwise as listed."""
+    is_standing = view.grid.kind == "iso" and view.projection.close_up
     area = view.rect.inflate(4 * view.projection.size + 40, 4 * view.projection.size + 40)
     depths: list[float] = []
     blits: list[Blit] = []
-    for crowd in (*scene.crowds, *alone):
+    for crowd in crowds:
         points = view.points(crowd.points)
-        shown = within(points, area)
-        points = points[shown]
-        used, places = np.unique(crowd.look_of[shown], return_inverse=True)
+        if not (shown := within(points, area)).any():
+            continue
+        keys = crowd.look_of * FACINGS + (_facings(view, crowd) if is_standing and crowd.shape == "pawn" else 0)
+        used, places = np.unique(keys[shown], return_inverse=True)
         make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
-        looks = (crowd.looks[int(look)] for look in used)
-        placed = [make(crowd.shape, colour, letter, view.projection, theme) for colour, letter in looks]
-        if placed:
-            corners = (points.round().astype(int) - np.array([foot for _, foot in placed])[places]).tolist()
-            blits += [(placed[place][0], corner) for place, corner in zip(places.tolist(), corners, strict=True)]
-            depths += points[:, 1].tolist()
-    if view.grid.kind != "iso" or not view.projection.close_up:
-        return depths, blits
-    order = np.argsort(depths, kind="stable").tolist()
-    return [depths[place] for place in order], [blits[place] for place in order]
+        placed = [
+            make(crowd.shape, *crowd.looks[int(key // FACINGS)], view.projection, theme, key % FACINGS)
+            for key in used.tolist()
+        ]
+        corners = (points[shown].round().astype(int) - np.array([foot for _, foot in placed])[places]).tolist()
+        blits += [(placed[place][0], corner) for place, corner in zip(places.tolist(), corners, strict=True)]
+        depths += crowd.points[shown].sum(axis=1).tolist()
+    return [blits[place] for place in np.argsort(depths, kind="stable").tolist()] if is_standing else blits
+
+
+def _facings(view: View, crowd: Crowd) -> Ints:
+    """One with no heading faces the viewer."""
+    dx, dy = view.projection.to_pixels(*(np.zeros_like(crowd.points) if crowd.headings is None else crowd.headings).T)
+    turns = np.arctan2(dy + 1e-9, dx) / (2 * np.pi)
+    facings: Ints = np.round(turns * FACINGS).astype(np.int64) % FACINGS
+    return facings
 
 
 def _draw_outlines(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles) -> None:

@@ -7,12 +7,11 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 import pygame
 
-from wayscope.draw.map.gradient import Gradient
 from wayscope.draw.map.ground import FOG, JUST_OPENED, OPENED, PLAIN, WALL, styles_of
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.tiles import EAST, NORTH, SOUTH, WEST, Tiles
 from wayscope.draw.map.view import View
-from wayscope.draw.primitives.theme import mix
+from wayscope.draw.primitives.theme import Theme, mix
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
@@ -39,6 +38,14 @@ class Visible:
             found[places[self.numbers[places] == numbers]] = True
         return found
 
+    def without(self, dropped: Ints) -> "Visible":
+        kept = ~dropped
+        return (
+            Visible(self.numbers[kept], self.centres[kept], self.styles[kept], self.touches[kept])
+            if dropped.any()
+            else self
+        )
+
 
 def visible_in(view: View, scene: Scene) -> Visible:
     numbers, centres = view.visible_cells()
@@ -62,50 +69,61 @@ def stamps(keys: Ints, corners: Ints, sprite_for: Callable[[int], pygame.Surface
     return zip(chain.from_iterable(runs), positions, strict=True)
 
 
-def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles) -> None:
-    world = scene.world
-    corners = cells.centres - tiles.anchor
+# Draws a sprite on some of the cells in view. It is given a mask of those, a key for each, and the sprite for a key.
+Put = Callable[[Ints, Ints, Callable[[int], pygame.Surface]], None]
+
+
+def draw_floor(surface: pygame.Surface, scene: Scene, cells: Visible, tiles: Tiles, shade: Callable[[], None]) -> None:
+    """Flat, with the walls. `shade` is called between the ground and what lies on it."""
+    world, corners = scene.world, cells.centres - tiles.anchor
     walls = cells.styles == WALL
-    raised = world.grid == "iso" and not scene.underlay
-    if raised:
-        _draw_slab(surface, world, cells, tiles)
     free = ~walls
-    keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
-    if scene.gradient:
-        surface.fblits(stamps(scene.gradient.levels.take(cells.numbers[free]), corners[free], tiles.level))
-    else:
+
+    def put(chosen: Ints, keys: Ints, sprite_for: Callable[[int], pygame.Surface]) -> None:
+        surface.fblits(stamps(keys, corners[chosen], sprite_for))
+
+    if not scene.gradient:
+        keys = cells.styles[free].astype(np.uint16) << 8 | cells.touches[free]
         _stamp_floors(surface, keys, corners.compress(free, axis=0), tiles)
-    if scene.heat and not scene.gradient:
+        shade()
+    stamp_overlays(put, scene, cells, tiles)
+    put(
+        walls, _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int), tiles.wall
+    )
+
+
+def stamp_overlays(put: Put, scene: Scene, cells: Visible, tiles: Tiles) -> None:
+    """What lies on the ground, or in its place: a gradient, heat, traps, and the crosses on what was thrown away."""
+    traps, free, gradient = scene.world.traps, cells.styles != WALL, scene.gradient
+    is_open = cells.touches >= OPENED
+
+    def mark(chosen: Ints, sprite: Callable[[], pygame.Surface]) -> None:
+        put(chosen, np.zeros(np.count_nonzero(chosen), int), lambda _: sprite())
+
+    if gradient:
+        put(free, gradient.levels.take(cells.numbers[free]), tiles.level)
+    elif scene.heat:
         levels = scene.heat.levels.take(cells.numbers) * free
         keys = (levels << 1 | (cells.touches > 0))[levels > 0]
-        surface.fblits(stamps(keys, corners[levels > 0], lambda key: tiles.heat(key >> 1, bool(key & 1))))
-    trapped = free & cells.among(world.traps.cells)
+        put(levels > 0, keys, lambda key: tiles.heat(key >> 1, bool(key & 1)))
+    trapped = free & cells.among(traps.cells)
     if trapped.any():
         numbers = cells.numbers[trapped]
-        armed = world.traps.armed(numbers, scene.tick) if scene.tick is not None else False
-        keys = world.traps.shown_numbers(numbers, scene.tick) << 1 | armed
-        surface.fblits(stamps(keys, corners[trapped], lambda key: tiles.trap(key >> 1, bool(key & 1))))
-        if (touched := trapped & (cells.touches > 0)).any():
-            colours = tiles.theme.closed_late, tiles.theme.open
-            is_open = cells.touches[touched] >= OPENED
-            surface.fblits(stamps(is_open, corners[touched], lambda key: tiles.outline(colours[key], 1.5)))
-    if scene.gradient:
-        _mark_over_gradient(surface, scene.gradient, cells, tiles)
+        armed = traps.armed(numbers, scene.tick) if scene.tick is not None else False
+        put(
+            trapped,
+            traps.shown_numbers(numbers, scene.tick) << 1 | armed,
+            lambda key: tiles.trap(key >> 1, bool(key & 1)),
+        )
+        touched, colours = trapped & (cells.touches > 0), (tiles.theme.closed_late, tiles.theme.open)
+        put(touched, is_open[touched], lambda key: tiles.outline(colours[key], 1.5))
+    if gradient:
+        if gradient.hatched is not None:
+            mark(gradient.hatched.take(cells.numbers) & free, tiles.hatch)
+        mark((cells.touches > 0) & ~is_open & free, tiles.closed_dot)
+        mark(is_open & free, lambda: tiles.outline(tiles.theme.open))
     if scene.marks and len(scene.marks.thrown_away):
-        surface.fblits([(tiles.cross(), corner) for corner in corners[cells.among(scene.marks.thrown_away)].tolist()])
-    if not raised:
-        joins = _joins(world, cells.numbers[walls]) if world.grid == "square" else np.zeros(walls.sum(), int)
-        surface.fblits(stamps(joins, corners[walls], tiles.wall))
-
-
-def _mark_over_gradient(surface: pygame.Surface, gradient: Gradient, cells: Visible, tiles: Tiles) -> None:
-    free = cells.styles != WALL
-    is_open = cells.touches >= OPENED
-    marks = [((cells.touches > 0) & ~is_open, tiles.closed_dot()), (is_open, tiles.outline(tiles.theme.open))]
-    if gradient.hatched is not None:
-        marks.insert(0, (gradient.hatched.take(cells.numbers), tiles.hatch()))
-    for marked, sprite in marks:
-        surface.fblits(zip(repeat(sprite), (cells.centres[marked & free] - tiles.anchor).tolist()))
+        mark(cells.among(scene.marks.thrown_away), tiles.cross)
 
 
 def _stamp_floors(surface: pygame.Surface, keys: Ints, corners: Ints, tiles: Tiles) -> None:
@@ -116,38 +134,19 @@ def _stamp_floors(surface: pygame.Surface, keys: Ints, corners: Ints, tiles: Til
         surface.fblits(sprites, pygame.BLEND_PREMULTIPLIED)
 
 
-def raised_walls(cells: Visible, tiles: Tiles) -> tuple[Ints, list[Blit]]:
-    """The iso walls from back to front, with the depth of each."""
-    centres = cells.centres.compress(cells.styles == WALL, axis=0)
-    centres = centres.take(np.argsort(centres[:, 1], kind="stable"), axis=0)
-    corners = centres - (tiles.anchor[0], tiles.anchor[1] + tiles.projection.rise)
-    return centres[:, 1], list(stamps(np.zeros(len(corners), int), corners, tiles.wall))
-
-
-def draw_edges(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles) -> None:
-    """The graph that the search sees: a line for each legal move."""
-    if tiles.zoom < SMALLEST_EDGES:
+def draw_edges(surface: pygame.Surface, view: View, world: Map, cells: Visible, theme: Theme) -> None:
+    """The graph that the search sees. On a level, a move is a line half way to its end, so a one-way move shows."""
+    if view.projection.zoom < SMALLEST_EDGES:
         return
     legal = legal_moves(world).take(cells.numbers)
-    projection = tiles.projection
-    colour = mix(tiles.theme.grass, tiles.theme.text, 0.3)
+    colour = mix(theme.grass, theme.text, 0.3 if world.grid != "iso" else 0.6)
     for move, step in enumerate(world.geometry.steps):
-        if step > (0, 0):  # the opposite move is the same line
-            dx, dy = projection.to_pixels(*step)
+        if (
+            step > (0, 0) or not world.level.is_plain
+        ):  # on plain ground, one whole line serves for the opposite move too
+            dx, dy = np.multiply(view.projection.to_pixels(*step), 1 if world.level.is_plain else 0.5)
             for x, y in cells.centres[legal >> move & 1 > 0].tolist():
                 pygame.draw.aaline(surface, colour, (x, y), (x + dx, y + dy))
-
-
-def _draw_slab(surface: pygame.Surface, world: Map, cells: Visible, tiles: Tiles) -> None:
-    rows, columns = np.divmod(cells.numbers, world.width)
-    rim = np.flatnonzero((columns == 0) | (columns == world.width - 1) | (rows == world.height - 1))
-    if not len(rim):
-        return
-    q, r = world.geometry.to_axial(columns[rim], rows[rim])
-    for side, (x, y) in ((-1, world.geometry.from_axial(q, r + 1)), (1, world.geometry.from_axial(q + 1, r))):
-        at_edge = (x < 0) | (x >= world.width) | (y < 0) | (y >= world.height)
-        corners = cells.centres[rim[at_edge]] - (tiles.anchor[0], 0)
-        surface.fblits(stamps(np.full(len(corners), side), corners, tiles.slab))
 
 
 def _joins(world: Map, walls: Ints) -> Ints:

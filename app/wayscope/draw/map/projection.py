@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 from wayscope.draw.primitives.shapes import Point
 from wayscope.world.grid import Cell, Grid
 
 FULL_SIZE = 36  # a square cell at 100%, in logical units
 HEX_ACROSS = 42 / FULL_SIZE
-ISO_WIDTH, ISO_HEIGHT, ISO_RISE = 64 / FULL_SIZE, 34 / FULL_SIZE, 17 / FULL_SIZE
+ISO_WIDTH, ISO_HEIGHT = 64 / FULL_SIZE, 34 / FULL_SIZE
+ISO_RISE, ISO_STEP = 24 / FULL_SIZE, 10 / FULL_SIZE
 SMALLEST_SPRITE = 12  # below this size, in logical units, cells are drawn by pixel
 
 
@@ -22,6 +24,7 @@ class Projection:
     down: Point
     outline: tuple[Point, ...]  # a cell's corners, from its centre
     rise: int = 0  # the height of a wall
+    step: int = 0  # and of one level of ground
 
     @property
     def zoom(self) -> float:
@@ -37,7 +40,7 @@ class Projection:
         """A cell's width and height."""
         return 2 * max(x for x, _ in self.outline), 2 * max(y for _, y in self.outline)
 
-    @property
+    @cached_property
     def inverse(self) -> tuple[Point, Point]:
         """How q, and then r, change with a pixel's x and y."""
         ax, ay = self.across
@@ -45,7 +48,7 @@ class Projection:
         area = ax * dy - ay * dx
         return (dy / area, -dx / area), (-ay / area, ax / area)
 
-    def to_pixels(self, q: float, r: float) -> Point:
+    def to_pixels(self, q: Any, r: Any) -> Point:
         return q * self.across[0] + r * self.down[0], q * self.across[1] + r * self.down[1]
 
     def to_axial(self, x: float, y: float) -> Point:
@@ -74,9 +77,8 @@ def projection_of(grid: Grid, size: float, scale: float) -> Projection:
     if grid.kind == "iso":
         wide, high = length(ISO_WIDTH / 2), length(ISO_HEIGHT / 2)
         corners = ((0, -high), (wide, 0), (0, high), (-wide, 0))
-        return Projection(
-            "iso", wide * 2 / ISO_WIDTH, scale, (wide, high), (-wide, high), corners, int(ISO_RISE * size)
-        )
+        heights = int(ISO_RISE * size), int(ISO_STEP * size)
+        return Projection("iso", wide * 2 / ISO_WIDTH, scale, (wide, high), (-wide, high), corners, *heights)
     half = length(HEX_ACROSS / 2)
     pitch = length(HEX_ACROSS * math.sqrt(3) / 2)
     tip = 2 * pitch / 3

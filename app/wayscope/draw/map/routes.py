@@ -1,5 +1,7 @@
 """Lines and dots on the map, which keep their width at any zoom: routes, and the borders of HPA*'s clusters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 
@@ -15,12 +17,23 @@ MOST_SEGMENTS = 4000
 DOT_PITCH = 7
 
 
+def draw_route_with_jumps(surface: pygame.Surface, view: View, route: Route, theme: Theme) -> None:
+    """On a map with portals. What is no move of the grid is a jump, and is dotted."""
+    dq, dr = np.diff(route.points, axis=0).T
+    lengths = np.maximum.reduce([abs(dq), abs(dr), abs(dq + dr) * (view.grid.kind == "hex")])
+    jumps = np.flatnonzero((abs(dq) + abs(dr) if view.grid.moves == 4 else lengths) > 1 + 1e-6)
+    for points in np.split(route.points, jumps + 1):
+        draw_route(surface, view, replace(route, points=points), theme)
+    if len(jumps):
+        draw_segments(surface, view, Segments(route.points[jumps], route.points[jumps + 1], route.colour, 3, True))
+
+
 def draw_route(surface: pygame.Surface, view: View, route: Route, theme: Theme) -> None:
     if len(route.points) < 2:
         return
     projection = view.projection
     stride = max(1, int(1.5 / projection.size))  # turns within a pixel cannot be seen
-    close_points = _in_short_pieces(route.points)
+    close_points = in_short_pieces(route.points)
     points = view.points(np.vstack([close_points[:-1:stride], close_points[-1:]]))
     points += route.lane * projection.size * np.array([0.7, 0.7 - 0.3 * bool(projection.rise)])
     zoom = projection.size / projection.scale
@@ -76,7 +89,7 @@ def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour, 
         surface.fblits([(dot, corner) for corner in (points - across / 2).round().tolist()])
 
 
-def _in_short_pieces(points: Floats) -> Floats:
+def in_short_pieces(points: Floats) -> Floats:
     """Cuts up long lines, which would be lost when both their ends are out of view, or when points are skipped."""
     pieces = np.maximum(np.ceil(np.abs(np.diff(points, axis=0)).max(axis=1)), 1)
     if pieces.max() == 1:

@@ -25,7 +25,7 @@ def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | N
     """Straight rulers stay in view when the map's edge does not."""
     size = round(10 * view.projection.scale)
     for axis in (0, 1):
-        numbers, places, over_the_map = _ruler(view, axis)
+        numbers, places, over_the_map = _ruler(view.flat, axis)
         blits = []
         for number, (x, y) in zip(numbers, places, strict=True):
             is_lit = lit is not None and lit[axis] == number

@@ -74,6 +74,8 @@ class Piece:
     at: Point  # axial
     colour: Colour
     letter: str = ""
+    heading: Point = (0.0, 0.0)  # axial: the way that it faces
+    size: int = 1
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class Crowd:
     points: Floats  # (n, 2), axial
     look_of: Ints
     looks: Sequence[tuple[Colour, str]]  # a colour and a letter
+    headings: Floats | None = None  # as `points`
+    sizes: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,11 @@ class Scene:
     lettering: Projection | None = None  # write the values as at this zoom, whose sprites are already made
     hidden: frozenset[str] = frozenset()
     underlay: Underlay | None = None  # over it, cells are tints and walls lie flat
+    agent_size: int = 1  # of the one agent whose search this is
+
+    def __post_init__(self) -> None:
+        if self.world.ground.unsized:  # what is drawn is the map, and not the places where a large agent fits
+            self.agent_size, self.world = self.world.ground.size, self.world.unsized
 
     def hide(self, layers: frozenset[str]) -> None:
         """Leave out some of the map's own layers. Hidden walls and terrain are drawn as plain ground."""

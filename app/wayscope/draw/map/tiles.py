@@ -1,4 +1,4 @@
-"""The sprites at one zoom: the floors, walls, traps and outlines of single cells, and the pawns and flags on them."""
+"""The sprites at one zoom: the floors, walls, traps and outlines of single cells."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -7,10 +7,9 @@ from functools import lru_cache
 import pygame
 
 from wayscope.draw.map.gradient import APART, hatch_colour, level_colour
-from wayscope.draw.map.ground import JUST_OPENED, OPENED, floor_colour, look_of
+from wayscope.draw.map.ground import JUST_OPENED, OPENED, floor_colour, look_of, shade_of
 from wayscope.draw.map.heatmap import heat_strength
 from wayscope.draw.map.projection import Projection
-from wayscope.draw.primitives.icons import icon_sprite
 from wayscope.draw.primitives.shapes import (
     Point,
     Supersampled,
@@ -20,8 +19,9 @@ from wayscope.draw.primitives.shapes import (
     tinted,
     zoomed_icon,
 )
-from wayscope.draw.primitives.text import number_sprite, text_sprite
+from wayscope.draw.primitives.text import number_sprite
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour, Theme, legible_on, mix
+from wayscope.world.grid import Grid
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8  # the sides on which a wall meets another
 
@@ -38,7 +38,7 @@ SMALLEST_CELL_VALUES = 26
 
 
 class Tiles:
-    """Every sprite is as large as `self.size`, with the cell's centre at `self.anchor`; iso walls reach higher."""
+    """Every sprite is as large as `self.size`, with the cell's centre at `self.anchor`."""
 
     def __init__(self, projection: Projection, theme: Theme) -> None:
         self.projection = projection
@@ -161,21 +161,27 @@ class Tiles:
         return _trap_label(period, armed, size, self.zoom >= SMALLEST_TRAP_ICON and period < 100, self.theme)
 
     def wall(self, joins: int) -> pygame.Surface:
-        makers = {"square": self._square_wall, "hex": self._hex_wall, "iso": self._block}
-        return self._once(("wall", joins), lambda: makers[self.projection.kind](joins))
+        make = self._square_wall if self.projection.kind == "square" else self._hex_wall
+        return self._once(("wall", joins), lambda: make(joins))
 
-    def slab(self, side: int) -> pygame.Surface:
-        """The edge of the ground under an iso cell's left (-1) or right (1) side, placed half a cell lower."""
+    def shading(self, height: int) -> pygame.Surface:
+        return self._once(
+            ("shading", height), lambda: tinted(self._mask(), self.theme.upland, round(255 * shade_of(height)))
+        )
+
+    def cliff_line(self, grid: Grid, side: int, is_steep: int) -> pygame.Surface:
+        """Inside the cell, along its side toward a lower one."""
 
         def make() -> pygame.Surface:
-            wide, high = self.size[0] / 2, self.size[1] / 2
-            colour = mix(self.theme.canvas, self.theme.wall, 0.17 - 0.05 * side)
-            depth = 0.7 * high
+            toward, outline = self.projection.to_pixels(*grid.steps[side]), self.projection.outline
+            nearest = sorted(range(len(outline)), key=lambda corner: math.dist(outline[corner], toward))[:2]
+            colour = self.theme.rock if is_steep else mix(self.theme.rock, self.theme.upland, 0.4)
+            inner = self._inset(max(self.projection.size / 7, 2.5) if is_steep else 1.6 * self.projection.scale)
             sketch = Supersampled(*self.size, edge=colour)
-            sketch.polygon(colour, [(side * wide, -high), (0, 0), (0, depth), (side * wide, depth - high)])
+            sketch.polygon(colour, [outline[nearest[0]], outline[nearest[1]], inner[nearest[1]], inner[nearest[0]]])
             return sketch.finish()
 
-        return self._once(("slab", side), make)
+        return self._once(("cliff line", side, is_steep), make)
 
     def _square_wall(self, joins: int) -> pygame.Surface:
         side = self.size[0]
@@ -206,17 +212,6 @@ class Tiles:
         sketch.polygon(mix(self.theme.wall, BLACK, 0.28), corners)
         lip = self.projection.size / 11
         sketch.polygon(self.theme.wall, [(x, y - lip if y > 0 else y) for x, y in corners])
-        return sketch.finish()
-
-    def _block(self, _: int) -> pygame.Surface:
-        theme = self.theme
-        rise = self.projection.rise
-        sketch = Supersampled(self.size[0], self.size[1] + rise, edge=theme.wall_left)
-        north, east, south, west = ((x, y - rise / 2) for x, y in self.projection.outline)
-        for colour, corner in ((theme.wall_left, west), (theme.wall_right, east)):
-            sketch.polygon(colour, [corner, south, (south[0], south[1] + rise), (corner[0], corner[1] + rise)])
-        sketch.polygon(theme.wall_top, [north, east, south, west])
-        sketch.stroke(mix(theme.wall_top, WHITE, 0.22), [west, south, east], self.gap * 0.8)
         return sketch.finish()
 
     def _mask(self, stroke: float = 0) -> pygame.Surface:
@@ -283,120 +278,3 @@ def _even(length: float) -> int:
 @lru_cache(maxsize=48)
 def tiles_for(projection: Projection, theme: Theme) -> Tiles:
     return Tiles(projection, theme)
-
-
-# Pawns and flags: round tokens on the flat grids, and standing figures in 2.5D.
-
-SMALLEST_PIECE = 16  # in logical units: a piece stays findable however far the map is
-SMALLEST_DOT = 4
-SILHOUETTE_ALPHA = 110
-
-Placed = tuple[pygame.Surface, tuple[int, int]]  # a sprite, and where on it the piece stands
-
-
-def piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
-    size = round(max(projection.size, SMALLEST_PIECE * projection.scale))
-    if shape == "spot":
-        return _spot(round(0.36 * size), None, colour)
-    if projection.kind == "iso" and projection.close_up:
-        return _standing_pawn(size, colour, letter) if shape == "pawn" else _standing_flag(size, colour, letter, theme)
-    return _token(shape, round(0.86 * size), colour, letter, theme)
-
-
-def small_piece_sprite(shape: str, colour: Colour, letter: str, projection: Projection, theme: Theme) -> Placed:
-    """Far out, one of a crowd is a dot the size of its cell, so that it does not cover its neighbours."""
-    if (
-        projection.size >= (SMALLEST_PIECE if projection.kind != "iso" else 0) * projection.scale
-        and projection.close_up
-    ):
-        return piece_sprite(shape, colour, letter, projection, theme)
-    across = round(max(projection.size, SMALLEST_DOT * projection.scale))
-    return _spot(across, colour, None) if shape == "pawn" else _spot(across, None, colour)
-
-
-@lru_cache(maxsize=256)
-def _spot(across: int, fill: Colour | None, border: Colour | None) -> Placed:
-    return disc_sprite(across, fill, border, max(1.0, across / 7)), (across // 2, across // 2)
-
-
-@lru_cache(maxsize=256)
-def silhouette(sprite: pygame.Surface) -> pygame.Surface:
-    """Drawn over the walls, so that a piece behind one is not lost."""
-    faint = sprite.copy()
-    faint.fill((*WHITE, SILHOUETTE_ALPHA), special_flags=pygame.BLEND_RGBA_MULT)
-    return faint
-
-
-@lru_cache(maxsize=1024)
-def _token(shape: str, across: int, colour: Colour, letter: str, theme: Theme) -> Placed:
-    stroke = max(1.5, across / 16)
-    middle = across // 2
-    if shape == "pawn":
-        sprite = disc_sprite(across, colour, theme.canvas, stroke).copy()
-        ink = legible_on(colour)
-        face = zoomed_icon("chess-pawn", round(0.6 * across), ink)
-    else:
-        sprite = disc_sprite(across, theme.canvas, colour, stroke).copy()
-        ink = colour
-        face = zoomed_icon("flag", round(0.5 * across), ink, True)
-    if letter:
-        face = text_sprite(letter, round(across * (0.5 if len(letter) < 2 else 0.42)), ink, True)
-    blit_centred(sprite, face, middle + bool(letter) / 2, middle)
-    return sprite, (middle, middle)
-
-
-@lru_cache(maxsize=512)
-def _standing_pawn(size: int, colour: Colour, letter: str) -> Placed:
-    unit = size / 36
-    dark = mix(colour, BLACK, 0.28)
-    light = mix(colour, WHITE, 0.4)
-    sketch = Supersampled(round(32 * unit), round(52 * unit), edge=dark)
-
-    def at(x: float, height: float) -> tuple[float, float]:
-        return x * unit, (17 - height) * unit
-
-    sketch.ellipse((*BLACK, 90), at(1, -1), 14 * unit, 7 * unit)
-    sketch.ellipse(dark, at(0, 0), 11.5 * unit, 6 * unit)
-    sketch.ellipse(colour, at(0, 2.5), 11.5 * unit, 6 * unit)
-    flank = [(8.5, 3), (5.8, 9), (4.2, 15), (3.4, 23)]
-    sketch.polygon(colour, [at(-x, y) for x, y in flank] + [at(x, y) for x, y in reversed(flank)])
-    sketch.polygon(dark, [at(x * 0.35, y - 2) for x, y in flank] + [at(x, y) for x, y in reversed(flank)])
-    sketch.ellipse(dark, at(0, 21.5), 7.5 * unit, 3.2 * unit)
-    sketch.ellipse(mix(colour, WHITE, 0.15), at(0, 23), 7.5 * unit, 3 * unit)
-    sketch.disc(dark, at(0, 32), 8.4 * unit)
-    sketch.disc(colour, at(-0.8, 32.8), 7.2 * unit)
-    if not letter:
-        sketch.disc(light, at(-2.8, 35), 2.4 * unit)
-    sprite = sketch.finish()
-    foot = sprite.width // 2, round(sprite.height / 2 + 17 * unit)
-    if letter and size >= 24:
-        face = text_sprite(letter, round((10 if len(letter) < 2 else 8) * unit), legible_on(colour), True)
-        blit_centred(sprite, face, foot[0], foot[1] - 32.4 * unit)
-    return sprite, foot
-
-
-@lru_cache(maxsize=512)
-def _standing_flag(size: int, colour: Colour, letter: str, theme: Theme) -> Placed:
-    unit = size / 36
-    sketch = Supersampled(round(48 * unit), round(46 * unit), edge=colour)
-
-    def at(x: float, height: float) -> tuple[float, float]:
-        return x * unit, (13 - height) * unit
-
-    sketch.ellipse(colour, at(0, 0), 15 * unit, 8 * unit)
-    sketch.ellipse((*colour, 60), at(0, 0), 13.3 * unit, 6.6 * unit)
-    sketch.polygon(colour, [at(0, 34), at(23, 34), at(18.5, 27), at(23, 20), at(0, 20)])
-    sketch.stroke(theme.text, [at(0, 0), at(0, 34)], max(1.0, 1.8 * unit))
-    sprite = sketch.finish()
-    foot = sprite.width // 2, round(sprite.height / 2 + 13 * unit)
-    if letter and size >= 24:
-        face = text_sprite(letter, round(10 * unit), legible_on(colour), True)
-        blit_centred(sprite, face, foot[0] + 10 * unit, foot[1] - 27 * unit)
-    return sprite, foot
-
-
-@lru_cache(maxsize=128)
-def badge_sprite(icon: str, across: int, colour: Colour, theme: Theme) -> pygame.Surface:
-    sprite = disc_sprite(across, colour, theme.canvas, across / 12).copy()
-    blit_centred(sprite, icon_sprite(icon, round(0.62 * across), legible_on(colour)), across // 2, across // 2)
-    return sprite

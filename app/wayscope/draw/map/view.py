@@ -1,16 +1,19 @@
 """What part of a map a rectangle of pixels shows, and the camera that chooses it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 from pygame import Rect
 
-from wayscope.draw.map.projection import FULL_SIZE, Projection, projection_of
+from wayscope.base.limits import MAX_HEIGHT
+from wayscope.draw.map.projection import FULL_SIZE, ISO_STEP, Projection, projection_of
 from wayscope.draw.primitives.shapes import Point
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.map import Map
 
+CORNERS = np.array([[(0, 0)], [(1, 0)], [(0, 1)], [(1, 1)]])
 LARGEST_SIZE = 4 * FULL_SIZE
 LARGEST_FITTED_SIZE = 2 * FULL_SIZE
 
@@ -22,7 +25,41 @@ class View:
     height: int
     projection: Projection
     area: tuple[int, int, int, int]
-    origin: tuple[int, int]  # the pixel at the centre of axial (0, 0)
+    origin: tuple[int, int]  # the pixel at the centre of axial (0, 0), at height 0
+    heights: Ints | None = field(default=None, compare=False)  # if they lift the cells, as in 2.5D from close up
+
+    def over(self, world: Map) -> "View":
+        """The same view, with the cells lifted by this map's heights."""
+        heights, is_solid = world.level.heights, self.projection.step and self.projection.close_up
+        return replace(self, heights=heights if is_solid and heights.shape == (self.height, self.width) else None)
+
+    @property
+    def flat(self) -> "View":
+        return self if self.heights is None else replace(self, heights=None)
+
+    def lifts(self, numbers: Ints) -> Ints:
+        """By how many pixels each of these cells is lifted."""
+        if self.heights is None:
+            return np.zeros(len(numbers), np.int64)
+        return self.heights.take(numbers).astype(np.int64) * self.projection.step
+
+    def lifts_at(self, axial: Floats) -> Floats:
+        """As `lifts`, for (n, 2) axial points. Between two cells it slopes, so that a pawn climbs."""
+        if self.heights is None:
+            return np.zeros(len(axial))
+        low = np.floor(axial).astype(np.int64)
+        corners = low + (CORNERS[:1] if (low == axial).all() else CORNERS)  # [corner, point, axis]
+        x, y = self.grid.from_axial(corners[..., 0], corners[..., 1])
+        heights = self.heights[
+            np.minimum(np.maximum(y, 0), self.height - 1), np.minimum(np.maximum(x, 0), self.width - 1)
+        ]
+        shares = 1 - abs(corners - axial)
+        lifts: Floats = (shares[..., 0] * shares[..., 1] * heights).sum(axis=0) * self.projection.step
+        return lifts
+
+    @property
+    def highest_lift(self) -> int:
+        return 0 if self.heights is None else MAX_HEIGHT * self.projection.step
 
     @property
     def rect(self) -> Rect:
@@ -35,7 +72,12 @@ class View:
 
     def centre(self, cell: Cell) -> Point:
         x, y = self.projection.to_pixels(*self.grid.to_axial(*cell))
+        if self.heights is not None and self._holds(cell):
+            y -= self.heights.item(cell[1], cell[0]) * self.projection.step
         return self.origin[0] + x, self.origin[1] + y
+
+    def _holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     def points(self, axial: Floats) -> Floats:
         """The pixel of each of (n, 2) axial points."""
@@ -43,7 +85,8 @@ class View:
         dx, dy = self.projection.down
         q = axial[:, 0]
         r = axial[:, 1]
-        return np.stack([self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy], axis=1)
+        points = np.stack([self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy], axis=1)
+        return points if self.heights is None else points - self.lifts_at(axial)[:, None] * (0, 1)
 
     def centres(self, numbers: Ints) -> Floats:
         return self.points(axial_points(self.grid, numbers % self.width, numbers // self.width))
@@ -52,15 +95,22 @@ class View:
         return self.projection.to_axial(x - self.origin[0], y - self.origin[1])
 
     def cell_at(self, x: float, y: float) -> Cell:
-        """The cell under a pixel. It may be off the map."""
+        """The cell under a pixel. It may be off the map. A cliff's face belongs to the cell above it."""
+        step, heights = self.projection.step, self.heights
+        for lift in range(self.highest_lift, 0, -max(step // 2, 1)):
+            cell = self._flat_cell_at(x, y + lift)
+            if heights is not None and self._holds(cell) and heights.item(cell[1], cell[0]) * step >= lift:
+                return cell
+        return self._flat_cell_at(x, y)
+
+    def _flat_cell_at(self, x: float, y: float) -> Cell:
         return self.grid.from_axial(*self.projection.nearest(*self.axial_at(x, y)))
 
     def window(self) -> tuple[int, int, int, int]:
         """The left, top, right and bottom of a block of the map's cells that holds all those in view."""
-        rect = self.rect.inflate(0, 2 * self.projection.rise)
-        xs, ys = zip(
-            *(self.cell_at(x, y) for x in (rect.left, rect.right) for y in (rect.top, rect.bottom)), strict=True
-        )
+        rect = self.rect.inflate(0, 4 * self.projection.rise)
+        corners = product((rect.left, rect.right), (rect.top, rect.bottom + self.highest_lift))
+        xs, ys = zip(*(self._flat_cell_at(x, y) for x, y in corners), strict=True)
         left, top = min(max(min(xs) - 2, 0), self.width), min(max(min(ys) - 2, 0), self.height)
         return left, top, max(left, min(max(xs) + 3, self.width)), max(top, min(max(ys) + 3, self.height))
 
@@ -72,8 +122,11 @@ class View:
         q, r = self.grid.to_axial(columns, rows)
         x, y = self.origin[0] + q * ax + r * dx, self.origin[1] + q * ay + r * dy
         wide, high = self.projection.extent
-        rect = self.rect.inflate(wide + 2, high + 2 * self.projection.rise + 2)
-        shown = (x >= rect.left) & (x < rect.right) & (y >= rect.top) & (y < rect.bottom)
+        rect = self.rect.inflate(wide + 2, high + 4 * self.projection.rise + 2)
+        shown = (x >= rect.left) & (x < rect.right) & (y >= rect.top)
+        if self.heights is not None:
+            y = y - self.heights[top:bottom, left:right].astype(np.int64) * self.projection.step
+        shown &= y < rect.bottom
         return (rows * self.width + columns)[shown], np.stack([x[shown], y[shown]], axis=1)
 
 
@@ -118,7 +171,9 @@ class Camera:
         projection = projection_of(world.geometry, self.size * scale, scale)
         x, y = projection.to_pixels(*self.target)
         origin = round(rect.centerx - x), round(rect.centery - y)
-        return View(world.geometry, world.width, world.height, projection, (rect.x, rect.y, *rect.size), origin)
+        return View(world.geometry, world.width, world.height, projection, (rect.x, rect.y, *rect.size), origin).over(
+            world
+        )
 
     def pan(self, view: View, dx: float, dy: float) -> None:
         q, r = view.projection.to_axial(dx, dy)
@@ -149,4 +204,8 @@ def _bounds(world: Map, unit: Projection) -> tuple[Point, Point]:
     xs, ys = zip(*(unit.to_pixels(*world.geometry.to_axial(x, y)) for x in columns for y in rows), strict=True)
     wide, high = unit.extent
     headroom = 0.6 if unit.kind == "iso" else 0.0  # for walls above and the slab below
-    return (min(xs) - wide / 2, min(ys) - high / 2 - headroom), (max(xs) + wide / 2, max(ys) + high / 2 + headroom / 2)
+    terraces = 4 * ISO_STEP if headroom and world.level.has_heights else 0.0
+    return (min(xs) - wide / 2, min(ys) - high / 2 - headroom - terraces), (
+        max(xs) + wide / 2,
+        max(ys) + high / 2 + headroom / 2,
+    )

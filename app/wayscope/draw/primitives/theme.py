@@ -1,7 +1,8 @@
 """The colours, as assets/themes.yaml gives them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import yaml
 
@@ -60,6 +61,10 @@ class Theme:
     fog: Colour
     forest: Colour
     heat: Colour
+    upland: Colour  # tints ground by its height
+    rock: Colour
+    fence: Colour
+    leaves: Colour
 
     def tone(self, name: str) -> Colour:
         """The colour of a span of prose."""
@@ -70,9 +75,21 @@ class Theme:
 @cache
 def theme_named(name: str) -> Theme:
     name = choose("theme", name, THEMES)
-    entry = yaml.safe_load(bundled("assets", "themes.yaml").read_text(encoding="utf-8"))[name]
+    return Theme(name, _colours(name, "agents"), **_colours(name, "colours"))
 
-    def colours(group: str) -> dict[str, Colour]:
-        return {key: (int(rgb[1:3], 16), int(rgb[3:5], 16), int(rgb[5:], 16)) for key, rgb in entry[group].items()}
 
-    return Theme(name, colours("agents"), **colours("colours"))
+@cache
+def outdoors(theme: Theme) -> Theme:
+    """For the 2.5D world, whose ground has its natural colours."""
+    return replace(theme, **_colours(theme.name, "outdoors"))  # type: ignore[arg-type]
+
+
+def _colours(name: str, group: str) -> dict[str, Colour]:
+    return {
+        key: (int(rgb[1:3], 16), int(rgb[3:5], 16), int(rgb[5:], 16)) for key, rgb in _entries()[name][group].items()
+    }
+
+
+@cache
+def _entries() -> Any:
+    return yaml.safe_load(bundled("assets", "themes.yaml").read_text(encoding="utf-8"))

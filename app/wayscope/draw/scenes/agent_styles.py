@@ -24,6 +24,8 @@ class AgentStyles:
     look_of: Ints  # for each agent
     starts: Floats  # axial
     goals: Floats
+    sizes: Ints
+    other_goals: Ints  # rows of (agent, q, r)
 
     def __len__(self) -> int:
         return len(self.look_of)
@@ -59,7 +61,16 @@ def agent_styles_of(world: Map, theme: Theme) -> AgentStyles:
     places = {look: place for place, look in enumerate(dict.fromkeys(looks))}
     ends = np.array([(agent.start, agent.goal) for agent in world.agents], np.int64).reshape(-1, 2, 2)
     starts, goals = (axial_points(world.geometry, ends[:, end, 0], ends[:, end, 1]) for end in (0, 1))
-    return AgentStyles(list(places), np.array([places[look] for look in looks], np.int64), starts, goals)
+    look_of, sizes = (
+        np.array(column, np.int64)
+        for column in ([places[look] for look in looks], [agent.size for agent in world.agents])
+    )
+    others = [
+        (place, *world.geometry.to_axial(*goal))
+        for place, agent in enumerate(world.agents)
+        for goal in agent.other_goals
+    ]
+    return AgentStyles(list(places), look_of, starts, goals, sizes, np.array(others, np.int64).reshape(-1, 3))
 
 
 def draw_chip(painter: Painter, styles: AgentStyles, agent: int, centre: tuple[int, int]) -> None:

@@ -76,6 +76,14 @@ class PlanMoment:
         before, after = (route_points(self.world, tracks.cells_at(tick)) for tick in (whole, whole + 1))
         return before + (after - before) * (self.time - whole), tracks.present_at(round(self.time))
 
+    def headings(self, points: Floats) -> Floats:
+        """Each agent faces along its move, or else toward its goal."""
+        toward_goals = self.styles.goals - points
+        if self.plan is None:
+            return toward_goals
+        moves = route_points(self.world, self.plan.log.tracks.cells_at(int(self.time) + 1)) - points
+        return np.where(moves.any(axis=1, keepdims=True), moves, toward_goals)
+
     def chosen(self, most: int) -> list[int]:
         """Every agent if there are at most `most`, and otherwise only the selected one."""
         if len(self.styles) <= most:
@@ -108,7 +116,12 @@ def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: b
     ):
         if shown and agents:
             scene.crowds.append(Crowd(shape, ends[agents], styles.look_of[agents], styles.looks))
-    scene.crowds.append(Crowd("pawn", points[present], styles.look_of[present], styles.looks))
+    if "goals" in layers and len(others := styles.other_goals[:MOST_GOALS]):
+        scene.crowds.append(Crowd("flag", others[:, 1:].astype(float), styles.look_of[others[:, 0]], styles.looks))
+    headings = moment.headings(points)[present] if moment.world.grid == "iso" else None
+    scene.crowds.append(
+        Crowd("pawn", points[present], styles.look_of[present], styles.looks, headings, styles.sizes[present])
+    )
     if moment.tick and marks_incidents(moment, layers, close_up):
         marked = [(kind, agent) for kind, rows in moment.tick.found.items() for agent in rows[:MOST_BADGES, 0].tolist()]
         for kind, agent in reversed(marked[:MOST_BADGES]):

@@ -8,7 +8,15 @@ import numpy as np
 from wayscope.draw.map.scene import Badge, Piece, Route, Scene
 from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.agent_styles import agent_colours
-from wayscope.draw.scenes.search import MOST_BADGES, marks_of, point_along, route_points, search_scene
+from wayscope.draw.scenes.search import (
+    LOOK_AHEAD,
+    MOST_BADGES,
+    heading_along,
+    marks_of,
+    point_along,
+    route_points,
+    search_scene,
+)
 from wayscope.races.line_up import races_its_agents
 from wayscope.races.progress import RacerState, RacerTimeline, timeline_of
 from wayscope.races.race import Race, Racer
@@ -137,7 +145,10 @@ def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: f
         scene.outlines.append((np.array([world.number(entrant.start)]), ink))
     scene.routes += routes if "path" in layers else []
     scene.pieces.append(Piece("flag", world.geometry.to_axial(*entrant.goal), ink))
-    scene.pieces.append(Piece("pawn", (here[0] + 2 * lane, here[1]), runner.colour(theme), runner.letter))
+    path = runner.racer.path[max(int(moment.moves) - 1, 0) :][:LOOK_AHEAD]
+    heading = heading_along(route_points(world, path), min(moment.moves, 1))
+    at, size = (here[0] + 2 * lane, here[1]), entrant.world.ground.size
+    scene.pieces.append(Piece("pawn", at, runner.colour(theme), runner.letter, heading, size))
 
 
 def _route_so_far(world: Map, replay: Replay | None) -> Floats:

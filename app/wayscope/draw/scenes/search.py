@@ -1,6 +1,7 @@
 """Turns a moment of a search, or of the walk along its route, into a scene."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,6 +28,7 @@ LAYERS = {
 }
 USUAL_LAYERS = frozenset(LAYERS) - {"edges"}
 MOST_BADGES = 300
+LOOK_AHEAD = 32  # ticks
 MOST_DISCARDS = 50_000  # the latest; more would cost a frame
 
 
@@ -84,21 +86,26 @@ def walk_scene(world: Map, path: Ints, time: float, theme: Theme, layers: Set[st
     if "path" in layers:
         scene.routes.append(Route(np.vstack([here, points[int(time) + 1 :]]), theme.path, dotted=True))
         scene.routes.append(Route(np.vstack([points[: int(time) + 1], here]), theme.path))
-    scene.pieces.append(Piece("pawn", here, theme.path))
+    scene.pieces.append(Piece("pawn", here, theme.path, heading=heading_along(points, time)))
     return scene
 
 
 def end_pieces(world: Map, start: Cell, goal: Cell, theme: Theme) -> list[Piece]:
-    grid = world.geometry
-    return [Piece("flag", grid.to_axial(*goal), theme.path), Piece("pawn", grid.to_axial(*start), theme.path)]
+    """The pawn faces the flag."""
+    (q, r), (goal_q, goal_r) = world.geometry.to_axial(*start), world.geometry.to_axial(*goal)
+    return [
+        Piece("flag", (goal_q, goal_r), theme.path),
+        Piece("pawn", (q, r), theme.path, heading=(goal_q - q, goal_r - r)),
+    ]
 
 
-def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme) -> None:
-    """The goal's flag; and on the start the pawn, or a ring if the pawn has set off."""
+def add_ends(scene: Scene, start: Cell, goal: Cell, theme: Theme, other_goals: Sequence[Cell] = ()) -> None:
+    """The goals' flags; and on the start the pawn, or a ring if the pawn has set off."""
     flag, pawn = end_pieces(scene.world, start, goal, theme)
     if scene.pieces:
         scene.outlines.append((np.array([scene.world.number(start)]), theme.path))
-    scene.pieces = [flag, *(scene.pieces or [pawn])]
+    flags = [flag, *(replace(flag, at=scene.world.geometry.to_axial(*other)) for other in other_goals)]
+    scene.pieces = [replace(piece, size=scene.agent_size) for piece in (*flags, *(scene.pieces or [pawn]))]
 
 
 def marks_of(replay: Replay, result: Ending, layers: Set[str]) -> Marks:
@@ -119,6 +126,13 @@ def point_along(points: Floats, time: float) -> Point:
     before = min(int(time), len(points) - 1)
     q, r = points[before] + (points[min(before + 1, len(points) - 1)] - points[before]) * (time - before)
     return float(q), float(r)
+
+
+def heading_along(points: Floats, time: float) -> Point:
+    """That of the move under way; or of the next, in a wait; or of the last, at the end."""
+    moves = np.diff(points[max(min(int(time), len(points) - 2), 0) :][:LOOK_AHEAD], axis=0)
+    q, r = next((move for move in moves.tolist() if any(move)), (0.0, 0.0))
+    return q, r
 
 
 def trap_badges(world: Map, path: Ints, until: int, theme: Theme) -> list[Badge]:

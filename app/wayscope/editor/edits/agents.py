@@ -100,6 +100,16 @@ def can_place(world: Map, index: int, role: Role, cell: Cell) -> bool:
     return (role == "goal" or can_start_on(world, cell)) and world.as_seen_by(world.agents[index]).is_free(cell)
 
 
+def with_goal_toggled(world: Map, index: int, cell: Cell) -> Map:
+    """With one more goal for the agent; or without it, if it is one already and not the last."""
+    agent = world.agents[index]
+    world.as_seen_by(agent).free_cell(cell, "the goal")
+    goal, *others = (
+        [one for one in agent.goals if one != cell] or [cell] if cell in agent.goals else [*agent.goals, cell]
+    )
+    return with_agent_changed(world, index, goal=goal, other_goals=tuple(others))
+
+
 @dataclass
 class EndDrag:
     """Moves an agent's start or goal. Where it cannot stand, it stays at the last cell where it could."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wayscope.base.limits import check_map_size
+from wayscope.editor.edits.level_edits import carried
 from wayscope.editor.tools.area import Box
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Grid
@@ -33,7 +34,11 @@ def ground_within(world: Map, box: Box) -> Map:
     """The part of the map within `box`, without its agents. Cells outside the old map are plain ground."""
     x, y = (world.cells(world.traps.cells) - (box.left, box.top)).T
     kept = (x >= 0) & (x < box.width) & (y >= 0) & (y < box.height)
+    heights = box.cut_from(world.heights) if world.level.has_heights else world.level.heights
     return world.changed(
+        level=carried(
+            world.level, heights, lambda cell: (cell[0] - box.left, cell[1] - box.top) if box.contains(cell) else None
+        ),
         kinds=box.cut_from(world.kinds),
         geometry=grid_within(world.geometry, box),
         traps=Traps((y * box.width + x)[kept], world.traps.timings[kept]),
@@ -74,7 +79,8 @@ def resized(world: Map, box: Box) -> Map:
         elif ground.contains(start) and not ground.contains(goal):
             goal = nearest_free(ground.as_seen_by(agent), goal, set()) or goal
         if ground.contains(start) and ground.contains(goal):
-            agents.append(replace(agent, start=start, goal=goal))
+            others = tuple(filter(ground.contains, map(shifted, agent.other_goals)))
+            agents.append(replace(agent, start=start, goal=goal, other_goals=others))
     return ground.changed(agents=tuple(agents))
 
 

@@ -97,8 +97,8 @@ def _finish_change(world: Map, before: Legend, old: Terrain, new: Terrain | None
 
 
 def _check_ends_are_free(world: Map, agent: Agent) -> None:
-    seen = world.as_seen_by(agent)
-    for role, cell in (("start", agent.start), ("goal", agent.goal)):
+    seen = world.as_seen_by(agent, sized=False)
+    for role, cell in (("start", agent.start), *(("goal", goal) for goal in agent.goals)):
         if seen.cost_at(cell) == WALL_COST:
             raise WayscopeError(f"the {role} of {agent.name}, at {cell}, would be in a wall: move it first")
 

@@ -7,6 +7,7 @@ import numpy as np
 from wayscope.base.errors import WayscopeError, some_names
 from wayscope.base.limits import check_map_size
 from wayscope.base.prose import counted
+from wayscope.editor.edits.level_edits import without_portals
 from wayscope.editor.edits.resizing import ground_within, nearest_free
 from wayscope.editor.tools.area import Box
 from wayscope.formats.format import Reading
@@ -57,6 +58,9 @@ def merged(world: Map, reading: Reading) -> Reading:
 
     if buried := _traps_in_walls(kept):
         notes.append(f"Kept {counted(buried, 'trap')} where there are now walls.")
+    kept = without_portals(kept, np.flatnonzero(np.isinf(kept.costs))) if kept.level.portals else kept
+    if lost := len(world.level.portals) - len(kept.level.portals):
+        notes.append(f"Dropped {counted(lost, 'portal')} with an end in a wall or beyond the new edges.")
     agents, on_agents = _placed(world.agents, kept, (box.left, box.top))
     names = {agent.name for agent in world.agents}
     if unused := [agent.name for agent in reading.world.agents if agent.name not in names]:
@@ -182,8 +186,9 @@ def _placed(agents: tuple[Agent, ...], ground: Map, corner: Cell) -> tuple[tuple
             continue
         taken[0].add(start)
         taken[1].add(goal)
-        placed.append(replace(agent, start=start, goal=goal))
-        if [start, goal] != cells:
+        others = tuple(filter(seen.is_free, ((x - corner[0], y - corner[1]) for x, y in agent.other_goals)))
+        placed.append(replace(agent, start=start, goal=goal, other_goals=others))
+        if [start, goal] != cells or len(others) < len(agent.other_goals):
             moved.append(agent.name)
     notes = [f"Moved to the nearest free cell, from a wall or from off the map: {some_names(moved)}."] if moved else []
     if dropped:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from wayscope.editor.edits.level_edits import carried, without_edges
 from wayscope.editor.edits.merge_legend import merged_legends
 from wayscope.editor.edits.resizing import ground_within
 from wayscope.editor.tools.area import Area, Mask
@@ -36,7 +38,8 @@ class Clip:
         """
         piece, own = self.piece, self.piece.geometry
         if (own.kind == "hex") != (grid.kind == "hex"):
-            return Clip(piece.changed(geometry=grid), self.mask)
+            kept = frozenset(edge for edge in piece.level.barred if grid.share_an_edge(*edge))
+            return Clip(piece.changed(geometry=grid, level=replace(piece.level, barred=kept)), self.mask)
         if (own.shifts_rows, own.shifts_columns) == (grid.shifts_rows, grid.shifts_columns):
             return self
         cells = np.flatnonzero(self.mask)
@@ -50,7 +53,11 @@ class Clip:
 
         traps = Traps().with_timings(y * (x.max() + 1) + x, piece.traps.timings_at(cells))
         resources = tuple(replace(one, cells=relaid(one.cells)) for one in piece.resources)
-        return Clip(Map(Ground(relaid(piece.kinds), piece.legend, grid), traps, resources=resources), relaid(self.mask))
+        places = dict(zip(map(piece.cell, cells.tolist()), zip(x.tolist(), y.tolist(), strict=True), strict=True))
+        ground = Ground(
+            relaid(piece.kinds), piece.legend, grid, level=carried(piece.level, relaid(piece.heights), places.get)
+        )
+        return Clip(Map(ground, traps, resources=resources), relaid(self.mask))
 
 
 class Stamp:
@@ -90,7 +97,18 @@ class Stamp:
         layers = zip(world.resources, piece.resources, strict=True)
         resources = tuple(replace(own, cells=covered(own.cells, top.cells)) for own, top in layers)
         changed = np.flatnonzero(kinds != world.kinds)
-        return repainted(world, changed, kinds.take(changed)).changed(traps=traps, resources=resources), Area.of(mask)
+        world = repainted(world, changed, kinds.take(changed)).changed(traps=traps, resources=resources)
+        if not (world.level.is_plain and piece.level.is_plain):
+            pasted = carried(piece.level, covered(world.heights, piece.heights), partial(self.place_of, cell=cell))
+            own = without_edges(world, np.flatnonzero(mask), both_ends=True).level
+            level = replace(own, heights=pasted.heights, barred=own.barred | pasted.barred)
+            world = world.changed(level=replace(level, portals=tuple(dict.fromkeys(own.portals + pasted.portals))))
+        return world, Area.of(mask)
+
+    def place_of(self, source: Cell, cell: Cell) -> Cell | None:
+        """Where one cell of the clip lands, if it was copied and lands on the map."""
+        x, y = map(int, self.target(np.array(source), cell))
+        return (x, y) if self.mask[source[1], source[0]] and self.world.contains((x, y)) else None
 
     def _blocks(self, cell: Cell) -> Iterator[tuple[Block, Block]]:
         """Pairs of slices to copy, of the clip and of the map. There is one for each parity of row or column."""
@@ -115,7 +133,8 @@ def _overlap(first: int, lands_on: int, stride: int, length: int, room: int) -> 
 
 def ends_in_walls(world: Map) -> list[int]:
     """The numbers of the starts and goals that are walls to their own agents."""
-    ends = ((world.as_seen_by(a) if a.costs else world, end) for a in world.agents for end in (a.start, a.goal))
+    views = ((world.as_seen_by(agent, sized=False) if agent.costs else world, agent) for agent in world.agents)
+    ends = ((seen, end) for seen, agent in views for end in (agent.start, *agent.goals))
     return [world.number(end) for seen, end in ends if not seen.is_free(end)]
 
 

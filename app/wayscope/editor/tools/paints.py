@@ -7,6 +7,7 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure
+from wayscope.editor.edits.level_edits import LevelPaint, with_heights, without_edges, without_portals
 from wayscope.editor.edits.resource_edits import ChargePaint, charged
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Cell, Ints
@@ -14,7 +15,7 @@ from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, SPARE_SYMBOLS, SYMBOL_SLOTS, WALL, WALL_COST, Legend, Terrain
 from wayscope.world.traps import Trap
 
-Paint = Terrain | Trap | ChargePaint | None  # None erases
+Paint = Terrain | Trap | ChargePaint | LevelPaint | None  # None erases
 
 WALL_PAINT = BUILT_IN[WALL]
 NO_TRAP = np.zeros(3, np.int64)
@@ -37,7 +38,9 @@ def title_of(terrain: Terrain) -> str:
 
 
 def eraser_for(paint: Paint) -> Paint:
-    """The paint that erases. If `paint` is a charge it erases only that resource, and otherwise the whole cell."""
+    """The paint that erases. For a charge or a part of the level it erases only that, and otherwise the whole cell."""
+    if isinstance(paint, LevelPaint):
+        return replace(paint, erases=True)
     return ChargePaint(paint.resource, 0) if isinstance(paint, ChargePaint) else None
 
 
@@ -52,12 +55,14 @@ def is_same_paint(a: Paint, b: Paint) -> bool:
     return type(a) is type(b)
 
 
-def painted(world: Map, cells: Ints, paint: Paint) -> Map:
+def painted(world: Map, cells: Ints, paint: Terrain | Trap | ChargePaint | None) -> Map:
     """The map with `cells` painted, or `world` itself if nothing changes. A trap and a wall replace each other."""
     if isinstance(paint, ChargePaint):
         return charged(world, cells[~are_walls(world, cells)] if paint.number else cells, paint)
     for resource in world.resources if paint is None else ():
         world = charged(world, cells, ChargePaint(resource.name, 0))
+    if paint is None and not world.level.is_plain:
+        world = without_portals(without_edges(world, cells, both_ends=True), cells)
     if isinstance(paint, Trap):
         world = _with_terrain(world, cells[are_walls(world, cells)], ground_of(world.legend))
         timing = np.array([paint.period, paint.phase, paint.active])
@@ -67,6 +72,11 @@ def painted(world: Map, cells: Ints, paint: Paint) -> Map:
         world = _with_terrain(world, cells, paint or ground_of(world.legend))
         traps = world.traps.with_timings(cells if paint is None else cells[are_walls(world, cells)], NO_TRAP)
     return world if traps is world.traps else world.changed(traps=traps)
+
+
+def emptied(world: Map, cells: Ints) -> Map:
+    """With nothing left on `cells`, not even their height."""
+    return with_heights(painted(world, cells, None), cells, 0)
 
 
 def are_walls(world: Map, cells: Ints) -> Ints:
@@ -96,9 +106,13 @@ def _with_terrain(world: Map, cells: Ints, terrain: Terrain) -> Map:
 def _ends_to_keep_free(world: Map, kind: int) -> list[int]:
     """The starts and goals of the agents for which `kind` is a wall. A map with one in a wall could not be saved."""
     for_all = world.legend.costs[kind] == WALL_COST
-    barred = [a for a in world.agents if (world.as_seen_by(a).legend.costs[kind] == WALL_COST if a.costs else for_all)]
+    barred = [
+        agent
+        for agent in world.agents
+        if (world.as_seen_by(agent, sized=False).legend.costs[kind] == WALL_COST if agent.costs else for_all)
+    ]
     width = world.width
-    return [y * width + x for agent in barred for x, y in (agent.start, agent.goal)]
+    return [y * width + x for agent in barred for x, y in (agent.start, *agent.goals)]
 
 
 def legend_with(legend: Legend, terrain: Terrain) -> tuple[Legend, int]:

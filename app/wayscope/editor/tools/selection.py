@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from wayscope.editor.document import Document
+from wayscope.editor.edits.level_edits import carried
 from wayscope.editor.tools.area import Area, Box, Combining, combined
 from wayscope.editor.tools.clipboard import Clip, Stamp, ends_in_walls, with_ends_freed
-from wayscope.editor.tools.paints import painted
+from wayscope.editor.tools.paints import emptied
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.level import Portal
 from wayscope.world.map import Map
 
 STEPS_REMEMBERED = 8  # a selection of the largest map takes 16 MB
@@ -150,7 +152,7 @@ class Move(AreaDrag):
     def _stamp(self) -> Stamp:
         world, box = self.document.base, self.area.box
         handle = self.anchor[0] - box.left, self.anchor[1] - box.top
-        return Stamp(painted(world, self.area.cells, None), Clip.of(world, self.area), handle)
+        return Stamp(emptied(world, self.area.cells), Clip.of(world, self.area), handle)
 
     def reach(self, cell: Cell) -> None:
         self.is_click = self.is_click and cell == self.anchor
@@ -159,10 +161,22 @@ class Move(AreaDrag):
             self.abandon()
             return
         world, area = self._stamp.at(cell)
+        if self.document.base.level.portals:
+            world = world.changed(level=replace(world.level, portals=self._portals_at(cell)))
         world = with_ends_freed(world.changed(agents=self._agents_at(cell)), self._stamp.world, self.protected)
         if not ends_in_walls(world):  # two agents may come to share a cell, with no terrain that suits both
             self.document.amend("moving the selection", world)
             self.selection.area = area
+
+    def _portals_at(self, cell: Cell) -> tuple[Portal, ...]:
+        """An end that is in the area goes with it, unless it would leave the map."""
+        box, level = self.area.box, self.document.base.level
+
+        def place_of(end: Cell) -> Cell:
+            inside = end[0] - box.left, end[1] - box.top
+            return (self._stamp.place_of(inside, cell) if self.area.contains(end) else None) or end
+
+        return carried(replace(level, barred=frozenset()), level.heights, place_of).portals
 
     def _agents_at(self, cell: Cell) -> tuple[Agent, ...]:
         """The agents after the move.

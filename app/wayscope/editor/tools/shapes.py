@@ -36,13 +36,13 @@ def rectangle(world: Map, corner: Cell, opposite: Cell, hollow: bool = False) ->
 
 
 def flood(world: Map, cell: Cell) -> Ints:
-    """The connected region round `cell` that has the same terrain and charges, and has traps if it has one."""
+    """The connected region round `cell` that has the same terrain, height and charges, and has traps if it has one."""
     if not world.contains(cell):
         return np.empty(0, np.int64)
     trapped = np.zeros(world.kinds.shape, bool)
     trapped.ravel()[world.traps.cells] = True
     at = cell[1], cell[0]
-    alike = (world.kinds == world.kinds[at]) & (trapped == trapped[at])
+    alike = (world.kinds == world.kinds[at]) & (trapped == trapped[at]) & (world.heights == world.heights[at])
     for resource in world.resources:
         alike &= resource.cells == resource.cells[at]
     numbers = regions(alike, world.geometry)
@@ -69,11 +69,7 @@ def _hex_line(a: Ints, b: Ints, lean: int) -> Ints:
 
 def _brush_offsets(grid: Grid, size: int) -> Ints:
     """The axial offsets that a brush covers: a square `size` cells wide, or a hexagon with `size` cells a side."""
-    if grid.kind == "hex":
-        span = range(1 - size, size)
-        return np.array([(q, r) for q in span for r in span if abs(q + r) < size])
-    span = range(-((size - 1) // 2), size // 2 + 1)
-    return np.array([(q, r) for q in span for r in span])
+    return np.asarray(np.array(grid.footprint(size)) - (0 if grid.kind == "hex" else (size - 1) // 2))
 
 
 def _inside(world: Map, x: Ints, y: Ints) -> Ints:

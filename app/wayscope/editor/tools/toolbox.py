@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from wayscope.editor.edits.level_edits import LevelPaint
 from wayscope.editor.edits.resource_edits import ChargePaint, can_paint
 from wayscope.editor.tools.paints import WALL_PAINT, Paint, is_same_paint, paints_at, terrains_on_offer
 from wayscope.editor.tools.tools import BRUSH, LARGEST_BRUSH, PICKER, BrushOptions, Tool
@@ -17,22 +18,39 @@ class Toolbox:
         self.brush = BrushOptions()
         self.paint: Paint = WALL_PAINT
         self.trap = Trap(3)  # the timing shown in the palette, whether or not traps are being painted
+        self.portal_cost, self.portal_is_one_way = 1.0, False  # of the next portal
+        self.portal_source: Cell | None = None  # the first end of a portal that waits for its second
         self._before_picker = BRUSH
         self._picked: Cell | None = None
         self._terrains: tuple[Legend, list[Terrain]] | None = None
 
+    @property
+    def has_size(self) -> bool:
+        """Whether the brush's size has a say. It has none in a fence or a portal."""
+        is_thin = isinstance(self.paint, LevelPaint) and not self.paint.is_of_heights
+        return "size" in self.current.options and not is_thin
+
     def choose(self, tool: Tool) -> None:
-        self.current = tool
+        self.current, self.portal_source = tool, None
         if tool is not PICKER:
             self._before_picker = tool
 
     def choose_paint(self, paint: Paint) -> None:
         """If the current tool cannot paint, this also switches to the brush."""
-        self.paint = paint
+        self.paint, self.portal_source = paint, None
         if isinstance(paint, Trap):
             self.trap = paint
         if self.current.erases or not self.current.covers:
             self.choose(BRUSH)
+
+    def click_portal(self, world: Map, cell: Cell) -> Map:
+        """Take one end of a portal. The second gives the map with that portal, and the same cell again cancels it."""
+        source, self.portal_source = self.portal_source, None
+        if source is None:
+            self.portal_source = world.free_cell(cell, "the portal's end")
+        if source in (None, cell):
+            return world
+        return world.with_portal(source, cell, cost=self.portal_cost, one_way=self.portal_is_one_way)
 
     def set_trap(self, trap: Trap) -> None:
         self.paint = self.trap = trap
@@ -65,11 +83,13 @@ class Toolbox:
         paint, terrains = self.paint, self.terrains(world)
         if isinstance(paint, Terrain) and paint.name and not any(is_same_paint(paint, one) for one in terrains):
             self.paint = next((one for one in terrains if one.symbol == paint.symbol), WALL_PAINT)
+        if self.portal_source and not world.is_free(self.portal_source):
+            self.portal_source = None
         if isinstance(paint, ChargePaint) and not can_paint(world, paint):
             self.paint = WALL_PAINT
 
     def reset(self, world: Map) -> None:
         """Get ready for another map. The tool stays, and so does the paint if that map has it."""
-        self._terrains = self._picked = None
+        self._terrains = self._picked = self.portal_source = None
         if isinstance(self.paint, Terrain) and self.paint not in self.terrains(world):
             self.paint = WALL_PAINT

@@ -9,6 +9,7 @@ import numpy as np
 from wayscope.base.registry import Entry, Registry
 from wayscope.editor.document import Document
 from wayscope.editor.edits.agents import Role
+from wayscope.editor.edits.level_edits import LevelPaint, level_painted
 from wayscope.editor.tools import shapes
 from wayscope.editor.tools.paints import Paint, erases, painted
 from wayscope.world.grid import Cell, Ints
@@ -53,6 +54,9 @@ class Stroke:
     anchor: Cell
     protected: Ints | None = None  # cells that get no wall
 
+    def __post_init__(self) -> None:
+        self._first = self.anchor
+
     def reach(self, cell: Cell) -> None:
         document, tool = self.document, self.tool
         if tool.covers and (tool.drags or not document.is_editing):
@@ -60,8 +64,12 @@ class Stroke:
             cells = tool.covers(beneath, self.anchor, cell, self.brush)
             if self.protected is not None and isinstance(self.paint, Terrain) and self.paint.is_wall:
                 cells = cells[~np.isin(cells, self.protected)]
-            document.amend("erasing" if erases(self.paint) else "painting", painted(beneath, cells, self.paint))
             self.anchor = cell if tool.freehand else self.anchor
+            if isinstance(self.paint, LevelPaint):
+                edited = level_painted(beneath, cells, self.paint, document.base, self._first)
+            else:
+                edited = painted(beneath, cells, self.paint)
+            document.amend("erasing" if erases(self.paint) else "painting", edited)
 
 
 def _line(world: Map, anchor: Cell, cell: Cell, brush: BrushOptions) -> Ints:
@@ -115,6 +123,13 @@ PICKER = Tool(name="picker", title="Picker", summary="Click to take a cell's pai
 AGENT = Tool(
     name="agent", title="Agent", summary="Click to place the agent", icon="chess-pawn", key="A", places="start"
 )
-GOAL = Tool(name="goal", title="Goal", summary="Click to place the goal", icon="flag", key="G", places="goal")
+GOAL = Tool(
+    name="goal",
+    title="Goal",
+    summary="Click to place the goal, or Shift+click for one more",
+    icon="flag",
+    key="G",
+    places="goal",
+)
 
 TOOLS = Registry("tool", [SELECT, BRUSH, ERASER, LINE, RECTANGLE, FILL, PICKER, AGENT, GOAL])

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from wayscope.base.compiled import kernel
 from wayscope.base.errors import WayscopeError
+from wayscope.explain.why_not.barriers import Barrier, barriers_along, least_blocked_way
 from wayscope.search.driver import Budget
+from wayscope.search.fields import costs_from
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
@@ -28,10 +30,13 @@ class Breach:
     reached_count: int
     walls: Ints | None  # cell numbers, from the start's side. None if even open ground would not join the two
     route: Ints  # (n, 2): a way through those walls
+    barriers: list[Barrier] | None = None  # on a level, in place of `walls`: all that blocks that way
 
 
 def reach_of(world: Map, start: Cell, budget: Budget) -> NDArray[np.bool_]:
     """True at [y, x] for each cell that can be reached from `start`."""
+    if not world.ground.is_plain:
+        return np.isfinite(costs_from(world, start, np.inf, budget))
     flood = _Flood(world, start, budget)
     flood.spread()
     return flood.covered()
@@ -39,6 +44,9 @@ def reach_of(world: Map, start: Cell, budget: Budget) -> NDArray[np.bool_]:
 
 def find_breach(world: Map, start: Cell, goal: Cell, budget: Budget) -> Breach:
     """The fewest walls to remove for a route from `start` to `goal`. It needs at most 11 bytes a cell."""
+    if not world.ground.is_plain:
+        reached, way = least_blocked_way(world, start, goal, budget)
+        return Breach(reached, int(reached.sum()), None, way, barriers_along(world, way) if len(way) else None)
     flood = _Flood(world, start, budget)
     flood.spread()
     reached, count = flood.covered(), int(flood.counts[QUEUED])

@@ -16,7 +16,7 @@ from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import spending
-from wayscope.world.scorer import WAIT_COST, trap_hit_ticks
+from wayscope.world.scorer import WAIT_COST, climb_costs, grid_step_costs, jump_costs, trap_hit_ticks
 from wayscope.world.terrain import SYMBOL_SLOTS
 
 
@@ -27,6 +27,7 @@ class Cause(NamedTuple):
 
 Breakdown = dict[Cause, Floats]  # for each cause, what each move of a route adds
 LENGTH, WAITS, TRAPS = Cause("Length"), Cause("Waits"), Cause("Traps", True)
+CLIMBING, PORTALS = Cause("Climbing", True), Cause("Portals", True)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,13 @@ def _lengths(world: Map, path: Ints) -> Floats:
 
 def _cost(world: Map, path: Ints) -> Breakdown:
     lengths = _lengths(world, path)
-    return travel_breakdown(world, path[1:], lengths) | {WAITS: WAIT_COST * (lengths == 0)}
+    waits = {WAITS: WAIT_COST * (lengths == 0)}
+    if world.level.is_plain:
+        return travel_breakdown(world, path[1:], lengths) | waits
+    jumps = jump_costs(world, path)
+    is_step = grid_step_costs(world, path) <= jumps
+    of_level = {CLIMBING: climb_costs(world, path) * is_step, PORTALS: np.where(is_step, 0, jumps)}
+    return travel_breakdown(world, path[1:], lengths * is_step) | waits | of_level
 
 
 def travel_breakdown(world: Map, cells: Ints, lengths: Floats) -> Breakdown:

@@ -61,13 +61,17 @@ def move_cost(world: Map, before: Cell, after: Cell) -> float | None:
     (q, r), (to_q, to_r) = grid.to_axial(*before), grid.to_axial(*after)
     if (step := (to_q - q, to_r - r)) not in grid.steps:
         return None
-    move = grid.steps.index(step)
-    return grid.lengths[move] * world.cost_at(after) if legal_moves(world)[before[1], before[0]] >> move & 1 else None
+    move, level = grid.steps.index(step), world.level
+    if not legal_moves(world)[before[1], before[0]] >> move & 1:
+        return None
+    rise = max(level.height_at(after) - level.height_at(before), 0)
+    return float(grid.lengths[move] * world.cost_at(after) + level.climbing.cost * rise)
 
 
 def legal_runs(world: Map, stroke: Stroke) -> tuple[list[list[Cell]], list[Cell], list[Cell]]:
     """Split a stroke into the parts that can be walked, the walls that it enters, and the corners that it cuts."""
     cells = [cell for cell in stroke if world.contains(cell)]
+    plain = world.unsized
     runs: list[list[Cell]] = []
     for cell in filter(world.is_free, cells):
         if runs and move_cost(world, runs[-1][-1], cell) is not None:
@@ -75,7 +79,7 @@ def legal_runs(world: Map, stroke: Stroke) -> tuple[list[list[Cell]], list[Cell]
         else:
             runs.append([cell])
     corners = [wall for before, after in pairwise(stroke) for wall in _corners_in_the_way(world, before, after)]
-    return runs, [cell for cell in cells if not world.is_free(cell)], corners
+    return runs, [cell for cell in cells if not plain.is_free(cell)], corners
 
 
 def _extend_smoothly(world: Map, run: list[Cell], cell: Cell) -> None:

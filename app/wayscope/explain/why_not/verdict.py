@@ -14,6 +14,7 @@ from wayscope.world.grid import CORNER_WORDS, Cell
 from wayscope.world.map import Map
 from wayscope.world.scorer import Score
 
+MOST_BARRIERS_NAMED = 3
 NEVER_WAITS = "It never waits, and risk here changes with the tick."
 
 
@@ -117,12 +118,15 @@ def obstacles(world: Map, expected: Expected) -> list[Prose]:
         return f"{cells[0]} and {others:,} more" if others else str(cells[0])
 
     rule = "no squeezing between walls" if world.corners == "one" else CORNER_WORDS["never"]
+    cut_off = "No route leads by way of" if world.level.has_one_way_moves else "The start cannot reach"
     notes = (
         (expected.walls, "<trap>Blocked by the wall at {at}.</trap> What is scored goes round."),
         (
             expected.corners,
             "<trap>Blocked by the corner of {at}:</trap> this map has {rule}. What is scored goes round.",
         ),
-        (expected.cut_off, "<trap>The start cannot reach {at},</trap> so that part is left out."),
+        (expected.cut_off, f"<trap>{cut_off} {{at}},</trap> so that part is left out."),
     )
-    return [prose(template, at=at(cells), rule=rule) for cells, template in notes if cells]
+    barriers = dict.fromkeys(barrier.words for barrier in expected.barriers)
+    named = [prose("<trap>Blocked by {words}.</trap>", words=words) for words in list(barriers)[:MOST_BARRIERS_NAMED]]
+    return named + [prose(template, at=at(cells), rule=rule) for cells, template in notes if cells]

@@ -2,7 +2,7 @@
 
 from wayscope.base.prose import counted, prose
 from wayscope.editor.tools.area import Combining
-from wayscope.editor.tools.paints import painted
+from wayscope.editor.tools.paints import emptied
 from wayscope.editor.tools.selection import AreaDrag, Marquee, Move
 from wayscope.editor.tools.tools import SELECT
 from wayscope.ui.dialogs.map_edits import ClearDialog, ResizeDialog, resize_to
@@ -31,8 +31,9 @@ def back_out(state: AppState) -> bool:
     selection, gesture = state.selection, state.pointer.gesture
     if isinstance(gesture, AreaDrag):
         gesture.abandon()
-    elif selection.paste:
+    elif selection.paste or state.tools.portal_source:
         selection.cancel_paste()
+        state.tools.portal_source = None
         return True
     elif selection.area and not (gesture or state.document.is_editing):
         selection.clear()
@@ -59,7 +60,7 @@ def _copy(state: AppState) -> None:
 
 def _erase(state: AppState, label: str = "erasing the selection") -> None:
     if area := state.selection.area:
-        state.document.amend(label, painted(state.world, area.cells, None))
+        state.document.amend(label, emptied(state.world, area.cells))
 
 
 def _cut(state: AppState) -> None:

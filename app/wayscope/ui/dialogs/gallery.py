@@ -126,7 +126,9 @@ def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> 
     if len(world.agents) > 1:
         scene = agents_scene(PlanMoment(world, agent_styles_of(world, theme), None, 0, None, None), theme, set(LAYERS))
     elif world.agents:
-        add_ends(scene, world.agents[0].start, world.agents[0].goal, theme)
+        agent = world.agents[0]
+        scene.agent_size = agent.size
+        add_ends(scene, agent.start, agent.goal, theme, agent.other_goals)
     scene.heat = HeatmapCache().heat(world.resources, WEIGHT, 0)
     large = pygame.Surface((3 * size[0], 3 * size[1]), depth=32)
     large.fill(theme.canvas)

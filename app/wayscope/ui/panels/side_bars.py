@@ -1,6 +1,7 @@
 """The tool strip, and beside it the palette, the tool's options and the Show boxes."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pygame import Rect
 
@@ -14,6 +15,7 @@ from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS
 from wayscope.ui.actions.table import action_button
 from wayscope.ui.actions.view import eye, has_artwork
 from wayscope.ui.dialogs.terrain import TerrainDialog
+from wayscope.ui.panels.level_palette import level_rows
 from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.viewport import ARTWORK
@@ -57,7 +59,7 @@ def tool_strip(gui: Gui, state: AppState, rect: Rect) -> None:
 def palette(gui: Gui, state: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
-    row_height, layer_pitch = (30, 26) if rect.height > 700 else (26, 20)
+    row_height, layer_pitch = (30, 26) if rect.height > 800 else (26, 20)
     layers_height = 46 + layer_pitch * len(state.workspace.layers)
     with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
         column.heading("Paint")
@@ -80,6 +82,7 @@ def palette(gui: Gui, state: AppState, rect: Rect) -> None:
         if state.world.resources:
             _caption(gui, column, "Heat map")
             heat_legend(gui, state, column)
+        level_rows(gui, state, column, partial(_caption, gui, column))
         eye(gui, state, "agents", _caption(gui, column, "Agents"))
         if has_artwork(state):
             eye(gui, state, ARTWORK, _caption(gui, column, "Artwork"))
@@ -154,7 +157,7 @@ def _trap_options(gui: Gui, state: AppState, column: Column) -> None:
 
 
 def _tool_options(gui: Gui, state: AppState, column: Column) -> None:
-    if "size" in state.tools.current.options:
+    if state.tools.has_size:
         _caption(gui, column, f"{state.tools.current.title} size")
         state.tools.set_brush_size(
             stepper(gui, "size", column.take(26), state.tools.brush.size, 1, LARGEST_BRUSH, "Size: [ and ] change it")

@@ -21,6 +21,12 @@ def terrain_words(world: Map, cell: Cell) -> str:
     return title if title.startswith("Cost ") else f"{title} · cost {figure(terrain.cost)}"
 
 
+def level_words(world: Map, cell: Cell) -> list[str]:
+    level = world.level
+    jumps = [f"Portal to {to}, cost {figure(cost)}" for (source, to), cost in level.jumps.items() if source == cell]
+    return [f"Height {level.height_at(cell)}"] * level.has_heights + jumps[:3]
+
+
 def trap_words(world: Map, cell: Cell) -> str:
     trap = world.traps.at(world.number(cell))
     if trap is None:
@@ -44,6 +50,7 @@ def cell_words(state: AppState) -> list[str]:
         return selection_words(state)
     facts = (
         terrain_words(world, cell),
+        *level_words(world, cell),
         trap_words(world, cell),
         *charges_on(world, cell)[:2],
         state.workspace.describe(state, cell),

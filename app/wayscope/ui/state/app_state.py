@@ -119,7 +119,7 @@ class AppState:
         """The chosen heat map, at the selected agent's rates."""
         if not self.shown_world.resources:
             return None
-        world = self.shown_world.as_seen_by(self.agent) if self.agent else self.shown_world
+        world = self.shown_world.as_seen_by(self.agent, sized=False) if self.agent else self.shown_world
         return self.layers.heat(world, tick)
 
     def scale_for(self, size: tuple[float, float]) -> float:

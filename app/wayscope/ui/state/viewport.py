@@ -6,6 +6,7 @@ from wayscope.draw.map.area_outline import Outline
 from wayscope.draw.map.ground import PLAIN, WALL, styles_of
 from wayscope.draw.map.heatmap import NO_HEAT, RISK, WEIGHT, Heat, HeatmapCache
 from wayscope.draw.map.projection import Projection
+from wayscope.draw.map.relief import FENCES, HEIGHTS, ONE_WAY, PORTALS
 from wayscope.draw.map.view import Camera, View
 from wayscope.draw.primitives.shapes import Point
 from wayscope.editor.edits.resource_edits import ChargePaint
@@ -13,7 +14,7 @@ from wayscope.editor.tools.area import Area
 from wayscope.editor.tools.paints import Paint
 from wayscope.world.map import Map
 
-MAP_LAYERS = ("walls", "terrain", "traps", "resources", "agents")
+MAP_LAYERS = ("walls", "terrain", "traps", "resources", HEIGHTS, FENCES, ONE_WAY, PORTALS, "agents")
 ARTWORK = "Tiled artwork"  # one more layer, for a map that came from Tiled
 ZOOM_STEP = 2 ** (1 / 8)  # zoom is in whole steps, so that zooming back finds its sprites cached
 
@@ -110,6 +111,10 @@ def _changed_layers(before: Map, after: Map) -> set[str]:
         "terrain": bool(styles - {WALL, PLAIN}),
         "traps": before.traps is not after.traps and before.traps != after.traps,
         "resources": before.resources != after.resources,
-        "agents": [(one.start, one.goal) for one in before.agents] != [(one.start, one.goal) for one in after.agents],
+        HEIGHTS: not np.array_equal(before.level.heights, after.level.heights),
+        FENCES: before.level.fences != after.level.fences,
+        ONE_WAY: before.level.one_way != after.level.one_way,
+        PORTALS: before.level.portals != after.level.portals,
+        "agents": [(one.start, one.goals) for one in before.agents] != [(one.start, one.goals) for one in after.agents],
     }
     return {layer for layer, has_changed in changes.items() if has_changed}

@@ -19,6 +19,7 @@ from wayscope.editor.edits.agents import renamed, scattered, with_agent_changed,
 from wayscope.editor.edits.terrains import cost_for, cost_text, with_own_cost
 from wayscope.editor.tools.paints import terrains_on_offer, title_of
 from wayscope.search.config import algorithm_of
+from wayscope.ui.panels.level_palette import body_form
 from wayscope.ui.panels.resource_forms import rates_form
 from wayscope.ui.panels.solver_form import solver_form
 from wayscope.ui.state.app_state import AppState
@@ -158,7 +159,8 @@ class Roster:
         if world.resources:
             rates_form(gui, state, column, own_only=True)
         own_costs_form(gui, state, column, index)
-        column.fact("Start and goal", f"{agent.start} → {agent.goal}")
+        body_form(gui, state, column, index)
+        column.fact("Start and goal", f"{agent.start} → {' or '.join(map(str, agent.goals))}")
         if moment.plan:
             own = moment.plan.agents[index]
             column.fact("Arrives", f"tick {own.steps:,}, at cost {figure(own.cost or 0)}" if own.arrived else "never")

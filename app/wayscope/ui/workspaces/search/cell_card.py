@@ -13,7 +13,7 @@ from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import event_values
 from wayscope.ui.panels.resource_forms import charges_on
 from wayscope.ui.panels.side_bars import trap_form
-from wayscope.ui.panels.status_line import terrain_words, trap_words
+from wayscope.ui.panels.status_line import level_words, terrain_words, trap_words
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
@@ -21,6 +21,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.ui.workspaces.search.run_until import BUTTONS_HEIGHT, run_until_buttons
 from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.world.bodies import why_no_fit
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
@@ -44,7 +45,7 @@ def cell_card(
     """Draw the card. If it is given the `session` that plays the search, it also offers breakpoints."""
     painter, world = gui.painter, state.world
     can_run_until = bool(session and searcher and searcher.world.is_free(cell))
-    facts = terrain_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
+    facts = terrain_words(world, cell), *level_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
     lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
     if searcher:
         lines += _seen_by(searcher, world, cell)
@@ -78,6 +79,9 @@ def cell_card(
 def _seen_by(searcher: Searcher, world: Map, cell: Cell) -> list[Prose]:
     name, seen, replay = searcher
     is_own = seen.kinds is world.kinds and seen.cost_at(cell) != world.cost_at(cell)
+    if seen.unsized.is_free(cell) and not seen.is_free(cell):
+        why = why_no_fit(seen.unsized.ground, seen.ground.size, cell)
+        return [prose("<b>{name}</b> does not fit here: {why}.", name=name, why=why)]
     if not seen.is_free(cell):
         return [prose("To <b>{name}</b> it is a wall.", name=name)] if is_own else []
     own = [prose("To <b>{name}</b> it costs {cost}.", name=name, cost=figure(seen.cost_at(cell)))] if is_own else []

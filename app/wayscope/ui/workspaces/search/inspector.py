@@ -51,7 +51,8 @@ def inspector(
     recording, agent = session.recording, state.agent
     moment = session.recordings_made, session.steps.position, session.steps.playing, recording is None
     pointed_at: list[int | Result | None] = []
-    if not state.presenting:
+    shows_search = not (tool and tool.playhead)
+    if shows_search and not state.presenting:
         rect = counters(gui, rect, moment, partial(_figures, session))
     with scrolling(gui, "presented" if state.presenting else "inspector", rect) as column:
         if agent is None:
@@ -60,9 +61,12 @@ def inspector(
             return None
         if tool and not has_band(state, tool):
             tool.section(gui, state, column)
+            if not shows_search:
+                return None
             column.divider()
         if not state.presenting:
-            shows = agent.name, agent.method, state.world.geometry, state.world.as_seen_by(agent).cost_range[0]
+            cheapest = state.world.as_seen_by(agent, sized=False).cost_range[0]
+            shows = agent.name, agent.method, state.world.geometry, cheapest
             cached_section(column, "settings", shows, partial(_settings, gui, state, column, agent, panel))
             column.divider()
         if recording is None:

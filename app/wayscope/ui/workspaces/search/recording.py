@@ -17,6 +17,7 @@ from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
+from wayscope.search.goals import aimed
 from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
@@ -63,6 +64,7 @@ def record(
     algorithm = algorithm_of(agent.method)
     world = world.as_seen_by(agent)
     budget = progress.watching(budget)
+    agent = aimed(agent, world, budget)
     memory = RepairMemory()
     walked = np.array([agent.start])
     if earlier and algorithm.repairs and earlier.agent.method == agent.method:

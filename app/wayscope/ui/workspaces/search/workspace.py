@@ -84,6 +84,8 @@ class SearchWorkspace(Workspace):
 
     @property
     def playhead(self) -> Playhead:
+        if (tool := self.search_tools.current) and tool.playhead:
+            return tool.playhead
         return self.session.ticks if self.session.walking else self.session.steps
 
     @property
@@ -141,7 +143,9 @@ class SearchWorkspace(Workspace):
         else:
             stage_foot(gui, state, stage, keys, self.session.background, "Searching: {done:,} expanded")
         if strip:
-            timeline(gui, state, strip, self._markers(gui.theme), self.session.recording is not None)
+            is_search = not (tool and tool.playhead)
+            has_result = self.session.recording is not None if is_search else bool(self.playhead.end)
+            timeline(gui, state, strip, self._markers(gui.theme) if is_search else [], has_result)
         if state.selection.cell:
             cell_card(gui, state, view, state.selection.cell, searcher_in(self.session.recording), self.session)
 
@@ -169,7 +173,10 @@ class SearchWorkspace(Workspace):
         if recording is None:
             return super().export_subject(state, staging)
         animation = SearchAnimation(
-            state.world, recording.result, (recording.agent.start, recording.agent.goal), staging
+            recording.world if recording.agent.size > 1 else state.world,
+            recording.result,
+            (recording.agent.start, recording.agent.goal),
+            staging,
         )
         animation.walks |= session.walking
         moment = animation.length + session.ticks.position if session.walking else recording.replay.step
@@ -217,9 +224,11 @@ class SearchWorkspace(Workspace):
             scene.fog_mask = recording.replay.trace.view.fog_mask(round(session.ticks.position))
             scene.marks = marks_of(recording.replay, recording.result, self.shown) if recording.repaired_at else None
         else:
-            result, replay = (recording.result, recording.replay) if recording else (None, None)
+            has_own_sweep = (tool := self.search_tools.current) and tool.playhead
+            result, replay = (recording.result, recording.replay) if recording and not has_own_sweep else (None, None)
             scene = search_scene(state.world, result, replay, theme, self.shown)
-        add_ends(scene, agent.start, agent.goal, theme)
+        scene.agent_size = agent.size
+        add_ends(scene, agent.start, agent.goal, theme, agent.other_goals)
         return scene
 
     def _centre_of_interest(self, scene: Scene) -> Cell | None:

@@ -9,6 +9,7 @@ from wayscope.editor.background import BackgroundValue
 from wayscope.editor.tools.tools import Gesture
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
+from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.session import SearchSession
@@ -24,6 +25,7 @@ class SearchTool(ABC):
     doing = "Searching: {done:,} expanded"  # the text of its progress bar
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
     background: BackgroundValue[Any] | None = None  # if it has work that is too slow for a frame
+    playhead: Playhead | None = None  # if it shows a sweep of its own, in place of the agent's search
 
     def __init__(self, session: SearchSession) -> None:
         self.session = session

@@ -9,6 +9,7 @@ from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.session import SearchSession
+from wayscope.ui.workspaces.search.tools.fields import FieldsTool
 from wayscope.ui.workspaces.search.tools.heuristic import HeuristicTool
 from wayscope.ui.workspaces.search.tools.quiz import QuizTool
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
@@ -17,6 +18,7 @@ from wayscope.ui.workspaces.search.tools.why_not import WhyNot
 SEARCH_TOOLS: tuple[type[SearchTool], ...] = (
     WhyNot,
     HeuristicTool,
+    FieldsTool,
     QuizTool,
 )
 ICON_BUTTON, GAP, LABELLED_FROM = 28, 6, 700

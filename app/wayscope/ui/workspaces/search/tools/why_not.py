@@ -144,7 +144,10 @@ class WhyNot(SearchTool):
     def keys(self, theme: Theme, usual: list[Key]) -> list[Key]:
         if self.status == "found" and self.session.steps.at_end:
             return route_keys(theme, self.answer if isinstance(self.answer, Judgement) else None)
-        return enclosure_keys(theme) if self.status == "no_path" else usual
+        recording = self.session.recording
+        return (
+            enclosure_keys(theme, recording.world.ground.is_plain) if recording and self.status == "no_path" else usual
+        )
 
     def describe(self, cell: Cell) -> str:
         if isinstance(self.answer, Enclosure) and (world := self.answer.recording.world).is_free(cell):
@@ -179,9 +182,13 @@ class WhyNot(SearchTool):
     def _enclosure(self, gui: Gui, state: AppState, column: Column, enclosure: Enclosure) -> None:
         world, walls = enclosure.recording.world, enclosure.breach.walls
         reach = f"The start can reach <b>{counted(enclosure.breach.reached_count, 'cell')}</b>, shaded."
-        if walls is None:
+        if barriers := enclosure.breach.barriers:
+            named = "; ".join(barrier.words for barrier in barriers[:MOST_WALLS_NAMED])
+            named += f"; and {len(barriers) - MOST_WALLS_NAMED:,} more" if len(barriers) > MOST_WALLS_NAMED else ""
+            column.prose(prose(f"{reach} The dotted way has the fewest blocked moves. It meets <trap>{named}.</trap>"))
+        elif walls is None and not len(enclosure.breach.route):
             column.prose(prose(f"{reach} No moves would join it to the goal even without walls: the map is too thin."))
-        elif not len(walls):
+        elif walls is None or not len(walls):
             column.prose(prose(f"{reach} <trap>The goal is among them:</trap> the search has missed a route."))
         else:
             named = ", ".join(str(world.cell(wall)) for wall in walls[:MOST_WALLS_NAMED])

@@ -69,7 +69,9 @@ MOST_TAGS, MOST_OBSTACLES, MOST_ROUTES = 40, 12, 24
 
 def mark_judgement(scene: Scene, judgement: Judgement, theme: Theme) -> None:
     world, expected, comparison = judgement.recording.world, judgement.expected, judgement.comparison
-    blocked = [*expected.walls, *expected.corners, *expected.cut_off][:MOST_OBSTACLES]
+    blocked = [*(one.at for one in expected.barriers), *expected.walls, *expected.corners, *expected.cut_off][
+        :MOST_OBSTACLES
+    ]
     scene.badges += _badges(world, np.array(blocked, int), "ban", theme)
     if not expected.drawn:
         return
@@ -105,6 +107,8 @@ def mark_enclosure(scene: Scene, enclosure: Enclosure, theme: Theme) -> None:
     world, breach = enclosure.recording.world, enclosure.breach
     scene.marks = enclosure.shading
     scene.routes.append(Route(route_points(world, breach.route), theme.accent_text, dotted=True))
+    if breach.barriers:
+        scene.badges += _badges(world, np.array([barrier.at for barrier in breach.barriers]), "ban", theme)
     if breach.walls is not None:
         scene.outlines.append((breach.walls, theme.trap))
         scene.badges += _badges(world, world.cells(breach.walls), "pickaxe", theme)
@@ -124,17 +128,17 @@ def route_keys(theme: Theme, judgement: Judgement | None) -> list[Key]:
             keys.append(Key("circle-small", theme.ring, "Split or rejoin"))
         if len(judgement.comparison.expensive_ticks):
             keys.append(Key("outline", theme.trap, "Expensive cell"))
-        if expected.walls or expected.corners or expected.cut_off:
+        if expected.barriers or expected.walls or expected.corners or expected.cut_off:
             keys.append(Key("ban", theme.trap, "Impassable"))
         if judgement.score.trap_hits:
             keys.append(Key("circle-x", theme.trap, "Trap hit"))
     return keys
 
 
-def enclosure_keys(theme: Theme) -> list[Key]:
+def enclosure_keys(theme: Theme, is_plain: bool) -> list[Key]:
     return [
         Key("cell", theme.closed_late, "The start can reach"),
-        Key("pickaxe", theme.trap, "Wall to remove"),
+        Key("pickaxe", theme.trap, "Wall to remove") if is_plain else Key("ban", theme.trap, "In the way"),
         Key("dots", theme.accent_text, "A way through"),
     ]
 
