@@ -16,6 +16,7 @@ BENCHMARKS = (
     "agents",
     "plans",
     "cbs",
+    "levels",
     "cold_start",
     "window",
     "editing",

@@ -19,12 +19,13 @@ from wayscope.editor.document import Document
 from wayscope.editor.edits.agents import with_new_agent
 from wayscope.editor.edits.resource_edits import ChargePaint
 from wayscope.editor.tools import shapes
-from wayscope.editor.tools.paints import WALL_PAINT, Paint, painted
+from wayscope.editor.tools.paints import WALL_PAINT, painted
 from wayscope.formats.config import load_settings
 from wayscope.ui.app import App
 from wayscope.ui.input import LEFT
 from wayscope.ui.launch import SWITCH_SECONDS
 from wayscope.world.map import Map
+from wayscope.world.terrain import Terrain
 from wayscope.world.traps import Trap
 
 SIDE, FILE_GOAL_SECONDS = 4096, 3
@@ -84,7 +85,7 @@ def _strokes(cell_size: int | None, app: App) -> Script:
 
 
 def _weigh_undo(world: Map) -> None:
-    paints: list[Paint] = [WALL_PAINT, Trap(3), ChargePaint("fuel", 1)]
+    paints: list[Terrain | Trap | ChargePaint] = [WALL_PAINT, Trap(3), ChargePaint("fuel", 1)]
     document, dice = Document(world), np.random.default_rng(0)
     tracemalloc.start()
     for step in range(-len(paints), UNDO_STEPS):

@@ -59,7 +59,7 @@ def zooming(app: App) -> Script:
     for _ in range(FRAMES // 3):
         direction = 1 if camera.size <= fitted else -1 if camera.size == before else direction
         before = camera.size
-        yield from ([pygame.Event(pygame.MOUSEWHEEL, precise_x=0, precise_y=direction)], [], [])
+        yield from ([pygame.Event(pygame.MOUSEWHEEL, x=0, y=direction)], [], [])
 
 
 def playing(app: App) -> Script:

@@ -44,7 +44,7 @@ def animate(example: str) -> None:
 
 
 if __name__ == "__main__":
-    animate("castle-road")
+    animate("terraces")
     take("old-quarry", "search", 135)
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)
