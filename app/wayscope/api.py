@@ -48,9 +48,12 @@ def load(
     walls: str | Sequence[str] | None = None,
     costs: str | Sequence[str] | None = None,
     threshold: float | None = None,
+    cell: int | None = None,
+    level: str | None = None,
 ) -> Map:
     """Open a map file of any readable format, or a bundled map by name. The keywords override the file."""
-    importing: dict[str, Any] = {"legend": legend, "wall": wall, "walls": walls, "costs": costs, "threshold": threshold}
+    importing: dict[str, Any] = {"legend": legend, "wall": wall, "walls": walls, "costs": costs}
+    importing |= {"threshold": threshold, "cell": cell, "level": level}
     opened = open_map(file, grid=grid, layout=layout, moves=moves, corners=corners, traps=traps, **importing)
     for note in opened.notes:
         logging.getLogger("wayscope").warning("%s: %s", opened.path, note)

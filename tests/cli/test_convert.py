@@ -60,11 +60,11 @@ def test_any_text_grid_that_is_written_reads_back_with_no_flags(extension):
         assert ws.load(f"out.{extension}").costs.tolist() == costs
 
 
-def test_a_moving_ai_map_keeps_its_letters():
+def test_a_moving_ai_map_is_written_in_the_letters_that_all_solvers_agree_on():
     text = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
     Path("in.map").write_text(text)
-    assert wayscope("convert", "in.map", "out.map", "--json").json["left_out"] == []
-    assert Path("out.map").read_text() == text
+    assert wayscope("convert", "in.map", "out.map", "--json").json["left_out"] == ["the names of terrains"]
+    assert Path("out.map").read_text() == text.replace(".GS@\nOTW.", "...@\n@T@.")
 
 
 def test_a_scenario_has_the_lengths_of_its_own_rules():

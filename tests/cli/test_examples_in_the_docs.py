@@ -99,9 +99,9 @@ def test_the_recipe_for_a_packed_array_reads_one():
     assert set(costs.flat) <= set(names["values"])
 
 
-def test_the_two_text_grids_open():
-    (side_by_side,) = blocks("docs/formats.md", "text")
-    rows = [line.split() for line in side_by_side.splitlines()]
-    for side, goal in enumerate([(7, 2), (3, 1)]):
+@pytest.mark.parametrize(("place", "goals"), [(0, [(7, 2), (3, 1)]), (1, [(2, 1), (0, 0)])])
+def test_the_text_grids_open(place, goals):
+    rows = [line.split(" " * 8) for line in list(blocks("docs/formats.md", "text"))[place].splitlines()]
+    for side, goal in enumerate(goals):
         Path("grid.txt").write_text("\n".join(row[side] for row in rows if len(row) > side))
         assert tuple(wayscope("solve", "grid.txt", "--json").json["path"][-1]) == goal

@@ -7,6 +7,7 @@ import os
 import random
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from wayscope.formats.plans import read_plan
 
 ROUNDS = int(os.environ.get("WAYSCOPE_FUZZ_ROUNDS", "150"))
 SAMPLES = Path(__file__).parent / "samples"
+FAMILIES = SAMPLES / "families"
 MAP = b"type octile\nheight 3\nwidth 4\nmap\n..@.\n.T..\n....\n"
 FIELD = ws.Map.from_array([[1, 1, 0], [1, 2, 1], [1, 1, 1]])
 PIECES = re.compile(rb"[0-9.]+|[A-Za-z_]+|.", re.DOTALL)
@@ -35,12 +37,25 @@ def judged(file):
     return judge_plan(FIELD, read_plan(file))
 
 
+def with_project(file):
+    (level := file.with_name("level.tmx")).write_bytes((FAMILIES / "tiled/class-defaults/level.tmx").read_bytes())
+    if ws.load(level).is_free((0, 0)):
+        raise ws.WayscopeError("the class is lost")
+
+
 FILES = {
     "plain.yaml": ((SAMPLES / "format-1-plain.yaml").read_bytes(), ws.load),
     "packed.yaml": ((SAMPLES / "format-1-packed.yaml").read_bytes(), ws.load),
     "config.yaml": (re.sub(rb" *#.*", b"", bundled("config.yaml").read_bytes()), load_settings),
     "other.map": (MAP, ws.load),
     "a.scen": (b"version 1\n0\ta.map\t4\t3\t0\t0\t3\t2\t4.4142\n1\ta.map\t4\t3\t1\t0\t0\t2\t3\n", ws.load),
+    **{name: ((FAMILIES / name).read_bytes(), ws.load) for name in ("pacman.lay", "lines.txt", "project.ldtk")},
+    **{name: ((FAMILIES / name).read_bytes(), partial(ws.load, wall=1)) for name in ("braces.csv", "grid.npy")},
+    "strings.txt": (b'maze = [\n "#S.#",  # top\n "#.G#",\n]\n', ws.load),
+    "one-way.tmx": ((FAMILIES / "one-way.tmx").read_bytes(), ws.load),
+    "member.tmx": ((FAMILIES / "tiled/class-member.tmx").read_bytes(), ws.load),
+    "shapes.tmx": ((FAMILIES / "tiled/shapes-on-tile-object.tmx").read_bytes(), ws.load),
+    "game.tiled-project": ((FAMILIES / "tiled/class-defaults/game.tiled-project").read_bytes(), with_project),
     "plan.csv": (b'agent,name,tick,x,y\n1,"A",0,0,0\n1,"A",1,1,0\n2,"B",0,1,0\n2,"B",1,1,1\n', judged),
     "plan.json": (b'{"agents": [{"name": "A", "path": [[0, 0],\n[1, 0]]}, {"path": [[1, 0], [1, 1]]}]}', judged),
     "lacam.txt": (b"goals=(1,0),(1,1),\nsolution=\n0:(0,0),(1,0,X_PLUS),\n1:(1,0),(1,1),\n", judged),

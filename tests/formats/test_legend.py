@@ -118,7 +118,7 @@ def test_cells_of_asterisks_are_not_confused_with_all_others(saved):
 @pytest.mark.parametrize(("flag", "value"), [("legend", "1=wall"), ("wall", "1")])
 def test_other_formats_refuse_a_legend_by_name(flag, value):
     refusal = wayscope("solve", "corridor", f"--{flag}", value).refusal
-    assert f"'{flag}' is for a ROS map or a text or CSV grid, and this is a Wayscope map" in refusal
+    assert re.search(f"'{flag}' is for .* or a text or CSV grid, and this is a Wayscope map", refusal)
 
 
 @pytest.mark.parametrize(

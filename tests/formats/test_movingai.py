@@ -47,7 +47,7 @@ def test_a_map_is_read_in_any_dialect(write, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (MAP.replace("GS", "G?"), "line 5, column 3: unknown symbol"),
+        (MAP.replace("GS", "G?"), r"line 5, column 3: '\?' is not a cell"),
         (MAP.replace("GS", "G"), "line 5: this row is 3 cells long"),
         (MAP.replace("height 2", "height 3"), "line 6: .* ends after row 2"),
         (MAP.replace("height 2", "height 1"), "line 6: .* one row more"),

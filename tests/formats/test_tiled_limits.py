@@ -36,7 +36,7 @@ REFUSALS = {
     "groups are nested": in_json('"layers": [{"type": "group", ' * 70 + '"layers": []' + "}]" * 70),
     "10,001 agents": tmx(objects("A", point("start", 0, 0) * 10_001)),
     "not expanded": tmx("&a;").replace("<map", '<!DOCTYPE map [<!ENTITY a "text">]><map'),
-    "no grid here for the orientation 'oblique'": tmx("", orientation="oblique"),
+    "no grid here for the orientation 'polar'": tmx("", orientation="polar"),
     "tileset, not a map": '<tileset name="a" tilewidth="8"/>',
     "for a game to load, not a Tiled map": json.dumps({"costs": [[1]], "agents": []}),
     "a plan, not a Tiled map": json.dumps({"agents": []}),

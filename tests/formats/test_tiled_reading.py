@@ -12,6 +12,7 @@ import zlib
 import numpy as np
 import pytest
 
+import wayscope as ws
 from tests.support.tiled_maps import TILESET, chunked, layer, objects, point, saved, tmx, walls_of
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.loading import open_map
@@ -49,8 +50,9 @@ def test_published_maps_with_shapes_and_objects(shared_data):
     assert np.isinf(open_map(both, walls="shapes").world.costs).sum() == 55
     world = open_map(shared_data / "tiled/melonjs/isometric_rpg/data/map/isometric.tmx").world
     boxes = {(5, 5), (8, 2), (15, 9), (9, 11), (13, 17), (6, 14)}
-    fence = {(13, y) for y in range(5)} | {(14, 4), (19, 6)} | {(x, 5) for x in range(14, 20)}
-    assert {(x, y) for y, x in np.argwhere(np.isinf(world.costs)).tolist()} == boxes | fence
+    assert {(x, y) for y, x in np.argwhere(np.isinf(world.costs)).tolist()} == boxes
+    fenced_off = np.isfinite(ws.reachable(world, (19, 0), budget=100))
+    assert fenced_off.sum() == fenced_off[:7, 13:].sum() > 25
 
 
 def corners_in_picture(x, y, axis, index, side):
@@ -158,7 +160,7 @@ def test_a_wrong_rule_is_explained(tmp_path, keywords, words):
         ('x="0" y="0" width="128" height="96"><ellipse/>', ".##. #### .##."),
         ('x="0" y="0"><polygon points="0,0 100,0 0,100"/>', "###. ##.. #..."),
         ('x="32" y="34" width="64" height="4">', ".... .##. ...."),
-        ('x="64" y="0"><polyline points="0,0 0,96"/>', "..#. ..#. ..#."),
+        ('x="74" y="0"><polyline points="0,0 0,96"/>', "..#. ..#. ..#."),
         ('x="0" y="0"><polyline points="0,0 128,0 128,96 0,96 0,0"/>', ".... .... ...."),
         ('x="-4e9" y="40"><polyline points="0,0 4.1e9,0"/>', ".... #### ...."),
         ('gid="1" x="32" y="64" width="32" height="64">', ".#.. .#.. ...."),

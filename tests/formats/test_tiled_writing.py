@@ -63,7 +63,7 @@ def test_a_copy_keeps_the_source_and_replaces_our_layers(tmp_path, suffixes, inf
     for number, suffix in enumerate(suffixes):
         world = world.with_kinds(np.array([1, 8, 5 + number]), np.array([0, 0, 1]))
         copy = written(world, path := tmp_path / f"copy{number}{suffix}")
-        assert copy.changed(origin=world.origin) == world
+        assert copy.changed(origin=world.origin, name=world.name) == world
         world = copy
     text = path.read_text()
     assert [text.count(f'"{name}"') for name in ("Wayscope", "Wayscope walls", "Ground")] == [1, 1, 1]

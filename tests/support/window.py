@@ -73,7 +73,7 @@ class Window:
         """Let the window notice what has happened to its file."""
         for _ in range(3):
             self.frame(seconds=1)
-            while self.app.guard.reloader.background.busy and not (self.state.dialog or self.gui.input.held):
+            while self.app.guard.is_reading and not (self.state.dialog or self.gui.input.held):
                 time.sleep(0.002)
                 self.send()
 

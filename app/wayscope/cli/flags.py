@@ -11,7 +11,8 @@ from wayscope.base.settings import Settings
 from wayscope.world.grid_names import CORNERS, GRIDS, LAYOUTS
 
 FILE_HELP = "a map in any readable format, or the name of a bundled map"
-MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps", "legend", "wall", "walls", "costs", "threshold")
+IMPORT_FLAGS = ("legend", "wall", "walls", "costs", "threshold", "cell", "level")
+MAP_FLAGS = ("grid", "layout", "moves", "corners", "traps", *IMPORT_FLAGS)
 
 
 def add_anywhere_flags(parser: ArgumentParser) -> None:
@@ -50,12 +51,14 @@ def add_map_flags(parser: ArgumentParser) -> None:
         "--legend",
         metavar="VALUE=MEANING,...",
         action="append",
-        help="of a text grid or a ROS map: wall, ground, a cost, start or goal. The value * is all the others",
+        help="what a file's values mean: wall, ground, a cost, start or goal. The value * is all the others",
     )
     add("--wall", metavar="VALUE", help="the same as --legend VALUE=wall")
     add("--walls", metavar="RULE", action="append", help="of a Tiled map, as in layer:NAME or property:NAME")
     add("--costs", metavar="RULE", action="append", help="of a Tiled map, as in property:NAME")
-    add("--threshold", metavar="T", help="in a picture, a pixel darker than this, from 0 to 1, is a wall")
+    add("--threshold", metavar="T", help="in a picture, a pixel darker than this, from 0 to 1, is dark")
+    add("--cell", metavar="N", help="in a picture, N x N pixels are one cell")
+    add("--level", metavar="NAME", help="of an LDtk project (default: the first)")
 
 
 def map_keywords(flags: Namespace) -> dict[str, Any]:

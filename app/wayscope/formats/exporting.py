@@ -19,6 +19,7 @@ class Exported:
     format: Format
     files: tuple[Path, ...]  # the one that was named comes first
     left_out: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 def format_for(path: Path) -> Format:
@@ -43,4 +44,4 @@ def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Expo
     others = {path.with_name(name): data for name, data in writing.beside.items()}
     for file, data in (*others.items(), (path, writing.data)):
         write_atomically(file, data)
-    return Exported(entry, (path, *others), writing.left_out)
+    return Exported(entry, (path, *others), writing.left_out, writing.notes)

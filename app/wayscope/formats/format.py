@@ -24,7 +24,9 @@ class ReadOptions:
     wall: str | None = None  # one more value, which means a wall
     walls: tuple[str, ...] | None = None  # where a Tiled map's walls come from, each such as "layer:Collision"
     costs: tuple[str, ...] | None = None  # and its costs, each such as "property:cost"
-    threshold: float | None = None  # in a picture, a pixel darker than this, from 0 to 1, is a wall
+    threshold: float | None = None  # in a picture, a pixel darker than this, from 0 to 1, is dark
+    cell: int | None = None  # in a picture, the side of a cell in pixels
+    level: str | None = None  # of an LDtk project
 
     @property
     def meanings(self) -> Meanings:
@@ -58,12 +60,15 @@ class Writing:
     data: bytes
     left_out: tuple[str, ...] = ()  # of the map, each a phrase such as "3 traps"
     beside: Mapping[str, bytes] = field(default_factory=dict)  # more files for the same folder, by name
+    notes: tuple[str, ...] = ()  # sentences on what was done
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Format(Entry):
     extensions: tuple[str, ...]
     recognises: Callable[[Source], bool] = lambda _: False  # by content alone
+    is_binary: bool = False  # so the formats of text are not asked whether they recognise it
+    levels: Callable[[Source], list[str]] | None = None  # the names that the option `level` may have
     read: Callable[[Source, ReadOptions], Reading] | None = None
     options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` uses; the others are refused
     write: Callable[[Map, Target], Writing] | None = None

@@ -28,6 +28,7 @@ from wayscope.world.map import Map
 __all__ = ["Opened", "bundled_maps", "is_scenario", "locate", "map_from_text", "map_to_text", "open_map"]
 
 Keywords = dict[str, Any]  # of `open_map`
+MOVEMENT = ("grid", "layout", "moves", "corners")  # those that the import dialog can set
 
 
 @dataclass(frozen=True)
@@ -108,10 +109,12 @@ def open_map(
     walls: object = None,
     costs: object = None,
     threshold: object = None,
+    cell: object = None,
+    level: object = None,
 ) -> Opened:
     """Read a map in any format. A keyword that is not None overrides what the file says."""
     trap_of = {} if traps is None else read_traps_option(traps)
-    options = read_options(agents, legend, wall, walls, costs, threshold)
+    options = read_options(agents, legend, wall, walls, costs, threshold, cell, level)
     path = locate(name)
     source = Source.from_file(path)
     entry = format_of(source)

@@ -1,56 +1,68 @@
 """Moving AI `.map` files, the grid benchmarks of Sturtevant (2012)."""
 
 import re
+import string
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted, unknown
-from wayscope.formats.format import Format, Reading, Writing, left_out
+from wayscope.formats.format import Format, Reading, ReadOptions, Writing, left_out
+from wayscope.formats.legend.applying import apply_legend
+from wayscope.formats.legend.conventions import MOVINGAI
+from wayscope.formats.legend.values import MOVINGAI_VALUES, ValueGrid, tallied_by_name
 from wayscope.formats.parsing.rows import kinds_from_rows, text_from_kinds
 from wayscope.formats.parsing.source import Source
-from wayscope.world.grid import Ints
-from wayscope.world.ground import Ground
+from wayscope.world.grid import Cell
 from wayscope.world.map import Map
-from wayscope.world.terrain import BUILT_IN, GROUND, WALL_COST, Legend, Terrain
+from wayscope.world.terrain import WALL_COST
 
 # Each letter stays a terrain of its own, so that it can be told apart on screen or turned into traps.
-TERRAINS = (
-    BUILT_IN[GROUND],
-    Terrain("G", 1.0, "ground"),
-    Terrain("S", 1.0, "swamp"),
-    Terrain("@", WALL_COST, "out of bounds"),
-    Terrain("O", WALL_COST, "out of bounds"),
-    Terrain("T", WALL_COST, "trees"),
-    Terrain("W", WALL_COST, "water"),
-)
-LETTERS = "".join(terrain.symbol for terrain in TERRAINS)
+NAMES = {"G": "ground", "S": "swamp", "@": "out of bounds", "O": "out of bounds", "T": "trees", "W": "water"}
+NAMES |= {"E": "station"}  # in a warehouse
+SYMBOLS = "".join(dict.fromkeys((*MOVINGAI, *string.ascii_letters, *string.digits, *string.punctuation)))
+WRITTEN = ".@T"  # solvers disagree about the other letters
 HEADER_KEYS = ("type", "height", "width", "map")
 OPENING = re.compile(r"\s*(type[ \t]+octile|(height|width)[ \t]+[0-9]+\s+(height|width)[ \t])", re.IGNORECASE)
+TITLE = re.compile(r"(?:[^\n]{0,200}\n){1,20}?(?=[ \t]*type[ \t]+octile)", re.IGNORECASE)
 
 NumberedLines = Iterator[tuple[int, str]]
 
 
-def read_movingai_map(source: Source) -> Map:
-    lines = ((number, line) for number, line in enumerate(source.lines, 1) if line)
+def read_movingai_map(source: Source, options: ReadOptions | None = None) -> Reading:
+    options = options or ReadOptions()
+    world, legend, notes = apply_legend(source, _read_letters(source), options.meanings)
+    return Reading(world, tuple(notes), options, legend=legend)
+
+
+def _read_letters(source: Source) -> ValueGrid:
+    title = None if OPENING.match(source.head) else TITLE.match(source.head)
+    skipped = title[0].count("\n") if title else 0
+    lines = ((number, line) for number, line in enumerate(source.lines, 1) if line and number > skipped)
     width, height = _read_header(source, lines)
     numbered = list(islice(lines, height))
     if not numbered:
         raise source.error(f"the header says height {height}, and no rows follow it", len(source.lines))
 
-    def error_at(cause: str, y: int, x: int | None) -> WayscopeError:
-        number, line = numbered[y]
-        return source.error(cause, number, None if x is None else len(line) - len(line.lstrip()) + x + 1)
+    def locate(cell: Cell) -> tuple[int, int]:
+        number, line = numbered[cell[1]]
+        return number, len(line) - len(line.lstrip()) + cell[0] + 1
 
-    letters = kinds_from_rows([line.lstrip() for _, line in numbered], width, LETTERS, error_at)
+    def error_at(cause: str, y: int, x: int | None) -> WayscopeError:
+        number, column = locate((x or 0, y))
+        return source.error(cause, number, None if x is None else column)
+
+    places = kinds_from_rows([line.lstrip() for _, line in numbered], width, SYMBOLS, error_at)
+    tally, indices = tallied_by_name(places, SYMBOLS)
+    letters = "".join((*MOVINGAI, *tally.symbols))
     if len(numbered) < height:
         raise error_at(f"the header says height {height}, and the file ends after row {len(numbered)}", -1, None)
     for number, line in lines:  # text may follow, such as a citation, but no more rows
-        if not line.lstrip().strip(LETTERS) and len(line.lstrip()) == width:
+        if not line.lstrip().strip(letters) and len(line.lstrip()) == width:
             raise source.error(f"the header says height {height}, and this is one row more", number)
-    kinds, legend = _with_legend(letters)
-    return Map(Ground(kinds, legend), name=source.stem)
+    terrains = {letter: (letter, name) for letter, name in NAMES.items()}
+    return ValueGrid(tally, indices, locate, MOVINGAI_VALUES, tuple(MOVINGAI), terrains=terrains)
 
 
 def _read_header(source: Source, lines: NumberedLines) -> tuple[int, int]:
@@ -78,26 +90,15 @@ def _read_header(source: Source, lines: NumberedLines) -> tuple[int, int]:
     raise source.error("the file ends before the line 'map' and the rows", len(source.lines))
 
 
-def _with_legend(letters: Ints) -> tuple[Ints, Legend]:
-    """Convert indices into LETTERS to kinds of terrain, with a legend of only the letters that occur."""
-    legend = Legend().with_terrains(terrain for place, terrain in enumerate(TERRAINS) if (letters == place).any())
-    kind_of = [legend.terrains.index(terrain) if terrain in legend.terrains else GROUND for terrain in TERRAINS]
-    return np.array(kind_of, np.uint8)[letters], legend
-
-
 def write_movingai_map(world: Map, *held: str) -> Writing:
-    """Write a `.map`. `held` names the parts of the map that an accompanying scenario holds.
-
-    A terrain keeps its symbol if that is a Moving AI letter and they agree on whether it is a wall.
-    """
-    is_wall = world.legend.costs == WALL_COST
-    letter_of = np.where(is_wall, LETTERS.index("@"), LETTERS.index(".")).astype(np.uint8)
+    """Write a `.map`. `held` names the parts of the map that an accompanying scenario holds."""
+    letter_of = (world.legend.costs == WALL_COST).astype(np.uint8)
     for kind, terrain in enumerate(world.legend.terrains):
-        place = LETTERS.find(terrain.symbol)
-        if place >= 0 and TERRAINS[place].is_wall == terrain.is_wall:
-            letter_of[kind] = place
-    rows = text_from_kinds(letter_of[world.kinds], LETTERS, "")
-    if all(terrain in TERRAINS for terrain in world.legend.terrains if terrain.name):
+        if terrain.symbol == "T" and terrain.is_wall:
+            letter_of[kind] = WRITTEN.index("T")
+    rows = text_from_kinds(letter_of[world.kinds], WRITTEN, "")
+    named = [terrain for terrain in world.legend.terrains if terrain.name]
+    if all(one.is_wall and one.symbol in WRITTEN and NAMES.get(one.symbol) == one.name for one in named):
         held = (*held, "terrain names")
     text = f"type octile\nheight {world.height}\nwidth {world.width}\nmap\n{rows}\n"
     return Writing(text.encode(), left_out(world, *held))
@@ -108,8 +109,9 @@ MOVINGAI_MAP = Format(
     title="Moving AI map",
     summary="A grid from the Moving AI benchmarks",
     extensions=(".map",),
-    recognises=lambda source: bool(OPENING.match(source.head)),
-    read=lambda source, _options: Reading(read_movingai_map(source)),
+    recognises=lambda source: bool(OPENING.match(source.head) or TITLE.match(source.head)),
+    read=read_movingai_map,
+    options=("legend", "wall"),
     write=lambda world, _target: write_movingai_map(world),
     writes=(".map",),
 )

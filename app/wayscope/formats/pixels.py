@@ -17,16 +17,22 @@ if TYPE_CHECKING:
 # Only these are allowed: Pillow knows dozens more, and runs other programs to decode some of them.
 DECODERS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
 KINDS = listed(("PNG", "JPEG", "BMP", "GIF", "WebP", "TIFF", "PBM", "PGM", "PPM"))
+MAX_PIXELS = 8192 * 8192
 Weights = tuple[int, int, int]  # of red, green and blue in a shade
 
 
-def read_pixels(source: Source, weights: Weights, upright: bool) -> tuple[Floats, Floats | float]:
-    """Each pixel's shade and opacity, from 0 to 1. With `upright`, a photo is rotated as its EXIF data says."""
+def read_pixels(source: Source, weights: Weights, upright: bool, cell: int = 1) -> tuple[Floats, Floats | float]:
+    """Each pixel's shade and opacity, from 0 to 1.
+
+    With `upright`, a photo is rotated as its EXIF data says. `cell` is the side of a cell, in pixels.
+    """
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(source.data), formats=DECODERS) as image:
-            check_map_size(*image.size)  # so far only the header is read
+            check_map_size(*(-(-side // cell) for side in image.size))  # so far only the header is read
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
             image.load()
             if upright:
                 ImageOps.exif_transpose(image, in_place=True)
@@ -34,7 +40,7 @@ def read_pixels(source: Source, weights: Weights, upright: bool) -> tuple[Floats
     except WayscopeError as error:
         raise source.error(str(error)) from None
     except Image.DecompressionBombError:
-        raise source.error(f"this picture is past the limit of {MAX_CELLS:,} cells (4096 x 4096)") from None
+        raise source.error(f"this picture is past the limit of {MAX_CELLS:,} cells or {MAX_PIXELS:,} pixels") from None
     except UnidentifiedImageError:
         raise source.error(f"this picture is damaged, or is not a {KINDS}") from None
     except Exception as error:  # each decoder has its own ways to fail

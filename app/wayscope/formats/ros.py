@@ -13,14 +13,12 @@ from wayscope.base.registry import choose
 from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.legend.applying import apply_legend
 from wayscope.formats.legend.given import OTHERS
-from wayscope.formats.legend.values import ValueGrid, tallied
+from wayscope.formats.legend.values import ROS_VALUES, ValueGrid, tallied
 from wayscope.formats.native.entry import NATIVE
 from wayscope.formats.parsing.source import HEAD_BYTES, Source
 from wayscope.formats.parsing.yaml_tree import YamlNode, parse_yaml
 from wayscope.formats.pixels import read_pixels
 from wayscope.world.grid import Floats, Ints
-from wayscope.world.map import Map
-from wayscope.world.terrain import Terrain
 
 KEY = r"""(^|[{{,])[ \t]*["']?({})["']?[ \t]*:"""
 IMAGE_KEY = re.compile(KEY.format("image"), re.MULTILINE)
@@ -41,10 +39,8 @@ def read_ros_map(source: Source, options: ReadOptions) -> Reading:
     given = options.meanings
     world, legend, on_legend = apply_legend(source, grid, given)
     notes += on_legend
-    if unknown := grid.tally.count("unknown"):
-        world = _with_unknown_terrain(world, occupancy == UNKNOWN)
-        if "unknown" not in given and OTHERS not in given:
-            notes.append(f"Took {counted(unknown, 'unknown cell')} for walls.")
+    if (unknown := grid.tally.count("unknown")) and "unknown" not in given and OTHERS not in given:
+        notes.append(f"Took {counted(unknown, 'unknown cell')} for walls.")
     partly = int(grid.tally.without([*VALUES.values(), *given]).counts.sum())
     if partly and OTHERS not in given:
         notes.append(f"Gave {counted(partly, 'partly occupied cell')} a cost from 2 to 11, by occupancy.")
@@ -58,14 +54,9 @@ def _value_grid(occupancy: Ints) -> ValueGrid:
     """Convert occupancy to values. Each tenth adds 1 to the cost, so routes prefer cells that are surely free."""
     code_of = (1 + np.ceil(np.arange(UNKNOWN + 1) / 10)).astype(np.int16)
     code_of[[FREE, OCCUPIED, UNKNOWN]] = list(VALUES)
-    return ValueGrid(*tallied(code_of[occupancy], VALUES), lambda _: (None, None), tuple(VALUES.values()))
-
-
-def _with_unknown_terrain(world: Map, unknown: Ints) -> Map:
-    """Give unknown cells a terrain of their own, whatever they cost, so that they can be changed together."""
-    cost = float(world.legend.costs[world.kinds.flat[unknown.argmax()]])
-    terrains = world.legend.with_terrains([Terrain("?", cost, "unknown")])
-    return world.changed(kinds=np.where(unknown, np.uint8(len(terrains.terrains) - 1), world.kinds), legend=terrains)
+    tally, indices = tallied(code_of[occupancy], VALUES)
+    terrains = {"unknown": ("?", "unknown")}  # so that those cells can be changed together
+    return ValueGrid(tally, indices, family=ROS_VALUES, vocabulary=tuple(VALUES.values()), terrains=terrains)
 
 
 def _occupancy(root: YamlNode, image: Path) -> Floats:
@@ -84,7 +75,7 @@ def _occupancy(root: YamlNode, image: Path) -> Floats:
     is_unknown = np.less(opacity, 1)
     if mode == "trinary" and not _is_negated(root):  # in any other picture, 205 is one shade among many
         is_unknown = is_unknown | (np.rint(shades * 255) == UNKNOWN_GREY)
-    return np.select([is_unknown, chance > occupied, chance < free], [UNKNOWN, OCCUPIED, FREE], between)
+    return np.select([is_unknown, chance >= occupied, chance <= free], [UNKNOWN, OCCUPIED, FREE], between)
 
 
 def _required(root: YamlNode, key: str) -> YamlNode:

@@ -189,12 +189,13 @@ def _read_as_map(source: Source, options: ReadOptions) -> Reading:
     """Open a scenario as a map. Its first rows become agents: as many as the options ask for, or else one."""
     scenario = _parse(source)
     file = scenario.find_map()
-    world = read_movingai_map(Source.from_file(file)).changed(name=source.stem.removesuffix(".map"))
+    reading = read_movingai_map(Source.from_file(file), options)
+    world = reading.world.changed(name=source.stem.removesuffix(".map"))
     if options.agents is None:
         world = world.changed(agents=scenario.agents_on(world, 1))
     else:
         world = scenario.crowd_on(world, options.agents)
-    return Reading(world, options=options, companions=(file,))
+    return Reading(world, reading.notes, options, (file,), reading.legend)
 
 
 def _parse(source: Source) -> Scenario:
@@ -227,7 +228,7 @@ def write_scenario(world: Map, target: Target) -> Writing:
         raise WayscopeError("a scenario's rows are the map's agents, and it has none: write a .map instead")
     name = "_".join(target.path.stem.removesuffix(".map").split()) + ".map"  # other readers split a row at blanks
     written = write_movingai_map(world, "agents")
-    plain = read_movingai_map(Source(name, written.data))  # the lengths are for the map as it will be read
+    plain = read_movingai_map(Source(name, written.data)).world  # the lengths are for the map as it is read
     beside = {} if _is_there(plain, target.path.with_name(name)) else {name: written.data}
     lines = ["version 1"]
     for agent in world.agents:
@@ -243,7 +244,7 @@ def _is_there(plain: Map, file: Path) -> bool:
     if not is_file(file):
         return False
     with suppress(WayscopeError):
-        if np.array_equal(read_movingai_map(Source.from_file(file)).costs, plain.costs):
+        if np.array_equal(read_movingai_map(Source.from_file(file)).world.costs, plain.costs):
             return True
     raise WayscopeError(f"a different {file.name} is beside it: choose another name, or write that map first")
 
@@ -266,7 +267,7 @@ MOVINGAI_SCENARIO = Format(
     extensions=(".scen",),
     recognises=lambda source: bool(OPENING.match(source.head)),
     read=_read_as_map,
-    options=("agents",),
+    options=("agents", "legend", "wall"),
     write=write_scenario,
     writes=(".scen",),
 )

@@ -61,6 +61,8 @@ class App:
         self._now = self._last_input_at = 0.0
         self._dropped: list[Path] = []
         self._frames = 0
+        self._was_typing = False
+        self._backdrop: tuple[object, pygame.Surface] | None = None  # the panels, as last drawn behind a dialog
         self._faults: dict[str, int] = {}  # the latest frame in which each place failed
 
     @property
@@ -93,7 +95,7 @@ class App:
         with self._catching_errors():
             painter = self._painter(surface, density)
             with self._catching_errors():
-                given = self._inputs.next(events, self._now, painter.scale / density)
+                given = self._inputs.next(events, self._now, painter.scale / density, bool(gui.focus))
             gui.begin(painter, given, self._now)
             self._act_and_draw(elapsed)
         with self._catching_errors():
@@ -127,7 +129,7 @@ class App:
             read_menu_keys(gui)
             self._pass_time(elapsed)
         with self._catching_errors():
-            self._draw_panels()
+            self._draw_behind_dialog() if dialog and gui.focus else self._draw_panels()
         with self._catching_errors(closing_popups=True):
             if dialog and dialog is state.dialog:
                 dialog.draw(gui, state)
@@ -168,6 +170,20 @@ class App:
         state.notices.pass_time(elapsed, playhead.position > 0)
         if (notice := state.notices.current) and notice.seconds is not None:
             self.gui.wake_in(notice.seconds)
+
+    def _draw_behind_dialog(self) -> None:
+        """Typing in a dialog does not change the panels, so they are not drawn again for each key."""
+        state, given, surface = self.state, self.gui.input, self.gui.painter.surface
+        setting = id(state.dialog), id(state.shown_world), surface.size
+        is_typing = given.text or given.chord == "Backspace" or (given.settling and self._was_typing)
+        if is_typing and self._backdrop and self._backdrop[0] == (self._frames - 1, setting):
+            pixels = self._backdrop[1]
+            surface.blit(pixels)
+        else:
+            self._draw_panels()
+            pixels = surface.copy()
+        self._backdrop = (self._frames, setting), pixels
+        self._was_typing = bool(is_typing)
 
     def _draw_panels(self) -> None:
         gui, state, bounds = self.gui, self.state, self.gui.painter.bounds

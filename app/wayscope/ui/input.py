@@ -8,6 +8,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 import pygame
 
@@ -166,8 +167,11 @@ class InputQueue:
         """Ask for a quiet frame, to show what has changed without a click or a key."""
         self._settling = True
 
-    def next(self, events: Iterable[pygame.Event], now: float, unit: float) -> Input:
-        """`unit` is the length of a logical unit in the events' coordinates."""
+    def next(self, events: Iterable[pygame.Event], now: float, unit: float, is_typing: bool = False) -> Input:
+        """`unit` is the length of a logical unit in the events' coordinates.
+
+        While `is_typing` in a field, all the characters that are waiting come in one frame.
+        """
         self._events.extend(events)
         frame = Input(self._last.mouse, held=self._last.held)
         settling = self._settling
@@ -176,6 +180,10 @@ class InputQueue:
             if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
                 break
             self._settling = self._read(self._events.popleft(), frame, now, unit)
+        while is_typing and frame.text and self._is_text_next():
+            more = Input()
+            self._read(self._events.popleft(), more, now, unit)
+            frame.text += more.text
         frame.shift = bool(self._mods & pygame.KMOD_SHIFT)
         frame.ctrl = is_command(self._mods)
         frame.alt = bool(self._mods & pygame.KMOD_ALT)
@@ -184,6 +192,13 @@ class InputQueue:
         frame.settling = settling
         self._last = frame
         return frame
+
+    def _is_text_next(self) -> bool:
+        """Whether the next event is a part of plain typing."""
+        kinds = [event.type for event in islice(self._events, 2)]
+        if kinds == [pygame.KEYDOWN, pygame.TEXTINPUT]:
+            return not is_command(self._events[0].mod)
+        return kinds[:1] in ([pygame.KEYUP], [pygame.TEXTINPUT])
 
     def _read(self, event: pygame.Event, frame: Input, now: float, unit: float) -> bool:
         """Whether the event needs the frame to itself."""
@@ -243,9 +258,7 @@ class InputQueue:
             if event.key == pygame.K_SPACE and not frame.repeat:
                 self._space_is_tap = True
             frame.chord = chord_of(event)
-            if (
-                self._events and self._events[0].type == pygame.TEXTINPUT
-            ):  # the same key press, so it needs no frame of its own
+            if self._events and self._events[0].type == pygame.TEXTINPUT:  # of the same key press
                 text = self._events.popleft().text
                 is_shortcut = is_command(event.mod) and not event.mod & pygame.KMOD_ALT
                 frame.text = "" if is_shortcut else text  # X11 sends a Russian letter even while Ctrl is held

@@ -1,5 +1,6 @@
 """Where an imported map came from, so that it can be imported again, shown beneath the grid, and written back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.level import Edge
 from wayscope.world.terrain import SYMBOL_SLOTS, Legend, Terrain
 
 Extent = tuple[int, int, int, int]  # left, top, width and height, in the source's own coordinates
@@ -55,6 +57,16 @@ class Origin:
     corner: Cell = (0, 0)  # the source's own coordinates of our cell (0, 0)
     terrain: SourceTerrain | None = field(default=None, hash=False)  # the first map to have this origin fills it in
     edits_unknown: bool = False  # the map's file had no true record of them, so there is no `terrain`
+    barred: frozenset[Edge] = frozenset()  # the moves that the source barred, in its own coordinates
+
+    def with_barred(self, moves: Iterable[Edge]) -> "Origin":
+        """`moves` are in our coordinates."""
+        return replace(self, barred=_shifted(moves, *self.corner))
+
+    @property
+    def barred_here(self) -> frozenset[Edge]:
+        """`barred`, in our coordinates. Some may be off the map."""
+        return _shifted(self.barred, -self.corner[0], -self.corner[1])
 
     def fitted_to(self, kinds: Ints, legend: Legend) -> "Origin":
         """This origin for a map with that terrain. If it has no `terrain` yet, that map is the import itself."""
@@ -64,3 +76,7 @@ class Origin:
         if self.terrain and self.terrain.kinds.shape != kinds.shape:  # its cells can no longer be compared
             return replace(self, terrain=None, edits_unknown=True)
         return self
+
+
+def _shifted(moves: Iterable[Edge], dx: int, dy: int) -> frozenset[Edge]:
+    return frozenset(((x + dx, y + dy), (other_x + dx, other_y + dy)) for (x, y), (other_x, other_y) in moves)

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from pygame import FRect
 
+from tests.formats.test_families import FAMILIES
 from tests.support.window import Window
 from wayscope.base.prose import plain
 from wayscope.draw.artwork import artwork, tile_images, underlay
@@ -197,3 +198,12 @@ def test_mud_stands_out_from_grey_artwork_near_and_far(tmp_path):
         window.settle()
         red, _, blue = window.colour_at((4, 1))[:3]
         assert red > blue + 60
+
+
+def test_a_tile_is_drawn_at_the_size_and_in_the_order_that_the_map_says():
+    def picture(name):
+        return Artwork(parse_tiled(Source.from_file(FAMILIES / "tiled" / name))).picture().surface
+
+    assert picture("render-size.tmx").get_bounding_rect() == (0, 48, 16, 16)
+    overlap = picture("draw-order.tmx").get_at((32, 40))
+    assert overlap.b > overlap.r

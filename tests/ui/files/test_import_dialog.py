@@ -1,5 +1,6 @@
 """Importing through the dialog, and importing again."""
 
+import threading
 import time
 from pathlib import Path
 
@@ -8,10 +9,13 @@ import pygame
 import pytest
 from PIL import Image
 
-from tests.support.tiled_maps import layer, saved, tmx, walls_of
+from tests.support.tiled_maps import layer, objects, point, saved, tmx, walls_of
+from tests.support.window import key_event
 from wayscope.base.prose import plain
 from wayscope.cli.main import main
 from wayscope.editor.document import Document
+from wayscope.editor.files import watch
+from wayscope.editor.files.reimport import imported_again
 from wayscope.formats.loading import open_map
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
@@ -169,7 +173,7 @@ def test_walls_painted_by_hand_outlast_importing_again_and_undoing_it(level, tmp
     assert "Kept 1 cell" in plain(level.state.notices.current.sentence)
 
 
-def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
+def test_a_saved_map_follows_its_changed_source_and_tells_what_is_dropped(level, tmp_path):
     level.press("Ctrl+S")
     assert isinstance(level.state.dialog, FileDialog)
     level.press("Enter")
@@ -179,7 +183,6 @@ def test_a_saved_map_offers_its_changed_source_and_tells_what_is_dropped(level, 
     saved(tmp_path, tmx(layer("Collision", "0800"), height=1))
     assert level.app.guard.has_news
     level.look_at_disk()
-    level.click("dialog.import-again")
     level.settle()
     assert walls_of(level.world) == ".#.."
     assert "Dropped 1 trap" in plain(level.state.notices.current.sentence)
@@ -240,3 +243,34 @@ def test_the_top_bar_names_a_map_that_arrives_after_the_last_click(square, tmp_p
     square.state.open_document(Document.of(opened := open_map(saved(tmp_path, LEVEL)), opened.world))
     square.frame()
     assert top_bar() != before
+
+
+def test_a_rule_is_made_of_any_name(square, tmp_path):
+    drop(square, saved(tmp_path, tmx(GROUND + objects("Things", point("statue", 0, 2), point("puddle", 1, 2)))))
+    square.click("import.add-walls", "import.add-walls.name:statue")
+    square.click("import.add-costs", "import.add-costs.name:puddle")
+    confirm(square)
+    assert square.world.costs[2].tolist() == [np.inf, 3, 1, 1]
+
+
+def test_painting_goes_on_while_a_changed_source_is_read(level, tmp_path, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(watch, "imported_again", lambda *given: release.wait(60) and imported_again(*given))
+    saved(tmp_path, CHANGED)
+    while not level.app.guard._reimporter.background.busy:
+        level.frame(seconds=1)
+    level.click("paint.wall", (2, 2))
+    assert (walls_of(level.world), level.state.dialog) == (".#.. .... ..#.", None)
+    release.set()
+    level.look_at_disk()
+    assert walls_of(level.world) == ".##. .... ..#."
+
+
+def test_fast_typing_in_the_file_dialog_is_taken_at_once(square):
+    square.press("Ctrl+O")
+    events = []
+    for letter in "levels/a.tmx":
+        events += [key_event(pygame.KEYDOWN, ord(letter), 0, letter), pygame.Event(pygame.TEXTINPUT, text=letter)]
+        events.append(key_event(pygame.KEYUP, ord(letter), 0))
+    square.frame(events)
+    assert square.state.dialog.name == "levels/a.tmx"

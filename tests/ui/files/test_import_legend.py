@@ -5,9 +5,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from tests.formats.test_families import FAMILIES, layer, project
 from tests.support.tiled_maps import walls_of
 from tests.support.window import Window
 from tests.ui.files.test_import_dialog import confirm, drop, previewed
+from wayscope.editor.files.recent import recent_files
 from wayscope.editor.files.recovery import Label
 from wayscope.formats.loading import open_map
 
@@ -89,3 +91,37 @@ def test_a_remembered_value_that_is_gone_can_be_taken_back(square):
     give(square, 3, "automatic")
     confirm(square)
     assert walls_of(square.world) == "..# #.. ##."
+
+
+def test_the_rules_of_movement_are_chosen_and_remembered(square):
+    dropped(square, "S.#\n..G\n")
+    square.click("import.moves.4")
+    assert previewed(square).moves == 4
+    square.click("import.grid.hex")
+    confirm(square)
+    assert (square.world.grid, recent_files()[Path("grid.csv").absolute()]["grid"]) == ("hex", "hex")
+
+
+def test_an_ldtk_level_is_chosen(square):
+    Path("a.ldtk").write_text(project(layer("Walls", 1, 8, ["100", "000"])))
+    drop(square, "a.ldtk").levels.wait()
+    square.settle()
+    square.click("import.level", "import.level.Town")
+    confirm(square)
+    assert (square.world.name, walls_of(square.world)) == ("Town", "#.. ...")
+
+
+def test_a_picture_has_a_legend_and_a_size_of_cell(square):
+    drop(square, FAMILIES / "margin.png")
+    give(square, "margin", "wall")
+    square.click("import.cell.more")
+    confirm(square)
+    assert (square.world.width, square.world.is_free((0, 0))) == (24, False)
+
+
+def test_a_movingai_map_with_a_strange_letter_is_asked_about(square):
+    Path("a.map").write_text("type octile\nheight 1\nwidth 3\nmap\n.x.\n")
+    drop(square, "a.map")
+    give(square, "x", "wall")
+    confirm(square)
+    assert walls_of(square.world) == ".#."

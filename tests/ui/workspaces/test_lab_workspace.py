@@ -135,11 +135,12 @@ def test_a_study_goes_on_behind_search_and_resumes_after_esc(lab, stalling):
     lab.settle()
     (first,) = rows(lab)
     act(lab, "lab.run")
-    assert len(rows(lab)) == 4 and first in rows(lab)
+    resumed = rows(lab)
+    assert len(resumed) == 4 and first in resumed
     act(lab, "lab.run")
     lab.press("Enter")
     lab.settle()
-    assert len(rows(lab)) == 4 and first not in rows(lab)  # run again, so with another time
+    assert len(rows(lab)) == 4 and rows(lab) != resumed  # run again, so with other times
 
 
 def test_closing_stops_a_study_and_the_next_window_offers_it(open_lab, stalling):

@@ -50,7 +50,7 @@ def run(flags: Namespace, settings: Settings) -> Report:
     seed = settings.search.seed
     exported = wait_for(lambda _: export_with_routes(world, output, budget, seed), "Writing", "files")
 
-    headline = f"Wrote {listed(exported.files, 'and')}."
+    headline = " ".join([f"Wrote {listed(exported.files, 'and')}.", *exported.notes])
     if earlier:
         headline = f"Imported {file} again into {output}, which keeps its paint, traps, agents and comments."
     details = [("map", describe_map(world)), ("from", f"{opened.path}, a {opened.format.title}")]

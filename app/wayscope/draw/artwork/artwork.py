@@ -11,7 +11,7 @@ from pygame import FRect, Rect, Surface, Vector2
 from wayscope.draw.artwork.tile_images import TileImages
 from wayscope.draw.primitives.shapes import Point
 from wayscope.formats.tiled.frame import Frame
-from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DOWN, ID_BITS, Layer, MapObject, TiledMap
+from wayscope.formats.tiled.model import FLIPPED_ACROSS, FLIPPED_DOWN, ID_BITS, Layer, MapObject, TiledMap, Tileset
 from wayscope.world.grid import Floats, Ints
 
 MOST_STAMPS = 150_000  # with more cells in a picture, each has only its tile's mean colour
@@ -90,7 +90,9 @@ class Artwork:
                 self._draw_tiles(sheet, layer)
             if layer.image and (image := self.images.image(layer.image)):
                 _draw_image(sheet, image, layer)
-            for one in sorted(layer.objects, key=lambda one: one.position[1]):
+            for one in (
+                layer.objects if layer.draws_by_index else sorted(layer.objects, key=lambda one: one.position[1])
+            ):
                 if one.visible and one.gid:
                     self._draw_object(sheet, layer, one)
         return sheet
@@ -126,7 +128,7 @@ class Artwork:
 
     def _order(self, x: Ints, y: Ints) -> Ints:
         """From back to front, or as a square map's render order says."""
-        if self.frame.orientation != "orthogonal":
+        if self.frame.grid.kind != "square":
             centres = self.frame.centres(np.stack([x, y], axis=1))
             return np.lexsort((centres[:, 0], centres[:, 1]))
         order = self.tiled.render_order
@@ -139,9 +141,12 @@ class Artwork:
         tileset = self.tiled.tileset_of(gid)
         if not (image and upright and tileset):
             return None, np.zeros(2)
-        stands = upright.size if self.frame.orientation == "hexagonal" else image.size  # it turns about its middle
-        middle = (self.frame.box - stands) * (-0.5, 0.5) + tileset.offset
-        return _scaled(image, Vector2(image.size) * scale, opacity), middle - np.divide(image.size, 2)
+        stands = Vector2(upright.size if self.frame.orientation == "hexagonal" else image.size)  # it turns in place
+        room = Vector2(self.frame.tile_size) if tileset.fills_cell else stands
+        stretch = _stretch(stands, room, tileset)
+        size = stretch.elementwise() * Vector2(image.size)
+        middle = (self.frame.box - tuple(room)) * (-0.5, 0.5) + np.multiply(tileset.offset, tuple(stretch))
+        return _scaled(image, size * scale, opacity), middle - tuple(size / 2)
 
     def _draw_mean_colours(self, sheet: TileSheet, layer: Layer) -> None:
         assert layer.gids is not None
@@ -178,9 +183,16 @@ class Artwork:
         if (middle < -reach).any() or (middle - reach > sheet.surface.size).any():
             return
         image = pygame.transform.flip(image, bool(one.gid & FLIPPED_ACROSS), bool(one.gid & FLIPPED_DOWN))
-        if sprite := _scaled(image, size * sheet.scale, layer.opacity):
+        size = _stretch(Vector2(image.size), size, tileset).elementwise() * Vector2(image.size)
+        if sprite := _scaled(image, size * sheet.scale, layer.opacity * one.opacity):
             sprite = pygame.transform.rotate(sprite, -one.rotation) if one.rotation else sprite
             sheet.surface.blit(sprite, np.floor(middle - np.divide(sprite.size, 2) + 0.5).tolist())
+
+
+def _stretch(size: Vector2, room: Vector2, tileset: Tileset) -> Vector2:
+    """By how much a tile of this size is stretched, across and down, to be drawn in that room."""
+    stretch = room.elementwise() / size
+    return Vector2(min(stretch)) if tileset.keeps_shape else stretch
 
 
 def _draw_image(sheet: TileSheet, image: Surface, layer: Layer) -> None:

@@ -10,11 +10,9 @@ from pygame import Rect, Surface
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import read_bytes
-from wayscope.formats.pixels import DECODERS, KINDS
+from wayscope.formats.pixels import DECODERS, KINDS, MAX_PIXELS
 from wayscope.formats.tiled import model
 from wayscope.formats.tiled.model import ID_BITS, Picture, TiledMap
-
-MAX_PIXELS = 8192 * 8192  # of all a map's images together
 
 
 class TileImages:

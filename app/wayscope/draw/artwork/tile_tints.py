@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
+from wayscope.draw.artwork.tints import WALL_TINT
 from wayscope.draw.map.ground import PLAIN, WALL, styles_of, vivid_colour
 from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.view import View
@@ -14,7 +15,7 @@ from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 GOLDEN = 0.618034  # steps of this round the colour wheel keep neighbouring ids far apart
-WALL_TINT, WALL_ALPHA, TERRAIN_ALPHA = (225, 30, 60), 150, 190
+WALL_ALPHA, TERRAIN_ALPHA = 150, 190
 Cut = tuple[slice, slice]
 
 

@@ -10,6 +10,7 @@ from wayscope.draw.map.tiles import Tiles
 from wayscope.draw.primitives.shapes import tinted
 from wayscope.draw.primitives.theme import WHITE, Theme, mix
 
+WALL_TINT = 225, 30, 60  # artwork has walls of its own in every natural colour
 VIVID_SHARE = 180  # of 255: the pattern still shows through
 
 
@@ -46,8 +47,8 @@ class Tints(Tiles):
 
     def wall(self, joins: int) -> pygame.Surface:
         def make() -> pygame.Surface:
-            sprite = tinted(self._mask(), self.theme.wall, opacity_of(WALL, UNTOUCHED))
-            sprite.blit(self.outline(mix(self.theme.wall, WHITE, 0.6), 1.5 if self.zoom > 24 else 1))
+            sprite = tinted(self._mask(), WALL_TINT, opacity_of(WALL, UNTOUCHED))
+            sprite.blit(self.outline(mix(WALL_TINT, WHITE, 0.6), 1.5 if self.zoom > 24 else 1))
             return sprite
 
         return self._once("flat wall", make)

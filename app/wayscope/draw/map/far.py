@@ -8,7 +8,7 @@ import pygame
 
 from wayscope.base.limits import MAX_HEIGHT
 from wayscope.draw.artwork.tile_tints import packed
-from wayscope.draw.artwork.tints import is_vivid, opacity_of
+from wayscope.draw.artwork.tints import WALL_TINT, is_vivid, opacity_of
 from wayscope.draw.map.area_outline import widened
 from wayscope.draw.map.gradient import (
     BLANK,
@@ -227,7 +227,7 @@ def _mark_traps(codes: Ints, scene: Scene, levels: tuple[int, int], corner: Cell
 
 @cache
 def _colours(theme: Theme, background: Colour, thin: bool, over_artwork: bool) -> Ints:
-    wall = mix(theme.wall, theme.text, 0.22 * thin)
+    wall = WALL_TINT if over_artwork else mix(theme.wall, theme.text, 0.22 * thin)
 
     def colour(code: int, touch: int) -> Colour:
         if code == OFF_MAP:
@@ -240,7 +240,7 @@ def _colours(theme: Theme, background: Colour, thin: bool, over_artwork: bool) -
             return theme.open_far
         if code >= PART_WALL:
             ground = theme.grass if not touch else mix(theme.closed_early, theme.closed_late, 0.6)
-            return mix(ground, wall, (code - PART_WALL + 1) / WALL_SHARES)
+            return wall if over_artwork and not touch else mix(ground, wall, (code - PART_WALL + 1) / WALL_SHARES)
         if over_artwork and is_vivid(code, touch):
             return vivid_colour(code)
         return wall if code == WALL else floor_colour(code, touch, theme)

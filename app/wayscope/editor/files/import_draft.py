@@ -10,13 +10,15 @@ import numpy as np
 
 from wayscope.base.errors import listed
 from wayscope.formats.format import Format, ReadOptions
+from wayscope.formats.ldtk import LDTK
 from wayscope.formats.loading import Keywords, Opened, digest_of, open_map
+from wayscope.formats.npy import NPY
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.picture import PICTURE
 from wayscope.formats.ros import ROS_MAP
 from wayscope.formats.text.entry import TEXT_GRID
 from wayscope.formats.tiled.entry import TILED
-from wayscope.formats.tiled.guessing import Candidate, cost_candidates, wall_candidates
+from wayscope.formats.tiled.guessing import Candidate, cost_candidates, every_rule, guessed_rules, wall_candidates
 from wayscope.formats.tiled.model import ID_BITS, TiledMap
 from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.formats.tiled.read import import_tiled
@@ -70,10 +72,10 @@ def title_of_rule(rule: str) -> str:
         return f"Layer “{rest}” without small items"
     if rest:
         return f"{kind.capitalize()} “{rest.replace('=', ' = ')}”"
-    return {"shapes": "Collision shapes", "empty": "Cells with no tile"}.get(kind, rule)
+    return {"shapes": "Collision shapes", "sides": "One-way sides", "empty": "Cells with no tile"}.get(kind, rule)
 
 
-PREVIEWED = (TILED, PICTURE, ROS_MAP, TEXT_GRID)  # the other formats need no choices
+PREVIEWED = (TILED, LDTK, PICTURE, ROS_MAP, NPY, TEXT_GRID)  # the other formats usually need no choices
 OPTIONS = {option for entry in PREVIEWED for option in entry.options}
 
 
@@ -90,12 +92,13 @@ class ImportPreview:
     costs: list[Candidate]
     gids: list[int]  # in use, those of lower layers first
     top_tiles: Ints  # [y, x]: the gid that is seen there, or failing that one of a hidden layer
+    rules: list[str]  # one for each layer, property, class and name
 
     def choices(self, keywords: Keywords) -> tuple[TiledChoices, list[str]]:
         """The choices to start from, guessed where the keywords give none, and a note on each guess."""
         rules, notes = [], []
         for what, candidates in (("walls", self.walls), ("costs", self.costs)):
-            guessed = [one.rule for one in candidates if one.guessed]
+            guessed = list(guessed_rules(candidates))
             rules.append(keywords.get(what) or guessed)
             if guessed and not keywords.get(what):
                 titles = (title[0].lower() + title[1:] for title in map(title_of_rule, guessed))
@@ -121,7 +124,9 @@ def survey_of(path: Path) -> ImportPreview:
     top_tiles = np.zeros((tiled.frame.height, tiled.frame.width), np.uint32)
     for layer in sorted(tiled.tile_layers, key=lambda layer: layer.visible):
         np.copyto(top_tiles, ids := layer.ids, where=ids != 0)
-    return ImportPreview(tiled, wall_candidates(tiled), cost_candidates(tiled), list(gids), top_tiles)
+    return ImportPreview(
+        tiled, wall_candidates(tiled), cost_candidates(tiled), list(gids), top_tiles, every_rule(tiled)
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file, write_atomically
 from wayscope.base.folders import state_folder
 from wayscope.formats.format import ReadOptions
-from wayscope.formats.loading import Keywords
+from wayscope.formats.loading import MOVEMENT, Keywords
 
 MOST_FILES = 10
 PATIENCE_SECONDS = 0.5
@@ -37,4 +37,4 @@ def add_recent(path: Path, keywords: Keywords) -> None:
 
 
 def _import_options(keywords: Keywords) -> Keywords:
-    return {name: value for name, value in keywords.items() if name in asdict(ReadOptions())}
+    return {name: value for name, value in keywords.items() if name in (*asdict(ReadOptions()), *MOVEMENT)}

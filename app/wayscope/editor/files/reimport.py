@@ -11,10 +11,11 @@ from wayscope.editor.edits.level_edits import without_portals
 from wayscope.editor.edits.resizing import ground_within, nearest_free
 from wayscope.editor.tools.area import Box
 from wayscope.formats.format import Reading
-from wayscope.formats.loading import Keywords, open_map
+from wayscope.formats.loading import Keywords, Opened, open_map
 from wayscope.formats.tiled.costs import with_terrain
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.level import Edge
 from wayscope.world.map import Map
 from wayscope.world.origin import Origin, SourceTerrain, palette_of
 from wayscope.world.terrain import SYMBOL_SLOTS, Legend
@@ -23,6 +24,12 @@ from wayscope.world.terrain import SYMBOL_SLOTS, Legend
 def saved_rules(origin: Origin) -> Keywords:
     """The keywords with which `open_map` reads the source as it was read before."""
     return {"walls": origin.walls or None, "costs": origin.costs or None}
+
+
+def imported_again(world: Map, opened: Opened) -> Opened:
+    """A new reading of the source of `world`, merged with it."""
+    reading = merged(world, Reading(opened.world, opened.notes, opened.options))
+    return replace(opened, world=reading.world, notes=reading.notes)
 
 
 def merged(world: Map, reading: Reading) -> Reading:
@@ -49,10 +56,16 @@ def merged(world: Map, reading: Reading) -> Reading:
         notes.append(f"Kept {counted(count, 'cell')} of wall or terrain painted by hand.")
     if lost := int(np.count_nonzero(painted)) - count:
         notes.append(f"Dropped {counted(lost, 'painted cell')} beyond the new edges.")
+    geometry = world.geometry.changed(fresh.grid, fresh.layout or "none")
+    barred = _merged_barred(world, kept, fresh)
+    fitting = frozenset(move for move in barred if geometry.share_an_edge(*move))
+    if lost := len(set(map(frozenset, barred - fitting))):
+        notes.append(f"Dropped {counted(lost, 'fence')} that the new grid has no edge for.")
     kept = kept.changed(
+        level=replace(kept.level, barred=fitting),
         kinds=np.where(inside, kept.kinds.astype(source_kinds.dtype), source_kinds),
         legend=legend,
-        geometry=world.geometry.changed(fresh.grid, fresh.layout or "none"),
+        geometry=geometry,
         origin=replace(fresh.origin, terrain=SourceTerrain(source_kinds, palette_of(legend), _edges(reading.world))),
     )
 
@@ -66,6 +79,14 @@ def merged(world: Map, reading: Reading) -> Reading:
     if unused := [agent.name for agent in reading.world.agents if agent.name not in names]:
         on_agents.append(f"The agents stay as they were: to have the source's {some_names(unused)}, open it afresh.")
     return Reading(kept.changed(agents=agents), (*notes, *on_agents, *reading.notes), reading.options)
+
+
+def _merged_barred(world: Map, kept: Map, fresh: Map) -> frozenset[Edge]:
+    """The moves that the source now bars, with those that the user barred, and without those that the user opened."""
+    assert world.origin and kept.origin
+    opened = {move for move in world.origin.barred_here - world.level.barred if all(map(world.contains, move))}
+    opened_here = replace(world.origin.with_barred(opened), corner=kept.origin.corner).barred_here
+    return (fresh.level.barred - opened_here) | (kept.level.barred - kept.origin.barred_here)
 
 
 def with_known_edits(world: Map, otherwise: Map | None = None) -> Map:

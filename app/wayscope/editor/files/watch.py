@@ -10,9 +10,11 @@ from wayscope.base.errors import WayscopeError
 from wayscope.editor.background import BackgroundValue, DaemonExecutor
 from wayscope.editor.document import Document, digest_of_file
 from wayscope.editor.edits.agents import with_an_agent
+from wayscope.editor.files.reimport import imported_again, saved_rules
 from wayscope.formats.loading import Keywords, Opened, open_map
 from wayscope.plugins.catalogue import loaded, read_plugin
 from wayscope.plugins.messages import Plugin
+from wayscope.world.map import Map
 
 POLL_SECONDS = 0.3
 
@@ -118,6 +120,38 @@ def _read_change(path: Path, keywords: Keywords, own_digest: str, reported_diges
     except WayscopeError as error:
         return Change(digest, trouble=str(error))
     return Change(opened.digest, replace(opened, world=with_an_agent(opened.world)))
+
+
+class Reimporter:
+    """Imports a map's Tiled source again in the background, while the user goes on painting."""
+
+    def __init__(self) -> None:
+        self.background: BackgroundValue[tuple[Map, Opened]] = BackgroundValue()
+        self._document: Document | None = None  # while an import is wanted for it
+
+    @property
+    def is_wanted(self) -> bool:
+        return self._document is not None
+
+    def start(self, document: Document) -> None:
+        self._document = document
+        self.background.clear()
+
+    def poll(self, document: Document) -> Opened | None:
+        """The document's map as it is now, with the source's changes. Raises `WayscopeError` if that cannot be read."""
+        world, origin = document.world, document.world.origin
+        if document is not self._document or origin is None:
+            self._document = None
+            return None
+        self.background.request(
+            lambda _: (world, imported_again(world, open_map(origin.file, **saved_rules(origin)))), world
+        )
+        self._document = None  # unless it is still under way
+        result = self.background.collect()
+        if result and result[0] is world:
+            return result[1]
+        self._document = document
+        return None
 
 
 class PluginReloader:

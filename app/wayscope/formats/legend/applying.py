@@ -1,22 +1,23 @@
 """From a grid of values to a map: the user's legend first, and then the first convention that fits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wayscope.base.errors import listed, quoted
-from wayscope.formats.legend.conventions import CONVENTIONS, Ambiguity, Clues, Convention
+from wayscope.formats.legend.conventions import Ambiguity, Clues, Convention, conventions_for
 from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings, as_flag, cost_of
-from wayscope.formats.legend.values import ASTERISK, BLANK, ValueCount, ValueGrid
+from wayscope.formats.legend.values import ASTERISK, BLANK, MAZE_VALUES, ValueCount, ValueGrid, value_name
 from wayscope.formats.parsing.source import FileError, Source
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.ground import Ground
 from wayscope.world.map import Map
-from wayscope.world.terrain import kinds_for_costs
+from wayscope.world.terrain import SPARE_SYMBOLS, Terrain, kinds_for_costs
 
 MOST_LISTED = 8
+MOST_GOALS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class ValueLegend:
 
     tally: ValueCount
     meanings: Meanings
+    names: Mapping[str, str] = field(default_factory=dict)  # what the file calls its values
 
     def meaning_of(self, value: str) -> str | None:
         meaning = self.meanings.get(value) or self.meanings.get(OTHERS)
@@ -68,25 +70,49 @@ class AmbiguousError(LegendError):
 
 def apply_legend(source: Source, grid: ValueGrid, given: Meanings) -> tuple[Map, ValueLegend, list[str]]:
     """Make the map. Also return the legend that was used, and notes on the meanings that were guessed."""
-    clues = Clues(grid.tally.without(given), given)
-    legend = ValueLegend(grid.tally, given)
+    given = _by_value(source, grid, given)
+    legend = ValueLegend(grid.tally, given, grid.names)
     notes = []
     _check_given(source, grid, legend)
-    if OTHERS not in given and len(clues.rest):
-        convention = next(row for row in CONVENTIONS if row.fits(clues))
+    is_settled = grid.tally.is_binary and ("0" in given or "1" in given)  # naming one of the two names the other
+    for convention, clues in conventions_for(Clues(grid, given)):
         if isinstance(convention, Ambiguity):
             raise _ambiguous(source, legend, convention, clues)
-        guessed = {value: meaning for value, meaning in convention.meanings.items() if value in clues.rest}
-        legend = ValueLegend(grid.tally, {**guessed, **given})
-        is_settled = grid.tally.is_binary and ("0" in given or "1" in given)  # naming one of the two names the other
-        notes = [] if is_settled else _notes_on(convention, guessed, clues.rest)
+        guessed = convention.meanings_in(clues)
+        legend = ValueLegend(grid.tally, {**guessed, **legend.meanings}, grid.names)
+        if convention.is_partial or not (is_settled or convention.is_standard):
+            notes += _notes_on(convention, guessed, clues)
     costs = legend.costs()
     for cell in grid.cells_of(np.isnan(costs), 1):
         raise _meaningless(source, grid, legend, given, cell)
-    agents, on_agent = _agents(source, grid, legend)
-    kind_of, terrains = kinds_for_costs(costs)
-    world = Map(Ground(kind_of[grid.indices], terrains), name=source.stem).changed(agents=agents)
-    return world, legend, notes + on_agent
+    agents, on_agent = _agents(source, grid, legend, given)
+    return Map(_ground(grid, costs), name=source.stem, agents=agents), legend, notes + on_agent
+
+
+def _by_value(source: Source, grid: ValueGrid, given: Meanings) -> Meanings:
+    """The legend, with each name that the file gives to values replaced by those values."""
+    meanings: dict[str, str] = {}
+    for key, meaning in given.items():
+        for value in [value for value, name in grid.names.items() if value_name(name) == key] or [key]:
+            if value in meanings:
+                both = f"{quoted(value)} twice, by its number and as {quoted(grid.names[value])}"
+                raise source.error(f"the legend names the value {both}: give it one meaning")
+            meanings[value] = meaning
+    return meanings
+
+
+def _ground(grid: ValueGrid, costs: Floats) -> Ground:
+    own = {index: names for value, names in grid.terrains.items() if (index := grid.tally.index(value)) is not None}
+    kind_of, legend = kinds_for_costs(np.where(np.isin(np.arange(len(costs)), list(own)), 1, costs))
+    for index, (wanted, name) in own.items():
+        taken = {terrain.symbol for terrain in legend.terrains}
+        symbol = next((one for one in wanted + SPARE_SYMBOLS if one not in taken), None)
+        if symbol is None:  # there are too many to name
+            kind_of, legend = kinds_for_costs(costs)
+            break
+        kind_of[index] = len(legend.terrains)
+        legend = legend.with_terrains([Terrain(symbol, float(costs[index]), name)])
+    return Ground(kind_of[grid.indices], legend)
 
 
 def _error(fault: FileError, advice: str, legend: ValueLegend) -> LegendError:
@@ -127,9 +153,10 @@ def _ambiguous(source: Source, legend: ValueLegend, ambiguity: Ambiguity, clues:
     return error
 
 
-def _notes_on(convention: Convention, guessed: Meanings, rest: ValueCount) -> list[str]:
-    parts = [f"{value}={meaning}" for value, meaning in guessed.items()]
-    if len(rest.without(guessed).numbers):
+def _notes_on(convention: Convention, guessed: Meanings, clues: Clues) -> list[str]:
+    names = clues.grid.names
+    parts = [f"{value}{f' ({names[value]})' if value in names else ''}={one}" for value, one in guessed.items()]
+    if len(clues.rest.without(guessed).numbers) and not convention.is_partial:
         parts.append("other numbers are costs" if parts else "each number is a cost")
     note = f"Read by the convention “{convention.title}”: {', '.join(parts)}."
     return [note, convention.advice] if convention.advice else [note]
@@ -146,20 +173,33 @@ def _meaningless(source: Source, grid: ValueGrid, legend: ValueLegend, given: Me
     else:
         cause = f"a cost must be above 0, not {value}"
     flags = (as_flag({**given, value[:60]: meaning}) for meaning in (GROUND, WALL))
-    advice = f"write . for ground, # for a wall or a cost, or say what it means, as in {listed(flags)}"
-    return _error(source.error(cause, *grid.locate(cell)), advice, legend)
+    advice = f"say what it means, as in {listed(flags)}"
+    if not grid.family and grid.locate(cell)[0]:
+        advice = f"write . for ground, # for a wall or a cost, or {advice}"
+    return _error(_error_at(source, grid, cell, cause), advice, legend)
 
 
-def _agents(source: Source, grid: ValueGrid, legend: ValueLegend) -> tuple[tuple[Agent, ...], list[str]]:
-    ends: dict[str, Cell] = {}
-    for role in (START, GOAL):
-        cells = grid.cells_of(legend.means(role), 2)
-        if len(cells) > 1:
-            cause = f"a grid has one {role}, and the cells {cells[0]} and {cells[1]} both mean it"
-            fault = source.error(cause, *grid.locate(cells[1]))
+def _error_at(source: Source, grid: ValueGrid, cell: Cell, cause: str) -> FileError:
+    line, column = grid.locate(cell)
+    return source.error(cause if column else f"cell {cell}: {cause}", line, column)
+
+
+def _agents(
+    source: Source, grid: ValueGrid, legend: ValueLegend, given: Meanings
+) -> tuple[tuple[Agent, ...], list[str]]:
+    """Many cells of G are more likely grass than goals, unless the user says so or it is a micromouse's maze."""
+    most_goals = MOST_GOALS if GOAL in given.values() or grid.family == MAZE_VALUES else 1
+    ends: dict[str, list[Cell]] = {}
+    for role, most in ((START, 1), (GOAL, most_goals)):
+        cells = grid.cells_of(legend.means(role), most + 1)
+        if len(cells) > most:
+            limit = f"one {role}" if most == 1 else f"at most {most:,} goals"
+            cause = f"a grid has {limit}, and the cells {cells[0]} and {cells[-1]} both mean it"
+            fault = source.error(cause, *grid.locate(cells[-1]))
             raise _error(fault, "give one another meaning, or use a YAML map for more agents", legend)
         if cells:
-            ends[role] = cells[0]
+            ends[role] = cells
     if len(ends) == 2:
-        return (Agent(default_name(1), ends[START], ends[GOAL]),), []
-    return (), [f"An agent needs a start and a goal, so the lone {role} at {ends[role]} is ground." for role in ends]
+        goal, *others = ends[GOAL]
+        return (Agent(default_name(1), ends[START][0], goal, other_goals=tuple(others)),), []
+    return (), [f"An agent needs a start and a goal, so the lone {role} at {ends[role][0]} is ground." for role in ends]

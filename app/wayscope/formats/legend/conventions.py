@@ -4,26 +4,47 @@ To add one, put a row in `CONVENTIONS`, above any that would also fit. Under eve
 it does not name is a cost.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from wayscope.formats.legend.given import GOAL, GROUND, OTHERS, START, WALL, Meanings
-from wayscope.formats.legend.values import BLANK, ValueCount, number_name
+from wayscope.formats.legend.values import (
+    BLANK,
+    LDTK_VALUES,
+    MAZE_VALUES,
+    MOVINGAI_VALUES,
+    PICTURE_VALUES,
+    ROS_VALUES,
+    ValueCount,
+    ValueGrid,
+    number_name,
+)
 
-WALL_SYMBOLS = ("#", "wall", "inf", "infinity")
+WALL_SYMBOLS = ("#", "█", "wall", "inf", "infinity")
 SYMBOLS = {".": GROUND, **dict.fromkeys(WALL_SYMBOLS, WALL), "S": START, "s": START, "G": GOAL, "g": GOAL}
 OCCUPANCY = {"free": GROUND, "occupied": WALL, "unknown": WALL}
+MOVINGAI = {**dict.fromkeys(".GS", GROUND), **dict.fromkeys("@OTW", WALL)}
+PACMAN = {"%": WALL, "P": START, **dict.fromkeys((BLANK, ".", "o", "G", "1", "2", "3", "4"), GROUND)}  # 1 to 4: ghosts
 
 
 @dataclass(frozen=True)
 class Clues:
     """The facts about a grid by which a convention is chosen."""
 
-    rest: ValueCount  # the values that the user did not name
-    given: Meanings  # the user's legend
+    grid: ValueGrid
+    given: Meanings  # the meanings that are settled so far
+
+    @cached_property
+    def rest(self) -> ValueCount:
+        """The values that have no meaning yet."""
+        return self.grid.tally.without(self.given)
 
     def has(self, *values: str) -> bool:
         return any(value in self.rest for value in values)
+
+    def has_only(self, values: Meanings) -> bool:
+        return not len(self.rest.without(values))
 
     @property
     def has_wall(self) -> bool:
@@ -34,8 +55,14 @@ class Clues:
 class Convention:
     title: str
     fits: Callable[[Clues], bool]
-    meanings: Meanings
+    meanings: Meanings | Callable[[Clues], Meanings]
     advice: str = ""  # for a file that it may well misread
+    is_partial: bool = False  # it leaves the other values to the rows below
+    is_standard: bool = False  # the format itself defines it, so it is no guess and is not reported
+
+    def meanings_in(self, clues: Clues) -> Meanings:
+        meanings = self.meanings(clues) if callable(self.meanings) else self.meanings
+        return {value: meaning for value, meaning in meanings.items() if value in clues.rest}
 
 
 @dataclass(frozen=True)
@@ -47,7 +74,64 @@ class Ambiguity:
     readings: Callable[[Clues], list[Meanings]]  # the likeliest first
 
 
-def is_drawn_on_blanks(clues: Clues) -> bool:
+def conventions_for(clues: Clues) -> Iterator[tuple[Convention | Ambiguity, Clues]]:
+    """The partial rows that fit, and then the first whole one. Each comes with the clues as it found them."""
+    for row in CONVENTIONS:
+        if OTHERS in clues.given or not len(clues.rest):
+            return
+        if row.fits(clues):
+            yield row, clues
+            if isinstance(row, Ambiguity) or not row.is_partial:
+                return
+            clues = Clues(clues.grid, {**clues.given, **row.meanings_in(clues)})
+
+
+def reads_blanks(clues: Clues) -> bool:
+    """Whether empty cells have a meaning in this grid."""
+    if OTHERS in clues.given:
+        return _is_drawn_on_blanks(clues)
+    return any(isinstance(row, Convention) and BLANK in row.meanings_in(its) for row, its in conventions_for(clues))
+
+
+def _is_of(family: str) -> Callable[[Clues], bool]:
+    return lambda clues: clues.grid.family == family
+
+
+def _is_movingai(clues: Clues) -> bool:
+    """In a file with no header, only if it has the wall `@` and no other format's letters."""
+    if clues.grid.family == MOVINGAI_VALUES:
+        return not len(clues.rest.numbers)
+    return clues.has("@") and clues.has(".") and clues.has_only(MOVINGAI) and not clues.has("S", "G")
+
+
+def _is_pacman(clues: Clues) -> bool:
+    has_pacman = clues.has("P") or (clues.has("%") and not clues.has("S"))
+    return has_pacman and "%" in clues.grid.tally and clues.has_only(PACMAN)
+
+
+def _picture_meanings(clues: Clues) -> Meanings:
+    """Naming one shade settles the other, and the margin is light."""
+    light = clues.given.get("light", WALL if clues.given.get("dark") == GROUND else GROUND)
+    return {"dark": GROUND if light == WALL else WALL, "light": light, "margin": light}
+
+
+def _ldtk_meanings(clues: Clues) -> Meanings:
+    return {value: WALL if value in clues.grid.walls else GROUND for value in clues.grid.vocabulary}
+
+
+def _is_ldtk_with_walls(clues: Clues) -> bool:
+    return clues.grid.family == LDTK_VALUES and (bool(clues.grid.walls) or clues.has_wall or len(clues.grid.tally) == 1)
+
+
+def _ends(start: str, goal: str) -> Convention:
+    def fits(clues: Clues) -> bool:
+        has_goal = clues.has("G", "g") or GOAL in clues.given.values()
+        return clues.rest.count(start) == clues.rest.count(goal) == 1 and not has_goal
+
+    return Convention(f"from {start} to {goal}", fits, {start: START, goal: GOAL}, is_partial=True)
+
+
+def _is_drawn_on_blanks(clues: Clues) -> bool:
     """Whether empty cells are the ground. If the grid has another symbol for ground, they are likely mistakes."""
     has_ground = clues.has(".", "0", "1") or GROUND in clues.given.values()
     return clues.has(BLANK) and not has_ground and (clues.has_wall or not len(clues.rest.numbers))
@@ -111,9 +195,27 @@ def _minus_one_readings(clues: Clues) -> list[Meanings]:
 ZERO_AS_WALL = "costs, with 0 as a wall"
 
 CONVENTIONS: tuple[Convention | Ambiguity, ...] = (
-    Convention("ROS occupancy", lambda clues: clues.has(*OCCUPANCY), OCCUPANCY),
+    Convention("ROS occupancy", lambda clues: _is_of(ROS_VALUES)(clues) or clues.has(*OCCUPANCY), OCCUPANCY),
+    Convention("walls on a plain ground", _is_of(PICTURE_VALUES), _picture_meanings),
+    Convention("LDtk values that are named like walls", _is_ldtk_with_walls, _ldtk_meanings),
+    Ambiguity(
+        "no IntGrid layer or value is named like a wall",
+        _is_of(LDTK_VALUES),
+        lambda _: [{"0": GROUND, OTHERS: WALL}, {"0": WALL, OTHERS: GROUND}, {OTHERS: GROUND}],
+    ),
+    Convention("a warehouse", lambda clues: _is_movingai(clues) and clues.has("E"), {**MOVINGAI, "E": GROUND}),
+    Convention("Moving AI", lambda clues: _is_movingai(clues) and bool(clues.grid.family), MOVINGAI, is_standard=True),
+    Convention("Moving AI's letters", _is_movingai, MOVINGAI),
+    Convention(
+        "Pacman, with one dot", lambda clues: _is_pacman(clues) and clues.rest.count(".") == 1, {**PACMAN, ".": GOAL}
+    ),
+    Convention("Pacman", _is_pacman, PACMAN),
+    _ends("S", "E"),
+    _ends("S", "F"),
+    _ends("A", "B"),
+    Convention("a maze in lines", _is_of(MAZE_VALUES), {**SYMBOLS, BLANK: GROUND}),
     Ambiguity("-1 may be an empty cell, as in Tiled, or a wall", lambda clues: clues.has("-1"), _minus_one_readings),
-    Convention("walls drawn on an empty sheet", is_drawn_on_blanks, {**SYMBOLS, BLANK: GROUND}),
+    Convention("walls drawn on an empty sheet", _is_drawn_on_blanks, {**SYMBOLS, BLANK: GROUND}),
     Convention("0 as ground, beside a given wall", _is_zero_beside_a_given_wall, {**SYMBOLS, "0": GROUND}),
     Convention("1 alone as a wall", _is_one_alone, {**SYMBOLS, "1": WALL}),
     Ambiguity("either 0 or 1 may be the wall", _is_zero_and_one, _zero_and_one_readings),

@@ -1,11 +1,13 @@
 """A grid of values, each a symbol or a number, before any of them has a meaning."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.limits import MAX_COST, MIN_COST
 from wayscope.base.parameters import as_number
 from wayscope.world.grid import Cell, Floats, Ints
 
@@ -13,6 +15,11 @@ NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 BLANK = "blank"  # an empty cell
 ASTERISK = "asterisk"  # a cell that holds *, which in a legend stands for all other values
 SYNONYMS = {"": BLANK, "*": ASTERISK, "true": "1", "false": "0"}
+MOST_SYMBOLS = 1 << 16
+SYMBOL_STEP = 2.0**400  # in an array of floats, symbols have codes this far apart and far below any number allowed
+
+# Families of files that have conventions of their own.
+MOVINGAI_VALUES, ROS_VALUES, PICTURE_VALUES, LDTK_VALUES, MAZE_VALUES = "movingai", "ros", "picture", "ldtk", "maze"
 
 
 def value_name(text: str) -> str:
@@ -79,8 +86,13 @@ class ValueCount:
 class ValueGrid:
     tally: ValueCount
     indices: Ints  # [y, x]: the index in `tally` of each cell's value
-    locate: Callable[[Cell], tuple[int | None, int | None]]  # a cell's line and column in the file, where it has them
+    locate: Callable[[Cell], tuple[int | None, int | None]] = lambda _: (None, None)  # a cell's line and column
+    family: str = ""
     vocabulary: tuple[str, ...] = ()  # values of the format, which a legend may name though this file has none
+    names: Mapping[str, str] = field(default_factory=dict)  # what the file calls them; a legend may use these too
+    walls: tuple[str, ...] = ()  # the values that the file itself calls walls
+    # Values that stay terrains of their own whatever they cost, each with its symbol (or "") and its name.
+    terrains: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
     def cells_of(self, wanted: Ints, most: int) -> list[Cell]:
         """The first `most` cells, in reading order, whose value's index is true in `wanted`."""
@@ -98,3 +110,20 @@ def tallied(codes: Floats | Ints, symbols: Mapping[float, str]) -> tuple[ValueCo
     distinct, counts = np.unique(codes, return_counts=True)
     present = tuple(symbols[code] for code in distinct[: len(symbols)].tolist() if code in symbols)
     return ValueCount(present, distinct[len(present) :].astype(float), counts), np.searchsorted(distinct, codes)
+
+
+def tallied_by_name(places: Ints, texts: Sequence[str]) -> tuple[ValueCount, Ints]:
+    """As `tallied`, for a grid whose cells are places in `texts`."""
+    counts = np.bincount(places.ravel(), minlength=len(texts))
+    used = np.flatnonzero(counts)
+    names = [value_name(texts[place]) for place in used.tolist()]
+    numbers = sorted({float(name) for name in names if NUMBER.fullmatch(name)})
+    for number in numbers:
+        if number and not MIN_COST <= abs(number) <= MAX_COST:
+            raise WayscopeError(f"a cost must be from {MIN_COST:g} to {MAX_COST:g}, not {quoted(number)}")
+    symbols = tuple(dict.fromkeys(name for name in names if not NUMBER.fullmatch(name)))
+    index_of = {name: index for index, name in enumerate((*symbols, *map(number_name, numbers)))}
+    indices = np.zeros(len(texts), np.min_scalar_type(len(index_of)))
+    indices[used] = [index_of[name] for name in names]
+    totals = np.bincount(indices[used], counts[used]).astype(np.int64)
+    return ValueCount(symbols, np.array(numbers), totals), indices[places]

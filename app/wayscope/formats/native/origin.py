@@ -18,6 +18,7 @@ from wayscope.formats.native.scalars import as_cell, as_cost, as_mapping, in_quo
 from wayscope.formats.native.terrain import cost_of, read_symbol
 from wayscope.formats.parsing.yaml_tree import MAPPING, SCALAR, YamlNode
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.level import Edge
 from wayscope.world.map import Map
 from wayscope.world.origin import Extent, Origin, SourceTerrain, palette_of
 from wayscope.world.terrain import BUILT_IN, Legend, Terrain
@@ -177,7 +178,7 @@ def seen_from(folder: Path, file: Path) -> str | None:
 def read_origin(node: YamlNode | None, kinds: Ints, legend: Legend, unpacker: Unpacker) -> Origin | None:
     if node is None:
         return None
-    given = node.fields("imported", ("file", "walls", "costs", "corner", *EDIT_KEYS), required=("file",))
+    given = node.fields("imported", ("file", "walls", "costs", "corner", "barred", *EDIT_KEYS), required=("file",))
     name = given["file"].text("the imported file")
     if not name or "\0" in name:
         raise given["file"].mismatch("the imported file", "the name of a file")
@@ -189,7 +190,15 @@ def read_origin(node: YamlNode | None, kinds: Ints, legend: Legend, unpacker: Un
     corner = read_cell(given["corner"], "corner") if "corner" in given else (0, 0)
     terrain = read_source_terrain(given, corner, kinds, legend, unpacker)
     file = anchored(node.source.path.parent / name)
-    return Origin(file, rules("walls"), rules("costs"), corner, terrain, edits_unknown=terrain is None)
+    barred = frozenset(map(_read_move, given["barred"].items("barred") if "barred" in given else ()))
+    return Origin(file, rules("walls"), rules("costs"), corner, terrain, terrain is None, barred)
+
+
+def _read_move(node: YamlNode) -> Edge:
+    numbers = [item.whole("barred") for item in node.items("a barred move")]
+    if len(numbers) != 4:
+        raise node.error("a barred move must be [x, y, other x, other y]")
+    return (numbers[0], numbers[1]), (numbers[2], numbers[3])
 
 
 def is_source_newer(origin: Origin, saved: Path) -> bool:
@@ -219,5 +228,8 @@ def origin_lines(world: Map, folder: Path | None) -> Iterator[str]:
             yield f"  {key}: [{', '.join(map(in_quotes, rules))}]"
     if origin.corner != (0, 0):
         yield f"  corner: {as_cell(origin.corner)}"
+    if origin.barred:
+        yield "  barred:"
+        yield from (f"    - {[*first, *second]}" for first, second in sorted(origin.barred))
     if origin.terrain:
         yield from edit_lines(origin.terrain, origin.corner, world.kinds, world.legend)

@@ -5,27 +5,36 @@ from wayscope.base.parameters import Number, as_number
 from wayscope.formats.format import ReadOptions
 from wayscope.formats.legend.given import read_legend, read_value
 
-THRESHOLD = Number("threshold", "A pixel darker than this is a wall", 0.5, 0, 1, slider_most=1)
+THRESHOLD = Number("threshold", "A pixel darker than this is dark", 0.5, 0, 1, slider_most=1)
 
 
 def read_options(
-    agents: object, legend: object, wall: object, walls: object, costs: object, threshold: object
+    agents: object,
+    legend: object,
+    wall: object,
+    walls: object,
+    costs: object,
+    threshold: object,
+    cell: object,
+    level: object,
 ) -> ReadOptions:
     read_legend(legend, wall)  # refuses a value that both name
     return ReadOptions(
-        agents=None if agents is None else _agent_count(agents),
+        agents=None if agents is None else _count("the number of agents", agents),
         legend=read_legend(legend) or None,
         wall=None if wall is None else read_value(wall),
         walls=_rules("walls", walls, "layer:Collision"),
         costs=_rules("costs", costs, "property:cost"),
         threshold=None if threshold is None else float(THRESHOLD.read(threshold)),
+        cell=None if cell is None else _count("the pixels along a cell's side", cell),
+        level=None if level is None else str(level),
     )
 
 
-def _agent_count(given: object) -> int:
+def _count(what: str, given: object) -> int:
     count = as_number(given)
-    if not (count >= 1 and count.is_integer()):
-        raise WayscopeError(f"the number of agents must be a whole number from 1, not {quoted(given)}")
+    if not (1 <= count < 2**63 and count.is_integer()):
+        raise WayscopeError(f"{what} must be a whole number from 1, not {quoted(given)}")
     return int(count)
 
 

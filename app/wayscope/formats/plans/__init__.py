@@ -12,6 +12,7 @@ from wayscope.base.files import FilePath
 from wayscope.formats.parsing.source import Source
 from wayscope.formats.plans import eecbs, own_csv, own_json, visualizer
 from wayscope.formats.plans.cells import check_length
+from wayscope.formats.unread import refuse_unread_format
 
 __all__ = ["PLAN_EXTENSIONS", "plan_from", "plan_writer", "read_plan"]
 
@@ -35,6 +36,7 @@ def read_plan(file: FilePath) -> GivenPlan:
 
 
 def plan_from(source: Source) -> GivenPlan:
+    refuse_unread_format(source)
     source.check_is_text()
     for opening, read in READERS:
         if opening.search(source.head):

@@ -9,15 +9,13 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_COST, MIN_COST
 from wayscope.formats.legend.conventions import SYMBOLS
-from wayscope.formats.legend.values import BLANK, value_name
+from wayscope.formats.legend.values import BLANK, MOST_SYMBOLS, SYMBOL_STEP, value_name
 from wayscope.world.grid import Floats
 
 # A grid is one array of floats. A number is its own code, and symbols have codes far below any number that is allowed.
-MOST_SYMBOLS = 1 << 16
-SYMBOL_STEP = 2.0**400
 EMPTY = -MOST_SYMBOLS * SYMBOL_STEP  # the code of the first symbol
 BAD_NUMBER = math.nan
 
@@ -55,6 +53,13 @@ def fields_of(line: str, separator: str) -> Sequence[str]:
         with suppress(csv.Error):  # after a plain split, the error points at the stray quote
             return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
     return line.split(None if separator == SPACES else separator)
+
+
+def why_not_a_cost(field: str) -> str:
+    """For a field whose code is BAD_NUMBER."""
+    if THOUSANDS.fullmatch(field):
+        return f"{quoted(field)} may be {field.replace(',', '')} or {field.replace(',', '.')}: write one of those"
+    return f"a cost must be from {MIN_COST:g} to {MAX_COST:g}, not {quoted(field)}: write a wall as #"
 
 
 class Codes(dict[str, float]):

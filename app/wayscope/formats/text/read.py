@@ -4,20 +4,40 @@ from dataclasses import replace
 
 import numpy as np
 
-from wayscope.base.errors import quoted
-from wayscope.base.limits import MAX_COST, MIN_COST
 from wayscope.base.prose import counted
 from wayscope.formats.format import Reading, ReadOptions
 from wayscope.formats.legend.applying import apply_legend
-from wayscope.formats.legend.conventions import Clues, is_drawn_on_blanks
+from wayscope.formats.legend.conventions import Clues, reads_blanks
 from wayscope.formats.legend.given import Meanings
 from wayscope.formats.legend.values import BLANK, ValueGrid, tallied
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, THOUSANDS
+from wayscope.formats.text.brackets import is_in_brackets, read_rows_in_brackets
+from wayscope.formats.text.fields import EMPTY, NO_SEPARATOR, SPACES, why_not_a_cost
+from wayscope.formats.text.lines import is_drawn_in_lines, read_maze
 from wayscope.formats.text.table import TextTable, read_table
 
 
 def read_text_grid(source: Source, options: ReadOptions) -> Reading:
+    read = _from_lines if is_drawn_in_lines(source) else _from_brackets if is_in_brackets(source) else _from_table
+    return read(source, options)
+
+
+def _from_lines(source: Source, options: ReadOptions) -> Reading:
+    maze = read_maze(source)
+    world, legend, notes = apply_legend(source, maze.values, options.meanings)
+    world = world.changed(level=maze.level, geometry=world.geometry.changed(moves=4))
+    notes.append(f"The lines are {counted(len(maze.level.fences), 'fence')}, and there are 4 moves.")
+    return Reading(world, tuple(notes), options, legend=legend)
+
+
+def _from_brackets(source: Source, options: ReadOptions) -> Reading:
+    given = options.meanings
+    grid, on_rows = read_rows_in_brackets(source, list(given))
+    world, legend, notes = apply_legend(source, grid, given)
+    return Reading(world, (*on_rows, *notes), options, legend=legend)
+
+
+def _from_table(source: Source, options: ReadOptions) -> Reading:
     given = options.meanings
     table = read_table(source, given)
     _refuse_bad_numbers(table)
@@ -38,12 +58,7 @@ def _refuse_bad_numbers(table: TextTable) -> None:
     if not bad.any():
         return
     y, x = divmod(int(bad.argmax()), bad.shape[1])
-    field = table.field(x, y)
-    if THOUSANDS.fullmatch(field):
-        cause = f"{quoted(field)} may be {field.replace(',', '')} or {field.replace(',', '.')}: write one of those"
-    else:
-        cause = f"a cost must be from {MIN_COST:g} to {MAX_COST:g}, not {quoted(field)}: write a wall as #"
-    raise table.source.error(cause, *table.locate((x, y)))
+    raise table.source.error(why_not_a_cost(table.field(x, y)), *table.locate((x, y)))
 
 
 def _with_even_rows(table: TextTable, given: Meanings) -> TextTable:
@@ -53,8 +68,7 @@ def _with_even_rows(table: TextTable, given: Meanings) -> TextTable:
         return table
     has_holes = (empty[:, :-1] & ~empty[:, 1:]).any()
     only_short_rows = table.separator in (NO_SEPARATOR, SPACES) and not has_holes
-    clues = Clues(_value_grid(table).tally.without(given), given)
-    if BLANK in given or (is_drawn_on_blanks(clues) and not only_short_rows):
+    if BLANK in given or (reads_blanks(Clues(_value_grid(table), given)) and not only_short_rows):
         cells = counted(int(empty.sum()), "empty cell")
         return table.cut(0, 0, f"Found {cells}. The map ends at the outermost cells that are filled in.")
     kept = ~empty.all(axis=1)

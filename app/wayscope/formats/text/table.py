@@ -73,6 +73,7 @@ WORD = re.compile(r"(?!inf|(?:wall|true|false)\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^
 FENCE = "```"  # round a grid that was copied from Markdown
 BLANKS = ',;"\t '  # all that an empty row of a spreadsheet holds
 SAMPLE_ROWS = 30
+MOST_TITLE_LINES = 20  # above a drawing or an array
 MOST_FIELDS = 2 * MAX_CELLS  # room for headings and margins
 LIST_WIDTH = 23  # the letters over a wider sheet include X and Y too
 LIST_HEADINGS = ({"x", "y"}, {"row", "col"}, {"row", "column"})

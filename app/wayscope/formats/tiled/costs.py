@@ -7,9 +7,10 @@ import numpy as np
 from wayscope.base.errors import WayscopeError, quoted, some_names
 from wayscope.formats.native.terrain import is_symbol
 from wayscope.formats.tiled.cover import covered
-from wayscope.formats.tiled.model import Layer, MapObject, Properties, TiledMap
+from wayscope.formats.tiled.model import Layer, MapObject, Properties, TiledMap, value_of
 from wayscope.formats.tiled.names import TILESET, WALLS
-from wayscope.formats.tiled.rules import NONE, PICKERS, cells_of_layers, check_property, layers_called, split_rule
+from wayscope.formats.tiled.rules import NONE, cells_picked, check_property, layers_called, split_rule, whole_layers
+from wayscope.formats.tiled.shapes import shapes_of
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.terrain import (
@@ -23,7 +24,7 @@ from wayscope.world.terrain import (
     read_cost,
 )
 
-COST_RULES = ("property:NAME", "layer:NAME=COST", "class:NAME=COST", "tiles:ID,ID=COST", NONE)
+COST_RULES = ("property:NAME", "layer:NAME=COST", "class:NAME=COST", "name:NAME=COST", "tiles:ID,ID=COST", NONE)
 
 
 class TiledTerrain:
@@ -64,14 +65,14 @@ class TiledTerrain:
         name, equals, cost = (part.strip() for part in rest.rpartition("="))
         if kind == "property":
             check_property(self.tiled, rest.lower())
-            self._paint_property(self.tiled.layers, rest.lower())
+            self._paint_property([layer for layer in self.tiled.layers if layer.name != WALLS], rest.lower())
         elif equals:
             try:
                 stock = next((one for one in STOCK if one.name == cost.lower()), None)
                 terrain = stock or Terrain("", read_cost(cost), name * (kind != "tiles"))
             except WayscopeError as error:
                 raise self.tiled.source.error(f"{quoted(rule)}: {error}") from None
-            self.cells[PICKERS[kind](self.tiled, name)] = self._place(terrain)
+            self.cells[cells_picked(self.tiled, kind, name)] = self._place(terrain)
         elif kind == "layer" and self._has_costs(layers := layers_called(self.tiled, rest)):
             self._paint_property(layers, "cost")
         elif kind != NONE:
@@ -84,7 +85,8 @@ class TiledTerrain:
     def _paint_property(self, layers: Sequence[Layer], name: str) -> None:
         for layer in layers:
             if (place := self._priced(layer.properties, name, layer.name)) is not None:
-                self.cells[cells_of_layers(self.tiled, [layer])] = place
+                picked = whole_layers(self.tiled, [layer])
+                self.cells[picked.cells | covered(self.tiled, shapes_of(self.tiled, picked.objects))] = place
             places = {}
             for gid in sorted(layer.used & self.tiled.tiles.keys()):
                 tile = self.tiled.tiles[gid]
@@ -99,15 +101,15 @@ class TiledTerrain:
                 if (place := self._priced(self.tiled.properties_of(one), name, self.tiled.kind_of(one))) is not None:
                     objects.setdefault(place, []).append((layer, one))
             for place, some in objects.items():
-                self.cells[covered(self.tiled, some)] = place
+                self.cells[covered(self.tiled, shapes_of(self.tiled, some))] = place
 
     def _priced(self, properties: Properties, name: str, called: str) -> int | None:
-        if name not in properties:
+        if (value := value_of(properties, name)) is None:
             return None
         try:
-            return self._place(Terrain("", read_cost(properties[name]), called.strip()))
+            return self._place(Terrain("", read_cost(value), called.strip()))
         except WayscopeError:
-            self.unusable[properties[name][:20]] = None
+            self.unusable[value[:20]] = None
             return None
 
     def _place(self, terrain: Terrain) -> int:

@@ -1,12 +1,12 @@
-"""Finds the cells that objects cover: those whose centres are inside, or those that a thin object crosses."""
+"""Finds the cells that shapes cover: those whose centres are inside, or those that a thin shape crosses."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
 from wayscope.formats.tiled.frame import Frame
-from wayscope.formats.tiled.model import Layer, MapObject, TiledMap
+from wayscope.formats.tiled.model import TiledMap
+from wayscope.formats.tiled.shapes import Shape
 from wayscope.world.grid import Floats, Ints
 
 MAX_CROSSINGS = 20_000_000  # of outlines with rows of cells
@@ -14,57 +14,21 @@ SAMPLES_A_CELL = 4
 THIN = 0.99  # cells
 SHORTEST_STRIP = 8  # cells of outline
 NUDGE = np.array([1e-4, 3e-4])  # pixels: settles which cell has a line that runs along an edge
-ANGLES = (np.arange(128) + 0.5) * math.tau / 128
-CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1)
-SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
-def outline(tiled: TiledMap, layer: Layer, one: MapObject) -> Floats:
-    """The object's corners, as pixels of the picture."""
-    frame = tiled.frame
-    size = np.array(one.size)
-    anchor = frame.from_object(one.position)
-    if one.shape == "tile":
-        corners = _tile_corners(tiled, one)
-    elif one.shape == "point" or not (one.points or size.any()):
-        corners = np.zeros((1, 2))
-    else:
-        radii = size / 2 if one.shape == "ellipse" else np.full(2, size.min() / 2)
-        rounded = size / 2 + CIRCLE * radii + np.sign(CIRCLE) * (size / 2 - radii)
-        own = np.array(one.points) if one.points else rounded if one.shape in ("ellipse", "capsule") else SQUARE * size
-        corners = frame.from_object(own + one.position) - anchor
-    cos = math.cos(math.radians(one.rotation))
-    sin = math.sin(math.radians(one.rotation))
-    return np.asarray(corners @ np.array([[cos, sin], [-sin, cos]]) + anchor + layer.offset)
-
-
-def _tile_corners(tiled: TiledMap, one: MapObject) -> Floats:
-    tileset = tiled.tileset_of(one.gid)
-    size = np.array(one.size if any(one.size) or not tileset else tileset.tile_size)
-    alignment = tileset.alignment if tileset else "unspecified"
-    if alignment == "unspecified":
-        alignment = "bottom" if tiled.frame.orientation == "isometric" else "bottomleft"
-    x = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
-    y = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
-    return np.asarray((SQUARE - (x, y)) * size + (tileset.offset if tileset else (0, 0)), float)
-
-
-def covered(tiled: TiledMap, objects: Iterable[tuple[Layer, MapObject]]) -> Ints:
+def covered(tiled: TiledMap, shapes: Iterable[Shape]) -> Ints:
     """True at [y, x] for each cell that any of them covers."""
     frame = tiled.frame
     work = 0
     cells = np.zeros((frame.height, frame.width), bool)
     lines = cells.T if frame.shifts_columns else cells
     changes = np.zeros((lines.shape[0], lines.shape[1] + 1), np.int32)  # 1 where a span starts, -1 after its end
-    for layer, one in objects:
-        if one.shape == "text":
-            continue
-        corners = outline(tiled, layer, one)
+    for corners, is_line, layer_name in shapes:
         sides = np.abs(np.diff(frame.places(corners), axis=0)).max(axis=1)
         work += np.minimum(sides, frame.width + frame.height).sum()
         if work > MAX_CROSSINGS:
-            raise tiled.source.error(f"layer '{layer.name}': outlines are past the limit of {MAX_CROSSINGS:,} cells")
-        if one.shape != "polyline":
+            raise tiled.source.error(f"layer '{layer_name}': outlines are past the limit of {MAX_CROSSINGS:,} cells")
+        if not is_line:
             rows, starts, ends = _spans(frame, corners + NUDGE)
             np.add.at(changes, (rows, starts), np.int32(1))
             np.add.at(changes, (rows, ends), np.int32(-1))

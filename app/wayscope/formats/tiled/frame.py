@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 
-GRID_OF = {"orthogonal": "square", "isometric": "iso", "staggered": "iso", "hexagonal": "hex"}
+# An oblique map is an orthogonal one that Tiled shears as it draws, so its cells and objects are placed as in one.
+GRID_OF = {"orthogonal": "square", "oblique": "square", "isometric": "iso", "staggered": "iso", "hexagonal": "hex"}
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,9 @@ class Frame:
 
     @cached_property
     def box(self) -> Floats:
-        """The size of the box round a cell. Tiled rounds it down to even numbers where it staggers."""
-        return np.array([size & ~1 if self.staggers else size for size in self.tile_size], float)
+        """The size of the box round a cell. Where it staggers, Tiled rounds it down so that the two tips are alike."""
+        sides = (self.hex_side, 0) if self.shifts_columns else (0, self.hex_side)
+        return np.asarray(self.tile_size - np.subtract(self.tile_size, sides) % 2 * self.staggers, float)
 
     def centres(self, cells: ArrayLike) -> Floats:
         """The pixel at the centre of each cell. A tile's picture stands on the bottom left of the `box` round it."""

@@ -1,4 +1,4 @@
-"""Reads the objects that mark agents and traps in a Tiled map."""
+"""Reads the objects that mark agents, traps and our own fences in a Tiled map."""
 
 import re
 from collections.abc import Iterator
@@ -9,11 +9,13 @@ import numpy as np
 from wayscope.base.errors import WayscopeError, quoted, some_names
 from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.parameters import as_number
-from wayscope.formats.tiled.cover import outline
+from wayscope.formats.tiled.edges import moves_across
 from wayscope.formats.tiled.model import Layer, MapObject, TiledMap
-from wayscope.formats.tiled.names import AGENTS, TRAPS
+from wayscope.formats.tiled.names import AGENTS, FENCE, FENCES, TRAPS
+from wayscope.formats.tiled.shapes import outline
 from wayscope.world.agent import Agent, default_name
 from wayscope.world.grid import Cell
+from wayscope.world.level import Edge
 from wayscope.world.map import Map
 from wayscope.world.traps import Trap, Traps
 
@@ -102,6 +104,17 @@ def read_traps(tiled: TiledMap, world: Map) -> tuple[Traps, list[str]]:
     rows = np.array(list(timings.values()), np.int64).reshape(-1, 3)
     notes = [f"Traps that lie off the map are left out: {outside:,}."] if outside else []
     return Traps().with_timings(np.array(list(timings), np.int64), rows), notes
+
+
+def read_our_fences(tiled: TiledMap) -> set[Edge] | None:
+    """The moves that our own layer bars, if there is one. Each of its lines joins the centres of two cells."""
+    layers = [layer for layer in tiled.layers if layer.name == FENCES]
+    lines = [(layer, one) for layer in layers for one in layer.objects if len(one.points) == 2]
+    barred = set()
+    for is_fence in (True, False):
+        ends = [outline(tiled, layer, one)[::-1] for layer, one in lines if (one.kind == FENCE) == is_fence]
+        barred |= moves_across(tiled, tiled.frame.cells_at(np.reshape(ends, (-1, 2))).reshape(-1, 4), is_fence)
+    return barred if layers else None
 
 
 def _objects(tiled: TiledMap, our_layer: str) -> list[tuple[Layer, MapObject]]:

@@ -1,7 +1,7 @@
 """A Tiled map as plain data, the same from XML or JSON: enough to find its walls and to draw its artwork."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY, TURNED_120 = 1 << 31, 1 << 30,
 ID_BITS = TURNED_120 - 1
 
 Properties = Mapping[str, str]  # by name in lower case. Values are text as a .tmx has them, such as "true" or "2.5"
+FALSE = ("", "false", "0", "0.0", "no")
 Point = tuple[float, float]
 
 
@@ -36,7 +37,8 @@ class MapObject:
     points: tuple[Point, ...]  # of a polygon or polyline, from `position`
     gid: int  # of a tile, with its flags
     visible: bool
-    properties: Properties
+    properties: Properties  # its own and its template's: see TiledMap.properties_of
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Tile:
     shapes: tuple[MapObject, ...]  # for collision
     image: Picture | None  # in a collection of images
     part: tuple[int, int, int, int]  # x, y, width and height in that image; a size of 0 is all of it
+    image_size: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,8 @@ class Tileset:
     alignment: str  # of its tiles as objects
     image: Picture | None
     tiles: Mapping[int, Tile]  # by their ids in this set: only those that the file describes
+    fills_cell: bool = False  # in a tile layer, its tiles are drawn at the size of the map's
+    keeps_shape: bool = False  # a tile that is drawn at another size is fitted, not stretched
     fault: str = ""  # why its file could not be read
 
 
@@ -77,6 +82,7 @@ class Layer:
     gids: Ints | None = None  # of a tile layer: [y, x] over the whole frame, with flags; 0 is no tile
     objects: tuple[MapObject, ...] = ()
     image: Picture | None = None
+    draws_by_index: bool = False  # objects are drawn as listed, and not from the top down
 
     @property
     def ids(self) -> Ints:
@@ -102,7 +108,8 @@ class TiledMap:
     tilesets: tuple[Tileset, ...]  # by first gid
     properties: Properties
     notes: tuple[str, ...]  # on files that are missing
-    external: tuple[Path, ...] = ()  # its tilesets and templates
+    external: tuple[Path, ...] = ()  # its tilesets, templates and project
+    classes: Mapping[str, Properties] = field(default_factory=dict)  # the defaults of each, from the project
 
     @property
     def pictures(self) -> list[Path]:
@@ -136,8 +143,21 @@ class TiledMap:
 
     def properties_of(self, one: MapObject) -> Properties:
         tile = self.tiles.get(one.gid & ID_BITS)
-        return {**tile.properties, **one.properties} if tile else one.properties
+        return {**self.classes.get(one.kind, {}), **(tile.properties if tile else {}), **one.properties}
+
+    def size_of(self, gid: int) -> tuple[int, int]:
+        """Of a tile's picture, in pixels."""
+        tile, tileset = self.tiles.get(gid & ID_BITS), self.tileset_of(gid)
+        sizes = (tile and tile.part[2:], tile and tile.image_size, tileset and tileset.tile_size)
+        return next((size for size in sizes if size and all(size)), self.frame.tile_size)
 
     def kind_of(self, one: MapObject) -> str:
         tile = self.tiles.get(one.gid & ID_BITS)
         return one.kind or (tile.kind if tile else "")
+
+
+def value_of(properties: Properties, name: str) -> str | None:
+    """A property's value. The name of a class's member is enough without its owner's."""
+    if name in properties:
+        return properties[name]
+    return next((value for key, value in properties.items() if key.endswith(f".{name}")), None)

@@ -1,32 +1,42 @@
-"""Rules such as `layer:Collision`, the cells that they pick, and the names that mean a wall."""
+"""Rules such as `layer:Collision`, and the cells and edges that they pick."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from wayscope.base.errors import quoted, unknown
 from wayscope.base.parameters import as_number
+from wayscope.formats.legend.wall_names import mentions_walls
 from wayscope.formats.parsing.source import FileError
-from wayscope.formats.tiled.cover import covered, outline
-from wayscope.formats.tiled.model import ID_BITS, Layer, MapObject, Properties, Tile, TiledMap
+from wayscope.formats.tiled.cover import covered
+from wayscope.formats.tiled.edges import fences_along, has_sides, moves_across, one_way_sides
+from wayscope.formats.tiled.model import FALSE, ID_BITS, Layer, MapObject, Properties, Tile, TiledMap, value_of
+from wayscope.formats.tiled.shapes import SQUARE, Shape, collision_shapes, outline, shapes_of
 from wayscope.world.grid import Ints
+from wayscope.world.level import Edge
 
-COLLISION = r"collisions?|collides?|colliders?|collidable|solids?|blocked|blocking|blockers?|impassable|unwalkable"
-WALL = rf"{COLLISION}|walls?|obstacles?"
 SMALL = 1.01  # tiles, across and down
 
 
-def words_of(name: str) -> str:
-    """The lower-case words of a name, so that `isSolid`, `is_solid` and `Solid 2` are all "solid"."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return " ".join(word for word in words if word not in ("is", "layer", "tiles"))
+@dataclass
+class Picked:
+    """What a rule picks."""
+
+    cells: Ints  # true at [y, x]
+    objects: list[tuple[Layer, MapObject]] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    barred: set[Edge] = field(default_factory=set)
 
 
-def mentions_walls(name: str) -> bool:
-    words = words_of(name)
-    return bool(re.search(rf"\b({WALL})\b", words)) and not re.search(r"\b(no|non|not)\b", words)
+@dataclass
+class Obstacles:
+    walls: Ints  # true at [y, x]
+    barred: frozenset[Edge]
+
+    @property
+    def edge_count(self) -> int:
+        return len(set(map(frozenset, self.barred)))
 
 
 def label_of(tiled: TiledMap, one: MapObject) -> str:
@@ -55,6 +65,7 @@ def _is_small(tiled: TiledMap, layer: Layer, one: MapObject) -> bool:
 
 NONE = "none"
 WALLS_IN = "walls-in"
+SIDES = "sides"
 WALL_RULES = (
     "layer:NAME",
     f"{WALLS_IN}:NAME",
@@ -63,10 +74,10 @@ WALL_RULES = (
     "class:NAME",
     "tiles:ID,ID",
     "shapes",
+    SIDES,
     "empty",
     NONE,
 )
-FALSE = ("", "false", "0", "0.0", "no")
 
 
 def split_rule(tiled: TiledMap, rule: str, forms: Sequence[str], what: str) -> tuple[str, str]:
@@ -80,14 +91,33 @@ def split_rule(tiled: TiledMap, rule: str, forms: Sequence[str], what: str) -> t
     return kind, rest.strip()
 
 
-def wall_cells(tiled: TiledMap, rules: Iterable[str]) -> Ints:
-    """True at [y, x] where any of the rules makes a wall."""
-    cells = no_cells(tiled)
-    for rule in rules:
-        kind, rest = split_rule(tiled, rule, WALL_RULES, "walls")
-        if kind != NONE:
-            cells |= PICKERS[kind](tiled, rest)
-    return cells
+def obstacles(tiled: TiledMap, rules: Iterable[str]) -> Obstacles:
+    """The walls and the barred moves that any of the rules makes. A line along the edges of cells is a fence."""
+    parts = [split_rule(tiled, rule, WALL_RULES, "walls") for rule in rules]
+    reads_sides = any(kind == SIDES for kind, _ in parts)
+    walls = no_cells(tiled)
+    barred: set[Edge] = set()
+    for picked in (PICKERS[kind](tiled, rest) for kind, rest in parts if kind != NONE):
+        solid = [pair for pair in picked.objects if not (reads_sides and has_sides(tiled.properties_of(pair[1])))]
+        fences, shapes = fences_along(tiled, [*picked.shapes, *shapes_of(tiled, solid)])
+        walls |= picked.cells | covered(tiled, shapes) if shapes else picked.cells
+        barred |= picked.barred | moves_across(tiled, fences, both_ways=True)
+    return Obstacles(walls, frozenset(barred))
+
+
+def cells_picked(tiled: TiledMap, kind: str, name: str) -> Ints:
+    """True at [y, x] for each cell that a rule picks, or that one of its lines passes through."""
+    picked = PICKERS[kind](tiled, name)
+    return np.asarray(picked.cells | covered(tiled, shapes_of(tiled, picked.objects)))
+
+
+def wall_layers(tiled: TiledMap, rules: Iterable[str]) -> dict[Layer, list[MapObject]]:
+    """The layers that the rules name, each with those of its objects that are walls."""
+    found: dict[Layer, list[MapObject]] = {}
+    for kind, rest in (split_rule(tiled, rule, WALL_RULES, "walls") for rule in rules):
+        for layer in layers_called(tiled, rest) if kind in ("layer", WALLS_IN) else ():
+            found.setdefault(layer, []).extend(layer.objects if kind == "layer" else split_objects(tiled, layer)[0])
+    return found
 
 
 def objects_left_out(tiled: TiledMap, rules: Iterable[str]) -> list[str]:
@@ -129,22 +159,21 @@ def not_found(tiled: TiledMap, kind: str, name: str, known: Iterable[str]) -> Fi
 
 def all_properties(tiled: TiledMap) -> list[Properties]:
     owners: tuple[Tile | Layer, ...] = (*tiled.tiles.values(), *tiled.layers)
-    return [one.properties for one in owners] + [one.properties for _, one in tiled.objects()]
+    return [one.properties for one in owners] + [tiled.properties_of(one) for _, one in tiled.objects()]
 
 
 def check_property(tiled: TiledMap, name: str) -> None:
-    known = dict.fromkeys(key for properties in all_properties(tiled) for key in properties)
-    if name not in known:
+    known = {key: "" for properties in all_properties(tiled) for key in properties}
+    if value_of(known, name) is None:
         raise not_found(tiled, "property", name, known)
 
 
-def cells_of_layers(tiled: TiledMap, layers: Sequence[Layer]) -> Ints:
-    objects = [(layer, one) for layer in layers for one in layer.objects]
-    cells = covered(tiled, objects) if objects else no_cells(tiled)
+def whole_layers(tiled: TiledMap, layers: Sequence[Layer]) -> Picked:
+    cells = no_cells(tiled)
     for layer in layers:
         if layer.gids is not None:
             cells |= layer.ids != 0
-    return cells
+    return Picked(cells, [(layer, one) for layer in layers for one in layer.objects])
 
 
 def cells_of_tiles(tiled: TiledMap, gids: Iterable[int]) -> Ints:
@@ -161,64 +190,97 @@ def _check_tilesets(tiled: TiledMap, need: str) -> None:
         raise tiled.source.error(f"to find {need}, its tileset is needed: {fault}")
 
 
-def _by_layer(tiled: TiledMap, name: str) -> Ints:
-    return cells_of_layers(tiled, layers_called(tiled, name))
+def _by_layer(tiled: TiledMap, name: str) -> Picked:
+    return whole_layers(tiled, layers_called(tiled, name))
 
 
-def _by_walls_in(tiled: TiledMap, name: str) -> Ints:
+def _by_walls_in(tiled: TiledMap, name: str) -> Picked:
     layers = [replace(layer, objects=tuple(split_objects(tiled, layer)[0])) for layer in layers_called(tiled, name)]
-    return cells_of_layers(tiled, layers)
+    return whole_layers(tiled, layers)
 
 
-def _by_name(tiled: TiledMap, name: str) -> Ints:
+def _by_name(tiled: TiledMap, name: str) -> Picked:
     objects = [(layer, one) for layer, one in tiled.objects() if one.name.strip().lower() == name.lower()]
     if not objects:
         raise not_found(tiled, "object", name, (one.name for _, one in tiled.objects()))
-    return covered(tiled, objects)
+    return Picked(no_cells(tiled), objects)
 
 
-def _by_property(tiled: TiledMap, text: str) -> Ints:
+def _by_property(tiled: TiledMap, text: str) -> Picked:
     name, equals, wanted = (part.strip() for part in text.lower().partition("="))
     check_property(tiled, name)
 
     def holds(properties: Properties) -> bool:
-        if name not in properties:
+        if (value := value_of(properties, name)) is None:
             return False
-        value = properties[name].strip().lower()
+        value = value.strip().lower()
         if not equals or wanted in ("true", "false"):
             return (value in FALSE) == (wanted == "false")
         return value == wanted or as_number(value) == as_number(wanted)
 
-    cells = cells_of_tiles(tiled, (gid for gid, tile in tiled.tiles.items() if holds(tile.properties)))
-    cells |= cells_of_layers(tiled, [layer for layer in tiled.layers if holds(layer.properties)])
-    objects = [(layer, one) for layer, one in tiled.objects() if holds(tiled.properties_of(one))]
-    return cells | covered(tiled, objects) if objects else cells
+    picked = whole_layers(tiled, [layer for layer in tiled.layers if holds(layer.properties)])
+    picked.cells |= cells_of_tiles(tiled, (gid for gid, tile in tiled.tiles.items() if holds(tile.properties)))
+    picked.objects += [(layer, one) for layer, one in tiled.objects() if holds(tiled.properties_of(one))]
+    return picked
 
 
-def _by_class(tiled: TiledMap, name: str) -> Ints:
+def _by_class(tiled: TiledMap, name: str) -> Picked:
     gids = [gid for gid, tile in tiled.tiles.items() if tile.kind.lower() == name.lower()]
     objects = [(layer, one) for layer, one in tiled.objects() if tiled.kind_of(one).lower() == name.lower()]
     if not gids and not objects:
         known = [tile.kind for tile in tiled.tiles.values()] + [one.kind for _, one in tiled.objects()]
         raise not_found(tiled, "class", name, known)
-    return np.asarray(cells_of_tiles(tiled, gids) | covered(tiled, objects))
+    return Picked(cells_of_tiles(tiled, gids), objects)
 
 
-def _by_tiles(tiled: TiledMap, text: str) -> Ints:
+def _by_tiles(tiled: TiledMap, text: str) -> Picked:
     numbers = [as_number(part) for part in text.split(",")]
     if not all(1 <= number < 2**32 and number.is_integer() for number in numbers):
         raise tiled.source.error(f"tiles must be global tile ids from 1, as in tiles:3,17, not {quoted(text)}")
-    return cells_of_tiles(tiled, (int(number) & ID_BITS for number in numbers))
+    gids = {int(number) & ID_BITS for number in numbers}
+    return Picked(cells_of_tiles(tiled, gids), [pair for pair in tiled.objects() if pair[1].gid & ID_BITS in gids])
 
 
-def _by_shapes(tiled: TiledMap, _: str) -> Ints:
-    gids = [gid for gid, tile in tiled.tiles.items() if tile.shapes]
+def _by_shapes(tiled: TiledMap, _: str) -> Picked:
+    """In a tile layer, any shape makes the cell a wall, unless all are lines along its edges."""
+    gids = {gid for gid, tile in tiled.tiles.items() if tile.shapes}
     if not gids:
         _check_tilesets(tiled, "collision shapes")
-    return cells_of_tiles(tiled, gids)
+    fenced = {gid for gid in gids if _fences_of_tile(tiled, gid) is not None}
+    picked = Picked(cells_of_tiles(tiled, gids - fenced))
+    for layer in tiled.layers:
+        if layer.gids is not None and layer.used & fenced:
+            for gid in np.unique(layer.gids[np.isin(layer.ids, list(fenced))]).tolist():  # with each of its flips
+                cells = np.tile(np.argwhere(layer.gids == gid)[:, ::-1], 2)
+                rows = cells[:, None] + np.asarray(_fences_of_tile(tiled, gid))
+                picked.barred |= moves_across(tiled, rows.reshape(-1, 4), both_ways=True)
+        for one in layer.objects:
+            if one.gid & ID_BITS in gids:
+                picked.shapes += collision_shapes(tiled, one.gid, outline(tiled, layer, one), layer.name)
+    return picked
 
 
-PICKERS: dict[str, Callable[[TiledMap, str], Ints]] = {
+def _fences_of_tile(tiled: TiledMap, gid: int) -> Ints | None:
+    """The fences that a tile makes in the cell (0, 0) of a square grid. None if it has any other shape."""
+    frame = tiled.frame
+    is_of_lines = all(one.shape == "polyline" for one in tiled.tiles[gid & ID_BITS].shapes)
+    if not (is_of_lines and frame.grid.kind == "square" and tiled.size_of(gid) == frame.tile_size):
+        return None
+    corners = frame.centres((0, 0)) + (SQUARE - 0.5) * frame.box
+    fences, others = fences_along(tiled, collision_shapes(tiled, gid, corners, ""))
+    return None if others else fences
+
+
+def _by_sides(tiled: TiledMap, _: str) -> Picked:
+    if tiled.frame.staggers:
+        raise tiled.source.error(
+            f"the rule '{SIDES}' is for left, right, up and down, and this map's cells are staggered"
+        )
+    closed, rows = one_way_sides(tiled)
+    return Picked(closed, barred=moves_across(tiled, rows, both_ways=False))
+
+
+PICKERS: dict[str, Callable[[TiledMap, str], Picked]] = {
     "layer": _by_layer,
     WALLS_IN: _by_walls_in,
     "name": _by_name,
@@ -226,5 +288,6 @@ PICKERS: dict[str, Callable[[TiledMap, str], Ints]] = {
     "class": _by_class,
     "tiles": _by_tiles,
     "shapes": _by_shapes,
-    "empty": lambda tiled, _: ~cells_of_layers(tiled, tiled.tile_layers),
+    SIDES: _by_sides,
+    "empty": lambda tiled, _: Picked(~whole_layers(tiled, tiled.tile_layers).cells),
 }

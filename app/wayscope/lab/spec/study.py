@@ -8,7 +8,7 @@ from wayscope.world.grid import Cell
 
 FORMAT_VERSION = 1
 OWN = "own"  # as `queries`: the map's own agents
-IMPORTING = ("traps", "legend", "wall", "walls", "costs", "threshold")  # how a map's file is read
+IMPORTING = ("traps", "legend", "wall", "walls", "costs", "threshold", "cell", "level")  # how a map is read
 
 Setting = Value | tuple[str, ...]
 Settings = Mapping[str, Setting]

@@ -16,6 +16,7 @@ from wayscope.editor.edits.agents import with_an_agent
 from wayscope.editor.files.import_draft import PREVIEWED, needs_preview
 from wayscope.editor.files.recent import add_recent, recent_files
 from wayscope.editor.files.reimport import with_known_edits
+from wayscope.formats.legend.applying import LegendError
 from wayscope.formats.loading import Keywords, Opened, locate, open_map
 from wayscope.formats.native.origin import is_source_newer
 from wayscope.formats.parsing.source import Source
@@ -64,7 +65,7 @@ def description_of(document: Document, notes: Sequence[str] = ()) -> Notice | No
 def remember(document: Document, opened: Opened | None = None) -> None:
     """Add the file to the recent files. Options that were guessed are not kept, as the file may change."""
     if document.source:
-        add_recent(document.source, opened.given if opened else {})
+        add_recent(document.source, opened.given if opened and not opened.native else {})
 
 
 def recent_items(state: AppState) -> list[Item]:
@@ -102,8 +103,9 @@ def open_file(
         return
     entry = format_of(Source.from_file(path))
     if entry not in PREVIEWED:
-        _open_document(state, remark, open_map(path, **keywords))
-        return
+        with contextlib.suppress(LegendError):  # the dialog can ask what its values mean
+            _open_document(state, remark, open_map(path, **keywords))
+            return
     at_once = is_settled or not needs_preview(entry, keywords)
     if not at_once:
         keywords = keywords | recent_files().get(path.absolute(), {})

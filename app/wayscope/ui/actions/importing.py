@@ -1,17 +1,13 @@
 """Importing a map's Tiled source again, keeping what has been painted over it."""
 
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
-from wayscope.editor.files.reimport import merged, saved_rules
-from wayscope.formats.format import Reading
+from wayscope.editor.files.reimport import imported_again, saved_rules
 from wayscope.formats.loading import Opened
 from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.entry import TILED
-from wayscope.ui.dialogs.frame import Answer, Question
 from wayscope.ui.dialogs.importing.dialog import ImportDialog
 from wayscope.ui.state.app_state import AppState
 
@@ -34,29 +30,24 @@ def import_again(state: AppState, at_once: bool = True) -> None:
     if world.origin is None:
         return
 
-    def merge(opened: Opened) -> Opened:
-        reading = merged(world, Reading(opened.world, opened.notes, opened.options))
-        return replace(opened, world=reading.world, notes=(*reading.notes, OUTCOME))
+    merge, take = partial(imported_again, world), partial(take_import, state)
+    state.dialog = ImportDialog(
+        world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once, sets_movement=False
+    )
 
-    def take(opened: Opened) -> None:
-        if is_its_own_origin(document):
-            document.keywords = document.keywords | opened.keywords
-            document.digest = opened.digest
-            document.file_differs = False
-        document.amend("importing again", opened.world)
-        document.commit()
-        state.follow_size()
-        lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
-        state.notices.show((*lead, Span(" ".join(opened.notes)[:560])), None)
 
-    state.dialog = ImportDialog(world.origin.file, TILED, saved_rules(world.origin), merge, take, at_once)
+def take_import(state: AppState, opened: Opened) -> None:
+    document = state.document
+    if is_its_own_origin(document):
+        document.keywords = document.keywords | opened.keywords
+        document.digest = opened.digest
+        document.file_differs = False
+    document.amend("importing again", opened.world)
+    document.commit()
+    state.follow_size()
+    lead = prose("Imported <b>{name}</b> again. ", name=opened.path.name)
+    state.notices.show((*lead, Span(" ".join((*opened.notes, OUTCOME))[:560])), None)
 
 
 def ask_for_settings(state: AppState) -> None:
     import_again(state, at_once=False)
-
-
-def offer_to_import_again(state: AppState, source: Path) -> None:
-    answers = Answer("cancel", "Not now"), Answer("import-again", "Import again", partial(import_again, state))
-    text = f"This map was imported from {source}, which has changed.\n{OUTCOME}"
-    state.dialog = Question("Import the Tiled map again?", text, answers)

@@ -10,10 +10,10 @@ from wayscope.base.folders import state_folder
 from wayscope.base.prose import Span, prose
 from wayscope.editor.document import Document
 from wayscope.editor.files.recovery import Recovery, RecoveryFolder
-from wayscope.editor.files.watch import Change, DocumentReloader, FileWatcher, PluginReloader
+from wayscope.editor.files.watch import Change, DocumentReloader, FileWatcher, PluginReloader, Reimporter
 from wayscope.formats.loading import Opened
 from wayscope.plugins.catalogue import install
-from wayscope.ui.actions.importing import import_again, is_its_own_origin, offer_to_import_again
+from wayscope.ui.actions.importing import is_its_own_origin, take_import
 from wayscope.ui.dialogs.frame import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
 
@@ -25,6 +25,7 @@ class FileGuard:
         self.state = state
         self.recovery = Recovery(state_folder() / "recovery")
         self.reloader = DocumentReloader()
+        self._reimporter = Reimporter()
         self._plugins = PluginReloader()
         self._tiled_files = FileWatcher()
         self._tiled_subject: tuple[Document, Path | None] | None = None
@@ -35,7 +36,13 @@ class FileGuard:
     def has_news(self) -> bool:
         """Whether an idle window should wake up and run a frame."""
         watchers = self.reloader, self._plugins, self._tiled_files
-        return not self.state.dialog and (self._must_warn or any(watcher.has_changes for watcher in watchers))
+        return not self.state.dialog and (
+            self._must_warn or self.is_reading or any(one.has_changes for one in watchers)
+        )
+
+    @property
+    def is_reading(self) -> bool:
+        return self.reloader.background.busy or self._reimporter.is_wanted
 
     @property
     def _must_warn(self) -> bool:
@@ -58,6 +65,7 @@ class FileGuard:
         else:
             self._check_plugins(now)
             self._check_tiled_source(now)
+            self._check_reimport()
 
     def offer_orphans(self) -> None:
         self._orphans = RecoveryFolder.orphans(self.recovery.home)
@@ -67,6 +75,7 @@ class FileGuard:
         self.update_recovery()
         self.recovery.close()
         self.reloader.background.close()
+        self._reimporter.background.close()
         self._leave_orphans()
 
     def _offer_next(self) -> None:
@@ -117,7 +126,7 @@ class FileGuard:
         state, document = self.state, self.state.document
         document.file_differs = change.digest != document.digest
         if change.opened and document.has_edits and is_its_own_origin(document):
-            import_again(state)
+            self._reimporter.start(document)
         elif change.opened and document.has_edits:
             text = (
                 f"Another program has changed {change.opened.path}, and you have unsaved edits.\n"
@@ -146,14 +155,25 @@ class FileGuard:
             state.notices.show(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")
 
     def _check_tiled_source(self, now: float) -> None:
-        """Offer to import again if the Tiled map that this one was saved from has changed."""
+        """Import again if the Tiled map that this one was saved from has changed."""
         document, origin = self.state.document, self.state.world.origin
         source = origin.file if origin and not is_its_own_origin(document) else None
         if self._tiled_subject != (document, source):
             self._tiled_subject = document, source
             self._tiled_files.restart([source] if source else [])
         elif source and self._tiled_files.poll(now) and is_file(source):
-            offer_to_import_again(self.state, source)
+            self._reimporter.start(document)
+
+    def _check_reimport(self) -> None:
+        state = self.state
+        try:
+            if opened := self._reimporter.poll(state.document):
+                take_import(state, opened)
+        except WayscopeError as error:
+            advice = Span(f"{error}. Your map is as it was, and File > Import settings can change the rules.")
+            state.notices.show(
+                (Span("The source has changed, and was not imported: ", "b"), advice), None, "triangle-alert"
+            )
 
     def _reload(self, opened: Opened) -> None:
         state = self.state

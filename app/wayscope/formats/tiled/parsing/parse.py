@@ -12,6 +12,7 @@ from wayscope.formats.parsing.source import Source
 from wayscope.formats.tiled.frame import GRID_OF, Frame
 from wayscope.formats.tiled.model import Layer, TiledMap
 from wayscope.formats.tiled.parsing.assets import Assets
+from wayscope.formats.tiled.parsing.classes import Classes
 from wayscope.formats.tiled.parsing.record import MAX_NUMBER, Record, read_record
 from wayscope.formats.tiled.parsing.tile_data import SizeLimit, check_size, read_gids
 from wayscope.world.grid import Ints
@@ -32,7 +33,7 @@ def parse_tiled(source: Source) -> TiledMap:
     frame = _read_frame(root)
     infinite = root.flag("infinite")
     assets = Assets(root)
-    found = list(_flattened(root, TOP, ()))
+    found = list(_flattened(root, TOP, (), assets.classes))
     if len(found) > MAX_LAYERS:
         raise root.error(f"{len(found):,} layers are past the limit of {MAX_LAYERS:,}")
     tile_layers = {layer: record for layer, record in found if record.text("type") == "tilelayer"}
@@ -53,8 +54,10 @@ def parse_tiled(source: Source) -> TiledMap:
         for layer, record in found
     )
     order = root.text("renderorder", "right-down")
-    tiled = TiledMap(source, frame, infinite, order, layers, assets.tilesets, root.properties(), (), assets.paths)
-    return replace(tiled, notes=(*assets.notes, *_missing_images(tiled)))
+    properties = assets.classes.properties_of(root)
+    tiled = TiledMap(source, frame, infinite, order, layers, assets.tilesets, properties, (), assets.paths)
+    on_skew = ["The map is oblique, and is shown without its skew."] if frame.orientation == "oblique" else []
+    return replace(tiled, notes=(*on_skew, *assets.notes, *_missing_images(tiled)), classes=assets.classes.defaults)
 
 
 def _read_frame(root: Record) -> Frame:
@@ -91,7 +94,9 @@ def _check_is_map(root: Record) -> None:
     raise root.error("this is not a Tiled map, which has 'orientation' and 'layers'")
 
 
-def _flattened(parent: Record, above: Layer, groups: tuple[str, ...]) -> Iterator[tuple[Layer, Record]]:
+def _flattened(
+    parent: Record, above: Layer, groups: tuple[str, ...], classes: Classes
+) -> Iterator[tuple[Layer, Record]]:
     if len(groups) > MAX_GROUP_DEPTH:
         raise parent.error(f"groups are nested past the limit of {MAX_GROUP_DEPTH} levels")
     for record in parent.parts("layers"):
@@ -103,10 +108,11 @@ def _flattened(parent: Record, above: Layer, groups: tuple[str, ...]) -> Iterato
             above.visible and record.flag("visible", True),
             above.opacity * min(max(record.number("opacity", 1), 0), 1),
             (above.offset[0] + record.number("offsetx"), above.offset[1] + record.number("offsety")),
-            {**above.properties, **record.properties()},
+            {**above.properties, **classes.with_defaults(record.text("class"), record)},
+            draws_by_index=record.text("draworder") == "index",
         )
         if record.choice("type", ("tilelayer", "objectgroup", "imagelayer", "group")) == "group":
-            yield from _flattened(record, layer, (*groups, name))
+            yield from _flattened(record, layer, (*groups, name), classes)
         else:
             yield layer, record
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from wayscope.base.errors import quoted, unknown
 from wayscope.formats.parsing.source import FileError, Source
-from wayscope.formats.tiled.model import Picture, Properties
+from wayscope.formats.tiled.model import Picture
 from wayscope.formats.tiled.parsing.from_xml import as_json
 from wayscope.formats.tiled.parsing.xml_tree import XmlElement, parse_xml
 
@@ -32,7 +32,7 @@ class Record:
         value = self.entries.get(key)
         if isinstance(value, dict | list):
             raise self.error(f"'{key}' must be text")
-        return default if value is None else _as_text(value)
+        return default if value is None else as_text(value)
 
     def choice(self, key: str, known: Collection[str], default: str = "") -> str:
         if (word := self.text(key) or default) not in known:
@@ -78,13 +78,6 @@ class Record:
     def picture(self) -> Picture | None:
         return Picture(self.path("image"), self.text("transparentcolor").lstrip("#")) if self.text("image") else None
 
-    def properties(self) -> Properties:
-        given = self.entries.get("properties")
-        if not isinstance(given, dict):  # as it was until Tiled 1.2
-            given = {one.text("name"): one.entries.get("value") for one in self.parts("properties")}
-        plain = {name: value for name, value in given.items() if isinstance(value, str | int | float)}
-        return {_as_text(name).lower(): _as_text(value) for name, value in plain.items()}
-
     def _inner(self, key: str, value: object) -> "Record":
         if not isinstance(value, dict):
             raise self.error(f"'{key}' must hold keys with values, not {quoted(value)}")
@@ -124,5 +117,5 @@ def parse_json(source: Source) -> dict[str, Any]:
     return entries
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value).encode(errors="replace").decode()

@@ -2,8 +2,10 @@
 
 import array
 import base64
+import gzip
 import sys
 import zlib
+from collections.abc import Mapping
 
 import msgspec
 import numpy as np
@@ -82,3 +84,18 @@ def _unpacked(piece: Record, text: str, compression: str, size: int) -> bytes:
     except (ValueError, zlib.error, zstd.ZstdError):
         pass
     raise piece.error(f"its {compression or 'base64'} data is damaged or cut short")
+
+
+def repacked(text: str, compression: str, gids: Mapping[int, int]) -> str:
+    """Base64 data that has been read without fault, with other gids in some places."""
+    data = base64.b64decode(text)
+    if compression:
+        data = zstd.decompress(data) if compression == "zstd" else zlib.decompress(data, ZLIB_OR_GZIP)
+    tiles = np.frombuffer(data, GID).copy()
+    tiles[list(gids)] = list(gids.values())
+    data = tiles.tobytes()
+    if compression == "gzip":
+        data = gzip.compress(data, mtime=0)
+    elif compression:
+        data = zstd.compress(data) if compression == "zstd" else zlib.compress(data)
+    return text.replace(text.strip(), base64.b64encode(data).decode())

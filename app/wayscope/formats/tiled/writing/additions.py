@@ -1,12 +1,12 @@
-"""What we put into a Tiled map, in the shape of its JSON: a tileset, four layers and some properties."""
+"""What we put into a Tiled map, in the shape of its JSON: layers of our own, their tileset, and properties."""
 
 import base64
 import io
 import itertools
 import math
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from PIL import Image
 
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.tiled.frame import Frame
-from wayscope.formats.tiled.names import AGENTS, COSTS, PREFIX, TILESET, TRAPS, WALLS
+from wayscope.formats.tiled.names import AGENTS, COSTS, FENCE, FENCES, ONE_WAY, PREFIX, TILESET, TRAPS, WALLS
 from wayscope.formats.tiled.parsing.from_xml import Json
 from wayscope.formats.tiled.parsing.tile_data import GID
-from wayscope.world.grid import Grid, Ints
+from wayscope.world.grid import Cell, Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.terrain import BUILT_IN, GROUND, WALL, WALL_COST, Terrain
 
@@ -85,7 +85,7 @@ class HostMap:
 
     frame: Frame
     infinite: bool = False
-    has_artwork: bool = False  # which should show through
+    has_artwork: bool = False  # so our layers are hidden
     next_gid: int = 1
     next_layer_id: int = 1
     next_object_id: int = 1
@@ -93,41 +93,46 @@ class HostMap:
 
 @dataclass(frozen=True)
 class Additions:
-    tileset: Json
-    png: bytes
-    layers: list[Json]
-    properties: list[Json]
-    header: Json
+    tileset: Json = field(default_factory=dict)  # empty if no layer needs it
+    png: bytes = b""
+    layers: list[Json] = field(default_factory=list)
+    properties: list[Json] = field(default_factory=list)
+    header: Json = field(default_factory=dict)
 
 
-def additions_for(world: Map, host: HostMap, image: str) -> Additions:
+def additions_for(
+    world: Map, host: HostMap, image: str, wanted: Collection[str], stated: Mapping[str, str]
+) -> Additions:
+    """`wanted` names our layers to add, and `stated` has properties besides the map's description and movement."""
+    if len(world.traps) > MAX_TRAPS:
+        raise WayscopeError(f"each trap needs an object, and {len(world.traps):,} are past the limit of {MAX_TRAPS:,}")
+    tileset, png, layers = _tile_layers(world, host, image, wanted) if {COSTS, WALLS} & set(wanted) else ({}, b"", [])
+    ids = itertools.count(host.next_object_id)
+    for name, colour, marks in ((FENCES, "#a06030", _fences), (TRAPS, "#e0a020", _traps), (AGENTS, "#3080e0", _agents)):
+        layers += [_object_layer(name, colour, marks(world), host, ids)] if name in wanted else []
+    layers = [{"id": number, **layer} for number, layer in enumerate(layers, host.next_layer_id)]
+    header = {"nextlayerid": host.next_layer_id + len(layers), "nextobjectid": next(ids)} if layers else {}
+    return Additions(tileset, png, layers, _map_properties(world, host.frame, stated), header)
+
+
+def _tile_layers(world: Map, host: HostMap, image: str, wanted: Collection[str]) -> tuple[Json, bytes, list[Json]]:
     own = [kind for kind, terrain in enumerate(world.legend.terrains) if terrain not in BUILT_IN]
     kinds = sorted({GROUND, WALL, *own, *np.flatnonzero(world.kind_counts).tolist()})
     if len(kinds) > MAX_TILES:
         raise WayscopeError(f"each cost needs a tile, and {len(kinds):,} are past the limit of {MAX_TILES:,}: use .csv")
-    if len(world.traps) > MAX_TRAPS:
-        raise WayscopeError(f"each trap needs an object, and {len(world.traps):,} are past the limit of {MAX_TRAPS:,}")
     tileset, png = our_tileset([world.legend.terrain(kind) for kind in kinds], host.frame, host.next_gid, image)
     gids = np.zeros(len(world.legend.costs), GID)
     gids[kinds] = host.next_gid + np.arange(len(kinds))
     if host.has_artwork and world.legend.terrains[GROUND] == BUILT_IN[GROUND]:
         gids[GROUND] = 0
     is_wall = world.legend.costs == WALL_COST
-    ids = itertools.count(host.next_object_id)
-    layers = [
-        _tile_layer(COSTS, (gids * ~is_wall)[world.kinds], host),
-        _tile_layer(WALLS, (gids * is_wall)[world.kinds], host),
-        _object_layer(TRAPS, "#e0a020", _traps(world), host.frame, ids),
-        _object_layer(AGENTS, "#3080e0", _agents(world), host.frame, ids),
-    ]
-    layers = [{"id": number, **layer} for number, layer in enumerate(layers, host.next_layer_id)]
-    header = {"nextlayerid": host.next_layer_id + len(layers), "nextobjectid": next(ids)}
-    return Additions(tileset, png, layers, _map_properties(world, host.frame), header)
+    parts = ((COSTS, ~is_wall), (WALLS, is_wall))
+    return tileset, png, [_tile_layer(name, (gids * own)[world.kinds], host) for name, own in parts if name in wanted]
 
 
-def _map_properties(world: Map, frame: Frame) -> list[Json]:
+def _map_properties(world: Map, frame: Frame, stated: Mapping[str, str]) -> list[Json]:
     grid = world.geometry
-    values = dict[str, Any](name=world.name)
+    values = dict[str, Any](stated)
     if world.description:
         values["description"] = world.description
     if grid.chosen_moves and frame.grid.kind != "hex":
@@ -142,8 +147,8 @@ def _tile_layer(name: str, gids: Ints, host: HostMap) -> Json:
 
     packs = gids.size > MOST_PLAIN_CELLS
     height, width = gids.shape
-    layer = {"name": name, "type": "tilelayer", "x": 0, "y": 0, "width": width, "height": height, "visible": True}
-    layer |= {"opacity": OVERLAY_OPACITY if host.has_artwork else 1}
+    layer = {"name": name, "type": "tilelayer", "x": 0, "y": 0, "width": width, "height": height}
+    layer |= {"visible": not host.has_artwork, "opacity": OVERLAY_OPACITY if host.has_artwork else 1}
     layer |= {"encoding": "base64", "compression": "zlib"} if packs else {}
     if not host.infinite:
         return layer | {"data": data(gids)}
@@ -158,24 +163,33 @@ def _tile_layer(name: str, gids: Ints, host: HostMap) -> Json:
     return layer | extent | {"chunks": chunks}
 
 
-def _traps(world: Map) -> Iterator[tuple[Any, str, str, Json]]:
+Mark = tuple[Sequence[Cell], str, str, Json]  # the cell of a point or the two of a line; its class, name and properties
+
+
+def _fences(world: Map) -> Iterator[Mark]:
+    for kind, edges in ((FENCE, world.level.fences), (ONE_WAY, world.level.one_way)):
+        yield from ((edge, kind, "", {}) for edge in edges)
+
+
+def _traps(world: Map) -> Iterator[Mark]:
     for cell, timing in zip(world.cells(world.traps.cells).tolist(), world.traps.timings.tolist(), strict=True):
-        yield cell, "trap", "", dict(zip(("period", "phase", "active"), timing, strict=True))
+        yield [cell], "trap", "", dict(zip(("period", "phase", "active"), timing, strict=True))
 
 
-def _agents(world: Map) -> Iterator[tuple[Any, str, str, Json]]:
+def _agents(world: Map) -> Iterator[Mark]:
     for agent in world.agents:
-        yield agent.start, "start", agent.name, {} if agent.priority is None else {"priority": agent.priority}
-        yield agent.goal, "goal", agent.name, {}
+        yield [agent.start], "start", agent.name, {} if agent.priority is None else {"priority": agent.priority}
+        yield [agent.goal], "goal", agent.name, {}
 
 
-def _object_layer(
-    name: str, colour: str, marks: Iterator[tuple[Any, str, str, Json]], frame: Frame, ids: Iterator[int]
-) -> Json:
+def _object_layer(name: str, colour: str, marks: Iterator[Mark], host: HostMap, ids: Iterator[int]) -> Json:
     objects = []
-    for cell, kind, label, values in marks:
-        x, y = frame.to_object(frame.centres(cell)).round(3).tolist()
+    for cells, kind, label, values in marks:
+        points = host.frame.to_object(host.frame.centres(cells)).round(3)
+        x, y = points[0].tolist()
         one = {"id": next(ids), "name": label, "type": kind, "x": x, "y": y, "width": 0, "height": 0, "rotation": 0}
-        objects.append(one | {"visible": True, "point": True, "properties": properties_of(values)})
+        line = [{"x": x, "y": y} for x, y in (points - points[0]).round(3).tolist()]
+        shape = {"polyline": line} if len(cells) > 1 else {"point": True}
+        objects.append(one | {"visible": True} | shape | {"properties": properties_of(values)})
     layer = {"name": name, "type": "objectgroup", "color": colour, "draworder": "topdown", "x": 0, "y": 0}
-    return layer | {"visible": True, "opacity": 1, "objects": objects}
+    return layer | {"visible": not host.has_artwork, "opacity": 1, "objects": objects}

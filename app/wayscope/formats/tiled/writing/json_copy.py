@@ -1,30 +1,59 @@
-"""Writes a map as Tiled's JSON, with our additions in place of any earlier ones."""
+"""Changes a map in Tiled's JSON: its paths, its walls, and our additions in place of any earlier ones."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from wayscope.formats.tiled.names import OUR_LAYERS, PREFIX, TILESET
 from wayscope.formats.tiled.parsing.from_xml import Json
+from wayscope.formats.tiled.parsing.tile_data import repacked
 from wayscope.formats.tiled.writing.additions import Additions
+from wayscope.formats.tiled.writing.fixes import Fixes, places_in
+from wayscope.formats.tiled.writing.json_text import with_numbers
 
 PATH_KEYS = ("source", "image", "template", "target")
 NO_PATHS_WITHIN = ("data", "propertytypes", "tileproperties", "tilepropertytypes")  # tiles, or keys of the user's own
 
 
-def with_additions(document: Json, added: Additions) -> bytes:
+def add(document: Json, added: Additions) -> None:
     _drop_our_layers(document)
+    document |= added.header
+    document["layers"] += added.layers
+    tilesets = [one for one in document.get("tilesets") or [] if one.get("name") != TILESET]
+    document["tilesets"] = [*tilesets, added.tileset] if added.tileset else tilesets
     old = document.get("properties") or []
     if isinstance(old, dict):  # as it was until Tiled 1.2
+        if not added.properties:
+            return
         types = document.pop("propertytypes", None)
         types = types if isinstance(types, dict) else {}
         old = [{"name": name, "type": types.get(name, "string"), "value": value} for name, value in old.items()]
-    document |= added.header | {
-        "layers": document["layers"] + added.layers,
-        "tilesets": [one for one in document.get("tilesets") or [] if one.get("name") != TILESET] + [added.tileset],
-        "properties": [one for one in old if not str(one.get("name")).startswith(PREFIX)] + added.properties,
-    }
-    return (_laid_out(document, "") + "\n").encode()
+    if old or added.properties:
+        document["properties"] = [one for one in old if not str(one.get("name")).startswith(PREFIX)] + added.properties
+
+
+def fix(document: Json, fixes: Fixes) -> None:
+    size = document.get("width", 0), document.get("height", 0)
+    for place, layer in enumerate(_layers(document)):
+        if place not in fixes:
+            continue
+        one = fixes[place]
+        for piece in layer.get("chunks") or [layer] if one.tiles else ():
+            gids = places_in(piece if piece is not layer else piece | {"x": 0, "y": 0}, one.tiles, size)
+            if gids and layer.get("encoding") == "base64":
+                piece["data"] = repacked(piece["data"], layer.get("compression") or "", gids)
+            elif gids and isinstance(piece["data"], str):
+                piece["data"] = with_numbers(piece["data"], gids)
+            elif gids:
+                piece["data"] = [gids.get(at, gid) for at, gid in enumerate(piece["data"])]
+        if one.pieces or one.new_objects:
+            old = enumerate(layer["objects"])
+            layer["objects"] = [whole | piece for at, whole in old for piece in one.pieces.get(at, [{}])]
+            layer["objects"] += one.new_objects
+
+
+def _layers(parent: Json) -> Iterator[Json]:
+    for layer in parent.get("layers") or []:
+        yield from _layers(layer) if layer.get("type") == "group" else [layer]
 
 
 def rebase(part: Any, moved: Callable[[str], str]) -> None:
@@ -80,14 +109,3 @@ def _drop_our_layers(parent: Json) -> None:
     for layer in parent["layers"]:
         if layer.get("type") == "group":
             _drop_our_layers(layer)
-
-
-def _laid_out(value: Any, indent: str) -> str:
-    """JSON with a key on each line, so that it can be diffed, but with all of a layer's tiles on one line."""
-    inner = indent + " "
-    if isinstance(value, dict) and any(isinstance(one, dict | list) for one in value.values()):
-        lines = (f"{inner}{json.dumps(key)}: {_laid_out(one, inner)}" for key, one in value.items())
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(inner + _laid_out(one, inner) for one in value) + f"\n{indent}]"
-    return json.dumps(value, separators=(",", ":"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pygame import Rect
@@ -16,16 +17,21 @@ from wayscope.formats.legend.applying import AmbiguousError, LegendError
 from wayscope.formats.legend.given import read_legend
 from wayscope.formats.loading import Keywords, Opened, only_said
 from wayscope.formats.parsing.options import THRESHOLD
+from wayscope.formats.parsing.source import Source
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.importing.legend import LegendChoices
+from wayscope.ui.dialogs.importing.movement import MovementChoices
 from wayscope.ui.dialogs.importing.preview import Preview
 from wayscope.ui.dialogs.importing.tiles import TileChoices
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column, scrolling
-from wayscope.ui.widgets.controls import slider
-from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.controls import slider, stepper
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
 
 SIDE_WIDTH, POLL_SECONDS = 300, 0.02
+FEW_VALUES = 8
+MOST_PIXELS = 256  # along the side of a cell
 
 
 class ImportDialog:
@@ -39,6 +45,7 @@ class ImportDialog:
         prepare: Callable[[Opened], Opened],
         accept: Callable[[Opened], None],
         at_once: bool = False,
+        sets_movement: bool = True,
     ) -> None:
         """With `at_once` the dialog is seen only if reading is slow, or fails."""
         self.path = path
@@ -56,6 +63,10 @@ class ImportDialog:
         self.values: LegendChoices | None = None
         if "legend" in entry.options:
             self.values = LegendChoices(read_legend(self.keywords.pop("legend", None), self.keywords.pop("wall", None)))
+        self.movement = MovementChoices(self.keywords) if sets_movement else None
+        self.levels: BackgroundValue[list[str]] = BackgroundValue()
+        if names_in := entry.levels:
+            self.levels.submit(lambda _: names_in(Source.from_file(path)))
         self._ambiguity = ""
         self._is_confirmed = self._is_hidden = self._at_once = at_once
         if "walls" in entry.options:
@@ -68,11 +79,10 @@ class ImportDialog:
 
     @property
     def _wanted(self) -> Keywords:
+        keywords = self.keywords | (self.movement.given if self.movement else {})
         if self.tiles:
-            return self.keywords | self.tiles.rules
-        if self.values and self.values.given:
-            return self.keywords | {"legend": self.values.given}
-        return self.keywords
+            return keywords | self.tiles.rules
+        return keywords | {"legend": self.values.given} if self.values and self.values.given else keywords
 
     def draw(self, gui: Gui, state: AppState) -> None:
         if opened := self._collect():
@@ -85,7 +95,8 @@ class ImportDialog:
         else:
             self._draw_card(gui, state)
         self._request()
-        if self.background.busy:
+        self.levels.poll()  # if it fails, so does the reading
+        if self.background.busy or self.levels.busy:
             gui.wake_in(POLL_SECONDS)
 
     def _collect(self) -> Opened | None:
@@ -101,6 +112,8 @@ class ImportDialog:
             self.error = ""
             if self.values:
                 self.values.legend = result.opened.legend
+            if self.movement:
+                self.movement.grid = result.opened.world.geometry
         return result if isinstance(result, Opened) else None
 
     def _take_error(self, error: WayscopeError) -> None:
@@ -126,9 +139,7 @@ class ImportDialog:
         if not self.background.is_for(wanted):
             self.background.request(lambda _: draft_of(self.path, wanted, survey), wanted)
         elif self._is_confirmed and not self.background.busy and (draft := self.draft):
-            unseen = (
-                self.notes if self._at_once else draft.opened.notes
-            )  # if the dialog was never shown, its notes go in the notice
+            unseen = self.notes if self._at_once else draft.opened.notes  # these go in the notice
             self.background.submit(lambda _: self.prepare(replace(draft.opened, notes=tuple(unseen))))
 
     def _finish(self, state: AppState, opened: Opened) -> None:
@@ -178,15 +189,32 @@ class ImportDialog:
             column.prose(as_sentence(self.error[:600], "trap"), 12)
         if self._ambiguity:
             column.prose(as_sentence(self._ambiguity), 12)
-        notes = self.notes
-        if not (notes or self.tiles or self.values):
-            notes = [f"{self.format.summary}."]
-        for note in notes:
+        # The notes change with each choice, so they go last, where they move no control. A long list would bury them.
+        has_notes_last = bool(self.values and self.values.legend and len(self.values.legend.tally) <= FEW_VALUES)
+        if not has_notes_last:
+            self._draw_notes(column)
+        self._draw_choices(gui, column)
+        if has_notes_last:
+            column.divider()
+            self._draw_notes(column)
+
+    def _draw_notes(self, column: Column) -> None:
+        for note in self.notes:
             column.prose(as_sentence(note[:400]), 12)
-        if self.tiles:
-            self.tiles.draw_rules(gui, column)
-        if self.values:
-            self.values.draw(gui, column)
+
+    def _draw_choices(self, gui: Gui, column: Column) -> None:
+        if len(names := self.levels.value or []) > 1:
+            shown = self.keywords.get("level", names[0])
+            items = [Item(name, partial(self._set, "level", name), name, checked=name == shown) for name in names]
+            dropdown(gui, "import.level", column.labelled("Level"), shown, lambda: items)
+        if self.movement:
+            self.movement.draw(gui, column, has_own_grid="walls" in self.format.options)
+        if "cell" in self.format.options:
+            side = int(self.keywords.get("cell", 1))
+            column.heading("Cells")
+            tip = "The pixels along the side of a cell"
+            if (chosen := stepper(gui, "import.cell", column.labelled("Pixels"), side, 1, MOST_PIXELS, tip)) != side:
+                self._set("cell", chosen)
         if "threshold" in self.format.options:
             level = float(self.keywords["threshold"])
             column.heading("Threshold", f"{level:g}")
@@ -194,5 +222,12 @@ class ImportDialog:
                 level = round(slid, 2)
             level += 0.01 * (gui.take("Right") - gui.take("Left"))
             if level != self.keywords["threshold"]:
-                self.keywords = self.keywords | {"threshold": min(max(round(level, 2), 0), 1)}
+                self._set("threshold", min(max(round(level, 2), 0), 1))
             column.prose(prose(f"{THRESHOLD.summary}: 0 is black and 1 is white. Left and Right step it."), 11)
+        if self.tiles:
+            self.tiles.draw_rules(gui, column)
+        if self.values:
+            self.values.draw(gui, column)
+
+    def _set(self, key: str, value: object) -> None:
+        self.keywords = self.keywords | {key: value}

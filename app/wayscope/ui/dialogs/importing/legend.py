@@ -18,7 +18,7 @@ from wayscope.ui.widgets.popups import dropdown
 
 ROW_HEIGHT, MENU_WIDTH, FIELD_WIDTH = 32, 136, 60
 FIRST_COST = "2"
-INTERDEPENDENT = ("0", "1")  # the default meaning of each depends on what the other means
+INTERDEPENDENT = ("0", "1", "dark", "light")  # the default meaning of each depends on what the other of its pair means
 
 
 class LegendChoices:
@@ -58,7 +58,8 @@ class LegendChoices:
         if value != OTHERS:
             count = f"{legend.tally.count(value):,}"
             room -= painter.text(count, (menu.x - 8, menu.centery), gui.theme.faint, 11, align="right") + 6
-        painter.text(_title_of(value), (row.x, menu.centery), bold=value != OTHERS, room=room)
+        title = f"{value} {legend.names[value]}" if value in legend.names else _title_of(value)
+        painter.text(title, (row.x, menu.centery), bold=value != OTHERS, room=room)
         if meaning is None:
             label = "Automatic" if value == OTHERS else "Choose…"
         elif meaning in COSTS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 import pygame
@@ -10,7 +11,6 @@ from pygame import Rect, Surface
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import figure, prose
 from wayscope.draw.artwork.tile_tints import (
-    WALL_TINT,
     Cut,
     colour_of_tile,
     draw_tints,
@@ -18,7 +18,10 @@ from wayscope.draw.artwork.tile_tints import (
     terrain_tints,
     tile_colours,
 )
+from wayscope.draw.artwork.tints import WALL_TINT
 from wayscope.draw.artwork.underlay import Underlay, load_underlay
+from wayscope.draw.map.relief import draw_fences, draw_ways
+from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import BLACK, WHITE, Colour
 from wayscope.editor.background import BackgroundValue
@@ -26,9 +29,10 @@ from wayscope.editor.files.import_draft import PLAIN, WALL, ImportPreview, Tiled
 from wayscope.formats.tiled.guessing import Candidate
 from wayscope.ui.dialogs.importing.preview import Preview
 from wayscope.ui.widgets.column import Column, scrolling
-from wayscope.ui.widgets.controls import Segment, checkbox, segmented
+from wayscope.ui.widgets.controls import HEIGHT, Segment, checkbox, segmented
 from wayscope.ui.widgets.fields import focus_on, text_field
-from wayscope.ui.widgets.gui import Gui
+from wayscope.ui.widgets.gui import Gui, Item
+from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.generators.terrain import STOCK
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
@@ -102,6 +106,7 @@ PENS = [
     Segment("cost", "Cost", tip="The cost that is typed beside"),
     Segment("plain", "Plain", tip="Take back what a click made of a tile"),
 ]
+HEADINGS = {"layer": "Layers", "property": "Properties", "class": "Classes", "name": "Objects by name"}
 SHOWS = [
     Segment("tiles", "Tiles", tip="The map's tiles, with walls in red"),
     Segment("result", "Result", tip="The map as it will be imported"),
@@ -139,6 +144,33 @@ class TileChoices:
                 row.width -= gui.painter.text(cells, row.midright, gui.theme.faint, 11, align="right") + 6
                 if checkbox(gui, f"import.{what}.{rule}", row, title, rule in ticked, title if len(title) > 30 else ""):
                     ticked.remove(rule) if rule in ticked else ticked.append(rule)
+            self._draw_adder(gui, column, what)
+
+    def _draw_adder(self, gui: Gui, column: Column, what: str) -> None:
+        """A menu that makes a rule of anything in the map."""
+        row = column.take(HEIGHT, 6)
+        if what == "costs":
+            field = Rect(row.right - 56, row.y, 56, row.height)
+            row.width -= field.width + 6
+            typed = text_field(gui, "import.rule-cost", field, self.cost, live=True, tip="The cost for a new rule")
+            self.cost = self.cost if typed is None else typed
+        dropdown(gui, f"import.add-{what}", row, "Add a layer, property or name…", partial(self._items, what))
+
+    def _items(self, what: str) -> list[Item]:
+        items = []
+        for kind, rules in groupby(self.survey.rules, lambda rule: rule.partition(":")[0]):
+            usable = [rule for rule in rules if what == "walls" or kind != "property" or "=" not in rule]
+            items.append(Item(HEADINGS[kind]))
+            items += [Item(rule.partition(":")[2], partial(self._add, what, rule), rule) for rule in usable]
+        return items or [Item("The map has no names")]
+
+    def _add(self, what: str, rule: str) -> None:
+        offered, ticked = (self._walls, self.choices.walls) if what == "walls" else (self._costs, self.choices.costs)
+        if what == "costs" and not rule.startswith("property:"):
+            rule = f"{rule}={self.cost.strip()}"
+        offered.setdefault(rule, "")
+        if rule not in ticked:
+            ticked.append(rule)
 
     def draw_stage(self, gui: Gui, rect: Rect, preview: Preview, world: Map | None) -> None:
         across = max(1, (rect.width - 10) // PITCH)
@@ -229,6 +261,9 @@ class TileChoices:
         if pointed_at:
             draw_tints(surface, view, partial(self._highlight, pointed_at))
         draw_tints(surface, view, partial(terrain_tints, world))
+        if world.level.barred:
+            draw_fences(surface, view, Scene(world), gui.theme)
+            draw_ways(surface, view, Scene(world), gui.theme)
         self.art.draw_ids(gui, view)
 
     def _highlight(self, gid: int, cut: Cut) -> Ints:
@@ -237,4 +272,4 @@ class TileChoices:
 
 def _listed(candidates: Sequence[Candidate], ticked: Sequence[str]) -> dict[str, str]:
     """Each rule with its count of cells. A rule from a flag or an earlier import may have no count."""
-    return dict.fromkeys(ticked, "") | {one.rule: f"{one.cells:,}" for one in candidates}
+    return dict.fromkeys(ticked, "") | {one.rule: one.amount if one.edges else f"{one.cells:,}" for one in candidates}
