@@ -115,6 +115,14 @@ def test_the_letters_for_a_start_and_a_goal(saved, start, goal, floor):
     assert (walls_of(world), world.agents[0].start, world.agents[0].goal) == (MAZE, (1, 1), (5, 3))
 
 
+def test_infinity_as_python_writes_it(saved):
+    assert walls_of(ws.load(saved("g = [[1, float('inf'), 1],\n [1, 2, math.inf]]"))) == ".#. ..#"
+
+
+def test_a_row_of_spaces_is_floor(saved):
+    assert walls_of(ws.load(saved('maze = """\n#####\n#A#B#\n# # #\n     \n"""\n'))) == "##### #.#.# #.#.# ....."
+
+
 def test_pacman_among_food_and_ghosts_has_no_goal(saved):
     opened = open_map(saved("%%%%%%\n%P.oG%\n%.% 1%\n%%%%%%", "small.lay"))
     assert (walls_of(opened.world), opened.world.agents) == ("###### #....# #.#..# ######", ())
@@ -139,6 +147,9 @@ def test_a_micromouse_goes_to_the_nearest_of_its_goals(saved):
         ("[[1, 2],\n [3, 4],\n", "line 2: expected another row"),
         ("[[1, 2],\n [3, 1e999]]", "line 2: a cost must be"),
         ("[(0, 0), (1, 2), (3, 4)]", "list of cells"),
+        ("g = [[1, cost(2), 1],\n [1, 2, 3]]", "line 1: the first row must hold only plain values"),
+        ("[[1 2 ... 3]\n ...\n [1 2 ... 3]]", "leaves cells out"),
+        ("+--+\n|  |\n+--+\n\n+--+\n|  |\n+--+", "line 5: a second maze"),
     ],
 )
 def test_a_faulty_drawing_or_array_is_refused_at_its_place(saved, text, message):
@@ -159,6 +170,14 @@ def test_a_faulty_drawing_or_array_is_refused_at_its_place(saved, text, message)
         repr(np.array([[0, 1, 0], [0, 0, 1.0]])),
         str(np.array([[0, 1, 0], [0, 0, 1]])),
         "((0, 1, 0), (0, 0, 1))",
+        "# 0: free, 1: wall\nmaze = [[0, 1, 0],\n [0, 0, 1]]",
+        "const map = [\n 0,1,0, // top\n 0,0,1\n];",
+        "let maze = vec![vec![0, 1, 0], vec![0, 0, 1]];",
+        "tensor([[0., 1., 0.],\n [0., 0., 1.]])",
+        "maze = {\n {0,1,0}, -- top\n {0,0,1}\n}",
+        '{"grid": [[0, 1, 0], [0, 0, 1]]}',
+        '[["010"], ["001"]]',
+        'level = [\n  "010",\n  // "111",\n  "001",\n]',
         "[['0', '1', '0'], ['0', '0', '1']]",
         'level = [\n  "010",\n  "001",\n]',
     ],
@@ -244,8 +263,15 @@ def test_ldtk_layers_are_laid_over_each_other(saved):
         ws.load(file, level="Moon")
 
 
+def test_ldtk_decoration_does_not_cover_a_wall_of_the_legend(saved):
+    file = saved(
+        project(layer("Deco", 2, 8, ["0100"]), layer("Terrain", 1, 8, ["1220"]), names=("wall", "water")), "a.ldtk"
+    )
+    assert walls_of(ws.load(file, wall="water")) == "###."
+
+
 def test_ldtk_with_no_name_like_a_wall_is_ambiguous(saved):
-    file = saved(project(layer("Terrain", 1, 8, ["1200"]), names=("dirt", "ladder")), "a.ldtk")
+    file = saved(project(layer("Collisions", 1, 8, ["1200"]), names=("dirt", "ladder")), "a.ldtk")
     with pytest.raises(AmbiguousError):
         ws.load(file)
     assert walls_of(ws.load(file, wall="dirt")) == "#..."

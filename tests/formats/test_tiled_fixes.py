@@ -136,3 +136,30 @@ def test_every_public_map_comes_back_with_random_paint(tmp_path):
         ws.export(world, copy := tmp_path / ("copy.tmx" if source.suffix == ".tmx" else "copy.tmj"))
         back = ws.load(copy)
         assert (back.costs.tolist(), back.level) == (world.costs.tolist(), world.level), source
+
+
+def test_a_new_rectangle_is_like_the_others_in_the_layer_of_walls(tmp_path):
+    solid = '<properties><property name="collides" type="bool" value="true"/></properties>'
+    boxes = (
+        f'<object type="{kind}" x="{32 * x}" y="0" width="32" height="32">{solid}</object>'
+        for x, kind in enumerate(["spikes", "", ""])
+    )
+    body = objects("Collision water", '<object x="0" y="32" width="32" height="32"/>') + objects(
+        "Collision walls", *boxes
+    )
+    copy, _ = exported(
+        saved(tmp_path, tmx(GROUND + body)), {(3, 2): 0}, walls=["layer:Collision water", "layer:Collision walls"]
+    )
+    new = ElementTree.parse(copy).find("objectgroup[@name='Collision walls']/object[@y='64']")
+    assert (new.get("type"), new.find(".//property").get("name")) == ("", "collides")
+
+
+def test_an_empty_object_layer_takes_a_wall(tmp_path):
+    copy, left_out = exported(saved(tmp_path, tmx(GROUND + objects("Collision"))), {(3, 2): 0}, walls="layer:Collision")
+    assert (walls_of(ws.load(copy, walls="layer:Collision")), left_out) == (".... .... ...#", [])
+
+
+def test_a_copy_away_from_its_project_keeps_its_walls(tmp_path):
+    world = ws.load(Path(__file__).parent / "samples/families/tiled/class-defaults/level.tmx")
+    assert "game.tiled-project" in ws.export(world, tmp_path / "copy.tmx")[0]
+    assert walls_of(ws.load(tmp_path / "copy.tmx")) == "#.#."

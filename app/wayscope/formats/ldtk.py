@@ -14,8 +14,9 @@ from wayscope.base.errors import quoted, some_names, unknown
 from wayscope.base.files import is_file
 from wayscope.formats.format import Format, Reading, ReadOptions
 from wayscope.formats.legend.applying import apply_legend
+from wayscope.formats.legend.given import WALL, Meanings
 from wayscope.formats.legend.values import LDTK_VALUES, ValueGrid, tallied_by_name, value_name
-from wayscope.formats.legend.wall_names import mentions_walls
+from wayscope.formats.legend.wall_names import FREE, mentions_walls
 from wayscope.formats.parsing.source import Source
 from wayscope.world.grid import Ints
 
@@ -88,9 +89,18 @@ class IntGrid:
 
     @property
     def walls(self) -> list[int]:
-        """The values that are named like walls. Failing those, all of them if the layer is."""
+        """The values that are named like walls. Failing those, a layer that is named so gives those with no name.
+
+        It also gives a lone name. Several, such as dirt and ladder, leave it open which of them block.
+        """
         named = [value for value, name in self.names.items() if mentions_walls(name)]
-        return named or (list(self.names) if mentions_walls(self.layer.name) else [])
+        if named or not mentions_walls(self.layer.name):
+            return named
+        return [
+            value
+            for value, name in self.names.items()
+            if not name or (len(self.names) == 1 and not re.search(FREE, name.lower()))
+        ]
 
 
 def read_ldtk(source: Source, options: ReadOptions) -> Reading:
@@ -111,7 +121,7 @@ def read_ldtk(source: Source, options: ReadOptions) -> Reading:
         if options.level is None and len(levels) > 1:
             others = some_names([other for other in levels if other != name])
             notes.append(f"Took the first level, {quoted(name)}. --level picks another, of {others}.")
-    grid, on_layers = _value_grid(_int_grids(level_file, level, project.defs or Definitions()))
+    grid, on_layers = _value_grid(_int_grids(level_file, level, project.defs or Definitions()), options.meanings)
     world, legend, on_legend = apply_legend(source, grid, options.meanings)
     world = world.changed(name=level.identifier)
     return Reading(world, (*notes, *on_layers, *on_legend), options, companions, legend)
@@ -184,7 +194,7 @@ def _int_grids(source: Source, level: Level, definitions: Definitions) -> list[I
     return grids
 
 
-def _value_grid(grids: Sequence[IntGrid]) -> tuple[ValueGrid, list[str]]:
+def _value_grid(grids: Sequence[IntGrid], given: Meanings) -> tuple[ValueGrid, list[str]]:
     """Lay the layers over each other, with walls on top. The main one's values are numbers, and others' LAYER:N."""
     main = min(grids, key=lambda grid: (not grid.walls, grid.layer.cell_pixels))
     values = ["0"]
@@ -199,15 +209,17 @@ def _value_grid(grids: Sequence[IntGrid]) -> tuple[ValueGrid, list[str]]:
             left_out.append(grid.layer.name)
             continue
         prefix = "" if grid is main else f"{grid.layer.name}:"
-        numbers = sorted(grid.names)
+        numbers, own_walls = sorted(grid.names), grid.walls
         is_shown = (cells != 0) & ~is_wall
         places[is_shown] = len(values) + np.searchsorted(numbers, cells[is_shown])
-        is_wall |= np.isin(cells, grid.walls)
         for number in numbers:
             values.append(value := value_name(f"{prefix}{number}"))
+            meaning = given.get(value) or given.get(value_name(grid.names[number]))
+            if meaning == WALL or (meaning is None and number in own_walls):
+                is_wall |= cells == number
             if grid.names[number]:
                 names[value] = grid.names[number]
-        walls += [value_name(f"{prefix}{number}") for number in grid.walls]
+        walls += [value_name(f"{prefix}{number}") for number in own_walls]
     notes = [f"Left out the layers whose cells do not line up with {quoted(main.layer.name)}: {some_names(left_out)}."]
     terrains = {value: ("", name) for value, name in names.items() if value not in walls}
     tally, indices = tallied_by_name(places, values)

@@ -121,7 +121,7 @@ def is_ros_map_file(path: Path) -> bool:
             head = file.read(HEAD_BYTES)
     except OSError:
         return False
-    return _is_ros_map(Source(str(path), head))
+    return bool(head) and _is_ros_map(Source(str(path), head))
 
 
 def refuse_to_replace_ros_map(path: Path) -> None:

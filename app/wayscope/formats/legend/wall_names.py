@@ -4,6 +4,7 @@ import re
 
 COLLISION = r"collisions?|collides?|colliders?|collidable|solids?|blocked|blocking|blockers?|impassable|unwalkable"
 WALL = rf"{COLLISION}|walls?|obstacles?"
+FREE = r"walkable|passable|traversable"
 
 
 def words_of(name: str) -> str:

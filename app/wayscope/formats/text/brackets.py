@@ -13,37 +13,51 @@ from wayscope.formats.parsing.source import Source
 from wayscope.formats.text.fields import Codes, why_not_a_cost
 from wayscope.formats.text.table import LIST_OF_CELLS, MOST_TITLE_LINES
 
-GAP = r"(?:[\s,;]++|//[^\n]*+|[#][^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+"  # between rows, with comments
+COMMENT = r"(?://|--|[#])[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/"
+GAP = rf"(?:[\s,;]++|{COMMENT})*+"  # between rows
 OPEN, CLOSE, INSIDE = r"[\[{(]", r"[\]})]", r"[^\[\]{}():]*+"
-# A line with perhaps a declaration, such as `int maze[5][7] = ` or `maze = np.array`, and then brackets down to a row.
-OPENING = re.compile(
-    rf"""^(?:[^\n=]{{0,200}}=\s*+(?:new\s)?(?:\[\])*+[\w.]*+\s*+(?:\[[0-9,]*\])*+|[\w.]*array)?[ \t\n]{{0,200}}+
-    (?P<outer>(?:{OPEN}{GAP}(?={OPEN})){{0,4}}+)(?={OPEN}{INSIDE}{CLOSE}{GAP}(?:{OPEN}|{CLOSE}|```|\Z))""",
-    re.MULTILINE | re.VERBOSE,
-)
+# What may stand before an array, such as `int maze[5][7] = `, `maze = np.array` or `{"grid": `.
+DECLARATION = r"[^\n=]{0,200}=\s*+(?:new\s)?(?:\[\])*+[\w.]*+\s*+(?:\[[0-9,]*\])*+"
+LEAD = rf'{DECLARATION}|[\w.]*(?:array|tensor)|\{{\s*+"(?:grid|maze|map|level|tiles|cells|matrix)"\s*+:'
+FIRST_ROW = rf"{OPEN}{INSIDE}{CLOSE}{GAP}(?:{OPEN}|{CLOSE}|```|\.\.\.|\Z)"
+OPENING = re.compile(rf"(?:{LEAD})?\s{{0,200}}+(?P<outer>(?:{OPEN}{GAP}(?={OPEN})){{0,4}}+)(?={FIRST_ROW})")
 ROW = re.compile(rf"{OPEN}({INSIDE}){CLOSE}{GAP}")
 NEXT_LAYER = re.compile(rf"{CLOSE}\s*,?\s*{OPEN}")
 END = re.compile(rf"{CLOSE}|```|\Z")
 STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
+STRING_OR_COMMENT = re.compile(rf"({STRING.pattern})|(?<![^\s,])(?![#]\s*,)(?:{COMMENT})")
+INFINITY = re.compile(r"""float\(["']inf["']\)|\b(?:np|numpy|math)\.inf\b""")
+UNREAD_OPENING = re.compile(rf"(?:[^=]*=)?\s*{OPEN}\s*{OPEN}")
+ABRIDGED = "this print-out leaves cells out, at the dots: save the array with numpy.save"
 BLANKS = ", \t\n"
 CELLS = re.compile(r"[#.]{3}|[0-9]\W+[0-9]\W+[0-9]\W*$", re.MULTILINE)
 
 
 def is_in_brackets(source: Source) -> bool:
-    return _opening(source.head + "]]") is not None  # the head may end within the first row
+    if source.path.suffix.lower() in (".yaml", ".yml"):
+        return False
+    text = _plain(source.head) + "]]"  # the head may end within the first row
+    return OPENING.match(text, start := _after_title(text)) is not None or bool(
+        UNREAD_OPENING.match(text, start, start + 300)
+    )
 
 
-def _opening(text: str) -> re.Match[str] | None:
+def _plain(text: str) -> str:
+    """Without the spellings of some languages, and with every line where it was."""
+    return INFINITY.sub("inf", text).replace("vec![", "[")
+
+
+def _after_title(text: str) -> int:
     start = 0
     for _ in range(MOST_TITLE_LINES):
-        if found := OPENING.match(text, start):
-            return found
         end = text.find("\n", start)
-        line = text[start:end]
-        if end < 0 or ":" in line.removesuffix(":") or CELLS.search(line) or line.lstrip().startswith(("{", "<")):
+        line = text[start:end][:300]
+        if end < 0 or OPENING.match(text, start) or UNREAD_OPENING.match(line) or line.lstrip().startswith(("{", "<")):
+            break
+        if CELLS.search(line):
             break
         start = end + 1
-    return None
+    return start
 
 
 def read_rows_in_brackets(source: Source, named: Sequence[str]) -> tuple[ValueGrid, list[str]]:
@@ -54,7 +68,7 @@ def read_rows_in_brackets(source: Source, named: Sequence[str]) -> tuple[ValueGr
     notes: list[str] = []
     width = 0
     for line, fields in _rows(source, notes):
-        width = width or len(fields)
+        width = width or len(fields) or 1
         if len(fields) != width:
             raise source.error(f"this row is {counted(len(fields), 'cell')} long, and the map is {width} wide", line)
         source.check_map_size(width, len(lines) + 1, line)
@@ -66,24 +80,35 @@ def read_rows_in_brackets(source: Source, named: Sequence[str]) -> tuple[ValueGr
             raise source.error(why_not_a_cost(fields[x].strip()), line)
         flat.fromlist(row)
         lines.append(line)
+    source.check_map_size(width, len(lines))
     values = np.frombuffer(flat).reshape(len(lines), width)
     return ValueGrid(*tallied(values, codes.symbols), lambda cell: (lines[cell[1]], None)), notes
 
 
 def _rows(source: Source, notes: list[str]) -> Iterator[tuple[int, Sequence[str]]]:
     """Each row's line and fields."""
-    text = "\n".join(source.lines)
-    opening = _opening(text)
+    text = _plain("\n".join(source.lines))
+    opening = OPENING.match(text, start := _after_title(text))
     if opening is None:
-        raise source.error("the first row's brackets are not closed")
+        cause = "the first row must hold only plain values, and end with its bracket"
+        raise source.error(cause, text.count("\n", 0, start) + 1)
     place = opening.end()
     line = text.count("\n", 0, place) + 1
     is_first = True
     while row := ROW.match(text, place):
-        fields = _fields(row[1])
+        inside = row[1]
+        if "\n" in inside:
+            inside = STRING_OR_COMMENT.sub(lambda found: found[1] or "", inside)
+        fields = _fields(inside)
         is_alone = is_first and not ROW.match(text, row.end())
-        if is_alone and all(len(field) > 1 for field in fields) and STRING.search(row[1]):
-            yield from ((line + row[1].count("\n", 0, one.start()), one[0][1:-1]) for one in STRING.finditer(row[1]))
+        are_strings = bool(STRING.search(inside)) and all(len(field) > 1 for field in fields)
+        if "..." in fields and not are_strings:
+            raise source.error(ABRIDGED, line)
+        if are_strings and (is_alone or len(fields) == 1):
+            yield from ((line + inside.count("\n", 0, one.start()), one[0][1:-1]) for one in STRING.finditer(inside))
+        elif is_alone and not opening["outer"]:  # one flat array, with a row on each line
+            pieces = enumerate(inside.split("\n"), line)
+            yield from ((number, _fields(piece)) for number, piece in pieces if piece.strip(BLANKS))
         elif len(fields) == 2 and row[0].startswith("("):
             raise source.error(LIST_OF_CELLS, line)
         else:
@@ -91,6 +116,8 @@ def _rows(source: Source, notes: list[str]) -> Iterator[tuple[int, Sequence[str]
         line += row[0].count("\n")
         place = row.end()
         is_first = False
+    if text.startswith("...", place):
+        raise source.error(ABRIDGED, line)
     if NEXT_LAYER.match(text, place):
         raise source.error("this array has more than two dimensions: save one layer of it", line)
     if not END.match(text, place) or (opening["outer"] and place == len(text)):

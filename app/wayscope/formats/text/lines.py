@@ -46,6 +46,11 @@ def read_maze(source: Source) -> Maze:
     for y, (above, below) in enumerate(pairwise(rows)):
         if y:
             fences += [((x, y - 1), (x, y)) for x in _lines_across(source, above, columns)]
+        if (
+            not any(source.lines[above : below - 1])
+            and " " not in (source.lines[above - 1] + source.lines[below - 1]).strip()
+        ):
+            raise source.error("a second maze begins here: keep one in a file", below)
         sides: set[int] = set()
         for number in range(above + 1, below):
             line = source.lines[number - 1]

@@ -70,7 +70,7 @@ def _without_size(source: Source, numbers: list[int]) -> Kept:
 
 EXCEL_SEPARATOR = re.compile(r'"?sep=([,;|\t]?)"?[,;]*', re.IGNORECASE)  # a tab is lost with the trailing blanks
 WORD = re.compile(r"(?!inf|(?:wall|true|false)\b)\b(?![SG]+\b)([^\W\d_])(?!\1)[^\W\d_]", re.IGNORECASE)
-FENCE = "```"  # round a grid that was copied from Markdown
+FENCE = re.compile(r"```.*|([\w ]*= *)?(\"{3}|'{3})\\?")  # round a grid that was copied from Markdown or Python
 BLANKS = ',;"\t '  # all that an empty row of a spreadsheet holds
 SAMPLE_ROWS = 30
 MOST_TITLE_LINES = 20  # above a drawing or an array
@@ -107,7 +107,7 @@ class TextTable:
 
 def read_table(source: Source, named: Collection[str]) -> TextTable:
     """Find the grid in a file. `named` are the values in the user's legend, which are never taken for headings."""
-    numbers = [number for number, line in enumerate(source.lines, 1) if line and not line.startswith(FENCE)]
+    numbers = [number for number, line in enumerate(source.lines, 1) if line and not FENCE.fullmatch(line)]
     declared = EXCEL_SEPARATOR.fullmatch(source.lines[numbers[0] - 1]) if numbers else None
     numbers, notes = without_remarks(source, numbers[bool(declared) :])
     sample = _sample(source, numbers)
@@ -123,9 +123,19 @@ def read_table(source: Source, named: Collection[str]) -> TextTable:
         raise source.error("there is no grid in this file: write rows of . and #, or of numbers")
     titles = [text for number in numbers[:first] if (text := source.lines[number - 1].strip(BLANKS))]
     notes += (f"Took the text above line {numbers[first]} for a title: {quoted(titles[0])}.",) if titles else ()
-    table = _parse(source, numbers[first:], Codes(separator, named), width)
-    table = _without_headings(_without_margins(replace(table, notes=notes)))
+    floors = _rows_of_spaces(source, numbers[first:]) if separator == NO_SEPARATOR else []
+    table = _parse(source, sorted([*numbers[first:], *floors]), Codes(separator, named), width)
+    table = _without_headings(_without_margins(replace(table, notes=notes), floors))
     return table.cut(0, 0, *_doubts(table))
+
+
+def _rows_of_spaces(source: Source, rows: list[int]) -> list[int]:
+    """The lines among or next to the rows that are all spaces, and as long as the longest: a maze's floor."""
+    near = [number for number in range(max(rows[0] - 1, 1), rows[-1] + 2) if number <= len(source.lines)]
+    empty = [number for number in near if not source.lines[number - 1]]
+    lines = source.text.splitlines() if empty else []
+    floor = " " * max(SHORTEST_COUNT, *(len(source.lines[number - 1]) for number in rows)) if empty else ""
+    return [number for number in empty if lines[number - 1 : number] == [floor]]
 
 
 def _sample(source: Source, numbers: list[int]) -> list[str]:
@@ -187,9 +197,10 @@ def _parse(source: Source, numbers: list[int], codes: Codes, width: int) -> Text
     return TextTable(source, separator, codes, values, np.array(numbers))
 
 
-def _without_margins(table: TextTable) -> TextTable:
+def _without_margins(table: TextTable, kept_lines: list[int]) -> TextTable:
     filled = table.values != EMPTY
-    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    rows = np.flatnonzero(filled.any(axis=1) | np.isin(table.lines, kept_lines))
+    columns = np.flatnonzero(filled.any(axis=0))
     down, across = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
     return replace(table, values=table.values[down, across], lines=table.lines[down], left=int(columns[0]))
 

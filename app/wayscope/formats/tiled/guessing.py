@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayscope.base.prose import counted
-from wayscope.formats.legend.wall_names import COLLISION, WALL, mentions_walls, words_of
+from wayscope.formats.legend.wall_names import COLLISION, FREE, WALL, mentions_walls, words_of
 from wayscope.formats.tiled.costs import TiledTerrain
 from wayscope.formats.tiled.edges import SIDE_PROPERTIES, has_sides
 from wayscope.formats.tiled.model import FALSE, Properties, TiledMap
@@ -25,7 +25,6 @@ from wayscope.formats.tiled.rules import (
 )
 
 GRID_ENGINE = "ge collide"  # the property `ge_collide`, of the Grid Engine plug-in for Phaser
-FREE = r"walkable|passable|traversable"
 COST = r"((move|movement|walk|path|terrain|travel) ?)?cost"
 SCENERY = (
     r"\b(fence|hedge|tree|rock|cliff|mountain|building|house|water|lava|barrier|border|boundar(y|ie)|door|gate)s?\b"

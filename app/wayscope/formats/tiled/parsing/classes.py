@@ -3,6 +3,7 @@
 import contextlib
 from pathlib import Path
 
+from wayscope.formats.native.origin import anchored
 from wayscope.formats.tiled.model import Properties
 from wayscope.formats.tiled.parsing.record import Record, as_text
 
@@ -12,7 +13,7 @@ MAX_MEMBERS = 1000  # of one class or property, with those of the classes within
 
 def project_of(map_file: Path) -> Path | None:
     """The nearest project file, in the map's folder or one above it."""
-    for folder in map_file.absolute().parents:
+    for folder in anchored(map_file).parents:
         with contextlib.suppress(OSError, ValueError):
             if found := sorted(folder.glob("*.tiled-project")):
                 return found[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from wayscope.formats.legend.wall_names import mentions_walls, words_of
 from wayscope.formats.tiled.cover import covered
 from wayscope.formats.tiled.frame import Frame
 from wayscope.formats.tiled.model import Layer, MapObject, TiledMap
@@ -29,9 +30,10 @@ Fixes = dict[int, LayerFix]  # by the layer's place in the map, with groups flat
 
 
 def fixes_for(
-    tiled: TiledMap, rules: Iterable[str], added: Ints, erased: Ints, next_object_id: int
+    tiled: TiledMap, rules: Iterable[str], walls: Ints, changed: Ints, next_object_id: int
 ) -> tuple[Fixes, int]:
-    """`added` and `erased` are true at [y, x] for those walls. Also returns the id for the next new object."""
+    """The layers should give `walls` in the `changed` cells. Also returns the id for the next new object."""
+    added, erased = changed & walls, changed & ~walls
     sources = wall_layers(tiled, rules)
     fixes = {tiled.layers.index(layer): LayerFix() for layer in sources}
     ids = itertools.count(next_object_id)
@@ -41,18 +43,35 @@ def fixes_for(
         if layer.gids is not None:
             fix.tiles |= dict.fromkeys(_cells(tiled.frame, erased & (layer.gids != 0)), 0)
         elif has_boxes and erased.any():
-            fix.pieces = _cut_objects(tiled, layer, sources[layer], erased, ids)
-    tile_layer = next((layer for layer in sources if layer.used), None)
-    object_layer = next((layer for layer in sources if layer.objects), None)
-    if tile_layer:
-        gids, counts = np.unique(tile_layer.ids[tile_layer.ids != 0], return_counts=True)
-        usual = int(gids[counts.argmax()])
-        fixes[tiled.layers.index(tile_layer)].tiles |= dict.fromkeys(_cells(tiled.frame, added), usual)
-    elif object_layer and has_boxes and len(runs := _runs(tiled.frame, object_layer, added)) <= MOST_NEW_OBJECTS:
-        kind = next((one.kind for one in sources[object_layer] if one.shape == "rectangle"), "")
-        blank = {"name": "", "type": kind, "rotation": 0, "visible": True}
-        fixes[tiled.layers.index(object_layer)].new_objects = [{"id": next(ids)} | blank | _sides(run) for run in runs]
+            fix.pieces = _cut_objects(tiled, layer, sources[layer], erased, walls, ids)
+    takers = [layer for layer in sources if layer.used or (has_boxes and layer.gids is None and not layer.image)]
+    if taker := min(takers, key=lambda layer: (not _is_only_walls(layer.name), not layer.used), default=None):
+        fix = fixes[tiled.layers.index(taker)]
+        if taker.used:
+            gids, counts = np.unique(taker.ids[taker.ids != 0], return_counts=True)
+            fix.tiles |= dict.fromkeys(_cells(tiled.frame, added), int(gids[counts.argmax()]))
+        elif 0 < len(runs := _runs(tiled.frame, taker, added)) <= MOST_NEW_OBJECTS:
+            _add_rectangles(fix, taker, sources[taker], [{"id": next(ids)} | _sides(run) for run in runs])
     return {place: fix for place, fix in fixes.items() if fix != LayerFix()}, next(ids)
+
+
+def _is_only_walls(name: str) -> bool:
+    """True of "Collision walls", and not of "Collision water"."""
+    return all(map(mentions_walls, words_of(name).split()))
+
+
+def _add_rectangles(fix: LayerFix, layer: Layer, walls: Sequence[MapObject], rectangles: list[Json]) -> None:
+    """They are copies of the commonest kind of rectangle there, as a game may go by its name, class or properties."""
+    kinds: dict[str, list[MapObject]] = {}
+    for one in walls:
+        if one.shape == "rectangle" and not one.rotation:
+            kinds.setdefault(f"{one.name} {one.kind} {one.properties}", []).append(one)
+    if not kinds:
+        fix.new_objects = [{"name": "", "type": "", "rotation": 0, "visible": True} | one for one in rectangles]
+        return
+    model = max(kinds.values(), key=lambda some: (len(some), not some[0].kind or mentions_walls(some[0].kind)))[0]
+    place = next(place for place, one in enumerate(layer.objects) if one is model)
+    fix.pieces[place] = [*fix.pieces.get(place, [{}]), *rectangles]
 
 
 def _cells(frame: Frame, chosen: Ints) -> list[Cell]:
@@ -69,14 +88,14 @@ def _runs(frame: Frame, layer: Layer, chosen: Ints) -> list[Rectangle]:
 
 
 def _cut_objects(
-    tiled: TiledMap, layer: Layer, walls: Sequence[MapObject], erased: Ints, ids: "itertools.count[int]"
+    tiled: TiledMap, layer: Layer, objects: Sequence[MapObject], erased: Ints, walls: Ints, ids: "itertools.count[int]"
 ) -> dict[int, list[Json]]:
     """Cut the erased cells out of upright rectangles. Any other shape goes only if all of its cells are erased."""
     holes = _runs(tiled.frame, layer, erased)
     if len(holes) > MOST_NEW_OBJECTS:
         return {}
     cells = np.argwhere(erased)[:, ::-1]
-    wanted = set(map(id, walls))
+    wanted = set(map(id, objects))
     changes: dict[int, list[Json]] = {}
     for place, one in enumerate(layer.objects):
         shapes = shapes_of(tiled, [(layer, one)]) if id(one) in wanted else []
@@ -88,7 +107,7 @@ def _cut_objects(
         own = covered(tiled, shapes)
         if not (own & erased).any():
             continue
-        if not (own & ~erased).any():
+        if not (own & walls).any():
             changes[place] = []
         elif one.shape == "rectangle" and not one.rotation % 360:
             pieces: list[Rectangle] = [(*one.position, one.position[0] + one.size[0], one.position[1] + one.size[1])]

@@ -16,6 +16,7 @@ from wayscope.formats.parsing.source import Source
 from wayscope.formats.tiled.guessing import Candidate, cost_candidates, guessed_rules, wall_candidates
 from wayscope.formats.tiled.model import ID_BITS, Layer, TiledMap
 from wayscope.formats.tiled.names import AGENTS, COSTS, FENCES, OUR_LAYERS, TILESET, TRAPS, WALLS
+from wayscope.formats.tiled.parsing.classes import project_of
 from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.formats.tiled.parsing.record import Record, read_record
 from wayscope.formats.tiled.parsing.tile_data import GID
@@ -40,7 +41,7 @@ def write_copy(world: Map, source: TiledMap, path: Path, image: str) -> Writing:
     changed = walls != obstacles(source, options.walls or ()).walls
     if terrain := world.origin.terrain:  # any other cell differs because the source has changed since
         changed &= terrain.edited_in(world.kinds, world.legend)
-    fixes, next_id = fixes_for(source, options.walls or (), changed & walls, changed & ~walls, host.next_object_id)
+    fixes, next_id = fixes_for(source, options.walls or (), walls, changed, host.next_object_id)
     header = {"nextobjectid": next_id} if next_id > host.next_object_id else {}
     bare = changed_text(source.source, fixes, Additions(), source.source.path)
     fixed = parse_tiled(Source(source.source.name, bare))
@@ -54,14 +55,16 @@ def write_copy(world: Map, source: TiledMap, path: Path, image: str) -> Writing:
     ):
         if rules and rules != (guessed_rules(candidates(fixed)) or (NONE,)):
             stated[what] = shlex.join(rules)
-    added = additions_for(
-        world, replace(host, next_object_id=next_id), image, _layers_needed(world, theirs, beneath), stated
-    )
+    needed, missing = _layers_needed(world, theirs, beneath), _not_in_their_layers(world, theirs)
+    if any(source.classes.values()) and (project := project_of(source.source.path)) != project_of(path):
+        needed += [WALLS, COSTS, FENCES]  # a reader of the copy will not find what the classes say
+        missing += (f"the classes of {project}, which is not in a folder above the copy",)
+    added = additions_for(world, replace(host, next_object_id=next_id), image, needed, stated)
     data = changed_text(source.source, fixes, replace(added, header=header | added.header), path)
     names = [quoted(source.layers[place].name) for place in fixes]
     written = int(np.count_nonzero(changed & (walls == np.isinf(theirs.costs))))
     notes = (f"Changed {counted(written, 'cell')} of {listed(names, 'and')}.",) if fixes else ()
-    return Writing(data, _not_in_their_layers(world, theirs), {image: added.png} if added.png else {}, notes)
+    return Writing(data, missing, {image: added.png} if added.png else {}, notes)
 
 
 def _in_frame(layer: Layer, fixed: TiledMap, source: TiledMap) -> Layer:

@@ -39,7 +39,8 @@ class Exporter:
         """What the format would leave out. Nothing is written, and existing files are ignored."""
         assert entry.write
         missing: list[str] = []
-        target = Target(Path.home() / "no such folder" / f"map{suffix}", partial(self._routes, progress, missing))
+        near = self.world.origin.file.parent if self.world.origin else Path.home()
+        target = Target(near / "no such folder" / f"map{suffix}", partial(self._routes, progress, missing))
         return (*entry.write(self.world, target).left_out, *missing)
 
     def write(self, path: Path, progress: Progress) -> tuple[str, ...]:
