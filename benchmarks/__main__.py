@@ -17,6 +17,7 @@ BENCHMARKS = (
     "plans",
     "cbs",
     "levels",
+    "graphs",
     "cold_start",
     "window",
     "editing",

@@ -13,7 +13,7 @@ seed: 1729
 maps:
   - generate: random
   - generate: rooms
-  - generate: terrain  # ground of several costs, which jps refuses
+  - generate: terrain  # ground of several costs, which jps, visibility-graph and navmesh refuse
 queries: 50
 repeats: 3
 settings: {size: 64, time_limit: 2}  # on a large map, idastar runs out of time
@@ -21,7 +21,7 @@ parts:
   - name: algorithms
     cross:
       algorithm: [astar, dijkstra, bidirectional, idastar, jps, lpa, dstar-lite,
-                  bfs, greedy, dfs, rtaa, hpa, theta, lazy-theta, hpt,
+                  bfs, greedy, dfs, rtaa, hpa, theta, lazy-theta, visibility-graph, navmesh, hpt,
                   mod-theta, mod-hpt, spacetime, multi-objective, strategic, survivability, pareto]
   - name: squares
     settings: {algorithm: astar}
@@ -39,7 +39,7 @@ charts:
     y: excess
     x: algorithm
     series: map
-    where: {algorithm: [bfs, greedy, hpa, theta, lazy-theta, hpt]}  # dfs and rtaa would dwarf these
+    where: {algorithm: [bfs, greedy, hpa, theta, lazy-theta, visibility-graph, navmesh, hpt]}  # dfs and rtaa would dwarf these
   - title: Expansions by heuristic
     y: expanded
     x: heuristic

@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from wayscope.search.fields import FlowField
     from wayscope.search.result import Result
     from wayscope.warming import warm
+    from wayscope.world.graphs.graph import Graph
     from wayscope.world.map import Map
 
 __all__ = [
     "AgentPlan",
     "FlowField",
+    "Graph",
     "Map",
     "Plan",
     "Race",
@@ -59,6 +61,7 @@ _HOMES = {
     "search.fields": ("FlowField",),
     "search.result": ("Result",),
     "warming": ("warm",),
+    "world.graphs.graph": ("Graph",),
     "world.map": ("Map",),
 }
 

@@ -94,7 +94,7 @@ def solve(
     question = ask(checked_map(world), start, goal, SolverConfig(algorithm, heuristic, open_list, params), agent)
     question.world, question.closest = _at_rates(question.world, rates), bool(closest)
     budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
-    return question.answer(budget, seed=read_seed(seed))
+    return question.answer(budget, seed=read_seed(seed)).with_names()
 
 
 def solve_many(
@@ -122,7 +122,9 @@ def solve_many(
     trips = [_trip_from(pair, f"queries[{place}]", seen, question.agent) for place, pair in enumerate(queries)]
     method, budget = checked_method(question.method), Budget(read_time_limit(time_limit))
     threads = None if jobs is None else int(JOBS.read(jobs))
-    return find_routes(seen, trips, method, budget, read_seed(seed), lambda _, result: result, threads, question.agent)
+    return find_routes(
+        seen, trips, method, budget, read_seed(seed), lambda _, result: result.with_names(), threads, question.agent
+    )
 
 
 def flow_field(
@@ -132,7 +134,8 @@ def flow_field(
 
     It has the costs, climbing and size of the map's first agent, or of the one named; and by default its goals.
     """
-    question = ask(checked_map(world), (0, 0), goals, SolverConfig(), agent)
+    checked_map(world).check_is_grid("a flow field")
+    question = ask(world, (0, 0), goals, SolverConfig(), agent)
     cells = [free_cell_for(question.agent, question.world, goal, "the goal") for goal in listed_goals(question.goal)]
     return flow_field_to(question.world, cells, Budget(read_time_limit(time_limit)))
 
@@ -146,7 +149,8 @@ def reachable(
     time_limit: float = TIME_LIMIT_SECONDS,
 ) -> Floats:
     """`costs[y, x]` from `start`, with inf for the cells that cost more than `budget`. `agent` is as in `solve`."""
-    question = ask(checked_map(world), start, (0, 0), SolverConfig(), agent)
+    checked_map(world).check_is_grid("reachable")
+    question = ask(world, start, (0, 0), SolverConfig(), agent)
     if not as_number(budget) >= 0:
         raise WayscopeError(f"the budget must be a cost from 0, not {quoted(budget)}")
     origin = free_cell_for(question.agent, question.world, question.start, "the start")
@@ -175,10 +179,10 @@ def run(
     if agents is None:
         if agent is not None:
             raise WayscopeError("agent says whose costs the pairs in agents have, and no pairs were given")
-        return run_agents(world, budget, seed)
+        return run_agents(world, budget, seed).with_names()
     model = agent_called(world, agent)
     plan = run_agents(world.changed(agents=_agents_from(agents, world, model)), budget, seed)
-    return replace(plan, agent=model.name if model else None)
+    return replace(plan, agent=model.name if model else None).with_names()
 
 
 def race(
@@ -200,7 +204,7 @@ def race(
     world, budget = checked_map(world), Budget(read_time_limit(time_limit))
     return run_race(
         world, start, goal, algorithms, think_rate=think_rate, trap_penalty=trap_penalty, budget=budget, seed=seed
-    )
+    ).with_names()
 
 
 @dataclass(slots=True)
@@ -224,16 +228,21 @@ class SolveRequest:
 
     def ends(self, result: Result | None = None) -> tuple[Cell, Cell]:
         """The start; and the cell where the result's route ends, or else the first goal."""
-        goal = result.path[-1].tolist() if result and len(result.path) else listed_goals(self.goal)[0]
+        goal = tuple(result.path[-1].tolist()) if result and len(result.path) else listed_goals(self.goal)[0]
         return self.world.free_cell(self.start, "the start"), self.world.free_cell(goal, "the goal")
 
 
 def ask(world: Map, start: object, goal: object, method: SolverConfig, agent_name: str | None = None) -> SolveRequest:
     """Fill in what a search leaves out from one of the map's agents."""
     agent = agent_called(world, agent_name)
+    if world.network and isinstance(goal, list | set | frozenset) and goal:
+        goal = [
+            world.cell_on_map(one, "the goal") for one in (goal if isinstance(goal, list) else sorted(goal, key=str))
+        ]
     if agent is None:
         if start is None or goal is None:
-            ends = {"a start (--from X,Y)": start, "a goal (--to X,Y)": goal}
+            form = "NAME" if world.network else "X,Y"
+            ends = {f"a start (--from {form})": start, f"a goal (--to {form})": goal}
             missing = [words for words, cell in ends.items() if cell is None]
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return SolveRequest(world, start, goal, method)

@@ -53,4 +53,4 @@ class Replanner:
         budget = Budget(read_time_limit(time_limit))
         return find_route(
             self._world, self._start, self._goal, self._method, budget, memory=self._memory, agent=self._agent
-        )
+        ).with_names()

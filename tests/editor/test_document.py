@@ -92,7 +92,9 @@ def test_an_edited_map_reopens_equal(tmp_path_factory, problem, seed):
 
 # A random change of grid would be refused where there are fences.
 @pytest.mark.parametrize(
-    "example", [one for one in bundled_maps() if not open_map(one).world.level.barred], ids=lambda path: path.stem
+    "example",
+    [one for one in bundled_maps() if not ((world := open_map(one).world).level.barred or world.network)],
+    ids=lambda path: path.stem,
 )
 def test_so_does_an_edited_example(example, tmp_path):
     assert_edits_survive_saving(Document(open_map(example).world), 1, tmp_path / "edited.yaml")

@@ -56,6 +56,16 @@ FILES = {
     "member.tmx": ((FAMILIES / "tiled/class-member.tmx").read_bytes(), ws.load),
     "shapes.tmx": ((FAMILIES / "tiled/shapes-on-tile-object.tmx").read_bytes(), ws.load),
     "game.tiled-project": ((FAMILIES / "tiled/class-defaults/game.tiled-project").read_bytes(), with_project),
+    "graph.yaml": (bundled("maps", "whiston-resources.yaml").read_bytes(), ws.load),
+    "edges.csv": (b"from,to,cost,one_way\nA,B,1,true\nB,C,2.5,false\n", ws.load),
+    "a.gr": (b"c roads\np sp 3 2\na 1 2 5\na 2 3 1\n", ws.load),
+    "a.graphml": (
+        b'<graphml><key id="w" for="edge" attr.name="weight"/><key id="x" for="node" attr.name="x"/>'
+        b'<key id="y" for="node" attr.name="y"/><graph edgedefault="directed"><node id="A"><data key="x">1</data>'
+        b'<data key="y">2</data></node><node id="B"/><edge source="A" target="B"><data key="w">2</data></edge>'
+        b"</graph></graphml>",
+        ws.load,
+    ),
     "plan.csv": (b'agent,name,tick,x,y\n1,"A",0,0,0\n1,"A",1,1,0\n2,"B",0,1,0\n2,"B",1,1,1\n', judged),
     "plan.json": (b'{"agents": [{"name": "A", "path": [[0, 0],\n[1, 0]]}, {"path": [[1, 0], [1, 1]]}]}', judged),
     "lacam.txt": (b"goals=(1,0),(1,1),\nsolution=\n0:(0,0),(1,0,X_PLUS),\n1:(1,0),(1,1),\n", judged),

@@ -29,7 +29,7 @@ def assert_honest(problem: Problem, result: ws.Result, least: float | None) -> N
     assert ALGORITHMS[result.algorithm].any_angle or result.cost == pytest.approx(walked)
     assert result.steps == len(result.path) - 1
     assert result.algorithm not in PLAIN or result.max_open <= result.generated >= result.expanded >= len(result.path)
-    if result.optimal:
+    if result.optimal and not ALGORITHMS[result.algorithm].any_angle:  # test_polygons.py judges that
         assert result.cost == pytest.approx(least)
 
 
@@ -77,7 +77,11 @@ def test_breadth_first_takes_the_fewest_steps(problem):
 @given(problems())
 def test_an_admissible_heuristic_never_overestimates(problem):
     world = map_of(problem.board)
-    admissible = [heuristic for heuristic in HEURISTICS if heuristic.is_admissible(world.geometry)]
+    admissible = [
+        heuristic
+        for heuristic in HEURISTICS
+        if heuristic.is_admissible(world.geometry) and not heuristic.refusal(world)
+    ]
     for cell, least in least_costs(problem.board, problem.start).items():
         for heuristic in admissible:
             assert heuristic.toward(world, cell).estimate(world.number(problem.start)) <= least * (1 + 1e-9), (

@@ -44,6 +44,7 @@ class Streets(NamedTuple):
 
 
 NEED_A_GRID = {"jps", "theta", "lazy-theta", "mod-theta", "hpa", "hpt", "mod-hpt", "direction-map"}
+NEED_A_GRID |= {"visibility-graph", "navmesh"}
 FIND_ANY_ROUTE = {"greedy", "dfs", "rtaa"}
 # These go round traps or weigh resources. With none, the least cost is their optimum too.
 SEARCHES = [(name, {}) for name in ALGORITHMS.names if name not in NEED_A_GRID]

@@ -30,6 +30,7 @@ PLAIN_METHODS = [
     for algorithm in map(ALGORITHMS.__getitem__, PLAIN)
     for heuristic in (HEURISTICS.names if algorithm.uses_heuristic else [None])
     for open_list in (OPEN_LISTS.names if algorithm.uses_open_list else [None])
+    if heuristic != "table"  # which only a graph has
     if open_list == "auto" or not (heuristic and HEURISTICS[heuristic].knows_map)  # each such pair is slow to compile
     if open_list in (None, "auto", "binary-heap") or (algorithm.name, heuristic) == ("astar", "auto")
 ]

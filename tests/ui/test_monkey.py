@@ -7,9 +7,11 @@ import os
 import random
 from itertools import product
 
+import numpy as np
 import pygame
 import pytest
 
+import wayscope as ws
 from tests.support.window import blank_map
 from wayscope.base.folders import state_folder
 from wayscope.formats.loading import open_map
@@ -20,7 +22,12 @@ from wayscope.world.grid_names import GRIDS
 
 pytestmark = pytest.mark.slow
 
-STARTS = [*product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")), ("square", "Ctrl+4")]
+STARTS = [
+    *product(GRIDS, ("Ctrl+1", "Ctrl+2", "Ctrl+3")),
+    ("square", "Ctrl+4"),
+    ("graph", "Ctrl+1"),
+    ("graph", "Ctrl+3"),
+]
 MOVES = -(-int(os.environ.get("WAYSCOPE_MONKEY", 600)) // len(STARTS))
 FIRST_SEED = int(os.environ.get("WAYSCOPE_MONKEY_SEED", 0))
 TEXTS = ("3", "12", "0", "-1", "nan", "é<b>{x}", " ", "a")
@@ -41,9 +48,20 @@ def random_move(window, dice):
         cell = dice.randint(-1, world.width), dice.randint(-1, world.height)
         return dice.choice(ids) if dice.random() < 0.2 or not window.state.viewport.view else cell
 
+    def point():
+        if not world.network:
+            return window.point(target())
+        if world.width and window.state.viewport.view and dice.random() < 0.6:  # on a node, or half way to another
+            return tuple(
+                window.state.viewport.view.centres(
+                    np.array(dice.choices(range(world.width), k=dice.randint(1, 2)))
+                ).mean(axis=0)
+            )
+        return dice.randrange(window.surface.width), dice.randrange(window.surface.height)
+
     def drag():
         button = dice.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))
-        first, *others = (window.point(target()) for _ in range(dice.randint(1, 3)))
+        first, *others = (point() for _ in range(dice.randint(1, 3)))
         window.send(pygame.Event(pygame.MOUSEMOTION, pos=first))
         window.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=first, button=button))
         for point in others:
@@ -73,7 +91,8 @@ def random_move(window, dice):
 @pytest.mark.parametrize(("grid", "workspace"), STARTS)
 def test_random_input(show, tmp_path, monkeypatch, small_lab, grid, workspace):
     monkeypatch.setattr("secrets.randbelow", random.Random(FIRST_SEED).randrange)  # the generators' "another seed"
-    window, dice = show(blank_map(grid)), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
+    world = ws.load("whiston-resources") if grid == "graph" else blank_map(grid)
+    window, dice = show(world), random.Random(FIRST_SEED + STARTS.index((grid, workspace)))
     window.press(workspace)
     state = window.state
     first_maps = {state.document: window.world}  # it may well open others

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from wayscope.agents.distance_table import DistanceTables
-from wayscope.agents.graph import AgentSpace, Graph, graph_of
+from wayscope.agents.graph import AgentGraph, AgentSpace, graph_of
 from wayscope.agents.instance import Instance
 from wayscope.agents.planning_trace import PlanningTrace, Route, Stage
-from wayscope.agents.tolls import LEAST, MEAN, Tolls, tolls_of
+from wayscope.agents.tolls import LEAST, MEAN, Tolls, tolls_in_units, tolls_of
 from wayscope.base.compiled.clock import work_clock
 from wayscope.base.limits import MEGABYTE
 from wayscope.base.parameters import Parameter, Value
@@ -63,12 +63,12 @@ class PlanningContext:
     _grace_ends: float | None = None
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> AgentGraph:
         """For the planners that do not search ticks: a toll that changes with the tick is at its mean."""
         return self._new_graph(MEAN)
 
     @cached_property
-    def tick_graph(self) -> Graph:
+    def tick_graph(self) -> AgentGraph:
         """For those that do: such a toll is at its least, and `tolls` has the rest."""
         return self._new_graph(LEAST) if self.toll_cycle > 1 else self.graph
 
@@ -77,6 +77,10 @@ class PlanningContext:
         """For each view."""
         graph, views = self.tick_graph, self.instance.views
         least = graph.tolls.reshape(len(views), -1)
+        if views[0].network and views[0].resources:  # a graph's are within the costs of its edges
+            least = np.array(
+                [tolls_in_units(view, LEAST if self.toll_cycle > 1 else MEAN, graph.units) for view in views]
+            )
         return [tolls_of(view, own, graph.units) for view, own in zip(views, least, strict=True)]
 
     @cached_property
@@ -84,14 +88,14 @@ class PlanningContext:
         """After so many ticks, every toll repeats."""
         return common_cycle(period for view in self.instance.views for period in periods_in(view.resources))
 
-    def distance_tables(self, graph: Graph, counts_hits: bool = False) -> DistanceTables:
+    def distance_tables(self, graph: AgentGraph, counts_hits: bool = False) -> DistanceTables:
         """With `counts_hits`, a trap that is always armed costs more than any way round it."""
         key = id(graph), counts_hits and bool(len(self.instance.world.traps.lasting_cells))
         if key not in self._tables:
             self._tables[key] = DistanceTables(self.instance, graph, key[1], self.checkpoint)
         return self._tables[key]
 
-    def space_for_lifo(self, graph: Graph, view: int) -> AgentSpace:
+    def space_for_lifo(self, graph: AgentGraph, view: int) -> AgentSpace:
         """For the searches in which the newest of equal nodes goes first."""
         space = graph.space_for(view)
         return space._replace(inner=ordered_for_lifo(space.inner, self.instance.world.geometry))
@@ -143,7 +147,7 @@ class PlanningContext:
         left = self.began + self.budget.seconds - work_clock()
         self._grace_ends = work_clock() + max(min(left, MOST_GRACE_SECONDS) if cancelled else left, LEAST_GRACE_SECONDS)
 
-    def _new_graph(self, which_tolls: str) -> Graph:
+    def _new_graph(self, which_tolls: str) -> AgentGraph:
         world, views = self.instance.world, len(self.instance.views)
         self.checkpoint(world.kinds.size * (5 + (25 if world.resources else 9) * views))
         return graph_of(self.instance, which_tolls)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.graph import HIT_BITS, AgentSpace, Graph, straight_line
+from wayscope.agents.graph import HIT_BITS, AgentGraph, AgentSpace, straight_line
 from wayscope.agents.instance import Instance
 from wayscope.base.compiled import kernel, part, routine, u, wide
 from wayscope.search.best_first import NO_STATE
@@ -119,7 +119,9 @@ class Reach(NamedTuple):
 class DistanceTables:
     """Fills the tables of `distances`. Its arrays grow in place, so a kernel's copy of that part stays good."""
 
-    def __init__(self, instance: Instance, graph: Graph, counts_hits: bool, checkpoint: Callable[[int], None]) -> None:
+    def __init__(
+        self, instance: Instance, graph: AgentGraph, counts_hits: bool, checkpoint: Callable[[int], None]
+    ) -> None:
         """`checkpoint` is told of memory before it is taken, and may raise. The tables begin empty."""
         self.instance, self.graph, self.checkpoint = instance, graph, checkpoint
         targets = instance.view_of * graph.cell_count + instance.goals

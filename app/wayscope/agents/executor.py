@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import GaveUp, PlanningContext, Route, Solution
-from wayscope.agents.graph import NOBODY, NOWHERE, Graph
+from wayscope.agents.graph import NOBODY, NOWHERE, AgentGraph
 from wayscope.base.compiled import helper, kernel
 from wayscope.base.errors import some_names
 from wayscope.search.driver import StopReason
@@ -112,7 +112,7 @@ def execute(context: PlanningContext, routes: Sequence[Route]) -> Solution:
 
 
 @kernel
-def _settle(graph: Graph, order: Ints, tick: TickState) -> None:
+def _settle(graph: AgentGraph, order: Ints, tick: TickState) -> None:
     """Moves that are lost anyway are cancelled first, so that none of them costs another agent its turn."""
     here, wish, standing = tick.here, tick.wish, tick.standing
     for agent in order:
@@ -163,7 +163,7 @@ def _cancel_queue_behind(tick: TickState, stayer: int) -> None:
 
 
 @helper
-def _cancel_rivals(graph: Graph, agent: int, tick: TickState) -> None:
+def _cancel_rivals(graph: AgentGraph, agent: int, tick: TickState) -> None:
     """Cancel whoever claims the same cell or crosses this move. Any that came earlier would have cancelled it."""
     target = tick.wish[agent]
     left, right = graph.crossed_by(tick.here[agent], target)

@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.instance import Instance
-from wayscope.agents.tolls import HIGHEST_MOVE, MOST, toll_of_each_cell
+from wayscope.agents.tolls import HIGHEST_MOVE, MOST, toll_of_each_cell, tolls_in_units
 from wayscope.base.compiled import part, read_only, u, wide
 from wayscope.search.heuristics.geometric import Distance, distance_to, tightest
 from wayscope.search.space.grid import MOST_MOVES, NO_SUCH_MOVE, GridSpace, empty_grid_of, grid_space_of
 from wayscope.search.space.level import Jumps, LevelSpace, level_space_of
+from wayscope.world.graphs.network import Network
+from wayscope.world.graphs.space import GraphSpace, side_by_side, with_edge_costs
 from wayscope.world.grid import FIRST_DIAGONAL, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves, legal_on
@@ -42,7 +44,7 @@ class AgentSpace(NamedTuple):
     inner: Space
     offset: int  # of this view in `inner`
     units: float  # in a cost of 1 in `inner`; or 0 if its costs are in units already
-    tolls: Floats  # as in `Graph`
+    tolls: Floats  # as in `AgentGraph`
     first_toll: int  # of this view
 
     def successors(self, state: int, states: Ints, costs: Floats) -> int:
@@ -66,7 +68,7 @@ class AgentSpace(NamedTuple):
 
 
 @part
-class Graph(NamedTuple):
+class AgentGraph(NamedTuple):
     cell_count: int
     most_edges: int
     views: Space
@@ -133,19 +135,15 @@ class Graph(NamedTuple):
         return bool(row > 0 and (tick - self.timings[row, 1]) % self.timings[row, 0] < self.timings[row, 2])
 
 
-def graph_of(instance: Instance, which_tolls: str) -> Graph:
+def graph_of(instance: Instance, which_tolls: str) -> AgentGraph:
     """`which_tolls` says what stands for a toll that changes with the tick."""
     world, rate = instance.world, instance.world.distance_rate
     units = _units_of(instance)
     terrain_units = max(units * rate, np.finfo(float).tiny)
-    tolls = [
-        np.rint(units * toll_of_each_cell(view, which_tolls)).clip(max=HIGHEST_MOVE)
-        for view in instance.views
-        if world.resources
-    ]
+    tolls = [tolls_in_units(view, which_tolls, units) for view in instance.views if world.resources]
     move_costs = [_move_costs(view, terrain_units) for view in instance.views]
     for costs, view, own in zip(move_costs, instance.views, tolls, strict=False):
-        free = own[view.costs.ravel() < WALL_COST]
+        free = own if world.network else own[view.costs.ravel() < WALL_COST]
         costs += np.array([free.min(), free.min(), free.max()], np.int64)
     trap_of = np.zeros(world.kinds.size, np.int32)
     trap_of[world.traps.cells] = np.arange(1, len(world.traps) + 1)
@@ -156,6 +154,10 @@ def graph_of(instance: Instance, which_tolls: str) -> Graph:
     if world.ground.space:
         views, legal = world.ground.space, np.zeros(world.kinds.size, np.uint8)
         empty_grid = empty_grid._replace(legal=legal)
+        if world.network and tolls:  # they lie on the edges, so each view has them in its costs
+            views = side_by_side([_with_tolls(world.network, terrain_units, own) for own in tolls])
+            view_size, terrain_units, tolls = world.width, 1.0, []
+            legal = np.zeros(views.state_count, np.uint8)
     elif not all(view.ground.is_plain for view in instance.views):
         is_shared = all(view.cache is instance.views[0].cache for view in instance.views)
         views = level = level_space_of(instance.views[0]) if is_shared else _stacked_levels(instance.views)
@@ -169,7 +171,7 @@ def graph_of(instance: Instance, which_tolls: str) -> Graph:
         if len(grid.costs) == 1:  # then round once, and not at each edge
             lengths = np.array([float(whole_cost(length * grid.costs[0], terrain_units)) for length in grid.lengths])
             views, terrain_units = grid._replace(lengths=lengths, costs=read_only(np.ones(1))), 0.0
-    return Graph(
+    return AgentGraph(
         world.kinds.size,
         views.most_edges,
         views,
@@ -187,6 +189,11 @@ def graph_of(instance: Instance, which_tolls: str) -> Graph:
     )
 
 
+def _with_tolls(network: Network, terrain_units: float, tolls: Floats) -> GraphSpace:
+    whole = np.rint(network.costs * terrain_units).clip(1, HIGHEST_MOVE)
+    return with_edge_costs(network.space, 0.0, np.append(whole, 0) + tolls)
+
+
 def straight_line(world: Map, goal: int, straight: int, diagonal: int) -> Distance:
     """The distance on an empty map, where the two kinds of move have these costs."""
     line = distance_to(world, world.cell(goal), tightest(world), straight)
@@ -199,7 +206,7 @@ def whole_cost(cost: float, units: float) -> int:
 
 def _units_of(instance: Instance) -> float:
     world, rate = instance.world, instance.world.distance_rate
-    cheapest = rate * min(WAIT_COST, *(view.ground.move_costs[0] for view in instance.views))
+    cheapest = rate * min(WAIT_COST, *map(_least_cost_above_zero, instance.views))
     highest = rate * max(WAIT_COST, *map(_highest_cost, instance.views))
     if world.resources:
         tolls = np.concatenate([toll_of_each_cell(view, MOST) for view in instance.views])
@@ -209,6 +216,11 @@ def _units_of(instance: Instance) -> float:
         return 1.0
     most = HIGHEST_MOVE_AMONG_TRAPS if len(world.traps.lasting_cells) else HIGHEST_MOVE
     return max(min(CHEAPEST_MOVE / cheapest, most / (2 * highest)), LEAST_CHEAPEST_MOVE / cheapest)
+
+
+def _least_cost_above_zero(view: Map) -> float:
+    costs = view.network.costs if view.network else None
+    return view.ground.move_costs[0] if costs is None else float(costs.min(initial=WAIT_COST, where=costs > 0))
 
 
 def _highest_cost(view: Map) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wayscope.agents.context import GaveUp, PlanningContext, Route, Solution
 from wayscope.agents.distance_table import DistanceTables
-from wayscope.agents.graph import Graph
+from wayscope.agents.graph import AgentGraph
 from wayscope.agents.instance import Instance, regions_of
 from wayscope.agents.planning_trace import Stage
 from wayscope.agents.tolls import Tolls
@@ -67,18 +67,18 @@ class GroupContext(PlanningContext):
         self.whole, self.agents = whole, agents
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> AgentGraph:
         return self.whole.graph
 
     @cached_property
-    def tick_graph(self) -> Graph:
+    def tick_graph(self) -> AgentGraph:
         return self.whole.tick_graph
 
     @cached_property
     def tolls(self) -> list[Tolls]:
         return self.whole.tolls
 
-    def distance_tables(self, graph: Graph, counts_hits: bool = False) -> DistanceTables:
+    def distance_tables(self, graph: AgentGraph, counts_hits: bool = False) -> DistanceTables:
         return self.whole.distance_tables(graph, counts_hits).of_agents(self.agents)
 
     def add_stage(self, stage: Stage, agents: Ints | None = None) -> None:

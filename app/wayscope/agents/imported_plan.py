@@ -39,7 +39,7 @@ class GivenPlan:
     def cast_on(self, world: Map) -> Map:
         """A map that has no agents gets the plan's. An end that is off the map is put on its edge."""
         if any(agent.other_goals for agent in world.agents):  # each may end on any of its goals
-            last_cells = dict(enumerate(_cell(path[-1]) for path in self.paths))
+            last_cells = dict(enumerate(_cell(world, path[-1]) for path in self.paths))
             chosen = (
                 replace(agent, goal=last_cells[place], other_goals=())
                 if last_cells.get(place) in agent.goals
@@ -76,7 +76,7 @@ class Fault:
 
 def route_faults(world: Map, path: Ints, start: Cell, goal: Cell) -> Iterator[tuple[str, int, str]]:
     """The kind, tick and words of a wrong start, the first wrong step, and a wrong end."""
-    first, last = _cell(path[0]), _cell(path[-1])
+    first, last = _cell(world, path[0]), _cell(world, path[-1])
     if not world.is_free(first):
         yield _wrong_step(world, path, 0)
     else:
@@ -93,14 +93,14 @@ def conflict_fault(world: Map, given: GivenPlan, tracks: Tracks, tick: int, one:
     if tick > tracks.last_ticks[one]:  # the one that is still under way has the line to look at
         one, other = other, one
     now, before = tracks.cells_at(tick), tracks.cells_at(tick - 1)
-    here, came_from = _cell(now[one]), _cell(before[one])
+    here, came_from = _cell(world, now[one]), _cell(world, before[one])
     line, other_line = (given.line_of(agent, min(tick, len(given.paths[agent]) - 1)) for agent in (one, other))
     pair = f"{called(world, given, one)} and {called(world, given, other)}"
     words = {
         "vertex": f"{pair} are both on {here}",
         "swap": f"{pair} swap {came_from} and {here}",
         "cross": f"{pair} cross between {came_from} and {here}",
-        "overlap": f"{pair} cover the same cell, from {here} and {_cell(now[other])}",
+        "overlap": f"{pair} cover the same cell, from {here} and {_cell(world, now[other])}",
     }[conflict_kind(world, tracks, tick, one, other)]
     see_also = f"; see line {other_line} too" * (other_line != line)
     return Fault("conflict", world.agents[one].name, tick, line, words + see_also)
@@ -113,12 +113,12 @@ def called(world: Map, given: GivenPlan, agent: int) -> str:
 
 
 def _wrong_step(world: Map, path: Ints, tick: int) -> tuple[str, int, str]:
-    cell = _cell(path[tick])
+    cell = _cell(world, path[tick])
     if not world.contains(cell):
         return "off_map", tick, f"is on {cell}, off the map, which is {world.width} x {world.height}"
     if not world.is_free(cell):
         return "wall", tick, f"is on {cell}, which is a wall"
-    return "move", tick, f"goes from {_cell(path[tick - 1])} to {cell}, which is not a legal move"
+    return "move", tick, f"goes from {_cell(world, path[tick - 1])} to {cell}, which is not a legal move"
 
 
 def _can_be_walked(world: Map, path: Ints) -> bool:
@@ -129,8 +129,8 @@ def _can_be_walked(world: Map, path: Ints) -> bool:
     return True
 
 
-def _cell(row: Ints) -> Cell:
-    return int(row[0]), int(row[1])
+def _cell(world: Map, row: Ints) -> Cell:
+    return world.geometry.cell_at(int(row[0]), int(row[1]))
 
 
 MOST_FAULTS = 100
@@ -152,6 +152,7 @@ class ImportedPlan(Plan):
 
 def judge_plan(world: Map, given: GivenPlan) -> ImportedPlan:
     """The plan's paths are those of the map's agents, in order. Its status is solved or invalid."""
+    world.check_is_grid("a plan from a file")
     cast = given.cast_on(world)
     found, places = _faults_of_routes(cast, given), np.argsort(priority_order(cast)).tolist()
     paths = [*given.paths, *[None] * len(cast.agents)]
@@ -179,6 +180,7 @@ def judge_plan(world: Map, given: GivenPlan) -> ImportedPlan:
 
 def editable_cast(world: Map, given: GivenPlan) -> Map:
     """As `GivenPlan.cast_on`, for a map that may be saved, and so can have no agent in a wall."""
+    world.check_is_grid("a plan from a file")
     cast = given.cast_on(world)
     try:
         cast.check_agents()

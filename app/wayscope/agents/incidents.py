@@ -100,7 +100,10 @@ def sentence_of(plan: Plan, incident: Incident) -> Prose:
 
 def place_of(plan: Plan, incident: Incident, tick: int) -> str:
     """Words to follow its sentence. A swap or a crossing happens between two cells, and on neither."""
-    before, now = (tuple(plan.log.tracks.cells_at(at)[incident.agent].tolist()) for at in (tick - 1, tick))
+    before, now = (
+        plan.log.world.geometry.cell_at(*plan.log.tracks.cells_at(at)[incident.agent].tolist())
+        for at in (tick - 1, tick)
+    )
     if incident.conflict == "swap":
         return f"{before} ↔ {now}"
     return f"before {now}" if incident.conflict == "cross" else f"at {now}"

@@ -1,7 +1,7 @@
 """A plan for many agents, with the same fields as the JSON of `wayscope run`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -128,9 +128,16 @@ class Plan:
         """No plan has a lower weighted cost. It takes a search for each agent, so it is worked out when first read."""
         return least_weighted_costs(self.log.world, self.log.budget)
 
+    def with_names(self) -> "Plan":
+        """As the user gets it: on a graph, its routes are lists of names."""
+        if not self.log.world.network:
+            return self
+        spelled: Any = self.log.world.geometry.spelled
+        return replace(self, agents=tuple(replace(agent, path=spelled(agent.path)) for agent in self.agents))
+
     def to_json(self) -> dict[str, Any]:
         derived = {name: getattr(self, name) for name in ("weighted_cost", "resources", "trap_hits", "lower_bound")}
-        agents = [_values_of(agent) for agent in self.agents]
+        agents = [_values_of(agent) | {"path": self.log.world.geometry.spelled(agent.path)} for agent in self.agents]
         return _values_of(self) | derived | {"movement": self.movement, "agents": agents}
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from wayscope.agents.instance import Instance
 from wayscope.base.prose import Prose, prose
+from wayscope.base.tree import TreeNode
 from wayscope.search.driver import Budget
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Floats, Ints
@@ -55,16 +56,6 @@ class Timetable(NamedTuple):
 
     first_tick: int
     title: str = "Reservation table"
-
-
-class TreeNode(NamedTuple):
-    number: int
-    parent: int | None  # a place in the list of nodes
-    label: str
-    edge_label: str
-    agent: int | None  # whose colour the edge to it has
-    state: str  # open, closed, current, or failed
-    is_folded: bool  # it has children that are left out
 
 
 class Tree(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
-from wayscope.agents.graph import NOBODY, NOWHERE, Graph
+from wayscope.agents.graph import NOBODY, NOWHERE, AgentGraph
 from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.world.grid import Ints
 
@@ -54,14 +54,14 @@ class ReservationTable(NamedTuple):
         agent = self.visitor(target, tick + 1)
         return agent if agent != NOBODY and agent == self.visitor(source, tick) else NOBODY
 
-    def crosser(self, graph: Graph, cell: int, other: int, tick: int) -> int:
+    def crosser(self, graph: AgentGraph, cell: int, other: int, tick: int) -> int:
         """The agent whose diagonal move crosses this one, or NOBODY."""
         left, right = graph.crossed_by(cell, other)
         if left == NOWHERE:
             return NOBODY
         return max(self.walker(left, right, tick), self.walker(right, left, tick))
 
-    def agent_in_way(self, graph: Graph, cell: int, other: int, tick: int) -> int:
+    def agent_in_way(self, graph: AgentGraph, cell: int, other: int, tick: int) -> int:
         """The agent that a move or a wait from `tick` would meet, swap with or cross; or NOBODY."""
         agent = self.visitor(other, tick + 1)
         if agent == NOBODY and other != cell:
@@ -159,7 +159,7 @@ def _remove_visits(table: ReservationTable, route: Route, first_tick: int) -> No
 
 
 @kernel
-def _first_blocked(graph: Graph, table: ReservationTable, route: Route, first_tick: int) -> tuple[int, int]:
+def _first_blocked(graph: AgentGraph, table: ReservationTable, route: Route, first_tick: int) -> tuple[int, int]:
     for step in range(len(route) - 1):
         other = table.agent_in_way(graph, route[step], route[step + 1], first_tick + step)
         if other != NOBODY:

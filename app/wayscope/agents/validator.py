@@ -48,7 +48,7 @@ def find_conflicts(world: Map, tracks: Tracks) -> Conflicts:
 
 def _point_numbers(grid: Grid, cells: Ints) -> Ints:
     """One number for a point, such that adding the numbers adds the points."""
-    q, r = grid.to_axial(cells[..., 0], cells[..., 1])
+    q, r = (Grid() if grid.kind == "graph" else grid).to_axial(cells[..., 0], cells[..., 1])
     numbers: Ints = q * (1 << 27) + r
     return numbers
 

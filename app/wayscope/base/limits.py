@@ -5,6 +5,8 @@ from wayscope.base.errors import WayscopeError
 MEGABYTE = 1 << 20
 
 MAX_CELLS = 4096 * 4096
+MAX_NODES = 1_000_000
+MAX_EDGES = 10_000_000
 MAX_AGENTS = 10_000
 MAX_RESOURCES = 16
 MAX_OUTCOMES = 64

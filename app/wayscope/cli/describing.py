@@ -13,10 +13,12 @@ from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of, can_overestimate, checked_method, heuristic_of
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.on_graphs import heuristic_on
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.entry import COUNT, OpenList
 from wayscope.search.problem import Algorithm
 from wayscope.world.agent import Agent, SolverConfig
+from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.terrain import WALL_COST
 
@@ -26,7 +28,10 @@ def describe_time(ms: float, interpreted: bool) -> str:
 
 
 def describe_map(world: Map) -> str:
-    parts = [f"{world.width} x {world.height} {world.grid}", *world.geometry.describe().split(" · ")]
+    parts = [
+        "a graph" if world.network else f"{world.width} x {world.height} {world.grid}",
+        *world.geometry.describe().split(" · "),
+    ]
     return (f"{world.name}: " if world.name else "") + ", ".join(parts)
 
 
@@ -40,16 +45,18 @@ def describe_agent(agent: Agent | None) -> list[tuple[str, str]]:
     return [("agent", f"{agent.name}, with {listed(own, 'and')}")]
 
 
-def describe_method(method: SolverConfig, world: Map) -> list[tuple[str, str]]:
+def describe_method(method: SolverConfig, world: Map, goal: Cell | None = None) -> list[tuple[str, str]]:
     """Rows for a summary. They say so when a choice was not used, or gives up the guarantee."""
     method = checked_method(method)
     algorithm = algorithm_of(method)
     rows = [("algorithm", ", ".join([algorithm.title, *describe_settings(method.params)]))]
     if algorithm.uses_heuristic:
-        heuristic = HEURISTICS[method.heuristic or "auto"]
-        text = describe_heuristic(method, world)
+        heuristic = heuristic_on(world, heuristic_of(method), algorithm, goal or (-1, 0))
+        text = describe_heuristic(method, world, goal)
         if can_overestimate(algorithm, heuristic, world.geometry):
             text += " (inadmissible here: it can overestimate)"
+        elif world.network and heuristic.may_be_inconsistent and not heuristic.plugin:
+            text += " (admissible, but not consistent)"
         rows.append(("heuristic", text))
     elif method.heuristic:
         rows.append(("heuristic", f"{method.heuristic} was not used: {algorithm.title} takes no heuristic"))
@@ -59,9 +66,9 @@ def describe_method(method: SolverConfig, world: Map) -> list[tuple[str, str]]:
     return rows
 
 
-def describe_heuristic(method: SolverConfig, world: Map) -> str:
+def describe_heuristic(method: SolverConfig, world: Map, goal: Cell | None = None) -> str:
     name = heuristic_of(method).name
-    if meaning := meaning_of_auto(method, world.geometry):
+    if meaning := meaning_of_auto(method, world, goal):
         name += f" ({meaning.lower()})"
     scale = scale_of_heuristic(method, world)
     return name if scale == 1 else f"{name}, times {scale:g}, the cost of the cheapest terrain"

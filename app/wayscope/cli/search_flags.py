@@ -68,7 +68,7 @@ def question_from(world: Map, flags: Namespace) -> SolveRequest:
 def goal_from(flags: Namespace) -> object:
     """One goal as it was typed, or a list of several."""
     goals = flags.goal or [None]
-    return goals[0] if len(goals) == 1 else [tuple(goal.split(",")) for goal in goals]
+    return goals[0] if len(goals) == 1 else [tuple(goal.split(",")) if "," in goal else goal for goal in goals]
 
 
 def _without_brackets(cell: str) -> str:

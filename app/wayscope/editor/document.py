@@ -8,7 +8,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.files import read_bytes, sweep_drafts
 from wayscope.base.folders import bundled
 from wayscope.editor.edits.level_edits import check_edit
-from wayscope.editor.patch import Patch
+from wayscope.editor.patch import Patch, WholePatch, patch_between
 from wayscope.formats.loading import Keywords, Opened, digest_of
 from wayscope.formats.saving import save_map
 from wayscope.world.map import Map
@@ -26,7 +26,7 @@ def digest_of_file(path: Path) -> str:
 class UndoStep:
     label: str
     revision: int  # the revision that applying it leads to
-    patch: Patch
+    patch: Patch | WholePatch
 
 
 class Document:
@@ -98,7 +98,7 @@ class Document:
         if not self.is_editing:
             return
         try:
-            patch = Patch.between(self.world, self.base)
+            patch = patch_between(self.world, self.base)
         except Exception:  # the history is now unusable, but the map must still be safe to save
             self._undo = []
             self._redo = []
@@ -162,7 +162,7 @@ class Document:
         if source:
             step, here = source.pop(), self.world
             self.world = self.base = step.patch.applied_to(here)
-            other.append(UndoStep(step.label, self._revision, Patch.between(self.world, here)))
+            other.append(UndoStep(step.label, self._revision, patch_between(self.world, here)))
             self._revision = step.revision
 
 

@@ -130,6 +130,21 @@ class Patch:
         return world.changed(**changes)
 
 
+@dataclass(frozen=True)
+class WholePatch:
+    """For a graph, whose unchanged arrays its revisions share anyway."""
+
+    world: Map
+    is_empty: bool
+
+    def applied_to(self, _: Map) -> Map:
+        return self.world
+
+
+def patch_between(here: Map, there: Map) -> Patch | WholePatch:
+    return WholePatch(there, here == there) if here.network or there.network else Patch.between(here, there)
+
+
 def _differing_cells(here: Ints, there: Ints) -> Ints:
     """The numbers of the cells that differ. It compares eight bytes at a time, as it runs within a frame."""
     per_word = WORD.itemsize // here.itemsize

@@ -16,14 +16,16 @@ from wayscope.search.estimator import Estimator
 from wayscope.search.goals import aimed
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.on_graphs import ROUNDING, heuristic_on
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.level import space_of
 from wayscope.search.space.wrappers import reversed_space
 from wayscope.search.sweeps import least_costs
 from wayscope.world.agent import Agent
-from wayscope.world.grid import Cell, Floats
+from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
+from wayscope.world.space import Space, edge_arrays
 
 BYTES_FOR_A_CELL = 48  # the two tables, and what comparing them takes
 
@@ -38,6 +40,29 @@ class Estimates:
     end: Cell  # where both tables are 0
     h: Floats  # [y, x], times the weight
     true: Floats  # inf on walls, and where no route joins the cell to the end
+    inconsistent_count: int  # of the edges along which h falls by more than they cost
+
+    def inconsistent_edges(self, cells: Ints, most: int) -> Ints:
+        """Up to `most` of those that leave these cells, as rows of (from, to)."""
+        space, found = _space_toward_end(self.world, self.backward), np.empty((most, 2), np.int64)
+        return found[: find_inconsistent(space, self.h.ravel(), cells, *edge_arrays(space.most_edges), found)]
+
+
+def _space_toward_end(world: Map, backward: bool) -> Space:
+    return reversed_space(space_of(world)) if backward else space_of(world)
+
+
+@kernel(steps=lambda space, _, cells, *arrays: space.most_edges * len(cells))
+def find_inconsistent(space: Space, h: Floats, cells: Ints, states: Ints, costs: Floats, found: Ints) -> int:
+    """Count the edges from `cells` on which h(from) > cost + h(to), and list as many as `found` has room for."""
+    count = 0
+    for cell in cells:
+        for edge in range(space.successors(cell, states, costs)):
+            if h[cell] > (costs[edge] + h[states[edge]]) * ROUNDING:
+                if count < len(found):
+                    found[count, 0], found[count, 1] = cell, states[edge]
+                count += 1
+    return count
 
 
 @kernel(steps=lambda _, table, *rows: table.size)
@@ -78,9 +103,15 @@ def estimates_for(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
     if earlier and (earlier.end, earlier.backward) == (end, backward) and earlier.world.cache is world.cache:
         true = earlier.true
     else:
-        space = space_of(world) if backward else reversed_space(space_of(world))
+        space = _space_toward_end(world, not backward)
         true = least_costs(space, np.array([world.number(end)]), after_a_slice).reshape(world.kinds.shape)
-    return Estimates(world, config.algorithm, heuristic, weight, backward, end, h, true)
+    space, inconsistent = _space_toward_end(world, backward), 0
+    for cells in np.array_split(np.arange(h.size), 1 + h.size // (10 * SLICE)):
+        inconsistent += find_inconsistent(
+            space, h.ravel(), cells, *edge_arrays(space.most_edges), np.empty((0, 2), np.int64)
+        )
+        checkpoint()
+    return Estimates(world, config.algorithm, heuristic, weight, backward, end, h, true, inconsistent)
 
 
 def _as_prepared(world: Map, agent: Agent, config: ResolvedConfig, budget: Budget) -> Heuristic:
@@ -90,8 +121,8 @@ def _as_prepared(world: Map, agent: Agent, config: ResolvedConfig, budget: Budge
     """
     algorithm = config.algorithm
     handed = list[Heuristic]()
-    if config.refusal:
-        raise WayscopeError(config.refusal)
+    if refusal := config.refusal or config.heuristic.refusal(world):
+        raise WayscopeError(refusal)
     if algorithm.any_angle and config.heuristic.is_automatic and not algorithm.hierarchical:
         return HEURISTICS["euclidean"]
 
@@ -101,8 +132,9 @@ def _as_prepared(world: Map, agent: Agent, config: ResolvedConfig, budget: Budge
 
     ends = world.free_cell(agent.start, "the start"), world.free_cell(agent.goal, "the goal")
     lists = Supply(config.open_list, config.params, 0)
-    problem = SearchProblem(world, *ends, config.heuristic, lists, config.params, budget, False, 0)
-    outcome = config.heuristic.run(replace(algorithm, run=note), problem)
+    heuristic = heuristic_on(world, config.heuristic, algorithm, ends[1])
+    problem = SearchProblem(world, *ends, heuristic, lists, config.params, budget, False, 0)
+    outcome = heuristic.run(replace(algorithm, run=note), problem)
     if not handed:
         raise Unfinished(outcome.ending.reason, outcome.ending.stop_reason)
     return handed[0]

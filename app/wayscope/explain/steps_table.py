@@ -8,7 +8,7 @@ from typing import IO, BinaryIO
 
 import numpy as np
 
-from wayscope.base.spreadsheets import csv_for_excel
+from wayscope.base.spreadsheets import csv_for_excel, inert
 from wayscope.explain.happenings import IMPROVED, OPENED, expansions, steps_of, those_that
 from wayscope.explain.keys import is_by_chance
 from wayscope.search.trace.replay import Replay
@@ -66,9 +66,8 @@ def _narrow(replay: Replay, events: int) -> None:
 def _about(replay: Replay, event: int) -> dict[str, object]:
     """The columns that describe one expansion. A cell takes two, as a spreadsheet reads "(1,234)" as a number."""
     trace = replay.trace
-    width = replay.trace.shape[1]
     cell, parent = int(trace.states[event]), int(trace.parents[event])
-    about: dict[str, object] = {"x": cell % width, "y": cell // width}
+    about = _place(trace, cell, "")
     if side := trace.view.side_of(event):
         about["side"] = side
     if (tick := trace.view.tick_of(event)) is not None:
@@ -79,10 +78,14 @@ def _about(replay: Replay, event: int) -> dict[str, object]:
     values |= {"h": trace.h[events]} if narration.shows_h else {}
     values |= {narration.rank: trace.ranks(events)} | _keys(replay, events)
     about |= {name.replace(" ", "_"): _number(column[0]) for name, column in values.items()}
-    return about | {
-        "parent_x": parent % width if parent >= 0 else "",
-        "parent_y": parent // width if parent >= 0 else "",
-    }
+    return about | _place(trace, parent, "parent")
+
+
+def _place(trace: Trace, number: int, prefix: str) -> dict[str, object]:
+    if trace.grid.kind == "graph":
+        return {prefix or "node": inert(str(trace.cell(number))) if number >= 0 else ""}
+    names = (f"{prefix}_x", f"{prefix}_y") if prefix else "xy"
+    return dict(zip(names, trace.cell(number) if number >= 0 else ("", ""), strict=True))
 
 
 def _keys(replay: Replay, events: Ints) -> dict[str, Floats]:
@@ -107,7 +110,7 @@ def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
     entries = ["".join(words) for words in zip(labels, *keys, strict=True)]
     if count > len(events):
         entries.append(f"and {count - len(events)} more")
-    return "; ".join(entries)
+    return inert("; ".join(entries))
 
 
 def _number(value: float) -> str:

@@ -15,10 +15,7 @@ EXACT = 0.9995
 IN_LEGS = (
     "This is the h of the search over entrances. In each leg after it, h estimates the cost to the end of that leg."
 )
-NEEDS_REOPENING = (
-    "So h is admissible. Unless it is also consistent, and never falls by more than a move costs, "
-    "the search needs to reopen cells to find the cheapest route."
-)
+NEEDS_REOPENING = "A cell may be closed too soon, so the search needs to reopen cells to find the cheapest route."
 BY_LINES = "The true cost is by the grid's moves. Straight lines can cost less"
 
 
@@ -70,12 +67,17 @@ def finding(estimates: Estimates, tightness: Tightness) -> Prose:
         if algorithm.reads_resources:
             how = "takes no heuristic: it measures its own exact bound for each objective. Here h is 0"
         return prose("<b>{title}</b> {how} in every cell.", title=algorithm.title, how=how)
-    verdict = "<open>h never overestimates here.</open>"
+    verdict = "<open>h is admissible:</open> it never overestimates here."
     if algorithm.any_angle:
         verdict = "<b>h never exceeds the cost by the grid's moves.</b>"
     if tightness.count:
-        verdict = f"<trap>h overestimates in {tightness.count:,} of {counted(tightness.joined, 'cell')}.</trap>"
-    return prose(f"{verdict} On average it is <b>{share}%</b> of the true cost.")
+        places = counted(tightness.joined, "node" if estimates.world.network else "cell")
+        verdict = f"<trap>h is not admissible:</trap> it overestimates in {tightness.count:,} of {places}."
+    along = "<open>It is consistent:</open> along no edge does it fall by more than that costs."
+    if estimates.inconsistent_count:
+        edges = counted(estimates.inconsistent_count, "edge")
+        along = f"<path>It is not consistent:</path> along {edges} it falls by more than the edge costs."
+    return prose(f"{verdict} On average it is <b>{share}%</b> of the true cost. {along}")
 
 
 def meaning(estimates: Estimates, tightness: Tightness) -> str:
@@ -116,6 +118,6 @@ def _consequence(estimates: Estimates, tightness: Tightness) -> str:
         return "The search may skip a marked cell on the best route, and return a more expensive one."
     if tightness.mean_share > EXACT:
         return "No estimate could be tighter without overestimating."
-    if estimates.heuristic.plugin:
+    if estimates.inconsistent_count:
         return NEEDS_REOPENING
     return "So h hides no better route. The further it falls short, the more cells the search expands."

@@ -22,18 +22,20 @@ class Exported:
     notes: tuple[str, ...]
 
 
-def format_for(path: Path) -> Format:
-    """The format that writes files with this extension."""
-    for entry in FORMATS:
+def format_for(path: Path, world: Map | None = None) -> Format:
+    """The format that writes files with this extension, for this kind of map."""
+    able = [entry for entry in FORMATS if world is None or entry.takes(world)]
+    for entry in able:
         if path.suffix.lower() in entry.writes:
             return entry
-    known = listed(sorted(extension for entry in FORMATS for extension in entry.writes))
-    raise WayscopeError(f"cannot write {path}: the name must end in {known}")
+    known = listed(sorted({extension for entry in able for extension in entry.writes}))
+    kind = "" if world is None else f"for a {'graph' if world.network else 'grid'}, "
+    raise WayscopeError(f"cannot write {path}: {kind}the name must end in {known}")
 
 
 def export_map(world: Map, path: Path, routes: Callable[[], list[Ints]]) -> Exported:
     """Write a map and any files that go with it. Each file is replaced atomically, after all have been made."""
-    entry = format_for(path)
+    entry = format_for(path, world)
     assert entry.write
     refuse_to_replace_belongings(world, path)
     try:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.prose import counted
 from wayscope.base.registry import Entry
@@ -73,6 +75,10 @@ class Format(Entry):
     options: tuple[str, ...] = ()  # the fields of ReadOptions that `read` uses; the others are refused
     write: Callable[[Map, Target], Writing] | None = None
     writes: tuple[str, ...] = ()  # the extensions that choose it for writing
+    holds: tuple[str, ...] = ("grid",)  # the kinds of map that it can be written for: a "grid", a "graph" or both
+
+    def takes(self, world: Map) -> bool:
+        return ("graph" if world.network else "grid") in self.holds
 
 
 def check_name(entry: Format, path: Path) -> None:
@@ -134,3 +140,18 @@ def left_out(world: Map, *held: str) -> tuple[str, ...]:
     """Phrases for the parts of a map that a format cannot hold. `held` names the PARTS not to report."""
     wanted = [name for name in PARTS if name not in held and (name != "agent settings" or "agents" in held)]
     return tuple(words for name in wanted if (words := PARTS[name](world)))
+
+
+def left_out_of_graph(world: Map, *held: str) -> tuple[str, ...]:
+    """As `left_out`. `held` may name "names", "lone nodes", "positions" and "table"."""
+    network = world.network
+    assert network
+    lone = len(network.names) - len(np.unique(network.ends))
+    parts = {
+        "names": "the nodes' names",
+        "lone nodes": f"{counted(lone, 'node')} with no edge" if lone else "",
+        "positions": "" if np.isnan(network.positions).all() else "the nodes' positions",
+        "table": "the table of h" if network.has_table else "",
+    }
+    own = (words for name, words in parts.items() if words and name not in held)
+    return (*own, *left_out(world, "grid", "rules", "costs"))

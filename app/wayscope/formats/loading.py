@@ -121,6 +121,8 @@ def open_map(
     _refuse_unused(options, entry, source)
     assert entry.read
     reading = entry.read(source, options)
+    if trap_of:
+        reading.world.check_is_grid("traps")
     world = with_symbol_traps(reading.world, trap_of)
     world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
     world.check_level()  # another grid may lack a fence's edge

@@ -137,7 +137,7 @@ def write_posthoc(
         yield {"type": "end", **last, "pId": _last_parent(world, result), **outcome}
 
     file.write(f'{{"version": "{VERSION}",\n"pivot": {json.dumps(PIVOT)},\n"views": {{'.encode())
-    for place, (name, shapes) in enumerate(views_of(world, ends, result.waypoints).items()):
+    for place, (name, shapes) in enumerate(views_of(world, ends, result.bends).items()):
         if place:
             file.write(b",")
         _write_list(file, name, shapes)
@@ -163,7 +163,7 @@ def _place(world: Map, cell: Cell) -> Json:
 
 
 def _last_parent(world: Map, result: Result) -> int | None:
-    return world.number(tuple(result.waypoints[-2].tolist())) if len(result.waypoints) > 1 else None
+    return world.number(tuple(result.bends[-2].tolist())) if len(result.bends) > 1 else None
 
 
 def _events(world: Map, trace: Trace, events: Ints) -> Iterator[Json]:

@@ -4,6 +4,9 @@ from wayscope.base.errors import listed
 from wayscope.base.registry import Registry
 from wayscope.formats.format import Format
 from wayscope.formats.game_json import GAME_JSON
+from wayscope.formats.graphs.dimacs import DIMACS
+from wayscope.formats.graphs.edge_list import EDGE_LIST
+from wayscope.formats.graphs.graphml import GRAPHML
 from wayscope.formats.ldtk import LDTK
 from wayscope.formats.movingai import MOVINGAI_MAP
 from wayscope.formats.native.entry import NATIVE
@@ -29,6 +32,9 @@ FORMATS: Registry[Format] = Registry(
         PICTURE,
         ROS_MAP,
         NPY,
+        GRAPHML,
+        DIMACS,
+        EDGE_LIST,
         TEXT_GRID,
         GAME_JSON,
     ],
@@ -49,7 +55,9 @@ def format_of(source: Source) -> Format:
         if not found[0].read:
             raise source.error(f"a {found[0].title} is only written, not read: open the map that it was made from")
         return found[0]
-    known = listed((f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS if entry.read), "and")
+    known = listed(
+        (f"{entry.title} ({entry.extensions[0]})" for entry in FORMATS if entry.read and entry.extensions), "and"
+    )
     if "\0" in source.head:
         raise source.error(f"{NOT_TEXT}, and is in no format that Wayscope reads: those are {known}")
     raise source.error(f"this file is in no format that Wayscope reads: those are {known}")

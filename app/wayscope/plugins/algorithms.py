@@ -18,7 +18,6 @@ from wayscope.search.trace.recorder import EVENT_BYTES
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.requirements import needs_grid
 
 MOST_EVENTS = 1_000_000  # so that the recording of an endless loop is still quick to send back
 
@@ -44,7 +43,7 @@ def algorithm_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter,
         former_parameters=former,
         uses_heuristic=True,
         uses_open_list=False,
-        requires=(lambda *_: absence(plugin, declared), needs_grid),
+        requires=(lambda *_: absence(plugin, declared),),
     )
 
 

@@ -17,9 +17,9 @@ from wayscope.search.estimator import EstimateTable
 from wayscope.search.heuristics.entry import Heuristic
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.space.fog import SIGHT
+from wayscope.world.graphs.network import as_given
 from wayscope.world.grid import Cell, Floats
 from wayscope.world.map import Map
-from wayscope.world.requirements import needs_grid
 
 LARGEST_ESTIMATE = 1e15
 ONLY_TO_THE_GOAL = "a plug-in's heuristic estimates only the way to the goal"
@@ -35,7 +35,6 @@ def heuristic_entry(plugin: Plugin, declared: Declared) -> Heuristic:
         knows_map=True,
         may_be_inconsistent=True,
         run=stand_in.run,
-        requires=(needs_grid,),
         refusal_of_params=stand_in.refusal,
         refusal_of_algorithm=_refusal_of,
     )
@@ -72,7 +71,12 @@ class _StandIn:
 
     def _table(self, world: Map, goal: Cell, budget: Budget) -> tuple[EstimateTable, float]:
         plugin, declared = self._plugin, self._declared
-        request = Request(declared.kind, declared.name, (world, goal), arguments_for(plugin, declared, {}))
+        request = Request(
+            declared.kind,
+            declared.name,
+            (world, as_given(world.cell_on_map(goal, "the goal"))),
+            arguments_for(plugin, declared, {}),
+        )
         with host_for(plugin) as host:
             reply = host.call(request, budget, declared.place)
         if reply.fault:
@@ -89,7 +93,8 @@ def _checked(given: Floats, world: Map, declared: Declared) -> Floats:
     wrong = ~((estimates >= 0) & (estimates <= LARGEST_ESTIMATE) | is_infinite)
     if wrong.any():
         y, x = np.argwhere(wrong)[0]
-        words = f"gives {estimates[y, x]:g} for ({x}, {y}): an estimate is from 0 to {LARGEST_ESTIMATE:g}, or inf"
+        cell = world.geometry.cell_at(int(x), int(y))
+        words = f"gives {estimates[y, x]:g} for {cell}: an estimate is from 0 to {LARGEST_ESTIMATE:g}, or inf"
         raise PluginError(f"{declared.place}: the heuristic '{declared.name}' {words}")
     estimates[is_infinite] = estimates[~is_infinite].max(initial=0.0)
     return estimates

@@ -1,7 +1,7 @@
 """Turns a plug-in's events into a trace, which shows the plug-in's own source as its pseudocode."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, e
     )
     ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)
     recorder = Recorder(tally.complete, np.array([len(events)]), *columns)
-    return trace_of(recorder, narration, ranking, (world.height, world.width))
+    return replace(trace_of(recorder, narration, ranking, (world.height, world.width)), grid=world.geometry)
 
 
 def _kind(action: int, line: int, uses_h: bool) -> EventKind:

@@ -20,14 +20,15 @@ from wayscope.plugins.algorithms import wrong_move
 from wayscope.plugins.entries import GUARANTEE, arguments_for, naming
 from wayscope.plugins.host import host_for
 from wayscope.plugins.messages import Declared, Plugin, Request
+from wayscope.world.graphs.network import as_given
 from wayscope.world.grid import Ints
-from wayscope.world.requirements import needs_agents_of_one_cell, needs_grid
+from wayscope.world.requirements import needs_agents_of_one_cell
 
 
 def planner_entry(plugin: Plugin, declared: Declared, former: tuple[Parameter, ...]) -> Planner:
     return Planner(
         **naming(plugin, declared),
-        requires=(needs_grid, needs_agents_of_one_cell),
+        requires=(needs_agents_of_one_cell,),
         scheme=declared.scheme,
         guarantee=GUARANTEE,
         source=plugin.name,
@@ -43,7 +44,12 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
     world = context.instance.world
     order = context.instance.order.tolist()
     agents = [
-        (instance.name(i), world.cell(instance.starts[i]), world.cell(instance.goals[i]), bool(instance.leaves[i]))
+        (
+            instance.name(i),
+            as_given(world.cell(instance.starts[i])),
+            as_given(world.cell(instance.goals[i])),
+            bool(instance.leaves[i]),
+        )
         for i in order
     ]
     views = [instance.views[instance.view_of[agent]] for agent in order]
@@ -53,7 +59,9 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
     with host_for(plugin) as host:
         context.began += work_clock() - asked_at  # starting a process is not part of the plan's time
         budget = replace(context.budget, on_progress=None).after(work_clock() - context.began)
-        reply = host.call(call, budget, declared.place, lambda at: world.cells(context.own_route(order[at])).tolist())
+        reply = host.call(
+            call, budget, declared.place, lambda at: world.geometry.spelled(world.cells(context.own_route(order[at])))
+        )
     if reply.fault:
         raise PluginError(reply.fault)
     if reply.value is None:

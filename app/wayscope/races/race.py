@@ -46,7 +46,7 @@ class Racer:
     def to_json(self) -> dict[str, Any]:
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
         scanned = {} if self.result.scanned is None else {"scanned": self.result.scanned}
-        return values | scanned | {"path": self.path.tolist()}
+        return values | scanned | {"path": self.result.grid.spelled(self.path)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,11 @@ class Race:
     @property
     def movement(self) -> dict[str, Value | None]:
         return self.racers[0].result.movement
+
+    def with_names(self) -> "Race":
+        """As the user gets it: on a graph, its routes are lists of names."""
+        named = {racer: replace(racer, path=racer.result.with_names().path) for racer in self.racers}
+        return replace(self, racers=tuple(named.values()), line_up=tuple(named[racer] for racer in self.line_up))
 
     def to_json(self) -> dict[str, Any]:
         rules = {"think_rate": self.think_rate, "trap_penalty": self.trap_penalty, "movement": self.movement}

@@ -98,6 +98,8 @@ def exact_search(space: ForwardSpace, start: int, goal: int, heuristic: Estimato
 
 def f_spread(world: Map, ranking: Ranking) -> float:
     """The most that one move can add to f, if the heuristic is admissible."""
+    if network := world.network:  # where all may be free, and a table may be out of all proportion to the costs
+        return (ranking.g_weight + ranking.h_weight) * max(world.cost_range[1], network.highest_h * 1e-9) or 1.0
     longest_move = world.diagonal if world.moves == MOST_MOVES else 1.0
     return ranking.g_weight * world.ground.move_costs[1] + ranking.h_weight * longest_move * world.cost_range[0]
 

@@ -15,6 +15,7 @@ from wayscope.search.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from wayscope.search.algorithms.pareto.objectives import OBJECTIVES
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.on_graphs import TABLE
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.auto import AUTO
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
@@ -117,7 +118,7 @@ def can_overestimate(algorithm: Algorithm, heuristic: Heuristic, grid: Grid) -> 
     """Straight lines are shorter than the grid's moves, so for them a heuristic is held to the distance as flown."""
     if heuristic.plugin:  # nothing is known of it, either way
         return False
-    if not algorithm.any_angle or heuristic.is_automatic:
+    if not algorithm.any_angle or heuristic.is_automatic or grid.kind == "graph" or heuristic is TABLE:
         return not heuristic.is_admissible(grid)
     if heuristic.knows_map:
         return True

@@ -43,7 +43,11 @@ def listed_goals(given: Any) -> list[Any]:
         return [given]
     if not len(given):
         raise WayscopeError(f"give at least one goal, not {quoted(given)}")
-    is_cell = "," in given[0] if isinstance(given[0], str) else isinstance(given[0], Sequence | np.ndarray)
+    is_cell = (
+        not given[0].strip().lstrip("-").isdecimal()
+        if isinstance(given[0], str)
+        else isinstance(given[0], Sequence | np.ndarray)
+    )
     return list(given) if is_cell else [given]
 
 
@@ -89,6 +93,8 @@ def find_route_to_any(
     closest: bool,
 ) -> Result:
     """The search to the best of the goals. With `closest`, if none can be reached, it goes as near to one as it can."""
+    if closest:
+        world.check_is_grid("closest")
     began, origin = work_clock(), free_cell_for(agent, world, start, "the start")
     cells = [
         world.cell_on_map(one, "the goal") if closest else free_cell_for(agent, world, one, "the goal") for one in goals

@@ -14,7 +14,7 @@ from wayscope.search.space.level import ordered_for_lifo, space_of
 from wayscope.search.trace.narration import Narration
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder, new_recorder
 from wayscope.search.trace.trace import Trace
-from wayscope.world.grid import Cell, Ints
+from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.requirements import Requirement, RestrictedEntry
 from wayscope.world.space import Space
@@ -103,6 +103,7 @@ class SearchOutcome:
     max_open: int
     trace: Trace | None
     waypoints: Ints | None = None  # of an any-angle route, as cell numbers; `route` is the walk along their lines
+    points: Floats | None = None  # in place of `waypoints`, if its lines may bend anywhere: (n, 2), axial
     front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
     scanned: int | None = None  # the cells that a search looked at between those that it expanded
     build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
@@ -141,6 +142,7 @@ class Algorithm(RestrictedEntry):
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     minimises_cost: bool = True  # where it is `optimal`; others put something else first
     needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
+    needs_consistency: bool = False  # of its heuristic, to keep its guarantee
     repairs: bool = False  # it keeps its search in the problem's memory
     follows_agent: bool = False  # and can repair it from another start
     also_requires: Callable[[Mapping[str, Value]], tuple[Requirement, ...]] = lambda _: ()  # with these parameters

@@ -1,9 +1,7 @@
 """The result of a search, with the same fields as the JSON of `wayscope solve`."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
-
-import numpy as np
 
 from wayscope.base.parameters import Value
 from wayscope.search.driver import StopReason
@@ -64,4 +62,16 @@ class Result:
         values["movement"] = self.movement
         if self.front is not None:
             values["front"] = [result.to_json() for result in self.front]
-        return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()}
+        return values | {name: self.grid.spelled(values[name]) for name in ("path", "waypoints")}
+
+    def with_names(self) -> "Result":
+        """As the user gets it: on a graph, its routes are lists of names."""
+        if self.grid.kind != "graph":
+            return self
+        route: Any = self.grid.spelled(self.path)
+        return replace(self, path=route, waypoints=route, front=self.front and [one.with_names() for one in self.front])
+
+    @property
+    def bends(self) -> Ints:
+        """The cells at the ends of its straight lines. Lines that bend between cells give the cells of the walk."""
+        return self.path if self.waypoints.dtype.kind == "f" else self.waypoints

@@ -7,10 +7,12 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
 from wayscope.search.config import resolved_config
 from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
+from wayscope.search.heuristics.on_graphs import heuristic_on
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
 from wayscope.search.open_lists.supply import Supply, added
 from wayscope.search.problem import Algorithm, RepairMemory, SearchOutcome, SearchProblem
+from wayscope.search.ranking import REOPEN
 from wayscope.search.result import Result
 from wayscope.world.agent import Agent, SolverConfig
 from wayscope.world.grid import Cell, Ints
@@ -39,11 +41,12 @@ def find_route(
         raise WayscopeError(refusal)
     origin, target = free_cell_for(agent, world, start, "the start"), free_cell_for(agent, world, goal, "the goal")
     lists = Supply(config.open_list, params, seed)
-    problem = SearchProblem(world, origin, target, config.heuristic, lists, params, budget, record, seed, memory)
+    heuristic = heuristic_on(world, config.heuristic, algorithm, target)
+    problem = SearchProblem(world, origin, target, heuristic, lists, params, budget, record, seed, memory)
     outcome, exact, about_lists = _run(algorithm, problem)
 
     ending, path = outcome.ending, path_of(world, outcome.route)
-    waypoints = None if outcome.waypoints is None else path_of(world, outcome.waypoints)
+    waypoints = outcome.points if outcome.waypoints is None else path_of(world, outcome.waypoints)
     found = ending.stop == FOUND
     result = Result.of(
         {
@@ -53,7 +56,7 @@ def find_route(
             "agent": agent.name if agent else None,
             "grid": world.geometry,
             "algorithm": algorithm.name,
-            "optimal": found and exact and algorithm.is_optimal(problem) and not config.heuristic.plugin,
+            "optimal": found and exact and algorithm.is_optimal(problem) and not _may_be_misled(problem),
             "path": path,
             "waypoints": path if waypoints is None else waypoints,
             "expanded": outcome.expanded,
@@ -62,7 +65,7 @@ def find_route(
             "search_ms": 1000 * (ending.seconds + ending.interpreting),
             "interpreted": bool(ending.interpreting or algorithm.plugin or config.heuristic.plugin),
             "scanned": outcome.scanned,
-            "trace": outcome.trace,
+            "trace": outcome.trace and replace(outcome.trace, grid=world.geometry),
             "build_expanded": outcome.build_expanded,
             **about_lists,
             **(vars(score(world, path, waypoints)) if found else {"resources": {}}),
@@ -71,6 +74,19 @@ def find_route(
     if outcome.front is None:
         return result
     return replace(result, front=[_with_route(result, world, world.cells(route)) for route in outcome.front])
+
+
+def _may_be_misled(problem: SearchProblem) -> bool:
+    """By a plug-in's heuristic, of which nothing is known, or by an inconsistent one that closes a state for good."""
+    heuristic = problem.heuristic
+    never_reopens = heuristic.may_be_inconsistent and REOPEN.name in problem.params and not problem.ranking().reopens
+    return bool(heuristic.plugin or never_reopens)
+
+
+def least_cost(world: Map, start: Cell, goal: Cell, budget: Budget = DEFAULT_BUDGET) -> Result:
+    """A search that is sure to be optimal. A graph's own table may overestimate."""
+    method = SolverConfig("dijkstra") if world.network and world.network.has_table else SolverConfig()
+    return find_route(world, start, goal, method, budget)
 
 
 def free_cell_for(agent: Agent | None, world: Map, given: object, role: str) -> Cell:

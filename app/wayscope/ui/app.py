@@ -19,9 +19,11 @@ from wayscope.editor.document import Document
 from wayscope.ui.actions.file import open_dropped, quit_safely
 from wayscope.ui.actions.table import run_key
 from wayscope.ui.actions.view import follow_artwork, has_artwork
+from wayscope.ui.canvas import refusals_as_notices
 from wayscope.ui.dialogs.frame import tell
+from wayscope.ui.graph_canvas import graph_form
 from wayscope.ui.input import Input, InputQueue
-from wayscope.ui.panels.side_bars import palette, tool_strip
+from wayscope.ui.panels.side_bars import graph_palette, palette, tool_strip
 from wayscope.ui.panels.status_line import cell_words, news_of, status_line
 from wayscope.ui.panels.top_bar import top_bar
 from wayscope.ui.state.app_state import AppState
@@ -208,7 +210,7 @@ class App:
                 ),
                 (tool_strip, Rect(0, top, TOOL_STRIP, height), None),
                 (
-                    palette,
+                    graph_palette if state.world.network else palette,
                     Rect(TOOL_STRIP, top, PALETTE, height),
                     (
                         state.terrains,
@@ -241,6 +243,8 @@ class App:
             workspace = state.workspace
             was_busy, playhead = workspace.busy, replace(workspace.playhead)
             workspace.draw(gui, state, stage, inspector)
+            if workspace.shows_map:
+                graph_form(gui, state, partial(refusals_as_notices, state))
             has_new_result = was_busy and not workspace.busy
             if has_new_result and not gui.input.held:  # after a drag, the release redraws them
                 gui.kept.clear()

@@ -14,7 +14,7 @@ from wayscope.draw.map.layers import draw_scene
 from wayscope.draw.map.relief import HEIGHTS
 from wayscope.draw.map.rulers import RULER, draw_rulers
 from wayscope.draw.map.scene import Scene
-from wayscope.draw.map.view import View
+from wayscope.draw.map.view import View, piece_lift
 from wayscope.draw.primitives.shapes import Point
 from wayscope.editor.edits.agents import Role, with_goal_toggled
 from wayscope.editor.edits.level_edits import PORTAL, LevelPaint
@@ -26,6 +26,7 @@ from wayscope.editor.tools.tools import ERASER, PICKER, SELECT, Gesture, Stroke
 from wayscope.ui.actions.selection import begin_drag, combining, pick
 from wayscope.ui.actions.view import hide_layers, shown_artwork
 from wayscope.ui.dialogs.frame import as_sentence
+from wayscope.ui.graph_canvas import GraphDrag, add_graph_marks, drag_on_graph, graph_cursor, press_on_graph
 from wayscope.ui.input import LEFT, MIDDLE, RIGHT
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui, Touch
@@ -56,7 +57,7 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
     gui.canvases.add(id)
     touch, wheel = gui.touch(id, rect), gui.wheel(id, rect)
     if touch.held and frame.pressed:
-        with _refusals_as_notices(state):
+        with refusals_as_notices(state):
             _press(gui, state, current_view())
     if touch.held:
         _drag(gui, state, current_view())
@@ -71,12 +72,13 @@ def map_canvas(gui: Gui, state: AppState, id: str, rect: Rect, margin: int = RUL
 
 
 @contextmanager
-def _refusals_as_notices(state: AppState) -> Iterator[None]:
+def refusals_as_notices(state: AppState) -> Iterator[None]:
     """A dialog would interrupt the stroke."""
     try:
         yield
     except WayscopeError as error:
-        if error.key[:1] not in (("portals",), ("agents",)) and not isinstance(state.tools.paint, LevelPaint):
+        is_of_level = error.key[:1] in (("portals",), ("agents",)) or isinstance(state.tools.paint, LevelPaint)
+        if not (is_of_level or state.world.network):
             raise
         state.notices.show(as_sentence(str(error)), 6, "ban")
 
@@ -107,13 +109,16 @@ def add_pointer_marks(gui: Gui, state: AppState, scene: Scene) -> None:
         cell = None
     scene.heat = state.heat(scene.tick or 0)
     hide_layers(gui, state, scene)
+    if world.network:
+        add_graph_marks(gui, state, scene)
     if state.selection.cell:
         scene.outlines.append((np.array([world.number(state.selection.cell)]), gui.theme.ring))
     if state.tools.portal_source:
         scene.outlines.append((np.array([world.number(state.tools.portal_source)]), gui.theme.accent_text))
     if cell and state.pointer.pan_from is None:
         size = state.tools.brush.size if state.tools.has_size and not state.workspace.takes_presses else 1
-        scene.outlines.append((shapes.line(world, cell, cell, size), gui.theme.accent_text))
+        cells = np.array([cell[0]]) if world.network else shapes.line(world, cell, cell, size)
+        scene.outlines.append((cells, gui.theme.accent_text))
 
 
 def _pixel(gui: Gui, point: Point) -> Point:
@@ -174,6 +179,9 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
     pointer.gesture = pointer.pan_from = None
     if frame.pressed == MIDDLE or frame.space:
         pointer.pan_from = frame.mouse
+        return
+    if state.world.network:
+        press_on_graph(gui, state, view, _pixel(gui, frame.mouse))
         return
     cell = _cell_at(state, view, _pixel(gui, frame.mouse), _aims_at_walls(gui, state))
     floor, is_left = view.cell_at(*_pixel(gui, frame.mouse)), frame.pressed == LEFT
@@ -251,6 +259,15 @@ def _drag(gui: Gui, state: AppState, view: View) -> None:
             view, *_pixel(gui, (frame.mouse[0] - pointer.pan_from[0], frame.mouse[1] - pointer.pan_from[1]))
         )
         pointer.pan_from = frame.mouse
+    elif isinstance(pointer.gesture, GraphDrag):
+        with refusals_as_notices(state):
+            drag_on_graph(gui, state, view, _pixel(gui, frame.mouse), pointer.gesture)
+    elif (gesture := pointer.gesture) and state.world.network:  # a piece is held above the node that it stands on
+        x, y = _pixel(gui, frame.mouse)
+        for cell in [one for lift in (0, piece_lift(view)) if state.world.contains(one := view.cell_at(x, y + lift))][
+            :1
+        ]:
+            gesture.reach(cell)
     elif gesture := pointer.gesture:
         follows_edges = isinstance(gesture, EdgeStroke)
         freehand = follows_edges or (isinstance(gesture, Stroke) and gesture.tool.freehand)
@@ -258,7 +275,7 @@ def _drag(gui: Gui, state: AppState, view: View) -> None:
             cell = _cell_at(state, view, _pixel(gui, point), _aims_at_walls(gui, state))
             if cell != pointer.reached or follows_edges:
                 pointer.reached = cell
-                with _refusals_as_notices(state):
+                with refusals_as_notices(state):
                     _reach(gesture, view, cell, _pixel(gui, point))
 
 
@@ -286,6 +303,8 @@ def _hover(gui: Gui, state: AppState, view: View, touch: Touch) -> None:
         gui.cursor = pygame.SYSTEM_CURSOR_SIZEALL
     elif _picks(gui, state) or state.workspace.takes_presses:
         gui.cursor = pygame.SYSTEM_CURSOR_CROSSHAIR
+    elif state.world.network:
+        graph_cursor(gui, state, view, _pixel(gui, gui.input.mouse))
     elif not isinstance(gesture, Stroke | AreaDrag) and _takes_pieces(gui, state):
         if _piece_under(gui, state, view):
             gui.cursor = pygame.SYSTEM_CURSOR_HAND

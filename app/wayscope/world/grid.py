@@ -152,6 +152,15 @@ class Grid:
         dq, dr = bq - aq, br - ar
         return math.sqrt(dq * dq + dr * dr + (dq * dr if self.kind == "hex" else 0))
 
+    def cell_at(self, x: int, y: int) -> Cell:
+        """A cell that prints as the user knows it. Only a graph's differ from (x, y)."""
+        return x, y
+
+    def spelled(self, path: Any) -> list[Any]:
+        """An (n, 2) array of cells as JSON has it."""
+        cells: list[Any] = path.tolist()
+        return cells
+
     def describe(self) -> str:
         words = [f"{self.moves} neighbours"]
         if self.layout:
@@ -210,7 +219,7 @@ def movement_of(grid: Grid) -> dict[str, Value | None]:
     return {
         "grid": grid.kind,
         "layout": grid.layout,
-        "moves": grid.moves,
+        "moves": None if grid.kind == "graph" else grid.moves,
         "corners": grid.corners if has_diagonals else None,
         "diagonal": grid.diagonal if has_diagonals else None,
     }

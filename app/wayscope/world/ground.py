@@ -13,6 +13,8 @@ from wayscope.base.compiled import read_only
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.limits import MAX_COST, MIN_COST, check_map_size
 from wayscope.world.cache import MapCache, recycled_copy
+from wayscope.world.graphs.geometry import GraphGeometry
+from wayscope.world.graphs.network import Network
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.level import Climbing, Level
 from wayscope.world.space import Space, edges_from
@@ -41,9 +43,16 @@ class Ground:
         """Whether its terrain alone says which moves there are, and what they cost."""
         return self.level.is_plain and self.size == 1
 
+    @cached_property
+    def network(self) -> Network | None:
+        """The nodes and edges, if it is a graph."""
+        return self.geometry.network if isinstance(self.geometry, GraphGeometry) else None
+
     @property
     def obstacles(self) -> str:
         """What may stand in the way here, such as "walls and cliffs"."""
+        if self.network:
+            return "missing or one-way edges" if self.network.one_way.any() else "missing edges"
         level = self.level
         kinds = {"cliffs": level.has_heights, "fences": level.fences, "one-way edges": level.one_way}
         kinds["narrow gaps"] = self.size > 1
@@ -100,7 +109,9 @@ class Ground:
 
     def _find_cost_range(self) -> tuple[float, float]:
         costs = self.legend.costs[self.kind_counts.astype(bool) & (self.legend.costs < WALL_COST)]
-        if self.space:
+        if self.network:
+            costs = self.network.space.outgoing.weights
+        elif self.space:
             costs = np.array([cost for state in range(self.kinds.size) for _, cost in edges_from(self.space, state)])
         return (float(costs.min()), float(costs.max())) if len(costs) else (1.0, 1.0)
 
@@ -142,6 +153,8 @@ class Ground:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ground):
             return NotImplemented
+        if self.network and other.network:
+            return self.network.has_same_parts(other.network)
         is_alike = (self.legend, self.geometry, self.level) == (other.legend, other.geometry, other.level)
         return (
             is_alike

@@ -15,6 +15,9 @@ from wayscope.base.parameters import Value, as_number
 from wayscope.world.agent import Agent
 from wayscope.world.bodies import read_size, sized_ground, why_no_fit
 from wayscope.world.cache import MapCache
+from wayscope.world.graphs.geometry import ONLY_FOR_GRIDS
+from wayscope.world.graphs.network import Network
+from wayscope.world.graphs.space import NO_ARCS, Arcs
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.ground import Ground
 from wayscope.world.level import Edge, Level, Portal, check_edge, checked_heights, read_levels
@@ -92,6 +95,7 @@ class Map:
 
         `amounts` and `chances` are each one number, or an array [y, x], [y, x, outcome] or [y, x, outcome, tick].
         """
+        self.check_is_grid("with_resource")
         new = resource_from_arrays(name, self.kinds.shape, amounts, chances, rate, dependent)
         by_name = {resource.name.lower(): resource for resource in (*self.resources, new)}
         if len(by_name) > MAX_RESOURCES:
@@ -100,6 +104,7 @@ class Map:
 
     def with_costs(self, costs: Mapping[Any, float]) -> "Map":
         """This map with other costs for some cells (x, y), where 0 or inf is a wall. All else is kept."""
+        self.check_is_grid("changing the costs of cells")
         if not isinstance(costs, Mapping):
             raise WayscopeError(f"costs must be a dict from cells (x, y) to costs, not {quoted(costs)}")
         checked = {self.number(self.cell_on_map(cell, "the changed cell")): cost for cell, cost in costs.items()}
@@ -118,6 +123,7 @@ class Map:
         self, heights: ArrayLike, *, climb: int | None = None, drop: int | None = None, climb_cost: float | None = None
     ) -> "Map":
         """This map with `heights[y, x]`, each from 0 to 9. A keyword that is not given stays as it is."""
+        self.check_is_grid("with_heights")
         level = replace(self.level, climbing=self.level.climbing.changed(climb, drop, climb_cost))
         return self.changed(level=level.with_heights(checked_heights(heights, self.kinds.shape)))
 
@@ -130,6 +136,7 @@ class Map:
         return self.changed(level=self.level.with_edges(self._edges(edges, "one-way edge"), forward=True, back=False))
 
     def _edges(self, given: Any, noun: str) -> list[Edge]:
+        self.check_is_grid(f"a {noun} between cells")
         try:
             pairs = [(first, second) for first, second in given]
         except (TypeError, ValueError):
@@ -141,6 +148,7 @@ class Map:
 
     def with_portal(self, source: object, target: object, *, cost: float = 1, one_way: bool = False) -> "Map":
         """This map with one more portal."""
+        self.check_is_grid("a portal")
         first, second = (self.free_cell(end, "the portal's end") for end in (source, target))
         portal = Portal(first, second, as_number(cost), bool(one_way))
         return self.changed(level=replace(self.level, portals=(*self.level.portals, portal)))
@@ -213,6 +221,29 @@ class Map:
         return self.ground.space is None
 
     @cached_property
+    def network(self) -> Network | None:
+        """The nodes and edges, if it is a graph."""
+        return self.ground.network
+
+    def check_is_grid(self, what: str) -> None:
+        if self.network:
+            raise WayscopeError(ONLY_FOR_GRIDS.format(what))
+
+    @property
+    def site_count(self) -> int:
+        """A site is where resources are charged: a grid's cell, or a graph's edge. A graph has one more, for waits."""
+        return len(self.network.ends) + 1 if self.network else int(self.kinds.size)
+
+    @property
+    def sites(self) -> Arcs:
+        """It tells a kernel the site of a move."""
+        return self.network.space.outgoing if self.network else NO_ARCS
+
+    def sites_along(self, path: Ints) -> Ints:
+        """The site of each tick of a path after the first."""
+        return self.network.edges_along(path[:, 0]) if self.network else path[1:, 1] * self.width + path[1:, 0]
+
+    @cached_property
     def width(self) -> int:
         return int(self.kinds.shape[1])
 
@@ -253,7 +284,7 @@ class Map:
         return cell[1] * self.width + cell[0]
 
     def cell(self, number: int) -> Cell:
-        return int(number) % self.width, int(number) // self.width
+        return self.geometry.cell_at(int(number) % self.width, int(number) // self.width)
 
     def cells(self, numbers: Ints) -> Ints:
         """Cell numbers as an (n, 2) array of (x, y)."""
@@ -275,6 +306,10 @@ class Map:
             raise WayscopeError(f"{role} {cell} has no room for an agent of size {size}: {why}")
 
     def cell_on_map(self, given: Any, role: str) -> Cell:
+        if network := self.network:
+            is_inner = isinstance(given, tuple) and len(given) == 2 and given[1] == 0 and given[0] in range(self.width)
+            is_name = type(given) is tuple and str(given) in network.number_of  # NetworkX's nodes may be tuples
+            return network.node(int(given[0])) if is_inner and not is_name else network.node_called(given, role)
         try:
             x, y = given.split(",") if isinstance(given, str) else given
             if type(x) is not int or type(y) is not int:
@@ -341,6 +376,10 @@ class Map:
             try:
                 self.with_rates(agent.rates)
                 key = "costs"
+                if agent.costs or agent.has_own_body:
+                    key = next(iter(agent.body), "costs")
+                    self.check_is_grid(f"an agent's own {key}")
+                    key = "costs"
                 seen = self.as_seen_by(agent, sized=False)
                 for key, cell in (("start", agent.start), *(("goal", goal) for goal in agent.goals)):
                     seen.check_room(agent.size, seen.cell_on_map(cell, f"its {key}"), f"its {key}")

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import REACH, across, legal_on
+from wayscope.world.space import Space, reachable
 from wayscope.world.terrain import WALL_COST
 
 
@@ -35,6 +36,8 @@ def largest_free_region(world: Map, squeezing: bool = False) -> Ints:
 
     Cells beside a cliff, a fence or a one-way edge are left out, so that each of the rest can reach every other.
     """
+    if world.ground.space:
+        return _largest_strong_part(world.ground.space)
     grid, free = world.geometry, (world.legend.costs < WALL_COST)[world.kinds]
     if not world.level.is_plain:
         both_ways = legal_on(world.ground) & legal_on(world.ground, backward=True)
@@ -46,6 +49,18 @@ def largest_free_region(world: Map, squeezing: bool = False) -> Ints:
     numbers = regions(free, grid, squeezing and world.level.is_plain).ravel()
     sizes = np.bincount(numbers)[1:]
     return np.flatnonzero(numbers == sizes.argmax() + 1) if len(sizes) else np.empty(0, np.int64)
+
+
+def _largest_strong_part(space: Space) -> Ints:
+    """The most states that can all reach each other."""
+    largest: set[int] = set()
+    unseen = set(range(space.state_count))
+    for root in range(space.state_count):
+        if root in unseen and len(unseen) > len(largest):
+            part = reachable(space, root, backward=True, within=reachable(space, root, backward=False, within=unseen))
+            largest = max(largest, part, key=len)
+            unseen -= part
+    return np.array(sorted(largest), np.int64)
 
 
 def _touching_runs(runs: Ints, grid: Grid, moves: int) -> tuple[Ints, Ints]:

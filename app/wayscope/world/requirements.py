@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wayscope.base.errors import listed, some_names
 from wayscope.base.registry import Entry
 from wayscope.world.map import Map
-from wayscope.world.space import Space, edges_from
+from wayscope.world.space import Space, reachable
 
 # Given an entry's name and a map, it says why the entry cannot work there and what to do instead; or "" if it can.
 Requirement = Callable[[str, Map], str]
@@ -25,8 +25,14 @@ class RestrictedEntry(Entry):
         return ""
 
 
-def needs_grid(name: str, world: Map) -> str:
-    return "" if world.has_grid else f"{name} needs the geometry of a grid, and this map has none"
+def needs_grid(name: str, world: Map, other: str = "astar") -> str:
+    return "" if world.has_grid else f"{name} needs the geometry of a grid, and this map is a graph: use {other}"
+
+
+def needs_costs_above_zero(name: str, world: Map) -> str:
+    if world.has_grid or world.cost_range[0] > 0:
+        return ""
+    return f"{name} needs every edge to cost more than 0: use astar"
 
 
 def needs_plain_grid(name: str, world: Map) -> str:
@@ -38,6 +44,13 @@ def needs_plain_grid(name: str, world: Map) -> str:
     parts |= {"portals": level.portals, "an agent's size": world.ground.size > 1}
     unknown = listed([part for part, is_here in parts.items() if is_here], "or")
     return f"{name} knows only walls and costs, and cannot take {unknown}: use astar"
+
+
+def needs_one_cost(name: str, world: Map) -> str:
+    cheapest, highest = world.cost_range
+    if cheapest == highest:
+        return ""
+    return f"{name} needs all ground to cost the same, and here it costs {cheapest:g} to {highest:g}: use astar"
 
 
 def needs_agents_of_one_cell(name: str, world: Map) -> str:
@@ -62,18 +75,8 @@ def _has_dead_ends(space: Space) -> bool:
     unseen = set(range(space.state_count))
     while unseen:
         root = unseen.pop()
-        ahead = _reachable(space, root, backward=False)
-        if ahead != _reachable(space, root, backward=True):
+        ahead = reachable(space, root, backward=False)
+        if ahead != reachable(space, root, backward=True):
             return True
         unseen -= ahead
     return False
-
-
-def _reachable(space: Space, root: int, backward: bool) -> set[int]:
-    seen = {root}
-    pending = [root]
-    while pending:
-        new = {state for state, _ in edges_from(space, pending.pop(), backward)} - seen
-        seen |= new
-        pending += new
-    return seen

@@ -48,7 +48,10 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
     An any-angle route has `waypoints` too. Its `cost` is that of their lines, and all else counts on the walk.
     """
     walked = cost = _cost_of(world, path)
-    if waypoints is not None:
+    if waypoints is not None and waypoints.dtype.kind == "f":  # axial points, on ground of one cost
+        dq, dr = np.diff(waypoints, axis=0).T
+        cost = float(np.sqrt(dq * dq + dr * dr + (world.grid == "hex") * dq * dr).sum()) * world.cost_range[0]
+    elif waypoints is not None:
         walk, cost = walk_along(world, waypoints[:, 1] * world.width + waypoints[:, 0])
         if not np.array_equal(world.cells(walk), path):
             raise WayscopeError("the route is not the walk along its waypoints")
@@ -56,14 +59,18 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
     hits = len(trap_hit_ticks(world, path)) if len(world.traps.cells) else 0
     if not world.resources:
         return Score(cost, steps, hits, {}, weighted, 0.0)
-    spent = spending(world.resources, path)
+    spent = spending(world.resources, world.sites_along(path))
     totals = {name: float(amounts.sum()) for name, amounts in spent.amounts.items()}
     return Score(cost, steps, hits, totals, weighted + float(spent.weights.sum()), spent.risk)
 
 
 def _cost_of(world: Map, path: Ints) -> float:
     cells = np.ascontiguousarray(path, np.int64)
-    if space := world.ground.space:
+    if network := world.network:
+        costs = np.where(np.diff(cells[:, 0]), network.costs_or_inf[network.edges_along(cells[:, 0])], WAIT_COST)
+        totals = np.cumsum(np.append(0.0, costs))
+        tick, cost = int(np.isfinite(totals).sum()), totals[-1]
+    elif space := world.ground.space:
         tick, cost = _walk_space(space, cells[:, 0].tolist())
     elif not world.level.is_plain:
         tick, cost = _walk_level(world, cells)
@@ -71,7 +78,7 @@ def _cost_of(world: Map, path: Ints) -> float:
         tick, cost = _walk(cells, *world.cache.get("ground to score", lambda: _ground_of(world)))
     if tick == len(cells):
         return float(cost)
-    before, after = (tuple(cells[place].tolist()) for place in (tick - 1, tick))
+    before, after = (world.geometry.cell_at(*cells[place].tolist()) for place in (tick - 1, tick))
     if not world.contains(after):
         raise WayscopeError("the route leaves the map")
     raise WayscopeError(f"the route's step {tick}, from {before} to {after}, is not a legal move")

@@ -10,7 +10,7 @@ from wayscope.world.grid import Floats, Ints
 class ForwardSpace(Protocol):
     """A directed graph whose states are numbered from 0. Implement it as a `part`, so that kernels can call it.
 
-    `successors` fills `states` and `costs` with an entry for each edge, and returns how many. Costs are above 0.
+    `successors` fills `states` and `costs` with an entry for each edge, and returns how many. No cost is negative.
     """
 
     @property
@@ -37,3 +37,15 @@ def edges_from(space: Space, state: int, backward: bool = False) -> list[tuple[i
     states, costs = edge_arrays(space.most_edges)
     count = (space.predecessors if backward else space.successors)(state, states, costs)
     return list(zip(states[:count].tolist(), costs[:count].tolist(), strict=True))
+
+
+def reachable(space: Space, root: int, backward: bool, within: set[int] | None = None) -> set[int]:
+    """The states that `root` leads to, or that lead to it."""
+    seen = {root}
+    pending = [root]
+    while pending:
+        new = {state for state, _ in edges_from(space, pending.pop(), backward)} - seen
+        new = new if within is None else new & within
+        seen |= new
+        pending += new
+    return seen

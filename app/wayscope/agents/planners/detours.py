@@ -6,7 +6,7 @@ import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
 from wayscope.agents.distance_table import FAR
-from wayscope.agents.graph import NO_EDGE, NOWHERE, Graph, straight_line
+from wayscope.agents.graph import NO_EDGE, NOWHERE, AgentGraph, straight_line
 from wayscope.agents.planners.lehmer import PRIME, roll, seeded_dice
 from wayscope.base.compiled import helper, kernel, part, u, wide
 from wayscope.search.best_first_task import BestFirstTask, exact_search
@@ -36,7 +36,7 @@ def blank_flow(grid: Grid, cells: int, weight: float) -> Flow:
 
 
 @helper
-def cost_factor(graph: Graph, flow: Flow, cell: int, entered: int) -> float:
+def cost_factor(graph: AgentGraph, flow: Flow, cell: int, entered: int) -> float:
     """From 1, with the flow of both cells, to 1 + weight, against it."""
     if flow.weight == 0:
         return 1.0
@@ -48,7 +48,7 @@ def cost_factor(graph: Graph, flow: Flow, cell: int, entered: int) -> float:
 
 
 @kernel
-def learn(graph: Graph, flow: Flow, cells: Ints, entered: Ints) -> None:
+def learn(graph: AgentGraph, flow: Flow, cells: Ints, entered: Ints) -> None:
     """Each move turns the headings of the cell left and the cell entered toward its own direction."""
     for place in range(len(cells)):
         if cells[place] != NOWHERE and entered[place] != NOWHERE and cells[place] != entered[place]:
@@ -70,7 +70,7 @@ class DetourSpace(NamedTuple):
 
     state_count: int
     most_edges: int
-    graph: Graph
+    graph: AgentGraph
     own_view: int
     start: int
     goal: int

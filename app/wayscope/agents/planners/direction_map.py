@@ -35,6 +35,6 @@ DIRECTION_MAP = Planner(
     guarantee="no conflicts; may deadlock or give up where a plan exists",
     source="Jansen and Sturtevant 2008",
     plan=plan,
-    requires=(needs_grid, needs_agents_of_one_cell),
+    requires=(partial(needs_grid, other="repair"), needs_agents_of_one_cell),
     parameters=(FLOW_WEIGHT, PATIENCE),
 )

@@ -9,7 +9,7 @@ import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
 from wayscope.agents.distance_table import Distances, DistanceTables
-from wayscope.agents.graph import NO_EDGE, NOBODY, NOWHERE, Graph
+from wayscope.agents.graph import NO_EDGE, NOBODY, NOWHERE, AgentGraph
 from wayscope.agents.instance import Flags
 from wayscope.agents.planners.guides import NO_GUIDES, Guides
 from wayscope.agents.planners.lehmer import roll, seeded_dice
@@ -34,7 +34,7 @@ from wayscope.world.space import edge_arrays
 class PibtState(NamedTuple):
     """An agent that has left the map is kept on its goal in `here` and `there`, but stands on and claims no cell."""
 
-    graph: Graph
+    graph: AgentGraph
     distances: Distances
     guides: Guides
     recorder: Recorder

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import Planner, PlanningContext, Route, Solution
-from wayscope.agents.graph import NOBODY, Graph
+from wayscope.agents.graph import NOBODY, AgentGraph
 from wayscope.agents.planners.prioritised import plan_in_turn
 from wayscope.agents.planners.prioritised_narration import WAITING_PSEUDOCODE, TurnStage
 from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
@@ -42,7 +42,7 @@ def _with_waits(context: PlanningContext, reservations: Reservations, agent: int
 
 
 @kernel
-def _walk_on(graph: Graph, table: ReservationTable, walk: WaitSchedule, step: int) -> int:
+def _walk_on(graph: AgentGraph, table: ReservationTable, walk: WaitSchedule, step: int) -> int:
     """Depth-first: go on if possible, or else wait, or else go back a step and wait there.
 
     So each wait comes as late as it can, and no other choice of waits arrives sooner. Returns the step to resume from,

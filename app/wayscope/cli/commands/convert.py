@@ -26,7 +26,7 @@ from wayscope.world.map import Map
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    extensions = listed(extension for entry in FORMATS for extension in entry.writes)
+    extensions = listed(dict.fromkeys(extension for entry in FORMATS for extension in entry.writes))
     parser.add_argument("file", metavar="IN", help=FILE_HELP)
     parser.add_argument("output", metavar="OUT", help=f"its extension gives the format: {extensions}")
     parser.add_argument("--agents", metavar="N", help="only the first N of a scenario's rows, or of the map's agents")

@@ -65,6 +65,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     step = None if flags.step is None else whole_number("--step", flags.step, least=0)
     seconds, fps = _read_timing(flags, is_gif)
     world = open_with_flags(flags.file, flags).world
+    if world.network and world.network.why_not_drawn:
+        raise WayscopeError(world.network.why_not_drawn)
 
     from wayscope.draw.primitives.backend import require_pygame_ce
 

@@ -26,7 +26,9 @@ from wayscope.formats.posthoc import POSTHOC, write_posthoc
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.driver import Budget
 from wayscope.search.result import Result
+from wayscope.world.graphs.network import as_typed
 from wayscope.world.grid import Ints
+from wayscope.world.map import Map
 
 CELLS_SHOWN = 12  # of a long route; --json has them all
 ROUTES_SHOWN = 12  # of a large front, likewise
@@ -47,6 +49,8 @@ def run(flags: Namespace, settings: Settings) -> Report:
     opened = open_with_flags(flags.file, flags)
     question = replace(question_from(opened.world, flags), closest=flags.closest)
     if outputs := {flag: as_path(name) for flag in EXTENSIONS if (name := getattr(flags, flag)) is not None}:
+        if "trace" in outputs:
+            question.world.check_is_grid("a Posthoc trace")
         _check_outputs(outputs, opened.path)
         return _solve_and_write(question, settings, outputs)
     return report_on(question, answer(question, settings))
@@ -94,7 +98,9 @@ def answer(question: SolveRequest, settings: Settings, record: bool = False) -> 
 
 def report_on(question: SolveRequest, result: Result) -> Report:
     rows = [("map", describe_map(question.world)), *describe_agent(question.agent)]
-    rows += describe_method(question.method, question.world)
+    rows += describe_method(
+        question.method, question.world, question.ends(result)[1] if question.world.network else None
+    )
     if result.cost is None:
         headline = f"{'No route' if result.status == 'no_path' else 'Gave up'}: {result.reason}."
     else:
@@ -106,7 +112,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
         headline = f"Found a route of cost {figure(result.cost, 4)} in {counted(result.steps or 0, 'move')}: {promise}."
         if result.status == "partial":
             headline = f"Found only a partial route, of cost {figure(result.cost, 4)}: {result.reason}."
-        rows.append(("route", _shortened(result.path)))
+        rows.append(("route", _shortened(question.world, result.path)))
         if len(question.world.traps):
             rows.append(("trap hits", f"{result.trap_hits:,}"))
         if question.world.resources:
@@ -147,9 +153,9 @@ def _front_rows(front: list[Result]) -> list[tuple[str, str]]:
     return rows
 
 
-def _shortened(path: Ints) -> str:
+def _shortened(world: Map, path: Ints) -> str:
     def spelled(cells: Ints) -> str:
-        return " ".join(f"{x},{y}" for x, y in cells.tolist())
+        return (", " if world.network else " ").join(as_typed(world.geometry.cell_at(x, y)) for x, y in cells.tolist())
 
     half = CELLS_SHOWN // 2
     return spelled(path) if len(path) <= CELLS_SHOWN else f"{spelled(path[:half])} ... {spelled(path[-half:])}"

@@ -12,6 +12,7 @@ from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import mix
 from wayscope.draw.scenes.agent_styles import draw_chip
 from wayscope.draw.scenes.planning import PlanningMoment
+from wayscope.world.graphs.network import as_typed
 
 TITLE_HEIGHT, ROW, NAMES, CHIP_PITCH = 26, 22, 104, 26
 SENTENCE_HEIGHT = 62
@@ -54,7 +55,8 @@ def _timetable(painter: Painter, rect: Rect, moment: PlanningMoment, table: Time
     """As many of the latest rows as fit, and the ticks round the one that the map shows."""
     assert moment.picture
     theme, world, routes = painter.theme, moment.world, moment.picture.routes
-    pitch = painter.width_of(f"{world.width - 1},{world.height - 1}", 10) + 14
+    longest = max(world.network.names, key=len) if world.network else f"{world.width - 1},{world.height - 1}"
+    pitch = painter.width_of(longest, 10) + 14
     columns = max((rect.width - NAMES) // pitch, 1)
     first = max(min(moment.tick - columns // 2, moment.last_tick + 1 - columns), min(table.first_tick, moment.tick))
     ticks = range(first, min(first + columns, moment.last_tick + 1))
@@ -84,7 +86,7 @@ def _timetable(painter: Painter, rect: Rect, moment: PlanningMoment, table: Time
                 waits = tick > 0 and route[tick] == route[tick - 1]
                 painter.box(box, None if waits else mix(theme.panel, colour, 0.25), colour if waits else None, 4)
             if tick < len(route) or not has_left:
-                words = "{},{}".format(*world.cell(route[min(tick, len(route) - 1)]))
+                words = as_typed(world.cell(route[min(tick, len(route) - 1)]))
                 painter.number(words, box.center, ink if tick < len(route) else theme.faint, 10, align="centre")
 
 

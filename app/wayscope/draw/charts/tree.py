@@ -1,59 +1,89 @@
-"""Draws a tree of labelled nodes from the top down."""
+"""Draws a tree of labelled nodes from the top down: a search's, or the constraint tree of CBS."""
 
 from collections.abc import Callable, Sequence
 
 from pygame import Rect
 
-from wayscope.agents.planning_trace import TreeNode
+from wayscope.base.tree import TreeNode
 from wayscope.draw.charts.plot import Pen, draw_line
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import WHITE, Colour, mix
 
-NODE_HEIGHT, WIDEST_PITCH, TALLEST_PITCH = 20, 120, 52
-LABELLED_DROP, LABELLED_PITCH = 33, 84  # the least room in which the edges get their labels
+NODE_HEIGHT, DETAIL_HEIGHT, WIDEST_PITCH, TALLEST_GAP = 20, 12, 120, 32
+LABELLED_GAP, LABELLED_PITCH = 13, 64  # the least room in which the edges get their labels
+USUAL_PITCH = 96
 
 
-def draw_tree(painter: Painter, rect: Rect, nodes: Sequence[TreeNode], colour_of: Callable[[int], Colour]) -> None:
-    """`colour_of` gives an agent's. If the tree is too wide, the part round the current node is shown."""
+def room_in(rect: Rect) -> tuple[int, int]:
+    """How many levels and leaves fit, of nodes that have a second line."""
+    pitch = NODE_HEIGHT + DETAIL_HEIGHT + LABELLED_GAP
+    return max((rect.height - 16 + LABELLED_GAP) // pitch, 2), max(rect.width // USUAL_PITCH, 2)
+
+
+def draw_tree(
+    painter: Painter, rect: Rect, nodes: Sequence[TreeNode], colour_of: Callable[[int], Colour] | None = None
+) -> list[Rect]:
+    """Return each node's box. `colour_of` gives an agent's. Too wide a tree is cut round its current node."""
     theme = painter.theme
     columns, depths = _layout(nodes)
-    numbers = [painter.width_of(f"{node.number}", 10) + 6 for node in nodes]
-    widths = [number + painter.width_of(node.label, 12, True) + 14 for number, node in zip(numbers, nodes, strict=True)]
+    titles = [min(painter.width_of(node.title, 11), WIDEST_PITCH) + 6 for node in nodes]
+    widths = [
+        max(title + painter.width_of(node.label, 12, True), painter.width_of(node.detail, 10)) + 14
+        for title, node in zip(titles, nodes, strict=True)
+    ]
+    height = NODE_HEIGHT + DETAIL_HEIGHT * any(node.detail for node in nodes)
     narrowest = max(widths) + 4
     pitch = min(max(rect.width / (max(columns) + 1), narrowest), max(WIDEST_PITCH, narrowest))
-    drop = min((rect.height - NODE_HEIGHT - 16) / max(max(depths), 1), TALLEST_PITCH)
+    drop = min((rect.height - height - 16) / max(max(depths), 1), height + TALLEST_GAP)
     spare = rect.width - pitch * (max(columns) + 1)
     current = next((column for column, node in zip(columns, nodes, strict=True) if node.state == "current"), 0)
     shift = spare / 2 if spare >= 0 else min(max(rect.width / 2 - pitch * (current + 0.5), spare), 0)
-    centres = [
-        (rect.x + shift + pitch * (column + 0.5), rect.y + 8 + NODE_HEIGHT / 2 + drop * depth)
-        for column, depth in zip(columns, depths, strict=True)
+    boxes = [
+        Rect(0, 0, width, height).move_to(midtop=(rect.x + shift + pitch * (column + 0.5), rect.y + 8 + drop * depth))
+        for column, depth, width in zip(columns, depths, widths, strict=True)
     ]
     looks = {  # a fill, a border and an ink
         "current": (theme.accent, theme.accent, WHITE),
         "open": (mix(theme.panel, theme.open, 0.15), theme.open, theme.text),
         "closed": (theme.control, theme.hover, theme.muted),
         "failed": (theme.panel, theme.trap, theme.trap),
+        "replaced": (theme.panel, theme.hover, theme.faint),
     }
+    colours = [
+        colour_of(node.agent)
+        if colour_of and node.agent is not None
+        else theme.path
+        if node.is_on_branch
+        else theme.faint
+        for node in nodes
+    ]
     with painter.clipped(rect):
-        for node, centre in zip(nodes, centres, strict=True):
-            colour = theme.faint if node.agent is None else colour_of(node.agent)
+        for node, box, colour in zip(nodes, boxes, colours, strict=True):
             if node.parent is not None:
-                draw_line(painter, [centre, centres[node.parent]], Pen(colour, "", ()))
-            elif node.agent is not None:  # the tree goes on above
-                painter.fill(Rect(centre[0] - 1, rect.y, 2, centre[1] - rect.y), colour)
-        for node, (x, y), width, number in zip(nodes, centres, widths, numbers, strict=True):
+                draw_line(painter, [box.midtop, boxes[node.parent].midbottom], Pen(colour, "", ()))
+            elif node.goes_on_above:
+                painter.fill(Rect(box.centerx - 1, rect.y, 2, box.y - rect.y), colour)
+        for node, box, title, colour in zip(nodes, boxes, titles, colours, strict=True):
             fill, border, ink = looks[node.state]
-            box = Rect(0, 0, width, NODE_HEIGHT).move_to(center=(round(x), round(y)))
-            if node.parent is not None and node.agent is not None and drop >= LABELLED_DROP and pitch >= LABELLED_PITCH:
-                middle = round((x + centres[node.parent][0]) / 2), round(y - drop / 2)
-                painter.fill(Rect(0, 0, painter.width_of(node.edge_label, 10), 12).move_to(center=middle), theme.panel)
-                painter.text(node.edge_label, middle, colour_of(node.agent), 10, align="centre")
-            painter.box(box, fill, border, 6)
-            painter.text(f"{node.number}", (box.x + 6, box.centery), mix(fill, ink, 0.7), 10)
-            painter.text(node.label, (box.x + 8 + number, box.centery), ink, 12, True)
+            if (
+                node.parent is not None
+                and node.edge_label
+                and drop - height >= LABELLED_GAP
+                and pitch >= LABELLED_PITCH
+            ):
+                middle = box.centerx, box.y - 7
+                painter.fill(Rect(0, 0, painter.width_of(node.edge_label, 10), 11).move_to(center=middle), theme.panel)
+                painter.text(node.edge_label, middle, theme.path if node.agent is None else colour, 10, align="centre")
+            painter.box(box, fill, theme.path if node.is_on_branch and node.state != "current" else border, 6)
+            line = box.y + NODE_HEIGHT // 2
+            painter.text(node.title, (box.x + 6, line), mix(fill, ink, 0.9), 11, room=title - 4)
+            painter.text(node.label, (box.right - 6, line), ink, 12, True, "right")
+            painter.text(node.detail, (box.centerx, box.bottom - 8), mix(fill, ink, 0.75), 10, align="centre")
+            if node.state == "replaced":
+                painter.fill(Rect(box.x + 4, line, box.width - 8, 1), ink)
             if node.is_folded:
-                painter.icon("ellipsis", (x, box.bottom + 4), 11, theme.faint)
+                painter.icon("ellipsis", (box.right - 8, box.bottom + 5), 11, theme.muted)
+    return boxes
 
 
 def _layout(nodes: Sequence[TreeNode]) -> tuple[list[float], list[int]]:
@@ -64,7 +94,8 @@ def _layout(nodes: Sequence[TreeNode]) -> tuple[list[float], list[int]]:
         if node.parent is not None:
             children[node.parent].append(place)
             depths[place] = depths[node.parent] + 1
-    columns, waiting, leaves = [0.0] * len(nodes), [0], 0
+    columns, leaves = [0.0] * len(nodes), 0
+    waiting = [place for place, node in enumerate(nodes) if node.parent is None][::-1]
     while waiting:
         place = waiting.pop()
         waiting += reversed(children[place])

@@ -39,7 +39,8 @@ def draw_caption(painter: Painter, rect: Rect, title: str, details: str) -> None
 
 
 def describe_map(world: Map) -> str:
-    return f"{world.width} × {world.height} · {world.geometry.describe()}"
+    size = "" if world.network else f"{world.width} × {world.height} · "
+    return f"{size}{world.geometry.describe()}"
 
 
 SMALLEST_WITH_CAPTION = 320, 240
@@ -111,7 +112,8 @@ class Animation(ABC):
     def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
         staging = self.staging
         tick = scene.tick or 0
-        scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(self.world.resources, WEIGHT, tick)
+        resources = () if self.world.network else self.world.resources  # a graph's are written on its edges
+        scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(resources, WEIGHT, tick)
         key = view.projection, painter.surface.size, self.close_up
         if staging.artwork and self._underlay[0] != key:
             self._underlay = key, underlay_for_picture(self.world, view)

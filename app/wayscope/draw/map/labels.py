@@ -203,8 +203,12 @@ def draw_current(surface: pygame.Surface, view: View, scene: Scene, tiles: Tiles
 
 
 def font_size(tiles: Tiles, share: float) -> int:
-    wanted = share * tiles.zoom
-    return round(max(size for size in FONT_SIZES if size <= max(wanted, FONT_SIZES[0])) * tiles.projection.scale)
+    return stepped_font(share * tiles.zoom, tiles.projection.scale)
+
+
+def stepped_font(wanted: float, scale: float) -> int:
+    """In pixels: the size that is nearest below the one wanted, which is in logical units."""
+    return round(max(size for size in FONT_SIZES if size <= max(wanted, FONT_SIZES[0])) * scale)
 
 
 @lru_cache(maxsize=1024)

@@ -8,6 +8,7 @@ import pygame
 from wayscope.draw.artwork.tints import tints_for
 from wayscope.draw.map.diorama import Diorama
 from wayscope.draw.map.far import draw_far
+from wayscope.draw.map.graph import draw_edges_of, draw_nodes_of
 from wayscope.draw.map.ground import WALL, styles_of
 from wayscope.draw.map.labels import (
     draw_covered_ranks,
@@ -18,15 +19,25 @@ from wayscope.draw.map.labels import (
     lettered,
 )
 from wayscope.draw.map.near import Blit, Visible, draw_edges, draw_floor, visible_in
-from wayscope.draw.map.pieces import FACINGS, badge_sprite, piece_sprite, small_piece_sprite
+from wayscope.draw.map.pieces import FACINGS, SMALLEST_PIECE, badge_sprite, piece_sprite, small_piece_sprite
+from wayscope.draw.map.projection import projection_of
 from wayscope.draw.map.relief import HEIGHTS, draw_fences, draw_relief, draw_ways
-from wayscope.draw.map.routes import draw_blocks, draw_dots, draw_route, draw_route_with_jumps, draw_segments, scatter
+from wayscope.draw.map.routes import (
+    draw_areas,
+    draw_blocks,
+    draw_dots,
+    draw_route,
+    draw_route_with_jumps,
+    draw_segments,
+    scatter,
+)
 from wayscope.draw.map.scene import Crowd, Piece, Scene
 from wayscope.draw.map.scenery import scenery_for
 from wayscope.draw.map.tiles import Tiles, tiles_for
-from wayscope.draw.map.view import View, within
+from wayscope.draw.map.view import View, piece_lift, within
 from wayscope.draw.primitives.shapes import blit_centred, disc_sprite
 from wayscope.draw.primitives.theme import Colour, Theme
+from wayscope.world.graphs.geometry import GraphGeometry
 from wayscope.world.grid import HEX_STEPS, Ints
 
 SQUARE_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -48,6 +59,10 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
     """The terrain, marks and traps, which may be kept while only pieces move. Close up, it gives the cells in view."""
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
+    if isinstance(view.grid, GraphGeometry):
+        draw_edges_of(surface, view, scene, view.grid.network, theme)
+        surface.set_clip(outer)
+        return None
     view, tiles = view_of(scene, view), (tints_for if scene.underlay else tiles_for)(view.projection, theme)
     if scene.underlay:
         scene.underlay.draw(surface, view, background)
@@ -66,6 +81,8 @@ def draw_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme,
 
 
 def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, cells: Visible | None) -> None:
+    if scene.world.network and scene.world.network.why_not_drawn:
+        return
     outer = surface.get_clip()
     surface.set_clip(outer.clip(view.rect))
     view, tiles = view_of(scene, view), tiles_for(view.projection, theme)
@@ -80,18 +97,27 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
         draw_ways(surface, view, scene, theme)
     if scene.blocks:
         draw_blocks(surface, view, scene.blocks, theme)
+    if scene.areas:
+        draw_areas(surface, view, scene.areas, theme)
     for segments in scene.segments:
         draw_segments(surface, view, segments)
     for dotted, colour in scene.dots:
-        draw_dots(surface, view, dotted, colour)
+        draw_dots(surface, view, view.centres(dotted), colour)
     for route in scene.routes:
         (draw_route_with_jumps if scene.world.level.portals else draw_route)(surface, view, route, theme)
-    _draw_standing(surface, view, scene, cells, tiles)
-    _draw_outlines(surface, view, scene, tiles)
+    for points, colour in scene.spots:
+        draw_dots(surface, view, view.points(points), colour)
+    if isinstance(view.grid, GraphGeometry):
+        draw_nodes_of(surface, view, scene, view.grid.network, theme)
+        surface.fblits(_pieces(view, [*scene.crowds, *map(_as_crowd, scene.pieces)], theme))
+    else:
+        _draw_standing(surface, view, scene, cells, tiles)
+        _draw_outlines(surface, view, scene, tiles)
     if cells:
         draw_covered_ranks(surface, scene, cells, tiles)
     for pipped, colour in scene.pips:
-        draw_dots(surface, view, pipped, colour, np.multiply(PIP_PLACES[view.grid.kind], view.projection.extent))
+        shift = np.multiply(PIP_PLACES[view.projection.kind], view.projection.extent)
+        draw_dots(surface, view, view.centres(pipped) + shift, colour)
     _draw_badges(surface, view, scene, theme)
     if scene.tags:
         draw_tags(surface, view, scene.tags, theme)
@@ -142,17 +168,20 @@ def _pieces(view: View, crowds: list[Crowd], theme: Theme) -> list[Blit]:
     """The pieces in view: from back to front in 2.5D, and otherwise as listed."""
     is_standing = view.grid.kind == "iso" and view.projection.close_up
     area = view.rect.inflate(4 * view.projection.size + 40, 4 * view.projection.size + 40)
+    lift, projection = piece_lift(view), view.projection
+    if lift:
+        projection = projection_of(view.grid, max(lift, SMALLEST_PIECE * projection.scale), projection.scale)
     depths: list[float] = []
     blits: list[Blit] = []
     for crowd in crowds:
-        points = view.points(crowd.points)
+        points = view.points(crowd.points) - (0, lift)
         if not (shown := within(points, area)).any():
             continue
         keys = crowd.look_of * FACINGS + (_facings(view, crowd) if is_standing and crowd.shape == "pawn" else 0)
         used, places = np.unique(keys[shown], return_inverse=True)
         make = piece_sprite if len(crowd.points) <= MOST_ENLARGED else small_piece_sprite
         placed = [
-            make(crowd.shape, *crowd.looks[int(key // FACINGS)], view.projection, theme, key % FACINGS)
+            make(crowd.shape, *crowd.looks[int(key // FACINGS)], projection, theme, key % FACINGS)
             for key in used.tolist()
         ]
         corners = (points[shown].round().astype(int) - np.array([foot for _, foot in placed])[places]).tolist()

@@ -63,9 +63,13 @@ class Projection:
         return min(corners, key=lambda cell: math.hypot(*self.to_pixels(cell[0] - q, cell[1] - r)))
 
 
-@lru_cache(maxsize=64)
 def projection_of(grid: Grid, size: float, scale: float) -> Projection:
-    """Close up, lengths are whole pixels, so that the gaps between cells are even."""
+    """Close up, lengths are whole pixels, so that the gaps between cells are even. A graph lies on a square grid."""
+    return _projection_of(Grid() if grid.kind == "graph" else grid, size, scale)
+
+
+@lru_cache(maxsize=64)
+def _projection_of(grid: Grid, size: float, scale: float) -> Projection:
 
     def length(share: float) -> float:
         return math.floor(share * size + 1e-6) if size >= SMALLEST_SPRITE * scale else share * size

@@ -9,11 +9,13 @@ from wayscope.draw.map.scene import Route, Segments
 from wayscope.draw.map.view import View, axial_points, within
 from wayscope.draw.primitives.shapes import disc_sprite
 from wayscope.draw.primitives.theme import Colour, Theme, mix
-from wayscope.search.trace.view import Blocks
-from wayscope.world.grid import HEX_STEPS, SQUARE_STEPS, Floats, Ints
+from wayscope.search.trace.view import Areas, Blocks
+from wayscope.world.grid import HEX_STEPS, SQUARE_STEPS, Floats
 
 MOST_SMOOTH_SEGMENTS = 250
 MOST_SEGMENTS = 4000
+MOST_RASTERISED = 400_000  # pixels. Past that, lines become dotted
+MOST_AREAS = 3000
 DOT_PITCH = 7
 
 
@@ -66,9 +68,12 @@ def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> No
     rect = view.rect
     scale = view.projection.scale
     low, high = np.minimum(starts, ends), np.maximum(starts, ends)
-    shown = np.flatnonzero(((high >= rect.topleft) & (low <= rect.bottomright)).all(axis=1))[-MOST_SEGMENTS:]
+    shown = np.flatnonzero(((high >= rect.topleft) & (low <= rect.bottomright)).all(axis=1))
     starts = starts[shown]
     ends = ends[shown]
+    if len(shown) > MOST_SEGMENTS:
+        rasterise(surface, starts, ends, segments.colour)
+        return
     width = max(1, round(scale * segments.width))
     if segments.dotted and np.abs(ends - starts).sum() < MOST_SEGMENTS * DOT_PITCH * scale:
         _dot(surface, starts, ends, DOT_PITCH * scale, disc_sprite(max(width, 2), segments.colour))
@@ -78,8 +83,46 @@ def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> No
         draw(surface, segments.colour, start, end, width)
 
 
-def draw_dots(surface: pygame.Surface, view: View, cells: Ints, colour: Colour, shift: Floats | float = 0.0) -> None:
-    points = view.centres(cells) + shift
+def rasterise(surface: pygame.Surface, starts: Floats, ends: Floats, colour: Colour) -> None:
+    """Thin lines, for when there are too many to draw one by one."""
+    clip = surface.get_clip().inflate(-2, -2)
+    (x, y), (across, down) = starts.T.astype(np.float32), (ends - starts).T.astype(np.float32)
+    first, last = np.zeros(len(x), np.float32), np.ones(len(x), np.float32)  # the shares between which each is in view
+    with np.errstate(all="ignore"):
+        for origin, along, low, high in ((x, across, clip.left, clip.right), (y, down, clip.top, clip.bottom)):
+            one, other = (low - origin) / along, (high - origin) / along
+            first, last = np.fmax(first, np.minimum(one, other)), np.fmin(last, np.maximum(one, other))
+        lengths = np.maximum(abs(across), abs(down)) * (last - first)
+    lengths = np.where(last > first, lengths, 0)
+    counts = np.ceil(lengths / max(lengths.sum() / MOST_RASTERISED, 1)).astype(np.int32)
+    line = np.repeat(np.arange(len(x), dtype=np.int32), counts)
+    places = (np.arange(len(line), dtype=np.int32) - (np.cumsum(counts, dtype=np.int32) - counts).take(line)).astype(
+        np.float32
+    )
+    with np.errstate(all="ignore"):
+        shares = first.take(line) + places * ((last - first) / counts.astype(np.float32)).take(line)
+    columns = (x.take(line) + shares * across.take(line)).astype(np.int32).clip(clip.left, clip.right)
+    rows = (y.take(line) + shares * down.take(line)).astype(np.int32).clip(clip.top, clip.bottom)
+    pygame.surfarray.pixels2d(surface)[columns, rows] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF
+
+
+def draw_areas(surface: pygame.Surface, view: View, groups: list[Areas], theme: Theme) -> None:
+    """Tints. Of very many polygons in view, only the largest get one."""
+    tints = pygame.Surface(view.rect.size, pygame.SRCALPHA)
+    points = view.points(groups[0].vertices)[groups[0].corners] - view.rect.topleft
+    firsts = groups[0].firsts
+    low, high = (pick.reduceat(points, firsts[:-1]) for pick in (np.minimum, np.maximum))
+    sizes = np.where(((high >= 0) & (low <= view.rect.size)).all(axis=1), (high - low).prod(axis=1), 0)
+    for group in groups:
+        shown = group.chosen[sizes[group.chosen] > 0]
+        colour = *theme.tone(group.tone), round(255 * group.strength)
+        for polygon in shown[np.argsort(-sizes[shown])[:MOST_AREAS]].tolist():
+            pygame.draw.polygon(tints, colour, points[firsts[polygon] : firsts[polygon + 1]].tolist())
+    surface.blit(tints, view.rect)
+
+
+def draw_dots(surface: pygame.Surface, view: View, points: Floats, colour: Colour) -> None:
+    """On pixels."""
     across = round(0.26 * view.projection.size)
     points = points[within(points, view.rect)]
     if across < 3:
@@ -147,7 +190,7 @@ def draw_blocks(surface: pygame.Surface, view: View, blocks: Blocks, theme: Them
         if projection.close_up and len(gates) <= MOST_SEGMENTS:
             starts, ends = (axial_points(view.grid, cells % view.width, cells // view.width) for cells in gates.T)
             draw_segments(surface, view, Segments(starts, ends, colour, 1))
-        draw_dots(surface, view, gates.ravel(), colour)
+        draw_dots(surface, view, view.centres(gates.ravel()), colour)
 
 
 def borders(view: View, size: int) -> tuple[Floats, Floats]:

@@ -23,6 +23,8 @@ def round_stride(least: float) -> int:
 
 def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | None = None) -> None:
     """Straight rulers stay in view when the map's edge does not."""
+    if view.grid.kind == "graph":
+        return
     size = round(10 * view.projection.scale)
     for axis in (0, 1):
         numbers, places, over_the_map = _ruler(view.flat, axis)

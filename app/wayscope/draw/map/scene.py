@@ -14,7 +14,7 @@ from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.shapes import Point
 from wayscope.draw.primitives.theme import Colour
 from wayscope.search.trace.replay import OPEN
-from wayscope.search.trace.view import Blocks, FogMask
+from wayscope.search.trace.view import Areas, Blocks, FogMask
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.traps import Traps
@@ -117,6 +117,8 @@ class Scene:
     current: int | None = None
     routes: list[Route] = field(default_factory=list)
     blocks: Blocks | None = None
+    areas: list[Areas] = field(default_factory=list)  # all of one mesh
+    spots: list[tuple[Floats, Colour]] = field(default_factory=list)  # dots on axial points
     segments: list[Segments] = field(default_factory=list)
     dots: list[tuple[Ints, Colour]] = field(default_factory=list)
     pips: list[tuple[Ints, Colour]] = field(default_factory=list)  # dots beside the cells' numbers

@@ -10,12 +10,22 @@ from pygame import Rect
 from wayscope.base.limits import MAX_HEIGHT
 from wayscope.draw.map.projection import FULL_SIZE, ISO_STEP, Projection, projection_of
 from wayscope.draw.primitives.shapes import Point
+from wayscope.world.graphs.geometry import GraphGeometry
+from wayscope.world.graphs.network import Network
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.map import Map
 
 CORNERS = np.array([[(0, 0)], [(1, 0)], [(0, 1)], [(1, 1)]])
 LARGEST_SIZE = 4 * FULL_SIZE
 LARGEST_FITTED_SIZE = 2 * FULL_SIZE
+NODE_HEIGHT, WIDEST_NODE, NODE_MARGIN = 0.72, 2.6, np.array([1.5, 1.1])  # in cells
+LEGIBLE_NODE, MOST_GROWTH = (
+    35,
+    1.3,
+)  # a node that would be drawn at a smaller zoom than the first grows by up to the second
+PIECE_ON_NODE = 0.62  # the size of a piece that stands on a node
+EMPTY_GRAPH = np.array([[0.0, 0.0], [18.0, 9.0]])  # the area that is shown of it
+NO_NODE = -1, -1
 
 
 @dataclass(frozen=True)
@@ -96,12 +106,23 @@ class View:
 
     def cell_at(self, x: float, y: float) -> Cell:
         """The cell under a pixel. It may be off the map. A cliff's face belongs to the cell above it."""
+        if isinstance(self.grid, GraphGeometry):
+            return self._node_at(self.grid.network, x, y)
         step, heights = self.projection.step, self.heights
         for lift in range(self.highest_lift, 0, -max(step // 2, 1)):
             cell = self._flat_cell_at(x, y + lift)
             if heights is not None and self._holds(cell) and heights.item(cell[1], cell[0]) * step >= lift:
                 return cell
         return self._flat_cell_at(x, y)
+
+    def _node_at(self, network: Network, x: float, y: float) -> Cell:
+        if network.why_not_drawn or not network.names:
+            return NO_NODE
+        gaps = abs(network.points - self.axial_at(x, y))
+        node = int((gaps[:, 0] ** 2 + 4 * gaps[:, 1] ** 2).argmin())
+        reach = np.maximum((node_width(network.names[node]) / 2, NODE_HEIGHT / 2), 6 / self.projection.zoom)
+        reach *= node_scale(self) / self.projection.size
+        return network.node(node) if (gaps[node] <= reach).all() else NO_NODE
 
     def _flat_cell_at(self, x: float, y: float) -> Cell:
         return self.grid.from_axial(*self.projection.nearest(*self.axial_at(x, y)))
@@ -130,6 +151,22 @@ class View:
         return (rows * self.width + columns)[shown], np.stack([x[shown], y[shown]], axis=1)
 
 
+def node_width(name: str) -> float:
+    """In cells. A short name has a circle."""
+    return min(max(0.36 + 0.18 * len(name), NODE_HEIGHT), WIDEST_NODE)
+
+
+def node_scale(view: View) -> float:
+    """The pixels in a cell, as far as nodes and their words go."""
+    size = view.projection.size
+    return max(size, min(MOST_GROWTH * size, LEGIBLE_NODE * view.projection.scale))
+
+
+def piece_lift(view: View) -> int:
+    """In pixels. On a graph a piece stands on top of its node, so that the name can be read."""
+    return round(PIECE_ON_NODE * node_scale(view)) if view.grid.kind == "graph" and view.projection.close_up else 0
+
+
 def axial_points(grid: Grid, x: Ints, y: Ints) -> Floats:
     return np.stack(grid.to_axial(x, y), axis=-1).astype(np.float64)
 
@@ -154,6 +191,7 @@ class Camera:
         """`margin` is the room, in pixels, that a fitted map leaves on each side."""
         unit = projection_of(world.geometry, 1.0, 1.0)
         low, high = _bounds(world, unit)
+        margin = 0 if world.network else margin  # it has no rulers
         room = max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
         fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, self._largest_fitted)
         self._smallest = min(fitting / 2, FULL_SIZE / 4)
@@ -199,6 +237,9 @@ class Camera:
 
 def _bounds(world: Map, unit: Projection) -> tuple[Point, Point]:
     """The corners of the box round the whole map, for cells of size 1."""
+    if network := world.network:
+        points = network.points if network.names and not network.why_not_drawn else EMPTY_GRAPH
+        return tuple(points.min(axis=0) - NODE_MARGIN), tuple(points.max(axis=0) + NODE_MARGIN)
     columns = {0, min(1, world.width - 1), max(world.width - 2, 0), world.width - 1}
     rows = {0, min(1, world.height - 1), max(world.height - 2, 0), world.height - 1}
     xs, ys = zip(*(unit.to_pixels(*world.geometry.to_axial(x, y)) for x in columns for y in rows), strict=True)

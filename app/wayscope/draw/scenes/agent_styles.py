@@ -25,7 +25,7 @@ class AgentStyles:
     starts: Floats  # axial
     goals: Floats
     sizes: Ints
-    other_goals: Ints  # rows of (agent, q, r)
+    other_goals: Floats  # rows of (agent, q, r)
 
     def __len__(self) -> int:
         return len(self.look_of)
@@ -70,7 +70,7 @@ def agent_styles_of(world: Map, theme: Theme) -> AgentStyles:
         for place, agent in enumerate(world.agents)
         for goal in agent.other_goals
     ]
-    return AgentStyles(list(places), look_of, starts, goals, sizes, np.array(others, np.int64).reshape(-1, 3))
+    return AgentStyles(list(places), look_of, starts, goals, sizes, np.array(others, float).reshape(-1, 3))
 
 
 def draw_chip(painter: Painter, styles: AgentStyles, agent: int, centre: tuple[int, int]) -> None:

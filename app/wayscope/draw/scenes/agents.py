@@ -12,7 +12,7 @@ from wayscope.agents.incidents import Incident, Kind, explained, incidents_at, s
 from wayscope.agents.plan import Plan
 from wayscope.base.prose import plain
 from wayscope.draw.map.scene import Badge, Crowd, Route, Scene
-from wayscope.draw.map.view import View
+from wayscope.draw.map.view import View, piece_lift
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import Colour, Theme, mix
 from wayscope.draw.scenes.agent_styles import AgentStyles
@@ -117,7 +117,7 @@ def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: b
         if shown and agents:
             scene.crowds.append(Crowd(shape, ends[agents], styles.look_of[agents], styles.looks))
     if "goals" in layers and len(others := styles.other_goals[:MOST_GOALS]):
-        scene.crowds.append(Crowd("flag", others[:, 1:].astype(float), styles.look_of[others[:, 0]], styles.looks))
+        scene.crowds.append(Crowd("flag", others[:, 1:], styles.look_of[others[:, 0].astype(int)], styles.looks))
     headings = moment.headings(points)[present] if moment.world.grid == "iso" else None
     scene.crowds.append(
         Crowd("pawn", points[present], styles.look_of[present], styles.looks, headings, styles.sizes[present])
@@ -183,7 +183,11 @@ def draw_captions(painter: Painter, view: View, moment: PlanMoment, layers: Set[
 def pawn_height(view: View, scale: float) -> float:
     """Above the centre of its cell, in logical units."""
     zoom = view.projection.size / scale
-    return 1.25 * zoom if view.grid.kind == "iso" and view.projection.close_up else max(0.45 * zoom, 7)
+    return (
+        1.25 * zoom
+        if view.grid.kind == "iso" and view.projection.close_up
+        else max(0.45 * zoom, 7) + piece_lift(view) / scale
+    )
 
 
 def draw_callout(painter: Painter, rect: Rect, text: str, icon: str, icon_colour: Colour, border: Colour) -> None:

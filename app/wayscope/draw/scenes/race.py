@@ -11,6 +11,7 @@ from wayscope.draw.scenes.agent_styles import agent_colours
 from wayscope.draw.scenes.search import (
     LOOK_AHEAD,
     MOST_BADGES,
+    add_figures,
     heading_along,
     marks_of,
     point_along,
@@ -21,6 +22,7 @@ from wayscope.races.line_up import races_its_agents
 from wayscope.races.progress import RacerState, RacerTimeline, timeline_of
 from wayscope.races.race import Race, Racer
 from wayscope.search.trace.replay import Replay
+from wayscope.search.trace.view import Figures
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 
@@ -88,6 +90,9 @@ def runners_of(race: Race, replays: Sequence[Replay | None] = ()) -> list[Runner
 
 def points_on_lines(world: Map, path: Ints, waypoints: Ints) -> Floats:
     """A point for each cell of `path`, spread evenly over the straight lines: those are what a racer pays for."""
+    if waypoints.dtype.kind == "f":  # its lines bend between cells
+        shares = np.append(0, np.cumsum(np.hypot(*np.diff(waypoints, axis=0).T)))
+        return np.column_stack([np.interp(np.linspace(0, shares[-1], len(path)), shares, axis) for axis in waypoints.T])
     corners = route_points(world, waypoints)
     if len(waypoints) == len(path):
         return corners
@@ -122,8 +127,12 @@ def _ground(world: Map, runner: Runner, theme: Theme, layers: Set[str]) -> Scene
         scene.pieces.clear()
         return scene
     marks = marks_of(runner.replay, runner.racer.result, layers) if runner.replay else None
-    blocks = runner.replay.trace.view.figures(runner.replay).blocks if runner.replay and "workings" in layers else None
-    return Scene(world, marks, blocks=blocks, tick=round(runner.moment.moves))
+    figures = runner.replay.trace.view.figures(runner.replay) if runner.replay and "workings" in layers else Figures()
+    scene = Scene(world, marks, tick=round(runner.moment.moves))
+    add_figures(
+        scene, Figures(areas=figures.areas, strokes=figures.strokes, blocks=figures.blocks, tick=scene.tick), theme
+    )
+    return scene
 
 
 def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: float, layers: Set[str]) -> None:
@@ -138,8 +147,14 @@ def _add_runner(scene: Scene, runner: Runner, theme: Theme, ink: Colour, lane: f
     elif moment.phase != "out":
         here = point_along(points, moment.moves)
         passed = int(moment.moves) + 1
-        routes.append(Route(np.vstack([here, points[passed:]]), ink, dotted=True, lane=lane))
-        routes.append(Route(np.vstack([points[:passed], here]), ink, lane=lane))
+        behind, ahead = points[:passed], points[passed:]
+        if (bends := runner.racer.result.waypoints).dtype.kind == "f":  # `points` would cut its corners
+            along = np.append(0, np.cumsum(np.hypot(*np.diff(bends, axis=0).T)))
+            behind, ahead = np.split(
+                bends, [np.searchsorted(along, along[-1] * moment.moves / max(len(points) - 1, 1))]
+            )
+        routes.append(Route(np.vstack([here, ahead]), ink, dotted=True, lane=lane))
+        routes.append(Route(np.vstack([behind, here]), ink, lane=lane))
         hits = route_points(world, runner.racer.path[runner.course.hit_moves[: moment.hits][-MOST_BADGES:]])
         scene.badges += [Badge((q, r), "x", theme.trap) for q, r in hits.tolist()]
         scene.outlines.append((np.array([world.number(entrant.start)]), ink))

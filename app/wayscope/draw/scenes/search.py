@@ -41,13 +41,16 @@ def search_scene(world: Map, result: Ending | None, replay: Replay | None, theme
     shown = ShownStates(replay, result)
     scene.marks = marks_of(replay, result, layers)
     scene.values_of = lambda cells: _values(shown, cells, layers)
-    if current != NO_EVENT and not replay.at_end:
+    if current != NO_EVENT and not replay.at_end and trace.view.has_current_cell(replay):
         scene.current = int(trace.states[current])
     if "workings" in layers:
-        _add_figures(scene, trace.view.figures(replay), theme)
+        add_figures(scene, trace.view.figures(replay), theme)
     if "path" in layers:
         if replay.at_end and result.status == "found":
-            scene.route_cells = result.waypoints[:, 1] * world.width + result.waypoints[:, 0]
+            if result.waypoints.dtype.kind == "f":  # its lines bend between cells
+                scene.routes.append(Route(result.waypoints, theme.path))
+            else:
+                scene.route_cells = result.waypoints[:, 1] * world.width + result.waypoints[:, 0]
             scene.badges += trap_badges(world, result.path, len(result.path), theme)
             scene.values_of = scene.values_of if trace.complete else None
         elif scene.current is not None:
@@ -56,7 +59,7 @@ def search_scene(world: Map, result: Ending | None, replay: Replay | None, theme
     return scene
 
 
-def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
+def add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
     world = scene.world
 
     def points(cells: Ints) -> Floats:
@@ -65,6 +68,11 @@ def _add_figures(scene: Scene, figures: Figures, theme: Theme) -> None:
     for lines in figures.lines:
         starts, ends = points(lines.ends[:, 0]), points(lines.ends[:, 1])
         scene.segments.append(Segments(starts, ends, theme.tone(lines.tone), lines.width, lines.dotted))
+    scene.segments += [
+        Segments(one.starts, one.ends, theme.tone(one.tone), one.width, one.dotted) for one in figures.strokes
+    ]
+    scene.spots += [(spots, theme.tone(tone)) for spots, tone in figures.spots]
+    scene.areas = figures.areas
     scene.fog_mask = figures.fog_mask
     scene.outlines += [(cells, theme.tone(tone)) for cells, tone in figures.outlines]
     scene.dots += [(cells, theme.tone(tone)) for cells, tone in figures.dots]

@@ -14,6 +14,7 @@ from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.regions import largest_free_region, regions
+from wayscope.world.space import reachable
 from wayscope.world.terrain import WALL_COST
 
 Role = Literal["start", "goal"]
@@ -59,6 +60,10 @@ def scattered(world: Map, count: int, seed: int) -> Map:
 
 def opposite_goal(world: Map, start: Cell) -> Cell:
     """A goal for a new agent: the reachable cell most nearly opposite its start that is not already a goal."""
+    if world.network:
+        taken = {start[0], *(agent.goal[0] for agent in world.agents)}
+        gaps = np.hypot(*(world.network.points - world.network.points[start[0]]).T)
+        return world.cell(max(reachable(world.network.space, start[0], False) - taken, key=gaps.item, default=start[0]))
     region_of = regions(world.costs < WALL_COST, world.geometry)
     spare = region_of == region_of[start[::-1]]
     for x, y in (start, *(agent.goal for agent in world.agents)):
@@ -82,6 +87,9 @@ def unused_names(world: Map, count: int) -> list[str]:
 
 def with_an_agent(world: Map) -> Map:
     """Give a map that has no agent one that crosses its largest region, so that there is a search to watch."""
+    if (network := world.network) and not world.agents:
+        goal = network.table_goal if network.has_table else world.width - 1
+        return with_new_agent(world, world.cell(goal == 0), world.cell(goal)) if world.width > 1 else world
     if world.agents or not len(region := largest_free_region(world)):
         return world
     cells = world.cells(region[:: max(1, len(region) // 50_000)])

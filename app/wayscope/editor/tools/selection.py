@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,11 +13,20 @@ from wayscope.editor.tools.area import Area, Box, Combining, combined
 from wayscope.editor.tools.clipboard import Clip, Stamp, ends_in_walls, with_ends_freed
 from wayscope.editor.tools.paints import emptied
 from wayscope.world.agent import Agent
+from wayscope.world.graphs.network import Network
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.level import Portal
 from wayscope.world.map import Map
 
 STEPS_REMEMBERED = 8  # a selection of the largest map takes 16 MB
+
+
+class GraphPart(NamedTuple):
+    kind: Literal["node", "edge"]
+    number: int
+
+    def is_in(self, network: Network) -> bool:
+        return self.number < len(network.names if self.kind == "node" else network.ends)
 
 
 class Paste:
@@ -41,6 +51,7 @@ class Selection:
     """The selected area, cell and agent, and the clipboard."""
 
     cell: Cell | None = None  # the one whose card is shown
+    part: GraphPart | None = None  # of a graph: the one whose fields are shown
     agent: int = 0  # an edit may leave it past the last agent: see `agent_index`
     area: Area | None = None
     clip: Clip | None = None
@@ -59,7 +70,10 @@ class Selection:
         self.agent = index
 
     def select_cell(self, cell: Cell | None) -> None:
-        self.cell = cell
+        self.cell, self.part = cell, None
+
+    def select_part(self, part: GraphPart | None) -> None:
+        self.cell, self.part = None, part
 
     def select_all(self, world: Map) -> None:
         self.clear()
@@ -71,7 +85,7 @@ class Selection:
 
     def clear(self) -> None:
         self.clear_area()
-        self.cell = None
+        self.select_cell(None)
 
     def copy(self, world: Map) -> None:
         if self.area:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from wayscope.editor.edits.level_edits import LevelPaint
 from wayscope.editor.edits.resource_edits import ChargePaint, can_paint
 from wayscope.editor.tools.paints import WALL_PAINT, Paint, is_same_paint, paints_at, terrains_on_offer
-from wayscope.editor.tools.tools import BRUSH, LARGEST_BRUSH, PICKER, BrushOptions, Tool
+from wayscope.editor.tools.tools import BRUSH, GRAPH_TOOLS, LARGEST_BRUSH, PICKER, BrushOptions, Tool
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.terrain import Legend, Terrain
@@ -20,6 +20,7 @@ class Toolbox:
         self.trap = Trap(3)  # the timing shown in the palette, whether or not traps are being painted
         self.portal_cost, self.portal_is_one_way = 1.0, False  # of the next portal
         self.portal_source: Cell | None = None  # the first end of a portal that waits for its second
+        self.edges_are_one_way = False  # the next ones of a graph
         self._before_picker = BRUSH
         self._picked: Cell | None = None
         self._terrains: tuple[Legend, list[Terrain]] | None = None
@@ -80,6 +81,10 @@ class Toolbox:
 
     def follow(self, world: Map) -> None:
         """Replace the paint if an edit or an undo has deleted or renamed it."""
+        if world.network:
+            self.choose(self.current if self.current in GRAPH_TOOLS else BRUSH)
+            self.paint = WALL_PAINT
+            return
         paint, terrains = self.paint, self.terrains(world)
         if isinstance(paint, Terrain) and paint.name and not any(is_same_paint(paint, one) for one in terrains):
             self.paint = next((one for one in terrains if one.symbol == paint.symbol), WALL_PAINT)

@@ -133,3 +133,11 @@ GOAL = Tool(
 )
 
 TOOLS = Registry("tool", [SELECT, BRUSH, ERASER, LINE, RECTANGLE, FILL, PICKER, AGENT, GOAL])
+# Those that work on a graph, and what they do there.
+GRAPH_TOOLS = {
+    SELECT: "Drag a node to move it, or click to inspect it",
+    BRUSH: "Click for a node, or drag from one to another for an edge",
+    ERASER: "Click a node or an edge to delete it",
+    AGENT: "Click a node to start there",
+    GOAL: "Click a node to make it the goal",
+}

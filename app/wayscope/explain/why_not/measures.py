@@ -16,7 +16,7 @@ from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import spending
-from wayscope.world.scorer import WAIT_COST, climb_costs, grid_step_costs, jump_costs, trap_hit_ticks
+from wayscope.world.scorer import WAIT_COST, climb_costs, grid_step_costs, jump_costs, score, trap_hit_ticks
 from wayscope.world.terrain import SYMBOL_SLOTS
 
 
@@ -108,12 +108,15 @@ def _hits(world: Map, path: Ints) -> Breakdown:
 
 def _weighted(world: Map, path: Ints) -> Breakdown:
     breakdown = {cause: world.distance_rate * amounts for cause, amounts in _cost(world, path).items()}
-    return joined(breakdown, {Cause(_titled(one.name), True): spending([one], path).weights for one in world.resources})
+    return joined(
+        breakdown,
+        {Cause(_titled(one.name), True): spending([one], world.sites_along(path)).weights for one in world.resources},
+    )
 
 
 def _risks(world: Map, path: Ints) -> Breakdown:
     """The risk of each move, put down to the resource with the highest risk there."""
-    risks = np.array([spending([one], path).risks for one in world.resources])
+    risks = np.array([spending([one], world.sites_along(path)).risks for one in world.resources])
     return {
         Cause(f"Risk to {one.name}", True): risks[place] * (risks.argmax(axis=0) == place)
         for place, one in enumerate(world.resources)
@@ -159,6 +162,10 @@ def lines_breakdown(world: Map, path: Ints, waypoints: Ints) -> tuple[Breakdown,
 
     During one move a line crosses the cell left, the cell entered and, beside a diagonal, a cell that the walk skips.
     """
+    if waypoints.dtype.kind == "f":  # its lines bend between cells, on ground of one cost
+        total = score(world, path, waypoints).cost / world.cost_range[0]
+        is_end = np.isin(np.arange(len(path)), (0, len(path) - 1))
+        return travel_breakdown(world, path[1:], np.full(len(path) - 1, total / max(len(path) - 1, 1))), is_end
     lengths = np.zeros((3, len(path) - 1))
     skipped = path[:-1].copy()
     is_centred = np.ones(len(path), bool)

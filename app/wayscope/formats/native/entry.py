@@ -8,7 +8,7 @@ from wayscope.formats.native.read import read_map
 from wayscope.formats.native.write import map_to_bytes
 from wayscope.formats.parsing.source import Source
 
-OUR_KEY = re.compile(r"""(^|\{)[ \t]*["']?(wayscope|terrain)["']?[ \t]*:""", re.IGNORECASE | re.MULTILINE)
+OUR_KEY = re.compile(r"""(^|\{)[ \t]*["']?(wayscope|terrain|edges)["']?[ \t]*:""", re.IGNORECASE | re.MULTILINE)
 
 
 def _read(source: Source, _options: ReadOptions) -> Reading:
@@ -25,4 +25,5 @@ NATIVE = Format(
     read=_read,
     write=lambda world, target: Writing(map_to_bytes(world, target.path.parent)),
     writes=(".yaml", ".yml"),
+    holds=("grid", "graph"),
 )

@@ -11,6 +11,7 @@ from wayscope.base.limits import MAX_COST, MAX_TICKS
 from wayscope.base.parameters import Names, Value
 from wayscope.base.registry import spelling
 from wayscope.formats.native.cells import read_cell, read_cells
+from wayscope.formats.native.graph import GRAPH_KEYS, read_graph
 from wayscope.formats.native.level import LEVEL_KEYS, read_level
 from wayscope.formats.native.origin import read_origin
 from wayscope.formats.native.outline import comments_of
@@ -25,19 +26,20 @@ from wayscope.search.config import checked_method, parse_method
 from wayscope.search.config_objectives import check_objectives
 from wayscope.world.agent import Agent, SolverConfig, default_name
 from wayscope.world.bodies import read_size
-from wayscope.world.grid import Grid
+from wayscope.world.graphs.network import Network
+from wayscope.world.grid import Cell, Grid
 from wayscope.world.ground import Ground
 from wayscope.world.level import read_levels
-from wayscope.world.map import Map, RunSettings
+from wayscope.world.map import Map
 from wayscope.world.traps import Trap, Traps
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
 AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates", "size", "climb", "drop")
 
 
-def read_agents(node: YamlNode | None) -> tuple[Agent, ...]:
+def read_agents(node: YamlNode | None, network: Network | None) -> tuple[Agent, ...]:
     items = node.items("agents") if node else []
-    return tuple(_read_agent(item, default_name(number)) for number, item in enumerate(items, 1))
+    return tuple(_read_agent(item, default_name(number), network) for number, item in enumerate(items, 1))
 
 
 def read_params(node: YamlNode | None) -> dict[str, Value]:
@@ -66,7 +68,7 @@ def read_racers(node: YamlNode | None) -> tuple[str, ...]:
     return tuple(item.typed for item in items)
 
 
-def _read_agent(node: YamlNode, usual_name: str) -> Agent:
+def _read_agent(node: YamlNode, usual_name: str, network: Network | None) -> Agent:
     given = node.fields("an agent", AGENT_KEYS, required=("start", "goal"))
     algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
     with node.blamed():
@@ -75,13 +77,18 @@ def _read_agent(node: YamlNode, usual_name: str) -> Agent:
     if priority is not None and priority < 1:
         raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
     costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
-    goal, *other_goals = read_cells(given["goal"], "goal")
+    if network:
+        goals = given["goal"].children if given["goal"].kind == LIST and given["goal"].children else [given["goal"]]
+        start, goal, *other_goals = (_read_node(one, network) for one in (given["start"], *goals))
+    else:
+        goal, *other_goals = read_cells(given["goal"], "goal")
+        start = read_cell(given["start"], "start")
     with node.blamed():
         size = read_size(given["size"].text("size")) if "size" in given else 1
         climb, drop = (read_levels(key, given[key].text(key)) if key in given else None for key in ("climb", "drop"))
     return Agent(
         name=given["name"].text("name") if "name" in given else usual_name,
-        start=read_cell(given["start"], "start"),
+        start=start,
         goal=goal,
         method=method,
         priority=priority,
@@ -92,6 +99,11 @@ def _read_agent(node: YamlNode, usual_name: str) -> Agent:
         drop=drop,
         other_goals=tuple(other_goals),
     )
+
+
+def _read_node(node: YamlNode, network: Network) -> Cell:
+    with node.blamed():
+        return network.node_called(node.text("a node's name"), "this")
 
 
 TIMING_KEYS = ("period", "phase", "active")
@@ -144,20 +156,10 @@ VERSION = 2  # format 1 is a subset of it
 
 GRID_KEYS = ("grid", "layout", "moves", "corners", "diagonal")
 RULE_KEYS = tuple(rule.name for rule in RULES)
+ONLY_OF_GRIDS = (*GRID_KEYS, "legend", "terrain", *LEVEL_KEYS, "traps", "imported")
 KEYS = (
-    *(
-        "wayscope",
-        "name",
-        "description",
-        *GRID_KEYS,
-        "legend",
-        "terrain",
-        *LEVEL_KEYS,
-        "traps",
-        "distance_rate",
-        "resources",
-    ),
-    *("scheme", "planner", "at_goal", "params", "agents", "racers", *RULE_KEYS, "imported"),
+    *("wayscope", "name", "description", *ONLY_OF_GRIDS, "distance_rate", "resources"),
+    *("scheme", "planner", "at_goal", "params", "agents", "racers", *RULE_KEYS, *GRAPH_KEYS),
 )
 
 
@@ -182,27 +184,37 @@ def map_from_tree(root: YamlNode) -> Map:
     def texts(*keys: str) -> dict[str, str]:
         return {key: given[key].text(key) for key in keys if key in given}
 
-    unpacker = Unpacker()
     with advising_plugins(), root.blamed():
-        geometry = Grid().changed(**texts(*GRID_KEYS))
-        kinds, legend = read_terrain(root, read_legend(root), unpacker)
-        height, width = kinds.shape
-        world = Map(
-            Ground(kinds, legend, geometry),
-            traps=read_traps(given.get("traps"), width, height, unpacker),
-            agents=read_agents(given.get("agents")),
+        is_graph = "terrain" not in given and ("edges" in given or "nodes" in given)
+        for key in ONLY_OF_GRIDS if is_graph else GRAPH_KEYS:
+            if key in given:
+                own, other = ("graph", "grid") if is_graph else ("grid", "graph")
+                raise given[key].error(f"'{key}' is for a {other}, and this map is a {own}: take it out")
+        world = read_graph(root, given) if is_graph else _read_grid(root, given, Grid().changed(**texts(*GRID_KEYS)))
+        world = world.changed(
+            agents=read_agents(given.get("agents"), world.network),
             name=texts("name").get("name", ""),
             description=texts("description").get("description", ""),
             distance_rate=_read_distance_rate(given.get("distance_rate")),
-            settings=RunSettings(racers=read_racers(given.get("racers"))),
-            resources=read_resources(given.get("resources"), width, height, unpacker),
-            origin=read_origin(given.get("imported"), kinds, legend, unpacker),
+            racers=read_racers(given.get("racers")),
         )
-        world = world.changed(level=read_level(root, given, world))
         world.check_agents()
         check_objectives(world)
         world = with_rules(world, texts(*RULE_KEYS))
         return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
+
+
+def _read_grid(root: YamlNode, given: dict[str, YamlNode], geometry: Grid) -> Map:
+    unpacker = Unpacker()
+    kinds, legend = read_terrain(root, read_legend(root), unpacker)
+    height, width = kinds.shape
+    world = Map(
+        Ground(kinds, legend, geometry),
+        traps=read_traps(given.get("traps"), width, height, unpacker),
+        resources=read_resources(given.get("resources"), width, height, unpacker),
+        origin=read_origin(given.get("imported"), kinds, legend, unpacker),
+    )
+    return world.changed(level=read_level(root, given, world))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Writing a map file, laid out to be read and diffed, with its comments kept and other defaults left out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,12 @@ from wayscope.base.files import FILE_LIMIT
 from wayscope.base.limits import MAX_FILE_BYTES
 from wayscope.base.parameters import Value
 from wayscope.formats.native.comments import with_comments
+from wayscope.formats.native.graph import graph_lines
 from wayscope.formats.native.level import level_lines
 from wayscope.formats.native.origin import origin_lines
-from wayscope.formats.native.packing import packed_charge_lines, packed_lines
+from wayscope.formats.native.packing import packed_lines
 from wayscope.formats.native.read import METHOD_KEYS, TIMING_KEYS, VERSION, map_from_tree
+from wayscope.formats.native.resources import as_timed, resource_lines
 from wayscope.formats.native.scalars import (
     as_cell,
     as_cost,
@@ -27,59 +29,11 @@ from wayscope.formats.native.scalars import (
 from wayscope.formats.native.terrain import is_symbol, symbols_of
 from wayscope.formats.parsing.rows import text_from_kinds
 from wayscope.formats.parsing.source import Source
-from wayscope.formats.parsing.yaml_tree import parse_yaml
+from wayscope.formats.parsing.yaml_tree import MAX_VALUES, parse_yaml
 from wayscope.world.agent import Agent
-from wayscope.world.grid import Grid
+from wayscope.world.grid import Cell, Grid
 from wayscope.world.map import Map
-from wayscope.world.resources.charges import Charge, Outcome, Timed
-from wayscope.world.resources.resource import Resource
 from wayscope.world.terrain import BUILT_IN, SYMBOL_SLOTS, Legend
-
-ALWAYS_ONE = (1.0,)
-INDENT = "    "
-
-
-def resource_lines(resources: Sequence[Resource]) -> Iterator[str]:
-    if resources:
-        yield "resources:"
-    for resource in resources:
-        yield f"  {as_text(resource.name)}:"
-        yield from (INDENT + line for line in _setting_lines(resource))
-        if len(resource.charges) > len(resource.symbols):
-            yield from (INDENT + line for line in packed_charge_lines(resource.charges, len(resource.symbols)))
-            yield from (f"  {line}" for line in packed_lines("cells", resource.cells))
-        else:
-            yield f"{INDENT}cells: |"
-            yield text_from_kinds(resource.cells, resource.symbols, indent=f"{INDENT}  ")
-
-
-def as_timed(values: Timed) -> str:
-    return as_decimal(values[0]) if len(values) == 1 else f"[{', '.join(map(as_decimal, values))}]"
-
-
-def _setting_lines(resource: Resource) -> Iterator[str]:
-    if resource.rate != ALWAYS_ONE:
-        yield f"rate: {as_timed(resource.rate)}"
-    if resource.dependent:
-        yield "dependent: true"
-    if len(resource.symbols) > 1:
-        yield "legend:"
-    for number, symbol in enumerate(resource.symbols[1:], 1):
-        yield f"  {as_text(symbol)}: {_charge(resource.charges[number])}"
-
-
-def _charge(charge: Charge) -> str:
-    """A charge in its shortest form."""
-    if len(charge) != 1:
-        return f"[{', '.join(map(_outcome, charge))}]"
-    amount, chance = charge[0]
-    return as_timed(amount) if len(amount) == 1 and chance == ALWAYS_ONE else _outcome(charge[0])
-
-
-def _outcome(outcome: Outcome) -> str:
-    chance = {} if outcome.chance == ALWAYS_ONE else {"chance": as_timed(outcome.chance)}
-    return as_mapping({"amount": as_timed(outcome.amount)} | chance)
-
 
 MOST_TRAPS_TO_LIST = 1000
 
@@ -94,6 +48,10 @@ def map_to_bytes(world: Map, folder: Path | None = None) -> bytes:
     world.check_agents()
     world.check_level()
     data = _encoded([*_lines(world), *origin_lines(world, folder)])
+    if world.network and 9 * (world.width + len(world.network.ends)) > MAX_VALUES:
+        raise WayscopeError(
+            f"this graph has too many nodes and edges for YAML, {MAX_VALUES // 9:,} in all: use .gr or .csv"
+        )
     root = parse_yaml(Source("", data))
     read_back = map_from_tree(root)  # so that a file which would not load is never written
     if world.commented_text:
@@ -116,14 +74,17 @@ def _lines(world: Map) -> Iterator[str]:
         yield f"name: {as_paragraph(world.name)}"
     if world.description:
         yield f"description: {as_paragraph(world.description)}"
-    yield from _grid_lines(world.geometry)
-    yield from _legend_lines(world.legend)
-    yield from _terrain_lines(world)
-    yield from level_lines(world.level)
-    yield from _trap_lines(world)
+    if world.network:
+        yield from graph_lines(world)
+    else:
+        yield from _grid_lines(world.geometry)
+        yield from _legend_lines(world.legend)
+        yield from _terrain_lines(world)
+        yield from level_lines(world.level)
+        yield from _trap_lines(world)
     if world.distance_rate != 1:
         yield f"distance_rate: {as_decimal(world.distance_rate)}"
-    yield from resource_lines(world.resources)
+    yield from resource_lines(() if world.network else world.resources)
     for key, name in (
         ("scheme", world.settings.scheme),
         ("planner", world.settings.planner),
@@ -135,7 +96,7 @@ def _lines(world: Map) -> Iterator[str]:
         yield f"params: {_params(world.settings.params)}"
     if world.agents:
         yield "agents:"
-        yield from (f"  - {_agent(agent)}" for agent in world.agents)
+        yield from (f"  - {_agent(world, agent)}" for agent in world.agents)
     if world.settings.racers:
         yield f"racers: [{', '.join(map(in_quotes, world.settings.racers))}]"
     yield from (f"{name}: {as_decimal(value)}" for name, value in world.settings.race_rules.items())
@@ -196,10 +157,13 @@ def _trap_lines(world: Map) -> Iterator[str]:
         yield f"  - {{at: {as_cell(world.cell(cell))}, period: {period}{unusual}}}"
 
 
-def _agent(agent: Agent) -> str:
-    entries = {"name": as_text(agent.name), "start": as_cell(agent.start), "goal": as_cell(agent.goal)}
+def _agent(world: Map, agent: Agent) -> str:
+    def place(cell: Cell) -> str:
+        return as_text(world.network.names[cell[0]]) if world.network else as_cell(cell)
+
+    entries = {"name": as_text(agent.name), "start": place(agent.start), "goal": place(agent.goal)}
     if agent.other_goals:
-        entries["goal"] = f"[{', '.join(map(as_cell, agent.goals))}]"
+        entries["goal"] = f"[{', '.join(map(place, agent.goals))}]"
     entries |= {key: str(value) for key, value in agent.body.items()}
     entries |= {key: as_text(name) for key in METHOD_KEYS if (name := getattr(agent.method, key)) is not None}
     if agent.method.params:

@@ -27,10 +27,12 @@ NUMBER_FIELD = re.compile(f"[{DELIMITERS}] *[0-9]")  # a line with several is a 
 def write(plan: Plan) -> bytes:
     text = io.StringIO()
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)  # unquoted, a semicolon could start a new cell
-    table.writerow(("agent", "name", "tick", "x", "y"))
+    world = plan.log.world
+    table.writerow(("agent", "name", "tick", *(("node",) if world.network else ("x", "y"))))
     for number, agent in enumerate(plan.agents, 1):
         name = inert(agent.name)
-        table.writerows((number, name, tick, x, y) for tick, (x, y) in enumerate(agent.path.tolist()))
+        places = ([inert(one)] if world.network else one for one in world.geometry.spelled(agent.path))
+        table.writerows((number, name, tick, *place) for tick, place in enumerate(places))
     data = io.BytesIO()
     with csv_for_excel(data) as file:
         file.write(text.getvalue().encode(errors="replace"))

@@ -99,7 +99,7 @@ def _queries(part: Part, cases: list[Case]) -> list[str]:
     if isinstance(part.queries, str):
         return ["Each map’s own starts and goals"]
     if isinstance(part.queries, tuple):
-        return [f"({a}, {b}) to ({x}, {y})" for (a, b), (x, y) in part.queries]
+        return [f"{start} to {goal}" for start, goal in part.queries]
     counts = [query_count(case) for case in cases] or [0]
     origins = dict.fromkeys(
         "from its scenario" if len(case.source.trips) else "at random in its largest open region" for case in cases

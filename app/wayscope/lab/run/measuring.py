@@ -21,8 +21,9 @@ from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget, StopReason
 from wayscope.search.goals import aimed
 from wayscope.search.result import Result
-from wayscope.search.solver import find_route
-from wayscope.world.agent import Agent, SolverConfig
+from wayscope.search.solver import find_route, least_cost
+from wayscope.world.agent import Agent
+from wayscope.world.graphs.network import as_typed
 from wayscope.world.map import Map
 
 MOST_TRIES = 3
@@ -65,7 +66,7 @@ def _of_search(case: Case, world: Map, budget: Budget) -> Row:
     row = _of_result(result, agent)
     if result.cost is not None:
         is_cheapest = result.optimal and algorithm_of(agent.method).minimises_cost
-        least = result.cost if is_cheapest else find_route(world, agent.start, agent.goal, SolverConfig()).cost
+        least = result.cost if is_cheapest else least_cost(world, agent.start, agent.goal).cost
         row["excess"] = None if least is None else round(result.cost / least - 1, 6) + 0.0 if least else 0.0
     if counts := result.operation_counts:
         row |= {RENAMED_COUNTS.get(name, name): count for name, count in counts.items()}
@@ -78,8 +79,8 @@ def _of_result(result: Result, agent: Agent) -> Row:
     return {
         **_of_ending(result, result.status == "found"),
         **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried")},
-        "start": "{},{}".format(*agent.start),
-        "goal": "{},{}".format(*agent.goal),
+        "start": as_typed(agent.start),
+        "goal": as_typed(agent.goal),
         "time_ms": round(result.search_ms, MS_DECIMALS),
         "expanded_with_build": result.expanded + result.build_expanded,
         "first_resource": next(iter(result.resources.values()), None),

@@ -42,6 +42,10 @@ class StudyMap:
         start, onward = self._dice(query).below(np.array([len(region), len(region) - 1]), 2).tolist()
         return self.world.cell(region[start]), self.world.cell(region[(start + 1 + onward) % len(region)])
 
+    def named(self, trip: Trip) -> Trip:
+        """A trip that the study itself gives. On a graph its ends are names."""
+        return self.world.cell_on_map(trip[0], "the start"), self.world.cell_on_map(trip[1], "the goal")
+
     def trips(self, query: int, count: int) -> list[Trip]:
         """The starts and goals of `count` agents. No two share either, and fewer agents are a subset of more."""
         source = self.ground.source
@@ -95,6 +99,8 @@ def _map_of(ground: MapSpec) -> StudyMap:
         plain = ground.source.unpacked()
         plain = plain.changed(geometry=plain.geometry.changed(**geometry))
     world = plain.changed(scheme=None, planner=None, params={}, racers=(), race_rules={})
+    for name in settings.keys() & {"trap_period", "resources"}:
+        world.check_is_grid(f"the setting {name}")
     if "trap_period" in settings:
         world = _with_traps(world, Trap(settings["trap_period"]), settings.get("trap_symbols", ""))
     if "resources" in settings:
@@ -138,7 +144,9 @@ def staged(run: Run) -> Map:
 def _single_agent(case: Case, study_map: StudyMap, query: int) -> Agent:
     if case.queries == OWN and study_map.world.agents:
         return study_map.world.agents[0]
-    return _agents([case.queries[query - 1] if isinstance(case.queries, tuple) else study_map.trip(query)])[0]
+    return _agents(
+        [study_map.named(case.queries[query - 1]) if isinstance(case.queries, tuple) else study_map.trip(query)]
+    )[0]
 
 
 def _crowd(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
@@ -147,7 +155,7 @@ def _crowd(case: Case, study_map: StudyMap, query: int) -> tuple[Agent, ...]:
     if count > case.named_agents:
         return _agents(study_map.trips(query, count))
     if isinstance(case.queries, tuple):
-        return _agents(list(case.queries[:count]))
+        return _agents(list(map(study_map.named, case.queries[:count])))
     return study_map.world.agents[:count]
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from wayscope.base.errors import WayscopeError, listed, quoted, unknown
 from wayscope.base.files import FilePath, is_file
@@ -388,11 +389,16 @@ def _texts(node: YamlNode, what: str) -> str | tuple[str, ...]:
     return tuple(item.text(what) for item in node.children) if node.kind == LIST else node.text(what)
 
 
+def _read_end(node: YamlNode, what: str) -> Any:
+    """A cell, or the name of a graph's node."""
+    return node.text(what) if node.kind == SCALAR and "," not in node.typed else read_cell(node, what)
+
+
 def _read_queries(given: dict[str, YamlNode]) -> Queries:
     node = given["queries"]
     if node.kind == LIST and node.children:
         trips = [item.fields("a query", ("start", "goal"), required=("start", "goal")) for item in node.children]
-        return tuple((read_cell(trip["start"], "start"), read_cell(trip["goal"], "goal")) for trip in trips)
+        return tuple((_read_end(trip["start"], "start"), _read_end(trip["goal"], "goal")) for trip in trips)
     if node.kind == SCALAR and spelling(node.typed) == OWN:
         return OWN
     if node.kind in (LIST, MAPPING) or isinstance(node.value("queries"), str):

@@ -56,7 +56,9 @@ def load_source(entry: MapEntry) -> MapSource:
     # A run's key holds the digest, so the digest must not change when the format's number does.
     digest = _digest(b"wayscope: 1\n" + text.partition(b"\n")[2])
     source = MapSource("", digest, name, entry.file, options, packed_map=zlib.compress(text, 1))
-    source = replace(source, grid=world.geometry, own_agents=len(world.agents))
+    source = replace(
+        source, grid=Grid("graph", chosen_moves=4) if world.network else world.geometry, own_agents=len(world.agents)
+    )
     return source if scenario is None else _with_scenario(source, world, scenario)
 
 

@@ -3,7 +3,7 @@
 import math
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from wayscope.base.errors import WayscopeError, quoted
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
 from wayscope.search.estimator import Estimator
 from wayscope.search.space.level import space_of
+from wayscope.world.graphs.network import as_given
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
@@ -35,8 +36,10 @@ class PluginMap:
     def neighbours(self, cell: Cell) -> list[tuple[Cell, float]]:
         x, y = self._world.cell_on_map(cell, "the cell")
         world = self._world
-        if not world.level.is_plain:
-            return [(world.cell(state), cost) for state, cost in edges_from(space_of(world), world.number((x, y)))]
+        if not (world.has_grid and world.level.is_plain):
+            return [
+                (as_given(world.cell(state)), cost) for state, cost in edges_from(space_of(world), world.number((x, y)))
+            ]
         legal = self._legal.item(y, x)
         cost_at = self._costs.item
         return [
@@ -46,9 +49,11 @@ class PluginMap:
         ]
 
 
-def route_from(given: Any, what: str) -> Ints:
+def route_from(given: Any, what: str, world: Map) -> Ints:
     """Convert a returned route to an (n, 2) array of whole numbers. Whether it is legal is checked later."""
     cells = list(given) if isinstance(given, Iterable) else []
+    if world.network and cells:
+        cells = [world.cell_on_map(one, f"in {what}, this") for one in cells]
     try:
         route = np.array(cells)
     except ValueError:
@@ -64,7 +69,8 @@ class Search:
     def __init__(
         self, code: CodeType, world: Map, start: Cell, goal: Cell, estimator: Estimator, most_events: int
     ) -> None:
-        self.map, self.start, self.goal = world, start, goal
+        self.map, self.start, self.goal = world, as_given(start), as_given(goal)
+        self._ends = start, goal
         self.neighbours = PluginMap(world).neighbours
         self._code = code
         self._estimator = estimator
@@ -99,19 +105,19 @@ class Search:
         self._note(CLOSED, cell, *self._ways.setdefault(cell, (None, 0.0)))
         self._open.discard(cell)
         self._expanded += 1
-        self._closed_goal |= cell == self.goal
+        self._closed_goal |= cell == self._ends[1]
 
     def route_to(self, cell: Cell) -> list[Cell]:
         """The cells from the start to `cell`, by the parents that `open` was last given."""
         route = [self.map.cell_on_map(cell, "the cell")]
-        while route[-1] != self.start:
+        while route[-1] != self._ends[0]:
             parent = self._ways.get(route[-1], (None, 0.0))[0]
             if parent is None:
                 raise WayscopeError(f"no way leads back from {route[-1]}: it has not been opened with a parent")
             if len(route) > len(self._ways):
                 raise WayscopeError(f"the parents of {route[0]} go round in a circle, through {parent}")
             route.append(parent)
-        return route[::-1]
+        return list(map(as_given, route[::-1]))
 
     def _note(self, action: int, cell: Cell, parent: Cell | None, g: float) -> None:
         if len(self._events) < self._room:
@@ -177,22 +183,24 @@ class Job:
         return self._places[agent]
 
 
-def routes_from(given: Any, names: Sequence[str]) -> list[Ints]:
+def routes_from(given: Any, names: Sequence[str], world: Map) -> list[Ints]:
     if not isinstance(given, list | tuple) or len(given) != len(names):
         raise WayscopeError(
             f"it must return a list with a route for each of the {len(names):,} agents, not {quoted(given)}"
         )
-    return [route_from(route, f"the route of '{name}'") for route, name in zip(given, names, strict=True)]
+    return [route_from(route, f"the route of '{name}'", world) for route, name in zip(given, names, strict=True)]
 
 
 def estimates_from(given: Any, world: Map) -> Floats:
     """Convert what a heuristic returned to an array. If it returned a function, call that for each free cell."""
+    if isinstance(given, Mapping) and world.network:
+        given = given.get
     if callable(given):
         table = np.zeros(world.kinds.shape)
         for y, row in enumerate(np.isfinite(world.costs)):
             for x in np.flatnonzero(row).tolist():
-                if not isinstance(h := given((x, y)), float | Real):
-                    raise WayscopeError(f"its estimate for ({x}, {y}) must be a number, not {quoted(h)}")
+                if not isinstance(h := given(as_given(cell := world.geometry.cell_at(x, y))), float | Real):
+                    raise WayscopeError(f"its estimate for {cell} must be a number, not {quoted(h)}")
                 table[y, x] = h
         return table
     array = np.asarray(given)

@@ -120,10 +120,10 @@ class Guest:
             self._search = Search(code, *request.arguments)
             self._began = time.perf_counter()
             route = function(self._search, **params)
-            return None if route is None else route_from(route, "the route")
+            return None if route is None else route_from(route, "the route", self._search.map)
         world, agents, views = request.arguments
         routes = function(Job(world, agents, views, self._ask_route), **params)
-        return None if routes is None else routes_from(routes, [agent[0] for agent in agents])
+        return None if routes is None else routes_from(routes, [agent[0] for agent in agents], world)
 
     def _ask_route(self, agent: int) -> list[Cell]:
         self._send(RouteWanted(agent))

@@ -12,6 +12,8 @@ from wayscope.search.algorithms.idastar import IDASTAR
 from wayscope.search.algorithms.jps.jps import JPS
 from wayscope.search.algorithms.lpa.lpa import DSTAR_LITE, LPA
 from wayscope.search.algorithms.pareto.pareto import PARETO
+from wayscope.search.algorithms.polygons.navmesh import NAVMESH
+from wayscope.search.algorithms.polygons.visibility import VISIBILITY_GRAPH
 from wayscope.search.algorithms.resources.multi_objective import MULTI_OBJECTIVE
 from wayscope.search.algorithms.resources.strategic import STRATEGIC
 from wayscope.search.algorithms.resources.survivability import SURVIVABILITY
@@ -32,6 +34,8 @@ ALGORITHMS = Registry(
         DFS,
         THETA,
         LAZY_THETA,
+        VISIBILITY_GRAPH,
+        NAVMESH,
         HPA,
         HPT,
         MOD_THETA,

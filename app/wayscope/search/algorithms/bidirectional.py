@@ -253,6 +253,10 @@ class BidirectionalView(TraceView):
             return np.empty(0, np.int64)
         return self._route(int(self.trace.notes[event]), int(self.trace.states[event]), event)
 
+    def nodes_of(self, trace: Trace) -> Ints:
+        """A cell has a state on each side."""
+        return np.asarray(2 * trace.states.astype(np.int64) + trace.notes % 2)
+
     def side_of(self, event: int) -> str:
         return ENDS[int(self.trace.notes[event])]
 

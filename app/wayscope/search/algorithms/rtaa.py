@@ -50,7 +50,7 @@ from wayscope.search.trace.trace import NO_EVENT, Trace, trace_of
 from wayscope.search.trace.view import Figures
 from wayscope.search.trace.walk_view import PLAN_KEY, WalkView, plan_lines
 from wayscope.world.grid import Floats, Ints
-from wayscope.world.requirements import needs_no_dead_ends
+from wayscope.world.requirements import needs_costs_above_zero, needs_no_dead_ends
 from wayscope.world.space import Space
 
 # The kinds of event. It shares EXPANDED, OPENED and IMPROVED with the best-first loop.
@@ -352,7 +352,7 @@ RTAA = Algorithm(
     parameters=(LOOKAHEAD, SIGHT),
     uses_heuristic=True,
     uses_open_list=False,
-    requires=(needs_no_dead_ends,),
+    requires=(needs_no_dead_ends, needs_costs_above_zero),
     also_requires=needs_grid_for_sight,
     why_suboptimal="It moves after looking only a little way ahead, and every wrong turn is part of its route.",
     heuristic_caveat="This is h before any learning. The agent raises it on the cells that it searches.",

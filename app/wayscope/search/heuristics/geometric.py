@@ -12,6 +12,7 @@ import numpy as np
 from wayscope.base.compiled import kernel, part
 from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics.entry import Heuristic
+from wayscope.search.heuristics.on_graphs import StraightLine, needs_positions
 from wayscope.search.space.grid import coordinates_of
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 from wayscope.world.map import Map
@@ -140,6 +141,8 @@ def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...
     """With no `formula`, it takes the tightest for the map."""
 
     def aimed(backward: bool, world: Map, end: Cell) -> Estimator:
+        if (network := world.network) and network.is_placed and formula != ZERO:
+            return StraightLine(network.positions, network.cost_per_length, int(end[0]))
         own = formula if formula is not None else TIGHTEST[world.moves] if world.has_grid else ZERO
         distance = distance_to(world, end, own, world.cost_range[0])
         return by_portals(world, distance, backward) if world.level.portals and own != ZERO else distance
@@ -149,12 +152,14 @@ def _entry(name: str, formula: int | None, summary: str, aliases: tuple[str, ...
         title=name.capitalize(),
         summary=summary,
         aliases=aliases,
-        requires=() if formula in (None, ZERO) else (needs_grid,),
+        requires=()
+        if formula in (None, ZERO)
+        else (needs_positions if formula == EUCLIDEAN else partial(needs_grid, other="auto"),),
         is_automatic=formula is None,
         is_zero=formula == ZERO,
         toward=partial(aimed, False),
         away_from=partial(aimed, True),
-        is_admissible=lambda grid: formula is None or _never_overestimates(formula, grid),
+        is_admissible=lambda grid: formula is None or grid.kind == "graph" or _never_overestimates(formula, grid),
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
+from wayscope.world.graphs.space import Arcs
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.charges import Series
@@ -17,13 +18,14 @@ AMOUNT, CHANCE, INDEPENDENT = 0, 1, -1
 class Tariff(NamedTuple):
     """A list by tick is a row of `lists`: where its values start, and which of `periods` is its length."""
 
-    charge_of: Ints  # [cell, resource]
+    charge_of: Ints  # [site, resource]
     firsts: Ints  # each charge's first outcome. Outcome k has lists 2k + AMOUNT and 2k + CHANCE
     lists: Ints  # after those of the outcomes, the rate of each resource
     values: Floats
     periods: Ints
     phases: Ints  # the tick in each period, which spares a division for each list
     slots: Ints  # where each resource's outcomes are in a route's chances of having been spared, or INDEPENDENT
+    sites: Arcs
 
     def set_tick(self, tick: int) -> None:
         for place in range(len(self.periods)):
@@ -33,10 +35,11 @@ class Tariff(NamedTuple):
         value: float = self.values[u(self.lists[u(row), 0] + self.phases[u(self.lists[u(row), 1])])]
         return value
 
-    def weight_at(self, cell: int, spared: Floats) -> float:
+    def weight_at(self, origin: int, cell: int, spared: Floats) -> float:
+        site = self.sites.site_of(origin, cell)
         weight = 0.0
         for resource in range(len(self.slots)):
-            charge, slot, taken = wide(self.charge_of[u(cell), u(resource)]), self.slots[u(resource)], 0.0
+            charge, slot, taken = wide(self.charge_of[u(site), u(resource)]), self.slots[u(resource)], 0.0
             first = self.firsts[u(charge)]
             for outcome in range(first, self.firsts[u(charge + 1)]):
                 expected = self.value_of(2 * outcome + AMOUNT) * self.value_of(2 * outcome + CHANCE)
@@ -44,20 +47,22 @@ class Tariff(NamedTuple):
             weight += taken * self.value_of(len(self.lists) - len(self.slots) + resource)
         return weight
 
-    def risk_at(self, cell: int) -> float:
+    def risk_at(self, origin: int, cell: int) -> float:
+        site = self.sites.site_of(origin, cell)
         risk = 0.0
         for resource in range(len(self.slots)):
-            charge = wide(self.charge_of[u(cell), u(resource)])
+            charge = wide(self.charge_of[u(site), u(resource)])
             for outcome in range(self.firsts[u(charge)], self.firsts[u(charge + 1)]):
                 chance = self.value_of(2 * outcome + CHANCE)
                 if risk < chance < 1 and self.value_of(2 * outcome + AMOUNT) > 0:
                     risk = chance
         return risk
 
-    def take_chances(self, cell: int, spared: Floats) -> None:
+    def take_chances(self, origin: int, cell: int, spared: Floats) -> None:
         """A route has entered `cell`: each dependent outcome there may now have happened."""
+        site = self.sites.site_of(origin, cell)
         for resource in range(len(self.slots)):
-            charge, slot = wide(self.charge_of[u(cell), u(resource)]), self.slots[u(resource)]
+            charge, slot = wide(self.charge_of[u(site), u(resource)]), self.slots[u(resource)]
             first = self.firsts[u(charge)]
             for outcome in range(first, first if slot == INDEPENDENT else self.firsts[u(charge + 1)]):
                 spared[u(slot + outcome - first)] *= 1 - self.value_of(2 * outcome + CHANCE)
@@ -69,7 +74,7 @@ def dependent_outcomes(world: Map) -> Ints:
 
 def tariff_of(world: Map) -> Tariff:
     resources, counts = world.resources, dependent_outcomes(world)
-    charge_of, firsts = np.empty((world.kinds.size, len(resources)), np.int32), [np.zeros(1, np.int64)]
+    charge_of, firsts = np.empty((world.site_count, len(resources)), np.int32), [np.zeros(1, np.int64)]
     for place, one in enumerate(resources):
         charge_of[:, place] = one.cells.ravel().astype(np.int32) + (sum(map(len, firsts)) - 1)
         firsts.append(one.charges.firsts[1:] + firsts[-1][-1])
@@ -80,4 +85,6 @@ def tariff_of(world: Map) -> Tariff:
     periods, period_of = np.unique(np.diff(series.starts), return_inverse=True)
     lists = np.ascontiguousarray(np.column_stack([series.starts[:-1], period_of])[order], np.int64)
     slots = np.where(counts > 0, np.cumsum(counts) - counts, INDEPENDENT)
-    return Tariff(charge_of, np.concatenate(firsts), lists, series.values, periods, np.zeros_like(periods), slots)
+    return Tariff(
+        charge_of, np.concatenate(firsts), lists, series.values, periods, np.zeros_like(periods), slots, world.sites
+    )

@@ -56,7 +56,7 @@ def kept_for_resources(world: Map, key: str, build: Callable[[], T]) -> T:
 
 def tolls_at(world: Map, tick: int) -> Floats:
     """The weight of each cell's independent charges."""
-    tolls = np.zeros(world.kinds.size)
+    tolls = np.zeros(world.site_count)
     for one in world.resources:
         tolls += 0 if one.dependent else (one.expected(tick) * one.rate_at(tick)).take(one.cells.ravel())
     return tolls
@@ -66,6 +66,8 @@ def least_toll(world: Map) -> float:
     """Of any free cell at any tick. A dependent charge can dwindle to nothing, so it adds nothing to this."""
 
     def find() -> float:
+        if world.network:  # nor does a wait on a node
+            return 0.0
         cycle, free = math.lcm(*periods_in(world.resources)), world.costs.ravel() < WALL_COST
         ticks = range(cycle if cycle <= MOST_TICKS_TO_TRY else 0)
         return min((float(tolls_at(world, tick)[free].min()) for tick in ticks), default=0.0)
@@ -85,7 +87,7 @@ def has_timed_risk(world: Map) -> bool:
 
 
 def constant_risks(world: Map) -> Floats:
-    risks = np.zeros(world.kinds.size)
+    risks = np.zeros(world.site_count)
     for one in world.resources:
         np.maximum(risks, one.risks(0).take(one.cells.ravel()), out=risks)
     return risks

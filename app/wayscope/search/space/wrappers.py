@@ -6,6 +6,7 @@ import numpy as np
 
 from wayscope.base.compiled import helper, part, u
 from wayscope.search.space.grid import GridSpace
+from wayscope.world.graphs.space import GraphSpace, with_edge_costs
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.moves import REACH
 from wayscope.world.space import Space
@@ -58,12 +59,15 @@ class Repriced(NamedTuple):
         return rate * cost + toll
 
 
-def repriced_space(space: Space, rates: Floats | float, tolls: Floats | float) -> Repriced:
+def repriced_space(space: Space, rates: Floats | float, tolls: Floats | float) -> Space:
+    """`rates` and `tolls` are by site (`Map.site_count`), or one for all."""
+    if isinstance(space, GraphSpace):
+        return with_edge_costs(space, rates, tolls)
     arrays = (np.atleast_1d(np.asarray(values, float)) for values in (rates, tolls))
     return Repriced(space.state_count, space.most_edges, space, *arrays)
 
 
-def with_unit_costs(space: Space) -> Repriced:
+def with_unit_costs(space: Space) -> Space:
     """For searches that count moves."""
     return repriced_space(space, rates=0.0, tolls=1.0)
 

@@ -28,22 +28,18 @@ def narrate(replay: Replay) -> Prose:
 def event_values(replay: Replay, event: int) -> dict[str, str]:
     """What a narration's sentences may say of an event."""
     trace = replay.trace
-    width, weight, previous = trace.shape[1], trace.ranking.h_weight, int(trace.previous[event])
-
-    def cell(number: int) -> str:
-        return f"({number % width}, {number // width})"
-
+    weight, previous = trace.ranking.h_weight, int(trace.previous[event])
     g, h, f = figure(trace.g[event]), figure(trace.h[event]), figure(trace.ranks(np.array([event]))[0])
     times = "" if weight == 1 else f"{figure(weight)} × "
     return {
-        "cell": cell(trace.states[event]),
-        "parent": cell(trace.parents[event]),
+        "cell": str(trace.cell(trace.states[event])),
+        "parent": str(trace.cell(trace.parents[event])),
         "g": g,
         "h": h,
         "f": f,
         "f_sum": f"f = g + {times}h = {g} + {times}{h} = {f}",
         "old_g": figure(trace.g[previous]) if previous != NO_EVENT else "∞",
-        "open_cells": counted(_open_before_step(replay), "open cell"),
+        "open_cells": counted(_open_before_step(replay), "open node" if trace.grid.kind == "graph" else "open cell"),
     } | trace.view.values(replay, event)
 
 

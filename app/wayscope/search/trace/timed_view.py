@@ -65,6 +65,9 @@ class TimedView(TraceView, ABC):
     def row_label(self, trace: Trace, event: int) -> str:
         return f"{super().row_label(trace, event)} t{self.nodes[trace.notes[event]]['tick']}"
 
+    def nodes_of(self, trace: Trace) -> Ints:
+        return trace.notes
+
     def counts(self, replay: Replay) -> tuple[int, int]:
         kinds = replay.trace.kinds[: replay.events_done]
         return replay.step, int(np.count_nonzero(np.isin(kinds, (STARTED, OPENED, WAITED))))

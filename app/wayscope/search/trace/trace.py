@@ -1,6 +1,6 @@
 """A search's recording, indexed so that it can be replayed in either direction."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from wayscope.search.ranking import Ranking
 from wayscope.search.trace.narration import REOPENING, EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import DISCARDED, Recorder
 from wayscope.search.trace.view import TraceView
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Cell, Floats, Grid, Ints
 
 NO_EVENT = -1
 PLAIN = TraceView()
@@ -37,6 +37,11 @@ class Trace:
     step_ends: Ints
     lists: Supply | None = None  # the open lists that it used, with their journals
     last_words: str = ""  # for the end, where the answer is not simply the route that was recorded
+    grid: Grid = field(default_factory=Grid)  # which names its cells
+
+    def cell(self, number: int) -> Cell:
+        y, x = divmod(int(number), self.shape[1])
+        return self.grid.cell_at(x, y)
 
     def __len__(self) -> int:
         return len(self.kinds)

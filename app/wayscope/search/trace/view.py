@@ -22,6 +22,29 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Strokes:
+    """Lines between any points."""
+
+    starts: Floats  # (n, 2), axial
+    ends: Floats
+    tone: str
+    width: float = 1.5
+    dotted: bool = False
+
+
+@dataclass(frozen=True)
+class Areas:
+    """Some of a mesh's polygons, tinted. The corners of polygon p are `corners[firsts[p] : firsts[p + 1]]`."""
+
+    vertices: Floats  # (n, 2), axial
+    corners: Ints
+    firsts: Ints
+    chosen: Ints
+    tone: str
+    strength: float
+
+
+@dataclass(frozen=True)
 class Blocks:
     """The map cut into squares of its own coordinates."""
 
@@ -48,6 +71,9 @@ class Figures:
     dots: list[tuple[Ints, str]] = field(default_factory=list)
     pips: list[tuple[Ints, str]] = field(default_factory=list)  # dots beside the cells' numbers
     badges: list[tuple[int, str, str]] = field(default_factory=list)  # a cell, an icon's name, and a tone
+    areas: list[Areas] = field(default_factory=list)
+    strokes: list[Strokes] = field(default_factory=list)
+    spots: list[tuple[Floats, str]] = field(default_factory=list)  # axial points, and a tone
     blocks: Blocks | None = None
     walker: int | None = None  # where the agent stands, if it moves while it searches
     fog_mask: FogMask | None = None
@@ -77,6 +103,10 @@ class TraceView:
 
     def figures(self, replay: "Replay") -> Figures:
         return Figures()
+
+    def has_current_cell(self, replay: "Replay") -> bool:
+        """Whether the step is about its first event's cell, which then has a ring."""
+        return True
 
     def fog_mask(self, tick: int) -> FogMask | None:
         """What the agent has not seen at this tick of its route."""
@@ -145,8 +175,11 @@ class TraceView:
         return TIE_WORDS[trace.ranking.tie]
 
     def row_label(self, trace: "Trace", event: int) -> str:
-        y, x = np.divmod(trace.states[event], trace.shape[1])
-        return f"({x}, {y})"
+        return str(trace.cell(trace.states[event]))
+
+    def nodes_of(self, trace: "Trace") -> Ints:
+        """For each event, a number for its state. It is the cell, unless a cell has several states."""
+        return trace.states
 
     def scanned(self, replay: "Replay") -> int:
         """The cells looked at between expansions so far, by a search whose result has `scanned`."""

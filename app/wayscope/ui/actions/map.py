@@ -70,6 +70,8 @@ def change_grid(state: AppState, **settings: Any) -> None:
 
 def grid_menu(state: AppState) -> list[Item]:
     grid = state.world.geometry
+    if state.world.network:
+        return [Item("This map is a graph, and has no grid")]
 
     def section(title: str, setting: str, options: dict[str, str], chosen: object) -> list[Item]:
         choices = (

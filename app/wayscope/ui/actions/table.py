@@ -8,7 +8,7 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.base.version import __version__
-from wayscope.editor.tools.tools import TOOLS, Tool
+from wayscope.editor.tools.tools import GRAPH_TOOLS, TOOLS, Tool
 from wayscope.formats.symbol_traps import with_symbol_traps
 from wayscope.ui.actions import importing
 from wayscope.ui.actions.commands import PaletteCommand, choices_of
@@ -118,6 +118,18 @@ def _scale_action(scale: float) -> Action:
     )
 
 
+def _on_a_grid(*actions: Action) -> tuple[Action, ...]:
+    def guarded(action: Action) -> Action:
+        return replace(action, enabled=lambda state: not state.world.network and action.enabled(state))
+
+    return _on_the_map(*map(guarded, actions))
+
+
+def _tool_action(tool: Tool) -> Action:
+    action = Action(f"tool.{tool.name}", tool.title, partial(_choose_tool, tool), (tool.key,))
+    return action if tool in GRAPH_TOOLS else _on_a_grid(action)[0]
+
+
 def _on_the_map(*actions: Action) -> tuple[Action, ...]:
     """Enable these actions only in a workspace that shows the map, so that it never changes out of sight."""
 
@@ -160,15 +172,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
                 repeats=True,
             ),
             Action("trees-to-traps", "Turn trees into traps", _trees_to_traps, enabled=_has_trees),
-            Action("generate-resources", "Generate resources…", ask_for_random_resources),
+            *_on_a_grid(Action("generate-resources", "Generate resources…", ask_for_random_resources)),
             Action("new-rates", "Draw new rates", draw_new_rates, enabled=lambda state: bool(state.world.resources)),
         ),
         Action("escape", "Cancel", _escape, ("Esc",)),
     ),
-    "Selection": _on_the_map(*SELECTION_ACTIONS),
-    "Map": _on_the_map(*MAP_ACTIONS),
+    "Selection": _on_a_grid(*SELECTION_ACTIONS),
+    "Map": _on_a_grid(*MAP_ACTIONS),
     "Tools": _on_the_map(
-        *(Action(f"tool.{tool.name}", tool.title, partial(_choose_tool, tool), (tool.key,)) for tool in TOOLS),
+        *map(_tool_action, TOOLS),
         Action("smaller", "Smaller brush", partial(_resize_brush, -1), ("[",), repeats=True),
         Action("larger", "Larger brush", partial(_resize_brush, 1), ("]",), repeats=True),
     ),

@@ -18,7 +18,7 @@ from wayscope.draw.scenes.search import add_ends
 from wayscope.formats.loading import bundled_maps, open_map
 from wayscope.ui.actions.file import open_file
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
-from wayscope.ui.dialogs.new_map import GRID_SEGMENTS
+from wayscope.ui.dialogs.new_map import KINDS
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
 from wayscope.ui.widgets.gui import Gui
@@ -26,7 +26,7 @@ from wayscope.world.map import Map
 
 CARD_WIDTH, PICTURE_HEIGHT, TEXT_TOP, GAP, PADDING, PITCH = 232, 128, 182, 10, 10, 15
 MOST_COLUMNS, PICTURES_A_FRAME = 5, 2
-GRIDS = {segment.name: segment for segment in GRID_SEGMENTS}
+GRIDS = {segment.name: segment for segment in KINDS}
 
 _pictures: dict[Path, tuple[object, pygame.Surface]] = {}  # each with the size and theme that it was drawn for
 
@@ -93,7 +93,9 @@ class Gallery:
         left, room, grid = card.x + PADDING, card.width - 2 * PADDING, GRIDS[world.grid]
         painter.text(world.name, (left, card.y + TEXT_TOP - 32), size=13, bold=True, room=room)
         painter.icon(grid.icon, (left + 6, card.y + TEXT_TOP - 13), 12, theme.accent_text)
-        facts = f"{grid.label} · {world.width} × {world.height}"
+        facts = f"{grid.label} · " + (
+            counted(world.width, "node") if world.network else f"{world.width} × {world.height}"
+        )
         facts += f" · {counted(len(world.settings.racers), 'racer')}" if world.settings.racers else ""
         facts += f" · {len(world.agents)} agents" if len(world.agents) > 1 else ""
         painter.text(facts, (left + 17, card.y + TEXT_TOP - 13), theme.accent_text, 11, room=room - 17)
@@ -129,7 +131,7 @@ def thumbnail(world: Map, size: tuple[int, int], scale: float, theme: Theme) -> 
         agent = world.agents[0]
         scene.agent_size = agent.size
         add_ends(scene, agent.start, agent.goal, theme, agent.other_goals)
-    scene.heat = HeatmapCache().heat(world.resources, WEIGHT, 0)
+    scene.heat = None if world.network else HeatmapCache().heat(world.resources, WEIGHT, 0)
     large = pygame.Surface((3 * size[0], 3 * size[1]), depth=32)
     large.fill(theme.canvas)
     draw_scene(large, Camera().view(world, large.get_rect(), scale, round(12 * scale)), scene, theme)

@@ -11,6 +11,7 @@ from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
+from wayscope.world.graphs.graph import GraphBuilder
 from wayscope.world.grid import Grid
 from wayscope.world.ground import Ground
 from wayscope.world.map import Map
@@ -22,6 +23,9 @@ GRID_SEGMENTS = (
 )
 
 
+KINDS = *GRID_SEGMENTS, Segment("graph", "Graph", "waypoints", "Named nodes, and edges between them")
+
+
 class NewMapDialog:
     def __init__(self, grid: str, create: Callable[[Map], None]) -> None:
         self.grid, self.create = grid, create
@@ -29,10 +33,13 @@ class NewMapDialog:
         self.error = ""
 
     def draw(self, gui: Gui, state: AppState) -> None:
-        body = dialog_card(gui, "New map", 340, 4 * 34 + 36 * bool(self.error))
+        body = dialog_card(gui, "New map", 420, 4 * 34 + 36 * bool(self.error))
         column = Column(gui, body, 0)
-        self.form.rows(column)
-        self.grid = segmented(gui, "new.grid", column.labelled("Grid"), GRID_SEGMENTS, self.grid) or self.grid
+        self.grid = segmented(gui, "new.grid", column.labelled("Kind"), KINDS, self.grid) or self.grid
+        names = ["name"] if self.grid == "graph" else list(self.form.texts)
+        self.form.begin(gui, names)
+        for name in names:
+            self.form.field(gui, name, column.labelled(name.capitalize()))
         column.prose(as_sentence(self.error, "trap"), 12)
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("create", "Create")])
         if chosen == "cancel":
@@ -44,6 +51,9 @@ class NewMapDialog:
                 self.error = str(error)
 
     def _blank_map(self) -> Map:
-        (width, height), name = self.form.size(), self.form.texts["name"].strip()
+        name = self.form.texts["name"].strip()
+        if self.grid == "graph":
+            return GraphBuilder().built(name=name)
+        width, height = self.form.size()
         check_map_size(width, height)
         return Map(Ground(np.zeros((height, width), np.uint8), geometry=Grid().changed(self.grid)), name=name)

@@ -94,6 +94,8 @@ def _climb_and_drop(
 def body_form(gui: Gui, state: AppState, column: Column, index: int) -> None:
     """An agent's size; and, on a map with heights, how it climbs."""
     world, agent = state.world, state.world.agents[index]
+    if world.network:
+        return
     tip = "How many cells across it is" if world.grid != "hex" else "Each size adds a ring of cells"
     changes = {"size": stepper(gui, "body.size", column.labelled("Size"), agent.size, 1, MAX_SIZE, tip)}
     if world.level.has_heights:

@@ -5,13 +5,14 @@ from functools import partial
 
 from pygame import Rect
 
-from wayscope.base.prose import figure
+from wayscope.base.prose import figure, prose
 from wayscope.draw.map.ground import UNTOUCHED, style_of
 from wayscope.draw.map.projection import projection_of
 from wayscope.draw.map.tiles import tiles_for
 from wayscope.draw.primitives.theme import mix
+from wayscope.editor.edits.graph import network_of, with_table_for
 from wayscope.editor.tools.paints import WALL_PAINT, is_same_paint, title_of
-from wayscope.editor.tools.tools import LARGEST_BRUSH, TOOLS
+from wayscope.editor.tools.tools import GRAPH_TOOLS, LARGEST_BRUSH, TOOLS
 from wayscope.ui.actions.table import action_button
 from wayscope.ui.actions.view import eye, has_artwork
 from wayscope.ui.dialogs.terrain import TerrainDialog
@@ -20,7 +21,7 @@ from wayscope.ui.panels.resource_palette import heat_legend, resource_rows
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.viewport import ARTWORK
 from wayscope.ui.widgets.column import Column, scrolling
-from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
+from wayscope.ui.widgets.controls import button, checkbox, icon_button, stepper
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Grid
 from wayscope.world.terrain import Terrain
@@ -46,7 +47,7 @@ def tool_strip(gui: Gui, state: AppState, rect: Rect) -> None:
     gui.painter.fill(rect, gui.theme.panel)
     gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
     y, paints = rect.y + 8, False
-    for tool in TOOLS:
+    for tool in GRAPH_TOOLS if state.world.network else TOOLS:
         if bool(tool.covers) != paints:
             gui.painter.rule(rect.x + 12, y + 2, 20)
             y, paints = y + 9, not paints
@@ -90,6 +91,45 @@ def palette(gui: Gui, state: AppState, rect: Rect) -> None:
     _layers(
         gui, state, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), layer_pitch
     )
+
+
+GRAPH_HELP = (
+    "<b>Click</b> for a node.",
+    "<b>Drag</b> from one to another for an edge.",
+    "<b>Click either</b> to type its name, h or cost.",
+    "<b>Shift+drag</b> moves a node.",
+    "<b>Right-click</b> deletes.",
+    "Drag the <b>pawn</b> and the <b>flag</b> to set the ends.",
+)
+
+
+def graph_palette(gui: Gui, state: AppState, rect: Rect) -> None:
+    """In place of the palette: how a graph is drawn."""
+    gui.painter.fill(rect, gui.theme.panel)
+    gui.painter.rule(rect.right - 1, rect.y, 1, rect.height)
+    network, layers_height = network_of(state.world), 46 + 20 * len(_layers_of(state))
+    with scrolling(gui, "palette", Rect(rect.topleft, (rect.width - 1, rect.height - layers_height)), 12) as column:
+        column.heading("Graph")
+        for line in GRAPH_HELP:
+            column.prose(prose(line), 11, gap=8)
+        _caption(gui, column, "New edges")
+        tip = "A drag makes an edge that leads only the way that you dragged"
+        state.tools.edges_are_one_way ^= checkbox(
+            gui, "one-way", column.take(24), "One-way", state.tools.edges_are_one_way, tip
+        )
+        if network.has_table:
+            _caption(gui, column, "Table of h")
+            column.prose(prose("It is for <b>{goal}</b>.", goal=network.names[network.table_goal]), 11)
+            if state.agent and (goal := state.agent.goal)[0] != network.table_goal:
+                tip = f"Until then, a search for {goal} does not use it"
+                if button(gui, "table.goal", column.take(26), f"Use for {goal}", tip=tip):
+                    state.document.amend("the table's goal", with_table_for(state.world, goal[0]))
+    _layers(gui, state, Column(gui, Rect(rect.x, rect.bottom - layers_height, rect.width, layers_height), 12), 20)
+
+
+def _layers_of(state: AppState) -> dict[str, str]:
+    """A graph's edges are always drawn."""
+    return {name: label for name, label in state.workspace.layers.items() if name != "edges" or not state.world.network}
 
 
 def _caption(gui: Gui, column: Column, text: str) -> Rect:
@@ -173,7 +213,7 @@ def _layers(gui: Gui, state: AppState, column: Column, pitch: int) -> None:
     workspace = state.workspace
     column.divider(0)
     column.heading("Show")
-    for name, label in workspace.layers.items():
+    for name, label in _layers_of(state).items():
         row = column.take(pitch)
         if checkbox(
             gui, f"show.{name}", Rect(row.topleft, (row.width + 10, row.height)), label, name in workspace.shown

@@ -25,6 +25,7 @@ from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
 from wayscope.world.agent import SolverConfig
+from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 
 WINDOW_OPEN_LIST = "binary-heap"
@@ -75,8 +76,14 @@ def heuristic_menu(world: Map, method: SolverConfig, change: Callable[[SolverCon
 
 
 def _heuristic_title(method: SolverConfig, world: Map) -> str:
-    meaning = meaning_of_auto(method, world.geometry)
+    meaning = meaning_of_auto(method, world, _goal_of(method, world))
     return f"Auto ({meaning})" if meaning else heuristic_of(method).title
+
+
+def _goal_of(method: SolverConfig, world: Map) -> Cell | None:
+    """Of the agent whose method this is, or else of the first. A graph's table is for one goal only."""
+    goals = [agent.goal for agent in world.agents if agent.method is method] + [one.goal for one in world.agents[:1]]
+    return goals[0] if goals else None
 
 
 def open_list_menu(world: Map, method: SolverConfig, change: Callable[[SolverConfig], None]) -> list[Item]:

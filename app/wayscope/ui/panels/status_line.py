@@ -2,15 +2,17 @@
 
 from pygame import Rect
 
+from wayscope.base.errors import some_names
 from wayscope.base.prose import counted, figure
 from wayscope.editor.tools.paints import title_of
-from wayscope.editor.tools.tools import SELECT
+from wayscope.editor.tools.tools import GRAPH_TOOLS, SELECT
 from wayscope.ui.input import shown_chord
 from wayscope.ui.panels.resource_forms import charges_on
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
+from wayscope.world.space import edges_from
 
 
 def terrain_words(world: Map, cell: Cell) -> str:
@@ -34,6 +36,15 @@ def trap_words(world: Map, cell: Cell) -> str:
     return f"Trap: armed {trap.active} in {trap.period} ticks, from tick {trap.phase % trap.period}"
 
 
+def ground_words(world: Map, cell: Cell) -> list[str]:
+    """What the map itself has on a cell, or the edges that leave a node."""
+    if world.network:
+        edges = [f"{world.cell(node)} ({figure(cost)})" for node, cost in edges_from(world.network.space, cell[0])]
+        return [f"Leads to {some_names(edges, in_quotes=False)}" if edges else "No edge leaves it"]
+    facts = terrain_words(world, cell), *level_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
+    return list(filter(None, facts))
+
+
 def selection_words(state: AppState) -> list[str]:
     area = state.selection.outlined
     if area is None:
@@ -48,14 +59,8 @@ def cell_words(state: AppState) -> list[str]:
         return []
     if not (cell and world.contains(cell)):
         return selection_words(state)
-    facts = (
-        terrain_words(world, cell),
-        *level_words(world, cell),
-        trap_words(world, cell),
-        *charges_on(world, cell)[:2],
-        state.workspace.describe(state, cell),
-    )
-    return [f"({cell[0]}, {cell[1]})", *selection_words(state), *filter(None, facts)]
+    facts = *ground_words(world, cell)[:6], state.workspace.describe(state, cell)
+    return [str(world.geometry.cell_at(*cell)), *selection_words(state), *filter(None, facts)]
 
 
 def news_of(gui: Gui, state: AppState) -> list[tuple[str, str]]:
@@ -68,6 +73,8 @@ def _hints(state: AppState) -> tuple[str, ...]:
         return "Click to place it", "Esc to cancel"
     if state.workspace.shows_map and state.selection.area and state.tools.current is SELECT:
         return "Drag it to move it", "Shift+drag adds", shown_chord("Ctrl+drag takes away"), "Esc to deselect"
+    if state.workspace.shows_map and state.world.network and not state.workspace.takes_presses:
+        return GRAPH_TOOLS.get(state.tools.current, ""), *state.workspace.hints(state)[2:], "? for keys"
     return *state.workspace.hints(state), "? for keys"
 
 

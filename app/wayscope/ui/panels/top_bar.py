@@ -81,7 +81,7 @@ def top_bar(gui: Gui, state: AppState, rect: Rect) -> None:
     roomy, has_icons = rect.width >= 1400, rect.width >= 1160  # the map's name needs room too
     grids = Rect(0, 0, 236 if roomy else 108, 28).move_to(midright=(rect.right - 52, middle))
     segments = GRID_SEGMENTS if roomy else [segment._replace(label="") for segment in GRID_SEGMENTS]
-    if not state.workspace.shows_map:
+    if state.world.network or not state.workspace.shows_map:
         grids.left = grids.right
     elif grid := segmented(gui, "grid", grids, segments, state.world.grid):
         change_grid(state, grid=grid)

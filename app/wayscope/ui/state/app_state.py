@@ -117,7 +117,7 @@ class AppState:
 
     def heat(self, tick: int) -> Heat | None:
         """The chosen heat map, at the selected agent's rates."""
-        if not self.shown_world.resources:
+        if self.world.network or not self.shown_world.resources:
             return None
         world = self.shown_world.as_seen_by(self.agent, sized=False) if self.agent else self.shown_world
         return self.layers.heat(world, tick)
@@ -160,7 +160,8 @@ class AppState:
             return
         corner = self._shifts.get((old.kinds.shape, world.kinds.shape), (0, 0))
         self.selection.crop_to(Box(*corner, world.width, world.height))
-        self.viewport.move_origin(*old.geometry.to_axial(*corner))
+        if not (old.network or world.network):
+            self.viewport.move_origin(*old.geometry.to_axial(*corner))
         self.pointer = Pointer()
         for workspace in self.workspaces:
             workspace.map_resized()

@@ -100,7 +100,7 @@ class MapLayers:
 
 
 def _changed_layers(before: Map, after: Map) -> set[str]:
-    if before.kinds.shape != after.kinds.shape:
+    if before.kinds.shape != after.kinds.shape or before.network is not after.network:
         return set(MAP_LAYERS)
     cells = np.flatnonzero(before.kinds != after.kinds) if before.kinds is not after.kinds else np.empty(0, np.int64)
     if before.legend is not after.legend:  # a cell may then look different and still be of the same kind

@@ -69,12 +69,12 @@ class Spending:
         return float(-np.expm1(np.log1p(-self.risks).sum())) + 0.0
 
 
-def spending(resources: Sequence[Resource], path: Ints) -> Spending:
-    """Walk `path`, an (n, 2) array of one cell a tick."""
-    ticks = np.arange(1, len(path))
+def spending(resources: Sequence[Resource], sites: Ints) -> Spending:
+    """Walk a route, given as `Map.sites_along` it."""
+    ticks = np.arange(1, len(sites) + 1)
     spent, weights, risks = {}, np.zeros(len(ticks)), np.zeros(len(ticks))
     for resource in resources:
-        amounts, chances = resource.charges.outcomes_at(resource.cells[path[1:, 1], path[1:, 0]], ticks)
+        amounts, chances = resource.charges.outcomes_at(resource.cells.take(sites), ticks)
         expected = amounts * chances
         if resource.dependent:
             expected[1:] *= np.cumprod(1 - chances[:-1], axis=0)

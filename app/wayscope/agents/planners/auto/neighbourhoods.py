@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import Route
-from wayscope.agents.graph import NOBODY, NOWHERE, Graph
+from wayscope.agents.graph import NOBODY, NOWHERE, AgentGraph
 from wayscope.agents.planners.spacetime.low_level import Found, Price, SpaceTimeAStar
 from wayscope.agents.planners.spacetime.lower_bound import LowerBound
 from wayscope.agents.reservation_table import AGENT_BITS, COUNT, FIRST, ReservationTable
@@ -78,13 +78,13 @@ class Neighbourhoods:
 
 
 @kernel
-def _count_ways_out(graph: Graph, view: int, cells: Ints, counts: Ints) -> None:
+def _count_ways_out(graph: AgentGraph, view: int, cells: Ints, counts: Ints) -> None:
     for place in range(len(cells)):
         counts[place] = graph.edge_count(view, cells[place])
 
 
 @kernel
-def _wander(graph: Graph, table: ReservationTable, bound: LowerBound, walk: RandomWalk) -> None:
+def _wander(graph: AgentGraph, table: ReservationTable, bound: LowerBound, walk: RandomWalk) -> None:
     """A random walk, of such moves as could still be part of a cheaper route."""
     space = graph.space_for(walk.own_view)
     cell, cost_left = walk.route[0], walk.route_cost

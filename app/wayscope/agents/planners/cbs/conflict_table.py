@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.graph import NOWHERE, AgentGraph
 from wayscope.base.compiled import helper, kernel, u, wide
 from wayscope.world.grid import Ints
 
@@ -49,7 +49,9 @@ def fill_conflict_table(table: ConflictAvoidanceTable, cells: Ints, lengths: Int
 
 
 @helper
-def count_meetings(graph: Graph, table: ConflictAvoidanceTable, owner: int, origin: int, cell: int, tick: int) -> int:
+def count_meetings(
+    graph: AgentGraph, table: ConflictAvoidanceTable, owner: int, origin: int, cell: int, tick: int
+) -> int:
     """How many others conflict with a move, or a wait, that ends on `cell` at `tick`."""
     count = _add_visitors(table, owner, cell, NOWHERE, tick, 0)
     if cell != origin:
@@ -80,7 +82,7 @@ def _add_visitors(table: ConflictAvoidanceTable, owner: int, cell: int, came_fro
 
 @kernel
 def list_conflicts(
-    graph: Graph, table: ConflictAvoidanceTable, owner: int, leaves: bool, route: Ints, found: Ints
+    graph: AgentGraph, table: ConflictAvoidanceTable, owner: int, leaves: bool, route: Ints, found: Ints
 ) -> int:
     """Write (tick, other) for as many of the route's conflicts as fit in `found`, and count them all."""
     count = 0

@@ -7,7 +7,7 @@ meets the fewest others.
 from typing import NamedTuple
 
 from wayscope.agents.distance_table import FAR, Distances
-from wayscope.agents.graph import AgentSpace, Graph
+from wayscope.agents.graph import AgentGraph, AgentSpace
 from wayscope.agents.planners.cbs.conflict_table import ConflictAvoidanceTable, count_meetings
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER
 from wayscope.agents.tolls import Tolls
@@ -68,7 +68,7 @@ class UnderConstraints(NamedTuple):
     With a `ceiling` the search does not stop at a route, but reaches every state that is on one so cheap.
     """
 
-    graph: Graph
+    graph: AgentGraph
     distances: Distances
     tolls: Tolls
     others: ConflictAvoidanceTable

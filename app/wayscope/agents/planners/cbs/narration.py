@@ -12,12 +12,14 @@ from wayscope.agents.planners.cbs.low_level_solver import Conflict, LowLevelSolv
 from wayscope.agents.planners.cbs.node import ConstraintNode
 from wayscope.agents.planners.cbs.splitting import Branch
 from wayscope.agents.planners.spacetime.watching import WHY, low_level_trace
-from wayscope.agents.planning_trace import CellMark, Picture, RouteSearch, Stage, Step, Tree, TreeNode
+from wayscope.agents.planning_trace import CellMark, Picture, RouteSearch, Stage, Step, Tree
 from wayscope.agents.route_words import detour_words, meeting_of, weighted_cost_of
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, counted, figure, prose
+from wayscope.base.tree import NodeState, TreeNode
 from wayscope.search.driver import Budget
 from wayscope.search.trace.timed_narration import ticking_narration
+from wayscope.world.graphs.network import as_typed
 
 PLAIN_PSEUDOCODE = (
     "root = each agent's best route alone",
@@ -221,11 +223,8 @@ class TreeStage(Stage):
                 waiting.extend((child, len(nodes), level + 1) for child in children)
             label = self._cost_words(record.node.cost) if record.node else "–"
             agent, is_folded = record.branch.place if record.branch else None, level == LEVELS_SHOWN and bool(children)
-            nodes.append(
-                TreeNode(
-                    number + 1, parent, label, self._edge_label(record), agent, self._state_of(number, index), is_folded
-                )
-            )
+            looks = self._edge_label(record), self._state_of(number, index), is_folded
+            nodes.append(TreeNode(str(number + 1), parent, label, *looks, parent is None and agent is not None, agent))
         return Tree(nodes)
 
     def _edge_label(self, record: Record) -> str:
@@ -238,9 +237,9 @@ class TreeStage(Stage):
         )
         if len(new) != 1 or (one := min(new)).first != one.last:
             return ""
-        return "{},{} t{}".format(*self.instance.world.cell(one.cell), one.first)
+        return f"{as_typed(self.instance.world.cell(one.cell))} t{one.first}"
 
-    def _state_of(self, number: int, index: int) -> str:
+    def _state_of(self, number: int, index: int) -> NodeState:
         record = self._records[number]
         if number == self._visits[index].number:
             return "current"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import Route
-from wayscope.agents.graph import NOWHERE, Graph
+from wayscope.agents.graph import NOWHERE, AgentGraph
 from wayscope.agents.planners.cbs.constraints import ANYWHERE, NEVER, AgentConstraints, Constraint
 from wayscope.agents.planners.cbs.low_level_solver import AgentPath, Conflict, LowLevelSolver
 from wayscope.world.grid import Ints
@@ -46,7 +46,7 @@ def delays(low_level: LowLevelSolver, paths: Sequence[AgentPath], tick: int) -> 
     return None
 
 
-def _corridor(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
+def _corridor(graph: AgentGraph, views: Sequence[int], cell: int) -> list[int]:
     """The run of cells with two neighbours that holds `cell`, and one more at each end. Empty if there is none."""
     arms = []
     for ahead in _two_neighbours(graph, views, cell):
@@ -57,7 +57,7 @@ def _corridor(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
     return arms[0][::-1] + arms[1][1:] if arms and arms[0][-1] != arms[1][-1] else []
 
 
-def _two_neighbours(graph: Graph, views: Sequence[int], cell: int) -> list[int]:
+def _two_neighbours(graph: AgentGraph, views: Sequence[int], cell: int) -> list[int]:
     """Empty unless it has exactly two, which are the same both ways and for both agents."""
     if graph.edge_count(views[0], cell) != 2:
         return []

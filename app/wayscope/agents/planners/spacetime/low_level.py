@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
-from wayscope.agents.graph import NOBODY, Graph, straight_line
+from wayscope.agents.graph import NOBODY, AgentGraph, straight_line
 from wayscope.agents.planners.spacetime.lower_bound import LowerBound
 from wayscope.agents.planners.spacetime.safe_intervals import MOST_ARRIVALS, SafeIntervals
 from wayscope.agents.reservation_table import NEVER, Reservations, ReservationTable
@@ -52,7 +52,7 @@ ANY_PRICE = Price(ENDLESS, ENDLESS)
 class AroundReservations(NamedTuple):
     """The rules for the timed loop. A way's first price is its trap hits."""
 
-    graph: Graph
+    graph: AgentGraph
     table: ReservationTable
     checks_moves: bool  # safe intervals offer only moves that are free
     tolls: Tolls
@@ -213,7 +213,7 @@ class SpaceTimeAStar:
 
 
 @kernel
-def _price_of(graph: Graph, tolls: Tolls, view: int, route: Route) -> tuple[int, int]:
+def _price_of(graph: AgentGraph, tolls: Tolls, view: int, route: Route) -> tuple[int, int]:
     hits = cost = 0
     for tick in range(1, len(route)):
         origin, cell = route[tick - 1], route[tick]
@@ -223,7 +223,7 @@ def _price_of(graph: Graph, tolls: Tolls, view: int, route: Route) -> tuple[int,
     return hits, cost
 
 
-def planner_task(space: ForwardSpace, graph: Graph, kind: tuple[type, bool], capacity: int = 4096) -> TimedTask:
+def planner_task(space: ForwardSpace, graph: AgentGraph, kind: tuple[type, bool], capacity: int = 4096) -> TimedTask:
     """For many short searches. `kind` is the class of their rules, and whether their timing does the waiting.
 
     Costs are whole numbers, so they are compared exactly.

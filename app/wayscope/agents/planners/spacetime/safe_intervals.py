@@ -8,7 +8,7 @@ earlier one.
 
 from typing import NamedTuple
 
-from wayscope.agents.graph import NOBODY, Graph
+from wayscope.agents.graph import NOBODY, AgentGraph
 from wayscope.agents.reservation_table import IS_PARKED, NEVER, ReservationTable
 from wayscope.base.compiled import part, u
 from wayscope.search.timed_best_first import NO_PHASE, Arrival
@@ -22,7 +22,7 @@ class SafeIntervals(NamedTuple):
     """The timing for the timed loop. A state's phase is the number of visits to its cell before its interval."""
 
     most_arrivals: int
-    graph: Graph
+    graph: AgentGraph
     table: ReservationTable
     own_view: int
 

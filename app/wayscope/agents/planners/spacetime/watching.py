@@ -70,4 +70,4 @@ def low_level_trace(
     recorder.g[:size] /= units
     view = LowLevelView(pool, puts_hits_first)
     view.trace = trace_of(recorder, narration, Ranking(1.0, 1.0, LIFO, IF_CHEAPER), world.kinds.shape, view)
-    return view.trace
+    return replace(view.trace, grid=world.geometry)

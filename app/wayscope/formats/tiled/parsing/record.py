@@ -8,9 +8,9 @@ from typing import Any
 
 from wayscope.base.errors import quoted, unknown
 from wayscope.formats.parsing.source import FileError, Source
+from wayscope.formats.parsing.xml_tree import XmlElement, parse_xml
 from wayscope.formats.tiled.model import Picture
 from wayscope.formats.tiled.parsing.from_xml import as_json
-from wayscope.formats.tiled.parsing.xml_tree import XmlElement, parse_xml
 
 MAX_NUMBER = 2**32  # past any gid or pixel, and far from overflowing
 

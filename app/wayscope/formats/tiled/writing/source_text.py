@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 from wayscope.base.errors import WayscopeError
 from wayscope.formats.native.origin import anchored, seen_from
 from wayscope.formats.parsing.source import Source
+from wayscope.formats.parsing.xml_tree import parse_xml
 from wayscope.formats.tiled.parsing.from_xml import as_json, finish_tile_data
 from wayscope.formats.tiled.parsing.record import is_xml, parse_json
-from wayscope.formats.tiled.parsing.xml_tree import parse_xml
 from wayscope.formats.tiled.writing import json_copy, xml_copy
 from wayscope.formats.tiled.writing.additions import Additions
 from wayscope.formats.tiled.writing.fixes import Fixes

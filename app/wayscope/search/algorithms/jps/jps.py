@@ -18,7 +18,7 @@ from wayscope.search.space.grid import MOST_MOVES
 from wayscope.search.trace.trace import PLAIN
 from wayscope.world.grid import Grid, Ints
 from wayscope.world.map import Map
-from wayscope.world.requirements import needs_plain_grid
+from wayscope.world.requirements import needs_one_cost, needs_plain_grid
 
 
 class JumpTask(BestFirstTask):
@@ -63,13 +63,6 @@ def needs_eight_moves(name: str, world: Map) -> str:
     if world.grid == "hex":
         return f"{name} jumps along rows, columns and diagonals, which hexes lack: use astar"
     return "" if world.moves == 8 else f"{name} needs diagonal moves, and this map has 4: set moves to 8, or use astar"
-
-
-def needs_one_cost(name: str, world: Map) -> str:
-    cheapest, highest = world.cost_range
-    if cheapest == highest:
-        return ""
-    return f"{name} needs all ground to cost the same, and here it costs {cheapest:g} to {highest:g}: use astar"
 
 
 def refusal_of_parts(heuristic: Heuristic, open_list: OpenList) -> str:

@@ -46,6 +46,7 @@ from wayscope.search.trace.trace import trace_of
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
+from wayscope.world.requirements import needs_costs_above_zero
 from wayscope.world.space import Space, edge_arrays
 
 # What LPA* and D* Lite keep between searches, and the tasks that drive their loop, with fog and without.
@@ -303,6 +304,7 @@ LPA = Algorithm(
     uses_heuristic=True,
     uses_open_list=False,
     repairs=True,
+    requires=(needs_costs_above_zero,),
 )
 
 DSTAR_LITE = Algorithm(
@@ -319,6 +321,7 @@ DSTAR_LITE = Algorithm(
     uses_heuristic=True,
     uses_open_list=False,
     repairs=True,
+    requires=(needs_costs_above_zero,),
     follows_agent=True,
     also_requires=needs_grid_for_sight,
     heuristic_caveat="It searches from the goal, so h is of the cost from the agent, shown here on its start.",

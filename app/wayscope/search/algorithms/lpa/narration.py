@@ -103,13 +103,17 @@ class LpaView(WalkView):
 
     def values(self, replay: Replay, event: int) -> dict[str, str]:
         trace = replay.trace
-        g, rhs, (y, x) = trace.g[event], trace.h[event], divmod(int(trace.parents[event]), trace.shape[1])
+        g, rhs, parent = trace.g[event], trace.h[event], int(trace.parents[event])
         kept = f"The last search is kept, with {counted(self.changes or 0, 'cell')} changed since."
         return {
             "g": _words(g),
             "rhs": _words(rhs),
             "key": _words(min(g, rhs) + self._estimates(replay, np.array([event]))[0]),
-            "offer": f"{figure(rhs)}, by way of ({x}, {y})" if y >= 0 else "nothing" if rhs else "not needed: it is 0",
+            "offer": f"{figure(rhs)}, by way of {trace.cell(parent)}"
+            if parent >= 0
+            else "nothing"
+            if rhs
+            else "not needed: it is 0",
             "surprises": counted(int(trace.notes[event]), "cell") if trace.kinds[event] == SURPRISED else "",
             "beginning": "Nothing is kept yet, so every g is infinite." if self.changes is None else kept,
         }

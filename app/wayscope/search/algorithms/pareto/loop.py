@@ -55,10 +55,11 @@ def set_labels(
 
         for edge in range(space.successors(cell, states, costs)):
             there = states[edge]
+            site = tolls.sites.site_of(cell, there)
             g = (
-                paid[0] + tolls.added(0, costs[edge], there),
-                paid[1] + tolls.added(1, costs[edge], there),
-                paid[2] + tolls.added(2, costs[edge], there),
+                paid[0] + tolls.added(0, costs[edge], site),
+                paid[1] + tolls.added(1, costs[edge], site),
+                paid[2] + tolls.added(2, costs[edge], site),
             )
             f = at_best(least, there, g)
             if not (labels.is_dominated(there, g) or labels.is_dominated(goal, f)):

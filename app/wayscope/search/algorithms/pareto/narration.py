@@ -139,6 +139,9 @@ class ParetoView(TraceView):
         first = "furthest" if self.furthest_first else "least"
         return f"the one that has walked {first} goes first, then the oldest"
 
+    def nodes_of(self, trace: Trace) -> Ints:
+        return trace.notes
+
     def counts(self, replay: Replay) -> tuple[int, int]:
         so_far = {kind: int(np.searchsorted(events, replay.events_done)) for kind, events in self._events_of.items()}
         return self.swept + so_far[EXPANDED] + so_far[ARRIVED], self.swept + so_far[STARTED] + so_far[OPENED]

@@ -8,6 +8,7 @@ import numpy as np
 from wayscope.base.compiled import part, u
 from wayscope.base.errors import WayscopeError, unknown
 from wayscope.base.parameters import Names, Value
+from wayscope.world.graphs.space import Arcs
 from wayscope.world.grid import Floats
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource, resource_called
@@ -57,18 +58,19 @@ def _why_not(resource: Resource) -> str:
 @part
 class Tolls(NamedTuple):
     cost_place: int  # of the cost among the objectives, or -1
-    amounts: Floats  # [objective, cell entered]
+    amounts: Floats  # [objective, site]
+    sites: Arcs
 
-    def added(self, objective: int, cost: float, entered: int) -> float:
+    def added(self, objective: int, cost: float, site: int) -> float:
         if objective == self.cost_place:
             return cost
-        return self.amounts[u(objective), u(entered)] if objective < len(self.amounts) else 0.0
+        return self.amounts[u(objective), u(site)] if objective < len(self.amounts) else 0.0
 
 
 def tolls_of(world: Map, names: list[str]) -> Tolls:
-    amounts = np.zeros((len(names), world.kinds.size))
+    amounts = np.zeros((len(names), world.site_count))
     for place, name in enumerate(names):
         if name != COST:
             resource = resource_called(world.resources, name)
             amounts[place] = resource.expected(0)[resource.cells.ravel()]
-    return Tolls(names.index(COST) if COST in names else -1, amounts)
+    return Tolls(names.index(COST) if COST in names else -1, amounts, world.sites)

@@ -34,7 +34,9 @@ class ParetoTask:
         self.start, self.goal = problem.start_state, problem.goal_state
         self.names = checked_objectives(self.world, problem.params)
         self.tolls = tolls_of(self.world, self.names)
-        self.least = np.empty(self.tolls.amounts.shape)  # [objective, cell]: what is left to pay, at best
+        self.least = np.empty(
+            (len(self.names), self.world.kinds.size)
+        )  # [objective, cell]: what is left to pay, at best
         self.sweeps = [self._sweep_for(0)]  # which fill that in, one objective after another
         self.labels = no_labels(self.space.state_count, COST in self.names)
         self.counts = np.array([0, 1], np.int64)

@@ -68,13 +68,13 @@ class LeastPrice(NamedTuple):
             spared[place] = 1.0 if parent == NO_NODE else self.spared[nodes[u(parent)]["expansion"], place]
         if len(spared) and parent != NO_NODE:
             self.tariff.set_tick(wide(node["tick"]))
-            self.tariff.take_chances(wide(node["cell"]), spared)
+            self.tariff.take_chances(wide(nodes[u(parent)]["cell"]), wide(node["cell"]), spared)
         self.tariff.set_tick(wide(node["tick"]) + 1)
 
     def price(self, origin: int, cell: int, tick: int, cost: float) -> tuple[float, float]:
         if self.pricing.rule == WEIGHTED:
-            return 0.0, self.pricing.factor * cost + self.tariff.weight_at(cell, self.spared[self.row[0]])
-        risk = self.tariff.risk_at(cell)
+            return 0.0, self.pricing.factor * cost + self.tariff.weight_at(origin, cell, self.spared[self.row[0]])
+        risk = self.tariff.risk_at(origin, cell)
         if self.pricing.rule == RISK_FIRST:
             return -math.log1p(-risk), cost
         return 0.0, cost * (1 + self.pricing.factor * risk)

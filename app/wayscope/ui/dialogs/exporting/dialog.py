@@ -68,7 +68,8 @@ class ExportDialog:
         self.panels = {entry: PicturePanel(state, export_subject, entry is ANIMATION) for entry in pictures}
         self._handouts = {handout.format: handout.write for handout in export_subject.handouts}
         self._subject = export_subject.animation.subject
-        self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": MAP_FORMATS}
+        as_files = tuple(entry for entry in MAP_FORMATS if entry.takes(state.world))
+        self._groups = {f"This {self._subject}": (*pictures, VIEW, *self._handouts), "The map as a file": as_files}
         self._choose(TILED if state.world.origin else STILL)
 
     def draw(self, gui: Gui, state: AppState) -> None:

@@ -74,6 +74,8 @@ def own_costs_form(gui: Gui, state: AppState, column: Column, index: int) -> Non
     """Draw a field for what each terrain costs one agent."""
     world, theme = state.world, gui.theme
     agent = world.agents[index]
+    if world.network:
+        return
     terrains = [one for one in terrains_on_offer(world) if one in world.legend.terrains]
     if len(terrains) < 2 and not agent.costs:
         column.prose(prose("Paint a terrain, and {name} can have its own cost for it.", name=agent.name), 11)

@@ -130,7 +130,7 @@ class AgentsWorkspace(Workspace):
         return len(world.agents) > 1
 
     def enter(self, state: AppState) -> None:
-        if len(state.world.agents) < 2:
+        if len(state.world.agents) < 2 and state.world.width > 1:
             state.tools.choose(AGENT)
 
     def describe(self, state: AppState, cell: Cell) -> str:
@@ -138,7 +138,7 @@ class AgentsWorkspace(Workspace):
         points, present = moment.places()
         present = present & (self.playhead is self.session.ticks)  # elsewhere, they are not drawn where they walk
         here = np.array(state.world.geometry.to_axial(*cell))
-        standing = present & (points.round() == here).all(axis=1)
+        standing = present & (abs(points - here) < 0.5).all(axis=1)
         heading = (moment.styles.goals == here).all(axis=1)
         facts = []
         for words, matches in (("Here:", standing), ("Goal of", heading)):
@@ -175,12 +175,12 @@ class AgentsWorkspace(Workspace):
         (points, present) = moment.places()
         here = state.world.geometry.to_axial(*cell)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
-            ("start", np.flatnonzero(present), points.round()),
+            ("start", np.flatnonzero(present), points),
             ("goal", np.array(moment.chosen(MOST_GOALS) if "goals" in self.shown else [], int), cast.goals),
             ("start", np.array(moment.chosen(MOST_ROUTES) if "trails" in self.shown else [], int), cast.starts),
         )
         for role, agents, places in pieces:
-            if found := agents[(places[agents] == here).all(axis=1)].tolist():
+            if found := agents[(abs(places[agents] - here) < 0.5).all(axis=1)].tolist():
                 return state.agent_index if state.agent_index in found else found[-1], role
         return None
 

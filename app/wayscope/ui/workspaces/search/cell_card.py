@@ -11,9 +11,8 @@ from wayscope.editor.tools.paints import painted
 from wayscope.search.trace.narration import Mark
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import event_values
-from wayscope.ui.panels.resource_forms import charges_on
 from wayscope.ui.panels.side_bars import trap_form
-from wayscope.ui.panels.status_line import level_words, terrain_words, trap_words
+from wayscope.ui.panels.status_line import ground_words
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
@@ -45,8 +44,7 @@ def cell_card(
     """Draw the card. If it is given the `session` that plays the search, it also offers breakpoints."""
     painter, world = gui.painter, state.world
     can_run_until = bool(session and searcher and searcher.world.is_free(cell))
-    facts = terrain_words(world, cell), *level_words(world, cell), trap_words(world, cell), *charges_on(world, cell)
-    lines: list[Prose] = [(Span(words[:200]),) for words in facts if words]
+    lines: list[Prose] = [(Span(words[:200]),) for words in ground_words(world, cell)]
     if searcher:
         lines += _seen_by(searcher, world, cell)
     height = 46 + sum(painter.prose_height(line, WIDTH - 2 * PADDING, 12, 17) + 3 for line in lines)
@@ -61,7 +59,7 @@ def cell_card(
     painter.floating_card(card)
     gui.cover("cell-card", card)
     column = Column(gui, card, PADDING)
-    heading = column.heading(f"Cell ({cell[0]}, {cell[1]})")
+    heading = column.heading(f"{'Node' if world.network else 'Cell'} {cell}")
     for line in lines:
         column.prose(line, 12, gap=3)
     if session and can_run_until:

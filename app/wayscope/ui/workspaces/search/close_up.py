@@ -83,10 +83,11 @@ def _is_well_in_view(view: View, cell: Cell) -> bool:
 
 def _bring_to_middle(camera: Camera, view: View, cell: Cell) -> None:
     """Centre `cell`, or come as close as shows no needless space beyond the map's edge."""
-    corners = [view.centre((x, y)) for x in (0, view.width - 1) for y in (0, view.height - 1)]
+    columns = range(view.width) if view.grid.kind == "graph" else (0, view.width - 1)
+    corners = view.centres(np.add.outer((0, (view.height - 1) * view.width), columns).ravel())
     shift = []
     for axis in (0, 1):
-        low, high = min(one[axis] for one in corners), max(one[axis] for one in corners)
+        low, high = corners[:, axis].min(), corners[:, axis].max()
         reach = min(max(view.rect.size[axis] / 2 - EDGE_CELLS * view.projection.extent[axis], 0), (high - low) / 2)
         shift.append(view.rect.center[axis] - min(max(view.centre(cell)[axis], low + reach), high - reach))
     camera.pan(view, *shift)

@@ -57,7 +57,11 @@ def inspector(
     with scrolling(gui, "presented" if state.presenting else "inspector", rect) as column:
         if agent is None:
             column.heading("No agent yet")
-            column.prose(prose("Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."))
+            how = "Choose the <b>Agent</b> tool, and drag on the map from a start to a goal."
+            is_bare = state.world.network and not len(state.world.network.ends)
+            column.prose(
+                prose("Click to add nodes, and <b>drag from one to another</b> to join them." if is_bare else how)
+            )
             return None
         if tool and not has_band(state, tool):
             tool.section(gui, state, column)
@@ -94,7 +98,11 @@ def inspector(
         if recording and not session.walking:
             replay = recording.replay
             pitch = PRESENTED_CODE_PITCH if state.presenting else CODE_PITCH
-            if replay.at_end and recording.result.status == "no_path" and not isinstance(tool, WhyNot):
+            if (
+                replay.at_end
+                and recording.result.status == "no_path"
+                and not (isinstance(tool, WhyNot) or state.world.network)
+            ):
                 offer_why_not(gui, state, column)
             cached_section(
                 column,
@@ -103,7 +111,7 @@ def inspector(
                 lambda: code_card(gui, column, replay, pitch),
             )
             if not (tool and tool.hides_open_list):
-                table = partial(open_table, gui, column, replay, panel.shown, panel.toggle)
+                table = partial(open_table, gui, state, column, replay)
                 cached_section(column, "open list", moment, lambda: pointed_at.append(table()))
     return next((one for one in pointed_at if one is not None), None)
 
@@ -213,12 +221,12 @@ def _walk(gui: Gui, column: Column, session: SearchSession, recording: Recording
         "Arrived" if session.ticks.at_end else "Walking" if session.ticks.playing else "Paused",
     )
     if np.any(hits == tick):
-        words = "<trap>Trap hit:</trap> the trap at <b>({x}, {y})</b> is armed at this tick."
+        words = "<trap>Trap hit:</trap> the trap at <b>{cell}</b> is armed at this tick."
     elif world.traps.at(world.number((x, y))):
-        words = "<b>{name}</b> is on the trap at <b>({x}, {y})</b> while it is idle."
+        words = "<b>{name}</b> is on the trap at <b>{cell}</b> while it is idle."
     else:
-        words = "<b>{name}</b> is at <b>({x}, {y})</b>."
-    column.prose(prose(words, name=recording.agent.name, x=x, y=y), least_lines=2)
+        words = "<b>{name}</b> is at <b>{cell}</b>."
+    column.prose(prose(words, name=recording.agent.name, cell=world.geometry.cell_at(x, y)), least_lines=2)
     paid, in_all = (figure(score(world, cells).cost) for cells in (path, recording.result.path))
     any_angle = ALGORITHMS[recording.result.algorithm].any_angle
     column.fact("Cost so far, cell by cell" if any_angle else "Cost so far", f"{paid} of {in_all}")

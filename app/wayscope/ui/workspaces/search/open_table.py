@@ -1,6 +1,5 @@
 """The open list as a table, best first."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from pygame import Rect
@@ -11,6 +10,7 @@ from wayscope.draw.primitives.theme import mix
 from wayscope.explain.keys import is_by_chance
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT
+from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
@@ -22,17 +22,16 @@ INEXACT = prose("Sorted here for reading: this open list may give its entries in
 LOSSY = prose("Sorted here for reading: this open list may throw an entry away before its turn.")
 
 
-def open_table(
-    gui: Gui, column: Column, replay: Replay, is_drawn: bool, toggle_drawing: Callable[[], None]
-) -> int | None:
+def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int | None:
     """Draw the table, and return the number of the cell whose row is under the pointer."""
     painter, theme, trace = gui.painter, gui.theme, replay.trace
     count, events = _head_of_open_list(replay, replay.step, replay.line_step)
     column.divider()
     heading = column.heading("Open list")
     toggle = Rect(heading.x + painter.width_of("Open list", 13, True) + 6, heading.y + 3, 24, 24)
-    if icon_button(gui, "open.draw", toggle, "network", PANEL_TITLE, PANEL_KEY, is_drawn, size=14):
-        toggle_drawing()
+    action = next(one for one in state.workspace.actions if one.name == "open-list")
+    if icon_button(gui, "open.draw", toggle, "rows-3", action.title, action.key, action.checked(state), size=14):
+        action.run(state)
     inexact = trace.lists.open_list if trace.lists and trace.lists.uses and not trace.lists.open_list.exact else None
     note = f"{count:,} in it" + (f", {trace.narration.order}" if not inexact else "")
     painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
@@ -43,7 +42,7 @@ def open_table(
     columns |= {"h": trace.h[events]} if trace.narration.shows_h else {}
     header, pointed_at = column.take(22), None
     rights = [header.right - COLUMN * place for place in range(len(columns))][::-1]
-    painter.text("Cell", header.midleft, theme.faint, 11)
+    painter.text("Node" if state.world.network else "Cell", header.midleft, theme.faint, 11)
     for name, right in zip(columns, rights, strict=True):
         painter.text(name, (right, header.centery), theme.faint, 11, align="right")
     for index, row in column.rows(len(events), ROW):

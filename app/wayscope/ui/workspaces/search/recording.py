@@ -20,12 +20,12 @@ from wayscope.search.driver import Budget
 from wayscope.search.goals import aimed
 from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
-from wayscope.search.solver import find_route
+from wayscope.search.solver import find_route, least_cost
 from wayscope.search.space.fog import SIGHT
 from wayscope.search.trace.replay import Replay
 from wayscope.ui.panels.solver_form import as_watched
 from wayscope.ui.workspaces.workspace import Handout
-from wayscope.world.agent import Agent, SolverConfig
+from wayscope.world.agent import Agent
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 from wayscope.world.scorer import score
@@ -44,6 +44,8 @@ class Recording:
 
     def fits(self, world: Map) -> bool:
         """Whether this outdated search can stay on screen until the one for `world` is ready."""
+        if self.world.network and world.network:
+            return self.world.network.names == world.network.names
         return self.world.kinds.shape == world.kinds.shape and self.world.geometry == world.geometry
 
 
@@ -75,7 +77,7 @@ def record(
             and _is_walkable(world, earlier.result.path[: tick + 1])
         ):
             walked = earlier.result.path[: tick + 1]
-    start = tuple(walked[-1].tolist())
+    start = world.geometry.cell_at(*walked[-1].tolist())
     try:
         result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory, agent)
     except SearchFault as fault:  # what a plug-in did before it went wrong can still be stepped
@@ -86,7 +88,7 @@ def record(
     replay.go_to_step(int(min(step, result.trace.steps)))
     is_cheapest = result.optimal and algorithm.minimises_cost
     if memory.was_used or (result.status == "found" and not is_cheapest):
-        fresh = find_route(world, start, agent.goal, SolverConfig(), budget)
+        fresh = least_cost(world, start, agent.goal, budget)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])
@@ -124,7 +126,11 @@ def handouts_of(recording: Recording) -> list[Handout]:
         STEPS: lambda file, note: write_steps(file, trace, note),
         POSTHOC: lambda file, note: write_posthoc(file, world, (agent.start, agent.goal), result, trace, note),
     }
-    return [Handout(entry, partial(write_handout, writer)) for entry, writer in writers.items()]
+    return [
+        Handout(entry, partial(write_handout, writer))
+        for entry, writer in writers.items()
+        if entry is STEPS or not world.network
+    ]
 
 
 def write_handout(writer: Writer, path: Path, progress: Progress) -> tuple[str, ...]:

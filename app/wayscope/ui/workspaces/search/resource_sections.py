@@ -44,7 +44,7 @@ def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | 
     if recording is None or recording.result.weighted_cost is None:
         return None
     result, pointed_at = recording.result, None
-    spent = spending(recording.world.resources, result.path)
+    spent = spending(recording.world.resources, recording.world.sites_along(result.path))
     moves = len(result.path) - 1
     until = round(session.ticks.position) if session.walking else moves
     column.divider(2)

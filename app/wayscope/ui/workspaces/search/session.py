@@ -130,7 +130,7 @@ class SearchSession:
 
     def _show(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
-            self.steps.choose_speed(recording.replay.trace.steps, self._usual_speed)
+            self.steps.choose_speed(recording.replay.trace.steps, 1 if recording.world.network else self._usual_speed)
 
         self._shown_position = -1.0
         self.recordings_made += 1

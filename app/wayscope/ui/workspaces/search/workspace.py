@@ -34,6 +34,7 @@ from wayscope.ui.panels.stage import (
 from wayscope.ui.panels.timeline import split_off_timeline, timeline
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.state.playhead import Playhead
+from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
 from wayscope.ui.workspaces.search.close_up import CloseUp
@@ -44,7 +45,9 @@ from wayscope.ui.workspaces.search.recording import handouts_of, repairs_while_w
 from wayscope.ui.workspaces.search.run_until import breakpoint_actions, breakpoint_markers, mark_breakpoints
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.ui.workspaces.search.tools.toolbar import SearchTools, has_band, split_off_band, tool_band
+from wayscope.ui.workspaces.search.tree_panel import TREE_ICON, TREE_KEY, TREE_TITLE, TreePanel
 from wayscope.ui.workspaces.workspace import ExportSubject, Workspace
+from wayscope.world.graphs.network import Node
 from wayscope.world.grid import Cell, Ints
 from wayscope.world.scorer import trap_hit_ticks
 
@@ -57,6 +60,7 @@ class SearchWorkspace(Workspace):
     def __init__(self, steps_per_second: float) -> None:
         session = self.session = SearchSession(steps_per_second)
         lists = self.list_panel = ListPanel()
+        tree = self.tree_panel = TreePanel()
         self.search_tools = SearchTools(session)
         self._close_up = CloseUp()
         self.shown = set(USUAL_LAYERS)
@@ -77,7 +81,8 @@ class SearchWorkspace(Workspace):
                 enabled=lambda _: session.can_walk,
                 checked=lambda _: session.walking,
             ),
-            Action("open-list", PANEL_TITLE, lambda _: lists.toggle(), (PANEL_KEY,), checked=lambda _: lists.shown),
+            Action("open-list", PANEL_TITLE, self._toggle_list, (PANEL_KEY,), checked=lambda _: lists.shown),
+            Action("tree", TREE_TITLE, self._toggle_tree, (TREE_KEY,), checked=lambda _: tree.shown),
             *self.search_tools.actions,
             *breakpoint_actions(session),
         )
@@ -90,7 +95,8 @@ class SearchWorkspace(Workspace):
 
     @property
     def busy(self) -> bool:
-        return self.session.background.busy or self.list_panel.watcher.background.busy or self.search_tools.busy
+        panels = self.list_panel.watcher.background, self.tree_panel.background
+        return self.session.background.busy or any(one.busy for one in panels) or self.search_tools.busy
 
     @property
     def takes_presses(self) -> bool:
@@ -105,6 +111,8 @@ class SearchWorkspace(Workspace):
             self.search_tools.turn_off()
         tool = self.search_tools.current
         stage, dock = (stage, None) if tool and tool.hides_open_list else self.list_panel.split_off(stage)
+        self.tree_panel.shown &= not self.list_panel.shown
+        stage, tree = self.tree_panel.split_off(stage, is_wanted=not (tool and tool.playhead))
         stage, band = split_off_band(gui, stage) if has_band(state, tool) else (stage, None)
         view = map_canvas(gui, state, "map", map_area(state, stage))
         self.session.follow(state)
@@ -114,6 +122,8 @@ class SearchWorkspace(Workspace):
             tool_band(gui, state, band, tool)
         pointed_at = inspector(gui, state, panel, self.session, self.list_panel, tool)
         if dock and (entry := self.list_panel.draw(gui, dock, self.session)) is not None:
+            pointed_at = entry
+        if tree and (entry := self.tree_panel.draw(gui, tree, self.session)) is not None:
             pointed_at = entry
         scene = self._scene(state, gui.theme)
         keys = self._keys(state, gui.theme, scene, view.projection)
@@ -135,9 +145,7 @@ class SearchWorkspace(Workspace):
         if view.grid == scene.world.geometry:
             draw_canvas(gui, state, view, scene)
         title = f"{algorithm_of(state.agent.method).title} search" if state.agent else "Search"
-        stage_heading(
-            gui, state, stage, title, describe_map(state.world), partial(self.search_tools.buttons, gui, state)
-        )
+        stage_heading(gui, state, stage, title, describe_map(state.world), partial(self._buttons, gui, state))
         if tool and tool.background and not self.session.background.busy:
             stage_foot(gui, state, stage, keys, tool.background, tool.doing)
         else:
@@ -200,6 +208,14 @@ class SearchWorkspace(Workspace):
         else:
             self.search_tools.turn_off()
 
+    def enter(self, state: AppState) -> None:
+        if self.session.recording is None and (network := state.world.network):
+            self.tree_panel.shown, self.list_panel.shown = bool(network.names), False
+
+    def map_resized(self) -> None:
+        """A graph's nodes may have other numbers now."""
+        self.session.breakpoints.all = [one for one in self.session.breakpoints.all if not isinstance(one.cell, Node)]
+
     def show_open_list(self) -> None:
         self.list_panel.show()
 
@@ -214,6 +230,22 @@ class SearchWorkspace(Workspace):
         self.search_tools.close()
         self.session.background.close()
         self.list_panel.watcher.background.close()
+        self.tree_panel.background.close()
+
+    def _toggle_list(self, _: AppState) -> None:
+        self.list_panel.toggle()
+
+    def _toggle_tree(self, _: AppState) -> None:
+        self.tree_panel.shown, self.list_panel.shown = not self.tree_panel.shown, False
+
+    def _buttons(self, gui: Gui, state: AppState, row: Rect) -> int:
+        """The tools', and the tree's to the left of them."""
+        width = self.search_tools.buttons(gui, state, row)
+        rect = Rect(0, row.y, 68 if state.world.network else row.height, row.height).move_to(right=row.right - width)
+        label = "Tree" if state.world.network else ""
+        if button(gui, "search-tree", rect, label, TREE_ICON, self.tree_panel.shown, TREE_TITLE, TREE_KEY):
+            self._toggle_tree(state)
+        return width + rect.width
 
     def _scene(self, state: AppState, theme: Theme) -> Scene:
         session, recording, agent = self.session, self.session.recording, state.agent
@@ -252,7 +284,11 @@ class SearchWorkspace(Workspace):
     def _keys(self, state: AppState, theme: Theme, scene: Scene, projection: Projection) -> list[Key]:
         recording, layers = self.session.recording, self.shown
         if state.agent is None:
-            return [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
+            return (
+                []
+                if state.world.network
+                else [Key("chess-pawn", theme.path, "Choose the Agent tool (A), and drag from a start to a goal")]
+            )
         if recording and self.session.walking:
             return self._walk_keys(state, theme, projection)
         traps = [trap_key(theme, projection, counts_down=False)] if shows_traps(state) else []
@@ -260,11 +296,15 @@ class SearchWorkspace(Workspace):
             return traps
         narration, method = recording.replay.trace.narration, recording.agent.method
         keys = set_keys(theme, projection, layers if scene.values_of else layers - {"numbers"}, narration)
+        if state.world.network:
+            is_sum = narration.shows_g and narration.shows_h and narration.rank == "f"
+            keys = [key._replace(label=key.label.partition(":")[0]) for key in keys]
+            keys.append(Key("sigma", theme.muted, "Beneath a node: " + ("f = g + h" if is_sum else narration.rank)))
         keys += discard_keys(theme, projection, layers, [recording.replay])
         if "workings" in layers:
             own_keys = narration.keys + heuristic_of(method).keys
             keys += [Key(sample, theme.tone(tone), label) for sample, tone, label in own_keys]
-        if scene.routes and len(scene.route_cells):
+        if any(len(route.points) for route in scene.routes):
             keys.append(Key("line", theme.path, "Route" if recording.replay.at_end else "Route so far"))
         if scene.current is not None:
             keys.append(Key("ring", theme.ring, "Current"))
@@ -274,7 +314,8 @@ class SearchWorkspace(Workspace):
             and layers & {"open", "closed"}
             and projection.zoom >= SMALLEST_ARROWS
         ):
-            keys.append(Key("arrow-left", theme.muted, "Parent"))
+            parent = ("line", theme.accent_text) if state.world.network else ("arrow-left", theme.muted)
+            keys.append(Key(*parent, "Parent"))
         return keys + traps
 
     def _walk_keys(self, state: AppState, theme: Theme, projection: Projection) -> list[Key]:

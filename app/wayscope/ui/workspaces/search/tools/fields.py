@@ -86,6 +86,7 @@ def make_field(
 
 class FieldsTool(SearchTool):
     name, title, icon, key = "fields", "Fields", "wind", "U"
+    needs_grid = True
     summary = "See a flow field, the range of movement, or where the agent fits"
     doing = "Sweeping: {done:,} cells"
     is_about_routes = True

@@ -22,8 +22,10 @@ from wayscope.draw.map.gradient import (
     steps_of,
 )
 from wayscope.draw.map.projection import FULL_SIZE
-from wayscope.draw.map.scene import Scene, Values
+from wayscope.draw.map.scene import Scene, Segments, Values
+from wayscope.draw.map.view import View, within
 from wayscope.draw.primitives.theme import Theme
+from wayscope.draw.scenes.search import route_points
 from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.explain.estimates import Estimates, estimates_for
 from wayscope.explain.tightness import Tightness, differences, finding, meaning, tightness_of
@@ -42,6 +44,7 @@ from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 
 H, TRUE, DIFFERENCE = "h", "true", "difference"
+MOST_MARKED = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,7 @@ class Overlays:
     tightness: Tightness
     most: float  # the top of the scale that h and the true cost share
     gradients: dict[str, Gradient]
+    inconsistent: Ints | None  # all those edges, unless they are too many to mark at once
 
     def fits(self, world: Map) -> bool:
         """Whether these outdated overlays can stay on screen until those for `world` are ready."""
@@ -78,7 +82,10 @@ def make_overlays(world: Map, agent: Agent, budget: Budget, earlier: Estimates |
         name: Gradient(np.where(joined, levels, unjoined), values_of, over)
         for name, (levels, values_of) in pictures.items()
     }
-    return Overlays(estimates, tightness, most, gradients)
+    are_few = estimates.inconsistent_count <= MOST_MARKED
+    cells = np.arange(h.size if are_few and estimates.inconsistent_count else 0)
+    edges = estimates.inconsistent_edges(cells, MOST_MARKED) if are_few else None
+    return Overlays(estimates, tightness, most, gradients, edges)
 
 
 def _differences_at(estimates: Estimates, cells: Ints) -> Floats:
@@ -103,6 +110,7 @@ class HeuristicTool(SearchTool):
         self.background = BackgroundValue()
         self.shown = H
         self._numbered = True
+        self._view: View | None = None
 
     @property
     def overlays(self) -> Overlays | None:
@@ -116,7 +124,7 @@ class HeuristicTool(SearchTool):
         self.background.clear()
 
     def follow(self, state: AppState) -> None:
-        self._numbered = "numbers" in state.workspace.shown
+        self._numbered, self._view = "numbers" in state.workspace.shown, state.viewport.view
         if state.agent:
             earlier = self.overlays.estimates if self.overlays else None
             work = partial(make_overlays, state.world, state.agent, state.budget, earlier)
@@ -132,6 +140,18 @@ class HeuristicTool(SearchTool):
             (lambda cells: Values(gradient.values_of(cells), None, None, None)) if self._numbered else None
         )
 
+        edges, world, view = self.overlays.inconsistent, scene.world, self._view
+        if edges is None and view and view.projection.close_up:
+            cells = np.arange(world.width) if world.network else view.visible_cells()[0]
+            cells = cells[within(view.centres(cells), view.rect)]
+            edges = self.overlays.estimates.inconsistent_edges(cells, 8 * MOST_MARKED)
+        if edges is not None and len(edges):
+            starts, ends = (route_points(world, world.cells(column)) for column in edges.T)
+            inset = 0 if world.network else 0.3 * (ends - starts)  # which leaves the cells' numbers clear
+            scene.segments.append(
+                Segments(starts + inset, ends - inset, theme.agents["Pink"], 11 if world.network else 2)
+            )
+
     def section(self, gui: Gui, state: AppState, column: Column) -> None:
         shows = self.overlays, self.refusal, self.shown, self.background.is_slow
         cached_section(column, "heuristic", shows, partial(self._section, gui, state, column))
@@ -140,8 +160,11 @@ class HeuristicTool(SearchTool):
         if self.overlays is None:
             return usual
         tightness = self.overlays.tightness
+        is_marked = self.overlays.inconsistent is not None or (self._view and self._view.projection.close_up)
+        inconsistent = "Not consistent" if is_marked else "Not consistent: zoom in"
         return [
             *([Key("hatch", hatch_colour(theme), "h overestimates")] if tightness.count else []),
+            *([Key("line", theme.agents["Pink"], inconsistent)] if self.overlays.estimates.inconsistent_count else []),
             *([Key("square", theme.faint, "Cut off")] if tightness.cut_off else []),
             Key("outline", theme.open, "Open"),
             Key("dot", theme.text, "Closed"),
@@ -183,7 +206,11 @@ class HeuristicTool(SearchTool):
             label = f"Worst: {figure(tightness.most_over)} too high at {tightness.worst}"
             if button(gui, "heuristic.worst", column.take(28, 8), label, "locate-fixed", tip="Go to that cell"):
                 _go_to(state, tightness.worst)
-        cut_off = f" Walls cut off {counted(tightness.cut_off, 'cell')}." if tightness.cut_off else ""
+        cut_off = (
+            f" No route leads from {counted(tightness.cut_off, 'node' if state.world.network else 'cell')}."
+            if tightness.cut_off
+            else ""
+        )
         column.prose(prose("{words}", words=meaning(estimates, tightness) + cut_off), 11)
 
 

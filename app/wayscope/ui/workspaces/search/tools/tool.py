@@ -23,6 +23,7 @@ class SearchTool(ABC):
     icon: str
     key: str
     doing = "Searching: {done:,} expanded"  # the text of its progress bar
+    needs_grid = False
     is_about_routes = False  # if so, a presentation gives it the whole map, and room in the inspector
     background: BackgroundValue[Any] | None = None  # if it has work that is too slow for a frame
     playhead: Playhead | None = None  # if it shows a sweep of its own, in place of the agent's search

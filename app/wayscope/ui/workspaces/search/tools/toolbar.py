@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import Rect
 
+from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.state.app_state import Action, AppState
 from wayscope.ui.widgets.column import scrolling
 from wayscope.ui.widgets.controls import button, icon_button
@@ -14,6 +15,7 @@ from wayscope.ui.workspaces.search.tools.heuristic import HeuristicTool
 from wayscope.ui.workspaces.search.tools.quiz import QuizTool
 from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.ui.workspaces.search.tools.why_not import WhyNot
+from wayscope.world.graphs.geometry import ONLY_FOR_GRIDS
 
 SEARCH_TOOLS: tuple[type[SearchTool], ...] = (
     WhyNot,
@@ -37,7 +39,9 @@ class SearchTools:
     def toggle(self, tool: SearchTool, state: AppState) -> None:
         was_on = tool is self.current
         self.turn_off()
-        if not was_on:
+        if tool.needs_grid and state.world.network:
+            state.notices.show(as_sentence(ONLY_FOR_GRIDS.format(f"'{tool.title}'")), icon="ban")
+        elif not was_on:
             self.current = tool
             tool.session.walking = False
             state.selection.select_cell(None)
@@ -56,6 +60,8 @@ class SearchTools:
         """Draw the buttons at the right of `row`, and return their width."""
         x, labelled = row.right, row.width >= LABELLED_FROM
         for tool in reversed(self.all):
+            if tool.needs_grid and state.world.network:
+                continue
             width = gui.painter.width_of(tool.title) + 44 if labelled else ICON_BUTTON
             is_on = tool is self.current
             rect, id = Rect(x - width, row.y, width, row.height), f"search-tool.{tool.name}"

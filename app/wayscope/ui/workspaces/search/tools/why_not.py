@@ -48,6 +48,7 @@ MOST_WALLS_NAMED = 4
 
 class WhyNot(SearchTool):
     name, title, icon, key = "why-not", "Why not?", "route", "Y"
+    needs_grid = True
     summary = "Why not this way? Score your own route beside the found one, or see what walls it off"
     doing = "Working out why: {done:,} cells looked at"
     is_about_routes = True

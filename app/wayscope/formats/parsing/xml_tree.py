@@ -36,7 +36,9 @@ class _Builder:
         return self.source.error(cause, self.parser.CurrentLineNumber)
 
     def refuse_declaration(self, *_: object) -> None:
-        raise self.error("the file declares XML entities or attributes, which Tiled never does: they are not expanded")
+        raise self.error(
+            "the file declares XML entities or attributes, which a map has no use for: they are not expanded"
+        )
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         parent = self.open[-1]

@@ -1,0 +1,210 @@
+"""Draws a graph: its edges as the ground, and its nodes, with their names and values, over the routes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+
+from wayscope.base.prose import Span, figure
+from wayscope.draw.map.gradient import level_colour
+from wayscope.draw.map.ground import OPENED, PLAIN, floor_colour
+from wayscope.draw.map.labels import cell_text, stepped_font
+from wayscope.draw.map.routes import rasterise, scatter
+from wayscope.draw.map.scene import Scene
+from wayscope.draw.map.view import NODE_HEIGHT, View, node_scale, node_width, within
+from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.shapes import blit_centred, box_sprite
+from wayscope.draw.primitives.text import shortened, text_sprite
+from wayscope.draw.primitives.theme import Colour, Theme, mix
+from wayscope.world.graphs.network import Network
+from wayscope.world.grid import Floats, Ints
+from wayscope.world.map import Map
+
+SMALLEST_LABELLED = 17  # a zoom, in logical units
+MOST_LABELLED = 600  # edges or nodes in view
+LANE = 0.42  # between edges that join the same two nodes, in cells
+
+
+@dataclass(frozen=True)
+class EdgeLines:
+    """The edges in view, in pixels."""
+
+    numbers: Ints
+    starts: Floats
+    ends: Floats
+    is_labelled: bool
+
+    def nearest(self, pixel: tuple[float, float], reach: float) -> int | None:
+        along, offsets = self.ends - self.starts, np.subtract(pixel, self.starts)
+        shares = ((offsets * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-9)).clip(0, 1)
+        gaps = np.hypot(*(offsets - shares[:, None] * along).T)
+        return int(self.numbers[gaps.argmin()]) if gaps.min(initial=np.inf) <= reach else None
+
+
+def edge_lines(view: View, network: Network) -> EdgeLines:
+    points, rect = view.points(network.points), view.rect
+    x, y = points.T
+    outside = (x < rect.left) * 1 | (x > rect.right) * 2 | (y < rect.top) * 4 | (y > rect.bottom) * 8
+    numbers = np.flatnonzero(outside.take(network.ends[:, 0]) & outside.take(network.ends[:, 1]) == 0)
+    ends = network.ends.take(numbers, axis=0)
+    starts, stops = points.take(ends[:, 0], axis=0), points.take(ends[:, 1], axis=0)
+    if len(numbers) > MOST_LABELLED or view.projection.zoom < SMALLEST_LABELLED:
+        return EdgeLines(numbers, starts, stops, False)
+    between = defaultdict(list)
+    for place, pair in enumerate(np.sort(ends).tolist()):
+        between[tuple(pair)].append(place)
+    for (first, second), places in between.items():
+        aside = _direction(points[first], points[second]).rotate(90) * LANE * view.projection.size
+        for lane, place in enumerate(places if len(places) > 1 else ()):
+            for side in (starts, stops):
+                side[place] += aside * (lane - (len(places) - 1) / 2)
+    return EdgeLines(numbers, starts, stops, True)
+
+
+def draw_edges_of(surface: pygame.Surface, view: View, scene: Scene, network: Network, theme: Theme) -> None:
+    if network.why_not_drawn:
+        painter = Painter(surface, view.projection.scale, theme)
+        area = pygame.Rect([side / painter.scale for side in view.area])
+        words = f"T{network.why_not_drawn[1:]}. It is searched as usual."
+        painter.prose((Span(words),), pygame.Rect(0, 0, min(area.width, 360), 60).move_to(center=area.center))
+        return
+    lines, ink = edge_lines(view, network), mix(theme.canvas, theme.text, 0.36)
+    if not lines.is_labelled:
+        rasterise(surface, lines.starts, lines.ends, ink)
+        return
+    parents, size = _parents(scene), node_scale(view)
+    for edge, start, end in zip(lines.numbers.tolist(), lines.starts, lines.ends, strict=True):
+        first, second = network.ends[edge].tolist()
+        is_in_tree = parents.get(second) == first or (parents.get(first) == second and not network.one_way[edge])
+        colour = theme.accent_text if is_in_tree else ink
+        _line(surface, start, end, colour, round(view.projection.scale * (1.5 + is_in_tree)))
+        if network.one_way[edge]:
+            along = _direction(start, end)
+            half_width = node_width(network.names[second]) / 2
+            reach = min(half_width / max(abs(along.x), 1e-9), NODE_HEIGHT / 2 / max(abs(along.y), 1e-9), half_width)
+            tip = pygame.Vector2(*end) - along * size * (reach + 0.04)
+            head = [tip, *(tip - along.rotate(turn) * 0.3 * size for turn in (24, -24))]
+            pygame.draw.polygon(surface, colour, head)
+            pygame.draw.aalines(surface, colour, True, head)
+
+
+def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Network, theme: Theme) -> None:
+    points = view.points(network.points)
+    nodes = np.flatnonzero(within(points, view.rect.inflate(4 * view.projection.size, 2 * view.projection.size)))
+    touches = scene.marks.touches()[scene.marks.shades.take(nodes)] if scene.marks else np.zeros(len(nodes), np.uint8)
+    if len(nodes) > MOST_LABELLED or view.projection.zoom < SMALLEST_LABELLED:
+        _draw_far(surface, view, scene, points, nodes, touches, theme)
+        return
+    size, scale = node_scale(view), view.projection.scale
+    large, small = (stepped_font(share * size / scale, scale) for share in (0.32, 0.29))
+    lines = edge_lines(view, network)
+    for edge, middle in zip(lines.numbers.tolist(), (lines.starts + lines.ends) / 2, strict=True):
+        charges = [] if "resources" in scene.hidden else edge_charges(scene.world, edge, scene.tick or 0)
+        for line, words in enumerate([figure(network.costs[edge]), *charges] if lines.is_labelled else ()):
+            at = middle + np.array([0, 1.2 * small * (line - len(charges) / 2)])
+            _label(surface, words, at, small, theme.heat if line else theme.muted, theme)
+    rings = {node: colour for cells, colour in scene.outlines for node in cells.tolist()}
+    for node, touch, words in zip(nodes.tolist(), touches.tolist(), _values(scene, nodes, touches), strict=True):
+        name, (x, y) = network.names[node], points[node]
+        width, height = round(node_width(name) * size), round(NODE_HEIGHT * size)
+        fill, border = _colours(scene, node, touch, theme)
+        blit_centred(surface, box_sprite(width, height, height // 2, fill, border, 2 * scale), x, y)
+        blit_centred(surface, text_sprite(shortened(name, large, True, width - 2), large, theme.text, True), x, y)
+        _label(
+            surface,
+            words,
+            np.array([x, y + height / 2 + 0.9 * small]),
+            small,
+            theme.text if touch else theme.faint,
+            theme,
+        )
+        if ring := rings.get(node) or (theme.ring if node == scene.current else None):
+            gap = round(9 * scale)
+            blit_centred(surface, box_sprite(width + gap, height + gap, height, None, ring, 2 * scale), x, y)
+
+
+def edge_charges(world: Map, edge: int, tick: int) -> list[str]:
+    """What an edge takes of each resource, on average."""
+    taken = ((one, one.cells.item(0, edge)) for one in world.resources)
+    return [f"{one.name} {figure(one.expected(tick)[number])}" for one, number in taken if number]
+
+
+def _draw_far(
+    surface: pygame.Surface, view: View, scene: Scene, points: Floats, nodes: Ints, touches: Ints, theme: Theme
+) -> None:
+    side = min(max(round(0.6 * view.projection.size), 1), 6)
+    keys = scene.gradient.levels.take(nodes) if scene.gradient else touches
+    for key in np.flatnonzero(np.bincount(keys)).tolist():
+        marked = (
+            theme.open
+            if key >= OPENED
+            else mix(floor_colour(PLAIN, key, theme), theme.accent_text, 0.5)
+            if key
+            else None
+        )
+        colour = level_colour(key, theme) if scene.gradient else marked
+        if colour or side > 1:
+            scatter(surface, points[nodes[keys == key]], colour or theme.muted, side + bool(colour))
+    for cells, colour in [
+        *scene.outlines,
+        (np.array([scene.current] if scene.current is not None else [], int), theme.ring),
+    ]:
+        scatter(surface, points[cells], colour, side + 5)
+
+
+def _colours(scene: Scene, node: int, touch: int, theme: Theme) -> tuple[Colour, Colour]:
+    """A node's fill and border."""
+    fill = floor_colour(PLAIN, touch, theme) if touch else theme.control
+    border = theme.open if touch >= OPENED else mix(fill, theme.text, 0.3)
+    if scene.marks and node in scene.marks.thrown_away:
+        border = theme.trap
+    if gradient := scene.gradient:
+        is_over = gradient.hatched is not None and gradient.hatched.item(node)
+        return level_colour(gradient.levels.item(node), theme), theme.trap if is_over else border
+    return fill, theme.path if node in scene.route_cells else border
+
+
+def _values(scene: Scene, nodes: Ints, touches: Ints) -> list[str]:
+    """What is written beneath each node: the search's values once it is reached, and until then its h in the table."""
+    network = scene.world.network
+    assert network
+    if scene.gradient:
+        return list(map(cell_text, scene.gradient.values_of(nodes).tolist())) if scene.values_of else [""] * len(nodes)
+    words = ["" if np.isnan(h) else f"h {cell_text(h)}" for h in network.h[nodes].tolist()]
+    reached = np.flatnonzero(touches)
+    values = scene.values_of(nodes[reached]) if scene.values_of and len(reached) else None
+    for place, node in enumerate(reached.tolist() if values else ()):
+        assert values
+        rank, g, h = (None if one is None else float(one[place]) for one in (values.rank, values.g, values.h))
+        if rank is not None:
+            words[node] = cell_text(rank)
+            if g is not None and h is not None and np.isclose(rank, g + h):
+                words[node] += f" = {cell_text(g)} + {cell_text(h)}"
+    return words
+
+
+def _parents(scene: Scene) -> dict[int, int]:
+    if not (scene.marks and scene.values_of):
+        return {}
+    nodes = np.flatnonzero(scene.marks.shades[0])
+    parents = scene.values_of(nodes).parents if len(nodes) else None
+    return {} if parents is None else dict(zip(nodes.tolist(), parents.tolist(), strict=True))
+
+
+def _direction(start: Floats, end: Floats) -> pygame.Vector2:
+    along = pygame.Vector2(*(end - start))
+    return along.normalize() if along else pygame.Vector2(1, 0)
+
+
+def _line(surface: pygame.Surface, start: Floats, end: Floats, colour: Colour, width: int) -> None:
+    """It is cut to the view first, as pygame would go through all of a line that is far longer."""
+    if ends := surface.get_clip().inflate(8, 8).clipline(*start.clip(-1e9, 1e9), *end.clip(-1e9, 1e9)):
+        pygame.draw.aaline(surface, colour, ends[0], ends[1], width)
+
+
+def _label(surface: pygame.Surface, text: str, at: Floats, font: int, ink: Colour, theme: Theme) -> None:
+    if text:
+        sprite = text_sprite(text, font, ink)
+        blit_centred(surface, box_sprite(sprite.width + font // 2, sprite.height, font // 2, theme.canvas), *at)
+        blit_centred(surface, sprite, *at)
