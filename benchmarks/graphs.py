@@ -1,4 +1,4 @@
-"""Dijkstra on a road network against other libraries, the navigation mesh against Theta*, and frames on a large graph."""
+"""Dijkstra on a road network against other libraries, the mesh against Theta*, and frames on a large graph."""
 
 import os
 import time
@@ -11,8 +11,8 @@ import pygame
 
 import wayscope as ws
 from benchmarks.window import frame_times, panning, playing, print_frames, zooming
-from wayscope.base.settings import load_settings
 from wayscope.editor.edits.agents import with_an_agent
+from wayscope.formats.config import load_settings
 
 QUERIES, REPEATS, SIDE = 40, 3, 224
 
@@ -25,16 +25,14 @@ def run(data: Path) -> None:
 
 def _race(sides: dict[str, Callable[..., Any]], queries: Sequence[Any]) -> tuple[dict[str, float], dict[str, Any]]:
     """Each side's mean milliseconds, with every query at its best; and its answers."""
-    times, answers = {name: np.full(len(queries), np.inf) for name in sides}, {name: {} for name in sides}  # type: ignore[var-annotated]
+    times, answers = ({name: np.full(len(queries), np.inf) for name in sides} for _ in range(2))
     for _ in range(REPEATS):
         for name, side in sides.items():
             for place, query in enumerate(queries):
                 began = time.perf_counter()
                 answers[name][place] = side(*query)
                 times[name][place] = min(times[name][place], 1000 * (time.perf_counter() - began))
-    return {name: one.mean() for name, one in times.items()}, {
-        name: np.array([*one.values()]) for name, one in answers.items()
-    }
+    return {name: one.mean() for name, one in times.items()}, answers
 
 
 def _roads(path: Path) -> None:
@@ -69,17 +67,15 @@ def _roads(path: Path) -> None:
 def _mesh(path: Path) -> None:
     rows = [line.split()[4:8] for line in path.with_suffix(".map.scen").read_text().splitlines()[1:]]
     queries = np.array(rows, int).reshape(-1, 2, 2).tolist()
-    ws.solve(ws.load(path), *queries[0], algorithm="navmesh")  # which loads the compiled code
+    ws.solve(ws.load(path), queries[0][0], queries[0][1], "navmesh")  # which loads the compiled code
     world, began = ws.load(path), time.perf_counter()
-    ws.solve(world, *queries[0], algorithm="navmesh")
+    ws.solve(world, queries[0][0], queries[0][1], "navmesh")
     print(f"\nThe mesh of {path.stem} takes {time.perf_counter() - began:.2f} s. Its {len(queries)} queries, in ms:")
     names = "theta", "navmesh", "visibility-graph"
     times, costs = _race({name: lambda a, b, name=name: ws.solve(world, a, b, name).cost for name in names}, queries)
     for name, ms in times.items():
-        excess = costs[name] / costs["visibility-graph"] - 1
-        print(
-            f"{name:<18}{ms:>6.2f}{times['theta'] / ms:>6.1f}x, longer by {excess.mean():.1%} and at worst {excess.max():.1%}"
-        )
+        excess, ratio = costs[name] / costs["visibility-graph"] - 1, times["theta"] / ms
+        print(f"{name:<18}{ms:>6.2f}{ratio:>6.1f}x, {excess.mean():.1%} longer, {excess.max():.0%} at most")
 
 
 def _frames() -> None:

@@ -2,7 +2,7 @@ study: 1
 name: Algorithms
 question: What does a faster search give up?
 description: >
-  Every algorithm answers the same random queries with its usual settings. Then A* answers them with every heuristic,
+  Every algorithm answers the same random queries with its usual settings. Then A* answers them with every heuristic of a grid,
   on squares and on hexagons.
   The optimum is the cheapest route by the grid's own moves, so a route at any angle can cost less.
   Times and expansions leave out what is built once for a map, such as clusters and landmarks.

@@ -41,10 +41,10 @@ def warm(*names: str, world: Map | None = None) -> None:
 def warming_tasks(
     names: tuple[str, ...] = (), world: Map | None = None, for_window: bool = False
 ) -> list[Callable[[], None]]:
-    examples = [one for path in bundled_maps() if (one := open_map(path).world).ground.is_plain]
+    examples = [one for path in bundled_maps() if (one := open_map(path).world).ground.is_plain and one.has_grid]
     seen = world.as_seen_by(world.agents[0]) if world and world.agents else world
     grounds = [seen] if seen else examples
-    if world and seen and world.agents and not seen.ground.is_plain:  # a level has compiled code of its own
+    if world and seen and world.agents and not (seen.ground.is_plain and seen.has_grid):  # it has code of its own
         examples.append(world)
     tasks: list[Callable[[], None]] = []
     for name in names or [entry.name for entry in (*ALGORITHMS, *PLANNERS) if not entry.plugin]:
@@ -69,6 +69,8 @@ def _search_on(worlds: list[Map], method: SolverConfig, for_window: bool) -> Non
                 continue
             find_route(world, *trip, method, BRIEF)
             for watched in _as_in_window(method) if for_window else ():
+                if refusal_of(watched, world):
+                    continue
                 if trace := find_route(world, *trip, watched, BRIEF, record=True).trace:
                     Replay(trace).route_to(world.number(trip[0]))
 
@@ -86,6 +88,8 @@ def _trip_on(world: Map) -> tuple[Cell, Cell] | None:
     """Its first agent's, or else a single move."""
     if world.agents and world.is_free(world.agents[0].start) and world.is_free(world.agents[0].goal):
         return world.agents[0].start, world.agents[0].goal
+    if world.network:
+        return next(((world.cell(a), world.cell(b)) for a, b in world.network.ends[:1].tolist()), None)
     legal = legal_moves(world)
     x, y = world.cell(int(np.argmax(legal > 0)))
     for move, (dx, dy) in enumerate(world.geometry.offsets[world.geometry.parity(x, y)].tolist()):

@@ -44,7 +44,7 @@ def grouped(rows, *columns):
     [
         ("open-lists", "open_list", set(OPEN_LISTS.names) - {"auto"}),  # when it counts, auto is the binary heap
         ("algorithms", "algorithm", set(ALGORITHMS.names)),
-        ("algorithms", "heuristic", set(HEURISTICS.names)),
+        ("algorithms", "heuristic", set(HEURISTICS.names) - {"table"}),  # which only a graph has
         ("crowds", "planner", set(PLANNERS.names)),
     ],
 )
@@ -59,7 +59,9 @@ def test_the_quick_form_ends_cleanly_and_fills_every_chart_and_table(name, quick
     rows, summary = quick_rows(name), Summary(load_study(name).quick)
     assert [row for row in rows if row["status"] == "failed" or row["stopped_by_clock"]] == []
     refused = {(row["algorithm"], row["map"]) for row in rows if row["status"] == "refused"}
-    assert refused == ({("jps", "Terrain")} if name == "algorithms" else set())
+    assert refused == (
+        {(one, "Terrain") for one in ("jps", "visibility-graph", "navmesh")} if name == "algorithms" else set()
+    )
     for row in rows:
         summary.add(row)
     assert {panel.chart.title for panel in summary.panels()} == {chart.title for chart in summary.study.charts}

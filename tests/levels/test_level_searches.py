@@ -22,7 +22,7 @@ from wayscope.world.moves import legal_on
 pytestmark = pytest.mark.usefixtures("interpreted")
 
 MIXES = [*((feature,) for feature in FEATURES), FEATURES[:-1], FEATURES]
-REFUSE = {"jps", "theta", "lazy-theta", "mod-theta", "hpa", "hpt", "mod-hpt"}
+REFUSE = {"jps", "theta", "lazy-theta", "mod-theta", "hpa", "hpt", "mod-hpt", "visibility-graph", "navmesh"}
 FIND_ANY_ROUTE = {"greedy", "dfs", "rtaa"}
 SEARCHES = [(name, {}) for name in ALGORITHMS.names if name not in REFUSE]
 SEARCHES += [(name, {"heuristic": "alt", "landmarks": 2}) for name in ("astar", "bidirectional", "dstar-lite")]

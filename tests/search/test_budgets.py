@@ -52,7 +52,10 @@ def recorded(result):
     return result.trace.view.counts(replay)[0]
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS.names)
+# The searches of polygons have too few states here. test_polygons.py holds them to their budgets.
+@pytest.mark.parametrize(
+    "algorithm", [name for name in ALGORITHMS.names if name not in ("visibility-graph", "navmesh")]
+)
 class TestEveryAlgorithm:
     @pytest.fixture
     def sealed(self, sealed, algorithm):

@@ -4,6 +4,7 @@ import cmath
 import heapq
 import math
 import random
+import threading
 from collections import defaultdict
 from itertools import combinations, pairwise, product
 
@@ -14,6 +15,7 @@ import wayscope as ws
 from tests.support.boards import SHAPES, map_of, shape_name
 from tests.support.reference import Board, least_costs
 from wayscope.search.algorithms.polygons import mesh as meshes
+from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
@@ -223,9 +225,17 @@ def test_what_they_cannot_take_is_named(name):
             ws.solve(world, (0, 0), (1, 0), name, **settings)
 
 
-def test_building_keeps_to_the_time_limit():
-    result = ws.solve(ws.load("pillared-hall"), algorithm="navmesh", time_limit=1e-9)
-    assert (result.status, result.reason) == ("gave_up", "the time limit of 1e-09 s ran out")
+@pytest.mark.parametrize("name", NAMES)
+def test_they_keep_to_their_budgets(name):
+    world, cancel = ws.load("pillared-hall"), threading.Event()
+    cancel.set()
+    for budget, words in (
+        (Budget(1e-9), "time limit"),
+        (Budget(memory=99), "memory"),
+        (Budget(cancel=cancel), "cancel"),
+    ):
+        result = find_route(world, (1, 7), (18, 4), SolverConfig(name), budget)
+        assert result.status == "gave_up" and words in result.reason
 
 
 @pytest.mark.parametrize(("name", "words"), [(NAMES[0], "the corner by"), (NAMES[1], "the funnel closes")])

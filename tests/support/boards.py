@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import wayscope as ws
 from tests.support.reference import ROOT_2, Board, Cell
 from wayscope.search.algorithms import ALGORITHMS
-from wayscope.search.config import refusal_of
+from wayscope.search.config import refusal_of, refusal_of_pairing
 from wayscope.search.heuristics import HEURISTICS
 from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.solver import find_route
@@ -39,6 +39,7 @@ METHODS = PLAIN_METHODS + [
     for algorithm in ALGORITHMS
     if algorithm.name not in PLAIN
     for heuristic in [None, *["manhattan"] * algorithm.uses_heuristic]
+    if not refusal_of_pairing(SolverConfig(algorithm.name, heuristic))
 ]
 
 

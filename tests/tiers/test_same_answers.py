@@ -109,7 +109,8 @@ def test_every_search(text, in_every_tier):
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 def test_every_search_with_large_cell_numbers_and_costs(algorithm, in_every_tier):
     dice, side = np.random.default_rng(0), 400
-    costs = 3e6 * (dice.integers(1, 4, (8, 8)) if algorithm != "jps" else 1) * (dice.random((8, 8)) > 0.1)
+    has_terrain = algorithm not in ("jps", "visibility-graph", "navmesh")
+    costs = 3e6 * (dice.integers(1, 4, (8, 8)) if has_terrain else 1) * (dice.random((8, 8)) > 0.1)
     costs[0, 0] = costs[-1, -1] = 3e6
     ends, method = ((side - 8, side - 8), (side - 1, side - 1)), parse_method(algorithm)
     in_every_tier(lambda: search(far_down(ws.Map.from_array(costs), side), *ends, method))

@@ -64,8 +64,8 @@ def random_move(window, dice):
         first, *others = (point() for _ in range(dice.randint(1, 3)))
         window.send(pygame.Event(pygame.MOUSEMOTION, pos=first))
         window.send(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=first, button=button))
-        for point in others:
-            window.send(pygame.Event(pygame.MOUSEMOTION, pos=point))
+        for other in others:
+            window.send(pygame.Event(pygame.MOUSEMOTION, pos=other))
         if dice.random() < 0.8:  # or else the next moves come in the middle of the drag
             window.up(button)
 

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pygame
@@ -10,6 +12,7 @@ from wayscope.base.prose import Span, figure
 from wayscope.draw.map.gradient import level_colour
 from wayscope.draw.map.ground import OPENED, PLAIN, floor_colour
 from wayscope.draw.map.labels import cell_text, stepped_font
+from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.routes import rasterise, scatter
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import NODE_HEIGHT, View, node_scale, node_width, within
@@ -23,6 +26,7 @@ from wayscope.world.map import Map
 
 SMALLEST_LABELLED = 17  # a zoom, in logical units
 MOST_LABELLED = 600  # edges or nodes in view
+SHEET = 384  # in pixels
 LANE = 0.42  # between edges that join the same two nodes, in cells
 
 
@@ -43,19 +47,17 @@ class EdgeLines:
 
 
 def edge_lines(view: View, network: Network) -> EdgeLines:
-    points, rect = view.points(network.points), view.rect
-    x, y = points.T
-    outside = (x < rect.left) * 1 | (x > rect.right) * 2 | (y < rect.top) * 4 | (y > rect.bottom) * 8
-    numbers = np.flatnonzero(outside.take(network.ends[:, 0]) & outside.take(network.ends[:, 1]) == 0)
+    (left, top), (right, bottom) = view.axial_at(*view.rect.topleft), view.axial_at(*view.rect.bottomright)
+    numbers = _edges_within(network, left, top, right, bottom)
     ends = network.ends.take(numbers, axis=0)
-    starts, stops = points.take(ends[:, 0], axis=0), points.take(ends[:, 1], axis=0)
+    starts, stops = (view.points(network.points.take(nodes, axis=0)) for nodes in ends.T)
     if len(numbers) > MOST_LABELLED or view.projection.zoom < SMALLEST_LABELLED:
         return EdgeLines(numbers, starts, stops, False)
     between = defaultdict(list)
     for place, pair in enumerate(np.sort(ends).tolist()):
         between[tuple(pair)].append(place)
     for (first, second), places in between.items():
-        aside = _direction(points[first], points[second]).rotate(90) * LANE * view.projection.size
+        aside = _direction(network.points[first], network.points[second]).rotate(90) * LANE * view.projection.size
         for lane, place in enumerate(places if len(places) > 1 else ()):
             for side in (starts, stops):
                 side[place] += aside * (lane - (len(places) - 1) / 2)
@@ -69,9 +71,10 @@ def draw_edges_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
         words = f"T{network.why_not_drawn[1:]}. It is searched as usual."
         painter.prose((Span(words),), pygame.Rect(0, 0, min(area.width, 360), 60).move_to(center=area.center))
         return
-    lines, ink = edge_lines(view, network), mix(theme.canvas, theme.text, 0.36)
-    if not lines.is_labelled:
-        rasterise(surface, lines.starts, lines.ends, ink)
+    ink = mix(theme.canvas, theme.text, 0.36)
+    lines = edge_lines(view, network) if view.projection.zoom >= SMALLEST_LABELLED else None
+    if not (lines and lines.is_labelled):
+        _draw_thin_edges(surface, view, network, ink)
         return
     parents, size = _parents(scene), node_scale(view)
     for edge, start, end in zip(lines.numbers.tolist(), lines.starts, lines.ends, strict=True):
@@ -87,6 +90,38 @@ def draw_edges_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
             head = [tip, *(tip - along.rotate(turn) * 0.3 * size for turn in (24, -24))]
             pygame.draw.polygon(surface, colour, head)
             pygame.draw.aalines(surface, colour, True, head)
+
+
+def _draw_thin_edges(surface: pygame.Surface, view: View, network: Network, ink: Colour) -> None:
+    """In square sheets that are kept, so that panning only moves them."""
+    area = view.rect.move(-view.origin[0], -view.origin[1])
+    columns, rows = (
+        range(low // SHEET, high // SHEET + 1) for low, high in zip(area.topleft, area.bottomright, strict=True)
+    )
+    for column, row in product(columns, rows):
+        sheet = _sheet(network, view.projection, ink, column, row)
+        surface.blit(sheet, (view.origin[0] + column * SHEET, view.origin[1] + row * SHEET))
+
+
+@lru_cache(maxsize=160)
+def _sheet(network: Network, projection: Projection, ink: Colour, column: int, row: int) -> pygame.Surface:
+    sheet, corner = pygame.Surface((SHEET, SHEET), pygame.SRCALPHA), np.array([column, row]) * SHEET
+    ends = network.ends[_edges_within(network, *corner / projection.size, *(corner + SHEET) / projection.size)]
+    starts, stops = (network.points.take(nodes, axis=0) * projection.size - corner for nodes in ends.T)
+    rasterise(sheet, starts, stops, ink)
+    return sheet
+
+
+def _edges_within(network: Network, left: float, top: float, right: float, bottom: float) -> Ints:
+    boxes = _edge_boxes(network)
+    return np.flatnonzero((boxes[0] <= right) & (boxes[1] <= bottom) & (boxes[2] >= left) & (boxes[3] >= top))
+
+
+@lru_cache(maxsize=2)
+def _edge_boxes(network: Network) -> Floats:
+    """The left, top, right and bottom of each edge, in cells."""
+    ends = network.points[network.ends]
+    return np.ascontiguousarray(np.hstack([ends.min(axis=1), ends.max(axis=1)]).T)
 
 
 def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Network, theme: Theme) -> None:
@@ -133,7 +168,7 @@ def edge_charges(world: Map, edge: int, tick: int) -> list[str]:
 def _draw_far(
     surface: pygame.Surface, view: View, scene: Scene, points: Floats, nodes: Ints, touches: Ints, theme: Theme
 ) -> None:
-    side = min(max(round(0.6 * view.projection.size), 1), 6)
+    side = min(max(round(0.6 * view.projection.size), 1), 5)
     keys = scene.gradient.levels.take(nodes) if scene.gradient else touches
     for key in np.flatnonzero(np.bincount(keys)).tolist():
         marked = (
@@ -145,7 +180,7 @@ def _draw_far(
         )
         colour = level_colour(key, theme) if scene.gradient else marked
         if colour or side > 1:
-            scatter(surface, points[nodes[keys == key]], colour or theme.muted, side + bool(colour))
+            scatter(surface, points.take(nodes[keys == key], axis=0), colour or theme.muted, side + (side > 1))
     for cells, colour in [
         *scene.outlines,
         (np.array([scene.current] if scene.current is not None else [], int), theme.ring),

@@ -85,7 +85,7 @@ def draw_segments(surface: pygame.Surface, view: View, segments: Segments) -> No
 
 def rasterise(surface: pygame.Surface, starts: Floats, ends: Floats, colour: Colour) -> None:
     """Thin lines, for when there are too many to draw one by one."""
-    clip = surface.get_clip().inflate(-2, -2)
+    clip = surface.get_clip()
     (x, y), (across, down) = starts.T.astype(np.float32), (ends - starts).T.astype(np.float32)
     first, last = np.zeros(len(x), np.float32), np.ones(len(x), np.float32)  # the shares between which each is in view
     with np.errstate(all="ignore"):
@@ -101,8 +101,8 @@ def rasterise(surface: pygame.Surface, starts: Floats, ends: Floats, colour: Col
     )
     with np.errstate(all="ignore"):
         shares = first.take(line) + places * ((last - first) / counts.astype(np.float32)).take(line)
-    columns = (x.take(line) + shares * across.take(line)).astype(np.int32).clip(clip.left, clip.right)
-    rows = (y.take(line) + shares * down.take(line)).astype(np.int32).clip(clip.top, clip.bottom)
+    columns = (x.take(line) + shares * across.take(line)).astype(np.int32).clip(clip.left, clip.right - 1)
+    rows = (y.take(line) + shares * down.take(line)).astype(np.int32).clip(clip.top, clip.bottom - 1)
     pygame.surfarray.pixels2d(surface)[columns, rows] = np.int64(surface.map_rgb(colour)) & 0xFFFFFFFF
 
 

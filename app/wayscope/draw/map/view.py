@@ -118,11 +118,11 @@ class View:
     def _node_at(self, network: Network, x: float, y: float) -> Cell:
         if network.why_not_drawn or not network.names:
             return NO_NODE
-        gaps = abs(network.points - self.axial_at(x, y))
-        node = int((gaps[:, 0] ** 2 + 4 * gaps[:, 1] ** 2).argmin())
+        across, down = (network.points[:, axis] - at for axis, at in enumerate(self.axial_at(x, y)))
+        node = int((across * across + 4 * down * down).argmin())
         reach = np.maximum((node_width(network.names[node]) / 2, NODE_HEIGHT / 2), 6 / self.projection.zoom)
         reach *= node_scale(self) / self.projection.size
-        return network.node(node) if (gaps[node] <= reach).all() else NO_NODE
+        return network.node(node) if abs(across[node]) <= reach[0] and abs(down[node]) <= reach[1] else NO_NODE
 
     def _flat_cell_at(self, x: float, y: float) -> Cell:
         return self.grid.from_axial(*self.projection.nearest(*self.axial_at(x, y)))
@@ -238,8 +238,8 @@ class Camera:
 def _bounds(world: Map, unit: Projection) -> tuple[Point, Point]:
     """The corners of the box round the whole map, for cells of size 1."""
     if network := world.network:
-        points = network.points if network.names and not network.why_not_drawn else EMPTY_GRAPH
-        return tuple(points.min(axis=0) - NODE_MARGIN), tuple(points.max(axis=0) + NODE_MARGIN)
+        low, high = network.bounds if network.names and not network.why_not_drawn else EMPTY_GRAPH
+        return tuple(low - NODE_MARGIN), tuple(high + NODE_MARGIN)
     columns = {0, min(1, world.width - 1), max(world.width - 2, 0), world.width - 1}
     rows = {0, min(1, world.height - 1), max(world.height - 2, 0), world.height - 1}
     xs, ys = zip(*(unit.to_pixels(*world.geometry.to_axial(x, y)) for x in columns for y in rows), strict=True)

@@ -110,7 +110,7 @@ def _choose(gui: Gui, item: Item) -> None:
 
 
 def _height(item: Item, compact: bool) -> int:
-    return (26 if compact else 44 if item.detail else 28) if item.run else 24 if item.label else 9
+    return (24 if compact else 44 if item.detail else 28) if item.run else 22 if item.label else 9
 
 
 def _menu_rect(gui: Gui, menu: Menu) -> Rect:
@@ -137,7 +137,7 @@ def _draw_item(gui: Gui, row: Rect, item: Item, lit: bool) -> None:
         return
     painter.box(row, theme.hover if lit else None, radius=5)
     ink = theme.text if item.enabled else mix(theme.panel, theme.faint, 0.75)
-    middle = row.y + 14
+    middle = row.y + min(row.height // 2, 14)
     if item.checked:
         painter.icon("check", (row.x + 15, middle), 13, theme.accent_text)
     width = painter.text(item.label, (row.x + 28, middle), ink, room=row.width - 36)

@@ -141,6 +141,11 @@ class Network:
             points if self.is_placed else np.zeros_like(points) if self.why_not_drawn else laid_out(points, self.ends)
         )
 
+    @cached_property
+    def bounds(self) -> Floats:
+        """The corners of the box round `points`."""
+        return np.array([self.points.min(axis=0), self.points.max(axis=0)])
+
 
 def name_of(given: object, role: str = "a node") -> str:
     """Names are text, so 1 and "1" are one node."""

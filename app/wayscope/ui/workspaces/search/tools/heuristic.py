@@ -147,7 +147,7 @@ class HeuristicTool(SearchTool):
             edges = self.overlays.estimates.inconsistent_edges(cells, 8 * MOST_MARKED)
         if edges is not None and len(edges):
             starts, ends = (route_points(world, world.cells(column)) for column in edges.T)
-            inset = 0 if world.network else 0.3 * (ends - starts)  # which leaves the cells' numbers clear
+            inset = 0 if world.network else 0.36 * (ends - starts)  # which leaves the cells' numbers clear
             scene.segments.append(
                 Segments(starts + inset, ends - inset, theme.agents["Pink"], 11 if world.network else 2)
             )
