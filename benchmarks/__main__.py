@@ -16,6 +16,7 @@ BENCHMARKS = (
     "agents",
     "plans",
     "cbs",
+    "crowd",
     "levels",
     "graphs",
     "cold_start",

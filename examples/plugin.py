@@ -33,6 +33,8 @@ def my_astar(search, weight=1.0):
 @ws.heuristic("rings")
 def rings(world, goal):
     """The rows or columns to the goal, at the cheapest terrain."""
+    if world.grid == "graph":  # it has no rows, and `goal` is a name
+        return lambda node: 0
     y, x = np.indices((world.height, world.width))
     crossed = np.maximum(abs(x - goal[0]), abs(y - goal[1]))
     most_in_one_move = 2 if world.grid == "iso" and world.layout else 1

@@ -12,6 +12,7 @@ from wayscope.base.version import __version__
 if TYPE_CHECKING:
     from wayscope.agents.plan import AgentPlan, Plan
     from wayscope.api import export, flow_field, load, race, reachable, run, save, solve, solve_many
+    from wayscope.crowd import Crowd
     from wayscope.plugins.catalogue import load_plugin
     from wayscope.plugins.decorators import algorithm, heuristic, planner
     from wayscope.races.race import Race, Racer
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AgentPlan",
+    "Crowd",
     "FlowField",
     "Graph",
     "Map",
@@ -57,6 +59,7 @@ _HOMES = {
     "api": ("export", "flow_field", "load", "race", "reachable", "run", "save", "solve", "solve_many"),
     "plugins.catalogue": ("load_plugin",),
     "plugins.decorators": ("algorithm", "heuristic", "planner"),
+    "crowd": ("Crowd",),
     "replanner": ("Replanner",),
     "search.fields": ("FlowField",),
     "search.result": ("Result",),

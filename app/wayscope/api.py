@@ -24,7 +24,7 @@ from wayscope.search.batch import JOBS, find_routes
 from wayscope.search.config import checked_method, overridden
 from wayscope.search.driver import Budget, read_seed, read_time_limit
 from wayscope.search.fields import FlowField, costs_from, flow_field_to
-from wayscope.search.goals import find_route_to_any, listed_goals
+from wayscope.search.goals import aimed, find_route_to_any, listed_goals
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
 from wayscope.world.agent import Agent, SolverConfig, default_name
@@ -164,6 +164,7 @@ def run(
     planner: str | None = None,
     *,
     at_goal: str | None = None,
+    ticks: int | None = None,
     agent: str | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     seed: int = 0,
@@ -174,14 +175,14 @@ def run(
     What is not given comes from the map. A planner implies its scheme, and with neither they cooperate.
     Pairs have the terrain costs and rates of the map's first agent, or of the one named, as in `solve`.
     """
-    world = with_planning(checked_map(world), scheme, planner, at_goal, params)
+    world = with_planning(checked_map(world), scheme, planner, at_goal, params, ticks)
     budget, seed = Budget(read_time_limit(time_limit)), read_seed(seed)
     if agents is None:
         if agent is not None:
             raise WayscopeError("agent says whose costs the pairs in agents have, and no pairs were given")
         return run_agents(world, budget, seed).with_names()
     model = agent_called(world, agent)
-    plan = run_agents(world.changed(agents=_agents_from(agents, world, model)), budget, seed)
+    plan = run_agents(world.changed(agents=agents_from(agents, world, model)), budget, seed)
     return replace(plan, agent=model.name if model else None).with_names()
 
 
@@ -246,6 +247,7 @@ def ask(world: Map, start: object, goal: object, method: SolverConfig, agent_nam
             missing = [words for words, cell in ends.items() if cell is None]
             raise WayscopeError(f"give {listed(missing, 'and')}: the map has no agent of its own")
         return SolveRequest(world, start, goal, method)
+    agent = aimed(agent, world, DEFAULT_BUDGET) if agent.patrols else agent
     start, goal = agent.start if start is None else start, agent.goals if goal is None else goal
     return SolveRequest(world.as_seen_by(agent), start, goal, overridden(agent.method, method), agent)
 
@@ -264,13 +266,13 @@ def export_with_routes(world: Map, path: Path, budget: Budget, seed: int = 0) ->
 
 def routes_on(world: Map, budget: Budget, seed: int) -> tuple[list[Ints], list[str]]:
     """Each agent's route under the map's own set-up, and a phrase for those that fall short of their goals."""
-    if len(world.agents) == 1:
+    if len(world.agents) == 1 and not world.is_live:
         result = ask(world, None, None, SolverConfig()).answer(budget, seed=seed)
         routes, short, reason = [result.path], int(result.status != "found"), result.reason
     else:
         plan = run_agents(world, budget, seed)
         routes, reason = [one.path for one in plan.agents], plan.reason
-        short = sum(not one.arrived for one in plan.agents)
+        short = sum(one.cost is None for one in plan.agents)
     return routes, [f"a route to the goal for {counted(short, 'agent')} ({reason})"] * bool(short)
 
 
@@ -284,7 +286,7 @@ def _at_rates(world: Map, rates: object) -> Map:
     return world if rates is None else world.with_rates(checked_rates(rates, world.resources))
 
 
-def _agents_from(pairs: Iterable[Any], world: Map, model: Agent | None) -> tuple[Agent, ...]:
+def agents_from(pairs: Iterable[Any], world: Map, model: Agent | None) -> tuple[Agent, ...]:
     if isinstance(pairs, str | Mapping) or not isinstance(pairs, Iterable):
         raise WayscopeError(f"agents must be a list of pairs (start, goal), not {quoted(pairs)}")
     given = list(islice(pairs, MAX_AGENTS + 1))

@@ -69,13 +69,13 @@ def test_a_csv_reads_as_people_save_it(data):
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("a.yaml", "wayscope: 2\nedges:\n  - [A, B, 1]\n  - [B, C, -1]\n", "line 4.*must be 0, or"),
-        ("a.yaml", "wayscope: 2\nedges:\n  - [A, B, .nan]\n", "line 3.*must be 0, or"),
+        ("a.yaml", "wayscope: 2\nedges:\n  - [A, B, 1]\n  - [B, C, -1]\n", "line 4.*0 or more"),
+        ("a.yaml", "wayscope: 2\nedges:\n  - [A, B, .nan]\n", "line 3.*0 or more"),
         ("a.yaml", "wayscope: 2\nedges: [[Arad, B]]\nagents:\n  - {start: Arrad, goal: B}\n", "line 4.*mean 'Arad'"),
         ("a.yaml", "wayscope: 2\nmoves: 4\nedges: [[A, B]]\n", "line 2: 'moves' is for a grid"),
-        ("a.csv", "from,to,cost\nA,B,1\nB,C,-2\n", "line 3.*must be 0, or"),
+        ("a.csv", "from,to,cost\nA,B,1\nB,C,-2\n", "line 3.*0 or more"),
         ("a.gr", "p sp 2 2\na 1 2 3\n", "may be cut short"),
-        ("a.gr", "p sp 2 1\na 1 2 -3\n", "line 2.*must be 0, or"),
+        ("a.gr", "p sp 2 1\na 1 2 -3\n", "line 2.*0 or more"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_line(name, text, words):
@@ -136,3 +136,30 @@ def test_a_plug_in_sees_names():
         "    return route\n"
     )
     assert wayscope("solve", "romania", "--plugin", "mine.py", "-a", "downhill", "--json").json["cost"] == 450
+
+
+@pytest.mark.parametrize(
+    ("text", "there", "back"),
+    [
+        ("Source,Target,Type,Id,Weight\nS,G,Directed,0,4\n", 4, None),
+        ("Source,Target,Type,Id\nS,G,Undirected,7\n", 1, 1),
+        ("from,to,cost (km)\nS,G,4\n", 4, 4),
+        ("from,to,road,minutes\nS,G,A1,4\n", 4, 4),
+        (
+            '<graphml xmlns:y="y"><graph edgedefault="directed"><node id="S"/><node id="G"/><edge source="S" '
+            'target="G"><data key="d"><y:Arrows source="none" target="none"/></data></edge></graph></graphml>',
+            1,
+            1,
+        ),
+    ],
+)
+def test_other_programs_directions_and_costs_are_heeded(text, there, back):
+    Path(name := "a.graphml" if text.startswith("<") else "a.csv").write_text(text)
+    graph = ws.load(name)
+    assert (ws.solve(graph, "S", "G").cost, ws.solve(graph, "G", "S").cost) == (there, back)
+
+
+def test_a_node_may_be_named_like_a_cell():
+    nx.write_graphml(nx.grid_2d_graph(3, 3), "grid.graphml")
+    outcome = wayscope("solve", "grid.graphml", "--from", "(0, 0)", "--to", "(2, 2)", "--to", "(2, 1)", "--json")
+    assert outcome.json["path"][-1] == "(2, 1)"

@@ -14,12 +14,16 @@ import pytest
 import wayscope as ws
 from tests.support.boards import SHAPES, map_of, shape_name
 from tests.support.reference import Board, least_costs
+from wayscope.explain.quiz import puzzle_at
+from wayscope.search.algorithms.polygons import mesh
 from wayscope.search.algorithms.polygons import mesh as meshes
 from wayscope.search.driver import Budget
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.sentences import narrate
 from wayscope.world.agent import SolverConfig
+from wayscope.world.generators import GENERATORS
+from wayscope.world.grid import Grid
 
 NAMES = "visibility-graph", "navmesh"
 TINY = 1e-7
@@ -248,3 +252,19 @@ def test_they_are_narrated_in_their_own_terms(name, words):
         sentences.append("".join(span.text for span in narrate(replay)))
     assert any(words in sentence for sentence in sentences)
     assert replay.trace.view.counts(replay) == (result.expanded, result.generated)
+
+
+def test_a_mesh_is_made_where_holes_touch():
+    world = GENERATORS["random"].generate(256, 256, Grid(), seed=3)
+    made = mesh.mesh_of(world, lambda: None)
+    (x, y), (next_x, next_y) = made.vertices[made.starts].T, made.vertices[made.ends].T
+    assert (x * next_y - next_x * y).sum() == 2 * mesh.SCALE**2 * np.isfinite(world.costs).sum()
+
+
+@pytest.mark.parametrize(("algorithm", "step", "cell"), [("navmesh", 0, (0, 2)), ("visibility-graph", 2, (13, 5))])
+def test_the_quiz_takes_any_cell_that_a_state_is_drawn_on(algorithm, step, cell):
+    world = ws.load("pillared-hall")
+    agent = world.agents[0]
+    replay = Replay(find_route(world, agent.start, agent.goal, SolverConfig(algorithm), record=True).trace)
+    replay.go_to_step(step)
+    assert puzzle_at(world, replay).judge(cell).is_right

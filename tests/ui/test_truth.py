@@ -17,7 +17,7 @@ from wayscope.draw.scenes.agent_styles import agent_styles_of
 from wayscope.draw.scenes.race import runners_of
 from wayscope.draw.scenes.search import USUAL_LAYERS, search_scene
 from wayscope.editor.background import BackgroundValue
-from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, without_agent
+from wayscope.editor.edits.agents import with_agent_changed, with_new_agent, without_agents
 from wayscope.search.trace.replay import OPEN
 from wayscope.ui.panels import stage
 from wayscope.world.agent import Agent, SolverConfig
@@ -289,7 +289,7 @@ def test_agents_that_wayscope_named_keep_their_colours_when_one_is_deleted():
     for x in range(9):
         world = with_new_agent(world, (x, 1), (x, 6))
     for index in range(len(world.agents)):
-        assert colours_on(without_agent(world, index)).items() <= colours_on(world).items()
+        assert colours_on(without_agents(world, [index])).items() <= colours_on(world).items()
 
 
 def test_agents_race_in_their_own_colours():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,8 +23,17 @@ from wayscope.search.timed_nodes import common_cycle
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Ints
 from wayscope.world.map import Map
-from wayscope.world.requirements import Requirement, RestrictedEntry, needs_agents_of_one_cell
+from wayscope.world.requirements import (
+    ONLY_FIXED_GOALS,
+    Requirement,
+    RestrictedEntry,
+    needs_agents_of_one_cell,
+    needs_fixed_goals,
+)
 from wayscope.world.resources.resource import periods_in
+
+if TYPE_CHECKING:
+    from wayscope.agents.live.situation import Situation, Stepper
 
 __all__ = ["PLANNING_SHARE", "GaveUp", "Planner", "PlanningContext", "Route", "Solution"]
 
@@ -56,6 +66,7 @@ class PlanningContext:
     on_first_plan: Callable[[Solution], None] | None = None  # told of a plan that the planner goes on to improve
     trace: PlanningTrace | None = None  # if the planning is to be recorded
     weighs_resources: bool = False  # in the own routes too
+    table_kind: type[DistanceTables] = DistanceTables
     began: float = field(default_factory=work_clock)
     work_done: int = 0
     _own_routes: dict[int, Route] = field(default_factory=dict)
@@ -92,8 +103,12 @@ class PlanningContext:
         """With `counts_hits`, a trap that is always armed costs more than any way round it."""
         key = id(graph), counts_hits and bool(len(self.instance.world.traps.lasting_cells))
         if key not in self._tables:
-            self._tables[key] = DistanceTables(self.instance, graph, key[1], self.checkpoint)
+            self._tables[key] = self.table_kind(self.instance, graph, key[1], self.checkpoint)
         return self._tables[key]
+
+    def keep_tables(self, tables: DistanceTables) -> None:
+        """Use these for `graph`, and make any others again."""
+        self._tables = {(id(self.graph), False): tables}
 
     def space_for_lifo(self, graph: AgentGraph, view: int) -> AgentSpace:
         """For the searches in which the newest of equal nodes goes first."""
@@ -112,19 +127,25 @@ class PlanningContext:
     def own_route(self, agent: int) -> Route:
         """The route that its own algorithm finds, as if it were alone."""
         if agent not in self._own_routes:
-            self.checkpoint()
-            instance = self.instance
-            world, method = instance.world_of(agent), own_method(instance.world, agent, self.weighs_resources)
-            ends = world.cell(instance.starts[agent]), world.cell(instance.goals[agent])
-            cancel = self.budget.cancel if self._grace_ends is None else None
-            budget = replace(self.budget, seconds=self._seconds_left(), cancel=cancel, on_progress=None)
-            result = find_route(world, *ends, method, budget, seed=self.seed)
-            if result.status != "found":
-                self.checkpoint()
-                raise GaveUp(f"the search of '{instance.name(agent)}' failed: {result.reason}", result.stop_reason)
-            self.work_done += result.expanded
-            self._own_routes[agent] = result.path @ np.array([1, world.width])
+            if (route := self.search_route(agent)) is None:
+                raise GaveUp(f"the search of '{self.instance.name(agent)}' found no route")
+            self._own_routes[agent] = route
         return self._own_routes[agent]
+
+    def search_route(self, agent: int) -> Route | None:
+        """The same, searched afresh; or None if there is no route."""
+        self.checkpoint()
+        instance = self.instance
+        world, method = instance.world_of(agent), own_method(instance.world, agent, self.weighs_resources)
+        ends = world.cell(instance.starts[agent]), world.cell(instance.goals[agent])
+        cancel = self.budget.cancel if self._grace_ends is None else None
+        budget = replace(self.budget, seconds=self._seconds_left(), cancel=cancel, on_progress=None)
+        result = find_route(world, *ends, method, budget, seed=self.seed) if all(map(world.is_free, ends)) else None
+        if result and result.status == "gave_up":
+            self.checkpoint()
+            raise GaveUp(f"the search of '{instance.name(agent)}' failed: {result.reason}", result.stop_reason)
+        self.work_done += result.expanded if result else 0
+        return result.path @ np.array([1, world.width]) if result and len(result.path) else None
 
     def checkpoint(self, bytes_held: int = 0, work: int = 0) -> None:
         """Call it every few milliseconds, and before taking much memory. `work` is the nodes since the last call."""
@@ -177,3 +198,11 @@ class Planner(RestrictedEntry):
     uses_own_routes: bool = False  # whether each agent's own algorithm has a say
     is_recorded: bool = False  # whether it adds its steps to a trace
     ignores_priority: str = ""  # why, if it does: the end of a sentence that begins with its name
+    stepper: Callable[["Situation"], "Stepper"] | None = None  # if it can plan a tick at a time
+
+    def __post_init__(self) -> None:
+        if self.stepper is None and needs_fixed_goals not in self.requires:
+            object.__setattr__(self, "requires", (*self.requires, needs_fixed_goals))
+
+    def why_not_live(self) -> str:
+        return "" if self.stepper else ONLY_FIXED_GOALS.format(self.name)

@@ -129,15 +129,16 @@ class DistanceTables:
         tables = np.zeros((len(first_agents), COLUMNS), np.int64)
         for column, values in ((START, instance.starts), (GOAL, instance.goals), (VIEW, instance.view_of)):
             tables[:, column] = values[first_agents]
-        tables[:, BOUND] = -1
         straight, diagonal, _ = graph.move_costs.min(axis=0).tolist()
-        tables[:, MARGIN] = FIRST_MARGIN * straight
+        self._first_margin, self._counts_hits = FIRST_MARGIN * straight, counts_hits
+        self._begin(tables)
         lasting = NO_TRAPS
         if counts_hits:
             lasting = np.zeros(graph.cell_count, np.uint8)
             lasting[instance.world.traps.lasting_cells] = True
-        self._is_uniform = [not counts_hits and self._has_one_cost(view) for view in range(len(instance.views))]
-        self._used = np.array([0, MOST_DIGITS << SHORT_CHUNK_BITS])  # of the directory, and of the digits
+        self._is_uniform = self._uniform_views()
+        self._first_used = 0, MOST_DIGITS << SHORT_CHUNK_BITS
+        self._used = np.array(self._first_used)  # of the directory, and of the digits
         # Asking for one block is far quicker than growing to it, and only what is written takes memory.
         expected = len(tables) * graph.cell_count if all(self._is_uniform) and self._is_small(0) else 0
         digits = np.zeros(self._used[1] + expected, np.uint16)
@@ -157,7 +158,7 @@ class DistanceTables:
     def cover_all(self, cells: Ints) -> None:
         """Make the distance known from each agent's cell."""
         strays = np.empty(len(cells), np.int64)
-        for agent in strays[: _list_strays(self.distances, cells.astype(np.int64), strays)].tolist():
+        for agent in strays[: _list_strays.call_as(None, self.distances, cells.astype(np.int64), strays)].tolist():
             self.cover(agent, cells.item(agent))
 
     def cover(self, agent: int, cell: int, radius: int = 0) -> None:
@@ -167,15 +168,15 @@ class DistanceTables:
         row = distances.tables[table]
         if row[BOUND] == UNREACHED:
             return
-        to_start = distances.line.aimed_at(row.item(START))
-        f = distances.to_goal(agent, cell) + int(to_start.estimate(cell) + 0.5)  # at least, if it is not known
-        if distances.knows(agent, cell) and f + 2 * radius <= row[BOUND]:
-            return
-        view = row.item(VIEW)
+        to_start, view = distances.line.aimed_at(row.item(START)), row.item(VIEW)
+        f, margin = 0, UNREACHED
+        if not (is_whole := self._is_small(view)):
+            f = distances.to_goal(agent, cell) + int(to_start.estimate(cell) + 0.5)  # at least, if it is not known
+            if distances.knows(agent, cell) and f + 2 * radius <= row[BOUND]:
+                return
+            margin = row.item(MARGIN) + 2 * radius
+            row[MARGIN] = min(3 * row.item(MARGIN), UNREACHED)
         space = WaysBack(self.graph.cell_count, self.graph.most_edges, self.graph.space_for(view), distances.lasting)
-        is_whole = self._is_small(view)
-        margin = UNREACHED if is_whole else row.item(MARGIN) + 2 * radius
-        row[MARGIN] = min(3 * row.item(MARGIN), UNREACHED)
         if self._is_uniform[view]:  # breadth first, to a bound that is a guess and may prove too low
             guess = max(row.item(BOUND), f)
             move_cost = self.graph.move_costs.item(view, 0)
@@ -183,6 +184,13 @@ class DistanceTables:
             self.cover(agent, cell, radius)
         else:
             self._fill(table, space, self._searched(space, row, to_start, cell, margin), is_whole)
+
+    def _begin(self, rows: Ints) -> None:
+        """Make one row of `tables`, or several, stand for a table that knows nothing yet."""
+        rows[..., BOUND], rows[..., MARGIN] = -1, self._first_margin
+
+    def _uniform_views(self) -> list[bool]:
+        return [not self._counts_hits and self._has_one_cost(view) for view in range(len(self.instance.views))]
 
     def _is_small(self, view: int) -> bool:
         return self.graph.cell_count <= (SMALL_UNIFORM_MAP if self._is_uniform[view] else SMALL_MAP)
@@ -226,6 +234,7 @@ class DistanceTables:
 
         bits = WHOLE_CHUNK_BITS if is_whole else SHORT_CHUNK_BITS
         digits = -(-int(entries[-1] if reach.move_cost else entries.max()).bit_length() // DIGIT_BITS)
+        digits = max(digits, row.item(DIGITS))
         first, last = (0, 0) if is_whole else (int(cells.min()) >> bits, int(cells.max()) >> bits)
         chunk_size = min(1 << bits, count) * digits
         self._make_room(last - first + 1, min(last - first + 1, len(cells)) * chunk_size)

@@ -29,13 +29,20 @@ class TickState(NamedTuple):
 class Execution:
     """An agent whose move is cancelled tries it again at the next tick, unless it is given another route."""
 
-    def __init__(self, context: PlanningContext, routes: Sequence[Route]) -> None:
-        self.context, self.instance, self.routes = context, context.instance, list(routes)
+    def __init__(
+        self,
+        context: PlanningContext,
+        routes: Sequence[Route],
+        allows_conflicts: bool = False,
+        keeps_history: bool = True,
+    ) -> None:
+        self.context, self.instance = context, context.instance
+        self.allows_conflicts, self.keeps_history = allows_conflicts, keeps_history
         self.tick = 0
         self.here = self.instance.starts.copy()  # NOWHERE once it has left
         self.hits_in_a_row = np.zeros(len(routes), np.int64)
         self.blockers = np.full(len(routes), NOBODY)  # who stopped each agent in the last tick
-        self._flat = np.concatenate(self.routes)
+        self._flat = np.concatenate(routes)
         self._last = np.cumsum([len(route) for route in routes]) - 1
         self._cursor = np.append(0, self._last[:-1] + 1)
         self._used = len(self._flat)
@@ -61,26 +68,30 @@ class Execution:
         going = self._cursor < self._last
         wish = np.where(going, self._flat[self._cursor + going], self.here)
         tick = TickState(self.here, wish.copy(), wish, np.full(len(wish), NOBODY), *self._by_cell, *self._by_agent)
-        _settle(self.context.graph, self.instance.order, tick)
+        if not self.allows_conflicts:
+            _settle(self.context.graph, self.instance.order, tick)
         blocked = tick.blocker != NOBODY
         self.tick, self.here, self.blockers = self.tick + 1, wish, tick.blocker
         self._cursor += going & ~blocked
         self.hits_in_a_row = (self.hits_in_a_row + 1) * blocked
-        if len(agents := np.flatnonzero(blocked)):
-            self._hits.append(np.column_stack([np.full(len(agents), self.tick), agents, tick.blocker[agents]]))
-        self._hit_count += len(agents)
-        self._history.append(wish.astype(np.int32))
+        if self.keeps_history:
+            if len(agents := np.flatnonzero(blocked)):
+                self._hits.append(np.column_stack([np.full(len(agents), self.tick), agents, tick.blocker[agents]]))
+            self._hit_count += len(agents)
+            self._history.append(wish.astype(np.int32))
         self._leave()
-        self.context.checkpoint(
-            BYTES_PER_STEP * len(wish) * self.tick + BYTES_PER_HIT * self._hit_count + self._flat.nbytes
-        )
+        recorded = BYTES_PER_STEP * len(wish) * len(self._history) + BYTES_PER_HIT * self._hit_count
+        self.context.checkpoint(recorded + self._flat.nbytes)
         return bool((going & ~blocked).any())
 
     def reroute(self, agent: int, route: Route) -> None:
         """`route` begins where the agent is."""
         if self._used + len(route) > len(self._flat):
-            self._flat = np.resize(self._flat, 2 * (self._used + len(route)))
-        self._flat[self._used : self._used + len(route)] = self.routes[agent] = route
+            ahead = [self._flat[first : last + 1] for first, last in zip(self._cursor, self._last, strict=True)]
+            self._last = np.cumsum([len(one) for one in ahead]) - 1
+            self._cursor, self._used = np.append(0, self._last[:-1] + 1), self._last.item(-1) + 1
+            self._flat = np.resize(np.concatenate(ahead), 2 * (self._used + len(route)))
+        self._flat[self._used : self._used + len(route)] = route
         self._cursor[agent], self._used = self._used, self._used + len(route)
         self._last[agent] = self._used - 1
 

@@ -38,6 +38,8 @@ class GivenPlan:
 
     def cast_on(self, world: Map) -> Map:
         """A map that has no agents gets the plan's. An end that is off the map is put on its edge."""
+        if world.is_live:
+            raise WayscopeError("an imported plan is checked against fixed goals, and this map has patrols or chases")
         if any(agent.other_goals for agent in world.agents):  # each may end on any of its goals
             last_cells = dict(enumerate(_cell(world, path[-1]) for path in self.paths))
             chosen = (

@@ -44,7 +44,7 @@ def incidents_at(plan: Plan, tick: int) -> dict[Kind, Ints]:
     waiting = active & (cells == tracks.cells_at(tick - 1)).all(axis=1)
     waiting[hits[:, 0]] = waiting[log.stranded] = False
     trapped = active & log.world.traps.armed(cells @ np.array([1, log.world.width]), tick)
-    is_over = tick >= tracks.end and plan.makespan is None
+    is_over = tick >= tracks.end and plan.makespan is None and log.reached is None
 
     def alone(agents: Ints) -> Ints:
         return np.column_stack([agents, np.full(len(agents), -1)])

@@ -1,7 +1,7 @@
 """A map's agents, checked and ranked: who goes first, who leaves at the goal, and who cannot get there at all."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,42 +70,53 @@ class Instance:
 
 
 def instance_of(world: Map, at_goal: str, budget: Budget) -> Instance:
+    world = with_one_goal_each(world, budget)
+    return assembled(world, leavers(world.agents, at_goal), budget)
+
+
+def with_one_goal_each(world: Map, budget: Budget) -> Map:
+    """Check the agents. One with several goals keeps the best, unless it patrols them."""
     agents = world.agents
     if not agents:
         raise WayscopeError("there are no agents to run: add some to the map, or give a scenario")
     world.check_agents()
     _refuse_shared_starts(agents)
-    if any(agent.other_goals for agent in agents):
-        by_weight = SolverConfig(MULTI_OBJECTIVE.name if world.resources else None)
-        agents = tuple(aimed(agent, world.as_seen_by(agent), budget, by_weight) for agent in agents)
-        world = world.changed(agents=agents)
-    return assembled(world, leavers(agents, at_goal), budget)
+    if not any(agent.other_goals and not agent.patrols for agent in agents):
+        return world
+    by_weight = SolverConfig(MULTI_OBJECTIVE.name if world.resources else None)
+    return world.changed(
+        agents=tuple(one if one.patrols else aimed(one, world.as_seen_by(one), budget, by_weight) for one in agents)
+    )
 
 
-def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
-    """The instance of a map whose agents have been checked."""
-    agents = world.agents
+def views_of(world: Map, agents: Sequence[Agent]) -> tuple[tuple[Map, ...], Ints]:
+    """The different ways in which these agents see the map, and which is each one's."""
     seen = [world.as_seen_by(agent) for agent in agents]
     keys = [(id(view.cache), *(resource.rate for resource in view.resources)) for view in seen]
     views = dict(zip(keys, seen, strict=True))
     places = {key: place for place, key in enumerate(views)}
+    return tuple(views.values()), np.array([places[key] for key in keys])
+
+
+def assembled(world: Map, leaves: Flags, budget: Budget) -> Instance:
+    """The instance of a map whose agents have been checked."""
+    agents, (views, view_of) = world.agents, views_of(world, world.agents)
     starts, goals = (np.array([world.number(getattr(agent, end)) for agent in agents]) for end in ("start", "goal"))
-    stranded = np.array([not _can_reach(view, agent, budget) for view, agent in zip(seen, agents, strict=True)])
-    return Instance(
-        world,
-        priority_order(world),
-        starts,
-        np.where(stranded, starts, goals),
-        leaves & ~stranded,
-        stranded,
-        tuple(views.values()),
-        np.array([places[key] for key in keys]),
+    stranded = np.array(
+        [not _can_reach(views[view], agent, budget) for view, agent in zip(view_of, agents, strict=True)]
     )
+    goals = np.where(stranded, starts, goals)
+    return Instance(world, priority_order(world), starts, goals, leaves & ~stranded, stranded, views, view_of)
 
 
 def leavers(agents: tuple[Agent, ...], at_goal: str) -> Flags:
-    sharers = Counter(agent.goal for agent in agents)
-    return np.array([at_goal == "leave" or (at_goal == "auto" and sharers[agent.goal] > 1) for agent in agents], bool)
+    """A patrol never leaves, and a chaser shares no goal."""
+    sharers = Counter(agent.goal for agent in agents if not (agent.patrols or agent.chase))
+    shares = [at_goal == "auto" and not agent.chase and sharers[agent.goal] > 1 for agent in agents]
+    return np.array(
+        [not one.patrols and (at_goal == "leave" or is_shared) for one, is_shared in zip(agents, shares, strict=True)],
+        bool,
+    )
 
 
 def priority_order(world: Map) -> Ints:

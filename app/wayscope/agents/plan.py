@@ -45,7 +45,7 @@ class Tracks:
 @dataclass(frozen=True, eq=False)
 class AgentPlan:
     """An agent that never arrives has None for `steps` and its two costs. Its other figures are for its path,
-    which is as far as it got.
+    which is as far as it got. A patrol never arrives, but has the costs of its walk.
     """
 
     name: str
@@ -59,13 +59,28 @@ class AgentPlan:
     trap_hits: int
     weighted_cost: float | None
     resources: dict[str, float]
+    goals_reached: int = 0  # its arrival, or each cell of a patrol
 
 
-def agent_plan(name: str, priority: int, arrived: bool, path: Ints, hits: int, scored: Score) -> AgentPlan:
-    steps, cost, weighted = (len(path) - 1, scored.cost, scored.weighted_cost) if arrived else (None, None, None)
+def agent_plan(
+    name: str, priority: int, arrived: bool, path: Ints, hits: int, scored: Score, patrols: bool = False
+) -> AgentPlan:
+    cost, weighted = (scored.cost, scored.weighted_cost) if arrived or patrols else (None, None)
+    steps = len(path) - 1 if arrived else None
     waits = int((path[1:] == path[:-1]).all(axis=1).sum())
     return AgentPlan(
-        name, priority, arrived, path, steps, cost, waits, hits, scored.trap_hits, weighted, scored.resources
+        name,
+        priority,
+        arrived,
+        path,
+        steps,
+        cost,
+        waits,
+        hits,
+        scored.trap_hits,
+        weighted,
+        scored.resources,
+        int(arrived),
     )
 
 
@@ -81,6 +96,7 @@ class Log:
     expanded: int = 0  # the nodes of all the searches that went into it
     budget: Budget = field(default_factory=Budget)  # for working out the lower bound
     trace: PlanningTrace | None = None  # if the planning was recorded
+    reached: Ints | None = None  # with patrols or chases: rows of (tick, agent) for each goal reached, by tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,9 +140,13 @@ class Plan:
         return sum(agent.trap_hits for agent in self.agents)
 
     @cached_property
+    def goals_reached(self) -> int:
+        return sum(agent.goals_reached for agent in self.agents)
+
+    @cached_property
     def lower_bound(self) -> float | None:
         """No plan has a lower weighted cost. It takes a search for each agent, so it is worked out when first read."""
-        return least_weighted_costs(self.log.world, self.log.budget)
+        return None if self.log.world.is_live else least_weighted_costs(self.log.world, self.log.budget)
 
     def with_names(self) -> "Plan":
         """As the user gets it: on a graph, its routes are lists of names."""
@@ -136,16 +156,21 @@ class Plan:
         return replace(self, agents=tuple(replace(agent, path=spelled(agent.path)) for agent in self.agents))
 
     def to_json(self) -> dict[str, Any]:
-        derived = {name: getattr(self, name) for name in ("weighted_cost", "resources", "trap_hits", "lower_bound")}
+        derived = {
+            name: getattr(self, name)
+            for name in ("weighted_cost", "resources", "trap_hits", "lower_bound", "goals_reached")
+        }
         agents = [_values_of(agent) | {"path": self.log.world.geometry.spelled(agent.path)} for agent in self.agents]
         return _values_of(self) | derived | {"movement": self.movement, "agents": agents}
 
 
 def totals(agents: tuple[AgentPlan, ...]) -> tuple[float | None, int | None]:
-    """The sum of costs and the makespan, if all arrive."""
-    if not all(agent.arrived for agent in agents):
+    """The sum of costs and the makespan, if all but the patrols arrive."""
+    if any(agent.cost is None for agent in agents):
         return None, None
-    return float(sum(agent.cost or 0 for agent in agents)), max(agent.steps or 0 for agent in agents)
+    return float(sum(agent.cost or 0 for agent in agents)), max(
+        len(agent.path) - 1 if agent.steps is None else agent.steps for agent in agents
+    )
 
 
 def _values_of(record: Plan | AgentPlan) -> dict[str, Any]:

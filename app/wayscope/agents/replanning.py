@@ -7,11 +7,12 @@ import numpy as np
 
 from wayscope.agents.instance import assembled, leavers
 from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, agent_plan, totals
-from wayscope.agents.runner import run_instance
+from wayscope.agents.runner import run_instance, run_live
 from wayscope.agents.validator import find_conflicts
 from wayscope.search.driver import Budget
+from wayscope.world.agent import Agent
 from wayscope.world.grid import Ints
-from wayscope.world.map import Map
+from wayscope.world.map import USUAL_TICKS, Map
 from wayscope.world.scorer import Score, score
 
 NOTHING_PAID = Score(0.0, 0, 0, {}, 0.0, 0.0)
@@ -30,13 +31,16 @@ class ReplannedRun:
     def can_go_on(self, world: Map, tick: int) -> bool:
         """Whether `world` differs only in ground, traps and goals, and leaves everyone somewhere to stand."""
         old, tracks = self.plan.log.world, self.plan.log.tracks
-        planning = ("scheme", "planner", "at_goal", "params")
+        planning = ("scheme", "planner", "at_goal", "ticks", "params")
         is_planned_alike = all(getattr(old.settings, name) == getattr(world.settings, name) for name in planning)
         if len(old.agents) != len(world.agents) or old.geometry != world.geometry or not is_planned_alike:
             return False
         gone, cells = _gone(tracks, tick).tolist(), tracks.cells_at(tick).tolist()
         return not all(gone) and all(
-            new == before if left else replace(before, goal=new.goal) == new and world.as_seen_by(new).is_free(cell)
+            new == before
+            if left
+            else replace(before, goal=new.goal, other_goals=new.other_goals) == new
+            and world.as_seen_by(new).is_free(cell)
             for before, new, left, cell in zip(old.agents, world.agents, gone, cells, strict=True)
         )
 
@@ -48,8 +52,15 @@ class ReplannedRun:
         present, leaves = np.flatnonzero(~_gone(tracks, tick)), leavers(world.agents, world.settings.at_goal or "auto")
         cells = tracks.cells_at(tick).tolist()
         standing = [replace(world.agents[i], start=tuple(cells[i]), priority=old.agents[i].priority) for i in present]
-        instance = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
-        onward, paid = run_instance(instance, budget, seed), base.paid_by(tick)
+        paid, reached = base.paid_by(tick), old.log.reached
+        if reached is None:
+            instance = assembled(world.changed(agents=tuple(standing)).later_by(tick), leaves[present], budget)
+            onward = run_instance(instance, budget, seed)
+        else:
+            visits = np.bincount(reached[reached[:, 0] <= tick, 1], minlength=len(cells))[present].tolist()
+            ticks = max((world.settings.ticks or USUAL_TICKS) - tick, 0)
+            from_here = world.changed(agents=tuple(map(_carried_on, standing, visits)), ticks=ticks).later_by(tick)
+            onward = run_live(from_here, leaves[present], budget, seed)
 
         new_hits = onward.log.hits
         new_hits = np.column_stack([new_hits[:, 0] + tick, present[new_hits[:, 1]], present[new_hits[:, 2]]])
@@ -57,6 +68,10 @@ class ReplannedRun:
         agents, hit_counts = list(old.agents), np.bincount(hits[:, 1], minlength=len(cells)).tolist()
         for agent, rest in zip(present.tolist(), onward.agents, strict=True):
             agents[agent] = _joined(agents[agent], tick, rest, paid[agent], hit_counts[agent])
+        if reached is not None and onward.log.reached is not None:
+            reached = _goals_reached(world, agents, reached[reached[:, 0] <= tick], onward.log.reached, tick, present)
+            counts = np.bincount(reached[:, 1], minlength=len(agents)).tolist()
+            agents = [replace(one, goals_reached=count) for one, count in zip(agents, counts, strict=True)]
         joined = Tracks([agent.path for agent in agents], leaves & np.array([agent.arrived for agent in agents]))
         conflicts, (sum_of_costs, makespan) = find_conflicts(world, joined), totals(tuple(agents))
         plan = replace(
@@ -66,7 +81,16 @@ class ReplannedRun:
             conflicts=conflicts.count,
             hits=len(hits),
             agents=tuple(agents),
-            log=Log(world, joined, hits, conflicts.listed, present[onward.log.stranded], 0, onward.log.budget),
+            log=Log(
+                world,
+                joined,
+                hits,
+                conflicts.listed,
+                present[onward.log.stranded],
+                0,
+                onward.log.budget,
+                reached=reached,
+            ),
         )
         return ReplannedRun(plan, tick, base, paid)
 
@@ -82,6 +106,23 @@ class ReplannedRun:
         return paid
 
 
+def _carried_on(agent: Agent, goals_reached: int) -> Agent:
+    """A patrol goes on to its next cell, and a chaser that has arrived stays where it is."""
+    if agent.patrols:
+        turn = goals_reached % len(agent.goals)
+        goal, *others = agent.goals[turn:] + agent.goals[:turn]
+        return replace(agent, goal=goal, other_goals=tuple(others))
+    return replace(agent, goal=agent.start, chase=None) if agent.chase and goals_reached else agent
+
+
+def _goals_reached(world: Map, agents: list[AgentPlan], before: Ints, onward: Ints, tick: int, present: Ints) -> Ints:
+    """The patrols' from both parts of the run, and everyone else's arrival."""
+    rows = np.vstack([before, np.column_stack([onward[:, 0] + tick, present[onward[:, 1]]])]).tolist()
+    rows = [row for row in rows if world.agents[row[1]].patrols]
+    rows += [[one.steps, place] for place, one in enumerate(agents) if one.steps is not None]
+    return np.array(sorted(rows), np.int64).reshape(-1, 2)
+
+
 def _gone(tracks: Tracks, tick: int) -> Ints:
     return ~tracks.present_at(tick + 1)
 
@@ -94,7 +135,8 @@ def _joined(before: AgentPlan, tick: int, rest: AgentPlan, paid: Score, hits: in
     if before.arrived and len(before.path) <= tick + 1 and rest.steps == 0:  # it had arrived, and need not stir
         return before
     path = np.vstack([_padded(before.path, tick), rest.path[1:]])
-    return agent_plan(before.name, before.priority, rest.arrived, path, hits, _added(paid, rest))
+    patrols = not rest.arrived and rest.cost is not None
+    return agent_plan(before.name, before.priority, rest.arrived, path, hits, _added(paid, rest), patrols)
 
 
 def _added(paid: Score, more: Score | AgentPlan) -> Score:

@@ -81,6 +81,11 @@ class Reservations:
         self.horizon = 0  # nobody moves after this tick
         self._leaves_at: list[int] = np.where(context.instance.leaves, context.instance.goals, NOWHERE).tolist()
 
+    def redirect(self, agent: int) -> None:
+        """The instance has another goal for the agent, of which nothing is reserved."""
+        instance = self.context.instance
+        self._leaves_at[agent] = instance.goals.item(agent) if instance.leaves[agent] else NOWHERE
+
     def reserve(self, agent: int, route: Route, first_tick: int = 0) -> None:
         """Unless the agent leaves the map, it keeps the last cell for good."""
         table, step = self.table, 0

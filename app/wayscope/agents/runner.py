@@ -9,9 +9,11 @@ import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
 from wayscope.agents.executor import execute
-from wayscope.agents.instance import Instance, instance_of
+from wayscope.agents.instance import Flags, Instance, instance_of, leavers, with_one_goal_each
+from wayscope.agents.live.run import LiveRun
 from wayscope.agents.plan import AgentPlan, Log, Plan, Tracks, agent_plan, totals
 from wayscope.agents.planners import PLANNERS
+from wayscope.agents.planners.auto.auto import stepping_planner
 from wayscope.agents.planners.wait import WAIT
 from wayscope.agents.planning_trace import PlanningTrace
 from wayscope.agents.schemes import COOPERATIVE, SCHEMES, is_planned_by_plugin, planner_of
@@ -43,8 +45,28 @@ def run_agents(
     A planner that improves on its first plan gives that one to `on_first_plan`. With `record`, the plan's log has a
     trace of the planning, if the planner makes one.
     """
+    if world.is_live:
+        world = with_one_goal_each(world, budget)
+        return run_live(world, leavers(world.agents, world.settings.at_goal or "auto"), budget, seed)
     instance = instance_of(world, world.settings.at_goal or "auto", budget)
     return run_instance(instance, budget, seed, on_first_plan, record)
+
+
+def run_live(world: Map, leaves: Flags, budget: Budget, seed: int) -> Plan:
+    """Plan a tick at a time, for a map whose agents have been checked."""
+    if refusal := planner_of(world).refusal(world):
+        raise WayscopeError(refusal)
+    planner, interpreted_before = stepping_planner(planner_of(world), world), EXCUSED.interpreting
+    params = {one.name: one.default for one in planner.parameters} | dict(world.settings.params)
+    try:
+        plan = LiveRun(world, planner, params, leaves, budget, seed).run()
+    except GaveUp as error:  # before the first tick
+        raise WayscopeError(str(error)) from None
+    if plan.conflicts and not SCHEMES[planner.scheme].allows_conflicts:
+        raise InvalidPlan(f"{planner.name} lets agents collide at tick {plan.log.conflicts[0, 0]}")
+    interpreting = EXCUSED.interpreting - interpreted_before
+    interpreted, notes = bool(interpreting) or is_planned_by_plugin(world), unused_settings(world, planner)
+    return replace(plan, plan_ms=plan.plan_ms + 1000 * interpreting, interpreted=interpreted, notes=notes)
 
 
 def run_instance(

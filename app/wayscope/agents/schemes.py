@@ -7,10 +7,10 @@ from wayscope.agents.context import Planner
 from wayscope.agents.instance import AT_GOAL
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.errors import WayscopeError, listed
-from wayscope.base.parameters import read_parameters
+from wayscope.base.parameters import Number, read_parameters
 from wayscope.base.registry import Entry, Registry, choose
 from wayscope.search.config import is_interpreted
-from wayscope.world.map import Map
+from wayscope.world.map import USUAL_TICKS, Map
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +45,9 @@ COMPETITIVE = Scheme(
 SCHEMES = Registry("scheme", [COOPERATIVE, NON_COOPERATIVE, COMPETITIVE])
 
 
+TICKS = Number("ticks", "The most that a run with patrols or chases lasts", USUAL_TICKS, 1, 100_000, 1000, whole=True)
+
+
 def planner_of(world: Map) -> Planner:
     """A planner implies its scheme, and a scheme its default planner."""
     return PLANNERS[world.settings.planner or SCHEMES[world.settings.scheme or COOPERATIVE.name].default_planner]
@@ -61,6 +64,7 @@ def with_planning(
     planner: object = None,
     at_goal: object = None,
     params: Mapping[str, object] | None = None,
+    ticks: object = None,
 ) -> Map:
     """`world` with what is given, checked. Of its own planner and parameters it keeps what still fits."""
     key = "scheme"
@@ -72,6 +76,8 @@ def with_planning(
             raise WayscopeError(_mismatch(new_planner, new_scheme))
         key = "at_goal"
         world = world if at_goal is None else world.changed(at_goal=choose("at_goal", at_goal, AT_GOAL))
+        key = "ticks"
+        world = world if ticks is None else world.changed(ticks=int(TICKS.read(ticks)))
     except WayscopeError as error:
         raise WayscopeError(str(error), (key,)) from None
     if new_planner:

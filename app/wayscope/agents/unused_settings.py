@@ -27,6 +27,10 @@ def unused_settings(world: Map, used: Planner) -> list[str]:
     ranked = [agent.name for agent in world.agents if agent.priority]
     if ranked and (why := why_no_priority(used)):
         notes.append(f"{why}, so it does not use the priority of {some_names(ranked)}")
+    if world.settings.ticks is not None and not world.is_live:
+        notes.append("ticks is not used, as no agent patrols or chases")
+    if world.is_live and (unused := world.settings.params.keys() - {one.name for one in used.parameters}):
+        notes.append(f"{listed(unused, 'and')} is not used, as patrols and chases are planned a tick at a time")
     return notes
 
 

@@ -50,12 +50,11 @@ def add_route_flags(parser: ArgumentParser) -> None:
 
 def add_end_flags(group: _ArgumentGroup) -> None:
     add = group.add_argument
-    add("--from", metavar="X,Y", dest="start", type=_without_brackets, help="the start: column and row, from 0")
+    add("--from", metavar="X,Y", dest="start", help="the start: column and row, from 0; or a node's name")
     add(
         "--to",
         metavar="X,Y",
         dest="goal",
-        type=_without_brackets,
         action="append",
         help="the goal; if repeated, the best of them",
     )
@@ -68,12 +67,7 @@ def question_from(world: Map, flags: Namespace) -> SolveRequest:
 def goal_from(flags: Namespace) -> object:
     """One goal as it was typed, or a list of several."""
     goals = flags.goal or [None]
-    return goals[0] if len(goals) == 1 else [tuple(goal.split(",")) if "," in goal else goal for goal in goals]
-
-
-def _without_brackets(cell: str) -> str:
-    """A cell may be pasted as messages print it, (3, 4), or as a map file has it, [3, 4]."""
-    return cell.strip(" ()[]")
+    return goals[0] if len(goals) == 1 else goals
 
 
 def _given_once(flag: str, as_flag: str | None, as_parameter: str | None) -> str | None:

@@ -7,6 +7,7 @@ from typing import Self
 from wayscope.base.errors import WayscopeError
 from wayscope.base.files import read_bytes, sweep_drafts
 from wayscope.base.folders import bundled
+from wayscope.editor.edits.agents import without_lost_chases
 from wayscope.editor.edits.level_edits import check_edit
 from wayscope.editor.patch import Patch, WholePatch, patch_between
 from wayscope.formats.loading import Keywords, Opened, digest_of
@@ -90,6 +91,7 @@ class Document:
 
         An edit that would bury a portal or pinch an agent is refused.
         """
+        world = without_lost_chases(world)
         check_edit(world)
         self._label, self.world = label, world
 

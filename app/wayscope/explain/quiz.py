@@ -46,6 +46,10 @@ class Puzzle:
         return self.world.cell(int(self.replay.trace.states[self.entries[self.answer]]))
 
     @property
+    def noun(self) -> str:
+        return "node" if self.world.network else self.replay.trace.view.noun
+
+    @property
     def rule(self) -> Prose:
         first, *rest = self.parts
         best = f"the lowest {first.name}"
@@ -53,7 +57,9 @@ class Puzzle:
             best = "the shortest wait on the stack" if first.highest_first else "the longest wait in the queue"
         turn = f"It is the turn of the search from the <b>{self.side}</b>. " if self.side else ""
         then = "".join(f", then the lowest {part.name}" for part in rest)
-        return prose(turn + "Click the open cell with <b>{best}</b>{then}. Any tie counts.", best=best, then=then)
+        return prose(
+            turn + f"Click the open {self.noun} " + "with <b>{best}</b>{then}. Any tie counts.", best=best, then=then
+        )
 
     @property
     def hint(self) -> Prose:
@@ -68,10 +74,10 @@ class Puzzle:
         return "" if place is None else self._key(place)
 
     def judge(self, cell: Cell) -> Verdict:
-        if cell == self.cell:
-            words = "<open>Right:</open> <b>{cell}</b> has {key}, and no open cell beats that."
+        if (place := self._place_of(cell)) == self.answer or cell == self.cell:
+            words = "<open>Right:</open> <b>{cell}</b> has {key}, and nothing that is open beats that."
             return Verdict(True, prose(words, cell=cell, key=self._key(self.answer)))
-        if (place := self._place_of(cell)) is None:
+        if place is None:
             return Verdict(False, prose("<trap>No:</trap> <b>{cell}</b> " + self._why_not_open(cell), cell=cell))
         for part in self.parts:
             if not math.isclose(part.values[place], part.values[self.answer], rel_tol=TOLERANCE):
@@ -81,7 +87,8 @@ class Puzzle:
 
     def _place_of(self, cell: Cell) -> int | None:
         """The index of the cell's best entry. A space-time or Pareto search may have several for one cell."""
-        places = np.flatnonzero(self.replay.trace.states[self.entries] == self.world.number(cell))
+        trace = self.replay.trace
+        places = np.flatnonzero(trace.view.entries_on(trace, self.entries, self.world, cell))
         return int(places[0]) if len(places) else None
 
     def _key(self, place: int) -> str:
@@ -97,6 +104,8 @@ class Puzzle:
     def _why_not_open(self, cell: Cell) -> str:
         number = self.world.number(cell)
         shade = self.replay.shades[cell[1], cell[0]]
+        if self.replay.trace.view.noun != "cell":
+            return f"has no open {self.noun}."
         if not self.world.is_free(cell):
             return "is a wall, so it is never opened."
         if self.others is not None and number in self.others:
@@ -109,7 +118,7 @@ class Puzzle:
             return "is closed: it has left the open list."
         if self.replay.history(number):
             return "is no longer in the open list."
-        return "has not been opened yet, and only open cells can be expanded."
+        return f"has not been opened yet, and only open {self.noun}s can be expanded."
 
 
 def puzzle_at(world: Map, replay: Replay) -> Puzzle | str:

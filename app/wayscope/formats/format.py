@@ -103,7 +103,9 @@ def _has_own_settings(world: Map) -> bool:
 
 def _has_set_up(world: Map) -> bool:
     planning = world.settings.scheme, world.settings.planner, world.settings.at_goal, world.settings.params
-    return any((*planning, world.settings.racers, world.settings.race_rules, world.distance_rate != 1))
+    return any(
+        (*planning, world.settings.ticks, world.settings.racers, world.settings.race_rules, world.distance_rate != 1)
+    )
 
 
 def _count_of(things: Sized, noun: str) -> str:
@@ -125,6 +127,7 @@ PARTS: dict[str, Callable[[Map], str]] = {
     "resources": lambda world: _count_of(world.resources, "resource"),
     "agents": lambda world: _count_of(world.agents, "agent"),
     "agent settings": lambda world: "the agents' own settings" if _has_own_settings(world) else "",
+    "moving goals": lambda world: "the patrols and chases" if world.is_live else "",
     "set-up": lambda world: "the set-up of planning and racing" if _has_set_up(world) else "",
     "description": lambda world: "the description" if world.description else "",
 }
@@ -138,7 +141,11 @@ def agent_names(world: Map) -> tuple[str, ...]:
 
 def left_out(world: Map, *held: str) -> tuple[str, ...]:
     """Phrases for the parts of a map that a format cannot hold. `held` names the PARTS not to report."""
-    wanted = [name for name in PARTS if name not in held and (name != "agent settings" or "agents" in held)]
+    wanted = [
+        name
+        for name in PARTS
+        if name not in held and (name not in ("agent settings", "moving goals") or "agents" in held)
+    ]
     return tuple(words for name in wanted if (words := PARTS[name](world)))
 
 

@@ -32,7 +32,7 @@ def write_game_json(world: Map, target: Target) -> Writing:
         "agents": [_agent(agent, route.tolist()) for agent, route in zip(world.agents, routes, strict=True)],
     }
     text = ",\n".join(f'  "{key}": {_with_an_item_a_line(value)}' for key, value in document.items())
-    held = ("grid", "rules", "costs", "traps", "resources", "agents", "description")
+    held = ("grid", "rules", "costs", "traps", "resources", "agents", "moving goals", "description")
     bare = tuple(replace(agent, size=1, climb=None, drop=None, other_goals=()) for agent in world.agents)
     return Writing(f"{{\n{text}\n}}\n".encode(), left_out(world.changed(agents=bare), *held, *LEVEL_PARTS))
 
@@ -54,7 +54,10 @@ def _level(level: Level) -> dict[str, object]:
 def _agent(agent: Agent, route: list[list[int]]) -> dict[str, object]:
     """Of several goals, `goal` is the one that the route ends on."""
     goal = next((goal for goal in agent.goals if [list(goal)] == route[-1:]), agent.goal)
-    goals = {"goals": agent.goals} if agent.other_goals else {}
+    goals: dict[str, object] = (
+        {"patrol" if agent.patrols else "goals": agent.goals} if agent.patrols or agent.other_goals else {}
+    )
+    goals |= {"chase": agent.chase} if agent.chase else {}
     return {"name": agent.name, "start": agent.start, "goal": goal, **goals, **agent.body, "route": route}
 
 

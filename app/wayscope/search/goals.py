@@ -76,6 +76,8 @@ def aimed(agent: Agent, world: Map, budget: Budget, method: SolverConfig | None 
     """The agent with only the best of its goals. `world` is the map as it sees it."""
     if not agent.other_goals:
         return agent
+    if agent.patrols:  # its first leg
+        return replace(agent, goal=next((one for one in agent.goals if one != agent.start), agent.goal), other_goals=())
     return replace(
         agent, goal=best_goal(world, agent.start, agent.goals, method or agent.method, budget), other_goals=()
     )

@@ -97,7 +97,8 @@ class App:
         with self._catching_errors():
             painter = self._painter(surface, density)
             with self._catching_errors():
-                given = self._inputs.next(events, self._now, painter.scale / density, bool(gui.focus))
+                typed_in = gui.rects.get(gui.focus, Rect()) if gui.focus else None
+                given = self._inputs.next(events, self._now, painter.scale / density, typed_in)
             gui.begin(painter, given, self._now)
             self._act_and_draw(elapsed)
         with self._catching_errors():

@@ -107,7 +107,7 @@ def add_pointer_marks(gui: Gui, state: AppState, scene: Scene) -> None:
     if state.selection.paste:
         scene.world = state.shown_world
         cell = None
-    scene.heat = state.heat(scene.tick or 0)
+    scene.heat = scene.heat or state.heat(scene.tick or 0)
     hide_layers(gui, state, scene)
     if world.network:
         add_graph_marks(gui, state, scene)
@@ -198,7 +198,7 @@ def _press(gui: Gui, state: AppState, view: View) -> None:
     elif is_left and frame.shift and state.tools.current.places == "goal" and state.agent:
         state.document.amend("the change of goals", with_goal_toggled(state.world, state.agent_index, floor))
     elif piece and not (
-        state.tools.current.places == "goal" and piece[1] != state.agent_index
+        state.tools.current.places == "goal" and (piece[1] != state.agent_index or state.workspace.has_group)
     ):  # a goal may go on another's cell
         state.selection.clear_area()  # so that Delete means the agent
         pointer.gesture = state.workspace.pick_up(state, *piece)

@@ -184,7 +184,7 @@ def graph_form(gui: Gui, state: AppState, refusals: Refusals) -> None:
     width = sum(field.width + GAP for field in fields) + buttons * FIELD_HEIGHT + 2 * GAP
     lift = 0.45 * view.projection.zoom + 6 if part.kind == "node" else 14
     card = Rect(0, 0, width, FIELD_HEIGHT + 2 * GAP + 14).move_to(midbottom=(round(x), round(y - lift)))
-    card.clamp_ip(painter.bounds)
+    card.clamp_ip([side / painter.scale for side in view.rect])
     painter.floating_card(card, 8)
     gui.cover("graph.form", card)
     place, focus, chord = Rect(card.x + GAP, card.y + GAP + 14, 0, FIELD_HEIGHT), gui.focus, gui.input.chord
@@ -192,8 +192,10 @@ def graph_form(gui: Gui, state: AppState, refusals: Refusals) -> None:
         place.width = field.width
         painter.text(field.name, (place.x + 4, card.y + 10), gui.theme.faint, 10)
         if (typed := text_field(gui, f"graph.{field.name}", place, field.text, tip=field.tip)) is not None:
+            focus_on(gui, f"graph.{field.name}", typed)  # where it stays if this is refused
             with refusals():
                 _edit(state, f"the change of {field.name}", field.edit(state.world, part.number, typed))
+                gui.focus = ""
         place.x += field.width + GAP
     place.width = FIELD_HEIGHT
     if part.kind == "edge":
@@ -204,7 +206,7 @@ def graph_form(gui: Gui, state: AppState, refusals: Refusals) -> None:
         place.x += FIELD_HEIGHT
     if icon_button(gui, "graph.delete", place, "trash-2", f"Delete this {part.kind}", size=14):
         delete_part(state, part)
-    elif focus.startswith("graph.") and not gui.focus and not gui.input.pressed:  # a key has ended the field
+    elif focus.startswith("graph.") and not gui.focus and chord:  # a key has ended the field
         following = fields[focus == f"graph.{fields[0].name}"]
         next_step = partial(focus_on, gui, f"graph.{following.name}", following.text)
         next_step() if chord == "Tab" else state.selection.select_part(None)

@@ -140,6 +140,7 @@ class Input:
     space: bool = False
     dropped: str = ""
     quit: bool = False
+    leaves_field: bool = False  # the next frame has a press outside the field that is being typed in
     decisive: bool = False  # this frame has a click or a key
     settling: bool = False  # this is the frame with no input that follows one
 
@@ -155,7 +156,7 @@ class InputQueue:
         self._last = Input()
         self._settling = False
         self._keys_down: set[int] = set()
-        self._space_is_tap = False
+        self._space_is_tap = self._has_left_field = False
         self._mods = 0
         self._last_click = -1.0, NOWHERE
 
@@ -167,10 +168,13 @@ class InputQueue:
         """Ask for a quiet frame, to show what has changed without a click or a key."""
         self._settling = True
 
-    def next(self, events: Iterable[pygame.Event], now: float, unit: float, is_typing: bool = False) -> Input:
+    def next(
+        self, events: Iterable[pygame.Event], now: float, unit: float, typed_in: pygame.Rect | None = None
+    ) -> Input:
         """`unit` is the length of a logical unit in the events' coordinates.
 
-        While `is_typing` in a field, all the characters that are waiting come in one frame.
+        While a field is `typed_in`, all the characters that are waiting come in one frame. A press elsewhere waits for
+        the field to give its text, as it may select something else.
         """
         self._events.extend(events)
         frame = Input(self._last.mouse, held=self._last.held)
@@ -179,8 +183,12 @@ class InputQueue:
         while self._events and not settling and not self._settling:
             if self._events[0].type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and any(frame.wheel):
                 break
+            if typed_in is not None and not self._has_left_field and self._is_press_outside(typed_in, unit):
+                frame.leaves_field = self._has_left_field = self._settling = True
+                break
+            self._has_left_field = False
             self._settling = self._read(self._events.popleft(), frame, now, unit)
-        while is_typing and frame.text and self._is_text_next():
+        while typed_in is not None and frame.text and self._is_text_next():
             more = Input()
             self._read(self._events.popleft(), more, now, unit)
             frame.text += more.text
@@ -192,6 +200,11 @@ class InputQueue:
         frame.settling = settling
         self._last = frame
         return frame
+
+    def _is_press_outside(self, rect: pygame.Rect, unit: float) -> bool:
+        event = self._events[0]
+        is_press = event.type == pygame.MOUSEBUTTONDOWN and event.button <= RIGHT
+        return is_press and not rect.collidepoint(event.pos[0] / unit, event.pos[1] / unit)
 
     def _is_text_next(self) -> bool:
         """Whether the next event is a part of plain typing."""

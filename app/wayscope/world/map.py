@@ -1,6 +1,7 @@
 """The map: an immutable snapshot, so that a search can read it while the editor goes on."""
 
 import operator
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_COST, MAX_RESOURCES, MIN_COST
 from wayscope.base.parameters import Value, as_number
-from wayscope.world.agent import Agent
+from wayscope.world.agent import Agent, check_one_aim, check_quarry, with_chases_aimed
 from wayscope.world.bodies import read_size, sized_ground, why_no_fit
 from wayscope.world.cache import MapCache
 from wayscope.world.graphs.geometry import ONLY_FOR_GRIDS
@@ -36,11 +37,13 @@ class RunSettings:
     scheme: str | None = None
     planner: str | None = None
     at_goal: str | None = None
+    ticks: int | None = None  # the most that a run with patrols or chases lasts
     params: Mapping[str, Value] = field(default_factory=dict)  # the planner's
     racers: tuple[str, ...] = ()
     race_rules: Mapping[str, float] = field(default_factory=dict)  # by name; only those that differ from the default
 
 
+USUAL_TICKS = 200
 GROUND_FIELDS = ("kinds", "legend", "geometry", "level")
 SETTING_FIELDS = tuple(one.name for one in fields(RunSettings))
 
@@ -157,15 +160,32 @@ class Map:
         self,
         name: str,
         start: object,
-        goal: object,
+        goal: object = None,
         *,
+        patrol: Iterable[Any] | None = None,
+        chase: str | None = None,
         size: int = 1,
         climb: int | None = None,
         drop: int | None = None,
     ) -> "Map":
         """This map with one more agent, or with another in place of the one of that name."""
         own = {key: read_levels(key, given) for key, given in (("climb", climb), ("drop", drop)) if given is not None}
-        agent = Agent(str(name), self.cell_on_map(start, "the start"), self.cell_on_map(goal, "the goal"))
+        check_one_aim(str(name), {"goal": goal, "patrol": patrol, "chase": chase})
+        given = (
+            [start if chase is not None else goal]
+            if patrol is None
+            else list(patrol)
+            if isinstance(patrol, Iterable)
+            else []
+        )
+        if not given:
+            raise WayscopeError(f"agent '{name}': a patrol must be a list of cells, not {quoted(patrol)}")
+        first, *others = (
+            self.cell_on_map(one, "the goal" if patrol is None else f"agent '{name}': its patrol's cell")
+            for one in given
+        )
+        agent = Agent(str(name), self.cell_on_map(start, "the start"), first, other_goals=tuple(others))
+        agent = replace(agent, patrols=patrol is not None, chase=None if chase is None else str(chase))
         agent = replace(agent, size=read_size(size), climb=own.get("climb"), drop=own.get("drop"))
         agents = tuple(agent if one.name == agent.name else one for one in self.agents)
         world = self.changed(agents=agents if agent in agents else (*agents, agent))
@@ -311,7 +331,7 @@ class Map:
             is_name = type(given) is tuple and str(given) in network.number_of  # NetworkX's nodes may be tuples
             return network.node(int(given[0])) if is_inner and not is_name else network.node_called(given, role)
         try:
-            x, y = given.split(",") if isinstance(given, str) else given
+            x, y = given.strip(" ()[]").split(",") if isinstance(given, str) else given
             if type(x) is not int or type(y) is not int:
                 x, y = _whole(x), _whole(y)
         except (TypeError, ValueError):
@@ -328,7 +348,14 @@ class Map:
             changes["ground"] = replace(self.ground, **of_ground)
         if of_settings := {name: changes.pop(name) for name in SETTING_FIELDS if name in changes}:
             changes["settings"] = replace(self.settings, **of_settings)
+        if "agents" in changes:
+            changes["agents"] = with_chases_aimed(changes["agents"])
         return replace(self, **changes)
+
+    @cached_property
+    def is_live(self) -> bool:
+        """Whether some agent patrols or chases, so that a run is planned a tick at a time."""
+        return any(agent.patrols or agent.chase for agent in self.agents)
 
     def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
         """A snapshot with some cells repainted."""
@@ -369,6 +396,7 @@ class Map:
         """Refuse agents that could not stand where they are put."""
         if len(self.agents) > MAX_AGENTS:
             raise WayscopeError(f"{len(self.agents):,} agents are past the limit of {MAX_AGENTS:,}", ("agents",))
+        names = Counter(agent.name for agent in self.agents) if not only_large else Counter[str]()
         for place, agent in enumerate(self.agents):
             if only_large and agent.size == 1:
                 continue
@@ -381,8 +409,13 @@ class Map:
                     self.check_is_grid(f"an agent's own {key}")
                     key = "costs"
                 seen = self.as_seen_by(agent, sized=False)
-                for key, cell in (("start", agent.start), *(("goal", goal) for goal in agent.goals)):
-                    seen.check_room(agent.size, seen.cell_on_map(cell, f"its {key}"), f"its {key}")
+                aim, goals = "patrol" if agent.patrols else "goal", () if agent.chase else agent.goals
+                for key, cell in (("start", agent.start), *((aim, goal) for goal in goals)):
+                    role = "its patrol's cell" if key == "patrol" else f"its {key}"
+                    seen.check_room(agent.size, seen.cell_on_map(cell, role), role)
+                key = "chase"
+                if agent.chase is not None and not only_large:
+                    check_quarry(agent, names)
             except WayscopeError as error:
                 raise WayscopeError(f"agent '{agent.name}': {error}", ("agents", place, key)) from None
 

@@ -8,6 +8,10 @@ from wayscope.base.registry import Entry
 from wayscope.world.map import Map
 from wayscope.world.space import Space, reachable
 
+ONLY_FIXED_GOALS = (
+    "{} plans whole routes to fixed goals, and cannot follow patrols, chases or a crowd: use auto, pibt or whca"
+)
+
 # Given an entry's name and a map, it says why the entry cannot work there and what to do instead; or "" if it can.
 Requirement = Callable[[str, Map], str]
 
@@ -58,6 +62,10 @@ def needs_agents_of_one_cell(name: str, world: Map) -> str:
     if not large or len(world.agents) == 1:
         return ""
     return f"{name} keeps apart only agents of size 1, unlike {some_names(large)}: use independent"
+
+
+def needs_fixed_goals(name: str, world: Map) -> str:
+    return ONLY_FIXED_GOALS.format(name) if world.is_live else ""
 
 
 def needs_no_dead_ends(name: str, world: Map) -> str:

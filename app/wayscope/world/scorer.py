@@ -66,10 +66,8 @@ def score(world: Map, path: Ints, waypoints: Ints | None = None) -> Score:
 
 def _cost_of(world: Map, path: Ints) -> float:
     cells = np.ascontiguousarray(path, np.int64)
-    if network := world.network:
-        costs = np.where(np.diff(cells[:, 0]), network.costs_or_inf[network.edges_along(cells[:, 0])], WAIT_COST)
-        totals = np.cumsum(np.append(0.0, costs))
-        tick, cost = int(np.isfinite(totals).sum()), totals[-1]
+    if world.network:
+        tick, cost = _walk_level(world, cells)
     elif space := world.ground.space:
         tick, cost = _walk_space(space, cells[:, 0].tolist())
     elif not world.level.is_plain:
@@ -110,7 +108,7 @@ def _walk(
 
 
 def _walk_level(world: Map, path: Ints) -> tuple[int, float]:
-    """As `_walk`, with climbing and portals."""
+    """As `_walk`, with climbing and portals, or on a graph."""
     on_map = int(np.logical_and.accumulate(((path >= 0) & (path < (world.width, world.height))).all(axis=1)).sum())
     totals = np.cumsum(np.append(0.0, step_costs(world, path[:on_map])))
     return min(int(np.isfinite(totals).sum()), on_map), totals[-1]
@@ -118,6 +116,8 @@ def _walk_level(world: Map, path: Ints) -> tuple[int, float]:
 
 def step_costs(world: Map, path: Ints) -> Floats:
     """What each tick of a path on the map costs, or inf where it is not a legal move."""
+    if network := world.network:
+        return np.where(np.diff(path[:, 0]), network.costs_or_inf[network.edges_along(path[:, 0])], WAIT_COST)
     return np.minimum(grid_step_costs(world, path), jump_costs(world, path))
 
 

@@ -88,7 +88,7 @@ def test_a_graph_is_drawn_searched_saved_and_undone(launch, tmp_path):
 def test_a_bad_value_is_refused_in_place(launch):
     window = launch("five-nodes")
     before = window.world
-    for names, typed, words in ((("S", "A"), "-1", "must be 0, or"), (("A",), "B", "already")):
+    for names, typed, words in ((("S", "A"), "-1", "0 or more"), (("A",), "B", "already")):
         gesture(window, at(window, *names))
         window.enter(typed)
         assert words in plain(window.state.notices.current.sentence) and window.world == before
@@ -171,3 +171,33 @@ def test_a_graph_without_positions_is_laid_out_unless_it_is_large(show):
     assert min(np.hypot(*(a - b)) for n, a in enumerate(points) for b in points[:n]) > 2
     large = show(ws.Graph.from_edges([(n, n + 1) for n in range(600)]))
     assert large.session.recording.result.cost == 600 and "up to 500" in large.world.network.why_not_drawn
+
+
+def test_a_click_elsewhere_keeps_what_was_typed(launch):
+    window = launch("romania", (1280, 800))
+    gesture(window, at(window, "Arad"))
+    window.press("Tab")
+    window.type(3)
+    gesture(window, at(window, "Sibiu"))
+    network = window.world.network
+    assert [network.h[network.number_of[name]] for name in ("Arad", "Sibiu")] == [3, 253]
+
+
+def test_a_small_graph_stays_in_view_in_the_quiz_and_a_presentation(launch):
+    window = launch("five-nodes", (1280, 800))
+    window.press("Q", "F5")
+    window.settle()
+    assert window.state.viewport.camera.fitted
+
+
+@pytest.mark.parametrize("name", ["romania", "whiston-resources"])
+def test_racers_move_along_a_graph(launch, name):
+    window = launch(name)
+    window.press("Ctrl+2")
+    window.settle()
+    playhead, pictures = window.state.workspace.playhead, set()
+    for share in (0.3, 0.6, 0.9):
+        playhead.seek(share * playhead.end)
+        window.settle()
+        pictures.add(pygame.image.tobytes(window.surface, "RGB"))
+    assert len(pictures) == 3

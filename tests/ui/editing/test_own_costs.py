@@ -9,7 +9,7 @@ from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import plain
 from wayscope.draw.map.ground import PLAIN, look_of, style_of
 from wayscope.draw.primitives.theme import THEMES, theme_named
-from wayscope.editor.edits.terrains import cost_for, with_own_cost
+from wayscope.editor.edits.terrains import cost_for, with_own_costs
 from wayscope.ui.workspaces.search import cell_card
 from wayscope.world.agent import Agent
 from wayscope.world.terrain import Legend, Terrain
@@ -46,13 +46,13 @@ def test_a_typed_cost_changes_the_route_and_an_empty_field_gives_it_back(show, f
 
 def test_an_own_cost_never_buries_its_agent(ford):
     with pytest.raises(WayscopeError, match=r"the start of Pig, at \(0, 0\), would be in a wall"):
-        with_own_cost(ford, 0, ford.legend.terrains[0], math.inf)
+        with_own_costs(ford, [0], ford.legend.terrains[0], math.inf)
 
 
 def test_terrains_that_share_a_name_are_costed_apart(ford):
     deep = Terrain("M", 20.0, "mud")
     agent = Agent("Pig", (0, 0), (4, 0), costs={"mud": 2.0})
-    world = with_own_cost(ford.changed(legend=ford.legend.with_terrains([deep]), agents=(agent,)), 0, deep, 20.0)
+    world = with_own_costs(ford.changed(legend=ford.legend.with_terrains([deep]), agents=(agent,)), [0], deep, 20.0)
     seen = world.as_seen_by(world.agents[0]).legend.called("mud")
     assert [one.cost for one in seen] == [cost_for(world, world.agents[0], one) for one in (MUD, deep)] == [2, 20]
 
@@ -61,7 +61,7 @@ def test_terrains_that_share_a_name_are_costed_apart(ford):
 def test_a_cells_card_gives_the_searchers_own_cost(show, ford, workspace, monkeypatch):
     said, seen_by = [], cell_card._seen_by
     monkeypatch.setattr(cell_card, "_seen_by", lambda *given: said.append(seen_by(*given)) or said[-1])
-    window = show(with_own_cost(ford, 0, MUD, 2.0))
+    window = show(with_own_costs(ford, [0], MUD, 2.0))
     window.press(workspace, "V")
     window.settle()
     window.press("End")

@@ -1,6 +1,9 @@
 """Non-cooperative: every agent follows its own route, and passes through the others."""
 
+from functools import partial
+
 from wayscope.agents.context import Planner, PlanningContext, Solution
+from wayscope.agents.live.own_routes import OwnRoutes
 
 
 def plan(context: PlanningContext) -> Solution:
@@ -15,6 +18,7 @@ INDEPENDENT = Planner(
     guarantee="each route is as good as its own algorithm makes it",
     source="MacGregor 2009",
     plan=plan,
+    stepper=partial(OwnRoutes, allows_conflicts=True),
     requires=(),
     uses_own_routes=True,
     ignores_priority="lets the agents pass through each other",

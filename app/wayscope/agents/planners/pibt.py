@@ -11,6 +11,7 @@ from wayscope.agents.context import GaveUp, Planner, PlanningContext, Solution
 from wayscope.agents.distance_table import Distances, DistanceTables
 from wayscope.agents.graph import NO_EDGE, NOBODY, NOWHERE, AgentGraph
 from wayscope.agents.instance import Flags
+from wayscope.agents.live.situation import Moves, Situation
 from wayscope.agents.planners.guides import NO_GUIDES, Guides
 from wayscope.agents.planners.lehmer import roll, seeded_dice
 from wayscope.agents.planners.pibt_narration import (
@@ -23,6 +24,7 @@ from wayscope.agents.planners.pibt_narration import (
     ChoiceStage,
 )
 from wayscope.base.compiled import helper, kernel, u, wide
+from wayscope.base.compiled.signature import signature_of
 from wayscope.search.space.grid import NO_SUCH_MOVE
 from wayscope.search.trace.recorder import NOT_RECORDING, Recorder
 from wayscope.world.grid import Floats, Ints
@@ -409,16 +411,43 @@ def plan(context: PlanningContext) -> Solution:
 
 @kernel
 def _tick(pibt: PibtState, tick: int, order: Ints, new_order: Ints) -> float:
-    """Move everyone, and give the sum of their distances from their goals."""
+    """Move everyone, and give the sum of their distances from their goals; or -1 if earlier claims prevent it."""
     begin_step(pibt, tick)
-    choose_moves(pibt, order)
+    is_possible = choose_moves(pibt, order)
     end_step(pibt)
+    if not is_possible:
+        return -1.0
     reorder(pibt, order, new_order)
     left = 0.0
     for agent in range(len(order)):
         pibt.here[agent] = pibt.there[agent]
         left += pibt.distances.to_goal(agent, wide(pibt.here[agent]))
     return left
+
+
+class PibtStepper:
+    """PIBT is a tick at a time by nature. The order of priority is kept in the instance, and so outlasts a stepper."""
+
+    def __init__(self, situation: Situation) -> None:
+        context, self.situation = situation.context, situation
+        self.pibt = pibt_state_of(context, situation.tables)._replace(dice=seeded_dice(context.seed + situation.tick))
+        self.order = (context.instance.order if situation.tick else first_order(context, self.pibt.distances)).astype(
+            np.int32
+        )
+        self.kind = signature_of((self.pibt,))
+
+    def moves(self, redirected: Ints, kept_clear: Ints) -> Moves:
+        pibt, instance, new_order = self.pibt, self.situation.instance, np.empty_like(self.order)
+        pibt.here[:] = instance.starts
+        pibt.claimant[kept_clear] = len(instance)  # as if by one more agent
+        is_possible = _tick.call_as(self.kind, pibt, 0, self.order, new_order) >= 0
+        pibt.claimant[kept_clear] = NOBODY
+        if not is_possible:
+            pibt.claimant[instance.starts] = NOBODY
+            _tick.call_as(self.kind, pibt, 0, self.order, new_order)
+        self.order = instance.order[:] = new_order
+        self.situation.context.work_done += len(instance)
+        return Moves(pibt.here.astype(np.int64))
 
 
 PIBT = Planner(
@@ -429,5 +458,6 @@ PIBT = Planner(
     guarantee="no conflicts; quick for thousands of agents; may give up where a plan exists",
     source="Okumura et al. 2022",
     plan=plan,
+    stepper=PibtStepper,
     is_recorded=True,
 )

@@ -2,6 +2,7 @@
 
 from wayscope.agents.context import Planner, PlanningContext, Solution
 from wayscope.agents.executor import execute
+from wayscope.agents.live.own_routes import OwnRoutes
 
 
 def plan(context: PlanningContext) -> Solution:
@@ -16,5 +17,6 @@ WAIT = Planner(
     guarantee="no conflicts; may deadlock",
     source="MacGregor 2009",
     plan=plan,
+    stepper=OwnRoutes,
     uses_own_routes=True,
 )

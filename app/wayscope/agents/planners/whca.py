@@ -3,10 +3,15 @@
 import numpy as np
 
 from wayscope.agents.context import GaveUp, Planner, PlanningContext, Route, Solution
+from wayscope.agents.distance_table import UNREACHED
+from wayscope.agents.graph import NOBODY
+from wayscope.agents.live.situation import Moves, Situation
+from wayscope.agents.live.tables import MovingTables
 from wayscope.agents.planners.prioritised_narration import WHCA_PSEUDOCODE, SearchedTurnStage
 from wayscope.agents.planners.spacetime.low_level import SpaceTimeAStar
 from wayscope.base.errors import some_names
 from wayscope.base.parameters import Number
+from wayscope.world.grid import Ints
 
 WINDOW = Number("window", "How many ticks ahead the agents cooperate", 16, 1, 1024, 64, whole=True)
 TRAP_PATIENCE = 4  # rounds without getting nearer, after which an agent accepts a hit that it could put off for ever
@@ -40,13 +45,21 @@ class WindowedRun:
         self._stage = SearchedTurnStage(context, WHCA_PSEUDOCODE, window=window, walked=self._walked)
 
     def advance(self) -> None:
+        steps = self.next_steps()
+        self._walked.append(steps)
+        self._stage.note_walk()
+        self.move_to(self.tick + steps.shape[1], steps[:, -1])
+
+    def next_steps(self) -> Ints:
+        """[agent, tick], for the first half of a window."""
         stride = max(1, self.window // 2)
         steps = np.repeat(self.here[:, None], stride, axis=1)
         for agent, route in self._plan_window().items():
             steps[agent] = route[np.minimum(np.arange(1, stride + 1), len(route) - 1)]
-        self._walked.append(steps)
-        self._stage.note_walk()
-        self.tick, self.here = self.tick + stride, steps[:, -1]
+        return steps
+
+    def move_to(self, tick: int, cells: Ints) -> None:
+        self.tick, self.here = tick, cells
         self._last_on_goal[self.here == self.instance.goals] = self.tick
         self.rounds_since_progress += 1
         self.idle_rounds += 1
@@ -99,6 +112,50 @@ class WindowedRun:
             promoted.update(boxed_in)
 
 
+class WindowedStepper(WindowedRun):
+    """It plans again when half of the window has been walked, or as soon as a goal has changed."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        context = situation.context
+        tables = context.distance_tables(context.tick_graph, counts_hits=True)
+        assert isinstance(tables, MovingTables)
+        situation.aim(tables)
+        self.tables, self._aims = tables, np.full(len(context.instance), NOBODY)
+        super().__init__(context, int(context.params[WINDOW.name]))
+        self._random = np.random.default_rng([context.seed, situation.tick])
+        self._steps, self._expected = np.empty((len(context.instance), 0), np.int64), self.here
+
+    def moves(self, redirected: Ints, kept_clear: Ints) -> Moves:
+        situation, instance = self.situation, self.instance
+        if len(redirected) or not self._steps.size or (self._expected != instance.starts).any():
+            situation.aim(self.tables)
+            aims = 2 * instance.goals + (instance.goals != situation.bearings.targets)
+            for agent in np.flatnonzero(aims != self._aims).tolist():
+                self.low_level.redirect(agent, has_table=not aims[agent] % 2)
+                self._nearest[agent] = UNREACHED, 0
+            self._aims = aims
+            self.move_to(situation.tick, instance.starts.copy())
+            self._steps = self.next_steps()
+        self._expected, self._steps = self._steps[:, 0], self._steps[:, 1:]
+        return Moves(self._expected.copy())
+
+    def _way_left(self, agent: int) -> tuple[int, int]:
+        return (0, 0) if self.instance.goals[agent] == self.here[agent] else super()._way_left(agent)
+
+    def _turns(self) -> list[int]:
+        """A chaser goes after its quarry, which would otherwise make way for it for ever."""
+        quarries = self.situation.bearings.quarries
+        turns, is_chased = (
+            super()._turns(),
+            np.isin(np.arange(len(quarries)), quarries[quarries != np.arange(len(quarries))]),
+        )
+        is_home = self.here == self.instance.goals
+        return sorted(
+            turns, key=lambda one: (1 if is_chased[one] else 3) if is_home[one] else 2 * (quarries[one] != NOBODY)
+        )
+
+
 WHCA = Planner(
     name="whca",
     title="Windowed HCA*",
@@ -108,6 +165,7 @@ WHCA = Planner(
     guarantee="no conflicts; the fewest trap hits and then the least weighted cost only within a window; may give up",
     source="Silver 2005",
     plan=plan,
+    stepper=WindowedStepper,
     is_recorded=True,
     parameters=(WINDOW,),
 )

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wayscope.agents.heat import RUN_HEATS
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
@@ -37,6 +38,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add(
         "--step", metavar="N", help="the expansion of a search or a race, the tick of a plan, or the step of a planning"
     )
+    add("--heat", metavar="H", help=f"colour the cells by a whole run's {listed(RUN_HEATS)}")
     add("--size", metavar="WxH", help="in pixels (default: {}x{}, or {}x{} for a GIF)".format(*PNG_SIZE, *GIF_SIZE))
     add("--seconds", metavar="S", help="how long a GIF lasts (default: to suit what it shows)")
     add("--fps", metavar="N", help=f"a GIF's frames a second (default: {USUAL_FPS})")

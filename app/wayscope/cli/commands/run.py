@@ -31,12 +31,12 @@ from wayscope.formats.plans import plan_writer, read_plan
 from wayscope.formats.scenario import read_scenario
 from wayscope.search.config import read_assignments
 from wayscope.search.driver import Budget
-from wayscope.world.map import Map
+from wayscope.world.map import USUAL_TICKS, Map
 
 AGENTS_SHOWN = FAULTS_SHOWN = 12  # --json has them all
 HEADINGS = ("agent", "priority", "arrival", "cost", "waits", "blocked moves", "trap hits")
 FAILURES = {"deadlock": "Deadlock", "no_path": "No plan exists", "gave_up": "Gave up"}
-PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "param": "-p"}
+PLANNER_FLAGS = {"scheme": "--scheme", "planner": "--planner", "ticks": "--ticks", "param": "-p"}
 SCEN_HELP = "take the agents from a Moving AI scenario. They have 4 moves, unless --moves or the map says otherwise"
 PLAN_HELP = "check a plan from a file, and make none: ours, mapf-visualizer's or EECBS's"
 
@@ -57,6 +57,7 @@ def add_planning_flags(parser: ArgumentParser) -> None:
     add("--scheme", metavar="S", help=f"{listed(SCHEMES.names)} (default: the planner's, or cooperative)")
     add("--planner", metavar="P", help=f"{listed(PLANNERS.names)} (default: the scheme's own)")
     add("--at-goal", metavar="G", help=f"{listed(AT_GOAL)}. With auto, those who share a goal leave")
+    add("--ticks", metavar="N", help=f"the most that a run with patrols or chases lasts (default: {USUAL_TICKS})")
     add("--plan", metavar="PLAN", help=PLAN_HELP)
 
 
@@ -99,7 +100,13 @@ def planned(
     """
     if flags.plan is None:
         params = read_assignments(flags.param or [])
-        world = with_planning(with_agents(flags, None, opened), flags.scheme, flags.planner, flags.at_goal, params)
+        world = with_planning(
+            with_agents(flags, None, opened), flags.scheme, flags.planner, flags.at_goal, params, flags.ticks
+        )
+        if recorded_for and world.is_live:
+            raise WayscopeError(
+                f"patrols and chases are planned as they go, with no steps of planning for {recorded_for}"
+            )
         if recorded_for and not planner_of(world).is_recorded:
             others = listed(planner.name for planner in PLANNERS if planner.is_recorded)
             raise WayscopeError(f"{planner_of(world).name} has no steps of planning for {recorded_for}: use {others}")
@@ -185,6 +192,8 @@ def _cost_rows(world: Map, plan: Plan) -> list[tuple[str, str]]:
         rows.append(("spent", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in plan.resources.items())))
     if plan.weighted_cost is not None and _has_weights(world):
         rows.append(("weighted cost", figure(plan.weighted_cost, 4)))
+    if world.is_live:
+        rows.append(("goals reached", f"{plan.goals_reached:,} in {counted(plan.log.tracks.end, 'tick')}"))
     if plan.lower_bound is not None:
         rows.append(("lower bound", f"{figure(plan.lower_bound, 4)}, if nobody were in the way"))
     return rows
@@ -215,7 +224,12 @@ def _headline(plan: Plan) -> str:
         return _faults(plan)
     if plan.status != "solved":
         arrivals = sum(agent.arrived for agent in plan.agents)
-        return f"{FAILURES[plan.status]}: {plan.reason}. {arrivals:,} of {counted(len(plan.agents), 'agent')} arrived."
+        if not (
+            bound_for_goals := sum(not agent.patrols for agent in plan.log.world.agents)
+            or len(plan.agents) * (not plan.log.world.is_live)
+        ):
+            return f"{FAILURES[plan.status]}: {plan.reason}."
+        return f"{FAILURES[plan.status]}: {plan.reason}. {arrivals:,} of {counted(bound_for_goals, 'agent')} arrived."
     return f"Solved for {counted(len(plan.agents), 'agent')}: {_totals(plan)}."
 
 

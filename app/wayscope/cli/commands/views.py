@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from wayscope.agents.heat import RUN_HEATS
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.registry import choose
 from wayscope.base.settings import Settings
@@ -21,9 +22,10 @@ if TYPE_CHECKING:
 SEARCH_FLAGS = {"agent": "--agent", "heuristic": "--heuristic", "open_list": "--open-list"}
 ROUTE_FLAGS = {"start": "--from", "goal": "--to", "racers": "-a"}
 PLANNING_FLAGS = {
-    name: f"--{name.replace('_', '-')}" for name in ("scen", "agents", "scheme", "planner", "at_goal", "plan")
+    name: f"--{name.replace('_', '-')}" for name in ("scen", "agents", "scheme", "planner", "at_goal", "ticks", "plan")
 }
 RULE_FLAGS = {"think_rate": "--think-rate", "trap_penalty": "--trap-penalty"}
+HEAT_FLAG = {"heat": "--heat"}
 PARAMETER_FLAG = {"param": "-p"}
 
 
@@ -54,7 +56,7 @@ def view_for(flags: Namespace, world: Map) -> str:
 
 def _implied_view(flags: Namespace, world: Map) -> str:
     """The view when --view is not given. Scripts depend on this rule, as each view has its own JSON keys."""
-    if _given(flags, PLANNING_FLAGS):
+    if _given(flags, PLANNING_FLAGS | HEAT_FLAG):
         return "agents"
     if _given(flags, RULE_FLAGS) or len(flags.racers or []) > 1:
         return "race"
@@ -62,7 +64,7 @@ def _implied_view(flags: Namespace, world: Map) -> str:
         return "search"
     if world.settings.racers and not flags.param:
         return "race"
-    if world.agents and (world.settings.scheme or world.settings.planner):
+    if world.agents and (world.settings.scheme or world.settings.planner or world.is_live):
         return "agents"
     return "search" if world.agents or flags.param or flags.step is not None else "map"
 
@@ -99,9 +101,10 @@ def _animate_search(world: Map, flags: Namespace, settings: Settings, step: int 
 def _animate_agents(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
     from wayscope.draw.export.agents import PlanAnimation
 
+    heat = None if flags.heat is None else choose("heat map", flags.heat, RUN_HEATS)
     world, plan = run.planned(flags, settings, opened)
     step = _at_most(step, plan.log.tracks.end)
-    return Shown(PlanAnimation(plan), step, step, run.report_on(world, plan))
+    return Shown(PlanAnimation(plan, heat=heat), step, step, run.report_on(world, plan))
 
 
 def _animate_planning(opened: Map, flags: Namespace, settings: Settings, step: int | None) -> Shown:
@@ -138,7 +141,7 @@ def _at_most(step: int | None, last: int) -> int | None:
 VIEWS = {
     "map": RenderView(_animate_map, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
     "search": RenderView(_animate_search, SEARCH_FLAGS | ROUTE_FLAGS | PARAMETER_FLAG),
-    "agents": RenderView(_animate_agents, PLANNING_FLAGS | PARAMETER_FLAG),
+    "agents": RenderView(_animate_agents, PLANNING_FLAGS | HEAT_FLAG | PARAMETER_FLAG),
     "planning": RenderView(_animate_planning, PLANNING_FLAGS | PARAMETER_FLAG),
     "race": RenderView(_animate_race, ROUTE_FLAGS | RULE_FLAGS),
 }

@@ -1,24 +1,35 @@
 """The animation of a plan for many agents. Its moments are ticks, between which the agents glide."""
 
+from pygame import Rect
+
+from wayscope.agents.heat import RUN_HEATS, counts_over
 from wayscope.agents.imported_plan import ImportedPlan
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.prose import counted
+from wayscope.draw.charts.throughput import draw_throughput
 from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
+from wayscope.draw.map.heatmap import heat_of
 from wayscope.draw.map.scene import Marks
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_scene, draw_captions, tick_of
+
+CHART_HEIGHT = 92
 
 
 class PlanAnimation(Animation):
     subject = "run"
     usual_layers = frozenset(LAYERS)
 
-    def __init__(self, plan: Plan, staging: Staging | None = None, selected: int | None = None) -> None:
+    def __init__(
+        self, plan: Plan, staging: Staging | None = None, selected: int | None = None, heat: str | None = None
+    ) -> None:
         super().__init__(plan.log.world, plan.log.tracks.end, staging)
         self.plan = plan
         self.selected = selected
+        self.heat_title = RUN_HEATS[heat][0].lower() if heat else ""
+        self.heat = heat_of(counts_over(plan, heat)) if heat else None
         self.marks: Marks | None = None  # of the selected agent's own search
         self._styles: dict[str, AgentStyles] = {}
         self._tick: TickEvents | None = None
@@ -43,10 +54,15 @@ class PlanAnimation(Animation):
             else f"{plan.scheme}, {PLANNERS[plan.planner].title}",
             f"tick {tick:,} of {self.length:,}",
             plan.status.replace("_", " "),
+            *([f"{self.heat_title} up to {self.heat.most:,.0f} a cell"] if self.heat else []),
             describe_map(world),
         )
         scene = agents_scene(now, theme, self.layers)
-        scene.marks = self.marks
-        view = self._draw_captioned(painter, scene, world.name or "Agents", " · ".join(facts))
+        scene.marks, scene.heat, area = self.marks, self.heat, painter.bounds.copy()
+        if plan.log.reached is not None and any(one.patrols for one in world.agents) and area.height > 4 * CHART_HEIGHT:
+            area.height -= CHART_HEIGHT + 8
+            chart = Rect(24, area.bottom, area.width - 48, CHART_HEIGHT)
+            draw_throughput(painter, chart, plan.log.reached[:, 0], plan.log.tracks.end, tick)
+        view = self._draw_captioned(painter, scene, world.name or "Agents", " · ".join(facts), area)
         if "agents" not in scene.hidden:
             draw_captions(painter, view, now, self.layers)

@@ -113,7 +113,9 @@ class Animation(ABC):
         staging = self.staging
         tick = scene.tick or 0
         resources = () if self.world.network else self.world.resources  # a graph's are written on its edges
-        scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(resources, WEIGHT, tick)
+        scene.heat = scene.heat or (
+            staging.heat(tick) if staging.heat else self._heatmaps.heat(resources, WEIGHT, tick)
+        )
         key = view.projection, painter.surface.size, self.close_up
         if staging.artwork and self._underlay[0] != key:
             self._underlay = key, underlay_for_picture(self.world, view)

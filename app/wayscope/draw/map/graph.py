@@ -11,6 +11,7 @@ import pygame
 from wayscope.base.prose import Span, figure
 from wayscope.draw.map.gradient import level_colour
 from wayscope.draw.map.ground import OPENED, PLAIN, floor_colour
+from wayscope.draw.map.heatmap import heat_colour
 from wayscope.draw.map.labels import cell_text, stepped_font
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.routes import rasterise, scatter
@@ -46,6 +47,11 @@ class EdgeLines:
         return int(self.numbers[gaps.argmin()]) if gaps.min(initial=np.inf) <= reach else None
 
 
+def shows_names(view: View) -> bool:
+    """Whether it is of a graph, and near enough for the nodes to be labelled."""
+    return view.grid.kind == "graph" and view.projection.zoom >= SMALLEST_LABELLED
+
+
 def edge_lines(view: View, network: Network) -> EdgeLines:
     (left, top), (right, bottom) = view.axial_at(*view.rect.topleft), view.axial_at(*view.rect.bottomright)
     numbers = _edges_within(network, left, top, right, bottom)
@@ -76,20 +82,25 @@ def draw_edges_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
     if not (lines and lines.is_labelled):
         _draw_thin_edges(surface, view, network, ink)
         return
-    parents, size = _parents(scene), node_scale(view)
+    parents = _parents(scene)
     for edge, start, end in zip(lines.numbers.tolist(), lines.starts, lines.ends, strict=True):
         first, second = network.ends[edge].tolist()
         is_in_tree = parents.get(second) == first or (parents.get(first) == second and not network.one_way[edge])
         colour = theme.accent_text if is_in_tree else ink
         _line(surface, start, end, colour, round(view.projection.scale * (1.5 + is_in_tree)))
-        if network.one_way[edge]:
-            along = _direction(start, end)
-            half_width = node_width(network.names[second]) / 2
+
+
+def _draw_arrowheads(surface: pygame.Surface, view: View, network: Network, lines: EdgeLines, theme: Theme) -> None:
+    """They are drawn with the nodes, so that a route does not cover them."""
+    size = node_scale(view)
+    for edge, start, end in zip(lines.numbers.tolist(), lines.starts, lines.ends, strict=True):
+        if network.one_way[edge] and lines.is_labelled:
+            along, half_width = _direction(start, end), node_width(network.names[network.ends[edge, 1]]) / 2
             reach = min(half_width / max(abs(along.x), 1e-9), NODE_HEIGHT / 2 / max(abs(along.y), 1e-9), half_width)
             tip = pygame.Vector2(*end) - along * size * (reach + 0.04)
-            head = [tip, *(tip - along.rotate(turn) * 0.3 * size for turn in (24, -24))]
-            pygame.draw.polygon(surface, colour, head)
-            pygame.draw.aalines(surface, colour, True, head)
+            head = [tip, *(tip - along.rotate(turn) * 0.34 * size for turn in (24, -24))]
+            pygame.draw.polygon(surface, theme.muted, head)
+            pygame.draw.aalines(surface, theme.muted, True, head)
 
 
 def _draw_thin_edges(surface: pygame.Surface, view: View, network: Network, ink: Colour) -> None:
@@ -134,6 +145,7 @@ def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
     size, scale = node_scale(view), view.projection.scale
     large, small = (stepped_font(share * size / scale, scale) for share in (0.32, 0.29))
     lines = edge_lines(view, network)
+    _draw_arrowheads(surface, view, network, lines, theme)
     for edge, middle in zip(lines.numbers.tolist(), (lines.starts + lines.ends) / 2, strict=True):
         charges = [] if "resources" in scene.hidden else edge_charges(scene.world, edge, scene.tick or 0)
         for line, words in enumerate([figure(network.costs[edge]), *charges] if lines.is_labelled else ()):
@@ -194,6 +206,8 @@ def _colours(scene: Scene, node: int, touch: int, theme: Theme) -> tuple[Colour,
     border = theme.open if touch >= OPENED else mix(fill, theme.text, 0.3)
     if scene.marks and node in scene.marks.thrown_away:
         border = theme.trap
+    if scene.heat and (level := scene.heat.levels.item(node)):
+        fill = heat_colour(level, theme)
     if gradient := scene.gradient:
         is_over = gradient.hatched is not None and gradient.hatched.item(node)
         return level_colour(gradient.levels.item(node), theme), theme.trap if is_over else border
@@ -206,7 +220,12 @@ def _values(scene: Scene, nodes: Ints, touches: Ints) -> list[str]:
     assert network
     if scene.gradient:
         return list(map(cell_text, scene.gradient.values_of(nodes).tolist())) if scene.values_of else [""] * len(nodes)
-    words = ["" if np.isnan(h) else f"h {cell_text(h)}" for h in network.h[nodes].tolist()]
+    if scene.heat:
+        return [cell_text(count) if count else "" for count in scene.heat.values.take(nodes).tolist()]
+    is_for_goal = not (network.has_table and scene.world.agents) or any(
+        agent.goal[0] == network.table_goal for agent in scene.world.agents
+    )
+    words = ["" if np.isnan(h) or not is_for_goal else f"h {cell_text(h)}" for h in network.h[nodes].tolist()]
     reached = np.flatnonzero(touches)
     values = scene.values_of(nodes[reached]) if scene.values_of and len(reached) else None
     for place, node in enumerate(reached.tolist() if values else ()):

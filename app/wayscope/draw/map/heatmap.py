@@ -29,6 +29,10 @@ class Heat:
         return levels
 
 
+def heat_of(counts: Floats) -> Heat:
+    return Heat(counts, float(counts.max(initial=0)))
+
+
 class HeatmapCache:
     """Keeps the last few heat maps, since a timeline returns to the same ticks."""
 

@@ -1,9 +1,10 @@
 """How each of a map's agents looks: a colour and, for those who cannot tell colours apart, a letter."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,15 @@ NAMES = ("Red", "Blue", "Yellow", "Green", "Pink", "White")  # the themes' colou
 SPARE_COLOURS = NAMES[::-1]  # new agents are named from the front of the list, so the two meet as late as can be
 
 
+class Flags(NamedTuple):
+    """One for each cell that is a goal, or on a patrol."""
+
+    points: Floats
+    owners: Ints  # the first agent that has it
+    is_shared: Ints
+    look_of: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class AgentStyles:
     looks: list[tuple[Colour, str]]  # the different ones
@@ -25,7 +35,8 @@ class AgentStyles:
     starts: Floats  # axial
     goals: Floats
     sizes: Ints
-    other_goals: Floats  # rows of (agent, q, r)
+    flags: Flags
+    start_cells: Ints
 
     def __len__(self) -> int:
         return len(self.look_of)
@@ -65,12 +76,18 @@ def agent_styles_of(world: Map, theme: Theme) -> AgentStyles:
         np.array(column, np.int64)
         for column in ([places[look] for look in looks], [agent.size for agent in world.agents])
     )
-    others = [
-        (place, *world.geometry.to_axial(*goal))
-        for place, agent in enumerate(world.agents)
-        for goal in agent.other_goals
-    ]
-    return AgentStyles(list(places), look_of, starts, goals, sizes, np.array(others, float).reshape(-1, 3))
+    owners_of = defaultdict(list)
+    for place, agent in enumerate(world.agents):
+        for goal in () if agent.chase else set(agent.goals):
+            owners_of[goal].append(place)
+    cells = np.array(list(owners_of), np.int64).reshape(-1, 2)
+    owners, is_shared = (
+        np.array([one[0] for one in owners_of.values()], np.int64),
+        np.array([len(one) > 1 for one in owners_of.values()], bool),
+    )
+    points = axial_points(world.geometry, cells[:, 0], cells[:, 1])
+    flags = Flags(points, owners, is_shared, np.where(is_shared, len(places), look_of[owners]))
+    return AgentStyles([*places, (theme.path, "")], look_of, starts, goals, sizes, flags, ends[:, 0])
 
 
 def draw_chip(painter: Painter, styles: AgentStyles, agent: int, centre: tuple[int, int]) -> None:

@@ -11,7 +11,7 @@ from pygame import Rect
 from wayscope.agents.incidents import Incident, Kind, explained, incidents_at, sentence_of
 from wayscope.agents.plan import Plan
 from wayscope.base.prose import plain
-from wayscope.draw.map.scene import Badge, Crowd, Route, Scene
+from wayscope.draw.map.scene import Badge, Crowd, Route, Scene, Segments
 from wayscope.draw.map.view import View, piece_lift
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import Colour, Theme, mix
@@ -42,6 +42,7 @@ MOST_ROUTES, MOST_GOALS = 10, 99
 MOST_BADGES, MOST_EXPLAINED, MOST_CALLOUTS = 40, 3, 2
 MOST_RISES = 10  # of a callout, to clear the pawns and other callouts
 LANE_WIDTH = 0.11
+PATROL_TICKS = 12  # of its route, behind it and ahead
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,15 @@ class PlanMoment:
         moves = route_points(self.world, self.plan.log.tracks.cells_at(int(self.time) + 1)) - points
         return np.where(moves.any(axis=1, keepdims=True), moves, toward_goals)
 
+    def flags_shown(self) -> Ints:
+        """All of them if they are few, and otherwise the shared ones and the selected agent's."""
+        flags = self.styles.flags
+        if len(flags.owners) <= MOST_GOALS:
+            return np.arange(len(flags.owners))
+        return np.flatnonzero(
+            (flags.is_shared & (flags.is_shared.sum() <= MOST_GOALS)) | (flags.owners == self.selected)
+        )
+
     def chosen(self, most: int) -> list[int]:
         """Every agent if there are at most `most`, and otherwise only the selected one."""
         if len(self.styles) <= most:
@@ -110,14 +120,12 @@ def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: b
     scene = Scene(moment.world, tick=round(moment.time))
     if moment.plan:
         scene.routes = _routes(moment, moment.plan, points, layers)
-    for shape, shown, ends, agents in (
-        ("spot", "trails" in layers and moment.time > 0, styles.starts, moment.chosen(MOST_ROUTES)),
-        ("flag", "goals" in layers, styles.goals, moment.chosen(MOST_GOALS)),
-    ):
-        if shown and agents:
-            scene.crowds.append(Crowd(shape, ends[agents], styles.look_of[agents], styles.looks))
-    if "goals" in layers and len(others := styles.other_goals[:MOST_GOALS]):
-        scene.crowds.append(Crowd("flag", others[:, 1:], styles.look_of[others[:, 0].astype(int)], styles.looks))
+    if "trails" in layers and moment.time > 0 and (agents := moment.chosen(MOST_ROUTES)):
+        scene.crowds.append(Crowd("spot", styles.starts[agents], styles.look_of[agents], styles.looks))
+    if "goals" in layers and len(shown := moment.flags_shown()):
+        scene.crowds.append(Crowd("flag", styles.flags.points[shown], styles.flags.look_of[shown], styles.looks))
+    if "goals" in layers and moment.world.is_live:
+        scene.segments = _orders(moment, points)
     headings = moment.headings(points)[present] if moment.world.grid == "iso" else None
     scene.crowds.append(
         Crowd("pawn", points[present], styles.look_of[present], styles.looks, headings, styles.sizes[present])
@@ -129,12 +137,27 @@ def agents_scene(moment: PlanMoment, theme: Theme, layers: Set[str], close_up: b
     return scene
 
 
+def _orders(moment: PlanMoment, points: Floats) -> list[Segments]:
+    """Dotted lines round a patrol, and from a chaser to its quarry."""
+    world, lines = moment.world, []
+    for place in moment.chosen(MOST_ROUTES):
+        agent, colour = world.agents[place], moment.styles.look(place)[0]
+        if agent.patrols:
+            cells = route_points(world, np.array(agent.goals))
+            lines.append(Segments(cells, np.roll(cells, -1, axis=0), colour, 1, dotted=True))
+        elif agent.chase and (quarries := [n for n, one in enumerate(world.agents) if one.name == agent.chase]):
+            lines.append(Segments(points[[place]], points[quarries[:1]], colour, 1, dotted=True))
+    return lines
+
+
 def _routes(moment: PlanMoment, plan: Plan, points: Floats, layers: Set[str]) -> list[Route]:
     agents = moment.chosen(MOST_ROUTES)
-    passed = int(moment.time) + 1
     routes = []
     for place, agent in enumerate(agents):
-        path = route_points(moment.world, plan.agents[agent].path)
+        passed, cells = int(moment.time) + 1, plan.agents[agent].path
+        if moment.world.agents[agent].patrols:  # whose whole walk would go over itself again and again
+            cells, passed = cells[max(passed - PATROL_TICKS, 0) : passed + PATROL_TICKS], min(passed, PATROL_TICKS)
+        path = route_points(moment.world, cells)
         colour = moment.styles.look(agent)[0]
         lane = min(LANE_WIDTH, 0.6 / len(agents)) * (place - (len(agents) - 1) / 2)
         if "trails" in layers and moment.time > 0:

@@ -1,21 +1,24 @@
 """Adding, moving and changing a map's agents."""
 
 import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_AGENTS
 from wayscope.base.prose import counted
-from wayscope.editor.document import Document
 from wayscope.world.agent import Agent
-from wayscope.world.grid import Cell
+from wayscope.world.grid import Cell, Ints
 from wayscope.world.map import Map
 from wayscope.world.regions import largest_free_region, regions
 from wayscope.world.space import reachable
 from wayscope.world.terrain import WALL_COST
+
+if TYPE_CHECKING:
+    from wayscope.editor.document import Document
 
 Role = Literal["start", "goal"]
 
@@ -33,25 +36,56 @@ def with_new_agent(world: Map, start: Cell, goal: Cell) -> Map:
     return world.changed(agents=(*world.agents, Agent(unused_names(world, 1)[0], start, goal)))
 
 
-def without_agent(world: Map, index: int) -> Map:
-    return world.changed(agents=world.agents[:index] + world.agents[index + 1 :])
+def with_agents_changed(world: Map, indices: Iterable[int], **changes: Any) -> Map:
+    chosen = set(indices)
+    agents = tuple(replace(one, **changes) if place in chosen else one for place, one in enumerate(world.agents))
+    return world if agents == world.agents else world.changed(agents=agents)
+
+
+def with_orders(
+    world: Map, indices: Sequence[int], cells: Sequence[Cell] = (), patrols: bool = False, chase: str | None = None
+) -> Map:
+    """Give some agents one goal, one patrol or one quarry."""
+    goals = {"goal": cells[0]} if cells else {}
+    world = with_agents_changed(world, indices, **goals, other_goals=tuple(cells[1:]), patrols=patrols, chase=chase)
+    world.check_agents()
+    return world
+
+
+def without_agents(world: Map, indices: Iterable[int]) -> Map:
+    gone = set(indices)
+    return world.changed(agents=tuple(one for place, one in enumerate(world.agents) if place not in gone))
+
+
+def without_lost_chases(world: Map) -> Map:
+    """A chaser whose quarry has been deleted stays where it starts."""
+    names = {agent.name for agent in world.agents} if world.is_live else set()
+    if not (world.is_live and any(agent.chase and agent.chase not in names for agent in world.agents)):
+        return world
+    freed = (
+        replace(one, goal=one.start, chase=None) if one.chase and one.chase not in names else one
+        for one in world.agents
+    )
+    return world.changed(agents=tuple(freed))
 
 
 def renamed(world: Map, index: int, name: str) -> Map:
     name = " ".join(name.split())
     if any(agent.name.lower() == name.lower() for place, agent in enumerate(world.agents) if place != index):
         raise WayscopeError(f"there is an agent called '{name}' already")
-    return with_agent_changed(world, index, name=name) if name else world
+    chasers = [place for place, agent in enumerate(world.agents) if agent.chase == world.agents[index].name]
+    return with_agents_changed(with_agent_changed(world, index, name=name), chasers, chase=name) if name else world
 
 
-def scattered(world: Map, count: int, seed: int) -> Map:
-    """Add agents in the largest region, each with a start and a goal of its own."""
+def scattered(world: Map, count: int, seed: int, within: Ints | None = None) -> Map:
+    """Add agents in the largest region, each with a start and a goal of its own. They start on free cells `within`."""
     _refuse_too_many(len(world.agents) + count)
     region = largest_free_region(world)
     dice = np.random.default_rng([seed, len(world.agents)])
     ends = []
     for role in ("start", "goal"):
-        spare = np.setdiff1d(region, [world.number(getattr(agent, role)) for agent in world.agents])
+        cells = region if within is None or role == "goal" else within[world.costs.take(within) < WALL_COST]
+        spare = np.setdiff1d(cells, [world.number(getattr(agent, role)) for agent in world.agents])
         if len(spare) < count:
             raise WayscopeError(f"there is room for only {counted(len(spare), 'more agent')}, not {count:,}")
         ends.append([world.cell(number) for number in dice.choice(spare, count, replace=False)])
@@ -115,21 +149,38 @@ def with_goal_toggled(world: Map, index: int, cell: Cell) -> Map:
     goal, *others = (
         [one for one in agent.goals if one != cell] or [cell] if cell in agent.goals else [*agent.goals, cell]
     )
-    return with_agent_changed(world, index, goal=goal, other_goals=tuple(others))
+    return with_agent_changed(world, index, goal=goal, other_goals=tuple(others), chase=None)
 
 
 @dataclass
 class EndDrag:
     """Moves an agent's start or goal. Where it cannot stand, it stays at the last cell where it could."""
 
-    document: Document
+    document: "Document"
     index: int
     role: Role
     label: str = ""
     ignored: Cell | None = None  # a plain click that adds an agent leaves its goal where it was put
+    grabbed: Cell | None = None  # the goal that was picked up, which moves for every agent that has it
 
     def reach(self, cell: Cell) -> None:
         world = self.document.world
-        if cell != self.ignored and can_place(world, self.index, self.role, cell):
-            moved = with_agent_changed(world, self.index, **{self.role: cell})
-            self.document.amend(self.label or f"moving the {self.role}", moved)
+        if cell == self.ignored:
+            return
+        if self.grabbed:
+            base = self.document.base
+            sharers = {place for place, one in enumerate(base.agents) if self.grabbed in one.goals and not one.chase}
+            if all(can_place(base, place, "goal", cell) for place in sharers):
+                agents = (
+                    self._with_goal_on(one, cell) if place in sharers else one for place, one in enumerate(base.agents)
+                )
+                self.document.amend("moving the goal", base.changed(agents=tuple(agents)))
+        elif can_place(world, self.index, self.role, cell):
+            changes: dict[str, Any] = {str(self.role): cell} | ({"chase": None} if self.role == "goal" else {})
+            self.document.amend(
+                self.label or f"moving the {self.role}", with_agent_changed(world, self.index, **changes)
+            )
+
+    def _with_goal_on(self, agent: Agent, cell: Cell) -> Agent:
+        goal, *others = (cell if one == self.grabbed else one for one in agent.goals)
+        return replace(agent, goal=goal, other_goals=tuple(others))

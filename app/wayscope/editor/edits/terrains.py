@@ -1,11 +1,11 @@
 """Adding, changing and deleting the terrains of a map's legend."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted
-from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.editor.tools.paints import NO_TRAP, are_walls, ground_of, legend_with, title_of
 from wayscope.formats.native.terrain import is_symbol
 from wayscope.world.agent import Agent
@@ -30,14 +30,17 @@ def cost_for(world: Map, agent: Agent, terrain: Terrain) -> float:
     return own[-1] if own else terrain.cost
 
 
-def with_own_cost(world: Map, index: int, terrain: Terrain, cost: float) -> Map:
-    """Set what a terrain costs one agent. Setting the map's own cost removes the agent's override."""
-    agent = _with_costs_moved(world.agents[index], world.legend, terrain, None)
-    if cost != cost_for(world, agent, terrain):
-        has_own_name = terrain.name and world.legend.called(terrain.name) == [terrain]
-        agent = replace(agent, costs={**agent.costs, terrain.name if has_own_name else terrain.symbol: cost})
-    _check_ends_are_free(world, agent)
-    return with_agent_changed(world, index, costs=agent.costs)
+def with_own_costs(world: Map, indices: Iterable[int], terrain: Terrain, cost: float) -> Map:
+    """Set what a terrain costs some agents. Setting the map's own cost removes their overrides."""
+    agents = list(world.agents)
+    for index in indices:
+        agent = _with_costs_moved(agents[index], world.legend, terrain, None)
+        if cost != cost_for(world, agent, terrain):
+            has_own_name = terrain.name and world.legend.called(terrain.name) == [terrain]
+            agent = replace(agent, costs={**agent.costs, terrain.name if has_own_name else terrain.symbol: cost})
+        _check_ends_are_free(world, agent)
+        agents[index] = agent
+    return world if tuple(agents) == world.agents else world.changed(agents=tuple(agents))
 
 
 def can_delete(world: Map, terrain: Terrain) -> bool:

@@ -55,10 +55,13 @@ def read_graphml(source: Source, options: ReadOptions) -> Reading:
             for end in (edge.get("source"), edge.get("target")):
                 if end not in name_of:
                     raise WayscopeError(f"this edge ends on {quoted(end)}, which is no node")
+            ends = name_of[edge.get("source")], name_of[edge.get("target")]
             one_way = edge.get("directed", str(is_directed)).lower() in ("true", "1")
-            builder.add_edge(
-                name_of[edge.get("source")], name_of[edge.get("target")], data.get(cost_key, 1), None, one_way
-            )
+            for arrows in edge.iter("y:Arrows"):  # to yEd every edge is directed, and only its drawing says how
+                backward, forward = (arrows.get(end, "none") != "none" for end in ("source", "target"))
+                one_way = backward != forward
+                ends = ends[::-1] if backward and one_way else ends
+            builder.add_edge(*ends, data.get(cost_key, 1), None, one_way)
     goal = keys.data_of(graphs[0]).get("goal")
     notes = [
         f"The costs are the edges' {quoted(cost_key)}." if cost_key else "The edges have no weights, so each costs 1."

@@ -24,7 +24,7 @@ from wayscope.races.race import RULES, with_rules
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import checked_method, parse_method
 from wayscope.search.config_objectives import check_objectives
-from wayscope.world.agent import Agent, SolverConfig, default_name
+from wayscope.world.agent import Agent, SolverConfig, check_one_aim, default_name
 from wayscope.world.bodies import read_size
 from wayscope.world.graphs.network import Network
 from wayscope.world.grid import Cell, Grid
@@ -34,7 +34,8 @@ from wayscope.world.map import Map
 from wayscope.world.traps import Trap, Traps
 
 METHOD_KEYS = ("algorithm", "heuristic", "open_list")
-AGENT_KEYS = ("name", "start", "goal", *METHOD_KEYS, "params", "priority", "costs", "rates", "size", "climb", "drop")
+AIM_KEYS = ("goal", "patrol", "chase")
+AGENT_KEYS = ("name", "start", *AIM_KEYS, *METHOD_KEYS, "params", "priority", "costs", "rates", "size", "climb", "drop")
 
 
 def read_agents(node: YamlNode | None, network: Network | None) -> tuple[Agent, ...]:
@@ -69,7 +70,10 @@ def read_racers(node: YamlNode | None) -> tuple[str, ...]:
 
 
 def _read_agent(node: YamlNode, usual_name: str, network: Network | None) -> Agent:
-    given = node.fields("an agent", AGENT_KEYS, required=("start", "goal"))
+    given = node.fields("an agent", AGENT_KEYS, required=("start",))
+    name = given["name"].text("name") if "name" in given else usual_name
+    with node.blamed():
+        check_one_aim(name, {key: given.get(key) for key in AIM_KEYS})
     algorithm, heuristic, open_list = (given[key].text(key) if key in given else None for key in METHOD_KEYS)
     with node.blamed():
         method = checked_method(SolverConfig(algorithm, heuristic, open_list, read_params(given.get("params"))))
@@ -77,17 +81,18 @@ def _read_agent(node: YamlNode, usual_name: str, network: Network | None) -> Age
     if priority is not None and priority < 1:
         raise given["priority"].mismatch("priority", "1 or more (1 goes first)")
     costs = given["costs"].entries("costs", key_identity) if "costs" in given else []
+    key = next((key for key in ("goal", "patrol") if key in given), "start")  # a chaser's goal is set by its map
     if network:
-        goals = given["goal"].children if given["goal"].kind == LIST and given["goal"].children else [given["goal"]]
+        goals = given[key].children if given[key].kind == LIST and given[key].children else [given[key]]
         start, goal, *other_goals = (_read_node(one, network) for one in (given["start"], *goals))
     else:
-        goal, *other_goals = read_cells(given["goal"], "goal")
         start = read_cell(given["start"], "start")
+        goal, *other_goals = read_cells(given[key], f"the patrol of '{name}'" if key == "patrol" else key)
     with node.blamed():
         size = read_size(given["size"].text("size")) if "size" in given else 1
         climb, drop = (read_levels(key, given[key].text(key)) if key in given else None for key in ("climb", "drop"))
     return Agent(
-        name=given["name"].text("name") if "name" in given else usual_name,
+        name=name,
         start=start,
         goal=goal,
         method=method,
@@ -98,6 +103,8 @@ def _read_agent(node: YamlNode, usual_name: str, network: Network | None) -> Age
         climb=climb,
         drop=drop,
         other_goals=tuple(other_goals),
+        patrols="patrol" in given,
+        chase=given["chase"].text(f"the chase of '{name}'") if "chase" in given else None,
     )
 
 
@@ -159,7 +166,7 @@ RULE_KEYS = tuple(rule.name for rule in RULES)
 ONLY_OF_GRIDS = (*GRID_KEYS, "legend", "terrain", *LEVEL_KEYS, "traps", "imported")
 KEYS = (
     *("wayscope", "name", "description", *ONLY_OF_GRIDS, "distance_rate", "resources"),
-    *("scheme", "planner", "at_goal", "params", "agents", "racers", *RULE_KEYS, *GRAPH_KEYS),
+    *("scheme", "planner", "at_goal", "ticks", "params", "agents", "racers", *RULE_KEYS, *GRAPH_KEYS),
 )
 
 
@@ -201,7 +208,9 @@ def map_from_tree(root: YamlNode) -> Map:
         world.check_agents()
         check_objectives(world)
         world = with_rules(world, texts(*RULE_KEYS))
-        return with_planning(world, **texts("scheme", "planner", "at_goal"), params=read_params(given.get("params")))
+        return with_planning(
+            world, **texts("scheme", "planner", "at_goal", "ticks"), params=read_params(given.get("params"))
+        )
 
 
 def _read_grid(root: YamlNode, given: dict[str, YamlNode], geometry: Grid) -> Map:

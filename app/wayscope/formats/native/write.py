@@ -92,6 +92,8 @@ def _lines(world: Map) -> Iterator[str]:
     ):
         if name is not None:
             yield f"{key}: {as_text(name)}"
+    if world.settings.ticks is not None:
+        yield f"ticks: {world.settings.ticks}"
     if world.settings.params:
         yield f"params: {_params(world.settings.params)}"
     if world.agents:
@@ -161,9 +163,13 @@ def _agent(world: Map, agent: Agent) -> str:
     def place(cell: Cell) -> str:
         return as_text(world.network.names[cell[0]]) if world.network else as_cell(cell)
 
-    entries = {"name": as_text(agent.name), "start": place(agent.start), "goal": place(agent.goal)}
-    if agent.other_goals:
-        entries["goal"] = f"[{', '.join(map(place, agent.goals))}]"
+    entries = {"name": as_text(agent.name), "start": place(agent.start)}
+    if agent.chase is not None:
+        entries["chase"] = as_text(agent.chase)
+    elif agent.patrols or agent.other_goals:
+        entries["patrol" if agent.patrols else "goal"] = f"[{', '.join(map(place, agent.goals))}]"
+    else:
+        entries["goal"] = place(agent.goal)
     entries |= {key: str(value) for key, value in agent.body.items()}
     entries |= {key: as_text(name) for key in METHOD_KEYS if (name := getattr(agent.method, key)) is not None}
     if agent.method.params:

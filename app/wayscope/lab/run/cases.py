@@ -24,7 +24,7 @@ from wayscope.world.generators import GENERATORS
 from wayscope.world.grid import Grid, movement_of
 
 SEARCH, AGENTS, RACE = "search", "agents", "race"  # the kinds of run, named as the workspaces that show them
-PLANNING = ("scheme", "planner", "at_goal", "agents", "team")
+PLANNING = ("scheme", "planner", "at_goal", "ticks", "agents", "team")
 METHOD_PARTS = ("algorithm", "heuristic", "open_list")
 DEFAULT_CROWD = 10
 

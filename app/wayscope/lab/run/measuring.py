@@ -96,13 +96,17 @@ def _of_agents(case: Case, world: Map, budget: Budget) -> Row:
         row |= {"status": "gave_up", "reason": plan.failure, "success": False}
     # A planner that is improving its plan when time runs out still has one to give.
     row["stopped_by_clock"] = row["stopped_by_clock"] or plan.plan_ms >= 1000 * PLANNING_SHARE * budget.seconds
-    if None not in steps:
-        row["steps"] = walking = sum(filter(None, steps)) / len(steps)
+    arrivals = [tick for tick, agent in zip(steps, world.agents, strict=True) if not agent.patrols]
+    if arrivals and None not in arrivals:
+        row["steps"] = walking = sum(filter(None, arrivals)) / len(arrivals)
         row["finish"] = expanded / len(steps) / case.number(THINK_RATE.name, THINK_RATE.default) + walking
     if len(steps) <= AGENTS_LISTED:
         row["agent_steps"] = ", ".join("none" if one is None else str(one) for one in steps)
     return row | {
-        **{name: getattr(plan, name) for name in ("sum_of_costs", "makespan", "hits", "conflicts", "trap_hits")},
+        **{
+            name: getattr(plan, name)
+            for name in ("sum_of_costs", "makespan", "hits", "conflicts", "trap_hits", "goals_reached")
+        },
         "planner_used": planner_of(world).name if plan.failure else plan.planner,
         "time_ms": round(plan.plan_ms, MS_DECIMALS),
         "expanded": expanded,

@@ -138,7 +138,14 @@ def staged(run: Run) -> Map:
     crowd = _crowd(case, study_map, run.query)
     agents = tuple(replace(agent, method=methods[place % len(methods)]) for place, agent in enumerate(crowd))
     scheme, planner, at_goal = (case.settings.get(name) for name in ("scheme", "planner", "at_goal"))
-    return with_planning(study_map.world.changed(agents=agents), scheme, planner, at_goal, case.planner_params)
+    return with_planning(
+        study_map.world.changed(agents=agents),
+        scheme,
+        planner,
+        at_goal,
+        case.planner_params,
+        case.settings.get("ticks"),
+    )
 
 
 def _single_agent(case: Case, study_map: StudyMap, query: int) -> Agent:

@@ -58,6 +58,7 @@ MEASURES = {
         Measure("planner_used", "Planner used", "text"),
         Measure("sum_of_costs", "Sum of costs"),
         Measure("makespan", "Makespan"),
+        Measure("goals_reached", "Goals reached"),
         Measure("agent_steps", "Arrival of each", "text"),
         Measure("hits", "Blocked moves"),
         Measure("conflicts", "Conflicts"),

@@ -275,7 +275,7 @@ PART_KEYS = ("maps", "queries", "settings", "cross")
 WORDS = ("name", "question", "after", "description")
 KEYS = ("study", *WORDS, "seed", "repeats", *PART_KEYS, "parts", "charts", "tables", "quick")
 DEFAULT_QUERIES, QUICK_QUERIES, MAX_COUNT = 10, 3, 10_000_000
-BUNDLED_ORDER = ("schemes", "open-lists", "traps", "resources", "algorithms", "crowds")
+BUNDLED_ORDER = ("schemes", "open-lists", "traps", "resources", "algorithms", "crowds", "moving-goal")
 
 
 def bundled_studies() -> list[Path]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from wayscope.agents.instance import AT_GOAL
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.schemes import SCHEMES
+from wayscope.agents.schemes import SCHEMES, TICKS
 from wayscope.base.errors import WayscopeError, quoted
 from wayscope.base.limits import MAX_AGENTS, MAX_OUTCOMES, MAX_RESOURCES, MAX_TICKS, check_map_size
 from wayscope.base.parameters import Flag, Number, Parameter, accepts
@@ -41,6 +41,7 @@ NUMBERS: tuple[Parameter, ...] = (
     Flag("dependent", "Each outcome can happen only once", False),
     Flag("timed", "Amounts and chances change by tick", False),
     Number("agents", "How many agents", 1, 1, MAX_AGENTS, slider_most=200, whole=True),
+    TICKS,
     THINK_RATE,
 )
 

@@ -29,7 +29,19 @@ SIGNATURES = {
 LARGEST = 1e9
 # Names that a plug-in's parameters may not have, because Wayscope's own settings use them.
 TAKEN = (
-    *("world", "start", "goal", "algorithm", "heuristic", "open_list", "agent", "agents", "rates", "time_limit"),
+    *(
+        "world",
+        "start",
+        "goal",
+        "algorithm",
+        "heuristic",
+        "open_list",
+        "agent",
+        "agents",
+        "rates",
+        "time_limit",
+        "ticks",
+    ),
     *("seed", "queries", "jobs", "scheme", "planner", "at_goal", "count", "landmarks", "sight", "objectives"),
 )
 

@@ -1,5 +1,6 @@
 """A grid as a search space: its states are the cells, numbered row by row."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,12 @@ def grid_space_of(world: Map) -> GridSpace:
 
 def empty_grid_of(world: Map) -> GridSpace:
     """The same grid with no walls."""
-    return grid_space_of(Map(Ground(np.zeros(world.kinds.shape, np.uint8), geometry=world.geometry)))
+    return _empty_grid(world.geometry, *world.kinds.shape)
+
+
+@lru_cache(maxsize=2)
+def _empty_grid(geometry: Grid, height: int, width: int) -> GridSpace:
+    return grid_space_of(Map(Ground(np.zeros((height, width), np.uint8), geometry=geometry)))
 
 
 def first_move_for_lifo(grid: Grid) -> int:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wayscope.search.ranking import LIFO, TIE_WORDS
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
 
 if TYPE_CHECKING:
     from wayscope.search.trace.replay import Replay
@@ -97,6 +98,8 @@ def step_joined(trace: "Trace", events: Ints, newest_first: bool) -> KeyPart:
 class TraceView:
     """As it stands it suits a plain best-first search. An algorithm overrides what differs."""
 
+    noun = "cell"  # what a state is
+
     def values(self, replay: "Replay", event: int) -> dict[str, str]:
         """More words for the narration's sentences, or others in place of the usual ones."""
         return {}
@@ -165,6 +168,11 @@ class TraceView:
     def tick_of(self, event: int) -> int | None:
         """The tick of this event's state, if states have one."""
         return None
+
+    def entries_on(self, trace: "Trace", events: Ints, world: Map, cell: Cell) -> Ints:
+        """For each of these events, whether its state is drawn on the cell."""
+        is_there: Ints = trace.states[events] == world.number(cell)
+        return is_there
 
     def why_not_in_open_list(self) -> str:
         """Ends a sentence about a cell that is drawn as open but is not in the open list, if there can be one."""

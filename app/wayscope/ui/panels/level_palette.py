@@ -1,6 +1,6 @@
 """The palette's paints for a level, and the form for an agent's size and climbing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pygame import Rect
@@ -9,7 +9,7 @@ from wayscope.base.limits import MAX_HEIGHT, MAX_SIZE
 from wayscope.base.prose import figure
 from wayscope.draw.map import relief
 from wayscope.draw.primitives.theme import mix
-from wayscope.editor.edits.agents import with_agent_changed
+from wayscope.editor.edits.agents import with_agents_changed
 from wayscope.editor.edits.level_edits import FENCE, LEVEL, LOWER, ONE_WAY, PORTAL, RAISE, LevelPaint
 from wayscope.ui.actions.view import eye
 from wayscope.ui.state.app_state import AppState
@@ -91,9 +91,9 @@ def _climb_and_drop(
     return None if climb == now.climb else climb, None if drop == now.drop else drop
 
 
-def body_form(gui: Gui, state: AppState, column: Column, index: int) -> None:
-    """An agent's size; and, on a map with heights, how it climbs."""
-    world, agent = state.world, state.world.agents[index]
+def body_form(gui: Gui, state: AppState, column: Column, agents: Sequence[int]) -> None:
+    """The size of some agents; and, on a map with heights, how they climb. It shows the first one's."""
+    world, agent = state.world, state.world.agents[agents[0]]
     if world.network:
         return
     tip = "How many cells across it is" if world.grid != "hex" else "Each size adds a ring of cells"
@@ -101,5 +101,6 @@ def body_form(gui: Gui, state: AppState, column: Column, index: int) -> None:
     if world.level.has_heights:
         own = _climb_and_drop(gui, "body", world.level.climbing.changed(agent.climb, agent.drop), column.labelled)
         changes |= {key: value for key, value in zip(("climb", "drop"), own, strict=True) if value is not None}
-    if (changed := with_agent_changed(world, index, **changes)) is not world:
+    changes = {key: value for key, value in changes.items() if value != getattr(agent, key)}
+    if changes and (changed := with_agents_changed(world, agents, **changes)) is not world:
         state.document.amend("the agent's size and climbing", changed)

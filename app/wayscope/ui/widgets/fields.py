@@ -41,7 +41,7 @@ def text_field(gui: Gui, id: str, rect: Rect, text: str, live: bool = False, tip
         if not live and gui.take("Esc"):
             gui.focus = ""
         elif (frame.pressed and not touch.held) or (
-            not live and (gui.take("Enter", "Tab") or leaves_field(frame.chord))
+            not live and (frame.leaves_field or gui.take("Enter", "Tab") or leaves_field(frame.chord))
         ):
             gui.focus = ""
             _draw(gui, rect, typed, False)

@@ -134,6 +134,11 @@ class Workspace(ABC):
         """Whether a left press on the map goes to `press`, and not to the tool."""
         return False
 
+    @property
+    def has_group(self) -> bool:
+        """Whether several agents are selected."""
+        return False
+
     def press(self, state: "AppState", cell: Cell) -> Gesture | None:
         return None
 

@@ -51,6 +51,8 @@ class Graph(Map):
         for node, position in _items("positions", positions):
             builder.place(builder.add_node(node), position)
         for node, estimate in _items("h", h):
+            if name_of(node) not in builder.number_of:
+                raise WayscopeError(f"h has {quoted(name_of(node))}, which is on no edge and has no position")
             builder.estimate(builder.add_node(node), estimate)
         if h and goal is None:
             raise WayscopeError("h estimates the cost to one node: name that with goal=")
@@ -110,6 +112,8 @@ def ground_of(network: Network) -> Ground:
 
 def read_edge_cost(given: object, what: str = "a cost") -> float:
     cost = as_number(given)
+    if not cost >= 0:
+        raise WayscopeError(f"{what} must be a number of 0 or more, such as 2.5, not {quoted(given)}")
     if not (cost == 0 or MIN_COST <= cost <= MAX_COST):
         raise WayscopeError(f"{what} must be 0, or a number from {MIN_COST:g} to {MAX_COST:g}, not {quoted(given)}")
     return cost + 0.0

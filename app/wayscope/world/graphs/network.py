@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wayscope.base.errors import WayscopeError, quoted, unknown
+from wayscope.base.errors import WayscopeError, quoted, some_names, unknown
 from wayscope.world.graphs.layout import MOST_LAID_OUT, laid_out
 from wayscope.world.graphs.space import GraphSpace, graph_space
 from wayscope.world.grid import Cell, Floats, Ints
@@ -66,7 +66,9 @@ class Network:
             cause = unknown("node", str(given), self.names[:MOST_TO_SUGGEST_FROM])
             is_long_list = len(self.names) > 12 and not cause.endswith("?")
             advice = (
-                f"unknown node {quoted(str(given))}: the first is {quoted(self.names[0])}" if is_long_list else cause
+                f"unknown node {quoted(str(given))}: the nodes are {some_names(self.names, 3)}"
+                if is_long_list
+                else cause
             )
             raise WayscopeError(f"{role} is an {advice}")
         return self.node(number)

@@ -21,9 +21,13 @@ from wayscope.agents.planners.cbs import cbs
 from wayscope.agents.planners.cbs.joint_search import FIRST_HIT, JointSearch, TooLong
 from wayscope.agents.planners.cbs.low_level_solver import LowLevelSolver
 from wayscope.agents.planners.guides import guides_for
+from wayscope.agents.planners.pibt import PIBT
 from wayscope.agents.planners.prioritised import plan_in_turn
 from wayscope.agents.planners.spacetime.low_level import ANY_PRICE, Price, SpaceTimeAStar
+from wayscope.agents.planners.whca import WHCA
 from wayscope.base.parameters import Number
+from wayscope.world.map import Map
+from wayscope.world.resources.resource import periods_in
 from wayscope.world.scorer import trap_hit_ticks
 
 EFFORT = Number(
@@ -166,6 +170,13 @@ def _hits_a_trap(instance: Instance, routes: Sequence[Route]) -> bool:
     return any(len(trap_hit_ticks(instance.world, walk)) for walk in walks)
 
 
+def stepping_planner(planner: Planner, world: Map) -> Planner:
+    """Which moves the agents a tick at a time. For `auto`: PIBT, or with traps or tolls to time, windowed HCA*."""
+    if planner is not AUTO:
+        return planner
+    return WHCA if len(world.traps) or any(period > 1 for period in periods_in(world.resources)) else PIBT
+
+
 AUTO = Planner(
     name="auto",
     title="Automatic",
@@ -177,6 +188,7 @@ AUTO = Planner(
     ),
     source="Sharon et al. 2015; Okumura 2023; Li et al. 2021",
     plan=plan,
+    stepper=PIBT.stepper,
     parameters=(EFFORT,),
     is_recorded=True,
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.agents.context import PlanningContext, Route
+from wayscope.agents.distance_table import NO_TRAPS
 from wayscope.agents.graph import NOBODY, AgentGraph, straight_line
 from wayscope.agents.planners.spacetime.lower_bound import LowerBound
 from wayscope.agents.planners.spacetime.safe_intervals import MOST_ARRIVALS, SafeIntervals
@@ -178,6 +179,15 @@ class SpaceTimeAStar:
             limits = 0, NEVER, True, *ANY_PRICE
             self._rules[agent] = AroundReservations(*tables, goal, self.graph.cheapest_tick_in(view), *limits)
         return self._rules[agent]
+
+    def redirect(self, agent: int, has_table: bool) -> None:
+        """The instance has another goal for the agent. Unless it `has_table` for that, it goes by the straight line."""
+        self._rules.pop(agent, None)
+        self.reservations.redirect(agent)
+        if not has_table:
+            bound = (rules := self.rules_of(agent)).bound
+            bound = bound._replace(distances=bound.distances._replace(lasting=NO_TRAPS), knows_walls=False)
+            self._rules[agent] = rules._replace(bound=bound)
 
     def record(self) -> None:
         """Keep the events of the latest search from now on."""

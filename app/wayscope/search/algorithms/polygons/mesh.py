@@ -5,8 +5,9 @@ rounding decides what can be seen. A polygon's edges run clockwise on the screen
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ NO_EDGE = NO_CELL = -1
 MOST_WALL_SIDES = 1_000_000
 # The time to triangulate grows with the square of the walls, so ground with more than this is first cut into tiles.
 MOST_UNTILED_SIDES, TILE = 60_000, 64
+QUARTER_TURNS = [np.linalg.matrix_power([[0, 1], [-1, 0]], turns) for turns in range(4)]
 ROUND_A_POINT = np.array([[(0, 0)], [(1, 0)], [(0, 1)], [(1, 1)]])
 
 
@@ -123,10 +125,21 @@ def _triangles(world: Map, checkpoint: Callable[[], None]) -> Ints:
     rings = []
     for face in faces:
         checkpoint()
-        rings.append(shapely.get_coordinates(shapely.constrained_delaunay_triangles(face)))
+        rings.append(_triangulated(face))
     triangles = np.concatenate(rings).astype(np.int64).reshape(-1, 4, 2)[:, :3]
     is_clockwise = np.asarray(turn(*triangles.transpose(1, 2, 0))) > 0
     return np.where(is_clockwise[:, None, None], triangles, triangles[:, ::-1])
+
+
+def _triangulated(face: Any) -> Floats:
+    """Now and then GEOS fails on holes that touch. It joins them from one side, so the face is then turned."""
+    import shapely
+
+    for turning in QUARTER_TURNS:
+        with suppress(shapely.errors.GEOSException):
+            turned = shapely.transform(face, partial(np.dot, b=turning))
+            return np.asarray(shapely.get_coordinates(shapely.constrained_delaunay_triangles(turned)) @ turning.T)
+    raise Unfinished("the free ground could not be cut into triangles: use theta")
 
 
 def _merged(triangles: Ints, is_hexagonal: bool) -> Mesh:

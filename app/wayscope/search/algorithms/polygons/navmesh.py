@@ -31,10 +31,11 @@ from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import with_room_for
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.trace import NO_EVENT
+from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.search.trace.view import Areas, Figures, Strokes
 from wayscope.world.graphs.space import Arcs, GraphSpace
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
 
 # The funnel's kinds of event.
 NARROWED, UNCHANGED, TURNED, FINISHED = range(PASSED_CLOSED + 1, PASSED_CLOSED + 5)
@@ -172,6 +173,9 @@ class NavmeshView(PolygonView):
 
     def name_of(self, state: int, cell: int) -> str:
         return f"the polygon at {self.trace.cell(cell)}"
+
+    def entries_on(self, trace: Trace, events: Ints, world: Map, cell: Cell) -> Ints:
+        return np.isin(trace.notes[events], self.mesh.polygons_at(centre_of(world, cell)))
 
     def _step_of(self, event: int) -> int:
         """Its place among the funnel's steps, which are the last events."""

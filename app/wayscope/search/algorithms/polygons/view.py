@@ -21,8 +21,6 @@ from wayscope.world.grid import Floats, Ints
 
 
 class PolygonView(TraceView, ABC):
-    noun: str
-
     def __init__(self, points: Floats, inner_points: Floats) -> None:
         """Each state's point, and a point inside its cell; in the mesh's units."""
         self.points = points / SCALE

@@ -27,9 +27,10 @@ from wayscope.search.ranking import TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
 from wayscope.search.trace.narration import Mark, Narration
 from wayscope.search.trace.replay import Replay
-from wayscope.search.trace.trace import NO_EVENT
+from wayscope.search.trace.trace import NO_EVENT, Trace
 from wayscope.search.trace.view import Figures, Strokes
-from wayscope.world.grid import Floats, Ints
+from wayscope.world.grid import Cell, Floats, Ints
+from wayscope.world.map import Map
 
 POLYGONS_PER_EXPANSION = 4  # looking through so many takes about as long as an expansion of a grid
 
@@ -173,8 +174,13 @@ class VisibilityView(PolygonView):
         self.corners = self.points[:-2][corners.is_corner]
 
     def name_of(self, state: int, cell: int) -> str:
-        ends = {len(self.points) - 2: "the start", len(self.points) - 1: "the goal"}
+        ends = {len(self.points) - 2: str(self.trace.cell(cell)), len(self.points) - 1: "the goal"}
         return ends.get(state) or f"the corner by {self.trace.cell(cell)}"
+
+    def entries_on(self, trace: Trace, events: Ints, world: Map, cell: Cell) -> Ints:
+        """A corner is drawn on every cell that it is a corner of."""
+        is_there: Ints = abs(self.points[trace.notes[events]] - world.geometry.to_axial(*cell)).max(axis=1) < 0.7
+        return is_there
 
     def figures(self, replay: Replay) -> Figures:
         trace, event = replay.trace, replay.current_event

@@ -5,17 +5,19 @@ from typing import Any
 
 from pygame import Rect
 
+from wayscope.agents.heat import RUN_HEATS
 from wayscope.agents.imported_plan import Fault, ImportedPlan
 from wayscope.agents.incidents import place_of, sentence_of
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
-from wayscope.agents.schemes import SCHEMES, planner_of, with_planning
+from wayscope.agents.schemes import SCHEMES, TICKS, planner_of, with_planning
 from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, Span, counted, figure, prose
+from wayscope.draw.charts.throughput import draw_throughput
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
-from wayscope.ui.panels.solver_form import parameter_rows
+from wayscope.ui.panels.solver_form import number_row, parameter_rows
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.caching import cached_panel, cached_section
 from wayscope.ui.widgets.column import Column, scroll_to, scrolling
@@ -25,7 +27,8 @@ from wayscope.ui.widgets.popups import dropdown
 from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
 from wayscope.ui.workspaces.agents.planning import PlanningTimeline
 from wayscope.ui.workspaces.agents.roster_panel import Roster
-from wayscope.ui.workspaces.agents.session import AgentsSession
+from wayscope.ui.workspaces.agents.session import AgentsSession, RunHeat
+from wayscope.world.map import USUAL_TICKS
 
 PINNED_HEIGHT, TICK_LINES, LINE = 48, 3, 20
 CAPTION_HEIGHT = 108
@@ -45,6 +48,7 @@ def inspector(
     session: AgentsSession,
     comparison: SchemeComparison,
     roster: Roster,
+    heat: RunHeat,
     moment: PlanMoment,
     planning: PlanningTimeline | None,
     why_no_search: str,
@@ -62,23 +66,32 @@ def inspector(
     now = made, round(moment.time), session.ticks.playing, session.background.is_slow
     scroll_id = "planning-inspector" if planning else "agents-inspector"
     with scrolling(gui, scroll_id, rest) as column:
-        top = column.y
+        top, group = column.y, roster.selection.group
+        if group:  # first, as what is below changes height with every plan
+            shows = made, group, roster.selection.orders.asked
+            cached_section(column, "group", shows, partial(roster.draw_group_card, gui, state, column))
         if planning and session.plan:  # the step comes first, so that it is in view in a small window too
             planning.section(gui, column, planning.moment(moment), session.background.busy)
         cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
         if not (planning and session.plan):
             cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        if session.plan and not planning:
+            cached_section(column, "run", (now, heat.name), partial(_over_the_run, gui, column, moment, heat))
         if state.world.agents and not planning:
             compared = made, [*comparison.plans], comparison.wanted
             cached_section(
                 column, "comparison", compared, partial(comparison_table, gui, state, column, comparison, scheme)
             )
-        cached_section(column, "roster", made, partial(roster.draw_list, gui, state, column, moment))
+        cached_section(
+            column, "roster", (made, roster.selection.all(state)), partial(roster.draw_list, gui, state, column, moment)
+        )
         card_top = column.y
         card = partial(roster.draw_card, gui, state, column, moment, why_no_search)
-        cached_section(column, "agent", (made, state.agent, why_no_search), card)
-    if roster.selection.to_reveal and moment.selected == state.agent_index and not gui.input.held:
-        if not planning:  # whose sentence would go out of view
+        cached_section(column, "agent", (made, state.agent, why_no_search, roster.selection.orders.asked), card)
+    if roster.selection.to_reveal and (group or moment.selected == state.agent_index) and not gui.input.held:
+        if group:
+            scroll_to(gui, scroll_id, 0, 0, rest.height)
+        elif not planning:  # whose sentence would go out of view
             scroll_to(gui, scroll_id, card_top - top, column.y - top, rest.height)
         roster.selection.to_reveal = False
         gui.wake_in(0)
@@ -111,8 +124,9 @@ def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> No
                 one.title,
                 partial(change, "planner", one.name),
                 one.name,
-                one.summary,
+                one.refusal(world) or one.summary,
                 checked=one is planner and not is_imported,
+                enabled=not one.refusal(world),
             )
             for one in scheme.planners
         ]
@@ -131,8 +145,30 @@ def _planner(gui: Gui, state: AppState, column: Column, plan: Plan | None) -> No
         dropdown(gui, "planner", column.labelled("Planner"), planner.title, planners, planner.summary)
         parameter_rows(gui, column, "planner", planner.parameters, world.settings.params, partial(change, "params"))
     dropdown(gui, "at-goal", column.labelled("At the goal"), AT_GOAL[at_goal][0], endings, AT_GOAL[at_goal][1])
+    if world.is_live:
+        number_row(
+            gui, "ticks", column.labelled("Ticks"), TICKS, world.settings.ticks or USUAL_TICKS, partial(change, "ticks")
+        )
     for note in plan.notes if plan else ():
         column.prose(as_sentence(f"{note}."), 11)
+
+
+def _over_the_run(gui: Gui, column: Column, moment: PlanMoment, heat: RunHeat) -> None:
+    """The choice of a heat map, and with patrols the chart of goals reached."""
+    choices = {"": ("None", "No heat map of the run"), **RUN_HEATS}
+
+    def items() -> list[Item]:
+        return [
+            Item(title, partial(setattr, heat, "name", name), name or "none", detail, checked=name == heat.name)
+            for name, (title, detail) in choices.items()
+        ]
+
+    dropdown(gui, "run-heat", column.labelled("Heat map"), choices[heat.name][0], items, "Where do they queue?")
+    plan = moment.plan
+    if plan and plan.log.reached is not None and any(agent.patrols for agent in moment.world.agents):
+        draw_throughput(
+            gui.painter, column.take(86, 4), plan.log.reached[:, 0], plan.log.tracks.end, round(moment.time)
+        )
 
 
 def _now(gui: Gui, column: Column, session: AgentsSession, moment: PlanMoment) -> None:
@@ -195,7 +231,8 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
             f"Its {kind} is {figure(plan.weighted_cost)}, against {figure(bound)} if nobody were in the way."
         )
     arrived = sum(agent.steps is not None and agent.steps <= tick for agent in plan.agents)
-    words = f"<b>{arrived:,} of {len(plan.agents):,}</b> have arrived."
+    bound_for_goals = sum(not agent.patrols for agent in plan.log.world.agents)
+    words = f"<b>{arrived:,} of {bound_for_goals:,}</b> have arrived." if bound_for_goals else "They are on patrol."
     if session.ticks.at_end:
         counts = {
             "wait": sum(agent.waits for agent in plan.agents),

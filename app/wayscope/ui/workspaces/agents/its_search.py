@@ -65,6 +65,8 @@ def why_no_search(plan: Plan, agent: int, place: Place) -> str:
     """A sentence, if there is no search to show."""
     if isinstance(plan, ImportedPlan):
         return "Its route was imported."
+    if plan.log.world.is_live:
+        return "With patrols or chases, its route is made a tick at a time."
     planner = PLANNERS[plan.planner]
     if planner.uses_own_routes:
         return ""

@@ -92,8 +92,11 @@ def _lane(gui: Gui, row: Rect, pitch: float, plan: Plan, agent: int, colour: Col
             painter.box(rect, fill, colour if kind == "wait" else None, 4)
             if pitch >= NARROWEST_ICON:
                 painter.icon(ICONS[kind], rect.center, 10, colour if kind == "wait" else legible_on(fill))
-    icon = "flag" if own.arrived else ICONS["stranded" if agent in plan.log.stranded else "stuck"]
-    painter.icon(icon, (row.x + pitch * last + 11, row.centery), 12, colour if own.arrived else theme.trap, own.arrived)
+    is_well = own.cost is not None and agent not in plan.log.stranded
+    icon = (
+        "flag" if own.arrived else "repeat" if is_well else ICONS["stranded" if agent in plan.log.stranded else "stuck"]
+    )
+    painter.icon(icon, (row.x + pitch * last + 11, row.centery), 12, colour if is_well else theme.trap, own.arrived)
 
 
 def _marked_ticks(plan: Plan, agent: int) -> dict[Kind, Ints]:

@@ -9,7 +9,7 @@ from wayscope.agents.incidents import Kind
 from wayscope.agents.replanning import ReplannedRun
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.theme import Colour, Theme
-from wayscope.draw.scenes.agents import ICONS, MOST_GOALS, MOST_ROUTES, PlanMoment, colour_of, marks_incidents
+from wayscope.draw.scenes.agents import ICONS, MOST_ROUTES, PlanMoment, colour_of, marks_incidents
 from wayscope.draw.scenes.planning import PlanningMoment
 from wayscope.ui.panels.stage import Key
 from wayscope.ui.state.app_state import AppState
@@ -35,11 +35,11 @@ def walk_markers(run: ReplannedRun | None, theme: Theme) -> list[tuple[float, Co
 def walk_keys(
     state: AppState, moment: PlanMoment, theme: Theme, projection: Projection, layers: Set[str], shows_search: bool
 ) -> list[Key]:
-    if len(moment.styles) < 2:
+    if len(moment.styles) < 2 and not moment.world.is_live:
         return [Key("chess-pawn", theme.accent_text, "With the Agent tool (A), click the map to add an agent")]
     shows_pieces = "agents" not in state.layers.hidden
     keys = [Key("cell", theme.closed_late, "Its search")] if shows_search else []
-    if shows_pieces and "goals" in layers and moment.chosen(MOST_GOALS):
+    if shows_pieces and "goals" in layers and len(moment.flags_shown()):
         keys.append(Key("flag" if projection.kind == "iso" and projection.close_up else "ring", theme.muted, "Goal"))
     if shows_pieces and marks_incidents(moment, layers, projection.close_up):
         keys += [Key(ICONS[kind], colour_of(kind, theme), label) for kind, label in INCIDENT_KEYS.items()]

@@ -102,6 +102,8 @@ class PlanningTimeline:
             return prose(words, planner=title, steps=counted(len(trace), trace.stage_at(0).unit))
         if trace is not None:
             return prose("The planning took no step.") if trace.complete else CUT_SHORT
+        if plan.log.world.is_live:
+            return prose("Patrols and chases are planned as they go, so there is no planning to step through.")
         words = (
             "Under <b>{planner}</b> the agents sort things out as they walk, so there is no planning to step through."
         )

@@ -4,12 +4,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from wayscope.agents.heat import counts_over
 from wayscope.agents.imported_plan import GivenPlan, ImportedPlan, editable_cast, judge_plan
 from wayscope.agents.plan import Plan
 from wayscope.agents.replanning import ReplannedRun
 from wayscope.agents.runner import run_agents
 from wayscope.agents.schemes import planner_of
 from wayscope.base.errors import WayscopeError
+from wayscope.draw.map.heatmap import Heat, heat_of
 from wayscope.editor.background import BackgroundValue, Progress
 from wayscope.editor.document import EditTracker
 from wayscope.editor.edits.agents import with_an_agent
@@ -38,6 +40,21 @@ def plan_run(
     plan = run_agents(world, progress.watching(budget), seed, offer, record=True)
     offer(plan)
     return ReplannedRun(plan, lower_bound=plan.lower_bound)
+
+
+class RunHeat:
+    """The heat map of the run that is chosen, if one is."""
+
+    def __init__(self) -> None:
+        self.name = ""
+        self._made: tuple[Plan, str, Heat] | None = None
+
+    def of(self, plan: Plan | None) -> Heat | None:
+        if plan is None or not self.name:
+            return None
+        if self._made is None or self._made[0] is not plan or self._made[1] != self.name:
+            self._made = plan, self.name, heat_of(counts_over(plan, self.name))
+        return self._made[2]
 
 
 class AgentsSession:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from pygame import Rect
 
+from wayscope.agents.heat import RUN_HEATS
 from wayscope.agents.imported_plan import GivenPlan
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
@@ -13,13 +14,13 @@ from wayscope.draw.charts.planning import SENTENCE_HEIGHT
 from wayscope.draw.export.agents import PlanAnimation
 from wayscope.draw.export.animation import Staging, describe_map
 from wayscope.draw.export.planning import PlanningAnimation, RouteSearchAnimation
+from wayscope.draw.map.heatmap import LEVELS, heat_colour
 from wayscope.draw.map.scene import Marks
 from wayscope.draw.map.view import View
 from wayscope.draw.primitives.theme import Theme, theme_named
 from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
 from wayscope.draw.scenes.agents import (
     LAYERS,
-    MOST_GOALS,
     MOST_ROUTES,
     PlanMoment,
     TickEvents,
@@ -28,7 +29,7 @@ from wayscope.draw.scenes.agents import (
     tick_of,
 )
 from wayscope.draw.scenes.search import marks_of
-from wayscope.editor.edits.agents import EndDrag, Role, can_start_on, opposite_goal, with_new_agent
+from wayscope.editor.edits.agents import EndDrag, Role, can_start_on, opposite_goal, with_new_agent, with_orders
 from wayscope.editor.tools.tools import AGENT, Gesture
 from wayscope.explain.planning_table import write_planning
 from wayscope.ui.canvas import draw_canvas, map_canvas
@@ -43,9 +44,10 @@ from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, ins
 from wayscope.ui.workspaces.agents.its_search import ItsSearch, Place, searches_as_if_alone, why_no_search
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
 from wayscope.ui.workspaces.agents.legend import walk_keys, walk_markers
+from wayscope.ui.workspaces.agents.orders import HINTS
 from wayscope.ui.workspaces.agents.planning import PLANNING_STEPS, PlanningTimeline, diagram_height
 from wayscope.ui.workspaces.agents.roster_panel import AgentSelection, Roster
-from wayscope.ui.workspaces.agents.session import AgentsSession, ask_for_plan, play_plan
+from wayscope.ui.workspaces.agents.session import AgentsSession, RunHeat, ask_for_plan, play_plan
 from wayscope.ui.workspaces.search.cell_card import cell_card
 from wayscope.ui.workspaces.search.recording import write_handout
 from wayscope.ui.workspaces.workspace import ExportSubject, Handout, Workspace
@@ -69,6 +71,7 @@ class AgentsWorkspace(Workspace):
         self.comparison = SchemeComparison()
         self.selection = AgentSelection()
         self.roster = Roster(self.selection, self._step_through_search)
+        self.heat = RunHeat()
         self.planning = PlanningTimeline()
         self.its_search = ItsSearch()
         self.shows_planning = False  # and not the walk
@@ -127,7 +130,7 @@ class AgentsWorkspace(Workspace):
             cell_card(gui, state, view, state.selection.cell, self.its_search.searcher)
 
     def suits(self, world: Map) -> bool:
-        return len(world.agents) > 1
+        return len(world.agents) > 1 or world.is_live
 
     def enter(self, state: AppState) -> None:
         if len(state.world.agents) < 2 and state.world.width > 1:
@@ -157,11 +160,13 @@ class AgentsWorkspace(Workspace):
         if self.shows_planning and moment.plan.log.trace:
             planning = PlanningAnimation(moment.plan, staging, moment.selected)
             return ExportSubject(planning, int(self.planning.steps.position), handouts)
-        animation = PlanAnimation(moment.plan, staging, moment.selected)
+        animation = PlanAnimation(moment.plan, staging, moment.selected, self.heat.name)
         animation.marks = self._search_marks()
         return ExportSubject(animation, moment.time, handouts if moment.plan.log.trace else ())
 
     def hint(self, state: AppState) -> str:
+        if self.selection.orders.asked:
+            return HINTS[self.selection.orders.asked]
         hints = {
             "start": "Click to add an agent, or drag from start to goal",
             "goal": "Click to move the selected agent's goal",
@@ -174,22 +179,32 @@ class AgentsWorkspace(Workspace):
         cast = moment.styles
         (points, present) = moment.places()
         here = state.world.geometry.to_axial(*cell)
+        flags = moment.flags_shown() if "goals" in self.shown else np.empty(0, np.int64)
+        trails = np.array(moment.chosen(MOST_ROUTES) if "trails" in self.shown else [], int)
         pieces: tuple[tuple[Role, Ints, Floats], ...] = (
-            ("start", np.flatnonzero(present), points),
-            ("goal", np.array(moment.chosen(MOST_GOALS) if "goals" in self.shown else [], int), cast.goals),
-            ("start", np.array(moment.chosen(MOST_ROUTES) if "trails" in self.shown else [], int), cast.starts),
+            ("start", np.flatnonzero(present), points[present]),
+            ("goal", cast.flags.owners[flags], cast.flags.points[flags]),
+            ("start", trails, cast.starts[trails]),
         )
         for role, agents, places in pieces:
-            if found := agents[(abs(places[agents] - here) < 0.5).all(axis=1)].tolist():
-                return state.agent_index if state.agent_index in found else found[-1], role
+            if found := agents[(abs(places - here) < 0.5).all(axis=1)].tolist():
+                is_own = state.agent and (cell in state.agent.goals if role == "goal" else state.agent_index in found)
+                return state.agent_index if is_own else found[-1], role
         return None
 
     def pick_up(self, state: AppState, cell: Cell, index: int, role: Role) -> Gesture | None:
+        if role == "goal" and state.tools.current.places != "goal":  # with the Goal tool, only its own moves
+            if index not in self.selection.group:
+                self.selection.select(state, index)
+            return EndDrag(state.document, index, role, grabbed=cell)
         self.selection.select(state, index, inspect=role == "start")
         is_under_way = role == "start" and self.session.ticks.position > 0 and cell != state.world.agents[index].start
         return None if is_under_way else EndDrag(state.document, index, role)
 
     def place(self, state: AppState, role: Role, cell: Cell) -> Gesture | None:
+        if role == "goal" and self.selection.group:
+            state.document.amend("the goal", with_orders(state.world, self.selection.group, [cell]))
+            return None
         if role == "goal" and state.agent:
             self.selection.select(state, state.agent_index)
             return EndDrag(state.document, state.agent_index, role)
@@ -199,6 +214,20 @@ class AgentsWorkspace(Workspace):
         state.document.amend("adding an agent", with_new_agent(state.world, cell, opposite_goal(state.world, cell)))
         self.selection.select(state, len(state.world.agents) - 1)
         return EndDrag(state.document, state.agent_index, "goal", "adding an agent", ignored=cell)
+
+    @property
+    def takes_presses(self) -> bool:
+        return bool(self.selection.orders.asked)
+
+    @property
+    def has_group(self) -> bool:
+        return bool(self.selection.group)
+
+    def press(self, state: AppState, cell: Cell) -> None:
+        piece = self.piece_at(state, cell) if state.world.contains(cell) else None
+        quarry = piece[0] if piece and piece[1] == "start" else None
+        state.selection.clear_area()
+        self.selection.orders.press(state, self.selection.all(state), cell, quarry)
 
     def occupied(self, state: AppState) -> Ints:
         plan, position = self.session.plan, self.session.ticks.position
@@ -211,11 +240,16 @@ class AgentsWorkspace(Workspace):
         return cells
 
     def cancel(self) -> None:
+        if self.selection.orders.asked:
+            self.dismiss()
+            return
         self.session.background.cancel()
         self.comparison.cancel()
 
     def dismiss(self) -> None:
-        if not self.shows_search:
+        if self.selection.orders.asked:
+            self.selection.orders.asked = ""
+        elif not self.shows_search:
             self.selection.clear()
         self.shows_search = False
 
@@ -223,6 +257,7 @@ class AgentsWorkspace(Workspace):
         self.session.reset()
         self.comparison.reset()
         self.planning.reset()
+        self.heat = RunHeat()
         self.shows_planning = self.shows_search = False
         self.selection.clear()
 
@@ -238,11 +273,21 @@ class AgentsWorkspace(Workspace):
         session.follow(state)
         self.comparison.follow(state, session)
         selection.follow(state)
+        selection.follow_area(state, *self._standing(state))
         plan, agent = self._moment(state).plan, selection.index(state)
         self.planning.follow(plan, not session.background.busy)
         self.shows_search = self.shows_search and agent is not None
         is_wanted = self.shows_search or ("search" in self.shown and selection.inspected and not self.shows_planning)
         self.its_search.follow(state, plan, agent if is_wanted else None, self._place(), self.shows_search)
+
+    def _standing(self, state: AppState) -> tuple[Ints, Ints]:
+        """Each agent's cell, and whether it is on the map."""
+        moment = self._moment(state)
+        if moment.plan is None:
+            return moment.styles.start_cells, np.ones(len(moment.styles), bool)
+        return moment.plan.log.tracks.cells_at(round(moment.time)), moment.plan.log.tracks.present_at(
+            round(moment.time)
+        )
 
     def _place(self) -> Place:
         return Place(self.planning.index, 0) if self.shows_planning else Place(None, int(self.session.ticks.position))
@@ -271,7 +316,11 @@ class AgentsWorkspace(Workspace):
 
     def _draw_walk(self, gui: Gui, state: AppState, view: View, lower: Rect, moment: PlanMoment) -> list[Key]:
         scene = agents_scene(moment, gui.theme, self.shown, view.projection.close_up)
-        scene.marks = self._search_marks()
+        scene.marks, scene.heat = self._search_marks(), self.heat.of(moment.plan)
+        heat = scene.heat
+        if (group := self.selection.group) and group[-1] < len(moment.styles):
+            cells, is_present = (column[group] for column in self._standing(state))
+            scene.outlines.append((cells[is_present] @ np.array([1, state.world.width]), gui.theme.ring))
         draw_canvas(gui, state, view, scene)
         if "agents" not in scene.hidden:
             draw_captions(gui.painter, view, moment, self.shown)
@@ -279,7 +328,9 @@ class AgentsWorkspace(Workspace):
             caption(gui, lower, self.session, moment)
         else:
             lanes(gui, state, lower, moment, self.selection, self.session.plans_made)
-        return walk_keys(state, moment, gui.theme, view.projection, self.shown, scene.marks is not None)
+        keys = walk_keys(state, moment, gui.theme, view.projection, self.shown, scene.marks is not None)
+        label = f"{RUN_HEATS[self.heat.name][0]}: up to {heat.most:,.0f}" if heat else ""
+        return [Key("cell", heat_colour(LEVELS, gui.theme), label), *keys] if heat else keys
 
     def _draw_inspector(self, gui: Gui, state: AppState, panel: Rect, moment: PlanMoment) -> None:
         if self.shows_search:
@@ -287,7 +338,7 @@ class AgentsWorkspace(Workspace):
             return
         plan, agent, planning = moment.plan, moment.selected, self.planning if self.shows_planning else None
         why_not = "" if plan is None or agent is None else why_no_search(plan, agent, self._place())
-        inspector(gui, state, panel, self.session, self.comparison, self.roster, moment, planning, why_not)
+        inspector(gui, state, panel, self.session, self.comparison, self.roster, self.heat, moment, planning, why_not)
 
     def _search_marks(self) -> Marks | None:
         search = self.its_search.search
@@ -295,7 +346,7 @@ class AgentsWorkspace(Workspace):
 
     def _has_selection(self, state: AppState) -> bool:
         """Whether Delete would delete an agent. It does not while a paste is waiting."""
-        return self.selection.index(state) is not None and not state.selection.paste
+        return bool(self.selection.all(state)) and not state.selection.paste
 
     def _moment(self, state: AppState) -> PlanMoment:
         world = state.world

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from pygame import Rect
 
+from wayscope.draw.map.graph import shows_names
 from wayscope.draw.map.labels import FONT_SIZES, G_AND_H_SHARE, SMALLEST_DETAIL
 from wayscope.draw.map.view import Camera, View
 from wayscope.ui.state.app_state import AppState
@@ -55,6 +56,8 @@ class CloseUp:
         if not state.presenting:
             self._zoomed = None
         if not state.presenting or state.dialog or gui.input.held or state.agent is None:
+            return
+        if camera.fitted and shows_names(view):
             return
         cell = current or state.agent.start
         is_new = self._zoomed is None or self._zoomed[0] is not camera

@@ -86,7 +86,7 @@ def record(
         raise WayscopeError(result.reason or f"{result.algorithm} recorded nothing to show")
     replay, optimum, fresh_expanded = Replay(result.trace), result.cost, None
     replay.go_to_step(int(min(step, result.trace.steps)))
-    is_cheapest = result.optimal and algorithm.minimises_cost
+    is_cheapest = result.optimal and algorithm.minimises_cost and not algorithm.any_angle
     if memory.was_used or (result.status == "found" and not is_cheapest):
         fresh = least_cost(world, start, agent.goal, budget)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None

@@ -191,7 +191,7 @@ class FieldsTool(SearchTool):
                 "The most that a route may cost",
             )
             self.range = self.range if share is None else round(share * LONGEST_RANGE)
-        body_form(gui, state, column, state.agent_index)
+        body_form(gui, state, column, [state.agent_index])
         if self.background.error:
             column.prose(as_sentence(str(self.background.error)))
             if button(gui, "fields.again", column.take(28, 6), "Try again", "rotate-ccw"):

@@ -6,6 +6,7 @@ import numpy as np
 from pygame import Rect
 
 from wayscope.base.prose import Prose, Span, prose
+from wayscope.draw.map.graph import shows_names
 from wayscope.draw.map.labels import SMALLEST_DETAIL
 from wayscope.draw.map.scene import Badge, Scene
 from wayscope.draw.primitives.theme import Theme
@@ -21,8 +22,8 @@ from wayscope.ui.workspaces.search.tools.tool import SearchTool
 from wayscope.world.grid import Cell
 
 READABLE_SIZE = SMALLEST_DETAIL + 1  # cells are rounded to whole pixels
-POINT = prose("Point at an open cell to read its key in the status line.")
-POINT_PRESENTED = "Point at an open cell to read its key."
+POINT = prose("Point at what is open, to read its key in the status line.")
+POINT_PRESENTED = "Point at what is open, to read its key."
 PLAYING = "Pause the search to be asked which cell comes next."
 
 
@@ -42,7 +43,11 @@ class QuizTool(SearchTool):
 
     @property
     def asks(self) -> str:
-        return "Click the cell that is expanded next" if isinstance(self.puzzle, Puzzle) else "Q ends the quiz"
+        return (
+            f"Click the {self.puzzle.noun} that is expanded next"
+            if isinstance(self.puzzle, Puzzle)
+            else "Q ends the quiz"
+        )
 
     @property
     def hides_open_list(self) -> bool:
@@ -104,7 +109,7 @@ class QuizTool(SearchTool):
         return ([Key("circle-x", theme.trap, "Wrong guess")] if self._wrong else []) + usual
 
     def section(self, gui: Gui, state: AppState, column: Column) -> None:
-        heading, puzzle = column.heading("Which cell is next?"), self.puzzle
+        heading, puzzle = column.heading(f"Which {'node' if state.world.network else 'cell'} is next?"), self.puzzle
         if tries := self.first_tries:
             tag(gui, heading.right, heading.centery, f"{sum(tries.values()):,} of {len(tries):,} right", gui.theme.open)
         row = column.take(28, 8) if isinstance(puzzle, Puzzle) or puzzle in (NO_CHOICE, OVER, CUT) else None
@@ -160,7 +165,7 @@ class QuizTool(SearchTool):
     def _frame(self, state: AppState) -> None:
         """Zoom until the numbers show. It centres the cell last expanded, as any other might give the answer away."""
         recording, camera, view = self.session.recording, state.viewport.camera, state.viewport.view
-        if recording is None or view is None:
+        if recording is None or view is None or (camera.fitted and shows_names(view)):
             return
         replay = recording.replay
         cell = recording.world.cell(int(replay.trace.states[max(replay.current_event, 0)]))
