@@ -1,6 +1,6 @@
 wayscope: 2
 name: A moving goal
-description: The experiment that MacGregor's thesis ends by proposing. Three NPCs chase a runner who circles the yard, through one gap.
+description: The experiment that MacGregor's thesis ends by proposing. Three NPCs chase a runner who goes to and fro beyond a gap.
 grid: iso
 moves: 4
 terrain: |
@@ -19,4 +19,4 @@ agents:
   - {name: Red, start: [1, 3], chase: Runner}
   - {name: Blue, start: [1, 7], chase: Runner}
   - {name: Green, start: [0, 4], chase: Runner}
-  - {name: Runner, start: [8, 1], patrol: [[15, 1], [15, 9], [8, 9], [8, 1]]}
+  - {name: Runner, start: [8, 1], patrol: [[15, 1], [15, 9], [8, 9], [15, 9], [15, 1], [8, 1]]}

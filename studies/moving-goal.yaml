@@ -19,8 +19,8 @@ cross:
 maps: [macgregor-chase, guards, endless-warehouse]
 
 charts:
-  - {title: Ticks to reach a moving goal, y: steps, x: grid, series: group, where: {map: macgregor-chase}}
-  - {title: Goals reached by patrols, y: goals_reached, x: grid, series: group, where: {map: endless-warehouse}}
+  - {title: Ticks to reach a moving goal, y: steps, x: grid, series: group, where: {map: A moving goal}}
+  - {title: Goals reached by patrols, y: goals_reached, x: grid, series: group, where: {map: Endless warehouse}}
   - {title: Planning time by scheme, y: time_ms, x: map, series: group, log: true}
 
 tables:

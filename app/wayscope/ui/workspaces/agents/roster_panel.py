@@ -265,7 +265,7 @@ class Roster:
         if moment.plan:
             own = moment.plan.agents[agent]
             for offset, value in zip(COLUMNS.values(), (own.priority, own.steps, own.waits, own.hits), strict=True):
-                never = ("patrols", theme.faint) if moment.world.agents[agent].patrols else ("never", theme.trap)
+                never = ("–", theme.faint) if moment.world.agents[agent].patrols else ("never", theme.trap)
                 text, ink = never if value is None else (f"{value:,}", theme.text if value else theme.faint)
                 painter.number(text, (row.right - offset, row.centery), ink)
             if spent := spending_words(moment.world, own):
