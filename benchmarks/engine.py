@@ -74,6 +74,9 @@ def growth() -> None:
         small, large = (_nanoseconds_an_expansion(side, moves) for side in (256, 2048))
         finding = f"{large / small:.2f}x   goal under 2x: {'met' if large < 2 * small else 'MISSED'}"
         print(f"{moves} moves: {small:.0f} on 256², {large:.0f} on 2048²: {finding}")
+    for grid, layout, moves in (("hex", "odd-r", 6), ("hex", "even-q", 6), ("iso", "odd-r", 8)):
+        own, square = _nanoseconds_an_expansion(512, moves, grid, layout), _nanoseconds_an_expansion(512, 8)
+        print(f"{grid} {layout}: {own:.0f} on 512², {own / square:.2f}x squares with 8 moves   goal under 1.2x")
 
 
 def huge_map() -> str:
@@ -88,20 +91,20 @@ def huge_map() -> str:
     return (
         f"\n{HUGE}²: a 20-step query takes {microseconds:.0f} µs a call (goal: under 100). "
         f"Expanding {longest.expanded:,} cells takes {longest.search_ms / 1000:.1f} s, "
-        f"and the whole process at most {_peak_memory()} (goal: 2 GB)"
+        f"and the whole process at most {peak_memory()} (goal: 2 GB)"
     )
 
 
-def _nanoseconds_an_expansion(side: int, moves: int) -> float:
+def _nanoseconds_an_expansion(side: int, moves: int, grid: str = "square", layout: str | None = None) -> float:
     """The goal is walled in, so that both sizes are searched whole."""
     free = np.random.default_rng(0).random((side, side)) > 0.25
-    free[:8, :8], free[-2, -2:], free[-1, -2:] = True, False, (False, True)
-    world = ws.Map.from_array(free, moves=moves)
+    free[:8, :8], free[-3:, -3:], free[-1, -1] = True, False, True
+    world = ws.Map.from_array(free, grid, layout=layout, moves=moves)
     results = [ws.solve(world, (0, 0), (side - 1, side - 1)) for _ in range(5)]
     return min(1e6 * result.search_ms / result.expanded for result in results)
 
 
-def _peak_memory() -> str:
+def peak_memory() -> str:
     if sys.platform == "win32":
         return "an amount that is not measured on Windows"
     import resource

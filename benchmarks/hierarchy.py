@@ -13,13 +13,19 @@ from wayscope.formats.scenario import ScenarioRow, read_scenario
 from wayscope.search.algorithms.hpa.abstract_graph import abstract_graph_of
 from wayscope.search.driver import Budget
 
-SIDE, CLUSTER, REPEATS, EDITS = 512, 10, 3, 200
+SIDE, CLUSTER, REPEATS, EDITS, QUERIES = 512, 10, 3, 200, 50
 TARGET_RATIO, TARGET_EXCESS, TARGET_MEND_MS = 5, 0.06, 5
 
 
 def run(data: Path) -> None:
     ws.warm("hpa", "astar")
-    print(f"The longest tenth of the queries: ms of processor time a call, each at its best of {REPEATS}")
+    for cluster in (CLUSTER, 2 * CLUSTER):
+        _against_astar(data, cluster)
+    _mend(ws.load(data / "movingai" / "Berlin_0_1024.map"))
+
+
+def _against_astar(data: Path, cluster: int) -> None:
+    print(f"Clusters of {cluster}, the longest tenth of the queries: ms of processor time, at the best of {REPEATS}")
     print(f"{'':<18}{'queries':>8}{'build':>8}{'A*':>8}{'hpa':>8}{'ratio':>8}{'excess':>8}")
     ratios, excesses = [], []
     for path in sorted((data / "movingai").glob("*.map.scen")):
@@ -27,22 +33,23 @@ def run(data: Path) -> None:
         world = ws.load(scenario.find_map())
         if (world.width, world.height) == (SIDE, SIDE):
             rows = sorted(scenario.rows, key=lambda row: row.length)[-(len(scenario.rows) // 10) :]
-            building = _milliseconds(partial(_prepare, world))
-            flat, layered, excess = _compare(world, rows)
+            rows = rows[:: -(-len(rows) // QUERIES)]
+            building = _milliseconds(partial(_prepare, world, cluster))
+            flat, layered, excess = _compare(world, rows, cluster)
             ratios.append(flat / layered)
             excesses.append(excess)
             times = f"{building:>8.0f}{flat:>8.2f}{layered:>8.2f}"
             print(f"{path.name.split('.')[0]:<18}{len(rows):>8}{times}{ratios[-1]:>7.1f}x{excess:>8.1%}", flush=True)
     ratio, excess = geometric_mean(ratios), float(np.mean(excesses))
     print(f"Geometric mean {ratio:.1f}x, target {TARGET_RATIO}x: {_verdict(ratio >= TARGET_RATIO)}")
-    print(f"Mean excess {excess:.1%}, target {TARGET_EXCESS:.0%}: {_verdict(excess <= TARGET_EXCESS)}")
-    _mend(ws.load(data / "movingai" / "Berlin_0_1024.map"))
+    print(f"Mean excess {excess:.1%}, target {TARGET_EXCESS:.0%}: {_verdict(excess <= TARGET_EXCESS)}\n")
 
 
-def _compare(world: ws.Map, rows: Sequence[ScenarioRow]) -> tuple[float, float, float]:
+def _compare(world: ws.Map, rows: Sequence[ScenarioRow], cluster: int) -> tuple[float, float, float]:
     """The two times, and by what share of the published length the routes of `hpa` are longer."""
-    excess = np.mean([(ws.solve(world, row.start, row.goal, "hpa").cost or np.inf) / row.length - 1 for row in rows])
-    calls = [[partial(ws.solve, world, row.start, row.goal, name) for row in rows] for name in ("astar", "hpa")]
+    sides = partial(ws.solve, world), partial(ws.solve, world, algorithm="hpa", cluster=cluster)
+    excess = np.mean([(sides[1](row.start, row.goal).cost or np.inf) / row.length - 1 for row in rows])
+    calls = [[partial(side, row.start, row.goal) for row in rows] for side in sides]
     timings = np.array([[list(map(_milliseconds, side)) for side in calls] for _ in range(REPEATS)])
     flat, layered = timings.min(axis=0).mean(axis=1)
     return flat, layered, float(excess)
@@ -59,8 +66,8 @@ def _mend(world: ws.Map) -> None:
     print(_verdict(np.median(timings) < TARGET_MEND_MS))
 
 
-def _prepare(world: ws.Map) -> None:
-    abstract_graph_of(world, CLUSTER, Budget(), time.perf_counter())
+def _prepare(world: ws.Map, cluster: int = CLUSTER) -> None:
+    abstract_graph_of(world, cluster, Budget(), time.perf_counter())
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

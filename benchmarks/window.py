@@ -98,7 +98,7 @@ def run(data: Path) -> None:
 def frame_times(settings: Settings, world: Map, activity: Callable[[App], Script]) -> list[float]:
     app, surface = App(settings, Document(world), strict=True), pygame.Surface(SIZE, depth=32)
     try:
-        _paced(app, surface, _until_searched(app))
+        _paced(app, surface, until_searched(app))
         return _paced(app, surface, activity(app))
     finally:
         app.state.closed = True  # or the strokes would be offered for recovery at the next start
@@ -114,7 +114,7 @@ def _worlds(data: Path) -> Iterator[tuple[str, Map]]:
     yield LARGE_MAP, with_new_agent(open_map(scenario.find_map()).world, longest.start, longest.goal)
 
 
-def _until_searched(app: App) -> Script:
+def until_searched(app: App) -> Script:
     yield []
     while app.state.workspace.busy:
         yield []

@@ -3,11 +3,15 @@
 import logging
 import math
 import os
+import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from wayscope.agents.plan import Plan
 from wayscope.agents.runner import run_agents
@@ -27,12 +31,23 @@ from wayscope.search.fields import FlowField, costs_from, flow_field_to
 from wayscope.search.goals import aimed, find_route_to_any, listed_goals
 from wayscope.search.result import Result
 from wayscope.search.solver import DEFAULT_BUDGET, find_route, free_cell_for
+from wayscope.search.trips import TripSolver, trip_solver
 from wayscope.world.agent import Agent, SolverConfig, default_name
 from wayscope.world.grid import Cell, Floats, Ints
 from wayscope.world.map import Map
 from wayscope.world.resources.arrays import checked_rates
+from wayscope.world.terrain import WALL_COST
 
 FileName = str | os.PathLike[str]
+
+
+class _LastSolve(threading.local):
+    """The map and settings of this thread's last `solve`, and the solver that is set up for them."""
+
+    call: tuple[Map | None, object, TripSolver | None] = None, None, None
+
+
+_LAST = _LastSolve()
 
 
 def load(
@@ -91,10 +106,24 @@ def solve(
     `rates` override those of the resources that they name. `goal` may be a list of cells, of which the best is taken.
     With `closest`, a goal that cannot be reached gives the route to the closest cell that can.
     """
+    budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
+    settings = algorithm, heuristic, open_list, agent, seed
+    last_world, last_settings, solver = _LAST.call
+    is_usual = rates is None and not (closest or params)
+    is_as_before = is_usual and last_world is world and last_settings == settings
+    if solver and is_as_before and (result := solver.solve_if_plain(start, goal, budget)):
+        return result
     question = ask(checked_map(world), start, goal, SolverConfig(algorithm, heuristic, open_list, params), agent)
     question.world, question.closest = _at_rates(question.world, rates), bool(closest)
-    budget = DEFAULT_BUDGET if time_limit is TIME_LIMIT_SECONDS else Budget(read_time_limit(time_limit))
-    return question.answer(budget, seed=read_seed(seed)).with_names()
+    seed, goals, budget = read_seed(seed), listed_goals(question.goal), budget.from_now()
+    if not is_as_before:
+        solver = None if closest else trip_solver(question.world, question.method, budget, question.agent)
+        _LAST.call = (world, settings, solver) if solver and is_usual else (None, None, None)
+    if solver and len(goals) == 1:
+        start = free_cell_for(question.agent, question.world, question.start, "the start")
+        goal = free_cell_for(question.agent, question.world, goals[0], "the goal")
+        return cast(Result, solver.solve_if_plain(start, goal, budget))
+    return question.answer(budget, seed=seed).with_names()
 
 
 def solve_many(
@@ -119,7 +148,7 @@ def solve_many(
     seen = _at_rates(question.world, rates)
     if isinstance(queries, str | Mapping) or not isinstance(queries, Iterable):
         raise WayscopeError(f"queries must be a list of pairs (start, goal), not {quoted(queries)}")
-    trips = [_trip_from(pair, f"queries[{place}]", seen, question.agent) for place, pair in enumerate(queries)]
+    trips = _checked_trips(queries if isinstance(queries, np.ndarray) else list(queries), seen, question.agent)
     method, budget = checked_method(question.method), Budget(read_time_limit(time_limit))
     threads = None if jobs is None else int(JOBS.read(jobs))
     return find_routes(
@@ -301,6 +330,17 @@ def _agent_from(pair: Any, name: str, world: Map, model: Agent | None) -> Agent:
     if model is None:
         return agent
     return replace(agent, costs=model.costs, rates=model.rates, size=model.size, climb=model.climb, drop=model.drop)
+
+
+def _checked_trips(pairs: Any, world: Map, agent: Agent | None) -> Any:
+    """Whole numbers that name free cells are checked all at once, and given as an array [trip, end, axis]."""
+    with suppress(ValueError):
+        ends = np.asarray(pairs)
+        if world.has_grid and ends.dtype.kind == "i" and ends.shape[1:] == (2, 2):
+            numbers = np.ravel_multi_index((ends[..., 1], ends[..., 0]), world.kinds.shape)
+            if (world.legend.costs[world.kinds.take(numbers)] < WALL_COST).all():
+                return ends
+    return [_trip_from(pair, f"queries[{place}]", world, agent) for place, pair in enumerate(pairs)]
 
 
 def _trip_from(pair: Any, owner: str, world: Map, agent: Agent | None) -> tuple[Cell, Cell]:

@@ -21,6 +21,7 @@ from wayscope.search.open_lists import OPEN_LISTS
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
+from wayscope.search.trips import trip_solver
 from wayscope.world.agent import SolverConfig
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
@@ -68,6 +69,8 @@ def _search_on(worlds: list[Map], method: SolverConfig, for_window: bool) -> Non
             if refusal_of(method, world) or (trip := _trip_on(world)) is None:
                 continue
             find_route(world, *trip, method, BRIEF)
+            if solver := trip_solver(world, method, BRIEF, None):
+                solver.solve_if_plain(*trip, BRIEF)
             for watched in _as_in_window(method) if for_window else ():
                 if refusal_of(watched, world):
                     continue

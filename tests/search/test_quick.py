@@ -6,6 +6,7 @@ import pytest
 import wayscope as ws
 from tests.support.boards import board_of
 from tests.support.reference import least_costs
+from wayscope.search.driver import Budget
 from wayscope.search.fast_astar.loop import FLOOR
 from wayscope.search.fast_astar.task import terrain_board
 from wayscope.search.node_pool import POOL
@@ -32,7 +33,7 @@ def random_world(terrain, moves):
 @pytest.mark.parametrize("terrain", TERRAINS)
 def test_costs_are_the_least_and_f_never_falls(terrain, moves):
     world, free = random_world(terrain, moves)
-    assert (terrain_board(world, True) is None) == (terrain == "far apart" and moves == 8)
+    assert (terrain_board(world, True, Budget()) is None) == (terrain == "far apart" and moves == 8)
     start = free[len(free) // 2]
     least = least_costs(board_of(world), start)
     for goal in free[::41]:

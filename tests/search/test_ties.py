@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 import wayscope as ws
+from tests.support.boards import SHAPES, shape_name
 from tests.support.commands import wayscope
 from wayscope.agents.planners import PLANNERS
 from wayscope.base.prose import plain
 from wayscope.explain.ties import step_sentence
 from wayscope.search.algorithms import ALGORITHMS
+from wayscope.search.driver import Budget
 from wayscope.search.fast_astar.task import terrain_board
 from wayscope.search.solver import find_route
 from wayscope.search.trace.replay import Replay
@@ -34,14 +36,23 @@ def rough_map(terrain, seed, **rules):
 def test_the_fast_path_makes_the_same_search_as_the_binary_heap(terrain, moves, diagonal):
     for seed in range(4):
         world = rough_map(terrain, seed, moves=moves, diagonal=diagonal)
-        assert terrain_board(world, True) is not None
+        assert terrain_board(world, True, Budget()) is not None
         for algorithm in ("astar", "dijkstra"):
             fast = ws.solve(world, (0, 0), (69, 69), algorithm)
             assert search_of(fast) == search_of(ws.solve(world, (0, 0), (69, 69), algorithm, open_list="binary-heap"))
 
 
+@pytest.mark.parametrize("terrain", [(1,), (1, 2, 5)], ids=str)
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[1]], ids=shape_name)
+def test_so_it_does_on_hexes_and_staggered_grids(terrain, shape, interpreted):
+    world = rough_map(terrain, 1, grid=shape[0], layout=shape[1], moves=shape[2])
+    assert terrain_board(world, True, Budget()) is not None
+    for trip in (((0, 0), (69, 69)), ((69, 69), (0, 0))):
+        assert search_of(ws.solve(world, *trip)) == search_of(ws.solve(world, *trip, open_list="binary-heap"))
+
+
 def test_a_few_costs_with_no_common_quantum_are_not_rounded():
-    assert terrain_board(rough_map((1, 2, 3, np.pi), 0), True) is None
+    assert terrain_board(rough_map((1, 2, 3, np.pi), 0), True, Budget()) is None
 
 
 @pytest.mark.parametrize("algorithm", [one.name for one in ALGORITHMS if one.uses_open_list])

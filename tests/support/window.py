@@ -58,6 +58,7 @@ class Window:
         while (
             self.state.workspace.busy
             or self.state.artwork.busy
+            or self.state.saver.busy
             or (hasattr(self.state.dialog, "background") and self.state.dialog.background.busy)
         ):
             assert time.monotonic() < deadline, "the background work never finished"

@@ -95,7 +95,7 @@ def test_a_study_and_check_time_compiled_code(tmp_path):
     (tmp_path / "one.yaml").write_text("maps: [castle-road]\nqueries: 2\n")
     (tmp_path / "a.map").write_text("type octile\nheight 1\nwidth 3\nmap\n...\n")
     (tmp_path / "a.map.scen").write_text("version 1\n0 a.map 3 1 0 0 2 0 2\n")
-    loop = sys.modules["wayscope.search.fast_astar.loop"].fast_astar
+    loop = sys.modules["wayscope.search.fast_astar.task"].fast_slice
     before = loop.seconds
     with using_tier(INTERPRETED):
         assert wayscope("check", tmp_path / "a.map").status == 0

@@ -134,11 +134,15 @@ class Document:
     def save(self, path: Path) -> None:
         self.commit()
         save_map(self.world, path)
+        self.note_saved(path, self._revision, digest_of_file(path))
+
+    def note_saved(self, path: Path, revision: int, digest: str) -> None:
+        """There may have been edits since that revision."""
         self.source = path.absolute()
         self.native = True
-        self._saved_revision = self._revision
+        self._saved_revision = revision
         self.keywords = {}
-        self.digest = digest_of_file(path)
+        self.digest = digest
         self.file_differs = False
         sweep_drafts(path.resolve().parent)
 

@@ -1,7 +1,8 @@
 """Runs a kernel in short slices, and between them sees to buffers, limits, cancel, Ctrl+C and progress."""
 
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from numbers import Integral
@@ -18,6 +19,7 @@ PAUSED, NEEDS_ROOM, FOUND, EXHAUSTED = range(4)
 GAVE_UP = 4  # only the driver says this
 
 SLICE = 20_000  # expansions: a few milliseconds
+BLOCK = 1 << 16
 SHORTEST_SLICE, LONGEST_SLICE_SECONDS = 500, 0.05
 
 
@@ -29,13 +31,26 @@ class Budget:
     cancel: threading.Event | None = None
     on_progress: Callable[[int], None] | None = None  # given the work done so far
     spent: float = 0.0  # the seconds that earlier work has used
+    deadline: float = math.inf  # by `work_clock`. It covers whatever comes before the work too
 
     @classmethod
     def from_settings(cls, settings: SearchSettings) -> "Budget":
         return cls(settings.time_limit, settings.memory_mb * MEGABYTE, settings.trace_mb * MEGABYTE)
 
+    def from_now(self) -> "Budget":
+        deadline = min(self.deadline, work_clock() + self.seconds - self.spent)
+        return Budget(self.seconds, self.memory, self.trace_memory, self.cancel, self.on_progress, self.spent, deadline)
+
+    def check(self) -> None:
+        """For long preparations: raises `Unfinished` past the deadline, or on cancel."""
+        if reason := interruption(self, work_clock()):
+            raise reason
+
     def after(self, seconds: float) -> "Budget":
         return replace(self, spent=self.spent + seconds)
+
+
+NO_LIMIT = Budget(math.inf)
 
 
 class StopReason(Enum):
@@ -94,31 +109,40 @@ class Termination:
         )
 
 
-def drive(task: Task, budget: Budget) -> Termination:
+def drive(task: Task, budget: Budget, stop: int | None = None) -> Termination:
+    """`stop` is why the task returned, if it has had a slice already."""
     interpreted_before = EXCUSED.interpreting
     began = last = work_clock()
     max_expansions = SLICE
     reason = over_memory(task.bytes_held(), budget)
     while not reason:
-        stop, now = task.advance(max_expansions), work_clock()
+        stop, now = task.advance(max_expansions) if stop is None else stop, work_clock()
         if stop in (FOUND, EXHAUSTED):
             return Termination(stop, "", now - began, EXCUSED.interpreting - interpreted_before)
         if now - last > LONGEST_SLICE_SECONDS:  # as when each pop scans a long list
             max_expansions = max(max_expansions // 2, SHORTEST_SLICE)
-        last = now
         if stop == NEEDS_ROOM:
             task.make_room()
         if budget.on_progress:
             budget.on_progress(task.work_done())
+        last, stop = now, None
         reason = over_memory(task.bytes_held(), budget) or interruption(budget, began)
     return reason.termination(work_clock() - began, EXCUSED.interpreting - interpreted_before)
+
+
+def blocks_of(count: int, budget: Budget) -> Iterator[slice]:
+    """Cuts work on a long array into blocks that fit the processor's cache, and checks the budget between them."""
+    for first in range(0, count, BLOCK):
+        if first:
+            budget.check()
+        yield slice(first, first + BLOCK)
 
 
 def interruption(budget: Budget, began: float) -> Unfinished | None:
     """Why work that `began` must stop now, or None if it may go on."""
     if budget.cancel and budget.cancel.is_set():
         return Unfinished("cancelled", StopReason.CANCELLED)
-    if work_clock() - began + budget.spent > budget.seconds:
+    if (now := work_clock()) - began + budget.spent > budget.seconds or now > budget.deadline:
         return Unfinished(f"the time limit of {budget.seconds:g} s ran out", StopReason.TIME_LIMIT)
     return None
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NODE = np.dtype([("g", np.float64), ("parent", np.int32), ("stamp", np.int32)], align=True)
 Nodes = NDArray[Any]
 
+MOST_KEPT_NODES = 1 << 21
 LAST_STAMP = 2**31 - 2
 
 
@@ -43,6 +44,11 @@ class NodePool(threading.local):
         if array is None or len(array) < count:
             array = self.arrays[purpose] = np.zeros(count, dtype)
         return array[:count]
+
+    def release_after(self, expansions: int) -> None:
+        """Give the memory back if a search has used much of it. Taking it again is then little of the work."""
+        if expansions > MOST_KEPT_NODES:
+            NodePool.__init__(self)
 
     def empty_frontier(self, make: Callable[[], Frontier], f_spread: float, slot: int = 0) -> Frontier:
         frontier = self.frontiers.get((make, slot)) or self.frontiers.setdefault((make, slot), make())

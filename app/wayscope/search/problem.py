@@ -109,6 +109,27 @@ class SearchOutcome:
     build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
 
 
+class TripSearch(Protocol):
+    """A compiled part: an algorithm that is set up on a map, for any number of trips. See `trips.py`."""
+
+    def begin_trip(self) -> None: ...
+
+    def proceed(self, start: int, goal: int, max_expansions: int) -> int: ...
+
+    def totals(self) -> tuple[int, int, int, int]:
+        """The states expanded and generated, the most that were open, and the cells scanned or -1."""
+
+    @property
+    def route(self) -> Ints: ...
+
+    def write_route(self, goal: int) -> int:
+        """At the end of `route`. Returns where it begins."""
+
+    def with_more_room(self) -> Self: ...
+
+    def memory_needed(self) -> int: ...
+
+
 class Objective(Enum):
     """What an algorithm minimises. One that promises nothing is judged by cost."""
 
@@ -128,6 +149,7 @@ class Algorithm(RestrictedEntry):
     narration: Narration
     run: Callable[[SearchProblem], SearchOutcome]
     is_optimal: Callable[[SearchProblem], bool]  # given an open list that is exact
+    trip_search: Callable[[SearchProblem], TripSearch | None] | None = None  # the problem's ends are not used
     parameters: tuple[Parameter, ...] = ()
     former_parameters: tuple[Parameter, ...] = ()  # a plug-in's, before it was reloaded: the open map may give them
     objective: Objective = Objective.COST

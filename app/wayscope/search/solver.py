@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from wayscope.base.errors import WayscopeError
 from wayscope.base.prose import counted
 from wayscope.search.config import resolved_config
-from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget
+from wayscope.search.driver import EXHAUSTED, FOUND, GAVE_UP, Budget, Unfinished
 from wayscope.search.heuristics.on_graphs import heuristic_on
 from wayscope.search.open_lists.binary_heap import BINARY_HEAP
 from wayscope.search.open_lists.entry import COUNT, RETRY
@@ -42,8 +44,12 @@ def find_route(
     origin, target = free_cell_for(agent, world, start, "the start"), free_cell_for(agent, world, goal, "the goal")
     lists = Supply(config.open_list, params, seed)
     heuristic = heuristic_on(world, config.heuristic, algorithm, target)
-    problem = SearchProblem(world, origin, target, heuristic, lists, params, budget, record, seed, memory)
-    outcome, exact, about_lists = _run(algorithm, problem)
+    problem = SearchProblem(world, origin, target, heuristic, lists, params, budget.from_now(), record, seed, memory)
+    try:
+        outcome, exact, about_lists = _run(algorithm, problem)
+    except Unfinished as error:  # while it prepared the map
+        outcome = SearchOutcome(error.termination(), np.empty(0, np.int64), 0, 0, 0, None)
+        exact, about_lists = False, {}
 
     ending, path = outcome.ending, path_of(world, outcome.route)
     waypoints = outcome.points if outcome.waypoints is None else path_of(world, outcome.waypoints)
@@ -51,7 +57,7 @@ def find_route(
     result = Result.of(
         {
             "status": STATUSES[ending.stop],
-            "reason": None if found else ending.reason or _why_cut_off(world, origin, target, agent),
+            "reason": None if found else ending.reason or why_cut_off(world, origin, target, agent),
             "stop_reason": ending.stop_reason,
             "agent": agent.name if agent else None,
             "grid": world.geometry,
@@ -99,7 +105,7 @@ def free_cell_for(agent: Agent | None, world: Map, given: object, role: str) -> 
     return world.free_cell(given, role)
 
 
-def _why_cut_off(world: Map, start: Cell, goal: Cell, agent: Agent | None) -> str:
+def why_cut_off(world: Map, start: Cell, goal: Cell, agent: Agent | None) -> str:
     reason = f"{world.ground.obstacles} cut the goal {goal} off from the start {start}"
     return f"{reason}, and {agent.own_walls}" if agent and agent.own_walls else reason
 

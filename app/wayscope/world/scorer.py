@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from wayscope.base.compiled import kernel, wide
+from wayscope.base.compiled import helper, kernel, wide
 from wayscope.base.errors import WayscopeError
 from wayscope.world.grid import Floats, Grid, Ints
 from wayscope.world.line_of_sight import walk_along
@@ -73,7 +74,7 @@ def _cost_of(world: Map, path: Ints) -> float:
     elif not world.level.is_plain:
         tick, cost = _walk_level(world, cells)
     else:
-        tick, cost = _walk(cells, *world.cache.get("ground to score", lambda: _ground_of(world)))
+        tick, cost = _walk(cells, plain_ground_of(world))
     if tick == len(cells):
         return float(cost)
     before, after = (world.geometry.cell_at(*cells[place].tolist()) for place in (tick - 1, tick))
@@ -82,11 +83,34 @@ def _cost_of(world: Map, path: Ints) -> float:
     raise WayscopeError(f"the route's step {tick}, from {before} to {after}, is not a legal move")
 
 
+class PlainGround(NamedTuple):
+    """What it takes to score a route on a grid that is no level."""
+
+    legal: Ints
+    kinds: Ints
+    costs: Floats
+    move_of: Ints
+    lengths: Floats
+    parity_by_column: bool
+
+
+def plain_ground_of(world: Map) -> PlainGround:
+    def build() -> PlainGround:
+        grid, terrain = world.geometry, (world.kinds, world.legend.costs)
+        return PlainGround(legal_moves(world), *terrain, _move_table(grid), grid.lengths, grid.shifts_columns)
+
+    return world.cache.get("ground to score", build)
+
+
 @kernel(steps=lambda path, *_: 4 * len(path), keeps_gil=True)
-def _walk(
-    path: Ints, legal: Ints, kinds: Ints, costs: Floats, move_of: Ints, lengths: Floats, parity_by_column: bool
-) -> tuple[int, float]:
+def _walk(path: Ints, ground: PlainGround) -> tuple[int, float]:
+    return walk_plain_ground(path, ground)
+
+
+@helper
+def walk_plain_ground(path: Ints, ground: PlainGround) -> tuple[int, float]:
     """How many of the cells can be walked, and at what cost."""
+    legal, kinds, costs, move_of, lengths, parity_by_column = ground
     cost, (height, width) = 0.0, kinds.shape
     for tick in range(len(path)):
         x, y = path[tick, 0], path[tick, 1]
@@ -166,11 +190,6 @@ def trap_hit_ticks(world: Map, path: Ints) -> Ints:
         return np.empty(0, np.int64)
     ticks = np.arange(1, len(path))
     return ticks[world.traps.armed(path[1:, 1] * world.width + path[1:, 0], ticks)]
-
-
-def _ground_of(world: Map) -> tuple[Ints, Ints, Floats, Ints, Floats, bool]:
-    grid = world.geometry
-    return legal_moves(world), world.kinds, world.legend.costs, _move_table(grid), grid.lengths, grid.shifts_columns
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Writes recovery files for a thread. A large map goes to a child process, as making its text would stall frames."""
+"""Saves a map for a thread. A large map goes to a child process, as making its text would stall frames."""
 
 import os
 import pickle
@@ -13,12 +13,18 @@ from wayscope.world.map import Map
 MOST_CELLS_FOR_A_THREAD = 512 * 512  # over all layers
 
 
+def is_slow_to_save(world: Map) -> bool:
+    return bool(world.kinds.size * (1 + len(world.resources)) > MOST_CELLS_FOR_A_THREAD)
+
+
 class BackgroundSaver:
-    def __init__(self) -> None:
+    def __init__(self, private: bool = True) -> None:
+        """A `private` file can be read by its owner alone."""
+        self._private = private
         self._child: Child | None = None
 
     def save(self, world: Map, path: Path) -> None:
-        if world.kinds.size * (1 + len(world.resources)) > MOST_CELLS_FOR_A_THREAD:
+        if is_slow_to_save(world):
             try:
                 refusal = self._ask_child(world, path)
             except (OSError, pickle.PickleError):  # a stall is better than no file
@@ -27,7 +33,7 @@ class BackgroundSaver:
                 if refusal:
                     raise WayscopeError(refusal)
                 return
-        save_map(world, path, private=True)
+        save_map(world, path, private=self._private)
 
     def close(self) -> None:
         if child := self._child:
@@ -36,7 +42,7 @@ class BackgroundSaver:
 
     def _ask_child(self, world: Map, path: Path) -> str:
         self._child = child = self._child or Child(__name__)
-        return str(child.ask((world, path, every_version())))
+        return str(child.ask((world, path, self._private, every_version())))
 
 
 def _serve() -> None:
@@ -44,11 +50,11 @@ def _serve() -> None:
     if hasattr(os, "nice"):  # the window's frames come first
         os.nice(5)
     parent = Parent()
-    for world, path, plugins in parent.requests():
+    for world, path, private, plugins in parent.requests():
         adopt(plugins)  # the map may name their entries, and is read again as it is saved
         refusal = ""
         try:
-            save_map(world, path, private=True)
+            save_map(world, path, private=private)
         except WayscopeError as error:
             refusal = str(error)
         parent.send(refusal)

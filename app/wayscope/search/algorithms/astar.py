@@ -5,7 +5,7 @@ That key is all that is A*'s own. The loop is in `search/best_first.py`.
 
 from wayscope.base.parameters import Number
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.fast_astar.task import fast_path_for, run_fast_astar
+from wayscope.search.fast_astar.task import fast_path_for, fast_trip_search, run_fast_astar
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
@@ -47,6 +47,7 @@ ASTAR = Algorithm(
     source="Hart, Nilsson and Raphael 1968",
     narration=NARRATION,
     run=run,
+    trip_search=lambda problem: fast_trip_search(problem) if problem.params["weight"] == 1 else None,
     is_optimal=is_optimal,
     parameters=(WEIGHT, TIE, REOPEN),
     uses_heuristic=True,

@@ -1,7 +1,7 @@
 """Dijkstra's algorithm: expand the cell with the lowest g, the cost so far."""
 
 from wayscope.search.best_first_task import run_best_first
-from wayscope.search.fast_astar.task import fast_path_for, run_fast_astar
+from wayscope.search.fast_astar.task import fast_path_for, fast_trip_search, run_fast_astar
 from wayscope.search.problem import Algorithm, SearchOutcome, SearchProblem
 from wayscope.search.ranking import REOPEN, TIE
 from wayscope.search.trace.best_first_narration import RELAXING_LINES, expansion_kinds, relaxing_kinds
@@ -32,6 +32,7 @@ DIJKSTRA = Algorithm(
     source="Dijkstra 1959",
     narration=NARRATION,
     run=run,
+    trip_search=fast_trip_search,
     is_optimal=lambda _: True,
     parameters=(TIE, REOPEN),
 )

@@ -8,23 +8,23 @@ as unsigned, an old label is larger than any new one: an unseen cell just seems 
 
 from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, u, unsigned, wide
+from wayscope.base.compiled import helper, lowest_bit, u, unsigned, wide
 from wayscope.base.compiled.helpers import Registers, copy_registers, in_registers
 from wayscope.search.best_first import ARRIVED, EXPANDED, IMPROVED, NO_PARENT, OPENED, STARTED
 from wayscope.search.driver import EXHAUSTED, FOUND, NEEDS_ROOM, PAUSED
-from wayscope.search.fast_astar.board import DX, DY, Board
+from wayscope.search.fast_astar.board import Board
 from wayscope.search.fast_astar.open_lists import Stacks
 from wayscope.search.space.grid import MOST_MOVES
 from wayscope.search.trace.recorder import Recorder
-from wayscope.world.grid import Ints
+from wayscope.world.grid import FIRST_DIAGONAL, Ints
 
 G_SHIFT, CLOSED, MOVE = 4, 0b1000, 0b0111
 
 # The places in `tally`.
-EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, HIGHEST_G, FLOOR = range(6)
+EXPANSIONS, GENERATED, MOST_OPEN, ROUTE_CELLS, HIGHEST_G, FLOOR, LAST_SPREAD = range(7)
 
 
-@kernel(sliced=True)
+@helper
 def fast_astar(
     board: Board,
     frontier: Stacks,
@@ -39,9 +39,9 @@ def fast_astar(
     max_expansions: int,
 ) -> int:
     """Expand up to `max_expansions` cells, and say why it stopped. Call it again to go on."""
-    goal_x, goal_y = board.place(goal)
+    goal_x, goal_y, _ = board.place(goal)
     if tally[GENERATED] == 0:
-        x, y = board.place(start)
+        x, y, _ = board.place(start)
         h = board.estimate_from(x - goal_x, y - goal_y)
         frontier.clear(f_spread)
         frontier.push((0, start))
@@ -66,21 +66,22 @@ def fast_astar(
         labels[u(current)] = label | CLOSED
         g = (label - floor) >> G_SHIFT
         counts[EXPANSIONS], counts[HIGHEST_G] = counts[EXPANSIONS] + 1, max(counts[HIGHEST_G], g)
-        x, y = board.place(current)
+        x, y, parity = board.place(current)
         dx, dy = x - goal_x, y - goal_y
         if recorder is not None:
-            parent = NO_PARENT if current == start else current - board.neighbour(0, label & MOVE)
+            parent = NO_PARENT if current == start else board.cell_before(current, label & MOVE)
             recorder.note(ARRIVED if current == goal else EXPANDED, current, parent, g, board.estimate_from(dx, dy))
         if current == goal:
             counts[ROUTE_CELLS], stop = _walk_back(board, labels, start, goal, route), FOUND
             break
 
-        here, moves = _Expansion(board, labels, counts, current, g, dx, dy), wide(board.legal[u(current)])
-        if len(board.offsets) == MOST_MOVES:
-            # Few of the eight will be improved. Finding them all first spares the processor eight guesses.
+        here, moves = _Expansion(board, labels, counts, current, parity, g, dx, dy), wide(board.legal[u(current)])
+        if len(board.moves) > FIRST_DIAGONAL:
+            # Few of the six or eight will be improved. Finding them all first spares the processor as many guesses.
             better = 0
-            for move in range(MOST_MOVES):
-                better |= _improves(here, move, current + (board.offsets[move] if moves >> move & 1 else 0)) << move
+            for move in range(len(board.moves)):
+                stride = board.layout.stride(parity, move)
+                better |= _improves(here, move, current + (stride if moves >> move & 1 else 0)) << move
             better = (better >> first_move | better << (MOST_MOVES - first_move)) & 0xFF  # as `next_move` orders them
             while better:
                 _open(here, open_list, recorder, lowest_bit(better) ^ first_move)
@@ -102,6 +103,7 @@ class _Expansion(NamedTuple):
     labels: Ints
     counts: Registers
     cell: int
+    parity: int
     g: int
     dx: int  # from the goal
     dy: int
@@ -109,7 +111,7 @@ class _Expansion(NamedTuple):
 
 @helper
 def _relax(here: _Expansion, open_list: Stacks, recorder: Recorder | None, moves: int, move: int) -> None:
-    if moves >> move & 1 and _improves(here, move, here.board.neighbour(here.cell, move)):
+    if moves >> move & 1 and _improves(here, move, here.cell + here.board.layout.stride(here.parity, move)):
         _open(here, open_list, recorder, move)
 
 
@@ -121,14 +123,14 @@ def _improves(here: _Expansion, move: int, neighbour: int) -> bool:
 
 @helper
 def _open(here: _Expansion, open_list: Stacks, recorder: Recorder | None, move: int) -> None:
-    board, labels, counts, cell, g, dx, dy = here
-    neighbour = board.neighbour(cell, move)
+    board, labels, counts, cell, parity, g, dx, dy = here
+    neighbour = cell + board.layout.stride(parity, move)
     cost, unseen = board.costs.cost(move, neighbour), labels[u(neighbour)] < counts[FLOOR]
     labels[u(neighbour)] = counts[FLOOR] + ((g + cost) << G_SHIFT | move)
     counts[GENERATED] += unseen
     open_list.push((cost + board.change_in_estimate(dx, dy, move), neighbour))
     if recorder is not None:
-        h = board.estimate_from(dx + DX[move], dy + DY[move])
+        h = board.estimate_from(dx, dy) + board.change_in_estimate(dx, dy, move)
         recorder.note(OPENED if unseen else IMPROVED, neighbour, cell, g + cost, h)
 
 
@@ -138,6 +140,6 @@ def _walk_back(board: Board, labels: Ints, start: int, cell: int, route: Ints) -
     place = len(route) - 1
     while cell != start:
         route[u(place)], place = cell, place - 1
-        cell -= board.neighbour(0, labels[u(cell)] & MOVE)
+        cell = board.cell_before(cell, labels[u(cell)] & MOVE)
     route[place] = start
     return len(route) - place

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wayscope.base.compiled import lowest_bit, part, u, wide
 from wayscope.base.compiled.helpers import Registers, new_registers
 from wayscope.search.open_lists.lazy_heap import LazyHeap, empty_heap
+from wayscope.search.open_lists.stacked_heap import DEEPEST
 from wayscope.search.ranking import STATE_BITS, Key
 from wayscope.world.grid import Ints
 
@@ -119,7 +120,8 @@ def dial(_cells: int) -> Dial:
 # The open list for any whole costs: a ring of stacks, one for each thin band of f.
 #
 # A new f lies a little above the lowest, and most bands hold one value, so an entry nearly always comes before the top
-# of its band's stack, and just goes on top. Any other goes into a heap, so the order is exact for all costs.
+# of its band's stack, and just goes on top. Others are slipped in a little lower, or else go into a heap. So the order
+# is exact for all costs.
 # Of entries with one f the newest comes first: those in the heap are newer than those in the stack.
 #
 # It is `open_lists/stacked_heap.py` over again for keys in whole numbers, and is kept apart for speed.
@@ -153,15 +155,21 @@ class Bands(NamedTuple):
     def push(self, key: Key) -> None:
         f, cell = self.marks[LAST_F] + key[0], key[1]
         place = self.band_of(f)
-        top = wide(self.tops[u(place)])
-        if f > self.slots[u(top)]["f"] or self.may_tie_with_heap(f, place):
+        above, below, depth = BOTTOM, wide(self.tops[u(place)]), 0
+        while f > self.slots[u(below)]["f"] and depth < DEEPEST:
+            above, below, depth = below, wide(self.slots[u(below)]["below"]), depth + 1
+        if depth == DEEPEST or self.may_tie_with_heap(f, place):
             self.marks[EVER_HEAPED] += 1
             self.heap.push((f, (MOST_HEAPED - self.marks[EVER_HEAPED]) << STATE_BITS | cell))
             self.marks[HEAPED] += 1
             return
-        number = self.tops[u(place)] = self.take_slot()
+        number = self.take_slot()
         slot = self.slots[u(number)]
-        slot["f"], slot["cell"], slot["below"] = f, cell, top
+        slot["f"], slot["cell"], slot["below"] = f, cell, below
+        if depth:
+            self.slots[u(above)]["below"] = number
+        else:
+            self.tops[u(place)] = number
         self.filled[u(place >> WORD_BITS)] |= np.int64(1) << (place & WORD_MASK)
 
     def pop(self) -> int:

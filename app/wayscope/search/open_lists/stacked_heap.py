@@ -1,7 +1,8 @@
 """A binary heap behind a ring of stacks, one for each thin band of f.
 
 In A* and Dijkstra a new f lies a little above the lowest, and many are tied. An entry that comes before the top of
-its band's stack just goes on top, with no sifting. Any other goes into the heap, so the order is exact for all costs.
+its band's stack just goes on top, with no sifting. Others are slipped in a little lower, or else go into the heap. So
+the order is exact for all costs.
 """
 
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from wayscope.search.ranking import LAST_KEY, Key, comes_before, f_of, state_of
 from wayscope.world.grid import Floats, Ints
 
 BANDS = 1024
+DEEPEST = 8  # an entry that would go under so many goes into the heap
 WORD = 32  # bands to a word of `filled`
 SLOT = np.dtype([("major", np.int64), ("minor", np.int64), ("below", np.int64)], align=True)
 BOTTOM = 0  # the slot under every stack. It holds a key that all others come before
@@ -36,17 +38,21 @@ class StackedHeap(NamedTuple):
     def push(self, key: Key) -> None:
         band = self.band_of(key)
         place = u(band % BANDS)
-        top = self.tops[place]
-        if 0 <= band - self.marks[LOWEST_BAND] < BANDS and comes_before(key, self.entry(top)):
-            number = self.take_slot()
-            slot = self.slots[u(number)]
-            slot["major"], slot["minor"], slot["below"] = key[0], key[1], top
-            self.tops[place] = number
-            self.marks[STACKED] += 1
-            if top == BOTTOM:
-                self.filled[u(band % BANDS // WORD)] |= 1 << (band % WORD)
-        else:
+        above, below, depth = BOTTOM, self.tops[place], 0
+        while comes_before(self.entry(below), key) and depth < DEEPEST:
+            above, below, depth = below, self.slots[u(below)]["below"], depth + 1
+        if depth == DEEPEST or not 0 <= band - self.marks[LOWEST_BAND] < BANDS:
             self.heap.push(key)
+            return
+        number = self.take_slot()
+        slot = self.slots[u(number)]
+        slot["major"], slot["minor"], slot["below"] = key[0], key[1], below
+        self.marks[STACKED] += 1
+        if depth:
+            self.slots[u(above)]["below"] = number
+        else:
+            self.tops[place] = number
+            self.filled[u(band % BANDS // WORD)] |= 1 << (band % WORD)
 
     def improve(self, key: Key) -> None:
         self.push(key)

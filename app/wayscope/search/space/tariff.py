@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.compiled import part, u, wide
+from wayscope.search.driver import NO_LIMIT, Budget, blocks_of
 from wayscope.world.graphs.space import Arcs
 from wayscope.world.grid import Floats, Ints
 from wayscope.world.map import Map
@@ -72,12 +73,15 @@ def dependent_outcomes(world: Map) -> Ints:
     return np.array([one.charges.most_outcomes * one.dependent for one in world.resources], np.int64)
 
 
-def tariff_of(world: Map) -> Tariff:
+def tariff_of(world: Map, budget: Budget = NO_LIMIT) -> Tariff:
     resources, counts = world.resources, dependent_outcomes(world)
     charge_of, firsts = np.empty((world.site_count, len(resources)), np.int32), [np.zeros(1, np.int64)]
-    for place, one in enumerate(resources):
-        charge_of[:, place] = one.cells.ravel().astype(np.int32) + (sum(map(len, firsts)) - 1)
+    for one in resources:
         firsts.append(one.charges.firsts[1:] + firsts[-1][-1])
+    first_charges = np.cumsum([len(one) for one in firsts[:-1]]) - 1
+    for block in blocks_of(len(charge_of), budget):
+        for place, one in enumerate(resources):
+            charge_of[block, place] = one.cells.ravel()[block] + first_charges[place]
     amounts, chances = [one.charges.amounts for one in resources], [one.charges.chances for one in resources]
     series = reduce(Series.joined, [*amounts, *chances, Series.of([one.rate for one in resources])])
     outcomes = int(firsts[-1][-1])

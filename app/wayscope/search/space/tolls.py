@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wayscope.base.compiled import part
+from wayscope.search.driver import Budget, blocks_of
 from wayscope.search.estimator import Estimator
 from wayscope.search.heuristics.geometric import CHEBYSHEV, Distance, distance_to, tightest
 from wayscope.search.problem import SearchProblem
@@ -54,23 +55,30 @@ def kept_for_resources(world: Map, key: str, build: Callable[[], T]) -> T:
     return found
 
 
-def tolls_at(world: Map, tick: int) -> Floats:
+def tolls_at(world: Map, tick: int, budget: Budget) -> Floats:
     """The weight of each cell's independent charges."""
     tolls = np.zeros(world.site_count)
     for one in world.resources:
-        tolls += 0 if one.dependent else (one.expected(tick) * one.rate_at(tick)).take(one.cells.ravel())
+        weights, cells = one.expected(tick) * one.rate_at(tick), one.cells.ravel()
+        for block in () if one.dependent else blocks_of(len(tolls), budget):
+            tolls[block] += weights.take(cells[block])
     return tolls
 
 
-def least_toll(world: Map) -> float:
+def constant_tolls(world: Map, budget: Budget) -> Floats:
+    return kept_for_resources(world, "tolls", lambda: tolls_at(world, 0, budget))
+
+
+def least_toll(world: Map, budget: Budget) -> float:
     """Of any free cell at any tick. A dependent charge can dwindle to nothing, so it adds nothing to this."""
 
     def find() -> float:
         if world.network:  # nor does a wait on a node
             return 0.0
-        cycle, free = math.lcm(*periods_in(world.resources)), world.costs.ravel() < WALL_COST
+        cycle, free = math.lcm(*periods_in(world.resources)), (world.legend.costs < WALL_COST)[world.kinds].ravel()
         ticks = range(cycle if cycle <= MOST_TICKS_TO_TRY else 0)
-        return min((float(tolls_at(world, tick)[free].min()) for tick in ticks), default=0.0)
+        tolls = (tolls_at(world, tick, budget) if cycle > 1 else constant_tolls(world, budget) for tick in ticks)
+        return min((float(one.min(where=free, initial=math.inf)) for one in tolls), default=0.0)
 
     return kept_for_resources(world, "least toll", find)
 
@@ -86,8 +94,10 @@ def has_timed_risk(world: Map) -> bool:
     return kept_for_resources(world, "timed risk", find)
 
 
-def constant_risks(world: Map) -> Floats:
+def constant_risks(world: Map, budget: Budget) -> Floats:
     risks = np.zeros(world.site_count)
     for one in world.resources:
-        np.maximum(risks, one.risks(0).take(one.cells.ravel()), out=risks)
+        by_charge, cells = one.risks(0), one.cells.ravel()
+        for block in blocks_of(len(risks), budget):
+            np.maximum(risks[block], by_charge.take(cells[block]), out=risks[block])
     return risks

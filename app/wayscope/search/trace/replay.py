@@ -165,8 +165,12 @@ class Replay:
 
 def _box_round(trace: Trace) -> tuple[slice, slice]:
     """The rows and columns of the cells that are ever marked."""
-    y, x = np.divmod(trace.states[trace.marks(slice(None)) > 0], trace.shape[1])
-    return (slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)) if len(y) else (slice(0, 1), slice(0, 1))
+    cells, width = trace.states[trace.marks(slice(None)) > 0], trace.shape[1]
+    if not len(cells):
+        return slice(0, 1), slice(0, 1)
+    rows = slice(cells.min() // width, cells.max() // width + 1)
+    cells %= width
+    return rows, slice(cells.min(), cells.max() + 1)
 
 
 @kernel(steps=lambda marks, *_: 10 * len(marks))

@@ -9,7 +9,7 @@ from wayscope.base.compiled import kernel
 from wayscope.search.open_lists.supply import Supply
 from wayscope.search.ranking import Ranking
 from wayscope.search.trace.narration import REOPENING, EventKind, Mark, Narration, PseudocodeStep
-from wayscope.search.trace.recorder import DISCARDED, Recorder
+from wayscope.search.trace.recorder import DISCARDED, EVENT_BYTES, Recorder
 from wayscope.search.trace.view import TraceView
 from wayscope.world.grid import Cell, Floats, Grid, Ints
 
@@ -47,6 +47,10 @@ class Trace:
         return len(self.kinds)
 
     @property
+    def nbytes(self) -> int:
+        return len(self) * EVENT_BYTES
+
+    @property
     def steps(self) -> int:
         return len(self.step_ends) - 1
 
@@ -61,10 +65,10 @@ class Trace:
     @cached_property
     def reopenings(self) -> Ints:
         """The events at which a closed cell was opened again."""
-        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.narration.kinds]).take(self.kinds))
+        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.narration.kinds])[self.kinds])
 
     def marks(self, events: Ints | slice) -> Ints:
-        return _mark_of_kind(self.narration).take(self.kinds[events])
+        return _mark_of_kind(self.narration)[self.kinds[events]]  # `take` would first widen every index
 
     def lines(self, events: Ints | slice) -> Ints:
         """The line of pseudocode on which each event ends."""
@@ -83,9 +87,9 @@ def trace_of(
     if (discards := kinds == DISCARDED).any():
         kinds[discards], narration = len(narration.kinds), _with_discards(narration)
     previous = np.empty(size, np.int32)
-    _link_events(_mark_of_kind(narration).take(kinds), states, np.zeros(shape[0] * shape[1], np.int32), previous)
+    _link_events(_mark_of_kind(narration)[kinds], states, np.zeros(shape[0] * shape[1], np.int32), previous)
     begins_step = np.array([bool(kind.step_sentence) for kind in narration.kinds])
-    step_ends = np.append(np.flatnonzero(begins_step.take(kinds)), size)
+    step_ends = np.append(np.flatnonzero(begins_step[kinds]), size)
     return Trace(narration, view, ranking, shape, recorder.on, kinds, states, parents, g, h, notes, previous, step_ends)
 
 

@@ -13,6 +13,7 @@ from wayscope.base.prose import Span, prose
 from wayscope.base.settings import Settings
 from wayscope.editor.document import Document, digest_of_file
 from wayscope.editor.edits.agents import with_an_agent
+from wayscope.editor.files.background_saver import is_slow_to_save
 from wayscope.editor.files.import_draft import PREVIEWED, needs_preview
 from wayscope.editor.files.recent import add_recent, recent_files
 from wayscope.editor.files.reimport import with_known_edits
@@ -149,6 +150,8 @@ def _rank_as_a_map(path: Path) -> tuple[bool, bool]:
 
 def save(state: AppState, then: Callable[[], None] | None = None) -> None:
     document = state.document
+    if not finish_saving(state):
+        return
     if document.native and document.source:
         _save_to(state, document.source, then)
     else:
@@ -157,6 +160,8 @@ def save(state: AppState, then: Callable[[], None] | None = None) -> None:
 
 def save_as(state: AppState, then: Callable[[], None] | None = None) -> None:
     document = state.document
+    if not finish_saving(state):
+        return
     state.dialog = FileDialog(
         folder_of(document), lambda path: _save_to(state, path, then), f"{stem_of(document)}.yaml"
     )
@@ -185,25 +190,41 @@ def _save_to(state: AppState, path: Path, then: Callable[[], None] | None) -> No
 
 
 def _write(state: AppState, path: Path, then: Callable[[], None] | None) -> None:
+    if is_slow_to_save(state.world) and not then:
+        state.dialog = None
+        state.saver.start(state.document, path)
+        state.notices.show(prose("Saving <b>{path}</b>…", path=path), None)
+    elif _has_saved(state, partial(state.document.save, path)) and then:
+        then()
+
+
+def finish_saving(state: AppState) -> bool:
+    """Wait for a save that is under way. False if it failed, which the user is then told."""
+    return not state.saver.busy or _has_saved(state, state.saver.finish)
+
+
+def _has_saved(state: AppState, save_now: Callable[[], None]) -> bool:
     try:
-        state.document.save(path)
+        save_now()
     except WayscopeError as error:
         if isinstance(state.dialog, FileDialog):  # which shows it, and takes another name
             raise
+        state.notices.clear()
         answers = Answer("cancel", "Cancel"), Answer("save-as", "Save as…", partial(save_as, state))
         state.dialog = Question("The map was not saved", f"{error}.\nYour map is still open here.", answers)
-        return
+        return False
     state.dialog = None
     state.notices.show(prose("Saved <b>{path}</b>", path=state.document.source), icon="check")
     remember(state.document)
-    if then:
-        then()
+    return True
 
 
 def confirm_unsaved_changes(state: AppState, then: Callable[[], None]) -> None:
     """Call `then`, after offering to save if the map has unsaved changes."""
     state.document.commit()
     state.dialog = None
+    if not finish_saving(state):
+        return
     if not state.document.modified:
         then()
         return

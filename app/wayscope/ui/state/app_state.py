@@ -7,6 +7,7 @@ from typing import Protocol
 from wayscope.base.settings import SearchSettings, Settings
 from wayscope.draw.map.heatmap import Heat
 from wayscope.editor.document import Document
+from wayscope.editor.files.document_saver import DocumentSaver
 from wayscope.editor.tools.area import Box
 from wayscope.editor.tools.paints import Paint
 from wayscope.editor.tools.selection import Selection
@@ -23,6 +24,8 @@ from wayscope.world.agent import Agent
 from wayscope.world.grid import Cell
 from wayscope.world.map import Map
 from wayscope.world.terrain import Terrain
+
+SMALL_RECORDINGS = 8  # so many would fill the budget
 
 
 class Dialog(Protocol):
@@ -74,6 +77,7 @@ class AppState:
         self.viewport = Viewport()
         self.layers = MapLayers()
         self.artwork = ArtworkLoader()
+        self.saver = DocumentSaver()
         self.notices = Notices()
         self.look = Look(settings.window)
 
@@ -106,6 +110,10 @@ class AppState:
     @property
     def budget(self) -> Budget:
         return Budget.from_settings(self.as_run or self.settings.search)
+
+    def is_too_large_to_keep(self, recorded_bytes: int) -> bool:
+        """Whether a recording must go once it is outdated or out of view, so that all of them fit one budget."""
+        return recorded_bytes > self.budget.trace_memory // SMALL_RECORDINGS
 
     @property
     def seed(self) -> int:
@@ -189,6 +197,8 @@ class AppState:
 
     def switch_to(self, workspace: Workspace) -> None:
         self.workspace.playhead.playing = False
+        if workspace is not self.workspace:
+            self.workspace.leave(self)
         self.workspace = workspace
         self.selection.select_cell(None)
         workspace.enter(self)

@@ -1,6 +1,7 @@
 """What the window does by itself to protect work: writing recovery files, and reloading files that change."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from wayscope.editor.files.recovery import Recovery, RecoveryFolder
 from wayscope.editor.files.watch import Change, DocumentReloader, FileWatcher, PluginReloader, Reimporter
 from wayscope.formats.loading import Opened
 from wayscope.plugins.catalogue import install
+from wayscope.ui.actions.file import finish_saving
 from wayscope.ui.actions.importing import is_its_own_origin, take_import
 from wayscope.ui.dialogs.frame import Answer, Question, tell
 from wayscope.ui.state.app_state import AppState
@@ -37,7 +39,7 @@ class FileGuard:
         """Whether an idle window should wake up and run a frame."""
         watchers = self.reloader, self._plugins, self._tiled_files
         return not self.state.dialog and (
-            self._must_warn or self.is_reading or any(one.has_changes for one in watchers)
+            self._must_warn or self.is_reading or self.state.saver.is_done or any(one.has_changes for one in watchers)
         )
 
     @property
@@ -56,7 +58,10 @@ class FileGuard:
     def check_files(self, now: float) -> None:
         """React to files that have changed. Call it only when no dialog, menu or drag is open."""
         self._warned = self._warned and bool(self.recovery.trouble)
-        if self._must_warn:
+        if self.state.saver.busy:  # its file is about to change
+            if self.state.saver.is_done:
+                finish_saving(self.state)
+        elif self._must_warn:
             self._warned = True
             text = f"Wayscope will keep trying. Until it can, save often.\nThe cause: {self.recovery.trouble}"
             tell(self.state, "No recovery file can be written", text)
@@ -72,6 +77,9 @@ class FileGuard:
         self._offer_next()
 
     def close(self) -> None:
+        with suppress(WayscopeError):  # the map then stays unsaved, and so gets a recovery file
+            self.state.saver.finish()
+        self.state.saver.close()
         self.update_recovery()
         self.recovery.close()
         self.reloader.background.close()

@@ -92,6 +92,9 @@ class Workspace(ABC):
     def enter(self, state: "AppState") -> None:  # noqa: B027
         """Called when it comes to the front, or is given a new map."""
 
+    def leave(self, state: "AppState") -> None:  # noqa: B027
+        """Called when another comes to the front."""
+
     def map_resized(self) -> None:  # noqa: B027
         """Called when the map's size has changed, and so the numbers of its cells."""
 

@@ -156,7 +156,7 @@ CROSSINGS_A_LEG = 2
 
 def legs_along(clusters: Clusters, plan: Ints) -> Ints:
     legs = np.empty((len(plan), COLUMNS), np.int64)
-    return legs[: _cut(clusters, plan, legs)]
+    return legs[: _cut.call_as(None, clusters, plan.astype(np.int64), legs)]
 
 
 @kernel

@@ -67,7 +67,8 @@ class LegsTask:
         if len(self.journey.route) < self.work_done() + max_expansions:
             route = np.resize(self.journey.route, 2 * self.work_done() + max_expansions)
             self.journey = self.journey._replace(route=route)
-        return search_legs(self.journey, self.search, self.graph, self.grid, max_expansions)
+        kind = type(self.search.heuristic), type(self.search.frontier)  # working out the types takes as long as a leg
+        return search_legs.call_as(kind, self.journey, self.search, self.graph, self.grid, max_expansions)
 
     def make_room(self) -> None:
         self.search = with_room(self.search, self.graph.most_edges, self.problem)

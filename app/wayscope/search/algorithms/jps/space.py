@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wayscope.base.compiled import helper, kernel, lowest_bit, part, u, wide
+from wayscope.base.compiled import helper, lowest_bit, part, u, wide
 from wayscope.search.algorithms.jps.bitmap import Bitmap
 from wayscope.search.algorithms.jps.jumping import (
     EVERY_MOVE,
@@ -85,7 +85,7 @@ def _unpruned_moves(space: JumpSpace, cell: int, q: int, r: int) -> int:
     return moves
 
 
-@kernel(steps=lambda _bitmap, _nodes, _goal, route: 4 * len(route), keeps_gil=True)
+@helper
 def fill_in(bitmap: Bitmap, nodes: Nodes, goal: int, route: Ints) -> int:
     """Write every cell from the start to `goal` at the end of `route`, and say where they begin."""
     place, point = len(route) - 1, wide(goal)

@@ -22,10 +22,10 @@ from wayscope.search.problem import Algorithm, Objective, SearchOutcome, SearchP
 from wayscope.search.ranking import CHEAPER, REOPEN, TIE
 from wayscope.search.space.tolls import (
     MOST_TICKS_TO_TRY,
+    constant_tolls,
     estimate_for,
     kept_for_resources,
     least_toll,
-    tolls_at,
 )
 from wayscope.search.space.wrappers import repriced_space
 from wayscope.search.timed_nodes import common_cycle
@@ -43,11 +43,12 @@ TICKING_NARRATION = ticking_narration(
 
 def run(problem: SearchProblem) -> SearchOutcome:
     world = problem.world
-    heuristic = estimate_for(problem, world.distance_rate, 0.0 if problem.heuristic.is_zero else least_toll(world))
+    least = 0.0 if problem.heuristic.is_zero else least_toll(world, problem.budget)
+    heuristic = estimate_for(problem, world.distance_rate, least)
     cycle = common_cycle(periods_in(world.resources))
     if cycle == 1 and not _has_dependent(problem):
-        tolls = kept_for_resources(world, "tolls", lambda: tolls_at(world, 0))
-        if can_use_fast_path(problem) and (board := _weighted_board(problem, tolls)):
+        tolls = constant_tolls(world, problem.budget)
+        if can_use_fast_path(problem) and (board := _weighted_board(problem, tolls, least)):
             return run_fast_astar(problem, NARRATION, board)
         space = repriced_space(problem.in_tie_order(problem.space), world.distance_rate, tolls)
         return run_best_first(problem, NARRATION, problem.ranking(), space, heuristic=heuristic)
@@ -89,11 +90,11 @@ def _keep_the_better(world: Map, outcome: SearchOutcome, plain: SearchOutcome) -
         outcome.trace = replace(outcome.trace, last_words=note)
 
 
-def _weighted_board(problem: SearchProblem, tolls: Floats) -> Scaled | None:
+def _weighted_board(problem: SearchProblem, tolls: Floats, least: float) -> Scaled | None:
     world, with_h = problem.world, not problem.heuristic.is_zero
     rate = world.distance_rate
     return kept_for_resources(
-        world, f"board {rate} {with_h}", lambda: scaled(world, rate, tolls, least_toll(world), with_h)
+        world, f"board {rate} {with_h}", lambda: scaled(world, rate, tolls, least, with_h, problem.budget)
     )
 
 

@@ -164,7 +164,7 @@ def run_priced(
     search = timed_search(problem.start_state, space.most_edges, pool, frontier, recorder, wait_cost)
     task = PricedTask(search._replace(reopens=ranking.reopens), space, problem)
 
-    tariff = kept_for_resources(world, "tariff", lambda: tariff_of(world))
+    tariff = kept_for_resources(world, "tariff", lambda: tariff_of(world, problem.budget))
     tariff = tariff._replace(phases=tariff.phases.copy())  # other threads may be using the same one
     outcomes = int(dependent_outcomes(world).sum()) if pricing.rule == WEIGHTED else 0
     spared = np.empty((len(pool.nodes), outcomes))

@@ -31,7 +31,7 @@ def run(problem: SearchProblem) -> SearchOutcome:
         return run_priced(
             problem, TICKING_NARRATION, Pricing(RISK_SCALED, caution, False), estimate_for(problem, 1.0, 0.0)
         )
-    rates = kept_for_resources(world, "risks", lambda: constant_risks(world)) * caution + 1
+    rates = kept_for_resources(world, "risks", lambda: constant_risks(world, problem.budget)) * caution + 1
     space = repriced_space(problem.in_tie_order(problem.space), rates, tolls=0.0)
     return run_best_first(problem, NARRATION, problem.ranking(), space)
 

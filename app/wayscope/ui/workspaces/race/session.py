@@ -14,6 +14,7 @@ from wayscope.races.difference import Difference, differences
 from wayscope.races.line_up import Entrant, line_up, races_its_agents
 from wayscope.races.race import THINK_RATE, TRAP_PENALTY, Race, judge, rules_of, search_all
 from wayscope.search.driver import Budget
+from wayscope.search.node_pool import POOL
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route
 from wayscope.ui.panels.solver_form import as_watched
@@ -56,6 +57,7 @@ def record(
     """Run and record a race, and seek to `time`. Seeking is done here as it is too slow for a frame on a large map."""
     watched = [replace(entrant, method=as_watched(entrant.method)) for entrant in entrants]
     race = judge(watched, search_all(watched, progress.watching(budget), seed, True, _search), *rules)
+    POOL.release_after(max(racer.expanded for racer in race.racers))
     runners = runners_of(race)
     for runner in runners:
         runner.go_to(time)
@@ -154,6 +156,13 @@ class RaceSession:
         for runner in fresh.runners if fresh else []:
             runner.go_to(self.time, search_only=self.compared is not None)
 
+    def drop_if_large(self, state: AppState) -> None:
+        """It is made again when it is next shown."""
+        traces = [racer.result.trace for racer in self.recording.race.line_up] if self.recording else []
+        if state.is_too_large_to_keep(sum(trace.nbytes for trace in traces if trace)):
+            self.background.clear()
+            self.recording = self._asked = None
+
     def compare(self, difference: Difference) -> None:
         self.compared = difference.pair
         self.editing = False
@@ -174,6 +183,7 @@ class RaceSession:
             self.clock.seek((math.floor(done) + 1 if direction > 0 else math.ceil(done) - 1) / self.rules[0])
 
     def _request(self, state: AppState) -> None:
+        self.drop_if_large(state)
         world = self._asked = state.world
         count = len(self.entrants)
         self.entrants = ()

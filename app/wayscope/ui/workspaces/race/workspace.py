@@ -113,6 +113,9 @@ class RaceWorkspace(Workspace):
     def cancel(self) -> None:
         self.session.background.cancel()
 
+    def leave(self, state: AppState) -> None:
+        self.session.drop_if_large(state)
+
     def reset(self) -> None:
         self.session.reset()
 

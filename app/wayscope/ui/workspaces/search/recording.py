@@ -18,6 +18,7 @@ from wayscope.plugins.algorithms import SearchFault
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget
 from wayscope.search.goals import aimed
+from wayscope.search.node_pool import POOL
 from wayscope.search.problem import RepairMemory
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route, least_cost
@@ -82,6 +83,7 @@ def record(
         result = find_route(world, start, agent.goal, as_watched(agent.method), budget, True, seed, memory, agent)
     except SearchFault as fault:  # what a plug-in did before it went wrong can still be stepped
         result = fault.result
+    POOL.release_after(result.expanded)
     if result.trace is None:
         raise WayscopeError(result.reason or f"{result.algorithm} recorded nothing to show")
     replay, optimum, fresh_expanded = Replay(result.trace), result.cost, None
@@ -89,6 +91,7 @@ def record(
     is_cheapest = result.optimal and algorithm.minimises_cost and not algorithm.any_angle
     if memory.was_used or (result.status == "found" and not is_cheapest):
         fresh = least_cost(world, start, agent.goal, budget)
+        POOL.release_after(fresh.expanded)
         optimum, fresh_expanded = fresh.cost, fresh.expanded if memory.was_used else None
     if len(walked) > 1 and result.status == "found":
         path = np.vstack([walked, result.path[1:]])

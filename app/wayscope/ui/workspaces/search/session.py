@@ -80,6 +80,13 @@ class SearchSession:
             state.notices.post(self._stop_notice)
             self._stop_notice = None
 
+    def drop_if_large(self, state: AppState) -> None:
+        """It is made again when it is next shown."""
+        if self.earlier and state.is_too_large_to_keep(self.earlier.replay.trace.nbytes):
+            self.earlier = None
+        if self.recording and state.is_too_large_to_keep(self.recording.replay.trace.nbytes):
+            self.background.clear()
+
     def toggle_walk(self) -> None:
         self.walking = not self.walking and self.can_walk
         self.ticks.seek(0)
@@ -118,6 +125,7 @@ class SearchSession:
         if agent is None:
             self.reset()
             return
+        self.drop_if_large(state)
         if self.recording and is_new_edit:
             self.earlier = self.recording
         if self._requested_agent and not is_same_search(self._requested_agent, agent):

@@ -222,6 +222,9 @@ class SearchWorkspace(Workspace):
     def dismiss(self) -> None:
         self.search_tools.turn_off()
 
+    def leave(self, state: AppState) -> None:
+        self.session.drop_if_large(state)
+
     def reset(self) -> None:
         self.search_tools.turn_off()
         self.session.reset()
