@@ -27,7 +27,7 @@ SHORTEST_SLICE, LONGEST_SLICE_SECONDS = 500, 0.05
 class Budget:
     seconds: float = TIME_LIMIT_SECONDS
     memory: int = MEMORY_BYTES
-    trace_memory: int = 512 * MEGABYTE
+    trace_memory: int = 256 * MEGABYTE
     cancel: threading.Event | None = None
     on_progress: Callable[[int], None] | None = None  # given the work done so far
     spent: float = 0.0  # the seconds that earlier work has used

@@ -38,6 +38,7 @@ def cached_section(column: Column, id: str, shows: object, draw: Callable[[], ob
 
 def _keep(gui: Gui, id: str, place: tuple[int, ...], shows: object, draw: Callable[[], Rect]) -> Rect:
     painter, kept = gui.painter, gui.kept.get(id)
+    gui.kept_in_use.add(id)
     setting = place, painter.scale, gui.theme, gui.clicks_and_keys
     if kept and kept.setting == setting and not _is_in_use(gui, kept) and (kept.shows == shows or _can_wait(gui, kept)):
         painter.surface.blit(kept.pixels, kept.corner)

@@ -90,6 +90,7 @@ class Gui:
         self.wake_at = float("inf")  # when something will look different without any input
         self.wheel_areas: dict[str, Rect] = {}
         self.kept: dict[str, CachedPixels] = {}
+        self.kept_in_use: set[str] = set()
         self.canvases: set[str] = set()  # the ids of the maps that can be painted on
         self.clicks_and_keys = 0  # counts each twice: in its frame, and in the next, when it has taken effect
         self.hurried = False  # something is playing or being dragged
@@ -116,6 +117,9 @@ class Gui:
         # Panels are not redrawn during a stroke, to keep it smooth. They catch up when it ends.
         in_stroke = self.active in self.canvases and not frame.chord
         self.clicks_and_keys += (frame.decisive or frame.settling) and not in_stroke
+        for id in self.kept.keys() - self.kept_in_use:  # what it showed may be large
+            del self.kept[id]
+        self.kept_in_use.clear()
         if self.focus not in self.fields:
             self.focus = ""
         self.scrolled = _topmost(self.wheel_areas, frame)

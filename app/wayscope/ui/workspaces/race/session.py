@@ -66,9 +66,10 @@ def record(
 
 def _search(*question: Any, **more: Any) -> Result:
     try:
-        return find_route(*question, **more)
+        result = find_route(*question, **more)
     except SearchFault as fault:  # the racer is out, and the others go on
-        return fault.result
+        result = fault.result
+    return replace(result, trace=result.trace and replace(result.trace, lists=None))  # a race draws no open list
 
 
 CLOCK_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1024, 4096, INSTANT)

@@ -1,5 +1,6 @@
 """The open list as a table, best first."""
 
+import weakref
 from functools import lru_cache
 
 from pygame import Rect
@@ -25,7 +26,7 @@ LOSSY = prose("Sorted here for reading: this open list may throw an entry away b
 def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int | None:
     """Draw the table, and return the number of the cell whose row is under the pointer."""
     painter, theme, trace = gui.painter, gui.theme, replay.trace
-    count, events = _head_of_open_list(replay, replay.step, replay.line_step)
+    count, events = _head_of_open_list(weakref.ref(replay), replay.step, replay.line_step)
     column.divider()
     heading = column.heading("Open list")
     toggle = Rect(heading.x + painter.width_of("Open list", 13, True) + 6, heading.y + 3, 24, 24)
@@ -68,11 +69,13 @@ def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int
 
 def next_out(replay: Replay) -> int:
     """The event of the entry that the open list would give next. NO_EVENT if the search is over or that is unknown."""
-    events = _head_of_open_list(replay, replay.step, replay.line_step)[1]
+    events = _head_of_open_list(weakref.ref(replay), replay.step, replay.line_step)[1]
     is_unknown = is_by_chance(replay.trace) or not replay.trace.narration.knows_order
     return NO_EVENT if is_unknown or replay.at_end or not len(events) else int(events[0])
 
 
 @lru_cache(maxsize=1)
-def _head_of_open_list(replay: Replay, _step: int, _beat: tuple[int, int] | None) -> tuple[int, Ints]:
+def _head_of_open_list(held: weakref.ref[Replay], _step: int, _line: tuple[int, int] | None) -> tuple[int, Ints]:
+    replay = held()
+    assert replay
     return replay.trace.view.open_list(replay, MOST_ROWS)
