@@ -1,4 +1,4 @@
-# Violet is for controls. On the map, green is open, blue closed, amber the route red a trap and pink a charge.
+# Violet is for controls. On the map, green is open, blue closed, amber the route, and red a trap.
 dark:
   colours:
     canvas: "#0D0F14"
@@ -50,6 +50,8 @@ dark:
     wall_right: "#4F5563"
   # After Okabe and Ito, so that they differ for the colour-blind too.
   agents: {Red: "#F2643D", Blue: "#56B4E9", Yellow: "#F0E442", Green: "#1FBF8F", Pink: "#D98BBA", White: "#E8ECF2"}
+  # In the order of a map's resources. The first is `heat`.
+  resources: {pink: "#E85FC0", teal: "#22C3C9", orange: "#F2883D", violet: "#9D7BFF", lime: "#B5D334", grey: "#C9CEDA"}
 light:
   colours:
     canvas: "#DFE3EA"
@@ -99,3 +101,4 @@ light:
     wall_left: "#9AA0AD"
     wall_right: "#727988"
   agents: {Red: "#D55E00", Blue: "#0072B2", Yellow: "#9A8700", Green: "#009E73", Pink: "#CC79A7", White: "#14171F"}
+  resources: {pink: "#D1349F", teal: "#0A9AA1", orange: "#D9661A", violet: "#7449E0", lime: "#7F9A0B", grey: "#5B647B"}

@@ -27,6 +27,8 @@ def my_astar(search, weight=1.0):
                 g[m] = g[n] + cost
                 search.open(m, n, g[m])
                 heappush(heap, (g[m] + weight * search.h(m), m))
+                search.count("pushes")
+        search.show(heap=len(heap))
     return None
 
 

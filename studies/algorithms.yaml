@@ -46,6 +46,8 @@ charts:
     series: map
     each: part
     where: {part: [squares, hexagons]}
+  - {title: Work against the length of the route, y: expanded, x: steps, series: algorithm, where: {algorithm: [astar, dijkstra, greedy], part: algorithms}}
+  - {title: Expansions against those of A*, y: expanded, series: algorithm, against: astar, log: true, where: {algorithm: [astar, bidirectional, jps], part: algorithms}}
 
 tables:
   - title: Algorithms

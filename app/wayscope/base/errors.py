@@ -21,6 +21,13 @@ class WayscopeError(ValueError):
 class PluginError(WayscopeError):
     """A plug-in failed, or gave an illegal answer. The message names its file and line."""
 
+    def __init__(self, message: str, traceback: str = "") -> None:
+        """`traceback` is that of an exception in the plug-in's own process."""
+        super().__init__(message)
+        self.traceback = traceback
+        if traceback:
+            self.add_note(traceback)
+
 
 class UnknownEntry(WayscopeError):
     """A registry has no entry of this `kind`, such as "algorithm", with this `name`."""

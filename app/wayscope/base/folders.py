@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def bundled(*parts: str) -> Path:
-    """A path under `assets/`, `maps/` or `studies/`, or `config.yaml`, in an install or in a checkout."""
+    """A path under `assets/`, `docs/`, `maps/` or `studies/`, or `config.yaml`, in an install or in a checkout."""
     installed = PACKAGE / "bundled"
     return (installed if installed.is_dir() else PACKAGE.parent.parent).joinpath(*parts)
 

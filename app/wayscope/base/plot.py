@@ -1,8 +1,8 @@
 """A chart as plain data, with its scales and ticks. The window and the report both draw their charts from this."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 COLOURS = 6  # as many as a theme has for agents
@@ -60,6 +60,25 @@ class Plot:
         """How far along the x axis each of `x_values` is, from 0 to 1."""
         xs = [math.log(x) for x in self.x_values] if self.x_is_log else self.x_values
         return [(x - xs[0]) / (xs[-1] - xs[0]) for x in xs]
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Dots, as one plot of their x values and one of their y values. Each axis takes its scale from its plot."""
+
+    across: Plot
+    up: Plot
+    has_diagonal: bool  # both axes show one measure, so the line of equal values means something
+
+    def scales(self, most_ticks: int) -> "tuple[Scale, Scale]":
+        if self.has_diagonal:
+            both = value_scale(replace(self.up, series=[*self.across.series, *self.up.series]), most_ticks)
+            return both, both
+        return value_scale(self.across, most_ticks), value_scale(self.up, most_ticks)
+
+    def dots(self) -> Iterator[tuple[PlotSeries, list[float], list[float]]]:
+        for xs, ys in zip(self.across.series, self.up.series, strict=True):
+            yield ys, [one.value for one in xs.points.values()], [one.value for one in ys.points.values()]
 
 
 @dataclass(frozen=True)

@@ -42,3 +42,16 @@ def figure(value: float, decimals: int = 2) -> str:
     if value and not 0.1**decimals <= abs(value) < 1e9:
         return f"{value:.3g}"
     return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:,.0f}"
+
+
+def cell_text(value: float) -> str:
+    """A value in four or five letters."""
+    if value < 0:
+        return f"-{cell_text(-value)}"
+    if value == float("inf"):
+        return "∞"
+    if value >= 1e6 or 0 < value < 0.01:
+        return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
+    if value >= 9999.5:
+        return f"{value / 1000:.0f}k"
+    return f"{value:.0f}" if value >= 99.95 or value == round(value) else f"{value:.{2 if value < 1 else 1}f}"

@@ -22,6 +22,7 @@ def add_anywhere_flags(parser: ArgumentParser) -> None:
     add("--time-limit", metavar="SECONDS", help="when a search or a planner gives up")
     add("--config", metavar="FILE", help="settings to use in place of your own config.yaml")
     add("--plugin", metavar="FILE", action="append", help="add your own algorithms, in Python; may be repeated")
+    add("--traceback", action="store_true", help="if a plug-in fails, show its whole traceback")
     add("-h", "--help", action="store_true", help="show this help")
     add("--version", action="store_true", help="show the version")
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from wayscope.base.errors import PLUGIN_KINDS, WayscopeError, quoted, unknown_entry_behind
+from wayscope.base.errors import PLUGIN_KINDS, PluginError, WayscopeError, quoted, unknown_entry_behind
 from wayscope.base.files import exit_at_once
 from wayscope.base.registry import spelling
 from wayscope.base.version import __version__
@@ -56,6 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         report = _run(arguments)
         say(json.dumps(report.data, allow_nan=False) if "--json" in arguments else report.text)
     except WayscopeError as error:
+        if isinstance(error, PluginError) and error.traceback and "--traceback" in arguments:
+            print(error.traceback, file=sys.stderr)
         complain(with_plugin_advice(error))
         return BAD_INPUT
     except KeyboardInterrupt as interruption:

@@ -18,7 +18,7 @@ from wayscope.cli.waiting import OnProgress, wait_for
 from wayscope.formats.loading import as_path
 from wayscope.lab.report.endings import Endings
 from wayscope.lab.report.gaps import gaps_in
-from wayscope.lab.report.page import Written, write_report
+from wayscope.lab.report.page import Written, write_figures, write_report
 from wayscope.lab.run.cluster import dask_cluster
 from wayscope.lab.run.pool import local_pool
 from wayscope.lab.run.results import RESULTS, read_rows
@@ -42,6 +42,8 @@ def run_study_command(flags: Namespace, settings: Settings) -> Report:
             on_made=lambda _: on_progress(pace.count(is_made=True)),
         )
         finished = run_study(schedule, folder, workers, watcher)
+        if flags.figures is not None:
+            write_figures(finished.summary, as_path(flags.figures))
         return finished, write_report(schedule, finished.summary, folder)
 
     try:

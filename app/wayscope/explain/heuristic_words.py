@@ -24,6 +24,13 @@ def meaning_of_auto(method: SolverConfig, world: Map, goal: Cell | None = None) 
     return f"{tightest}, then Euclidean" if algorithm.hierarchical else "Euclidean"
 
 
+def heuristic_title(method: SolverConfig, world: Map, goal: Cell) -> str:
+    """That of the heuristic in use, or "" if the algorithm takes none."""
+    if not algorithm_of(method).uses_heuristic:
+        return ""
+    return meaning_of_auto(method, world, goal) or heuristic_of(method).title
+
+
 def scale_of_heuristic(method: SolverConfig, world: Map) -> float:
     """The factor on a distance heuristic: the cost of the cheapest terrain, so that h never overestimates."""
     heuristic = heuristic_of(method)

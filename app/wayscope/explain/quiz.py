@@ -46,6 +46,13 @@ class Puzzle:
         return self.world.cell(int(self.replay.trace.states[self.entries[self.answer]]))
 
     @property
+    def right_cells(self) -> list[int]:
+        """The numbers of the answer and of all that tie with it."""
+        ties = [np.isclose(part.values, part.values[self.answer], rtol=TOLERANCE, atol=0) for part in self.parts]
+        cells: list[int] = np.unique(self.replay.trace.states[self.entries[np.all(ties, axis=0)]]).tolist()
+        return cells
+
+    @property
     def noun(self) -> str:
         return "node" if self.world.network else self.replay.trace.view.noun
 

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, BinaryIO
 
 import numpy as np
@@ -19,6 +19,7 @@ MOST_ROWS = 20_000
 MOST_LISTED = 200  # entries of a list, so that it fits in a spreadsheet's cell
 DECIMALS = 4
 LIST_COLUMNS = "opened", "improved", "open_count", "open_list"
+NAMING = "node", "parent", *LIST_COLUMNS  # the columns that may begin with a node's name
 
 
 def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None] = lambda _: None) -> list[str]:
@@ -30,21 +31,28 @@ def write_steps(file: BinaryIO, trace: Trace, on_progress: Callable[[int], None]
         return _write_table(text, trace, on_progress)
 
 
-def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], None]) -> list[str]:
-    taken = expansions(trace)
-    replay = Replay(trace)
-    longest = 0
-    rows = taken[:MOST_ROWS]
+def step_rows(trace: Trace) -> Iterator[dict[str, object]]:
+    """A row for each expansion, up to `MOST_ROWS`."""
+    taken, replay = expansions(trace), Replay(trace)
     if len(taken) > MOST_ROWS:
         _narrow(replay, int(taken[MOST_ROWS]))
-    table = csv.writer(codecs.getwriter("utf-8")(file))
-    table.writerow(["step", *_about(replay, 0), *LIST_COLUMNS])
-    for done, (event, step) in enumerate(zip(rows.tolist(), steps_of(trace, rows).tolist(), strict=True), 1):
+    for event, step in zip(taken[:MOST_ROWS].tolist(), steps_of(trace, taken[:MOST_ROWS]).tolist(), strict=True):
         replay.go_to_step(step)
         changed = (_listed(replay, those_that(what, trace, replay.events_of_step())) for what in (OPENED, IMPROVED))
         size, head = trace.view.open_list(replay, MOST_LISTED)
-        table.writerow([step, *_about(replay, event).values(), *changed, size, _listed(replay, head, size)])
-        longest = max(longest, size)
+        lists = zip(LIST_COLUMNS, (*changed, size, _listed(replay, head, size)), strict=True)
+        yield {"step": step, **_about(replay, event), **dict(lists)}
+
+
+def _write_table(file: IO[bytes], trace: Trace, on_progress: Callable[[int], None]) -> list[str]:
+    taken, longest = expansions(trace), 0
+    table = csv.writer(codecs.getwriter("utf-8")(file))
+    table.writerow(["step", *_about(Replay(trace), 0), *LIST_COLUMNS])
+    for done, row in enumerate(step_rows(trace), 1):
+        table.writerow(
+            inert(value) if name in NAMING and isinstance(value, str) else value for name, value in row.items()
+        )
+        longest = max(longest, int(str(row["open_count"])))
         on_progress(done)
     is_unsure = is_by_chance(trace) or not trace.narration.knows_order
     notes = {
@@ -83,7 +91,7 @@ def _about(replay: Replay, event: int) -> dict[str, object]:
 
 def _place(trace: Trace, number: int, prefix: str) -> dict[str, object]:
     if trace.grid.kind == "graph":
-        return {prefix or "node": inert(str(trace.cell(number))) if number >= 0 else ""}
+        return {prefix or "node": str(trace.cell(number)) if number >= 0 else ""}
     names = (f"{prefix}_x", f"{prefix}_y") if prefix else "xy"
     return dict(zip(names, trace.cell(number) if number >= 0 else ("", ""), strict=True))
 
@@ -110,7 +118,7 @@ def _listed(replay: Replay, events: Ints, count: int | None = None) -> str:
     entries = ["".join(words) for words in zip(labels, *keys, strict=True)]
     if count > len(events):
         entries.append(f"and {count - len(events)} more")
-    return inert("; ".join(entries))
+    return "; ".join(entries)
 
 
 def _number(value: float) -> str:

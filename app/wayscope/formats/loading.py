@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from wayscope.base.errors import WayscopeError, listed, quoted
 from wayscope.base.files import FilePath, is_file
 from wayscope.base.folders import bundled
@@ -74,6 +76,12 @@ def digest_of(data: bytes) -> str:
 
 def bundled_maps() -> list[Path]:
     return sorted(bundled("maps").glob("*.yaml"))
+
+
+def bundled_lessons() -> dict[str, list[Path]]:
+    """The bundled maps, by the title of their lesson."""
+    lessons = yaml.safe_load(bundled("assets", "lessons.yaml").read_text(encoding="utf-8"))
+    return {title: [bundled("maps", f"{name}.yaml") for name in names] for title, names in lessons.items()}
 
 
 def locate(name: FilePath) -> Path:

@@ -25,8 +25,8 @@ MOST_EVENTS = 1_000_000  # so that the recording of an endless loop is still qui
 class SearchFault(PluginError):
     """A plug-in's search failed. `result` has what it recorded before that."""
 
-    def __init__(self, message: str, result: Result) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, result: Result, traceback: str = "") -> None:
+        super().__init__(message, traceback)
         self.result = result
 
 
@@ -72,7 +72,7 @@ def _run(plugin: Plugin, declared: Declared, problem: SearchProblem) -> SearchOu
     request = Request(declared.kind, declared.name, arguments, arguments_for(plugin, declared, problem.params))
     with host_for(plugin) as host:
         reply = host.call(request._replace(seed=problem.seed), problem.budget, declared.place)
-    trace = trace_from(declared, reply.tally, world, world.number(problem.start), estimator) if problem.record else None
+    trace = trace_from(declared, reply, world, world.number(problem.start), estimator) if problem.record else None
     fault = reply.fault
     route = np.empty(0, np.int64)
     if reply.value is None:
@@ -87,8 +87,9 @@ def _run(plugin: Plugin, declared: Declared, problem: SearchProblem) -> SearchOu
         if wrong := wrong_move(world, reply.value, problem.start, problem.goal):
             fault = f"{declared.place}: the route of '{declared.name}' is illegal: {wrong}"
     if fault:
-        raise SearchFault(fault, _so_far(declared, fault, reply, trace, problem.world.geometry))
-    return SearchOutcome(ending, route, reply.tally.expanded, reply.tally.generated, reply.tally.max_open, trace)
+        raise SearchFault(fault, _so_far(declared, fault, reply, trace, problem.world.geometry), reply.traceback)
+    counts = reply.tally.expanded, reply.tally.generated, reply.tally.max_open
+    return SearchOutcome(ending, route, *counts, trace, own_counts=dict(reply.tally.own_counts))
 
 
 def _so_far(declared: Declared, fault: str, reply: Reply, trace: Trace | None, grid: Grid) -> Result:

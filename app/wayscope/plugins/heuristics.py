@@ -80,7 +80,7 @@ class _StandIn:
         with host_for(plugin) as host:
             reply = host.call(request, budget, declared.place)
         if reply.fault:
-            raise PluginError(reply.fault)
+            raise PluginError(reply.fault, reply.traceback)
         if reply.stopped:
             raise Unfinished(reply.stopped, reply.stop_reason)
         return EstimateTable(_checked(reply.value, world, declared).ravel()), reply.seconds

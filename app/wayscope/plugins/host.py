@@ -38,7 +38,7 @@ class Host:
             if reply.stopped:
                 raise PluginError(f"{plugin.name} did not finish loading: {reply.stopped}")
             if reply.fault:
-                raise PluginError(reply.fault)
+                raise PluginError(reply.fault, reply.traceback)
         except BaseException:
             self.close()
             raise

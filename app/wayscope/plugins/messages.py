@@ -83,6 +83,8 @@ class EventCounts(NamedTuple):
     used_h: bool = False
     closed_goal: bool = False
     last_line: int = 0  # where in the function it failed or was stopped
+    shown: tuple[tuple[int, str, str], ...] = ()  # how many events had happened, a name, and its value from then on
+    own_counts: tuple[tuple[str, int], ...] = ()
 
 
 class Reply(NamedTuple):
@@ -92,3 +94,4 @@ class Reply(NamedTuple):
     seconds: float = 0.0
     tally: EventCounts = EventCounts()
     stop_reason: StopReason | None = None
+    traceback: str = ""  # of the fault

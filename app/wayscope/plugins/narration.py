@@ -1,20 +1,33 @@
 """Turns a plug-in's events into a trace, which shows the plug-in's own source as its pseudocode."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 
-from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, Declared, EventCounts
+from wayscope.base.errors import PluginError
+from wayscope.plugins.messages import (
+    BEGAN,
+    CLOSED,
+    EVENT_COLUMNS,
+    IMPROVED,
+    OPENED,
+    STARTED,
+    Declared,
+    Reply,
+)
 from wayscope.search.estimator import Estimator
 from wayscope.search.ranking import IF_CHEAPER, LOW_H, Ranking
 from wayscope.search.trace.best_first_narration import OPENED_TALLY
 from wayscope.search.trace.narration import EventKind, Mark, Narration, PseudocodeStep
 from wayscope.search.trace.recorder import Recorder
+from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import Trace, trace_of
+from wayscope.search.trace.view import TraceView
 from wayscope.world.map import Map
 
-MOST_LINES = 22  # of a longer function, only the lines that open or close a cell are shown
 ACTIONS = 5
 
 
@@ -22,6 +35,27 @@ ACTIONS = 5
 class SourceNarration(Narration):
     numbers: tuple[int, ...] = ()  # of its lines, in the file
     last_line: int = 0
+    traceback: str = ""
+
+
+class SourceView(TraceView):
+    """Shows the variables and the counts that the plug-in asked to."""
+
+    def __init__(self, shown: Sequence[tuple[int, str, str]]) -> None:
+        self._history: dict[str, list[tuple[int, str]]] = {}
+        for events, name, value in shown:
+            self._history.setdefault(name, []).append((events, value))
+
+    def facts(self, replay: Replay) -> list[tuple[str, str]]:
+        counts = (
+            (name, bisect_right(own, replay.events_done, key=itemgetter(0))) for name, own in self._history.items()
+        )
+        return [(name, self._history[name][count - 1][1]) for name, count in counts if count]
+
+
+def traceback_of(source: Narration | Exception | None) -> str:
+    """That of the plug-in that failed, or ""."""
+    return source.traceback if isinstance(source, SourceNarration | PluginError) else ""
 
 
 def line_numbers(narration: Narration) -> Sequence[int]:
@@ -34,13 +68,17 @@ def last_line(narration: Narration) -> int:
     return narration.last_line if isinstance(narration, SourceNarration) else 0
 
 
-def narration_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0) -> Narration:
+def lit_line(replay: Replay) -> tuple[int, bool]:
+    """The number of the line to highlight, from 1, and whether a plug-in failed or was stopped there."""
+    last = last_line(replay.trace.narration) if replay.at_end else 0
+    return last or replay.line, bool(last)
+
+
+def narration_of(
+    declared: Declared, calls: list[tuple[int, int]], uses_h: bool, stopped_at: int = 0, traceback: str = ""
+) -> Narration:
     """The narration of a plug-in. Each of `calls`, a line of its file with an action, becomes a kind of event."""
-    lines = declared.lines or ((0, declared.place),)
-    if len(lines) > MOST_LINES:
-        calling = {stopped_at, *(line for line, _ in calls)}
-        lines = (lines[0], *((number, f"    {text.strip()}") for number, text in lines[1:] if number in calling))
-    shown = lines[:MOST_LINES]
+    shown = declared.lines or ((0, declared.place),)
     places = {number: place for place, (number, _) in enumerate(shown, 1)}
     return SourceNarration(
         pseudocode=tuple(text for _, text in shown),
@@ -52,10 +90,12 @@ def narration_of(declared: Declared, calls: list[tuple[int, int]], uses_h: bool,
         knows_order=False,
         numbers=tuple(places),
         last_line=places.get(stopped_at, 0) if stopped_at else 0,
+        traceback=traceback,
     )
 
 
-def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, estimator: Estimator) -> Trace:
+def trace_from(declared: Declared, reply: Reply, world: Map, start: int, estimator: Estimator) -> Trace:
+    tally = reply.tally
     events = np.frombuffer(tally.events).reshape(-1, EVENT_COLUMNS)
     if not len(events):  # its process was lost, and its recording with it
         events = np.array([[BEGAN, 0, start, -1, 0]], float)
@@ -71,11 +111,14 @@ def trace_from(declared: Declared, tally: EventCounts, world: Map, start: int, e
         h = np.array([estimator.estimate(cell) for cell in cells.tolist()], float)[places]
     columns = kinds.astype(np.uint8), states, parents, events[:, 4].copy(), h, np.zeros(len(events), np.int32)
     narration = narration_of(
-        declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line
+        declared, [divmod(call, ACTIONS) for call in calls.tolist()], tally.used_h, tally.last_line, reply.traceback
     )
     ranking = Ranking(1.0, float(tally.used_h), LOW_H, IF_CHEAPER)
     recorder = Recorder(tally.complete, np.array([len(events)]), *columns)
-    return replace(trace_of(recorder, narration, ranking, (world.height, world.width)), grid=world.geometry)
+    return replace(
+        trace_of(recorder, narration, ranking, (world.height, world.width), SourceView(tally.shown)),
+        grid=world.geometry,
+    )
 
 
 def _kind(action: int, line: int, uses_h: bool) -> EventKind:

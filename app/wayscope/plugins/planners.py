@@ -63,7 +63,7 @@ def _plan(plugin: Plugin, declared: Declared, context: PlanningContext) -> Solut
             call, budget, declared.place, lambda at: world.geometry.spelled(world.cells(context.own_route(order[at])))
         )
     if reply.fault:
-        raise PluginError(reply.fault)
+        raise PluginError(reply.fault, reply.traceback)
     if reply.value is None:
         raise GaveUp(reply.stopped or f"the plug-in '{declared.name}' returned no plan", reply.stop_reason)
     paths = [_until_gone(instance, agent, reply.value[at]) for agent, at in enumerate(np.argsort(order).tolist())]

@@ -48,7 +48,10 @@ class NodePool(threading.local):
     def release_after(self, expansions: int) -> None:
         """Give the memory back if a search has used much of it. Taking it again is then little of the work."""
         if expansions > MOST_KEPT_NODES:
-            NodePool.__init__(self)
+            self.release()
+
+    def release(self) -> None:
+        NodePool.__init__(self)
 
     def empty_frontier(self, make: Callable[[], Frontier], f_spread: float, slot: int = 0) -> Frontier:
         frontier = self.frontiers.get((make, slot)) or self.frontiers.setdefault((make, slot), make())

@@ -106,6 +106,7 @@ class SearchOutcome:
     points: Floats | None = None  # in place of `waypoints`, if its lines may bend anywhere: (n, 2), axial
     front: list[Ints] | None = None  # from a search that answers with many routes, of which `route` is one
     scanned: int | None = None  # the cells that a search looked at between those that it expanded
+    own_counts: dict[str, int] | None = None  # the work that a plug-in counted, by its own names
     build_expanded: int = 0  # for a hierarchy, whether this search or an earlier one had it built
 
 

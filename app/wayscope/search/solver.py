@@ -115,6 +115,8 @@ def _run(algorithm: Algorithm, problem: SearchProblem) -> tuple[SearchOutcome, b
     outcome, open_list = problem.heuristic.run(algorithm, problem), problem.lists.open_list
     if outcome.trace:
         outcome.trace = replace(outcome.trace, lists=problem.lists)
+    if own := outcome.own_counts:
+        return outcome, open_list.exact, {"operations": sum(own.values()), "operation_counts": own}
     if not (open_list.loses_entries or problem.params.get(COUNT.name)):
         return outcome, open_list.exact, {}
 

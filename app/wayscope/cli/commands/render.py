@@ -33,7 +33,14 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     add_parameter_flag(parser, "the algorithm or the planner")
     add = parser.add_argument_group("picture").add_argument
-    add("-o", "--output", metavar="OUT", required=True, help="the file to write: a .png, or an animated .gif")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        required=True,
+        help="the file to write: a .png or an .svg, an animated .gif, or an .html page to step through",
+    )
+    add("--handout", action="store_true", help="make a page that prints as an exercise, with its answers")
     add("--view", metavar="V", help=f"{listed(VIEWS)} (default: what the flags or the map ask for)")
     add(
         "--step", metavar="N", help="the expansion of a search or a race, the tick of a plan, or the step of a planning"
@@ -61,7 +68,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace, settings: Settings) -> Report:
     output = _read_output(flags.output)
-    is_gif = output.suffix.lower() == ".gif"
+    is_gif, is_page, is_svg = (output.suffix.lower() == suffix for suffix in (".gif", ".html", ".svg"))
+    if flags.handout and not is_page:
+        raise WayscopeError("--handout is for a page: end the name after -o in .html")
+    if flags.size is not None and is_page:
+        raise WayscopeError("--size is for a picture: a page fits the screen that shows it")
     size = (GIF_SIZE if is_gif else PNG_SIZE) if flags.size is None else _read_size(flags.size)
     theme = settings.window.theme if flags.theme is None else choose("theme", flags.theme, THEMES)
     step = None if flags.step is None else whole_number("--step", flags.step, least=0)
@@ -73,28 +84,41 @@ def run(flags: Namespace, settings: Settings) -> Report:
     from wayscope.draw.primitives.backend import require_pygame_ce
 
     require_pygame_ce()
+    from wayscope.draw.export.page import export_page, export_svg
     from wayscope.draw.export.writing import export_gif, export_png
 
     view = view_for(flags, world)
-    if is_gif and view == "map":
+    if (is_gif or is_page) and view == "map":
         raise WayscopeError("nothing moves on a bare map: write a .png, or give a search with --from X,Y and --to X,Y")
     shown = VIEWS[view].animate(world, flags, settings, step)
     animation = shown.animation
     moment = shown.moment
     data = {"file": str(output), "view": view, "width": size[0], "height": size[1], "step": shown.step}
+    has_pixels = not (is_page or is_svg) or flags.size is not None
+    data |= {} if has_pixels else {"width": None, "height": None}
     if moment is None:
-        moment = 0 if view == "agents" and not is_gif else animation.length  # at its start, a plan shows every route
-    if is_gif:
+        moment = animation.length
+        if view == "agents" and not (is_gif or is_page):  # at its start, a plan shows every route
+            moment = 0
+    if is_page:
+        _export(export_page(animation, output, theme, moment, flags.handout, "end it sooner with --step N"))
+    elif is_svg:
+        _export(export_svg(animation, output, theme, moment, size if has_pixels else None))
+    elif is_gif:
         seconds = seconds or animation.usual_seconds(moment)
         _export(export_gif(animation, output, size, theme, moment, seconds, fps))
     else:
         _export(export_png(animation, output, size, theme, moment))
-    _warn_of_missing_artwork(world)
+    if not (is_page or is_svg):
+        _warn_of_missing_artwork(world)
+    elif world.origin:
+        complain("a page or an SVG shows the walls and costs, without the Tiled artwork")
 
     unit = {"agents": "tick", "planning": "step"}.get(view, "expansion")
-    when = "" if shown.step is None else f" {'up to' if is_gif else 'at'} {unit} {shown.step:,}"
+    when = "" if shown.step is None else f" {'up to' if is_gif or is_page else 'at'} {unit} {shown.step:,}"
     length, timing = (f", {seconds:g} s", {"seconds": seconds, "fps": fps}) if is_gif else ("", {})
-    text = f"Wrote {output}: the {view}{when}, {size[0]} x {size[1]} pixels{length}.\n{shown.report.text}".rstrip()
+    pixels = f", {size[0]} x {size[1]} pixels" if has_pixels else ""
+    text = f"Wrote {output}: the {view}{when}{pixels}{length}.\n{shown.report.text}".rstrip()
     return Report(text, {**data, **timing, **shown.report.data}, shown.report.status)
 
 
@@ -127,8 +151,8 @@ def _warn_of_missing_artwork(world: Map) -> None:
 
 
 def _read_output(given: str) -> Path:
-    if Path(given).suffix.lower() not in (".png", ".gif"):
-        raise WayscopeError(f"the name after -o must end in .png or .gif, unlike {quoted(given)}")
+    if Path(given).suffix.lower() not in (".png", ".gif", ".svg", ".html"):
+        raise WayscopeError(f"the name after -o must end in .png, .gif, .svg or .html, unlike {quoted(given)}")
     return as_path(given)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from wayscope.api import SolveRequest
-from wayscope.base.errors import WayscopeError
+from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import drafting, is_file, writing_to
 from wayscope.base.prose import counted, figure
 from wayscope.base.settings import Settings
@@ -118,7 +118,7 @@ def report_on(question: SolveRequest, result: Result) -> Report:
         if question.world.resources:
             rows += _spending_rows(result)
     if result.front and question.world.resources:
-        rows += _front_rows(result.front)
+        rows += _front_rows(result.front, bool(len(question.world.traps)))
     effort = f"{result.expanded:,} expanded, {result.generated:,} generated, at most {result.max_open:,} open"
     effort += "" if result.scanned is None else f", {result.scanned:,} cells scanned"
     rows += [("search", f"{effort}, {describe_time(result.search_ms, result.interpreted)}"), *_open_list_rows(result)]
@@ -131,8 +131,11 @@ def _open_list_rows(result: Result) -> list[tuple[str, str]]:
         retry = "; it became empty, so the search was done again with a full heap" if result.retried else ""
         rows.append(("thrown away", counted(result.discarded, "cell") + retry))
     if result.operation_counts:
-        compared, moved, *kinds = (f"{n:,} {name.replace('_', ' ')}" for name, n in result.operation_counts.items())
-        rows += [("operations", f"{result.operations:,}: {compared} and {moved}"), ("", ", ".join(kinds))]
+        counts = [f"{count:,} {name.replace('_', ' ')}" for name, count in result.operation_counts.items()]
+        is_sum_of_all = result.operations == sum(result.operation_counts.values())  # as a plug-in's own counts are
+        summed = len(counts) if is_sum_of_all else 2  # an open list's are its comparisons and moves
+        rows.append(("operations", f"{result.operations:,}: {listed(counts[:summed], 'and')}"))
+        rows += [("", ", ".join(counts[summed:]))] if counts[summed:] else []
     return rows
 
 
@@ -144,11 +147,11 @@ def _spending_rows(result: Result) -> list[tuple[str, str]]:
     ]
 
 
-def _front_rows(front: list[Result]) -> list[tuple[str, str]]:
+def _front_rows(front: list[Result], has_traps: bool) -> list[tuple[str, str]]:
     count = counted(len(front), "non-dominated route")
     rows = [("front", f"{count}; the first {ROUTES_SHOWN}:" if len(front) > ROUTES_SHOWN else count)]
     for one in front[:ROUTES_SHOWN]:
-        paid = {"cost": one.cost or 0, **one.resources}
+        paid = {"cost": one.cost or 0, **one.resources} | ({"trap hits": one.trap_hits or 0} if has_traps else {})
         rows.append(("", ", ".join(f"{name} {figure(amount, 4)}" for name, amount in paid.items())))
     return rows
 

@@ -13,6 +13,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("study", metavar="NAME|FILE", help=f"a study's YAML file, or a bundled one: {listed(BUNDLED_ORDER)}")
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results, the charts and the report")
+    add("--figures", metavar="DIR", help="also write each chart as SVG and PDF, and each table as CSV and LaTeX")
     add("--quick", action="store_true", help="run a small form of the study")
     add("--map", metavar="FILE", action="append", help="use this map, with its .scen if it has one; may be repeated")
     add("--jobs", metavar="N", help="share the runs among N processes on this machine")

@@ -93,7 +93,11 @@ def _animate_search(world: Map, flags: Namespace, settings: Settings, step: int 
     question = question_from(world, _with_one_algorithm(flags))
     result = solve.answer(question, settings, record=True)
     ends = question.ends(result)
-    animation = SearchAnimation(question.world, result, ends) if result.trace else MapAnimation(question.world, ends)
+    animation = (
+        SearchAnimation(question.world, result, ends, question.method)
+        if result.trace
+        else MapAnimation(question.world, ends)
+    )
     step = _at_most(step, result.trace.steps) if result.trace else None
     return Shown(animation, step, step, solve.report_on(question, result))
 

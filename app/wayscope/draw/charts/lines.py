@@ -22,7 +22,7 @@ def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
     pens = [pen_of(painter.theme, series.style) for series in plot.series]
     at_ends = len(plot.series) <= min(MOST_NAMED_AT_ENDS, (rect.height - 50) // PITCH)
     widest = max(painter.width_of(series.name, 12 if at_ends else 11) for series in plot.series)
-    margin = min(widest + 34, rect.width // 3) if at_ends else _legend(painter, rect, plot, widest) + 16
+    margin = min(widest + 34, rect.width // 3) if at_ends else draw_legend(painter, rect, plot, widest) + 16
     area = Rect(rect.x, rect.y + 24, rect.width - max(margin, 20), rect.height - 62)
     scale = value_scale(plot, area.height // 32 + 1)
     area = draw_y_axis(painter, area, plot, scale)
@@ -113,7 +113,7 @@ def spread_apart(heights: list[float], lowest: float) -> list[float]:
     return [top + place * PITCH for place, top in enumerate(tops)]
 
 
-def _legend(painter: Painter, rect: Rect, plot: Plot, widest: int) -> int:
+def draw_legend(painter: Painter, rect: Rect, plot: Plot, widest: int) -> int:
     """Draw it down the right of `rect`, and return its width."""
     rows = max(rect.height // PITCH, 1)
     room = rect.width * 0.45

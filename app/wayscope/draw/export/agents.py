@@ -4,16 +4,26 @@ from pygame import Rect
 
 from wayscope.agents.heat import RUN_HEATS, counts_over
 from wayscope.agents.imported_plan import ImportedPlan
+from wayscope.agents.incidents import place_of, sentence_of
 from wayscope.agents.plan import Plan
 from wayscope.agents.planners import PLANNERS
-from wayscope.base.prose import counted
+from wayscope.base.prose import Prose, Span, counted, prose
 from wayscope.draw.charts.throughput import draw_throughput
-from wayscope.draw.export.animation import Act, Animation, Staging, describe_map, paced
+from wayscope.draw.export.animation import Act, Animation, Pane, Slide, Staging, describe_map, paced
 from wayscope.draw.map.heatmap import heat_of
-from wayscope.draw.map.scene import Marks
+from wayscope.draw.map.scene import Marks, Tag
 from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.agent_styles import AgentStyles, agent_styles_of
-from wayscope.draw.scenes.agents import LAYERS, PlanMoment, TickEvents, agents_scene, draw_captions, tick_of
+from wayscope.draw.scenes.agents import (
+    LAYERS,
+    MOST_ROUTES,
+    PlanMoment,
+    TickEvents,
+    agents_scene,
+    draw_captions,
+    tick_of,
+)
 
 CHART_HEIGHT = 92
 
@@ -38,9 +48,35 @@ class PlanAnimation(Animation):
         return [Act(0, 0, 0.5), paced(0, until, 3, 14)]
 
     def draw(self, painter: Painter, moment: float) -> None:
+        world, plan, tick = self.world, self.plan, round(moment)
+        now, details = self._moment(moment, painter.theme)
+        scene = agents_scene(now, painter.theme, self.layers)
+        scene.marks, scene.heat, area = self.marks, self.heat, painter.bounds.copy()
+        if plan.log.reached is not None and any(one.patrols for one in world.agents) and area.height > 4 * CHART_HEIGHT:
+            area.height -= CHART_HEIGHT + 8
+            chart = Rect(24, area.bottom, area.width - 48, CHART_HEIGHT)
+            draw_throughput(painter, chart, plan.log.reached[:, 0], plan.log.tracks.end, tick)
+        view = self._draw_captioned(painter, scene, world.name or "Agents", details, area)
+        if "agents" not in scene.hidden:
+            draw_captions(painter, view, now, self.layers)
+
+    def _slide(self, moment: float, theme: Theme) -> Slide:
+        plan, (now, details) = self.plan, self._moment(moment, theme)
+        scene, (points, present) = agents_scene(now, theme, self.layers), now.places()
+        scene.marks, scene.heat = self.marks, self.heat
+        for agent in now.chosen(MOST_ROUTES if "names" in self.layers else 0):
+            name = Tag(tuple(points[agent]), self.world.agents[agent].name, now.styles.look(agent)[0])
+            scene.tags += [name] if present[agent] else []
+        sentence: Prose = (Span(f"{plan.reason}. "),) if plan.reason and moment == self.length else ()
+        for incident in now.tick.foremost if now.tick else ():
+            sentence += (*sentence_of(plan, incident), Span(f" {place_of(plan, incident, round(moment))}. "))
+        arrived = sum(agent.steps is not None and agent.steps <= moment for agent in plan.agents)
+        sentence += prose("<b>{arrived} of {count}</b> have arrived.", arrived=arrived, count=len(plan.agents))
+        return Slide(details, [Pane(scene, sentence=sentence)])
+
+    def _moment(self, moment: float, theme: Theme) -> tuple[PlanMoment, str]:
         world = self.world
         plan = self.plan
-        theme = painter.theme
         tick = round(moment)
         if theme.name not in self._styles:
             self._styles[theme.name] = agent_styles_of(world, theme)
@@ -57,12 +93,4 @@ class PlanAnimation(Animation):
             *([f"{self.heat_title} up to {self.heat.most:,.0f} a cell"] if self.heat else []),
             describe_map(world),
         )
-        scene = agents_scene(now, theme, self.layers)
-        scene.marks, scene.heat, area = self.marks, self.heat, painter.bounds.copy()
-        if plan.log.reached is not None and any(one.patrols for one in world.agents) and area.height > 4 * CHART_HEIGHT:
-            area.height -= CHART_HEIGHT + 8
-            chart = Rect(24, area.bottom, area.width - 48, CHART_HEIGHT)
-            draw_throughput(painter, chart, plan.log.reached[:, 0], plan.log.tracks.end, tick)
-        view = self._draw_captioned(painter, scene, world.name or "Agents", " · ".join(facts), area)
-        if "agents" not in scene.hidden:
-            draw_captions(painter, view, now, self.layers)
+        return now, " · ".join(facts)

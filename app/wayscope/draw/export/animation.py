@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 from pygame import Rect
 
+from wayscope.base.prose import Prose
 from wayscope.draw.artwork.underlay import Underlay, underlay_for_picture
 from wayscope.draw.map.heatmap import WEIGHT, Heat, HeatmapCache
 from wayscope.draw.map.layers import draw_scene
@@ -16,7 +17,8 @@ from wayscope.draw.map.rulers import RULER, draw_rulers
 from wayscope.draw.map.scene import Scene
 from wayscope.draw.map.view import LARGEST_SIZE, Camera, View
 from wayscope.draw.primitives.painter import Painter
-from wayscope.draw.primitives.theme import Colour, theme_named
+from wayscope.draw.primitives.theme import Colour, Theme, theme_named
+from wayscope.search.trace.replay import Replay
 from wayscope.world.map import Map
 
 CAPTION_HEIGHT = 40
@@ -65,6 +67,25 @@ class Staging:
     heat: Callable[[int], Heat | None] | None = None  # at a tick
 
 
+@dataclass(frozen=True)
+class Pane:
+    """One map of a slide, with what is said beside it. A search has its `replay`, and a planning its `code`."""
+
+    scene: Scene
+    title: str = ""
+    sentence: Prose = ()
+    replay: Replay | None = None
+    code: Sequence[str] = ()
+    line: int = 0
+
+
+class Slide(NamedTuple):
+    """A moment as it is on a page."""
+
+    caption: str
+    panes: list[Pane]
+
+
 class Animation(ABC):
     subject: str
     usual_layers: Set[str] = frozenset()
@@ -85,6 +106,23 @@ class Animation(ABC):
     @abstractmethod
     def acts(self, until: float) -> Sequence[Act]:
         """How it plays from the beginning to the moment `until`."""
+
+    def slide(self, moment: float, theme: Theme) -> Slide:
+        """It is good until the next is asked for."""
+        slide = self._slide(moment, theme)
+        for pane in slide.panes:
+            self._stage(pane.scene)
+        return slide
+
+    def stops(self, until: float) -> Sequence[float]:
+        """The moments that a page steps through."""
+        return range(int(until) + 1)
+
+    def count_stops(self, until: float) -> int:
+        return len(self.stops(until))
+
+    @abstractmethod
+    def _slide(self, moment: float, theme: Theme) -> Slide: ...
 
     def usual_seconds(self, until: float) -> int:
         return round(sum(act.seconds for act in self.acts(until)) + LAST_HOLD_SECONDS)
@@ -109,18 +147,19 @@ class Animation(ABC):
             camera.size = min(shown.projection.size * growth / painter.scale, LARGEST_SIZE)
         return camera.view(self.world, rect, painter.scale, painter.px(margin))
 
-    def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
-        staging = self.staging
-        tick = scene.tick or 0
+    def _stage(self, scene: Scene) -> None:
+        staging, tick = self.staging, scene.tick or 0
         resources = () if self.world.network else self.world.resources  # a graph's are written on its edges
-        scene.heat = scene.heat or (
-            staging.heat(tick) if staging.heat else self._heatmaps.heat(resources, WEIGHT, tick)
-        )
+        if not scene.heat:
+            scene.heat = staging.heat(tick) if staging.heat else self._heatmaps.heat(resources, WEIGHT, tick)
+        scene.hide(staging.hidden)
+
+    def _draw_map(self, painter: Painter, view: View, scene: Scene, background: Colour | None = None) -> None:
         key = view.projection, painter.surface.size, self.close_up
-        if staging.artwork and self._underlay[0] != key:
+        if self.staging.artwork and self._underlay[0] != key:
             self._underlay = key, underlay_for_picture(self.world, view)
         scene.underlay = self._underlay[1]
-        scene.hide(staging.hidden)
+        self._stage(scene)
         draw_scene(painter.surface, view, scene, painter.theme, background)
 
     def _draw_captioned(

@@ -1,20 +1,35 @@
 """The animation of a race. Its moments are times on the race's clock."""
 
+import math
 from functools import cached_property
 
+import numpy as np
 from pygame import Rect
 
-from wayscope.base.prose import counted, figure, plain
-from wayscope.draw.export.animation import CAPTION_HEIGHT, Act, Animation, Staging, describe_map, draw_caption, paced
+from wayscope.base.prose import Prose, counted, figure, plain, prose
+from wayscope.draw.export.animation import (
+    CAPTION_HEIGHT,
+    Act,
+    Animation,
+    Pane,
+    Slide,
+    Staging,
+    describe_map,
+    draw_caption,
+    paced,
+)
 from wayscope.draw.primitives.painter import Painter
+from wayscope.draw.primitives.theme import Theme
 from wayscope.draw.scenes.race import MOST_SHOWN, USUAL_LAYERS, Runner, pane_scene, runners_of, shared_scene
 from wayscope.draw.scenes.race_panes import GAP, draw_card, draw_foot, draw_head, map_rect, pane_rects, state_of
-from wayscope.races.race import Race
+from wayscope.explain.ties import step_sentence
+from wayscope.races.race import Race, Racer
 from wayscope.races.verdict import verdict
 from wayscope.world.map import Map
 
 SMALLEST_WITH_PANES = 480, 360
 LEAST_THINKING_SECONDS = 3
+MOST_TICKS_A_MOVE = 8  # on a page
 
 
 class RaceAnimation(Animation):
@@ -66,6 +81,31 @@ class RaceAnimation(Animation):
             scene = pane_scene(world, runner, theme, self.layers)
             self._draw_map(painter, self._view(painter, map_rect(card), 2), scene, theme.panel)
 
+    def stops(self, until: float) -> list[float]:
+        """Each expansion while someone thinks; and each tick, or as many as show every move, and each arrival."""
+        race, (expansions, ticks) = self.race, self._counts(until)
+        moments = {step / race.think_rate for step in range(expansions + 1)} | {until}
+        moments |= set(np.linspace(0, math.ceil(until), ticks + 1).tolist())
+        return sorted(one for one in moments | {racer.finish or 0 for racer in race.racers} if one <= until)
+
+    def count_stops(self, until: float) -> int:
+        return sum(self._counts(until)) + len(self.race.racers)
+
+    def _counts(self, until: float) -> tuple[int, int]:
+        racers = self.race.line_up[:MOST_SHOWN]
+        expansions = min(max(racer.expanded for racer in racers), int(until * self.race.think_rate))
+        return expansions, min(math.ceil(until), MOST_TICKS_A_MOVE * max(len(racer.path) for racer in racers))
+
+    def _slide(self, moment: float, theme: Theme) -> Slide:
+        panes = []
+        for runner in self._runners:
+            runner.go_to(moment)
+            racer, replay = runner.racer, runner.replay
+            sentence = step_sentence(replay) if replay and runner.moment.phase == "thinking" else _outcome(racer)
+            title = f"{racer.name} · {state_of(runner, theme)[0]}"
+            panes.append(Pane(pane_scene(self.world, runner, theme, self.layers), title, sentence, replay))
+        return Slide(self._details(moment), panes)
+
     def _details(self, time: float) -> str:
         race = self.race
         shown = len(self._runners)
@@ -74,3 +114,8 @@ class RaceAnimation(Animation):
         if shown < len(race.racers):
             return f"the first {shown} of {counted(len(race.racers), 'racer')} · {details}"
         return details
+
+
+def _outcome(racer: Racer) -> Prose:
+    found = f"it has a route that costs <b>{figure(racer.travel)}</b>" if racer.travel is not None else "{reason}"
+    return prose(f"After {counted(racer.expanded, 'expansion')}, {found}.", reason=racer.reason)

@@ -31,7 +31,7 @@ from wayscope.draw.map.ground import (
     styles_of,
     vivid_colour,
 )
-from wayscope.draw.map.heatmap import LEVELS, heat_strength
+from wayscope.draw.map.heatmap import HUES, LEVELS, heat_strength
 from wayscope.draw.map.relief import HEIGHTS
 from wayscope.draw.map.sampling import ColourBlocks, levels_for, pixels_of
 from wayscope.draw.map.scene import Marks, Scene
@@ -46,8 +46,8 @@ WALL_SHARES = 4
 PART_WALL = WALL + 1
 TRAP = PART_WALL + WALL_SHARES
 ARMED_TRAP = TRAP + 1
-HOT = ARMED_TRAP  # plus a level of heat
-OFF_MAP = HOT + LEVELS + 1
+HOT = ARMED_TRAP  # plus a code of heat
+OFF_MAP = HOT + LEVELS * HUES + 1
 TOUCHES = JUST_OPENED + 1
 FAR_WALL = 200  # of 255, over artwork: stronger than close up, as there is no outline
 FAINTEST = 40  # of 255: plain ground still shows where the artwork has nothing
@@ -67,7 +67,7 @@ def draw_far(surface: pygame.Surface, view: View, scene: Scene, theme: Theme, ba
     ]
     if scene.heat and not scene.gradient:
         window = np.s_[corner[1] << down : end[1] << down, corner[0] << across : end[0] << across]
-        heat = _pooled(scene.heat.levels[window], levels, np.maximum)
+        heat = _pooled(scene.heat.codes[window], levels, np.maximum)
         np.copyto(inner, heat + HOT, where=(heat > 0) & (inner < WALL))
     _mark_traps(inner, scene, levels, corner)
     if scene.fog_mask:
@@ -233,7 +233,9 @@ def _colours(theme: Theme, background: Colour, thin: bool, over_artwork: bool) -
         if code == OFF_MAP:
             return background
         if code > HOT:
-            return mix(floor_colour(PLAIN, touch, theme), theme.heat, heat_strength(code - HOT) * (0.7 if touch else 1))
+            level, hue = divmod(code - HOT - 1, HUES)
+            strength = heat_strength(level + 1) * (0.7 if touch else 1)
+            return mix(floor_colour(PLAIN, touch, theme), theme.resources[hue], strength)
         if code >= TRAP:
             return theme.trap if code == ARMED_TRAP else mix(theme.trap_idle, theme.trap, 0.35)
         if touch >= OPENED:
@@ -250,7 +252,7 @@ def _colours(theme: Theme, background: Colour, thin: bool, over_artwork: bool) -
         if code == OFF_MAP:
             return 0
         if code > HOT:
-            return max(round(255 * heat_strength(code - HOT)), opacity_of(PLAIN, touch))
+            return max(round(255 * heat_strength((code - HOT - 1) // HUES + 1)), opacity_of(PLAIN, touch))
         if code >= TRAP or touch >= OPENED:
             return 255
         if code >= WALL and not touch:

@@ -8,11 +8,11 @@ from itertools import product
 import numpy as np
 import pygame
 
-from wayscope.base.prose import Span, figure
+from wayscope.base.prose import Span, cell_text, figure
 from wayscope.draw.map.gradient import level_colour
 from wayscope.draw.map.ground import OPENED, PLAIN, floor_colour
 from wayscope.draw.map.heatmap import heat_colour
-from wayscope.draw.map.labels import cell_text, stepped_font
+from wayscope.draw.map.labels import stepped_font
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.routes import rasterise, scatter
 from wayscope.draw.map.scene import Scene
@@ -95,12 +95,18 @@ def _draw_arrowheads(surface: pygame.Surface, view: View, network: Network, line
     size = node_scale(view)
     for edge, start, end in zip(lines.numbers.tolist(), lines.starts, lines.ends, strict=True):
         if network.one_way[edge] and lines.is_labelled:
-            along, half_width = _direction(start, end), node_width(network.names[network.ends[edge, 1]]) / 2
-            reach = min(half_width / max(abs(along.x), 1e-9), NODE_HEIGHT / 2 / max(abs(along.y), 1e-9), half_width)
-            tip = pygame.Vector2(*end) - along * size * (reach + 0.04)
+            along, tip = _direction(start, end), pygame.Vector2(*tip_of_edge(view, network, edge, start, end))
             head = [tip, *(tip - along.rotate(turn) * 0.34 * size for turn in (24, -24))]
             pygame.draw.polygon(surface, theme.muted, head)
             pygame.draw.aalines(surface, theme.muted, True, head)
+
+
+def tip_of_edge(view: View, network: Network, edge: int, start: Floats, end: Floats) -> Floats:
+    """Where the line from `start` to `end` meets the rim of the node that it leads to."""
+    along, half_width = _direction(start, end), node_width(network.names[network.ends[edge, 1]]) / 2
+    reach = min(half_width / max(abs(along.x), 1e-9), NODE_HEIGHT / 2 / max(abs(along.y), 1e-9), half_width)
+    tip: Floats = end - np.array(along) * node_scale(view) * (reach + 0.04)
+    return tip
 
 
 def _draw_thin_edges(surface: pygame.Surface, view: View, network: Network, ink: Colour) -> None:
@@ -152,7 +158,7 @@ def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
             at = middle + np.array([0, 1.2 * small * (line - len(charges) / 2)])
             _label(surface, words, at, small, theme.heat if line else theme.muted, theme)
     rings = {node: colour for cells, colour in scene.outlines for node in cells.tolist()}
-    for node, touch, words in zip(nodes.tolist(), touches.tolist(), _values(scene, nodes, touches), strict=True):
+    for node, touch, words in zip(nodes.tolist(), touches.tolist(), node_captions(scene, nodes, touches), strict=True):
         name, (x, y) = network.names[node], points[node]
         width, height = round(node_width(name) * size), round(NODE_HEIGHT * size)
         fill, border = _colours(scene, node, touch, theme)
@@ -214,7 +220,7 @@ def _colours(scene: Scene, node: int, touch: int, theme: Theme) -> tuple[Colour,
     return fill, theme.path if node in scene.route_cells else border
 
 
-def _values(scene: Scene, nodes: Ints, touches: Ints) -> list[str]:
+def node_captions(scene: Scene, nodes: Ints, touches: Ints) -> list[str]:
     """What is written beneath each node: the search's values once it is reached, and until then its h in the table."""
     network = scene.world.network
     assert network

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from wayscope.base.prose import cell_text
 from wayscope.draw.map.ground import FOG, OPENED, WALL
 from wayscope.draw.map.near import Blit, Visible, stamps
 from wayscope.draw.map.scene import Scene, Tag
@@ -37,19 +38,6 @@ LAYOUTS = {
     "hex": LabelLayout((0, -0.31), (0.1, 0.3), (-0.29, 0.27), (0, -0.13), (0, 0.22)),
     "iso": LabelLayout((0, -0.26), (0, 0.26), (-0.54, 0), (0.12, 0), (-0.42, 0)),
 }
-
-
-def cell_text(value: float) -> str:
-    """A value in four or five letters."""
-    if value < 0:
-        return f"-{cell_text(-value)}"
-    if value == np.inf:
-        return "∞"
-    if value >= 1e6 or 0 < value < 0.01:
-        return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
-    if value >= 9999.5:
-        return f"{value / 1000:.0f}k"
-    return f"{value:.0f}" if value >= 99.95 or value == round(value) else f"{value:.{2 if value < 1 else 1}f}"
 
 
 def lettered(scene: Scene, cells: Visible, tiles: Tiles) -> Ints:

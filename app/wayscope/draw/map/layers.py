@@ -109,7 +109,7 @@ def draw_above_ground(surface: pygame.Surface, view: View, scene: Scene, theme: 
         draw_dots(surface, view, view.points(points), colour)
     if isinstance(view.grid, GraphGeometry):
         draw_nodes_of(surface, view, scene, view.grid.network, theme)
-        surface.fblits(_pieces(view, [*scene.crowds, *map(_as_crowd, scene.pieces)], theme))
+        surface.fblits(_pieces(view, [*scene.crowds, *map(as_crowd, scene.pieces)], theme))
     else:
         _draw_standing(surface, view, scene, cells, tiles)
         _draw_outlines(surface, view, scene, tiles)
@@ -134,7 +134,7 @@ def _is_solid(view: View, scene: Scene) -> bool:
 
 
 def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Visible | None, tiles: Tiles) -> None:
-    crowds = [*scene.crowds, *map(_as_crowd, scene.pieces)]
+    crowds = [*scene.crowds, *map(as_crowd, scene.pieces)]
     for crowd in crowds:
         _draw_footprints(surface, view, crowd)
     if cells:
@@ -145,7 +145,7 @@ def _draw_standing(surface: pygame.Surface, view: View, scene: Scene, cells: Vis
     surface.fblits(_pieces(view, crowds, tiles.theme))
 
 
-def _as_crowd(piece: Piece) -> Crowd:
+def as_crowd(piece: Piece) -> Crowd:
     points, headings = (np.array([point], float) for point in (piece.at, piece.heading))
     return Crowd(piece.shape, points, ONLY, [(piece.colour, piece.letter)], headings, np.array([piece.size]))
 

@@ -104,8 +104,9 @@ def stamp_overlays(put: Put, scene: Scene, cells: Visible, tiles: Tiles) -> None
         put(free, gradient.levels.take(cells.numbers[free]), tiles.level)
     elif scene.heat:
         levels = scene.heat.levels.take(cells.numbers) * free
-        keys = (levels << 1 | (cells.touches > 0))[levels > 0]
-        put(levels > 0, keys, lambda key: tiles.heat(key >> 1, bool(key & 1)))
+        hues = scene.heat.hues[np.divmod(cells.numbers, scene.world.width)].astype(np.int64)
+        keys = (hues << 4 | levels << 1 | (cells.touches > 0))[levels > 0]
+        put(levels > 0, keys, lambda key: tiles.heat(key >> 1 & 7, key >> 4, bool(key & 1)))
     trapped = free & cells.among(traps.cells)
     if trapped.any():
         numbers = cells.numbers[trapped]

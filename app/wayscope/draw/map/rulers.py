@@ -33,9 +33,17 @@ def draw_rulers(surface: pygame.Surface, view: View, theme: Theme, lit: Cell | N
             is_lit = lit is not None and lit[axis] == number
             label = number_sprite(str(number), size, theme.text if is_lit else theme.faint, is_lit)
             blits.append((label, label.get_rect(center=(x, y))))
-        for _, rect in blits if over_the_map else []:
-            surface.fill(theme.canvas, rect.inflate(4, 0).clip(view.area))
+        if over_the_map and blits:  # on a margin of its own, so that it is not taken for part of a cell
+            margin, covered = view.rect, blits[0][1].unionall([rect for _, rect in blits]).inflate(6, 2)
+            margin.size = (covered.right - margin.x, margin.h) if axis else (margin.w, covered.bottom - margin.y)
+            surface.fill(theme.canvas, margin)
         surface.fblits(blits)
+
+
+def ruler_labels(view: View) -> list[tuple[int, tuple[int, int]]]:
+    """Each number of both rulers, with its pixel."""
+    rulers = (_ruler(view, axis) for axis in (0, 1))
+    return [(n, (x, y)) for numbers, places, _ in rulers for n, (x, y) in zip(numbers, places, strict=True)]
 
 
 @lru_cache(maxsize=8)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from itertools import pairwise
 
+import numpy as np
 import pygame
 
 from wayscope.draw.map.gradient import APART, hatch_colour, level_colour
 from wayscope.draw.map.ground import JUST_OPENED, OPENED, floor_colour, look_of, shade_of
-from wayscope.draw.map.heatmap import heat_strength
+from wayscope.draw.map.heatmap import heat_strength, hues_in
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.primitives.shapes import (
     Point,
@@ -83,10 +85,19 @@ class Tiles:
 
         return self._once("cross", make)
 
-    def heat(self, level: int, searched: bool) -> pygame.Surface:
-        """Thinner over a search's marks, so that both show."""
+    def heat(self, level: int, hues: int, searched: bool) -> pygame.Surface:
+        """With a stripe for each resource. It is thinner over a search's marks, so that both show."""
         alpha = round(255 * heat_strength(level) * (0.7 if searched else 1))
-        return self._once(("heat", alpha), lambda: tinted(self._mask(), self.theme.heat, alpha))
+
+        def make() -> pygame.Surface:
+            sprite, colours = self._mask().copy(), hues_in(hues, self.theme)
+            whole = sprite.get_bounding_rect()
+            edges = np.linspace(whole.left, whole.right, len(colours) + 1).round().astype(int).tolist()
+            for colour, (left, right) in zip(colours, pairwise(edges), strict=True):
+                sprite.fill((*colour, alpha), (left, 0, right - left, sprite.height), pygame.BLEND_RGBA_MULT)
+            return sprite
+
+        return self._once(("heat", alpha, hues), make)
 
     def level(self, level: int) -> pygame.Surface:
         """A cell of a gradient. One that is set apart is hollow."""

@@ -190,7 +190,7 @@ class Camera:
     def view(self, world: Map, rect: Rect, scale: float, margin: int = 0) -> View:
         """`margin` is the room, in pixels, that a fitted map leaves on each side."""
         unit = projection_of(world.geometry, 1.0, 1.0)
-        low, high = _bounds(world, unit)
+        low, high = bounds_of(world, unit)
         margin = 0 if world.network else margin  # it has no rulers
         room = max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
         fitting = min(room[0] / (high[0] - low[0]) / scale, room[1] / (high[1] - low[1]) / scale, self._largest_fitted)
@@ -235,7 +235,7 @@ class Camera:
         return f"{percent:.0f}%" if percent >= 3 else f"{percent:.{max(1, -math.floor(math.log10(percent)))}f}%"
 
 
-def _bounds(world: Map, unit: Projection) -> tuple[Point, Point]:
+def bounds_of(world: Map, unit: Projection) -> tuple[Point, Point]:
     """The corners of the box round the whole map, for cells of size 1."""
     if network := world.network:
         low, high = network.bounds if network.names and not network.why_not_drawn else EMPTY_GRAPH

@@ -31,6 +31,7 @@ def legible_on(colour: Colour) -> Colour:
 class Theme:
     name: str
     agents: dict[str, Colour]
+    resources: tuple[Colour, ...]
     canvas: Colour
     panel: Colour
     control: Colour
@@ -75,7 +76,9 @@ class Theme:
 @cache
 def theme_named(name: str) -> Theme:
     name = choose("theme", name, THEMES)
-    return Theme(name, _colours(name, "agents"), **_colours(name, "colours"))
+    return Theme(
+        name, _colours(name, "agents"), tuple(_colours(name, "resources").values()), **_colours(name, "colours")
+    )
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from wayscope.draw.map.labels import cell_text
+from wayscope.base.prose import cell_text
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.theme import legible_on, mix
 from wayscope.search.open_lists.pictures import Bins, Figure, Forest, Row, Tree

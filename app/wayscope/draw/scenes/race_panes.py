@@ -78,7 +78,8 @@ def draw_head(painter: Painter, card: Rect, runner: Runner, state: tuple[str, Co
         painter.text(note, (x, middle), theme.faint, room=tag.x - x - 8)
 
 
-def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float) -> None:
+def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float | None) -> None:
+    """Without `time`, it does not give away how much of the racer's race is left."""
     theme = painter.theme
     racer = runner.racer
     moment = runner.moment
@@ -92,7 +93,7 @@ def draw_foot(painter: Painter, card: Rect, runner: Runner, time: float) -> None
         if x + painter.width_of(f"{label} {value}", 11, True) < card.right - 8:
             x += painter.text(label, (x, middle), theme.faint, 11) + 4
             x += painter.number(value, (x, middle), size=11, bold=True, align="left") + 14
-    if racer.finish and card.width >= 380:
+    if racer.finish and time is not None and card.width >= 380:
         share = min(time / racer.finish, 1)
         track = Rect(card.right - 146, middle - 2, 90, 4)
         painter.box(track, theme.hover, radius=2)

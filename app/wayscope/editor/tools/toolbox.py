@@ -21,6 +21,7 @@ class Toolbox:
         self.portal_cost, self.portal_is_one_way = 1.0, False  # of the next portal
         self.portal_source: Cell | None = None  # the first end of a portal that waits for its second
         self.edges_are_one_way = False  # the next ones of a graph
+        self.shows_level_paints = False  # on a map that has no level yet
         self._before_picker = BRUSH
         self._picked: Cell | None = None
         self._terrains: tuple[Legend, list[Terrain]] | None = None

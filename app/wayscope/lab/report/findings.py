@@ -1,8 +1,11 @@
-"""What a chart shows, in a sentence or two. A difference is claimed only where the spreads do not overlap."""
+"""What a chart shows, in a sentence or two.
+
+A difference is claimed by a sign test over the same queries. With too few of those, the spreads must not overlap.
+"""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,6 +23,7 @@ TIME = "time_ms"
 FEWEST_TIMINGS = 3  # fewer say nothing of the noise
 STANDARD_ERRORS = 2
 MOST_NAMED = 3
+FEWEST_PAIRS, LEVEL = 6, 0.05  # with fewer pairs, no sign test can reach that level
 
 
 class Rival(NamedTuple):
@@ -34,7 +38,49 @@ class Gap(NamedTuple):
     worse: Rival
 
 
+class Pairs(NamedTuple):
+    """On how many of the same queries one has a lower figure than another, the same, and a higher."""
+
+    lower: int
+    equal: int
+    higher: int
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[float, float]]) -> "Pairs":
+        signs = Counter(
+            0 if math.isclose(one, other, rel_tol=TIED) else 1 if one > other else -1 for one, other in pairs
+        )
+        return cls(signs[-1], signs[0], signs[1])
+
+    @classmethod
+    def between(cls, one: Spread, other: Spread) -> "Pairs":
+        return cls.of(
+            (figure, other.by_query[query]) for query, figure in one.by_query.items() if query in other.by_query
+        )
+
+    @property
+    def p_value(self) -> float:
+        """Of the exact two-sided sign test."""
+        count = self.lower + self.higher
+        ways = tail = 1
+        for fewer in range(min(self.lower, self.higher)):
+            ways = ways * (count - fewer) // (fewer + 1)
+            tail += ways
+        return float(min(2 * tail / 2**count, 1))
+
+    def describe(self, name: str, other: str) -> Prose:
+        chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.2g}"
+        words = "On the same {count:,} queries, <b>{name}</b> is below {other} in <b>{lower:,}</b>, equal in {equal:,} "
+        words += "and above in {higher:,} (sign test, {chance})."
+        return prose(words, count=sum(self), name=name, other=other, chance=chance, **self._asdict())
+
+
 def findings_of(panel: Panel) -> list[Prose]:
+    if (chart := panel.chart).is_scatter:
+        compared = panel.series[:MOST_NAMED] if chart.against != "" else []
+        names = [label_named(label, chart.series) for label in (chart.against, *(one.label for one in compared))]
+        counts = (Pairs.of((y, x) for x, y in one.dots) for one in compared)
+        return [pairs.describe(name, names[0]) for pairs, name in zip(counts, names[1:], strict=True)]
     if panel.chart.series in MAP_COLUMNS and panel.chart.x not in MAP_COLUMNS and not panel.has_lines:
         panel = _transposed(panel)
     judge = _Judge(panel)
@@ -45,7 +91,12 @@ def findings_of(panel: Panel) -> list[Prose]:
         return [prose("The figures are all equal{where}.", where=judge.everywhere if len(contests) > 1 else "")]
     if gaps := [gap for place, rivals in contests for gap in judge.clear_gaps(place, rivals)]:
         leaders = [judge.leaders(rivals) for _, rivals in contests]
-        return [judge.describe_leaders(leaders), judge.describe_gap(max(gaps, key=judge.width), len(contests) > 1)]
+        widest = max(gaps, key=judge.width)
+        pairs = Pairs.between(widest.better.point, widest.worse.point)
+        paired = [pairs.describe(widest.better.name, widest.worse.name)] if sum(pairs) >= FEWEST_PAIRS else []
+        return [judge.describe_leaders(leaders), judge.describe_gap(widest, len(contests) > 1), *paired]
+    if all(sum(Pairs.between(rivals[0].point, rivals[-1].point)) >= FEWEST_PAIRS for _, rivals in contests):
+        return [prose("Query by query, a sign test finds no clear difference.")]
     if all(judge.knows_noise(rival) for _, rivals in contests for rival in rivals):
         return [prose("The spreads overlap, so this chart alone shows no clear difference.")]
     return [prose("There is too little here to tell a difference in time from noise.")]
@@ -149,6 +200,8 @@ class _Judge:
 
     def _apart(self, one: Rival, other: Rival) -> bool:
         low, high = sorted((one.point, other.point), key=lambda point: point.value)
+        if sum(pairs := Pairs.between(low, high)) >= FEWEST_PAIRS:
+            return pairs.lower > pairs.higher and pairs.p_value < LEVEL and not _same(one, other)
         reach = (low.high - low.value + high.value - high.low) * (STANDARD_ERRORS if self._average == "mean" else 1)
         is_known = self.knows_noise(one) and self.knows_noise(other)
         return is_known and high.value - low.value > reach and not _same(one, other)

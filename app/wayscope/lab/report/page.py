@@ -11,12 +11,14 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import metadata
+from itertools import product
 from pathlib import Path
 
+from wayscope.base.errors import WayscopeError
 from wayscope.base.files import is_file, write_atomically
-from wayscope.base.folders import bundled
 from wayscope.base.parameters import Value
 from wayscope.base.prose import Prose, counted
+from wayscope.base.templates import templates_in
 from wayscope.base.version import __version__
 from wayscope.formats.native.origin import seen_from
 from wayscope.lab.report.display import label_shown, shown
@@ -25,6 +27,7 @@ from wayscope.lab.report.findings import findings_of
 from wayscope.lab.report.gaps import gaps_in
 from wayscope.lab.report.method import TIMED, are_values_of, as_yaml, describe_part
 from wayscope.lab.report.summary import KEPT, VARIES, Sheet, Summary
+from wayscope.lab.report.table_files import table_file, with_dispersions
 from wayscope.lab.run.overwrite_guard import AS_RUN, REPORT, REPORT_MARK
 from wayscope.lab.run.plugin_use import TIMING_NOTE
 from wayscope.lab.run.results import RESULTS, read_rows
@@ -40,8 +43,7 @@ HEADER_BYTES = 512  # a PNG's metadata lies within these
 def chart_names(titles: list[str], folder: Path) -> list[str]:
     names: list[str] = []
     for title in titles:
-        words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
-        stem = PREFIX + ("-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled")
+        stem = PREFIX + _stem(title)
         name = f"{stem}.png"
         number = 1
         while name in names or (is_file(folder / name) and not _is_report_chart(folder / name)):
@@ -49,6 +51,27 @@ def chart_names(titles: list[str], folder: Path) -> list[str]:
             name = f"{stem}_{number}.png"
         names.append(name)
     return names
+
+
+def _stem(title: str) -> str:
+    words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower())
+    return "-".join(words)[:LONGEST_STEM].rstrip("-") or "untitled"
+
+
+def write_figures(summary: Summary, folder: Path) -> None:
+    """For a thesis. They are numbered, as titles may repeat."""
+    from wayscope.lab.report.plots.charts import chart_file  # matplotlib is slow to import
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WayscopeError(f"cannot make the folder {folder}: {error.strerror}") from None
+    for (number, panel), kind in product(enumerate(summary.panels(), 1), ("svg", "pdf")):
+        name = f"figure-{number}-{_stem(panel.title)}.{kind}"
+        write_atomically(folder / name, chart_file(panel, panel.chart.log, kind))
+    for (number, sheet), suffix in product(enumerate(summary.sheets(), 1), (".csv", ".tex")):
+        name = f"table-{number}-{_stem(sheet.table.title)}{suffix}"
+        write_atomically(folder / name, table_file(*with_dispersions(sheet, sheet.lines), suffix))
 
 
 def signature_of(name: str) -> str:
@@ -102,10 +125,7 @@ def write_report(schedule: Schedule, summary: Summary, folder: Path) -> Written:
 
 
 def _page(schedule: Schedule, summary: Summary, charts: list[_Chart], folder: Path) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    loader = FileSystemLoader(bundled("assets", "report"))
-    jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja = templates_in("report")
     jinja.filters.update(
         as_yaml=as_yaml,
         counted=counted,

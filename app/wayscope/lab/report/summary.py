@@ -4,19 +4,21 @@ import math
 import random
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from wayscope.base.parameters import Value
-from wayscope.base.plot import Plot, PlotPoint, PlotSeries
+from wayscope.base.plot import Plot, PlotPoint, PlotSeries, Scatter
 from wayscope.lab.report.display import label_named, label_shown, shown
 from wayscope.lab.spec.measures import MEASURES, Row, title_of
 from wayscope.lab.spec.study import Chart, Filter, Ranks, Study, Table
-from wayscope.lab.spec.vocabulary import GENERATING
+from wayscope.lab.spec.vocabulary import GENERATING, OF_GROUND
 
+MOST_QUERIES_A_CHART = 20_000
 KEPT = 4096  # past so many values, quantiles come from a fair sample of this size
 
 
@@ -28,24 +30,35 @@ class Spread:
     low: float
     high: float
     count: int
+    by_query: Mapping[Hashable, float] = field(default_factory=dict, compare=False)  # in a chart
+
+
+class Dispersion(NamedTuple):
+    deviation: float | None  # the standard deviation of a sample, of which one value has none
+    least: float
+    most: float
+    count: int  # type: ignore[assignment]
 
 
 class Sample:
     """The values that one group of rows gave for one measure, in bounded memory."""
 
-    __slots__ = ("_count", "_kept", "_random", "_squares", "_total")
+    __slots__ = ("_count", "_kept", "_least", "_most", "_random", "_squares", "_total")
 
     def __init__(self) -> None:
         self._kept = array("d")
         self._count = 0
         self._total = 0.0
-        self._squares = 0.0
+        self._squares = 0.0  # of the differences from the mean, kept by Welford's method
+        self._least, self._most = math.inf, -math.inf
         self._random: random.Random | None = None
 
     def add(self, value: float) -> None:
-        self._count = self._count + 1
-        self._total = self._total + value
-        self._squares = self._squares + value * value
+        old_mean = self._total / self._count if self._count else value
+        self._count += 1
+        self._total += value
+        self._squares += (value - old_mean) * (value - self._total / self._count)
+        self._least, self._most = min(self._least, value), max(self._most, value)
         if self._count <= KEPT:
             self._kept.append(value)
             return
@@ -53,13 +66,17 @@ class Sample:
         if (place := self._random.randrange(self._count)) < KEPT:
             self._kept[place] = value
 
+    def dispersion(self) -> Dispersion:
+        deviation = math.sqrt(max(self._squares, 0) / (self._count - 1)) if self._count > 1 else None
+        return Dispersion(deviation, self._least, self._most, self._count)
+
     def spread(self, average: str) -> Spread:
         count = self._count
         mean = self._total / self._count
         if average == "sum":
             return Spread(self._total, self._total, self._total, count)
         if average == "mean":
-            error = (max(self._squares / count - mean * mean, 0) / max(count - 1, 1)) ** 0.5
+            error = (self.dispersion().deviation or 0) / count**0.5
             return Spread(mean, mean - error, mean + error, count)
         low, median, high = np.percentile(self._kept, (25, 50, 75)).tolist()
         return Spread(median, low, high, count)
@@ -77,11 +94,12 @@ class ChartSeries:
     label: Value
     style: int  # picks its colour and marker, which are the same in every chart
     points: dict[Value, Spread]  # by x
+    dots: Sequence[tuple[float, float]] = ()  # in their place, in a scatter
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One chart to draw: lines if its x values are numbers, and otherwise bars."""
+    """One chart to draw: a scatter; or lines if its x values are numbers, and otherwise bars."""
 
     chart: Chart
     title: str
@@ -122,6 +140,26 @@ class Panel:
             pending=frozenset(indices[x] for x in indices.keys() - self.xs),
         )
 
+    def scatter(self, log: bool, series: Sequence[ChartSeries] = ()) -> Scatter:
+        chart = self.chart
+
+        def along(axis: int, measure: str, title: str) -> Plot:
+            own = [
+                PlotSeries(
+                    label_named(one.label, chart.series),
+                    one.style,
+                    {place: PlotPoint(*[dot[axis]] * 3) for place, dot in enumerate(one.dots)},
+                )
+                for one in series or self.series
+            ]
+            kind = MEASURES[measure].kind
+            return Plot(own, [], [], "", title, partial(shown, kind=kind), log, kind == "share")
+
+        up = along(1, chart.y, title_of(chart.y))
+        if chart.against == "":
+            return Scatter(replace(along(0, chart.x, title_of(chart.x)), log=False), up, has_diagonal=False)
+        return Scatter(along(0, chart.y, f"{up.y_title}, {label_named(chart.against, chart.series)}"), up, True)
+
 
 def _are_lines(xs: Sequence[Value]) -> bool:
     return len(xs) > 1 and not any(isinstance(x, str | bool) for x in xs)
@@ -142,6 +180,9 @@ class Sheet:
     headings: list[Heading]
     lines: list[list[Value | None]]
     totals: list[Value | None] | None = None
+    dispersions: Mapping[tuple[Labels, str], Dispersion] = field(
+        default_factory=dict
+    )  # by a line's labels and a measure
 
 
 class Summary:
@@ -151,6 +192,7 @@ class Summary:
         self.stopped_by_clock = 0
         self.statuses = Counter[str]()
         self._charts = [_Groups(one, study.repeats) for one in study.charts]
+        self._queries = [_ByQuery(one, study) for one in study.charts]
         self._tables = [_Groups(one, study.repeats) for one in study.tables]
         self._styles: dict[str, dict[Value, int]] = {}
 
@@ -160,10 +202,17 @@ class Summary:
         self.stopped_by_clock += bool(row.get("stopped_by_clock"))
         for groups in (*self._charts, *self._tables):
             groups.add(row)
+        for queries in self._queries:
+            queries.add(row)
 
     def panels(self) -> list[Panel]:
         """A chart for which no row has a value is left out."""
-        return [one for pair in zip(self.study.charts, self._charts, strict=True) for one in self._panels(*pair)]
+        charts = zip(self.study.charts, self._charts, self._queries, strict=True)
+        return [
+            panel
+            for chart, groups, queries in charts
+            for panel in (self._scatters(chart, queries) if chart.is_scatter else self._panels(chart, groups, queries))
+        ]
 
     def sheets(self) -> list[Sheet]:
         pairs = zip(self.study.tables, self._tables, strict=True)
@@ -175,17 +224,28 @@ class Summary:
             self._styles[column] = {label: place for place, label in enumerate(self.study.labels(column))}
         return self._styles[column].setdefault(label, len(self._styles[column]))
 
-    def _panels(self, chart: Chart, groups: "_Groups") -> Iterable[Panel]:
+    def _panels(self, chart: Chart, groups: "_Groups", queries: "_ByQuery") -> Iterable[Panel]:
         average = average_of(chart.y, chart.average)
         by_each = dict[Value, dict[Value, dict[Value, Spread]]]()
         for each, label, x in self._in_order(groups.samples, groups.by):
             if isinstance(sample := groups.samples[each, label, x].get(chart.y), Sample):
-                by_each.setdefault(each, {}).setdefault(label, {})[x] = sample.spread(average)
+                spread = replace(sample.spread(average), by_query=queries.figures((each, label, x), chart.y))
+                by_each.setdefault(each, {}).setdefault(label, {})[x] = spread
         for each, lines in by_each.items():
             xs = [x for (x,) in self._in_order({(x,): 0 for points in lines.values() for x in points}, [chart.x])]
             series = [ChartSeries(label, self.style_of(chart.series, label), points) for label, points in lines.items()]
-            named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
-            yield Panel(chart, chart.title + (f": {named}" if named else ""), each, average, xs, series)
+            yield Panel(chart, _title(chart, each), each, average, xs, series)
+
+    def _scatters(self, chart: Chart, queries: "_ByQuery") -> Iterable[Panel]:
+        by_each = dict[Value, list[ChartSeries]]()
+        for labels in self._in_order(queries.groups, chart.grouped_by):
+            (each, label, _), ys = labels, queries.figures(labels, chart.y)
+            is_paired = chart.against != ""
+            xs = queries.figures((each, chart.against, ""), chart.y) if is_paired else queries.figures(labels, chart.x)
+            dots = [(xs[query], y) for query, y in ys.items() if query in xs]
+            if dots and not (is_paired and label == chart.against):
+                by_each.setdefault(each, []).append(ChartSeries(label, self.style_of(chart.series, label), {}, dots))
+        return (Panel(chart, _title(chart, each), each, chart.average, [], own) for each, own in by_each.items())
 
     def _table(self, table: Table, groups: "_Groups") -> Sheet:
         def figure(labels: Labels, name: str) -> Value | None:
@@ -208,7 +268,13 @@ class Summary:
             [*labels, *((ratio if one.kind == "ratio" else figure)(labels, one.column) for one in measures)]
             for labels in self._in_order(groups.samples, table.by)
         ]
-        return Sheet(table, headings, lines)
+        dispersions = {
+            (labels, name): sample.dispersion()
+            for labels, samples in groups.samples.items()
+            for name, sample in samples.items()
+            if isinstance(sample, Sample)
+        }
+        return Sheet(table, headings, lines, None, dispersions)
 
     def _ranks(self, table: Ranks, groups: "_Groups") -> Sheet:
         """Equal means share a rank, as in 1, 1, 3. A group that lacks one of the rivals is left out."""
@@ -236,6 +302,11 @@ class Summary:
             return (True, self.style_of(column, label)) if isinstance(label, str) else (False, label)
 
         return sorted(keys, key=lambda labels: list(map(place, columns, labels)))
+
+
+def _title(chart: Chart, each: Value) -> str:
+    named = each if isinstance(each, str) else f"{title_of(chart.each).lower()} {each}"
+    return chart.title + (f": {named}" if named else "")
 
 
 def average_of(measure: str, asked: str) -> str:
@@ -280,6 +351,33 @@ class _Groups:
                 sample = samples.get(name) or samples.setdefault(name, Sample())
                 assert isinstance(sample, Sample)
                 sample.add(value * self._time_share if name in self._timings else value)
+
+
+class _ByQuery:
+    """A chart's figures for each query, so that two series can be compared on the same ones. Repeats are averaged."""
+
+    def __init__(self, chart: Chart, study: Study) -> None:
+        self._chart, self._room = chart, MOST_QUERIES_A_CHART
+        self._measures = {chart.y, chart.x} & MEASURES.keys() if chart.is_scatter else {chart.y}
+        varied = [name for name in (*study.axis_names, "racer") if name not in chart.grouped_by or name in OF_GROUND]
+        self._names = ("part", "map", "query", *varied)
+        self.groups: dict[Labels, dict[Hashable, dict[str, list[float]]]] = {}
+
+    def add(self, row: Row) -> None:
+        if not passes(row, self._chart.where):
+            return
+        group = self.groups.setdefault(tuple(label_of(row, column) for column in self._chart.grouped_by), {})
+        query = tuple(map(row.get, self._names))
+        if query not in group and self._room and len(group) < KEPT:
+            group[query], self._room = {}, self._room - 1
+        for name in self._measures if query in group else ():
+            if isinstance(value := row.get(name), int | float):
+                total, count = group[query].get(name, (0.0, 0))
+                group[query][name] = [total + value, count + 1]
+
+    def figures(self, labels: Labels, name: str) -> dict[Hashable, float]:
+        queries = self.groups.get(labels, {}).items()
+        return {query: sums[name][0] / sums[name][1] for query, sums in queries if name in sums}
 
 
 def _measures_of(figure: Chart | Table | Ranks) -> Sequence[str]:

@@ -140,7 +140,7 @@ def applying(settings: Settings, source: MapSource) -> dict[str, Setting]:
     """The settings that affect a run on this map. Dijkstra has no weight, for example, and a file has no size."""
     settings = {"time_limit": float(TIME_LIMIT_SECONDS), "size": DEFAULT_SIZE, **settings}
     kind = kind_of(settings)
-    names = ["time_limit", *_ground_names(settings, source)]
+    names = ["time_limit", "memory", *_ground_names(settings, source)]
     if kind == RACE:
         names += ["racers", THINK_RATE.name, TRAP_PENALTY.name]
     if kind == AGENTS:

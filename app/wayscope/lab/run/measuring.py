@@ -1,6 +1,7 @@
 """Making one run, and turning what came of it into a row."""
 
 import threading
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,10 +17,12 @@ from wayscope.lab.run.cases import AGENTS, RACE, SEARCH, Case
 from wayscope.lab.run.schedule import Run
 from wayscope.lab.run.staging import staged
 from wayscope.lab.spec.measures import FAILED, REFUSED, Row
+from wayscope.races.line_up import line_up
 from wayscope.races.race import THINK_RATE, run_race
 from wayscope.search.config import algorithm_of
 from wayscope.search.driver import Budget, StopReason
 from wayscope.search.goals import aimed
+from wayscope.search.node_pool import POOL
 from wayscope.search.result import Result
 from wayscope.search.solver import find_route, least_cost
 from wayscope.world.agent import Agent
@@ -43,6 +46,8 @@ def measure(run: Run, cancel: threading.Event | None = None) -> Row:
                 measures = MEASURERS[case.kind](case, staged(run), budget)
             if EXCUSED.compiling == before:
                 break
+        if case.settings.get("memory") and not case.plugins:
+            measures["peak_kb"] = _peak_kilobytes(case, staged(run), budget)
     except PluginError as error:
         return without_result(run, FAILED, str(error))
     except WayscopeError as error:
@@ -50,6 +55,25 @@ def measure(run: Run, cancel: threading.Event | None = None) -> Row:
     except Exception as error:
         return without_result(run, FAILED, f"{type(error).__name__}: {error}")
     return run.row({**measures, "version": __version__})
+
+
+def _peak_kilobytes(case: Case, world: Map, budget: Budget) -> int:
+    """The most that is allocated at once by a second run, which begins with nothing kept from any other."""
+    world = replace(world, ground=replace(world.ground))
+    agent = world.agents[0]
+    POOL.release()
+    tracemalloc.start()
+    try:
+        with using_tier(COMPILED):
+            if case.kind == AGENTS:
+                run_agents(world, budget, case.seed)
+            else:
+                one = line_up(world)[(case.racer or 1) - 1] if case.kind == RACE else None
+                seen, ends = (one.world, one) if one else (world.as_seen_by(agent), aimed(agent, world, budget))
+                find_route(seen, ends.start, ends.goal, ends.method, budget, seed=case.seed)
+        return tracemalloc.get_traced_memory()[1] // 1024
+    finally:
+        tracemalloc.stop()
 
 
 def without_result(run: Run, status: str, reason: str) -> Row:
@@ -68,7 +92,7 @@ def _of_search(case: Case, world: Map, budget: Budget) -> Row:
         is_cheapest = result.optimal and algorithm_of(agent.method).minimises_cost
         least = result.cost if is_cheapest else least_cost(world, agent.start, agent.goal).cost
         row["excess"] = None if least is None else round(result.cost / least - 1, 6) + 0.0 if least else 0.0
-    if counts := result.operation_counts:
+    if (counts := result.operation_counts) and not algorithm_of(agent.method).plugin:
         row |= {RENAMED_COUNTS.get(name, name): count for name, count in counts.items()}
         row["operations_with_scans"] = (result.operations or 0) + counts["membership_scans"]
     return row
@@ -78,7 +102,7 @@ def _of_result(result: Result, agent: Agent) -> Row:
     shared = ("optimal", "cost", "steps", "trap_hits", "weighted_cost", "risk", "expanded", "generated", "max_open")
     return {
         **_of_ending(result, result.status == "found"),
-        **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried")},
+        **{name: getattr(result, name) for name in (*shared, "operations", "discarded", "retried", "scanned")},
         "start": as_typed(agent.start),
         "goal": as_typed(agent.goal),
         "time_ms": round(result.search_ms, MS_DECIMALS),

@@ -36,6 +36,8 @@ MEASURES = {
         Measure("excess", "Cost above the optimum", "share"),
         Measure("generated", "Generated"),
         Measure("max_open", "Largest open list"),
+        Measure("scanned", "Scanned"),
+        Measure("peak_kb", "Peak memory (kB)"),
         Measure("expanded_with_build", "Expanded, with building"),
         Measure("first_resource", "First resource spent"),
         Measure("weighted_cost", "Weighted cost"),

@@ -189,14 +189,25 @@ def usual_charts(study: Study) -> tuple[Chart, ...]:
 
 
 def _read_chart(node: YamlNode, study: Study) -> Chart:
-    keys = ("title", "y", "x", "series", "each", "where", "average", "log")
-    given = node.fields("a chart", keys, required=("y", "x"))
+    keys = ("title", "y", "x", "series", "each", "where", "average", "log", "against")
+    given = node.fields("a chart", keys, required=("y", "series" if node.child("against") else "x"))
     y = _column(given["y"], NUMERIC, "measure")
-    x, series, each = (_column(given[key], groupings(study)) if key in given else "" for key in keys[2:5])
+    series, each = (_column(given[key], groupings(study)) if key in given else "" for key in ("series", "each"))
+    against = _column_label(given["against"], series, study) if "against" in given else ""
+    if "against" in given and "x" in given:
+        raise given["x"].error("a chart with 'against' has that series along its x axis: leave x out")
+    counts = [name for name, measure in MEASURES.items() if measure.kind == "number"]
+    x = _column(given["x"], [*groupings(study), *counts]) if "x" in given else ""
     with given.get("log", node).blamed():
         log = "log" in given and bool(Flag("log", "", False).read(given["log"].text("log")))
-    title = given["title"].text("title") if "title" in given else _chart_title(y, x)
-    return Chart(title, y, x, series, each, _read_filter(given.get("where"), study), _read_average(given), log)
+    usual_title = _chart_title(y, x) if x else f"{title_of(y)}, against {against}"
+    title = given["title"].text("title") if "title" in given else usual_title
+    chart = Chart(
+        title, y, x, series, each, _read_filter(given.get("where"), study), _read_average(given), log, against
+    )
+    if chart.is_scatter and chart.average != AVERAGES[0]:
+        raise given["average"].error("this chart has a dot for each run, and so no average")
+    return chart
 
 
 def _read_table(node: YamlNode, study: Study) -> Table:

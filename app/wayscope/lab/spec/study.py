@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from wayscope.base.parameters import Value
+from wayscope.lab.spec.measures import MEASURES
 from wayscope.world.grid import Cell
 
 FORMAT_VERSION = 1
@@ -64,10 +65,15 @@ class Chart:
     where: Filter = field(default_factory=dict)
     average: str = "median"
     log: bool = False
+    against: Value = ""  # one of the series. Each run is then a dot, at the same query's figure in that series
+
+    @property
+    def is_scatter(self) -> bool:
+        return self.against != "" or (self.x in MEASURES and MEASURES[self.x].kind == "number")
 
     @property
     def grouped_by(self) -> tuple[str, ...]:
-        return self.each, self.series, self.x
+        return self.each, self.series, "" if self.is_scatter else self.x
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ NUMBERS: tuple[Parameter, ...] = (
     Flag("dependent", "Each outcome can happen only once", False),
     Flag("timed", "Amounts and chances change by tick", False),
     Number("agents", "How many agents", 1, 1, MAX_AGENTS, slider_most=200, whole=True),
+    Flag("memory", "Measure the peak of memory, by making each run again", False),
     TICKS,
     THINK_RATE,
 )

@@ -41,6 +41,8 @@ def _fitting(figures: tuple[Figure, ...], study: Study) -> tuple[Figure, ...]:
         if isinstance(figure, Table):
             baseline = _still_there({column: (label,) for column, label in figure.against.items()}, study)
             changes["against"] = figure.against if all(baseline.values()) else {}
+        elif isinstance(figure, Chart) and figure.against not in ("", *study.labels(figure.series)):
+            continue
         if all(changes["where"].values()) and known >= {*figure.where, *figure.grouped_by}:
             fitting.append(replace(figure, **changes))
     return tuple(fitting)

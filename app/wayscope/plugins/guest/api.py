@@ -4,13 +4,14 @@ import math
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wayscope.base.errors import WayscopeError, quoted
+from wayscope.base.prose import figure
 from wayscope.plugins.messages import BEGAN, CLOSED, EVENT_COLUMNS, IMPROVED, OPENED, STARTED, EventCounts
 from wayscope.search.estimator import Estimator
 from wayscope.search.space.level import space_of
@@ -20,6 +21,7 @@ from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.space import edges_from
 
+MOST_SHOWN, LONGEST_VALUE = 1_000_000, 80
 FAR = 1 << 30  # no map is this large
 
 
@@ -81,6 +83,8 @@ class Search:
         self._events = array("d")
         self._used_h = False
         self._closed_goal = False
+        self._shown: list[tuple[int, str, str]] = []
+        self._counts: dict[str, int] = {}
         self._note(BEGAN, start, None, 0.0)
 
     def h(self, cell: Cell) -> float:
@@ -106,6 +110,23 @@ class Search:
         self._open.discard(cell)
         self._expanded += 1
         self._closed_goal |= cell == self._ends[1]
+
+    def show(self, **values: object) -> None:
+        """Show some of your own variables beside the search, from this moment on."""
+        if len(self._events) < self._room and len(self._shown) < MOST_SHOWN:
+            for name, value in values.items():
+                text = figure(float(value), 4) if isinstance(value, float) else " ".join(str(value).split())
+                self._shown.append((len(self._events) // EVENT_COLUMNS, name, text[:LONGEST_VALUE]))
+
+    def count(self, name: str, amount: int = 1) -> None:
+        """Count your own kind of work, such as comparisons. The result has the totals."""
+        if not (isinstance(name, str) and isinstance(amount, Integral)):
+            raise WayscopeError(f"count takes a name and a whole number, not {quoted(name)} and {quoted(amount)}")
+        self._counts[name] = self._counts.get(name, 0) + int(amount)
+        moment = len(self._events) // EVENT_COLUMNS, name
+        if self._shown and self._shown[-1][:2] == moment:
+            self._shown.pop()
+        self.show(**{name: f"{self._counts[name]:,}"})
 
     def route_to(self, cell: Cell) -> list[Cell]:
         """The cells from the start to `cell`, by the parents that `open` was last given."""
@@ -135,7 +156,8 @@ def tally_of(search: Search, frames: Iterable[tuple[FrameType, int]]) -> EventCo
     complete = len(search._events) < search._room
     counts = search._expanded, len(search._ways), search._max_open
     last_line = next((line for frame, line in frames if frame.f_code is search._code), 0)
-    return EventCounts(*counts, events, complete, search._used_h, search._closed_goal, last_line)
+    own = tuple(search._shown), tuple(search._counts.copy().items())
+    return EventCounts(*counts, events, complete, search._used_h, search._closed_goal, last_line, *own)
 
 
 def expanded_by(search: Search) -> int:

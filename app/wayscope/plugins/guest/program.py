@@ -19,6 +19,7 @@ import numpy as np
 
 from wayscope.base.child import Parent
 from wayscope.base.errors import PluginError, WayscopeError
+from wayscope.base.folders import PACKAGE
 from wayscope.plugins.decorators import ALGORITHM, HEURISTIC, REGISTERED
 from wayscope.plugins.guest.api import (
     Job,
@@ -56,6 +57,15 @@ def advice_on(error: BaseException) -> str:
     return ""
 
 
+def traceback_from(error: BaseException) -> str:
+    """As Python would print it, without Wayscope's own frames. It is "" if there are no others."""
+    whole = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in whole.stack if not Path(frame.filename).is_relative_to(PACKAGE) and frame.line]
+    whole.stack = traceback.StackSummary.from_list(own)
+    return "".join(whole.format())[-LONGEST_TRACEBACK:].rstrip() if own or isinstance(error, SyntaxError) else ""
+
+
+LONGEST_TRACEBACK = 20_000
 PULSE_SECONDS = 0.1
 SPARE_SECONDS = 10
 LONGEST_SECONDS = 1e6
@@ -98,7 +108,7 @@ class Guest:
                 reply = self._reply(value=self._handle(request))
             except BaseException as error:
                 frames = list(traceback.walk_tb(error.__traceback__))[::-1]
-                reply = self._reply(frames, fault=self._described(error, frames))
+                reply = self._reply(frames, fault=self._described(error, frames), traceback=traceback_from(error))
             faulthandler.cancel_dump_traceback_later()
             self._search = self._began = None
             sys.stderr.flush()

@@ -13,7 +13,9 @@ from wayscope.formats.symbol_traps import with_symbol_traps
 from wayscope.ui.actions import importing
 from wayscope.ui.actions.commands import PaletteCommand, choices_of
 from wayscope.ui.actions.file import ask_for_new_map, ask_what_to_open, quit_safely, save, save_as
+from wayscope.ui.actions.manual import open_manual
 from wayscope.ui.actions.map import HIDE_ARTWORK, MAP_ACTIONS
+from wayscope.ui.actions.plugins import ask_for_plugin
 from wayscope.ui.actions.selection import SELECTION_ACTIONS, back_out
 from wayscope.ui.actions.view import toggle_presenting
 from wayscope.ui.dialogs.command_palette import CommandPalette
@@ -151,6 +153,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             Action("import-settings", "Import settings…", importing.ask_for_settings, enabled=importing.has_origin),
             Action("export", "Export…", ask_how_to_export, ("Ctrl+E",)),
         ),
+        Action("plugin", "Load a plug-in…", ask_for_plugin),
         Action("quit", "Quit", quit_safely, ("Ctrl+Q",)),
     ),
     "Edit": (
@@ -210,6 +213,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Scale": tuple(map(_scale_action, SCALES)),
     "Help": (
+        Action("manual", "Manual", open_manual),
         Action("commands", "Command palette…", _show_commands, ("Ctrl+Shift+P",)),
         Action("keys", "Keys and gestures", _show_keys, ("?", "F1")),
         Action("about", "About Wayscope", lambda state: tell(state, f"Wayscope {__version__}", ABOUT)),

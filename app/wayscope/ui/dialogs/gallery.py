@@ -1,5 +1,6 @@
 """The examples, as cards with a picture of each map and what it teaches."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from wayscope.draw.primitives.theme import Theme, mix
 from wayscope.draw.scenes.agent_styles import agent_styles_of
 from wayscope.draw.scenes.agents import LAYERS, PlanMoment, agents_scene
 from wayscope.draw.scenes.search import add_ends
-from wayscope.formats.loading import bundled_maps, open_map
+from wayscope.formats.loading import bundled_lessons, open_map
 from wayscope.ui.actions.file import open_file
 from wayscope.ui.dialogs.frame import MARGIN, dialog_buttons, dialog_card
 from wayscope.ui.dialogs.new_map import KINDS
@@ -25,7 +26,7 @@ from wayscope.ui.widgets.gui import Gui
 from wayscope.world.map import Map
 
 CARD_WIDTH, PICTURE_HEIGHT, TEXT_TOP, GAP, PADDING, PITCH = 232, 128, 182, 10, 10, 15
-MOST_COLUMNS, PICTURES_A_FRAME = 5, 2
+MOST_COLUMNS, PICTURES_A_FRAME, LESSON_HEIGHT = 5, 2, 34
 GRIDS = {segment.name: segment for segment in KINDS}
 
 _pictures: dict[Path, tuple[object, pygame.Surface]] = {}  # each with the size and theme that it was drawn for
@@ -38,26 +39,39 @@ def example_at(path: Path) -> Map:
 
 class Gallery:
     def __init__(self) -> None:
-        self.paths = bundled_maps()
+        self.lessons = bundled_lessons()
+        self.paths = [path for paths in self.lessons.values() for path in paths]
         self.lit = 0
         self._is_new = True
         self._pictures_left = 0
 
     def draw(self, gui: Gui, state: AppState) -> None:
         across = max(min((gui.painter.bounds.width - 2 * MARGIN - 16) // (CARD_WIDTH + GAP), MOST_COLUMNS), 1)
-        rows = [self.paths[first : first + across] for first in range(0, len(self.paths), across)]
-        heights = [max(_card_height(gui, example_at(path)) for path in row) + GAP for row in rows]
+        titles, rows = zip(
+            *(
+                ("" if first else title, paths[first : first + across])
+                for title, paths in self.lessons.items()
+                for first in range(0, len(paths), across)
+            ),
+            strict=True,
+        )
+        heights = [
+            max(_card_height(gui, example_at(path)) for path in row) + GAP + LESSON_HEIGHT * bool(title)
+            for title, row in zip(titles, rows, strict=True)
+        ]
         body = dialog_card(
             gui, "Examples", across * (CARD_WIDTH + GAP), min(sum(heights), gui.painter.bounds.height - 150)
         )
-        if self._move(gui, state, across):
-            top = sum(heights[: self.lit // across])
-            scroll_to(gui, "gallery", top, top + heights[self.lit // across], body.height)
+        if self._move(gui, state, rows):
+            line = self._place_among(rows)[0]
+            scroll_to(gui, "gallery", sum(heights[:line]), sum(heights[: line + 1]), body.height)
         clicked = False
         self._pictures_left = PICTURES_A_FRAME
         with scrolling(gui, "gallery", body, 0) as column:
-            for row, height in zip(rows, heights, strict=True):
-                band = column.take(height - GAP, GAP)
+            for title, row, height in zip(titles, rows, heights, strict=True):
+                if title:
+                    gui.painter.text(title, column.take(LESSON_HEIGHT).midleft, size=13, bold=True)
+                band = column.take(height - GAP - LESSON_HEIGHT * bool(title), GAP)
                 for place, path in enumerate(row if gui.shows(band) else ()):
                     clicked |= self._card(gui, band.move_to(x=band.x + place * (CARD_WIDTH + GAP), w=CARD_WIDTH), path)
         hint = "Click a card, or choose with the arrows and Enter"
@@ -68,7 +82,12 @@ class Gallery:
         elif chosen or clicked:
             open_file(state, self.paths[self.lit])
 
-    def _move(self, gui: Gui, state: AppState, across: int) -> bool:
+    def _place_among(self, rows: Sequence[list[Path]]) -> tuple[int, int]:
+        """The row and the column of the highlight."""
+        lit = self.paths[self.lit]
+        return next((line, row.index(lit)) for line, row in enumerate(rows) if lit in row)
+
+    def _move(self, gui: Gui, state: AppState, rows: Sequence[list[Path]]) -> bool:
         """Move the highlight by the arrow keys, and return whether it moved. It starts on the open map."""
         count = len(self.paths)
         if self._is_new:
@@ -77,10 +96,14 @@ class Gallery:
             self.lit = self.paths.index(source) if source in self.paths else 0
             gui.scrolls.pop("gallery", None)
             return True
-        steps = {"Right": 1, "Down": across, "PageDown": 2 * across, "End": count}
-        steps |= {"Left": -1, "Up": -across, "PageUp": -2 * across, "Home": -count}
+        steps = {"Right": 1, "Left": -1, "End": count, "Home": -count}
+        lines = {"Down": 1, "Up": -1, "PageDown": 2, "PageUp": -2}
+        if gui.input.chord in lines:
+            line, place = self._place_among(rows)
+            row = rows[min(max(line + lines[gui.input.chord], 0), len(rows) - 1)]
+            self.lit = self.paths.index(row[min(place, len(row) - 1)])
         self.lit = min(max(self.lit + steps.get(gui.input.chord, 0), 0), count - 1)
-        return gui.take(*steps)
+        return gui.take(*steps, *lines)
 
     def _card(self, gui: Gui, card: Rect, path: Path) -> bool:
         painter, theme, world = gui.painter, gui.theme, example_at(path)

@@ -54,3 +54,8 @@ def _draw(gui: Gui, rect: Rect, figures: Sequence[Counter]) -> None:
         painter.number(counter.value, (x, top + 37), size=16, bold=True, align="left")
         if counter.before:
             painter.number(f"was {counter.before}", (x, top + 57), theme.faint, 10, align="left")
+
+
+def in_one_line(figures: Sequence[Counter]) -> str:
+    """For a presentation, which has no room for the row."""
+    return " · ".join(f"{one.label} {one.value}" for one in figures if one.value != "–")

@@ -14,7 +14,7 @@ from wayscope.editor.edits.level_edits import FENCE, LEVEL, LOWER, ONE_WAY, PORT
 from wayscope.ui.actions.view import eye
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
-from wayscope.ui.widgets.controls import checkbox, icon_button, stepper
+from wayscope.ui.widgets.controls import button, checkbox, icon_button, stepper
 from wayscope.ui.widgets.fields import text_field
 from wayscope.ui.widgets.gui import Gui
 from wayscope.world.level import Climbing
@@ -38,6 +38,11 @@ def level_rows(gui: Gui, state: AppState, column: Column, caption: Callable[[str
     """`caption` writes a small heading, and gives its place."""
     painter, theme, paint = gui.painter, gui.theme, state.tools.paint
     chosen = paint.kind if isinstance(paint, LevelPaint) else ""
+    if state.world.level.is_plain and not (chosen or state.tools.shows_level_paints):
+        column.y += 12
+        tip = "Paints for a real level: heights, fences, one-way edges and portals"
+        state.tools.shows_level_paints = button(gui, "level.more", column.take(26), "Levels…", tip=tip)
+        return
     eye(gui, state, relief.HEIGHTS, caption("Heights"))
     row = column.take(ROW + 2, 4)
     for place, (kind, (icon, tip)) in enumerate(HEIGHT_PAINTS.items()):

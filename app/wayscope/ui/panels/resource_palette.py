@@ -5,9 +5,9 @@ from functools import partial
 from pygame import Rect
 
 from wayscope.base.limits import MAX_RESOURCES
-from wayscope.draw.map.heatmap import LEVELS, NO_HEAT, RISK, WEIGHT, heat_colour
-from wayscope.draw.map.labels import cell_text
-from wayscope.draw.primitives.theme import mix
+from wayscope.base.prose import cell_text
+from wayscope.draw.map.heatmap import LEVELS, NO_HEAT, RISK, WEIGHT, heat_colour, hues_in, resource_colour
+from wayscope.draw.primitives.theme import Colour, mix
 from wayscope.editor.edits.resource_edits import ChargePaint, with_new_resource
 from wayscope.ui.dialogs.resources import ResourceDialog
 from wayscope.ui.panels.resource_forms import charge_words
@@ -21,7 +21,7 @@ from wayscope.world.resources.resource import Resource
 MOST_CHARGES_LISTED = 6  # the others are chosen in the resource's dialog
 ICONS = {"fuel": "fuel", "health": "heart", "toll": "coins", "ammunition": "crosshair", "tide": "droplets"}
 HEATS = {
-    WEIGHT: ("Weight", "All of a cell's charges, each at its rate"),
+    WEIGHT: ("Weight", "All of a cell's charges at their rates, in their colours"),
     RISK: ("Risk", "The largest chance, short of certain, of losing something"),
     NO_HEAT: ("None", "Hide the charges"),
 }
@@ -35,9 +35,8 @@ def resource_rows(gui: Gui, state: AppState, column: Column) -> None:
             else None
         )
         row = column.take(28)
-        if _row(
-            gui, f"resource.{place}", row, ICONS.get(resource.name.lower(), "gem"), resource.name, "Paint its charges"
-        ):
+        icon, colour = ICONS.get(resource.name.lower(), "gem"), resource_colour(place, gui.theme)
+        if _row(gui, f"resource.{place}", row, icon, resource.name, "Paint its charges", colour=colour):
             _take(state, resource)
         if icon_button(
             gui, f"resource.{place}.edit", Rect(row.right - 15, row.y + 3, 22, 22), "pencil", "Edit it", size=12
@@ -74,9 +73,10 @@ def heat_legend(gui: Gui, state: AppState, column: Column) -> None:
     dropdown(gui, "heat", column.take(26, 6), label, items, detail)
     if heat := state.heat(0):
         bar, ends = column.take(8), column.take(18)
+        hue = hues_in(heat.charged, gui.theme)[0] if isinstance(heat.charged, int) else gui.theme.muted
         for level in range(LEVELS):
             left, right = (bar.x + bar.width * edge // LEVELS for edge in (level, level + 1))
-            gui.painter.fill(Rect(left, bar.y, right - left, bar.height), heat_colour(level + 1, gui.theme))
+            gui.painter.fill(Rect(left, bar.y, right - left, bar.height), heat_colour(level + 1, gui.theme, hue))
         gui.painter.text("0", ends.midleft, gui.theme.faint, 10)
         gui.painter.text(cell_text(heat.most), ends.midright, gui.theme.faint, 10, align="right")
 
@@ -89,7 +89,9 @@ def _take(state: AppState, resource: Resource) -> None:
         state.dialog = ResourceDialog(resource.name)
 
 
-def _row(gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen: bool = False) -> bool:
+def _row(
+    gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen: bool = False, colour: Colour | None = None
+) -> bool:
     painter, theme = gui.painter, gui.theme
     band = Rect(rect.x - 7, rect.y, rect.width + (-8 if icon not in ("", "plus") else 14), rect.height)
     touch = gui.touch(id, band, tip)
@@ -98,7 +100,7 @@ def _row(gui: Gui, id: str, rect: Rect, icon: str, label: str, tip: str, chosen:
     elif touch.hovered:
         painter.box(band, theme.hover)
     if icon:
-        ink = theme.faint if icon == "plus" else theme.heat
+        ink = colour or theme.faint
         swatch = Rect(rect.x, rect.centery - 10, 20, 20)
         painter.box(swatch, mix(theme.panel, ink, 0.2), radius=4)
         painter.icon(icon, swatch.center, 12, ink)

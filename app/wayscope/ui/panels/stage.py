@@ -24,6 +24,7 @@ from wayscope.ui.widgets.controls import button, icon_button
 from wayscope.ui.widgets.gui import Gui
 
 HEADING_HEIGHT, FOOT_HEIGHT = 42, 48
+PRESENTED_HEADING, PRESENTED_FOOT = 30, 36
 PROGRESS_HEIGHT = 34
 COMPILING = "Compiling faster code, just this once…"
 
@@ -38,7 +39,9 @@ class Key(NamedTuple):
 
 def map_area(state: AppState, stage: Rect) -> Rect:
     if state.presenting:
-        return stage.inflate(0, -8)
+        return Rect(
+            stage.x, stage.y + PRESENTED_HEADING, stage.width, stage.height - PRESENTED_HEADING - PRESENTED_FOOT
+        )
     return Rect(stage.x, stage.y + HEADING_HEIGHT, stage.width, stage.height - HEADING_HEIGHT - FOOT_HEIGHT)
 
 
@@ -46,9 +49,11 @@ def stage_heading(
     gui: Gui, state: AppState, stage: Rect, title: str, details: str, buttons: Callable[[Rect], int] = lambda _: 0
 ) -> None:
     """Draw the title and the zoom buttons. `buttons` draws the workspace's own, and returns their width."""
-    if state.presenting:
-        return
     painter, theme = gui.painter, gui.theme
+    if state.presenting:
+        width = painter.text(title, (stage.x + 16, stage.y + 16), size=14, bold=True, room=stage.width * 0.6)
+        painter.text(details, (stage.x + 30 + width, stage.y + 16), theme.muted, 12, room=stage.width - width - 40)
+        return
     taken = buttons(Rect(stage.x, stage.y + 8, stage.width - 168, 28))
     draw_caption(painter, Rect(stage.x + 24, stage.y, stage.width - 190 - taken, HEADING_HEIGHT + 2), title, details)
     fit = Rect(stage.right - 42, stage.y + 8, 28, 28)
@@ -72,7 +77,8 @@ def stage_foot(
             notice_bar(gui, state, foot.move(0, -PROGRESS_HEIGHT - 6), state.notices.current)
     elif state.notices.current:
         notice_bar(gui, state, foot, state.notices.current)
-    elif keys and not state.presenting:
+    elif keys:
+        foot = Rect(foot.x, stage.bottom - PRESENTED_FOOT, foot.width, PRESENTED_FOOT - 2) if state.presenting else foot
         cached_panel(gui, "legend", foot, keys, partial(_legend, gui, foot, keys))
 
 
@@ -114,6 +120,9 @@ def notice_bar(gui: Gui, state: AppState, foot: Rect, notice: Notice) -> None:
 def _legend(gui: Gui, foot: Rect, keys: Sequence[Key]) -> None:
     painter, theme = gui.painter, gui.theme
     widths = [painter.width_of(key.label, 11) + 38 for key in keys]
+    if sum(widths) + 16 > foot.width:  # without the details
+        keys = [key._replace(label=key.label.partition(":")[0]) for key in keys]
+        widths = [painter.width_of(key.label, 11) + 38 for key in keys]
     while sum(widths) + 16 > foot.width and widths:
         widths.pop()
     rect = Rect(0, 0, sum(widths) + 16, 30).move_to(center=foot.center)

@@ -90,6 +90,7 @@ class Gui:
         self.wake_at = float("inf")  # when something will look different without any input
         self.wheel_areas: dict[str, Rect] = {}
         self.kept: dict[str, CachedPixels] = {}
+        self.followed: dict[str, object] = {}  # what each area last scrolled to by itself
         self.kept_in_use: set[str] = set()
         self.canvases: set[str] = set()  # the ids of the maps that can be painted on
         self.clicks_and_keys = 0  # counts each twice: in its frame, and in the next, when it has taken effect

@@ -17,7 +17,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.lines import Line2D
 
-from wayscope.base.plot import COLOURS, ZERO_DECADES, Plot, PlotSeries, Scale, series_style, value_scale
+from wayscope.base.plot import COLOURS, ZERO_DECADES, Plot, PlotSeries, Scale, Scatter, series_style, value_scale
 from wayscope.base.prose import counted
 from wayscope.lab.report.display import spread_words
 from wayscope.lab.report.summary import Panel
@@ -25,10 +25,12 @@ from wayscope.lab.report.summary import Panel
 DPI = 150
 WIDTH, PLOT_HEIGHT, TALLEST = 10.0, 3.7, 40.0
 TITLES_HEIGHT = 1.6  # all that is above and below the plot
+AXIS_HEIGHT = 0.8  # the same, without the titles
 EDGE = 0.25
 ROW = 0.2  # the height of a bar, or of a line of the legend
 LONGEST_LABEL = 2.6
 MOST_Y_TICKS, MOST_X_TICKS, MOST_UPRIGHT_BARS, MOST_IN_LEGEND = 8, 14, 14, 36
+WHISKER_SHIFT = 0.36  # to the side of its bar, which leaves the middle to the figure
 BAR_FILL, GROUP_GAP = 0.82, 0.7  # in slots: a bar has one
 
 # The light theme's, since a chart may be printed. The series' colours are after Okabe and Ito.
@@ -44,17 +46,19 @@ SMALL = 9.0  # in points, for ticks and legends
 
 
 def chart_file(panel: Panel, log: bool, format: str, *, comment: str = "") -> bytes:
-    """`format` is png, pdf or svg. A PNG can have a `comment` in its metadata."""
+    """`format` is png, pdf or svg. Only a PNG has a title, and it can have a `comment` in its metadata."""
     metadata = {"Software" if format == "png" else "Creator": "Wayscope"}
     if comment:
         metadata["Comment"] = comment
     file = io.BytesIO()
-    figure_of(panel, log).savefig(file, format=format, dpi=DPI, facecolor=PAPER, metadata=metadata)
+    figure_of(panel, log, is_titled=format == "png").savefig(
+        file, format=format, dpi=DPI, facecolor=PAPER, metadata=metadata
+    )
     return file.getvalue()
 
 
-def figure_of(panel: Panel, log: bool) -> Figure:
-    plot = panel.plot(log)
+def figure_of(panel: Panel, log: bool, is_titled: bool = True) -> Figure:
+    plot = panel.scatter(log).up if panel.chart.is_scatter else panel.plot(log)
     scale = value_scale(plot, MOST_Y_TICKS)
     figure = Figure(dpi=DPI, facecolor=PAPER, layout="constrained")
     figure.get_layout_engine().set(w_pad=EDGE / 2, h_pad=0.08)  # type: ignore[union-attr,call-arg]
@@ -62,7 +66,10 @@ def figure_of(panel: Panel, log: bool) -> Figure:
     axes = body.add_subplot(frameon=False)
 
     legend = _legend_labels(plot)
-    if plot.x_values:
+    if panel.chart.is_scatter:
+        _draw_scatter(axes, panel.scatter(log))
+        height = PLOT_HEIGHT
+    elif plot.x_values:
         _draw_line_chart(axes, plot, scale)
         height = PLOT_HEIGHT
     else:
@@ -74,13 +81,16 @@ def figure_of(panel: Panel, log: bool) -> Figure:
         _add_legend(body, plot, legend)
 
     caption = caption_of(panel) + ("; log scale" if scale.log else "")
-    figure.suptitle(_fitted(panel.title, WIDTH - 2 * EDGE, 14), x=EDGE / WIDTH, ha="left", **_text_style(14, INK))
-    body.suptitle(caption, x=EDGE / WIDTH, ha="left", **_text_style(SMALL + 0.5, MUTED))
-    figure.set_size_inches(WIDTH, TITLES_HEIGHT + max(height, ROW * len(legend)))
+    if is_titled:
+        figure.suptitle(_fitted(panel.title, WIDTH - 2 * EDGE, 14), x=EDGE / WIDTH, ha="left", **_text_style(14, INK))
+        body.suptitle(caption, x=EDGE / WIDTH, ha="left", **_text_style(SMALL + 0.5, MUTED))
+    figure.set_size_inches(WIDTH, (TITLES_HEIGHT if is_titled else AXIS_HEIGHT) + max(height, ROW * len(legend)))
     return figure
 
 
 def caption_of(panel: Panel) -> str:
+    if panel.chart.is_scatter:
+        return "A dot for each query" + ("; beneath the line it is lower" if panel.chart.against != "" else "")
     counts = [point.count for series in panel.series for point in series.points.values()] or [0]
     if max(counts) == 1:
         return "One run each, so there is no spread"
@@ -88,6 +98,19 @@ def caption_of(panel: Panel) -> str:
     if min(counts) < max(counts):
         runs = f"{min(counts):,} to {runs}"
     return spread_words(panel.average, "band" if panel.has_lines else "whisker", runs).capitalize()
+
+
+def _draw_scatter(axes: Axes, scatter: Scatter) -> None:
+    across, up = scatter.scales(MOST_Y_TICKS)
+    if scatter.has_diagonal:
+        axes.plot(up.ticks, up.ticks, color=MUTED, linewidth=0.8, linestyle="dashed")
+        axes.set_box_aspect(1)
+    for series, xs, ys in scatter.dots():
+        pen = _pen(series, has_line=False)
+        pen.update(markersize=4.5, alpha=0.75)
+        axes.plot(xs, ys, **pen, clip_on=False)
+    _set_value_axis(axes, "x", scatter.across, across)
+    _set_value_axis(axes, "y", scatter.up, up)
 
 
 def _draw_line_chart(axes: Axes, plot: Plot, scale: Scale) -> None:
@@ -177,25 +200,24 @@ def _draw_bars(axes: Axes, series: PlotSeries, scale: Scale, slots: _Slots, is_u
     for place, value, low, high in zip(places, values, lows, highs, strict=True):
         left, right = place - BAR_FILL / 2, place + BAR_FILL / 2
         bars.append([at(left, base), at(left, value), at(right, value), at(right, base)])
-        whiskers.append([at(place, low), at(place, high)])
+        whiskers.append([at(place + WHISKER_SHIFT, low), at(place + WHISKER_SHIFT, high)])
     axes.add_collection(PolyCollection(bars, facecolor=pen["color"], alpha=0.5, linewidth=0, zorder=2))
     axes.add_collection(LineCollection(whiskers, color=INK, linewidth=1.1, zorder=3))
     axes.plot(*at(places, values), **pen, clip_on=False, zorder=4)
 
 
 def _write_values(axes: Axes, plot: Plot, series: PlotSeries, scale: Scale, slots: _Slots, is_upright: bool) -> None:
-    """At the end of each bar's whisker."""
+    """Each at the end of its bar."""
     style = _text_style(SMALL - 1, MUTED)
     style.update(textcoords="offset points", annotation_clip=False)
     name = f"  ·  {_fitted(series.name, LONGEST_LABEL)}" if slots.names_bars else ""
-    _, _, highs = _clipped(series, scale)
-    for (index, point), high in zip(series.points.items(), highs, strict=True):
+    for (index, point), end in zip(series.points.items(), _clipped(series, scale)[0], strict=True):
         text = plot.format_y(point.value) + name
         place = slots.places[series.style, index]
         if is_upright:
-            axes.annotate(text, (place, max(high, 0)), xytext=(0, 6), ha="center", **style)
+            axes.annotate(text, (place, max(end, 0)), xytext=(0, 6), ha="center", **style)
         else:
-            axes.annotate(text, (max(high, 0), place), xytext=(7, 0), va="center", **style)
+            axes.annotate(text, (max(end, 0), place), xytext=(7, 0), va="center", **style)
 
 
 def _pen(series: PlotSeries, has_line: bool) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from wayscope.formats.registry import FORMATS
 from wayscope.formats.tiled.entry import TILED
 from wayscope.ui.actions.file import folder_of, stem_of
 from wayscope.ui.dialogs.exporting.exporter import Exporter
+from wayscope.ui.dialogs.exporting.pages import PagePanel
 from wayscope.ui.dialogs.exporting.pictures import PicturePanel, PictureProgress
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.dialogs.frame import as_sentence, dialog_buttons, dialog_card
@@ -30,9 +31,19 @@ from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
 
 LIST_WIDTH, ROW, POLL_SECONDS = 230, 30, 0.03
-HEADING, BODY_HEIGHT = 26, 424
+HEADING, BODY_HEIGHT = 26, 484
 STILL = Format(name="still", title="picture", summary="This moment, at any size", extensions=(), writes=(".png",))
 ANIMATION = Format(name="animation", title="animation", summary="All of it, in a loop", extensions=(), writes=(".gif",))
+PAGE = Format(
+    name="page",
+    title="page to take home",
+    summary="One file that steps through it in any browser, with no network",
+    extensions=(),
+    writes=(".html",),
+)
+VECTOR = Format(
+    name="vector", title="vector picture", summary="This moment, as a figure for print", extensions=(), writes=(".svg",)
+)
 VIEW = Format(
     name="view",
     title="screenshot of the view",
@@ -64,8 +75,13 @@ class ExportDialog:
             state.workspace.shown, frozenset(state.layers.hidden), ARTWORK not in state.layers.hidden, state.heat
         )
         export_subject = state.workspace.export_subject(state, staging)
-        pictures = (STILL, ANIMATION) if export_subject.animation.length else (STILL,)
-        self.panels = {entry: PicturePanel(state, export_subject, entry is ANIMATION) for entry in pictures}
+        pictures = (STILL, ANIMATION, PAGE, VECTOR) if export_subject.animation.length else (STILL, VECTOR)
+        self.panels: dict[Format, PicturePanel | PagePanel] = {
+            entry: (PagePanel if entry in (PAGE, VECTOR) else PicturePanel)(
+                state, export_subject, entry in (ANIMATION, PAGE)
+            )
+            for entry in pictures
+        }
         self._handouts = {handout.format: handout.write for handout in export_subject.handouts}
         self._subject = export_subject.animation.subject
         as_files = tuple(entry for entry in MAP_FORMATS if entry.takes(state.world))

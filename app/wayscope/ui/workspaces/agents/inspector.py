@@ -15,6 +15,8 @@ from wayscope.base.errors import listed
 from wayscope.base.prose import Prose, Span, counted, figure, prose
 from wayscope.draw.charts.throughput import draw_throughput
 from wayscope.draw.scenes.agents import ICONS, PlanMoment, colour_of
+from wayscope.plugins.narration import traceback_of
+from wayscope.ui.actions.plugins import offer_traceback
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import number_row, parameter_rows
@@ -24,14 +26,21 @@ from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.controls import Segment, segmented, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.ui.workspaces.agents.comparison import STATUS_WORDS, SchemeComparison, comparison_table, switch_scheme
+from wayscope.ui.workspaces.agents.comparison import (
+    SPENDING_ROW,
+    STATUS_WORDS,
+    SchemeComparison,
+    comparison_table,
+    switch_scheme,
+)
 from wayscope.ui.workspaces.agents.planning import PlanningTimeline
 from wayscope.ui.workspaces.agents.roster_panel import Roster
 from wayscope.ui.workspaces.agents.session import AgentsSession, RunHeat
-from wayscope.world.map import USUAL_TICKS
+from wayscope.ui.workspaces.agents.spending import has_spending
+from wayscope.world.map import USUAL_TICKS, Map
 
 PINNED_HEIGHT, TICK_LINES, LINE = 48, 3, 20
-CAPTION_HEIGHT = 108
+CAPTION_HEIGHT, TABLE_WIDTH = 116, 320
 AT_GOAL = {
     "auto": ("Leave if shared", "An agent leaves the map at a goal that it shares, and stays on any other"),
     "stay": ("Stay", "Everyone stays on its goal, and can be in the way"),
@@ -58,7 +67,7 @@ def inspector(
     if planning:
         rect = counters(gui, rect, (made, planning.index), lambda: planning.figures(planning.moment(moment)))
     else:
-        rect = counters(gui, rect, made, partial(_figures, session))
+        rect = counters(gui, rect, made, partial(run_figures, session))
     scheme = "" if isinstance(session.plan, ImportedPlan) else planner_of(state.world).scheme  # the one in view
     pinned = Rect(rect.topleft, (rect.width, PINNED_HEIGHT))
     cached_panel(gui, "schemes", pinned, scheme, partial(_schemes, gui, state, pinned, comparison, scheme))
@@ -75,6 +84,7 @@ def inspector(
         cached_section(column, "planner", made, partial(_planner, gui, state, column, session.plan))
         if not (planning and session.plan):
             cached_section(column, "tick", now, partial(_now, gui, column, session, moment))
+        offer_traceback(gui, state, column, traceback_of(session.background.error))
         if session.plan and not planning:
             cached_section(column, "run", (now, heat.name), partial(_over_the_run, gui, column, moment, heat))
         if state.world.agents and not planning:
@@ -97,9 +107,18 @@ def inspector(
         gui.wake_in(0)
 
 
-def caption(gui: Gui, rect: Rect, session: AgentsSession, moment: PlanMoment) -> None:
-    """Draw the current tick's section, which is all that a presentation shows of the inspector."""
-    _now(gui, Column(gui, rect), session, moment)
+def caption(
+    gui: Gui, state: AppState, rect: Rect, session: AgentsSession, comparison: SchemeComparison, moment: PlanMoment
+) -> None:
+    """Draw the current tick's section and the table of schemes, which are all that a presentation shows of this."""
+    table = Rect(rect.right - TABLE_WIDTH, rect.y, TABLE_WIDTH, rect.height)
+    _now(gui, Column(gui, Rect(rect.topleft, (table.x - rect.x, rect.height))), session, moment)
+    if state.world.agents:
+        comparison_table(gui, state, Column(gui, table), comparison, planner_of(state.world).scheme)
+
+
+def caption_height(world: Map) -> int:
+    return CAPTION_HEIGHT + len(SCHEMES.names) * SPENDING_ROW * has_spending(world)
 
 
 def _schemes(gui: Gui, state: AppState, rect: Rect, comparison: SchemeComparison, chosen: str) -> None:
@@ -245,7 +264,7 @@ def _summary(session: AgentsSession, plan: Plan, tick: int) -> Prose:
     return prose(words)
 
 
-def _figures(session: AgentsSession) -> list[Counter]:
+def run_figures(session: AgentsSession) -> list[Counter]:
     def values(plan: Plan | None, missing: str) -> list[str]:
         if plan is None:
             return [missing] * 4

@@ -8,6 +8,7 @@ from pygame import Rect
 
 from wayscope.agents.heat import RUN_HEATS
 from wayscope.agents.imported_plan import GivenPlan
+from wayscope.agents.schemes import planner_of
 from wayscope.base.errors import some_names
 from wayscope.base.prose import counted
 from wayscope.draw.charts.planning import SENTENCE_HEIGHT
@@ -40,7 +41,7 @@ from wayscope.ui.state.playhead import Playhead
 from wayscope.ui.widgets.controls import Segment, segmented
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.agents.comparison import SchemeComparison
-from wayscope.ui.workspaces.agents.inspector import CAPTION_HEIGHT, caption, inspector
+from wayscope.ui.workspaces.agents.inspector import caption, caption_height, inspector
 from wayscope.ui.workspaces.agents.its_search import ItsSearch, Place, searches_as_if_alone, why_no_search
 from wayscope.ui.workspaces.agents.lanes import lanes, lanes_height
 from wayscope.ui.workspaces.agents.legend import walk_keys, walk_markers
@@ -106,7 +107,7 @@ class AgentsWorkspace(Workspace):
         if self.shows_planning:
             beneath = diagram_height(stage) + SENTENCE_HEIGHT * state.presenting
         else:
-            beneath = CAPTION_HEIGHT if state.presenting else lanes_height(stage)
+            beneath = caption_height(state.world) if state.presenting else lanes_height(stage)
         stage, strip = split_off_timeline(gui, stage, TIMELINE_HEIGHT + beneath)
         lower = Rect(strip.x, strip.y + TIMELINE_HEIGHT, strip.width, beneath)
         view = map_canvas(gui, state, "map", map_area(state, stage))
@@ -119,7 +120,9 @@ class AgentsWorkspace(Workspace):
         else:
             keys = self._draw_walk(gui, state, view, lower, moment)
         details = f"{counted(len(moment.styles), 'agent')} · {describe_map(state.world)}"
-        stage_heading(gui, state, stage, "Agents", details, partial(self._timeline_switch, gui, state))
+        planner = planner_of(state.world)
+        title = f"{planner.scheme.capitalize()} · {planner.title}" if state.presenting else "Agents"
+        stage_heading(gui, state, stage, title, details, partial(self._timeline_switch, gui, state))
         stage_foot(gui, state, stage, keys, session.background, "Planning: {done:,} nodes so far")
         if not state.presenting:
             self._draw_inspector(gui, state, panel, moment)
@@ -325,7 +328,7 @@ class AgentsWorkspace(Workspace):
         if "agents" not in scene.hidden:
             draw_captions(gui.painter, view, moment, self.shown)
         if state.presenting:
-            caption(gui, lower, self.session, moment)
+            caption(gui, state, lower, self.session, self.comparison, moment)
         else:
             lanes(gui, state, lower, moment, self.selection, self.session.plans_made)
         keys = walk_keys(state, moment, gui.theme, view.projection, self.shown, scene.marks is not None)

@@ -13,6 +13,7 @@ from wayscope.base.prose import counted
 from wayscope.draw.charts.bars import draw_bars, height_of_bars
 from wayscope.draw.charts.lines import draw_lines
 from wayscope.draw.charts.plot import PlotSpot, draw_key, pen_of
+from wayscope.draw.charts.scatter import draw_scatter
 from wayscope.draw.primitives.painter import Painter
 from wayscope.draw.primitives.shapes import Point
 from wayscope.lab.report.display import label_named, shown, spread_words
@@ -126,6 +127,7 @@ class ChartCard:
         )
         note = spread_words(panel.average, "band" if self.drawing and self.drawing.has_lines else "whisker")
         note = note if gui.painter.width_of(note) < switch.x - left - 8 else panel.average
+        note = "a dot for each query" if panel.chart.is_scatter else note
         if gui.painter.width_of(note) < switch.x - left - 8:
             gui.painter.text(note, (left, switch.centery), gui.theme.faint)
         if segmented(gui, "lab.scale", switch, SCALES, "log" if self.log else "linear"):
@@ -141,12 +143,17 @@ class ChartCard:
         setting = size, painter.scale, painter.theme, self.log, [one.label for one in series]
         if self.drawing and self.drawing.panel is panel and self.drawing.setting == setting:
             return self.drawing
-        xs, area = outcome.planned_xs(panel), Rect(15, 0, size[0] - 30, size[1])
+        is_scatter, area = panel.chart.is_scatter, Rect(15, 0, size[0] - 30, size[1])
+        xs = [] if is_scatter else outcome.planned_xs(panel)
         plot = panel.plot(self.log, series, xs)
-        height = size[1] if plot.x_values else height_of_bars(painter, area, plot)
+        height = size[1] if plot.x_values or is_scatter else height_of_bars(painter, area, plot)
         pixels = pygame.Surface((painter.px(size[0]), min(painter.px(height), TALLEST_PIXELS)), 0, painter.surface)
         pixels.fill(painter.theme.panel)
-        spots = (draw_lines if plot.x_values else draw_bars)(Painter(pixels, painter.scale, painter.theme), area, plot)
+        own, spots = Painter(pixels, painter.scale, painter.theme), []
+        if is_scatter:
+            draw_scatter(own, area, panel.scatter(self.log, series))
+        else:
+            spots = (draw_lines if plot.x_values else draw_bars)(own, area, plot)
         self.drawing = Drawing(panel, setting, pixels, series, xs, spots, bool(plot.x_values))
         return self.drawing
 
@@ -156,7 +163,9 @@ def _varies(panel: Panel) -> bool:
 
 
 def _name(panel: Panel) -> str:
-    return f"{panel.title} {panel.chart.y} {panel.chart.x} {panel.chart.series} {panel.chart.where}"
+    return (
+        f"{panel.title} {panel.chart.y} {panel.chart.x} {panel.chart.series} {panel.chart.where} {panel.chart.against}"
+    )
 
 
 def _spot_at(spots: list[PlotSpot], mouse: tuple[float, float]) -> PlotSpot | None:

@@ -3,26 +3,29 @@
 import codecs
 import re
 import shutil
-import threading
-import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from wayscope.base.browser import open_in_browser
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.files import drafting, is_file, write_atomically
+from wayscope.base.folders import state_folder
 from wayscope.base.prose import prose
 from wayscope.base.spreadsheets import csv_for_excel
-from wayscope.formats.loading import is_scenario
+from wayscope.formats.loading import digest_of, is_scenario
+from wayscope.formats.native.write import map_to_text
 from wayscope.formats.parsing.source import HEAD_BYTES, Source
 from wayscope.formats.registry import FORMATS
+from wayscope.formats.saving import save_map
 from wayscope.lab.report.summary import Summary
+from wayscope.lab.report.table_files import table_file
 from wayscope.lab.run.overwrite_guard import REPORT
 from wayscope.lab.run.results import RESULTS, read_rows
 from wayscope.lab.run.schedule import Schedule
 from wayscope.lab.spec.study import MapEntry
 from wayscope.lab.spec.writing import study_to_text
-from wayscope.ui.actions.file import folder_of
+from wayscope.ui.actions.file import folder_of, stem_of
 from wayscope.ui.dialogs.files import FileDialog
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.state.notices import Notice
@@ -33,7 +36,6 @@ YAML = (".yaml", ".yml")
 CHARTS = (".png", ".pdf", ".svg")
 TABLES = (".csv",)
 STUDY_KEY = re.compile(r"^(study|maps|parts|cross) *:", re.MULTILINE | re.IGNORECASE)
-BROWSER_PATIENCE_SECONDS = 2
 
 
 def is_study(path: Path) -> bool:
@@ -86,6 +88,29 @@ def save_chart(session: LabSession, page: Page, state: AppState) -> None:
     _ask_where(session, state, "chart", f"{_stem(page)}-chart", CHARTS, write)
 
 
+def save_table(session: LabSession, page: Page, state: AppState) -> None:
+    listing = page.view.table.listing
+
+    def write(path: Path) -> None:
+        assert listing
+        write_atomically(path, table_file(*listing.to_save(), path.suffix.lower()))
+
+    _ask_where(session, state, "table", f"{_stem(page)}-table", (".csv", ".tex"), write)
+
+
+def use_open_map(session: LabSession, page: Page, state: AppState) -> None:
+    """A study reads files, so a map that is not in one as it stands is saved among the Lab's own."""
+    document = state.document
+    path = document.source if document.native and not document.modified else None
+    if path is None:
+        folder = state_folder() / "lab-maps" / digest_of(map_to_text(state.world).encode(errors="replace"))[:12]
+        path = folder / f"{stem_of(document)}.yaml"
+        with suppress(OSError):  # saving then says why
+            folder.mkdir(parents=True, exist_ok=True)
+        save_map(state.world, path)
+    session.use_maps(page, [path])
+
+
 def export_rows(session: LabSession, page: Page, state: AppState) -> None:
     def write(path: Path) -> None:
         try:
@@ -114,13 +139,7 @@ def open_report(session: LabSession, page: Page, _: AppState) -> None:
     def browse() -> None:
         if tally and not is_file(path):  # the window was closed while the study ran
             _write_report(tally.outcome.schedule, page.folder)
-        started: list[bool] = []
-        # With some browsers the call lasts until they are closed.
-        opening = threading.Thread(target=lambda: started.append(webbrowser.open(path.as_uri())), daemon=True)
-        opening.start()
-        opening.join(BROWSER_PATIENCE_SECONDS)
-        if not (opening.is_alive() or any(started)):
-            raise WayscopeError(f"no web browser could be started. The report is {path}")
+        open_in_browser(path, "report")
 
     session.tasks.send(browse, lambda _: None)
 

@@ -132,6 +132,7 @@ class SetupForm:
         now = tuple({repr(entry): entry for part in page.study.parts for entry in part.maps}.values())
         return [
             item("The study's own", "own"),
+            Item("The open map", partial(files.use_open_map, session, page, self.state), "open"),
             Item("A file…", partial(files.ask_for_map, session, page, self.state), "file"),
             Item("One more file…", partial(files.ask_for_map, session, page, self.state, now), "more"),
             DIVIDER,

@@ -22,7 +22,7 @@ from wayscope.ui.workspaces.race.comparing import (
     is_away_from_difference,
     toggle_comparing,
 )
-from wayscope.ui.workspaces.race.leaderboard import leaderboard
+from wayscope.ui.workspaces.race.leaderboard import leaderboard, standings
 from wayscope.ui.workspaces.race.session import RaceSession
 from wayscope.ui.workspaces.race.setup import setup_page
 
@@ -53,9 +53,13 @@ def inspector(gui: Gui, state: AppState, rect: Rect, session: RaceSession) -> No
             cached_section(
                 column, "race.compare", moment, partial(comparing_page, gui, state, column, session, recording)
             )
+        elif state.presenting and not session.clock.at_end:
+            standings(gui, column, session, recording)
         else:
             cached_section(column, "race.board", recording, partial(leaderboard, gui, column, session, recording))
-            if not state.presenting:
+            if state.presenting:
+                column.prose(verdict(recording.race))
+            else:
                 cached_section(column, "race.rules", recording, partial(_reasons, gui, state, column, session))
     if has_foot:
         cached_panel(

@@ -8,7 +8,7 @@ from pygame import Rect
 from wayscope.base.prose import Prose, Span, figure
 from wayscope.draw.primitives.theme import Colour, Theme, mix
 from wayscope.draw.scenes.race import Runner
-from wayscope.draw.scenes.race_panes import draw_token, standing
+from wayscope.draw.scenes.race_panes import draw_token, standing, state_of
 from wayscope.races.race import Racer
 from wayscope.ui.panels.counters import duration
 from wayscope.ui.widgets.column import Column
@@ -40,6 +40,21 @@ def leaderboard(gui: Gui, column: Column, session: RaceSession, recording: RaceR
     for label, colour in zip(("Thinking", "Moving", "Stunned"), _colours(theme), strict=True):
         painter.box(Rect(x, keys.centery - 4, 8, 8), colour, radius=2)
         x += painter.text(label, (x + 13, keys.centery), theme.muted, 11) + 28
+
+
+def standings(gui: Gui, column: Column, session: RaceSession, recording: RaceRecording) -> None:
+    """Only what has happened so far, so that a class can guess the rest. Those who have arrived come first."""
+    painter, theme = gui.painter, gui.theme
+    column.heading("Who will win?", f"tick {figure(session.time, 1)}")
+    for runner in sorted(recording.runners, key=lambda one: (one.moment.phase == "arrived" and one.racer.place) or 99):
+        card, (words, ink) = column.take(CARD_HEIGHT - 16, 6).inflate(16, 0), state_of(runner, theme)
+        painter.box(card, theme.control, radius=8)
+        draw_token(painter, runner, (card.x + 21, card.y + 19))
+        painter.text(
+            runner.racer.name, (card.x + INDENT, card.y + 19), size=13, bold=True, room=card.width - INDENT - 8
+        )
+        painter.text(words, (card.x + INDENT, card.y + 40), ink)
+        painter.text(f"{runner.moment.expanded:,} expanded", (card.right - 12, card.y + 40), theme.muted, align="right")
 
 
 def _name_and_notes(gui: Gui, racer: Racer, rivals: Sequence[Racer]) -> tuple[str, Prose]:

@@ -111,7 +111,7 @@ class Panes:
         draw_above_ground(painter.surface, view, scene, theme, kept.cells)
         draw_selection(gui, state, view)
         if runner:
-            draw_foot(painter, card, runner, session.time)
+            draw_foot(painter, card, runner, None if state.presenting else session.time)
 
     def _state(self, runner: Runner, theme: Theme) -> tuple[str, Colour]:
         waits = self.session.compared and runner.moment.phase not in ("thinking", "out")

@@ -76,11 +76,12 @@ class RaceWorkspace(Workspace):
         self._frame_difference(gui, state)
         self.panes.draw(gui, state, self.shown)
         inspector(gui, state, panel, session)
-        if not state.presenting:
-            self._heading(gui, state, stage)
+        self._heading(gui, state, stage)
         keys = self._keys(state, gui.theme, view.projection) if (view := self.panes.first_view) else []
         stage_foot(gui, state, stage, keys, session.background, "Searching: {done:,} expanded")
-        timeline(gui, state, strip, self._markers(gui.theme), session.recording is not None)
+        is_secret = state.presenting and not session.compared
+        markers = [one for one in self._markers(gui.theme) if not is_secret or one[0] <= session.time]
+        timeline(gui, state, strip, markers, session.recording is not None)
         if state.selection.cell and (view := self.panes.chosen_view):
             cell_card(gui, state, view, state.selection.cell, self._searcher())
 
@@ -149,7 +150,9 @@ class RaceWorkspace(Workspace):
         switch = Rect(stage.right - 300, stage.y + 8, 136, 28)
         details = shortened(f"{who} · {describe_map(state.world)}", 12, False, switch.x - stage.x - 84)
         stage_heading(gui, state, stage, "Race", details)
-        if segmented(gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"):
+        if not state.presenting and segmented(
+            gui, "race.layout", switch, LAYOUTS, "one" if session.one_map else "panes"
+        ):
             self._switch()
 
     def _markers(self, theme: Theme) -> list[tuple[float, Colour]]:

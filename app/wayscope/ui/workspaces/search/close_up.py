@@ -38,21 +38,21 @@ class CloseUp:
     def hold(self, gui: Gui, state: AppState, view: View, cells: list[Cell]) -> None:
         """Zoom toward a legible size, as far as keeps all of `cells` in view."""
         wanted = (cells, view.rect) if state.presenting else None
-        if wanted and wanted != self._held:
+        if wanted and wanted != self._held and not (state.viewport.camera.fitted and shows_names(view)):
             projection = view.projection
             centres = np.array([view.centre(cell) for cell in cells])
-            needed = np.ptp(centres, axis=0) + 1.2 * np.array(projection.extent)
+            needed = np.ptp(centres, axis=0) + (1.2 + 2 * EDGE_CELLS) * np.array(projection.extent)
             largest = float((view.rect.size / needed).min()) * projection.size / projection.scale
             middle = view.axial_at(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
             state.viewport.look_at(middle, min(largest, _legible_size(projection.scale)))
             gui.wake_in(0)
-        self._held = wanted
+        self._held, self._zoomed = wanted, None
         self._shows_whole_map = False
 
     def follow(self, gui: Gui, state: AppState, view: View, current: Cell | None) -> None:
         """Follow the current cell. It zooms once and pans only when the cell changes, so one can still look around."""
         camera, world, scale = state.viewport.camera, state.world, gui.painter.scale
-        self._shows_whole_map = False
+        self._shows_whole_map, self._held = False, None
         if not state.presenting:
             self._zoomed = None
         if not state.presenting or state.dialog or gui.input.held or state.agent is None:

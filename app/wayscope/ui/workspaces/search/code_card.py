@@ -8,33 +8,38 @@ from pygame import Rect
 
 from wayscope.draw.primitives.text import text_width
 from wayscope.draw.primitives.theme import mix
-from wayscope.plugins.narration import last_line, line_numbers
+from wayscope.plugins.narration import line_numbers, lit_line
 from wayscope.search.trace.replay import Replay
-from wayscope.ui.widgets.column import Column
+from wayscope.ui.widgets.column import Column, scroll_to, scrolling
 from wayscope.ui.widgets.gui import Gui
 
 KEYWORDS = re.compile(r"\b(while|if|else|return|for each|for|and)\b")
 SIZE, GUTTER, INDENT, HANG = 12, 28, 3, 10
 CODE_PITCH, PRESENTED_CODE_PITCH = 21, 18
+MOST_IN_VIEW = 16  # lines
 DEEPEST_INDENT, MOST_ROWS, WRAPPED_PITCH = 24, 3, 16
-
-
-def lit_line(replay: Replay) -> tuple[int, bool]:
-    """The number of the line to highlight, from 1, and whether a plug-in failed or was stopped there."""
-    last = last_line(replay.trace.narration) if replay.at_end else 0
-    return last or replay.line, bool(last)
 
 
 def code_card(gui: Gui, column: Column, replay: Replay, pitch: int) -> None:
     narration, (lit, is_fault) = replay.trace.narration, lit_line(replay)
-    card = draw_code(gui, column, narration.pseudocode, line_numbers(narration), lit, pitch, is_fault)
+    code, numbers = narration.pseudocode, line_numbers(narration)
+    if len(code) <= MOST_IN_VIEW:
+        card = draw_code(gui, column, code, numbers, lit, pitch, is_fault)[0]
+    else:  # a plug-in's long function scrolls by itself, and follows the lit line
+        card = column.take(MOST_IN_VIEW * pitch, 4)
+        with scrolling(gui, "code", card, 0) as inner:
+            whole, row = draw_code(gui, inner, code, numbers, lit, pitch, is_fault)
+        if gui.followed.get("code") != (code, lit):
+            gui.followed["code"] = code, lit
+            scroll_to(gui, "code", row.y - whole.y - 3 * pitch, row.bottom - whole.y + 3 * pitch, card.height)
+            gui.wake_in(0)
     gui.touch("pseudocode", card, "Run it one line at a time", "Shift+Right")
 
 
 def draw_code(
     gui: Gui, column: Column, code: Sequence[str], numbers: Iterable[int], lit: int, pitch: int, is_fault: bool = False
-) -> Rect:
-    """`lit` counts from 1, whatever the lines' `numbers` are. Returns the place of the card."""
+) -> tuple[Rect, Rect]:
+    """`lit` counts from 1, whatever the lines' `numbers` are. Returns the places of the card and of that line."""
     painter, theme, width = gui.painter, gui.theme, column.width - 8
     indents = [GUTTER + INDENT * min(len(line) - len(line.lstrip()), DEEPEST_INDENT) for line in code]
     lines = [
@@ -56,7 +61,7 @@ def draw_code(
             for piece, words in enumerate(KEYWORDS.split(text)):
                 ink = theme.accent_text if piece % 2 else theme.text if is_lit else theme.muted
                 x += painter.text(words, (x, y + row * WRAPPED_PITCH), ink, SIZE, room=box.right - x) if words else 0
-    return card
+    return card, Rect(card.x, card.y + sum(heights[: max(lit - 1, 0)]), card.width, pitch)
 
 
 @lru_cache(maxsize=256)

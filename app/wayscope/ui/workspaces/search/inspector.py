@@ -10,9 +10,11 @@ from wayscope.base.prose import Prose, counted, figure, prose
 from wayscope.editor.edits.agents import with_agent_changed
 from wayscope.explain.keys import is_by_chance
 from wayscope.explain.ties import step_sentence
+from wayscope.plugins.narration import lit_line, traceback_of
 from wayscope.search.algorithms import ALGORITHMS
 from wayscope.search.config import algorithm_of
 from wayscope.search.result import Result
+from wayscope.ui.actions.plugins import offer_traceback
 from wayscope.ui.dialogs.frame import as_sentence
 from wayscope.ui.panels.counters import Counter, brief, brief_cost, counters, duration
 from wayscope.ui.panels.solver_form import solver_form, with_title
@@ -22,7 +24,7 @@ from wayscope.ui.widgets.column import Column, scrolling
 from wayscope.ui.widgets.controls import button, icon_button, tag
 from wayscope.ui.widgets.gui import Gui, Item
 from wayscope.ui.widgets.popups import dropdown
-from wayscope.ui.workspaces.search.code_card import CODE_PITCH, PRESENTED_CODE_PITCH, code_card, lit_line
+from wayscope.ui.workspaces.search.code_card import CODE_PITCH, PRESENTED_CODE_PITCH, code_card
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import open_table
 from wayscope.ui.workspaces.search.recording import Recording
@@ -53,7 +55,7 @@ def inspector(
     pointed_at: list[int | Result | None] = []
     shows_search = not (tool and tool.playhead)
     if shows_search and not state.presenting:
-        rect = counters(gui, rect, moment, partial(_figures, session))
+        rect = counters(gui, rect, moment, partial(search_figures, session))
     with scrolling(gui, "presented" if state.presenting else "inspector", rect) as column:
         if agent is None:
             column.heading("No agent yet")
@@ -76,19 +78,18 @@ def inspector(
         if recording is None:
             column.heading("Cannot search" if session.refusal else "Getting ready…")
             column.prose(as_sentence(with_title(session.refusal, algorithm_of(agent.method))))
+            offer_traceback(gui, state, column, traceback_of(session.background.error))
         elif session.walking:
             _walk(gui, column, session, recording)
         else:
             cached_section(column, "step", moment, partial(_step, gui, column, session, recording, state.presenting))
-        if (
-            state.world.resources and not state.presenting
-        ):  # after the sentence, which many rates would push out of sight
+            offer_traceback(gui, state, column, traceback_of(recording.replay.trace.narration))
+        if state.world.resources and not state.presenting:  # after the sentence, which they would push out of sight
             column.y += 6
             cached_section(column, "rates", None, partial(rates_section, gui, state, column, session, agent))
-            if recording and recording.result.front and recording.replay.at_end and not session.walking:
-                cached_section(
-                    column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording))
-                )
+        if recording and recording.result.front and recording.replay.at_end and not session.walking:
+            cached_section(column, "front", moment, lambda: pointed_at.append(front_section(gui, column, recording)))
+        if state.world.resources and not state.presenting:
             if session.walking or (recording and recording.replay.at_end):
                 spent = moment, round(session.ticks.position)
                 cached_section(
@@ -240,7 +241,7 @@ def _walk(gui: Gui, column: Column, session: SearchSession, recording: Recording
         session.toggle_walk()
 
 
-def _figures(session: SearchSession) -> list[Counter]:
+def search_figures(session: SearchSession) -> list[Counter]:
     recording, previous = session.recording, session.previous
     now, before = ["–"] * 4, [""] * 4
     if recording:

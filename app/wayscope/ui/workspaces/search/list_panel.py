@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import Rect
 
-from wayscope.base.prose import figure
-from wayscope.draw.map.labels import cell_text
+from wayscope.base.prose import cell_text, figure
 from wayscope.draw.scenes.open_list import (
     EMPTY,
     NODE_HEIGHT,

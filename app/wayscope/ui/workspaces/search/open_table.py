@@ -6,18 +6,17 @@ from functools import lru_cache
 from pygame import Rect
 
 from wayscope.base.prose import prose
-from wayscope.draw.map.labels import cell_text
 from wayscope.draw.primitives.theme import mix
 from wayscope.explain.keys import is_by_chance
+from wayscope.explain.open_rows import OpenRows, open_rows
 from wayscope.search.trace.replay import Replay
 from wayscope.search.trace.trace import NO_EVENT
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import Column
 from wayscope.ui.widgets.controls import icon_button
 from wayscope.ui.widgets.gui import Gui
-from wayscope.world.grid import Ints
 
-MOST_ROWS, ROW, COLUMN = 40, 26, 56
+ROW, COLUMN = 26, 56
 PANEL_TITLE, PANEL_KEY = "Draw the open list", "O"
 INEXACT = prose("Sorted here for reading: this open list may give its entries in another order.")
 LOSSY = prose("Sorted here for reading: this open list may throw an entry away before its turn.")
@@ -26,7 +25,7 @@ LOSSY = prose("Sorted here for reading: this open list may throw an entry away b
 def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int | None:
     """Draw the table, and return the number of the cell whose row is under the pointer."""
     painter, theme, trace = gui.painter, gui.theme, replay.trace
-    count, events = _head_of_open_list(weakref.ref(replay), replay.step, replay.line_step)
+    count, events, headings, rows = _head_of_open_list(weakref.ref(replay), replay.step, replay.line_step)
     column.divider()
     heading = column.heading("Open list")
     toggle = Rect(heading.x + painter.width_of("Open list", 13, True) + 6, heading.y + 3, 24, 24)
@@ -38,13 +37,10 @@ def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int
     painter.text(note, heading.midright, theme.faint, 11, align="right", room=heading.right - toggle.right - 4)
     if inexact:
         column.prose(LOSSY if inexact.loses_entries else INEXACT, 11, gap=2)
-    columns = {trace.narration.rank: trace.ranks(events)}
-    columns |= {"g": trace.g[events]} if trace.narration.shows_g else {}
-    columns |= {"h": trace.h[events]} if trace.narration.shows_h else {}
     header, pointed_at = column.take(22), None
-    rights = [header.right - COLUMN * place for place in range(len(columns))][::-1]
-    painter.text("Node" if state.world.network else "Cell", header.midleft, theme.faint, 11)
-    for name, right in zip(columns, rights, strict=True):
+    rights = [header.right - COLUMN * place for place in range(len(headings) - 1)][::-1]
+    painter.text(headings[0], header.midleft, theme.faint, 11)
+    for name, right in zip(headings[1:], rights, strict=True):
         painter.text(name, (right, header.centery), theme.faint, 11, align="right")
     for index, row in column.rows(len(events), ROW):
         cell, band = int(trace.states[events[index]]), row.inflate(16, -2)
@@ -54,12 +50,10 @@ def open_table(gui: Gui, state: AppState, column: Column, replay: Replay) -> int
         painter.box(
             band, theme.hover if pointed_at == cell else mix(theme.panel, theme.open, 0.12) if is_next else None
         )
-        width = painter.number(trace.view.row_label(trace, int(events[index])), row.midleft, align="left")
+        width = painter.number(rows[index][0], row.midleft, align="left")
         if is_next and row.x + width + 80 < rights[0]:
             painter.text("next", (row.x + width + 10, row.centery), theme.open, 11)
-        for place, (values, right) in enumerate(zip(columns.values(), rights, strict=True)):
-            value = float(values[index])
-            text = f"{value:.{2 if value < 1000 else 1}f}" if value == 0 or 0.01 <= value < 1e4 else cell_text(value)
+        for place, (text, right) in enumerate(zip(rows[index][1:], rights, strict=True)):
             painter.number(text, (right, row.centery), theme.muted if place else theme.text, bold=not place)
     if count > len(events):
         painter.text(f"and {count - len(events):,} more", column.take(ROW).midleft, theme.faint, 11)
@@ -75,7 +69,7 @@ def next_out(replay: Replay) -> int:
 
 
 @lru_cache(maxsize=1)
-def _head_of_open_list(held: weakref.ref[Replay], _step: int, _line: tuple[int, int] | None) -> tuple[int, Ints]:
+def _head_of_open_list(held: weakref.ref[Replay], _step: int, _line: tuple[int, int] | None) -> OpenRows:
     replay = held()
     assert replay
-    return replay.trace.view.open_list(replay, MOST_ROWS)
+    return open_rows(replay)

@@ -5,7 +5,8 @@ import pygame
 from pygame import Rect
 
 from wayscope.base.prose import counted, figure, prose
-from wayscope.draw.primitives.theme import mix
+from wayscope.draw.map.heatmap import resource_colour
+from wayscope.draw.primitives.theme import Colour, mix
 from wayscope.search.algorithms.pareto.objectives import COST, checked_objectives
 from wayscope.search.config import algorithm_of
 from wayscope.search.result import Result
@@ -17,6 +18,7 @@ from wayscope.ui.workspaces.search.recording import Recording
 from wayscope.ui.workspaces.search.session import SearchSession
 from wayscope.world.agent import Agent
 from wayscope.world.grid import Floats
+from wayscope.world.map import Map
 from wayscope.world.resources.resource import spending
 
 ROW, LABEL, TOTAL = 26, 70, 54
@@ -57,14 +59,14 @@ def spending_section(gui: Gui, column: Column, session: SearchSession) -> int | 
         if gui.touch(f"spent.{place}", chart, tip).hovered and tip:
             pointed_at = recording.world.number(tuple(result.path[move + 1].tolist()))
         painter.text(name, row.midleft, theme.muted, room=LABEL - 6)
-        _running_total(gui, chart, np.append(0, amounts.cumsum()), until)
+        _running_total(gui, chart, np.append(0, amounts.cumsum()), until, resource_colour(place, theme))
         painter.number(figure(amounts[:until].sum()), row.midright, bold=True)
     column.fact("Weighted cost", figure(result.weighted_cost or 0))
     column.fact("Risk of any loss by chance", f"{figure(100 * (result.risk or 0), 1)}%")
     return pointed_at
 
 
-def _running_total(gui: Gui, rect: Rect, totals: Floats, until: int) -> None:
+def _running_total(gui: Gui, rect: Rect, totals: Floats, until: int, colour: Colour) -> None:
     painter, theme, area = gui.painter, gui.theme, gui.painter.pixels(rect)
     painter.rule(rect.x, rect.bottom - 1, rect.width)
     if totals[-1] > 0:
@@ -72,9 +74,9 @@ def _running_total(gui: Gui, rect: Rect, totals: Floats, until: int) -> None:
         heights = np.interp(xs, np.linspace(0, area.width - 1, len(totals)), totals / totals[-1]) * (area.height - 2)
         points = np.column_stack([area.x + xs, area.bottom - 1 - heights]).tolist()
         pygame.draw.polygon(
-            painter.surface, mix(theme.panel, theme.heat, 0.25), [*points, (area.right - 1, area.bottom - 1)]
+            painter.surface, mix(theme.panel, colour, 0.25), [*points, (area.right - 1, area.bottom - 1)]
         )
-        pygame.draw.aalines(painter.surface, theme.heat, False, points)
+        pygame.draw.aalines(painter.surface, colour, False, points)
     if until < len(totals) - 1:
         painter.fill(Rect(rect.x + rect.width * until // (len(totals) - 1), rect.y, 1, rect.height), theme.text)
 
@@ -113,18 +115,19 @@ def front_section(gui: Gui, column: Column, recording: Recording) -> Result | No
     if is_pointed_at:
         painter.disc(tuple(points[nearest]), LARGEST_DOT + 2, theme.ring, theme.panel)
     if is_pointed_at:
-        words = prose("<b>This route:</b> {figures}.", figures=_spending_of(result.front[nearest]))
+        words = prose("<b>This route:</b> {figures}.", figures=_spending_of(result.front[nearest], recording.world))
     else:
         best = "<path>Best of this front:</path> {figures}. Point at a dot to see its route."
-        words = prose(best, figures=_spending_of(result))
+        words = prose(best, figures=_spending_of(result, recording.world))
     column.prose(words, 11, 3, 0)
     return result.front[nearest] if is_pointed_at else None
 
 
-def _spending_of(route: Result) -> str:
+def _spending_of(route: Result, world: Map) -> str:
     """All that a route spends, whether or not it is an objective, since the weighted cost counts it all."""
     paid = (COST, route.cost), *route.resources.items(), ("weighted cost", route.weighted_cost)
-    return ", ".join(f"{name} {figure(amount or 0)}" for name, amount in paid)
+    hits = [counted(route.trap_hits or 0, "trap hit")] if len(world.traps) else []
+    return ", ".join([*(f"{name} {figure(amount or 0)}" for name, amount in paid), *hits])
 
 
 def _axes(gui: Gui, rect: Rect, frame: Rect, names: list[str], vectors: Floats, points: Floats) -> None:

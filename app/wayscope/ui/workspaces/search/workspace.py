@@ -13,13 +13,24 @@ from wayscope.draw.map.labels import SMALLEST_ARROWS
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.scene import Route, Scene
 from wayscope.draw.primitives.theme import Colour, Theme
-from wayscope.draw.scenes.search import LAYERS, USUAL_LAYERS, add_ends, marks_of, route_points, search_scene, walk_scene
+from wayscope.draw.scenes.search import (
+    LAYERS,
+    USUAL_LAYERS,
+    add_ends,
+    marks_of,
+    route_points,
+    search_scene,
+    trap_badges,
+    walk_scene,
+)
 from wayscope.editor.tools.tools import Gesture
-from wayscope.search.config import algorithm_of, heuristic_of
+from wayscope.explain.heuristic_words import heuristic_title
+from wayscope.search.config import algorithm_of, heuristic_of, settings_of
 from wayscope.search.result import Result
 from wayscope.search.trace.replay import OPEN, UNSEEN
 from wayscope.search.trace.route_states import ShownStates
 from wayscope.ui.canvas import draw_canvas, map_canvas
+from wayscope.ui.panels.counters import in_one_line
 from wayscope.ui.panels.stage import (
     Key,
     discard_keys,
@@ -38,7 +49,7 @@ from wayscope.ui.widgets.controls import button
 from wayscope.ui.widgets.gui import Gui
 from wayscope.ui.workspaces.search.cell_card import cell_card, searcher_in
 from wayscope.ui.workspaces.search.close_up import CloseUp
-from wayscope.ui.workspaces.search.inspector import inspector
+from wayscope.ui.workspaces.search.inspector import inspector, search_figures
 from wayscope.ui.workspaces.search.list_panel import ListPanel
 from wayscope.ui.workspaces.search.open_table import PANEL_KEY, PANEL_TITLE
 from wayscope.ui.workspaces.search.recording import handouts_of, repairs_while_walking
@@ -136,16 +147,18 @@ class SearchWorkspace(Workspace):
             keys = _far_over_gradient(gui.theme, view.projection, keys)
         if tool and tool.is_about_routes:
             self._close_up.show_whole_map(gui, state)
+        elif state.presenting and (ends := self._finished_route(state)):
+            self._close_up.hold(gui, state, view, ends)
         else:
             self._close_up.follow(gui, state, view, self._centre_of_interest(scene))
         if isinstance(pointed_at, Result):
             scene.routes.append(Route(route_points(scene.world, pointed_at.path), gui.theme.ring, 5.0))
+            scene.badges = trap_badges(scene.world, pointed_at.path, len(pointed_at.path), gui.theme)
         elif pointed_at is not None:
             scene.outlines.append((np.array([pointed_at]), gui.theme.ring))
         if view.grid == scene.world.geometry:
             draw_canvas(gui, state, view, scene)
-        title = f"{algorithm_of(state.agent.method).title} search" if state.agent else "Search"
-        stage_heading(gui, state, stage, title, describe_map(state.world), partial(self._buttons, gui, state))
+        stage_heading(gui, state, stage, *self._heading(state), partial(self._buttons, gui, state))
         if tool and tool.background and not self.session.background.busy:
             stage_foot(gui, state, stage, keys, tool.background, tool.doing)
         else:
@@ -184,7 +197,9 @@ class SearchWorkspace(Workspace):
             recording.world if recording.agent.size > 1 else state.world,
             recording.result,
             (recording.agent.start, recording.agent.goal),
+            recording.agent.method,
             staging,
+            recording.world,
         )
         animation.walks |= session.walking
         moment = animation.length + session.ticks.position if session.walking else recording.replay.step
@@ -235,6 +250,18 @@ class SearchWorkspace(Workspace):
         self.list_panel.watcher.background.close()
         self.tree_panel.background.close()
 
+    def _heading(self, state: AppState) -> tuple[str, str]:
+        """A presentation has no settings or counters elsewhere."""
+        agent, world = state.agent, state.world
+        if agent is None:
+            return "Search", describe_map(world)
+        title = algorithm_of(agent.method).title
+        if not state.presenting:
+            return f"{title} search", describe_map(world)
+        own = [f"{name} {value}" for name, value in settings_of(agent.method).items() if name in agent.method.params]
+        heuristic = "" if self.session.refusal else heuristic_title(agent.method, world, agent.goal)
+        return " · ".join(filter(None, (title, heuristic, *own))), in_one_line(search_figures(self.session)[:3])
+
     def _toggle_list(self, _: AppState) -> None:
         self.list_panel.toggle()
 
@@ -265,6 +292,13 @@ class SearchWorkspace(Workspace):
         scene.agent_size = agent.size
         add_ends(scene, agent.start, agent.goal, theme, agent.other_goals)
         return scene
+
+    def _finished_route(self, state: AppState) -> list[Cell]:
+        recording = self.session.recording
+        if not (recording and recording.replay.at_end) or self.session.walking or state.pointer.gesture:
+            return []
+        routes = [one.path for one in recording.result.front or [recording.result]]
+        return [(x, y) for x, y in np.unique(np.vstack(routes), axis=0).tolist()]
 
     def _centre_of_interest(self, scene: Scene) -> Cell | None:
         recording, width = self.session.recording, scene.world.width

@@ -9,6 +9,7 @@ import numpy as np
 from wayscope.base.parameters import Value
 from wayscope.lab.report.display import label_shown, shown
 from wayscope.lab.report.summary import Heading, Sheet
+from wayscope.lab.report.table_files import Line, with_dispersions
 from wayscope.lab.spec.measures import MEASURES, title_of
 from wayscope.lab.spec.study import Ranks
 from wayscope.ui.workspaces.lab.outcome import StudyProgress
@@ -46,6 +47,9 @@ class Listing(ABC):
     def reason(self, line: int) -> str:
         return ""
 
+    def to_save(self) -> tuple[list[Heading], list[Line]]:
+        return self.headings, [self.values(line) for line in range(self.count)]
+
     def texts(self, values: Sequence[Value | None]) -> list[str]:
         return [
             label_shown(value, heading.column) if heading.kind == "label" else shown(value, heading.kind)
@@ -57,7 +61,7 @@ class SheetListing(Listing):
     def __init__(self, outcome: StudyProgress, sheet: Sheet, order: SortOrder | None) -> None:
         self.headings = sheet.headings
         self.count = len(sheet.lines)
-        self.totals = sheet.totals
+        self.totals, self._sheet = sheet.totals, sheet
         self._rows, self._table, self._lines = outcome.rows, sheet.table, sheet.lines
         self._by = sheet.table.within if isinstance(sheet.table, Ranks) else sheet.table.by
         if order and order.heading in sheet.headings:
@@ -67,6 +71,9 @@ class SheetListing(Listing):
 
     def values(self, line: int) -> Sequence[Value | None]:
         return self._lines[line]
+
+    def to_save(self) -> tuple[list[Heading], list[Line]]:
+        return with_dispersions(self._sheet, self._lines)
 
     def key(self, line: int) -> Hashable:
         return tuple(self._lines[line][: len(self._by)])
