@@ -3,6 +3,7 @@
 import base64
 import re
 import shlex
+import shutil
 import zlib
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from wayscope.cli.commands import WINDOW
 from wayscope.cli.parsing import parse_flags, split_command
 from wayscope.formats.native.read import map_from_text
 from wayscope.lab.spec.reading import load_study
+from wayscope.plugins.catalogue import unload_all
 
 ARENA = "type octile\nheight 2\nwidth 4\nmap\n.T..\n....\n"
 
@@ -74,6 +76,18 @@ def test_a_study_is_named_rightly(words, named_files):
     flags = parse_flags(*split_command(words))
     assert load_study(flags.study).quick
     assert all(ws.load(file).width for file in flags.map or [])
+
+
+@pytest.mark.slow
+def test_the_tutorials_commands_run(named_files, monkeypatch):
+    monkeypatch.setattr("wayscope.ui.launch.open_window", lambda **what: None)
+    shutil.copytree(REPOSITORY / "examples", "examples")
+    Path("mine.yaml").write_text(*blocks("docs/tutorials.md", "yaml"))
+    try:
+        assert [wayscope(*words).status for words in commands("docs/tutorials.md")] == [0] * 6
+    finally:
+        unload_all()
+    assert sorted(path.suffix for path in Path("figures").iterdir()) == [".csv", *[".pdf"] * 2, *[".svg"] * 2, ".tex"]
 
 
 def test_the_python_in_the_readme(capsys):

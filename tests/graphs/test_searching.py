@@ -164,7 +164,7 @@ def test_a_race_and_networkx_take_names():
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: ws.Graph.from_edges([("A", "B", -1)]), r"edges\[0\]: a cost 0 or more"),
+        (lambda: ws.Graph.from_edges([("A", "B", -1)]), r"edges\[0\]: a cost must be a number of 0 or more"),
         (lambda: ws.Graph.from_edges([("A", "B", float("nan"))]), "a cost must be"),
         (lambda: ws.Graph.from_edges([("A", "B", 1, {"fuel": 1}), ("A", "B", 2)]), "put a node on one"),
         (lambda: ws.solve(ROMANIA, "Arad", "Bucarest"), "did you mean 'Bucharest'"),

@@ -1,6 +1,7 @@
 """A wheel, built by way of the source archive, carries all that the product needs."""
 
 import os
+import shutil
 import sys
 
 import pytest
@@ -8,6 +9,20 @@ import pytest
 from tests.support.commands import REPOSITORY, in_child
 
 pytestmark = pytest.mark.slow
+
+PAINTING = """
+from pathlib import Path
+from wayscope.ui.actions.manual import write_manual
+from window import Window
+
+window = Window("ties")
+print(window.session.recording.result.cost)
+window.drag((1, 0), (1, 3))
+window.click((3, 4))
+window.settle()
+print(window.session.recording.result.cost, (write_manual(Path("manual")).parent / "tutorials.html").exists())
+window.app.close()
+"""
 
 
 def test_an_installed_wheel_works_from_any_folder(tmp_path):
@@ -31,6 +46,12 @@ def test_an_installed_wheel_works_from_any_folder(tmp_path):
     assert maps == [path.stem for path in sorted((REPOSITORY / "maps").glob("*.yaml"))]
     assert run(command, "render", maps[0], "-o", "out.png", "--size", "320x200", "--json").json["status"] == "found"
     assert (elsewhere / "out.png").read_bytes().startswith(b"\x89PNG")
+    assert run(command, "race", "marsh-race", "--json").json["racers"][0]["name"] == "A*"
+    assert run(command, "run", "crossroads", "--scheme", "cooperative", "--json").json["status"] == "solved"
+    assert run(command, "render", "first-steps", "-o", "page.html", "--handout", "--json").json["cost"] == 8
+    assert 'id="answers"' in (elsewhere / "page.html").read_text(encoding="utf-8")
+    shutil.copy(REPOSITORY / "tests" / "support" / "window.py", elsewhere)
+    assert run(sys.executable, "-c", PAINTING).out.split()[-3:] == ["11.0", "13.0", "True"]
     assert run(command, "study", "schemes", "--quick", "--jobs", "1", "-o", "lab", "--json").json["rows"] > 92
     assert "<table" in (elsewhere / "lab" / "report.html").read_text(encoding="utf-8")
     assert {path.suffix for path in set(site.rglob("*")) - before} <= {"", ".pyc"}  # compiled kernels go elsewhere

@@ -56,8 +56,7 @@ def test_a_plan_keeps_its_accents_and_is_read_back(tmp_path):
     assert wayscope("run", tmp_path / "map.yaml", "--plan", tmp_path / "plan.csv").status == 0
 
 
-def test_the_steps_of_a_search_keep_their_accents(tmp_path, monkeypatch):
-    monkeypatch.setattr("wayscope.explain.steps_table.LIST_COLUMNS", ("ouvert", "amélioré", "taille", "liste"))
-    ws.save(ws.Map.from_array([[1, 1]]), tmp_path / "map.yaml")
-    wayscope("solve", tmp_path / "map.yaml", "--from", "0,0", "--to", "1,0", "--steps", tmp_path / "steps.csv")
-    assert "amélioré" in as_excel_reads((tmp_path / "steps.csv").read_bytes())
+def test_the_steps_of_a_search_keep_their_accents(tmp_path):
+    ws.save(ws.Graph.from_edges([("Arad", "Timișoara")]), tmp_path / "map.yaml")
+    wayscope("solve", tmp_path / "map.yaml", "--from", "Arad", "--to", "Timișoara", "--steps", tmp_path / "steps.csv")
+    assert "Timișoara" in as_excel_reads((tmp_path / "steps.csv").read_bytes())

@@ -49,7 +49,7 @@ MAPS = "maps: [old-quarry]\n"
         (MAPS + "settings: {racers: [astar]}\n", 2, "2 or more"),
         (MAPS + "charts:\n  - {y: expandd, x: map}\n", 3, "did you mean 'expanded'"),
         (MAPS + "charts:\n  - {y: expanded, x: weight}\n", 3, "unknown column 'weight'"),
-        (MAPS + "charts:\n  - {y: expanded, x: cost}\n", 3, "cannot be grouped"),
+        (MAPS + "charts:\n  - {y: expanded, x: cost, series: cost}\n", 3, "cannot be grouped"),
         (MAPS + "cross: {algorithm: [astar]}\ncharts:\n  - {y: cost, x: map, where: {algorithm: bfs}}\n", 4, "'bfs'"),
         (MAPS + "tables:\n  - {by: map, show: cost, against: {query: 1}}\n", 3, "listed in 'by'"),
         (MAPS + "quick:\n  cross: {weight: [1]}\n", 3, "only narrow"),

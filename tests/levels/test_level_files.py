@@ -52,8 +52,10 @@ def test_a_grid_that_lacks_a_fences_edge_is_refused():
 def test_an_export_holds_the_level_or_says_that_it_does_not(tmp_path):
     board, world = random_level(0, FEATURES)
     world = world.with_agent("Tank", *list(board.neighbours)[:2], size=2)
-    for name in ("a.map", "a.txt", "a.png", "a.tmj", "a.csv"):
+    for name in ("a.map", "a.txt", "a.png", "a.csv"):
         assert {"the heights", "6 fences", "6 one-way edges", "4 portals"} <= set(ws.export(world, tmp_path / name))
+    assert {"the heights", "4 portals"} <= set(ws.export(world, tmp_path / "a.tmj"))
+    assert ws.load(tmp_path / "a.tmj").level.fences == world.level.fences
     assert ws.export(world, tmp_path / "a.json") in ([], ["the names of terrains"])
     game = json.loads((tmp_path / "a.json").read_text())
     assert (game["heights"], game["agents"][0]["size"]) == (world.heights.tolist(), 2)

@@ -10,7 +10,7 @@ MOST_ROWS = 40
 
 
 class OpenRows(NamedTuple):
-    count: int  # type: ignore[assignment]  # in the whole list
+    total: int  # in the whole list
     events: Ints  # that opened the rows' entries
     headings: list[str]
     rows: list[list[str]]  # best first: a name, and then its values

@@ -45,3 +45,8 @@ def test_the_menu_adds_a_third_objective(window):
     window.settle()
     assert window.state.agent.method.params == {"objectives": "cost+fuel+health"}
     assert len(window.session.recording.result.front) > routes
+
+
+def test_presenting_keeps_the_front(window):
+    window.press("F5")
+    assert window.gui.rects["front"].width > 100 and window.surface.get_rect().contains(window.gui.rects["front"])

@@ -96,6 +96,7 @@ def export_page(
             title=animation.world.name or animation.subject.capitalize(),
             description="" if is_handout else animation.world.description,
             tones={tone: css(theme.tone(tone)) for tone in TONES},
+            scheme="dark" if sum(theme.canvas[:3]) < sum(theme.text[:3]) else "light",
             recording=recording.packed(),
             handout=_handout(animation, until) if is_handout else None,
         )
@@ -158,7 +159,7 @@ class _Recording:
         return {
             "code": kept(json.dumps(list(zip(line_numbers(narration), narration.pseudocode, strict=True)))),
             "line": lit_line(replay)[0],
-            "open": [table.count, *(kept(json.dumps(row)) for row in (table.headings, *table.rows))],
+            "open": [table.total, *(kept(json.dumps(row)) for row in (table.headings, *table.rows))],
             "quiz": quiz,
         }
 
@@ -207,4 +208,5 @@ def _handout(animation: Animation, until: float) -> dict[str, Any]:
     bare, worked = (
         Markup(_svg(slide, theme)) for slide in (animation.bare_slide(theme), animation.slide(until, theme))
     )
-    return {"exercise": exercise, "bare": bare, "worked": worked, "code": animation.result.trace.narration.pseudocode}
+    code, is_graph = animation.result.trace.narration.pseudocode, bool(animation.world.network)
+    return {"exercise": exercise, "bare": bare, "worked": worked, "code": code, "is_graph": is_graph}

@@ -11,7 +11,7 @@ import pygame
 from wayscope.base.prose import Span, cell_text, figure
 from wayscope.draw.map.gradient import level_colour
 from wayscope.draw.map.ground import OPENED, PLAIN, floor_colour
-from wayscope.draw.map.heatmap import heat_colour
+from wayscope.draw.map.heatmap import heat_colour, resource_colour
 from wayscope.draw.map.labels import stepped_font
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.routes import rasterise, scatter
@@ -153,10 +153,11 @@ def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
     lines = edge_lines(view, network)
     _draw_arrowheads(surface, view, network, lines, theme)
     for edge, middle in zip(lines.numbers.tolist(), (lines.starts + lines.ends) / 2, strict=True):
-        charges = [] if "resources" in scene.hidden else edge_charges(scene.world, edge, scene.tick or 0)
-        for line, words in enumerate([figure(network.costs[edge]), *charges] if lines.is_labelled else ()):
+        charges = [] if "resources" in scene.hidden else edge_charges(scene.world, edge, scene.tick or 0, theme)
+        rows = [(figure(network.costs[edge]), theme.muted), *charges] if lines.is_labelled else []
+        for line, (words, ink) in enumerate(rows):
             at = middle + np.array([0, 1.2 * small * (line - len(charges) / 2)])
-            _label(surface, words, at, small, theme.heat if line else theme.muted, theme)
+            _label(surface, words, at, small, ink, theme)
     rings = {node: colour for cells, colour in scene.outlines for node in cells.tolist()}
     for node, touch, words in zip(nodes.tolist(), touches.tolist(), node_captions(scene, nodes, touches), strict=True):
         name, (x, y) = network.names[node], points[node]
@@ -177,10 +178,13 @@ def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
             blit_centred(surface, box_sprite(width + gap, height + gap, height, None, ring, 2 * scale), x, y)
 
 
-def edge_charges(world: Map, edge: int, tick: int) -> list[str]:
-    """What an edge takes of each resource, on average."""
-    taken = ((one, one.cells.item(0, edge)) for one in world.resources)
-    return [f"{one.name} {figure(one.expected(tick)[number])}" for one, number in taken if number]
+def edge_charges(world: Map, edge: int, tick: int, theme: Theme) -> list[tuple[str, Colour]]:
+    """What an edge takes of each resource, on average, in that resource's colour."""
+    return [
+        (f"{resource.name} {figure(resource.expected(tick)[number])}", resource_colour(place, theme))
+        for place, resource in enumerate(world.resources)
+        if (number := resource.cells.item(0, edge))
+    ]
 
 
 def _draw_far(

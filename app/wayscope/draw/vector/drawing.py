@@ -65,8 +65,9 @@ class Drawing:
         if world.network:
             edges = edge_lines(self.view, world.network)
             return line(between(edges.starts, edges.ends), mix(theme.canvas, theme.text, 0.36), 2)
+        rim = mix(theme.canvas, theme.text, 0.2)  # so that the cells can be counted on paper too
         parts = [
-            path(self._outlines(np.flatnonzero(self._styles == style)), look_of(style, theme).colour)
+            path(self._outlines(np.flatnonzero(self._styles == style)), look_of(style, theme).colour, rim, 0.6)
             for style in np.unique(self._styles).tolist()
         ]
         heights = world.heights.ravel() * (HEIGHTS not in hidden) * (self._styles != WALL)
@@ -129,7 +130,7 @@ class Drawing:
         fill = path(self._outlines(np.array([cell])), colour, rim, 1.5, f' fill-opacity="{opacity}"')
         if parent >= 0:
             along = self.centres[int(parent)] - centre
-            reach = along * 0.47 / np.abs(self.view.projection.to_axial(*along)).max()
+            reach = along * 0.5 / np.abs(self.view.projection.to_axial(*along)).max()
             fill += arrowhead(centre + reach * min(1, 0.56 * SIZE / np.hypot(*reach)), along, 6, theme.muted)
         figures = (rank, "rank", 14, theme.text), (g, "g", 9.5, theme.muted), (h, "h", 9.5, theme.muted)
         label = "".join(
@@ -157,10 +158,10 @@ class Drawing:
         for edge, start, end in zip(edges.numbers.tolist(), edges.starts, edges.ends, strict=True):
             if network.one_way[edge]:
                 parts.append(arrowhead(tip_of_edge(self.view, network, edge, start, end), end - start, 14, theme.muted))
-            rows = [f"{network.costs[edge]:.6g}", *edge_charges(self.world, edge, 0)]
-            for row, words in enumerate(rows):
+            rows = [(f"{network.costs[edge]:.6g}", theme.muted), *edge_charges(self.world, edge, 0, theme)]
+            for row, (words, ink) in enumerate(rows):
                 at = (start + end) / 2 + (0, 15 * (row - (len(rows) - 1) / 2))
-                parts.append(text(words, at, 13, theme.heat if row else theme.muted, on=theme.canvas))
+                parts.append(text(words, at, 13, ink, on=theme.canvas))
         return "".join(parts)
 
     def _tints(self, scene: Scene) -> str:

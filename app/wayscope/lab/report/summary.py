@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayscope.base.parameters import Value
-from wayscope.base.plot import Plot, PlotPoint, PlotSeries, Scatter
+from wayscope.base.plot import COLOURS, Plot, PlotPoint, PlotSeries, Scatter, series_style
 from wayscope.lab.report.display import label_named, label_shown, shown
 from wayscope.lab.spec.measures import MEASURES, Row, title_of
 from wayscope.lab.spec.study import Chart, Filter, Ranks, Study, Table
@@ -141,7 +141,9 @@ class Panel:
         )
 
     def scatter(self, log: bool, series: Sequence[ChartSeries] = ()) -> Scatter:
-        chart = self.chart
+        chart, series = self.chart, series or self.series
+        if len({series_style(one.style).colour for one in series}) < min(len(series), COLOURS):
+            series = [replace(one, style=place) for place, one in enumerate(series)]  # a dot's shape is too little
 
         def along(axis: int, measure: str, title: str) -> Plot:
             own = [
@@ -150,7 +152,7 @@ class Panel:
                     one.style,
                     {place: PlotPoint(*[dot[axis]] * 3) for place, dot in enumerate(one.dots)},
                 )
-                for one in series or self.series
+                for one in series
             ]
             kind = MEASURES[measure].kind
             return Plot(own, [], [], "", title, partial(shown, kind=kind), log, kind == "share")
