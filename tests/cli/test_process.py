@@ -54,7 +54,7 @@ def test_list_is_the_registries():
         "heuristics": HEURISTICS.names,
         "open_lists": OPEN_LISTS.names,
         "planners": PLANNERS.names,
-        "studies": ["schemes", "open-lists", "traps", "resources", "algorithms", "crowds"],
+        "studies": ["schemes", "open-lists", "traps", "resources", "algorithms", "crowds", "moving-goal"],
         "maps": [path.stem for path in bundled_maps()],
     }
     text = wayscope("list").out

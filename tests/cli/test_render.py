@@ -72,7 +72,7 @@ def test_a_search_with_no_route_is_drawn_and_is_status_1():
     ("flags", "message"),
     [
         ("", "missing -o/--output"),
-        ("-o out.jpg", "must end in .png or .gif"),
+        ("-o out.jpg", "must end in .png, .gif, .svg or .html"),
         ("-o nowhere/out.png", "its folder does not exist"),
         ("-o out.png --size big", "--size is written WxH"),
         ("-o out.png --size 9000x100", "from 64 to 8192 pixels"),

@@ -67,7 +67,7 @@ def test_the_route_is_walked_where_there_are_traps():
     ends = trapped.agents[0].start, trapped.agents[0].goal
     for world, walks in ((trapped, True), (trapped.changed(traps=Traps()), False)):
         result = find_route(world, *ends, SolverConfig(), Budget(), True)
-        animation = SearchAnimation(world, result, ends)
+        animation = SearchAnimation(world, result, ends, SolverConfig())
         moments = animation.moments(animation.length, 10, 200)
         assert (len(moments), moments[0], moments[-1]) == (200, 0, animation.length)
         assert max(moments) == animation.length + walks * result.steps

@@ -8,9 +8,10 @@ import pytest
 from tests.support.commands import wayscope
 
 KEYS = ["status", "reason", "scheme", "planner", "sum_of_costs", "makespan", "conflicts", "hits", "plan_ms", "agents"]
-KEYS += ["interpreted", "agent", "notes", "weighted_cost", "resources", "trap_hits", "lower_bound", "movement"]
+KEYS += ["interpreted", "agent", "notes", "weighted_cost", "resources", "trap_hits", "lower_bound"]
+KEYS += ["goals_reached", "movement"]
 AGENT_KEYS = ["name", "priority", "arrived", "path", "steps", "cost", "waits", "hits", "trap_hits"]
-AGENT_KEYS += ["weighted_cost", "resources"]
+AGENT_KEYS += ["weighted_cost", "resources", "goals_reached"]
 ROWS = ("0 0 2 2", "2 0 0 2", "0 0 1 0", "3 0 0 0")
 
 

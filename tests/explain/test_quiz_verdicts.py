@@ -51,7 +51,7 @@ def test_the_next_cell_is_always_right_and_a_worse_one_is_not(name):
 @pytest.mark.parametrize(
     ("cell", "is_right", "words"),
     [
-        ((1, 1), True, "f = 6.83, and no open cell beats that"),
+        ((1, 1), True, "f = 6.83, and nothing that is open beats that"),
         ((1, 3), True, "ties, with f = 6.83. The search took (1, 1), by its tie rule: the newest goes first"),
         ((0, 1), False, "is open with f = 7.41, but another has only 6.83"),
         ((2, 2), False, "is closed"),

@@ -190,16 +190,23 @@ def with_random_comments(text, chance):
     return "\n".join([*lines, "# <99999>"])
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_no_comment_is_lost_wherever_it_is(seed):
-    chance = random.Random(seed)
-    plain = EVERY_STYLE if seed % 3 else map_to_text(ws.load(chance.choice(bundled_maps())))
-    typed = with_random_comments(plain, chance)
+@pytest.mark.parametrize("case", [*range(40), *(path.stem for path in bundled_maps())])
+def test_no_comment_is_lost_wherever_it_is(case):
+    plain = EVERY_STYLE if isinstance(case, int) else map_to_text(ws.load(case))
+    typed = with_random_comments(plain, random.Random(case))
     world = map_from_text(typed)
     bare = ws.Map.from_array([[1]]).changed(commented_text=world.commented_text)
     unsized = world.changed(agents=tuple(agent for agent in world.agents if agent.size == 1))
-    for changed in (world, world.changed(agents=world.agents[1:]), resized(unsized, Box(-1, -1, 4, 3)), bare):
+    cropped = [] if world.network else [resized(unsized, Box(-1, -1, 4, 3))]
+    fewer = world.changed(agents=world.agents if world.is_live else world.agents[1:])  # one may be chased
+    for changed in (world, fewer, *cropped, bare):
         assert sorted(re.findall(r"<\d+>", saved(changed))) == sorted(re.findall(r"<\d+>", typed))
+
+
+def test_a_comment_follows_its_edge_of_a_graph():
+    typed = map_from_text("edges:\n  - [S, A, 2]\n  - [A, G, 5]  # the bridge\n  - [S, G, 9]\n")
+    fewer = ws.Graph.from_edges([("A", "G", 5), ("S", "G", 9)]).changed(commented_text=typed.commented_text)
+    assert "[A, G, 5]  # the bridge" in saved(fewer)
 
 
 def test_the_comments_inside_an_agent_go_to_its_line():

@@ -139,7 +139,7 @@ def test_no_file_that_is_written_holds_an_absolute_path(tmp_path):
     marks = objects("Marks", point("start", 0, 0), point("goal", 3, 2))
     text = tmx(script + layer("Ground", "1111 1111 1111") + marks).replace("art/", f"{tmp_path}/art/")
     source = saved(tmp_path, text)
-    extensions = [extension for entry in FORMATS for extension in entry.writes]
+    extensions = [extension for entry in FORMATS if "grid" in entry.holds for extension in entry.writes]
     commands = [("convert", source, tmp_path / f"out{number}{end}") for number, end in enumerate(extensions)]
     commands += [
         ("solve", source, "--steps", tmp_path / "steps.csv", "--trace", tmp_path / "a.trace.json"),
@@ -147,6 +147,8 @@ def test_no_file_that_is_written_holds_an_absolute_path(tmp_path):
         ("run", source, "--plan", tmp_path / "plan.csv", "-o", tmp_path / "plan.json"),
         ("generate", "resources", "--map", source, "-o", tmp_path / "resources.yaml"),
         ("render", source, "-o", tmp_path / "picture.png"),
+        ("render", source, "-o", tmp_path / "picture.svg"),
+        ("render", source, "-o", tmp_path / "page.html", "--handout"),
     ]
     for command in commands:
         assert wayscope(*command).status == 0, command

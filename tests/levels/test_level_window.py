@@ -45,7 +45,7 @@ def drag_between(window, *pairs, button=pygame.BUTTON_LEFT):
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_level_is_painted_and_undone(opened, grid):
     window = opened(blank := blank_map(grid))
-    window.click("paint.raise")
+    window.click("level.more", "paint.raise")
     window.drag((3, 1), (6, 1), (3, 1))
     window.click((3, 1))
     window.click("paint.lower", (6, 1))
@@ -73,7 +73,7 @@ def test_a_level_is_painted_and_undone(opened, grid):
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_dragged_fence_has_no_gap(opened, grid):
     window = opened(blank_map(grid))
-    window.click("paint.fence", "zoom-out")
+    window.click("level.more", "paint.fence", "zoom-out")
     drag_between(window, ((6, -1), (7, -1)), ((6, 10), (7, 10)))
     window.settle()
     assert window.session.recording.result.status == "no_path"

@@ -6,7 +6,7 @@ from wayscope.search.trace.narration import EventKind, Mark
 from wayscope.search.trace.trace import Trace
 from wayscope.world.grid import Ints
 
-HAPPENINGS = OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
+OPENED, CLOSED, IMPROVED = "opened", "closed", "improved"
 
 
 def happening_of(kind: EventKind) -> str:

@@ -165,7 +165,6 @@ class Algorithm(RestrictedEntry):
     any_angle: bool = False  # its cost is that of straight lines between waypoints, not that of its walk
     minimises_cost: bool = True  # where it is `optimal`; others put something else first
     needs_reopening: bool = False  # to find a route at all, once cells are closed in the wrong order
-    needs_consistency: bool = False  # of its heuristic, to keep its guarantee
     repairs: bool = False  # it keeps its search in the problem's memory
     follows_agent: bool = False  # and can repair it from another start
     also_requires: Callable[[Mapping[str, Value]], tuple[Requirement, ...]] = lambda _: ()  # with these parameters

@@ -17,7 +17,7 @@ from itertools import groupby
 from typing import Literal
 
 from wayscope.base.errors import WayscopeError
-from wayscope.formats.native.cells import read_cell, read_cells
+from wayscope.formats.native.cells import read_cells
 from wayscope.formats.native.outline import Address, Numbering, OutlineEntry, comments_of, entries_of
 from wayscope.formats.native.read import map_from_tree
 from wayscope.formats.native.terrain import UNQUOTED_WALL_ENTRY, looks_like_row, symbols_of
@@ -243,20 +243,23 @@ def new_places(old: YamlNode, new: YamlNode) -> Numbering:
         ("traps",): _matched([[cell] for cell in old_traps], [[cell] for cell in new_traps]),
         **{
             (key_identity(key),): _matched(_end_clues(old, key), _end_clues(new, key))
-            for key in ("fences", "one_way", "portals")
+            for key in ("fences", "one_way", "portals", "edges")
         },
     }
 
 
 def _end_clues(root: YamlNode, key: str) -> Clues:
-    def ends_of(item: YamlNode) -> list[Cell]:
-        return (
-            [_cell(item, "from"), _cell(item, "to")]
-            if key == "portals"
-            else [read_cell(end, key) for end in item.children]
-        )
+    def ends_of(item: YamlNode) -> tuple[Hashable, ...]:
+        return tuple(map(_place, item.children[:2] if item.kind == LIST else [item.child("from"), item.child("to")]))
 
-    return [[frozenset(ends_of(item))] for item in _items(root, key)]
+    return [[ends, frozenset(ends)] for ends in map(ends_of, _items(root, key))]
+
+
+def _place(node: YamlNode | None) -> tuple[str, ...]:
+    """A cell, a node's name or a list of them, however it is punctuated."""
+    if node and node.children:
+        return tuple(word for child in node.children for word in _place(child))
+    return tuple(re.findall(r"[^\s,()\[\]]+", node.typed)) if node else ()
 
 
 def _items(root: YamlNode, key: str) -> list[YamlNode]:
@@ -264,14 +267,8 @@ def _items(root: YamlNode, key: str) -> list[YamlNode]:
     return node.children if node and node.kind == LIST else []
 
 
-def _cell(item: YamlNode, key: str) -> Cell:
-    node = item.child(key)
-    assert node, "both files have been read as maps"
-    return read_cells(node, key)[0]
-
-
 def _trap_cells(root: YamlNode) -> list[Cell]:
-    return [_cell(item, "at") for item in _items(root, "traps")]
+    return [read_cells(at, "at")[0] for item in _items(root, "traps") if (at := item.child("at"))]
 
 
 def _from_first(cells: list[Cell]) -> list[Cell]:
@@ -285,7 +282,7 @@ def _agent_clues(root: YamlNode) -> Clues:
     for number, item in enumerate(_items(root, "agents"), 1):
         typed = item.child("name")
         name = typed.typed if typed and not typed.is_blank else default_name(number)
-        ends = _cell(item, "start"), _cell(item, "goal")
+        ends = _place(item.child("start")), _place(item.child("goal"))
         clues.append([(name, ends), name, ends])
     return clues
 

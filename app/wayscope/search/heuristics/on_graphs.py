@@ -100,7 +100,7 @@ def heuristic_on(world: Map, heuristic: Heuristic, algorithm: Algorithm, goal: C
         return heuristic
     table = world.cache.get("checked table", lambda: _checked_table(network))
     refusal = ""
-    if table.may_be_inconsistent and (algorithm.repairs or algorithm.needs_consistency):
+    if table.may_be_inconsistent and algorithm.repairs:
         refusal = f"{algorithm.name} needs a consistent heuristic, and this table is not: use the heuristic auto"
     if heuristic is not TABLE:
         return heuristic if refusal or _refusal_of(algorithm) or goal[0] != network.table_goal else table
