@@ -76,17 +76,17 @@ def test_a_click_runs_a_command(square):
 
 
 def test_the_gallery_opens_a_card_by_click_or_by_keys(square):
-    square.click("menu.examples", "gallery.castle-road")
-    assert square.world.name == "Castle road"
+    square.click("menu.examples", "gallery.romania")
+    assert square.world.name == "Romania"
     square.click("menu.examples")
     square.press("End")
-    assert square.gui.rects[f"gallery.{bundled_maps()[-1].stem}"].height > gallery.TEXT_TOP
+    assert square.gui.rects["gallery.macgregor-chase"].height > gallery.TEXT_TOP
     square.press("Home", "Down", "Right", "Right", "Enter")
-    assert square.state.document.source == bundled_maps()[6]
+    assert square.state.document.source.stem == "reopening"
 
 
 def test_the_gallery_asks_before_it_drops_work(square):
-    square.click((3, 1), "menu.examples", "gallery.castle-road")
+    square.click((3, 1), "menu.examples", "gallery.romania")
     assert isinstance(square.state.dialog, Question) and square.walls == {(3, 1)}
 
 
@@ -105,7 +105,7 @@ def test_thumbnails_are_drawn_a_few_a_frame_and_once_for_a_theme(square, monkeyp
         square.press("Esc")
     frames = [one[0] for one in drawn]
     assert max(map(frames.count, frames)) == gallery.PICTURES_A_FRAME
-    assert [one[2] for one in drawn] == ["dark"] * 8 + ["light"] * 8
+    assert [one[2] for one in drawn] == ["dark"] * 7 + ["light"] * 7
 
 
 def test_choosing_an_open_list_shows_its_picture_from_any_workspace(square):

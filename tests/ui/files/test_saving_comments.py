@@ -29,6 +29,7 @@ def test_after_a_crash(homework, launch, monkeypatch, most_cells_for_a_thread):
     window = launch()
     window.click("dialog.recover")
     window.press("Ctrl+S")
+    window.settle()
     assert Path("homework.yaml").read_text() == HOMEWORK_SAVED
 
 

@@ -83,7 +83,7 @@ def test_why_not_has_the_whole_map_and_keeps_it_still(present, grid):
     window.settle()
     assert window.state.workspace.search_tools.current.answer
     assert window.state.viewport.view == view
-    window.press("Y")
+    window.press("Y", "Home")
     window.settle()
     assert window.state.viewport.camera.size == near
 
