@@ -128,6 +128,14 @@ def test_the_replay_walks_and_lifts_the_fog(algorithm):
     assert (figures.fog_mask.seen_at <= figures.fog_mask.tick).ravel().tolist() == in_sight
 
 
+@pytest.mark.parametrize("algorithm", ["dstar-lite", "rtaa"])
+def test_what_one_search_saw_in_fog_is_unknown_to_the_next(algorithm):
+    maze, field = ws.load("fog-maze"), ws.Map.from_array(np.ones((15, 23)), moves=4)
+    first, second = (ws.solve(maze, algorithm=algorithm, sight=3) for _ in range(2))
+    assert first.path.tolist() == second.path.tolist()
+    assert ws.solve(field, (0, 0), (22, 0), algorithm, sight=3).steps == 22
+
+
 def test_the_fog_maze_costs_twice_as_many_moves_as_it_would_in_plain_sight():
     world = ws.load("fog-maze")
     groping, knowing = ws.solve(world), ws.solve(world, sight=0)

@@ -57,6 +57,6 @@ def test_a_presented_search_is_legible_and_follows_the_current_cell(show, grid, 
 
 def test_a_presented_race_keeps_its_timeline_and_leaderboard(launch):
     window = launch("marsh-race")
-    window.press("F5")
+    window.press("F5", "End")
     ids = set(window.gui.rects)
     assert {"pane.0", "timeline", "race.card.0"} <= ids and not ids & {"menu.file", "race.edit", "race.layout.one"}

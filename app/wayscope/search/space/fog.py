@@ -80,7 +80,10 @@ def fog_over(world: Map, sight: int) -> tuple[Fog, GridSpace]:
     )
     if not sight:
         return fog, grid_space_of(world)
-    return fog, empty_grid_of(world)._replace(costs=read_only(believed.view()))
+    empty = empty_grid_of(world)
+    return fog, empty._replace(
+        legal=empty.legal.copy(), costs=read_only(believed.view())
+    )  # it closes moves as it looks
 
 
 def bytes_of(fog: Fog, walk: Walk) -> int:

@@ -109,7 +109,7 @@ def grid_space_of(world: Map) -> GridSpace:
 
 
 def empty_grid_of(world: Map) -> GridSpace:
-    """The same grid with no walls."""
+    """The same grid with no walls. All maps of one shape share it, so it must not be written to."""
     return _empty_grid(world.geometry, *world.kinds.shape)
 
 
