@@ -46,11 +46,11 @@ def run(_data: Path) -> None:
     print(f"{SIDE} x {SIDE} cells, each at random a wall or one of three terrains")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update({name: home for name in USER_FOLDERS if "CACHE" not in name}, SDL_VIDEODRIVER="dummy")
+        with multiprocessing.get_context("spawn").Pool(1) as pool:  # first, as a child inherits the peak of memory
+            print(pool.apply(_weigh_race))
         _time_files(world, Path(home, "huge.yaml"))
         _time_painting(world)
         print_frames("saving", frame_times(load_settings(), world, partial(_saving, Path(home, "saved.yaml"))))
-        with multiprocessing.get_context("spawn").Pool(1) as pool:  # so that the peak of memory is its own
-            print(pool.apply(_weigh_race))
     _time_limit(world, dice)
     _weigh_undo(world.with_resource("fuel", costs == 2))
 

@@ -15,6 +15,7 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.setdefault("WAYSCOPE_KERNELS", "compiled")
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")  # an overrun raises IndexError
+os.environ.setdefault("NUMBA_OPT", "1")  # much of a first run goes on compiling
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of commands would parse the package again
 os.environ["XDG_CACHE_HOME"] = str(REPOSITORY / ".pytest_cache" / "compiled")
 os.environ["PYTHONPATH"] = os.pathsep.join([str(REPOSITORY / "app"), str(REPOSITORY)])

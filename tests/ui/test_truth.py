@@ -339,7 +339,7 @@ def test_the_best_of_a_front_is_told_with_all_that_it_spends(typed, read):
     window = typed(TRADE.replace("spacetime", "pareto"))
     window.press("End")
     (words,) = [line for line in read(window) if line.startswith("Best ")]
-    assert words.startswith("Best of this front: cost 11.66, fuel 0, health 9, weighted cost 20.66.")
+    assert words.startswith("Best of this front: cost 11.66, fuel 0, health 9, weighted cost 20.66, 0 trap")
 
 
 def test_a_swap_is_told_as_a_swap(typed, read, tmp_path):

@@ -54,6 +54,8 @@ def test_the_smallest_window_has_room_for_every_control(launch):
     assert [(a, b) for a, b in itertools.combinations(ids, 2) if rects[a].colliderect(rects[b])] == []
     window.move("paint.wall")
     window.scroll(-20)
+    window.click("level.more")
+    window.scroll(-20)
     window.frame()
     assert all(min(window.gui.rects[id].size) >= 16 for id in below)
     for chord in ("Ctrl+N", "Ctrl+O", "?"):

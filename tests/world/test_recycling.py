@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wayscope.world.cache import recycled_copy
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.map import Map
 
 SHAPE = 2048, 1031
@@ -10,6 +10,24 @@ SHAPE = 2048, 1031
 
 def address(array):
     return array.__array_interface__["data"][0]
+
+
+def recycled_copy(layer):
+    return edited_copy(layer, np.array([0]), layer.flat[0])
+
+
+def test_copies_of_copies_hold_what_plain_copies_would_whichever_are_dropped():
+    dice, first = np.random.default_rng(0), np.zeros(SHAPE, np.uint8)
+    alive = [(first, first.copy())]
+    for value in range(1, 250):
+        layer, plain = alive[-1] if dice.random() < 0.7 else alive[dice.integers(len(alive))]
+        top, many = int(dice.integers(SHAPE[0])), 20_000 if value % 50 == 0 else 5
+        where, plain = np.s_[top : top + 9, 3:40] if value % 3 else dice.integers(first.size, size=many), plain.copy()
+        (plain if value % 3 else plain.ravel())[where] = value
+        alive.append((edited_copy(layer, where, value), plain))
+        if len(alive) > 4:
+            del alive[dice.integers(4)]
+        assert all(np.array_equal(*pair) for pair in alive)
 
 
 def test_memory_is_used_again_only_when_no_view_of_it_is_left():

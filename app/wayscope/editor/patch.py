@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Ints
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.level import Edge, Level
 from wayscope.world.map import Map
 from wayscope.world.resources.resource import Resource
@@ -48,9 +48,7 @@ class LayerPatch:
     def applied_to(self, layer: Ints) -> Ints:
         if self.cells is None or self.is_empty:
             return self.values if self.cells is None else layer
-        patched = recycled_copy(layer)
-        patched.ravel()[self.cells] = self.values
-        return patched
+        return edited_copy(layer, self.cells, self.values)
 
 
 @dataclass(frozen=True)

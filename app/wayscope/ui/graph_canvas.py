@@ -192,7 +192,8 @@ def graph_form(gui: Gui, state: AppState, refusals: Refusals) -> None:
         place.width = field.width
         painter.text(field.name, (place.x + 4, card.y + 10), gui.theme.faint, 10)
         if (typed := text_field(gui, f"graph.{field.name}", place, field.text, tip=field.tip)) is not None:
-            focus_on(gui, f"graph.{field.name}", typed)  # where it stays if this is refused
+            if chord:  # the caret stays if this is refused, unless a click has taken it elsewhere
+                focus_on(gui, f"graph.{field.name}", typed)
             with refusals():
                 _edit(state, f"the change of {field.name}", field.edit(state.world, part.number, typed))
                 gui.focus = ""

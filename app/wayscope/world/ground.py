@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from wayscope.base.compiled import read_only
 from wayscope.base.errors import WayscopeError, listed
 from wayscope.base.limits import MAX_COST, MIN_COST, check_map_size
-from wayscope.world.cache import MapCache, recycled_copy
+from wayscope.world.cache import MapCache
 from wayscope.world.graphs.geometry import GraphGeometry
 from wayscope.world.graphs.network import Network
 from wayscope.world.grid import Floats, Grid, Ints
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.level import Climbing, Level
 from wayscope.world.space import Space, edges_from
 from wayscope.world.terrain import SYMBOL_SLOTS, WALL_COST, Legend, kinds_for_costs
@@ -71,9 +72,7 @@ class Ground:
         """`costs[y, x]`, read-only, with inf for walls."""
 
         def update(old: Floats, changed: Ints) -> Floats:
-            costs = recycled_copy(old)
-            costs.ravel()[changed] = self.legend.costs[self.kinds.take(changed)]
-            return read_only(costs)
+            return read_only(edited_copy(old, changed, self.legend.costs[self.kinds.take(changed)]))
 
         return self.cache.get("costs", lambda: read_only(self.legend.costs[self.kinds]), update)
 
@@ -117,9 +116,7 @@ class Ground:
 
     def repainted(self, cells: Ints, kinds: Ints | int) -> "Ground":
         """What is in the cache is updated from `cells` when it is next asked for."""
-        painted = recycled_copy(self.kinds)
-        painted.ravel()[cells] = kinds
-        return self.edited(cells, kinds=painted)
+        return self.edited(cells, kinds=edited_copy(self.kinds, cells, kinds))
 
     def edited(self, cells: Ints, **changes: Any) -> "Ground":
         """With other values for some fields, which alter only `cells` and the moves that touch them."""
@@ -135,8 +132,8 @@ class Ground:
             usable = np.append(usable, len(legend.costs) + np.arange(len(new)))
             legend = replace(legend, bare_costs=np.append(legend.bare_costs, new))
         known, first = np.unique(legend.costs[usable], return_index=True)
-        kinds = self.kinds.astype(np.uint32) if len(new) else recycled_copy(self.kinds)
-        kinds.ravel()[cells] = usable[first[np.searchsorted(known, costs)]]
+        layer = self.kinds.astype(np.uint32, copy=False) if len(new) else self.kinds
+        kinds = edited_copy(layer, cells, usable[first[np.searchsorted(known, costs)]])
         return self.edited(cells, kinds=kinds, legend=legend)
 
     def with_climbing(self, climbing: Climbing) -> "Ground":

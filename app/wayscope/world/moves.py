@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import FIRST_DIAGONAL, Cell, Grid, Ints
 from wayscope.world.ground import Ground
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.terrain import WALL_COST
 
 if TYPE_CHECKING:
@@ -64,9 +64,7 @@ def _update(ground: Ground, backward: bool, old: Bits, changed: Ints) -> Bits:
     corner = np.maximum(low - REACH, 0) & ~1  # an even corner keeps each cell's parity
     fresh = _legal_within(ground, backward, np.s_[corner[1] : high[1] + REACH, corner[0] : high[0] + REACH])
     (left, top), (right, bottom) = low - corner, high - corner
-    legal = recycled_copy(old)
-    legal[low[1] : high[1], low[0] : high[0]] = fresh[top:bottom, left:right]
-    return legal
+    return edited_copy(old, np.s_[low[1] : high[1], low[0] : high[0]], fresh[top:bottom, left:right])
 
 
 def _legal_within(ground: Ground, backward: bool, window: Window) -> Bits:

@@ -92,6 +92,7 @@ def test_a_bad_value_is_refused_in_place(launch):
         gesture(window, at(window, *names))
         window.enter(typed)
         assert words in plain(window.state.notices.current.sentence) and window.world == before
+        window.press("Esc")
 
 
 def test_the_tree_grows_with_the_timeline_and_lights_the_map(launch):

@@ -7,8 +7,8 @@ import numpy as np
 
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_HEIGHT
-from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Cell, Ints
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.level import Edge, Level
 from wayscope.world.map import Map
 
@@ -46,9 +46,8 @@ def level_painted(world: Map, cells: Ints, paint: LevelPaint, before: Map, first
 def with_heights(world: Map, cells: Ints, heights: Ints | int) -> Map:
     if (world.heights[np.divmod(cells, world.width)] == heights).all():
         return world
-    layer = recycled_copy(world.heights) if world.level.has_heights else np.zeros(world.kinds.shape, np.uint8)
-    layer.ravel()[cells] = heights
-    return world.with_level(world.level.with_heights(layer), cells)
+    old = world.heights if world.level.has_heights else np.zeros(world.kinds.shape, np.uint8)
+    return world.with_level(world.level.with_heights(edited_copy(old, cells, heights)), cells)
 
 
 def with_edges(world: Map, edges: Iterable[Edge], paint: LevelPaint) -> Map:

@@ -10,8 +10,8 @@ import numpy as np
 from wayscope.base.errors import WayscopeError
 from wayscope.base.limits import MAX_RESOURCES
 from wayscope.search.config_objectives import with_valid_objectives
-from wayscope.world.cache import recycled_copy
 from wayscope.world.grid import Ints
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.map import Map
 from wayscope.world.resources.arrays import as_layer
 from wayscope.world.resources.charges import Charge, Charges, Outcome
@@ -37,9 +37,7 @@ def charged(world: Map, cells: Ints, paint: ChargePaint) -> Map:
     layer = resource_called(world.resources, paint.resource).cells
     if (layer.take(cells) == paint.number).all():
         return world
-    layer = recycled_copy(layer)
-    layer.ravel()[cells] = paint.number
-    return with_resource_changed(world, paint.resource, cells=layer)
+    return with_resource_changed(world, paint.resource, cells=edited_copy(layer, cells, paint.number))
 
 
 def with_resource_changed(world: Map, called: str, **changes: Any) -> Map:

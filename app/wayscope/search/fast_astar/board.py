@@ -12,6 +12,7 @@ from wayscope.base.compiled import helper, part, u, wide
 from wayscope.search.driver import Budget, blocks_of
 from wayscope.search.fast_astar.open_lists import StackMaker, fastest_for
 from wayscope.world.grid import FIRST_DIAGONAL, HEX_STEPS, SQUARE_STEPS, Cell, Floats, Grid, Ints
+from wayscope.world.layer_copies import edited_copy
 from wayscope.world.map import Map
 from wayscope.world.moves import legal_moves
 from wayscope.world.terrain import WALL_COST
@@ -218,6 +219,15 @@ class Scaled(NamedTuple):
     kind: Hashable  # boards of one kind share a kernel
 
 
+def _for_each_cell(by_kind: Ints, world: Map) -> Ints:
+    kinds = world.kinds.ravel()
+    return world.cache.get(
+        ("whole costs", by_kind.tobytes()),
+        lambda: by_kind[kinds],
+        lambda old, changed: edited_copy(old, changed, by_kind[kinds[changed]]),
+    )
+
+
 def scaled(
     world: Map, distance_rate: float, tolls: Floats, least_toll: float, with_h: bool, budget: Budget
 ) -> Scaled | None:
@@ -227,7 +237,12 @@ def scaled(
     """
     cheapest, highest = world.cost_range
     costs = np.where(world.legend.costs < WALL_COST, distance_rate * world.legend.costs.clip(0, highest), 0.0)
-    costs = costs[world.kinds].ravel() if cheapest < highest else np.array([distance_rate * cheapest])
+    is_used = world.ground.kind_counts > 0
+    by_kind = cheapest < highest and len(tolls) == 1 and np.count_nonzero(is_used) < MANY_COSTS
+    if by_kind:  # each kind of ground is then worked out once, and not each cell
+        costs = costs * is_used
+    else:
+        costs = costs[world.kinds].ravel() if cheapest < highest else np.array([distance_rate * cheapest])
     least = Prices(np.array([distance_rate * cheapest * with_h]), np.array([least_toll * with_h]))
     lengths = [1.0, world.diagonal][: world.moves // FIRST_DIAGONAL]
     whole = in_whole_units(Prices(costs, tolls), least, lengths, budget)
@@ -240,6 +255,7 @@ def scaled(
     # Less memory to wait for makes a search a tenth quicker.
     narrow = one_length and highest <= np.iinfo(np.uint8).max and (world.kinds.size + 2) * highest < MOST_NARROW_G
     rows = [row.astype(np.uint8) for row in rows] if narrow else rows
+    rows = [_for_each_cell(row, world) for row in rows] if by_kind else rows
     precision = (world.kinds.size * world.width).bit_length()
     board = Board(
         world.width,
