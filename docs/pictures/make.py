@@ -11,7 +11,7 @@ sys.path[:0] = [str(HERE.parent.parent / folder) for folder in ("app", "tests")]
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 
-def take(example: str, workspace: str, position: float) -> None:
+def take(example: str, workspace: str, position: float, name: str = "") -> None:
     from support.window import Window
 
     window = Window(example)
@@ -19,7 +19,7 @@ def take(example: str, workspace: str, position: float) -> None:
     window.settle()
     window.state.workspace.playhead.seek(position)
     window.settle()
-    window.save_picture(HERE / f"{workspace}.png")
+    window.save_picture(HERE / f"{name or workspace}.png")
     window.app.close()
 
 
@@ -46,6 +46,7 @@ def animate(example: str) -> None:
 if __name__ == "__main__":
     animate("terraces")
     take("old-quarry", "search", 135)
+    take("romania", "search", 5, "graph")
     take("marsh-race", "race", 12)
     take("crossroads", "agents", 6)
     with (

@@ -8,6 +8,7 @@ import pygame
 import pytest
 from filelock import FileLock
 
+import wayscope as ws
 from tests.support.window import blank_map
 from wayscope.formats.saving import save_map
 from wayscope.lab.run.pool import local_pool
@@ -251,3 +252,13 @@ def test_what_is_saved_keeps_its_accents_and_names_no_folder(lab, tmp_path):
     exported = (tmp_path / "mine.csv").read_text(encoding="utf-8")
     assert exported.startswith('\ufeff"run"') and "Forêt" in exported
     assert "{file: wood.yaml}" in (tmp_path / "mine.yaml").read_text(encoding="utf-8")
+
+
+def test_the_open_map_is_studied_with_its_unsaved_edits(open_lab):
+    lab = open_lab()
+    act(lab, "workspace.search")
+    lab.click((6, 4))
+    act(lab, "workspace.lab")
+    lab.click("lab.maps", "lab.maps.open")
+    (entry,) = lab.session.page.study.parts[0].maps
+    assert ws.load(entry.file).costs.tolist() == lab.world.costs.tolist() and lab.walls == {(6, 4)}

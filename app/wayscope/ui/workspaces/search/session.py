@@ -16,6 +16,7 @@ from wayscope.ui.workspaces.workspace import is_same_search
 from wayscope.world.agent import Agent
 
 SEARCH_SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000, 10_000, 50_000, INSTANT)
+MOST_CELLS_BY_HAND = 40  # a map that could be worked on paper plays slowly enough to be followed
 WALK_SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256)
 BREAKPOINT_ICON, NOTICE_SECONDS = "pause", 10
 
@@ -138,7 +139,8 @@ class SearchSession:
 
     def _show(self, recording: Recording) -> None:
         if not self.steps.end:  # the first search on this map
-            self.steps.choose_speed(recording.replay.trace.steps, 1 if recording.world.network else self._usual_speed)
+            is_by_hand = recording.world.network or recording.world.kinds.size <= MOST_CELLS_BY_HAND
+            self.steps.choose_speed(recording.replay.trace.steps, 1 if is_by_hand else self._usual_speed)
 
         self._shown_position = -1.0
         self.recordings_made += 1
