@@ -16,6 +16,7 @@ STILL_TO_RUN = "Still to run"
 PITCH = 15  # of names, one under another
 MOST_NAMED_AT_ENDS = 10
 MOST_MARKED = 40  # x values
+LEADER = 28
 
 
 def draw_lines(painter: Painter, rect: Rect, plot: Plot) -> list[PlotSpot]:
@@ -93,13 +94,12 @@ def _draw_band(painter: Painter, outline: list[Point], colour: tuple[int, int, i
 
 def _name_ends(painter: Painter, area: Rect, plot: Plot, pens: list[Pen], spots: list[PlotSpot]) -> None:
     ends = sorted({spot.series: spot for spot in spots}.values(), key=lambda spot: spot.at[1])
-    x = max(spot.at[0] for spot in ends) + 12
-    lead = 16 * (len({pen.colour for pen in pens}) < len(ends))  # if colour does not tell them apart
+    x = max(spot.at[0] for spot in ends) + LEADER
     for spot, y in zip(ends, spread_apart([spot.at[1] for spot in ends], area.bottom), strict=True):
-        pen = pens[spot.series]
-        if lead:
-            draw_marker(painter, (x + 6, y), pen, 7)
-        painter.text(plot.series[spot.series].name, (x + lead, y), pen.colour, room=area.right - x - lead)
+        colour = pens[spot.series].colour
+        leader = Pen(mix(painter.theme.panel, colour, 0.55), "", (1, 1))  # from the value to its name
+        draw_line(painter, [(spot.at[0] + 6, spot.at[1]), (x - 4, y)], leader)
+        painter.text(plot.series[spot.series].name, (x, y), colour, room=area.right - x)
 
 
 def spread_apart(heights: list[float], lowest: float) -> list[float]:
