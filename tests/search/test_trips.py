@@ -53,6 +53,7 @@ def test_a_second_call_heeds_other_settings_and_another_map():
 
 @pytest.mark.parametrize("algorithm", ["astar", "multi-objective", "strategic", "survivability"])
 def test_the_time_limit_covers_preparing_the_map(algorithm):
-    costs = np.random.default_rng(0).integers(1, 4, (300, 300))
-    result = ws.solve(ws.Map.from_array(costs).with_resource("fuel", costs), (0, 0), (1, 0), algorithm, time_limit=1e-9)
+    costs = np.random.default_rng(0).uniform(1, 4, (300, 300))
+    world = ws.Map.from_array(costs).with_resource("fuel", costs.round())
+    result = ws.solve(world, (0, 0), (1, 0), algorithm, time_limit=1e-9)
     assert (result.status, result.expanded) == ("gave_up", 0) and "time limit" in result.reason

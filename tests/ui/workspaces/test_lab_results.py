@@ -204,8 +204,9 @@ def test_names_at_the_ends_of_lines_do_not_collide():
 
 def test_the_table_on_screen_is_saved_in_its_order(lab_of, tmp_path):
     lab = lab_of(SWEEP)
-    lab.window.click("lab.table.heading.2", "lab.table")
+    lab.window.click("lab.table.heading.2", "lab.save-table")
     lab.window.enter(str(tmp_path / "table.csv"))
+    lab.window.settle()
     heading, *lines = (line.split(",") for line in (tmp_path / "table.csv").read_text("utf-8-sig").splitlines())
     assert heading[2:6] == [f"Expanded: {name}" for name in ("median", "SD", "Least", "Most")]
     assert [float(line[2]) for line in lines] == lab.column("expanded")

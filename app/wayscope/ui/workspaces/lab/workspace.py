@@ -25,7 +25,7 @@ RUN_CARD, GAP, LEAST_TITLE_ROOM = 52, 12, 250
 NEWS_SECONDS = 1.0
 BUTTONS = {  # by action: its label and icon
     "lab.chart": ("Save chart", "image"),
-    "lab.table": ("Save table", "table"),
+    "lab.save-table": ("Save table", "table"),
     "lab.csv": ("Export CSV", "download"),
     "lab.report": ("Open report", "external-link"),
     "lab.yaml": ("Save study", "save"),
@@ -52,7 +52,7 @@ class LabWorkspace(Workspace):
             self._action("lab.report", "Open the report", files.open_report, self._has_report),
             self._action("lab.chart", "Save the chart…", files.save_chart, lambda page: bool(page.view.panel)),
             self._action(
-                "lab.table",
+                "lab.save-table",
                 "Save the table as CSV or LaTeX…",
                 files.save_table,
                 lambda page: bool(page.view.table.listing),
