@@ -1,6 +1,8 @@
 """What every test gets: its own user folders, no real window, and compiled code that checks its bounds."""
 
+import math
 import os
+import random
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,15 +29,27 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--quick", action="store_true", help="one case of each test, without the tests marked slow")
+    parser.addoption("--all", action="store_true", help="every case of the tests marked sampled, and not a quarter")
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
+    cases_of = {}
+    for item in items:
+        cases_of.setdefault((item.parent, item.originalname), []).append(item)
     if config.getoption("--quick"):
-        first_cases = {}
-        for item in items:
-            if not item.get_closest_marker("slow"):
-                first_cases.setdefault((item.parent, item.originalname), item)
-        items[:] = first_cases.values()
+        items[:] = [cases[0] for cases in cases_of.values() if not cases[0].get_closest_marker("slow")]
+    elif not (config.getoption("--all") or config.getoption("keyword") or "::" in "".join(config.args)):
+        chosen = {item for cases in cases_of.values() for item in _sample_of(cases)}
+        config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
+        items[:] = [item for item in items if item in chosen]
+
+
+def _sample_of(cases: list[pytest.Function]) -> list[pytest.Function]:
+    """Each test has its own sample, always the same, so that between them they meet every grid and algorithm."""
+    if not cases[0].get_closest_marker("sampled"):
+        return cases
+    count = min(max(math.ceil(len(cases) / 4), 3), len(cases))
+    return random.Random(cases[0].originalname).sample(cases, count)
 
 
 @pytest.fixture(autouse=True)

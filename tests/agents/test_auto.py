@@ -61,6 +61,7 @@ def test_a_crowd_gets_back_half_of_what_lacam_loses(rules):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_improving_never_makes_a_plan_worse(shape, monkeypatch):
     monkeypatch.setattr(auto, "FEW_AGENTS", 0)
     for seed in range(6):

@@ -91,6 +91,7 @@ def test_known_answers(case):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=8)
 @given(seed=st.integers(0, 2**32), size=st.sampled_from([(2, 5, 2), (2, 4, 4), (3, 3, 2), (3, 2, 3)]))
+@pytest.mark.sampled
 def test_it_equals_brute_force(shape, seed, size):
     assert_as_brute_force(*random_world(shape, seed, *size))
 

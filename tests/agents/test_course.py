@@ -46,6 +46,7 @@ def incidents(plan, tick):
 
 @pytest.mark.parametrize("planner", ["lacam", "wait", "independent"])
 @pytest.mark.parametrize("shape", SHAPES[:4] + SHAPES[-2:], ids=shape_name)
+@pytest.mark.sampled
 def test_each_step_is_paid_for_on_the_map_as_it_then_was(shape, planner):
     replannings = 0
     for seed in range(12):

@@ -39,6 +39,7 @@ def execution_of(world: ws.Map, routes: list[list[Cell]]) -> Execution:
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_a_tick_cancels_the_moves_that_the_rule_cancels(shape):
     hit_count = 0
     for seed in range(40):

@@ -42,6 +42,7 @@ def assert_legal(world: ws.Map, paths: list[list[Cell]]) -> None:
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_lacam_finds_a_plan_exactly_when_there_is_one(shape):
     statuses = set()
     for seed in range(40):

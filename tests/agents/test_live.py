@@ -56,6 +56,7 @@ def change_at_random(crowd, dice):
 
 @every_shape
 @pytest.mark.parametrize("planner", ["auto", "whca", "wait", "repair"])
+@pytest.mark.sampled
 def test_no_tick_has_a_conflict_whatever_changes(shape, planner):
     dice, moved = random.Random(f"{shape} {planner}"), 0
     everywhere = [(x, y) for x in range(6) for y in range(5)]
@@ -75,6 +76,7 @@ def test_no_tick_has_a_conflict_whatever_changes(shape, planner):
 
 @every_shape
 @pytest.mark.parametrize("scheme", SCHEMES.names)
+@pytest.mark.sampled
 def test_a_patrol_visits_its_cells_in_order_and_a_chaser_arrives(shape, scheme):
     dice = random.Random(f"{shape} {scheme}")
     a, b, c, d, e, f, *rounds = (list(cell) for cell in dice.sample([(x, y) for x in range(8) for y in range(6)], 9))

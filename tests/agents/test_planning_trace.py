@@ -58,6 +58,7 @@ def assert_searches_give_the_routes(plan):
 
 
 @pytest.mark.parametrize("planner", RECORDED)
+@pytest.mark.sampled
 def test_replaying_ends_in_the_plan_and_recording_does_not_change_it(planner):
     solved = searches = 0
     for world in (random_crowd(shape, seed) for shape in SHAPES for seed in range(4)):

@@ -47,6 +47,7 @@ def test_the_crowds_are_of_every_kind():
 
 
 @every_planner
+@pytest.mark.sampled
 def test_a_plan_is_legal_and_its_figures_are_true(planner):
     for key in CROWDS:
         judge(crowd(*key), plan_for(*key, planner))
@@ -54,6 +55,7 @@ def test_a_plan_is_legal_and_its_figures_are_true(planner):
 
 
 @every_planner
+@pytest.mark.sampled
 def test_the_plan_is_the_same_on_every_run(planner):
     for key in CROWDS[::3]:
         assert without_time(run_briefly(random_crowd(*key), planner)) == without_time(plan_for(*key, planner))
@@ -79,6 +81,7 @@ def test_an_agent_with_no_route_does_not_stop_the_others(planner):
 
 
 @pytest.mark.parametrize("planner", COLLIDING_NEVER)
+@pytest.mark.sampled
 def test_an_impossible_map_ends_and_says_why(planner):
     """The room gives a planner more arrangements to try than it has time for."""
     costs = np.ones((9, 12))
@@ -92,6 +95,7 @@ def test_an_impossible_map_ends_and_says_why(planner):
 
 @every_planner
 @pytest.mark.parametrize("limit", ["cancel", "memory"])
+@pytest.mark.sampled
 def test_a_planner_gives_up_at_a_limit_with_a_legal_plan(planner, limit):
     cancel = threading.Event()
     cancel.set()

@@ -45,6 +45,7 @@ def test_an_agent_plans_round_another_when_its_patience_ends(patience):
 
 @BOTH
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_agents_get_past_each_other_on_open_ground(planner, shape):
     grid, layout, moves = shape
     dice = random.Random(1)

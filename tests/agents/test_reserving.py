@@ -80,6 +80,7 @@ def best_price(board, traps, others, leaves, agent):
 
 @pytest.mark.parametrize("planner", ["ca", "hca"])
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_each_route_is_the_best_one_round_those_before_it(shape, planner):
     checked = 0
     for seed in range(10):

@@ -59,6 +59,7 @@ def test_a_table_is_exact_where_it_knows_and_never_too_high_elsewhere(shape, nar
 
 @pytest.mark.parametrize("rules", [{"moves": 4}, {"moves": 8}, {"grid": "hex"}], ids=str)
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.sampled
 def test_narrow_tables_change_no_promise(rules, seed, request):
     few, many = pillars(seed, 5, **rules), pillars(seed, 45, **rules)
     best = planned(few, "cbs").sum_of_costs

@@ -25,6 +25,7 @@ def wander(board, dice):
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @pytest.mark.parametrize("entries_at_once", [validator.ENTRIES_AT_ONCE, 10])
+@pytest.mark.sampled
 def test_random_walks_have_the_conflicts_that_a_plain_check_finds(shape, entries_at_once, monkeypatch):
     monkeypatch.setattr(validator, "ENTRIES_AT_ONCE", entries_at_once)
     board, dice = Board(((1.0,) * 3,) * 3, *shape), random.Random(1)

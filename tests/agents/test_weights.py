@@ -42,6 +42,7 @@ def charged_world(shape, seed, *size):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_cbs_equals_brute_force_in_weighted_cost(shape):
     checked = 0
     for seed, size in enumerate([(2, 5, 2), (2, 4, 4), (3, 3, 2), (2, 3, 3)] * 2):
@@ -56,6 +57,7 @@ def test_cbs_equals_brute_force_in_weighted_cost(shape):
 
 @pytest.mark.parametrize("is_timed", [False, True], ids=["constant", "timed"])
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_one_agent_equals_multi_objective(shape, is_timed):
     for seed in range(4):
         world, walkers = charged_world(shape, seed, 2, 7, 6)

@@ -59,6 +59,7 @@ def published_scenarios() -> list:
 
 
 @pytest.mark.parametrize("file", published_scenarios())
+@pytest.mark.sampled
 def test_published_lengths_are_matched(folder, file):
     scenario = read_scenario(file)
     rows = scenario.rows

@@ -117,6 +117,7 @@ sys.exit(start())
         "run yard.yaml -o out.csv",
     ],
 )
+@pytest.mark.sampled
 def test_ctrl_c_leaves_no_temporary_file(folder, command):
     before = set(folder.iterdir())
     with subprocess.Popen(

@@ -56,6 +56,7 @@ def test_nothing_is_drawn_outside_the_view(grid, layout, size):
 @on_every_grid
 @pytest.mark.parametrize("size", [0.11, 0.3, 0.55, 1.1, 1.7, 2.2])
 @pytest.mark.parametrize("upright", [False, True])
+@pytest.mark.sampled
 def test_a_thin_wall_is_unbroken_far_out(grid, layout, size, upright):
     side = round(110 / size)
     bare, along = field(grid, layout, side, side), np.arange(side)

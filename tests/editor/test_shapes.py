@@ -39,6 +39,7 @@ def pieces(board, cells):
 
 
 @on_every_layout
+@pytest.mark.sampled
 def test_regions_are_those_of_a_flood_fill(shape):
     @settings(max_examples=25)
     @given(problems((shape,), 14))
@@ -73,6 +74,7 @@ def test_a_fill_stops_at_traps_and_does_nothing_off_the_map():
 
 
 @on_every_layout
+@pytest.mark.sampled
 def test_a_line_has_no_gap_even_along_the_edge_of_the_map(shape):
     world = blank(shape, 6, 7)
     board, ends = board_of(world), list(itertools.product((0, 2, 5), (0, 1, 4, 5, 6)))

@@ -35,6 +35,7 @@ def without(board, walls):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_the_walls_open_a_route_and_no_fewer_do(shape):
     dice, counts = random.Random(str(shape)), set()
     for corners in ("never", "one", "always") * 6:

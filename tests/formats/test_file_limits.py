@@ -40,6 +40,7 @@ EXCESSES = {
 
 
 @pytest.mark.parametrize("name", EXCESSES)
+@pytest.mark.sampled
 def test_the_refusal_names_the_limit(name, tmp_path):
     text, read, limit = EXCESSES[name]
     (tmp_path / name).write_text(text)

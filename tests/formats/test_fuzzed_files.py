@@ -85,6 +85,7 @@ def damaged(data, dice):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.sampled
 def test_only_wayscope_errors_come_out(name, tmp_path):
     (data, read), file, accepted = FILES[name], tmp_path / name, 0
     (tmp_path / "a.map").write_bytes(MAP)

@@ -44,6 +44,7 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize("words", REFUSALS)
+@pytest.mark.sampled
 def test_refusals_name_their_cause(tmp_path, words):
     text = REFUSALS[words]
     with pytest.raises(WayscopeError, match=words):

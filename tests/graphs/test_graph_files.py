@@ -28,6 +28,7 @@ def arcs_of(graph):
 
 @pytest.mark.parametrize("suffix", [".yaml", ".graphml", ".csv", ".gr"])
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sampled
 def test_a_graph_round_trips(suffix, seed):
     dice = random.Random(seed)
     names = list(map(str, range(1, 9))) if suffix == ".gr" else dice.sample(AWKWARD, 8)

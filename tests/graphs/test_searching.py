@@ -76,6 +76,7 @@ def test_romania_expands_what_the_textbook_does(name, cost, expanded):
 
 
 @pytest.mark.parametrize("name", ON_GRAPHS)
+@pytest.mark.sampled
 def test_every_search_agrees_with_networkx(name):
     found = 0
     for seed in range(60):
@@ -90,6 +91,7 @@ def test_every_search_agrees_with_networkx(name):
 
 @pytest.mark.parametrize("name", [name for name in ON_GRAPHS if ALGORITHMS[name].uses_heuristic])
 @pytest.mark.parametrize("most", [1, 2], ids=["admissible", "overestimating"])
+@pytest.mark.sampled
 def test_no_table_makes_a_search_claim_too_much(name, most):
     for seed in range(150):
         graph, peer = random_graph(seed, (1, 2, 2.5, 7, 0)[: 4 + seed % 2], table=most)
@@ -102,6 +104,7 @@ def test_no_table_makes_a_search_claim_too_much(name, most):
 @pytest.mark.parametrize(
     "settings", [*({"open_list": name} for name in OPEN_LISTS.names), {"heuristic": "alt"}], ids=str
 )
+@pytest.mark.sampled
 def test_every_open_list_takes_a_graph(settings):
     for seed in range(30):
         graph, peer = random_graph(seed, [(0, 0, 1, 2.5, 7), (0,)][seed % 5 == 0], table=seed % 2 or None)

@@ -35,7 +35,7 @@ def test_an_installed_wheel_works_from_any_folder(tmp_path):
     assert installed.status == 0, installed.err
 
     def run(*command):
-        ran = in_child(*command, cwd=elsewhere, PYTHONPATH=str(site))
+        ran = in_child(*command, cwd=elsewhere, PYTHONPATH=str(site), WAYSCOPE_KERNELS="")
         assert (ran.status, ran.err) == (0, "")
         return ran
 

@@ -78,6 +78,7 @@ def test_flat_figures_can_be_drawn_on_a_log_scale(value):
     ],
     ids=["many lines", "long labels", "many bars", "odd labels", "too many lines", "named bars"],
 )
+@pytest.mark.sampled
 def test_no_text_is_cut_off_or_covers_other_text(panel):
     figure = figure_of(panel, False)
     FigureCanvasAgg(figure).draw()

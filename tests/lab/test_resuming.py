@@ -32,6 +32,7 @@ cross:
         ("queries: 4", "queries: 4\nsettings: {depth: 5}", 0),
     ],
 )
+@pytest.mark.sampled
 def test_only_rows_whose_settings_changed_are_made_again(tmp_path, old, new, made):
     run_text(STUDY, tmp_path)
     assert run_text(STUDY.replace(old, new), tmp_path).made == made

@@ -52,6 +52,7 @@ def test_advice_to_give_a_flag_also_names_the_key_that_works(tmp_path):
         (NO_CHARTS + "cross: {weight: [1, 2]}\ntables: [{by: weight, show: cost, against: {weight: 5}}]", "baseline"),
     ],
 )
+@pytest.mark.sampled
 def test_the_command_warns_of_what_no_run_fills(tmp_path, capsys, text, warning):
     (tmp_path / "s.yaml").write_text(STUDY + text)
     for _ in ("run", "resume"):

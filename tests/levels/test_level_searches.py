@@ -88,6 +88,7 @@ def test_with_portals_the_heuristic_still_guides():
 
 
 @pytest.mark.parametrize("features", [(), *MIXES], ids="+".join)
+@pytest.mark.sampled
 def test_fields_ranges_several_goals_and_the_closest_cell(features):
     for seed in range(16):
         board, world, start, *goals = trip_on(seed, features, 4)

@@ -28,6 +28,7 @@ def compiled_if_crowded(path):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
+@pytest.mark.sampled
 def test_every_algorithm_makes_a_page_and_a_handout(algorithm):
     flags = "render", "first-steps", "--moves", 8, "-a", algorithm, "-o", "page.html"
     assert wayscope(*flags).status == 0

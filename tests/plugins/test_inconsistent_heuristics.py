@@ -46,6 +46,7 @@ def test_astar_reopens_by_default(reopen, cost):
 
 
 @pytest.mark.parametrize("algorithm", [one.name for one in ALGORITHMS if "an admissible heuristic" in one.guarantee])
+@pytest.mark.sampled
 def test_every_guarantee_for_an_admissible_heuristic_holds_or_is_refused(algorithm):
     method = SolverConfig(algorithm, "spotty")
     for seed in range(48):

@@ -102,6 +102,7 @@ def test_an_endless_loop_is_ended_and_keeps_its_recording(tmp_path):
         ("@ws.algorithm('A-star')\ndef f(search): ...", "line 2: the algorithm 'A-star' is already built in"),
     ],
 )
+@pytest.mark.sampled
 def test_a_file_that_cannot_be_loaded_changes_nothing(tmp_path, monkeypatch, code, words):
     if "while" in code:
         monkeypatch.setattr(host, "LOADING_SECONDS", 0.5)

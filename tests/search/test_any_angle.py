@@ -50,6 +50,7 @@ def replay_of(text: str, goal: tuple[int, int], algorithm: str) -> Replay:
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_a_line_is_clear_exactly_when_the_polygons_say_so_and_costs_what_they_say(shape):
     verdicts = set()
     for seed in range(20):
@@ -72,6 +73,7 @@ def test_a_line_is_clear_exactly_when_the_polygons_say_so_and_costs_what_they_sa
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=15)
 @given(data=st.data(), tie=st.sampled_from(["low-h", "fifo"]), open_list=st.sampled_from(OPEN_LISTS.names))
+@pytest.mark.sampled
 def test_there_is_a_route_whenever_one_exists_and_its_lines_cost_what_is_reported(shape, data, tie, open_list):
     problem = data.draw(problems((shape,), 12))
     board, world = problem.board, trapped_map(problem, 1)
@@ -199,6 +201,7 @@ def test_the_walk_takes_diagonals_where_they_are_legal(name, goal):
 
 
 @pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[2] == 8], ids=shape_name)
+@pytest.mark.sampled
 def test_no_walk_along_a_line_goes_round_a_corner_that_it_may_cut(shape):
     for seed in range(20):
         problem = random_problem(shape, seed, 9)

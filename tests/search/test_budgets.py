@@ -67,6 +67,7 @@ class TestEveryAlgorithm:
         free, (y, x) = np.isfinite(sealed.costs), np.indices((SIDE, SIDE))
         return ws.Map.from_array(free & ((x + 3 * y) % 7 != 1))
 
+    @pytest.mark.sampled
     def test_exhausts_a_large_map_while_its_buffers_grow(self, sealed, algorithm):
         result = in_new_thread(
             lambda: find_route(

@@ -47,6 +47,7 @@ def assert_complete(world, start, goal, size):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=12)
 @given(data=st.data(), size=SIZES, seed=st.integers(0, 2**32))
+@pytest.mark.sampled
 def test_a_route_is_found_whenever_one_exists_before_and_after_edits(shape, data, size, seed):
     problem, dice = data.draw(problems((shape,), longest_side=20)), random.Random(seed)
     world = map_of(problem.board)

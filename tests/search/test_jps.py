@@ -50,6 +50,7 @@ def drawn(*rows, **rules):
 
 @pytest.mark.parametrize("corners", CORNERS)
 @pytest.mark.parametrize("shape", EIGHT_WAY, ids=shape_name)
+@pytest.mark.sampled
 def test_it_finds_the_least_cost(shape, corners):
     dice = random.Random(f"{shape} {corners}")
     for diagonal, walls in product(DIAGONALS, (0.1, 0.35)):
@@ -58,6 +59,7 @@ def test_it_finds_the_least_cost(shape, corners):
 
 
 @pytest.mark.parametrize("side", [60, 61, 63, 64, 65, 125, 128])
+@pytest.mark.sampled
 def test_lines_that_end_near_the_end_of_a_word(side):
     dice = random.Random(side)
     for size, corners in product([(side, 3), (3, side)], CORNERS):

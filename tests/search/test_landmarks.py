@@ -58,6 +58,7 @@ def test_each_region_has_landmarks_of_its_own():
 @pytest.mark.parametrize("algorithm", ["astar", "bidirectional", "idastar", "dstar-lite", "hpa"])
 @settings(max_examples=40)
 @given(problem=problems(longest_side=12), heuristic=BOTH, count=st.sampled_from([1, 3, 64]))
+@pytest.mark.sampled
 def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
     least = least_costs(problem.board, problem.start).get(problem.goal)
     params = {"landmarks": count} | ({"cluster": 3} if algorithm == "hpa" else {})

@@ -120,6 +120,7 @@ def assert_fibonacci(forest, keys):
 
 @pytest.mark.parametrize("drift", DRIFTS)
 @pytest.mark.parametrize("name", NAMED)
+@pytest.mark.sampled
 def test_a_named_list_is_a_sorted_list_and_keeps_its_shape(name, drift, monkeypatch):
     monkeypatch.setattr("wayscope.search.open_lists.store.FIRST_PLACES", 162 if name in ("buckets", "hot") else 16)
     monkeypatch.setattr(named_list, "FIRST_LINES", 16)

@@ -18,6 +18,7 @@ EXACT_OPEN_LISTS = [open_list.name for open_list in OPEN_LISTS if open_list.exac
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=15)
 @given(data=st.data(), weight=st.sampled_from([1, 1, 0, 2]))
+@pytest.mark.sampled
 def test_astar_expands_what_the_textbook_does(shape, data, weight):
     problem = data.draw(problems((shape,)))
     for tie in ("low-h", "fifo", "lifo"):
@@ -40,6 +41,7 @@ def changed_cells(trace):
 
 @pytest.mark.parametrize("seed", range(len(SHAPES)))
 @pytest.mark.parametrize("tie", ["low-h", "lifo"])
+@pytest.mark.sampled
 def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
     problem = random_problem(SHAPES[seed], seed, longest_side=200)
     world = map_of(problem.board)

@@ -65,6 +65,7 @@ def unbeaten(vectors):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_the_front_is_that_of_brute_force(shape):
     problems, sizes = (random_problem(shape, seed, 5) for seed in range(120)), set()
     most_cells = 11 if shape[2] == 8 else 16

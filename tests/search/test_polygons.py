@@ -137,6 +137,7 @@ def tiling(request, monkeypatch):
 
 @pytest.mark.usefixtures("interpreted", "tiling")
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
+@pytest.mark.sampled
 def test_their_routes_equal_brute_force_and_stay_out_of_walls(shape):
     dice = random.Random(shape_name(shape))
     for _ in range(4):
@@ -161,6 +162,7 @@ def test_their_routes_equal_brute_force_and_stay_out_of_walls(shape):
 
 @pytest.mark.usefixtures("tiling")
 @pytest.mark.parametrize("shape", SHAPES[:3], ids=shape_name)
+@pytest.mark.sampled
 def test_the_funnel_gives_the_shortest_route_through_the_corridor(shape):
     dice = random.Random(7)
     for _ in range(40):

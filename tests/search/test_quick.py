@@ -31,6 +31,7 @@ def random_world(terrain, moves):
 
 @pytest.mark.parametrize("moves", [4, 8])
 @pytest.mark.parametrize("terrain", TERRAINS)
+@pytest.mark.sampled
 def test_costs_are_the_least_and_f_never_falls(terrain, moves):
     world, free = random_world(terrain, moves)
     assert (terrain_board(world, True, Budget()) is None) == (terrain == "far apart" and moves == 8)

@@ -52,6 +52,7 @@ def assert_arrives_if_it_can(problem, result, least):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=8)
 @given(seed=st.integers(0, 2**32))
+@pytest.mark.sampled
 def test_a_repair_equals_a_fresh_dijkstra_after_any_edits(shape, seed):
     planners, memories = [], {name: RepairMemory() for name in REPAIRERS}
     for problem, painted in edits(shape, seed):
@@ -71,6 +72,7 @@ def test_a_repair_equals_a_fresh_dijkstra_after_any_edits(shape, seed):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=10)
 @given(data=st.data(), sight=st.integers(1, 3), lookahead=st.sampled_from([1, 3, 32]))
+@pytest.mark.sampled
 def test_an_agent_in_fog_arrives_whenever_it_can(shape, data, sight, lookahead):
     problem = data.draw(problems((shape,)))
     least = least_costs(problem.board, problem.start).get(problem.goal)

@@ -46,6 +46,7 @@ def test_the_replay_ends_in_the_result(problem):
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 @settings(max_examples=25)
 @given(data=st.data())
+@pytest.mark.sampled
 def test_stepping_back_shows_what_stepping_forward_did(algorithm, data):
     problem = data.draw(problems_for(algorithm))
     replay = Replay(problem.solve(data.draw(methods_of(algorithm)), record=True).trace)
@@ -61,6 +62,7 @@ def test_stepping_back_shows_what_stepping_forward_did(algorithm, data):
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
 @settings(max_examples=15)
 @given(data=st.data())
+@pytest.mark.sampled
 def test_every_line_has_a_sentence_and_is_the_same_both_ways(algorithm, data):
     problem = data.draw(problems_for(algorithm, longest_side=5))
     replay = Replay(problem.solve(data.draw(methods_of(algorithm)), record=True).trace)

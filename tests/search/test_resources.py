@@ -41,6 +41,7 @@ def test_known_answers(case):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=14)
 @given(data=st.data(), seed=SEEDS, timed=st.booleans())
+@pytest.mark.sampled
 def test_multi_objective_finds_the_least_weight(shape, data, seed, timed):
     case = charged(data.draw(problems((shape,), 7)), seed, timed)
     least = case.least(lambda *step: (case.step_weight(*step, {})[0], 0), waits=True)
@@ -51,6 +52,7 @@ def test_multi_objective_finds_the_least_weight(shape, data, seed, timed):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=8)
 @given(data=st.data(), seed=SEEDS, p=st.sampled_from([0, 0.8, 20]))
+@pytest.mark.sampled
 def test_strategic_and_survivability_minimise_what_they_say(shape, data, seed, p):
     case = charged(data.draw(problems((shape,), 7)), seed, timed=False)
     seeming = case.least(lambda cell, tick, cost: (cost * (1 + p * case.risk(cell, tick)), 0), waits=False)

@@ -44,6 +44,7 @@ def test_every_method_gives_a_legal_route_and_never_a_false_claim(shape, data):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.sampled
 def test_known_answers(case):
     world = map_from_text(yaml.safe_dump(case["map"], default_style=None), case["name"])
     problem = Problem(board_of(world), tuple(case["start"]), tuple(case["goal"]))

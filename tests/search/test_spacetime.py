@@ -66,6 +66,7 @@ def test_known_answers(case):
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=25)
 @given(data=st.data(), seed=st.integers(0, 999))
+@pytest.mark.sampled
 def test_it_equals_a_plain_search(shape, data, seed):
     problem = data.draw(problems((shape,), 8))
     traps = random_traps(problem.board, seed)

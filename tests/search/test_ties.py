@@ -44,6 +44,7 @@ def test_the_fast_path_makes_the_same_search_as_the_binary_heap(terrain, moves, 
 
 @pytest.mark.parametrize("terrain", [(1,), (1, 2, 5)], ids=str)
 @pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[1]], ids=shape_name)
+@pytest.mark.sampled
 def test_so_it_does_on_hexes_and_staggered_grids(terrain, shape, interpreted):
     world = rough_map(terrain, 1, grid=shape[0], layout=shape[1], moves=shape[2])
     assert terrain_board(world, True, Budget()) is not None

@@ -10,6 +10,7 @@ from wayscope.ui.panels.resource_palette import ICONS as RESOURCE_ICONS
 
 
 @pytest.mark.parametrize("path", bundled_maps(), ids=lambda path: path.stem)
+@pytest.mark.sampled
 def test_an_example_plays(launch, path):
     window = launch(path)
     playhead = window.state.workspace.playhead

@@ -131,6 +131,7 @@ KEYS = [
 @pytest.mark.parametrize(
     ("first", "key", "look", "outcome"), KEYS, ids=[getattr(row[1], "__name__", row[1]) for row in KEYS]
 )
+@pytest.mark.sampled
 def test_a_key_does_its_job(square, first, key, look, outcome):
     def do(step):
         square.press(step) if isinstance(step, str) else step(square)

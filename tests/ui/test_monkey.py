@@ -89,6 +89,7 @@ def random_move(window, dice):
 
 
 @pytest.mark.parametrize(("grid", "workspace"), STARTS)
+@pytest.mark.sampled
 def test_random_input(show, tmp_path, monkeypatch, small_lab, grid, workspace):
     monkeypatch.setattr("secrets.randbelow", random.Random(FIRST_SEED).randrange)  # the generators' "another seed"
     world = ws.load("whiston-resources") if grid == "graph" else blank_map(grid)

@@ -25,6 +25,7 @@ every_grid = pytest.mark.parametrize("grid", GRIDS, ids=lambda grid: f"{grid.kin
 
 @every_grid
 @pytest.mark.parametrize("kind", GENERATORS.names)
+@pytest.mark.sampled
 def test_the_goal_is_reachable_and_but_for_random_so_is_every_cell(kind, grid):
     for seed, (width, height) in enumerate(SIZES):
         world = GENERATORS[kind].generate(width, height, grid, seed=seed)

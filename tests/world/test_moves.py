@@ -22,6 +22,7 @@ def neighbours(world: ws.Map, x: int, y: int) -> list[tuple[int, int]]:
 @pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 @settings(max_examples=15)
 @given(data=st.data())
+@pytest.mark.sampled
 def test_moves_and_distances_are_those_of_the_geometry(shape, data):
     problem = data.draw(problems((shape,)))
     board, world = problem.board, map_of(problem.board)

@@ -123,6 +123,7 @@ def test_a_stroke_over_the_start_and_goal_spares_them(square):
 
 
 @pytest.mark.parametrize(("grid", "layout"), list(itertools.product(("hex", "iso"), LAYOUTS)))
+@pytest.mark.sampled
 def test_a_click_lands_on_its_cell_in_every_layout(show, grid, layout):
     world = blank_map()
     window = show(world.changed(geometry=world.geometry.changed(grid, layout)))

@@ -90,6 +90,7 @@ def test_what_is_typed_stays_with_its_charge_on_a_click_elsewhere(editing, elsew
         ("resource.name", "risk", "other than cost and risk"),
     ],
 )
+@pytest.mark.sampled
 def test_a_bad_entry_is_refused_and_can_be_put_right(editing, field, text, message):
     before = editing.world
     fill_in(editing, field, text)
@@ -109,6 +110,7 @@ def test_a_bad_entry_is_not_lost_behind_done(editing):
 
 
 @pytest.mark.parametrize("key", "BLRF")
+@pytest.mark.sampled
 def test_a_tool_charges_the_cells_that_it_would_make_sand(window, key):
     def stroke():
         window.press(key)

@@ -56,6 +56,7 @@ def test_a_bad_size_is_refused(square, width):
 
 @pytest.mark.parametrize("answer", ["save", "discard", "cancel"])
 @pytest.mark.parametrize("action", ["new", "open", "quit"])
+@pytest.mark.sampled
 def test_unsaved_work_is_asked_about(square, action, answer):
     square.click(WALL)
     begin(square, action)

@@ -32,6 +32,7 @@ def step_on_screen(window):
 
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("planner", RECORDED)
+@pytest.mark.sampled
 def test_the_planning_is_stepped_both_ways(doorway, planner, grid):
     window = doorway(planner, grid)
     window.click("timelines.planning")
