@@ -1,9 +1,10 @@
 """What every test gets: its own user folders, no real window, and compiled code that checks its bounds."""
 
+import gc
 import math
 import os
 import random
-from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of comman
 os.environ["XDG_CACHE_HOME"] = str(REPOSITORY / ".pytest_cache" / "compiled")
 os.environ["PYTHONPATH"] = os.pathsep.join([str(REPOSITORY / "app"), str(REPOSITORY)])
 
+gc.set_threshold(100_000, 20, 50)  # Numba keeps millions of objects, which each full collection walks
+
 # There is no deadline, because a first example may have to wait for the compiler.
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
 settings.load_profile("quick")
@@ -29,7 +32,9 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--quick", action="store_true", help="one case of each test, without the tests marked slow")
-    parser.addoption("--all", action="store_true", help="every case of the tests marked sampled, and not a quarter")
+    parser.addoption(
+        "--all", action="store_true", help="every case of the sampled tests, and rare mixes of parts compiled"
+    )
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
@@ -48,8 +53,7 @@ def _sample_of(cases: list[pytest.Function]) -> list[pytest.Function]:
     """Each test has its own sample, always the same, so that between them they meet every grid and algorithm."""
     if not cases[0].get_closest_marker("sampled"):
         return cases
-    count = min(max(math.ceil(len(cases) / 4), 3), len(cases))
-    return random.Random(cases[0].originalname).sample(cases, count)
+    return random.Random(cases[0].originalname).sample(cases, math.ceil(len(cases) / 4))
 
 
 @pytest.fixture(autouse=True)
@@ -62,12 +66,16 @@ def user_folders(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.M
 
 
 @pytest.fixture
-def interpreted() -> Iterator[None]:
-    """For small work that would compile a kernel for itself alone. tests/tiers shows that the tiers agree."""
-    from wayscope.base.compiled.tiers import INTERPRETED, using_tier
+def interpreted(monkeypatch: pytest.MonkeyPatch) -> None:
+    """In every thread, for small work that would compile a kernel for itself alone. The tiers agree: tests/tiers."""
+    monkeypatch.setattr("wayscope.base.compiled.tiers._tier", ContextVar("tier", default="interpreted"))
 
-    with using_tier(INTERPRETED):
-        yield
+
+@pytest.fixture
+def compiled_with_all(request: pytest.FixtureRequest) -> None:
+    """For a rare mix of parts, which takes seconds to compile. It is interpreted unless --all is given."""
+    if not request.config.getoption("--all"):
+        request.getfixturevalue("interpreted")
 
 
 @pytest.fixture(scope="session")

@@ -18,8 +18,6 @@ from wayscope.agents.planners import PLANNERS
 from wayscope.agents.schemes import SCHEMES
 from wayscope.formats.loading import map_from_text
 
-pytestmark = pytest.mark.usefixtures("interpreted")
-
 STEPPING = ("auto", "pibt", "whca", "independent", "wait", "repair")
 every_shape = pytest.mark.parametrize("shape", SHAPES, ids=shape_name)
 OPEN = ["........"] * 6

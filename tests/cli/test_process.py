@@ -62,6 +62,7 @@ def test_list_is_the_registries():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+@pytest.mark.sampled
 def test_a_console_that_lacks_a_letter_still_gets_the_output(folder, encoding):
     (folder / "far.yaml").write_text("name: 迷路\nterrain: |\n  ..\n", encoding="utf-8")
     solve = (*WAYSCOPE, "solve", "far.yaml", "--from", "0,0", "--to", "1,0")

@@ -72,6 +72,7 @@ def test_the_summary_says_when_a_choice_loses_the_guarantee_or_is_not_used():
 
 
 @pytest.mark.parametrize("name", [path.stem for path in bundled_maps()])
+@pytest.mark.usefixtures("compiled_with_all")
 def test_every_bundled_map_has_a_route(name):
     assert wayscope("solve", name, "--json").json["status"] == "found"
 

@@ -42,6 +42,7 @@ def test_there_are_several_to_a_grid():
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 @pytest.mark.sampled
+@pytest.mark.usefixtures("compiled_with_all")
 def test_an_example_has_a_route_and_saves_to_the_same_map(file, tmp_path):
     world = ws.load(file)
     ws.save(world, tmp_path / "copy.yaml")

@@ -129,6 +129,7 @@ def test_pacman_among_food_and_ghosts_has_no_goal(saved):
     assert opened.world.cost_range == (1, 1)
 
 
+@pytest.mark.usefixtures("compiled_with_all")
 def test_a_micromouse_goes_to_the_nearest_of_its_goals(saved):
     world = ws.load(saved("o---o---o---o\n| G   G |   |\no   o---o   o\n|         S |\no---o---o---o\n"))
     assert (world.moves, world.agents[0].goals, ws.solve(world).cost) == (4, ((0, 0), (1, 0)), 3)

@@ -56,6 +56,7 @@ def test_a_plan_keeps_its_accents_and_is_read_back(tmp_path):
     assert wayscope("run", tmp_path / "map.yaml", "--plan", tmp_path / "plan.csv").status == 0
 
 
+@pytest.mark.usefixtures("compiled_with_all")
 def test_the_steps_of_a_search_keep_their_accents(tmp_path):
     ws.save(ws.Graph.from_edges([("Arad", "Timișoara")]), tmp_path / "map.yaml")
     wayscope("solve", tmp_path / "map.yaml", "--from", "Arad", "--to", "Timișoara", "--steps", tmp_path / "steps.csv")

@@ -150,6 +150,7 @@ def test_multi_objective_is_cheapest_with_independent_resources_whatever_its_heu
 
 
 @pytest.mark.parametrize("name", ["schemes", "traps", "resources"])
+@pytest.mark.sampled
 def test_a_map_of_another_grid_with_one_agent_can_be_given(name, tmp_path):
     rows = run_quickly(name, tmp_path, "--map", "old-quarry" if name == "traps" else "river-delta")
     assert len(grouped(rows, "map")) == 1

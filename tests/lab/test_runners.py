@@ -108,6 +108,7 @@ def test_two_jobs_give_the_rows_of_one_process(study, expected, tmp_path):
         (WAYSCOPE, ["--jobs", "1"], signal.SIGKILL),
     ],
 )
+@pytest.mark.sampled
 def test_an_interrupted_study_leaves_no_worker_and_resumes_to_the_same_rows(
     study, expected, tmp_path, program, flags, ending
 ):

@@ -118,6 +118,7 @@ def test_a_study_saved_by_release_1_opens_whole_and_resumes(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [(), ("--jobs", "1")], ids=["alone", "with a worker"])
+@pytest.mark.sampled
 def test_a_study_draws_its_charts_under_jupyters_backend(project, flags):
     (project / "mine.yaml").write_text(STUDY)
     backend = "module://matplotlib_inline.backend_inline"

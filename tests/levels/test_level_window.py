@@ -43,6 +43,7 @@ def drag_between(window, *pairs, button=pygame.BUTTON_LEFT):
 
 
 @pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.sampled
 def test_a_level_is_painted_and_undone(opened, grid):
     window = opened(blank := blank_map(grid))
     window.click("level.more", "paint.raise")
@@ -120,6 +121,7 @@ def test_why_not_names_what_is_in_the_way(opened, name, cells, words):
 
 
 @pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.sampled
 def test_fields_follow_edits_and_can_be_stepped(opened, grid):
     window = opened(blank_map(grid))
     window.press("U")

@@ -96,6 +96,7 @@ def test_the_quiz_takes_the_textbooks_answers(browser):
     ("arguments", "panes", "ending"),
     [(["marsh-race"], 3, "cost"), (["junction"], 1, "2 of 2"), (["junction", "--view", "planning"], 1, "best plan")],
 )
+@pytest.mark.sampled
 def test_a_race_and_a_plan_fit_a_phone_and_fetch_nothing(browser, arguments, panes, ending):
     browser.open(page_of(*arguments), 360, 640)
     first = browser.texts(".sentence")

@@ -16,6 +16,7 @@ from wayscope.ui.actions.manual import write_manual
 
 
 @pytest.mark.parametrize("path", bundled_maps(), ids=lambda path: path.stem)
+@pytest.mark.sampled
 def test_the_page_of_a_bundled_map_is_under_a_megabyte(path, compiled_if_crowded):
     assert wayscope("render", path, "-o", "page.html").status in (0, 1)
     assert 10_000 < Path("page.html").stat().st_size < 1_000_000

@@ -41,6 +41,7 @@ def _loaded(tmp_path):
 
 
 @pytest.mark.parametrize(("reopen", "cost"), [("auto", 8), (True, 8), (False, 10), ("no", 10)])
+@pytest.mark.sampled
 def test_astar_reopens_by_default(reopen, cost):
     assert ws.solve(LANE, (0, 0), (7, 1), heuristic="patchy", reopen=reopen).cost == cost
 
@@ -71,6 +72,7 @@ def test_a_reopening_can_be_watched_and_is_counted():
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "bidirectional", "multi-objective", "strategic"])
+@pytest.mark.sampled
 def test_with_no_guarantee_to_keep_it_reopens_only_when_told(algorithm):
     reopenings = {"auto": 0, "true": 0}
     for seed in range(30):

@@ -74,6 +74,7 @@ def test_a_line_is_clear_exactly_when_the_polygons_say_so_and_costs_what_they_sa
 @settings(max_examples=15)
 @given(data=st.data(), tie=st.sampled_from(["low-h", "fifo"]), open_list=st.sampled_from(OPEN_LISTS.names))
 @pytest.mark.sampled
+@pytest.mark.usefixtures("compiled_with_all")
 def test_there_is_a_route_whenever_one_exists_and_its_lines_cost_what_is_reported(shape, data, tie, open_list):
     problem = data.draw(problems((shape,), 12))
     board, world = problem.board, trapped_map(problem, 1)

@@ -75,6 +75,7 @@ def test_a_turn_is_seen_at_every_distance(corners):
 
 
 @pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+@pytest.mark.usefixtures("compiled_with_all")
 def test_staggered_maps_whose_lines_span_words_match_dijkstra(layout):
     dice = np.random.default_rng(3)
     for shape in [(60, 30), (30, 60), (61, 61), (70, 140), (2, 300)]:
@@ -130,6 +131,7 @@ def test_it_sees_edits_and_the_old_snapshot_does_not(shape):
 
 
 @pytest.mark.parametrize("corners", CORNERS)
+@pytest.mark.usefixtures("compiled_with_all")
 def test_no_open_list_or_heuristic_loses_the_route(corners):
     board = random_board(random.Random(corners), (14, 14), EIGHT_WAY[0], corners, 0.25, 1.0)
     world, start = map_of(board), board.free_cells[70]

@@ -59,6 +59,7 @@ def test_each_region_has_landmarks_of_its_own():
 @settings(max_examples=40)
 @given(problem=problems(longest_side=12), heuristic=BOTH, count=st.sampled_from([1, 3, 64]))
 @pytest.mark.sampled
+@pytest.mark.usefixtures("compiled_with_all")
 def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
     least = least_costs(problem.board, problem.start).get(problem.goal)
     params = {"landmarks": count} | ({"cluster": 3} if algorithm == "hpa" else {})
@@ -71,6 +72,8 @@ def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
 @pytest.mark.parametrize("algorithm", [one.name for one in ALGORITHMS if one.repairs])
 @settings(max_examples=30)
 @given(problem=problems(longest_side=8), heuristic=BOTH, seed=st.integers(0, 2**32))
+@pytest.mark.usefixtures("compiled_with_all")
+@pytest.mark.sampled
 def test_a_repair_is_right_after_the_landmarks_have_moved(algorithm, problem, heuristic, seed):
     memory, dice, costs = RepairMemory(), random.Random(seed), [list(row) for row in problem.board.costs]
     for edit in range(6):
@@ -136,6 +139,7 @@ def test_what_cannot_work_is_refused(algorithm, settings, message):
 
 @pytest.mark.parametrize("algorithm", ["astar", "bidirectional"])
 @pytest.mark.parametrize(("heuristic", "shown"), [("alt", 3), ("alt-best", 1)])
+@pytest.mark.usefixtures("compiled_with_all")
 def test_the_landmark_that_gives_h_stands_out(algorithm, heuristic, shown):
     world = hairpin()
     trace = find_route(

@@ -196,6 +196,7 @@ def rough_map():
     ("algorithm", "name"),
     [*(("astar", name) for name in NAMED), ("greedy", "buckets"), ("theta", "hot"), ("hpa", "cached-heap")],
 )
+@pytest.mark.usefixtures("compiled_with_all")
 def test_playback_holds_the_open_cells_at_every_step_in_any_order(algorithm, name, monkeypatch):
     monkeypatch.setattr(playback, "FIRST_GAP", 50)
     monkeypatch.setattr(playback, "CHECKPOINT_BYTES", 100_000)
@@ -236,6 +237,7 @@ def test_auto_has_no_picture():
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "theta", "hpa", "multi-objective"])
+@pytest.mark.usefixtures("compiled_with_all")
 def test_the_partial_heap_never_denies_a_route_that_exists(algorithm):
     ran_dry = 0
     for seed in range(60):

@@ -49,6 +49,7 @@ def new_user(tmp_path):
 
 
 @pytest.mark.parametrize("words", ["solve castle-road", "run crossroads", "race marsh-race"])
+@pytest.mark.sampled
 def test_small_work_never_imports_numba_and_says_that_it_was_interpreted(words, new_user):
     ran = in_child(*WAYSCOPE, *words.split(), PYTHONPROFILEIMPORTTIME="1", **new_user)
     assert "numba" not in {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
@@ -61,6 +62,7 @@ def test_a_compiled_time_is_not_marked(words):
 
 
 @pytest.mark.parametrize("place", ["command", "window"])
+@pytest.mark.sampled
 def test_long_work_changes_over_between_slices_and_does_not_restart(place, new_user, tmp_path):
     if place == "window":  # with nowhere to store the code, so that it must come straight from the child
         (tmp_path / "cache").touch()

@@ -107,6 +107,7 @@ def test_every_search(text, in_every_tier):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.names)
+@pytest.mark.sampled
 def test_every_search_with_large_cell_numbers_and_costs(algorithm, in_every_tier):
     dice, side = np.random.default_rng(0), 400
     has_terrain = algorithm not in ("jps", "visibility-graph", "navmesh")

@@ -75,6 +75,7 @@ def test_a_click_runs_a_command(square):
     assert square.world.name == "Old quarry"
 
 
+@pytest.mark.usefixtures("compiled_with_all")
 def test_the_gallery_opens_a_card_by_click_or_by_keys(square):
     square.click("menu.examples", "gallery.romania")
     assert square.world.name == "Romania"

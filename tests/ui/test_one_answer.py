@@ -60,6 +60,7 @@ def check_agreement(show, world):
 @pytest.mark.parametrize("rules", GRIDS, ids=str)
 @pytest.mark.parametrize("seed", range(len(ALGORITHMS)))
 @pytest.mark.sampled
+@pytest.mark.usefixtures("compiled_with_all")
 def test_on_random_maps_of_every_grid(show, rules, seed):
     check_agreement(show, random_map(seed, rules))
 

@@ -33,6 +33,7 @@ def test_a_map_cannot_be_changed_through_its_arrays():
         world.costs[0, 0] = 5
 
 
+@pytest.mark.usefixtures("compiled_with_all")
 def test_a_map_that_was_searched_can_be_sent_to_another_process():
     world = ws.Map.from_array([[1, 2], [0, 3]], "hex")
     cost = ws.solve(world, (0, 0), (1, 1)).cost

@@ -30,6 +30,7 @@ def edit(window, name):
     window.click(f"paint.{name}.edit")
 
 
+@pytest.mark.sampled
 def test_generating_is_previewed_keeps_the_grid_and_is_one_undo(window):
     before = window.world
     window.press("Ctrl+G")

@@ -191,6 +191,7 @@ def test_an_agent_with_its_own_rates_leaves_those_of_the_map_alone(show):
     assert window.world == world
 
 
+@pytest.mark.sampled
 def test_the_menu_generates_resources_and_draws_new_rates(window):
     plain = window.world
     window.click("menu.map", "menu.map.generate-resources", "generate.scenario", "generate.scenario.6")

@@ -50,6 +50,7 @@ def test_the_picture_is_this_moment_with_these_layers(square):
 
 
 @pytest.mark.parametrize("key", ["Ctrl+1", "Ctrl+2", "Ctrl+3"])
+@pytest.mark.sampled
 def test_each_workspace_gives_an_animation_and_stays_where_it_was(square, key):
     square.press(key)
     square.settle()
@@ -61,6 +62,7 @@ def test_each_workspace_gives_an_animation_and_stays_where_it_was(square, key):
 
 
 @pytest.mark.parametrize("cancels", [True, False])
+@pytest.mark.sampled
 def test_an_animation_that_is_broken_off_leaves_the_old_file_and_no_draft(square, cancels):
     Path("out.gif").write_text("old")
     before = set(Path().iterdir())

@@ -43,6 +43,7 @@ def open_cells(window):
 
 
 @pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.sampled
 def test_the_picture_holds_the_open_cells_by_step_and_by_line(show, grid):
     window = show(blank_map(grid), size=TALL)
     window.press("O")

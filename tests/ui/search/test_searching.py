@@ -166,6 +166,7 @@ def test_a_change_of_grid_keeps_the_cells_and_is_undone(window):
 
 
 @pytest.mark.parametrize("by_key", [True, False])
+@pytest.mark.sampled
 def test_a_long_search_shows_progress_and_is_cancelled_with_what_it_had(show, monkeypatch, by_key):
     window, watching, stalled = show(blank_map(width=700, height=700)), Progress.watching, threading.Event()
 

@@ -71,6 +71,7 @@ def test_it_says_when_the_event_is_past_or_never_comes(square):
     assert "is never improved" in notice(square)
 
 
+@pytest.mark.sampled
 def test_the_quiz_keeps_score_to_the_end_and_hides_the_open_list(window):
     window.press("Home", "Q")
     quiz, world = window.state.workspace.search_tools.current, window.world

@@ -50,6 +50,7 @@ def step_to(window, tick):
 
 
 @pytest.mark.parametrize("grid", ["square", "iso", "hex"])
+@pytest.mark.sampled
 def test_three_agents_are_placed_on_an_empty_map_and_run_under_each_scheme(opened, grid):
     window = opened(FIELD.format(grid=grid))
     window.press("Ctrl+N")

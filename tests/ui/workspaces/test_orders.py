@@ -2,8 +2,6 @@
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("interpreted")
-
 
 def agents_of(window):
     window.press("Ctrl+3")
@@ -11,6 +9,7 @@ def agents_of(window):
     return window.state.workspace
 
 
+@pytest.mark.sampled
 def test_a_group_is_scattered_into_an_area_and_sent_to_one_goal(window):
     agents_of(window)
     window.press("V")
@@ -29,6 +28,7 @@ def test_a_group_is_scattered_into_an_area_and_sent_to_one_goal(window):
     assert {agent.goal for agent in window.world.agents[1:]} == {(10, 1)}
 
 
+@pytest.mark.sampled
 def test_a_patrol_and_a_chase_are_placed_by_clicking(window):
     agents_of(window)
     window.drag((2, 8), (3, 8))
