@@ -44,9 +44,10 @@ def test_bad_input_is_named_with_its_line(text, line, words):
         map_from_text(YARD + text)
 
 
-def test_a_grid_that_lacks_a_fences_edge_is_refused():
+def test_a_grid_that_lacks_a_fences_edge_is_refused(tmp_path):
+    (tmp_path / "a.yaml").write_text(YARD + "grid: hex\nfences: [[[1, 0], [0, 1]]]")
     with pytest.raises(ws.WayscopeError, match="share an edge, and on this square grid they do not"):
-        ws.load("tactics", grid="square")
+        ws.load(tmp_path / "a.yaml", grid="square")
 
 
 def test_an_export_holds_the_level_or_says_that_it_does_not(tmp_path):
@@ -74,3 +75,18 @@ def test_a_comment_stays_with_its_edge(tmp_path):
     edges = "one_way:\n  - [[2, 0], [3, 0]]  # far\n  - [[0, 0], [1, 0]]  # near\n"
     ws.save(map_from_text(YARD + edges), tmp_path / "yard.yaml")
     assert (tmp_path / "yard.yaml").read_text().endswith("[1, 0]]  # near\n  - [[2, 0], [3, 0]]  # far\n")
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+@pytest.mark.parametrize("is_upright", [False, True])
+def test_a_fence_stays_closed_on_hexes_and_comes_back_as_it_was(tmp_path, layout, is_upright):
+    def turned(x, y):
+        return [y, x] if is_upright else [x, y]
+
+    rows = ["".join("#" if turned(x, y) == [0, 2] else "." for x in range(6)) for y in range(6)]
+    fences = [[turned(x, 2), turned(x, 3)] for x in range(1, 6)]  # from the wall to the far side
+    (tmp_path / "a.yaml").write_text(json.dumps({"wayscope": 2, "terrain": "\n".join(rows), "fences": fences}))
+    hexes = ws.load(tmp_path / "a.yaml", grid="hex", layout=layout)
+    assert [ws.solve(hexes, turned(3, 0), turned(3, y)).status for y in (2, 3)] == ["found", "no_path"]
+    ws.save(hexes, tmp_path / "b.yaml")
+    assert ws.load(tmp_path / "b.yaml", grid="square").level == ws.load(tmp_path / "a.yaml").level

@@ -132,7 +132,7 @@ def open_map(
     if trap_of:
         reading.world.check_is_grid("traps")
     world = with_symbol_traps(reading.world, trap_of)
-    world = world.changed(geometry=world.geometry.changed(grid, layout, moves, corners, diagonal))
+    world = world.on_grid(world.geometry.changed(grid, layout, moves, corners, diagonal))
     world.check_level()  # another grid may lack a fence's edge
     world.check_agents(only_large=not trap_of)  # with traps, ground may be a wall to any of them
     overrides = dict(grid=grid, layout=layout, moves=moves, corners=corners, diagonal=diagonal, traps=traps)  # noqa: C408

@@ -146,6 +146,11 @@ class Grid:
         (aq, ar), (bq, br) = self.to_axial(*a), self.to_axial(*b)
         return (bq - aq, br - ar) in self.steps[: self.sides]
 
+    def cells_beside(self, cell: Cell) -> set[Cell]:
+        """Those that share an edge with it. They may be off the map."""
+        q, r = self.to_axial(*cell)
+        return {self.from_axial(q + dq, r + dr) for dq, dr in self.steps[: self.sides]}
+
     def straight_distance(self, a: Cell, b: Cell) -> float:
         """The length of the line between two centres, where neighbours across an edge are 1 apart."""
         (aq, ar), (bq, br) = self.to_axial(*a), self.to_axial(*b)

@@ -1,6 +1,6 @@
 """What a game's level has beyond a cost for each cell: heights, barred edges and portals."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -146,6 +146,22 @@ class Level:
             for move, is_allowed in (((a, b), forward), ((b, a), back)):
                 (barred.discard if is_allowed else barred.add)(move)
         return replace(self, barred=frozenset(barred))
+
+    def moved_to(self, new: Grid, old: Grid, is_free: Callable[[Cell], bool]) -> "Level":
+        """With its fences still closed on another grid, where cells that met at a corner may share an edge."""
+
+        def is_shut(grid: Grid, a: Cell, b: Cell) -> bool:
+            """Whether the cells share no edge, and no way of two moves leads from one to the other, for a fence."""
+            between = set() if grid.share_an_edge(a, b) else grid.cells_beside(a) & grid.cells_beside(b)
+            fenced = {cell for cell in between if (a, cell) in self.barred or (cell, b) in self.barred}
+            return bool(fenced) and not any(map(is_free, between - fenced))
+
+        near = {(cell, other) for edge in self.barred for cell in edge for other in new.cells_beside(cell)}
+        gained = {
+            move for edge in near if all(map(is_free, edge)) for move in (edge, edge[::-1]) if is_shut(old, *move)
+        }
+        implied = {move for move in self.barred if is_shut(new, *move)}
+        return replace(self, barred=self.barred - implied | gained)
 
     def obstacle_between(self, cell: Cell, other: Cell) -> str:
         """What stops the move between two neighbours, such as "a fence"; or "" if the level does not."""

@@ -357,6 +357,13 @@ class Map:
         """Whether some agent patrols or chases, so that a run is planned a tick at a time."""
         return any(agent.patrols or agent.chase for agent in self.agents)
 
+    def on_grid(self, grid: Grid) -> "Map":
+        """The same cells, on another grid or with other rules of movement."""
+        level = self.level
+        if level.barred and (grid.kind, grid.layout) != (self.grid, self.layout):
+            level = level.moved_to(grid, self.geometry, self.is_free)
+        return self.changed(geometry=grid, level=level)
+
     def with_kinds(self, cells: Ints, kinds: Ints | int) -> "Map":
         """A snapshot with some cells repainted."""
         return replace(self, ground=self.ground.repainted(cells, kinds))

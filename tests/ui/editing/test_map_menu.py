@@ -120,3 +120,9 @@ def test_painting_shows_its_own_layer_again_and_no_other(square):
     assert square.state.layers.hidden == set(MAP_LAYERS) - {"walls", "agents"}
     square.click("eye.terrain")
     assert "terrain" not in square.state.layers.hidden
+
+
+def test_the_moves_stay_between_squares_and_diamonds(square):
+    for grid in ("iso", "square"):
+        square.click(f"grid.{grid}")
+        assert (square.world.grid, square.world.moves) == (grid, 8)

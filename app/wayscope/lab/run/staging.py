@@ -97,7 +97,7 @@ def _map_of(ground: MapSpec) -> StudyMap:
         plain = generator.generate(*size, Grid().changed(**geometry), settings.get("density"), seed)
     else:
         plain = ground.source.unpacked()
-        plain = plain.changed(geometry=plain.geometry.changed(**geometry))
+        plain = plain.on_grid(plain.geometry.changed(**geometry))
     world = plain.changed(scheme=None, planner=None, params={}, racers=(), race_rules={})
     for name in settings.keys() & {"trap_period", "resources"}:
         world.check_is_grid(f"the setting {name}")

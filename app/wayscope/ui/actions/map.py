@@ -61,9 +61,12 @@ LAYOUT_WORDS = {
 
 
 def change_grid(state: AppState, **settings: Any) -> None:
-    geometry = state.world.geometry.changed(**settings)
-    if geometry != state.world.geometry:
-        state.document.amend("the change of grid", state.world.changed(geometry=geometry))
+    old = state.world.geometry
+    geometry = old.changed(**settings)
+    if {old.kind, geometry.kind} == {"square", "iso"} and geometry.moves != old.moves:  # only the look is to change
+        geometry = geometry.changed(moves=old.moves)
+    if geometry != old:
+        state.document.amend("the change of grid", state.world.on_grid(geometry))
         if "grid" in settings or "layout" in settings:
             state.viewport.fit()
 
