@@ -9,6 +9,7 @@ import pytest
 from filelock import FileLock
 
 import wayscope as ws
+from tests.support.plugins import written
 from tests.support.window import blank_map
 from wayscope.formats.saving import save_map
 from wayscope.lab.run.pool import local_pool
@@ -16,6 +17,7 @@ from wayscope.lab.run.results import read_rows
 from wayscope.lab.run.running import run_here
 from wayscope.lab.spec.reading import bundled_studies, load_study
 from wayscope.lab.spec.writing import study_to_text
+from wayscope.plugins.catalogue import unload_all
 from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.panels.status_line import news_of
 from wayscope.ui.workspaces.lab.page import StudyChoices, is_runnable
@@ -262,3 +264,32 @@ def test_the_open_map_is_studied_with_its_unsaved_edits(open_lab):
     lab.click("lab.maps", "lab.maps.open")
     (entry,) = lab.session.page.study.parts[0].maps
     assert ws.load(entry.file).costs.tolist() == lab.world.costs.tolist() and lab.walls == {(6, 4)}
+
+
+def test_a_failing_plugin_is_shown_and_only_its_rows_are_run_again_once_it_is_fixed(lab, tmp_path, request):
+    request.addfinalizer(unload_all)
+    code = """
+        @ws.algorithm("mine")
+        def mine(search):
+            return 1 / 0
+    """
+    ws.load_plugin(file := written(tmp_path / "mine.py", code))
+    study = tmp_path / "mine.yaml"
+    study.write_text("study: 1\nmaps: [first-steps]\nqueries: 2\ncross: {algorithm: [astar, mine]}\n")
+    drop(lab, study)
+    act(lab, "lab.run")
+    before = [row for row in rows(lab) if row["algorithm"] == "astar"]
+    assert "lab.failure" in lab.gui.rects and "ZeroDivisionError" in lab.session.page.tally.first_failure
+
+    ws.load_plugin(written(file, code.replace("1 / 0", "None")))
+    lab.settle()
+    assert not lab.session.page.shows_its_set_up
+    act(lab, "lab.run")
+    assert lab.session.page.shows_its_set_up and "lab.failure" not in lab.gui.rects
+    assert [row for row in rows(lab) if row["status"] != "no_path"] == before and len(rows(lab)) == 4
+
+
+def test_the_format_of_a_table_is_chosen_by_a_click(lab, tmp_path):
+    act(lab, "lab.run", "lab.save-table", "file.format..tex", "dialog.accept")
+    text = (tmp_path / "weights-table.tex").read_text()
+    assert r"Pace & \multicolumn{4}{c}{Expanded}" in text and r"\cmidrule(lr){2-5}" in text

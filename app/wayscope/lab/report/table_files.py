@@ -64,9 +64,11 @@ def _csv(headings: Sequence[Heading], lines: Iterable[Line]) -> bytes:
 
 
 def _latex(headings: Sequence[Heading], lines: Iterable[Line]) -> str:
-    def row(texts: Iterable[str]) -> str:
-        escaped = (re.sub(r".", lambda found: LATEX.get(found[0], found[0]), " ".join(one.split())) for one in texts)
-        return " & ".join(escaped) + r" \\"
+    def escaped(text: str) -> str:
+        return re.sub(r".", lambda found: LATEX.get(found[0], found[0]), " ".join(text.split()))
+
+    def row(cells: Iterable[str]) -> str:
+        return " & ".join(cells) + r" \\"
 
     def texts(line: Line) -> Iterator[str]:
         for heading, value in zip(headings, line, strict=False):
@@ -74,8 +76,15 @@ def _latex(headings: Sequence[Heading], lines: Iterable[Line]) -> str:
 
     columns = "".join("l" if heading.kind in ("label", "text") else "r" for heading in headings)
     tiers = [heading.title.partition(": ") for heading in headings]
-    top = row("" if lower in BESIDE_AN_AVERAGE else upper for upper, _, lower in tiers)
-    head = [top, row(lower for *_, lower in tiers)] if any(lower for *_, lower in tiers) else [top]
-    body = [row(texts(line)) for line in lines]
+    span = 1 + len(BESIDE_AN_AVERAGE)
+    averages = {place - 1 for place, (*_, lower) in enumerate(tiers) if lower == BESIDE_AN_AVERAGE[0]}
+    top = row(
+        rf"\multicolumn{{{span}}}{{c}}{{{escaped(upper)}}}" if place in averages else escaped(upper)
+        for place, (upper, _, lower) in enumerate(tiers)
+        if lower not in BESIDE_AN_AVERAGE
+    )
+    rules = [rf"\cmidrule(lr){{{place + 1}-{place + span}}}" for place in sorted(averages)]
+    head = [top, *rules, row(escaped(lower) for *_, lower in tiers)] if any(lower for *_, lower in tiers) else [top]
+    body = [row(map(escaped, texts(line))) for line in lines]
     begin = r"% It needs \usepackage{booktabs}.", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"
     return "\n".join([*begin, *head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])

@@ -22,7 +22,7 @@ from wayscope.formats.registry import FORMATS
 from wayscope.ui.dialogs.frame import Answer, Question, as_sentence, dialog_buttons, dialog_card
 from wayscope.ui.state.app_state import AppState
 from wayscope.ui.widgets.column import scroll_to, scrolling
-from wayscope.ui.widgets.controls import icon_button
+from wayscope.ui.widgets.controls import Segment, icon_button, segmented
 from wayscope.ui.widgets.fields import focus_on, text_field
 from wayscope.ui.widgets.gui import Gui
 
@@ -111,6 +111,7 @@ class FileDialog:
         self.name = suggestion
         self.title = f"Save the {noun} as" if self.saving else f"Open a {noun}"
         self.check: Callable[[Path], None] = lambda _: None  # it may refuse a name before anything is asked
+        self.formats: tuple[str, ...] = ()  # the extensions to choose among
         self.places = places(with_examples=not self.saving)
         self.folder = folder
         self.error = ""
@@ -137,11 +138,19 @@ class FileDialog:
         if (typed := text_field(gui, "file.name", field, self.name, live=True)) is not None:
             self.name = typed
         painter.prose(error, Rect(body.x, field.bottom + 8, body.width, 0), 12, 17)
+        if len(self.formats) > 1:
+            self._draw_formats(gui, Rect(field.x, body.bottom + 16, 64 * len(self.formats), 30))
         chosen = dialog_buttons(gui, body, [("cancel", "Cancel"), ("accept", "Save" if self.saving else "Open")])
         if chosen == "cancel":
             state.dialog = None
         elif (chosen or entered) and self.name.strip():
             self._enter(state, typed_path(self.name, self.folder))
+
+    def _draw_formats(self, gui: Gui, rect: Rect) -> None:
+        typed = next((one for one in self.formats if self.name.lower().endswith(one)), "")
+        if chosen := segmented(gui, "file.format", rect, [Segment(one, one) for one in self.formats], typed):
+            self.name = self.name[: len(self.name) - len(typed)] + chosen
+            focus_on(gui, "file.name", self.name)
 
     def _draw_places(self, gui: Gui, rect: Rect) -> None:
         with scrolling(gui, "places", rect, 0) as column:

@@ -157,7 +157,8 @@ class FileGuard:
             if plugin := self._plugins.poll(now):
                 install(plugin)
                 state.document.renew()
-                state.notices.show(prose("Reloaded <b>{name}</b>, and ran it again.", name=plugin.name), icon="check")
+                then = ", and ran it again." if state.workspace.shows_map else ". Run a study to update its rows."
+                state.notices.show(prose("Reloaded <b>{name}</b>" + then, name=plugin.name), icon="check")
         except WayscopeError as error:
             sentence = Span("Not reloaded: ", "b"), Span(f"{error}. The last version that loaded is still in use.")
             state.notices.show(sentence, UNTIL_FIXED_SECONDS, "triangle-alert")

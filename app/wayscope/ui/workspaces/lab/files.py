@@ -180,3 +180,4 @@ def _ask_where(
 
     dialog = state.dialog = FileDialog(folder_of(state.document), accept, stem + extensions[0], noun, extensions)
     dialog.check = check
+    dialog.formats = () if extensions is YAML else extensions

@@ -74,11 +74,17 @@ class RunCounts:
         self.outcome = StudyProgress(schedule, folder)
         self.done = 0
         self.endings = Counter[str]()
+        self.first_failure = ""
+        self.stems: frozenset[str] = frozenset()  # of the rows' keys, which change with a map's file or a plug-in's
 
     def add(self, row: Row) -> None:
         self.outcome.add(row)
         self.done += 1
         self.endings[TIMED_OUT if row.get("stopped_by_clock") else str(row["status"])] += 1
+        if row["status"] == "failed" and not self.first_failure:
+            self.first_failure = str(row.get("reason") or "")
+        if (stem := str(row["run"]).partition("-")[0]) not in self.stems:
+            self.stems |= {stem}
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,7 @@ class StudyPreview:
     choices: StudyChoices
     text: str  # the study, to compare with the one that was run
     runs: int
+    stems: frozenset[str]
 
 
 @dataclass(eq=False)
@@ -118,7 +125,8 @@ class Page:
     @property
     def shows_its_set_up(self) -> bool:
         """Whether the results are those of the study as it is set up now."""
-        return bool(self.plan and self.tally and self.plan.text == self.tally.text)
+        plan, tally = self.plan, self.tally
+        return bool(plan and tally and plan.text == tally.text and tally.stems <= plan.stems)
 
     @property
     def panel_in_view(self) -> Panel | None:
@@ -140,7 +148,8 @@ def forms_of(study: Study) -> dict[str, Study]:
 
 
 def plan_of(choices: StudyChoices, study: Study) -> StudyPreview:
-    return StudyPreview(choices, study_to_text(study), len(schedule_of(study)))
+    schedule = schedule_of(study)
+    return StudyPreview(choices, study_to_text(study), len(schedule), frozenset(schedule.stems.values()))
 
 
 def tally_in(folder: Path, closing: threading.Event) -> RunCounts | None:

@@ -62,7 +62,12 @@ def _idle(gui: Gui, line: Rect, page: Page) -> tuple[str, str, str]:
     elif not page.plan:
         _say(gui, line, "hourglass", theme.muted, "Reading", "the maps")
     elif tally and _is_complete(page):
-        _say(gui, line, "circle-check", theme.open, "Finished", counted(tally.done, "run"))
+        if failed := tally.endings["failed"]:
+            gui.touch("lab.failure", line, tally.first_failure[:600])
+            words = f"{failed:,} of {counted(tally.done, 'run')}: {tally.first_failure[:300]}"
+            _say(gui, line, "triangle-alert", theme.trap, "Failed", words)
+        else:
+            _say(gui, line, "circle-check", theme.open, "Finished", counted(tally.done, "run"))
         return "Run again", "rotate-cw", "Time every run afresh"
     elif tally and page.shows_its_set_up:
         _say(gui, line, "circle-pause", theme.path, "Stopped", f"after {tally.done:,} of {counted(tally.total, 'run')}")

@@ -13,6 +13,7 @@ from wayscope.lab.run.overwrite_guard import AS_RUN
 from wayscope.lab.spec.reading import bundled_studies, load_study, whole_path
 from wayscope.lab.spec.study import MapEntry, Study
 from wayscope.lab.spec.writing import study_to_text
+from wayscope.plugins.catalogue import loaded
 from wayscope.ui.workspaces.lab.history import LastRun, folder_for, last_runs
 from wayscope.ui.workspaces.lab.job import StudyJob
 from wayscope.ui.workspaces.lab.page import (
@@ -35,6 +36,7 @@ class LabSession:
         self.last_runs: dict[Path, LastRun] = {}
         self.tasks = TaskQueue()
         self._closing = threading.Event()
+        self._plugins = loaded()
 
     @property
     def own_job(self) -> StudyJob | None:
@@ -51,6 +53,11 @@ class LabSession:
     def follow(self) -> None:
         """Take in what the threads have finished. It raises what they raised."""
         self.tasks.collect()
+        if (plugins := loaded()) != self._plugins:  # so the rows that they gave are out of date
+            self._plugins = plugins
+            for page in self.pages.values():
+                if page.was_opened:
+                    self._plan(page)
         if self.page is None and self.pages:
             self.show(next(iter(self.pages.values())))
         if job := self.job:
@@ -159,5 +166,7 @@ class LabSession:
             self.tasks.send(last_runs, self.last_runs.update)
             raise error
         page.tally = job.tally
+        if not page.shows_its_set_up:  # a map's file may have changed since the plan was made
+            self._plan(page)
         if run := job.last_run:
             self.last_runs[page.folder] = run
