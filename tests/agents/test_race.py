@@ -36,7 +36,7 @@ def test_a_time_is_thinking_plus_travel_plus_penalty():
 
 
 @pytest.mark.parametrize(
-    ("think_rate", "winner", "reason"), [(20, "Dijkstra", "route costs 7 less"), (0.1, "Greedy", "5 cells against")]
+    ("think_rate", "winner", "reason"), [(20, "Dijkstra", "route costs 7 less"), (0.1, "Greedy", "5 expanded against")]
 )
 def test_the_think_rate_decides_between_a_quick_search_and_a_good_route(think_rate, winner, reason):
     race = run_race(BOG, (0, 0), (4, 0), ["greedy", "dijkstra"], think_rate=think_rate)

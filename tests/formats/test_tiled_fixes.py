@@ -96,9 +96,10 @@ def test_a_gap_is_cut_out_of_a_rectangle(tmp_path, name, header):
 
 def test_what_cannot_be_written_is_listed_and_kept_in_a_hidden_layer(tmp_path):
     copy, left_out = exported(saved(tmp_path, tmx(layer("Ground", "1211 1121 1111"))), FIX)
-    assert left_out == [
+    assert left_out[:2] == [
         f"from the game's own layers, 1 {what}" for what in ("erased wall at (1, 0)", "new wall at (0, 2)")
     ]
+    assert left_out[2].endswith("change those tiles in Tiled, or import a layer as the walls")
     assert ElementTree.parse(copy).find("layer[@name='Wayscope walls']").get("visible") == "0"
     assert walls_of(ws.load(copy)) == ".... ..#. #..."
 

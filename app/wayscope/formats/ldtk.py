@@ -120,7 +120,7 @@ def read_ldtk(source: Source, options: ReadOptions) -> Reading:
         companions = () if level_file is source else (level_file.path,)
         if options.level is None and len(levels) > 1:
             others = some_names([other for other in levels if other != name])
-            notes.append(f"Took the first level, {quoted(name)}. --level picks another, of {others}.")
+            notes.append(f"Took the first level, {quoted(name)}. The others, for --level or the preview, are {others}.")
     grid, on_layers = _value_grid(_int_grids(level_file, level, project.defs or Definitions()), options.meanings)
     world, legend, on_legend = apply_legend(source, grid, options.meanings)
     world = world.changed(name=level.identifier)

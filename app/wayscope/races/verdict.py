@@ -8,7 +8,7 @@ from wayscope.races.race import TIED, Race, Racer
 
 # For thinking, travel and penalty: how the winner gains on the runner-up, and what the runner-up does better.
 GAINS = (
-    "it thinks for {0} less, expanding {expanded} cells against {rival_expanded}",
+    "it thinks for {0} less, with {expanded} expanded against {rival_expanded}",
     "its route costs {1} less",
     "it loses <trap>{2} less to traps</trap>",
 )

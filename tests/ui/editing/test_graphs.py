@@ -202,3 +202,14 @@ def test_racers_move_along_a_graph(launch, name):
         window.settle()
         pictures.add(pygame.image.tobytes(window.surface, "RGB"))
     assert len(pictures) == 3
+
+
+def test_a_graph_that_is_all_in_view_stays_so_when_the_tree_opens(launch):
+    window = launch("romania")
+    window.press("T")
+    window.state.viewport.camera.fitted = False  # as after an edit
+    window.press("T")
+    window.frame()
+    assert window.state.workspace.tree_panel.shown
+    view = window.state.viewport.view
+    assert all(view.rect.collidepoint(point) for point in view.points(window.world.network.points).tolist())

@@ -27,6 +27,7 @@ from wayscope.world.map import Map
 
 SMALLEST_LABELLED = 17  # a zoom, in logical units
 MOST_LABELLED = 600  # edges or nodes in view
+MOST_NAMED_FROM_AFAR = 60  # nodes in view
 SHEET = 384  # in pixels
 LANE = 0.42  # between edges that join the same two nodes, in cells
 
@@ -147,6 +148,8 @@ def draw_nodes_of(surface: pygame.Surface, view: View, scene: Scene, network: Ne
     touches = scene.marks.touches()[scene.marks.shades.take(nodes)] if scene.marks else np.zeros(len(nodes), np.uint8)
     if len(nodes) > MOST_LABELLED or view.projection.zoom < SMALLEST_LABELLED:
         _draw_far(surface, view, scene, points, nodes, touches, theme)
+        if len(nodes) <= MOST_NAMED_FROM_AFAR:
+            _draw_small_names(surface, view, network, points, nodes, theme)
         return
     size, scale = node_scale(view), view.projection.scale
     large, small = (stepped_font(share * size / scale, scale) for share in (0.32, 0.29))
@@ -208,6 +211,27 @@ def _draw_far(
         (np.array([scene.current] if scene.current is not None else [], int), theme.ring),
     ]:
         scatter(surface, points[cells], colour, side + 5)
+
+
+def _draw_small_names(
+    surface: pygame.Surface, view: View, network: Network, points: Floats, nodes: Ints, theme: Theme
+) -> None:
+    """Each name goes below its dot or beside it, wherever it covers no other. One that fits nowhere is left out."""
+    scale = view.projection.scale
+    font, gap = stepped_font(9, scale), round(4 * scale)
+    taken = [pygame.Rect(0, 0, gap, gap).move_to(center=point) for point in points[nodes].tolist()]
+    for node in nodes.tolist():
+        sprite, (x, y) = text_sprite(network.names[node], font, theme.muted), points[node].tolist()
+        box = sprite.get_rect()
+        places = (
+            box.move_to(midtop=(x, y + gap)),
+            box.move_to(midleft=(x + gap, y)),
+            box.move_to(midbottom=(x, y - gap)),
+            box.move_to(midright=(x - gap, y)),
+        )
+        if place := next((one for one in places if view.rect.contains(one) and one.collidelist(taken) < 0), None):
+            surface.blit(sprite, place)
+            taken.append(place)
 
 
 def _colours(scene: Scene, node: int, touch: int, theme: Theme) -> tuple[Colour, Colour]:

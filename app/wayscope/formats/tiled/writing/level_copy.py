@@ -21,7 +21,7 @@ from wayscope.formats.tiled.parsing.parse import parse_tiled
 from wayscope.formats.tiled.parsing.record import Record, read_record
 from wayscope.formats.tiled.parsing.tile_data import GID
 from wayscope.formats.tiled.read import import_tiled
-from wayscope.formats.tiled.rules import NONE, obstacles
+from wayscope.formats.tiled.rules import NONE, obstacles, wall_layers
 from wayscope.formats.tiled.writing.additions import Additions, HostMap, additions_for
 from wayscope.formats.tiled.writing.fixes import fixes_for
 from wayscope.formats.tiled.writing.source_text import changed_text
@@ -29,6 +29,9 @@ from wayscope.world.grid import Ints
 from wayscope.world.map import Map
 
 MOST_CELLS_TO_LIST = 40
+NO_LAYER_OF_WALLS = (
+    "any change for the game, as its walls are no layer's: change those tiles in Tiled, or import a layer as the walls"
+)
 UNKNOWN_TILE_COUNT = 1 << 14  # the room left for a tileset that does not say how large it is
 
 
@@ -56,6 +59,8 @@ def write_copy(world: Map, source: TiledMap, path: Path, image: str) -> Writing:
         if rules and rules != (guessed_rules(candidates(fixed)) or (NONE,)):
             stated[what] = shlex.join(rules)
     needed, missing = _layers_needed(world, theirs, beneath), _not_in_their_layers(world, theirs)
+    if changed.any() and not wall_layers(source, options.walls or ()):
+        missing += (NO_LAYER_OF_WALLS,)
     if any(source.classes.values()) and (project := project_of(source.source.path)) != project_of(path):
         needed += [WALLS, COSTS, FENCES]  # a reader of the copy will not find what the classes say
         missing += (f"the classes of {project}, which is not in a folder above the copy",)

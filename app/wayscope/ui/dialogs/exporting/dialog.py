@@ -52,7 +52,7 @@ VIEW = Format(
     writes=(".png",),
 )
 MAP_FORMATS = tuple(entry for entry in FORMATS if entry.write)
-COPY = "A copy of {name}, with the walls that you changed in its own layers. The source stays as it is."
+COPY = "A copy of {name}, with your changes in the layers that its walls come from. The source stays as it is."
 
 
 def ask_how_to_export(state: AppState) -> None:

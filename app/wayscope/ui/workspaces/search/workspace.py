@@ -12,6 +12,7 @@ from wayscope.draw.export.search import SearchAnimation
 from wayscope.draw.map.labels import SMALLEST_ARROWS
 from wayscope.draw.map.projection import Projection
 from wayscope.draw.map.scene import Route, Scene
+from wayscope.draw.map.view import within
 from wayscope.draw.primitives.theme import Colour, Theme
 from wayscope.draw.scenes.search import (
     LAYERS,
@@ -265,7 +266,10 @@ class SearchWorkspace(Workspace):
     def _toggle_list(self, _: AppState) -> None:
         self.list_panel.toggle()
 
-    def _toggle_tree(self, _: AppState) -> None:
+    def _toggle_tree(self, state: AppState) -> None:
+        view, network = state.viewport.view, state.world.network
+        if view and network and within(view.points(network.points), view.rect).all():  # and so it stays all in view
+            state.viewport.fit()
         self.tree_panel.shown, self.list_panel.shown = not self.tree_panel.shown, False
 
     def _buttons(self, gui: Gui, state: AppState, row: Rect) -> int:
