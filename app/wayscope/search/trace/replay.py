@@ -156,6 +156,8 @@ class Replay:
         return self._route[:count][::-1].copy()
 
     def _apply(self, target: int) -> None:
+        if target == self._applied:  # even an idle kernel lets go of the GIL, and a frame would wait to get it back
+            return
         if target < self._applied - target:  # nearer to the beginning than to here
             self.shades[self.box], self._after_latest.reshape(self.trace.shape)[self.box], self._applied = UNSEEN, 0, 0
         trace = self.trace

@@ -57,15 +57,17 @@ class Trace:
     @cached_property
     def discards(self) -> Ints:
         """The events at which the open list threw an entry away."""
-        last = len(self.narration.kinds) - 1
-        return (
-            np.flatnonzero(self.kinds == last) if self.narration.kinds[last].name == DISCARD else np.empty(0, np.int64)
-        )
+        return self._events_called(DISCARD)
 
     @cached_property
     def reopenings(self) -> Ints:
         """The events at which a closed cell was opened again."""
-        return np.flatnonzero(np.array([kind.name == REOPENING for kind in self.narration.kinds])[self.kinds])
+        return self._events_called(REOPENING)
+
+    def _events_called(self, name: str) -> Ints:
+        """A frame may ask this of millions of events, and comparing them is far quicker than looking each one up."""
+        names = [kind.name for kind in self.narration.kinds]
+        return np.flatnonzero(self.kinds == names.index(name)) if name in names else np.empty(0, np.int64)
 
     def marks(self, events: Ints | slice) -> Ints:
         return _mark_of_kind(self.narration)[self.kinds[events]]  # `take` would first widen every index
