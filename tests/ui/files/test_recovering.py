@@ -1,6 +1,7 @@
 """Recovery files: when they are written and removed, what the next start offers, and what a fault or a kill leaves."""
 
 import errno
+import itertools
 import os
 import signal
 import subprocess
@@ -56,6 +57,19 @@ def test_a_drag_under_way_is_written_without_another_frame(square, monkeypatch):
     eventually(files)
     assert open_map(files()[0]).world == square.world
     assert square.state.document.is_editing
+
+
+def test_edits_that_never_pause_are_written_too(square, monkeypatch):
+    def edit_and_look():
+        document.amend("renaming", document.world.changed(name=f"Take {next(numbers)}"))
+        square.app.guard.update_recovery()
+        return files()
+
+    monkeypatch.setattr(recovery, "PAUSE_SECONDS", 1e6)
+    monkeypatch.setattr(recovery, "LONGEST_WAIT_IN_PAUSES", 1e-7)
+    document, numbers = square.state.document, itertools.count()
+    eventually(edit_and_look)
+    assert open_map(files()[0]).world.name.startswith("Take ")
 
 
 @pytest.mark.parametrize("ending", ["Ctrl+S", "Ctrl+Z", "Ctrl+Q", "Ctrl+N Enter"])

@@ -101,7 +101,8 @@ class RecoveryFolder:
             Path(self._lock.lock_file).unlink()
 
 
-PAUSE_SECONDS = 1.0  # from an edit to the write, so that even a large map is on disk within five
+# Writing a large map slows the frames of a stroke, so it waits for a pause. Even so, an edit is on disk within five.
+PAUSE_SECONDS, LONGEST_WAIT_IN_PAUSES = 1.0, 3
 RETRY_SECONDS = 3.0
 
 
@@ -119,9 +120,10 @@ class Recovery:
         self.home = home
         self.trouble = ""  # why the latest write failed
         self._wanted: Unsaved | None = None
-        self._due = math.inf
+        self._due = math.inf  # the latest time for the next write
+        self._quiet_at = math.inf  # and the time for it, if no more edits come
         self._writing = self._closed = False
-        self._condition = threading.Condition()  # guards `_wanted`, `_due`, `_writing` and `_closed`
+        self._condition = threading.Condition()  # guards those five
         self._thread = threading.Thread(target=self._run, name="wayscope-recovery", daemon=True)
         self._saver = BackgroundSaver()
         self._folder: RecoveryFolder | None = None
@@ -136,7 +138,8 @@ class Recovery:
             return
         with self._condition:
             self._wanted = new
-            self._write_within(PAUSE_SECONDS if new else 0)
+            self._quiet_at = time.monotonic() + PAUSE_SECONDS
+            self._write_within(LONGEST_WAIT_IN_PAUSES * PAUSE_SECONDS if new else 0)
 
     def write_now(self) -> None:
         with self._condition:
@@ -171,8 +174,9 @@ class Recovery:
             self._folder.release()
 
     def _write_within(self, seconds: float) -> None:
-        if not self._closed:
-            self._due = min(self._due, time.monotonic() + seconds)
+        due = time.monotonic() + seconds
+        if not self._closed and due < self._due:
+            self._due = due
             self._condition.notify_all()
             if self._thread.ident is None:
                 self._thread.start()
@@ -180,12 +184,12 @@ class Recovery:
     def _run(self) -> None:
         while True:
             with self._condition:
-                while not self._closed and (left := self._due - time.monotonic()) > 0:
+                while not self._closed and (left := min(self._due, self._quiet_at) - time.monotonic()) > 0:
                     self._condition.wait(min(left, threading.TIMEOUT_MAX))
                 if self._closed:
                     return
                 wanted = self._wanted
-                self._due = math.inf
+                self._due = self._quiet_at = math.inf
                 self._writing = True
             trouble = ""
             try:
@@ -195,7 +199,8 @@ class Recovery:
             with self._condition:
                 self.trouble = trouble if wanted else self.trouble
                 self._writing = False
-                self._write_within(RETRY_SECONDS if trouble else math.inf)
+                if trouble:
+                    self._write_within(RETRY_SECONDS)
                 self._condition.notify_all()
 
     def _write(self, unsaved: Unsaved | None) -> None:
