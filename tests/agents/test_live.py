@@ -173,6 +173,7 @@ def test_the_tables_of_old_goals_are_used_again():
     assert len(crowd._situation.tables.distances.tables) <= 3
 
 
+@pytest.mark.usefixtures("compiled_with_all")
 def test_a_crowd_walks_a_graph():
     crowd = ws.Crowd(ws.load("romania"), [("Arad", "Bucharest")])
     assert [crowd.step()[0] for _ in range(4)] == ["Sibiu", "Rimnicu", "Pitesti", "Bucharest"]

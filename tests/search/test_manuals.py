@@ -41,7 +41,6 @@ def test_the_public_names_are_those_that_the_manual_lists():
 
 
 @pytest.mark.parametrize("page", ["python.md", "levels.md", "graphs.md"])
-@pytest.mark.usefixtures("compiled_with_all")
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
