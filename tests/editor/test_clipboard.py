@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import wayscope as ws
 from wayscope.base.errors import WayscopeError
 from wayscope.draw.map.projection import projection_of
 from wayscope.editor.document import Document
@@ -195,3 +196,11 @@ def test_clearing_a_layer_leaves_the_others(layer, tmp_path):
     world = world.with_heights(world.kinds == 1).with_fences([((1, 0), (2, 0))]).with_portal((1, 1), (2, 1))
     counts = {"heights": 1, "edges": 1, "portals": 1, "walls": 1, "terrain": 9, "traps": 9, "resources": 9, "agents": 1}
     assert contents(reopened(cleared(world, [layer]), tmp_path)) == counts | {layer: 0}
+
+
+@pytest.mark.parametrize("grid", HEXES)
+def test_a_fence_that_is_pasted_onto_hexagons_stays_closed(grid):
+    source = ws.Map.from_array(np.ones((6, 6)))
+    source = source.changed(level=source.level.with_edges([((x, 2), (x, 3)) for x in range(6)], False, False))
+    hexes = Clip.of(source, area_of(source, Box(0, 0, 6, 6))).laid_on(field(*grid).geometry).piece
+    assert [ws.solve(hexes, (3, 0), (3, y)).status for y in (2, 3)] == ["found", "no_path"]

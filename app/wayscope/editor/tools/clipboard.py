@@ -38,8 +38,9 @@ class Clip:
         """
         piece, own = self.piece, self.piece.geometry
         if (own.kind == "hex") != (grid.kind == "hex"):
+            piece = piece.on_grid(grid)
             kept = frozenset(edge for edge in piece.level.barred if grid.share_an_edge(*edge))
-            return Clip(piece.changed(geometry=grid, level=replace(piece.level, barred=kept)), self.mask)
+            return Clip(piece.changed(level=replace(piece.level, barred=kept)), self.mask)
         if (own.shifts_rows, own.shifts_columns) == (grid.shifts_rows, grid.shifts_columns):
             return self
         cells = np.flatnonzero(self.mask)
