@@ -4,6 +4,7 @@ import gc
 import math
 import os
 import random
+from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -63,6 +64,14 @@ def user_folders(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.M
     for variable in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(variable, str(home / variable.lower()))
     return home
+
+
+@pytest.fixture(autouse=True)
+def _no_plugin_outlives_its_test() -> Iterator[None]:
+    yield
+    from wayscope.plugins.catalogue import unload_all
+
+    unload_all()
 
 
 @pytest.fixture

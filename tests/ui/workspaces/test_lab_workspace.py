@@ -17,7 +17,6 @@ from wayscope.lab.run.results import read_rows
 from wayscope.lab.run.running import run_here
 from wayscope.lab.spec.reading import bundled_studies, load_study
 from wayscope.lab.spec.writing import study_to_text
-from wayscope.plugins.catalogue import unload_all
 from wayscope.ui.actions.table import ACTIONS
 from wayscope.ui.panels.status_line import news_of
 from wayscope.ui.workspaces.lab.page import StudyChoices, is_runnable
@@ -266,8 +265,7 @@ def test_the_open_map_is_studied_with_its_unsaved_edits(open_lab):
     assert ws.load(entry.file).costs.tolist() == lab.world.costs.tolist() and lab.walls == {(6, 4)}
 
 
-def test_a_failing_plugin_is_shown_and_only_its_rows_are_run_again_once_it_is_fixed(lab, tmp_path, request):
-    request.addfinalizer(unload_all)
+def test_a_failing_plugin_is_shown_and_only_its_rows_are_run_again_once_it_is_fixed(lab, tmp_path):
     code = """
         @ws.algorithm("mine")
         def mine(search):
