@@ -113,11 +113,12 @@ class Stage(ABC):
     @abstractmethod
     def picture(self, index: int) -> Picture: ...
 
+    @abstractmethod
     def why_no_search(self, agent: int, index: int) -> str:
         """A sentence, if the route that the agent has after that step was made by no search over the map."""
-        return ""
 
     def search_of(self, agent: int, index: int, budget: Budget) -> RouteSearch:
+        """It is asked only where `why_no_search` gives "", so a stage that never searches needs none."""
         raise NotImplementedError(self.why_no_search(agent, index))
 
     def step_that_plans(self, tick: int) -> int:

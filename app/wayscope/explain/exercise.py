@@ -9,7 +9,7 @@ from wayscope.base.errors import listed
 from wayscope.base.prose import counted, figure
 from wayscope.explain.heuristic_words import heuristic_title, scale_of_heuristic
 from wayscope.explain.steps_table import step_rows
-from wayscope.search.config import algorithm_of, settings_of
+from wayscope.search.config import algorithm_of, given_parameters
 from wayscope.search.ranking import LIFO
 from wayscope.search.result import Result
 from wayscope.search.space.grid import first_move_for_lifo
@@ -74,9 +74,9 @@ def _rules(world: Map, goal: Cell, method: SolverConfig, trace: Trace) -> list[t
         formula = FORMULAS.get(title, "").format(extra=figure(world.diagonal - 1, 3))
         scale = scale_of_heuristic(method, world)
         rules["h"] = title + (f": {formula}" if formula else "") + (f", times {figure(scale)}" if scale != 1 else "")
-    if own := {name: value for name, value in settings_of(method).items() if name in method.params}:
+    if own := given_parameters(method):
         rules["Settings"] = ", ".join(f"{name} = {value}" for name, value in own.items())
-    rules["Order"] = trace.narration.order.capitalize().replace("Lowest F", "Lowest f")
+    rules["Order"] = trace.narration.order.capitalize()
     rules["Ties"] = trace.view.tie_rule(trace).capitalize()
     return [(heading, f"{words}.") for heading, words in rules.items()]
 

@@ -167,6 +167,11 @@ def settings_of(method: SolverConfig) -> dict[str, str]:
     }
 
 
+def given_parameters(method: SolverConfig) -> dict[str, str]:
+    """As `settings_of`, without the heuristic and the open list."""
+    return {name: value for name, value in settings_of(method).items() if name in method.params}
+
+
 def method_text(method: SolverConfig) -> str:
     """The reverse of `parse_method`."""
     settings = ",".join(f"{key}={value}" for key, value in settings_of(method).items())

@@ -58,7 +58,8 @@ def chart_file(panel: Panel, log: bool, format: str, *, comment: str = "") -> by
 
 
 def figure_of(panel: Panel, log: bool, is_titled: bool = True) -> Figure:
-    plot = panel.scatter(log).up if panel.chart.is_scatter else panel.plot(log)
+    scatter = panel.scatter(log) if panel.chart.is_scatter else None
+    plot = scatter.up if scatter else panel.plot(log)
     scale = value_scale(plot, MOST_Y_TICKS)
     figure = Figure(dpi=DPI, facecolor=PAPER, layout="constrained")
     figure.get_layout_engine().set(w_pad=EDGE / 2, h_pad=0.08)  # type: ignore[union-attr,call-arg]
@@ -66,8 +67,8 @@ def figure_of(panel: Panel, log: bool, is_titled: bool = True) -> Figure:
     axes = body.add_subplot(frameon=False)
 
     legend = _legend_labels(plot)
-    if panel.chart.is_scatter:
-        _draw_scatter(axes, panel.scatter(log))
+    if scatter:
+        _draw_scatter(axes, scatter)
         height = PLOT_HEIGHT
     elif plot.x_values:
         _draw_line_chart(axes, plot, scale)

@@ -42,7 +42,8 @@ class PagePanel:
         try:
             if self.is_page:
                 check_page(self.animation, self._until, self.is_handout, WAY_TO_SHORTEN)
-            check_drawable(self.animation)
+            else:
+                check_drawable(self.animation)
         except WayscopeError as error:
             self.error = str(error)
             column.prose(as_sentence(f"{error}.", "trap"), 12)

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -69,13 +70,12 @@ class RunCounts:
 
     def __init__(self, schedule: Schedule, folder: Path) -> None:
         self.study = schedule.study
-        self.text = study_to_text(schedule.study)
+        self.set_up = set_up_of(schedule)
         self.total = len(schedule)
         self.outcome = StudyProgress(schedule, folder)
         self.done = 0
         self.endings = Counter[str]()
         self.first_failure = ""
-        self.stems: frozenset[str] = frozenset()  # of the rows' keys, which change with a map's file or a plug-in's
 
     def add(self, row: Row) -> None:
         self.outcome.add(row)
@@ -83,8 +83,6 @@ class RunCounts:
         self.endings[TIMED_OUT if row.get("stopped_by_clock") else str(row["status"])] += 1
         if row["status"] == "failed" and not self.first_failure:
             self.first_failure = str(row.get("reason") or "")
-        if (stem := str(row["run"]).partition("-")[0]) not in self.stems:
-            self.stems |= {stem}
 
 
 @dataclass(frozen=True)
@@ -92,9 +90,8 @@ class StudyPreview:
     """A set-up whose maps could be read."""
 
     choices: StudyChoices
-    text: str  # the study, to compare with the one that was run
+    set_up: Hashable  # to compare with the one that was run
     runs: int
-    stems: frozenset[str]
 
 
 @dataclass(eq=False)
@@ -125,8 +122,7 @@ class Page:
     @property
     def shows_its_set_up(self) -> bool:
         """Whether the results are those of the study as it is set up now."""
-        plan, tally = self.plan, self.tally
-        return bool(plan and tally and plan.text == tally.text and tally.stems <= plan.stems)
+        return bool(self.plan and self.tally and self.plan.set_up == self.tally.set_up)
 
     @property
     def panel_in_view(self) -> Panel | None:
@@ -149,7 +145,12 @@ def forms_of(study: Study) -> dict[str, Study]:
 
 def plan_of(choices: StudyChoices, study: Study) -> StudyPreview:
     schedule = schedule_of(study)
-    return StudyPreview(choices, study_to_text(study), len(schedule), frozenset(schedule.stems.values()))
+    return StudyPreview(choices, set_up_of(schedule), len(schedule))
+
+
+def set_up_of(schedule: Schedule) -> Hashable:
+    """The study, and the stems of its runs' keys, which change with a map's file or a plug-in's."""
+    return study_to_text(schedule.study), frozenset(schedule.stems.values())
 
 
 def tally_in(folder: Path, closing: threading.Event) -> RunCounts | None:

@@ -26,7 +26,7 @@ from wayscope.draw.scenes.search import (
 )
 from wayscope.editor.tools.tools import Gesture
 from wayscope.explain.heuristic_words import heuristic_title
-from wayscope.search.config import algorithm_of, heuristic_of, settings_of
+from wayscope.search.config import algorithm_of, given_parameters, heuristic_of
 from wayscope.search.result import Result
 from wayscope.search.trace.replay import OPEN, UNSEEN
 from wayscope.search.trace.route_states import ShownStates
@@ -259,7 +259,7 @@ class SearchWorkspace(Workspace):
         title = algorithm_of(agent.method).title
         if not state.presenting:
             return f"{title} search", describe_map(world)
-        own = [f"{name} {value}" for name, value in settings_of(agent.method).items() if name in agent.method.params]
+        own = [f"{name} {value}" for name, value in given_parameters(agent.method).items()]
         heuristic = "" if self.session.refusal else heuristic_title(agent.method, world, agent.goal)
         return " · ".join(filter(None, (title, heuristic, *own))), in_one_line(search_figures(self.session)[:3])
 
