@@ -61,6 +61,7 @@ def test_the_plan_is_the_same_on_every_run(planner):
         assert without_time(run_briefly(random_crowd(*key), planner)) == without_time(plan_for(*key, planner))
 
 
+@pytest.mark.slow
 def test_the_planners_bear_out_each_others_guarantees():
     for key in CROWDS:
         plans = {planner: plan_for(*key, planner) for planner in COLLIDING_NEVER}

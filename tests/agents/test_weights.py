@@ -107,6 +107,7 @@ def test_nobody_walks_through_the_fire():
     assert (plan.status, plan.resources) == ("solved", {"health": 0})
 
 
+@pytest.mark.slow
 def test_the_siege_keeps_off_the_traps_and_is_no_worse_than_under_hca():
     world = ws.load(CASES / "siege.yaml")
     plan, hca = ws.run(world, effort=0.1), ws.run(world, planner="hca")

@@ -55,6 +55,7 @@ def edit_at_random(document, dice):
 
 
 @given(problems(), SEEDS)
+@pytest.mark.slow
 def test_undo_and_redo_walk_a_list_of_snapshots(tmp_path_factory, problem, seed):
     document, dice, file = document_for(problem), random.Random(seed), tmp_path_factory.getbasetemp() / "undo.yaml"
     history, place, saved = [document.world], 0, document.world

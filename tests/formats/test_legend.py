@@ -158,6 +158,7 @@ def test_each_reading_of_an_ambiguous_grid_can_be_pasted(saved, tmp_path, text):
     assert len(maps) > 1
 
 
+@pytest.mark.slow
 def test_every_reading_that_is_offered_settles_the_grid(saved):
     chance, asked = random.Random(5), 0
     for _ in range(300):

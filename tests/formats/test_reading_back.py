@@ -49,6 +49,7 @@ def random_map(chance):
 
 @pytest.mark.parametrize("extension", ["csv", "tsv", "txt"])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_a_text_grid_comes_back_with_its_costs_and_its_agent(tmp_path, extension):
     chance, file = random.Random(extension), tmp_path / f"grid.{extension}"
     for _ in range(600):

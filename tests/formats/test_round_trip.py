@@ -83,6 +83,7 @@ def maps(draw):
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(maps())
+@pytest.mark.slow
 def test_any_map_comes_back_the_same(world):
     text = map_to_text(world)
     assert map_from_text(text) == world

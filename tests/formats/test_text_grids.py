@@ -146,6 +146,7 @@ def test_many_different_costs_come_back_exactly(tmp_path):
     assert np.array_equal(ws.load(tmp_path / "costs.csv").costs, costs)
 
 
+@pytest.mark.slow
 def test_any_text_gives_a_map_or_a_plain_error(opened):
     chance = random.Random(7)
     pieces = [*'012.#SG,,;;\t "\n\n\n-e\0\xa0é*X', "-1", "sep=;\n", "inf", "Title", "1,5", ",0,1,2\n", "\r"]

@@ -127,6 +127,7 @@ def test_fences_and_one_way_edges_come_back(tmp_path, grid):
 
 
 @pytest.mark.skipif(not DATA.is_dir(), reason=f"the public Tiled maps are not in {DATA}")
+@pytest.mark.slow
 def test_every_public_map_comes_back_with_random_paint(tmp_path):
     chance = random.Random(1)
     for line in (DATA / "expected.csv").read_text().splitlines()[1:]:

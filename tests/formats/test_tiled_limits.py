@@ -84,6 +84,7 @@ def mutated(text, chance):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.slow
 def test_only_our_error_comes_of_a_damaged_file(tmp_path):
     shapes = (
         '<object x="5" y="5" rotation="30"><polygon points="0,0 40,0 0,40"/></object>',

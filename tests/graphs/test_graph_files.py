@@ -85,6 +85,7 @@ def test_a_bad_file_is_refused_with_its_line(name, text, words):
         ws.load(name)
 
 
+@pytest.mark.slow
 def test_a_road_network_agrees_with_networkx(shared_data):
     path = shared_data / "graphs" / "south_seattle_car.gr"
     peer = nx.MultiDiGraph()

@@ -115,6 +115,7 @@ def test_fields_ranges_several_goals_and_the_closest_cell(features):
 
 @pytest.mark.parametrize("algorithm", ["lpa", "dstar-lite"])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_a_repair_follows_changed_costs(algorithm):
     for seed in range(16):
         board, world, start, goal = trip_on(seed, FEATURES[: 4 + seed % 2])

@@ -44,6 +44,7 @@ def drag_between(window, *pairs, button=pygame.BUTTON_LEFT):
 
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_a_level_is_painted_and_undone(opened, grid):
     window = opened(blank := blank_map(grid))
     window.click("level.more", "paint.raise")

@@ -128,6 +128,7 @@ def test_past_its_budget_recording_stops_and_the_search_goes_on(sealed):
     assert replay.generated_count() - replay.open_count() == result.trace.steps
 
 
+@pytest.mark.slow
 def test_threads_on_one_new_map_get_the_answers_of_one_thread():
     dice = np.random.default_rng(1)
     costs = dice.choice([0, 1, 1, 2, 5], (150, 150))

@@ -76,6 +76,7 @@ def test_a_turn_is_seen_at_every_distance(corners):
 
 @pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
 @pytest.mark.usefixtures("compiled_with_all")
+@pytest.mark.slow
 def test_staggered_maps_whose_lines_span_words_match_dijkstra(layout):
     dice = np.random.default_rng(3)
     for shape in [(60, 30), (30, 60), (61, 61), (70, 140), (2, 300)]:

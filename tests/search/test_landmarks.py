@@ -60,6 +60,7 @@ def test_each_region_has_landmarks_of_its_own():
 @given(problem=problems(longest_side=12), heuristic=BOTH, count=st.sampled_from([1, 3, 64]))
 @pytest.mark.sampled
 @pytest.mark.usefixtures("compiled_with_all")
+@pytest.mark.slow
 def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
     least = least_costs(problem.board, problem.start).get(problem.goal)
     params = {"landmarks": count} | ({"cluster": 3} if algorithm == "hpa" else {})
@@ -74,6 +75,7 @@ def test_searches_keep_their_guarantees(algorithm, problem, heuristic, count):
 @given(problem=problems(longest_side=8), heuristic=BOTH, seed=st.integers(0, 2**32))
 @pytest.mark.usefixtures("compiled_with_all")
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_a_repair_is_right_after_the_landmarks_have_moved(algorithm, problem, heuristic, seed):
     memory, dice, costs = RepairMemory(), random.Random(seed), [list(row) for row in problem.board.costs]
     for edit in range(6):

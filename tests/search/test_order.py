@@ -61,6 +61,7 @@ def test_every_exact_open_list_expands_the_same_cells_on_large_maps(seed, tie):
 
 
 @given(problems())
+@pytest.mark.slow
 def test_with_no_tie_given_the_newest_goes_first(problem):
     expected = astar_order(problem.board, problem.start, problem.goal, "lifo", 1)
     for open_list in ("binary-heap", "auto"):

@@ -256,6 +256,7 @@ def test_they_are_narrated_in_their_own_terms(name, words):
     assert replay.trace.view.counts(replay) == (result.expanded, result.generated)
 
 
+@pytest.mark.slow
 def test_a_mesh_is_made_where_holes_touch():
     world = GENERATORS["random"].generate(256, 256, Grid(), seed=3)
     made = mesh.mesh_of(world, lambda: None)

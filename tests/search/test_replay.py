@@ -27,6 +27,7 @@ def methods_of(algorithm: str) -> st.SearchStrategy[SolverConfig]:
 
 @settings(max_examples=30)
 @given(problems())
+@pytest.mark.slow
 def test_the_replay_ends_in_the_result(problem):
     world = map_of(problem.board)
     for method in problem.methods():

@@ -135,6 +135,7 @@ def test_the_tide_is_worth_waiting_for():
     assert patient.resources["tide"] == 0 < hasty.resources["tide"] and patient.weighted_cost < hasty.weighted_cost
 
 
+@pytest.mark.slow
 def test_with_dependent_resources_the_gap_to_brute_force_is_as_the_manual_says():
     gaps = []
     for seed in range(400):

@@ -37,6 +37,7 @@ def assert_honest(problem: Problem, result: ws.Result, least: float | None) -> N
 @settings(max_examples=30)
 @given(data=st.data())
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_every_method_gives_a_legal_route_and_never_a_false_claim(shape, data):
     problem = data.draw(problems((shape,)))
     least = least_costs(problem.board, problem.start).get(problem.goal)

@@ -161,6 +161,7 @@ def least_sum_of_costs(lengths, starts, goals):
 
 @pytest.mark.parametrize("name", [name for name in PLANNERS.names if name not in NEED_A_GRID])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_every_planner_meets_its_guarantee(name):
     solved = 0
     for seed in range(40):

@@ -129,6 +129,7 @@ def crowd(seed):
 
 
 @pytest.mark.parametrize("planner", PLANNERS.names)
+@pytest.mark.slow
 def test_every_planner(planner, in_every_tier):
     def plan(seed):
         planned = ws.run(crowd(seed), planner=planner, seed=seed)

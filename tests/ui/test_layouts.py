@@ -68,6 +68,7 @@ LAYOUTS = [
 @pytest.mark.skipif(not shutil.which("setxkbmap"), reason="a real layout needs setxkbmap")
 @pytest.mark.parametrize(("layout", "variant", "chords", "typed"), LAYOUTS, ids=[row[1] or row[0] for row in LAYOUTS])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_real_keys_under_a_real_layout(screen, layout, variant, chords, typed):  # noqa: F811
     chords = EVERYWHERE | chords
     keys = ["+".join(str(CODES[name]) for name in names.split()) for names in (*chords, "s")]

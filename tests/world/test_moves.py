@@ -35,6 +35,7 @@ def test_moves_and_distances_are_those_of_the_geometry(shape, data):
 
 @settings(max_examples=200)
 @given(problems(longest_side=16), st.data())
+@pytest.mark.slow
 def test_mended_moves_equal_rebuilt_ones(problem, data):
     world = map_of(problem.board)
     first, before = world, legal_moves(world).copy()

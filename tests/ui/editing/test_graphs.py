@@ -40,6 +40,7 @@ def tree_of(window):
     return [(node.title, node.label, node.state, node.edge_label) for node in window.state.workspace.tree_panel.nodes]
 
 
+@pytest.mark.slow
 def test_a_graph_is_drawn_searched_saved_and_undone(launch, tmp_path):
     window = launch("five-nodes", (1280, 800))
     window.press("Ctrl+N")
@@ -153,6 +154,7 @@ def test_the_heuristic_view_marks_where_consistency_fails(launch):
         assert ("not admissible" in plain(finding(estimates, tightness_of(estimates)))) == bool(edges)
 
 
+@pytest.mark.slow
 def test_the_quiz_and_breakpoints_take_nodes(launch):
     window = launch("romania")
     window.press("Q")

@@ -38,6 +38,7 @@ def charged_cells(window):
     return {(x, y) for y, x in np.argwhere(window.world.resources[0].cells).tolist()}
 
 
+@pytest.mark.slow
 def test_a_resource_is_set_up_painted_saved_and_undone(editing):
     window = editing
     fill_in(window, "resource.name", "Lamp oil")

@@ -77,6 +77,7 @@ def test_the_guess_is_shown_and_esc_changes_nothing(square, tmp_path):
 
 @pytest.mark.parametrize("orientation", ["orthogonal", "isometric", "staggered", "hexagonal"])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_clicked_tiles_become_walls_and_terrains(square, tmp_path, orientation):
     header = {"orientation": orientation, "staggeraxis": "y", "staggerindex": "odd", "hexsidelength": 16}
     drop(square, saved(tmp_path, tmx(layer("Ground", "1115 1661 8117"), **header)))

@@ -270,6 +270,7 @@ main()
     ("moment", "way"), [("edit", "SIGKILL"), ("save", "SIGKILL"), ("edit", "SIGTERM"), ("edit", "SIGINT")]
 )
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_a_killed_program_loses_nothing(square, launch, moment, way):
     original = Path("field.yaml").read_bytes()
     pause = "0.1" if way == "SIGKILL" else "1e6"  # the gentler ways must write the file themselves

@@ -24,6 +24,7 @@ def test_after_painting_and_undo(homework):
 
 @pytest.mark.parametrize("most_cells_for_a_thread", [0, 1000])
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_after_a_crash(homework, launch, monkeypatch, most_cells_for_a_thread):
     monkeypatch.setattr(background_saver, "MOST_CELLS_FOR_A_THREAD", most_cells_for_a_thread)
     homework.app.close()

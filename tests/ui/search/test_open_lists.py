@@ -81,6 +81,7 @@ def test_pointing_at_an_entry_lights_its_cell(square):
     assert square.gui.theme.ring in [square.colour_at(cell, (across / 50, 0)) for across in range(18, 26)]
 
 
+@pytest.mark.slow
 def test_cells_thrown_away_are_crossed_until_they_are_opened_again(show):
     window = show(with_method(blank_map(), replace(PARTIAL, params={"depth": 3, "weight": 0, "retry": False})))
     replay, result = window.session.recording.replay, window.session.recording.result

@@ -153,6 +153,7 @@ def test_a_map_without_agents_races_once_one_is_placed(race):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.sampled
+@pytest.mark.slow
 def test_random_input_raises_nothing_and_leaves_a_map_that_saves(show, tmp_path, seed):
     window, dice = show(with_agents(3).changed(racers=RACERS)), random.Random(seed)
     window.click("race.edit", *["race.source.agents"] * seed)
